@@ -1,0 +1,19 @@
+# gait_target(NAME) gives a target the language level, warnings and sanitizers of the project.
+function(gait_target name)
+  set_target_properties(${name} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  if(MSVC)
+    target_compile_options(${name} PRIVATE /W3 /fp:precise)
+    return()
+  endif()
+  # Contracting a * b + c into one instruction would change the bits from one processor to another.
+  target_compile_options(${name} PRIVATE -ffp-contract=off -fno-math-errno
+    -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
+    $<$<BOOL:${GAIT_WERROR}>:-Werror>)
+  if(GAIT_SANITIZE)
+    target_compile_options(${name} PRIVATE
+      -fsanitize=${GAIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${name} PRIVATE -fsanitize=${GAIT_SANITIZE})
+  endif()
+endfunction()

@@ -1,0 +1,11 @@
+# libgait is every room but io. docs/architecture.md lists the rooms.
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/io/[^/]*$")
+
+add_library(gait STATIC ${sources})
+add_library(gait::gait ALIAS gait)
+gait_target(gait)
+target_include_directories(gait PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+if(UNIX)
+  target_link_libraries(gait PUBLIC m)
+endif()

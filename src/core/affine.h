@@ -1,0 +1,66 @@
+/* Transforms in doubles: a node's parts, and the matrices that they multiply into. */
+#ifndef GT_CORE_AFFINE_H
+#define GT_CORE_AFFINE_H
+
+#include "core/rotation.h"
+
+typedef struct gt_trs {
+    gt_vec translation;
+    gt_quat rotation;
+    gt_vec scale;
+} gt_trs;
+
+/* Where the three axes and the origin go. */
+typedef struct gt_affine {
+    gt_vec x, y, z, origin;
+} gt_affine;
+
+#define GT_AFFINE_IDENTITY ((gt_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
+
+/* With its rotation normalised. */
+gt_trs gt_trs_from(const gait_transform *transform);
+
+gait_transform gt_trs_floats(const gt_trs *parts);
+
+static inline gt_vec gt_affine_vector(const gt_affine *m, gt_vec v) {
+    return (gt_vec){m->x.x * v.x + m->y.x * v.y + m->z.x * v.z,
+                    m->x.y * v.x + m->y.y * v.y + m->z.y * v.z,
+                    m->x.z * v.x + m->y.z * v.y + m->z.z * v.z};
+}
+
+static inline gt_vec gt_affine_point(const gt_affine *m, gt_vec p) {
+    return gt_vec_add(gt_affine_vector(m, p), m->origin);
+}
+
+/* Applies `b`, then `a`. */
+static inline gt_affine gt_affine_mul(const gt_affine *a, const gt_affine *b) {
+    return (gt_affine){gt_affine_vector(a, b->x), gt_affine_vector(a, b->y),
+                       gt_affine_vector(a, b->z), gt_affine_point(a, b->origin)};
+}
+
+static inline double gt_affine_determinant(const gt_affine *m) {
+    return gt_vec_dot(gt_vec_cross(m->x, m->y), m->z);
+}
+
+gt_affine gt_affine_compose(const gt_trs *parts);
+
+/* Rotates, then translates. */
+gt_affine gt_affine_rigid(gt_quat rotation, gt_vec translation);
+
+/* False, with `inverse` untouched, if `m` flattens space. */
+bool gt_affine_invert(const gt_affine *m, gt_affine *inverse);
+
+/* The rotation of `m`, whatever its scale. A mirror is taken to be a negative scale along X. */
+gt_quat gt_affine_rotation(const gt_affine *m);
+
+/* The parts of `m`. Shear is lost. */
+gt_trs gt_affine_decompose(const gt_affine *m);
+
+/* Whether `m` keeps shapes: its axes are square to each other and of one length. */
+bool gt_affine_keeps_shape(const gt_affine *m);
+
+gt_affine gt_affine_from(const gait_matrix *matrix);
+
+gait_matrix gt_affine_floats(const gt_affine *m);
+
+#endif

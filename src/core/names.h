@@ -1,0 +1,17 @@
+/* Finding things by name. */
+#ifndef GT_CORE_NAMES_H
+#define GT_CORE_NAMES_H
+
+#include "core/error.h"
+
+typedef struct gt_names {
+    const char *kind; /* what one is called in a message: "node", "clip" */
+    const void *owner;
+    const char *(*name)(const void *owner, int index);
+    int count;
+} gt_names;
+
+/* Finds the first of that name, or item N for "#N". A failure lists the nearest names. */
+gait_status gt_names_find(const gt_names *names, const char *wanted, int *index, gait_error *error);
+
+#endif

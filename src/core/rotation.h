@@ -1,0 +1,77 @@
+/* Quaternions in doubles. */
+#ifndef GT_CORE_ROTATION_H
+#define GT_CORE_ROTATION_H
+
+#include "core/vector.h"
+
+typedef struct gt_quat {
+    double x, y, z, w;
+} gt_quat;
+
+#define GT_QUAT_IDENTITY ((gt_quat){0, 0, 0, 1})
+
+static inline gt_quat gt_quat_from(gait_quat q) {
+    return (gt_quat){q.x, q.y, q.z, q.w};
+}
+
+static inline gait_quat gt_quat_floats(gt_quat q) {
+    return (gait_quat){(float)q.x, (float)q.y, (float)q.z, (float)q.w};
+}
+
+static inline double gt_quat_dot(gt_quat a, gt_quat b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+static inline gt_quat gt_quat_scale(gt_quat q, double factor) {
+    return (gt_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
+}
+
+/* Of length 1; zero becomes the identity. */
+static inline gt_quat gt_quat_unit(gt_quat q) {
+    double squared = gt_quat_dot(q, q);
+    return squared > 0 ? gt_quat_scale(q, 1 / sqrt(squared)) : GT_QUAT_IDENTITY;
+}
+
+static inline gt_quat gt_quat_inverse(gt_quat q) {
+    return (gt_quat){-q.x, -q.y, -q.z, q.w};
+}
+
+/* Rotates by `b`, then by `a`. */
+static inline gt_quat gt_quat_mul(gt_quat a, gt_quat b) {
+    return (gt_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+                     a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+                     a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
+                     a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
+static inline gt_vec gt_quat_apply(gt_quat q, gt_vec v) {
+    gt_vec axis = {q.x, q.y, q.z};
+    gt_vec twice = gt_vec_scale(gt_vec_cross(axis, v), 2);
+    return gt_vec_add(gt_vec_add(v, gt_vec_scale(twice, q.w)), gt_vec_cross(axis, twice));
+}
+
+/* The same rotation as `q`, with the sign that is nearer to `other`. */
+static inline gt_quat gt_quat_beside(gt_quat q, gt_quat other) {
+    return gt_quat_dot(q, other) < 0 ? gt_quat_scale(q, -1) : q;
+}
+
+/* About an axis of length 1. */
+gt_quat gt_quat_about(gt_vec axis, double angle);
+
+/* About +Y. */
+gt_quat gt_quat_yaw(double yaw);
+
+/* The least rotation that takes one direction of length 1 to another. */
+gt_quat gt_quat_between(gt_vec from, gt_vec to);
+
+/* The short way between two rotations of length 1. */
+gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double share);
+
+/* The angle between two rotations of length 1, from 0 to pi. */
+double gt_quat_angle(gt_quat a, gt_quat b);
+
+/* The turn about +Y that remains once the tilt is taken out, within half a turn of zero. It loses
+ * its meaning as the tilt nears upside down. */
+double gt_quat_twist(gt_quat q);
+
+#endif

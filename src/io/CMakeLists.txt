@@ -1,0 +1,1 @@
+# libgait-io: the file formats.
