@@ -1,0 +1,49 @@
+/* Scenes from and to files. These functions are in libgait-io; all others are in libgait.
+ *
+ * A loaded scene remembers its file, so that saving it keeps all that gait does not look at:
+ * meshes, images, morph channels, extras and unknown extensions. */
+#ifndef GAIT_IO_H
+#define GAIT_IO_H
+
+#include "scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gait_load_options {
+    size_t size;
+    /* A folder whose files the input may refer to, besides those in and below its own; or NULL. */
+    const char *asset_root;
+    /* BVH files state neither their unit nor their up axis. They keep the unit unless told, and are
+     * turned so that up is +Y. */
+    double scale;         /* multiplies lengths; 1 */
+    double height;        /* scales the character to this height instead; GAIT_AUTO does not */
+    gait_dvec3 up;        /* the file's up axis; zero, the default, detects it */
+    int keep_first_frame; /* nonzero: keep a leading T-pose frame */
+    int unused;           /* keeps the struct free of padding */
+} gait_load_options;
+
+typedef struct gait_save_options {
+    size_t size;
+} gait_save_options;
+
+GAIT_API void gait_load_options_init(gait_load_options *options, size_t size);
+
+GAIT_API void gait_save_options_init(gait_save_options *options, size_t size);
+
+/* Reads a file. An error names the file, and the JSON path, byte or line. The network is never
+ * used. */
+GAIT_API gait_status gait_scene_load(const char *path, const gait_load_options *options,
+                                     const gait_allocator *allocator, gait_scene **scene,
+                                     gait_error *error);
+
+/* Writes a scene in the format that the path's extension names: whole, or not at all. */
+GAIT_API gait_status gait_scene_save(const gait_scene *scene, const char *path,
+                                     const gait_save_options *options, gait_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,48 @@
+/* The insides of an analysis, for the rooms that compile and bake it. All is in ground space. */
+#ifndef GT_EXTRACT_ANALYSIS_H
+#define GT_EXTRACT_ANALYSIS_H
+
+#include "extract/feet.h"
+
+/* A node above the root that carries part of the travel, and its share. */
+typedef struct gt_level {
+    int node;
+    gait_motion motion;
+} gt_level;
+
+/* A motion with no keys is absent. Those that are present have the same key times. */
+struct gait_analysis {
+    gt_arena arena;
+    gait_summary summary;
+    gt_affine ground;    /* from the scene's space */
+    gt_affine character; /* from the character's space */
+    double height;
+    gt_vec pivot;       /* where the root stands in the in-place pose */
+    gait_motion motion; /* M: M(t) * in_place(t) is the travelling performance */
+    gait_motion taken;  /* what the source's keys hold of it: source(t) = taken(t) * in_place(t) */
+    /* The root's whole path in the travelling performance, whatever was extracted: its place on the
+     * ground, its rise since the first frame, and its heading. Never absent; has its own times. */
+    gait_motion path;
+    /* Where the in-place pose stands and faces. A compiled clip is centred by taking this away:
+     * its pose is center^-1 * in_place(t), and its motion M(t) * center. */
+    gait_delta center;
+    bool starts_at_origin; /* the `center` option was on */
+    const gt_level *levels;
+    int level_count;
+    gt_footfalls footfalls;
+    char reason[2 * GT_REASON_SIZE], notice[2 * GT_REASON_SIZE];
+};
+
+/* What a compiled clip is made from: the clip in place, and centred if that was asked for. */
+typedef struct gt_in_place {
+    gt_animation animation; /* the caller frees it; pose it on the analysis's `ground` */
+    gait_motion motion;     /* no keys if there is none */
+    gait_motion path;       /* starts at the identity if centred; in the space of `motion` */
+} gt_in_place;
+
+/* The animation comes from the arena's allocator, and the motions from the arena. */
+gait_status gt_analysis_in_place(const gait_scene *scene, const gait_analysis *analysis,
+                                 bool centred, gt_arena *arena, gt_in_place *in_place,
+                                 gait_error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* What an analysis looks at: one animation of one body, over a range.
+ *
+ * Analyses work in ground space: the scene's, turned so that up is +Y. It has the scene's origin
+ * and units, and is the space of compiled clips too. */
+#ifndef GT_EXTRACT_SUBJECT_H
+#define GT_EXTRACT_SUBJECT_H
+
+#include "scene/poser.h"
+
+typedef struct gt_subject {
+    const gait_scene *scene;
+    const gt_animation *animation;
+    gait_extract_options options; /* checked */
+    gt_affine ground;             /* from the scene's space to ground space; a poser's base */
+    gt_affine character;          /* from the character's space to ground space */
+    double from, to;              /* equal for a single pose */
+    int sample_count;             /* of even samples at the options' rate, with both ends */
+    double height;                /* of the character, in ground space; above zero */
+    /* The body's joints, parents first: those of its skins, or without a skin all that hangs from
+     * an animated node. Mesh nodes, cameras and other characters are left out. */
+    const int *joints;
+    int joint_count;
+    int hips;   /* the lowest node that carries most of the body */
+    bool loops; /* the last pose meets the first, once the root's travel and turn are left out */
+} gt_subject;
+
+static inline double gt_subject_time(const gt_subject *subject, int sample) {
+    if (sample + 1 >= subject->sample_count) return subject->to;
+    return gt_lerp(subject->from, subject->to, (double)sample / (subject->sample_count - 1));
+}
+
+#endif

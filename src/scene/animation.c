@@ -1,0 +1,146 @@
+#include "scene/animation.h"
+
+#include <string.h>
+
+gait_status gt_animation_init(const gait_allocator *allocator, gt_animation *animation,
+                              const char *name, gait_error *error) {
+    *animation = (gt_animation){.name = gt_copy_text(allocator, name), .origin = GAIT_NONE};
+    return animation->name ? GAIT_OK : GT_NO_MEMORY(error);
+}
+
+static void free_footfalls(const gait_allocator *allocator, const gt_footfalls *footfalls) {
+    gt_free(allocator, footfalls->contacts);
+    gt_free(allocator, footfalls->falls);
+}
+
+void gt_animation_free(const gait_allocator *allocator, gt_animation *animation) {
+    for (int i = 0; i < animation->track_count; i++)
+        gt_track_free(allocator, &animation->tracks[i]);
+    for (int i = 0; i < animation->marker_count; i++)
+        gt_free(allocator, animation->markers[i].name);
+    gt_free(allocator, animation->name);
+    gt_free(allocator, animation->tracks);
+    gt_free(allocator, animation->markers);
+    free_footfalls(allocator, &animation->footfalls);
+    gt_stored_destroy(animation->stored);
+    *animation = (gt_animation){.origin = GAIT_NONE};
+}
+
+static gait_status copy_contents(const gait_allocator *allocator, const gt_animation *source,
+                                 gt_animation *copy, gait_error *error) {
+    copy->looping = source->looping;
+    copy->origin = source->origin;
+    for (int i = 0; i < source->track_count; i++) {
+        gt_track track;
+        GT_TRY(gt_track_copy(allocator, &source->tracks[i], &track, error));
+        GT_TRY(gt_animation_append(allocator, copy, &track, error));
+    }
+    for (int i = 0; i < source->marker_count; i++) {
+        const gt_marker *marker = &source->markers[i];
+        GT_TRY(gt_animation_add_marker(allocator, copy, marker->name, marker->time, error));
+    }
+    if (source->stored) GT_TRY(gt_stored_copy(allocator, source->stored, &copy->stored, error));
+    return gt_animation_set_footfalls(allocator, copy, &source->footfalls, error);
+}
+
+gait_status gt_animation_copy(const gait_allocator *allocator, const gt_animation *source,
+                              const char *name, gt_animation *copy, gait_error *error) {
+    GT_TRY(gt_animation_init(allocator, copy, name, error));
+    gait_status status = copy_contents(allocator, source, copy, error);
+    if (status != GAIT_OK) gt_animation_free(allocator, copy);
+    return status;
+}
+
+gt_track *gt_animation_track(const gt_animation *animation, int node, int property) {
+    for (int i = 0; i < animation->track_count; i++) {
+        gt_track *track = &animation->tracks[i];
+        if (track->node == node && track->property == property) return track;
+    }
+    return NULL;
+}
+
+gait_status gt_animation_append(const gait_allocator *allocator, gt_animation *animation,
+                                gt_track *track, gait_error *error) {
+    gt_track *tracks = gt_grow(allocator, animation->tracks, &animation->track_capacity,
+                               animation->track_count + 1, sizeof *tracks);
+    if (!tracks) {
+        gt_track_free(allocator, track);
+        return GT_NO_MEMORY(error);
+    }
+    animation->tracks = tracks;
+    tracks[animation->track_count++] = *track;
+    return GAIT_OK;
+}
+
+gait_status gt_animation_put(const gait_allocator *allocator, gt_animation *animation,
+                             gt_track *track, gait_error *error) {
+    gt_track *old = gt_animation_track(animation, track->node, track->property);
+    track->origin = old ? old->origin : GAIT_NONE;
+    track->edited = true;
+    if (!old) return gt_animation_append(allocator, animation, track, error);
+    gt_track_free(allocator, old);
+    *old = *track;
+    return GAIT_OK;
+}
+
+void gt_animation_drop(const gait_allocator *allocator, gt_animation *animation, gt_track *track) {
+    gt_track_free(allocator, track);
+    animation->track_count--;
+    size_t after = (size_t)(animation->tracks + animation->track_count - track);
+    memmove(track, track + 1, after * sizeof *track);
+}
+
+gait_status gt_animation_add_marker(const gait_allocator *allocator, gt_animation *animation,
+                                    const char *name, double time, gait_error *error) {
+    gt_marker *markers = gt_grow(allocator, animation->markers, &animation->marker_capacity,
+                                 animation->marker_count + 1, sizeof *markers);
+    if (!markers) return GT_NO_MEMORY(error);
+    animation->markers = markers;
+    char *copy = gt_copy_text(allocator, name);
+    if (!copy) return GT_NO_MEMORY(error);
+    markers[animation->marker_count++] = (gt_marker){copy, time};
+    return GAIT_OK;
+}
+
+gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_animation *animation,
+                                       const gt_footfalls *footfalls, gait_error *error) {
+    gt_footfalls copy = {0};
+    if (footfalls->contact_count > 0) {
+        copy = *footfalls;
+        copy.contacts =
+            gt_copy(allocator, copy.contacts, (size_t)copy.contact_count, sizeof *copy.contacts);
+        copy.falls = gt_copy(allocator, copy.falls, (size_t)copy.count, sizeof *copy.falls);
+        if (!copy.contacts || !copy.falls) {
+            free_footfalls(allocator, &copy);
+            return GT_NO_MEMORY(error);
+        }
+    }
+    free_footfalls(allocator, &animation->footfalls);
+    animation->footfalls = copy;
+    return GAIT_OK;
+}
+
+void gt_animation_range(const gt_animation *animation, double *from, double *to) {
+    *from = *to = animation->track_count > 0 ? animation->tracks[0].times[0] : 0;
+    for (int i = 0; i < animation->track_count; i++) {
+        const gt_track *track = &animation->tracks[i];
+        *from = gt_min(*from, track->times[0]);
+        *to = gt_max(*to, track->times[track->count - 1]);
+    }
+}
+
+gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *animation, float from,
+                             float to, gait_error *error) {
+    for (int i = 0; i < animation->track_count; i++)
+        GT_TRY(gt_track_cut(allocator, &animation->tracks[i], from, to, error));
+    int kept = 0;
+    for (int i = 0; i < animation->marker_count; i++) {
+        gt_marker marker = animation->markers[i];
+        if ((float)marker.time >= from && (float)marker.time <= to)
+            animation->markers[kept++] = marker;
+        else
+            gt_free(allocator, marker.name);
+    }
+    animation->marker_count = kept;
+    return GAIT_OK;
+}
