@@ -4,10 +4,16 @@
 
 #include "bake.h"
 #include "base.h"
+#include "clip.h"
 #include "extract.h"
 #include "io.h"
 #include "math.h"
+#include "mix.h"
 #include "motion.h"
+#include "pack.h"
+#include "player.h"
+#include "pose.h"
 #include "scene.h"
+#include "skeleton.h"
 
 #endif

@@ -1,0 +1,37 @@
+/* The compiled clip's insides. Its arrays may lie in a pack. */
+#ifndef GT_POSE_CLIP_H
+#define GT_POSE_CLIP_H
+
+#include "motion/footfall.h"
+#include "motion/timeline.h"
+#include "pose/keys.h"
+
+typedef struct gt_clip_marker {
+    double time; /* within the clip's range */
+    int name;    /* where it starts in `names` */
+    int unused;  /* keeps stored markers free of padding */
+} gt_clip_marker;
+
+struct gait_clip {
+    const gait_skeleton *skeleton;
+    double from, to;
+    gait_motion motion; /* no keys if there is none */
+    gait_motion path;   /* at least one key */
+    gt_clip_keys keys;
+    bool loops, additive;
+    int root; /* the joint whose path it is, or GAIT_NONE */
+    double error;
+    gt_footfalls footfalls;        /* a contact's node is a joint */
+    const gt_clip_marker *markers; /* in order of time */
+    const char *names;             /* the clip's, then the markers'; each ends with a zero */
+    int marker_count, names_size;
+};
+
+static inline const gait_motion *gt_clip_motion(const gait_clip *clip) {
+    return clip->motion.count > 0 ? &clip->motion : NULL;
+}
+
+/* Checks all that playing relies on, whatever the fields hold. */
+gait_status gt_clip_check(const gait_clip *clip, gait_error *error);
+
+#endif

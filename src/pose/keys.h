@@ -1,0 +1,59 @@
+/* A clip's poses. Keys lie on a grid of frames at a uniform rate, in 16 bits, eight joints side by
+ * side, so sampling needs no cursor and no search. A track that the grid cannot hold is loose: it
+ * has timed float keys, and its lane of the grid is zero.
+ *
+ * Translations and scales are differences from neutral, which is the rest pose, or nothing in an
+ * additive clip. So those that never leave it take neither room nor time. */
+#ifndef GT_POSE_KEYS_H
+#define GT_POSE_KEYS_H
+
+#include "pose/skeleton.h"
+
+enum {
+    GT_KEY_ONE = 32767, /* a key's value for a quaternion component of 1 */
+    /* Values before the first frame and after the last, since a row is always read eight wide. */
+    GT_KEY_MARGIN = GT_LANES
+};
+
+/* The rotations of a group: four rows of eight keys. */
+typedef struct gt_rotation_keys {
+    int first;  /* in `values`, at frame 0; GAIT_NONE if all eight are neutral */
+    int stride; /* from one frame to the next: the clip's, or 0 if they never change */
+} gt_rotation_keys;
+
+/* The translations or the scales of a group: middle + key * unit. Only the `width` lanes from the
+ * first that changes to the last have keys; the others have a unit of 0. */
+typedef struct gt_vector_keys {
+    float middle[3][GT_LANES], unit[3][GT_LANES];
+    int group;
+    int is_scale;
+    int first; /* in `values`, at frame 0: where lane 0 of the first row would be */
+    int width;
+} gt_vector_keys;
+
+typedef struct gt_loose_track {
+    int rank;     /* of its joint */
+    int property; /* 0 translation, 1 rotation, 2 scale */
+    int first, count;
+} gt_loose_track;
+
+/* Interpolated linearly. A jump is two keys at one time, of which the second counts from then on.
+ */
+typedef struct gt_loose_key {
+    float time;
+    float value[4];
+} gt_loose_key;
+
+typedef struct gt_clip_keys {
+    const int16_t *values;
+    const gt_rotation_keys *rotations; /* one for each group */
+    const gt_vector_keys *vectors;     /* in order of group */
+    const gt_loose_track *loose;
+    const gt_loose_key *loose_keys;
+    double frames_per_second;
+    int frame_count; /* at least 2: the first is at the clip's start, the last at its end */
+    int frame_stride;
+    int value_count, vector_count, loose_count, loose_key_count;
+} gt_clip_keys;
+
+#endif

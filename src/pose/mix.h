@@ -1,0 +1,78 @@
+/* The mix's insides. Choosers inside the library write steps straight into an array of their own:
+ *
+ *     gait_mix mix = gt_mix_view(steps, GT_COUNT(steps));
+ *     gt_step *step = &mix.steps[mix.count++];
+ *     *step = gt_step_of(clip);
+ *
+ * Nothing checks such steps: numbers must be finite, weights not negative, all of one skeleton, and
+ * nested no deeper than GAIT_MAX_NESTING. */
+#ifndef GT_POSE_MIX_H
+#define GT_POSE_MIX_H
+
+#include "pose/clip.h"
+#include "pose/pose.h"
+
+#include <gait/mix.h>
+
+enum { GT_AXES = 4 };
+
+/* As gait_step. */
+typedef struct gt_step {
+    const gait_clip *clip;
+    const gait_pose *pose;     /* without a clip */
+    const gait_motion *motion; /* without a clip */
+    const gait_mask *mask;
+    gt_timeline timeline; /* within the source's range */
+    double time_before, time;
+    double weight_before, weight;
+    double fade_start, fade_end;
+    double root_weight;
+    /* How many of the steps that follow, at any depth, make up this one's source. A BLEND of
+     * nothing but BLENDs costs the pose no more than a flat list, but counts as a level. */
+    int nested;
+    gait_join join;
+    uint8_t axes[GT_AXES]; /* a gait_axis_mode for each gait_axis */
+    bool zero_root_rotation;
+} gt_step;
+
+struct gait_mix {
+    gt_step *steps;
+    int count, capacity;
+    bool keep_speed, pin_root;
+};
+
+struct gait_mask {
+    const gait_skeleton *skeleton;
+    float *weights; /* by rank, for whole groups */
+};
+
+static inline gait_mix gt_mix_view(gt_step *steps, int capacity) {
+    return (gait_mix){.steps = steps, .capacity = capacity};
+}
+
+/* Blends all of a clip (NULL: no source) at full weight, looping, and stands at its start. */
+static inline gt_step gt_step_of(const gait_clip *clip) {
+    double from = clip ? clip->from : 0, to = clip ? clip->to : 0;
+    return (gt_step){.clip = clip,
+                     .timeline = {from, to, GAIT_WRAP_LOOP},
+                     .time_before = from,
+                     .time = from,
+                     .weight_before = 1,
+                     .weight = 1,
+                     .fade_end = 1,
+                     .root_weight = 1};
+}
+
+/* Whether the step does anything but forward what was extracted. */
+static inline bool gt_step_has_modes(const gt_step *step) {
+    return (step->axes[0] | step->axes[1] | step->axes[2] | step->axes[3]) != 0;
+}
+
+/* What a step's source forwards between two playheads, by its axes and before its weights. */
+gait_delta gt_step_delta(const gt_step *step, double from, double to);
+
+/* gait_mix_pose, for a pose that is known to be of the steps' skeleton. Only gait_mix_root, this
+ * and gait_mix_pose take a mix that gait_mix_create did not make. */
+void gt_mix_pose(const gait_mix *mix, gait_pose *pose);
+
+#endif

@@ -1,0 +1,60 @@
+/* The pose's insides, and single joints of it for the rooms that adjust poses. */
+#ifndef GT_POSE_POSE_H
+#define GT_POSE_POSE_H
+
+#include "core/affine.h"
+#include "pose/skeleton.h"
+
+struct gait_pose {
+    const gait_skeleton *skeleton;
+    gt_group *groups;
+    int animated_groups; /* by the level of detail; the others are at rest */
+    int written_joints;  /* that get matrices */
+    gait_simd simd;
+};
+
+/* The bytes of a pose's groups. They hold no pointers, and need only a float's alignment. */
+static inline size_t gt_pose_size(const gait_skeleton *skeleton) {
+    return (size_t)skeleton->group_count * sizeof(gt_group);
+}
+
+/* A pose at full detail over gt_pose_size bytes of the caller's, which are left as they are. */
+static inline gait_pose gt_pose_view(const gait_skeleton *skeleton, void *groups) {
+    return (gait_pose){skeleton, groups, skeleton->group_count, skeleton->joint_count,
+                       skeleton->simd};
+}
+
+static inline gait_transform gt_group_get(const gt_group *group, int lane) {
+    const float(*t)[GT_LANES] = group->translation, (*r)[GT_LANES] = group->rotation;
+    const float(*s)[GT_LANES] = group->scale;
+    return (gait_transform){{t[0][lane], t[1][lane], t[2][lane]},
+                            {r[0][lane], r[1][lane], r[2][lane], r[3][lane]},
+                            {s[0][lane], s[1][lane], s[2][lane]}};
+}
+
+static inline void gt_group_set(gt_group *group, int lane, const gait_transform *to) {
+    float(*t)[GT_LANES] = group->translation, (*r)[GT_LANES] = group->rotation;
+    float(*s)[GT_LANES] = group->scale;
+    t[0][lane] = to->translation.x, t[1][lane] = to->translation.y, t[2][lane] = to->translation.z;
+    r[0][lane] = to->rotation.x, r[1][lane] = to->rotation.y;
+    r[2][lane] = to->rotation.z, r[3][lane] = to->rotation.w;
+    s[0][lane] = to->scale.x, s[1][lane] = to->scale.y, s[2][lane] = to->scale.z;
+}
+
+/* A joint relative to its parent. Here and below, `joint` must be one of the skeleton's. */
+static inline gait_transform gt_pose_get(const gait_pose *pose, int joint) {
+    unsigned rank = (unsigned)pose->skeleton->joints[joint].rank;
+    return gt_group_get(&pose->groups[rank / GT_LANES], (int)(rank % GT_LANES));
+}
+
+/* The rotation must have length 1. */
+static inline void gt_pose_set(gait_pose *pose, int joint, const gait_transform *to) {
+    unsigned rank = (unsigned)pose->skeleton->joints[joint].rank;
+    gt_group_set(&pose->groups[rank / GT_LANES], (int)(rank % GT_LANES), to);
+}
+
+/* From a joint's space to the character's, through its own chain alone. GAIT_NONE gives the
+ * identity, so any joint's parent will do. */
+gt_affine gt_pose_model(const gait_pose *pose, int joint);
+
+#endif

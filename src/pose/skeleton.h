@@ -1,0 +1,68 @@
+/* The skeleton's insides. Hosts know a joint by its index in the scene; poses and clips keep joints
+ * in order of rank, in groups of eight. Its arrays may lie in a pack. */
+#ifndef GT_POSE_SKELETON_H
+#define GT_POSE_SKELETON_H
+
+#include "core/error.h"
+#include "core/memory.h"
+
+#include <gait/pose.h>
+
+enum { GT_LANES = 8 }; /* joints in a group */
+
+/* The transforms of eight joints, a row for each component. */
+typedef struct gt_group {
+    float rotation[4][GT_LANES];
+    float translation[3][GT_LANES];
+    float scale[3][GT_LANES];
+} gt_group;
+
+typedef struct gt_joint {
+    gait_transform rest;
+    int parent;
+    int rank; /* above its parent's */
+    int name; /* where it starts in `names` */
+} gt_joint;
+
+/* A joint and its parent, by index. */
+typedef struct gt_link {
+    int joint, parent;
+} gt_link;
+
+/* A run of `skin_joints` and of `inverse_binds`. */
+typedef struct gt_skin_run {
+    int first, count;
+} gt_skin_run;
+
+struct gait_skeleton {
+    double height;
+    const gt_joint *joints;
+    const char *names; /* each ends with a zero */
+    const gt_skin_run *skins;
+    const int *skin_joints;
+    const gait_matrix *inverse_binds;
+    int joint_count, names_size, skin_count, skin_joint_count;
+
+    /* gt_skeleton_finish derives the rest. */
+    int group_count;
+    const gt_group *rest; /* lanes past the last joint are identities */
+    const gt_link *links; /* by rank */
+    uint64_t signature;   /* the same for skeletons that can share clips and poses */
+    gait_simd simd;       /* the widest that this processor has */
+};
+
+/* Checks the stored fields, whatever they hold, and derives the others. */
+gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_error *error);
+
+static inline bool gt_skeleton_has(const gait_skeleton *skeleton, int joint) {
+    return joint >= 0 && joint < skeleton->joint_count;
+}
+
+/* Fails unless the index names a joint. */
+gait_status gt_skeleton_check_joint(const gait_skeleton *skeleton, int joint, gait_error *error);
+
+static inline bool gt_skeleton_same(const gait_skeleton *a, const gait_skeleton *b) {
+    return a->signature == b->signature;
+}
+
+#endif
