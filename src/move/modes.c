@@ -1,0 +1,138 @@
+/* What each root motion mode does, and when.
+ *
+ * Every second of animation is either driven (root motion moves the actor) or free (the host's
+ * velocity does). Physics applies the host's velocity for the free share of its step only, so a
+ * hand-over has no gap and no doubled step, even in the middle of a step of physics. */
+#include "move/mover.h"
+
+/* A step of physics within this share of a step of animation is as long: clocks kept in floats. */
+static const double SAME_STEP = 1e-5;
+
+static bool is_driven(gait_mode mode) {
+    return mode == GAIT_MODE_TRANSLATE || mode == GAIT_MODE_ACCEL;
+}
+
+/* The mode of the tick that the next step of physics belongs to. */
+static gait_mode physics_mode(const gait_mover *mover) {
+    return (gait_mode)(mover->physics_first ? mover->announced : mover->active);
+}
+
+static gait_delta scaled(gait_delta delta, double scale) {
+    return gt_delta_make(gt_vec_scale(gt_delta_offset(delta), scale), delta.yaw);
+}
+
+/* One step of Newton's method keeps a heading of length 1, without a square root. */
+static gt_quat turned(gt_quat q, double yaw) {
+    if (yaw == 0) return q;
+    gt_sincos half = gt_sin_cos(yaw / 2);
+    q = (gt_quat){q.x * half.cos - q.z * half.sin, q.y * half.cos + q.w * half.sin,
+                  q.z * half.cos + q.x * half.sin, q.w * half.cos - q.y * half.sin};
+    return gt_quat_scale(q, 1.5 - 0.5 * gt_quat_dot(q, q));
+}
+
+void gt_mover_feed(gait_mover *mover, gait_delta delta, double dt) {
+    mover->active = mover->announced;
+    mover->announced = mover->wanted;
+    double rate = dt != 0 ? 1 / dt : 0;
+    if (mover->active == GAIT_MODE_TRANSLATE) {
+        gt_vec offset = gt_mover_to_world(mover, gt_delta_offset(delta));
+        mover->position = gt_vec_add(mover->position, offset);
+        mover->heading = turned(mover->heading, delta.yaw);
+        if (dt != 0) mover->real_velocity = gt_vec_scale(offset, rate);
+    }
+    gait_mode mode = physics_mode(mover);
+    if (mode == GAIT_MODE_ACCEL)
+        mover->pending = gait_delta_then(mover->pending, scaled(delta, mover->scale));
+    if (dt == 0) return;
+    *(is_driven(mode) ? &mover->driven_seconds : &mover->free_seconds) += fabs(dt);
+    mover->last_seconds = fabs(dt);
+    mover->earlier_speed = mover->speed;
+    mover->speed = (float)(gt_vec_length(gt_delta_offset(delta)) * fabs(rate));
+}
+
+/* How far the host's velocity asks to go in a step of physics. */
+static gt_vec free_offset(const gait_mover *mover, double dt) {
+    gait_mode mode = physics_mode(mover);
+    double fed = mover->free_seconds + mover->driven_seconds;
+    double seconds = dt * (fed > 0 ? mover->free_seconds / fed : !is_driven(mode));
+    if (mode == GAIT_MODE_VELOCITY) {
+        double cap = fabs(gt_mover_factor(mover)) *
+                     (mover->physics_first ? mover->speed : mover->earlier_speed);
+        double speed = gt_vec_length(mover->velocity);
+        if (speed > cap) seconds *= cap / speed;
+    }
+    return gt_vec_scale(mover->velocity, seconds);
+}
+
+/* The seconds of pending motion that a step of physics leaves to the next: the rest of the last
+ * feed, if that was longer. Taking it all at once would shake a body on a faster clock. */
+static double seconds_left(const gait_mover *mover, double dt) {
+    if (physics_mode(mover) != GAIT_MODE_ACCEL) return 0;
+    double left = gt_min(mover->driven_seconds, mover->last_seconds) - fabs(dt);
+    return left > SAME_STEP * mover->last_seconds ? left : 0;
+}
+
+static bool is_zero(gait_delta delta) {
+    return delta.x == 0 && delta.y == 0 && delta.z == 0 && delta.yaw == 0;
+}
+
+static gait_status run_physics(gait_mover *mover, double dt, const gait_physics *physics,
+                               gait_error *error) {
+    double left = seconds_left(mover, dt);
+    gait_delta step = mover->pending;
+    if (left > 0) step = gt_delta_lerp(step, GT_DELTA_ZERO, left / mover->driven_seconds);
+    gt_vec driven = gt_quat_apply(mover->heading, gt_delta_offset(step));
+    gt_vec offset = gt_vec_add(gt_vec_scale(driven, mover->space.scale), free_offset(mover, dt));
+
+    gt_quat heading = mover->heading;
+    mover->heading = turned(heading, step.yaw);
+    if (physics && physics->move)
+        offset =
+            physics->move(physics->context, &(gait_request){gait_mover_place(mover), offset, dt});
+    if (!gt_vec_finite(offset)) {
+        mover->heading = heading;
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "physics gave an offset that is not finite");
+    }
+    mover->position = gt_vec_add(mover->position, offset);
+    if (dt != 0) mover->real_velocity = gt_vec_scale(offset, 1 / dt);
+    mover->pending = left > 0 ? gait_delta_between(step, mover->pending) : GT_DELTA_ZERO;
+    mover->driven_seconds = left;
+    mover->free_seconds = 0;
+    return GAIT_OK;
+}
+
+gait_status gt_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
+                          gait_error *error) {
+    if (physics_mode(mover) != GAIT_MODE_TRANSLATE || mover->free_seconds > 0 ||
+        !is_zero(mover->pending))
+        return run_physics(mover, dt, physics, error);
+    mover->driven_seconds = 0;
+    return GAIT_OK;
+}
+
+static gait_status check_step(const gait_mover *mover, double dt, gait_error *error) {
+    if (!mover) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no mover");
+    if (isfinite(dt)) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mover: dt is %g; it must be finite", dt);
+}
+
+gait_status gait_mover_feed(gait_mover *mover, gait_delta delta, double dt, gait_error *error) {
+    GT_TRY(check_step(mover, dt, error));
+    if (!gt_delta_finite(delta))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mover: the delta must be finite");
+    gt_mover_feed(mover, delta, dt);
+    return GAIT_OK;
+}
+
+gait_status gait_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
+                            gait_error *error) {
+    GT_TRY(check_step(mover, dt, error));
+    return gt_mover_move(mover, dt, physics, error);
+}
+
+gait_delta gait_mover_take(gait_mover *mover) {
+    gait_delta taken = mover->pending;
+    mover->pending = GT_DELTA_ZERO;
+    mover->driven_seconds = mover->free_seconds = 0;
+    return taken;
+}
