@@ -1,0 +1,29 @@
+/* Smooths an evenly spaced series whose samples differ in worth, in time linear in its length. */
+#ifndef GT_EXTRACT_SMOOTHER_H
+#define GT_EXTRACT_SMOOTHER_H
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/vector.h"
+
+typedef struct gt_smoother {
+    gt_vec *values;      /* given, then smoothed */
+    double *weights;     /* of each value; at most about 1, and 0 where nothing is known */
+    double *stiffness;   /* between each value and the next */
+    double *held, *seam; /* working room */
+    int count;
+    bool cyclic; /* the first value follows the last */
+} gt_smoother;
+
+gait_status gt_smoother_init(gt_smoother *smoother, gt_arena *arena, int count, bool cyclic,
+                             gait_error *error);
+
+/* Sets every stiffness so that a value of weight 1 spreads over about this many samples. */
+void gt_smoother_span(gt_smoother *smoother, double samples);
+
+/* Replaces the values u with the v that minimises
+ *     sum of weight[i] |v[i] - u[i]|^2 + stiffness[i] |v[i + 1] - v[i]|^2,
+ * which keeps their weighted sum, and bridges gaps with straight lines. */
+void gt_smoother_run(gt_smoother *smoother);
+
+#endif
