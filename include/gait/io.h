@@ -24,21 +24,33 @@ typedef struct gait_load_options {
     int unused;           /* keeps the struct free of padding */
 } gait_load_options;
 
+/* The extra in which a glTF keeps the motion of each clip that gait_extract made. */
+typedef enum gait_motion_format {
+    GAIT_MOTION_FORMAT_GAIT = 0,     /* gaitRootMotion */
+    GAIT_MOTION_FORMAT_FLUTTER3D = 1 /* flutter3dRootMotion; turns stay in the pose */
+} gait_motion_format;
+
 typedef struct gait_save_options {
     size_t size;
+    /* A JSON file to write too, with each clip's motion, for importers that drop extras; or NULL.
+     */
+    const char *sidecar;
+    gait_motion_format motion_format; /* GAIT_MOTION_FORMAT_GAIT */
+    int unused;                       /* keeps the struct free of padding */
 } gait_save_options;
 
 GAIT_API void gait_load_options_init(gait_load_options *options, size_t size);
 
 GAIT_API void gait_save_options_init(gait_save_options *options, size_t size);
 
-/* Reads a file. An error names the file, and the JSON path, byte or line. The network is never
- * used. */
+/* Reads a glTF, GLB, BVH or FBX file. An error names the file, and the JSON path, byte or line. The
+ * network is never used. */
 GAIT_API gait_status gait_scene_load(const char *path, const gait_load_options *options,
                                      const gait_allocator *allocator, gait_scene **scene,
                                      gait_error *error);
 
-/* Writes a scene in the format that the path's extension names: whole, or not at all. */
+/* Writes a scene in the format that the path's extension names: .glb, .gltf (with a .bin beside it)
+ * or .bvh. All its files are written whole, or none is touched. */
 GAIT_API gait_status gait_scene_save(const gait_scene *scene, const char *path,
                                      const gait_save_options *options, gait_error *error);
 

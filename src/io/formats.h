@@ -12,6 +12,7 @@ typedef struct gt_input {
     const unsigned char *bytes; /* followed by a zero; gone once the reader returns */
     size_t size;
     gait_load_options options; /* checked */
+    gt_arena *arena; /* holds the bytes; a reader that keeps or changes them takes its blocks */
 } gt_input;
 
 /* Readers fill an empty scene. Their errors name the place in the file; the caller adds the path.
