@@ -43,7 +43,8 @@ typedef struct gait_extract_options {
     gait_dvec3 up;            /* in the character's space; +Y by default */
     double height;            /* the character's, in its space; GAIT_AUTO measures it */
     /* A straight clip that travels within this angle of an axis travels along it. GAIT_AUTO is 0
-     * for a root, whose veer is data, and 10 degrees for feet, whose direction is an estimate. */
+     * for a root, whose veer is data, and 10 degrees for feet, whose direction is an estimate.
+     * A root's clip is turned to make it so, and M(from) holds that turn. */
     double snap;
     double min_travel;         /* less, in character heights, is sway; 0.1 */
     double min_turn;           /* less is twist; 10 degrees */
@@ -72,12 +73,13 @@ typedef struct gait_summary {
     gait_dvec3 up_axis;
     gait_dvec3 travel_direction; /* of length 1, or zero without travel */
     gait_dvec3 cycle_offset;     /* how far the root is carried from `from` to `to` */
-    double cycle_distance;       /* the length of cycle_offset; of the path, if the clip turns */
+    double cycle_distance;       /* the length of cycle_offset */
+    double path_length;          /* of the way there, which is longer if it curves */
     double cycle_rotation;       /* unwrapped */
-    double average_speed;
-    double seam;       /* how far the last pose is from the first, in character heights */
-    double slide;      /* the mean speed of planted feet, in character heights a second */
-    double confidence; /* from 0 to 1 */
+    double average_speed;        /* cycle_distance over duration */
+    double seam;                 /* how far the last pose is from the first, in character heights */
+    double slide;                /* the mean speed of planted feet, in character heights a second */
+    double confidence;           /* from 0 to 1 */
     gait_source source;
     int root_node; /* GAIT_NONE if the animation moves no node */
     int character_node;
@@ -112,6 +114,12 @@ GAIT_API gait_dvec3 gait_analysis_offset(const gait_analysis *analysis, double t
 
 /* How far the character has turned about its up axis by `time`. */
 GAIT_API double gait_analysis_turn(const gait_analysis *analysis, double time);
+
+/* One stay of a foot on the ground, for each index from 0 in order of plant: returns the foot's
+ * node, and sets the times of its plant and its lift (either may be NULL). Past the last it returns
+ * GAIT_NONE. A stay that the range cuts is planted exactly at `from`, or lifted exactly at `to`. */
+GAIT_API int gait_analysis_footfall(const gait_analysis *analysis, int footfall, double *plant,
+                                    double *lift);
 
 /* Appends to the scene that was analysed a copy of the animation that plays in place, cut to the
  * analysed range, with its motion stored beside it. The source is left as it is; see

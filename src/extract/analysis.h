@@ -4,19 +4,20 @@
 
 #include "extract/feet.h"
 
-/* A node above the root that carries part of the travel, and its share. */
+/* A node above the root that carries part of the travel, and its share, at the motion's times. */
 typedef struct gt_level {
     int node;
     gait_motion motion;
 } gt_level;
 
-/* A motion with no keys is absent. Those that are present have the same key times. */
+/* A motion with no keys is absent. */
 struct gait_analysis {
     gt_arena arena;
     gait_summary summary;
     gt_affine ground;    /* from the scene's space */
     gt_affine character; /* from the character's space */
     double height;
+    int node_count;     /* of the scene */
     gt_vec pivot;       /* where the root stands in the in-place pose */
     gait_motion motion; /* M: M(t) * in_place(t) is the travelling performance */
     gait_motion taken;  /* what the source's keys hold of it: source(t) = taken(t) * in_place(t) */
@@ -27,8 +28,10 @@ struct gait_analysis {
      * its pose is center^-1 * in_place(t), and its motion M(t) * center. */
     gait_delta center;
     bool starts_at_origin; /* the `center` option was on */
+    bool is_cut;           /* the range is not the whole animation */
+    const int *carriers;   /* the root and the nodes beside it: a motion moves all under these */
     const gt_level *levels;
-    int level_count;
+    int carrier_count, level_count;
     gt_footfalls footfalls;
     char reason[2 * GT_REASON_SIZE], notice[2 * GT_REASON_SIZE];
 };
@@ -39,6 +42,16 @@ typedef struct gt_in_place {
     gait_motion motion;     /* no keys if there is none */
     gait_motion path;       /* starts at the identity if centred; in the space of `motion` */
 } gt_in_place;
+
+/* Fails unless the analysis could have been made of this scene. */
+gait_status gt_analysis_check(const gait_scene *scene, const gait_analysis *analysis,
+                              gait_error *error);
+
+/* A copy of the analysed animation, cut to the range. A NULL name is the source's, with `suffix`.
+ */
+gait_status gt_analysis_copy(const gait_scene *scene, const gait_analysis *analysis,
+                             const gait_allocator *allocator, const char *name, const char *suffix,
+                             gt_animation *copy, gait_error *error);
 
 /* The animation comes from the arena's allocator, and the motions from the arena. */
 gait_status gt_analysis_in_place(const gait_scene *scene, const gait_analysis *analysis,

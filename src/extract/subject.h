@@ -5,7 +5,7 @@
 #ifndef GT_EXTRACT_SUBJECT_H
 #define GT_EXTRACT_SUBJECT_H
 
-#include "scene/poser.h"
+#include "extract/body.h"
 
 typedef struct gt_subject {
     const gait_scene *scene;
@@ -20,9 +20,18 @@ typedef struct gt_subject {
      * an animated node. Mesh nodes, cameras and other characters are left out. */
     const int *joints;
     int joint_count;
-    int hips;   /* the lowest node that carries most of the body */
-    bool loops; /* the last pose meets the first, once the root's travel and turn are left out */
+    int hips;     /* the node where the body forks into legs and trunk */
+    bool loops;   /* the last pose meets the first, once the root's travel and turn are left out */
+    gt_body body; /* the rest of what is known of the joints */
 } gt_subject;
+
+/* From a scene's space to ground space, for an up axis of length 1. */
+gt_affine gt_ground_for(gt_vec up);
+
+/* Checks the caller's options (NULL: the defaults) and fills all but `loops`. */
+gait_status gt_subject_init(gt_subject *subject, const gait_scene *scene, int animation,
+                            const gait_extract_options *options, gt_arena *arena,
+                            gait_error *error);
 
 static inline double gt_subject_time(const gt_subject *subject, int sample) {
     if (sample + 1 >= subject->sample_count) return subject->to;

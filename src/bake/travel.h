@@ -1,0 +1,11 @@
+/* The travelling copy of an analysed animation. */
+#ifndef GT_BAKE_TRAVEL_H
+#define GT_BAKE_TRAVEL_H
+
+#include "extract/analysis.h"
+
+/* As gait_bake, but the copy is the caller's, from the scene's allocator. */
+gait_status gt_bake_travel(const gait_scene *scene, const gait_analysis *analysis, const char *name,
+                           gt_animation *baked, gait_error *error);
+
+#endif

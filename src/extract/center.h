@@ -1,0 +1,19 @@
+/* Where a clip stands and faces when it starts. */
+#ifndef GT_EXTRACT_CENTER_H
+#define GT_EXTRACT_CENTER_H
+
+#include "extract/shape.h"
+
+typedef struct gt_start {
+    const gait_motion *taken; /* what the source's keys hold of the motion, or NULL */
+    gt_vec pivot;             /* the root's place at the first frame, in the pose without that */
+    gt_vec offset;            /* how far the clip travels, as that pose sees it */
+    bool from_root, turns;
+} gt_start;
+
+/* The place to take away from the in-place pose. With the `center` option the pose then faces +Z
+ * at the origin. Without it, a capture faces as its rig does there, and an authored clip is left as
+ * it was set up to blend with its fellows. */
+gait_delta gt_center_find(const gt_subject *subject, gt_poser *poser, const gt_start *start);
+
+#endif

@@ -1,0 +1,54 @@
+/* Falling back on the feet, and saying why the travel comes from where it does. */
+#include "extract/finding.h"
+
+static void describe_root(gt_finding *finding) {
+    const gt_subject *subject = &finding->subject;
+    const gt_course *course = &finding->course;
+    char *reason = finding->analysis->reason;
+    size_t size = sizeof finding->analysis->reason;
+    int node = finding->trunk.levels[finding->trunk.root].node;
+    double heights = gt_vec_length(course->offset) / subject->height;
+    if (*subject->scene->nodes[node].name)
+        gt_append(reason, size, "\"%.100s\" ", subject->scene->nodes[node].name);
+    else
+        gt_append(reason, size, "node #%d ", node);
+    if (course->travels || (finding->taken.count > 0 && !course->turns))
+        gt_append(reason, size, "travels %.2f heights", heights);
+    else if (heights < 0.005)
+        gt_append(reason, size, "ends where it began");
+    else
+        gt_append(reason, size, "ends only %.2f heights from where it began", heights);
+    if (course->turns)
+        gt_append(reason, size, " and turns %.0f degrees", fabs(course->turn) / GT_DEGREE);
+}
+
+static gait_status add_travel(gt_finding *finding, gt_feet_travel *travel, gait_error *error) {
+    gt_shape_feet_travel(&finding->subject, finding->course.turns, &travel->motion);
+    gait_motion shaped = gt_keys_motion(&travel->motion);
+    gt_grid *grid = &finding->trunk.grid;
+    GT_TRY(gt_finding_keys(finding, NULL, &finding->added, error));
+    for (int i = 0; i < grid->count; i++)
+        finding->added.keys[i] = gait_motion_at(&shaped, grid->times[i]);
+    return GAIT_OK;
+}
+
+gait_status gt_find_feet_motion(gt_finding *finding, gait_error *error) {
+    gait_analysis *analysis = finding->analysis;
+    gait_summary *summary = &analysis->summary;
+    gait_source wanted = finding->subject.options.source;
+    describe_root(finding);
+    summary->source = finding->taken.count > 0 ? GAIT_SOURCE_ROOT : GAIT_SOURCE_NONE;
+    if (wanted == GAIT_SOURCE_ROOT || (wanted == GAIT_SOURCE_AUTO && finding->course.travels))
+        return GAIT_OK;
+
+    gt_feet_travel travel = {0};
+    GT_TRY(gt_feet_solve(finding->feet, finding->scratch, &travel, error));
+    gt_append(analysis->reason, sizeof analysis->reason, "; %s", travel.reason);
+    if (travel.motion.count == 0 && finding->taken.count > 0) return GAIT_OK;
+    summary->confidence = travel.confidence;
+    gt_append(analysis->notice, sizeof analysis->notice, "%s%s",
+              *analysis->notice && *travel.doubt ? "; " : "", travel.doubt);
+    if (travel.motion.count == 0) return GAIT_OK;
+    summary->source = GAIT_SOURCE_CONTACTS;
+    return add_travel(finding, &travel, error);
+}

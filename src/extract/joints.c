@@ -1,0 +1,110 @@
+/* Which of a scene's nodes are the character. */
+#include "extract/body.h"
+
+#include <string.h>
+
+/* A rig without a skin is what its clips move. This many show all of it, and looking at every clip
+ * for every clip would cost their number squared. */
+enum { CLIPS_SURVEYED = 16 };
+
+static bool is_keyed(const gt_posed_node *node) {
+    return node->tracks[GAIT_TRANSLATION] || node->tracks[GAIT_ROTATION] ||
+           node->tracks[GAIT_SCALE];
+}
+
+/* Marks all that hangs from a marked node. */
+static void spread_down(const gait_scene *scene, bool *marks) {
+    for (int i = 0; i < scene->node_count; i++) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        if (parent != GAIT_NONE && marks[parent]) marks[node] = true;
+    }
+}
+
+static void mark_surveyed_clips(const gait_scene *scene, bool *marks) {
+    for (int i = 0; i < gt_imin(scene->animation_count, CLIPS_SURVEYED); i++) {
+        const gt_animation *animation = &scene->animations[i];
+        for (int j = 0; j < animation->track_count; j++)
+            if (animation->tracks[j].node != GAIT_NONE) marks[animation->tracks[j].node] = true;
+    }
+}
+
+/* Unmarks what is outside the scope, unless that would leave nothing. */
+static void narrow(const gait_scene *scene, const bool *scope, bool *marks) {
+    bool any = false;
+    for (int node = 0; node < scene->node_count; node++)
+        any |= marks[node] && scope[node];
+    for (int node = 0; any && node < scene->node_count; node++)
+        marks[node] &= scope[node];
+}
+
+static int count_marked(const gt_skin *skin, const bool *marks) {
+    int count = 0;
+    for (int i = 0; i < skin->count; i++)
+        count += marks[skin->joints[i]];
+    return count;
+}
+
+static void mark_skin(const gt_skin *skin, bool *marks) {
+    for (int i = 0; i < skin->count; i++)
+        marks[skin->joints[i]] = true;
+}
+
+/* Marks the skin with the most moved joints, and the skins that share a joint with it: clothes. */
+static int mark_main_skins(const gait_scene *scene, const bool *moved, bool *is_joint) {
+    int main_skin = GAIT_NONE, most = 0, count = 0;
+    for (int i = 0; i < scene->skin_count; i++) {
+        int moved_joints = count_marked(&scene->skins[i], moved);
+        if (moved_joints > most) main_skin = i;
+        most = gt_imax(most, moved_joints);
+    }
+    if (main_skin == GAIT_NONE) return 0;
+    mark_skin(&scene->skins[main_skin], is_joint);
+    for (int i = 0; i < scene->skin_count; i++)
+        if (count_marked(&scene->skins[i], is_joint) > 0) mark_skin(&scene->skins[i], is_joint);
+    for (int node = 0; node < scene->node_count; node++)
+        count += is_joint[node];
+    return count;
+}
+
+/* Whether a keyed node that is in no skin carries the skinned joints, with much else besides: a
+ * robot of rigid parts whose hands alone are skinned. */
+static bool skin_is_a_detail(const gait_scene *scene, const bool *keyed, int skinned_joints,
+                             bool *in_skin) {
+    memset(in_skin, 0, (size_t)scene->node_count);
+    for (int i = 0; i < scene->skin_count; i++)
+        mark_skin(&scene->skins[i], in_skin);
+    int unskinned = 0;
+    for (int node = 0; node < scene->node_count; node++)
+        unskinned += keyed[node] && !in_skin[node];
+    return unskinned > 2 * skinned_joints;
+}
+
+gait_status gt_body_find_joints(const gait_scene *scene, const gt_poser *moving, int within,
+                                gt_arena *arena, gt_body *body, gait_error *error) {
+    size_t count = (size_t)scene->node_count;
+    bool *keyed = GT_ARENA_NEW(arena, bool, 4 * count);
+    body->is_joint = GT_ARENA_NEW(arena, bool, count);
+    body->joints = GT_ARENA_NEW(arena, int, count);
+    if (!keyed || !body->is_joint || !body->joints) return GT_NO_MEMORY(error);
+    bool *moved = keyed + count, *scope = moved + count, *scratch = scope + count;
+    if (within != GAIT_NONE) scope[within] = true;
+    spread_down(scene, scope);
+    for (size_t node = 0; node < count; node++) {
+        keyed[node] = moving && is_keyed(&moving->nodes[node]);
+        moved[node] = !moving || keyed[node];
+    }
+    spread_down(scene, moved);
+    narrow(scene, scope, moved);
+
+    int skinned_joints = mark_main_skins(scene, moved, body->is_joint);
+    body->skinned = skinned_joints > 0 && !skin_is_a_detail(scene, keyed, skinned_joints, scratch);
+    if (!body->skinned) {
+        memcpy(body->is_joint, scene->animation_count > 0 ? keyed : moved, count);
+        mark_surveyed_clips(scene, body->is_joint);
+        spread_down(scene, body->is_joint);
+        narrow(scene, scope, body->is_joint);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (body->is_joint[scene->order[i]]) body->joints[body->joint_count++] = scene->order[i];
+    return GAIT_OK;
+}

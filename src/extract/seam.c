@@ -1,0 +1,59 @@
+#include "extract/seam.h"
+
+/* A gap of this many character heights does not catch the eye. */
+static const double CLOSED = 0.025;
+
+/* Many exporters leave out a cycle's last frame, as it repeats the first. No frame is longer than
+ * this, in seconds. */
+static const double LONGEST_FRAME = 0.05;
+
+static void pose_at(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
+                    double time, gt_vec *points) {
+    gt_affine undo = gt_delta_affine(gt_delta_inverse(gait_motion_at(taken, time)));
+    gt_poser_seek(poser, time);
+    for (int i = 0; i < subject->joint_count; i++)
+        points[i] = gt_affine_point(&undo, gt_poser_position(poser, subject->joints[i]));
+}
+
+/* The shortest last span of any track, or 0 if that is too long for a frame. */
+static double last_frame(const gt_subject *subject) {
+    double shortest = INFINITY;
+    for (int i = 0; i < subject->animation->track_count; i++) {
+        const gt_track *track = &subject->animation->tracks[i];
+        const float *end = &track->times[track->count - 1];
+        if (track->count > 1 && end[0] == subject->to && end[0] > end[-1])
+            shortest = gt_min(shortest, (double)end[0] - end[-1]);
+    }
+    return shortest <= gt_min(LONGEST_FRAME, subject->to - subject->from) ? shortest : 0;
+}
+
+/* A joint that stays behind while the body leaves, as a root bone under travelling hips does. */
+static bool is_left_behind(const gt_poser *poser, int joint) {
+    return !poser->nodes[joint].moves;
+}
+
+gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
+                            gt_arena *arena, gt_seam *seam, gait_error *error) {
+    size_t count = (size_t)subject->joint_count;
+    gt_vec *first = GT_ARENA_NEW(arena, gt_vec, 3 * count);
+    if (!first) return GT_NO_MEMORY(error);
+    gt_vec *before_last = first + count, *last = before_last + count;
+    gt_poser_select(poser, subject->joints, subject->joint_count);
+    pose_at(subject, poser, taken, subject->from, first);
+    pose_at(subject, poser, taken, subject->to - last_frame(subject), before_last);
+    pose_at(subject, poser, taken, subject->to, last);
+    double gap = 0, gap_a_frame_on = 0;
+    for (size_t i = 0; i < count; i++) {
+        int joint = subject->joints[i];
+        bool above_hips =
+            joint != subject->hips && gt_scene_is_under(subject->scene, subject->hips, joint);
+        if (is_left_behind(poser, joint) || above_hips) continue;
+        gt_vec next = gt_vec_lerp(before_last[i], last[i], 2);
+        gap = gt_max(gap, gt_vec_distance(last[i], first[i]));
+        gap_a_frame_on = gt_max(gap_a_frame_on, gt_vec_distance(next, first[i]));
+    }
+    seam->gap = gap / subject->height;
+    /* Where a frame is missing, guessing it from the last two removes most of the gap. */
+    seam->closes = seam->gap <= CLOSED || gap_a_frame_on <= gap / 2;
+    return GAIT_OK;
+}

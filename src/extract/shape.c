@@ -1,0 +1,111 @@
+#include "extract/shape.h"
+
+/* Rounding in the keys moves a still node this much, in character heights or radians. */
+static const double NOISE = 1e-6;
+
+/* A body that ends facing as it began has still turned if it went round a circle, and has only spun
+ * if it stayed within this distance of a straight line, in character heights. */
+static const double CIRCLE = 0.5;
+
+/* Travel from the feet that leaves its line by this much is a curve, not sway; likewise. */
+static const double CURVE = 0.15;
+
+/* A path is straight if it bows by less than this share of what its turn calls for. */
+static const double LEAST_BOW = 0.35;
+
+/* The feet give an estimate of a direction that was meant to be straight ahead. */
+static const double FEET_SNAP = 10 * GT_DEGREE;
+
+static gt_vec moved_by(const gt_keys *trace, int key) {
+    return gt_vec_sub(gt_delta_offset(trace->keys[key]), gt_delta_offset(trace->keys[0]));
+}
+
+static gt_vec direction_of(const gt_keys *trace) {
+    return gt_vec_unit(gt_vec_flat(moved_by(trace, trace->count - 1)));
+}
+
+bool gt_is_travel(const gt_subject *subject, double distance) {
+    return distance >= gt_max(subject->options.min_travel, NOISE) * subject->height;
+}
+
+static bool is_turn(const gt_subject *subject, const gt_course *course, double widest) {
+    double least = gt_max(subject->options.min_turn, NOISE);
+    if (subject->options.rotation == GAIT_TURNING_OFF) return false;
+    if (subject->options.rotation == GAIT_TURNING_ROOT) return widest > NOISE;
+    if (fabs(gt_wrap_angle(course->turn)) >= least) return true;
+    return fabs(course->turn) >= least && course->stray > CIRCLE * subject->height;
+}
+
+gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace) {
+    gt_vec offset = moved_by(trace, trace->count - 1), direction = direction_of(trace);
+    gt_course course = {.offset = subject->options.vertical ? offset : gt_vec_flat(offset),
+                        .turn = trace->keys[trace->count - 1].yaw};
+    if (!gt_is_travel(subject, gt_vec_length(gt_vec_flat(offset)))) direction = (gt_vec){0, 0, 0};
+    double widest = 0, highest = 0;
+    for (int i = 0; i < trace->count; i++) {
+        gt_vec moved = moved_by(trace, i);
+        gt_vec along = gt_vec_scale(direction, gt_vec_dot(moved, direction));
+        course.stray = gt_max(course.stray, gt_vec_distance(gt_vec_flat(moved), along));
+        widest = gt_max(widest, fabs(trace->keys[i].yaw));
+        highest = gt_max(highest, fabs(moved.y));
+    }
+    course.turns = is_turn(subject, &course, widest);
+    course.travels = gt_is_travel(subject, gt_vec_length(course.offset)) ||
+                     (subject->options.vertical && gt_is_travel(subject, highest)) ||
+                     (course.turns && course.stray > CIRCLE * subject->height);
+    return course;
+}
+
+/* A gentle arc and its chord enclose chord^2 turn / 12. */
+bool gt_turns_off_its_path(const gt_keys *trace, const gt_course *course) {
+    double area = 0, chord = gt_vec_length(gt_vec_flat(course->offset));
+    for (int i = 2; i < trace->count; i++)
+        area += gt_vec_cross(moved_by(trace, i - 1), moved_by(trace, i)).y / 2;
+    double expected = chord * chord * gt_min(fabs(course->turn), GT_PI) / 12;
+    return fabs(area) < LEAST_BOW * expected && course->stray < chord / 4;
+}
+
+static void keep_along(gt_vec direction, gt_keys *motion) {
+    for (int i = 0; i < motion->count; i++) {
+        gait_delta *key = &motion->keys[i];
+        double distance = gt_vec_dot(gt_delta_offset(*key), direction);
+        *key = (gait_delta){direction.x * distance, key->y, direction.z * distance, key->yaw};
+    }
+}
+
+void gt_shape_motion(gt_share share, gt_keys *trace) {
+    gt_vec start = gt_delta_offset(trace->keys[0]), direction = direction_of(trace);
+    for (int i = 0; i < trace->count; i++) {
+        gait_delta *key = &trace->keys[i];
+        double yaw = share.turn ? key->yaw : 0;
+        gt_vec offset = gt_vec_sub(gt_delta_offset(*key), gt_vec_turn(start, gt_sin_cos(yaw)));
+        *key = gt_delta_make(share.vertical ? offset : gt_vec_flat(offset), yaw);
+    }
+    if (!share.lateral && !share.turn) keep_along(direction, trace);
+}
+
+double gt_shape_snap(const gt_subject *subject, gt_vec direction, double limit) {
+    gt_vec x = gt_vec_unit(subject->character.x), z = gt_vec_unit(subject->character.z);
+    gt_vec axis = fabs(z.y) <= fabs(x.y) ? z : x;
+    double off = gt_atan2(axis.x, axis.z) - gt_atan2(direction.x, direction.z);
+    off = gt_wrap_angle(4 * off) / 4;
+    return fabs(off) <= limit ? off : 0;
+}
+
+/* Rounds away what turning a vector onto an axis leaves across it. */
+static gt_vec tidy(gt_vec direction) {
+    return (gt_vec){fabs(direction.x) < NOISE ? 0 : direction.x, 0,
+                    fabs(direction.z) < NOISE ? 0 : direction.z};
+}
+
+void gt_shape_feet_travel(const gt_subject *subject, bool root_turns, gt_keys *travel) {
+    const gait_extract_options *options = &subject->options;
+    if (root_turns || options->lateral) return;
+    for (int i = 0; i < travel->count; i++)
+        if (travel->keys[i].yaw != 0) return;
+    if (gt_course_of(subject, travel).stray > CURVE * subject->height) return;
+    gt_vec direction = direction_of(travel);
+    double limit = options->snap == GAIT_AUTO ? FEET_SNAP : options->snap;
+    keep_along(tidy(gt_vec_turn(direction, gt_sin_cos(gt_shape_snap(subject, direction, limit)))),
+               travel);
+}

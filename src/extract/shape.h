@@ -1,0 +1,39 @@
+/* From where a node went, its trace, to the motion that is taken from it. */
+#ifndef GT_EXTRACT_SHAPE_H
+#define GT_EXTRACT_SHAPE_H
+
+#include "extract/subject.h"
+
+/* What a trace amounts to under the subject's options. */
+typedef struct gt_course {
+    gt_vec offset; /* from its first place to its last; along the ground, unless `vertical` */
+    double turn;
+    double stray; /* its greatest distance from the line of the offset, along the ground */
+    bool travels, turns;
+} gt_course;
+
+gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace);
+
+/* Whether a distance is travel and not sway. */
+bool gt_is_travel(const gt_subject *subject, double distance);
+
+/* Whether a trace ends turned although it went straight, as hips do in a staggered stance. */
+bool gt_turns_off_its_path(const gt_keys *trace, const gt_course *course);
+
+/* The parts of a trace to take. */
+typedef struct gt_share {
+    bool turn, vertical;
+    bool lateral; /* all travel along the ground, and not only that along the course */
+} gt_share;
+
+/* Turns a trace into the motion that carries its first place along it. */
+void gt_shape_motion(gt_share share, gt_keys *trace);
+
+/* The yaw that would bring a direction of travel onto one of the character's axes, if that is
+ * within `limit`; else 0. */
+double gt_shape_snap(const gt_subject *subject, gt_vec direction, double limit);
+
+/* Shapes the travel that the feet showed, as the options ask. */
+void gt_shape_feet_travel(const gt_subject *subject, bool root_turns, gt_keys *travel);
+
+#endif
