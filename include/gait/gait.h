@@ -10,10 +10,12 @@
 #include "math.h"
 #include "mix.h"
 #include "motion.h"
+#include "move.h"
 #include "pack.h"
 #include "player.h"
 #include "pose.h"
 #include "scene.h"
 #include "skeleton.h"
+#include "space.h"
 
 #endif

@@ -31,6 +31,13 @@ static inline const gait_motion *gt_clip_motion(const gait_clip *clip) {
     return clip->motion.count > 0 ? &clip->motion : NULL;
 }
 
+/* Fails unless the clip can play on that skeleton. */
+static inline gait_status gt_clip_check_skeleton(const gait_clip *clip,
+                                                 const gait_skeleton *skeleton, gait_error *error) {
+    if (gt_skeleton_same(clip->skeleton, skeleton)) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "clip \"%s\" is of another skeleton", clip->names);
+}
+
 /* Checks all that playing relies on, whatever the fields hold. */
 gait_status gt_clip_check(const gait_clip *clip, gait_error *error);
 

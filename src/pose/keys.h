@@ -10,7 +10,8 @@
 #include "pose/skeleton.h"
 
 enum {
-    GT_KEY_ONE = 32767, /* a key's value for a quaternion component of 1 */
+    GT_KEY_ONE = 32767,     /* a key's value for a quaternion component of 1 */
+    GT_SHARE_ONE = 1 << 14, /* the steps between one frame and the next */
     /* Values before the first frame and after the last, since a row is always read eight wide. */
     GT_KEY_MARGIN = GT_LANES
 };
@@ -21,8 +22,8 @@ typedef struct gt_rotation_keys {
     int stride; /* from one frame to the next: the clip's, or 0 if they never change */
 } gt_rotation_keys;
 
-/* The translations or the scales of a group: middle + key * unit. Only the `width` lanes from the
- * first that changes to the last have keys; the others have a unit of 0. */
+/* The translations or the scales of a group: middle + key * GT_SHARE_ONE * unit. Only the `width`
+ * lanes from the first that changes to the last have keys; the others have a unit of 0. */
 typedef struct gt_vector_keys {
     float middle[3][GT_LANES], unit[3][GT_LANES];
     int group;
@@ -31,9 +32,12 @@ typedef struct gt_vector_keys {
     int width;
 } gt_vector_keys;
 
+/* As gait_property. */
+enum { GT_LOOSE_TRANSLATION, GT_LOOSE_ROTATION, GT_LOOSE_SCALE };
+
 typedef struct gt_loose_track {
-    int rank;     /* of its joint */
-    int property; /* 0 translation, 1 rotation, 2 scale */
+    int rank; /* of its joint */
+    int property;
     int first, count;
 } gt_loose_track;
 

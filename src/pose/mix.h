@@ -71,6 +71,15 @@ static inline bool gt_step_has_modes(const gt_step *step) {
 /* What a step's source forwards between two playheads, by its axes and before its weights. */
 gait_delta gt_step_delta(const gt_step *step, double from, double to);
 
+/* The step after this one and all that is nested in it. */
+static inline const gt_step *gt_step_next(const gt_step *step) {
+    return step + 1 + step->nested;
+}
+
+/* What moves a clip's in-place pose at `time` to where the step's axes, or a pinned root, put it.
+ */
+gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root);
+
 /* gait_mix_pose, for a pose that is known to be of the steps' skeleton. Only gait_mix_root, this
  * and gait_mix_pose take a mix that gait_mix_create did not make. */
 void gt_mix_pose(const gait_mix *mix, gait_pose *pose);

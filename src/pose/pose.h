@@ -5,6 +5,8 @@
 #include "core/affine.h"
 #include "pose/skeleton.h"
 
+#define GT_TRANSFORM_IDENTITY ((gait_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
+
 struct gait_pose {
     const gait_skeleton *skeleton;
     gt_group *groups;
@@ -56,5 +58,9 @@ static inline void gt_pose_set(gait_pose *pose, int joint, const gait_transform 
 /* From a joint's space to the character's, through its own chain alone. GAIT_NONE gives the
  * identity, so any joint's parent will do. */
 gt_affine gt_pose_model(const gait_pose *pose, int joint);
+
+/* Returns to rest the joints that get matrices although the level of detail does not animate them.
+ */
+void gt_pose_rest_the_others(gait_pose *pose);
 
 #endif

@@ -1,0 +1,84 @@
+/* Eight lanes on AVX2. See simd.h. */
+#ifndef GT_CORE_SIMD_AVX2_H
+#define GT_CORE_SIMD_AVX2_H
+
+#include "core/simd_target.h"
+
+#include <immintrin.h>
+
+typedef __m256 gt_f8;
+
+GT_SIMD gt_f8 gt_f8_load(const float *from) {
+    return _mm256_loadu_ps(from);
+}
+
+GT_SIMD void gt_f8_store(float *to, gt_f8 a) {
+    _mm256_storeu_ps(to, a);
+}
+
+GT_SIMD gt_f8 gt_f8_splat(float x) {
+    return _mm256_set1_ps(x);
+}
+
+GT_SIMD gt_f8 gt_f8_add(gt_f8 a, gt_f8 b) {
+    return _mm256_add_ps(a, b);
+}
+
+GT_SIMD gt_f8 gt_f8_sub(gt_f8 a, gt_f8 b) {
+    return _mm256_sub_ps(a, b);
+}
+
+GT_SIMD gt_f8 gt_f8_mul(gt_f8 a, gt_f8 b) {
+    return _mm256_mul_ps(a, b);
+}
+
+GT_SIMD gt_f8 gt_f8_div(gt_f8 a, gt_f8 b) {
+    return _mm256_div_ps(a, b);
+}
+
+GT_SIMD gt_f8 gt_f8_sqrt(gt_f8 a) {
+    return _mm256_sqrt_ps(a);
+}
+
+GT_SIMD gt_f8 gt_f8_flip(gt_f8 a, gt_f8 by) {
+    gt_f8 below = _mm256_cmp_ps(by, _mm256_setzero_ps(), _CMP_LT_OQ);
+    return _mm256_xor_ps(a, _mm256_and_ps(below, _mm256_set1_ps(-0.0F)));
+}
+
+GT_SIMD gt_f8 gt_f8_lows(gt_f8 a, gt_f8 b) {
+    return _mm256_insertf128_ps(a, _mm256_castps256_ps128(b), 1);
+}
+
+GT_SIMD gt_f8 gt_f8_highs(gt_f8 a, gt_f8 b) {
+    return _mm256_permute2f128_ps(a, b, 0x31);
+}
+
+GT_SIMD gt_f8 gt_f8_spread(gt_f8 a, int lane) {
+    if (lane == 0) return _mm256_permute_ps(a, 0x00);
+    if (lane == 1) return _mm256_permute_ps(a, 0x55);
+    if (lane == 2) return _mm256_permute_ps(a, 0xAA);
+    return _mm256_permute_ps(a, 0xFF);
+}
+
+GT_SIMD gt_f8 gt_f8_load_twice(const float *four) {
+    return _mm256_broadcast_ps((const void *)four);
+}
+
+/* Adding -0 changes no bit of the low half. */
+GT_SIMD gt_f8 gt_f8_add_high(gt_f8 a, const float *four) {
+    return _mm256_add_ps(a, _mm256_blend_ps(_mm256_set1_ps(-0.0F), gt_f8_load_twice(four), 0xF0));
+}
+
+/* Each half gets four of a's keys, then four of b's; a shuffle pairs them up for one multiply-add.
+ */
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
+    __m256d first = _mm256_broadcast_pd((const void *)a),
+            second = _mm256_broadcast_pd((const void *)b);
+    __m256i both = _mm256_castpd_si256(_mm256_shuffle_pd(first, second, 0xC));
+    __m256i order = _mm256_setr_epi32(0x09080100, 0x0B0A0302, 0x0D0C0504, 0x0F0E0706, 0x09080100,
+                                      0x0B0A0302, 0x0D0C0504, 0x0F0E0706);
+    return _mm256_cvtepi32_ps(
+        _mm256_madd_epi16(_mm256_shuffle_epi8(both, order), _mm256_set1_epi32(shares)));
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* Eight lanes as two halves of four. See simd.h. */
+#ifndef GT_CORE_SIMD_HALVES_H
+#define GT_CORE_SIMD_HALVES_H
+
+#include "core/simd_target.h"
+
+#if GT_SIMD_WIDTH == 4 && defined(GT_HAS_SSE2)
+#include "core/simd_sse2.h"
+#elif GT_SIMD_WIDTH == 4 && defined(GT_HAS_NEON)
+#include "core/simd_neon.h"
+#elif GT_SIMD_WIDTH == 4 && defined(GT_HAS_WASM_SIMD)
+#include "core/simd_wasm.h"
+#else
+#include "core/simd_scalar.h"
+#endif
+
+GT_SIMD gt_f8 gt_f8_load(const float *from) {
+    return (gt_f8){gt_f4_load(from), gt_f4_load(from + 4)};
+}
+
+GT_SIMD void gt_f8_store(float *to, gt_f8 a) {
+    gt_f4_store(to, a.low);
+    gt_f4_store(to + 4, a.high);
+}
+
+GT_SIMD gt_f8 gt_f8_splat(float x) {
+    return (gt_f8){gt_f4_splat(x), gt_f4_splat(x)};
+}
+
+GT_SIMD gt_f8 gt_f8_add(gt_f8 a, gt_f8 b) {
+    return (gt_f8){gt_f4_add(a.low, b.low), gt_f4_add(a.high, b.high)};
+}
+
+GT_SIMD gt_f8 gt_f8_sub(gt_f8 a, gt_f8 b) {
+    return (gt_f8){gt_f4_sub(a.low, b.low), gt_f4_sub(a.high, b.high)};
+}
+
+GT_SIMD gt_f8 gt_f8_mul(gt_f8 a, gt_f8 b) {
+    return (gt_f8){gt_f4_mul(a.low, b.low), gt_f4_mul(a.high, b.high)};
+}
+
+GT_SIMD gt_f8 gt_f8_div(gt_f8 a, gt_f8 b) {
+    return (gt_f8){gt_f4_div(a.low, b.low), gt_f4_div(a.high, b.high)};
+}
+
+GT_SIMD gt_f8 gt_f8_sqrt(gt_f8 a) {
+    return (gt_f8){gt_f4_sqrt(a.low), gt_f4_sqrt(a.high)};
+}
+
+GT_SIMD gt_f8 gt_f8_flip(gt_f8 a, gt_f8 by) {
+    return (gt_f8){gt_f4_flip(a.low, by.low), gt_f4_flip(a.high, by.high)};
+}
+
+GT_SIMD gt_f8 gt_f8_lows(gt_f8 a, gt_f8 b) {
+    return (gt_f8){a.low, b.low};
+}
+
+GT_SIMD gt_f8 gt_f8_highs(gt_f8 a, gt_f8 b) {
+    return (gt_f8){a.high, b.high};
+}
+
+GT_SIMD gt_f8 gt_f8_spread(gt_f8 a, int lane) {
+    return (gt_f8){gt_f4_spread(a.low, lane), gt_f4_spread(a.high, lane)};
+}
+
+GT_SIMD gt_f8 gt_f8_load_twice(const float *four) {
+    return (gt_f8){gt_f4_load(four), gt_f4_load(four)};
+}
+
+GT_SIMD gt_f8 gt_f8_add_high(gt_f8 a, const float *four) {
+    return (gt_f8){a.low, gt_f4_add(a.high, gt_f4_load(four))};
+}
+
+#endif

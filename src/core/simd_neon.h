@@ -1,0 +1,66 @@
+/* Four lanes on 64-bit NEON. See simd.h. */
+#ifndef GT_CORE_SIMD_NEON_H
+#define GT_CORE_SIMD_NEON_H
+
+#include "core/simd_target.h"
+
+#include <arm_neon.h>
+
+typedef float32x4_t gt_f4;
+
+typedef struct gt_f8 {
+    gt_f4 low, high;
+} gt_f8;
+
+GT_SIMD gt_f4 gt_f4_load(const float *from) {
+    return vld1q_f32(from);
+}
+
+GT_SIMD void gt_f4_store(float *to, gt_f4 a) {
+    vst1q_f32(to, a);
+}
+
+GT_SIMD gt_f4 gt_f4_splat(float x) {
+    return vdupq_n_f32(x);
+}
+
+GT_SIMD gt_f4 gt_f4_add(gt_f4 a, gt_f4 b) {
+    return vaddq_f32(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_sub(gt_f4 a, gt_f4 b) {
+    return vsubq_f32(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_mul(gt_f4 a, gt_f4 b) {
+    return vmulq_f32(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_div(gt_f4 a, gt_f4 b) {
+    return vdivq_f32(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
+    return vsqrtq_f32(a);
+}
+
+GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
+    return vbslq_f32(vcltzq_f32(by), vnegq_f32(a), a);
+}
+
+GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
+    if (lane == 0) return vdupq_laneq_f32(a, 0);
+    if (lane == 1) return vdupq_laneq_f32(a, 1);
+    if (lane == 2) return vdupq_laneq_f32(a, 2);
+    return vdupq_laneq_f32(a, 3);
+}
+
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
+    int16x8_t first = vld1q_s16(a), second = vld1q_s16(b);
+    int16_t low = (int16_t)(shares & 0xFFFF), high = (int16_t)(shares >> 16);
+    return (gt_f8){vcvtq_f32_s32(vmlal_n_s16(vmull_n_s16(vget_low_s16(first), low),
+                                             vget_low_s16(second), high)),
+                   vcvtq_f32_s32(vmlal_high_n_s16(vmull_high_n_s16(first, low), second, high))};
+}
+
+#endif

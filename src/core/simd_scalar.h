@@ -1,0 +1,67 @@
+/* Four lanes in plain C: what the instructions of each processor must equal. See simd.h. */
+#ifndef GT_CORE_SIMD_SCALAR_H
+#define GT_CORE_SIMD_SCALAR_H
+
+#include "core/simd_target.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct gt_f4 {
+    float v[4];
+} gt_f4;
+
+typedef struct gt_f8 {
+    gt_f4 low, high;
+} gt_f8;
+
+GT_SIMD gt_f4 gt_f4_load(const float *from) {
+    return (gt_f4){{from[0], from[1], from[2], from[3]}};
+}
+
+GT_SIMD void gt_f4_store(float *to, gt_f4 a) {
+    memcpy(to, a.v, sizeof a.v);
+}
+
+GT_SIMD gt_f4 gt_f4_splat(float x) {
+    return (gt_f4){{x, x, x, x}};
+}
+
+GT_SIMD gt_f4 gt_f4_add(gt_f4 a, gt_f4 b) {
+    return (gt_f4){{a.v[0] + b.v[0], a.v[1] + b.v[1], a.v[2] + b.v[2], a.v[3] + b.v[3]}};
+}
+
+GT_SIMD gt_f4 gt_f4_sub(gt_f4 a, gt_f4 b) {
+    return (gt_f4){{a.v[0] - b.v[0], a.v[1] - b.v[1], a.v[2] - b.v[2], a.v[3] - b.v[3]}};
+}
+
+GT_SIMD gt_f4 gt_f4_mul(gt_f4 a, gt_f4 b) {
+    return (gt_f4){{a.v[0] * b.v[0], a.v[1] * b.v[1], a.v[2] * b.v[2], a.v[3] * b.v[3]}};
+}
+
+GT_SIMD gt_f4 gt_f4_div(gt_f4 a, gt_f4 b) {
+    return (gt_f4){{a.v[0] / b.v[0], a.v[1] / b.v[1], a.v[2] / b.v[2], a.v[3] / b.v[3]}};
+}
+
+GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
+    return (gt_f4){{sqrtf(a.v[0]), sqrtf(a.v[1]), sqrtf(a.v[2]), sqrtf(a.v[3])}};
+}
+
+GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
+    for (int i = 0; i < 4; i++)
+        if (by.v[i] < 0) a.v[i] = -a.v[i];
+    return a;
+}
+
+GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
+    return gt_f4_splat(a.v[lane]);
+}
+
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
+    float sums[8];
+    for (int i = 0; i < 8; i++)
+        sums[i] = (float)(a[i] * (shares & 0xFFFF) + b[i] * (shares >> 16));
+    return (gt_f8){gt_f4_load(sums), gt_f4_load(sums + 4)};
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* Four lanes on SSE2. See simd.h. */
+#ifndef GT_CORE_SIMD_SSE2_H
+#define GT_CORE_SIMD_SSE2_H
+
+#include "core/simd_target.h"
+
+#include <emmintrin.h>
+
+typedef __m128 gt_f4;
+
+typedef struct gt_f8 {
+    gt_f4 low, high;
+} gt_f8;
+
+GT_SIMD gt_f4 gt_f4_load(const float *from) {
+    return _mm_loadu_ps(from);
+}
+
+GT_SIMD void gt_f4_store(float *to, gt_f4 a) {
+    _mm_storeu_ps(to, a);
+}
+
+GT_SIMD gt_f4 gt_f4_splat(float x) {
+    return _mm_set1_ps(x);
+}
+
+GT_SIMD gt_f4 gt_f4_add(gt_f4 a, gt_f4 b) {
+    return _mm_add_ps(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_sub(gt_f4 a, gt_f4 b) {
+    return _mm_sub_ps(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_mul(gt_f4 a, gt_f4 b) {
+    return _mm_mul_ps(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_div(gt_f4 a, gt_f4 b) {
+    return _mm_div_ps(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
+    return _mm_sqrt_ps(a);
+}
+
+GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
+    return _mm_xor_ps(a, _mm_and_ps(_mm_cmplt_ps(by, _mm_setzero_ps()), _mm_set1_ps(-0.0F)));
+}
+
+/* The integer shuffle, unlike the float one, leaves its source alone and so needs no copy. */
+GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
+    __m128i bits = _mm_castps_si128(a);
+    if (lane == 0) return _mm_castsi128_ps(_mm_shuffle_epi32(bits, 0x00));
+    if (lane == 1) return _mm_castsi128_ps(_mm_shuffle_epi32(bits, 0x55));
+    if (lane == 2) return _mm_castsi128_ps(_mm_shuffle_epi32(bits, 0xAA));
+    return _mm_castsi128_ps(_mm_shuffle_epi32(bits, 0xFF));
+}
+
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
+    __m128i first = _mm_loadu_si128((const void *)a), second = _mm_loadu_si128((const void *)b);
+    __m128i by = _mm_set1_epi32(shares);
+    return (gt_f8){_mm_cvtepi32_ps(_mm_madd_epi16(_mm_unpacklo_epi16(first, second), by)),
+                   _mm_cvtepi32_ps(_mm_madd_epi16(_mm_unpackhi_epi16(first, second), by))};
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* Which vector instructions a build has, and which the processor has. */
+#ifndef GT_CORE_SIMD_TARGET_H
+#define GT_CORE_SIMD_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define GT_HAS_SSE2 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define GT_HAS_NEON 1 /* 32-bit NEON has no exact division, and flushes small numbers to zero */
+#elif defined(__wasm_simd128__)
+#define GT_HAS_WASM_SIMD 1
+#endif
+
+#if defined(GT_HAS_SSE2) || defined(GT_HAS_NEON) || defined(GT_HAS_WASM_SIMD)
+#define GT_HAS_FOUR_LANES 1
+#endif
+
+/* GT_SIMD_ENTRY starts a kernel, and GT_SIMD what it inlines. AVX2 is enabled for those functions
+ * alone, so that no build needs a flag and nothing else can come to depend on it. */
+#if defined(__GNUC__) && defined(GT_SIMD_WIDTH) && GT_SIMD_WIDTH == 8
+#define GT_SIMD_ENTRY static __attribute__((target("avx2")))
+#else
+#define GT_SIMD_ENTRY static
+#endif
+
+#ifdef __GNUC__
+#define GT_SIMD GT_SIMD_ENTRY inline __attribute__((always_inline))
+#else
+#define GT_SIMD static __forceinline
+#endif
+
+/* Whether the processor and the system can run AVX2. It takes microseconds in a virtual machine, so
+ * keep the answer. */
+bool gt_simd_has_avx2(void);
+
+#endif

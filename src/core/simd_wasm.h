@@ -1,0 +1,67 @@
+/* Four lanes on WebAssembly. See simd.h. */
+#ifndef GT_CORE_SIMD_WASM_H
+#define GT_CORE_SIMD_WASM_H
+
+#include "core/simd_target.h"
+
+#include <wasm_simd128.h>
+
+typedef v128_t gt_f4;
+
+typedef struct gt_f8 {
+    gt_f4 low, high;
+} gt_f8;
+
+GT_SIMD gt_f4 gt_f4_load(const float *from) {
+    return wasm_v128_load(from);
+}
+
+GT_SIMD void gt_f4_store(float *to, gt_f4 a) {
+    wasm_v128_store(to, a);
+}
+
+GT_SIMD gt_f4 gt_f4_splat(float x) {
+    return wasm_f32x4_splat(x);
+}
+
+GT_SIMD gt_f4 gt_f4_add(gt_f4 a, gt_f4 b) {
+    return wasm_f32x4_add(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_sub(gt_f4 a, gt_f4 b) {
+    return wasm_f32x4_sub(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_mul(gt_f4 a, gt_f4 b) {
+    return wasm_f32x4_mul(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_div(gt_f4 a, gt_f4 b) {
+    return wasm_f32x4_div(a, b);
+}
+
+GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
+    return wasm_f32x4_sqrt(a);
+}
+
+GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
+    return wasm_v128_xor(
+        a, wasm_v128_and(wasm_f32x4_lt(by, wasm_f32x4_splat(0)), wasm_f32x4_splat(-0.0F)));
+}
+
+GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
+    if (lane == 0) return wasm_i32x4_shuffle(a, a, 0, 0, 0, 0);
+    if (lane == 1) return wasm_i32x4_shuffle(a, a, 1, 1, 1, 1);
+    if (lane == 2) return wasm_i32x4_shuffle(a, a, 2, 2, 2, 2);
+    return wasm_i32x4_shuffle(a, a, 3, 3, 3, 3);
+}
+
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
+    v128_t first = wasm_v128_load(a), second = wasm_v128_load(b), by = wasm_i32x4_splat(shares);
+    v128_t low = wasm_i16x8_shuffle(first, second, 0, 8, 1, 9, 2, 10, 3, 11);
+    v128_t high = wasm_i16x8_shuffle(first, second, 4, 12, 5, 13, 6, 14, 7, 15);
+    return (gt_f8){wasm_f32x4_convert_i32x4(wasm_i32x4_dot_i16x8(low, by)),
+                   wasm_f32x4_convert_i32x4(wasm_i32x4_dot_i16x8(high, by))};
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* The loops over groups of joints, compiled once for each width of vector. */
+#ifndef GT_POSE_KERNELS_H
+#define GT_POSE_KERNELS_H
+
+#include "pose/keys.h"
+#include "pose/pose.h"
+
+/* A run of a skeleton's groups. Arrays of groups that go with it start at its first. */
+typedef struct gt_chunk {
+    int first, count;
+    const gt_group *neutral; /* what keys are differences from */
+    size_t neutral_step;     /* from one group's to the next: 0 if all share one */
+} gt_chunk;
+
+/* A weighted clip at a place on its grid. */
+typedef struct gt_sample {
+    const gt_clip_keys *keys;
+    double time;
+    int frame;
+    int32_t shares; /* of that frame and of the next, in 16 bits each; GT_SHARE_ONE together */
+    float weight;
+} gt_sample;
+
+/* Matrices in the host's memory. */
+typedef struct gt_matrices {
+    char *bytes;
+    size_t stride;
+} gt_matrices;
+
+typedef struct gt_kernels {
+    /* Sets `sum` to the weighted sum of the samples' grids and of neutral, whose weight is what
+     * theirs leave of 1. Its rotations weigh `neutral_weight`, as more terms may follow. */
+    void (*sum_clips)(const gt_chunk *chunk, gt_group *sum, const gt_sample *samples, int count,
+                      float neutral_weight, bool normalise);
+    void (*sum_pose)(const gt_chunk *chunk, gt_group *sum, const gt_group *pose, float weight);
+    void (*normalise)(gt_group *groups, int count);
+    /* Layers. `mask` is NULL, or has a weight for each lane. */
+    void (*over)(gt_group *groups, const gt_group *layer, int count, float weight,
+                 const float *mask);
+    void (*add)(gt_group *groups, const gt_group *layer, int count, float weight,
+                const float *mask);
+    void (*matrices)(const gait_pose *pose, const gait_matrix *base, gt_matrices model);
+    void (*skinning)(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
+                     gt_matrices skinning);
+} gt_kernels;
+
+const gt_kernels *gt_kernels_scalar(void);
+const gt_kernels *gt_kernels_four(void);
+const gt_kernels *gt_kernels_eight(void);
+
+static inline const gt_kernels *gt_kernels_of(const gait_pose *pose) {
+    if (pose->simd == GAIT_SIMD_EIGHT) return gt_kernels_eight();
+    return pose->simd == GAIT_SIMD_FOUR ? gt_kernels_four() : gt_kernels_scalar();
+}
+
+#endif

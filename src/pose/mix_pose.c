@@ -1,0 +1,132 @@
+/* The pose at a tick's end. The skeleton is taken a chunk at a time, so that every layer and nested
+ * mix has its room on the stack, and a mix needs no scratch memory. */
+#include "pose/placement.h"
+
+#include <string.h>
+
+enum {
+    CHUNK_GROUPS = 10, /* 80 joints: most skeletons at once, in 3 KB for each level of nesting */
+    MOST_SAMPLES = 8   /* clips that are summed in one pass; more are added one by one */
+};
+
+/* Weights that are meant to add up to 1 miss it by less than this. */
+static const double ROUNDING = 1e-9;
+
+typedef struct mixer {
+    const gt_kernels *kernels;
+    const gait_skeleton *skeleton;
+    gt_chunk chunk;
+    bool pin_root;
+} mixer;
+
+/* The terms of a weighted sum. A first visit collects the plain clips; a second adds the others. */
+typedef struct terms {
+    gt_sample samples[MOST_SAMPLES];
+    int count;
+    double neutral_weight;
+    bool has_others;
+    gt_group *sum; /* NULL on the first visit */
+} terms;
+
+static void mix_groups(const mixer *m, const gt_step *first, const gt_step *end, gt_group *groups);
+
+static double time_of(const gt_step *step) {
+    return gt_timeline_fold(&step->timeline, step->time).time;
+}
+
+/* A step's source, in `room` unless it is somewhere already. */
+static const gt_group *source_of(const mixer *m, const gt_step *step, gt_group *room) {
+    if (step->clip) {
+        double time = time_of(step);
+        gt_sample_clip(m->kernels, step->clip, time, m->chunk.first, m->chunk.count, room);
+        if (gt_step_moves_root(step, m->pin_root))
+            gt_place_root(m->kernels, step, time, m->pin_root, &m->chunk, room);
+    } else if (step->pose) {
+        return step->pose->groups + m->chunk.first;
+    } else {
+        mix_groups(m, step + 1, gt_step_next(step), room);
+    }
+    return room;
+}
+
+static bool has_layers(const gt_step *first, const gt_step *end) {
+    for (const gt_step *step = first; step < end; step = gt_step_next(step))
+        if (step->join != GAIT_JOIN_BLEND && step->weight > 0) return true;
+    return false;
+}
+
+/* Nested blends are flattened on the way. `room` is for the second visit. */
+static void visit_terms(const mixer *m, const gt_step *first, const gt_step *end, double share,
+                        terms *all, gt_group *room) {
+    double total = 0;
+    for (const gt_step *step = first; step < end; step = gt_step_next(step))
+        if (step->join == GAIT_JOIN_BLEND) total += step->weight;
+    if (total < 1 - ROUNDING) all->neutral_weight += share * (1 - total);
+    if (total > 1) share /= total;
+    for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
+        if (step->join != GAIT_JOIN_BLEND || step->weight == 0) continue;
+        double weight = share * step->weight;
+        if (step->clip && all->count < MOST_SAMPLES && !gt_step_moves_root(step, m->pin_root))
+            all->samples[all->count++] = gt_sample_at(step->clip, time_of(step), weight);
+        else if (!step->clip && !step->pose && !has_layers(step + 1, gt_step_next(step)))
+            visit_terms(m, step + 1, gt_step_next(step), weight, all, room);
+        else if (all->sum)
+            m->kernels->sum_pose(&m->chunk, all->sum, source_of(m, step, room), (float)weight);
+        else
+            all->has_others = true;
+    }
+}
+
+static void blend(const mixer *m, const gt_step *first, const gt_step *end, gt_group *groups,
+                  gt_group *room) {
+    terms all;
+    all.count = 0, all.neutral_weight = 0, all.has_others = false, all.sum = NULL;
+    visit_terms(m, first, end, 1, &all, room);
+    gt_sum_clips(m->kernels, &m->chunk, groups, all.samples, all.count, (float)all.neutral_weight,
+                 !all.has_others);
+    if (!all.has_others) return;
+    all.count = 0, all.sum = groups;
+    visit_terms(m, first, end, 1, &all, room);
+    m->kernels->normalise(groups, m->chunk.count);
+}
+
+static void lay(const mixer *m, const gt_step *step, gt_group *groups, gt_group *room) {
+    int first = m->chunk.first, count = m->chunk.count;
+    const float *mask = step->mask ? step->mask->weights + (ptrdiff_t)first * GT_LANES : NULL;
+    if (step->join == GAIT_JOIN_OVER) {
+        m->kernels->over(groups, source_of(m, step, room), count, (float)gt_min(step->weight, 1),
+                         mask);
+        return;
+    }
+    mixer adding = *m;
+    adding.chunk = gt_chunk_of(m->skeleton, first, count, true);
+    m->kernels->add(groups, source_of(&adding, step, room), count, (float)step->weight, mask);
+}
+
+static void mix_groups(const mixer *m, const gt_step *first, const gt_step *end, gt_group *groups) {
+    _Alignas(32) gt_group room[CHUNK_GROUPS];
+    blend(m, first, end, groups, room);
+    for (const gt_step *step = first; step < end; step = gt_step_next(step))
+        if (step->join != GAIT_JOIN_BLEND && step->weight > 0) lay(m, step, groups, room);
+}
+
+static bool reads(const gait_mix *mix, const gait_pose *pose) {
+    for (int i = 0; i < mix->count; i++)
+        if (mix->steps[i].pose && mix->steps[i].pose->groups == pose->groups) return true;
+    return false;
+}
+
+void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
+    _Alignas(32) gt_group aside[CHUNK_GROUPS];
+    bool in_place = !reads(mix, pose);
+    mixer m = {
+        .kernels = gt_kernels_of(pose), .skeleton = pose->skeleton, .pin_root = mix->pin_root};
+    for (int first = 0; first < pose->animated_groups; first += CHUNK_GROUPS) {
+        int count = gt_imin(CHUNK_GROUPS, pose->animated_groups - first);
+        m.chunk = gt_chunk_of(pose->skeleton, first, count, false);
+        mix_groups(&m, mix->steps, mix->steps + mix->count,
+                   in_place ? pose->groups + first : aside);
+        if (!in_place) memcpy(pose->groups + first, aside, (size_t)count * sizeof *aside);
+    }
+    gt_pose_rest_the_others(pose);
+}

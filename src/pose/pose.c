@@ -1,0 +1,148 @@
+#include "pose/checks.h"
+#include "pose/mix.h"
+#include "pose/sample.h"
+
+/* What gait_pose_create hands out. */
+typedef struct owned_pose {
+    gait_pose pose;
+    gt_arena arena;
+} owned_pose;
+
+gait_status gait_pose_create(const gait_skeleton *skeleton, const gait_allocator *allocator,
+                             gait_pose **pose, gait_error *error) {
+    if (pose) *pose = NULL;
+    if (!skeleton || !pose)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no skeleton, or no place for the pose");
+    gt_arena arena = gt_arena_make(allocator);
+    owned_pose *owned = GT_ARENA_NEW(&arena, owned_pose, 1);
+    void *groups = gt_arena_copy(&arena, skeleton->rest, 1, gt_pose_size(skeleton));
+    if (!owned || !groups) {
+        gt_arena_free(&arena);
+        return GT_NO_MEMORY(error);
+    }
+    *owned = (owned_pose){gt_pose_view(skeleton, groups), arena};
+    *pose = &owned->pose;
+    return GAIT_OK;
+}
+
+void gait_pose_destroy(gait_pose *pose) {
+    if (pose) gt_arena_free(&((owned_pose *)pose)->arena);
+}
+
+void gait_pose_reset(gait_pose *pose) {
+    if (pose) memcpy(pose->groups, pose->skeleton->rest, gt_pose_size(pose->skeleton));
+}
+
+gait_status gait_pose_copy(gait_pose *pose, const gait_pose *source, gait_error *error) {
+    if (!pose || !source) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
+    if (!gt_skeleton_same(pose->skeleton, source->skeleton))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the source is of another skeleton");
+    memmove(pose->groups, source->groups, gt_pose_size(pose->skeleton));
+    return GAIT_OK;
+}
+
+gait_transform gait_pose_joint(const gait_pose *pose, int joint) {
+    if (!pose || !gt_skeleton_has(pose->skeleton, joint)) return GT_TRANSFORM_IDENTITY;
+    return gt_pose_get(pose, joint);
+}
+
+gait_status gait_pose_set_joint(gait_pose *pose, int joint, const gait_transform *transform,
+                                gait_error *error) {
+    if (!pose || !transform) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose, or no transform");
+    GT_TRY(gt_skeleton_check_joint(pose->skeleton, joint, error));
+    if (!gt_transform_finite(transform))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the transform of joint %d is not finite",
+                       joint);
+    gt_trs parts = gt_trs_from(transform);
+    gait_transform unit = gt_trs_floats(&parts);
+    gt_pose_set(pose, joint, &unit);
+    return GAIT_OK;
+}
+
+gt_affine gt_pose_model(const gait_pose *pose, int joint) {
+    gt_affine model = GT_AFFINE_IDENTITY;
+    for (; joint != GAIT_NONE; joint = pose->skeleton->joints[joint].parent) {
+        gait_transform floats = gt_pose_get(pose, joint);
+        gt_trs parts = {gt_vec_from(floats.translation), gt_quat_from(floats.rotation),
+                        gt_vec_from(floats.scale)};
+        gt_affine local = gt_affine_compose(&parts);
+        model = gt_affine_mul(&local, &model);
+    }
+    return model;
+}
+
+void gt_pose_rest_the_others(gait_pose *pose) {
+    int first = pose->animated_groups;
+    int end = (pose->written_joints + GT_LANES - 1) / GT_LANES;
+    if (end > first)
+        memcpy(pose->groups + first, pose->skeleton->rest + first,
+               (size_t)(end - first) * sizeof(gt_group));
+}
+
+gait_status gait_pose_sample(gait_pose *pose, const gait_clip *clip, double time,
+                             gait_error *error) {
+    if (!pose || !clip) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose, or no clip");
+    if (isnan(time)) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the time is not a number");
+    GT_TRY(gt_clip_check_skeleton(clip, pose->skeleton, error));
+    time = gt_clamp(time, clip->from, clip->to);
+    if (clip->additive) {
+        gt_step step = gt_step_of(clip);
+        step.timeline.wrap = GAIT_WRAP_ONCE;
+        step.time = time;
+        step.join = GAIT_JOIN_ADD;
+        gt_mix_pose(&(gait_mix){.steps = &step, .count = 1}, pose);
+    } else {
+        gt_sample_clip(gt_kernels_of(pose), clip, time, 0, pose->animated_groups, pose->groups);
+        gt_pose_rest_the_others(pose);
+    }
+    return GAIT_OK;
+}
+
+static gait_status check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error) {
+    if (!matrices) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no matrices");
+    if (stride < sizeof *matrices || stride % sizeof(float) != 0)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "a stride of %zu bytes; it must be 64 or more, and a multiple of 4", stride);
+    return GAIT_OK;
+}
+
+gait_status gait_pose_matrices(const gait_pose *pose, const gait_matrix *base,
+                               gait_matrix *matrices, size_t stride, gait_error *error) {
+    static const gait_matrix identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
+    GT_TRY(check_matrices(matrices, stride, error));
+    gt_kernels_of(pose)->matrices(pose, base ? base : &identity,
+                                  (gt_matrices){(char *)matrices, stride});
+    return GAIT_OK;
+}
+
+gait_status gait_pose_skinning(const gait_pose *pose, int skin, const gait_matrix *matrices,
+                               size_t stride, gait_matrix *skinning, size_t skinning_stride,
+                               gait_error *error) {
+    if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
+    if (skin < 0 || skin >= pose->skeleton->skin_count)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "there is no skin %d; the skeleton has %d", skin,
+                       pose->skeleton->skin_count);
+    GT_TRY(check_matrices(matrices, stride, error));
+    GT_TRY(check_matrices(skinning, skinning_stride, error));
+    if (skinning == matrices)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "skinning matrices need an array of their own");
+    gt_kernels_of(pose)->skinning(pose, pose->skeleton->skins[skin],
+                                  (gt_matrices){(char *)matrices, stride},
+                                  (gt_matrices){(char *)skinning, skinning_stride});
+    return GAIT_OK;
+}
+
+void gait_pose_set_detail(gait_pose *pose, int count, gait_detail others) {
+    if (!pose) return;
+    int joints = pose->skeleton->joint_count;
+    pose->animated_groups = (gt_imax(0, gt_imin(count, joints)) + GT_LANES - 1) / GT_LANES;
+    pose->written_joints =
+        others == GAIT_DETAIL_SKIP ? gt_imin(pose->animated_groups * GT_LANES, joints) : joints;
+}
+
+gait_simd gait_pose_set_simd(gait_pose *pose, gait_simd widest) {
+    if (!pose) return GAIT_SIMD_NONE;
+    pose->simd = (unsigned)widest < (unsigned)pose->skeleton->simd ? widest : pose->skeleton->simd;
+    return pose->simd;
+}

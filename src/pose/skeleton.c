@@ -1,0 +1,139 @@
+#include "pose/pose.h"
+
+#include "core/limits.h"
+#include "core/names.h"
+#include "core/simd_target.h"
+#include "pose/checks.h"
+
+static gait_status check_joint(const gait_skeleton *skeleton, int index, gait_error *error) {
+    const gt_joint *joint = &skeleton->joints[index];
+    if (!gt_skeleton_has(skeleton, joint->rank) || skeleton->links[joint->rank].joint != index)
+        return GT_BAD_DATA(error, "joint %d has no rank of its own", index);
+    if (joint->parent != GAIT_NONE && (!gt_skeleton_has(skeleton, joint->parent) ||
+                                       skeleton->joints[joint->parent].rank >= joint->rank))
+        return GT_BAD_DATA(error, "joint %d does not come after its parent", index);
+    if (!gt_is_name(skeleton->names, skeleton->names_size, joint->name))
+        return GT_BAD_DATA(error, "the name of joint %d is out of range", index);
+    if (!gt_transform_finite(&joint->rest))
+        return GT_BAD_DATA(error, "the rest transform of joint %d is not finite", index);
+    return GAIT_OK;
+}
+
+static gait_status check_skins(const gait_skeleton *skeleton, gait_error *error) {
+    for (int i = 0; i < skeleton->skin_count; i++)
+        if (!gt_is_run(skeleton->skins[i].first, skeleton->skins[i].count,
+                       skeleton->skin_joint_count))
+            return GT_BAD_DATA(error, "the joints of skin %d are out of range", i);
+    for (int i = 0; i < skeleton->skin_joint_count; i++)
+        if (!gt_skeleton_has(skeleton, skeleton->skin_joints[i]) ||
+            !gt_floats_finite(skeleton->inverse_binds[i].m, 16))
+            return GT_BAD_DATA(error, "skin joint %d is out of range, or its matrix not finite", i);
+    return GAIT_OK;
+}
+
+/* FNV-1a, a word at a time. Keys are differences from rest, so the rest pose counts too. */
+static uint64_t signature_of(const gait_skeleton *skeleton) {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (int i = 0; i < skeleton->joint_count; i++) {
+        uint32_t words[offsetof(gt_joint, name) / sizeof(uint32_t)];
+        memcpy(words, &skeleton->joints[i], sizeof words);
+        for (int word = 0; word < GT_COUNT(words); word++)
+            hash = (hash ^ words[word]) * 0x100000001B3U;
+    }
+    return hash;
+}
+
+static gait_simd widest_simd(void) {
+#ifdef GT_HAS_FOUR_LANES
+    return gt_simd_has_avx2() ? GAIT_SIMD_EIGHT : GAIT_SIMD_FOUR;
+#else
+    return GAIT_SIMD_NONE;
+#endif
+}
+
+static void fill_rest(const gait_skeleton *skeleton, gt_group *rest) {
+    for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
+        gait_transform lane = GT_TRANSFORM_IDENTITY;
+        if (rank < skeleton->joint_count) lane = skeleton->joints[skeleton->links[rank].joint].rest;
+        lane.rotation = gt_quat_floats(gt_quat_unit(gt_quat_from(lane.rotation)));
+        gt_group_set(&rest[rank / GT_LANES], rank % GT_LANES, &lane);
+    }
+}
+
+gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
+    int count = skeleton->joint_count;
+    if (count > GT_MAX_NODES)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "%d joints; the limit is %d", count, GT_MAX_NODES);
+    if (!(skeleton->height > 0) || !isfinite(skeleton->height))
+        return GT_BAD_DATA(error, "the height is not a positive number");
+    skeleton->group_count = (count + GT_LANES - 1) / GT_LANES;
+    gt_link *links = GT_ARENA_NEW(arena, gt_link, count);
+    gt_group *rest = GT_ARENA_NEW(arena, gt_group, skeleton->group_count);
+    if (!links || !rest) return GT_NO_MEMORY(error);
+    skeleton->links = links;
+    skeleton->rest = rest;
+    for (int i = 0; i < count; i++)
+        if (gt_skeleton_has(skeleton, skeleton->joints[i].rank))
+            links[skeleton->joints[i].rank] = (gt_link){i, skeleton->joints[i].parent};
+    for (int i = 0; i < count; i++)
+        GT_TRY(check_joint(skeleton, i, error));
+    GT_TRY(check_skins(skeleton, error));
+    fill_rest(skeleton, rest);
+    skeleton->signature = signature_of(skeleton);
+    skeleton->simd = widest_simd();
+    return GAIT_OK;
+}
+
+gait_status gt_skeleton_check_joint(const gait_skeleton *skeleton, int joint, gait_error *error) {
+    if (gt_skeleton_has(skeleton, joint)) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "there is no joint %d; the skeleton has %d", joint,
+                   skeleton->joint_count);
+}
+
+static const gt_joint *joint_at(const gait_skeleton *skeleton, int joint) {
+    return skeleton && gt_skeleton_has(skeleton, joint) ? &skeleton->joints[joint] : NULL;
+}
+
+int gait_skeleton_joint_count(const gait_skeleton *skeleton) {
+    return skeleton ? skeleton->joint_count : 0;
+}
+
+const char *gait_skeleton_joint_name(const gait_skeleton *skeleton, int joint) {
+    return joint_at(skeleton, joint) ? skeleton->names + skeleton->joints[joint].name : NULL;
+}
+
+int gait_skeleton_joint_parent(const gait_skeleton *skeleton, int joint) {
+    return joint_at(skeleton, joint) ? skeleton->joints[joint].parent : GAIT_NONE;
+}
+
+const gait_transform *gait_skeleton_joint_rest(const gait_skeleton *skeleton, int joint) {
+    return joint_at(skeleton, joint) ? &skeleton->joints[joint].rest : NULL;
+}
+
+int gait_skeleton_joint_rank(const gait_skeleton *skeleton, int joint) {
+    return joint_at(skeleton, joint) ? skeleton->joints[joint].rank : GAIT_NONE;
+}
+
+static const char *name_of(const void *skeleton, int joint) {
+    return gait_skeleton_joint_name(skeleton, joint);
+}
+
+gait_status gait_skeleton_find_joint(const gait_skeleton *skeleton, const char *name, int *joint,
+                                     gait_error *error) {
+    gt_names names = {"joint", skeleton, name_of, gait_skeleton_joint_count(skeleton)};
+    return gt_names_find(&names, name, joint, error);
+}
+
+double gait_skeleton_height(const gait_skeleton *skeleton) {
+    return skeleton ? skeleton->height : 0;
+}
+
+int gait_skeleton_skin_count(const gait_skeleton *skeleton) {
+    return skeleton ? skeleton->skin_count : 0;
+}
+
+int gait_skeleton_skin_joints(const gait_skeleton *skeleton, int skin, const int **joints) {
+    bool exists = skin >= 0 && skin < gait_skeleton_skin_count(skeleton);
+    if (joints) *joints = exists ? skeleton->skin_joints + skeleton->skins[skin].first : NULL;
+    return exists ? skeleton->skins[skin].count : 0;
+}

@@ -1,0 +1,59 @@
+/* A twist is a delta as a steady velocity and turn in the character's own frame, held for a unit of
+ * time: its logarithm. Twists can be weighted and summed, where deltas that turn would drift. */
+#ifndef GT_POSE_TWIST_H
+#define GT_POSE_TWIST_H
+
+#include "motion/delta.h"
+
+typedef struct gt_twist {
+    double x, y, z, yaw;
+} gt_twist;
+
+#define GT_TWIST_ZERO ((gt_twist){0, 0, 0, 0})
+
+/* Up to this half turn, in radians, the short series below are exact to a double. */
+#define GT_TWIST_SMALL 0.02
+
+/* Near a full turn the ends of a step say nothing of its speed. So past half a turn, the chord is
+ * taken for the velocity: cut such steps up. */
+static inline gt_twist gt_twist_of(gait_delta delta) {
+    double half = delta.yaw / 2, squared = half * half, along;
+    if (fabs(half) <= GT_TWIST_SMALL) {
+        along = 1 - squared * (1.0 / 3 + squared * (1.0 / 45 + squared * (2.0 / 945)));
+    } else if (fabs(half) <= GT_PI / 2) {
+        gt_sincos turn = gt_sin_cos(half);
+        along = half * turn.cos / turn.sin;
+    } else {
+        return (gt_twist){delta.x, delta.y, delta.z, delta.yaw};
+    }
+    return (gt_twist){delta.x * along - delta.z * half, delta.y, delta.z * along + delta.x * half,
+                      delta.yaw};
+}
+
+static inline gait_delta gt_twist_delta(gt_twist twist) {
+    double yaw = twist.yaw, squared = yaw * yaw, along, aside;
+    if (fabs(yaw) <= 2 * GT_TWIST_SMALL) {
+        along = 1 - squared * (1.0 / 6 - squared * (1.0 / 120 - squared * (1.0 / 5040)));
+        aside =
+            yaw * (0.5 - squared * (1.0 / 24 - squared * (1.0 / 720 - squared * (1.0 / 40320))));
+    } else {
+        gt_sincos half = gt_sin_cos(yaw / 2);
+        double chord = 2 * half.sin / yaw;
+        along = chord * half.cos;
+        aside = chord * half.sin;
+    }
+    return (gait_delta){twist.x * along + twist.z * aside, twist.y,
+                        twist.z * along - twist.x * aside, yaw};
+}
+
+static inline gt_twist gt_twist_scale(gt_twist twist, double by) {
+    return (gt_twist){twist.x * by, twist.y * by, twist.z * by, twist.yaw * by};
+}
+
+/* sum + weight * term */
+static inline gt_twist gt_twist_add(gt_twist sum, gt_twist term, double weight) {
+    return (gt_twist){sum.x + term.x * weight, sum.y + term.y * weight, sum.z + term.z * weight,
+                      sum.yaw + term.yaw * weight};
+}
+
+#endif
