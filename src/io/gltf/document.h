@@ -117,6 +117,9 @@ static inline const gt_json *gt_extension(const gt_json *object, const char *nam
     return gt_json_get(gt_json_get(object, "extensions"), name);
 }
 
+/* An object's meshopt extension, under either of its names, or NULL. */
+const gt_json *gt_meshopt_of(const gt_json *object);
+
 /* glTF's words, by gait_interpolation. */
 extern const char *const gt_interpolation_words[3];
 
@@ -140,6 +143,8 @@ gait_status gt_view_bytes(gt_document *document, int view, const unsigned char *
 /* Decodes a compressed view, short of its filter. */
 gait_status gt_meshopt_decode(gt_arena *arena, const gt_meshopt *meshopt, unsigned char **bytes,
                               gait_error *error);
+
+size_t gt_component_size(gt_component component);
 
 /* Counts numbers against what the file may unfold into. Call it before making room for them. */
 gait_status gt_document_charge(gt_document *document, uint64_t numbers, const gt_json *json,

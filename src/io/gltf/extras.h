@@ -2,7 +2,7 @@
 #ifndef GT_IO_GLTF_EXTRAS_H
 #define GT_IO_GLTF_EXTRAS_H
 
-#include "io/json/value.h"
+#include "io/json/tree.h"
 #include "scene/scene.h"
 
 #define GT_MOTION_EXTRA "gaitRootMotion"
@@ -15,5 +15,19 @@ enum { GT_EXTRAS_VERSION = 1 };
 /* Gives an animation, whose tracks are read, its stored motion, looping, markers and footfalls. */
 gait_status gt_read_extras(const gt_json *extras, gait_scene *scene, gt_animation *animation,
                            gait_error *error);
+
+/* Brings the "extras" of an animation's JSON up to date, and keeps what else they hold. `flutter`,
+ * which is taken over, is the flutter3d extra to write, or NULL. */
+void gt_write_extras(gt_tree *tree, const gait_scene *scene, const gt_animation *animation,
+                     json_object *flutter, json_object *json);
+
+/* Makes a stored motion of flutter3d's extra. */
+gait_status gt_read_flutter(const gt_json *json, gait_scene *scene, gt_animation *animation,
+                            gait_error *error);
+
+/* Rewrites an animation that has a stored motion as flutter3d's extractor would have left it, and
+ * fills the empty array `extra`. */
+gait_status gt_convert_to_flutter(gt_tree *tree, const gait_scene *scene, gt_animation *animation,
+                                  json_object *extra, gait_error *error);
 
 #endif

@@ -11,4 +11,11 @@ gt_reader gt_gltf_read;
 gait_status gt_gltf_write(gt_arena *arena, const gait_scene *scene, const char *path,
                           const gait_save_options *options, gt_outputs *outputs, gait_error *error);
 
+/* Whether a path is the glTF that a scene came from, or one of its buffers. */
+bool gt_gltf_reads(const gait_scene *scene, const char *path);
+
+/* The JSON that holds every animation's extras, for importers that drop them. */
+gait_status gt_sidecar_write(gt_arena *arena, const gait_scene *scene, gt_bytes *text,
+                             gait_error *error);
+
 #endif

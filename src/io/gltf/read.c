@@ -14,6 +14,13 @@ const gt_document *gt_document_of(const gait_scene *scene) {
     return scene->origin.release == release ? scene->origin.file : NULL;
 }
 
+bool gt_gltf_reads(const gait_scene *scene, const char *path) {
+    const gt_document *document = gt_document_of(scene);
+    for (int i = 0; document && i < document->buffer_count; i++)
+        if (document->buffers[i].path && gt_file_same(document->buffers[i].path, path)) return true;
+    return document && gt_file_same(document->path, path);
+}
+
 static gait_status read_chunk(gt_bytes file, size_t *at, gt_bytes *chunk, gait_error *error) {
     size_t left = file.size - *at;
     if (left < GT_GLB_CHUNK || gt_read_u32(file.data + *at) > left - GT_GLB_CHUNK)

@@ -7,13 +7,13 @@
 #error "glTF's numbers are copied as they lie, which needs a little-endian processor"
 #endif
 
-static size_t component_size(gt_component component) {
+size_t gt_component_size(gt_component component) {
     return component >= GT_UINT32 ? 4 : component >= GT_INT16 ? 2 : 1;
 }
 
 /* The columns of a matrix start on multiples of four bytes. */
 static size_t column_size(const gt_accessor *accessor) {
-    size_t size = (size_t)accessor->rows * component_size(accessor->component);
+    size_t size = (size_t)accessor->rows * gt_component_size(accessor->component);
     return accessor->rows == accessor->width ? size : (size + 3) / 4 * 4;
 }
 
@@ -58,7 +58,7 @@ static gait_status read_sparse(const gt_document *document, const gt_json *json,
     GT_TRY(gt_json_member(json, "values", GT_JSON_OBJECT, GT_REQUIRED, &values, error));
     GT_TRY(read_component(indices, &accessor->index_component, error));
     GT_TRY(read_extent(document, indices, GT_REQUIRED, accessor->sparse_count,
-                       component_size(accessor->index_component),
+                       gt_component_size(accessor->index_component),
                        &accessor->extents[GT_SPARSE_INDICES], error));
     return read_extent(document, values, GT_REQUIRED, accessor->sparse_count,
                        element_size(accessor), &accessor->extents[GT_SPARSE_VALUES], error);
@@ -112,7 +112,7 @@ static void convert(const gt_accessor *accessor, const unsigned char *element, f
     }
     for (int first = 0; first < accessor->width; first += accessor->rows) {
         for (int row = 0; row < accessor->rows; row++) {
-            float number = (float)whole_at(element + row * component_size(component), component);
+            float number = (float)whole_at(element + row * gt_component_size(component), component);
             if (accessor->normalized) number /= largest[component - GT_INT8];
             numbers[first + row] = accessor->normalized && number < -1 ? -1 : number;
         }
@@ -135,7 +135,7 @@ static gait_status overlay(gt_document *document, const gt_accessor *accessor, s
     GT_TRY(extent_bytes(document, accessor->extents[GT_SPARSE_VALUES], &values, error));
     gt_component component = accessor->index_component;
     for (size_t i = 0; i < accessor->sparse_count; i++) {
-        size_t index = (size_t)whole_at(indices + i * component_size(component), component);
+        size_t index = (size_t)whole_at(indices + i * gt_component_size(component), component);
         if (index >= accessor->count)
             return GT_JSON_BAD(error, accessor->json, "sparse index %zu is past its %zu elements",
                                index, accessor->count);

@@ -16,7 +16,7 @@ enum {
 
 enum { NO_FILTER, OCTAHEDRAL, QUATERNION, EXPONENTIAL, COLOR };
 
-static const gt_json *meshopt_of(const gt_json *object) {
+const gt_json *gt_meshopt_of(const gt_json *object) {
     const gt_json *found = gt_extension(object, "EXT_meshopt_compression");
     return found ? found : gt_extension(object, "KHR_meshopt_compression");
 }
@@ -36,7 +36,7 @@ static gait_status read_buffer(gt_document *document, const gt_json *json, gt_bu
     size_t size;
     GT_TRY(gt_json_size(json, "byteLength", GT_REQUIRED, &size, error));
     GT_TRY(gt_json_member(json, "uri", GT_JSON_STRING, GT_OPTIONAL, &uri, error));
-    bool fallback = gt_json_is_true(gt_json_get(meshopt_of(json), "fallback"));
+    bool fallback = gt_json_is_true(gt_json_get(gt_meshopt_of(json), "fallback"));
     if (uri) {
         gait_status status = fetch(document, uri->text, buffer, error);
         /* A fallback is for readers that cannot decode, and need not have been shipped. */
@@ -117,7 +117,7 @@ static gait_status read_view(const gt_document *document, const gt_json *json, g
     if (view->stride > MOST_STRIDE)
         return GT_JSON_BAD(error, json, "its byteStride is above %d", MOST_STRIDE);
     view->decoded = view->bytes.data;
-    view->meshopt.json = meshopt_of(json);
+    view->meshopt.json = gt_meshopt_of(json);
     if (view->meshopt.json) return read_meshopt(document, view, error);
     return view->bytes.data ? GAIT_OK : GT_JSON_BAD(error, json, "its buffer has no uri or data");
 }

@@ -205,5 +205,10 @@ gait_status gt_read_extras(const gt_json *extras, gait_scene *scene, gt_animatio
                            gait_error *error) {
     reader r = {scene, animation, gt_arena_make(&scene->allocator), false};
     GT_TRY(read_extra(r, extras, GT_MOTION_EXTRA, read_motion, error));
+    const gt_json *flutter = NULL;
+    if (!animation->stored)
+        GT_TRY(
+            gt_json_member(extras, GT_FLUTTER_EXTRA, GT_JSON_ARRAY, GT_OPTIONAL, &flutter, error));
+    if (flutter) GT_TRY(gt_read_flutter(flutter, scene, animation, error));
     return read_extra(r, extras, GT_CLIP_EXTRA, read_clip, error);
 }

@@ -1,0 +1,151 @@
+/* The output's one buffer, and the .glb or .gltf around it. */
+#include "io/gltf/gltf.h"
+
+#include "io/gltf/uri.h"
+#include "io/gltf/writer.h"
+
+#include <string.h>
+
+typedef struct gt_piece {
+    struct gt_piece *next;
+    gt_bytes bytes;
+    uint64_t offset;
+} gt_piece;
+
+static uint64_t padded(uint64_t size) {
+    return (size + 3) / 4 * 4;
+}
+
+void gt_writer_put(gt_writer *writer, json_object *json, gt_bytes bytes) {
+    gt_tree *tree = &writer->tree;
+    gt_piece piece = {writer->pieces, bytes, writer->buffer_size};
+    writer->pieces = gt_arena_copy(writer->arena, &piece, 1, sizeof piece);
+    tree->failed |= !writer->pieces;
+    writer->buffer_size += padded(bytes.size);
+    gt_tree_set_whole(tree, json, "buffer", 0);
+    gt_tree_set_whole(tree, json, "byteOffset", (int64_t)piece.offset);
+    gt_tree_set_whole(tree, json, "byteLength", (int64_t)bytes.size);
+}
+
+static void fill_buffer(const gt_writer *writer, unsigned char *buffer) {
+    for (const gt_piece *piece = writer->pieces; piece; piece = piece->next)
+        memcpy(buffer + piece->offset, piece->bytes.data, piece->bytes.size);
+}
+
+static json_object *add_buffer(gt_tree *tree, json_object *list, const gt_json *like, uint64_t size,
+                               const char *uri) {
+    json_object *json = gt_tree_push(tree, list, gt_tree_copy(tree, like));
+    gt_tree_set_whole(tree, json, "byteLength", (int64_t)size);
+    if (uri)
+        gt_tree_set_text(tree, json, "uri", uri);
+    else
+        gt_tree_remove(json, "uri");
+    return json;
+}
+
+/* All data goes into the first buffer. Meshopt's fallback follows it, and then, emptied, each other
+ * one that has extras to keep. */
+static gait_status write_buffers(gt_writer *writer, const char *uri, gait_error *error) {
+    GT_TRY(gt_write_data(writer, error));
+    gt_write_unknown(writer);
+    if (writer->buffer_size > UINT32_MAX)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "its data would pass the limit of 4 GB");
+    gt_tree *tree = &writer->tree;
+    const gt_json *sources = gt_json_get(writer->source->json, "buffers");
+    const gt_json *first = NULL, *fallback = NULL;
+    const gt_buffer *buffer = writer->source->buffers;
+    GT_JSON_EACH (json, sources) {
+        if (!first && buffer->bytes.data && !gt_meshopt_of(json)) first = json;
+        if (!fallback && !buffer->bytes.data) fallback = json;
+        buffer++;
+    }
+    /* Even a stand-in needs a byte to point at. */
+    if (gt_tree_get(writer->root, "bufferViews") && writer->buffer_size == 0)
+        writer->buffer_size = 4;
+    json_object *list = gt_tree_array(tree);
+    if (writer->buffer_size > 0) add_buffer(tree, list, first, writer->buffer_size, uri);
+    if (writer->fallback_size > 0) add_buffer(tree, list, fallback, writer->fallback_size, NULL);
+    GT_JSON_EACH (json, sources)
+        if (json != first && json != fallback && gt_json_get(json, "extras"))
+            add_buffer(tree, list, json, 1, "data:application/octet-stream;base64,AA==");
+    gt_tree_set_list(tree, writer->root, "buffers", list);
+    return GAIT_OK;
+}
+
+static unsigned char *put_u32(unsigned char *at, uint64_t number) {
+    for (int i = 0; i < 4; i++)
+        *at++ = (unsigned char)(number >> 8 * i);
+    return at;
+}
+
+gait_status gt_writer_glb(gt_writer *writer, gt_bytes *file, gait_error *error) {
+    gt_bytes json, others = writer->source->other_chunks;
+    GT_TRY(write_buffers(writer, NULL, error));
+    GT_TRY(gt_tree_print(&writer->tree, writer->arena, writer->root, false, &json, error));
+    uint64_t bin = writer->buffer_size > 0 ? GT_GLB_CHUNK + writer->buffer_size : 0;
+    uint64_t size = GT_GLB_HEADER + GT_GLB_CHUNK + padded(json.size) + bin + others.size;
+    if (size >= UINT32_MAX)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "it would pass a GLB's limit of 4 GB");
+    *file = (gt_bytes){gt_arena_alloc(writer->arena, (size_t)size + 1, 1), (size_t)size};
+    if (!file->data) return GT_NO_MEMORY(error);
+    unsigned char *at = put_u32(put_u32(put_u32(file->data, GT_GLB_MAGIC), 2), size);
+    at = put_u32(put_u32(at, padded(json.size)), GT_GLB_JSON);
+    memset(at, ' ', (size_t)padded(json.size));
+    memcpy(at, json.data, json.size);
+    at += padded(json.size);
+    if (bin > 0) fill_buffer(writer, put_u32(put_u32(at, writer->buffer_size), GT_GLB_BIN));
+    if (others.size > 0) memcpy(at + bin, others.data, others.size);
+    return GAIT_OK;
+}
+
+/* NAME.bin, unless the input needs that file and is not itself being replaced. */
+static const char *name_buffer(const gt_writer *writer, const char *path) {
+    int stem = (int)(gt_path_extension(path) - path);
+    const char *name = gt_format(writer->arena, "%.*s.bin", stem, path);
+    if (writer->source->path && gt_file_same(writer->source->path, path)) return name;
+    for (int n = 1; name && gt_gltf_reads(writer->scene, name); n++)
+        name = gt_format(writer->arena, "%.*s.%d.bin", stem, path, n);
+    return name;
+}
+
+static gait_status write_pair(gt_writer *writer, const char *path, gt_outputs *outputs,
+                              gait_error *error) {
+    const char *name = name_buffer(writer, path);
+    const char *uri = name ? gt_uri_from_path(writer->arena, gt_path_name(name)) : NULL;
+    if (!uri) return GT_NO_MEMORY(error);
+    GT_TRY(write_buffers(writer, uri, error));
+    if (writer->buffer_size > 0) {
+        size_t size = (size_t)writer->buffer_size;
+        unsigned char *buffer = gt_arena_alloc(writer->arena, size, 1);
+        if (!buffer) return GT_NO_MEMORY(error);
+        fill_buffer(writer, buffer);
+        outputs->files[outputs->count++] = (gt_output){name, {buffer, size}};
+    }
+    gt_output *gltf = &outputs->files[outputs->count++];
+    gltf->path = path;
+    return gt_tree_print(&writer->tree, writer->arena, writer->root, true, &gltf->bytes, error);
+}
+
+static gait_status write_files(gt_writer *writer, const char *path,
+                               const gait_save_options *options, gt_outputs *outputs,
+                               gait_error *error) {
+    const char *folder = gt_path_folder(writer->arena, path), *home = writer->source->folder;
+    if (!folder) return gt_file_fail("write it", error);
+    bool binary = gt_same_letters(gt_path_extension(path), ".glb");
+    GT_TRY(gt_write_animations(writer, options->motion_format, error));
+    GT_TRY(gt_write_images(writer, folder, binary || (home && strcmp(home, folder) != 0), error));
+    if (!binary) return write_pair(writer, path, outputs, error);
+    gt_output *glb = &outputs->files[outputs->count++];
+    glb->path = path;
+    return gt_writer_glb(writer, &glb->bytes, error);
+}
+
+gait_status gt_gltf_write(gt_arena *arena, const gait_scene *scene, const char *path,
+                          const gait_save_options *options, gt_outputs *outputs,
+                          gait_error *error) {
+    gt_writer writer;
+    gait_status status = gt_writer_begin(&writer, arena, scene, error);
+    if (status == GAIT_OK) status = write_files(&writer, path, options, outputs, error);
+    gt_writer_end(&writer);
+    return status;
+}
