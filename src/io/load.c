@@ -2,6 +2,7 @@
 #include "io/formats.h"
 
 #include "core/sized.h"
+#include "io/bvh/bvh.h"
 #include "io/files.h"
 #include "io/gltf/gltf.h"
 
@@ -37,6 +38,7 @@ typedef struct format {
 static const format formats[] = {
     {".glb", "glTF", gt_gltf_read, true},
     {".gltf", "{", gt_gltf_read, true},
+    {".bvh", "HIERARCHY", gt_bvh_read, false},
 };
 
 /* By content first, since downloads get renamed. A damaged file still finds its reader by its
@@ -45,6 +47,7 @@ static const format *find_format(const gt_input *input) {
     const char *start = (const char *)input->bytes;
     if (strncmp(start, "\xEF\xBB\xBF", 3) == 0) start += 3;
     start += strspn(start, " \t\r\n");
+    if (gt_bvh_starts(input->bytes, input->size)) start = "HIERARCHY"; /* in any encoding */
     for (int i = 0; i < GT_COUNT(formats); i++)
         if (strncmp(start, formats[i].start, strlen(formats[i].start)) == 0) return &formats[i];
     for (int i = 0; i < GT_COUNT(formats); i++)

@@ -1,0 +1,151 @@
+/* Makes a scene of a take: cleaned, stood upright and scaled. */
+#include "io/bvh/bvh.h"
+#include "io/bvh/figure.h"
+
+#include <string.h>
+
+/* From the file's space to the scene's. Only top joints are turned, so that all others keep the
+ * axes that they have in other files of their rig. */
+typedef struct placing {
+    gt_quat turn, rest_turn;
+} placing;
+
+static double along(gt_vec span, gt_vec up) {
+    return fabs(span.x * up.x) + fabs(span.y * up.y) + fabs(span.z * up.z);
+}
+
+static gait_status find_placing(const gait_load_options *options, const gt_bvh_figure *figure,
+                                gait_scene *scene, placing *place, gait_error *error) {
+    const gt_vec y = {0, 1, 0}, z = {0, 0, 1};
+    gt_vec up = gt_vec_unit(options->up);
+    if (gt_vec_length(up) == 0) {
+        up = gt_bvh_is_z_up(figure) ? z : y;
+        if (up.z > 0)
+            GT_TRY(gt_scene_notify(scene, error,
+                                   "The figure stands along Z, and was turned so that up is Y "
+                                   "(--up y keeps it as it is)."));
+    }
+    place->turn = gt_quat_between(up, y);
+    bool rests_upright = figure->rest_span.y > 2 * along(figure->rest_span, up);
+    place->rest_turn = rests_upright ? GT_QUAT_IDENTITY : place->turn;
+    return GAIT_OK;
+}
+
+static gait_status add_nodes(gt_bvh_take *take, const placing *place, gait_scene *scene,
+                             gait_error *error) {
+    const char **names = GT_ARENA_NEW(&take->arena, const char *, take->joint_count);
+    int *parents = GT_ARENA_NEW(&take->arena, int, take->joint_count);
+    gait_transform *rests = GT_ARENA_NEW(&take->arena, gait_transform, take->joint_count);
+    if (!names || !parents || !rests) return GT_NO_MEMORY(error);
+    for (int i = 0; i < take->joint_count; i++) {
+        const gt_bvh_joint *joint = &take->joints[i];
+        gt_trs rest = {gt_bvh_offset(joint), GT_QUAT_IDENTITY, {1, 1, 1}};
+        if (joint->parent == GAIT_NONE) {
+            rest.translation = gt_quat_apply(place->turn, rest.translation);
+            rest.rotation = joint->keys[GAIT_ROTATION] ? place->rest_turn : place->turn;
+        }
+        names[i] = joint->name;
+        parents[i] = joint->parent;
+        rests[i] = gt_trs_floats(&rest);
+    }
+    return gait_scene_add_nodes(scene, names, parents, rests, take->joint_count, error);
+}
+
+static void turn_track(gt_track *track, gt_quat turn) {
+    for (int key = 0; key < track->count; key++) {
+        float *v = gt_track_value(track, key);
+        if (track->property == GAIT_TRANSLATION) {
+            gait_vec3 place = gt_vec_floats(gt_quat_apply(turn, (gt_vec){v[0], v[1], v[2]}));
+            memcpy(v, &place, sizeof place);
+        } else if (track->property == GAIT_ROTATION) {
+            gait_quat q = gt_quat_floats(gt_quat_mul(turn, (gt_quat){v[0], v[1], v[2], v[3]}));
+            memcpy(v, &q, sizeof q);
+        }
+    }
+}
+
+static gait_status add_track(const gt_bvh_take *take, const placing *place, int node, int property,
+                             gait_scene *scene, gait_error *error) {
+    gt_track track = {.width = gt_property_width(property),
+                      .node = node,
+                      .property = property,
+                      .origin = GAIT_NONE};
+    GT_TRY(gt_track_alloc(&scene->allocator, &track, take->last - take->first + 1, error));
+    for (int key = 0; key < track.count; key++)
+        track.times[key] = (float)(key * take->frame_time);
+    memcpy(track.values, take->joints[node].keys[property] + take->first * track.width,
+           (size_t)(track.count * track.width) * sizeof *track.values);
+    if (take->joints[node].parent == GAIT_NONE) turn_track(&track, place->turn);
+    return gt_animation_append(&scene->allocator, &scene->animations[0], &track, error);
+}
+
+/* A take has no name of its own. */
+static gait_status add_animation(gt_bvh_take *take, const placing *place, const char *path,
+                                 gait_scene *scene, gait_error *error) {
+    const char *file = gt_path_name(path);
+    char *name = gt_format(&take->arena, "%.*s", (int)(gt_path_extension(file) - file), file);
+    if (!name) return GT_NO_MEMORY(error);
+    GT_TRY(gait_scene_add_animation(scene, name, NULL, error));
+    for (int node = 0; node < take->joint_count; node++)
+        for (int property = 0; property < GT_PROPERTIES; property++)
+            if (take->joints[node].keys[property])
+                GT_TRY(add_track(take, place, node, property, scene, error));
+    return GAIT_OK;
+}
+
+/* False if a length no longer fits a float. */
+static bool scale_lengths(float *lengths, int count, double scale) {
+    for (int i = 0; i < count; i++) {
+        if (!(fabs(lengths[i] * scale) <= GT_TEXT_LARGEST)) return false;
+        lengths[i] = (float)(lengths[i] * scale);
+    }
+    return true;
+}
+
+static gait_status scale_scene(gait_scene *scene, double scale, gait_error *error) {
+    bool fits = true;
+    for (int node = 0; node < scene->node_count; node++) {
+        gait_vec3 *rest = &scene->nodes[node].rest.translation;
+        float lengths[3] = {rest->x, rest->y, rest->z};
+        fits &= scale_lengths(lengths, 3, scale);
+        *rest = (gait_vec3){lengths[0], lengths[1], lengths[2]};
+    }
+    for (int i = 0; scene->animation_count > 0 && i < scene->animations[0].track_count; i++) {
+        gt_track *track = &scene->animations[0].tracks[i];
+        if (track->property == GAIT_TRANSLATION)
+            fits &= scale_lengths(track->values, 3 * track->count, scale);
+    }
+    return fits ? GAIT_OK : GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scale or height is too large");
+}
+
+static gait_status resize(const gait_load_options *options, const gt_bvh_figure *figure,
+                          gait_scene *scene, gait_error *error) {
+    if (options->height == GAIT_AUTO)
+        return options->scale == 1 ? GAIT_OK : scale_scene(scene, options->scale, error);
+    if (figure->size <= 0)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the skeleton has no height to scale");
+    return scale_scene(scene, options->height / figure->size, error);
+}
+
+static gait_status read_take(const gt_input *input, gt_bvh_take *take, gait_scene *scene,
+                             gait_error *error) {
+    gt_text text;
+    gt_bvh_figure figure;
+    placing place;
+    GT_TRY(gt_text_open(&take->arena, input->bytes, input->size, &text, error));
+    GT_TRY(gt_bvh_parse_hierarchy(&text, take, error));
+    GT_TRY(gt_bvh_parse_motion(&text, take, scene, error));
+    GT_TRY(gt_bvh_measure(take, &figure, error));
+    GT_TRY(gt_bvh_find_jumps(take, &figure, input->options.keep_first_frame, scene, error));
+    GT_TRY(find_placing(&input->options, &figure, scene, &place, error));
+    GT_TRY(add_nodes(take, &place, scene, error));
+    if (take->frame_count > 0) GT_TRY(add_animation(take, &place, input->path, scene, error));
+    return resize(&input->options, &figure, scene, error);
+}
+
+gait_status gt_bvh_read(const gt_input *input, gait_scene *scene, gait_error *error) {
+    gt_bvh_take take = {.arena = gt_arena_make(&scene->allocator)};
+    gait_status status = read_take(input, &take, scene, error);
+    gt_arena_free(&take.arena);
+    return status;
+}
