@@ -1,0 +1,51 @@
+#include "clips/load.h"
+
+#include "base/report.h"
+#include "base/signals.h"
+#include "clips/document.h"
+#include "files/paths.h"
+#include "options/shared.h"
+
+#include <gait/io.h>
+
+/* Seconds. Assimp reads some megabytes a second, so this is time for any real character. */
+enum { DEFAULT_TIMEOUT = 120 };
+
+bool is_turned_on_loading(const char *path) {
+    return path_is(path, ".bvh");
+}
+
+static void set_bvh_options(const settings *given, gait_load_options *options) {
+    /* Of the two, the later one comes from the more particular source. */
+    const setting *scale = setting_find(given, "scale"), *height = setting_find(given, "height");
+    if (scale && (!height || scale > height))
+        options->scale = scale->numbers[0];
+    else if (height)
+        options->height = height->numbers[0];
+    const setting *up = setting_find(given, "up");
+    if (up) options->up = (gait_dvec3){up->numbers[0], up->numbers[1], up->numbers[2]};
+    options->keep_first_frame = setting_on(given, "keep-first-frame");
+}
+
+bool load_scene(const request *asked, const char *path, gait_scene **scene) {
+    if (path_is(path, PACK_FILES))
+        return FAIL("%s: a pack is compiled for playing; give the files that it was made from",
+                    path);
+    settings given = config_settings(&asked->config, path, NULL, &asked->flags);
+    gait_load_options options;
+    gait_load_options_init(&options, sizeof options);
+    options.asset_root = setting_text(&given, "asset-root");
+    if (is_turned_on_loading(path)) set_bvh_options(&given, &options);
+
+    gait_error error;
+    bool guarded = path_is(path, ".fbx");
+    if (guarded) guard_begin(path, (unsigned)setting_number(&given, "timeout", DEFAULT_TIMEOUT));
+    gait_status status = gait_scene_load(path, &options, NULL, scene, &error);
+    if (guarded) guard_end();
+    if (!check(NULL, status, &error)) return false;
+
+    for (const option *row = bvh_options.options; row->name; row++)
+        if (!is_turned_on_loading(path) && setting_find(&asked->flags, row->name))
+            notice("%s: --%s is for BVH files only, and leaves this one as it is", path, row->name);
+    return true;
+}

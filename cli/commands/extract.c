@@ -1,0 +1,87 @@
+#include "base/report.h"
+#include "clips/rewrite.h"
+#include "options/shared.h"
+
+#include <string.h>
+
+/* Whether the file came with a clip of this name. */
+static bool had_name(const gait_scene *scene, int original_count, const char *name) {
+    for (int i = 0; i < original_count; i++)
+        if (strcmp(gait_scene_animation_name(scene, i), name) == 0) return true;
+    return false;
+}
+
+static const char *name_of_copy(const clip *of) {
+    const char *given = setting_text(&of->settings, "name");
+    return given ? given : format("%s (in place)", of->name);
+}
+
+/* Why a clip is to be left alone, or NULL. */
+static const char *objection(const gait_scene *scene, int original_count, const clip *of) {
+    if (of->summary.stored) return "it is in place already, with its motion stored";
+    if (setting_on(&of->settings, "keep-source") &&
+        had_name(scene, original_count, name_of_copy(of)))
+        return format("the file has a clip \"%s\" already", name_of_copy(of));
+    return NULL;
+}
+
+static bool extract_clip(gait_scene *scene, clip *of) {
+    gait_error error;
+    int copy;
+    if (!clip_check(of, gait_extract(scene, of->analysis, name_of_copy(of), &copy, &error), &error))
+        return false;
+    if (!setting_on(&of->settings, "keep-source")) return clip_replace(scene, of, copy);
+    of->animation = copy;
+    return true;
+}
+
+static bool extract_clips(document *opened, const request *asked, const char **outcome) {
+    (void)asked;
+    int original_count = gait_scene_animation_count(opened->scene);
+    int by_source[GAIT_SOURCE_AUTO] = {0}, left = 0;
+    for (int i = 0; i < opened->count; i++) {
+        clip *each = &opened->clips[i];
+        const char *why = objection(opened->scene, original_count, each);
+        if (why) {
+            notice("%s: left alone: %s", clip_place(each), why);
+            left++;
+        } else if (extract_clip(opened->scene, each)) {
+            by_source[each->summary.source]++;
+        } else {
+            return false;
+        }
+    }
+    *outcome =
+        describe_clips((tally[]){{by_source[GAIT_SOURCE_ROOT], "with motion from the root"},
+                                 {by_source[GAIT_SOURCE_CONTACTS], "with motion from the feet"},
+                                 {by_source[GAIT_SOURCE_NONE], "with no travel"},
+                                 {left, "left alone"},
+                                 {0}});
+    return true;
+}
+
+static bool run(const request *asked) {
+    return run_rewrite(asked, extract_clips);
+}
+
+static const option options[] = {
+    {"keep-source", OPTION_SWITCH, .help = "Keep each source clip, and add \"NAME (in place)\"."},
+    {"sidecar", OPTION_PATH, "OUT.json",
+     .help = "Write the motion to this file too, for importers that drop extras. With several "
+             "inputs, a folder."},
+    {"format", OPTION_CHOICE, "gait|flutter3d", .help = "The extra that holds the motion (gait)."},
+    {0}};
+
+static const option_group own = {NULL, options};
+
+const command extract_command = {
+    .name = "extract",
+    .usage = "FILE_OR_FOLDER... -o OUT",
+    .summary = "Make clips play in place, with their motion stored beside them.",
+    .description = "The motion goes into each animation's extras, as gaitRootMotion. All else in "
+                   "the file stays as it is, and so does a clip that has its motion already.",
+    .examples = {{"Every clip of a character", "hero.glb -o hero-in-place.glb"},
+                 {"One clip, with its climb", "hero.glb --clip stairs --vertical -o out.glb"},
+                 {"A folder of captures, in metres", "takes/ --scale 0.01 -o in-place/"}},
+    .groups = {&rewrite_options, &own, DOCUMENT_OPTIONS},
+    .run = run};

@@ -1,0 +1,13 @@
+/* The subcommands, in the order of the help. */
+#include "command.h"
+
+extern const command inspect_command;
+extern const command extract_command;
+extern const command bake_command;
+
+const command *const commands[] = {
+    &inspect_command, //
+    &extract_command, //
+    &bake_command,    //
+    NULL,
+};

@@ -1,0 +1,100 @@
+#include "support/command.h"
+#include "support/paths.h"
+
+TEST(json_has_every_clip_in_order) {
+    put_cases("cases.glb");
+    json_object *file = parse_json(OUTPUT_OF("inspect", "cases.glb", "--json"));
+    assert_string_equal(text_at(file, "/file"), "cases.glb");
+    json_object *clips = json_at(file, "/clips"), *walk = json_at(clips, "/1");
+    assert_int_equal(json_object_array_length(clips), 5);
+    assert_string_equal(text_at(clips, "/0/source"), "none");
+    assert_string_equal(text_at(walk, "/name"), "walk");
+    assert_string_equal(text_at(walk, "/source"), "root");
+    assert_true(strlen(text_at(walk, "/reason")) > 0);
+    assert_null(json_at(walk, "/characterNode"));
+    assert_true(json_object_is_type(json_at(walk, "/contactNodes"), json_type_array));
+    assert_string_equal(text_at(walk, "/extractsRotation"), "false");
+    assert_string_equal(text_at(walk, "/loops"), "true");
+    static const struct {
+        const char *key;
+        double value;
+    } figures[] = {{"/from", 0},          {"/to", 1},
+                   {"/duration", 1},      {"/characterHeight", 1.8},
+                   {"/upAxis/1", 1},      {"/travelDirection/2", 1},
+                   {"/cycleOffset/2", 2}, {"/cycleDistance", 2},
+                   {"/cycleRotation", 0}, {"/averageSpeed", 2},
+                   {"/seam", 0}};
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
+        assert_near(number_at(walk, figures[i].key), figures[i].value, 1e-4);
+    assert_near(number_at(clips, "/3/cycleRotation"), PI / 2, 1e-4);
+}
+
+TEST(the_table_speaks_degrees) {
+    put_cases("cases.glb");
+    const char *table = OUTPUT_OF("inspect", "cases.glb", "--clip", "arc");
+    assert_contains(table, "1.41  1.57   1.41   90\xC2\xB0");
+    assert_null(strstr(table, "walk"));
+}
+
+TEST(options_reach_the_analysis) {
+    put_cases("cases.glb");
+    json_object *clips = INSPECT("cases.glb", "--clip", "arc", "--rotation", "off");
+    assert_near(number_at(clips, "/0/cycleRotation"), 0, 0);
+    clips = INSPECT("cases.glb", "--clip", "arc", "--min-turn", "89");
+    assert_near(number_at(clips, "/0/cycleRotation"), PI / 2, 1e-4);
+    clips = INSPECT("cases.glb", "--clip", "arc", "--min-turn", "91");
+    assert_near(number_at(clips, "/0/cycleRotation"), 0, 0);
+    clips = INSPECT("cases.glb", "--clip", "#1", "--range", "0.25:9");
+    assert_near(number_at(clips, "/0/to"), 1, 0);
+    assert_near(number_at(clips, "/0/cycleDistance"), 1.5, 1e-4);
+    clips = INSPECT("cases.glb", "--clip", "walk", "--up", "-x");
+    assert_near(number_at(clips, "/0/upAxis/0"), -1, 0);
+    clips = INSPECT("cases.glb", "--clip", "walk", "--min-travel", "5");
+    assert_string_equal(text_at(clips, "/0/source"), "none");
+    clips =
+        INSPECT("cases.glb", "--clip", "walk", "--contact", "LeftFoot", "--character", "Armature");
+    assert_string_equal(text_at(clips, "/0/characterNode"), "Armature");
+    assert_string_equal(text_at(clips, "/0/contactNodes"), "[ \"LeftFoot\" ]");
+}
+
+TEST(unknown_names_list_the_nearest) {
+    put_cases("cases.glb");
+    assert_exit(GAIT("inspect", "cases.glb", "--clip", "wlak"), 1, "nearest: \"walk\"");
+    assert_exit(GAIT("inspect", "cases.glb", "--root", "hip"), 1, "nearest: \"Hips\"");
+}
+
+TEST(a_failure_names_file_and_clip) {
+    put_cases("cases.glb");
+    command_run run = GAIT("inspect", "cases.glb", "--clip", "walk", "--character", "Hips");
+    assert_exit(run, 1, "cases.glb: clip \"walk\": ");
+    assert_string_equal(run.out, "");
+}
+
+TEST(a_file_without_clips_is_no_error) {
+    put_scene("still.glb", stick_figure());
+    assert_int_equal(json_object_array_length(INSPECT("still.glb")), 0);
+    assert_contains(OUTPUT_OF("inspect", "still.glb"), "no clips");
+    assert_contains(OUTPUT_OF("extract", "still.glb", "-o", "out.glb"), "no clips");
+}
+
+TEST(names_stay_text) {
+    static const char name[] = "a\x1b[2J\n\xC2\x9B\xE2\x80\x8F\xC3\xA9\"";
+    gait_scene *scene = stick_figure();
+    add_path(scene, name, path_walk, 1);
+    put_scene("bad\xFF\x1b.glb", scene);
+    const char *table = OUTPUT_OF("inspect", "bad\xFF\x1b.glb");
+    assert_contains(table, "bad\\xff\\x1b.glb");
+    assert_contains(table, "a\\x1b[2J\\x0a\\u009b\\u200f\xC3\xA9\"");
+    assert_null(strchr(table, '\x1b'));
+    assert_null(strchr(GAIT("inspect", "bad\xFF\x1b.glb", "--clip", "b").err, '\x1b'));
+
+    const char *json = OUTPUT_OF("inspect", "bad\xFF\x1b.glb", "--json");
+    assert_null(strpbrk(json, "\x1b\x9B\xFF"));
+    assert_int_equal(count_of("\n", json), 1);
+    assert_string_equal(text_at(parse_json(json), "/clips/0/name"), name);
+}
+
+RUN(CASE(json_has_every_clip_in_order), CASE(the_table_speaks_degrees),
+    CASE(options_reach_the_analysis), CASE(unknown_names_list_the_nearest),
+    CASE(a_failure_names_file_and_clip), CASE(a_file_without_clips_is_no_error),
+    CASE(names_stay_text))

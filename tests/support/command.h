@@ -1,0 +1,66 @@
+/* Running the gait command as a user would, in a scratch folder that is the working directory. */
+#ifndef TESTS_COMMAND_H
+#define TESTS_COMMAND_H
+
+#include "support/check.h"
+
+#include <json.h>
+#include <sys/types.h>
+
+/* It lasts until the next run. */
+typedef struct command_run {
+    int code; /* the exit code; minus the signal, if one ended it */
+    const char *out, *err;
+} command_run;
+
+/* Enters the scratch folder, which is made at the first call and removed at exit. */
+void command_scratch(void);
+
+/* GAIT("inspect", "hero.glb") */
+#define GAIT(...) command_wait(command_start(NULL, (const char *[]){"gait", __VA_ARGS__, NULL}))
+
+/* `prepare`, which may be NULL, runs in the new process just before the command. */
+pid_t command_start(void (*prepare)(void), const char **words);
+
+command_run command_wait(pid_t process);
+
+/* The run ended with this code, and its standard error holds this text. */
+#define assert_exit(run, code, text) check_exit(run, code, text, __FILE__, __LINE__)
+
+/* Checks that a run succeeded, and gives its standard output. */
+#define OUTPUT_OF(...) check_exit(GAIT(__VA_ARGS__), 0, "", __FILE__, __LINE__)
+
+/* Runs `inspect --json`, and gives the list of clips. It lasts until the next one. */
+#define INSPECT(...) json_at(parse_json(OUTPUT_OF("inspect", "--json", __VA_ARGS__)), "/clips")
+
+const char *check_exit(command_run run, int code, const char *text, const char *file, int line);
+
+/* Strictly, and as UTF-8. The value lasts until the next call. */
+json_object *parse_json(const char *text);
+
+/* What a JSON pointer such as "/0/name" leads to; it must be there. */
+json_object *json_at(json_object *root, const char *pointer);
+
+double number_at(json_object *root, const char *pointer);
+
+const char *text_at(json_object *root, const char *pointer);
+
+void put_file(const char *path, const char *text);
+
+/* The bytes of a file and a zero. They last until the next call. `size` may be NULL. */
+const char *file_bytes(const char *path, size_t *size);
+
+bool files_match(const char *a, const char *b);
+
+/* The entries of a folder, hidden ones too. */
+int entry_count(const char *folder);
+
+int count_of(const char *part, const char *text);
+
+/* Saves a scene and destroys it. */
+void put_scene(const char *path, gait_scene *scene);
+
+/* Saves the stick figure with the clips idle, walk, strafe, arc and stop of paths.h. */
+void put_cases(const char *path);
+
+#endif
