@@ -2,6 +2,7 @@
 #include "io/formats.h"
 
 #include "core/sized.h"
+#include "io/bvh/bvh.h"
 #include "io/gltf/gltf.h"
 
 #include <string.h>
@@ -18,6 +19,7 @@ static gait_status write_scene(gt_arena *arena, const gait_scene *scene, const c
     const char *extension = gt_path_extension(path);
     if (gt_same_letters(extension, ".glb") || gt_same_letters(extension, ".gltf"))
         return gt_gltf_write(arena, scene, path, options, outputs, error);
+    if (gt_same_letters(extension, ".bvh")) return gt_bvh_write(arena, scene, path, outputs, error);
     return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "an output must end in .glb, .gltf or .bvh");
 }
 
