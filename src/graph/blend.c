@@ -1,0 +1,162 @@
+/* Mixing children by their weights.
+ *
+ * A blend scales its own weights, so that those of its children can go straight into the mix, and a
+ * nested blend costs the same as a flat one. Only layers need a level of the mix to themselves. */
+#include "graph/blend.h"
+
+void gt_fade_to(gait_character *character, const gt_node *child, double target, double seconds) {
+    gt_fade *fade = &gt_fades(character, child->parent)[child->slot];
+    fade->target = (float)target;
+    if (seconds == 0) fade->weight = fade->target;
+    fade->seconds = fade->weight == fade->target ? 0 : seconds;
+    character->state->steered = true;
+}
+
+static float weight_after(const gt_fade *fade, double seconds) {
+    if (seconds >= fade->seconds) return fade->target;
+    return (float)gt_lerp(fade->weight, fade->target, seconds / fade->seconds);
+}
+
+gait_status gt_blend_admit_plain(const gt_node *node, gt_attachment *attachment,
+                                 gait_error *error) {
+    if (attachment->join == GAIT_JOIN_BLEND) return GAIT_OK;
+    return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "this child cannot be a layer");
+}
+
+gait_status gt_blend_prepare(gait_graph *graph, gt_node *node, gait_error *error) {
+    (void)graph, (void)error;
+    node->state_size = (size_t)node->child_count * sizeof(gt_fade);
+    return GAIT_OK;
+}
+
+void gt_blend_enter(gait_character *character, const gt_node *node) {
+    for (int i = 0; i < node->child_count; i++) {
+        gt_fade_to(character, node->children[i], gt_fades(character, node)[i].target, 0);
+        gt_node_enter(character, node->children[i]);
+    }
+}
+
+void gt_blend_look_ahead(const gait_character *character, const gt_node *node,
+                         gt_horizon *horizon) {
+    const gt_fade *fades = gt_fades(character, node);
+    for (int i = 0; i < node->child_count; i++) {
+        const gt_node *child = node->children[i];
+        if (fades[i].seconds > 0)
+            *horizon = (gt_horizon){gt_min(horizon->seconds, fades[i].seconds), true};
+        if (gt_fade_plays(&fades[i]) && child->kind->look_ahead)
+            child->kind->look_ahead(character, child, horizon);
+    }
+}
+
+double gt_blend_remaining(const gait_character *character, const gt_node *node) {
+    double longest = 0;
+    for (int i = 0; i < node->child_count; i++)
+        if (gt_fades(character, node)[i].target > 0 &&
+            node->children[i]->attachment.join == GAIT_JOIN_BLEND)
+            longest = gt_max(longest, gt_node_remaining(character, node->children[i]));
+    return longest;
+}
+
+/* The children of a blend, taken together, over one piece of a tick. */
+typedef struct totals {
+    double before, after; /* the sum of the weights that blend */
+    double uncovered;     /* the share of that sum which whole-body layers leave */
+    bool layered;
+} totals;
+
+static totals add_up(const gt_node *node, const gt_fade *fades, double seconds) {
+    totals sum = {0, 0, 1, false};
+    for (int i = 0; i < node->child_count; i++) {
+        const gt_attachment *how = &node->children[i]->attachment;
+        double before = fades[i].weight, after = weight_after(&fades[i], seconds);
+        if (how->join == GAIT_JOIN_BLEND) {
+            sum.before += before;
+            sum.after += after;
+        } else if (gt_fade_plays(&fades[i])) {
+            sum.layered = true;
+            if (how->join == GAIT_JOIN_OVER && !how->mask)
+                sum.uncovered *= 1 - gt_min((before + after) / 2, 1);
+        }
+    }
+    return sum;
+}
+
+/* A layer that is laid over a rival dims it, and lets the base show through. This raises the lower
+ * one's weights to make up for that. The later layers' fades have not yet moved on. */
+static void allow_for_rivals(const gt_node *layer, const gt_fade *fades, double seconds,
+                             double *before, double *after) {
+    double room_before = 1, room_after = 1;
+    for (int i = layer->slot + 1; i < layer->parent->child_count; i++) {
+        const gt_attachment *how = &layer->parent->children[i]->attachment;
+        if (how->join != GAIT_JOIN_OVER || how->mask != layer->attachment.mask) continue;
+        room_before -= fades[i].weight;
+        room_after -= weight_after(&fades[i], seconds);
+    }
+    if (room_before > 0) *before = gt_min(*before / room_before, 1);
+    if (room_after > 0) *after = gt_min(*after / room_after, 1);
+    if (room_before <= 0) *before = *after;
+    if (room_after <= 0) *after = *before;
+}
+
+static void choose_children(gt_tick *tick, const gt_node *node, const gt_share *share, totals sum) {
+    gt_fade *fades = gt_fades(tick->character, node);
+    double seconds = fabs(tick->dt), least = node->free_weights ? 1 : 0;
+    double total_before = gt_max(sum.before, least), total_after = gt_max(sum.after, least);
+    double scale_before = total_before > 0 ? 1 / total_before : 0;
+    double scale_after = total_after > 0 ? 1 / total_after : 0;
+    for (int i = 0; i < node->child_count; i++) {
+        gt_fade *fade = &fades[i];
+        if (!gt_fade_plays(fade)) continue;
+        const gt_node *child = node->children[i];
+        const gt_attachment *how = &child->attachment;
+        double before = fade->weight, after = before, influence = share->influence;
+        if (fade->seconds > 0) {
+            after = fade->weight = weight_after(fade, seconds);
+            fade->seconds = fade->weight == fade->target ? 0 : fade->seconds - seconds;
+        }
+        if (how->join == GAIT_JOIN_BLEND) {
+            before *= scale_before;
+            after *= scale_after;
+            /* Normalised weights keep their proportions all the way to a sum of zero. */
+            if (total_before == 0) before = after;
+            if (total_after == 0) after = before;
+            influence *= sum.uncovered;
+        } else if (how->join == GAIT_JOIN_OVER) {
+            before = gt_min(before, 1);
+            after = gt_min(after, 1);
+        }
+        influence *= (before + after) / 2;
+        if (node->rival_layers && how->join == GAIT_JOIN_OVER)
+            allow_for_rivals(child, fades, seconds, &before, &after);
+        gt_share part = {.before = share->before * before,
+                         .after = share->after * after,
+                         .root_weight = share->root_weight * how->root_weight,
+                         .influence = influence,
+                         .rate = share->rate,
+                         .mask = how->mask,
+                         .join = how->join};
+        child->kind->choose(tick, child, &part);
+    }
+}
+
+void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+    totals sum = add_up(node, gt_fades(tick->character, node), fabs(tick->dt));
+    bool nests = node->parent && (sum.layered || share->join != GAIT_JOIN_BLEND);
+    gt_share within = *share;
+    gt_step *level = nests ? gt_tick_step(tick, NULL, share) : NULL;
+    int first = tick->character->mix.count;
+    if (nests) within.before = within.after = within.root_weight = 1;
+    choose_children(tick, node, &within, sum);
+    if (level) level->nested = tick->character->mix.count - first;
+}
+
+gait_status gt_blend_add(gait_graph *graph, const gt_kind *kind, int *id, gait_error *error) {
+    gt_node *node;
+    GT_TRY(gt_node_make(graph, kind, sizeof *node, &node, error));
+    return gt_graph_add(graph, node, NULL, id, error);
+}
+
+gait_status gt_transition_seconds(double *seconds, double usual, gait_error *error) {
+    if (*seconds == GAIT_AUTO) *seconds = usual;
+    return gt_check_control(*seconds, 0, "the transition's length", error);
+}

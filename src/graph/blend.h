@@ -1,0 +1,53 @@
+/* What all nodes with children share: their state begins with a fade for each child, and they mix
+ * the children by those weights. They differ in who sets the fades. */
+#ifndef GT_GRAPH_BLEND_H
+#define GT_GRAPH_BLEND_H
+
+#include "graph/instance.h"
+
+/* A weight on its straight way to another. */
+typedef struct gt_fade {
+    float weight, target;
+    double seconds; /* that are left; 0 once it is there */
+} gt_fade;
+
+static inline gt_fade *gt_fades(const gait_character *character, const gt_node *parent) {
+    return gt_state_of(character, parent);
+}
+
+static inline bool gt_fade_plays(const gt_fade *fade) {
+    return fade->weight > 0 || fade->target > 0;
+}
+
+/* Sends a child's weight to `target`. */
+void gt_fade_to(gait_character *character, const gt_node *child, double target, double seconds);
+
+static inline void gt_node_enter(gait_character *character, const gt_node *node) {
+    if (node->kind->enter) node->kind->enter(character, node);
+}
+
+static inline double gt_node_remaining(const gait_character *character, const gt_node *node) {
+    return node->kind->remaining ? node->kind->remaining(character, node) : INFINITY;
+}
+
+/* For the gt_kind of such a node. */
+gait_status gt_blend_admit_plain(const gt_node *node, gt_attachment *attachment, gait_error *error);
+gait_status gt_blend_prepare(gait_graph *graph, gt_node *node, gait_error *error);
+void gt_blend_enter(gait_character *character, const gt_node *node);
+void gt_blend_look_ahead(const gait_character *character, const gt_node *node, gt_horizon *horizon);
+double gt_blend_remaining(const gait_character *character, const gt_node *node);
+void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_share *share);
+
+/* Adds a node that is no more than a gt_node. */
+gait_status gt_blend_add(gait_graph *graph, const gt_kind *kind, int *id, gait_error *error);
+
+/* Whether a node is a child of a one-shot node, other than its base. */
+bool gt_is_shot(const gt_node *node);
+
+/* Starts a shot from its beginning, and fades its rivals out. */
+void gt_one_shot_fire(gait_character *character, const gt_node *shot, double seconds);
+
+/* Reads the seconds of a transition, which may be GAIT_AUTO for `usual`. */
+gait_status gt_transition_seconds(double *seconds, double usual, gait_error *error);
+
+#endif

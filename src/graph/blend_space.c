@@ -1,0 +1,188 @@
+/* Blend spaces: a point weighs the two or three children around it. */
+#include "graph/blend.h"
+#include "graph/mesh.h"
+#include "graph/player.h"
+
+/* Each round about halves the error in the direction of a velocity that is beyond the points. */
+enum { RATE_ROUNDS = 24 };
+
+/* Points that are nearer than this share of the farthest are the same; so are rates. */
+static const double SAME = 1e-6;
+
+typedef struct space {
+    gt_node node;
+    gt_mesh mesh;
+    double max_rate;
+    int dimensions;
+    bool measured; /* whether all points are their players' velocities */
+} space;
+
+/* The rate of play follows the fades. */
+static double *rate_of(const gait_character *character, const gt_node *node) {
+    return (double *)(gt_fades(character, node) + node->child_count);
+}
+
+/* The spot and the rate that together come nearest to a velocity. */
+static gt_spot reach(const space *self, gt_point wanted, double *rate) {
+    gt_spot spot = gt_mesh_nearest(&self->mesh, wanted);
+    *rate = 1;
+    for (int round = 0; self->measured && round < RATE_ROUNDS; round++) {
+        gt_point at = spot.point;
+        double squared = at.x * at.x + at.y * at.y;
+        if (!(squared > 0)) break;
+        double better = gt_clamp((wanted.x * at.x + wanted.y * at.y) / squared, 1 / self->max_rate,
+                                 self->max_rate);
+        if (fabs(better - *rate) < SAME) break;
+        *rate = better;
+        spot = gt_mesh_nearest(&self->mesh, (gt_point){wanted.x / better, wanted.y / better});
+    }
+    return spot;
+}
+
+/* A synced blend goes at the sum of weight times stride over the sum of weight times cycle. So to
+ * give each velocity its share, a player's weight is that share over its cycle. */
+static void allow_for_sync(const gt_node *node, gt_spot *spot) {
+    const gt_player *players[3];
+    double shares[3];
+    for (int i = 0; i < 3; i++) {
+        players[i] = gt_as_player(node->children[spot->cell.corners[i]]);
+        shares[i] = spot->weights[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        if (!players[i]->group || shares[i] == 0) continue;
+        double together = 0, rates = 0;
+        for (int k = 0; k < 3; k++) {
+            if (players[k]->group != players[i]->group) continue;
+            together += shares[k];
+            rates += shares[k] / gt_max(players[k]->beats.cycle, SAME);
+        }
+        spot->weights[i] = together * shares[i] / gt_max(players[i]->beats.cycle, SAME) / rates;
+    }
+}
+
+static void set_point(gait_character *character, const gt_node *node, gt_point point) {
+    const space *self = (const space *)node;
+    gt_spot spot = reach(self, point, rate_of(character, node));
+    if (self->measured) allow_for_sync(node, &spot);
+    for (int i = 0; i < node->child_count; i++)
+        gt_fade_to(character, node->children[i], 0, 0);
+    for (int i = 0; i < 3; i++)
+        if (spot.weights[i] > 0)
+            gt_fade_to(character, node->children[spot.cell.corners[i]], spot.weights[i], 0);
+}
+
+static void init(gait_character *character, const gt_node *node) {
+    set_point(character, node, ((const space *)node)->mesh.points[0]);
+}
+
+static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+    gt_share paced = *share;
+    paced.rate = gt_min(share->rate * *rate_of(tick->character, node), GT_MAX_CONTROL);
+    gt_blend_choose(tick, node, &paced);
+}
+
+static gait_status admit(const gt_node *node, gt_attachment *attachment, gait_error *error) {
+    if (node->child_count == GT_MAX_POINTS)
+        return GT_NODE_FAIL(error, node, GAIT_ERROR_LIMIT, "it takes at most %d children",
+                            GT_MAX_POINTS);
+    if (((const space *)node)->dimensions == 1 && attachment->y != 0)
+        return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "in one dimension, y must be 0");
+    return gt_blend_admit_plain(node, attachment, error);
+}
+
+static gait_status place_child(space *self, const gt_node *child, gait_error *error) {
+    gt_point *point = &self->mesh.points[child->slot];
+    if (child->attachment.placed) {
+        *point = (gt_point){child->attachment.x, child->attachment.y};
+        self->measured = false;
+        return GAIT_OK;
+    }
+    if (!gt_as_player(child))
+        return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT,
+                            "only a player has a velocity to measure; attach it with a point");
+    gt_vec velocity =
+        gt_vec_scale(gt_player_velocity(gt_as_player(child)), child->attachment.root_weight);
+    *point = (gt_point){velocity.x, velocity.z};
+    return GAIT_OK;
+}
+
+/* In one dimension a velocity becomes its speed. That is negative if the child goes against the
+ * fastest, which itself counts as positive unless another opposes it and it goes back or right. */
+static void line_up(space *self) {
+    gt_point *points = self->mesh.points, way = {0, 0};
+    for (int i = 0; i < self->mesh.count; i++)
+        if (!self->node.children[i]->attachment.placed &&
+            gt_hypot(points[i].x, points[i].y) > gt_hypot(way.x, way.y))
+            way = points[i];
+    bool opposed = false;
+    for (int i = 0; i < self->mesh.count; i++) {
+        if (self->node.children[i]->attachment.placed) continue;
+        bool against = points[i].x * way.x + points[i].y * way.y < 0;
+        opposed = opposed || against;
+        points[i] = (gt_point){gt_hypot(points[i].x, points[i].y) * (against ? -1 : 1), 0};
+    }
+    for (int i = 0; opposed && way.x + way.y < 0 && i < self->mesh.count; i++)
+        if (!self->node.children[i]->attachment.placed) points[i].x = -points[i].x;
+}
+
+static gait_status check_apart(const space *self, gait_error *error) {
+    const gt_point *points = self->mesh.points;
+    double farthest = SAME;
+    for (int i = 0; i < self->mesh.count; i++)
+        farthest = gt_max(farthest, gt_hypot(points[i].x, points[i].y));
+    for (int a = 0; a < self->mesh.count; a++)
+        for (int b = a + 1; b < self->mesh.count; b++)
+            if (gt_hypot(points[a].x - points[b].x, points[a].y - points[b].y) < SAME * farthest)
+                return GT_NODE_FAIL(error, &self->node, GAIT_ERROR_ARGUMENT,
+                                    "nodes %d and %d are both at (%g, %g)",
+                                    self->node.children[a]->id, self->node.children[b]->id,
+                                    points[a].x, points[a].y);
+    return GAIT_OK;
+}
+
+static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) {
+    space *self = (space *)node;
+    GT_TRY(gt_blend_prepare(graph, node, error));
+    node->state_size += sizeof(double);
+    self->mesh.count = node->child_count;
+    self->measured = true;
+    for (int i = 0; i < node->child_count; i++)
+        GT_TRY(place_child(self, node->children[i], error));
+    if (self->dimensions == 1) line_up(self);
+    GT_TRY(check_apart(self, error));
+    return gt_mesh_join(&graph->arena, &self->mesh, error);
+}
+
+static const gt_kind SPACE = {.name = "blend space",
+                              .admit = admit,
+                              .prepare = prepare,
+                              .init = init,
+                              .enter = gt_blend_enter,
+                              .look_ahead = gt_blend_look_ahead,
+                              .remaining = gt_blend_remaining,
+                              .choose = choose};
+
+gait_status gait_graph_add_space(gait_graph *graph, int dimensions, double max_rate, int *node,
+                                 gait_error *error) {
+    if (dimensions != 1 && dimensions != 2)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a blend space has 1 or 2 dimensions, not %d",
+                       dimensions);
+    GT_TRY(gt_check_control(max_rate, 1, "max_rate", error));
+    gt_node *made;
+    GT_TRY(gt_node_make(graph, &SPACE, sizeof(space), &made, error));
+    ((space *)made)->dimensions = dimensions;
+    ((space *)made)->max_rate = max_rate;
+    return gt_graph_add(graph, made, NULL, node, error);
+}
+
+gait_status gait_character_set_point(gait_character *character, int node, double x, double y,
+                                     gait_error *error) {
+    gt_node *found;
+    GT_TRY(gt_character_find(character, node, &SPACE, &found, error));
+    GT_TRY(gt_check_control(x, -GT_MAX_CONTROL, "x", error));
+    GT_TRY(gt_check_control(y, -GT_MAX_CONTROL, "y", error));
+    if (((const space *)found)->dimensions == 1 && y != 0)
+        return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT, "in one dimension, y must be 0");
+    set_point(character, found, (gt_point){x, y});
+    return GAIT_OK;
+}

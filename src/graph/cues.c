@@ -1,0 +1,116 @@
+#include "graph/cues.h"
+
+#include <string.h>
+
+/* Merges runs of doubling length. Ties keep their order, on every platform. */
+static gt_cue *sorted(gt_cue *cues, gt_cue *spare, int count) {
+    for (int run = 1; run < count; run *= 2) {
+        for (int low = 0; low < count; low += 2 * run) {
+            int middle = gt_imin(low + run, count), high = gt_imin(middle + run, count);
+            for (int a = low, b = middle, i = low; i < high; i++)
+                spare[i] = cues[b == high || (a < middle && cues[a].at <= cues[b].at) ? a++ : b++];
+        }
+        gt_cue *merged = spare;
+        spare = cues;
+        cues = merged;
+    }
+    return cues;
+}
+
+/* Adds a cue wherever a playhead passes its time. */
+static void add(gt_cues *cues, gait_event_kind kind, double time, const char *name, int joint) {
+    gt_timeline line = cues->timeline;
+    if (time < line.from || time > line.to) return;
+    gt_cue cue = {.at = time, .time = time, .name = name, .kind = kind, .joint = joint};
+    cues->cues[cues->count++] = cue;
+    if (line.wrap != GAIT_WRAP_PING_PONG || time == line.from || time == line.to) return;
+    cue.at = line.to + (line.to - time);
+    cue.returning = true;
+    cues->cues[cues->count++] = cue;
+}
+
+/* Whether a foot is down at a time that is one of the clip's ends. */
+static bool stands_at(const gait_clip *clip, int contact, double time) {
+    for (int i = 0; i < clip->footfalls.count; i++) {
+        const gt_footfall *fall = &clip->footfalls.falls[i];
+        if (fall->contact == contact && fall->plant <= time && time <= fall->lift) return true;
+    }
+    return false;
+}
+
+/* A stay that the clip's end cuts neither begins nor ends there, unless the seam makes it. */
+static void add_footfalls(gt_cues *cues, const gait_clip *clip) {
+    bool seam = cues->timeline.wrap == GAIT_WRAP_LOOP;
+    for (int i = 0; i < clip->footfalls.count; i++) {
+        const gt_footfall *fall = &clip->footfalls.falls[i];
+        int joint = clip->footfalls.contacts[fall->contact].node;
+        if (fall->plant > clip->from || (seam && !stands_at(clip, fall->contact, clip->to)))
+            add(cues, GAIT_EVENT_PLANT, fall->plant, "", joint);
+        if (fall->lift < clip->to || (seam && !stands_at(clip, fall->contact, clip->from)))
+            add(cues, GAIT_EVENT_LIFT, fall->lift, "", joint);
+    }
+}
+
+static gait_status add_markers(gt_arena *arena, gt_cues *cues, const gait_marker *markers,
+                               int count, gait_error *error) {
+    for (int i = 0; i < count; i++) {
+        if (!markers[i].name || !isfinite(markers[i].time))
+            return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "marker %d needs a name and a finite time",
+                           i);
+        const char *name = gt_arena_copy(arena, markers[i].name, strlen(markers[i].name) + 1, 1);
+        if (!name) return GT_NO_MEMORY(error);
+        add(cues, GAIT_EVENT_MARKER, markers[i].time, name, GAIT_NONE);
+    }
+    return GAIT_OK;
+}
+
+/* A lap's end is the next one's start, so the cues there go to the front of the table. */
+static void close_lap(gt_cues *cues, gt_cue *spare) {
+    int closing = 0;
+    while (closing < cues->count && cues->cues[cues->count - 1 - closing].at >= cues->end)
+        closing++;
+    for (int i = 0; i < cues->count; i++) {
+        gt_cue *cue = &spare[(i + closing) % cues->count];
+        *cue = cues->cues[i];
+        cue->closing = cue->at >= cues->end;
+        if (cue->closing) cue->at = cues->timeline.from;
+    }
+    cues->cues = spare;
+}
+
+gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline timeline,
+                         const gait_marker *markers, int marker_count, gt_cues *cues,
+                         gait_error *error) {
+    if (!(timeline.to > timeline.from)) timeline.wrap = GAIT_WRAP_ONCE;
+    bool once = timeline.wrap == GAIT_WRAP_ONCE, returns = timeline.wrap == GAIT_WRAP_PING_PONG;
+    size_t room = (size_t)marker_count + 2;
+    if (clip) room += (size_t)clip->marker_count + 2 * (size_t)clip->footfalls.count;
+    if (returns) room *= 2;
+    gt_cue *first = GT_ARENA_NEW(arena, gt_cue, 2 * room);
+    if (!first) return GT_NO_MEMORY(error);
+    double end = returns ? timeline.to + (timeline.to - timeline.from) : timeline.to;
+    *cues = (gt_cues){clip, timeline, end, first, 0};
+
+    /* At one time, cues are passed in the order in which they are added, and backwards in reverse.
+     * So an end comes last either way. */
+    if (once) {
+        add(cues, GAIT_EVENT_END, timeline.from, "", GAIT_NONE);
+        cues->cues[0].returning = true;
+    }
+    for (int i = 0; clip && i < clip->marker_count; i++)
+        add(cues, GAIT_EVENT_MARKER, clip->markers[i].time, clip->names + clip->markers[i].name,
+            GAIT_NONE);
+    GT_TRY(add_markers(arena, cues, markers, marker_count, error));
+    if (clip) add_footfalls(cues, clip);
+    add(cues, once ? GAIT_EVENT_END : GAIT_EVENT_LOOP, timeline.to, "", GAIT_NONE);
+    if (returns)
+        cues->cues[cues->count++] = (gt_cue){.at = end,
+                                             .time = timeline.from,
+                                             .name = "",
+                                             .kind = GAIT_EVENT_LOOP,
+                                             .joint = GAIT_NONE};
+
+    cues->cues = sorted(first, first + room, cues->count);
+    if (!once) close_lap(cues, cues->cues == first ? first + room : first);
+    return GAIT_OK;
+}

@@ -1,0 +1,70 @@
+/* What happens along a clip as it plays: its markers, footfalls and ends, in one sorted table.
+ * Events are read off the table from the spans that a tick played, so none is queued. */
+#ifndef GT_GRAPH_CUES_H
+#define GT_GRAPH_CUES_H
+
+#include "pose/clip.h"
+
+#include <gait/character.h>
+
+typedef struct gt_cue {
+    double at;   /* the playhead that passes it */
+    double time; /* on the clip's clock */
+    const char *name;
+    gait_event_kind kind;
+    int joint;
+    bool returning; /* on a ping-pong's way back */
+    bool closing;   /* it belongs to the lap that ends here, so a start here does not pass it */
+} gt_cue;
+
+typedef struct gt_cues {
+    const gait_clip *clip; /* or NULL */
+    gt_timeline timeline;
+    double end; /* playheads repeat from here: timeline.to, or for a ping-pong, once it is back */
+    gt_cue *cues;
+    int count;
+} gt_cues;
+
+/* A place on a timeline, as it lies in a node's state. */
+typedef struct gt_playhead {
+    double at;      /* from timeline.from up to `end` */
+    uint32_t fresh; /* nonzero: it was put here and has not moved, so cues right here are to come */
+    uint32_t unused;
+} gt_playhead;
+
+/* From one playhead to the next. */
+typedef struct gt_stretch {
+    double before, after;
+    double laps;      /* how often it passed `end`; negative in reverse */
+    double travel;    /* seconds of the clip's clock, with any that an end has cut off */
+    int8_t direction; /* 1, -1, or 0 if time stood still */
+    bool fresh;
+} gt_stretch;
+
+/* What a node played during a tick. */
+typedef struct gt_span {
+    const gt_cues *cues;
+    gt_stretch stretch;
+    float start, end; /* seconds from the tick's start */
+    float influence;
+    int node;
+    int64_t next, stop; /* while polling: cues counted on from lap 0 */
+} gt_span;
+
+/* Makes the table of a clip (NULL: none) on a timeline, with some more markers, which it copies. */
+gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline timeline,
+                         const gait_marker *markers, int marker_count, gt_cues *cues,
+                         gait_error *error);
+
+/* Brings any playhead back to before `end`; or clamps it, if the clip plays once. */
+static inline gt_moment gt_cues_fold(const gt_cues *cues, double playhead) {
+    double from = cues->timeline.from;
+    if (playhead >= from && playhead < cues->end) return (gt_moment){playhead, 0};
+    gt_timeline period = {from, cues->end,
+                          cues->timeline.wrap == GAIT_WRAP_ONCE ? GAIT_WRAP_ONCE : GAIT_WRAP_LOOP};
+    gt_moment moment = gt_timeline_fold(&period, playhead);
+    if (period.wrap == GAIT_WRAP_ONCE || moment.time < cues->end) return moment;
+    return (gt_moment){from, moment.lap + 1};
+}
+
+#endif

@@ -1,0 +1,162 @@
+/* Building a graph. finish.c checks the whole. */
+#include "core/sized.h"
+#include "graph/node.h"
+
+#include <string.h>
+
+enum { MAX_NODES = 4096 };
+
+GT_NO_TAIL_PADDING(gait_graph_options, inertialize);
+GT_NO_TAIL_PADDING(gait_attach_options, restart);
+
+static const gait_attach_options ATTACH_DEFAULTS = {
+    .weight = 1, .root_weight = 1, .fade_in = 0.2, .fade_out = 0.2, .restart = 1};
+
+void gait_graph_options_init(gait_graph_options *options, size_t size) {
+    gt_sized_init(options, size, &(gait_graph_options){0}, sizeof *options);
+}
+
+void gait_attach_options_init(gait_attach_options *options, size_t size) {
+    gt_sized_init(options, size, &ATTACH_DEFAULTS, sizeof ATTACH_DEFAULTS);
+}
+
+gait_status gait_graph_create(const gait_graph_options *options, const gait_allocator *allocator,
+                              gait_graph **graph, gait_error *error) {
+    if (!graph) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the graph");
+    *graph = NULL;
+    gait_graph_options chosen = {0};
+    GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_graph_options", error));
+    gt_arena arena = gt_arena_make(allocator);
+    *graph = GT_ARENA_NEW(&arena, gait_graph, 1);
+    if (!*graph) return GT_NO_MEMORY(error);
+    **graph = (gait_graph){.keep_speed = chosen.keep_speed != 0,
+                           .inertializes = chosen.inertialize != 0,
+                           .arena = arena};
+    return GAIT_OK;
+}
+
+void gait_graph_destroy(gait_graph *graph) {
+    if (graph) gt_arena_free(&graph->arena);
+}
+
+gait_status gt_check_control(double value, double low, const char *what, gait_error *error) {
+    if (value >= low && value <= GT_MAX_CONTROL) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%s is %g; it must be from %g to %g", what, value,
+                   low, GT_MAX_CONTROL);
+}
+
+gait_status gt_graph_check_open(const gait_graph *graph, gait_error *error) {
+    if (!graph) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no graph");
+    if (graph->root) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the graph is finished already");
+    return GAIT_OK;
+}
+
+gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt_node **node,
+                         gait_error *error) {
+    GT_TRY(gt_graph_check_open(graph, error));
+    if (graph->node_count == MAX_NODES)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", MAX_NODES);
+    *node = gt_arena_alloc(&graph->arena, 1, size);
+    if (!*node) return GT_NO_MEMORY(error);
+    **node = (gt_node){.kind = kind, .id = graph->node_count, .step_count = 1};
+    return GAIT_OK;
+}
+
+/* Appends a node to a list, if the graph can take a skeleton (NULL: none) with it. */
+static gait_status append(gait_graph *graph, gt_node ***list, int *count, int *capacity,
+                          gt_node *node, const gait_skeleton *skeleton, gait_error *error) {
+    if (skeleton && graph->skeleton && !gt_skeleton_same(skeleton, graph->skeleton))
+        return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT,
+                            "its clip or mask is of another skeleton than the graph's");
+    if (*count == *capacity) {
+        gt_node **larger = GT_ARENA_NEW(&graph->arena, gt_node *, 2 * *count + 8);
+        if (!larger) return GT_NO_MEMORY(error);
+        if (*count > 0) memcpy(larger, *list, (size_t)*count * sizeof(gt_node *));
+        *list = larger;
+        *capacity = 2 * *count + 8;
+    }
+    (*list)[(*count)++] = node;
+    if (!graph->skeleton) graph->skeleton = skeleton;
+    return GAIT_OK;
+}
+
+gait_status gt_graph_add(gait_graph *graph, gt_node *node, const gait_skeleton *skeleton, int *id,
+                         gait_error *error) {
+    GT_TRY(append(graph, &graph->nodes, &graph->node_count, &graph->node_capacity, node, skeleton,
+                  error));
+    if (id) *id = node->id;
+    return GAIT_OK;
+}
+
+gait_status gt_graph_find(const gait_graph *graph, int id, const gt_kind *kind, gt_node **node,
+                          gait_error *error) {
+    if (id < 0 || id >= graph->node_count)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "there is no node %d; the graph has %d", id,
+                       graph->node_count);
+    *node = graph->nodes[id];
+    if (!kind || (*node)->kind == kind) return GAIT_OK;
+    return GT_NODE_FAIL(error, *node, GAIT_ERROR_ARGUMENT, "a %s is needed here", kind->name);
+}
+
+static gait_status check_attachment(const gait_attach_options *options, gait_error *error) {
+    GT_TRY(gt_check_control(options->weight, 0, "the weight", error));
+    GT_TRY(gt_check_control(options->root_weight, 0, "the root weight", error));
+    GT_TRY(gt_check_control(options->x, -GT_MAX_CONTROL, "x", error));
+    GT_TRY(gt_check_control(options->y, -GT_MAX_CONTROL, "y", error));
+    GT_TRY(gt_check_control(options->fade_in, 0, "fade_in", error));
+    GT_TRY(gt_check_control(options->fade_out, 0, "fade_out", error));
+    if ((unsigned)options->join > GAIT_JOIN_ADD)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a join", (int)options->join);
+    if ((unsigned)options->transition > GAIT_TRANSITION_INERTIALIZE)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a transition",
+                       (int)options->transition);
+    return GAIT_OK;
+}
+
+static gait_status check_family(const gt_node *parent, const gt_node *child, gait_error *error) {
+    if (!parent->kind->admit)
+        return GT_NODE_FAIL(error, parent, GAIT_ERROR_ARGUMENT, "it takes no children");
+    if (!child->kind->choose)
+        return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT, "it plays nothing to attach");
+    for (const gt_node *above = parent; above; above = above->parent)
+        if (above == child)
+            return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT,
+                                "under node %d it would make a cycle", parent->id);
+    if (child->parent)
+        return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT, "it hangs from node %d already",
+                            child->parent->id);
+    return GAIT_OK;
+}
+
+gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
+                              const gait_attach_options *options, gait_error *error) {
+    gait_attach_options chosen = ATTACH_DEFAULTS;
+    gt_node *above, *below;
+    GT_TRY(gt_graph_check_open(graph, error));
+    GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_attach_options", error));
+    GT_TRY(check_attachment(&chosen, error));
+    GT_TRY(gt_graph_find(graph, parent, NULL, &above, error));
+    GT_TRY(gt_graph_find(graph, child, NULL, &below, error));
+    GT_TRY(check_family(above, below, error));
+    gt_attachment attachment = {.mask = chosen.mask,
+                                .root_weight = chosen.root_weight,
+                                .join = chosen.join,
+                                .inertializes = chosen.transition == GAIT_TRANSITION_INERTIALIZE,
+                                .placed = chosen.placed != 0,
+                                .restart = chosen.restart != 0,
+                                .weight = chosen.weight,
+                                .x = chosen.x,
+                                .y = chosen.y,
+                                .fade_in = chosen.fade_in,
+                                .fade_out = chosen.fade_out};
+    GT_TRY(above->kind->admit(above, &attachment, error));
+    if (attachment.mask && attachment.join == GAIT_JOIN_BLEND)
+        return GT_NODE_FAIL(error, below, GAIT_ERROR_ARGUMENT,
+                            "only a layer or a shot takes a mask");
+    GT_TRY(append(graph, &above->children, &above->child_count, &above->child_capacity, below,
+                  chosen.mask ? chosen.mask->skeleton : NULL, error));
+    below->parent = above;
+    below->slot = above->child_count - 1;
+    below->attachment = attachment;
+    return GAIT_OK;
+}

@@ -1,0 +1,96 @@
+/* One character of a graph, as its nodes see it. The character room makes it and ticks it. */
+#ifndef GT_GRAPH_INSTANCE_H
+#define GT_GRAPH_INSTANCE_H
+
+#include "adjust/inertia.h"
+#include "graph/cues.h"
+#include "graph/node.h"
+#include "move/mover.h"
+
+/* The start of the simulation block. The nodes' states follow. */
+typedef struct gt_state {
+    gait_mover mover;
+    gt_inertia inertia;
+    double clock; /* seconds ticked, in either direction */
+    bool steered; /* a weight may be about to change, so ticks must look ahead */
+    bool pin_root;
+    uint8_t unused[6]; /* keeps the block free of padding */
+} gt_state;
+
+/* The start of the history block, if there is one. Then come the poses that inertialization
+ * remembers, and the nodes' histories. */
+typedef struct gt_history {
+    double clock; /* at the last pose */
+} gt_history;
+
+struct gait_character {
+    const gait_graph *graph;
+    gt_state *state;
+
+    /* What the last tick chose. It is no part of a snapshot, and no tick may depend on it. */
+    gait_mix mix; /* of its last piece; if the graph inertializes, as many spare steps follow */
+    gt_span *spans;
+    int span_count;
+    bool polling, mode_unpolled;
+    double dt, piece_seconds;
+    gait_delta delta;
+
+    gt_history *history;
+    gait_graph *own_graph; /* or NULL */
+    gait_allocator allocator;
+};
+
+/* One piece of a tick. Most ticks are one piece. */
+struct gt_tick {
+    gait_character *character;
+    double dt;    /* of this piece; negative in reverse */
+    double start; /* seconds of the tick before it. A node may jump only when this is 0. */
+    struct gt_follower *followers; /* synced players, whose times come last */
+    int follower_count;
+};
+
+static inline void *gt_state_of(const gait_character *character, const gt_node *node) {
+    return (char *)character->state + node->state;
+}
+
+static inline void *gt_history_of(const gait_character *character, const gt_node *node) {
+    return (char *)character->history + node->history;
+}
+
+/* For functions that steer a node: gt_graph_find, for a character that may be NULL. Check all input
+ * before changing state, and set state->steered if a weight may come to change. */
+gait_status gt_character_find(const gait_character *character, int id, const gt_kind *kind,
+                              gt_node **node, gait_error *error);
+
+/* Smooths over a jump that happens now: between ticks, or in a `choose` whose tick->start is 0. */
+static inline void gt_character_inertialize(gait_character *character, double seconds) {
+    gt_inertia_start(&character->state->inertia, seconds);
+    character->state->steered = true;
+}
+
+/* Appends a step with the share's weights, that stands at the start of `clip` (NULL: no source). */
+static inline gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *share) {
+    gait_mix *mix = &tick->character->mix;
+    gt_step *step = &mix->steps[mix->count++];
+    *step = gt_step_of(clip);
+    step->weight_before = share->before;
+    step->weight = share->after;
+    step->root_weight = share->root_weight;
+    step->mask = share->mask;
+    step->join = share->join;
+    return step;
+}
+
+/* Notes a stretch of a clip that a node has played in this piece, for its events. */
+void gt_tick_span(gt_tick *tick, const gt_node *node, const gt_cues *cues, gt_stretch stretch,
+                  double influence);
+
+/* All that a leaf does to play a clip: moves the playhead by `seconds` of the clip's clock, notes
+ * the span, and returns the step, whose axes the caller may set. */
+gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_share *share,
+                      const gt_cues *cues, gt_playhead *playhead, double seconds);
+
+/* Has the tree choose the mix for one piece of a tick. */
+void gt_graph_choose(gait_character *character, double dt, double start);
+
+#endif

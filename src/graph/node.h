@@ -1,0 +1,148 @@
+/* What a kind of node is. Each kind has one file, which holds its gt_kind, its gait_graph_add_x and
+ * the functions by which gameplay steers it. player.c is the pattern.
+ *
+ * A node is read-only once its graph is finished. A kind's own struct begins with gt_node. What
+ * changes lies in the character's two blocks, holds no pointers, and starts as zeros.
+ *
+ * A node that has `choose` hangs in the tree. Others stand beside it: sync groups, and adjusters,
+ * which have `adjust_root` or `adjust_pose`. */
+#ifndef GT_GRAPH_NODE_H
+#define GT_GRAPH_NODE_H
+
+#include "pose/mix.h"
+
+#include <gait/character.h>
+
+/* The largest weight, speed or length of a fade: far above real use, and safe to multiply. */
+#define GT_MAX_CONTROL 1e6
+
+typedef struct gt_node gt_node;
+typedef struct gt_tick gt_tick;
+
+/* What a parent hands down to a child for one piece of a tick. */
+typedef struct gt_share {
+    double before,
+        after; /* the weight at the piece's two ends, in the enclosing level of the mix */
+    double root_weight;
+    double influence; /* the mean weight in the whole graph, for sync groups and events */
+    double rate;      /* multiplies the speed of play */
+    const gait_mask *mask;
+    gait_join join;
+} gt_share;
+
+/* What lies ahead, for cutting a tick into pieces within which weights are linear. */
+typedef struct gt_horizon {
+    double seconds; /* until a weight starts or stops changing; INFINITY if none will */
+    bool fading;    /* whether one is changing now */
+} gt_horizon;
+
+/* What a pose adjuster is told. The actor's place and real velocity are in the state's mover, and
+ * gt_mix_contact (contact.h) reads the feet off the character's mix. */
+typedef struct gt_posing {
+    double dt; /* since the last pose: 0 for a second pose of a tick, negative after a rollback */
+    const gait_ground *ground; /* or NULL */
+} gt_posing;
+
+/* How a node hangs from its parent: gait_attach_options, checked. */
+typedef struct gt_attachment {
+    const gait_mask *mask;
+    double root_weight;
+    gait_join join;
+    bool inertializes, placed, restart;
+    double weight, x, y, fade_in, fade_out;
+} gt_attachment;
+
+/* Any function may be NULL. Nothing can fail in a tick: check input where it is set. */
+typedef struct gt_kind {
+    const char *name; /* for messages */
+    /* Checks, and may complete, how its next child hangs. Without this it takes no children. */
+    gait_status (*admit)(const gt_node *node, gt_attachment *attachment, gait_error *error);
+    /* When the graph is finished, and after its children: checks, and sets the sizes. It may run
+     * again, if finishing fails. */
+    gait_status (*prepare)(gait_graph *graph, gt_node *node, gait_error *error);
+    /* Once, for a new character. */
+    void (*init)(gait_character *character, const gt_node *node);
+    /* Starts it from its beginning: for a new character, and when a switch or a shot turns to it.
+     */
+    void (*enter)(gait_character *character, const gt_node *node);
+    /* Brings the horizon nearer, if need be. */
+    void (*look_ahead)(const gait_character *character, const gt_node *node, gt_horizon *horizon);
+    /* The seconds until it has played out. Without this it never does. */
+    double (*remaining)(const gait_character *character, const gt_node *node);
+    /* Advances by tick->dt, which may be 0, and says what it plays: see gt_tick_play. It is called
+     * only while the node has weight. */
+    void (*choose)(gt_tick *tick, const gt_node *node, const gt_share *share);
+    /* Once a tick, on the inertialized delta and before the actor moves, in the order of nodes. */
+    void (*adjust_root)(gait_character *character, const gt_node *node, double dt,
+                        gait_delta *delta);
+    /* On the inertialized pose, in the order of nodes. It may change history but never state. */
+    void (*adjust_pose)(gait_character *character, const gt_node *node, const gt_posing *posing,
+                        gait_pose *pose);
+} gt_kind;
+
+struct gt_node {
+    const gt_kind *kind;
+    size_t state, history; /* where its bytes start in each block; aligned for a double */
+    gt_node **children;
+    int child_count, child_capacity;
+    int id;
+    int slot; /* among its parent's children */
+    gt_attachment attachment;
+    gt_node *parent;
+
+    /* The kind sets these, when the node is added or prepared. */
+    size_t state_size, history_size;
+    int step_count;      /* the most steps that it adds to a mix itself; 1 unless set */
+    bool free_weights;   /* whether its children may weigh less than 1 together */
+    bool rival_layers;   /* whether layers of one mask share their weight, as in a crossfade */
+    bool plays_plain;    /* whether it plays clips that are not additive */
+    bool plays_additive; /* and any that are */
+};
+
+struct gait_graph {
+    gt_node *root; /* NULL until it is finished */
+    const gt_node **root_adjusters, **pose_adjusters;
+    int root_adjuster_count, pose_adjuster_count;
+    int step_capacity;
+    bool keep_speed;
+    bool inertializes; /* a kind that calls gt_character_inertialize sets it in `prepare` */
+    const gait_skeleton *skeleton; /* NULL if it has no clips */
+    size_t state_size, history_size;
+    gt_node **nodes;
+    int node_count, node_capacity;
+    gt_arena arena; /* for all that nodes need */
+};
+
+/* Gives `size` bytes their place at the end of a block, aligned for a double. */
+static inline size_t gt_reserve(size_t *block, size_t size) {
+    size_t place = *block;
+    *block += (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+    return place;
+}
+
+/* Fails unless there is a graph, and it is not finished. */
+gait_status gt_graph_check_open(const gait_graph *graph, gait_error *error);
+
+/* Adding a node takes two calls, so that a failure between them leaves the graph as it was. This
+ * one makes `size` zeroed bytes that begin with a gt_node, and fails if the graph is finished. */
+gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt_node **node,
+                         gait_error *error);
+
+/* Adds the node, and gives its number. Fails if `skeleton` (which may be NULL) is not the graph's.
+ */
+gait_status gt_graph_add(gait_graph *graph, gt_node *node, const gait_skeleton *skeleton, int *id,
+                         gait_error *error);
+
+/* Finds a node by number. Fails if it is not of `kind`, unless that is NULL. */
+gait_status gt_graph_find(const gait_graph *graph, int id, const gt_kind *kind, gt_node **node,
+                          gait_error *error);
+
+/* Fails unless `value` is from `low` to GT_MAX_CONTROL. `what` names it in the message. */
+gait_status gt_check_control(double value, double low, const char *what, gait_error *error);
+
+/* Fails with a message that names the node. */
+#define GT_NODE_FAIL(error, node, status, ...)                                                     \
+    (gt_error_set(error, status, __VA_ARGS__),                                                     \
+     gt_error_within(error, "node %d (%s)", (node)->id, (node)->kind->name), status)
+
+#endif

@@ -1,0 +1,194 @@
+/* The player node: one clip, by its own time or in step with a sync group. */
+#include "core/sized.h"
+#include "graph/sync.h"
+
+#include <string.h>
+
+enum { MAX_MARKERS = 1 << 16, VELOCITY_SAMPLES = 256 };
+
+GT_NO_TAIL_PADDING(gait_play_options, marker_count);
+
+static const gait_play_options DEFAULTS = {
+    .from = -INFINITY, .to = INFINITY, .speed = 1, .sync = GAIT_NONE};
+
+void gait_play_options_init(gait_play_options *options, size_t size) {
+    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+static void init(gait_character *character, const gt_node *node) {
+    const gt_player *player = (const gt_player *)node;
+    gt_player_state *state = gt_state_of(character, node);
+    state->speed = player->speed;
+    memcpy(state->axes, player->axes, sizeof state->axes);
+    state->zero_root_rotation = player->zero_root_rotation;
+}
+
+/* A synced loop joins its group where that is. A clip that plays once has the group start over. */
+static void enter(gait_character *character, const gt_node *node) {
+    const gt_player *player = (const gt_player *)node;
+    gt_player_state *state = gt_state_of(character, node);
+    state->playhead = (gt_playhead){.at = player->start, .fresh = 1};
+    if (player->group && player->cues.timeline.wrap == GAIT_WRAP_ONCE)
+        gt_sync_seek(character, player, player->start);
+}
+
+static double playhead_of(const gait_character *character, const gt_player *player) {
+    if (player->group) return gt_sync_playhead(character, player);
+    return ((const gt_player_state *)gt_state_of(character, &player->node))->playhead.at;
+}
+
+static double remaining(const gait_character *character, const gt_node *node) {
+    const gt_player *player = (const gt_player *)node;
+    const gt_timeline *line = &player->cues.timeline;
+    double speed = ((const gt_player_state *)gt_state_of(character, node))->speed;
+    if (line->wrap != GAIT_WRAP_ONCE || speed == 0) return INFINITY;
+    return ((speed > 0 ? line->to : line->from) - playhead_of(character, player)) / speed;
+}
+
+static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+    const gt_player *player = (const gt_player *)node;
+    gt_player_state *state = gt_state_of(tick->character, node);
+    double speed = state->speed * share->rate;
+    gt_step *step;
+    if (player->group) {
+        step = gt_tick_step(tick, player->cues.clip, share);
+        step->timeline = player->cues.timeline;
+        tick->followers[tick->follower_count++] =
+            (gt_follower){player, step, share->influence, speed * player->pace};
+    } else {
+        step = gt_tick_play(tick, node, share, &player->cues, &state->playhead, tick->dt * speed);
+    }
+    step->motion = player->motion;
+    memcpy(step->axes, state->axes, sizeof step->axes);
+    step->zero_root_rotation = state->zero_root_rotation != 0;
+}
+
+const gt_kind gt_player_kind = {
+    .name = "player", .init = init, .enter = enter, .remaining = remaining, .choose = choose};
+
+gt_vec gt_player_velocity(const gt_player *player) {
+    gt_step step = gt_step_of(player->cues.clip);
+    step.motion = player->motion;
+    step.timeline = player->cues.timeline;
+    memcpy(step.axes, player->axes, sizeof step.axes);
+    double from = step.timeline.from, to = step.timeline.to;
+    gt_vec sum = {0, 0, 0};
+    for (int i = 0; i < VELOCITY_SAMPLES; i++) {
+        gait_delta part = gt_step_delta(&step, gt_lerp(from, to, (double)i / VELOCITY_SAMPLES),
+                                        gt_lerp(from, to, (i + 1.0) / VELOCITY_SAMPLES));
+        sum = gt_vec_add(sum, gt_vec_turn(gt_delta_offset(part), gt_sin_cos(-part.yaw / 2)));
+    }
+    return gt_vec_scale(sum, to > from ? player->speed / (to - from) : 0);
+}
+
+static gait_status check_axis_mode(gait_axis_mode mode, gait_error *error) {
+    if ((unsigned)mode <= GAIT_AXIS_FORWARD) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis mode", (int)mode);
+}
+
+static gait_status check_options(const gait_play_options *options, gait_error *error) {
+    if (!(options->from <= options->to))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%g to %g s is not a range", options->from,
+                       options->to);
+    GT_TRY(gt_check_control(options->start, -GT_MAX_CONTROL, "the start", error));
+    GT_TRY(gt_check_control(options->speed, -GT_MAX_CONTROL, "the speed", error));
+    for (int axis = 0; axis < GT_AXES; axis++)
+        GT_TRY(check_axis_mode(options->axes[axis], error));
+    if ((unsigned)options->wrap > GAIT_WRAP_PING_PONG)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a wrap", (int)options->wrap);
+    if ((unsigned)options->marker_count > MAX_MARKERS ||
+        (options->marker_count > 0 && !options->markers))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a player takes an array of up to %d markers",
+                       MAX_MARKERS);
+    return GAIT_OK;
+}
+
+gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *clip,
+                                  const gait_play_options *options, int *node, gait_error *error) {
+    gait_play_options chosen = DEFAULTS;
+    GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_play_options", error));
+    GT_TRY(check_options(&chosen, error));
+    if (!clip && !chosen.motion)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a player needs a clip or a motion");
+    gt_node *made;
+    GT_TRY(gt_node_make(graph, &gt_player_kind, sizeof(gt_player), &made, error));
+    gt_player *player = (gt_player *)made;
+    GT_TRY(gt_sync_find(graph, chosen.sync, &player->group, error));
+
+    double first = clip ? clip->from : gait_motion_from(chosen.motion);
+    double last = clip ? clip->to : gait_motion_to(chosen.motion);
+    gt_timeline line = {gt_clamp(chosen.from, first, last), gt_clamp(chosen.to, first, last),
+                        chosen.wrap};
+    GT_TRY(gt_cues_make(&graph->arena, clip, line, chosen.markers, chosen.marker_count,
+                        &player->cues, error));
+    double start = chosen.speed < 0 ? line.to - chosen.start : line.from + chosen.start;
+    player->start = gt_cues_fold(&player->cues, start).time;
+    player->motion = clip ? NULL : chosen.motion;
+    player->speed = chosen.speed;
+    player->pace = fabs(chosen.speed) * GT_MAX_CONTROL >= 1 ? 1 / chosen.speed : 1;
+    for (int axis = 0; axis < GT_AXES; axis++)
+        player->axes[axis] = (uint8_t)chosen.axes[axis];
+    player->zero_root_rotation = chosen.zero_root_rotation != 0;
+    made->state_size = sizeof(gt_player_state);
+    made->plays_additive = clip && clip->additive;
+    made->plays_plain = clip && !clip->additive;
+    return gt_graph_add(graph, made, clip ? clip->skeleton : NULL, node, error);
+}
+
+static gait_status find_state(gait_character *character, int player, gt_player_state **state,
+                              gait_error *error) {
+    gt_node *node;
+    GT_TRY(gt_character_find(character, player, &gt_player_kind, &node, error));
+    *state = gt_state_of(character, node);
+    return GAIT_OK;
+}
+
+gait_status gait_character_set_speed(gait_character *character, int player, double speed,
+                                     gait_error *error) {
+    gt_player_state *state;
+    GT_TRY(find_state(character, player, &state, error));
+    GT_TRY(gt_check_control(speed, -GT_MAX_CONTROL, "the speed", error));
+    state->speed = speed;
+    character->state->steered = true;
+    return GAIT_OK;
+}
+
+gait_status gait_character_seek(gait_character *character, int player, double time,
+                                gait_error *error) {
+    gt_player_state *state;
+    GT_TRY(find_state(character, player, &state, error));
+    GT_TRY(gt_check_control(time, -GT_MAX_CONTROL, "the time", error));
+    const gt_player *node = gt_as_player(character->graph->nodes[player]);
+    const gt_timeline *line = &node->cues.timeline;
+    double at = gt_cues_fold(&node->cues, gt_clamp(time, line->from, line->to)).time;
+    state->playhead = (gt_playhead){.at = at, .fresh = 1};
+    if (node->group) gt_sync_seek(character, node, at);
+    character->state->steered = true;
+    return GAIT_OK;
+}
+
+double gait_character_time(const gait_character *character, int player) {
+    gt_node *node;
+    if (gt_character_find(character, player, &gt_player_kind, &node, NULL) != GAIT_OK) return 0;
+    const gt_player *found = (const gt_player *)node;
+    return gt_timeline_fold(&found->cues.timeline, playhead_of(character, found)).time;
+}
+
+gait_status gait_character_set_axis(gait_character *character, int player, gait_axis axis,
+                                    gait_axis_mode mode, gait_error *error) {
+    gt_player_state *state;
+    GT_TRY(find_state(character, player, &state, error));
+    GT_TRY(check_axis_mode(mode, error));
+    if ((unsigned)axis >= GT_AXES)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis", (int)axis);
+    state->axes[axis] = (uint8_t)mode;
+    return GAIT_OK;
+}
+
+gait_status gait_character_zero_root_rotation(gait_character *character, int player, bool zero,
+                                              gait_error *error) {
+    gt_player_state *state;
+    GT_TRY(find_state(character, player, &state, error));
+    state->zero_root_rotation = zero;
+    return GAIT_OK;
+}

@@ -1,0 +1,34 @@
+/* Sync groups. A group's phase counts beats: the footfalls or markers that its players share, or
+ * else their starts. A beat lasts the weighted mean of what it lasts in each, so one clip alone
+ * plays exactly as it would unsynced, however uneven its steps. */
+#ifndef GT_GRAPH_SYNC_H
+#define GT_GRAPH_SYNC_H
+
+#include "graph/player.h"
+
+enum { GT_MAX_FOLLOWERS = 256 }; /* synced players in a graph; a tick lists them on its stack */
+
+/* A synced player that plays in this piece of the tick. */
+typedef struct gt_follower {
+    const gt_player *player;
+    gt_step *step;
+    double influence;
+    double speed; /* as a multiple of its own */
+} gt_follower;
+
+/* Finds the group of that number. It is NULL for GAIT_NONE, and for one that syncs nothing. */
+gait_status gt_sync_find(const gait_graph *graph, int id, const gt_node **found, gait_error *error);
+
+/* Advances the groups of the tick's followers, and gives their steps their times. */
+void gt_sync_advance(gt_tick *tick);
+
+double gt_sync_playhead(const gait_character *character, const gt_player *player);
+
+/* Sets the phase of a player's group so that the player is at a playhead. */
+void gt_sync_seek(gait_character *character, const gt_player *player, double playhead);
+
+/* Finds the beats of all the players of one group. */
+gait_status gt_beats_find(gt_arena *arena, gt_player *const *players, int count, gait_sync by,
+                          gait_error *error);
+
+#endif
