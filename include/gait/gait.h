@@ -4,8 +4,10 @@
 
 #include "bake.h"
 #include "base.h"
+#include "character.h"
 #include "clip.h"
 #include "extract.h"
+#include "graph.h"
 #include "io.h"
 #include "math.h"
 #include "mix.h"

@@ -1,0 +1,118 @@
+/* Events are read off the cues of the spans that the last tick played. A span passes the cues after
+ * its start, up to and at its end, in either direction; so no cue is passed twice or left out. */
+#include "core/sized.h"
+#include "graph/instance.h"
+
+GT_NO_TAIL_PADDING(gait_event, mode);
+
+/* More laps than anyone will poll, and few enough to count their cues in 64 bits. */
+static const double MOST_LAPS = 1e9;
+
+static const gait_event NO_EVENT = {.name = "", .node = GAIT_NONE, .joint = GAIT_NONE};
+
+void gait_event_init(gait_event *event, size_t size) {
+    gt_sized_init(event, size, &NO_EVENT, sizeof NO_EVENT);
+}
+
+/* How many of a lap's cues are before a playhead; with those right at it, if `inclusive`. */
+static int cues_before(const gt_cues *cues, double playhead, bool inclusive) {
+    int low = 0, high = cues->count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        double at = cues->cues[middle].at;
+        if (at < playhead || (inclusive && at == playhead))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void open_span(gt_span *span) {
+    const gt_stretch *stretch = &span->stretch;
+    bool forward = stretch->direction > 0;
+    int64_t laps = (int64_t)gt_clamp(stretch->laps, -MOST_LAPS, MOST_LAPS);
+    span->next = cues_before(span->cues, stretch->before, forward != stretch->fresh) - !forward;
+    span->stop =
+        laps * span->cues->count + cues_before(span->cues, stretch->after, forward) - !forward;
+}
+
+/* One passing of a cue. */
+typedef struct passing {
+    const gt_cue *cue;
+    double seconds; /* from the tick's start */
+} passing;
+
+/* An end is reached in one direction only. And a start at a seam is not a passing of it: only the
+ * lap that is entered has its cues there. */
+static bool counts(const gt_span *span, const gt_cue *cue, bool at_start) {
+    bool reverse = span->stretch.direction < 0;
+    if (cue->kind == GAIT_EVENT_END) return cue->returning == reverse;
+    if (!at_start) return true;
+    const gt_timeline *line = &span->cues->timeline;
+    bool on_seam = line->wrap == GAIT_WRAP_LOOP && cue->at == line->from;
+    return cue->kind != GAIT_EVENT_LOOP && (!on_seam || cue->closing == reverse);
+}
+
+/* A span's next event, whose cue is NULL if it has no more. */
+static passing peek(gt_span *span) {
+    const gt_cues *cues = span->cues;
+    const gt_stretch *stretch = &span->stretch;
+    for (; (span->stop - span->next) * stretch->direction > 0; span->next += stretch->direction) {
+        int64_t index = (span->next % cues->count + cues->count) % cues->count;
+        int64_t lap = (span->next - index) / cues->count;
+        const gt_cue *cue = &cues->cues[index];
+        if (!counts(span, cue, lap == 0 && cue->at == stretch->before)) continue;
+        double way = cue->at - stretch->before + (double)lap * (cues->end - cues->timeline.from);
+        double share = stretch->travel != 0 ? gt_clamp(way / stretch->travel, 0, 1) : 0;
+        return (passing){cue, gt_lerp(span->start, span->end, share)};
+    }
+    return (passing){NULL, INFINITY};
+}
+
+/* Backwards, a foot comes down where it left the ground. */
+static gait_event_kind kind_of(const gt_span *span, const gt_cue *cue) {
+    bool backwards = cue->returning != (span->stretch.direction < 0);
+    if (backwards && cue->kind == GAIT_EVENT_PLANT) return GAIT_EVENT_LIFT;
+    return backwards && cue->kind == GAIT_EVENT_LIFT ? GAIT_EVENT_PLANT : cue->kind;
+}
+
+static bool next_cue(gait_character *character, gait_event *event) {
+    gt_span *span = NULL;
+    passing first = {NULL, INFINITY};
+    for (int i = 0; i < character->span_count; i++) {
+        passing next = peek(&character->spans[i]);
+        if (!next.cue || next.seconds >= first.seconds) continue;
+        first = next;
+        span = &character->spans[i];
+    }
+    if (!span) return false;
+    span->next += span->stretch.direction;
+    event->clip = span->cues->clip;
+    event->name = first.cue->name;
+    event->time = first.cue->time;
+    event->seconds = gt_min(first.seconds, event->seconds);
+    event->weight = span->influence;
+    event->kind = kind_of(span, first.cue);
+    event->node = span->node;
+    event->joint = first.cue->joint;
+    return true;
+}
+
+bool gait_character_poll(gait_character *character, gait_event *event) {
+    if (!character || !event) return false;
+    for (int i = 0; !character->polling && i < character->span_count; i++)
+        open_span(&character->spans[i]);
+    character->polling = true;
+    gait_event found = NO_EVENT;
+    found.seconds = fabs(character->dt);
+    found.mode = gait_mover_mode(&character->state->mover);
+    if (!next_cue(character, &found)) {
+        if (!character->mode_unpolled) return false;
+        character->mode_unpolled = false;
+        found.kind = GAIT_EVENT_MODE;
+        found.weight = 1;
+    }
+    gt_sized_write(event, &found, sizeof found);
+    return true;
+}
