@@ -30,6 +30,7 @@ endif()
 
 if(GAIT_IO AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
+  add_subdirectory(bench/bvh EXCLUDE_FROM_ALL)
 endif()
 
 if(GAIT_TESTS)
