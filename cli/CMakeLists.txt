@@ -11,3 +11,28 @@ target_include_directories(gait-command PRIVATE .)
 target_compile_definitions(gait-command PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
 target_link_libraries(gait-command PRIVATE gait-io gait PkgConfig::JSON_C
   $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+
+# The command writes its own man page and completions, so they cannot fall behind its options.
+if(NOT CMAKE_CROSSCOMPILING)
+  include(GNUInstallDirs)
+  function(gait_describe folder name)
+    set(file ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    add_custom_command(TARGET gait-command POST_BUILD BYPRODUCTS ${file}
+      COMMAND gait-command ${ARGN} > ${file} VERBATIM)
+    install(FILES ${file} DESTINATION ${folder})
+  endfunction()
+  gait_describe(${CMAKE_INSTALL_MANDIR}/man1 gait.1 manual)
+  gait_describe(${CMAKE_INSTALL_DATADIR}/bash-completion/completions gait.bash completion bash)
+  gait_describe(${CMAKE_INSTALL_DATADIR}/zsh/site-functions _gait completion zsh)
+  gait_describe(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d gait.fish completion fish)
+endif()
+
+# For the tests: the same command, but for a reader that crashes or hangs on request.
+if(GAIT_TESTS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(gait-faulty $<TARGET_OBJECTS:gait-command> ../tests/cli/faulty_reader.c)
+  gait_target(gait-faulty)
+  set_target_properties(gait-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  get_target_property(libraries gait-command LINK_LIBRARIES)
+  target_link_libraries(gait-faulty PRIVATE ${libraries})
+  target_link_options(gait-faulty PRIVATE LINKER:--wrap=gait_scene_load)
+endif()

@@ -37,9 +37,4 @@ extern const command *const commands[];
 /* Reads what follows a subcommand's name. Bad usage ends the command. */
 request parse_arguments(const command *chosen, char **arguments);
 
-/* Lists the subcommands. */
-void print_overview(FILE *stream);
-
-void print_help(const command *chosen);
-
 #endif

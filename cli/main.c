@@ -1,6 +1,5 @@
-#include "command.h"
-
 #include "base/report.h"
+#include "help/help.h"
 #include "text/suggest.h"
 
 #include <gait/base.h>
@@ -51,6 +50,10 @@ int main(int count, char **words) {
     bool succeeded = true, helps = is_help(words[1]) || strcmp(words[1], "help") == 0;
     if (strcmp(words[1], "--version") == 0)
         printf("gait %s\n", gait_version());
+    else if (strcmp(words[1], "manual") == 0)
+        print_manual();
+    else if (strcmp(words[1], "completion") == 0)
+        print_completion(words[2]);
     else if (helps && (count == 2 || is_help(words[2])))
         print_overview(stdout);
     else if (helps || wants_help(words + 2))

@@ -87,16 +87,6 @@ TEST(an_empty_folder_is_bad_input) {
     assert_exit(GAIT("inspect", "empty"), 1, "empty: no file in this folder");
 }
 
-/* A pipe that nobody writes to keeps its reader waiting, as a hang would. */
-TEST(a_hang_costs_only_its_file) {
-    put_folder();
-    assert_int_equal(mkfifo("stuck.fbx", 0666), 0);
-    command_run run = GAIT("inspect", "stuck.fbx", "clips/a.glb", "--timeout", "1");
-    assert_exit(run, 1, "1 done, 1 failed:\n  stuck.fbx");
-    assert_contains(run.out, "clips/a.glb");
-}
-
 RUN(CASE(a_bad_file_costs_only_itself), CASE(results_do_not_depend_on_jobs),
     CASE(two_inputs_never_share_an_output), CASE(an_input_is_replaced_only_when_named),
-    CASE(an_output_folder_is_no_input_of_the_next_run), CASE(an_empty_folder_is_bad_input),
-    CASE(a_hang_costs_only_its_file))
+    CASE(an_output_folder_is_no_input_of_the_next_run), CASE(an_empty_folder_is_bad_input))

@@ -45,7 +45,7 @@ static const char *read_into(char **kept, const char *path, size_t *size) {
     return *kept;
 }
 
-pid_t command_start(void (*prepare)(void), const char **words) {
+pid_t program_start(const char *program, void (*prepare)(void), const char **words) {
     command_scratch();
     fflush(NULL);
     pid_t process = fork();
@@ -53,9 +53,13 @@ pid_t command_start(void (*prepare)(void), const char **words) {
     if (process > 0) return process;
     if (freopen(".out", "w", stdout) && freopen(".err", "w", stderr)) {
         if (prepare) prepare();
-        execv(BUILD_DIR "/gait", (char *const *)words);
+        execvp(program, (char *const *)words);
     }
     _exit(127);
+}
+
+pid_t command_start(void (*prepare)(void), const char **words) {
+    return program_start(BUILD_DIR "/gait", prepare, words);
 }
 
 command_run command_wait(pid_t process) {

@@ -22,6 +22,9 @@ void command_scratch(void);
 /* `prepare`, which may be NULL, runs in the new process just before the command. */
 pid_t command_start(void (*prepare)(void), const char **words);
 
+/* The same for another program. */
+pid_t program_start(const char *program, void (*prepare)(void), const char **words);
+
 command_run command_wait(pid_t process);
 
 /* The run ended with this code, and its standard error holds this text. */
