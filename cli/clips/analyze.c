@@ -13,9 +13,6 @@ static const gait_source sources[] = {GAIT_SOURCE_AUTO, GAIT_SOURCE_ROOT, GAIT_S
 static const gait_turning turnings[] = {GAIT_TURNING_AUTO, GAIT_TURNING_OFF, GAIT_TURNING_ROOT,
                                         GAIT_TURNING_CONTACTS};
 
-/* Seconds by which a marker may miss the clip: what a time rounded to milliseconds is off by. */
-static const double MARKER_SLACK = 0.001;
-
 static void set_amounts(const settings *given, gait_extract_options *options) {
     options->source = sources[(int)setting_number(given, "source", 0)];
     options->rotation = turnings[(int)setting_number(given, "rotation", 0)];
@@ -84,7 +81,7 @@ static void tell_doubts(const clip *of) {
         const setting *each = &of->settings.items[i];
         double time = each->numbers[0];
         if (each->option->kind == OPTION_MOMENTS &&
-            (time < found->from - MARKER_SLACK || time > found->to + MARKER_SLACK))
+            (time < found->from - TIME_SLACK || time > found->to + TIME_SLACK))
             notice("%s: \"%s\" at %g s is outside the clip, which runs from %s to %s s",
                    clip_place(of), each->text, time, rounded(found->from, 3),
                    rounded(found->to, 3));

@@ -42,9 +42,8 @@ static bool find_animation(const void *scene, const char *name, int *index, gait
 }
 
 bool document_open(document *opened, const request *asked, const input *files, int count) {
-    (void)count;
     *opened = (document){.path = files[0].path};
-    if (!load_scene(asked, opened->path, &opened->scene)) return false;
+    if (!load_scene(asked, opened->path, count > 1, &opened->scene)) return false;
     document_tell_notices(opened);
     list_clips(opened, asked, opened->path);
     return document_choose(opened, &asked->flags, find_animation, opened->scene);

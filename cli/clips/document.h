@@ -4,7 +4,10 @@
 
 #include "files/inputs.h"
 
-#include <gait/extract.h>
+#include <gait/pack.h>
+
+/* Seconds by which a user's time may miss a clip: what one rounded to milliseconds is off by. */
+#define TIME_SLACK 0.001
 
 typedef struct clip {
     const char *file;  /* that it came from */
@@ -15,12 +18,14 @@ typedef struct clip {
     gait_extract_options options;
     gait_analysis *analysis;
     gait_summary summary;
+    const gait_clip *compiled; /* see compile.h */
 } clip;
 
 typedef struct document {
-    const char *path; /* of the first file */
-    gait_scene *scene;
-    clip *clips; /* in the scene's order */
+    const char *path;  /* of the first file */
+    gait_scene *scene; /* NULL if the file is a pack */
+    gait_pack *pack;   /* see compile.h */
+    clip *clips;       /* in the scene's order */
     int count;
     int notices_told;
 } document;

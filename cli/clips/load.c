@@ -3,6 +3,7 @@
 #include "base/report.h"
 #include "base/signals.h"
 #include "clips/document.h"
+#include "clips/takes.h"
 #include "files/paths.h"
 #include "options/shared.h"
 
@@ -27,10 +28,12 @@ static void set_bvh_options(const settings *given, gait_load_options *options) {
     options->keep_first_frame = setting_on(given, "keep-first-frame");
 }
 
-bool load_scene(const request *asked, const char *path, gait_scene **scene) {
-    if (path_is(path, PACK_FILES))
-        return FAIL("%s: a pack is compiled for playing; give the files that it was made from",
-                    path);
+bool fail_for_pack(const char *path) {
+    return FAIL("%s: a pack is compiled for playing; give the files that it was made from", path);
+}
+
+bool load_scene(const request *asked, const char *path, bool merging, gait_scene **scene) {
+    if (path_is(path, PACK_FILES)) return fail_for_pack(path);
     settings given = config_settings(&asked->config, path, NULL, &asked->flags);
     gait_load_options options;
     gait_load_options_init(&options, sizeof options);
@@ -38,14 +41,14 @@ bool load_scene(const request *asked, const char *path, gait_scene **scene) {
     if (is_turned_on_loading(path)) set_bvh_options(&given, &options);
 
     gait_error error;
-    bool guarded = path_is(path, ".fbx");
-    if (guarded) guard_begin(path, (unsigned)setting_number(&given, "timeout", DEFAULT_TIMEOUT));
+    bool is_fbx = path_is(path, ".fbx");
+    if (is_fbx) guard_begin(path, (unsigned)setting_number(&given, "timeout", DEFAULT_TIMEOUT));
     gait_status status = gait_scene_load(path, &options, NULL, scene, &error);
-    if (guarded) guard_end();
+    if (is_fbx) guard_end();
     if (!check(NULL, status, &error)) return false;
 
     for (const option *row = bvh_options.options; row->name; row++)
         if (!is_turned_on_loading(path) && setting_find(&asked->flags, row->name))
             notice("%s: --%s is for BVH files only, and leaves this one as it is", path, row->name);
-    return true;
+    return !(is_fbx || merging) || tidy_takes(*scene, path);
 }

@@ -10,7 +10,8 @@
 #include <math.h>
 #include <string.h>
 
-static const option_group *const groups[] = {&clip_keys, &extraction_options, &bvh_options};
+static const option_group *const groups[] = {&clip_keys, &extraction_options, &bvh_options,
+                                             &compile_options};
 
 bool config_expected(const char *place, const char *expected, json_object *value) {
     return FAIL("%s: expected %s, not %.60s", place, expected,

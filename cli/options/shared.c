@@ -54,12 +54,23 @@ static const option bvh[] = {
     {"keep-first-frame", OPTION_SWITCH, .help = "Keep a leading T-pose frame."},
     {0}};
 
-static const option keys[] = {{"name", OPTION_TEXT, .help = "The clip's new name."},
-                              {"markers", OPTION_MOMENTS, .help = "Named moments of the clip."},
-                              {"events", OPTION_MOMENTS, .help = "Moments for a game to hear of."},
-                              {0}};
+static const option compiling[] = {
+    {"tolerance", OPTION_NUMBER, "SHARE",
+     "The most that compiling may move a joint, in character heights (0.0005).", .least = 1e-7,
+     .most = 1},
+    {"no-center", OPTION_SWITCH,
+     .help = "Keep each clip's place and facing, so that it need not start at the origin."},
+    {0}};
+
+static const option keys[] = {
+    {"name", OPTION_TEXT, .help = "The clip's new name."},
+    {"markers", OPTION_MOMENTS, .help = "Named moments of the clip."},
+    {"events", OPTION_MOMENTS, .help = "Moments for a game to hear of."},
+    {"additive", OPTION_SWITCH, .help = "Compile differences from the first pose."},
+    {0}};
 
 const option_group input_options = {"Input", inputs};
 const option_group extraction_options = {"Extraction", extraction};
 const option_group bvh_options = {"BVH input", bvh};
+const option_group compile_options = {"Compiling", compiling};
 const option_group clip_keys = {NULL, keys};

@@ -1,0 +1,76 @@
+#include "clips/takes.h"
+
+#include "base/report.h"
+#include "clips/document.h"
+#include "files/paths.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+/* What tools call a take that nobody named, less any number. */
+static const char *const stock_names[] = {
+    "",      "mixamo.com", "take",       "unreal take", "default take",   "animation",
+    "anim",  "animstack",  "action",     "armature",    "armatureaction", "scene",
+    "layer", "baselayer",  "base layer", "motion",      "untitled",       "default"};
+
+static bool is_stock_part(const char *part, size_t length) {
+    while (length > 0 &&
+           (isdigit((unsigned char)part[length - 1]) || strchr(" ._", part[length - 1])))
+        length--;
+    for (int i = 0; i < COUNT_OF(stock_names); i++)
+        if (strlen(stock_names[i]) == length && strncasecmp(part, stock_names[i], length) == 0)
+            return true;
+    return false;
+}
+
+/* Blender joins the names of object, take and layer: "Armature|mixamo.com|Layer0". */
+static bool says_nothing(const char *name) {
+    for (;;) {
+        size_t length = strcspn(name, "|");
+        if (!is_stock_part(name, length)) return false;
+        if (!name[length]) return true;
+        name += length + 1;
+    }
+}
+
+/* A single pose is a clip only if someone has named it. */
+static bool is_empty(const gait_scene *scene, int take) {
+    int enough = says_nothing(gait_scene_animation_name(scene, take)) ? 2 : 1;
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    for (int node = 0; node < gait_scene_node_count(scene); node++)
+        for (int property = GAIT_TRANSLATION; property <= GAIT_SCALE; property++)
+            if (gait_scene_track(scene, take, node, (gait_property)property, &track) &&
+                track.count >= enough)
+                return false;
+    return true;
+}
+
+/* The file's name; with a number, if a take has that already. */
+static const char *free_name(const gait_scene *scene, const char *path) {
+    const char *name = path_stem(path);
+    for (int number = 2, i = 0; i < gait_scene_animation_count(scene); i++)
+        if (strcmp(gait_scene_animation_name(scene, i), name) == 0) {
+            name = format("%s-%d", path_stem(path), number++);
+            i = -1;
+        }
+    return name;
+}
+
+bool tidy_takes(gait_scene *scene, const char *path) {
+    gait_error error;
+    gait_status status = GAIT_OK;
+    for (int take = 0; take < gait_scene_animation_count(scene) && status == GAIT_OK;) {
+        const char *name = gait_scene_animation_name(scene, take);
+        if (is_empty(scene, take)) {
+            notice("%s: the take \"%s\" is empty, and is dropped", path, name);
+            status = gait_scene_remove_animation(scene, take, &error);
+            continue;
+        }
+        if (says_nothing(name) && strcmp(name, path_stem(path)) != 0)
+            status = gait_scene_rename_animation(scene, take, free_name(scene, path), &error);
+        take++;
+    }
+    return check(path, status, &error);
+}
