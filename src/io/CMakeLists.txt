@@ -3,10 +3,35 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
 find_package(meshoptimizer REQUIRED)
 
+option(GAIT_FBX "Read FBX files, if a shared assimp is installed" ON)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(GAIT_FBX)
+  find_package(assimp 5 CONFIG QUIET)
+  if(NOT assimp_FOUND)
+    find_package(assimp 6 CONFIG QUIET)
+  endif()
+endif()
+if(GAIT_FBX AND assimp_FOUND AND ASSIMP_BUILD_SHARED_LIBS)
+  set(with_assimp ON)
+else()
+  message(STATUS "Building without assimp: FBX files cannot be read")
+  list(FILTER sources EXCLUDE REGEX "/fbx/assimp/[^/]*$")
+endif()
+
 add_library(gait-io STATIC ${sources})
 add_library(gait::io ALIAS gait-io)
 gait_target(gait-io)
 target_include_directories(gait-io PRIVATE ..)
 target_compile_definitions(gait-io PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(gait-io PUBLIC gait PRIVATE PkgConfig::JSON_C meshoptimizer::meshoptimizer)
+
+# Linking assimp would slow the start of every program, so it is opened when an FBX file is read.
+if(with_assimp)
+  target_include_directories(gait-io SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
+  target_compile_definitions(gait-io PRIVATE
+    GT_ASSIMP_NAME="$<TARGET_SONAME_FILE_NAME:assimp::assimp>"
+    GT_ASSIMP_FOLDER="$<TARGET_FILE_DIR:assimp::assimp>"
+    GT_ASSIMP_MAJOR=${assimp_VERSION_MAJOR} GT_ASSIMP_MINOR=${assimp_VERSION_MINOR})
+  target_link_libraries(gait-io PRIVATE ${CMAKE_DL_LIBS})
+endif()

@@ -19,6 +19,25 @@ gait_status gt_file_fail(const char *action, gait_error *error) {
     return GT_FAIL(error, GAIT_ERROR_IO, "cannot %s: %s", action, cause);
 }
 
+bool gt_read_all(int file, void *bytes, size_t size, size_t *done) {
+    for (*done = 0; *done < size;) {
+        ssize_t got = read(file, (char *)bytes + *done, size - *done);
+        if (got == 0) break;
+        if (got < 0 && errno != EINTR) return false;
+        if (got > 0) *done += (size_t)got;
+    }
+    return true;
+}
+
+bool gt_write_all(int file, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t put = write(file, (const char *)bytes + done, size - done);
+        if (put < 0 && errno != EINTR) return false;
+        if (put > 0) done += (size_t)put;
+    }
+    return true;
+}
+
 static gait_status read_open(gt_arena *arena, int file, gt_bytes *bytes, gait_error *error) {
     struct stat facts;
     if (fstat(file, &facts) != 0) return gt_file_fail("read it", error);
@@ -30,13 +49,8 @@ static gait_status read_open(gt_arena *arena, int file, gt_bytes *bytes, gait_er
     size_t size = (size_t)facts.st_size;
     *bytes = (gt_bytes){gt_arena_alloc(arena, size + 1, 1), 0};
     if (!bytes->data) return GT_NO_MEMORY(error);
-    while (bytes->size < size) {
-        ssize_t got = read(file, bytes->data + bytes->size, size - bytes->size);
-        if (got == 0) break;
-        if (got < 0 && errno != EINTR) return gt_file_fail("read it", error);
-        if (got > 0) bytes->size += (size_t)got;
-    }
-    return GAIT_OK;
+    bool done = gt_read_all(file, bytes->data, size, &bytes->size);
+    return done ? GAIT_OK : gt_file_fail("read it", error);
 }
 
 gait_status gt_file_read(gt_arena *arena, const char *path, gt_bytes *bytes, gait_error *error) {
@@ -75,13 +89,8 @@ static int create_beside(gt_arena *arena, const char *target, char **name) {
 }
 
 static bool write_and_close(int file, gt_bytes bytes) {
-    size_t done = 0;
-    while (done < bytes.size) {
-        ssize_t put = write(file, bytes.data + done, bytes.size - done);
-        if (put < 0 && errno != EINTR) break;
-        if (put > 0) done += (size_t)put;
-    }
-    return close(file) == 0 && done == bytes.size;
+    bool written = gt_write_all(file, bytes.data, bytes.size);
+    return close(file) == 0 && written;
 }
 
 static gait_status stage(gt_arena *arena, const gt_output *output, staged *file,

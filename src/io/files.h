@@ -13,6 +13,11 @@ typedef struct gt_bytes {
 /* Reads a whole regular file, and puts a zero after it. Errors do not name the path. */
 gait_status gt_file_read(gt_arena *arena, const char *path, gt_bytes *bytes, gait_error *error);
 
+/* Reads `size` bytes from a descriptor, or all up to its end. False, with errno set, on a fault. */
+bool gt_read_all(int file, void *bytes, size_t size, size_t *done);
+
+bool gt_write_all(int file, const void *bytes, size_t size);
+
 /* Whether two paths lead to one file that exists. */
 bool gt_file_same(const char *a, const char *b);
 

@@ -3,6 +3,7 @@
 
 #include "core/sized.h"
 #include "io/bvh/bvh.h"
+#include "io/fbx/fbx.h"
 #include "io/files.h"
 #include "io/gltf/gltf.h"
 
@@ -38,6 +39,8 @@ typedef struct format {
 static const format formats[] = {
     {".glb", "glTF", gt_gltf_read, true},
     {".gltf", "{", gt_gltf_read, true},
+    {".fbx", GT_FBX_BINARY_START, gt_fbx_read, true},
+    {".fbx", "; FBX", gt_fbx_read, true},
     {".bvh", "HIERARCHY", gt_bvh_read, false},
 };
 

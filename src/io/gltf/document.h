@@ -112,6 +112,11 @@ static inline uint32_t gt_read_u32(const unsigned char *at) {
     return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
+/* The length that a GLB's header states. */
+static inline size_t gt_glb_size(const unsigned char *header) {
+    return gt_read_u32(header + 8);
+}
+
 /* An object's extension, or NULL. */
 static inline const gt_json *gt_extension(const gt_json *object, const char *name) {
     return gt_json_get(gt_json_get(object, "extensions"), name);
@@ -122,6 +127,9 @@ const gt_json *gt_meshopt_of(const gt_json *object);
 
 /* glTF's words, by gait_interpolation. */
 extern const char *const gt_interpolation_words[3];
+
+/* Sets the document's path, folder and asset root. */
+gait_status gt_find_folders(gt_document *document, const gt_input *input, gait_error *error);
 
 /* The steps of reading, in their order. */
 gait_status gt_read_buffers(gt_document *document, gait_error *error);

@@ -38,7 +38,7 @@ static uint32_t chunk_type(gt_bytes chunk) {
 static gait_status check_glb_header(gt_bytes file, gait_error *error) {
     if (file.size < GT_GLB_HEADER)
         return GT_FAIL(error, GAIT_ERROR_DATA, "byte %zu: the GLB is cut short", file.size);
-    size_t version = gt_read_u32(file.data + 4), size = gt_read_u32(file.data + 8);
+    size_t version = gt_read_u32(file.data + 4), size = gt_glb_size(file.data);
     if (version != 2)
         return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED, "byte 4: GLB version %zu; gait reads 2",
                        version);
@@ -53,7 +53,7 @@ static gait_status check_glb_header(gt_bytes file, gait_error *error) {
 static gait_status split_glb(gt_document *document, gt_bytes file, gt_bytes *json,
                              gait_error *error) {
     GT_TRY(check_glb_header(file, error));
-    file.size = gt_read_u32(file.data + 8);
+    file.size = gt_glb_size(file.data);
     size_t at = GT_GLB_HEADER;
     GT_TRY(read_chunk(file, &at, json, error));
     if (chunk_type(*json) != GT_GLB_JSON)
@@ -96,7 +96,7 @@ static gait_status check_version(const gt_json *root, gait_error *error) {
                         version->text);
 }
 
-static gait_status find_folders(gt_document *document, const gt_input *input, gait_error *error) {
+gait_status gt_find_folders(gt_document *document, const gt_input *input, gait_error *error) {
     document->path = gt_path_resolve(&document->arena, input->path);
     document->folder = document->path ? gt_path_folder(&document->arena, input->path) : NULL;
     if (!document->folder) return gt_file_fail("find its folder", error);
@@ -130,7 +130,7 @@ gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *e
     scene->origin = (gt_origin){document, release};
     GT_TRY(parse(document, (gt_bytes){(unsigned char *)input->bytes, input->size}, error));
     GT_TRY(check_version(document->json, error));
-    GT_TRY(find_folders(document, input, error));
+    GT_TRY(gt_find_folders(document, input, error));
     GT_TRY(gt_read_buffers(document, error));
     GT_TRY(gt_read_views(document, error));
     GT_TRY(gt_read_accessors(document, error));

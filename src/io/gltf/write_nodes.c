@@ -59,7 +59,7 @@ static void write_parent(gt_writer *writer, json_object *nodes, int node) {
                      gt_tree_whole(tree, node));
 }
 
-static int top_of(const gait_scene *scene, int node) {
+int gt_top_of(const gait_scene *scene, int node) {
     while (scene->nodes[node].parent != GAIT_NONE)
         node = scene->nodes[node].parent;
     return node;
@@ -69,7 +69,7 @@ static int top_of(const gait_scene *scene, int node) {
 enum { WAS_TOP = 1, IS_TOP = 2 };
 
 static void list_top(gt_writer *writer, json_object *tops, unsigned char *marks, int node) {
-    int top = top_of(writer->scene, node);
+    int top = gt_top_of(writer->scene, node);
     if (!(marks[top] & IS_TOP))
         gt_tree_push(&writer->tree, tops, gt_tree_whole(&writer->tree, top));
     marks[top] |= IS_TOP;

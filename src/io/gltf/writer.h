@@ -113,6 +113,9 @@ typedef struct gt_recent_times {
 void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *track, int width,
                    gt_recent_times *recent);
 
+/* The node without a parent that a node is, or hangs from. */
+int gt_top_of(const gait_scene *scene, int node);
+
 /* Whether four floats are a rotation that a validator accepts. */
 bool gt_is_unit_rotation(const float *q);
 

@@ -1,0 +1,131 @@
+/* FBX's Phong materials, as the nearest of glTF's. */
+#include "io/fbx/assimp/converter.h"
+
+typedef struct material {
+    gt_converter *converter;
+    const struct aiMaterial *source;
+    bool *textured;
+} material;
+
+/* Leaves the numbers as they are where the material has none. */
+static void read_numbers(const material *m, const char *key, unsigned type, unsigned index,
+                         float *numbers, unsigned count) {
+    ai_real given[sizeof(struct aiUVTransform) / sizeof(ai_real)];
+    unsigned found = count;
+    if (m->converter->assimp.floats(m->source, key, type, index, given, &found) != aiReturn_SUCCESS)
+        return;
+    for (unsigned i = 0; i < found && i < count; i++)
+        if (isfinite(given[i])) numbers[i] = (float)given[i];
+}
+
+static void write_colour(gt_tree *tree, json_object *json, const char *key, float *colour,
+                         int count) {
+    for (int i = 0; i < count; i++)
+        colour[i] = gt_fbx_share(colour[i]);
+    gt_tree_set(tree, json, key, gt_tree_floats(tree, colour, count));
+}
+
+/* FBX's v runs up, and glTF's down. */
+static void write_tiling(const material *m, enum aiTextureType type, json_object *json) {
+    static const char name[] = "KHR_texture_transform";
+    gt_writer *writer = &m->converter->writer;
+    gt_tree *tree = &writer->tree;
+    float given[4] = {0, 0, 1, 1}, *offset = given, *scale = given + 2;
+    read_numbers(m, AI_MATKEY_UVTRANSFORM(type, 0), given, GT_COUNT(given));
+    if (offset[0] == 0 && offset[1] == 0 && scale[0] == 1 && scale[1] == 1) return;
+    offset[1] = 1 - scale[1] - offset[1];
+    json_object *extensions = gt_tree_open(tree, json, "extensions", json_type_object);
+    json_object *tiling = gt_tree_open(tree, extensions, name, json_type_object);
+    gt_tree_set(tree, tiling, "offset", gt_tree_floats(tree, offset, 2));
+    gt_tree_set(tree, tiling, "scale", gt_tree_floats(tree, scale, 2));
+    json_object *used = gt_tree_open(tree, writer->root, "extensionsUsed", json_type_array);
+    if (gt_tree_count(used) == 0) gt_tree_push(tree, used, gt_tree_text(tree, name));
+}
+
+/* From the first of two slots that has a file: Phong's, and that of the physical materials. */
+static gait_status write_texture(const material *m, json_object *owner, const char *key,
+                                 enum aiTextureType phong, enum aiTextureType physical,
+                                 gait_error *error) {
+    gt_converter *converter = m->converter;
+    gt_tree *tree = &converter->writer.tree;
+    const enum aiTextureType types[] = {phong, physical};
+    for (int i = 0; i < GT_COUNT(types); i++) {
+        struct aiString path;
+        int texture;
+        if (converter->assimp.text(m->source, AI_MATKEY_TEXTURE(types[i], 0), &path) !=
+                aiReturn_SUCCESS ||
+            path.length == 0)
+            continue;
+        GT_TRY(gt_fbx_texture(converter, path.data, &texture, error));
+        if (texture == GAIT_NONE) continue;
+        json_object *json = gt_tree_open(tree, owner, key, json_type_object);
+        gt_tree_set_whole(tree, json, "index", texture);
+        write_tiling(m, types[i], json);
+        *m->textured = true;
+        break;
+    }
+    return GAIT_OK;
+}
+
+/* A texture takes the place of its colour in FBX, and is multiplied by it in glTF. */
+static void read_colour(const material *m, const char *key, unsigned type, unsigned index,
+                        bool textured, float colour[3]) {
+    read_numbers(m, key, type, index, colour, 3);
+    if (textured) colour[0] = colour[1] = colour[2] = 1;
+}
+
+static void write_factors(const material *m, json_object *json, json_object *surface) {
+    gt_tree *tree = &m->converter->writer.tree;
+    float base[4] = {1, 1, 1, 1}, glow[3] = {0, 0, 0}, shininess = 0;
+    bool has_base = gt_tree_get(surface, "baseColorTexture");
+    read_colour(m, AI_MATKEY_COLOR_DIFFUSE, has_base, base);
+    read_colour(m, AI_MATKEY_COLOR_EMISSIVE, gt_tree_get(json, "emissiveTexture"), glow);
+    read_numbers(m, AI_MATKEY_OPACITY, &base[3], 1);
+    read_numbers(m, AI_MATKEY_SHININESS, &shininess, 1);
+    /* Exporters disagree about which end of the transparency is clear; none means invisible. */
+    if (base[3] <= 0) base[3] = 1;
+    struct aiString path;
+    bool cut_out = has_base &&
+                   m->converter->assimp.text(m->source, AI_MATKEY_TEXTURE(aiTextureType_OPACITY, 0),
+                                             &path) == aiReturn_SUCCESS;
+    if (base[3] < 1 || cut_out)
+        gt_tree_set_text(tree, json, "alphaMode", base[3] < 1 ? "BLEND" : "MASK");
+    write_colour(tree, surface, "baseColorFactor", base, 4);
+    write_colour(tree, json, "emissiveFactor", glow, 3);
+    /* The roughness whose highlight is as wide as that of this Blinn-Phong exponent. */
+    double roughness = sqrt(sqrt(2 / (gt_max(shininess, 0) + 2)));
+    gt_tree_set(tree, surface, "roughnessFactor", gt_tree_float(tree, (float)roughness));
+    gt_tree_set_whole(tree, surface, "metallicFactor", 0);
+}
+
+static gait_status write_material(const material *m, json_object *json, gait_error *error) {
+    gt_tree *tree = &m->converter->writer.tree;
+    struct aiString name;
+    if (m->converter->assimp.text(m->source, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS)
+        gt_write_name(tree, json, NULL, name.data);
+    json_object *surface = gt_tree_open(tree, json, "pbrMetallicRoughness", json_type_object);
+    GT_TRY(write_texture(m, surface, "baseColorTexture", aiTextureType_DIFFUSE,
+                         aiTextureType_BASE_COLOR, error));
+    GT_TRY(write_texture(m, json, "normalTexture", aiTextureType_NORMALS,
+                         aiTextureType_NORMAL_CAMERA, error));
+    GT_TRY(write_texture(m, json, "emissiveTexture", aiTextureType_EMISSIVE,
+                         aiTextureType_EMISSION_COLOR, error));
+    GT_TRY(write_texture(m, json, "occlusionTexture", aiTextureType_LIGHTMAP,
+                         aiTextureType_AMBIENT_OCCLUSION, error));
+    write_factors(m, json, surface);
+    return GAIT_OK;
+}
+
+gait_status gt_fbx_write_materials(gt_converter *converter, gait_error *error) {
+    gt_tree *tree = &converter->writer.tree;
+    const struct aiScene *source = converter->source;
+    converter->textured = GT_ARENA_NEW(converter->arena, bool, source->mNumMaterials);
+    if (!converter->textured) return GT_NO_MEMORY(error);
+    for (unsigned i = 0; i < source->mNumMaterials && source->mNumMeshes > 0; i++) {
+        json_object *list =
+            gt_tree_open(tree, converter->writer.root, "materials", json_type_array);
+        material m = {converter, source->mMaterials[i], &converter->textured[i]};
+        GT_TRY(write_material(&m, gt_tree_push(tree, list, gt_tree_object(tree)), error));
+    }
+    return GAIT_OK;
+}

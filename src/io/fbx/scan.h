@@ -1,0 +1,22 @@
+/* Looks into an FBX file's bytes for the few facts that assimp drops without a word. It searches
+ * and does not parse, so what it finds is good for a warning and no more. */
+#ifndef GT_IO_FBX_SCAN_H
+#define GT_IO_FBX_SCAN_H
+
+#include "io/formats.h"
+
+#define GT_FBX_ROUNDING 1e-4 /* file units, degrees or scale: too little to see */
+
+enum { GT_FBX_NAME_SIZE = 1024 }; /* assimp's */
+
+bool gt_fbx_is_binary(const gt_input *input);
+
+/* Finds the next model, from `*at` on, that has a vector property of that name which is not
+ * `usual` on every axis. Gives the model's name, and moves `*at` past the property. */
+bool gt_fbx_next_unusual(const gt_input *input, const char *property, double usual, size_t *at,
+                         char model[GT_FBX_NAME_SIZE]);
+
+/* Whether a curve of the file has a cubic key. */
+bool gt_fbx_has_cubic_keys(const gt_input *input);
+
+#endif
