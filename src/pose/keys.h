@@ -9,6 +9,8 @@
 
 #include "pose/skeleton.h"
 
+#include <math.h>
+
 enum {
     GT_KEY_ONE = 32767,     /* a key's value for a quaternion component of 1 */
     GT_SHARE_ONE = 1 << 14, /* the steps between one frame and the next */
@@ -59,5 +61,11 @@ typedef struct gt_clip_keys {
     int frame_stride;
     int value_count, vector_count, loose_count, loose_key_count;
 } gt_clip_keys;
+
+/* A clip too short to have a rate shows its first frame. */
+static inline double gt_frame_rate(int frame_count, double duration) {
+    double rate = (frame_count - 1.0) / duration;
+    return duration > 0 && isfinite(rate) ? rate : 0;
+}
 
 #endif
