@@ -2,6 +2,10 @@
 
 #include "pose/twist.h"
 
+/* The seconds over which a velocity is measured. Over a whole tick it would depend on the rate of
+ * ticks; over much less than a key, on which side of one a jump fell. */
+static const double MOMENT = 1.0 / 240;
+
 /* The integral of gt_inertia_curve, so that the path does not depend on the rate of ticks. */
 static double curve_area(double share) {
     share = gt_min(share, 1);
@@ -17,25 +21,47 @@ static void store(float parts[4], gt_twist twist) {
     parts[2] = (float)twist.z, parts[3] = (float)twist.yaw;
 }
 
-gait_delta gt_inertia_step(gt_inertia *inertia, gait_delta delta, double now, double dt) {
+/* The root's velocity over the first or the last moment of a mix, forwards in time. */
+static gt_twist velocity_at(const gt_played *played, bool end, bool reverse) {
+    double seconds = gt_min(MOMENT, played->seconds), share = seconds / played->seconds;
+    gait_mix mix = *played->mix;
+    mix.steps = played->spare;
+    for (int i = 0; i < mix.count; i++) {
+        gt_step *step = &mix.steps[i];
+        *step = played->mix->steps[i];
+        if (end) {
+            step->time_before = gt_lerp(step->time, step->time_before, share);
+            step->weight_before = gt_lerp(step->weight, step->weight_before, share);
+        } else {
+            step->time = gt_lerp(step->time_before, step->time, share);
+            step->weight = gt_lerp(step->weight_before, step->weight, share);
+        }
+    }
+    return gt_twist_scale(gt_twist_of(gait_mix_root(&mix)), (reverse ? -1 : 1) / seconds);
+}
+
+gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played *played, bool reverse) {
     if (inertia->is_asked) {
         /* A character that has not yet moved has nothing to jump from. */
         inertia->seconds = inertia->has_velocity ? inertia->asked : 0;
-        inertia->began = now;
+        inertia->began = played->now - played->seconds;
         inertia->lacks_offset = true;
         inertia->is_asked = false;
     }
-    if (fabs(dt) < GT_MEASURABLE) return delta;
-    gt_twist twist = gt_twist_of(delta);
+    gait_delta delta = gait_mix_root(played->mix);
+    if (played->seconds < GT_MEASURABLE) return delta;
     if (inertia->lacks_offset)
-        store(inertia->offset, gt_twist_add(load(inertia->velocity), twist, -1 / dt));
-    double since = now - inertia->began, whole = inertia->seconds;
-    if (since < whole) {
-        double area = curve_area((since + fabs(dt)) / whole) - curve_area(since / whole);
-        twist = gt_twist_add(twist, load(inertia->offset), copysign(area * whole, dt));
-        delta = gt_twist_delta(twist);
+        store(inertia->offset,
+              gt_twist_add(load(inertia->velocity), velocity_at(played, false, reverse), -1));
+    gt_twist velocity = velocity_at(played, true, reverse), offset = load(inertia->offset);
+    double whole = inertia->seconds, end = played->now - inertia->began;
+    double start = gt_max(end - played->seconds, 0);
+    if (start < whole) {
+        double area = (curve_area(end / whole) - curve_area(start / whole)) * whole;
+        delta = gt_twist_delta(gt_twist_add(gt_twist_of(delta), offset, reverse ? -area : area));
+        velocity = gt_twist_add(velocity, offset, gt_inertia_curve(gt_min(end / whole, 1)));
     }
-    store(inertia->velocity, gt_twist_scale(twist, 1 / dt));
+    store(inertia->velocity, velocity);
     inertia->has_velocity = true;
     inertia->lacks_offset = false;
     return delta;

@@ -3,7 +3,7 @@
 #ifndef GT_ADJUST_INERTIA_H
 #define GT_ADJUST_INERTIA_H
 
-#include "motion/delta.h"
+#include "pose/mix.h"
 
 /* The shortest step, in seconds, that rounding leaves a velocity in. */
 #define GT_MEASURABLE 5e-8
@@ -14,7 +14,7 @@ typedef struct gt_inertia {
     double began;      /* the last jump */
     float seconds;     /* that its difference lasts */
     float asked;       /* the same for a jump that the next step begins with */
-    float velocity[4]; /* of the last step, as a twist per second */
+    float velocity[4]; /* at the end of the last step, as a twist per second */
     float offset[4];   /* the old velocity less the new, at the jump */
     bool is_asked;
     bool has_velocity;
@@ -38,7 +38,14 @@ static inline double gt_inertia_left(const gt_inertia *inertia, double now) {
     return inertia->is_asked ? inertia->asked : inertia->began + inertia->seconds - now;
 }
 
-/* Smooths the delta of a step of `dt` that starts `now`. Every step must pass through here. */
-gait_delta gt_inertia_step(gt_inertia *inertia, gait_delta delta, double now, double dt);
+/* A mix, and when it was played. */
+typedef struct gt_played {
+    const gait_mix *mix;
+    gt_step *spare;      /* room for as many steps */
+    double seconds, now; /* that its steps span, and the clock at their end */
+} gt_played;
+
+/* A mix's root motion, smoothed. Every step must pass through here, even one that takes no time. */
+gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played *played, bool reverse);
 
 #endif

@@ -3,7 +3,6 @@
 #define GT_ADJUST_POSE_INERTIA_H
 
 #include "adjust/inertia.h"
-#include "pose/mix.h"
 
 /* Starts as gt_pose_inertia_size zeros, and holds no pointers. */
 typedef struct gt_pose_inertia {
@@ -19,13 +18,6 @@ typedef struct gt_pose_inertia {
 static inline size_t gt_pose_inertia_size(const gait_skeleton *skeleton) {
     return sizeof(gt_pose_inertia) + 4 * gt_pose_size(skeleton);
 }
-
-/* A mix, and when it was played. */
-typedef struct gt_played {
-    const gait_mix *mix;
-    gt_step *spare;      /* room for as many steps */
-    double seconds, now; /* that its steps span, and the clock at their end */
-} gt_played;
 
 /* Sets a pose to the mix's, with what is left of the root's last jump, and remembers it. */
 void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root, const gt_played *played,

@@ -9,8 +9,7 @@ static void mix(gait_character *character, gait_pose *pose) {
         gt_mix_pose(chosen, pose);
         return;
     }
-    gt_played played = {chosen, chosen->steps + chosen->capacity, character->piece_seconds,
-                        character->state->clock};
+    gt_played played = gt_character_played(character, 0);
     gt_pose_inertia_mix((gt_pose_inertia *)(character->history + 1), &character->state->inertia,
                         &played, pose);
 }

@@ -15,11 +15,10 @@ static const double SLIVER = 2 * GT_MEASURABLE;
 enum { MOST_FADE_PIECES = 256, MOST_PIECES = 2048 };
 
 static inline gait_delta play_piece(gait_character *character, double dt, double start) {
-    gt_state *state = character->state;
     gt_graph_choose(character, dt, start);
-    gait_delta delta = gait_mix_root(&character->mix);
-    if (!character->graph->inertializes) return delta;
-    return gt_inertia_step(&state->inertia, delta, state->clock + start, dt);
+    if (!character->graph->inertializes) return gait_mix_root(&character->mix);
+    gt_played played = gt_character_played(character, start + fabs(dt));
+    return gt_inertia_root(&character->state->inertia, &played, dt < 0);
 }
 
 /* The length of the next piece, of the `left` seconds of a tick that began `start` ago. */

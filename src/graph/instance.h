@@ -68,6 +68,13 @@ static inline void gt_character_inertialize(gait_character *character, double se
     character->state->steered = true;
 }
 
+/* The last piece, which ends `ahead` seconds past the clock, in a graph that inertializes. */
+static inline gt_played gt_character_played(const gait_character *character, double ahead) {
+    const gait_mix *mix = &character->mix;
+    return (gt_played){mix, mix->steps + mix->capacity, character->piece_seconds,
+                       character->state->clock + ahead};
+}
+
 /* Appends a step with the share's weights, that stands at the start of `clip` (NULL: no source). */
 static inline gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *share) {
     gait_mix *mix = &tick->character->mix;
