@@ -3,8 +3,8 @@
 #include "graph/mesh.h"
 #include "graph/player.h"
 
-/* Each round about halves the error in the direction of a velocity that is beyond the points. */
-enum { RATE_ROUNDS = 24 };
+/* Each round comes nearer to a velocity that the points cannot give at any rate. */
+enum { RATE_ROUNDS = 8 };
 
 /* Points that are nearer than this share of the farthest are the same; so are rates. */
 static const double SAME = 1e-6;
@@ -22,19 +22,25 @@ static double *rate_of(const gait_character *character, const gt_node *node) {
     return (double *)(gt_fades(character, node) + node->child_count);
 }
 
-/* The spot and the rate that together come nearest to a velocity. */
+/* The spot and the rate that together come nearest to a velocity. The first guess is exact if the
+ * points reach in that direction. */
 static gt_spot reach(const space *self, gt_point wanted, double *rate) {
     gt_spot spot = gt_mesh_nearest(&self->mesh, wanted);
     *rate = 1;
-    for (int round = 0; self->measured && round < RATE_ROUNDS; round++) {
+    double missed = gt_hypot(spot.point.x - wanted.x, spot.point.y - wanted.y);
+    if (!self->measured || missed <= SAME * gt_hypot(wanted.x, wanted.y)) return spot;
+    double better = gt_mesh_overshoot(&self->mesh, wanted);
+    for (int round = 0; round < RATE_ROUNDS; round++) {
+        better = gt_clamp(better, 1 / self->max_rate, self->max_rate);
+        if (fabs(better - *rate) >= SAME) {
+            *rate = better;
+            spot = gt_mesh_nearest(&self->mesh, (gt_point){wanted.x / better, wanted.y / better});
+        } else if (round > 0) {
+            break;
+        }
         gt_point at = spot.point;
         double squared = at.x * at.x + at.y * at.y;
-        if (!(squared > 0)) break;
-        double better = gt_clamp((wanted.x * at.x + wanted.y * at.y) / squared, 1 / self->max_rate,
-                                 self->max_rate);
-        if (fabs(better - *rate) < SAME) break;
-        *rate = better;
-        spot = gt_mesh_nearest(&self->mesh, (gt_point){wanted.x / better, wanted.y / better});
+        if (squared > 0) better = (wanted.x * at.x + wanted.y * at.y) / squared;
     }
     return spot;
 }

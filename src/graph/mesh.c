@@ -115,3 +115,21 @@ gt_spot gt_mesh_nearest(const gt_mesh *mesh, gt_point point) {
     }
     return best;
 }
+
+double gt_mesh_overshoot(const gt_mesh *mesh, gt_point point) {
+    const gt_point origin = {0, 0};
+    double best = 1, least = INFINITY;
+    for (int i = 0; i < mesh->edge_count; i++) {
+        gt_point a = mesh->points[mesh->edges[i].corners[0]];
+        gt_point b = mesh->points[mesh->edges[i].corners[1]];
+        /* The point is a sum of the edge's two ends, by these areas over the whole. */
+        double whole = area(origin, a, b);
+        if (whole == 0) continue;
+        double of_a = area(origin, point, b) / whole, of_b = area(origin, a, point) / whole;
+        double factor = of_a + of_b, off = gt_max(factor, 1 / factor);
+        if (of_a < 0 || of_b < 0 || !(off < least)) continue;
+        least = off;
+        best = factor;
+    }
+    return best;
+}

@@ -36,4 +36,8 @@ gait_status gt_mesh_join(gt_arena *arena, gt_mesh *mesh, gait_error *error);
 /* The spot that is nearest to a point. */
 gt_spot gt_mesh_nearest(const gt_mesh *mesh, gt_point point);
 
+/* The factor, nearest to 1, by which a point is farther from the origin than an edge that lies in
+ * its direction; 1 if there is none. */
+double gt_mesh_overshoot(const gt_mesh *mesh, gt_point point);
+
 #endif
