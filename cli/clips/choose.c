@@ -3,6 +3,7 @@
 
 #include "base/report.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* `by_title`: the name that a config gives it counts too. */
@@ -13,8 +14,8 @@ static bool is_named(const clip *of, const char *name, bool by_title) {
 int document_find(const document *opened, const char *name) {
     for (int i = 0; i < opened->count; i++)
         if (is_named(&opened->clips[i], name, true)) return i;
-    for (int i = 0; i < opened->count; i++)
-        if (strcmp(format("#%d", opened->clips[i].animation), name) == 0) return i;
+    for (int i = 0; name[0] == '#' && i < opened->count; i++)
+        if (opened->clips[i].animation == strtol(name + 1, NULL, 10)) return i;
     return GAIT_NONE;
 }
 

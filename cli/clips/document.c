@@ -2,6 +2,9 @@
 
 #include "base/report.h"
 #include "clips/load.h"
+#include "files/paths.h"
+
+#include <string.h>
 
 bool check(const char *place, gait_status status, const gait_error *error) {
     if (status == GAIT_OK) return true;
@@ -13,6 +16,7 @@ bool clip_check(const clip *of, gait_status status, const gait_error *error) {
 }
 
 const char *clip_place(const clip *of) {
+    if (strcmp(of->name, path_stem(of->file)) == 0) return of->file; /* which names it already */
     if (!*of->name) return format("%s: clip #%d", of->file, of->animation);
     return format("%s: clip \"%s\"", of->file, of->name);
 }

@@ -10,7 +10,7 @@
 
 enum {
     WIDEST_NAME = 28, /* columns; a longer name gets a line to itself */
-    MOST_STAYS = 5    /* of one foot: what fits a line. JSON has all. */
+    MOST_STAYS = 4    /* of one foot: what fits a line. JSON has all. */
 };
 
 static const table_column columns[] = {{"clip", false},    {"source", false},   {"seconds", true},

@@ -1,5 +1,6 @@
 #include "base/report.h"
 #include "clips/rewrite.h"
+#include "files/paths.h"
 #include "options/shared.h"
 
 #include <string.h>
@@ -61,7 +62,11 @@ static bool extract_clips(document *opened, const request *asked, const char **o
 }
 
 static bool run(const request *asked) {
-    return run_rewrite(asked, extract_clips);
+    if (!run_rewrite(asked, extract_clips)) return false;
+    const char *path = setting_text(&asked->flags, "output");
+    if (path_is(path, ".bvh") && !setting_find(&asked->flags, "sidecar"))
+        notice("%s: BVH has no place for the motion; --sidecar OUT.json keeps it", path);
+    return true;
 }
 
 static const option options[] = {

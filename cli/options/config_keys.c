@@ -27,7 +27,7 @@ static const char *key_of(const option *row) {
     return key;
 }
 
-static bool is_number(json_object *value) {
+bool config_is_number(json_object *value) {
     return (json_object_is_type(value, json_type_int) ||
             json_object_is_type(value, json_type_double)) &&
            isfinite(json_object_get_double(value));
@@ -53,7 +53,7 @@ static const char *joined(json_object *list, size_t count, const char *separator
     const char *text = "";
     for (size_t i = 0; i < count; i++) {
         json_object *item = item_at(list, i);
-        if (item && !is_number(item)) return "";
+        if (item && !config_is_number(item)) return "";
         text = format("%s%s%s", text, i ? separator : "", item ? json_object_get_string(item) : "");
     }
     return text;
@@ -87,7 +87,7 @@ static bool read_value(const char *place, const option *row, json_object *value,
 static bool read_radians(const char *place, const option *row, json_object *value, settings *into) {
     setting parsed = {row, "", {json_object_get_double(value)}};
     double least = row->least * DEGREE, most = row->most * DEGREE;
-    if (!is_number(value) || parsed.numbers[0] < least || parsed.numbers[0] > most)
+    if (!config_is_number(value) || parsed.numbers[0] < least || parsed.numbers[0] > most)
         return config_expected(
             place, format("radians from %g to %.4g (or use %sDegrees)", least, most, key_of(row)),
             value);
@@ -102,7 +102,7 @@ static bool read_moments(const char *place, const option *row, json_object *valu
     json_object_object_foreachC(value, member) {
         for (size_t i = 0; i < item_count(member.val); i++) {
             json_object *time = item_at(member.val, i);
-            if (!is_number(time))
+            if (!config_is_number(time))
                 return config_expected(format("%s.%s", place, member.key), "seconds", time);
             setting moment = {row, format("%s", member.key), {json_object_get_double(time)}};
             APPEND(into->items, into->count, moment);
@@ -112,6 +112,7 @@ static bool read_moments(const char *place, const option *row, json_object *valu
 }
 
 static bool read_option(const char *place, const option *row, json_object *value, settings *into) {
+    if (!value) return true; /* null, as scripts write for what is not set */
     if (row->kind == OPTION_MOMENTS) return read_moments(place, row, value, into);
     if (row->kind == OPTION_ANGLE) return read_radians(place, row, value, into);
     if (!row->repeats) return read_value(place, row, value, into);

@@ -9,6 +9,9 @@
 /* Reports that the value at `place` is not what was expected, and returns false. */
 bool config_expected(const char *place, const char *expected, json_object *value);
 
+/* Whether it is a finite number. */
+bool config_is_number(json_object *value);
+
 /* Appends what one member of `defaults` or of an entry says. `place` names that object. */
 bool config_read_key(const char *place, const char *key, json_object *value, settings *into);
 

@@ -6,6 +6,7 @@
 #include "options/config_keys.h"
 #include "text/suggest.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -42,8 +43,7 @@ static bool read_members(const char *place, json_object *object, config_entry *e
 
 static bool read_version(const char *place, json_object *value, config *read) {
     (void)read;
-    if (json_object_is_type(value, json_type_int) && json_object_get_int(value) == VERSION)
-        return true;
+    if (config_is_number(value) && json_object_get_double(value) == VERSION) return true;
     return config_expected(place, "1, the version that this gait reads", value);
 }
 
@@ -94,6 +94,17 @@ static bool read_root(json_object *root, config *read) {
     return true;
 }
 
+/* Names the slips that people make in JSON by hand. `end` is where the parser stopped. */
+static const char *describe_fault(const char *text, size_t end, enum json_tokener_error fault) {
+    size_t before = end;
+    while (before > 0 && isspace((unsigned char)text[before - 1]))
+        before--;
+    if (text[end] == '/' || text[end] == '#') return "it allows no comments";
+    if (before > 0 && text[before - 1] == ',' && (text[end] == ']' || text[end] == '}'))
+        return "it allows no comma before a closing bracket";
+    return json_tokener_error_desc(fault);
+}
+
 static bool parse(const char *path, const char *text, json_object **root) {
     json_tokener *tokener = json_tokener_new();
     if (!tokener) return FAIL("out of memory");
@@ -106,7 +117,8 @@ static bool parse(const char *path, const char *text, json_object **root) {
     int line = 1;
     for (size_t i = 0; i < end && text[i]; i++)
         line += text[i] == '\n';
-    return FAIL("%s: line %d: not JSON: %s", path, line, json_tokener_error_desc(fault));
+    return FAIL("%s: line %d: not JSON: %s", path, line,
+                describe_fault(text, strnlen(text, end), fault));
 }
 
 bool config_read(const char *path, config *read) {

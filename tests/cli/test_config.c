@@ -61,9 +61,11 @@ TEST(errors_name_the_key) {
         {"'clips': [{'snap': 10}]", "snapDegrees"},
         {"'clips': [{'range': [1, 0]}]", "clips[0].range: expected [FROM, TO]"},
         {"'clips': [{'contact': ['a', 1]}]", "clips[0].contact: expected a name"},
-        {"'clips': [{'source': null}]", "clips[0].source: expected one of"},
+        {"'clips': [{'source': 1}]", "clips[0].source: expected one of"},
         {"'clips': [{'markers': {'stop': 'end'}}]", "clips[0].markers.stop: expected seconds"},
         {"'defaults': {'file': 'a'}", "defaults.file: this key belongs in an entry"},
+        {"'clips': [{},\n]", "line 2: not JSON: it allows no comma before"},
+        {"// walks\n'clips': []", "line 1: not JSON: it allows no comments"},
         {"\n'clips': [}", "c.json: line 2: not JSON"}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         put_config(bad[i][0]);
@@ -76,7 +78,8 @@ TEST(errors_name_the_key) {
 }
 
 TEST(a_config_is_read_as_editors_save_it) {
-    static const char text[] = "{\"version\": 1,\r\n\t\"defaults\": {\"range\": [0, 0.5]}}\r\n";
+    static const char text[] =
+        "{\"version\": 1.0,\r\n\t\"defaults\": {\"root\": null, \"range\": [0, 0.5]}}\r\n";
     put_cases("cases.glb");
     for (int wide = 0; wide < 2; wide++) {
         FILE *file = fopen("c.json", "wb");

@@ -1,6 +1,10 @@
 #include "support/command.h"
 #include "support/paths.h"
 
+#include <hero.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
 TEST(json_has_every_clip_in_order) {
     put_cases("cases.glb");
     json_object *file = parse_json(OUTPUT_OF("inspect", "cases.glb", "--json"));
@@ -94,7 +98,43 @@ TEST(names_stay_text) {
     assert_string_equal(text_at(parse_json(json), "/clips/0/name"), name);
 }
 
-RUN(CASE(json_has_every_clip_in_order), CASE(the_table_speaks_degrees),
-    CASE(options_reach_the_analysis), CASE(unknown_names_list_the_nearest),
-    CASE(a_failure_names_file_and_clip), CASE(a_file_without_clips_is_no_error),
-    CASE(names_stay_text))
+TEST(footfalls_and_slide_are_reported) {
+    json_object *walk = json_at(INSPECT(HERO_FILE, "--clip", "walk"), "/0");
+    hero_plant plant;
+    assert_true(hero_clip_plant(HERO_WALK, HERO_LEFT, 0, &plant));
+    assert_string_equal(text_at(walk, "/feet/0/node"), "LeftFoot");
+    assert_near(number_at(walk, "/feet/0/plants/0"), plant.land, 0.05);
+    assert_near(number_at(walk, "/feet/0/lifts/0"), plant.lift, 0.05);
+    OUTPUT_OF("inspect", HERO_FILE, "--clip", "walk", "--max-slide", "0.05");
+    /* With its travel denied, a walk on the spot skates at its whole speed. */
+    assert_exit(GAIT("inspect", HERO_FILE, "--clip", "walk_in_place", "--source", "root",
+                     "--max-slide", "0.05"),
+                1, "clip \"walk_in_place\": the feet slide");
+}
+
+TEST(bvh_keeps_its_units_unless_told) {
+    put_cases("cases.glb");
+    OUTPUT_OF("bake", "cases.glb", "--clip", "walk", "-o", "walk.bvh");
+    assert_near(number_at(INSPECT("walk.bvh"), "/0/cycleDistance"), 2, 1e-3);
+    assert_near(number_at(INSPECT("walk.bvh", "--scale", "100"), "/0/cycleDistance"), 200, 0.1);
+    assert_near(number_at(INSPECT("walk.bvh", "--height", "0.9"), "/0/cycleDistance"), 1, 1e-3);
+    assert_exit(GAIT("inspect", "cases.glb", "--scale", "2"), 0, "--scale is for BVH files only");
+}
+
+TEST(files_outside_the_folder_need_an_asset_root) {
+    put_cases("cases.gltf");
+    const char *json = file_bytes("cases.gltf", NULL), *uri = strstr(json, "cases.bin");
+    mkdir("inner", 0777);
+    FILE *file = fopen("inner/cases.gltf", "w");
+    fprintf(file, "%.*s../%s", (int)(uri - json), json, uri);
+    fclose(file);
+    assert_exit(GAIT("inspect", "inner/cases.gltf"), 1, "--asset-root");
+    assert_near(number_at(INSPECT("inner/cases.gltf", "--asset-root", "."), "/1/cycleDistance"), 2,
+                1e-4);
+}
+
+RUN(CASE(footfalls_and_slide_are_reported), CASE(bvh_keeps_its_units_unless_told),
+    CASE(files_outside_the_folder_need_an_asset_root), CASE(json_has_every_clip_in_order),
+    CASE(the_table_speaks_degrees), CASE(options_reach_the_analysis),
+    CASE(unknown_names_list_the_nearest), CASE(a_failure_names_file_and_clip),
+    CASE(a_file_without_clips_is_no_error), CASE(names_stay_text))

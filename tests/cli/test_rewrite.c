@@ -118,7 +118,26 @@ TEST(travel_is_in_the_scenes_space) {
     assert_near(last_place("out.glb", 0).y, 0, 1e-2);
 }
 
-RUN(CASE(extract_replaces_each_clip_and_bake_undoes_it), CASE(extracting_twice_changes_nothing),
+TEST(a_sidecar_keeps_what_bvh_cannot) {
+    put_cases("cases.glb");
+    assert_exit(GAIT("extract", "cases.glb", "-o", "all.bvh"), 1, "choose one with --clip");
+    assert_exit(GAIT("extract", "cases.glb", "--clip", "walk", "-o", "w.bvh"), 0, "--sidecar");
+    command_run run =
+        GAIT("extract", "cases.glb", "--clip", "walk", "-o", "w.bvh", "--sidecar", "w.json");
+    assert_string_equal(run.err, "");
+    assert_contains(file_bytes("w.json", NULL), "\"translations\"");
+}
+
+TEST(flutter3d_has_an_extra_of_its_own) {
+    put_cases("cases.glb");
+    OUTPUT_OF("extract", "cases.glb", "--clip", "walk", "--format", "flutter3d", "-o", "f.gltf");
+    assert_int_equal(count_of("flutter3dRootMotion", file_bytes("f.gltf", NULL)), 1);
+    assert_int_equal(count_of("gaitRootMotion", file_bytes("f.gltf", NULL)), 0);
+    assert_near(number_at(INSPECT("f.gltf"), "/1/cycleDistance"), 2, 1e-4);
+}
+
+RUN(CASE(a_sidecar_keeps_what_bvh_cannot), CASE(flutter3d_has_an_extra_of_its_own),
+    CASE(extract_replaces_each_clip_and_bake_undoes_it), CASE(extracting_twice_changes_nothing),
     CASE(clips_that_are_not_chosen_stay), CASE(keep_source_adds_a_copy_once),
     CASE(only_cycles_get_the_loop_suffix_and_only_once), CASE(a_climb_is_taken_only_with_vertical),
     CASE(travel_is_in_the_scenes_space))

@@ -7,6 +7,9 @@
 #include <json.h>
 #include <sys/types.h>
 
+/* The demo character, which the build writes. */
+#define HERO_FILE BUILD_DIR "/hero.glb"
+
 /* It lasts until the next run. */
 typedef struct command_run {
     int code; /* the exit code; minus the signal, if one ended it */
