@@ -56,6 +56,7 @@ bool document_open(document *opened, const request *asked, const input *files, i
 void document_close(document *opened) {
     for (int i = 0; i < opened->count; i++)
         gait_analysis_destroy(opened->clips[i].analysis);
+    gait_pack_destroy(opened->pack);
     gait_scene_destroy(opened->scene);
     *opened = (document){0};
 }

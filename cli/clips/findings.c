@@ -15,7 +15,8 @@ static const char *scene_node(const gait_scene *scene, int node) {
     return node_label(gait_scene_node_name(scene, node), node);
 }
 
-void finding_add_stay(finding *of, int node, const char *name, stay next) {
+/* Stays are added in order of time. */
+static void add_stay(finding *of, int node, const char *name, stay next) {
     int index = 0;
     while (index < of->foot_count && of->feet[index].node != node)
         index++;
@@ -35,13 +36,32 @@ static finding analysed_finding(const gait_scene *scene, const clip *of) {
         stay next;
         int node = gait_analysis_footfall(of->analysis, i, &next.plant, &next.lift);
         if (node == GAIT_NONE) return found;
-        finding_add_stay(&found, node, scene_node(scene, node), next);
+        add_stay(&found, node, scene_node(scene, node), next);
     }
+}
+
+static const char *joint_label(const gait_clip *compiled, int joint) {
+    return node_label(gait_skeleton_joint_name(gait_clip_skeleton(compiled), joint), joint);
+}
+
+static finding packed_finding(const clip *of) {
+    finding found = {.name = clip_title(of), .summary = of->summary};
+    found.root = joint_label(of->compiled, of->summary.root_node);
+    for (int i = 0; i < gait_clip_footfall_count(of->compiled); i++) {
+        stay next;
+        int joint = gait_clip_footfall(of->compiled, i, &next.plant, &next.lift);
+        add_stay(&found, joint, joint_label(of->compiled, joint), next);
+    }
+    for (int i = 0; i < found.foot_count; i++)
+        APPEND(found.contacts, found.summary.contact_count, found.feet[i].name);
+    return found;
 }
 
 findings document_findings(const document *opened) {
     findings found = {.path = opened->path};
-    for (int i = 0; i < opened->count; i++)
-        APPEND(found.clips, found.count, analysed_finding(opened->scene, &opened->clips[i]));
+    for (int i = 0; i < opened->count; i++) {
+        const clip *each = &opened->clips[i];
+        APPEND(found.clips, found.count, opened->scene ? analysed_finding(opened->scene, each) : packed_finding(each));
+    }
     return found;
 }

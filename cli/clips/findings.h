@@ -33,9 +33,6 @@ typedef struct findings {
 /* They last as long as the document, which has been analysed. */
 findings document_findings(const document *opened);
 
-/* Stays are added in order of time. */
-void finding_add_stay(finding *of, int node, const char *name, stay next);
-
 /* A node's name, or NULL for none. One without a name goes by its number, as --root takes it. */
 const char *node_label(const char *name, int node);
 

@@ -1,4 +1,5 @@
 #include "base/report.h"
+#include "clips/compile.h"
 #include "clips/findings.h"
 #include "files/batch.h"
 #include "options/shared.h"
@@ -9,6 +10,8 @@ static bool slides_little(const findings *found, double limit) {
     bool all = true;
     for (int i = 0; i < found->count; i++) {
         const finding *each = &found->clips[i];
+        if (isnan(each->summary.slide) && isfinite(limit))
+            return FAIL("%s: a pack does not record slide; check the files that it was made from", found->path);
         if (each->summary.slide > limit)
             all = FAIL("%s: clip \"%s\": the feet slide %.3g heights a second; --max-slide is %g",
                        found->path, each->name, each->summary.slide, limit);
@@ -30,8 +33,7 @@ static bool inspect_file(const request *asked, const input_list *inputs, int ind
                          const void *context) {
     (void)context;
     document opened;
-    bool succeeded =
-        document_open(&opened, asked, &inputs->items[index], 1) && document_analyze(&opened, asked);
+    bool succeeded = document_read(&opened, asked, &inputs->items[index], 1);
     if (succeeded) {
         findings found = document_findings(&opened);
         succeeded = tell(asked, &found, inputs->is_batch);

@@ -4,10 +4,14 @@
 extern const command inspect_command;
 extern const command extract_command;
 extern const command bake_command;
+extern const command trace_command;
+extern const command pack_command;
 
 const command *const commands[] = {
     &inspect_command, //
     &extract_command, //
     &bake_command,    //
+    &trace_command, //
+    &pack_command, //
     NULL,
 };

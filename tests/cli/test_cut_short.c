@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #define START(prepare, ...) command_start(prepare, (const char *[]){"gait", __VA_ARGS__, NULL})
@@ -34,7 +35,7 @@ TEST(a_full_disk_leaves_nothing_new_and_the_old_whole) {
     static const char *const runs[][2] = {
         {"extract", "full/out.glb"},
         {"bake", "full/out.gltf"},
-        {"extract", "full/in.glb"},
+        {"extract", "full/in.glb"}, {"pack", "full/out.gait"}, {"trace", "full/out.svg"},
     };
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
         pid_t run = START(limit_files, runs[i][0], "full/in.glb", "-o", runs[i][1]);
@@ -89,7 +90,18 @@ TEST(an_interrupt_ends_a_batch_and_its_workers) {
     assert_int_equal(open("watched.fbx", O_WRONLY | O_NONBLOCK), -1); /* the reader is gone */
 }
 
-RUN(CASE(a_full_disk_leaves_nothing_new_and_the_old_whole),
+TEST(an_interrupt_removes_a_file_that_is_half_written) {
+    put_cases("cases.glb");
+    mkdir("long", 0777);
+    pid_t run = START(NULL, "trace", "cases.glb", "--seconds", "1e6", "-o", "long/path.csv");
+    for (int tries = 0; tries < 10000 && entry_count("long") == 0; tries++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    kill(run, SIGTERM);
+    assert_exit(command_wait(run), -SIGTERM, "");
+    assert_int_equal(entry_count("long"), 0);
+}
+
+RUN(CASE(an_interrupt_removes_a_file_that_is_half_written), CASE(a_full_disk_leaves_nothing_new_and_the_old_whole),
     CASE(results_that_cannot_be_printed_are_an_error),
     CASE(a_closed_pipe_ends_a_batch_with_whole_files), CASE(a_crash_or_a_hang_costs_only_its_file),
     CASE(an_interrupt_ends_a_batch_and_its_workers))
