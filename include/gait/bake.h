@@ -1,4 +1,5 @@
-/* Putting travel into a clip's keys, for tools and engines that read it from there. */
+/* Making clips ready for an engine: putting travel into their keys or on a root bone, closing their
+ * loops, and gathering them on one character. */
 #ifndef GAIT_BAKE_H
 #define GAIT_BAKE_H
 
@@ -14,6 +15,34 @@ extern "C" {
  * facing +Z. A NULL name gives "SOURCE (travelling)". `baked` may be NULL. */
 GAIT_API gait_status gait_bake(gait_scene *scene, const gait_analysis *analysis, const char *name,
                                int *baked, gait_error *error);
+
+/* Rebuilds the character on one root joint at the ground, whose rest is the identity, and gives it
+ * the travel and turn of every animation. No vertex moves. The scale and rotation above the old top
+ * joints go into joints, keys and bind matrices, and a scene with no skin gets one.
+ *
+ * Animations that are not among the `count` analyses are analysed with the defaults. One that is
+ * cut to a range starts at time 0. A NULL name is "root", or that of a root joint that is reused.
+ * `root` may be NULL. Afterwards, earlier analyses of the scene no longer hold. */
+GAIT_API gait_status gait_bake_root_bone(gait_scene *scene, const gait_analysis *const *analyses,
+                                         int count, const char *name, int *root, gait_error *error);
+
+/* Appends a copy of the analysed animation whose last pose meets its first, and which is marked as
+ * a loop. The gap is spread over the whole cycle, and the travel is kept. One that is cut to a
+ * range starts at time 0. A NULL name gives "SOURCE (loop)". `closed` may be NULL. */
+GAIT_API gait_status gait_bake_loop(gait_scene *scene, const gait_analysis *analysis,
+                                    const char *name, int *closed, gait_error *error);
+
+/* Finds the whole cycle, of at most 4 s, whose ends are most alike. Analyse that range and close it
+ * with gait_bake_loop. Fails with GAIT_ERROR_NOT_FOUND if no movement repeats. */
+GAIT_API gait_status gait_find_cycle(const gait_scene *scene, const gait_analysis *analysis,
+                                     double *from, double *to, gait_error *error);
+
+/* Appends the animations of `clips` to `scene`, on its character. Joints pair up by name, whatever
+ * their prefix, and must hang together alike: this is no general retargeting. The character keeps
+ * its bone lengths; hip height and travel scale with leg length. A name that is taken gains a
+ * number. A skeleton that does not fit is an error that lists the joints. */
+GAIT_API gait_status gait_scene_merge(gait_scene *scene, const gait_scene *clips,
+                                      gait_error *error);
 
 #ifdef __cplusplus
 }

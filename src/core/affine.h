@@ -45,7 +45,7 @@ static inline double gt_affine_determinant(const gt_affine *m) {
 gt_affine gt_affine_compose(const gt_trs *parts);
 
 /* Rotates, then translates. */
-gt_affine gt_affine_rigid(gt_quat rotation, gt_vec translation);
+gt_affine gt_affine_rigid(gt_quat q, gt_vec translation);
 
 /* False, with `inverse` untouched, if `m` flattens space. */
 bool gt_affine_invert(const gt_affine *m, gt_affine *inverse);

@@ -27,6 +27,7 @@ struct gait_analysis {
     /* Where the in-place pose stands and faces. A compiled clip is centred by taking this away:
      * its pose is center^-1 * in_place(t), and its motion M(t) * center. */
     gait_delta center;
+    double missing_frame;  /* the seconds by which a cycle ends before its first pose, or 0 */
     bool starts_at_origin; /* the `center` option was on */
     bool is_cut;           /* the range is not the whole animation */
     const int *carriers;   /* the root and the nodes beside it: a motion moves all under these */
@@ -51,6 +52,10 @@ gait_status gt_analysis_check(const gait_scene *scene, const gait_analysis *anal
  */
 gait_status gt_analysis_copy(const gait_scene *scene, const gait_analysis *analysis,
                              const gait_allocator *allocator, const char *name, const char *suffix,
+                             gt_animation *copy, gait_error *error);
+
+/* Takes the travel out of such a copy, and stores it there. */
+gait_status gt_make_in_place(const gait_scene *scene, const gait_analysis *analysis,
                              gt_animation *copy, gait_error *error);
 
 /* The animation comes from the arena's allocator, and the motions from the arena. */

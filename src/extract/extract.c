@@ -71,8 +71,8 @@ static gait_status fill_stored(const gait_analysis *analysis, gt_stored_motion *
     return GAIT_OK;
 }
 
-static gait_status make_in_place(const gait_scene *scene, const gait_analysis *analysis,
-                                 gt_animation *copy, gait_error *error) {
+gait_status gt_make_in_place(const gait_scene *scene, const gait_analysis *analysis,
+                             gt_animation *copy, gait_error *error) {
     const gait_allocator *allocator = &scene->allocator;
     const gait_summary *summary = &analysis->summary;
     if (summary->root_node == GAIT_NONE) return GAIT_OK;
@@ -94,7 +94,7 @@ gait_status gait_extract(gait_scene *scene, const gait_analysis *analysis, const
     GT_TRY(gt_analysis_check(scene, analysis, error));
     gt_animation copy;
     GT_TRY(gt_analysis_copy(scene, analysis, &scene->allocator, name, " (in place)", &copy, error));
-    gait_status status = make_in_place(scene, analysis, &copy, error);
+    gait_status status = gt_make_in_place(scene, analysis, &copy, error);
     if (status == GAIT_OK) return gt_scene_adopt(scene, &copy, in_place, error);
     gt_animation_free(&scene->allocator, &copy);
     return status;

@@ -13,6 +13,7 @@ gait_status gt_find_seam(gt_finding *finding, gait_error *error) {
     gait_looping looping = subject->animation->looping;
     subject->loops = looping == GAIT_LOOPING_AUTO ? seam.closes : looping == GAIT_LOOPING_YES;
     finding->analysis->summary.seam = seam.gap;
+    finding->analysis->missing_frame = seam.missing_frame;
     return GAIT_OK;
 }
 

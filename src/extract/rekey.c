@@ -1,33 +1,10 @@
 #include "extract/rekey.h"
 
-#include "scene/fit.h"
-
 #include <float.h>
 #include <string.h>
 
-/* How closely new keys follow their curve, in character heights or radians: a twentieth of a
- * millimetre on a human. */
-static const double TOLERANCE = 2.5e-5;
-
 /* Going back to a source's keys must allow for the error of the way there. */
 static const double RESTORING = 4;
-
-typedef struct property_curve {
-    gt_local_at *local_at;
-    void *context;
-    int property;
-} property_curve;
-
-static void sample(void *context, double time, double *value) {
-    const property_curve *curve = context;
-    gt_trs local = curve->local_at(curve->context, time);
-    gt_quat q = local.rotation;
-    gt_vec p = local.translation;
-    if (curve->property == GAIT_ROTATION)
-        memcpy(value, (double[]){q.x, q.y, q.z, q.w}, 4 * sizeof *value);
-    else
-        memcpy(value, (double[]){p.x, p.y, p.z}, 3 * sizeof *value);
-}
 
 static const gt_stored_keying *keying_of(const gt_stored_motion *stored, int node, int property) {
     for (int i = 0; stored && i < stored->keying_count; i++)
@@ -46,21 +23,9 @@ static bool same_values(const gt_track *old, const gt_track *track) {
         for (int i = 0; i < track->width; i++) {
             float a = gt_track_value(old, key)[i], b = gt_track_value(track, key)[i];
             /* A rotation comes back normalised, which quantised keys are not. */
-            double slack = track->property == GAIT_ROTATION ? TOLERANCE : 0;
+            double slack = track->property == GAIT_ROTATION ? GT_KEY_TOLERANCE : 0;
             if (fabsf(a - b) > slack + FLT_EPSILON * fabsf(a)) return false;
         }
-    return true;
-}
-
-static bool is_at_rest(const gait_transform *rest, const gt_track *track, double tolerance) {
-    gt_trs still = gt_trs_from(rest);
-    for (int key = 0; key < track->count; key++) {
-        const float *v = gt_track_value(track, key);
-        double off = track->property == GAIT_ROTATION
-                         ? gt_quat_angle(still.rotation, (gt_quat){v[0], v[1], v[2], v[3]})
-                         : gt_vec_distance(still.translation, (gt_vec){v[0], v[1], v[2]});
-        if (off > 2 * tolerance) return false;
-    }
     return true;
 }
 
@@ -84,12 +49,13 @@ static gait_status note_keying(gt_stored_motion *record, const gt_track *old, co
     return keying.times ? GAIT_OK : GT_NO_MEMORY(error);
 }
 
-static gait_status rekey_property(gt_rekeying *r, int node, property_curve *curve, double tolerance,
+static gait_status rekey_property(gt_rekeying *r, int node, gt_curve *curve, double tolerance,
                                   gait_error *error) {
     const gt_track *old = gt_animation_track(r->animation, node, curve->property);
     const gt_stored_keying *keying = keying_of(r->restore, node, curve->property);
     float ends[] = {(float)r->from, (float)r->to};
-    gt_fit fit = {sample, curve, r->from, r->to, r->kinks, r->kink_count, ends, 2, tolerance};
+    gt_fit fit = {gt_curve_sample, curve, r->from, r->to,    r->kinks,
+                  r->kink_count,   ends,  2,       tolerance};
     gt_track track = {.node = node, .property = curve->property};
     bool had_none = keying ? keying->count == 0 : !old;
     if (!had_none) {
@@ -100,7 +66,7 @@ static gait_status rekey_property(gt_rekeying *r, int node, property_curve *curv
     GT_TRY(gt_track_fit(r->allocator, &fit, &track, error));
     keep_outer_tangents(old, &track);
     bool unchanged = keyed_alike(old, &track) && same_values(old, &track);
-    bool needless = had_none && is_at_rest(&r->scene->nodes[node].rest, &track, tolerance);
+    bool needless = had_none && gt_track_is_at_rest(&track, &r->scene->nodes[node].rest, tolerance);
     if (unchanged || needless) gt_track_free(r->allocator, &track);
     if (needless ? !old : unchanged) return GAIT_OK;
     return gt_animation_append(r->allocator, &r->made, &track, error);
@@ -108,8 +74,8 @@ static gait_status rekey_property(gt_rekeying *r, int node, property_curve *curv
 
 gait_status gt_rekey_node(gt_rekeying *rekeying, int node, gt_local_at *local_at, void *context,
                           double height, gait_error *error) {
-    double tolerance = rekeying->restore ? RESTORING * TOLERANCE : TOLERANCE;
-    property_curve curve = {local_at, context, GAIT_TRANSLATION};
+    double tolerance = rekeying->restore ? RESTORING * GT_KEY_TOLERANCE : GT_KEY_TOLERANCE;
+    gt_curve curve = {local_at, context, GAIT_TRANSLATION};
     GT_TRY(rekey_property(rekeying, node, &curve, tolerance * height, error));
     curve.property = GAIT_ROTATION;
     return rekey_property(rekeying, node, &curve, tolerance, error);

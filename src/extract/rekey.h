@@ -3,6 +3,7 @@
 #ifndef GT_EXTRACT_REKEY_H
 #define GT_EXTRACT_REKEY_H
 
+#include "scene/curve.h"
 #include "scene/scene.h"
 
 typedef struct gt_rekeying {
@@ -16,9 +17,6 @@ typedef struct gt_rekeying {
     gt_stored_motion *record;        /* where to note the keyings that had to change, or NULL */
     gt_animation made;               /* the new tracks; one with no keys is to be dropped */
 } gt_rekeying;
-
-/* A node's new transform at a time, relative to its parent. */
-typedef gt_trs gt_local_at(void *context, double time);
 
 /* Keys one node. `height` is the character's, in the units of the node's parent. */
 gait_status gt_rekey_node(gt_rekeying *rekeying, int node, gt_local_at *local_at, void *context,

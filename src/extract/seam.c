@@ -54,6 +54,7 @@ gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const ga
     }
     seam->gap = gap / subject->height;
     /* Where a frame is missing, guessing it from the last two removes most of the gap. */
-    seam->closes = seam->gap <= CLOSED || gap_a_frame_on <= gap / 2;
+    seam->missing_frame = gap_a_frame_on < gap / 2 ? last_frame(subject) : 0;
+    seam->closes = seam->gap <= CLOSED || seam->missing_frame > 0;
     return GAIT_OK;
 }

@@ -107,7 +107,7 @@ static gait_status append_nodes(gait_scene *scene, const char *const *names, con
                            scene->node_count);
         char *name = gt_copy_text(&scene->allocator, names ? names[i] : NULL);
         if (!name) return GT_NO_MEMORY(error);
-        nodes[scene->node_count++] = (gt_node){name, parents[i], rests[i]};
+        nodes[scene->node_count++] = (gt_node){name, parents[i], rests[i], false};
     }
     return gt_scene_sort(scene, error);
 }

@@ -9,6 +9,7 @@ typedef struct gt_node {
     char *name;
     int parent;
     gait_transform rest;
+    bool holds; /* a mesh without a skin, a camera or a light sits on it */
 } gt_node;
 
 typedef struct gt_skin {

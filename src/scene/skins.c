@@ -93,5 +93,6 @@ gait_status gait_scene_add_mesh(gait_scene *scene, const gait_mesh *mesh, gait_e
         return GT_NO_MEMORY(error);
     }
     meshes[scene->mesh_count++] = made;
+    if (made.skin == GAIT_NONE) scene->nodes[made.node].holds = true;
     return GAIT_OK;
 }

@@ -104,6 +104,8 @@ gait_status gt_read_meshes(gt_document *document, gait_scene *scene, gait_error 
         int mesh = GAIT_NONE, skin = GAIT_NONE;
         GT_TRY(gt_json_index(json, "mesh", GT_OPTIONAL, meshes.count, &mesh, error));
         GT_TRY(gt_json_index(json, "skin", GT_OPTIONAL, document->skin_count, &skin, error));
+        scene->nodes[node].holds = (mesh != GAIT_NONE && skin == GAIT_NONE) ||
+                                   gt_json_get(json, "camera") || gt_json_get(json, "extensions");
         if (mesh != GAIT_NONE) GT_TRY(add_mesh(&r, meshes.items[mesh], node, skin, error));
     }
     return GAIT_OK;

@@ -1,0 +1,88 @@
+/* Gathering the clips of other files on one character. */
+#include "bake/transfer.h"
+
+#include <gait/bake.h>
+
+#include <string.h>
+
+enum { NUMBER_SIZE = 16, MISSING_SIZE = 420 };
+
+static bool is_taken(const gait_scene *scene, const char *name) {
+    for (int i = 0; i < scene->animation_count; i++)
+        if (strcmp(scene->animations[i].name, name) == 0) return true;
+    return false;
+}
+
+static const char *free_name(const gait_scene *scene, const char *wanted, gt_arena *arena) {
+    if (!is_taken(scene, wanted)) return wanted;
+    size_t size = strlen(wanted) + NUMBER_SIZE;
+    char *name = gt_arena_alloc(arena, size, 1);
+    for (int number = 2; name && (!*name || is_taken(scene, name)); number++) {
+        *name = 0;
+        gt_append(name, size, "%s (%d)", wanted, number);
+    }
+    return name;
+}
+
+static gait_status merge_clip(gait_scene *scene, const gt_pairing *pairing,
+                              const gt_animation *source, gait_error *error) {
+    gt_arena arena = gt_arena_make(&scene->allocator);
+    const char *name = free_name(scene, source->name, &arena);
+    gt_animation made = {0};
+    gait_status status =
+        name ? gt_animation_init(&scene->allocator, &made, name, error) : GT_NO_MEMORY(error);
+    if (status == GAIT_OK) status = gt_transfer(pairing, source, &arena, &made, error);
+    gt_arena_free(&arena);
+    if (status == GAIT_OK) return gt_scene_adopt(scene, &made, NULL, error);
+    gt_animation_free(&scene->allocator, &made);
+    return status;
+}
+
+static gait_status find_rig(const gait_scene *scene, const char *role, gt_arena *arena, gt_rig *rig,
+                            gait_error *error) {
+    rig->scene = scene;
+    GT_TRY(gt_body_find(scene, NULL, GAIT_NONE, NULL, arena, &rig->body, error));
+    if (rig->body.hips != GAIT_NONE) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_DATA, "%s no joints", role);
+}
+
+static bool has_other_channels(const gait_scene *clips) {
+    for (int i = 0; i < clips->animation_count; i++)
+        if (gt_animation_track(&clips->animations[i], GAIT_NONE, GT_OTHER_PROPERTY)) return true;
+    return false;
+}
+
+static gait_status merge(gait_scene *scene, const gait_scene *clips, gt_arena *arena,
+                         gait_error *error) {
+    gt_pairing pairing = {0};
+    char missing[MISSING_SIZE] = "";
+    GT_TRY(find_rig(scene, "the character has", arena, &pairing.character, error));
+    GT_TRY(find_rig(clips, "the clips have", arena, &pairing.performer, error));
+    GT_TRY(gt_pair_joints(&pairing, arena, missing, sizeof missing, error));
+    GT_TRY(gt_pair_builds(&pairing, arena, error));
+    for (int i = 0; i < clips->animation_count; i++)
+        GT_TRY(merge_clip(scene, &pairing, &clips->animations[i], error));
+    const char *first = clips->animations[0].name;
+    if (*missing)
+        GT_TRY(gt_scene_notify(scene, error, "the character plays \"%.100s\" without the joints %s",
+                               first, missing));
+    if (has_other_channels(clips))
+        GT_TRY(gt_scene_notify(scene, error,
+                               "morph and material channels of \"%.100s\" belong to its own file, "
+                               "and are left out",
+                               first));
+    return GAIT_OK;
+}
+
+gait_status gait_scene_merge(gait_scene *scene, const gait_scene *clips, gait_error *error) {
+    if (!scene || !clips || scene == clips)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "two scenes are needed");
+    if (clips->animation_count == 0) return GAIT_OK;
+    int count = scene->animation_count;
+    gt_arena arena = gt_arena_make(&scene->allocator);
+    gait_status status = merge(scene, clips, &arena, error);
+    gt_arena_free(&arena);
+    while (status != GAIT_OK && scene->animation_count > count)
+        gait_scene_remove_animation(scene, scene->animation_count - 1, NULL);
+    return status;
+}

@@ -1,0 +1,177 @@
+/* Comparing two rigs of one hierarchy, whose sizes, facings and bone axes may differ.
+ *
+ * If their bones lie along the same local axes, local rotations carry over as they are. If not, the
+ * two standing poses are taken to be the same pose, once bones that clearly differ (arms held out
+ * or down) are swung into line. */
+#include "bake/pairing.h"
+
+#include "bake/follow.h"
+
+/* Bones that point within this angle of each other differ in build, not in pose or axes. */
+static const double ALIKE = 25 * GT_DEGREE;
+
+/* Exporters that roll bones about their length do so by right angles. */
+static const double ROLLED = 45 * GT_DEGREE;
+
+/* A shorter bone, in character heights, has no direction to speak of. */
+static const double LONG_BONE = 0.06;
+
+/* A rig whose lowest joint is this near the ground, in character heights, stands on it. */
+static const double GROUNDED = 0.1;
+
+typedef struct bone {
+    gt_vec theirs, ours; /* from the parent, in the performer's world and in the character's */
+    int parent;
+} bone;
+
+static bone bone_to(const gt_pairing *pairing, int node) {
+    const gt_rig *from = &pairing->performer, *to = &pairing->character;
+    int parent = from->scene->nodes[node].parent;
+    return (bone){gt_vec_sub(gt_rig_position(from, node), gt_rig_position(from, parent)),
+                  gt_vec_sub(gt_rig_position(to, pairing->partners[node]),
+                             gt_rig_position(to, pairing->partners[parent])),
+                  parent};
+}
+
+static bool is_bone(const gt_pairing *pairing, int node) {
+    return gt_is_limb(pairing, node) &&
+           pairing->partners[pairing->performer.scene->nodes[node].parent] != GAIT_NONE;
+}
+
+static bool is_long_bone(const gt_pairing *pairing, int node) {
+    if (!is_bone(pairing, node)) return false;
+    bone b = bone_to(pairing, node);
+    return gt_vec_length(b.theirs) > LONG_BONE * pairing->performer.body.height &&
+           gt_vec_length(b.ours) > LONG_BONE * pairing->character.body.height;
+}
+
+static double angle_between(gt_vec a, gt_vec b) {
+    return gt_acos(gt_vec_dot(gt_vec_unit(a), gt_vec_unit(b)));
+}
+
+static gt_quat their_rotation(const gt_pairing *pairing, int node) {
+    return gt_quat_mul(pairing->facing, gt_world_rotation(&pairing->performer.body.standing, node));
+}
+
+static gt_quat our_rotation(const gt_pairing *pairing, int node) {
+    return gt_world_rotation(&pairing->character.body.standing, pairing->partners[node]);
+}
+
+/* Rigs are built facing along an axis. A turn between two is only a pose that was saved turned. */
+static gt_quat find_facing(const gt_pairing *pairing) {
+    double along = 0, across = 0;
+    for (int node = 0; node < pairing->performer.scene->node_count; node++) {
+        if (!is_bone(pairing, node)) continue;
+        bone b = bone_to(pairing, node);
+        along += gt_vec_dot(gt_vec_flat(b.theirs), b.ours);
+        across += gt_vec_cross(b.theirs, b.ours).y;
+    }
+    double yaw = gt_atan2(across, along), quarters = round(yaw / (GT_PI / 2));
+    if (fabs(yaw - quarters * GT_PI / 2) > ALIKE) quarters = along < 0 ? 2 : 0;
+    return gt_quat_yaw(quarters * GT_PI / 2);
+}
+
+typedef struct likeness {
+    bool pose, axes;
+} likeness;
+
+static likeness compare(const gt_pairing *pairing) {
+    double worst_pose = 0, axes = 0, lengths = 0;
+    for (int node = 0; node < pairing->performer.scene->node_count; node++) {
+        if (!is_long_bone(pairing, node)) continue;
+        bone b = bone_to(pairing, node);
+        gt_vec theirs = gt_quat_apply(pairing->facing, b.theirs);
+        worst_pose = gt_max(worst_pose, angle_between(theirs, b.ours));
+        axes +=
+            gt_vec_length(b.ours) *
+            angle_between(gt_quat_apply(gt_quat_inverse(their_rotation(pairing, b.parent)), theirs),
+                          gt_quat_apply(gt_quat_inverse(our_rotation(pairing, b.parent)), b.ours));
+        lengths += gt_vec_length(b.ours);
+    }
+    return (likeness){worst_pose < ALIKE, axes <= ALIKE / 2 * lengths};
+}
+
+/* Leaves in `axes` the swing that brings each of the performer's joints into the character's pose.
+ */
+static void find_swings(gt_pairing *pairing, const int *only_bones) {
+    const gait_scene *scene = pairing->performer.scene;
+    for (int i = 0; i < scene->node_count; i++) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        gt_quat swing = parent == GAIT_NONE ? GT_QUAT_IDENTITY : pairing->axes[parent];
+        if (only_bones[node] >= 0) {
+            bone b = bone_to(pairing, only_bones[node]);
+            gt_vec theirs = gt_quat_apply(gt_quat_mul(swing, pairing->facing), b.theirs);
+            if (angle_between(theirs, b.ours) >= ALIKE)
+                swing =
+                    gt_quat_mul(gt_quat_between(gt_vec_unit(theirs), gt_vec_unit(b.ours)), swing);
+        }
+        pairing->axes[node] = swing;
+    }
+}
+
+static gait_status find_axes(gt_pairing *pairing, likeness alike, gt_arena *arena,
+                             gait_error *error) {
+    enum { NO_BONE = -1, FORK = -2 };
+    int count = pairing->performer.scene->node_count;
+    int *only_bones = GT_ARENA_NEW(arena, int, count);
+    pairing->axes = GT_ARENA_NEW(arena, gt_quat, count);
+    if (!only_bones || !pairing->axes) return GT_NO_MEMORY(error);
+    for (int node = 0; node < count; node++)
+        only_bones[node] = node == pairing->hips ? FORK : NO_BONE;
+    for (int node = 0; node < count; node++) {
+        if (!is_long_bone(pairing, node)) continue;
+        int *only = &only_bones[pairing->performer.scene->nodes[node].parent];
+        *only = *only == NO_BONE ? node : FORK;
+    }
+    find_swings(pairing, only_bones);
+    for (int node = 0; node < count; node++) {
+        gt_quat *axes = &pairing->axes[node];
+        if (pairing->partners[node] == GAIT_NONE) continue;
+        gt_quat posed = gt_quat_mul(*axes, their_rotation(pairing, node));
+        *axes = gt_quat_mul(gt_quat_inverse(posed), our_rotation(pairing, node));
+        bool is_posed =
+            !alike.pose && gt_scene_is_under(pairing->performer.scene, node, pairing->hips);
+        if (alike.axes && (is_posed || gt_quat_angle(*axes, GT_QUAT_IDENTITY) < ROLLED))
+            *axes = GT_QUAT_IDENTITY;
+    }
+    return GAIT_OK;
+}
+
+/* Of the thigh and shin: the two longest bones on the way from the hips to the lowest joint. */
+static double leg_ratio(const gt_pairing *pairing) {
+    const gt_rig *rig = &pairing->performer;
+    int lowest = pairing->hips;
+    for (int node = 0; node < rig->scene->node_count; node++)
+        if (is_bone(pairing, node) && gt_rig_position(rig, node).y < gt_rig_position(rig, lowest).y)
+            lowest = node;
+    double theirs[2] = {0, 0}, ours[2] = {0, 0};
+    for (int node = lowest; is_bone(pairing, node); node = rig->scene->nodes[node].parent) {
+        bone b = bone_to(pairing, node);
+        int shorter = theirs[1] < theirs[0];
+        if (gt_vec_length(b.theirs) <= theirs[shorter]) continue;
+        theirs[shorter] = gt_vec_length(b.theirs);
+        ours[shorter] = gt_vec_length(b.ours);
+    }
+    bool has_legs = theirs[0] + theirs[1] > LONG_BONE * rig->body.height && ours[0] + ours[1] > 0;
+    return has_legs ? (ours[0] + ours[1]) / (theirs[0] + theirs[1])
+                    : pairing->character.body.height / rig->body.height;
+}
+
+static bool is_grounded(const gt_body *body) {
+    return fabs(body->floor) < GROUNDED * body->height;
+}
+
+gait_status gt_pair_builds(gt_pairing *pairing, gt_arena *arena, gait_error *error) {
+    pairing->facing = find_facing(pairing);
+    likeness alike = compare(pairing);
+    GT_TRY(find_axes(pairing, alike, arena, error));
+    double size = leg_ratio(pairing);
+    pairing->place = gt_affine_compose(&(gt_trs){{0, 0, 0}, pairing->facing, {size, size, size}});
+    /* Ankles and pelvises do not grow with the legs, so standing hips are put on standing hips. */
+    if (alike.pose && is_grounded(&pairing->performer.body) &&
+        is_grounded(&pairing->character.body))
+        pairing->place.origin.y =
+            gt_rig_position(&pairing->character, pairing->partners[pairing->hips]).y -
+            size * gt_rig_position(&pairing->performer, pairing->hips).y;
+    return GAIT_OK;
+}

@@ -1,0 +1,140 @@
+/* Choosing the root, and what hangs from it. */
+#include "bake/follow.h"
+#include "bake/rooting.h"
+
+/* Scale keys within this share of the rest are an exporter's rounding. */
+static const double SAME_SCALE = 1e-5;
+
+static bool rescales(const gt_track *track, gait_vec3 rest) {
+    for (int key = 0; key < track->count; key++) {
+        const float *v = gt_track_value(track, key);
+        if (gt_vec_distance((gt_vec){v[0], v[1], v[2]}, gt_vec_from(rest)) >
+            SAME_SCALE * gt_vec_length(gt_vec_from(rest)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_even(const gt_affine *m) {
+    return gt_affine_keeps_shape(m) && gt_affine_determinant(m) > 0;
+}
+
+/* Marks the nodes that cannot be folded into their children: an uneven, mirrored or animated scale,
+ * at or above them, is more than a child's keys can hold. */
+static void mark_rigid(const gt_rooting *r, bool *must_stay) {
+    const gait_scene *scene = r->scene;
+    for (int i = 0; i < scene->animation_count; i++)
+        for (int j = 0; j < scene->animations[i].track_count; j++) {
+            const gt_track *track = &scene->animations[i].tracks[j];
+            if (track->property == GAIT_SCALE &&
+                rescales(track, scene->nodes[track->node].rest.scale))
+                must_stay[track->node] = true;
+        }
+    for (int i = 0; i < scene->node_count; i++) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        must_stay[node] |=
+            !is_even(&r->rest.nodes[node].world) || (parent != GAIT_NONE && must_stay[parent]);
+    }
+}
+
+static bool moves_vertices(const gait_scene *scene, int node) {
+    for (const gt_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++)
+        for (size_t i = 0; mesh->skin != GAIT_NONE && i < 4 * (size_t)mesh->count; i++)
+            if (mesh->weights[i] != 0 && scene->skins[mesh->skin].joints[mesh->joints[i]] == node)
+                return true;
+    return scene->nodes[node].holds;
+}
+
+static bool has_root_already(const gt_rooting *r, const bool *must_stay) {
+    const gt_body *body = &r->body;
+    if (body->top == body->hips || gt_body_is_raised(body, body->top) || must_stay[body->top])
+        return false;
+    for (int i = 0; i < body->joint_count; i++)
+        if (!gt_scene_is_under(r->scene, body->joints[i], body->top)) return false;
+    return !moves_vertices(r->scene, body->top);
+}
+
+static void assign_stations(gt_rooting *r, const bool *must_stay) {
+    const gait_scene *scene = r->scene;
+    for (int i = scene->node_count - 1; i >= 0; i--) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        if (r->body.is_joint[node] || parent == r->root) r->stations[node] = GT_TOP;
+        if (r->stations[node] == GT_TOP && parent != GAIT_NONE && must_stay[parent])
+            r->stations[parent] = GT_TOP;
+    }
+    r->stations[r->root] = GT_ROOT;
+    for (int i = 0; i < scene->node_count; i++) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        if (parent != GAIT_NONE && r->stations[parent] >= GT_TOP) r->stations[node] = GT_BELOW;
+    }
+}
+
+static void find_vacated(gt_rooting *r, bool *is_used) {
+    const gait_scene *scene = r->scene;
+    for (int i = 0; i < scene->skin_count; i++)
+        for (int j = 0; j < scene->skins[i].count; j++)
+            is_used[scene->skins[i].joints[j]] = true;
+    for (int i = scene->node_count - 1; i >= 0; i--) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        is_used[node] = r->stations[node] < GT_ROOT && (is_used[node] || scene->nodes[node].holds);
+        bool was_above = r->stations[node] != GT_APART;
+        if (is_used[node]) r->stations[node] = GT_APART;
+        if (parent == GAIT_NONE) continue;
+        is_used[parent] |= is_used[node];
+        if (was_above && r->stations[parent] == GT_APART) r->stations[parent] = GT_VACATED;
+    }
+}
+
+double gt_rooting_rescale(const gt_rooting *r, int node) {
+    double above = r->stations[node] == GT_TOP
+                       ? gt_vec_length(gt_poser_parent_world(&r->rest, node)->x)
+                       : r->folds[r->scene->nodes[node].parent];
+    return above / r->folds[node];
+}
+
+/* What is drawn at a node needs the scale that it had, so the fold ends there. */
+static void fold(gt_rooting *r, int node) {
+    const gt_node *own = &r->scene->nodes[node];
+    const gt_affine *world = &r->rest.nodes[node].world;
+    gt_trs rest = gt_trs_from(&own->rest);
+    if (r->stations[node] == GT_TOP) {
+        r->folds[node] =
+            gt_vec_length((is_even(world) ? world : gt_poser_parent_world(&r->rest, node))->x);
+        rest.translation = world->origin;
+        rest.rotation = gt_world_rotation(&r->rest, node);
+    } else {
+        r->folds[node] = r->folds[own->parent];
+        rest.translation = gt_vec_scale(rest.translation, r->folds[node]);
+    }
+    if (own->holds) r->folds[node] = 1;
+    rest.scale = gt_vec_scale(rest.scale, gt_rooting_rescale(r, node));
+    r->rests[node] = gt_trs_floats(&rest);
+    if (r->stations[node] == GT_BELOW) r->rests[node].rotation = own->rest.rotation;
+}
+
+gait_status gt_rooting_plan(const gait_scene *scene, gt_arena *arena, gt_rooting *r,
+                            gait_error *error) {
+    int count = scene->node_count;
+    *r = (gt_rooting){.scene = scene,
+                      .stations = GT_ARENA_NEW(arena, gt_station, count + 1),
+                      .folds = GT_ARENA_NEW(arena, double, count + 1),
+                      .rests = GT_ARENA_NEW(arena, gait_transform, count + 1)};
+    bool *marks = GT_ARENA_NEW(arena, bool, 2 * count);
+    if (!r->stations || !r->folds || !r->rests || !marks) return GT_NO_MEMORY(error);
+    GT_TRY(gt_poser_init(&r->rest, arena, scene, NULL, NULL, error));
+    GT_TRY(gt_body_find(scene, NULL, GAIT_NONE, NULL, arena, &r->body, error));
+    if (r->body.top == GAIT_NONE)
+        return GT_FAIL(error, GAIT_ERROR_DATA, "there are no joints to put on a root bone");
+    mark_rigid(r, marks);
+    r->root = has_root_already(r, marks) ? r->body.top : count;
+    assign_stations(r, marks);
+    find_vacated(r, marks + count);
+    for (int i = 0; i < count; i++) {
+        int node = scene->order[i];
+        r->folds[node] = 1;
+        r->rests[node] = scene->nodes[node].rest;
+        if (r->stations[node] >= GT_TOP) fold(r, node);
+    }
+    r->rests[r->root] = (gait_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    return GAIT_OK;
+}
