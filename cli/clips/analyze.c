@@ -3,6 +3,7 @@
 
 #include "base/report.h"
 #include "clips/load.h"
+#include "clips/loop.h"
 #include "files/batch.h"
 #include "text/numbers.h"
 
@@ -119,6 +120,7 @@ bool document_analyze(document *opened, const request *asked) {
         gait_summary_init(&each->summary, sizeof each->summary);
         gait_analysis_summary(each->analysis, &each->summary);
         tell_doubts(each);
+        if (!clip_make_loop(opened->scene, each)) return false;
     }
     return true;
 }

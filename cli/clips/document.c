@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include <gait/bake.h>
+
 bool check(const char *place, gait_status status, const gait_error *error) {
     if (status == GAIT_OK) return true;
     return place ? FAIL("%s: %s", place, error->message) : FAIL("%s", error->message);
@@ -45,11 +47,28 @@ static bool find_animation(const void *scene, const char *name, int *index, gait
     return gait_scene_find_animation(scene, name, index, error) == GAIT_OK;
 }
 
+static bool merge_file(document *opened, const request *asked, const char *file) {
+    gait_scene *clips = NULL;
+    gait_error error;
+    bool merged = load_scene(asked, file, true, &clips) &&
+                  check(file, gait_scene_merge(opened->scene, clips, &error), &error);
+    for (int i = 0; gait_scene_notice(clips, i); i++)
+        notice("%s: %s", file, gait_scene_notice(clips, i));
+    gait_scene_destroy(clips);
+    list_clips(opened, asked, file);
+    return merged;
+}
+
 bool document_open(document *opened, const request *asked, const input *files, int count) {
     *opened = (document){.path = files[0].path};
     if (!load_scene(asked, opened->path, count > 1, &opened->scene)) return false;
     document_tell_notices(opened);
     list_clips(opened, asked, opened->path);
+    bool merged = true;
+    for (int i = 1; i < count; i++)
+        merged &= merge_file(opened, asked, files[i].path);
+    document_tell_notices(opened);
+    if (!merged) return false;
     return document_choose(opened, &asked->flags, find_animation, opened->scene);
 }
 

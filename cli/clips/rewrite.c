@@ -20,6 +20,7 @@ typedef struct plan {
     rewrite_step *step;
     const char *output, *sidecar; /* NULL: no sidecar */
     const char **names;           /* each input's name in an output folder */
+    int files_in_each;
     bool is_batch;
 } plan;
 
@@ -28,6 +29,8 @@ static const option options[] = {
      "A .glb, .gltf or .bvh file; or a folder, which gets a .glb for each input.", .letter = 'o',
      .required = true},
     {"name", OPTION_TEXT, "NAME", .help = "The name of the resulting clip, if there is only one."},
+    {"merge", OPTION_SWITCH,
+     .help = "Write one file: the first input's character, with the clips of all."},
     {"loop-suffix", OPTION_SWITCH, .help = "End the names of cycles in \"-loop\", for Godot."},
     {0}};
 
@@ -114,7 +117,7 @@ static bool rewrite_file(const request *asked, const input_list *inputs, int ind
     if (sidecar && !spares_inputs(asked, inputs, sidecar)) return false;
 
     document opened;
-    bool succeeded = document_open(&opened, asked, &inputs->items[index], 1) &&
+    bool succeeded = document_open(&opened, asked, &inputs->items[index], run->files_in_each) &&
                      change(&opened, asked, run->step, &outcome) &&
                      (path == run->output || make_folders_for(path)) &&
                      (sidecar == run->sidecar || make_folders_for(sidecar)) &&
@@ -134,12 +137,15 @@ static void check_destination(const char *flag, const char *path, const char *ex
 
 bool run_rewrite(const request *asked, rewrite_step *step) {
     input_list inputs = list_inputs(asked, SCENE_FILES);
+    bool merges = setting_on(&asked->flags, "merge");
     plan run = {.step = step,
+                .files_in_each = merges ? inputs.count : 1,
                 .output = setting_text(&asked->flags, "output"),
                 .sidecar = setting_text(&asked->flags, "sidecar"),
-                .is_batch = inputs.is_batch};
+                .is_batch = inputs.is_batch && !merges};
     check_destination("-o", run.output, WRITTEN_FILES, run.is_batch);
     if (run.sidecar) check_destination("--sidecar", run.sidecar, ".json", run.is_batch);
     run.names = distinct_names(&inputs);
+    if (merges) return inputs.complete && rewrite_file(asked, &inputs, 0, &run);
     return run_batch(asked, &inputs, rewrite_file, &run);
 }
