@@ -1,21 +1,8 @@
 #include "graph/cues.h"
 
-#include <string.h>
+#include "core/sort.h"
 
-/* Merges runs of doubling length. Ties keep their order, on every platform. */
-static gt_cue *sorted(gt_cue *cues, gt_cue *spare, int count) {
-    for (int run = 1; run < count; run *= 2) {
-        for (int low = 0; low < count; low += 2 * run) {
-            int middle = gt_imin(low + run, count), high = gt_imin(middle + run, count);
-            for (int a = low, b = middle, i = low; i < high; i++)
-                spare[i] = cues[b == high || (a < middle && cues[a].at <= cues[b].at) ? a++ : b++];
-        }
-        gt_cue *merged = spare;
-        spare = cues;
-        cues = merged;
-    }
-    return cues;
-}
+#include <string.h>
 
 /* Adds a cue wherever a playhead passes its time. */
 static void add(gt_cues *cues, gait_event_kind kind, double time, const char *name, int joint) {
@@ -65,17 +52,21 @@ static gait_status add_markers(gt_arena *arena, gt_cues *cues, const gait_marker
 }
 
 /* A lap's end is the next one's start, so the cues there go to the front of the table. */
-static void close_lap(gt_cues *cues, gt_cue *spare) {
-    int closing = 0;
-    while (closing < cues->count && cues->cues[cues->count - 1 - closing].at >= cues->end)
-        closing++;
+static gait_status sort(gt_arena *arena, gt_cues *cues, gait_error *error) {
+    gt_keyed *order = GT_ARENA_NEW(arena, gt_keyed, cues->count);
+    gt_cue *sorted = GT_ARENA_NEW(arena, gt_cue, cues->count);
+    if (!order || !sorted) return GT_NO_MEMORY(error);
     for (int i = 0; i < cues->count; i++) {
-        gt_cue *cue = &spare[(i + closing) % cues->count];
-        *cue = cues->cues[i];
-        cue->closing = cue->at >= cues->end;
+        gt_cue *cue = &cues->cues[i];
+        cue->closing = cues->timeline.wrap != GAIT_WRAP_ONCE && cue->at >= cues->end;
         if (cue->closing) cue->at = cues->timeline.from;
+        order[i] = (gt_keyed){cue->closing ? -INFINITY : cue->at, i};
     }
-    cues->cues = spare;
+    if (!gt_sort(&arena->allocator, order, cues->count)) return GT_NO_MEMORY(error);
+    for (int i = 0; i < cues->count; i++)
+        sorted[i] = cues->cues[order[i].index];
+    cues->cues = sorted;
+    return GAIT_OK;
 }
 
 gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline timeline,
@@ -86,7 +77,7 @@ gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline tim
     size_t room = (size_t)marker_count + 2;
     if (clip) room += (size_t)clip->marker_count + 2 * (size_t)clip->footfalls.count;
     if (returns) room *= 2;
-    gt_cue *first = GT_ARENA_NEW(arena, gt_cue, 2 * room);
+    gt_cue *first = GT_ARENA_NEW(arena, gt_cue, room);
     if (!first) return GT_NO_MEMORY(error);
     double end = returns ? timeline.to + (timeline.to - timeline.from) : timeline.to;
     *cues = (gt_cues){clip, timeline, end, first, 0};
@@ -109,8 +100,5 @@ gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline tim
                                              .name = "",
                                              .kind = GAIT_EVENT_LOOP,
                                              .joint = GAIT_NONE};
-
-    cues->cues = sorted(first, first + room, cues->count);
-    if (!once) close_lap(cues, cues->cues == first ? first + room : first);
-    return GAIT_OK;
+    return sort(arena, cues, error);
 }
