@@ -21,6 +21,9 @@ enum {
 /* Pixels. A line leaves out shorter steps, so that a long one is no larger than it looks. */
 static const double FINEST = 0.5;
 
+/* Of the font's size: the mean of a wide sans-serif. */
+static const double LETTER_WIDTH = 0.6;
+
 /* Of each axis, left free at either end. */
 static const double PADDING = 0.04;
 
@@ -82,8 +85,8 @@ static double grid_step(const chart_axis *axis) {
 }
 
 static void put_text(const chart *plot, double x, double y, const char *style, const char *text) {
-    fprintf(plot->stream, "<text x=\"%.1f\" y=\"%.1f\"%s%s>%s</text>\n", x, y, *style ? " " : "",
-            style, for_markup(text));
+    fprintf(plot->stream, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, style,
+            for_markup(text));
 }
 
 static void put_grid(const chart *plot, const chart_axis *axis) {
@@ -102,6 +105,12 @@ static void put_grid(const chart *plot, const chart_axis *axis) {
     }
 }
 
+/* Text that starts at `x`, and is made smaller if it would leave the picture. */
+static void put_label(const chart *plot, double x, double y, double size, const char *text) {
+    double fitting = (WIDTH - x) / (LETTER_WIDTH * fmax(1, text_width(for_terminal(text))));
+    put_text(plot, x, y, format("font-size=\"%.3g\"", fmin(size, fitting)), text);
+}
+
 void chart_begin(chart *plot, FILE *stream) {
     plot->stream = stream;
     fit_axes(plot);
@@ -110,8 +119,8 @@ void chart_begin(chart *plot, FILE *stream) {
             "height=\"%d\" font-family=\"sans-serif\" font-size=\"12\" fill=\"" CHART_INK "\">\n"
             "<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT, for_markup(plot->title));
-    put_text(plot, LEFT, 32, "font-size=\"18\" font-weight=\"bold\"", plot->title);
-    if (plot->subtitle) put_text(plot, LEFT, 54, "font-size=\"13\"", plot->subtitle);
+    put_label(plot, LEFT, 32, 20, plot->title);
+    if (plot->subtitle) put_label(plot, LEFT, 54, 13, plot->subtitle);
     put_grid(plot, &plot->across);
     put_grid(plot, &plot->up);
     fprintf(stream, "<path d=\"M%d %dH%dV%dH%dz\" fill=\"none\" stroke=\"#b8c0c8\"/>\n", LEFT, TOP,
@@ -141,7 +150,7 @@ void chart_line(const chart *plot, const chart_point *points, int count, const c
 static void put_dot(const chart *plot, chart_point at, const char *colour, const char *label) {
     fprintf(plot->stream, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\" fill=\"%s\"/>\n", at.across,
             at.up, colour);
-    if (label) put_text(plot, at.across + 10, at.up + 4, "", label);
+    if (label) put_label(plot, at.across + 10, at.up + 4, 12, label);
 }
 
 void chart_dot(const chart *plot, chart_point point, const char *colour, const char *label) {

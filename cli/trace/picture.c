@@ -7,9 +7,7 @@
 #include "text/numbers.h"
 
 #include <math.h>
-
-/* In character heights: a person's foot. */
-static const double FOOT_LENGTH = 0.14;
+#include <string.h>
 
 /* In pixels. */
 static const double SMALLEST_FOOT = 5, ARROW_LENGTH = 14, ARROW_GAP = 70;
@@ -41,14 +39,14 @@ static void put_shape(const chart *map, const char *shape, chart_point where, do
 static void draw_prints(chart *map, const trail *left) {
     chart_point toe = {0, FOOT_LENGTH * gait_skeleton_height(left->skeleton)};
     double pixels = fmax(SMALLEST_FOOT, pixels_between(map, (chart_point){0}, toe));
-    for (const footprint *each = left->prints; each < left->prints + left->print_count; each++) {
-        int middle = each->count / 2;
-        put_shape(map, "print", each->track[middle], left->yaws[each->first + middle], pixels,
+    for (int i = 0; i < left->print_count; i++) {
+        const footprint *each = &left->prints[i];
+        put_shape(map, "print", each->track[each->count / 2], each->yaw, pixels,
                   chart_colour(each->foot), 0.35);
         chart_line(map, each->track, each->count, chart_colour(each->foot), 2.5);
     }
     for (int i = 0; i < left->foot_count; i++) {
-        int joint = left->feet[i].joint;
+        int joint = left->feet[i].joints[0];
         chart_legend(map, chart_colour(i),
                      node_label(gait_skeleton_joint_name(left->skeleton, joint), joint));
     }
@@ -69,7 +67,10 @@ static void draw_path(const chart *map, const trail *left) {
 }
 
 static const char *title_of(const playback *played) {
-    const char *title = format("%s:", path_name(played->layers[0].clip->file));
+    const clip *first = played->layers[0].clip;
+    const char *title = format("%s:", path_name(first->file));
+    if (played->count == 1 && strcmp(clip_title(first), path_stem(first->file)) == 0)
+        return path_name(first->file);
     for (int i = 0; i < played->count; i++) {
         const layer *each = &played->layers[i];
         title = format("%s %s%s", title, i ? "+ " : "", clip_title(each->clip));
@@ -83,10 +84,10 @@ static const char *subtitle_of(const trail *left, const playback *played) {
     for (int i = 1; i < left->count; i++)
         length += hypot(left->path[i].across - left->path[i - 1].across,
                         left->path[i].up - left->path[i - 1].up);
-    return format("A path of %s in %s s, turning %s\xC2\xB0. Arrows show the facing.%s",
+    return format("A path of %s in %s s, turning %s\xC2\xB0. Arrows show the actor's +Z.%s",
                   rounded(length, decimals_for(gait_skeleton_height(left->skeleton))),
                   rounded(played->seconds, 2), rounded(played->actor.yaw / DEGREE, 0),
-                  left->print_count ? " The line in a print is how far its joint moved." : "");
+                  left->print_count ? " A line in a print is the foot sliding." : "");
 }
 
 void trail_draw(const trail *left, const playback *played, FILE *stream) {

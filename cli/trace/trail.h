@@ -5,15 +5,21 @@
 #include "text/chart.h"
 #include "trace/playback.h"
 
-/* One stay of a foot. */
+/* In character heights: a person's foot. */
+#define FOOT_LENGTH 0.14
+
+/* One stay of a foot, tick by tick. */
 typedef struct footprint {
-    chart_point *track; /* where its joint was at each tick; it has length if the foot slid */
-    int foot;           /* among the trail's feet */
-    int first, count;   /* ticks */
+    chart_point *track; /* follows the stillest joint of the foot, so rolling leaves it a point */
+    double *heights; /* of the lowest joint of the foot */
+    int foot, count;
+    double yaw, reach; /* of the line from the foot to its tip, when that was longest: flattest */
+    chart_point shift; /* from the track to the middle of that line */
 } footprint;
 
 typedef struct trail_foot {
-    int joint;
+    int *joints; /* the foot's own, then all that hang from it */
+    int joint_count;
     int print; /* the one that it stands in, or GAIT_NONE */
 } trail_foot;
 
@@ -22,7 +28,7 @@ typedef struct trail {
     chart_point *path; /* the actor's, at each tick */
     double *yaws;
     int count;
-    trail_foot *feet;
+    trail_foot *feet; /* in the skeleton's order */
     int foot_count;
     footprint *prints;
     int print_count;

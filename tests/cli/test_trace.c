@@ -97,6 +97,26 @@ TEST(the_picture_has_a_print_for_each_stay) {
     assert_contains(svg, "A path of 3.85 in 2.75 s");
 }
 
+/* How far up the page the longest line in a print of the left foot runs, in pixels. */
+static double longest_slide(const char *path) {
+    double longest = 0;
+    const char *line = file_bytes(path, NULL);
+    while ((line = strstr(line + 1, "stroke=\"#0072b2\""))) {
+        const char *last = strchr(line, '>');
+        while (*last != ',')
+            last--;
+        longest = fmax(longest, fabs(strtod(strchr(line, ',') + 1, NULL) - strtod(last + 1, NULL)));
+    }
+    return longest;
+}
+
+TEST(only_a_sliding_foot_leaves_a_streak) {
+    OUTPUT_OF("trace", HERO_FILE, "--clip", "walk", "-o", "holds.svg");
+    assert_near(longest_slide("holds.svg"), 0, 2);
+    OUTPUT_OF("trace", HERO_FILE, "--clip", "walk_in_place", "--source", "root", "-o", "skates.svg");
+    assert_true(longest_slide("skates.svg") > 200);
+}
+
 TEST(names_stay_text_in_the_picture) {
     gait_scene *scene = stick_figure();
     add_path(scene, "<script>&\x01", path_arc, 1);
@@ -115,7 +135,7 @@ TEST(what_cannot_be_played_is_refused) {
     assert_int_equal(access("path.csv", F_OK), -1);
 }
 
-RUN(CASE(rows_run_from_zeros_to_exactly_the_end), CASE(time_wraps_in_either_direction_at_any_rate),
+RUN(CASE(only_a_sliding_foot_leaves_a_streak), CASE(rows_run_from_zeros_to_exactly_the_end), CASE(time_wraps_in_either_direction_at_any_rate),
     CASE(weights_blend_the_clips_before_them), CASE(synced_clips_share_a_cycle),
     CASE(the_picture_has_a_print_for_each_stay), CASE(names_stay_text_in_the_picture),
     CASE(what_cannot_be_played_is_refused))
