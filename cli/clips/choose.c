@@ -41,14 +41,21 @@ bool document_choose(document *opened, const settings *flags, clip_finder *find,
     return true;
 }
 
+/* By how likely a clip is to be the one that is wanted. */
+static const char *const kinds[] = {"clip", "clip that travels,", "cycle that travels,"};
+
+static int kind_of(const clip *of) {
+    if (of->summary.source == GAIT_SOURCE_NONE) return 0;
+    return of->summary.loops ? 2 : 1;
+}
+
 int document_default_clip(const document *opened) {
     int chosen = 0;
-    while (chosen < opened->count && opened->clips[chosen].summary.source == GAIT_SOURCE_NONE)
-        chosen++;
-    bool travels = chosen < opened->count;
-    if (!travels) chosen = 0;
+    for (int i = 1; i < opened->count; i++)
+        if (kind_of(&opened->clips[i]) > kind_of(&opened->clips[chosen])) chosen = i;
+    const clip *best = &opened->clips[chosen];
     if (opened->count > 1)
-        notice("%s is the first%s of %d; --clip chooses another",
-               clip_place(&opened->clips[chosen]), travels ? " that travels," : "", opened->count);
+        notice("%s is the first %s of %d; --clip chooses another", clip_place(best),
+               kinds[kind_of(best)], opened->count);
     return chosen;
 }

@@ -43,8 +43,8 @@ bool document_choose(document *opened, const settings *flags, clip_finder *find,
 /* The index among the chosen clips of the one that a --clip names, or GAIT_NONE. */
 int document_find(const document *opened, const char *name);
 
-/* For a subcommand that needs one clip and was not told which: the first that travels, with a
- * notice. There must be a clip. */
+/* For a subcommand that needs one clip and was not told which: the first cycle that travels,
+ * else the first clip that does, with a notice. There must be a clip. */
 int document_default_clip(const document *opened);
 
 /* Applies each clip's settings, analyses them all, and tells of doubts. */

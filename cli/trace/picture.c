@@ -73,7 +73,8 @@ static const char *title_of(const playback *played) {
         return path_name(first->file);
     for (int i = 0; i < played->count; i++) {
         const layer *each = &played->layers[i];
-        title = format("%s %s%s", title, i ? "+ " : "", clip_title(each->clip));
+        title = format("%s %s%s", title, i ? "+ " : "",
+                       node_label(clip_title(each->clip), each->clip->animation));
         if (each->weight != 1) title = format("%s \xC3\x97 %g", title, each->weight);
     }
     return title;

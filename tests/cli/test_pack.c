@@ -1,5 +1,6 @@
 /* Writing packs, and reading them with the other subcommands. */
 #include "support/command.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,7 +15,8 @@ static gait_pack *load(const char *path) {
 }
 
 TEST(inspect_reads_a_pack) {
-    assert_contains(OUTPUT_OF("pack", HERO_FILE, "--clip", "idle", "--clip", "walk", "--clip", "arc_left", "-o", "hero.gait"),
+    assert_contains(OUTPUT_OF("pack", HERO_FILE, "--clip", "idle", "--clip", "walk", "--clip",
+                              "arc_left", "-o", "hero.gait"),
                     "hero.gait: 3 clips");
     json_object *clips = INSPECT("hero.gait");
     assert_string_equal(text_at(clips, "/0/source"), "none");
@@ -79,5 +81,22 @@ TEST(a_pack_is_no_source_and_a_cut_one_is_refused) {
     assert_exit(GAIT("trace", "cases.gait"), 1, "cases.gait: ");
 }
 
-RUN(CASE(inspect_reads_a_pack), CASE(a_pack_plays_as_its_source_does), CASE(a_config_reaches_the_clips),
+TEST(several_files_make_one_pack) {
+    static const char *const files[] = {"Walking.glb", "Turning.glb"};
+    for (int i = 0; i < 2; i++) {
+        gait_scene *scene = stick_figure();
+        add_path(scene, "mixamo.com", i ? path_arc : path_walk, 1);
+        put_scene(files[i], scene);
+    }
+    OUTPUT_OF("pack", files[0], files[1], "-o", "both.gait");
+    json_object *clips = INSPECT("both.gait");
+    assert_string_equal(text_at(clips, "/0/name"), "Walking");
+    assert_string_equal(text_at(clips, "/1/name"), "Turning");
+    assert_near(number_at(clips, "/1/cycleRotation"), PI / 2, 1e-4);
+    assert_exit(GAIT("pack", files[0], "lost.glb", "-o", "part.gait"), 1, "lost.glb");
+    assert_int_equal(access("part.gait", F_OK), -1);
+}
+
+RUN(CASE(several_files_make_one_pack), CASE(inspect_reads_a_pack),
+    CASE(a_pack_plays_as_its_source_does), CASE(a_config_reaches_the_clips),
     CASE(the_tolerance_bounds_the_error), CASE(a_pack_is_no_source_and_a_cut_one_is_refused))

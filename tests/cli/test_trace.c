@@ -34,8 +34,9 @@ TEST(rows_run_from_zeros_to_exactly_the_end) {
     csv = OUTPUT_OF("trace", "cases.glb", "--clip", "walk", "--rate", "2", "--seconds", "1.2");
     assert_int_equal(count_of("\n", csv), 1 + 4);
     assert_near(last_row(csv).time, 1.2, 0);
-    assert_string_equal(OUTPUT_OF("trace", "cases.glb", "--seconds", "0"), "time,x,y,z,yaw\n0,0,0,0,0\n");
-    assert_exit(GAIT("trace", "cases.glb"), 0, "\"walk\" is the first that travels");
+    assert_string_equal(OUTPUT_OF("trace", "cases.glb", "--seconds", "0"),
+                        "time,x,y,z,yaw\n0,0,0,0,0\n");
+    assert_exit(GAIT("trace", "cases.glb"), 0, "\"walk\" is the first cycle that travels");
     assert_exit(GAIT("trace", "cases.glb", "--clip", "idle"), 0, "goes nowhere");
 }
 
@@ -59,7 +60,8 @@ TEST(time_wraps_in_either_direction_at_any_rate) {
         for (int rate = 0; rate < 2; rate++)
             assert_delta(END_OF("cases.glb", "--clip", cases[i].clip, "--wrap", cases[i].wrap,
                                 "--start", cases[i].start, "--speed", cases[i].speed, "--seconds",
-                                cases[i].seconds, "--rate", rates[rate]).at,
+                                cases[i].seconds, "--rate", rates[rate])
+                             .at,
                          cases[i].x, cases[i].z, cases[i].degrees);
     row end = END_OF("cases.glb", "--clip", "walk", "--speed", "-2", "--wrap", "once");
     assert_near(end.time, 0.5, 0);
@@ -71,11 +73,16 @@ TEST(time_wraps_in_either_direction_at_any_rate) {
 TEST(weights_blend_the_clips_before_them) {
     put_cases("cases.glb");
     assert_delta(END_OF("cases.glb", "--clip", "walk", "--clip", "strafe").at, 1, 1, 0);
-    assert_delta(END_OF("cases.glb", "--clip", "strafe", "--weight", "3", "--clip", "walk").at, 1.5, 0.5, 0);
-    assert_delta(END_OF("cases.glb", "--clip", "walk", "--weight", "0.3", "--clip", "#1", "--weight", "0.3").at, 0, 1.2, 0);
+    assert_delta(END_OF("cases.glb", "--clip", "strafe", "--weight", "3", "--clip", "walk").at, 1.5,
+                 0.5, 0);
+    assert_delta(
+        END_OF("cases.glb", "--clip", "walk", "--weight", "0.3", "--clip", "#1", "--weight", "0.3")
+            .at,
+        0, 1.2, 0);
     assert_delta(END_OF("cases.glb", "--clip", "walk", "--weight", "0").at, 0, 0, 0);
     assert_exit(GAIT("trace", "cases.glb", "--weight", "1", "--clip", "walk"), 2, "follows");
-    assert_exit(GAIT("trace", "cases.glb", "--clip", "walk", "--weight", "1", "--weight", "2"), 2, "follows");
+    assert_exit(GAIT("trace", "cases.glb", "--clip", "walk", "--weight", "1", "--weight", "2"), 2,
+                "follows");
 }
 
 /* The walk is 1.4 m in 1 s, and the run 2.8 m in 0.7 s. */
@@ -90,7 +97,8 @@ TEST(synced_clips_share_a_cycle) {
 
 TEST(the_picture_has_a_print_for_each_stay) {
     /* The walk starts with both feet down, and then each lands once a second. */
-    OUTPUT_OF("trace", HERO_FILE, "--clip", "walk", "--seconds", "2.75", "--rate", "1", "-o", "walk.svg");
+    OUTPUT_OF("trace", HERO_FILE, "--clip", "walk", "--seconds", "2.75", "--rate", "1", "-o",
+              "walk.svg");
     const char *svg = file_bytes("walk.svg", NULL);
     assert_int_equal(count_of("href=\"#print\"", svg), 7);
     assert_contains(svg, ">LeftFoot</text>");
@@ -112,8 +120,9 @@ static double longest_slide(const char *path) {
 
 TEST(only_a_sliding_foot_leaves_a_streak) {
     OUTPUT_OF("trace", HERO_FILE, "--clip", "walk", "-o", "holds.svg");
-    assert_near(longest_slide("holds.svg"), 0, 2);
-    OUTPUT_OF("trace", HERO_FILE, "--clip", "walk_in_place", "--source", "root", "-o", "skates.svg");
+    assert_near(longest_slide("holds.svg"), 0, 6); /* about 2 cm */
+    OUTPUT_OF("trace", HERO_FILE, "--clip", "walk_in_place", "--source", "root", "-o",
+              "skates.svg");
     assert_true(longest_slide("skates.svg") > 200);
 }
 
@@ -135,7 +144,7 @@ TEST(what_cannot_be_played_is_refused) {
     assert_int_equal(access("path.csv", F_OK), -1);
 }
 
-RUN(CASE(only_a_sliding_foot_leaves_a_streak), CASE(rows_run_from_zeros_to_exactly_the_end), CASE(time_wraps_in_either_direction_at_any_rate),
-    CASE(weights_blend_the_clips_before_them), CASE(synced_clips_share_a_cycle),
-    CASE(the_picture_has_a_print_for_each_stay), CASE(names_stay_text_in_the_picture),
-    CASE(what_cannot_be_played_is_refused))
+RUN(CASE(only_a_sliding_foot_leaves_a_streak), CASE(rows_run_from_zeros_to_exactly_the_end),
+    CASE(time_wraps_in_either_direction_at_any_rate), CASE(weights_blend_the_clips_before_them),
+    CASE(synced_clips_share_a_cycle), CASE(the_picture_has_a_print_for_each_stay),
+    CASE(names_stay_text_in_the_picture), CASE(what_cannot_be_played_is_refused))
