@@ -42,7 +42,7 @@ bench-bvh: all ## Time BVH loading against three.js, on FILES or the demo clips 
 	@node --import tsx bench/bvh/against-three.ts $(FILES)
 
 clean: ## Remove every build folder
-	rm -rf build build-debug build-sanitize
+	rm -rf build build-debug build-minimal build-sanitize
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
