@@ -15,5 +15,7 @@ function(gait_target name)
     target_compile_options(${name} PRIVATE
       -fsanitize=${GAIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${name} PRIVATE -fsanitize=${GAIT_SANITIZE})
+    # Code that is inlined by force takes minutes to instrument, so it is not forced then.
+    target_compile_definitions(${name} PRIVATE GT_SANITIZED)
   endif()
 endfunction()
