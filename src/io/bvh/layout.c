@@ -78,7 +78,7 @@ static gait_status find_frames(const gt_animation *animation, gt_bvh_layout *lay
                                gait_error *error) {
     double to = 0, frames = 0;
     if (animation) gt_animation_range(animation, &layout->from, &to);
-    for (int i = 0; to > layout->from && i < animation->track_count; i++)
+    for (int i = 0; animation && to > layout->from && i < animation->track_count; i++)
         if (animation->tracks[i].count > frames && is_even(&animation->tracks[i], layout->from, to))
             frames = animation->tracks[i].count;
     if (frames < 2) frames = 1 + ceil((to - layout->from) * DEFAULT_RATE * (1 - 1e-6));
