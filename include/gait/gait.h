@@ -6,6 +6,7 @@
 #include "base.h"
 #include "character.h"
 #include "clip.h"
+#include "crowd.h"
 #include "extract.h"
 #include "graph.h"
 #include "io.h"

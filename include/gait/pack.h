@@ -20,15 +20,18 @@ typedef struct gait_pack gait_pack;
 
 typedef struct gait_build_options {
     size_t size;
-    const gait_extract_options *extract; /* how travel is found; its `center` is not used */
+    const gait_extract_options *extract; /* how travel is found */
     const char *name;                    /* for gait_pack_add_clip; by default, the animation's */
     const gait_pose *reference_pose;     /* what an additive clip is the difference from */
     /* Without a reference pose, the animation's own at this time, clamped to its keys; by default,
      * its first. */
     double reference_time;
     double tolerance; /* the most that compiling may move a joint, in character heights; 0.0005 */
-    int center;       /* nonzero, the default: the clip starts at the origin, facing +Z */
-    int additive;     /* nonzero: make a clip for GAIT_JOIN_ADD */
+    /* Nonzero, the default: a clip that was captured elsewhere starts at the origin, facing as the
+     * rest pose does, so that clips blend. To have it face +Z whatever the rig, set extract's too.
+     */
+    int center;
+    int additive; /* nonzero: make a clip for GAIT_JOIN_ADD */
 } gait_build_options;
 
 GAIT_API void gait_build_options_init(gait_build_options *options, size_t size);

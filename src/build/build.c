@@ -69,14 +69,9 @@ static gait_status check_nodes(const gait_skeleton *skeleton, const gait_scene *
 
 static gait_status compile(gait_pack *pack, const gait_scene *scene, int animation,
                            const gait_build_options *options, gait_error *error) {
-    gait_extract_options extract;
-    gait_extract_options_init(&extract, sizeof extract);
-    GT_TRY(
-        gt_sized_read(&extract, sizeof extract, options->extract, "gait_extract_options", error));
-    extract.center = 0;
     gt_arena scratch = gt_arena_make(&pack->arena.allocator);
     gait_analysis *analysis;
-    GT_TRY(gait_analyze(scene, animation, &extract, &scratch.allocator, &analysis, error));
+    GT_TRY(gait_analyze(scene, animation, options->extract, &scratch.allocator, &analysis, error));
     gait_status status = gt_build_clip(pack, scene, analysis, options, &scratch, error);
     if (status != GAIT_OK) gt_error_within(error, "clip \"%s\"", scene->animations[animation].name);
     gt_arena_free(&scratch);

@@ -79,7 +79,8 @@ static gait_status compile(gait_pack *pack, const gait_scene *scene, const gait_
 gait_status gt_build_clip(gait_pack *pack, const gait_scene *scene, const gait_analysis *analysis,
                           const gait_build_options *options, gt_arena *scratch, gait_error *error) {
     gt_in_place in_place;
-    GT_TRY(gt_analysis_in_place(scene, analysis, options->center != 0, scratch, &in_place, error));
+    bool centred = options->center || analysis->starts_at_origin;
+    GT_TRY(gt_analysis_in_place(scene, analysis, centred, scratch, &in_place, error));
     gait_status status = compile(pack, scene, analysis, &in_place, options, scratch, error);
     gt_animation_free(&scratch->allocator, &in_place.animation);
     return status;

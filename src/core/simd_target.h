@@ -25,7 +25,9 @@
 #define GT_SIMD_ENTRY static
 #endif
 
-#ifdef __GNUC__
+#ifdef GT_SANITIZED /* where forced inlining takes minutes to compile */
+#define GT_SIMD GT_SIMD_ENTRY inline
+#elif defined(__GNUC__)
 #define GT_SIMD GT_SIMD_ENTRY inline __attribute__((always_inline))
 #else
 #define GT_SIMD static __forceinline

@@ -98,7 +98,7 @@ gait_status gait_pose_sample(gait_pose *pose, const gait_clip *clip, double time
     return GAIT_OK;
 }
 
-static gait_status check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error) {
+gait_status gt_check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error) {
     if (!matrices) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no matrices");
     if (stride < sizeof *matrices || stride % sizeof(float) != 0)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
@@ -108,9 +108,9 @@ static gait_status check_matrices(const gait_matrix *matrices, size_t stride, ga
 
 gait_status gait_pose_matrices(const gait_pose *pose, const gait_matrix *base,
                                gait_matrix *matrices, size_t stride, gait_error *error) {
-    static const gait_matrix identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    static const gait_matrix identity = GT_MATRIX_IDENTITY;
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
-    GT_TRY(check_matrices(matrices, stride, error));
+    GT_TRY(gt_check_matrices(matrices, stride, error));
     gt_kernels_of(pose)->matrices(pose, base ? base : &identity,
                                   (gt_matrices){(char *)matrices, stride});
     return GAIT_OK;
@@ -120,11 +120,9 @@ gait_status gait_pose_skinning(const gait_pose *pose, int skin, const gait_matri
                                size_t stride, gait_matrix *skinning, size_t skinning_stride,
                                gait_error *error) {
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
-    if (skin < 0 || skin >= pose->skeleton->skin_count)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "there is no skin %d; the skeleton has %d", skin,
-                       pose->skeleton->skin_count);
-    GT_TRY(check_matrices(matrices, stride, error));
-    GT_TRY(check_matrices(skinning, skinning_stride, error));
+    GT_TRY(gt_skeleton_check_skin(pose->skeleton, skin, error));
+    GT_TRY(gt_check_matrices(matrices, stride, error));
+    GT_TRY(gt_check_matrices(skinning, skinning_stride, error));
     if (skinning == matrices)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "skinning matrices need an array of their own");
     gt_kernels_of(pose)->skinning(pose, pose->skeleton->skins[skin],

@@ -6,6 +6,10 @@
 #include "pose/skeleton.h"
 
 #define GT_TRANSFORM_IDENTITY ((gait_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
+#define GT_MATRIX_IDENTITY                                                                         \
+    {                                                                                              \
+        { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }                                         \
+    }
 
 struct gait_pose {
     const gait_skeleton *skeleton;
@@ -62,5 +66,8 @@ gt_affine gt_pose_model(const gait_pose *pose, int joint);
 /* Returns to rest the joints that get matrices although the level of detail does not animate them.
  */
 void gt_pose_rest_the_others(gait_pose *pose);
+
+/* Fails unless the host's matrices are there, and their stride will do. */
+gait_status gt_check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error);
 
 #endif

@@ -90,6 +90,12 @@ gait_status gt_skeleton_check_joint(const gait_skeleton *skeleton, int joint, ga
                    skeleton->joint_count);
 }
 
+gait_status gt_skeleton_check_skin(const gait_skeleton *skeleton, int skin, gait_error *error) {
+    if (skin >= 0 && skin < skeleton->skin_count) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "there is no skin %d; the skeleton has %d", skin,
+                   skeleton->skin_count);
+}
+
 static const gt_joint *joint_at(const gait_skeleton *skeleton, int joint) {
     return skeleton && gt_skeleton_has(skeleton, joint) ? &skeleton->joints[joint] : NULL;
 }

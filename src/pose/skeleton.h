@@ -61,6 +61,8 @@ static inline bool gt_skeleton_has(const gait_skeleton *skeleton, int joint) {
 /* Fails unless the index names a joint. */
 gait_status gt_skeleton_check_joint(const gait_skeleton *skeleton, int joint, gait_error *error);
 
+gait_status gt_skeleton_check_skin(const gait_skeleton *skeleton, int skin, gait_error *error);
+
 static inline bool gt_skeleton_same(const gait_skeleton *a, const gait_skeleton *b) {
     return a->signature == b->signature;
 }

@@ -1,0 +1,9 @@
+/* Every file of cases, in the order they run. */
+#include "bench.h"
+
+const bench_topic BENCH_TOPICS[] = {
+    {"sampling", bench_sampling},
+    {"frames", bench_frames},
+    {"crowds", bench_crowds},
+    {NULL, NULL},
+};

@@ -1,0 +1,47 @@
+#include "report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static int usage(FILE *to, int code) {
+    fputs("usage: gait-bench [--json] [--only TOPIC] [FILE]\n\n"
+          "Times gait beside its baselines, on the clips of FILE or of the demo character.\n"
+          "Topics:",
+          to);
+    for (const bench_topic *topic = BENCH_TOPICS; topic->name; topic++)
+        fprintf(to, " %s", topic->name);
+    fputc('\n', to);
+    return code;
+}
+
+static bool is_topic(const char *name) {
+    for (const bench_topic *topic = BENCH_TOPICS; topic->name; topic++)
+        if (strcmp(topic->name, name) == 0) return true;
+    return false;
+}
+
+int main(int count, char **words) {
+    const char *path = NULL, *only = NULL;
+    bool json = false;
+    for (int i = 1; i < count; i++) {
+        if (strcmp(words[i], "--help") == 0) return usage(stdout, 0);
+        if (strcmp(words[i], "--json") == 0)
+            json = true;
+        else if (strcmp(words[i], "--only") == 0 && i + 1 < count && is_topic(words[i + 1]))
+            only = words[++i];
+        else if (words[i][0] != '-' && !path)
+            path = words[i];
+        else
+            return usage(stderr, 2);
+    }
+    bench_cast cast = bench_cast_make(path, false);
+    report_begin(&cast, json);
+    for (const bench_topic *topic = BENCH_TOPICS; topic->name; topic++) {
+        if (only && strcmp(topic->name, only) != 0) continue;
+        report_topic(topic->name);
+        topic->run(&cast);
+    }
+    report_end();
+    bench_cast_free(&cast);
+    return 0;
+}

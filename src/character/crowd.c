@@ -1,0 +1,131 @@
+/* A range of characters, from tick to matrices. */
+#include "core/sized.h"
+#include "graph/instance.h"
+#include "pose/kernels.h"
+
+#include <gait/crowd.h>
+
+GT_NO_TAIL_PADDING(gait_crowd, in_world);
+
+struct gait_worker {
+    gait_pose pose;
+    gait_matrix *model; /* on the way to skinning matrices */
+    gt_arena arena;
+};
+
+static const gait_crowd DEFAULTS = {.stride = sizeof(gait_matrix), .skin = GAIT_NONE};
+
+void gait_crowd_init(gait_crowd *crowd, size_t size) {
+    gt_sized_init(crowd, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+gait_status gait_worker_create(const gait_skeleton *skeleton, const gait_allocator *allocator,
+                               gait_worker **worker, gait_error *error) {
+    if (worker) *worker = NULL;
+    if (!skeleton || !worker)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no skeleton, or no place for the worker");
+    gt_arena arena = gt_arena_make(allocator);
+    gait_worker *made = GT_ARENA_NEW(&arena, gait_worker, 1);
+    void *groups = gt_arena_copy(&arena, skeleton->rest, 1, gt_pose_size(skeleton));
+    gait_matrix *model = GT_ARENA_NEW(&arena, gait_matrix, skeleton->joint_count);
+    if (!made || !groups || !model) {
+        gt_arena_free(&arena);
+        return GT_NO_MEMORY(error);
+    }
+    *made = (gait_worker){gt_pose_view(skeleton, groups), model, arena};
+    *worker = made;
+    return GAIT_OK;
+}
+
+void gait_worker_destroy(gait_worker *worker) {
+    if (worker) gt_arena_free(&worker->arena);
+}
+
+/* `skeleton` is NULL if nothing is to be posed. */
+static gait_status check_member(const gait_crowd *crowd, int index, const gait_skeleton *skeleton,
+                                gait_error *error) {
+    const gait_character *character = crowd->characters[index];
+    if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "character %d is NULL", index);
+    const gait_skeleton *own = character->graph->skeleton;
+    if (skeleton && own && !gt_skeleton_same(own, skeleton))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "character %d is of another skeleton than the worker", index);
+    if (crowd->intervals && crowd->intervals[index] < 0)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the interval of character %d is negative",
+                       index);
+    return GAIT_OK;
+}
+
+static gait_status check(const gait_crowd *crowd, int first, int end, const gait_worker *worker,
+                         gait_error *error) {
+    if (first < 0 || first > end || end > crowd->count || (!crowd->characters && first < end))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d to %d is no range of a crowd of %d", first,
+                       end, crowd->characters ? crowd->count : 0);
+    const gait_skeleton *skeleton = NULL;
+    if (crowd->matrices) {
+        if (!worker) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "matrices need a worker");
+        skeleton = worker->pose.skeleton;
+        GT_TRY(gt_check_matrices(crowd->matrices, crowd->stride, error));
+        if (crowd->skin != GAIT_NONE) GT_TRY(gt_skeleton_check_skin(skeleton, crowd->skin, error));
+    }
+    for (int i = first; i < end; i++)
+        GT_TRY(check_member(crowd, i, skeleton, error));
+    return GAIT_OK;
+}
+
+static bool is_due(const gait_crowd *crowd, int index) {
+    if (!crowd->intervals) return true;
+    uint64_t interval = (uint64_t)crowd->intervals[index];
+    return interval == 1 || (interval > 1 && (crowd->frame + (uint64_t)index) % interval == 0);
+}
+
+static gt_matrices matrices_of(const gait_crowd *crowd, const gait_skeleton *skeleton, int index) {
+    int each =
+        crowd->skin == GAIT_NONE ? skeleton->joint_count : skeleton->skins[crowd->skin].count;
+    return (gt_matrices){(char *)crowd->matrices + (size_t)index * (size_t)each * crowd->stride,
+                         crowd->stride};
+}
+
+/* Adjusters may read joints that the detail leaves out, and must not find another character's. */
+static void set_detail(const gait_crowd *crowd, int index, gait_pose *pose) {
+    gait_pose_set_detail(pose, crowd->detail[index], crowd->others);
+    const gait_graph *graph = crowd->characters[index]->graph;
+    if (graph->history_size > 0 || graph->pose_adjuster_count > 0) gait_pose_reset(pose);
+}
+
+static void pose_member(const gait_crowd *crowd, int index, gait_worker *worker) {
+    gait_character *character = crowd->characters[index];
+    gait_pose pose = worker->pose;
+    if (crowd->detail) set_detail(crowd, index, &pose);
+    gait_character_pose_on(character, crowd->ground, &pose, NULL);
+    gait_matrix base = GT_MATRIX_IDENTITY;
+    if (crowd->in_world) base = gait_mover_matrix(&character->state->mover);
+    const gt_kernels *kernels = gt_kernels_of(&pose);
+    gt_matrices out = matrices_of(crowd, pose.skeleton, index);
+    gt_matrices model = {(char *)worker->model, sizeof *worker->model};
+    kernels->matrices(&pose, &base, crowd->skin == GAIT_NONE ? out : model);
+    if (crowd->skin != GAIT_NONE)
+        kernels->skinning(&pose, pose.skeleton->skins[crowd->skin], model, out);
+}
+
+gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_worker *worker,
+                              gait_error *error) {
+    if (!crowd) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no crowd");
+    gait_crowd known = DEFAULTS;
+    GT_TRY(gt_sized_read(&known, sizeof known, crowd, "gait_crowd", error));
+    GT_TRY(check(&known, first, end, worker, error));
+    gait_status status = GAIT_OK;
+    for (int i = first; i < end; i++) {
+        gait_character *character = known.characters[i];
+        /* Only dt can be at fault, so this fails for the first character or for none. */
+        GT_TRY(gait_character_animate(character, known.dt, error));
+        gait_error *first_error = status == GAIT_OK ? error : NULL;
+        if (gt_mover_move(&character->state->mover, known.dt,
+                          known.physics ? &known.physics[i] : NULL, first_error) != GAIT_OK) {
+            gt_error_within(first_error, "character %d", i);
+            status = GAIT_ERROR_ARGUMENT;
+        }
+        if (known.matrices && is_due(&known, i)) pose_member(&known, i, worker);
+    }
+    return status;
+}
