@@ -70,13 +70,6 @@ static passing peek(gt_span *span) {
     return (passing){NULL, INFINITY};
 }
 
-/* Backwards, a foot comes down where it left the ground. */
-static gait_event_kind kind_of(const gt_span *span, const gt_cue *cue) {
-    bool backwards = cue->returning != (span->stretch.direction < 0);
-    if (backwards && cue->kind == GAIT_EVENT_PLANT) return GAIT_EVENT_LIFT;
-    return backwards && cue->kind == GAIT_EVENT_LIFT ? GAIT_EVENT_PLANT : cue->kind;
-}
-
 static bool next_cue(gait_character *character, gait_event *event) {
     gt_span *span = NULL;
     passing first = {NULL, INFINITY};
@@ -93,7 +86,7 @@ static bool next_cue(gait_character *character, gait_event *event) {
     event->time = first.cue->time;
     event->seconds = gt_min(first.seconds, event->seconds);
     event->weight = span->influence;
-    event->kind = kind_of(span, first.cue);
+    event->kind = gt_cue_kind(first.cue, span->stretch.direction < 0);
     event->node = span->node;
     event->joint = first.cue->joint;
     return true;

@@ -30,7 +30,8 @@ gait_status gait_character_of_clips(const gait_clip *const *clips, int count,
                                     const gait_play_options *options, gait_sync sync,
                                     const gait_allocator *allocator, gait_character **character,
                                     gait_error *error) {
-    if (character) *character = NULL;
+    if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the character");
+    *character = NULL;
     if (!clips || count < 1)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a character needs at least one clip");
     gait_graph *graph;

@@ -13,24 +13,35 @@ typedef struct chorus {
     gt_player *const *players;
     int count;
     gait_event_kind kind;
-    const gt_cue *pattern[MAX_PATTERN]; /* the cues of a cycle; the first leads */
+    gt_cue pattern[MAX_PATTERN]; /* the cues of a cycle, as they are passed; the first leads */
     int length;
+    bool led; /* whether any player has a cue of that kind */
 } chorus;
 
-static bool alike(const gt_cue *a, const gt_cue *b) {
-    return a->kind == b->kind && a->joint == b->joint && strcmp(a->name, b->name) == 0;
+/* A player's cue as its own speed has it passed. Indices wrap. */
+static gt_cue cue_of(const gt_player *player, int index) {
+    gt_cue cue = player->cues.cues[(index + player->cues.count) % player->cues.count];
+    cue.kind = gt_cue_kind(&cue, player->pace < 0);
+    return cue;
 }
 
-/* The first of a player's cues that is like `cue`, or GAIT_NONE. Only loops have beats of their
- * own.
- */
-static int find(const gt_player *player, const gt_cue *cue) {
-    for (int i = 0; player->cues.timeline.wrap == GAIT_WRAP_LOOP && i < player->cues.count; i++)
-        if (alike(&player->cues.cues[i], cue)) return i;
+static bool alike(gt_cue a, gt_cue b) {
+    return a.kind == b.kind && a.joint == b.joint && strcmp(a.name, b.name) == 0;
+}
+
+/* Only loops have beats of their own. */
+static int cue_count(const gt_player *player) {
+    return player->cues.timeline.wrap == GAIT_WRAP_LOOP ? player->cues.count : 0;
+}
+
+/* The first of a player's cues that is like `cue`, or GAIT_NONE. */
+static int find(const gt_player *player, gt_cue cue) {
+    for (int i = 0; i < cue_count(player); i++)
+        if (alike(cue_of(player, i), cue)) return i;
     return GAIT_NONE;
 }
 
-static int players_with(const chorus *all, const gt_cue *cue) {
+static int players_with(const chorus *all, gt_cue cue) {
     int count = 0;
     for (int i = 0; i < all->count; i++)
         count += find(all->players[i], cue) != GAIT_NONE;
@@ -41,33 +52,33 @@ static int players_with(const chorus *all, const gt_cue *cue) {
 static const gt_player *find_lead(chorus *all) {
     const gt_player *leader = NULL;
     for (int i = 0, most = 0; i < all->count && most < all->count; i++) {
-        const gt_cues *cues = &all->players[i]->cues;
-        for (int k = 0, tried = 0; k < cues->count && tried < MAX_PATTERN; k++) {
-            if (cues->cues[k].kind != all->kind || cues->timeline.wrap != GAIT_WRAP_LOOP) continue;
+        for (int k = 0, tried = 0; k < cue_count(all->players[i]) && tried < MAX_PATTERN; k++) {
+            gt_cue cue = cue_of(all->players[i], k);
+            if (cue.kind != all->kind) continue;
             tried++;
-            int count = players_with(all, &cues->cues[k]);
+            int count = players_with(all, cue);
             if (count <= most) continue;
             most = count;
             leader = all->players[i];
-            all->pattern[0] = &cues->cues[k];
+            all->pattern[0] = cue;
         }
     }
+    all->led = leader != NULL;
     return leader;
 }
 
 /* The leader's first cycle, without the cues that some of the led players lack. */
 static void find_pattern(chorus *all, const gt_player *leader) {
-    const gt_cues *cues = &leader->cues;
     int first = find(leader, all->pattern[0]), led = players_with(all, all->pattern[0]);
-    for (int i = 1; i < cues->count && all->length < MAX_PATTERN; i++) {
-        const gt_cue *cue = &cues->cues[(first + i) % cues->count];
+    for (int i = 1; i < cue_count(leader) && all->length < MAX_PATTERN; i++) {
+        gt_cue cue = cue_of(leader, leader->pace < 0 ? first - i : first + i);
         if (alike(cue, all->pattern[0])) return;
-        if (cue->kind == all->kind && players_with(all, cue) >= led)
+        if (cue.kind == all->kind && players_with(all, cue) >= led)
             all->pattern[all->length++] = cue;
     }
 }
 
-static bool in_pattern(const chorus *all, const gt_cue *cue) {
+static bool in_pattern(const chorus *all, gt_cue cue) {
     for (int i = 0; i < all->length; i++)
         if (alike(cue, all->pattern[i])) return true;
     return false;
@@ -77,12 +88,13 @@ static bool in_pattern(const chorus *all, const gt_cue *cue) {
  * cue, and GAIT_NONE if it breaks the pattern. */
 static int list_beats(const chorus *all, const gt_player *player, double *at) {
     const gt_cues *cues = &player->cues;
-    int first = all->pattern[0] ? find(player, all->pattern[0]) : GAIT_NONE, count = 0;
+    int first = all->led ? find(player, all->pattern[0]) : GAIT_NONE, count = 0;
+    int way = player->pace < 0 ? all->length - 1 : 1; /* through the pattern, from cue to cue */
     for (int i = first; first != GAIT_NONE && i < first + cues->count; i++) {
-        const gt_cue *cue = &cues->cues[i % cues->count];
+        gt_cue cue = cue_of(player, i);
         if (!in_pattern(all, cue)) continue;
-        if (!alike(cue, all->pattern[count % all->length])) return GAIT_NONE;
-        if (at) at[count] = cue->at + (i < cues->count ? 0 : cues->end - cues->timeline.from);
+        if (!alike(cue, all->pattern[count * way % all->length])) return GAIT_NONE;
+        if (at) at[count] = cue.at + (i < cues->count ? 0 : cues->end - cues->timeline.from);
         count++;
     }
     return count % all->length == 0 ? count : GAIT_NONE;

@@ -17,6 +17,13 @@ typedef struct gt_cue {
     bool closing;   /* it belongs to the lap that ends here, so a start here does not pass it */
 } gt_cue;
 
+/* The event of passing a cue. Backwards, a foot comes down where it left the ground. */
+static inline gait_event_kind gt_cue_kind(const gt_cue *cue, bool reverse) {
+    if (cue->returning == reverse) return cue->kind;
+    if (cue->kind == GAIT_EVENT_PLANT) return GAIT_EVENT_LIFT;
+    return cue->kind == GAIT_EVENT_LIFT ? GAIT_EVENT_PLANT : cue->kind;
+}
+
 typedef struct gt_cues {
     const gait_clip *clip; /* or NULL */
     gt_timeline timeline;
