@@ -3,6 +3,7 @@
 #ifndef TESTS_RIG_H
 #define TESTS_RIG_H
 
+#include "hero.h"
 #include "support/paths.h"
 
 extern gait_graph *rig_graph;
@@ -24,6 +25,9 @@ int rig_space(int parent, int dimensions, double max_rate);
 int rig_switch(int parent);
 int rig_one_shot(int parent);
 
+/* A clip of the demo character, compiled when it is first asked for. */
+const gait_clip *rig_hero(hero_clip clip);
+
 int rig_sync(gait_sync by);
 
 /* Finishes the graph under the top node, and makes the character. */
@@ -34,6 +38,15 @@ gait_delta rig_tick(double dt);
 
 /* Ticks for `seconds` in that many equal steps, and returns all their root motion. */
 gait_delta rig_run(double seconds, int ticks);
+
+/* Poses a character of the demo's clips. The pose lasts until the next call. */
+const gait_pose *rig_pose(void);
+
+/* Where a joint of the demo character is in a pose's model space. */
+gait_dvec3 hero_joint(const gait_pose *pose, int joint);
+
+/* The farthest that a joint of the demo character is from one pose to another. */
+double hero_apart(const gait_pose *a, const gait_pose *b);
 
 /* The last tick's events that are not yet polled, as words: a marker's name, or "end", "loop",
  * "plant", "lift" or "mode". */
