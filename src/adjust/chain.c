@@ -1,0 +1,147 @@
+/* Finds the leg of a foot, with no names. */
+#include "adjust/legs.h"
+
+static const double SHORTEST_LEG = 0.15; /* heights: a shorter branch is only a foot */
+static const double FOOT_SHARE = 0.3;    /* of a leg's length: from its ankle to its toes */
+static const double GIRDLE_SHARE = 0.5;  /* of the longest bone: a shorter one above is no thigh */
+static const double RIGID = 0.01;        /* heights: a joint that wanders less is fixed */
+/* How much a shin's distance from a foot counts, beside how well it follows it. It decides where
+ * the poses hardly move. */
+static const double NEARNESS = 0.1;
+
+typedef struct search {
+    const gt_poses *poses;
+    const gait_skeleton *skeleton;
+    const gt_contact *contacts;
+    int count;
+    gt_contact contact; /* the one whose leg is sought */
+} search;
+
+static double to_contact(const search *s, int joint) {
+    return gt_poses_distance(s->poses, joint, s->contact);
+}
+
+static double bone_above(const search *s, int joint) {
+    return gt_poses_distance(s->poses, gt_joint_parent(s->skeleton, joint),
+                             (gt_contact){.node = joint});
+}
+
+static bool holds_other_foot(const search *s, int fork, int branch) {
+    for (int i = 0; i < s->count; i++) {
+        int node = s->contacts[i].node;
+        if (node != fork && gt_joint_under(s->skeleton, node, fork) &&
+            !gt_joint_under(s->skeleton, node, branch))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the parent of `joint` is the body's, and not one limb's. Toes fork too, but they are
+ * fixed to a joint that is near the ground. */
+static bool starts_limb(const search *s, int joint) {
+    int parent = gt_joint_parent(s->skeleton, joint);
+    if (parent == GAIT_NONE) return true;
+    const int *sizes = s->poses->sizes;
+    if (2 * (sizes[parent] - sizes[joint] - 1) >= s->skeleton->joint_count - sizes[joint])
+        return true;
+    double height = s->skeleton->height;
+    return holds_other_foot(s, parent, joint) &&
+           (to_contact(s, parent) > SHORTEST_LEG * height ||
+            gt_poses_wander(s->poses, joint, parent) > RIGID * height);
+}
+
+static int top_of_limb(const search *s, int joint) {
+    while (!starts_limb(s, joint))
+        joint = gt_joint_parent(s->skeleton, joint);
+    return joint;
+}
+
+static bool is_long(const search *s, int top) {
+    return to_contact(s, top) > SHORTEST_LEG * s->skeleton->height;
+}
+
+/* Leaves out the short bones that join a leg to the body. `end` is the length of the last bone. */
+static int find_hip(const search *s, int top, int last, double end) {
+    double longest = end;
+    for (int joint = last; joint != top; joint = gt_joint_parent(s->skeleton, joint))
+        longest = gt_max(longest, bone_above(s, joint));
+    int hip = last == top ? top : gt_joint_parent(s->skeleton, last);
+    for (int joint = last; joint != top; joint = gt_joint_parent(s->skeleton, joint))
+        if (bone_above(s, joint) >= GIRDLE_SHARE * longest)
+            hip = gt_joint_parent(s->skeleton, joint);
+    return hip;
+}
+
+/* The highest joint that is near the contact, and leaves the leg two bones. */
+static int find_ankle(const search *s, int top) {
+    double size = FOOT_SHARE * to_contact(s, top);
+    int ankle = s->contact.node;
+    if (ankle == top || to_contact(s, ankle) > size) return GAIT_NONE;
+    for (;;) {
+        int up = gt_joint_parent(s->skeleton, ankle);
+        if (up == top || gt_joint_parent(s->skeleton, up) == top || to_contact(s, up) > size)
+            return ankle;
+        ankle = up;
+    }
+}
+
+static void find_joined(const search *s, int top, gt_chain *chain) {
+    int ankle = find_ankle(s, top);
+    bool footless = ankle == GAIT_NONE;
+    chain->kind = footless ? GT_LEG_FOOTLESS : GT_LEG_JOINED;
+    chain->foot = footless ? s->contact.node : ankle;
+    chain->last = footless ? s->contact.node : gt_joint_parent(s->skeleton, ankle);
+    chain->hip =
+        find_hip(s, top, chain->last, footless ? to_contact(s, chain->last) : bone_above(s, ankle));
+}
+
+/* Whether a joint could end the leg of a detached foot: it is in a long limb with no foot. */
+static bool could_be_shin(const search *s, int joint) {
+    int top = top_of_limb(s, joint);
+    for (int i = 0; i < s->count; i++)
+        if (gt_joint_under(s->skeleton, s->contacts[i].node, top)) return false;
+    return top != joint && is_long(s, top);
+}
+
+/* The shin is the joint in whose space the foot stays put, as the rig's own IK kept it. */
+static int find_shin(const search *s, int foot, int hip) {
+    int best = GAIT_NONE;
+    double least = SHORTEST_LEG * s->skeleton->height;
+    for (int joint = 0; joint < s->skeleton->joint_count; joint++) {
+        double cost = gt_poses_wander(s->poses, foot, joint) + NEARNESS * to_contact(s, joint);
+        if (cost < least &&
+            (hip == GAIT_AUTO ? could_be_shin(s, joint) : gt_joint_under(s->skeleton, joint, hip)))
+            least = cost, best = joint;
+    }
+    return best;
+}
+
+static void find_detached(const search *s, int foot, int hip, int shin, gt_chain *chain) {
+    chain->kind = GT_LEG_DETACHED;
+    chain->foot = foot;
+    chain->hip = chain->last = shin == GAIT_AUTO ? find_shin(s, foot, hip) : shin;
+    if (chain->last == GAIT_NONE) return;
+    double end = gt_poses_distance(s->poses, chain->last, (gt_contact){.node = foot});
+    chain->hip = find_hip(s, top_of_limb(s, chain->last), chain->last, end);
+}
+
+gait_status gt_chain_find(const gt_poses *poses, const gt_contact *contacts, int count, int which,
+                          int hip, int shin, gt_chain *chain, gait_error *error) {
+    const gait_skeleton *skeleton = poses->skeleton;
+    search s = {poses, skeleton, contacts, count, contacts[which]};
+    int node = s.contact.node, top = top_of_limb(&s, node);
+    *chain = (gt_chain){.contact = s.contact};
+    if (hip != GAIT_AUTO && gt_joint_under(skeleton, node, hip))
+        find_joined(&s, hip, chain);
+    else if (hip == GAIT_AUTO && is_long(&s, top) &&
+             (shin == GAIT_AUTO || gt_joint_under(skeleton, node, shin)))
+        find_joined(&s, top, chain);
+    else
+        find_detached(&s, is_long(&s, top) ? node : top, hip, shin, chain);
+    if (hip == GAIT_AUTO) return GAIT_OK;
+    chain->hip = hip;
+    if (chain->last != GAIT_NONE && gt_joint_under(skeleton, chain->last, hip)) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no leg leads from \"%s\" to the foot \"%s\"",
+                   gait_skeleton_joint_name(skeleton, hip),
+                   gait_skeleton_joint_name(skeleton, node));
+}

@@ -1,0 +1,59 @@
+/* The poses that legs are found from. */
+#include "adjust/legs.h"
+
+enum { MOST_MODELS = 1 << 18 }; /* 25 MB: a huge skeleton is looked at in fewer poses */
+
+gait_status gt_poses_init(gt_poses *poses, const gait_skeleton *skeleton, gt_arena *arena,
+                          gait_error *error) {
+    int joints = skeleton->joint_count, capacity = gt_imin(GT_MAX_POSES, MOST_MODELS / joints);
+    *poses = (gt_poses){.skeleton = skeleton,
+                        .models = GT_ARENA_NEW(arena, gt_affine, capacity * joints),
+                        .capacity = capacity,
+                        .sizes = GT_ARENA_NEW(arena, int, joints)};
+    if (!poses->models || !poses->sizes) return GT_NO_MEMORY(error);
+    for (int rank = joints - 1; rank >= 0; rank--) {
+        gt_link link = skeleton->links[rank];
+        poses->sizes[link.joint]++;
+        if (link.parent != GAIT_NONE) poses->sizes[link.parent] += poses->sizes[link.joint];
+    }
+    return GAIT_OK;
+}
+
+void gt_poses_add(gt_poses *poses, const gait_pose *pose) {
+    const gait_skeleton *skeleton = poses->skeleton;
+    gt_affine *models = poses->models + (size_t)poses->count++ * (size_t)skeleton->joint_count;
+    for (int rank = 0; rank < skeleton->joint_count; rank++) {
+        gt_link link = skeleton->links[rank];
+        gait_transform floats = gt_pose_get(pose, link.joint);
+        gt_trs parts = gt_trs_from(&floats);
+        gt_affine local = gt_affine_compose(&parts);
+        models[link.joint] =
+            link.parent == GAIT_NONE ? local : gt_affine_mul(&models[link.parent], &local);
+    }
+}
+
+double gt_poses_distance(const gt_poses *poses, int joint, gt_contact to) {
+    double sum = 0;
+    for (int i = 0; i < poses->count; i++) {
+        gt_vec point = gt_affine_point(gt_poses_model(poses, i, to.node), gt_vec_from(to.point));
+        sum += gt_vec_distance(gt_poses_model(poses, i, joint)->origin, point);
+    }
+    return sum / poses->count;
+}
+
+double gt_poses_wander(const gt_poses *poses, int joint, int frame) {
+    gt_vec mean = {0, 0, 0};
+    for (int i = 0; i < poses->count; i++) {
+        gt_affine inverse;
+        if (!gt_affine_invert(gt_poses_model(poses, i, frame), &inverse)) return INFINITY;
+        gt_vec place = gt_affine_point(&inverse, gt_poses_model(poses, i, joint)->origin);
+        mean = gt_vec_add(mean, gt_vec_scale(place, 1.0 / poses->count));
+    }
+    return gt_poses_distance(poses, joint, (gt_contact){frame, gt_vec_floats(mean)});
+}
+
+bool gt_joint_under(const gait_skeleton *skeleton, int joint, int top) {
+    while (joint != top && joint != GAIT_NONE)
+        joint = gt_joint_parent(skeleton, joint);
+    return joint == top;
+}

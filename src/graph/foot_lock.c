@@ -1,0 +1,38 @@
+/* The node that locks feet. Its history is a gait_locks. */
+#include "adjust/locks.h"
+#include "graph/instance.h"
+
+#include <gait/leg_nodes.h>
+
+typedef struct foot_lock {
+    gt_node node;
+    const gait_legs *legs;
+} foot_lock;
+
+static void adjust_pose(gait_character *character, const gt_node *node, const gt_posing *posing,
+                        gait_pose *pose) {
+    const gait_legs *legs = ((const foot_lock *)node)->legs;
+    const gait_mover *mover = &character->state->mover;
+    gt_locking locking = {legs, gt_history_of(character, node), posing->ground,
+                          gt_affine_even(mover->heading, gt_mover_factor(mover), mover->position),
+                          .dt = posing->dt, .planted = gait_legs_planted(legs, &character->mix)};
+    gt_lock_feet(&locking, pose);
+}
+
+static const gt_kind FOOT_LOCK = {.name = "foot lock", .adjust_pose = adjust_pose};
+
+gait_status gait_graph_add_foot_lock(gait_graph *graph, const gait_legs *legs, int *node,
+                                     gait_error *error) {
+    if (!legs) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no legs");
+    gt_node *made;
+    GT_TRY(gt_node_make(graph, &FOOT_LOCK, sizeof(foot_lock), &made, error));
+    ((foot_lock *)made)->legs = legs;
+    made->history_size = gait_locks_size(legs);
+    return gt_graph_add(graph, made, legs->skeleton, node, error);
+}
+
+gait_locks *gait_character_locks(gait_character *character, int node) {
+    gt_node *found;
+    if (gt_character_find(character, node, &FOOT_LOCK, &found, NULL) != GAIT_OK) return NULL;
+    return gt_history_of(character, found);
+}

@@ -1,0 +1,99 @@
+/* The node that warps strides and their direction, by comparing two velocities. */
+#include "adjust/legs.h"
+#include "core/sized.h"
+#include "graph/instance.h"
+
+#include <gait/leg_nodes.h>
+
+/* In heights a second: below this speed a direction means ever less, and warping fades out. */
+static const double CREEPING = 0.1;
+/* Legs cannot follow an actor that goes against its clip. They turn by at most this many times what
+ * its angle lacks of a half turn, and so do not flip from side to side there. */
+static const double YIELDING = 2;
+
+typedef struct leg_warp {
+    gt_node node;
+    const gait_legs *legs;
+    gait_leg_warp_options options;
+} leg_warp;
+
+/* Velocities are along the ground, in the character's space. */
+typedef struct velocities {
+    gt_vec played, real;
+    gt_vec actor;  /* where it was in the last pose, in the world */
+    int64_t poses; /* how many it has seen since it started, up to 2 */
+} velocities;
+
+GT_NO_TAIL_PADDING(gait_leg_warp_options, smoothing);
+
+static const gait_leg_warp_options DEFAULTS = {sizeof DEFAULTS, 0.5, 1.5, GT_PI / 2, 0.1};
+
+void gait_leg_warp_options_init(gait_leg_warp_options *options, size_t size) {
+    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+static void observe(const leg_warp *warp, const gait_character *character, double dt,
+                    velocities *seen) {
+    const gait_mover *mover = &character->state->mover;
+    gt_vec moved = gt_mover_from_world(mover, gt_vec_sub(mover->position, seen->actor));
+    seen->actor = mover->position;
+    if (!seen->poses) {
+        seen->poses = 1;
+        return;
+    }
+    if (dt <= 0 || character->dt == 0 || !(gt_vec_length(moved) <= warp->legs->options.teleport))
+        return;
+    gait_delta step = character->delta;
+    gt_vec played = gt_vec_turn(gt_delta_offset(step), gt_sin_cos(-step.yaw));
+    double smoothing = warp->options.smoothing;
+    double kept = seen->poses > 1 && smoothing > 0 ? gt_exp(-dt / smoothing) : 0;
+    played = gt_vec_scale(gt_vec_flat(played), 1 / fabs(character->dt));
+    seen->played = gt_vec_lerp(played, seen->played, kept);
+    seen->real = gt_vec_lerp(gt_vec_scale(gt_vec_flat(moved), 1 / dt), seen->real, kept);
+    seen->poses = 2;
+}
+
+static void adjust_pose(gait_character *character, const gt_node *node, const gt_posing *posing,
+                        gait_pose *pose) {
+    const leg_warp *warp = (const leg_warp *)node;
+    velocities *seen = gt_history_of(character, node);
+    observe(warp, character, posing->dt, seen);
+    double played = gt_vec_length(seen->played), real = gt_vec_length(seen->real);
+    if (!(played > 0)) return;
+    double creeping = CREEPING * warp->legs->skeleton->height, sure = gt_min(played / creeping, 1);
+    double direction = gt_atan2(seen->played.x, seen->played.z);
+    double angle = gt_wrap_angle(gt_atan2(seen->real.x, seen->real.z) - direction);
+    double most = gt_min(warp->options.max_yaw, YIELDING * (GT_PI - fabs(angle)));
+    double yaw = gt_clamp(angle, -most, most) * sure * gt_min(real / creeping, 1);
+    double ratio = gt_clamp(real * gt_sin_cos(angle - yaw).cos / played, warp->options.min_stride,
+                            warp->options.max_stride);
+    (void)gait_legs_warp_stride(warp->legs, direction, gt_lerp(1, ratio, sure), pose, NULL);
+    (void)gait_legs_warp_orientation(warp->legs, yaw, pose, NULL);
+}
+
+static const gt_kind LEG_WARP = {.name = "leg warp", .adjust_pose = adjust_pose};
+
+static gait_status check_options(const gait_leg_warp_options *o, gait_error *error) {
+    if (!(o->min_stride >= 0 && o->min_stride <= 1 && o->max_stride >= 1 &&
+          o->max_stride <= GT_LONGEST_STRIDE))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "strides from %g to %g; min_stride must be from 0 to 1, and max_stride from 1 to %d",
+                       o->min_stride, o->max_stride, GT_LONGEST_STRIDE);
+    GT_TRY(gt_check_control(o->max_yaw, 0, "max_yaw", error));
+    return gt_check_control(o->smoothing, 0, "smoothing", error);
+}
+
+gait_status gait_graph_add_leg_warp(gait_graph *graph, const gait_legs *legs,
+                                    const gait_leg_warp_options *options, int *node,
+                                    gait_error *error) {
+    if (!legs) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no legs");
+    gait_leg_warp_options chosen = DEFAULTS;
+    GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_leg_warp_options", error));
+    GT_TRY(check_options(&chosen, error));
+    gt_node *made;
+    GT_TRY(gt_node_make(graph, &LEG_WARP, sizeof(leg_warp), &made, error));
+    ((leg_warp *)made)->legs = legs;
+    ((leg_warp *)made)->options = chosen;
+    made->history_size = sizeof(velocities);
+    return gt_graph_add(graph, made, legs->skeleton, node, error);
+}
