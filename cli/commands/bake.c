@@ -1,4 +1,5 @@
 #include "base/report.h"
+#include "clips/lock.h"
 #include "clips/rewrite.h"
 #include "options/shared.h"
 
@@ -42,6 +43,7 @@ static bool bake_clips(document *opened, const request *asked, const char **outc
     int by_source[GAIT_SOURCE_AUTO] = {0}, stored = 0;
     for (int i = 0; i < opened->count; i++) {
         const clip *each = &opened->clips[i];
+        if (!clip_lock_feet(opened->scene, each, &asked->flags)) return false;
         if (!root_bone && !bake_clip(opened->scene, each)) return false;
         if (each->summary.stored)
             stored++;
@@ -71,5 +73,5 @@ const command bake_command = {
     .examples = {{"Make in-place cycles travel", "hero.glb -o hero-travelling.glb"},
                  {"Make downloaded clips ready for Godot",
                   "hero.fbx clips/ --merge --root-bone -o hero.glb"}},
-    .groups = {&rewrite_options, &bake_options, DOCUMENT_OPTIONS},
+    .groups = {&rewrite_options, &bake_options, &lock_options, DOCUMENT_OPTIONS},
     .run = run};

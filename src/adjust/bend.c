@@ -55,7 +55,8 @@ static gt_vec bend_knees(const gt_leg *leg, const gt_limb *limb, double span, gt
     double lower_length = limb->bones[last], straight = lower_length;
     for (int knee = last; knee > 0; knee--) {
         double part = span;
-        if (knee > 1) { /* the part below the joint above shrinks or straightens as the whole does */
+        if (knee >
+            1) { /* the part below the joint above shrinks or straightens as the whole does */
             straight += limb->bones[knee - 1];
             part = gt_vec_distance(limb->places[knee - 1], end);
             part = span > limb->span

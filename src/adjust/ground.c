@@ -2,8 +2,9 @@
 #include "adjust/locks.h"
 
 static const double SETTLING = 0.05; /* seconds in which a step in the ground shrinks e times */
-static const double STEEPEST = 0.7;  /* the sine of 45 degrees: a steeper face is an edge or a wall */
-static const double SETTLED = 1e-6;  /* heights, or radians: less is left of a fit that has ended */
+static const double STEEPEST =
+    0.7; /* the sine of 45 degrees: a steeper face is an edge or a wall */
+static const double SETTLED = 1e-6; /* heights, or radians: less is left of a fit that has ended */
 
 static gt_vec normal_of(gt_vec lean) {
     return (gt_vec){lean.x, sqrt(1 - lean.x * lean.x - lean.z * lean.z), lean.z};
@@ -52,7 +53,8 @@ static void settle(const gt_locking *l, int leg, gt_vec point) {
     double kept = l->fresh ? 0 : gt_exp(-l->dt / SETTLING);
     point.y = gt_lerp(point.y, before, kept);
     lean = gt_vec_lerp(lean, lean_of(l, leg), kept);
-    bool fitted = fabs(point.y) > SETTLED * l->legs->skeleton->height || gt_vec_length(lean) > SETTLED;
+    bool fitted =
+        fabs(point.y) > SETTLED * l->legs->skeleton->height || gt_vec_length(lean) > SETTLED;
     lock->rise = fitted ? point.y : 0;
     lock->lean = gt_affine_vector(&l->to_world, gt_vec_scale(lean, fitted));
     lock->ground = gt_affine_point(&l->to_world, point);

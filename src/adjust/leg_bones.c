@@ -16,7 +16,8 @@ static gt_vec place_of(const gt_poses *poses, int pose, int joint) {
 }
 
 /* The axis of the bend at `joint`, times its sine, between its parent and the joint `below` it. */
-static gt_vec bend_of(const gt_poses *poses, int pose, const gt_chain *chain, int joint, int below) {
+static gt_vec bend_of(const gt_poses *poses, int pose, const gt_chain *chain, int joint,
+                      int below) {
     gt_vec from = place_of(poses, pose, gt_joint_parent(poses->skeleton, joint));
     gt_vec at = place_of(poses, pose, joint);
     gt_vec to = below == GAIT_NONE ? end_of(poses, pose, chain) : place_of(poses, pose, below);
@@ -71,7 +72,8 @@ static void find_knees(const gt_poses *poses, const gt_chain *chain, gt_leg *leg
     leg->joints[leg->bone_count++] = chain->hip;
     for (int i = first + 1; i < end && leg->bone_count < GT_MAX_BONES; i++) {
         if (!(share_below(poses, chain, leg->path[i]) > NO_BONE)) continue;
-        gt_vec axis = axis_of(poses, chain, leg->path[i], i + 1 < end ? leg->path[i + 1] : GAIT_NONE);
+        gt_vec axis =
+            axis_of(poses, chain, leg->path[i], i + 1 < end ? leg->path[i + 1] : GAIT_NONE);
         if (gt_vec_dot(axis, axis) == 0) continue;
         leg->axes[leg->bone_count] = axis;
         leg->joints[leg->bone_count++] = leg->path[i];
@@ -85,7 +87,8 @@ gait_status gt_leg_measure(const gt_poses *poses, const gt_chain *chain, int pel
     gt_leg_measure_foot(poses, chain, leg);
     int top = chain->hip == GAIT_NONE ? chain->foot : chain->hip;
     for (int i = 0; i < poses->count; i++)
-        leg->home = gt_vec_add(leg->home, gt_vec_scale(place_of(poses, i, top), 1.0 / poses->count));
+        leg->home =
+            gt_vec_add(leg->home, gt_vec_scale(place_of(poses, i, top), 1.0 / poses->count));
     if (chain->hip == GAIT_NONE) return GAIT_OK;
     int end = chain->kind == GT_LEG_JOINED ? chain->foot : chain->last;
     for (int joint = end; joint != pelvis; joint = gt_joint_parent(poses->skeleton, joint))

@@ -34,8 +34,8 @@ static int flat_pose(const gt_poses *poses, int foot, const gt_foot_point *toe) 
 static double novelty(const gt_poses *poses, const gt_leg *leg, const gt_foot_point *point) {
     double least = INFINITY;
     for (int i = 0; i < leg->point_count; i++)
-        least = gt_min(least, gt_vec_distance(place_of(poses, 0, &leg->points[i]),
-                                              place_of(poses, 0, point)));
+        least = gt_min(
+            least, gt_vec_distance(place_of(poses, 0, &leg->points[i]), place_of(poses, 0, point)));
     return least;
 }
 

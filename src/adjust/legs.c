@@ -4,7 +4,7 @@
 #include "pose/checks.h"
 #include "pose/clip.h"
 
-static const double FAR = 1e6;              /* heights or seconds: as good as no limit */
+static const double FAR = 1e6; /* heights or seconds: as good as no limit */
 
 GT_NO_TAIL_PADDING(gait_legs_options, count);
 
@@ -117,13 +117,15 @@ gait_status gait_legs_create(const gait_skeleton *skeleton, const gait_clip *con
     for (int i = 0; i < clip_count; i++)
         gt_contacts_add(&contacts, &clips[i]->footfalls);
     if (!contacts.count)
-        return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "no clip has a foot on the ground; name the feet");
+        return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
+                       "no clip has a foot on the ground; name the feet");
     gt_arena scratch = gt_arena_make(allocator);
     gt_poses poses;
     gait_status status = gt_poses_init(&poses, skeleton, &scratch, error);
     if (status == GAIT_OK) status = sample_clips(clips, clip_count, &scratch, &poses, error);
     if (status == GAIT_OK)
-        status = gt_legs_find(&poses, contacts.items, contacts.count, &chosen, allocator, legs, error);
+        status =
+            gt_legs_find(&poses, contacts.items, contacts.count, &chosen, allocator, legs, error);
     gt_arena_free(&scratch);
     return status;
 }

@@ -8,10 +8,10 @@
 #include <gait/legs.h>
 
 enum {
-    GT_MAX_BONES = 5,  /* of a leg; above that many, it is stiff */
-    GT_MAX_POINTS = 4, /* of a foot: ankle, heel, ball and tip */
+    GT_MAX_BONES = 5,       /* of a leg; above that many, it is stiff */
+    GT_MAX_POINTS = 4,      /* of a foot: ankle, heel, ball and tip */
     GT_LONGEST_STRIDE = 10, /* times the clip's: no leg reaches that far */
-    GT_MAX_SPINE = 3   /* joints that share an orientation warp's counter-turn */
+    GT_MAX_SPINE = 3        /* joints that share an orientation warp's counter-turn */
 };
 
 /* A point that a foot can stand on. */
@@ -37,10 +37,10 @@ typedef struct gt_leg {
     gt_vec axes[GT_MAX_BONES]; /* about which each knee bends, in its parent's space */
     gt_foot_point points[GT_MAX_POINTS];
     int point_count;
-    int ball;    /* the point that stays on the ground the longest */
-    gt_vec side; /* in the foot's space: across it, and so level however it rolls */
+    int ball;     /* the point that stays on the ground the longest */
+    gt_vec side;  /* in the foot's space: across it, and so level however it rolls */
     gt_vec ahead; /* from the ankle to the ball of the flat foot */
-    gt_vec home; /* where the hip is on average: the middle of a stride */
+    gt_vec home;  /* where the hip is on average: the middle of a stride */
 } gt_leg;
 
 struct gait_legs {
@@ -70,7 +70,8 @@ enum { GT_MAX_POSES = 64 };
 gait_status gt_poses_init(gt_poses *poses, const gait_skeleton *skeleton, gt_arena *arena,
                           gait_error *error);
 
-/* How far through a clip to take a pose: multiples of the golden ratio never fall in step with it. */
+/* How far through a clip to take a pose: multiples of the golden ratio never fall in step with it.
+ */
 static inline double gt_poses_share(int pose) {
     return fmod(pose * 0.6180339887498949, 1);
 }

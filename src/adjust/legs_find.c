@@ -22,7 +22,8 @@ static gait_status find_chains(const gt_poses *poses, const gt_contact *contacts
     const gait_skeleton *skeleton = poses->skeleton;
     for (int i = 0; i < count && *found < GAIT_MAX_LEGS; i++) {
         gt_chain *chain = &chains[*found];
-        GT_TRY(gt_chain_find(poses, contacts, count, i, options->hips ? options->hips[i] : GAIT_AUTO,
+        GT_TRY(gt_chain_find(poses, contacts, count, i,
+                             options->hips ? options->hips[i] : GAIT_AUTO,
                              options->shins ? options->shins[i] : GAIT_AUTO, chain, error));
         int rival = find_rival(skeleton, chains, *found);
         if (rival == GAIT_NONE)

@@ -26,7 +26,8 @@ static void hold(const gt_locking *l, int index, gt_limb *limb) {
     double twist = twist_between(limb->side, gt_affine_vector(&l->from_world, lock->side), limit);
     limb->turn = turn_of(l, index, twist);
     lock->pivot = gt_leg_pivot(legs, leg, limb->points, lock->pivot);
-    gt_vec slid = gt_vec_sub(gt_locking_local(l, lock->points[lock->pivot]), gt_limb_turned(limb, lock->pivot));
+    gt_vec slid = gt_vec_sub(gt_locking_local(l, lock->points[lock->pivot]),
+                             gt_limb_turned(limb, lock->pivot));
     limb->shift = gt_vec_at_most(gt_vec_flat(slid), legs->options.max_slip);
     gt_correction now = {limb->shift.x, twist, limb->shift.z};
     if (dt > 0) lock->velocity = gt_vec_scale(gt_vec_sub(now, lock->correction), 1 / dt);
@@ -44,15 +45,17 @@ static void fade(gt_lock *lock, double dt) {
     }
     double s = dt / span, r = 1 - s;
     gt_vec x = lock->correction, v = lock->velocity;
-    lock->correction = gt_vec_add(gt_vec_scale(x, r * r * (1 + 2 * s)), gt_vec_scale(v, r * r * dt));
-    lock->velocity = gt_vec_add(gt_vec_scale(x, -6 * s * r / span), gt_vec_scale(v, r * (1 - 3 * s)));
+    lock->correction =
+        gt_vec_add(gt_vec_scale(x, r * r * (1 + 2 * s)), gt_vec_scale(v, r * r * dt));
+    lock->velocity =
+        gt_vec_add(gt_vec_scale(x, -6 * s * r / span), gt_vec_scale(v, r * (1 - 3 * s)));
     lock->releasing = span - dt;
 }
 
 static void let_go(gt_lock *lock, double seconds) {
     double most = seconds > 0 ? OVERSHOOT / seconds : 0;
-    gt_vec slide =
-        gt_vec_at_most(gt_vec_flat(lock->velocity), most * gt_vec_length(gt_vec_flat(lock->correction)));
+    gt_vec slide = gt_vec_at_most(gt_vec_flat(lock->velocity),
+                                  most * gt_vec_length(gt_vec_flat(lock->correction)));
     double spin = most * fabs(lock->correction.y);
     lock->velocity = (gt_vec){slide.x, gt_clamp(lock->velocity.y, -spin, spin), slide.z};
     lock->releasing = seconds;
@@ -61,9 +64,11 @@ static void let_go(gt_lock *lock, double seconds) {
 static void remember(const gt_locking *l, int index, const gt_limb *limb) {
     gt_lock *lock = &l->locks->feet[index];
     for (int i = 0; i < l->legs->legs[index].point_count; i++)
-        lock->points[i] = gt_affine_point(&l->to_world, gt_vec_add(gt_limb_turned(limb, i), limb->shift));
+        lock->points[i] =
+            gt_affine_point(&l->to_world, gt_vec_add(gt_limb_turned(limb, i), limb->shift));
     double t = lock->correction.y; /* only the direction of the side counts */
-    lock->side = gt_affine_vector(&l->to_world, gt_vec_turn(gt_vec_flat(limb->side), (gt_sincos){2 * t, 1 - t * t}));
+    lock->side = gt_affine_vector(
+        &l->to_world, gt_vec_turn(gt_vec_flat(limb->side), (gt_sincos){2 * t, 1 - t * t}));
 }
 
 /* Whether a foot is to be locked in this pose. */
@@ -112,7 +117,8 @@ static void forget(const gait_legs *legs, gait_locks *locks) {
 
 void gt_lock_feet(gt_locking *l, gait_pose *pose) {
     gt_stance stance;
-    if (!gt_affine_invert(&l->to_world, &l->from_world) || !gt_stance_begin(&stance, l->legs, pose)) {
+    if (!gt_affine_invert(&l->to_world, &l->from_world) ||
+        !gt_stance_begin(&stance, l->legs, pose)) {
         gait_locks_reset(l->locks);
         return;
     }

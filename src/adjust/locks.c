@@ -26,9 +26,15 @@ gait_status gait_lock_feet(const gait_legs *legs, gait_locks *locks, const gait_
     if (!gt_delta_finite(given.actor) || !isfinite(given.dt))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the actor's place or dt is not finite");
     if (!(given.scale > 0 && isnormal(given.scale)))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scale is %g; it must be above 0", given.scale);
-    gt_locking locking = {legs, locks, given.ground && given.ground->find ? given.ground : NULL,
-        gt_affine_even(gt_quat_yaw(given.actor.yaw), given.scale, gt_delta_offset(given.actor)), .dt = given.dt, .planted = given.planted};
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scale is %g; it must be above 0",
+                       given.scale);
+    gt_locking locking = {
+        legs,
+        locks,
+        given.ground && given.ground->find ? given.ground : NULL,
+        gt_affine_even(gt_quat_yaw(given.actor.yaw), given.scale, gt_delta_offset(given.actor)),
+        .dt = given.dt,
+        .planted = given.planted};
     gt_lock_feet(&locking, pose);
     return GAIT_OK;
 }
@@ -71,10 +77,12 @@ gait_status gait_locks_carry(const gait_legs *legs, gait_locks *locks, int leg, 
                              gait_place to, gait_error *error) {
     GT_TRY(check_leg(legs, locks, leg, error));
     if (!is_usable(from) || !is_usable(to))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the platform's place is not finite, or its rotation is zero");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "the platform's place is not finite, or its rotation is zero");
     gt_quat turn = gt_quat_mul(gt_quat_unit(gt_quat_from_doubles(to.rotation)),
                                gt_quat_inverse(gt_quat_unit(gt_quat_from_doubles(from.rotation))));
-    gt_affine move = gt_affine_rigid(turn, gt_vec_sub(to.position, gt_quat_apply(turn, from.position)));
+    gt_affine move =
+        gt_affine_rigid(turn, gt_vec_sub(to.position, gt_quat_apply(turn, from.position)));
     for (int i = 0; i < legs->count; i++)
         if (leg == GAIT_ALL_LEGS || leg == i) carry(&locks->feet[i], &move);
     if (leg == GAIT_ALL_LEGS) locks->actor = gt_affine_point(&move, locks->actor);

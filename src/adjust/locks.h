@@ -24,7 +24,7 @@ typedef struct gt_lock {
 } gt_lock;
 
 struct gait_locks {
-    gt_vec actor; /* where it was in the last pose */
+    gt_vec actor;      /* where it was in the last pose */
     uint32_t started;  /* 0 if there was none */
     uint32_t locked;   /* a bit for each leg */
     uint32_t grounded; /* the legs that have a `ground` */

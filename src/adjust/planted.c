@@ -23,7 +23,8 @@ static int count_begun(const gt_footfalls *footfalls, double time) {
 static uint32_t by_contacts(const gait_legs *legs, const gait_clip *clip, double time) {
     const gt_footfalls *footfalls = &clip->footfalls;
     uint32_t planted = 0;
-    uint64_t unseen = footfalls->contact_count < 64 ? (1ULL << footfalls->contact_count) - 1 : ~0ULL;
+    uint64_t unseen =
+        footfalls->contact_count < 64 ? (1ULL << footfalls->contact_count) - 1 : ~0ULL;
     for (int i = count_begun(footfalls, time) - 1; i >= 0 && unseen; i--) {
         const gt_footfall *fall = &footfalls->falls[i];
         int leg = legs->leg_of[footfalls->contacts[fall->contact].node];

@@ -19,7 +19,8 @@ typedef struct gt_limb {
     gt_vec shift; /* to set: how far the leg's end should move; zero at first */
     gt_quat turn; /* to set: how the foot should turn about it; none at first */
 
-    /* In the pelvis's space: for each joint that bends and then the end, its parent and its place. */
+    /* In the pelvis's space: for each joint that bends and then the end, its parent and its place.
+     */
     gt_trs parents[GT_MAX_BONES + 1];
     gt_vec places[GT_MAX_BONES + 1];
     double bones[GT_MAX_BONES];

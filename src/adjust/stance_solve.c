@@ -3,7 +3,8 @@
 
 /* A leg is never made straighter than this share of its length, where the knee has no direction. */
 static const double STRAIGHTEST = 0.9995;
-/* The pelvis sinks by at most this many times what a leg lacks: it cannot help one that is level. */
+/* The pelvis sinks by at most this many times what a leg lacks: it cannot help one that is level.
+ */
 static const double LEVERAGE = 2;
 
 /* The last of a leg's length is given ever more slowly, or the knee would snap straight. */
@@ -57,13 +58,15 @@ void gt_joint_move(gait_pose *pose, int joint, gt_vec shift, gt_quat turn) {
     if (!gt_affine_invert(&parent, &inverse)) return;
     gait_transform local = gt_pose_get(pose, joint);
     gt_vec place = gt_vec_add(gt_vec_from(local.translation), gt_affine_vector(&inverse, shift));
-    gt_quat turned = gt_quat_mul(turn_within(&parent, &inverse, turn), gt_quat_from(local.rotation));
+    gt_quat turned =
+        gt_quat_mul(turn_within(&parent, &inverse, turn), gt_quat_from(local.rotation));
     local.translation = gt_vec_floats(place);
     local.rotation = gt_quat_floats(gt_quat_unit(turned));
     gt_pose_set(pose, joint, &local);
 }
 
-/* A bone alone cannot change its length, so it keeps the place on the ground and gives up height. */
+/* A bone alone cannot change its length, so it keeps the place on the ground and gives up height.
+ */
 static gt_vec within_one_bone(const gt_stance *stance, const gt_limb *limb, gt_vec target) {
     gt_vec up = gt_vec_unit(stance->to_pelvis.y), leg = gt_vec_sub(target, limb->places[0]);
     double height = gt_vec_dot(leg, up);

@@ -1,7 +1,7 @@
 /* Adjustments of the legs that remember nothing: reaching, and the two warps. */
 #include "adjust/stance.h"
 
-static const double FURTHEST = 1e18;     /* of a target: its square must not overflow a float */
+static const double FURTHEST = 1e18; /* of a target: its square must not overflow a float */
 
 gait_status gait_legs_reach(const gait_legs *legs, int leg, gait_dvec3 target, gait_pose *pose,
                             gait_error *error) {
@@ -23,8 +23,8 @@ gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, doubl
     if (!isfinite(direction))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the direction is not finite");
     if (!(ratio >= 0 && ratio <= GT_LONGEST_STRIDE))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the ratio is %g; it must be from 0 to %d", ratio,
-                       GT_LONGEST_STRIDE);
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the ratio is %g; it must be from 0 to %d",
+                       ratio, GT_LONGEST_STRIDE);
     gt_stance stance;
     if (ratio == 1 || !gt_stance_begin(&stance, legs, pose)) return GAIT_OK;
     gt_vec along = gt_vec_turn((gt_vec){0, 0, 1}, gt_sin_cos(direction));

@@ -87,7 +87,11 @@ static gait_status lock_copy(const gait_scene *scene, const gait_analysis *analy
     if (!scene->node_count) return GAIT_OK;
     GT_TRY(gait_pack_create(scene, NULL, &scene->allocator, &pack, error));
     gt_arena arena = gt_arena_make(&scene->allocator);
-    gt_lock_job job = {scene, analysis, copy, &arena, *gait_pack_skeleton(pack),
+    gt_lock_job job = {scene,
+                       analysis,
+                       copy,
+                       &arena,
+                       *gait_pack_skeleton(pack),
                        .ground = gt_affine_rotation(&analysis->ground)};
     job.skeleton.height = analysis->height;
     gait_status status = run(&job, options, error);

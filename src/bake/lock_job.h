@@ -6,7 +6,8 @@
 #include "adjust/stance.h"
 #include "extract/analysis.h"
 
-/* What one foot does from one time of the grid to the next, and what to do about it at the first. */
+/* What one foot does from one time of the grid to the next, and what to do about it at the first.
+ */
 typedef struct gt_foot_step {
     gt_vec slide; /* along the ground, of the point that it stands on */
     gt_vec shift; /* that holds it */

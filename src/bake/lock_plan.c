@@ -1,9 +1,10 @@
-/* How far to shift a foot at each time. In each stay on the ground the shift undoes the slide, about
- * its middle; in the air it goes smoothly from one stay's to the next's. A loop is laid out three
- * times over and its middle lap kept, so the seam is like any other time. */
+/* How far to shift a foot at each time. In each stay on the ground the shift undoes the slide,
+ * about its middle; in the air it goes smoothly from one stay's to the next's. A loop is laid out
+ * three times over and its middle lap kept, so the seam is like any other time. */
 #include "bake/lock_job.h"
 
-static const double EASING = 0.25; /* of the release: how long a shift's velocity lasts in the air */
+static const double EASING =
+    0.25; /* of the release: how long a shift's velocity lasts in the air */
 
 typedef struct plan {
     const gt_lock_job *job;
@@ -50,7 +51,8 @@ static void spread(const plan *p, int edge, int way, int stop) {
     double release = p->job->legs->options.release, step = fabs(start - time_at(p, edge - way));
     double span = gt_min(gap, 2 * release), easing = gt_min(gap, EASING * release);
     gt_vec shift = p->shifts[edge];
-    gt_vec velocity = gt_vec_scale(gt_vec_sub(shift, p->shifts[edge - way]), step > 0 ? 1 / step : 0);
+    gt_vec velocity =
+        gt_vec_scale(gt_vec_sub(shift, p->shifts[edge - way]), step > 0 ? 1 / step : 0);
     for (int k = edge + way; k != stop; k += way) {
         double t = fabs(time_at(p, k) - start);
         if (!(t < span)) return;

@@ -5,7 +5,8 @@
 /* Between keys, a leg's rotations carry its foot along an arc. At this many a second, that strays
  * by a millimetre or two in a run. A key a little later than that still counts. */
 static const double KEYS_PER_SECOND = 60, LATE = 0.05;
-static const double SAME_TIME = 0.002; /* seconds: keys of different tracks that are nearer are one */
+static const double SAME_TIME =
+    0.002; /* seconds: keys of different tracks that are nearer are one */
 
 /* The first key of a leg's tracks that is well after `time`, or the clip's end. */
 static double next_key(const gt_lock_job *job, double time) {
@@ -88,7 +89,7 @@ static gt_vec slide_to(const gait_legs *legs, const gt_leg *leg, const gt_limb *
 
 gait_status gt_lock_watch(gt_lock_job *job, gait_error *error) {
     const gait_legs *legs = job->legs;
-    job->steps = GT_ARENA_NEW(job->arena, gt_foot_step, (size_t)legs->count *(size_t)job->count);
+    job->steps = GT_ARENA_NEW(job->arena, gt_foot_step, (size_t)legs->count * (size_t)job->count);
     if (!job->steps) return GT_NO_MEMORY(error);
     mark_footfalls(job);
     watched feet[GAIT_MAX_LEGS] = {0};
@@ -99,7 +100,8 @@ gait_status gt_lock_watch(gt_lock_job *job, gait_error *error) {
         gait_delta world = gt_lock_world(job, job->times[k]);
         bool visible = gt_stance_begin(&stance, legs, &job->pose);
         for (int i = 0; visible && i < legs->count; i++) {
-            gt_vec slide = slide_to(legs, &legs->legs[i], gt_stance_read(&stance, i), world, &feet[i]);
+            gt_vec slide =
+                slide_to(legs, &legs->legs[i], gt_stance_read(&stance, i), world, &feet[i]);
             if (seen) gt_lock_steps(job, i)[k - 1].slide = slide;
         }
         seen = visible;

@@ -55,8 +55,11 @@ static bool needs_shifts(const gt_lock_job *job) {
 static gait_status add_track(const gt_lock_job *job, int node, gait_property property,
                              gt_animation *made, gait_error *error) {
     const gait_allocator *allocator = &job->scene->allocator;
-    gt_track track = {.node = node, .property = (int)property, .width = gt_property_width((int)property),
-                      .origin = GAIT_NONE, .edited = true};
+    gt_track track = {.node = node,
+                      .property = (int)property,
+                      .width = gt_property_width((int)property),
+                      .origin = GAIT_NONE,
+                      .edited = true};
     GT_TRY(gt_track_alloc(allocator, &track, job->count, error));
     memcpy(track.times, job->times, (size_t)job->count * sizeof *track.times);
     return gt_animation_append(allocator, made, &track, error);
@@ -70,8 +73,9 @@ static gait_status add_tracks(const gt_lock_job *job, bool drops, gt_animation *
         for (int bone = 0; bone < leg->bone_count; bone++)
             GT_TRY(add_track(job, leg->joints[bone], GAIT_ROTATION, made, error));
         if (leg->kind == GT_LEG_FOOTLESS) continue;
-        GT_TRY(add_track(job, leg->foot, leg->kind == GT_LEG_JOINED ? GAIT_ROTATION : GAIT_TRANSLATION,
-                         made, error));
+        GT_TRY(add_track(job, leg->foot,
+                         leg->kind == GT_LEG_JOINED ? GAIT_ROTATION : GAIT_TRANSLATION, made,
+                         error));
     }
     return GAIT_OK;
 }
@@ -84,7 +88,8 @@ static void put_key(const gt_lock_job *job, const gt_track *track, int k) {
         return;
     }
     gt_quat rotation = gt_quat_from(local.rotation);
-    if (k) rotation = gt_quat_beside(rotation, (gt_quat){value[-4], value[-3], value[-2], value[-1]});
+    if (k)
+        rotation = gt_quat_beside(rotation, (gt_quat){value[-4], value[-3], value[-2], value[-1]});
     local.rotation = gt_quat_floats(rotation);
     memcpy(value, &local.rotation, sizeof local.rotation);
 }

@@ -76,9 +76,10 @@ static const gt_kind LEG_WARP = {.name = "leg warp", .adjust_pose = adjust_pose}
 static gait_status check_options(const gait_leg_warp_options *o, gait_error *error) {
     if (!(o->min_stride >= 0 && o->min_stride <= 1 && o->max_stride >= 1 &&
           o->max_stride <= GT_LONGEST_STRIDE))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
-                       "strides from %g to %g; min_stride must be from 0 to 1, and max_stride from 1 to %d",
-                       o->min_stride, o->max_stride, GT_LONGEST_STRIDE);
+        return GT_FAIL(
+            error, GAIT_ERROR_ARGUMENT,
+            "strides from %g to %g; min_stride must be from 0 to 1, and max_stride from 1 to %d",
+            o->min_stride, o->max_stride, GT_LONGEST_STRIDE);
     GT_TRY(gt_check_control(o->max_yaw, 0, "max_yaw", error));
     return gt_check_control(o->smoothing, 0, "smoothing", error);
 }
