@@ -101,6 +101,25 @@ bool gt_fbx_next_unusual(const gt_input *input, const char *property, double usu
     return false;
 }
 
+/* The kind, "LimbNode" or the older "Limb", follows a model's name. Attributes have kinds too. */
+bool gt_fbx_next_bone(const gt_input *input, size_t *at, char model[GT_FBX_NAME_SIZE]) {
+    static const char binary_start[] = "ModelS", kind[] = "Limb";
+    const size_t before = sizeof binary_start - 1 + WORD + sizeof kind - 1;
+    while (pass(input, kind, at)) {
+        if (*at <= before) continue;
+        const char *end = (const char *)input->bytes + *at, *line = end;
+        bool binary = gt_fbx_is_binary(input);
+        while (!binary && line > (const char *)input->bytes && end - line < NEAR &&
+               line[-1] != '\n')
+            line--;
+        bool of_model = binary ? memcmp(end - before, binary_start, strlen(binary_start)) == 0
+                               : *(end - sizeof kind) == '"' &&
+                                     strncmp(line + strspn(line, " \t"), "Model:", 6) == 0;
+        if (of_model && find_model(input, *at, model)) return true;
+    }
+    return false;
+}
+
 /* 'i', a count, whether it is compressed, a size, and the flags. Keys share one set of flags unless
  * their tangents differ, so a list that is worth compressing has cubic keys. */
 static bool binary_is_cubic(const gt_input *input, size_t at) {

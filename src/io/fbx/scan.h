@@ -1,5 +1,5 @@
 /* Looks into an FBX file's bytes for the few facts that assimp drops without a word. It searches
- * and does not parse, so what it finds is good for a warning and no more. */
+ * and does not parse, so what it finds are hints: no number of the scene comes from it. */
 #ifndef GT_IO_FBX_SCAN_H
 #define GT_IO_FBX_SCAN_H
 
@@ -15,6 +15,9 @@ bool gt_fbx_is_binary(const gt_input *input);
  * `usual` on every axis. Gives the model's name, and moves `*at` past the property. */
 bool gt_fbx_next_unusual(const gt_input *input, const char *property, double usual, size_t *at,
                          char model[GT_FBX_NAME_SIZE]);
+
+/* Finds the next model that is a bone, in the same way. */
+bool gt_fbx_next_bone(const gt_input *input, size_t *at, char model[GT_FBX_NAME_SIZE]);
 
 /* Whether a curve of the file has a cubic key. */
 bool gt_fbx_has_cubic_keys(const gt_input *input);

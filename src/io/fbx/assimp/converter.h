@@ -78,7 +78,9 @@ gait_status gt_fbx_texture(gt_converter *converter, const char *path, int *textu
 
 /* Whether a mesh has triangles. Points and lines, such as a rig's control curves, are left out. */
 static inline bool gt_fbx_is_solid(const struct aiMesh *mesh) {
-    return mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE;
+    for (unsigned i = 0; i < mesh->mNumFaces; i++)
+        if (mesh->mFaces[i].mNumIndices == 3) return true;
+    return false;
 }
 
 /* Gives a primitive a solid mesh's vertices, triangles and blend shapes. `skin` may be NULL. */

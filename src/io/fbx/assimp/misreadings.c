@@ -11,43 +11,63 @@
 /* What a value must change by over such a gap for the curve's shape to show: 1 cm or 1 degree. */
 #define VISIBLE_CHANGE 0.01
 
-enum { SCALE_NOT_INHERITED = 2 }; /* FBX's InheritType for Maya's "segment scale compensate" */
+/* FBX's InheritType. glTF has only the second; the last is Maya's "segment scale compensate". */
+enum { SCALE_AFTER_ROTATION, SCALE_BEFORE_ROTATION, SCALE_NOT_INHERITED };
 
-/* What the takes do with a node. */
-enum { ANIMATED = 1, SCALED = 2 };
+/* What is true of a node. */
+enum { ANIMATED = 1, PARENT = 2, HAS_MESH = 4, SCALED = 8, STRETCHED = 16 };
 
-static bool is_scaled(const float *scale) {
-    gt_vec given = {scale[0], scale[1], scale[2]};
-    return gt_vec_distance(given, (gt_vec){1, 1, 1}) > GT_FBX_ROUNDING;
+static unsigned char scale_marks(const float *scale) {
+    double rounding = GT_FBX_ROUNDING * fabsf(scale[0]);
+    if (fabsf(scale[1] - scale[0]) > rounding || fabsf(scale[2] - scale[0]) > rounding)
+        return SCALED | STRETCHED;
+    return fabsf(scale[0] - 1) > GT_FBX_ROUNDING ? SCALED : 0;
 }
 
-static void mark_nodes(const gait_scene *scene, unsigned char *marks) {
-    for (int node = 0; node < scene->node_count; node++)
-        marks[node] = is_scaled((const float *)&scene->nodes[node].rest.scale) ? SCALED : 0;
+static void mark_nodes(const gt_converter *converter, unsigned char *marks) {
+    const gait_scene *scene = converter->scene;
+    for (int node = 0; node < converter->node_count; node++) {
+        const struct aiNode *source = converter->nodes[node].source;
+        marks[node] = scale_marks((const float *)&scene->nodes[node].rest.scale) |
+                      (source->mNumChildren > 0 ? PARENT : 0) |
+                      (source->mNumMeshes > 0 ? HAS_MESH : 0);
+    }
     for (int i = 0; i < scene->animation_count; i++) {
         for (int j = 0; j < scene->animations[i].track_count; j++) {
             const gt_track *track = &scene->animations[i].tracks[j];
             marks[track->node] |= ANIMATED;
             for (int key = 0; key < track->count && track->property == GAIT_SCALE; key++)
-                if (is_scaled(gt_track_value(track, key))) marks[track->node] |= SCALED;
+                marks[track->node] |= scale_marks(gt_track_value(track, key));
         }
     }
 }
 
 static gait_status warn_of_pivots(gt_converter *converter, const unsigned char *marks,
                                   gait_error *error) {
-    static const char *const properties[] = {"RotationPivot", "RotationOffset", "ScalingPivot",
-                                             "ScalingOffset", "PostRotation"};
+    static const struct {
+        const char *name;
+        double usual;
+        int matters; /* on nodes with one of these marks */
+    } properties[] = {{"RotationPivot", 0, ANIMATED},
+                      {"RotationOffset", 0, ANIMATED},
+                      {"ScalingPivot", 0, ANIMATED},
+                      {"ScalingOffset", 0, ANIMATED},
+                      {"PostRotation", 0, PARENT | HAS_MESH},
+                      {"GeometricTranslation", 0, ANIMATED | PARENT},
+                      {"GeometricRotation", 0, ANIMATED | PARENT},
+                      {"GeometricScaling", 1, ANIMATED | PARENT}};
     char name[GT_FBX_NAME_SIZE];
     for (int i = 0; i < GT_COUNT(properties); i++) {
-        for (size_t at = 0; gt_fbx_next_unusual(converter->input, properties[i], 0, &at, name);) {
+        size_t at = 0;
+        while (gt_fbx_next_unusual(converter->input, properties[i].name, properties[i].usual, &at,
+                                   name)) {
             int node = gt_fbx_find_node(converter, name);
-            if (node == GAIT_NONE || (!(marks[node] & ANIMATED) && i < 4)) continue;
+            if (node == GAIT_NONE || !(marks[node] & properties[i].matters)) continue;
             return gt_scene_notify(converter->scene, error,
                                    "Node \"%s\" has a %s, which assimp misreads, so it may be out "
-                                   "of place. Export again with pivots baked (in Maya: Modify > "
-                                   "Bake Pivot, and no Rotate Axis), or as glTF.",
-                                   name, properties[i]);
+                                   "of place. Export again with pivots baked (Maya: Bake Pivot; "
+                                   "3ds Max: Reset XForm), or as glTF.",
+                                   name, properties[i].name);
         }
     }
     return GAIT_OK;
@@ -58,12 +78,15 @@ static gait_status warn_of_scales(gt_converter *converter, const unsigned char *
     for (int node = 0; node < converter->node_count; node++) {
         const struct aiNode *source = converter->nodes[node].source;
         int parent = converter->scene->nodes[node].parent;
-        if (parent != GAIT_NONE && (marks[parent] & SCALED) &&
-            gt_fbx_number(source->mMetaData, "InheritType", 0) == SCALE_NOT_INHERITED)
-            return gt_scene_notify(converter->scene, error,
-                                   "Node \"%s\" undoes its parent's scale, which assimp ignores. "
-                                   "Export again with Segment Scale Compensate off, or as glTF.",
-                                   source->mName.data);
+        double type = gt_fbx_number(source->mMetaData, "InheritType", SCALE_AFTER_ROTATION);
+        if (parent == GAIT_NONE || type == SCALE_BEFORE_ROTATION ||
+            !(marks[parent] & (type == SCALE_NOT_INHERITED ? SCALED : STRETCHED)))
+            continue;
+        return gt_scene_notify(converter->scene, error,
+                               "Node \"%s\" inherits its parent's scale in a way that assimp "
+                               "ignores. Export again with no scale on joints, with Segment Scale "
+                               "Compensate off, or as glTF.",
+                               source->mName.data);
     }
     return GAIT_OK;
 }
@@ -78,13 +101,14 @@ static bool is_sparse(const gt_track *track) {
     return false;
 }
 
-static gait_status warn_of_curves(gt_converter *converter, gait_error *error) {
+static gait_status warn_of_curves(gt_converter *converter, const unsigned char *marks,
+                                  gait_error *error) {
     gait_scene *scene = converter->scene;
     if (!gt_fbx_has_cubic_keys(converter->input)) return GAIT_OK;
     for (int i = 0; i < scene->animation_count; i++) {
         for (int j = 0; j < scene->animations[i].track_count; j++) {
             const gt_track *track = &scene->animations[i].tracks[j];
-            if (!is_sparse(track)) continue;
+            if (!(marks[track->node] & (PARENT | HAS_MESH)) || !is_sparse(track)) continue;
             return gt_scene_notify(scene, error,
                                    "Take \"%s\" has cubic keys far apart (node \"%s\"), which "
                                    "assimp joins with straight lines. Export again with a key on "
@@ -99,8 +123,8 @@ gait_status gt_fbx_warn(gt_converter *converter, gait_error *error) {
     unsigned char *marks =
         gt_arena_alloc(converter->arena, (size_t)converter->scene->node_count, 1);
     if (!marks) return GT_NO_MEMORY(error);
-    mark_nodes(converter->scene, marks);
+    mark_nodes(converter, marks);
     GT_TRY(warn_of_pivots(converter, marks, error));
     GT_TRY(warn_of_scales(converter, marks, error));
-    return warn_of_curves(converter, error);
+    return warn_of_curves(converter, marks, error);
 }

@@ -2,7 +2,8 @@
  * since engines make a skeleton of each. */
 #include "io/fbx/assimp/converter.h"
 
-#include <string.h>
+#include "io/fbx/scan.h"
+#include "scene/poser.h"
 
 #define SAME_BIND 1e-5 /* share of an axis's length, or metres: rounding */
 
@@ -37,7 +38,8 @@ static overlap meet(gt_converter *converter, const struct aiNode *node, binding 
     overlap found = {0, 0, 0};
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         const struct aiMesh *mesh = converter->source->mMeshes[node->mMeshes[i]];
-        for (unsigned j = 0; j < mesh->mNumBones && gt_fbx_is_solid(mesh); j++) {
+        if (!gt_fbx_is_solid(mesh)) continue;
+        for (unsigned j = 0; j < mesh->mNumBones; j++) {
             int joint = gt_fbx_find_node(converter, mesh->mBones[j]->mName.data);
             if (joint == GAIT_NONE) continue;
             gt_affine bind = gt_fbx_affine(converter, &mesh->mBones[j]->mOffsetMatrix);
@@ -54,6 +56,13 @@ static overlap meet(gt_converter *converter, const struct aiNode *node, binding 
     return found;
 }
 
+static gait_status start_skin(skinner *s, gait_error *error) {
+    binding *skin = &s->skins[s->count++];
+    skin->binds = GT_ARENA_NEW(s->converter->arena, gt_affine, s->converter->node_count);
+    skin->bound = GT_ARENA_NEW(s->converter->arena, bool, s->converter->node_count);
+    return skin->binds && skin->bound ? GAIT_OK : GT_NO_MEMORY(error);
+}
+
 static gait_status choose_skin(skinner *s, gt_fbx_node *node, gait_error *error) {
     gt_converter *converter = s->converter;
     if (meet(converter, node->source, NULL, false).bones == 0) return GAIT_OK;
@@ -61,14 +70,26 @@ static gait_status choose_skin(skinner *s, gt_fbx_node *node, gait_error *error)
         overlap found = meet(converter, node->source, &s->skins[node->skin], false);
         if (found.shared > 0 && found.differing == 0) break;
     }
-    binding *skin = &s->skins[node->skin];
-    if (node->skin == s->count) {
-        s->count++;
-        skin->binds = GT_ARENA_NEW(converter->arena, gt_affine, converter->node_count);
-        skin->bound = GT_ARENA_NEW(converter->arena, bool, converter->node_count);
-        if (!skin->binds || !skin->bound) return GT_NO_MEMORY(error);
+    if (node->skin == s->count) GT_TRY(start_skin(s, error));
+    meet(converter, node->source, &s->skins[node->skin], true);
+    return GAIT_OK;
+}
+
+/* Without a mesh, only a skin tells the skeleton from the lights and helpers around it. */
+static gait_status bind_bones_at_rest(skinner *s, gait_error *error) {
+    gt_converter *converter = s->converter;
+    char name[GT_FBX_NAME_SIZE];
+    gt_poser poser;
+    GT_TRY(gt_poser_init(&poser, converter->arena, converter->scene, NULL, NULL, error));
+    gt_poser_seek(&poser, 0);
+    for (size_t at = 0; gt_fbx_next_bone(converter->input, &at, name);) {
+        int node = gt_fbx_find_node(converter, name);
+        if (node == GAIT_NONE) continue;
+        if (s->count == 0) GT_TRY(start_skin(s, error));
+        s->skins->binds[node] = GT_AFFINE_IDENTITY;
+        gt_affine_invert(&poser.nodes[node].world, &s->skins->binds[node]);
+        s->skins->bound[node] = true;
     }
-    meet(converter, node->source, skin, true);
     return GAIT_OK;
 }
 
@@ -123,6 +144,7 @@ gait_status gt_fbx_add_skins(gt_converter *converter, gait_error *error) {
     if (!s.skins) return GT_NO_MEMORY(error);
     for (int node = 0; node < converter->node_count; node++)
         GT_TRY(choose_skin(&s, &converter->nodes[node], error));
+    if (s.count == 0) GT_TRY(bind_bones_at_rest(&s, error));
     for (int i = 0; i < s.count; i++)
         GT_TRY(add_skin(converter, &s.skins[i], error));
     return GAIT_OK;
