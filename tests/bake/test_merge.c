@@ -1,0 +1,123 @@
+#include "hero.h"
+#include "support/analysis.h"
+#include "support/heap.h"
+
+#include <stdio.h>
+
+typedef struct build {
+    const char *prefix;
+    float size;
+    bool rolled; /* every joint's axes are turned a quarter about X, and it faces -Z */
+    int renamed; /* a node that gets another name, or 0 */
+} build;
+
+/* The demo character's skeleton, whose rests have no rotation, built another way. */
+static gait_scene *rebuilt(const gait_scene *hero, build how) {
+    const float half = (float)sqrt(0.5);
+    gait_scene *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    int joints[HERO_NODES];
+    for (int node = 0; node < HERO_NODES; node++) {
+        char text[64];
+        snprintf(text, sizeof text, "%s%s%s", how.prefix, gait_scene_node_name(hero, node),
+                 node == how.renamed ? "2" : "");
+        const char *name = text;
+        int parent = gait_scene_node_parent(hero, node);
+        gait_transform rest = *gait_scene_node_rest(hero, node);
+        gait_vec3 p = rest.translation;
+        if (how.rolled) p = (gait_vec3){p.x, p.z, -p.y};
+        rest.translation = (gait_vec3){how.size * p.x, how.size * p.y, how.size * p.z};
+        if (how.rolled && node == HERO_ARMATURE) rest.rotation = (gait_quat){0, half, -half, 0};
+        assert_ok(gait_scene_add_nodes(scene, &name, &parent, &rest, 1, &failure));
+        joints[node] = node;
+    }
+    assert_ok(gait_scene_add_skin(scene, joints + 1, NULL, HERO_NODES - 1, NULL, &failure));
+    return scene;
+}
+
+static gait_scene *hero(void) {
+    static gait_scene *scene;
+    if (!scene) assert_ok(hero_create(NULL, &scene, &failure));
+    return scene;
+}
+
+static void assert_same_performance(build how) {
+    gait_scene *scene = rebuilt(hero(), how);
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    assert_int_equal(gait_scene_animation_count(scene), 2 * HERO_CLIPS);
+    double across = how.rolled ? -how.size : how.size;
+    for (int node = HERO_HIPS; node < HERO_NODES; node++) {
+        gait_dvec3 p = world_place(hero(), HERO_ARC_LEFT, node, 0.73);
+        assert_place(world_place(scene, HERO_ARC_LEFT, node, 0.73), across * p.x, how.size * p.y,
+                     across * p.z, 1e-4 * how.size);
+    }
+    gait_scene_destroy(scene);
+}
+
+TEST(prefixes_do_not_matter) {
+    assert_same_performance((build){"mixamorig:", 1, false, 0});
+    assert_same_performance((build){"Character1_", 1, false, 0});
+}
+
+TEST(height_and_travel_scale_with_the_legs) {
+    assert_same_performance((build){"", 0.66F, false, 0});
+    assert_same_performance((build){"", 100, false, 0});
+}
+
+TEST(bone_axes_and_facing_do_not_matter) {
+    assert_same_performance((build){"rig|", 1.3F, true, 0});
+}
+
+TEST(stored_motion_scales_too) {
+    gait_scene *clips = rebuilt(hero(), (build){"", 1, false, 0});
+    gait_scene *scene = rebuilt(hero(), (build){"", 2, false, 0});
+    assert_ok(gait_scene_merge(clips, hero(), &failure));
+    int in_place;
+    assert_ok(gait_extract(clips, analyse(clips, HERO_WALK), "walk", &in_place, &failure));
+    assert_ok(gait_scene_merge(scene, clips, &failure));
+    analyse(scene, in_place);
+    assert_true(analysed.stored);
+    assert_place(analysed.cycle_offset, 0, 0, 2.8, 1e-4);
+    assert_string_equal(gait_scene_animation_name(scene, in_place), "walk (2)");
+    gait_scene_destroy(scene);
+    gait_scene_destroy(clips);
+}
+
+TEST(a_skeleton_that_does_not_fit_lists_its_joints) {
+    gait_scene *scene = rebuilt(hero(), (build){"", 1, false, HERO_LEFT_SHIN});
+    assert_fails(gait_scene_merge(scene, hero(), &failure), GAIT_ERROR_DATA,
+                 gait_scene_node_name(hero(), HERO_LEFT_SHIN));
+    assert_int_equal(gait_scene_animation_count(scene), 0);
+    gait_scene_destroy(scene);
+}
+
+TEST(a_missing_toe_is_only_a_notice) {
+    gait_scene *scene = rebuilt(hero(), (build){"", 1, false, HERO_LEFT_TOE_TIP});
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    assert_contains(gait_scene_notice(scene, 0), gait_scene_node_name(hero(), HERO_LEFT_TOE_TIP));
+    gait_scene_destroy(scene);
+}
+
+static gait_status merge(const gait_allocator *allocator, void *source) {
+    gait_scene *scene = NULL;
+    gait_status status = stick_copy(source, allocator, &scene);
+    if (status == GAIT_OK) {
+        status = gait_scene_merge(scene, source, &failure);
+        assert_int_equal(gait_scene_animation_count(scene), status == GAIT_OK ? 3 : 1);
+    }
+    gait_scene_destroy(scene);
+    return status;
+}
+
+TEST(no_memory_leaves_the_scene_as_it_was) {
+    gait_scene *scene = stick_figure();
+    add_path(scene, "clip", path_arc, 0.1);
+    add_path(scene, "walk", path_walk, 0.1);
+    assert_survives_no_memory(merge, scene);
+    gait_scene_destroy(scene);
+}
+
+RUN(CASE(prefixes_do_not_matter), CASE(height_and_travel_scale_with_the_legs),
+    CASE(bone_axes_and_facing_do_not_matter), CASE(stored_motion_scales_too),
+    CASE(a_skeleton_that_does_not_fit_lists_its_joints), CASE(a_missing_toe_is_only_a_notice),
+    CASE(no_memory_leaves_the_scene_as_it_was))

@@ -1,0 +1,189 @@
+/* Travel and turn from the root, on any rig. */
+#include "support/analysis.h"
+
+static const float ENDS[] = {0, 1};
+static const gait_vec3 Y_UP = {0, 1, 0};
+
+static int add_clip(gait_scene *scene) {
+    int animation;
+    assert_ok(gait_scene_add_animation(scene, "clip", &animation, &failure));
+    return animation;
+}
+
+static gait_delta whole(const gait_analysis *analysis) {
+    return gait_motion_delta(gait_analysis_motion(analysis), 0, 1);
+}
+
+TEST(pose_and_motion_add_up_to_an_arc) {
+    gait_scene *scene = stick_figure();
+    int in_place = assert_lossless(scene, add_path(scene, "arc", path_arc, 1), STICK_HIPS);
+    assert_int_equal(analysed.source, GAIT_SOURCE_ROOT);
+    assert_int_equal(analysed.root_node, STICK_HIPS);
+    assert_true(analysed.extracts_rotation && analysed.loops && !analysed.notice);
+    assert_place(analysed.cycle_offset, 1, 0, 1, 1e-4);
+    assert_near(analysed.cycle_rotation, DEGREES(90), 1e-4);
+    assert_near(analysed.path_length, PI / 2, 1e-3);
+    assert_near(analysed.character_height, 1.8, 1e-6);
+    assert_place(world_place(scene, in_place, STICK_LEFT_FOOT, 0.6), 0.1, 0, 0, 1e-4);
+    assert_string_equal(gait_scene_animation_name(scene, in_place), "arc (in place)");
+    gait_scene_destroy(scene);
+}
+
+static gait_delta swaying_walk(double time) {
+    double step = sin(2 * PI * time);
+    return (gait_delta){0.02 * step, 0.03 * sin(4 * PI * time), 2 * time, DEGREES(5) * step};
+}
+
+TEST(bob_sway_and_twist_stay_in_the_pose) {
+    gait_scene *scene = stick_figure();
+    int in_place = assert_lossless(scene, add_path(scene, "walk", swaying_walk, 1), STICK_HIPS);
+    const gait_motion *motion = gait_analysis_motion(analyse(scene, 0));
+    assert_delta(gait_motion_at(motion, 0.25), 0, 0.5, 0);
+    assert_delta(gait_motion_at(motion, 0.125), 0, 0.25, 0);
+    assert_place(world_place(scene, in_place, STICK_HIPS, 0.25), 0.02, 1, 0, 1e-4);
+    assert_near(world_local(scene, in_place, STICK_HIPS, 0.25).rotation.y, sin(DEGREES(2.5)), 1e-5);
+    next_options()->lateral = 1;
+    assert_delta(gait_motion_at(gait_analysis_motion(analyse(scene, 0)), 0.25), 0.02, 0.5, 0);
+    gait_scene_destroy(scene);
+}
+
+TEST(centimetres_under_a_scaled_and_turned_armature) {
+    const float half = (float)sqrt(0.5);
+    gait_scene *scene =
+        stick_figure_under((gait_transform){{0, 0, 0}, {-half, 0, 0, half}, {0.01F, 0.01F, 0.01F}},
+                           (gait_vec3){0, 0, 100});
+    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_TRANSLATION, GAIT_LINEAR, ENDS,
+             (float[]){0, 0, 100, 0, -200, 100}, 2);
+    assert_lossless(scene, 0, STICK_HIPS);
+    assert_place(analysed.cycle_offset, 0, 0, 2, 1e-4);
+    next_options()->character_node = STICK_ARMATURE;
+    next_options()->up = (gait_dvec3){0, 0, 1};
+    analyse(scene, 0);
+    assert_place(analysed.cycle_offset, 0, -200, 0, 1e-2);
+    assert_near(analysed.character_height, 180, 1e-2);
+    gait_scene_destroy(scene);
+}
+
+TEST(uneven_and_mirrored_scales_above_the_root) {
+    const gait_vec3 scales[] = {{1, 1, 2}, {-1, 1, 1}};
+    for (int i = 0; i < 2; i++) {
+        gait_scene *scene =
+            stick_figure_under((gait_transform){{0, 0, 0}, {0, 0, 0, 1}, scales[i]}, Y_UP);
+        assert_lossless(scene, add_path(scene, "arc", path_arc, 1), STICK_HIPS);
+        assert_place(analysed.cycle_offset, scales[i].x, 0, scales[i].z, 1e-3);
+        assert_near(analysed.cycle_rotation, DEGREES(90) * scales[i].x, 1e-3);
+        gait_scene_destroy(scene);
+    }
+}
+
+TEST(armature_and_hips_both_carry_travel) {
+    gait_scene *scene = stick_figure();
+    key_path(scene, add_path(scene, "both", path_walk, 1), STICK_ARMATURE, path_strafe, 1);
+    int in_place = assert_lossless(scene, 0, STICK_HIPS);
+    assert_place(analysed.cycle_offset, 2, 0, 2, 1e-4);
+    assert_place(world_place(scene, in_place, STICK_ARMATURE, 1), 0, 0, 0, 1e-4);
+    assert_place(world_place(scene, in_place, STICK_HIPS, 1), 0, 1, 0, 1e-4);
+    gait_scene_destroy(scene);
+}
+
+static gait_delta two_circles(double time) {
+    gait_delta lap = path_arc(8 * time);
+    return (gait_delta){2 * lap.x, 0, 2 * lap.z, lap.yaw};
+}
+
+TEST(heading_counts_whole_turns_whatever_the_signs) {
+    gait_scene *scene = stick_figure();
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, add_path(scene, "laps", two_circles, 1), STICK_HIPS,
+                                 GAIT_ROTATION, &track));
+    float flipped[61 * 4];
+    for (int i = 0; i < 61 * 4; i++)
+        flipped[i] = i / 4 % 3 == 0 ? -track.values[i] : track.values[i];
+    set_keys(scene, 0, STICK_HIPS, GAIT_ROTATION, GAIT_LINEAR, track.times, flipped, 61);
+    assert_lossless(scene, 0, STICK_HIPS);
+    assert_near(analysed.cycle_rotation, DEGREES(720), 1e-4);
+    gait_scene_destroy(scene);
+}
+
+TEST(a_somersault_is_no_turn) {
+    gait_scene *scene = stick_figure();
+    float times[25], flips[25][4] = {{0}};
+    for (int i = 0; i < 25; i++) {
+        times[i] = (float)i / 24;
+        flips[i][0] = (float)sin(PI * i / 24);
+        flips[i][2] = (float)(0.02 * sin(PI * i / 24));
+        flips[i][3] = (float)cos(PI * i / 24);
+    }
+    set_keys(scene, add_path(scene, "flip", path_walk, 1), STICK_HIPS, GAIT_ROTATION, GAIT_LINEAR,
+             times, flips[0], 25);
+    assert_lossless(scene, 0, STICK_HIPS);
+    assert_false(analysed.extracts_rotation);
+    assert_delta(whole(analyse(scene, 0)), 0, 2, 0);
+    gait_scene_destroy(scene);
+}
+
+TEST(cubic_and_step_keys) {
+    gait_scene *scene = stick_figure();
+    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_TRANSLATION, GAIT_CUBIC, ENDS,
+             (float[]){0, 0, 0, 0, 1, 0, 1, 0.2F, 0, -1, 0, 0, 0, 1, 2, 0, 0, 0}, 2);
+    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_TRANSLATION, GAIT_STEP, (float[]){0, 0.5F, 1},
+             (float[]){0, 1, 0, 0, 1, 1, 0, 1, 2}, 3);
+    assert_lossless(scene, 0, STICK_HIPS);
+    /* Hermite, a quarter of the way: 2 (3/16 - 2/64). */
+    assert_near(gait_motion_at(gait_analysis_motion(analyse(scene, 0)), 0.25).z, 0.3125, 1e-3);
+    assert_lossless(scene, 1, STICK_HIPS);
+    const gait_motion *steps = gait_analysis_motion(analyse(scene, 1));
+    assert_delta(gait_motion_at(steps, 0.499), 0, 0, 0);
+    assert_delta(gait_motion_at(steps, 0.5), 0, 1, 0);
+    gait_scene_destroy(scene);
+}
+
+static gait_delta staggered_stop(double time) {
+    return (gait_delta){0, 0, path_stop(time).z, DEGREES(35) * time};
+}
+
+TEST(a_staggered_stance_names_its_remedy) {
+    gait_scene *scene = stick_figure();
+    analyse(scene, add_path(scene, "stop", staggered_stop, 1));
+    assert_contains(analysed.notice, "--rotation off");
+    next_options()->rotation = GAIT_TURNING_OFF;
+    assert_delta(whole(analyse(scene, 0)), 0, 1, 0);
+    assert_null(analysed.notice);
+    gait_scene_destroy(scene);
+}
+
+TEST(feet_beside_the_hips_travel_with_them) {
+    gait_scene *scene;
+    gait_transform rests[4];
+    const gait_vec3 places[] = {{0, 1, 0}, {0, 0.8F, 0}, {0.1F, 0, 0}, {-0.1F, 0, 0}};
+    for (int i = 0; i < 4; i++)
+        rests[i] = (gait_transform){places[i], {0, 0, 0, 1}, {1, 1, 1}};
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, NULL, (int[]){GAIT_NONE, 0, GAIT_NONE, GAIT_NONE}, rests,
+                                   4, &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){0, 1, 2, 3}, NULL, 4, NULL, &failure));
+    add_clip(scene);
+    for (int node = 0; node < 4; node++)
+        if (node != 1) key_path(scene, 0, node, path_arc, 1);
+    int in_place = assert_lossless(scene, 0, 0);
+    assert_place(world_place(scene, in_place, 3, 1), -0.1, 0, 0, 1e-4);
+    gait_scene_destroy(scene);
+}
+
+TEST(standing_is_no_motion_and_no_error) {
+    gait_scene *scene = stick_figure();
+    assert_null(gait_analysis_motion(analyse(scene, add_path(scene, "idle", path_idle, 1))));
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+    assert_contains(analysed.reason, "ends where it began");
+    assert_null(gait_analysis_motion(analyse(scene, add_clip(scene))));
+    assert_contains(analysed.reason, "moves no node");
+    gait_scene_destroy(scene);
+}
+
+RUN(CASE(pose_and_motion_add_up_to_an_arc), CASE(bob_sway_and_twist_stay_in_the_pose),
+    CASE(centimetres_under_a_scaled_and_turned_armature),
+    CASE(uneven_and_mirrored_scales_above_the_root), CASE(armature_and_hips_both_carry_travel),
+    CASE(heading_counts_whole_turns_whatever_the_signs), CASE(a_somersault_is_no_turn),
+    CASE(cubic_and_step_keys), CASE(a_staggered_stance_names_its_remedy),
+    CASE(feet_beside_the_hips_travel_with_them), CASE(standing_is_no_motion_and_no_error))
