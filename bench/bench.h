@@ -80,6 +80,7 @@ double bench_random(uint64_t *seed);
 void bench_sampling(const bench_cast *cast);
 void bench_frames(const bench_cast *cast);
 void bench_crowds(const bench_cast *cast);
+void bench_graphs(const bench_cast *cast);
 
 typedef struct bench_topic {
     const char *name;

@@ -5,5 +5,6 @@ const bench_topic BENCH_TOPICS[] = {
     {"sampling", bench_sampling},
     {"frames", bench_frames},
     {"crowds", bench_crowds},
+    {"graphs", bench_graphs},
     {NULL, NULL},
 };

@@ -1,0 +1,103 @@
+/* What a graph's features cost, beside a steady blend of the same three clips. */
+#include "bench.h"
+
+#include <stdlib.h>
+
+enum { CHARACTERS = 1000, TICKS_BETWEEN_SWITCHES = 12 };
+
+typedef enum feature { STEADY, SYNCED, STEERED, CROSSFADED, INERTIALIZED, FEATURES } feature;
+
+typedef struct team {
+    const bench_cast *cast;
+    gait_graph *graph;
+    gait_character *characters[CHARACTERS];
+    gait_pose *pose;
+    gait_matrix *matrices;
+    feature shows;
+    int frame;
+} team;
+
+/* Node 0 is the top, node 1 a sync group, and the players follow. */
+enum { TOP, GROUP, FIRST_PLAYER };
+
+static void build_graph(team *t) {
+    bench_ok(gait_graph_create(NULL, NULL, &t->graph, &bench_error));
+    bench_ok(t->shows <= SYNCED    ? gait_graph_add_blend(t->graph, true, NULL, &bench_error)
+             : t->shows == STEERED ? gait_graph_add_space(t->graph, 1, 1, NULL, &bench_error)
+                                   : gait_graph_add_switch(t->graph, NULL, &bench_error));
+    bool synced = t->shows == SYNCED || t->shows == STEERED;
+    bench_ok(gait_graph_add_sync(t->graph, synced ? GAIT_SYNC_FOOTFALLS : GAIT_SYNC_NONE, NULL,
+                                 &bench_error));
+    gait_play_options play;
+    gait_attach_options how;
+    gait_play_options_init(&play, sizeof play);
+    gait_attach_options_init(&how, sizeof how);
+    play.sync = GROUP;
+    if (t->shows == INERTIALIZED) how.transition = GAIT_TRANSITION_INERTIALIZE;
+    for (int i = 0; i < BENCH_CLIPS; i++) {
+        how.placed = 1, how.x = i;
+        bench_ok(gait_graph_add_player(t->graph, t->cast->clips[i], &play, NULL, &bench_error));
+        bench_ok(gait_graph_attach(t->graph, TOP, FIRST_PLAYER + i, &how, &bench_error));
+    }
+    bench_ok(gait_graph_finish(t->graph, TOP, &bench_error));
+}
+
+/* Transitions follow one another without a break. */
+static void steer(const team *t, gait_character *character, int tick) {
+    if (t->shows == STEERED)
+        bench_ok(gait_character_set_point(character, TOP, tick % 200 / 100.0, 0, &bench_error));
+    if (t->shows >= CROSSFADED && tick % TICKS_BETWEEN_SWITCHES == 0)
+        bench_ok(gait_character_play(character,
+                                     FIRST_PLAYER + tick / TICKS_BETWEEN_SWITCHES % BENCH_CLIPS,
+                                     TICKS_BETWEEN_SWITCHES * BENCH_DT, &bench_error));
+}
+
+static void frame(void *context) {
+    team *t = context;
+    for (int i = 0; i < CHARACTERS; i++) {
+        steer(t, t->characters[i], t->frame + i);
+        gait_character_tick(t->characters[i], BENCH_DT, NULL, NULL);
+        gait_character_pose(t->characters[i], t->pose, NULL);
+        gait_pose_matrices(t->pose, NULL, t->matrices + (ptrdiff_t)i * t->cast->joint_count,
+                           sizeof *t->matrices, NULL);
+    }
+    t->frame++;
+}
+
+static void gather(team *t) {
+    uint64_t seed = 1;
+    build_graph(t);
+    for (int i = 0; i < CHARACTERS; i++) {
+        bench_ok(gait_character_create(t->graph, NULL, &t->characters[i], &bench_error));
+        bench_ok(
+            gait_character_tick(t->characters[i], 10 * bench_random(&seed), NULL, &bench_error));
+    }
+}
+
+void bench_graphs(const bench_cast *cast) {
+    static const char *const keys[] = {NULL, "syncedVsSteady", "spaceVsSteady", "crossfadeVsSteady",
+                                       "inertializedVsSteady"};
+    static const char *const labels[] = {NULL, "Synced by footfalls", "A space, steered each tick",
+                                         "Always crossfading", "Always inertializing"};
+    team *teams = bench_alloc(FEATURES, sizeof *teams);
+    gait_matrix *matrices = bench_alloc((size_t)CHARACTERS * cast->joint_count, sizeof *matrices);
+    gait_pose *pose;
+    bench_job jobs[FEATURES];
+    bench_ok(gait_pose_create(cast->skeleton, NULL, &pose, &bench_error));
+    for (feature i = STEADY; i < FEATURES; i++) {
+        teams[i] = (team){.cast = cast, .pose = pose, .matrices = matrices, .shows = i};
+        gather(&teams[i]);
+        jobs[i] = (bench_job){.run = frame, &teams[i], CHARACTERS};
+    }
+    bench_race(jobs, FEATURES);
+    for (feature i = STEADY; i < FEATURES; i++) {
+        if (i != STEADY)
+            bench_compare(keys[i], labels[i], jobs[i].ns, "a steady blend", jobs[STEADY].ns);
+        for (int k = 0; k < CHARACTERS; k++)
+            gait_character_destroy(teams[i].characters[k]);
+        gait_graph_destroy(teams[i].graph);
+    }
+    gait_pose_destroy(pose);
+    free(matrices);
+    free(teams);
+}
