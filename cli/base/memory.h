@@ -8,7 +8,7 @@
 
 #define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* Appends to an array that began as NULL with a count of 0, and that only this macro has grown. */
 #define APPEND(array, count, item)                                                                 \
