@@ -27,7 +27,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   gait_describe(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d gait.fish completion fish)
 endif()
 
-# For the tests: the same command, but for a reader that crashes or hangs on request.
+# For the tests: the same command, but for a reader that is killed or hangs on request.
 if(GAIT_TESTS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_executable(gait-faulty $<TARGET_OBJECTS:gait-command> ../tests/cli/faulty_reader.c)
   gait_target(gait-faulty)

@@ -1,4 +1,4 @@
-/* Keeping signals from leaving half a file behind, or from going unexplained. */
+/* Keeping signals from leaving half a file behind. */
 #ifndef CLI_BASE_SIGNALS_H
 #define CLI_BASE_SIGNALS_H
 
@@ -12,11 +12,5 @@ bool interrupted(void);
 
 /* Ends the hold. If a signal was noted, it now ends the process. */
 void interrupts_release(void);
-
-/* Until guard_end, a crash, or the passing of `seconds`, ends the process as for bad input, with a
- * message that names the file. For readers that are not ours. */
-void guard_begin(const char *path, unsigned seconds);
-
-void guard_end(void);
 
 #endif

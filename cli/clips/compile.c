@@ -9,11 +9,15 @@ bool document_read(document *opened, const request *asked, const input *files, i
     return document_open(opened, asked, files, count) && document_analyze(opened, asked);
 }
 
-bool document_gather(document *opened, const request *asked) {
+bool document_collect(document *opened, const request *asked) {
     *opened = (document){0};
     input_list inputs = list_inputs(asked, SCENE_FILES);
-    if (!inputs.complete || !document_read(opened, asked, inputs.items, inputs.count)) return false;
-    return opened->count > 0 || FAIL("%s: there is no clip to play", opened->path);
+    return inputs.complete && document_read(opened, asked, inputs.items, inputs.count);
+}
+
+bool document_gather(document *opened, const request *asked) {
+    return document_collect(opened, asked) &&
+           (opened->count > 0 || FAIL("%s: there is no clip to play", opened->path));
 }
 
 void document_keep_only(document *opened, int index) {
@@ -38,10 +42,13 @@ static gait_build_options build_options(const clip *of) {
 bool document_compile(document *opened) {
     if (opened->pack) return true;
     gait_error error;
-    gait_build_options options = build_options(&opened->clips[0]);
-    gait_status status = gait_pack_create(opened->scene, &options, NULL, &opened->pack, &error);
+    gait_build_options options;
+    if (opened->count > 0) options = build_options(&opened->clips[0]);
+    gait_status status = gait_pack_create(opened->scene, opened->count > 0 ? &options : NULL, NULL,
+                                          &opened->pack, &error);
     if (!check(opened->path, status, &error)) return false;
-    for (clip *each = opened->clips; each < opened->clips + opened->count; each++) {
+    for (int i = 0; i < opened->count; i++) {
+        clip *each = &opened->clips[i];
         options = build_options(each);
         status = gait_pack_add_clip(opened->pack, opened->scene, each->animation, &options,
                                     &each->compiled, &error);

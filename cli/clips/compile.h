@@ -16,7 +16,10 @@
  * Close the document even after a failure. */
 bool document_gather(document *opened, const request *asked);
 
-/* The same for some files, which need have no clip. */
+/* The same, but there need be no clip. */
+bool document_collect(document *opened, const request *asked);
+
+/* The same for some of the files. */
 bool document_read(document *opened, const request *asked, const input *files, int count);
 
 /* Sets the document's `pack` and each clip's `compiled`. Those of a pack have been set already. */

@@ -1,16 +1,12 @@
 #include "clips/load.h"
 
 #include "base/report.h"
-#include "base/signals.h"
 #include "clips/document.h"
 #include "clips/takes.h"
 #include "files/paths.h"
 #include "options/shared.h"
 
 #include <gait/io.h>
-
-/* Seconds. Assimp reads some megabytes a second, so this is time for any real character. */
-enum { DEFAULT_TIMEOUT = 120 };
 
 bool is_turned_on_loading(const char *path) {
     return path_is(path, ".bvh");
@@ -41,14 +37,11 @@ bool load_scene(const request *asked, const char *path, bool merging, gait_scene
     if (is_turned_on_loading(path)) set_bvh_options(&given, &options);
 
     gait_error error;
-    bool is_fbx = path_is(path, ".fbx");
-    if (is_fbx) guard_begin(path, (unsigned)setting_number(&given, "timeout", DEFAULT_TIMEOUT));
     gait_status status = gait_scene_load(path, &options, NULL, scene, &error);
-    if (is_fbx) guard_end();
     if (!check(NULL, status, &error)) return false;
 
     for (const option *row = bvh_options.options; row->name; row++)
         if (!is_turned_on_loading(path) && setting_find(&asked->flags, row->name))
             notice("%s: --%s is for BVH files only, and leaves this one as it is", path, row->name);
-    return !(is_fbx || merging) || tidy_takes(*scene, path);
+    return !(path_is(path, ".fbx") || merging) || tidy_takes(*scene, path);
 }

@@ -19,9 +19,9 @@ static const char *kibibytes(size_t bytes) {
 
 static void print_contents(const document *packed, const char *path) {
     const gait_skeleton *skeleton = gait_pack_skeleton(packed->pack);
-    printf("%s: %s and %s in %s\n\n", for_terminal(path), counted(packed->count, "clip"),
+    printf("%s: %s and %s in %s\n%s", for_terminal(path), counted(packed->count, "clip"),
            counted(gait_skeleton_joint_count(skeleton), "joint"),
-           kibibytes(gait_pack_size(packed->pack)));
+           kibibytes(gait_pack_size(packed->pack)), packed->count > 0 ? "\n" : "");
     table rows = {.columns = columns, .column_count = COUNT_OF(columns)};
     for (int i = 0; i < packed->count; i++) {
         const gait_clip *each = packed->clips[i].compiled;
@@ -66,7 +66,7 @@ static bool run(const request *asked) {
     const char *path = setting_text(&asked->flags, "output");
     require_extension("-o", path, PACK_FILES);
     document opened;
-    bool succeeded = document_gather(&opened, asked) &&
+    bool succeeded = document_collect(&opened, asked) &&
                      (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
                      save(&opened, path);
     document_close(&opened);
@@ -83,9 +83,10 @@ const command pack_command = {
     .name = "pack",
     .usage = "FILE_OR_FOLDER... -o OUT.gait",
     .summary = "Compile a skeleton and its clips for the runtime.",
-    .description = "The first file gives the skeleton, and all give clips. The table shows the size "
-                   "of each clip's poses, and the farthest that compiling moved a joint, in "
-                   "character heights.",
+    .description =
+        "The first file gives the skeleton, and all give clips. The table shows the size "
+        "of each clip's poses, and the farthest that compiling moved a joint, in "
+        "character heights.",
     .examples = {{"Every clip of a character", "hero.glb -o hero.gait"},
                  {"A character, and a folder of clips with names and events",
                   "hero.fbx clips/ --config clips.json -o hero.gait"}},

@@ -13,6 +13,8 @@ static const double DEFAULT_RATE = 60; /* Hz; also the least that catches every 
 static const double MOST_ROWS = 1e8;   /* some gigabytes of CSV */
 static const double MOST_DRAWN = 1e6;  /* ticks: over four hours at 60 Hz */
 
+#define HEADER "time,x,y,z,yaw\n"
+
 static bool is_within(const playback *playing, double rate, double most) {
     if (playing->seconds * rate <= most) return true;
     return FAIL("%g s at %g Hz is more than the limit of %.0f ticks; lower --seconds or --rate",
@@ -22,7 +24,7 @@ static bool is_within(const playback *playing, double rate, double most) {
 static bool print_path(playback *playing, double rate, const char *path) {
     output file;
     if (!is_within(playing, rate, MOST_ROWS) || !output_open(&file, path)) return false;
-    fputs("time,x,y,z,yaw\n", file.stream);
+    fputs(HEADER, file.stream);
     for (long tick = 0; tick <= playback_ticks(playing, rate) && output_is_sound(&file); tick++) {
         if (tick > 0 && !playback_advance(playing, tick, rate)) return output_abandon(&file);
         gait_delta at = playing->actor;
@@ -42,13 +44,22 @@ static bool draw_path(playback *playing, double rate, const char *path) {
     return output_close(&file);
 }
 
+/* The path of a file without clips, which is no error. */
+static bool stand_still(const document *opened, const char *path) {
+    static const char rows[] = HEADER "0,0,0,0,0\n";
+    if (path && path_is(path, ".svg")) return FAIL("%s: there is no clip to draw", opened->path);
+    notice("%s: there is no clip to play", opened->path);
+    return write_file(path, rows, sizeof rows - 1);
+}
+
 static bool play(document *opened, const settings *flags) {
+    const char *path = setting_text(flags, "output");
+    if (opened->count == 0) return stand_still(opened, path);
     if (!setting_find(flags, "clip")) document_keep_only(opened, document_default_clip(opened));
     if (!document_compile(opened)) return false;
     if (opened->count == 1 && !gait_clip_motion(opened->clips->compiled))
         notice("%s goes nowhere: %s", clip_place(opened->clips), opened->clips->summary.reason);
 
-    const char *path = setting_text(flags, "output");
     double rate = setting_number(flags, "rate", DEFAULT_RATE);
     playback playing;
     bool succeeded =
@@ -74,7 +85,7 @@ static bool run(const request *asked) {
     if (path && *path_extension(path)) require_extension("-o", path, ".csv .svg");
     check_weights(&asked->flags);
     document opened;
-    bool succeeded = document_gather(&opened, asked) && play(&opened, &asked->flags);
+    bool succeeded = document_collect(&opened, asked) && play(&opened, &asked->flags);
     document_close(&opened);
     return succeeded;
 }
@@ -105,7 +116,8 @@ const command trace_command = {
     .description = "The CSV has the columns time,x,y,z,yaw. It starts from a row of zeros, and its "
                    "yaw is in radians and unwrapped. The file may be a pack.",
     .examples = {{"One cycle", "hero.glb --clip walk"},
-                 {"Eight laps of a turn, as a picture", "hero.glb --clip arc_left --seconds 8 -o arc.svg"},
+                 {"Eight laps of a turn, as a picture",
+                  "hero.glb --clip arc_left --seconds 8 -o arc.svg"},
                  {"A blend, with the feet in step",
                   "hero.glb --clip walk --weight 0.7 --clip run --weight 0.3 --sync"}},
     .groups = {&own, &compile_options, DOCUMENT_OPTIONS},

@@ -10,8 +10,6 @@ static const option inputs[] = {
      .help = "Let a glTF refer to files in this folder, besides those in its own."},
     {"jobs", OPTION_INTEGER, "N", "Cores to use (all). Results do not depend on it.", .least = 1,
      .most = 1024, .letter = 'j'},
-    {"timeout", OPTION_INTEGER, "SECONDS",
-     "Give up on an FBX file that takes longer to read (120).", .least = 1, .most = 86400},
     {0}};
 
 static const option extraction[] = {

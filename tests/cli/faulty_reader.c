@@ -1,4 +1,4 @@
-/* Stands in for gait_scene_load in gait-faulty, and fails as a reader that is not ours might, by
+/* Stands in for gait_scene_load in gait-faulty, and is killed or hangs, by
  * the name of the file. */
 #include <gait/io.h>
 
@@ -14,10 +14,8 @@ loader real_load __asm__("__real_gait_scene_load"), faulty_load __asm__("__wrap_
 
 gait_status faulty_load(const char *path, const gait_load_options *options,
                         const gait_allocator *allocator, gait_scene **scene, gait_error *error) {
-    if (strcmp(path, "crash.fbx") == 0) raise(SIGSEGV);
     if (strcmp(path, "huge.fbx") == 0) raise(SIGKILL); /* as when memory runs out */
     /* The file is a pipe: the test that opens it knows that the hang has begun. */
     if (strcmp(path, "watched.fbx") == 0 && fopen(path, "rb")) pause();
-    if (strcmp(path, "hang.fbx") == 0) pause();
     return real_load(path, options, allocator, scene, error);
 }

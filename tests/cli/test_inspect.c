@@ -79,6 +79,9 @@ TEST(a_file_without_clips_is_no_error) {
     assert_int_equal(json_object_array_length(INSPECT("still.glb")), 0);
     assert_contains(OUTPUT_OF("inspect", "still.glb"), "no clips");
     assert_contains(OUTPUT_OF("extract", "still.glb", "-o", "out.glb"), "no clips");
+    assert_string_equal(OUTPUT_OF("trace", "still.glb"), "time,x,y,z,yaw\n0,0,0,0,0\n");
+    assert_contains(OUTPUT_OF("pack", "still.glb", "-o", "still.gait"), "0 clips and 5 joints");
+    assert_contains(OUTPUT_OF("inspect", "still.gait"), "no clips");
 }
 
 TEST(names_stay_text) {

@@ -137,7 +137,7 @@ TEST(names_stay_text_in_the_picture) {
 
 TEST(what_cannot_be_played_is_refused) {
     put_scene("still.glb", stick_figure());
-    assert_exit(GAIT("trace", "still.glb"), 1, "still.glb: there is no clip");
+    assert_exit(GAIT("trace", "still.glb", "-o", "still.svg"), 1, "still.glb: there is no clip");
     put_cases("cases.glb");
     assert_exit(GAIT("trace", "cases.glb", "-o", "path.png"), 2, ".csv .svg");
     assert_exit(GAIT("trace", "cases.glb", "--seconds", "1e7", "-o", "path.csv"), 1, "limit");

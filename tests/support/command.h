@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 /* The demo character, which the build writes. */
-#define HERO_FILE BUILD_DIR "/hero.glb"
+#define HERO_FILE (BUILD_DIR "/hero.glb")
 
 /* It lasts until the next run. */
 typedef struct command_run {
