@@ -6,6 +6,7 @@
 /* Has the mix say what the state plays, so that there is a pose before the next tick. */
 static void stand(gait_character *character) {
     character->span_count = 0;
+    character->settled = false;
     gt_graph_choose(character, 0, 0);
     character->span_count = 0;
     character->polling = character->mode_unpolled = false;
@@ -34,6 +35,7 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     size_t size = 0, steps_size = (size_t)graph->step_capacity * sizeof(gt_step);
     gt_reserve(&size, sizeof(gait_character));
     size_t state = gt_reserve(&size, graph->state_size);
+    size_t voices = gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_voice));
     size_t spans = gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_span));
     size_t steps = gt_reserve(&size, graph->inertializes ? 2 * steps_size : steps_size);
     size_t history = gt_reserve(&size, graph->history_size);
@@ -42,6 +44,7 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     gait_character *made = (void *)bytes;
     made->graph = graph;
     made->state = (void *)(bytes + state);
+    made->voices = (void *)(bytes + voices);
     made->spans = (void *)(bytes + spans);
     made->mix = gt_mix_view((void *)(bytes + steps), graph->step_capacity);
     made->mix.keep_speed = graph->keep_speed;

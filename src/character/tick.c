@@ -28,6 +28,7 @@ static double next_piece(gait_character *character, double start, double left) {
     double smoothing = gt_inertia_left(&state->inertia, state->clock + start);
     gt_horizon horizon = {smoothing > 0 ? smoothing : INFINITY, smoothing > 0};
     if (root->kind->look_ahead) root->kind->look_ahead(character, root, &horizon);
+    character->settled = false;
     state->steered = horizon.seconds < INFINITY;
     double seconds = gt_min(left, horizon.seconds);
     if (horizon.fading && seconds > LONGEST_FADE) {

@@ -160,6 +160,7 @@ static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) 
 }
 
 static const gt_kind SPACE = {.name = "blend space",
+                              .steady = true,
                               .admit = admit,
                               .prepare = prepare,
                               .init = init,

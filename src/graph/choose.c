@@ -1,5 +1,8 @@
-/* One piece of a tick: the tree chooses its steps. */
+/* One piece of a tick: the tree chooses its steps, and then the players' times move on. */
+#include "graph/spans.h"
 #include "graph/sync.h"
+
+#include <string.h>
 
 gait_status gt_character_find(const gait_character *character, int id, const gt_kind *kind,
                               gt_node **node, gait_error *error) {
@@ -7,63 +10,73 @@ gait_status gt_character_find(const gait_character *character, int id, const gt_
     return gt_graph_find(character->graph, id, kind, node, error);
 }
 
-/* The span of an earlier piece that this stretch goes on from, or NULL. */
-static gt_span *span_before(const gt_tick *tick, const gt_node *node, const gt_cues *cues) {
-    gait_character *character = tick->character;
-    for (int i = 0; i < character->span_count; i++)
-        if (character->spans[i].node == node->id && character->spans[i].cues == cues)
-            return &character->spans[i];
-    return NULL;
-}
-
-void gt_tick_span(gt_tick *tick, const gt_node *node, const gt_cues *cues, gt_stretch stretch,
-                  double influence) {
-    gait_character *character = tick->character;
-    gt_span *span = tick->start > 0 ? span_before(tick, node, cues) : NULL;
-    if (span) {
-        span->stretch.after = stretch.after;
-        span->stretch.laps += stretch.laps;
-        span->stretch.travel += stretch.travel;
-        if (span->stretch.direction == 0) span->stretch.direction = stretch.direction;
-    } else {
-        if (character->span_count == character->mix.capacity) return;
-        span = &character->spans[character->span_count++];
-        span->cues = cues;
-        span->stretch = stretch;
-        span->start = (float)tick->start;
-        span->node = node->id;
-    }
-    span->end = (float)(tick->start + fabs(tick->dt));
-    span->influence = (float)influence;
+/* As gt_step_of, but in place: building a step and copying it takes several times as long. */
+gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *share) {
+    gait_mix *mix = &tick->character->mix;
+    gt_step *step = &mix->steps[mix->count++];
+    step->clip = clip, step->pose = NULL, step->motion = NULL;
+    step->timeline = (gt_timeline){clip ? clip->from : 0, clip ? clip->to : 0, GAIT_WRAP_LOOP};
+    step->time = step->time_before = step->timeline.from;
+    step->fade_start = 0, step->fade_end = 1;
+    step->nested = 0;
+    memset(step->axes, GAIT_AXIS_EXTRACTED, sizeof step->axes);
+    step->zero_root_rotation = false;
+    step->weight_before = share->before;
+    step->weight = share->after;
+    step->root_weight = share->root_weight;
+    step->mask = share->mask;
+    step->join = share->join;
+    return step;
 }
 
 gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_share *share,
                       const gt_cues *cues, gt_playhead *playhead, double seconds) {
     gt_step *step = gt_tick_step(tick, cues->clip, share);
     step->timeline = cues->timeline;
-    step->time_before = playhead->at;
-    step->time = playhead->at + seconds;
-    gt_moment after = gt_cues_fold(cues, step->time);
-    gt_stretch stretch = {playhead->at,
-                          after.time,
-                          after.lap,
-                          seconds,
-                          (int8_t)((seconds > 0) - (seconds < 0)),
-                          playhead->fresh != 0};
-    gt_tick_span(tick, node, cues, stretch, share->influence);
-    playhead->at = after.time;
-    if (seconds != 0) playhead->fresh = 0;
+    gt_span_play(gt_span_open(tick, node, cues, playhead, share->influence), step, playhead,
+                 seconds);
     return step;
 }
 
-void gt_graph_choose(gait_character *character, double dt, double start) {
+/* Puts the voices of each sync group side by side. */
+static void gather_groups(gt_voice *voices, int count) {
+    for (int next = 1; next < count; next++) {
+        const gt_node *group = voices[next - 1].player->group;
+        for (int i = next + 1; group && voices[next].player->group != group && i < count; i++) {
+            if (voices[i].player->group != group) continue;
+            gt_voice other = voices[next];
+            voices[next] = voices[i];
+            voices[i] = other;
+        }
+    }
+}
+
+static void walk_tree(gt_tick *tick) {
     static const gt_share whole = {
         .before = 1, .after = 1, .root_weight = 1, .influence = 1, .rate = 1};
-    gt_follower followers[GT_MAX_FOLLOWERS];
-    gt_tick tick = {character, dt, start, followers, 0};
-    const gt_node *root = character->graph->root;
-    character->mix.count = 0;
+    gait_character *character = tick->character;
+    const gait_graph *graph = character->graph;
+    character->mix.count = character->voice_count = 0;
+    graph->root->kind->choose(tick, graph->root, &whole);
+    gather_groups(character->voices, character->voice_count);
+    character->settled = graph->steady && !character->state->steered;
+}
+
+void gt_graph_choose(gait_character *character, double dt, double start) {
+    gt_tick tick = {character, dt, start};
     character->piece_seconds = fabs(dt);
-    root->kind->choose(&tick, root, &whole);
-    if (tick.follower_count > 0) gt_sync_advance(&tick);
+    if (!character->settled) walk_tree(&tick);
+    const gt_voice *voice = character->voices, *end = voice + character->voice_count;
+    while (voice < end) {
+        const gt_player *player = voice->player;
+        if (player->group) {
+            voice = gt_sync_advance(&tick, voice, end);
+            continue;
+        }
+        gt_playhead *playhead = gt_player_playhead(character, player);
+        gt_span *span =
+            gt_span_open(&tick, &player->node, &player->cues, playhead, voice->influence);
+        gt_span_play(span, voice->step, playhead, dt * voice->speed);
+        voice++;
+    }
 }

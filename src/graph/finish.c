@@ -44,6 +44,7 @@ static gait_status prepare_tree(gait_graph *graph, gt_node *node, setting at, ga
 }
 
 static void lay_out(gait_graph *graph) {
+    graph->steady = true;
     graph->state_size = sizeof(gt_state);
     graph->history_size = sizeof(gt_history);
     for (int i = 0; i < graph->node_count; i++)
@@ -55,6 +56,7 @@ static void lay_out(gait_graph *graph) {
         node->state = gt_reserve(&graph->state_size, node->state_size);
         node->history = gt_reserve(&graph->history_size, node->history_size);
         if (node->kind->choose) graph->step_capacity += node->step_count;
+        if (node->kind->choose && !node->kind->steady) graph->steady = false;
         if (node->kind->adjust_root) graph->root_adjusters[graph->root_adjuster_count++] = node;
         if (node->kind->adjust_pose) graph->pose_adjusters[graph->pose_adjuster_count++] = node;
     }

@@ -23,14 +23,24 @@ typedef struct gt_history {
     double clock; /* at the last pose */
 } gt_history;
 
+/* A player that has weight. Its time moves on once the whole tree has chosen. */
+typedef struct gt_voice {
+    const struct gt_player *player;
+    gt_step *step;
+    double influence;
+    double speed; /* of the clip's clock, unless its sync group has another */
+} gt_voice;
+
 struct gait_character {
     const gait_graph *graph;
     gt_state *state;
 
-    /* What the last tick chose. It is no part of a snapshot, and no tick may depend on it. */
+    /* What the last tick chose. It is no part of a snapshot, and no result may depend on it. */
     gait_mix mix; /* of its last piece; if the graph inertializes, as many spare steps follow */
     gt_span *spans;
-    int span_count;
+    gt_voice *voices;
+    int span_count, voice_count;
+    bool settled; /* the tree would choose the same steps and voices again */
     bool polling, mode_unpolled;
     double dt, piece_seconds;
     gait_delta delta;
@@ -45,8 +55,6 @@ struct gt_tick {
     gait_character *character;
     double dt;    /* of this piece; negative in reverse */
     double start; /* seconds of the tick before it. A node may jump only when this is 0. */
-    struct gt_follower *followers; /* synced players, whose times come last */
-    int follower_count;
 };
 
 static inline void *gt_state_of(const gait_character *character, const gt_node *node) {
@@ -76,21 +84,7 @@ static inline gt_played gt_character_played(const gait_character *character, dou
 }
 
 /* Appends a step with the share's weights, that stands at the start of `clip` (NULL: no source). */
-static inline gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *share) {
-    gait_mix *mix = &tick->character->mix;
-    gt_step *step = &mix->steps[mix->count++];
-    *step = gt_step_of(clip);
-    step->weight_before = share->before;
-    step->weight = share->after;
-    step->root_weight = share->root_weight;
-    step->mask = share->mask;
-    step->join = share->join;
-    return step;
-}
-
-/* Notes a stretch of a clip that a node has played in this piece, for its events. */
-void gt_tick_span(gt_tick *tick, const gt_node *node, const gt_cues *cues, gt_stretch stretch,
-                  double influence);
+gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *share);
 
 /* All that a leaf does to play a clip: moves the playhead by `seconds` of the clip's clock, notes
  * the span, and returns the step, whose axes the caller may set. */

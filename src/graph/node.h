@@ -55,6 +55,9 @@ typedef struct gt_attachment {
 /* Any function may be NULL. Nothing can fail in a tick: check input where it is set. */
 typedef struct gt_kind {
     const char *name; /* for messages */
+    /* Whether `choose` does the same until it is steered or its horizon comes, and moves no time
+     * but that of fades. If all of a graph's do, most ticks skip the tree. */
+    bool steady;
     /* Checks, and may complete, how its next child hangs. Without this it takes no children. */
     gait_status (*admit)(const gt_node *node, gt_attachment *attachment, gait_error *error);
     /* When the graph is finished, and after its children: checks, and sets the sizes. It may run
@@ -105,6 +108,7 @@ struct gait_graph {
     int root_adjuster_count, pose_adjuster_count;
     int step_capacity;
     bool keep_speed;
+    bool steady;       /* whether all that choose are */
     bool inertializes; /* a kind that calls gt_character_inertialize sets it in `prepare` */
     const gait_skeleton *skeleton; /* NULL if it has no clips */
     size_t state_size, history_size;

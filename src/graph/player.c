@@ -34,7 +34,7 @@ static void enter(gait_character *character, const gt_node *node) {
 
 static double playhead_of(const gait_character *character, const gt_player *player) {
     if (player->group) return gt_sync_playhead(character, player);
-    return ((const gt_player_state *)gt_state_of(character, &player->node))->playhead.at;
+    return gt_player_playhead(character, player)->at;
 }
 
 static double remaining(const gait_character *character, const gt_node *node) {
@@ -48,23 +48,21 @@ static double remaining(const gait_character *character, const gt_node *node) {
 static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(tick->character, node);
-    double speed = state->speed * share->rate;
-    gt_step *step;
-    if (player->group) {
-        step = gt_tick_step(tick, player->cues.clip, share);
-        step->timeline = player->cues.timeline;
-        tick->followers[tick->follower_count++] =
-            (gt_follower){player, step, share->influence, speed * player->pace};
-    } else {
-        step = gt_tick_play(tick, node, share, &player->cues, &state->playhead, tick->dt * speed);
-    }
+    gt_step *step = gt_tick_step(tick, player->cues.clip, share);
+    tick->character->voices[tick->character->voice_count++] =
+        (gt_voice){player, step, share->influence, state->speed * share->rate};
+    step->timeline = player->cues.timeline;
     step->motion = player->motion;
     memcpy(step->axes, state->axes, sizeof step->axes);
     step->zero_root_rotation = state->zero_root_rotation != 0;
 }
 
-const gt_kind gt_player_kind = {
-    .name = "player", .init = init, .enter = enter, .remaining = remaining, .choose = choose};
+const gt_kind gt_player_kind = {.name = "player",
+                                .steady = true,
+                                .init = init,
+                                .enter = enter,
+                                .remaining = remaining,
+                                .choose = choose};
 
 gt_vec gt_player_velocity(const gt_player *player) {
     gt_step step = gt_step_of(player->cues.clip);
@@ -182,6 +180,7 @@ gait_status gait_character_set_axis(gait_character *character, int player, gait_
     if ((unsigned)axis >= GT_AXES)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis", (int)axis);
     state->axes[axis] = (uint8_t)mode;
+    character->state->steered = true;
     return GAIT_OK;
 }
 
@@ -190,5 +189,6 @@ gait_status gait_character_zero_root_rotation(gait_character *character, int pla
     gt_player_state *state;
     GT_TRY(find_state(character, player, &state, error));
     state->zero_root_rotation = zero;
+    character->state->steered = true;
     return GAIT_OK;
 }

@@ -24,7 +24,7 @@ typedef struct gt_player {
 } gt_player;
 
 typedef struct gt_player_state {
-    gt_playhead playhead; /* a synced player's place is its group's, and only `fresh` counts */
+    gt_playhead playhead; /* a synced player takes its place from its group as it plays */
     double speed;
     uint8_t axes[GT_AXES];
     uint32_t zero_root_rotation;
@@ -35,6 +35,11 @@ extern const gt_kind gt_player_kind;
 /* The node as a player, or NULL if it is of another kind. */
 static inline const gt_player *gt_as_player(const gt_node *node) {
     return node->kind == &gt_player_kind ? (const gt_player *)node : NULL;
+}
+
+static inline gt_playhead *gt_player_playhead(const gait_character *character,
+                                              const gt_player *player) {
+    return &((gt_player_state *)gt_state_of(character, &player->node))->playhead;
 }
 
 /* Its mean velocity over its range, in its own moving frame, as its options have it play. */

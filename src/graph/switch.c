@@ -7,6 +7,7 @@ static void init(gait_character *character, const gt_node *node) {
 }
 
 static const gt_kind SWITCH = {.name = "switch",
+                               .steady = true,
                                .admit = gt_blend_admit_plain,
                                .prepare = gt_blend_prepare,
                                .init = init,

@@ -1,5 +1,9 @@
 #include "graph/sync.h"
 
+#include "graph/spans.h"
+
+enum { MAX_PLAYERS = 256 }; /* in a group: finding their beats compares each with each */
+
 /* A piece that passes more beats than this goes the rest of its way at the mean rate. */
 enum { MAX_BEATS = 64 };
 
@@ -68,9 +72,9 @@ void gt_sync_seek(gait_character *character, const gt_player *player, double pla
         player->pace < 0 ? (phase){-beat - 1, 1 - share} : (phase){beat, share};
 }
 
-/* The followers of one group. */
+/* The voices of one group. */
 typedef struct band {
-    const gt_follower *followers;
+    const gt_voice *voices;
     int count;
 } band;
 
@@ -78,9 +82,9 @@ typedef struct band {
 static inline double beat_length(band all, int64_t beat) {
     double sum = 0;
     for (int i = 0; i < all.count; i++) {
-        const gt_player *player = all.followers[i].player;
+        const gt_player *player = all.voices[i].player;
         const double *at = place_of(player, beat).at;
-        sum += (all.followers[i].influence + FAINT) *
+        sum += (all.voices[i].influence + FAINT) *
                gt_max((at[1] - at[0]) * fabs(player->pace), BRIEFEST);
     }
     return sum;
@@ -100,63 +104,50 @@ static phase advanced(band all, phase now, double time) {
     return (phase){now.beat % (int64_t)COUNTLESS + (int64_t)floor(beats), beats - floor(beats)};
 }
 
-static void advance_group(gt_tick *tick, band all) {
-    phase *state = gt_state_of(tick->character, all.followers[0].player->group);
-    double speed = 0;
-    for (int i = 0; i < all.count; i++)
-        speed += (all.followers[i].influence + FAINT) * all.followers[i].speed;
-    double time = tick->dt * speed;
-    phase before = *state, after = advanced(all, before, time);
-    *state = after;
-    double beats = (double)(after.beat - before.beat) + (after.share - before.share);
-    for (int i = 0; i < all.count; i++) {
-        const gt_follower *follower = &all.followers[i];
-        const gt_player *player = follower->player;
-        const gt_cues *cues = &player->cues;
-        gt_playhead *own =
-            &((gt_player_state *)gt_state_of(tick->character, &player->node))->playhead;
-        gt_moment from = moment_of(player, before), to = moment_of(player, after);
-        double way = time * player->pace;
-        double laps = to.lap - from.lap, period = cues->end - cues->timeline.from;
-        double travel = cues->timeline.wrap != GAIT_WRAP_ONCE
-                            ? to.time - from.time + laps * period
-                            : copysign(beats * period / player->beats.count, way);
-        gt_stretch stretch = {
-            from.time, to.time, laps, travel, (int8_t)((way > 0) - (way < 0)), own->fresh != 0};
-        follower->step->time_before = from.time;
-        follower->step->time = to.time + laps * period;
-        gt_tick_span(tick, &player->node, cues, stretch, follower->influence);
-        if (way != 0) own->fresh = 0;
+/* The sign of `time` says in which direction the group went. */
+static void follow(gt_tick *tick, const gt_voice *voice, phase before, phase after, double time) {
+    const gt_player *player = voice->player;
+    const gt_cues *cues = &player->cues;
+    gt_playhead *playhead = gt_player_playhead(tick->character, player);
+    gt_moment from = moment_of(player, before), to = moment_of(player, after);
+    double way = time * player->pace, period = cues->end - cues->timeline.from;
+    to.lap -= from.lap;
+    voice->step->time_before = playhead->at = from.time;
+    voice->step->time = to.time + to.lap * period;
+    double travel = voice->step->time - from.time;
+    if (cues->timeline.wrap == GAIT_WRAP_ONCE) {
+        double beats = (double)(after.beat - before.beat) + (after.share - before.share);
+        travel = copysign(beats * period / player->beats.count, way);
     }
+    gt_span *span = gt_span_open(tick, &player->node, cues, playhead, voice->influence);
+    gt_span_reach(span, playhead, to, travel, way);
 }
 
-void gt_sync_advance(gt_tick *tick) {
-    gt_follower *followers = tick->followers;
-    for (int first = 0, next = 0; first < tick->follower_count; first = next) {
-        const gt_node *wanted = followers[first].player->group;
-        for (int i = first; i < tick->follower_count; i++) {
-            if (followers[i].player->group != wanted) continue;
-            if (i != next) {
-                gt_follower other = followers[next];
-                followers[next] = followers[i];
-                followers[i] = other;
-            }
-            next++;
-        }
-        advance_group(tick, (band){followers + first, next - first});
-    }
+const gt_voice *gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_voice *end) {
+    const gt_node *node = first->player->group;
+    const gt_voice *last = first;
+    double speed = 0;
+    for (; last < end && last->player->group == node; last++)
+        speed += (last->influence + FAINT) * last->speed * last->player->pace;
+    phase *state = gt_state_of(tick->character, node);
+    phase before = *state;
+    phase after = advanced((band){first, (int)(last - first)}, before, tick->dt * speed);
+    *state = after;
+    for (const gt_voice *voice = first; voice < last; voice++)
+        follow(tick, voice, before, after, tick->dt * speed);
+    return last;
 }
 
 static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) {
-    gt_player *players[GT_MAX_FOLLOWERS];
-    int count = 0, synced = 0;
+    gt_player *players[MAX_PLAYERS];
+    int count = 0;
     for (int i = 0; i < graph->node_count; i++) {
         const gt_player *player = gt_as_player(graph->nodes[i]);
-        if (!player || !player->group) continue;
-        if (++synced > GT_MAX_FOLLOWERS)
-            return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d synced players",
-                           GT_MAX_FOLLOWERS);
-        if (player->group == node) players[count++] = (gt_player *)graph->nodes[i];
+        if (!player || player->group != node) continue;
+        if (count == MAX_PLAYERS)
+            return GT_NODE_FAIL(error, node, GAIT_ERROR_LIMIT, "it takes at most %d players",
+                                MAX_PLAYERS);
+        players[count++] = (gt_player *)graph->nodes[i];
     }
     ((group *)node)->first = count > 0 ? players[0] : NULL;
     node->state_size = count > 0 ? sizeof(phase) : 0;

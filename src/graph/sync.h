@@ -6,21 +6,12 @@
 
 #include "graph/player.h"
 
-enum { GT_MAX_FOLLOWERS = 256 }; /* synced players in a graph; a tick lists them on its stack */
-
-/* A synced player that plays in this piece of the tick. */
-typedef struct gt_follower {
-    const gt_player *player;
-    gt_step *step;
-    double influence;
-    double speed; /* as a multiple of its own */
-} gt_follower;
-
 /* Finds the group of that number. It is NULL for GAIT_NONE, and for one that syncs nothing. */
 gait_status gt_sync_find(const gait_graph *graph, int id, const gt_node **found, gait_error *error);
 
-/* Advances the groups of the tick's followers, and gives their steps their times. */
-void gt_sync_advance(gt_tick *tick);
+/* Advances the first voice's group, whose voices are side by side, and gives their steps their
+ * times. Returns the voice after them. */
+const gt_voice *gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_voice *end);
 
 double gt_sync_playhead(const gait_character *character, const gt_player *player);
 

@@ -12,6 +12,7 @@ static void init(gait_character *character, const gt_node *node) {
 }
 
 static const gt_kind BLEND = {.name = "blend",
+                              .steady = true,
                               .admit = admit,
                               .prepare = gt_blend_prepare,
                               .init = init,
