@@ -34,4 +34,7 @@ if(with_assimp)
     GT_ASSIMP_FOLDER="$<TARGET_FILE_DIR:assimp::assimp>"
     GT_ASSIMP_MAJOR=${assimp_VERSION_MAJOR} GT_ASSIMP_MINOR=${assimp_VERSION_MINOR})
   target_link_libraries(gait-io PRIVATE ${CMAKE_DL_LIBS})
+  if(GAIT_TESTS)
+    target_compile_definitions(gait-io INTERFACE $<BUILD_INTERFACE:GAIT_TESTS_FBX>)
+  endif()
 endif()

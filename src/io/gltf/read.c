@@ -91,6 +91,10 @@ static gait_status check_version(const gt_json *root, gait_error *error) {
     if (!gt_json_is(asset, GT_JSON_OBJECT))
         return GT_FAIL(error, GAIT_ERROR_DATA, "asset: it is missing, so this JSON is no glTF");
     GT_TRY(gt_json_member(asset, "version", GT_JSON_STRING, GT_REQUIRED, &version, error));
+    const char *least = gt_json_text(asset, "minVersion");
+    if (least && strncmp(least, "2.", 2) == 0 && strcmp(least, "2.0") != 0)
+        return GT_JSON_FAIL(error, GAIT_ERROR_UNSUPPORTED, gt_json_get(asset, "minVersion"),
+                            "it needs glTF %s; gait reads glTF 2.0", least);
     if (strcmp(version->text, "2") == 0 || strncmp(version->text, "2.", 2) == 0) return GAIT_OK;
     return GT_JSON_FAIL(error, GAIT_ERROR_UNSUPPORTED, version, "glTF %s; gait reads glTF 2",
                         version->text);

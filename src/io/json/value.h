@@ -49,9 +49,11 @@ static inline const gt_json *gt_json_next(const gt_json *container, const gt_jso
     return item + item->span < container + container->span ? item + item->span : NULL;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here */
 #define GT_JSON_EACH(item, container)                                                              \
     for (const gt_json *item = gt_json_first(container); (item);                                   \
          (item) = gt_json_next(container, item))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* An object's member. Of two with one key, the last counts. */
 const gt_json *gt_json_get(const gt_json *object, const char *key);

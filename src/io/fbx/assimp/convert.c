@@ -24,7 +24,8 @@ gait_status gt_fbx_convert(const void *input, gt_arena *arena, gt_bytes *result,
                            gait_error *error) {
     gt_converter converter = {.input = input, .arena = arena};
     gt_bytes glb;
-    GT_TRY(gt_fbx_import(&converter, error));
+    /* With pivots as nodes, assimp applies some twice, and joints end up metres off. */
+    GT_TRY(gt_fbx_import(&converter, false, &converter.source, error));
     GT_TRY(gait_scene_create(NULL, &converter.scene, error));
     GT_TRY(gt_fbx_add_nodes(&converter, error));
     GT_TRY(gt_fbx_add_takes(&converter, error));

@@ -17,7 +17,9 @@ typedef struct gt_assimp {
 
 typedef struct gt_fbx_node {
     const struct aiNode *source;
-    int skin; /* of its meshes, or GAIT_NONE */
+    int skin;     /* of its meshes, or GAIT_NONE */
+    bool sparse;  /* it has keys far apart */
+    bool chained; /* its keys take its pivots into account */
 } gt_fbx_node;
 
 typedef struct gt_converter {
@@ -25,8 +27,9 @@ typedef struct gt_converter {
     gt_arena *arena;
     gt_assimp assimp;
     const struct aiScene *source;
-    double metres; /* in one of the file's units */
-    gt_quat turn;  /* from the file's axes to glTF's; it goes into the top nodes */
+    const struct aiScene *unfolded; /* the same with pivots as nodes, once that is needed */
+    double metres;                  /* in one of the file's units */
+    gt_quat turn;                   /* from the file's axes to glTF's; it goes into the top nodes */
     gait_scene *scene;
     gt_fbx_node *nodes; /* as the scene numbers them: depth first */
     int node_count;     /* of those; the scene may end with one more, above several top joints */
@@ -36,8 +39,9 @@ typedef struct gt_converter {
     json_object *textures; /* what became of each image's path */
 } gt_converter;
 
-/* Opens assimp, and sets `assimp` and `source`. */
-gait_status gt_fbx_import(gt_converter *converter, gait_error *error);
+/* Opens assimp, sets `assimp`, and imports the file with its pivots as nodes or folded away. */
+gait_status gt_fbx_import(gt_converter *converter, bool unfold, const struct aiScene **scene,
+                          gait_error *error);
 
 /* A number in assimp's metadata, or `otherwise`. */
 double gt_fbx_number(const struct aiMetadata *metadata, const char *key, double otherwise);
@@ -71,6 +75,30 @@ gait_status gt_fbx_add_skins(gt_converter *converter, gait_error *error);
 gait_status gt_fbx_warn(gt_converter *converter, gait_error *error);
 gait_status gt_fbx_write_materials(gt_converter *converter, gait_error *error);
 gait_status gt_fbx_write_meshes(gt_converter *converter, gait_error *error);
+
+/* A track with no keys yet. */
+static inline gt_track gt_fbx_track(int node, int property) {
+    return (gt_track){.width = gt_property_width(property),
+                      .node = node,
+                      .property = property,
+                      .origin = GAIT_NONE};
+}
+
+/* Sets a key's value to the track's one of the parts. */
+void gt_fbx_set_key(gt_track *track, int key, const gt_trs *parts);
+
+/* A channel's keys. A property that it lacks gets a track with none. */
+gait_status gt_fbx_read_channel(gt_converter *converter, const struct aiAnimation *take,
+                                const struct aiNodeAnim *channel, int node,
+                                gt_track tracks[GT_PROPERTIES], gait_error *error);
+
+#define GT_FBX_LINK_MARK                                                                           \
+    "_$AssimpFbx$_" /* between a node's name and that of a link of its chain                       \
+                     */
+
+/* The same for a node with pivots, whose links have the channels. */
+gait_status gt_fbx_read_chain(gt_converter *converter, const struct aiAnimation *take, int node,
+                              gt_track tracks[GT_PROPERTIES], gait_error *error);
 
 /* The texture of an image's path; GAIT_NONE, with a notice, if the image cannot be had. */
 gait_status gt_fbx_texture(gt_converter *converter, const char *path, int *texture,

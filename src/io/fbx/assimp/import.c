@@ -68,20 +68,20 @@ static gait_status explain(const gt_input *input, const char *cause, gait_error 
     return GT_FAIL(error, GAIT_ERROR_DATA, "assimp cannot read it: %s", cause);
 }
 
-gait_status gt_fbx_import(gt_converter *converter, gait_error *error) {
+gait_status gt_fbx_import(gt_converter *converter, bool unfold, const struct aiScene **scene,
+                          gait_error *error) {
     library assimp = {.lacking = false};
     GT_TRY(open_library(&assimp, &converter->assimp, error));
     struct aiPropertyStore *settings = assimp.create_store();
-    /* With pivots as nodes of their own, joints end up metres off. */
-    assimp.set(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    assimp.set(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, unfold);
     /* A curve that holds still is part of its take: it gives the take its length. */
     assimp.set(settings, AI_CONFIG_IMPORT_FBX_OPTIMIZE_EMPTY_ANIMATION_CURVES, 0);
     const char *text = (const char *)converter->input->bytes;
     size_t mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    converter->source = assimp.import(text + mark, (unsigned)(converter->input->size - mark),
-                                      aiProcess_Triangulate, "fbx", settings);
+    *scene = assimp.import(text + mark, (unsigned)(converter->input->size - mark),
+                           aiProcess_Triangulate, "fbx", settings);
     /* A scene without a mesh is flagged as incomplete, and is just what a clip is. */
-    if (converter->source && converter->source->mRootNode) return GAIT_OK;
+    if (*scene && (*scene)->mRootNode) return GAIT_OK;
     return explain(converter->input, assimp.cause(), error);
 }
 

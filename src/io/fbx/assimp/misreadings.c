@@ -3,18 +3,10 @@
 
 #include "io/fbx/scan.h"
 
-#include <string.h>
-
-/* Seconds between two keys past which a curve is no baked one: over a frame at 24 a second. */
-#define SPARSE_GAP 0.06
-
-/* What a value must change by over such a gap for the curve's shape to show: 1 cm or 1 degree. */
-#define VISIBLE_CHANGE 0.01
-
 /* FBX's InheritType. glTF has only the second; the last is Maya's "segment scale compensate". */
 enum { SCALE_AFTER_ROTATION, SCALE_BEFORE_ROTATION, SCALE_NOT_INHERITED };
 
-/* What is true of a node. */
+/* What is true of a node. ANIMATED leaves out those whose keys take their pivots into account. */
 enum { ANIMATED = 1, PARENT = 2, HAS_MESH = 4, SCALED = 8, STRETCHED = 16 };
 
 static unsigned char scale_marks(const float *scale) {
@@ -35,7 +27,7 @@ static void mark_nodes(const gt_converter *converter, unsigned char *marks) {
     for (int i = 0; i < scene->animation_count; i++) {
         for (int j = 0; j < scene->animations[i].track_count; j++) {
             const gt_track *track = &scene->animations[i].tracks[j];
-            marks[track->node] |= ANIMATED;
+            if (!converter->nodes[track->node].chained) marks[track->node] |= ANIMATED;
             for (int key = 0; key < track->count && track->property == GAIT_SCALE; key++)
                 marks[track->node] |= scale_marks(gt_track_value(track, key));
         }
@@ -91,30 +83,16 @@ static gait_status warn_of_scales(gt_converter *converter, const unsigned char *
     return GAIT_OK;
 }
 
-static bool is_sparse(const gt_track *track) {
-    for (int key = 1; key < track->count; key++) {
-        const float *value = gt_track_value(track, key);
-        if (track->times[key] - track->times[key - 1] < SPARSE_GAP) continue;
-        for (int i = 0; i < track->width; i++)
-            if (fabsf(value[i] - value[i - track->width]) > VISIBLE_CHANGE) return true;
-    }
-    return false;
-}
-
 static gait_status warn_of_curves(gt_converter *converter, const unsigned char *marks,
                                   gait_error *error) {
-    gait_scene *scene = converter->scene;
-    if (!gt_fbx_has_cubic_keys(converter->input)) return GAIT_OK;
-    for (int i = 0; i < scene->animation_count; i++) {
-        for (int j = 0; j < scene->animations[i].track_count; j++) {
-            const gt_track *track = &scene->animations[i].tracks[j];
-            if (!(marks[track->node] & (PARENT | HAS_MESH)) || !is_sparse(track)) continue;
-            return gt_scene_notify(scene, error,
-                                   "Take \"%s\" has cubic keys far apart (node \"%s\"), which "
-                                   "assimp joins with straight lines. Export again with a key on "
-                                   "every frame (Bake Animation, Resample All), or as glTF.",
-                                   scene->animations[i].name, scene->nodes[track->node].name);
-        }
+    for (int node = 0; node < converter->node_count; node++) {
+        if (!converter->nodes[node].sparse || !(marks[node] & (PARENT | HAS_MESH))) continue;
+        if (!gt_fbx_has_cubic_keys(converter->input)) break;
+        return gt_scene_notify(converter->scene, error,
+                               "Node \"%s\" has cubic keys far apart, which assimp joins with "
+                               "straight lines. Export again with a key on every frame (Bake "
+                               "Animation, Resample All), or as glTF.",
+                               converter->scene->nodes[node].name);
     }
     return GAIT_OK;
 }

@@ -71,7 +71,7 @@ static void list_below(gt_converter *converter, const struct aiNode *above, int 
         }
         rest.scale = gt_fbx_tidy_scale(rest.scale);
         int node = list->count++;
-        converter->nodes[node] = (gt_fbx_node){source, GAIT_NONE};
+        converter->nodes[node] = (gt_fbx_node){.source = source, .skin = GAIT_NONE};
         list->names[node] = source->mName.data;
         list->parents[node] = parent;
         list->rests[node] = gt_trs_floats(&rest);

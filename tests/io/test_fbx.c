@@ -1,0 +1,158 @@
+/* FBX files. The walker is in centimetres with +Z up, and faces -Y. */
+#include "io/fbx/scan.h"
+#include "scene/poser.h"
+#include "support/gltf.h"
+
+#include <sys/stat.h>
+
+#define FBX FIXTURE("walker.fbx")
+
+enum { FBX_HIPS, FBX_FOOT, FBX_TOE, FBX_BODY };
+
+#ifdef GAIT_TESTS_FBX
+
+static gait_status load_changed(const char *old, const char *fresh) {
+    return load(replace_text(FBX, old, fresh, "in.fbx"));
+}
+
+/* Where glTF's skinning puts a vertex at the end of the walk. */
+static gait_dvec3 skinned(int vertex) {
+    const gt_mesh *mesh = loaded->meshes;
+    const gt_skin *skin = &loaded->skins[mesh->skin];
+    gt_arena arena = gt_arena_make(NULL);
+    gt_poser poser;
+    gt_vec sum = {0, 0, 0};
+    assert_ok(gt_poser_init(&poser, &arena, loaded, loaded->animations, NULL, &failure));
+    gt_poser_seek(&poser, 1);
+    for (int i = 4 * vertex; i < 4 * vertex + 4; i++) {
+        gt_affine bind = gt_affine_from(&skin->inverse_binds[mesh->joints[i]]);
+        gt_affine move = gt_affine_mul(&poser.nodes[skin->joints[mesh->joints[i]]].world, &bind);
+        gt_vec place = gt_affine_point(&move, gt_vec_from(mesh->positions[vertex]));
+        sum = gt_vec_add(sum, gt_vec_scale(place, mesh->weights[i]));
+    }
+    gt_arena_free(&arena);
+    return sum;
+}
+
+TEST(reads_takes_in_metres_with_y_up) {
+    assert_ok(load(FBX));
+    assert_vec(place_at(GAIT_NONE, FBX_TOE, 0), 0.1, 0, 0.2);
+    assert_int_equal(gait_scene_animation_count(loaded), 2);
+    assert_string_equal(gait_scene_animation_name(loaded, 1), "strafe");
+    assert_vec(place_at(0, FBX_TOE, 0.5), 0.1, 0, 1.2);
+    assert_vec(place_at(1, FBX_HIPS, 0.5), 0.5, 1, 0);
+    assert_ok(load_changed("\"Number\", \"\",1", "\"Number\", \"\",2.54"));
+    assert_vec(place_at(0, FBX_HIPS, 1), 0, 2.54, 5.08);
+    assert_ok(load_changed("; FBX", "\xEF\xBB\xBF; FBX"));
+}
+
+TEST(joins_corners_and_skins_them) {
+    assert_ok(load(FBX));
+    assert_int_equal(loaded->meshes[0].count, 4);
+    assert_int_equal(loaded->skins[0].count, 3); /* with the toe, which moves no vertex */
+    assert_int_equal(loaded->meshes[0].joints[4], FBX_FOOT);
+    assert_near(loaded->meshes[0].weights[4], 0.75, 0);
+    assert_vec(skinned(1), 0.5, 0, 2);
+    assert_vec(skinned(2), 0.5, 1.8, 2);
+}
+
+TEST(gives_a_skeleton_without_a_mesh_a_skin) {
+    assert_ok(load_changed("C: \"OO\",10,4", ""));
+    assert_string_equal(text_at(round_trip("out.gltf", NULL), "/skins/0/joints"), "[ 0, 1, 2 ]");
+    gt_affine bind = gt_affine_from(&loaded->skins[0].inverse_binds[FBX_TOE]);
+    assert_vec(gt_affine_point(&bind, (gt_vec){0.1, 0, 0.2}), 0, 0, 0);
+}
+
+TEST(hangs_several_top_joints_from_one_node) {
+    assert_ok(load_changed("C: \"OO\",2,1", "C: \"OO\",2,0"));
+    assert_string_equal(text_at(round_trip("out.gltf", NULL), "/nodes/4/children"), "[ 0, 1 ]");
+    assert_vec(place_at(0, FBX_HIPS, 1), 0, 1, 2);
+}
+
+TEST(embeds_a_texture_or_says_why_not) {
+    assert_ok(load_changed("", ""));
+    assert_contains(notices(), "\"weave.png\" is left out, as it is not in or beside the file");
+    assert_string_equal(
+        text_at(round_trip("out.gltf", NULL), "/materials/0/pbrMetallicRoughness/baseColorFactor"),
+        "[ 0.5, 0.25, 1, 1 ]");
+    assert_int_equal(mkdir("in.fbm", 0777), 0);
+    put_file("in.fbm/weave.png", "BM");
+    assert_ok(load("in.fbx"));
+    assert_contains(notices(), "only PNG and JPEG");
+    put_file("in.fbm/weave.png", "\x89PNG");
+    assert_ok(load("in.fbx"));
+    assert_string_equal(notices(), "");
+    json_object *json = round_trip("out.gltf", NULL);
+    assert_string_equal(text_at(json, "/images/0/mimeType"), "image/png");
+    assert_true(json_has(json, "/materials/0/pbrMetallicRoughness/baseColorTexture"));
+    assert_true(json_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_0"));
+}
+
+TEST(turns_a_node_about_its_pivot) {
+    replace_text(FBX, "\"Vector\", \"\",0,0,0", "\"Vector\", \"\",0,0,-100", "in.fbx");
+    replace_text("in.fbx", "52,1, \"Lcl Translation", "52,1, \"Lcl Rotation", "in.fbx");
+    assert_ok(load("in.fbx"));
+    assert_null(strstr(notices(), "assimp"));
+    assert_vec(place_at(0, FBX_HIPS, 0.5), 0, 1, 1);
+    /* The second take now tips the hips forward by 50 degrees, about a point on the ground. */
+    assert_vec(place_at(1, FBX_HIPS, 0.5), 0, cos(DEGREES(50)), sin(DEGREES(50)));
+    assert_near(place_at(1, FBX_HIPS, 0.25).y, cos(DEGREES(25)), 2e-3);
+}
+
+TEST(warns_of_what_assimp_misreads) {
+    static const char *const cases[][3] = {
+        {"RotationPivot\", \"Vector3D\", \"Vector\", \"\",0",
+         "PostRotation\", \"Vector3D\", \"Vector\", \"\",9", "\"Hips\" has a PostRotation"},
+        {"\"A\",1,1,1", "\"A\",2,2,2", "\"Foot\" inherits its parent's scale"},
+        {"a: 260", "a: 264", "\"Hips\" has cubic keys far apart"}};
+    for (int i = 0; i < GT_COUNT(cases); i++) {
+        assert_ok(load_changed(cases[i][0], cases[i][1]));
+        assert_contains(notices(), cases[i][2]);
+    }
+}
+
+TEST(refuses_an_old_or_cut_file) {
+    assert_fails(load_changed("FBXVersion: 7400", "FBXVersion: 6100"), GAIT_ERROR_UNSUPPORTED,
+                 "FBX 2011");
+    size_t size;
+    const char *text = file_bytes(FBX, &size);
+    for (size_t cut = 1; cut < size - 2; cut += size / 12) {
+        put_bytes("cut.fbx", text, cut);
+        assert_fails(load("cut.fbx"), GAIT_ERROR_DATA, "cut.fbx: ");
+    }
+}
+
+#define READING                                                                                    \
+    CASE(reads_takes_in_metres_with_y_up), CASE(joins_corners_and_skins_them),                     \
+        CASE(gives_a_skeleton_without_a_mesh_a_skin),                                              \
+        CASE(hangs_several_top_joints_from_one_node), CASE(embeds_a_texture_or_says_why_not),      \
+        CASE(warns_of_what_assimp_misreads), CASE(refuses_an_old_or_cut_file),                     \
+        CASE(turns_a_node_about_its_pivot)
+
+#else
+
+TEST(says_that_it_lacks_assimp) {
+    assert_fails(load(FBX), GAIT_ERROR_UNSUPPORTED, "built without assimp");
+}
+
+#define READING CASE(says_that_it_lacks_assimp)
+
+#endif
+
+TEST(finds_bones_pivots_and_cubic_keys_in_a_binary_file) {
+    static const char bytes[] = "Kaydara FBX Binary  \0"
+                                "S\x0B\0\0\0Hips\0\1ModelS\x08\0\0\0LimbNode"
+                                "RotationPivotS\0\0\0\0S\0\0\0\0S\0\0\0\0"
+                                "D\0\0\0\0\0\0\0\0D\0\0\0\0\0\0\0\0D\0\0\0\0\0\0\xF0\x3F"
+                                "KeyAttrFlagsi\2\0\0\0\0\0\0\0\x08\0\0\0\4\0\0\0\x08\0\0\0";
+    gt_input input = {.bytes = (const unsigned char *)bytes, .size = sizeof bytes - 1};
+    char name[GT_FBX_NAME_SIZE];
+    assert_true(gt_fbx_next_bone(&input, &(size_t){0}, name));
+    assert_true(gt_fbx_next_unusual(&input, "RotationPivot", 0, &(size_t){0}, name));
+    assert_string_equal(name, "Hips");
+    assert_true(gt_fbx_has_cubic_keys(&input));
+    input.size -= 4;
+    assert_false(gt_fbx_has_cubic_keys(&input));
+}
+
+RUN(READING, CASE(finds_bones_pivots_and_cubic_keys_in_a_binary_file))

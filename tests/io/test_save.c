@@ -1,0 +1,148 @@
+/* Saving keeps what was not edited, and writes what was. */
+#include "support/gltf.h"
+#include "support/paths.h"
+
+#include <sys/stat.h>
+
+static const gait_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+
+/* The floats that an accessor of out.gltf leads to, read without gait. */
+static const float *floats_of(json_object *json, int accessor) {
+    json_object *item = json_object_array_get_idx(json_at(json, "/accessors"), (size_t)accessor);
+    json_object *view = json_object_array_get_idx(json_at(json, "/bufferViews"),
+                                                  (size_t)number_at(item, "/bufferView"));
+    int offset = json_object_get_int(json_object_object_get(item, "byteOffset"));
+    return (const float *)(file_bytes("out.bin", NULL) + (int)number_at(view, "/byteOffset") +
+                           offset);
+}
+
+static void rekey_hips(float distance) {
+    set_keys(loaded, WALK, HIPS, GAIT_TRANSLATION, GAIT_LINEAR, (float[]){0, 1},
+             (float[]){0, 1, 0, 0, 1, distance}, 2);
+}
+
+TEST(keeps_all_that_it_does_not_understand) {
+    assert_ok(load(WALKER));
+    assert_ok(gait_scene_save(loaded, "between.glb", NULL, &failure));
+    assert_ok(load("between.glb"));
+    json_object *after = round_trip("out.gltf", NULL), *before = json_object_from_file(WALKER);
+    json_object_object_del(before, "buffers");
+    json_object_iter member;
+    json_object_object_foreachC(before, member) {
+        if (!json_object_equal(member.val, json_object_object_get(after, member.key)))
+            fail_msg("%s changed", member.key);
+    }
+    json_object_put(before);
+    const char *const spellings[] = {"1.50", "1e2", "12345678901234567890123", "é\\u0000😀"};
+    for (int i = 0; i < GT_COUNT(spellings); i++)
+        assert_contains(file_bytes("out.gltf", NULL), spellings[i]);
+}
+
+TEST(keeps_morph_keys_and_what_an_extension_points_at) {
+    assert_ok(load(WALKER));
+    rekey_hips(3);
+    assert_ok(gait_scene_remove_animation(loaded, KINDS, &failure));
+    json_object *json = round_trip("out.gltf", NULL);
+    assert_vec(place_at(WALK, HIPS, 1), 0, 1, 3);
+    assert_near(number_at(json, "/nodes/4/extensions/ACME_cloth/stiffness"), 11, 0);
+    assert_memory_equal(floats_of(json, 11), ((float[]){7, 8, 9}), 3 * sizeof(float));
+    assert_string_equal(text_at(json, "/animations/0/channels/1/target/path"), "weights");
+    assert_memory_equal(floats_of(json, (int)number_at(json, "/animations/0/samplers/1/output")),
+                        ((float[]){0, 1, 0}), 3 * sizeof(float));
+    /* The walker's 484 bytes lose the hips' 36 and the 160 of `kinds`, and gain 8 and 24. */
+    assert_near(number_at(json, "/buffers/0/byteLength"), 484 - 36 - 160 + 8 + 24, 0);
+}
+
+TEST(lets_no_dead_keys_pile_up) {
+    const char *const paths[] = {WALKER, FIXTURE("meshopt.gltf")};
+    for (int i = 0; i < GT_COUNT(paths); i++) {
+        size_t first = 0, size;
+        assert_ok(load(paths[i]));
+        for (int round = 0; round < 5; round++) {
+            rekey_hips((float)round);
+            assert_ok(gait_scene_save(loaded, "out.glb", NULL, &failure));
+            assert_ok(load("out.glb"));
+            file_bytes("out.glb", round == 0 ? &first : &size);
+        }
+        assert_int_equal(size, first);
+        assert_vec(place_at(WALK, HIPS, 1), 0, 1, 4);
+    }
+    assert_vec(place_at(WALK, LEFT_FOOT, 0.5), 0.125, 0.25, 2); /* from the view that was cut */
+}
+
+TEST(parts_channels_that_shared_a_sampler) {
+    assert_ok(
+        load(EDITED(WALKER, "/animations/0/channels/-",
+                    "{\"sampler\": 0, \"target\": {\"node\": 2, \"path\": \"translation\"}}")));
+    rekey_hips(3);
+    round_trip("out.gltf", NULL);
+    assert_vec(place_at(WALK, LEFT_FOOT, 1), 0, 2, 5);
+}
+
+TEST(writes_a_new_root_and_the_skin_that_it_joins) {
+    assert_ok(load(WALKER));
+    assert_ok(gait_scene_add_nodes(loaded, (const char *[]){"root"}, (int[]){GAIT_NONE}, &identity,
+                                   1, &failure));
+    loaded->nodes[ARMATURE].parent = WALKER_NODES;
+    loaded->nodes[ARMATURE].rest.translation.x = 5;
+    assert_ok(gt_scene_sort(loaded, &failure));
+    loaded->skins[0].joints[0] = loaded->skins[0].skeleton = WALKER_NODES;
+    loaded->skins[0].inverse_binds[0].m[12] = 6;
+    json_object *json = round_trip("out.gltf", NULL);
+    assert_string_equal(text_at(json, "/scenes/0/nodes"), "[ 5, 4 ]");
+    assert_string_equal(text_at(json, "/nodes/5"), "{ \"name\": \"root\", \"children\": [ 0 ] }");
+    assert_string_equal(text_at(json, "/skins/0/joints"), "[ 5, 2, 3 ]");
+    assert_near(number_at(json, "/skins/0/skeleton"), 5, 0);
+    assert_near(floats_of(json, (int)number_at(json, "/skins/0/inverseBindMatrices"))[12], 6, 0);
+    assert_vec(place_at(WALK, HIPS, 1), 5, 1, 2);
+}
+
+TEST(writes_only_keys_that_gltf_allows) {
+    assert_ok(load(WALKER));
+    set_keys(loaded, WALK, ARMATURE, GAIT_ROTATION, GAIT_LINEAR, (float[]){0, 1, 1},
+             (float[]){0, 0, 0, 2, 0, 0, 0, 1, 0, 1, 0, 0}, 3);
+    json_object *json = round_trip("out.gltf", NULL);
+    assert_false(json_has(json, "/nodes/0/matrix"));
+    const gt_track *track = gt_animation_track(&loaded->animations[WALK], ARMATURE, GAIT_ROTATION);
+    assert_true(track->times[1] < 1 && track->times[2] == 1);
+    assert_near(track->values[3], 1, 0);
+    assert_vec(place_at(WALK, HIPS, 1), 0, 1, -2);
+}
+
+TEST(writes_a_scene_that_came_from_no_file) {
+    gait_scene_destroy(loaded);
+    loaded = stick_figure();
+    add_path(loaded, "caf\xE9", path_walk, 1);
+    assert_ok(gait_scene_add_animation(loaded, "empty", NULL, &failure));
+    assert_ok(
+        gait_scene_add_skin(loaded, (int[]){STICK_HIPS, STICK_HEAD}, NULL, 2, NULL, &failure));
+    json_object *json = round_trip("out.gltf", NULL);
+    assert_string_equal(text_at(json, "/asset/version"), "2.0");
+    assert_string_equal(text_at(json, "/scenes/0/nodes"), "[ 0 ]");
+    assert_string_equal(text_at(json, "/skins/0/joints"), "[ 1, 2 ]");
+    assert_string_equal(text_at(json, "/animations/0/name"), "café");
+    assert_int_equal(count_at(json, "/animations/1/channels"), 1);
+    assert_near(place_at(0, STICK_HIPS, 0.75).z, 1.5, 1e-6);
+}
+
+TEST(finds_its_images_from_anywhere) {
+    put_file("skin.png", "\x89PNG pixels");
+    assert_ok(
+        load(EDITED(WALKER, "/images", "[{\"uri\": \"skin.png\"}, {\"uri\": \"lost.png\"}]")));
+    assert_contains(notices(), "images[1], \"lost.png\"");
+    assert_string_equal(text_at(round_trip("beside.gltf", NULL), "/images/0/uri"), "skin.png");
+    assert_int_equal(mkdir("far", 0777), 0);
+    json_object *json = round_trip("far/out.gltf", NULL);
+    assert_string_equal(text_at(json, "/images/0/mimeType"), "image/png");
+    assert_string_equal(text_at(json, "/images/1/uri"), "../lost.png");
+    json_object *view = json_object_array_get_idx(json_at(json, "/bufferViews"),
+                                                  (size_t)number_at(json, "/images/0/bufferView"));
+    assert_memory_equal(file_bytes("far/out.bin", NULL) + (int)number_at(view, "/byteOffset"),
+                        "\x89PNG pixels", 11);
+}
+
+RUN(CASE(keeps_all_that_it_does_not_understand),
+    CASE(keeps_morph_keys_and_what_an_extension_points_at), CASE(lets_no_dead_keys_pile_up),
+    CASE(parts_channels_that_shared_a_sampler), CASE(writes_a_new_root_and_the_skin_that_it_joins),
+    CASE(writes_only_keys_that_gltf_allows), CASE(writes_a_scene_that_came_from_no_file),
+    CASE(finds_its_images_from_anywhere))

@@ -1,0 +1,99 @@
+#include "support/gltf.h"
+
+#include "scene/poser.h"
+
+#include <stdio.h>
+
+gait_scene *loaded;
+
+gait_status load_with(const char *path, const gait_load_options *options) {
+    command_scratch();
+    gait_scene_destroy(loaded);
+    loaded = NULL;
+    return gait_scene_load(path, options, NULL, &loaded, &failure);
+}
+
+gait_status load(const char *path) {
+    return load_with(path, NULL);
+}
+
+static void remove_member(json_object *root, const char *pointer) {
+    const char *key = strrchr(pointer, '/');
+    char owner[128] = "";
+    gt_append(owner, sizeof owner, "%.*s", (int)(key - pointer), pointer);
+    json_at(root, pointer);
+    json_object_object_del(json_at(root, owner), key + 1);
+}
+
+const char *edit_gltf(const char *path, const char **edits) {
+    json_object *root = parse_json(file_bytes(path, NULL));
+    for (; *edits; edits += 2) {
+        json_object *value = json_tokener_parse(edits[1]);
+        if (!*edits[1])
+            remove_member(root, edits[0]);
+        else if (!value || json_pointer_set(&root, edits[0], value) != 0)
+            fail_msg("cannot set %s to %s", edits[0], edits[1]);
+    }
+    put_file("in.gltf", json_object_to_json_string(root));
+    return "in.gltf";
+}
+
+const char *replace_text(const char *path, const char *old, const char *fresh, const char *copy) {
+    command_scratch();
+    const char *text = file_bytes(path, NULL), *found = strstr(text, old);
+    assert_non_null(found);
+    FILE *file = fopen(copy, "wb");
+    assert_non_null(file);
+    fprintf(file, "%.*s%s%s", (int)(found - text), text, fresh, found + strlen(old));
+    assert_int_equal(fclose(file), 0);
+    return copy;
+}
+
+void put_bytes(const char *path, const void *bytes, size_t size) {
+    command_scratch();
+    remove(path); /* emptying a file instead makes some file systems wait for the disk */
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes, 1, size, file), size);
+    assert_int_equal(fclose(file), 0);
+}
+
+json_object *round_trip(const char *path, const gait_save_options *options) {
+    assert_ok(gait_scene_save(loaded, path, options, &failure));
+    assert_ok(load(path));
+    return parse_json(file_bytes(path, NULL));
+}
+
+bool json_has(json_object *root, const char *pointer) {
+    return json_pointer_get(root, pointer, NULL) == 0;
+}
+
+int count_at(json_object *root, const char *pointer) {
+    return (int)json_object_array_length(json_at(root, pointer));
+}
+
+const char *notices(void) {
+    static char all[2048];
+    all[0] = '\0';
+    for (int i = 0; gait_scene_notice(loaded, i); i++)
+        gt_append(all, sizeof all, "%s\n", gait_scene_notice(loaded, i));
+    return all;
+}
+
+gait_dvec3 place_at(int animation, int node, double time) {
+    gt_arena arena = gt_arena_make(NULL);
+    gt_poser poser;
+    const gt_animation *played = animation == GAIT_NONE ? NULL : &loaded->animations[animation];
+    assert_ok(gt_poser_init(&poser, &arena, loaded, played, NULL, &failure));
+    gt_poser_seek(&poser, time);
+    gait_dvec3 place = gt_poser_position(&poser, node);
+    gt_arena_free(&arena);
+    return place;
+}
+
+void check_vec(gait_dvec3 value, gait_dvec3 expected, const char *file, int line) {
+    const double tolerance = 1e-4;
+    check_near(value.x, expected.x, tolerance, "x", file, line);
+    check_near(value.y, expected.y, tolerance, "y", file, line);
+    check_near(value.z, expected.z, tolerance, "z", file, line);
+}
