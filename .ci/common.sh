@@ -19,5 +19,6 @@ quietly() {
 
 need_node_modules() {
     scripts/need nodejs npm
-    [ node_modules/.package-lock.json -nt package-lock.json ] || quietly npm ci
+    [ node_modules/.package-lock.json -nt package-lock.json ] ||
+        quietly npm ci --prefer-offline --no-audit --no-fund
 }
