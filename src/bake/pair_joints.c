@@ -51,11 +51,16 @@ gait_status gt_pair_joints(gt_pairing *pairing, gt_arena *arena, char *missing, 
     for (int i = 0; i < rig->body.joint_count; i++) {
         int joint = rig->body.joints[i];
         if (!gt_scene_is_under(rig->scene, joint, pairing->hips)) continue;
-        if (pairing->partners[joint] == GAIT_NONE)
-            list_name(joint != pairing->hips && is_detail(pairing, joint) ? &details : &absent,
-                      rig->scene, joint);
-        else if (joint != pairing->hips && !hangs_alike(pairing, joint))
-            list_name(&elsewhere, rig->scene, joint);
+        bool is_end = i + 1 == rig->body.joint_count ||
+                      rig->scene->nodes[rig->body.joints[i + 1]].parent != joint;
+        if (pairing->partners[joint] != GAIT_NONE) {
+            if (joint != pairing->hips && !hangs_alike(pairing, joint))
+                list_name(&elsewhere, rig->scene, joint);
+        } else if (joint == pairing->hips || !is_detail(pairing, joint)) {
+            list_name(&absent, rig->scene, joint);
+        } else if (!is_end) { /* the mere end of a bone is not worth a word */
+            list_name(&details, rig->scene, joint);
+        }
     }
     gt_append(missing, size, "%s", listed(&details));
     if (absent.count + elsewhere.count == 0) return GAIT_OK;

@@ -5,12 +5,16 @@
 #include "bake/travel.h"
 #include "scene/edit.h"
 
+/* A top and all below it are keyed from one of these. */
+enum { IN_PLACE, TRAVELLING, VERSIONS };
+
 typedef struct animator {
     const gt_rooting *rooting;
     const gait_analysis *analysis;
     const gait_allocator *allocator;
-    gt_in_place in_place;
-    gt_poser poser; /* of the in-place animation */
+    gt_animation versions[VERSIONS];
+    gt_poser posers[VERSIONS];
+    unsigned char *version_of; /* by node */
     gt_animation *made;
     double start; /* the time that will be 0 */
     int node;
@@ -48,23 +52,60 @@ static gait_status key_root(animator *a, gt_arena *arena, gait_error *error) {
     return GAIT_OK;
 }
 
-static gt_trs top_at(void *context, double time) {
-    animator *a = context;
-    gt_poser_seek(&a->poser, time);
-    return (gt_trs){.translation = gt_poser_position(&a->poser, a->node),
-                    .rotation = gt_world_rotation(&a->poser, a->node)};
+/* What the clip leaves behind, such as a joint above the travelling hips, may simply go along with
+ * the root. Only if vertices move with it must it stay, by undoing the root's motion. */
+static gait_status choose_versions(animator *a, gt_arena *arena, gait_error *error) {
+    const gt_rooting *r = a->rooting;
+    const gait_scene *scene = r->scene;
+    bool *carried = GT_ARENA_NEW(arena, bool, scene->node_count);
+    a->version_of = GT_ARENA_NEW(arena, unsigned char, scene->node_count);
+    if (!carried || !a->version_of) return GT_NO_MEMORY(error);
+    for (int i = 0; i < a->analysis->carrier_count; i++)
+        carried[a->analysis->carriers[i]] = true;
+    for (int i = 0, top = 0; gait_analysis_motion(a->analysis) && i < scene->node_count; i++) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        carried[node] |= parent != GAIT_NONE && carried[parent];
+        if (r->stations[node] == GT_TOP) top = node;
+        if (r->stations[node] >= GT_TOP && r->shows[node] && !carried[node])
+            a->version_of[top] = TRAVELLING;
+    }
+    for (int i = 0; i < scene->node_count; i++) {
+        int node = scene->order[i];
+        if (r->stations[node] == GT_BELOW)
+            a->version_of[node] = a->version_of[scene->nodes[node].parent];
+    }
+    return GAIT_OK;
 }
 
-static gait_status key_tops(animator *a, gt_arena *arena, gait_error *error) {
+static gt_trs top_at(void *context, double time) {
+    animator *a = context;
+    gt_poser *poser = &a->posers[a->version_of[a->node]];
+    gt_poser_seek(poser, time);
+    gt_trs world = {.translation = gt_poser_position(poser, a->node),
+                    .rotation = gt_world_rotation(poser, a->node)};
+    if (a->version_of[a->node] == IN_PLACE) return world;
+    gt_trs root = root_at(a, time);
+    gt_quat undo = gt_quat_inverse(root.rotation);
+    return (gt_trs){.translation =
+                        gt_quat_apply(undo, gt_vec_sub(world.translation, root.translation)),
+                    .rotation = gt_quat_mul(undo, world.rotation)};
+}
+
+static gait_status key_tops(animator *a, gait_error *error) {
     const gt_rooting *r = a->rooting;
-    const gait_summary *summary = &a->analysis->summary;
-    GT_TRY(gt_poser_init(&a->poser, arena, r->scene, &a->in_place.animation, NULL, error));
     for (a->node = 0; a->node < r->scene->node_count; a->node++) {
         if (r->stations[a->node] != GT_TOP) continue;
-        gt_poser_select(&a->poser, &a->node, 1);
-        gt_following following = {top_at,        a,           &a->poser,
-                                  a->node,       a->node,     &r->rests[a->node],
-                                  summary->from, summary->to, a->analysis->height};
+        gt_poser *poser = &a->posers[a->version_of[a->node]];
+        gt_poser_select(poser, &a->node, 1);
+        gt_following following = {.local_at = top_at,
+                                  .context = a,
+                                  .source = poser,
+                                  .leader = a->node,
+                                  .follower = a->node,
+                                  .rest = &r->rests[a->node],
+                                  .from = a->analysis->summary.from,
+                                  .to = a->analysis->summary.to,
+                                  .height = a->analysis->height};
         GT_TRY(gt_follow(&following, a->allocator, a->made, error));
     }
     return GAIT_OK;
@@ -84,41 +125,60 @@ static gait_status fold_track(animator *a, const gt_track *source, gait_error *e
     return gt_animation_append(a->allocator, a->made, &track, error);
 }
 
-/* `made` starts as the travelling clip, which stays right for all that is not under the root. */
-static gait_status animate(animator *a, gt_arena *arena, gait_error *error) {
-    const gt_station *stations = a->rooting->stations;
-    for (int i = a->made->track_count - 1; i >= 0; i--) {
-        gt_track *track = &a->made->tracks[i];
-        if (track->node != GAIT_NONE && stations[track->node] != GT_APART)
-            gt_animation_drop(a->allocator, a->made, track);
-    }
-    GT_TRY(key_root(a, arena, error));
-    GT_TRY(key_tops(a, arena, error));
-    for (int i = 0; i < a->in_place.animation.track_count; i++) {
-        const gt_track *track = &a->in_place.animation.tracks[i];
-        gt_station station = track->node == GAIT_NONE ? GT_APART : stations[track->node];
+static gait_status fold_tracks(animator *a, int version, gait_error *error) {
+    for (int i = 0; i < a->versions[version].track_count; i++) {
+        const gt_track *track = &a->versions[version].tracks[i];
+        if (track->node == GAIT_NONE || a->version_of[track->node] != version) continue;
+        gt_station station = a->rooting->stations[track->node];
         if (station == GT_BELOW || (station == GT_TOP && track->property == GAIT_SCALE))
             GT_TRY(fold_track(a, track, error));
     }
+    return GAIT_OK;
+}
+
+static gait_status make_versions(animator *a, gt_arena *arena, gait_error *error) {
+    const gait_scene *scene = a->rooting->scene;
+    gt_in_place in_place;
+    GT_TRY(gt_analysis_in_place(scene, a->analysis, false, arena, &in_place, error));
+    a->versions[IN_PLACE] = in_place.animation;
+    GT_TRY(gt_bake_travel(scene, a->analysis, in_place.animation.name, &a->versions[TRAVELLING],
+                          error));
+    for (int i = 0; i < VERSIONS; i++)
+        GT_TRY(gt_poser_init(&a->posers[i], arena, scene, &a->versions[i], NULL, error));
+    return choose_versions(a, arena, error);
+}
+
+/* The travelling clip stays right for all that is not under the root. */
+static gait_status animate(animator *a, gt_arena *arena, gait_error *error) {
+    GT_TRY(make_versions(a, arena, error));
+    const gt_animation *travelling = &a->versions[TRAVELLING];
+    GT_TRY(gt_animation_copy(a->allocator, travelling, travelling->name, a->made, error));
+    for (int i = a->made->track_count - 1; i >= 0; i--) {
+        gt_track *track = &a->made->tracks[i];
+        if (track->node != GAIT_NONE && a->rooting->stations[track->node] != GT_APART)
+            gt_animation_drop(a->allocator, a->made, track);
+    }
+    GT_TRY(key_root(a, arena, error));
+    GT_TRY(key_tops(a, error));
+    for (int i = 0; i < VERSIONS; i++)
+        GT_TRY(fold_tracks(a, i, error));
     gt_animation_restart(a->made, a->start);
     return GAIT_OK;
 }
 
 gait_status gt_rooting_animate(const gt_rooting *rooting, const gait_analysis *analysis,
                                gt_animation *made, gait_error *error) {
-    const gait_scene *scene = rooting->scene;
-    const gait_summary *summary = &analysis->summary;
-    GT_TRY(
-        gt_bake_travel(scene, analysis, scene->animations[summary->animation].name, made, error));
+    double from = analysis->summary.from;
+    *made = (gt_animation){0};
     animator a = {.rooting = rooting,
                   .analysis = analysis,
-                  .allocator = &scene->allocator,
+                  .allocator = &rooting->scene->allocator,
                   .made = made,
-                  .start = analysis->is_cut || summary->from < 0 ? summary->from : 0};
+                  .start = analysis->is_cut || from < 0 ? from : 0};
     gt_arena arena = gt_arena_make(a.allocator);
-    gait_status status = gt_analysis_in_place(scene, analysis, false, &arena, &a.in_place, error);
-    if (status == GAIT_OK) status = animate(&a, &arena, error);
-    gt_animation_free(a.allocator, &a.in_place.animation);
+    gait_status status = animate(&a, &arena, error);
+    for (int i = 0; i < VERSIONS; i++)
+        gt_animation_free(a.allocator, &a.versions[i]);
     gt_arena_free(&arena);
     if (status != GAIT_OK) gt_animation_free(a.allocator, made);
     return status;

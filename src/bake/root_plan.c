@@ -37,21 +37,36 @@ static void mark_rigid(const gt_rooting *r, bool *must_stay) {
     }
 }
 
-static bool moves_vertices(const gait_scene *scene, int node) {
-    for (const gt_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++)
+static void mark_shown(const gait_scene *scene, bool *shows) {
+    for (int node = 0; node < scene->node_count; node++)
+        shows[node] = scene->nodes[node].holds;
+    for (int m = 0; m < scene->mesh_count; m++) {
+        const gt_mesh *mesh = &scene->meshes[m];
         for (size_t i = 0; mesh->skin != GAIT_NONE && i < 4 * (size_t)mesh->count; i++)
-            if (mesh->weights[i] != 0 && scene->skins[mesh->skin].joints[mesh->joints[i]] == node)
-                return true;
-    return scene->nodes[node].holds;
+            shows[scene->skins[mesh->skin].joints[mesh->joints[i]]] |= mesh->weights[i] != 0;
+    }
 }
 
+/* Where the body forks at the ground, only its mesh can show that the joint there is no bone. */
 static bool has_root_already(const gt_rooting *r, const bool *must_stay) {
     const gt_body *body = &r->body;
-    if (body->top == body->hips || gt_body_is_raised(body, body->top) || must_stay[body->top])
+    bool has_mesh = body->skinned && r->scene->mesh_count > 0;
+    if ((body->top == body->hips && !has_mesh) || gt_body_is_raised(body, body->top) ||
+        must_stay[body->top] || r->shows[body->top])
         return false;
     for (int i = 0; i < body->joint_count; i++)
         if (!gt_scene_is_under(r->scene, body->joints[i], body->top)) return false;
-    return !moves_vertices(r->scene, body->top);
+    return true;
+}
+
+/* A node up at the hips is part of the body even if no skin lists it, as it would be in a file of
+ * clips alone. One with a skinned mesh under it is the character's container. */
+static bool is_unlisted_bone(const gt_rooting *r, int node) {
+    for (int i = 0; i < r->scene->mesh_count; i++)
+        if (r->scene->meshes[i].skin != GAIT_NONE &&
+            gt_scene_is_under(r->scene, r->scene->meshes[i].node, node))
+            return false;
+    return gt_body_is_raised(&r->body, node);
 }
 
 static void assign_stations(gt_rooting *r, const bool *must_stay) {
@@ -59,7 +74,8 @@ static void assign_stations(gt_rooting *r, const bool *must_stay) {
     for (int i = scene->node_count - 1; i >= 0; i--) {
         int node = scene->order[i], parent = scene->nodes[node].parent;
         if (r->body.is_joint[node] || parent == r->root) r->stations[node] = GT_TOP;
-        if (r->stations[node] == GT_TOP && parent != GAIT_NONE && must_stay[parent])
+        if (r->stations[node] == GT_TOP && parent != GAIT_NONE && r->root == scene->node_count &&
+            (r->body.is_joint[parent] || must_stay[parent] || is_unlisted_bone(r, parent)))
             r->stations[parent] = GT_TOP;
     }
     r->stations[r->root] = GT_ROOT;
@@ -117,15 +133,17 @@ gait_status gt_rooting_plan(const gait_scene *scene, gt_arena *arena, gt_rooting
     int count = scene->node_count;
     *r = (gt_rooting){.scene = scene,
                       .stations = GT_ARENA_NEW(arena, gt_station, count + 1),
+                      .shows = GT_ARENA_NEW(arena, bool, count),
                       .folds = GT_ARENA_NEW(arena, double, count + 1),
                       .rests = GT_ARENA_NEW(arena, gait_transform, count + 1)};
     bool *marks = GT_ARENA_NEW(arena, bool, 2 * count);
-    if (!r->stations || !r->folds || !r->rests || !marks) return GT_NO_MEMORY(error);
+    if (!r->stations || !r->shows || !r->folds || !r->rests || !marks) return GT_NO_MEMORY(error);
     GT_TRY(gt_poser_init(&r->rest, arena, scene, NULL, NULL, error));
     GT_TRY(gt_body_find(scene, NULL, GAIT_NONE, NULL, arena, &r->body, error));
     if (r->body.top == GAIT_NONE)
         return GT_FAIL(error, GAIT_ERROR_DATA, "there are no joints to put on a root bone");
     mark_rigid(r, marks);
+    mark_shown(scene, r->shows);
     r->root = has_root_already(r, marks) ? r->body.top : count;
     assign_stations(r, marks);
     find_vacated(r, marks + count);

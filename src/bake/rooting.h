@@ -21,6 +21,7 @@ typedef struct gt_rooting {
     gt_poser rest;
     int root;             /* the scene's node count, if it is a new node */
     gt_station *stations; /* by node, with the root */
+    bool *shows;          /* whether vertices move with it */
     double *folds;
     gait_transform *rests; /* the new ones */
 } gt_rooting;

@@ -144,8 +144,7 @@ static gait_status follow(transfer *t, gt_arena *arena, gait_error *error) {
 static bool is_in_trunk(const transfer *t) {
     const gt_pairing *pairing = t->pairing;
     if (pairing->partners[t->node] == GAIT_NONE || gt_is_limb(pairing, t->node)) return false;
-    const bool *varies = t->performer.nodes[t->node].varies;
-    return t->node == pairing->hips || varies[GAIT_TRANSLATION] || varies[GAIT_ROTATION];
+    return t->node == pairing->hips || t->performer.nodes[t->node].moves;
 }
 
 static gait_status transfer_motion(const transfer *t, const gt_stored_motion *source,

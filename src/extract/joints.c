@@ -7,6 +7,9 @@
  * for every clip would cost their number squared. */
 enum { CLIPS_SURVEYED = 16 };
 
+/* Hips, a head and two legs of two joints. */
+enum { SMALLEST_SKELETON = 6 };
+
 static bool is_keyed(const gt_posed_node *node) {
     return node->tracks[GAIT_TRANSLATION] || node->tracks[GAIT_ROTATION] ||
            node->tracks[GAIT_SCALE];
@@ -79,6 +82,50 @@ static bool skin_is_a_detail(const gait_scene *scene, const bool *keyed, int ski
     return unskinned > 2 * skinned_joints;
 }
 
+typedef struct tree {
+    int joints;
+    bool varies;
+} tree;
+
+static int top_joint(const gait_scene *scene, const bool *is_joint, int node) {
+    while (scene->nodes[node].parent != GAIT_NONE && is_joint[scene->nodes[node].parent])
+        node = scene->nodes[node].parent;
+    return node;
+}
+
+static void mark_varying(const gait_scene *scene, const gt_poser *moving, const int *tops,
+                         tree *trees) {
+    for (int i = 0; i < gt_imin(scene->animation_count, CLIPS_SURVEYED); i++)
+        for (int j = 0; j < scene->animations[i].track_count; j++) {
+            const gt_track *track = &scene->animations[i].tracks[j];
+            if (track->node != GAIT_NONE && !trees[tops[track->node]].varies)
+                trees[tops[track->node]].varies = gt_track_varies(track);
+        }
+    for (int node = 0; moving && node < scene->node_count; node++)
+        trees[tops[node]].varies |= moving->nodes[node].moves;
+}
+
+/* Exporters key all that is in a scene. Beside a skeleton, a camera or a light, or a loose node
+ * whose keys never change, is scenery. */
+static gait_status leave_out_scenery(const gait_scene *scene, const gt_poser *moving,
+                                     gt_arena *arena, bool *is_joint, gait_error *error) {
+    int *tops = GT_ARENA_NEW(arena, int, scene->node_count), largest = 0;
+    tree *trees = GT_ARENA_NEW(arena, tree, scene->node_count);
+    if (!tops || !trees) return GT_NO_MEMORY(error);
+    for (int node = 0; node < scene->node_count; node++) {
+        tops[node] = top_joint(scene, is_joint, node);
+        trees[tops[node]].joints += is_joint[node];
+        largest = gt_imax(largest, trees[tops[node]].joints);
+    }
+    if (largest < SMALLEST_SKELETON) return GAIT_OK;
+    mark_varying(scene, moving, tops, trees);
+    for (int node = 0; node < scene->node_count; node++) {
+        const tree *own = &trees[tops[node]];
+        if (own->joints == 1 && (!own->varies || scene->nodes[node].holds)) is_joint[node] = false;
+    }
+    return GAIT_OK;
+}
+
 gait_status gt_body_find_joints(const gait_scene *scene, const gt_poser *moving, int within,
                                 gt_arena *arena, gt_body *body, gait_error *error) {
     size_t count = (size_t)scene->node_count;
@@ -103,6 +150,7 @@ gait_status gt_body_find_joints(const gait_scene *scene, const gt_poser *moving,
         mark_surveyed_clips(scene, body->is_joint);
         spread_down(scene, body->is_joint);
         narrow(scene, scope, body->is_joint);
+        GT_TRY(leave_out_scenery(scene, moving, arena, body->is_joint, error));
     }
     for (size_t i = 0; i < count; i++)
         if (body->is_joint[scene->order[i]]) body->joints[body->joint_count++] = scene->order[i];

@@ -1,16 +1,5 @@
 #include "scene/poser.h"
 
-#include <string.h>
-
-static bool varies(const gt_track *track) {
-    size_t width = (size_t)track->width, floats = (size_t)gt_track_stride(track);
-    if (track->interpolation == GAIT_CUBIC)
-        for (size_t i = 0; i < width; i++)
-            if (track->values[i] != 0 || track->values[2 * width + i] != 0) return true;
-    size_t bytes = (size_t)(track->count - 1) * floats * sizeof(float);
-    return memcmp(track->values, track->values + floats, bytes) != 0;
-}
-
 static void sample_property(gt_posed_node *node, int property, double time) {
     double v[4];
     gt_track_sample(node->tracks[property], time, &node->cursors[property], v);
@@ -34,7 +23,7 @@ static void pose_at_first_keys(gt_poser *poser, int index) {
     node->moves = source->parent != GAIT_NONE && poser->nodes[source->parent].moves;
     for (int property = 0; property < GT_PROPERTIES; property++) {
         if (!node->tracks[property]) continue;
-        node->varies[property] = varies(node->tracks[property]);
+        node->varies[property] = gt_track_varies(node->tracks[property]);
         node->moves |= node->varies[property];
         sample_property(node, property, -INFINITY);
     }

@@ -208,3 +208,12 @@ gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float
     track->edited = true;
     return GAIT_OK;
 }
+
+bool gt_track_varies(const gt_track *track) {
+    size_t width = (size_t)track->width, floats = (size_t)gt_track_stride(track);
+    if (track->interpolation == GAIT_CUBIC)
+        for (size_t i = 0; i < width; i++)
+            if (track->values[i] != 0 || track->values[2 * width + i] != 0) return true;
+    size_t bytes = (size_t)(track->count - 1) * floats * sizeof(float);
+    return memcmp(track->values, track->values + floats, bytes) != 0;
+}

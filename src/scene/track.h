@@ -57,6 +57,9 @@ void gt_track_free(const gait_allocator *allocator, gt_track *track);
 /* Fails, naming the key, on no keys, too many, a number that is not finite, or time going back. */
 gait_status gt_track_check(const gt_track *track, gait_error *error);
 
+/* Whether its keys are not all alike. */
+bool gt_track_varies(const gt_track *track);
+
 /* The last key at or before `time`, or 0. The search starts at `hint`, which may be any key. */
 int gt_track_find(const gt_track *track, double time, int hint);
 

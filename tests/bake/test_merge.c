@@ -8,7 +8,7 @@ typedef struct build {
     const char *prefix;
     float size;
     bool rolled; /* every joint's axes are turned a quarter about X, and it faces -Z */
-    int renamed; /* a node that gets another name, or 0 */
+    int renamed; /* from this node on, the left leg gets other names; or 0 */
 } build;
 
 /* The demo character's skeleton, whose rests have no rotation, built another way. */
@@ -20,7 +20,7 @@ static gait_scene *rebuilt(const gait_scene *hero, build how) {
     for (int node = 0; node < HERO_NODES; node++) {
         char text[64];
         snprintf(text, sizeof text, "%s%s%s", how.prefix, gait_scene_node_name(hero, node),
-                 node == how.renamed ? "2" : "");
+                 how.renamed && node >= how.renamed && node <= HERO_LEFT_TOE_TIP ? "2" : "");
         const char *name = text;
         int parent = gait_scene_node_parent(hero, node);
         gait_transform rest = *gait_scene_node_rest(hero, node);
@@ -92,9 +92,9 @@ TEST(a_skeleton_that_does_not_fit_lists_its_joints) {
 }
 
 TEST(a_missing_toe_is_only_a_notice) {
-    gait_scene *scene = rebuilt(hero(), (build){"", 1, false, HERO_LEFT_TOE_TIP});
+    gait_scene *scene = rebuilt(hero(), (build){"", 1, false, HERO_LEFT_TOE});
     assert_ok(gait_scene_merge(scene, hero(), &failure));
-    assert_contains(gait_scene_notice(scene, 0), gait_scene_node_name(hero(), HERO_LEFT_TOE_TIP));
+    assert_contains(gait_scene_notice(scene, 0), gait_scene_node_name(hero(), HERO_LEFT_TOE));
     gait_scene_destroy(scene);
 }
 

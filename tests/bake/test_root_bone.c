@@ -143,6 +143,30 @@ TEST(an_uneven_scale_stays_under_the_root) {
     gait_scene_destroy(scene);
 }
 
+TEST(what_a_clip_leaves_behind_stays_if_it_shows) {
+    gait_scene *scene = stick_figure();
+    assert_ok(
+        gait_scene_add_skin(scene, (int[]){0, 1, 2, 3, 4}, NULL, STICK_NODES, NULL, &failure));
+    scene->nodes[STICK_ARMATURE].holds = true;
+    add_path(scene, "arc", path_arc, 1);
+    int root;
+    assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
+    assert_place(world_place(scene, 0, root, 1), 1, 0, 1, 1e-4);
+    assert_place(world_place(scene, 0, STICK_HIPS, 1), 1, 1, 1, 1e-4);
+    assert_place(world_point(scene, 0, STICK_ARMATURE, 0.41, (gait_dvec3){1, 0, 0}), 1, 0, 0, 1e-4);
+    gait_scene_destroy(scene);
+}
+
+TEST(hips_that_no_skin_lists_come_under_the_root) {
+    gait_scene *scene = stick_figure();
+    assert_ok(gait_scene_add_skin(scene, (int[]){2, 3, 4}, NULL, 3, NULL, &failure));
+    int root;
+    assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
+    assert_int_equal(gait_scene_node_parent(scene, STICK_HIPS), root);
+    assert_int_equal(gait_scene_node_parent(scene, STICK_HEAD), STICK_HIPS);
+    gait_scene_destroy(scene);
+}
+
 static gait_status put_on_root(const gait_allocator *allocator, void *source) {
     gait_scene *scene = NULL;
     gait_status status = stick_copy(source, allocator, &scene);
@@ -164,4 +188,5 @@ TEST(no_memory_leaves_the_scene_as_it_was) {
 RUN(CASE(vertices_stay_when_the_armature_is_folded_in), CASE(a_root_at_the_ground_is_reused),
     CASE(a_bare_rig_gets_a_skin_and_options_hold_per_clip),
     CASE(what_is_drawn_at_a_joint_keeps_its_size), CASE(an_uneven_scale_stays_under_the_root),
-    CASE(no_memory_leaves_the_scene_as_it_was))
+    CASE(what_a_clip_leaves_behind_stays_if_it_shows),
+    CASE(hips_that_no_skin_lists_come_under_the_root), CASE(no_memory_leaves_the_scene_as_it_was))

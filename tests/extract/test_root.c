@@ -171,6 +171,19 @@ TEST(feet_beside_the_hips_travel_with_them) {
     gait_scene_destroy(scene);
 }
 
+TEST(a_keyed_lamp_is_no_part_of_the_body) {
+    gait_scene *scene = stick_figure();
+    const gait_transform high = {{0, 14, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    const gait_transform toe = {{0, 0, 0.1F}, {0, 0, 0, 1}, {1, 1, 1}};
+    assert_ok(gait_scene_add_nodes(scene, NULL,
+                                   (int[]){GAIT_NONE, STICK_LEFT_FOOT, STICK_RIGHT_FOOT},
+                                   (gait_transform[]){high, toe, toe}, 3, &failure));
+    key_path(scene, add_path(scene, "walk", path_walk, 1), STICK_NODES, path_idle, 1);
+    analyse(scene, 0);
+    assert_near(analysed.character_height, 1.8, 1e-6);
+    gait_scene_destroy(scene);
+}
+
 TEST(standing_is_no_motion_and_no_error) {
     gait_scene *scene = stick_figure();
     assert_null(gait_analysis_motion(analyse(scene, add_path(scene, "idle", path_idle, 1))));
@@ -186,4 +199,5 @@ RUN(CASE(pose_and_motion_add_up_to_an_arc), CASE(bob_sway_and_twist_stay_in_the_
     CASE(uneven_and_mirrored_scales_above_the_root), CASE(armature_and_hips_both_carry_travel),
     CASE(heading_counts_whole_turns_whatever_the_signs), CASE(a_somersault_is_no_turn),
     CASE(cubic_and_step_keys), CASE(a_staggered_stance_names_its_remedy),
-    CASE(feet_beside_the_hips_travel_with_them), CASE(standing_is_no_motion_and_no_error))
+    CASE(feet_beside_the_hips_travel_with_them), CASE(a_keyed_lamp_is_no_part_of_the_body),
+    CASE(standing_is_no_motion_and_no_error))
