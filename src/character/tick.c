@@ -65,7 +65,7 @@ static inline void animate(gait_character *character, double dt) {
         const gt_node *node = graph->root_adjusters[i];
         node->kind->adjust_root(character, node, dt, &character->delta);
     }
-    gt_mover_feed(&state->mover, character->delta, dt);
+    gt_mover_feed(&state->mover, &character->delta, dt);
     character->mode_unpolled = state->mover.announced != state->mover.active;
 }
 

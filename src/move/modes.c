@@ -5,6 +5,8 @@
  * hand-over has no gap and no doubled step, even in the middle of a step of physics. */
 #include "move/mover.h"
 
+#include <float.h>
+
 /* A step of physics within this share of a step of animation is as long: clocks kept in floats. */
 static const double SAME_STEP = 1e-5;
 
@@ -21,33 +23,46 @@ static gait_delta scaled(gait_delta delta, double scale) {
     return gt_delta_make(gt_vec_scale(gt_delta_offset(delta), scale), delta.yaw);
 }
 
+/* Up to this angle, in radians, four terms of each series are exact to a double. Nearly every
+ * tick turns less, and the next must wait for the result. */
+static const double SLIGHT = 0.03;
+
+static inline gt_sincos sin_cos(double angle) {
+    if (fabs(angle) > SLIGHT) return gt_sin_cos(angle);
+    double xx = angle * angle, xxxx = xx * xx;
+    return (gt_sincos){angle * (1 - xx * (1.0 / 6) + xxxx * (1.0 / 120 - xx * (1.0 / 5040))),
+                       1 - xx * 0.5 + xxxx * (1.0 / 24 - xx * (1.0 / 720))};
+}
+
 /* One step of Newton's method keeps a heading of length 1, without a square root. */
-static gt_quat turned(gt_quat q, double yaw) {
+static inline gt_quat turned(gt_quat q, double yaw) {
     if (yaw == 0) return q;
-    gt_sincos half = gt_sin_cos(yaw / 2);
+    gt_sincos half = sin_cos(yaw / 2);
     q = (gt_quat){q.x * half.cos - q.z * half.sin, q.y * half.cos + q.w * half.sin,
                   q.z * half.cos + q.x * half.sin, q.w * half.cos - q.y * half.sin};
     return gt_quat_scale(q, 1.5 - 0.5 * gt_quat_dot(q, q));
 }
 
-void gt_mover_feed(gait_mover *mover, gait_delta delta, double dt) {
+void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt) {
+    gt_vec step = {delta->x, delta->y, delta->z};
     mover->active = mover->announced;
     mover->announced = mover->wanted;
-    double rate = dt != 0 ? 1 / dt : 0;
+    double rate = isnormal(dt) ? 1 / dt : 0;
     if (mover->active == GAIT_MODE_TRANSLATE) {
-        gt_vec offset = gt_mover_to_world(mover, gt_delta_offset(delta));
+        gt_vec offset = gt_mover_to_world(mover, step);
         mover->position = gt_vec_add(mover->position, offset);
-        mover->heading = turned(mover->heading, delta.yaw);
+        mover->heading = turned(mover->heading, delta->yaw);
         if (dt != 0) mover->real_velocity = gt_vec_scale(offset, rate);
     }
     gait_mode mode = physics_mode(mover);
     if (mode == GAIT_MODE_ACCEL)
-        mover->pending = gait_delta_then(mover->pending, scaled(delta, mover->scale));
+        mover->pending = gait_delta_then(mover->pending, scaled(*delta, mover->scale));
     if (dt == 0) return;
     *(is_driven(mode) ? &mover->driven_seconds : &mover->free_seconds) += fabs(dt);
     mover->last_seconds = fabs(dt);
-    mover->earlier_speed = mover->speed;
-    mover->speed = (float)(gt_vec_length(gt_delta_offset(delta)) * fabs(rate));
+    mover->squared_speeds[1] = mover->squared_speeds[0];
+    gt_vec velocity = gt_vec_scale(step, rate);
+    mover->squared_speeds[0] = (float)gt_min(FLT_MAX, gt_vec_dot(velocity, velocity));
 }
 
 /* How far the host's velocity asks to go in a step of physics. */
@@ -57,7 +72,7 @@ static gt_vec free_offset(const gait_mover *mover, double dt) {
     double seconds = dt * (fed > 0 ? mover->free_seconds / fed : !is_driven(mode));
     if (mode == GAIT_MODE_VELOCITY) {
         double cap = fabs(gt_mover_factor(mover)) *
-                     (mover->physics_first ? mover->speed : mover->earlier_speed);
+                     sqrt((double)mover->squared_speeds[!mover->physics_first]);
         double speed = gt_vec_length(mover->velocity);
         if (speed > cap) seconds *= cap / speed;
     }
@@ -94,7 +109,7 @@ static gait_status run_physics(gait_mover *mover, double dt, const gait_physics 
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "physics gave an offset that is not finite");
     }
     mover->position = gt_vec_add(mover->position, offset);
-    if (dt != 0) mover->real_velocity = gt_vec_scale(offset, 1 / dt);
+    if (isnormal(dt)) mover->real_velocity = gt_vec_scale(offset, 1 / dt);
     mover->pending = left > 0 ? gait_delta_between(step, mover->pending) : GT_DELTA_ZERO;
     mover->driven_seconds = left;
     mover->free_seconds = 0;
@@ -120,7 +135,7 @@ gait_status gait_mover_feed(gait_mover *mover, gait_delta delta, double dt, gait
     GT_TRY(check_step(mover, dt, error));
     if (!gt_delta_finite(delta))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mover: the delta must be finite");
-    gt_mover_feed(mover, delta, dt);
+    gt_mover_feed(mover, &delta, dt);
     return GAIT_OK;
 }
 

@@ -16,11 +16,11 @@ struct gait_mover {
     gt_vec velocity, real_velocity;
 
     /* What animation has left for physics. */
-    gait_delta pending;         /* in accel mode; scaled */
-    double driven_seconds;      /* of animation in which root motion moved the actor */
-    double free_seconds;        /* of animation in which the host's velocity does */
-    double last_seconds;        /* the length of the last feed */
-    float speed, earlier_speed; /* of the last two feeds, unscaled */
+    gait_delta pending;      /* in accel mode; scaled */
+    double driven_seconds;   /* of animation in which root motion moved the actor */
+    double free_seconds;     /* of animation in which the host's velocity does */
+    double last_seconds;     /* the length of the last feed */
+    float squared_speeds[2]; /* of the last feed and the one before, unscaled */
 
     /* Each a gait_mode: asked for, seen by the last feed, and that which the last feed worked in.
      */
@@ -30,7 +30,7 @@ struct gait_mover {
 };
 
 /* gait_mover_feed and gait_mover_move for arguments that are known to be good. */
-void gt_mover_feed(gait_mover *mover, gait_delta delta, double dt);
+void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt);
 gait_status gt_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
                           gait_error *error);
 
