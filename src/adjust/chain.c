@@ -3,8 +3,9 @@
 
 static const double SHORTEST_LEG = 0.15; /* heights: a shorter branch is only a foot */
 static const double FOOT_SHARE = 0.3;    /* of a leg's length: from its ankle to its toes */
-static const double GIRDLE_SHARE = 0.5;  /* of the longest bone: a shorter one above is no thigh */
-static const double RIGID = 0.01;        /* heights: a joint that wanders less is fixed */
+static const double SHIN_SHARE = 0.45;  /* the same, of a joint that is too far up to be an ankle */
+static const double GIRDLE_SHARE = 0.5; /* of the longest bone: a shorter one above is no thigh */
+static const double RIGID = 0.01;       /* heights: a joint that wanders less is fixed */
 /* How much a shin's distance from a foot counts, beside how well it follows it. It decides where
  * the poses hardly move. */
 static const double NEARNESS = 0.1;
@@ -74,9 +75,11 @@ static int find_hip(const search *s, int top, int last, double end) {
 
 /* The highest joint that is near the contact, and leaves the leg two bones. */
 static int find_ankle(const search *s, int top) {
-    double size = FOOT_SHARE * to_contact(s, top);
+    double length = to_contact(s, top), size = FOOT_SHARE * length;
     int ankle = s->contact.node;
-    if (ankle == top || to_contact(s, ankle) > size) return GAIT_NONE;
+    if (ankle == top) return GAIT_NONE;
+    bool has_knee = gt_joint_parent(s->skeleton, ankle) != top;
+    if (to_contact(s, ankle) > (has_knee ? SHIN_SHARE * length : size)) return GAIT_NONE;
     for (;;) {
         int up = gt_joint_parent(s->skeleton, ankle);
         if (up == top || gt_joint_parent(s->skeleton, up) == top || to_contact(s, up) > size)
@@ -95,12 +98,31 @@ static void find_joined(const search *s, int top, gt_chain *chain) {
         find_hip(s, top, chain->last, footless ? to_contact(s, chain->last) : bone_above(s, ankle));
 }
 
-/* Whether a joint could end the leg of a detached foot: it is in a long limb with no foot. */
+static bool has_equal(const search *s, int joint) {
+    const int *sizes = s->poses->sizes;
+    int parent = gt_joint_parent(s->skeleton, joint);
+    for (int other = 0; sizes[joint] > 1 && other < s->skeleton->joint_count; other++)
+        if (other != joint && gt_joint_parent(s->skeleton, other) == parent &&
+            sizes[other] >= sizes[joint])
+            return true;
+    return false;
+}
+
+/* A limb with no foot under it cannot be told from its twin by that, but by their sizes. */
+static int top_of_bare_limb(const search *s, int joint) {
+    while (!starts_limb(s, joint) && !has_equal(s, joint))
+        joint = gt_joint_parent(s->skeleton, joint);
+    return joint;
+}
+
+/* Whether a joint could end the leg of a detached foot: it is in a long limb that is no foot's. */
 static bool could_be_shin(const search *s, int joint) {
-    int top = top_of_limb(s, joint);
+    int top = top_of_bare_limb(s, joint);
     for (int i = 0; i < s->count; i++)
-        if (gt_joint_under(s->skeleton, s->contacts[i].node, top)) return false;
-    return top != joint && is_long(s, top);
+        if (gt_joint_under(s->skeleton, s->contacts[i].node, top) &&
+            gt_poses_distance(s->poses, top, s->contacts[i]) <= SHORTEST_LEG * s->skeleton->height)
+            return false;
+    return top != joint && is_long(s, top) && !gt_joint_under(s->skeleton, s->contact.node, top);
 }
 
 /* The shin is the joint in whose space the foot stays put, as the rig's own IK kept it. */
@@ -122,7 +144,13 @@ static void find_detached(const search *s, int foot, int hip, int shin, gt_chain
     chain->hip = chain->last = shin == GAIT_AUTO ? find_shin(s, foot, hip) : shin;
     if (chain->last == GAIT_NONE) return;
     double end = gt_poses_distance(s->poses, chain->last, (gt_contact){.node = foot});
-    chain->hip = find_hip(s, top_of_limb(s, chain->last), chain->last, end);
+    int top = top_of_bare_limb(s, chain->last), last = chain->last;
+    if (last != top &&
+        end < GIRDLE_SHARE * bone_above(s, last)) { /* it only marks the shin's end */
+        end = bone_above(s, last);
+        last = gt_joint_parent(s->skeleton, last);
+    }
+    chain->hip = find_hip(s, top, last, end);
 }
 
 gait_status gt_chain_find(const gt_poses *poses, const gt_contact *contacts, int count, int which,

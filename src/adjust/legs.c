@@ -69,14 +69,26 @@ gt_contacts gt_contacts_named(const gait_legs_options *options) {
 }
 
 void gt_contacts_add(gt_contacts *contacts, const gt_footfalls *footfalls) {
-    for (int i = 0; i < footfalls->count; i++) {
-        gt_contact contact = footfalls->contacts[footfalls->falls[i].contact];
+    for (int i = 0; i < footfalls->contact_count; i++) {
+        gt_contact contact = footfalls->contacts[i];
         int at = 0;
         while (at < contacts->count && contacts->items[at].node != contact.node)
             at++;
         if (at == contacts->count && !contacts->named && at < GT_MAX_CONTACTS) contacts->count++;
-        if (at < contacts->count) contacts->items[at] = contact;
+        if (at == contacts->count) continue;
+        contacts->items[at] = contact;
+        contacts->uses[at]++;
     }
+}
+
+/* What only a few clips stand on is no foot: a hand in a roll, or a back in a fall. */
+static void drop_rare(gt_contacts *contacts) {
+    int most = 0, kept = 0;
+    for (int i = 0; i < contacts->count; i++)
+        most = gt_imax(most, contacts->uses[i]);
+    for (int i = 0; i < contacts->count; i++)
+        if (3 * contacts->uses[i] > most) contacts->items[kept++] = contacts->items[i];
+    contacts->count = kept;
 }
 
 /* Poses from all over the clips that have feet on the ground; lacking any, the rest pose. */
@@ -116,6 +128,7 @@ gait_status gait_legs_create(const gait_skeleton *skeleton, const gait_clip *con
     gt_contacts contacts = gt_contacts_named(&chosen);
     for (int i = 0; i < clip_count; i++)
         gt_contacts_add(&contacts, &clips[i]->footfalls);
+    if (!contacts.named) drop_rare(&contacts);
     if (!contacts.count)
         return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
                        "no clip has a foot on the ground; name the feet");

@@ -120,9 +120,10 @@ gait_status gt_legs_options_read(const gait_skeleton *skeleton, const gait_legs_
 
 enum { GT_MAX_CONTACTS = 4 * GAIT_MAX_LEGS }; /* clips may name different joints of a foot */
 
-/* The feet to find legs for: the named ones, or else every foot that some footfall has. */
+/* The feet to find legs for: the named ones, or else the contacts of the clips. */
 typedef struct gt_contacts {
     gt_contact items[GT_MAX_CONTACTS];
+    int uses[GT_MAX_CONTACTS]; /* how many clips stand on each */
     int count;
     bool named;
 } gt_contacts;

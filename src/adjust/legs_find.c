@@ -15,7 +15,13 @@ static int find_rival(const gait_skeleton *skeleton, const gt_chain *chains, int
     return GAIT_NONE;
 }
 
-/* Contacts of one leg, such as heel and toe or knee and foot, make one chain: the longest. */
+/* Of two chains of one leg, the one that goes further: past a knee that was knelt on, say. */
+static bool is_better(const gait_skeleton *skeleton, const gt_chain *chain, const gt_chain *rival) {
+    if (!overlap(skeleton, chain->foot, rival->foot))
+        return chain->kind == GT_LEG_DETACHED && rival->kind != GT_LEG_DETACHED;
+    return !gt_joint_under(skeleton, rival->foot, chain->foot);
+}
+
 static gait_status find_chains(const gt_poses *poses, const gt_contact *contacts, int count,
                                const gait_legs_options *options, gt_chain *chains, int *found,
                                gait_error *error) {
@@ -32,8 +38,7 @@ static gait_status find_chains(const gt_poses *poses, const gt_contact *contacts
             return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the feet \"%s\" and \"%s\" share a leg",
                            gait_skeleton_joint_name(skeleton, contacts[rival].node),
                            gait_skeleton_joint_name(skeleton, contacts[i].node));
-        else if (!gt_joint_under(skeleton, chains[rival].foot, chain->foot) &&
-                 gt_joint_under(skeleton, chain->foot, chains[rival].foot))
+        else if (is_better(skeleton, chain, &chains[rival]))
             chains[rival] = *chain;
     }
     return GAIT_OK;
@@ -62,24 +67,36 @@ static bool touches_leg(const gait_legs *legs, int joint) {
     return false;
 }
 
-/* The largest branch below `top` that has no leg, if it has more than `least` joints. */
-static int largest_branch(const gait_legs *legs, const int *sizes, int top, int least) {
-    int best = GAIT_NONE;
-    for (int joint = 0; joint < legs->skeleton->joint_count; joint++)
-        if (sizes[joint] > least && joint != top && gt_joint_under(legs->skeleton, joint, top) &&
+/* The highest joint that hangs from the pelvis and is no part of a leg, or GAIT_NONE. */
+static int find_head(const gait_legs *legs, const gt_poses *poses) {
+    int head = GAIT_NONE;
+    double highest = -INFINITY;
+    for (int joint = 0; joint < legs->skeleton->joint_count; joint++) {
+        double height = 0;
+        for (int i = 0; i < poses->count; i++)
+            height += gt_poses_model(poses, i, joint)->origin.y;
+        if (height > highest && gt_joint_under(legs->skeleton, joint, legs->pelvis) &&
             !touches_leg(legs, joint))
-            least = sizes[joint], best = joint;
-    return best;
+            highest = height, head = joint;
+    }
+    return head;
 }
 
-/* The spine goes on while most of what hangs from it hangs from its next joint. */
-static void find_spine(gait_legs *legs, const int *sizes) {
-    int joint = legs->pelvis, least = 0;
-    while (joint != GAIT_NONE && legs->spine_count < GT_MAX_SPINE) {
-        joint = largest_branch(legs, sizes, joint, least);
-        if (joint == GAIT_NONE) return;
-        legs->spine[legs->spine_count++] = joint;
-        least = 3 * sizes[joint] / 4;
+static int child_towards(const gait_skeleton *skeleton, int joint, int below) {
+    while (gt_joint_parent(skeleton, below) != joint)
+        below = gt_joint_parent(skeleton, below);
+    return below;
+}
+
+/* The spine leads from the last joint that bears a leg towards the head, until the body forks. */
+static void find_spine(gait_legs *legs, const gt_poses *poses) {
+    int head = legs->pelvis == GAIT_NONE ? GAIT_NONE : find_head(legs, poses);
+    if (head == GAIT_NONE) return;
+    for (int joint = legs->pelvis; joint != head && legs->spine_count < GT_MAX_SPINE;) {
+        int next = child_towards(legs->skeleton, joint, head);
+        if (legs->spine_count && 4 * poses->sizes[next] < 3 * poses->sizes[joint]) return;
+        if (!touches_leg(legs, next)) legs->spine[legs->spine_count++] = next;
+        joint = next;
     }
 }
 
@@ -118,7 +135,7 @@ static gait_status fill(gait_legs *legs, const gt_poses *poses, const gt_contact
     legs->pelvis = find_pelvis(legs->skeleton, chains, legs->count);
     for (int i = 0; i < legs->count; i++)
         GT_TRY(gt_leg_measure(poses, &chains[i], legs->pelvis, arena, &legs->legs[i], error));
-    find_spine(legs, poses->sizes);
+    find_spine(legs, poses);
     return map_feet(legs, arena, error);
 }
 

@@ -100,6 +100,10 @@ static double adjust_foot(const gt_locking *l, int index, gt_stance *stance) {
         limb->turn = turn_of(l, index, lock->correction.y);
     }
     if (is) remember(l, index, limb);
+    if (!is && lock->releasing > 0) { /* the pelvis does not follow a foot through the air */
+        double left = lock->releasing / l->legs->options.release;
+        limb->grip = left * left * (3 - 2 * left);
+    }
     return fits ? gt_ground_fit(l, index, limb) : 0;
 }
 

@@ -18,6 +18,7 @@ typedef struct gt_limb {
     gt_vec side;
     gt_vec shift; /* to set: how far the leg's end should move; zero at first */
     gt_quat turn; /* to set: how the foot should turn about it; none at first */
+    double grip;  /* to set: how much the pelvis yields to it, from 0 to 1; 1 at first */
 
     /* In the pelvis's space: for each joint that bends and then the end, its parent and its place.
      */

@@ -76,6 +76,7 @@ gt_limb *gt_stance_read(gt_stance *stance, int index) {
     limb->span = gt_vec_distance(places[0], places[leg->bone_count]);
     limb->shift = (gt_vec){0, 0, 0};
     limb->turn = GT_QUAT_IDENTITY;
+    limb->grip = 1;
     stance->read |= 1U << index;
     return limb;
 }

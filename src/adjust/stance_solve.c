@@ -42,8 +42,9 @@ double gt_stance_drop(const gt_stance *stance, double rise) {
     double drop = 0;
     for (int i = 0; i < legs->count && legs->pelvis != GAIT_NONE; i++)
         if (stance->read >> i & 1 && legs->legs[i].bone_count > 1)
-            drop = gt_max(drop, drop_for(stance, i, rise));
-    return gt_min(drop, legs->options.max_drop);
+            drop = gt_max(drop, stance->limbs[i].grip *
+                                    gt_min(drop_for(stance, i, rise), legs->options.max_drop));
+    return drop;
 }
 
 /* A rotation of the character's space, as it is in the space of `frame`. */

@@ -51,7 +51,7 @@ gait_status gt_lock_find_legs(gt_lock_job *job, const gait_legs_options *given, 
     const gait_summary *summary = &job->analysis->summary;
     gait_legs_options options;
     GT_TRY(gt_legs_options_read(&job->skeleton, given, &options, error));
-    if (!job->analysis->footfalls.count || summary->to <= summary->from) return GAIT_OK;
+    if (!job->analysis->footfalls.contact_count || summary->to <= summary->from) return GAIT_OK;
     gt_contacts contacts = gt_contacts_named(&options);
     gt_contacts_add(&contacts, &job->analysis->footfalls);
     void *groups = gt_arena_copy(job->arena, job->skeleton.rest, 1, gt_pose_size(&job->skeleton));
@@ -75,6 +75,8 @@ static gait_status run(gt_lock_job *job, const gait_legs_options *options, gait_
     if (!job->legs) return GAIT_OK;
     GT_TRY(gt_lock_make_grid(job, error));
     GT_TRY(gt_lock_watch(job, error));
+    gt_lock_find_stays(job);
+    GT_TRY(gt_lock_choose_pivots(job, error));
     for (int leg = 0; leg < job->legs->count; leg++)
         GT_TRY(gt_lock_plan(job, leg, error));
     return gt_lock_write(job, error);

@@ -6,12 +6,25 @@
 #include "adjust/stance.h"
 #include "extract/analysis.h"
 
-/* What one foot does from one time of the grid to the next, and what to do about it at the first.
- */
+/* In heights above where a point stands: it bears weight below the first, and looks to touch the
+ * ground below the second. */
+#define GT_BEARING 0.01
+#define GT_TOUCHING 0.02
+
+/* What a point of a foot does from one time of the grid to the next. */
+typedef struct gt_point_step {
+    gait_vec3 slide; /* along the ground */
+    float height;    /* at the higher of the two times */
+} gt_point_step;
+
+/* The same of a foot, and what to do about it at the first of the two times. */
 typedef struct gt_foot_step {
-    gt_vec slide; /* along the ground, of the point that it stands on */
-    gt_vec shift; /* that holds it */
-    bool planted;
+    gt_point_step points[GT_MAX_POINTS];
+    gt_vec shift;    /* that holds it */
+    float clearance; /* of its lowest point, above where that point stands */
+    int pivot;       /* the point to hold */
+    bool bears;      /* it is planted, and on the ground */
+    bool held;
 } gt_foot_step;
 
 typedef struct gt_lock_job {
@@ -26,11 +39,16 @@ typedef struct gt_lock_job {
     gait_pose pose;
     float *times;
     int count;
-    gt_foot_step *steps; /* for each leg, `count` */
+    gt_foot_step *steps;                         /* for each leg, `count` */
+    double floors[GAIT_MAX_LEGS][GT_MAX_POINTS]; /* the height at which each point stands */
 } gt_lock_job;
 
 static inline gt_foot_step *gt_lock_steps(const gt_lock_job *job, int leg) {
     return job->steps + (size_t)leg * (size_t)job->count;
+}
+
+static inline double gt_lock_seconds(const gt_lock_job *job, int step) {
+    return (double)job->times[step + 1] - job->times[step];
 }
 
 /* Sets `pose` to the animation's, in ground space. */
@@ -46,6 +64,8 @@ gait_delta gt_lock_world(const gt_lock_job *job, double time);
 gait_status gt_lock_find_legs(gt_lock_job *job, const gait_legs_options *given, gait_error *error);
 gait_status gt_lock_make_grid(gt_lock_job *job, gait_error *error);
 gait_status gt_lock_watch(gt_lock_job *job, gait_error *error);
+void gt_lock_find_stays(const gt_lock_job *job);
+gait_status gt_lock_choose_pivots(gt_lock_job *job, gait_error *error);
 gait_status gt_lock_plan(gt_lock_job *job, int leg, gait_error *error);
 gait_status gt_lock_write(gt_lock_job *job, gait_error *error);
 

@@ -20,13 +20,15 @@ static double time_at(const plan *p, int k) {
     return times[k % p->lap] + laps * ((double)times[p->lap] - times[0]);
 }
 
-static bool is_planted(const plan *p, int k) {
-    return p->steps[k % p->lap].planted;
+static bool is_held(const plan *p, int k) {
+    return p->steps[k % p->lap].held;
 }
 
 static gt_vec slide_at(const plan *p, int k) {
     int from_middle = k / p->lap - (p->count > p->lap);
-    return gt_vec_turn(p->steps[k % p->lap].slide, gt_sin_cos(from_middle * p->turn));
+    const gt_foot_step *step = &p->steps[k % p->lap];
+    return gt_vec_turn(gt_vec_from(step->points[step->pivot].slide),
+                       gt_sin_cos(from_middle * p->turn));
 }
 
 /* A stay that slides further than max_slip keeps an even share of its slide. */
@@ -64,16 +66,16 @@ static void spread(const plan *p, int edge, int way, int stop) {
 
 static int end_of_run(const plan *p, int first) {
     int end = first + 1;
-    while (end < p->count && is_planted(p, end) == is_planted(p, first))
+    while (end < p->count && is_held(p, end) == is_held(p, first))
         end++;
     return end;
 }
 
 static void make_plan(const plan *p) {
     for (int first = 0; first < p->count; first = end_of_run(p, first))
-        if (is_planted(p, first)) hold(p, first, end_of_run(p, first));
+        if (is_held(p, first)) hold(p, first, end_of_run(p, first));
     for (int first = 0; first < p->count; first = end_of_run(p, first)) {
-        if (is_planted(p, first)) continue;
+        if (is_held(p, first)) continue;
         int end = end_of_run(p, first);
         if (first > 0) spread(p, first, 1, end);
         if (end < p->count) spread(p, end, -1, first);

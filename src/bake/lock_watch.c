@@ -1,6 +1,7 @@
 /* The times at which legs get keys, and how the feet slide between them. */
 #include "bake/lock_job.h"
 #include "core/limits.h"
+#include "core/sort.h"
 
 /* Between keys, a leg's rotations carry its foot along an arc. At this many a second, that strays
  * by a millimetre or two in a run. A key a little later than that still counts. */
@@ -52,59 +53,58 @@ gait_status gt_lock_make_grid(gt_lock_job *job, gait_error *error) {
     return GAIT_OK;
 }
 
-static double middle_of(const gt_lock_job *job, int step) {
-    return ((double)job->times[step] + job->times[step + 1]) / 2;
-}
+/* A point stands at the height that it is below for this share of a clip: its very lowest may be a
+ * glitch. */
+static const double FLOOR_SHARE = 0.05;
 
-static void mark_footfalls(const gt_lock_job *job) {
-    const gt_footfalls *footfalls = &job->analysis->footfalls;
-    int first = 0, steps = job->count - 1;
-    for (int i = 0; i < footfalls->count; i++) {
-        const gt_footfall *fall = &footfalls->falls[i];
-        int leg = gait_legs_find(job->legs, footfalls->contacts[fall->contact].node);
-        while (first < steps && middle_of(job, first) < fall->plant)
-            first++;
-        for (int k = first; leg != GAIT_NONE && k < steps && middle_of(job, k) <= fall->lift; k++)
-            gt_lock_steps(job, leg)[k].planted = true;
-    }
-}
-
-/* One foot, as it was at the last time. */
-typedef struct watched {
-    gt_vec points[GT_MAX_POINTS];
-    int pivot;
-} watched;
-
-static gt_vec slide_to(const gait_legs *legs, const gt_leg *leg, const gt_limb *limb,
-                       gait_delta world, watched *foot) {
-    gt_vec before[GT_MAX_POINTS] = {{0}}, between[GT_MAX_POINTS] = {{0}};
+/* Sets the step that leads from `points` to the limb's, unless that is NULL, and updates them. */
+static void watch_foot(const gt_leg *leg, const gt_limb *limb, gait_delta world, gt_vec *points,
+                       gt_foot_step *step) {
     for (int i = 0; i < leg->point_count; i++) {
-        before[i] = foot->points[i];
-        foot->points[i] = gt_delta_apply(world, limb->points[i]);
-        between[i] = gt_vec_lerp(before[i], foot->points[i], 0.5);
+        gt_vec now = gt_delta_apply(world, limb->points[i]);
+        if (step)
+            step->points[i] =
+                (gt_point_step){gt_vec_floats(gt_vec_flat(gt_vec_sub(now, points[i]))),
+                                (float)gt_max(now.y, points[i].y)};
+        points[i] = now;
     }
-    foot->pivot = gt_leg_pivot(legs, leg, between, foot->pivot);
-    return gt_vec_flat(gt_vec_sub(foot->points[foot->pivot], before[foot->pivot]));
+}
+
+static gait_status find_floors(gt_lock_job *job, int leg, gt_keyed *order, gait_error *error) {
+    gt_foot_step *steps = gt_lock_steps(job, leg);
+    int count = job->count - 1;
+    for (int i = 0; i < job->legs->legs[leg].point_count; i++) {
+        for (int k = 0; k < count; k++)
+            order[k] = (gt_keyed){steps[k].points[i].height, k};
+        if (!gt_sort(&job->arena->allocator, order, count)) return GT_NO_MEMORY(error);
+        double floor = steps[order[(int)(FLOOR_SHARE * count)].index].points[i].height;
+        job->floors[leg][i] = floor;
+        for (int k = 0; k < count; k++) {
+            float clearance = (float)(steps[k].points[i].height - floor);
+            if (i == 0 || clearance < steps[k].clearance) steps[k].clearance = clearance;
+        }
+    }
+    return GAIT_OK;
 }
 
 gait_status gt_lock_watch(gt_lock_job *job, gait_error *error) {
     const gait_legs *legs = job->legs;
-    job->steps = GT_ARENA_NEW(job->arena, gt_foot_step, (size_t)legs->count * (size_t)job->count);
-    if (!job->steps) return GT_NO_MEMORY(error);
-    mark_footfalls(job);
-    watched feet[GAIT_MAX_LEGS] = {0};
+    job->steps = GT_ARENA_NEW(job->arena, gt_foot_step, legs->count * job->count);
+    gt_keyed *order = GT_ARENA_NEW(job->arena, gt_keyed, job->count);
+    if (!job->steps || !order) return GT_NO_MEMORY(error);
+    gt_vec points[GAIT_MAX_LEGS][GT_MAX_POINTS] = {0};
     bool seen = false; /* at the last time */
     for (int k = 0; k < job->count; k++) {
         gt_stance stance;
         gt_lock_seek(job, job->times[k]);
         gait_delta world = gt_lock_world(job, job->times[k]);
         bool visible = gt_stance_begin(&stance, legs, &job->pose);
-        for (int i = 0; visible && i < legs->count; i++) {
-            gt_vec slide =
-                slide_to(legs, &legs->legs[i], gt_stance_read(&stance, i), world, &feet[i]);
-            if (seen) gt_lock_steps(job, i)[k - 1].slide = slide;
-        }
+        for (int i = 0; visible && i < legs->count; i++)
+            watch_foot(&legs->legs[i], gt_stance_read(&stance, i), world, points[i],
+                       seen ? &gt_lock_steps(job, i)[k - 1] : NULL);
         seen = visible;
     }
+    for (int i = 0; i < legs->count; i++)
+        GT_TRY(find_floors(job, i, order, error));
     return GAIT_OK;
 }

@@ -11,8 +11,12 @@ static bool read_stance(gt_lock_job *job, int k, gt_stance *stance) {
     gt_lock_seek(job, job->times[k]);
     if (!gt_stance_begin(stance, job->legs, &job->pose)) return false;
     gt_sincos back = gt_sin_cos(-gt_lock_world(job, job->times[k]).yaw);
-    for (int i = 0; i < job->legs->count; i++)
-        gt_stance_read(stance, i)->shift = gt_vec_turn(gt_lock_steps(job, i)[k].shift, back);
+    for (int i = 0; i < job->legs->count; i++) {
+        const gt_foot_step *step = &gt_lock_steps(job, i)[k];
+        gt_limb *limb = gt_stance_read(stance, i);
+        limb->shift = gt_vec_turn(step->shift, back);
+        limb->grip = step->held || (k > 0 && step[-1].held);
+    }
     return true;
 }
 
