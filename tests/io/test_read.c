@@ -84,6 +84,16 @@ TEST(takes_the_last_of_two_channels_with_one_target) {
     assert_vec(place_at(WALK, HIPS, 1), 0, 1.75, 0);
 }
 
+TEST(tells_of_what_it_keeps_but_does_not_apply) {
+    assert_ok(
+        load(EDITED(WALKER, "/extensionsRequired", "[\"KHR_mesh_quantization\", \"ACME_cloth\"]",
+                    "/animations/0/channels/0/target",
+                    "{\"path\": \"pointer\", \"extensions\": {\"KHR_animation_pointer\": "
+                    "{\"pointer\": \"/nodes/1/translation\"}}}")));
+    assert_contains(notices(), "requires the extension ACME_cloth");
+    assert_contains(notices(), "\"walk\" moves nodes through KHR_animation_pointer");
+}
+
 TEST(goes_by_content_and_skips_a_byte_order_mark) {
     assert_ok(load(replace_text(WALKER, "{", "\xEF\xBB\xBF\r\n{", "download")));
     assert_ok(gait_scene_save(loaded, "WALK.GLB", NULL, &failure));
@@ -134,4 +144,5 @@ RUN(CASE(reads_nodes_skins_and_interleaved_vertices),
     CASE(reads_meshopt_and_its_filters), CASE(takes_a_matrix_apart),
     CASE(needs_no_skin_clip_or_node), CASE(takes_the_last_of_two_channels_with_one_target),
     CASE(goes_by_content_and_skips_a_byte_order_mark), CASE(finds_buffers_beside_the_file),
-    CASE(leaves_its_folder_only_for_the_asset_root), CASE(refuses_a_uri_with_a_host))
+    CASE(leaves_its_folder_only_for_the_asset_root),
+    CASE(tells_of_what_it_keeps_but_does_not_apply), CASE(refuses_a_uri_with_a_host))

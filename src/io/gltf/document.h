@@ -122,6 +122,9 @@ static inline const gt_json *gt_extension(const gt_json *object, const char *nam
     return gt_json_get(gt_json_get(object, "extensions"), name);
 }
 
+/* Whether gait knows that an extension holds no accessor, buffer or URI that it must look for. */
+bool gt_extension_is_known(const char *name);
+
 /* An object's meshopt extension, under either of its names, or NULL. */
 const gt_json *gt_meshopt_of(const gt_json *object);
 

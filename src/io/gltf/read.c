@@ -126,6 +126,19 @@ static gait_status check_images(gt_document *document, gait_scene *scene, gait_e
     return GAIT_OK;
 }
 
+/* glTF would have a file refused that needs an unknown extension, but most have no bearing on
+ * motion, and they pass through. */
+static gait_status check_extensions(const gt_json *root, gait_scene *scene, gait_error *error) {
+    const gt_json *required = gt_json_get(root, "extensionsRequired");
+    GT_JSON_EACH (name, required)
+        if (gt_json_is(name, GT_JSON_STRING) && !gt_extension_is_known(name->text))
+            return gt_scene_notify(scene, error,
+                                   "The file requires the extension %s, which gait keeps but does "
+                                   "not apply.",
+                                   name->text);
+    return GAIT_OK;
+}
+
 gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *error) {
     gt_document *document = GT_ARENA_NEW(input->arena, gt_document, 1);
     if (!document) return GT_NO_MEMORY(error);
@@ -142,5 +155,6 @@ gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *e
     GT_TRY(gt_read_skins(document, scene, error));
     GT_TRY(gt_read_animations(document, scene, error));
     GT_TRY(gt_read_meshes(document, scene, error));
+    GT_TRY(check_extensions(document->json, scene, error));
     return check_images(document, scene, error);
 }

@@ -100,6 +100,27 @@ static gait_status read_track(gt_document *document, const gt_source_animation *
     return gt_json_within(gt_track_check(&track, error), sampler->json, error);
 }
 
+static bool points_at_transform(const gt_json *channel) {
+    const gt_json *extension =
+        gt_extension(gt_json_get(channel, "target"), "KHR_animation_pointer");
+    const char *pointer = gt_json_text(extension, "pointer");
+    if (!pointer || strncmp(pointer, "/nodes/", strlen("/nodes/")) != 0) return false;
+    for (int property = 0; property < GT_PROPERTIES; property++)
+        if (strcmp(strrchr(pointer, '/') + 1, gt_property_name(property)) == 0) return true;
+    return false;
+}
+
+static gait_status check_pointers(const gt_source_animation *source, const gt_animation *animation,
+                                  gait_scene *scene, gait_error *error) {
+    for (int i = 0; i < animation->track_count; i++)
+        if (animation->tracks[i].node == GAIT_NONE && points_at_transform(source->channels[i].json))
+            return gt_scene_notify(scene, error,
+                                   "Clip \"%s\" moves nodes through KHR_animation_pointer; gait "
+                                   "keeps those channels but does not play them.",
+                                   animation->name);
+    return GAIT_OK;
+}
+
 /* glTF forbids two channels with one target, but exporters write them, and players take the last.
  * The others pass through as channels that move nothing. `seen` holds, for each property of each
  * node, one more than the last animation that had it. */
@@ -134,6 +155,7 @@ static gait_status read_animation(gt_document *document, int index, gait_scene *
     if (!animation->tracks) return GT_NO_MEMORY(error);
     for (int channel = 0; channel < source->channel_count; channel++)
         GT_TRY(read_track(document, source, channel, &scene->allocator, animation, error));
+    GT_TRY(check_pointers(source, animation, scene, error));
     GT_TRY(shadow_repeats(scene, index, seen, error));
     return gt_read_extras(gt_json_get(source->json, "extras"), scene, animation, error);
 }

@@ -47,7 +47,8 @@ static gait_status find_tops(converter *c, gait_error *error) {
     bool *carried = GT_ARENA_NEW(&c->arena, bool, scene->node_count);
     c->tops = GT_ARENA_NEW(&c->arena, int, scene->node_count);
     if (!carried || !c->tops) return GT_NO_MEMORY(error);
-    for (const gt_skin *skin = scene->skins; skin < scene->skins + scene->skin_count; skin++) {
+    for (int i = 0; i < scene->skin_count; i++) {
+        const gt_skin *skin = &scene->skins[i];
         bool ours = false;
         for (int j = 0; j < skin->count; j++)
             ours = ours || gt_scene_is_under(scene, skin->joints[j], root);

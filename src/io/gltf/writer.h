@@ -85,9 +85,6 @@ json_object *gt_slots_place(gt_writer *writer, const gt_slots *slots, json_objec
 
 #define GT_STAND_IN_NAME "gait: unused"
 
-/* Whether gait knows that an extension holds no accessor, buffer or URI that it must look for. */
-bool gt_extension_is_known(const char *name);
-
 /* The steps of writing, in their order. */
 gait_status gt_find_fates(gt_writer *writer, gait_error *error);
 void gt_write_nodes(gt_writer *writer);

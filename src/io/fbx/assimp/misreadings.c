@@ -7,7 +7,7 @@
 enum { SCALE_AFTER_ROTATION, SCALE_BEFORE_ROTATION, SCALE_NOT_INHERITED };
 
 /* What is true of a node. ANIMATED leaves out those whose keys take their pivots into account. */
-enum { ANIMATED = 1, PARENT = 2, HAS_MESH = 4, SCALED = 8, STRETCHED = 16 };
+enum { ANIMATED = 1, PARENT = 2, HAS_MESH = 4, SCALED = 8, STRETCHED = 16, SKINNED = 32 };
 
 static unsigned char scale_marks(const float *scale) {
     double rounding = GT_FBX_ROUNDING * fabsf(scale[0]);
@@ -22,7 +22,8 @@ static void mark_nodes(const gt_converter *converter, unsigned char *marks) {
         const struct aiNode *source = converter->nodes[node].source;
         marks[node] = scale_marks((const float *)&scene->nodes[node].rest.scale) |
                       (source->mNumChildren > 0 ? PARENT : 0) |
-                      (source->mNumMeshes > 0 ? HAS_MESH : 0);
+                      (source->mNumMeshes > 0 ? HAS_MESH : 0) |
+                      (converter->nodes[node].skin != GAIT_NONE ? SKINNED : 0);
     }
     for (int i = 0; i < scene->animation_count; i++) {
         for (int j = 0; j < scene->animations[i].track_count; j++) {
@@ -45,9 +46,9 @@ static gait_status warn_of_pivots(gt_converter *converter, const unsigned char *
                       {"ScalingPivot", 0, ANIMATED},
                       {"ScalingOffset", 0, ANIMATED},
                       {"PostRotation", 0, PARENT | HAS_MESH},
-                      {"GeometricTranslation", 0, ANIMATED | PARENT},
-                      {"GeometricRotation", 0, ANIMATED | PARENT},
-                      {"GeometricScaling", 1, ANIMATED | PARENT}};
+                      {"GeometricTranslation", 0, ANIMATED | PARENT | SKINNED},
+                      {"GeometricRotation", 0, ANIMATED | PARENT | SKINNED},
+                      {"GeometricScaling", 1, ANIMATED | PARENT | SKINNED}};
     char name[GT_FBX_NAME_SIZE];
     for (int i = 0; i < GT_COUNT(properties); i++) {
         size_t at = 0;
