@@ -13,7 +13,7 @@ configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null ||
 	{ echo 'If a package is missing, `make packages` installs or names it.' >&2; exit 1; }
 build = cmake --build build --parallel $(JOBS) --target
 
-.PHONY: all packages demo test bench bench-bvh clean help
+.PHONY: all packages demo test test-blender bench bench-bvh clean help
 .NOTPARALLEL:
 
 all: ## Build build/gait and the demo character, build/hero.glb; install nothing
@@ -40,6 +40,10 @@ bench: ## Build build/gait-bench and run it, with ARGS
 bench-bvh: all ## Time BVH loading against three.js, on FILES or the demo clips (needs `npm ci`)
 	@$(build) time-load
 	@node --import tsx bench/bvh/against-three.ts $(FILES)
+
+test-blender: all ## Check that Blender finds the same joints, in FILES or the demo character (needs `npm ci`)
+	@scripts/need blender python3-numpy
+	@node --import tsx tests/engines/blender.ts $(FILES)
 
 clean: ## Remove every build folder
 	rm -rf build build-debug build-minimal build-sanitize
