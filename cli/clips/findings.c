@@ -61,7 +61,8 @@ findings document_findings(const document *opened) {
     findings found = {.path = opened->path};
     for (int i = 0; i < opened->count; i++) {
         const clip *each = &opened->clips[i];
-        APPEND(found.clips, found.count, opened->scene ? analysed_finding(opened->scene, each) : packed_finding(each));
+        APPEND(found.clips, found.count,
+               opened->scene ? analysed_finding(opened->scene, each) : packed_finding(each));
     }
     return found;
 }

@@ -57,7 +57,8 @@ static gait_summary summarise(const gait_clip *compiled, int index) {
 static bool find_clip(const void *pack, const char *name, int *index, gait_error *error) {
     const gait_clip *found;
     if (gait_pack_find_clip(pack, name, &found, error) != GAIT_OK) return false;
-    for (*index = 0; gait_pack_clip(pack, *index) != found; ++*index) {}
+    for (*index = 0; gait_pack_clip(pack, *index) != found; ++*index) {
+    }
     return true;
 }
 

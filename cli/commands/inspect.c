@@ -11,7 +11,8 @@ static bool slides_little(const findings *found, double limit) {
     for (int i = 0; i < found->count; i++) {
         const finding *each = &found->clips[i];
         if (isnan(each->summary.slide) && isfinite(limit))
-            return FAIL("%s: a pack does not record slide; check the files that it was made from", found->path);
+            return FAIL("%s: a pack does not record slide; check the files that it was made from",
+                        found->path);
         if (each->summary.slide > limit)
             all = FAIL("%s: clip \"%s\": the feet slide %.3g heights a second; --max-slide is %g",
                        found->path, each->name, each->summary.slide, limit);

@@ -11,7 +11,7 @@ const command *const commands[] = {
     &inspect_command, //
     &extract_command, //
     &bake_command,    //
-    &trace_command, //
-    &pack_command, //
+    &trace_command,   //
+    &pack_command,    //
     NULL,
 };

@@ -48,12 +48,12 @@ static gait_status create_character(playback *playing, const settings *flags, ga
     options.speed = setting_number(flags, "speed", 1);
     options.wrap = wraps[(int)setting_number(flags, "wrap", 0)];
     const setting *by = setting_find(flags, "sync");
-    gait_status status =
-        gait_character_of_clips(clips, playing->count, &options,
-                                by ? syncs[(int)by->numbers[0]] : GAIT_SYNC_NONE, NULL,
-                                &playing->character, error);
+    gait_status status = gait_character_of_clips(clips, playing->count, &options,
+                                                 by ? syncs[(int)by->numbers[0]] : GAIT_SYNC_NONE,
+                                                 NULL, &playing->character, error);
     for (int i = 0; i < playing->count && status == GAIT_OK; i++)
-        status = gait_character_set_weight(playing->character, i, playing->layers[i].weight, 0, error);
+        status =
+            gait_character_set_weight(playing->character, i, playing->layers[i].weight, 0, error);
     return status;
 }
 
@@ -95,7 +95,8 @@ long playback_ticks(const playback *playing, double rate) {
 bool playback_advance(playback *playing, long tick, double rate) {
     double time = tick < playback_ticks(playing, rate) ? (double)tick / rate : playing->seconds;
     gait_error error;
-    gait_status status = gait_character_tick(playing->character, time - playing->time, NULL, &error);
+    gait_status status =
+        gait_character_tick(playing->character, time - playing->time, NULL, &error);
     playing->time = time;
     playing->actor = gait_delta_then(playing->actor, gait_character_delta(playing->character));
     return clip_check(playing->layers[0].clip, status, &error);

@@ -11,7 +11,7 @@
 /* One stay of a foot, tick by tick. */
 typedef struct footprint {
     chart_point *track; /* follows the stillest joint of the foot, so rolling leaves it a point */
-    double *heights; /* of the lowest joint of the foot */
+    double *heights;    /* of the lowest joint of the foot */
     int foot, count;
     double yaw, reach; /* of the line from the foot to its tip, when that was longest: flattest */
     chart_point shift; /* from the track to the middle of that line */

@@ -7,6 +7,7 @@
 #include "character.h"
 #include "clip.h"
 #include "crowd.h"
+#include "database.h"
 #include "extract.h"
 #include "graph.h"
 #include "io.h"
@@ -14,7 +15,9 @@
 #include "legs.h"
 #include "lock.h"
 #include "lock_animation.h"
+#include "match.h"
 #include "math.h"
+#include "mirror.h"
 #include "mix.h"
 #include "motion.h"
 #include "move.h"
@@ -24,5 +27,6 @@
 #include "scene.h"
 #include "skeleton.h"
 #include "space.h"
+#include "trajectory.h"
 
 #endif

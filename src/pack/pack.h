@@ -9,6 +9,7 @@
 
 #define GT_SKELETON_TAG "SKEL"
 #define GT_CLIP_TAG "CLIP"
+#define GT_MATCH_TAG "MTCH"
 
 struct gait_pack {
     gt_arena arena; /* holds this struct, and a copy of bytes that were not aligned */
@@ -41,5 +42,7 @@ gait_status gt_skeleton_read(const gait_pack *pack, gt_section *section, gait_er
 
 gait_status gt_pack_add_clip(gait_pack *pack, const gait_clip *clip, gait_error *error);
 gait_status gt_clip_read(const gait_pack *pack, gt_section *section, gait_error *error);
+
+gait_status gt_match_read(const gait_pack *pack, gt_section *section, gait_error *error);
 
 #endif

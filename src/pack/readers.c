@@ -11,6 +11,7 @@ typedef struct reader {
 static const reader READERS[] = {
     {GT_SKELETON_TAG, gt_skeleton_read},
     {GT_CLIP_TAG, gt_clip_read},
+    {GT_MATCH_TAG, gt_match_read},
 };
 
 gait_status gt_section_read(const gait_pack *pack, gt_section *section, gait_error *error) {

@@ -18,6 +18,7 @@ struct gait_clip {
     gait_motion motion; /* no keys if there is none */
     gait_motion path;   /* at least one key */
     gt_clip_keys keys;
+    const struct gait_mirror *mirror; /* that reflects the keys as they are sampled, or NULL */
     bool loops, additive;
     int root; /* the joint whose path it is, or GAIT_NONE */
     double error;

@@ -66,7 +66,8 @@ static void visit_terms(const mixer *m, const gt_step *first, const gt_step *end
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_BLEND || step->weight == 0) continue;
         double weight = share * step->weight;
-        if (step->clip && all->count < MOST_SAMPLES && !gt_step_moves_root(step, m->pin_root))
+        if (step->clip && !step->clip->mirror && all->count < MOST_SAMPLES &&
+            !gt_step_moves_root(step, m->pin_root))
             all->samples[all->count++] = gt_sample_at(step->clip, time_of(step), weight);
         else if (!step->clip && !step->pose && !has_layers(step + 1, gt_step_next(step)))
             visit_terms(m, step + 1, gt_step_next(step), weight, all, room);

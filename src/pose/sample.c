@@ -1,5 +1,7 @@
 #include "pose/sample.h"
 
+#include "pose/mirror.h"
+
 #include <string.h>
 
 gt_chunk gt_chunk_of(const gait_skeleton *skeleton, int first, int count, bool additive) {
@@ -58,6 +60,10 @@ void gt_sum_clips(const gt_kernels *kernels, const gt_chunk *chunk, gt_group *su
 
 void gt_sample_clip(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
                     int count, gt_group *groups) {
+    if (clip->mirror) {
+        gt_sample_mirrored(kernels, clip, time, first, count, groups);
+        return;
+    }
     gt_chunk chunk = gt_chunk_of(clip->skeleton, first, count, clip->additive);
     gt_sample sample = gt_sample_at(clip, time, 1);
     gt_sum_clips(kernels, &chunk, groups, &sample, 1, 0, true);

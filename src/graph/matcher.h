@@ -1,0 +1,85 @@
+/* What the nodes that play a database share: motion matching, and the smaller matchers. */
+#ifndef GT_GRAPH_MATCHER_H
+#define GT_GRAPH_MATCHER_H
+
+#include "graph/instance.h"
+#include "match/checks.h"
+#include "match/features.h"
+
+#include <gait/match.h>
+
+typedef struct gt_matcher {
+    gt_node node;
+    const gait_database *database;
+    const gt_cues *cues; /* for each take */
+    /* Where the arrays of gt_matcher_memory start in its state. */
+    size_t places_at, given_at, query_at;
+} gt_matcher;
+
+/* The start of a matcher's state. */
+typedef struct gt_matcher_state {
+    double time;           /* on its source's clock */
+    double rate;           /* of play */
+    double snapshot_clock; /* the character's, at the last snapshot */
+    uint64_t given;        /* a bit for each feature that the host has set */
+    float cost;
+    uint32_t traits, searches, jumps;
+    int source, winner; /* GAIT_NONE before the first search */
+    bool forced;
+    bool entered;      /* it has not played since something turned to it */
+    bool has_snapshot; /* ever */
+    uint8_t unused[5]; /* keeps the state free of padding */
+} gt_matcher_state;
+
+typedef struct gt_matcher_memory {
+    gt_vec *places; /* for each feature: where its joint was in the world at the last snapshot */
+    float *given;   /* for each column: the host's value, or the snapshot's */
+    float *query;   /* of the last search */
+} gt_matcher_memory;
+
+extern const gt_kind gt_matching_kind;
+
+/* Makes a node of `size` bytes that begin with a gt_matcher, and whose state of `state_size` bytes
+ * begins with a gt_matcher_state. The caller adds it to the graph. */
+gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size, size_t state_size,
+                            const gait_database *database, gt_matcher **matcher, gait_error *error);
+
+/* Finds a node of any kind that is a matcher. */
+gait_status gt_matcher_find(const gait_character *character, int node, const gt_matcher **matcher,
+                            gt_matcher_state **state, gait_error *error);
+
+void gt_matcher_init(gait_character *character, const gt_node *node);
+
+/* The `enter` of every matcher, by which they are known. */
+void gt_matcher_enter(gait_character *character, const gt_node *node);
+
+static inline gt_matcher_memory gt_matcher_memory_of(const gt_matcher *matcher, void *state) {
+    char *bytes = state;
+    return (gt_matcher_memory){(void *)(bytes + matcher->places_at),
+                               (void *)(bytes + matcher->given_at),
+                               (void *)(bytes + matcher->query_at)};
+}
+
+static inline const gt_row_source *gt_matcher_source(const gt_matcher *matcher,
+                                                     const gt_matcher_state *state) {
+    return &matcher->database->tables.sources[state->source];
+}
+
+/* Lays what the host has set, and a snapshot taken since the last tick, over a query. */
+void gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher, float *query);
+
+/* Notes a search's outcome. */
+static inline void gt_matcher_note(gt_matcher_state *state, gt_found found) {
+    state->winner = found.row, state->cost = found.cost;
+    state->searches++;
+    state->forced = false;
+}
+
+/* Goes to a row. */
+void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row);
+
+/* Plays on for `seconds` of the source's clock. */
+void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_share *share,
+                     double seconds);
+
+#endif

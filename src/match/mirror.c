@@ -1,0 +1,176 @@
+#include "match/mirror.h"
+
+#include "core/sized.h"
+#include "match/pairs.h"
+
+GT_NO_TAIL_PADDING(gait_mirror_options, unused);
+
+static const gait_mirror_options DEFAULTS = {.size = sizeof DEFAULTS};
+
+/* The reflection of X, as a rotation: see pose/mirror.h. */
+static const gt_quat ACROSS = {1, 0, 0, 0};
+
+void gait_mirror_options_init(gait_mirror_options *options, size_t size) {
+    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+gait_status gt_mirror_read_options(const gait_mirror_options *options, gait_mirror_options *chosen,
+                                   gait_error *error) {
+    *chosen = DEFAULTS;
+    GT_TRY(gt_sized_read(chosen, sizeof *chosen, options, "gait_mirror_options", error));
+    if ((unsigned)chosen->pair_count > UINT16_MAX || (chosen->pair_count > 0 && !chosen->pairs))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mirror pairs must be an array of up to %d",
+                       UINT16_MAX);
+    if (!isfinite(gt_vec_length(chosen->normal)))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the mirror's normal is not finite");
+    return GAIT_OK;
+}
+
+static uint8_t nearest_axis(gt_quat turn, int axis) {
+    gt_vec to = gt_quat_apply(turn, (gt_vec){axis == 0, axis == 1, axis == 2});
+    if (fabs(to.x) >= gt_max(fabs(to.y), fabs(to.z))) return 0;
+    return fabs(to.y) >= fabs(to.z) ? 1 : 2;
+}
+
+/* `turns` is room for each joint's rotation at rest. */
+static void derive(const gait_mirror *mirror, gt_quat *turns, gt_reflection *reflections) {
+    const gait_skeleton *skeleton = mirror->skeleton;
+    gt_quat plane = {mirror->normal.x, mirror->normal.y, mirror->normal.z, 0};
+    for (int rank = 0; rank < skeleton->joint_count; rank++) {
+        gt_link link = skeleton->links[rank];
+        gt_quat own = gt_quat_unit(gt_quat_from(skeleton->joints[link.joint].rest.rotation));
+        turns[link.joint] = link.parent == GAIT_NONE ? own : gt_quat_mul(turns[link.parent], own);
+    }
+    for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
+        gt_reflection *by = &reflections[rank];
+        by->source = GAIT_NONE;
+        if (rank >= skeleton->joint_count) continue;
+        gt_link link = skeleton->links[rank];
+        int partner = mirror->partners[link.joint];
+        if (partner == GAIT_NONE) continue;
+        gt_quat after = gt_quat_unit(
+            gt_quat_mul(gt_quat_inverse(turns[partner]), gt_quat_mul(plane, turns[link.joint])));
+        gt_quat above = link.parent == GAIT_NONE
+                            ? ACROSS
+                            : gt_quat_from(reflections[skeleton->joints[link.parent].rank].after);
+        *by = (gt_reflection){
+            gt_quat_floats(gt_quat_inverse(above)),
+            gt_quat_floats(after),
+            skeleton->joints[partner].rank,
+            {nearest_axis(after, 0), nearest_axis(after, 1), nearest_axis(after, 2)}};
+    }
+}
+
+gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, const int *partners,
+                              gt_vec normal, const gait_mirror **mirror, gait_error *error) {
+    bool sound = fabs(gt_vec_length(normal) - 1) < 1e-6;
+    for (int j = 0; j < skeleton->joint_count; j++) {
+        int parent = skeleton->joints[j].parent;
+        sound &=
+            partners[j] == GAIT_NONE || (gt_skeleton_has(skeleton, partners[j]) &&
+                                         (parent == GAIT_NONE || partners[parent] != GAIT_NONE));
+    }
+    if (!sound) return GT_FAIL(error, GAIT_ERROR_DATA, "the mirror does not fit the skeleton");
+    gt_reflection *reflections =
+        GT_ARENA_NEW(arena, gt_reflection, (skeleton->group_count * GT_LANES));
+    gt_quat *turns = gt_alloc(&arena->allocator, (size_t)skeleton->joint_count, sizeof *turns);
+    gait_mirror made = {
+        .skeleton = skeleton, .reflections = reflections, .partners = partners, .normal = normal};
+    *mirror = gt_arena_copy(arena, &made, 1, sizeof made);
+    bool fits = reflections && turns && *mirror;
+    if (fits) derive(&made, turns, reflections);
+    gt_free(&arena->allocator, turns);
+    return fits ? GAIT_OK : GT_NO_MEMORY(error);
+}
+
+gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
+                           const gait_mirror_options *options, const gait_mirror **mirror,
+                           gait_error *error) {
+    gt_arena scratch = gt_arena_make(&arena->allocator);
+    int *partners = GT_ARENA_NEW(arena, int, skeleton->joint_count);
+    gt_affine *rest = partners ? GT_ARENA_NEW(&scratch, gt_affine, skeleton->joint_count) : NULL;
+    if (!rest) return GT_NO_MEMORY(error);
+    for (int rank = 0; rank < skeleton->joint_count; rank++) {
+        gt_link link = skeleton->links[rank];
+        gt_trs parts = gt_trs_from(&skeleton->joints[link.joint].rest);
+        gt_affine local = gt_affine_compose(&parts);
+        rest[link.joint] =
+            link.parent == GAIT_NONE ? local : gt_affine_mul(&rest[link.parent], &local);
+    }
+    gt_vec normal;
+    gait_status status = gt_find_pairs(skeleton, rest, options, &scratch, partners, &normal, error);
+    gt_arena_free(&scratch);
+    GT_TRY(status);
+    return gt_mirror_restore(arena, skeleton, partners, normal, mirror, error);
+}
+
+static gait_status reflect_motion(gt_arena *arena, gait_motion *motion, gait_error *error) {
+    gait_delta *keys = GT_ARENA_NEW(arena, gait_delta, motion->count);
+    if (!keys) return GT_NO_MEMORY(error);
+    for (int i = 0; i < motion->count; i++) {
+        gait_delta key = motion->keys[i];
+        keys[i] = (gait_delta){-key.x, key.y, key.z, -key.yaw};
+    }
+    motion->keys = keys;
+    return GAIT_OK;
+}
+
+gait_status gt_mirror_reflect(gt_arena *arena, const gait_mirror *mirror, gait_clip *clip,
+                              gait_error *error) {
+    GT_TRY(reflect_motion(arena, &clip->motion, error));
+    GT_TRY(reflect_motion(arena, &clip->path, error));
+    gt_contact *contacts = GT_ARENA_NEW(arena, gt_contact, clip->footfalls.contact_count);
+    if (!contacts) return GT_NO_MEMORY(error);
+    for (int i = 0; i < clip->footfalls.contact_count; i++) {
+        contacts[i] = clip->footfalls.contacts[i];
+        int partner = mirror->partners[contacts[i].node];
+        if (partner == GAIT_NONE) continue;
+        gait_quat after = mirror->reflections[mirror->skeleton->joints[partner].rank].after;
+        gt_vec point =
+            gt_quat_apply(gt_quat_inverse(gt_quat_from(after)), gt_vec_from(contacts[i].point));
+        contacts[i] = (gt_contact){partner, gt_vec_floats(gt_vec_scale(point, -1))};
+    }
+    clip->footfalls.contacts = contacts;
+    clip->mirror = clip->mirror ? NULL : mirror;
+    return GAIT_OK;
+}
+
+gait_status gait_mirror_create(const gait_skeleton *skeleton, const gait_mirror_options *options,
+                               const gait_allocator *allocator, gait_mirror **mirror,
+                               gait_error *error) {
+    if (mirror) *mirror = NULL;
+    if (!skeleton || !mirror)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no skeleton, or no place for the mirror");
+    gait_mirror_options chosen;
+    GT_TRY(gt_mirror_read_options(options, &chosen, error));
+    gt_arena arena = gt_arena_make(allocator);
+    const gait_mirror *found;
+    gait_status status = gt_mirror_find(&arena, skeleton, &chosen, &found, error);
+    if (status != GAIT_OK) {
+        gt_arena_free(&arena);
+        return status;
+    }
+    *mirror = (gait_mirror *)found;
+    (*mirror)->arena = arena;
+    return GAIT_OK;
+}
+
+void gait_mirror_destroy(gait_mirror *mirror) {
+    if (mirror) gt_arena_free(&mirror->arena);
+}
+
+int gait_mirror_partner(const gait_mirror *mirror, int joint) {
+    return mirror && gt_skeleton_has(mirror->skeleton, joint) ? mirror->partners[joint] : GAIT_NONE;
+}
+
+gait_status gait_mirror_clip(gait_mirror *mirror, const gait_clip *clip, const gait_clip **mirrored,
+                             gait_error *error) {
+    if (!mirror || !clip || !mirrored)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no mirror, no clip, or no place for its image");
+    GT_TRY(gt_clip_check_skeleton(clip, mirror->skeleton, error));
+    gait_clip *image = gt_arena_copy(&mirror->arena, clip, 1, sizeof *clip);
+    if (!image) return GT_NO_MEMORY(error);
+    GT_TRY(gt_mirror_reflect(&mirror->arena, mirror, image, error));
+    *mirrored = image;
+    return GAIT_OK;
+}

@@ -1,0 +1,24 @@
+/* Mirrors and mirrored clips that lie in an arena of the caller's. */
+#ifndef GT_MATCH_MIRROR_H
+#define GT_MATCH_MIRROR_H
+
+#include "pose/mirror.h"
+
+/* Lays the caller's options (NULL: none) over the defaults, and checks them. */
+gait_status gt_mirror_read_options(const gait_mirror_options *options, gait_mirror_options *chosen,
+                                   gait_error *error);
+
+/* From checked options. The mirror's own arena is left empty. */
+gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
+                           const gait_mirror_options *options, const gait_mirror **mirror,
+                           gait_error *error);
+
+/* Likewise, from partners and a normal that were stored, and may be anything. */
+gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, const int *partners,
+                              gt_vec normal, const gait_mirror **mirror, gait_error *error);
+
+/* Turns a copy of a clip's struct into its mirror image. */
+gait_status gt_mirror_reflect(gt_arena *arena, const gait_mirror *mirror, gait_clip *clip,
+                              gait_error *error);
+
+#endif

@@ -1,0 +1,223 @@
+/* Joints are paired from the top down, each with a child of its parent's partner. So a pair's
+ * parents are always a pair, which reflecting local transforms relies on. */
+#include "match/pairs.h"
+
+#include <string.h>
+
+/* In character heights: how far a measured skeleton's joint may be from its partner's image. */
+static const double ASYMMETRY = 0.05;
+
+/* A plane this near an axis, as a cosine (5 degrees), is taken to be square to it. */
+static const double ALONG_AXIS = 0.996;
+
+enum {
+    MOST_SIBLINGS = 256
+}; /* tried for each joint, which bounds the time that a flat rig takes */
+
+typedef struct finder {
+    const gait_skeleton *skeleton;
+    const gt_affine *rest;
+    int *partners;
+    int *given;       /* the partners that the options ask for */
+    int *first_child; /* from index -1, for the joints at the top */
+    int *next_sibling;
+    int *descendants;
+    gt_vec normal; /* zero while pairing by names alone */
+} finder;
+
+static char lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static bool starts_with(const char *text, const char *word) {
+    while (*word && lower(*text) == *word)
+        text++, word++;
+    return !*word;
+}
+
+/* Whether names differ only in that the first says left, or l, where the second says right, or r.
+ */
+static bool is_left_of(const char *a, const char *b) {
+    bool differs = false;
+    while (*a || *b) {
+        if (starts_with(a, "left") && starts_with(b, "right"))
+            a += 4, b += 5, differs = true;
+        else if (lower(*a) == 'l' && lower(*b) == 'r')
+            a++, b++, differs = true;
+        else if (*a++ != *b++)
+            return false;
+    }
+    return differs;
+}
+
+static bool named_as_pair(const finder *f, int a, int b) {
+    const char *first = gait_skeleton_joint_name(f->skeleton, a);
+    const char *second = gait_skeleton_joint_name(f->skeleton, b);
+    return is_left_of(first, second) || is_left_of(second, first);
+}
+
+static gt_vec bone_of(const finder *f, int joint) {
+    int parent = f->skeleton->joints[joint].parent;
+    gt_vec at = f->rest[joint].origin;
+    return parent == GAIT_NONE ? at : gt_vec_sub(at, f->rest[parent].origin);
+}
+
+/* How far one bone is from the image of another, in character heights. */
+static double asymmetry(const finder *f, int a, int b) {
+    gt_vec bone = bone_of(f, a);
+    gt_vec image = gt_vec_sub(bone, gt_vec_scale(f->normal, 2 * gt_vec_dot(bone, f->normal)));
+    return gt_vec_distance(image, bone_of(f, b)) / f->skeleton->height;
+}
+
+/* By the rest pose: the like joint that is nearest to this one's image, itself included. */
+static int partner_by_place(const finder *f, int joint, int first) {
+    int best = GAIT_NONE, tried = 0, likes = 0, like = GAIT_NONE;
+    bool sided = f->skeleton->joints[first].parent != f->skeleton->joints[joint].parent;
+    double least = INFINITY;
+    if (!sided) best = joint, least = asymmetry(f, joint, joint);
+    for (int k = first; k != GAIT_NONE && tried++ < MOST_SIBLINGS; k = f->next_sibling[k]) {
+        if (f->partners[k] != GAIT_NONE || f->descendants[k] != f->descendants[joint]) continue;
+        likes++, like = k;
+        if (asymmetry(f, joint, k) < least) best = k, least = asymmetry(f, joint, k);
+    }
+    if (sided && likes == 1) return like; /* a limb goes on, however it is posed */
+    if (least <= ASYMMETRY) return best;
+    return sided ? GAIT_NONE : joint;
+}
+
+static int partner_by_name(const finder *f, int joint, int first) {
+    int tried = 0;
+    for (int k = first; k != GAIT_NONE && tried++ < MOST_SIBLINGS; k = f->next_sibling[k])
+        if (f->partners[k] == GAIT_NONE && named_as_pair(f, joint, k)) return k;
+    return GAIT_NONE;
+}
+
+/* Names go first, so that no guess takes a joint that they would pair. */
+static void pair_children(finder *f, int parent, int other) {
+    int first = f->first_child[other];
+    for (int pass = 0; pass < 3 && first != GAIT_NONE; pass++)
+        for (int j = f->first_child[parent]; j != GAIT_NONE; j = f->next_sibling[j]) {
+            if (f->partners[j] != GAIT_NONE) continue;
+            int found = pass == 0 ? f->given[j] : pass == 1 ? partner_by_name(f, j, first) : j;
+            if (pass == 2 && (parent != other || gt_vec_length(f->normal) > 0))
+                found = partner_by_place(f, j, first);
+            if (found != GAIT_NONE && f->skeleton->joints[found].parent == other)
+                f->partners[j] = found, f->partners[found] = j;
+        }
+}
+
+/* Returns the number of joints that have another for a partner. */
+static int pair_all(finder *f, gt_vec normal) {
+    int count = f->skeleton->joint_count, paired = 0;
+    f->normal = normal;
+    for (int j = 0; j < count; j++)
+        f->partners[j] = GAIT_NONE;
+    pair_children(f, GAIT_NONE, GAIT_NONE);
+    for (int rank = 0; rank < count; rank++) {
+        int joint = f->skeleton->links[rank].joint;
+        if (f->partners[joint] == GAIT_NONE) continue;
+        pair_children(f, joint, f->partners[joint]);
+        paired += f->partners[joint] != joint;
+    }
+    return paired;
+}
+
+static const gt_vec AXES[] = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
+
+/* Across the limbs' first joints, which stay level however the limbs are posed; or across all
+ * pairs, where limbs start at one point. */
+static gt_vec normal_of_pairs(const finder *f) {
+    gt_vec sums[2] = {{0, 0, 0}, {0, 0, 0}};
+    for (int j = 0; j < f->skeleton->joint_count; j++) {
+        int other = f->partners[j];
+        if (other <= j) continue;
+        gt_vec across = gt_vec_sub(f->rest[j].origin, f->rest[other].origin);
+        bool first = f->skeleton->joints[j].parent == f->skeleton->joints[other].parent;
+        for (int i = 0; i <= first; i++)
+            sums[i] =
+                gt_vec_add(sums[i], gt_vec_scale(across, gt_vec_dot(sums[i], across) < 0 ? -1 : 1));
+    }
+    gt_vec normal = gt_vec_unit(sums[gt_vec_length(sums[1]) > ASYMMETRY * f->skeleton->height]);
+    for (int i = 0; i < GT_COUNT(AXES); i++)
+        if (fabs(gt_vec_dot(normal, AXES[i])) > ALONG_AXIS) return AXES[i];
+    return normal;
+}
+
+static gt_vec find_normal(finder *f) {
+    pair_all(f, (gt_vec){0, 0, 0});
+    gt_vec best = normal_of_pairs(f);
+    if (gt_vec_length(best) > 0) return best;
+    int most = -1;
+    for (int i = 0; i < GT_COUNT(AXES); i++) {
+        int paired = pair_all(f, AXES[i]);
+        if (paired > most) most = paired, best = AXES[i];
+    }
+    return best;
+}
+
+/* What hangs well off the middle on one side only, such as a holster, is not thrown to the other.
+ */
+static void leave_props(finder *f, bool *has_pair) {
+    for (int rank = f->skeleton->joint_count - 1; rank >= 0; rank--) {
+        gt_link link = f->skeleton->links[rank];
+        int partner = f->partners[link.joint];
+        has_pair[link.joint] |=
+            partner != GAIT_NONE && (partner != link.joint || f->given[partner] != GAIT_NONE);
+        if (link.parent != GAIT_NONE) has_pair[link.parent] |= has_pair[link.joint];
+    }
+    for (int rank = 0; rank < f->skeleton->joint_count; rank++) {
+        gt_link link = f->skeleton->links[rank];
+        bool orphan = link.parent != GAIT_NONE && f->partners[link.parent] == GAIT_NONE;
+        if (!has_pair[link.joint] &&
+            (orphan || asymmetry(f, link.joint, link.joint) > 2 * ASYMMETRY))
+            f->partners[link.joint] = GAIT_NONE;
+    }
+}
+
+static gait_status read_given(finder *f, const gait_mirror_options *options, gait_error *error) {
+    for (int i = 0; i < 2 * options->pair_count; i++) {
+        int joint = options->pairs[i], other = options->pairs[i ^ 1];
+        GT_TRY(gt_skeleton_check_joint(f->skeleton, joint, error));
+        if (f->given[joint] != GAIT_NONE && f->given[joint] != other)
+            return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "joint \"%s\" is in two mirror pairs",
+                           gait_skeleton_joint_name(f->skeleton, joint));
+        f->given[joint] = other;
+    }
+    return GAIT_OK;
+}
+
+gait_status gt_find_pairs(const gait_skeleton *skeleton, const gt_affine *rest,
+                          const gait_mirror_options *options, gt_arena *scratch, int *partners,
+                          gt_vec *normal, gait_error *error) {
+    ptrdiff_t count = skeleton->joint_count;
+    int *room = GT_ARENA_NEW(scratch, int, 4 * count + 1);
+    bool *has_pair = GT_ARENA_NEW(scratch, bool, count);
+    if (!room || !has_pair) return GT_NO_MEMORY(error);
+    memset(room, 0xFF, (size_t)(3 * count + 1) * sizeof *room); /* GAIT_NONE */
+    finder f = {.skeleton = skeleton,
+                .rest = rest,
+                .given = room,
+                .next_sibling = room + count,
+                .first_child = room + 2 * count + 1,
+                .descendants = room + 3 * count + 1};
+    f.partners = partners;
+    for (ptrdiff_t rank = count - 1; rank >= 0; rank--) {
+        gt_link link = skeleton->links[rank];
+        f.next_sibling[link.joint] = f.first_child[link.parent];
+        f.first_child[link.parent] = link.joint;
+        if (link.parent != GAIT_NONE) f.descendants[link.parent] += f.descendants[link.joint] + 1;
+    }
+    GT_TRY(read_given(&f, options, error));
+    *normal = gt_vec_length(options->normal) > 0 ? gt_vec_unit(options->normal) : find_normal(&f);
+    if (pair_all(&f, *normal) == 0 && options->pair_count == 0)
+        return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
+                       "neither names nor the rest pose show a left and a right to mirror");
+    for (int j = 0; j < count; j++)
+        if (f.given[j] != GAIT_NONE && f.given[j] != partners[j])
+            return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                           "\"%s\" and \"%s\" cannot be a mirror pair, as their parents are not",
+                           gait_skeleton_joint_name(skeleton, j),
+                           gait_skeleton_joint_name(skeleton, f.given[j]));
+    leave_props(&f, has_pair);
+    return GAIT_OK;
+}

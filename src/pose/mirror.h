@@ -1,0 +1,32 @@
+/* Reflecting a clip as it is sampled.
+ *
+ * With S the reflection and G a joint's model transform, a joint becomes S G(partner) C, where the
+ * constant reflection C brings its partner's axes onto its own. So its local transform becomes
+ * C(parent)^-1 L(partner) C. Each C is kept as the rotation -C. */
+#ifndef GT_POSE_MIRROR_H
+#define GT_POSE_MIRROR_H
+
+#include "pose/sample.h"
+
+#include <gait/mirror.h>
+
+typedef struct gt_reflection {
+    gait_quat before; /* -C(parent)^-1 */
+    gait_quat after;  /* -C */
+    int source;       /* the rank of its partner; GAIT_NONE if it keeps its own transform */
+    uint8_t axes[3];  /* the partner's axis that lies nearest to each of its own, for scales */
+} gt_reflection;
+
+struct gait_mirror {
+    gt_arena arena;
+    const gait_skeleton *skeleton;
+    const gt_reflection *reflections; /* by rank */
+    const int *partners;              /* by joint */
+    gt_vec normal;                    /* of the rest pose's plane */
+};
+
+/* gt_sample_clip, for a clip that has a mirror. */
+void gt_sample_mirrored(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
+                        int count, gt_group *groups);
+
+#endif
