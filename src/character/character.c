@@ -6,7 +6,6 @@
 /* Has the mix say what the state plays, so that there is a pose before the next tick. */
 static void stand(gait_character *character) {
     character->span_count = 0;
-    character->settled = false;
     gt_graph_choose(character, 0, 0);
     character->span_count = 0;
     character->polling = character->mode_unpolled = false;

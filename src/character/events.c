@@ -75,7 +75,9 @@ static bool next_cue(gait_character *character, gait_event *event) {
     passing first = {NULL, INFINITY};
     for (int i = 0; i < character->span_count; i++) {
         passing next = peek(&character->spans[i]);
-        if (!next.cue || next.seconds >= first.seconds) continue;
+        bool wins_tie =
+            span && next.seconds == first.seconds && character->spans[i].node < span->node;
+        if (!next.cue || !(next.seconds < first.seconds || wins_tie)) continue;
         first = next;
         span = &character->spans[i];
     }
@@ -94,6 +96,7 @@ static bool next_cue(gait_character *character, gait_event *event) {
 
 bool gait_character_poll(gait_character *character, gait_event *event) {
     if (!character || !event) return false;
+    gt_graph_note_spans(character);
     for (int i = 0; !character->polling && i < character->span_count; i++)
         open_span(&character->spans[i]);
     character->polling = true;

@@ -14,8 +14,8 @@ static const double SLIVER = 2 * GT_MEASURABLE;
 /* These bound the time that a hitch of any length costs. */
 enum { MOST_FADE_PIECES = 256, MOST_PIECES = 2048 };
 
-static inline gait_delta play_piece(gait_character *character, double dt, double start) {
-    gt_graph_choose(character, dt, start);
+/* The root motion of the piece that was just chosen. */
+static inline gait_delta mix_root(gait_character *character, double dt, double start) {
     if (!character->graph->inertializes) return gait_mix_root(&character->mix);
     gt_played played = gt_character_played(character, start + fabs(dt));
     return gt_inertia_root(&character->state->inertia, &played, dt < 0);
@@ -28,7 +28,6 @@ static double next_piece(gait_character *character, double start, double left) {
     double smoothing = gt_inertia_left(&state->inertia, state->clock + start);
     gt_horizon horizon = {smoothing > 0 ? smoothing : INFINITY, smoothing > 0};
     if (root->kind->look_ahead) root->kind->look_ahead(character, root, &horizon);
-    character->settled = false;
     state->steered = horizon.seconds < INFINITY;
     double seconds = gt_min(left, horizon.seconds);
     if (horizon.fading && seconds > LONGEST_FADE) {
@@ -45,7 +44,8 @@ static gait_delta play_in_pieces(gait_character *character, double dt) {
     for (int count = 1;; count++) {
         double left = fabs(dt) - start;
         double seconds = count < MOST_PIECES ? next_piece(character, start, left) : left;
-        gait_delta piece = play_piece(character, copysign(seconds, dt), start);
+        gt_graph_choose(character, copysign(seconds, dt), start);
+        gait_delta piece = mix_root(character, copysign(seconds, dt), start);
         delta = count == 1 ? piece : gait_delta_then(delta, piece);
         if (seconds == left) return delta;
         start += seconds;
@@ -58,8 +58,15 @@ static inline void animate(gait_character *character, double dt) {
     character->span_count = 0;
     character->polling = false;
     character->dt = dt;
-    character->delta =
-        state->steered ? play_in_pieces(character, dt) : play_piece(character, dt, 0);
+    if (state->steered) {
+        character->delta = play_in_pieces(character, dt);
+    } else {
+        if (character->settled)
+            gt_graph_coast(character, dt);
+        else
+            gt_graph_choose(character, dt, 0);
+        character->delta = mix_root(character, dt, 0);
+    }
     state->clock += fabs(dt);
     for (int i = 0; i < graph->root_adjuster_count; i++) {
         const gt_node *node = graph->root_adjusters[i];

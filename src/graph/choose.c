@@ -51,32 +51,58 @@ static void gather_groups(gt_voice *voices, int count) {
     }
 }
 
-static void walk_tree(gt_tick *tick) {
-    static const gt_share whole = {
-        .before = 1, .after = 1, .root_weight = 1, .influence = 1, .rate = 1};
-    gait_character *character = tick->character;
-    const gait_graph *graph = character->graph;
-    character->mix.count = character->voice_count = 0;
-    graph->root->kind->choose(tick, graph->root, &whole);
-    gather_groups(character->voices, character->voice_count);
-    character->settled = graph->steady && !character->state->steered;
+static void play_voice(gt_tick *tick, const gt_voice *voice, gt_playhead *playhead) {
+    const gt_player *player = voice->player;
+    gt_span *span = gt_span_open(tick, &player->node, &player->cues, playhead, voice->influence);
+    gt_span_play(span, voice->step, playhead, tick->dt * voice->speed);
 }
 
 void gt_graph_choose(gait_character *character, double dt, double start) {
+    static const gt_share whole = {
+        .before = 1, .after = 1, .root_weight = 1, .influence = 1, .rate = 1};
+    const gait_graph *graph = character->graph;
     gt_tick tick = {character, dt, start};
     character->piece_seconds = fabs(dt);
-    if (!character->settled) walk_tree(&tick);
-    const gt_voice *voice = character->voices, *end = voice + character->voice_count;
-    while (voice < end) {
-        const gt_player *player = voice->player;
-        if (player->group) {
-            voice = gt_sync_advance(&tick, voice, end);
+    character->mix.count = character->voice_count = 0;
+    graph->root->kind->choose(&tick, graph->root, &whole);
+    gather_groups(character->voices, character->voice_count);
+    gt_voice *end = character->voices + character->voice_count;
+    for (gt_voice *voice = character->voices; voice < end; voice++) {
+        if (voice->synced)
+            voice += gt_sync_advance(&tick, voice, end) - 1;
+        else
+            play_voice(&tick, voice, voice->playhead);
+    }
+    character->settled = graph->steady && !character->state->steered;
+    character->coasted = false;
+}
+
+void gt_graph_coast(gait_character *character, double dt) {
+    character->piece_seconds = fabs(dt);
+    character->coasted = true;
+    gt_voice *end = character->voices + character->voice_count;
+    for (gt_voice *voice = character->voices; voice < end; voice++) {
+        if (voice->synced) {
+            voice += gt_sync_advance(&(gt_tick){character, dt, 0}, voice, end) - 1;
             continue;
         }
-        gt_playhead *playhead = gt_player_playhead(character, player);
-        gt_span *span =
-            gt_span_open(&tick, &player->node, &player->cues, playhead, voice->influence);
-        gt_span_play(span, voice->step, playhead, dt * voice->speed);
-        voice++;
+        gt_playhead *playhead = voice->playhead;
+        double seconds = dt * voice->speed, before = playhead->at;
+        voice->was_fresh = playhead->fresh;
+        if (voice->was_fresh && seconds != 0) playhead->fresh = 0;
+        voice->step->time_before = before;
+        voice->step->time = before + seconds;
+        playhead->at = gt_cues_fold(&voice->player->cues, before + seconds).time;
     }
+}
+
+/* Plays the voices again, from copies of their playheads. */
+void gt_graph_note_spans(gait_character *character) {
+    gt_tick tick = {character, character->dt, 0};
+    for (int i = 0; character->coasted && i < character->voice_count; i++) {
+        const gt_voice *voice = &character->voices[i];
+        gt_playhead playhead = {.at = voice->step->time_before, .fresh = voice->was_fresh};
+        if (!voice->synced) play_voice(&tick, voice, &playhead);
+    }
+    character->coasted = false;
 }

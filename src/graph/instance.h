@@ -27,8 +27,11 @@ typedef struct gt_history {
 typedef struct gt_voice {
     const struct gt_player *player;
     gt_step *step;
+    gt_playhead *playhead;
     double influence;
     double speed; /* of the clip's clock, unless its sync group has another */
+    bool synced;
+    bool was_fresh; /* its playhead, before a tick that coasted */
 } gt_voice;
 
 struct gait_character {
@@ -41,6 +44,7 @@ struct gait_character {
     gt_voice *voices;
     int span_count, voice_count;
     bool settled; /* the tree would choose the same steps and voices again */
+    bool coasted; /* and so the spans of its unsynced voices are not yet noted */
     bool polling, mode_unpolled;
     double dt, piece_seconds;
     gait_delta delta;
@@ -93,5 +97,11 @@ gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_share *share,
 
 /* Has the tree choose the mix for one piece of a tick. */
 void gt_graph_choose(gait_character *character, double dt, double start);
+
+/* The same, much faster, for a whole tick of a character that is settled and not steered. */
+void gt_graph_coast(gait_character *character, double dt);
+
+/* Completes the last tick's spans, for polling. */
+void gt_graph_note_spans(gait_character *character);
 
 #endif

@@ -34,7 +34,7 @@ static void enter(gait_character *character, const gt_node *node) {
 
 static double playhead_of(const gait_character *character, const gt_player *player) {
     if (player->group) return gt_sync_playhead(character, player);
-    return gt_player_playhead(character, player)->at;
+    return ((const gt_player_state *)gt_state_of(character, &player->node))->playhead.at;
 }
 
 static double remaining(const gait_character *character, const gt_node *node) {
@@ -49,8 +49,13 @@ static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(tick->character, node);
     gt_step *step = gt_tick_step(tick, player->cues.clip, share);
-    tick->character->voices[tick->character->voice_count++] =
-        (gt_voice){player, step, share->influence, state->speed * share->rate};
+    tick->character->voices[tick->character->voice_count++] = (gt_voice){player,
+                                                                         step,
+                                                                         &state->playhead,
+                                                                         share->influence,
+                                                                         state->speed * share->rate,
+                                                                         player->group != NULL,
+                                                                         false};
     step->timeline = player->cues.timeline;
     step->motion = player->motion;
     memcpy(step->axes, state->axes, sizeof step->axes);

@@ -37,11 +37,6 @@ static inline const gt_player *gt_as_player(const gt_node *node) {
     return node->kind == &gt_player_kind ? (const gt_player *)node : NULL;
 }
 
-static inline gt_playhead *gt_player_playhead(const gait_character *character,
-                                              const gt_player *player) {
-    return &((gt_player_state *)gt_state_of(character, &player->node))->playhead;
-}
-
 /* Its mean velocity over its range, in its own moving frame, as its options have it play. */
 gt_vec gt_player_velocity(const gt_player *player);
 

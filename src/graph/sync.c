@@ -108,7 +108,7 @@ static phase advanced(band all, phase now, double time) {
 static void follow(gt_tick *tick, const gt_voice *voice, phase before, phase after, double time) {
     const gt_player *player = voice->player;
     const gt_cues *cues = &player->cues;
-    gt_playhead *playhead = gt_player_playhead(tick->character, player);
+    gt_playhead *playhead = voice->playhead;
     gt_moment from = moment_of(player, before), to = moment_of(player, after);
     double way = time * player->pace, period = cues->end - cues->timeline.from;
     to.lap -= from.lap;
@@ -123,7 +123,7 @@ static void follow(gt_tick *tick, const gt_voice *voice, phase before, phase aft
     gt_span_reach(span, playhead, to, travel, way);
 }
 
-const gt_voice *gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_voice *end) {
+int gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_voice *end) {
     const gt_node *node = first->player->group;
     const gt_voice *last = first;
     double speed = 0;
@@ -135,7 +135,7 @@ const gt_voice *gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_v
     *state = after;
     for (const gt_voice *voice = first; voice < last; voice++)
         follow(tick, voice, before, after, tick->dt * speed);
-    return last;
+    return (int)(last - first);
 }
 
 static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) {

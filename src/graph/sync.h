@@ -10,8 +10,8 @@
 gait_status gt_sync_find(const gait_graph *graph, int id, const gt_node **found, gait_error *error);
 
 /* Advances the first voice's group, whose voices are side by side, and gives their steps their
- * times. Returns the voice after them. */
-const gt_voice *gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_voice *end);
+ * times. Returns how many they are. */
+int gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_voice *end);
 
 double gt_sync_playhead(const gait_character *character, const gt_player *player);
 

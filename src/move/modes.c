@@ -14,11 +14,6 @@ static bool is_driven(gait_mode mode) {
     return mode == GAIT_MODE_TRANSLATE || mode == GAIT_MODE_ACCEL;
 }
 
-/* The mode of the tick that the next step of physics belongs to. */
-static gait_mode physics_mode(const gait_mover *mover) {
-    return (gait_mode)(mover->physics_first ? mover->announced : mover->active);
-}
-
 static gait_delta scaled(gait_delta delta, double scale) {
     return gt_delta_make(gt_vec_scale(gt_delta_offset(delta), scale), delta.yaw);
 }
@@ -35,39 +30,50 @@ static inline gt_sincos sin_cos(double angle) {
 }
 
 /* One step of Newton's method keeps a heading of length 1, without a square root. */
-static inline gt_quat turned(gt_quat q, double yaw) {
-    if (yaw == 0) return q;
+static inline void turn(gt_quat *heading, double yaw) {
+    if (yaw == 0) return;
     gt_sincos half = sin_cos(yaw / 2);
-    q = (gt_quat){q.x * half.cos - q.z * half.sin, q.y * half.cos + q.w * half.sin,
-                  q.z * half.cos + q.x * half.sin, q.w * half.cos - q.y * half.sin};
-    return gt_quat_scale(q, 1.5 - 0.5 * gt_quat_dot(q, q));
+    gt_quat q = *heading;
+    double fix = 1.5 - 0.5 * gt_quat_dot(q, q), sine = half.sin * fix, cosine = half.cos * fix;
+    *heading = (gt_quat){q.x * cosine - q.z * sine, q.y * cosine + q.w * sine,
+                         q.z * cosine + q.x * sine, q.w * cosine - q.y * sine};
+}
+
+static inline void translate(gait_mover *mover, const gait_delta *delta, double rate) {
+    gt_vec offset = gt_mover_to_world(mover, (gt_vec){delta->x, delta->y, delta->z});
+    mover->position = gt_vec_add(mover->position, offset);
+    if (rate != 0) mover->real_velocity = gt_vec_scale(offset, rate);
+    turn(&mover->heading, delta->yaw);
+}
+
+static void leave_for_physics(gait_mover *mover, const gait_delta *delta, double dt) {
+    gait_mode mode = gt_mover_physics_mode(mover);
+    if (mode == GAIT_MODE_ACCEL)
+        mover->pending = gait_delta_then(mover->pending, scaled(*delta, mover->scale));
+    *(is_driven(mode) ? &mover->driven_seconds : &mover->free_seconds) += fabs(dt);
+    mover->owes_physics = true;
 }
 
 void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt) {
-    gt_vec step = {delta->x, delta->y, delta->z};
     mover->active = mover->announced;
     mover->announced = mover->wanted;
-    double rate = isnormal(dt) ? 1 / dt : 0;
-    if (mover->active == GAIT_MODE_TRANSLATE) {
-        gt_vec offset = gt_mover_to_world(mover, step);
-        mover->position = gt_vec_add(mover->position, offset);
-        mover->heading = turned(mover->heading, delta->yaw);
-        if (dt != 0) mover->real_velocity = gt_vec_scale(offset, rate);
+    double rate = fabs(dt) >= DBL_MIN ? 1 / dt : 0;
+    if (rate != 0) {
+        double squared = delta->x * delta->x + delta->y * delta->y + delta->z * delta->z;
+        mover->last_seconds = fabs(dt);
+        mover->squared_speeds[1] = mover->squared_speeds[0];
+        mover->squared_speeds[0] = (float)gt_min(squared * rate * rate, FLT_MAX);
     }
-    gait_mode mode = physics_mode(mover);
-    if (mode == GAIT_MODE_ACCEL)
-        mover->pending = gait_delta_then(mover->pending, scaled(*delta, mover->scale));
-    if (dt == 0) return;
-    *(is_driven(mode) ? &mover->driven_seconds : &mover->free_seconds) += fabs(dt);
-    mover->last_seconds = fabs(dt);
-    mover->squared_speeds[1] = mover->squared_speeds[0];
-    gt_vec velocity = gt_vec_scale(step, rate);
-    mover->squared_speeds[0] = (float)gt_min(FLT_MAX, gt_vec_dot(velocity, velocity));
+    if (gt_mover_physics_mode(mover) == GAIT_MODE_TRANSLATE)
+        mover->driven_seconds += fabs(dt);
+    else
+        leave_for_physics(mover, delta, dt);
+    if (mover->active == GAIT_MODE_TRANSLATE) translate(mover, delta, rate);
 }
 
 /* How far the host's velocity asks to go in a step of physics. */
 static gt_vec free_offset(const gait_mover *mover, double dt) {
-    gait_mode mode = physics_mode(mover);
+    gait_mode mode = gt_mover_physics_mode(mover);
     double fed = mover->free_seconds + mover->driven_seconds;
     double seconds = dt * (fed > 0 ? mover->free_seconds / fed : !is_driven(mode));
     if (mode == GAIT_MODE_VELOCITY) {
@@ -82,17 +88,13 @@ static gt_vec free_offset(const gait_mover *mover, double dt) {
 /* The seconds of pending motion that a step of physics leaves to the next: the rest of the last
  * feed, if that was longer. Taking it all at once would shake a body on a faster clock. */
 static double seconds_left(const gait_mover *mover, double dt) {
-    if (physics_mode(mover) != GAIT_MODE_ACCEL) return 0;
+    if (gt_mover_physics_mode(mover) != GAIT_MODE_ACCEL) return 0;
     double left = gt_min(mover->driven_seconds, mover->last_seconds) - fabs(dt);
     return left > SAME_STEP * mover->last_seconds ? left : 0;
 }
 
-static bool is_zero(gait_delta delta) {
-    return delta.x == 0 && delta.y == 0 && delta.z == 0 && delta.yaw == 0;
-}
-
-static gait_status run_physics(gait_mover *mover, double dt, const gait_physics *physics,
-                               gait_error *error) {
+gait_status gt_mover_run_physics(gait_mover *mover, double dt, const gait_physics *physics,
+                                 gait_error *error) {
     double left = seconds_left(mover, dt);
     gait_delta step = mover->pending;
     if (left > 0) step = gt_delta_lerp(step, GT_DELTA_ZERO, left / mover->driven_seconds);
@@ -100,7 +102,7 @@ static gait_status run_physics(gait_mover *mover, double dt, const gait_physics 
     gt_vec offset = gt_vec_add(gt_vec_scale(driven, mover->space.scale), free_offset(mover, dt));
 
     gt_quat heading = mover->heading;
-    mover->heading = turned(heading, step.yaw);
+    turn(&mover->heading, step.yaw);
     if (physics && physics->move)
         offset =
             physics->move(physics->context, &(gait_request){gait_mover_place(mover), offset, dt});
@@ -113,15 +115,7 @@ static gait_status run_physics(gait_mover *mover, double dt, const gait_physics 
     mover->pending = left > 0 ? gait_delta_between(step, mover->pending) : GT_DELTA_ZERO;
     mover->driven_seconds = left;
     mover->free_seconds = 0;
-    return GAIT_OK;
-}
-
-gait_status gt_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
-                          gait_error *error) {
-    if (physics_mode(mover) != GAIT_MODE_TRANSLATE || mover->free_seconds > 0 ||
-        !is_zero(mover->pending))
-        return run_physics(mover, dt, physics, error);
-    mover->driven_seconds = 0;
+    mover->owes_physics = left > 0;
     return GAIT_OK;
 }
 
@@ -149,5 +143,6 @@ gait_delta gait_mover_take(gait_mover *mover) {
     gait_delta taken = mover->pending;
     mover->pending = GT_DELTA_ZERO;
     mover->driven_seconds = mover->free_seconds = 0;
+    mover->owes_physics = false;
     return taken;
 }

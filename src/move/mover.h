@@ -26,13 +26,29 @@ struct gait_mover {
      */
     uint8_t wanted, announced, active;
     bool physics_first;
-    uint32_t unused; /* keeps the state free of padding */
+    bool owes_physics; /* whether a feed has left it something to do */
+    uint8_t unused[3]; /* keeps the state free of padding */
 };
 
-/* gait_mover_feed and gait_mover_move for arguments that are known to be good. */
+/* The mode of the tick that the next step of physics belongs to. */
+static inline gait_mode gt_mover_physics_mode(const gait_mover *mover) {
+    return (gait_mode)(mover->physics_first ? mover->announced : mover->active);
+}
+
+/* gait_mover_feed, for arguments that are known to be good. */
 void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt);
-gait_status gt_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
-                          gait_error *error);
+
+gait_status gt_mover_run_physics(gait_mover *mover, double dt, const gait_physics *physics,
+                                 gait_error *error);
+
+/* The same of gait_mover_move. In translate mode it has work only just after a hand-over. */
+static inline gait_status gt_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
+                                        gait_error *error) {
+    if (gt_mover_physics_mode(mover) != GAIT_MODE_TRANSLATE || mover->owes_physics)
+        return gt_mover_run_physics(mover, dt, physics, error);
+    mover->driven_seconds = 0;
+    return GAIT_OK;
+}
 
 /* The host's units in one of the clips', negative for a left-handed host. */
 static inline double gt_mover_factor(const gait_mover *mover) {

@@ -1,7 +1,7 @@
 /* A day of play neither drifts nor loses precision. */
 #include "support/rig.h"
 
-enum { DAY = 24 * 60 * 60, RATE = 24 };
+enum { DAY = 24 * 60 * 60, RATE = 12 };
 
 static gait_place place(void) {
     return gait_mover_place(gait_character_mover(rig));
@@ -32,7 +32,7 @@ TEST(a_day_of_a_synced_blend_keeps_its_pace_and_its_phase) {
     next_play.sync = group;
     int jog = rig_line(blend, 0, 3.2, 0.8);
     rig_finish();
-    rig_run(DAY, DAY * RATE / 2);
+    rig_run(DAY, DAY * RATE);
     assert_near(place().position.z, DAY / 0.9 * 2.35, 1e-4);
     assert_near(rig_tick(0.45).z, 2.35 / 2, 1e-12);
     assert_near(gait_character_time(rig, walk), 0.5, 1e-8);

@@ -128,6 +128,28 @@ TEST(a_server_that_never_poses_has_the_same_state) {
     close_session(&client);
 }
 
+TEST(a_tick_that_skips_the_tree_gives_the_same_bits) {
+    nodes ids = build();
+    session coasting = open_session(ids, NULL, 7), steered = open_session(ids, NULL, 7);
+    gait_event a, b;
+    gait_event_init(&a, sizeof a), gait_event_init(&b, sizeof b);
+    for (int i = 0; i < 3000; i++) {
+        coasting.seed = steered.seed = (uint64_t)i;
+        if (i % 100 == 0) play(&coasting), play(&steered);
+        double dt = i % 9 * 0.01;
+        assert_ok(gait_character_set_speed(steered.character, ids.shot, 4, &failure));
+        assert_ok(gait_character_tick(steered.character, dt, NULL, &failure));
+        assert_ok(gait_character_tick(coasting.character, dt, NULL, &failure));
+        assert_same_state(coasting.character, steered.character);
+        while (gait_character_poll(steered.character, &a)) {
+            assert_true(gait_character_poll(coasting.character, &b));
+            assert_memory_equal(&a, &b, sizeof a);
+        }
+        assert_false(gait_character_poll(coasting.character, &b));
+    }
+    close_session(&coasting), close_session(&steered);
+}
+
 TEST(a_tick_allocates_nothing) {
     test_heap heap;
     heap_init(&heap);
@@ -178,5 +200,6 @@ TEST(threads_share_a_graph_and_its_clips) {
 }
 
 RUN(CASE(a_snapshot_replays_to_the_same_bits), CASE(a_server_that_never_poses_has_the_same_state),
-    CASE(a_tick_allocates_nothing), CASE(three_clips_fit_512_bytes_and_survive_no_memory),
+    CASE(a_tick_that_skips_the_tree_gives_the_same_bits), CASE(a_tick_allocates_nothing),
+    CASE(three_clips_fit_512_bytes_and_survive_no_memory),
     CASE(threads_share_a_graph_and_its_clips))

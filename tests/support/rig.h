@@ -43,7 +43,7 @@ gait_delta rig_run(double seconds, int ticks);
 const gait_pose *rig_pose(void);
 
 /* Where a joint of the demo character is in a pose's model space. */
-gait_dvec3 hero_joint(const gait_pose *pose, int joint);
+gait_dvec3 hero_joint(const gait_pose *of, int joint);
 
 /* The farthest that a joint of the demo character is from one pose to another. */
 double hero_apart(const gait_pose *a, const gait_pose *b);
