@@ -1,20 +1,56 @@
 /* Reads the feet of a clip: finds them, follows them, and fits the ground to them. */
 #include "extract/feet_data.h"
 
+/* Stairs must explain the feet this many times better than level ground does. */
+static const double BETTER = 1.1;
+
+static double total_support(const gt_feet *feet) {
+    double sum = 0;
+    for (int i = 0; i < feet->step_count; i++)
+        sum += feet->strides[i].support;
+    return sum;
+}
+
+static gait_status fit_level(gt_feet *feet, gt_arena *scratch, gait_error *error) {
+    feet->climbs = false;
+    GT_TRY(gt_feet_weigh(feet, scratch, error));
+    gt_feet_fit(feet);
+    return GAIT_OK;
+}
+
+/* On stairs a planted foot sinks, so its height says nothing until the climb is known. */
+static gait_status fit_climb(gt_feet *feet, gt_arena *scratch, gait_error *error) {
+    double level = total_support(feet);
+    feet->climbs = true;
+    gt_feet_weigh_by_ease(feet);
+    gt_feet_fit(feet);
+    GT_TRY(gt_feet_weigh(feet, scratch, error));
+    gt_feet_fit(feet);
+    return total_support(feet) > BETTER * level ? GAIT_OK : fit_level(feet, scratch, error);
+}
+
+static double widest_turn(const gt_feet *feet) {
+    double turn = 0, widest = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        turn += feet->strides[i].turn * feet->step;
+        widest = gt_max(widest, fabs(turn));
+    }
+    return feet->subject->loops ? fabs(turn) : widest;
+}
+
 static gait_status study(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait_error *error) {
     const gt_subject *subject = feet->subject;
     GT_TRY(gt_feet_find(feet, arena, scratch, error));
-    if (!feet->pad_count || subject->sample_count < 2 || !(subject->to > subject->from))
-        return GAIT_OK;
-    feet->step_count = subject->sample_count - 1;
-    feet->step = (subject->to - subject->from) / feet->step_count;
-    feet->strides = GT_ARENA_NEW(arena, gt_stride, feet->step_count);
-    feet->touches =
-        GT_ARENA_NEW(arena, gt_touch, (size_t)feet->pad_count * (size_t)feet->step_count);
-    if (!feet->strides || !feet->touches) return GT_NO_MEMORY(error);
-    GT_TRY(gt_feet_sample(feet, scratch, error));
-    GT_TRY(gt_feet_weigh(feet, scratch, error));
-    return gt_feet_fit(feet, scratch, error);
+    if (!feet->pad_count || subject->sample_count < 2) return GAIT_OK;
+    GT_TRY(gt_feet_sample(feet, arena, scratch, error));
+    feet->turns = subject->options.rotation == GAIT_TURNING_CONTACTS;
+    GT_TRY(fit_level(feet, scratch, error));
+    if (subject->options.vertical) GT_TRY(fit_climb(feet, scratch, error));
+    if (feet->turns && widest_turn(feet) < subject->options.min_turn) {
+        feet->turns = false;
+        gt_feet_fit(feet);
+    }
+    return GAIT_OK;
 }
 
 gait_status gt_feet_read(const gt_subject *subject, gt_arena *arena, gt_feet **feet,

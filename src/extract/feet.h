@@ -24,9 +24,9 @@ gait_status gt_feet_read(const gt_subject *subject, gt_arena *arena, gt_feet **f
                          gait_error *error);
 
 /* Solves for the travel. It turns only under GAIT_TURNING_CONTACTS, and climbs only with
- * `vertical`; it honours `smoothing`, `min_travel` and `min_turn`. Leaving sway in the pose and
- * snapping to an axis are the caller's. */
-gait_status gt_feet_solve(const gt_feet *feet, gt_arena *arena, gt_feet_travel *travel,
+ * `vertical`; it honours `smoothing`, `min_travel`, `min_turn`, `lateral` and `snap`. A clip whose
+ * root turns is never straight. */
+gait_status gt_feet_solve(gt_feet *feet, bool root_turns, gt_arena *arena, gt_feet_travel *travel,
                           gait_error *error);
 
 /* When each foot is down in added(t) * source(t), and how fast it slides then, in character heights

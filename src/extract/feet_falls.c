@@ -2,53 +2,131 @@
 #include "extract/feet_data.h"
 
 /* A foot is planted where a pad is this low, in heights, and slips by less than this share of the
- * pace; it stays so until it is twice as far from either. */
-static const double PLANTED_CLEARANCE = 0.015;
+ * body's speed. Around such a time it is planted while it is within LOOSE times both. */
+static const double PLANTED_CLEARANCE = 0.012;
 static const double PLANTED_SLIP = 0.25;
-static const double SHORTEST_SWING = 0.07; /* seconds: a shorter lift is a glitch */
-static const double SHORTEST_STAY = 0.03;  /* seconds: a shorter plant is a graze */
+static const double LOOSE = 1.8;
 
-/* Under 1 if the foot is surely planted, and over 2 if it surely is not. */
-static double looseness(const gt_feet *feet, int first_pad, int step) {
-    double least = INFINITY, pace = feet->strides[step].pace;
-    int foot = feet->pads[first_pad].foot;
-    for (int pad = first_pad; pad < feet->pad_count && feet->pads[pad].foot == foot; pad++) {
-        const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
-        least = gt_min(least, gt_max(touch->clearance / (PLANTED_CLEARANCE * feet->subject->height),
-                                     touch->slip / (PLANTED_SLIP * pace)));
+/* A foot that is never so still has its stillest time for a stance, if that is within this factor.
+ */
+static const double LOOSEST = 3;
+
+static const double SHORTEST_SWING = 0.07; /* seconds: a shorter lift is a glitch */
+static const double GRAZE = 0.3; /* a stay is a graze below this share of the foot's usual one, */
+static const double LONGEST_GRAZE = 0.12; /* and below this many seconds */
+
+typedef struct stances {
+    const gt_feet *feet;
+    bool *planted; /* for each foot, all its steps */
+    float *speeds; /* likewise: of the foot's stillest low pad, along the ground, as it is played */
+    double *loose; /* for one foot's steps: under 1 where it is surely planted */
+    bool *pushes;  /* likewise: it is low and goes backwards under the body, however fast */
+    gait_delta *moves; /* what is added during each step */
+} stances;
+
+/* A run of steps. In a cycle it may go on past the last. */
+typedef struct run {
+    int start, length;
+} run;
+
+static double played_speed(const stances *s, const gt_touch *touch, int step) {
+    gt_vec half = gt_vec_scale(gt_vec_from(touch->velocity), s->feet->step / 2);
+    gt_vec place = gt_vec_from(touch->place);
+    gt_vec to = gt_delta_apply(s->moves[step], gt_vec_add(place, half));
+    return gt_flat_length(gt_vec_sub(to, gt_vec_sub(place, half))) / s->feet->step;
+}
+
+/* A pad's slip is over the ground that the feet agree on, so feet that skate under the wrong travel
+ * have their stances too. */
+static void measure_foot(stances *s, int foot, float *speeds) {
+    const gt_feet *feet = s->feet;
+    double low = PLANTED_CLEARANCE * feet->subject->height;
+    for (int i = 0; i < feet->step_count; i++) {
+        s->loose[i] = INFINITY;
+        s->pushes[i] = false;
+        speeds[i] = INFINITY;
     }
+    for (int pad = 0; pad < feet->pad_count; pad++)
+        for (int i = 0; feet->pads[pad].foot == foot && i < feet->step_count; i++) {
+            const gt_touch *touch = &gt_feet_touches(feet, pad)[i];
+            if (touch->clearance > LOOSEST * LOOSE * low) continue;
+            const gt_stride *stride = &feet->strides[i];
+            double speed = played_speed(s, touch, i), slip = touch->slip;
+            double scale = gt_max(stride->pace, gt_flat_length(stride->velocity));
+            if (speed < slip && gt_flat_length(gt_delta_offset(s->moves[i])) > 0) slip = speed;
+            s->loose[i] =
+                gt_min(s->loose[i], gt_max(touch->clearance / low, slip / (PLANTED_SLIP * scale)));
+            s->pushes[i] |= touch->clearance < LOOSE * low &&
+                            gt_vec_dot(gt_touch_asks(feet, pad, i), stride->velocity) >
+                                PLANTED_SLIP * scale * scale;
+            speeds[i] = (float)gt_min(speeds[i], speed);
+        }
+}
+
+/* Finds the first run of `value` that starts at or after `at`'s end. In a cycle, one that the seam
+ * cuts is found once, whole. */
+static bool next_run(const gt_feet *feet, const bool *flags, bool value, run *at) {
+    int count = feet->step_count, start = at->start + at->length;
+    bool wraps = feet->subject->loops && flags[0] == value && flags[count - 1] == value;
+    while (wraps && at->length == 0 && start < count && flags[start] == value)
+        start++;
+    while (start < count && flags[start] != value)
+        start++;
+    int end = start;
+    while (start < count && (end < count || wraps) && flags[end % count] == value)
+        end++;
+    *at = (run){start, end - start};
+    return end > start;
+}
+
+static void fill(const gt_feet *feet, bool *flags, run span, bool value) {
+    for (int i = 0; i < span.length; i++)
+        flags[(span.start + i) % feet->step_count] = value;
+}
+
+/* Whether an end of the clip cuts a run, which may then be longer than it looks. */
+static bool is_cut(const gt_feet *feet, run span) {
+    return !feet->subject->loops &&
+           (span.start == 0 || span.start + span.length == feet->step_count);
+}
+
+static double least_looseness(const stances *s, run span) {
+    double least = INFINITY;
+    for (int i = 0; i < span.length; i++)
+        least = gt_min(least, s->loose[(span.start + i) % s->feet->step_count]);
     return least;
 }
 
-/* Flips the runs of `value` that are shorter than `seconds`. One that an end of the clip cuts may
- * be longer than it looks, and is kept, unless the clip loops and the rest of it is known. */
-static void drop_short_runs(const gt_feet *feet, bool *planted, bool value, double seconds) {
-    int count = feet->step_count, start = 0;
-    while (start < count && planted[start] == value)
-        start++;
-    int end = feet->subject->loops && start < count ? start + count + 1 : count, run = 0;
-    for (int i = start; i < end; i++) {
-        if (planted[i % count] == value) {
-            run++;
-            continue;
-        }
-        for (int back = 1; run * feet->step < seconds && back <= run; back++)
-            planted[(i - back) % count] = !value;
-        run = 0;
-    }
+/* Between two stays, a foot may only have skidded. */
+static bool is_swing(const stances *s, run gap) {
+    bool leaves = false;
+    for (int i = 0; i < gap.length; i++)
+        leaves |= !s->pushes[(gap.start + i) % s->feet->step_count];
+    return leaves && gap.length * s->feet->step >= SHORTEST_SWING;
 }
 
-void gt_feet_stance(const gt_feet *feet, int foot, bool *planted) {
-    int count = feet->step_count, pad = 0, laps = feet->subject->loops ? 2 : 1;
-    while (feet->pads[pad].foot != foot)
-        pad++;
-    bool down = false;
-    for (int i = 0; i < laps * count; i++) {
-        down = looseness(feet, pad, i % count) < (down ? 2 : 1);
-        planted[i % count] = down;
+static void drop_grazes(const gt_feet *feet, bool *planted) {
+    double steps = 0, squares = 0;
+    for (run at = {0, 0}; next_run(feet, planted, true, &at);) {
+        steps += at.length;
+        squares += (double)at.length * at.length;
     }
-    drop_short_runs(feet, planted, false, SHORTEST_SWING);
-    drop_short_runs(feet, planted, true, SHORTEST_STAY);
+    for (run at = {0, 0}; next_run(feet, planted, true, &at);)
+        if (!is_cut(feet, at) &&
+            at.length < gt_min(GRAZE * squares / steps, LONGEST_GRAZE / feet->step))
+            fill(feet, planted, at, false);
+}
+
+static void find_stances(stances *s, bool *planted) {
+    const gt_feet *feet = s->feet;
+    double sure = gt_clamp(least_looseness(s, (run){0, feet->step_count}), 1, LOOSEST);
+    for (int i = 0; i < feet->step_count; i++)
+        planted[i] = s->loose[i] < LOOSE * sure;
+    for (run at = {0, 0}; next_run(feet, planted, true, &at);)
+        if (least_looseness(s, at) > sure) fill(feet, planted, at, false);
+    for (run at = {0, 0}; next_run(feet, planted, false, &at);)
+        if (!is_cut(feet, at) && !is_swing(s, at)) fill(feet, planted, at, true);
+    drop_grazes(feet, planted);
 }
 
 /* Writes the falls in order of plant time, if there is room for them, and counts them. */
@@ -62,60 +140,50 @@ static int list_falls(const gt_feet *feet, const bool *planted, gt_footfall *fal
             while (lift < steps && down[lift])
                 lift++;
             if (falls)
-                falls[count] = (gt_footfall){gt_subject_time(feet->subject, i),
-                                             gt_subject_time(feet->subject, lift), foot, 0};
+                falls[count] =
+                    (gt_footfall){gt_feet_time(feet, i), gt_feet_time(feet, lift), foot, 0};
             count++;
         }
     return count;
 }
 
-/* The speed of the stillest pad of the feet that are planted; negative if none is. */
-static double slide_at(const gt_feet *feet, const bool *planted, int step, gait_delta moved) {
-    gt_sincos turn = moved.yaw == 0 ? (gt_sincos){0, 1} : gt_sin_cos(moved.yaw);
-    double least = -1;
-    for (int pad = 0; pad < feet->pad_count; pad++) {
-        if (!planted[(size_t)feet->pads[pad].foot * (size_t)feet->step_count + (size_t)step])
-            continue;
-        const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
-        gt_vec half = gt_vec_scale(gt_vec_from(touch->velocity), feet->step / 2);
-        gt_vec from = gt_vec_sub(gt_vec_from(touch->place), half);
-        gt_vec to = gt_vec_turn(gt_vec_add(gt_vec_from(touch->place), half), turn);
-        double slid = gt_flat_length(gt_vec_sub(gt_vec_add(to, gt_delta_offset(moved)), from));
-        if (least < 0 || slid < least) least = slid;
+/* Of the stillest planted foot, while there is one. */
+static double mean_slide(const stances *s) {
+    size_t steps = (size_t)s->feet->step_count, all = steps * (size_t)s->feet->foot_count;
+    double sum = 0, count = 0;
+    for (size_t step = 0; step < steps; step++) {
+        double least = INFINITY;
+        for (size_t i = step; i < all; i += steps)
+            if (s->planted[i]) least = gt_min(least, s->speeds[i]);
+        if (least == INFINITY) continue;
+        sum += least;
+        count++;
     }
-    return least / feet->step;
-}
-
-static double mean_slide(const gt_feet *feet, const bool *planted, const gait_motion *added) {
-    double sum = 0;
-    int count = 0;
-    gait_delta from = added ? gait_motion_at(added, feet->subject->from) : GT_DELTA_ZERO;
-    for (int i = 0; i < feet->step_count; i++) {
-        gait_delta to = added ? gait_motion_at(added, gt_subject_time(feet->subject, i + 1)) : from;
-        double speed = slide_at(feet, planted, i, gait_delta_between(from, to));
-        sum += gt_max(speed, 0);
-        count += speed >= 0;
-        from = to;
-    }
-    return count ? sum / count / feet->subject->height : 0;
+    return count > 0 ? sum / count / s->feet->subject->height : 0;
 }
 
 gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_arena *arena,
                               gt_footfalls *footfalls, double *slide, gait_error *error) {
-    size_t steps = (size_t)feet->step_count;
-    *footfalls = (gt_footfalls){.contacts = feet->contacts, .contact_count = feet->foot_count};
-    *slide = 0;
-    if (!steps) return GAIT_OK;
-    bool *planted = GT_ARENA_NEW(arena, bool, (size_t)feet->foot_count *steps);
-    if (!planted) return GT_NO_MEMORY(error);
-    for (int foot = 0; foot < feet->foot_count; foot++)
-        gt_feet_stance(feet, foot, planted + (size_t)foot * steps);
-    gt_footfall *falls = GT_ARENA_NEW(arena, gt_footfall, list_falls(feet, planted, NULL));
-    gt_contact *contacts =
-        gt_arena_copy(arena, feet->contacts, (size_t)feet->foot_count, sizeof *contacts);
-    if (!falls || !contacts) return GT_NO_MEMORY(error);
-    *footfalls =
-        (gt_footfalls){contacts, falls, feet->foot_count, list_falls(feet, planted, falls)};
-    *slide = mean_slide(feet, planted, added);
+    size_t steps = (size_t)feet->step_count, all = steps * (size_t)feet->foot_count;
+    stances s = {feet,
+                 GT_ARENA_NEW(arena, bool, all),
+                 GT_ARENA_NEW(arena, float, all),
+                 GT_ARENA_NEW(arena, double, steps),
+                 GT_ARENA_NEW(arena, bool, steps),
+                 GT_ARENA_NEW(arena, gait_delta, steps)};
+    if (!s.planted || !s.speeds || !s.loose || !s.pushes || !s.moves) return GT_NO_MEMORY(error);
+    for (int i = 0; added && i < feet->step_count; i++)
+        s.moves[i] = gait_delta_between(gait_motion_at(added, gt_feet_time(feet, i)),
+                                        gait_motion_at(added, gt_feet_time(feet, i + 1)));
+    for (int foot = 0; steps > 0 && foot < feet->foot_count; foot++) {
+        measure_foot(&s, foot, s.speeds + (size_t)foot * steps);
+        find_stances(&s, s.planted + (size_t)foot * steps);
+    }
+    int count = list_falls(feet, s.planted, NULL);
+    gt_footfall *falls = GT_ARENA_NEW(arena, gt_footfall, count);
+    if (!falls) return GT_NO_MEMORY(error);
+    list_falls(feet, s.planted, falls);
+    *footfalls = (gt_footfalls){feet->contacts, falls, feet->foot_count, count};
+    *slide = mean_slide(&s);
     return GAIT_OK;
 }

@@ -1,34 +1,46 @@
-/* Turns the fit into a motion, and decides whether to believe it. */
+/* Turns the fit into a motion. */
 #include "extract/feet_data.h"
-#include "extract/smoother.h"
+#include "extract/shape.h"
 
-static const double AUTO_SPAN = 0.06; /* seconds of smoothing by default */
+/* Travel that leaves its line by this much, in character heights, is a curve and not sway. */
+static const double CURVE = 0.15;
 
-static gait_status integrate(const gt_feet *feet, gt_arena *arena, gt_keys *motion,
-                             gait_error *error) {
-    gt_smoother smoother;
-    GT_TRY(gt_smoother_init(&smoother, arena, feet->step_count, feet->subject->loops, error));
-    GT_TRY(gt_keys_alloc(arena, feet->step_count + 1, motion, error));
-    for (int i = 0; i < feet->step_count; i++) {
-        smoother.values[i] = feet->strides[i].seen;
-        smoother.weights[i] = feet->strides[i].support;
-    }
-    gt_smoother_span(&smoother, AUTO_SPAN / feet->step);
-    gt_smoother_run(&smoother);
+/* A turning body that comes back to its start from this far has gone round; likewise. */
+static const double CIRCLE = 0.5;
+
+/* The feet give an estimate of a direction that was meant to be straight ahead. */
+static const double SNAP = 10 * GT_DEGREE;
+
+/* What turning a direction onto an axis leaves across it. */
+static const double ROUNDING = 1e-6;
+
+static void integrate(const gt_feet *feet, const gt_vec *velocities, gt_keys *motion) {
     motion->times[0] = feet->subject->from;
     for (int i = 0; i < feet->step_count; i++) {
         const gt_stride *stride = &feet->strides[i];
-        double turn = stride->turn * feet->step;
-        gt_vec way = gt_vec_turn(smoother.values[i], gt_sin_cos(stride->heading + turn / 2));
-        gt_vec swing = gt_vec_sub(stride->hips, gt_vec_turn(stride->hips, gt_sin_cos(turn)));
-        gait_delta step = gt_delta_make(gt_vec_add(gt_vec_scale(way, feet->step), swing), turn);
-        motion->times[i + 1] = gt_subject_time(feet->subject, i + 1);
-        motion->keys[i + 1] = gait_delta_then(motion->keys[i], step);
+        gt_vec way = gt_vec_scale(velocities[i], feet->step);
+        double turn = stride->frozen ? 0 : stride->turn * feet->step;
+        if (turn != 0) {
+            gt_vec swing = gt_vec_sub(stride->hips, gt_vec_turn(stride->hips, gt_sin_cos(turn)));
+            way = gt_vec_add(gt_vec_turn(way, gt_sin_cos(turn / 2)), swing);
+        }
+        motion->times[i + 1] = gt_feet_time(feet, i + 1);
+        motion->keys[i + 1] = gait_delta_then(motion->keys[i], gt_delta_make(way, turn));
     }
-    return GAIT_OK;
 }
 
-gait_status gt_feet_solve(const gt_feet *feet, gt_arena *arena, gt_feet_travel *travel,
+/* The direction that a straight clip keeps to, or zero. */
+static gt_vec choose_line(const gt_feet *feet, const gt_course *course) {
+    const gt_subject *subject = feet->subject;
+    bool curves = course->stray > CURVE * subject->height;
+    if (subject->options.lateral || feet->turns || curves) return (gt_vec){0, 0, 0};
+    gt_vec line = gt_vec_unit(gt_vec_flat(course->offset));
+    double limit = subject->options.snap == GAIT_AUTO ? SNAP : subject->options.snap;
+    line = gt_vec_turn(line, gt_sin_cos(gt_shape_snap(subject, line, limit)));
+    return (gt_vec){fabs(line.x) < ROUNDING ? 0 : line.x, 0, fabs(line.z) < ROUNDING ? 0 : line.z};
+}
+
+gait_status gt_feet_solve(gt_feet *feet, bool root_turns, gt_arena *arena, gt_feet_travel *travel,
                           gait_error *error) {
     const gt_subject *subject = feet->subject;
     *travel = (gt_feet_travel){.confidence = 1};
@@ -38,11 +50,22 @@ gait_status gt_feet_solve(const gt_feet *feet, gt_arena *arena, gt_feet_travel *
         return GAIT_OK;
     }
     gt_keys motion;
-    GT_TRY(integrate(feet, arena, &motion, error));
-    gait_delta end = motion.keys[motion.count - 1];
-    bool moves = gt_hypot(end.x, end.z) >= subject->options.min_travel * subject->height ||
-                 fabs(end.yaw) >= subject->options.min_turn;
-    if (moves) travel->motion = motion;
-    gt_append(travel->reason, GT_REASON_SIZE, "%s", moves ? "the feet step" : "the feet stay put");
+    gt_vec *velocities = GT_ARENA_NEW(arena, gt_vec, feet->step_count);
+    if (!velocities) return GT_NO_MEMORY(error);
+    GT_TRY(gt_keys_alloc(arena, feet->step_count + 1, &motion, error));
+    for (int i = 0; i < feet->step_count; i++)
+        velocities[i] = gt_vec_scale(feet->strides[i].velocity, !feet->strides[i].frozen);
+    integrate(feet, velocities, &motion);
+    gt_course course = gt_course_of(subject, &motion);
+    course.travels |= root_turns && course.stray > CIRCLE * subject->height;
+    if (!course.travels && !course.turns) {
+        gt_append(travel->reason, GT_REASON_SIZE, "the feet show no travel");
+        return GAIT_OK;
+    }
+    gt_vec line = root_turns ? (gt_vec){0, 0, 0} : choose_line(feet, &course);
+    GT_TRY(gt_feet_follow(feet, line, arena, velocities, error));
+    integrate(feet, velocities, &motion);
+    travel->motion = motion;
+    gt_feet_judge(feet, root_turns, velocities, travel);
     return GAIT_OK;
 }

@@ -23,7 +23,6 @@ static void describe_root(gt_finding *finding) {
 }
 
 static gait_status add_travel(gt_finding *finding, gt_feet_travel *travel, gait_error *error) {
-    gt_shape_feet_travel(&finding->subject, finding->course.turns, &travel->motion);
     gait_motion shaped = gt_keys_motion(&travel->motion);
     gt_grid *grid = &finding->trunk.grid;
     GT_TRY(gt_finding_keys(finding, NULL, &finding->added, error));
@@ -42,7 +41,7 @@ gait_status gt_find_feet_motion(gt_finding *finding, gait_error *error) {
         return GAIT_OK;
 
     gt_feet_travel travel = {0};
-    GT_TRY(gt_feet_solve(finding->feet, finding->scratch, &travel, error));
+    GT_TRY(gt_feet_solve(finding->feet, finding->course.turns, finding->scratch, &travel, error));
     gt_append(analysis->reason, sizeof analysis->reason, "; %s", travel.reason);
     if (travel.motion.count == 0 && finding->taken.count > 0) return GAIT_OK;
     summary->confidence = travel.confidence;

@@ -7,14 +7,8 @@ static const double NOISE = 1e-6;
  * if it stayed within this distance of a straight line, in character heights. */
 static const double CIRCLE = 0.5;
 
-/* Travel from the feet that leaves its line by this much is a curve, not sway; likewise. */
-static const double CURVE = 0.15;
-
 /* A path is straight if it bows by less than this share of what its turn calls for. */
 static const double LEAST_BOW = 0.35;
-
-/* The feet give an estimate of a direction that was meant to be straight ahead. */
-static const double FEET_SNAP = 10 * GT_DEGREE;
 
 static gt_vec moved_by(const gt_keys *trace, int key) {
     return gt_vec_sub(gt_delta_offset(trace->keys[key]), gt_delta_offset(trace->keys[0]));
@@ -90,22 +84,4 @@ double gt_shape_snap(const gt_subject *subject, gt_vec direction, double limit) 
     double off = gt_atan2(axis.x, axis.z) - gt_atan2(direction.x, direction.z);
     off = gt_wrap_angle(4 * off) / 4;
     return fabs(off) <= limit ? off : 0;
-}
-
-/* Rounds away what turning a vector onto an axis leaves across it. */
-static gt_vec tidy(gt_vec direction) {
-    return (gt_vec){fabs(direction.x) < NOISE ? 0 : direction.x, 0,
-                    fabs(direction.z) < NOISE ? 0 : direction.z};
-}
-
-void gt_shape_feet_travel(const gt_subject *subject, bool root_turns, gt_keys *travel) {
-    const gait_extract_options *options = &subject->options;
-    if (root_turns || options->lateral) return;
-    for (int i = 0; i < travel->count; i++)
-        if (travel->keys[i].yaw != 0) return;
-    if (gt_course_of(subject, travel).stray > CURVE * subject->height) return;
-    gt_vec direction = direction_of(travel);
-    double limit = options->snap == GAIT_AUTO ? FEET_SNAP : options->snap;
-    keep_along(tidy(gt_vec_turn(direction, gt_sin_cos(gt_shape_snap(subject, direction, limit)))),
-               travel);
 }

@@ -33,7 +33,4 @@ void gt_shape_motion(gt_share share, gt_keys *trace);
  * within `limit`; else 0. */
 double gt_shape_snap(const gt_subject *subject, gt_vec direction, double limit);
 
-/* Shapes the travel that the feet showed, as the options ask. */
-void gt_shape_feet_travel(const gt_subject *subject, bool root_turns, gt_keys *travel);
-
 #endif

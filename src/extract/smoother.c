@@ -63,3 +63,10 @@ void gt_smoother_run(gt_smoother *smoother) {
     sweep_back(smoother);
     if (smoother->cyclic) close_seam(smoother);
 }
+
+void gt_smoother_even(gt_smoother *smoother, double samples) {
+    for (int i = 0; i < smoother->count; i++)
+        smoother->weights[i] = 1;
+    gt_smoother_span(smoother, samples);
+    gt_smoother_run(smoother);
+}

@@ -26,4 +26,7 @@ void gt_smoother_span(gt_smoother *smoother, double samples);
  * which keeps their weighted sum, and bridges gaps with straight lines. */
 void gt_smoother_run(gt_smoother *smoother);
 
+/* Smooths with equal weights, over about this many samples. */
+void gt_smoother_even(gt_smoother *smoother, double samples);
+
 #endif

@@ -79,11 +79,11 @@ void gt_flesh_sole(const gt_flesh *flesh, const gt_poser *rest, gt_pad *pad) {
         gt_vec place = flesh->vertices[i].place;
         for (int way = 0; way < GT_SOLE_POINTS; way++) {
             double depth = TIP * (place.x * compass[way][0] + place.z * compass[way][1]) - place.y;
-            if (pad->has_sole && depth <= depths[way]) continue;
+            if (pad->kind == GT_PAD_SOLE && depth <= depths[way]) continue;
             depths[way] = depth;
             pad->points[way] = gt_affine_point(&to_node, place);
         }
-        pad->has_sole = true;
+        pad->kind = GT_PAD_SOLE;
         pad->point_count = GT_SOLE_POINTS;
     }
 }

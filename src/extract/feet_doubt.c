@@ -1,0 +1,131 @@
+/* Whether to believe the travel that the feet show, and how far. */
+#include "extract/feet_data.h"
+
+static const double DOWN = 0.3;   /* a pad that looks more planted than this is down */
+static const double AFLOAT = 0.2; /* heights over the floor: feet that stay higher swim or fly */
+static const double LONG_FLIGHT = 0.45; /* seconds: longer than any run's */
+
+/* Travel is a shuffle, as in a hit or a swing of a sword, if the feet that are down still slide by
+ * this share of it; a steady gait gets the benefit of the doubt. */
+static const double SHUFFLE = 0.3;
+static const double STEADY_SHUFFLE = 0.75;
+
+/* A root that turns may be falling or spinning. Steps that are no steady gait must then go this
+ * many heights. */
+static const double FAR = 1;
+
+/* How wrong the distance may be, as a share, where it is covered in flight; in a long one; and with
+ * a turn that is itself an estimate. */
+static const double FLIGHT_ERROR = 0.08;
+static const double LONG_FLIGHT_ERROR = 0.25;
+static const double TURN_ERROR = 0.06;
+static const double HALF_SURE = 0.25; /* the error at which confidence is a half */
+static const double DOUBTFUL = 0.7;   /* a lower confidence is explained */
+
+static const double UNTAKEN_TURN = 25 * GT_DEGREE; /* feet that twist less are not worth a notice */
+
+/* Distances, summed over the clip. */
+typedef struct tally {
+    double path, extent;      /* the way's length, and its farthest point */
+    double stepped, slid;     /* with a pad down: the body's, and the stillest such pad's */
+    double flown, flown_long; /* with none */
+    double lowest;            /* not a sum: the height of the lowest pad */
+} tally;
+
+/* The speed of the stillest pad that is down, or INFINITY. */
+static double slide_at(const gt_feet *feet, int step, gt_vec velocity, double *lowest) {
+    double least = INFINITY;
+    for (int pad = 0; pad < feet->pad_count; pad++) {
+        const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
+        *lowest = gt_min(*lowest, touch->place.y);
+        if (touch->down > DOWN)
+            least = gt_min(least, gt_vec_distance(gt_touch_asks(feet, pad, step), velocity));
+    }
+    return least;
+}
+
+static tally take_tally(const gt_feet *feet, const gt_vec *velocities, const gt_keys *motion) {
+    tally t = {.lowest = INFINITY};
+    double flight = 0, seconds = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        double way = gt_vec_length(velocities[i]) * feet->step;
+        double slide = slide_at(feet, i, velocities[i], &t.lowest);
+        bool flies = slide == INFINITY;
+        t.path += way;
+        t.extent = gt_max(t.extent, gt_vec_length(gt_delta_offset(motion->keys[i + 1])));
+        t.slid += flies ? 0 : slide * feet->step;
+        *(flies ? &flight : &t.stepped) += way;
+        seconds += flies * feet->step;
+        if (flies && i + 1 < feet->step_count) continue;
+        *(seconds > LONG_FLIGHT ? &t.flown_long : &t.flown) += flight;
+        flight = seconds = 0;
+    }
+    return t;
+}
+
+static void explain(const gt_feet *feet, const tally *t, gt_feet_travel *travel) {
+    double path = gt_max(t->path, feet->subject->options.min_travel * feet->subject->height);
+    double sliding = t->slid > 0 ? t->slid / gt_max(t->stepped, t->slid) : 0;
+    double flying =
+        path > 0 ? (FLIGHT_ERROR * t->flown + LONG_FLIGHT_ERROR * t->flown_long) / path : 0;
+    travel->confidence = gt_bell((sliding + flying + feet->turns * TURN_ERROR) / HALF_SURE);
+    if (travel->confidence >= DOUBTFUL) return;
+    if (sliding > flying)
+        gt_append(travel->doubt, GT_REASON_SIZE,
+                  "the travel is doubtful, as the feet that are down still slide at %.0f%% of the "
+                  "body's speed",
+                  100 * sliding);
+    else
+        gt_append(travel->doubt, GT_REASON_SIZE,
+                  "the travel is a guess, as no foot is down for %.0f%% of the way",
+                  100 * (t->flown + t->flown_long) / path);
+}
+
+static void suggest_turn(const gt_feet *feet, gt_feet_travel *travel) {
+    if (feet->subject->options.rotation != GAIT_TURNING_AUTO) return;
+    double turn = fabs(gt_feet_twist(feet));
+    if (turn < UNTAKEN_TURN) return;
+    gt_append(
+        travel->doubt, GT_REASON_SIZE,
+        "%splanted feet twist by about %.0f degrees; --rotation contacts takes that as a turn",
+        *travel->doubt ? "; " : "", turn / GT_DEGREE);
+}
+
+/* Why the travel is none, or NULL. */
+static const char *objection(const gt_feet *feet, const tally *t, double confidence,
+                             bool root_turns) {
+    if (t->lowest > feet->floor + AFLOAT * feet->subject->height)
+        return "the feet never reach the floor";
+    bool steady = gt_feet_are_steady(feet), far = t->extent > FAR * feet->subject->height;
+    if (!feet->turns && t->slid > (steady ? STEADY_SHUFFLE : SHUFFLE) * t->extent)
+        return "the feet only shuffle";
+    bool asked = feet->subject->options.source == GAIT_SOURCE_CONTACTS;
+    if (root_turns && !asked && (confidence < DOUBTFUL || !(steady || far)))
+        return "the feet take no clear steps";
+    return NULL;
+}
+
+void gt_feet_judge(const gt_feet *feet, bool root_turns, const gt_vec *velocities,
+                   gt_feet_travel *travel) {
+    tally t = take_tally(feet, velocities, &travel->motion);
+    explain(feet, &t, travel);
+    const char *objected = objection(feet, &t, travel->confidence, root_turns);
+    if (objected && feet->subject->options.source == GAIT_SOURCE_AUTO) {
+        *travel = (gt_feet_travel){.confidence = 1 - travel->confidence / 2};
+        gt_append(travel->reason, GT_REASON_SIZE,
+                  "%s (--source contacts takes their travel anyway)", objected);
+        return;
+    }
+    gt_append(travel->reason, GT_REASON_SIZE, "the planted feet carry it %.2f heights",
+              t.path / feet->subject->height);
+    if (feet->turns)
+        gt_append(travel->reason, GT_REASON_SIZE, " and turn it %.0f degrees",
+                  fabs(travel->motion.keys[travel->motion.count - 1].yaw) / GT_DEGREE);
+    if (!objected) {
+        if (!root_turns) suggest_turn(feet, travel);
+        return;
+    }
+    travel->confidence /= 2;
+    *travel->doubt = 0;
+    gt_append(travel->doubt, GT_REASON_SIZE, "the travel is doubtful, as %s", objected);
+}

@@ -1,0 +1,119 @@
+/* The turn that the feet show. Three things tell it: a flat foot that twists under the body,
+ * planted points that circle each other, and a body that leans into the curve. */
+#include "extract/feet_data.h"
+
+static const double TURN_SPAN = 0.06; /* seconds of smoothing */
+static const double SUPPORT = 0.3;    /* the say at which the feet half settle a step's turn */
+
+/* Real feet pivot as they roll off the toes, and in bursts, while the body turns evenly. So twist
+ * counts half at this rate of rolling, or this change within BURST seconds; in radians a second. */
+static const double ROLLING = 0.5;
+static const double PIVOTING = 1;
+static const double BURST = 0.035;
+
+static const double LEVER = 0.3; /* heights: points this far apart count as much as a twist */
+
+/* Gravity in heights a second squared, for a body of about our size. Lean is all that a run has to
+ * go by, and says little in a walk: at a height a second it counts this much. */
+static const double GRAVITY = 6;
+static const double LEAN_WORTH = 0.4;
+static const double LEAN_SPAN = 0.03; /* seconds */
+
+/* A rate of turning, as a weighted sum and its weight. */
+typedef struct estimate {
+    double sum, weight;
+} estimate;
+
+static estimate twist_of_feet(const gt_feet *feet, int step) {
+    estimate twist = {0, 0};
+    int reach = (int)gt_clamp(round(BURST / feet->step), 1, feet->step_count);
+    int before = gt_imax(step - reach, 0), after = gt_imin(step + reach, feet->step_count - 1);
+    for (int pad = 0; pad < feet->pad_count; pad++) {
+        const gt_touch *touches = gt_feet_touches(feet, pad);
+        gt_vec spin = gt_vec_from(touches[step].spin);
+        double change =
+            fabs(touches[before].spin.y - spin.y) + fabs(touches[after].spin.y - spin.y);
+        double say = touches[step].say * gt_bell(gt_flat_length(spin) / ROLLING) *
+                     gt_bell(change / PIVOTING);
+        twist.sum -= say * spin.y;
+        twist.weight += say;
+    }
+    return twist;
+}
+
+static estimate circling_of_feet(const gt_feet *feet, int step) {
+    double weight = 0, spread = 0, moment = 0, lever = LEVER * feet->subject->height;
+    gt_vec places = {0, 0, 0}, velocities = {0, 0, 0};
+    for (int pad = 0; pad < feet->pad_count; pad++) {
+        const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
+        gt_vec place = gt_touch_reach(touch, &feet->strides[step]);
+        gt_vec velocity = gt_touch_velocity(touch, feet->pads[pad].depth);
+        weight += touch->say;
+        places = gt_vec_add(places, gt_vec_scale(place, touch->say));
+        velocities = gt_vec_add(velocities, gt_vec_scale(velocity, touch->say));
+        spread += touch->say * gt_vec_dot(place, place);
+        moment += touch->say * gt_vec_dot(gt_swirl(1, place), velocity);
+    }
+    if (!(weight > 0)) return (estimate){0, 0};
+    spread -= gt_vec_dot(places, places) / weight;
+    moment -= gt_vec_dot(gt_swirl(1, places), velocities) / weight;
+    return (estimate){-moment / (lever * lever), gt_max(spread, 0) / (lever * lever)};
+}
+
+/* Leaves in the smoother the acceleration that would keep the body from falling over. */
+static void find_lean(gt_feet *feet) {
+    double gravity = GRAVITY * feet->subject->height;
+    for (int i = 0; i < feet->step_count; i++) {
+        const gt_stride *stride = &feet->strides[i];
+        gt_vec reach = {0, 0, 0};
+        double drop = 0;
+        for (int pad = 0; pad < feet->pad_count; pad++) {
+            const gt_touch *touch = &gt_feet_touches(feet, pad)[i];
+            reach = gt_vec_add(reach, gt_vec_scale(gt_touch_reach(touch, stride), touch->say));
+            drop += touch->say * (stride->hips.y - touch->place.y + feet->pads[pad].depth);
+        }
+        bool upright = drop > gt_flat_length(reach);
+        feet->smoother.values[i] = gt_vec_scale(reach, upright ? -gravity / drop : 0);
+        feet->smoother.weights[i] = stride->support;
+    }
+    gt_smoother_span(&feet->smoother, LEAN_SPAN / feet->step);
+    gt_smoother_run(&feet->smoother);
+}
+
+/* What is left of that acceleration, across the way of travel, is speed times turn. */
+static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean) {
+    int before = gt_imax(step - 1, 0), after = gt_imin(step + 1, feet->step_count - 1);
+    gt_vec velocity = gt_vec_flat(feet->strides[step].velocity);
+    gt_vec change = gt_vec_sub(feet->strides[after].velocity, feet->strides[before].velocity);
+    gt_vec pull = gt_vec_sub(lean, gt_vec_scale(change, 0.5 / feet->step));
+    double worth = LEAN_WORTH / (feet->subject->height * feet->subject->height);
+    return (estimate){worth * gt_vec_dot(gt_swirl(1, velocity), pull),
+                      worth * gt_vec_dot(velocity, velocity)};
+}
+
+void gt_feet_fit_turn(gt_feet *feet) {
+    gt_smoother *smoother = &feet->smoother;
+    find_lean(feet);
+    for (int i = 0; i < feet->step_count; i++) {
+        estimate twist = twist_of_feet(feet, i), circling = circling_of_feet(feet, i);
+        estimate lean = lean_of_body(feet, i, smoother->values[i]);
+        double share = 1 / (twist.weight + circling.weight + SUPPORT);
+        double weight = share * (twist.weight + circling.weight) + lean.weight;
+        double sum = share * (twist.sum + circling.sum) + lean.sum;
+        smoother->values[i] = (gt_vec){weight > 0 ? sum / weight : 0, 0, 0};
+        smoother->weights[i] = weight;
+    }
+    gt_smoother_span(smoother, TURN_SPAN / feet->step);
+    gt_smoother_run(smoother);
+    for (int i = 0; i < feet->step_count; i++)
+        feet->strides[i].turn = smoother->values[i].x;
+}
+
+double gt_feet_twist(const gt_feet *feet) {
+    estimate all = {0, 0};
+    for (int i = 0; i < feet->step_count; i++) {
+        estimate twist = twist_of_feet(feet, i);
+        all = (estimate){all.sum + twist.sum, all.weight + twist.weight};
+    }
+    return all.sum / (all.weight + SUPPORT * feet->step_count) * feet->step * feet->step_count;
+}
