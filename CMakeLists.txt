@@ -4,6 +4,7 @@ project(gait VERSION 0.1.0 DESCRIPTION "Root motion for any engine" LANGUAGES C)
 # Inside another project the default is libgait alone, which needs nothing installed.
 option(GAIT_IO "Build libgait-io and the command (needs json-c and meshoptimizer)" ${PROJECT_IS_TOP_LEVEL})
 option(GAIT_TESTS "Build the tests (needs cmocka)" OFF)
+option(GAIT_FUZZ "Build the libFuzzer targets (see fuzz/run)" OFF)
 option(GAIT_WERROR "Treat warnings as errors" OFF)
 set(GAIT_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
@@ -31,6 +32,10 @@ endif()
 if(GAIT_IO AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench EXCLUDE_FROM_ALL)
   add_subdirectory(bench/bvh EXCLUDE_FROM_ALL)
+endif()
+
+if(GAIT_FUZZ)
+  add_subdirectory(fuzz)
 endif()
 
 if(GAIT_TESTS)

@@ -13,7 +13,7 @@ configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null ||
 	{ echo 'If a package is missing, `make packages` installs or names it.' >&2; exit 1; }
 build = cmake --build build --parallel $(JOBS) --target
 
-.PHONY: all packages demo test test-blender bench bench-bvh clean help
+.PHONY: all packages demo test test-blender bench bench-bvh fuzz clean help
 .NOTPARALLEL:
 
 all: ## Build build/gait and the demo character, build/hero.glb; install nothing
@@ -45,8 +45,11 @@ test-blender: all ## Check that Blender finds the same joints, in FILES or the d
 	@scripts/need blender python3-numpy
 	@node --import tsx tests/engines/blender.ts $(FILES)
 
+fuzz: ## Fuzz each parser, or those in NAMES, for TIME seconds (600; needs clang)
+	@fuzz/run $(or $(TIME),600) $(NAMES)
+
 clean: ## Remove every build folder
-	rm -rf build build-debug build-minimal build-sanitize
+	rm -rf build build-debug build-fuzz build-minimal build-sanitize
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

@@ -1,0 +1,7 @@
+/* BVH files. */
+#include "support.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    fuzz_scene(fuzz_file("input.bvh", bytes, size));
+    return 0;
+}
