@@ -8,6 +8,7 @@
 #include <gait/pack.h>
 
 #define GT_SKELETON_TAG "SKEL"
+#define GT_CURVE_TAG "CURV"
 #define GT_CLIP_TAG "CLIP"
 #define GT_MATCH_TAG "MTCH"
 
@@ -39,6 +40,8 @@ gait_status gt_section_read(const gait_pack *pack, gt_section *section, gait_err
 
 gait_status gt_pack_add_skeleton(gait_pack *pack, const gait_skeleton *skeleton, gait_error *error);
 gait_status gt_skeleton_read(const gait_pack *pack, gt_section *section, gait_error *error);
+
+gait_status gt_curve_read(const gait_pack *pack, gt_section *section, gait_error *error);
 
 gait_status gt_pack_add_clip(gait_pack *pack, const gait_clip *clip, gait_error *error);
 gait_status gt_clip_read(const gait_pack *pack, gt_section *section, gait_error *error);

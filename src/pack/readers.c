@@ -10,6 +10,7 @@ typedef struct reader {
 
 static const reader READERS[] = {
     {GT_SKELETON_TAG, gt_skeleton_read},
+    {GT_CURVE_TAG, gt_curve_read},
     {GT_CLIP_TAG, gt_clip_read},
     {GT_MATCH_TAG, gt_match_read},
 };

@@ -1,0 +1,141 @@
+/* The two nodes that bend root motion towards a place in the world: motion warps and leashes. */
+#include "graph/player.h"
+#include "motion/warp.h"
+
+#include <string.h>
+
+typedef struct motion_warp {
+    gt_node node;
+    const gt_player *player;
+    gait_warp warp;
+} motion_warp;
+
+typedef struct leash {
+    gt_node node;
+    double distance, angle;
+} leash;
+
+/* The state of both. */
+typedef struct aim {
+    gait_place place;
+    int64_t is_set;
+} aim;
+
+/* The step from the actor to a place. Root motion that physics has yet to take counts as made. */
+static gait_delta step_to(const gait_mover *mover, const gait_place *place) {
+    gt_quat heading = gt_quat_mul(gt_quat_from_doubles(place->rotation),
+                                  gt_quat_from_doubles(mover->space.rotation));
+    gt_vec ahead =
+        gt_quat_apply(gt_quat_mul(gt_quat_inverse(mover->heading), heading), (gt_vec){0, 0, 1});
+    gt_vec offset = gt_mover_from_world(mover, gt_vec_sub(place->position, mover->position));
+    gt_vec pending = gt_vec_scale(gt_delta_offset(mover->pending), 1 / mover->scale);
+    return gait_delta_between(gt_delta_make(pending, mover->pending.yaw),
+                              gt_delta_make(offset, gt_atan2(ahead.x, ahead.z)));
+}
+
+static void warp_root(gait_character *character, const gt_node *node, double dt,
+                      gait_delta *delta) {
+    (void)dt;
+    const motion_warp *of = (const motion_warp *)node;
+    const gt_timeline *line = &of->player->cues.timeline;
+    aim *target = gt_state_of(character, node);
+    for (int i = 0; target->is_set && i < character->span_count; i++) {
+        const gt_span *span = &character->spans[i];
+        if (span->node != of->player->node.id) continue;
+        double time = span->stretch.before, next = span->stretch.after;
+        double period = span->cues->end - line->from;
+        next += span->stretch.laps * period;
+        /* A loop that is past its window comes to it again in the next lap. */
+        if (line->wrap != GAIT_WRAP_ONCE && time >= of->warp.to) time -= period, next -= period;
+        *delta = gait_warp_delta(&of->warp, time, next, *delta,
+                                 step_to(&character->state->mover, &target->place));
+        if (time < of->warp.to && next >= of->warp.to) target->is_set = false;
+    }
+}
+
+static void leash_root(gait_character *character, const gt_node *node, double dt,
+                       gait_delta *delta) {
+    (void)dt;
+    const leash *of = (const leash *)node;
+    const aim *capsule = gt_state_of(character, node);
+    if (!capsule->is_set) return;
+    *delta = gait_leash_delta(*delta, step_to(&character->state->mover, &capsule->place),
+                              of->distance, of->angle);
+}
+
+static const gt_kind MOTION_WARP = {.name = "motion warp", .adjust_root = warp_root};
+static const gt_kind LEASH = {.name = "leash", .adjust_root = leash_root};
+
+/* What a player forwards over its range, by the axes that it was added with. */
+static gait_status forwarded_motion(const gt_player *player, gt_arena *arena, gait_motion *motion,
+                                    gait_error *error) {
+    const gait_clip *clip = player->cues.clip;
+    gt_step step = gt_step_of(clip);
+    step.motion = player->motion;
+    step.timeline = player->cues.timeline;
+    step.timeline.wrap = GAIT_WRAP_ONCE;
+    memcpy(step.axes, player->axes, sizeof step.axes);
+    const gait_motion *keyed = !clip                      ? player->motion
+                               : gt_step_has_modes(&step) ? &clip->path
+                                                          : &clip->motion;
+    double from = step.timeline.from, to = step.timeline.to;
+    gt_keys keys;
+    GT_TRY(gt_keys_alloc(arena, keyed->count + 2, &keys, error));
+    keys.times[0] = from, keys.count = 1;
+    for (int i = 0; i <= keyed->count; i++) {
+        double time = i < keyed->count ? gt_min(keyed->times[i], to) : to;
+        if (time <= keys.times[keys.count - 1]) continue;
+        keys.times[keys.count] = time;
+        keys.keys[keys.count++] = gt_step_delta(&step, from, time);
+    }
+    *motion = gt_keys_motion(&keys);
+    return GAIT_OK;
+}
+
+gait_status gait_graph_add_motion_warp(gait_graph *graph, int player,
+                                       const gait_warp_options *options, int *node,
+                                       gait_error *error) {
+    gt_node *made, *found;
+    gait_motion motion;
+    GT_TRY(gt_node_make(graph, &MOTION_WARP, sizeof(motion_warp), &made, error));
+    GT_TRY(gt_graph_find(graph, player, &gt_player_kind, &found, error));
+    motion_warp *warp = (motion_warp *)made;
+    warp->player = (const gt_player *)found;
+    GT_TRY(forwarded_motion(warp->player, &graph->arena, &motion, error));
+    GT_TRY(gt_warp_make(&motion, options, &graph->arena, &warp->warp, error));
+    made->state_size = sizeof(aim);
+    return gt_graph_add(graph, made, NULL, node, error);
+}
+
+gait_status gait_graph_add_leash(gait_graph *graph, double distance, double angle, int *node,
+                                 gait_error *error) {
+    if (!(distance >= 0 && angle >= 0))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "a leash's distance and angle are %g and %g; they must be zero or more",
+                       distance, angle);
+    gt_node *made;
+    GT_TRY(gt_node_make(graph, &LEASH, sizeof(leash), &made, error));
+    ((leash *)made)->distance = distance;
+    ((leash *)made)->angle = angle;
+    made->state_size = sizeof(aim);
+    return gt_graph_add(graph, made, NULL, node, error);
+}
+
+gait_status gait_character_set_target(gait_character *character, int node, const gait_place *target,
+                                      gait_error *error) {
+    gt_node *found;
+    GT_TRY(gt_character_find(character, node, NULL, &found, error));
+    if (found->kind != &MOTION_WARP && found->kind != &LEASH)
+        return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT,
+                            "a motion warp or a leash is needed here");
+    aim set = {0};
+    if (target) {
+        gt_quat rotation = gt_quat_from_doubles(target->rotation);
+        if (!isfinite(gt_vec_length(target->position)) || !gt_quat_usable(rotation))
+            return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT,
+                                "a target needs a finite position, and a rotation");
+        set = (aim){{target->position, gt_quat_doubles(gt_quat_unit(rotation))}, true};
+    }
+    *(aim *)gt_state_of(character, found) = set;
+    return GAIT_OK;
+}

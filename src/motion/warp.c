@@ -1,0 +1,114 @@
+/* Motion warping and the leash. Neither remembers anything: each tick, a warp sees where the rest
+ * of the window would end, and makes up this tick's share of the miss. The last share is all of it.
+ */
+#include "motion/warp.h"
+
+#include "core/sized.h"
+
+/* A window that turns by less than this many radians only twists, and one that rises and falls by
+ * less than this share of its way only bobs. Corrections in step with either would shudder. */
+static const double LEAST_TURN = 30 * GT_DEGREE, LEAST_CLIMB = 0.25;
+
+typedef struct owned_warp {
+    gait_warp warp;
+    gt_arena arena;
+} owned_warp;
+
+GT_NO_TAIL_PADDING(gait_warp_options, unused);
+
+static const gait_warp_options DEFAULTS = {
+    .from = -INFINITY, .to = INFINITY, .ground = 1, .height = 1, .facing = 1};
+
+void gait_warp_options_init(gait_warp_options *options, size_t size) {
+    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+gait_status gt_warp_make(const gait_motion *motion, const gait_warp_options *options,
+                         gt_arena *arena, gait_warp *warp, gait_error *error) {
+    gait_warp_options o = DEFAULTS;
+    GT_TRY(gt_sized_read(&o, sizeof o, options, "gait_warp_options", error));
+    double first = gait_motion_from(motion), last = gait_motion_to(motion);
+    *warp = (gait_warp){.motion = *motion,
+                        .from = gt_max(first, o.from),
+                        .to = gt_min(last, o.to),
+                        .bends = {o.ground != 0, o.facing != 0, o.height != 0}};
+    if (!(warp->from < warp->to))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "the window from %g to %g s holds none of the clip's %g to %g s", o.from,
+                       o.to, first, last);
+    gait_curve *left = warp->left;
+    for (int basis = 0; basis < GT_BASES; basis++)
+        GT_TRY(gt_curve_measure(&(gt_way){motion, (gait_basis)basis}, warp->to, arena, &left[basis],
+                                error));
+    double turn = gait_motion_delta(motion, warp->from, warp->to).yaw;
+    if (fabs(turn) < LEAST_TURN) left[GAIT_BASIS_ROTATION] = left[GAIT_BASIS_POSITION];
+    if (gait_curve_distance(&left[GAIT_BASIS_HEIGHT], warp->from) <=
+        LEAST_CLIMB * gait_curve_distance(&left[GAIT_BASIS_POSITION], warp->from))
+        left[GAIT_BASIS_HEIGHT] = left[GAIT_BASIS_POSITION];
+    return GAIT_OK;
+}
+
+gait_status gait_warp_create(const gait_motion *motion, const gait_warp_options *options,
+                             const gait_allocator *allocator, gait_warp **warp, gait_error *error) {
+    if (warp) *warp = NULL;
+    if (!motion || !warp)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no motion, or no place for the warp");
+    gt_arena arena = gt_arena_make(allocator);
+    owned_warp *owned = GT_ARENA_NEW(&arena, owned_warp, 1);
+    gait_motion copy = *motion;
+    copy.times = gt_arena_copy(&arena, copy.times, (size_t)copy.count, sizeof *copy.times);
+    copy.keys = gt_arena_copy(&arena, copy.keys, (size_t)copy.count, sizeof *copy.keys);
+    gait_status status = owned && copy.times && copy.keys
+                             ? gt_warp_make(&copy, options, &arena, &owned->warp, error)
+                             : GT_NO_MEMORY(error);
+    if (status != GAIT_OK) {
+        gt_arena_free(&arena);
+        return status;
+    }
+    owned->arena = arena;
+    *warp = &owned->warp;
+    return GAIT_OK;
+}
+
+void gait_warp_destroy(gait_warp *warp) {
+    if (warp) gt_arena_free(&((owned_warp *)warp)->arena);
+}
+
+/* The share of the miss that a tick makes up: that of the way left, or if none is, of the time. */
+static double share_of(const gait_warp *warp, gait_basis basis, double time, double next) {
+    if (!warp->bends[basis]) return 0;
+    if (next >= warp->to) return 1;
+    double left = gait_curve_distance(&warp->left[basis], time);
+    if (left > 0) return 1 - gait_curve_distance(&warp->left[basis], next) / left;
+    return (next - time) / (warp->to - time);
+}
+
+gait_delta gait_warp_delta(const gait_warp *warp, double time, double next, gait_delta step,
+                           gait_delta target) {
+    if (!warp || !(time < next && time < warp->to && next > warp->from) || !gt_delta_finite(target))
+        return step;
+    time = gt_max(time, warp->from);
+    gait_delta rest = gait_motion_delta(&warp->motion, next, warp->to);
+    gait_delta end = gait_delta_then(step, rest), bent = next < warp->to ? step : end;
+    double along = share_of(warp, GAIT_BASIS_POSITION, time, next);
+    bent.x += (target.x - end.x) * along;
+    bent.z += (target.z - end.z) * along;
+    bent.y += (target.y - end.y) * share_of(warp, GAIT_BASIS_HEIGHT, time, next);
+    bent.yaw +=
+        gt_wrap_angle(target.yaw - end.yaw) * share_of(warp, GAIT_BASIS_ROTATION, time, next);
+    return next < warp->to ? bent : gait_delta_then(bent, gt_delta_inverse(rest));
+}
+
+gait_delta gait_leash_delta(gait_delta step, gait_delta capsule, double distance, double angle) {
+    if (!gt_delta_finite(capsule)) return step;
+    distance = gt_max(distance, 0), angle = gt_max(angle, 0);
+    double gap = gt_hypot(step.x - capsule.x, step.z - capsule.z);
+    if (gap > distance) {
+        step.x = gt_lerp(capsule.x, step.x, distance / gap);
+        step.z = gt_lerp(capsule.z, step.z, distance / gap);
+    }
+    double twist = gt_wrap_angle(step.yaw - capsule.yaw);
+    step.yaw -= twist - gt_clamp(twist, -angle, angle);
+    step.y = capsule.y;
+    return step;
+}

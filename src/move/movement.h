@@ -1,0 +1,50 @@
+/* The movement model's insides, for the predictors and the tracker. */
+#ifndef GT_MOVE_MOVEMENT_H
+#define GT_MOVE_MOVEMENT_H
+
+#include "core/error.h"
+#include "core/vector.h"
+
+#include <gait/movement.h>
+
+/* A body and how it moves, both checked. `up` has length 1. */
+typedef struct gt_moving {
+    gait_movement model;
+    gait_body body;
+} gt_moving;
+
+gait_status gt_moving_read(const gait_movement *movement, const gait_body *body, gt_moving *moving,
+                           gait_error *error);
+
+/* The part of a vector that is along the ground. */
+static inline gt_vec gt_level(const gait_movement *model, gt_vec v) {
+    return gt_vec_sub(v, gt_vec_scale(model->up, gt_vec_dot(v, model->up)));
+}
+
+/* The seconds in which friction and a steady deceleration take a speed down to `least`; INFINITY if
+ * they never do. */
+double gt_brake_seconds(double speed, double least, double braking, double friction);
+
+/* Brakes for `seconds`, which may be INFINITY if `least` is 0, and holds `least` once it is
+ * reached. Returns the distance. */
+double gt_brake(double *speed, double least, double braking, double friction, double seconds);
+
+/* The seconds until a body in the air comes down to its ground; INFINITY if it never does. */
+double gt_fall_seconds(const gt_moving *moving);
+
+/* Moves a body by gait's own model: along the ground, and through the air. */
+void gt_move_on_ground(const gait_movement *model, gait_body *body, double dt);
+void gt_move_in_air(const gait_movement *model, gait_body *body, double dt);
+
+typedef enum gt_goal {
+    GT_GOAL_STOP,
+    GT_GOAL_START,
+    GT_GOAL_PLANT,
+    GT_GOAL_APEX,
+    GT_GOAL_LANDING
+} gt_goal;
+
+/* As the gait_predict functions; false if the goal is never reached. */
+bool gt_predict(const gt_moving *moving, gt_goal goal, gait_forecast *forecast);
+
+#endif
