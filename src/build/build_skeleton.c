@@ -25,29 +25,50 @@ static gait_status find_body(const gait_scene *scene, const gait_extract_options
     return GAIT_OK;
 }
 
-/* Sets the length of the longest chain of the body that hangs from each node. */
-static void measure_swings(const gait_scene *scene, const gt_body *body, double *swings) {
+typedef struct limb {
+    double swing;    /* the length of the longest chain of the body that hangs from the joint */
+    double length;   /* that, and the bone that leads to it */
+    double children; /* the sum of their lengths */
+    double section;  /* its share of the trunk's cross-section */
+} limb;
+
+static void measure_limbs(const gait_scene *scene, const gt_body *body, limb *limbs) {
     for (int i = scene->node_count - 1; i >= 0; i--) {
         int node = scene->order[i], parent = scene->nodes[node].parent;
-        if (parent == GAIT_NONE || (!body->is_joint[node] && swings[node] == 0)) continue;
+        limb *own = &limbs[node];
+        if (parent == GAIT_NONE || (!body->is_joint[node] && own->swing == 0)) continue;
         double bone = gt_vec_distance(gt_poser_position(&body->standing, node),
                                       gt_poser_position(&body->standing, parent));
         if (!isfinite(bone)) bone = 0;
-        if (swings[node] == 0) swings[node] = TIP * bone;
-        swings[parent] = gt_max(swings[parent], swings[node] + bone);
+        if (own->swing == 0) own->swing = TIP * bone;
+        own->length = own->swing + bone;
+        limbs[parent].swing = gt_max(limbs[parent].swing, own->length);
+        limbs[parent].children += own->length;
+    }
+    for (int i = 0; i < scene->node_count; i++) {
+        int node = scene->order[i], parent = scene->nodes[node].parent;
+        if (parent == GAIT_NONE)
+            limbs[node].section = 1;
+        else if (limbs[node].length > 0)
+            limbs[node].section =
+                limbs[parent].section * (limbs[node].length / limbs[parent].children);
     }
 }
 
-/* A parent swings at least what its children do, and comes first in a tie. */
+/* By the area that a joint swings. Limbs share their parent's cross-section, as a tree's branches
+ * do, which puts toes before fingers. A parent swings at least what its children do, and comes
+ * first in a tie. */
 static gait_status rank_joints(const gait_scene *scene, const gt_body *body, gt_arena *arena,
                                gt_joint *joints, gait_error *error) {
     int count = scene->node_count;
-    double *swings = GT_ARENA_NEW(arena, double, count);
+    limb *limbs = GT_ARENA_NEW(arena, limb, count);
     gt_keyed *order = GT_ARENA_NEW(arena, gt_keyed, count);
-    if (!swings || !order) return GT_NO_MEMORY(error);
-    measure_swings(scene, body, swings);
-    for (int i = 0; i < count; i++)
-        order[i] = (gt_keyed){-swings[scene->order[i]], scene->order[i]};
+    if (!limbs || !order) return GT_NO_MEMORY(error);
+    measure_limbs(scene, body, limbs);
+    for (int i = 0; i < count; i++) {
+        const limb *own = &limbs[scene->order[i]];
+        order[i] = (gt_keyed){-own->swing * sqrt(own->section), scene->order[i]};
+    }
     if (!gt_sort(&arena->allocator, order, count)) return GT_NO_MEMORY(error);
     for (int rank = 0; rank < count; rank++)
         joints[order[rank].index].rank = rank;

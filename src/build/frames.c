@@ -53,7 +53,7 @@ gait_status gt_keying_find_kinks(gt_keying *keying, gait_error *error) {
     return GAIT_OK;
 }
 
-/* How many even spans the track's keys lie on the ends of; if none do, its own number of spans. */
+/* How many even spans the track's keys lie on the ends of; 0 if none do. */
 static double even_spans(const gt_track *track) {
     double shortest = INFINITY, spans = 0;
     for (int key = 1; key < track->count; key++)
@@ -61,30 +61,41 @@ static double even_spans(const gt_track *track) {
             shortest = gt_min(shortest, (double)track->times[key] - track->times[key - 1]);
     for (int key = 1; key < track->count; key++) {
         double frames = ((double)track->times[key] - track->times[key - 1]) / shortest;
-        if (fabs(frames - round(frames)) > ON_FRAME) return track->count - 1;
+        if (fabs(frames - round(frames)) > ON_FRAME) return 0;
         spans += round(frames);
     }
-    return spans <= (double)SPARSEST * track->count ? spans : track->count - 1;
+    return spans <= (double)SPARSEST * track->count ? spans : 0;
 }
 
-/* Every key has a vote, and the median wins. */
-gait_status gt_keying_natural_spans(const gt_keying *keying, int *spans, gait_error *error) {
-    gt_keyed *votes = GT_ARENA_NEW(keying->scratch, gt_keyed, keying->channel_count);
-    if (!votes) return GT_NO_MEMORY(error);
-    double duration = keying->clip->to - keying->clip->from, voters = 0;
+static int collect_votes(const gt_keying *keying, bool even, gt_keyed *votes, double *voters) {
+    double duration = keying->clip->to - keying->clip->from;
     int count = 0;
     for (int i = 0; i < keying->channel_count; i++) {
         if (keying->channels[i].form != GT_ON_GRID) continue;
         const gt_track *track = keying->channels[i].track;
         double length = (double)track->times[track->count - 1] - track->times[0];
-        double wanted = length > 0 ? round(even_spans(track) * duration / length) : 1;
-        votes[count++] =
-            (gt_keyed){gt_clamp(wanted, 1, (double)SPARSEST * track->count), track->count};
-        voters += track->count;
+        if (!(length > 0) || (even && track->count < 3)) continue;
+        double spans = even ? even_spans(track) : track->count - 1;
+        if (spans == 0) continue;
+        votes[count++] = (gt_keyed){
+            gt_clamp(round(spans * duration / length), 1, (double)SPARSEST * track->count),
+            track->count};
+        *voters += track->count;
     }
+    return count;
+}
+
+/* The keys of even tracks vote, and those of the others only if there are none. Tracks that were
+ * thinned out ask for too few spans, so the upper quartile wins. */
+gait_status gt_keying_natural_spans(const gt_keying *keying, int *spans, gait_error *error) {
+    gt_keyed *votes = GT_ARENA_NEW(keying->scratch, gt_keyed, keying->channel_count);
+    if (!votes) return GT_NO_MEMORY(error);
+    double voters = 0;
+    int count = collect_votes(keying, true, votes, &voters);
+    if (count == 0) count = collect_votes(keying, false, votes, &voters);
     if (!gt_sort(&keying->scratch->allocator, votes, count)) return GT_NO_MEMORY(error);
     *spans = 1;
-    for (double left = voters / 2; left > 0; left -= votes++->index)
+    for (double left = voters * 3 / 4; left > 0; left -= votes++->index)
         *spans = (int)gt_min(votes->key, GT_MAX_SAMPLES);
     return GAIT_OK;
 }

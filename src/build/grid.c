@@ -50,12 +50,14 @@ static int16_t quantise(double share) {
 }
 
 /* Each key takes the sign that is nearer to the one before, so that sampling need not look. */
-static void write_rotation(const writer *w, gt_channel *channel, int16_t *to, int stride) {
+static void write_rotation(const writer *w, gt_channel *channel, int lane, gt_rotation_keys keys) {
+    int16_t *to = w->values + keys.first;
+    int stride = keys.stride;
     gt_quat last = GT_QUAT_IDENTITY;
     for (int frame = 0; frame < (stride > 0 ? w->keys->frame_count : 1); frame++, to += stride) {
         last = gt_quat_beside(gt_value_quat(gt_channel_value(channel, time_of(w, frame))), last);
-        for (ptrdiff_t row = 0; row < 4; row++)
-            to[row * GT_LANES] = quantise(gt_quat_value(last).v[row]);
+        for (int row = 0; row < 4; row++)
+            to[gt_rotation_key_place(row, lane)] = quantise(gt_quat_value(last).v[row]);
     }
 }
 
@@ -68,8 +70,7 @@ static gt_rotation_keys write_rotations(writer *w, int group) {
     *next += ROTATION_KEYS;
     for (int lane = 0; lane < GT_LANES; lane++) {
         gt_channel *channel = gt_channel_at(w->keying, group * GT_LANES + lane, GAIT_ROTATION);
-        if (channel->form != GT_LOOSE)
-            write_rotation(w, channel, w->values + keys.first + lane, keys.stride);
+        if (channel->form != GT_LOOSE) write_rotation(w, channel, lane, keys);
     }
     return keys;
 }

@@ -6,12 +6,13 @@
  * needs more alignment than its type's.
  *
  *     gt_f8_load, _store, _splat, _add, _sub, _mul, _div, _sqrt    lane by lane
- *     gt_f8_flip(a, by)          a, negated where `by` is below zero
+ *     gt_f8_flip(a, by)          a, negated where `by` has its sign bit
  *     gt_f8_tween(a, b, shares)  a * low(shares) + b * high(shares), of 16-bit integers
+ *     gt_f8_tween_two(a, b, shares, &x, &y)  the same of sixteen: four of x, four of y, and again
  *     gt_f8_lows(a, b)           the low half of each; gt_f8_highs the high half
  *     gt_f8_spread(a, lane)      in each half, that half's lane four times over
  *     gt_f8_load_twice(four)     the same four floats in both halves
- *     gt_f8_add_high(a, four)    adds four floats to the high half */
+ *     gt_f8_load_high(eight)     the high half of eight floats, after four zeros */
 #ifndef GT_CORE_SIMD_H
 #define GT_CORE_SIMD_H
 

@@ -41,8 +41,7 @@ GT_SIMD gt_f8 gt_f8_sqrt(gt_f8 a) {
 }
 
 GT_SIMD gt_f8 gt_f8_flip(gt_f8 a, gt_f8 by) {
-    gt_f8 below = _mm256_cmp_ps(by, _mm256_setzero_ps(), _CMP_LT_OQ);
-    return _mm256_xor_ps(a, _mm256_and_ps(below, _mm256_set1_ps(-0.0F)));
+    return _mm256_xor_ps(a, _mm256_and_ps(by, _mm256_set1_ps(-0.0F)));
 }
 
 GT_SIMD gt_f8 gt_f8_lows(gt_f8 a, gt_f8 b) {
@@ -53,20 +52,30 @@ GT_SIMD gt_f8 gt_f8_highs(gt_f8 a, gt_f8 b) {
     return _mm256_permute2f128_ps(a, b, 0x31);
 }
 
+/* On some processors the integer shuffle takes a third of the time of the float one. */
 GT_SIMD gt_f8 gt_f8_spread(gt_f8 a, int lane) {
-    if (lane == 0) return _mm256_permute_ps(a, 0x00);
-    if (lane == 1) return _mm256_permute_ps(a, 0x55);
-    if (lane == 2) return _mm256_permute_ps(a, 0xAA);
-    return _mm256_permute_ps(a, 0xFF);
+    __m256i bits = _mm256_castps_si256(a);
+    if (lane == 0) return _mm256_castsi256_ps(_mm256_shuffle_epi32(bits, 0x00));
+    if (lane == 1) return _mm256_castsi256_ps(_mm256_shuffle_epi32(bits, 0x55));
+    if (lane == 2) return _mm256_castsi256_ps(_mm256_shuffle_epi32(bits, 0xAA));
+    return _mm256_castsi256_ps(_mm256_shuffle_epi32(bits, 0xFF));
 }
 
 GT_SIMD gt_f8 gt_f8_load_twice(const float *four) {
     return _mm256_broadcast_ps((const void *)four);
 }
 
-/* Adding -0 changes no bit of the low half. */
-GT_SIMD gt_f8 gt_f8_add_high(gt_f8 a, const float *four) {
-    return _mm256_add_ps(a, _mm256_blend_ps(_mm256_set1_ps(-0.0F), gt_f8_load_twice(four), 0xF0));
+GT_SIMD gt_f8 gt_f8_load_high(const float *eight) {
+    return _mm256_blend_ps(_mm256_setzero_ps(), _mm256_loadu_ps(eight), 0xF0);
+}
+
+GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t shares, gt_f8 *x,
+                             gt_f8 *y) {
+    __m256i first = _mm256_loadu_si256((const void *)a),
+            second = _mm256_loadu_si256((const void *)b);
+    __m256i by = _mm256_set1_epi32(shares);
+    *x = _mm256_cvtepi32_ps(_mm256_madd_epi16(_mm256_unpacklo_epi16(first, second), by));
+    *y = _mm256_cvtepi32_ps(_mm256_madd_epi16(_mm256_unpackhi_epi16(first, second), by));
 }
 
 /* Each half gets four of a's keys, then four of b's; a shuffle pairs them up for one multiply-add.

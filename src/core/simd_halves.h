@@ -67,8 +67,15 @@ GT_SIMD gt_f8 gt_f8_load_twice(const float *four) {
     return (gt_f8){gt_f4_load(four), gt_f4_load(four)};
 }
 
-GT_SIMD gt_f8 gt_f8_add_high(gt_f8 a, const float *four) {
-    return (gt_f8){a.low, gt_f4_add(a.high, gt_f4_load(four))};
+GT_SIMD gt_f8 gt_f8_load_high(const float *eight) {
+    return (gt_f8){gt_f4_splat(0), gt_f4_load(eight + 4)};
+}
+
+GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t shares, gt_f8 *x,
+                             gt_f8 *y) {
+    gt_f8 low = gt_f8_tween(a, b, shares), high = gt_f8_tween(a + 8, b + 8, shares);
+    *x = gt_f8_lows(low, high);
+    *y = gt_f8_highs(low, high);
 }
 
 #endif

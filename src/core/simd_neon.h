@@ -45,7 +45,7 @@ GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
 }
 
 GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
-    return vbslq_f32(vcltzq_f32(by), vnegq_f32(a), a);
+    return vbslq_f32(vcltzq_s32(vreinterpretq_s32_f32(by)), vnegq_f32(a), a);
 }
 
 GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {

@@ -49,7 +49,7 @@ GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
 
 GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
     for (int i = 0; i < 4; i++)
-        if (by.v[i] < 0) a.v[i] = -a.v[i];
+        if (signbit(by.v[i])) a.v[i] = -a.v[i];
     return a;
 }
 

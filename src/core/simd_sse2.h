@@ -45,7 +45,7 @@ GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
 }
 
 GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
-    return _mm_xor_ps(a, _mm_and_ps(_mm_cmplt_ps(by, _mm_setzero_ps()), _mm_set1_ps(-0.0F)));
+    return _mm_xor_ps(a, _mm_and_ps(by, _mm_set1_ps(-0.0F)));
 }
 
 /* The integer shuffle, unlike the float one, leaves its source alone and so needs no copy. */

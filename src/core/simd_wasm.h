@@ -45,8 +45,7 @@ GT_SIMD gt_f4 gt_f4_sqrt(gt_f4 a) {
 }
 
 GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
-    return wasm_v128_xor(
-        a, wasm_v128_and(wasm_f32x4_lt(by, wasm_f32x4_splat(0)), wasm_f32x4_splat(-0.0F)));
+    return wasm_v128_xor(a, wasm_v128_and(by, wasm_f32x4_splat(-0.0F)));
 }
 
 GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {

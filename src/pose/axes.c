@@ -1,11 +1,7 @@
 /* The modes of a step's axes. With M the extracted motion and P the root's whole path, the
  * performance is M * pose. Discarding holds parts of P at their first frame, which leaves a path D
  * and a performance D P^-1 M * pose. The actor takes a curve F, so the pose keeps F^-1 of that. */
-#include "pose/mix.h"
-
-static const gait_motion *motion_of(const gt_step *step) {
-    return step->clip ? gt_clip_motion(step->clip) : step->motion;
-}
+#include "pose/playing.h"
 
 static const gait_motion *path_of(const gt_step *step) {
     return step->clip ? &step->clip->path : step->motion;
@@ -22,7 +18,7 @@ static gait_delta pick(const gt_step *step, gait_axis_mode mode, gait_delta a, g
 /* F(time) */
 static gait_delta forwarded(const gt_step *step, double time) {
     gait_delta extracted =
-        pick(step, GAIT_AXIS_EXTRACTED, GT_DELTA_ZERO, gait_motion_at(motion_of(step), time));
+        pick(step, GAIT_AXIS_EXTRACTED, GT_DELTA_ZERO, gait_motion_at(gt_step_motion(step), time));
     return pick(step, GAIT_AXIS_FORWARD, extracted, gait_motion_at(path_of(step), time));
 }
 
@@ -45,13 +41,13 @@ static gait_delta forwarded_delta(const gt_step *step, double from, double to) {
 
 gait_delta gt_step_delta(const gt_step *step, double from, double to) {
     if (gt_step_has_modes(step)) return forwarded_delta(step, from, to);
-    return gt_timeline_delta(&step->timeline, motion_of(step), from, to);
+    return gt_timeline_delta(&step->timeline, gt_step_motion(step), from, to);
 }
 
 gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root) {
     const gait_motion *path = &step->clip->path;
     gait_delta root = gait_motion_at(path, time);
-    gait_delta onto_root = gait_delta_between(root, gait_motion_at(motion_of(step), time));
+    gait_delta onto_root = gait_delta_between(root, gait_motion_at(gt_step_motion(step), time));
     if (pin_root) return onto_root;
     gait_delta kept = pick(step, GAIT_AXIS_DISCARD, root, gait_motion_at(path, step->clip->from));
     return gait_delta_then(gait_delta_between(forwarded(step, time), kept), onto_root);

@@ -14,11 +14,14 @@ typedef struct gt_chunk {
 
 /* A weighted clip at a place on its grid. */
 typedef struct gt_sample {
+    const gt_rotation_keys *rotations; /* the keys', at hand for the innermost loop */
+    const int16_t *values;
+    ptrdiff_t frame;
+    int32_t shares;   /* of that frame and of the next, in 16 bits each; GT_SHARE_ONE together */
+    float key_weight; /* `weight`, for each unit of a rotation's tweened keys */
+    float weight;
     const gt_clip_keys *keys;
     double time;
-    int frame;
-    int32_t shares; /* of that frame and of the next, in 16 bits each; GT_SHARE_ONE together */
-    float weight;
 } gt_sample;
 
 /* Matrices in the host's memory. */

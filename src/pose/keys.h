@@ -24,6 +24,12 @@ typedef struct gt_rotation_keys {
     int stride; /* from one frame to the next: the clip's, or 0 if they never change */
 } gt_rotation_keys;
 
+/* Among a group's keys, those of x and y take turns in fours, and then those of z and w. One load
+ * then serves two rows. */
+static inline int gt_rotation_key_place(int row, int lane) {
+    return row / 2 * 2 * GT_LANES + lane / 4 * GT_LANES + row % 2 * 4 + lane % 4;
+}
+
 /* The translations or the scales of a group: middle + key * GT_SHARE_ONE * unit. Only the `width`
  * lanes from the first that changes to the last have keys; the others have a unit of 0. */
 typedef struct gt_vector_keys {

@@ -16,38 +16,40 @@ GT_SIMD void add_to_row(float *row, gt_f8 difference, gt_f8 weight) {
     gt_f8_store(row, gt_f8_add_product(gt_f8_load(row), difference, weight));
 }
 
-GT_SIMD gt_q8 tween_rotations(const gt_sample *sample, gt_rotation_keys keys) {
-    const int16_t *a = sample->keys->values + keys.first + (ptrdiff_t)sample->frame * keys.stride;
-    const int16_t *b = a + keys.stride;
-    int32_t shares = sample->shares;
-    return (gt_q8){gt_f8_tween(a, b, shares), gt_f8_tween(a + 8, b + 8, shares),
-                   gt_f8_tween(a + 16, b + 16, shares), gt_f8_tween(a + 24, b + 24, shares)};
+GT_SIMD gt_q8 tween_rotations(const gt_sample *sample, const gt_rotation_keys *keys) {
+    const int16_t *a = sample->values + keys->first + sample->frame * keys->stride;
+    const int16_t *b = a + keys->stride;
+    gt_q8 q;
+    gt_f8_tween_two(a, b, sample->shares, &q.x, &q.y);
+    gt_f8_tween_two(a + 16, b + 16, sample->shares, &q.z, &q.w);
+    return q;
 }
 
 /* Clips that leave the group neutral share one term, the last. */
-GT_SIMD gt_q8 sum_rotations(int group, const gt_group *neutral, const gt_sample *samples, int count,
-                            float neutral_weight) {
-    gt_f8 zero = gt_f8_splat(0);
-    gt_q8 sum = {zero, zero, zero, zero};
-    bool started = false;
-    for (const gt_sample *sample = samples; sample < samples + count; sample++) {
-        gt_rotation_keys keys = sample->keys->rotations[group];
-        if (keys.first == GAIT_NONE) {
+GT_SIMD gt_q8 sum_rotations(ptrdiff_t group, const gt_group *neutral, const gt_sample *sample,
+                            const gt_sample *end, float neutral_weight, bool last) {
+    for (; sample < end && sample->rotations[group].first == GAIT_NONE; sample++)
+        neutral_weight += sample->weight;
+    if (sample == end)
+        return last ? gt_q8_load(neutral)
+                    : gt_q8_scale(gt_q8_load(neutral), gt_f8_splat(neutral_weight));
+    gt_q8 sum = gt_q8_scale(tween_rotations(sample, &sample->rotations[group]),
+                            gt_f8_splat(sample->key_weight));
+    for (sample++; sample < end; sample++) {
+        const gt_rotation_keys *keys = &sample->rotations[group];
+        if (keys->first == GAIT_NONE)
             neutral_weight += sample->weight;
-            continue;
-        }
-        gt_q8 q = tween_rotations(sample, keys);
-        gt_f8 weight = gt_f8_splat(sample->weight * (1.0F / (GT_KEY_ONE * GT_SHARE_ONE)));
-        sum = started ? gt_q8_gather(sum, q, weight) : gt_q8_scale(q, weight);
-        started = true;
+        else
+            sum = gt_q8_gather(sum, tween_rotations(sample, keys), gt_f8_splat(sample->key_weight));
     }
-    if (neutral_weight == 0) return sum;
-    return gt_q8_gather(sum, gt_q8_load(neutral), gt_f8_splat(neutral_weight));
+    if (neutral_weight > 0)
+        sum = gt_q8_gather(sum, gt_q8_load(neutral), gt_f8_splat(neutral_weight));
+    return last ? gt_q8_unit(sum) : sum;
 }
 
 GT_SIMD void sum_vectors(const gt_chunk *chunk, gt_group *sum, const gt_sample *sample) {
     const gt_clip_keys *clip = sample->keys;
-    const int16_t *frame = clip->values + (ptrdiff_t)sample->frame * clip->frame_stride;
+    const int16_t *frame = clip->values + sample->frame * clip->frame_stride;
     gt_f8 weight = gt_f8_splat(sample->weight);
     for (int i = 0; i < clip->vector_count; i++) {
         const gt_vector_keys *keys = &clip->vectors[i];
@@ -74,15 +76,16 @@ GT_SIMD_ENTRY void normalise(gt_group *groups, int count) {
 GT_SIMD_ENTRY void sum_clips(const gt_chunk *chunk, gt_group *sum, const gt_sample *samples,
                              int count, float neutral_weight, bool last) {
     const gt_group *neutral = chunk->neutral;
-    for (int i = 0; i < chunk->count; i++, neutral += chunk->neutral_step) {
-        gt_q8_store(&sum[i],
-                    sum_rotations(chunk->first + i, neutral, samples, count, neutral_weight));
-        copy_rows(sum[i].translation, neutral->translation);
-        copy_rows(sum[i].scale, neutral->scale);
+    const gt_sample *end = samples + count;
+    size_t step = chunk->neutral_step;
+    ptrdiff_t group = chunk->first;
+    for (gt_group *to = sum, *stop = sum + chunk->count; to < stop; to++, neutral += step) {
+        gt_q8_store(to, sum_rotations(group++, neutral, samples, end, neutral_weight, last));
+        copy_rows(to->translation, neutral->translation);
+        copy_rows(to->scale, neutral->scale);
     }
-    for (int i = 0; i < count; i++)
-        sum_vectors(chunk, sum, &samples[i]);
-    if (last) normalise(sum, chunk->count);
+    for (const gt_sample *sample = samples; sample < end; sample++)
+        sum_vectors(chunk, sum, sample);
 }
 
 /* Adds weight * (pose - from) to translations and scales. */

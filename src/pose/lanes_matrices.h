@@ -56,8 +56,9 @@ GT_SIMD gt_f8 combine(gt_v8 axes, gt_v8 by) {
 GT_SIMD void multiply(float *to, const float *parent, gt_v8 left, gt_v8 right) {
     gt_v8 axes = {gt_f8_load_twice(parent), gt_f8_load_twice(parent + 4),
                   gt_f8_load_twice(parent + 8)};
+    gt_f8 origin = gt_f8_load_high(parent + 8);
     gt_f8_store(to, combine(axes, left));
-    gt_f8_store(to + 8, gt_f8_add_high(combine(axes, right), parent + 12));
+    gt_f8_store(to + 8, gt_f8_add(combine(axes, right), origin));
 }
 
 GT_SIMD void place(gt_link link, const float *base, gt_matrices model, gt_v8 left, gt_v8 right) {

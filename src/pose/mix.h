@@ -14,6 +14,8 @@
 
 #include <gait/mix.h>
 
+#include <string.h>
+
 enum { GT_AXES = 4 };
 
 /* As gait_step. */
@@ -65,7 +67,9 @@ static inline gt_step gt_step_of(const gait_clip *clip) {
 
 /* Whether the step does anything but forward what was extracted. */
 static inline bool gt_step_has_modes(const gt_step *step) {
-    return (step->axes[0] | step->axes[1] | step->axes[2] | step->axes[3]) != 0;
+    uint32_t all;
+    memcpy(&all, step->axes, sizeof all);
+    return all != 0;
 }
 
 /* What a step's source forwards between two playheads, by its axes and before its weights. */

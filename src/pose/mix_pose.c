@@ -1,6 +1,7 @@
 /* The pose at a tick's end. The skeleton is taken a chunk at a time, so that every layer and nested
  * mix has its room on the stack, and a mix needs no scratch memory. */
 #include "pose/placement.h"
+#include "pose/playing.h"
 
 #include <string.h>
 
@@ -30,14 +31,10 @@ typedef struct terms {
 
 static void mix_groups(const mixer *m, const gt_step *first, const gt_step *end, gt_group *groups);
 
-static double time_of(const gt_step *step) {
-    return gt_timeline_fold(&step->timeline, step->time).time;
-}
-
 /* A step's source, in `room` unless it is somewhere already. */
 static const gt_group *source_of(const mixer *m, const gt_step *step, gt_group *room) {
     if (step->clip) {
-        double time = time_of(step);
+        double time = gt_step_time(step);
         gt_sample_clip(m->kernels, step->clip, time, m->chunk.first, m->chunk.count, room);
         if (gt_step_moves_root(step, m->pin_root))
             gt_place_root(m->kernels, step, time, m->pin_root, &m->chunk, room);
@@ -47,6 +44,11 @@ static const gt_group *source_of(const mixer *m, const gt_step *step, gt_group *
         mix_groups(m, step + 1, gt_step_next(step), room);
     }
     return room;
+}
+
+/* Whether the step's keys can go straight into a sum. */
+static inline bool is_plain_clip(const gt_step *step, bool pin_root) {
+    return step->clip && !step->clip->mirror && !gt_step_moves_root(step, pin_root);
 }
 
 static bool has_layers(const gt_step *first, const gt_step *end) {
@@ -62,13 +64,12 @@ static void visit_terms(const mixer *m, const gt_step *first, const gt_step *end
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
         if (step->join == GAIT_JOIN_BLEND) total += step->weight;
     if (total < 1 - ROUNDING) all->neutral_weight += share * (1 - total);
-    if (total > 1) share /= total;
+    if (total > 1 + ROUNDING) share /= total;
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_BLEND || step->weight == 0) continue;
         double weight = share * step->weight;
-        if (step->clip && !step->clip->mirror && all->count < MOST_SAMPLES &&
-            !gt_step_moves_root(step, m->pin_root))
-            all->samples[all->count++] = gt_sample_at(step->clip, time_of(step), weight);
+        if (is_plain_clip(step, m->pin_root) && all->count < MOST_SAMPLES)
+            all->samples[all->count++] = gt_sample_at(step->clip, gt_step_time(step), weight);
         else if (!step->clip && !step->pose && !has_layers(step + 1, gt_step_next(step)))
             visit_terms(m, step + 1, gt_step_next(step), weight, all, room);
         else if (all->sum)
@@ -117,7 +118,7 @@ static bool reads(const gait_mix *mix, const gait_pose *pose) {
     return false;
 }
 
-void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
+static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
     _Alignas(32) gt_group aside[CHUNK_GROUPS];
     bool in_place = !reads(mix, pose);
     mixer m = {
@@ -129,5 +130,28 @@ void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
                    in_place ? pose->groups + first : aside);
         if (!in_place) memcpy(pose->groups + first, aside, (size_t)count * sizeof *aside);
     }
-    gt_pose_rest_the_others(pose);
+}
+
+/* The usual mix, a few clips and nothing else, needs no room and so no chunks. */
+static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
+    gt_sample samples[MOST_SAMPLES];
+    if (mix->count > MOST_SAMPLES || mix->pin_root) return false;
+    int count = 0;
+    double total = 0;
+    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++) {
+        if (step->join != GAIT_JOIN_BLEND || !is_plain_clip(step, false)) return false;
+        samples[count] = gt_sample_at(step->clip, gt_step_time(step), step->weight);
+        count += step->weight > 0;
+        total += step->weight;
+    }
+    if (total > 1 + ROUNDING) return false;
+    gt_chunk all = gt_chunk_of(pose->skeleton, 0, pose->animated_groups, false);
+    gt_sum_clips(gt_kernels_of(pose), &all, pose->groups, samples, count,
+                 total < 1 - ROUNDING ? (float)(1 - total) : 0, true);
+    return true;
+}
+
+void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
+    if (!mix_plain_clips(mix, pose)) mix_in_chunks(mix, pose);
+    if (pose->animated_groups < pose->skeleton->group_count) gt_pose_rest_the_others(pose);
 }

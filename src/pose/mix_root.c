@@ -1,6 +1,6 @@
 /* The root's delta over a tick. Sources blend as twists, which is exact only while they and their
  * weights are steady, so a long or sharply turning tick is cut into pieces. */
-#include "pose/mix.h"
+#include "pose/playing.h"
 #include "pose/twist.h"
 
 /* Seconds of a clip in one piece: a tick at 30 Hz, with room for rounding. */
@@ -120,8 +120,7 @@ static int piece_count(const gait_mix *mix) {
     return longest <= LONGEST_PIECE ? 1 : (int)gt_min(ceil(longest / LONGEST_PIECE), MOST_PIECES);
 }
 
-gait_delta gait_mix_root(const gait_mix *mix) {
-    if (!mix || mix->count == 0) return GT_DELTA_ZERO;
+static gait_delta root_in_pieces(const gait_mix *mix) {
     const gt_step *sole = sole_source(mix->steps, mix->steps + mix->count);
     if (sole) return gt_step_delta(sole, sole->time_before, sole->time);
     int count = piece_count(mix);
@@ -130,4 +129,27 @@ gait_delta gait_mix_root(const gait_mix *mix) {
     for (int i = 0; i < count; i++)
         delta = gait_delta_then(delta, piece_delta(mix, (double)i / count, (i + 1.0) / count, 0));
     return delta;
+}
+
+/* Nearly every tick is one piece of a flat blend at steady weights. That is summed in one pass,
+ * which gives up at the first sign of anything else. */
+gait_delta gait_mix_root(const gait_mix *mix) {
+    if (!mix) return GT_DELTA_ZERO;
+    if (mix->keep_speed) return root_in_pieces(mix);
+    gt_twist sum = GT_TWIST_ZERO;
+    double total = 0;
+    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++) {
+        double weight = step->weight * step->root_weight;
+        if (step->nested > 0 || step->weight_before != step->weight) return root_in_pieces(mix);
+        if (weight == 0) continue;
+        if (step->join != GAIT_JOIN_BLEND) return root_in_pieces(mix);
+        gait_delta delta = gt_step_tick_delta(step);
+        if (weight >= 1 && sole_source(mix->steps, mix->steps + mix->count)) return delta;
+        if (fabs(step->time - step->time_before) > LONGEST_PIECE ||
+            fabs(delta.yaw) > SHARPEST_PIECE)
+            return root_in_pieces(mix);
+        sum = gt_twist_add(sum, gt_twist_of(delta), weight);
+        total += weight;
+    }
+    return gt_twist_delta(total > 1 ? gt_twist_scale(sum, 1 / total) : sum);
 }

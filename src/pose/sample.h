@@ -5,26 +5,50 @@
 #include "pose/clip.h"
 #include "pose/kernels.h"
 
+/* The group that adds nothing. */
+extern const gt_group gt_no_change;
+
 /* Groups whose neutral is the rest pose or, for additive clips, no change at all. */
-gt_chunk gt_chunk_of(const gait_skeleton *skeleton, int first, int count, bool additive);
+static inline gt_chunk gt_chunk_of(const gait_skeleton *skeleton, int first, int count,
+                                   bool additive) {
+    if (additive) return (gt_chunk){first, count, &gt_no_change, 0};
+    return (gt_chunk){first, count, skeleton->rest + first, 1};
+}
 
 /* `time` is within the clip's range. */
 static inline gt_sample gt_sample_at(const gait_clip *clip, double time, double weight) {
-    double position = (time - clip->from) * clip->keys.frames_per_second;
-    int frame = gt_imin((int)position, clip->keys.frame_count - 2);
-    int32_t next = gt_imin((int)((position - frame) * GT_SHARE_ONE + 0.5), GT_SHARE_ONE);
-    return (gt_sample){&clip->keys, time, frame, next << 16 | (GT_SHARE_ONE - next), (float)weight};
+    const gt_clip_keys *keys = &clip->keys;
+    int64_t place = (int64_t)((time - clip->from) * keys->frames_per_second * GT_SHARE_ONE + 0.5);
+    int frame = gt_imin((int)((uint64_t)place / GT_SHARE_ONE), keys->frame_count - 2);
+    int32_t next = (int32_t)(place - (int64_t)frame * GT_SHARE_ONE);
+    return (gt_sample){keys->rotations,
+                       keys->values,
+                       frame,
+                       next << 16 | (GT_SHARE_ONE - next),
+                       (float)weight * (1.0F / (GT_KEY_ONE * GT_SHARE_ONE)),
+                       (float)weight,
+                       keys,
+                       time};
 }
 
+/* Adds the samples' loose tracks to the sum of their grids. */
+void gt_sum_loose(const gt_chunk *chunk, gt_group *sum, const gt_sample *samples, int count);
+
 /* As the kernel sum_clips, with the clips' loose tracks. */
-void gt_sum_clips(const gt_kernels *kernels, const gt_chunk *chunk, gt_group *sum,
-                  const gt_sample *samples, int count, float neutral_weight, bool normalise);
+static inline void gt_sum_clips(const gt_kernels *kernels, const gt_chunk *chunk, gt_group *sum,
+                                const gt_sample *samples, int count, float neutral_weight,
+                                bool normalise) {
+    int loose = 0;
+    for (int i = 0; i < count; i++)
+        loose |= samples[i].keys->loose_count;
+    kernels->sum_clips(chunk, sum, samples, count, neutral_weight, normalise && !loose);
+    if (!loose) return;
+    gt_sum_loose(chunk, sum, samples, count);
+    if (normalise) kernels->normalise(sum, chunk->count);
+}
 
 /* Sets groups to one clip's, at a time within its range. */
 void gt_sample_clip(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
                     int count, gt_group *groups);
-
-/* The value of a loose track: four numbers, of which a rotation's are not normalised. */
-void gt_loose_sample(const gt_loose_key *keys, int count, double time, float *value);
 
 #endif
