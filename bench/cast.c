@@ -27,13 +27,13 @@ static void add_fingers(gait_scene *scene) {
 }
 
 /* Curls a joint about Z, by an angle that swings once in the clip. */
-static void curl(gait_scene *scene, hero_clip clip, int node, double swing) {
+static void curl(gait_scene *scene, hero_clip clip, int node) {
     double duration = hero_clip_facts(clip).duration;
     int count = (int)lround(duration * HERO_RATE) + 1;
     float *times = bench_alloc((size_t)count, sizeof *times);
     gait_quat *keys = bench_alloc((size_t)count, sizeof *keys);
     for (int key = 0; key < count; key++) {
-        double half = 0.1 + 0.02 * clip + swing * sin(2 * M_PI * key / (count - 1) + node);
+        double half = 0.1 + 0.02 * clip + 0.1 * sin(2 * M_PI * key / (count - 1) + node);
         times[key] = (float)(duration * key / (count - 1));
         keys[key] = (gait_quat){0, 0, (float)sin(half), (float)cos(half)};
     }
@@ -46,15 +46,13 @@ static void curl(gait_scene *scene, hero_clip clip, int node, double swing) {
 static void cast_hero(bench_cast *cast, bool busy) {
     bench_ok(hero_create(NULL, &cast->scene, &bench_error));
     add_fingers(cast->scene);
+    gait_track track;
+    gait_track_init(&track, sizeof track);
     for (int i = 0; i < BENCH_CLIPS; i++) {
         cast->animations[i] = HERO_CAST[i];
-        for (int node = 1; node < HERO_NODES + FINGER_JOINTS; node++) {
-            gait_track track;
-            gait_track_init(&track, sizeof track);
-            bool keyed = gait_scene_track(cast->scene, HERO_CAST[i], node, GAIT_ROTATION, &track);
-            bool curls = node >= HERO_NODES && (node - HERO_NODES) % KNUCKLES != KNUCKLES - 1;
-            if (!keyed && (busy || curls)) curl(cast->scene, HERO_CAST[i], node, busy ? 0.1 : 0);
-        }
+        for (int node = HERO_HIPS; busy && node < HERO_NODES + FINGER_JOINTS; node++)
+            if (!gait_scene_track(cast->scene, HERO_CAST[i], node, GAIT_ROTATION, &track))
+                curl(cast->scene, HERO_CAST[i], node);
     }
 }
 

@@ -67,7 +67,7 @@ static double even_spans(const gt_track *track) {
     return spans <= (double)SPARSEST * track->count ? spans : 0;
 }
 
-static int collect_votes(const gt_keying *keying, bool even, gt_keyed *votes, double *voters) {
+static int collect_votes(const gt_keying *keying, bool even, gt_keyed *votes, int64_t *voters) {
     double duration = keying->clip->to - keying->clip->from;
     int count = 0;
     for (int i = 0; i < keying->channel_count; i++) {
@@ -90,12 +90,12 @@ static int collect_votes(const gt_keying *keying, bool even, gt_keyed *votes, do
 gait_status gt_keying_natural_spans(const gt_keying *keying, int *spans, gait_error *error) {
     gt_keyed *votes = GT_ARENA_NEW(keying->scratch, gt_keyed, keying->channel_count);
     if (!votes) return GT_NO_MEMORY(error);
-    double voters = 0;
+    int64_t voters = 0;
     int count = collect_votes(keying, true, votes, &voters);
     if (count == 0) count = collect_votes(keying, false, votes, &voters);
     if (!gt_sort(&keying->scratch->allocator, votes, count)) return GT_NO_MEMORY(error);
     *spans = 1;
-    for (double left = voters * 3 / 4; left > 0; left -= votes++->index)
+    for (int64_t left = voters * 3 / 4; left > 0; left -= votes++->index)
         *spans = (int)gt_min(votes->key, GT_MAX_SAMPLES);
     return GAIT_OK;
 }

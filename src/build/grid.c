@@ -126,6 +126,7 @@ gait_status gt_grid_write(gt_keying *keying, int spans, gt_arena *arena, gt_clip
     keys->values = w.values, keys->vectors = w.vectors, keys->rotations = rotations;
     for (int group = 0; group < groups; group++)
         rotations[group] = write_rotations(&w, group);
+    keys->turned_groups = gt_turned_groups(rotations, groups);
     for (int group = 0; group < groups; group++) {
         write_vectors(&w, group, GAIT_TRANSLATION);
         write_vectors(&w, group, GAIT_SCALE);

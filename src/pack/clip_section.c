@@ -68,19 +68,20 @@ static gait_status read_motion(gt_array times, gt_array keys, gait_motion *motio
 }
 
 static gt_clip_keys keys_of(const head *first, const gt_array *arrays) {
-    return (gt_clip_keys){.values = arrays[VALUES].items,
-                          .rotations = arrays[ROTATIONS].items,
-                          .vectors = arrays[VECTORS].items,
-                          .loose = arrays[LOOSE].items,
-                          .loose_keys = arrays[LOOSE_KEYS].items,
-                          .frames_per_second =
-                              gt_frame_rate(first->frame_count, first->to - first->from),
-                          .frame_count = first->frame_count,
-                          .frame_stride = first->frame_stride,
-                          .value_count = arrays[VALUES].count,
-                          .vector_count = arrays[VECTORS].count,
-                          .loose_count = arrays[LOOSE].count,
-                          .loose_key_count = arrays[LOOSE_KEYS].count};
+    return (gt_clip_keys){
+        .values = arrays[VALUES].items,
+        .rotations = arrays[ROTATIONS].items,
+        .vectors = arrays[VECTORS].items,
+        .loose = arrays[LOOSE].items,
+        .loose_keys = arrays[LOOSE_KEYS].items,
+        .frames_per_second = gt_frame_rate(first->frame_count, first->to - first->from),
+        .frame_count = first->frame_count,
+        .frame_stride = first->frame_stride,
+        .turned_groups = gt_turned_groups(arrays[ROTATIONS].items, arrays[ROTATIONS].count),
+        .value_count = arrays[VALUES].count,
+        .vector_count = arrays[VECTORS].count,
+        .loose_count = arrays[LOOSE].count,
+        .loose_key_count = arrays[LOOSE_KEYS].count};
 }
 
 static gait_clip clip_of(const gait_skeleton *skeleton, const gt_array *arrays) {

@@ -65,8 +65,15 @@ typedef struct gt_clip_keys {
     double frames_per_second;
     int frame_count; /* at least 2: the first is at the clip's start, the last at its end */
     int frame_stride;
+    int turned_groups; /* from this one on, all rotations are neutral */
     int value_count, vector_count, loose_count, loose_key_count;
 } gt_clip_keys;
+
+static inline int gt_turned_groups(const gt_rotation_keys *rotations, int count) {
+    while (count > 0 && rotations[count - 1].first == GAIT_NONE)
+        count--;
+    return count;
+}
 
 /* A clip too short to have a rate shows its first frame. */
 static inline double gt_frame_rate(int frame_count, double duration) {

@@ -47,22 +47,25 @@ GT_SIMD gt_q8 sum_rotations(ptrdiff_t group, const gt_group *neutral, const gt_s
     return last ? gt_q8_unit(sum) : sum;
 }
 
-GT_SIMD void sum_vectors(const gt_chunk *chunk, gt_group *sum, const gt_sample *sample) {
-    const gt_clip_keys *clip = sample->keys;
-    const int16_t *frame = clip->values + sample->frame * clip->frame_stride;
+/* What the loop needs is read first: the compiler must assume that a vector store changes anything.
+ */
+GT_SIMD void sum_vectors(gt_chunk chunk, gt_group *sum, const gt_sample *sample) {
+    const gt_vector_keys *keys = sample->keys->vectors, *end = keys + sample->keys->vector_count;
+    ptrdiff_t stride = sample->keys->frame_stride;
+    const int16_t *frame = sample->values + sample->frame * stride;
+    int32_t shares = sample->shares;
     gt_f8 weight = gt_f8_splat(sample->weight);
-    for (int i = 0; i < clip->vector_count; i++) {
-        const gt_vector_keys *keys = &clip->vectors[i];
-        int group = keys->group - chunk->first;
-        if (group < 0) continue;
-        if (group >= chunk->count) break;
+    for (; keys < end; keys++) {
+        unsigned group = (unsigned)(keys->group - chunk.first);
+        if (group >= (unsigned)chunk.count) continue;
         float(*rows)[GT_LANES] = keys->is_scale ? sum[group].scale : sum[group].translation;
         const int16_t *a = frame + keys->first;
-        for (int row = 0; row < 3; row++, a += keys->width) {
+        ptrdiff_t width = keys->width;
+        for (int row = 0; row < 3; row++, a += width) {
             gt_f8 value = gt_f8_load(keys->middle[row]);
-            if (keys->width > 0)
+            if (width > 0)
                 value = gt_f8_add_product(value, gt_f8_load(keys->unit[row]),
-                                          gt_f8_tween(a, a + clip->frame_stride, sample->shares));
+                                          gt_f8_tween(a, a + stride, shares));
             add_to_row(rows[row], value, weight);
         }
     }
@@ -73,17 +76,27 @@ GT_SIMD_ENTRY void normalise(gt_group *groups, int count) {
         gt_q8_store(&groups[i], gt_q8_unit(gt_q8_load(&groups[i])));
 }
 
-GT_SIMD_ENTRY void sum_clips(const gt_chunk *chunk, gt_group *sum, const gt_sample *samples,
+GT_SIMD void start_group(gt_group *sum, gt_q8 rotation, const gt_group *neutral) {
+    gt_q8_store(sum, rotation);
+    copy_rows(sum->translation, neutral->translation);
+    copy_rows(sum->scale, neutral->scale);
+}
+
+GT_SIMD_ENTRY void sum_clips(const gt_chunk *given, gt_group *sum, const gt_sample *samples,
                              int count, float neutral_weight, bool last) {
-    const gt_group *neutral = chunk->neutral;
+    gt_chunk chunk = *given;
+    const gt_group *neutral = chunk.neutral;
     const gt_sample *end = samples + count;
-    size_t step = chunk->neutral_step;
-    ptrdiff_t group = chunk->first;
-    for (gt_group *to = sum, *stop = sum + chunk->count; to < stop; to++, neutral += step) {
-        gt_q8_store(to, sum_rotations(group++, neutral, samples, end, neutral_weight, last));
-        copy_rows(to->translation, neutral->translation);
-        copy_rows(to->scale, neutral->scale);
-    }
+    int turned = last ? chunk.first : INT32_MAX, i = 0;
+    for (const gt_sample *sample = samples; sample < end; sample++)
+        turned = gt_imax(turned, sample->keys->turned_groups);
+    for (turned = gt_imin(turned - chunk.first, chunk.count); i < turned;
+         i++, neutral += chunk.neutral_step)
+        start_group(&sum[i],
+                    sum_rotations(chunk.first + i, neutral, samples, end, neutral_weight, last),
+                    neutral);
+    for (; i < chunk.count; i++, neutral += chunk.neutral_step)
+        start_group(&sum[i], gt_q8_load(neutral), neutral);
     for (const gt_sample *sample = samples; sample < end; sample++)
         sum_vectors(chunk, sum, sample);
 }

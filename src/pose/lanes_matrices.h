@@ -1,50 +1,12 @@
-/* The kernels that make matrices. Local matrices are made eight at a time. Each is then multiplied
- * by its parent's, two columns at a time, straight into the host's memory. */
+/* The kernels that make matrices. Each local one is multiplied by its parent's, two columns at a
+ * time, straight into the host's memory. */
 #ifndef GT_POSE_LANES_MATRICES_H
 #define GT_POSE_LANES_MATRICES_H
 
-#include "pose/lanes_rotation.h"
-
-typedef struct gt_v8 {
-    gt_f8 x, y, z;
-} gt_v8;
+#include "pose/lanes_local.h"
 
 GT_SIMD float *matrix_at(gt_matrices matrices, int index) {
     return (void *)(matrices.bytes + (size_t)index * matrices.stride);
-}
-
-GT_SIMD gt_v8 scaled(gt_f8 x, gt_f8 y, gt_f8 z, const float *scale) {
-    gt_f8 by = gt_f8_load(scale);
-    return (gt_v8){gt_f8_mul(x, by), gt_f8_mul(y, by), gt_f8_mul(z, by)};
-}
-
-GT_SIMD void local_columns(const gt_group *group, gt_v8 columns[4]) {
-    gt_q8 q = gt_q8_load(group);
-    gt_f8 one = gt_f8_splat(1);
-    gt_f8 x2 = gt_f8_add(q.x, q.x), y2 = gt_f8_add(q.y, q.y), z2 = gt_f8_add(q.z, q.z);
-    gt_f8 xx = gt_f8_mul(q.x, x2), yy = gt_f8_mul(q.y, y2), zz = gt_f8_mul(q.z, z2);
-    gt_f8 xy = gt_f8_mul(q.x, y2), xz = gt_f8_mul(q.x, z2), yz = gt_f8_mul(q.y, z2);
-    gt_f8 wx = gt_f8_mul(q.w, x2), wy = gt_f8_mul(q.w, y2), wz = gt_f8_mul(q.w, z2);
-    gt_f8 not_xx = gt_f8_sub(one, xx);
-    columns[0] = scaled(gt_f8_sub(gt_f8_sub(one, yy), zz), gt_f8_add(xy, wz), gt_f8_sub(xz, wy),
-                        group->scale[0]);
-    columns[1] =
-        scaled(gt_f8_sub(xy, wz), gt_f8_sub(not_xx, zz), gt_f8_add(yz, wx), group->scale[1]);
-    columns[2] =
-        scaled(gt_f8_add(xz, wy), gt_f8_sub(yz, wx), gt_f8_sub(not_xx, yy), group->scale[2]);
-    columns[3] = (gt_v8){gt_f8_load(group->translation[0]), gt_f8_load(group->translation[1]),
-                         gt_f8_load(group->translation[2])};
-}
-
-/* Two columns of four joints: one column in each half. */
-GT_SIMD gt_v8 pair_up(gt_v8 a, gt_v8 b, bool high) {
-    if (high) return (gt_v8){gt_f8_highs(a.x, b.x), gt_f8_highs(a.y, b.y), gt_f8_highs(a.z, b.z)};
-    return (gt_v8){gt_f8_lows(a.x, b.x), gt_f8_lows(a.y, b.y), gt_f8_lows(a.z, b.z)};
-}
-
-GT_SIMD gt_v8 spread(gt_v8 pair, int lane) {
-    return (gt_v8){gt_f8_spread(pair.x, lane), gt_f8_spread(pair.y, lane),
-                   gt_f8_spread(pair.z, lane)};
 }
 
 GT_SIMD gt_f8 combine(gt_v8 axes, gt_v8 by) {
@@ -61,36 +23,51 @@ GT_SIMD void multiply(float *to, const float *parent, gt_v8 left, gt_v8 right) {
     gt_f8_store(to + 8, gt_f8_add(combine(axes, right), origin));
 }
 
-GT_SIMD void place(gt_link link, const float *base, gt_matrices model, gt_v8 left, gt_v8 right) {
-    const float *parent = link.parent == GAIT_NONE ? base : matrix_at(model, link.parent);
-    multiply(matrix_at(model, link.joint), parent, left, right);
+/* Where a pose's matrices go. */
+typedef struct target {
+    const float *base;
+    char *bytes;
+    size_t stride;
+} target;
+
+/* Packed matrices need no multiplying to be found. */
+GT_SIMD float *find(target to, size_t offset, bool packed) {
+    return (void *)(to.bytes + (packed ? offset : offset / sizeof(gait_matrix) * to.stride));
+}
+
+GT_SIMD void place(const gt_slot *slot, target to, bool packed, gt_v8 left, gt_v8 right) {
+    const float *parent = slot->parent == GT_NO_SLOT ? to.base : find(to, slot->parent, packed);
+    multiply(find(to, slot->joint, packed), parent, left, right);
 }
 
 /* Places the first `count` joints of one half of a group. A lane must be a constant. */
-GT_SIMD void place_half(const gt_link *links, int count, const float *base, gt_matrices model,
-                        const gt_v8 columns[4], bool high) {
-    gt_v8 left = pair_up(columns[0], columns[1], high),
-          right = pair_up(columns[2], columns[3], high);
-    place(links[0], base, model, spread(left, 0), spread(right, 0));
-    if (count > 1) place(links[1], base, model, spread(left, 1), spread(right, 1));
-    if (count > 2) place(links[2], base, model, spread(left, 2), spread(right, 2));
-    if (count > 3) place(links[3], base, model, spread(left, 3), spread(right, 3));
+GT_SIMD void place_half(const gt_slot *slots, int count, target to, bool packed,
+                        const gt_half *half) {
+    gt_v8 left = load_pair(half->pairs[0]), right = load_pair(half->pairs[1]);
+    place(&slots[0], to, packed, spread(left, 0), spread(right, 0));
+    if (count > 1) place(&slots[1], to, packed, spread(left, 1), spread(right, 1));
+    if (count > 2) place(&slots[2], to, packed, spread(left, 2), spread(right, 2));
+    if (count > 3) place(&slots[3], to, packed, spread(left, 3), spread(right, 3));
 }
 
+/* A joint waits for its parent, so the local matrices are made first, while nothing waits. The
+ * compiler makes one loop for whole halves of packed matrices, and one for any. */
 GT_SIMD_ENTRY void matrices(const gait_pose *pose, const gait_matrix *base, gt_matrices model) {
-    const gt_link *links = pose->skeleton->links;
+    enum { HALF = GT_LANES / 2, BATCH = 16 * GT_LANES };
+    _Alignas(32) gt_half halves[BATCH / HALF];
+    const gt_slot *slots = pose->skeleton->slots;
     const gt_group *group = pose->groups;
-    for (int left = pose->written_joints; left > 0; left -= GT_LANES, links += GT_LANES) {
-        gt_v8 columns[4];
-        local_columns(group++, columns);
-        place_half(links, left, base->m, model, columns, false);
-        if (left > 4) place_half(links + 4, left - 4, base->m, model, columns, true);
+    target to = {base->m, model.bytes, model.stride};
+    for (int joints = pose->written_joints; joints > 0; joints -= BATCH) {
+        int left = gt_imin(joints, BATCH);
+        for (int i = 0; i * HALF < left; i += 2)
+            pair_columns(group++, &halves[i]);
+        const gt_half *half = halves;
+        for (; left >= HALF && model.stride == sizeof(gait_matrix); left -= HALF, slots += HALF)
+            place_half(slots, HALF, to, true, half++);
+        for (; left > 0; left -= HALF, slots += HALF)
+            place_half(slots, left, to, false, half++);
     }
-}
-
-GT_SIMD gt_v8 spread_columns(const float *two) {
-    gt_f8 pair = gt_f8_load(two);
-    return (gt_v8){gt_f8_spread(pair, 0), gt_f8_spread(pair, 1), gt_f8_spread(pair, 2)};
 }
 
 GT_SIMD_ENTRY void skinning(const gait_pose *pose, gt_skin_run skin, gt_matrices model,

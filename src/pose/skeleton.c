@@ -51,13 +51,21 @@ static gait_simd widest_simd(void) {
 #endif
 }
 
-static void fill_rest(const gait_skeleton *skeleton, gt_group *rest) {
+static gait_status derive_rest(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
+    gt_group *rest = GT_ARENA_NEW(arena, gt_group, skeleton->group_count);
+    if (!rest) return GT_NO_MEMORY(error);
     for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
         gait_transform lane = GT_TRANSFORM_IDENTITY;
         if (rank < skeleton->joint_count) lane = skeleton->joints[skeleton->links[rank].joint].rest;
         lane.rotation = gt_quat_floats(gt_quat_unit(gt_quat_from(lane.rotation)));
         gt_group_set(&rest[rank / GT_LANES], rank % GT_LANES, &lane);
     }
+    skeleton->rest = rest;
+    return GAIT_OK;
+}
+
+static uint32_t slot_of(int joint) {
+    return joint == GAIT_NONE ? GT_NO_SLOT : (uint32_t)((size_t)joint * sizeof(gait_matrix));
 }
 
 gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
@@ -68,17 +76,19 @@ gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_er
         return GT_BAD_DATA(error, "the height is not a positive number");
     skeleton->group_count = (count + GT_LANES - 1) / GT_LANES;
     gt_link *links = GT_ARENA_NEW(arena, gt_link, count);
-    gt_group *rest = GT_ARENA_NEW(arena, gt_group, skeleton->group_count);
-    if (!links || !rest) return GT_NO_MEMORY(error);
+    gt_slot *slots = GT_ARENA_NEW(arena, gt_slot, count);
+    if (!links || !slots) return GT_NO_MEMORY(error);
+    skeleton->slots = slots;
     skeleton->links = links;
-    skeleton->rest = rest;
     for (int i = 0; i < count; i++)
         if (gt_skeleton_has(skeleton, skeleton->joints[i].rank))
             links[skeleton->joints[i].rank] = (gt_link){i, skeleton->joints[i].parent};
     for (int i = 0; i < count; i++)
         GT_TRY(check_joint(skeleton, i, error));
     GT_TRY(check_skins(skeleton, error));
-    fill_rest(skeleton, rest);
+    GT_TRY(derive_rest(skeleton, arena, error));
+    for (int rank = 0; rank < count; rank++)
+        slots[rank] = (gt_slot){slot_of(links[rank].joint), slot_of(links[rank].parent)};
     skeleton->signature = signature_of(skeleton);
     skeleton->simd = widest_simd();
     return GAIT_OK;

@@ -29,6 +29,13 @@ typedef struct gt_link {
     int joint, parent;
 } gt_link;
 
+/* The same, as the bytes before each in an array of matrices. */
+typedef struct gt_slot {
+    uint32_t joint, parent;
+} gt_slot;
+
+#define GT_NO_SLOT UINT32_MAX
+
 /* A run of `skin_joints` and of `inverse_binds`. */
 typedef struct gt_skin_run {
     int first, count;
@@ -47,6 +54,7 @@ struct gait_skeleton {
     int group_count;
     const gt_group *rest; /* lanes past the last joint are identities */
     const gt_link *links; /* by rank */
+    const gt_slot *slots; /* by rank */
     uint64_t signature;   /* the same for skeletons that can share clips and poses */
     gait_simd simd;       /* the widest that this processor has */
 };
