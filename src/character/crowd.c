@@ -1,4 +1,5 @@
 /* A range of characters, from tick to matrices. */
+#include "core/simd_target.h"
 #include "core/sized.h"
 #include "graph/instance.h"
 #include "pose/kernels.h"
@@ -6,6 +7,8 @@
 #include <gait/crowd.h>
 
 GT_NO_TAIL_PADDING(gait_crowd, in_world);
+
+enum { CACHE_LINE = 64 };
 
 struct gait_worker {
     gait_pose pose;
@@ -79,6 +82,19 @@ static bool is_due(const gait_crowd *crowd, int index) {
     return interval == 1 || (interval > 1 && (crowd->frame + (uint64_t)index) % interval == 0);
 }
 
+/* Never one of another range, whose thread would have to take its lines back. */
+static int next_due(const gait_crowd *crowd, int index, int end) {
+    int step = crowd->intervals ? crowd->intervals[index] : 1;
+    return step < end - index ? index + step : index;
+}
+
+/* A character's state and last choice lie together, and a large crowd's are not in the cache. */
+static void fetch_ahead(const gait_character *character) {
+    const char *end = (const char *)(character->mix.steps + character->mix.count);
+    for (const char *at = (const char *)character->state; at < end; at += CACHE_LINE)
+        GT_PREFETCH(at);
+}
+
 static gt_matrices matrices_of(const gait_crowd *crowd, const gait_skeleton *skeleton, int index) {
     int each =
         crowd->skin == GAIT_NONE ? skeleton->joint_count : skeleton->skins[crowd->skin].count;
@@ -93,7 +109,8 @@ static void set_detail(const gait_crowd *crowd, int index, gait_pose *pose) {
     if (graph->history_size > 0 || graph->pose_adjuster_count > 0) gait_pose_reset(pose);
 }
 
-static void pose_member(const gait_crowd *crowd, int index, gait_worker *worker) {
+/* `next` is the character that is likely to be posed after this one. */
+static void pose_member(const gait_crowd *crowd, int index, int next, gait_worker *worker) {
     gait_character *character = crowd->characters[index];
     gait_pose pose = worker->pose;
     if (crowd->detail) set_detail(crowd, index, &pose);
@@ -103,9 +120,12 @@ static void pose_member(const gait_crowd *crowd, int index, gait_worker *worker)
     const gt_kernels *kernels = gt_kernels_of(&pose);
     gt_matrices out = matrices_of(crowd, pose.skeleton, index);
     gt_matrices model = {(char *)worker->model, sizeof *worker->model};
-    kernels->matrices(&pose, &base, crowd->skin == GAIT_NONE ? out : model);
-    if (crowd->skin != GAIT_NONE)
-        kernels->skinning(&pose, pose.skeleton->skins[crowd->skin], model, out);
+    if (crowd->skin == GAIT_NONE) {
+        kernels->matrices(&pose, &base, out, matrices_of(crowd, pose.skeleton, next).bytes);
+        return;
+    }
+    kernels->matrices(&pose, &base, model, model.bytes);
+    kernels->skinning(&pose, pose.skeleton->skins[crowd->skin], model, out);
 }
 
 gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_worker *worker,
@@ -117,6 +137,8 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
     gait_status status = GAIT_OK;
     for (int i = first; i < end; i++) {
         gait_character *character = known.characters[i];
+        if (i + 2 < end) GT_PREFETCH(known.characters[i + 2]);
+        if (i + 1 < end) fetch_ahead(known.characters[i + 1]);
         /* Only dt can be at fault, so this fails for the first character or for none. */
         GT_TRY(gait_character_animate(character, known.dt, error));
         gait_error *first_error = status == GAIT_OK ? error : NULL;
@@ -125,7 +147,8 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
             gt_error_within(first_error, "character %d", i);
             status = GAIT_ERROR_ARGUMENT;
         }
-        if (known.matrices && is_due(&known, i)) pose_member(&known, i, worker);
+        if (known.matrices && is_due(&known, i))
+            pose_member(&known, i, next_due(&known, i, end), worker);
     }
     return status;
 }

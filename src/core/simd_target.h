@@ -33,6 +33,13 @@
 #define GT_SIMD static __forceinline
 #endif
 
+/* Asks for a cache line that will soon be used. Any address will do. */
+#ifdef __GNUC__
+#define GT_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define GT_PREFETCH(address) ((void)(address))
+#endif
+
 /* Whether the processor and the system can run AVX2. It takes microseconds in a virtual machine, so
  * keep the answer. */
 bool gt_simd_has_avx2(void);

@@ -42,7 +42,9 @@ typedef struct gt_kernels {
                  const float *mask);
     void (*add)(gt_group *groups, const gt_group *layer, int count, float weight,
                 const float *mask);
-    void (*matrices)(const gait_pose *pose, const gait_matrix *base, gt_matrices model);
+    /* `next` is where the call after this will write, for fetching ahead; or `model` again. */
+    void (*matrices)(const gait_pose *pose, const gait_matrix *base, gt_matrices model,
+                     const char *next);
     void (*skinning)(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
                      gt_matrices skinning);
 } gt_kernels;

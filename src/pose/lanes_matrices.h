@@ -28,6 +28,7 @@ typedef struct target {
     const float *base;
     char *bytes;
     size_t stride;
+    const char *next;
 } target;
 
 /* Packed matrices need no multiplying to be found. */
@@ -37,6 +38,7 @@ GT_SIMD float *find(target to, size_t offset, bool packed) {
 
 GT_SIMD void place(const gt_slot *slot, target to, bool packed, gt_v8 left, gt_v8 right) {
     const float *parent = slot->parent == GT_NO_SLOT ? to.base : find(to, slot->parent, packed);
+    if (packed) GT_PREFETCH(to.next + slot->joint);
     multiply(find(to, slot->joint, packed), parent, left, right);
 }
 
@@ -52,12 +54,13 @@ GT_SIMD void place_half(const gt_slot *slots, int count, target to, bool packed,
 
 /* A joint waits for its parent, so the local matrices are made first, while nothing waits. The
  * compiler makes one loop for whole halves of packed matrices, and one for any. */
-GT_SIMD_ENTRY void matrices(const gait_pose *pose, const gait_matrix *base, gt_matrices model) {
+GT_SIMD_ENTRY void matrices(const gait_pose *pose, const gait_matrix *base, gt_matrices model,
+                            const char *next) {
     enum { HALF = GT_LANES / 2, BATCH = 16 * GT_LANES };
     _Alignas(32) gt_half halves[BATCH / HALF];
     const gt_slot *slots = pose->skeleton->slots;
     const gt_group *group = pose->groups;
-    target to = {base->m, model.bytes, model.stride};
+    target to = {base->m, model.bytes, model.stride, next};
     for (int joints = pose->written_joints; joints > 0; joints -= BATCH) {
         int left = gt_imin(joints, BATCH);
         for (int i = 0; i * HALF < left; i += 2)

@@ -112,7 +112,7 @@ gait_status gait_pose_matrices(const gait_pose *pose, const gait_matrix *base,
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
     GT_TRY(gt_check_matrices(matrices, stride, error));
     gt_kernels_of(pose)->matrices(pose, base ? base : &identity,
-                                  (gt_matrices){(char *)matrices, stride});
+                                  (gt_matrices){(char *)matrices, stride}, (const char *)matrices);
     return GAIT_OK;
 }
 
