@@ -38,6 +38,10 @@ if(GAIT_FUZZ)
   add_subdirectory(fuzz)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
+
 if(GAIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

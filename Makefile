@@ -13,12 +13,12 @@ configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null ||
 	{ echo 'If a package is missing, `make packages` installs or names it.' >&2; exit 1; }
 build = cmake --build build --parallel $(JOBS) --target
 
-.PHONY: all packages demo test test-blender bench bench-bvh fuzz clean help
+.PHONY: all package packages demo test test-blender bench bench-bvh fuzz clean help
 .NOTPARALLEL:
 
-all: ## Build build/gait and the demo character, build/hero.glb; install nothing
+all: ## Build build/gait, the libraries and the demo character, build/hero.glb; install nothing
 	@$(call configure,release)
-	@$(build) gait-command hero
+	@$(build) gait-command hero gait-libraries
 
 packages: ## Install the Debian packages that are missing; on other systems, name them
 	@scripts/need $(PACKAGES)
@@ -48,8 +48,11 @@ test-blender: all ## Check that Blender finds the same joints, in FILES or the d
 fuzz: ## Fuzz each parser, or those in NAMES, for TIME seconds (600; needs clang)
 	@fuzz/run $(or $(TIME),600) $(NAMES)
 
+package: all ## Make a tarball and a .deb in build/packages
+	@cpack --config build/CPackConfig.cmake
+
 clean: ## Remove every build folder
-	rm -rf build build-debug build-fuzz build-minimal build-sanitize
+	rm -rf build build-*
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

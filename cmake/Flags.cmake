@@ -9,6 +9,7 @@ function(gait_target name)
   endif()
   # Contracting a * b + c into one instruction would change the bits from one processor to another.
   target_compile_options(${name} PRIVATE -ffp-contract=off -fno-math-errno
+    -ffunction-sections -fdata-sections
     -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
     $<$<BOOL:${GAIT_WERROR}>:-Werror>)
   if(GAIT_SANITIZE)

@@ -74,7 +74,7 @@ gait_status gait_extract_root(const float *times, const gait_transform *keys, in
     if (found)
         status =
             gait_motion_create(found->times, found->keys, found->count, allocator, motion, error);
-    for (int i = 0; status == GAIT_OK && in_place && i < count; i++)
+    for (int i = 0; status == GAIT_OK && analysis && in_place && i < count; i++)
         in_place[i] =
             analysis->taken.count > 0 ? left_in_place(analysis, times[i], keys[i]) : keys[i];
     gait_analysis_destroy(analysis);

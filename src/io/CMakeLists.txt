@@ -26,6 +26,9 @@ target_include_directories(gait-io PRIVATE ..)
 target_compile_definitions(gait-io PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(gait-io PUBLIC gait PRIVATE PkgConfig::JSON_C meshoptimizer::meshoptimizer)
 
+get_target_property(meshoptimizer_file meshoptimizer::meshoptimizer LOCATION)
+set(GAIT_IO_LIBRARIES ${JSON_C_LINK_LIBRARIES} ${meshoptimizer_file} PARENT_SCOPE)
+
 # Linking assimp would slow the start of every program, so it is opened when an FBX file is read.
 if(with_assimp)
   target_include_directories(gait-io SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
@@ -34,6 +37,7 @@ if(with_assimp)
     GT_ASSIMP_FOLDER="$<TARGET_FILE_DIR:assimp::assimp>"
     GT_ASSIMP_MAJOR=${assimp_VERSION_MAJOR} GT_ASSIMP_MINOR=${assimp_VERSION_MINOR})
   target_link_libraries(gait-io PRIVATE ${CMAKE_DL_LIBS})
+  set(GAIT_ASSIMP_PACKAGE libassimp${assimp_VERSION_MAJOR} PARENT_SCOPE)
   if(GAIT_TESTS)
     target_compile_definitions(gait-io INTERFACE $<BUILD_INTERFACE:GAIT_TESTS_FBX>)
   endif()
