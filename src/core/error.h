@@ -4,7 +4,10 @@
 
 #include <gait/base.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+/* There, "printf" means a C library older than %zu. C11 mode links a newer one. */
+#define GT_PRINTF(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
+#elif defined(__GNUC__)
 #define GT_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
 #else
 #define GT_PRINTF(pattern, first)
