@@ -121,22 +121,24 @@ static float split_time(const gt_fit *fit, float from, float to) {
     return to - from > SHORTEST_SPAN && time < to ? time : from;
 }
 
-/* Keys the track from `a`, which is its last key, up to and with `b`. It recurses as deep as the
- * logarithm of the span's length. */
+/* Keys the track from `a`, which is its last key, up to and with `b`, where the function `may_jump`
+ * or is known not to. It recurses as deep as the logarithm of the span's length. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static gait_status bridge(fitter *f, const key *a, const key *b) {
-    key before = key_at(f, nextafterf(b->time, -INFINITY), b->time - JUST_BEFORE);
-    if (before.time > a->time && !agree(f, before.value, b->value)) {
-        GT_TRY(bridge(f, a, &before));
-        return push(f, &before, b);
+static gait_status bridge(fitter *f, const key *a, const key *b, bool may_jump) {
+    if (may_jump) {
+        key before = key_at(f, nextafterf(b->time, -INFINITY), b->time - JUST_BEFORE);
+        if (before.time > a->time && !agree(f, before.value, b->value)) {
+            GT_TRY(bridge(f, a, &before, false));
+            return push(f, &before, b);
+        }
     }
     GT_TRY(push(f, a, b));
     float time = split_time(f->fit, a->time, b->time);
     if (time == a->time || follows(f, a->time, b->time)) return GAIT_OK;
     f->track->count--;
     key middle = key_at(f, time, time);
-    GT_TRY(bridge(f, a, &middle));
-    return bridge(f, &middle, b);
+    GT_TRY(bridge(f, a, &middle, true));
+    return bridge(f, &middle, b, false);
 }
 
 /* Goes on from the key `last` to a time. Clears `steps` if a STEP track cannot follow. */
@@ -144,7 +146,7 @@ static gait_status extend(fitter *f, key *last, float time, bool *steps) {
     if (time <= last->time) return GAIT_OK;
     key next = key_at(f, time, time), previous = *last;
     *last = next;
-    if (f->track->interpolation != GAIT_STEP) return bridge(f, &previous, &next);
+    if (f->track->interpolation != GAIT_STEP) return bridge(f, &previous, &next, true);
     *steps = *steps && follows(f, previous.time, time);
     return push(f, &previous, &next);
 }

@@ -139,6 +139,17 @@ TEST(cubic_and_step_keys) {
     gait_scene_destroy(scene);
 }
 
+TEST(one_absurd_key_is_survived) {
+    gait_scene *scene = stick_figure();
+    set_keys(scene, add_path(scene, "spike", path_arc, 1), STICK_HIPS, GAIT_TRANSLATION,
+             GAIT_LINEAR, (float[]){0, 0.5F, 0.52F, 0.54F, 1},
+             (float[]){0, 1, 0, 0, 1, 1, 1e30F, 1, 1, 0, 1, 1, 0, 1, 2}, 5);
+    int in_place;
+    assert_ok(gait_extract(scene, analyse(scene, 0), NULL, &in_place, &failure));
+    assert_place(world_place(scene, in_place, STICK_HIPS, 1), 0, 1, 0, 1e-4);
+    gait_scene_destroy(scene);
+}
+
 static gait_delta staggered_stop(double time) {
     return (gait_delta){0, 0, path_stop(time).z, DEGREES(35) * time};
 }
@@ -198,6 +209,6 @@ RUN(CASE(pose_and_motion_add_up_to_an_arc), CASE(bob_sway_and_twist_stay_in_the_
     CASE(centimetres_under_a_scaled_and_turned_armature),
     CASE(uneven_and_mirrored_scales_above_the_root), CASE(armature_and_hips_both_carry_travel),
     CASE(heading_counts_whole_turns_whatever_the_signs), CASE(a_somersault_is_no_turn),
-    CASE(cubic_and_step_keys), CASE(a_staggered_stance_names_its_remedy),
-    CASE(feet_beside_the_hips_travel_with_them), CASE(a_keyed_lamp_is_no_part_of_the_body),
-    CASE(standing_is_no_motion_and_no_error))
+    CASE(cubic_and_step_keys), CASE(one_absurd_key_is_survived),
+    CASE(a_staggered_stance_names_its_remedy), CASE(feet_beside_the_hips_travel_with_them),
+    CASE(a_keyed_lamp_is_no_part_of_the_body), CASE(standing_is_no_motion_and_no_error))
