@@ -1,14 +1,27 @@
 /* Reads the feet of a clip: finds them, follows them, and fits the ground to them. */
 #include "extract/feet_data.h"
 
-/* Stairs must explain the feet this many times better than level ground does. */
+/* Stairs must give this many times the support of level ground, and this much on average. A run's
+ * brief stances can be explained in many ways, so it must do far better, and rise by this slope. */
 static const double BETTER = 1.1;
+static const double FIRM = 0.55;
+static const double FAR_BETTER = 2;
+static const double STEEP = 0.25;
 
 static double total_support(const gt_feet *feet) {
     double sum = 0;
     for (int i = 0; i < feet->step_count; i++)
         sum += feet->strides[i].support;
     return sum;
+}
+
+static bool is_steep(const gt_feet *feet) {
+    double rise = 0, way = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        rise += feet->strides[i].velocity.y;
+        way += gt_flat_length(feet->strides[i].velocity);
+    }
+    return fabs(rise) > STEEP * way;
 }
 
 static gait_status fit_level(gt_feet *feet, gt_arena *scratch, gait_error *error) {
@@ -26,7 +39,10 @@ static gait_status fit_climb(gt_feet *feet, gt_arena *scratch, gait_error *error
     gt_feet_fit(feet);
     GT_TRY(gt_feet_weigh(feet, scratch, error));
     gt_feet_fit(feet);
-    return total_support(feet) > BETTER * level ? GAIT_OK : fit_level(feet, scratch, error);
+    double support = total_support(feet);
+    bool firm = support > BETTER * level && support > FIRM * feet->step_count;
+    bool climbs = firm || (support > FAR_BETTER * level && is_steep(feet));
+    return climbs ? GAIT_OK : fit_level(feet, scratch, error);
 }
 
 static double widest_turn(const gt_feet *feet) {

@@ -2,15 +2,19 @@
 #include "extract/feet_data.h"
 
 /* A foot is planted where a pad is this low, in heights, and slips by less than this share of the
- * body's speed. Around such a time it is planted while it is within LOOSE times both. */
+ * body's speed. Between such times it may get LOOSE times as far from both. */
 static const double PLANTED_CLEARANCE = 0.012;
 static const double PLANTED_SLIP = 0.25;
+/* Nor does it still sink or rise: by this share of that speed, or this many times its usual bob. */
+static const double PLANTED_SINKING = 0.04;
+static const double PLANTED_BOBS = 3;
 static const double LOOSE = 1.8;
 
 /* A foot that is never so still has its stillest time for a stance, if that is within this factor.
  */
 static const double LOOSEST = 3;
 
+static const double DEEPEST = 0.12; /* heights: a sole further below the floor is on lower ground */
 static const double SHORTEST_SWING = 0.07; /* seconds: a shorter lift is a glitch */
 static const double GRAZE = 0.3; /* a stay is a graze below this share of the foot's usual one, */
 static const double LONGEST_GRAZE = 0.12; /* and below this many seconds */
@@ -18,10 +22,11 @@ static const double LONGEST_GRAZE = 0.12; /* and below this many seconds */
 typedef struct stances {
     const gt_feet *feet;
     bool *planted; /* for each foot, all its steps */
-    float *speeds; /* likewise: of the foot's stillest low pad, along the ground, as it is played */
-    double *loose; /* for one foot's steps: under 1 where it is surely planted */
+    float *speeds; /* likewise: of the foot's most planted pad, along the ground, as it is played */
+    double *loose; /* for one foot's steps: 1 where it is surely planted */
     bool *pushes;  /* likewise: it is low and goes backwards under the body, however fast */
     gait_delta *moves; /* what is added during each step */
+    bool is_carried;   /* anything is */
 } stances;
 
 /* A run of steps. In a cycle it may go on past the last. */
@@ -36,31 +41,44 @@ static double played_speed(const stances *s, const gt_touch *touch, int step) {
     return gt_flat_length(gt_vec_sub(to, gt_vec_sub(place, half))) / s->feet->step;
 }
 
+/* Soles often sink into the floor, and are down from when they meet it. */
+static double clearance_of(const gt_feet *feet, int pad, const gt_touch *touch) {
+    double sunk = feet->floor - (touch->place.y - touch->clearance);
+    bool sinks = feet->pads[pad].kind == GT_PAD_SOLE && !feet->climbs && sunk > 0 &&
+                 sunk < DEEPEST * feet->subject->height;
+    return sinks ? touch->clearance - sunk : touch->clearance;
+}
+
 /* A pad's slip is over the ground that the feet agree on, so feet that skate under the wrong travel
  * have their stances too. */
-static void measure_foot(stances *s, int foot, float *speeds) {
+static void measure_touch(stances *s, int pad, int step, float *speed) {
     const gt_feet *feet = s->feet;
-    double low = PLANTED_CLEARANCE * feet->subject->height;
-    for (int i = 0; i < feet->step_count; i++) {
-        s->loose[i] = INFINITY;
+    const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
+    const gt_stride *stride = &feet->strides[step];
+    double high = clearance_of(feet, pad, touch) / (PLANTED_CLEARANCE * feet->subject->height);
+    if (high > LOOSEST * LOOSE) return;
+    double played = played_speed(s, touch, step);
+    double slip = s->is_carried ? gt_min(touch->slip, played) : touch->slip;
+    double scale = gt_max(stride->pace, gt_flat_length(stride->velocity));
+    double sinking = fabs(touch->velocity.y + stride->velocity.y) /
+                     gt_max(PLANTED_SINKING * scale, PLANTED_BOBS * feet->pads[pad].bob);
+    double loose =
+        gt_max(gt_max(high, slip / (PLANTED_SLIP * scale)), gt_max(high < 0 ? 0 : sinking, 1));
+    if (loose < s->loose[step] || (loose == s->loose[step] && played < *speed))
+        *speed = (float)played;
+    s->loose[step] = gt_min(s->loose[step], loose);
+    double push = gt_vec_dot(gt_touch_asks(feet, pad, step), stride->velocity);
+    s->pushes[step] |= high < LOOSE && push > PLANTED_SLIP * scale * scale;
+}
+
+static void measure_foot(stances *s, int foot, float *speeds) {
+    for (int i = 0; i < s->feet->step_count; i++) {
+        s->loose[i] = speeds[i] = INFINITY;
         s->pushes[i] = false;
-        speeds[i] = INFINITY;
     }
-    for (int pad = 0; pad < feet->pad_count; pad++)
-        for (int i = 0; feet->pads[pad].foot == foot && i < feet->step_count; i++) {
-            const gt_touch *touch = &gt_feet_touches(feet, pad)[i];
-            if (touch->clearance > LOOSEST * LOOSE * low) continue;
-            const gt_stride *stride = &feet->strides[i];
-            double speed = played_speed(s, touch, i), slip = touch->slip;
-            double scale = gt_max(stride->pace, gt_flat_length(stride->velocity));
-            if (speed < slip && gt_flat_length(gt_delta_offset(s->moves[i])) > 0) slip = speed;
-            s->loose[i] =
-                gt_min(s->loose[i], gt_max(touch->clearance / low, slip / (PLANTED_SLIP * scale)));
-            s->pushes[i] |= touch->clearance < LOOSE * low &&
-                            gt_vec_dot(gt_touch_asks(feet, pad, i), stride->velocity) >
-                                PLANTED_SLIP * scale * scale;
-            speeds[i] = (float)gt_min(speeds[i], speed);
-        }
+    for (int pad = 0; pad < s->feet->pad_count; pad++)
+        for (int i = 0; s->feet->pads[pad].foot == foot && i < s->feet->step_count; i++)
+            measure_touch(s, pad, i, &speeds[i]);
 }
 
 /* Finds the first run of `value` that starts at or after `at`'s end. In a cycle, one that the seam
@@ -90,13 +108,6 @@ static bool is_cut(const gt_feet *feet, run span) {
            (span.start == 0 || span.start + span.length == feet->step_count);
 }
 
-static double least_looseness(const stances *s, run span) {
-    double least = INFINITY;
-    for (int i = 0; i < span.length; i++)
-        least = gt_min(least, s->loose[(span.start + i) % s->feet->step_count]);
-    return least;
-}
-
 /* Between two stays, a foot may only have skidded. */
 static bool is_swing(const stances *s, run gap) {
     bool leaves = false;
@@ -117,13 +128,26 @@ static void drop_grazes(const gt_feet *feet, bool *planted) {
             fill(feet, planted, at, false);
 }
 
+/* A lock that outlasts a stay drags the foot, so a stay begins and ends where it is sure. */
+static void trim(const stances *s, bool *planted, run stay, double sure) {
+    int count = s->feet->step_count, first = stay.start, last = stay.start + stay.length - 1;
+    if (stay.length == count && s->feet->subject->loops) return;
+    while (first <= last && s->loose[first % count] > sure)
+        planted[first++ % count] = false;
+    while (first <= last && s->loose[last % count] > sure)
+        planted[last-- % count] = false;
+}
+
 static void find_stances(stances *s, bool *planted) {
     const gt_feet *feet = s->feet;
-    double sure = gt_clamp(least_looseness(s, (run){0, feet->step_count}), 1, LOOSEST);
+    double least = INFINITY;
+    for (int i = 0; i < feet->step_count; i++)
+        least = gt_min(least, s->loose[i]);
+    double sure = least > 1 ? gt_min(LOOSE * least, LOOSEST) : 1;
     for (int i = 0; i < feet->step_count; i++)
         planted[i] = s->loose[i] < LOOSE * sure;
     for (run at = {0, 0}; next_run(feet, planted, true, &at);)
-        if (least_looseness(s, at) > sure) fill(feet, planted, at, false);
+        trim(s, planted, at, sure);
     for (run at = {0, 0}; next_run(feet, planted, false, &at);)
         if (!is_cut(feet, at) && !is_swing(s, at)) fill(feet, planted, at, true);
     drop_grazes(feet, planted);
@@ -170,7 +194,8 @@ gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_
                  GT_ARENA_NEW(arena, float, all),
                  GT_ARENA_NEW(arena, double, steps),
                  GT_ARENA_NEW(arena, bool, steps),
-                 GT_ARENA_NEW(arena, gait_delta, steps)};
+                 GT_ARENA_NEW(arena, gait_delta, steps),
+                 added != NULL};
     if (!s.planted || !s.speeds || !s.loose || !s.pushes || !s.moves) return GT_NO_MEMORY(error);
     for (int i = 0; added && i < feet->step_count; i++)
         s.moves[i] = gait_delta_between(gait_motion_at(added, gt_feet_time(feet, i)),

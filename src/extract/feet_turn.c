@@ -16,29 +16,50 @@ static const double LEVER = 0.3; /* heights: points this far apart count as much
 /* Gravity in heights a second squared, for a body of about our size. Lean is all that a run has to
  * go by, and says little in a walk: at a height a second it counts this much. */
 static const double GRAVITY = 6;
-static const double LEAN_WORTH = 0.4;
+static const double LEAN_WORTH = 0.35;
 static const double LEAN_SPAN = 0.03; /* seconds */
+
+/* A keyed body need not lean. It is known by a twist that changes by less than EVEN radians a
+ * second within a burst, for this share of the time. */
+static const double EVEN = 0.03;
+static const double KEYED = 0.6;
 
 /* A rate of turning, as a weighted sum and its weight. */
 typedef struct estimate {
     double sum, weight;
 } estimate;
 
+static double change_of_twist(const gt_feet *feet, const gt_touch *touches, int step) {
+    int reach = (int)gt_clamp(BURST / feet->step + 0.5, 1, feet->step_count);
+    int before = gt_imax(step - reach, 0), after = gt_imin(step + reach, feet->step_count - 1);
+    return fabs(touches[before].spin.y - touches[step].spin.y) +
+           fabs(touches[after].spin.y - touches[step].spin.y);
+}
+
 static estimate twist_of_feet(const gt_feet *feet, int step) {
     estimate twist = {0, 0};
-    int reach = (int)gt_clamp(round(BURST / feet->step), 1, feet->step_count);
-    int before = gt_imax(step - reach, 0), after = gt_imin(step + reach, feet->step_count - 1);
     for (int pad = 0; pad < feet->pad_count; pad++) {
         const gt_touch *touches = gt_feet_touches(feet, pad);
         gt_vec spin = gt_vec_from(touches[step].spin);
-        double change =
-            fabs(touches[before].spin.y - spin.y) + fabs(touches[after].spin.y - spin.y);
         double say = touches[step].say * gt_bell(gt_flat_length(spin) / ROLLING) *
-                     gt_bell(change / PIVOTING);
+                     gt_bell(change_of_twist(feet, touches, step) / PIVOTING);
         twist.sum -= say * spin.y;
         twist.weight += say;
     }
     return twist;
+}
+
+/* From 0 to 1: how much of the time planted feet twist evenly, as keyed ones do and real ones
+ * never. */
+static double evenness(const gt_feet *feet) {
+    double even = 0, all = 0;
+    for (int pad = 0; pad < feet->pad_count; pad++)
+        for (int i = 0; i < feet->step_count; i++) {
+            const gt_touch *touches = gt_feet_touches(feet, pad);
+            even += touches[i].say * gt_bell(change_of_twist(feet, touches, i) / EVEN);
+            all += touches[i].say;
+        }
+    return all > 0 ? even / all : 0;
 }
 
 static estimate circling_of_feet(const gt_feet *feet, int step) {
@@ -81,12 +102,12 @@ static void find_lean(gt_feet *feet) {
 }
 
 /* What is left of that acceleration, across the way of travel, is speed times turn. */
-static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean) {
+static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean, double physical) {
     int before = gt_imax(step - 1, 0), after = gt_imin(step + 1, feet->step_count - 1);
     gt_vec velocity = gt_vec_flat(feet->strides[step].velocity);
     gt_vec change = gt_vec_sub(feet->strides[after].velocity, feet->strides[before].velocity);
     gt_vec pull = gt_vec_sub(lean, gt_vec_scale(change, 0.5 / feet->step));
-    double worth = LEAN_WORTH / (feet->subject->height * feet->subject->height);
+    double worth = physical * LEAN_WORTH / (feet->subject->height * feet->subject->height);
     return (estimate){worth * gt_vec_dot(gt_swirl(1, velocity), pull),
                       worth * gt_vec_dot(velocity, velocity)};
 }
@@ -94,9 +115,11 @@ static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean) {
 void gt_feet_fit_turn(gt_feet *feet) {
     gt_smoother *smoother = &feet->smoother;
     find_lean(feet);
+    bool stands = gt_body_is_raised(&feet->subject->body, feet->subject->hips);
+    double physical = stands ? gt_max(1 - evenness(feet) / KEYED, 0) : 0;
     for (int i = 0; i < feet->step_count; i++) {
         estimate twist = twist_of_feet(feet, i), circling = circling_of_feet(feet, i);
-        estimate lean = lean_of_body(feet, i, smoother->values[i]);
+        estimate lean = lean_of_body(feet, i, smoother->values[i], physical);
         double share = 1 / (twist.weight + circling.weight + SUPPORT);
         double weight = share * (twist.weight + circling.weight) + lean.weight;
         double sum = share * (twist.sum + circling.sum) + lean.sum;

@@ -1,6 +1,16 @@
 /* Falling back on the feet, and saying why the travel comes from where it does. */
 #include "extract/finding.h"
 
+/* A root that comes back from this far, in character heights, does not play in place. */
+static const double EXCURSION = 0.5;
+
+/* A jump that plays in place may rise by its root and still go forward by its feet. */
+static bool covers_ground(const gt_finding *finding) {
+    const gt_course *course = &finding->course;
+    return course->stray > EXCURSION * finding->subject.height ||
+           gt_is_travel(&finding->subject, gt_hypot(course->offset.x, course->offset.z));
+}
+
 static void describe_root(gt_finding *finding) {
     const gt_subject *subject = &finding->subject;
     const gt_course *course = &finding->course;
@@ -12,7 +22,10 @@ static void describe_root(gt_finding *finding) {
         gt_append(reason, size, "\"%.100s\" ", subject->scene->nodes[node].name);
     else
         gt_append(reason, size, "node #%d ", node);
-    if (course->travels || (finding->taken.count > 0 && !course->turns))
+    if (course->travels && !covers_ground(finding) &&
+        !gt_is_travel(subject, gt_vec_length(course->offset)))
+        gt_append(reason, size, "rises and falls");
+    else if (course->travels || (finding->taken.count > 0 && !course->turns))
         gt_append(reason, size, "travels %.2f heights", heights);
     else if (heights < 0.005)
         gt_append(reason, size, "ends where it began");
@@ -37,7 +50,7 @@ gait_status gt_find_feet_motion(gt_finding *finding, gait_error *error) {
     gait_source wanted = finding->subject.options.source;
     describe_root(finding);
     summary->source = finding->taken.count > 0 ? GAIT_SOURCE_ROOT : GAIT_SOURCE_NONE;
-    if (wanted == GAIT_SOURCE_ROOT || (wanted == GAIT_SOURCE_AUTO && finding->course.travels))
+    if (wanted == GAIT_SOURCE_ROOT || (wanted == GAIT_SOURCE_AUTO && covers_ground(finding)))
         return GAIT_OK;
 
     gt_feet_travel travel = {0};

@@ -1,0 +1,93 @@
+#include "support/walker.h"
+
+#include <stdlib.h>
+
+enum { MOST_LEGS = 8, MOST_NODES = WALKER_FEET + 2 * MOST_LEGS };
+
+static const double LIFT = 0.15; /* metres, in mid-swing */
+
+walker walker_on(test_path path) {
+    return (walker){
+        .path = path, .seconds = 1, .legs = 2, .period = 1, .duty = 0.6, .rate = 60, .unit = 1};
+}
+
+/* Left and right by turns, in rows from front to back. */
+static gait_delta stance_of(const walker *how, int leg) {
+    int row = leg / 2, rows = how->legs / 2;
+    return (gait_delta){leg % 2 ? -0.15 : 0.15, 0, 0.4 * ((rows - 1) / 2.0 - row), 0};
+}
+
+static gait_delta footprint(const walker *how, int leg, double cycle) {
+    double middle = (cycle + (double)leg / how->legs + how->duty / 2) * how->period;
+    return gait_delta_then(how->path(middle), stance_of(how, leg));
+}
+
+static gait_delta foot_at(const walker *how, int leg, double time) {
+    double phase = time / how->period - (double)leg / how->legs, cycle = floor(phase);
+    double swing = fmax(phase - cycle - how->duty, 0) / (1 - how->duty);
+    double s = swing * swing * (3 - 2 * swing);
+    gait_delta a = footprint(how, leg, cycle), b = footprint(how, leg, cycle + 1);
+    return (gait_delta){a.x + (b.x - a.x) * s, a.y + (b.y - a.y) * s + LIFT * sin(PI * swing),
+                        a.z + (b.z - a.z) * s, a.yaw + (b.yaw - a.yaw) * s};
+}
+
+/* In its parent's space. */
+static gait_delta node_at(const walker *how, int node, double time) {
+    gait_delta path = how->path(time), hips = {0, 1, 0, 0}, left_out = path;
+    left_out.z += how->surge * sin(2 * PI * how->legs * time / how->period);
+    gait_delta body = how->travels ? path : (gait_delta){0, 0, 0, how->turns ? path.yaw : 0};
+    if (node == WALKER_HIPS) return gait_delta_then(body, hips);
+    gait_delta foot = gait_delta_between(left_out, foot_at(how, (node - WALKER_FEET) / 2, time));
+    return how->beside ? gait_delta_then(body, foot) : gait_delta_between(hips, foot);
+}
+
+static void key_node(const walker *how, gait_scene *scene, int node) {
+    int count = (int)round(how->seconds * how->rate) + 1;
+    float *times = calloc(count, sizeof *times);
+    gait_vec3 *places = calloc(count, sizeof *places);
+    gait_quat *turns = calloc(count, sizeof *turns);
+    for (int i = 0; i < count; i++) {
+        gait_delta at = node_at(how, node, i / how->rate);
+        times[i] = (float)(i / how->rate);
+        places[i] = (gait_vec3){(float)(at.x * how->unit), (float)(at.y * how->unit),
+                                (float)(at.z * how->unit)};
+        turns[i] = (gait_quat){0, (float)sin(at.yaw / 2), 0, (float)cos(at.yaw / 2)};
+    }
+    set_keys(scene, 0, node, GAIT_TRANSLATION, GAIT_LINEAR, times, &places->x, count);
+    set_keys(scene, 0, node, GAIT_ROTATION, GAIT_LINEAR, times, &turns->x, count);
+    free(times);
+    free(places);
+    free(turns);
+}
+
+static gait_transform rest(const walker *how, double x, double y, double z) {
+    gait_vec3 place = {(float)(x * how->unit), (float)(y * how->unit), (float)(z * how->unit)};
+    return (gait_transform){place, {0, 0, 0, 1}, {1, 1, 1}};
+}
+
+gait_scene *walker_scene(const walker *how) {
+    int count = WALKER_FEET + 2 * how->legs, joints[MOST_NODES];
+    int parents[MOST_NODES] = {GAIT_NONE, WALKER_ROOT, WALKER_HIPS, WALKER_HEAD, WALKER_ROOT};
+    gait_transform rests[MOST_NODES] = {
+        rest(how, 0, 0, 0), rest(how, 0, 1, 0), rest(how, 0, 0.8, 0),
+        rest(how, 0, how->drags ? -1.8 : -1, -1), rest(how, 0, 0, 0.5)};
+    for (int leg = 0; leg < how->legs; leg++) {
+        int foot = WALKER_FEET + 2 * leg;
+        gait_delta stance = stance_of(how, leg);
+        parents[foot] = how->beside ? WALKER_ROOT : WALKER_HIPS;
+        parents[foot + 1] = foot;
+        rests[foot] = rest(how, stance.x, how->beside ? 0 : -1, stance.z);
+        rests[foot + 1] = rest(how, 0, 0, 0.12);
+    }
+    for (int i = 0; i < count; i++)
+        joints[i] = i;
+    gait_scene *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, count, &failure));
+    assert_ok(gait_scene_add_skin(scene, joints, NULL, count, NULL, &failure));
+    assert_ok(gait_scene_add_animation(scene, "walk", NULL, &failure));
+    key_node(how, scene, WALKER_HIPS);
+    for (int node = WALKER_FEET; node < count; node += 2)
+        key_node(how, scene, node);
+    return scene;
+}
