@@ -6,5 +6,6 @@ const bench_topic BENCH_TOPICS[] = {
     {"frames", bench_frames},
     {"crowds", bench_crowds},
     {"graphs", bench_graphs},
+    {"distance", bench_distance},
     {NULL, NULL},
 };

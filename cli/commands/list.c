@@ -5,6 +5,7 @@ extern const command inspect_command;
 extern const command extract_command;
 extern const command bake_command;
 extern const command trace_command;
+extern const command curve_command;
 extern const command pack_command;
 
 const command *const commands[] = {
@@ -12,6 +13,7 @@ const command *const commands[] = {
     &extract_command, //
     &bake_command,    //
     &trace_command,   //
+    &curve_command,   //
     &pack_command,    //
     NULL,
 };

@@ -2,6 +2,7 @@
 #include "clips/compile.h"
 #include "clips/findings.h"
 #include "clips/load.h"
+#include "curve/curves.h"
 #include "files/destinations.h"
 #include "files/output.h"
 #include "options/shared.h"
@@ -68,7 +69,7 @@ static bool run(const request *asked) {
     document opened;
     bool succeeded = document_collect(&opened, asked) &&
                      (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
-                     save(&opened, path);
+                     curves_store(&opened) && save(&opened, path);
     document_close(&opened);
     return succeeded;
 }

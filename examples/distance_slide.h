@@ -1,0 +1,106 @@
+/* What the two distance matching examples share: three ways to play, and a measure of foot slide
+ * that sees only where joints are. */
+#ifndef EXAMPLES_DISTANCE_SLIDE_H
+#define EXAMPLES_DISTANCE_SLIDE_H
+
+#include "common.h"
+
+#define DT (1.0 / 60)
+
+/* In character heights: a joint this near its lowest in the clips is on the ground. */
+#define DOWN 0.015
+
+/* Distance matching with locks may leave this share of the slide of playing by time. */
+#define GOAL 0.1
+
+typedef enum way { BY_TIME, BY_DISTANCE, LOCKED, WAYS } way;
+
+enum { MOST_JOINTS = 512 };
+
+/* Capsules go at these multiples of a clip's speed, with each of them for its braking. */
+static const double SCALES[] = {0.5, 1, 2};
+enum { SCALE_COUNT = sizeof SCALES / sizeof *SCALES };
+
+typedef struct gauge {
+    gait_legs *legs;
+    gait_pose *pose;
+    int count;
+    double height;
+    double lowest[MOST_JOINTS];
+    gait_matrix now[MOST_JOINTS], before[MOST_JOINTS];
+    bool has_before;
+    double slid, seconds; /* while a foot was down */
+} gauge;
+
+static inline void gauge_open(gauge *g, const gait_clip *const *clips, int count) {
+    const gait_skeleton *skeleton = gait_clip_skeleton(clips[0]);
+    g->count = gait_skeleton_joint_count(skeleton);
+    g->height = gait_skeleton_height(skeleton);
+    expect(g->count <= MOST_JOINTS, "the skeleton has too many joints");
+    must(gait_legs_create(skeleton, clips, count, NULL, NULL, &g->legs, &error));
+    must(gait_pose_create(skeleton, NULL, &g->pose, &error));
+    for (int joint = 0; joint < g->count; joint++)
+        g->lowest[joint] = INFINITY;
+    double from = gait_clip_from(clips[0]);
+    for (int frame = 0; from + frame * DT <= gait_clip_to(clips[0]); frame++) {
+        must(gait_pose_sample(g->pose, clips[0], from + frame * DT, &error));
+        must(gait_pose_matrices(g->pose, NULL, g->now, sizeof *g->now, &error));
+        for (int joint = 0; joint < g->count; joint++)
+            g->lowest[joint] = fmin(g->lowest[joint], g->now[joint].m[13]);
+    }
+}
+
+static inline void gauge_close(gauge *g) {
+    gait_pose_destroy(g->pose);
+    gait_legs_destroy(g->legs);
+}
+
+/* Poses a character, and adds the way of the stillest joint of a foot that is on the ground. */
+static inline void gauge_watch(gauge *g, gait_character *character) {
+    gait_matrix world = gait_mover_matrix(gait_character_mover(character));
+    must(gait_character_pose(character, g->pose, &error));
+    must(gait_pose_matrices(g->pose, &world, g->now, sizeof *g->now, &error));
+    double least = INFINITY;
+    for (int joint = 0; joint < g->count; joint++) {
+        const float *a = g->before[joint].m + 12, *b = g->now[joint].m + 12;
+        if (g->has_before && gait_legs_find(g->legs, joint) != GAIT_NONE &&
+            fmaxf(a[1], b[1]) < g->lowest[joint] + DOWN * g->height)
+            least = fmin(least, hypotf(b[0] - a[0], b[2] - a[2]));
+        g->before[joint] = g->now[joint];
+    }
+    g->has_before = true;
+    if (least < INFINITY) g->slid += least, g->seconds += DT;
+}
+
+/* The mean speed of slide since the last reading, in character heights a second. */
+static inline double gauge_read(gauge *g) {
+    expect(g->seconds > 0, "no foot was on the ground");
+    double slide = g->slid / g->seconds / g->height;
+    g->slid = g->seconds = 0;
+    g->has_before = false;
+    return slide;
+}
+
+static inline void place_actor(gait_character *character, gait_dvec3 position, double yaw) {
+    gait_place place = {position, {0, sin(yaw / 2), 0, cos(yaw / 2)}};
+    must(gait_mover_set_place(gait_character_mover(character), place, &error));
+}
+
+/* Prints a row for each speed and braking, and their mean. Returns the share that locks leave. */
+static inline double print_slides(double (*play)(way how, double speed, double braking)) {
+    double mean[WAYS] = {0};
+    printf("speed braking  by time  by distance  and locked\n");
+    for (int i = 0; i < SCALE_COUNT * SCALE_COUNT; i++) {
+        double speed = SCALES[i / SCALE_COUNT], braking = SCALES[i % SCALE_COUNT], slide[WAYS];
+        for (int how = 0; how < WAYS; how++) {
+            slide[how] = play((way)how, speed, braking);
+            mean[how] += slide[how] / (SCALE_COUNT * SCALE_COUNT);
+        }
+        printf("%4.1fx %6.1fx %8.4f %12.4f %11.4f\n", speed, braking, slide[0], slide[1], slide[2]);
+    }
+    printf("mean %17.4f %12.4f %11.4f  heights a second: %.3f and %.3f of by time\n", mean[0],
+           mean[1], mean[2], mean[1] / mean[0], mean[2] / mean[0]);
+    return mean[LOCKED] / mean[BY_TIME];
+}
+
+#endif
