@@ -2,7 +2,9 @@
 #include "io/isolate.h"
 #include "support/check.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { LARGE = 1 << 20 }; /* bytes: more than a pipe holds */
 
@@ -10,6 +12,10 @@ static gait_status misbehave(const void *context, gt_arena *arena, gt_bytes *res
                              gait_error *error) {
     if (strcmp(context, "crash") == 0) abort();
     if (strcmp(context, "refuse") == 0) return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED, "no thanks");
+    /* Not malloc, which ends the process under a sanitizer. */
+    size_t wanted = strcmp(context, "eat") == 0 ? 128 * LARGE : LARGE;
+    if (mmap(NULL, wanted, PROT_READ, MAP_PRIVATE, open("/dev/zero", O_RDONLY), 0) == MAP_FAILED)
+        return GT_NO_MEMORY(error);
     for (volatile bool spin = strcmp(context, "hang") == 0; spin;) {
     }
     *result = (gt_bytes){gt_arena_alloc(arena, LARGE, 1), LARGE};
@@ -33,9 +39,12 @@ TEST(brings_back_a_result_or_an_error) {
     assert_fails(run("refuse"), GAIT_ERROR_UNSUPPORTED, "no thanks");
 }
 
-TEST(outlives_a_crash_and_a_hang) {
+TEST(outlives_a_crash_a_hang_and_greed) {
     assert_fails(run("crash"), GAIT_ERROR_DATA, "the reader crashed");
     assert_fails(run("hang"), GAIT_ERROR_LIMIT, "within the limit of 100 ms");
+#ifdef __linux__
+    assert_fails(run("eat"), GAIT_ERROR_MEMORY, "out of memory");
+#endif
 }
 
-RUN(CASE(brings_back_a_result_or_an_error), CASE(outlives_a_crash_and_a_hang))
+RUN(CASE(brings_back_a_result_or_an_error), CASE(outlives_a_crash_a_hang_and_greed))
