@@ -7,6 +7,5 @@ const bench_topic BENCH_TOPICS[] = {
     {"crowds", bench_crowds},
     {"graphs", bench_graphs},
     {"distance", bench_distance},
-    {"locking", bench_locking},
     {NULL, NULL},
 };

@@ -5,10 +5,7 @@ extern const command inspect_command;
 extern const command extract_command;
 extern const command bake_command;
 extern const command trace_command;
-<<<<<<< HEAD
 extern const command curve_command;
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 extern const command pack_command;
 
 const command *const commands[] = {
@@ -16,10 +13,7 @@ const command *const commands[] = {
     &extract_command, //
     &bake_command,    //
     &trace_command,   //
-<<<<<<< HEAD
     &curve_command,   //
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     &pack_command,    //
     NULL,
 };

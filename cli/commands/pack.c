@@ -2,10 +2,7 @@
 #include "clips/compile.h"
 #include "clips/findings.h"
 #include "clips/load.h"
-<<<<<<< HEAD
 #include "curve/curves.h"
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 #include "files/destinations.h"
 #include "files/output.h"
 #include "options/shared.h"
@@ -72,11 +69,7 @@ static bool run(const request *asked) {
     document opened;
     bool succeeded = document_collect(&opened, asked) &&
                      (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
-<<<<<<< HEAD
                      curves_store(&opened) && save(&opened, path);
-=======
-                     save(&opened, path);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     document_close(&opened);
     return succeeded;
 }

@@ -17,14 +17,8 @@ enum {
 /* A point that a foot can stand on. */
 typedef struct gt_foot_point {
     gt_vec place; /* in the space of `joint`, which is the foot or hangs from it */
-<<<<<<< HEAD
     double level; /* its height above the ankle when the foot lies flat */
     int joint;
-=======
-    float level;  /* its height above the ankle when the foot lies flat */
-    int joint;
-    bool is_joint; /* `place` is zero */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 } gt_foot_point;
 
 typedef enum gt_leg_kind {
@@ -52,11 +46,7 @@ typedef struct gt_leg {
 struct gait_legs {
     const gait_skeleton *skeleton;
     gait_legs_options options; /* without their arrays; lengths are in the skeleton's units */
-<<<<<<< HEAD
     double twist_limit;        /* the tangent of half of max_twist */
-=======
-    float twist_limit;         /* the tangent of half of max_twist */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     gt_leg legs[GAIT_MAX_LEGS];
     int count;
     int pelvis; /* the lowest joint that all legs hang from, or GAIT_NONE */

@@ -1,7 +1,6 @@
 /* Reads legs from a pose, through their own chains alone. */
 #include "adjust/stance.h"
 
-<<<<<<< HEAD
 /* In heights: a foot rolls on to a point that is this much lower than the one it stands on. */
 static const double ROLL = 0.001;
 
@@ -23,13 +22,10 @@ static inline gt_trs frame_below(const gt_trs *parent, const gt_trs *local) {
                     gt_vec_times(parent->scale, local->scale)};
 }
 
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 bool gt_stance_begin(gt_stance *stance, const gait_legs *legs, gait_pose *pose) {
     stance->legs = legs;
     stance->pose = pose;
     stance->read = 0;
-<<<<<<< HEAD
     stance->pelvis = gt_pose_model(pose, legs->pelvis);
     return gt_affine_invert(&stance->pelvis, &stance->to_pelvis);
 }
@@ -43,31 +39,10 @@ static gt_trs walk_down(const gt_leg *leg, const gait_pose *pose, gt_limb *limb)
         frame = i ? frame_below(&frame, &local) : local;
         if (bone < leg->bone_count && leg->path[i] == leg->joints[bone])
             limb->places[bone++] = frame.translation;
-=======
-    return gt_mount_of(pose, legs->pelvis, &stance->pelvis);
-}
-
-static inline gt_frame frame_below(const gt_frame *parent, const gt_frame *local) {
-    return (gt_frame){gt_frame_point(parent, local->origin),
-                      gt_turn_mul(parent->turn, gt_mirrored(local->turn, parent->scale)),
-                      gt_quad_mul(parent->scale, local->scale)};
-}
-
-/* Returns the frame of the path's last joint. */
-static gt_frame walk_down(const gt_leg *leg, const gait_pose *pose, gt_limb *limb) {
-    gt_frame frame = GT_FRAME_IDENTITY;
-    for (int i = 0, bone = 0; i < leg->path_count; i++) {
-        gt_frame local = gt_frame_get(pose, leg->path[i]);
-        limb->parents[bone] = frame;
-        frame = i ? frame_below(&frame, &local) : local;
-        if (bone < leg->bone_count && leg->path[i] == leg->joints[bone])
-            limb->places[bone++] = frame.origin;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     }
     return frame;
 }
 
-<<<<<<< HEAD
 static void read_points(const gt_leg *leg, const gait_pose *pose, const gt_affine *foot,
                         gt_limb *limb) {
     for (int i = 0; i < leg->point_count; i++) {
@@ -81,24 +56,11 @@ static void read_points(const gt_leg *leg, const gait_pose *pose, const gt_affin
         limb->points[i] = gt_affine_point(foot, place);
     }
     limb->side = gt_affine_vector(foot, leg->side);
-=======
-static gt_quad point_in_foot(const gt_leg *leg, const gait_pose *pose, const gt_foot_point *point) {
-    int joint = point->joint;
-    bool is_joint = point->is_joint && joint != leg->foot;
-    gt_quad place = is_joint ? gt_frame_get(pose, joint).origin : gt_quad_from(point->place);
-    if (is_joint) joint = gt_joint_parent(pose->skeleton, joint);
-    for (; joint != leg->foot; joint = gt_joint_parent(pose->skeleton, joint)) {
-        gt_frame local = gt_frame_get(pose, joint);
-        place = gt_frame_point(&local, place);
-    }
-    return place;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 }
 
 gt_limb *gt_stance_read(gt_stance *stance, int index) {
     const gt_leg *leg = &stance->legs->legs[index];
     gt_limb *limb = &stance->limbs[index];
-<<<<<<< HEAD
     gt_trs last = walk_down(leg, stance->pose, limb);
     gt_affine foot = gt_affine_compose(&last);
     foot = leg->kind == GT_LEG_DETACHED ? gt_pose_model(stance->pose, leg->foot)
@@ -114,34 +76,10 @@ gt_limb *gt_stance_read(gt_stance *stance, int index) {
     limb->span = gt_vec_distance(places[0], places[leg->bone_count]);
     limb->shift = (gt_vec){0, 0, 0};
     limb->turn = GT_QUAT_IDENTITY;
-=======
-    gt_frame last = walk_down(leg, stance->pose, limb);
-    gt_axes foot = gt_frame_axes(&last);
-    foot = leg->kind == GT_LEG_DETACHED ? gt_joint_axes(stance->pose, leg->foot)
-                                        : gt_axes_mul(&stance->pelvis.out, &foot);
-    limb->points[0] = foot.origin;
-    for (int i = leg->points[0].is_joint; i < leg->point_count; i++)
-        limb->points[i] = gt_axes_point(&foot, point_in_foot(leg, stance->pose, &leg->points[i]));
-    limb->side = gt_axes_vector(&foot, gt_quad_from(leg->side));
-    gt_quad *places = limb->places;
-    places[leg->bone_count] = leg->kind == GT_LEG_JOINED
-                                  ? last.origin
-                                  : gt_axes_point(&stance->pelvis.in, limb->points[0]);
-    float length = 0;
-    for (int i = 0; i < leg->bone_count; i++) {
-        limb->bones[i] = gt_quad_distance(places[i], places[i + 1]);
-        length += limb->bones[i];
-    }
-    limb->length = length;
-    limb->span = gt_quad_distance(places[0], places[leg->bone_count]);
-    limb->shift = GT_QUAD_ZERO;
-    limb->turn = GT_NO_TURN;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     limb->grip = 1;
     stance->read |= 1U << index;
     return limb;
 }
-<<<<<<< HEAD
 
 int gt_leg_pivot(const gait_legs *legs, const gt_leg *leg, const gt_vec *points, int held) {
     double lowest = gt_limb_clearance(leg, points, held) - ROLL * legs->skeleton->height;
@@ -150,5 +88,3 @@ int gt_leg_pivot(const gait_legs *legs, const gt_leg *leg, const gt_vec *points,
             lowest = gt_limb_clearance(leg, points, i), held = i;
     return held;
 }
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)

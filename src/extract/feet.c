@@ -1,17 +1,12 @@
 /* Reads the feet of a clip: finds them, follows them, and fits the ground to them. */
 #include "extract/feet_data.h"
 
-<<<<<<< HEAD
 /* Stairs must give this many times the support of level ground, and this much on average. A run's
  * brief stances can be explained in many ways, so it must do far better, and rise by this slope. */
 static const double BETTER = 1.1;
 static const double FIRM = 0.55;
 static const double FAR_BETTER = 2;
 static const double STEEP = 0.25;
-=======
-/* Stairs must explain the feet this many times better than level ground does. */
-static const double BETTER = 1.1;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 
 static double total_support(const gt_feet *feet) {
     double sum = 0;
@@ -20,7 +15,6 @@ static double total_support(const gt_feet *feet) {
     return sum;
 }
 
-<<<<<<< HEAD
 static bool is_steep(const gt_feet *feet) {
     double rise = 0, way = 0;
     for (int i = 0; i < feet->step_count; i++) {
@@ -30,8 +24,6 @@ static bool is_steep(const gt_feet *feet) {
     return fabs(rise) > STEEP * way;
 }
 
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static gait_status fit_level(gt_feet *feet, gt_arena *scratch, gait_error *error) {
     feet->climbs = false;
     GT_TRY(gt_feet_weigh(feet, scratch, error));
@@ -47,14 +39,10 @@ static gait_status fit_climb(gt_feet *feet, gt_arena *scratch, gait_error *error
     gt_feet_fit(feet);
     GT_TRY(gt_feet_weigh(feet, scratch, error));
     gt_feet_fit(feet);
-<<<<<<< HEAD
     double support = total_support(feet);
     bool firm = support > BETTER * level && support > FIRM * feet->step_count;
     bool climbs = firm || (support > FAR_BETTER * level && is_steep(feet));
     return climbs ? GAIT_OK : fit_level(feet, scratch, error);
-=======
-    return total_support(feet) > BETTER * level ? GAIT_OK : fit_level(feet, scratch, error);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 }
 
 static double widest_turn(const gt_feet *feet) {

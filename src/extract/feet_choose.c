@@ -2,11 +2,7 @@
 #include "extract/survey.h"
 
 static const double STILL = 0.02;   /* heights: a joint that moves less just sits there */
-<<<<<<< HEAD
 static const double TWIN = 0.01;    /* heights by which mirrored bones may differ */
-=======
-static const double TWIN = 0.002;   /* heights by which mirrored bones may differ */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static const double BEARING = 0.15; /* the least share of a clip for which a foot is down */
 
 static bool is_foot(const gt_part *part) {
@@ -56,29 +52,19 @@ static void drop_doubles(gt_survey *s) {
     for (int i = 0; i < s->subject->joint_count; i++) {
         const gt_part *part = gt_survey_joint(s, i);
         if (!is_foot(part)) continue;
-<<<<<<< HEAD
         int parent = s->subject->scene->nodes[s->subject->joints[i]].parent;
         bool is_toe = parent != GAIT_NONE && is_foot(&s->parts[parent]);
         moving += !is_toe && part->bends && part->reach > STILL * height;
-=======
-        moving += part->bends && part->reach > STILL * height;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
         fleshy += !part->under_hips && part->has_flesh;
         if (part->under_hips) legs = gt_min(legs, part->lowest);
         if (!part->under_hips) others = gt_min(others, part->lowest);
     }
     for (int i = 0; i < s->subject->joint_count; i++) {
         gt_part *part = gt_survey_joint(s, i);
-<<<<<<< HEAD
         bool sits =
             moving > 1 && (!part->bends || (!part->under_hips && part->reach <= STILL * height));
         bool doubles = part->under_hips ? fleshy > 1 : !part->has_flesh && legs < others + s->band;
         if (doubles || (sits && !part->has_flesh)) part->ankle = GAIT_NONE;
-=======
-        bool sits = moving > 1 && (!part->bends || part->reach <= STILL * height);
-        if (part->under_hips ? fleshy > 1 : !part->has_flesh && (legs < others + s->band || sits))
-            part->ankle = GAIT_NONE;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     }
 }
 

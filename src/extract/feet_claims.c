@@ -4,13 +4,10 @@ static const double TOUCHING = 0.018; /* heights of clearance at which a pad is 
 static const double STRAYING = 1;     /* its slip, over the pace, at which it is worth half */
 static const double LIFTED = 0.1;     /* the handicap, over the pace, of a pad that is half down */
 
-<<<<<<< HEAD
 /* The vertical speed at which it is worth half: over the pace, or over its own usual one. */
 static const double LEAVING = 0.15;
 static const double LEAVING_BOBS = 2;
 
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 /* It is joints that animators pin, and a sole follows them only roughly. With no mesh, the place of
  * the sole is a guess. So their slide costs this much of a pivot's. */
 static const double SOLE_WORTH = 0.25;
@@ -25,7 +22,6 @@ static gt_vec in_frame(const gt_claims *c, int step, gt_vec v) {
     return gt_claims_straight(c) ? v : gt_stride_own(&c->feet->strides[step], v);
 }
 
-<<<<<<< HEAD
 /* From 0 to 1. It is more lenient than the fit, which has settled by now what is a swing. */
 static double planted(const gt_feet *feet, int pad, int step) {
     const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
@@ -37,14 +33,11 @@ static double planted(const gt_feet *feet, int pad, int step) {
            gt_bell((touch->velocity.y + stride->velocity.y) / leaving);
 }
 
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static void gather_step(gt_claims *c, int step, bool has_pivots) {
     const gt_feet *feet = c->feet;
     const gt_stride *stride = &feet->strides[step];
     int count = c->starts[step];
     c->fitted[step] = gt_claims_allow(c, in_frame(c, step, stride->velocity));
-<<<<<<< HEAD
     for (int pad = 0; pad < feet->pad_count && !stride->frozen; pad++) {
         const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
         double down = planted(feet, pad, step);
@@ -56,21 +49,6 @@ static void gather_step(gt_claims *c, int step, bool has_pivots) {
                        (float)(stride->pace * (LIFTED * (1 / down - 1) + yields)),
                        touch->clearance < TOUCHING * feet->subject->height &&
                            feet->pads[pad].kind != GT_PAD_SOLE};
-=======
-    c->airborne[step] = 1;
-    for (int pad = 0; pad < feet->pad_count && !stride->frozen; pad++) {
-        const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
-        double high = touch->clearance / (TOUCHING * feet->subject->height);
-        if (high > 1.5) continue;
-        double down =
-            gt_bell(high * high * high * high) * gt_bell(touch->slip / (STRAYING * stride->pace));
-        bool yields = feet->pads[pad].kind == GT_PAD_SOLE && has_pivots;
-        c->airborne[step] = gt_min(c->airborne[step], 1 - down);
-        c->claims[count++] = (gt_claim){
-            gt_vec_floats(in_frame(c, step, gt_touch_asks(feet, pad, step))),
-            (float)(down * worth_of(feet->pads[pad].kind, has_pivots)),
-            (float)(stride->pace * (LIFTED * (1 / down - 1) + yields)), high < 1 && !yields};
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     }
     c->starts[step + 1] = count;
 }
@@ -78,21 +56,10 @@ static void gather_step(gt_claims *c, int step, bool has_pivots) {
 gait_status gt_claims_gather(const gt_feet *feet, gt_vec line, gt_arena *arena, gt_claims *claims,
                              gait_error *error) {
     size_t steps = (size_t)feet->step_count;
-<<<<<<< HEAD
     *claims =
         (gt_claims){feet, line, GT_ARENA_NEW(arena, gt_claim, steps * (size_t)feet->pad_count),
                     GT_ARENA_NEW(arena, int, steps + 1), GT_ARENA_NEW(arena, gt_vec, steps)};
     if (!claims->claims || !claims->starts || !claims->fitted) return GT_NO_MEMORY(error);
-=======
-    *claims = (gt_claims){feet,
-                          line,
-                          GT_ARENA_NEW(arena, gt_claim, steps * (size_t)feet->pad_count),
-                          GT_ARENA_NEW(arena, int, steps + 1),
-                          GT_ARENA_NEW(arena, gt_vec, steps),
-                          GT_ARENA_NEW(arena, double, steps)};
-    if (!claims->claims || !claims->starts || !claims->fitted || !claims->airborne)
-        return GT_NO_MEMORY(error);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     bool has_pivots = false;
     for (int pad = 0; pad < feet->pad_count; pad++)
         has_pivots |= feet->pads[pad].kind == GT_PAD_PIVOT;

@@ -8,11 +8,7 @@ typedef struct gt_claim {
     gait_vec3 asks; /* the velocity that would hold it still */
     float worth;    /* from 0 to 1: what a unit of its slide costs */
     float handicap; /* a speed: added to its slide when the stillest pad is chosen */
-<<<<<<< HEAD
     bool firm;      /* it is a joint, and surely down */
-=======
-    bool firm;      /* it is surely down, and none has a better right to be followed */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 } gt_claim;
 
 /* Velocities are in the frame of each stride's heading, or with a line in ground space. */
@@ -20,14 +16,8 @@ typedef struct gt_claims {
     const gt_feet *feet;
     gt_vec line; /* that the body keeps to, or zero */
     gt_claim *claims;
-<<<<<<< HEAD
     int *starts;    /* of each step's claims, and after them the end of the last */
     gt_vec *fitted; /* each step's velocity in the smooth fit */
-=======
-    int *starts;      /* of each step's claims, and after them the end of the last */
-    gt_vec *fitted;   /* each step's velocity in the smooth fit */
-    double *airborne; /* from 0 to 1 for each step */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 } gt_claims;
 
 gait_status gt_claims_gather(const gt_feet *feet, gt_vec line, gt_arena *arena, gt_claims *claims,

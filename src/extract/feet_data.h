@@ -23,10 +23,7 @@ typedef struct gt_pad {
     int point_count;
     gt_vec points[GT_SOLE_POINTS]; /* in the node's space: a sole's rim, or just the joint */
     gt_pad_kind kind;
-<<<<<<< HEAD
     double bob;   /* its usual vertical speed while it is low: none, if it was keyed flat */
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     double depth; /* from a joint, when it is down, to the ground that it speaks for */
 } gt_pad;
 

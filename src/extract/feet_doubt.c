@@ -5,47 +5,27 @@ static const double DOWN = 0.3;   /* a pad that looks more planted than this is 
 static const double AFLOAT = 0.2; /* heights over the floor: feet that stay higher swim or fly */
 static const double LONG_FLIGHT = 0.45; /* seconds: longer than any run's */
 
-<<<<<<< HEAD
 /* Travel of less than FAR heights is a shuffle, as in a hit or a swing of a sword, if its likely
  * error is this share of it: what planted feet still slide, and a drift on all the way. A steady
  * gait gets the benefit of the doubt. */
 static const double SHUFFLE = 0.4;
 static const double STEADY_SHUFFLE = 0.85;
 static const double DRIFT = 0.1;
-=======
-/* Travel is a shuffle, as in a hit or a swing of a sword, if the feet that are down still slide by
- * this share of it; a steady gait gets the benefit of the doubt. */
-static const double SHUFFLE = 0.3;
-static const double STEADY_SHUFFLE = 0.75;
-
-/* A root that turns may be falling or spinning. Steps that are no steady gait must then go this
- * many heights. */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static const double FAR = 1;
 
 /* How wrong the distance may be, as a share, where it is covered in flight; in a long one; and with
  * a turn that is itself an estimate. */
 static const double FLIGHT_ERROR = 0.08;
-<<<<<<< HEAD
 static const double LONG_FLIGHT_ERROR = 0.3;
 static const double TURN_ERROR = 0.06;
 static const double HALF_SURE = 0.35; /* the error at which confidence is a half */
-=======
-static const double LONG_FLIGHT_ERROR = 0.25;
-static const double TURN_ERROR = 0.06;
-static const double HALF_SURE = 0.25; /* the error at which confidence is a half */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static const double DOUBTFUL = 0.7;   /* a lower confidence is explained */
 
 static const double UNTAKEN_TURN = 25 * GT_DEGREE; /* feet that twist less are not worth a notice */
 
 /* Distances, summed over the clip. */
 typedef struct tally {
-<<<<<<< HEAD
     double path, extent, net; /* the way's length; to its farthest point; to its end */
-=======
-    double path, extent;      /* the way's length, and its farthest point */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     double stepped, slid;     /* with a pad down: the body's, and the stillest such pad's */
     double flown, flown_long; /* with none */
     double lowest;            /* not a sum: the height of the lowest pad */
@@ -57,15 +37,10 @@ static double slide_at(const gt_feet *feet, int step, gt_vec velocity, double *l
     for (int pad = 0; pad < feet->pad_count; pad++) {
         const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
         *lowest = gt_min(*lowest, touch->place.y);
-<<<<<<< HEAD
         if (touch->down < DOWN) continue;
         gt_vec asks = gt_touch_asks(feet, pad, step);
         bool swings = gt_vec_dot(asks, velocity) < -gt_vec_dot(velocity, velocity) / 2;
         if (!swings) least = gt_min(least, gt_vec_distance(asks, velocity));
-=======
-        if (touch->down > DOWN)
-            least = gt_min(least, gt_vec_distance(gt_touch_asks(feet, pad, step), velocity));
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     }
     return least;
 }
@@ -78,12 +53,8 @@ static tally take_tally(const gt_feet *feet, const gt_vec *velocities, const gt_
         double slide = slide_at(feet, i, velocities[i], &t.lowest);
         bool flies = slide == INFINITY;
         t.path += way;
-<<<<<<< HEAD
         t.net = gt_vec_length(gt_delta_offset(motion->keys[i + 1]));
         t.extent = gt_max(t.extent, t.net);
-=======
-        t.extent = gt_max(t.extent, gt_vec_length(gt_delta_offset(motion->keys[i + 1])));
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
         t.slid += flies ? 0 : slide * feet->step;
         *(flies ? &flight : &t.stepped) += way;
         seconds += flies * feet->step;
@@ -127,18 +98,12 @@ static const char *objection(const gt_feet *feet, const tally *t, double confide
                              bool root_turns) {
     if (t->lowest > feet->floor + AFLOAT * feet->subject->height)
         return "the feet never reach the floor";
-<<<<<<< HEAD
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
     bool steady = gt_feet_are_steady(feet), far = t->extent > FAR * feet->subject->height;
     if (!feet->turns && !far &&
         t->slid + DRIFT * t->path > (steady ? STEADY_SHUFFLE : SHUFFLE) * t->net)
         return "the feet only shuffle";
     /* A root that turns may be falling or spinning. */
-=======
-    bool steady = gt_feet_are_steady(feet), far = t->extent > FAR * feet->subject->height;
-    if (!feet->turns && t->slid > (steady ? STEADY_SHUFFLE : SHUFFLE) * t->extent)
-        return "the feet only shuffle";
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     bool asked = feet->subject->options.source == GAIT_SOURCE_CONTACTS;
     if (root_turns && !asked && (confidence < DOUBTFUL || !(steady || far)))
         return "the feet take no clear steps";

@@ -2,7 +2,6 @@
 #include "extract/feet_data.h"
 
 /* A foot is planted where a pad is this low, in heights, and slips by less than this share of the
-<<<<<<< HEAD
  * body's speed. Between such times it may get LOOSE times as far from both. */
 static const double PLANTED_CLEARANCE = 0.012;
 static const double PLANTED_SLIP = 0.25;
@@ -28,28 +27,6 @@ typedef struct stances {
     bool *pushes;  /* likewise: it is low and goes backwards under the body, however fast */
     gait_delta *moves; /* what is added during each step */
     bool is_carried;   /* anything is */
-=======
- * body's speed. Around such a time it is planted while it is within LOOSE times both. */
-static const double PLANTED_CLEARANCE = 0.012;
-static const double PLANTED_SLIP = 0.25;
-static const double LOOSE = 1.8;
-
-/* A foot that is never so still has its stillest time for a stance, if that is within this factor.
- */
-static const double LOOSEST = 3;
-
-static const double SHORTEST_SWING = 0.07; /* seconds: a shorter lift is a glitch */
-static const double GRAZE = 0.3; /* a stay is a graze below this share of the foot's usual one, */
-static const double LONGEST_GRAZE = 0.12; /* and below this many seconds */
-
-typedef struct stances {
-    const gt_feet *feet;
-    bool *planted; /* for each foot, all its steps */
-    float *speeds; /* likewise: of the foot's stillest low pad, along the ground, as it is played */
-    double *loose; /* for one foot's steps: under 1 where it is surely planted */
-    bool *pushes;  /* likewise: it is low and goes backwards under the body, however fast */
-    gait_delta *moves; /* what is added during each step */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 } stances;
 
 /* A run of steps. In a cycle it may go on past the last. */
@@ -62,7 +39,6 @@ static double played_speed(const stances *s, const gt_touch *touch, int step) {
     gt_vec place = gt_vec_from(touch->place);
     gt_vec to = gt_delta_apply(s->moves[step], gt_vec_add(place, half));
     return gt_flat_length(gt_vec_sub(to, gt_vec_sub(place, half))) / s->feet->step;
-<<<<<<< HEAD
 }
 
 /* Soles often sink into the floor, and are down from when they meet it. */
@@ -140,79 +116,6 @@ static bool is_swing(const stances *s, run gap) {
     return leaves && gap.length * s->feet->step >= SHORTEST_SWING;
 }
 
-=======
-}
-
-/* A pad's slip is over the ground that the feet agree on, so feet that skate under the wrong travel
- * have their stances too. */
-static void measure_foot(stances *s, int foot, float *speeds) {
-    const gt_feet *feet = s->feet;
-    double low = PLANTED_CLEARANCE * feet->subject->height;
-    for (int i = 0; i < feet->step_count; i++) {
-        s->loose[i] = INFINITY;
-        s->pushes[i] = false;
-        speeds[i] = INFINITY;
-    }
-    for (int pad = 0; pad < feet->pad_count; pad++)
-        for (int i = 0; feet->pads[pad].foot == foot && i < feet->step_count; i++) {
-            const gt_touch *touch = &gt_feet_touches(feet, pad)[i];
-            if (touch->clearance > LOOSEST * LOOSE * low) continue;
-            const gt_stride *stride = &feet->strides[i];
-            double speed = played_speed(s, touch, i), slip = touch->slip;
-            double scale = gt_max(stride->pace, gt_flat_length(stride->velocity));
-            if (speed < slip && gt_flat_length(gt_delta_offset(s->moves[i])) > 0) slip = speed;
-            s->loose[i] =
-                gt_min(s->loose[i], gt_max(touch->clearance / low, slip / (PLANTED_SLIP * scale)));
-            s->pushes[i] |= touch->clearance < LOOSE * low &&
-                            gt_vec_dot(gt_touch_asks(feet, pad, i), stride->velocity) >
-                                PLANTED_SLIP * scale * scale;
-            speeds[i] = (float)gt_min(speeds[i], speed);
-        }
-}
-
-/* Finds the first run of `value` that starts at or after `at`'s end. In a cycle, one that the seam
- * cuts is found once, whole. */
-static bool next_run(const gt_feet *feet, const bool *flags, bool value, run *at) {
-    int count = feet->step_count, start = at->start + at->length;
-    bool wraps = feet->subject->loops && flags[0] == value && flags[count - 1] == value;
-    while (wraps && at->length == 0 && start < count && flags[start] == value)
-        start++;
-    while (start < count && flags[start] != value)
-        start++;
-    int end = start;
-    while (start < count && (end < count || wraps) && flags[end % count] == value)
-        end++;
-    *at = (run){start, end - start};
-    return end > start;
-}
-
-static void fill(const gt_feet *feet, bool *flags, run span, bool value) {
-    for (int i = 0; i < span.length; i++)
-        flags[(span.start + i) % feet->step_count] = value;
-}
-
-/* Whether an end of the clip cuts a run, which may then be longer than it looks. */
-static bool is_cut(const gt_feet *feet, run span) {
-    return !feet->subject->loops &&
-           (span.start == 0 || span.start + span.length == feet->step_count);
-}
-
-static double least_looseness(const stances *s, run span) {
-    double least = INFINITY;
-    for (int i = 0; i < span.length; i++)
-        least = gt_min(least, s->loose[(span.start + i) % s->feet->step_count]);
-    return least;
-}
-
-/* Between two stays, a foot may only have skidded. */
-static bool is_swing(const stances *s, run gap) {
-    bool leaves = false;
-    for (int i = 0; i < gap.length; i++)
-        leaves |= !s->pushes[(gap.start + i) % s->feet->step_count];
-    return leaves && gap.length * s->feet->step >= SHORTEST_SWING;
-}
-
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static void drop_grazes(const gt_feet *feet, bool *planted) {
     double steps = 0, squares = 0;
     for (run at = {0, 0}; next_run(feet, planted, true, &at);) {
@@ -225,7 +128,6 @@ static void drop_grazes(const gt_feet *feet, bool *planted) {
             fill(feet, planted, at, false);
 }
 
-<<<<<<< HEAD
 /* A lock that outlasts a stay drags the foot, so a stay begins and ends where it is sure. */
 static void trim(const stances *s, bool *planted, run stay, double sure) {
     int count = s->feet->step_count, first = stay.start, last = stay.start + stay.length - 1;
@@ -246,15 +148,6 @@ static void find_stances(stances *s, bool *planted) {
         planted[i] = s->loose[i] < LOOSE * sure;
     for (run at = {0, 0}; next_run(feet, planted, true, &at);)
         trim(s, planted, at, sure);
-=======
-static void find_stances(stances *s, bool *planted) {
-    const gt_feet *feet = s->feet;
-    double sure = gt_clamp(least_looseness(s, (run){0, feet->step_count}), 1, LOOSEST);
-    for (int i = 0; i < feet->step_count; i++)
-        planted[i] = s->loose[i] < LOOSE * sure;
-    for (run at = {0, 0}; next_run(feet, planted, true, &at);)
-        if (least_looseness(s, at) > sure) fill(feet, planted, at, false);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     for (run at = {0, 0}; next_run(feet, planted, false, &at);)
         if (!is_cut(feet, at) && !is_swing(s, at)) fill(feet, planted, at, true);
     drop_grazes(feet, planted);
@@ -301,12 +194,8 @@ gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_
                  GT_ARENA_NEW(arena, float, all),
                  GT_ARENA_NEW(arena, double, steps),
                  GT_ARENA_NEW(arena, bool, steps),
-<<<<<<< HEAD
                  GT_ARENA_NEW(arena, gait_delta, steps),
                  added != NULL};
-=======
-                 GT_ARENA_NEW(arena, gait_delta, steps)};
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     if (!s.planted || !s.speeds || !s.loose || !s.pushes || !s.moves) return GT_NO_MEMORY(error);
     for (int i = 0; added && i < feet->step_count; i++)
         s.moves[i] = gait_delta_between(gait_motion_at(added, gt_feet_time(feet, i)),

@@ -10,16 +10,11 @@ static const double LAST_TOLERANCE = 0.2;
 static const double FIRST_SPAN = 0.2; /* seconds of smoothing, likewise */
 static const double LAST_SPAN = 0.04;
 static const double SUPPORT = 0.3; /* the say at which a step is half supported */
-<<<<<<< HEAD
 
 /* A steady gait is below this share of its mean speed for less than this share of the time. */
 static const double SLOW = 0.25;
 static const double SELDOM = 0.2;
 
-=======
-static const double STEADY = 0.25; /* a steady gait never falls below this share of its speed */
-
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 /* Leaves in the smoother what the step's pads ask for, after measuring their slip. */
 static void hear_pads(gt_feet *feet, int step, double tolerance) {
     gt_stride *stride = &feet->strides[step];
@@ -71,7 +66,6 @@ void gt_feet_fit(gt_feet *feet) {
 }
 
 bool gt_feet_are_steady(const gt_feet *feet) {
-<<<<<<< HEAD
     double sum = 0;
     int slow = 0;
     for (int i = 0; i < feet->step_count; i++)
@@ -79,13 +73,4 @@ bool gt_feet_are_steady(const gt_feet *feet) {
     for (int i = 0; i < feet->step_count; i++)
         slow += gt_flat_length(feet->strides[i].velocity) <= SLOW * sum / feet->step_count;
     return slow < SELDOM * feet->step_count;
-=======
-    double sum = 0, least = INFINITY;
-    for (int i = 0; i < feet->step_count; i++) {
-        double speed = gt_flat_length(feet->strides[i].velocity);
-        sum += speed;
-        least = gt_min(least, speed);
-    }
-    return least > STEADY * sum / feet->step_count;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 }

@@ -15,13 +15,8 @@ static const double FULL_HOLD = 0.03;    /* seconds, at a smoothing of 1 */
 static const double LURCH = 3;
 static const double SKATING = 0.4;
 
-<<<<<<< HEAD
 /* The weight of the fit in flight: too little to matter, unless no pad is ever down. */
 static const double FAINT = 1e-6;
-=======
-/* A pull towards the fit, as a share of a pivot's worth. It sets the speed in flight. */
-static const double PULL = 0.04;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 
 /* Lengths below these, over the pace, are weighted as squares; the first rounds are softer still.
  */
@@ -31,11 +26,7 @@ static const double SOFTNESS = 30;
 
 /* Replaces the step's velocity in the smoother with its target, and gives that a weight. */
 static void aim(const gt_claims *c, gt_smoother *smoother, int step, double softness) {
-<<<<<<< HEAD
     gt_vec now = smoother->values[step], target = c->fitted[step];
-=======
-    gt_vec now = smoother->values[step], target = now;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     double least = INFINITY, weight = 0, exact = softness * EXACT * c->feet->strides[step].pace;
     for (int i = c->starts[step]; i < c->starts[step + 1]; i++) {
         const gt_claim *claim = &c->claims[i];
@@ -45,16 +36,8 @@ static void aim(const gt_claims *c, gt_smoother *smoother, int step, double soft
         target = gt_vec_from(claim->asks);
         weight = claim->worth / (slide + exact);
     }
-<<<<<<< HEAD
     smoother->values[step] = gt_claims_allow(c, target);
     smoother->weights[step] = gt_max(weight * c->feet->subject->height, FAINT);
-=======
-    double pull =
-        PULL * (c->airborne[step] + 0.01) / (gt_vec_distance(c->fitted[step], now) + exact);
-    smoother->values[step] =
-        gt_vec_lerp(gt_claims_allow(c, target), c->fitted[step], pull / (pull + weight));
-    smoother->weights[step] = (weight + pull) * c->feet->subject->height;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 }
 
 /* Leaves the velocities in the smoother. */
@@ -78,14 +61,10 @@ static void follow(const gt_claims *c, gt_smoother *smoother, double hold) {
 }
 
 static bool lurches(const gt_feet *feet, const gt_vec *velocities) {
-<<<<<<< HEAD
     /* What a start gains or a stop loses is no lurch. */
     double distance = 0,
            change = -gt_flat_length(gt_vec_sub(velocities[feet->step_count - 1], velocities[0])) *
                     !feet->subject->loops;
-=======
-    double distance = 0, change = 0;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     for (int i = 0; i < feet->step_count; i++) {
         distance += gt_flat_length(velocities[i]) * feet->step;
         if (i > 0) change += gt_flat_length(gt_vec_sub(velocities[i], velocities[i - 1]));

@@ -5,13 +5,8 @@
 /* Travel that leaves its line by this much, in character heights, is a curve and not sway. */
 static const double CURVE = 0.15;
 
-<<<<<<< HEAD
 /* A body that comes back to its start from this far has still travelled; likewise. */
 static const double CIRCLE = 0.75;
-=======
-/* A turning body that comes back to its start from this far has gone round; likewise. */
-static const double CIRCLE = 0.5;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 
 /* The feet give an estimate of a direction that was meant to be straight ahead. */
 static const double SNAP = 10 * GT_DEGREE;
@@ -62,11 +57,7 @@ gait_status gt_feet_solve(gt_feet *feet, bool root_turns, gt_arena *arena, gt_fe
         velocities[i] = gt_vec_scale(feet->strides[i].velocity, !feet->strides[i].frozen);
     integrate(feet, velocities, &motion);
     gt_course course = gt_course_of(subject, &motion);
-<<<<<<< HEAD
     course.travels |= course.stray > CIRCLE * subject->height;
-=======
-    course.travels |= root_turns && course.stray > CIRCLE * subject->height;
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     if (!course.travels && !course.turns) {
         gt_append(travel->reason, GT_REASON_SIZE, "the feet show no travel");
         return GAIT_OK;

@@ -16,7 +16,6 @@ static const double LEVER = 0.3; /* heights: points this far apart count as much
 /* Gravity in heights a second squared, for a body of about our size. Lean is all that a run has to
  * go by, and says little in a walk: at a height a second it counts this much. */
 static const double GRAVITY = 6;
-<<<<<<< HEAD
 static const double LEAN_WORTH = 0.35;
 static const double LEAN_SPAN = 0.03; /* seconds */
 
@@ -25,17 +24,11 @@ static const double LEAN_SPAN = 0.03; /* seconds */
 static const double EVEN = 0.03;
 static const double KEYED = 0.6;
 
-=======
-static const double LEAN_WORTH = 0.4;
-static const double LEAN_SPAN = 0.03; /* seconds */
-
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 /* A rate of turning, as a weighted sum and its weight. */
 typedef struct estimate {
     double sum, weight;
 } estimate;
 
-<<<<<<< HEAD
 static double change_of_twist(const gt_feet *feet, const gt_touch *touches, int step) {
     int reach = (int)gt_clamp(BURST / feet->step + 0.5, 1, feet->step_count);
     int before = gt_imax(step - reach, 0), after = gt_imin(step + reach, feet->step_count - 1);
@@ -50,26 +43,12 @@ static estimate twist_of_feet(const gt_feet *feet, int step) {
         gt_vec spin = gt_vec_from(touches[step].spin);
         double say = touches[step].say * gt_bell(gt_flat_length(spin) / ROLLING) *
                      gt_bell(change_of_twist(feet, touches, step) / PIVOTING);
-=======
-static estimate twist_of_feet(const gt_feet *feet, int step) {
-    estimate twist = {0, 0};
-    int reach = (int)gt_clamp(round(BURST / feet->step), 1, feet->step_count);
-    int before = gt_imax(step - reach, 0), after = gt_imin(step + reach, feet->step_count - 1);
-    for (int pad = 0; pad < feet->pad_count; pad++) {
-        const gt_touch *touches = gt_feet_touches(feet, pad);
-        gt_vec spin = gt_vec_from(touches[step].spin);
-        double change =
-            fabs(touches[before].spin.y - spin.y) + fabs(touches[after].spin.y - spin.y);
-        double say = touches[step].say * gt_bell(gt_flat_length(spin) / ROLLING) *
-                     gt_bell(change / PIVOTING);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
         twist.sum -= say * spin.y;
         twist.weight += say;
     }
     return twist;
 }
 
-<<<<<<< HEAD
 /* From 0 to 1: how much of the time planted feet twist evenly, as keyed ones do and real ones
  * never. */
 static double evenness(const gt_feet *feet) {
@@ -83,8 +62,6 @@ static double evenness(const gt_feet *feet) {
     return all > 0 ? even / all : 0;
 }
 
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static estimate circling_of_feet(const gt_feet *feet, int step) {
     double weight = 0, spread = 0, moment = 0, lever = LEVER * feet->subject->height;
     gt_vec places = {0, 0, 0}, velocities = {0, 0, 0};
@@ -125,20 +102,12 @@ static void find_lean(gt_feet *feet) {
 }
 
 /* What is left of that acceleration, across the way of travel, is speed times turn. */
-<<<<<<< HEAD
 static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean, double physical) {
-=======
-static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean) {
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     int before = gt_imax(step - 1, 0), after = gt_imin(step + 1, feet->step_count - 1);
     gt_vec velocity = gt_vec_flat(feet->strides[step].velocity);
     gt_vec change = gt_vec_sub(feet->strides[after].velocity, feet->strides[before].velocity);
     gt_vec pull = gt_vec_sub(lean, gt_vec_scale(change, 0.5 / feet->step));
-<<<<<<< HEAD
     double worth = physical * LEAN_WORTH / (feet->subject->height * feet->subject->height);
-=======
-    double worth = LEAN_WORTH / (feet->subject->height * feet->subject->height);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     return (estimate){worth * gt_vec_dot(gt_swirl(1, velocity), pull),
                       worth * gt_vec_dot(velocity, velocity)};
 }
@@ -146,17 +115,11 @@ static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean) {
 void gt_feet_fit_turn(gt_feet *feet) {
     gt_smoother *smoother = &feet->smoother;
     find_lean(feet);
-<<<<<<< HEAD
     bool stands = gt_body_is_raised(&feet->subject->body, feet->subject->hips);
     double physical = stands ? gt_max(1 - evenness(feet) / KEYED, 0) : 0;
     for (int i = 0; i < feet->step_count; i++) {
         estimate twist = twist_of_feet(feet, i), circling = circling_of_feet(feet, i);
         estimate lean = lean_of_body(feet, i, smoother->values[i], physical);
-=======
-    for (int i = 0; i < feet->step_count; i++) {
-        estimate twist = twist_of_feet(feet, i), circling = circling_of_feet(feet, i);
-        estimate lean = lean_of_body(feet, i, smoother->values[i]);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
         double share = 1 / (twist.weight + circling.weight + SUPPORT);
         double weight = share * (twist.weight + circling.weight) + lean.weight;
         double sum = share * (twist.sum + circling.sum) + lean.sum;

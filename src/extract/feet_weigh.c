@@ -7,17 +7,11 @@ static const double SHORTEST_STANCE = 0.1; /* seconds that a clip's ends show of
 static const double LONGEST_CYCLE = 5;     /* seconds: a shorter loop has one ground */
 static const double STAIR = 0.08;          /* heights: ground that rises less is level */
 static const double BAND = 0.03;           /* heights of clearance at which a pad is half down */
-<<<<<<< HEAD
 static const double BAND_OF_LIFT =
     0.2; /* or this share of the highest lift, for feet that barely rise */
 static const double LEAST_BAND = 0.002; /* heights: below this is noise */
 static const double SINKING = 0.12;     /* vertical speed at which it is half down, over the pace */
 static const double UNEVEN_SOLE = 0.015; /* heights by which the parts of a flat sole differ */
-=======
-static const double BAND_OF_LIFT = 0.2; /* or this share of its lift, for feet that barely rise */
-static const double LEAST_BAND = 0.002; /* heights: below this is noise */
-static const double SINKING = 0.12;     /* vertical speed at which it is half down, over the pace */
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 static const double EASE = 3; /* change of speed, in paces a second, at which a pad is half down */
 static const double EASE_SPAN = 0.03; /* seconds */
 
@@ -104,7 +98,6 @@ static double find_clearance(scales *s, int pad) {
     return ground / s->feet->step_count;
 }
 
-<<<<<<< HEAD
 /* A sole that stays above the others of its foot, as a sprinter's heel does, is never down. */
 static void raise_sole(gt_feet *feet, const double *grounds, int pad) {
     double lowest = INFINITY;
@@ -134,20 +127,6 @@ static double usual_bob(const gt_feet *feet, const gt_touch *touches, double ban
         if (touches[i].clearance > band / 2) continue;
         sum += sqrt(fabs(rising(feet, touches, i)));
         count++;
-=======
-static void weigh_pad(gt_feet *feet, int pad) {
-    gt_touch *touches = gt_feet_touches(feet, pad);
-    double lift = 0, height = feet->subject->height;
-    for (int i = 0; i < feet->step_count; i++)
-        lift = gt_max(lift, touches[i].clearance);
-    double band = gt_clamp(BAND_OF_LIFT * lift, LEAST_BAND * height, BAND * height);
-    for (int i = 0; i < feet->step_count; i++) {
-        const gt_stride *stride = &feet->strides[i];
-        double rising = touches[i].velocity.y + (feet->climbs ? stride->velocity.y : 0);
-        double high = touches[i].clearance / band;
-        touches[i].down =
-            (float)(gt_bell(high * high) * gt_bell(rising / (SINKING * stride->pace)));
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     }
     return count > 0 ? sum * sum / (count * count) : 0;
 }
@@ -160,16 +139,6 @@ static void weigh_pad(gt_feet *feet, int pad, double band) {
         double fast = rising(feet, touches, i) / gt_max(SINKING * feet->strides[i].pace, bob);
         touches[i].down = (float)(gt_bell(high * high) * gt_bell(fast));
     }
-}
-
-static double depth_of(const gt_feet *feet, const double *grounds, int pad) {
-    if (feet->pads[pad].kind != GT_PAD_JOINT) return 0;
-    double lowest = INFINITY;
-    for (int i = 0; i < feet->pad_count; i++)
-        if (feet->pads[i].foot == feet->pads[pad].foot) lowest = gt_min(lowest, grounds[i]);
-    double height = feet->subject->height;
-    double floor = fabs(lowest) < ANKLE * height ? 0 : lowest;
-    return grounds[pad] - floor + (feet->subject->loops ? CYCLE_DEPTH : TAKE_DEPTH) * height;
 }
 
 static double depth_of(const gt_feet *feet, const double *grounds, int pad) {
@@ -195,15 +164,10 @@ gait_status gt_feet_weigh(gt_feet *feet, gt_arena *scratch, gait_error *error) {
     double grounds[GT_MAX_PADS];
     for (int pad = 0; pad < feet->pad_count; pad++)
         grounds[pad] = find_clearance(&s, pad);
-<<<<<<< HEAD
     double band = choose_band(feet);
     for (int pad = 0; pad < feet->pad_count; pad++) {
         if (feet->pads[pad].kind == GT_PAD_SOLE) raise_sole(feet, grounds, pad);
         weigh_pad(feet, pad, band);
-=======
-    for (int pad = 0; pad < feet->pad_count; pad++) {
-        weigh_pad(feet, pad);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
         feet->pads[pad].depth = depth_of(feet, grounds, pad);
     }
     return GAIT_OK;

@@ -39,10 +39,7 @@ static void warp_root(gait_character *character, const gt_node *node, double dt,
     const motion_warp *of = (const motion_warp *)node;
     const gt_timeline *line = &of->player->cues.timeline;
     aim *target = gt_state_of(character, node);
-<<<<<<< HEAD
     if (target->is_set) gt_graph_note_spans(character);
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     for (int i = 0; target->is_set && i < character->span_count; i++) {
         const gt_span *span = &character->spans[i];
         if (span->node != of->player->node.id) continue;

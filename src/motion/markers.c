@@ -79,17 +79,10 @@ static double top_speed(const survey *s) {
 /* Between being under way at one time and still at another, the speed fell by some share. The rest
  * of it is gone within twice the time that it would take at that rate. */
 static double settle(const survey *s, double moving, double still, double share_left) {
-<<<<<<< HEAD
     double seconds = still - moving, margin = copysign(SPAN / 2, seconds);
     double end = still + 2 * seconds * share_left / (1 - share_left) + margin;
     gt_vec along = gt_vec_unit(chord(s, moving - margin, still));
     return furthest(s, along, moving - margin, end, 2 * gt_way_jitter(&s->way));
-=======
-    double seconds = still - moving;
-    double end = still + 2 * seconds * share_left / (1 - share_left) + copysign(SPAN / 2, seconds);
-    gt_vec along = gt_vec_unit(chord(s, moving, still));
-    return furthest(s, along, moving, end, 2 * gt_way_jitter(&s->way));
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 }
 
 /* A stop is a start, seen from the clip's end. Goes inwards, to the first move after a stand. */

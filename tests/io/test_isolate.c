@@ -2,13 +2,9 @@
 #include "io/isolate.h"
 #include "support/check.h"
 
-<<<<<<< HEAD
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-=======
-#include <stdlib.h>
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 
 enum { LARGE = 1 << 20 }; /* bytes: more than a pipe holds */
 
@@ -16,13 +12,10 @@ static gait_status misbehave(const void *context, gt_arena *arena, gt_bytes *res
                              gait_error *error) {
     if (strcmp(context, "crash") == 0) abort();
     if (strcmp(context, "refuse") == 0) return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED, "no thanks");
-<<<<<<< HEAD
     /* Not malloc, which ends the process under a sanitizer. */
     size_t wanted = strcmp(context, "eat") == 0 ? 128 * LARGE : LARGE;
     if (mmap(NULL, wanted, PROT_READ, MAP_PRIVATE, open("/dev/zero", O_RDONLY), 0) == MAP_FAILED)
         return GT_NO_MEMORY(error);
-=======
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     for (volatile bool spin = strcmp(context, "hang") == 0; spin;) {
     }
     *result = (gt_bytes){gt_arena_alloc(arena, LARGE, 1), LARGE};
@@ -46,7 +39,6 @@ TEST(brings_back_a_result_or_an_error) {
     assert_fails(run("refuse"), GAIT_ERROR_UNSUPPORTED, "no thanks");
 }
 
-<<<<<<< HEAD
 TEST(outlives_a_crash_a_hang_and_greed) {
     assert_fails(run("crash"), GAIT_ERROR_DATA, "the reader crashed");
     assert_fails(run("hang"), GAIT_ERROR_LIMIT, "within the limit of 100 ms");
@@ -56,11 +48,3 @@ TEST(outlives_a_crash_a_hang_and_greed) {
 }
 
 RUN(CASE(brings_back_a_result_or_an_error), CASE(outlives_a_crash_a_hang_and_greed))
-=======
-TEST(outlives_a_crash_and_a_hang) {
-    assert_fails(run("crash"), GAIT_ERROR_DATA, "the reader crashed");
-    assert_fails(run("hang"), GAIT_ERROR_LIMIT, "within the limit of 100 ms");
-}
-
-RUN(CASE(brings_back_a_result_or_an_error), CASE(outlives_a_crash_and_a_hang))
->>>>>>> 69f3cdf (Speed up, test and show foot locking)

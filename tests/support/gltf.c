@@ -72,7 +72,6 @@ int count_at(json_object *root, const char *pointer) {
     return (int)json_object_array_length(json_at(root, pointer));
 }
 
-<<<<<<< HEAD
 const char *notices_of(const gait_scene *scene) {
     static char all[2048];
     all[0] = '\0';
@@ -86,21 +85,6 @@ gait_dvec3 place_in(const gait_scene *scene, int animation, int node, double tim
     gt_poser poser;
     const gt_animation *played = animation == GAIT_NONE ? NULL : &scene->animations[animation];
     assert_ok(gt_poser_init(&poser, &arena, scene, played, NULL, &failure));
-=======
-const char *notices(void) {
-    static char all[2048];
-    all[0] = '\0';
-    for (int i = 0; gait_scene_notice(loaded, i); i++)
-        gt_append(all, sizeof all, "%s\n", gait_scene_notice(loaded, i));
-    return all;
-}
-
-gait_dvec3 place_at(int animation, int node, double time) {
-    gt_arena arena = gt_arena_make(NULL);
-    gt_poser poser;
-    const gt_animation *played = animation == GAIT_NONE ? NULL : &loaded->animations[animation];
-    assert_ok(gt_poser_init(&poser, &arena, loaded, played, NULL, &failure));
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
     gt_poser_seek(&poser, time);
     gait_dvec3 place = gt_poser_position(&poser, node);
     gt_arena_free(&arena);

@@ -37,7 +37,6 @@ bool json_has(json_object *root, const char *pointer);
 
 int count_at(json_object *root, const char *pointer);
 
-<<<<<<< HEAD
 /* A scene's notices, one a line. */
 const char *notices_of(const gait_scene *scene);
 #define notices() notices_of(loaded)
@@ -45,13 +44,6 @@ const char *notices_of(const gait_scene *scene);
 /* Where a node is; with GAIT_NONE for the animation, in the rest pose. */
 gait_dvec3 place_in(const gait_scene *scene, int animation, int node, double time);
 #define place_at(animation, node, time) place_in(loaded, animation, node, time)
-=======
-/* The loaded scene's notices, one a line. */
-const char *notices(void);
-
-/* Where a node of the loaded scene is; with GAIT_NONE, in the rest pose. */
-gait_dvec3 place_at(int animation, int node, double time);
->>>>>>> 69f3cdf (Speed up, test and show foot locking)
 
 #define assert_vec(vector, x_, y_, z_)                                                             \
     check_vec((gait_dvec3){(vector).x, (vector).y, (vector).z}, (gait_dvec3){x_, y_, z_},          \

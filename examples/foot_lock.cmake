@@ -1,2 +1,0 @@
-set(libraries gait-io)
-set(arguments ${PROJECT_BINARY_DIR}/hero.glb)
