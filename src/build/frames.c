@@ -13,6 +13,14 @@ static const double ON_FRAME = 0.05;
 /* A track is taken for what is left of an even one if at least one key in this many is left. */
 enum { SPARSEST = 32 };
 
+enum {
+    MOST_PARTS = 5, /* of the shortest span, that may be the step: 24 Hz keys on a 120 Hz clock */
+    FEWEST_TO_TRIM = 5 /* keys that leave a beat without the first and the last */
+};
+
+/* A frame this near an end of the clip, in frames, is that end. */
+static const double AT_END = 0.002;
+
 /* Merges a track's times into the rising `kinks`, whose first and last are the clip's ends. */
 static int merge(const double *kinks, int count, const gt_track *track, double least, double *to) {
     int merged = 0;
@@ -53,49 +61,74 @@ gait_status gt_keying_find_kinks(gt_keying *keying, gait_error *error) {
     return GAIT_OK;
 }
 
-/* How many even spans the track's keys lie on the ends of; 0 if none do. */
-static double even_spans(const gt_track *track) {
-    double shortest = INFINITY, spans = 0;
-    for (int key = 1; key < track->count; key++)
-        if (track->times[key] > track->times[key - 1])
-            shortest = gt_min(shortest, (double)track->times[key] - track->times[key - 1]);
-    for (int key = 1; key < track->count; key++) {
-        double frames = ((double)track->times[key] - track->times[key - 1]) / shortest;
-        if (fabs(frames - round(frames)) > ON_FRAME) return 0;
-        spans += round(frames);
+/* How many steps there are between two keys, if all the keys between lie on steps; or else 0. */
+static double count_steps(const float *times, int count, double step, double slack) {
+    double steps = 0;
+    for (int key = 1; key < count; key++) {
+        double gap = ((double)times[key] - times[key - 1]) / step;
+        if (fabs(gap - round(gap)) > slack) return 0;
+        steps += round(gap);
     }
-    return spans <= (double)SPARSEST * track->count ? spans : 0;
+    return steps;
 }
 
-static int collect_votes(const gt_keying *keying, bool even, gt_keyed *votes, int64_t *voters) {
+/* The step is 0 if there is no beat. The track's ends are left out, as a cut puts them anywhere. */
+static gt_beat beat_of(const gt_track *track) {
+    int ends = track->count >= FEWEST_TO_TRIM, count = track->count - 2 * ends;
+    const float *times = track->times + ends;
+    double shortest = INFINITY;
+    for (int key = 1; key < count; key++)
+        if (times[key] > times[key - 1])
+            shortest = gt_min(shortest, (double)times[key] - times[key - 1]);
+    for (int parts = 1; count > 2 && parts <= MOST_PARTS; parts++) {
+        double steps = count_steps(times, count, shortest / parts, ON_FRAME / parts);
+        if (steps > 0) return (gt_beat){times[0], ((double)times[count - 1] - times[0]) / steps};
+    }
+    return (gt_beat){0, 0};
+}
+
+/* Sets a vote's key to the rate that its channel asks for. */
+static int collect_votes(const gt_keying *keying, bool even, gt_keyed *votes) {
     double duration = keying->clip->to - keying->clip->from;
     int count = 0;
     for (int i = 0; i < keying->channel_count; i++) {
         if (keying->channels[i].form != GT_ON_GRID) continue;
         const gt_track *track = keying->channels[i].track;
-        double length = (double)track->times[track->count - 1] - track->times[0];
-        if (!(length > 0) || (even && track->count < 3)) continue;
-        double spans = even ? even_spans(track) : track->count - 1;
-        if (spans == 0) continue;
-        votes[count++] = (gt_keyed){
-            gt_clamp(round(spans * duration / length), 1, (double)SPARSEST * track->count),
-            track->count};
-        *voters += track->count;
+        double step = even ? beat_of(track).step : duration / gt_imax(track->count - 1, 1);
+        if (step > 0 && duration <= step * SPARSEST * track->count)
+            votes[count++] = (gt_keyed){1 / step, i};
     }
     return count;
 }
 
-/* The keys of even tracks vote, and those of the others only if there are none. Tracks that were
- * thinned out ask for too few spans, so the upper quartile wins. */
-gait_status gt_keying_natural_spans(const gt_keying *keying, int *spans, gait_error *error) {
+/* Even tracks vote, and the others only if there are none. Tracks that were thinned out ask for too
+ * low a rate, so the upper quartile wins. */
+gait_status gt_keying_natural_beat(const gt_keying *keying, gt_beat *beat, gait_error *error) {
     gt_keyed *votes = GT_ARENA_NEW(keying->scratch, gt_keyed, keying->channel_count);
     if (!votes) return GT_NO_MEMORY(error);
-    int64_t voters = 0;
-    int count = collect_votes(keying, true, votes, &voters);
-    if (count == 0) count = collect_votes(keying, false, votes, &voters);
+    int even = collect_votes(keying, true, votes);
+    int count = even > 0 ? even : collect_votes(keying, false, votes);
     if (!gt_sort(&keying->scratch->allocator, votes, count)) return GT_NO_MEMORY(error);
-    *spans = 1;
-    for (int64_t left = voters * 3 / 4; left > 0; left -= votes++->index)
-        *spans = (int)gt_min(votes->key, GT_MAX_SAMPLES);
+    *beat = (gt_beat){keying->clip->from, keying->clip->to - keying->clip->from};
+    if (even > 0)
+        *beat = beat_of(keying->channels[votes[count * 3 / 4].index].track);
+    else if (count > 0)
+        beat->step = 1 / votes[count * 3 / 4].key;
     return GAIT_OK;
+}
+
+gt_frames gt_frames_on(const gait_clip *clip, gt_beat beat) {
+    double first = ceil((clip->from - beat.anchor) / beat.step + AT_END);
+    double last = floor((clip->to - beat.anchor) / beat.step - AT_END);
+    if (!(first <= last)) return gt_frames_make(2, clip->from, clip->to, clip->from, clip->to);
+    return gt_frames_make((int)gt_min(last - first + 3, GT_MAX_KEYS + 1), clip->from,
+                          gt_clamp(beat.anchor + first * beat.step, clip->from, clip->to),
+                          gt_clamp(beat.anchor + last * beat.step, clip->from, clip->to), clip->to);
+}
+
+double gt_frame_time(const gait_clip *clip, const gt_frames *frames, int frame) {
+    if (frame == 0) return clip->from;
+    if (frame >= frames->count - 1) return clip->to;
+    return gt_lerp(frames->second, frames->last_but_one,
+                   (frame - 1.0) / gt_imax(frames->count - 3, 1));
 }

@@ -40,9 +40,7 @@ typedef struct writer {
 } writer;
 
 static double time_of(const writer *w, int frame) {
-    const gait_clip *clip = w->keying->clip;
-    int last = w->keys->frame_count - 1;
-    return frame == last ? clip->to : gt_lerp(clip->from, clip->to, (double)frame / last);
+    return gt_frame_time(w->keying->clip, &w->keys->frames, frame);
 }
 
 static int16_t quantise(double share) {
@@ -54,7 +52,7 @@ static void write_rotation(const writer *w, gt_channel *channel, int lane, gt_ro
     int16_t *to = w->values + keys.first;
     int stride = keys.stride;
     gt_quat last = GT_QUAT_IDENTITY;
-    for (int frame = 0; frame < (stride > 0 ? w->keys->frame_count : 1); frame++, to += stride) {
+    for (int frame = 0; frame < (stride > 0 ? w->keys->frames.count : 1); frame++, to += stride) {
         last = gt_quat_beside(gt_value_quat(gt_channel_value(channel, time_of(w, frame))), last);
         for (int row = 0; row < 4; row++)
             to[gt_rotation_key_place(row, lane)] = quantise(gt_quat_value(last).v[row]);
@@ -86,7 +84,7 @@ static void write_vector(const writer *w, gt_channel *channel, gt_vector_keys *k
     }
     if (channel->form != GT_ON_GRID) return;
     int16_t *to = w->values + keys->first + lane;
-    for (int frame = 0; frame < w->keys->frame_count; frame++, to += w->keys->frame_stride) {
+    for (int frame = 0; frame < w->keys->frames.count; frame++, to += w->keys->frame_stride) {
         gt_value value = gt_channel_value(channel, time_of(w, frame));
         for (ptrdiff_t row = 0; row < 3; row++)
             if (half[row] > 0)
@@ -110,14 +108,14 @@ static void write_vectors(writer *w, int group, int property) {
     }
 }
 
-gait_status gt_grid_write(gt_keying *keying, int spans, gt_arena *arena, gt_clip_keys *keys,
+gait_status gt_grid_write(gt_keying *keying, gt_beat beat, gt_arena *arena, gt_clip_keys *keys,
                           gait_error *error) {
     const gait_clip *clip = keying->clip;
     int groups = clip->skeleton->group_count;
     keys->frame_stride = gt_grid_stride(keying);
-    keys->frame_count = keys->frame_stride > 0 ? spans + 1 : 2;
-    keys->frames_per_second = gt_frame_rate(keys->frame_count, clip->to - clip->from);
-    keys->value_count = keys->frame_count * keys->frame_stride + 2 * GT_KEY_MARGIN;
+    keys->frames =
+        gt_frames_on(clip, keys->frame_stride > 0 ? beat : (gt_beat){clip->from, INFINITY});
+    keys->value_count = keys->frames.count * keys->frame_stride + 2 * GT_KEY_MARGIN;
     writer w = {keying, keys,
                 GT_ARENA_NEW(arena, int16_t, keys->value_count + groups * ROTATION_KEYS),
                 GT_ARENA_NEW(arena, gt_vector_keys, 2 * groups), GT_KEY_MARGIN};

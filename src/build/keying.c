@@ -1,116 +1,133 @@
 /* The search. It starts from the source's own rate. If that is within the tolerance it tries lower
- * ones; if not, higher ones, or float keys for the tracks to blame. */
+ * ones. If not, the tracks to blame get float keys, and it looks whether a higher rate is cheaper.
+ */
 #include "build/keying.h"
 #include "core/limits.h"
 
 /* Probes miss the very worst moment, so the search aims at this share of the tolerance. */
 static const double AIM = 0.95;
 
-/* A channel that takes this share of the tolerance by itself is to blame for a miss. */
-static const double BLAME = 0.25;
+/* A channel that takes this share of the tolerance by itself is the first to be blamed. */
+static const double BLAME = 0.5;
 
-/* A higher rate that leaves this share of the error is not what was lacking. */
-static const double NO_BETTER = 0.8;
+/* A loose track may take this share of the blame. */
+static const double LOOSE_SHARE = 0.25;
+
+/* Loose tracks are slow to play, so each counts as this share of the clip's size on top of it. */
+static const double LOOSE_COST = 0.25;
 
 enum {
-    FEW_LOOSE = 3,        /* tracks that cost less time than doubling the grid costs room */
-    MOST_DOUBLINGS = 3,   /* of the source's rate */
-    MOST_TIGHTENINGS = 8, /* of the blame, each to a quarter; by then floats are the limit */
-    MOST_VALUES = 1 << 28 /* in a grid */
+    MOST_DOUBLINGS = 3,    /* of the source's rate */
+    MOST_TIGHTENINGS = 12, /* halvings of the blame; by then floats are the limit */
+    MOST_VALUES = 1 << 28  /* in a grid */
 };
 
-typedef struct search {
-    gt_keying *keying;
-    int spans;
-    double aim, blame;
-} search;
+/* One way to key the clip. */
+typedef struct trial {
+    gait_clip clip;
+    gt_arena arena;
+    gt_beat beat;
+    double blame;
+} trial;
 
-static bool fits(const gt_keying *keying, int spans) {
-    return spans < GT_MAX_KEYS && (spans + 1.0) * gt_grid_stride(keying) <= MOST_VALUES;
+/* Infinity if that is too many. */
+static double grid_values(const gt_keying *keying, gt_beat beat) {
+    int frames = gt_frames_on(keying->clip, beat).count;
+    double values = (double)frames * gt_grid_stride(keying);
+    return frames <= GT_MAX_KEYS && values <= MOST_VALUES ? values : INFINITY;
 }
 
-static gait_status write_and_measure(const search *s, int spans, double enough, gt_arena *arena,
-                                     gait_clip *trial, gait_error *error) {
-    trial->keys = (gt_clip_keys){0};
-    GT_TRY(gt_grid_write(s->keying, spans, arena, &trial->keys, error));
-    GT_TRY(gt_loose_write(s->keying, s->blame / 2, arena, &trial->keys, error));
-    return gt_keying_measure(s->keying, trial, enough, arena, error);
+static bool misses(const gt_keying *keying, const gait_clip *clip) {
+    return !(clip->error <= AIM * keying->tolerance);
 }
 
-/* Keys the clip on so many spans, and keeps the result unless its error is above `enough`. */
-static gait_status attempt(search *s, int spans, double enough, gait_error *error) {
-    gt_keying *keying = s->keying;
-    gt_arena arena = gt_arena_make(&keying->arena.allocator);
-    gait_clip trial = *keying->clip;
-    gait_status status = write_and_measure(s, spans, enough, &arena, &trial, error);
-    if (status != GAIT_OK || trial.error > enough) {
-        gt_arena_free(&arena);
-        return status;
-    }
-    gt_arena_free(&keying->arena);
-    keying->arena = arena;
-    *keying->clip = trial;
-    s->spans = spans;
-    return GAIT_OK;
+static double cost_of(const gait_clip *clip) {
+    return (double)gait_clip_size(clip) * (1 + LOOSE_COST * clip->keys.loose_count);
 }
 
-static bool misses(const search *s) {
-    return s->keying->clip->error > s->aim;
+/* Measuring stops at an error above `enough`. */
+static gait_status run(gt_keying *keying, trial *t, double enough, gait_error *error) {
+    gt_arena_free(&t->arena);
+    t->clip = *keying->clip;
+    t->clip.keys = (gt_clip_keys){0};
+    GT_TRY(gt_grid_write(keying, t->beat, &t->arena, &t->clip.keys, error));
+    GT_TRY(gt_loose_write(keying, LOOSE_SHARE * t->blame, &t->arena, &t->clip.keys, error));
+    return gt_keying_measure(keying, &t->clip, enough, &t->arena, error);
+}
+
+/* The trial gets the old keys, to free. */
+static void keep(gt_keying *keying, trial *t) {
+    gt_arena old = keying->arena;
+    keying->arena = t->arena;
+    t->arena = old;
+    *keying->clip = t->clip;
 }
 
 /* Every second key, every third, and so on in growing strides. */
-static gait_status coarsen(search *s, gait_error *error) {
-    int natural = s->spans;
-    for (int stride = 2; s->spans > 1; stride += gt_imax(1, stride / 2)) {
-        int spans = (natural + stride - 1) / stride;
-        if (spans == s->spans) continue;
-        GT_TRY(attempt(s, spans, s->aim, error));
-        if (s->spans != spans) break;
+static gait_status coarsen(gt_keying *keying, trial *t, gait_error *error) {
+    double natural = t->beat.step;
+    for (int stride = 2; keying->clip->keys.frames.count > 2; stride += gt_imax(1, stride / 2)) {
+        t->beat.step = natural * stride;
+        if (t->beat.step >= keying->clip->to - keying->clip->from)
+            t->beat = (gt_beat){keying->clip->from, INFINITY};
+        GT_TRY(run(keying, t, AIM * keying->tolerance, error));
+        if (misses(keying, &t->clip)) break;
+        keep(keying, t);
     }
     return GAIT_OK;
 }
 
-static bool is_blamed(const search *s, const gt_channel *channel) {
-    return channel->form != GT_LOOSE && channel->miss > s->blame;
-}
-
-static gait_status loosen(search *s, gait_error *error) {
-    for (int i = 0; i < s->keying->channel_count; i++)
-        if (is_blamed(s, &s->keying->channels[i])) s->keying->channels[i].form = GT_LOOSE;
-    return attempt(s, s->spans, INFINITY, error);
-}
-
-static bool few_are_to_blame(const search *s) {
-    int blamed = 0;
-    for (int i = 0; i < s->keying->channel_count; i++)
-        blamed += is_blamed(s, &s->keying->channels[i]);
-    return blamed > 0 && blamed + s->keying->clip->keys.loose_count <= FEW_LOOSE;
-}
-
-static gait_status refine(search *s, gait_error *error) {
-    const gait_clip *clip = s->keying->clip;
-    for (int i = 0; i < MOST_DOUBLINGS && misses(s) && fits(s->keying, 2 * s->spans); i++) {
-        if (few_are_to_blame(s)) GT_TRY(loosen(s, error));
-        if (!misses(s)) break;
-        double before = clip->error;
-        GT_TRY(attempt(s, 2 * s->spans, INFINITY, error));
-        if (clip->error > NO_BETTER * before) break;
+/* Returns whether that, or a tighter fit for a track that is loose already, may help. */
+static bool loosen_blamed(gt_keying *keying, double blame) {
+    bool blamed = false;
+    for (int i = 0; i < keying->channel_count; i++) {
+        if (!(keying->channels[i].miss > blame)) continue;
+        keying->channels[i].form = GT_LOOSE;
+        blamed = true;
     }
-    for (int i = 0; i < MOST_TIGHTENINGS && misses(s); i++) {
-        GT_TRY(loosen(s, error));
-        s->blame /= 4;
+    return blamed;
+}
+
+static gait_status loosen(gt_keying *keying, trial *t, gait_error *error) {
+    for (int i = 0; i < MOST_TIGHTENINGS && misses(keying, &t->clip); i++) {
+        if (loosen_blamed(keying, t->blame)) GT_TRY(run(keying, t, INFINITY, error));
+        t->blame /= 2;
     }
     return GAIT_OK;
+}
+
+static gait_status refine(gt_keying *keying, trial *t, gait_error *error) {
+    GT_TRY(loosen(keying, t, error));
+    keep(keying, t);
+    for (int i = 0; i < MOST_DOUBLINGS; i++) {
+        gt_keying_choose_forms(keying);
+        t->beat.step /= 2;
+        t->blame = BLAME * keying->tolerance;
+        if (grid_values(keying, t->beat) * sizeof(int16_t) >= cost_of(keying->clip)) break;
+        GT_TRY(run(keying, t, INFINITY, error));
+        GT_TRY(loosen(keying, t, error));
+        if (!misses(keying, &t->clip) && cost_of(&t->clip) < cost_of(keying->clip)) keep(keying, t);
+    }
+    return GAIT_OK;
+}
+
+static gait_status search(gt_keying *keying, trial *t, gait_error *error) {
+    GT_TRY(gt_keying_natural_beat(keying, &t->beat, error));
+    if (isinf(grid_values(keying, t->beat)))
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "its keys would take more than 512 MB");
+    GT_TRY(run(keying, t, INFINITY, error));
+    if (misses(keying, &t->clip)) return refine(keying, t, error);
+    keep(keying, t);
+    return coarsen(keying, t, error);
 }
 
 gait_status gt_keying_run(gt_keying *keying, const gt_source *source, gait_error *error) {
-    search s = {keying, 1, AIM * keying->tolerance, BLAME * keying->tolerance};
     GT_TRY(gt_channels_make(keying, source, error));
     GT_TRY(gt_keying_survey(keying, error));
     GT_TRY(gt_keying_find_kinks(keying, error));
-    GT_TRY(gt_keying_natural_spans(keying, &s.spans, error));
-    if (!fits(keying, s.spans))
-        return GT_FAIL(error, GAIT_ERROR_LIMIT, "its keys would take more than 512 MB");
-    GT_TRY(attempt(&s, s.spans, INFINITY, error));
-    return misses(&s) ? refine(&s, error) : coarsen(&s, error);
+    trial t = {.arena = gt_arena_make(&keying->arena.allocator),
+               .blame = BLAME * keying->tolerance};
+    gait_status status = search(keying, &t, error);
+    gt_arena_free(&t.arena);
+    return status;
 }

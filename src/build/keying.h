@@ -37,6 +37,11 @@ typedef struct gt_channel {
     gt_form form;
 } gt_channel;
 
+/* Even times: the anchor, and every step before and after it. */
+typedef struct gt_beat {
+    double anchor, step;
+} gt_beat;
+
 typedef struct gt_keying {
     gait_clip *clip; /* has all but its keys and error */
     double tolerance;
@@ -102,19 +107,27 @@ static inline gt_value gt_vec_value(gt_vec v) {
 /* survey.c: sets the channels' bounds, levers and forms, and the flesh. */
 gait_status gt_keying_survey(gt_keying *keying, gait_error *error);
 
+/* Gives each channel the cheapest form that its range allows. */
+void gt_keying_choose_forms(gt_keying *keying);
+
 /* frames.c */
 
 /* Sets the kinks. */
 gait_status gt_keying_find_kinks(gt_keying *keying, gait_error *error);
 
-/* The number of even spans that puts a frame on most source keys. */
-gait_status gt_keying_natural_spans(const gt_keying *keying, int *spans, gait_error *error);
+/* The beat that most source keys lie on. */
+gait_status gt_keying_natural_beat(const gt_keying *keying, gt_beat *beat, gait_error *error);
+
+/* The clip's ends, and the beat's times between them; no more than GT_MAX_KEYS + 1. */
+gt_frames gt_frames_on(const gait_clip *clip, gt_beat beat);
+
+double gt_frame_time(const gait_clip *clip, const gt_frames *frames, int frame);
 
 /* The values in one frame of the grid. */
 int gt_grid_stride(const gt_keying *keying);
 
 /* Each sets its part of `keys`, from `arena`. A loose track may move a joint by `allowance`. */
-gait_status gt_grid_write(gt_keying *keying, int spans, gt_arena *arena, gt_clip_keys *keys,
+gait_status gt_grid_write(gt_keying *keying, gt_beat beat, gt_arena *arena, gt_clip_keys *keys,
                           gait_error *error);
 gait_status gt_loose_write(gt_keying *keying, double allowance, gt_arena *arena, gt_clip_keys *keys,
                            gait_error *error);

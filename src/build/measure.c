@@ -80,11 +80,13 @@ static void probe_span(gauge *g, double from, double to) {
 
 /* From one kink to the next, stopping at each frame. */
 static void probe_between(gauge *g, double from, double to) {
-    double start = g->trial->from, rate = g->trial->keys.frames_per_second;
-    int last = (int)ceil((to - start) * rate - SAME_PLACE);
-    for (int frame = (int)((from - start) * rate + SAME_PLACE) + 1; frame < last; frame++) {
-        probe_span(g, from, start + frame / rate);
-        from = start + frame / rate;
+    const gt_frames *frames = &g->trial->keys.frames;
+    int last = (int)ceil(gt_frames_place(frames, g->trial->from, to) - SAME_PLACE);
+    for (int frame = (int)(gt_frames_place(frames, g->trial->from, from) + SAME_PLACE) + 1;
+         frame < last; frame++) {
+        double time = gt_frame_time(g->trial, frames, frame);
+        probe_span(g, from, time);
+        from = time;
     }
     probe_span(g, from, to);
 }

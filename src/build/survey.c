@@ -112,6 +112,11 @@ static gt_form form_of(const gt_keying *keying, int index) {
     return coarse || jumps(channel, negligible) ? GT_LOOSE : GT_ON_GRID;
 }
 
+void gt_keying_choose_forms(gt_keying *keying) {
+    for (int i = 0; i < keying->channel_count; i++)
+        keying->channels[i].form = form_of(keying, i);
+}
+
 gait_status gt_keying_survey(gt_keying *keying, gait_error *error) {
     int count = keying->clip->skeleton->joint_count;
     keying->flesh = GT_ARENA_NEW(keying->scratch, double, count);
@@ -121,7 +126,6 @@ gait_status gt_keying_survey(gt_keying *keying, gait_error *error) {
         find_range(&keying->channels[i]);
     find_scales(keying);
     find_levers(keying, reach);
-    for (int i = 0; i < keying->channel_count; i++)
-        keying->channels[i].form = form_of(keying, i);
+    gt_keying_choose_forms(keying);
     return GAIT_OK;
 }

@@ -23,7 +23,7 @@ enum {
 enum { LOOPS = 1, ADDITIVE = 2 };
 
 typedef struct head {
-    double from, to, error;
+    double from, second, last_but_one, to, error;
     int root, flags, frame_count, frame_stride;
 } head;
 
@@ -47,13 +47,10 @@ static void describe(const gait_clip *clip, const head *first, gt_array *arrays)
 
 gait_status gt_pack_add_clip(gait_pack *pack, const gait_clip *clip, gait_error *error) {
     int flags = (clip->loops ? LOOPS : 0) | (clip->additive ? ADDITIVE : 0);
-    head first = {clip->from,
-                  clip->to,
-                  clip->error,
-                  clip->root,
-                  flags,
-                  clip->keys.frame_count,
-                  clip->keys.frame_stride};
+    gt_frames frames = clip->keys.frames;
+    head first = {clip->from, frames.second, frames.last_but_one,
+                  clip->to,   clip->error,   clip->root,
+                  flags,      frames.count,  clip->keys.frame_stride};
     gt_array arrays[ARRAYS];
     describe(clip, &first, arrays);
     return gt_pack_add(pack, GT_CLIP_TAG, arrays, ARRAYS, error);
@@ -68,20 +65,20 @@ static gait_status read_motion(gt_array times, gt_array keys, gait_motion *motio
 }
 
 static gt_clip_keys keys_of(const head *first, const gt_array *arrays) {
-    return (gt_clip_keys){
-        .values = arrays[VALUES].items,
-        .rotations = arrays[ROTATIONS].items,
-        .vectors = arrays[VECTORS].items,
-        .loose = arrays[LOOSE].items,
-        .loose_keys = arrays[LOOSE_KEYS].items,
-        .frames_per_second = gt_frame_rate(first->frame_count, first->to - first->from),
-        .frame_count = first->frame_count,
-        .frame_stride = first->frame_stride,
-        .turned_groups = gt_turned_groups(arrays[ROTATIONS].items, arrays[ROTATIONS].count),
-        .value_count = arrays[VALUES].count,
-        .vector_count = arrays[VECTORS].count,
-        .loose_count = arrays[LOOSE].count,
-        .loose_key_count = arrays[LOOSE_KEYS].count};
+    return (gt_clip_keys){.values = arrays[VALUES].items,
+                          .rotations = arrays[ROTATIONS].items,
+                          .vectors = arrays[VECTORS].items,
+                          .loose = arrays[LOOSE].items,
+                          .loose_keys = arrays[LOOSE_KEYS].items,
+                          .frames = gt_frames_make(gt_imax(first->frame_count, 0), first->from,
+                                                   first->second, first->last_but_one, first->to),
+                          .frame_stride = first->frame_stride,
+                          .turned_groups =
+                              gt_turned_groups(arrays[ROTATIONS].items, arrays[ROTATIONS].count),
+                          .value_count = arrays[VALUES].count,
+                          .vector_count = arrays[VECTORS].count,
+                          .loose_count = arrays[LOOSE].count,
+                          .loose_key_count = arrays[LOOSE_KEYS].count};
 }
 
 static gait_clip clip_of(const gait_skeleton *skeleton, const gt_array *arrays) {

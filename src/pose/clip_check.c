@@ -3,6 +3,13 @@
 #include "pose/checks.h"
 #include "pose/clip.h"
 
+static bool frames_rise(const gait_clip *clip) {
+    gt_frames frames = clip->keys.frames;
+    if (frames.count == 2) return frames.second == clip->to && frames.last_but_one == clip->from;
+    return clip->from <= frames.second && frames.second <= frames.last_but_one &&
+           frames.last_but_one <= clip->to;
+}
+
 static gait_status check_head(const gait_clip *clip, gait_error *error) {
     const gt_clip_keys *keys = &clip->keys;
     if (!(clip->from >= -GT_MAX_SECONDS && clip->from <= clip->to && clip->to <= GT_MAX_SECONDS))
@@ -12,14 +19,15 @@ static gait_status check_head(const gait_clip *clip, gait_error *error) {
     if (clip->root != GAIT_NONE && !gt_skeleton_has(clip->skeleton, clip->root))
         return GT_BAD_DATA(error, "the clip's root is no joint");
     if (!(clip->error >= 0)) return GT_BAD_DATA(error, "the clip's error is no distance");
-    if (keys->frame_count < 2 || keys->frame_count > GT_MAX_KEYS ||
-        !gt_is_run(0, (int64_t)keys->frame_count * keys->frame_stride, keys->value_count))
+    if (keys->frames.count < 2 || keys->frames.count > GT_MAX_KEYS ||
+        !gt_is_run(0, (int64_t)keys->frames.count * keys->frame_stride, keys->value_count))
         return GT_BAD_DATA(error, "the clip's frames are out of range");
+    if (!frames_rise(clip)) return GT_BAD_DATA(error, "the clip's frames are out of order");
     return GAIT_OK;
 }
 
 static bool holds(const gt_clip_keys *keys, int first, int stride, int width) {
-    return gt_is_run(first, (keys->frame_count - 1LL) * stride + width, keys->value_count);
+    return gt_is_run(first, (keys->frames.count - 1LL) * stride + width, keys->value_count);
 }
 
 static gait_status check_rotations(const gait_clip *clip, gait_error *error) {

@@ -56,14 +56,43 @@ typedef struct gt_loose_key {
     float value[4];
 } gt_loose_key;
 
+/* Frames are even from the second to the last but one. The first and the last are at the clip's
+ * ends, so a clip that was cut between two of its source's keys still has frames on the others. */
+typedef struct gt_frames {
+    double second, last_but_one;       /* their times */
+    double lead_rate, rate, tail_rate; /* frames a second before, between and after those */
+    int count;                         /* at least 2 */
+} gt_frames;
+
+/* A span too short to have a rate shows its first frame. */
+static inline double gt_frame_rate(int spans, double seconds) {
+    return seconds > 0 && isfinite(spans / seconds) ? spans / seconds : 0;
+}
+
+static inline gt_frames gt_frames_make(int count, double from, double second, double last_but_one,
+                                       double to) {
+    return (gt_frames){second,
+                       last_but_one,
+                       gt_frame_rate(1, second - from),
+                       gt_frame_rate(count - 3, last_but_one - second),
+                       gt_frame_rate(1, to - last_but_one),
+                       count};
+}
+
+/* From 0 at the clip's start, `from`, to count - 1 at its end. */
+static inline double gt_frames_place(const gt_frames *frames, double from, double time) {
+    if (time < frames->second) return (time - from) * frames->lead_rate;
+    if (time < frames->last_but_one) return 1 + (time - frames->second) * frames->rate;
+    return frames->count - 2 + (time - frames->last_but_one) * frames->tail_rate;
+}
+
 typedef struct gt_clip_keys {
     const int16_t *values;
     const gt_rotation_keys *rotations; /* one for each group */
     const gt_vector_keys *vectors;     /* in order of group */
     const gt_loose_track *loose;
     const gt_loose_key *loose_keys;
-    double frames_per_second;
-    int frame_count; /* at least 2: the first is at the clip's start, the last at its end */
+    gt_frames frames;
     int frame_stride;
     int turned_groups; /* from this one on, all rotations are neutral */
     int value_count, vector_count, loose_count, loose_key_count;
@@ -73,12 +102,6 @@ static inline int gt_turned_groups(const gt_rotation_keys *rotations, int count)
     while (count > 0 && rotations[count - 1].first == GAIT_NONE)
         count--;
     return count;
-}
-
-/* A clip too short to have a rate shows its first frame. */
-static inline double gt_frame_rate(int frame_count, double duration) {
-    double rate = (frame_count - 1.0) / duration;
-    return duration > 0 && isfinite(rate) ? rate : 0;
 }
 
 #endif
