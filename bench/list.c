@@ -6,6 +6,7 @@ const bench_topic BENCH_TOPICS[] = {
     {"frames", bench_frames},
     {"crowds", bench_crowds},
     {"graphs", bench_graphs},
+    {"locking", bench_locking},
     {"distance", bench_distance},
     {NULL, NULL},
 };

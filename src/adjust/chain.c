@@ -132,7 +132,8 @@ static int find_shin(const search *s, int foot, int hip) {
     for (int joint = 0; joint < s->skeleton->joint_count; joint++) {
         double cost = gt_poses_wander(s->poses, foot, joint) + NEARNESS * to_contact(s, joint);
         if (cost < least &&
-            (hip == GAIT_AUTO ? could_be_shin(s, joint) : gt_joint_under(s->skeleton, joint, hip)))
+            (hip == GAIT_AUTO ? could_be_shin(s, joint)
+                              : joint != hip && gt_joint_under(s->skeleton, joint, hip)))
             least = cost, best = joint;
     }
     return best;

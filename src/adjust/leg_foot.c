@@ -4,6 +4,8 @@
 static const double APART = 0.01;    /* heights: a point nearer to another adds nothing */
 static const double FURTHEST = 0.25; /* heights from the ankle: beyond are poles and controls */
 
+static const double HEEL = 0.3; /* of the way to the ball: how far behind the ankle a heel is */
+
 static gt_vec place_of(const gt_poses *poses, int pose, const gt_foot_point *point) {
     return gt_affine_point(gt_poses_model(poses, pose, point->joint), point->place);
 }
@@ -73,17 +75,35 @@ static int find_ball(const gait_skeleton *skeleton, const gt_leg *leg) {
     return 1;
 }
 
+/* Most rigs have no heel, yet a foot lands on it, and its ankle rightly rolls on from there. */
+static void guess_heel(const gt_poses *poses, int flat, const gt_affine *to_foot, gt_leg *leg) {
+    gt_vec ankle = place_of(poses, flat, &leg->points[0]);
+    gt_vec heel = gt_vec_sub(ankle, gt_vec_scale(leg->ahead, HEEL));
+    for (int i = 1; i < leg->point_count; i++) {
+        gt_vec point = place_of(poses, flat, &leg->points[i]);
+        if (gt_vec_dot(gt_vec_sub(point, ankle), leg->ahead) < 0) return;
+        heel.y = gt_min(heel.y, point.y);
+    }
+    if (leg->point_count > 1 && leg->point_count < GT_MAX_POINTS)
+        leg->points[leg->point_count++] =
+            (gt_foot_point){gt_affine_point(to_foot, heel), .joint = leg->foot};
+}
+
 void gt_leg_measure_foot(const gt_poses *poses, const gt_chain *chain, gt_leg *leg) {
     find_points(poses, chain, leg);
     leg->ball = find_ball(poses->skeleton, leg);
     int flat = flat_pose(poses, leg->foot, &leg->points[leg->ball]);
     gt_vec ankle = place_of(poses, flat, &leg->points[0]);
-    for (int i = 0; i < leg->point_count; i++)
-        leg->points[i].level = place_of(poses, flat, &leg->points[i]).y - ankle.y;
-    gt_vec ahead = gt_vec_flat(gt_vec_sub(place_of(poses, flat, &leg->points[leg->ball]), ankle));
-    leg->ahead = ahead;
-    if (gt_vec_length(ahead) < APART * poses->skeleton->height) ahead = (gt_vec){0, 0, 1};
+    leg->ahead = gt_vec_flat(gt_vec_sub(place_of(poses, flat, &leg->points[leg->ball]), ankle));
     gt_affine to_foot = GT_AFFINE_IDENTITY;
-    (void)gt_affine_invert(gt_poses_model(poses, flat, leg->foot), &to_foot);
-    leg->side = gt_vec_unit(gt_affine_vector(&to_foot, (gt_vec){ahead.z, 0, -ahead.x}));
+    bool has_length = gt_affine_invert(gt_poses_model(poses, flat, leg->foot), &to_foot) &&
+                      gt_vec_length(leg->ahead) > APART * poses->skeleton->height;
+    if (has_length) guess_heel(poses, flat, &to_foot, leg);
+    gt_vec side = has_length ? (gt_vec){leg->ahead.z, 0, -leg->ahead.x} : (gt_vec){1, 0, 0};
+    leg->side = gt_vec_unit(gt_affine_vector(&to_foot, side));
+    for (int i = 0; i < leg->point_count; i++) {
+        gt_foot_point *point = &leg->points[i];
+        point->level = (float)(place_of(poses, flat, point).y - ankle.y);
+        point->is_joint = gt_vec_dot(point->place, point->place) == 0;
+    }
 }

@@ -17,8 +17,9 @@ enum {
 /* A point that a foot can stand on. */
 typedef struct gt_foot_point {
     gt_vec place; /* in the space of `joint`, which is the foot or hangs from it */
-    double level; /* its height above the ankle when the foot lies flat */
+    float level;  /* its height above the ankle when the foot lies flat */
     int joint;
+    bool is_joint; /* `place` is zero */
 } gt_foot_point;
 
 typedef enum gt_leg_kind {
@@ -46,7 +47,7 @@ typedef struct gt_leg {
 struct gait_legs {
     const gait_skeleton *skeleton;
     gait_legs_options options; /* without their arrays; lengths are in the skeleton's units */
-    double twist_limit;        /* the tangent of half of max_twist */
+    float twist_limit;         /* the tangent of half of max_twist */
     gt_leg legs[GAIT_MAX_LEGS];
     int count;
     int pelvis; /* the lowest joint that all legs hang from, or GAIT_NONE */

@@ -122,7 +122,7 @@ static void keep_options(gait_legs *legs, const gait_legs_options *options) {
     kept->max_drop *= height, kept->max_slip *= height;
     kept->max_step *= height, kept->teleport *= height;
     gt_sincos half = gt_sin_cos(options->max_twist / 2);
-    legs->twist_limit = half.sin / half.cos;
+    legs->twist_limit = (float)(half.sin / half.cos);
 }
 
 static gait_status fill(gait_legs *legs, const gt_poses *poses, const gt_contact *contacts,

@@ -1,74 +1,80 @@
 /* Holds planted feet in place, and lets lifted ones go. */
 #include "adjust/locks.h"
 
-/* A released foot keeps its velocity, up to this many times its correction over the release: a jump
- * in the pose just before must not fling it. */
-static const double OVERSHOOT = 3;
+/* In heights: a foot rolls on to a point that is this much lower than the one it stands on. */
+static const float ROLL = 0.001F;
+static const float INSTANT = 1e-6F; /* seconds: a shorter step shows no velocity */
 
-/* The tangent of half the yaw from one direction to another. */
-static double twist_between(gt_vec from, gt_vec to, double limit) {
-    double lengths = sqrt((from.x * from.x + from.z * from.z) * (to.x * to.x + to.z * to.z));
-    double sine = from.z * to.x - from.x * to.z, rest = lengths + from.x * to.x + from.z * to.z;
-    return fabs(sine) < limit * rest ? sine / rest : sine == 0 ? 0 : copysign(limit, sine);
+/* The point that a foot stands on: the lowest, but for their heights in a flat foot. */
+static int find_pivot(const gait_legs *legs, const gt_leg *leg, const gt_limb *limb, int held) {
+    float lowest =
+        GT_Y(limb->points[held]) - leg->points[held].level - ROLL * (float)legs->skeleton->height;
+    for (int i = 0; i < leg->point_count; i++) {
+        float height = GT_Y(limb->points[i]) - leg->points[i].level;
+        if (height < lowest) lowest = height, held = i;
+    }
+    return held;
 }
 
-static gt_quat turn_of(const gt_locking *l, int index, double twist) {
-    gt_quat turn = gt_quat_unit((gt_quat){0, twist, 0, 1});
-    return l->locks->fitted >> index & 1 ? gt_quat_mul(gt_ground_tilt(l, index), turn) : turn;
+/* The tangent of half the yaw from one level direction to another. */
+static float twist_between(gt_quad from, gt_quad to, float limit) {
+    float sine = GT_Y(gt_quad_cross(from, to));
+    float rest = sqrtf(gt_quad_dot(from, from) * gt_quad_dot(to, to)) + gt_quad_dot(from, to);
+    if (fabsf(sine) < limit * rest) return sine / rest;
+    return sine == 0 ? 0 : copysignf(limit, sine);
 }
 
-/* Corrects a foot so that the point that it stands on is where that point last was. */
-static void hold(const gt_locking *l, int index, gt_limb *limb) {
+static inline gt_quad twist_of(float twist) {
+    return gt_quad_scale(GT_QUAD(0, twist, 0, 1), 1 / sqrtf(1 + twist * twist));
+}
+
+static inline gt_quad tilted(const gt_locking *l, int index, gt_quad turn) {
+    return l->locks->fitted >> index & 1 ? gt_turn_mul(gt_ground_tilt(l, index), turn) : turn;
+}
+
+/* Corrects a foot so that the point that it stands on is where that point last was. Returns its
+ * twist. */
+static gt_quad hold(const gt_locking *l, int index, gt_limb *limb) {
     const gait_legs *legs = l->legs;
     const gt_leg *leg = &legs->legs[index];
     gt_lock *lock = &l->locks->feet[index];
-    double limit = leg->kind == GT_LEG_FOOTLESS ? 0 : legs->twist_limit, dt = l->dt;
-    double twist = twist_between(limb->side, gt_affine_vector(&l->from_world, lock->side), limit);
-    limb->turn = turn_of(l, index, twist);
-    lock->pivot = gt_leg_pivot(legs, leg, limb->points, lock->pivot);
-    gt_vec slid = gt_vec_sub(gt_locking_local(l, lock->points[lock->pivot]),
-                             gt_limb_turned(limb, lock->pivot));
-    limb->shift = gt_vec_at_most(gt_vec_flat(slid), legs->options.max_slip);
-    gt_correction now = {limb->shift.x, twist, limb->shift.z};
-    if (dt > 0) lock->velocity = gt_vec_scale(gt_vec_sub(now, lock->correction), 1 / dt);
-    lock->correction = now;
+    gt_quad side = gt_quad_flat(gt_axes_vector(&l->in, gt_kept_get(&lock->side)));
+    float tangent = twist_between(gt_quad_flat(limb->side), side,
+                                  leg->kind == GT_LEG_FOOTLESS ? 0 : legs->twist_limit);
+    gt_quad twist = twist_of(tangent);
+    limb->turn = tilted(l, index, twist);
+    lock->pivot = find_pivot(legs, leg, limb, lock->pivot);
+    gt_quad slid = gt_quad_sub(gt_axes_point(&l->in, gt_kept_get(&lock->points[lock->pivot])),
+                               gt_limb_turned(limb, lock->pivot));
+    limb->shift = gt_quad_at_most(gt_quad_flat(slid), (float)legs->options.max_slip);
+    gt_quad now = gt_quad_add(limb->shift, GT_QUAD(0, tangent, 0, 0));
+    if (l->dt > INSTANT)
+        gt_kept_set(&lock->velocity, gt_quad_scale(gt_quad_sub(now, gt_kept_get(&lock->correction)),
+                                                   1 / (float)l->dt));
+    gt_kept_set(&lock->correction, now);
+    return twist;
 }
 
-/* Takes the correction a step along the cubic that brings it to rest at zero. The rest of a cubic
- * is that same cubic, so the frame rate does not matter. */
-static void fade(gt_lock *lock, double dt) {
-    double span = lock->releasing;
-    if (dt >= span) {
-        lock->correction = lock->velocity = (gt_vec){0, 0, 0};
-        lock->releasing = 0;
-        return;
-    }
-    double s = dt / span, r = 1 - s;
-    gt_vec x = lock->correction, v = lock->velocity;
-    lock->correction =
-        gt_vec_add(gt_vec_scale(x, r * r * (1 + 2 * s)), gt_vec_scale(v, r * r * dt));
-    lock->velocity =
-        gt_vec_add(gt_vec_scale(x, -6 * s * r / span), gt_vec_scale(v, r * (1 - 3 * s)));
-    lock->releasing = span - dt;
+/* Gives a foot that is not held what is left of its correction. Returns its twist. */
+static gt_quad follow(const gt_locking *l, int index, gt_limb *limb) {
+    gt_quad correction = gt_kept_get(&l->locks->feet[index].correction),
+            twist = twist_of(GT_Y(correction));
+    limb->shift = gt_quad_flat(correction);
+    limb->turn = tilted(l, index, twist);
+    return twist;
 }
 
-static void let_go(gt_lock *lock, double seconds) {
-    double most = seconds > 0 ? OVERSHOOT / seconds : 0;
-    gt_vec slide = gt_vec_at_most(gt_vec_flat(lock->velocity),
-                                  most * gt_vec_length(gt_vec_flat(lock->correction)));
-    double spin = most * fabs(lock->correction.y);
-    lock->velocity = (gt_vec){slide.x, gt_clamp(lock->velocity.y, -spin, spin), slide.z};
-    lock->releasing = seconds;
-}
-
-static void remember(const gt_locking *l, int index, const gt_limb *limb) {
+static void remember(const gt_locking *l, int index, const gt_limb *limb, gt_quad twist) {
     gt_lock *lock = &l->locks->feet[index];
-    for (int i = 0; i < l->legs->legs[index].point_count; i++)
-        lock->points[i] =
-            gt_affine_point(&l->to_world, gt_vec_add(gt_limb_turned(limb, i), limb->shift));
-    double t = lock->correction.y; /* only the direction of the side counts */
-    lock->side = gt_affine_vector(
-        &l->to_world, gt_vec_turn(gt_vec_flat(limb->side), (gt_sincos){2 * t, 1 - t * t}));
+    for (int i = 0; i < l->legs->legs[index].point_count; i++) {
+        gt_quad point = i ? gt_limb_turned(limb, i) : limb->points[0];
+        gt_kept_set(&lock->points[i], gt_axes_vector(&l->out, gt_quad_add(point, limb->shift)));
+    }
+    gt_kept_set(&lock->side, gt_axes_vector(&l->out, gt_turn_apply(twist, limb->side)));
+}
+
+static bool is_fitting(const gt_locking *l, int index) {
+    return l->ground || (l->locks->fitted | l->locks->grounded) >> index & 1;
 }
 
 /* Whether a foot is to be locked in this pose. */
@@ -80,37 +86,29 @@ static bool is_wanted(gt_lock *lock, bool planted, double dt) {
     return wanted;
 }
 
-/* Returns the height of the foot's ground above the actor. */
-static double adjust_foot(const gt_locking *l, int index, gt_stance *stance) {
+/* Locks or releases a foot, and reads its limb if there is anything to do to it. */
+static void steer(const gt_locking *l, int index, gt_stance *stance) {
     gait_locks *locks = l->locks;
     gt_lock *lock = &locks->feet[index];
     uint32_t bit = 1U << index;
-    double dt = gt_max(l->dt, 0);
-    bool was = locks->locked & bit, is = is_wanted(lock, l->planted & bit, dt);
-    bool fits = l->ground || (locks->fitted | locks->grounded) & bit;
+    bool was = locks->locked & bit, is = is_wanted(lock, l->planted & bit, l->dt);
     locks->locked ^= was == is ? 0 : bit;
-    if (was && !is) let_go(lock, l->legs->options.release);
-    if (!(was && is)) fade(lock, dt);
-    if (!is && !fits && lock->releasing == 0) return 0;
-    gt_limb *limb = gt_stance_read(stance, index);
-    if (was && is) {
-        hold(l, index, limb);
-    } else {
-        limb->shift = gt_vec_flat(lock->correction);
-        limb->turn = turn_of(l, index, lock->correction.y);
-    }
-    if (is) remember(l, index, limb);
-    if (!is && lock->releasing > 0) { /* the pelvis does not follow a foot through the air */
-        double left = lock->releasing / l->legs->options.release;
-        limb->grip = left * left * (3 - 2 * left);
-    }
-    return fits ? gt_ground_fit(l, index, limb) : 0;
+    if (was && !is) gt_lock_release(lock, (float)l->legs->options.release);
+    if (!(was && is)) gt_lock_fade(lock, (float)l->dt);
+    if (is || lock->releasing > 0 || is_fitting(l, index)) gt_stance_read(stance, index);
 }
 
-static bool has_jumped(const gt_locking *l) {
-    gt_vec way = gt_locking_local(l, l->locks->actor);
-    double most = l->legs->options.teleport;
-    return !l->locks->started || l->dt < 0 || !(gt_vec_dot(way, way) <= most * most);
+/* Returns the height of the foot's ground above the actor. */
+static float adjust_foot(const gt_locking *l, int index, bool held, gt_limb *limb) {
+    gt_quad twist = held ? hold(l, index, limb) : follow(l, index, limb);
+    if (l->locks->locked >> index & 1) {
+        remember(l, index, limb, twist);
+    } else { /* the pelvis does not follow a foot through the air */
+        float left = l->locks->feet[index].releasing;
+        if (left > 0) left /= (float)l->legs->options.release;
+        limb->grip = left * left * (3 - 2 * left);
+    }
+    return is_fitting(l, index) ? gt_ground_fit(l, index, limb) : 0;
 }
 
 static void forget(const gait_legs *legs, gait_locks *locks) {
@@ -119,19 +117,36 @@ static void forget(const gait_legs *legs, gait_locks *locks) {
         locks->feet[i] = (gt_lock){.hold = locks->feet[i].hold, .calling = locks->feet[i].calling};
 }
 
+/* False if the actor's size is past what floats can invert. */
+static bool place_actor(gt_locking *l) {
+    float scale = (float)l->scale, most = (float)l->legs->options.teleport;
+    gt_frame frame = {GT_QUAD_ZERO, gt_turn_from(l->heading), GT_QUAD(scale, scale, scale, 1)};
+    l->out = gt_frame_axes(&frame);
+    if (gt_axes_invert(&l->out, &l->in) == 0) return false;
+    l->in.origin = gt_axes_vector(&l->in, gt_quad_from(gt_vec_sub(l->locks->actor, l->actor)));
+    l->fresh = !l->locks->started || l->dt < 0 ||
+               !(gt_quad_dot(l->in.origin, l->in.origin) <= most * most);
+    if (l->fresh) l->in.origin = GT_QUAD_ZERO;
+    l->dt = gt_max(l->dt, 0);
+    return true;
+}
+
 void gt_lock_feet(gt_locking *l, gait_pose *pose) {
     gt_stance stance;
-    if (!gt_affine_invert(&l->to_world, &l->from_world) ||
-        !gt_stance_begin(&stance, l->legs, pose)) {
+    if (!place_actor(l) || !gt_stance_begin(&stance, l->legs, pose)) {
         gait_locks_reset(l->locks);
         return;
     }
-    l->fresh = has_jumped(l);
     if (l->fresh) forget(l->legs, l->locks);
-    double rise = INFINITY; /* the pelvis goes with the lowest foot, and the other legs bend */
+    uint32_t held = l->locks->locked;
     for (int i = 0; i < l->legs->count; i++)
-        rise = gt_min(rise, adjust_foot(l, i, &stance));
-    gt_stance_solve(&stance, rise, gt_stance_drop(&stance, rise));
-    l->locks->actor = l->to_world.origin;
+        steer(l, i, &stance);
+    held &= l->locks->locked;
+    float rise = INFINITY; /* the pelvis goes with the lowest foot, and the other legs bend */
+    for (int i = 0; i < l->legs->count; i++)
+        rise = gt_fmin(
+            rise, stance.read >> i & 1 ? adjust_foot(l, i, held >> i & 1, &stance.limbs[i]) : 0);
+    gt_stance_solve(&stance, gt_stance_aim(&stance, rise));
+    l->locks->actor = l->actor;
     l->locks->started = 1;
 }

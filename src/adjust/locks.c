@@ -28,13 +28,14 @@ gait_status gait_lock_feet(const gait_legs *legs, gait_locks *locks, const gait_
     if (!(given.scale > 0 && isnormal(given.scale)))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scale is %g; it must be above 0",
                        given.scale);
-    gt_locking locking = {
-        legs,
-        locks,
-        given.ground && given.ground->find ? given.ground : NULL,
-        gt_affine_even(gt_quat_yaw(given.actor.yaw), given.scale, gt_delta_offset(given.actor)),
-        .dt = given.dt,
-        .planted = given.planted};
+    gt_locking locking = {legs,
+                          locks,
+                          given.ground && given.ground->find ? given.ground : NULL,
+                          gt_delta_offset(given.actor),
+                          gt_quat_yaw(given.actor.yaw),
+                          given.scale,
+                          given.dt,
+                          .planted = given.planted};
     gt_lock_feet(&locking, pose);
     return GAIT_OK;
 }
@@ -61,12 +62,16 @@ gait_status gait_locks_hold(const gait_legs *legs, gait_locks *locks, int leg, g
     return GAIT_OK;
 }
 
-static void carry(gt_lock *lock, const gt_affine *move) {
+static void turn_kept(gt_kept *kept, gt_quad turn, gt_quad shift) {
+    gt_kept_set(kept, gt_quad_add(gt_turn_apply(turn, gt_kept_get(kept)), shift));
+}
+
+static void carry(gt_lock *lock, gt_quad turn, gt_quad shift) {
     for (int i = 0; i < GT_MAX_POINTS; i++)
-        lock->points[i] = gt_affine_point(move, lock->points[i]);
-    lock->side = gt_affine_vector(move, lock->side);
-    lock->ground = gt_affine_point(move, lock->ground);
-    lock->lean = gt_affine_vector(move, lock->lean);
+        turn_kept(&lock->points[i], turn, shift);
+    turn_kept(&lock->ground, turn, shift);
+    turn_kept(&lock->side, turn, GT_QUAD_ZERO);
+    turn_kept(&lock->lean, turn, GT_QUAD_ZERO);
 }
 
 static bool is_usable(gait_place place) {
@@ -81,11 +86,15 @@ gait_status gait_locks_carry(const gait_legs *legs, gait_locks *locks, int leg, 
                        "the platform's place is not finite, or its rotation is zero");
     gt_quat turn = gt_quat_mul(gt_quat_unit(gt_quat_from_doubles(to.rotation)),
                                gt_quat_inverse(gt_quat_unit(gt_quat_from_doubles(from.rotation))));
-    gt_affine move =
-        gt_affine_rigid(turn, gt_vec_sub(to.position, gt_quat_apply(turn, from.position)));
-    for (int i = 0; i < legs->count; i++)
-        if (leg == GAIT_ALL_LEGS || leg == i) carry(&locks->feet[i], &move);
-    if (leg == GAIT_ALL_LEGS) locks->actor = gt_affine_point(&move, locks->actor);
+    gt_vec carried =
+        gt_vec_add(to.position, gt_quat_apply(turn, gt_vec_sub(locks->actor, from.position)));
+    /* With all its feet goes the actor's last place, so that a fast platform is no teleport. */
+    if (leg == GAIT_ALL_LEGS) locks->actor = carried;
+    gt_vec shift = gt_vec_sub(carried, locks->actor);
+    if (!(gt_vec_length(shift) < GT_FURTHEST)) gait_locks_reset(locks);
+    for (int i = 0; i < legs->count && locks->started; i++)
+        if (leg == GAIT_ALL_LEGS || leg == i)
+            carry(&locks->feet[i], gt_turn_from(turn), gt_quad_from(shift));
     return GAIT_OK;
 }
 

@@ -1,19 +1,18 @@
 /* Adjustments of the legs that remember nothing: reaching, and the two warps. */
 #include "adjust/stance.h"
 
-static const double FURTHEST = 1e18; /* of a target: its square must not overflow a float */
-
 gait_status gait_legs_reach(const gait_legs *legs, int leg, gait_dvec3 target, gait_pose *pose,
                             gait_error *error) {
     GT_TRY(gt_legs_check_pose(legs, pose, error));
     GT_TRY(gt_legs_check_index(legs, leg, error));
-    if (!(gt_vec_length(target) < FURTHEST))
+    if (!(gt_vec_length(target) < GT_FURTHEST))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the target is not finite");
     gt_stance stance;
     if (!gt_stance_begin(&stance, legs, pose)) return GAIT_OK;
     gt_limb *limb = gt_stance_read(&stance, leg);
-    limb->shift = gt_vec_sub(target, limb->points[0]);
-    gt_stance_solve(&stance, 0, 0);
+    limb->shift = gt_quad_sub(gt_quad_from(target), limb->points[0]);
+    gt_stance_aim(&stance, 0);
+    gt_stance_solve(&stance, 0);
     return GAIT_OK;
 }
 
@@ -34,17 +33,17 @@ gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, doubl
         /* The ball's path is scaled, as it is the ball that stands still while the heel rises; but
          * about where it is when the ankle is under the hip. */
         gt_vec middle = gt_vec_add(leg->home, leg->ahead);
-        double ahead = gt_vec_dot(gt_vec_sub(limb->points[leg->ball], middle), along);
-        limb->shift = gt_vec_scale(along, (ratio - 1) * ahead);
+        double ahead = gt_vec_dot(gt_vec_sub(gt_quad_vec(limb->points[leg->ball]), middle), along);
+        limb->shift = gt_quad_from(gt_vec_scale(along, (ratio - 1) * ahead));
     }
-    gt_stance_solve(&stance, 0, gt_stance_drop(&stance, 0));
+    gt_stance_solve(&stance, gt_stance_aim(&stance, 0));
     return GAIT_OK;
 }
 
 /* Turns a joint about the character's origin. */
-static void swing(gait_pose *pose, int joint, gt_quat turn) {
-    gt_vec place = gt_pose_model(pose, joint).origin;
-    gt_joint_move(pose, joint, gt_vec_sub(gt_quat_apply(turn, place), place), turn);
+static void swing(gait_pose *pose, int joint, gt_quad turn) {
+    gt_quad place = gt_joint_axes(pose, joint).origin;
+    gt_joint_move(pose, joint, gt_quad_sub(gt_turn_apply(turn, place), place), turn);
 }
 
 gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_pose *pose,
@@ -53,7 +52,7 @@ gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_p
     if (!isfinite(yaw)) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the yaw is not finite");
     if (yaw == 0) return GAIT_OK;
     yaw = gt_wrap_angle(yaw);
-    gt_quat turn = gt_quat_yaw(yaw);
+    gt_quad turn = gt_turn_from(gt_quat_yaw(yaw));
     bool has_pelvis = legs->pelvis != GAIT_NONE;
     if (has_pelvis) swing(pose, legs->pelvis, turn);
     for (int i = 0; i < legs->count; i++) {
@@ -63,8 +62,8 @@ gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_p
             !(has_pelvis && gt_joint_under(legs->skeleton, leg->foot, legs->pelvis)))
             swing(pose, leg->foot, turn);
     }
+    gt_quad back = gt_turn_from(gt_quat_yaw(-yaw / gt_imax(legs->spine_count, 1)));
     for (int i = 0; i < legs->spine_count; i++)
-        gt_joint_move(pose, legs->spine[i], (gt_vec){0, 0, 0},
-                      gt_quat_yaw(-yaw / legs->spine_count));
+        gt_joint_move(pose, legs->spine[i], GT_QUAD_ZERO, back);
     return GAIT_OK;
 }

@@ -8,7 +8,7 @@ static const double LIFTED = 10, GUESSED = 0.1;
 static const double HANDOVER = 0.02; /* seconds of two points' relative slide that a change costs */
 
 static bool is_guessed(const gait_skeleton *skeleton, const gt_foot_point *point) {
-    if (gt_vec_dot(point->place, point->place) > 0) return true;
+    if (!point->is_joint) return true;
     for (int i = 0; i < skeleton->skin_joint_count; i++)
         if (skeleton->skin_joints[i] == point->joint) return false;
     return skeleton->skin_joint_count > 0;

@@ -6,6 +6,8 @@ static const double SKID = 0.08;     /* heights: a foot that slides further is o
 static const double OVERLAP = 0.035; /* seconds: a frame, for which two feet share the body */
 static const double LAGGING = 0.5;   /* of the body's speed: a slower foot is meant to stand */
 
+static const double GLIDING = 0.9; /* of the same: a faster one does not step, but rides along */
+
 static double middle_of(const gt_lock_job *job, int step) {
     return job->times[step] + gt_lock_seconds(job, step) / 2;
 }
@@ -24,6 +26,20 @@ static double slide_of(const gt_lock_job *job, int leg, int k) {
         least =
             gt_min(least, gt_vec_length(gt_vec_from(gt_lock_steps(job, leg)[k].points[i].slide)));
     return least;
+}
+
+/* How far the body goes in a step, on average. */
+static double travel_in(const gt_lock_job *job, int k) {
+    const gait_summary *summary = &job->analysis->summary;
+    double unit = gt_vec_length(job->analysis->character.x);
+    return unit * summary->path_length / summary->duration * gt_lock_seconds(job, k);
+}
+
+static bool glides(const gt_lock_job *job, int leg, int first, int end) {
+    double slid = 0, travel = 0;
+    for (int k = first; k < end; k++)
+        slid += slide_of(job, leg, k), travel += travel_in(job, k);
+    return travel > SKID * job->skeleton.height && slid > GLIDING * travel;
 }
 
 /* Holds a footfall but for the ends at which its foot is off the ground, which may be a stair. */
@@ -52,7 +68,8 @@ static void hold_footfalls(const gt_lock_job *job) {
         int end = first;
         while (end < count && middle_of(job, end) <= fall->lift)
             end++;
-        if (leg != GAIT_NONE) hold_fall(job, gt_lock_steps(job, leg), first, end);
+        if (leg != GAIT_NONE && !glides(job, leg, first, end))
+            hold_fall(job, gt_lock_steps(job, leg), first, end);
     }
 }
 
@@ -64,10 +81,7 @@ static bool is_borne(const gt_lock_job *job, int k, int but_for) {
 
 /* Where nothing else bears a travelling body, the stillest foot on the ground does. */
 static void hold_bearer(const gt_lock_job *job, int k) {
-    const gait_summary *summary = &job->analysis->summary;
-    double unit = gt_vec_length(job->analysis->character.x);
-    double least =
-        LAGGING * unit * summary->path_length / summary->duration * gt_lock_seconds(job, k);
+    double least = LAGGING * travel_in(job, k);
     gt_foot_step *bearer = NULL;
     for (int leg = 0; leg < job->legs->count; leg++) {
         gt_foot_step *step = &gt_lock_steps(job, leg)[k];

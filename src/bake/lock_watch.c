@@ -61,7 +61,7 @@ static const double FLOOR_SHARE = 0.05;
 static void watch_foot(const gt_leg *leg, const gt_limb *limb, gait_delta world, gt_vec *points,
                        gt_foot_step *step) {
     for (int i = 0; i < leg->point_count; i++) {
-        gt_vec now = gt_delta_apply(world, limb->points[i]);
+        gt_vec now = gt_delta_apply(world, gt_quad_vec(limb->points[i]));
         if (step)
             step->points[i] =
                 (gt_point_step){gt_vec_floats(gt_vec_flat(gt_vec_sub(now, points[i]))),

@@ -14,7 +14,7 @@ static bool read_stance(gt_lock_job *job, int k, gt_stance *stance) {
     for (int i = 0; i < job->legs->count; i++) {
         const gt_foot_step *step = &gt_lock_steps(job, i)[k];
         gt_limb *limb = gt_stance_read(stance, i);
-        limb->shift = gt_vec_turn(step->shift, back);
+        limb->shift = gt_quad_from(gt_vec_turn(step->shift, back));
         limb->grip = step->held || (k > 0 && step[-1].held);
     }
     return true;
@@ -39,7 +39,7 @@ static bool plan_drops(gt_lock_job *job, double *drops) {
     bool any = false;
     for (int k = 0; k < job->count; k++) {
         gt_stance stance;
-        double depth = read_stance(job, k, &stance) ? gt_stance_drop(&stance, 0) : 0;
+        double depth = read_stance(job, k, &stance) ? gt_stance_aim(&stance, 0) : 0;
         if (depth < STILL * job->skeleton.height) continue;
         dip(job, k, 1, depth, drops);
         dip(job, k, -1, depth, drops);
@@ -104,7 +104,10 @@ static gait_status key_tracks(gt_lock_job *job, gt_animation *made, gait_error *
     GT_TRY(add_tracks(job, plan_drops(job, drops), made, error));
     for (int k = 0; k < job->count; k++) {
         gt_stance stance;
-        if (read_stance(job, k, &stance)) gt_stance_solve(&stance, 0, drops[k]);
+        if (read_stance(job, k, &stance)) {
+            gt_stance_aim(&stance, 0);
+            gt_stance_solve(&stance, (float)drops[k]);
+        }
         for (int i = 0; i < made->track_count; i++)
             put_key(job, &made->tracks[i], k);
     }

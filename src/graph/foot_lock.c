@@ -13,12 +13,10 @@ static void adjust_pose(gait_character *character, const gt_node *node, const gt
                         gait_pose *pose) {
     const gait_legs *legs = ((const foot_lock *)node)->legs;
     const gait_mover *mover = &character->state->mover;
-    gt_locking locking = {legs,
-                          gt_history_of(character, node),
-                          posing->ground,
-                          gt_affine_even(mover->heading, gt_mover_factor(mover), mover->position),
-                          .dt = posing->dt,
-                          .planted = gait_legs_planted(legs, &character->mix)};
+    gt_locking locking = {legs,           gt_history_of(character, node),
+                          posing->ground, mover->position,
+                          mover->heading, gt_mover_factor(mover),
+                          posing->dt,     .planted = gait_legs_planted(legs, &character->mix)};
     gt_lock_feet(&locking, pose);
 }
 

@@ -1,0 +1,27 @@
+#include "adjust/frame.h"
+
+gt_axes gt_joint_axes(const gait_pose *pose, int joint) {
+    gt_frame frame = joint == GAIT_NONE ? GT_FRAME_IDENTITY : gt_frame_get(pose, joint);
+    gt_axes axes = gt_frame_axes(&frame);
+    while (joint != GAIT_NONE && pose->skeleton->joints[joint].parent != GAIT_NONE) {
+        joint = pose->skeleton->joints[joint].parent;
+        frame = gt_frame_get(pose, joint);
+        gt_axes above = gt_frame_axes(&frame);
+        axes = gt_axes_mul(&above, &axes);
+    }
+    return axes;
+}
+
+bool gt_mount_of(const gait_pose *pose, int joint, gt_mount *mount) {
+    mount->out = gt_joint_axes(pose, joint);
+    float determinant = gt_axes_invert(&mount->out, &mount->in);
+    mount->size = copysignf(gt_quad_length(mount->out.y), determinant);
+    return determinant != 0;
+}
+
+void gt_joint_move(gait_pose *pose, int joint, gt_quad shift, gt_quad turn) {
+    gt_mount parent;
+    if (!gt_mount_of(pose, pose->skeleton->joints[joint].parent, &parent)) return;
+    gt_joint_shift(pose, joint, gt_axes_vector(&parent.in, shift));
+    gt_joint_turn(pose, joint, gt_mount_turn(&parent, turn));
+}

@@ -1,0 +1,264 @@
+/* Finding legs and bending them, on figures built here. */
+#include "support/heap.h"
+#include "support/rig_legs.h"
+
+enum { ROOT, PELVIS, SPINE, HEAD, MOST_NODES = 40 };
+
+/* A figure 1.8 tall. Its hips are at height 1, and its ankles at 0.1. */
+typedef struct build {
+    int bones;    /* of each leg */
+    float zigzag; /* how far knees stand out */
+    bool detached, mirrored, four_legs, stretched;
+} build;
+
+static struct {
+    int parents[MOST_NODES], count;
+    gait_transform rests[MOST_NODES];
+    int hips[4], feet[4], leg_count;
+    gait_pack *pack;
+    gait_legs *legs;
+    gait_pose *pose;
+} beast;
+
+static int add_node(int parent, float x, float y, float z) {
+    beast.parents[beast.count] = parent;
+    beast.rests[beast.count] = (gait_transform){{x, y, z}, {0, 0, 0, 1}, {1, 1, 1}};
+    return beast.count++;
+}
+
+static void add_leg(build how, int parent, float x) {
+    int joint = add_node(parent, x, 0, 0), leg = beast.leg_count++;
+    if (how.mirrored && x < 0) beast.rests[joint].scale.x = -1;
+    beast.hips[leg] = joint;
+    float z = 0, length = 0.9F / (float)how.bones;
+    for (int bone = 1; bone < how.bones; bone++) {
+        float out = bone % 2 ? how.zigzag : -how.zigzag;
+        joint = add_node(joint, 0, -length, out - z);
+        z = out;
+    }
+    beast.feet[leg] =
+        how.detached ? add_node(ROOT, x, 0.1F, parent == SPINE) : add_node(joint, 0, -length, -z);
+    add_node(beast.feet[leg], 0, -0.1F, 0.15F);
+}
+
+static void free_beast(void) {
+    gait_pose_destroy(beast.pose);
+    gait_legs_destroy(beast.legs);
+    gait_pack_destroy(beast.pack);
+    memset(&beast, 0, sizeof beast);
+}
+
+static gait_status find_legs(const gait_legs_options *options) {
+    gait_legs_destroy(beast.legs);
+    return gait_legs_create(gait_pack_skeleton(beast.pack), NULL, 0, options, NULL, &beast.legs,
+                            &failure);
+}
+
+static gait_legs_options named_feet(void) {
+    gait_legs_options options;
+    gait_legs_options_init(&options, sizeof options);
+    options.feet = beast.feet, options.count = beast.leg_count;
+    return options;
+}
+
+static void make_beast(build how) {
+    free_beast();
+    add_node(GAIT_NONE, 0, 0, 0);
+    add_node(ROOT, 0, 1, 0);
+    add_node(PELVIS, 0, how.four_legs ? 0 : 0.3F, how.four_legs);
+    add_node(SPINE, 0, how.four_legs ? 0.8F : 0.5F, 0);
+    if (how.stretched) beast.rests[ROOT].scale = (gait_vec3){1.3F, 1, 0.8F};
+    for (int leg = 0; leg < (how.four_legs ? 4 : 2); leg++)
+        add_leg(how, leg < 2 ? PELVIS : SPINE, leg % 2 ? -0.15F : 0.15F);
+    gait_scene *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, NULL, beast.parents, beast.rests, beast.count, &failure));
+    assert_ok(gait_pack_create(scene, NULL, NULL, &beast.pack, &failure));
+    gait_scene_destroy(scene);
+    assert_ok(gait_pose_create(gait_pack_skeleton(beast.pack), NULL, &beast.pose, &failure));
+    gait_legs_options options = named_feet();
+    assert_ok(find_legs(&options));
+}
+
+static gait_dvec3 place_of(int joint) {
+    gait_matrix matrices[MOST_NODES];
+    assert_ok(gait_pose_matrices(beast.pose, NULL, matrices, sizeof *matrices, &failure));
+    const float *m = matrices[joint].m;
+    return (gait_dvec3){m[12], m[13], m[14]};
+}
+
+static gait_dvec3 plus(gait_dvec3 a, double x, double y, double z) {
+    return (gait_dvec3){a.x + x, a.y + y, a.z + z};
+}
+
+static void reach_from_rest(int leg, gait_dvec3 target) {
+    gait_pose_reset(beast.pose);
+    assert_ok(gait_legs_reach(beast.legs, leg, target, beast.pose, &failure));
+}
+
+static const build BUILDS[] = {{.bones = 2, .zigzag = 0.15F},
+                               {.bones = 3, .zigzag = 0.12F},
+                               {.bones = 4, .zigzag = 0.18F},
+                               {.bones = 2, .zigzag = 0.15F, .mirrored = true},
+                               {.bones = 3, .zigzag = 0.12F, .mirrored = true, .four_legs = true},
+                               {.bones = 2, .zigzag = 0.15F, .stretched = true},
+                               {.bones = 2, .zigzag = 0.15F, .detached = true},
+                               {.bones = 3, .zigzag = 0.12F, .detached = true, .four_legs = true}};
+
+TEST(every_build_has_its_legs_found_and_reaches_with_a_level_foot) {
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof BUILDS / sizeof *BUILDS; i++) {
+        make_beast(BUILDS[i]);
+        assert_int_equal(gait_legs_count(beast.legs), beast.leg_count);
+        for (int trial = 0; trial < 40; trial++) {
+            int leg = trial % beast.leg_count, foot = beast.feet[leg];
+            const int *joints;
+            assert_int_equal(gait_legs_joints(beast.legs, leg, &joints), BUILDS[i].bones);
+            assert_int_equal(joints[0], beast.hips[leg]);
+            assert_int_equal(gait_legs_foot(beast.legs, leg), foot);
+            assert_int_equal(gait_legs_find(beast.legs, foot + 1), leg);
+            gait_pose_reset(beast.pose);
+            double x = random_between(&seed, -0.15, 0.15), y = random_between(&seed, 0.01, 0.4),
+                   z = random_between(&seed, -0.15, 0.15);
+            gait_dvec3 ankle = plus(place_of(foot), x, y, z),
+                       toe = plus(place_of(foot + 1), x, y, z);
+            reach_from_rest(leg, ankle);
+            assert_near(world_gap(place_of(foot), ankle), 0, 1e-5);
+            assert_near(world_gap(place_of(foot + 1), toe), 0, 1e-5);
+            if (BUILDS[i].detached) /* the shin still ends at the foot */
+                assert_near(world_gap(place_of(foot - 1), ankle),
+                            hypot(0.9 / BUILDS[i].bones, BUILDS[i].zigzag), 1e-5);
+        }
+    }
+}
+
+TEST(the_knee_is_where_the_triangle_puts_it) {
+    make_beast(BUILDS[0]);
+    reach_from_rest(0, (gait_dvec3){0.15, 0.4, 0});
+    assert_place(place_of(beast.hips[0] + 1), 0.15, 0.7,
+                 sqrt(0.45 * 0.45 + 0.15 * 0.15 - 0.3 * 0.3), 1e-5);
+}
+
+TEST(a_long_leg_folds_at_every_joint) {
+    make_beast(BUILDS[1]);
+    reach_from_rest(0, (gait_dvec3){0.15, 0.35, 0});
+    assert_true(place_of(beast.hips[0] + 1).z > 0.15);
+    assert_true(place_of(beast.hips[0] + 2).z < -0.15);
+}
+
+TEST(a_straight_leg_bends_over_its_toes_whatever_the_noise) {
+    for (int i = -2; i <= 2; i++) {
+        make_beast((build){.bones = 2, .zigzag = 0.002F * (float)i, .mirrored = true});
+        for (int leg = 0; leg < 2; leg++) {
+            reach_from_rest(leg, (gait_dvec3){leg ? -0.15 : 0.15, 0.2, 0});
+            assert_near(place_of(beast.hips[leg] + 1).z, sqrt(0.45 * 0.45 - 0.4 * 0.4), 1e-4);
+        }
+    }
+}
+
+TEST(a_leg_slows_before_it_is_straight_and_never_gets_there) {
+    make_beast(BUILDS[0]);
+    double length = 2 * hypot(0.45, 0.15), before = 0.9, knee = 0.15;
+    for (int millimetres = 901; millimetres < 1200; millimetres++) {
+        reach_from_rest(0, (gait_dvec3){0.15, 1 - millimetres / 1000.0, 0});
+        double span = 1 - place_of(beast.feet[0]).y, out = place_of(beast.hips[0] + 1).z;
+        assert_true(span > before - 1e-6 && span < length);
+        assert_true(out > 0 && knee - out < 0.003); /* a hard limit would snap it by 0.02 */
+        before = span, knee = out;
+    }
+    assert_near(before, length, 0.003);
+}
+
+TEST(a_leg_can_be_named) {
+    make_beast(BUILDS[1]);
+    gait_legs_options options = named_feet();
+    options.hips = (int[]){beast.hips[0] + 1, GAIT_AUTO};
+    assert_ok(find_legs(&options));
+    assert_int_equal(gait_legs_joints(beast.legs, 0, NULL), 2);
+    assert_int_equal(gait_legs_joints(beast.legs, 1, NULL), 3);
+    make_beast(BUILDS[6]);
+    options = named_feet();
+    options.shins = (int[]){beast.feet[1] - 1, beast.feet[0] - 1};
+    assert_ok(find_legs(&options));
+    const int *joints;
+    gait_legs_joints(beast.legs, 0, &joints);
+    assert_int_equal(joints[0], beast.hips[1]);
+}
+
+TEST(the_contacts_show_the_legs) {
+    const gait_legs *legs = rig_legs();
+    const int *joints;
+    int left = gait_legs_find(legs, HERO_LEFT_TOE);
+    assert_int_equal(gait_legs_count(legs), 2);
+    assert_int_equal(gait_legs_joints(legs, left, &joints), 2);
+    assert_memory_equal(joints, ((int[]){HERO_LEFT_THIGH, HERO_LEFT_SHIN}), 2 * sizeof(int));
+    assert_int_equal(gait_legs_foot(legs, 1 - left), HERO_RIGHT_FOOT);
+    assert_int_equal(gait_legs_find(legs, HERO_HEAD), GAIT_NONE);
+    assert_int_equal(gait_legs_foot(legs, 2), GAIT_NONE);
+}
+
+TEST(bad_input_is_refused) {
+    make_beast(BUILDS[0]);
+    gait_dvec3 origin = {0, 0, 0};
+    assert_fails(gait_legs_reach(beast.legs, 2, origin, beast.pose, &failure), GAIT_ERROR_ARGUMENT,
+                 "no leg 2");
+    assert_fails(gait_legs_reach(beast.legs, 0, plus(origin, NAN, 0, 0), beast.pose, &failure),
+                 GAIT_ERROR_ARGUMENT, "not finite");
+    assert_fails(gait_legs_reach(rig_legs(), 0, origin, beast.pose, &failure), GAIT_ERROR_ARGUMENT,
+                 "another skeleton");
+    assert_fails(gait_legs_warp_stride(beast.legs, 0, -1, beast.pose, &failure),
+                 GAIT_ERROR_ARGUMENT, "ratio");
+    assert_fails(gait_legs_warp_orientation(beast.legs, INFINITY, beast.pose, &failure),
+                 GAIT_ERROR_ARGUMENT, "yaw");
+    assert_fails(find_legs(NULL), GAIT_ERROR_NOT_FOUND, "name the feet");
+    gait_legs_options options = named_feet();
+    options.hips = (int[]){HEAD, GAIT_AUTO};
+    assert_fails(find_legs(&options), GAIT_ERROR_ARGUMENT, "no leg leads");
+    options.hips = NULL, options.feet = (int[]){beast.feet[0], beast.feet[0] + 1};
+    assert_fails(find_legs(&options), GAIT_ERROR_ARGUMENT, "share a leg");
+    options.release = NAN;
+    assert_fails(find_legs(&options), GAIT_ERROR_ARGUMENT, "release");
+}
+
+/* Any joints may be named, and any target given: the pose stays a pose. */
+TEST(nonsense_gives_no_nan) {
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 400; trial++) {
+        if (trial % 50 == 0) make_beast(BUILDS[trial / 50]);
+        int joints[6];
+        for (int i = 0; i < 6; i++)
+            joints[i] = (int)floor(random_between(&seed, i < 2 ? 0 : -beast.count, beast.count));
+        for (int i = 2; i < 6; i++)
+            joints[i] = joints[i] < 0 ? GAIT_AUTO : joints[i];
+        gait_legs_options options = named_feet();
+        options.feet = joints, options.hips = joints + 2, options.shins = joints + 4,
+        options.count = 2;
+        if (find_legs(&options) != GAIT_OK) continue;
+        reach_from_rest(0, (gait_dvec3){0.15, trial % 3 * 0.95, 0});
+        assert_ok(gait_legs_warp_stride(beast.legs, 1, 3, beast.pose, &failure));
+        assert_ok(gait_legs_warp_orientation(beast.legs, 1, beast.pose, &failure));
+        for (int joint = 0; joint < beast.count; joint++)
+            assert_true(world_gap(place_of(joint), place_of(ROOT)) < 10);
+    }
+    free_beast();
+}
+
+static gait_status create_legs(const gait_allocator *allocator, void *context) {
+    const gait_clip *clip = context;
+    gait_legs *legs;
+    gait_status status =
+        gait_legs_create(gait_clip_skeleton(clip), &clip, 1, NULL, allocator, &legs, &failure);
+    gait_legs_destroy(legs);
+    return status;
+}
+
+TEST(no_memory_is_survived) {
+    assert_survives_no_memory(create_legs, (void *)rig_hero(HERO_WALK));
+}
+
+RUN(CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
+    CASE(the_knee_is_where_the_triangle_puts_it), CASE(a_long_leg_folds_at_every_joint),
+    CASE(a_straight_leg_bends_over_its_toes_whatever_the_noise),
+    CASE(a_leg_slows_before_it_is_straight_and_never_gets_there), CASE(a_leg_can_be_named),
+    CASE(the_contacts_show_the_legs), CASE(bad_input_is_refused), CASE(nonsense_gives_no_nan),
+    CASE(no_memory_is_survived))
