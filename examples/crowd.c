@@ -13,8 +13,8 @@ static void update(gait_crowd *crowd, gait_worker *const *workers, int threads) 
     for (int first = 0; first < crowd->count; first += BATCH) {
         int end = first + BATCH < crowd->count ? first + BATCH : crowd->count;
         gait_error own;
-        expect(gait_crowd_update(crowd, first, end, workers[omp_get_thread_num()], &own) == GAIT_OK,
-               own.message);
+        gait_worker *worker = workers[omp_get_thread_num()];
+        expect(gait_crowd_update(crowd, first, end, worker, &own) == GAIT_OK, own.message);
     }
     crowd->frame++;
 }
