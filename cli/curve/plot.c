@@ -7,6 +7,9 @@
 
 enum { DISTANCE, SPEED, SERIES };
 
+/* The share of the axis by which the marker's name stands clear of the curve. */
+static const double LABEL_RISE = 0.02;
+
 /* By gait_basis. */
 static const char *const MEASURES[] = {"distance", "turn (degrees)", "height"};
 
@@ -42,7 +45,9 @@ void curve_draw(const curve_view *view, FILE *stream) {
     for (int i = series - 1; i >= 0; i--)
         chart_line(&plot, lines[i], view->count, chart_colour(i), i == DISTANCE ? 2.5 : 1.5);
     for (int i = 0; view->rates && i < series; i++)
-        chart_legend(&plot, chart_colour(i), i == DISTANCE ? "to the marker" : "in a second");
-    chart_dot(&plot, marker, CHART_INK, view->marker);
+        chart_legend(&plot, chart_colour(i), i == DISTANCE ? "to the marker" : "speed");
+    chart_dot(&plot, marker, CHART_INK, NULL);
+    marker.up = view->sign * LABEL_RISE * (plot.up.high - plot.up.low);
+    chart_dot(&plot, marker, "none", view->marker);
     chart_end(&plot);
 }

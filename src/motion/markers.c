@@ -6,6 +6,7 @@
 
 /* Seconds between looks at a motion, and over which a speed is taken. */
 static const double LOOK = 1.0 / 120, SPAN = 0.1;
+enum { MOST_LOOKS = 1 << 20 }; /* over two hours; a longer motion is looked at less often */
 
 /* Lengths are in character heights. For a turn, half a circle stands for the height. */
 static const double LEAST_TRAVEL = 0.1; /* hips sway less while the feet stand */
@@ -154,7 +155,7 @@ gait_status gait_motion_find_marker(const gait_motion *motion, const char *name,
     GT_TRY(gt_basis_check(basis, error));
     survey s = {
         {motion, GAIT_BASIS_POSITION}, height, gait_motion_from(motion), gait_motion_to(motion), 0};
-    s.looks = (int)((s.to - s.from) / LOOK) + 1;
+    s.looks = gt_imin((int)((s.to - s.from) / LOOK) + 1, MOST_LOOKS);
     if (strcmp(name, "apex") == 0) return find_apex(&s, time, error);
     if (strcmp(name, "plant") == 0) return find_plant(&s, time, error);
     s.way.basis = basis;

@@ -187,7 +187,26 @@ TEST(bad_input_is_refused_and_a_flat_curve_plays_by_time) {
                  "a distance node is needed");
 }
 
-RUN(CASE(a_stop_plays_to_its_marker_and_then_by_time),
+TEST(wild_distances_never_take_its_time_back_or_out_of_the_clip) {
+    static const double wild[] = {0, 1e-300, 1e300, -1e300, INFINITY, -INFINITY};
+    uint64_t seed = 1;
+    for (int round = 0; round < 200; round++) {
+        begin((gait_approach)(round % 4));
+        options.smoothing = round % 3 ? 0 : 0.05;
+        use_path(round % 5 ? with_a_pause : path_stop, 2, random_between(&seed, -1, 3));
+        double before = 0;
+        for (int i = 0; i < 50; i++) {
+            int pick = (int)random_between(&seed, 0, 18);
+            double time =
+                tick_at(pick < 6 ? wild[pick] : random_between(&seed, -3, 3), pick * 0.002 + 1e-9);
+            assert_true(time >= before && time <= 2);
+            if (options.approach != GAIT_APPROACH_LOOP) before = time;
+        }
+    }
+}
+
+RUN(CASE(wild_distances_never_take_its_time_back_or_out_of_the_clip),
+    CASE(a_stop_plays_to_its_marker_and_then_by_time),
     CASE(it_plays_by_time_out_of_range_past_its_limit_and_on_arrival),
     CASE(rates_have_limits_and_backwards_is_by_request), CASE(smoothing_is_the_same_at_any_rate),
     CASE(a_flat_stretch_is_played_and_not_skipped),

@@ -186,7 +186,28 @@ TEST(it_rolls_back_and_does_without_braking_or_memory) {
     assert_survives_no_memory(create, NULL);
 }
 
-RUN(CASE(it_follows_a_start_a_plant_and_a_stop),
+TEST(mashed_input_gives_numbers_and_a_distance_that_falls_once_past_its_marker) {
+    uint64_t seed = 1;
+    begin(UINT32_MAX);
+    for (int i = 0; i < 5000; i++) {
+        int pick = (int)random_between(&seed, 0, 100);
+        gait_dvec3 way = towards(random_between(&seed, 0, 360));
+        if (pick < 6)
+            body.acceleration = (gait_dvec3){8 * way.x * (pick % 2), 0, 8 * way.z * (pick % 2)};
+        if (pick == 6 && body.grounded) body.velocity.y = 2, body.grounded = 0;
+        if (pick == 7) body.facing = way, movement.friction = i % 3, movement.braking = i % 2 * 8;
+        if (pick == 8)
+            assert_ok(gait_tracker_trigger(tracker, (gait_action)(i % 7), way, &failure));
+        double before = now.distance;
+        run(body.acceleration.z, DT);
+        assert_false(isnan(now.distance + now.seconds + now.covered + now.landing_seconds));
+        assert_true(isfinite(world_gap(now.marker, now.landing) + now.angle));
+        if (before < 0 && now.action && !now.began) assert_true(now.distance <= before);
+    }
+}
+
+RUN(CASE(mashed_input_gives_numbers_and_a_distance_that_falls_once_past_its_marker),
+    CASE(it_follows_a_start_a_plant_and_a_stop),
     CASE(a_change_of_mind_cancels_and_a_shove_or_a_wall_moves_the_marker),
     CASE(a_jump_counts_height_through_its_apex_and_cancels_a_stop),
     CASE(pivots_and_turns_count_radians), CASE(triggers_may_be_manual),
