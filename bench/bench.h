@@ -82,6 +82,7 @@ void bench_frames(const bench_cast *cast);
 void bench_crowds(const bench_cast *cast);
 void bench_graphs(const bench_cast *cast);
 void bench_locking(const bench_cast *cast);
+void bench_feet(const bench_cast *cast);
 void bench_distance(const bench_cast *cast);
 
 typedef struct bench_topic {

@@ -8,5 +8,6 @@ const bench_topic BENCH_TOPICS[] = {
     {"graphs", bench_graphs},
     {"locking", bench_locking},
     {"distance", bench_distance},
+    {"feet", bench_feet},
     {NULL, NULL},
 };

@@ -56,9 +56,12 @@ static double widest_turn(const gt_feet *feet) {
 
 static gait_status study(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait_error *error) {
     const gt_subject *subject = feet->subject;
-    GT_TRY(gt_feet_find(feet, arena, scratch, error));
+    gt_poser poser;
+    GT_TRY(gt_poser_init(&poser, scratch, subject->scene, subject->animation, &subject->ground,
+                         error));
+    GT_TRY(gt_feet_find(feet, &poser, arena, scratch, error));
     if (!feet->pad_count || subject->sample_count < 2) return GAIT_OK;
-    GT_TRY(gt_feet_sample(feet, arena, scratch, error));
+    GT_TRY(gt_feet_sample(feet, &poser, arena, scratch, error));
     feet->turns = subject->options.rotation == GAIT_TURNING_CONTACTS;
     GT_TRY(fit_level(feet, scratch, error));
     if (subject->options.vertical) GT_TRY(fit_climb(feet, scratch, error));

@@ -40,6 +40,7 @@ typedef struct gt_touch {
 /* What the body does during one step. */
 typedef struct gt_stride {
     gt_vec hips;       /* where they are */
+    gait_vec3 carried; /* their velocity */
     gt_sincos heading; /* of the frame in which velocity is smooth, since the first sample */
     double pace;       /* how fast the feet move about the hips around now: the scale of speeds */
     bool frozen;       /* nothing moves, as in a frame that an exporter repeated */
@@ -114,11 +115,13 @@ static inline gt_vec gt_touch_asks(const gt_feet *feet, int pad, int step) {
 /* The stages, in their order. Each takes its working room from `scratch`. */
 
 /* Sets the pads, the contacts and the floor. */
-gait_status gt_feet_find(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait_error *error);
+gait_status gt_feet_find(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_arena *scratch,
+                         gait_error *error);
 
 /* Cuts the clip into steps. Sets each touch's place, velocity and spin, and each stride's hips,
  * heading, pace and `frozen`. */
-gait_status gt_feet_sample(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait_error *error);
+gait_status gt_feet_sample(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_arena *scratch,
+                           gait_error *error);
 
 /* Sets each touch's clearance and `down` and each pad's depth, for a body that rises as the strides
  * say. */

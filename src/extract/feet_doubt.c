@@ -1,8 +1,9 @@
 /* Whether to believe the travel that the feet show, and how far. */
 #include "extract/feet_data.h"
+#include "extract/shape.h"
 
 static const double DOWN = 0.3;   /* a pad that looks more planted than this is down */
-static const double AFLOAT = 0.2; /* heights over the floor: feet that stay higher swim or fly */
+static const double AFLOAT = 0.2; /* heights: feet that stay further from the floor swim or fly */
 static const double LONG_FLIGHT = 0.45; /* seconds: longer than any run's */
 
 /* Travel of less than FAR heights is a shuffle, as in a hit or a swing of a sword, if its likely
@@ -28,15 +29,13 @@ typedef struct tally {
     double path, extent, net; /* the way's length; to its farthest point; to its end */
     double stepped, slid;     /* with a pad down: the body's, and the stillest such pad's */
     double flown, flown_long; /* with none */
-    double lowest;            /* not a sum: the height of the lowest pad */
 } tally;
 
 /* The speed of the stillest pad that is down, or INFINITY. */
-static double slide_at(const gt_feet *feet, int step, gt_vec velocity, double *lowest) {
+static double slide_at(const gt_feet *feet, int step, gt_vec velocity) {
     double least = INFINITY;
     for (int pad = 0; pad < feet->pad_count; pad++) {
         const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
-        *lowest = gt_min(*lowest, touch->place.y);
         if (touch->down < DOWN) continue;
         gt_vec asks = gt_touch_asks(feet, pad, step);
         bool swings = gt_vec_dot(asks, velocity) < -gt_vec_dot(velocity, velocity) / 2;
@@ -46,11 +45,11 @@ static double slide_at(const gt_feet *feet, int step, gt_vec velocity, double *l
 }
 
 static tally take_tally(const gt_feet *feet, const gt_vec *velocities, const gt_keys *motion) {
-    tally t = {.lowest = INFINITY};
+    tally t = {0};
     double flight = 0, seconds = 0;
     for (int i = 0; i < feet->step_count; i++) {
         double way = gt_vec_length(velocities[i]) * feet->step;
-        double slide = slide_at(feet, i, velocities[i], &t.lowest);
+        double slide = slide_at(feet, i, velocities[i]);
         bool flies = slide == INFINITY;
         t.path += way;
         t.net = gt_vec_length(gt_delta_offset(motion->keys[i + 1]));
@@ -93,16 +92,28 @@ static void suggest_turn(const gt_feet *feet, gt_feet_travel *travel) {
         *travel->doubt ? "; " : "", turn / GT_DEGREE);
 }
 
+static bool is_afloat(const gt_feet *feet) {
+    for (int i = 0; i < feet->step_count; i++) {
+        double lowest = INFINITY;
+        for (int pad = 0; pad < feet->pad_count; pad++)
+            lowest = gt_min(lowest, gt_feet_touches(feet, pad)[i].place.y);
+        if (fabs(lowest - feet->floor) < AFLOAT * feet->subject->height) return false;
+    }
+    return isfinite(feet->floor) && !feet->climbs;
+}
+
 /* Why the travel is none, or NULL. */
 static const char *objection(const gt_feet *feet, const tally *t, double confidence,
                              bool root_turns) {
-    if (t->lowest > feet->floor + AFLOAT * feet->subject->height)
-        return "the feet never reach the floor";
+    if (is_afloat(feet)) return "the feet never stand on the floor";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
     bool steady = gt_feet_are_steady(feet), far = t->extent > FAR * feet->subject->height;
     if (!feet->turns && !far &&
         t->slid + DRIFT * t->path > (steady ? STEADY_SHUFFLE : SHUFFLE) * t->net)
         return "the feet only shuffle";
+    /* Feet that dangle and sway look like a run's for a moment. */
+    if (!feet->turns && !far && !gt_is_travel(feet->subject, t->stepped))
+        return "the feet hardly touch the ground";
     /* A root that turns may be falling or spinning. */
     bool asked = feet->subject->options.source == GAIT_SOURCE_CONTACTS;
     if (root_turns && !asked && (confidence < DOUBTFUL || !(steady || far)))

@@ -15,6 +15,7 @@ static const double LOOSE = 1.8;
 static const double LOOSEST = 3;
 
 static const double DEEPEST = 0.12; /* heights: a sole further below the floor is on lower ground */
+static const double GLIDING = 0.1;  /* heights a second: slower hips only sway */
 static const double SHORTEST_SWING = 0.07; /* seconds: a shorter lift is a glitch */
 static const double GRAZE = 0.3; /* a stay is a graze below this share of the foot's usual one, */
 static const double LONGEST_GRAZE = 0.12; /* and below this many seconds */
@@ -49,6 +50,14 @@ static double clearance_of(const gt_feet *feet, int pad, const gt_touch *touch) 
     return sinks ? touch->clearance - sunk : touch->clearance;
 }
 
+/* A foot that goes along with travelling hips rides or hovers, and stands on no ground. */
+static bool glides(const gt_feet *feet, const gt_touch *touch, const gt_stride *stride) {
+    gt_vec carried = gt_vec_from(stride->carried);
+    double speed = gt_flat_length(carried);
+    return speed > GLIDING * feet->subject->height &&
+           gt_flat_length(gt_vec_sub(gt_vec_from(touch->velocity), carried)) < PLANTED_SLIP * speed;
+}
+
 /* A pad's slip is over the ground that the feet agree on, so feet that skate under the wrong travel
  * have their stances too. */
 static void measure_touch(stances *s, int pad, int step, float *speed) {
@@ -56,7 +65,7 @@ static void measure_touch(stances *s, int pad, int step, float *speed) {
     const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
     const gt_stride *stride = &feet->strides[step];
     double high = clearance_of(feet, pad, touch) / (PLANTED_CLEARANCE * feet->subject->height);
-    if (high > LOOSEST * LOOSE) return;
+    if (high > LOOSEST * LOOSE || glides(feet, touch, stride)) return;
     double played = played_speed(s, touch, step);
     double slip = s->is_carried ? gt_min(touch->slip, played) : touch->slip;
     double scale = gt_max(stride->pace, gt_flat_length(stride->velocity));

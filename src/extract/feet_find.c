@@ -39,12 +39,14 @@ static void add_foot(const gt_survey *s, gt_feet *feet, int ankle) {
         }
 }
 
-gait_status gt_feet_find(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait_error *error) {
+gait_status gt_feet_find(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_arena *scratch,
+                         gait_error *error) {
     const gt_subject *subject = feet->subject;
     gt_survey survey;
-    GT_TRY(gt_survey_take(&survey, subject, scratch, error));
-    feet->pads = GT_ARENA_NEW(arena, gt_pad, GT_MAX_PADS);
-    feet->contacts = GT_ARENA_NEW(arena, gt_contact, GT_MAX_PADS);
+    GT_TRY(gt_survey_take(&survey, subject, poser, scratch, error));
+    int bones = gt_imin(gt_imax(subject->joint_count, subject->options.contact_count), GT_MAX_PADS);
+    feet->pads = GT_ARENA_NEW(arena, gt_pad, 2 * bones);
+    feet->contacts = GT_ARENA_NEW(arena, gt_contact, bones);
     if (!feet->pads || !feet->contacts) return GT_NO_MEMORY(error);
     bool on_floor = survey.has_soles && fabs(survey.rest_ground) < survey.band;
     feet->floor = on_floor && survey.stands_at_rest ? survey.rest_ground : INFINITY;

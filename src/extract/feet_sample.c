@@ -20,14 +20,14 @@ static gt_vec spin_between(const gt_affine *a, const gt_affine *b) {
 
 /* A foot rolls, so the point that stands still is whichever is lowest now. */
 static gt_touch touch_between(const gt_pad *pad, const gt_affine *a, const gt_affine *b,
-                              double step) {
+                              gait_vec3 spin, double step) {
     gt_vec up = {a->x.y + b->x.y, a->y.y + b->y.y, a->z.y + b->z.y}, point = pad->points[0];
     for (int i = 1; i < pad->point_count; i++)
         if (gt_vec_dot(up, pad->points[i]) < gt_vec_dot(up, point)) point = pad->points[i];
     gt_vec from = gt_affine_point(a, point), to = gt_affine_point(b, point);
     return (gt_touch){.place = gt_vec_floats(gt_vec_lerp(from, to, 0.5)),
                       .velocity = gt_vec_floats(gt_vec_scale(gt_vec_sub(to, from), 1 / step)),
-                      .spin = gt_vec_floats(gt_vec_scale(spin_between(a, b), 1 / step))};
+                      .spin = spin};
 }
 
 /* Leaves in the stride's pace what that one step shows, and returns how far the hips turn in it. */
@@ -36,12 +36,17 @@ static double sample_step(gt_feet *feet, int step, const gt_poser *poser, const 
     const gt_affine *hips_before = &before[feet->pad_count];
     gt_vec carried = gt_vec_scale(gt_vec_sub(hips->origin, hips_before->origin), 1 / feet->step);
     gt_stride *stride = &feet->strides[step];
+    stride->carried = gt_vec_floats(carried);
     stride->hips = gt_vec_lerp(hips_before->origin, hips->origin, 0.5);
+    gait_vec3 spin = {0, 0, 0};
     double stir = gt_vec_length(carried);
     for (int i = 0; i < feet->pad_count; i++) {
         const gt_pad *pad = &feet->pads[i];
         gt_touch *touch = &gt_feet_touches(feet, i)[step];
-        *touch = touch_between(pad, &before[i], &poser->nodes[pad->node].world, feet->step);
+        const gt_affine *now = &poser->nodes[pad->node].world;
+        if (i == 0 || pad->node != pad[-1].node)
+            spin = gt_vec_floats(gt_vec_scale(spin_between(&before[i], now), 1 / feet->step));
+        *touch = touch_between(pad, &before[i], now, spin, feet->step);
         gt_vec own = gt_vec_sub(gt_vec_from(touch->velocity), carried);
         stride->pace += gt_flat_length(own) / feet->pad_count;
         stir += fabs(own.y);
@@ -107,24 +112,22 @@ static gait_status make_room(gt_feet *feet, int steps, gt_arena *arena, gait_err
     return gt_smoother_init(&feet->smoother, arena, steps, feet->subject->loops, error);
 }
 
-gait_status gt_feet_sample(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait_error *error) {
+gait_status gt_feet_sample(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_arena *scratch,
+                           gait_error *error) {
     const gt_subject *subject = feet->subject;
-    gt_poser poser;
-    GT_TRY(gt_poser_init(&poser, scratch, subject->scene, subject->animation, &subject->ground,
-                         error));
     int nodes[GT_MAX_PADS + 1], count = feet->pad_count + 1;
     gt_affine *before = GT_ARENA_NEW(scratch, gt_affine, count);
     if (!before) return GT_NO_MEMORY(error);
     for (int i = 0; i < count; i++)
         nodes[i] = i < feet->pad_count ? feet->pads[i].node : subject->hips;
-    gt_poser_select(&poser, nodes, count);
-    GT_TRY(make_room(feet, count_steps(subject, &poser), arena, error));
+    gt_poser_select(poser, nodes, count);
+    GT_TRY(make_room(feet, count_steps(subject, poser), arena, error));
     for (int sample = 0; sample <= feet->step_count; sample++) {
-        gt_poser_seek(&poser, gt_feet_time(feet, sample));
+        gt_poser_seek(poser, gt_feet_time(feet, sample));
         if (sample > 0)
-            feet->smoother.values[sample - 1].x = sample_step(feet, sample - 1, &poser, before);
+            feet->smoother.values[sample - 1].x = sample_step(feet, sample - 1, poser, before);
         for (int i = 0; i < count; i++)
-            before[i] = poser.nodes[nodes[i]].world;
+            before[i] = poser->nodes[nodes[i]].world;
     }
     smooth_pace(feet);
     sum_heading(feet);

@@ -22,20 +22,47 @@ static int *find_owners(const gt_subject *subject, gt_arena *arena) {
     return owners;
 }
 
-/* A vertex at rest, with the node that moves it most. */
-static gt_vertex read_vertex(const gt_poser *rest, const gt_mesh *mesh, int index) {
-    gt_vec place = gt_vec_from(mesh->positions[index]);
-    int node = mesh->node;
-    if (mesh->skin != GAIT_NONE) {
-        const gt_skin *skin = &rest->scene->skins[mesh->skin];
-        size_t first = INFLUENCES * (size_t)index, most = first;
-        for (size_t i = first + 1; i < first + INFLUENCES; i++)
-            if (mesh->weights[i] > mesh->weights[most]) most = i;
-        gt_affine unbind = gt_affine_from(&skin->inverse_binds[mesh->joints[most]]);
-        place = gt_affine_point(&unbind, place);
-        node = skin->joints[mesh->joints[most]];
+typedef struct reader {
+    const gt_poser *rest;
+    const int *owners;
+    gt_flesh *flesh;
+    gt_affine *placings; /* by joint of `skin`: from its meshes to the rest pose */
+    int skin;
+    size_t skip, next; /* vertices from one that is read to the next; and that one, in its mesh */
+} reader;
+
+static void place_skin(reader *r, int index) {
+    const gt_skin *skin = &r->rest->scene->skins[index];
+    for (int i = 0; r->skin != index && i < skin->count; i++) {
+        gt_affine unbind = gt_affine_from(&skin->inverse_binds[i]);
+        r->placings[i] = gt_affine_mul(&r->rest->nodes[skin->joints[i]].world, &unbind);
     }
-    return (gt_vertex){gt_affine_point(&rest->nodes[node].world, place), node};
+    r->skin = index;
+}
+
+static int heaviest_joint(const gt_mesh *mesh, size_t vertex) {
+    size_t first = INFLUENCES * vertex, most = first;
+    for (size_t i = first + 1; i < first + INFLUENCES; i++)
+        if (mesh->weights[i] > mesh->weights[most]) most = i;
+    return mesh->joints[most];
+}
+
+static void read_mesh(reader *r, const gt_mesh *mesh) {
+    gt_flesh *flesh = r->flesh;
+    bool skinned = mesh->skin != GAIT_NONE;
+    if (skinned) place_skin(r, mesh->skin);
+    for (; r->next < (size_t)mesh->count; r->next += r->skip) {
+        int joint = skinned ? heaviest_joint(mesh, r->next) : 0;
+        int owner =
+            r->owners[skinned ? r->rest->scene->skins[mesh->skin].joints[joint] : mesh->node];
+        if (owner == GAIT_NONE) continue;
+        const gt_affine *placing =
+            skinned ? &r->placings[joint] : &r->rest->nodes[mesh->node].world;
+        gt_vec place = gt_affine_point(placing, gt_vec_from(mesh->positions[r->next]));
+        flesh->vertices[flesh->count] = (gt_vertex){gt_vec_floats(place), flesh->firsts[owner]};
+        flesh->firsts[owner] = flesh->count++;
+    }
+    r->next -= (size_t)mesh->count;
 }
 
 static bool is_of_body(const gait_scene *scene, const gt_mesh *mesh, const int *owners) {
@@ -52,20 +79,28 @@ gait_status gt_flesh_read(const gt_subject *subject, const gt_poser *rest, gt_ar
     size_t total = 0;
     for (int i = 0; i < scene->mesh_count; i++)
         if (is_of_body(scene, &scene->meshes[i], owners)) total += (size_t)scene->meshes[i].count;
-    size_t skip = total / MOST_VERTICES + 1, next = 0;
-    *flesh = (gt_flesh){GT_ARENA_NEW(arena, gt_vertex, total / skip + 1), 0};
-    if (!flesh->vertices) return GT_NO_MEMORY(error);
-    for (int i = 0; i < scene->mesh_count; i++) {
-        const gt_mesh *mesh = &scene->meshes[i];
-        if (!is_of_body(scene, mesh, owners)) continue;
-        for (; next < (size_t)mesh->count; next += skip) {
-            gt_vertex vertex = read_vertex(rest, mesh, (int)next);
-            vertex.joint = owners[vertex.joint];
-            if (vertex.joint != GAIT_NONE) flesh->vertices[flesh->count++] = vertex;
-        }
-        next -= (size_t)mesh->count;
-    }
+    int most_joints = 0;
+    for (int i = 0; i < scene->skin_count; i++)
+        most_joints = gt_imax(most_joints, scene->skins[i].count);
+    reader r = {rest,      owners,
+                flesh,     GT_ARENA_NEW(arena, gt_affine, most_joints),
+                GAIT_NONE, total / MOST_VERTICES + 1,
+                0};
+    *flesh = (gt_flesh){GT_ARENA_NEW(arena, gt_vertex, total / r.skip + 1),
+                        GT_ARENA_NEW(arena, int, scene->node_count), 0};
+    if (!r.placings || !flesh->vertices || !flesh->firsts) return GT_NO_MEMORY(error);
+    for (int i = 0; i < scene->node_count; i++)
+        flesh->firsts[i] = GAIT_NONE;
+    for (int i = 0; i < scene->mesh_count; i++)
+        if (is_of_body(scene, &scene->meshes[i], owners)) read_mesh(&r, &scene->meshes[i]);
     return GAIT_OK;
+}
+
+const gait_vec3 *gt_flesh_bottom(const gt_flesh *flesh, int node) {
+    const gait_vec3 *bottom = NULL;
+    for (int i = flesh->firsts[node]; i != GAIT_NONE; i = flesh->vertices[i].next)
+        if (!bottom || flesh->vertices[i].place.y <= bottom->y) bottom = &flesh->vertices[i].place;
+    return bottom;
 }
 
 void gt_flesh_sole(const gt_flesh *flesh, const gt_poser *rest, gt_pad *pad) {
@@ -74,16 +109,17 @@ void gt_flesh_sole(const gt_flesh *flesh, const gt_poser *rest, gt_pad *pad) {
     gt_affine to_node;
     if (!gt_affine_invert(&rest->nodes[pad->node].world, &to_node)) return;
     double depths[GT_SOLE_POINTS] = {0};
-    for (int i = 0; i < flesh->count; i++) {
-        if (flesh->vertices[i].joint != pad->node) continue;
-        gt_vec place = flesh->vertices[i].place;
+    for (int i = flesh->firsts[pad->node]; i != GAIT_NONE; i = flesh->vertices[i].next) {
+        gt_vec place = gt_vec_from(flesh->vertices[i].place);
         for (int way = 0; way < GT_SOLE_POINTS; way++) {
             double depth = TIP * (place.x * compass[way][0] + place.z * compass[way][1]) - place.y;
-            if (pad->kind == GT_PAD_SOLE && depth <= depths[way]) continue;
+            if (pad->kind == GT_PAD_SOLE && depth < depths[way]) continue;
             depths[way] = depth;
-            pad->points[way] = gt_affine_point(&to_node, place);
+            pad->points[way] = place;
         }
         pad->kind = GT_PAD_SOLE;
         pad->point_count = GT_SOLE_POINTS;
     }
+    for (int way = 0; pad->kind == GT_PAD_SOLE && way < GT_SOLE_POINTS; way++)
+        pad->points[way] = gt_affine_point(&to_node, pad->points[way]);
 }

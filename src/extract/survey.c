@@ -5,22 +5,14 @@ static const double POSES_PER_SECOND = 10;   /* no stance is missed by much */
 static const double UPRIGHT = 0.5; /* heights: a flatter rest pose is no standing figure */
 
 static void find_bottoms(gt_survey *s) {
-    int count = s->subject->scene->node_count;
-    for (int i = 0; i < count; i++)
-        s->parts[i].rest_height = gt_poser_position(s->rest, i).y;
-    for (int i = 0; i < s->flesh.count; i++) {
-        const gt_vertex *vertex = &s->flesh.vertices[i];
-        gt_part *part = &s->parts[vertex->joint];
-        if (part->has_flesh && vertex->place.y >= part->rest_height) continue;
-        part->has_flesh = true;
-        part->rest_height = vertex->place.y;
-        part->bottom = vertex->place;
-    }
-    for (int i = 0; i < count; i++) {
-        gt_part *part = &s->parts[i];
+    for (int node = 0; node < s->subject->scene->node_count; node++) {
+        gt_part *part = &s->parts[node];
+        const gt_affine *world = &s->rest->nodes[node].world;
+        const gait_vec3 *bottom = gt_flesh_bottom(&s->flesh, node);
         gt_affine to_node;
-        bool usable = part->has_flesh && gt_affine_invert(&s->rest->nodes[i].world, &to_node);
-        part->bottom = usable ? gt_affine_point(&to_node, part->bottom) : (gt_vec){0, 0, 0};
+        part->has_flesh = bottom && gt_affine_invert(world, &to_node);
+        part->rest_height = part->has_flesh ? bottom->y : world->origin.y;
+        if (part->has_flesh) part->bottom = gt_affine_point(&to_node, gt_vec_from(*bottom));
     }
 }
 
@@ -127,20 +119,18 @@ static bool stands_at_rest(const gt_survey *s) {
     return stands && top - s->rest_ground > UPRIGHT * s->subject->height;
 }
 
-gait_status gt_survey_take(gt_survey *survey, const gt_subject *subject, gt_arena *arena,
-                           gait_error *error) {
+gait_status gt_survey_take(gt_survey *survey, const gt_subject *subject, gt_poser *moving,
+                           gt_arena *arena, gait_error *error) {
     const gait_scene *scene = subject->scene;
     *survey = (gt_survey){.subject = subject, .rest = &subject->body.standing};
     survey->parts = GT_ARENA_NEW(arena, gt_part, scene->node_count);
     if (!survey->parts) return GT_NO_MEMORY(error);
-    gt_poser moving;
-    GT_TRY(gt_poser_init(&moving, arena, scene, subject->animation, &subject->ground, error));
     GT_TRY(gt_flesh_read(subject, survey->rest, arena, &survey->flesh, error));
     find_bottoms(survey);
-    trace_hierarchy(survey, &moving);
+    trace_hierarchy(survey, moving);
     find_limbs(survey);
     find_rest_ground(survey);
-    GT_TRY(look_at_clip(survey, &moving, arena, error));
+    GT_TRY(look_at_clip(survey, moving, arena, error));
     survey->stands_at_rest = stands_at_rest(survey);
     return GAIT_OK;
 }

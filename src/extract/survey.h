@@ -46,8 +46,8 @@ typedef struct gt_survey {
 } gt_survey;
 
 /* Looks at the rest pose, the meshes, and a bounded number of the clip's poses. */
-gait_status gt_survey_take(gt_survey *survey, const gt_subject *subject, gt_arena *arena,
-                           gait_error *error);
+gait_status gt_survey_take(gt_survey *survey, const gt_subject *subject, gt_poser *moving,
+                           gt_arena *arena, gait_error *error);
 
 /* Sets the `ankle` of the parts that are feet. */
 void gt_survey_choose_feet(gt_survey *survey);

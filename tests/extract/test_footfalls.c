@@ -66,6 +66,14 @@ TEST(slide_is_the_speed_of_planted_feet) {
     gait_scene_destroy(scene);
 }
 
+TEST(feet_that_glide_are_never_planted) {
+    gait_scene *scene = stick_figure();
+    const gait_analysis *analysis = analyse(scene, add_path(scene, "hover", path_walk, 1));
+    assert_int_equal(analysed.contact_count, 2);
+    assert_int_equal(gait_analysis_footfall(analysis, 0, NULL, NULL), GAIT_NONE);
+    gait_scene_destroy(scene);
+}
+
 TEST(named_contacts_replace_those_found) {
     gait_scene *scene = make_hero();
     next_options()->contact_nodes = (const int[]){HERO_RIGHT_TOE, HERO_LEFT_TOE};
@@ -150,6 +158,7 @@ TEST(any_allocation_may_fail) {
 }
 
 RUN(CASE(every_clip_in_place_gets_its_path_back), CASE(footfalls_are_the_same_whatever_the_source),
-    CASE(slide_is_the_speed_of_planted_feet), CASE(named_contacts_replace_those_found),
+    CASE(slide_is_the_speed_of_planted_feet), CASE(feet_that_glide_are_never_planted),
+    CASE(named_contacts_replace_those_found),
     CASE(a_jump_rises_by_its_root_and_goes_on_by_its_feet),
     CASE(legs_with_no_foot_joints_stand_on_their_meshes), CASE(any_allocation_may_fail))
