@@ -10,7 +10,7 @@ enum { GT_REASON_SIZE = 320 }; /* bytes */
 typedef struct gt_feet gt_feet;
 
 typedef struct gt_feet_travel {
-    /* F(t), in ground space, at the subject's samples: the feet of F(t) * source(t) stay planted.
+    /* F(t), in ground space, at even times: the feet of F(t) * source(t) stay planted.
      * F(from) is the identity. No keys if the feet show neither travel nor a turn. */
     gt_keys motion;
     double confidence;           /* from 0 to 1 */

@@ -12,7 +12,7 @@ static bool is_foot(const gt_part *part) {
 /* A rig's feet are those of its rest pose, so that its clips agree on them and a fall adds no
  * elbows. A cycle may walk on more, and a rest pose may be no standing figure at all. */
 static bool stands_on(const gt_survey *s, const gt_part *part) {
-    if (!s->stands_at_rest) return part->near >= BEARING;
+    if (!s->stands_at_rest) return part->low_share >= BEARING;
     double size = GT_FOOT_SIZE * s->subject->height;
     if (part->rest_height < s->rest_ground + s->band) return true;
     if (part->grounded < BEARING || !(part->under_hips || part->has_flesh)) return false;

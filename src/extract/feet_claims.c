@@ -1,6 +1,6 @@
 #include "extract/feet_claims.h"
 
-static const double TOUCHING = 0.018; /* heights of clearance at which a pad is half down */
+static const double TOUCHING = 0.016; /* heights of clearance at which a pad is half down */
 static const double STRAYING = 1;     /* its slip, over the pace, at which it is worth half */
 static const double LIFTED = 0.1;     /* the handicap, over the pace, of a pad that is half down */
 
@@ -11,7 +11,7 @@ static const double LEAVING_BOBS = 2;
 /* It is joints that animators pin, and a sole follows them only roughly. With no mesh, the place of
  * the sole is a guess. So their slide costs this much of a pivot's. */
 static const double SOLE_WORTH = 0.25;
-static const double GUESS_WORTH = 0.25;
+static const double GUESS_WORTH = 0.2;
 
 static double worth_of(gt_pad_kind kind, bool has_pivots) {
     if (kind == GT_PAD_JOINT) return GUESS_WORTH;

@@ -142,8 +142,8 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
                            gait_error *error);
 
 /* Fills in the confidence, the reason and the doubt, and drops a motion that no steps explain. */
-void gt_feet_judge(const gt_feet *feet, bool root_turns, const gt_vec *velocities,
-                   gt_feet_travel *travel);
+void gt_feet_assess(const gt_feet *feet, bool root_turns, const gt_vec *velocities,
+                    gt_feet_travel *travel);
 
 /* Whether the fit keeps going from start to end, as a gait does and a lunge or a stop does not. */
 bool gt_feet_are_steady(const gt_feet *feet);

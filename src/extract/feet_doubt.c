@@ -6,13 +6,13 @@ static const double DOWN = 0.3;   /* a pad that looks more planted than this is 
 static const double AFLOAT = 0.2; /* heights: feet that stay further from the floor swim or fly */
 static const double LONG_FLIGHT = 0.45; /* seconds: longer than any run's */
 
-/* Travel of less than FAR heights is a shuffle, as in a hit or a swing of a sword, if its likely
- * error is this share of it: what planted feet still slide, and a drift on all the way. A steady
- * gait gets the benefit of the doubt. */
+/* Travel of less than DISTANT heights is a shuffle, as in a hit or a swing of a sword, if its
+ * likely error is this share of it: what planted feet still slide, and a drift on all the way. A
+ * steady gait gets the benefit of the doubt. */
 static const double SHUFFLE = 0.4;
 static const double STEADY_SHUFFLE = 0.85;
 static const double DRIFT = 0.1;
-static const double FAR = 1;
+static const double DISTANT = 1;
 
 /* How wrong the distance may be, as a share, where it is covered in flight; in a long one; and with
  * a turn that is itself an estimate. */
@@ -22,6 +22,7 @@ static const double TURN_ERROR = 0.06;
 static const double HALF_SURE = 0.35; /* the error at which confidence is a half */
 static const double DOUBTFUL = 0.7;   /* a lower confidence is explained */
 
+static const double SURE = 0.9;                    /* steps this clear are believed at any height */
 static const double UNTAKEN_TURN = 25 * GT_DEGREE; /* feet that twist less are not worth a notice */
 
 /* Distances, summed over the clip. */
@@ -105,24 +106,24 @@ static bool is_afloat(const gt_feet *feet) {
 /* Why the travel is none, or NULL. */
 static const char *objection(const gt_feet *feet, const tally *t, double confidence,
                              bool root_turns) {
-    if (is_afloat(feet)) return "the feet never stand on the floor";
+    if (confidence < SURE && is_afloat(feet)) return "the feet never stand on the floor";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
-    bool steady = gt_feet_are_steady(feet), far = t->extent > FAR * feet->subject->height;
-    if (!feet->turns && !far &&
+    bool steady = gt_feet_are_steady(feet), distant = t->extent > DISTANT * feet->subject->height;
+    if (!feet->turns && !distant &&
         t->slid + DRIFT * t->path > (steady ? STEADY_SHUFFLE : SHUFFLE) * t->net)
         return "the feet only shuffle";
     /* Feet that dangle and sway look like a run's for a moment. */
-    if (!feet->turns && !far && !gt_is_travel(feet->subject, t->stepped))
+    if (!feet->turns && !distant && !gt_is_travel(feet->subject, t->stepped))
         return "the feet hardly touch the ground";
     /* A root that turns may be falling or spinning. */
     bool asked = feet->subject->options.source == GAIT_SOURCE_CONTACTS;
-    if (root_turns && !asked && (confidence < DOUBTFUL || !(steady || far)))
+    if (root_turns && !asked && (confidence < DOUBTFUL || !(steady || distant)))
         return "the feet take no clear steps";
     return NULL;
 }
 
-void gt_feet_judge(const gt_feet *feet, bool root_turns, const gt_vec *velocities,
-                   gt_feet_travel *travel) {
+void gt_feet_assess(const gt_feet *feet, bool root_turns, const gt_vec *velocities,
+                    gt_feet_travel *travel) {
     tally t = take_tally(feet, velocities, &travel->motion);
     explain(feet, &t, travel);
     const char *objected = objection(feet, &t, travel->confidence, root_turns);

@@ -1,39 +1,25 @@
 /* When each foot is down, and how much it slides then. */
-#include "extract/feet_data.h"
+#include "extract/feet_stays.h"
 
-/* A foot is planted where a pad is this low, in heights, and slips by less than this share of the
- * body's speed. Between such times it may get LOOSE times as far from both. */
+/* A pad is surely planted where it is this low, in heights, and slips by less than this share of
+ * the body's speed, */
 static const double PLANTED_CLEARANCE = 0.012;
 static const double PLANTED_SLIP = 0.25;
-/* Nor does it still sink or rise: by this share of that speed, or this many times its usual bob. */
+/* and sinks or rises by less than this share of that speed, or this many times its usual bob. */
 static const double PLANTED_SINKING = 0.04;
 static const double PLANTED_BOBS = 3;
-static const double LOOSE = 1.8;
-
-/* A foot that is never so still has its stillest time for a stance, if that is within this factor.
- */
-static const double LOOSEST = 3;
 
 static const double DEEPEST = 0.12; /* heights: a sole further below the floor is on lower ground */
 static const double GLIDING = 0.1;  /* heights a second: slower hips only sway */
-static const double SHORTEST_SWING = 0.07; /* seconds: a shorter lift is a glitch */
-static const double GRAZE = 0.3; /* a stay is a graze below this share of the foot's usual one, */
-static const double LONGEST_GRAZE = 0.12; /* and below this many seconds */
 
 typedef struct stances {
     const gt_feet *feet;
     bool *planted; /* for each foot, all its steps */
     float *speeds; /* likewise: of the foot's most planted pad, along the ground, as it is played */
-    double *loose; /* for one foot's steps: 1 where it is surely planted */
-    bool *pushes;  /* likewise: it is low and goes backwards under the body, however fast */
-    gait_delta *moves; /* what is added during each step */
-    bool is_carried;   /* anything is */
+    gt_footing *footing; /* for one foot's steps */
+    gait_delta *moves;   /* what is added during each step */
+    bool is_carried;     /* anything is */
 } stances;
-
-/* A run of steps. In a cycle it may go on past the last. */
-typedef struct run {
-    int start, length;
-} run;
 
 static double played_speed(const stances *s, const gt_touch *touch, int step) {
     gt_vec half = gt_vec_scale(gt_vec_from(touch->velocity), s->feet->step / 2);
@@ -64,8 +50,9 @@ static void measure_touch(stances *s, int pad, int step, float *speed) {
     const gt_feet *feet = s->feet;
     const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
     const gt_stride *stride = &feet->strides[step];
+    gt_footing *footing = &s->footing[step];
     double high = clearance_of(feet, pad, touch) / (PLANTED_CLEARANCE * feet->subject->height);
-    if (high > LOOSEST * LOOSE || glides(feet, touch, stride)) return;
+    if (high > GT_LOOSEST * GT_LOOSE || glides(feet, touch, stride)) return;
     double played = played_speed(s, touch, step);
     double slip = s->is_carried ? gt_min(touch->slip, played) : touch->slip;
     double scale = gt_max(stride->pace, gt_flat_length(stride->velocity));
@@ -73,93 +60,21 @@ static void measure_touch(stances *s, int pad, int step, float *speed) {
                      gt_max(PLANTED_SINKING * scale, PLANTED_BOBS * feet->pads[pad].bob);
     double loose =
         gt_max(gt_max(high, slip / (PLANTED_SLIP * scale)), gt_max(high < 0 ? 0 : sinking, 1));
-    if (loose < s->loose[step] || (loose == s->loose[step] && played < *speed))
+    if (loose < footing->loose || (loose == footing->loose && played < *speed))
         *speed = (float)played;
-    s->loose[step] = gt_min(s->loose[step], loose);
+    footing->loose = gt_min(footing->loose, loose);
     double push = gt_vec_dot(gt_touch_asks(feet, pad, step), stride->velocity);
-    s->pushes[step] |= high < LOOSE && push > PLANTED_SLIP * scale * scale;
+    footing->pushes |= high < GT_LOOSE && push > PLANTED_SLIP * scale * scale;
 }
 
 static void measure_foot(stances *s, int foot, float *speeds) {
     for (int i = 0; i < s->feet->step_count; i++) {
-        s->loose[i] = speeds[i] = INFINITY;
-        s->pushes[i] = false;
+        s->footing[i] = (gt_footing){INFINITY, false};
+        speeds[i] = INFINITY;
     }
     for (int pad = 0; pad < s->feet->pad_count; pad++)
         for (int i = 0; s->feet->pads[pad].foot == foot && i < s->feet->step_count; i++)
             measure_touch(s, pad, i, &speeds[i]);
-}
-
-/* Finds the first run of `value` that starts at or after `at`'s end. In a cycle, one that the seam
- * cuts is found once, whole. */
-static bool next_run(const gt_feet *feet, const bool *flags, bool value, run *at) {
-    int count = feet->step_count, start = at->start + at->length;
-    bool wraps = feet->subject->loops && flags[0] == value && flags[count - 1] == value;
-    while (wraps && at->length == 0 && start < count && flags[start] == value)
-        start++;
-    while (start < count && flags[start] != value)
-        start++;
-    int end = start;
-    while (start < count && (end < count || wraps) && flags[end % count] == value)
-        end++;
-    *at = (run){start, end - start};
-    return end > start;
-}
-
-static void fill(const gt_feet *feet, bool *flags, run span, bool value) {
-    for (int i = 0; i < span.length; i++)
-        flags[(span.start + i) % feet->step_count] = value;
-}
-
-/* Whether an end of the clip cuts a run, which may then be longer than it looks. */
-static bool is_cut(const gt_feet *feet, run span) {
-    return !feet->subject->loops &&
-           (span.start == 0 || span.start + span.length == feet->step_count);
-}
-
-/* Between two stays, a foot may only have skidded. */
-static bool is_swing(const stances *s, run gap) {
-    bool leaves = false;
-    for (int i = 0; i < gap.length; i++)
-        leaves |= !s->pushes[(gap.start + i) % s->feet->step_count];
-    return leaves && gap.length * s->feet->step >= SHORTEST_SWING;
-}
-
-static void drop_grazes(const gt_feet *feet, bool *planted) {
-    double steps = 0, squares = 0;
-    for (run at = {0, 0}; next_run(feet, planted, true, &at);) {
-        steps += at.length;
-        squares += (double)at.length * at.length;
-    }
-    for (run at = {0, 0}; next_run(feet, planted, true, &at);)
-        if (!is_cut(feet, at) &&
-            at.length < gt_min(GRAZE * squares / steps, LONGEST_GRAZE / feet->step))
-            fill(feet, planted, at, false);
-}
-
-/* A lock that outlasts a stay drags the foot, so a stay begins and ends where it is sure. */
-static void trim(const stances *s, bool *planted, run stay, double sure) {
-    int count = s->feet->step_count, first = stay.start, last = stay.start + stay.length - 1;
-    if (stay.length == count && s->feet->subject->loops) return;
-    while (first <= last && s->loose[first % count] > sure)
-        planted[first++ % count] = false;
-    while (first <= last && s->loose[last % count] > sure)
-        planted[last-- % count] = false;
-}
-
-static void find_stances(stances *s, bool *planted) {
-    const gt_feet *feet = s->feet;
-    double least = INFINITY;
-    for (int i = 0; i < feet->step_count; i++)
-        least = gt_min(least, s->loose[i]);
-    double sure = least > 1 ? gt_min(LOOSE * least, LOOSEST) : 1;
-    for (int i = 0; i < feet->step_count; i++)
-        planted[i] = s->loose[i] < LOOSE * sure;
-    for (run at = {0, 0}; next_run(feet, planted, true, &at);)
-        trim(s, planted, at, sure);
-    for (run at = {0, 0}; next_run(feet, planted, false, &at);)
-        if (!is_cut(feet, at) && !is_swing(s, at)) fill(feet, planted, at, true);
-    drop_grazes(feet, planted);
 }
 
 /* Writes the falls in order of plant time, if there is room for them, and counts them. */
@@ -201,17 +116,16 @@ gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_
     stances s = {feet,
                  GT_ARENA_NEW(arena, bool, all),
                  GT_ARENA_NEW(arena, float, all),
-                 GT_ARENA_NEW(arena, double, steps),
-                 GT_ARENA_NEW(arena, bool, steps),
+                 GT_ARENA_NEW(arena, gt_footing, steps),
                  GT_ARENA_NEW(arena, gait_delta, steps),
                  added != NULL};
-    if (!s.planted || !s.speeds || !s.loose || !s.pushes || !s.moves) return GT_NO_MEMORY(error);
+    if (!s.planted || !s.speeds || !s.footing || !s.moves) return GT_NO_MEMORY(error);
     for (int i = 0; added && i < feet->step_count; i++)
         s.moves[i] = gait_delta_between(gait_motion_at(added, gt_feet_time(feet, i)),
                                         gait_motion_at(added, gt_feet_time(feet, i + 1)));
     for (int foot = 0; steps > 0 && foot < feet->foot_count; foot++) {
         measure_foot(&s, foot, s.speeds + (size_t)foot * steps);
-        find_stances(&s, s.planted + (size_t)foot * steps);
+        gt_feet_stays(feet, s.footing, s.planted + (size_t)foot * steps);
     }
     int count = list_falls(feet, s.planted, NULL);
     gt_footfall *falls = GT_ARENA_NEW(arena, gt_footfall, count);

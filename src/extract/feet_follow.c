@@ -6,20 +6,20 @@
 
 enum { ROUNDS = 12, TRIES = 5 };
 
-static const double USUAL_HOLD = 0.008;  /* seconds: lets a frame's jump in speed through */
+static const double USUAL_HOLD = 0.005;  /* seconds: lets a frame's jump in speed through */
 static const double LONGEST_HOLD = 0.25; /* seconds: flattens the surge of any step */
 static const double FULL_HOLD = 0.03;    /* seconds, at a smoothing of 1 */
 
-/* Feet keyed to ease in and out would make a steady gait lurch. Its velocity may change by this
- * many times its speed each second, unless the feet then keep this share of their slide. */
-static const double LURCH = 3;
-static const double SKATING = 0.4;
+/* Feet keyed to ease in and out would make a steady gait lurch. While it covers the spread of its
+ * feet, its velocity may change by this share of its speed, unless the feet then keep this share of
+ * their slide. */
+static const double LURCH = 0.48;
+static const double SKATING = 0.3;
 
 /* The weight of the fit in flight: too little to matter, unless no pad is ever down. */
 static const double FAINT = 1e-6;
 
-/* Lengths below these, over the pace, are weighted as squares; the first rounds are softer still.
- */
+/* Speeds below these, over the pace, are weighted as squares; the first rounds are softer. */
 static const double EXACT = 0.003;
 static const double EXACT_CHANGE = 0.3; /* a second */
 static const double SOFTNESS = 30;
@@ -60,7 +60,25 @@ static void follow(const gt_claims *c, gt_smoother *smoother, double hold) {
     }
 }
 
-static bool lurches(const gt_feet *feet, const gt_vec *velocities) {
+/* How far pads are from their mean place under the hips: about a third of a stance's length. */
+static double mean_spread(const gt_feet *feet) {
+    double spread = 0, share = 1.0 / feet->step_count;
+    for (int pad = 0; pad < feet->pad_count; pad++) {
+        gt_vec mean = {0, 0, 0};
+        double square = 0;
+        for (int i = 0; i < feet->step_count; i++) {
+            const gt_stride *stride = &feet->strides[i];
+            gt_vec reach =
+                gt_stride_own(stride, gt_touch_reach(&gt_feet_touches(feet, pad)[i], stride));
+            mean = gt_vec_add(mean, gt_vec_scale(reach, share));
+            square += gt_vec_dot(reach, reach) * share;
+        }
+        spread += sqrt(gt_max(square - gt_vec_dot(mean, mean), 0));
+    }
+    return spread / feet->pad_count;
+}
+
+static bool lurches(const gt_feet *feet, double spread, const gt_vec *velocities) {
     /* What a start gains or a stop loses is no lurch. */
     double distance = 0,
            change = -gt_flat_length(gt_vec_sub(velocities[feet->step_count - 1], velocities[0])) *
@@ -69,24 +87,25 @@ static bool lurches(const gt_feet *feet, const gt_vec *velocities) {
         distance += gt_flat_length(velocities[i]) * feet->step;
         if (i > 0) change += gt_flat_length(gt_vec_sub(velocities[i], velocities[i - 1]));
     }
-    return change > LURCH * distance;
+    double speed = distance / (feet->step_count * feet->step);
+    return change * spread > LURCH * speed * distance;
 }
 
 /* Follows with the shortest hold that leaves no lurch, found by halving. */
 static void follow_calmly(const gt_claims *c, gt_smoother *smoother) {
-    double low = USUAL_HOLD, high = LONGEST_HOLD;
+    double spread = mean_spread(c->feet), low = USUAL_HOLD, high = LONGEST_HOLD;
     follow(c, smoother, low);
     if (gt_claims_skating(c, smoother->values) > SKATING) {
         follow(c, smoother, low / 4);
         return;
     }
-    if (!gt_feet_are_steady(c->feet) || !lurches(c->feet, smoother->values)) return;
+    if (!gt_feet_are_steady(c->feet) || !lurches(c->feet, spread, smoother->values)) return;
     bool high_skates = false;
     for (int i = 0; i < TRIES; i++) {
         double hold = sqrt(low * high);
         follow(c, smoother, hold);
         bool skates = gt_claims_skating(c, smoother->values) > SKATING;
-        if (skates || !lurches(c->feet, smoother->values)) {
+        if (skates || !lurches(c->feet, spread, smoother->values)) {
             high = hold;
             high_skates = skates;
         } else {

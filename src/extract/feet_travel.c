@@ -66,6 +66,6 @@ gait_status gt_feet_solve(gt_feet *feet, bool root_turns, gt_arena *arena, gt_fe
     GT_TRY(gt_feet_follow(feet, line, arena, velocities, error));
     integrate(feet, velocities, &motion);
     travel->motion = motion;
-    gt_feet_judge(feet, root_turns, velocities, travel);
+    gt_feet_assess(feet, root_turns, velocities, travel);
     return GAIT_OK;
 }

@@ -7,10 +7,9 @@ static const double SHORTEST_STANCE = 0.1; /* seconds that a clip's ends show of
 static const double LONGEST_CYCLE = 5;     /* seconds: a shorter loop has one ground */
 static const double STAIR = 0.08;          /* heights: ground that rises less is level */
 static const double BAND = 0.03;           /* heights of clearance at which a pad is half down */
-static const double BAND_OF_LIFT =
-    0.2; /* or this share of the highest lift, for feet that barely rise */
-static const double LEAST_BAND = 0.002; /* heights: below this is noise */
-static const double SINKING = 0.12;     /* vertical speed at which it is half down, over the pace */
+static const double BAND_OF_LIFT = 0.2;    /* or this share of the lift of feet that barely rise */
+static const double LEAST_BAND = 0.002;    /* heights: below this is noise */
+static const double SINKING = 0.12; /* vertical speed at which it is half down, over the pace */
 static const double UNEVEN_SOLE = 0.015; /* heights by which the parts of a flat sole differ */
 static const double EASE = 3; /* change of speed, in paces a second, at which a pad is half down */
 static const double EASE_SPAN = 0.03; /* seconds */

@@ -74,7 +74,7 @@ static void sum_up_poses(gt_survey *s, const double *least) {
         gt_part *part = gt_survey_joint(s, i);
         for (int pose = 0; part->is_limb && pose < s->pose_count; pose++) {
             double height = part->path[pose].y;
-            if (height < least[pose] + s->band) part->near += share;
+            if (height < least[pose] + s->band) part->low_share += share;
             if (height < s->ground + GT_SOLE_BAND * s->subject->height) part->grounded += share;
         }
     }
@@ -114,7 +114,7 @@ static bool stands_at_rest(const gt_survey *s) {
     for (int i = 0; i < s->subject->joint_count; i++) {
         const gt_part *part = gt_survey_joint(s, i);
         top = gt_max(top, gt_poser_position(s->rest, s->subject->joints[i]).y);
-        stands |= part->near > 0 && part->rest_height < s->rest_ground + s->band;
+        stands |= part->low_share > 0 && part->rest_height < s->rest_ground + s->band;
     }
     return stands && top - s->rest_ground > UPRIGHT * s->subject->height;
 }

@@ -24,7 +24,7 @@ typedef struct gt_part {
     double lowest_joint; /* the node's own least height in the clip */
     double lowest;       /* that of its bottom */
     double reach;        /* how far its bottom gets from where it starts */
-    double near;         /* the share of the clip for which it is about as low as any limb */
+    double low_share;    /* the share of the clip for which it is about as low as any limb */
     double grounded;     /* the share for which it is about as low as any limb ever gets */
     gt_vec *path;        /* of its bottom, through the poses */
     int ankle;           /* the top of the foot that it belongs to, or GAIT_NONE */
