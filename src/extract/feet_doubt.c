@@ -5,6 +5,7 @@
 static const double DOWN = 0.3;   /* a pad that looks more planted than this is down */
 static const double AFLOAT = 0.2; /* heights: feet that stay further from the floor swim or fly */
 static const double LONG_FLIGHT = 0.45; /* seconds: longer than any run's */
+static const double DRIFTING = 0.5;     /* heights a second: slower than any leap */
 
 /* Travel of less than DISTANT heights is a shuffle, as in a hit or a swing of a sword, if its
  * likely error is this share of it: what planted feet still slide, and a drift on all the way. A
@@ -30,6 +31,7 @@ typedef struct tally {
     double path, extent, net; /* the way's length; to its farthest point; to its end */
     double stepped, slid;     /* with a pad down: the body's, and the stillest such pad's */
     double flown, flown_long; /* with none */
+    double drifted;           /* the part of the long flights that is slow */
 } tally;
 
 /* The speed of the stillest pad that is down, or INFINITY. */
@@ -60,6 +62,8 @@ static tally take_tally(const gt_feet *feet, const gt_vec *velocities, const gt_
         seconds += flies * feet->step;
         if (flies && i + 1 < feet->step_count) continue;
         *(seconds > LONG_FLIGHT ? &t.flown_long : &t.flown) += flight;
+        if (seconds > LONG_FLIGHT && flight < DRIFTING * feet->subject->height * seconds)
+            t.drifted += flight;
         flight = seconds = 0;
     }
     return t;
@@ -113,7 +117,8 @@ static const char *objection(const gt_feet *feet, const tally *t, double confide
         t->slid + DRIFT * t->path > (steady ? STEADY_SHUFFLE : SHUFFLE) * t->net)
         return "the feet only shuffle";
     /* Feet that dangle and sway look like a run's for a moment. */
-    if (!feet->turns && !distant && !gt_is_travel(feet->subject, t->stepped))
+    bool brushes = !distant && !gt_is_travel(feet->subject, t->stepped);
+    if (!feet->turns && (brushes || t->drifted > t->path / 2))
         return "the feet hardly touch the ground";
     /* A root that turns may be falling or spinning. */
     bool asked = feet->subject->options.source == GAIT_SOURCE_CONTACTS;
