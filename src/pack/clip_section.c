@@ -113,5 +113,7 @@ gait_status gt_clip_read(const gait_pack *pack, gt_section *section, gait_error 
         GT_TRY(read_motion(arrays[MOTION_TIMES], arrays[MOTION_KEYS], &clip->motion, error));
     GT_TRY(read_motion(arrays[PATH_TIMES], arrays[PATH_KEYS], &clip->path, error));
     section->object = clip;
-    return gt_clip_check(clip, error);
+    GT_TRY(gt_clip_check(clip, error));
+    return gt_course_make(&clip->motion, clip->from, clip->to, &section->arena, &clip->course,
+                          error);
 }

@@ -4,6 +4,7 @@
 
 #include "motion/footfall.h"
 #include "motion/timeline.h"
+#include "pose/course.h"
 #include "pose/keys.h"
 
 typedef struct gt_clip_marker {
@@ -17,6 +18,7 @@ struct gait_clip {
     double from, to;
     gait_motion motion; /* no keys if there is none */
     gait_motion path;   /* at least one key */
+    gt_course course;   /* derived from the motion */
     gt_clip_keys keys;
     const struct gait_mirror *mirror; /* that reflects the keys as they are sampled, or NULL */
     bool loops, additive;

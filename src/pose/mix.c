@@ -105,9 +105,12 @@ static gait_status check_sources(const owned_mix *owned, const gait_step *step, 
 /* `skeleton` is that of the steps before, or NULL; it becomes this step's if that has one. */
 static gait_status check_skeleton(const gait_step *step, const gait_skeleton **skeleton,
                                   gait_error *error) {
-    if (!*skeleton && step->clip) *skeleton = step->clip->skeleton;
-    if (!*skeleton && step->pose) *skeleton = step->pose->skeleton;
-    if (!*skeleton && step->mask) *skeleton = step->mask->skeleton;
+    if (!*skeleton)
+        *skeleton = step->clip   ? step->clip->skeleton
+                    : step->pose ? step->pose->skeleton
+                    : step->mask ? step->mask->skeleton
+                                 : NULL;
+    if (!*skeleton) return GAIT_OK;
     if (step->pose && !gt_skeleton_same(step->pose->skeleton, *skeleton))
         return BAD_STEP(error, "a step's pose is of another skeleton");
     if (step->mask && !gt_skeleton_same(step->mask->skeleton, *skeleton))

@@ -1,7 +1,6 @@
 /* The root's delta over a tick. Sources blend as twists, which is exact only while they and their
  * weights are steady, so a long or sharply turning tick is cut into pieces. */
 #include "pose/playing.h"
-#include "pose/twist.h"
 
 /* Seconds of a clip in one piece: a tick at 30 Hz, with room for rounding. */
 static const double LONGEST_PIECE = 0.034;
@@ -44,9 +43,9 @@ static gt_twist mix_twist(const gt_step *first, const gt_step *end, piece *at);
 
 static gt_twist source_twist(const gt_step *step, piece *at) {
     if (step->nested > 0) return mix_twist(step + 1, gt_step_next(step), at);
-    gait_delta delta = gt_step_delta(step, playhead(step, at->start), playhead(step, at->end));
-    at->sharpest = gt_max(at->sharpest, fabs(delta.yaw));
-    return gt_twist_of(delta);
+    gt_twist twist = gt_step_twist(step, playhead(step, at->start), playhead(step, at->end));
+    at->sharpest = gt_max(at->sharpest, fabs(twist.yaw));
+    return twist;
 }
 
 static gt_twist at_speed(gt_twist twist, double wanted) {
@@ -131,25 +130,30 @@ static gait_delta root_in_pieces(const gait_mix *mix) {
     return delta;
 }
 
-/* Nearly every tick is one piece of a flat blend at steady weights. That is summed in one pass,
- * which gives up at the first sign of anything else. */
-gait_delta gait_mix_root(const gait_mix *mix) {
-    if (!mix) return GT_DELTA_ZERO;
-    if (mix->keep_speed) return root_in_pieces(mix);
+/* Nearly every tick of a blend is one piece, flat and at steady weights. That is summed in one
+ * pass, which gives up at the first sign of anything else. */
+static inline bool sum_steady_blend(const gait_mix *mix, gt_twist *twist) {
     gt_twist sum = GT_TWIST_ZERO;
     double total = 0;
-    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++) {
+    for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++) {
         double weight = step->weight * step->root_weight;
-        if (step->nested > 0 || step->weight_before != step->weight) return root_in_pieces(mix);
-        if (weight == 0) continue;
-        if (step->join != GAIT_JOIN_BLEND) return root_in_pieces(mix);
-        gait_delta delta = gt_step_tick_delta(step);
-        if (weight >= 1 && sole_source(mix->steps, mix->steps + mix->count)) return delta;
-        if (fabs(step->time - step->time_before) > LONGEST_PIECE ||
-            fabs(delta.yaw) > SHARPEST_PIECE)
-            return root_in_pieces(mix);
-        sum = gt_twist_add(sum, gt_twist_of(delta), weight);
+        if (step->nested > 0 || step->weight_before != step->weight) return false;
+        if (!(weight > 0)) continue;
+        if (step->join != GAIT_JOIN_BLEND || weight >= 1 ||
+            fabs(step->time - step->time_before) > LONGEST_PIECE)
+            return false;
+        gt_twist term = gt_step_twist(step, step->time_before, step->time);
+        if (fabs(term.yaw) > SHARPEST_PIECE) return false;
+        sum = gt_twist_add(sum, term, weight);
         total += weight;
     }
-    return gt_twist_delta(total > 1 ? gt_twist_scale(sum, 1 / total) : sum);
+    *twist = total > 1 ? gt_twist_scale(sum, 1 / total) : sum;
+    return true;
+}
+
+gait_delta gait_mix_root(const gait_mix *mix) {
+    gt_twist twist;
+    if (!mix) return GT_DELTA_ZERO;
+    if (!mix->keep_speed && sum_steady_blend(mix, &twist)) return gt_twist_delta(twist);
+    return root_in_pieces(mix);
 }

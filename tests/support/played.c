@@ -10,8 +10,7 @@ static void random_value(uint64_t *seed, gait_property property, double size, fl
     for (int i = 0; i < 3; i++)
         value[i] = (float)((property == GAIT_SCALE) + random_between(seed, -size, size));
     if (property != GAIT_ROTATION) return;
-    double w = sqrt(1 - value[0] * value[0] - value[1] * value[1] - value[2] * value[2]);
-    value[3] = (float)w;
+    value[3] = sqrtf(1 - value[0] * value[0] - value[1] * value[1] - value[2] * value[2]);
 }
 
 static void random_track(uint64_t *seed, gait_scene *scene, int animation, int node,
