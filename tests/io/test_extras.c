@@ -83,6 +83,12 @@ TEST(names_the_key_of_a_bad_extra) {
     assert_fails(load(EDITED(VERSION_1, MOTION "/times/2", "1e9")), GAIT_ERROR_LIMIT, "times");
 }
 
+TEST(writes_no_number_that_json_lacks) {
+    assert_ok(load(VERSION_1));
+    loaded->animations[0].footfalls.contacts[0].point.z = -INFINITY;
+    assert_fails(gait_scene_save(loaded, "out.glb", NULL, &failure), GAIT_ERROR_DATA, "overflowed");
+}
+
 TEST(keeps_extras_that_are_no_object) {
     assert_ok(load(EDITED(WALKER, EXTRAS, "\"mine\"")));
     assert_ok(gait_scene_set_looping(loaded, WALK, GAIT_LOOPING_NO, &failure));
@@ -132,6 +138,6 @@ TEST(leaves_a_turn_in_the_pose_for_flutter3d) {
 
 RUN(CASE(reads_and_writes_version_1), CASE(needs_only_times_and_translations),
     CASE(follows_nodes_that_another_tool_moved_or_removed), CASE(names_the_key_of_a_bad_extra),
-    CASE(keeps_extras_that_are_no_object),
+    CASE(writes_no_number_that_json_lacks), CASE(keeps_extras_that_are_no_object),
     CASE(plays_a_flutter3d_clip_with_its_bob_and_2_metres_a_cycle),
     CASE(writes_the_form_of_flutter3d_s_extractor), CASE(leaves_a_turn_in_the_pose_for_flutter3d))

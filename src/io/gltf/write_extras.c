@@ -156,7 +156,7 @@ void gt_write_extras(gt_tree *tree, const gait_scene *scene, const gt_animation 
 
 gait_status gt_sidecar_write(gt_arena *arena, const gait_scene *scene, gt_bytes *text,
                              gait_error *error) {
-    gt_tree tree = {false};
+    gt_tree tree = {.failed = false};
     json_object *root = gt_tree_object(&tree);
     gt_tree_set_whole(&tree, root, "version", GT_EXTRAS_VERSION);
     json_object *clips = gt_tree_open(&tree, root, "clips", json_type_array);

@@ -2,6 +2,7 @@
 
 #include "io/json/number.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,12 +29,14 @@ json_object *gt_tree_whole(gt_tree *tree, int64_t number) {
 
 json_object *gt_tree_double(gt_tree *tree, double number) {
     char text[GT_NUMBER_SIZE];
+    tree->overflowed |= !isfinite(number);
     gt_number_spell(number, text);
     return made(tree, json_object_new_double_s(number, text));
 }
 
 json_object *gt_tree_float(gt_tree *tree, float number) {
     char text[GT_NUMBER_SIZE];
+    tree->overflowed |= !isfinite(number);
     gt_number_spell_float(number, text);
     return made(tree, json_object_new_double_s(number, text));
 }
@@ -164,6 +167,8 @@ json_object *gt_tree_at(json_object *array, int index) {
 
 gait_status gt_tree_print(const gt_tree *tree, gt_arena *arena, json_object *root, bool indented,
                           gt_bytes *text, gait_error *error) {
+    if (tree->overflowed)
+        return GT_FAIL(error, GAIT_ERROR_DATA, "a number overflowed, so the input is out of range");
     int flags = JSON_C_TO_STRING_NOSLASHESCAPE |
                 (indented ? JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED : 0);
     const char *printed =

@@ -10,6 +10,7 @@
 
 typedef struct gt_tree {
     bool failed;
+    bool overflowed; /* it was given a number that JSON cannot spell */
 } gt_tree;
 
 /* These make a value, for gt_tree_set or gt_tree_push to take over. */
