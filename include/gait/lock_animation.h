@@ -19,7 +19,7 @@ extern "C" {
  * the pelvis change, so once the copy replaces its source, the analysis holds for it.
  *
  * Joints in the options are nodes; max_twist, max_step, teleport and source do not apply. A clip
- * with no footfalls is copied as it is. A NULL name gives "SOURCE (locked)". `locked` may be NULL.
+ * with no feet is copied as it is. A NULL name gives "SOURCE (locked)". `locked` may be NULL.
  */
 GAIT_API gait_status gait_lock_animation(gait_scene *scene, const gait_analysis *analysis,
                                          const gait_legs_options *options, const char *name,

@@ -2,13 +2,9 @@
  * so the frame rate does not matter. */
 #include "adjust/locks.h"
 
-/* A released foot keeps its velocity, up to this many times its correction over the release: a jump
- * in the pose just before must not fling it. */
-static const float OVERSHOOT = 3;
-
 void gt_lock_release(gt_lock *lock, float seconds) {
     gt_quad x = gt_kept_get(&lock->correction), v = gt_kept_get(&lock->velocity);
-    float most = seconds > 0 ? OVERSHOOT / seconds : 0, spin = most * fabsf(GT_Y(x));
+    float most = seconds > 0 ? GT_OVERSHOOT / seconds : 0, spin = most * fabsf(GT_Y(x));
     gt_quad kept = gt_quad_at_most(gt_quad_flat(v), most * gt_quad_length(gt_quad_flat(x)));
     GT_Y(kept) = gt_fmin(gt_fmax(GT_Y(v), -spin), spin);
     gt_kept_set(&lock->velocity, kept);

@@ -15,6 +15,10 @@
 
 #define GT_FURTHEST 1e12 /* that a foot may be sent: squares of it must not overflow a float */
 
+/* A released foot keeps its velocity, up to this many times its correction over the time in which
+ * that fades: a jump in the pose just before must not fling it. */
+#define GT_OVERSHOOT 3
+
 typedef struct gt_limb {
     /* In the character's space. The first point is the leg's end. */
     gt_quad points[GT_MAX_POINTS];

@@ -3,8 +3,7 @@
  * three times over and its middle lap kept, so the seam is like any other time. */
 #include "bake/lock_job.h"
 
-static const double EASING =
-    0.25; /* of the release: how long a shift's velocity lasts in the air */
+static const double EASING = 0.5; /* of the release: how long a shift's velocity lasts in the air */
 
 typedef struct plan {
     const gt_lock_job *job;
@@ -55,6 +54,8 @@ static void spread(const plan *p, int edge, int way, int stop) {
     gt_vec shift = p->shifts[edge];
     gt_vec velocity =
         gt_vec_scale(gt_vec_sub(shift, p->shifts[edge - way]), step > 0 ? 1 / step : 0);
+    double strays = gt_vec_length(velocity) * easing, most = GT_OVERSHOOT * gt_vec_length(shift);
+    if (strays > most) velocity = gt_vec_scale(velocity, most / strays);
     for (int k = edge + way; k != stop; k += way) {
         double t = fabs(time_at(p, k) - start);
         if (!(t < span)) return;

@@ -19,13 +19,18 @@ static int neighbour(const gt_lock_job *job, int k, int way) {
     return job->analysis->summary.loops ? (k + way + count) % count : GAIT_NONE;
 }
 
-/* How far the stillest point of a foot slides. */
-static double slide_of(const gt_lock_job *job, int leg, int k) {
-    double least = INFINITY;
-    for (int i = 0; i < job->legs->legs[leg].point_count; i++)
-        least =
-            gt_min(least, gt_vec_length(gt_vec_from(gt_lock_steps(job, leg)[k].points[i].slide)));
+/* The slide of the stillest point of a foot. */
+static gt_vec stillest(const gt_lock_job *job, int leg, int k) {
+    const gt_point_step *points = gt_lock_steps(job, leg)[k].points;
+    gt_vec least = gt_vec_from(points[0].slide);
+    for (int i = 1; i < job->legs->legs[leg].point_count; i++)
+        if (gt_vec_length(gt_vec_from(points[i].slide)) < gt_vec_length(least))
+            least = gt_vec_from(points[i].slide);
     return least;
+}
+
+static double slide_of(const gt_lock_job *job, int leg, int k) {
+    return gt_vec_length(stillest(job, leg, k));
 }
 
 /* How far the body goes in a step, on average. */
@@ -35,11 +40,18 @@ static double travel_in(const gt_lock_job *job, int k) {
     return unit * summary->path_length / summary->duration * gt_lock_seconds(job, k);
 }
 
-static bool glides(const gt_lock_job *job, int leg, int first, int end) {
-    double slid = 0, travel = 0;
-    for (int k = first; k < end; k++)
+/* Whether a slide is the animator's: of feet that ride along with the body, or of a lunge or a spin
+ * in a clip that goes nowhere. */
+static bool is_meant(const gt_lock_job *job, int leg, int first, int end) {
+    double slid = 0, travel = 0, strayed = 0, skid = SKID * job->skeleton.height;
+    gt_vec way = {0, 0, 0};
+    for (int k = first; k < end; k++) {
+        way = gt_vec_add(way, stillest(job, leg, k));
+        strayed = gt_max(strayed, gt_vec_length(way));
         slid += slide_of(job, leg, k), travel += travel_in(job, k);
-    return travel > SKID * job->skeleton.height && slid > GLIDING * travel;
+    }
+    if (job->analysis->summary.source == GAIT_SOURCE_NONE) return strayed > skid;
+    return travel > skid && slid > GLIDING * travel;
 }
 
 /* Holds a footfall but for the ends at which its foot is off the ground, which may be a stair. */
@@ -68,7 +80,7 @@ static void hold_footfalls(const gt_lock_job *job) {
         int end = first;
         while (end < count && middle_of(job, end) <= fall->lift)
             end++;
-        if (leg != GAIT_NONE && !glides(job, leg, first, end))
+        if (leg != GAIT_NONE && !is_meant(job, leg, first, end))
             hold_fall(job, gt_lock_steps(job, leg), first, end);
     }
 }
@@ -106,6 +118,7 @@ static void hold_skid(const gt_lock_job *job, int leg, int k, int way) {
 
 void gt_lock_find_stays(const gt_lock_job *job) {
     hold_footfalls(job);
+    if (job->analysis->summary.source == GAIT_SOURCE_NONE) return;
     for (int k = 0; k < job->count - 1; k++)
         if (!is_borne(job, k, GAIT_NONE)) hold_bearer(job, k);
     for (int leg = 0; leg < job->legs->count; leg++)
