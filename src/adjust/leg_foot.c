@@ -22,7 +22,7 @@ static void sort_by(int *order, int count, const double *values) {
  * leaves pitched opposite ways, so it is flat in the middle one of those. */
 static int flat_pose(const gt_poses *poses, int foot, const gt_foot_point *toe) {
     int order[GT_MAX_POSES] = {0}, low = (poses->count + 2) / 3;
-    double values[GT_MAX_POSES];
+    double values[GT_MAX_POSES] = {0};
     for (int i = 0; i < poses->count; i++)
         order[i] = i, values[i] = gt_poses_model(poses, i, foot)->origin.y;
     sort_by(order, poses->count, values);

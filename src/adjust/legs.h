@@ -53,7 +53,7 @@ struct gait_legs {
     int pelvis; /* the lowest joint that all legs hang from, or GAIT_NONE */
     int spine[GT_MAX_SPINE];
     int spine_count;
-    const int8_t *leg_of; /* by joint: the leg whose foot it is part of, or GAIT_NONE */
+    const int16_t *leg_of; /* by joint: the leg whose foot it is part of, or GAIT_NONE */
     gt_arena arena;
 };
 

@@ -102,13 +102,13 @@ static void find_spine(gait_legs *legs, const gt_poses *poses) {
 
 static gait_status map_feet(gait_legs *legs, gt_arena *arena, gait_error *error) {
     const gait_skeleton *skeleton = legs->skeleton;
-    int8_t *leg_of = GT_ARENA_NEW(arena, int8_t, skeleton->joint_count);
+    int16_t *leg_of = GT_ARENA_NEW(arena, int16_t, skeleton->joint_count);
     if (!leg_of) return GT_NO_MEMORY(error);
     for (int rank = 0; rank < skeleton->joint_count; rank++) {
         gt_link link = skeleton->links[rank];
-        leg_of[link.joint] = (int8_t)(link.parent == GAIT_NONE ? GAIT_NONE : leg_of[link.parent]);
+        leg_of[link.joint] = (int16_t)(link.parent == GAIT_NONE ? GAIT_NONE : leg_of[link.parent]);
         for (int i = 0; i < legs->count; i++)
-            if (legs->legs[i].foot == link.joint) leg_of[link.joint] = (int8_t)i;
+            if (legs->legs[i].foot == link.joint) leg_of[link.joint] = (int16_t)i;
     }
     legs->leg_of = leg_of;
     return GAIT_OK;

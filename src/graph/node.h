@@ -37,7 +37,7 @@ typedef struct gt_horizon {
 } gt_horizon;
 
 /* What a pose adjuster is told. The actor's place and real velocity are in the state's mover, and
- * gt_mix_contact (contact.h) reads the feet off the character's mix. */
+ * gait_legs_planted reads the feet off the character's mix. */
 typedef struct gt_posing {
     double dt; /* since the last pose: 0 for a second pose of a tick, negative after a rollback */
     const gait_ground *ground; /* or NULL */

@@ -227,6 +227,37 @@ TEST(markers_lock_over_the_seam) {
     gait_scene_destroy(scene);
 }
 
+/* What is planted in a blend of the idle and of the jump in mid-air, under a layer of that jump. */
+static uint32_t planted_in(double idle, double layer, const gait_mask *mask) {
+    gait_mix *mix;
+    gait_step step;
+    assert_ok(gait_mix_create(3, NULL, &mix, &failure));
+    gait_step_init(&step, sizeof step);
+    step.time = 1.15;
+    for (int i = 0; i < 3; i++) {
+        step.clip = rig_hero(i ? HERO_JUMP : HERO_IDLE);
+        step.weight = (double[]){idle, 1, layer}[i];
+        if (i == 2) step.join = GAIT_JOIN_OVER, step.mask = mask;
+        assert_ok(gait_mix_add(mix, &step, &failure));
+    }
+    uint32_t planted = gait_legs_planted(legs, mix);
+    gait_mix_destroy(mix);
+    return planted;
+}
+
+TEST(a_foot_is_planted_by_most_of_the_weight) {
+    start(HERO_IDLE);
+    assert_int_equal(planted_in(1.1, 0, NULL), 3);
+    assert_int_equal(planted_in(0.9, 0, NULL), 0);
+    assert_int_equal(planted_in(3, 0.3, NULL), 3);
+    assert_int_equal(planted_in(3, 0.4, NULL), 0);
+    gait_mask *mask;
+    assert_ok(gait_mask_create(gait_clip_skeleton(rig_hero(HERO_IDLE)), NULL, &mask, &failure));
+    assert_ok(gait_mask_set_branch(mask, HERO_RIGHT_THIGH, 1, &failure));
+    assert_int_equal(planted_in(3, 1, mask), 1 << left);
+    gait_mask_destroy(mask);
+}
+
 TEST(a_snapshot_replays_to_the_bit) {
     start(HERO_WALK);
     rig_drive(0.2, 0, 1);
@@ -278,4 +309,5 @@ RUN(CASE(a_foot_holds_when_the_actor_goes_its_own_way),
     CASE(release_is_a_smooth_step_at_any_rate), CASE(a_foot_is_dragged_rather_than_stretched_to),
     CASE(a_teleport_or_a_reset_lets_go), CASE(a_platform_carries_the_lock),
     CASE(a_call_locks_for_its_time), CASE(markers_lock_over_the_seam),
-    CASE(a_snapshot_replays_to_the_bit), CASE(bad_input_is_refused))
+    CASE(a_foot_is_planted_by_most_of_the_weight), CASE(a_snapshot_replays_to_the_bit),
+    CASE(bad_input_is_refused))

@@ -1,5 +1,4 @@
-/* Feet in a graph: their events, sync by them, and how firmly they stand. */
-#include "graph/contact.h"
+/* Feet in a graph: their events, and sync by them. */
 #include "graph/instance.h"
 #include "support/rig.h"
 
@@ -78,23 +77,4 @@ TEST(feet_plant_and_lift_by_turns_in_either_direction) {
     assert_string_equal(rig_events(), "lift plant");
 }
 
-TEST(a_foot_stands_by_the_weight_of_the_clips_that_plant_it) {
-    int left = gait_clip_footfall(rig_hero(HERO_IDLE), 0, NULL, NULL);
-    assert_int_not_equal(left, GAIT_NONE);
-    rig_begin(RIG_PLAIN);
-    int blend = rig_blend(GAIT_NONE, true);
-    next_attach.weight = 3;
-    rig_clip(blend, rig_hero(HERO_IDLE));
-    rig_clip(blend, rig_hero(HERO_JUMP));
-    next_attach.join = GAIT_JOIN_OVER, next_attach.weight = 0.5;
-    rig_clip(blend, rig_hero(HERO_JUMP));
-    rig_finish();
-    rig_tick(0.1);
-    assert_near(gt_mix_contact(&rig->mix, left), 1, 1e-6);
-    assert_near(gt_mix_contact(&rig->mix, HERO_HEAD), 0, 0);
-    rig_tick(1.05);
-    assert_near(gt_mix_contact(&rig->mix, left), 0.75 * 0.5, 1e-6);
-}
-
-RUN(CASE(synced_feet_land_on_the_same_tick), CASE(feet_plant_and_lift_by_turns_in_either_direction),
-    CASE(a_foot_stands_by_the_weight_of_the_clips_that_plant_it))
+RUN(CASE(synced_feet_land_on_the_same_tick), CASE(feet_plant_and_lift_by_turns_in_either_direction))
