@@ -20,15 +20,17 @@ GAIT_API gait_status gait_bake(gait_scene *scene, const gait_analysis *analysis,
  * the travel and turn of every animation. No vertex moves. The scale and rotation above the old top
  * joints go into joints, keys and bind matrices, and a scene with no skin gets one.
  *
- * Animations that are not among the `count` analyses are analysed with the defaults. One that is
- * cut to a range starts at time 0. A NULL name is "root", or that of a root joint that is reused.
- * `root` may be NULL. Afterwards, earlier analyses of the scene no longer hold. */
+ * The first analysis gives the up axis, and the character node if the scene has several characters.
+ * Animations that are not among the `count` analyses are analysed with that axis and the defaults.
+ * A cycle, or one that is cut to a range, starts at time 0. A NULL name is "root", or that of a
+ * root joint that is reused. `root` may be NULL. Afterwards, earlier analyses of the scene no
+ * longer hold. */
 GAIT_API gait_status gait_bake_root_bone(gait_scene *scene, const gait_analysis *const *analyses,
                                          int count, const char *name, int *root, gait_error *error);
 
 /* Appends a copy of the analysed animation whose last pose meets its first, and which is marked as
- * a loop. The gap is spread over the whole cycle, and the travel is kept. One that is cut to a
- * range starts at time 0. A NULL name gives "SOURCE (loop)". `closed` may be NULL. */
+ * a loop. The gap is spread over the whole cycle, and the travel is kept. It starts at
+ * time 0. A NULL name gives "SOURCE (loop)". `closed` may be NULL. */
 GAIT_API gait_status gait_bake_loop(gait_scene *scene, const gait_analysis *analysis,
                                     const char *name, int *closed, gait_error *error);
 

@@ -131,8 +131,9 @@ gait_status gait_find_cycle(const gait_scene *scene, const gait_analysis *analys
     GT_TRY(gt_analysis_check(scene, analysis, error));
     if (!from || !to) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the cycle's times");
     gt_arena arena = gt_arena_make(&scene->allocator);
-    take t;
-    gait_status status = read_take(scene, analysis, &arena, &t, error);
+    take t = {0};
+    gait_status status =
+        analysis->is_sparse ? GAIT_OK : read_take(scene, analysis, &arena, &t, error);
     if (status == GAIT_OK) status = find(&t, from, to, error);
     gt_arena_free(&arena);
     return status;

@@ -100,7 +100,6 @@ static gait_status close_loop(const gait_scene *scene, const gait_analysis *anal
         close_tracks(copy);
         GT_TRY(gt_carry_apply(scene, analysis, &back, allocator, copy, error));
     }
-    if (analysis->is_cut) gt_animation_restart(copy, summary->from);
     return GAIT_OK;
 }
 
@@ -112,6 +111,7 @@ gait_status gait_bake_loop(gait_scene *scene, const gait_analysis *analysis, con
     gait_status status =
         analysis->summary.stored ? gt_make_in_place(scene, analysis, &copy, error) : GAIT_OK;
     if (status == GAIT_OK) status = close_loop(scene, analysis, &copy, error);
+    if (status == GAIT_OK) gt_animation_restart(&copy, analysis->summary.from);
     if (status == GAIT_OK) return gt_scene_adopt(scene, &copy, closed, error);
     gt_animation_free(&scene->allocator, &copy);
     return status;

@@ -46,10 +46,26 @@ static gait_status find_rig(const gait_scene *scene, const char *role, gt_arena 
     return GT_FAIL(error, GAIT_ERROR_DATA, "%s no joints", role);
 }
 
-static bool has_other_channels(const gait_scene *clips) {
-    for (int i = 0; i < clips->animation_count; i++)
-        if (gt_animation_track(&clips->animations[i], GAIT_NONE, GT_OTHER_PROPERTY)) return true;
+static bool moves_the_rig(const gt_animation *source, const gt_pairing *pairing) {
+    for (int i = 0; i < source->track_count; i++)
+        if (source->tracks[i].node != GAIT_NONE &&
+            gt_rig_has(&pairing->performer, source->tracks[i].node))
+            return true;
     return false;
+}
+
+/* Says what a clip has lost on its way to the character, whose last animation it now is. */
+static gait_status tell_losses(gait_scene *scene, const gt_pairing *pairing,
+                               const gt_animation *source, gait_error *error) {
+    const gt_animation *made = &scene->animations[scene->animation_count - 1];
+    if (gt_animation_track(source, GAIT_NONE, GT_OTHER_PROPERTY))
+        return gt_scene_notify(scene, error,
+                               "morph and material channels of \"%.100s\" belong to its own file, "
+                               "and are left out",
+                               made->name);
+    if (moves_the_rig(source, pairing)) return GAIT_OK;
+    return gt_scene_notify(scene, error, "\"%.100s\" moves none of the character's joints",
+                           made->name);
 }
 
 static gait_status merge(gait_scene *scene, const gait_scene *clips, gt_arena *arena,
@@ -60,17 +76,14 @@ static gait_status merge(gait_scene *scene, const gait_scene *clips, gt_arena *a
     GT_TRY(find_rig(clips, "the clips have", arena, &pairing.performer, error));
     GT_TRY(gt_pair_joints(&pairing, arena, missing, sizeof missing, error));
     GT_TRY(gt_pair_builds(&pairing, arena, error));
-    for (int i = 0; i < clips->animation_count; i++)
+    for (int i = 0; i < clips->animation_count; i++) {
         GT_TRY(merge_clip(scene, &pairing, &clips->animations[i], error));
+        GT_TRY(tell_losses(scene, &pairing, &clips->animations[i], error));
+    }
     const char *first = clips->animations[0].name;
     if (*missing)
         GT_TRY(gt_scene_notify(scene, error, "the character plays \"%.100s\" without the joints %s",
                                first, missing));
-    if (has_other_channels(clips))
-        GT_TRY(gt_scene_notify(scene, error,
-                               "morph and material channels of \"%.100s\" belong to its own file, "
-                               "and are left out",
-                               first));
     return GAIT_OK;
 }
 

@@ -15,9 +15,12 @@ typedef struct name_list {
 } name_list;
 
 static void list_name(name_list *list, const gait_scene *scene, int node) {
-    if (list->count++ < LISTED)
-        gt_append(list->text, sizeof list->text, "%s\"%.36s\"", *list->text ? ", " : "",
-                  scene->nodes[node].name);
+    if (list->count++ >= LISTED) return;
+    const char *name = scene->nodes[node].name, *comma = *list->text ? ", " : "";
+    if (*name)
+        gt_append(list->text, sizeof list->text, "%s\"%.36s\"", comma, name);
+    else
+        gt_append(list->text, sizeof list->text, "%s#%d", comma, node);
 }
 
 static const char *listed(name_list *list) {

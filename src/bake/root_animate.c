@@ -11,6 +11,7 @@ enum { IN_PLACE, TRAVELLING, VERSIONS };
 typedef struct animator {
     const gt_rooting *rooting;
     const gait_analysis *analysis;
+    const gait_motion *motion; /* the root's; or NULL */
     const gait_allocator *allocator;
     gt_animation versions[VERSIONS];
     gt_poser posers[VERSIONS];
@@ -22,7 +23,7 @@ typedef struct animator {
 
 static gt_trs root_at(void *context, double time) {
     const animator *a = context;
-    const gait_motion *motion = gait_analysis_motion(a->analysis);
+    const gait_motion *motion = a->motion;
     gait_delta step = GT_DELTA_ZERO;
     if (motion) step = gait_delta_between(motion->keys[0], gait_motion_at(motion, time));
     gt_affine to_scene = GT_AFFINE_IDENTITY;
@@ -32,7 +33,7 @@ static gt_trs root_at(void *context, double time) {
 }
 
 static gait_status key_root(animator *a, gt_arena *arena, gait_error *error) {
-    const gait_motion *motion = gait_analysis_motion(a->analysis);
+    const gait_motion *motion = a->motion;
     int count = motion ? motion->count : 0;
     double to = a->analysis->summary.to;
     float *times = GT_ARENA_NEW(arena, float, count + 2);
@@ -62,7 +63,7 @@ static gait_status choose_versions(animator *a, gt_arena *arena, gait_error *err
     if (!carried || !a->version_of) return GT_NO_MEMORY(error);
     for (int i = 0; i < a->analysis->carrier_count; i++)
         carried[a->analysis->carriers[i]] = true;
-    for (int i = 0, top = 0; gait_analysis_motion(a->analysis) && i < scene->node_count; i++) {
+    for (int i = 0, top = 0; a->motion && i < scene->node_count; i++) {
         int node = scene->order[i], parent = scene->nodes[node].parent;
         carried[node] |= parent != GAIT_NONE && carried[parent];
         if (r->stations[node] == GT_TOP) top = node;
@@ -169,12 +170,15 @@ static gait_status animate(animator *a, gt_arena *arena, gait_error *error) {
 gait_status gt_rooting_animate(const gt_rooting *rooting, const gait_analysis *analysis,
                                gt_animation *made, gait_error *error) {
     double from = analysis->summary.from;
+    /* Engines play from time 0, so a cycle that starts later would pause in every lap. */
+    bool restarts = analysis->is_cut || analysis->summary.loops || from < 0;
     *made = (gt_animation){0};
     animator a = {.rooting = rooting,
                   .analysis = analysis,
                   .allocator = &rooting->scene->allocator,
                   .made = made,
-                  .start = analysis->is_cut || from < 0 ? from : 0};
+                  .start = restarts ? from : 0};
+    if (gt_rooting_is_moved_by(rooting, analysis)) a.motion = gait_analysis_motion(analysis);
     gt_arena arena = gt_arena_make(a.allocator);
     gait_status status = animate(&a, &arena, error);
     for (int i = 0; i < VERSIONS; i++)

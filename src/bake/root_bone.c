@@ -13,7 +13,7 @@ static gait_status add_clip(const gt_rooting *rooting, const gait_analysis *anal
     const char *name = made.name;
     GT_TRY(gt_scene_adopt(draft, &made, NULL, error));
     double off = gt_vec_length(gt_vec_flat(analysis->pivot)) / analysis->height;
-    if (off < FAR_OFF) return GAIT_OK;
+    if (off < FAR_OFF || !gt_rooting_is_moved_by(rooting, analysis)) return GAIT_OK;
     return gt_scene_notify(draft, error,
                            "\"%.100s\" plays %.1f heights away from its root bone; --center brings "
                            "it there",
@@ -23,7 +23,12 @@ static gait_status add_clip(const gt_rooting *rooting, const gait_analysis *anal
 static gait_status add_unlisted_clip(const gt_rooting *rooting, int animation, gait_scene *draft,
                                      gait_error *error) {
     gait_analysis *analysis;
-    GT_TRY(gait_analyze(rooting->scene, animation, NULL, &draft->allocator, &analysis, error));
+    gait_extract_options options;
+    gait_extract_options_init(&options, sizeof options);
+    gt_affine to_scene = GT_AFFINE_IDENTITY;
+    gt_affine_invert(&rooting->body.standing.base, &to_scene);
+    options.up = to_scene.y;
+    GT_TRY(gait_analyze(rooting->scene, animation, &options, &draft->allocator, &analysis, error));
     gait_status status = add_clip(rooting, analysis, draft, error);
     gait_analysis_destroy(analysis);
     return status;
@@ -42,7 +47,7 @@ static gait_status fill_draft(gait_scene *draft, const gait_scene *scene,
     for (int i = 0; i < scene->notice_count; i++)
         GT_TRY(gt_scene_notify(draft, error, "%s", scene->notices[i]));
     gt_rooting rooting;
-    GT_TRY(gt_rooting_plan(scene, arena, &rooting, error));
+    GT_TRY(gt_rooting_plan(scene, count > 0 ? analyses[0] : NULL, arena, &rooting, error));
     GT_TRY(gt_rooting_build(&rooting, name, arena, draft, error));
     for (int i = 0; i < scene->animation_count; i++)
         GT_TRY(listed[i] ? add_clip(&rooting, listed[i], draft, error)

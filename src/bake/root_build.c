@@ -84,7 +84,11 @@ static gait_status add_skin(const gt_rooting *r, const gt_skin *skin, gt_arena *
                                error));
     draft->skins[added].skeleton = is_under ? r->root : skin->skeleton;
     *rooted |= is_under;
-    return GAIT_OK;
+    if (is_under) return GAIT_OK;
+    return gt_scene_notify(draft, error,
+                           "the skin of \"%.100s\" is not the character's, and is not put on the "
+                           "root bone; --character chooses another",
+                           r->scene->nodes[skin->joints[0]].name);
 }
 
 static gait_status add_whole_skin(const gt_rooting *r, gt_arena *arena, gait_scene *draft,

@@ -128,8 +128,16 @@ static void fold(gt_rooting *r, int node) {
     if (r->stations[node] == GT_BELOW) r->rests[node].rotation = own->rest.rotation;
 }
 
-gait_status gt_rooting_plan(const gait_scene *scene, gt_arena *arena, gt_rooting *r,
-                            gait_error *error) {
+bool gt_rooting_is_moved_by(const gt_rooting *r, const gait_analysis *analysis) {
+    for (int i = 0; i < analysis->carrier_count; i++)
+        if (r->stations[analysis->carriers[i]] >= GT_ROOT ||
+            gt_scene_is_under(r->scene, r->body.hips, analysis->carriers[i]))
+            return true;
+    return false;
+}
+
+gait_status gt_rooting_plan(const gait_scene *scene, const gait_analysis *guide, gt_arena *arena,
+                            gt_rooting *r, gait_error *error) {
     int count = scene->node_count;
     *r = (gt_rooting){.scene = scene,
                       .stations = GT_ARENA_NEW(arena, gt_station, count + 1),
@@ -139,7 +147,8 @@ gait_status gt_rooting_plan(const gait_scene *scene, gt_arena *arena, gt_rooting
     bool *marks = GT_ARENA_NEW(arena, bool, 2 * count);
     if (!r->stations || !r->shows || !r->folds || !r->rests || !marks) return GT_NO_MEMORY(error);
     GT_TRY(gt_poser_init(&r->rest, arena, scene, NULL, NULL, error));
-    GT_TRY(gt_body_find(scene, NULL, GAIT_NONE, NULL, arena, &r->body, error));
+    GT_TRY(gt_body_find(scene, NULL, guide ? guide->summary.character_node : GAIT_NONE,
+                        guide ? &guide->ground : NULL, arena, &r->body, error));
     if (r->body.top == GAIT_NONE)
         return GT_FAIL(error, GAIT_ERROR_DATA, "there are no joints to put on a root bone");
     mark_rigid(r, marks);

@@ -26,8 +26,12 @@ typedef struct gt_rooting {
     gait_transform *rests; /* the new ones */
 } gt_rooting;
 
-gait_status gt_rooting_plan(const gait_scene *scene, gt_arena *arena, gt_rooting *rooting,
-                            gait_error *error);
+/* `guide`, which may be NULL, says which way is up and under which node the character is. */
+gait_status gt_rooting_plan(const gait_scene *scene, const gait_analysis *guide, gt_arena *arena,
+                            gt_rooting *rooting, gait_error *error);
+
+/* Whether an analysed motion is this character's, and not that of another in the scene. */
+bool gt_rooting_is_moved_by(const gt_rooting *rooting, const gait_analysis *analysis);
 
 /* What a node's scale is multiplied by. It is at or below a top. */
 double gt_rooting_rescale(const gt_rooting *rooting, int node);

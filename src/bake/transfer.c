@@ -141,6 +141,14 @@ static gait_status follow(transfer *t, gt_arena *arena, gait_error *error) {
     return status;
 }
 
+/* A rig may have all its joints beside the hips, so the poser of each is freed at once. */
+static gait_status follow_in_scratch(transfer *t, gait_error *error) {
+    gt_arena scratch = gt_arena_make(t->allocator);
+    gait_status status = follow(t, &scratch, error);
+    gt_arena_free(&scratch);
+    return status;
+}
+
 static bool is_in_trunk(const transfer *t) {
     const gt_pairing *pairing = t->pairing;
     if (pairing->partners[t->node] == GAIT_NONE || gt_is_limb(pairing, t->node)) return false;
@@ -170,7 +178,7 @@ gait_status gt_transfer(const gt_pairing *pairing, const gt_animation *source, g
     for (int i = 0; i < scene->node_count; i++) {
         t.node = scene->order[i];
         if (is_in_trunk(&t)) {
-            GT_TRY(follow(&t, arena, error));
+            GT_TRY(follow_in_scratch(&t, error));
             GT_TRY(stretch(&t, error));
         } else if (gt_is_limb(pairing, t.node)) {
             GT_TRY(slide_limb(&t, error));

@@ -29,6 +29,7 @@ struct gait_analysis {
     gait_delta center;
     double missing_frame;  /* the seconds by which a cycle ends before its first pose, or 0 */
     bool starts_at_origin; /* the `center` option was on */
+    bool is_sparse;        /* so long for its keys that it was sampled at a lower rate */
     bool is_cut;           /* the range is not the whole animation */
     const int *carriers;   /* the root and the nodes beside it: a motion moves all under these */
     const gt_level *levels;

@@ -133,6 +133,7 @@ static gait_status analyze(gt_finding *finding, const gait_scene *scene, int ani
     double first, last;
     gt_animation_range(subject->animation, &first, &last);
     analysis->is_cut = subject->from > first || subject->to < last;
+    analysis->is_sparse = subject->is_sparse;
     analysis->ground = subject->ground;
     analysis->character = subject->character;
     analysis->height = subject->height;

@@ -4,6 +4,14 @@
 #include "extract/seam.h"
 #include "extract/steady.h"
 
+/* In character heights: a root this far off its line has left the actor's capsule, and one that
+ * ends this much higher or lower has done more than get up or lie down. */
+static const double ASTRAY = 0.5, HIGH = 0.8;
+
+static bool goes_somewhere(const gt_finding *finding) {
+    return gt_is_travel(&finding->subject, gt_vec_length(gt_vec_flat(finding->course.offset)));
+}
+
 gait_status gt_find_seam(gt_finding *finding, gait_error *error) {
     gt_subject *subject = &finding->subject;
     gait_motion taken = finding->taken.count ? gt_keys_motion(&finding->taken) : (gait_motion){0};
@@ -61,7 +69,29 @@ static void warn_of_staggered_stance(gt_finding *finding) {
               fabs(course->turn) / GT_DEGREE);
 }
 
-gait_status gt_find_root_motion(gt_finding *finding, gait_error *error) {
+/* Names the option that would take what stays in the pose, where that is more than any sway. */
+static void warn_of_travel_left(gt_finding *finding) {
+    const gait_extract_options *options = &finding->subject.options;
+    const gt_course *course = &finding->course;
+    char *notice = finding->analysis->notice;
+    size_t size = sizeof finding->analysis->notice;
+    double stray = course->stray / finding->subject.height;
+    double rise = course->rise / finding->subject.height;
+    if (stray > ASTRAY && finding->taken.count == 0)
+        gt_append(notice, size,
+                  "the root goes %.1f heights away and comes back; --source root takes that",
+                  stray);
+    else if (stray > ASTRAY && !course->turns && !options->lateral && goes_somewhere(finding))
+        gt_append(notice, size,
+                  "the root strays %.1f heights from a straight line; --lateral takes that", stray);
+    if (fabs(rise) > HIGH && !options->vertical)
+        gt_append(notice, size,
+                  "%sthe root ends %.1f heights %s; --vertical takes that, or --up names another "
+                  "up axis",
+                  *notice ? "; " : "", fabs(rise), rise > 0 ? "higher" : "lower");
+}
+
+static gait_status take_root_motion(gt_finding *finding, gait_error *error) {
     const gait_extract_options *options = &finding->subject.options;
     bool forced = options->source == GAIT_SOURCE_ROOT;
     if (forced && !finding->trunk.is_keyed && options->root_node != GAIT_AUTO)
@@ -72,11 +102,19 @@ gait_status gt_find_root_motion(gt_finding *finding, gait_error *error) {
     if (!course.travels && !course.turns && !(forced && finding->trunk.is_keyed))
         return gt_find_seam(finding, error);
 
-    gt_share share = {course.turns, options->vertical, options->lateral};
+    /* A root that ends where it began has no direction to keep to. */
+    bool returns = !goes_somewhere(finding) && gt_is_travel(&finding->subject, course.stray);
+    gt_share share = {course.turns, options->vertical, options->lateral || returns};
     GT_TRY(take(finding, gt_root_trace(finding), share, &finding->taken, error));
     GT_TRY(gt_find_seam(finding, error));
     GT_TRY(steady(finding, error)); /* it needs to know of a loop, and leaves the ends alone */
     GT_TRY(take(finding, gt_root_trace(finding), share, &finding->taken, error));
     warn_of_staggered_stance(finding);
     return take_levels(finding, share, error);
+}
+
+gait_status gt_find_root_motion(gt_finding *finding, gait_error *error) {
+    GT_TRY(take_root_motion(finding, error));
+    warn_of_travel_left(finding);
+    return GAIT_OK;
 }

@@ -10,6 +10,10 @@ enum { CLIPS_SURVEYED = 16 };
 /* Hips, a head and two legs of two joints. */
 enum { SMALLEST_SKELETON = 6 };
 
+/* A joint that moves counts as this many that are only keyed: enough for a child beside a giant,
+ * and not for a pair of eyes beside a still body. */
+enum { MOVING_JOINT = 4 };
+
 static bool is_keyed(const gt_posed_node *node) {
     return node->tracks[GAIT_TRANSLATION] || node->tracks[GAIT_ROTATION] ||
            node->tracks[GAIT_SCALE];
@@ -52,11 +56,21 @@ static void mark_skin(const gt_skin *skin, bool *marks) {
         marks[skin->joints[i]] = true;
 }
 
+/* Exporters key every character in every clip, so a joint that really moves counts for more. */
+static int weight_of(const gt_skin *skin, const gt_poser *moving, const bool *moved) {
+    int weight = 0;
+    for (int i = 0; i < skin->count; i++)
+        if (moved[skin->joints[i]])
+            weight += moving && moving->nodes[skin->joints[i]].moves ? MOVING_JOINT : 1;
+    return weight;
+}
+
 /* Marks the skin with the most moved joints, and the skins that share a joint with it: clothes. */
-static int mark_main_skins(const gait_scene *scene, const bool *moved, bool *is_joint) {
+static int mark_main_skins(const gait_scene *scene, const gt_poser *moving, const bool *moved,
+                           bool *is_joint) {
     int main_skin = GAIT_NONE, most = 0, count = 0;
     for (int i = 0; i < scene->skin_count; i++) {
-        int moved_joints = count_marked(&scene->skins[i], moved);
+        int moved_joints = weight_of(&scene->skins[i], moving, moved);
         if (moved_joints > most) main_skin = i;
         most = gt_imax(most, moved_joints);
     }
@@ -143,7 +157,7 @@ gait_status gt_body_find_joints(const gait_scene *scene, const gt_poser *moving,
     spread_down(scene, moved);
     narrow(scene, scope, moved);
 
-    int skinned_joints = mark_main_skins(scene, moved, body->is_joint);
+    int skinned_joints = mark_main_skins(scene, moving, moved, body->is_joint);
     body->skinned = skinned_joints > 0 && !skin_is_a_detail(scene, keyed, skinned_joints, scratch);
     if (!body->skinned) {
         memcpy(body->is_joint, scene->animation_count > 0 ? keyed : moved, count);

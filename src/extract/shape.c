@@ -33,6 +33,7 @@ static bool is_turn(const gt_subject *subject, const gt_course *course, double w
 gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace) {
     gt_vec offset = moved_by(trace, trace->count - 1), direction = direction_of(trace);
     gt_course course = {.offset = subject->options.vertical ? offset : gt_vec_flat(offset),
+                        .rise = offset.y,
                         .turn = trace->keys[trace->count - 1].yaw};
     if (!gt_is_travel(subject, gt_vec_length(gt_vec_flat(offset)))) direction = (gt_vec){0, 0, 0};
     double widest = 0, highest = 0;

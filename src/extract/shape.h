@@ -9,6 +9,7 @@ typedef struct gt_course {
     gt_vec offset; /* from its first place to its last; along the ground, unless `vertical` */
     double turn;
     double stray; /* its greatest distance from the line of the offset, along the ground */
+    double rise;  /* how much higher it ends, whether or not that is taken */
     bool travels, turns;
 } gt_course;
 

@@ -7,6 +7,23 @@ gt_affine gt_ground_for(gt_vec up) {
     return gt_affine_rigid(gt_quat_between(up, (gt_vec){0, 1, 0}), (gt_vec){0, 0, 0});
 }
 
+/* A clip is sampled at the full rate for this many seconds, and one more for each key of its
+ * densest track. A longer one has nothing to show between its keys, and gets as many samples. */
+static const double SPARSE_SECONDS = 600;
+
+static double useful_rate(const gt_subject *subject) {
+    int keys = 0;
+    for (int i = 0; i < subject->animation->track_count; i++)
+        keys = gt_imax(keys, subject->animation->tracks[i].count);
+    double rate = subject->options.samples_per_second, seconds = subject->to - subject->from;
+    if (seconds <= SPARSE_SECONDS + keys) return rate;
+    return rate * (SPARSE_SECONDS + keys) / seconds;
+}
+
+static double steps_of(const gt_subject *subject) {
+    return ceil((subject->to - subject->from) * subject->options.samples_per_second - 0.01);
+}
+
 /* Both ends are rounded to floats, as keys will be put there. */
 static gait_status choose_range(gt_subject *subject, gait_error *error) {
     const gait_extract_options *options = &subject->options;
@@ -19,12 +36,15 @@ static gait_status choose_range(gt_subject *subject, gait_error *error) {
     }
     subject->from = (float)gt_clamp(options->from, first, last);
     subject->to = (float)gt_clamp(options->to, first, last);
-    double steps = ceil((subject->to - subject->from) * options->samples_per_second - 0.01);
-    if (steps >= GT_MAX_SAMPLES)
+    if (steps_of(subject) >= GT_MAX_SAMPLES)
         return GT_FAIL(error, GAIT_ERROR_LIMIT,
                        "%g s at %g samples a second is past the limit of %d samples",
                        subject->to - subject->from, options->samples_per_second, GT_MAX_SAMPLES);
-    subject->sample_count = subject->to > subject->from ? gt_imax((int)steps, 1) + 1 : 1;
+    double rate = useful_rate(subject);
+    subject->is_sparse = rate < options->samples_per_second;
+    subject->options.samples_per_second = rate;
+    subject->sample_count =
+        subject->to > subject->from ? gt_imax((int)steps_of(subject), 1) + 1 : 1;
     return GAIT_OK;
 }
 

@@ -20,7 +20,8 @@ typedef struct gt_subject {
      * an animated node. Mesh nodes, cameras and other characters are left out. */
     const int *joints;
     int joint_count;
-    int hips;     /* the node where the body forks into legs and trunk */
+    int hips;       /* the node where the body forks into legs and trunk */
+    bool is_sparse; /* so long for its keys that the options' rate was lowered */
     bool loops;   /* the last pose meets the first, once the root's travel and turn are left out */
     gt_body body; /* the rest of what is known of the joints */
 } gt_subject;

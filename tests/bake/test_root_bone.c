@@ -1,4 +1,5 @@
 #include "hero.h"
+#include "scene/edit.h"
 #include "scene/scene.h"
 #include "support/analysis.h"
 #include "support/heap.h"
@@ -185,8 +186,90 @@ TEST(no_memory_leaves_the_scene_as_it_was) {
     gait_scene_destroy(scene);
 }
 
+static int add_late_walk(gait_scene *scene, gait_looping looping) {
+    int walk = add_path(scene, "walk", path_walk, 1);
+    gt_animation_restart(&scene->animations[walk], -0.5);
+    assert_ok(gait_scene_set_looping(scene, walk, looping, &failure));
+    return walk;
+}
+
+TEST(a_cycle_that_starts_late_does_not_pause_in_each_lap) {
+    gait_scene *scene = stick_figure();
+    int root, cycle = add_late_walk(scene, GAIT_LOOPING_AUTO),
+              once = add_late_walk(scene, GAIT_LOOPING_NO), closed;
+    assert_ok(gait_bake_loop(scene, analyse(scene, once), NULL, &closed, &failure));
+    assert_near(track_of(scene, closed, STICK_HIPS, GAIT_TRANSLATION).times[0], 0, 0);
+    assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
+    assert_place(world_place(scene, cycle, root, 0.5), 0, 0, 1, 1e-4);
+    assert_place(world_place(scene, once, root, 0.5), 0, 0, 0, 1e-4);
+    analyse(scene, cycle);
+    assert_near(analysed.average_speed, 2, 1e-4);
+    gait_scene_destroy(scene);
+}
+
+TEST(the_up_axis_holds_for_the_rig_and_for_unlisted_clips) {
+    float half = (float)sqrt(0.5);
+    gait_scene *scene = stick_figure_under(
+        (gait_transform){{0, 0, 0}, {half, 0, 0, half}, {1, 1, 1}}, (gait_vec3){0, 1, 0});
+    assert_ok(
+        gait_scene_add_skin(scene, (int[]){0, 1, 2, 3, 4}, NULL, STICK_NODES, NULL, &failure));
+    int root, unlisted = add_path(scene, "arc", path_arc, 1);
+    next_options()->up = (gait_dvec3){0, 0, 1};
+    const gait_analysis *walk = analyse(scene, add_path(scene, "walk", path_walk, 1));
+    assert_ok(gait_bake_root_bone(scene, &walk, 1, NULL, &root, &failure));
+    assert_int_equal(root, STICK_ARMATURE);
+    assert_place(world_place(scene, unlisted, root, 1), 1, -1, 0, 1e-4);
+    gait_scene_destroy(scene);
+}
+
+enum { OTHER_ARMATURE = STICK_NODES, OTHER_HIPS, OTHER_FOOT };
+
+/* Its clip walks a second, smaller character, and holds the first still with keys. */
+static gait_scene *two_characters(void) {
+    gait_scene *scene = stick_figure();
+    gait_transform rests[] = {{{3, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                              {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                              {{0, -1, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+    assert_ok(gait_scene_add_nodes(scene, (const char *[]){"Other", "OtherHips", "OtherFoot"},
+                                   (int[]){GAIT_NONE, OTHER_ARMATURE, OTHER_HIPS}, rests, 3,
+                                   &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){1, 2, 3, 4}, NULL, 4, NULL, &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){OTHER_HIPS, OTHER_FOOT}, NULL, 2, NULL, &failure));
+    key_path(scene, add_path(scene, "other", path_idle, 1), OTHER_HIPS, path_walk, 1);
+    return scene;
+}
+
+TEST(another_characters_travel_stays_off_the_root) {
+    gait_scene *scene = two_characters();
+    const gait_analysis *other = analyse(scene, 0);
+    assert_int_equal(analysed.root_node, OTHER_HIPS);
+    int root;
+    assert_ok(gait_bake_root_bone(scene, &other, 1, NULL, &root, &failure));
+    assert_int_equal(gait_scene_node_parent(scene, STICK_HIPS), root);
+    assert_place(world_place(scene, 0, root, 1), 0, 0, 0, 1e-6);
+    assert_place(world_place(scene, 0, OTHER_HIPS, 1), 3, 1, 2, 1e-4);
+    assert_contains(gait_scene_notice(scene, 0), "\"OtherHips\" is not the character's");
+    gait_scene_destroy(scene);
+}
+
+TEST(the_character_node_chooses_who_gets_the_root) {
+    gait_scene *scene = two_characters();
+    next_options()->character_node = OTHER_ARMATURE;
+    const gait_analysis *other = analyse(scene, 0);
+    int root;
+    assert_ok(gait_bake_root_bone(scene, &other, 1, NULL, &root, &failure));
+    assert_int_equal(gait_scene_node_parent(scene, OTHER_HIPS), root);
+    assert_place(world_place(scene, 0, root, 1), 0, 0, 2, 1e-4);
+    assert_place(world_place(scene, 0, STICK_HIPS, 1), 0, 1, 0, 1e-6);
+    gait_scene_destroy(scene);
+}
+
 RUN(CASE(vertices_stay_when_the_armature_is_folded_in), CASE(a_root_at_the_ground_is_reused),
     CASE(a_bare_rig_gets_a_skin_and_options_hold_per_clip),
     CASE(what_is_drawn_at_a_joint_keeps_its_size), CASE(an_uneven_scale_stays_under_the_root),
     CASE(what_a_clip_leaves_behind_stays_if_it_shows),
-    CASE(hips_that_no_skin_lists_come_under_the_root), CASE(no_memory_leaves_the_scene_as_it_was))
+    CASE(hips_that_no_skin_lists_come_under_the_root), CASE(no_memory_leaves_the_scene_as_it_was),
+    CASE(a_cycle_that_starts_late_does_not_pause_in_each_lap),
+    CASE(the_up_axis_holds_for_the_rig_and_for_unlisted_clips),
+    CASE(another_characters_travel_stays_off_the_root),
+    CASE(the_character_node_chooses_who_gets_the_root))

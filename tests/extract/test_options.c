@@ -1,4 +1,5 @@
 /* What each option of an analysis does, and the ways into and out of a scene. */
+#include "extract/analysis.h"
 #include "hero.h"
 #include "support/analysis.h"
 #include "support/heap.h"
@@ -162,8 +163,58 @@ TEST(no_memory_is_an_ordinary_error) {
     gait_scene_destroy(scene);
 }
 
+static gait_delta out_and_back(double time) {
+    double out = 12 * time * (1 - time);
+    return (gait_delta){out, 0, out / 3, 0};
+}
+
+static gait_delta detour(double time) {
+    return (gait_delta){8 * time * (1 - time), 0, 2 * time, 0};
+}
+
+static gait_delta ladder(double time) {
+    return (gait_delta){0, 3 * time, 0, 0};
+}
+
+TEST(travel_that_stays_in_the_pose_names_its_option) {
+    gait_scene *scene = stick_figure();
+    analyse(scene, add_path(scene, "lunge", out_and_back, 1));
+    assert_contains(analysed.notice, "--source root");
+    analyse(scene, add_path(scene, "detour", detour, 1));
+    assert_contains(analysed.notice, "--lateral");
+    analyse(scene, add_path(scene, "ladder", ladder, 1));
+    assert_contains(analysed.notice, "1.7 heights higher; --vertical");
+    gait_scene_destroy(scene);
+}
+
+TEST(a_root_that_comes_back_gives_its_whole_path) {
+    gait_scene *scene = stick_figure();
+    next_options()->source = GAIT_SOURCE_ROOT;
+    int in_place = assert_lossless(scene, add_path(scene, "lunge", out_and_back, 1), STICK_HIPS);
+    assert_place(world_place(scene, in_place, STICK_HIPS, 0.5), 0, 1, 0, 1e-4);
+    assert_near(analysed.path_length, 2 * sqrt(10), 1e-4);
+    gait_scene_destroy(scene);
+}
+
+TEST(a_long_clip_with_few_keys_gets_few_samples) {
+    gait_scene *scene = stick_figure();
+    int clip;
+    assert_ok(gait_scene_add_animation(scene, "tide", &clip, &failure));
+    set_keys(scene, clip, STICK_HIPS, GAIT_TRANSLATION, GAIT_CUBIC, (float[]){0, 60000},
+             (float[]){0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 900, 0, 0, 0}, 2);
+    const gait_analysis *analysis = analyse(scene, clip);
+    assert_place(gait_analysis_offset(analysis, 15000), 0, 0, 900 * 5.0 / 32, 1e-3);
+    assert_in_range(analysis->motion.count, 2, 61 * 602);
+    double from, to;
+    assert_int_equal(gait_find_cycle(scene, analysis, &from, &to, NULL), GAIT_ERROR_NOT_FOUND);
+    gait_scene_destroy(scene);
+}
+
 RUN(CASE(height_is_taken_only_when_asked), CASE(centring_turns_the_travel_with_the_body),
     CASE(a_veer_is_kept_unless_snapped), CASE(a_range_is_clamped_to_the_keys),
     CASE(thresholds_part_travel_from_sway), CASE(bad_options_are_refused),
     CASE(baking_restores_the_very_keys), CASE(extracting_twice_changes_nothing),
-    CASE(a_host_passes_bare_root_keys), CASE(no_memory_is_an_ordinary_error))
+    CASE(a_host_passes_bare_root_keys), CASE(no_memory_is_an_ordinary_error),
+    CASE(travel_that_stays_in_the_pose_names_its_option),
+    CASE(a_root_that_comes_back_gives_its_whole_path),
+    CASE(a_long_clip_with_few_keys_gets_few_samples))
