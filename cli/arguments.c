@@ -5,6 +5,7 @@
 #include "text/suggest.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* Finds an option by its name, or by its letter if that is not 0. */
 static const option *find_option(const command *in, suggestion *name, char letter) {
@@ -49,12 +50,21 @@ static bool takes(const option *of, const char *next) {
     return !of->implied || (of->kind == OPTION_CHOICE && !setting_parse(of, next, &unused));
 }
 
+/* Whether the word after an option whose value is optional was meant as that value. */
+static bool is_stray_value(const option *of, const char *next) {
+    return of->implied && of->kind == OPTION_TEXT && next && next[0] != '-' &&
+           !strpbrk(next, "./") && access(next, F_OK) != 0;
+}
+
 /* Reads the option that `words` starts with, and returns how many words that took. */
 static int read_option(const command *chosen, char **words, settings *flags) {
     const char *value;
     const option *of = identify(chosen, words[0], &value);
     if (of->kind == OPTION_SWITCH && value) refuse("--%s takes no value", of->name);
     bool takes_next = !value && takes(of, words[1]);
+    if (!value && !takes_next && is_stray_value(of, words[1]))
+        refuse("there is no file \"%s\"; if it is the value of --%s, write --%s=%s", words[1],
+               of->name, of->name, words[1]);
     if (!value) value = takes_next ? words[1] : of->implied;
     if (of->kind != OPTION_SWITCH && !value) refuse("%s needs a value: %s", words[0], of->value);
 

@@ -50,7 +50,7 @@ static bool find_animation(const void *scene, const char *name, int *index, gait
 static bool merge_file(document *opened, const request *asked, const char *file) {
     gait_scene *clips = NULL;
     gait_error error;
-    bool merged = load_scene(asked, file, true, &clips) &&
+    bool merged = load_scene(asked, file, FILE_CLIPS, &clips) &&
                   check(file, gait_scene_merge(opened->scene, clips, &error), &error);
     for (int i = 0; gait_scene_notice(clips, i); i++)
         notice("%s: %s", file, gait_scene_notice(clips, i));
@@ -61,7 +61,8 @@ static bool merge_file(document *opened, const request *asked, const char *file)
 
 bool document_open(document *opened, const request *asked, const input *files, int count) {
     *opened = (document){.path = files[0].path};
-    if (!load_scene(asked, opened->path, count > 1, &opened->scene)) return false;
+    if (!load_scene(asked, opened->path, count > 1 ? FILE_CHARACTER : FILE_ALONE, &opened->scene))
+        return false;
     document_tell_notices(opened);
     list_clips(opened, asked, opened->path);
     bool merged = true;

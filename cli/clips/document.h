@@ -14,6 +14,8 @@ typedef struct clip {
     const char *name;  /* that it has there */
     settings settings; /* the config's and the flags */
     int animation;
+    bool is_draft; /* the animation is a changed copy, as the source is to be kept */
+    int source;    /* of a draft */
     /* Once it is analysed: */
     gait_extract_options options;
     gait_analysis *analysis;

@@ -28,7 +28,7 @@ bool fail_for_pack(const char *path) {
     return FAIL("%s: a pack is compiled for playing; give the files that it was made from", path);
 }
 
-bool load_scene(const request *asked, const char *path, bool merging, gait_scene **scene) {
+bool load_scene(const request *asked, const char *path, file_role role, gait_scene **scene) {
     if (path_is(path, PACK_FILES)) return fail_for_pack(path);
     settings given = config_settings(&asked->config, path, NULL, &asked->flags);
     gait_load_options options;
@@ -43,5 +43,6 @@ bool load_scene(const request *asked, const char *path, bool merging, gait_scene
     for (const option *row = bvh_options.options; row->name; row++)
         if (!is_turned_on_loading(path) && setting_find(&asked->flags, row->name))
             notice("%s: --%s is for BVH files only, and leaves this one as it is", path, row->name);
-    return !(path_is(path, ".fbx") || merging) || tidy_takes(*scene, path);
+    if (path_is(path, ".fbx")) return tidy_takes(*scene, path, false);
+    return role == FILE_ALONE || tidy_takes(*scene, path, role == FILE_CHARACTER);
 }

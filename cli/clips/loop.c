@@ -24,9 +24,13 @@ static bool analyze_again(gait_scene *scene, clip *of, gait_looping looping) {
 
 static bool close_loop(gait_scene *scene, clip *of) {
     gait_error error;
-    int closed;
+    int closed = GAIT_NONE;
     gait_status status = gait_bake_loop(scene, of->analysis, NULL, &closed, &error);
-    if (status == GAIT_OK)
+    of->is_draft = status == GAIT_OK && setting_on(&of->settings, "keep-source");
+    of->source = of->animation;
+    if (of->is_draft)
+        of->animation = closed;
+    else if (status == GAIT_OK)
         status = gait_scene_replace_animation(scene, of->animation, closed, &error);
     of->options.from = -INFINITY;
     of->options.to = INFINITY;

@@ -145,7 +145,7 @@ bool run_rewrite(const request *asked, rewrite_step *step) {
                 .is_batch = inputs.is_batch && !merges};
     check_destination("-o", run.output, WRITTEN_FILES, run.is_batch);
     if (run.sidecar) check_destination("--sidecar", run.sidecar, ".json", run.is_batch);
-    run.names = distinct_names(&inputs);
+    run.names = distinct_names(merges ? &(input_list){.items = inputs.items, .count = 1} : &inputs);
     if (merges) return inputs.complete && rewrite_file(asked, &inputs, 0, &run);
     return run_batch(asked, &inputs, rewrite_file, &run);
 }

@@ -34,17 +34,22 @@ static bool says_nothing(const char *name) {
     }
 }
 
-/* A single pose is a clip only if someone has named it. */
-static bool is_empty(const gait_scene *scene, int take) {
-    int enough = says_nothing(gait_scene_animation_name(scene, take)) ? 2 : 1;
+/* Whether some node has a track of this many keys. */
+static bool has_keys(const gait_scene *scene, int take, int enough) {
     gait_track track;
     gait_track_init(&track, sizeof track);
     for (int node = 0; node < gait_scene_node_count(scene); node++)
         for (int property = GAIT_TRANSLATION; property <= GAIT_SCALE; property++)
             if (gait_scene_track(scene, take, node, (gait_property)property, &track) &&
                 track.count >= enough)
-                return false;
-    return true;
+                return true;
+    return false;
+}
+
+/* A single pose is a clip only if someone has named it. */
+static bool is_empty(const gait_scene *scene, int take, bool keeps_morphs) {
+    if (!has_keys(scene, take, 1)) return !keeps_morphs;
+    return says_nothing(gait_scene_animation_name(scene, take)) && !has_keys(scene, take, 2);
 }
 
 /* The file's name; with a number, if a take has that already. */
@@ -58,13 +63,14 @@ static const char *free_name(const gait_scene *scene, const char *path) {
     return name;
 }
 
-bool tidy_takes(gait_scene *scene, const char *path) {
+bool tidy_takes(gait_scene *scene, const char *path, bool keeps_morphs) {
     gait_error error;
     gait_status status = GAIT_OK;
     for (int take = 0; take < gait_scene_animation_count(scene) && status == GAIT_OK;) {
         const char *name = gait_scene_animation_name(scene, take);
-        if (is_empty(scene, take)) {
-            notice("%s: the take \"%s\" is empty, and is dropped", path, name);
+        if (is_empty(scene, take, keeps_morphs)) {
+            notice("%s: the take \"%s\" %s, and is dropped", path, name,
+                   path_is(path, ".fbx") ? "is empty" : "moves no joint");
             status = gait_scene_remove_animation(scene, take, &error);
             continue;
         }

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+static const char IN_PLACE[] = "(in place)";
+
 /* Whether the file came with a clip of this name. */
 static bool had_name(const gait_scene *scene, int original_count, const char *name) {
     for (int i = 0; i < original_count; i++)
@@ -14,14 +16,16 @@ static bool had_name(const gait_scene *scene, int original_count, const char *na
 
 static const char *name_of_copy(const clip *of) {
     const char *given = setting_text(&of->settings, "name");
-    return given ? given : format("%s (in place)", of->name);
+    return given ? given : format("%s%s%s", of->name, *of->name ? " " : "", IN_PLACE);
 }
 
 /* Why a clip is to be left alone, or NULL. */
 static const char *objection(const gait_scene *scene, int original_count, const clip *of) {
     if (of->summary.stored) return "it is in place already, with its motion stored";
-    if (setting_on(&of->settings, "keep-source") &&
-        had_name(scene, original_count, name_of_copy(of)))
+    if (!setting_on(&of->settings, "keep-source")) return NULL;
+    if (of->summary.source == GAIT_SOURCE_NONE && strstr(of->name, IN_PLACE))
+        return "it is in place already";
+    if (had_name(scene, original_count, name_of_copy(of)))
         return format("the file has a clip \"%s\" already", name_of_copy(of));
     return NULL;
 }
@@ -34,6 +38,20 @@ static bool extract_clip(gait_scene *scene, clip *of) {
     if (!setting_on(&of->settings, "keep-source")) return clip_replace(scene, of, copy);
     of->animation = copy;
     return true;
+}
+
+/* The drafts are the last of the scene's first `count` animations. */
+static void drop_drafts(document *opened, int count) {
+    int drafts = 0;
+    for (int i = 0; i < opened->count; i++)
+        drafts += opened->clips[i].is_draft;
+    for (int i = 1; i <= drafts; i++)
+        gait_scene_remove_animation(opened->scene, count - i, NULL);
+    for (clip *each = opened->clips; each < opened->clips + opened->count; each++)
+        if (each->animation >= count)
+            each->animation -= drafts;
+        else if (each->is_draft)
+            each->animation = each->source;
 }
 
 static bool extract_clips(document *opened, const request *asked, const char **outcome) {
@@ -52,6 +70,7 @@ static bool extract_clips(document *opened, const request *asked, const char **o
             return false;
         }
     }
+    drop_drafts(opened, original_count);
     *outcome =
         describe_clips((tally[]){{by_source[GAIT_SOURCE_ROOT], "with motion from the root"},
                                  {by_source[GAIT_SOURCE_CONTACTS], "with motion from the feet"},

@@ -48,6 +48,49 @@ TEST(the_cycle_of_a_take_is_found) {
     assert_near(number_at(clips, "/0/averageSpeed"), 1.4, 0.05);
 }
 
+TEST(a_kept_source_is_not_the_one_that_is_closed) {
+    command_scratch();
+    put_clip("walk.glb", path_walk);
+    OUTPUT_OF("extract", "walk.glb", "--keep-source", "--loop", "--range", "0.25:", "-o",
+              "kept.glb");
+    json_object *clips = INSPECT("kept.glb");
+    assert_int_equal(json_object_array_length(clips), 2);
+    assert_near(number_at(clips, "/0/cycleDistance"), 2, 1e-4);
+    assert_string_equal(text_at(clips, "/1/name"), "mixamo.com (in place)");
+    assert_near(number_at(clips, "/1/cycleDistance"), 1.5, 1e-4);
+}
+
+TEST(keeping_sources_twice_adds_nothing) {
+    command_scratch();
+    put_cases("cases.glb");
+    OUTPUT_OF("extract", "cases.glb", "--keep-source", "-o", "once.glb");
+    OUTPUT_OF("extract", "once.glb", "--keep-source", "--loop", "-o", "twice.glb");
+    assert_int_equal(json_object_array_length(INSPECT("twice.glb")), 10);
+}
+
+TEST(merging_keeps_the_characters_clips_that_move_no_joint) {
+    command_scratch();
+    put_file("face.gltf",
+             "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"Face\"}],\"accessors\":[{"
+             "\"componentType\":5126,\"type\":\"SCALAR\",\"count\":1}],\"animations\":[{\"name\":"
+             "\"blink\",\"samplers\":[{\"input\":0,\"output\":0}],\"channels\":[{\"sampler\":0,"
+             "\"target\":{\"node\":0,\"path\":\"weights\"}}]}]}");
+    assert_exit(GAIT("bake", "face.gltf", "face.gltf", "--merge", "-o", "both.glb"), 0,
+                "\"blink\" moves no joint");
+    json_object *clips = INSPECT("both.glb");
+    assert_int_equal(json_object_array_length(clips), 1);
+    assert_string_equal(text_at(clips, "/0/name"), "blink");
+}
+
+TEST(a_roots_name_needs_its_equals_sign) {
+    command_scratch();
+    assert_exit(GAIT("bake", HERO_FILE, "--root-bone", "Ground", "-o", "out.glb"), 2,
+                "--root-bone=Ground");
+}
+
 RUN(CASE(clips_are_merged_onto_a_root_bone),
     CASE(another_skeleton_is_refused_and_nothing_is_written),
-    CASE(a_loop_is_closed_only_if_its_ends_are_near), CASE(the_cycle_of_a_take_is_found))
+    CASE(a_loop_is_closed_only_if_its_ends_are_near), CASE(the_cycle_of_a_take_is_found),
+    CASE(a_kept_source_is_not_the_one_that_is_closed), CASE(keeping_sources_twice_adds_nothing),
+    CASE(merging_keeps_the_characters_clips_that_move_no_joint),
+    CASE(a_roots_name_needs_its_equals_sign))
