@@ -23,8 +23,8 @@ typedef struct gait_worker gait_worker;
 typedef struct gait_crowd {
     size_t size;
     gait_character *const *characters; /* of one skeleton and any graphs; none may be there twice */
-    /* For each character in turn, a matrix for each joint of the skeleton, or of `skin`. Without
-     * them the characters only tick, as on a server. */
+    /* For each character in turn, a matrix for each joint of the skeleton, or of `skin`. Align them
+     * to 64 bytes for speed. Without them the characters only tick, as on a server. */
     gait_matrix *matrices;
     size_t stride;               /* the bytes from one matrix to the next; the size of one */
     const gait_physics *physics; /* each is called on the thread that updates its character */

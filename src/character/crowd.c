@@ -8,11 +8,14 @@
 
 GT_NO_TAIL_PADDING(gait_crowd, in_world);
 
-enum { CACHE_LINE = 64 };
+enum {
+    CACHE_LINE = 64,
+    CACHED_MATRICES = 1 << 18 /* 16 MB: half of a usual last-level cache */
+};
 
 struct gait_worker {
     gait_pose pose;
-    gait_matrix *model; /* on the way to skinning matrices */
+    gait_matrix *model; /* on the way to skinning matrices, or past the cache */
     gt_arena arena;
 };
 
@@ -88,11 +91,21 @@ static int next_due(const gait_crowd *crowd, int index, int end) {
     return step < end - index ? index + step : index;
 }
 
-/* A character's state and last choice lie together, and a large crowd's are not in the cache. */
-static void fetch_ahead(const gait_character *character) {
-    const char *end = (const char *)(character->mix.steps + character->mix.count);
-    for (const char *at = (const char *)character->state; at < end; at += CACHE_LINE)
-        GT_PREFETCH(at);
+static void fetch(const void *from, const void *to) {
+    ptrdiff_t size = (const char *)to - (const char *)from;
+    for (ptrdiff_t at = 0; at < size; at += CACHE_LINE)
+        GT_PREFETCH((const char *)from + at);
+    GT_PREFETCH((const char *)to - 1);
+}
+
+/* A large crowd's characters are not in the cache. Each comes in two steps, as its head tells where
+ * its state and its steps are. */
+static void fetch_ahead(const gait_crowd *crowd, int index, int end) {
+    if (end - index > 4) fetch(crowd->characters[index + 4], crowd->characters[index + 4] + 1);
+    if (end - index <= 2) return;
+    const gait_character *soon = crowd->characters[index + 2];
+    fetch(soon->state, soon->voices + soon->voice_count);
+    fetch(soon->mix.steps, soon->mix.steps + soon->mix.count);
 }
 
 static gt_matrices matrices_of(const gait_crowd *crowd, const gait_skeleton *skeleton, int index) {
@@ -109,6 +122,13 @@ static void set_detail(const gait_crowd *crowd, int index, gait_pose *pose) {
     if (graph->history_size > 0 || graph->pose_adjuster_count > 0) gait_pose_reset(pose);
 }
 
+/* Matrices that cannot all stay in the cache are written past it, which halves the traffic. */
+static bool streams(const gait_crowd *crowd, const gait_worker *worker) {
+    return worker->pose.simd == GAIT_SIMD_EIGHT && crowd->skin == GAIT_NONE &&
+           crowd->stride == sizeof(gait_matrix) && (uintptr_t)crowd->matrices % CACHE_LINE == 0 &&
+           (int64_t)crowd->count * worker->pose.skeleton->joint_count > CACHED_MATRICES;
+}
+
 /* `next` is the character that is likely to be posed after this one. */
 static void pose_member(const gait_crowd *crowd, int index, int next, gait_worker *worker) {
     gait_character *character = crowd->characters[index];
@@ -120,12 +140,14 @@ static void pose_member(const gait_crowd *crowd, int index, int next, gait_worke
     const gt_kernels *kernels = gt_kernels_of(&pose);
     gt_matrices out = matrices_of(crowd, pose.skeleton, index);
     gt_matrices model = {(char *)worker->model, sizeof *worker->model};
-    if (crowd->skin == GAIT_NONE) {
-        kernels->matrices(&pose, &base, out, matrices_of(crowd, pose.skeleton, next).bytes);
-        return;
-    }
-    kernels->matrices(&pose, &base, model, model.bytes);
-    kernels->skinning(&pose, pose.skeleton->skins[crowd->skin], model, out);
+    gt_output output = {model, model.bytes, NULL};
+    if (streams(crowd, worker))
+        output.stream = out.bytes;
+    else if (crowd->skin == GAIT_NONE)
+        output = (gt_output){out, matrices_of(crowd, pose.skeleton, next).bytes, NULL};
+    kernels->matrices(&pose, &base, &output);
+    if (crowd->skin != GAIT_NONE)
+        kernels->skinning(&pose, pose.skeleton->skins[crowd->skin], model, out);
 }
 
 gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_worker *worker,
@@ -137,8 +159,7 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
     gait_status status = GAIT_OK;
     for (int i = first; i < end; i++) {
         gait_character *character = known.characters[i];
-        if (i + 2 < end) GT_PREFETCH(known.characters[i + 2]);
-        if (i + 1 < end) fetch_ahead(known.characters[i + 1]);
+        fetch_ahead(&known, i, end);
         /* Only dt can be at fault, so this fails for the first character or for none. */
         GT_TRY(gait_character_animate(character, known.dt, error));
         gait_error *first_error = status == GAIT_OK ? error : NULL;
@@ -150,5 +171,6 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
         if (known.matrices && is_due(&known, i))
             pose_member(&known, i, next_due(&known, i, end), worker);
     }
+    if (known.matrices && streams(&known, worker)) gt_simd_fence();
     return status;
 }

@@ -6,6 +6,7 @@
  * needs more alignment than its type's.
  *
  *     gt_f8_load, _store, _splat, _add, _sub, _mul, _div, _sqrt    lane by lane
+ *     gt_f8_stream(to, a)        stores past the cache, where there is a way; aligned to 32
  *     gt_f8_flip(a, by)          a, negated where `by` has its sign bit
  *     gt_f8_tween(a, b, shares)  a * low(shares) + b * high(shares), of 16-bit integers
  *     gt_f8_tween_two(a, b, shares, &x, &y)  the same of sixteen: four of x, four of y, and again

@@ -16,6 +16,10 @@ GT_SIMD void gt_f8_store(float *to, gt_f8 a) {
     _mm256_storeu_ps(to, a);
 }
 
+GT_SIMD void gt_f8_stream(float *to, gt_f8 a) {
+    _mm256_stream_ps(to, a);
+}
+
 GT_SIMD gt_f8 gt_f8_splat(float x) {
     return _mm256_set1_ps(x);
 }

@@ -23,6 +23,10 @@ GT_SIMD void gt_f8_store(float *to, gt_f8 a) {
     gt_f4_store(to + 4, a.high);
 }
 
+GT_SIMD void gt_f8_stream(float *to, gt_f8 a) {
+    gt_f8_store(to, a);
+}
+
 GT_SIMD gt_f8 gt_f8_splat(float x) {
     return (gt_f8){gt_f4_splat(x), gt_f4_splat(x)};
 }

@@ -2,6 +2,12 @@
 
 #ifdef GT_HAS_SSE2
 
+#include <emmintrin.h>
+
+void gt_simd_fence(void) {
+    _mm_sfence();
+}
+
 enum {
     SAVES_STATE_AND_AVX = 3 << 27, /* in ECX of CPUID leaf 1 */
     SSE_AND_AVX_STATE = 6,         /* in XCR0: the system saves these registers */
@@ -47,6 +53,8 @@ bool gt_simd_has_avx2(void) {
 }
 
 #else
+
+void gt_simd_fence(void) {}
 
 bool gt_simd_has_avx2(void) {
     return false;

@@ -40,6 +40,9 @@
 #define GT_PREFETCH(address) ((void)(address))
 #endif
 
+/* Makes streamed stores visible before any that follow. */
+void gt_simd_fence(void);
+
 /* Whether the processor and the system can run AVX2. It takes microseconds in a virtual machine, so
  * keep the answer. */
 bool gt_simd_has_avx2(void);

@@ -30,6 +30,13 @@ typedef struct gt_matrices {
     size_t stride;
 } gt_matrices;
 
+/* Where a pose's matrices go. */
+typedef struct gt_output {
+    gt_matrices model;
+    const char *next; /* the model of the call after this, to fetch ahead; or this one's */
+    char *stream;     /* NULL, or room for a packed copy that bypasses the cache; aligned to 32 */
+} gt_output;
+
 typedef struct gt_kernels {
     /* Sets `sum` to the weighted sum of the samples' grids and of neutral, whose weight is what
      * theirs leave of 1. Its rotations weigh `neutral_weight`, as more terms may follow. */
@@ -42,9 +49,7 @@ typedef struct gt_kernels {
                  const float *mask);
     void (*add)(gt_group *groups, const gt_group *layer, int count, float weight,
                 const float *mask);
-    /* `next` is where the call after this will write, for fetching ahead; or `model` again. */
-    void (*matrices)(const gait_pose *pose, const gait_matrix *base, gt_matrices model,
-                     const char *next);
+    void (*matrices)(const gait_pose *pose, const gait_matrix *base, const gt_output *output);
     void (*skinning)(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
                      gt_matrices skinning);
 } gt_kernels;

@@ -14,62 +14,77 @@ GT_SIMD gt_f8 combine(gt_v8 axes, gt_v8 by) {
                              by.z);
 }
 
+typedef struct gt_m8 {
+    gt_f8 left, right;
+} gt_m8;
+
 /* parent * local, where the last row of local is 0 0 0 1. */
-GT_SIMD void multiply(float *to, const float *parent, gt_v8 left, gt_v8 right) {
+GT_SIMD gt_m8 multiply(float *to, const float *parent, gt_v8 left, gt_v8 right) {
     gt_v8 axes = {gt_f8_load_twice(parent), gt_f8_load_twice(parent + 4),
                   gt_f8_load_twice(parent + 8)};
-    gt_f8 origin = gt_f8_load_high(parent + 8);
-    gt_f8_store(to, combine(axes, left));
-    gt_f8_store(to + 8, gt_f8_add(combine(axes, right), origin));
+    gt_m8 product = {combine(axes, left),
+                     gt_f8_add(combine(axes, right), gt_f8_load_high(parent + 8))};
+    gt_f8_store(to, product.left);
+    gt_f8_store(to + 8, product.right);
+    return product;
 }
 
-/* Where a pose's matrices go. */
+/* A constant at each call, so that the compiler makes a loop for each. Packed matrices need no
+ * multiplying to be found. */
+typedef enum layout { ANY, PACKED, STREAMED } layout;
+
 typedef struct target {
     const float *base;
-    char *bytes;
-    size_t stride;
-    const char *next;
+    gt_output output;
 } target;
 
-/* Packed matrices need no multiplying to be found. */
-GT_SIMD float *find(target to, size_t offset, bool packed) {
-    return (void *)(to.bytes + (packed ? offset : offset / sizeof(gait_matrix) * to.stride));
+GT_SIMD float *find(gt_matrices model, size_t offset, layout as) {
+    return (void *)(model.bytes +
+                    (as == ANY ? offset / sizeof(gait_matrix) * model.stride : offset));
 }
 
-GT_SIMD void place(const gt_slot *slot, target to, bool packed, gt_v8 left, gt_v8 right) {
-    const float *parent = slot->parent == GT_NO_SLOT ? to.base : find(to, slot->parent, packed);
-    if (packed) GT_PREFETCH(to.next + slot->joint);
-    multiply(find(to, slot->joint, packed), parent, left, right);
+GT_SIMD void place(const gt_slot *slot, target to, layout as, gt_v8 left, gt_v8 right) {
+    size_t joint = slot->joint;
+    const float *parent =
+        slot->parent == GT_NO_SLOT ? to.base : find(to.output.model, slot->parent, as);
+    if (as == PACKED) GT_PREFETCH(to.output.next + joint);
+    gt_m8 product = multiply(find(to.output.model, joint, as), parent, left, right);
+    if (as == STREAMED || (as == ANY && to.output.stream)) {
+        gt_f8_stream((void *)(to.output.stream + joint), product.left);
+        gt_f8_stream((void *)(to.output.stream + joint + sizeof(gait_matrix) / 2), product.right);
+    }
 }
 
 /* Places the first `count` joints of one half of a group. A lane must be a constant. */
-GT_SIMD void place_half(const gt_slot *slots, int count, target to, bool packed,
+GT_SIMD void place_half(const gt_slot *slots, int count, target to, layout as,
                         const gt_half *half) {
     gt_v8 left = load_pair(half->pairs[0]), right = load_pair(half->pairs[1]);
-    place(&slots[0], to, packed, spread(left, 0), spread(right, 0));
-    if (count > 1) place(&slots[1], to, packed, spread(left, 1), spread(right, 1));
-    if (count > 2) place(&slots[2], to, packed, spread(left, 2), spread(right, 2));
-    if (count > 3) place(&slots[3], to, packed, spread(left, 3), spread(right, 3));
+    place(&slots[0], to, as, spread(left, 0), spread(right, 0));
+    if (count > 1) place(&slots[1], to, as, spread(left, 1), spread(right, 1));
+    if (count > 2) place(&slots[2], to, as, spread(left, 2), spread(right, 2));
+    if (count > 3) place(&slots[3], to, as, spread(left, 3), spread(right, 3));
 }
 
-/* A joint waits for its parent, so the local matrices are made first, while nothing waits. The
- * compiler makes one loop for whole halves of packed matrices, and one for any. */
-GT_SIMD_ENTRY void matrices(const gait_pose *pose, const gait_matrix *base, gt_matrices model,
-                            const char *next) {
+/* A joint waits for its parent, so the local matrices are made first, while nothing waits. */
+GT_SIMD_ENTRY void matrices(const gait_pose *pose, const gait_matrix *base,
+                            const gt_output *output) {
     enum { HALF = GT_LANES / 2, BATCH = 16 * GT_LANES };
     _Alignas(32) gt_half halves[BATCH / HALF];
     const gt_slot *slots = pose->skeleton->slots;
     const gt_group *group = pose->groups;
-    target to = {base->m, model.bytes, model.stride, next};
+    target to = {base->m, *output};
+    bool packed = output->model.stride == sizeof(gait_matrix);
     for (int joints = pose->written_joints; joints > 0; joints -= BATCH) {
         int left = gt_imin(joints, BATCH);
         for (int i = 0; i * HALF < left; i += 2)
             pair_columns(group++, &halves[i]);
         const gt_half *half = halves;
-        for (; left >= HALF && model.stride == sizeof(gait_matrix); left -= HALF, slots += HALF)
-            place_half(slots, HALF, to, true, half++);
+        for (; packed && !to.output.stream && left >= HALF; left -= HALF, slots += HALF)
+            place_half(slots, HALF, to, PACKED, half++);
+        for (; packed && left >= HALF; left -= HALF, slots += HALF)
+            place_half(slots, HALF, to, STREAMED, half++);
         for (; left > 0; left -= HALF, slots += HALF)
-            place_half(slots, left, to, false, half++);
+            place_half(slots, left, to, ANY, half++);
     }
 }
 

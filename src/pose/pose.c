@@ -111,8 +111,8 @@ gait_status gait_pose_matrices(const gait_pose *pose, const gait_matrix *base,
     static const gait_matrix identity = GT_MATRIX_IDENTITY;
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
     GT_TRY(gt_check_matrices(matrices, stride, error));
-    gt_kernels_of(pose)->matrices(pose, base ? base : &identity,
-                                  (gt_matrices){(char *)matrices, stride}, (const char *)matrices);
+    gt_output output = {{(char *)matrices, stride}, (const char *)matrices, NULL};
+    gt_kernels_of(pose)->matrices(pose, base ? base : &identity, &output);
     return GAIT_OK;
 }
 

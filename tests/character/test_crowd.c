@@ -12,7 +12,7 @@ static gait_pack *pack;
 static gait_character *members[COUNT], *twins[COUNT];
 static gait_worker *workers[2];
 static gait_crowd crowd;
-static gait_matrix matrices[COUNT * HERO_NODES], expected[COUNT * HERO_NODES];
+static _Alignas(64) gait_matrix matrices[COUNT * HERO_NODES], expected[COUNT * HERO_NODES];
 static test_heap heap;
 
 static gait_character *make(int index) {
@@ -98,6 +98,9 @@ TEST(ranges_and_workers_change_no_bit) {
     assert_plays_like_its_twins();
     begin();
     crowd.skin = 0, crowd.in_world = 1;
+    assert_plays_like_its_twins();
+    begin();
+    crowd.count = 1000000; /* its matrices bypass the cache; only the first few are ever touched */
     assert_plays_like_its_twins();
     begin();
     crowd.matrices = NULL;
