@@ -37,7 +37,13 @@ static void curl(gait_scene *scene, hero_clip clip, int node) {
         times[key] = (float)(duration * key / (count - 1));
         keys[key] = (gait_quat){0, 0, (float)sin(half), (float)cos(half)};
     }
-    gait_track track = {sizeof track, times, &keys->x, count, node, GAIT_ROTATION, GAIT_LINEAR};
+    gait_track track = {sizeof track,
+                        times,
+                        &keys->x,
+                        count,
+                        node,
+                        GAIT_PROPERTY_ROTATION,
+                        GAIT_INTERPOLATION_LINEAR};
     bench_ok(gait_scene_set_track(scene, clip, &track, &bench_error));
     free(times);
     free(keys);
@@ -51,7 +57,7 @@ static void cast_hero(bench_cast *cast, bool busy) {
     for (int i = 0; i < BENCH_CLIPS; i++) {
         cast->animations[i] = HERO_CAST[i];
         for (int node = HERO_HIPS; busy && node < HERO_NODES + FINGER_JOINTS; node++)
-            if (!gait_scene_track(cast->scene, HERO_CAST[i], node, GAIT_ROTATION, &track))
+            if (!gait_scene_track(cast->scene, HERO_CAST[i], node, GAIT_PROPERTY_ROTATION, &track))
                 curl(cast->scene, HERO_CAST[i], node);
     }
 }

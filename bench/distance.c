@@ -28,7 +28,7 @@ static void frame(void *context) {
             t->distances[i] += t->step;
             if (t->distances[i] > t->length) {
                 t->distances[i] -= t->length;
-                gait_character_match_time(character, 0, 0, NULL);
+                gait_character_seek_marker(character, 0, 0, NULL);
             }
             gait_character_set_distance(character, 0, -t->distances[i], NULL);
         }
@@ -78,8 +78,7 @@ static void race_players(const bench_cast *cast) {
         jobs[i] = (bench_job){.run = frame, &teams[i], CHARACTERS};
     }
     bench_race(jobs, 2);
-    double reached =
-        gait_curve_distance(curve, gait_character_distance_time(teams->characters[0], 0));
+    double reached = gait_curve_distance(curve, gait_character_time(teams->characters[0], 0));
     bench_require(fabs(reached + teams->distances[0]) <= teams->step,
                   "the clip is not at its distance");
     bench_compare("distanceVsPlayer", "Played by distance", jobs[0].ns, "by time", jobs[1].ns);

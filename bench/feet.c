@@ -38,7 +38,7 @@ static void release(void *context, void *memory) {
 }
 
 static void repeat_track(gait_scene *scene, int animation, gait_track track, int cycles) {
-    size_t width = track.property == GAIT_ROTATION ? 4 : 3, keys = (size_t)track.count - 1;
+    size_t width = track.property == GAIT_PROPERTY_ROTATION ? 4 : 3, keys = (size_t)track.count - 1;
     size_t count = keys * (size_t)cycles + 1;
     float *times = bench_alloc(count, sizeof *times);
     float *values = bench_alloc(count * width, sizeof *values);
@@ -60,7 +60,8 @@ static take make_take(gait_scene *scene, int cycles) {
     take t = {.scene = scene};
     bench_ok(gait_scene_add_animation(scene, "take", &t.animation, &bench_error));
     for (int node = 0; node < HERO_NODES; node++)
-        for (gait_property property = GAIT_TRANSLATION; property <= GAIT_SCALE; property++) {
+        for (gait_property property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_SCALE;
+             property++) {
             gait_track track;
             gait_track_init(&track, sizeof track);
             if (gait_scene_track(scene, HERO_IN_PLACE + HERO_WALK, node, property, &track) &&

@@ -65,7 +65,7 @@ static void race_the_usual(const bench_cast *cast) {
     bench_figure("writingShareOfFrame", "Merely writing the matrices", jobs[WRITING].ns / frame,
                  "of the frame");
     bench_figure("stateBytes", "A character's state",
-                 (double)gait_character_size(t.characters[0], GAIT_BLOCK_STATE), "bytes");
+                 (double)gait_character_block_size(t.characters[0], GAIT_BLOCK_STATE), "bytes");
     gait_pose_destroy(widest.pose);
     gait_pose_destroy(four.pose);
     troop_free(&t);

@@ -23,7 +23,7 @@ enum { TOP, GROUP, FIRST_PLAYER };
 static void build_graph(team *t) {
     bench_ok(gait_graph_create(NULL, NULL, &t->graph, &bench_error));
     bench_ok(t->shows <= SYNCED    ? gait_graph_add_blend(t->graph, true, NULL, &bench_error)
-             : t->shows == STEERED ? gait_graph_add_space(t->graph, 1, 1, NULL, &bench_error)
+             : t->shows == STEERED ? gait_graph_add_blend_space(t->graph, 1, 1, NULL, &bench_error)
                                    : gait_graph_add_switch(t->graph, NULL, &bench_error));
     bool synced = t->shows == SYNCED || t->shows == STEERED;
     bench_ok(gait_graph_add_sync(t->graph, synced ? GAIT_SYNC_FOOTFALLS : GAIT_SYNC_NONE, NULL,

@@ -36,7 +36,7 @@ static void report_sizes(const bench_cast *cast) {
     for (int i = 0; i < BENCH_CLIPS; i++) {
         bytes += (double)gait_clip_size(cast->clips[i]);
         seconds += gait_clip_to(cast->clips[i]) - gait_clip_from(cast->clips[i]);
-        error = fmax(error, gait_clip_error(cast->clips[i]));
+        error = fmax(error, gait_clip_max_error(cast->clips[i]));
     }
     bench_figure("clipBytes", "Size of the three clips", bytes, "bytes");
     bench_figure("clipSeconds", "Their length", seconds, "s");

@@ -35,13 +35,15 @@ static void sample_track(const scalar_track *track, float time, gait_transform *
     for (int left = track->count - 1; left > 1; left -= left / 2)
         key += track->times[key + left / 2] <= time ? left / 2 : 0;
     float share = (time - track->times[key]) / (track->times[key + 1] - track->times[key]);
-    share = share >= 1 ? 1 : share > 0 && track->interpolation != GAIT_STEP ? share : 0;
-    if (track->property == GAIT_ROTATION) {
+    share = share >= 1                                                     ? 1
+            : share > 0 && track->interpolation != GAIT_INTERPOLATION_STEP ? share
+                                                                           : 0;
+    if (track->property == GAIT_PROPERTY_ROTATION) {
         const gait_quat *keys = (const gait_quat *)track->values + key;
         to->rotation = unit(sum_quats(keys[0], 1 - share, keys[1], share));
     } else {
         const gait_vec3 *keys = (const gait_vec3 *)track->values + key;
-        *(track->property == GAIT_SCALE ? &to->scale : &to->translation) =
+        *(track->property == GAIT_PROPERTY_SCALE ? &to->scale : &to->translation) =
             sum_vectors(keys[0], 1 - share, keys[1], share);
     }
 }

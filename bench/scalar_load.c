@@ -40,17 +40,17 @@ void scalar_rig_free(scalar_rig *rig) {
 }
 
 static int width_of(gait_property property) {
-    return property == GAIT_ROTATION ? 4 : 3;
+    return property == GAIT_PROPERTY_ROTATION ? 4 : 3;
 }
 
 static float *part_of(gait_transform *transform, gait_property property) {
-    if (property == GAIT_ROTATION) return &transform->rotation.x;
-    return property == GAIT_SCALE ? &transform->scale.x : &transform->translation.x;
+    if (property == GAIT_PROPERTY_ROTATION) return &transform->rotation.x;
+    return property == GAIT_PROPERTY_SCALE ? &transform->scale.x : &transform->translation.x;
 }
 
 static const float *value_of(const gait_track *track, ptrdiff_t key) {
-    return track->values +
-           (track->interpolation == GAIT_CUBIC ? 3 * key + 1 : key) * width_of(track->property);
+    return track->values + (track->interpolation == GAIT_INTERPOLATION_CUBIC ? 3 * key + 1 : key) *
+                               width_of(track->property);
 }
 
 static bool varies(const gait_track *track) {
@@ -79,9 +79,9 @@ static void subtract_first_pose(scalar_clip *clip) {
     for (scalar_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
         const float *first = part_of(&clip->still[track->joint], track->property);
         gait_quat *rotations = (gait_quat *)track->values, q = clip->still[track->joint].rotation;
-        for (int key = 0; track->property == GAIT_ROTATION && key < track->count; key++)
+        for (int key = 0; track->property == GAIT_PROPERTY_ROTATION && key < track->count; key++)
             rotations[key] = scalar_multiply((gait_quat){-q.x, -q.y, -q.z, q.w}, rotations[key]);
-        for (int i = 0; track->property != GAIT_ROTATION && i < 3 * track->count; i++)
+        for (int i = 0; track->property != GAIT_PROPERTY_ROTATION && i < 3 * track->count; i++)
             track->values[i] -= first[i % 3];
     }
     for (int joint = 0; joint < clip->joint_count; joint++)
@@ -101,7 +101,7 @@ scalar_clip scalar_clip_make(const bench_cast *cast, int clip, bool additive) {
     gait_track_init(&track, sizeof track);
     for (int joint = 0; joint < cast->joint_count; joint++) {
         made.still[joint] = *gait_scene_node_rest(cast->scene, joint);
-        for (int property = GAIT_TRANSLATION; property <= GAIT_SCALE; property++)
+        for (int property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_SCALE; property++)
             if (gait_scene_track(cast->scene, cast->in_place[clip], joint, property, &track))
                 add_track(&made, &track);
     }

@@ -52,12 +52,13 @@ static gait_status add_track(gait_scene *scene, int animation, const hero_pose *
         gait_delta place = carried ? hero_path((hero_clip)animation, time) : (gait_delta){0};
         quat rotation = poses[key].rotations[node];
         if (carried) rotation = mul(yawed(place.yaw), rotation);
-        vec first = property == GAIT_ROTATION ? rotation.axis : placed_at(place, poses[key].hips);
+        vec first =
+            property == GAIT_PROPERTY_ROTATION ? rotation.axis : placed_at(place, poses[key].hips);
         times[key] = (float)time;
         *value++ = (float)first.x;
         *value++ = (float)first.y;
         *value++ = (float)first.z;
-        if (property == GAIT_ROTATION) *value++ = (float)rotation.w;
+        if (property == GAIT_PROPERTY_ROTATION) *value++ = (float)rotation.w;
     }
     gait_track track;
     gait_track_init(&track, sizeof track);
@@ -78,10 +79,10 @@ static bool is_tip(int node) {
 static gait_status add_tracks(gait_scene *scene, int animation, const hero_pose *poses, int count,
                               gait_error *error) {
     gait_status status =
-        add_track(scene, animation, poses, count, HERO_HIPS, GAIT_TRANSLATION, error);
+        add_track(scene, animation, poses, count, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, error);
     for (int node = HERO_HIPS; node < HERO_NODES && status == GAIT_OK; node++) {
         if (is_tip(node)) continue;
-        status = add_track(scene, animation, poses, count, node, GAIT_ROTATION, error);
+        status = add_track(scene, animation, poses, count, node, GAIT_PROPERTY_ROTATION, error);
     }
     return status;
 }

@@ -71,7 +71,8 @@ static void print_animation(glb_file *file, const gait_scene *scene, int animati
     gait_track tracks[2 * HERO_NODES];
     int count = 0;
     for (int node = 0; node < HERO_NODES; node++) {
-        for (gait_property property = GAIT_TRANSLATION; property <= GAIT_ROTATION; property++) {
+        for (gait_property property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_ROTATION;
+             property++) {
             gait_track_init(&tracks[count], sizeof tracks[count]);
             count += gait_scene_track(scene, animation, node, property, &tracks[count]);
         }
@@ -80,7 +81,7 @@ static void print_animation(glb_file *file, const gait_scene *scene, int animati
     glb_print(&file->json, "%c{\"name\":\"%s\",\"samplers\":", animation ? ',' : '[',
               gait_scene_animation_name(scene, animation));
     for (int i = 0; i < count; i++) {
-        int width = tracks[i].property == GAIT_ROTATION ? 4 : 3;
+        int width = tracks[i].property == GAIT_PROPERTY_ROTATION ? 4 : 3;
         int values = glb_floats(file, tracks[i].values, tracks[i].count, width, GLB_DATA);
         glb_print(&file->json, "%c{\"input\":%d,\"output\":%d}", i ? ',' : '[', times, values);
     }
@@ -88,7 +89,7 @@ static void print_animation(glb_file *file, const gait_scene *scene, int animati
     for (int i = 0; i < count; i++) {
         glb_print(&file->json, "%c{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"%s\"}}",
                   i ? ',' : '[', i, tracks[i].node,
-                  tracks[i].property == GAIT_ROTATION ? "rotation" : "translation");
+                  tracks[i].property == GAIT_PROPERTY_ROTATION ? "rotation" : "translation");
     }
     glb_print(&file->json, "]}");
 }

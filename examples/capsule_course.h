@@ -69,7 +69,7 @@ static double ground_below(controller *self, gait_dvec3 at) {
 }
 
 /* All that gait asks of physics: given where the actor wants to go, how far did it get? */
-static gait_dvec3 controller_move(void *context, const gait_request *request) {
+static gait_dvec3 controller_move(void *context, const gait_move_request *request) {
     controller *self = context;
     gait_dvec3 from = request->place.position, by = request->offset;
     gait_dvec3 to = {from.x + by.x, from.y + by.y, from.z + by.z};

@@ -71,7 +71,7 @@ static part animate(gait_character *hero, way how, const gait_situation *now, pa
         must(gait_character_set_distance(hero, RUN, moved, &error));
         if (next > RUN) must(gait_character_set_distance(hero, next, now->distance, &error));
     } else if (next != playing && next > RUN) {
-        must(gait_character_match_time(hero, next, now->seconds, &error));
+        must(gait_character_seek_marker(hero, next, now->seconds, &error));
     }
     must(gait_character_animate(hero, DT, &error));
     return next;

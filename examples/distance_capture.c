@@ -65,11 +65,11 @@ static double play(way how, double speed, double braking) {
     double length = fabs(gait_curve_distance(curve, stops ? -INFINITY : INFINITY));
     set_off(&movement, length, &body);
     must(gait_predict_stop(&movement, &body, &stop, &error));
-    if (how == BY_TIME) must(gait_character_match_time(actor, 0, stop.seconds, &error));
+    if (how == BY_TIME) must(gait_character_seek_marker(actor, 0, stop.seconds, &error));
 
     double distance = stop.distance, yaw = 0;
     while ((stops ? distance > 0 : distance < length) &&
-           gait_character_distance_time(actor, 0) < gait_clip_to(clip)) {
+           gait_character_time(actor, 0) < gait_clip_to(clip)) {
         must(gait_movement_step(&movement, &body, DT, &error));
         must(gait_predict_stop(&movement, &body, &stop, &error));
         distance = stops ? stop.distance : hypot(body.position.x, body.position.z);

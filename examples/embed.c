@@ -23,7 +23,7 @@ static void *cook(size_t *size) {
     must(gait_scene_add_skin(scene, SKIN, INVERSE_BINDS, 1, NULL, &error));
     must(gait_scene_add_animation(scene, "walk", &walk, &error));
     gait_track_init(&track, sizeof track);
-    track.node = HIPS, track.property = GAIT_TRANSLATION;
+    track.node = HIPS, track.property = GAIT_PROPERTY_TRANSLATION;
     track.times = TIMES, track.values = PLACES, track.count = 2;
     must(gait_scene_set_track(scene, walk, &track, &error));
     must(gait_pack_build(scene, NULL, NULL, &pack, &error));

@@ -56,7 +56,7 @@ static void handle_events(pawn *self) {
     }
 }
 
-static gait_dvec3 open_floor(void *context, const gait_request *request) {
+static gait_dvec3 open_floor(void *context, const gait_move_request *request) {
     ((pawn *)context)->physics_ran = true;
     return request->offset;
 }

@@ -19,7 +19,7 @@ static void add_strides(gait_graph *graph, const gait_pack *pack) {
     gait_play_options in_step;
     gait_play_options_init(&in_step, sizeof in_step);
     must(gait_graph_add_sync(graph, GAIT_SYNC_FOOTFALLS, &in_step.sync, &error));
-    must(gait_graph_add_space(graph, 2, 1.5, &moving, &error));
+    must(gait_graph_add_blend_space(graph, 2, 1.5, &moving, &error));
     for (int i = 0; i < 6; i++) {
         int player;
         must(gait_graph_add_player(graph, find_clip(pack, names[i]), &in_step, &player, &error));
@@ -72,7 +72,7 @@ int main(int argc, char **argv) {
     must(gait_character_create(graph, NULL, &client, &error));
     must(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &error));
 
-    size_t size = gait_character_size(client, GAIT_BLOCK_STATE);
+    size_t size = gait_character_block_size(client, GAIT_BLOCK_STATE);
     void *confirmed = malloc(size);
     expect(confirmed != NULL, "out of memory");
     memcpy(confirmed, gait_character_block(client, GAIT_BLOCK_STATE), size);

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "clips/rewrite.h"
 
-#include <gait/lock_animation.h>
+#include <gait/bake.h>
 
 #include <string.h>
 
@@ -36,15 +36,16 @@ bool clip_lock_feet(gait_scene *scene, const clip *of, const settings *flags) {
     for (int i = 0; i < flags->count; i++) {
         const setting *each = &flags->items[i];
         if (!setting_is(each, "leg")) continue;
-        if (!clip_check(of,
-                        find_leg(scene, each->text, hips + legs.count, feet + legs.count, &error),
-                        &error))
+        if (!clip_check(
+                of,
+                find_leg(scene, each->text, hips + legs.foot_count, feet + legs.foot_count, &error),
+                &error))
             return false;
-        legs.hips = hips, legs.feet = feet, legs.count++;
+        legs.hips = hips, legs.feet = feet, legs.foot_count++;
     }
-    if (!legs.count && !setting_on(flags, "lock-feet")) return true;
+    if (!legs.foot_count && !setting_on(flags, "lock-feet")) return true;
     int copy;
-    return clip_check(of, gait_lock_animation(scene, of->analysis, &legs, NULL, &copy, &error),
+    return clip_check(of, gait_bake_foot_locks(scene, of->analysis, &legs, NULL, &copy, &error),
                       &error) &&
            clip_replace(scene, of, copy);
 }

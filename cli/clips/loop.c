@@ -40,7 +40,7 @@ static bool close_loop(gait_scene *scene, clip *of) {
 static bool find_loop(gait_scene *scene, clip *of) {
     gait_error error;
     double from, to;
-    gait_status status = gait_find_cycle(scene, of->analysis, &from, &to, &error);
+    gait_status status = gait_scene_find_cycle(scene, of->analysis, &from, &to, &error);
     if (status == GAIT_ERROR_NOT_FOUND) {
         if (!analyze_again(scene, of, GAIT_LOOPING_AUTO)) return false;
         if (of->summary.loops) return close_loop(scene, of); /* it is one cycle already */

@@ -39,7 +39,7 @@ static bool has_keys(const gait_scene *scene, int take, int enough) {
     gait_track track;
     gait_track_init(&track, sizeof track);
     for (int node = 0; node < gait_scene_node_count(scene); node++)
-        for (int property = GAIT_TRANSLATION; property <= GAIT_SCALE; property++)
+        for (int property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_SCALE; property++)
             if (gait_scene_track(scene, take, node, (gait_property)property, &track) &&
                 track.count >= enough)
                 return true;

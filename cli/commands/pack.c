@@ -33,7 +33,7 @@ static void print_contents(const document *packed, const char *path) {
             format("%d", gait_clip_footfall_count(each)),
             format("%d", gait_clip_marker_count(each)),
             kibibytes(gait_clip_size(each)),
-            rounded(gait_clip_error(each) / gait_skeleton_height(skeleton), 5)};
+            rounded(gait_clip_max_error(each) / gait_skeleton_height(skeleton), 5)};
         table_add(&rows, cells);
     }
     table_print(&rows, stdout);

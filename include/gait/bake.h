@@ -1,9 +1,10 @@
 /* Making clips ready for an engine: putting travel into their keys or on a root bone, closing their
- * loops, and gathering them on one character. */
+ * loops, locking their feet, and gathering them on one character. */
 #ifndef GAIT_BAKE_H
 #define GAIT_BAKE_H
 
 #include "extract.h"
+#include "legs.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -36,8 +37,20 @@ GAIT_API gait_status gait_bake_loop(gait_scene *scene, const gait_analysis *anal
 
 /* Finds the whole cycle, of at most 4 s, whose ends are most alike. Analyse that range and close it
  * with gait_bake_loop. Fails with GAIT_ERROR_NOT_FOUND if no movement repeats. */
-GAIT_API gait_status gait_find_cycle(const gait_scene *scene, const gait_analysis *analysis,
-                                     double *from, double *to, gait_error *error);
+GAIT_API gait_status gait_scene_find_cycle(const gait_scene *scene, const gait_analysis *analysis,
+                                           double *from, double *to, gait_error *error);
+
+/* Appends to the scene that was analysed a copy of the animation, cut to the analysed range, whose
+ * planted feet stand still when the analysis's motion carries it. Only the legs and the height of
+ * the pelvis change, so once the copy replaces its source, the analysis holds for it.
+ * Each foot is held in the middle of where it slid, and a loop stays a loop.
+ *
+ * Joints in the options are nodes; max_twist, max_step, teleport and source do not apply. A clip
+ * with no footfalls is copied as it is. A NULL name gives "SOURCE (locked)". `locked` may be NULL.
+ */
+GAIT_API gait_status gait_bake_foot_locks(gait_scene *scene, const gait_analysis *analysis,
+                                          const gait_legs_options *options, const char *name,
+                                          int *locked, gait_error *error);
 
 /* Appends the animations of `clips` to `scene`, on its character. Joints pair up by name, whatever
  * their prefix, and must hang together alike: this is no general retargeting. The character keeps

@@ -1,4 +1,4 @@
-/* A character plays a graph (graph.h), or just some clips, and moves an actor (move.h).
+/* A character plays a graph (graph.h), or just some clips, and moves an actor (mover.h).
  *
  *     gait_character_of_clips(clips, 2, NULL, GAIT_SYNC_FOOTFALLS, NULL, &hero, &error);
  *     gait_character_set_weight(hero, 1, 0.5, 0, &error);
@@ -13,7 +13,7 @@
 #define GAIT_CHARACTER_H
 
 #include "graph.h"
-#include "move.h"
+#include "mover.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -137,8 +137,8 @@ GAIT_API gait_status gait_character_set_speed(gait_character *character, int pla
 GAIT_API gait_status gait_character_seek(gait_character *character, int player, double time,
                                          gait_error *error);
 
-/* A player's time on its clip's clock; 0 for another node. */
-GAIT_API double gait_character_time(const gait_character *character, int player);
+/* The time of a player or a distance node, on its clip's clock; 0 for another node. */
+GAIT_API double gait_character_time(const gait_character *character, int node);
 
 /* Sets what becomes of one part of a player's root path. */
 GAIT_API gait_status gait_character_set_axis(gait_character *character, int player, gait_axis axis,
@@ -152,7 +152,7 @@ GAIT_API gait_status gait_character_zero_root_rotation(gait_character *character
 GAIT_API void gait_character_pin_root(gait_character *character, bool pin);
 
 /* The bytes of a block; the same for all characters of a graph. */
-GAIT_API size_t gait_character_size(const gait_character *character, gait_block block);
+GAIT_API size_t gait_character_block_size(const gait_character *character, gait_block block);
 
 /* Points at a block, for copying, hashing or sending. A copy is a snapshot. */
 GAIT_API const void *gait_character_block(const gait_character *character, gait_block block);

@@ -42,7 +42,7 @@ GAIT_API const gait_motion *gait_clip_path(const gait_clip *clip);
 GAIT_API int gait_clip_root(const gait_clip *clip);
 
 /* The farthest that any joint, or the flesh near it, was found from where the source puts it. */
-GAIT_API double gait_clip_error(const gait_clip *clip);
+GAIT_API double gait_clip_max_error(const gait_clip *clip);
 
 /* The bytes that the clip's poses take; its motion and path are apart from that. */
 GAIT_API size_t gait_clip_size(const gait_clip *clip);

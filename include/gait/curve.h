@@ -81,7 +81,7 @@ GAIT_API double gait_curve_advance(const gait_curve *curve, double time, double 
 
 /* The time to start from, so that playing at `rate` reaches the marker in `seconds`. It is clamped
  * to the curve. */
-GAIT_API double gait_curve_start(const gait_curve *curve, double seconds, double rate);
+GAIT_API double gait_curve_start_time(const gait_curve *curve, double seconds, double rate);
 
 /* The speed, velocity and turn-rate curves: how far a motion goes and turns in a second, in the
  * character's frame, averaged over the thirtieth of a second around a time. The speed over the

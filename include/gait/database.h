@@ -33,7 +33,7 @@ typedef enum gait_feature_kind {
     GAIT_FEATURE_BONE_FACING = 9,            /* 3: the direction of the bone's own `axis` */
     GAIT_FEATURE_BONE_HEIGHT = 10,           /* 1 */
     GAIT_FEATURE_BONE_AXIS = 11,             /* 1: its location along the root's `axis` */
-    GAIT_FEATURE_CUSTOM = 12                 /* `count`, from `measure` */
+    GAIT_FEATURE_CUSTOM = 12                 /* `value_count`, from `measure` */
 } gait_feature_kind;
 
 typedef struct gait_feature {
@@ -57,7 +57,7 @@ typedef struct gait_feature {
      * GAIT_AUTO: trajectories and distances respond. Bones cannot. */
     int responds;
     int time_count;
-    int count;
+    int value_count; /* of a custom feature */
 } gait_feature;
 
 typedef struct gait_database_options {
@@ -83,7 +83,7 @@ typedef enum gait_ends {
 } gait_ends;
 
 /* How a clip is used. One clip may be added many times, at other rates for instance. */
-typedef struct gait_use_options {
+typedef struct gait_database_clip_options {
     size_t size;
     /* Clips of the database that trajectories continue into, in the place of `ends`. */
     const gait_clip *before, *after;
@@ -96,7 +96,7 @@ typedef struct gait_use_options {
     int loops;  /* GAIT_AUTO: if the clip does */
     int mirror; /* nonzero: add its mirror image too. GAIT_AUTO: if the skeleton has two sides. */
     int unused; /* keeps the struct free of padding */
-} gait_use_options;
+} gait_database_clip_options;
 
 typedef enum gait_tag_kind {
     GAIT_TAG_USER = 0,       /* only a name: see gait_database_has_tag */
@@ -133,7 +133,7 @@ GAIT_API void gait_database_options_init(gait_database_options *options, size_t 
 
 GAIT_API void gait_feature_init(gait_feature *feature, size_t size);
 
-GAIT_API void gait_use_options_init(gait_use_options *options, size_t size);
+GAIT_API void gait_database_clip_options_init(gait_database_clip_options *options, size_t size);
 
 GAIT_API void gait_tag_init(gait_tag *tag, size_t size);
 
@@ -154,14 +154,17 @@ GAIT_API gait_status gait_database_add_feature(gait_database *database, const ga
                                                gait_error *error);
 
 GAIT_API gait_status gait_database_add_clip(gait_database *database, const gait_clip *clip,
-                                            const gait_use_options *options, gait_error *error);
+                                            const gait_database_clip_options *options,
+                                            gait_error *error);
 
 /* Adds the blends of a blend space, on a grid of `steps` (1 to 32) by as many, each as if it were a
  * clip. `points` has an x and a y for each of 2 to 64 clips. Cycles are synced by their footfalls.
  */
-GAIT_API gait_status gait_database_add_space(gait_database *database, const gait_clip *const *clips,
-                                             const double *points, int count, int steps,
-                                             const gait_use_options *options, gait_error *error);
+GAIT_API gait_status gait_database_add_blend_space(gait_database *database,
+                                                   const gait_clip *const *clips,
+                                                   const double *points, int count, int steps,
+                                                   const gait_database_clip_options *options,
+                                                   gait_error *error);
 
 /* Tags a range of a clip that has been added, in all its uses. There are at most 32 traits. */
 GAIT_API gait_status gait_database_add_tag(gait_database *database, const gait_clip *clip,

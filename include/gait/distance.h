@@ -59,11 +59,8 @@ GAIT_API gait_status gait_character_set_distance(gait_character *character, int 
 
 /* Time matching: puts the node where playing by time reaches its marker in `seconds`, and drops its
  * distance. Call it after gait_character_play. */
-GAIT_API gait_status gait_character_match_time(gait_character *character, int node, double seconds,
-                                               gait_error *error);
-
-/* A distance node's time on its clip's clock; 0 for another node. */
-GAIT_API double gait_character_distance_time(const gait_character *character, int node);
+GAIT_API gait_status gait_character_seek_marker(gait_character *character, int node, double seconds,
+                                                gait_error *error);
 
 #ifdef __cplusplus
 }

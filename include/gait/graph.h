@@ -2,7 +2,7 @@
  * then shared, read-only, by any number of characters (character.h), which hold all that changes.
  *
  *     gait_graph_create(NULL, NULL, &graph, &error);
- *     gait_graph_add_space(graph, 1, 2, &moving, &error);
+ *     gait_graph_add_blend_space(graph, 1, 2, &moving, &error);
  *     gait_graph_add_player(graph, walk, NULL, &walking, &error);
  *     gait_graph_attach(graph, moving, walking, NULL, &error);
  *     ...
@@ -120,8 +120,8 @@ GAIT_API gait_status gait_graph_add_blend(gait_graph *graph, bool normalise, int
  * If no child is `placed`, the points are velocities (a speed, or x and z) and the space delivers
  * the one asked for, synced or not. Beyond its points it then plays up to `max_rate` times faster
  * or slower; give 1 to keep the clips' own pace. */
-GAIT_API gait_status gait_graph_add_space(gait_graph *graph, int dimensions, double max_rate,
-                                          int *node, gait_error *error);
+GAIT_API gait_status gait_graph_add_blend_space(gait_graph *graph, int dimensions, double max_rate,
+                                                int *node, gait_error *error);
 
 /* Adds a switch, which plays one child, at first its first. See gait_character_play. */
 GAIT_API gait_status gait_graph_add_switch(gait_graph *graph, int *node, gait_error *error);

@@ -22,15 +22,15 @@ typedef struct gait_legs gait_legs;
 
 /* What tells that a clip's foot is planted. */
 typedef enum gait_lock_source {
-    GAIT_LOCK_CONTACTS = 0, /* its footfalls */
-    GAIT_LOCK_MARKERS = 1,  /* markers named "lock:JOINT" and "unlock:JOINT", for a foot's joint */
-    GAIT_LOCK_CALLS = 2     /* nothing: only gait_locks_hold locks a foot */
+    GAIT_LOCK_FOOTFALLS = 0, /* its footfalls */
+    GAIT_LOCK_MARKERS = 1,   /* markers named "lock:JOINT" and "unlock:JOINT", for a foot's joint */
+    GAIT_LOCK_CALLS = 2      /* nothing: only gait_locks_hold locks a foot */
 } gait_lock_source;
 
 /* Lengths are in character heights. */
 typedef struct gait_legs_options {
     size_t size;
-    const int *feet; /* a joint of each of `count` feet; by default, those of the clips' contacts */
+    const int *feet; /* a joint of each foot; by default, those of the clips' footfalls */
     const int *hips; /* NULL, or for each of `feet` the first joint of its leg, or GAIT_AUTO */
     /* NULL, or for each of `feet` that is not a child of its leg, the leg's last joint; GAIT_AUTO
      * finds it. */
@@ -43,7 +43,7 @@ typedef struct gait_legs_options {
     double release;   /* the seconds in which a lifted foot returns to the pose; 0.2 */
     double teleport;  /* an actor that moves further between two poses loses its locks; 1 */
     gait_lock_source source;
-    int count;
+    int foot_count;
 } gait_legs_options;
 
 GAIT_API void gait_legs_options_init(gait_legs_options *options, size_t size);

@@ -77,8 +77,8 @@ GAIT_API gait_status gait_character_set_feature(gait_character *character, int n
 /* Shows a node the pose that the last tick ended in, for the next tick to match its bones against
  * in the place of the database's own. Velocities come from the snapshot before, so take one in each
  * of the two ticks before turning to the node, or in every tick. */
-GAIT_API gait_status gait_character_set_snapshot(gait_character *character, int node,
-                                                 const gait_pose *pose, gait_error *error);
+GAIT_API gait_status gait_character_set_pose_snapshot(gait_character *character, int node,
+                                                      const gait_pose *pose, gait_error *error);
 
 /* Fills an initialised match. */
 GAIT_API gait_status gait_character_match(const gait_character *character, int node,

@@ -21,6 +21,10 @@ typedef struct gait_quat {
     float x, y, z, w;
 } gait_quat;
 
+typedef struct gait_dquat {
+    double x, y, z, w;
+} gait_dquat;
+
 /* Scales, then rotates, then translates. */
 typedef struct gait_transform {
     gait_vec3 translation;
@@ -32,6 +36,12 @@ typedef struct gait_transform {
 typedef struct gait_matrix {
     float m[16];
 } gait_matrix;
+
+/* Where an actor is. Any rotation will do: on a wall or a planet, up is the actor's own. */
+typedef struct gait_place {
+    gait_dvec3 position;
+    gait_dquat rotation;
+} gait_place;
 
 /* A step in the character's frame at the step's start: translate, then turn about +Y. The yaw is
  * unwrapped, so two full turns are 4 pi. An actor's place is its delta from the origin. */

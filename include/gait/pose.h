@@ -74,8 +74,8 @@ GAIT_API gait_status gait_pose_skinning(const gait_pose *pose, int skin,
  * multiple of eight. Root motion is not affected. */
 GAIT_API void gait_pose_set_detail(gait_pose *pose, int count, gait_detail others);
 
-/* For tests and benchmarks: from now on uses instructions no wider than `widest`, and returns those
- * that it will use. A new pose uses the widest that the processor has. */
+/* From now on uses instructions no wider than `widest`, and returns those that it will use.
+ * A new pose uses the widest that the processor has. */
 GAIT_API gait_simd gait_pose_set_simd(gait_pose *pose, gait_simd widest);
 
 #ifdef __cplusplus

@@ -21,15 +21,16 @@ extern "C" {
 typedef struct gait_scene gait_scene;
 
 typedef enum gait_property {
-    GAIT_TRANSLATION = 0, /* x, y, z */
-    GAIT_ROTATION = 1,    /* x, y, z, w */
-    GAIT_SCALE = 2        /* x, y, z */
+    GAIT_PROPERTY_TRANSLATION = 0, /* x, y, z */
+    GAIT_PROPERTY_ROTATION = 1,    /* x, y, z, w */
+    GAIT_PROPERTY_SCALE = 2        /* x, y, z */
 } gait_property;
 
 typedef enum gait_interpolation {
-    GAIT_LINEAR = 0, /* rotations by slerp, the short way */
-    GAIT_STEP = 1,
-    GAIT_CUBIC = 2 /* glTF's CUBICSPLINE: each key is an in-tangent, a value and an out-tangent */
+    GAIT_INTERPOLATION_LINEAR = 0, /* rotations by slerp, the short way */
+    GAIT_INTERPOLATION_STEP = 1,
+    GAIT_INTERPOLATION_CUBIC =
+        2 /* glTF's CUBICSPLINE: each key is an in-tangent, a value and an out-tangent */
 } gait_interpolation;
 
 /* Whether an animation is a cycle. */

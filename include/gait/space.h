@@ -3,8 +3,8 @@
  *     // Z up, X forward, left-handed, in centimetres, for clips in metres
  *     gait_space_make((gait_dvec3){0, 0, 1}, (gait_dvec3){1, 0, 0}, true, 100, &space, &error);
  *
- * A mover (move.h) that is given a space speaks it throughout. The functions here convert the rest:
- * points, and the transforms and matrices of poses. */
+ * A mover (mover.h) that is given a space speaks it throughout. The functions here convert the
+ * rest: points, and the transforms and matrices of poses. */
 #ifndef GAIT_SPACE_H
 #define GAIT_SPACE_H
 
@@ -13,10 +13,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef struct gait_dquat {
-    double x, y, z, w;
-} gait_dquat;
 
 /* Takes gait's coordinates to the host's: a rotation, then a scale that is negative for a host of
  * the other hand. */

@@ -9,7 +9,7 @@
 #ifndef GAIT_TRAJECTORY_H
 #define GAIT_TRAJECTORY_H
 
-#include "move.h"
+#include "mover.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,8 +22,8 @@ typedef struct gait_trajectory gait_trajectory;
 
 /* How a stick becomes a future. */
 typedef enum gait_prediction {
-    GAIT_PREDICT_SPRINGS = 0, /* velocity and facing ease towards the stick's */
-    GAIT_PREDICT_MOVEMENT = 1 /* by acceleration, friction, braking and a rate of turn */
+    GAIT_PREDICTION_SPRINGS = 0, /* velocity and facing ease towards the stick's */
+    GAIT_PREDICTION_MOVEMENT = 1 /* by acceleration, friction, braking and a rate of turn */
 } gait_prediction;
 
 /* While the stick's length is from `from` up to `to`, it counts as 1, and these multiply the

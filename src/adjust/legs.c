@@ -6,7 +6,7 @@
 
 static const double FAR = 1e6; /* heights or seconds: as good as no limit */
 
-GT_NO_TAIL_PADDING(gait_legs_options, count);
+GT_NO_TAIL_PADDING(gait_legs_options, foot_count);
 
 static const gait_legs_options DEFAULTS = {.size = sizeof DEFAULTS,
                                            .softness = 0.02,
@@ -39,11 +39,12 @@ static gait_status check_amounts(const gait_legs_options *o, gait_error *error) 
 
 static gait_status check_named(const gait_skeleton *skeleton, const gait_legs_options *o,
                                gait_error *error) {
-    if (o->feet ? o->count < 1 : o->count != 0 || o->hips || o->shins)
+    if (o->feet ? o->foot_count < 1 : o->foot_count != 0 || o->hips || o->shins)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "named legs need both feet and their count");
-    if (o->count > GAIT_MAX_LEGS)
-        return GT_FAIL(error, GAIT_ERROR_LIMIT, "%d feet; the most is %d", o->count, GAIT_MAX_LEGS);
-    for (int i = 0; i < o->count; i++) {
+    if (o->foot_count > GAIT_MAX_LEGS)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "%d feet; the most is %d", o->foot_count,
+                       GAIT_MAX_LEGS);
+    for (int i = 0; i < o->foot_count; i++) {
         GT_TRY(gt_skeleton_check_joint(skeleton, o->feet[i], error));
         if (o->hips && o->hips[i] != GAIT_AUTO)
             GT_TRY(gt_skeleton_check_joint(skeleton, o->hips[i], error));
@@ -62,8 +63,8 @@ gait_status gt_legs_options_read(const gait_skeleton *skeleton, const gait_legs_
 }
 
 gt_contacts gt_contacts_named(const gait_legs_options *options) {
-    gt_contacts contacts = {.count = options->count, .named = options->count > 0};
-    for (int i = 0; i < options->count; i++)
+    gt_contacts contacts = {.count = options->foot_count, .named = options->foot_count > 0};
+    for (int i = 0; i < options->foot_count; i++)
         contacts.items[i].node = options->feet[i];
     return contacts;
 }

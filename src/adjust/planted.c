@@ -64,7 +64,7 @@ static uint32_t by_markers(const gait_legs *legs, const gait_clip *clip, double 
 uint32_t gait_legs_planted_at(const gait_legs *legs, const gait_clip *clip, double time) {
     if (!legs || !clip || !gt_skeleton_same(legs->skeleton, clip->skeleton)) return 0;
     time = gt_clamp(time, clip->from, clip->to);
-    if (legs->options.source == GAIT_LOCK_CONTACTS) return by_contacts(legs, clip, time);
+    if (legs->options.source == GAIT_LOCK_FOOTFALLS) return by_contacts(legs, clip, time);
     return legs->options.source == GAIT_LOCK_MARKERS ? by_markers(legs, clip, time) : 0;
 }
 

@@ -126,8 +126,8 @@ static gait_status find(const take *t, double *from, double *to, gait_error *err
     return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "no movement repeats within %d s", LONGEST / RATE);
 }
 
-gait_status gait_find_cycle(const gait_scene *scene, const gait_analysis *analysis, double *from,
-                            double *to, gait_error *error) {
+gait_status gait_scene_find_cycle(const gait_scene *scene, const gait_analysis *analysis,
+                                  double *from, double *to, gait_error *error) {
     GT_TRY(gt_analysis_check(scene, analysis, error));
     if (!from || !to) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the cycle's times");
     gt_arena arena = gt_arena_make(&scene->allocator);

@@ -35,13 +35,13 @@ static gait_status follow_property(const gt_following *following, int property,
                   .to = following->to,
                   .times = like ? like->times : ends,
                   .count = like ? like->count : 2,
-                  .tolerance =
-                      GT_KEY_TOLERANCE * (property == GAIT_ROTATION ? 1 : following->height)};
+                  .tolerance = GT_KEY_TOLERANCE *
+                               (property == GAIT_PROPERTY_ROTATION ? 1 : following->height)};
     gt_track track = {.node = following->follower, .property = property, .origin = GAIT_NONE};
     if (like && (parent == GAIT_NONE || !source->nodes[parent].moves))
         track.interpolation = like->interpolation;
     GT_TRY(gt_track_fit(allocator, &fit, &track, error));
-    if (property == GAIT_ROTATION) gt_track_align_signs(&track);
+    if (property == GAIT_PROPERTY_ROTATION) gt_track_align_signs(&track);
     if (source->nodes[following->leader].tracks[property] ||
         !gt_track_is_at_rest(&track, following->rest, fit.tolerance))
         return gt_animation_put(allocator, animation, &track, error);
@@ -51,6 +51,6 @@ static gait_status follow_property(const gt_following *following, int property,
 
 gait_status gt_follow(const gt_following *following, const gait_allocator *allocator,
                       gt_animation *animation, gait_error *error) {
-    GT_TRY(follow_property(following, GAIT_TRANSLATION, allocator, animation, error));
-    return follow_property(following, GAIT_ROTATION, allocator, animation, error);
+    GT_TRY(follow_property(following, GAIT_PROPERTY_TRANSLATION, allocator, animation, error));
+    return follow_property(following, GAIT_PROPERTY_ROTATION, allocator, animation, error);
 }

@@ -1,6 +1,6 @@
 #include "bake/lock_job.h"
 
-#include <gait/lock_animation.h>
+#include <gait/bake.h>
 #include <gait/pack.h>
 
 static void put_node(gt_lock_job *job, int node) {
@@ -103,9 +103,9 @@ static gait_status lock_copy(const gait_scene *scene, const gait_analysis *analy
     return status;
 }
 
-gait_status gait_lock_animation(gait_scene *scene, const gait_analysis *analysis,
-                                const gait_legs_options *options, const char *name, int *locked,
-                                gait_error *error) {
+gait_status gait_bake_foot_locks(gait_scene *scene, const gait_analysis *analysis,
+                                 const gait_legs_options *options, const char *name, int *locked,
+                                 gait_error *error) {
     GT_TRY(gt_analysis_check(scene, analysis, error));
     gt_animation copy;
     GT_TRY(gt_analysis_copy(scene, analysis, &scene->allocator, name, " (locked)", &copy, error));

@@ -71,15 +71,16 @@ static gait_status add_track(const gt_lock_job *job, int node, gait_property pro
 
 static gait_status add_tracks(const gt_lock_job *job, bool drops, gt_animation *made,
                               gait_error *error) {
-    if (drops) GT_TRY(add_track(job, job->legs->pelvis, GAIT_TRANSLATION, made, error));
+    if (drops) GT_TRY(add_track(job, job->legs->pelvis, GAIT_PROPERTY_TRANSLATION, made, error));
     for (int i = 0; i < job->legs->count; i++) {
         const gt_leg *leg = &job->legs->legs[i];
         for (int bone = 0; bone < leg->bone_count; bone++)
-            GT_TRY(add_track(job, leg->joints[bone], GAIT_ROTATION, made, error));
+            GT_TRY(add_track(job, leg->joints[bone], GAIT_PROPERTY_ROTATION, made, error));
         if (leg->kind == GT_LEG_FOOTLESS) continue;
         GT_TRY(add_track(job, leg->foot,
-                         leg->kind == GT_LEG_JOINED ? GAIT_ROTATION : GAIT_TRANSLATION, made,
-                         error));
+                         leg->kind == GT_LEG_JOINED ? GAIT_PROPERTY_ROTATION
+                                                    : GAIT_PROPERTY_TRANSLATION,
+                         made, error));
     }
     return GAIT_OK;
 }
@@ -87,7 +88,7 @@ static gait_status add_tracks(const gt_lock_job *job, bool drops, gt_animation *
 static void put_key(const gt_lock_job *job, const gt_track *track, int k) {
     gait_transform local = gt_lock_node(job, track->node);
     float *value = gt_track_value(track, k);
-    if (track->property == GAIT_TRANSLATION) {
+    if (track->property == GAIT_PROPERTY_TRANSLATION) {
         memcpy(value, &local.translation, sizeof local.translation);
         return;
     }

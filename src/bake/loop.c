@@ -38,7 +38,7 @@ static void close_numbers(gt_track *track) {
         for (int key = 0; key < track->count; key++) {
             float *value = gt_track_value(track, key) + i;
             *value = (float)(*value + gap * share_at(track, key));
-            if (track->interpolation != GAIT_CUBIC) continue;
+            if (track->interpolation != GAIT_INTERPOLATION_CUBIC) continue;
             value[-track->width] += (float)(gap / span);
             value[track->width] += (float)(gap / span);
         }
@@ -55,8 +55,8 @@ static bool is_open(const gt_track *track) {
 static void close_tracks(gt_animation *animation) {
     for (int i = 0; i < animation->track_count; i++) {
         gt_track *track = &animation->tracks[i];
-        if (track->interpolation == GAIT_STEP || !is_open(track)) continue;
-        if (track->property == GAIT_ROTATION)
+        if (track->interpolation == GAIT_INTERPOLATION_STEP || !is_open(track)) continue;
+        if (track->property == GAIT_PROPERTY_ROTATION)
             close_rotation(track);
         else
             close_numbers(track);

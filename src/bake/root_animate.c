@@ -42,9 +42,10 @@ static gait_status key_root(animator *a, gt_arena *arena, gait_error *error) {
     for (int i = 0; i < count; i++)
         times[i + 1] = (float)motion->times[i];
     times[count + 1] = (float)to;
-    for (int property = GAIT_TRANSLATION; property <= GAIT_ROTATION; property++) {
+    for (int property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_ROTATION; property++) {
         gt_curve curve = {root_at, a, property};
-        double tolerance = GT_KEY_TOLERANCE * (property == GAIT_ROTATION ? 1 : a->analysis->height);
+        double tolerance =
+            GT_KEY_TOLERANCE * (property == GAIT_PROPERTY_ROTATION ? 1 : a->analysis->height);
         gt_fit fit = {gt_curve_sample, &curve, a->start, to, NULL, 0, times, count + 2, tolerance};
         gt_track track = {.node = a->rooting->root, .property = property};
         GT_TRY(gt_track_fit(a->allocator, &fit, &track, error));
@@ -115,8 +116,8 @@ static gait_status key_tops(animator *a, gait_error *error) {
 static gait_status fold_track(animator *a, const gt_track *source, gait_error *error) {
     const gt_rooting *r = a->rooting;
     double factor = 1;
-    if (source->property == GAIT_SCALE) factor = gt_rooting_rescale(r, source->node);
-    if (source->property == GAIT_TRANSLATION)
+    if (source->property == GAIT_PROPERTY_SCALE) factor = gt_rooting_rescale(r, source->node);
+    if (source->property == GAIT_PROPERTY_TRANSLATION)
         factor = r->folds[r->scene->nodes[source->node].parent];
     gt_track track;
     GT_TRY(gt_track_copy(a->allocator, source, &track, error));
@@ -131,7 +132,7 @@ static gait_status fold_tracks(animator *a, int version, gait_error *error) {
         const gt_track *track = &a->versions[version].tracks[i];
         if (track->node == GAIT_NONE || a->version_of[track->node] != version) continue;
         gt_station station = a->rooting->stations[track->node];
-        if (station == GT_BELOW || (station == GT_TOP && track->property == GAIT_SCALE))
+        if (station == GT_BELOW || (station == GT_TOP && track->property == GAIT_PROPERTY_SCALE))
             GT_TRY(fold_track(a, track, error));
     }
     return GAIT_OK;

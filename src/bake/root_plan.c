@@ -26,7 +26,7 @@ static void mark_rigid(const gt_rooting *r, bool *must_stay) {
     for (int i = 0; i < scene->animation_count; i++)
         for (int j = 0; j < scene->animations[i].track_count; j++) {
             const gt_track *track = &scene->animations[i].tracks[j];
-            if (track->property == GAIT_SCALE &&
+            if (track->property == GAIT_PROPERTY_SCALE &&
                 rescales(track, scene->nodes[track->node].rest.scale))
                 must_stay[track->node] = true;
         }

@@ -41,16 +41,17 @@ static gait_status turn_limb(transfer *t, gait_error *error) {
     const gt_posed_node *posed = &t->performer.nodes[t->node];
     gt_quat before = gt_quat_inverse(t->pairing->axes[t->performer.scene->nodes[t->node].parent]);
     gt_quat after = t->pairing->axes[t->node];
-    if (posed->tracks[GAIT_ROTATION]) {
+    if (posed->tracks[GAIT_PROPERTY_ROTATION]) {
         gt_track *track;
-        GT_TRY(adopt(t, GAIT_ROTATION, &track, error));
+        GT_TRY(adopt(t, GAIT_PROPERTY_ROTATION, &track, error));
         gt_track_turn(track, before, after);
         return GAIT_OK;
     }
     gt_quat q = gt_quat_mul(before, gt_quat_mul(posed->local.rotation, after));
     if (gt_quat_angle(q, gt_trs_from(our_rest(t)).rotation) < STILL) return GAIT_OK;
-    return gt_animation_hold(t->allocator, t->made, t->pairing->partners[t->node], GAIT_ROTATION,
-                             (double[]){q.x, q.y, q.z, q.w}, t->from, t->to, error);
+    return gt_animation_hold(t->allocator, t->made, t->pairing->partners[t->node],
+                             GAIT_PROPERTY_ROTATION, (double[]){q.x, q.y, q.z, q.w}, t->from, t->to,
+                             error);
 }
 
 static bool strays(const gt_track *track, gait_vec3 rest, double limit) {
@@ -69,8 +70,8 @@ static gait_status slide_limb(transfer *t, gait_error *error) {
     double theirs = size_of(gt_poser_parent_world(&pairing->performer.body.standing, t->node));
     double ours = size_of(
         gt_poser_parent_world(&pairing->character.body.standing, pairing->partners[t->node]));
-    if (!posed->varies[GAIT_TRANSLATION] || !(theirs > 0 && ours > 0) ||
-        !strays(posed->tracks[GAIT_TRANSLATION], node->rest.translation,
+    if (!posed->varies[GAIT_PROPERTY_TRANSLATION] || !(theirs > 0 && ours > 0) ||
+        !strays(posed->tracks[GAIT_PROPERTY_TRANSLATION], node->rest.translation,
                 STILL * pairing->performer.body.height / theirs))
         return GAIT_OK;
     double size = size_of(&pairing->place) * theirs / ours;
@@ -79,7 +80,7 @@ static gait_status slide_limb(transfer *t, gait_error *error) {
     m.origin = gt_vec_sub(gt_vec_from(our_rest(t)->translation),
                           gt_affine_vector(&m, gt_vec_from(node->rest.translation)));
     gt_track *track;
-    GT_TRY(adopt(t, GAIT_TRANSLATION, &track, error));
+    GT_TRY(adopt(t, GAIT_PROPERTY_TRANSLATION, &track, error));
     gt_track_transform(track, &m);
     return GAIT_OK;
 }
@@ -94,7 +95,7 @@ static gt_vec stretch_along(const transfer *t, gt_vec axis, double their_rest) {
 
 static gait_status stretch(transfer *t, gait_error *error) {
     gait_vec3 rest = t->performer.scene->nodes[t->node].rest.scale;
-    if (!strays(t->performer.nodes[t->node].tracks[GAIT_SCALE], rest,
+    if (!strays(t->performer.nodes[t->node].tracks[GAIT_PROPERTY_SCALE], rest,
                 STILL * gt_vec_length(gt_vec_from(rest))))
         return GAIT_OK;
     gt_affine m = {stretch_along(t, (gt_vec){1, 0, 0}, rest.x),
@@ -102,7 +103,7 @@ static gait_status stretch(transfer *t, gait_error *error) {
                    stretch_along(t, (gt_vec){0, 0, 1}, rest.z),
                    {0, 0, 0}};
     gt_track *track;
-    GT_TRY(adopt(t, GAIT_SCALE, &track, error));
+    GT_TRY(adopt(t, GAIT_PROPERTY_SCALE, &track, error));
     gt_track_transform(track, &m);
     return GAIT_OK;
 }

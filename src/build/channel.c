@@ -3,14 +3,14 @@
 #include "pose/pose.h"
 
 gt_value gt_transform_value(const gait_transform *transform, int property) {
-    if (property == GAIT_ROTATION)
+    if (property == GAIT_PROPERTY_ROTATION)
         return gt_quat_value(gt_quat_unit(gt_quat_from(transform->rotation)));
     return gt_vec_value(
-        gt_vec_from(property == GAIT_SCALE ? transform->scale : transform->translation));
+        gt_vec_from(property == GAIT_PROPERTY_SCALE ? transform->scale : transform->translation));
 }
 
 static gt_value convert(const gt_channel *channel, gt_value source) {
-    if (channel->property == GAIT_ROTATION) {
+    if (channel->property == GAIT_PROPERTY_ROTATION) {
         gt_quat turned = gt_quat_mul(channel->turn, gt_quat_unit(gt_value_quat(source)));
         return gt_quat_value(gt_quat_mul(gt_quat_inverse(gt_value_quat(channel->base)), turned));
     }
@@ -33,13 +33,13 @@ gt_value gt_channel_value(gt_channel *channel, double time) {
 }
 
 gt_value gt_channel_local(const gt_channel *channel, gt_value value) {
-    if (channel->property == GAIT_ROTATION)
+    if (channel->property == GAIT_PROPERTY_ROTATION)
         return gt_quat_value(gt_quat_mul(gt_value_quat(channel->base), gt_value_quat(value)));
     return gt_vec_value(gt_vec_add(gt_value_vec(channel->base), gt_value_vec(value)));
 }
 
 double gt_channel_distance(const gt_channel *channel, gt_value a, gt_value b) {
-    if (channel->property != GAIT_ROTATION)
+    if (channel->property != GAIT_PROPERTY_ROTATION)
         return gt_vec_distance(gt_value_vec(a), gt_value_vec(b));
     gt_quat between = gt_quat_mul(gt_quat_inverse(gt_value_quat(a)), gt_value_quat(b));
     return 2 * gt_vec_length((gt_vec){between.x, between.y, between.z});
@@ -48,16 +48,16 @@ double gt_channel_distance(const gt_channel *channel, gt_value a, gt_value b) {
 /* Until it has a base, a channel gives the joint's own values. */
 static void start(gt_channel *channel, const gt_source *source, int joint, int property) {
     const gt_node *node = &source->scene->nodes[joint];
-    bool turns = node->parent == GAIT_NONE && property != GAIT_SCALE;
+    bool turns = node->parent == GAIT_NONE && property != GAIT_PROPERTY_SCALE;
     *channel =
         (gt_channel){.property = property, .turn = turns ? source->ground : GT_QUAT_IDENTITY};
-    if (property == GAIT_ROTATION) channel->base = gt_quat_value(GT_QUAT_IDENTITY);
+    if (property == GAIT_PROPERTY_ROTATION) channel->base = gt_quat_value(GT_QUAT_IDENTITY);
     channel->first = convert(channel, gt_transform_value(&node->rest, property));
 }
 
 static gt_value base_of(gt_channel *channel, const gait_clip *clip, const gt_source *source,
                         int joint) {
-    if (!clip->additive && channel->property == GAIT_ROTATION) return channel->base;
+    if (!clip->additive && channel->property == GAIT_PROPERTY_ROTATION) return channel->base;
     if (clip->additive && !source->reference_pose)
         return gt_channel_value(channel, gt_clamp(source->reference_time, clip->from, clip->to));
     gait_transform base = clip->additive ? gt_pose_get(source->reference_pose, joint)
@@ -82,7 +82,8 @@ gait_status gt_channels_make(gt_keying *keying, const gt_source *source, gait_er
         GT_ARENA_NEW(keying->scratch, gt_channel, skeleton->group_count * GT_LANES * GT_PROPERTIES);
     if (!keying->channels) return GT_NO_MEMORY(error);
     for (int rank = skeleton->joint_count; rank < skeleton->group_count * GT_LANES; rank++)
-        gt_channel_at(keying, rank, GAIT_ROTATION)->first = gt_quat_value(GT_QUAT_IDENTITY);
+        gt_channel_at(keying, rank, GAIT_PROPERTY_ROTATION)->first =
+            gt_quat_value(GT_QUAT_IDENTITY);
     for (int i = 0; i < keying->channel_count; i++)
         start(&keying->channels[i], source, skeleton->links[i / GT_PROPERTIES].joint,
               i % GT_PROPERTIES);

@@ -24,9 +24,9 @@ static lanes lanes_of(const gt_keying *keying, int group, int property) {
 int gt_grid_stride(const gt_keying *keying) {
     int stride = 0;
     for (int group = 0; group < keying->clip->skeleton->group_count; group++) {
-        if (lanes_of(keying, group, GAIT_ROTATION).width > 0) stride += ROTATION_KEYS;
-        stride += 3 * lanes_of(keying, group, GAIT_TRANSLATION).width;
-        stride += 3 * lanes_of(keying, group, GAIT_SCALE).width;
+        if (lanes_of(keying, group, GAIT_PROPERTY_ROTATION).width > 0) stride += ROTATION_KEYS;
+        stride += 3 * lanes_of(keying, group, GAIT_PROPERTY_TRANSLATION).width;
+        stride += 3 * lanes_of(keying, group, GAIT_PROPERTY_SCALE).width;
     }
     return stride;
 }
@@ -60,14 +60,15 @@ static void write_rotation(const writer *w, gt_channel *channel, int lane, gt_ro
 }
 
 static gt_rotation_keys write_rotations(writer *w, int group) {
-    lanes found = lanes_of(w->keying, group, GAIT_ROTATION);
+    lanes found = lanes_of(w->keying, group, GAIT_PROPERTY_ROTATION);
     if (found.width == 0 && !found.constant && !found.loose)
         return (gt_rotation_keys){GAIT_NONE, 0};
     int *next = found.width > 0 ? &w->next : &w->keys->value_count;
     gt_rotation_keys keys = {*next, found.width > 0 ? w->keys->frame_stride : 0};
     *next += ROTATION_KEYS;
     for (int lane = 0; lane < GT_LANES; lane++) {
-        gt_channel *channel = gt_channel_at(w->keying, group * GT_LANES + lane, GAIT_ROTATION);
+        gt_channel *channel =
+            gt_channel_at(w->keying, group * GT_LANES + lane, GAIT_PROPERTY_ROTATION);
         if (channel->form != GT_LOOSE) write_rotation(w, channel, lane, keys);
     }
     return keys;
@@ -97,7 +98,7 @@ static void write_vectors(writer *w, int group, int property) {
     if (found.width == 0 && !found.constant) return;
     gt_vector_keys *keys = &w->vectors[w->keys->vector_count++];
     *keys = (gt_vector_keys){.group = group,
-                             .is_scale = property == GAIT_SCALE,
+                             .is_scale = property == GAIT_PROPERTY_SCALE,
                              .first = found.width > 0 ? w->next - found.first : 0,
                              .width = found.width};
     w->next += 3 * found.width;
@@ -126,8 +127,8 @@ gait_status gt_grid_write(gt_keying *keying, gt_beat beat, gt_arena *arena, gt_c
         rotations[group] = write_rotations(&w, group);
     keys->turned_groups = gt_turned_groups(rotations, groups);
     for (int group = 0; group < groups; group++) {
-        write_vectors(&w, group, GAIT_TRANSLATION);
-        write_vectors(&w, group, GAIT_SCALE);
+        write_vectors(&w, group, GAIT_PROPERTY_TRANSLATION);
+        write_vectors(&w, group, GAIT_PROPERTY_SCALE);
     }
     return GAIT_OK;
 }

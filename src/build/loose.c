@@ -15,7 +15,7 @@ typedef struct writer {
 } writer;
 
 static gt_value beside_last(const writer *w, gt_value value) {
-    if (w->channel->property != GAIT_ROTATION) return value;
+    if (w->channel->property != GAIT_PROPERTY_ROTATION) return value;
     return gt_quat_value(gt_quat_beside(gt_value_quat(value), gt_value_quat(w->value)));
 }
 
@@ -36,7 +36,7 @@ static bool line_fits(const writer *w, float time, gt_value end) {
         gt_value line;
         for (int i = 0; i < 4; i++)
             line.v[i] = gt_lerp(w->value.v[i], end.v[i], probes[probe]);
-        if (w->channel->property == GAIT_ROTATION)
+        if (w->channel->property == GAIT_PROPERTY_ROTATION)
             line = gt_quat_value(gt_quat_unit(gt_value_quat(line)));
         gt_value curve = gt_channel_value(w->channel, gt_lerp(w->time, time, probes[probe]));
         if (gt_channel_distance(w->channel, line, curve) * w->channel->lever > w->allowance)
@@ -62,7 +62,7 @@ static void write_track(writer *w) {
     put(w, track ? track->times[0] : 0, track ? gt_channel_key(w->channel, 0) : w->channel->first);
     for (int key = 1; track && key < track->count; key++) {
         gt_value value = gt_channel_key(w->channel, key);
-        if (track->interpolation != GAIT_STEP) {
+        if (track->interpolation != GAIT_INTERPOLATION_STEP) {
             curve_to(w, track->times[key], value, 0);
         } else if (gt_channel_distance(w->channel, w->value, value) > 0) {
             put(w, track->times[key], w->value);

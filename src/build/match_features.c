@@ -3,7 +3,7 @@
 
 #include "core/sized.h"
 
-GT_NO_TAIL_PADDING(gait_feature, count);
+GT_NO_TAIL_PADDING(gait_feature, value_count);
 
 enum { MOST_FEET = 8, NAME_SIZE = 256 };
 
@@ -49,7 +49,7 @@ static gait_status check_kind(const gait_skeleton *skeleton, const gait_feature 
         GT_CHECK_FIELD(f, tail, 0, INFINITY, error);
         if (!f->marker) return GT_BAD_ARGUMENT(error, "a distance needs the name of a marker");
     } else if (f->kind == GAIT_FEATURE_CUSTOM) {
-        GT_CHECK_FIELD(f, count, 1, GT_MAX_COLUMNS, error);
+        GT_CHECK_FIELD(f, value_count, 1, GT_MAX_COLUMNS, error);
         if (!f->measure)
             return GT_BAD_ARGUMENT(error, "a custom feature needs a function to measure it");
     }
@@ -71,7 +71,7 @@ gait_status gt_plan_read_feature(const gait_skeleton *skeleton, const gait_featu
         chosen->times = TIMES, chosen->time_count = points ? GT_COUNT(TIMES) : 0;
     GT_TRY(check_kind(skeleton, chosen, error));
     if (chosen->kind != GAIT_FEATURE_CUSTOM)
-        chosen->count = gt_feature_width(chosen->kind) * (points ? chosen->time_count : 1);
+        chosen->value_count = gt_feature_width(chosen->kind) * (points ? chosen->time_count : 1);
     return GAIT_OK;
 }
 
@@ -85,9 +85,9 @@ gait_status gait_database_add_feature(gait_database *database, const gait_featur
     gt_plan *plan = database->plan;
     gait_feature chosen;
     GT_TRY(gt_plan_read_feature(database->skeleton, feature, &chosen, error));
-    int columns = chosen.count;
+    int columns = chosen.value_count;
     for (int i = 0; i < plan->features.count; i++)
-        columns += plan->features.items[i].count;
+        columns += plan->features.items[i].value_count;
     if (plan->features.count == GT_MAX_FEATURES || columns > GT_MAX_COLUMNS)
         return GT_FAIL(error, GAIT_ERROR_LIMIT,
                        "a database takes at most %d features, with %d values together",
@@ -157,15 +157,15 @@ gait_status gt_draft_features(gt_draft *draft, gait_error *error) {
     t->features = features, t->times = times, t->feature_count = draft->features.count;
     for (int i = 0; i < t->feature_count; i++) {
         const gait_feature *f = &draft->features.items[i];
-        features[i] = (gt_feature){(int)f->kind,    f->joint, (int)f->axis,  f->responds != 0,
-                                   t->column_count, f->count, t->time_count, 0};
+        features[i] = (gt_feature){(int)f->kind,    f->joint,       (int)f->axis,  f->responds != 0,
+                                   t->column_count, f->value_count, t->time_count, 0};
         char name[NAME_SIZE] = "";
         if (gt_is_bone(f->kind))
             gt_append(name, sizeof name, "%s ",
                       gait_skeleton_joint_name(draft->database.skeleton, f->joint));
         gt_append(name, sizeof name, "%s", KINDS[f->kind]);
         GT_TRY(gt_draft_name(draft, *f->name ? f->name : name, &features[i].name, error));
-        t->column_count += f->count;
+        t->column_count += f->value_count;
         for (int k = 0; k < f->time_count; k++)
             times[t->time_count++] = f->times[k];
     }

@@ -4,7 +4,7 @@
 #include "core/sized.h"
 
 GT_NO_TAIL_PADDING(gait_database_options, hold_standing);
-GT_NO_TAIL_PADDING(gait_use_options, unused);
+GT_NO_TAIL_PADDING(gait_database_clip_options, unused);
 GT_NO_TAIL_PADDING(gait_tag, unused);
 
 enum { MOST_TAGS = 1 << 16 };
@@ -16,7 +16,8 @@ static const gait_database_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                .edge = 0.25,
                                                .hold_standing = 1};
 
-static const gait_use_options USE = {.size = sizeof USE, .rate = 1, .cost = 1, .loops = GAIT_AUTO};
+static const gait_database_clip_options USE = {
+    .size = sizeof USE, .rate = 1, .cost = 1, .loops = GAIT_AUTO};
 
 static const gait_tag TAG = {.size = sizeof TAG, .from = -INFINITY, .to = INFINITY, .cost = 1};
 
@@ -24,7 +25,7 @@ void gait_database_options_init(gait_database_options *options, size_t size) {
     gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
-void gait_use_options_init(gait_use_options *options, size_t size) {
+void gait_database_clip_options_init(gait_database_clip_options *options, size_t size) {
     gt_sized_init(options, size, &USE, sizeof USE);
 }
 
@@ -82,12 +83,12 @@ gait_status gt_plan_check_open(const gait_database *database, gait_error *error)
 }
 
 gait_status gt_plan_read_use(const gait_database *database, const gait_clip *const *clips,
-                             int count, const gait_use_options *options, gt_use *use,
+                             int count, const gait_database_clip_options *options, gt_use *use,
                              gait_error *error) {
     GT_TRY(gt_plan_check_open(database, error));
-    gait_use_options *chosen = &use->options;
+    gait_database_clip_options *chosen = &use->options;
     *use = (gt_use){.options = USE};
-    GT_TRY(gt_sized_read(chosen, sizeof *chosen, options, "gait_use_options", error));
+    GT_TRY(gt_sized_read(chosen, sizeof *chosen, options, "gait_database_clip_options", error));
     GT_CHECK_FIELD(chosen, rate, 0.01, 100, error);
     GT_CHECK_FIELD(chosen, cost, GT_LEAST_COST, GT_MOST_COST, error);
     GT_CHECK_FIELD(chosen, ends, 0, GAIT_ENDS_SKIP, error);
@@ -107,7 +108,7 @@ gait_status gt_plan_read_use(const gait_database *database, const gait_clip *con
 }
 
 gait_status gait_database_add_clip(gait_database *database, const gait_clip *clip,
-                                   const gait_use_options *options, gait_error *error) {
+                                   const gait_database_clip_options *options, gait_error *error) {
     gt_use use;
     GT_TRY(gt_plan_read_use(database, &clip, 1, options, &use, error));
     use.clips[0] = clip, use.weights[0] = 1, use.count = 1;

@@ -27,7 +27,7 @@ void *gt_list_room(gt_arena *arena, void *items, int wanted, int *capacity, size
 
 /* A clip, or a blend of some, as it was added. */
 typedef struct gt_use {
-    gait_use_options options; /* `loops` is resolved */
+    gait_database_clip_options options; /* `loops` is resolved */
     const gait_clip *clips[GT_MAX_PARTS];
     double weights[GT_MAX_PARTS]; /* the heaviest first */
     int count;
@@ -74,7 +74,7 @@ gait_status gt_plan_check_open(const gait_database *database, gait_error *error)
 
 /* Checks the caller's options (NULL: the defaults) for `count` clips, and fills a use's. */
 gait_status gt_plan_read_use(const gait_database *database, const gait_clip *const *clips,
-                             int count, const gait_use_options *options, gt_use *use,
+                             int count, const gait_database_clip_options *options, gt_use *use,
                              gait_error *error);
 
 /* Checks a feature, and resolves what it leaves to gait. Returns its number of values in `count`.

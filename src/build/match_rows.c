@@ -26,7 +26,8 @@ static void apply_tag(gt_draft *draft, const gt_row_source *source, int part, co
 }
 
 /* Nothing jumps to a row that would have to be left at once. */
-static void close_edges(gt_draft *draft, const gt_row_source *source, const gait_use_options *use) {
+static void close_edges(gt_draft *draft, const gt_row_source *source,
+                        const gait_database_clip_options *use) {
     const gt_tables *t = &draft->database.tables;
     double ahead = 0, behind = 0, step = gt_source_step(source);
     for (int i = 0; i < t->time_count && !source->loops && use->ends == GAIT_ENDS_SKIP; i++) {

@@ -51,9 +51,10 @@ static bool is_among(const gt_use *use, const gt_use *first, const gt_use *end) 
     return false;
 }
 
-gait_status gait_database_add_space(gait_database *database, const gait_clip *const *clips,
-                                    const double *points, int count, int steps,
-                                    const gait_use_options *options, gait_error *error) {
+gait_status gait_database_add_blend_space(gait_database *database, const gait_clip *const *clips,
+                                          const double *points, int count, int steps,
+                                          const gait_database_clip_options *options,
+                                          gait_error *error) {
     GT_TRY(gt_check_within(clips && points ? count : 0, 2, GT_MAX_POINTS,
                            "the number of a space's clips", error));
     GT_TRY(gt_check_within(steps, 1, MOST_STEPS, "a space's steps", error));

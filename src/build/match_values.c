@@ -150,7 +150,7 @@ static void measure_source(sampler *s, float *values) {
 
 gait_status gt_draft_values(gt_draft *draft, float *values, gait_error *error) {
     for (int i = 0; i < draft->sources.count; i++) {
-        const gait_use_options *use = &draft->uses.items[i]->options;
+        const gait_database_clip_options *use = &draft->uses.items[i]->options;
         sampler s = {.draft = draft, .source = &draft->sources.items[i], .ends = use->ends};
         GT_TRY(find_neighbour(draft, s.source, use->before, &s.before, error));
         GT_TRY(find_neighbour(draft, s.source, use->after, &s.after, error));

@@ -28,7 +28,7 @@ static block *add_points(const gait_feature *f, block whole, double height, bloc
 }
 
 static block *add_blocks(const gait_feature *f, int first, double height, block *next) {
-    block whole = {first, f->count, f->weight, LEAST_LENGTH * height, f->responds != 0};
+    block whole = {first, f->value_count, f->weight, LEAST_LENGTH * height, f->responds != 0};
     if (gt_is_trajectory(f->kind)) return add_points(f, whole, height, next);
     if (f->kind == GAIT_FEATURE_BONE_LOCATION_VELOCITY) {
         whole.count = 3;

@@ -20,8 +20,9 @@ typedef struct gauge {
 } gauge;
 
 static gt_affine compose(const gt_value *values) {
-    gt_trs parts = {gt_value_vec(values[GAIT_TRANSLATION]), gt_value_quat(values[GAIT_ROTATION]),
-                    gt_value_vec(values[GAIT_SCALE])};
+    gt_trs parts = {gt_value_vec(values[GAIT_PROPERTY_TRANSLATION]),
+                    gt_value_quat(values[GAIT_PROPERTY_ROTATION]),
+                    gt_value_vec(values[GAIT_PROPERTY_SCALE])};
     return gt_affine_compose(&parts);
 }
 

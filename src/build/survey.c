@@ -26,7 +26,7 @@ static void find_range(gt_channel *channel) {
     channel->low = channel->high = channel->first;
     for (int key = 0; track && key < track->count; key++) {
         include(channel, gt_channel_key(channel, key));
-        if (track->interpolation != GAIT_CUBIC || key == 0) continue;
+        if (track->interpolation != GAIT_INTERPOLATION_CUBIC || key == 0) continue;
         for (int look = 1; look < CUBIC_LOOKS; look++) {
             double time =
                 gt_lerp(track->times[key - 1], track->times[key], (double)look / CUBIC_LOOKS);
@@ -46,7 +46,7 @@ static gt_vec farthest(const gt_channel *channel) {
 }
 
 static double largest_scale(const gt_keying *keying, int rank) {
-    gt_vec scale = farthest(gt_channel_at(keying, rank, GAIT_SCALE));
+    gt_vec scale = farthest(gt_channel_at(keying, rank, GAIT_PROPERTY_SCALE));
     return gt_max(scale.x, gt_max(scale.y, scale.z));
 }
 
@@ -57,10 +57,10 @@ static void find_scales(gt_keying *keying) {
         int parent = gt_parent_rank(skeleton, rank);
         double above = parent == GAIT_NONE
                            ? 1
-                           : gt_channel_at(keying, parent, GAIT_TRANSLATION)->lever *
+                           : gt_channel_at(keying, parent, GAIT_PROPERTY_TRANSLATION)->lever *
                                  largest_scale(keying, parent);
         double own = above * largest_scale(keying, rank);
-        gt_channel_at(keying, rank, GAIT_TRANSLATION)->lever = above;
+        gt_channel_at(keying, rank, GAIT_PROPERTY_TRANSLATION)->lever = above;
         keying->flesh[rank] = own > 0 ? FLESH * skeleton->height / own : 0;
     }
 }
@@ -69,11 +69,11 @@ static void find_scales(gt_keying *keying) {
 static void find_levers(gt_keying *keying, double *reach) {
     const gait_skeleton *skeleton = keying->clip->skeleton;
     for (int rank = skeleton->joint_count - 1; rank >= 0; rank--) {
-        const gt_channel *translation = gt_channel_at(keying, rank, GAIT_TRANSLATION);
+        const gt_channel *translation = gt_channel_at(keying, rank, GAIT_PROPERTY_TRANSLATION);
         double own = gt_max(reach[rank], keying->flesh[rank]),
                scaled = own * largest_scale(keying, rank);
-        gt_channel_at(keying, rank, GAIT_SCALE)->lever = translation->lever * own;
-        gt_channel_at(keying, rank, GAIT_ROTATION)->lever = translation->lever * scaled;
+        gt_channel_at(keying, rank, GAIT_PROPERTY_SCALE)->lever = translation->lever * own;
+        gt_channel_at(keying, rank, GAIT_PROPERTY_ROTATION)->lever = translation->lever * scaled;
         int parent = gt_parent_rank(skeleton, rank);
         if (parent != GAIT_NONE)
             reach[parent] = gt_max(reach[parent], gt_vec_length(farthest(translation)) + scaled);
@@ -82,7 +82,7 @@ static void find_levers(gt_keying *keying, double *reach) {
 
 static bool jumps(const gt_channel *channel, double negligible) {
     const gt_track *track = channel->track;
-    if (track->interpolation == GAIT_STEP) return true;
+    if (track->interpolation == GAIT_INTERPOLATION_STEP) return true;
     for (int key = 1; key < track->count; key++)
         if (track->times[key] == track->times[key - 1] &&
             gt_channel_distance(channel, gt_channel_key(channel, key - 1),
@@ -95,10 +95,10 @@ static bool jumps(const gt_channel *channel, double negligible) {
 
 static gt_value neutral_of(const gt_keying *keying, int index) {
     const gait_skeleton *skeleton = keying->clip->skeleton;
-    if (index % GT_PROPERTIES != GAIT_ROTATION) return (gt_value){{0}};
+    if (index % GT_PROPERTIES != GAIT_PROPERTY_ROTATION) return (gt_value){{0}};
     if (keying->clip->additive) return gt_quat_value(GT_QUAT_IDENTITY);
     return gt_transform_value(&skeleton->joints[skeleton->links[index / GT_PROPERTIES].joint].rest,
-                              GAIT_ROTATION);
+                              GAIT_PROPERTY_ROTATION);
 }
 
 static gt_form form_of(const gt_keying *keying, int index) {
@@ -107,8 +107,8 @@ static gt_form form_of(const gt_keying *keying, int index) {
     double offset = gt_channel_distance(channel, channel->first, neutral_of(keying, index));
     if (swing + offset * channel->lever <= negligible) return GT_NEUTRAL;
     if (!channel->track || swing <= negligible) return GT_CONSTANT;
-    bool coarse =
-        channel->property != GAIT_ROTATION && swing / GT_KEY_ONE > COARSE * keying->tolerance;
+    bool coarse = channel->property != GAIT_PROPERTY_ROTATION &&
+                  swing / GT_KEY_ONE > COARSE * keying->tolerance;
     return coarse || jumps(channel, negligible) ? GT_LOOSE : GT_ON_GRID;
 }
 

@@ -64,7 +64,7 @@ gait_mover *gait_character_mover(gait_character *character) {
     return character ? &character->state->mover : NULL;
 }
 
-size_t gait_character_size(const gait_character *character, gait_block block) {
+size_t gait_character_block_size(const gait_character *character, gait_block block) {
     if (!character || (unsigned)block > GAIT_BLOCK_HISTORY) return 0;
     const gait_graph *graph = character->graph;
     return block == GAIT_BLOCK_STATE ? graph->state_size : graph->history_size;
@@ -84,10 +84,10 @@ gait_status gait_character_restore(gait_character *character, gait_block block,
     void *bytes = block_of(character, block);
     if (!bytes || (!snapshot && size > 0))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character, no such block, or no snapshot");
-    if (size != gait_character_size(character, block))
+    if (size != gait_character_block_size(character, block))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "the snapshot has %zu bytes, not %zu: it is of another graph or block", size,
-                       gait_character_size(character, block));
+                       gait_character_block_size(character, block));
     if (size == 0 || snapshot == bytes) return GAIT_OK;
     memcpy(bytes, snapshot, size);
     if (block == GAIT_BLOCK_HISTORY) return GAIT_OK;

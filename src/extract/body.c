@@ -54,13 +54,13 @@ static bool has_legs(const gt_body *body, const branch *own, int node) {
 
 /* Whether a joint is moved about like hips whose feet are keyed beside them, or that have none. */
 static bool floats(const gt_body *body, const gt_poser *moving, const branch *branches, int node) {
-    if (!moving || !moving->nodes[node].varies[GAIT_TRANSLATION]) return false;
+    if (!moving || !moving->nodes[node].varies[GAIT_PROPERTY_TRANSLATION]) return false;
     if (branches[node].joints < TRUNK_SHARE * body->joint_count) return false;
     int parent = moving->scene->nodes[node].parent, siblings = 0;
     for (int i = 0; i < body->joint_count; i++) {
         int other = body->joints[i];
         if (other == node || moving->scene->nodes[other].parent != parent) continue;
-        if (moving->nodes[other].varies[GAIT_TRANSLATION]) return true;
+        if (moving->nodes[other].varies[GAIT_PROPERTY_TRANSLATION]) return true;
         siblings++;
     }
     return siblings == 0;

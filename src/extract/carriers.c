@@ -39,7 +39,8 @@ static void carry_companions(const gt_subject *subject, gt_poser *poser, int roo
     for (int i = 0; i < subject->joint_count; i++) {
         int joint = subject->joints[i];
         const gt_posed_node *posed = &poser->nodes[joint];
-        bool keyed = posed->tracks[GAIT_TRANSLATION] || posed->tracks[GAIT_ROTATION];
+        bool keyed =
+            posed->tracks[GAIT_PROPERTY_TRANSLATION] || posed->tracks[GAIT_PROPERTY_ROTATION];
         if (roles[joint] == APART && keyed && started_near[i] &&
             is_within_reach(subject, poser, joint, root))
             roles[joint] = CARRIED;

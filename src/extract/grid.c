@@ -39,7 +39,7 @@ static gait_status merge_track(times *list, const gt_track *track, gt_arena *are
     if (!own.at) return GT_NO_MEMORY(error);
     for (int i = 0; i < track->count; i++) {
         bool repeats = i + 1 < track->count && track->times[i + 1] == track->times[i];
-        if (repeats || track->interpolation == GAIT_STEP)
+        if (repeats || track->interpolation == GAIT_INTERPOLATION_STEP)
             own.at[own.count++] = track->times[i] - GT_INSTANT;
         own.at[own.count++] = track->times[i];
     }

@@ -15,8 +15,8 @@ enum { SMALLEST_SKELETON = 6 };
 enum { MOVING_JOINT = 4 };
 
 static bool is_keyed(const gt_posed_node *node) {
-    return node->tracks[GAIT_TRANSLATION] || node->tracks[GAIT_ROTATION] ||
-           node->tracks[GAIT_SCALE];
+    return node->tracks[GAIT_PROPERTY_TRANSLATION] || node->tracks[GAIT_PROPERTY_ROTATION] ||
+           node->tracks[GAIT_PROPERTY_SCALE];
 }
 
 /* Marks all that hangs from a marked node. */

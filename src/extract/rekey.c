@@ -23,7 +23,7 @@ static bool same_values(const gt_track *old, const gt_track *track) {
         for (int i = 0; i < track->width; i++) {
             float a = gt_track_value(old, key)[i], b = gt_track_value(track, key)[i];
             /* A rotation comes back normalised, which quantised keys are not. */
-            double slack = track->property == GAIT_ROTATION ? GT_KEY_TOLERANCE : 0;
+            double slack = track->property == GAIT_PROPERTY_ROTATION ? GT_KEY_TOLERANCE : 0;
             if (fabsf(a - b) > slack + FLT_EPSILON * fabsf(a)) return false;
         }
     return true;
@@ -31,7 +31,9 @@ static bool same_values(const gt_track *old, const gt_track *track) {
 
 /* The tangents outside a cubic track's keys shape nothing, but a round trip should keep them. */
 static void keep_outer_tangents(const gt_track *old, gt_track *track) {
-    if (!old || old->interpolation != GAIT_CUBIC || track->interpolation != GAIT_CUBIC) return;
+    if (!old || old->interpolation != GAIT_INTERPOLATION_CUBIC ||
+        track->interpolation != GAIT_INTERPOLATION_CUBIC)
+        return;
     size_t size = (size_t)track->width * sizeof(float);
     memcpy(track->values, old->values, size);
     memcpy(gt_track_value(track, track->count - 1) + track->width,
@@ -42,7 +44,8 @@ static gait_status note_keying(gt_stored_motion *record, const gt_track *old, co
                                gait_error *error) {
     if (keyed_alike(old, track) || keying_of(record, track->node, track->property)) return GAIT_OK;
     gt_stored_keying keying = {track->node, (gait_property)track->property,
-                               old ? old->interpolation : GAIT_LINEAR, old ? old->count : 0, NULL};
+                               old ? old->interpolation : GAIT_INTERPOLATION_LINEAR,
+                               old ? old->count : 0, NULL};
     keying.times =
         gt_arena_copy(&record->arena, old ? old->times : NULL, (size_t)keying.count, sizeof(float));
     record->keyings[record->keying_count++] = keying;
@@ -75,9 +78,9 @@ static gait_status rekey_property(gt_rekeying *r, int node, gt_curve *curve, dou
 gait_status gt_rekey_node(gt_rekeying *rekeying, int node, gt_local_at *local_at, void *context,
                           double height, gait_error *error) {
     double tolerance = rekeying->restore ? RESTORING * GT_KEY_TOLERANCE : GT_KEY_TOLERANCE;
-    gt_curve curve = {local_at, context, GAIT_TRANSLATION};
+    gt_curve curve = {local_at, context, GAIT_PROPERTY_TRANSLATION};
     GT_TRY(rekey_property(rekeying, node, &curve, tolerance * height, error));
-    curve.property = GAIT_ROTATION;
+    curve.property = GAIT_PROPERTY_ROTATION;
     return rekey_property(rekeying, node, &curve, tolerance, error);
 }
 

@@ -12,10 +12,15 @@ static gait_status set_tracks(gait_scene *scene, const float *times, const gait_
         translations[i] = keys[i].translation;
         rotations[i] = keys[i].rotation;
     }
-    gait_track track = {sizeof track,     times,      &translations->x, count, 0,
-                        GAIT_TRANSLATION, GAIT_LINEAR};
+    gait_track track = {sizeof track,
+                        times,
+                        &translations->x,
+                        count,
+                        0,
+                        GAIT_PROPERTY_TRANSLATION,
+                        GAIT_INTERPOLATION_LINEAR};
     GT_TRY(gait_scene_set_track(scene, 0, &track, error));
-    track.property = GAIT_ROTATION;
+    track.property = GAIT_PROPERTY_ROTATION;
     track.values = &rotations->x;
     return gait_scene_set_track(scene, 0, &track, error);
 }

@@ -28,7 +28,8 @@ static void trace_hierarchy(gt_survey *s, const gt_poser *moving) {
         gt_part *part = &s->parts[node];
         const bool *varies = moving->nodes[node].varies;
         part->ankle = GAIT_NONE;
-        part->bends = part->is_free && (varies[GAIT_TRANSLATION] || varies[GAIT_ROTATION]);
+        part->bends =
+            part->is_free && (varies[GAIT_PROPERTY_TRANSLATION] || varies[GAIT_PROPERTY_ROTATION]);
         if (parent == GAIT_NONE) continue;
         part->bends |= s->parts[parent].bends;
         part->under_hips = parent == subject->hips || s->parts[parent].under_hips;

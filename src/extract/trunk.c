@@ -12,7 +12,7 @@ static const double OWN_TURN = 60 * GT_DEGREE;
 static const double AFAR = 0.25;
 
 static bool is_keyed(const gt_posed_node *node) {
-    return node->tracks[GAIT_TRANSLATION] || node->tracks[GAIT_ROTATION];
+    return node->tracks[GAIT_PROPERTY_TRANSLATION] || node->tracks[GAIT_PROPERTY_ROTATION];
 }
 
 static void list_levels(const gt_poser *poser, int lowest, gt_trunk *trunk) {
@@ -22,7 +22,7 @@ static void list_levels(const gt_poser *poser, int lowest, gt_trunk *trunk) {
          node = poser->scene->nodes[node].parent) {
         const gt_posed_node *posed = &poser->nodes[node];
         trunk->is_keyed |= is_keyed(posed);
-        if (posed->varies[GAIT_TRANSLATION] || posed->varies[GAIT_ROTATION])
+        if (posed->varies[GAIT_PROPERTY_TRANSLATION] || posed->varies[GAIT_PROPERTY_ROTATION])
             upwards[count++] = node;
     }
     for (trunk->count = 0; trunk->count < count; trunk->count++)

@@ -169,8 +169,8 @@ static const gt_kind SPACE = {.name = "blend space",
                               .remaining = gt_blend_remaining,
                               .choose = choose};
 
-gait_status gait_graph_add_space(gait_graph *graph, int dimensions, double max_rate, int *node,
-                                 gait_error *error) {
+gait_status gait_graph_add_blend_space(gait_graph *graph, int dimensions, double max_rate,
+                                       int *node, gait_error *error) {
     if (dimensions != 1 && dimensions != 2)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a blend space has 1 or 2 dimensions, not %d",
                        dimensions);

@@ -26,6 +26,10 @@ static double remaining(const gait_character *character, const gt_node *node) {
     return line->wrap == GAIT_WRAP_ONCE ? line->to - state->playhead.at : INFINITY;
 }
 
+static double time_of(const gait_character *character, const gt_node *node) {
+    return ((const gt_distance_state *)gt_state_of(character, node))->playhead.at;
+}
+
 static bool is_matching(const gt_distance_node *of, const gt_distance_state *state) {
     return state->distance <= of->furthest && state->distance >= of->nearest && !state->arrived;
 }
@@ -114,4 +118,5 @@ const gt_kind gt_distance_kind = {.name = "distance node",
                                   .init = init,
                                   .enter = enter,
                                   .remaining = remaining,
+                                  .time = time_of,
                                   .choose = choose};

@@ -125,8 +125,8 @@ gait_status gait_character_set_distance(gait_character *character, int node, dou
     return GAIT_OK;
 }
 
-gait_status gait_character_match_time(gait_character *character, int node, double seconds,
-                                      gait_error *error) {
+gait_status gait_character_seek_marker(gait_character *character, int node, double seconds,
+                                       gait_error *error) {
     gt_node *found;
     GT_TRY(gt_character_find(character, node, &gt_distance_kind, &found, error));
     GT_TRY(gt_check_control(seconds, -GT_MAX_CONTROL, "the time to the marker", error));
@@ -135,10 +135,4 @@ gait_status gait_character_match_time(gait_character *character, int node, doubl
     *(gt_distance_state *)gt_state_of(character, found) = (gt_distance_state){
         .playhead = {.at = time, .fresh = 1}, .distance = INFINITY, .started = true};
     return GAIT_OK;
-}
-
-double gait_character_distance_time(const gait_character *character, int node) {
-    gt_node *found;
-    if (gt_character_find(character, node, &gt_distance_kind, &found, NULL) != GAIT_OK) return 0;
-    return ((const gt_distance_state *)gt_state_of(character, found))->playhead.at;
 }

@@ -77,8 +77,8 @@ gait_status gait_character_set_feature(gait_character *character, int node, int 
     return GAIT_OK;
 }
 
-gait_status gait_character_set_snapshot(gait_character *character, int node, const gait_pose *pose,
-                                        gait_error *error) {
+gait_status gait_character_set_pose_snapshot(gait_character *character, int node,
+                                             const gait_pose *pose, gait_error *error) {
     const gt_matcher *matcher;
     gt_matcher_state *state;
     GT_TRY(gt_matcher_find(character, node, &matcher, &state, error));

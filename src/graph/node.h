@@ -72,6 +72,8 @@ typedef struct gt_kind {
     void (*look_ahead)(const gait_character *character, const gt_node *node, gt_horizon *horizon);
     /* The seconds until it has played out. Without this it never does. */
     double (*remaining)(const gait_character *character, const gt_node *node);
+    /* Its time on the clock of the clip that it plays. */
+    double (*time)(const gait_character *character, const gt_node *node);
     /* Advances by tick->dt, which may be 0, and says what it plays: see gt_tick_play. It is called
      * only while the node has weight. */
     void (*choose)(gt_tick *tick, const gt_node *node, const gt_share *share);

@@ -45,6 +45,11 @@ static double remaining(const gait_character *character, const gt_node *node) {
     return ((speed > 0 ? line->to : line->from) - playhead_of(character, player)) / speed;
 }
 
+static double time_of(const gait_character *character, const gt_node *node) {
+    const gt_player *player = (const gt_player *)node;
+    return gt_timeline_fold(&player->cues.timeline, playhead_of(character, player)).time;
+}
+
 static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(tick->character, node);
@@ -67,6 +72,7 @@ const gt_kind gt_player_kind = {.name = "player",
                                 .init = init,
                                 .enter = enter,
                                 .remaining = remaining,
+                                .time = time_of,
                                 .choose = choose};
 
 gt_vec gt_player_velocity(const gt_player *player) {
@@ -168,13 +174,6 @@ gait_status gait_character_seek(gait_character *character, int player, double ti
     if (node->group) gt_sync_seek(character, node, at);
     character->state->steered = true;
     return GAIT_OK;
-}
-
-double gait_character_time(const gait_character *character, int player) {
-    gt_node *node;
-    if (gt_character_find(character, player, &gt_player_kind, &node, NULL) != GAIT_OK) return 0;
-    const gt_player *found = (const gt_player *)node;
-    return gt_timeline_fold(&found->cues.timeline, playhead_of(character, found)).time;
 }
 
 gait_status gait_character_set_axis(gait_character *character, int player, gait_axis axis,

@@ -103,7 +103,7 @@ gait_delta gt_stick_predict(const gait_trajectory *trajectory, const gait_mover 
               .yaw = gt_trajectory_yaw(gt_trajectory_inward(mover, drift->facing), 0),
               .turning = drift->turning};
     to.yaw = b.yaw + gt_wrap_angle(to.yaw - b.yaw);
-    if (trajectory->prediction == GAIT_PREDICT_SPRINGS)
+    if (trajectory->prediction == GAIT_PREDICTION_SPRINGS)
         run_springs(&b, &to, seconds);
     else
         run_movement(trajectory, &b, &to, seconds);

@@ -41,7 +41,7 @@ static gait_status check_options(const gait_trajectory_options *o, gait_error *e
     GT_CHECK_FIELD(o, turn_response, 0.01, MOST, error);
     GT_CHECK_FIELD(o, turn_rate, 0, MOST, error);
     GT_CHECK_FIELD(o, speed_behind, 0, 1, error);
-    GT_CHECK_FIELD(o, prediction, 0, GAIT_PREDICT_MOVEMENT, error);
+    GT_CHECK_FIELD(o, prediction, 0, GAIT_PREDICTION_MOVEMENT, error);
     GT_CHECK_FIELD(o, profile_count, 0, o->profiles ? GAIT_MAX_PROFILES : 0, error);
     for (int i = 0; i < o->profile_count; i++) {
         const gait_input_profile *profile = &o->profiles[i];

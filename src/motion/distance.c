@@ -73,7 +73,7 @@ double gait_curve_advance(const gait_curve *curve, double time, double travelled
     return travelled > 0 ? gt_max(found, time) : gt_min(found, time);
 }
 
-double gait_curve_start(const gait_curve *curve, double seconds, double rate) {
+double gait_curve_start_time(const gait_curve *curve, double seconds, double rate) {
     if (!curve) return 0;
     return gt_clamp(curve->marker - seconds * rate, curve->times[0],
                     curve->times[curve->count - 1]);

@@ -104,8 +104,8 @@ gait_status gt_mover_run_physics(gait_mover *mover, double dt, const gait_physic
     gt_quat heading = mover->heading;
     turn(&mover->heading, step.yaw);
     if (physics && physics->move)
-        offset =
-            physics->move(physics->context, &(gait_request){gait_mover_place(mover), offset, dt});
+        offset = physics->move(physics->context,
+                               &(gait_move_request){gait_mover_place(mover), offset, dt});
     if (!gt_vec_finite(offset)) {
         mover->heading = heading;
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "physics gave an offset that is not finite");

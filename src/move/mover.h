@@ -6,7 +6,7 @@
 #include "motion/delta.h"
 #include "move/space.h"
 
-#include <gait/move.h>
+#include <gait/mover.h>
 
 struct gait_mover {
     gt_vec position;

@@ -36,7 +36,7 @@ int gait_clip_root(const gait_clip *clip) {
     return clip ? clip->root : GAIT_NONE;
 }
 
-double gait_clip_error(const gait_clip *clip) {
+double gait_clip_max_error(const gait_clip *clip) {
     return clip ? clip->error : 0;
 }
 

@@ -42,7 +42,7 @@ gait_status gait_scene_add_animation(gait_scene *scene, const char *name, int *a
 }
 
 void gait_track_init(gait_track *track, size_t size) {
-    gt_sized_init(track, size, &(gait_track){.property = GAIT_TRANSLATION}, sizeof *track);
+    gt_sized_init(track, size, &(gait_track){.property = GAIT_PROPERTY_TRANSLATION}, sizeof *track);
 }
 
 gait_status gait_scene_set_track(gait_scene *scene, int animation, const gait_track *track,
@@ -52,7 +52,8 @@ gait_status gait_scene_set_track(gait_scene *scene, int animation, const gait_tr
     GT_TRY(gt_sized_read(&given, sizeof given, track, "gait_track", error));
     GT_TRY(gt_scene_check_animation(scene, animation, error));
     GT_TRY(gt_scene_check_node(scene, given.node, "a track's target", error));
-    if ((unsigned)given.property > GAIT_SCALE || (unsigned)given.interpolation > GAIT_CUBIC)
+    if ((unsigned)given.property > GAIT_PROPERTY_SCALE ||
+        (unsigned)given.interpolation > GAIT_INTERPOLATION_CUBIC)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "a track's property or interpolation is unknown");
     gt_track copy, view = {.times = (float *)given.times,

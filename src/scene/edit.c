@@ -1,13 +1,13 @@
 #include "scene/edit.h"
 
 static size_t value_count(const gt_track *track) {
-    return (size_t)track->count * (track->interpolation == GAIT_CUBIC ? 3 : 1);
+    return (size_t)track->count * (track->interpolation == GAIT_INTERPOLATION_CUBIC ? 3 : 1);
 }
 
 void gt_track_transform(gt_track *track, const gt_affine *m) {
     for (size_t i = 0; i < value_count(track); i++) {
         float *v = track->values + 3 * i;
-        bool is_tangent = track->interpolation == GAIT_CUBIC && i % 3 != 1;
+        bool is_tangent = track->interpolation == GAIT_INTERPOLATION_CUBIC && i % 3 != 1;
         gt_vec old = {v[0], v[1], v[2]};
         gait_vec3 p =
             gt_vec_floats(is_tangent ? gt_affine_vector(m, old) : gt_affine_point(m, old));
@@ -27,7 +27,8 @@ void gt_track_turn(gt_track *track, gt_quat before, gt_quat after) {
 }
 
 void gt_track_align_signs(gt_track *track) {
-    for (int key = 1; track->interpolation != GAIT_CUBIC && key < track->count; key++) {
+    for (int key = 1; track->interpolation != GAIT_INTERPOLATION_CUBIC && key < track->count;
+         key++) {
         float *v = gt_track_value(track, key), *before = v - 4;
         if (v[0] * before[0] + v[1] * before[1] + v[2] * before[2] + v[3] * before[3] >= 0)
             continue;

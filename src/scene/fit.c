@@ -35,7 +35,7 @@ static key key_at(const fitter *f, float time, double read_at) {
 }
 
 static bool agree(const fitter *f, const double *a, const double *b) {
-    if (f->track->property == GAIT_ROTATION) {
+    if (f->track->property == GAIT_PROPERTY_ROTATION) {
         gt_quat p = {a[0], a[1], a[2], a[3]},
                 q = gt_quat_beside((gt_quat){b[0], b[1], b[2], b[3]}, p);
         gt_quat gap = {p.x - q.x, p.y - q.y, p.z - q.z, p.w - q.w};
@@ -52,7 +52,7 @@ static void write_tangent(const fitter *f, const key *at, double nudge, float *t
     double agreement = 0;
     for (int i = 0; i < f->track->width; i++)
         agreement += near.value[i] * at->value[i];
-    double sign = f->track->property == GAIT_ROTATION && agreement < 0 ? -1 : 1;
+    double sign = f->track->property == GAIT_PROPERTY_ROTATION && agreement < 0 ? -1 : 1;
     for (int i = 0; i < f->track->width; i++)
         tangent[i] = (float)(sign * (far.value[i] - near.value[i]) / nudge);
 }
@@ -74,7 +74,7 @@ static gait_status push(fitter *f, const key *previous, const key *next) {
     times[track->count++] = next->time;
     for (int i = 0; i < track->width; i++)
         value[i] = (float)next->value[i];
-    if (!previous || track->interpolation != GAIT_CUBIC) return GAIT_OK;
+    if (!previous || track->interpolation != GAIT_INTERPOLATION_CUBIC) return GAIT_OK;
     double nudge = gt_max(NUDGE * ((double)next->time - previous->time), JUST_BEFORE);
     write_tangent(f, previous, nudge, gt_track_value(track, track->count - 2) + track->width);
     write_tangent(f, next, -nudge, value - track->width);
@@ -146,7 +146,8 @@ static gait_status extend(fitter *f, key *last, float time, bool *steps) {
     if (time <= last->time) return GAIT_OK;
     key next = key_at(f, time, time), previous = *last;
     *last = next;
-    if (f->track->interpolation != GAIT_STEP) return bridge(f, &previous, &next, true);
+    if (f->track->interpolation != GAIT_INTERPOLATION_STEP)
+        return bridge(f, &previous, &next, true);
     *steps = *steps && follows(f, previous.time, time);
     return push(f, &previous, &next);
 }
@@ -178,7 +179,7 @@ gait_status gt_track_fit(const gait_allocator *allocator, const gt_fit *fit, gt_
     bool steps = true;
     gait_status status = key_all(&f, &steps);
     if (status == GAIT_OK && !steps) {
-        track->interpolation = GAIT_LINEAR;
+        track->interpolation = GAIT_INTERPOLATION_LINEAR;
         status = key_all(&f, &steps);
     }
     if (status == GAIT_OK) status = gt_track_check(track, error);

@@ -3,9 +3,9 @@
 static void sample_property(gt_posed_node *node, int property, double time) {
     double v[4];
     gt_track_sample(node->tracks[property], time, &node->cursors[property], v);
-    if (property == GAIT_ROTATION)
+    if (property == GAIT_PROPERTY_ROTATION)
         node->local.rotation = (gt_quat){v[0], v[1], v[2], v[3]};
-    else if (property == GAIT_TRANSLATION)
+    else if (property == GAIT_PROPERTY_TRANSLATION)
         node->local.translation = (gt_vec){v[0], v[1], v[2]};
     else
         node->local.scale = (gt_vec){v[0], v[1], v[2]};

@@ -109,7 +109,8 @@ typedef struct place {
 
 static place locate(const gt_track *track, double time, int hint) {
     int key = gt_track_find(track, time, hint);
-    if (key + 1 == track->count || time <= track->times[key] || track->interpolation == GAIT_STEP)
+    if (key + 1 == track->count || time <= track->times[key] ||
+        track->interpolation == GAIT_INTERPOLATION_STEP)
         return (place){key, 0, 0};
     double span = (double)track->times[key + 1] - track->times[key];
     return (place){key, (time - track->times[key]) / span, span};
@@ -121,7 +122,7 @@ static double component(const gt_track *track, place at, int i) {
     if (at.share == 0) return a[i];
     const float *b = a + gt_track_stride(track);
     double s = at.share, r = 1 - s;
-    if (track->interpolation == GAIT_LINEAR) return gt_lerp(a[i], b[i], s);
+    if (track->interpolation == GAIT_INTERPOLATION_LINEAR) return gt_lerp(a[i], b[i], s);
     double tangents = r * a[i + track->width] - s * b[i - track->width];
     return gt_lerp(a[i], b[i], s * s * (3 - 2 * s)) + at.span * s * r * tangents;
 }
@@ -135,7 +136,8 @@ static double slope(const gt_track *track, place at, int i) {
 }
 
 static bool is_slerped(const gt_track *track, place at) {
-    return track->property == GAIT_ROTATION && track->interpolation == GAIT_LINEAR && at.share > 0;
+    return track->property == GAIT_PROPERTY_ROTATION &&
+           track->interpolation == GAIT_INTERPOLATION_LINEAR && at.share > 0;
 }
 
 static gt_quat slerp(const gt_track *track, place at) {
@@ -147,7 +149,7 @@ void gt_track_sample(const gt_track *track, double time, int *cursor, double *va
     *cursor = at.key;
     if (is_slerped(track, at)) {
         store_rotation(slerp(track, at), value);
-    } else if (track->property == GAIT_ROTATION) {
+    } else if (track->property == GAIT_PROPERTY_ROTATION) {
         gt_quat q = {component(track, at, 0), component(track, at, 1), component(track, at, 2),
                      component(track, at, 3)};
         store_rotation(gt_quat_unit(q), value);
@@ -169,7 +171,7 @@ static void split(const gt_track *track, float time, gt_track *cut, int key) {
         gait_quat q = gt_quat_floats(slerp(track, at));
         memcpy(value, &q, sizeof q);
     } else {
-        bool sloped = track->interpolation == GAIT_CUBIC && at.share > 0;
+        bool sloped = track->interpolation == GAIT_INTERPOLATION_CUBIC && at.share > 0;
         for (int i = 0; i < track->width; i++) {
             value[i] = (float)component(track, at, i);
             if (sloped) value[i - cut->width] = value[i + cut->width] = (float)slope(track, at, i);
@@ -202,7 +204,7 @@ gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float
     memcpy(cut.values + stride, track->values + first * stride, (size_t)inner * key_size(track));
     split(track, from, &cut, 0);
     split(track, to, &cut, cut.count - 1);
-    if (track->interpolation == GAIT_CUBIC) level_outer_tangents(track, &cut);
+    if (track->interpolation == GAIT_INTERPOLATION_CUBIC) level_outer_tangents(track, &cut);
     gt_track_free(allocator, track);
     *track = cut;
     track->edited = true;
@@ -211,7 +213,7 @@ gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float
 
 bool gt_track_varies(const gt_track *track) {
     size_t width = (size_t)track->width, floats = (size_t)gt_track_stride(track);
-    if (track->interpolation == GAIT_CUBIC)
+    if (track->interpolation == GAIT_INTERPOLATION_CUBIC)
         for (size_t i = 0; i < width; i++)
             if (track->values[i] != 0 || track->values[2 * width + i] != 0) return true;
     size_t bytes = (size_t)(track->count - 1) * floats * sizeof(float);

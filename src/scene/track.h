@@ -28,17 +28,17 @@ typedef struct gt_track {
 } gt_track;
 
 static inline int gt_property_width(int property) {
-    return property == GAIT_ROTATION ? 4 : 3;
+    return property == GAIT_PROPERTY_ROTATION ? 4 : 3;
 }
 
 /* Floats in a key. */
 static inline int gt_track_stride(const gt_track *track) {
-    return track->interpolation == GAIT_CUBIC ? 3 * track->width : track->width;
+    return track->interpolation == GAIT_INTERPOLATION_CUBIC ? 3 * track->width : track->width;
 }
 
 /* A key's value. A cubic key's tangents lie before and after it. */
 static inline float *gt_track_value(const gt_track *track, int key) {
-    size_t tangent = track->interpolation == GAIT_CUBIC ? (size_t)track->width : 0;
+    size_t tangent = track->interpolation == GAIT_INTERPOLATION_CUBIC ? (size_t)track->width : 0;
     return track->values + (size_t)key * (size_t)gt_track_stride(track) + tangent;
 }
 

@@ -57,7 +57,7 @@ static gait_status find_legs(const gait_legs_options *options) {
 static gait_legs_options named_feet(void) {
     gait_legs_options options;
     gait_legs_options_init(&options, sizeof options);
-    options.feet = beast.feet, options.count = beast.leg_count;
+    options.feet = beast.feet, options.foot_count = beast.leg_count;
     return options;
 }
 
@@ -232,7 +232,7 @@ TEST(nonsense_gives_no_nan) {
             joints[i] = joints[i] < 0 ? GAIT_AUTO : joints[i];
         gait_legs_options options = named_feet();
         options.feet = joints, options.hips = joints + 2, options.shins = joints + 4,
-        options.count = 2;
+        options.foot_count = 2;
         if (find_legs(&options) != GAIT_OK) continue;
         reach_from_rest(0, (gait_dvec3){0.15, trial % 3 * 0.95, 0});
         assert_ok(gait_legs_warp_stride(beast.legs, 1, 3, beast.pose, &failure));

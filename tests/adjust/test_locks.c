@@ -265,13 +265,13 @@ TEST(a_snapshot_replays_to_the_bit) {
     gait_dvec3 toes[2];
     stray_in_a_step(DT);
     for (gait_block block = 0; block < 2; block++) {
-        size_t size = gait_character_size(rig, block);
+        size_t size = gait_character_block_size(rig, block);
         saved[block] = memcpy(test_malloc(size), gait_character_block(rig, block), size);
     }
     for (int run = 0; run < 2; run++) {
         for (gait_block block = 0; block < 2; block++)
             assert_ok(gait_character_restore(rig, block, saved[block],
-                                             gait_character_size(rig, block), &failure));
+                                             gait_character_block_size(rig, block), &failure));
         rig_tick(DT);
         toes[run] = left_toe();
         stray_in_a_step(DT);

@@ -10,7 +10,7 @@ static void add_wobble(gait_scene *scene, int animation) {
     gait_track track;
     float times[256], values[3 * 256];
     gait_track_init(&track, sizeof track);
-    assert_true(gait_scene_track(scene, animation, HERO_HIPS, GAIT_TRANSLATION, &track));
+    assert_true(gait_scene_track(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
     assert_in_range(track.count, 2, 256);
     memcpy(times, track.times, (size_t)track.count * sizeof(float));
     memcpy(values, track.values, 3 * (size_t)track.count * sizeof(float));
@@ -20,8 +20,8 @@ static void add_wobble(gait_scene *scene, int animation) {
         values[3 * (size_t)key] += (float)(side * cos(yaw_rate * times[key]));
         values[3 * (size_t)key + 2] -= (float)(side * sin(yaw_rate * times[key]));
     }
-    set_keys(scene, animation, HERO_HIPS, GAIT_TRANSLATION, GAIT_LINEAR, times, values,
-             track.count);
+    set_keys(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             times, values, track.count);
 }
 
 static gait_scene *wobbling_hero(int animation) {
@@ -65,7 +65,7 @@ TEST(feet_stand_still_and_loops_stay_loops) {
         gait_scene *scene = wobbling_hero(source);
         const gait_analysis *analysis = analyse(scene, source);
         assert_ok(gait_bake(scene, analysis, NULL, &plain, &failure));
-        assert_ok(gait_lock_animation(scene, analysis, NULL, NULL, &locked, &failure));
+        assert_ok(gait_bake_foot_locks(scene, analysis, NULL, NULL, &locked, &failure));
         assert_contains(gait_scene_animation_name(scene, locked), " (locked)");
         assert_ok(gait_scene_replace_animation(scene, source, locked, &failure));
         assert_ok(gait_bake(scene, analysis, NULL, &baked, &failure));
@@ -88,7 +88,7 @@ TEST(feet_stand_still_and_loops_stay_loops) {
 TEST(feet_that_glide_along_are_left_alone) {
     gait_scene *scene = stick_figure();
     int walk = add_path(scene, "walk", path_walk, 1), locked;
-    assert_ok(gait_lock_animation(scene, analyse(scene, walk), NULL, NULL, &locked, &failure));
+    assert_ok(gait_bake_foot_locks(scene, analyse(scene, walk), NULL, NULL, &locked, &failure));
     assert_near(world_worst_gap(scene, walk, locked, NULL, 0, 1), 0, 0);
     gait_scene_destroy(scene);
 }
@@ -104,7 +104,7 @@ TEST(no_memory_is_survived) {
     for (long failing = 1; status == GAIT_ERROR_MEMORY; failing++) {
         assert_int_equal(gait_scene_animation_count(scene), 2 * HERO_CLIPS);
         heap.failing = heap.allocations + failing;
-        status = gait_lock_animation(scene, analysis, NULL, NULL, NULL, &failure);
+        status = gait_bake_foot_locks(scene, analysis, NULL, NULL, NULL, &failure);
     }
     assert_ok(status);
     gait_scene_destroy(scene);

@@ -69,7 +69,7 @@ TEST(a_last_frame_that_was_left_out_is_put_back) {
 TEST(one_stride_is_cut_from_a_take) {
     gait_scene *scene = take(3);
     double from, to;
-    assert_ok(gait_find_cycle(scene, analyse(scene, 0), &from, &to, &failure));
+    assert_ok(gait_scene_find_cycle(scene, analyse(scene, 0), &from, &to, &failure));
     assert_true(from >= 0.49);
     next_options()->from = from;
     next_options()->to = to;
@@ -85,7 +85,7 @@ TEST(one_stride_is_cut_from_a_take) {
 TEST(half_a_stride_has_no_cycle) {
     gait_scene *scene = take(1);
     double from, to;
-    assert_fails(gait_find_cycle(scene, analyse(scene, 0), &from, &to, &failure),
+    assert_fails(gait_scene_find_cycle(scene, analyse(scene, 0), &from, &to, &failure),
                  GAIT_ERROR_NOT_FOUND, "no movement repeats");
     gait_scene_destroy(scene);
 }
@@ -95,7 +95,7 @@ static gait_status find_and_close(const gait_allocator *allocator, void *source)
     double from, to;
     const gait_analysis *analysis = analyse(source, 0);
     gait_status status = stick_copy(source, allocator, &scene);
-    if (status == GAIT_OK) status = gait_find_cycle(scene, analysis, &from, &to, &failure);
+    if (status == GAIT_OK) status = gait_scene_find_cycle(scene, analysis, &from, &to, &failure);
     if (status == GAIT_OK) status = gait_bake_loop(scene, analysis, NULL, NULL, &failure);
     gait_scene_destroy(scene);
     return status;

@@ -39,9 +39,10 @@ static gait_track track_of(const gait_scene *scene, int animation, int node, int
 }
 
 static void assert_root_keys(const gait_scene *scene, int animation, int root) {
-    gait_track moves = track_of(scene, animation, root, GAIT_TRANSLATION);
-    gait_track turns = track_of(scene, animation, root, GAIT_ROTATION);
-    assert_true(moves.interpolation == GAIT_LINEAR && turns.interpolation == GAIT_LINEAR);
+    gait_track moves = track_of(scene, animation, root, GAIT_PROPERTY_TRANSLATION);
+    gait_track turns = track_of(scene, animation, root, GAIT_PROPERTY_ROTATION);
+    assert_true(moves.interpolation == GAIT_INTERPOLATION_LINEAR &&
+                turns.interpolation == GAIT_INTERPOLATION_LINEAR);
     assert_true(moves.times[0] == 0 && moves.values[0] == 0 && moves.values[2] == 0);
     assert_true(turns.times[0] == 0 && turns.values[3] == 1);
     for (size_t key = 0; key < (size_t)moves.count; key++)
@@ -74,7 +75,7 @@ TEST(vertices_stay_when_the_armature_is_folded_in) {
         assert_root_keys(scene, i, root);
     assert_place(world_place(scene, HERO_WALK, root, 1), 2.8, 0, 0, 1e-4);
     assert_place(world_place(scene, HERO_IN_PLACE + HERO_WALK, root, 1), 2.8, 0, 0, 0.06);
-    assert_near(track_of(scene, HERO_IDLE, root, GAIT_TRANSLATION).times[1], 3, 0);
+    assert_near(track_of(scene, HERO_IDLE, root, GAIT_PROPERTY_TRANSLATION).times[1], 3, 0);
     gait_scene_destroy(scene);
 }
 
@@ -198,7 +199,7 @@ TEST(a_cycle_that_starts_late_does_not_pause_in_each_lap) {
     int root, cycle = add_late_walk(scene, GAIT_LOOPING_AUTO),
               once = add_late_walk(scene, GAIT_LOOPING_NO), closed;
     assert_ok(gait_bake_loop(scene, analyse(scene, once), NULL, &closed, &failure));
-    assert_near(track_of(scene, closed, STICK_HIPS, GAIT_TRANSLATION).times[0], 0, 0);
+    assert_near(track_of(scene, closed, STICK_HIPS, GAIT_PROPERTY_TRANSLATION).times[0], 0, 0);
     assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
     assert_place(world_place(scene, cycle, root, 0.5), 0, 0, 1, 1e-4);
     assert_place(world_place(scene, once, root, 0.5), 0, 0, 0, 1e-4);

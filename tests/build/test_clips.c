@@ -103,7 +103,7 @@ TEST(a_z_up_scene_plays_upright) {
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, 3, &failure));
     assert_ok(gait_scene_add_animation(scene, "walk", NULL, &failure));
-    set_keys(scene, 0, 0, GAIT_TRANSLATION, GAIT_LINEAR, times, places, 2);
+    set_keys(scene, 0, 0, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times, places, 2);
     gait_extract_options extract;
     gait_extract_options_init(&extract, sizeof extract);
     extract.up = (gait_dvec3){0, 0, 1};
@@ -170,7 +170,7 @@ TEST(building_survives_any_allocation_failing) {
     gait_scene *scene = stick_figure();
     const float times[] = {0, 0.1F}, sizes[] = {1, 1, 1, 2, 2, 2};
     add_path(scene, "arc", path_arc, 0.2);
-    set_keys(scene, 0, STICK_HEAD, GAIT_SCALE, GAIT_STEP, times, sizes, 2);
+    set_keys(scene, 0, STICK_HEAD, GAIT_PROPERTY_SCALE, GAIT_INTERPOLATION_STEP, times, sizes, 2);
     assert_ok(gait_scene_add_marker(scene, 0, "mark", 0.1, &failure));
     assert_survives_no_memory(build, scene);
     gait_scene_destroy(scene);

@@ -24,8 +24,8 @@ static size_t assert_within(gait_scene *scene, double tolerance) {
     const gait_clip *clip = gait_pack_clip(pack, 0);
     double gap = played_gap(clip, scene, 0, 200), allowed = tolerance * height_of(pack);
     assert_near(gap, 0, allowed);
-    assert_near(gait_clip_error(clip), 0, allowed);
-    assert_true(gap <= 1.1 * gait_clip_error(clip) + 5e-5 * height_of(pack));
+    assert_near(gait_clip_max_error(clip), 0, allowed);
+    assert_true(gap <= 1.1 * gait_clip_max_error(clip) + 5e-5 * height_of(pack));
     size_t size = gait_clip_size(clip);
     gait_pack_destroy(pack);
     gait_scene_destroy(scene);
@@ -95,8 +95,9 @@ TEST(a_jump_happens_exactly_at_its_key) {
     const float steps[] = {0, 0.375F, 1}, stepped[] = {1, 1, 1, 0, 0, 0, 2, 3, 4};
     const float twice[] = {0, 0.375F, 0.375F, 0.999F, 1};
     const float doubled[] = {1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 2, 3, 4};
-    gait_scene *scenes[] = {figure_with(STICK_HEAD, GAIT_SCALE, GAIT_STEP, steps, stepped, 3),
-                            figure_with(STICK_HEAD, GAIT_SCALE, GAIT_LINEAR, twice, doubled, 5)};
+    gait_scene *scenes[] = {
+        figure_with(STICK_HEAD, GAIT_PROPERTY_SCALE, GAIT_INTERPOLATION_STEP, steps, stepped, 3),
+        figure_with(STICK_HEAD, GAIT_PROPERTY_SCALE, GAIT_INTERPOLATION_LINEAR, twice, doubled, 5)};
     for (int i = 0; i < 2; i++) {
         gait_pack *pack = pack_of(scenes[i], NULL);
         assert_near(sampled(pack, STICK_HEAD, 0.375 - 1e-9).scale.y, 1, 0);
@@ -110,7 +111,8 @@ TEST(a_jump_happens_exactly_at_its_key) {
 
 TEST(a_wide_turn_between_two_keys_keeps_its_pace) {
     const float times[] = {2, 5}, turn[] = {0, 0, 0, 1, 0.9961947F, 0, 0, 0.0871557F};
-    gait_scene *scene = figure_with(STICK_HIPS, GAIT_ROTATION, GAIT_LINEAR, times, turn, 2);
+    gait_scene *scene =
+        figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, turn, 2);
     gait_pack *pack = pack_in_place(scene, 0.0005);
     assert_near(gait_clip_from(gait_pack_clip(pack, 0)), 2, 0);
     assert_near(2 * asinf(sampled(pack, STICK_HIPS, 2.75).rotation.x), DEGREES(42.5), 0.001);
@@ -120,12 +122,15 @@ TEST(a_wide_turn_between_two_keys_keeps_its_pace) {
 
 TEST(a_range_too_wide_for_16_bits_is_kept_in_floats) {
     const float times[] = {0, 1, 2}, far[] = {0, 0.8F, 0, 0, 0.81F, 0, 300, 0.8F, 0};
-    assert_within(figure_with(STICK_HEAD, GAIT_TRANSLATION, GAIT_LINEAR, times, far, 3), 0.0005);
+    assert_within(figure_with(STICK_HEAD, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+                              times, far, 3),
+                  0.0005);
 }
 
 TEST(keys_far_apart_in_time_cost_no_frames_between) {
     const float times[] = {0, 0.001F, 3000}, nod[] = {0, 0.8F, 0, 0, 0.7F, 0, 0, 0.8F, 0.1F};
-    assert_true(assert_within(figure_with(STICK_HEAD, GAIT_TRANSLATION, GAIT_LINEAR, times, nod, 3),
+    assert_true(assert_within(figure_with(STICK_HEAD, GAIT_PROPERTY_TRANSLATION,
+                                          GAIT_INTERPOLATION_LINEAR, times, nod, 3),
                               0.0005) < 1000);
 }
 
@@ -135,14 +140,16 @@ TEST(what_never_changes_takes_no_frames) {
     gait_quat same[KEYS];
     for (int i = 0; i < KEYS; i++)
         times[i] = (float)i / 30, same[i] = (gait_quat){0.6F, 0, 0, 0.8F};
-    assert_true(
-        assert_within(figure_with(STICK_HIPS, GAIT_ROTATION, GAIT_LINEAR, times, &same->x, KEYS),
-                      0.0005) < 200);
+    assert_true(assert_within(figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION,
+                                          GAIT_INTERPOLATION_LINEAR, times, &same->x, KEYS),
+                              0.0005) < 200);
 }
 
 TEST(a_single_pose_is_a_clip) {
     const float time = 3, bent[] = {0.6F, 0, 0, 0.8F};
-    assert_within(figure_with(STICK_HIPS, GAIT_ROTATION, GAIT_LINEAR, &time, bent, 1), 0.0005);
+    assert_within(
+        figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, &time, bent, 1),
+        0.0005);
 }
 
 RUN(CASE(motion_and_pose_add_up_to_every_clip_of_the_hero),

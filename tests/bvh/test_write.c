@@ -48,9 +48,10 @@ static gait_scene *random_scene(uint64_t seed) {
             times[key] = (float)key / RATE;
             random_rotation(&seed, values + 4 * key);
         }
-        set_keys(scene, 0, node, GAIT_ROTATION, GAIT_LINEAR, times, values, KEYS);
+        set_keys(scene, 0, node, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, values,
+                 KEYS);
     }
-    set_keys(scene, 0, 3, GAIT_TRANSLATION, GAIT_STEP, times, values, KEYS);
+    set_keys(scene, 0, 3, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_STEP, times, values, KEYS);
     return scene;
 }
 
@@ -88,8 +89,8 @@ TEST(a_bvh_file_keeps_its_numbers_through_gimbal_lock_and_whole_turns) {
 TEST(sparse_keys_are_sampled) {
     gait_scene *scene = stick_figure();
     assert_ok(gait_scene_add_animation(scene, "glide", NULL, &failure));
-    set_keys(scene, 0, STICK_HIPS, GAIT_TRANSLATION, GAIT_LINEAR, (float[]){2, 3},
-             (float[]){0, 1, 0, 0, 1, 6}, 2);
+    set_keys(scene, 0, STICK_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (float[]){2, 3}, (float[]){0, 1, 0, 0, 1, 6}, 2);
     save_and_load(scene);
     assert_int_equal(bvh_frame_count(), 61);
     assert_place(0, 0.5, 0, 1, 3);

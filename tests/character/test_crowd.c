@@ -75,7 +75,7 @@ static void assert_same_states(void) {
     for (int i = 0; i < COUNT; i++)
         assert_memory_equal(gait_character_block(members[i], GAIT_BLOCK_STATE),
                             gait_character_block(twins[i], GAIT_BLOCK_STATE),
-                            gait_character_size(twins[i], GAIT_BLOCK_STATE));
+                            gait_character_block_size(twins[i], GAIT_BLOCK_STATE));
 }
 
 /* The cut moves each frame, and the later range goes first. */
@@ -136,7 +136,7 @@ TEST(bad_arguments_change_nothing) {
     assert_same_states();
 }
 
-static gait_dvec3 go_nowhere(void *context, const gait_request *request) {
+static gait_dvec3 go_nowhere(void *context, const gait_move_request *request) {
     (void)context, (void)request;
     return (gait_dvec3){NAN, 0, 0};
 }

@@ -38,7 +38,7 @@ TEST(clips_play_without_a_graph) {
     assert_near(hero_apart(rig_pose(), sampled(HERO_WALK, 0.25)), 0, 1e-5);
     assert_ok(gait_character_set_weight(rig, 1, 1, 0, &failure));
     assert_near(rig_run(1.7, 99).z, 1.4 + 2.8, 0.001);
-    assert_true(gait_character_size(rig, GAIT_BLOCK_HISTORY) == 0);
+    assert_true(gait_character_block_size(rig, GAIT_BLOCK_HISTORY) == 0);
 }
 
 TEST(a_masked_shot_leaves_the_legs_and_the_path_alone) {

@@ -91,13 +91,13 @@ static void close_session(session *self) {
 
 static void copy_block(gait_character *to, const gait_character *from, gait_block block) {
     assert_ok(gait_character_restore(to, block, gait_character_block(from, block),
-                                     gait_character_size(from, block), &failure));
+                                     gait_character_block_size(from, block), &failure));
 }
 
 static void assert_same_state(const gait_character *a, const gait_character *b) {
     assert_memory_equal(gait_character_block(a, GAIT_BLOCK_STATE),
                         gait_character_block(b, GAIT_BLOCK_STATE),
-                        gait_character_size(a, GAIT_BLOCK_STATE));
+                        gait_character_block_size(a, GAIT_BLOCK_STATE));
 }
 
 TEST(a_snapshot_replays_to_the_same_bits) {
@@ -169,7 +169,7 @@ static gait_status make_three(const gait_allocator *allocator, void *size) {
     gait_character *hero;
     gait_status status =
         gait_character_of_clips(clips, 3, &marked, GAIT_SYNC_FOOTFALLS, allocator, &hero, &failure);
-    *(size_t *)size = gait_character_size(hero, GAIT_BLOCK_STATE);
+    *(size_t *)size = gait_character_block_size(hero, GAIT_BLOCK_STATE);
     gait_character_destroy(hero);
     return status;
 }

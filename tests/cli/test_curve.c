@@ -71,7 +71,7 @@ TEST(a_slip_of_3_cm_in_the_source_is_reported) {
     command_scratch();
     gait_scene *scene;
     assert_ok(hero_create(NULL, &scene, &failure));
-    set_keys(scene, HERO_STOP, HERO_ARMATURE, GAIT_TRANSLATION, GAIT_LINEAR,
+    set_keys(scene, HERO_STOP, HERO_ARMATURE, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
              (float[]){0, 1.7F, 2.1F}, (float[]){0, 0, 0, 0, 0, 0, 0, 0, 0.03F}, 3);
     put_scene("slip.glb", scene);
     assert_exit(GAIT("curve", "slip.glb", "--clip", "stop", "--marker", "1.5"), 0, "slips by 0.03");

@@ -67,7 +67,7 @@ TEST(the_tolerance_bounds_the_error) {
     file_bytes("coarse.gait", &coarse);
     assert_true(coarse < fine);
     gait_pack *pack = load("fine.gait");
-    assert_true(gait_clip_error(gait_pack_clip(pack, 0)) <= 0.00002 * 1.8);
+    assert_true(gait_clip_max_error(gait_pack_clip(pack, 0)) <= 0.00002 * 1.8);
     gait_pack_destroy(pack);
 }
 

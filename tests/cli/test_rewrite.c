@@ -12,7 +12,7 @@ static gait_vec3 last_place(const char *path, int animation) {
     assert_ok(gait_scene_load(path, NULL, NULL, &scene, &failure));
     gait_track track;
     gait_track_init(&track, sizeof track);
-    assert_true(gait_scene_track(scene, animation, STICK_HIPS, GAIT_TRANSLATION, &track));
+    assert_true(gait_scene_track(scene, animation, STICK_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
     const float *last = track.values + 3 * (track.count - 1);
     gait_vec3 place = {last[0], last[1], last[2]};
     gait_scene_destroy(scene);
@@ -108,7 +108,7 @@ TEST(travel_is_in_the_scenes_space) {
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, (int[]){GAIT_NONE, 0, 1, 1}, rests, 4, &failure));
     assert_ok(gait_scene_add_animation(scene, "walk", NULL, &failure));
-    set_keys(scene, 0, 1, GAIT_TRANSLATION, GAIT_LINEAR, (float[]){0, 1},
+    set_keys(scene, 0, 1, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, (float[]){0, 1},
              (float[]){0, 0, 100, 0, -200, 100}, 2);
     put_scene("tool.glb", scene);
     OUTPUT_OF("extract", "tool.glb", "-o", "out.glb");

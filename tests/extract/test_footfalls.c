@@ -116,8 +116,10 @@ static void add_peg(gait_scene *scene, int node, double phase) {
         places[i] = (gait_vec3){gait_scene_node_rest(scene, node)->translation.x, (float)up, 0};
         turns[i] = (gait_quat){(float)sin(pitch / 2), 0, 0, (float)cos(pitch / 2)};
     }
-    set_keys(scene, 0, node, GAIT_TRANSLATION, GAIT_LINEAR, times, &places->x, PEG_KEYS);
-    set_keys(scene, 0, node, GAIT_ROTATION, GAIT_LINEAR, times, &turns->x, PEG_KEYS);
+    set_keys(scene, 0, node, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+             &places->x, PEG_KEYS);
+    set_keys(scene, 0, node, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, &turns->x,
+             PEG_KEYS);
 }
 
 TEST(legs_with_no_foot_joints_stand_on_their_meshes) {

@@ -99,7 +99,7 @@ TEST(baking_restores_the_very_keys) {
     gait_scene *scene;
     assert_ok(hero_create(NULL, &scene, &failure));
     int baked = assert_lossless(scene, HERO_ARC_LEFT, HERO_HIPS) + 1;
-    for (int property = GAIT_TRANSLATION; property <= GAIT_ROTATION; property++) {
+    for (int property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_ROTATION; property++) {
         gait_track before, after;
         gait_track_init(&before, sizeof before);
         gait_track_init(&after, sizeof after);
@@ -200,13 +200,15 @@ TEST(a_long_clip_with_few_keys_gets_few_samples) {
     gait_scene *scene = stick_figure();
     int clip;
     assert_ok(gait_scene_add_animation(scene, "tide", &clip, &failure));
-    set_keys(scene, clip, STICK_HIPS, GAIT_TRANSLATION, GAIT_CUBIC, (float[]){0, 60000},
-             (float[]){0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 900, 0, 0, 0}, 2);
+    set_keys(scene, clip, STICK_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_CUBIC,
+             (float[]){0, 60000}, (float[]){0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 900, 0, 0, 0},
+             2);
     const gait_analysis *analysis = analyse(scene, clip);
     assert_place(gait_analysis_offset(analysis, 15000), 0, 0, 900 * 5.0 / 32, 1e-3);
     assert_in_range(analysis->motion.count, 2, 61 * 602);
     double from, to;
-    assert_int_equal(gait_find_cycle(scene, analysis, &from, &to, NULL), GAIT_ERROR_NOT_FOUND);
+    assert_int_equal(gait_scene_find_cycle(scene, analysis, &from, &to, NULL),
+                     GAIT_ERROR_NOT_FOUND);
     gait_scene_destroy(scene);
 }
 

@@ -52,8 +52,8 @@ TEST(centimetres_under_a_scaled_and_turned_armature) {
     gait_scene *scene =
         stick_figure_under((gait_transform){{0, 0, 0}, {-half, 0, 0, half}, {0.01F, 0.01F, 0.01F}},
                            (gait_vec3){0, 0, 100});
-    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_TRANSLATION, GAIT_LINEAR, ENDS,
-             (float[]){0, 0, 100, 0, -200, 100}, 2);
+    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_PROPERTY_TRANSLATION,
+             GAIT_INTERPOLATION_LINEAR, ENDS, (float[]){0, 0, 100, 0, -200, 100}, 2);
     assert_lossless(scene, 0, STICK_HIPS);
     assert_place(analysed.cycle_offset, 0, 0, 2, 1e-4);
     next_options()->character_node = STICK_ARMATURE;
@@ -96,11 +96,12 @@ TEST(heading_counts_whole_turns_whatever_the_signs) {
     gait_track track;
     gait_track_init(&track, sizeof track);
     assert_true(gait_scene_track(scene, add_path(scene, "laps", two_circles, 1), STICK_HIPS,
-                                 GAIT_ROTATION, &track));
+                                 GAIT_PROPERTY_ROTATION, &track));
     float flipped[61 * 4];
     for (int i = 0; i < 61 * 4; i++)
         flipped[i] = i / 4 % 3 == 0 ? -track.values[i] : track.values[i];
-    set_keys(scene, 0, STICK_HIPS, GAIT_ROTATION, GAIT_LINEAR, track.times, flipped, 61);
+    set_keys(scene, 0, STICK_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, track.times,
+             flipped, 61);
     assert_lossless(scene, 0, STICK_HIPS);
     assert_near(analysed.cycle_rotation, DEGREES(720), 1e-4);
     gait_scene_destroy(scene);
@@ -115,8 +116,8 @@ TEST(a_somersault_is_no_turn) {
         flips[i][2] = (float)(0.02 * sin(PI * i / 24));
         flips[i][3] = (float)cos(PI * i / 24);
     }
-    set_keys(scene, add_path(scene, "flip", path_walk, 1), STICK_HIPS, GAIT_ROTATION, GAIT_LINEAR,
-             times, flips[0], 25);
+    set_keys(scene, add_path(scene, "flip", path_walk, 1), STICK_HIPS, GAIT_PROPERTY_ROTATION,
+             GAIT_INTERPOLATION_LINEAR, times, flips[0], 25);
     assert_lossless(scene, 0, STICK_HIPS);
     assert_false(analysed.extracts_rotation);
     assert_delta(whole(analyse(scene, 0)), 0, 2, 0);
@@ -125,10 +126,11 @@ TEST(a_somersault_is_no_turn) {
 
 TEST(cubic_and_step_keys) {
     gait_scene *scene = stick_figure();
-    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_TRANSLATION, GAIT_CUBIC, ENDS,
+    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_PROPERTY_TRANSLATION,
+             GAIT_INTERPOLATION_CUBIC, ENDS,
              (float[]){0, 0, 0, 0, 1, 0, 1, 0.2F, 0, -1, 0, 0, 0, 1, 2, 0, 0, 0}, 2);
-    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_TRANSLATION, GAIT_STEP, (float[]){0, 0.5F, 1},
-             (float[]){0, 1, 0, 0, 1, 1, 0, 1, 2}, 3);
+    set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_STEP,
+             (float[]){0, 0.5F, 1}, (float[]){0, 1, 0, 0, 1, 1, 0, 1, 2}, 3);
     assert_lossless(scene, 0, STICK_HIPS);
     /* Hermite, a quarter of the way: 2 (3/16 - 2/64). */
     assert_near(gait_motion_at(gait_analysis_motion(analyse(scene, 0)), 0.25).z, 0.3125, 1e-3);
@@ -141,8 +143,8 @@ TEST(cubic_and_step_keys) {
 
 TEST(one_absurd_key_is_survived) {
     gait_scene *scene = stick_figure();
-    set_keys(scene, add_path(scene, "spike", path_arc, 1), STICK_HIPS, GAIT_TRANSLATION,
-             GAIT_LINEAR, (float[]){0, 0.5F, 0.52F, 0.54F, 1},
+    set_keys(scene, add_path(scene, "spike", path_arc, 1), STICK_HIPS, GAIT_PROPERTY_TRANSLATION,
+             GAIT_INTERPOLATION_LINEAR, (float[]){0, 0.5F, 0.52F, 0.54F, 1},
              (float[]){0, 1, 0, 0, 1, 1, 1e30F, 1, 1, 0, 1, 1, 0, 1, 2}, 5);
     int in_place;
     assert_ok(gait_extract(scene, analyse(scene, 0), NULL, &in_place, &failure));

@@ -47,7 +47,7 @@ static void use_hero(hero_clip clip, const char *marker, gait_basis basis) {
 static double tick_at(double distance, double dt) {
     assert_ok(gait_character_set_distance(rig, node, distance, &failure));
     rig_tick(dt);
-    return gait_character_distance_time(rig, node);
+    return gait_character_time(rig, node);
 }
 
 TEST(a_stop_plays_to_its_marker_and_then_by_time) {
@@ -72,9 +72,9 @@ TEST(it_plays_by_time_out_of_range_past_its_limit_and_on_arrival) {
     assert_near(tick_at(0.81, 0.01), 0.03, 1e-9);
     assert_near(tick_at(0.25, 0.01), 0.25, 1e-9);
     assert_near(tick_at(0.04, 0.01), 0.26, 1e-9);
-    assert_ok(gait_character_match_time(rig, node, 0.3, &failure));
+    assert_ok(gait_character_seek_marker(rig, node, 0.3, &failure));
     rig_tick(0.3);
-    assert_near(gait_character_distance_time(rig, node), 0.5, 1e-9);
+    assert_near(gait_character_time(rig, node), 0.5, 1e-9);
 }
 
 TEST(rates_have_limits_and_backwards_is_by_request) {
@@ -96,7 +96,7 @@ TEST(smoothing_is_the_same_at_any_rate) {
         assert_near(tick_at(0, DT), 0, 0);
         for (int i = 0; i < ticks; i++)
             tick_at(1, 0.2 / ticks);
-        assert_near(gait_character_distance_time(rig, node), 0.5 * (1 - exp(-2)), 1e-9);
+        assert_near(gait_character_time(rig, node), 0.5 * (1 - exp(-2)), 1e-9);
     }
 }
 
@@ -136,7 +136,7 @@ TEST(it_enters_anew_at_its_distance_and_rolls_back) {
     assert_ok(gait_character_play(rig, node, 0.2, &failure));
     assert_near(tick_at(0.5625, 0.1), 0.125, 1e-3);
     double saved[128];
-    size_t size = gait_character_size(rig, GAIT_BLOCK_STATE);
+    size_t size = gait_character_block_size(rig, GAIT_BLOCK_STATE);
     assert_true(size <= sizeof saved);
     memcpy(saved, gait_character_block(rig, GAIT_BLOCK_STATE), size);
     tick_at(0, 0.2);

@@ -7,17 +7,20 @@ static int add_late_walk(gait_scene *scene) {
     int late;
     assert_ok(gait_scene_add_animation(scene, "late", &late, &failure));
     for (int node = 0; node < HERO_NODES; node++)
-        for (gait_property property = GAIT_TRANSLATION; property <= GAIT_ROTATION; property++) {
+        for (gait_property property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_ROTATION;
+             property++) {
             gait_track track;
             gait_track_init(&track, sizeof track);
             if (!gait_scene_track(scene, HERO_IN_PLACE + HERO_WALK, node, property, &track))
                 continue;
-            int width = property == GAIT_ROTATION ? 4 : 3, period = gt_imax(track.count - 1, 1);
+            int width = property == GAIT_PROPERTY_ROTATION ? 4 : 3,
+                period = gt_imax(track.count - 1, 1);
             float times[HERO_RATE + 1], values[4 * (HERO_RATE + 1)];
             memcpy(times, track.times, track.count * sizeof *times);
             for (int i = 0; i < track.count * width; i++)
                 values[i] = track.values[(i + period / 2 * width) % (period * width)];
-            set_keys(scene, late, node, property, GAIT_LINEAR, times, values, track.count);
+            set_keys(scene, late, node, property, GAIT_INTERPOLATION_LINEAR, times, values,
+                     track.count);
         }
     return late;
 }

@@ -36,7 +36,8 @@ TEST(options_are_checked) {
     next_play.speed = NAN;
     assert_refused(gait_graph_add_player(rig_graph, NULL, &next_play, NULL, &failure), "speed");
     next_play.speed = 1;
-    assert_refused(gait_graph_add_space(rig_graph, 3, 1, NULL, &failure), "1 or 2 dimensions");
+    assert_refused(gait_graph_add_blend_space(rig_graph, 3, 1, NULL, &failure),
+                   "1 or 2 dimensions");
     int space = rig_space(GAIT_NONE, 1, 1), walk = rig_path(GAIT_NONE, path_walk, 1);
     next_attach.join = GAIT_JOIN_OVER;
     assert_refused(gait_graph_attach(rig_graph, space, walk, &next_attach, &failure), "layer");
@@ -63,7 +64,7 @@ TEST(bad_steering_leaves_the_state_as_it_was) {
     assert_ok(gait_character_play(rig, shot, 1, &failure));
     rig_tick(0.1);
     char before[1024];
-    size_t size = gait_character_size(rig, GAIT_BLOCK_STATE);
+    size_t size = gait_character_block_size(rig, GAIT_BLOCK_STATE);
     assert_true(size <= sizeof before);
     memcpy(before, gait_character_block(rig, GAIT_BLOCK_STATE), size);
     static const double numbers[] = {NAN, INFINITY, -INFINITY, 1e300};

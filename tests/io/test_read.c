@@ -31,7 +31,7 @@ TEST(reads_nodes_skins_and_interleaved_vertices) {
 
 TEST(reads_quantised_sparse_step_and_cubic_keys) {
     assert_ok(load(WALKER));
-    const float *turns = values_of(KINDS, LEFT_FOOT, GAIT_ROTATION);
+    const float *turns = values_of(KINDS, LEFT_FOOT, GAIT_PROPERTY_ROTATION);
     assert_near(turns[5], 23170.0 / 32767, 1e-7);
     assert_near(turns[9], -1, 0); /* -32768 is clamped */
     assert_vec(place_at(KINDS, RIGHT_FOOT, 2.49), 0, 1, 0);
@@ -39,8 +39,8 @@ TEST(reads_quantised_sparse_step_and_cubic_keys) {
     /* Halfway, an out-tangent of 4 over 0.5 s adds 4 * 0.5 / 8. */
     double scale[3];
     int cursor = 0;
-    gt_track_sample(gt_animation_track(&loaded->animations[KINDS], RIGHT_FOOT, GAIT_SCALE), 2.25,
-                    &cursor, scale);
+    gt_track_sample(gt_animation_track(&loaded->animations[KINDS], RIGHT_FOOT, GAIT_PROPERTY_SCALE),
+                    2.25, &cursor, scale);
     assert_near(scale[0], 1.25, 1e-9);
 }
 
@@ -53,7 +53,7 @@ TEST(reads_keys_at_a_stride) {
 TEST(reads_meshopt_and_its_filters) {
     assert_ok(load(FIXTURE("meshopt.gltf")));
     assert_walks();
-    const float *turns = values_of(WALK, RIGHT_FOOT, GAIT_ROTATION);
+    const float *turns = values_of(WALK, RIGHT_FOOT, GAIT_PROPERTY_ROTATION);
     assert_near(turns[5], 0.6, 1e-4);
     assert_near(turns[7], 0.8, 1e-4);
 }

@@ -17,8 +17,8 @@ static const float *floats_of(json_object *json, int accessor) {
 }
 
 static void rekey_hips(float distance) {
-    set_keys(loaded, WALK, HIPS, GAIT_TRANSLATION, GAIT_LINEAR, (float[]){0, 1},
-             (float[]){0, 1, 0, 0, 1, distance}, 2);
+    set_keys(loaded, WALK, HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (float[]){0, 1}, (float[]){0, 1, 0, 0, 1, distance}, 2);
 }
 
 TEST(keeps_all_that_it_does_not_understand) {
@@ -99,11 +99,12 @@ TEST(writes_a_new_root_and_the_skin_that_it_joins) {
 
 TEST(writes_only_keys_that_gltf_allows) {
     assert_ok(load(WALKER));
-    set_keys(loaded, WALK, ARMATURE, GAIT_ROTATION, GAIT_LINEAR, (float[]){0, 1, 1},
-             (float[]){0, 0, 0, 2, 0, 0, 0, 1, 0, 1, 0, 0}, 3);
+    set_keys(loaded, WALK, ARMATURE, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (float[]){0, 1, 1}, (float[]){0, 0, 0, 2, 0, 0, 0, 1, 0, 1, 0, 0}, 3);
     json_object *json = round_trip("out.gltf", NULL);
     assert_false(json_has(json, "/nodes/0/matrix"));
-    const gt_track *track = gt_animation_track(&loaded->animations[WALK], ARMATURE, GAIT_ROTATION);
+    const gt_track *track =
+        gt_animation_track(&loaded->animations[WALK], ARMATURE, GAIT_PROPERTY_ROTATION);
     assert_true(track->times[1] < 1 && track->times[2] == 1);
     assert_near(track->values[3], 1, 0);
     assert_vec(place_at(WALK, HIPS, 1), 0, 1, -2);

@@ -189,7 +189,7 @@ TEST(a_snapshot_lets_it_take_over_from_a_player_in_step) {
         rig_stick(matching, 0, 1);
         for (int i = 0; i < ticks; i++) {
             rig_tick(DT);
-            assert_ok(gait_character_set_snapshot(rig, matching, rig_pose(), &failure));
+            assert_ok(gait_character_set_pose_snapshot(rig, matching, rig_pose(), &failure));
         }
         assert_ok(gait_character_play(rig, matching, 0.2, &failure));
         rig_tick(DT);
@@ -202,7 +202,7 @@ TEST(a_snapshot_lets_it_take_over_from_a_player_in_step) {
 TEST(a_copy_of_its_state_replays_bit_for_bit_with_or_without_poses) {
     start(HERO_IDLE, HERO_PLANT, 2);
     rig_stick(0, 1, 0.2), rig_run(0.7, 42), rig_stick(0, -1, 0);
-    size_t size = gait_character_size(rig, GAIT_BLOCK_STATE);
+    size_t size = gait_character_block_size(rig, GAIT_BLOCK_STATE);
     char *saved = malloc(2 * size);
     memcpy(saved, gait_character_block(rig, GAIT_BLOCK_STATE), size);
     rig_run(2, 120);

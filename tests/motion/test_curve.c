@@ -21,8 +21,8 @@ TEST(a_stop_has_the_times_of_its_closed_form) {
     assert_near(gait_curve_time(curve, 7), 0, 0);
     assert_near(gait_curve_time(curve, -7), 1, 1e-9);
     assert_near(gait_curve_time(curve, NAN), 0, 0);
-    assert_near(gait_curve_start(curve, 0.1, 2), 0.3, 1e-9);
-    assert_near(gait_curve_start(curve, 9, 1), 0, 0);
+    assert_near(gait_curve_start_time(curve, 0.1, 2), 0.3, 1e-9);
+    assert_near(gait_curve_start_time(curve, 9, 1), 0, 0);
     gait_curve_destroy(curve);
 }
 

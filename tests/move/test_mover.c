@@ -1,7 +1,7 @@
 #include "support/heap.h"
 #include "support/paths.h"
 
-#include <gait/move.h>
+#include <gait/mover.h>
 
 #include <stdlib.h>
 
@@ -36,7 +36,7 @@ static double z_of(const gait_mover *mover) {
 }
 
 /* A wall at z = 1. The context counts the calls. */
-static gait_dvec3 wall(void *context, const gait_request *request) {
+static gait_dvec3 wall(void *context, const gait_move_request *request) {
     ++*(int *)context;
     return (gait_dvec3){request->offset.x, 0,
                         fmin(request->offset.z, 1 - request->place.position.z)};
@@ -202,7 +202,7 @@ TEST(an_actor_walks_on_a_wall) {
     gait_mover_destroy(mover);
 }
 
-static gait_dvec3 broken(void *context, const gait_request *request) {
+static gait_dvec3 broken(void *context, const gait_move_request *request) {
     (void)context;
     return (gait_dvec3){NAN, 0, request->offset.z};
 }

@@ -16,9 +16,12 @@ static void add_nod(gait_scene *scene, double degrees, float sign) {
     const float sizes[] = {1, 1, 1, 2, 2, 2, 2, 2, 2};
     int nod;
     assert_ok(gait_scene_add_animation(scene, "nod", &nod, &failure));
-    set_keys(scene, nod, STICK_HEAD, GAIT_ROTATION, GAIT_LINEAR, times, turns, 3);
-    set_keys(scene, nod, STICK_LEFT_FOOT, GAIT_ROTATION, GAIT_LINEAR, times, turns, 3);
-    set_keys(scene, nod, STICK_HEAD, GAIT_SCALE, GAIT_LINEAR, times, sizes, 3);
+    set_keys(scene, nod, STICK_HEAD, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
+             turns, 3);
+    set_keys(scene, nod, STICK_LEFT_FOOT, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
+             turns, 3);
+    set_keys(scene, nod, STICK_HEAD, GAIT_PROPERTY_SCALE, GAIT_INTERPOLATION_LINEAR, times, sizes,
+             3);
 }
 
 static int set_up(void **state) {

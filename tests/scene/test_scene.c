@@ -25,7 +25,7 @@ TEST(bad_keys_are_named) {
     track.times = (float[]){0, 1};
     track.values = (float[]){0, 0, 0, 0, NAN, 0};
     assert_fails(gait_scene_set_track(scene, clip, &track, &failure), GAIT_ERROR_DATA, "key 1");
-    assert_false(gait_scene_track(scene, clip, STICK_ARMATURE, GAIT_TRANSLATION, &track));
+    assert_false(gait_scene_track(scene, clip, STICK_ARMATURE, GAIT_PROPERTY_TRANSLATION, &track));
     gait_scene_destroy(scene);
 }
 
@@ -49,7 +49,7 @@ TEST(a_replacement_takes_the_place_and_the_name) {
     assert_string_equal(gait_scene_animation_name(scene, 1), "third");
     gait_track track;
     gait_track_init(&track, sizeof track);
-    assert_true(gait_scene_track(scene, 0, STICK_HIPS, GAIT_TRANSLATION, &track));
+    assert_true(gait_scene_track(scene, 0, STICK_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
     assert_int_equal(track.count, 121);
     gait_scene_destroy(scene);
 }

@@ -4,7 +4,7 @@
 
 gait_database *base;
 gait_database_options next_base;
-gait_use_options next_use;
+gait_database_clip_options next_use;
 gait_feature next_feature;
 gait_matching_options next_matching;
 
@@ -18,7 +18,7 @@ static void end(void) {
 void base_reset(void) {
     if (next_base.size == 0) assert_int_equal(atexit(end), 0);
     gait_database_options_init(&next_base, sizeof next_base);
-    gait_use_options_init(&next_use, sizeof next_use);
+    gait_database_clip_options_init(&next_use, sizeof next_use);
     gait_feature_init(&next_feature, sizeof next_feature);
     gait_matching_options_init(&next_matching, sizeof next_matching);
 }
@@ -33,7 +33,7 @@ void base_begin(const gait_clip *like) {
 
 void base_add(const gait_clip *clip) {
     assert_ok(gait_database_add_clip(base, clip, &next_use, &failure));
-    gait_use_options_init(&next_use, sizeof next_use);
+    gait_database_clip_options_init(&next_use, sizeof next_use);
 }
 
 void base_feature(gait_feature_kind kind, int joint) {

@@ -10,7 +10,7 @@ extern gait_database *base;
 /* The options of the next database, clip, feature and node. Each use resets them, and so does
  * base_reset, which must come first in a test that sets the first. */
 extern gait_database_options next_base;
-extern gait_use_options next_use;
+extern gait_database_clip_options next_use;
 extern gait_feature next_feature;
 extern gait_matching_options next_matching;
 

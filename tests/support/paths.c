@@ -96,8 +96,10 @@ void key_path(gait_scene *scene, int animation, int node, test_path path, double
         translations[i] = key.translation;
         rotations[i] = key.rotation;
     }
-    set_keys(scene, animation, node, GAIT_TRANSLATION, GAIT_LINEAR, times, &translations->x, count);
-    set_keys(scene, animation, node, GAIT_ROTATION, GAIT_LINEAR, times, &rotations->x, count);
+    set_keys(scene, animation, node, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+             &translations->x, count);
+    set_keys(scene, animation, node, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
+             &rotations->x, count);
     free(times);
     free(translations);
     free(rotations);

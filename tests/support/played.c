@@ -8,8 +8,8 @@ enum { MOST_KEYS = 16, MOST_FLOATS = 12 };
 
 static void random_value(uint64_t *seed, gait_property property, double size, float *value) {
     for (int i = 0; i < 3; i++)
-        value[i] = (float)((property == GAIT_SCALE) + random_between(seed, -size, size));
-    if (property != GAIT_ROTATION) return;
+        value[i] = (float)((property == GAIT_PROPERTY_SCALE) + random_between(seed, -size, size));
+    if (property != GAIT_PROPERTY_ROTATION) return;
     value[3] = sqrtf(1 - value[0] * value[0] - value[1] * value[1] - value[2] * value[2]);
 }
 
@@ -17,20 +17,24 @@ static void random_track(uint64_t *seed, gait_scene *scene, int animation, int n
                          gait_property property, bool uneven) {
     static const double sizes[] = {0.1, 0.3, 0.1};
     double kind = random_between(seed, 0, 1);
-    gait_interpolation how = kind < 0.1 ? GAIT_STEP : kind < 0.2 ? GAIT_CUBIC : GAIT_LINEAR;
-    int count = kind > 0.9 ? 1 : MOST_KEYS, width = property == GAIT_ROTATION ? 4 : 3;
-    ptrdiff_t stride = how == GAIT_CUBIC ? 3 * width : width;
+    gait_interpolation how = kind < 0.1   ? GAIT_INTERPOLATION_STEP
+                             : kind < 0.2 ? GAIT_INTERPOLATION_CUBIC
+                                          : GAIT_INTERPOLATION_LINEAR;
+    int count = kind > 0.9 ? 1 : MOST_KEYS, width = property == GAIT_PROPERTY_ROTATION ? 4 : 3;
+    ptrdiff_t stride = how == GAIT_INTERPOLATION_CUBIC ? 3 * width : width;
     float times[MOST_KEYS], values[MOST_KEYS * MOST_FLOATS] = {0};
     for (int key = 0; key < count; key++) {
         bool shifted = uneven && key > 0 && key < count - 1;
         times[key] = (float)(0.5 + (key + (shifted ? random_between(seed, -0.4, 0.4) : 0)) /
                                        (MOST_KEYS - 1));
-        float *value = values + key * stride + (how == GAIT_CUBIC ? width : 0);
+        float *value = values + key * stride + (how == GAIT_INTERPOLATION_CUBIC ? width : 0);
         random_value(seed, property, sizes[property], value);
-        for (int i = 0; how == GAIT_LINEAR && property == GAIT_ROTATION && key % 3 == 1 && i < 4;
+        for (int i = 0; how == GAIT_INTERPOLATION_LINEAR && property == GAIT_PROPERTY_ROTATION &&
+                        key % 3 == 1 && i < 4;
              i++)
             value[i] = -value[i];
-        if (how == GAIT_CUBIC) value[width] = value[-width] = (float)random_between(seed, -2, 2);
+        if (how == GAIT_INTERPOLATION_CUBIC)
+            value[width] = value[-width] = (float)random_between(seed, -2, 2);
     }
     set_keys(scene, animation, node, property, how, times, values, count);
 }
@@ -44,9 +48,9 @@ static void add_tree(uint64_t *seed, gait_scene *scene, int joints) {
         float values[3][4];
         for (int property = 0; property < 3; property++)
             random_value(seed, property, 0.2, values[property]);
-        memcpy(&rests[i].translation, values[GAIT_TRANSLATION], sizeof rests->translation);
-        memcpy(&rests[i].rotation, values[GAIT_ROTATION], sizeof rests->rotation);
-        memcpy(&rests[i].scale, values[GAIT_SCALE], sizeof rests->scale);
+        memcpy(&rests[i].translation, values[GAIT_PROPERTY_TRANSLATION], sizeof rests->translation);
+        memcpy(&rests[i].rotation, values[GAIT_PROPERTY_ROTATION], sizeof rests->rotation);
+        memcpy(&rests[i].scale, values[GAIT_PROPERTY_SCALE], sizeof rests->scale);
         rests[i].translation.y += 0.3F;
         skin[i] = joints - 1 - i;
         binds[i] = gait_delta_matrix((gait_delta){0.01 * i, -1, 0.5, i});

@@ -76,7 +76,7 @@ int rig_blend(int parent, bool normalise) {
 
 int rig_space(int parent, int dimensions, double max_rate) {
     int node;
-    assert_ok(gait_graph_add_space(rig_graph, dimensions, max_rate, &node, &failure));
+    assert_ok(gait_graph_add_blend_space(rig_graph, dimensions, max_rate, &node, &failure));
     return hung(parent, node);
 }
 

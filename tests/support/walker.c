@@ -53,8 +53,10 @@ static void key_node(const walker *how, gait_scene *scene, int node) {
                                 (float)(at.z * how->unit)};
         turns[i] = (gait_quat){0, (float)sin(at.yaw / 2), 0, (float)cos(at.yaw / 2)};
     }
-    set_keys(scene, 0, node, GAIT_TRANSLATION, GAIT_LINEAR, times, &places->x, count);
-    set_keys(scene, 0, node, GAIT_ROTATION, GAIT_LINEAR, times, &turns->x, count);
+    set_keys(scene, 0, node, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+             &places->x, count);
+    set_keys(scene, 0, node, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, &turns->x,
+             count);
     free(times);
     free(places);
     free(turns);

@@ -11,15 +11,17 @@ static void blend_rotations(const float *a, const float *b, double share, double
 }
 
 static void sample(const gait_track *track, double time, double *out) {
-    size_t width = track->property == GAIT_ROTATION ? 4 : 3, key = 0, last = track->count - 1;
-    bool cubic = track->interpolation == GAIT_CUBIC;
+    size_t width = track->property == GAIT_PROPERTY_ROTATION ? 4 : 3, key = 0,
+           last = track->count - 1;
+    bool cubic = track->interpolation == GAIT_INTERPOLATION_CUBIC;
     size_t stride = cubic ? 3 * width : width;
     while (key < last && track->times[key + 1] <= time)
         key++;
     const float *a = track->values + key * stride + (cubic ? width : 0), *b = a + stride;
     for (size_t i = 0; i < width; i++)
         out[i] = a[i];
-    if (key == last || time <= track->times[0] || track->interpolation == GAIT_STEP) return;
+    if (key == last || time <= track->times[0] || track->interpolation == GAIT_INTERPOLATION_STEP)
+        return;
     double span = (double)track->times[key + 1] - track->times[key];
     double s = (time - track->times[key]) / span, s2 = s * s, s3 = s2 * s;
     for (size_t i = 0; i < width; i++)
@@ -39,9 +41,9 @@ gait_transform world_local(const gait_scene *scene, int animation, int node, dou
         sample(&track, time, v);
         double size = sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + v[3] * v[3]);
         gait_vec3 three = {(float)v[0], (float)v[1], (float)v[2]};
-        if (property == GAIT_TRANSLATION) local.translation = three;
-        if (property == GAIT_SCALE) local.scale = three;
-        if (property == GAIT_ROTATION)
+        if (property == GAIT_PROPERTY_TRANSLATION) local.translation = three;
+        if (property == GAIT_PROPERTY_SCALE) local.scale = three;
+        if (property == GAIT_PROPERTY_ROTATION)
             local.rotation = (gait_quat){(float)(v[0] / size), (float)(v[1] / size),
                                          (float)(v[2] / size), (float)(v[3] / size)};
     }

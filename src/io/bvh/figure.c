@@ -24,16 +24,16 @@ void gt_bvh_pose(gt_bvh_figure *figure, int frame) {
         const gt_bvh_joint *joint = &figure->take->joints[i];
         gt_vec place = gt_bvh_offset(joint);
         gt_quat turn = GT_QUAT_IDENTITY;
-        if (frame != GAIT_NONE && joint->keys[GAIT_TRANSLATION]) {
-            const float *key = joint->keys[GAIT_TRANSLATION] + 3 * frame;
+        if (frame != GAIT_NONE && joint->keys[GAIT_PROPERTY_TRANSLATION]) {
+            const float *key = joint->keys[GAIT_PROPERTY_TRANSLATION] + 3 * frame;
             place = (gt_vec){key[0], key[1], key[2]};
         }
         if (joint->parent != GAIT_NONE) {
             turn = figure->turns[joint->parent];
             place = gt_vec_add(figure->places[joint->parent], gt_quat_apply(turn, place));
         }
-        if (frame != GAIT_NONE && joint->keys[GAIT_ROTATION]) {
-            const float *key = joint->keys[GAIT_ROTATION] + 4 * frame;
+        if (frame != GAIT_NONE && joint->keys[GAIT_PROPERTY_ROTATION]) {
+            const float *key = joint->keys[GAIT_PROPERTY_ROTATION] + 4 * frame;
             turn = gt_quat_mul(turn, (gt_quat){key[0], key[1], key[2], key[3]});
         }
         figure->places[i] = place;
@@ -44,7 +44,8 @@ void gt_bvh_pose(gt_bvh_figure *figure, int frame) {
 /* Passes each top joint whose only child has a position of its own. */
 static int find_hips(const gt_bvh_take *take) {
     int hips = 0;
-    for (; hips + 1 < take->joint_count && take->joints[hips + 1].keys[GAIT_TRANSLATION]; hips++)
+    for (; hips + 1 < take->joint_count && take->joints[hips + 1].keys[GAIT_PROPERTY_TRANSLATION];
+         hips++)
         for (int other = hips + 2; other < take->joint_count; other++)
             if (take->joints[other].parent <= hips) return hips;
     return hips + 1 < take->joint_count ? hips : 0;

@@ -7,9 +7,9 @@
 #include <string.h>
 
 static const char *const channel_names[GT_PROPERTIES][3] = {
-    [GAIT_TRANSLATION] = {"Xposition", "Yposition", "Zposition"},
-    [GAIT_ROTATION] = {"Xrotation", "Yrotation", "Zrotation"},
-    [GAIT_SCALE] = {"Xscale", "Yscale", "Zscale"}};
+    [GAIT_PROPERTY_TRANSLATION] = {"Xposition", "Yposition", "Zposition"},
+    [GAIT_PROPERTY_ROTATION] = {"Xrotation", "Yrotation", "Zrotation"},
+    [GAIT_PROPERTY_SCALE] = {"Xscale", "Yscale", "Zscale"}};
 
 /* The rest of the line up to a brace, since names may hold spaces. NULL without memory. */
 static const char *parse_name(gt_text *text, gt_arena *arena) {

@@ -126,7 +126,8 @@ static void find_shifts(gt_bvh_layout *layout) {
 static bool is_end(const gt_bvh_layout *layout, const gt_bvh_bone *bone) {
     if (bone->children > 0 || bone->shifts) return false;
     const gt_bvh_bone *parent = &layout->bones[bone->parent];
-    if (parent->children > 1 || layout->poser.nodes[bone->node].tracks[GAIT_ROTATION]) return false;
+    if (parent->children > 1 || layout->poser.nodes[bone->node].tracks[GAIT_PROPERTY_ROTATION])
+        return false;
     const char *name = gait_scene_node_name(layout->poser.scene, bone->node);
     const char *stem = gait_scene_node_name(layout->poser.scene, parent->node);
     return strncmp(name, stem, strlen(stem)) == 0 && strcmp(name + strlen(stem), GT_BVH_END) == 0;

@@ -102,21 +102,22 @@ static void keep_sign(double q[4], const float *before) {
 
 static void store_joint(gt_bvh_joint *joint, int frame, const double *numbers) {
     double values[GT_PROPERTIES][4] = {
-        [GAIT_TRANSLATION] = {joint->offset[0], joint->offset[1], joint->offset[2]},
-        [GAIT_ROTATION] = {0, 0, 0, 1},
-        [GAIT_SCALE] = {1, 1, 1}};
+        [GAIT_PROPERTY_TRANSLATION] = {joint->offset[0], joint->offset[1], joint->offset[2]},
+        [GAIT_PROPERTY_ROTATION] = {0, 0, 0, 1},
+        [GAIT_PROPERTY_SCALE] = {1, 1, 1}};
     for (int i = 0; i < joint->channel_count; i++) {
         gt_bvh_channel channel = joint->channels[i];
-        if (channel.property != GAIT_ROTATION)
+        if (channel.property != GAIT_PROPERTY_ROTATION)
             values[channel.property][channel.axis] = numbers[i];
         else if (numbers[i] != 0)
-            turn(values[GAIT_ROTATION], channel.axis, numbers[i]);
+            turn(values[GAIT_PROPERTY_ROTATION], channel.axis, numbers[i]);
     }
-    float *rotations = joint->keys[GAIT_ROTATION];
-    if (rotations && frame > 0) keep_sign(values[GAIT_ROTATION], rotations + 4 * (frame - 1));
-    store_key(joint->keys[GAIT_TRANSLATION], frame, values[GAIT_TRANSLATION], 3);
-    store_key(rotations, frame, values[GAIT_ROTATION], 4);
-    store_key(joint->keys[GAIT_SCALE], frame, values[GAIT_SCALE], 3);
+    float *rotations = joint->keys[GAIT_PROPERTY_ROTATION];
+    if (rotations && frame > 0)
+        keep_sign(values[GAIT_PROPERTY_ROTATION], rotations + 4 * (frame - 1));
+    store_key(joint->keys[GAIT_PROPERTY_TRANSLATION], frame, values[GAIT_PROPERTY_TRANSLATION], 3);
+    store_key(rotations, frame, values[GAIT_PROPERTY_ROTATION], 4);
+    store_key(joint->keys[GAIT_PROPERTY_SCALE], frame, values[GAIT_PROPERTY_SCALE], 3);
 }
 
 static gait_status parse_rows(gt_text *text, gt_bvh_take *take, gait_error *error) {

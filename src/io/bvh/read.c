@@ -42,7 +42,7 @@ static gait_status add_nodes(gt_bvh_take *take, const placing *place, gait_scene
         gt_trs rest = {gt_bvh_offset(joint), GT_QUAT_IDENTITY, {1, 1, 1}};
         if (joint->parent == GAIT_NONE) {
             rest.translation = gt_quat_apply(place->turn, rest.translation);
-            rest.rotation = joint->keys[GAIT_ROTATION] ? place->rest_turn : place->turn;
+            rest.rotation = joint->keys[GAIT_PROPERTY_ROTATION] ? place->rest_turn : place->turn;
         }
         names[i] = joint->name;
         parents[i] = joint->parent;
@@ -54,10 +54,10 @@ static gait_status add_nodes(gt_bvh_take *take, const placing *place, gait_scene
 static void turn_track(gt_track *track, gt_quat turn) {
     for (int key = 0; key < track->count; key++) {
         float *v = gt_track_value(track, key);
-        if (track->property == GAIT_TRANSLATION) {
+        if (track->property == GAIT_PROPERTY_TRANSLATION) {
             gait_vec3 place = gt_vec_floats(gt_quat_apply(turn, (gt_vec){v[0], v[1], v[2]}));
             memcpy(v, &place, sizeof place);
-        } else if (track->property == GAIT_ROTATION) {
+        } else if (track->property == GAIT_PROPERTY_ROTATION) {
             gait_quat q = gt_quat_floats(gt_quat_mul(turn, (gt_quat){v[0], v[1], v[2], v[3]}));
             memcpy(v, &q, sizeof q);
         }
@@ -112,7 +112,7 @@ static gait_status scale_scene(gait_scene *scene, double scale, gait_error *erro
     }
     for (int i = 0; scene->animation_count > 0 && i < scene->animations[0].track_count; i++) {
         gt_track *track = &scene->animations[0].tracks[i];
-        if (track->property == GAIT_TRANSLATION)
+        if (track->property == GAIT_PROPERTY_TRANSLATION)
             fits &= scale_lengths(track->values, 3 * track->count, scale);
     }
     return fits ? GAIT_OK : GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scale or height is too large");

@@ -10,7 +10,7 @@ const char *const gt_interpolation_words[3] = {"LINEAR", "STEP", "CUBICSPLINE"};
 
 static gait_status read_sampler(const gt_document *document, const gt_json *json,
                                 gt_sampler *sampler, gait_error *error) {
-    int word = GAIT_LINEAR, accessors = document->accessor_count;
+    int word = GAIT_INTERPOLATION_LINEAR, accessors = document->accessor_count;
     GT_TRY(gt_json_index(json, "input", GT_REQUIRED, accessors, &sampler->input, error));
     GT_TRY(gt_json_index(json, "output", GT_REQUIRED, accessors, &sampler->output, error));
     GT_TRY(gt_json_word(json, "interpolation", GT_OPTIONAL, gt_interpolation_words,
@@ -70,7 +70,7 @@ static gait_status find_width(const gt_document *document, const gt_sampler *sam
     if (input->width != 1 || input->count == 0)
         return GT_JSON_BAD(error, sampler->json, "its input, accessors[%d], is no list of times",
                            sampler->input);
-    size_t values = input->count * (sampler->interpolation == GAIT_CUBIC ? 3 : 1);
+    size_t values = input->count * (sampler->interpolation == GAIT_INTERPOLATION_CUBIC ? 3 : 1);
     bool other = track->property == GT_OTHER_PROPERTY;
     size_t per_value = other ? output->count / values : 1;
     if (per_value == 0 || per_value > GT_MAX_KEYS || output->count != per_value * values)

@@ -67,7 +67,7 @@ static gait_status read_keying(reader *r, const gt_json *json, gt_arena *arena,
                                gt_stored_keying *keying, gait_error *error) {
     const char *const paths[] = {gt_property_name(0), gt_property_name(1), gt_property_name(2)};
     const gt_json *array = gt_json_get(json, "times");
-    int property, interpolation = GAIT_LINEAR, count = gt_json_count(array);
+    int property, interpolation = GAIT_INTERPOLATION_LINEAR, count = gt_json_count(array);
     GT_TRY(gt_json_word(json, "path", GT_REQUIRED, paths, GT_COUNT(paths), &property, error));
     GT_TRY(gt_json_word(json, "interpolation", GT_OPTIONAL, gt_interpolation_words,
                         GT_COUNT(gt_interpolation_words), &interpolation, error));

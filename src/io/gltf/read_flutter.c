@@ -31,7 +31,8 @@ static int likeness(const gt_track *track, gt_vec first) {
 static const gt_track *find_track(const gt_poser *poser, int count, gt_vec first) {
     const gt_track *best = NULL;
     for (int i = 0; i < poser->scene->node_count; i++) {
-        const gt_track *track = poser->nodes[poser->scene->order[i]].tracks[GAIT_TRANSLATION];
+        const gt_track *track =
+            poser->nodes[poser->scene->order[i]].tracks[GAIT_PROPERTY_TRANSLATION];
         if (!track || track->count != count) continue;
         if (!best || likeness(track, first) > likeness(best, first)) best = track;
     }
@@ -57,7 +58,8 @@ static void fill_motion(gt_poser *poser, const gt_track *track, const gt_vec *pl
     gt_poser_select(poser, &track->node, 1);
     motion->count = 0;
     for (int key = 0; key < track->count; key++) {
-        if (track->interpolation == GAIT_STEP) add_key(motion, track->times[key], offset);
+        if (track->interpolation == GAIT_INTERPOLATION_STEP)
+            add_key(motion, track->times[key], offset);
         gt_poser_seek(poser, track->times[key]);
         offset = gt_affine_vector(gt_poser_parent_world(poser, track->node),
                                   gt_vec_sub(places[key], places[0]));
@@ -77,7 +79,7 @@ static gait_status read_motion(gt_arena *arena, const gt_json *json, gait_scene 
     if (!track)
         return GT_JSON_BAD(error, json, "it has %d keys, and no translation track has as many",
                            count);
-    if (track->interpolation == GAIT_CUBIC)
+    if (track->interpolation == GAIT_INTERPOLATION_CUBIC)
         return GT_JSON_BAD(error, json, "it has no tangents for the cubic track that it is from");
     GT_TRY(gt_stored_create(&scene->allocator, 2 * count, &animation->stored, error));
     gt_keys *motion = &animation->stored->motion;

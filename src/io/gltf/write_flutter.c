@@ -35,7 +35,8 @@ static int find_root(const converter *c) {
         for (int j = 0; scene->skin_count > 0 && j < scene->skins[0].count; j++)
             if (scene->skins[0].joints[j] == node) return node;
         const gt_track *const *tracks = c->poser.nodes[node].tracks;
-        if (scene->skin_count == 0 && (tracks[GAIT_TRANSLATION] || tracks[GAIT_ROTATION]))
+        if (scene->skin_count == 0 &&
+            (tracks[GAIT_PROPERTY_TRANSLATION] || tracks[GAIT_PROPERTY_ROTATION]))
             return node;
     }
     return 0;
@@ -79,12 +80,13 @@ static bool add_node_times(converter *c, const gt_posed_node *node, bool is_top)
     bool bends = false;
     for (int property = 0; property < GT_PROPERTIES; property++) {
         const gt_track *track = node->varies[property] ? node->tracks[property] : NULL;
-        if (!track || (is_top && property != GAIT_TRANSLATION && !c->turns)) continue;
-        bends |= track->interpolation == GAIT_CUBIC || (!is_top && property != GAIT_TRANSLATION);
+        if (!track || (is_top && property != GAIT_PROPERTY_TRANSLATION && !c->turns)) continue;
+        bends |= track->interpolation == GAIT_INTERPOLATION_CUBIC ||
+                 (!is_top && property != GAIT_PROPERTY_TRANSLATION);
         for (int key = 0; key < track->count; key++) {
             add_time(c, track->times[key]);
-            if (key > 0 &&
-                (track->interpolation == GAIT_STEP || track->times[key] == track->times[key - 1]))
+            if (key > 0 && (track->interpolation == GAIT_INTERPOLATION_STEP ||
+                            track->times[key] == track->times[key - 1]))
                 add_time(c, nextafterf(track->times[key], -INFINITY));
         }
     }
@@ -147,14 +149,14 @@ static void store_key(const converter *c, int node, const gt_affine *move, gt_tr
                       int key) {
     gt_affine local = moved_local(c, node, move);
     gait_vec3 place = gt_vec_floats(local.origin);
-    memcpy(gt_track_value(&tracks[GAIT_TRANSLATION], key), &place, sizeof place);
+    memcpy(gt_track_value(&tracks[GAIT_PROPERTY_TRANSLATION], key), &place, sizeof place);
     /* The node's own scale, mirrored or not, stays where it is. */
     gt_vec scale = c->poser.nodes[node].local.scale;
     local.x = gt_vec_scale(local.x, scale.x < 0 ? -1 : 1);
     local.y = gt_vec_scale(local.y, scale.y < 0 ? -1 : 1);
     local.z = gt_vec_scale(local.z, scale.z < 0 ? -1 : 1);
     gt_quat rotation = gt_affine_rotation(&local);
-    float *q = gt_track_value(&tracks[GAIT_ROTATION], key);
+    float *q = gt_track_value(&tracks[GAIT_PROPERTY_ROTATION], key);
     if (key > 0) rotation = gt_quat_beside(rotation, (gt_quat){q[-4], q[-3], q[-2], q[-1]});
     gait_quat floats = gt_quat_floats(rotation);
     memcpy(q, &floats, sizeof floats);

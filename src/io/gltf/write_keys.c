@@ -48,9 +48,10 @@ void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *trac
                    gt_recent_times *recent) {
     gt_tree *tree = &writer->tree;
     gt_track keys = *track;
-    if (keys.count == 1 && keys.interpolation == GAIT_CUBIC) { /* a spline needs two keys */
+    if (keys.count == 1 &&
+        keys.interpolation == GAIT_INTERPOLATION_CUBIC) { /* a spline needs two keys */
         keys.values = gt_track_value(track, 0);
-        keys.interpolation = GAIT_LINEAR;
+        keys.interpolation = GAIT_INTERPOLATION_LINEAR;
     }
     size_t floats = (size_t)keys.count * (size_t)gt_track_stride(&keys);
     keys.times = gt_arena_copy(writer->arena, keys.times, (size_t)keys.count, sizeof(float));
@@ -58,7 +59,8 @@ void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *trac
     tree->failed |= !keys.times || !keys.values;
     if (!keys.times || !keys.values) return;
     part_times(keys.times, keys.count);
-    if (keys.property == GAIT_ROTATION && keys.interpolation != GAIT_CUBIC) normalise(&keys);
+    if (keys.property == GAIT_PROPERTY_ROTATION && keys.interpolation != GAIT_INTERPOLATION_CUBIC)
+        normalise(&keys);
     gt_numbers values = {keys.values, floats / (size_t)width, width, GT_FLOAT, 0, false};
     gt_slots_link(tree, &writer->accessors, sampler, "input", write_times(writer, &keys, recent));
     gt_slots_link(tree, &writer->accessors, sampler, "output",

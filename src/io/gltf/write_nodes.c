@@ -28,7 +28,8 @@ static void write_rest(gt_writer *writer, json_object *json, int node, bool anim
         int width = gt_property_width(property);
         if (!has_matrix && same_floats(part, part_of(old, property), (size_t)width)) continue;
         gait_quat unit = gt_quat_floats(gt_quat_unit(gt_quat_from(rest->rotation)));
-        if (property == GAIT_ROTATION && !gt_is_unit_rotation(part)) part = (const float *)&unit;
+        if (property == GAIT_PROPERTY_ROTATION && !gt_is_unit_rotation(part))
+            part = (const float *)&unit;
         if (same_floats(part, part_of(&identity, property), (size_t)width))
             gt_tree_remove(json, gt_property_name(property));
         else

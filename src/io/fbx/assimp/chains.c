@@ -59,8 +59,8 @@ static gait_status read_links(gt_converter *converter, const struct aiAnimation 
                 GT_TRY(gt_fbx_read_channel(converter, take, take->mChannels[i], node, next->tracks,
                                            error));
         gt_trs rest = gt_affine_decompose(&next->rest);
-        restore_axes(&next->tracks[GAIT_TRANSLATION], rest.translation, 0);
-        restore_axes(&next->tracks[GAIT_SCALE], rest.scale, 1);
+        restore_axes(&next->tracks[GAIT_PROPERTY_TRANSLATION], rest.translation, 0);
+        restore_axes(&next->tracks[GAIT_PROPERTY_SCALE], rest.scale, 1);
     }
     return GAIT_OK;
 }
@@ -100,7 +100,8 @@ static gt_affine link_at(link *at, double time) {
         gt_track_sample(&at->tracks[property], time, &at->cursors[property], parts[property]);
         animated = true;
     }
-    const double *t = parts[GAIT_TRANSLATION], *r = parts[GAIT_ROTATION], *s = parts[GAIT_SCALE];
+    const double *t = parts[GAIT_PROPERTY_TRANSLATION], *r = parts[GAIT_PROPERTY_ROTATION],
+                 *s = parts[GAIT_PROPERTY_SCALE];
     gt_trs local = {{t[0], t[1], t[2]}, {r[0], r[1], r[2], r[3]}, {s[0], s[1], s[2]}};
     return animated ? gt_affine_compose(&local) : at->rest;
 }

@@ -10,21 +10,21 @@
 #define VISIBLE_CHANGE 0.01
 
 static unsigned key_count(const struct aiNodeAnim *channel, int property) {
-    return property == GAIT_TRANSLATION ? channel->mNumPositionKeys
-           : property == GAIT_ROTATION  ? channel->mNumRotationKeys
-                                        : channel->mNumScalingKeys;
+    return property == GAIT_PROPERTY_TRANSLATION ? channel->mNumPositionKeys
+           : property == GAIT_PROPERTY_ROTATION  ? channel->mNumRotationKeys
+                                                 : channel->mNumScalingKeys;
 }
 
 void gt_fbx_set_key(gt_track *track, int key, const gt_trs *parts) {
     float *value = gt_track_value(track, key);
-    if (track->property == GAIT_ROTATION) {
+    if (track->property == GAIT_PROPERTY_ROTATION) {
         gt_quat q = gt_quat_unit(parts->rotation);
         if (key > 0) q = gt_quat_beside(q, (gt_quat){value[-4], value[-3], value[-2], value[-1]});
         gait_quat floats = gt_quat_floats(q);
         memcpy(value, &floats, sizeof floats);
         return;
     }
-    bool scales = track->property == GAIT_SCALE;
+    bool scales = track->property == GAIT_PROPERTY_SCALE;
     gait_vec3 floats = gt_vec_floats(scales ? gt_fbx_tidy_scale(parts->scale) : parts->translation);
     memcpy(value, &floats, sizeof floats);
 }
@@ -32,12 +32,12 @@ void gt_fbx_set_key(gt_track *track, int key, const gt_trs *parts) {
 /* Sets one of the parts, and returns the key's time in ticks. */
 static double read_key(const gt_converter *converter, const struct aiNodeAnim *channel,
                        int property, unsigned key, gt_trs *parts) {
-    if (property == GAIT_ROTATION) {
+    if (property == GAIT_PROPERTY_ROTATION) {
         struct aiQuaternion q = channel->mRotationKeys[key].mValue;
         parts->rotation = (gt_quat){q.x, q.y, q.z, q.w};
         return channel->mRotationKeys[key].mTime;
     }
-    if (property == GAIT_SCALE) {
+    if (property == GAIT_PROPERTY_SCALE) {
         parts->scale = gt_fbx_vec(channel->mScalingKeys[key].mValue);
         return channel->mScalingKeys[key].mTime;
     }

@@ -29,7 +29,7 @@ static void mark_nodes(const gt_converter *converter, unsigned char *marks) {
         for (int j = 0; j < scene->animations[i].track_count; j++) {
             const gt_track *track = &scene->animations[i].tracks[j];
             if (!converter->nodes[track->node].chained) marks[track->node] |= ANIMATED;
-            for (int key = 0; key < track->count && track->property == GAIT_SCALE; key++)
+            for (int key = 0; key < track->count && track->property == GAIT_PROPERTY_SCALE; key++)
                 marks[track->node] |= scale_marks(gt_track_value(track, key));
         }
     }

@@ -10,10 +10,10 @@ static bool holds_still(const gt_track *track) {
 }
 
 static void turn_keys(gt_track *track, gt_quat turn) {
-    for (int key = 0; key < track->count && track->property != GAIT_SCALE; key++) {
+    for (int key = 0; key < track->count && track->property != GAIT_PROPERTY_SCALE; key++) {
         const float *v = gt_track_value(track, key);
         gt_trs parts = {.rotation = GT_QUAT_IDENTITY};
-        if (track->property == GAIT_ROTATION)
+        if (track->property == GAIT_PROPERTY_ROTATION)
             parts.rotation = gt_quat_mul(turn, (gt_quat){v[0], v[1], v[2], v[3]});
         else
             parts.translation = gt_quat_apply(turn, (gt_vec){v[0], v[1], v[2]});

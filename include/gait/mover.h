@@ -11,8 +11,8 @@
  * skeleton, clip or graph. A character (character.h) has one, and feeds it itself.
  *
  * Deltas are in gait's space. Everything else here is in the host's (see space.h). */
-#ifndef GAIT_MOVE_H
-#define GAIT_MOVE_H
+#ifndef GAIT_MOVER_H
+#define GAIT_MOVER_H
 
 #include "space.h"
 
@@ -30,23 +30,17 @@ typedef enum gait_mode {
     GAIT_MODE_ACCEL = 3      /* turns it, and is what physics is asked to move it by */
 } gait_mode;
 
-/* Where an actor is. Any rotation will do: on a wall or a planet, up is the actor's own. */
-typedef struct gait_place {
-    gait_dvec3 position;
-    gait_dquat rotation;
-} gait_place;
-
-/* What physics is asked to do. */
-typedef struct gait_request {
+/* What physics is asked to do. Only gait makes one, so it may gain fields at its end. */
+typedef struct gait_move_request {
     gait_place place;  /* before the move, but already turned */
     gait_dvec3 offset; /* how far the actor wants to go, in the world */
     double dt;
-} gait_request;
+} gait_move_request;
 
 /* The host's physics: it may climb, slide, fall and bump, and returns how far the actor really
  * went. It may set the mover's mode and velocity. */
 typedef struct gait_physics {
-    gait_dvec3 (*move)(void *context, const gait_request *request);
+    gait_dvec3 (*move)(void *context, const gait_move_request *request);
     void *context;
 } gait_physics;
 
