@@ -85,7 +85,7 @@ TEST(names_the_key_of_a_bad_extra) {
 
 TEST(writes_no_number_that_json_lacks) {
     assert_ok(load(VERSION_1));
-    loaded->animations[0].footfalls.contacts[0].point.z = -INFINITY;
+    loaded->animations[0].stored->motion.keys[1].z = -INFINITY;
     assert_fails(gait_scene_save(loaded, "out.glb", NULL, &failure), GAIT_ERROR_DATA, "overflowed");
 }
 
