@@ -7,6 +7,7 @@ extern const command bake_command;
 extern const command trace_command;
 extern const command curve_command;
 extern const command pack_command;
+extern const command drive_command;
 
 const command *const commands[] = {
     &inspect_command, //
@@ -15,5 +16,6 @@ const command *const commands[] = {
     &trace_command,   //
     &curve_command,   //
     &pack_command,    //
+    &drive_command,   //
     NULL,
 };

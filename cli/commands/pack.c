@@ -5,6 +5,7 @@
 #include "curve/curves.h"
 #include "files/destinations.h"
 #include "files/output.h"
+#include "match/database.h"
 #include "options/shared.h"
 #include "text/escape.h"
 #include "text/layout.h"
@@ -37,6 +38,8 @@ static void print_contents(const document *packed, const char *path) {
         table_add(&rows, cells);
     }
     table_print(&rows, stdout);
+    const gait_database *database = gait_pack_database(packed->pack, 0);
+    if (database) print_database(database, gait_skeleton_height(skeleton));
 }
 
 /* A game finds its clips by name. */
@@ -67,15 +70,15 @@ static bool run(const request *asked) {
     const char *path = setting_text(&asked->flags, "output");
     require_extension("-o", path, PACK_FILES);
     document opened;
-    bool succeeded = document_collect(&opened, asked) &&
-                     (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
-                     curves_store(&opened) && save(&opened, path);
+    bool succeeded = document_collect(&opened, asked) && (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) && curves_store(&opened) &&
+ (!setting_on(&asked->flags, "match") || document_add_database(&opened, asked)) && save(&opened, path);
     document_close(&opened);
     return succeeded;
 }
 
 static const option options[] = {
     {"output", OPTION_PATH, "OUT.gait", "The pack to write.", .letter = 'o', .required = true},
+    {"match", OPTION_SWITCH, .help = "Add a motion matching database, and show what it covers."},
     {0}};
 
 static const option_group own = {"Options", options};
@@ -90,6 +93,7 @@ const command pack_command = {
         "character heights.",
     .examples = {{"Every clip of a character", "hero.glb -o hero.gait"},
                  {"A character, and a folder of clips with names and events",
-                  "hero.fbx clips/ --config clips.json -o hero.gait"}},
-    .groups = {&own, &compile_options, DOCUMENT_OPTIONS},
+                  "hero.fbx clips/ --config clips.json -o hero.gait"},
+                 {"Captures for motion matching", "clips/ --match -o hero.gait"}},
+    .groups = {&own, &match_options, &compile_options, DOCUMENT_OPTIONS},
     .run = run};

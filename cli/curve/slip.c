@@ -18,7 +18,7 @@ static double slip_of(const footprint *print) {
 
 void curve_tell_slip(const document *compiled) {
     static const option wrap = {.name = "wrap"};
-    setting once = {&wrap, "once", {GAIT_WRAP_ONCE}};
+    setting once = {&wrap, "once", .numbers = {GAIT_WRAP_ONCE}};
     playback playing;
     trail left = {0};
     bool played = playback_start(&playing, compiled, &(settings){&once, 1}) &&

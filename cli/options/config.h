@@ -14,6 +14,7 @@ typedef struct config_entry {
 typedef struct config {
     const char *path;
     settings defaults;
+    settings match; /* the section of that name */
     config_entry *entries;
     int count;
     bool *used; /* for each entry; shared with the processes of a batch */

@@ -2,6 +2,7 @@
 #include "options/config_keys.h"
 
 #include "base/report.h"
+#include "match/keys.h"
 #include "options/shared.h"
 #include "text/numbers.h"
 #include "text/suggest.h"
@@ -10,8 +11,9 @@
 #include <math.h>
 #include <string.h>
 
-static const option_group *const groups[] = {&clip_keys, &extraction_options, &bvh_options,
-                                             &compile_options};
+static const option_group *const groups[] = {&clip_keys,     &extraction_options,
+                                             &bvh_options,   &compile_options,
+                                             &match_options, &match_clip_keys};
 
 bool config_expected(const char *place, const char *expected, json_object *value) {
     return FAIL("%s: expected %s, not %.60s", place, expected,
@@ -85,7 +87,7 @@ static bool read_value(const char *place, const option *row, json_object *value,
 }
 
 static bool read_radians(const char *place, const option *row, json_object *value, settings *into) {
-    setting parsed = {row, "", {json_object_get_double(value)}};
+    setting parsed = {row, "", .numbers = {json_object_get_double(value)}};
     double least = row->least * DEGREE, most = row->most * DEGREE;
     if (!config_is_number(value) || parsed.numbers[0] < least || parsed.numbers[0] > most)
         return config_expected(
@@ -104,9 +106,20 @@ static bool read_moments(const char *place, const option *row, json_object *valu
             json_object *time = item_at(member.val, i);
             if (!config_is_number(time))
                 return config_expected(format("%s.%s", place, member.key), "seconds", time);
-            setting moment = {row, format("%s", member.key), {json_object_get_double(time)}};
+            setting moment = {row, format("%s", member.key),
+                              .numbers = {json_object_get_double(time)}};
             APPEND(into->items, into->count, moment);
         }
+    }
+    return true;
+}
+
+static bool read_records(const char *place, const option *row, json_object *list, settings *into) {
+    for (size_t i = 0; i < item_count(list); i++) {
+        settings *record = allocate(1, sizeof *record);
+        if (!config_read_record(format("%s[%zu]", place, i), row->fields, item_at(list, i), record))
+            return false;
+        APPEND(into->items, into->count, ((setting){row, "", .record = record}));
     }
     return true;
 }
@@ -114,10 +127,31 @@ static bool read_moments(const char *place, const option *row, json_object *valu
 static bool read_option(const char *place, const option *row, json_object *value, settings *into) {
     if (!value) return true; /* null, as scripts write for what is not set */
     if (row->kind == OPTION_MOMENTS) return read_moments(place, row, value, into);
+    if (row->kind == OPTION_RECORD) return read_records(place, row, value, into);
     if (row->kind == OPTION_ANGLE) return read_radians(place, row, value, into);
     if (!row->repeats) return read_value(place, row, value, into);
     for (size_t i = 0; i < item_count(value); i++)
         if (!read_value(place, row, item_at(value, i), into)) return false;
+    return true;
+}
+
+bool config_read_record(const char *place, const option *fields, json_object *object,
+                        settings *into) {
+    if (!json_object_is_type(object, json_type_object))
+        return config_expected(place, "an object", object);
+    json_object_iter member;
+    json_object_object_foreachC(object, member) {
+        const char *within = format("%s.%s", place, member.key);
+        suggestion search = {.typed = member.key};
+        const option *row = fields;
+        for (; row->name && strcmp(member.key, key_of(row)) != 0; row++)
+            suggestion_offer(&search, key_of(row));
+        if (!row->name) return FAIL("%s: unknown key%s", within, suggestion_text(&search, ""));
+        if (!read_option(within, row, member.val, into)) return false;
+    }
+    for (const option *row = fields; row->name; row++)
+        if (row->required && !setting_find(into, row->name))
+            return FAIL("%s.%s: missing", place, key_of(row));
     return true;
 }
 

@@ -15,4 +15,8 @@ bool config_is_number(json_object *value);
 /* Appends what one member of `defaults` or of an entry says. `place` names that object. */
 bool config_read_key(const char *place, const char *key, json_object *value, settings *into);
 
+/* Appends what an object says whose keys are the rows of a table. */
+bool config_read_record(const char *place, const option *fields, json_object *object,
+                        settings *into);
+
 #endif

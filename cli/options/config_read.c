@@ -3,6 +3,7 @@
 
 #include "base/report.h"
 #include "files/read.h"
+#include "match/keys.h"
 #include "options/config_keys.h"
 #include "text/suggest.h"
 
@@ -64,10 +65,17 @@ static bool read_clips(const char *place, json_object *list, config *read) {
     return true;
 }
 
+static bool read_match(const char *place, json_object *value, config *read) {
+    return config_read_record(place, match_section.fields, value, &read->match);
+}
+
 static const struct section {
     const char *key;
     bool (*read)(const char *place, json_object *value, config *read);
-} sections[] = {{"version", read_version}, {"defaults", read_defaults}, {"clips", read_clips}};
+} sections[] = {{"version", read_version},
+                {"defaults", read_defaults},
+                {"clips", read_clips},
+                {"match", read_match}};
 
 static bool read_section(const char *key, json_object *value, config *read) {
     const char *place = format("%s: %s", read->path, key);

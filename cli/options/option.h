@@ -19,7 +19,8 @@ typedef enum option_kind {
     OPTION_ANGLE,   /* degrees from `least` to `most`; its number is in radians */
     OPTION_RANGE,   /* FROM:TO; an end that is left out is infinite */
     OPTION_AXIS,    /* x, -z or X,Y,Z */
-    OPTION_MOMENTS  /* in a config only: names with times, a setting for each */
+    OPTION_MOMENTS, /* in a config only: names with times, a setting for each */
+    OPTION_RECORD   /* in a config only: an object whose keys are `fields` */
 } option_kind;
 
 typedef struct option {
@@ -32,6 +33,7 @@ typedef struct option {
     char letter;         /* of its short form */
     bool repeats;        /* every use counts, not just the last */
     bool required;
+    const struct option *fields;
 } option;
 
 /* A table with a heading for the help. */
@@ -45,6 +47,7 @@ typedef struct setting {
     const option *option;
     const char *text;
     double numbers[3];
+    const struct settings *record;
 } setting;
 
 /* In the order given. */
@@ -72,7 +75,7 @@ bool setting_on(const settings *list, const char *name);
 /* Whether the last setting of that option has this text. */
 bool setting_equals(const settings *list, const char *name, const char *text);
 
-/* `below`, with every option that `above` sets replaced. Moments add up instead. */
+/* `below`, with every option that `above` sets replaced. Moments and records add up instead. */
 settings settings_overlay(const settings *below, const settings *above);
 
 #endif

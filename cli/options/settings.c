@@ -37,7 +37,8 @@ settings settings_overlay(const settings *below, const settings *above) {
     settings both = {0};
     for (int i = 0; i < below->count; i++) {
         const option *of = below->items[i].option;
-        if (of->kind == OPTION_MOMENTS || !setting_find(above, of->name))
+        if (of->kind == OPTION_MOMENTS || of->kind == OPTION_RECORD ||
+            !setting_find(above, of->name))
             APPEND(both.items, both.count, below->items[i]);
     }
     for (int i = 0; i < above->count; i++)

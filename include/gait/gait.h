@@ -26,6 +26,7 @@
 #include "pack.h"
 #include "player.h"
 #include "pose.h"
+#include "record.h"
 #include "scene.h"
 #include "skeleton.h"
 #include "space.h"

@@ -7,6 +7,10 @@ static const double PACE_SECONDS = 0.2;
 /* Seconds by which rounding may put a row outside a range that it is on the end of. */
 static const double ROUNDING = 1e-6;
 
+/* A row that has fewer seconds than this left to play brings another jump nearer, and costs up to
+ * so many times more. Without that, a good last step of a clip would be repeated for ever. */
+static const double SOON = 1, SOON_COST = 1.5;
+
 static void apply_tag(gt_draft *draft, const gt_row_source *source, int part, const gt_tag *tag) {
     /* A ban between two rows takes the nearer, or it would be played through. */
     bool bans = tag->kind == GAIT_TAG_DO_NOT_USE;
@@ -44,6 +48,9 @@ static void close_edges(gt_draft *draft, const gt_row_source *source,
                           ((last - i) * step < ahead - ROUNDING || i * step < behind - ROUNDING);
         if (left < draft->plan->options.edge - ROUNDING || passes_end)
             row->flags &= GT_ROW_PLAYABLE;
+        float *cost = &draft->multipliers.items[row - draft->rows.items];
+        double short_by = gt_max(1 - left / SOON, 0);
+        if (i <= last) *cost = (float)gt_min(*cost * gt_lerp(1, SOON_COST, short_by), GT_MOST_COST);
     }
     rows[last].flags &= GT_ROW_PLAYABLE; /* a loop's last row is its first again */
 }

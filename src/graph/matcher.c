@@ -71,8 +71,7 @@ void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row
     const gt_row_source *source = gt_source_of(t, row);
     state->source = (int)(source - t->sources);
     state->time = gt_row_time(source, row);
-    state->jumps++;
-    state->entered = false;
+    state->jumps += !state->entered;
 }
 
 void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_share *share,
@@ -94,4 +93,5 @@ void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_share *s
         memcpy(step->axes, model.axes, sizeof step->axes);
     }
     state->time = gt_source_fold(source, state->time + seconds);
+    if (tick->dt != 0) state->entered = false;
 }

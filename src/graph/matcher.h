@@ -26,7 +26,7 @@ typedef struct gt_matcher_state {
     uint32_t traits, searches, jumps;
     int source, winner; /* GAIT_NONE before the first search */
     bool forced;
-    bool entered;      /* it has not played since something turned to it */
+    bool entered;      /* no time has passed since something turned to it */
     bool has_snapshot; /* ever */
     uint8_t unused[5]; /* keeps the state free of padding */
 } gt_matcher_state;

@@ -17,8 +17,8 @@ static const double TURN_LAG = 0.15, PACE_LAG = 0.2;
 
 static const gait_matching_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                .interval = 0.1,
-                                               .blend = 0.3,
-                                               .favour = 0.9,
+                                               .blend = 0.2,
+                                               .favour = 0.85,
                                                .position_tolerance = 0.03,
                                                .facing_tolerance = 0.05,
                                                .warp_rate = 60 * GT_DEGREE,
@@ -88,13 +88,14 @@ static void make_query(const gait_character *character, const matching *m,
     const gt_tables *t = &m->matcher.database->tables;
     size_t size = (size_t)t->column_count * sizeof(float);
     bool plays = !state->base.entered;
-    memset(c->playing, 0, size); /* the mean pose, for want of any */
+    memset(c->playing, 0, size);
     if (plays)
         gt_query_playing(t, gt_matcher_source(&m->matcher, &state->base), state->base.time,
                          c->playing);
     memcpy(c->query, c->playing, size);
     gt_query_respond(t, &state->trajectory, &character->state->mover,
                      plays ? m->options.input_blend : 0, c->query);
+    if (!plays) gt_query_guess_pose(t, state->base.traits, c->query);
     gt_matcher_overlay(character, &m->matcher, c->query);
 }
 

@@ -1,5 +1,9 @@
 #include "match/query.h"
 
+#include <string.h>
+
+enum { MOST_GUESSES = 2048 }; /* rows, which bounds the time that entering takes */
+
 /* Seconds ahead at which error warping compares the clip with the trajectory: about a step, so that
  * it neither chases sway nor cuts corners. */
 static const double WARP_AHEAD = 0.5;
@@ -58,6 +62,27 @@ void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory
         if (gt_is_momentum(f->kind) || f->kind == GAIT_FEATURE_DISTANCE)
             gt_weigh_values(tables, f->first, f->count, values, query);
     }
+}
+
+void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query) {
+    const gt_feature *end = tables->features + tables->feature_count;
+    const float *best = NULL;
+    float least = INFINITY;
+    for (int row = 0; row < tables->row_count; row += tables->row_count / MOST_GUESSES + 1) {
+        if (!(tables->rows[row].flags & GT_ROW_SEARCHABLE) || tables->rows[row].traits != traits)
+            continue;
+        const float *values = tables->values + (ptrdiff_t)row * tables->column_count;
+        float cost = 0;
+        for (const gt_feature *f = tables->features; f < end; f++)
+            if (f->responds)
+                cost += gt_table_cost(
+                    &(gt_table){values + f->first, tables->multipliers + row, f->count}, 0,
+                    query + f->first);
+        if (cost < least) least = cost, best = values;
+    }
+    for (const gt_feature *f = tables->features; best && f < end; f++)
+        if (!f->responds)
+            memcpy(query + f->first, best + f->first, (size_t)f->count * sizeof *query);
 }
 
 /* Whether some columns of one block are within a distance of each other, in the clips' units. */

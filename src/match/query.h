@@ -16,6 +16,10 @@ void gt_query_playing(const gt_tables *tables, const gt_row_source *source, doub
 void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory,
                       const gait_mover *mover, double input_blend, float *query);
 
+/* For want of a pose to continue: sets the features of quality to those of a row with these traits
+ * that suits the others, among some thousands that are tried. */
+void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query);
+
 /* Whether the query asks for nothing but a trajectory that is within the tolerances of `playing`.
  */
 bool gt_query_is_met(const gait_database *database, const gait_matching_options *options,

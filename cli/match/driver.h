@@ -1,0 +1,30 @@
+/* A matched character that follows a route, frame by frame. */
+#ifndef CLI_MATCH_DRIVER_H
+#define CLI_MATCH_DRIVER_H
+
+#include "clips/document.h"
+#include "match/route.h"
+
+#include <gait/gait.h>
+
+typedef struct driver {
+    const route *route;
+    gait_legs *legs; /* NULL if the clips stand on none */
+    gait_graph *graph;
+    gait_character *character;
+    double dt, height;
+    gait_dvec3 pull; /* the velocity at which the actor is being drawn onto the route */
+    double stray_sum, worst_stray, worst_time; /* from the route; in character heights */
+} driver;
+
+/* Stop it even after a failure. The pack must have a database. */
+bool driver_start(driver *driving, const document *opened, const route *way, double dt,
+                  const settings *flags);
+
+/* The `perform` of a gait_performer whose context is a driver. */
+gait_status driver_perform(void *context, int frame, gait_pose *pose, gait_delta *actor,
+                           gait_error *error);
+
+void driver_stop(driver *driving);
+
+#endif

@@ -1,0 +1,188 @@
+/* gait drive, its routes, and gait pack --match. */
+#include "support/command.h"
+
+#include "hero.h"
+
+#include <stdio.h>
+
+#define WALKS                                                                                      \
+    "--clip", "idle", "--clip", "walk", "--clip", "run", "--clip", "arc_left", "--clip", "stop"
+#define DRIVE(route, out) GAIT("drive", HERO_FILE, "--clip", "walk", "--path", route, "-o", out)
+
+static gait_scene *driven;
+static gait_pack *pack;
+
+static void forget(void) {
+    gait_pack_destroy(pack), gait_scene_destroy(driven);
+    pack = NULL, driven = NULL;
+}
+
+static void load(const char *path) {
+    gait_build_options options;
+    gait_build_options_init(&options, sizeof options);
+    options.center = 0, options.tolerance = 1e-5;
+    forget();
+    assert_ok(gait_scene_load(path, NULL, NULL, &driven, &failure));
+    assert_ok(gait_pack_build(driven, &options, NULL, &pack, &failure));
+    assert_int_equal(gait_pack_clip_count(pack), 1);
+}
+
+static gait_matrix joint_at(int joint, double time) {
+    const gait_clip *clip = gait_pack_clip(pack, 0);
+    gait_matrix base = gait_delta_matrix(gait_motion_at(gait_clip_motion(clip), time)),
+                model[HERO_NODES];
+    gait_pose *pose;
+    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
+    assert_ok(gait_pose_sample(pose, clip, time, &failure));
+    assert_ok(gait_pose_matrices(pose, &base, model, sizeof *model, &failure));
+    gait_pose_destroy(pose);
+    return model[joint];
+}
+
+static double hips_off(double time, double x, double z) {
+    gait_matrix hips = joint_at(HERO_HIPS, time);
+    return hypot(hips.m[12] - x, hips.m[14] - z);
+}
+
+TEST(it_follows_a_circle_from_its_first_point_with_planted_feet) {
+    command_scratch();
+    FILE *file = fopen("circle.csv", "w");
+    fputs("time,x,z\n", file);
+    for (int i = 0; i <= 60; i++)
+        fprintf(file, "%g,%f,%f\n", 3 + i / 10.0, 5 + 3 * cos(i / 20.0), 3 * sin(i / 20.0));
+    fclose(file);
+    assert_contains(
+        OUTPUT_OF("drive", HERO_FILE, WALKS, "--path", "circle.csv", "-o", "circle.glb"), "6.00 s");
+    load("circle.glb");
+    assert_near(gait_clip_to(gait_pack_clip(pack, 0)), 6, 1e-5);
+    for (int i = 0; i < 60; i++) {
+        double time = i / 10.0, stillest = INFINITY;
+        assert_true(hips_off(time, 5 + 3 * cos(time / 2), 3 * sin(time / 2)) < 0.1);
+        for (int joint = 0; joint < HERO_NODES; joint++) {
+            gait_matrix a = joint_at(joint, time), b = joint_at(joint, time + 0.02);
+            stillest = fmin(stillest, hypot(a.m[12] - b.m[12], a.m[14] - b.m[14]) / 0.02);
+        }
+        assert_true(stillest < 0.1); /* of 1.5 m/s */
+    }
+    forget();
+}
+
+TEST(a_yaw_column_strafes_and_a_route_may_stand) {
+    command_scratch();
+    put_file("side.csv",
+             "time,x,z,yaw\n0,0,0,1.5708\n1,0,0,1.5708\n5,0,-2.8,1.5708\n8,0,-2.8,1.5708\n");
+    OUTPUT_OF("drive", HERO_FILE, WALKS, "--clip", "strafe_left", "--path", "side.csv", "-o",
+              "side.glb");
+    load("side.glb");
+    assert_true(hips_off(3, 0, -1.4) < 0.15 && hips_off(8, 0, -2.8) < 0.2);
+    gait_matrix left = joint_at(HERO_LEFT_THIGH, 3), right = joint_at(HERO_RIGHT_THIGH, 3);
+    assert_near(atan2(right.m[14] - left.m[14], left.m[12] - right.m[12]), PI / 2, DEGREES(15));
+    forget();
+}
+
+TEST(a_route_from_a_spreadsheet_reads_like_a_clean_one) {
+    static const char *const routes[] = {
+        "\xEF\xBB\xBFtime,x,z\r\n0,1000,0\r\n0.5,1000.25,-0.5\r\n1,1000.5,-1\r\n",
+        "sep=;\nPatrol, time and x; take 2\n\nZ;Note;Time (s);X "
+        "[m]\n0;a;0;1.000,0\n-0,5;\"b;\nc\";0,5;1000,25\n-1;;1;1 000,5\n;;;\n",
+        "\"time\",\"x\",\"z\"\r\"0\",\"1,000.0\",\"0\"\r\"0,5\",\"1000,25\",\"\xE2\x88\x92"
+        "0,5\"\r1, 1.0005E+03 ,-1",
+        "\tTIME\tx\ty\tz\tyaw\n0\t0\t1000\t9\t0\t\n# a "
+        "remark\n1\t0.5\t1000.25\t9\t-0.5\t\n2\t1\t1000.5\t9\t-1\t\n",
+        "time_ms x z\n0 1000 0\n500  1000.25 -.5\n500 1000.25 -.5\n1000 1000.5 -1\n"};
+    command_scratch();
+    put_file("route.csv", "time,x,z\n0,1000,0\n0.5,1000.25,-0.5\n1,1000.5,-1\n");
+    assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
+    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
+        put_file("route.csv", routes[i]);
+        assert_exit(DRIVE("route.csv", "saved.glb"), 0, "");
+        assert_true(files_match("clean.glb", "saved.glb"));
+    }
+}
+
+TEST(a_bad_route_is_refused_by_its_line) {
+    static const char *const cases[][2] = {
+        {"", "no header"},
+        {"0,0,0\n1,0,1\n", "no header"},
+        {"time,x,z,X\n0,0,0,0\n", "two columns named x"},
+        {"time,x,z\n0,0,0\n", "two points"},
+        {"time,x,z\n0,0,0\n1,nan,1\n", "line 3: x: expected a number"},
+        {"time,x,z\n0,0,0\n\n1,1\n", "line 4: z is missing"},
+        {"time,x,z\n1,0,0\n0.5,0,1\n", "line 3: times must rise"},
+        {"time,x,z\n0,0,0\n0,5,0,1,5\n", "decimal commas need semicolons"},
+        {"time,x,z\n0,0,0\n1e9,0,1\n", "to a day"},
+        {"time,x,z\n0,0,0\n80000,0,1\n", "holds at most"}};
+    command_scratch();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put_file("bad.csv", cases[i][0]);
+        int before = entry_count(".");
+        assert_exit(DRIVE("bad.csv", "bad.glb"), 1, cases[i][1]);
+        assert_int_equal(entry_count("."), before);
+    }
+}
+
+TEST(a_route_that_is_too_fast_gets_a_warning_and_a_best_effort) {
+    command_scratch();
+    put_file("fast.csv", "time,x,z\n0,0,0\n2,40,0\n");
+    assert_exit(DRIVE("fast.csv", "fast.glb"), 0, "cannot follow this route");
+    load("fast.glb");
+    assert_true(joint_at(HERO_HIPS, 2).m[12] > 2 * 1.4);
+    forget();
+}
+
+static command_run pack_with(const char *config) {
+    command_scratch();
+    put_file("match.json", config);
+    return GAIT("pack", HERO_FILE, WALKS, "--match", "--config", "match.json", "-o", "match.gait");
+}
+
+TEST(a_config_gives_features_tags_rates_and_spaces) {
+    command_run run = pack_with(
+        "{\"version\": 1, \"defaults\": {\"mirror\": false}, \"match\": {\"posesPerSecond\": 10,"
+        " \"features\": [{\"kind\": \"trajectory3d\", \"times\": [-0.2, 0.5]}, {\"kind\": "
+        "\"boneHeight\", \"joint\": \"#5\", \"name\": \"head\"}],"
+        " \"spaces\": [{\"steps\": 2, \"points\": [{\"clip\": \"walk\", \"x\": 0}, {\"clip\": "
+        "\"arc_left\", \"x\": 1}]}]},"
+        " \"clips\": [{\"clip\": \"[rs]*\", \"matchSkip\": true}, {\"clip\": \"walk\", "
+        "\"matchRate\": [1, 2]},"
+        " {\"clip\": \"idle\", \"tags\": [{\"name\": \"yawn\", \"range\": [1, 2]}]}]}");
+    assert_exit(run, 0, "");
+    assert_contains(run.out,
+                    "92 poses of 11 values"); /* 31 + 11 + 6 + 11, and three blends of 11 */
+    size_t size;
+    const char *bytes = file_bytes("match.gait", &size);
+    assert_ok(gait_pack_load(bytes, size, NULL, &pack, &failure));
+    const gait_database *database = gait_pack_database(pack, 0);
+    assert_string_equal(gait_database_feature_name(database, 1), "head");
+    assert_true(gait_database_has_tag(database, 15, "yawn") &&
+                !gait_database_has_tag(database, 5, "yawn"));
+    forget();
+}
+
+TEST(a_bad_match_config_is_refused_by_its_key) {
+    static const char *const cases[][2] = {
+        {"\"match\": {\"balanse\": 1}", "match.balanse: unknown key"},
+        {"\"match\": {\"features\": [{\"weight\": 1}]}", "match.features[0].kind: missing"},
+        {"\"match\": {\"features\": [{\"kind\": \"boneAxis\"}]}",
+         "match.features[0]: joint: missing"},
+        {"\"match\": {\"features\": [{\"kind\": \"boneAxis\", \"joint\": \"Tail\"}]}",
+         "match.features[0]: "},
+        {"\"match\": {\"mirrorPairs\": [{\"left\": \"#9\", \"right\": \"#22\"}]}",
+         "cannot be a mirror pair"},
+        {"\"defaults\": {\"tags\": {\"kind\": \"doNotUse\"}}", "can be searched"},
+        {"\"defaults\": {\"tags\": [{\"cost\": 2, \"range\": [8, 9]}]}", "covers none of clip"},
+        {"\"defaults\": {\"matchAfter\": \"wlak\"}", "matchAfter"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char config[256];
+        snprintf(config, sizeof config, "{\"version\": 1, %s}", cases[i][0]);
+        assert_exit(pack_with(config), 1, cases[i][1]);
+    }
+}
+
+RUN(CASE(it_follows_a_circle_from_its_first_point_with_planted_feet),
+    CASE(a_yaw_column_strafes_and_a_route_may_stand),
+    CASE(a_route_from_a_spreadsheet_reads_like_a_clean_one),
+    CASE(a_bad_route_is_refused_by_its_line),
+    CASE(a_route_that_is_too_fast_gets_a_warning_and_a_best_effort),
+    CASE(a_config_gives_features_tags_rates_and_spaces),
+    CASE(a_bad_match_config_is_refused_by_its_key))
