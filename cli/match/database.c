@@ -90,10 +90,10 @@ static bool add_feature(builder *b, const char *place, const settings *given) {
            check(place, gait_database_add_feature(b->database, &feature, &b->error), &b->error);
 }
 
-static gait_use_options use_of(const settings *given) {
+static gait_database_clip_options use_of(const settings *given) {
     static const int mirrors[] = {GAIT_AUTO, 0, 1};
-    gait_use_options use;
-    gait_use_options_init(&use, sizeof use);
+    gait_database_clip_options use;
+    gait_database_clip_options_init(&use, sizeof use);
     use.mirror = mirrors[(int)setting_number(given, "mirror", 0)];
     use.cost = setting_number(given, "match-cost", use.cost);
     use.ends = (gait_ends)setting_number(given, "match-ends", use.ends);
@@ -115,7 +115,7 @@ static bool add_tag(builder *b, const clip *of, const settings *given) {
 
 static bool add_clip(builder *b, const clip *of) {
     const settings *given = &of->settings;
-    gait_use_options use = use_of(given);
+    gait_database_clip_options use = use_of(given);
     if (!find_clip(b, format("%s: matchBefore", clip_place(of)),
                    setting_text(given, "match-before"), &use.before) ||
         !find_clip(b, format("%s: matchAfter", clip_place(of)), setting_text(given, "match-after"),
@@ -145,11 +145,12 @@ static bool add_space(builder *b, const char *place, const settings *given) {
         *next++ = setting_number(point, "x", 0), *next++ = setting_number(point, "y", 0);
     }
     settings shared = settings_overlay(&b->asked->config.defaults, &b->asked->flags);
-    gait_use_options use = use_of(&shared);
+    gait_database_clip_options use = use_of(&shared);
     int steps = (int)setting_number(given, "steps", SPACE_STEPS);
-    return check(place,
-                 gait_database_add_space(b->database, clips, points, count, steps, &use, &b->error),
-                 &b->error);
+    return check(
+        place,
+        gait_database_add_blend_space(b->database, clips, points, count, steps, &use, &b->error),
+        &b->error);
 }
 
 static bool fill(builder *b, const settings *section) {

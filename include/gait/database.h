@@ -40,7 +40,9 @@ typedef struct gait_feature {
     size_t size;
     const char *name;    /* for reports; by default, from the kind and the joint */
     const double *times; /* of a trajectory's points, negative for the past; 1/3, 2/3 and 1 s */
-    const char *marker;  /* that a distance leads to. In a clip without it, the distance is 0. */
+    /* What a distance leads to, as gait_clip_find_marker finds it. In a clip without it, it is 0.
+     */
+    const char *marker;
     /* Writes a custom feature's values for a pose, which is relative to the root. The clip is
      * mirrored if the pose is; of a blend, it is the one that weighs most. */
     void (*measure)(void *context, const gait_clip *clip, double time, const gait_pose *pose,
@@ -52,7 +54,7 @@ typedef struct gait_feature {
     double lead, tail;    /* seconds before and after a marker beyond which a distance is 0; all */
     gait_feature_kind kind;
     int joint;
-    gait_axis axis; /* GAIT_AXIS_Z. GAIT_AXIS_YAW makes a distance an angle. */
+    gait_axis axis; /* GAIT_AXIS_Z. A distance along Y is a height, and by YAW an angle. */
     /* 1: gameplay says what it should be (response). 0: it should stay as it is (quality).
      * GAIT_AUTO: trajectories and distances respond. Bones cannot. */
     int responds;
@@ -191,6 +193,9 @@ GAIT_API double gait_database_coverage(const gait_database *database, double slo
 /* A feature's name; NULL for an index out of range. */
 GAIT_API const char *gait_database_feature_name(const gait_database *database, int feature);
 
+/* A feature's kind; GAIT_FEATURE_CUSTOM for an index out of range. */
+GAIT_API gait_feature_kind gait_database_feature_kind(const gait_database *database, int feature);
+
 /* Returns the number of a feature's values, and writes those of a pose, in the clips' units, unless
  * `values` is NULL. Poses are numbered from 0, clip after clip. */
 GAIT_API int gait_database_values(const gait_database *database, int pose, int feature,
@@ -200,6 +205,10 @@ GAIT_API int gait_database_values(const gait_database *database, int pose, int f
  * mirrored (either may be NULL). Of a blend, it is the clip that weighs most. */
 GAIT_API const gait_clip *gait_database_pose(const gait_database *database, int pose, double *time,
                                              bool *mirrored);
+
+/* The name of a tag that a pose lies in, for each index from 0; then NULL. Tags that were given
+ * none are "do not use", "no entry" and "cost", and those that gait adds are "glitch". */
+GAIT_API const char *gait_database_tag(const gait_database *database, int pose, int index);
 
 /* Whether a pose lies in a tag of that name, of any kind. */
 GAIT_API bool gait_database_has_tag(const gait_database *database, int pose, const char *name);

@@ -12,6 +12,7 @@
 #define GAIT_MATCH_H
 
 #include "character.h"
+#include "curve.h"
 #include "database.h"
 #include "trajectory.h"
 
@@ -37,6 +38,28 @@ typedef struct gait_matching_options {
     double warp_pace;
 } gait_matching_options;
 
+/* A picker searches once, when something turns to it, and then plays that clip. */
+typedef struct gait_picker_options {
+    size_t size;
+    /* With a marker, as gait_clip_find_marker finds it, each clip offers only its pose at the
+     * wanted distance, and the one that is picked plays by distance. */
+    const char *marker;
+    double window; /* the seconds at the start of a clip that it may begin in; 5 */
+    double entry_weight, exit_weight; /* of the squared errors of the two directions; 1 */
+    gait_basis basis;
+    /* Zero, the default: directions pick the clip, and the pose decides only between equals.
+     * Nonzero: their costs are added. */
+    int sum_costs;
+} gait_picker_options;
+
+/* What gameplay wants of a picker, in the host's world and units. */
+typedef struct gait_pick {
+    size_t size;
+    /* The directions that the actor goes in now and is to leave in. Zero, the default: any. */
+    gait_dvec3 entry, exit;
+    double distance; /* to the marker at the end of the next tick; INFINITY plays by time */
+} gait_pick;
+
 /* What a node is playing, and why. */
 typedef struct gait_match {
     size_t size;
@@ -44,10 +67,14 @@ typedef struct gait_match {
     double cost; /* of the last search's winner */
     int pose;    /* the nearest to what is playing, or GAIT_NONE: see gait_database_pose */
     int winner;  /* of the last search, or GAIT_NONE */
-    uint32_t searches, jumps; /* so far */
+    uint32_t searches, jumps; /* so far; being turned to is no jump */
 } gait_match;
 
 GAIT_API void gait_matching_options_init(gait_matching_options *options, size_t size);
+
+GAIT_API void gait_picker_options_init(gait_picker_options *options, size_t size);
+
+GAIT_API void gait_pick_init(gait_pick *pick, size_t size);
 
 GAIT_API void gait_match_init(gait_match *match, size_t size);
 
@@ -58,6 +85,17 @@ GAIT_API gait_status gait_graph_add_matching(gait_graph *graph, const gait_datab
 
 /* A matching node's trajectory, which is part of the character's state; NULL for another node. */
 GAIT_API gait_trajectory *gait_character_trajectory(gait_character *character, int node);
+
+/* Adds a picker: pose matching over one clip or several, and with directions, transition matching.
+ * It compares the features that a snapshot or the host gives it. The functions below take pickers
+ * and matching nodes alike. */
+GAIT_API gait_status gait_graph_add_picker(gait_graph *graph, const gait_database *database,
+                                           const gait_picker_options *options, int *node,
+                                           gait_error *error);
+
+/* Only for a picker. It holds until it is set again; NULL wants nothing. */
+GAIT_API gait_status gait_character_set_pick(gait_character *character, int picker,
+                                             const gait_pick *pick, gait_error *error);
 
 /* Has the next tick search, and jump even within the playing clip. */
 GAIT_API gait_status gait_character_force_search(gait_character *character, int node,

@@ -23,7 +23,7 @@ typedef struct gait_trajectory gait_trajectory;
 /* How a stick becomes a future. */
 typedef enum gait_prediction {
     GAIT_PREDICTION_SPRINGS = 0, /* velocity and facing ease towards the stick's */
-    GAIT_PREDICTION_MOVEMENT = 1 /* by acceleration, friction, braking and a rate of turn */
+    GAIT_PREDICTION_MOVEMENT = 1 /* by the model of movement.h, and a rate of turn */
 } gait_prediction;
 
 /* While the stick's length is from `from` up to `to`, it counts as 1, and these multiply the

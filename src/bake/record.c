@@ -104,7 +104,7 @@ static gait_status add_tracks(const recorder *r, double seconds, gt_animation *a
     for (int node = 0; node < r->scene->node_count; node++)
         for (int property = 0; property < GT_PROPERTIES && r->roles[node] != ABOVE; property++) {
             /* A carrier has keys even if it stands, so that the animation has its length. */
-            bool needed = r->roles[node] == CARRIER && property == GAIT_TRANSLATION;
+            bool needed = r->roles[node] == CARRIER && property == GAIT_PROPERTY_TRANSLATION;
             if (!needed && !leaves_rest(r, node, property)) continue;
             gt_track track = {.width = gt_property_width(property),
                               .node = node,

@@ -139,9 +139,9 @@ gait_status gait_database_add_tag(gait_database *database, const gait_clip *clip
         return GT_BAD_ARGUMENT(
             error, "a tag from %g to %g s covers none of clip \"%s\", which runs from %g to %g s",
             chosen.from, chosen.to, clip->names, clip->from, clip->to);
-    if (!chosen.name) chosen.name = "";
-    if (!*chosen.name && (chosen.kind == GAIT_TAG_USER || chosen.kind == GAIT_TAG_TRAIT))
-        return GT_BAD_ARGUMENT(error, "a trait, or a tag of your own, needs a name");
+    static const char *const unnamed[] = {NULL, "do not use", "no entry", "cost", NULL};
+    if (!chosen.name || !*chosen.name) chosen.name = unnamed[chosen.kind];
+    if (!chosen.name) return GT_BAD_ARGUMENT(error, "a trait, or a tag of your own, needs a name");
     if (plan->tags.count == MOST_TAGS)
         return GT_FAIL(error, GAIT_ERROR_LIMIT, "a database takes at most %d tags", MOST_TAGS);
     GT_RESERVE(&database->arena, plan->tags, 1, error);

@@ -77,7 +77,7 @@ gait_status gt_plan_read_use(const gait_database *database, const gait_clip *con
                              int count, const gait_database_clip_options *options, gt_use *use,
                              gait_error *error);
 
-/* Checks a feature, and resolves what it leaves to gait. Returns its number of values in `count`.
+/* Checks a feature, and resolves what it leaves to gait. Its `count` becomes its number of values.
  */
 gait_status gt_plan_read_feature(const gait_skeleton *skeleton, const gait_feature *feature,
                                  gait_feature *chosen, gait_error *error);

@@ -74,7 +74,7 @@ gait_status gt_draft_rows(gt_draft *draft, gait_error *error) {
         const gt_row_source *source = &draft->sources.items[i];
         for (int row = source->first_row; row < source->first_row + source->row_count; row++) {
             draft->rows.items[row].flags = GT_ROW_PLAYABLE | GT_ROW_SEARCHABLE;
-            draft->multipliers.items[row] = (float)draft->uses.items[i]->options.cost;
+            draft->multipliers.items[row] = (float)source->cost;
             set_pace(draft, source, row);
         }
         for (int part = 0; part < source->part_count; part++)

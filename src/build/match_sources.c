@@ -83,6 +83,7 @@ gait_status gt_draft_add_source(gt_draft *draft, gt_row_source *source, const gt
     if (steps + 2 > GT_MAX_ROWS - source->first_row)
         return GT_FAIL(error, GAIT_ERROR_LIMIT, "a database holds at most %d poses", GT_MAX_ROWS);
     source->row_count = (int)gt_max(steps, 1) + 1;
+    source->cost = use->options.cost;
     GT_RESERVE(&draft->scratch, draft->sources, 1, error);
     GT_RESERVE(&draft->scratch, draft->uses, 1, error);
     draft->sources.items[draft->sources.count++] = *source;

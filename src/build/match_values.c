@@ -1,6 +1,8 @@
 /* Measuring every feature of every row, in the clips' units. */
 #include "build/match_plan.h"
 
+#include <gait/curve.h>
+
 /* A source that is being measured, at one of its rows. */
 typedef struct sampler {
     gt_draft *draft;
@@ -116,7 +118,8 @@ static void spread_distance(const sampler *s, const gait_feature *asked, double 
     }
 }
 
-/* Each row goes by the marker that is nearest in time. */
+/* Each row goes by the marker that is nearest in time. Lacking any, one is looked for in the path.
+ */
 static void measure_distances(const sampler *s, const gait_feature *asked, float *column) {
     const gt_part *part = s->source->parts;
     const gait_clip *clip = &s->draft->database.views[part->take];
@@ -129,6 +132,17 @@ static void measure_distances(const sampler *s, const gait_feature *asked, float
         spread_distance(s, asked, marker, 1, asked->tail, column);
         last = marker;
     }
+    if (last > -INFINITY || part->pace == 0) return;
+    gait_basis basis = asked->axis == GAIT_AXIS_YAW ? GAIT_BASIS_ROTATION
+                       : asked->axis == GAIT_AXIS_Y ? GAIT_BASIS_HEIGHT
+                                                    : GAIT_BASIS_POSITION;
+    const gt_tables *t = &s->draft->database.tables;
+    if (gait_clip_find_marker(t->clips[t->takes[part->take].clip], asked->marker, basis, &last,
+                              NULL) != GAIT_OK)
+        return;
+    last = gt_source_fold(s->source, (last - part->start) / part->pace);
+    spread_distance(s, asked, last, -1, asked->lead, column);
+    spread_distance(s, asked, last, 1, asked->tail, column);
 }
 
 static void measure_source(sampler *s, float *values) {

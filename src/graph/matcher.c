@@ -53,17 +53,21 @@ void gt_matcher_enter(gait_character *character, const gt_node *node) {
     ((gt_matcher_state *)gt_state_of(character, node))->entered = true;
 }
 
-void gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher, float *query) {
+uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher,
+                            float *query) {
     gt_matcher_state *state = gt_state_of(character, &matcher->node);
     const gt_tables *t = &matcher->database->tables;
     const float *given = gt_matcher_memory_of(matcher, state).given;
     bool shown = state->has_snapshot && state->snapshot_clock == character->state->clock;
+    uint64_t known = state->given;
     for (int i = 0; i < t->feature_count; i++) {
         const gt_feature *feature = &t->features[i];
-        if ((state->given >> i & 1) || (shown && gt_is_bone(feature->kind)))
+        if (shown && gt_is_bone(feature->kind)) known |= (uint64_t)1 << i;
+        if (known >> i & 1)
             memcpy(query + feature->first, given + feature->first,
                    (size_t)feature->count * sizeof *query);
     }
+    return known;
 }
 
 void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row) {

@@ -37,8 +37,6 @@ typedef struct gt_matcher_memory {
     float *query;   /* of the last search */
 } gt_matcher_memory;
 
-extern const gt_kind gt_matching_kind;
-
 /* Makes a node of `size` bytes that begin with a gt_matcher, and whose state of `state_size` bytes
  * begins with a gt_matcher_state. The caller adds it to the graph. */
 gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size, size_t state_size,
@@ -65,8 +63,10 @@ static inline const gt_row_source *gt_matcher_source(const gt_matcher *matcher,
     return &matcher->database->tables.sources[state->source];
 }
 
-/* Lays what the host has set, and a snapshot taken since the last tick, over a query. */
-void gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher, float *query);
+/* Lays what the host has set, and a snapshot taken since the last tick, over a query. Returns a bit
+ * for each feature that it set. */
+uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher,
+                            float *query);
 
 /* Notes a search's outcome. */
 static inline void gt_matcher_note(gt_matcher_state *state, gt_found found) {

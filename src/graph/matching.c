@@ -189,12 +189,12 @@ static void adjust_root(gait_character *character, const gt_node *node, double d
     gt_trajectory_advance(&state->trajectory, &character->state->mover, fabs(dt));
 }
 
-const gt_kind gt_matching_kind = {.name = "matching",
-                                  .prepare = prepare,
-                                  .init = init,
-                                  .enter = gt_matcher_enter,
-                                  .choose = choose,
-                                  .adjust_root = adjust_root};
+static const gt_kind MATCHING = {.name = "matching",
+                                 .prepare = prepare,
+                                 .init = init,
+                                 .enter = gt_matcher_enter,
+                                 .choose = choose,
+                                 .adjust_root = adjust_root};
 
 gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *database,
                                     const gait_matching_options *options, int *node,
@@ -211,14 +211,14 @@ gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *data
     GT_CHECK_FIELD(&chosen, warp_angle, 0, GT_MAX_CONTROL, error);
     GT_CHECK_FIELD(&chosen, warp_pace, 1, 10, error);
     gt_matcher *made;
-    GT_TRY(gt_matcher_make(graph, &gt_matching_kind, sizeof(matching), sizeof(matching_state),
-                           database, &made, error));
+    GT_TRY(gt_matcher_make(graph, &MATCHING, sizeof(matching), sizeof(matching_state), database,
+                           &made, error));
     ((matching *)made)->options = chosen;
     return gt_graph_add(graph, &made->node, database->skeleton, node, error);
 }
 
 gait_trajectory *gait_character_trajectory(gait_character *character, int node) {
     gt_node *found;
-    if (gt_character_find(character, node, &gt_matching_kind, &found, NULL) != GAIT_OK) return NULL;
+    if (gt_character_find(character, node, &MATCHING, &found, NULL) != GAIT_OK) return NULL;
     return &((matching_state *)gt_state_of(character, found))->trajectory;
 }

@@ -60,6 +60,7 @@ static bool sources_are_sound(const gt_tables *t) {
     for (const gt_row_source *s = t->sources; s < t->sources + t->source_count; s++) {
         if (s->first_row != next || !within(s->row_count, 2, t->row_count - next) ||
             !within(s->part_count, 1, GT_MAX_PARTS) ||
+            !within(s->cost, GT_LEAST_COST, GT_MOST_COST) ||
             !within(s->duration, 1e-9, MOST_PACE * GT_MAX_SECONDS) ||
             !(gt_hypot(s->entry[0], s->entry[1]) + gt_hypot(s->exit[0], s->exit[1]) < 3))
             return false;

@@ -52,7 +52,7 @@ typedef struct gt_part {
 
 typedef struct gt_row_source {
     gt_part parts[GT_MAX_PARTS]; /* the heaviest first */
-    double duration;
+    double duration, cost;
     double entry[2], exit[2]; /* x and z of directions of length 1, or zero */
     int part_count, loops;
     int first_row, row_count; /* at least two, evenly from its start to its end */

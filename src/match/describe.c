@@ -46,6 +46,11 @@ const char *gait_database_feature_name(const gait_database *database, int featur
     return found ? database->tables.names + found->name : NULL;
 }
 
+gait_feature_kind gait_database_feature_kind(const gait_database *database, int feature) {
+    const gt_feature *found = feature_of(database, feature);
+    return found ? (gait_feature_kind)found->kind : GAIT_FEATURE_CUSTOM;
+}
+
 int gait_database_values(const gait_database *database, int pose, int feature, double *values) {
     const gt_feature *found = feature_of(database, feature);
     if (!found || !has_pose(database, pose)) return 0;
@@ -73,17 +78,26 @@ const gait_clip *gait_database_pose(const gait_database *database, int pose, dou
     return database->tables.clips[take->clip];
 }
 
-bool gait_database_has_tag(const gait_database *database, int pose, const char *name) {
-    if (!has_pose(database, pose) || !name) return false;
+/* Of the tags that a pose lies in and that have this name, unless it is NULL, the one at an index.
+ */
+static const char *find_tag(const gait_database *database, int pose, const char *name, int index) {
+    if (!has_pose(database, pose)) return NULL;
+    const gt_tables *t = &database->tables;
     double time;
     const gt_take *take = take_of(database, pose, &time);
-    for (int i = 0; i < database->tables.tag_count; i++) {
-        const gt_tag *tag = &database->tables.tags[i];
+    for (const gt_tag *tag = t->tags; index >= 0 && tag < t->tags + t->tag_count; tag++)
         if (tag->clip == take->clip && time >= tag->from && time <= tag->to &&
-            strcmp(database->tables.names + tag->name, name) == 0)
-            return true;
-    }
-    return false;
+            (!name || strcmp(t->names + tag->name, name) == 0) && index-- == 0)
+            return t->names + tag->name;
+    return NULL;
+}
+
+const char *gait_database_tag(const gait_database *database, int pose, int index) {
+    return find_tag(database, pose, NULL, index);
+}
+
+bool gait_database_has_tag(const gait_database *database, int pose, const char *name) {
+    return name && find_tag(database, pose, name, 0);
 }
 
 void gait_database_destroy(gait_database *database) {

@@ -1,9 +1,6 @@
 /* What a stick asks for, and the two ways of getting there. All is in the actor's frame. */
 #include "match/trajectory.h"
-
-/* Seconds in a step of the movement model, and the most steps that a long prediction takes. */
-static const double MOVEMENT_STEP = 1.0 / 60;
-enum { MOST_STEPS = 256 };
+#include "move/movement.h"
 
 typedef struct goal {
     gt_vec velocity;
@@ -52,46 +49,19 @@ static void run_springs(body *b, const goal *to, double t) {
     spring(&b->yaw, &b->turning, to->yaw, to->turn_response, t);
 }
 
-/* Friction and a steady braking, in closed form, down to the speed `least`. Returns the distance.
- */
-static double brake(const gait_trajectory *t, double *speed, double least, double seconds) {
-    double from = *speed, f = t->friction, b = t->braking;
-    if (f == 0) {
-        double taken = gt_min(seconds, (from - least) / b);
-        *speed = gt_max(from - b * taken, least);
-        return (from + *speed) / 2 * taken + least * (seconds - taken);
-    }
-    double taken = gt_min(seconds, gt_log((from + b / f) / (least + b / f)) / f);
-    *speed = taken < seconds ? least : gt_max((from + b / f) * gt_exp(-f * taken) - b / f, least);
-    return (from - *speed - b * taken) / f + least * (seconds - taken);
-}
-
-/* Friction bends the velocity towards the stick, and acceleration adds to it up to the speed. */
-static void accelerate(const gait_trajectory *t, body *b, gt_vec wanted, double dt) {
-    gt_vec way = gt_vec_unit(wanted), before = b->velocity;
-    double speed = gt_vec_length(before), limit = gt_vec_length(wanted);
-    gt_vec v = gt_vec_lerp(before, gt_vec_scale(way, speed), 1 - gt_exp(-t->friction * dt));
-    v = gt_vec_add(v, gt_vec_scale(way, t->acceleration * dt));
-    if (speed > limit) brake(t, &speed, limit, dt);
-    limit = gt_max(limit, speed);
-    b->velocity = gt_vec_length(v) > limit ? gt_vec_scale(gt_vec_unit(v), limit) : v;
-    b->position = gt_vec_add(b->position, gt_vec_scale(gt_vec_add(before, b->velocity), dt / 2));
-}
-
 static void run_movement(const gait_trajectory *t, body *b, const goal *to, double seconds) {
+    gait_movement model = {.up = {0, 1, 0},
+                           .max_speed = gt_vec_length(to->velocity),
+                           .braking = t->braking,
+                           .friction = t->friction};
+    gait_body moved = {.velocity = b->velocity,
+                       .acceleration = gt_vec_scale(gt_vec_unit(to->velocity), t->acceleration),
+                       .grounded = 1};
+    gt_move_on_ground(&model, &moved, seconds);
     double most = t->turn_rate * seconds;
-    b->yaw += gt_clamp(to->yaw - b->yaw, -most, most);
-    b->acceleration = (gt_vec){0, 0, 0}, b->turning = 0;
-    if (gt_vec_length(to->velocity) == 0) {
-        gt_vec way = gt_vec_unit(b->velocity);
-        double speed = gt_vec_length(b->velocity);
-        b->position = gt_vec_scale(way, brake(t, &speed, 0, seconds));
-        b->velocity = gt_vec_scale(way, speed);
-        return;
-    }
-    int steps = (int)gt_min(ceil(seconds / MOVEMENT_STEP), MOST_STEPS);
-    for (int i = 0; i < steps; i++)
-        accelerate(t, b, to->velocity, seconds / steps);
+    *b = (body){.position = moved.position,
+                .velocity = moved.velocity,
+                .yaw = b->yaw + gt_clamp(to->yaw - b->yaw, -most, most)};
 }
 
 gait_delta gt_stick_predict(const gait_trajectory *trajectory, const gait_mover *mover,

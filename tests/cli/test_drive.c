@@ -30,7 +30,7 @@ static void load(const char *path) {
 static gait_matrix joint_at(int joint, double time) {
     const gait_clip *clip = gait_pack_clip(pack, 0);
     gait_matrix base = gait_delta_matrix(gait_motion_at(gait_clip_motion(clip), time)),
-                model[HERO_NODES];
+                model[HERO_NODES + 1] /* and the mesh */;
     gait_pose *pose;
     assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
     assert_ok(gait_pose_sample(pose, clip, time, &failure));

@@ -95,8 +95,9 @@ TEST(searches_come_by_the_interval_by_force_and_not_within_tolerance) {
     base_of_hero(HERO_WALK, HERO_RUN), base_finish();
     next_matching.position_tolerance = 0, next_matching.interval = 0.25;
     start(HERO_CLIPS, 0, 1.4);
+    uint32_t at_first = rig_match(0).searches;
     rig_stick(0, 0, 1), rig_run(5, 300);
-    assert_int_equal(rig_match(0).searches, 20);
+    assert_int_equal(rig_match(0).searches - at_first, 20);
     start(HERO_CLIPS, 0, 1.4);
     rig_stick(0, 0, 1), rig_run(3, 180);
     gait_match before = rig_match(0);
@@ -214,6 +215,40 @@ TEST(a_copy_of_its_state_replays_bit_for_bit_with_or_without_poses) {
     free(saved);
 }
 
+TEST(with_locking_a_planted_foot_moves_under_a_millimetre_across_a_jump) {
+    const gait_clip *walk = rig_hero(HERO_WALK);
+    gait_legs *legs;
+    int lock, checked = 0;
+    base_of_hero(HERO_IDLE, HERO_PLANT), base_finish();
+    assert_ok(gait_legs_create(gait_clip_skeleton(walk), &walk, 1, NULL, NULL, &legs, &failure));
+    assert_ok(gait_graph_add_matching(rig_graph, base, NULL, NULL, &failure));
+    assert_ok(gait_graph_add_foot_lock(rig_graph, legs, &lock, &failure));
+    rig_finish();
+    gait_matrix models[2][HERO_NODES + 1]; /* and the mesh */
+    for (int i = 0; i < 1800; i++) {
+        uint32_t jumps = rig_match(0).jumps,
+                 held = gait_locks_locked(gait_character_locks(rig, lock));
+        rig_stick(0, 0.35 * sin(i / 40.0), 0.35 * cos(i / 70.0)), rig_tick(DT);
+        gait_matrix actor = gait_mover_matrix(gait_character_mover(rig));
+        assert_ok(gait_pose_matrices(rig_pose(), &actor, models[i % 2], sizeof actor, &failure));
+        held &= gait_locks_locked(gait_character_locks(rig, lock));
+        for (int leg = 0; leg < 2 && rig_match(0).jumps > jumps; leg++) {
+            const float *ankle = models[i % 2][gait_legs_foot(legs, leg)].m;
+            bool in_reach = hypotf(ankle[12] - actor.m[12], ankle[14] - actor.m[14]) < 0.55;
+            if (!(held >> leg & 1) || !in_reach) continue;
+            double least = INFINITY; /* it may roll, over its heel or its toes */
+            for (int j = gait_legs_foot(legs, leg); gait_legs_find(legs, j) == leg; j++)
+                least = fmin(least, hypotf(models[0][j].m[12] - models[1][j].m[12],
+                                           models[0][j].m[14] - models[1][j].m[14]));
+            assert_near(least, 0, 0.001);
+            checked++;
+        }
+    }
+    assert_true(checked > 20);
+    rig_begin(RIG_PLAIN);
+    gait_legs_destroy(legs);
+}
+
 TEST(odd_ticks_and_far_wishes_give_finite_motion) {
     start(HERO_IDLE, HERO_JUMP, 1e9);
     static const double steps[] = {0, 1e-9, 0.5, -0.3, 100, DT};
@@ -253,4 +288,5 @@ RUN(CASE(it_stands_walks_runs_and_stops_as_the_stick_says),
     CASE(the_costs_of_features_say_why_a_pose_won),
     CASE(a_snapshot_lets_it_take_over_from_a_player_in_step),
     CASE(a_copy_of_its_state_replays_bit_for_bit_with_or_without_poses),
+    CASE(with_locking_a_planted_foot_moves_under_a_millimetre_across_a_jump),
     CASE(odd_ticks_and_far_wishes_give_finite_motion), CASE(it_survives_no_memory))

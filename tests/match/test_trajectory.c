@@ -1,0 +1,141 @@
+/* The trajectory generator on its own, against closed forms. */
+#include "support/check.h"
+
+static gait_trajectory *way;
+static gait_mover *mover;
+static gait_trajectory_options options;
+
+static void end(void) {
+    gait_trajectory_destroy(way), gait_mover_destroy(mover);
+    way = NULL, mover = NULL;
+}
+
+static void begin(double speed) {
+    end();
+    gait_trajectory_options_init(&options, sizeof options);
+    options.speed = speed;
+    assert_ok(gait_trajectory_create(&options, NULL, &way, &failure));
+    assert_ok(gait_mover_create(NULL, NULL, &mover, &failure));
+}
+
+static void configure(void) {
+    assert_ok(gait_trajectory_configure(way, &options, &failure));
+}
+
+static void stick(double x, double z) {
+    assert_ok(gait_trajectory_set_stick(way, (gait_dvec3){x, 0, z}, &failure));
+}
+
+/* The actor goes ahead at a speed. */
+static void run(double seconds, int ticks, double speed) {
+    for (int i = 0; i < ticks; i++) {
+        assert_ok(gait_trajectory_advance(way, mover, seconds / ticks, &failure));
+        assert_ok(gait_mover_feed(mover, (gait_delta){0, 0, speed * seconds / ticks, 0},
+                                  seconds / ticks, &failure));
+        assert_ok(gait_mover_move(mover, seconds / ticks, NULL, &failure));
+    }
+}
+
+#define AT(seconds) gait_trajectory_at(way, mover, seconds)
+
+/* How far a critically damped spring of rate 6 goes from rest towards a speed of 1. */
+static double sprung(double t) {
+    return t - (1 - exp(-6 * t)) / 3 + t * exp(-6 * t);
+}
+
+TEST(springs_and_history_are_the_same_at_any_frame_rate) {
+    for (int ticks = 1; ticks < 200; ticks *= 3) {
+        begin(2), stick(5, 0), run(0.3, ticks, 1.5);
+        assert_delta(AT(0.5), 2 * (sprung(0.8) - sprung(0.3)), 0, 90 * (1 - (1 + 6.4) * exp(-6.4)));
+        assert_delta(AT(-0.2), 0, -0.3, 0);
+        run(3, 10 * ticks, 1.5);
+        assert_delta(AT(-1.5), 0, -2.25, 0);
+    }
+    end();
+}
+
+TEST(the_movement_model_stops_where_the_closed_form_does) {
+    for (int ticks = 1; ticks < 200; ticks *= 12) {
+        begin(4);
+        options.prediction = GAIT_PREDICTION_MOVEMENT, options.braking = 8, options.friction = 2;
+        configure(), stick(0, 1), run(3, ticks, 0), stick(0, 0);
+        assert_delta(AT(1), 0, 0.6137, 0);
+        stick(-1, 0);
+        assert_near(AT(0.1).yaw, DEGREES(-36), 1e-9);
+    }
+    end();
+}
+
+TEST(profiles_and_the_stick_s_side_set_the_speed) {
+    gait_input_profile profiles[] = {{0, 0.2, 0, 1, 1}, {0.2, 0.7, 0.25, 1, 1}, {0.7, 1, 1, 1, 1}};
+    static const double sticks[] = {0.1, 0.2, 0.69, 1, -1}, speeds[] = {0, 1, 1, 4, -2};
+    for (int i = 0; i < 5; i++) {
+        begin(4);
+        options.profiles = profiles, options.profile_count = 3, options.speed_behind = 0.5;
+        configure(), stick(0, sticks[i]), run(9, 1, 0);
+        assert_near(AT(1).z, speeds[i], 1e-6);
+    }
+    end();
+}
+
+TEST(facing_follows_a_strafe_the_actor_or_the_last_stick) {
+    for (int keep = 0; keep < 2; keep++) {
+        begin(1);
+        options.keep_facing = keep;
+        configure(), stick(1, 0), run(9, 1, 0), stick(0, 0), run(9, 1, 0);
+        assert_delta(AT(1), 0, 0, keep * 90);
+    }
+    assert_ok(gait_trajectory_set_facing(way, (gait_dvec3){-1, 0, 0}, &failure));
+    stick(0, 1), run(9, 1, 0);
+    assert_delta(AT(1), 0, 1, -90);
+    end();
+}
+
+TEST(a_path_is_walked_from_where_the_actor_is_and_holds_at_its_end) {
+    begin(2);
+    assert_ok(gait_trajectory_set_path(way, (gait_dvec3[]){{0, 0, 0}, {0, 0, 3}, {2, 0, 3}}, 3,
+                                       &failure));
+    run(1, 60, 2);
+    assert_delta(AT(0.25), 0, 0.5, 0);
+    assert_delta(AT(1), 1, 1, 90);
+    assert_delta(AT(5), 2, 1, 90);
+    assert_ok(gait_trajectory_set_path(way, (gait_dvec3[]){{0, 0, 2}, {0, 0, 3}, {0, 0, 0}}, 3,
+                                       &failure));
+    run(0.25, 15, 2);
+    assert_near(AT(0.25).z, 0.5, 1e-6); /* out to the corner, not home at once */
+    run(0.25, 15, 2), run(0.5, 30, -2);
+    assert_near(AT(0.5).z, -1, 1e-6);
+    end();
+}
+
+TEST(waypoints_are_in_the_host_s_world) {
+    gait_mover_options host;
+    gait_mover_options_init(&host, sizeof host);
+    assert_ok(gait_space_make((gait_dvec3){0, 0, 1}, (gait_dvec3){1, 0, 0}, true, 100, &host.space,
+                              &failure));
+    begin(1);
+    assert_ok(gait_mover_reset(mover, &host, &failure));
+    gait_waypoint points[] = {
+        {-1, {-50, 0, 0}, {1, 0, 0}}, {0, {0, 0, 0}, {1, 0, 0}}, {2, {200, 100, 0}, {0, 1, 0}}};
+    assert_ok(gait_trajectory_set_waypoints(way, points, 3, &failure));
+    run(0.5, 2, 0);
+    assert_delta(AT(0.5), -0.5, 1, -45); /* that host's +Y is to the right */
+    assert_delta(AT(-1), 0, -0.25, 0);
+    stick(0, 0);
+    assert_ok(gait_trajectory_set_stick(way, (gait_dvec3){0, 1, 0}, &failure));
+    run(9, 1, 0);
+    assert_delta(AT(1), -1, 0, -90);
+    points[2].time = 0;
+    assert_fails(gait_trajectory_set_waypoints(way, points, 3, &failure), GAIT_ERROR_ARGUMENT,
+                 "rise");
+    assert_fails(gait_trajectory_set_stick(way, (gait_dvec3){NAN, 0, 0}, &failure),
+                 GAIT_ERROR_ARGUMENT, "finite");
+    end();
+}
+
+RUN(CASE(springs_and_history_are_the_same_at_any_frame_rate),
+    CASE(the_movement_model_stops_where_the_closed_form_does),
+    CASE(profiles_and_the_stick_s_side_set_the_speed),
+    CASE(facing_follows_a_strafe_the_actor_or_the_last_stick),
+    CASE(a_path_is_walked_from_where_the_actor_is_and_holds_at_its_end),
+    CASE(waypoints_are_in_the_host_s_world))
