@@ -9,5 +9,8 @@ const bench_topic BENCH_TOPICS[] = {
     {"locking", bench_locking},
     {"distance", bench_distance},
     {"feet", bench_feet},
+    {"search", bench_search},
+    {"database", bench_database},
+    {"matching", bench_matching},
     {NULL, NULL},
 };

@@ -40,7 +40,8 @@ TEST(every_kind_of_feature_has_its_value_and_its_mirror_image) {
     for (gait_feature_kind kind = GAIT_FEATURE_MOMENTUM_2D; kind <= GAIT_FEATURE_BONE_HEIGHT;
          kind++)
         base_feature(kind, kind == GAIT_FEATURE_BONE_HEIGHT ? STICK_HEAD : STICK_LEFT_FOOT);
-    next_feature.measure = head_and_time, next_feature.context = &factor, next_feature.value_count = 2;
+    next_feature.measure = head_and_time, next_feature.context = &factor,
+    next_feature.value_count = 2;
     base_feature(GAIT_FEATURE_CUSTOM, GAIT_NONE);
     next_use.mirror = 1;
     base_add(ARC), base_finish();
