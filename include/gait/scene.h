@@ -102,7 +102,8 @@ GAIT_API gait_status gait_scene_set_track(gait_scene *scene, int animation, cons
 GAIT_API gait_status gait_scene_set_looping(gait_scene *scene, int animation, gait_looping looping,
                                             gait_error *error);
 
-/* Names a moment of an animation. Compiled clips keep their markers. Names may repeat. */
+/* Names a moment of an animation. Compiled clips keep their markers. Names may repeat;
+ * a marker that is there already, with that name and time, is not added again. */
 GAIT_API gait_status gait_scene_add_marker(gait_scene *scene, int animation, const char *name,
                                            double time, gait_error *error);
 

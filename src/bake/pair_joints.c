@@ -29,26 +29,39 @@ static const char *listed(name_list *list) {
     return list->text;
 }
 
+/* The performer's nearest node with a partner, from this one up; or GAIT_NONE. */
+static int paired_at_or_above(const gt_pairing *pairing, int node) {
+    while (node != GAIT_NONE && pairing->partners[node] == GAIT_NONE)
+        node = pairing->performer.scene->nodes[node].parent;
+    return node;
+}
+
 static bool is_detail(const gt_pairing *pairing, int node) {
     const gt_rig *rig = &pairing->performer;
-    int above = node;
-    while (above != GAIT_NONE && pairing->partners[above] == GAIT_NONE)
-        above = rig->scene->nodes[above].parent;
+    int above = paired_at_or_above(pairing, node);
     return above != GAIT_NONE &&
            gt_vec_distance(gt_rig_position(rig, node), gt_rig_position(rig, above)) <
                DETAIL * rig->body.height;
 }
 
-static bool hangs_alike(const gt_pairing *pairing, int node) {
-    int parent = pairing->partners[pairing->performer.scene->nodes[node].parent];
-    return parent != GAIT_NONE &&
-           parent == pairing->character.scene->nodes[pairing->partners[node]].parent;
+/* Either rig may have joints of its own in between: a second neck bone, a twist bone. */
+static bool hangs_alike(const gt_pairing *pairing, const bool *is_partner, int node) {
+    const gt_node *ours = pairing->character.scene->nodes;
+    int above = paired_at_or_above(pairing, pairing->performer.scene->nodes[node].parent);
+    int parent = ours[pairing->partners[node]].parent;
+    while (parent != GAIT_NONE && !is_partner[parent])
+        parent = ours[parent].parent;
+    return above != GAIT_NONE && parent == pairing->partners[above];
 }
 
 gait_status gt_pair_joints(gt_pairing *pairing, gt_arena *arena, char *missing, size_t size,
                            gait_error *error) {
     GT_TRY(gt_pair_names(pairing, arena, error));
     const gt_rig *rig = &pairing->performer;
+    bool *is_partner = GT_ARENA_NEW(arena, bool, pairing->character.scene->node_count);
+    if (!is_partner) return GT_NO_MEMORY(error);
+    for (int node = 0; node < rig->scene->node_count; node++)
+        if (pairing->partners[node] != GAIT_NONE) is_partner[pairing->partners[node]] = true;
     name_list absent = {0}, details = {0}, elsewhere = {0};
     pairing->hips = rig->body.hips;
     for (int i = 0; i < rig->body.joint_count; i++) {
@@ -57,7 +70,7 @@ gait_status gt_pair_joints(gt_pairing *pairing, gt_arena *arena, char *missing, 
         bool is_end = i + 1 == rig->body.joint_count ||
                       rig->scene->nodes[rig->body.joints[i + 1]].parent != joint;
         if (pairing->partners[joint] != GAIT_NONE) {
-            if (joint != pairing->hips && !hangs_alike(pairing, joint))
+            if (joint != pairing->hips && !hangs_alike(pairing, is_partner, joint))
                 list_name(&elsewhere, rig->scene, joint);
         } else if (joint == pairing->hips || !is_detail(pairing, joint)) {
             list_name(&absent, rig->scene, joint);

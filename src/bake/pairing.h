@@ -36,6 +36,13 @@ static inline bool gt_is_limb(const gt_pairing *pairing, int node) {
            gt_scene_is_under(pairing->performer.scene, node, pairing->hips);
 }
 
+/* Whether a limb's parent and its partner's are partners too, with no other joint in between. */
+static inline bool gt_has_paired_parent(const gt_pairing *pairing, int limb) {
+    int parent = pairing->partners[pairing->performer.scene->nodes[limb].parent];
+    return parent != GAIT_NONE &&
+           parent == pairing->character.scene->nodes[pairing->partners[limb]].parent;
+}
+
 /* The nodes that may have a partner: the joints, and the ends of bones that no skin lists. */
 static inline bool gt_rig_has(const gt_rig *rig, int node) {
     return rig->body.is_joint[node] ||

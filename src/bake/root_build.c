@@ -111,13 +111,20 @@ static gait_status add_whole_skin(const gt_rooting *r, gt_arena *arena, gait_sce
     return GAIT_OK;
 }
 
+/* Without a skin, only its name tells a root joint from an armature's node. */
+static bool is_called_root(const char *name) {
+    size_t length = strlen(name), end = strlen(DEFAULT_NAME);
+    for (size_t i = 0; length >= end && i < end; i++)
+        if ((name[length - end + i] | ('a' - 'A')) != DEFAULT_NAME[i]) return false;
+    return length >= end;
+}
+
 gait_status gt_rooting_build(const gt_rooting *r, const char *name, gt_arena *arena,
                              gait_scene *draft, gait_error *error) {
     const gait_scene *scene = r->scene;
-    /* Without a skin, an armature's node cannot be told from a root joint. It takes the name that
-     * the root of the same rig with a skin would get. */
-    bool keeps_name = r->root < scene->node_count && r->body.skinned && *scene->nodes[r->root].name;
-    if (!name) name = keeps_name ? scene->nodes[r->root].name : DEFAULT_NAME;
+    /* A rig's root gets the same name with a skin and without. */
+    const char *old = r->root < scene->node_count ? scene->nodes[r->root].name : "";
+    if (!name) name = *old && (r->body.skinned || is_called_root(old)) ? old : DEFAULT_NAME;
     GT_TRY(add_nodes(r, name, arena, draft, error));
     bool rooted = false;
     for (int i = 0; i < scene->skin_count; i++)

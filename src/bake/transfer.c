@@ -1,5 +1,6 @@
 /* Limbs take over their keys one by one. The hips, and what is above or beside them, follow the
- * performer in the world, since the two rigs may hold them in quite different ways. */
+ * performer in the world, since the two rigs may hold them in quite different ways. So does the
+ * rotation of a limb that hangs from a joint which only one rig has. */
 #include "bake/transfer.h"
 
 #include "bake/follow.h"
@@ -15,7 +16,8 @@ typedef struct transfer {
     gt_poser character; /* of the keys made so far */
     gt_animation *made;
     double from, to;
-    int node; /* the performer's */
+    int node;          /* the performer's */
+    bool keeps_length; /* it follows in its rotation alone */
 } transfer;
 
 static double size_of(const gt_affine *m) {
@@ -121,7 +123,8 @@ static gt_trs placed(void *context, double time) {
     gt_quat world =
         gt_quat_mul(pairing->facing,
                     gt_quat_mul(gt_world_rotation(&t->performer, t->node), pairing->axes[t->node]));
-    return (gt_trs){.translation = gt_affine_point(&undo, place),
+    return (gt_trs){.translation = t->keeps_length ? gt_vec_from(our_rest(t)->translation)
+                                                   : gt_affine_point(&undo, place),
                     .rotation = gt_quat_mul(gt_quat_inverse(gt_affine_rotation(parent)), world)};
 }
 
@@ -178,10 +181,12 @@ gait_status gt_transfer(const gt_pairing *pairing, const gt_animation *source, g
     gt_animation_range(source, &t.from, &t.to);
     for (int i = 0; i < scene->node_count; i++) {
         t.node = scene->order[i];
-        if (is_in_trunk(&t)) {
+        bool is_limb = gt_is_limb(pairing, t.node);
+        t.keeps_length = is_limb && !gt_has_paired_parent(pairing, t.node);
+        if (t.keeps_length || is_in_trunk(&t)) {
             GT_TRY(follow_in_scratch(&t, error));
             GT_TRY(stretch(&t, error));
-        } else if (gt_is_limb(pairing, t.node)) {
+        } else if (is_limb) {
             GT_TRY(slide_limb(&t, error));
             GT_TRY(turn_limb(&t, error));
             GT_TRY(stretch(&t, error));

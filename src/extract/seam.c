@@ -35,14 +35,15 @@ static bool is_left_behind(const gt_poser *poser, int joint) {
 gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
                             gt_arena *arena, gt_seam *seam, gait_error *error) {
     size_t count = (size_t)subject->joint_count;
-    gt_vec *first = GT_ARENA_NEW(arena, gt_vec, 3 * count);
+    gt_vec *first = GT_ARENA_NEW(arena, gt_vec, 4 * count);
     if (!first) return GT_NO_MEMORY(error);
-    gt_vec *before_last = first + count, *last = before_last + count;
+    gt_vec *before_last = first + count, *last = before_last + count, *second = last + count;
     gt_poser_select(poser, subject->joints, subject->joint_count);
     pose_at(subject, poser, taken, subject->from, first);
+    pose_at(subject, poser, taken, subject->from + last_frame(subject), second);
     pose_at(subject, poser, taken, subject->to - last_frame(subject), before_last);
     pose_at(subject, poser, taken, subject->to, last);
-    double gap = 0, gap_a_frame_on = 0;
+    double gap = 0, gap_a_frame_on = 0, squares = 0, squares_unexplained = 0;
     for (size_t i = 0; i < count; i++) {
         int joint = subject->joints[i];
         bool above_hips =
@@ -51,10 +52,18 @@ gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const ga
         gt_vec next = gt_vec_lerp(before_last[i], last[i], 2);
         gap = gt_max(gap, gt_vec_distance(last[i], first[i]));
         gap_a_frame_on = gt_max(gap_a_frame_on, gt_vec_distance(next, first[i]));
+        gt_vec across = gt_vec_sub(first[i], last[i]);
+        gt_vec step =
+            gt_vec_lerp(gt_vec_sub(last[i], before_last[i]), gt_vec_sub(second[i], first[i]), 0.5);
+        gt_vec unexplained = gt_vec_sub(across, step);
+        squares += gt_vec_dot(across, across);
+        squares_unexplained += gt_vec_dot(unexplained, unexplained);
     }
     seam->gap = gap / subject->height;
-    /* Where a frame is missing, guessing it from the last two removes most of the gap. */
-    seam->missing_frame = gap_a_frame_on < gap / 2 ? last_frame(subject) : 0;
+    /* Where a frame is missing, guessing it from the last two removes most of the gap. A run's
+     * feet turn too sharply for that, but the gap is still like the steps on either side of it. */
+    bool lacks_frame = gap_a_frame_on < gap / 2 || squares_unexplained < squares / 4;
+    seam->missing_frame = lacks_frame ? last_frame(subject) : 0;
     seam->closes = seam->gap <= CLOSED || seam->missing_frame > 0;
     return GAIT_OK;
 }

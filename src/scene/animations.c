@@ -98,8 +98,11 @@ gait_status gait_scene_add_marker(gait_scene *scene, int animation, const char *
     GT_TRY(gt_scene_check_animation(scene, animation, error));
     if (!name || !isfinite(time))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a marker needs a name and a finite time");
-    return gt_animation_add_marker(&scene->allocator, &scene->animations[animation], name, time,
-                                   error);
+    gt_animation *marked = &scene->animations[animation];
+    for (int i = 0; i < marked->marker_count; i++)
+        if (marked->markers[i].time == time && strcmp(marked->markers[i].name, name) == 0)
+            return GAIT_OK;
+    return gt_animation_add_marker(&scene->allocator, marked, name, time, error);
 }
 
 gait_status gait_scene_rename_animation(gait_scene *scene, int animation, const char *name,

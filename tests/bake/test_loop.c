@@ -107,6 +107,23 @@ TEST(no_memory_is_an_ordinary_error) {
     gait_scene_destroy(scene);
 }
 
+static gait_delta whirl(double time) {
+    return circle(time * 60 / 8);
+}
+
+TEST(a_fast_cycle_gets_its_last_frame_back_too) {
+    gait_scene *scene = stick_figure();
+    key_path(scene, add_path(scene, "whirl", path_idle, 7.0 / 60), STICK_HEAD, whirl, 7.0 / 60);
+    const gait_analysis *open = analyse(scene, 0);
+    assert_true(analysed.loops);
+    int closed;
+    assert_ok(gait_bake_loop(scene, open, NULL, &closed, &failure));
+    analyse(scene, closed);
+    assert_near(analysed.duration, 8.0 / 60, 1e-6);
+    gait_scene_destroy(scene);
+}
+
 RUN(CASE(closing_spreads_the_gap_and_keeps_the_travel),
     CASE(a_last_frame_that_was_left_out_is_put_back), CASE(one_stride_is_cut_from_a_take),
-    CASE(half_a_stride_has_no_cycle), CASE(no_memory_is_an_ordinary_error))
+    CASE(half_a_stride_has_no_cycle), CASE(no_memory_is_an_ordinary_error),
+    CASE(a_fast_cycle_gets_its_last_frame_back_too))

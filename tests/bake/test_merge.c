@@ -117,7 +117,44 @@ TEST(no_memory_leaves_the_scene_as_it_was) {
     gait_scene_destroy(scene);
 }
 
+enum { NECKED_HEAD = STICK_NODES, NECKED_NODES };
+
+/* The stick figure, with a neck of no length between its hips and its head. */
+static gait_scene *necked_figure(const char *neck) {
+    gait_scene *stick = stick_figure(), *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    for (int node = 0; node < NECKED_NODES; node++) {
+        int like = node == NECKED_HEAD ? STICK_HEAD : node;
+        const char *name = node == STICK_HEAD ? neck : gait_scene_node_name(stick, like);
+        int parent = node == NECKED_HEAD ? STICK_HEAD : gait_scene_node_parent(stick, like);
+        gait_transform rest = *gait_scene_node_rest(stick, like);
+        if (node == STICK_HEAD) rest.translation = (gait_vec3){0, 0, 0};
+        assert_ok(gait_scene_add_nodes(scene, &name, &parent, &rest, 1, &failure));
+    }
+    gait_scene_destroy(stick);
+    return scene;
+}
+
+static gait_delta look_left(double time) {
+    return (gait_delta){0, 0, 0, DEGREES(45) * time};
+}
+
+TEST(a_joint_that_only_one_rig_has_is_bridged) {
+    gait_scene *clips = necked_figure("Neck"), *bare = stick_figure(),
+               *other = necked_figure("Nape");
+    add_path(clips, "look", path_walk, 1);
+    key_path(clips, 0, STICK_HEAD, look_left, 1);
+    key_path(clips, 0, NECKED_HEAD, look_left, 1);
+    assert_ok(gait_scene_merge(bare, clips, &failure));
+    assert_place(world_point(bare, 0, STICK_HEAD, 1, (gait_dvec3){0, 0, 1}), 1, 1.8, 2, 1e-4);
+    assert_ok(gait_scene_merge(other, bare, &failure));
+    assert_place(world_point(other, 0, NECKED_HEAD, 1, (gait_dvec3){0, 0, 1}), 1, 1.8, 2, 1e-4);
+    gait_scene_destroy(clips);
+    gait_scene_destroy(bare);
+    gait_scene_destroy(other);
+}
+
 RUN(CASE(prefixes_do_not_matter), CASE(height_and_travel_scale_with_the_legs),
     CASE(bone_axes_and_facing_do_not_matter), CASE(stored_motion_scales_too),
     CASE(a_skeleton_that_does_not_fit_lists_its_joints), CASE(a_missing_toe_is_only_a_notice),
-    CASE(no_memory_leaves_the_scene_as_it_was))
+    CASE(no_memory_leaves_the_scene_as_it_was), CASE(a_joint_that_only_one_rig_has_is_bridged))

@@ -4,6 +4,8 @@
 #include "support/analysis.h"
 #include "support/heap.h"
 
+#include <string.h>
+
 enum { TIMES = 7, VERTEX_STEP = 37, MOST_PLACES = 4096 };
 
 static gait_dvec3 skinned(const gait_scene *scene, int animation, double time, int vertex) {
@@ -265,6 +267,21 @@ TEST(the_character_node_chooses_who_gets_the_root) {
     gait_scene_destroy(scene);
 }
 
+TEST(a_root_joint_has_one_name_with_a_skin_and_without) {
+    for (int skinned = 0; skinned < 2; skinned++) {
+        gait_scene *scene = stick_figure();
+        memcpy(scene->nodes[STICK_ARMATURE].name, "rig:Root", sizeof "Armature");
+        if (skinned)
+            assert_ok(gait_scene_add_skin(scene, (int[]){0, 1, 2, 3, 4}, NULL, STICK_NODES, NULL,
+                                          &failure));
+        key_path(scene, add_path(scene, "walk", path_idle, 1), STICK_ARMATURE, path_walk, 1);
+        int root;
+        assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
+        assert_string_equal(gait_scene_node_name(scene, root), "rig:Root");
+        gait_scene_destroy(scene);
+    }
+}
+
 RUN(CASE(vertices_stay_when_the_armature_is_folded_in), CASE(a_root_at_the_ground_is_reused),
     CASE(a_bare_rig_gets_a_skin_and_options_hold_per_clip),
     CASE(what_is_drawn_at_a_joint_keeps_its_size), CASE(an_uneven_scale_stays_under_the_root),
@@ -273,4 +290,5 @@ RUN(CASE(vertices_stay_when_the_armature_is_folded_in), CASE(a_root_at_the_groun
     CASE(a_cycle_that_starts_late_does_not_pause_in_each_lap),
     CASE(the_up_axis_holds_for_the_rig_and_for_unlisted_clips),
     CASE(another_characters_travel_stays_off_the_root),
-    CASE(the_character_node_chooses_who_gets_the_root))
+    CASE(the_character_node_chooses_who_gets_the_root),
+    CASE(a_root_joint_has_one_name_with_a_skin_and_without))

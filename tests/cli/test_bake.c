@@ -88,9 +88,18 @@ TEST(a_roots_name_needs_its_equals_sign) {
                 "--root-bone=Ground");
 }
 
+TEST(a_config_used_twice_adds_its_events_once) {
+    command_scratch();
+    put_clip("walk.glb", path_walk);
+    put_file("clips.json", "{\"version\": 1, \"defaults\": {\"events\": {\"dust\": [0.1, 0.6]}}}");
+    OUTPUT_OF("extract", "walk.glb", "--config", "clips.json", "-o", "first.glb");
+    OUTPUT_OF("bake", "first.glb", "--config", "clips.json", "-o", "second.gltf");
+    assert_int_equal(count_of("\"dust\"", file_bytes("second.gltf", NULL)), 2);
+}
+
 RUN(CASE(clips_are_merged_onto_a_root_bone),
     CASE(another_skeleton_is_refused_and_nothing_is_written),
     CASE(a_loop_is_closed_only_if_its_ends_are_near), CASE(the_cycle_of_a_take_is_found),
     CASE(a_kept_source_is_not_the_one_that_is_closed), CASE(keeping_sources_twice_adds_nothing),
     CASE(merging_keeps_the_characters_clips_that_move_no_joint),
-    CASE(a_roots_name_needs_its_equals_sign))
+    CASE(a_roots_name_needs_its_equals_sign), CASE(a_config_used_twice_adds_its_events_once))
