@@ -47,3 +47,7 @@ if(GAIT_TESTS)
   add_subdirectory(tests)
   add_subdirectory(examples)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tests/bits)
+endif()
