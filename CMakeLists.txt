@@ -38,7 +38,8 @@ if(GAIT_FUZZ)
   add_subdirectory(fuzz)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(PROJECT_IS_TOP_LEVEL AND has_shared_libraries)
   include(cmake/Install.cmake)
 endif()
 
