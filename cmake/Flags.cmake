@@ -1,3 +1,7 @@
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_QUIET ON)
+check_symbol_exists(__wasm__ "" gait_for_wasm)
+
 # gait_target(NAME) gives a target the language level, warnings and sanitizers of the project.
 function(gait_target name)
   set_target_properties(${name} PROPERTIES
@@ -12,6 +16,11 @@ function(gait_target name)
     -ffunction-sections -fdata-sections
     -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
     $<$<BOOL:${GAIT_WERROR}>:-Werror>)
+  # For WebAssembly, clang 14 may move a v128.load_splat past a store to the same place. Its
+  # vectorisers make such code; our own kernels do not.
+  if(gait_for_wasm)
+    target_compile_options(${name} PRIVATE -fno-vectorize -fno-slp-vectorize)
+  endif()
   if(GAIT_SANITIZE)
     target_compile_options(${name} PRIVATE
       -fsanitize=${GAIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
