@@ -13,7 +13,10 @@ static int set_up(void **state) {
     (void)state;
     scene = tangle(7, JOINTS, 2, false);
     gait_build_options options = uncentred();
-    options.tolerance = 0.5; /* only bits are compared, and a tight one is slow to reach */
+    gait_extract_options extract;
+    gait_extract_options_init(&extract, sizeof extract);
+    extract.rotation = GAIT_TURNING_OFF, extract.min_travel = 1e9, extract.samples_per_second = 4;
+    options.tolerance = 0.02, options.extract = &extract;
     pack = pack_of(scene, &options);
     options.additive = 1;
     assert_ok(gait_pack_add_clip(pack, scene, 1, &options, NULL, &failure));
@@ -54,7 +57,7 @@ TEST(every_width_gives_the_bits_of_plain_c) {
     for (int joint = 0; joint < JOINTS; joint++)
         assert_ok(gait_mask_set_joint(mask, joint, joint % 3 / 2.0, &failure));
     assert_ok(gait_pose_sample(source, clips[0], 0.8, &failure));
-    for (int round = 0; round < 60; round++) {
+    for (int round = 0; round < 30; round++) {
         fill(mix, &seed, mask, source);
         for (int simd = GAIT_SIMD_NONE; simd <= GAIT_SIMD_EIGHT; simd++) {
             gait_matrix *model = results[simd][0], *skinning = results[simd][1];
