@@ -8,18 +8,26 @@ static const double SPEED = 1.4, BRAKING = 1.75, LEAP = 2.45;
 static const double HALF_TURN = 3.14159265358979323846, TURN_RATE = 10; /* radians, a second */
 
 /* Each part is the graph's node of that number. */
-typedef enum part { IDLE, RUN, START, STOP, PLANT, JUMP, PARTS, SWITCH = PARTS } part;
+typedef enum part { IDLE, RUN, START, JUMP, STOP, PLANT, OTHER_STOP, OTHER_PLANT, PARTS } part;
+
+/* The other stop and plant are mirror images: they lead with the other foot. */
+enum { MIRRORED = OTHER_STOP - STOP, SWITCH = PARTS };
 
 static const struct {
     const char *clip, *marker;
     gait_approach approach;
-} CAST[PARTS] = {{"idle", NULL, GAIT_APPROACH_LOOP},     {"walk", NULL, GAIT_APPROACH_LOOP},
-                 {"start", "start", GAIT_APPROACH_AWAY}, {"stop", "stop", GAIT_APPROACH_TOWARDS},
-                 {"plant", "plant", GAIT_APPROACH_BOTH}, {"jump", "apex", GAIT_APPROACH_BOTH}};
+} CAST[OTHER_STOP] = {
+    {"idle", NULL, GAIT_APPROACH_LOOP},      {"walk", NULL, GAIT_APPROACH_LOOP},
+    {"start", "start", GAIT_APPROACH_AWAY},  {"jump", "apex", GAIT_APPROACH_BOTH},
+    {"stop", "stop", GAIT_APPROACH_TOWARDS}, {"plant", "plant", GAIT_APPROACH_BOTH}};
 
 static const gait_clip *clips[PARTS];
 static gait_curve *curves[PARTS];
 static gauge feet;
+
+static part source_of(int of) {
+    return (part)(of < OTHER_STOP ? of : of - MIRRORED);
+}
 
 static gait_graph *build_graph(bool locked) {
     gait_graph *graph;
@@ -27,13 +35,16 @@ static gait_graph *build_graph(bool locked) {
     for (int i = 0; i < PARTS; i++) {
         gait_distance_options options;
         gait_distance_options_init(&options, sizeof options);
-        options.approach = CAST[i].approach;
-        options.root_motion = i == PLANT; /* the capsule takes its turn from the clip */
+        options.approach = CAST[source_of(i)].approach;
+        options.root_motion = source_of(i) == PLANT; /* the capsule takes its turn from the clip */
         must(gait_graph_add_distance(graph, clips[i], curves[i], &options, NULL, &error));
     }
     must(gait_graph_add_switch(graph, NULL, &error));
+    gait_attach_options transition;
+    gait_attach_options_init(&transition, sizeof transition);
+    transition.transition = GAIT_TRANSITION_INERTIALIZE;
     for (int i = 0; i < PARTS; i++)
-        must(gait_graph_attach(graph, SWITCH, i, NULL, &error));
+        must(gait_graph_attach(graph, SWITCH, i, &transition, &error));
     if (locked) must(gait_graph_add_foot_lock(graph, feet.legs, NULL, &error));
     must(gait_graph_finish(graph, SWITCH, &error));
     return graph;
@@ -60,17 +71,40 @@ static part part_for(const gait_situation *now, part playing) {
     part wanted = PART_OF[now->action];
     bool within = now->distance <= gait_curve_distance(curves[wanted], -INFINITY) &&
                   now->distance >= gait_curve_distance(curves[wanted], INFINITY);
-    return within ? wanted : RUN;
+    if (!within) return RUN;
+    return source_of(playing) == wanted ? playing : wanted;
+}
+
+/* Of a clip and its mirror image, the one whose feet are nearer the character's at a distance. */
+static part on_the_right_foot(part wanted, double distance) {
+    double time = gait_curve_time(curves[wanted], distance);
+    part other = (part)(wanted + MIRRORED);
+    return feet_apart(&feet, clips[other], time) < feet_apart(&feet, clips[wanted], time) ? other
+                                                                                          : wanted;
+}
+
+/* The time of the cycle at which its feet are nearest the character's. */
+static double in_step(void) {
+    double from = gait_clip_from(clips[RUN]), best = from, least = INFINITY;
+    for (int frame = 0; from + frame * DT < gait_clip_to(clips[RUN]); frame++) {
+        double apart = feet_apart(&feet, clips[RUN], from + frame * DT);
+        if (apart < least) least = apart, best = from + frame * DT;
+    }
+    return best;
 }
 
 static part animate(gait_character *hero, way how, const gait_situation *now, part playing,
                     double moved) {
     part next = part_for(now, playing);
+    bool changes = next != playing;
+    if (how != BY_TIME && changes && next >= STOP)
+        next = on_the_right_foot(next, now->distance + moved);
     must(gait_character_play(hero, next, GAIT_AUTO, &error));
     if (how != BY_TIME) {
+        if (changes && next == RUN) must(gait_character_seek(hero, RUN, in_step(), &error));
         must(gait_character_set_distance(hero, RUN, moved, &error));
         if (next > RUN) must(gait_character_set_distance(hero, next, now->distance, &error));
-    } else if (next != playing && next > RUN) {
+    } else if (changes && next > RUN) {
         must(gait_character_seek_marker(hero, next, now->seconds, &error));
     }
     must(gait_character_animate(hero, DT, &error));
@@ -100,9 +134,9 @@ static double play(way how, double speed, double braking) {
         must(gait_tracker_update(tracker, &movement, &body, &now, &error));
         playing = animate(hero, how, &now, playing, fabs(body.position.z - before));
         yaw += gait_character_delta(hero).yaw;
-        /* A fade, or a plant cut short, leaves part of the turn to the capsule. */
-        if (playing != PLANT && stage > 0 && body.velocity.z < 0)
-            yaw += fmax(-DT * TURN_RATE, fmin(-HALF_TURN - yaw, DT * TURN_RATE));
+        /* A transition, or a plant cut short, leaves part of the turn to the capsule. */
+        if (source_of(playing) != PLANT && stage > 0 && body.velocity.z < 0)
+            yaw += fmax(-DT * TURN_RATE, fmin(copysign(HALF_TURN, yaw) - yaw, DT * TURN_RATE));
         place_actor(hero, body.position, yaw);
         gauge_watch(&feet, hero);
     }
@@ -114,16 +148,21 @@ static double play(way how, double speed, double braking) {
 
 int main(int argc, char **argv) {
     gait_pack *pack = load_pack(argc, argv);
+    gait_mirror *mirror;
+    must(gait_mirror_create(gait_pack_skeleton(pack), NULL, NULL, &mirror, &error));
     for (int i = 0; i < PARTS; i++) {
-        clips[i] = find_clip(pack, CAST[i].clip);
+        clips[i] = find_clip(pack, CAST[source_of(i)].clip);
+        if (i >= OTHER_STOP) must(gait_mirror_clip(mirror, clips[i], &clips[i], &error));
         gait_basis basis = i == JUMP ? GAIT_BASIS_HEIGHT : GAIT_BASIS_POSITION;
-        must(gait_curve_of_clip(clips[i], CAST[i].marker, basis, NULL, &curves[i], &error));
+        must(gait_curve_of_clip(clips[i], CAST[source_of(i)].marker, basis, NULL, &curves[i],
+                                &error));
     }
     gauge_open(&feet, clips, PARTS);
-    expect(print_slides(play) <= GOAL, "matched and locked feet slide too much");
+    expect(print_slides(play).worst <= GOAL, "matched and locked feet slide too much");
     gauge_close(&feet);
     for (int i = 0; i < PARTS; i++)
         gait_curve_destroy(curves[i]);
+    gait_mirror_destroy(mirror);
     gait_pack_destroy(pack);
     return 0;
 }

@@ -97,7 +97,7 @@ int main(int argc, char **argv) {
     printf("%s %s at %.2f s, with a speed of %.3g and a braking of %.3g\n", gait_clip_name(clip),
            stops ? "stops" : "starts", gait_curve_marker(curve), clip_speed, clip_braking);
     gauge_open(&feet, &clip, 1);
-    expect(print_slides(play) <= GOAL, "matched and locked feet slide too much");
+    expect(print_slides(play).mean <= GOAL, "matched and locked feet slide too much");
     gauge_close(&feet);
     gait_curve_destroy(curve);
     gait_pack_destroy(pack);

@@ -23,7 +23,7 @@ enum { SCALE_COUNT = sizeof SCALES / sizeof *SCALES };
 
 typedef struct gauge {
     gait_legs *legs;
-    gait_pose *pose;
+    gait_pose *pose, *other;
     int count;
     double height;
     double lowest[MOST_JOINTS];
@@ -39,6 +39,7 @@ static inline void gauge_open(gauge *g, const gait_clip *const *clips, int count
     expect(g->count <= MOST_JOINTS, "the skeleton has too many joints");
     must(gait_legs_create(skeleton, clips, count, NULL, NULL, &g->legs, &error));
     must(gait_pose_create(skeleton, NULL, &g->pose, &error));
+    must(gait_pose_create(skeleton, NULL, &g->other, &error));
     for (int joint = 0; joint < g->count; joint++)
         g->lowest[joint] = INFINITY;
     double from = gait_clip_from(clips[0]);
@@ -52,6 +53,7 @@ static inline void gauge_open(gauge *g, const gait_clip *const *clips, int count
 
 static inline void gauge_close(gauge *g) {
     gait_pose_destroy(g->pose);
+    gait_pose_destroy(g->other);
     gait_legs_destroy(g->legs);
 }
 
@@ -72,6 +74,19 @@ static inline void gauge_watch(gauge *g, gait_character *character) {
     if (least < INFINITY) g->slid += least, g->seconds += DT;
 }
 
+/* The squared distances of the feet's joints in the last pose from a clip's, summed. */
+static inline double feet_apart(gauge *g, const gait_clip *clip, double time) {
+    static gait_matrix ours[MOST_JOINTS], theirs[MOST_JOINTS];
+    must(gait_pose_sample(g->other, clip, time, &error));
+    must(gait_pose_matrices(g->pose, NULL, ours, sizeof *ours, &error));
+    must(gait_pose_matrices(g->other, NULL, theirs, sizeof *theirs, &error));
+    double sum = 0;
+    for (int joint = 0; joint < g->count; joint++)
+        for (int i = 12; i < 15 && gait_legs_find(g->legs, joint) != GAIT_NONE; i++)
+            sum += pow(ours[joint].m[i] - theirs[joint].m[i], 2);
+    return sum;
+}
+
 /* The mean speed of slide since the last reading, in character heights a second. */
 static inline double gauge_read(gauge *g) {
     expect(g->seconds > 0, "no foot was on the ground");
@@ -86,9 +101,14 @@ static inline void place_actor(gait_character *character, gait_dvec3 position, d
     must(gait_mover_set_place(gait_character_mover(character), place, &error));
 }
 
-/* Prints a row for each speed and braking, and their mean. Returns the share that locks leave. */
-static inline double print_slides(double (*play)(way how, double speed, double braking)) {
-    double mean[WAYS] = {0};
+/* Of the slide by time, that locked runs leave. */
+typedef struct shares {
+    double mean, worst;
+} shares;
+
+/* Prints a row for each speed and braking, and their mean. */
+static inline shares print_slides(double (*play)(way how, double speed, double braking)) {
+    double mean[WAYS] = {0}, worst = 0;
     printf("speed braking  by time  by distance  and locked\n");
     for (int i = 0; i < SCALE_COUNT * SCALE_COUNT; i++) {
         double speed = SCALES[i / SCALE_COUNT], braking = SCALES[i % SCALE_COUNT], slide[WAYS];
@@ -96,11 +116,13 @@ static inline double print_slides(double (*play)(way how, double speed, double b
             slide[how] = play((way)how, speed, braking);
             mean[how] += slide[how] / (SCALE_COUNT * SCALE_COUNT);
         }
+        worst = fmax(worst, slide[LOCKED] / slide[BY_TIME]);
         printf("%4.1fx %6.1fx %8.4f %12.4f %11.4f\n", speed, braking, slide[0], slide[1], slide[2]);
     }
     printf("mean %17.4f %12.4f %11.4f  heights a second: %.3f and %.3f of by time\n", mean[0],
            mean[1], mean[2], mean[1] / mean[0], mean[2] / mean[0]);
-    return mean[LOCKED] / mean[BY_TIME];
+    printf("the worst locked run has %.3f of by time\n", worst);
+    return (shares){mean[LOCKED] / mean[BY_TIME], worst};
 }
 
 #endif

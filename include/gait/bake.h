@@ -46,7 +46,7 @@ GAIT_API gait_status gait_scene_find_cycle(const gait_scene *scene, const gait_a
  * Each foot is held in the middle of where it slid, and a loop stays a loop.
  *
  * Joints in the options are nodes; max_twist, max_step, teleport and source do not apply. A clip
- * with no footfalls is copied as it is. A NULL name gives "SOURCE (locked)". `locked` may be NULL.
+ * with no feet is copied as it is. A NULL name gives "SOURCE (locked)". `locked` may be NULL.
  */
 GAIT_API gait_status gait_bake_foot_locks(gait_scene *scene, const gait_analysis *analysis,
                                           const gait_legs_options *options, const char *name,

@@ -133,8 +133,9 @@ GAIT_API gait_status gait_character_inertialize(gait_character *character, doubl
 GAIT_API gait_status gait_character_set_speed(gait_character *character, int player, double speed,
                                               gait_error *error);
 
-/* Puts a player, and its sync group with it, at a time of its clip. The actor does not move. */
-GAIT_API gait_status gait_character_seek(gait_character *character, int player, double time,
+/* Puts a player, and its sync group with it, or a distance node at a time of its clip. The actor
+ * does not move. Call it after gait_character_play, which may restart the node. */
+GAIT_API gait_status gait_character_seek(gait_character *character, int node, double time,
                                          gait_error *error);
 
 /* The time of a player or a distance node, on its clip's clock; 0 for another node. */

@@ -95,12 +95,6 @@ gait_delta gait_character_delta(const gait_character *character) {
     return character ? character->delta : GT_DELTA_ZERO;
 }
 
-double gait_character_time(const gait_character *character, int node) {
-    gt_node *found;
-    if (gt_character_find(character, node, NULL, &found, NULL) != GAIT_OK) return 0;
-    return found->kind->time ? found->kind->time(character, found) : 0;
-}
-
 gait_status gait_character_inertialize(gait_character *character, double seconds,
                                        gait_error *error) {
     if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character");

@@ -74,4 +74,10 @@ static inline gt_moment gt_cues_fold(const gt_cues *cues, double playhead) {
     return (gt_moment){from, moment.lap + 1};
 }
 
+/* A playhead that is put at a time, which is clamped to the timeline. */
+static inline gt_playhead gt_playhead_at(const gt_cues *cues, double time) {
+    time = gt_clamp(time, cues->timeline.from, cues->timeline.to);
+    return (gt_playhead){.at = gt_cues_fold(cues, time).time, .fresh = 1};
+}
+
 #endif

@@ -30,6 +30,13 @@ static double time_of(const gait_character *character, const gt_node *node) {
     return ((const gt_distance_state *)gt_state_of(character, node))->playhead.at;
 }
 
+static void seek(gait_character *character, const gt_node *node, double time) {
+    gt_distance_state *state = gt_state_of(character, node);
+    enter(character, node);
+    state->playhead = gt_playhead_at(&((const gt_distance_node *)node)->cues, time);
+    state->started = true;
+}
+
 static bool is_matching(const gt_distance_node *of, const gt_distance_state *state) {
     return state->distance <= of->furthest && state->distance >= of->nearest && !state->arrived;
 }
@@ -119,4 +126,5 @@ const gt_kind gt_distance_kind = {.name = "distance node",
                                   .enter = enter,
                                   .remaining = remaining,
                                   .time = time_of,
+                                  .seek = seek,
                                   .choose = choose};

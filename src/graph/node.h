@@ -74,6 +74,8 @@ typedef struct gt_kind {
     double (*remaining)(const gait_character *character, const gt_node *node);
     /* Its time on the clock of the clip that it plays. */
     double (*time)(const gait_character *character, const gt_node *node);
+    /* Puts it at a finite time of that clock. */
+    void (*seek)(gait_character *character, const gt_node *node, double time);
     /* Advances by tick->dt, which may be 0, and says what it plays: see gt_tick_play. It is called
      * only while the node has weight. */
     void (*choose)(gt_tick *tick, const gt_node *node, const gt_share *share);

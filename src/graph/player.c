@@ -50,6 +50,13 @@ static double time_of(const gait_character *character, const gt_node *node) {
     return gt_timeline_fold(&player->cues.timeline, playhead_of(character, player)).time;
 }
 
+static void seek(gait_character *character, const gt_node *node, double time) {
+    const gt_player *player = (const gt_player *)node;
+    gt_player_state *state = gt_state_of(character, node);
+    state->playhead = gt_playhead_at(&player->cues, time);
+    if (player->group) gt_sync_seek(character, player, state->playhead.at);
+}
+
 static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(tick->character, node);
@@ -73,6 +80,7 @@ const gt_kind gt_player_kind = {.name = "player",
                                 .enter = enter,
                                 .remaining = remaining,
                                 .time = time_of,
+                                .seek = seek,
                                 .choose = choose};
 
 gt_vec gt_player_velocity(const gt_player *player) {
@@ -158,20 +166,6 @@ gait_status gait_character_set_speed(gait_character *character, int player, doub
     GT_TRY(find_state(character, player, &state, error));
     GT_TRY(gt_check_control(speed, -GT_MAX_CONTROL, "the speed", error));
     state->speed = speed;
-    character->state->steered = true;
-    return GAIT_OK;
-}
-
-gait_status gait_character_seek(gait_character *character, int player, double time,
-                                gait_error *error) {
-    gt_player_state *state;
-    GT_TRY(find_state(character, player, &state, error));
-    GT_TRY(gt_check_control(time, -GT_MAX_CONTROL, "the time", error));
-    const gt_player *node = gt_as_player(character->graph->nodes[player]);
-    const gt_timeline *line = &node->cues.timeline;
-    double at = gt_cues_fold(&node->cues, gt_clamp(time, line->from, line->to)).time;
-    state->playhead = (gt_playhead){.at = at, .fresh = 1};
-    if (node->group) gt_sync_seek(character, node, at);
     character->state->steered = true;
     return GAIT_OK;
 }

@@ -19,9 +19,19 @@ static const double STILL_LEAST = 0.05, STILL_MOST = 0.15, STILL_AT_END = 0.25, 
 /* Seconds of a stand within a clip. A plant passes through zero speed in less. */
 static const double SHORTEST_STAND = 0.25;
 
-/* A plant compares the way in with the way out, each over this many seconds and at least this long.
- * They differ by more than 80 degrees, which a walk round a bend does not reach. */
-static const double PLANT_SPAN = 0.5, PLANT_LEG = 0.05, PLANT_COSINE = 0.17;
+/* A plant compares the way in with the way out. */
+typedef struct bend_rule {
+    double span;  /* the seconds of each */
+    double leg;   /* the least length of each */
+    double angle; /* the least between them */
+    double peak;  /* how many times faster than somewhere else the way must turn there */
+} bend_rule;
+
+/* A cut, which a walk round a bend does not reach; and a corner that is rounded over a stride or
+ * two. Measured so, captured right angles make 46 to 68 degrees and veers up to 34. A circle turns
+ * alike everywhere, and so has no corner. */
+static const bend_rule CUT = {0.5, 0.05, 80 * GT_DEGREE, 0},
+                       CORNER = {0.75, 0.25, 42 * GT_DEGREE, 2};
 
 /* An apex is this far above the lower end of the clip, and within APEX_SPAN seconds on both sides
  * the root is APEX_DROP lower. In free fall it is 0.17 lower; on stairs it lingers. */
@@ -112,22 +122,30 @@ static gait_status find_rest(const survey *s, bool stop, double *time, gait_erro
                      stop ? "comes to rest" : "sets off from rest");
 }
 
-static gait_status find_plant(const survey *s, double *time, gait_error *error) {
-    double most = 0, when = 0;
+static bool find_bend(const survey *s, const bend_rule *rule, double *time) {
+    double most = 0, when = 0, rate_there = 0, least_rate = INFINITY;
     gt_vec across = {0, 0, 0};
     for (int look = 0; look <= s->looks; look++) {
         double now = time_of(s, look);
-        gt_vec in = chord(s, now - PLANT_SPAN, now), out = chord(s, now, now + PLANT_SPAN);
-        double change = gt_vec_distance(in, out);
-        if (change <= most || gt_min(gt_vec_length(in), gt_vec_length(out)) < PLANT_LEG * s->size)
-            continue;
-        in = gt_vec_unit(in), out = gt_vec_unit(out);
-        if (gt_vec_dot(in, out) > PLANT_COSINE) continue;
-        most = change, when = now, across = gt_vec_sub(in, out);
+        double from = gt_max(now - rule->span, s->from), to = gt_min(now + rule->span, s->to);
+        gt_vec in = chord(s, from, now), out = chord(s, now, to);
+        if (gt_min(gt_vec_length(in), gt_vec_length(out)) < rule->leg * s->size) continue;
+        double angle = gt_atan2(fabs(gt_vec_cross(in, out).y), gt_vec_dot(in, out));
+        double rate = angle / (to - from), change = gt_vec_distance(in, out);
+        least_rate = gt_min(least_rate, rate);
+        if (change <= most || angle < rule->angle) continue;
+        most = change, when = now, rate_there = rate;
+        across = gt_vec_sub(gt_vec_unit(in), gt_vec_unit(out));
     }
-    if (most == 0) return NO_MARKER(error, "it has no plant: it never changes direction sharply");
-    *time = furthest(s, across, when - PLANT_SPAN, when + PLANT_SPAN, 0);
-    return GAIT_OK;
+    if (most == 0 || rate_there < rule->peak * least_rate) return false;
+    *time = furthest(s, across, when - rule->span, when + rule->span, 0);
+    return true;
+}
+
+static gait_status find_plant(const survey *s, double *time, gait_error *error) {
+    if (top_speed(s) > 0 && (find_bend(s, &CUT, time) || find_bend(s, &CORNER, time)))
+        return GAIT_OK;
+    return NO_MARKER(error, "it has no plant: it never changes direction sharply");
 }
 
 static gait_status find_apex(const survey *s, double *time, gait_error *error) {

@@ -205,7 +205,32 @@ TEST(wild_distances_never_take_its_time_back_or_out_of_the_clip) {
     }
 }
 
-RUN(CASE(wild_distances_never_take_its_time_back_or_out_of_the_clip),
+TEST(a_seek_puts_it_at_a_time_from_which_a_loop_goes_on) {
+    gait_curve *lap;
+    gait_distance_options looping;
+    int walking;
+    gait_distance_options_init(&looping, sizeof looping);
+    looping.approach = GAIT_APPROACH_LOOP;
+    const gait_clip *walk = rig_hero(HERO_WALK);
+    assert_ok(gait_curve_of_clip(walk, NULL, GAIT_BASIS_POSITION, NULL, &lap, &failure));
+    rig_begin(RIG_PLAIN);
+    int top = rig_switch(GAIT_NONE);
+    rig_clip(top, rig_hero(HERO_IDLE));
+    assert_ok(gait_graph_add_distance(rig_graph, walk, lap, &looping, &walking, &failure));
+    assert_ok(gait_graph_attach(rig_graph, top, walking, NULL, &failure));
+    rig_finish();
+    assert_ok(gait_character_play(rig, walking, 0, &failure));
+    assert_ok(gait_character_seek(rig, walking, 0.75, &failure));
+    assert_near(gait_character_time(rig, walking), 0.75, 0);
+    assert_ok(gait_character_set_distance(rig, walking, 0.7, &failure)); /* half a lap */
+    rig_tick(0.1);
+    assert_near(gait_character_time(rig, walking), 0.25, 0.01);
+    assert_fails(gait_character_seek(rig, top, 0, &failure), GAIT_ERROR_ARGUMENT, "distance node");
+    gait_curve_destroy(lap);
+}
+
+RUN(CASE(a_seek_puts_it_at_a_time_from_which_a_loop_goes_on),
+    CASE(wild_distances_never_take_its_time_back_or_out_of_the_clip),
     CASE(a_stop_plays_to_its_marker_and_then_by_time),
     CASE(it_plays_by_time_out_of_range_past_its_limit_and_on_arrival),
     CASE(rates_have_limits_and_backwards_is_by_request), CASE(smoothing_is_the_same_at_any_rate),

@@ -86,6 +86,39 @@ TEST(a_stand_within_a_clip_and_a_turn_have_both_ends) {
     assert_near(found, 1, 1e-9);
 }
 
+/* Walks at 1.2 m/s, and from 1.5 s turns by `bend` at an even rate for `rounding` seconds. */
+static double bend, rounding;
+
+static gait_delta corner(double time) {
+    const double speed = 1.2, radius = speed * rounding / bend;
+    double yaw = bend * fmin(fmax((time - 1.5) / rounding, 0), 1);
+    double after = speed * fmax(time - 1.5 - rounding, 0);
+    return (gait_delta){radius * (1 - cos(yaw)) + after * sin(yaw), 0,
+                        speed * fmin(time, 1.5) + radius * sin(yaw) + after * cos(yaw), yaw};
+}
+
+static gait_delta circle(double time) {
+    return corner(time + 1.5);
+}
+
+static gait_delta shuffle(double time) {
+    return (gait_delta){0.12 * sin(PI * time), 0, 0, PI / 2 * time};
+}
+
+TEST(a_rounded_corner_is_a_plant_but_no_veer_circle_or_shuffle) {
+    noise = 0, unit = 1;
+    for (int i = 0; i < 6; i++) {
+        bend = i % 2 ? PI / 2 : -PI / 2, rounding = 0.4 + 0.2 * i;
+        assert_ok(find(corner, 3 + rounding, "plant", GAIT_BASIS_POSITION));
+        assert_near(found, 1.5 + rounding / 2, 0.02);
+    }
+    bend = DEGREES(35), rounding = 0.5;
+    assert_fails(find(corner, 3.5, "plant", GAIT_BASIS_POSITION), GAIT_ERROR_NOT_FOUND, "plant");
+    bend = 2 * PI, rounding = 4;
+    assert_fails(find(circle, 4, "plant", GAIT_BASIS_POSITION), GAIT_ERROR_NOT_FOUND, "plant");
+    assert_fails(find(shuffle, 1, "plant", GAIT_BASIS_POSITION), GAIT_ERROR_NOT_FOUND, "plant");
+}
+
 TEST(a_marker_that_is_not_there_is_an_error) {
     static const char *const names[] = {"start", "stop", "plant", "apex", "halt"};
     static const test_path paths[] = {path_idle, path_walk, path_arc};
@@ -108,4 +141,5 @@ TEST(a_marker_that_is_not_there_is_an_error) {
 RUN(CASE(clean_markers_are_exact_in_any_unit), CASE(noise_moves_a_marker_no_more_than_it_hides),
     CASE(the_markers_of_compiled_clips_survive_their_sway),
     CASE(a_stand_within_a_clip_and_a_turn_have_both_ends),
+    CASE(a_rounded_corner_is_a_plant_but_no_veer_circle_or_shuffle),
     CASE(a_marker_that_is_not_there_is_an_error))
