@@ -18,7 +18,7 @@ static void add(uint64_t *hash, const void *bytes, size_t size) {
         *hash = (*hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
 }
 
-static gait_dvec3 slide_along_wall(void *context, const gait_request *request) {
+static gait_dvec3 slide_along_wall(void *context, const gait_move_request *request) {
     (void)context;
     gait_dvec3 offset = request->offset;
     if (request->place.position.x + offset.x > 1) offset.x = 1 - request->place.position.x;

@@ -39,8 +39,8 @@ static void build_assets(scenario *s) {
     gait_scene_destroy(scene);
 
     const gait_skeleton *skeleton = gait_pack_skeleton(s->pack);
-    gait_use_options mirrored;
-    gait_use_options_init(&mirrored, sizeof mirrored);
+    gait_database_clip_options mirrored;
+    gait_database_clip_options_init(&mirrored, sizeof mirrored);
     mirrored.mirror = 1;
     must(gait_database_create(skeleton, NULL, NULL, &s->database, &failure));
     for (int i = IDLE; i <= STOP; i++)
@@ -69,7 +69,7 @@ static int add_choices(scenario *s) {
     int choices, sync;
     must(gait_graph_add_switch(s->graph, &choices, &failure));
     must(gait_graph_add_sync(s->graph, GAIT_SYNC_FOOTFALLS, &sync, &failure));
-    must(gait_graph_add_space(s->graph, 2, 1.5, &s->space, &failure));
+    must(gait_graph_add_blend_space(s->graph, 2, 1.5, &s->space, &failure));
     for (int clip = IDLE; clip <= STRAFE; clip++)
         add_player(s, clip, clip == IDLE ? GAIT_NONE : sync, s->space, NULL);
     must(gait_graph_add_distance(s->graph, gait_pack_clip(s->pack, STOP), s->curve, NULL,
