@@ -7,6 +7,11 @@ static const double CLOSED = 0.025;
  * this, in seconds. */
 static const double LONGEST_FRAME = 0.05;
 
+/* Cycles made by hand often leave a tail or a hoof open. A clip no longer than a stride, in
+ * seconds, still loops if its joints' root mean square gap is small: in character heights, and as a
+ * share of how far they swing. */
+static const double LONGEST_STRIDE = 2, NEARLY_CLOSED = 0.035, SHARE_OF_SWING = 0.2;
+
 static void pose_at(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
                     double time, gt_vec *points) {
     gt_affine undo = gt_delta_affine(gt_delta_inverse(gait_motion_at(taken, time)));
@@ -27,9 +32,33 @@ static double last_frame(const gt_subject *subject) {
     return shortest <= gt_min(LONGEST_FRAME, subject->to - subject->from) ? shortest : 0;
 }
 
-/* A joint that stays behind while the body leaves, as a root bone under travelling hips does. */
-static bool is_left_behind(const gt_poser *poser, int joint) {
-    return !poser->nodes[joint].moves;
+/* Not so a root bone, which stays behind while the hips travel. */
+static bool goes_along(const gt_subject *subject, const gt_poser *poser, int joint) {
+    return poser->nodes[joint].moves &&
+           (joint == subject->hips || !gt_scene_is_under(subject->scene, subject->hips, joint));
+}
+
+static double typical_gap(const gt_subject *subject, const gt_poser *poser, const gt_vec *a,
+                          const gt_vec *b) {
+    double squares = 0;
+    int count = 0;
+    for (int i = 0; i < subject->joint_count; i++) {
+        if (!goes_along(subject, poser, subject->joints[i])) continue;
+        squares += gt_vec_dot(gt_vec_sub(a[i], b[i]), gt_vec_sub(a[i], b[i]));
+        count++;
+    }
+    return sqrt(squares / gt_imax(count, 1)) / subject->height;
+}
+
+static bool nearly_closes(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
+                          const gt_vec *first, const gt_vec *last, gt_vec *scratch) {
+    double gap = typical_gap(subject, poser, first, last);
+    if (gap > NEARLY_CLOSED || subject->to - subject->from > LONGEST_STRIDE) return false;
+    for (int quarter = 1; quarter < 4; quarter++) {
+        pose_at(subject, poser, taken, gt_lerp(subject->from, subject->to, quarter / 4.0), scratch);
+        if (gap <= SHARE_OF_SWING * typical_gap(subject, poser, first, scratch)) return true;
+    }
+    return false;
 }
 
 gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
@@ -45,10 +74,7 @@ gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const ga
     pose_at(subject, poser, taken, subject->to, last);
     double gap = 0, gap_a_frame_on = 0, squares = 0, squares_unexplained = 0;
     for (size_t i = 0; i < count; i++) {
-        int joint = subject->joints[i];
-        bool above_hips =
-            joint != subject->hips && gt_scene_is_under(subject->scene, subject->hips, joint);
-        if (is_left_behind(poser, joint) || above_hips) continue;
+        if (!goes_along(subject, poser, subject->joints[i])) continue;
         gt_vec next = gt_vec_lerp(before_last[i], last[i], 2);
         gap = gt_max(gap, gt_vec_distance(last[i], first[i]));
         gap_a_frame_on = gt_max(gap_a_frame_on, gt_vec_distance(next, first[i]));
@@ -64,6 +90,7 @@ gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const ga
      * feet turn too sharply for that, but the gap is still like the steps on either side of it. */
     bool lacks_frame = gap_a_frame_on < gap / 2 || squares_unexplained < squares / 4;
     seam->missing_frame = lacks_frame ? last_frame(subject) : 0;
-    seam->closes = seam->gap <= CLOSED || seam->missing_frame > 0;
+    seam->closes = seam->gap <= CLOSED || seam->missing_frame > 0 ||
+                   nearly_closes(subject, poser, taken, first, last, second);
     return GAIT_OK;
 }

@@ -82,6 +82,16 @@ TEST(one_stride_is_cut_from_a_take) {
     gait_scene_destroy(scene);
 }
 
+TEST(a_stride_with_an_open_head_still_loops) {
+    gait_scene *scene = take(0.5 + STRIDE);
+    key_path(scene, 0, STICK_HEAD, nod, 0.5 + STRIDE);
+    next_options()->from = 0.5;
+    analyse(scene, 0);
+    assert_near(analysed.seam, 0.06 * STRIDE / 1.8, 1e-4);
+    assert_true(analysed.seam > 0.025 && analysed.loops);
+    gait_scene_destroy(scene);
+}
+
 TEST(half_a_stride_has_no_cycle) {
     gait_scene *scene = take(1);
     double from, to;
@@ -125,5 +135,5 @@ TEST(a_fast_cycle_gets_its_last_frame_back_too) {
 
 RUN(CASE(closing_spreads_the_gap_and_keeps_the_travel),
     CASE(a_last_frame_that_was_left_out_is_put_back), CASE(one_stride_is_cut_from_a_take),
-    CASE(half_a_stride_has_no_cycle), CASE(no_memory_is_an_ordinary_error),
-    CASE(a_fast_cycle_gets_its_last_frame_back_too))
+    CASE(a_stride_with_an_open_head_still_loops), CASE(half_a_stride_has_no_cycle),
+    CASE(no_memory_is_an_ordinary_error), CASE(a_fast_cycle_gets_its_last_frame_back_too))
