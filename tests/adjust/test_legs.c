@@ -169,6 +169,33 @@ TEST(a_leg_slows_before_it_is_straight_and_never_gets_there) {
     assert_near(before, length, 0.003);
 }
 
+TEST(a_leg_of_one_bone_keeps_the_place_and_gives_up_height) {
+    make_beast((build){.bones = 1});
+    reach_from_rest(0, (gait_dvec3){0.15, 0.1, 0.3});
+    assert_place(place_of(beast.feet[0]), 0.15, 1 - sqrt(0.9 * 0.9 - 0.3 * 0.3), 0.3, 1e-5);
+}
+
+/* Far enough that the pelvis must sink. */
+TEST(every_build_holds_its_feet_as_it_is_pushed_and_turned) {
+    for (size_t i = 0; i < sizeof BUILDS / sizeof *BUILDS; i++) {
+        make_beast(BUILDS[i]);
+        gait_locks *locks = test_calloc(1, gait_locks_size(beast.legs));
+        gait_footing footing;
+        gait_footing_init(&footing, sizeof footing);
+        footing.dt = 0.1, footing.planted = UINT32_MAX;
+        for (int tick = 0; tick <= 10; tick++) {
+            gait_pose_reset(beast.pose);
+            gait_dvec3 ankle = place_of(beast.feet[beast.leg_count - 1]);
+            footing.actor = (gait_delta){.z = 0.035 * tick, .yaw = 0.01 * tick};
+            assert_ok(gait_lock_feet(beast.legs, locks, &footing, beast.pose, &failure));
+            gait_dvec3 now = world_carry(footing.actor, place_of(beast.feet[beast.leg_count - 1]));
+            assert_near(world_gap(now, ankle), 0, BUILDS[i].stretched ? 0.01 : 1e-4);
+        }
+        if (i == 0) assert_true(place_of(PELVIS).y < 0.995);
+        test_free(locks);
+    }
+}
+
 TEST(a_leg_can_be_named) {
     make_beast(BUILDS[1]);
     gait_legs_options options = named_feet();
@@ -260,5 +287,6 @@ RUN(CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
     CASE(the_knee_is_where_the_triangle_puts_it), CASE(a_long_leg_folds_at_every_joint),
     CASE(a_straight_leg_bends_over_its_toes_whatever_the_noise),
     CASE(a_leg_slows_before_it_is_straight_and_never_gets_there), CASE(a_leg_can_be_named),
-    CASE(the_contacts_show_the_legs), CASE(bad_input_is_refused), CASE(nonsense_gives_no_nan),
-    CASE(no_memory_is_survived))
+    CASE(a_leg_of_one_bone_keeps_the_place_and_gives_up_height),
+    CASE(every_build_holds_its_feet_as_it_is_pushed_and_turned), CASE(the_contacts_show_the_legs),
+    CASE(bad_input_is_refused), CASE(nonsense_gives_no_nan), CASE(no_memory_is_survived))

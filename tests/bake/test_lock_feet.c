@@ -132,6 +132,9 @@ TEST(the_command_locks_all_legs_or_the_named_ones) {
     assert_near(stray_in("both.glb"), 0, 0.002);
     OUTPUT_OF("bake", "wobble.glb", "--clip", "walk", "--leg", "#13", "-o", "one.glb");
     assert_true(stray_in("one.glb") > WOBBLE / 2);
+    OUTPUT_OF("extract", "wobble.glb", "--clip", "walk", "-o", "in-place.glb");
+    OUTPUT_OF("bake", "in-place.glb", "--clip", "walk", "--lock-feet", "-o", "stored.glb");
+    assert_near(stray_in("stored.glb"), 0, 0.002);
     assert_exit(GAIT("bake", "wobble.glb", "--leg", "Hoof", "-o", "none.glb"), 1, "Hoof");
 }
 
