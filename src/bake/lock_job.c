@@ -51,9 +51,9 @@ gait_status gt_lock_find_legs(gt_lock_job *job, const gait_legs_options *given, 
     const gait_summary *summary = &job->analysis->summary;
     gait_legs_options options;
     GT_TRY(gt_legs_options_read(&job->skeleton, given, &options, error));
-    if (!job->analysis->footfalls.contact_count || summary->to <= summary->from) return GAIT_OK;
     gt_contacts contacts = gt_contacts_named(&options);
     gt_contacts_add(&contacts, &job->analysis->footfalls);
+    if (!contacts.count || summary->to <= summary->from) return GAIT_OK;
     void *groups = gt_arena_copy(job->arena, job->skeleton.rest, 1, gt_pose_size(&job->skeleton));
     if (!groups) return GT_NO_MEMORY(error);
     job->pose = gt_pose_view(&job->skeleton, groups);
