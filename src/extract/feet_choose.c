@@ -4,6 +4,12 @@
 static const double STILL = 0.02;   /* heights: a joint that moves less just sits there */
 static const double TWIN = 0.01;    /* heights by which mirrored bones may differ */
 static const double BEARING = 0.15; /* the least share of a clip for which a foot is down */
+static const double HIGHEST_ANKLE =
+    0.1; /* heights: a leg whose joints stay higher has no foot joint */
+
+/* A path is flat if it is within this many heights of its lowest for this share of the clip. */
+static const double FLAT = 0.003;
+static const double FLAT_SHARE = 0.35;
 
 static bool is_foot(const gt_part *part) {
     return part->ankle != GAIT_NONE;
@@ -118,12 +124,19 @@ static void drop_tails(gt_survey *s) {
     }
 }
 
+/* Soles may sink into the floor that the rest pose stands on. */
+static double floor_of(const gt_survey *s) {
+    bool sunk = s->stands_at_rest && s->ground < s->rest_ground &&
+                s->ground > s->rest_ground - GT_FOOT_SIZE * s->subject->height;
+    return sunk ? s->rest_ground : s->ground;
+}
+
 static void mark_pivots(gt_survey *s) {
     double band = GT_JOINT_BAND * s->subject->height, lowest = INFINITY;
     for (int i = 0; i < s->subject->joint_count; i++)
         if (is_foot(gt_survey_joint(s, i)))
             lowest = gt_min(lowest, gt_survey_joint(s, i)->lowest_joint);
-    if (lowest > s->ground + 1.25 * band) return;
+    if (lowest > floor_of(s) + HIGHEST_ANKLE * s->subject->height) return;
     for (int i = 0; i < s->subject->joint_count; i++) {
         gt_part *part = gt_survey_joint(s, i);
         part->is_pivot = is_foot(part) && part->lowest_joint < lowest + band;
@@ -138,20 +151,31 @@ static double mean_gap(const gt_survey *s, const gt_part *a, const gt_part *b) {
     return gap / s->pose_count;
 }
 
+/* Whether a part was keyed to lie at one height for a good share of the clip. */
+static bool is_flat(const gt_survey *s, const gt_part *part) {
+    int flat = 0;
+    for (int pose = 0; pose < s->pose_count; pose++)
+        flat += part->path[pose].y < part->lowest + FLAT * s->subject->height;
+    return flat > FLAT_SHARE * s->pose_count;
+}
+
 /* It is joints that animators pin, and often those with no mesh: the tip of a toe, or the target
- * that a shin with no ankle reaches for. One that keeps close to a sole is part of its foot. */
+ * that a leg reaches for, where the leg has no ankle or follows it loosely. One that keeps close to
+ * a sole is part of its foot. */
 static void adopt_handles(gt_survey *s) {
     double height = s->subject->height;
     for (int i = 0; i < s->subject->joint_count; i++) {
         gt_part *handle = gt_survey_joint(s, i);
         if (handle->is_limb || !handle->bends) continue;
-        if (handle->lowest > s->ground + GT_JOINT_BAND * height) continue;
+        if (handle->lowest > floor_of(s) + GT_JOINT_BAND * height) continue;
         int parent = s->subject->scene->nodes[s->subject->joints[i]].parent;
         double nearest = gt_min(2 * GT_FOOT_SIZE * height, handle->reach);
         for (int j = 0; j < s->subject->joint_count; j++) {
             const gt_part *part = gt_survey_joint(s, j);
             if (!is_foot(part) || !part->is_limb) continue;
-            if (s->subject->joints[j] != parent && s->parts[part->ankle].has_pivot) continue;
+            bool needed =
+                !s->parts[part->ankle].has_pivot || (is_flat(s, handle) && !is_flat(s, part));
+            if (s->subject->joints[j] != parent && !needed) continue;
             double gap = mean_gap(s, handle, part);
             if (gap < nearest) handle->ankle = part->ankle;
             nearest = gt_min(nearest, gap);

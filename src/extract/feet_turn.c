@@ -32,8 +32,8 @@ typedef struct estimate {
 static double change_of_twist(const gt_feet *feet, const gt_touch *touches, int step) {
     int reach = (int)gt_clamp(BURST / feet->step + 0.5, 1, feet->step_count);
     int before = gt_imax(step - reach, 0), after = gt_imin(step + reach, feet->step_count - 1);
-    return fabs(touches[before].spin.y - touches[step].spin.y) +
-           fabs(touches[after].spin.y - touches[step].spin.y);
+    return fabsf(touches[before].spin.y - touches[step].spin.y) +
+           fabsf(touches[after].spin.y - touches[step].spin.y);
 }
 
 static estimate twist_of_feet(const gt_feet *feet, int step) {
