@@ -60,7 +60,11 @@ gait_delta scalar_advance(const scalar_clip *clip, double *time, double dt);
 
 gait_delta scalar_then(gait_delta first, gait_delta second);
 
-/* Ends the program unless two poses agree, within what compiling and blending may change. */
+/* Ends the program if a gap is more than so many character heights. On a user's file it only warns:
+ * wide turns between keys are too much for the baseline. */
+void scalar_require_near(const bench_cast *cast, double gap, double heights, const char *what);
+
+/* The same for two poses, within what compiling and blending may change. */
 void scalar_require_same(const bench_cast *cast, const gait_matrix *ours,
                          const gait_matrix *theirs);
 

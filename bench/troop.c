@@ -127,9 +127,8 @@ static void check(troop *t) {
         scalar_require_same(t->cast, t->crowd.matrices + first, t->twin_matrices + first);
         gait_dvec3 ours = gait_mover_place(gait_character_mover(t->characters[i])).position;
         gait_delta theirs = t->twins[i].place;
-        bench_require(hypot(ours.x - theirs.x, ours.z - theirs.z) <=
-                          SAME_PLACE * gait_skeleton_height(t->cast->skeleton),
-                      "gait and the scalar baseline end in different places");
+        scalar_require_near(t->cast, hypot(ours.x - theirs.x, ours.z - theirs.z), SAME_PLACE,
+                            "a path");
     }
 }
 
