@@ -65,6 +65,16 @@ GT_SIMD void place_half(const gt_slot *slots, int count, target to, layout as,
     if (count > 3) place(&slots[3], to, as, spread(left, 3), spread(right, 3));
 }
 
+/* Meanwhile fetches as many matrices from `unfetched`, unless that is NULL. */
+GT_SIMD void make_locals(const gt_group *groups, int count, gt_half *halves,
+                         const char *unfetched) {
+    for (int first = 0; first < count; first += GT_LANES, halves += 2) {
+        for (size_t lane = 0; unfetched && first + GT_LANES <= count && lane < GT_LANES; lane++)
+            GT_PREFETCH(unfetched + (first + lane) * sizeof(gait_matrix));
+        pair_columns(groups++, halves);
+    }
+}
+
 /* A joint waits for its parent, so the local matrices are made first, while nothing waits. */
 GT_SIMD_ENTRY void matrices(const gait_pose *pose, const gait_matrix *base,
                             const gt_output *output) {
@@ -74,10 +84,13 @@ GT_SIMD_ENTRY void matrices(const gait_pose *pose, const gait_matrix *base,
     const gt_group *group = pose->groups;
     target to = {base->m, *output};
     bool packed = output->model.stride == sizeof(gait_matrix);
+    const char *unfetched =
+        packed && !output->stream && output->next == output->model.bytes ? output->next : NULL;
     for (int joints = pose->written_joints; joints > 0; joints -= BATCH) {
         int left = gt_imin(joints, BATCH);
-        for (int i = 0; i * HALF < left; i += 2)
-            pair_columns(group++, &halves[i]);
+        make_locals(group, left, halves, unfetched);
+        group += (left + GT_LANES - 1) / GT_LANES;
+        if (unfetched) unfetched += (size_t)left * sizeof(gait_matrix);
         const gt_half *half = halves;
         for (; packed && !to.output.stream && left >= HALF; left -= HALF, slots += HALF)
             place_half(slots, HALF, to, PACKED, half++);
