@@ -5,6 +5,8 @@
  *   After a failure its objects are as they were. Nothing aborts or prints.
  * - A function that makes an object takes an allocator (NULL: malloc) just before the place for its
  *   result. The object's destroy function takes NULL too.
+ * - NULL in place of an object is an error. A function that returns no status then does nothing,
+ * and gives zero or the like.
  * - Options and growable results begin with their size. Run their init function with sizeof, then
  *   assign. Zero is a value, never "default"; NULL options mean the defaults.
  * - Space is glTF's: right-handed, +Y up, +Z forward; positive yaw turns +Z towards +X. Times are

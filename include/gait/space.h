@@ -4,7 +4,7 @@
  *     gait_space_make((gait_dvec3){0, 0, 1}, (gait_dvec3){1, 0, 0}, true, 100, &space, &error);
  *
  * A mover (mover.h) that is given a space speaks it throughout. The functions here convert the
- * rest: points, and the transforms and matrices of poses. */
+ * rest: points, and the transforms and matrices of poses. To them, a NULL space is gait's own. */
 #ifndef GAIT_SPACE_H
 #define GAIT_SPACE_H
 

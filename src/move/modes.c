@@ -140,6 +140,7 @@ gait_status gait_mover_move(gait_mover *mover, double dt, const gait_physics *ph
 }
 
 gait_delta gait_mover_take(gait_mover *mover) {
+    if (!mover) return GT_DELTA_ZERO;
     gait_delta taken = mover->pending;
     mover->pending = GT_DELTA_ZERO;
     mover->driven_seconds = mover->free_seconds = 0;

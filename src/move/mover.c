@@ -11,6 +11,13 @@ GT_NO_TAIL_PADDING(gait_mover_options, physics_first);
 static const gait_mover_options DEFAULTS = {.space = {{0, 0, 0, 1}, 1},
                                             .mode = GAIT_MODE_TRANSLATE};
 
+/* What getters read in place of a NULL mover. */
+static const gait_mover NEW = {.heading = {0, 0, 0, 1},
+                               .space = {{0, 0, 0, 1}, 1},
+                               .scale = 1,
+                               .announced = GAIT_MODE_TRANSLATE,
+                               .active = GAIT_MODE_TRANSLATE};
+
 /* What gait_mover_create hands out. */
 typedef struct owned_mover {
     gait_mover mover;
@@ -74,11 +81,11 @@ gait_status gait_mover_set_mode(gait_mover *mover, gait_mode mode, gait_error *e
 }
 
 gait_mode gait_mover_mode(const gait_mover *mover) {
-    return (gait_mode)mover->announced;
+    return (gait_mode)(mover ? mover : &NEW)->announced;
 }
 
 bool gait_mover_mode_changed(const gait_mover *mover) {
-    return mover->announced != mover->active;
+    return mover && mover->announced != mover->active;
 }
 
 gait_status gait_mover_set_place(gait_mover *mover, gait_place place, gait_error *error) {
@@ -94,6 +101,7 @@ gait_status gait_mover_set_place(gait_mover *mover, gait_place place, gait_error
 }
 
 gait_place gait_mover_place(const gait_mover *mover) {
+    if (!mover) mover = &NEW;
     gt_quat back = gt_quat_inverse(gt_quat_from_doubles(mover->space.rotation));
     return (gait_place){mover->position, gt_quat_doubles(gt_quat_mul(mover->heading, back))};
 }
@@ -116,10 +124,11 @@ gait_status gait_mover_set_velocity(gait_mover *mover, gait_dvec3 velocity, gait
 }
 
 gait_dvec3 gait_mover_real_velocity(const gait_mover *mover) {
-    return mover->real_velocity;
+    return (mover ? mover : &NEW)->real_velocity;
 }
 
 gait_matrix gait_mover_matrix(const gait_mover *mover) {
+    if (!mover) mover = &NEW;
     gt_affine matrix = gt_affine_even(mover->heading, gt_mover_factor(mover), mover->position);
     return gt_affine_floats(&matrix);
 }

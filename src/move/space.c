@@ -5,6 +5,8 @@
 /* The cosine between up and forward that still counts as square: directions given in floats. */
 static const double SQUARE = 1e-5;
 
+static const gait_space OURS = {{0, 0, 0, 1}, 1};
+
 gt_affine gt_affine_even(gt_quat rotation, double scale, gt_vec translation) {
     return gt_affine_compose(&(gt_trs){translation, rotation, {scale, scale, scale}});
 }
@@ -28,15 +30,18 @@ gait_status gait_space_make(gait_dvec3 up, gait_dvec3 forward, bool left_handed,
 }
 
 gait_space gait_space_inverse(const gait_space *space) {
+    if (!space) space = &OURS;
     return (gait_space){gt_quat_doubles(gt_quat_inverse(gt_quat_from_doubles(space->rotation))),
                         1 / space->scale};
 }
 
 gait_dvec3 gait_space_point(const gait_space *space, gait_dvec3 point) {
+    if (!space) space = &OURS;
     return gt_vec_scale(gt_quat_apply(gt_quat_from_doubles(space->rotation), point), space->scale);
 }
 
 gait_dquat gait_space_rotation(const gait_space *space, gait_dquat rotation) {
+    if (!space) space = &OURS;
     gt_vec axis = gt_quat_apply(gt_quat_from_doubles(space->rotation),
                                 (gt_vec){rotation.x, rotation.y, rotation.z});
     return (gait_dquat){axis.x, axis.y, axis.z, rotation.w};
@@ -47,6 +52,7 @@ static gt_vec squares(gt_vec v) {
 }
 
 gait_transform gait_space_transform(const gait_space *space, gait_transform transform) {
+    if (!space) space = &OURS;
     gt_affine axes = gt_affine_rigid(gt_quat_from_doubles(space->rotation), (gt_vec){0, 0, 0});
     gt_affine shuffle = {squares(axes.x), squares(axes.y), squares(axes.z), {0, 0, 0}};
     gait_dquat rotation =
@@ -62,6 +68,8 @@ static gt_affine affine_of(gait_space space) {
 }
 
 gait_matrix gait_space_matrix(const gait_space *space, const gait_matrix *matrix) {
+    if (!space) space = &OURS;
+    if (!matrix) return gait_delta_matrix((gait_delta){0, 0, 0, 0});
     gt_affine out = affine_of(*space), in = affine_of(gait_space_inverse(space));
     gt_affine ours = gt_affine_from(matrix);
     gt_affine half = gt_affine_mul(&ours, &in), whole = gt_affine_mul(&out, &half);

@@ -1,0 +1,27 @@
+/* A game whose character has every kind of node, and which steers all of them at random. It thinks
+ * in gait's space, and speaks to the character in a host's. */
+#ifndef TESTS_EVERYTHING_H
+#define TESTS_EVERYTHING_H
+
+#include "support/rig.h"
+
+typedef struct game {
+    gait_character *character;
+    gait_pose *pose;  /* after the last tick */
+    gait_space world; /* from the game's thoughts to the host's coordinates */
+    gait_dquat tilt;  /* of the floor, in the host's coordinates */
+    uint64_t seed;
+} game;
+
+/* The games share the rig's graph. */
+game game_open(uint64_t seed, const gait_space *space, double scale, gait_dquat tilt);
+
+void game_close(game *self);
+
+/* Steers, ticks with physics, and poses on a slope. Some ticks are empty, long or backwards. */
+void game_tick(game *self);
+
+/* The actor's, in the game's thoughts. */
+gait_dvec3 game_position(const game *self);
+
+#endif
