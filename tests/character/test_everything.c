@@ -2,8 +2,6 @@
  * orientation must change nothing but the numbers, and a snapshot must hold all that matters. */
 #include "support/everything.h"
 
-#include <stdlib.h>
-
 enum { TICKS = 500, SEEDS = 4 };
 
 static void assert_same_point(gait_dvec3 a, gait_dvec3 b, double tolerance) {
