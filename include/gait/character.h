@@ -57,6 +57,7 @@ typedef struct gait_ground {
     void *context;
 } gait_ground;
 
+/* Readies an event for gait_character_poll. */
 GAIT_API void gait_event_init(gait_event *event, size_t size);
 
 /* Makes a character of a finished graph, which must outlast it. Its mover has the defaults. */
@@ -71,6 +72,7 @@ GAIT_API gait_status gait_character_of_clips(const gait_clip *const *clips, int 
                                              const gait_allocator *allocator,
                                              gait_character **character, gait_error *error);
 
+/* Frees a character, and its mover with it. */
 GAIT_API void gait_character_destroy(gait_character *character);
 
 /* Its actor: place, mode, scale and the host's space. The mover is part of the character's state.

@@ -15,8 +15,10 @@ extern "C" {
 
 typedef struct gait_clip gait_clip;
 
+/* The skeleton of its pack. */
 GAIT_API const gait_skeleton *gait_clip_skeleton(const gait_clip *clip);
 
+/* Its name; "" if it has none. */
 GAIT_API const char *gait_clip_name(const gait_clip *clip);
 
 /* The time of the first frame. */
@@ -47,11 +49,13 @@ GAIT_API double gait_clip_max_error(const gait_clip *clip);
 /* The bytes that the clip's poses take; its motion and path are apart from that. */
 GAIT_API size_t gait_clip_size(const gait_clip *clip);
 
+/* The number of its markers. */
 GAIT_API int gait_clip_marker_count(const gait_clip *clip);
 
 /* Returns a marker's name and sets `time`, which may be NULL. Markers are in order of time. */
 GAIT_API const char *gait_clip_marker(const gait_clip *clip, int marker, double *time);
 
+/* The number of its footfalls, of all feet together. */
 GAIT_API int gait_clip_footfall_count(const gait_clip *clip);
 
 /* One stay of a foot on the ground: returns the foot's joint, and sets the times of its plant and

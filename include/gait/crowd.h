@@ -45,6 +45,7 @@ typedef struct gait_crowd {
     int in_world;
 } gait_crowd;
 
+/* A crowd of no characters, with the defaults. */
 GAIT_API void gait_crowd_init(gait_crowd *crowd, size_t size);
 
 /* Makes a worker for characters of a skeleton, which must outlast it. */
@@ -52,6 +53,7 @@ GAIT_API gait_status gait_worker_create(const gait_skeleton *skeleton,
                                         const gait_allocator *allocator, gait_worker **worker,
                                         gait_error *error);
 
+/* Frees a worker. */
 GAIT_API void gait_worker_destroy(gait_worker *worker);
 
 /* Ticks and poses the characters from `first` up to but not including `end`. Calls whose ranges do

@@ -59,6 +59,7 @@ GAIT_API gait_status gait_curve_create(const double *times, const double *distan
 /* Not for the curves of a pack. */
 GAIT_API void gait_curve_destroy(gait_curve *curve);
 
+/* What its distances add up. */
 GAIT_API gait_basis gait_curve_basis(const gait_curve *curve);
 
 /* The time of the marker. */

@@ -131,14 +131,19 @@ typedef struct gait_database_report {
     int holds;    /* standing poses that were added for want of an idle */
 } gait_database_report;
 
+/* Sets the defaults. */
 GAIT_API void gait_database_options_init(gait_database_options *options, size_t size);
 
+/* A 2D trajectory, with the defaults. */
 GAIT_API void gait_feature_init(gait_feature *feature, size_t size);
 
+/* Sets the defaults. */
 GAIT_API void gait_database_clip_options_init(gait_database_clip_options *options, size_t size);
 
+/* A user's tag over all of a clip. */
 GAIT_API void gait_tag_init(gait_tag *tag, size_t size);
 
+/* Readies a report for gait_database_describe. */
 GAIT_API void gait_database_report_init(gait_database_report *report, size_t size);
 
 /* Makes an empty database. All that is passed to it is copied, but for clips. */
@@ -147,6 +152,7 @@ GAIT_API gait_status gait_database_create(const gait_skeleton *skeleton,
                                           const gait_allocator *allocator, gait_database **database,
                                           gait_error *error);
 
+/* Frees a database from gait_database_create. Destroy the graphs that play it first. */
 GAIT_API void gait_database_destroy(gait_database *database);
 
 /* Features are numbered from 0 as they are added; at most 64, with 256 values together. A database
@@ -155,6 +161,7 @@ GAIT_API void gait_database_destroy(gait_database *database);
 GAIT_API gait_status gait_database_add_feature(gait_database *database, const gait_feature *feature,
                                                gait_error *error);
 
+/* Adds a clip of the database's skeleton. */
 GAIT_API gait_status gait_database_add_clip(gait_database *database, const gait_clip *clip,
                                             const gait_database_clip_options *options,
                                             gait_error *error);

@@ -43,6 +43,7 @@ typedef struct gait_distance_options {
     int root_motion;
 } gait_distance_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_distance_options_init(gait_distance_options *options, size_t size);
 
 /* Adds a distance node. The curve is on the clip's clock, and must outlast the graph. Without a

@@ -90,8 +90,10 @@ typedef struct gait_summary {
     int animation;
 } gait_summary;
 
+/* Sets the defaults. */
 GAIT_API void gait_extract_options_init(gait_extract_options *options, size_t size);
 
+/* Readies a summary for gait_analysis_summary. */
 GAIT_API void gait_summary_init(gait_summary *summary, size_t size);
 
 /* Finds the travel of one animation. Finding none is no error. */
@@ -100,6 +102,7 @@ GAIT_API gait_status gait_analyze(const gait_scene *scene, int animation,
                                   const gait_allocator *allocator, gait_analysis **analysis,
                                   gait_error *error);
 
+/* Frees an analysis, and its motion with it. */
 GAIT_API void gait_analysis_destroy(gait_analysis *analysis);
 
 /* Fills an initialised summary. */

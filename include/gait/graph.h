@@ -84,10 +84,13 @@ typedef struct gait_attach_options {
                   */
 } gait_attach_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_graph_options_init(gait_graph_options *options, size_t size);
 
+/* Sets the defaults. */
 GAIT_API void gait_play_options_init(gait_play_options *options, size_t size);
 
+/* Sets the defaults. */
 GAIT_API void gait_attach_options_init(gait_attach_options *options, size_t size);
 
 /* Makes an empty graph. */

@@ -39,8 +39,10 @@ typedef struct gait_save_options {
     int unused;                       /* keeps the struct free of padding */
 } gait_save_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_load_options_init(gait_load_options *options, size_t size);
 
+/* Sets the defaults. */
 GAIT_API void gait_save_options_init(gait_save_options *options, size_t size);
 
 /* Reads a glTF, GLB, BVH or FBX file. An error names the file, and the JSON path, byte or line. The

@@ -21,6 +21,7 @@ typedef struct gait_leg_warp_options {
     double smoothing;              /* the seconds over which velocities are averaged; 0.1 */
 } gait_leg_warp_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_leg_warp_options_init(gait_leg_warp_options *options, size_t size);
 
 /* Adds a node that fits the strides of what plays to the speed and the direction in which the actor

@@ -46,6 +46,7 @@ typedef struct gait_legs_options {
     int foot_count;
 } gait_legs_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_legs_options_init(gait_legs_options *options, size_t size);
 
 /* Finds the legs. The clips show which joints are feet and which way knees bend; with named feet
@@ -55,8 +56,10 @@ GAIT_API gait_status gait_legs_create(const gait_skeleton *skeleton, const gait_
                                       const gait_allocator *allocator, gait_legs **legs,
                                       gait_error *error);
 
+/* Frees the legs. Destroy the graphs that use them first. */
 GAIT_API void gait_legs_destroy(gait_legs *legs);
 
+/* The number of legs, which are numbered from 0. */
 GAIT_API int gait_legs_count(const gait_legs *legs);
 
 /* Returns the number of joints that bend a leg, and points `joints` (which may be NULL) at them,

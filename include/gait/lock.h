@@ -45,6 +45,7 @@ typedef struct gait_footing {
     int unused;       /* keeps the struct free of padding */
 } gait_footing;
 
+/* A footing at the origin, with no foot planted. */
 GAIT_API void gait_footing_init(gait_footing *footing, size_t size);
 
 /* The legs that are planted at the end of a mix's tick, a bit for each: those that are in more than
@@ -54,6 +55,7 @@ GAIT_API uint32_t gait_legs_planted(const gait_legs *legs, const gait_mix *mix);
 /* The same for one clip, at a time that is clamped to its range. */
 GAIT_API uint32_t gait_legs_planted_at(const gait_legs *legs, const gait_clip *clip, double time);
 
+/* The bytes of one character's locks. */
 GAIT_API size_t gait_locks_size(const gait_legs *legs);
 
 /* Bends the legs of a pose so that locked feet stay where they were planted, and those that were

@@ -70,12 +70,16 @@ typedef struct gait_match {
     uint32_t searches, jumps; /* so far; being turned to is no jump */
 } gait_match;
 
+/* Sets the defaults. */
 GAIT_API void gait_matching_options_init(gait_matching_options *options, size_t size);
 
+/* Sets the defaults. */
 GAIT_API void gait_picker_options_init(gait_picker_options *options, size_t size);
 
+/* A pick that wants nothing. */
 GAIT_API void gait_pick_init(gait_pick *pick, size_t size);
 
+/* Readies a match for gait_character_match. */
 GAIT_API void gait_match_init(gait_match *match, size_t size);
 
 /* Adds a motion matching node. The database must be finished, and outlast the graph. */

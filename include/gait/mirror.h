@@ -27,6 +27,7 @@ typedef struct gait_mirror_options {
     int unused; /* keeps the struct free of padding */
 } gait_mirror_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_mirror_options_init(gait_mirror_options *options, size_t size);
 
 /* Pairs a skeleton's joints by their names and by the rest pose, whatever the axes of its bones.

@@ -83,6 +83,7 @@ GAIT_API void gait_step_init(gait_step *step, size_t size);
 GAIT_API gait_status gait_mix_create(int capacity, const gait_allocator *allocator, gait_mix **mix,
                                      gait_error *error);
 
+/* Frees a mix, and nothing that its steps point at. */
 GAIT_API void gait_mix_destroy(gait_mix *mix);
 
 /* Removes every step. */
@@ -96,6 +97,7 @@ GAIT_API gait_status gait_mix_add(gait_mix *mix, const gait_step *step, gait_err
  * join, mask and weights from `step`, which must have no source. */
 GAIT_API gait_status gait_mix_begin(gait_mix *mix, const gait_step *step, gait_error *error);
 
+/* Ends the source that the last open gait_mix_begin began. */
 GAIT_API void gait_mix_end(gait_mix *mix);
 
 /* Whether a blend of different directions keeps their speed. By default it is slower, as its feet
@@ -117,6 +119,7 @@ GAIT_API gait_status gait_mask_create(const gait_skeleton *skeleton,
                                       const gait_allocator *allocator, gait_mask **mask,
                                       gait_error *error);
 
+/* Frees a mask. */
 GAIT_API void gait_mask_destroy(gait_mask *mask);
 
 /* Sets the weight of one joint, from 0 to 1. */

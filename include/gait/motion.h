@@ -29,6 +29,7 @@ GAIT_API gait_status gait_motion_create(const double *times, const gait_delta *k
                                         const gait_allocator *allocator, gait_motion **motion,
                                         gait_error *error);
 
+/* Frees a motion that was made for you; not a clip's or an analysis's. */
 GAIT_API void gait_motion_destroy(gait_motion *motion);
 
 /* The time of the first key. */

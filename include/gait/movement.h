@@ -55,8 +55,10 @@ typedef struct gait_forecast {
     double seconds;
 } gait_forecast;
 
+/* A body that stands on the ground at the origin. */
 GAIT_API void gait_body_init(gait_body *body, size_t size);
 
+/* Sets the defaults. */
 GAIT_API void gait_movement_init(gait_movement *movement, size_t size);
 
 /* Moves a body on by `dt` with gait's own model, and lands it if it comes down to its ground. To

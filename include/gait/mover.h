@@ -53,6 +53,7 @@ typedef struct gait_mover_options {
     int physics_first;
 } gait_mover_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_mover_options_init(gait_mover_options *options, size_t size);
 
 /* Makes a mover at the origin, at rest. */
@@ -83,6 +84,7 @@ GAIT_API bool gait_mover_mode_changed(const gait_mover *mover);
 /* Puts the actor somewhere, or steers it. The rotation is normalised. */
 GAIT_API gait_status gait_mover_set_place(gait_mover *mover, gait_place place, gait_error *error);
 
+/* Where the actor is, in the world. */
 GAIT_API gait_place gait_mover_place(const gait_mover *mover);
 
 /* The character's size against its clips', above zero; 1 at first. Travel scales with it. */

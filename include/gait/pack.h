@@ -34,6 +34,7 @@ typedef struct gait_build_options {
     int additive; /* nonzero: make a clip for GAIT_JOIN_ADD */
 } gait_build_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_build_options_init(gait_build_options *options, size_t size);
 
 /* Makes a pack of a scene's skeleton and a clip for each of its animations, under the same index.
@@ -65,10 +66,13 @@ GAIT_API size_t gait_pack_size(const gait_pack *pack);
 GAIT_API gait_status gait_pack_save(const gait_pack *pack, void *bytes, size_t size,
                                     gait_error *error);
 
+/* Frees a pack, and its skeleton, clips, curves and databases with it. */
 GAIT_API void gait_pack_destroy(gait_pack *pack);
 
+/* The skeleton that all its clips share. */
 GAIT_API const gait_skeleton *gait_pack_skeleton(const gait_pack *pack);
 
+/* The number of its clips. */
 GAIT_API int gait_pack_clip_count(const gait_pack *pack);
 
 /* A clip; NULL for an index out of range. */

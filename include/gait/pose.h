@@ -38,6 +38,7 @@ GAIT_API gait_status gait_pose_create(const gait_skeleton *skeleton,
                                       const gait_allocator *allocator, gait_pose **pose,
                                       gait_error *error);
 
+/* Frees a pose. */
 GAIT_API void gait_pose_destroy(gait_pose *pose);
 
 /* Returns every joint to rest. */

@@ -73,6 +73,7 @@ GAIT_API void gait_mesh_init(gait_mesh *mesh, size_t size);
 GAIT_API gait_status gait_scene_create(const gait_allocator *allocator, gait_scene **scene,
                                        gait_error *error);
 
+/* Frees a scene. Packs that were built from it stay valid. */
 GAIT_API void gait_scene_destroy(gait_scene *scene);
 
 /* Appends `count` nodes. A parent is GAIT_NONE or any node, even a later one of this call. `names`
@@ -107,6 +108,7 @@ GAIT_API gait_status gait_scene_set_looping(gait_scene *scene, int animation, ga
 GAIT_API gait_status gait_scene_add_marker(gait_scene *scene, int animation, const char *name,
                                            double time, gait_error *error);
 
+/* Gives an animation another name. */
 GAIT_API gait_status gait_scene_rename_animation(gait_scene *scene, int animation, const char *name,
                                                  gait_error *error);
 
@@ -119,16 +121,19 @@ GAIT_API gait_status gait_scene_replace_animation(gait_scene *scene, int animati
 GAIT_API gait_status gait_scene_remove_animation(gait_scene *scene, int animation,
                                                  gait_error *error);
 
+/* The number of its nodes. */
 GAIT_API int gait_scene_node_count(const gait_scene *scene);
 
 /* A node's name; "" if it has none. */
 GAIT_API const char *gait_scene_node_name(const gait_scene *scene, int node);
 
+/* A node's parent; GAIT_NONE at the top. */
 GAIT_API int gait_scene_node_parent(const gait_scene *scene, int node);
 
 /* A node's transform where no track says otherwise. */
 GAIT_API const gait_transform *gait_scene_node_rest(const gait_scene *scene, int node);
 
+/* The number of its animations. */
 GAIT_API int gait_scene_animation_count(const gait_scene *scene);
 
 /* An animation's name; "" if it has none. */

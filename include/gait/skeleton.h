@@ -14,11 +14,13 @@ extern "C" {
 
 typedef struct gait_skeleton gait_skeleton;
 
+/* The number of its joints. */
 GAIT_API int gait_skeleton_joint_count(const gait_skeleton *skeleton);
 
 /* A joint's name; "" if it has none. */
 GAIT_API const char *gait_skeleton_joint_name(const gait_skeleton *skeleton, int joint);
 
+/* A joint's parent; GAIT_NONE at the top. */
 GAIT_API int gait_skeleton_joint_parent(const gait_skeleton *skeleton, int joint);
 
 /* A joint's transform, relative to its parent, where no clip says otherwise. */
@@ -35,6 +37,7 @@ GAIT_API gait_status gait_skeleton_find_joint(const gait_skeleton *skeleton, con
 /* The character's height, which tolerances and thresholds are shares of. */
 GAIT_API double gait_skeleton_height(const gait_skeleton *skeleton);
 
+/* The number of its skins, which are the scene's. */
 GAIT_API int gait_skeleton_skin_count(const gait_skeleton *skeleton);
 
 /* Returns the number of joints in a skin, and points `joints` (which may be NULL) at them. */

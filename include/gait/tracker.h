@@ -59,14 +59,18 @@ typedef struct gait_situation {
     int cancelled; /* nonzero: this update dropped an action before its marker */
 } gait_situation;
 
+/* Sets the defaults. */
 GAIT_API void gait_tracker_options_init(gait_tracker_options *options, size_t size);
 
+/* Readies a situation for gait_tracker_update. */
 GAIT_API void gait_situation_init(gait_situation *situation, size_t size);
 
+/* Makes a tracker that has seen nothing yet. */
 GAIT_API gait_status gait_tracker_create(const gait_tracker_options *options,
                                          const gait_allocator *allocator, gait_tracker **tracker,
                                          gait_error *error);
 
+/* Frees a tracker. */
 GAIT_API void gait_tracker_destroy(gait_tracker *tracker);
 
 /* The first this many bytes of a tracker hold no pointers: memcpy saves and restores them. */

@@ -54,6 +54,7 @@ typedef struct gait_waypoint {
     gait_dvec3 facing; /* zero: along the way */
 } gait_waypoint;
 
+/* Sets the defaults. */
 GAIT_API void gait_trajectory_options_init(gait_trajectory_options *options, size_t size);
 
 /* Makes a trajectory that belongs to no node, with the stick released. */

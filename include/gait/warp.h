@@ -27,6 +27,7 @@ typedef struct gait_warp_options {
     int unused;      /* keeps the struct free of padding */
 } gait_warp_options;
 
+/* Sets the defaults. */
 GAIT_API void gait_warp_options_init(gait_warp_options *options, size_t size);
 
 /* Prepares a window of a motion, which is copied. A warp never changes, so actors can share one. */
@@ -34,6 +35,7 @@ GAIT_API gait_status gait_warp_create(const gait_motion *motion, const gait_warp
                                       const gait_allocator *allocator, gait_warp **warp,
                                       gait_error *error);
 
+/* Frees a warp. */
 GAIT_API void gait_warp_destroy(gait_warp *warp);
 
 /* Bends `step`, the root motion of a tick from `time` to `next`, so that the window ends on
