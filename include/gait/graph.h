@@ -109,7 +109,8 @@ GAIT_API gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *c
 
 /* Adds a sync group, which players name in their options, wherever they are in the tree. They share
  * one phase, and a cycle lasts the weighted mean of theirs. A player that lacks the footfalls or
- * markers, or does not loop, follows by its share of the time. A group is not attached. */
+ * markers, or does not loop, follows by its share of the time. One of under 0.1 s is a pose, and
+ * keeps its own time. A group is not attached. */
 GAIT_API gait_status gait_graph_add_sync(gait_graph *graph, gait_sync by, int *node,
                                          gait_error *error);
 

@@ -10,7 +10,7 @@ static gait_status hang(gait_graph *graph, int blend, int group, int node, gait_
     if (player->node.plays_additive)
         how.join = GAIT_JOIN_ADD;
     else
-        GT_TRY(gt_sync_find(graph, group, &player->group, error));
+        GT_TRY(gt_sync_join(graph, group, player, error));
     return gait_graph_attach(graph, blend, node, &how, error);
 }
 

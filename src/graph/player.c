@@ -130,7 +130,6 @@ gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *clip,
     gt_node *made;
     GT_TRY(gt_node_make(graph, &gt_player_kind, sizeof(gt_player), &made, error));
     gt_player *player = (gt_player *)made;
-    GT_TRY(gt_sync_find(graph, chosen.sync, &player->group, error));
 
     double first = clip ? clip->from : gait_motion_from(chosen.motion);
     double last = clip ? clip->to : gait_motion_to(chosen.motion);
@@ -138,6 +137,7 @@ gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *clip,
                         chosen.wrap};
     GT_TRY(gt_cues_make(&graph->arena, clip, line, chosen.markers, chosen.marker_count,
                         &player->cues, error));
+    GT_TRY(gt_sync_join(graph, chosen.sync, player, error));
     double start = chosen.speed < 0 ? line.to - chosen.start : line.from + chosen.start;
     player->start = gt_cues_fold(&player->cues, start).time;
     player->motion = clip ? NULL : chosen.motion;

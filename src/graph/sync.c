@@ -161,11 +161,14 @@ static void init(gait_character *character, const gt_node *node) {
 
 static const gt_kind SYNC = {.name = "sync group", .prepare = prepare, .init = init};
 
-gait_status gt_sync_find(const gait_graph *graph, int id, const gt_node **found,
-                         gait_error *error) {
+/* Seconds. A shorter clip is a pose of a key or two, and would hurry its whole group. */
+static const double SHORTEST_CYCLE = 0.1;
+
+gait_status gt_sync_join(const gait_graph *graph, int id, gt_player *player, gait_error *error) {
     gt_node *node = NULL;
     if (id != GAIT_NONE) GT_TRY(gt_graph_find(graph, id, &SYNC, &node, error));
-    *found = node && ((const group *)node)->by != GAIT_SYNC_NONE ? node : NULL;
+    bool cycles = player->cues.timeline.to - player->cues.timeline.from >= SHORTEST_CYCLE;
+    player->group = node && cycles && ((const group *)node)->by != GAIT_SYNC_NONE ? node : NULL;
     return GAIT_OK;
 }
 

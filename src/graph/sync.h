@@ -6,8 +6,9 @@
 
 #include "graph/player.h"
 
-/* Finds the group of that number. It is NULL for GAIT_NONE, and for one that syncs nothing. */
-gait_status gt_sync_find(const gait_graph *graph, int id, const gt_node **found, gait_error *error);
+/* Puts a player, whose cues are made, in the group of that number. It stays without one for
+ * GAIT_NONE, for a group that syncs nothing, and if it plays a pose rather than a cycle. */
+gait_status gt_sync_join(const gait_graph *graph, int id, gt_player *player, gait_error *error);
 
 /* Advances the first voice's group, whose voices are side by side, and gives their steps their
  * times. Returns how many they are. */

@@ -42,6 +42,20 @@ TEST(a_space_allows_for_a_slow_idle) {
     assert_near(gait_character_weight(rig, walk), 0.75, 1e-6);
 }
 
+TEST(a_pose_of_a_key_or_two_does_not_hurry_its_group) {
+    for (int frames = 0; frames < 3; frames++) {
+        rig_begin(RIG_PLAIN);
+        int group = rig_sync(GAIT_SYNC_TIME), space = rig_space(GAIT_NONE, 1, 1);
+        next_play.to = frames / 30.0;
+        synced(group, space, 0, 1);
+        int walk = synced(group, space, 2, 1);
+        rig_finish();
+        assert_ok(gait_character_set_point(rig, space, 1, 0, &failure));
+        assert_delta(rig_run(0.25, 15), 0, 0.25, 0);
+        assert_near(gait_character_time(rig, walk), 0.25, 1e-9);
+    }
+}
+
 TEST(markers_land_on_the_same_tick) {
     static const gait_marker early[] = {{"left", 0.1}, {"right", 0.6}};
     static const gait_marker late[] = {{"right", 0.2}, {"left", 0.48}};
@@ -136,7 +150,8 @@ TEST(a_line_goes_backwards_and_holds_at_its_highest_rate) {
 }
 
 RUN(CASE(durations_blend), CASE(a_space_allows_for_a_slow_idle),
-    CASE(markers_land_on_the_same_tick), CASE(a_clip_of_three_strides_keeps_step_with_one),
-    CASE(a_nested_space_equals_a_flat_blend), CASE(a_group_plays_backwards_and_through_hitches),
+    CASE(a_pose_of_a_key_or_two_does_not_hurry_its_group), CASE(markers_land_on_the_same_tick),
+    CASE(a_clip_of_three_strides_keeps_step_with_one), CASE(a_nested_space_equals_a_flat_blend),
+    CASE(a_group_plays_backwards_and_through_hitches),
     CASE(a_plane_delivers_the_velocity_asked_for),
     CASE(a_line_goes_backwards_and_holds_at_its_highest_rate))
