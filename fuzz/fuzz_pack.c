@@ -47,6 +47,24 @@ static void play(const gait_clip *clip, gait_pose *pose, gait_matrix *matrices) 
     gait_character_destroy(character);
 }
 
+static void match(const gait_database *database, gait_pose *pose) {
+    gait_graph *graph = NULL;
+    gait_character *character = NULL;
+    if (gait_graph_create(NULL, NULL, &graph, NULL) == GAIT_OK &&
+        gait_graph_add_matching(graph, database, NULL, NULL, NULL) == GAIT_OK &&
+        gait_graph_finish(graph, 0, NULL) == GAIT_OK)
+        (void)gait_character_create(graph, NULL, &character, NULL);
+    for (int tick = 0; character && tick < 8; tick++) {
+        (void)gait_trajectory_set_stick(gait_character_trajectory(character, 0),
+                                        (gait_dvec3){tick % 2, 0, tick < 4}, NULL);
+        (void)gait_character_tick(character, 0.3, NULL, NULL);
+        (void)gait_character_pose(character, pose, NULL);
+        (void)gait_database_tag(database, tick, 0);
+    }
+    gait_character_destroy(character);
+    gait_graph_destroy(graph);
+}
+
 static void play_all(const gait_pack *pack) {
     const gait_skeleton *skeleton = gait_pack_skeleton(pack);
     gait_pose *pose;
@@ -54,6 +72,7 @@ static void play_all(const gait_pack *pack) {
     gait_matrix *matrices = calloc((size_t)gait_skeleton_joint_count(skeleton), sizeof *matrices);
     for (int i = 0; matrices && i < gait_pack_clip_count(pack); i++)
         play(gait_pack_clip(pack, i), pose, matrices);
+    if (gait_pack_database(pack, 0)) match(gait_pack_database(pack, 0), pose);
     free(matrices);
     gait_pose_destroy(pose);
 }

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 enum { TIME, X, Z, YAW, FIELDS };
 enum { MOST_TITLES = 64 }; /* rows above the header */
@@ -26,6 +27,25 @@ typedef struct layout {
     double yaw_unit, time_unit;
 } layout;
 
+static void read_unit(const char *unit, int field, layout *found) {
+    unit += strspn(unit, " ([_/");
+    if (field == YAW && (strncasecmp(unit, "deg", 3) == 0 || strstr(unit, "\xC2\xB0")))
+        found->yaw_unit = DEGREE;
+    if (field == TIME && strncasecmp(unit, "ms", 2) == 0) found->time_unit = 0.001;
+}
+
+/* A row without a digit, right under the header, gives the columns' units. */
+static void read_units(cell_reader *reader, layout *found) {
+    if (strcspn(reader->next, "0123456789") < strcspn(reader->next, "\r\n")) return;
+    reader->row_ended = false;
+    for (int column = 0; !reader->row_ended; column++) {
+        char cell[CELL_SIZE];
+        cell_read(reader, cell);
+        for (int field = 0; field < FIELDS; field++)
+            if (found->columns[field] == column) read_unit(cell, field, found);
+    }
+}
+
 /* A heading is a name in any case, perhaps with a unit after it: "Time (s)", "yaw_deg". */
 static void read_heading(char *cell, layout *found) {
     for (char *letter = cell; *letter; letter++)
@@ -34,13 +54,11 @@ static void read_heading(char *cell, layout *found) {
     size_t length = strcspn(cell, " ([_/");
     for (int field = 0; field < FIELDS; field++) {
         if (strlen(NAMES[field]) != length || strncmp(cell, NAMES[field], length) != 0) continue;
-        const char *unit = cell + length + strspn(cell + length, " ([_/");
+
         if (found->columns[field] >= 0 && cell[length]) continue; /* "x_velocity" after "x" */
         if (found->columns[field] >= 0) found->repeated = field;
         found->columns[field] = found->count;
-        if (field == YAW)
-            found->yaw_unit = strstr(unit, "deg") || strstr(unit, "\xC2\xB0") ? DEGREE : 1;
-        if (field == TIME) found->time_unit = strncmp(unit, "ms", 2) == 0 ? 0.001 : 1;
+        read_unit(cell + length, field, found);
     }
     found->count++;
 }
@@ -71,7 +89,7 @@ static bool find_header(const char *text, cell_reader *reader, layout *found) {
 /* Sets each value, to NaN if its cell is empty. A comment has none. */
 static bool read_row(const char *path, cell_reader *reader, const layout *columns, double *values) {
     int line = reader->line;
-    bool comment = *reader->next == '#';
+    bool comment = strncmp(reader->next, "# ", 2) == 0; /* and not a spreadsheet's #DIV/0! */
     values[TIME] = values[X] = values[Z] = values[YAW] = NAN;
     reader->row_ended = false;
     for (int column = 0; !reader->row_ended; column++) {
@@ -120,6 +138,7 @@ bool route_parse(const char *path, const char *text, route *read) {
         return FAIL("%s: no header; a route begins with a row such as time,x,z", path);
     if (columns.repeated >= 0)
         return FAIL("%s: the header has two columns named %s", path, NAMES[columns.repeated]);
+    read_units(&reader, &columns);
     while (*reader.next) {
         double values[FIELDS];
         int line = reader.line;

@@ -15,6 +15,14 @@ static const double SAME_PLACE = 0.25, SHORT_CYCLE = 2.5;
  */
 static const double TURN_LAG = 0.15, PACE_LAG = 0.2;
 
+/* A winner whose pace is off by this share ignores the input; one that is off by this much less is
+ * worth a rougher jump. */
+static const double IGNORING = 0.4, NEARER = 0.2;
+
+/* Favour takes its share off no more of a cost than this, half that of two random poses. A wish
+ * that no pose meets adds to every cost, and would otherwise make the playing pose unbeatable. */
+static const double MOST_FAVOURED = 1;
+
 static const gait_matching_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                .interval = 0.1,
                                                .blend = 0.2,
@@ -119,6 +127,39 @@ static const gt_index *choose_index(const gait_character *character, const match
     return &partition->idles;
 }
 
+static double pace_gap(const gait_character *character, const matching *m,
+                       const matching_state *state, int row) {
+    const gait_database *database = m->matcher.database;
+    const gt_row_source *source = gt_source_of(&database->tables, row);
+    return gt_pace_gap(database, source, gt_row_time(source, row), &state->trajectory,
+                       &character->state->mover);
+}
+
+/* Clips with no transitions between them would keep a character in the one that it is in, as every
+ * jump costs more than ignoring the input. So the query's pose gives way, by half and then wholly,
+ * to that of a row which suits the trajectory. Returns whether that found a better winner. */
+static bool give_way(const gait_character *character, const matching *m,
+                     const matching_state *state, const gt_index *index, float *query,
+                     gt_found *winner) {
+    double gap = state->base.given ? 0 : pace_gap(character, m, state, winner->row);
+    if (gap < IGNORING) return false;
+    float suited[GT_MAX_COLUMNS], halfway[GT_MAX_COLUMNS];
+    size_t size = (size_t)index->table.columns * sizeof(float);
+    gt_query_guess_pose(&m->matcher.database->tables, state->base.traits,
+                        memcpy(suited, query, size));
+    for (int i = 0; i < index->table.columns; i++)
+        halfway[i] = (query[i] + suited[i]) / 2;
+    for (int turn = 0; turn < 2; turn++) {
+        const float *tried = turn == 0 ? halfway : suited;
+        gt_found found = gt_index_search(index, tried, (gt_found){GAIT_NONE, INFINITY});
+        if (pace_gap(character, m, state, found.row) > gap - NEARER) continue;
+        memcpy(query, tried, size);
+        *winner = found;
+        return true;
+    }
+    return false;
+}
+
 static void search(gait_character *character, const matching *m, matching_state *state, bool must) {
     const gt_tables *t = &m->matcher.database->tables;
     gt_matcher_state *base = &state->base;
@@ -132,12 +173,14 @@ static void search(gait_character *character, const matching *m, matching_state 
     gt_found rival = {GAIT_NONE, INFINITY};
     if (c.source) {
         gt_table between_rows = {c.playing, t->multipliers + here, t->column_count};
-        rival.cost = gt_table_cost(&between_rows, 0, c.query) * (float)m->options.favour;
+        rival.cost = gt_table_cost(&between_rows, 0, c.query);
+        rival.cost -= (float)(gt_min(rival.cost, MOST_FAVOURED) * (1 - m->options.favour));
     }
     gt_found found = gt_index_search(index, c.query, rival);
     bool stays =
         c.source && (found.row == GAIT_NONE || is_same_place(c.source, base->time, found.row));
     if (stays) found = (gt_found){here, gt_table_cost(&index->table, here, c.query)};
+    if (give_way(character, m, state, index, c.query, &found)) stays = false;
     memcpy(gt_matcher_memory_of(&m->matcher, state).query, c.query,
            (size_t)t->column_count * sizeof(float));
     gt_matcher_note(base, found);

@@ -3,8 +3,9 @@
 
 #include "core/sort.h"
 
-/* The share of poses that are slower than the top speed. The rest may be a lunge or a stumble. */
-static const double BELOW_TOP = 0.9;
+/* The top speed is kept up for this many seconds, and in this share of the poses. What is faster
+ * may be a lunge or a stumble. */
+static const double TOP_SECONDS = 0.5, TOP_SHARE = 0.01;
 
 gait_status gt_database_view(gait_database *database, gt_arena *arena, gait_error *error) {
     const gt_tables *t = &database->tables;
@@ -84,7 +85,8 @@ static gait_status survey(gait_database *database, gt_arena *scratch, const int 
     }
     if (!gt_sort(&scratch->allocator, speeds, count)) return GT_NO_MEMORY(error);
     report->slowest = speeds[0].key, report->fastest = speeds[count - 1].key;
-    database->top_speed = speeds[(int)(count * BELOW_TOP)].key;
+    double faster = gt_clamp(TOP_SECONDS / report->seconds, TOP_SHARE, 0.5);
+    database->top_speed = speeds[(int)((count - 1) * (1 - faster))].key;
     return GAIT_OK;
 }
 

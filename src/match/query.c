@@ -114,17 +114,21 @@ bool gt_query_is_met(const gait_database *database, const gait_matching_options 
     return met;
 }
 
-bool gt_query_is_still(const gait_database *database, const gait_trajectory *trajectory,
-                       const gait_mover *mover) {
-    const gt_tables *t = &database->tables;
+static bool is_steered(const gt_tables *t) {
     bool steered = false;
     for (const gt_feature *f = t->features; f < t->features + t->feature_count; f++)
         steered |= f->responds && (gt_is_trajectory(f->kind) || gt_is_momentum(f->kind));
+    return steered;
+}
+
+bool gt_query_is_still(const gait_database *database, const gait_trajectory *trajectory,
+                       const gait_mover *mover) {
     gait_delta now = gait_trajectory_at(trajectory, mover, 0),
                later = gait_trajectory_at(trajectory, mover, 1);
     double height = database->skeleton->height;
     /* Being a little off the mark is not worth a step. */
-    return steered && gt_hypot(later.x - now.x, later.z - now.z) < STILL_WAY * height &&
+    return is_steered(&database->tables) &&
+           gt_hypot(later.x - now.x, later.z - now.z) < STILL_WAY * height &&
            gt_hypot(later.x, later.z) < CREEPING * height &&
            fabs(gt_wrap_angle(later.yaw)) < STILL_TURN;
 }
@@ -134,10 +138,38 @@ bool gt_source_settles(const gait_database *database, const gt_row_source *sourc
     return !source->loops && row->speed < CREEPING * database->skeleton->height;
 }
 
+/* The mean of the parts' steps, which is near their blend's and needs no cutting into pieces. */
+static gait_delta roughly(const gait_database *database, const gt_row_source *source, double from,
+                          double to) {
+    gt_row_source alone = *source;
+    gait_delta mean = GT_DELTA_ZERO;
+    double total = 0;
+    alone.part_count = 1;
+    for (const gt_part *part = source->parts; part < source->parts + source->part_count; part++) {
+        alone.parts[0] = *part, alone.parts[0].weight = 1;
+        total += part->weight;
+        if (total > 0)
+            mean = gt_delta_lerp(mean, gt_source_extrapolate(database, &alone, from, to),
+                                 part->weight / total);
+    }
+    return mean;
+}
+
+double gt_pace_gap(const gait_database *database, const gt_row_source *source, double time,
+                   const gait_trajectory *trajectory, const gait_mover *mover) {
+    gait_delta wanted = gait_trajectory_at(trajectory, mover, 1),
+               played = roughly(database, source, time, time + 1);
+    double want = gt_hypot(wanted.x, wanted.z), have = gt_hypot(played.x, played.z),
+           longer = gt_max(want, have);
+    return is_steered(&database->tables) && longer > CREEPING * database->skeleton->height
+               ? fabs(want - have) / longer
+               : 0;
+}
+
 gt_warp gt_find_warp(const gait_database *database, const gt_row_source *source, double time,
                      double rate, const gait_trajectory *trajectory, const gait_mover *mover) {
     gait_delta wanted = gait_trajectory_at(trajectory, mover, WARP_AHEAD);
-    gait_delta played = gt_source_extrapolate(database, source, time, time + WARP_AHEAD * rate);
+    gait_delta played = roughly(database, source, time, time + WARP_AHEAD * rate);
     double want = gt_hypot(wanted.x, wanted.z), have = gt_hypot(played.x, played.z);
     if (gt_min(want, have) < CREEPING * database->skeleton->height * WARP_AHEAD)
         return (gt_warp){0, 1};

@@ -32,6 +32,12 @@ bool gt_query_is_still(const gait_database *database, const gait_trajectory *tra
 /* Whether a source that does not loop stands within a second of a time. */
 bool gt_source_settles(const gait_database *database, const gt_row_source *source, double time);
 
+/* By how much the way that a source goes in the next second misses the length of the trajectory's,
+ * as a share of the longer. It is 0 if both are short, or if no feature responds to a trajectory.
+ */
+double gt_pace_gap(const gait_database *database, const gt_row_source *source, double time,
+                   const gait_trajectory *trajectory, const gait_mover *mover);
+
 /* How a playing source should change to follow a trajectory. */
 typedef struct gt_warp {
     double angle; /* to turn the actor by */

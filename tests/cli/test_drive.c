@@ -89,7 +89,7 @@ TEST(a_route_from_a_spreadsheet_reads_like_a_clean_one) {
         "0,5\"\r1, 1.0005E+03 ,-1",
         "\tTIME\tx\ty\tz\tyaw\n0\t0\t1000\t9\t0\t\n# a "
         "remark\n1\t0.5\t1000.25\t9\t-0.5\t\n2\t1\t1000.5\t9\t-1\t\n",
-        "time_ms x z\n0 1000 0\n500  1000.25 -.5\n500 1000.25 -.5\n1000 1000.5 -1\n"};
+        "time x z\n(ms) m m\n0 1000 0\n500  1000.25 -.5\n500 1000.25 -.5\n1000 1000.5 -1\n"};
     command_scratch();
     put_file("route.csv", "time,x,z\n0,1000,0\n0.5,1000.25,-0.5\n1,1000.5,-1\n");
     assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
@@ -106,6 +106,7 @@ TEST(a_bad_route_is_refused_by_its_line) {
         {"0,0,0\n1,0,1\n", "no header"},
         {"time,x,z,X\n0,0,0,0\n", "two columns named x"},
         {"time,x,z\n0,0,0\n", "two points"},
+        {"time,x,z\n0,0,0\n#REF!,0,1\n2,0,2\n", "line 3: time"},
         {"time,x,z\n0,0,0\n1,nan,1\n", "line 3: x: expected a number"},
         {"time,x,z\n0,0,0\n\n1,1\n", "line 4: z is missing"},
         {"time,x,z\n1,0,0\n0.5,0,1\n", "line 3: times must rise"},

@@ -48,6 +48,18 @@ TEST(it_turns_to_any_direction_at_any_frame_rate) {
         }
 }
 
+TEST(cycles_with_no_transitions_do_not_keep_it_from_the_input) {
+    base_reset(), next_base.balance = 0.1;
+    base_of_hero(HERO_IDLE, HERO_RUN), base_finish();
+    start(HERO_CLIPS, 0, GAIT_AUTO);
+    static const double sticks[] = {0.35, 1, 0.3, 0};
+    static const char *const clips[] = {"walk", "run", "walk", "idle"};
+    for (int i = 0; i < 4; i++) {
+        rig_stick(0, 0, sticks[i]), rig_run(1.5, 90);
+        assert_string_equal(rig_playing(0), clips[i]);
+    }
+}
+
 TEST(strafing_keeps_the_facing) {
     start(HERO_IDLE, HERO_ARC_RIGHT, 0.7);
     assert_ok(gait_trajectory_set_facing(gait_character_trajectory(rig, 0), (gait_dvec3){0, 0, 1},
@@ -279,7 +291,8 @@ TEST(it_survives_no_memory) {
 }
 
 RUN(CASE(it_stands_walks_runs_and_stops_as_the_stick_says),
-    CASE(it_turns_to_any_direction_at_any_frame_rate), CASE(strafing_keeps_the_facing),
+    CASE(it_turns_to_any_direction_at_any_frame_rate),
+    CASE(cycles_with_no_transitions_do_not_keep_it_from_the_input), CASE(strafing_keeps_the_facing),
     CASE(error_warping_steers_a_straight_walk_within_its_limits),
     CASE(without_an_idle_a_released_stick_holds_a_standing_pose),
     CASE(searches_come_by_the_interval_by_force_and_not_within_tolerance),
