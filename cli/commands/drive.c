@@ -6,7 +6,7 @@
 #include "files/read.h"
 #include "match/database.h"
 #include "match/driver.h"
-#include "match/soften.h"
+#include "match/polish.h"
 #include "options/shared.h"
 #include "text/escape.h"
 #include "text/numbers.h"
@@ -14,8 +14,8 @@
 #include <math.h>
 
 static const double DEFAULT_RATE = 60; /* Hz */
-static const double DEFAULT_SOFTENING =
-    0.015; /* seconds: it halves jitter at 12 Hz, and takes 2% of a step's swing */
+/* Seconds: it halves jitter at 9 Hz, and takes 1% of a walk's swing. */
+static const double DEFAULT_SOFTENING = 0.022;
 static const double SHORTEST = 0.001, LONGEST = 24 * 3600; /* seconds of a route */
 static const double LOST = 0.5;                            /* character heights from the route */
 enum { LARGEST_ROUTE = 256 << 20 };
@@ -62,23 +62,18 @@ static bool drive(document *opened, const settings *flags, const route *way) {
     const char *name = setting_text(flags, "take");
     double seconds = route_seconds(way);
     int steps = (int)fmax(round(seconds * setting_number(flags, "rate", DEFAULT_RATE)), 1);
+    polish how = {name ? name : "drive", seconds,
+                  setting_number(flags, "soften", DEFAULT_SOFTENING), steps,
+                  !setting_on(flags, "no-lock")};
     driver driving;
-    softener soft = {0};
-    gait_performer performer = {softener_perform, &soft};
-    const gait_skeleton *skeleton = gait_pack_skeleton(opened->pack);
-    double spread = setting_number(flags, "soften", DEFAULT_SOFTENING) * steps / seconds;
+    gait_performer performer = {driver_perform, &driving};
     gait_error error;
-    bool succeeded =
-        driver_start(&driving, opened, way, seconds / steps, flags) &&
-        check(NULL,
-              softener_start(&soft, skeleton, (gait_performer){driver_perform, &driving},
-                             fmin(spread, steps), &error),
-              &error) &&
-        check(source,
-              gait_record(opened->scene, skeleton, name ? name : "drive", seconds, steps + 1,
-                          &performer, NULL, &error),
-              &error) &&
-        save(opened, path);
+    bool succeeded = driver_start(&driving, opened, way, seconds / steps, flags) &&
+                     check(source,
+                           gait_record(opened->scene, gait_pack_skeleton(opened->pack), how.name,
+                                       seconds, steps + 1, &performer, NULL, &error),
+                           &error) &&
+                     check(source, polish_last(opened, &how, &error), &error) && save(opened, path);
     if (succeeded) {
         gait_match match;
         gait_match_init(&match, sizeof match);
@@ -88,7 +83,7 @@ static bool drive(document *opened, const settings *flags, const route *way) {
                rounded(seconds, 2), counted((int)match.jumps + 1, "piece"),
                counted(opened->count, "clip"), rounded(driving.stray_sum / (steps + 1), 3));
     }
-    softener_stop(&soft);
+
     driver_stop(&driving);
     return succeeded;
 }
@@ -98,7 +93,8 @@ static bool run(const request *asked) {
     route way;
     if (!read_route(setting_text(&asked->flags, "path"), &way)) return false;
     document opened;
-    bool succeeded = document_gather(&opened, asked) &&
+    request turned = facing_ahead(asked);
+    bool succeeded = document_gather(&opened, &turned) &&
                      (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
                      document_add_database(&opened, asked) && drive(&opened, &asked->flags, &way);
     document_close(&opened);
@@ -111,7 +107,7 @@ static const option options[] = {
     {"output", OPTION_PATH, "OUT", "A .glb, .gltf or .bvh file.", .letter = 'o', .required = true},
     {"rate", OPTION_NUMBER, "HZ", "Keys a second (60).", .least = 10, .most = 1000},
     {"take", OPTION_TEXT, "NAME", .help = "The name of the resulting clip (drive)."},
-    {"soften", OPTION_NUMBER, "SECONDS", "Average out jitter over this spread of time (0.015).",
+    {"soften", OPTION_NUMBER, "SECONDS", "Average out jitter over this spread of time (0.022).",
      .most = 0.1},
     {"no-lock", OPTION_SWITCH, .help = "Leave the legs as the clips have them."},
     {0}};

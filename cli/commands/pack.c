@@ -70,11 +70,12 @@ static bool run(const request *asked) {
     const char *path = setting_text(&asked->flags, "output");
     require_extension("-o", path, PACK_FILES);
     document opened;
-    bool succeeded =
-        document_collect(&opened, asked) && (opened.scene || fail_for_pack(opened.path)) &&
-        document_compile(&opened) && curves_store(&opened) &&
-        (!setting_on(&asked->flags, "match") || document_add_database(&opened, asked)) &&
-        save(&opened, path);
+    bool matches = setting_on(&asked->flags, "match");
+    request turned = matches ? facing_ahead(asked) : *asked;
+    bool succeeded = document_collect(&opened, &turned) &&
+                     (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
+                     curves_store(&opened) && (!matches || document_add_database(&opened, asked)) &&
+                     save(&opened, path);
     document_close(&opened);
     return succeeded;
 }

@@ -166,6 +166,14 @@ static bool fill(builder *b, const settings *section) {
     return true;
 }
 
+request facing_ahead(const request *asked) {
+    static const option center = {"center", .kind = OPTION_SWITCH};
+    setting on = {&center, "", .numbers = {1}};
+    request turned = *asked;
+    turned.flags = settings_overlay(&asked->flags, &(settings){&on, 1});
+    return turned;
+}
+
 bool document_add_database(document *opened, const request *asked) {
     builder b = {.opened = opened, .asked = asked, .skeleton = gait_pack_skeleton(opened->pack)};
     const settings *section = &asked->config.match;

@@ -8,6 +8,9 @@
 
 #include <gait/database.h>
 
+/* The request, with every clip turned to face +Z, as matching needs. Open the document with it. */
+request facing_ahead(const request *asked);
+
 /* Adds a database to the document's pack, where gait_pack_database finds it. */
 bool document_add_database(document *opened, const request *asked);
 

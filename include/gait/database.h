@@ -4,6 +4,7 @@
  *     gait_database_add_clip(database, walk, NULL, &error);
  *     gait_database_finish(database, &error);
  *
+ * Its clips must face +Z; for a rig that does not, build them with the extraction option `center`.
  * Once finished it is read-only, and any number of graphs may share it. Its clips must outlast it.
  * A pack can hold a copy. */
 #ifndef GAIT_DATABASE_H

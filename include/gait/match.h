@@ -24,7 +24,7 @@ typedef struct gait_matching_options {
     size_t size;
     double interval; /* seconds between searches; 0.1 */
     double blend;    /* seconds over which a jump is inertialized; 0.2. Zero cuts. */
-    double favour;   /* multiplies the cost of playing on; 0.85 */
+    double favour;   /* multiplies the cost of playing on, or the first 1 of it; 0.85 */
     /* A search is skipped while every point of the playing trajectory is this near the wanted one,
      * for each second ahead: in character heights (0.03), and in radians of facing (0.05). */
     double position_tolerance, facing_tolerance;

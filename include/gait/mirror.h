@@ -5,7 +5,7 @@
  *     gait_mirror_create(skeleton, NULL, NULL, &mirror, &error);
  *     gait_mirror_clip(mirror, turn_left, &turn_right, &error);
  *
- * What is at +X in the character's space goes to -X, so clips must face +Z, as centred ones do. */
+ * A clip must start at the origin and face along Z or X, as centred ones do. */
 #ifndef GAIT_MIRROR_H
 #define GAIT_MIRROR_H
 

@@ -6,6 +6,10 @@
  */
 static const double STANDING = 0.05, FACING = 0.2;
 
+/* A root slower than the first, under joints whose mean speed is above the second, is restless.
+ * Both are in character heights a second. */
+static const double SLOW = 0.15, BUSY = 0.25;
+
 /* Seconds of standing that make a stretch of a clip an idle. */
 static const double IDLE_SECONDS = 2;
 
@@ -23,7 +27,9 @@ typedef struct stance {
     double unrest;
 } stance;
 
-static double unrest_of(gt_draft *draft, const gt_row_source *source, int row) {
+/* Poses a row and a moment beside it, in the first two of the draft's matrices. Returns the root's
+ * step between them. */
+static gait_delta pose_moment(gt_draft *draft, const gt_row_source *source, int row) {
     double time = gt_row_time(source, row);
     double other = time + (time + MOMENT <= source->duration ? MOMENT : -MOMENT);
     gait_delta step = gt_source_travel(&draft->database, source, time, other);
@@ -32,6 +38,22 @@ static double unrest_of(gt_draft *draft, const gt_row_source *source, int row) {
         gait_pose_matrices(&draft->pose, NULL, gt_draft_matrices(draft, i), sizeof(gait_matrix),
                            NULL);
     }
+    return step;
+}
+
+static bool is_restless(gt_draft *draft, const gt_row_source *source, int row) {
+    const gait_skeleton *skeleton = draft->database.skeleton;
+    if (draft->rows.items[row].speed >= SLOW * skeleton->height) return false;
+    pose_moment(draft, source, row);
+    double way = 0;
+    for (int j = 0; j < skeleton->joint_count; j++)
+        way += gt_vec_distance(gt_draft_origin(gt_draft_matrices(draft, 0), j),
+                               gt_draft_origin(gt_draft_matrices(draft, 1), j));
+    return way > BUSY * skeleton->height * MOMENT * skeleton->joint_count;
+}
+
+static double unrest_of(gt_draft *draft, const gt_row_source *source, int row) {
+    gait_delta step = pose_moment(draft, source, row);
     double sum = 0, low = INFINITY, high = -INFINITY;
     for (int i = 0; i < draft->feet.count; i++) {
         gt_vec foot = gt_draft_origin(gt_draft_matrices(draft, 0), draft->feet.items[i]);
@@ -52,15 +74,18 @@ static stance *stance_of(stance *stances, int *count, uint32_t traits) {
 }
 
 static bool stands(const gt_draft *draft, const gt_row *row) {
-    return row->flags && row->speed < STANDING * draft->database.skeleton->height &&
-           fabsf(row->turning) < FACING;
+    return row->flags && !(row->flags & GT_ROW_RESTLESS) &&
+           row->speed < STANDING * draft->database.skeleton->height && fabsf(row->turning) < FACING;
 }
 
 static void find_idles(gt_draft *draft, const gt_row_source *source, stance *stances, int *count) {
     gt_row *rows = draft->rows.items + source->first_row;
     double left = source->loops ? INFINITY : 0; /* the seconds of standing after a row */
-    for (int i = 0; i < source->row_count; i++)
+    for (int i = 0; i < source->row_count; i++) {
+        if (rows[i].flags && is_restless(draft, source, source->first_row + i))
+            rows[i].flags |= GT_ROW_RESTLESS;
         if (!stands(draft, &rows[i])) left = 0;
+    }
     for (gt_row *row = rows + source->row_count; row-- > rows;) {
         left = stands(draft, row) ? left + gt_source_step(source) : 0;
         stance *found =

@@ -40,7 +40,8 @@ static void close_edges(gt_draft *draft, const gt_row_source *source,
     }
     gt_row *rows = draft->rows.items + source->first_row;
     int last = source->row_count - 1;
-    double left = source->loops ? INFINITY : -step;
+    /* A loop briefer than the edge is a mere pose, as a T-pose is. It is left to the holds. */
+    double left = source->loops && source->duration >= draft->plan->options.edge ? INFINITY : -step;
     for (int i = source->loops ? 2 * last - 1 : last; i >= 0; i--) {
         gt_row *row = &rows[source->loops ? i % last : i];
         left = row->flags & GT_ROW_PLAYABLE ? left + step : 0;

@@ -58,8 +58,9 @@ typedef struct gt_row_source {
     int first_row, row_count; /* at least two, evenly from its start to its end */
 } gt_row_source;
 
-/* An idle row is searchable, and goes on standing for long. */
-enum { GT_ROW_PLAYABLE = 1, GT_ROW_SEARCHABLE = 2, GT_ROW_IDLE = 4 };
+/* An idle row is searchable, and goes on standing for long. A restless one has a slow root under
+ * a busy body, as a jump or a blow on the spot has. */
+enum { GT_ROW_PLAYABLE = 1, GT_ROW_SEARCHABLE = 2, GT_ROW_IDLE = 4, GT_ROW_RESTLESS = 8 };
 
 typedef struct gt_row {
     uint32_t traits; /* a bit for each */

@@ -2,13 +2,11 @@
 
 #include "core/sized.h"
 #include "match/pairs.h"
+#include "pose/pose.h"
 
 GT_NO_TAIL_PADDING(gait_mirror_options, unused);
 
 static const gait_mirror_options DEFAULTS = {.size = sizeof DEFAULTS};
-
-/* The reflection of X, as a rotation: see pose/mirror.h. */
-static const gt_quat ACROSS = {1, 0, 0, 0};
 
 void gait_mirror_options_init(gait_mirror_options *options, size_t size) {
     gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
@@ -35,6 +33,7 @@ static uint8_t nearest_axis(gt_quat turn, int axis) {
 /* `turns` is room for each joint's rotation at rest. */
 static void derive(const gait_mirror *mirror, gt_quat *turns, gt_reflection *reflections) {
     const gait_skeleton *skeleton = mirror->skeleton;
+    gt_quat across = {!mirror->across_z, 0, mirror->across_z, 0};
     gt_quat plane = {mirror->normal.x, mirror->normal.y, mirror->normal.z, 0};
     for (int rank = 0; rank < skeleton->joint_count; rank++) {
         gt_link link = skeleton->links[rank];
@@ -51,7 +50,7 @@ static void derive(const gait_mirror *mirror, gt_quat *turns, gt_reflection *ref
         gt_quat after = gt_quat_unit(
             gt_quat_mul(gt_quat_inverse(turns[partner]), gt_quat_mul(plane, turns[link.joint])));
         gt_quat above = link.parent == GAIT_NONE
-                            ? ACROSS
+                            ? across
                             : gt_quat_from(reflections[skeleton->joints[link.parent].rank].after);
         *by = (gt_reflection){
             gt_quat_floats(gt_quat_inverse(above)),
@@ -71,16 +70,24 @@ gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, co
                                          (parent == GAIT_NONE || partners[parent] != GAIT_NONE));
     }
     if (!sound) return GT_FAIL(error, GAIT_ERROR_DATA, "the mirror does not fit the skeleton");
-    gt_reflection *reflections =
-        GT_ARENA_NEW(arena, gt_reflection, (skeleton->group_count * GT_LANES));
-    gt_quat *turns = gt_alloc(&arena->allocator, (size_t)skeleton->joint_count, sizeof *turns);
-    gait_mirror made = {
-        .skeleton = skeleton, .reflections = reflections, .partners = partners, .normal = normal};
-    *mirror = gt_arena_copy(arena, &made, 1, sizeof made);
-    bool fits = reflections && turns && *mirror;
-    if (fits) derive(&made, turns, reflections);
+    ptrdiff_t lanes = (ptrdiff_t)skeleton->group_count * GT_LANES;
+    gt_reflection *reflections = GT_ARENA_NEW(arena, gt_reflection, 2 * lanes);
+    gait_mirror *both = GT_ARENA_NEW(arena, gait_mirror, 2);
+    gt_quat *turns = reflections && both
+                         ? gt_alloc(&arena->allocator, (size_t)skeleton->joint_count, sizeof *turns)
+                         : NULL;
+    if (!turns) return GT_NO_MEMORY(error);
+    for (int i = 0; i < 2; i++) {
+        both[i] = (gait_mirror){.skeleton = skeleton,
+                                .reflections = reflections + i * lanes,
+                                .partners = partners,
+                                .normal = normal,
+                                .across_z = i == 1};
+        derive(&both[i], turns, reflections + i * lanes);
+    }
     gt_free(&arena->allocator, turns);
-    return fits ? GAIT_OK : GT_NO_MEMORY(error);
+    *mirror = both;
+    return GAIT_OK;
 }
 
 gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
@@ -104,12 +111,35 @@ gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
     return gt_mirror_restore(arena, skeleton, partners, normal, mirror, error);
 }
 
-static gait_status reflect_motion(gt_arena *arena, gait_motion *motion, gait_error *error) {
+/* A rig that faces along X at rest does so in its clips too, unless they were turned to face +Z. */
+static gait_status choose_plane(gt_arena *arena, const gait_clip *clip, const gait_mirror **mirror,
+                                gait_error *error) {
+    const gait_skeleton *skeleton = clip->skeleton;
+    if (fabs((*mirror)->normal.z) <= fabs((*mirror)->normal.x)) return GAIT_OK;
+    gait_pose pose = gt_pose_view(skeleton, gt_alloc(&arena->allocator, 1, gt_pose_size(skeleton)));
+    if (!pose.groups) return GT_NO_MEMORY(error);
+    gait_pose_sample(&pose, clip, clip->from, NULL);
+    double lead = 0; /* of Z over X, between the first joints of limbs */
+    for (int j = 0; j < skeleton->joint_count; j++) {
+        int other = (*mirror)->partners[j], parent = skeleton->joints[j].parent;
+        if (other <= j || skeleton->joints[other].parent != parent) continue;
+        gt_vec apart =
+            gt_vec_sub(gt_pose_model(&pose, j).origin, gt_pose_model(&pose, other).origin);
+        lead += fabs(apart.z) - fabs(apart.x);
+    }
+    gt_free(&arena->allocator, pose.groups);
+    *mirror += lead >= 0;
+    return GAIT_OK;
+}
+
+static gait_status reflect_motion(gt_arena *arena, const gait_mirror *mirror, gait_motion *motion,
+                                  gait_error *error) {
     gait_delta *keys = GT_ARENA_NEW(arena, gait_delta, motion->count);
     if (!keys) return GT_NO_MEMORY(error);
     for (int i = 0; i < motion->count; i++) {
         gait_delta key = motion->keys[i];
-        keys[i] = (gait_delta){-key.x, key.y, key.z, -key.yaw};
+        keys[i] = mirror->across_z ? (gait_delta){key.x, key.y, -key.z, -key.yaw}
+                                   : (gait_delta){-key.x, key.y, key.z, -key.yaw};
     }
     motion->keys = keys;
     return GAIT_OK;
@@ -117,8 +147,9 @@ static gait_status reflect_motion(gt_arena *arena, gait_motion *motion, gait_err
 
 gait_status gt_mirror_reflect(gt_arena *arena, const gait_mirror *mirror, gait_clip *clip,
                               gait_error *error) {
-    GT_TRY(reflect_motion(arena, &clip->motion, error));
-    GT_TRY(reflect_motion(arena, &clip->path, error));
+    GT_TRY(choose_plane(arena, clip, &mirror, error));
+    GT_TRY(reflect_motion(arena, mirror, &clip->motion, error));
+    GT_TRY(reflect_motion(arena, mirror, &clip->path, error));
     gt_contact *contacts = GT_ARENA_NEW(arena, gt_contact, clip->footfalls.contact_count);
     if (!contacts) return GT_NO_MEMORY(error);
     for (int i = 0; i < clip->footfalls.contact_count; i++) {

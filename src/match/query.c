@@ -135,7 +135,8 @@ bool gt_query_is_still(const gait_database *database, const gait_trajectory *tra
 
 bool gt_source_settles(const gait_database *database, const gt_row_source *source, double time) {
     const gt_row *row = &database->tables.rows[gt_row_at(source, gt_source_fold(source, time + 1))];
-    return !source->loops && row->speed < CREEPING * database->skeleton->height;
+    return !source->loops && !(row->flags & GT_ROW_RESTLESS) &&
+           row->speed < CREEPING * database->skeleton->height;
 }
 
 /* The mean of the parts' steps, which is near their blend's and needs no cutting into pieces. */

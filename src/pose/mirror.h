@@ -17,12 +17,14 @@ typedef struct gt_reflection {
     uint8_t axes[3];  /* the partner's axis that lies nearest to each of its own, for scales */
 } gt_reflection;
 
+/* Mirrors are made two at a time: the first reflects X, and the second Z. */
 struct gait_mirror {
     gt_arena arena;
     const gait_skeleton *skeleton;
     const gt_reflection *reflections; /* by rank */
     const int *partners;              /* by joint */
     gt_vec normal;                    /* of the rest pose's plane */
+    bool across_z;
 };
 
 /* gt_sample_clip, for a clip that has a mirror. */

@@ -120,17 +120,36 @@ TEST(searches_come_by_the_interval_by_force_and_not_within_tolerance) {
     assert_int_equal(rig_match(0).searches, before.searches + 1);
 }
 
-static uint32_t jumps_of_a_zigzag(double favour) {
-    next_matching.favour = favour;
-    start(HERO_CLIPS, 0, 1.4);
-    for (int i = 0; i < 900; i++)
-        rig_stick(0, sin(i / 25.0), 1), rig_tick(DT);
-    return rig_match(0).jumps;
+TEST(favour_keeps_the_playing_clip) {
+    base_of_hero(HERO_WALK, HERO_WALK), base_add(rig_hero(HERO_ARC_LEFT)), base_finish();
+    for (int favour = 0; favour < 2; favour++) {
+        next_matching.favour = favour, next_matching.warp_rate = 0;
+        start(HERO_CLIPS, 0, 1.4);
+        rig_stick(0, 0, 1), rig_run(2, 120), rig_stick(0, 0.45, 1), rig_run(0.2, 12);
+        assert_string_equal(rig_playing(0), favour == 0 ? "walk" : "arc_left");
+    }
 }
 
-TEST(favour_keeps_the_playing_clip) {
-    base_of_hero(HERO_WALK, HERO_ARC_RIGHT), base_finish();
-    assert_true(jumps_of_a_zigzag(0.3) < jumps_of_a_zigzag(1));
+TEST(a_jump_on_the_spot_is_no_idle) {
+    base_of_hero(HERO_WALK, HERO_WALK);
+    gait_scene *scene;
+    gait_pack *pack;
+    assert_ok(hero_create(NULL, &scene, &failure));
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    gait_extract_options extract;
+    gait_build_options build;
+    gait_extract_options_init(&extract, sizeof extract),
+        gait_build_options_init(&build, sizeof build);
+    extract.source = GAIT_SOURCE_ROOT, build.extract = &extract;
+    assert_ok(gait_pack_add_clip(pack, scene, HERO_IN_PLACE + HERO_JUMP, &build, NULL, &failure));
+    base_add(gait_pack_clip(pack, 0));
+    assert_int_equal(base_finish().holds, 1);
+    start(HERO_CLIPS, 0, 1.4);
+    for (int i = 0; i < 300; i++) {
+        rig_tick(DT);
+        assert_true(hero_joint(rig_pose(), HERO_LEFT_TOE).y < 0.05);
+    }
+    gait_pack_destroy(pack), gait_scene_destroy(scene);
 }
 
 /* With points at a third and at all of the horizon, that share of each error is left. */
@@ -296,7 +315,8 @@ RUN(CASE(it_stands_walks_runs_and_stops_as_the_stick_says),
     CASE(error_warping_steers_a_straight_walk_within_its_limits),
     CASE(without_an_idle_a_released_stick_holds_a_standing_pose),
     CASE(searches_come_by_the_interval_by_force_and_not_within_tolerance),
-    CASE(favour_keeps_the_playing_clip), CASE(input_blending_takes_the_near_future_from_the_clip),
+    CASE(favour_keeps_the_playing_clip), CASE(a_jump_on_the_spot_is_no_idle),
+    CASE(input_blending_takes_the_near_future_from_the_clip),
     CASE(banned_poses_are_never_played_and_traits_choose_the_set),
     CASE(the_costs_of_features_say_why_a_pose_won),
     CASE(a_snapshot_lets_it_take_over_from_a_player_in_step),

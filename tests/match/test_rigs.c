@@ -11,6 +11,7 @@ static const hero_clip SOURCES[CLIPS] = {HERO_ARC_LEFT, HERO_WALK, HERO_RUN, HER
 typedef struct variant {
     bool twisted, nameless;
     double unit;
+    double facing; /* of the whole rig */
 } variant;
 
 /* A joint's transform once its own axes and its parent's are turned. */
@@ -55,6 +56,9 @@ static gait_pack *pack_of(variant how) {
         int parent = gait_scene_node_parent(hero, j);
         const char *name = how.nameless ? NULL : gait_scene_node_name(hero, j);
         gait_transform rest = turned(*gait_scene_node_rest(hero, j), axes, j, parent, how.unit);
+        if (j == HERO_ARMATURE)
+            rest.rotation =
+                gt_quat_floats(gt_quat_mul(gt_quat_yaw(how.facing), gt_quat_from(rest.rotation)));
         assert_ok(gait_scene_add_nodes(scene, &name, &parent, &rest, 1, &failure));
     }
     for (int clip = 0; clip < CLIPS; clip++) {
@@ -89,6 +93,10 @@ static gt_vec skinned(const gait_matrix *now, const gait_matrix *rest, int joint
     return out;
 }
 
+static gt_vec image_of(gt_vec v, variant how) {
+    return how.facing == 0 ? (gt_vec){-v.x, v.y, v.z} : (gt_vec){v.x, v.y, -v.z};
+}
+
 static void check_mirror(variant how) {
     gait_pack *pack = pack_of(how);
     gait_mirror *mirror;
@@ -112,9 +120,9 @@ static void check_mirror(variant how) {
     }
     for (int j = 0; j < HERO_NODES; j++) {
         assert_int_equal(gait_mirror_partner(mirror, j), other_side(j));
-        gt_vec a = skinned(models[0], models[2], j, (gt_vec){0.1, 0.2, 0.3});
-        gt_vec b = skinned(models[1], models[2], other_side(j), (gt_vec){-0.1, 0.2, 0.3});
-        assert_near(gt_vec_distance(a, (gt_vec){-b.x, b.y, b.z}), 0, 1e-4 * how.unit);
+        gt_vec offset = {0.1, 0.2, 0.3}, a = skinned(models[0], models[2], j, offset);
+        gt_vec b = skinned(models[1], models[2], other_side(j), image_of(offset, how));
+        assert_near(gt_vec_distance(a, image_of(b, how)), 0, 1e-4 * how.unit);
     }
     assert_true(gait_clip_footfall_count(clips[0]) > 1);
     for (int i = 0; i < gait_clip_footfall_count(clips[0]); i++)
@@ -124,9 +132,10 @@ static void check_mirror(variant how) {
 }
 
 TEST(a_mirrored_clip_is_the_image_of_its_source_whatever_the_axes_and_names) {
-    check_mirror((variant){false, false, 1});
-    check_mirror((variant){true, false, 100});
-    check_mirror((variant){true, true, 1});
+    check_mirror((variant){false, false, 1, 0});
+    check_mirror((variant){true, false, 100, 0});
+    check_mirror((variant){true, true, 1, 0});
+    check_mirror((variant){false, true, 1, PI / 2});
 }
 
 static gait_status mirror_stick(const gait_allocator *allocator, void *options) {
@@ -183,8 +192,8 @@ static gait_pack *matched_pack(variant how, int *poses) {
 
 TEST(other_bone_axes_and_units_choose_the_same_frames) {
     int plain[TICKS], other[TICKS];
-    gait_pack_destroy(matched_pack((variant){false, false, 1}, plain));
-    gait_pack_destroy(matched_pack((variant){true, false, 100}, other));
+    gait_pack_destroy(matched_pack((variant){false, false, 1, 0}, plain));
+    gait_pack_destroy(matched_pack((variant){true, false, 100, 0}, other));
     assert_memory_equal(plain, other, sizeof plain);
 }
 
@@ -203,8 +212,8 @@ static gait_status load(const gait_allocator *allocator, void *context) {
 
 TEST(a_database_plays_the_same_from_a_saved_pack) {
     int built[TICKS], loaded[TICKS];
-    gait_pack *pack = matched_pack((variant){false, false, 1}, built),
-              *other = pack_of((variant){false, false, 1});
+    gait_pack *pack = matched_pack((variant){false, false, 1, 0}, built),
+              *other = pack_of((variant){false, false, 1, 0});
     assert_fails(gait_pack_add_database(other, base, &failure), GAIT_ERROR_ARGUMENT,
                  "not in the pack");
     assert_ok(gait_pack_add_database(pack, base, &failure));
