@@ -30,7 +30,8 @@ typedef struct gait_player {
     int ended;       /* nonzero: it plays once, and the last step left it at its end */
 } gait_player;
 
-/* Puts a player at the start of a motion, which may be NULL and must outlast it. */
+/* Puts a player at the start of a motion, which must outlast it. For a clip that has none, give
+ * NULL, and assign its range. */
 GAIT_API void gait_player_init(gait_player *player, size_t size, const gait_motion *motion);
 
 /* Moves time on by `dt` times the speed, and gives the step in `delta` (which may be NULL). Any
