@@ -1,3 +1,4 @@
+#include "base/heap.h"
 #include "base/report.h"
 #include "help/help.h"
 #include "text/suggest.h"
@@ -30,6 +31,7 @@ static const command *find_command(const char *name) {
 }
 
 static bool run(const command *chosen, char **arguments) {
+    prepare_heap();
     report_usage_of(chosen->name);
     request asked = parse_arguments(chosen, arguments);
     const char *config_path = setting_text(&asked.flags, "config");

@@ -2,7 +2,7 @@
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
-find_package(OpenMP COMPONENTS C QUIET)
+find_package(Threads REQUIRED)
 
 # The command's readers, such as that of --config, without its main.
 get_target_property(command_libraries gait-command LINK_LIBRARIES)

@@ -1,5 +1,5 @@
 /* Memory that lasts until the process ends, which is one file's work. Running out of it ends the
- * command with a message. Not for use inside a parallel loop. */
+ * command with a message. Not for the jobs of share_work. */
 #ifndef CLI_BASE_MEMORY_H
 #define CLI_BASE_MEMORY_H
 

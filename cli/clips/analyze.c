@@ -2,6 +2,7 @@
 #include "clips/document.h"
 
 #include "base/report.h"
+#include "base/threads.h"
 #include "clips/load.h"
 #include "clips/loop.h"
 #include "files/batch.h"
@@ -89,18 +90,16 @@ static void tell_doubts(const clip *of) {
     }
 }
 
-/* Leaves each clip's fault in `errors`, which are zeroed. */
-static void analyze_all(document *opened, gait_error *errors, int threads) {
-#ifdef _OPENMP
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-#else
-    (void)threads;
-#endif
-    for (int i = 0; i < opened->count; i++) {
-        clip *each = &opened->clips[i];
-        errors[i].status = gait_analyze(opened->scene, each->animation, &each->options, NULL,
-                                        &each->analysis, &errors[i]);
-    }
+typedef struct analyses {
+    document *opened;
+    gait_error *errors; /* for each clip */
+} analyses;
+
+static void analyze_clip(int index, void *context) {
+    const analyses *all = context;
+    clip *each = &all->opened->clips[index];
+    all->errors[index].status = gait_analyze(all->opened->scene, each->animation, &each->options,
+                                             NULL, &each->analysis, &all->errors[index]);
 }
 
 bool document_analyze(document *opened, const request *asked) {
@@ -112,8 +111,7 @@ bool document_analyze(document *opened, const request *asked) {
             return false;
     }
     gait_error *errors = allocate((size_t)opened->count, sizeof *errors);
-    int threads = thread_count(asked);
-    analyze_all(opened, errors, threads < opened->count ? threads : opened->count);
+    share_work(opened->count, thread_count(asked), analyze_clip, &(analyses){opened, errors});
     for (int i = 0; i < opened->count; i++) {
         clip *each = &opened->clips[i];
         if (!clip_check(each, errors[i].status, &errors[i])) return false;

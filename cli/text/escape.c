@@ -29,9 +29,10 @@ static const span wide[] = {{0x1100, 0x115F},  {0x2E80, 0xA4CF}, {0xAC00, 0xD7A3
                             {0xF900, 0xFAFF},  {0xFF00, 0xFF60}, {0x1F300, 0x1FAFF},
                             {0x20000, 0x3FFFD}};
 
+/* The spans are in rising order. */
 static bool within(const span *spans, int count, int code) {
-    for (int i = 0; i < count; i++)
-        if (code >= spans[i].first && code <= spans[i].last) return true;
+    for (int i = 0; i < count && code >= spans[i].first; i++)
+        if (code <= spans[i].last) return true;
     return false;
 }
 
@@ -67,7 +68,8 @@ static const char *escape(const char *text, medium to) {
         else if (to == MARKUP && strchr("<>&\"'", *start))
             end += snprintf(end, room, "&#%d;", *start);
         else
-            end += snprintf(end, room, "%.*s", (int)(text - start), start);
+            while (start < text)
+                *end++ = *start++;
     }
     return copy;
 }
