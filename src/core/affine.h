@@ -42,10 +42,22 @@ static inline double gt_affine_determinant(const gt_affine *m) {
     return gt_vec_dot(gt_vec_cross(m->x, m->y), m->z);
 }
 
-gt_affine gt_affine_compose(const gt_trs *parts);
-
 /* Rotates, then translates. */
-gt_affine gt_affine_rigid(gt_quat q, gt_vec translation);
+static inline gt_affine gt_affine_rigid(gt_quat q, gt_vec translation) {
+    double xx = 2 * q.x * q.x, yy = 2 * q.y * q.y, zz = 2 * q.z * q.z;
+    double xy = 2 * q.x * q.y, xz = 2 * q.x * q.z, yz = 2 * q.y * q.z;
+    double wx = 2 * q.w * q.x, wy = 2 * q.w * q.y, wz = 2 * q.w * q.z;
+    return (gt_affine){{1 - yy - zz, xy + wz, xz - wy},
+                       {xy - wz, 1 - xx - zz, yz + wx},
+                       {xz + wy, yz - wx, 1 - xx - yy},
+                       translation};
+}
+
+static inline gt_affine gt_affine_compose(const gt_trs *parts) {
+    gt_affine m = gt_affine_rigid(parts->rotation, parts->translation);
+    return (gt_affine){gt_vec_scale(m.x, parts->scale.x), gt_vec_scale(m.y, parts->scale.y),
+                       gt_vec_scale(m.z, parts->scale.z), m.origin};
+}
 
 /* False, with `inverse` untouched, if `m` flattens space. */
 bool gt_affine_invert(const gt_affine *m, gt_affine *inverse);

@@ -64,8 +64,24 @@ gt_quat gt_quat_yaw(double yaw);
 /* The least rotation that takes one direction of length 1 to another. */
 gt_quat gt_quat_between(gt_vec from, gt_vec to);
 
-/* The short way between two rotations of length 1. */
-gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double share);
+/* The short way between two rotations of length 1.
+ *
+ * The weights sin(s a) / sin(a) are power series in cos(a) - 1. Between neighbouring keys they end
+ * after two or three terms, which is much cheaper than an arccosine and three sines. */
+static inline gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double share) {
+    b = gt_quat_beside(b, a);
+    double x = gt_quat_dot(a, b) - 1, rest = 1 - share;
+    double weight_a = rest, weight_b = share, term_a = rest, term_b = share;
+    for (int i = 1; i < 64 && fabs(term_a * x) + fabs(term_b * x) > 1e-13; i++) {
+        double step = x / (i * (2 * i + 1));
+        term_a *= (rest * rest - i * i) * step;
+        term_b *= (share * share - i * i) * step;
+        weight_a += term_a;
+        weight_b += term_b;
+    }
+    return (gt_quat){weight_a * a.x + weight_b * b.x, weight_a * a.y + weight_b * b.y,
+                     weight_a * a.z + weight_b * b.z, weight_a * a.w + weight_b * b.w};
+}
 
 /* The angle between two rotations of length 1, from 0 to pi. */
 double gt_quat_angle(gt_quat a, gt_quat b);

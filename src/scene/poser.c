@@ -1,14 +1,13 @@
 #include "scene/poser.h"
 
-static void sample_property(gt_posed_node *node, int property, double time) {
-    double v[4];
-    gt_track_sample(node->tracks[property], time, &node->cursors[property], v);
+static inline void sample_property(gt_posed_node *node, int property, double time) {
+    const gt_track *track = node->tracks[property];
+    gt_trs *local = &node->local;
     if (property == GAIT_PROPERTY_ROTATION)
-        node->local.rotation = (gt_quat){v[0], v[1], v[2], v[3]};
-    else if (property == GAIT_PROPERTY_TRANSLATION)
-        node->local.translation = (gt_vec){v[0], v[1], v[2]};
+        gt_track_rotation(track, time, &node->cursors[property], &local->rotation);
     else
-        node->local.scale = (gt_vec){v[0], v[1], v[2]};
+        gt_track_vector(track, time, &node->cursors[property],
+                        property == GAIT_PROPERTY_SCALE ? &local->scale : &local->translation);
 }
 
 static void place(gt_poser *poser, int index) {

@@ -74,31 +74,27 @@ gait_status gt_track_check(const gt_track *track, gait_error *error) {
     return GAIT_OK;
 }
 
+/* Time mostly moves on by a few keys, so the search widens from the hint before it narrows. */
 int gt_track_find(const gt_track *track, double time, int hint) {
     const float *times = track->times;
-    int low = 0, high = track->count;
-    if (times[hint] <= time) {
-        if (hint + 1 == high || time < times[hint + 1]) return hint;
-        if (hint + 2 == high || time < times[hint + 2]) return hint + 1;
-        low = hint + 2;
-    }
-    while (high - low > 1) {
-        int middle = (low + high) / 2;
-        if (times[middle] <= time)
-            low = middle;
-        else
-            high = middle;
-    }
+    int low = times[hint] <= time ? hint : 0, step = 1;
+    for (; low + step < track->count && times[low + step] <= time; step *= 2)
+        low += step;
+    for (step /= 2; step > 0; step /= 2)
+        if (low + step < track->count && times[low + step] <= time) low += step;
     return low;
 }
 
-static gt_quat rotation_key(const gt_track *track, int key) {
-    const float *q = gt_track_value(track, key);
-    return gt_quat_unit((gt_quat){q[0], q[1], q[2], q[3]});
-}
+/* Floats miss length 1 by their rounding. Within this much of a squared length, three terms of the
+ * series for 1 / sqrt are as exact as a double, and much faster. */
+static const double NEARLY_UNIT = 1e-5;
 
-static void store_rotation(gt_quat q, double *value) {
-    memcpy(value, (double[]){q.x, q.y, q.z, q.w}, 4 * sizeof *value);
+static inline gt_quat rotation_key(const gt_track *track, int key) {
+    const float *at = gt_track_value(track, key);
+    gt_quat q = {at[0], at[1], at[2], at[3]};
+    double excess = gt_quat_dot(q, q) - 1;
+    if (fabs(excess) > NEARLY_UNIT) return gt_quat_unit(q);
+    return gt_quat_scale(q, 1 - excess * (0.5 - 0.375 * excess));
 }
 
 /* A place on a track: a share of the way from one key to the next. */
@@ -107,7 +103,7 @@ typedef struct place {
     double share, span;
 } place;
 
-static place locate(const gt_track *track, double time, int hint) {
+static inline place locate(const gt_track *track, double time, int hint) {
     int key = gt_track_find(track, time, hint);
     if (key + 1 == track->count || time <= track->times[key] ||
         track->interpolation == GAIT_INTERPOLATION_STEP)
@@ -117,7 +113,7 @@ static place locate(const gt_track *track, double time, int hint) {
 }
 
 /* One component, with no regard for its being part of a rotation. */
-static double component(const gt_track *track, place at, int i) {
+static inline double component(const gt_track *track, place at, int i) {
     const float *a = gt_track_value(track, at.key);
     if (at.share == 0) return a[i];
     const float *b = a + gt_track_stride(track);
@@ -140,23 +136,39 @@ static bool is_slerped(const gt_track *track, place at) {
            track->interpolation == GAIT_INTERPOLATION_LINEAR && at.share > 0;
 }
 
-static gt_quat slerp(const gt_track *track, place at) {
+static inline gt_quat slerp(const gt_track *track, place at) {
     return gt_quat_slerp(rotation_key(track, at.key), rotation_key(track, at.key + 1), at.share);
 }
 
-void gt_track_sample(const gt_track *track, double time, int *cursor, double *value) {
+void gt_track_rotation(const gt_track *track, double time, int *cursor, gt_quat *rotation) {
     place at = locate(track, time, *cursor);
     *cursor = at.key;
-    if (is_slerped(track, at)) {
-        store_rotation(slerp(track, at), value);
-    } else if (track->property == GAIT_PROPERTY_ROTATION) {
-        gt_quat q = {component(track, at, 0), component(track, at, 1), component(track, at, 2),
-                     component(track, at, 3)};
-        store_rotation(gt_quat_unit(q), value);
-    } else {
-        for (int i = 0; i < track->width; i++)
-            value[i] = component(track, at, i);
+    if (at.share == 0)
+        *rotation = rotation_key(track, at.key);
+    else if (is_slerped(track, at))
+        *rotation = slerp(track, at);
+    else
+        *rotation = gt_quat_unit((gt_quat){component(track, at, 0), component(track, at, 1),
+                                           component(track, at, 2), component(track, at, 3)});
+}
+
+void gt_track_vector(const gt_track *track, double time, int *cursor, gt_vec *vector) {
+    place at = locate(track, time, *cursor);
+    *cursor = at.key;
+    *vector = (gt_vec){component(track, at, 0), component(track, at, 1), component(track, at, 2)};
+}
+
+void gt_track_sample(const gt_track *track, double time, int *cursor, double *value) {
+    if (track->property == GAIT_PROPERTY_ROTATION) {
+        gt_quat q;
+        gt_track_rotation(track, time, cursor, &q);
+        memcpy(value, &q, sizeof q);
+        return;
     }
+    place at = locate(track, time, *cursor);
+    *cursor = at.key;
+    for (int i = 0; i < track->width; i++)
+        value[i] = component(track, at, i);
 }
 
 /* Writes to key `key` of `cut` a key that lies on the curve of `track`. */

@@ -66,6 +66,10 @@ int gt_track_find(const gt_track *track, double time, int hint);
 /* Writes `width` numbers; a rotation has length 1. `cursor` is a hint that is kept up to date. */
 void gt_track_sample(const gt_track *track, double time, int *cursor, double *value);
 
+/* The same for a rotation track, and for a translation or scale track. */
+void gt_track_rotation(const gt_track *track, double time, int *cursor, gt_quat *rotation);
+void gt_track_vector(const gt_track *track, double time, int *cursor, gt_vec *vector);
+
 /* Makes a track hold just [from, to], with the same curve there and keys at both ends. */
 gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float from, float to,
                          gait_error *error);
