@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_GUESSES = 2048 }; /* rows, which bounds the time that entering takes */
+enum { MOST_GUESSES = 256 }; /* rows: enough to find a pose of the right pace */
 
 /* Seconds ahead at which error warping compares the clip with the trajectory: about a step, so that
  * it neither chases sway nor cuts corners. */

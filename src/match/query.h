@@ -17,7 +17,7 @@ void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory
                       const gait_mover *mover, double input_blend, float *query);
 
 /* For want of a pose to continue: sets the features of quality to those of a row with these traits
- * that suits the others, among some thousands that are tried. */
+ * that suits the others, among some hundreds that are tried. */
 void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query);
 
 /* Whether the query asks for nothing but a trajectory that is within the tolerances of `playing`.
