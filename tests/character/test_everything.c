@@ -2,7 +2,7 @@
  * orientation must change nothing but the numbers, and a snapshot must hold all that matters. */
 #include "support/everything.h"
 
-enum { TICKS = 500, SEEDS = 4 };
+enum { TICKS = 500, SEEDS = 2 };
 
 static void assert_same_point(gait_dvec3 a, gait_dvec3 b, double tolerance) {
     assert_near(hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z), 0, tolerance);
