@@ -3,6 +3,7 @@ project(gait VERSION 0.1.0 DESCRIPTION "Root motion for any engine" LANGUAGES C)
 
 # Inside another project the default is libgait alone, which needs nothing installed.
 option(GAIT_IO "Build libgait-io and the command (needs json-c and meshoptimizer)" ${PROJECT_IS_TOP_LEVEL})
+option(GAIT_VIEWER "Build the viewer into the command, if clang and Node.js are there" OFF)
 option(GAIT_TESTS "Build the tests (needs cmocka)" OFF)
 option(GAIT_FUZZ "Build the libFuzzer targets (see fuzz/run)" OFF)
 option(GAIT_WERROR "Treat warnings as errors" OFF)
@@ -26,6 +27,7 @@ endif()
 
 if(GAIT_IO)
   add_subdirectory(src/io)
+  add_subdirectory(web)
   add_subdirectory(cli)
 endif()
 

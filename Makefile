@@ -7,13 +7,15 @@ MAKEFLAGS += --no-print-directory
 
 # By their Debian names.
 PACKAGES := gcc libc6-dev cmake pkg-config libjson-c-dev libmeshoptimizer-dev libassimp-dev
-TEST_PACKAGES := libcmocka-dev libode-dev
+VIEWER_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 nodejs npm
+TEST_PACKAGES := libcmocka-dev libode-dev chromium
 
 configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null || \
 	{ echo 'If a package is missing, `make packages` installs or names it.' >&2; exit 1; }
 build = cmake --build build --parallel $(JOBS) --target
 
 .PHONY: all package packages demo test test-blender bench bench-bvh fuzz clean help
+.PHONY: viewer viewer-tools npm-package bench-web picture
 .NOTPARALLEL:
 
 all: ## Build build/gait, the libraries and the demo character, build/hero.glb; install nothing
@@ -23,14 +25,25 @@ all: ## Build build/gait, the libraries and the demo character, build/hero.glb; 
 packages: ## Install the Debian packages that are missing; on other systems, name them
 	@scripts/need $(PACKAGES)
 
-demo: packages all ## Find a clip's travel, take it out and play it back
+# Without npm the rest still builds, and `gait view` says what it lacks.
+viewer-tools:
+	@scripts/need $(VIEWER_PACKAGES)
+	@[ node_modules/.package-lock.json -nt package-lock.json ] || ! command -v npm >/dev/null || { \
+		echo 'Installing npm packages into node_modules' >&2; \
+		npm ci --prefer-offline --no-audit --no-fund --loglevel error >/dev/null; }
+
+viewer: packages viewer-tools all ## The same as `all`, after installing what `gait view` needs
+
+demo: viewer ## Find a clip's travel, take it out, play it back, and open the viewer
 	@demo/tour
 
-test: ## Install what is missing, then build and run the tests
+test: viewer-tools ## Install what is missing, then build and run the tests
 	@scripts/need $(PACKAGES) $(TEST_PACKAGES)
 	@$(call configure,test)
 	@$(build) all
 	@ctest --preset test --parallel $(JOBS)
+	@$(build) npm-package
+	@npm test --silent
 
 bench: ## Build build/gait-bench and run it, with ARGS
 	@$(call configure,release)
@@ -40,6 +53,17 @@ bench: ## Build build/gait-bench and run it, with ARGS
 bench-bvh: all ## Time BVH loading against three.js, on FILES or the demo clips (needs `npm ci`)
 	@$(build) time-load
 	@node --import tsx bench/bvh/against-three.ts $(FILES)
+
+bench-web: viewer ## Time a crowd in WebAssembly against three.js, on FILES (a GLB, then clips)
+	@node --import tsx bench/web/against-mixer.ts $(FILES)
+
+npm-package: viewer ## Make the npm package, build/gait-motion-VERSION.tgz
+	@$(build) npm-package
+	@cd build && npm pack --silent ./package
+
+picture: viewer ## Make the README's animation, docs/hero.gif
+	@scripts/need chromium
+	@node --import tsx web/tools/picture.ts docs/hero.gif
 
 test-blender: all ## Check that Blender finds the same joints, in FILES or the demo character (needs `npm ci`)
 	@scripts/need blender python3-numpy

@@ -9,7 +9,7 @@ gait_target(gait-command)
 set_target_properties(gait-command PROPERTIES OUTPUT_NAME gait)
 target_include_directories(gait-command PRIVATE .)
 target_compile_definitions(gait-command PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
-target_link_libraries(gait-command PRIVATE gait-io gait PkgConfig::JSON_C Threads::Threads)
+target_link_libraries(gait-command PRIVATE gait-io gait gait-page PkgConfig::JSON_C Threads::Threads)
 
 # The command writes its own man page and completions, so they cannot fall behind its options.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -8,6 +8,7 @@ extern const command trace_command;
 extern const command curve_command;
 extern const command pack_command;
 extern const command drive_command;
+extern const command view_command;
 
 const command *const commands[] = {
     &inspect_command, //
@@ -17,5 +18,6 @@ const command *const commands[] = {
     &curve_command,   //
     &pack_command,    //
     &drive_command,   //
+    &view_command,    //
     NULL,
 };

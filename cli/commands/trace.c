@@ -90,6 +90,9 @@ static bool run(const request *asked) {
     return succeeded;
 }
 
+/* In the order of gait_axis_mode. */
+#define AXIS_MODES "extracted|keep|discard|forward"
+
 static const option options[] = {
     {"output", OPTION_PATH, "OUT",
      "A .csv file; or an .svg picture of the path from above, with footprints.", .letter = 'o'},
@@ -105,6 +108,12 @@ static const option options[] = {
     {"speed", OPTION_NUMBER, "X", "Play faster or slower; backwards if negative (1).",
      .least = -1e6, .most = 1e6},
     {"wrap", OPTION_CHOICE, "loop|once|ping-pong", .help = "What a clip does at its ends (loop)."},
+    {"axis-x", OPTION_CHOICE, AXIS_MODES,
+     .help =
+         "The root's path along X: as extracted, all in the pose, dropped, or all the actor's."},
+    {"axis-y", OPTION_CHOICE, AXIS_MODES, .help = "The same along Y."},
+    {"axis-z", OPTION_CHOICE, AXIS_MODES, .help = "The same along Z."},
+    {"axis-yaw", OPTION_CHOICE, AXIS_MODES, .help = "The same for its turn."},
     {0}};
 
 static const option_group own = {"Options", options};

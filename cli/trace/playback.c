@@ -47,6 +47,9 @@ static gait_status create_character(playback *playing, const settings *flags, ga
     gait_play_options_init(&options, sizeof options);
     options.speed = setting_number(flags, "speed", 1);
     options.wrap = wraps[(int)setting_number(flags, "wrap", 0)];
+    static const char *const axes[] = {"axis-x", "axis-y", "axis-z", "axis-yaw"};
+    for (int axis = 0; axis < COUNT_OF(axes); axis++)
+        options.axes[axis] = (gait_axis_mode)setting_number(flags, axes[axis], 0);
     const setting *by = setting_find(flags, "sync");
     gait_status status = gait_character_of_clips(clips, playing->count, &options,
                                                  by ? syncs[(int)by->numbers[0]] : GAIT_SYNC_NONE,

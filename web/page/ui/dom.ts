@@ -1,0 +1,56 @@
+/** Building elements. Strings only ever become text, so names from a file cannot be markup. */
+export type Content = Node | string | undefined | false;
+
+type Attributes = Record<string, string | number>;
+
+function filled<E extends Element>(element: E, attributes: Attributes, content: Content[]): E {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...content.filter((each) => each !== undefined && each !== false));
+  return element;
+}
+
+export const html = <K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  attributes: Attributes = {},
+  ...content: Content[]
+) => filled(document.createElement(tag), attributes, content);
+
+export const svg = (tag: string, attributes: Attributes, ...content: Content[]) =>
+  filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, content);
+
+export const div = (classes: string, ...content: Content[]) =>
+  html('div', { class: classes }, ...content);
+
+export const note = (text = '') => html('p', { class: 'note' }, text);
+
+export const warning = (text = '') => html('p', { class: 'warning', role: 'status' }, text);
+
+export const section = (title: string, ...content: Content[]) =>
+  html('section', {}, html('h2', {}, title), ...content);
+
+/** A name of any length, on one line. */
+export const clipped = (text: string) => html('span', { class: 'clipped', title: text }, text);
+
+/** A label and its value. */
+export const row = (label: string, ...values: Content[]) => div('row', clipped(label), ...values);
+
+/** A figure that changes all the time, which a screen reader should not keep announcing. */
+export const readout = (label: string) =>
+  html('output', { 'aria-label': label, 'aria-live': 'off' });
+
+/** For every frame: leaves the page alone if nothing has changed. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** `colour` is the name of a CSS variable. */
+export const legendItem = (colour: string, text: string) =>
+  html('span', {}, html('i', { style: `background: var(--${colour})` }), text);
+
+export const keyHints = (hints: Record<string, string>) =>
+  div(
+    'keys note',
+    ...Object.entries(hints).map(([keys, does]) =>
+      html('span', {}, ...keys.split(' ').map((key) => html('kbd', {}, key)), does),
+    ),
+  );

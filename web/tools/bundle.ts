@@ -1,0 +1,14 @@
+/** What the page's bundle and the package's share. */
+import type { Plugin } from 'esbuild';
+import { resolve } from 'node:path';
+
+/** Puts gait.wasm inside the bundle: a page opened from a file can fetch nothing. */
+export const inlineWasm = (path: string): Plugin => ({
+  name: 'inline-wasm',
+  setup(build) {
+    build.initialOptions.loader = { ...build.initialOptions.loader, '.wasm': 'binary' };
+    build.onLoad({ filter: /native[\\/]binary\.ts$/ }, () => ({
+      contents: `import bytes from ${JSON.stringify(resolve(path))}; export const binary = () => bytes;`,
+    }));
+  },
+});
