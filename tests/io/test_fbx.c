@@ -3,6 +3,7 @@
 #include "scene/poser.h"
 #include "support/gltf.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #define FBX FIXTURE("walker.fbx")
@@ -111,6 +112,49 @@ TEST(warns_of_what_assimp_misreads) {
     }
 }
 
+TEST(tells_of_deformers_that_it_cannot_keep) {
+    static const char *const cases[][3] = {
+        {"SkinningType: \"DualQuaternion\"", "dual-quaternion", "SkinningType: \"Linear\""},
+        {"DeformPercent: 50", "default weights", "DeformPercent: 0"}};
+    for (int i = 0; i < GT_COUNT(cases); i++) {
+        assert_ok(load_changed("Version: 101", cases[i][0]));
+        assert_contains(notices(), cases[i][1]);
+        assert_ok(load_changed("Version: 101", cases[i][2]));
+        assert_null(strstr(notices(), cases[i][1]));
+    }
+}
+
+#define MAP "/materials/0/pbrMetallicRoughness/baseColorTexture"
+#define TILING MAP "/extensions/KHR_texture_transform"
+
+/* Gives the texture these properties, and changes one more text. */
+static json_object *mapped(const char *properties, const char *old, const char *fresh) {
+    put_file("weave.png", "\x89PNG");
+    replace_text(FBX, "FileName:", "Properties70: {\n@\n}\nFileName:", "in.fbx");
+    replace_text("in.fbx", "@", properties, "in.fbx");
+    assert_ok(load(replace_text("in.fbx", old, fresh, "in.fbx")));
+    return round_trip("out.gltf", NULL);
+}
+
+TEST(maps_a_texture_as_its_author_meant) {
+    const char *tiles = "P: \"Scaling\", \"Vector\", \"\", \"A\",2,4,1";
+    json_object *json = mapped(tiles, "", "");
+    assert_string_equal(text_at(json, TILING), "{ \"offset\": [ 0, -3 ], \"scale\": [ 2, 4 ] }");
+    json = mapped(tiles, "FBXVersion:", "Creator: \"Blender (stable FBX IO)\"\nFBXVersion:");
+    assert_string_equal(text_at(json, TILING "/scale"), "[ 0.5, 0.25 ]");
+    json =
+        mapped("P: \"UVSet\", \"KString\", \"\", \"\",\"light\"", "Layer: 0 {",
+               "LayerElementUV: 1 {\nName: \"light\"\nMappingInformationType: \"ByPolygonVertex\"\n"
+               "ReferenceInformationType: \"Direct\"\nUV: *12 {\na: 0,0,1,0,1,1,0,0,1,1,0,1\n}\n}\n"
+               "Layer: 0 {\nLayerElement: {\nType: \"LayerElementUV\"\nTypedIndex: 1\n}");
+    assert_near(number_at(json, MAP "/texCoord"), 1, 0);
+    assert_true(json_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_1"));
+    mapped("P: \"Rotation\", \"Vector\", \"\", \"A\",0,0,30", "", "");
+    assert_ok(load("in.fbx"));
+    assert_contains(notices(), "is turned");
+    assert_int_equal(remove("weave.png"), 0);
+}
+
 TEST(refuses_an_old_or_cut_file) {
     assert_fails(load_changed("FBXVersion: 7400", "FBXVersion: 6100"), GAIT_ERROR_UNSUPPORTED,
                  "FBX 2011");
@@ -127,7 +171,8 @@ TEST(refuses_an_old_or_cut_file) {
         CASE(gives_a_skeleton_without_a_mesh_a_skin),                                              \
         CASE(hangs_several_top_joints_from_one_node), CASE(embeds_a_texture_or_says_why_not),      \
         CASE(warns_of_what_assimp_misreads), CASE(refuses_an_old_or_cut_file),                     \
-        CASE(turns_a_node_about_its_pivot)
+        CASE(turns_a_node_about_its_pivot), CASE(tells_of_deformers_that_it_cannot_keep),          \
+        CASE(maps_a_texture_as_its_author_meant)
 
 #else
 
@@ -144,6 +189,8 @@ TEST(finds_bones_pivots_and_cubic_keys_in_a_binary_file) {
                                 "S\x0B\0\0\0Hips\0\1ModelS\x08\0\0\0LimbNode"
                                 "RotationPivotS\0\0\0\0S\0\0\0\0S\0\0\0\0"
                                 "D\0\0\0\0\0\0\0\0D\0\0\0\0\0\0\0\0D\0\0\0\0\0\0\xF0\x3F"
+                                "SkinningTypeS\5\0\0\0Blend"
+                                "DeformPercentD\0\0\0\0\0\0\xF0\x3F"
                                 "KeyAttrFlagsi\2\0\0\0\0\0\0\0\x08\0\0\0\4\0\0\0\x08\0\0\0";
     gt_input input = {.bytes = (const unsigned char *)bytes, .size = sizeof bytes - 1};
     char name[GT_FBX_NAME_SIZE];
@@ -151,6 +198,7 @@ TEST(finds_bones_pivots_and_cubic_keys_in_a_binary_file) {
     assert_true(gt_fbx_next_unusual(&input, "RotationPivot", 0, &(size_t){0}, name));
     assert_string_equal(name, "Hips");
     assert_true(gt_fbx_has_cubic_keys(&input));
+    assert_true(gt_fbx_has_dual_quaternions(&input) && gt_fbx_has_shape_weights(&input));
     input.size -= 4;
     assert_false(gt_fbx_has_cubic_keys(&input));
 }

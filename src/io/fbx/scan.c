@@ -14,6 +14,8 @@ enum {
     LONGEST_TYPE = 128 /* bytes that the type words take in a text file */
 };
 
+#define NUMBER_LETTERS "0123456789+-.eE"
+
 bool gt_fbx_is_binary(const gt_input *input) {
     return strncmp((const char *)input->bytes, GT_FBX_BINARY_START, strlen(GT_FBX_BINARY_START)) ==
            0;
@@ -57,7 +59,7 @@ static bool text_is_unusual(const char *at, double usual) {
         at += strcspn(at, ",\n");
         if (*at != ',') return false;
         at += 1 + strspn(at + 1, " \t");
-        size_t size = strspn(at, "0123456789+-.eE");
+        size_t size = strspn(at, NUMBER_LETTERS);
         if (comma >= TYPE_WORDS && fabs(gt_number_read(at, size) - usual) > GT_FBX_ROUNDING)
             return true;
     }
@@ -150,4 +152,39 @@ bool gt_fbx_has_cubic_keys(const gt_input *input) {
         if (binary ? binary_is_cubic(input, at) : text_is_cubic((const char *)input->bytes + at))
             return true;
     return false;
+}
+
+/* "DeformPercent: 50", or a 'D' and a double. The property of that name goes on otherwise. */
+bool gt_fbx_has_shape_weights(const gt_input *input) {
+    for (size_t at = 0; pass(input, "DeformPercent", &at);) {
+        const char *next = (const char *)input->bytes + at;
+        double percent = 0;
+        if (*next == 'D' && at + 1 + sizeof percent <= input->size)
+            memcpy(&percent, next + 1, sizeof percent);
+        if (*next == ':') {
+            next += strspn(next, ": \t");
+            percent = gt_number_read(next, strspn(next, NUMBER_LETTERS));
+        }
+        if (fabs(percent) > GT_FBX_ROUNDING) return true;
+    }
+    return false;
+}
+
+/* Whether one of a file's `key` records has a string that starts so: after ': "', or after an 'S'
+ * and a length. */
+static bool says(const gt_input *input, const char *key, const char *start) {
+    for (size_t at = 0; pass(input, key, &at);) {
+        const char *next = (const char *)input->bytes + at;
+        next += *next == 'S' && at + 1 + WORD <= input->size ? 1 + WORD : strspn(next, ": \t\"");
+        if (strncmp(next, start, strlen(start)) == 0) return true;
+    }
+    return false;
+}
+
+bool gt_fbx_has_dual_quaternions(const gt_input *input) {
+    return says(input, "SkinningType", "DualQuaternion") || says(input, "SkinningType", "Blend");
+}
+
+bool gt_fbx_is_from_blender(const gt_input *input) {
+    return says(input, "Creator", "Blender");
 }

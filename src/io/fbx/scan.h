@@ -22,4 +22,12 @@ bool gt_fbx_next_bone(const gt_input *input, size_t *at, char model[GT_FBX_NAME_
 /* Whether a curve of the file has a cubic key. */
 bool gt_fbx_has_cubic_keys(const gt_input *input);
 
+/* Whether a blend shape has a weight other than 0 while no take plays. */
+bool gt_fbx_has_shape_weights(const gt_input *input);
+
+/* Whether a skin is deformed by dual quaternions, wholly or in a blend. */
+bool gt_fbx_has_dual_quaternions(const gt_input *input);
+
+bool gt_fbx_is_from_blender(const gt_input *input);
+
 #endif

@@ -35,7 +35,7 @@ typedef struct gt_converter {
     int node_count;     /* of those; the scene may end with one more, above several top joints */
     int last_found;
     gt_writer writer;
-    bool *textured;        /* by material */
+    int *uv_sets;          /* by material: how many its textures need */
     json_object *textures; /* what became of each image's path */
 } gt_converter;
 

@@ -1,10 +1,12 @@
 /* FBX's Phong materials, as the nearest of glTF's. */
 #include "io/fbx/assimp/converter.h"
 
+#include "io/fbx/scan.h"
+
 typedef struct material {
     gt_converter *converter;
     const struct aiMaterial *source;
-    bool *textured;
+    int *uv_sets; /* that its textures need */
 } material;
 
 /* Leaves the numbers as they are where the material has none. */
@@ -26,13 +28,15 @@ static void write_colour(gt_tree *tree, json_object *json, const char *key, floa
 }
 
 /* FBX's v runs up, and glTF's down. */
-static void write_tiling(const material *m, enum aiTextureType type, json_object *json) {
+static void write_tiling(const material *m, float *offset, float *scale, json_object *json) {
     static const char name[] = "KHR_texture_transform";
     gt_writer *writer = &m->converter->writer;
     gt_tree *tree = &writer->tree;
-    float given[4] = {0, 0, 1, 1}, *offset = given, *scale = given + 2;
-    read_numbers(m, AI_MATKEY_UVTRANSFORM(type, 0), given, GT_COUNT(given));
     if (offset[0] == 0 && offset[1] == 0 && scale[0] == 1 && scale[1] == 1) return;
+    /* Blender writes the size of a tile, where the others write how many there are. */
+    if (scale[0] != 0 && scale[1] != 0 && gt_fbx_is_from_blender(m->converter->input))
+        for (int i = 0; i < 2; i++)
+            scale[i] = 1 / scale[i];
     offset[1] = 1 - scale[1] - offset[1];
     json_object *extensions = gt_tree_open(tree, json, "extensions", json_type_object);
     json_object *tiling = gt_tree_open(tree, extensions, name, json_type_object);
@@ -40,6 +44,23 @@ static void write_tiling(const material *m, enum aiTextureType type, json_object
     gt_tree_set(tree, tiling, "scale", gt_tree_floats(tree, scale, 2));
     json_object *used = gt_tree_open(tree, writer->root, "extensionsUsed", json_type_array);
     if (gt_tree_count(used) == 0) gt_tree_push(tree, used, gt_tree_text(tree, name));
+}
+
+static gait_status write_mapping(const material *m, enum aiTextureType type, const char *path,
+                                 json_object *json, gait_error *error) {
+    float set = 0, given[5] = {0, 0, 1, 1, 0}; /* as aiUVTransform: offset, scale and turn */
+    read_numbers(m, AI_MATKEY_UVWSRC(type, 0), &set, 1);
+    if (set == 1) gt_tree_set_whole(&m->converter->writer.tree, json, "texCoord", 1);
+    *m->uv_sets = gt_imax(*m->uv_sets, set == 1 ? 2 : 1);
+    read_numbers(m, AI_MATKEY_UVTRANSFORM(type, 0), given, GT_COUNT(given));
+    write_tiling(m, given, given + 2, json);
+    if (fabsf(given[4]) <= GT_FBX_ROUNDING && set <= 1) return GAIT_OK;
+    /* Exporters disagree about a turn's unit, sign and centre. */
+    return gt_scene_notify(
+        m->converter->scene, error,
+        "The texture \"%s\" is %s, which is left out; export the file as glTF to "
+        "keep that.",
+        path, set > 1 ? "on a third or later UV set" : "turned");
 }
 
 /* From the first of two slots that has a file: Phong's, and that of the physical materials. */
@@ -60,9 +81,7 @@ static gait_status write_texture(const material *m, json_object *owner, const ch
         if (texture == GAIT_NONE) continue;
         json_object *json = gt_tree_open(tree, owner, key, json_type_object);
         gt_tree_set_whole(tree, json, "index", texture);
-        write_tiling(m, types[i], json);
-        *m->textured = true;
-        break;
+        return write_mapping(m, types[i], path.data, json, error);
     }
     return GAIT_OK;
 }
@@ -119,12 +138,12 @@ static gait_status write_material(const material *m, json_object *json, gait_err
 gait_status gt_fbx_write_materials(gt_converter *converter, gait_error *error) {
     gt_tree *tree = &converter->writer.tree;
     const struct aiScene *source = converter->source;
-    converter->textured = GT_ARENA_NEW(converter->arena, bool, source->mNumMaterials);
-    if (!converter->textured) return GT_NO_MEMORY(error);
+    converter->uv_sets = GT_ARENA_NEW(converter->arena, int, source->mNumMaterials);
+    if (!converter->uv_sets) return GT_NO_MEMORY(error);
     for (unsigned i = 0; i < source->mNumMaterials && source->mNumMeshes > 0; i++) {
         json_object *list =
             gt_tree_open(tree, converter->writer.root, "materials", json_type_array);
-        material m = {converter, source->mMaterials[i], &converter->textured[i]};
+        material m = {converter, source->mMaterials[i], &converter->uv_sets[i]};
         GT_TRY(write_material(&m, gt_tree_push(tree, list, gt_tree_object(tree)), error));
     }
     return GAIT_OK;

@@ -98,6 +98,17 @@ static gait_status warn_of_curves(gt_converter *converter, const unsigned char *
     return GAIT_OK;
 }
 
+static gait_status warn_of_deformers(gt_converter *converter, gait_error *error) {
+    if (gt_fbx_has_shape_weights(converter->input))
+        GT_TRY(gt_scene_notify(converter->scene, error,
+                               "The default weights of blend shapes are left out, so all are 0; "
+                               "export the file as glTF to keep them."));
+    if (!gt_fbx_has_dual_quaternions(converter->input)) return GAIT_OK;
+    return gt_scene_notify(converter->scene, error,
+                           "A dual-quaternion skin becomes a linear one, as glTF has no other; it "
+                           "will look thinner where joints bend or twist far.");
+}
+
 gait_status gt_fbx_warn(gt_converter *converter, gait_error *error) {
     unsigned char *marks =
         gt_arena_alloc(converter->arena, (size_t)converter->scene->node_count, 1);
@@ -105,5 +116,6 @@ gait_status gt_fbx_warn(gt_converter *converter, gait_error *error) {
     mark_nodes(converter, marks);
     GT_TRY(warn_of_pivots(converter, marks, error));
     GT_TRY(warn_of_scales(converter, marks, error));
+    GT_TRY(warn_of_deformers(converter, error));
     return warn_of_curves(converter, marks, error);
 }

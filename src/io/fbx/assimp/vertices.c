@@ -160,15 +160,15 @@ gait_status gt_fbx_write_vertices(gt_converter *converter, const struct aiMesh *
     write_attribute(&w, json, "POSITION", offsetof(vertex, position), 3, GT_FLOAT);
     if (mesh->mNormals) write_attribute(&w, json, "NORMAL", offsetof(vertex, normal), 3, GT_FLOAT);
     /* glTF lets no textured mesh go without. */
-    if (mesh->mTextureCoords[0] || converter->textured[mesh->mMaterialIndex])
+    int uv_sets = converter->uv_sets[mesh->mMaterialIndex];
+    if (mesh->mTextureCoords[0] || uv_sets > 0)
         write_attribute(&w, json, "TEXCOORD_0", offsetof(vertex, uvs[0]), 2, GT_FLOAT);
-    if (mesh->mTextureCoords[0] && mesh->mTextureCoords[1])
+    if ((mesh->mTextureCoords[0] && mesh->mTextureCoords[1]) || uv_sets > 1)
         write_attribute(&w, json, "TEXCOORD_1", offsetof(vertex, uvs[1]), 2, GT_FLOAT);
     /* glTF multiplies them into a texture, where FBX's renderers leave them to the shader. */
     if (mesh->mColors[0])
-        write_attribute(&w, json,
-                        converter->textured[mesh->mMaterialIndex] ? "_COLOR_0" : "COLOR_0",
-                        offsetof(vertex, colour), 4, GT_FLOAT);
+        write_attribute(&w, json, uv_sets > 0 ? "_COLOR_0" : "COLOR_0", offsetof(vertex, colour), 4,
+                        GT_FLOAT);
     if (skin) write_influences(&w, json);
     write_indices(&w, primitive);
     write_shapes(&w, primitive);
