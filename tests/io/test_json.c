@@ -1,8 +1,10 @@
 /* The JSON reader against RFC 8259, and its numbers against the C library's. */
 #include "io/json/number.h"
+#include "io/json/tree.h"
 #include "io/json/value.h"
 #include "support/check.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -56,4 +58,24 @@ TEST(reads_numbers_as_strtod_does) {
     }
 }
 
-RUN(CASE(refuses_what_is_not_json), CASE(decodes_escapes), CASE(reads_numbers_as_strtod_does))
+/* Fails to append, and goes on, as json-c's own printers do. */
+static int print_too_much(json_object *value, struct printbuf *buffer, int level, int flags) {
+    (void)value, (void)level, (void)flags;
+    (void)printbuf_memappend(buffer, "", INT_MAX);
+    return printbuf_strappend(buffer, "0");
+}
+
+TEST(prints_all_of_a_tree_or_fails) {
+    gt_tree tree = {.failed = false};
+    gt_arena arena = gt_arena_make(NULL);
+    gt_bytes text;
+    json_object *root = gt_tree_array(&tree);
+    json_object_set_serializer(gt_tree_push(&tree, root, gt_tree_whole(&tree, 0)), print_too_much,
+                               NULL, NULL);
+    assert_int_equal(gt_tree_print(&tree, &arena, root, false, &text, NULL), GAIT_ERROR_MEMORY);
+    json_object_put(root);
+    gt_arena_free(&arena);
+}
+
+RUN(CASE(prints_all_of_a_tree_or_fails), CASE(refuses_what_is_not_json), CASE(decodes_escapes),
+    CASE(reads_numbers_as_strtod_does))

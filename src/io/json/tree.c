@@ -2,6 +2,7 @@
 
 #include "io/json/number.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,14 +166,24 @@ json_object *gt_tree_at(json_object *array, int index) {
     return there ? json_object_array_get_idx(array, (size_t)index) : NULL;
 }
 
+/* Where its buffer cannot grow, json-c leaves a piece out and goes on; only errno tells. A malloc
+ * that succeeds may set errno too, but the buffer is kept, so a second try then needs none. */
+static const char *print_whole(json_object *root, int flags, size_t *size) {
+    for (int tries = 0; tries < 2; tries++) {
+        errno = 0;
+        const char *text = json_object_to_json_string_length(root, flags, size);
+        if (errno == 0) return text;
+    }
+    return NULL;
+}
+
 gait_status gt_tree_print(const gt_tree *tree, gt_arena *arena, json_object *root, bool indented,
                           gt_bytes *text, gait_error *error) {
     if (tree->overflowed)
         return GT_FAIL(error, GAIT_ERROR_DATA, "a number overflowed, so the input is out of range");
     int flags = JSON_C_TO_STRING_NOSLASHESCAPE |
                 (indented ? JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED : 0);
-    const char *printed =
-        tree->failed ? NULL : json_object_to_json_string_length(root, flags, &text->size);
+    const char *printed = tree->failed ? NULL : print_whole(root, flags, &text->size);
     text->data = printed ? gt_arena_copy(arena, printed, text->size + 1, 1) : NULL;
     if (!text->data) return GT_NO_MEMORY(error);
     if (indented) text->data[text->size++] = '\n';
