@@ -52,7 +52,8 @@ GAIT_API gait_status gait_scene_load(const char *path, const gait_load_options *
                                      gait_error *error);
 
 /* Writes a scene in the format that the path's extension names: .glb, .gltf (with a .bin beside it)
- * or .bvh. All its files are written whole, or none is touched. */
+ * or .bvh. All its files are written whole, or none is touched. A clip with keys before time 0
+ * is written to start at 0, as glTF requires, unless it had them in the glTF that it came from. */
 GAIT_API gait_status gait_scene_save(const gait_scene *scene, const char *path,
                                      const gait_save_options *options, gait_error *error);
 

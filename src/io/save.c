@@ -1,9 +1,11 @@
 /* Hands a scene to the writer that its path names, and puts the files in place. */
 #include "io/formats.h"
 
+#include "core/limits.h"
 #include "core/sized.h"
 #include "io/bvh/bvh.h"
 #include "io/gltf/gltf.h"
+#include "scene/edit.h"
 
 #include <string.h>
 
@@ -56,6 +58,40 @@ static gait_status save(gt_arena *arena, const gait_scene *scene, const char *pa
     return gt_outputs_write(arena, &outputs, error);
 }
 
+/* glTF has no time before 0, so a clip that starts earlier is saved from a copy that starts at 0.
+ * `saved` starts as a shallow copy of the scene, with a list of animations of its own. */
+static gait_status delay_early_clips(const gait_scene *scene, gait_scene *saved,
+                                     gait_error *error) {
+    for (int i = 0; i < scene->animation_count; i++) {
+        const gt_animation *animation = &scene->animations[i];
+        gt_animation copy;
+        double from, to;
+        gt_animation_range(animation, &from, &to);
+        if (from >= 0 || gt_gltf_started_early(scene, animation)) continue;
+        if (to - from > GT_MAX_SECONDS)
+            return GT_FAIL(error, GAIT_ERROR_LIMIT, "clip \"%s\" lasts %g s; the limit is %d s",
+                           animation->name, to - from, GT_MAX_SECONDS);
+        GT_TRY(gt_animation_copy(&scene->allocator, animation, animation->name, &copy, error));
+        gt_animation_restart(&copy, from);
+        saved->animations[i] = copy;
+    }
+    return GAIT_OK;
+}
+
+static gait_status save_from_zero(gt_arena *arena, const gait_scene *scene, const char *path,
+                                  const gait_save_options *options, gait_error *error) {
+    gait_scene saved = *scene;
+    saved.animations = gt_arena_copy(arena, scene->animations, (size_t)scene->animation_count,
+                                     sizeof *scene->animations);
+    if (!saved.animations) return GT_NO_MEMORY(error);
+    gait_status status = within(delay_early_clips(scene, &saved, error), path, error);
+    if (status == GAIT_OK) status = save(arena, &saved, path, options, error);
+    for (int i = 0; i < scene->animation_count; i++)
+        if (saved.animations[i].tracks != scene->animations[i].tracks)
+            gt_animation_free(&scene->allocator, &saved.animations[i]);
+    return status;
+}
+
 gait_status gait_scene_save(const gait_scene *scene, const char *path,
                             const gait_save_options *options, gait_error *error) {
     if (!scene || !path)
@@ -67,7 +103,7 @@ gait_status gait_scene_save(const gait_scene *scene, const char *path,
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a gait_motion_format",
                        (int)given.motion_format);
     gt_arena arena = gt_arena_make(&scene->allocator);
-    gait_status status = save(&arena, scene, path, &given, error);
+    gait_status status = save_from_zero(&arena, scene, path, &given, error);
     gt_arena_free(&arena);
     return status;
 }

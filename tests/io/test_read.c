@@ -29,6 +29,29 @@ TEST(reads_nodes_skins_and_interleaved_vertices) {
     assert_near(loaded->meshes[0].weights[4], 1, 0);
 }
 
+TEST(keeps_the_heaviest_joints_of_all_sets) {
+    /* The second set gives joint 2 the weights 0, 0, 0 and 3 in each vertex. */
+    assert_ok(load(
+        EDITED(WALKER, "/buffers/-",
+               "{\"byteLength\": 24, \"uri\": \"data:;base64,AgICAgICAgICAgICAAAAAwAAAAMAAAAD\"}",
+               "/bufferViews/-", "{\"buffer\": 1, \"byteLength\": 24}", "/accessors/-",
+               "{\"bufferView\": 9, \"componentType\": 5121, \"count\": 3, \"type\": \"VEC4\"}",
+               "/accessors/-",
+               "{\"bufferView\": 9, \"byteOffset\": 12, \"componentType\": 5121, \"count\": 3, "
+               "\"type\": \"VEC4\"}",
+               "/meshes/0/primitives/0/attributes/JOINTS_1", "12",
+               "/meshes/0/primitives/0/attributes/WEIGHTS_1", "13")));
+    assert_int_equal(loaded->meshes[0].joints[1], 2);
+    assert_near(loaded->meshes[0].weights[0], 0.25, 0);
+    assert_near(loaded->meshes[0].weights[1], 0.75, 0);
+}
+
+TEST(reads_vertices_that_are_only_sparse) {
+    assert_ok(load(EDITED(WALKER, "/meshes/0/primitives/0/attributes/POSITION", "5")));
+    assert_int_equal(loaded->mesh_count, 1);
+    assert_vec(loaded->meshes[0].positions[1], 4, 5, 6);
+}
+
 TEST(reads_quantised_sparse_step_and_cubic_keys) {
     assert_ok(load(WALKER));
     const float *turns = values_of(KINDS, LEFT_FOOT, GAIT_PROPERTY_ROTATION);
@@ -139,7 +162,8 @@ TEST(refuses_a_uri_with_a_host) {
     assert_fails(load_linked("//host.invalid/a.bin", "."), GAIT_ERROR_UNSUPPORTED, "network");
 }
 
-RUN(CASE(reads_nodes_skins_and_interleaved_vertices),
+RUN(CASE(keeps_the_heaviest_joints_of_all_sets), CASE(reads_vertices_that_are_only_sparse),
+    CASE(reads_nodes_skins_and_interleaved_vertices),
     CASE(reads_quantised_sparse_step_and_cubic_keys), CASE(reads_keys_at_a_stride),
     CASE(reads_meshopt_and_its_filters), CASE(takes_a_matrix_apart),
     CASE(needs_no_skin_clip_or_node), CASE(takes_the_last_of_two_channels_with_one_target),

@@ -110,6 +110,64 @@ TEST(writes_only_keys_that_gltf_allows) {
     assert_vec(place_at(WALK, HIPS, 1), 0, 1, -2);
 }
 
+TEST(starts_an_early_clip_at_zero) {
+    assert_ok(load(WALKER));
+    set_keys(loaded, WALK, HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (float[]){-0.5F, 1}, (float[]){0, 1, 0, 0, 1, 3}, 2);
+    assert_ok(gait_scene_add_marker(loaded, WALK, "step", -0.25, &failure));
+    assert_ok(gait_scene_save(loaded, "first.glb", NULL, &failure));
+    assert_vec(place_at(WALK, HIPS, 0), 0, 1, 1); /* the scene keeps its clock */
+    json_object *json = round_trip("out.gltf", NULL);
+    assert_vec(place_at(WALK, HIPS, 0), 0, 1, 0);
+    assert_vec(place_at(WALK, HIPS, 1.5), 0, 1, 3);
+    assert_near(number_at(json, "/animations/0/extras/gaitClip/markers/0/time"), 0.25, 0);
+    assert_memory_equal(floats_of(json, (int)number_at(json, "/animations/0/samplers/1/input")),
+                        ((float[]){0.5F, 1, 1.5F}), 3 * sizeof(float));
+}
+
+TEST(keeps_the_clock_of_a_file_that_started_early) {
+    /* The times are -1, 0 and 1. */
+    assert_ok(load(EDITED(
+        WALKER, "/buffers/-", "{\"byteLength\": 12, \"uri\": \"data:;base64,AACAvwAAAAAAAIA/\"}",
+        "/bufferViews/-", "{\"buffer\": 1, \"byteLength\": 12}", "/accessors/0/bufferView", "9")));
+    round_trip("out.gltf", NULL);
+    assert_vec(place_at(WALK, HIPS, 0), 0, 1.125, 1);
+}
+
+TEST(gives_cubic_rotations_length_one) {
+    assert_ok(load(WALKER));
+    set_keys(loaded, WALK, HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_CUBIC, (float[]){0, 1},
+             (float[24]){[7] = 0.5F, [9] = 1, [19] = 1}, 2);
+    json_object *json = round_trip("out.gltf", NULL);
+    assert_memory_equal(floats_of(json, (int)number_at(json, "/animations/0/samplers/2/output")),
+                        ((float[24]){[7] = 1, [9] = 2, [19] = 1}), 24 * sizeof(float));
+}
+
+TEST(keeps_a_switch_in_bytes_when_it_is_cut) {
+    assert_ok(load(EDITED(
+        WALKER, "/buffers/-", "{\"byteLength\": 3, \"uri\": \"data:,%01%00%01\"}", "/bufferViews/-",
+        "{\"buffer\": 1, \"byteLength\": 3}", "/accessors/2",
+        "{\"bufferView\": 9, \"componentType\": 5121, \"count\": 3, \"type\": \"SCALAR\"}",
+        "/animations/0/samplers/1/interpolation", "\"STEP\"", "/animations/0/channels/1/target",
+        "{\"path\": \"pointer\", \"extensions\": {\"KHR_animation_pointer\": "
+        "{\"pointer\": \"/nodes/4/extensions/KHR_node_visibility/visible\"}}}")));
+    assert_ok(gt_animation_cut(&loaded->allocator, loaded->animations, 0.25F, 0.75F, &failure));
+    json_object *json = round_trip("out.gltf", NULL);
+    int output = (int)number_at(json, "/animations/0/samplers/1/output");
+    assert_near(number_at(json_object_array_get_idx(json_at(json, "/accessors"), (size_t)output),
+                          "/componentType"),
+                5121, 0);
+    assert_memory_equal(floats_of(json, output), "\1\0\0", 3);
+}
+
+TEST(requires_meshopt_where_its_fallback_is_gone) {
+    assert_ok(load(EDITED(FIXTURE("meshopt.gltf"), "/extensionsRequired", "", "/buffers/1/uri",
+                          "\"gone.bin\"")));
+    for (int round = 0; round < 2; round++)
+        assert_string_equal(text_at(round_trip("out.gltf", NULL), "/extensionsRequired"),
+                            "[ \"EXT_meshopt_compression\" ]");
+}
+
 TEST(writes_a_scene_that_came_from_no_file) {
     gait_scene_destroy(loaded);
     loaded = stick_figure();
@@ -146,4 +204,6 @@ RUN(CASE(keeps_all_that_it_does_not_understand),
     CASE(keeps_morph_keys_and_what_an_extension_points_at), CASE(lets_no_dead_keys_pile_up),
     CASE(parts_channels_that_shared_a_sampler), CASE(writes_a_new_root_and_the_skin_that_it_joins),
     CASE(writes_only_keys_that_gltf_allows), CASE(writes_a_scene_that_came_from_no_file),
-    CASE(finds_its_images_from_anywhere))
+    CASE(starts_an_early_clip_at_zero), CASE(keeps_the_clock_of_a_file_that_started_early),
+    CASE(gives_cubic_rotations_length_one), CASE(keeps_a_switch_in_bytes_when_it_is_cut),
+    CASE(requires_meshopt_where_its_fallback_is_gone), CASE(finds_its_images_from_anywhere))

@@ -79,6 +79,7 @@ typedef struct gt_source_animation {
     gt_sampler *samplers;
     gt_channel *channels;
     int sampler_count, channel_count;
+    bool starts_early; /* before time 0, which glTF forbids and some exporters do */
 } gt_source_animation;
 
 typedef struct gt_source_skin {

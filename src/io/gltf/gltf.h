@@ -18,4 +18,7 @@ bool gt_gltf_reads(const gait_scene *scene, const char *path);
 gait_status gt_sidecar_write(gt_arena *arena, const gait_scene *scene, gt_bytes *text,
                              gait_error *error);
 
+/* Whether an animation came from the scene's glTF, and had keys before time 0 there. */
+bool gt_gltf_started_early(const gait_scene *scene, const gt_animation *animation);
+
 #endif

@@ -21,6 +21,12 @@ bool gt_gltf_reads(const gait_scene *scene, const char *path) {
     return document && gt_file_same(document->path, path);
 }
 
+bool gt_gltf_started_early(const gait_scene *scene, const gt_animation *animation) {
+    const gt_document *document = gt_document_of(scene);
+    return document && animation->origin >= 0 && animation->origin < document->animation_count &&
+           document->animations[animation->origin].starts_early;
+}
+
 static gait_status read_chunk(gt_bytes file, size_t *at, gt_bytes *chunk, gait_error *error) {
     size_t left = file.size - *at;
     if (left < GT_GLB_CHUNK || gt_read_u32(file.data + *at) > left - GT_GLB_CHUNK)

@@ -146,7 +146,7 @@ static gait_status shadow_repeats(gait_scene *scene, int index, int *seen, gait_
 
 static gait_status read_animation(gt_document *document, int index, gait_scene *scene, int *seen,
                                   gait_error *error) {
-    const gt_source_animation *source = &document->animations[index];
+    gt_source_animation *source = &document->animations[index];
     GT_TRY(gait_scene_add_animation(scene, gt_json_text(source->json, "name"), NULL, error));
     gt_animation *animation = &scene->animations[index];
     animation->origin = index;
@@ -155,6 +155,8 @@ static gait_status read_animation(gt_document *document, int index, gait_scene *
     if (!animation->tracks) return GT_NO_MEMORY(error);
     for (int channel = 0; channel < source->channel_count; channel++)
         GT_TRY(read_track(document, source, channel, &scene->allocator, animation, error));
+    for (int i = 0; i < animation->track_count; i++)
+        source->starts_early |= animation->tracks[i].times[0] < 0;
     GT_TRY(check_pointers(source, animation, scene, error));
     GT_TRY(shadow_repeats(scene, index, seen, error));
     return gt_read_extras(gt_json_get(source->json, "extras"), scene, animation, error);

@@ -31,31 +31,44 @@ static gait_status read_floats(reader *r, int accessor, int count, float **numbe
     return gt_accessor_read(r->document, accessor, (size_t)count, *numbers, NULL);
 }
 
-/* Exporters leave any joint beside a zero weight, and weights that do not sum to one. */
-static void clean_vertex(const float *given, int joint_count, uint16_t *joints, float *weights) {
-    float sum = 0;
-    for (int i = 0; i < INFLUENCES; i++) {
-        bool counts = weights[i] > 0 && given[i] >= 0 && given[i] < (float)joint_count &&
-                      given[i] <= UINT16_MAX;
-        joints[i] = counts ? (uint16_t)given[i] : 0;
-        weights[i] = counts ? weights[i] : 0;
-        sum += weights[i];
-    }
+/* Keeps a vertex's heaviest joints. Exporters leave any joint beside a zero weight. */
+static void offer(float joint, float weight, int joint_count, uint16_t *joints, float *weights) {
+    if (!(weight > 0 && joint >= 0 && joint < (float)joint_count && joint <= UINT16_MAX)) return;
+    int least = 0;
+    for (int i = 1; i < INFLUENCES && weights[least] > 0; i++)
+        if (weights[i] < weights[least]) least = i;
+    if (weight <= weights[least]) return;
+    joints[least] = (uint16_t)joint;
+    weights[least] = weight;
+}
+
+static void make_sum_one(float *weights) {
+    float sum = weights[0] + weights[1] + weights[2] + weights[3];
     for (int i = 0; i < INFLUENCES && sum > 0; i++)
         weights[i] /= sum;
 }
 
+/* glTF sets no order among the joints of a vertex, so the heaviest may be in any set. */
 static gait_status read_weights(reader *r, const gt_json *primitive, gait_mesh *mesh) {
-    float *given, *weights;
-    GT_TRY(read_floats(r, attribute(r->document, primitive, "JOINTS_0", INFLUENCES), mesh->count,
-                       &given));
-    GT_TRY(read_floats(r, attribute(r->document, primitive, "WEIGHTS_0", INFLUENCES), mesh->count,
-                       &weights));
+    static const char *const sets[][2] = {{"JOINTS_0", "WEIGHTS_0"},
+                                          {"JOINTS_1", "WEIGHTS_1"},
+                                          {"JOINTS_2", "WEIGHTS_2"},
+                                          {"JOINTS_3", "WEIGHTS_3"}};
     size_t total = INFLUENCES * (size_t)mesh->count;
     uint16_t *joints = GT_ARENA_NEW(&r->scratch, uint16_t, total);
-    if (!joints) return GAIT_ERROR_MEMORY;
+    float *weights = GT_ARENA_NEW(&r->scratch, float, total), *given[2];
+    if (!joints || !weights) return GAIT_ERROR_MEMORY;
+    for (int set = 0; set < GT_COUNT(sets); set++) {
+        if (attribute(r->document, primitive, sets[set][0], INFLUENCES) == GAIT_NONE) break;
+        for (int i = 0; i < 2; i++)
+            GT_TRY(read_floats(r, attribute(r->document, primitive, sets[set][i], INFLUENCES),
+                               mesh->count, &given[i]));
+        for (size_t i = 0; i < total; i++)
+            offer(given[0][i], given[1][i], r->scene->skins[mesh->skin].count,
+                  joints + i - i % INFLUENCES, weights + i - i % INFLUENCES);
+    }
     for (size_t i = 0; i < total; i += INFLUENCES)
-        clean_vertex(given + i, r->scene->skins[mesh->skin].count, joints + i, weights + i);
+        make_sum_one(weights + i);
     mesh->joints = joints;
     mesh->weights = weights;
     return GAIT_OK;
@@ -64,8 +77,9 @@ static gait_status read_weights(reader *r, const gt_json *primitive, gait_mesh *
 static gait_status add_primitive(reader *r, const gt_json *primitive, int positions, int node,
                                  int skin) {
     const gt_accessor *accessor = &r->document->accessors[positions];
-    /* Draco's accessors have no view. */
-    if (accessor->extents[GT_DENSE].size == 0 || accessor->count > r->vertices_left) return GAIT_OK;
+    /* Draco's accessors have no view, and no sparse values either. */
+    bool has_data = accessor->extents[GT_DENSE].size > 0 || accessor->sparse_count > 0;
+    if (!has_data || accessor->count > r->vertices_left) return GAIT_OK;
     r->vertices_left -= accessor->count;
     gait_mesh mesh;
     gait_mesh_init(&mesh, sizeof mesh);

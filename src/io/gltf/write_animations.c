@@ -47,8 +47,8 @@ static int add_sampler(clip_writer *clip, const gt_sampler *source, const gt_tra
         gt_tree_push(tree, clip->samplers, gt_tree_copy(tree, source ? source->json : NULL));
     if (track) {
         bool other = source && track->property == GT_OTHER_PROPERTY;
-        int width = other ? writer->source->accessors[source->output].width : track->width;
-        gt_write_keys(writer, json, track, width, &clip->recent);
+        const gt_accessor *like = other ? &writer->source->accessors[source->output] : NULL;
+        gt_write_keys(writer, json, track, like, &clip->recent);
     } else if (source) {
         gt_slots_link(tree, &writer->accessors, json, "input", source->input);
         gt_slots_link(tree, &writer->accessors, json, "output", source->output);

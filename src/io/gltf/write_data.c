@@ -109,6 +109,19 @@ static gait_status squeeze_view(gt_writer *writer, const gt_view *source, uses u
     return view->plain.data ? GAIT_OK : GT_NO_MEMORY(error);
 }
 
+/* A file whose fallback was not there to keep cannot be read without the extension. */
+static void require_extension(gt_writer *writer, const char *name) {
+    gt_tree *tree = &writer->tree;
+    json_object *names = gt_tree_open(tree, writer->root, "extensionsRequired", json_type_array);
+    for (int i = 0; i < gt_tree_count(names); i++) {
+        json_object *item = gt_tree_at(names, i);
+        if (json_object_is_type(item, json_type_string) &&
+            strcmp(json_object_get_string(item), name) == 0)
+            return;
+    }
+    gt_tree_push(tree, names, gt_tree_text(tree, name));
+}
+
 static json_object *write_view(gt_writer *writer, const gt_view *source, contents view) {
     gt_tree *tree = &writer->tree;
     json_object *json = gt_tree_copy(tree, source->json);
@@ -118,6 +131,7 @@ static json_object *write_view(gt_writer *writer, const gt_view *source, content
         gt_tree_set_whole(tree, json, "buffer", 1);
         gt_tree_set_whole(tree, json, "byteOffset", (int64_t)writer->fallback_size);
         gt_tree_set_whole(tree, json, "byteLength", (int64_t)view.plain.size);
+        if (writer->fallback_size == 0) require_extension(writer, source->meshopt.json->key);
         writer->fallback_size += (view.plain.size + 3) / 4 * 4;
     }
     const gt_meshopt *meshopt = &source->meshopt;

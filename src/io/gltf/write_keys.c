@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#define UNIT_TOLERANCE 1e-5 /* of a squared length: rounding, which is not worth new bits */
+#define UNIT_TOLERANCE 1e-5    /* of a squared length: rounding, which is not worth new bits */
+#define SHORTEST_ROTATION 1e-3 /* a key of less length says nothing of how its tangents turn */
 
 bool gt_is_unit_rotation(const float *q) {
     gt_quat rotation = {q[0], q[1], q[2], q[3]};
@@ -21,13 +22,35 @@ static void part_times(float *times, int count) {
         if (times[key] <= times[key - 1]) times[key] = nextafterf(times[key - 1], INFINITY);
 }
 
+/* A cubic key's tangents are scaled with it, which keeps its rate of turning. */
 static void normalise(gt_track *track) {
+    size_t stride = (size_t)gt_track_stride(track);
     for (int key = 0; key < track->count; key++) {
-        float *q = gt_track_value(track, key);
+        float *q = gt_track_value(track, key), *numbers = track->values + (size_t)key * stride;
         if (gt_is_unit_rotation(q)) continue;
-        gait_quat unit = gt_quat_floats(gt_quat_unit((gt_quat){q[0], q[1], q[2], q[3]}));
+        gt_quat rotation = {q[0], q[1], q[2], q[3]};
+        double length = sqrt(gt_quat_dot(rotation, rotation));
+        for (size_t i = 0; i < stride && length > SHORTEST_ROTATION; i++)
+            numbers[i] = (float)(numbers[i] / length);
+        gait_quat unit = gt_quat_floats(gt_quat_unit(rotation));
         memcpy(q, &unit, sizeof unit);
     }
+}
+
+/* KHR_animation_pointer needs integers for what it switches or counts, and only ever steps it. */
+static void keep_whole(gt_writer *writer, const gt_track *keys, const gt_accessor *like,
+                       gt_numbers *values) {
+    if (like->component == GT_FLOAT || like->normalized || like->width != 1 ||
+        keys->interpolation != GAIT_INTERPOLATION_STEP)
+        return;
+    size_t size = gt_component_size(like->component);
+    unsigned char *bytes = gt_arena_alloc(writer->arena, values->count, size);
+    writer->tree.failed |= !bytes;
+    if (!bytes) return;
+    for (size_t i = 0; i < values->count; i++)
+        memcpy(bytes + i * size, &(int64_t){(int64_t)gt_min(keys->values[i], UINT32_MAX)}, size);
+    values->data = bytes;
+    values->component = like->component;
 }
 
 /* Tracks mostly share their times, and then share an accessor. */
@@ -44,8 +67,8 @@ static int write_times(gt_writer *writer, const gt_track *track, gt_recent_times
     return accessor;
 }
 
-void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *track, int width,
-                   gt_recent_times *recent) {
+void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *track,
+                   const gt_accessor *like, gt_recent_times *recent) {
     gt_tree *tree = &writer->tree;
     gt_track keys = *track;
     if (keys.count == 1 &&
@@ -59,9 +82,10 @@ void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *trac
     tree->failed |= !keys.times || !keys.values;
     if (!keys.times || !keys.values) return;
     part_times(keys.times, keys.count);
-    if (keys.property == GAIT_PROPERTY_ROTATION && keys.interpolation != GAIT_INTERPOLATION_CUBIC)
-        normalise(&keys);
+    if (keys.property == GAIT_PROPERTY_ROTATION) normalise(&keys);
+    int width = like ? like->width : keys.width;
     gt_numbers values = {keys.values, floats / (size_t)width, width, GT_FLOAT, 0, false};
+    if (like) keep_whole(writer, &keys, like, &values);
     gt_slots_link(tree, &writer->accessors, sampler, "input", write_times(writer, &keys, recent));
     gt_slots_link(tree, &writer->accessors, sampler, "output",
                   gt_writer_add_accessor(writer, values));

@@ -106,9 +106,10 @@ typedef struct gt_recent_times {
     int count; /* ever added */
 } gt_recent_times;
 
-/* Sets a sampler's input, output and interpolation. `width` is the output accessor's. */
-void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *track, int width,
-                   gt_recent_times *recent);
+/* Sets a sampler's input, output and interpolation. `like` is the source's output accessor for a
+ * track that moves no node; else NULL. */
+void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *track,
+                   const gt_accessor *like, gt_recent_times *recent);
 
 /* The node without a parent that a node is, or hangs from. */
 int gt_top_of(const gait_scene *scene, int node);
