@@ -20,8 +20,9 @@ static bool run(const request *asked) {
         return FAIL("this gait has no viewer: %s. In its source folder, `make viewer` installs "
                     "what is missing and builds it",
                     viewer_lacks);
+    request turned = setting_on(&asked->flags, "match") ? facing_ahead(asked) : *asked;
     document opened;
-    bool succeeded = document_collect(&opened, asked) && document_compile(&opened) &&
+    bool succeeded = document_collect(&opened, &turned) && document_compile(&opened) &&
                      add_database(&opened, asked) && page_write(&opened, path);
     if (succeeded)
         printf("%s: %s; open it in a browser\n", for_terminal(path), counted(opened.count, "clip"));

@@ -38,7 +38,7 @@ static json_object *options_json(const gait_extract_options *options) {
 
 static bool is_in(const option_group *group, const setting *item) {
     for (const option *row = group->options; row->name; row++)
-        if (item->option == row) return true;
+        if (setting_is(item, row->name)) return true;
     return false;
 }
 

@@ -7,6 +7,7 @@
 #include <gait/database.h>
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 static const char *const TRAVELLING[] = {"walk", "run",    "jog", "sprint", "straf",
@@ -48,21 +49,54 @@ bool is_for_steering(const document *compiled, int index) {
     return as_travel(of) == best_travel || (index == idle && as_idle(of) > 0);
 }
 
+/* The sum of the steering clips' velocities, and how many of them travel. */
+static int add_up_travel(const document *compiled, gait_dvec3 *sum) {
+    int count = 0;
+    for (int i = 0; i < compiled->count; i++) {
+        const gait_summary *summary = &compiled->clips[i].summary;
+        if (!is_for_steering(compiled, i) || !(summary->average_speed > 0)) continue;
+        const gait_motion *motion = gait_clip_motion(compiled->clips[i].compiled);
+        gait_delta lap = gait_motion_delta(motion, summary->from, summary->to);
+        sum->x += lap.x / summary->duration;
+        sum->z += lap.z / summary->duration;
+        count++;
+    }
+    return count;
+}
+
+/* Matching needs clips that face +Z. Inspect shows them as they are, so a turned one is a copy. */
+static gait_status add_clip(document *compiled, const clip *of, bool turns, gait_database *database,
+                            gait_error *error) {
+    const gait_clip *ahead = of->compiled;
+    if (turns) {
+        gait_extract_options extract = of->options;
+        extract.center = 1;
+        gait_build_options options;
+        gait_build_options_init(&options, sizeof options);
+        options.extract = &extract;
+        options.name = clip_title(of);
+        gait_status status = gait_pack_add_clip(compiled->pack, compiled->scene, of->animation,
+                                                &options, &ahead, error);
+        if (status != GAIT_OK) return status;
+    }
+    return gait_database_add_clip(database, ahead, NULL, error);
+}
+
 const char *add_steering_database(document *compiled) {
+    gait_dvec3 travel = {0};
+    if (add_up_travel(compiled, &travel) == 0) return "it needs a clip that travels";
+    bool turns = travel.z < fabs(travel.x);
+    if (turns && !compiled->scene) return "it needs a pack from `gait pack --match`";
+
     gait_database *database = NULL;
     gait_error error;
     gait_status status =
         gait_database_create(gait_pack_skeleton(compiled->pack), NULL, NULL, &database, &error);
-    bool travels = false;
-    for (int i = 0; i < compiled->count && status == GAIT_OK; i++) {
-        if (!is_for_steering(compiled, i)) continue;
-        travels |= gait_clip_motion(compiled->clips[i].compiled) != NULL;
-        status = gait_database_add_clip(database, compiled->clips[i].compiled, NULL, &error);
-    }
-    if (status == GAIT_OK && travels) status = gait_database_finish(database, &error);
-    if (status == GAIT_OK && travels)
-        status = gait_pack_add_database(compiled->pack, database, &error);
+    for (int i = 0; i < compiled->count && status == GAIT_OK; i++)
+        if (is_for_steering(compiled, i))
+            status = add_clip(compiled, &compiled->clips[i], turns, database, &error);
+    if (status == GAIT_OK) status = gait_database_finish(database, &error);
+    if (status == GAIT_OK) status = gait_pack_add_database(compiled->pack, database, &error);
     gait_database_destroy(database);
-    if (status != GAIT_OK) return format("%s", error.message);
-    return travels ? "" : "it needs a clip that travels";
+    return status == GAIT_OK ? "" : format("%s", error.message);
 }

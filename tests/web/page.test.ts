@@ -90,6 +90,15 @@ test('Inspect', async (inspect) => {
     assert.match(gait('trace', HERO, ...flags), /\n1,0,0,0,0\n$/);
   });
 
+  await inspect.test('side by side, there is a figure in each half', async () => {
+    await control(page, 'Axis Z').selectOption('extracted');
+    await page.getByText('Side by side').dispatchEvent('click');
+    const pixels = await figure(page);
+    const from = (column: number) =>
+      count(pixels.filter((_, i) => i % 120 >= column && i % 120 < column + 40));
+    assert.ok(from(10) > 20 && from(70) > 20, `${from(10)} and ${from(70)} pixels`);
+  });
+
   await inspect.test('nothing went wrong, and nothing was requested', () => {
     assert.deepEqual(problems, []);
   });

@@ -1,4 +1,4 @@
-/** picture OUT.gif: the README's animation, which is the viewer showing one lap of the demo's arc. */
+/** picture OUT.gif: the README's animation, which is the viewer showing one lap of the demo's walk. */
 import gifenc from 'gifenc';
 import { writeFileSync } from 'node:fs';
 import { gait, launch, open } from '../../tests/web/browser.ts';
@@ -11,13 +11,23 @@ const STAGE_ALONE = `
   #app > :not(.stage) { display: none; }
   .stage { width: 100vw; height: 100vh; }`;
 
+// A lap is no whole number of cells, so a grid would jump as the animation repeats.
+const NO_GRID = `addEventListener('DOMContentLoaded', () => {
+  document.documentElement.style.setProperty('--grid', 'var(--floor)');
+});`;
+
 const [output = 'docs/hero.gif'] = process.argv.slice(2);
 gait('view', 'build/hero.glb', '--clip', 'walk', '-o', 'build/picture.html');
 
 const browser = await launch();
 const viewport = { width: WIDTH, height: HEIGHT };
-const { page } = await open(browser, 'build/picture.html', { viewport, deviceScaleFactor: 2 });
+const { page } = await open(browser, 'build/picture.html', {
+  viewport,
+  deviceScaleFactor: 2,
+  prelude: NO_GRID,
+});
 await page.addStyleTag({ content: STAGE_ALONE });
+await page.keyboard.press('+');
 
 const frames: Uint8Array[] = [];
 await page.evaluate('pass(2, 25)');

@@ -116,12 +116,6 @@ export class Graph extends Owned {
     return make('gait_graph_add_matching', this, database, () => MATCHING_OPTIONS.put(options));
   }
 
-  /** Fits strides to how the actor really moves. It hangs from no node; add it before the lock. */
-  legWarp(legs: Legs): number {
-    this.need(legs);
-    return make('gait_graph_add_leg_warp', this, legs, undefined);
-  }
-
   /** Locks planted feet. It hangs from no node. */
   footLock(legs: Legs): number {
     this.need(legs);

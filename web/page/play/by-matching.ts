@@ -18,6 +18,7 @@ const WALK = 0.8; // heights a second, where no cycle says what a walk is
 
 export class ByMatching implements Driver {
   readonly root: number;
+  readonly forward = 0; // the command has turned the database's clips
   readonly lacks: string | undefined;
   readonly noStrafing: string | undefined;
   readonly legend = { accent: 'wanted trajectory', bone: 'matched trajectory' };

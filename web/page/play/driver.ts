@@ -24,6 +24,8 @@ export interface Wish {
 /** Steers one character. The constructor adds nodes to a graph, and throws what is missing. */
 export interface Driver {
   readonly root: number;
+  /** The yaw that its clips face, if that is not the character's own. */
+  readonly forward?: number;
   /** What it has to do without. */
   readonly lacks?: string;
   /** Why it cannot strafe; or nothing, if it can. */

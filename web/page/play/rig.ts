@@ -11,6 +11,7 @@ export interface RigOptions {
   Driver: DriverClass;
   cast: Cast;
   locksFeet: boolean;
+  /** Its yaw is the way that the character faces. */
   start: Delta;
 }
 
@@ -20,6 +21,7 @@ export class Rig {
   readonly meter: SlideMeter;
   readonly matrices: Float32Array;
   readonly #pose: Pose;
+  readonly #forward: number;
 
   /** Throws what the clips lack. */
   constructor(
@@ -36,7 +38,8 @@ export class Rig {
     } finally {
       graph.free();
     }
-    this.character.place = placeOf(start);
+    this.#forward = this.driver.forward ?? anatomy.forward;
+    this.character.place = placeOf({ ...start, yaw: start.yaw - this.#forward });
     this.meter = new SlideMeter(anatomy, course, cast.clips);
     this.#pose = new Pose(skeleton);
     this.matrices = this.#pose.matrices();
@@ -44,6 +47,12 @@ export class Rig {
 
   get actor(): Delta {
     return deltaOf(this.character.place);
+  }
+
+  /** The `start` for a rig that takes over. */
+  get stance(): Delta {
+    const { actor } = this;
+    return { ...actor, yaw: actor.yaw + this.#forward };
   }
 
   tick(wish: Wish, mode: Mode, dt: number): void {

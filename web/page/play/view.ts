@@ -28,12 +28,12 @@ export class PlayView implements View {
   readonly #figure: Figure;
   readonly #course: Course;
   readonly #throng: Throng;
-  readonly #marks = new Marks('flat', 6);
+  readonly #marks = new Marks('on top', 6);
   readonly #input = new Input();
   readonly #choices: Choices;
   readonly #panels: Panels;
   #rig: Rig | undefined;
-  #actor: Delta;
+  #stance: Delta = ORIGIN;
   #speed = 0;
 
   constructor(private readonly subject: Subject) {
@@ -43,8 +43,10 @@ export class PlayView implements View {
     this.#course = new Course(anatomy);
     this.#throng = new Throng(anatomy);
     this.#set.add(this.#figure, this.#course, this.#throng, this.#marks);
-    this.#actor = this.#start();
-    this.#figure.show(new Pose(skeleton).matrices(), matrixOf(this.#actor));
+    this.#figure.show(
+      new Pose(skeleton).matrices(),
+      matrixOf({ ...ORIGIN, yaw: -anatomy.forward }),
+    );
 
     const clips = entries.filter(({ facts }) => facts.steers).map(({ clip }) => clip);
     // Captures have no cycles, and only motion matching can do without.
@@ -65,7 +67,7 @@ export class PlayView implements View {
         this.#throng.populate(this.#choices.crowd, walk, run);
       },
       restart: () => {
-        this.#actor = this.#start();
+        this.#stance = ORIGIN;
         this.#rebuild();
       },
     });
@@ -80,17 +82,13 @@ export class PlayView implements View {
     if (this.#rig && dt > 0)
       this.#play(this.#rig, { ...this.#input.read(camera.yaw), pace, facing }, dt);
     this.#throng.update(dt);
-    this.#set.follow(new Vector3().copy(this.#actor), dt);
+    this.#set.follow(new Vector3().copy(this.#stance), dt);
     this.#report();
     return [this.#set];
   }
 
   key(event: KeyboardEvent): boolean {
     return this.#input.press(event);
-  }
-
-  #start(): Delta {
-    return { ...ORIGIN, yaw: -this.subject.anatomy.forward };
   }
 
   #cast(): Cast {
@@ -106,7 +104,7 @@ export class PlayView implements View {
         Driver: DRIVERS[driver],
         cast: this.#cast(),
         locksFeet,
-        start: this.#actor,
+        start: this.#stance,
       };
       this.#rig = new Rig(this.subject, this.#course, options);
       this.#panels.describe(this.#rig.driver, this.#rig.driver.lacks);
@@ -118,10 +116,10 @@ export class PlayView implements View {
   #play(rig: Rig, wish: Wish, dt: number): void {
     const ticks = Math.ceil(dt / LONGEST_TICK);
     for (let i = 0; i < ticks; i++) rig.tick(wish, this.#choices.mode, dt / ticks);
-    const way = flat(new Vector3().copy(rig.actor).sub(this.#actor));
+    const way = flat(new Vector3().copy(rig.actor).sub(this.#stance));
     this.#speed += (way / dt - this.#speed) * easing(dt, 0.2);
-    this.#actor = rig.actor;
-    this.#figure.show(rig.matrices, matrixOf(this.#actor));
+    this.#stance = rig.stance;
+    this.#figure.show(rig.matrices, matrixOf(rig.actor));
     setText(this.#panels.readouts.playing, rig.driver.show(rig.character, this.#marks));
   }
 
@@ -132,7 +130,7 @@ export class PlayView implements View {
     setText(slide, fixed(slid, 3));
     slide.className = `big ${slid === undefined ? '' : slideGrade(slid)}`;
     setText(speed, `${units(this.#rig ? this.#speed : 0)}/s`);
-    const { x, y, z } = this.#actor;
+    const { x, y, z } = this.#stance;
     setText(position, [x, y, z].map(units).join(', '));
     if (!this.#rig) setText(playing, 'nothing');
     const each = this.#throng.cost;

@@ -31,7 +31,7 @@ export const FUNCTIONS = [
   'gait_graph_options_init', 'gait_graph_create', 'gait_graph_destroy', 'gait_play_options_init',
   'gait_graph_add_player', 'gait_graph_add_sync', 'gait_graph_add_blend', 'gait_graph_add_blend_space',
   'gait_graph_add_switch', 'gait_graph_add_one_shot', 'gait_graph_add_foot_lock',
-  'gait_graph_add_leg_warp', 'gait_attach_options_init', 'gait_graph_attach', 'gait_graph_finish',
+  'gait_attach_options_init', 'gait_graph_attach', 'gait_graph_finish',
 
   'gait_character_create', 'gait_character_destroy', 'gait_character_mover', 'gait_character_tick',
   'gait_character_delta', 'gait_event_init', 'gait_character_poll', 'gait_character_pose_on',
