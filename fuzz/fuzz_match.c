@@ -1,5 +1,5 @@
 /* The matching keys of a config, as far as the database that they make of a small character. */
-#include "match/database.h"
+#include "../cli/match/database.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -54,7 +54,7 @@ static void set_timing(const gt_use *use, gt_row_source *source) {
     const gt_footfalls *feet = &use->clips[0]->footfalls;
     bool synced = use->count > 1 && source->loops && feet->contact_count > 0;
     int strides[GT_MAX_PARTS], common = 1;
-    double stride = 0;
+    double stride = 0, timed = 0;
     for (int i = 0; i < use->count; i++) {
         const gait_clip *clip = use->clips[i];
         source->parts[i].start = clip->from;
@@ -63,8 +63,12 @@ static void set_timing(const gt_use *use, gt_row_source *source) {
         if (strides[i] < 1 || strides[i] > MOST_STRIDES) strides[i] = 1;
         for (int step = common; common % strides[i] != 0;)
             common += step;
+        /* A mere pose has no pace to give a blend. */
+        if (use->count > 1 && clip->to - clip->from < STILL_SECONDS) continue;
         stride += use->weights[i] * (clip->to - clip->from) / strides[i];
+        timed += use->weights[i];
     }
+    if (timed > 0) stride /= timed;
     source->duration = stride < INSTANT ? STILL_SECONDS : stride * common / use->options.rate;
     for (int i = 0; i < use->count; i++) {
         double length = use->clips[i]->to - use->clips[i]->from;
