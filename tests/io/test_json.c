@@ -67,14 +67,14 @@ static int print_too_much(json_object *value, struct printbuf *buffer, int level
 
 TEST(prints_all_of_a_tree_or_fails) {
     gt_tree tree = {.failed = false};
-    gt_arena arena = gt_arena_make(NULL);
+    gt_arena scratch = gt_arena_make(NULL);
     gt_bytes text;
-    json_object *root = gt_tree_array(&tree);
-    json_object_set_serializer(gt_tree_push(&tree, root, gt_tree_whole(&tree, 0)), print_too_much,
+    json_object *list = gt_tree_array(&tree);
+    json_object_set_serializer(gt_tree_push(&tree, list, gt_tree_whole(&tree, 0)), print_too_much,
                                NULL, NULL);
-    assert_int_equal(gt_tree_print(&tree, &arena, root, false, &text, NULL), GAIT_ERROR_MEMORY);
-    json_object_put(root);
-    gt_arena_free(&arena);
+    assert_int_equal(gt_tree_print(&tree, &scratch, list, false, &text, NULL), GAIT_ERROR_MEMORY);
+    json_object_put(list);
+    gt_arena_free(&scratch);
 }
 
 RUN(CASE(prints_all_of_a_tree_or_fails), CASE(refuses_what_is_not_json), CASE(decodes_escapes),
