@@ -4,7 +4,7 @@
 #include "io/json/value.h"
 #include "support/check.h"
 
-#include <limits.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -58,21 +58,22 @@ TEST(reads_numbers_as_strtod_does) {
     }
 }
 
-/* Fails to append, and goes on, as json-c's own printers do. */
-static int print_too_much(json_object *value, struct printbuf *buffer, int level, int flags) {
+/* Goes on after a failed realloc, as json-c's own printers do. */
+static int print_a_part(json_object *value, struct printbuf *buffer, int level, int flags) {
     (void)value, (void)level, (void)flags;
-    (void)printbuf_memappend(buffer, "", INT_MAX);
+    errno = ENOMEM;
     return printbuf_strappend(buffer, "0");
 }
 
 TEST(prints_all_of_a_tree_or_fails) {
     gt_tree tree = {.failed = false};
     gt_arena scratch = gt_arena_make(NULL);
-    gt_bytes text;
+    gt_bytes printed;
     json_object *list = gt_tree_array(&tree);
-    json_object_set_serializer(gt_tree_push(&tree, list, gt_tree_whole(&tree, 0)), print_too_much,
+    json_object_set_serializer(gt_tree_push(&tree, list, gt_tree_whole(&tree, 0)), print_a_part,
                                NULL, NULL);
-    assert_int_equal(gt_tree_print(&tree, &scratch, list, false, &text, NULL), GAIT_ERROR_MEMORY);
+    assert_int_equal(gt_tree_print(&tree, &scratch, list, false, &printed, NULL),
+                     GAIT_ERROR_MEMORY);
     json_object_put(list);
     gt_arena_free(&scratch);
 }
