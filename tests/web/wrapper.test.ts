@@ -65,14 +65,17 @@ test('it compiles clips to the same bits as the command', async () => {
   const { scene: model, parser, animations } = await loadGlb();
   const scene = new ModelScene(model, (await parser.getDependencies('node')) as Object3D[]);
   const indices = animations.map((clip) => scene.addClip(clip));
-  const [ours, theirs] = [Pack.of(scene), Pack.load(bytes)];
+  const extract = { center: true }; // as --match does
+  const [ours, theirs] = [Pack.of(scene, { extract }), Pack.load(bytes)];
   const poseOf = (pack: Pack, clip: Clip) => {
     const pose = new Pose(pack.skeleton);
     pose.sample(clip, 0.37);
     return pose.matrices();
   };
   for (const name of ['arc_left', 'plant', 'run_in_place']) {
-    const clip = ours.addClip(scene, indices[animations.findIndex((a) => a.name === name)] ?? -1);
+    const clip = ours.addClip(scene, indices[animations.findIndex((a) => a.name === name)] ?? -1, {
+      extract,
+    });
     assert.deepEqual(clip.delta(), theirs.clip(name).delta());
     assert.deepEqual(clip.footfalls(), theirs.clip(name).footfalls());
     assert.deepEqual(poseOf(ours, clip), poseOf(theirs, theirs.clip(name)));

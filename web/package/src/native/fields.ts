@@ -107,6 +107,10 @@ export class Struct<F extends Fields> implements Field<Values<F>> {
 
   /** Takes any object that has the fields, such as a three.js vector. */
   write(at: number, values: Values<F>): void {
+    this.#fill(at, values);
+  }
+
+  #fill(at: number, values: object): void {
     const given = values as Record<string, unknown>;
     for (const [key, { offset, field }] of this.members)
       if (!field.hidden && given[key] !== undefined) field.write(at + offset, given[key]);
@@ -122,7 +126,7 @@ export class Struct<F extends Fields> implements Field<Values<F>> {
         if (!this.members.has(key)) throw new TypeError(`there is no option "${key}"`);
       functions()[`${this.name}_init` as FunctionName](at, this.size);
     } else heap().fill(0, at, at + this.size);
-    this.write(at, values as Values<F>);
+    this.#fill(at, values);
     return at;
   }
 }
