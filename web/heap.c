@@ -21,7 +21,7 @@ static block *after(block *of, size_t bytes) {
 }
 
 static void join_with_next(block *first) {
-    if (!first || after(first, first->size) != first->next) return;
+    if (!first || !first->next || after(first, first->size) != first->next) return;
     first->size += first->next->size;
     first->next = first->next->next;
 }
