@@ -8,20 +8,33 @@ static const double FIRM = 0.55;
 static const double FAR_BETTER = 2;
 static const double STEEP = 0.25;
 
-static double total_support(const gt_feet *feet) {
-    double sum = 0;
-    for (int i = 0; i < feet->step_count; i++)
-        sum += feet->strides[i].support;
-    return sum;
+/* The slow part of a swing can look as even as a stance on stairs. But it leaves less than this
+ * share of the speed that the true stances give. */
+static const double OUTRUN = 0.5;
+
+/* What a fit amounts to. */
+typedef struct outcome {
+    double support;
+    double way, flat_way, rise;
+} outcome;
+
+static outcome outcome_of(const gt_feet *feet) {
+    outcome o = {0};
+    for (int i = 0; i < feet->step_count; i++) {
+        const gt_stride *stride = &feet->strides[i];
+        o.support += stride->support;
+        o.way += gt_vec_length(stride->velocity) * feet->step;
+        o.flat_way += gt_flat_length(stride->velocity) * feet->step;
+        o.rise += stride->velocity.y * feet->step;
+    }
+    return o;
 }
 
-static bool is_steep(const gt_feet *feet) {
-    double rise = 0, way = 0;
-    for (int i = 0; i < feet->step_count; i++) {
-        rise += feet->strides[i].velocity.y;
-        way += gt_flat_length(feet->strides[i].velocity);
-    }
-    return fabs(rise) > STEEP * way;
+static bool is_climb(const gt_feet *feet, outcome climb, outcome level) {
+    if (climb.way < OUTRUN * level.way) return false;
+    if (climb.support > BETTER * level.support && climb.support > FIRM * feet->step_count)
+        return true;
+    return climb.support > FAR_BETTER * level.support && fabs(climb.rise) > STEEP * climb.flat_way;
 }
 
 static gait_status fit_level(gt_feet *feet, gt_arena *scratch, gait_error *error) {
@@ -33,16 +46,22 @@ static gait_status fit_level(gt_feet *feet, gt_arena *scratch, gait_error *error
 
 /* On stairs a planted foot sinks, so its height says nothing until the climb is known. */
 static gait_status fit_climb(gt_feet *feet, gt_arena *scratch, gait_error *error) {
-    double level = total_support(feet);
+    outcome level = outcome_of(feet);
     feet->climbs = true;
     gt_feet_weigh_by_ease(feet);
     gt_feet_fit(feet);
     GT_TRY(gt_feet_weigh(feet, scratch, error));
     gt_feet_fit(feet);
-    double support = total_support(feet);
-    bool firm = support > BETTER * level && support > FIRM * feet->step_count;
-    bool climbs = firm || (support > FAR_BETTER * level && is_steep(feet));
-    return climbs ? GAIT_OK : fit_level(feet, scratch, error);
+    return is_climb(feet, outcome_of(feet), level) ? GAIT_OK : fit_level(feet, scratch, error);
+}
+
+/* Gravity shows in a fit that turns, which needs a guess at it first. */
+static void fit_turn(gt_feet *feet) {
+    feet->turns = true;
+    feet->gravity = GT_USUAL_GRAVITY * feet->subject->height;
+    gt_feet_fit(feet);
+    feet->gravity = gt_feet_gravity(feet);
+    gt_feet_fit(feet);
 }
 
 static double widest_turn(const gt_feet *feet) {
@@ -62,10 +81,10 @@ static gait_status study(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait
     GT_TRY(gt_feet_find(feet, &poser, arena, scratch, error));
     if (!feet->pad_count || subject->sample_count < 2) return GAIT_OK;
     GT_TRY(gt_feet_sample(feet, &poser, arena, scratch, error));
-    feet->turns = subject->options.rotation == GAIT_TURNING_CONTACTS;
     GT_TRY(fit_level(feet, scratch, error));
+    if (subject->options.rotation == GAIT_TURNING_CONTACTS) fit_turn(feet);
     if (subject->options.vertical) GT_TRY(fit_climb(feet, scratch, error));
-    if (feet->turns && widest_turn(feet) < subject->options.min_turn) {
+    if (feet->turns && (feet->hides_turn || widest_turn(feet) < subject->options.min_turn)) {
         feet->turns = false;
         gt_feet_fit(feet);
     }

@@ -4,6 +4,9 @@ static const double TOUCHING = 0.016; /* heights of clearance at which a pad is 
 static const double STRAYING = 1;     /* its slip, over the pace, at which it is worth half */
 static const double LIFTED = 0.1;     /* the handicap, over the pace, of a pad that is half down */
 
+/* Where feet lurch, the smooth fit is a poor judge of which are planted, so they may stray more. */
+static const double STRAYING_FAR = 3;
+
 /* The vertical speed at which it is worth half: over the pace, or over its own usual one. */
 static const double LEAVING = 0.15;
 static const double LEAVING_BOBS = 2;
@@ -23,24 +26,24 @@ static gt_vec in_frame(const gt_claims *c, int step, gt_vec v) {
 }
 
 /* From 0 to 1. It is more lenient than the fit, which has settled by now what is a swing. */
-static double planted(const gt_feet *feet, int pad, int step) {
+static double planted(const gt_feet *feet, int pad, int step, double straying) {
     const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
     const gt_stride *stride = &feet->strides[step];
     double high = touch->clearance / (TOUCHING * feet->subject->height);
     if (high > 1.5) return 0;
     double leaving = gt_max(LEAVING * stride->pace, LEAVING_BOBS * feet->pads[pad].bob);
-    return gt_bell(high * high * high * high) * gt_bell(touch->slip / (STRAYING * stride->pace)) *
+    return gt_bell(high * high * high * high) * gt_bell(touch->slip / (straying * stride->pace)) *
            gt_bell((touch->velocity.y + stride->velocity.y) / leaving);
 }
 
-static void gather_step(gt_claims *c, int step, bool has_pivots) {
+static void gather_step(gt_claims *c, int step, bool has_pivots, double straying) {
     const gt_feet *feet = c->feet;
     const gt_stride *stride = &feet->strides[step];
     int count = c->starts[step];
     c->fitted[step] = gt_claims_allow(c, in_frame(c, step, stride->velocity));
     for (int pad = 0; pad < feet->pad_count && !stride->frozen; pad++) {
         const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
-        double down = planted(feet, pad, step);
+        double down = planted(feet, pad, step, straying);
         if (down == 0) continue;
         bool yields = feet->pads[pad].kind == GT_PAD_SOLE && has_pivots;
         c->claims[count++] =
@@ -53,6 +56,15 @@ static void gather_step(gt_claims *c, int step, bool has_pivots) {
     c->starts[step + 1] = count;
 }
 
+static void gather_all(gt_claims *claims, double straying) {
+    const gt_feet *feet = claims->feet;
+    bool has_pivots = false;
+    for (int pad = 0; pad < feet->pad_count; pad++)
+        has_pivots |= feet->pads[pad].kind == GT_PAD_PIVOT;
+    for (int step = 0; step < feet->step_count; step++)
+        gather_step(claims, step, has_pivots, straying);
+}
+
 gait_status gt_claims_gather(const gt_feet *feet, gt_vec line, gt_arena *arena, gt_claims *claims,
                              gait_error *error) {
     size_t steps = (size_t)feet->step_count;
@@ -60,12 +72,12 @@ gait_status gt_claims_gather(const gt_feet *feet, gt_vec line, gt_arena *arena, 
         (gt_claims){feet, line, GT_ARENA_NEW(arena, gt_claim, steps * (size_t)feet->pad_count),
                     GT_ARENA_NEW(arena, int, steps + 1), GT_ARENA_NEW(arena, gt_vec, steps)};
     if (!claims->claims || !claims->starts || !claims->fitted) return GT_NO_MEMORY(error);
-    bool has_pivots = false;
-    for (int pad = 0; pad < feet->pad_count; pad++)
-        has_pivots |= feet->pads[pad].kind == GT_PAD_PIVOT;
-    for (int step = 0; step < feet->step_count; step++)
-        gather_step(claims, step, has_pivots);
+    gather_all(claims, STRAYING);
     return GAIT_OK;
+}
+
+void gt_claims_relax(gt_claims *claims) {
+    gather_all(claims, STRAYING_FAR);
 }
 
 double gt_claims_skating(const gt_claims *claims, const gt_vec *velocities) {

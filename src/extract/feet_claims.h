@@ -23,6 +23,9 @@ typedef struct gt_claims {
 gait_status gt_claims_gather(const gt_feet *feet, gt_vec line, gt_arena *arena, gt_claims *claims,
                              gait_error *error);
 
+/* Gathers them again, with less regard for what the smooth fit says. */
+void gt_claims_relax(gt_claims *claims);
+
 /* The share of their slide that planted feet keep under these velocities. */
 double gt_claims_skating(const gt_claims *claims, const gt_vec *velocities);
 

@@ -11,6 +11,9 @@ enum {
     GT_MAX_PADS = 128   /* a centipede's further legs would tell nothing new */
 };
 
+#define GT_USUAL_GRAVITY 6.0 /* heights a second squared: for our size, at natural speed */
+#define GT_FIT_SPAN 0.04     /* seconds over which the finished fit is smooth */
+
 typedef enum gt_pad_kind {
     GT_PAD_JOINT, /* a joint of a rig with no mesh, which stands for the sole below it */
     GT_PAD_SOLE,  /* the underside of a bone's mesh */
@@ -60,6 +63,8 @@ struct gt_feet {
     gt_touch *touches;    /* for each pad, all its steps */
     gt_stride *strides;   /* for each step */
     gt_smoother smoother; /* working room, with a value for each step */
+    double gravity;       /* set where the fit turns */
+    bool hides_turn;      /* the last fit of a turn had next to nothing to go by */
     bool turns, climbs;   /* what the fit may add, besides travel along the ground */
 };
 
@@ -133,7 +138,15 @@ void gt_feet_weigh_by_ease(gt_feet *feet);
 /* Sets the rest of the touches and strides: the movement that the planted feet agree on. */
 void gt_feet_fit(gt_feet *feet);
 
-/* One round of that, for the strides' turn. */
+/* Leaves in the smoother how the hips lean over the planted pads: their offset along the ground
+ * over their height, smoothed over `span` seconds. */
+void gt_feet_lean(gt_feet *feet, double span);
+
+/* The gravity under which the fitted body moves as it does. A clip that was sped up has more, as
+ * has a small body. */
+double gt_feet_gravity(gt_feet *feet);
+
+/* One round of the fit, for the strides' turn. */
 void gt_feet_fit_turn(gt_feet *feet);
 
 /* Writes, for each step, the velocity that follows the feet as closely as `smoothing` asks.
@@ -147,6 +160,9 @@ void gt_feet_assess(const gt_feet *feet, bool root_turns, const gt_vec *velociti
 
 /* Whether the fit keeps going from start to end, as a gait does and a lunge or a stop does not. */
 bool gt_feet_are_steady(const gt_feet *feet);
+
+/* How far pads are from their mean place under the hips: about a third of a stance's length. */
+double gt_feet_spread(const gt_feet *feet);
 
 /* The turn that the twist of flat, planted feet amounts to, whether or not the fit takes one. */
 double gt_feet_twist(const gt_feet *feet);

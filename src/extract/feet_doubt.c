@@ -87,7 +87,10 @@ static void explain(const gt_feet *feet, const tally *t, gt_feet_travel *travel)
                   100 * (t->flown + t->flown_long) / path);
 }
 
-static void suggest_turn(const gt_feet *feet, gt_feet_travel *travel) {
+static void remark_on_turn(const gt_feet *feet, gt_feet_travel *travel) {
+    if (feet->hides_turn)
+        gt_append(travel->doubt, GT_REASON_SIZE, "%sno foot lies flat long enough to show a turn",
+                  *travel->doubt ? "; " : "");
     if (feet->subject->options.rotation != GAIT_TURNING_AUTO) return;
     double turn = fabs(gt_feet_twist(feet));
     if (turn < UNTAKEN_TURN) return;
@@ -144,7 +147,7 @@ void gt_feet_assess(const gt_feet *feet, bool root_turns, const gt_vec *velociti
         gt_append(travel->reason, GT_REASON_SIZE, " and turn it %.0f degrees",
                   fabs(travel->motion.keys[travel->motion.count - 1].yaw) / GT_DEGREE);
     if (!objected) {
-        if (!root_turns) suggest_turn(feet, travel);
+        if (!root_turns) remark_on_turn(feet, travel);
         return;
     }
     travel->confidence /= 2;

@@ -7,9 +7,8 @@ enum { ROUNDS = 5 };
  * last. */
 static const double FIRST_TOLERANCE = 1;
 static const double LAST_TOLERANCE = 0.2;
-static const double FIRST_SPAN = 0.2; /* seconds of smoothing, likewise */
-static const double LAST_SPAN = 0.04;
-static const double SUPPORT = 0.3; /* the say at which a step is half supported */
+static const double FIRST_SPAN = 0.2; /* seconds of smoothing in the first round */
+static const double SUPPORT = 0.3;    /* the say at which a step is half supported */
 
 /* A steady gait is below this share of its mean speed for less than this share of the time. */
 static const double SLOW = 0.25;
@@ -55,7 +54,8 @@ void gt_feet_fit(gt_feet *feet) {
             gt_feet_fit_turn(feet);
             hear_all(feet, tolerance);
         }
-        gt_smoother_span(&feet->smoother, gt_lerp(LAST_SPAN, FIRST_SPAN, left * left) / feet->step);
+        gt_smoother_span(&feet->smoother,
+                         gt_lerp(GT_FIT_SPAN, FIRST_SPAN, left * left) / feet->step);
         gt_smoother_run(&feet->smoother);
         for (int i = 0; i < feet->step_count; i++)
             feet->strides[i].velocity =
@@ -73,4 +73,21 @@ bool gt_feet_are_steady(const gt_feet *feet) {
     for (int i = 0; i < feet->step_count; i++)
         slow += gt_flat_length(feet->strides[i].velocity) <= SLOW * sum / feet->step_count;
     return slow < SELDOM * feet->step_count;
+}
+
+double gt_feet_spread(const gt_feet *feet) {
+    double spread = 0, share = 1.0 / feet->step_count;
+    for (int pad = 0; pad < feet->pad_count; pad++) {
+        gt_vec mean = {0, 0, 0};
+        double square = 0;
+        for (int i = 0; i < feet->step_count; i++) {
+            const gt_stride *stride = &feet->strides[i];
+            gt_vec reach =
+                gt_stride_own(stride, gt_touch_reach(&gt_feet_touches(feet, pad)[i], stride));
+            mean = gt_vec_add(mean, gt_vec_scale(reach, share));
+            square += gt_vec_dot(reach, reach) * share;
+        }
+        spread += sqrt(gt_max(square - gt_vec_dot(mean, mean), 0));
+    }
+    return spread / feet->pad_count;
 }

@@ -2,9 +2,10 @@
  *     the distance that pad slides + hold * the sum of all changes of velocity,
  * so a change that lasts over twice `hold` seconds is followed exactly, however sudden, and a
  * shorter one not at all. Both are sums of lengths, and are found by least squares, reweighted. */
-#include "extract/feet_claims.h"
+#include "extract/feet_route.h"
 
 enum { ROUNDS = 12, TRIES = 5 };
+enum { SOFT_ROUNDS = 3 }; /* the first, which would blur a route */
 
 static const double USUAL_HOLD = 0.005;  /* seconds: lets a frame's jump in speed through */
 static const double LONGEST_HOLD = 0.25; /* seconds: flattens the surge of any step */
@@ -14,7 +15,10 @@ static const double FULL_HOLD = 0.03;    /* seconds, at a smoothing of 1 */
  * feet, its velocity may change by this share of its speed, unless the feet then keep this share of
  * their slide. */
 static const double LURCH = 0.48;
-static const double SKATING = 0.3;
+static const double SKATING = 0.25;
+
+/* Feet that keep this share even at the usual hold are followed more closely still. */
+static const double SKATING_ANYWAY = 0.3;
 
 /* The weight of the fit in flight: too little to matter, unless no pad is ever down. */
 static const double FAINT = 1e-6;
@@ -40,14 +44,15 @@ static void aim(const gt_claims *c, gt_smoother *smoother, int step, double soft
     smoother->weights[step] = gt_max(weight * c->feet->subject->height, FAINT);
 }
 
-/* Leaves the velocities in the smoother. */
-static void follow(const gt_claims *c, gt_smoother *smoother, double hold) {
+/* Leaves the velocities in the smoother. With no route, it starts from the fit. */
+static void follow(const gt_claims *c, const gt_route *route, gt_smoother *smoother, double hold) {
     const gt_feet *feet = c->feet;
     int count = feet->step_count;
     for (int i = 0; i < count; i++)
         smoother->values[i] = c->fitted[i];
+    if (route) gt_route_find(route, hold, smoother->values);
     double tension = hold / feet->step * feet->subject->height;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = route ? SOFT_ROUNDS : 0; round < ROUNDS; round++) {
         double softness = 1 + ldexp(SOFTNESS, -round);
         for (int i = 0; i < count; i++) {
             gt_vec next = smoother->values[i + 1 < count ? i + 1 : 0];
@@ -58,24 +63,6 @@ static void follow(const gt_claims *c, gt_smoother *smoother, double hold) {
             aim(c, smoother, i, softness);
         gt_smoother_run(smoother);
     }
-}
-
-/* How far pads are from their mean place under the hips: about a third of a stance's length. */
-static double mean_spread(const gt_feet *feet) {
-    double spread = 0, share = 1.0 / feet->step_count;
-    for (int pad = 0; pad < feet->pad_count; pad++) {
-        gt_vec mean = {0, 0, 0};
-        double square = 0;
-        for (int i = 0; i < feet->step_count; i++) {
-            const gt_stride *stride = &feet->strides[i];
-            gt_vec reach =
-                gt_stride_own(stride, gt_touch_reach(&gt_feet_touches(feet, pad)[i], stride));
-            mean = gt_vec_add(mean, gt_vec_scale(reach, share));
-            square += gt_vec_dot(reach, reach) * share;
-        }
-        spread += sqrt(gt_max(square - gt_vec_dot(mean, mean), 0));
-    }
-    return spread / feet->pad_count;
 }
 
 static bool lurches(const gt_feet *feet, double spread, const gt_vec *velocities) {
@@ -92,18 +79,16 @@ static bool lurches(const gt_feet *feet, double spread, const gt_vec *velocities
 }
 
 /* Follows with the shortest hold that leaves no lurch, found by halving. */
-static void follow_calmly(const gt_claims *c, gt_smoother *smoother) {
-    double spread = mean_spread(c->feet), low = USUAL_HOLD, high = LONGEST_HOLD;
-    follow(c, smoother, low);
-    if (gt_claims_skating(c, smoother->values) > SKATING) {
-        follow(c, smoother, low / 4);
-        return;
-    }
-    if (!gt_feet_are_steady(c->feet) || !lurches(c->feet, spread, smoother->values)) return;
+static gait_status calm(gt_claims *c, double spread, gt_arena *scratch, gt_smoother *smoother,
+                        gait_error *error) {
+    gt_route room, *route = gt_claims_straight(c) ? &room : NULL;
+    gt_claims_relax(c);
+    if (route) GT_TRY(gt_route_init(route, c, scratch, error));
+    double low = USUAL_HOLD, high = LONGEST_HOLD;
     bool high_skates = false;
     for (int i = 0; i < TRIES; i++) {
         double hold = sqrt(low * high);
-        follow(c, smoother, hold);
+        follow(c, route, smoother, hold);
         bool skates = gt_claims_skating(c, smoother->values) > SKATING;
         if (skates || !lurches(c->feet, spread, smoother->values)) {
             high = hold;
@@ -112,7 +97,20 @@ static void follow_calmly(const gt_claims *c, gt_smoother *smoother) {
             low = hold;
         }
     }
-    follow(c, smoother, high_skates ? low : high);
+    follow(c, route, smoother, high_skates ? low : high);
+    return GAIT_OK;
+}
+
+static gait_status follow_calmly(gt_claims *c, gt_arena *scratch, gt_smoother *smoother,
+                                 gait_error *error) {
+    follow(c, NULL, smoother, USUAL_HOLD);
+    if (gt_claims_skating(c, smoother->values) > SKATING_ANYWAY) {
+        follow(c, NULL, smoother, USUAL_HOLD / 4);
+        return GAIT_OK;
+    }
+    double spread = gt_feet_spread(c->feet);
+    if (!gt_feet_are_steady(c->feet) || !lurches(c->feet, spread, smoother->values)) return GAIT_OK;
+    return calm(c, spread, scratch, smoother, error);
 }
 
 /* Draws the velocities towards their mean, which keeps the distance. */
@@ -130,9 +128,9 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
     gt_claims claims;
     GT_TRY(gt_claims_gather(feet, line, scratch, &claims, error));
     if (smoothing == GAIT_AUTO)
-        follow_calmly(&claims, &feet->smoother);
+        GT_TRY(follow_calmly(&claims, scratch, &feet->smoother, error));
     else
-        follow(&claims, &feet->smoother, FULL_HOLD * gt_max(smoothing, 1e-3));
+        follow(&claims, NULL, &feet->smoother, FULL_HOLD * gt_max(smoothing, 1e-3));
     for (int i = 0; i < feet->step_count; i++)
         velocities[i] = gt_vec_scale(feet->smoother.values[i], !feet->strides[i].frozen);
     if (smoothing != GAIT_AUTO) even_out(velocities, feet->step_count, smoothing);

@@ -5,6 +5,10 @@
 static const double TURN_SPAN = 0.06; /* seconds of smoothing */
 static const double SUPPORT = 0.3;    /* the say at which the feet half settle a step's turn */
 
+/* A mean weight below this is noise, as from stiff legs that only roll. A sprint has twice as much.
+ */
+static const double SCANT = 0.02;
+
 /* Real feet pivot as they roll off the toes, and in bursts, while the body turns evenly. So twist
  * counts half at this rate of rolling, or this change within BURST seconds; in radians a second. */
 static const double ROLLING = 0.5;
@@ -13,10 +17,9 @@ static const double BURST = 0.035;
 
 static const double LEVER = 0.3; /* heights: points this far apart count as much as a twist */
 
-/* Gravity in heights a second squared, for a body of about our size. Lean is all that a run has to
- * go by, and says little in a walk: at a height a second it counts this much. */
-static const double GRAVITY = 6;
-static const double LEAN_WORTH = 0.35;
+/* Lean is all that a run has to go by, and says little in a walk. It counts this much times the
+ * Froude number: speed squared, over gravity and height. */
+static const double LEAN_WORTH = 2.1;
 static const double LEAN_SPAN = 0.03; /* seconds */
 
 /* A keyed body need not lean. It is known by a twist that changes by less than EVEN radians a
@@ -81,42 +84,24 @@ static estimate circling_of_feet(const gt_feet *feet, int step) {
     return (estimate){-moment / (lever * lever), gt_max(spread, 0) / (lever * lever)};
 }
 
-/* Leaves in the smoother the acceleration that would keep the body from falling over. */
-static void find_lean(gt_feet *feet) {
-    double gravity = GRAVITY * feet->subject->height;
-    for (int i = 0; i < feet->step_count; i++) {
-        const gt_stride *stride = &feet->strides[i];
-        gt_vec reach = {0, 0, 0};
-        double drop = 0;
-        for (int pad = 0; pad < feet->pad_count; pad++) {
-            const gt_touch *touch = &gt_feet_touches(feet, pad)[i];
-            reach = gt_vec_add(reach, gt_vec_scale(gt_touch_reach(touch, stride), touch->say));
-            drop += touch->say * (stride->hips.y - touch->place.y + feet->pads[pad].depth);
-        }
-        bool upright = drop > gt_flat_length(reach);
-        feet->smoother.values[i] = gt_vec_scale(reach, upright ? -gravity / drop : 0);
-        feet->smoother.weights[i] = stride->support;
-    }
-    gt_smoother_span(&feet->smoother, LEAN_SPAN / feet->step);
-    gt_smoother_run(&feet->smoother);
-}
-
-/* What is left of that acceleration, across the way of travel, is speed times turn. */
+/* A lean asks for an acceleration. What is left of it across the way is speed times turn. */
 static estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean, double physical) {
     int before = gt_imax(step - 1, 0), after = gt_imin(step + 1, feet->step_count - 1);
     gt_vec velocity = gt_vec_flat(feet->strides[step].velocity);
     gt_vec change = gt_vec_sub(feet->strides[after].velocity, feet->strides[before].velocity);
-    gt_vec pull = gt_vec_sub(lean, gt_vec_scale(change, 0.5 / feet->step));
-    double worth = physical * LEAN_WORTH / (feet->subject->height * feet->subject->height);
+    gt_vec pull =
+        gt_vec_sub(gt_vec_scale(lean, feet->gravity), gt_vec_scale(change, 0.5 / feet->step));
+    double worth = physical * LEAN_WORTH / (feet->gravity * feet->subject->height);
     return (estimate){worth * gt_vec_dot(gt_swirl(1, velocity), pull),
                       worth * gt_vec_dot(velocity, velocity)};
 }
 
 void gt_feet_fit_turn(gt_feet *feet) {
     gt_smoother *smoother = &feet->smoother;
-    find_lean(feet);
+    gt_feet_lean(feet, LEAN_SPAN);
     bool stands = gt_body_is_raised(&feet->subject->body, feet->subject->hips);
     double physical = stands ? gt_max(1 - evenness(feet) / KEYED, 0) : 0;
+    double evidence = 0;
     for (int i = 0; i < feet->step_count; i++) {
         estimate twist = twist_of_feet(feet, i), circling = circling_of_feet(feet, i);
         estimate lean = lean_of_body(feet, i, smoother->values[i], physical);
@@ -125,7 +110,9 @@ void gt_feet_fit_turn(gt_feet *feet) {
         double sum = share * (twist.sum + circling.sum) + lean.sum;
         smoother->values[i] = (gt_vec){weight > 0 ? sum / weight : 0, 0, 0};
         smoother->weights[i] = weight;
+        evidence += weight;
     }
+    feet->hides_turn = evidence < SCANT * feet->step_count;
     gt_smoother_span(smoother, TURN_SPAN / feet->step);
     gt_smoother_run(smoother);
     for (int i = 0; i < feet->step_count; i++)

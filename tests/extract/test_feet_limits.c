@@ -1,0 +1,130 @@
+/* Feet that are easy to misread: false stairs, clips at another tempo, and pads that disagree. */
+#include "extract/feet_route.h"
+#include "support/analysis.h"
+#include "support/walker.h"
+
+enum { KEYS = 61 };
+
+/* Where a foot is from its rest, and its pitch, at a share of its cycle. */
+typedef gait_vec3 (*foot_path)(double cycle, double *pitch);
+
+static const gait_analysis *analyse_feet(foot_path path) {
+    walker how = walker_on(path_idle);
+    how.beside = true;
+    gait_scene *scene = walker_scene(&how);
+    for (int leg = 0; leg < 2; leg++) {
+        float times[KEYS];
+        gait_vec3 places[KEYS];
+        gait_quat turns[KEYS];
+        for (int i = 0; i < KEYS; i++) {
+            double pitch = 0;
+            times[i] = (float)i / 60;
+            places[i] = path((i + 30 * leg) % 60 / 60.0, &pitch);
+            places[i].x = leg ? -0.15F : 0.15F;
+            turns[i] = (gait_quat){(float)sin(pitch / 2), 0, 0, (float)cos(pitch / 2)};
+        }
+        set_keys(scene, 0, WALKER_FEET + 2 * leg, GAIT_PROPERTY_TRANSLATION,
+                 GAIT_INTERPOLATION_LINEAR, times, &places->x, KEYS);
+        set_keys(scene, 0, WALKER_FEET + 2 * leg, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+                 times, &turns->x, KEYS);
+    }
+    const gait_analysis *analysis = analyse(scene, 0);
+    gait_scene_destroy(scene);
+    return analysis;
+}
+
+/* Goes back at 5 a second for a tenth of the cycle, is flung up and ahead, and sinks evenly. */
+static gait_vec3 prance(double cycle, double *pitch) {
+    *pitch = 0;
+    if (cycle < 0.1) return (gait_vec3){0, 0, (float)(0.25 - 5 * cycle)};
+    if (cycle < 0.4) return (gait_vec3){0, (float)(cycle - 0.1), (float)((cycle - 0.25) / 0.6)};
+    return (gait_vec3){0, (float)((1 - cycle) / 2), 0.25F};
+}
+
+TEST(a_slowly_sinking_swing_is_no_stair) {
+    next_options()->vertical = 1;
+    analyse_feet(prance);
+    assert_place(analysed.cycle_offset, 0, 0, 5, 0.25);
+}
+
+/* Never flat: it rolls at 8 radians a second about its ankle, which goes back at 2 a second. */
+static gait_vec3 roll(double cycle, double *pitch) {
+    double along = 0.25 - fabs(cycle - 0.5);
+    *pitch = 8 * along;
+    return (gait_vec3){0, (float)(0.2 * (1 - sin(2 * PI * cycle))), (float)(-2 * along)};
+}
+
+TEST(feet_that_only_roll_show_no_turn) {
+    next_options()->rotation = GAIT_TURNING_CONTACTS;
+    analyse_feet(roll);
+    assert_int_equal(analysed.source, GAIT_SOURCE_CONTACTS);
+    assert_near(analysed.cycle_rotation, 0, 0);
+    assert_contains(analysed.notice, "show a turn");
+}
+
+static double tempo; /* of `stroll` */
+
+static gait_delta stroll(double time) {
+    return (gait_delta){0, 0, 1.4 * tempo * time, 0};
+}
+
+/* The surge is that of a pendulum 1 high under 9.8, toppling from foot to foot. */
+static double gravity_of_stroll(void) {
+    walker how = walker_on(stroll);
+    how.period = 1 / tempo;
+    how.seconds = 4 / tempo;
+    how.rate = 60 * tempo;
+    how.surge = 0.014;
+    gait_scene *scene = walker_scene(&how);
+    gt_arena arena = gt_arena_make(NULL);
+    gait_extract_options options;
+    gait_extract_options_init(&options, sizeof options);
+    options.rotation = GAIT_TURNING_CONTACTS;
+    gt_subject subject;
+    gt_feet *feet;
+    assert_ok(gt_subject_init(&subject, scene, 0, &options, &arena, &failure));
+    subject.loops = true;
+    assert_ok(gt_feet_read(&subject, &arena, &feet, &failure));
+    double gravity = feet->gravity;
+    gt_arena_free(&arena);
+    gait_scene_destroy(scene);
+    return gravity;
+}
+
+TEST(gravity_goes_with_the_square_of_tempo) {
+    static const double tempos[] = {1, 0.6, 1.6};
+    for (int i = 0; i < 3; i++) {
+        tempo = tempos[i];
+        assert_near(sqrt(gravity_of_stroll() / 9.8), tempo, 0.25 * tempo);
+    }
+}
+
+/* One pad eases from 0.2 to 1.8 and back, and the fit goes with it. Another keeps to 1. */
+TEST(a_route_takes_the_even_pad_however_far_the_fit_is) {
+    gt_subject subject = {.loops = true};
+    gt_stride strides[KEYS];
+    gt_claim pads[2 * KEYS];
+    gt_vec fitted[KEYS], velocities[KEYS];
+    int starts[KEYS + 1] = {0};
+    for (int i = 0; i < KEYS; i++) {
+        float speed = (float)(1 + 0.8 * cos(2 * PI * i / KEYS));
+        strides[i] = (gt_stride){.pace = 1};
+        pads[starts[i]] = (gt_claim){.asks = {0, 0, speed}, .worth = 1};
+        pads[starts[i] + 1] = (gt_claim){.asks = {0, 0, 1}, .worth = 1};
+        fitted[i] = (gt_vec){0, 0, speed};
+        starts[i + 1] = starts[i] + 2;
+    }
+    gt_feet feet = {.subject = &subject, .step_count = KEYS, .step = 1.0 / 60, .strides = strides};
+    gt_claims claims = {&feet, {0, 0, 1}, pads, starts, fitted};
+    gt_arena arena = gt_arena_make(NULL);
+    gt_route route;
+    assert_ok(gt_route_init(&route, &claims, &arena, &failure));
+    gt_route_find(&route, 0.02, velocities);
+    for (int i = 0; i < KEYS; i++)
+        assert_near(velocities[i].z, 1, route.spacing);
+    gt_arena_free(&arena);
+}
+
+RUN(CASE(a_slowly_sinking_swing_is_no_stair), CASE(feet_that_only_roll_show_no_turn),
+    CASE(gravity_goes_with_the_square_of_tempo),
+    CASE(a_route_takes_the_even_pad_however_far_the_fit_is))
