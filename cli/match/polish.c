@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* In character heights: a tenth of the default, as this clip is an output. */
-static const double TOLERANCE = 5e-5;
-
 typedef struct replay {
     const polish *how;
     const gait_clip *clip;
@@ -55,7 +52,7 @@ static gait_status soften(document *opened, int animation, const gait_extract_op
     r.poses = (gait_pose **)allocate((size_t)count, sizeof(gait_pose *));
     gait_build_options options;
     gait_build_options_init(&options, sizeof options);
-    options.extract = extract, options.center = 0, options.tolerance = TOLERANCE;
+    options.extract = extract, options.center = 0;
     gait_status status =
         gait_pack_add_clip(opened->pack, opened->scene, animation, &options, &r.clip, error);
     if (status == GAIT_OK) status = gait_mix_create(count, NULL, &r.mix, error);

@@ -17,8 +17,9 @@
 /* Makes room for `more` items, or returns from the calling function for want of memory. */
 #define GT_RESERVE(arena, list, more, error)                                                       \
     do {                                                                                           \
-        void *gt_room = gt_list_room(arena, (void *)(list).items, (list).count + (more),           \
-                                     &(list).capacity, sizeof *(list).items);                      \
+        void *gt_room =                                                                            \
+            gt_list_room(arena, (void *)(list).items, (list).count + (more), &(list).capacity,     \
+                         sizeof *(list).items); /* NOLINT(bugprone-sizeof-expression) */           \
         if (!gt_room) return GT_NO_MEMORY(error);                                                  \
         (list).items = gt_room;                                                                    \
     } while (0)

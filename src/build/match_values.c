@@ -75,9 +75,9 @@ static void measure_custom(const sampler *s, const gait_feature *asked, float *v
 
 static void measure_row(const sampler *s, float *row) {
     const gt_tables *t = &s->draft->database.tables;
+    double values[GT_MAX_COLUMNS] = {0};
     for (int i = 0; i < t->feature_count; i++) {
         const gt_feature *feature = &t->features[i];
-        double values[GT_MAX_COLUMNS];
         ptrdiff_t width = gt_feature_width(feature->kind);
         if (gt_is_trajectory(feature->kind)) {
             for (int k = 0; k < feature->count / width; k++)

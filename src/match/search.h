@@ -76,7 +76,8 @@ GT_SIMD int child_of(const gt_pairs *at, float key) {
 
 GT_SIMD void visit_leaf(walk *w, const gt_pairs *leaf) {
     keys all = measure(w, leaf, false);
-    for (float key = next_key(&all, 0); key <= w->ceiling; key = next_key(&all, key)) {
+    float key = 0;
+    while ((key = next_key(&all, key)) <= w->ceiling) {
         int row = child_of(leaf, key);
         float cost = gt_table_cost(&w->index->table, row, w->query);
         if (cost < w->best.cost || (cost == w->best.cost && row < w->best.row))
@@ -86,7 +87,8 @@ GT_SIMD void visit_leaf(walk *w, const gt_pairs *leaf) {
 
 GT_SIMD_ENTRY void visit_branch(walk *w, const gt_pairs *branch, int height) {
     keys all = measure(w, branch, true);
-    for (float key = next_key(&all, 0); key <= w->ceiling; key = next_key(&all, key)) {
+    float key = 0;
+    while ((key = next_key(&all, key)) <= w->ceiling) {
         const gt_pairs *child = w->index->lines + child_of(branch, key);
         if (height > 1)
             visit_branch(w, child, height - 1);
@@ -96,7 +98,7 @@ GT_SIMD_ENTRY void visit_branch(walk *w, const gt_pairs *branch, int height) {
 }
 
 GT_SIMD void rotate(const gt_index *index, const float *query, float *rotated) {
-    for (int first = 0; first < index->width; first += 8) {
+    for (int first = 0; first < 2 * index->pair_count; first += 8) {
         const float *axis = index->axes + first;
         gt_f8 sum = gt_f8_splat(0);
         for (int i = 0; i < index->table.columns; i++, axis += index->width)
@@ -109,7 +111,7 @@ GT_SIMD void rotate(const gt_index *index, const float *query, float *rotated) {
 /* A far query is drawn in to the nearest point of a ball around the rows. No row is nearer to the
  * query than the root of its squared distance to that point plus the squared distance drawn. */
 GT_SIMD void place_query(walk *w) {
-    float rotated[GT_MAX_COLUMNS];
+    float rotated[GT_MAX_COLUMNS] = {0};
     int16_t rounded[GT_MAX_COLUMNS];
     int count = 2 * w->index->pair_count;
     rotate(w->index, w->query, rotated);

@@ -124,8 +124,8 @@ gait_status gait_trajectory_set_facing(gait_trajectory *trajectory, gait_dvec3 f
 
 gait_status gait_trajectory_set_path(gait_trajectory *trajectory, const gait_dvec3 *points,
                                      int count, gait_error *error) {
-    GT_TRY(
-        gt_check_within(points ? count : 0, 1, GAIT_MAX_WAYPOINTS, "the number of points", error));
+    if (!points) return GT_BAD_ARGUMENT(error, "no points");
+    GT_TRY(gt_check_within(count, 1, GAIT_MAX_WAYPOINTS, "the number of points", error));
     for (int i = 0; i < count; i++)
         GT_TRY(check_vector(trajectory, points[i], "a point of the path", error));
     for (int i = 0; i < count; i++)
@@ -137,8 +137,8 @@ gait_status gait_trajectory_set_path(gait_trajectory *trajectory, const gait_dve
 gait_status gait_trajectory_set_waypoints(gait_trajectory *trajectory,
                                           const gait_waypoint *waypoints, int count,
                                           gait_error *error) {
-    GT_TRY(gt_check_within(waypoints ? count : 0, 1, GAIT_MAX_WAYPOINTS, "the number of waypoints",
-                           error));
+    if (!waypoints) return GT_BAD_ARGUMENT(error, "no waypoints");
+    GT_TRY(gt_check_within(count, 1, GAIT_MAX_WAYPOINTS, "the number of waypoints", error));
     for (int i = 0; i < count; i++) {
         GT_TRY(check_vector(trajectory, waypoints[i].position, "a waypoint's position", error));
         GT_TRY(check_vector(trajectory, waypoints[i].facing, "a waypoint's facing", error));

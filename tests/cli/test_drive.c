@@ -60,7 +60,7 @@ TEST(it_follows_a_circle_from_its_first_point_with_planted_feet) {
         assert_true(hips_off(time, 5 + 3 * cos(time / 2), 3 * sin(time / 2)) < 0.1);
         for (int joint = 0; joint < HERO_NODES; joint++) {
             gait_matrix a = joint_at(joint, time), b = joint_at(joint, time + 0.02);
-            stillest = fmin(stillest, hypot(a.m[12] - b.m[12], a.m[14] - b.m[14]) / 0.02);
+            stillest = fmin(stillest, hypotf(a.m[12] - b.m[12], a.m[14] - b.m[14]) / 0.02);
         }
         assert_true(stillest < 0.1); /* of 1.5 m/s */
     }
@@ -76,7 +76,7 @@ TEST(a_yaw_column_strafes_and_a_route_may_stand) {
     load("side.glb");
     assert_true(hips_off(3, 0, -1.4) < 0.15 && hips_off(8, 0, -2.8) < 0.2);
     gait_matrix left = joint_at(HERO_LEFT_THIGH, 3), right = joint_at(HERO_RIGHT_THIGH, 3);
-    assert_near(atan2(right.m[14] - left.m[14], left.m[12] - right.m[12]), PI / 2, DEGREES(15));
+    assert_near(atan2f(right.m[14] - left.m[14], left.m[12] - right.m[12]), PI / 2, DEGREES(15));
     forget();
 }
 

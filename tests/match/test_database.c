@@ -170,11 +170,11 @@ static double spread_of_bones(int bones) {
         base_feature(GAIT_FEATURE_BONE_VELOCITY, HERO_RIGHT_TOE_TIP - i);
     gait_database_report report = base_finish();
     rig_matching();
-    double sum = 0, values[3];
+    double sum = 0, values[3] = {0, 0, 0};
     for (int feature = 1; feature <= bones; feature++) {
         double mean[3] = {0, 0, 0};
         for (int pose = 0; pose < report.poses; pose++)
-            for (int i = 0; i < gait_database_values(base, pose, feature, values); i++)
+            for (int i = 0; i < 3 && gait_database_values(base, pose, feature, values); i++)
                 mean[i] += values[i] / report.poses;
         assert_ok(gait_character_set_feature(rig, 0, feature, mean, 3, &failure));
     }

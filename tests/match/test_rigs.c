@@ -36,7 +36,8 @@ static void copy_track(gait_scene *to, int clip, gait_track track, const gt_quat
         void *part = turns ? (void *)&t.rotation : &t.translation;
         memcpy(part, track.values + key * width, width * sizeof(float));
         t = turned(t, axes, track.node, gait_scene_node_parent(to, track.node), unit);
-        memcpy(values + key * width, part, width * sizeof(float));
+        memcpy(values + key * width, turns ? (void *)&t.rotation : &t.translation,
+               width * sizeof(float));
     }
     track.values = values;
     assert_ok(gait_scene_set_track(to, clip, &track, &failure));
