@@ -24,7 +24,7 @@ bool document_choose(document *opened, const settings *flags, clip_finder *find,
     if (!setting_find(flags, "clip")) return true;
     bool by_title = !setting_find(flags, "name"); /* which would be the title of all */
     bool *chosen = allocate((size_t)opened->count, sizeof *chosen);
-    for (const setting *flag = flags->items; flag < flags->items + flags->count; flag++) {
+    for (const setting *flag = flags->items; flag && flag < flags->items + flags->count; flag++) {
         if (!setting_is(flag, "clip")) continue;
         int index = GAIT_NONE;
         for (int i = 0; i < opened->count; i++)

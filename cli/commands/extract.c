@@ -47,7 +47,7 @@ static void drop_drafts(document *opened, int count) {
         drafts += opened->clips[i].is_draft;
     for (int i = 1; i <= drafts; i++)
         gait_scene_remove_animation(opened->scene, count - i, NULL);
-    for (clip *each = opened->clips; each < opened->clips + opened->count; each++)
+    for (clip *each = opened->clips; each && each < opened->clips + opened->count; each++)
         if (each->animation >= count)
             each->animation -= drafts;
         else if (each->is_draft)

@@ -72,7 +72,7 @@ static bool play(document *opened, const settings *flags) {
 
 static void check_weights(const settings *flags) {
     bool clip_waits = !setting_find(flags, "clip");
-    for (const setting *flag = flags->items; flag < flags->items + flags->count; flag++) {
+    for (const setting *flag = flags->items; flag && flag < flags->items + flags->count; flag++) {
         if (setting_is(flag, "weight") && !clip_waits)
             refuse("--weight %s: each weight follows the --clip that it is for", flag->text);
         if (setting_is(flag, "weight") || setting_is(flag, "clip"))

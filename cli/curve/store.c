@@ -36,7 +36,8 @@ static bool store(gait_pack *pack, const clip *of, const usual_curve *usual) {
 }
 
 bool curves_store(const document *compiled) {
-    for (const clip *each = compiled->clips; each < compiled->clips + compiled->count; each++)
+    for (const clip *each = compiled->clips; each && each < compiled->clips + compiled->count;
+         each++)
         for (int i = 0; i < COUNT_OF(USUAL); i++)
             if (suits(each->compiled, &USUAL[i]) && !store(compiled->pack, each, &USUAL[i]))
                 return false;

@@ -157,7 +157,8 @@ static bool fill(builder *b, const settings *section) {
     for (int i = 0; record_at(section, "features", i); i++)
         if (!add_feature(b, place_of(b, "features", i), record_at(section, "features", i)))
             return false;
-    for (const clip *each = b->opened->clips; each < b->opened->clips + b->opened->count; each++)
+    for (const clip *each = b->opened->clips; each && each < b->opened->clips + b->opened->count;
+         each++)
         if (!setting_on(&each->settings, "match-skip") && !gait_clip_additive(each->compiled) &&
             !add_clip(b, each))
             return false;

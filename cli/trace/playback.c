@@ -15,7 +15,7 @@ static const double SLIVER = 1e-3;
 static void list_layers(playback *playing, const document *compiled, const settings *flags) {
     if (!setting_find(flags, "clip"))
         APPEND(playing->layers, playing->count, ((layer){compiled->clips, 1}));
-    for (const setting *flag = flags->items; flag < flags->items + flags->count; flag++) {
+    for (const setting *flag = flags->items; flag && flag < flags->items + flags->count; flag++) {
         if (setting_is(flag, "clip"))
             APPEND(playing->layers, playing->count,
                    ((layer){&compiled->clips[document_find(compiled, flag->text)], 1}));
@@ -30,7 +30,8 @@ static void list_layers(playback *playing, const document *compiled, const setti
 /* Synced clips share a cycle, the weighted mean of theirs. Free ones wait for the longest. */
 static double cycle_seconds(const playback *playing, bool synced) {
     double longest = 0, weighted = 0, total = 0;
-    for (const layer *each = playing->layers; each < playing->layers + playing->count; each++) {
+    for (const layer *each = playing->layers; each && each < playing->layers + playing->count;
+         each++) {
         if (each->weight > 0) longest = fmax(longest, each->clip->summary.duration);
         weighted += each->weight * each->clip->summary.duration;
         total += each->weight;

@@ -45,7 +45,7 @@ static bool is_in(const option_group *group, const setting *item) {
 /* Pairs of a flag's name and its value, whether it came from the command line or the config. */
 static json_object *flags_json(const settings *given) {
     json_object *list = json_object_new_array();
-    for (const setting *each = given->items; each < given->items + given->count; each++) {
+    for (const setting *each = given->items; each && each < given->items + given->count; each++) {
         bool is_switch = each->option->kind == OPTION_SWITCH;
         if (!is_in(&extraction_options, each) && !is_in(&bvh_options, each)) continue;
         if (is_switch && each->numbers[0] == 0) continue;

@@ -45,7 +45,8 @@ static gt_affine parent_at_rest(const recorder *r, int node) {
 
 static void cast_roles(recorder *r) {
     const gait_scene *scene = r->scene;
-    for (const gt_skin *skin = scene->skins; skin < scene->skins + scene->skin_count; skin++)
+    for (const gt_skin *skin = scene->skins; skin && skin < scene->skins + scene->skin_count;
+         skin++)
         for (int i = 0; i < skin->count; i++)
             r->roles[skin->joints[i]] = CARRIER;
     for (int i = 0; i < scene->animation_count; i++)

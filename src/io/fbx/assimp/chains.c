@@ -68,7 +68,7 @@ static gait_status read_links(gt_converter *converter, const struct aiAnimation 
 /* The first key of any link after a time; infinity if there is none. */
 static float next_key(const chain *links, float after) {
     float next = INFINITY;
-    for (const link *at = links->links; at < links->links + links->count; at++) {
+    for (const link *at = links->links; at && at < links->links + links->count; at++) {
         for (const gt_track *track = at->tracks; track < at->tracks + GT_PROPERTIES; track++) {
             int key = track->count > 0 ? gt_track_find(track, after, 0) : 0;
             if (key < track->count && track->times[key] <= after) key++;
