@@ -14,8 +14,8 @@
 #include <math.h>
 
 static const double DEFAULT_RATE = 60; /* Hz */
-/* Seconds: it halves jitter at 9 Hz, and takes 1% of a walk's swing. */
-static const double DEFAULT_SOFTENING = 0.022;
+/* Seconds: it halves jitter at 7 Hz, and takes 1.5% of a walk's swing. */
+static const double DEFAULT_SOFTENING = 0.028;
 static const double SHORTEST = 0.001, LONGEST = 24 * 3600; /* seconds of a route */
 static const double LOST = 0.5;                            /* character heights from the route */
 enum { LARGEST_ROUTE = 256 << 20 };
@@ -107,7 +107,7 @@ static const option options[] = {
     {"output", OPTION_PATH, "OUT", "A .glb, .gltf or .bvh file.", .letter = 'o', .required = true},
     {"rate", OPTION_NUMBER, "HZ", "Keys a second (60).", .least = 10, .most = 1000},
     {"take", OPTION_TEXT, "NAME", .help = "The name of the resulting clip (drive)."},
-    {"soften", OPTION_NUMBER, "SECONDS", "Average out jitter over this spread of time (0.022).",
+    {"soften", OPTION_NUMBER, "SECONDS", "Average out jitter over this spread of time (0.028).",
      .most = 0.1},
     {"no-lock", OPTION_SWITCH, .help = "Leave the legs as the clips have them."},
     {0}};
