@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 trap '[ $? = 0 ] && result=ok || result=FAILED; echo "==== ${0##*/}: $result in $SECONDS s"' EXIT
 
+export CMAKE_GENERATOR=Ninja
 cores=$(getconf _NPROCESSORS_ONLN)
 
 # sources PATTERN...: the project's files, committed or not, one a line.
