@@ -10,6 +10,9 @@ static const double CIRCLE = 0.5;
 /* A path is straight if it bows by less than this share of what its turn calls for. */
 static const double LEAST_BOW = 0.35;
 
+/* A path that passes either of its ends by this share of the way between them has doubled back. */
+static const double OVERSHOOT = 0.25;
+
 static gt_vec moved_by(const gt_keys *trace, int key) {
     return gt_vec_sub(gt_delta_offset(trace->keys[key]), gt_delta_offset(trace->keys[0]));
 }
@@ -54,8 +57,12 @@ gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace) {
 /* A gentle arc and its chord enclose chord^2 turn / 12. */
 bool gt_turns_off_its_path(const gt_keys *trace, const gt_course *course) {
     double area = 0, chord = gt_vec_length(gt_vec_flat(course->offset));
-    for (int i = 2; i < trace->count; i++)
-        area += gt_vec_cross(moved_by(trace, i - 1), moved_by(trace, i)).y / 2;
+    for (int i = 1; i < trace->count; i++) {
+        gt_vec moved = moved_by(trace, i);
+        area += gt_vec_cross(moved_by(trace, i - 1), moved).y / 2;
+        double share = gt_vec_dot(moved, direction_of(trace)) / chord;
+        if (share < -OVERSHOOT || share > 1 + OVERSHOOT) return false;
+    }
     double expected = chord * chord * gt_min(fabs(course->turn), GT_PI) / 12;
     return fabs(area) < LEAST_BOW * expected && course->stray < chord / 4;
 }
