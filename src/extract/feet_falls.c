@@ -9,6 +9,10 @@ static const double PLANTED_SLIP = 0.25;
 static const double PLANTED_SINKING = 0.04;
 static const double PLANTED_BOBS = 3;
 
+/* In a steady, straight cycle, every swing goes forward. So a foot that goes back by over this
+ * share of that speed has at most bounced. */
+static const double PUSHING = 0.02;
+
 static const double DEEPEST = 0.12; /* heights: a sole further below the floor is on lower ground */
 static const double GLIDING = 0.1;  /* heights a second: slower hips only sway */
 
@@ -19,6 +23,7 @@ typedef struct stances {
     gt_footing *footing; /* for one foot's steps */
     gait_delta *moves;   /* what is added during each step */
     bool is_carried;     /* anything is */
+    bool keeps_on;       /* it is a steady, straight cycle */
 } stances;
 
 static double played_speed(const stances *s, const gt_touch *touch, int step) {
@@ -64,7 +69,8 @@ static void measure_touch(stances *s, int pad, int step, float *speed) {
         *speed = (float)played;
     footing->loose = gt_min(footing->loose, loose);
     double push = gt_vec_dot(gt_touch_asks(feet, pad, step), stride->velocity);
-    footing->pushes |= high < GT_LOOSE && push > PLANTED_SLIP * scale * scale;
+    footing->pushes |= s->keeps_on ? push > PUSHING * scale * scale
+                                   : high < GT_LOOSE && push > PLANTED_SLIP * scale * scale;
 }
 
 static void measure_foot(stances *s, int foot, float *speeds) {
@@ -118,7 +124,8 @@ gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_
                  GT_ARENA_NEW(arena, float, all),
                  GT_ARENA_NEW(arena, gt_footing, steps),
                  GT_ARENA_NEW(arena, gait_delta, steps),
-                 added != NULL};
+                 added != NULL,
+                 feet->subject->loops && !feet->turns && gt_feet_are_steady(feet)};
     if (!s.planted || !s.speeds || !s.footing || !s.moves) return GT_NO_MEMORY(error);
     for (int i = 0; added && i < feet->step_count; i++)
         s.moves[i] = gait_delta_between(gait_motion_at(added, gt_feet_time(feet, i)),

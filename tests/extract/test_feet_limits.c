@@ -62,6 +62,22 @@ TEST(feet_that_only_roll_show_no_turn) {
     assert_contains(analysed.notice, "show a turn");
 }
 
+/* Goes back at 1 a second for 0.6 of the cycle, bouncing by 0.07 halfway. */
+static gait_vec3 bounce(double cycle, double *pitch) {
+    *pitch = 0;
+    if (cycle < 0.6)
+        return (gait_vec3){0, (float)fmax(0.07 - 0.7 * fabs(cycle - 0.3), 0), (float)(0.3 - cycle)};
+    return (gait_vec3){0, (float)(0.2 - fabs(cycle - 0.8)), (float)(1.5 * (cycle - 0.8))};
+}
+
+TEST(a_foot_plants_again_only_after_a_swing) {
+    const gait_analysis *analysis = analyse_feet(bounce);
+    double plant, lift;
+    assert_int_equal(gait_analysis_footfall(analysis, 0, &plant, &lift), WALKER_FEET);
+    assert_near(plant, 0, 0.02);
+    assert_near(lift, 0.6, 0.02);
+}
+
 static double tempo; /* of `stroll` */
 
 static gait_delta stroll(double time) {
@@ -126,5 +142,5 @@ TEST(a_route_takes_the_even_pad_however_far_the_fit_is) {
 }
 
 RUN(CASE(a_slowly_sinking_swing_is_no_stair), CASE(feet_that_only_roll_show_no_turn),
-    CASE(gravity_goes_with_the_square_of_tempo),
+    CASE(a_foot_plants_again_only_after_a_swing), CASE(gravity_goes_with_the_square_of_tempo),
     CASE(a_route_takes_the_even_pad_however_far_the_fit_is))
