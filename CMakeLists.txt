@@ -38,6 +38,8 @@ endif()
 
 if(GAIT_FUZZ)
   add_subdirectory(fuzz)
+elseif(GAIT_TESTS AND GAIT_IO)
+  add_subdirectory(fuzz EXCLUDE_FROM_ALL) # so that clang-tidy knows their flags
 endif()
 
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
