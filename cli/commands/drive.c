@@ -18,6 +18,7 @@ static const double DEFAULT_RATE = 60; /* Hz */
 static const double DEFAULT_SOFTENING = 0.028;
 static const double SHORTEST = 0.001, LONGEST = 24 * 3600; /* seconds of a route */
 static const double LOST = 0.5;                            /* character heights from the route */
+static const double BRIEFLY = 1; /* seconds of facing another way, as in a sharp turn */
 enum { LARGEST_ROUTE = 256 << 20 };
 
 static bool read_route(const char *path, route *way) {
@@ -44,6 +45,15 @@ static void tell_of_straying(const driver *driven, const gait_database *database
            "\"gait pack --match\" shows what they cover",
            path, rounded(driven->worst_time, 1), rounded(driven->worst_stray, 1),
            rounded(fastest, decimals), rounded(report.fastest, decimals));
+}
+
+static void tell_of_facing(const driver *driven, const char *path) {
+    if (driven->askew_seconds <= BRIEFLY) return;
+    notice(
+        "%s: the clips cannot keep to the yaw: for %s s, first at %s s, they face over %d degrees "
+        "from it. Add clips that strafe or turn on the spot; a yaw in degrees needs the heading "
+        "\"yaw (deg)\"",
+        path, rounded(driven->askew_seconds, 1), rounded(driven->first_askew, 1), ASKEW);
 }
 
 /* The file keeps the character, and of its clips only the last. */
@@ -79,6 +89,7 @@ static bool drive(document *opened, const settings *flags, const route *way) {
         gait_match_init(&match, sizeof match);
         gait_character_match(driving.character, 0, &match, NULL);
         tell_of_straying(&driving, gait_pack_database(opened->pack, 0), source);
+        tell_of_facing(&driving, source);
         printf("%s: %s s in %s from %s, on average %s heights from the route\n", for_terminal(path),
                rounded(seconds, 2), counted((int)match.jumps + 1, "piece"),
                counted(opened->count, "clip"), rounded(driving.stray_sum / (steps + 1), 3));

@@ -31,16 +31,17 @@ static bool is_zero(gait_dvec3 direction) {
     return direction.x == 0 && direction.z == 0;
 }
 
-/* The way that the route faces at a time; zero where it stands and has no yaw. */
+/* The way that the route faces at a time; zero where it stands and has no yaw. A yaw gives way
+ * as far as it must for the clips to keep to the route. */
 static gait_dvec3 facing_at(const driver *d, double time) {
-    if (d->route->has_yaw) {
-        double yaw = route_at(d->route, time).yaw;
-        return (gait_dvec3){sin(yaw), 0, cos(yaw)};
-    }
     gait_delta from = route_at(d->route, time - HEADING_SECONDS),
                to = route_at(d->route, time + HEADING_SECONDS);
-    bool moves = hypot(to.x - from.x, to.z - from.z) > LEAST_WAY * d->height;
-    return moves ? (gait_dvec3){to.x - from.x, 0, to.z - from.z} : (gait_dvec3){0, 0, 0};
+    double x = to.x - from.x, z = to.z - from.z, way = hypot(x, z);
+    bool moves = way > LEAST_WAY * d->height;
+    if (!d->route->has_yaw) return moves ? (gait_dvec3){x, 0, z} : (gait_dvec3){0, 0, 0};
+    double yaw = route_at(d->route, time).yaw;
+    if (moves) yaw += bearings_turn(&d->travels, atan2(x, z) - yaw, way / (2 * HEADING_SECONDS));
+    return (gait_dvec3){sin(yaw), 0, cos(yaw)};
 }
 
 static gait_delta actor_of(const driver *d) {
@@ -99,6 +100,10 @@ gait_status driver_perform(void *context, int frame, gait_pose *pose, gait_delta
     double stray = hypot(here.x - actor->x, here.z - actor->z) / d->height;
     d->stray_sum += stray;
     if (stray > d->worst_stray) d->worst_stray = stray, d->worst_time = now;
+    if (d->route->has_yaw && cos(here.yaw - actor->yaw) < cos(ASKEW * DEGREE)) {
+        if (d->askew_seconds == 0) d->first_askew = now;
+        d->askew_seconds += d->dt;
+    }
     return gait_character_pose(d->character, pose, error);
 }
 
@@ -128,6 +133,7 @@ bool driver_start(driver *driving, const document *opened, const route *way, dou
                   const settings *flags) {
     *driving = (driver){
         .route = way, .dt = dt, .height = gait_skeleton_height(gait_pack_skeleton(opened->pack))};
+    if (way->has_yaw) driving->travels = bearings_of(gait_pack_database(opened->pack, 0));
     gait_matching_options options;
     gait_matching_options_init(&options, sizeof options);
     options.warp_rate = WARP_RATE, options.warp_angle = 180 * DEGREE, options.warp_pace = WARP_PACE;

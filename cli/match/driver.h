@@ -3,18 +3,24 @@
 #define CLI_MATCH_DRIVER_H
 
 #include "clips/document.h"
+#include "match/bearings.h"
 #include "match/route.h"
 
 #include <gait/gait.h>
+
+/* Degrees from the route's yaw at which a character faces another way. */
+enum { ASKEW = 30 };
 
 typedef struct driver {
     const route *route;
     gait_legs *legs; /* NULL if the clips stand on none */
     gait_graph *graph;
     gait_character *character;
+    bearings travels; /* of the clips, if the route has a yaw */
     double dt, height;
     gait_dvec3 pull; /* the velocity at which the actor is being drawn onto the route */
     double stray_sum, worst_stray, worst_time; /* from the route; in character heights */
+    double askew_seconds, first_askew;         /* of facing far from the route's yaw */
 } driver;
 
 /* Stop it even after a failure. The pack must have a database. */

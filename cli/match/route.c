@@ -135,7 +135,7 @@ bool route_parse(const char *path, const char *text, route *read) {
     layout columns;
     *read = (route){0};
     if (!find_header(text, &reader, &columns))
-        return FAIL("%s: no header; a route begins with a row such as time,x,z", path);
+        return FAIL("%s: no header with the columns time, x and z; y is up, and is not read", path);
     if (columns.repeated >= 0)
         return FAIL("%s: the header has two columns named %s", path, NAMES[columns.repeated]);
     read_units(&reader, &columns);

@@ -11,9 +11,19 @@ static const double SAME_PLACE = 0.25, SHORT_CYCLE = 2.5;
  * worth a rougher jump. */
 static const double IGNORING = 0.4, NEARER = 0.2;
 
+/* One that is off by this share has all but stopped, which is worse than a turn by warping. */
+static const double STALLING = 2.0 / 3;
+
 /* Favour takes its share off no more of a cost than this, half that of two random poses. A wish
  * that no pose meets adds to every cost, and would otherwise make the playing pose unbeatable. */
 static const double MOST_FAVOURED = 1;
+
+/* Travel that is farther than this from a given facing is not a walk ahead. */
+static const double SIDEWAYS = 30 * GT_DEGREE;
+
+/* A trajectory that keeps less than this share of its pace is stopping, and a walk would only
+ * circle its end. */
+static const double GOING_ON = 0.25;
 
 static bool is_same_place(const gt_row_source *source, double time, int row) {
     if (row < source->first_row || row >= source->first_row + source->row_count) return false;
@@ -98,6 +108,41 @@ static bool give_way(const gait_character *character, const gt_matching *m,
     return false;
 }
 
+/* Sets the winner, and returns whether that means playing on. */
+static bool decide(const gait_character *character, const gt_matching *m,
+                   const gt_matching_state *state, const gt_index *index, contest *c,
+                   gt_found *found) {
+    const gt_tables *t = &m->matcher.database->tables;
+    int here = c->source ? gt_row_at(c->source, state->base.time) : GAIT_NONE;
+    gt_found rival = {GAIT_NONE, INFINITY};
+    if (c->source) {
+        gt_table between_rows = {c->playing, t->multipliers + here, t->column_count};
+        rival.cost = gt_table_cost(&between_rows, 0, c->query);
+        rival.cost -= (float)(gt_min(rival.cost, MOST_FAVOURED) * (1 - m->options.favour));
+    }
+    *found = gt_index_search(index, c->query, rival);
+    bool stays = c->source && (found->row == GAIT_NONE ||
+                               is_same_place(c->source, state->base.time, found->row));
+    if (stays) *found = (gt_found){here, gt_table_cost(&index->table, here, c->query)};
+    return !give_way(character, m, state, index, c->query, found) && stays;
+}
+
+/* Where no clip turns as the trajectory does, standing or fidgeting is nearer to it than walking
+ * straight on. If error warping can supply the turn, the straight walk is the better answer. */
+static bool can_be_turned(const gait_character *character, const gt_matching *m,
+                          const gt_matching_state *state) {
+    if (state->base.given || m->options.warp_rate == 0) return false;
+    const gait_mover *mover = &character->state->mover;
+    gait_delta wanted = gait_trajectory_at(&state->trajectory, mover, GT_WARP_AHEAD),
+               later = gait_trajectory_at(&state->trajectory, mover, 2 * GT_WARP_AHEAD);
+    if (gt_hypot(later.x - wanted.x, later.z - wanted.z) < GOING_ON * gt_hypot(wanted.x, wanted.z))
+        return false;
+    double aside = gt_atan2(wanted.x, wanted.z);
+    bool strafes = gt_vec_length(state->trajectory.strafe) > 0 &&
+                   fabs(gt_wrap_angle(wanted.yaw - aside)) > SIDEWAYS;
+    return !strafes && fabs(aside) <= m->options.warp_angle;
+}
+
 void gt_matching_search(gait_character *character, const gt_matching *m, gt_matching_state *state,
                         bool must) {
     const gt_tables *t = &m->matcher.database->tables;
@@ -108,18 +153,18 @@ void gt_matching_search(gait_character *character, const gt_matching *m, gt_matc
     make_query(character, m, state, &c);
     const gt_index *index = choose_index(character, m, state, &c);
     if (!index) return;
-    int here = c.source ? gt_row_at(c.source, base->time) : GAIT_NONE;
-    gt_found rival = {GAIT_NONE, INFINITY};
-    if (c.source) {
-        gt_table between_rows = {c.playing, t->multipliers + here, t->column_count};
-        rival.cost = gt_table_cost(&between_rows, 0, c.query);
-        rival.cost -= (float)(gt_min(rival.cost, MOST_FAVOURED) * (1 - m->options.favour));
+    gt_found found;
+    bool stays = decide(character, m, state, index, &c, &found);
+    double gap = can_be_turned(character, m, state) ? pace_gap(character, m, state, found.row) : 0;
+    if (gap >= STALLING) {
+        contest straight = c;
+        gt_found other;
+        make_query(character, m, state, &straight);
+        gt_query_straighten(t, &state->trajectory, &character->state->mover, straight.query);
+        bool goes_on = decide(character, m, state, index, &straight, &other);
+        if (pace_gap(character, m, state, other.row) <= gap - NEARER)
+            c = straight, found = other, stays = goes_on;
     }
-    gt_found found = gt_index_search(index, c.query, rival);
-    bool stays =
-        c.source && (found.row == GAIT_NONE || is_same_place(c.source, base->time, found.row));
-    if (stays) found = (gt_found){here, gt_table_cost(&index->table, here, c.query)};
-    if (give_way(character, m, state, index, c.query, &found)) stays = false;
     memcpy(gt_matcher_memory_of(&m->matcher, state).query, c.query,
            (size_t)t->column_count * sizeof(float));
     gt_matcher_note(base, found);

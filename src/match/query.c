@@ -4,10 +4,6 @@
 
 enum { MOST_GUESSES = 256 }; /* rows: enough to find a pose of the right pace */
 
-/* Seconds ahead at which error warping compares the clip with the trajectory: about a step, so that
- * it neither chases sway nor cuts corners. */
-static const double WARP_AHEAD = 0.5;
-
 /* Slower than this, in character heights a second, travel has no direction or pace to correct. */
 static const double CREEPING = 0.15;
 
@@ -61,6 +57,22 @@ void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory
         }
         if (gt_is_momentum(f->kind) || f->kind == GAIT_FEATURE_DISTANCE)
             gt_weigh_values(tables, f->first, f->count, values, query);
+    }
+}
+
+void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
+                         const gait_mover *mover, float *query) {
+    for (const gt_feature *f = tables->features; f < tables->features + tables->feature_count;
+         f++) {
+        if (!f->responds || !gt_is_trajectory(f->kind)) continue;
+        int width = gt_feature_width(f->kind);
+        for (int k = 0; k < f->count / width; k++) {
+            double values[5], ahead = tables->times[f->first_time + k];
+            if (ahead <= 0) continue;
+            gait_delta at = gait_trajectory_at(trajectory, mover, ahead);
+            gt_point_values(f->kind, (gait_delta){0, at.y, gt_hypot(at.x, at.z), 0}, values);
+            gt_weigh_values(tables, f->first + k * width, width, values, query);
+        }
     }
 }
 
@@ -169,10 +181,10 @@ double gt_pace_gap(const gait_database *database, const gt_row_source *source, d
 
 gt_warp gt_find_warp(const gait_database *database, const gt_row_source *source, double time,
                      double rate, const gait_trajectory *trajectory, const gait_mover *mover) {
-    gait_delta wanted = gait_trajectory_at(trajectory, mover, WARP_AHEAD);
-    gait_delta played = roughly(database, source, time, time + WARP_AHEAD * rate);
+    gait_delta wanted = gait_trajectory_at(trajectory, mover, GT_WARP_AHEAD);
+    gait_delta played = roughly(database, source, time, time + GT_WARP_AHEAD * rate);
     double want = gt_hypot(wanted.x, wanted.z), have = gt_hypot(played.x, played.z);
-    if (gt_min(want, have) < CREEPING * database->skeleton->height * WARP_AHEAD)
+    if (gt_min(want, have) < CREEPING * database->skeleton->height * GT_WARP_AHEAD)
         return (gt_warp){0, 1};
     double aside = gt_atan2(wanted.x * played.z - wanted.z * played.x,
                             wanted.x * played.x + wanted.z * played.z);

@@ -7,6 +7,10 @@
 
 #include <gait/match.h>
 
+/* Seconds ahead at which error warping compares the clip with the trajectory: about a step, so that
+ * it neither chases sway nor cuts corners. */
+#define GT_WARP_AHEAD 0.5
+
 /* Sets a query to the row of a source at any time within it. */
 void gt_query_playing(const gt_tables *tables, const gt_row_source *source, double time,
                       float *query);
@@ -15,6 +19,10 @@ void gt_query_playing(const gt_tables *tables, const gt_row_source *source, doub
  * future stays as the query has it. */
 void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory,
                       const gait_mover *mover, double input_blend, float *query);
+
+/* Lays the future points of a query straight ahead, each as far away as it was. */
+void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
+                         const gait_mover *mover, float *query);
 
 /* For want of a pose to continue: sets the features of quality to those of a row with these traits
  * that suits the others, among some hundreds that are tried. */

@@ -80,6 +80,36 @@ TEST(a_yaw_column_strafes_and_a_route_may_stand) {
     forget();
 }
 
+TEST(clips_that_never_turn_follow_a_route_there_and_back) {
+    command_scratch();
+    put_file("back.csv", "time,x,z\n0,0,0\n3,0,4.2\n8,0,-2.8\n");
+    OUTPUT_OF("drive", HERO_FILE, "--clip", "idle", "--clip", "walk", "--path", "back.csv", "-o",
+              "back.glb");
+    load("back.glb");
+    assert_true(hips_off(8, 0, -2.8) < 0.2);
+    forget();
+}
+
+TEST(a_yaw_that_no_clip_can_keep_gives_way_to_the_route_with_a_warning) {
+    static const struct {
+        const char *route;
+        double x, z;
+    } cases[] = {{"time,x,z,yaw\n0,0,0,0\n4,5.6,0,0\n", 5.6, 0},
+                 {"time,x,z,yaw\n0,0,0,0\n4,-4,4,0\n", -4, 4},
+                 {"time,x,z,yaw\n0,0,0,0\n4,0,-5.6,0\n", 0, -5.6},
+                 {"time,x,z,yaw\n0,0,0,0\n4,0,0,3\n", 0, 0}};
+    command_scratch();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put_file("yaw.csv", cases[i].route);
+        assert_exit(GAIT("drive", HERO_FILE, "--clip", "idle", "--clip", "walk", "--path",
+                         "yaw.csv", "-o", "yaw.glb"),
+                    0, "cannot keep to the yaw");
+        load("yaw.glb");
+        assert_true(hips_off(4, cases[i].x, cases[i].z) < 0.2);
+    }
+    forget();
+}
+
 TEST(a_route_from_a_spreadsheet_reads_like_a_clean_one) {
     static const char *const routes[] = {
         "\xEF\xBB\xBFtime,x,z\r\n0,1000,0\r\n0.5,1000.25,-0.5\r\n1,1000.5,-1\r\n",
@@ -104,6 +134,7 @@ TEST(a_bad_route_is_refused_by_its_line) {
     static const char *const cases[][2] = {
         {"", "no header"},
         {"0,0,0\n1,0,1\n", "no header"},
+        {"time,x,y\n0,0,0\n1,0,1\n", "the columns time, x and z"},
         {"time,x,z,X\n0,0,0,0\n", "two columns named x"},
         {"time,x,z\n0,0,0\n", "two points"},
         {"time,x,z\n0,0,0\n#REF!,0,1\n2,0,2\n", "line 3: time"},
@@ -182,6 +213,8 @@ TEST(a_bad_match_config_is_refused_by_its_key) {
 
 RUN(CASE(it_follows_a_circle_from_its_first_point_with_planted_feet),
     CASE(a_yaw_column_strafes_and_a_route_may_stand),
+    CASE(clips_that_never_turn_follow_a_route_there_and_back),
+    CASE(a_yaw_that_no_clip_can_keep_gives_way_to_the_route_with_a_warning),
     CASE(a_route_from_a_spreadsheet_reads_like_a_clean_one),
     CASE(a_bad_route_is_refused_by_its_line),
     CASE(a_route_that_is_too_fast_gets_a_warning_and_a_best_effort),
