@@ -11,7 +11,7 @@ static const double SAME_PLACE = 0.25, SHORT_CYCLE = 2.5;
  * worth a rougher jump. */
 static const double IGNORING = 0.4, NEARER = 0.2;
 
-/* One that is off by this share has all but stopped, which is worse than a turn by warping. */
+/* One that is too slow by this share has all but stopped, which is worse than a turn by warping. */
 static const double STALLING = 2.0 / 3;
 
 /* Favour takes its share off no more of a cost than this, half that of two random poses. A wish
@@ -75,12 +75,17 @@ static const gt_index *choose_index(const gait_character *character, const gt_ma
     return &partition->idles;
 }
 
-static double pace_gap(const gait_character *character, const gt_matching *m,
-                       const gt_matching_state *state, int row) {
+static double lag_of(const gait_character *character, const gt_matching *m,
+                     const gt_matching_state *state, int row) {
     const gait_database *database = m->matcher.database;
     const gt_row_source *source = gt_source_of(&database->tables, row);
     return gt_pace_gap(database, source, gt_row_time(source, row), &state->trajectory,
                        &character->state->mover);
+}
+
+static double pace_gap(const gait_character *character, const gt_matching *m,
+                       const gt_matching_state *state, int row) {
+    return fabs(lag_of(character, m, state, row));
 }
 
 /* Clips with no transitions between them would keep a character in the one that it is in, as every
@@ -155,14 +160,14 @@ void gt_matching_search(gait_character *character, const gt_matching *m, gt_matc
     if (!index) return;
     gt_found found;
     bool stays = decide(character, m, state, index, &c, &found);
-    double gap = can_be_turned(character, m, state) ? pace_gap(character, m, state, found.row) : 0;
-    if (gap >= STALLING) {
+    double lag = lag_of(character, m, state, found.row);
+    if (lag >= STALLING && can_be_turned(character, m, state)) {
         contest straight = c;
         gt_found other;
         make_query(character, m, state, &straight);
         gt_query_straighten(t, &state->trajectory, &character->state->mover, straight.query);
         bool goes_on = decide(character, m, state, index, &straight, &other);
-        if (pace_gap(character, m, state, other.row) <= gap - NEARER)
+        if (pace_gap(character, m, state, other.row) <= lag - NEARER)
             c = straight, found = other, stays = goes_on;
     }
     memcpy(gt_matcher_memory_of(&m->matcher, state).query, c.query,

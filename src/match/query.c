@@ -175,7 +175,7 @@ double gt_pace_gap(const gait_database *database, const gt_row_source *source, d
     double want = gt_hypot(wanted.x, wanted.z), have = gt_hypot(played.x, played.z),
            longer = gt_max(want, have);
     return is_steered(&database->tables) && longer > CREEPING * database->skeleton->height
-               ? fabs(want - have) / longer
+               ? (want - have) / longer
                : 0;
 }
 

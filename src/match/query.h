@@ -42,7 +42,7 @@ bool gt_source_settles(const gait_database *database, const gt_row_source *sourc
 
 /* By how much the way that a source goes in the next second misses the length of the trajectory's,
  * as a share of the longer. It is 0 if both are short, or if no feature responds to a trajectory.
- */
+ * It is negative if the source is the faster. */
 double gt_pace_gap(const gait_database *database, const gt_row_source *source, double time,
                    const gait_trajectory *trajectory, const gait_mover *mover);
 
