@@ -66,8 +66,11 @@ static void tell_unused_options(const request *asked, const char *path) {
     const option_group *const groups[] = {&compile_options, &extraction_options, &bvh_options};
     const char *list = "";
     for (int i = 0; i < COUNT_OF(groups); i++)
-        for (const option *row = groups[i]->options; row->name; row++)
-            if (setting_find(&asked->flags, row->name)) list = format("%s --%s", list, row->name);
+        for (const option *row = groups[i]->options; row->name; row++) {
+            const setting *flag = setting_find(&asked->flags, row->name);
+            if (flag && flag->option == row) /* not one that a subcommand added itself */
+                list = format("%s --%s", list, row->name);
+        }
     if (*list) notice("%s: a pack is compiled already, so this has no effect:%s", path, list);
 }
 

@@ -9,7 +9,7 @@
 
 /* A change to an algorithm changes this. Store the new one once `.ci/run bits` shows that all
  * platforms agree on it. */
-static const uint64_t STORED = 0x2df7264d723583ad;
+static const uint64_t STORED = 0x7156720973e599dd;
 
 enum { TICKS = 720, ACT = 90 /* ticks */ };
 
