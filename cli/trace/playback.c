@@ -30,8 +30,7 @@ static void list_layers(playback *playing, const document *compiled, const setti
 /* Synced clips share a cycle, the weighted mean of theirs. Free ones wait for the longest. */
 static double cycle_seconds(const playback *playing, bool synced) {
     double longest = 0, weighted = 0, total = 0;
-    for (const layer *each = playing->layers; each && each < playing->layers + playing->count;
-         each++) {
+    for (const layer *each = playing->layers; each < playing->layers + playing->count; each++) {
         if (each->weight > 0) longest = fmax(longest, each->clip->summary.duration);
         weighted += each->weight * each->clip->summary.duration;
         total += each->weight;
