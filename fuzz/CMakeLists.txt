@@ -10,7 +10,7 @@ get_target_property(command_definitions gait-command COMPILE_DEFINITIONS)
 add_library(gait-fuzz-support STATIC support.c command_memory.c
   "$<FILTER:$<TARGET_OBJECTS:gait-command>,EXCLUDE,/(main|base/memory)[.]c[.]>")
 gait_target(gait-fuzz-support)
-target_include_directories(gait-fuzz-support PUBLIC . ../src ../cli)
+target_include_directories(gait-fuzz-support PUBLIC . ../cli ../src) # both have a match/
 target_compile_definitions(gait-fuzz-support PUBLIC ${command_definitions})
 target_link_libraries(gait-fuzz-support PUBLIC ${command_libraries})
 

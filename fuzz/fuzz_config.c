@@ -1,5 +1,5 @@
 /* The files of --config, as far as the database that they make of a small character. */
-#include "../cli/match/database.h"
+#include "match/database.h"
 #include "support.h"
 
 #include <stdlib.h>
