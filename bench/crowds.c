@@ -1,6 +1,7 @@
 /* How the frame scales: with characters, with threads, and with levels of detail. */
 #include "troop.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { USUAL = 1000, MANY = 10000, THREADS = 2, FEW_JOINTS = 24, SELDOM = 4 };
@@ -69,7 +70,10 @@ void bench_crowds(const bench_cast *cast) {
                         troop_job(troop_frame, &usual)};
     bench_race(jobs, COUNT(jobs));
     bench_compare("frameOf10000VsScalar", "10,000 characters", jobs[0].ns, "scalar C", jobs[1].ns);
-    bench_figure("costAt10000", "Each of them costs", jobs[0].ns / jobs[2].ns,
+    /* The large crowd drives the small one out of the cache, which would flatter it. */
+    bench_job alone = jobs[2];
+    bench_race(&alone, 1);
+    bench_figure("costAt10000", "Each of them costs", jobs[0].ns / fmin(jobs[2].ns, alone.ns),
                  "times one of 1,000");
 #ifdef _OPENMP
     race_threads(&usual, "twoThreadsVsOne", "1,000 characters on two threads");
