@@ -70,14 +70,14 @@ static json_object *summary_json(const gait_summary *summary) {
     return entry;
 }
 
-static json_object *clip_json(const document *compiled, int index) {
+static json_object *clip_json(const document *compiled, int index, bool steers) {
     const clip *of = &compiled->clips[index];
     json_object *entry = json_object_new_object();
     put(entry, "file", text_json(path_name(of->file)));
     put(entry, "nameInFile", text_json(of->name));
     put(entry, "animation", json_object_new_int(of->animation));
     put(entry, "clip", json_object_new_int(compiled->scene ? index : of->animation));
-    put(entry, "steers", json_object_new_boolean(is_for_steering(compiled, index)));
+    put(entry, "steers", json_object_new_boolean(steers));
     put(entry, "summary", summary_json(&of->summary));
     put(entry, "flags", compiled->scene ? flags_json(&of->settings) : json_object_new_array());
     if (compiled->scene) put(entry, "options", options_json(&of->options));
@@ -86,8 +86,9 @@ static json_object *clip_json(const document *compiled, int index) {
 
 json_object *page_facts(const document *compiled) {
     json_object *facts = json_object_new_object(), *clips = json_object_new_array();
+    const bool *steers = steering_clips(compiled);
     for (int i = 0; i < compiled->count; i++)
-        json_object_array_add(clips, clip_json(compiled, i));
+        json_object_array_add(clips, clip_json(compiled, i, steers[i]));
     put(facts, "file", text_json(path_name(compiled->path)));
     put(facts, "clips", clips);
     return facts;

@@ -12,8 +12,8 @@ extern const char *const viewer_page[];
 /* Why this build has no page; or "". */
 extern const char viewer_lacks[];
 
-/* Whether a clip is one of those that Play starts with: locomotion, and one idle. */
-bool is_for_steering(const document *compiled, int index);
+/* For each clip, whether it is one of those that Play starts with: locomotion, and one idle. */
+const bool *steering_clips(const document *compiled);
 
 /* Adds a match database of those clips to the pack. Returns why it could not, or "". */
 const char *add_steering_database(document *compiled);

@@ -38,23 +38,27 @@ static double as_idle(const gait_clip *of) {
     return mentions(of, STANDING) + 1 / (1 + (double)strlen(gait_clip_name(of)));
 }
 
-bool is_for_steering(const document *compiled, int index) {
-    const gait_clip *of = compiled->clips[index].compiled;
+const bool *steering_clips(const document *compiled) {
     int best_travel = 1, idle = 0;
     for (int i = 0; i < compiled->count; i++) {
         const gait_clip *each = compiled->clips[i].compiled;
         if (as_travel(each) > best_travel) best_travel = as_travel(each);
         if (as_idle(each) > as_idle(compiled->clips[idle].compiled)) idle = i;
     }
-    return as_travel(of) == best_travel || (index == idle && as_idle(of) > 0);
+    bool *steers = allocate((size_t)compiled->count, sizeof *steers);
+    for (int i = 0; i < compiled->count; i++) {
+        const gait_clip *each = compiled->clips[i].compiled;
+        steers[i] = as_travel(each) == best_travel || (i == idle && as_idle(each) > 0);
+    }
+    return steers;
 }
 
 /* The sum of the steering clips' velocities, and how many of them travel. */
-static int add_up_travel(const document *compiled, gait_dvec3 *sum) {
+static int add_up_travel(const document *compiled, const bool *steers, gait_dvec3 *sum) {
     int count = 0;
     for (int i = 0; i < compiled->count; i++) {
         const gait_summary *summary = &compiled->clips[i].summary;
-        if (!is_for_steering(compiled, i) || !(summary->average_speed > 0)) continue;
+        if (!steers[i] || !(summary->average_speed > 0)) continue;
         const gait_motion *motion = gait_clip_motion(compiled->clips[i].compiled);
         gait_delta lap = gait_motion_delta(motion, summary->from, summary->to);
         sum->x += lap.x / summary->duration;
@@ -84,7 +88,8 @@ static gait_status add_clip(document *compiled, const clip *of, bool turns, gait
 
 const char *add_steering_database(document *compiled) {
     gait_dvec3 travel = {0};
-    if (add_up_travel(compiled, &travel) == 0) return "it needs a clip that travels";
+    const bool *steers = steering_clips(compiled);
+    if (add_up_travel(compiled, steers, &travel) == 0) return "it needs a clip that travels";
     bool turns = travel.z < fabs(travel.x);
     if (turns && !compiled->scene) return "it needs a pack from `gait pack --match`";
 
@@ -93,8 +98,7 @@ const char *add_steering_database(document *compiled) {
     gait_status status =
         gait_database_create(gait_pack_skeleton(compiled->pack), NULL, NULL, &database, &error);
     for (int i = 0; i < compiled->count && status == GAIT_OK; i++)
-        if (is_for_steering(compiled, i))
-            status = add_clip(compiled, &compiled->clips[i], turns, database, &error);
+        if (steers[i]) status = add_clip(compiled, &compiled->clips[i], turns, database, &error);
     if (status == GAIT_OK) status = gait_database_finish(database, &error);
     if (status == GAIT_OK) status = gait_pack_add_database(compiled->pack, database, &error);
     gait_database_destroy(database);
