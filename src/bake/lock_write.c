@@ -1,5 +1,6 @@
 /* Bends the legs at each time, and keys the joints that this changed. */
 #include "bake/lock_job.h"
+#include "scene/edit.h"
 
 #include <string.h>
 
@@ -112,12 +113,7 @@ static gait_status key_tracks(gt_lock_job *job, gt_animation *made, gait_error *
         for (int i = 0; i < made->track_count; i++)
             put_key(job, &made->tracks[i], k);
     }
-    for (int i = 0; i < made->track_count; i++) {
-        gt_track track = made->tracks[i];
-        made->tracks[i] = (gt_track){0};
-        GT_TRY(gt_animation_put(&job->scene->allocator, job->animation, &track, error));
-    }
-    return GAIT_OK;
+    return gt_animation_take_tracks(&job->scene->allocator, job->animation, made, error);
 }
 
 gait_status gt_lock_write(gt_lock_job *job, gait_error *error) {

@@ -13,6 +13,7 @@ typedef struct animator {
     const gait_analysis *analysis;
     const gait_motion *motion; /* the root's; or NULL */
     const gait_allocator *allocator;
+    gt_affine to_scene; /* from ground space */
     gt_animation versions[VERSIONS];
     gt_poser posers[VERSIONS];
     unsigned char *version_of; /* by node */
@@ -26,10 +27,8 @@ static gt_trs root_at(void *context, double time) {
     const gait_motion *motion = a->motion;
     gait_delta step = GT_DELTA_ZERO;
     if (motion) step = gait_delta_between(motion->keys[0], gait_motion_at(motion, time));
-    gt_affine to_scene = GT_AFFINE_IDENTITY;
-    gt_affine_invert(&a->analysis->ground, &to_scene);
-    return (gt_trs){.translation = gt_affine_vector(&to_scene, gt_delta_offset(step)),
-                    .rotation = gt_quat_about(to_scene.y, step.yaw)};
+    return (gt_trs){.translation = gt_affine_vector(&a->to_scene, gt_delta_offset(step)),
+                    .rotation = gt_quat_about(a->to_scene.y, step.yaw)};
 }
 
 static gait_status key_root(animator *a, gt_arena *arena, gait_error *error) {
@@ -178,7 +177,9 @@ gait_status gt_rooting_animate(const gt_rooting *rooting, const gait_analysis *a
                   .analysis = analysis,
                   .allocator = &rooting->scene->allocator,
                   .made = made,
+                  .to_scene = GT_AFFINE_IDENTITY,
                   .start = restarts ? from : 0};
+    gt_affine_invert(&analysis->ground, &a.to_scene);
     if (gt_rooting_is_moved_by(rooting, analysis)) a.motion = gait_analysis_motion(analysis);
     gt_arena arena = gt_arena_make(a.allocator);
     gait_status status = animate(&a, &arena, error);

@@ -5,16 +5,6 @@
 /* Scale keys within this share of the rest are an exporter's rounding. */
 static const double SAME_SCALE = 1e-5;
 
-static bool rescales(const gt_track *track, gait_vec3 rest) {
-    for (int key = 0; key < track->count; key++) {
-        const float *v = gt_track_value(track, key);
-        if (gt_vec_distance((gt_vec){v[0], v[1], v[2]}, gt_vec_from(rest)) >
-            SAME_SCALE * gt_vec_length(gt_vec_from(rest)))
-            return true;
-    }
-    return false;
-}
-
 static bool is_even(const gt_affine *m) {
     return gt_affine_keeps_shape(m) && gt_affine_determinant(m) > 0;
 }
@@ -26,8 +16,9 @@ static void mark_rigid(const gt_rooting *r, bool *must_stay) {
     for (int i = 0; i < scene->animation_count; i++)
         for (int j = 0; j < scene->animations[i].track_count; j++) {
             const gt_track *track = &scene->animations[i].tracks[j];
-            if (track->property == GAIT_PROPERTY_SCALE &&
-                rescales(track, scene->nodes[track->node].rest.scale))
+            if (track->property != GAIT_PROPERTY_SCALE) continue;
+            gait_vec3 rest = scene->nodes[track->node].rest.scale;
+            if (gt_track_strays(track, rest, SAME_SCALE * gt_vec_length(gt_vec_from(rest))))
                 must_stay[track->node] = true;
         }
     for (int i = 0; i < scene->node_count; i++) {

@@ -20,10 +20,6 @@ typedef struct transfer {
     bool keeps_length; /* it follows in its rotation alone */
 } transfer;
 
-static double size_of(const gt_affine *m) {
-    return gt_max(gt_vec_length(m->x), gt_max(gt_vec_length(m->y), gt_vec_length(m->z)));
-}
-
 static gait_status adopt(transfer *t, gait_property property, gt_track **copy, gait_error *error) {
     gt_track track;
     GT_TRY(
@@ -56,27 +52,20 @@ static gait_status turn_limb(transfer *t, gait_error *error) {
                              error);
 }
 
-static bool strays(const gt_track *track, gait_vec3 rest, double limit) {
-    for (int key = 0; track && key < track->count; key++) {
-        const float *v = gt_track_value(track, key);
-        if (gt_vec_distance((gt_vec){v[0], v[1], v[2]}, gt_vec_from(rest)) > limit) return true;
-    }
-    return false;
-}
-
 /* A limb that slides about its rest does the same about the character's. */
 static gait_status slide_limb(transfer *t, gait_error *error) {
     const gt_pairing *pairing = t->pairing;
     const gt_node *node = &t->performer.scene->nodes[t->node];
     const gt_posed_node *posed = &t->performer.nodes[t->node];
-    double theirs = size_of(gt_poser_parent_world(&pairing->performer.body.standing, t->node));
-    double ours = size_of(
+    double theirs =
+        gt_affine_size(gt_poser_parent_world(&pairing->performer.body.standing, t->node));
+    double ours = gt_affine_size(
         gt_poser_parent_world(&pairing->character.body.standing, pairing->partners[t->node]));
     if (!posed->varies[GAIT_PROPERTY_TRANSLATION] || !(theirs > 0 && ours > 0) ||
-        !strays(posed->tracks[GAIT_PROPERTY_TRANSLATION], node->rest.translation,
-                STILL * pairing->performer.body.height / theirs))
+        !gt_track_strays(posed->tracks[GAIT_PROPERTY_TRANSLATION], node->rest.translation,
+                         STILL * pairing->performer.body.height / theirs))
         return GAIT_OK;
-    double size = size_of(&pairing->place) * theirs / ours;
+    double size = gt_affine_size(&pairing->place) * theirs / ours;
     gt_affine m = gt_affine_compose(
         &(gt_trs){{0, 0, 0}, gt_quat_inverse(pairing->axes[node->parent]), {size, size, size}});
     m.origin = gt_vec_sub(gt_vec_from(our_rest(t)->translation),
@@ -97,8 +86,8 @@ static gt_vec stretch_along(const transfer *t, gt_vec axis, double their_rest) {
 
 static gait_status stretch(transfer *t, gait_error *error) {
     gait_vec3 rest = t->performer.scene->nodes[t->node].rest.scale;
-    if (!strays(t->performer.nodes[t->node].tracks[GAIT_PROPERTY_SCALE], rest,
-                STILL * gt_vec_length(gt_vec_from(rest))))
+    if (!gt_track_strays(t->performer.nodes[t->node].tracks[GAIT_PROPERTY_SCALE], rest,
+                         STILL * gt_vec_length(gt_vec_from(rest))))
         return GAIT_OK;
     gt_affine m = {stretch_along(t, (gt_vec){1, 0, 0}, rest.x),
                    stretch_along(t, (gt_vec){0, 1, 0}, rest.y),
@@ -135,7 +124,7 @@ static gait_status follow(transfer *t, gt_arena *arena, gait_error *error) {
     GT_TRY(gt_poser_init(&t->character, arena, character->scene, t->made, NULL, error));
     gt_poser_select(&t->character, &partner, 1);
     gt_poser_select(&t->performer, &t->node, 1);
-    double size = size_of(gt_poser_parent_world(&t->character, partner));
+    double size = gt_affine_size(gt_poser_parent_world(&t->character, partner));
     gt_following following = {placed,  t,       &t->performer,
                               t->node, partner, our_rest(t),
                               t->from, t->to,   character->body.height / (size > 0 ? size : 1)};

@@ -55,7 +55,7 @@ gait_status gait_database_add_blend_space(gait_database *database, const gait_cl
                                           const double *points, int count, int steps,
                                           const gait_database_clip_options *options,
                                           gait_error *error) {
-    GT_TRY(gt_check_within(clips && points ? count : 0, 2, GT_MAX_POINTS,
+    GT_TRY(gt_check_within(clips && points ? count : 0, 2, GT_MAX_MESH_POINTS,
                            "the number of a space's clips", error));
     GT_TRY(gt_check_within(steps, 1, MOST_STEPS, "a space's steps", error));
     gt_use use;

@@ -38,6 +38,11 @@ static inline gt_affine gt_affine_mul(const gt_affine *a, const gt_affine *b) {
                        gt_affine_vector(a, b->z), gt_affine_point(a, b->origin)};
 }
 
+/* The length of its longest axis. */
+static inline double gt_affine_size(const gt_affine *m) {
+    return gt_max(gt_vec_length(m->x), gt_max(gt_vec_length(m->y), gt_vec_length(m->z)));
+}
+
 static inline double gt_affine_determinant(const gt_affine *m) {
     return gt_vec_dot(gt_vec_cross(m->x, m->y), m->z);
 }

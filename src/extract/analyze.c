@@ -13,6 +13,14 @@ gait_status gt_finding_keys(gt_finding *finding, const gait_delta *keys, gt_keys
     return GAIT_OK;
 }
 
+gait_status gt_finding_sample(gt_finding *finding, const gait_motion *motion, gt_keys *keys,
+                              gait_error *error) {
+    GT_TRY(gt_finding_keys(finding, NULL, keys, error));
+    for (int i = 0; i < keys->count; i++)
+        keys->keys[i] = gait_motion_at(motion, keys->times[i]);
+    return GAIT_OK;
+}
+
 static gait_status keep(gait_analysis *analysis, const gt_keys *keys, gait_motion *motion,
                         gait_error *error) {
     if (keys->count == 0) return GAIT_OK;

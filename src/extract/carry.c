@@ -74,9 +74,7 @@ static gait_status move_nodes(mover *m, gt_rekeying *rekeying, gait_error *error
         if (m->groups[m->node] == parent_group(m, m->node)) continue;
         gt_poser_select(&m->poser, &m->node, 1);
         gt_poser_seek(&m->poser, rekeying->from);
-        gt_affine parent = *gt_poser_parent_world(&m->poser, m->node);
-        double scale = gt_max(gt_vec_length(parent.x),
-                              gt_max(gt_vec_length(parent.y), gt_vec_length(parent.z)));
+        double scale = gt_affine_size(gt_poser_parent_world(&m->poser, m->node));
         double height = m->analysis->height / (scale > 0 ? scale : 1);
         GT_TRY(gt_rekey_node(rekeying, m->node, corrected, m, height, error));
     }

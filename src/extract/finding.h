@@ -23,6 +23,10 @@ typedef struct gt_finding {
 gait_status gt_finding_keys(gt_finding *finding, const gait_delta *keys, gt_keys *motion,
                             gait_error *error);
 
+/* A motion at the times of the grid. */
+gait_status gt_finding_sample(gt_finding *finding, const gait_motion *motion, gt_keys *keys,
+                              gait_error *error);
+
 /* Reads the animation's stored motion into `added`, with its levels. */
 gait_status gt_find_stored(gt_finding *finding, const gait_motion *stored, gait_error *error);
 

@@ -35,15 +35,6 @@ static void describe_root(gt_finding *finding) {
         gt_append(reason, size, " and turns %.0f degrees", fabs(course->turn) / GT_DEGREE);
 }
 
-static gait_status add_travel(gt_finding *finding, gt_feet_travel *travel, gait_error *error) {
-    gait_motion shaped = gt_keys_motion(&travel->motion);
-    gt_grid *grid = &finding->trunk.grid;
-    GT_TRY(gt_finding_keys(finding, NULL, &finding->added, error));
-    for (int i = 0; i < grid->count; i++)
-        finding->added.keys[i] = gait_motion_at(&shaped, grid->times[i]);
-    return GAIT_OK;
-}
-
 gait_status gt_find_feet_motion(gt_finding *finding, gait_error *error) {
     gait_analysis *analysis = finding->analysis;
     gait_summary *summary = &analysis->summary;
@@ -62,5 +53,6 @@ gait_status gt_find_feet_motion(gt_finding *finding, gait_error *error) {
               *analysis->notice && *travel.doubt ? "; " : "", travel.doubt);
     if (travel.motion.count == 0) return GAIT_OK;
     summary->source = GAIT_SOURCE_CONTACTS;
-    return add_travel(finding, &travel, error);
+    gait_motion found = gt_keys_motion(&travel.motion);
+    return gt_finding_sample(finding, &found, &finding->added, error);
 }

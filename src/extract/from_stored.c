@@ -13,24 +13,16 @@ gait_status gt_stored_in_ground(const gt_subject *subject, const gait_delta *key
     return GAIT_OK;
 }
 
-static gait_status put_on_grid(gt_finding *finding, const gait_motion *motion, gt_keys *keys,
-                               gait_error *error) {
-    GT_TRY(gt_finding_keys(finding, NULL, keys, error));
-    for (int i = 0; i < keys->count; i++)
-        keys->keys[i] = gait_motion_at(motion, keys->times[i]);
-    return GAIT_OK;
-}
-
 gait_status gt_find_stored(gt_finding *finding, const gait_motion *stored, gait_error *error) {
     const gt_stored_motion *details = finding->subject.animation->stored;
     gait_analysis *analysis = finding->analysis;
-    GT_TRY(put_on_grid(finding, stored, &finding->added, error));
+    GT_TRY(gt_finding_sample(finding, stored, &finding->added, error));
     finding->level_count = gt_imin(details->level_count, GT_MAX_LEVELS);
     for (int i = 0; i < finding->level_count; i++) {
         gait_motion level;
         GT_TRY(gt_stored_in_ground(&finding->subject, details->levels[i].keys, finding->scratch,
                                    &level, error));
-        GT_TRY(put_on_grid(finding, &level, &finding->levels[i], error));
+        GT_TRY(gt_finding_sample(finding, &level, &finding->levels[i], error));
         finding->level_nodes[i] = details->levels[i].node;
     }
     for (int i = 0; i < finding->trunk.count; i++)

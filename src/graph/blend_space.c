@@ -88,9 +88,9 @@ static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
 }
 
 static gait_status admit(const gt_node *node, gt_attachment *attachment, gait_error *error) {
-    if (node->child_count == GT_MAX_POINTS)
+    if (node->child_count == GT_MAX_MESH_POINTS)
         return GT_NODE_FAIL(error, node, GAIT_ERROR_LIMIT, "it takes at most %d children",
-                            GT_MAX_POINTS);
+                            GT_MAX_MESH_POINTS);
     if (((const space *)node)->dimensions == 1 && attachment->y != 0)
         return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "in one dimension, y must be 0");
     return gt_blend_admit_plain(node, attachment, error);

@@ -86,7 +86,7 @@ gait_status gt_mesh_join(gt_arena *arena, gt_mesh *mesh, gait_error *error) {
     if (!mesh->edges) return GT_NO_MEMORY(error);
     mesh->triangles = mesh->edges + room;
     mesh->edge_count = mesh->triangle_count = 0;
-    uint64_t tried[GT_MAX_POINTS] = {0}, joined[GT_MAX_POINTS] = {0};
+    uint64_t tried[GT_MAX_MESH_POINTS] = {0}, joined[GT_MAX_MESH_POINTS] = {0};
     for (int a = 0, b = 0; mesh->edge_count < room && next_pair(mesh, tried, &a, &b);) {
         if (!is_clear(mesh, a, b)) continue;
         mesh->edges[mesh->edge_count++] = (gt_cell){{(uint8_t)a, (uint8_t)b, (uint8_t)b}};

@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-enum { GT_MAX_POINTS = 64 };
+enum { GT_MAX_MESH_POINTS = 64 };
 
 typedef struct gt_point {
     double x, y;
@@ -18,7 +18,7 @@ typedef struct gt_cell {
 } gt_cell;
 
 typedef struct gt_mesh {
-    gt_point points[GT_MAX_POINTS]; /* all different */
+    gt_point points[GT_MAX_MESH_POINTS]; /* all different */
     gt_cell *edges, *triangles;
     int count, edge_count, triangle_count;
 } gt_mesh;

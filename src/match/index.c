@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { FAN_LINES = sizeof(gt_fan) / sizeof(gt_pairs) };
-
 /* Rows that lie closer together than this are not magnified further, which keeps keys finite. */
 static const double LEAST_RADIUS = 1e-2;
 
@@ -125,14 +123,14 @@ static void set_lane(const builder *b, gt_pairs *at, int lane, int first, int en
         *least = (float)gt_min(*least, b->index->table.multipliers[b->rows[(uint32_t)b->order[i]]]);
     }
     for (int k = 0; k < b->stride; k++) {
-        gt_pairs *line = at + FAN_LINES + (box ? k / 2 * 2 : k / 2);
+        gt_pairs *line = at + GT_FAN_LINES + (box ? k / 2 * 2 : k / 2);
         line->values[lane][k % 2] = low[k];
         if (box) line[1].values[lane][k % 2] = high[k];
     }
 }
 
 static int lines_of(const gt_index *index, bool branch) {
-    return FAN_LINES + index->pair_count * (branch ? 2 : 1);
+    return GT_FAN_LINES + index->pair_count * (branch ? 2 : 1);
 }
 
 /* Makes a branch whose children hold `unit` rows each, or a leaf if that is 1. */

@@ -39,6 +39,8 @@ typedef struct gt_fan {
     int32_t children[GT_FAN];  /* a leaf's rows, or where a branch's children start in `lines` */
 } gt_fan;
 
+enum { GT_FAN_LINES = sizeof(gt_fan) / sizeof(gt_pairs) };
+
 typedef struct gt_index {
     gt_table table;
     const gt_pairs *lines; /* branches and leaves, the root first */

@@ -8,7 +8,7 @@
 #include "match/index.h"
 #include "match/index_lanes.h"
 
-enum { VECTORS = GT_FAN / GT_WIDE, FAN_LINES = sizeof(gt_fan) / sizeof(gt_pairs) };
+enum { VECTORS = GT_FAN / GT_WIDE };
 
 /* Covers what floats lose of a cost, of the rotation, and to a key's tag. */
 static const double FLOAT_SLACK = 1 + 1e-4;
@@ -48,7 +48,7 @@ GT_SIMD keys measure(const walk *w, const gt_pairs *at, bool boxes) {
     gt_ints sums[VECTORS];
     for (int v = 0; v < VECTORS; v++)
         sums[v] = pairs_splat(0);
-    const gt_pairs *line = at + FAN_LINES;
+    const gt_pairs *line = at + GT_FAN_LINES;
     for (int i = 0; i < w->index->pair_count; i++, line += boxes ? 2 : 1) {
         gt_ints query = pairs_splat(w->pairs[i]);
         for (ptrdiff_t v = 0; v < VECTORS; v++) {

@@ -24,3 +24,11 @@ bool gt_track_is_at_rest(const gt_track *track, const gait_transform *rest, doub
     }
     return true;
 }
+
+bool gt_track_strays(const gt_track *track, gait_vec3 rest, double limit) {
+    for (int key = 0; track && key < track->count; key++) {
+        const float *v = gt_track_value(track, key);
+        if (gt_vec_distance((gt_vec){v[0], v[1], v[2]}, gt_vec_from(rest)) > limit) return true;
+    }
+    return false;
+}

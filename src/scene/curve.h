@@ -23,4 +23,7 @@ void gt_curve_sample(void *curve, double time, double *value);
 /* Whether a fitted translation or rotation track only repeats the rest transform. */
 bool gt_track_is_at_rest(const gt_track *track, const gait_transform *rest, double tolerance);
 
+/* Whether a translation or scale track, which may be NULL, has a key beyond `limit` of its rest. */
+bool gt_track_strays(const gt_track *track, gait_vec3 rest, double limit);
+
 #endif

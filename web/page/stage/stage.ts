@@ -43,10 +43,6 @@ export class Stage {
     this.#controls.maxPolarAngle = Math.PI / 2;
   }
 
-  get canDraw(): boolean {
-    return this.#renderer !== undefined;
-  }
-
   get viewpoint(): Viewpoint {
     const { radius, phi, theta } = new Spherical().setFromVector3(this.#offset());
     return { distance: radius / this.anatomy.size, tilt: phi, yaw: theta };

@@ -81,7 +81,6 @@ static gait_status bind_bones_at_rest(skinner *s, gait_error *error) {
     char name[GT_FBX_NAME_SIZE];
     gt_poser poser;
     GT_TRY(gt_poser_init(&poser, converter->arena, converter->scene, NULL, NULL, error));
-    gt_poser_seek(&poser, 0);
     for (size_t at = 0; gt_fbx_next_bone(converter->input, &at, name);) {
         int node = gt_fbx_find_node(converter, name);
         if (node == GAIT_NONE) continue;
