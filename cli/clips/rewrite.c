@@ -12,8 +12,6 @@
 
 #include <string.h>
 
-#define WRITTEN_FILES ".glb .gltf .bvh"
-
 static const char LOOP_SUFFIX[] = "-loop";
 
 typedef struct plan {
@@ -26,8 +24,9 @@ typedef struct plan {
 
 static const option options[] = {
     {"output", OPTION_PATH, "OUT",
-     "A .glb, .gltf or .bvh file; or a folder, which gets a .glb for each input.", .letter = 'o',
-     .required = true},
+     "A .glb, .gltf, .vrm, .vrma or .bvh file; or a folder, which gets a .glb for each input, or a "
+     "VRM file for each of those.",
+     .letter = 'o', .required = true},
     {"name", OPTION_TEXT, "NAME", .help = "The name of the resulting clip, if there is only one."},
     {"merge", OPTION_SWITCH,
      .help = "Write one file: the first input's character, with the clips of all."},
@@ -75,11 +74,21 @@ static bool keep_only_clip(document *opened) {
     return true;
 }
 
+/* --format is for the chosen clips; the others pass through as they are. */
+static void limit_format(const document *opened, gait_save_options *how) {
+    int *chosen = allocate((size_t)opened->count, sizeof *chosen);
+    for (int i = 0; i < opened->count; i++)
+        chosen[i] = opened->clips[i].animation;
+    how->format_animations = chosen;
+    how->format_animation_count = (size_t)opened->count;
+}
+
 static bool save(document *opened, const request *asked, const char *path, const char *sidecar) {
     if (path_is(path, ".bvh") && !keep_only_clip(opened)) return false;
     gait_save_options how;
     gait_save_options_init(&how, sizeof how);
     how.sidecar = sidecar;
+    if (!path_is(path, ".bvh")) limit_format(opened, &how);
     if (setting_equals(&asked->flags, "format", "flutter3d"))
         how.motion_format = GAIT_MOTION_FORMAT_FLUTTER3D;
     gait_error error;
@@ -111,17 +120,21 @@ static const char *destination(const plan *run, const char *path, int index,
 static bool rewrite_file(const request *asked, const input_list *inputs, int index,
                          const void *context) {
     const plan *run = context;
-    const char *path = destination(run, run->output, index, ".glb"), *outcome = "";
+    const char *path =
+        destination(run, run->output, index, output_extension(&inputs->items[index]));
+    const char *outcome = "";
     const char *sidecar = destination(run, run->sidecar, index, ".json");
     if (path != run->output && !spares_inputs(asked, inputs, path)) return false;
     if (sidecar && !spares_inputs(asked, inputs, sidecar)) return false;
+    if (sidecar != run->sidecar && !spares_other_json(sidecar)) return false;
 
     document opened;
     bool succeeded = document_open(&opened, asked, &inputs->items[index], run->files_in_each) &&
                      change(&opened, asked, run->step, &outcome) &&
                      (path == run->output || make_folders_for(path)) &&
                      (sidecar == run->sidecar || make_folders_for(sidecar)) &&
-                     save(&opened, asked, path, sidecar);
+                     save(&opened, asked, path, sidecar) &&
+                     (path == run->output || !inputs->outputs || ledger_add(inputs->outputs, path));
     if (succeeded) puts(for_terminal(format("%s: %s", path, outcome)));
     document_close(&opened);
     return succeeded;
@@ -145,7 +158,9 @@ bool run_rewrite(const request *asked, rewrite_step *step) {
                 .is_batch = inputs.is_batch && !merges};
     check_destination("-o", run.output, WRITTEN_FILES, run.is_batch);
     if (run.sidecar) check_destination("--sidecar", run.sidecar, ".json", run.is_batch);
-    run.names = distinct_names(merges ? &(input_list){.items = inputs.items, .count = 1} : &inputs);
+    if (inputs.count == 0) return false;
+    const char *folder = names_folder(run.output, run.is_batch) ? run.output : NULL;
+    run.names = distinct_names(&inputs, merges ? 1 : inputs.count, folder, run.sidecar != NULL);
     if (merges) return inputs.complete && rewrite_file(asked, &inputs, 0, &run);
     return run_batch(asked, &inputs, rewrite_file, &run);
 }

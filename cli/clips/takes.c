@@ -2,6 +2,7 @@
 
 #include "base/report.h"
 #include "clips/document.h"
+#include "files/lookup.h"
 #include "files/paths.h"
 
 #include <ctype.h>
@@ -52,18 +53,22 @@ static bool is_empty(const gait_scene *scene, int take, bool keeps_morphs) {
     return says_nothing(gait_scene_animation_name(scene, take)) && !has_keys(scene, take, 2);
 }
 
-/* The file's name; with a number, if a take has that already. */
-static const char *free_name(const gait_scene *scene, const char *path) {
-    const char *name = path_stem(path);
-    for (int number = 2, i = 0; i < gait_scene_animation_count(scene); i++)
-        if (strcmp(gait_scene_animation_name(scene, i), name) == 0) {
-            name = format("%s-%d", path_stem(path), number++);
-            i = -1;
-        }
-    return name;
+/* The file's name; with a number, if a take has that already. `number` is the next one to try. */
+static const char *free_name(const lookup *taken, const char *path, int *number) {
+    for (;;) {
+        const char *name =
+            *number == 1 ? path_stem(path) : format("%s-%d", path_stem(path), *number);
+        ++*number;
+        if (!lookup_get(taken, name)) return name;
+    }
 }
 
 bool tidy_takes(gait_scene *scene, const char *path, bool keeps_morphs) {
+    lookup *taken = lookup_create();
+    for (int take = 0; take < gait_scene_animation_count(scene); take++)
+        if (!is_empty(scene, take, keeps_morphs))
+            lookup_set(taken, gait_scene_animation_name(scene, take), 1);
+    int number = 1;
     gait_error error;
     gait_status status = GAIT_OK;
     for (int take = 0; take < gait_scene_animation_count(scene) && status == GAIT_OK;) {
@@ -75,7 +80,8 @@ bool tidy_takes(gait_scene *scene, const char *path, bool keeps_morphs) {
             continue;
         }
         if (says_nothing(name) && strcmp(name, path_stem(path)) != 0)
-            status = gait_scene_rename_animation(scene, take, free_name(scene, path), &error);
+            status =
+                gait_scene_rename_animation(scene, take, free_name(taken, path, &number), &error);
         take++;
     }
     return check(path, status, &error);

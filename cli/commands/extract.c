@@ -30,6 +30,20 @@ static const char *objection(const gait_scene *scene, int original_count, const 
     return NULL;
 }
 
+/* A clip that is in place already still takes the name that it is given. One whose copy is there
+ * already does not, as the name is the copy's. */
+static bool leave_alone(gait_scene *scene, const request *asked, const clip *of, const char *why) {
+    bool is_result = of->summary.stored ||
+                     (of->summary.source == GAIT_SOURCE_NONE && strstr(of->name, IN_PLACE));
+    bool renames = is_result && strcmp(clip_title(of), of->name) != 0;
+    bool converts = of->summary.stored && setting_find(&asked->flags, "format");
+    if (!renames && !converts) notice("%s: left alone: %s", clip_place(of), why);
+    if (!renames) return true;
+    gait_error error;
+    return clip_check(of, gait_scene_rename_animation(scene, of->animation, clip_title(of), &error),
+                      &error);
+}
+
 static bool extract_clip(gait_scene *scene, clip *of) {
     gait_error error;
     int copy;
@@ -55,14 +69,13 @@ static void drop_drafts(document *opened, int count) {
 }
 
 static bool extract_clips(document *opened, const request *asked, const char **outcome) {
-    (void)asked;
     int original_count = gait_scene_animation_count(opened->scene);
     int by_source[GAIT_SOURCE_AUTO] = {0}, left = 0;
     for (int i = 0; i < opened->count; i++) {
         clip *each = &opened->clips[i];
         const char *why = objection(opened->scene, original_count, each);
         if (why) {
-            notice("%s: left alone: %s", clip_place(each), why);
+            if (!leave_alone(opened->scene, asked, each, why)) return false;
             left++;
         } else if (extract_clip(opened->scene, each)) {
             by_source[each->summary.source]++;
@@ -81,9 +94,16 @@ static bool extract_clips(document *opened, const request *asked, const char **o
 }
 
 static bool run(const request *asked) {
-    if (!run_rewrite(asked, extract_clips)) return false;
     const char *path = setting_text(&asked->flags, "output");
-    if (path_is(path, ".bvh") && !setting_find(&asked->flags, "sidecar"))
+    bool drops_motion = path_is(path, ".bvh") && !setting_find(&asked->flags, "sidecar");
+    for (int i = 0; drops_motion && i < asked->file_count; i++)
+        if (same_file(path, asked->files[i]))
+            return FAIL(
+                "%s: BVH has no place for the motion, so replacing this input would lose it; "
+                "add --sidecar OUT.json, or write another file",
+                path);
+    if (!run_rewrite(asked, extract_clips)) return false;
+    if (drops_motion)
         notice("%s: BVH has no place for the motion; --sidecar OUT.json keeps it", path);
     return true;
 }

@@ -3,32 +3,100 @@
 #include "base/report.h"
 #include "files/paths.h"
 
-#include <strings.h>
+#include <ctype.h>
+#include <json.h>
+#include <sys/stat.h>
 
 bool names_folder(const char *path, bool many) {
     return many || !*path_name(path) || is_folder(path);
 }
 
-static bool is_among(const char *name, const char **names, int count) {
-    for (int i = 0; i < count; i++)
-        if (strcasecmp(name, names[i]) == 0) return true;
-    return false;
+const char *output_extension(const input *from) {
+    if (path_is(from->path, ".vrm")) return ".vrm";
+    return path_is(from->path, ".vrma") ? ".vrma" : ".glb";
 }
 
-const char **distinct_names(const input_list *inputs) {
-    const char **names = allocate((size_t)inputs->count, sizeof *names);
-    for (int i = 0; i < inputs->count; i++)
-        names[i] = path_without_extension(inputs->items[i].relative);
-    for (int i = 0; i < inputs->count; i++) {
-        if (!is_among(names[i], names, i)) continue;
-        const char *other = NULL;
-        for (int number = 2; !other || is_among(other, names, inputs->count); number++)
-            other = format("%s-%d", names[i], number);
-        notice("%s: another input has the name \"%s\", so its output is named \"%s\"",
-               inputs->items[i].path, names[i], other);
-        names[i] = other;
+typedef struct naming {
+    const input_list *inputs;
+    const char *folder;
+    bool has_sidecars;
+    lookup *wanted;       /* the names that the inputs have by themselves */
+    lookup *next_numbers; /* for each name that is given out, the next number to try after it */
+} naming;
+
+/* Names that would clash have the same key. */
+static const char *key_of(const naming *names, const input *from, const char *name) {
+    char *key = format("%s%s", name, names->has_sidecars ? "" : output_extension(from));
+    for (char *letter = key; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return key;
+}
+
+/* The input that an output of this name would replace, or NULL. */
+static const input *input_named(const naming *names, const input *from, const char *name) {
+    if (!names->folder) return NULL;
+    const char *file = format("%s%s", name, output_extension(from));
+    return input_at(names->inputs, path_join(names->folder, file));
+}
+
+static const char *give_name(naming *names, const input *from) {
+    const char *name = path_without_extension(from->relative);
+    const char *key = key_of(names, from, name);
+    const input *replaced = input_named(names, from, name);
+    int number = lookup_get(names->next_numbers, key);
+    /* An input that would replace itself keeps its name, for spares_inputs to refuse. */
+    bool replaces_itself = replaced && same_file(replaced->path, from->path);
+    if (replaces_itself || (number == 0 && !replaced)) {
+        if (number == 0) lookup_set(names->next_numbers, key, 2);
+        return name;
     }
-    return names;
+    if (number == 0) number = 2;
+    const char *other = format("%s-%d", name, number);
+    while (lookup_get(names->wanted, key_of(names, from, other)) || input_named(names, from, other))
+        other = format("%s-%d", name, ++number);
+    lookup_set(names->next_numbers, key, number + 1);
+    notice("%s: another input has the name \"%s\", so its output is named \"%s\"", from->path, name,
+           other);
+    return other;
+}
+
+const char **distinct_names(const input_list *inputs, int count, const char *folder,
+                            bool has_sidecars) {
+    naming names = {inputs, folder, has_sidecars, lookup_create(), lookup_create()};
+    const char **given = allocate((size_t)count, sizeof *given);
+    for (int i = 0; i < count; i++) {
+        const input *from = &inputs->items[i];
+        lookup_set(names.wanted, key_of(&names, from, path_without_extension(from->relative)), 1);
+    }
+    for (int i = 0; i < count; i++)
+        given[i] = give_name(&names, &inputs->items[i]);
+    return given;
+}
+
+/* A sidecar has a version and a list of clips, each with a name and gait's two extras at most. */
+static bool is_sidecar(json_object *root) {
+    json_object *clips = json_object_object_get(root, "clips");
+    if (!json_object_is_type(clips, json_type_array) || !json_object_object_get(root, "version") ||
+        json_object_object_length(root) != 2)
+        return false;
+    for (size_t i = 0; i < json_object_array_length(clips); i++) {
+        json_object *entry = json_object_array_get_idx(clips, i);
+        int extras = json_object_object_get_ex(entry, "gaitRootMotion", NULL) +
+                     json_object_object_get_ex(entry, "gaitClip", NULL);
+        if (!json_object_object_get(entry, "name") ||
+            json_object_object_length(entry) != 1 + extras)
+            return false;
+    }
+    return true;
+}
+
+bool spares_other_json(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) return true; /* saving judges those */
+    json_object *root = json_object_from_file(path);
+    bool spared = is_sidecar(root);
+    json_object_put(root);
+    return spared || FAIL("%s: a sidecar would replace this file, which is no sidecar", path);
 }
 
 bool spares_inputs(const request *asked, const input_list *inputs, const char *path) {

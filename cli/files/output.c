@@ -32,6 +32,9 @@ bool output_open(output *file, const char *path) {
         file->stream = fopen(path, "wb");
         return file->stream || cannot_write(file, errno);
     }
+    /* A rename would replace a read-only file. The bits are checked too, as root may write any. */
+    if (exists && (!(old.st_mode & 0222) || access(path, W_OK) != 0))
+        return FAIL("%s: cannot write it: it is read-only", path);
     name_draft(file);
     interrupts_hold();
     file->stream = fopen(file->draft, "wbx");

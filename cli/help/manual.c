@@ -76,7 +76,7 @@ void print_manual(void) {
          ".br\n.B gait completion\n.BR bash | zsh | fish\n"
          ".SH DESCRIPTION\n"
          "gait finds how animation clips travel, takes that motion out of the pose or puts it in, "
-         "and plays and compiles clips. It reads glTF, GLB, BVH and FBX.\n.PP\n"
+         "and plays and compiles clips. It reads glTF, GLB, VRM, BVH and FBX.\n.PP\n"
          "Results go to standard output; notices and progress bars go to standard error. An output "
          "is written whole or not at all. Flags and tables use degrees; JSON and CSV use radians.\n"
          ".SH COMMANDS");

@@ -7,7 +7,7 @@
 enum { COMMAND_COLUMN = 12, OPTION_COLUMN = 28 };
 
 void print_overview(FILE *stream) {
-    fputs("gait: " TAGLINE ". It reads glTF, GLB, BVH and FBX.\n\n"
+    fputs("gait: " TAGLINE ". It reads glTF, GLB, VRM, BVH and FBX.\n\n"
           "Usage: gait COMMAND FILE... [OPTIONS]\n\n",
           stream);
     for (const command *const *each = commands; *each; each++)

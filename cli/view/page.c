@@ -46,8 +46,11 @@ static bool save_model(document *opened, part *model) {
     interrupts_hold();
     if (mkdtemp(folder)) {
         const char *path = path_join(folder, "model.glb");
+        gait_save_options how;
+        gait_save_options_init(&how, sizeof how);
+        how.portable = 1; /* a page is passed on, and must not tell where its files were */
         gait_error error;
-        if (check(opened->path, gait_scene_save(opened->scene, path, NULL, &error), &error))
+        if (check(opened->path, gait_scene_save(opened->scene, path, &how, &error), &error))
             model->bytes = read_file(path, SIZE_MAX / 2, &model->size);
         unlink(path);
         rmdir(folder);

@@ -36,7 +36,13 @@ typedef struct gait_save_options {
      */
     const char *sidecar;
     gait_motion_format motion_format; /* GAIT_MOTION_FORMAT_GAIT */
-    int unused;                       /* keeps the struct free of padding */
+    /* Nonzero: make a copy to show to others. A file that cannot be embedded is linked by its bare
+     * name, with no folder, and nodes are animated without KHR_animation_pointer. Default: 0. */
+    int portable;
+    /* The indices of the animations that `motion_format` applies to; the others keep the extra that
+     * they have. NULL, the default, means all. */
+    const int *format_animations;
+    size_t format_animation_count;
 } gait_save_options;
 
 /* Sets the defaults. */
@@ -45,15 +51,20 @@ GAIT_API void gait_load_options_init(gait_load_options *options, size_t size);
 /* Sets the defaults. */
 GAIT_API void gait_save_options_init(gait_save_options *options, size_t size);
 
-/* Reads a glTF, GLB, BVH or FBX file. An error names the file, and the JSON path, byte or line. The
- * network is never used. */
+/* Reads a glTF, GLB, VRM, VRMA, BVH or FBX file. An error names the file, and the JSON path, byte
+ * or line. The network is never used. */
 GAIT_API gait_status gait_scene_load(const char *path, const gait_load_options *options,
                                      const gait_allocator *allocator, gait_scene **scene,
                                      gait_error *error);
 
-/* Writes a scene in the format that the path's extension names: .glb, .gltf (with a .bin beside it)
- * or .bvh. All its files are written whole, or none is touched. A clip with keys before time 0
- * is written to start at 0, as glTF requires, unless it had them in the glTF that it came from. */
+/* Writes a scene in the format that the path's extension names: .glb, .vrm, .vrma, .gltf or .bvh.
+ * All its files are written whole, or none is touched. A read-only file is an error.
+ *
+ * A .gltf gets NAME.bin beside it. If a file has that name and is not the buffer of the .gltf that
+ * is being replaced, and of that alone, it gets NAME.1.bin or the next free number.
+ *
+ * A clip with keys before time 0 is written to start at 0, as glTF requires, unless it had them in
+ * the glTF that it came from. */
 GAIT_API gait_status gait_scene_save(const gait_scene *scene, const char *path,
                                      const gait_save_options *options, gait_error *error);
 

@@ -100,6 +100,9 @@ static gait_status stage(gt_arena *arena, const gt_output *output, staged *file,
     if (file->existed && !S_ISREG(facts.st_mode))
         return GT_FAIL(error, GAIT_ERROR_IO, "cannot write it: it is %s",
                        S_ISDIR(facts.st_mode) ? "a folder" : "not a regular file");
+    /* A rename would replace a read-only file. The bits are checked too, as root may write any. */
+    if (file->existed && (!(facts.st_mode & 0222) || access(output->path, W_OK) != 0))
+        return GT_FAIL(error, GAIT_ERROR_IO, "cannot write it: it is read-only");
     file->target = file->existed ? gt_path_resolve(arena, output->path) : output->path;
     int fresh = file->target ? create_beside(arena, file->target, &file->fresh) : -1;
     if (fresh >= 0 && file->existed) (void)fchmod(fresh, facts.st_mode & 0777);

@@ -38,6 +38,8 @@ typedef struct format {
 
 static const format formats[] = {
     {".glb", "glTF", gt_gltf_read, true},
+    {".vrm", "glTF", gt_gltf_read, true},
+    {".vrma", "glTF", gt_gltf_read, true},
     {".gltf", "{", gt_gltf_read, true},
     {".fbx", GT_FBX_BINARY_START, gt_fbx_read, true},
     {".fbx", "; FBX", gt_fbx_read, true},

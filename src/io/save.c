@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-GT_NO_TAIL_PADDING(gait_save_options, unused);
+GT_NO_TAIL_PADDING(gait_save_options, format_animation_count);
 
 void gait_save_options_init(gait_save_options *options, size_t size) {
     gt_sized_init(options, size, &(gait_save_options){.sidecar = NULL}, sizeof *options);
@@ -17,16 +17,17 @@ void gait_save_options_init(gait_save_options *options, size_t size) {
 
 static gait_status write_scene(gt_arena *arena, const gait_scene *scene, const char *path,
                                const gait_save_options *options, gt_outputs *outputs,
-                               gait_error *error) {
+                               gt_keys *converted, gait_error *error) {
     const char *extension = gt_path_extension(path);
-    if (gt_same_letters(extension, ".glb") || gt_same_letters(extension, ".gltf"))
-        return gt_gltf_write(arena, scene, path, options, outputs, error);
+    if (gt_gltf_is_binary(path) || gt_same_letters(extension, ".gltf"))
+        return gt_gltf_write(arena, scene, path, options, outputs, converted, error);
     if (gt_same_letters(extension, ".bvh")) return gt_bvh_write(arena, scene, path, outputs, error);
-    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "an output must end in .glb, .gltf or .bvh");
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                   "an output must end in .vrm, .vrma, .glb, .gltf or .bvh");
 }
 
 static gait_status add_sidecar(gt_arena *arena, const gait_scene *scene, const char *path,
-                               gt_outputs *outputs, gait_error *error) {
+                               const gt_keys *converted, gt_outputs *outputs, gait_error *error) {
     const char *folder = gt_path_folder(arena, path);
     if (!folder) return gt_file_fail("write it", error);
     for (int i = 0; i < outputs->count; i++) {
@@ -40,7 +41,7 @@ static gait_status add_sidecar(gt_arena *arena, const gait_scene *scene, const c
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the sidecar would replace the input");
     gt_output *sidecar = &outputs->files[outputs->count++];
     sidecar->path = path;
-    return gt_sidecar_write(arena, scene, &sidecar->bytes, error);
+    return gt_sidecar_write(arena, scene, converted, &sidecar->bytes, error);
 }
 
 static gait_status within(gait_status status, const char *path, gait_error *error) {
@@ -52,9 +53,13 @@ static gait_status save(gt_arena *arena, const gait_scene *scene, const char *pa
                         const gait_save_options *options, gait_error *error) {
     gt_outputs outputs = {0};
     const char *sidecar = options->sidecar;
-    GT_TRY(within(write_scene(arena, scene, path, options, &outputs, error), path, error));
+    gt_keys *converted = GT_ARENA_NEW(arena, gt_keys, scene->animation_count);
+    if (!converted) return GT_NO_MEMORY(error);
+    GT_TRY(
+        within(write_scene(arena, scene, path, options, &outputs, converted, error), path, error));
     if (sidecar)
-        GT_TRY(within(add_sidecar(arena, scene, sidecar, &outputs, error), sidecar, error));
+        GT_TRY(
+            within(add_sidecar(arena, scene, sidecar, converted, &outputs, error), sidecar, error));
     return gt_outputs_write(arena, &outputs, error);
 }
 
@@ -102,6 +107,8 @@ gait_status gait_scene_save(const gait_scene *scene, const char *path,
     if ((unsigned)given.motion_format > GAIT_MOTION_FORMAT_FLUTTER3D)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a gait_motion_format",
                        (int)given.motion_format);
+    for (size_t i = 0; given.format_animations && i < given.format_animation_count; i++)
+        GT_TRY(gt_scene_check_animation(scene, given.format_animations[i], error));
     gt_arena arena = gt_arena_make(&scene->allocator);
     gait_status status = save_from_zero(&arena, scene, path, &given, error);
     gt_arena_free(&arena);

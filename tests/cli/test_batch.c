@@ -81,6 +81,72 @@ TEST(an_output_folder_is_no_input_of_the_next_run) {
         assert_exit(GAIT("extract", "nest", "-o", "nest/out"), 0, "1 file: 1 done");
 }
 
+TEST(models_in_the_output_folder_are_inputs_and_stay) {
+    command_scratch();
+    mkdir("p", 0777);
+    mkdir("p/clips", 0777);
+    put_clip("p/a.glb", path_walk);
+    put_clip("p/clips/a.glb", path_stop);
+    put_clip("mine.glb", path_stop);
+    for (int i = 0; i < 2; i++) {
+        assert_exit(GAIT("extract", "p", "-o", "p/clips"), 0, "2 files: 2 done");
+        assert_true(files_match("p/clips/a.glb", "mine.glb"));
+        assert_near(number_at(INSPECT("p/clips/a-2.glb"), "/0/cycleDistance"), 2, 1e-4);
+        assert_near(number_at(INSPECT("p/clips/clips/a.glb"), "/0/cycleDistance"), 1, 1e-4);
+    }
+    /* An output follows its input, until the user makes it their own. */
+    put_clip("p/a.glb", path_arc);
+    assert_exit(GAIT("bake", "p", "-o", "./p/clips/"), 0, "2 files: 2 done");
+    assert_near(number_at(INSPECT("p/clips/a-2.glb"), "/0/cycleRotation"), PI / 2, 1e-4);
+    put_clip("p/clips/a-2.glb", path_stop);
+    assert_exit(GAIT("bake", "p", "-o", "p/clips"), 0, "3 files: 3 done");
+    assert_true(files_match("p/clips/a-2.glb", "mine.glb"));
+}
+
+TEST(a_folder_can_take_its_own_outputs_twice) {
+    command_scratch();
+    mkdir("own", 0777);
+    put_clip("own/a.gltf", path_walk);
+    for (int i = 0; i < 2; i++)
+        assert_exit(GAIT("extract", "own", "-o", "own", "--sidecar", "own"), 0, "1 file: 1 done");
+    put_file("own/a.json", "{\"version\": 1, \"clips\": [{\"name\": \"take\", \"mine\": 1}]}");
+    assert_exit(GAIT("extract", "own", "-o", "own", "--sidecar", "own"), 1, "which is no sidecar");
+    assert_contains(file_bytes("own/a.json", NULL), "mine");
+}
+
+TEST(a_read_only_output_is_refused) {
+    put_cases("cases.glb");
+    static const char *const runs[][2] = {{"extract", "kept.glb"},
+                                          {"bake", "kept.gltf"},
+                                          {"pack", "kept.gait"},
+                                          {"trace", "kept.csv"}};
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+        put_file(runs[i][1], "old");
+        assert_int_equal(chmod(runs[i][1], 0444), 0);
+        assert_exit(GAIT(runs[i][0], "cases.glb", "-o", runs[i][1]), 1, "it is read-only");
+        assert_string_equal(file_bytes(runs[i][1], NULL), "old");
+    }
+}
+
+TEST(vrm_files_keep_their_kind) {
+    command_scratch();
+    mkdir("avatars", 0777);
+    put_clip("avatars/a.VRM", path_walk);
+    put_clip("avatars/a.vrma", path_stop);
+    assert_exit(GAIT("extract", "avatars", "-o", "kinds"), 0, "2 files: 2 done");
+    assert_memory_equal(file_bytes("kinds/a.vrm", NULL), "glTF", 4);
+    assert_memory_equal(file_bytes("kinds/a.vrma", NULL), "glTF", 4);
+    OUTPUT_OF("bake", "kinds/a.vrma", "-o", "baked.vrma");
+    assert_near(number_at(INSPECT("baked.vrma"), "/0/cycleDistance"), 1, 1e-4);
+}
+
+TEST(inputs_of_one_name_are_numbered_in_order) {
+    put_folder();
+    OUTPUT_OF("bake", "clips/a.glb", "clips/a.glb", "clips/a.glb", "clips/a.glb", "-o", "same");
+    assert_int_equal(entry_count("same"), 4);
+    assert_true(files_match("same/a.glb", "same/a-4.glb"));
+}
+
 TEST(an_empty_folder_is_bad_input) {
     command_scratch();
     mkdir("empty", 0777);
@@ -89,4 +155,7 @@ TEST(an_empty_folder_is_bad_input) {
 
 RUN(CASE(a_bad_file_costs_only_itself), CASE(results_do_not_depend_on_jobs),
     CASE(two_inputs_never_share_an_output), CASE(an_input_is_replaced_only_when_named),
-    CASE(an_output_folder_is_no_input_of_the_next_run), CASE(an_empty_folder_is_bad_input))
+    CASE(an_output_folder_is_no_input_of_the_next_run), CASE(an_empty_folder_is_bad_input),
+    CASE(models_in_the_output_folder_are_inputs_and_stay),
+    CASE(a_folder_can_take_its_own_outputs_twice), CASE(a_read_only_output_is_refused),
+    CASE(vrm_files_keep_their_kind), CASE(inputs_of_one_name_are_numbered_in_order))

@@ -1,6 +1,7 @@
 /* The command's side of `gait view`. tests/web opens its pages in a browser. */
-#include "support/command.h"
+#include "support/gltf.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -39,10 +40,22 @@ TEST(leaves_no_temporary_file) {
     unsetenv("TMPDIR");
 }
 
+/* In base64 a run of Q is a run of UVFR, wherever it starts. */
+TEST(keeps_the_folder_of_a_lost_texture_to_itself) {
+    command_scratch();
+    if (!has_viewer()) skip();
+    assert_int_equal(mkdir("QQQQQQQQQQQQQQQQ", 0777), 0);
+    EDITED(WALKER, "/images", "[{\"uri\": \"../skin.png\"}]");
+    put_file("skin.png", "out of reach");
+    assert_int_equal(rename("in.gltf", "QQQQQQQQQQQQQQQQ/in.gltf"), 0);
+    OUTPUT_OF("view", "QQQQQQQQQQQQQQQQ/in.gltf", "-o", "shared.html");
+    assert_null(strstr(file_bytes("shared.html", NULL), "UVFRUVFRUVFRUVFR"));
+}
+
 TEST(wants_a_page_for_its_output) {
     command_scratch();
     assert_exit(GAIT("view", HERO_FILE, "-o", "hero.glb"), 2, ".html");
 }
 
 RUN(CASE(writes_one_page_or_says_what_it_lacks), CASE(leaves_no_temporary_file),
-    CASE(wants_a_page_for_its_output))
+    CASE(keeps_the_folder_of_a_lost_texture_to_itself), CASE(wants_a_page_for_its_output))

@@ -1,5 +1,6 @@
 /* Outputs are written whole or not at all, and never over what the input needs. */
 #include "support/gltf.h"
+#include "support/paths.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -54,6 +55,91 @@ TEST(spares_the_buffer_of_the_input) {
     assert_vec(place_at(WALK, HIPS, 1), 0, 1, 2);
 }
 
+static const char *buffer_of_saved(const char *path) {
+    assert_ok(save(path, NULL));
+    return text_at(parse_json(file_bytes(path, NULL)), "/buffers/0/uri");
+}
+
+TEST(replaces_only_a_buffer_that_the_output_owned) {
+    assert_ok(load(WALKER));
+    put_file("all.bin", "another model's");
+    assert_int_equal(mkdir("all.1.bin", 0777), 0);
+    assert_int_equal(symlink("nowhere", "all.2.bin"), 0);
+    for (int round = 0; round < 2; round++)
+        assert_string_equal(buffer_of_saved("all.gltf"), "all.3.bin");
+    assert_string_equal(file_bytes("all.bin", NULL), "another model's");
+
+    /* A second name for the old output goes on needing the old buffer. */
+    assert_int_equal(link("all.gltf", "backup.GLTF"), 0);
+    assert_ok(gait_scene_remove_animation(loaded, WALK, &failure));
+    assert_string_equal(buffer_of_saved("all.gltf"), "all.4.bin");
+    assert_ok(load("backup.GLTF"));
+    assert_vec(place_at(WALK, HIPS, 1), 0, 1, 2);
+
+    for (int round = 0; round < 2; round++)
+        assert_string_equal(buffer_of_saved("my walk.gltf"), "my%20walk.bin");
+}
+
+TEST(refuses_a_read_only_file) {
+    const char *const names[] = {"locked.gltf", "locked.bin", "locked.json"};
+    assert_ok(load(WALKER));
+    assert_ok(save("locked.gltf", "locked.json"));
+    assert_ok(gait_scene_remove_animation(loaded, WALK, &failure));
+    for (int i = 0; i < GT_COUNT(names); i++) {
+        assert_int_equal(chmod(names[i], 0444), 0);
+        assert_fails(save("locked.gltf", "locked.json"), GAIT_ERROR_IO, "it is read-only");
+        assert_int_equal(chmod(names[i], 0644), 0);
+    }
+    assert_ok(load("locked.gltf"));
+    assert_vec(place_at(WALK, HIPS, 1), 0, 1, 2);
+}
+
+TEST(names_no_folder_in_a_portable_copy) {
+    assert_int_equal(mkdir("private", 0777), 0);
+    assert_int_equal(mkdir("public", 0777), 0);
+    put_file("outside.png", "\x89PNG pixels");
+    EDITED(WALKER, "/images",
+           "[{\"uri\": \"lost.png\"}, {\"uri\": \"../outside.png\"},"
+           " {\"uri\": \"file:///private/a.png\", \"name\": \"/private/a.png\"},"
+           " {\"uri\": \"C:%5Cprivate%5cb.png\"}]",
+           "/nodes/4/extensions/ACME_cloth/uri", "\"cloth.dat\"");
+    assert_int_equal(rename("in.gltf", "private/in.gltf"), 0);
+    assert_ok(load("private/in.gltf"));
+
+    /* An ordinary output keeps a link that works, and adds no folder to one that does not. */
+    assert_ok(save("public/out.gltf", NULL));
+    json_object *json = parse_json(file_bytes("public/out.gltf", NULL));
+    assert_string_equal(text_at(json, "/images/0/uri"), "lost.png");
+    assert_string_equal(text_at(json, "/images/1/uri"), "../private/../outside.png");
+
+    gait_save_options options;
+    gait_save_options_init(&options, sizeof options);
+    options.portable = 1;
+    json = round_trip("public/out.gltf", &options);
+    assert_string_equal(text_at(json, "/images/1/uri"), "outside.png");
+    assert_string_equal(text_at(json, "/images/3/uri"), "b.png");
+    assert_null(strstr(text_at(json, "/images"), "private"));
+    assert_null(strstr(text_at(json, "/nodes"), "private"));
+}
+
+TEST(refuses_to_unfold_a_sparse_clip_of_many_hours) {
+    assert_ok(load(WALKER));
+    assert_ok(gait_scene_remove_animation(loaded, KINDS, &failure));
+    set_keys(loaded, WALK, HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (float[]){0, 60000}, (float[]){0, 1, 0, 0, 1, 2}, 2);
+    assert_fails(save("long.bvh", NULL), GAIT_ERROR_LIMIT, "too many frames for BVH");
+
+    gt_stored_motion **stored = &loaded->animations[WALK].stored;
+    assert_ok(gt_stored_create(&loaded->allocator, 2, stored, &failure));
+    (*stored)->motion.times[1] = 60000;
+    (*stored)->motion.keys[1].yaw = 1;
+    gait_save_options options;
+    gait_save_options_init(&options, sizeof options);
+    options.motion_format = GAIT_MOTION_FORMAT_FLUTTER3D;
+    assert_fails(gait_scene_save(loaded, "long.glb", &options, &failure), GAIT_ERROR_LIMIT,
+                 "keys in flutter3d's form");
+}
+
 TEST(replaces_a_file_through_its_link_and_keeps_its_mode) {
     assert_ok(load(WALKER));
     put_file("real.glb", "old");
@@ -78,4 +164,6 @@ TEST(keeps_a_chunk_that_it_does_not_know) {
 
 RUN(CASE(touches_nothing_if_one_file_cannot_be_written), CASE(leaves_nothing_behind_on_a_full_disk),
     CASE(spares_the_buffer_of_the_input), CASE(replaces_a_file_through_its_link_and_keeps_its_mode),
+    CASE(replaces_only_a_buffer_that_the_output_owned), CASE(refuses_a_read_only_file),
+    CASE(names_no_folder_in_a_portable_copy), CASE(refuses_to_unfold_a_sparse_clip_of_many_hours),
     CASE(keeps_a_chunk_that_it_does_not_know))

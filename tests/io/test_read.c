@@ -114,7 +114,7 @@ TEST(tells_of_what_it_keeps_but_does_not_apply) {
                     "{\"path\": \"pointer\", \"extensions\": {\"KHR_animation_pointer\": "
                     "{\"pointer\": \"/nodes/1/translation\"}}}")));
     assert_contains(notices(), "requires the extension ACME_cloth");
-    assert_contains(notices(), "\"walk\" moves nodes through KHR_animation_pointer");
+    assert_null(strstr(notices(), "KHR_animation_pointer"));
 }
 
 TEST(goes_by_content_and_skips_a_byte_order_mark) {

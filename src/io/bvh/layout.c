@@ -1,6 +1,5 @@
 #include "io/bvh/layout.h"
 
-#include "core/limits.h"
 #include "io/bvh/take.h"
 
 #include <string.h>
@@ -9,6 +8,10 @@
 #define LEAST_RATE 14.5   /* even keys that are sparser than 15 a second are not frames */
 #define OFF_BEAT 0.02     /* of a frame: how far rounding moves a key */
 #define SHIFT 1e-5        /* of the longest bone: less is rounding, and needs no channels */
+
+/* BVH spells out every joint in every frame, so two keys far apart can unfold into gigabytes. An
+ * hour of 75 joints at 60 frames a second is within both limits. */
+enum { MOST_FRAMES = 1 << 20, MOST_JOINT_FRAMES = 1 << 24 };
 
 typedef struct choice {
     bool wanted;
@@ -82,8 +85,13 @@ static gait_status find_frames(const gt_animation *animation, gt_bvh_layout *lay
         if (animation->tracks[i].count > frames && is_even(&animation->tracks[i], layout->from, to))
             frames = animation->tracks[i].count;
     if (frames < 2) frames = 1 + ceil((to - layout->from) * DEFAULT_RATE * (1 - 1e-6));
-    if (frames > GT_MAX_SAMPLES || frames * layout->poser.scene->node_count > GT_BVH_MOST_POSED)
-        return GT_FAIL(error, GAIT_ERROR_LIMIT, "the clip has too many frames for BVH");
+    if (frames > MOST_FRAMES || frames * layout->bone_count > MOST_JOINT_FRAMES ||
+        frames * layout->poser.scene->node_count > GT_BVH_MOST_POSED)
+        return GT_FAIL(
+            error, GAIT_ERROR_LIMIT,
+            "the clip has too many frames for BVH: %.0f, of %d joints; the limits are %d "
+            "frames, and %d joints times frames",
+            frames, layout->bone_count, MOST_FRAMES, MOST_JOINT_FRAMES);
     layout->frame_count = (int)frames;
     layout->frame_time = frames > 1 ? (to - layout->from) / (frames - 1) : 1 / DEFAULT_RATE;
     return GAIT_OK;

@@ -72,7 +72,12 @@ typedef struct gt_sampler {
 typedef struct gt_channel {
     const gt_json *json;
     int sampler;
+    /* The node and property that KHR_animation_pointer has it move; else the node is GAIT_NONE. */
+    int pointer_node, pointer_property;
+    bool overridden; /* a later channel has the same target */
 } gt_channel;
+
+#define GT_POINTER_EXTENSION "KHR_animation_pointer"
 
 typedef struct gt_source_animation {
     const gt_json *json;

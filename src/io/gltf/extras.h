@@ -26,8 +26,9 @@ gait_status gt_read_flutter(const gt_json *json, gait_scene *scene, gt_animation
                             gait_error *error);
 
 /* Rewrites an animation that has a stored motion as flutter3d's extractor would have left it, and
- * fills the empty array `extra`. */
+ * fills the empty array `extra`. `offsets`, in the arena, becomes the motion that is left. */
 gait_status gt_convert_to_flutter(gt_tree *tree, const gait_scene *scene, gt_animation *animation,
-                                  json_object *extra, gait_error *error);
+                                  json_object *extra, gt_arena *arena, gt_keys *offsets,
+                                  gait_error *error);
 
 #endif

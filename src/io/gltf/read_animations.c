@@ -4,6 +4,7 @@
 #include "core/limits.h"
 #include "io/gltf/extras.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *const gt_interpolation_words[3] = {"LINEAR", "STEP", "CUBICSPLINE"};
@@ -48,13 +49,44 @@ static gait_status read_source(gt_document *document, gt_source_animation *sourc
     return GAIT_OK;
 }
 
-static gait_status read_target(const gt_document *document, const gt_json *channel, gt_track *track,
+/* A pointer such as "/nodes/3/rotation" means the same as a plain target. Other pointers, to morph
+ * weights or materials, move no node. */
+static gait_status read_pointer(const gt_document *document, const gt_json *target,
+                                gt_channel *channel, gait_error *error) {
+    static const char start[] = "/nodes/";
+    const char *pointer = gt_json_text(gt_extension(target, GT_POINTER_EXTENSION), "pointer");
+    channel->pointer_node = GAIT_NONE;
+    if (!gt_json_says(target, "path", "pointer") || !pointer ||
+        strncmp(pointer, start, strlen(start)) != 0)
+        return GAIT_OK;
+    const char *index = pointer + strlen(start);
+    const char *rest = index + strspn(index, "0123456789");
+    if (rest == index || *rest != '/') return GAIT_OK;
+    for (int property = 0; property < GT_PROPERTIES; property++) {
+        if (strcmp(rest + 1, gt_property_name(property)) != 0) continue;
+        long node = strtol(index, NULL, 10);
+        if (node >= document->nodes.count)
+            return GT_JSON_BAD(error, target, "it points at \"%.100s\", and there are %d nodes",
+                               pointer, document->nodes.count);
+        channel->pointer_node = (int)node;
+        channel->pointer_property = property;
+    }
+    return GAIT_OK;
+}
+
+static gait_status read_target(const gt_document *document, gt_channel *channel, gt_track *track,
                                gait_error *error) {
     const gt_json *target, *path;
     int node = GAIT_NONE;
-    GT_TRY(gt_json_member(channel, "target", GT_JSON_OBJECT, GT_REQUIRED, &target, error));
+    GT_TRY(gt_json_member(channel->json, "target", GT_JSON_OBJECT, GT_REQUIRED, &target, error));
     GT_TRY(gt_json_member(target, "path", GT_JSON_STRING, GT_REQUIRED, &path, error));
     GT_TRY(gt_json_index(target, "node", GT_OPTIONAL, document->nodes.count, &node, error));
+    GT_TRY(read_pointer(document, target, channel, error));
+    if (channel->pointer_node != GAIT_NONE) {
+        track->node = channel->pointer_node;
+        track->property = channel->pointer_property;
+        return GAIT_OK;
+    }
     track->property = node == GAIT_NONE ? GT_OTHER_PROPERTY : 0;
     while (track->property < GT_PROPERTIES &&
            strcmp(path->text, gt_property_name(track->property)) != 0)
@@ -89,7 +121,7 @@ static gait_status read_track(gt_document *document, const gt_source_animation *
                               gait_error *error) {
     const gt_sampler *sampler = &source->samplers[source->channels[channel].sampler];
     gt_track track = {.interpolation = sampler->interpolation, .origin = channel};
-    GT_TRY(read_target(document, source->channels[channel].json, &track, error));
+    GT_TRY(read_target(document, &source->channels[channel], &track, error));
     GT_TRY(find_width(document, sampler, &track, error));
     size_t keys = document->accessors[sampler->input].count;
     GT_TRY(gt_track_alloc(allocator, &track, (int)keys, error));
@@ -100,31 +132,11 @@ static gait_status read_track(gt_document *document, const gt_source_animation *
     return gt_json_within(gt_track_check(&track, error), sampler->json, error);
 }
 
-static bool points_at_transform(const gt_json *channel) {
-    const gt_json *extension =
-        gt_extension(gt_json_get(channel, "target"), "KHR_animation_pointer");
-    const char *pointer = gt_json_text(extension, "pointer");
-    if (!pointer || strncmp(pointer, "/nodes/", strlen("/nodes/")) != 0) return false;
-    for (int property = 0; property < GT_PROPERTIES; property++)
-        if (strcmp(strrchr(pointer, '/') + 1, gt_property_name(property)) == 0) return true;
-    return false;
-}
-
-static gait_status check_pointers(const gt_source_animation *source, const gt_animation *animation,
-                                  gait_scene *scene, gait_error *error) {
-    for (int i = 0; i < animation->track_count; i++)
-        if (animation->tracks[i].node == GAIT_NONE && points_at_transform(source->channels[i].json))
-            return gt_scene_notify(scene, error,
-                                   "Clip \"%s\" moves nodes through KHR_animation_pointer; gait "
-                                   "keeps those channels but does not play them.",
-                                   animation->name);
-    return GAIT_OK;
-}
-
 /* glTF forbids two channels with one target, but exporters write them, and players take the last.
  * The others pass through as channels that move nothing. `seen` holds, for each property of each
  * node, one more than the last animation that had it. */
-static gait_status shadow_repeats(gait_scene *scene, int index, int *seen, gait_error *error) {
+static gait_status shadow_repeats(gt_channel *channels, gait_scene *scene, int index, int *seen,
+                                  gait_error *error) {
     gt_animation *animation = &scene->animations[index];
     int repeats = 0;
     for (int i = animation->track_count - 1; i >= 0; i--) {
@@ -134,6 +146,7 @@ static gait_status shadow_repeats(gait_scene *scene, int index, int *seen, gait_
         if (*last == index + 1) {
             track->node = GAIT_NONE;
             track->property = GT_OTHER_PROPERTY;
+            channels[i].overridden = true;
             repeats++;
         }
         *last = index + 1;
@@ -157,8 +170,7 @@ static gait_status read_animation(gt_document *document, int index, gait_scene *
         GT_TRY(read_track(document, source, channel, &scene->allocator, animation, error));
     for (int i = 0; i < animation->track_count; i++)
         source->starts_early |= animation->tracks[i].times[0] < 0;
-    GT_TRY(check_pointers(source, animation, scene, error));
-    GT_TRY(shadow_repeats(scene, index, seen, error));
+    GT_TRY(shadow_repeats(source->channels, scene, index, seen, error));
     return gt_read_extras(gt_json_get(source->json, "extras"), scene, animation, error);
 }
 

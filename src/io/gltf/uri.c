@@ -116,6 +116,15 @@ gait_status gt_uri_locate(gt_arena *arena, const gt_document *document, const ch
     return status;
 }
 
+const char *gt_uri_file_name(const char *uri) {
+    const char *name = uri;
+    for (const char *at = uri; *at; at++) {
+        if (*at == '/' || *at == '\\') name = at + 1;
+        if (*at == '%' && (has_scheme(at, "%2F") || has_scheme(at, "%5C"))) name = at + 3;
+    }
+    return name;
+}
+
 char *gt_uri_from_path(gt_arena *arena, const char *path) {
     char *uri = gt_arena_alloc(arena, strlen(path) + 1, 3), *to = uri;
     for (const unsigned char *at = (const unsigned char *)path; uri && *at; at++) {

@@ -98,32 +98,42 @@ gait_status gt_writer_glb(gt_writer *writer, gt_bytes *file, gait_error *error) 
     return GAIT_OK;
 }
 
-/* NAME.bin, unless the input needs that file and is not itself being replaced. */
-static const char *name_buffer(const gt_writer *writer, const char *path) {
-    int stem = (int)(gt_path_extension(path) - path);
-    const char *name = gt_format(writer->arena, "%.*s.bin", stem, path);
-    if (writer->source->path && gt_file_same(writer->source->path, path)) return name;
-    for (int n = 1; name && gt_gltf_reads(writer->scene, name); n++)
-        name = gt_format(writer->arena, "%.*s.%d.bin", stem, path, n);
-    return name;
+bool gt_gltf_is_binary(const char *path) {
+    const char *extension = gt_path_extension(path);
+    return gt_same_letters(extension, ".glb") || gt_same_letters(extension, ".vrm") ||
+           gt_same_letters(extension, ".vrma");
 }
 
-static gait_status write_pair(gt_writer *writer, const char *path, gt_outputs *outputs,
-                              gait_error *error) {
-    const char *name = name_buffer(writer, path);
-    const char *uri = name ? gt_uri_from_path(writer->arena, gt_path_name(name)) : NULL;
-    if (!uri) return GT_NO_MEMORY(error);
-    GT_TRY(write_buffers(writer, uri, error));
+static gait_status write_pair(gt_writer *writer, const char *folder, const char *path,
+                              gt_outputs *outputs, gait_error *error) {
+    /* The buffer's name depends on its bytes, so its URI is filled in once they are laid out. */
+    GT_TRY(write_buffers(writer, "", error));
     if (writer->buffer_size > 0) {
         size_t size = (size_t)writer->buffer_size;
-        unsigned char *buffer = gt_arena_alloc(writer->arena, size, 1);
-        if (!buffer) return GT_NO_MEMORY(error);
-        fill_buffer(writer, buffer);
-        outputs->files[outputs->count++] = (gt_output){name, {buffer, size}};
+        gt_output *buffer = &outputs->files[outputs->count++];
+        buffer->bytes = (gt_bytes){gt_arena_alloc(writer->arena, size, 1), size};
+        if (!buffer->bytes.data) return GT_NO_MEMORY(error);
+        fill_buffer(writer, buffer->bytes.data);
+        GT_TRY(gt_gltf_name_buffer(writer->arena, writer->scene, folder, path, buffer, error));
+        const char *uri = gt_uri_from_path(writer->arena, gt_path_name(buffer->path));
+        if (!uri) return GT_NO_MEMORY(error);
+        gt_tree_set_text(&writer->tree, gt_tree_at(gt_tree_get(writer->root, "buffers"), 0), "uri",
+                         uri);
     }
     gt_output *gltf = &outputs->files[outputs->count++];
     gltf->path = path;
     return gt_tree_print(&writer->tree, writer->arena, writer->root, true, &gltf->bytes, error);
+}
+
+static gait_status take_options(gt_writer *writer, const gait_save_options *options,
+                                gait_error *error) {
+    writer->portable = options->portable;
+    if (!options->format_animations) return GAIT_OK;
+    writer->formatted = GT_ARENA_NEW(writer->arena, bool, writer->scene->animation_count);
+    if (!writer->formatted) return GT_NO_MEMORY(error);
+    for (size_t i = 0; i < options->format_animation_count; i++)
+        writer->formatted[options->format_animations[i]] = true;
+    return GAIT_OK;
 }
 
 static gait_status write_files(gt_writer *writer, const char *path,
@@ -131,20 +141,23 @@ static gait_status write_files(gt_writer *writer, const char *path,
                                gait_error *error) {
     const char *folder = gt_path_folder(writer->arena, path), *home = writer->source->folder;
     if (!folder) return gt_file_fail("write it", error);
-    bool binary = gt_same_letters(gt_path_extension(path), ".glb");
+    bool binary = gt_gltf_is_binary(path);
+    GT_TRY(take_options(writer, options, error));
     GT_TRY(gt_write_animations(writer, options->motion_format, error));
-    GT_TRY(gt_write_images(writer, folder, binary || (home && strcmp(home, folder) != 0), error));
-    if (!binary) return write_pair(writer, path, outputs, error);
+    bool embed = binary || writer->portable || (home && strcmp(home, folder) != 0);
+    GT_TRY(gt_write_images(writer, folder, embed, error));
+    if (!binary) return write_pair(writer, folder, path, outputs, error);
     gt_output *glb = &outputs->files[outputs->count++];
     glb->path = path;
     return gt_writer_glb(writer, &glb->bytes, error);
 }
 
 gait_status gt_gltf_write(gt_arena *arena, const gait_scene *scene, const char *path,
-                          const gait_save_options *options, gt_outputs *outputs,
+                          const gait_save_options *options, gt_outputs *outputs, gt_keys *converted,
                           gait_error *error) {
     gt_writer writer;
     gait_status status = gt_writer_begin(&writer, arena, scene, error);
+    writer.converted = converted;
     if (status == GAIT_OK) status = write_files(&writer, path, options, outputs, error);
     gt_writer_end(&writer);
     return status;

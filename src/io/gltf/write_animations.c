@@ -19,11 +19,25 @@ typedef struct clip_writer {
     sampler_fate *fates;
     json_object *samplers, *channels;
     gt_recent_times recent;
+    bool changed; /* its tracks are not simply the source's */
 } clip_writer;
 
 static const gt_channel *channel_of(const clip_writer *clip, const gt_track *track) {
     bool there = track->origin >= 0 && track->origin < clip->source->channel_count;
     return there ? &clip->source->channels[track->origin] : NULL;
+}
+
+static bool has_changed(const gt_animation *animation, const gt_source_animation *source) {
+    for (int i = 0; i < animation->track_count; i++)
+        if (animation->tracks[i].edited) return true;
+    return animation->track_count != source->channel_count;
+}
+
+/* A channel that a later one overrides is invalid, and would come back to life if the later one
+ * went. So only a clip that passes through unchanged keeps it. */
+static bool is_left_out(const clip_writer *clip, const gt_track *track) {
+    const gt_channel *channel = channel_of(clip, track);
+    return channel && channel->overridden && clip->changed;
 }
 
 /* Channels may share a sampler, which an edited one may then only take if none of them needs it. */
@@ -33,6 +47,7 @@ static void find_fates(clip_writer *clip) {
     for (int i = 0; i < clip->animation->track_count; i++) {
         const gt_track *track = &clip->animation->tracks[i];
         const gt_channel *channel = channel_of(clip, track);
+        if (is_left_out(clip, track)) continue;
         sampler_fate *fate = channel ? &clip->fates[channel->sampler] : NULL;
         if (fate && !track->edited) fate->state = KEPT;
         if (fate && fate->state == DROPPED) *fate = (sampler_fate){REWRITTEN, i, 0};
@@ -56,10 +71,29 @@ static int add_sampler(clip_writer *clip, const gt_sampler *source, const gt_tra
     return gt_tree_count(clip->samplers) - 1;
 }
 
+/* A pointer stays as it is while its track does. Otherwise it becomes a plain target, which every
+ * engine plays. */
+static void write_target(clip_writer *clip, const gt_track *track, json_object *channel) {
+    gt_tree *tree = &clip->writer->tree;
+    const gt_channel *source = channel_of(clip, track);
+    json_object *target = gt_tree_open(tree, channel, "target", json_type_object);
+    if (source && source->pointer_node != GAIT_NONE) {
+        if (!track->edited && track->node == source->pointer_node && !clip->writer->portable)
+            return;
+        json_object *extensions = gt_tree_get(target, "extensions");
+        gt_tree_remove(extensions, GT_POINTER_EXTENSION);
+        if (extensions && json_object_object_length(extensions) == 0)
+            gt_tree_remove(target, "extensions");
+    }
+    gt_tree_set_whole(tree, target, "node", track->node);
+    gt_tree_set_text(tree, target, "path", gt_property_name(track->property));
+}
+
 static void add_channel(clip_writer *clip, const gt_track *track, int index) {
     gt_tree *tree = &clip->writer->tree;
     const gt_channel *source = channel_of(clip, track);
     if (!source && track->property == GT_OTHER_PROPERTY) return; /* its target is in another file */
+    if (is_left_out(clip, track)) return;
     const sampler_fate *fate = source ? &clip->fates[source->sampler] : NULL;
     bool has_sampler = fate && (fate->state == REWRITTEN ? fate->track == index : !track->edited);
     int sampler =
@@ -69,10 +103,7 @@ static void add_channel(clip_writer *clip, const gt_track *track, int index) {
     json_object *json =
         gt_tree_push(tree, clip->channels, gt_tree_copy(tree, source ? source->json : NULL));
     gt_tree_set_whole(tree, json, "sampler", sampler);
-    if (track->property == GT_OTHER_PROPERTY) return;
-    json_object *target = gt_tree_open(tree, json, "target", json_type_object);
-    gt_tree_set_whole(tree, target, "node", track->node);
-    gt_tree_set_text(tree, target, "path", gt_property_name(track->property));
+    if (track->property != GT_OTHER_PROPERTY) write_target(clip, track, json);
 }
 
 /* glTF wants a channel in every animation. An empty one gets a key that moves nothing. */
@@ -126,6 +157,7 @@ static json_object *write_animation(gt_writer *writer, const gt_animation *anima
     }
     gt_write_name(tree, json, source->json, animation->name);
     clip_writer clip = {.writer = writer, .animation = animation, .source = source};
+    clip.changed = has_changed(animation, source);
     clip.fates = GT_ARENA_NEW(writer->arena, sampler_fate, source->sampler_count);
     clip.channels = gt_tree_open(tree, json, "channels", json_type_array);
     clip.samplers = gt_tree_open(tree, json, "samplers", json_type_array);
@@ -139,9 +171,7 @@ static json_object *write_animation(gt_writer *writer, const gt_animation *anima
 static json_object *kept_flutter(gt_writer *writer, const gt_animation *animation) {
     const gt_source_animation *source = source_of(writer, animation);
     const gt_json *extra = gt_json_get(gt_json_get(source->json, "extras"), GT_FLUTTER_EXTRA);
-    if (!extra || animation->track_count != source->channel_count) return NULL;
-    for (int i = 0; i < animation->track_count; i++)
-        if (animation->tracks[i].edited) return NULL;
+    if (!extra || has_changed(animation, source)) return NULL;
     return animation->stored ? gt_tree_copy(&writer->tree, extra) : NULL;
 }
 
@@ -154,7 +184,9 @@ static gait_status write_for_flutter(gt_writer *writer, const gt_animation *anim
     gait_status status = GAIT_OK;
     if (!extra) {
         extra = gt_tree_array(&writer->tree);
-        status = gt_convert_to_flutter(&writer->tree, writer->scene, &copy, extra, error);
+        gt_keys *offsets = &writer->converted[animation - writer->scene->animations];
+        status = gt_convert_to_flutter(&writer->tree, writer->scene, &copy, extra, writer->arena,
+                                       offsets, error);
     }
     gt_stored_destroy(copy.stored);
     copy.stored = NULL;
@@ -166,12 +198,21 @@ static gait_status write_for_flutter(gt_writer *writer, const gt_animation *anim
     return status;
 }
 
+/* Whether the file keeps an animation's motion in flutter3d's extra alone. */
+static bool came_as_flutter(const gt_writer *writer, const gt_animation *animation) {
+    const gt_json *extras = gt_json_get(source_of(writer, animation)->json, "extras");
+    return gt_json_get(extras, GT_FLUTTER_EXTRA) && !gt_json_get(extras, GT_MOTION_EXTRA);
+}
+
 gait_status gt_write_animations(gt_writer *writer, gait_motion_format format, gait_error *error) {
     gt_tree *tree = &writer->tree;
     json_object *list = gt_tree_open(tree, writer->root, "animations", json_type_array);
     for (int i = 0; i < writer->scene->animation_count; i++) {
         const gt_animation *animation = &writer->scene->animations[i];
-        if (format == GAIT_MOTION_FORMAT_FLUTTER3D && animation->stored)
+        bool as_flutter = !writer->formatted || writer->formatted[i]
+                              ? format == GAIT_MOTION_FORMAT_FLUTTER3D
+                              : came_as_flutter(writer, animation);
+        if (as_flutter && animation->stored)
             GT_TRY(write_for_flutter(writer, animation, list, error));
         else
             gt_tree_push(tree, list,

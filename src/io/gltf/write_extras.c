@@ -154,8 +154,8 @@ void gt_write_extras(gt_tree *tree, const gait_scene *scene, const gt_animation 
     if (extras) unwrap(tree, json, extras);
 }
 
-gait_status gt_sidecar_write(gt_arena *arena, const gait_scene *scene, gt_bytes *text,
-                             gait_error *error) {
+gait_status gt_sidecar_write(gt_arena *arena, const gait_scene *scene, const gt_keys *converted,
+                             gt_bytes *text, gait_error *error) {
     gt_tree tree = {.failed = false};
     json_object *root = gt_tree_object(&tree);
     gt_tree_set_whole(&tree, root, "version", GT_EXTRAS_VERSION);
@@ -163,7 +163,14 @@ gait_status gt_sidecar_write(gt_arena *arena, const gait_scene *scene, gt_bytes 
     for (int i = 0; i < scene->animation_count; i++) {
         json_object *clip = gt_tree_push(&tree, clips, gt_tree_object(&tree));
         gt_tree_set_text(&tree, clip, "name", scene->animations[i].name);
-        write_both(&tree, scene, &scene->animations[i], clip);
+        gt_animation written = scene->animations[i];
+        gt_stored_motion offsets = {.motion = converted[i], .root = GAIT_NONE};
+        if (converted[i].count > 0) {
+            offsets.source = written.stored->source;
+            offsets.up = written.stored->up;
+            written.stored = &offsets;
+        }
+        write_both(&tree, scene, &written, clip);
     }
     gait_status status = gt_tree_print(&tree, arena, root, true, text, error);
     json_object_put(root);

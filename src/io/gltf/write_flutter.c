@@ -4,7 +4,6 @@
  * as the root does, so that one offset restores them all. */
 #include "io/gltf/extras.h"
 
-#include "core/limits.h"
 #include "scene/poser.h"
 
 #include <stdlib.h>
@@ -13,6 +12,9 @@
 /* Keys a second where the paths between keys bend. At a turn a second, a joint a height from the
  * axis then strays 0.04% of that from its arc. */
 enum { DENSE_RATE = 120 };
+
+/* Keys in one extra: 72 minutes at the dense rate. Each is a JSON array while the file is made. */
+enum { MOST_KEYS = 1 << 19 };
 
 typedef struct converter {
     gt_arena arena;
@@ -24,6 +26,7 @@ typedef struct converter {
     float *times;
     int count;
     bool turns;
+    gt_keys offsets; /* the motion that the extra stands for, in the scene's space */
 } converter;
 
 /* Where none is recorded: the first skin's top joint, or the top animated node. */
@@ -111,7 +114,7 @@ static void add_times(converter *c) {
             bends |= add_node_times(c, &c->poser.nodes[node], is_top);
     }
     double from = motion->times[0], span = motion->times[motion->count - 1] - from;
-    int steps = bends ? (int)gt_min(round(span * DENSE_RATE), GT_MAX_SAMPLES) : 0;
+    int steps = bends ? (int)gt_min(round(span * DENSE_RATE), MOST_KEYS + 1) : 0;
     for (int step = 1; step < steps; step++)
         add_time(c, from + span * step / steps);
 }
@@ -134,7 +137,11 @@ static gait_status find_times(converter *c, gait_error *error) {
         if (c->times[i] >= from && (kept == 0 || c->times[i] > c->times[kept - 1]))
             c->times[kept++] = c->times[i];
     c->count = kept;
-    return GAIT_OK;
+    if (kept <= MOST_KEYS) return GAIT_OK;
+    return GT_FAIL(
+        error, GAIT_ERROR_LIMIT,
+        "clip \"%.100s\" lasts %g s, and would pass the limit of %d keys in flutter3d's form",
+        c->animation->name, to - from, MOST_KEYS);
 }
 
 /* A node's transform in its parent's space, once `move` has moved it in the scene's. */
@@ -176,9 +183,11 @@ static void sample(converter *c, gt_track *tracks, gt_tree *tree, json_object *e
         if (key == 0) first = place;
         gait_vec3 p = gt_vec_floats(place);
         gt_tree_push(tree, extra, gt_tree_floats(tree, (float[]){p.x, p.y, p.z}, 3));
-        move.origin =
-            gt_vec_sub(move.origin, gt_affine_vector(gt_poser_parent_world(&c->poser, c->tops[0]),
-                                                     gt_vec_sub(place, first)));
+        gt_vec offset = gt_affine_vector(gt_poser_parent_world(&c->poser, c->tops[0]),
+                                         gt_vec_sub(place, first));
+        c->offsets.times[key] = c->times[key];
+        c->offsets.keys[key] = (gait_delta){offset.x, offset.y, offset.z, 0};
+        move.origin = gt_vec_sub(move.origin, offset);
         for (int i = 0; i < c->top_count; i++)
             store_key(c, c->tops[i], &move, &tracks[2 * (size_t)i], key);
         p = gt_vec_floats(first);
@@ -186,13 +195,15 @@ static void sample(converter *c, gt_track *tracks, gt_tree *tree, json_object *e
     }
 }
 
-static gait_status convert(converter *c, gt_tree *tree, json_object *extra, gait_error *error) {
+static gait_status convert(converter *c, gt_arena *arena, gt_tree *tree, json_object *extra,
+                           gait_error *error) {
     const gt_keys *motion = &c->animation->stored->motion;
     for (int key = 0; key < motion->count; key++)
         c->turns |= motion->keys[key].yaw != 0;
     GT_TRY(gt_poser_init(&c->poser, &c->arena, c->scene, c->animation, NULL, error));
     GT_TRY(find_tops(c, error));
     GT_TRY(find_times(c, error));
+    GT_TRY(gt_keys_alloc(arena, c->count, &c->offsets, error));
     gt_track *tracks = GT_ARENA_NEW(&c->arena, gt_track, 2 * c->top_count);
     if (!tracks) return GT_NO_MEMORY(error);
     for (int i = 0; i < 2 * c->top_count; i++) {
@@ -217,12 +228,14 @@ static gait_status convert(converter *c, gt_tree *tree, json_object *extra, gait
 }
 
 gait_status gt_convert_to_flutter(gt_tree *tree, const gait_scene *scene, gt_animation *animation,
-                                  json_object *extra, gait_error *error) {
+                                  json_object *extra, gt_arena *arena, gt_keys *offsets,
+                                  gait_error *error) {
     if (scene->node_count == 0)
         return GT_FAIL(error, GAIT_ERROR_DATA, "flutter3d's form needs a node to carry the motion");
     converter c = {
         .arena = gt_arena_make(&scene->allocator), .scene = scene, .animation = animation};
-    gait_status status = convert(&c, tree, extra, error);
+    gait_status status = convert(&c, arena, tree, extra, error);
+    *offsets = c.offsets;
     gt_arena_free(&c.arena);
     return status;
 }

@@ -34,9 +34,35 @@ static const char *uri_of(json_object *json) {
     return json_object_is_type(uri, json_type_string) ? json_object_get_string(uri) : NULL;
 }
 
+/* Cuts a member that is a path or a URI down to its file name. */
+static void drop_folders(gt_writer *writer, json_object *json, const char *key) {
+    json_object *member = gt_tree_get(json, key);
+    if (!json_object_is_type(member, json_type_string)) return;
+    const char *path = json_object_get_string(member);
+    const char *name = gt_uri_file_name(path);
+    if (name != path) gt_tree_set_text(&writer->tree, json, key, name);
+}
+
+/* Whether a file is there, even if it is out of gait's reach. */
+static bool is_there(gt_writer *writer, const char *uri) {
+    const char *path = NULL;
+    gait_status status = gt_uri_locate(writer->arena, writer->source, uri, &path, NULL);
+    writer->tree.failed |= status == GAIT_ERROR_MEMORY;
+    return path != NULL;
+}
+
+/* Makes a link lead from the output's folder. One that leads nowhere would gain nothing from the
+ * names of the user's folders, so it is not given them. */
 static void relink(gt_writer *writer, json_object *json) {
     const char *uri = uri_of(json);
-    if (!uri || !writer->way || !*writer->way || !gt_uri_is_relative(uri)) return;
+    if (!uri || gt_uri_is_data(uri)) return;
+    if (writer->portable) {
+        drop_folders(writer, json, "uri");
+        return;
+    }
+    if (!writer->way || !*writer->way || !gt_uri_is_relative(uri)) return;
+    bool names_folders = writer->way[strspn(writer->way, "./")] != '\0';
+    if (names_folders && !is_there(writer, uri)) return;
     const char *moved = gt_format(writer->arena, "%s%s", writer->way, uri);
     writer->tree.failed |= !moved;
     if (moved) gt_tree_set_text(&writer->tree, json, "uri", moved);
@@ -99,6 +125,8 @@ gait_status gt_write_images(gt_writer *writer, const char *folder, bool embed, g
     for (int i = 0; i < gt_tree_count(images); i++) {
         if (embed) embed_image(writer, gt_tree_at(images, i));
         relink(writer, gt_tree_at(images, i));
+        /* Some exporters name an image by its path. */
+        if (writer->portable) drop_folders(writer, gt_tree_at(images, i), "name");
     }
     return GAIT_OK;
 }

@@ -33,6 +33,9 @@ typedef struct gt_writer {
     gt_slots accessors, views;
     bool *held;              /* by view: more than accessors may read it, so it stays whole */
     bool has_unknown;        /* extensions */
+    bool portable;           /* as in gait_save_options */
+    gt_keys *converted;      /* see gt_gltf_write */
+    bool *formatted;         /* by animation: the motion format applies to it. NULL: to all. */
     const char *way;         /* the URI of the source's folder, seen from the output's */
     struct gt_piece *pieces; /* of the output's buffer */
     uint64_t buffer_size, fallback_size;
