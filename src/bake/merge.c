@@ -7,20 +7,34 @@
 
 enum { NUMBER_SIZE = 16, MISSING_SIZE = 420 };
 
-static bool is_taken(const gait_scene *scene, const char *name) {
-    for (int i = 0; i < scene->animation_count; i++)
-        if (strcmp(scene->animations[i].name, name) == 0) return true;
-    return false;
+/* Which of `wanted`, "wanted (2)", "wanted (3)" and so on a name is, from 1 up to `most`; else 0.
+ */
+static int number_of(const char *name, const char *wanted, int most) {
+    size_t length = strlen(wanted);
+    if (strncmp(name, wanted, length) != 0) return 0;
+    const char *at = name + length;
+    if (!*at) return 1;
+    if (strncmp(at, " (", 2) != 0) return 0;
+    int64_t number = 0;
+    for (at += 2; *at >= '0' && *at <= '9' && number <= most; at++)
+        number = 10 * number + (*at - '0');
+    return strcmp(at, ")") == 0 && number >= 2 && number <= most ? (int)number : 0;
 }
 
+/* NULL for want of memory. */
 static const char *free_name(const gait_scene *scene, const char *wanted, gt_arena *arena) {
-    if (!is_taken(scene, wanted)) return wanted;
+    int most = scene->animation_count + 1;
     size_t size = strlen(wanted) + NUMBER_SIZE;
+    bool *taken = GT_ARENA_NEW(arena, bool, most + 1);
     char *name = gt_arena_alloc(arena, size, 1);
-    for (int number = 2; name && (!*name || is_taken(scene, name)); number++) {
-        *name = 0;
-        gt_append(name, size, "%s (%d)", wanted, number);
-    }
+    if (!taken || !name) return NULL;
+    for (int i = 0; i < scene->animation_count; i++)
+        taken[number_of(scene->animations[i].name, wanted, most)] = true;
+    int number = 1;
+    while (taken[number])
+        number++;
+    if (number == 1) return wanted;
+    gt_append(name, size, "%s (%d)", wanted, number);
     return name;
 }
 

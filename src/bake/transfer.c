@@ -13,8 +13,11 @@ typedef struct transfer {
     const gt_pairing *pairing;
     const gait_allocator *allocator;
     gt_poser performer;
-    gt_poser character; /* of the keys made so far */
+    gt_poser character; /* of the keys made so far; only the chain above one joint is up to date */
     gt_animation *made;
+    /* By the character's node and property: 1 + the index of its track in `made`, or 0. */
+    int (*track_numbers)[GT_PROPERTIES];
+    int numbered_tracks;
     double from, to;
     int node;          /* the performer's */
     bool keeps_length; /* it follows in its rotation alone */
@@ -99,6 +102,37 @@ static gait_status stretch(transfer *t, gait_error *error) {
     return GAIT_OK;
 }
 
+/* Has a poser pose only a node (or GAIT_NONE) and those above it. Unlike gt_poser_select, this
+ * takes no longer for a rig with many other joints. */
+static void select_chain(gt_poser *poser, int node) {
+    const gt_node *nodes = poser->scene->nodes;
+    poser->active_count = 0;
+    for (int up = node; up != GAIT_NONE; up = nodes[up].parent)
+        poser->active_count++;
+    int slot = poser->active_count;
+    for (int up = node; up != GAIT_NONE; up = nodes[up].parent)
+        poser->active[--slot] = up;
+}
+
+/* Gives the character's joints above `partner` the tracks that have been made for them. */
+static void pose_parents(transfer *t, int partner) {
+    for (; t->numbered_tracks < t->made->track_count; t->numbered_tracks++) {
+        const gt_track *track = &t->made->tracks[t->numbered_tracks];
+        t->track_numbers[track->node][track->property] = t->numbered_tracks + 1;
+    }
+    select_chain(&t->character, t->character.scene->nodes[partner].parent);
+    for (int i = 0; i < t->character.active_count; i++) {
+        int node = t->character.active[i];
+        for (int property = 0; property < GT_PROPERTIES; property++) {
+            int number = t->track_numbers[node][property];
+            t->character.nodes[node].tracks[property] =
+                number ? &t->made->tracks[number - 1] : NULL;
+            t->character.nodes[node].varies[property] = number != 0;
+        }
+    }
+    gt_poser_seek(&t->character, -INFINITY);
+}
+
 static gt_trs placed(void *context, double time) {
     transfer *t = context;
     const gt_pairing *pairing = t->pairing;
@@ -117,28 +151,24 @@ static gt_trs placed(void *context, double time) {
                     .rotation = gt_quat_mul(gt_quat_inverse(gt_affine_rotation(parent)), world)};
 }
 
-static gait_status follow(transfer *t, gt_arena *arena, gait_error *error) {
+static gait_status follow(transfer *t, gait_error *error) {
     const gt_rig *character = &t->pairing->character;
     int partner = t->pairing->partners[t->node];
     gt_animation keyed = {0};
-    GT_TRY(gt_poser_init(&t->character, arena, character->scene, t->made, NULL, error));
-    gt_poser_select(&t->character, &partner, 1);
-    gt_poser_select(&t->performer, &t->node, 1);
+    pose_parents(t, partner);
+    select_chain(&t->performer, t->node);
     double size = gt_affine_size(gt_poser_parent_world(&t->character, partner));
     gt_following following = {placed,  t,       &t->performer,
                               t->node, partner, our_rest(t),
                               t->from, t->to,   character->body.height / (size > 0 ? size : 1)};
     gait_status status = gt_follow(&following, t->allocator, &keyed, error);
-    if (status == GAIT_OK) status = gt_animation_take_tracks(t->allocator, t->made, &keyed, error);
+    /* No other joint has this partner, so there is no earlier track to look for and replace. */
+    for (int i = 0; i < keyed.track_count && status == GAIT_OK; i++) {
+        gt_track track = keyed.tracks[i];
+        keyed.tracks[i] = (gt_track){0};
+        status = gt_animation_append(t->allocator, t->made, &track, error);
+    }
     gt_animation_free(t->allocator, &keyed);
-    return status;
-}
-
-/* A rig may have all its joints beside the hips, so the poser of each is freed at once. */
-static gait_status follow_in_scratch(transfer *t, gait_error *error) {
-    gt_arena scratch = gt_arena_make(t->allocator);
-    gait_status status = follow(t, &scratch, error);
-    gt_arena_free(&scratch);
     return status;
 }
 
@@ -167,13 +197,17 @@ gait_status gt_transfer(const gt_pairing *pairing, const gt_animation *source, g
     const gait_scene *scene = pairing->performer.scene;
     transfer t = {.pairing = pairing, .allocator = &arena->allocator, .made = made};
     GT_TRY(gt_poser_init(&t.performer, arena, scene, source, NULL, error));
+    GT_TRY(gt_poser_init(&t.character, arena, pairing->character.scene, NULL, NULL, error));
+    t.track_numbers = gt_arena_alloc(arena, (size_t)pairing->character.scene->node_count,
+                                     sizeof *t.track_numbers);
+    if (!t.track_numbers) return GT_NO_MEMORY(error);
     gt_animation_range(source, &t.from, &t.to);
     for (int i = 0; i < scene->node_count; i++) {
         t.node = scene->order[i];
         bool is_limb = gt_is_limb(pairing, t.node);
         t.keeps_length = is_limb && !gt_has_paired_parent(pairing, t.node);
         if (t.keeps_length || is_in_trunk(&t)) {
-            GT_TRY(follow_in_scratch(&t, error));
+            GT_TRY(follow(&t, error));
             GT_TRY(stretch(&t, error));
         } else if (is_limb) {
             GT_TRY(slide_limb(&t, error));

@@ -154,7 +154,49 @@ TEST(a_joint_that_only_one_rig_has_is_bridged) {
     gait_scene_destroy(other);
 }
 
-RUN(CASE(prefixes_do_not_matter), CASE(height_and_travel_scale_with_the_legs),
+/* Hips with many joints beside them, each of which slides its own distance along X. */
+static gait_scene *comb(int teeth, bool moves) {
+    gait_scene *scene = rebuilt(hero(), (build){"", 1, false, 0});
+    int *joints = test_malloc((size_t)teeth * sizeof *joints);
+    if (moves) assert_ok(gait_scene_add_animation(scene, "slide", NULL, &failure));
+    for (int i = 0; i < teeth; i++) {
+        char text[32];
+        snprintf(text, sizeof text, "tooth%d", i);
+        const char *name = text;
+        gait_transform rest = {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+        assert_ok(gait_scene_add_nodes(scene, &name, &(int){HERO_ARMATURE}, &rest, 1, &failure));
+        joints[i] = HERO_NODES + i;
+        gait_track track;
+        gait_track_init(&track, sizeof track);
+        const float times[] = {0, 1};
+        const float values[] = {0, 1, 0, (float)(i + 1) / 1000, 1, 0};
+        track.node = joints[i];
+        track.property = GAIT_PROPERTY_TRANSLATION;
+        track.count = 2;
+        track.times = times;
+        track.values = values;
+        if (moves) assert_ok(gait_scene_set_track(scene, 0, &track, &failure));
+    }
+    assert_ok(gait_scene_add_skin(scene, joints, NULL, teeth, NULL, &failure));
+    test_free(joints);
+    return scene;
+}
+
+TEST(many_joints_beside_the_hips_keep_their_own_keys_and_clips_get_free_names) {
+    enum { TEETH = 2000 };
+    gait_scene *scene = comb(TEETH, false);
+    gait_scene *clips = comb(TEETH, true);
+    for (int i = 0; i < 3; i++)
+        assert_ok(gait_scene_merge(scene, clips, &failure));
+    assert_string_equal(gait_scene_animation_name(scene, 2), "slide (3)");
+    for (int i = 99; i < TEETH; i += 100)
+        assert_place(world_place(scene, 2, HERO_NODES + i, 1), (i + 1) / 1000.0, 1, 0, 1e-4);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(clips);
+}
+
+RUN(CASE(many_joints_beside_the_hips_keep_their_own_keys_and_clips_get_free_names),
+    CASE(prefixes_do_not_matter), CASE(height_and_travel_scale_with_the_legs),
     CASE(bone_axes_and_facing_do_not_matter), CASE(stored_motion_scales_too),
     CASE(a_skeleton_that_does_not_fit_lists_its_joints), CASE(a_missing_toe_is_only_a_notice),
     CASE(no_memory_leaves_the_scene_as_it_was), CASE(a_joint_that_only_one_rig_has_is_bridged))
