@@ -24,3 +24,11 @@ foreach(source IN LISTS programs)
   target_link_options(${program} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${program})
 endforeach()
+
+# Snapshots are of the tests' character that has every kind of node.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+foreach(part IN ITEMS check everything paths rig rig_hero)
+  target_sources(fuzz-snapshot PRIVATE ../tests/support/${part}.c)
+endforeach()
+target_include_directories(fuzz-snapshot PRIVATE ../tests)
+target_link_libraries(fuzz-snapshot PRIVATE gait-hero PkgConfig::CMOCKA)

@@ -161,8 +161,9 @@ GAIT_API size_t gait_character_block_size(const gait_character *character, gait_
 GAIT_API const void *gait_character_block(const gait_character *character, gait_block block);
 
 /* Returns to a snapshot of a character of the same graph, or of one built in the same way by this
- * version of gait. The same calls then give the same bits. Only the size is checked, so do not pass
- * bytes that you cannot trust. */
+ * version of gait. The same calls then give the same bits. Any bytes are safe to pass, at any
+ * alignment: those of another graph, database or version, or with a value out of range, give
+ * GAIT_ERROR_DATA and leave the character as it was. */
 GAIT_API gait_status gait_character_restore(gait_character *character, gait_block block,
                                             const void *snapshot, size_t size, gait_error *error);
 

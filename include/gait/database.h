@@ -4,7 +4,7 @@
  *     gait_database_add_clip(database, walk, NULL, &error);
  *     gait_database_finish(database, &error);
  *
- * Its clips must face +Z; for a rig that does not, build them with the extraction option `center`.
+ * Its clips may face along either way of X or Z, as long as all face alike, as compiled clips do.
  * Once finished it is read-only, and any number of graphs may share it. Its clips must outlast it.
  * A pack can hold a copy. */
 #ifndef GAIT_DATABASE_H
@@ -192,6 +192,10 @@ GAIT_API const gait_database *gait_pack_database(const gait_pack *pack, int data
 
 /* Fills an initialised report; with zeros if the database is not finished. */
 GAIT_API void gait_database_describe(const gait_database *database, gait_database_report *report);
+
+/* The yaw from +Z, in radians, at which its clips face in model space: 0, pi/2, pi or -pi/2. A
+ * matching node turns that side of the actor to where it is steered. */
+GAIT_API double gait_database_facing(const gait_database *database);
 
 /* The seconds of searchable poses whose speed and rate of turn are each from the first limit up to
  * the second. */

@@ -71,6 +71,11 @@ GAIT_API gait_status gait_mover_reset(gait_mover *mover, const gait_mover_option
 /* A mover is this many bytes and holds no pointers: memcpy saves and restores it. */
 GAIT_API size_t gait_mover_size(void);
 
+/* Restores such a copy that cannot be trusted. It fails, and changes nothing, if the size is wrong
+ * or any value is out of range. */
+GAIT_API gait_status gait_mover_restore(gait_mover *mover, const void *snapshot, size_t size,
+                                        gait_error *error);
+
 /* Asks for a mode. The next feed announces it and still works in the old one; it takes effect in
  * the tick after that. So whenever it is set, each tick moves the actor exactly once. */
 GAIT_API gait_status gait_mover_set_mode(gait_mover *mover, gait_mode mode, gait_error *error);

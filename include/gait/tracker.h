@@ -76,6 +76,11 @@ GAIT_API void gait_tracker_destroy(gait_tracker *tracker);
 /* The first this many bytes of a tracker hold no pointers: memcpy saves and restores them. */
 GAIT_API size_t gait_tracker_size(void);
 
+/* Restores such a copy that cannot be trusted. It fails, and changes nothing, if the size is wrong
+ * or any value is out of range. */
+GAIT_API gait_status gait_tracker_restore(gait_tracker *tracker, const void *snapshot, size_t size,
+                                          gait_error *error);
+
 /* Shows it the actor, once a tick and after the actor has moved, and fills an initialised
  * situation. Markers ahead are predicted anew each time, so they follow slopes and shoves. */
 GAIT_API gait_status gait_tracker_update(gait_tracker *tracker, const gait_movement *movement,

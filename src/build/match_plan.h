@@ -101,6 +101,9 @@ gait_status gt_draft_holds(gt_draft *draft, gait_error *error);
 gait_status gt_draft_values(gt_draft *draft, float *values, gait_error *error);
 gait_status gt_draft_weigh(gt_draft *draft, float *values, gait_error *error);
 
+/* Sets the database's front, once it has its sources, and turns the takes' paths to agree. */
+gait_status gt_draft_facing(gt_draft *draft, gait_error *error);
+
 /* Appends the path of a clip's smoothed root, and sets the take's keys. */
 gait_status gt_draft_smooth(gt_draft *draft, gt_take *take, gait_error *error);
 

@@ -126,7 +126,11 @@ static void set_direction(const gt_draft *draft, const gt_row_source *source, gt
         gt_vec_flat(gt_delta_offset(gt_source_travel(&draft->database, source, 0, seconds)));
     if (gt_vec_length(way) < CREEPING * draft->database.skeleton->height * seconds)
         way = (gt_vec){0, 0, 0};
-    if (draft->takes.items[source->parts[0].take].mirrored) typed.x = -typed.x;
+    const gait_mirror *mirror = draft->database.views[source->parts[0].take].mirror;
+    if (draft->takes.items[source->parts[0].take].mirrored) {
+        double *across = mirror && mirror->across_z ? &typed.z : &typed.x;
+        *across = -*across;
+    }
     way = gt_vec_unit(gt_vec_length(typed) > 0 ? gt_vec_flat(typed) : way);
     direction[0] = way.x, direction[1] = way.z;
 }
@@ -138,6 +142,7 @@ gait_status gt_draft_sources(gt_draft *draft, gait_error *error) {
         GT_TRY(add_use(draft, use, false, error));
         if (use->options.mirror && draft->database.mirror) GT_TRY(add_use(draft, use, true, error));
     }
+    GT_TRY(gt_draft_facing(draft, error));
     gt_tables *t = &draft->database.tables;
     gt_arena *kept = &draft->database.arena;
     t->key_count = draft->path_keys.count;

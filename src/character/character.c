@@ -1,4 +1,5 @@
 /* Making a character, and its snapshots. All of it lies in one block of memory. */
+#include "character/snapshot.h"
 #include "graph/blend.h"
 
 #include <string.h>
@@ -15,6 +16,9 @@ static void stand(gait_character *character) {
 
 static void start(gait_character *character) {
     const gait_graph *graph = character->graph;
+    character->state->stamp = gt_block_stamp(graph, GAIT_BLOCK_STATE);
+    if (graph->history_size > 0)
+        character->history->stamp = gt_block_stamp(graph, GAIT_BLOCK_HISTORY);
     gait_mover_reset(&character->state->mover, NULL, NULL);
     for (int i = 0; i < graph->node_count; i++)
         if (graph->nodes[i]->kind->init) graph->nodes[i]->kind->init(character, graph->nodes[i]);
@@ -89,6 +93,7 @@ gait_status gait_character_restore(gait_character *character, gait_block block,
                        "the snapshot has %zu bytes, not %zu: it is of another graph or block", size,
                        gait_character_block_size(character, block));
     if (size == 0 || snapshot == bytes) return GAIT_OK;
+    GT_TRY(gt_snapshot_check(character->graph, block, snapshot, error));
     memcpy(bytes, snapshot, size);
     if (block == GAIT_BLOCK_HISTORY) return GAIT_OK;
     stand(character);

@@ -29,6 +29,20 @@ gait_status gt_blend_prepare(gait_graph *graph, gt_node *node, gait_error *error
     return GAIT_OK;
 }
 
+/* A fade that has arrived must have no time left, or it would cut every tick into pieces. A shot's
+ * fade is a little longer than its option. */
+bool gt_blend_is_valid(const gt_node *node, const char *bytes) {
+    for (int i = 0; i < node->child_count; i++) {
+        gt_fade fade;
+        memcpy(&fade, bytes + (size_t)i * sizeof fade, sizeof fade);
+        if (!gt_in_range(fade.weight, 0, GT_MAX_CONTROL) ||
+            !gt_in_range(fade.target, 0, GT_MAX_CONTROL) ||
+            !gt_in_range(fade.seconds, 0, fade.weight == fade.target ? 0 : GT_MAX_CONTROL + 1))
+            return false;
+    }
+    return true;
+}
+
 void gt_blend_enter(gait_character *character, const gt_node *node) {
     for (int i = 0; i < node->child_count; i++) {
         gt_fade_to(character, node->children[i], gt_fades(character, node)[i].target, 0);

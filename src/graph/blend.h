@@ -33,6 +33,7 @@ static inline double gt_node_remaining(const gait_character *character, const gt
 /* For the gt_kind of such a node. */
 gait_status gt_blend_admit_plain(const gt_node *node, gt_attachment *attachment, gait_error *error);
 gait_status gt_blend_prepare(gait_graph *graph, gt_node *node, gait_error *error);
+bool gt_blend_is_valid(const gt_node *node, const char *bytes);
 void gt_blend_enter(gait_character *character, const gt_node *node);
 void gt_blend_look_ahead(const gait_character *character, const gt_node *node, gt_horizon *horizon);
 double gt_blend_remaining(const gait_character *character, const gt_node *node);

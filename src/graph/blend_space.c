@@ -1,5 +1,6 @@
 /* Blend spaces: a point weighs the two or three children around it. */
 #include "graph/blend.h"
+#include "graph/fingerprint.h"
 #include "graph/mesh.h"
 #include "graph/player.h"
 
@@ -159,10 +160,23 @@ static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) 
     return gt_mesh_join(&graph->arena, &self->mesh, error);
 }
 
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    const space *self = (const space *)node;
+    GT_HASH_NUMBERS(hash, self->max_rate, self->dimensions);
+}
+
+static bool state_is_valid(const gt_node *node, const char *bytes) {
+    double rate;
+    memcpy(&rate, bytes + (size_t)node->child_count * sizeof(gt_fade), sizeof rate);
+    return gt_blend_is_valid(node, bytes) && gt_in_range(rate, 0, ((const space *)node)->max_rate);
+}
+
 static const gt_kind SPACE = {.name = "blend space",
                               .steady = true,
                               .admit = admit,
                               .prepare = prepare,
+                              .fingerprint = fingerprint,
+                              .state_is_valid = state_is_valid,
                               .init = init,
                               .enter = gt_blend_enter,
                               .look_ahead = gt_blend_look_ahead,

@@ -74,6 +74,11 @@ static inline gt_moment gt_cues_fold(const gt_cues *cues, double playhead) {
     return (gt_moment){from, moment.lap + 1};
 }
 
+/* A clip that plays once may stand at its end. */
+static inline bool gt_playhead_is_valid(const gt_cues *cues, const gt_playhead *playhead) {
+    return playhead->at >= cues->timeline.from && playhead->at <= cues->end && playhead->fresh <= 1;
+}
+
 /* A playhead that is put at a time, which is clamped to the timeline. */
 static inline gt_playhead gt_playhead_at(const gt_cues *cues, double time) {
     time = gt_clamp(time, cues->timeline.from, cues->timeline.to);

@@ -2,11 +2,16 @@
  * tick goes its share of the way there. */
 #include "graph/distance.h"
 
+#include "graph/fingerprint.h"
+
 #include <string.h>
 
 /* The rate at which a flat stretch is played through, and the time lost there made up. Any distance
  * beyond such a stretch would otherwise skip it in one tick. */
 static const double HURRY = 3;
+
+/* The most laps that a snapshot may leave for a loop's next tick, each of which has events. */
+static const double MOST_SAVED_LAPS = 1e4;
 
 static void init(gait_character *character, const gt_node *node) {
     ((gt_distance_state *)gt_state_of(character, node))->distance = INFINITY;
@@ -121,7 +126,32 @@ static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
         step->axes[GAIT_AXIS_Y] = GAIT_AXIS_KEEP;
 }
 
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    const gt_distance_node *of = (const gt_distance_node *)node;
+    const gait_distance_options *options = &of->options;
+    gt_hash_cues(hash, &of->cues);
+    gt_hash_bytes(hash, of->curve.times, (size_t)of->curve.count * sizeof(double));
+    gt_hash_bytes(hash, of->curve.distances, (size_t)of->curve.count * sizeof(double));
+    gt_hash_bytes(hash, of->axes, sizeof of->axes);
+    GT_HASH_NUMBERS(hash, of->curve.marker, of->curve.basis, of->nearest, of->furthest,
+                    options->approach, options->arrival, options->smoothing, options->min_rate,
+                    options->max_rate, options->root_motion);
+}
+
+static bool state_is_valid(const gt_node *node, const char *bytes) {
+    const gt_distance_node *of = (const gt_distance_node *)node;
+    gt_distance_state state;
+    memcpy(&state, bytes, sizeof state);
+    if (!gt_playhead_is_valid(&of->cues, &state.playhead) || !gt_is_flag(&state.started) ||
+        !gt_is_flag(&state.arrived) || !gt_is_flag(&state.behind) || isnan(state.distance))
+        return false;
+    return of->options.approach != GAIT_APPROACH_LOOP || !is_matching(of, &state) ||
+           fabs(state.distance) <= MOST_SAVED_LAPS * gt_curve_length(&of->curve);
+}
+
 const gt_kind gt_distance_kind = {.name = "distance node",
+                                  .fingerprint = fingerprint,
+                                  .state_is_valid = state_is_valid,
                                   .init = init,
                                   .enter = enter,
                                   .remaining = remaining,

@@ -1,5 +1,6 @@
 /* Checking a whole graph, and laying out its characters' blocks. */
 #include "adjust/pose_inertia.h"
+#include "graph/fingerprint.h"
 #include "graph/instance.h"
 
 enum { MAX_DEPTH = 64 }; /* of the tree, which a tick walks by recursion */
@@ -82,6 +83,7 @@ gait_status gait_graph_finish(gait_graph *graph, int root, gait_error *error) {
     if (!graph->root_adjusters) return GT_NO_MEMORY(error);
     graph->pose_adjusters = graph->root_adjusters + graph->node_count;
     lay_out(graph);
+    graph->stamp = gt_graph_stamp(graph);
     graph->root = top;
     return GAIT_OK;
 }

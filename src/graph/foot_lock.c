@@ -1,5 +1,6 @@
 /* The node that locks feet. Its history is a gait_locks. */
 #include "adjust/locks.h"
+#include "graph/fingerprint.h"
 #include "graph/instance.h"
 
 #include <gait/leg_nodes.h>
@@ -20,7 +21,35 @@ static void adjust_pose(gait_character *character, const gt_node *node, const gt
     gt_lock_feet(&locking, pose);
 }
 
-static const gt_kind FOOT_LOCK = {.name = "foot lock", .adjust_pose = adjust_pose};
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    gt_hash_legs(hash, ((const foot_lock *)node)->legs);
+}
+
+/* A hold may last for ever. */
+static bool lock_is_valid(const gait_legs *legs, int leg, const gt_lock *lock) {
+    return gt_floats_are_moderate(lock, offsetof(gt_lock, calling) / sizeof(float)) &&
+           lock->calling >= 0 && gt_in_range(lock->releasing, 0, (float)legs->options.release) &&
+           gt_is_moderate(lock->rise) && gt_in_range(lock->hold, 0, GAIT_HOLD_RELEASED) &&
+           gt_is_index(lock->pivot, legs->legs[leg].point_count);
+}
+
+static bool history_is_valid(const gt_node *node, const char *bytes) {
+    const gait_legs *legs = ((const foot_lock *)node)->legs;
+    for (int leg = 0; leg < legs->count; leg++) {
+        gt_lock lock;
+        memcpy(&lock, bytes + sizeof(gait_locks) + (size_t)leg * sizeof lock, sizeof lock);
+        if (!lock_is_valid(legs, leg, &lock)) return false;
+    }
+    gait_locks locks;
+    memcpy(&locks, bytes, sizeof locks);
+    return gt_vec_is_moderate(locks.actor) && locks.started <= 1 &&
+           (uint64_t)(locks.locked | locks.grounded | locks.fitted) >> legs->count == 0;
+}
+
+static const gt_kind FOOT_LOCK = {.name = "foot lock",
+                                  .fingerprint = fingerprint,
+                                  .history_is_valid = history_is_valid,
+                                  .adjust_pose = adjust_pose};
 
 gait_status gait_graph_add_foot_lock(gait_graph *graph, const gait_legs *legs, int *node,
                                      gait_error *error) {

@@ -9,6 +9,7 @@
 
 /* The start of the simulation block. The nodes' states follow. */
 typedef struct gt_state {
+    gt_stamp stamp;
     gait_mover mover;
     gt_inertia inertia;
     double clock; /* seconds ticked, in either direction */
@@ -20,6 +21,7 @@ typedef struct gt_state {
 /* The start of the history block, if there is one. Then come the poses that inertialization
  * remembers, and the nodes' histories. */
 typedef struct gt_history {
+    gt_stamp stamp;
     double clock; /* at the last pose */
 } gt_history;
 

@@ -1,6 +1,7 @@
 /* The node that warps strides and their direction, by comparing two velocities. */
 #include "adjust/legs.h"
 #include "core/sized.h"
+#include "graph/fingerprint.h"
 #include "graph/instance.h"
 
 #include <gait/leg_nodes.h>
@@ -71,7 +72,26 @@ static void adjust_pose(gait_character *character, const gt_node *node, const gt
     (void)gait_legs_warp_orientation(warp->legs, yaw, pose, NULL);
 }
 
-static const gt_kind LEG_WARP = {.name = "leg warp", .adjust_pose = adjust_pose};
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    const leg_warp *warp = (const leg_warp *)node;
+    const gait_leg_warp_options *o = &warp->options;
+    gt_hash_legs(hash, warp->legs);
+    GT_HASH_NUMBERS(hash, o->min_stride, o->max_stride, o->max_yaw, o->smoothing);
+}
+
+/* Over a very short tick a velocity may be of any size. */
+static bool history_is_valid(const gt_node *node, const char *bytes) {
+    (void)node;
+    velocities seen;
+    memcpy(&seen, bytes, sizeof seen);
+    return gt_vec_finite(seen.played) && gt_vec_finite(seen.real) &&
+           gt_vec_is_moderate(seen.actor) && seen.poses >= 0 && seen.poses <= 2;
+}
+
+static const gt_kind LEG_WARP = {.name = "leg warp",
+                                 .fingerprint = fingerprint,
+                                 .history_is_valid = history_is_valid,
+                                 .adjust_pose = adjust_pose};
 
 static gait_status check_options(const gait_leg_warp_options *o, gait_error *error) {
     if (!(o->min_stride >= 0 && o->min_stride <= 1 && o->max_stride >= 1 &&

@@ -1,5 +1,7 @@
 #include "graph/matcher.h"
 
+#include "graph/fingerprint.h"
+
 #include <string.h>
 
 gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size, size_t state_size,
@@ -38,6 +40,44 @@ gait_status gt_matcher_find(const gait_character *character, int node, const gt_
     *matcher = (const gt_matcher *)found;
     *state = gt_state_of(character, found);
     return GAIT_OK;
+}
+
+void gt_matcher_fingerprint(const gt_matcher *matcher, uint64_t *hash) {
+    gt_hash_database(hash, matcher->database);
+    for (int take = 0; take < matcher->database->tables.take_count; take++)
+        gt_hash_cues(hash, &matcher->cues[take]);
+}
+
+static bool memory_is_valid(const gt_matcher *matcher, const char *bytes) {
+    const gt_tables *t = &matcher->database->tables;
+    for (int i = 0; i < t->feature_count; i++) {
+        gt_vec position;
+        memcpy(&position, bytes + matcher->places_at + (size_t)i * sizeof position,
+               sizeof position);
+        if (!gt_vec_is_moderate(position)) return false;
+    }
+    return gt_floats_within(bytes + matcher->given_at, (size_t)t->column_count, GT_FARTHEST) &&
+           gt_floats_are_moderate(bytes + matcher->query_at, (size_t)t->column_count);
+}
+
+bool gt_matcher_is_valid(const gt_matcher *matcher, const char *bytes, double max_rate) {
+    const gt_tables *t = &matcher->database->tables;
+    gt_matcher_state state;
+    memcpy(&state, bytes, sizeof state);
+    if (!gt_is_flag(&state.forced) || !gt_is_flag(&state.entered) ||
+        !gt_is_flag(&state.has_snapshot))
+        return false;
+    /* With no source it must search before it plays, which it does on entry. */
+    bool playable = state.source == GAIT_NONE
+                        ? state.entered && state.time == 0
+                        : gt_is_index(state.source, t->source_count) &&
+                              gt_in_range(state.time, 0, t->sources[state.source].duration);
+    return playable && gt_in_range(state.rate, 0, max_rate) &&
+           gt_is_duration(state.snapshot_clock) && isfinite(state.cost) &&
+           (t->feature_count == GT_MAX_FEATURES || state.given >> t->feature_count == 0) &&
+           (state.winner == GAIT_NONE || gt_is_index(state.winner, t->row_count)) &&
+           gt_database_partition(matcher->database, state.traits) &&
+           memory_is_valid(matcher, bytes);
 }
 
 void gt_matcher_init(gait_character *character, const gt_node *node) {

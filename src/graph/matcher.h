@@ -46,6 +46,11 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
 gait_status gt_matcher_find(const gait_character *character, int node, const gt_matcher **matcher,
                             gt_matcher_state **state, gait_error *error);
 
+/* The parts of `fingerprint` and `state_is_valid` that all matchers share. It plays at most
+ * `max_rate` times faster than its clips. */
+void gt_matcher_fingerprint(const gt_matcher *matcher, uint64_t *hash);
+bool gt_matcher_is_valid(const gt_matcher *matcher, const char *bytes, double max_rate);
+
 void gt_matcher_init(gait_character *character, const gt_node *node);
 
 /* The `enter` of every matcher, by which they are known. */

@@ -2,6 +2,7 @@
 #include "graph/matching.h"
 
 #include "core/sized.h"
+#include "graph/fingerprint.h"
 
 GT_NO_TAIL_PADDING(gait_matching_options, warp_pace);
 
@@ -32,7 +33,9 @@ static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) 
 static void init(gait_character *character, const gt_node *node) {
     gt_matching_state *state = gt_state_of(character, node);
     gt_matcher_init(character, node);
-    gt_trajectory_init(&state->trajectory, ((const gt_matcher *)node)->database->top_speed);
+    const gait_database *database = ((const gt_matcher *)node)->database;
+    gt_trajectory_init(&state->trajectory, database->top_speed);
+    state->trajectory.front = gt_database_front(database);
 }
 
 /* Whether the source has poses with the right traits for that many more seconds. */
@@ -93,8 +96,29 @@ static void adjust_root(gait_character *character, const gt_node *node, double d
     gt_trajectory_advance(&state->trajectory, &character->state->mover, fabs(dt));
 }
 
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    const gt_matching *m = (const gt_matching *)node;
+    const gait_matching_options *o = &m->options;
+    gt_matcher_fingerprint(&m->matcher, hash);
+    GT_HASH_NUMBERS(hash, o->interval, o->blend, o->favour, o->position_tolerance,
+                    o->facing_tolerance, o->input_blend, o->warp_rate, o->warp_angle, o->warp_pace);
+}
+
+static bool state_is_valid(const gt_node *node, const char *bytes) {
+    const gt_matching *m = (const gt_matching *)node;
+    gt_matching_state state;
+    memcpy(&state, bytes, sizeof state);
+    /* Easing towards the highest rate may round past it. */
+    return gt_matcher_is_valid(&m->matcher, bytes, m->options.warp_pace * (1 + 1e-9)) &&
+           gt_is_duration(state.waited) && gt_is_moderate(state.turn) &&
+           state.trajectory.front == gt_database_front(m->matcher.database) &&
+           gt_trajectory_is_valid(&state.trajectory);
+}
+
 static const gt_kind MATCHING = {.name = "matching",
                                  .prepare = prepare,
+                                 .fingerprint = fingerprint,
+                                 .state_is_valid = state_is_valid,
                                  .init = init,
                                  .enter = gt_matcher_enter,
                                  .choose = choose,

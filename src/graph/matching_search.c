@@ -142,7 +142,7 @@ static bool can_be_turned(const gait_character *character, const gt_matching *m,
                later = gait_trajectory_at(&state->trajectory, mover, 2 * GT_WARP_AHEAD);
     if (gt_hypot(later.x - wanted.x, later.z - wanted.z) < GOING_ON * gt_hypot(wanted.x, wanted.z))
         return false;
-    double aside = gt_atan2(wanted.x, wanted.z);
+    double aside = gt_trajectory_yaw(&state->trajectory, gt_delta_offset(wanted), 0);
     bool strafes = gt_vec_length(state->trajectory.strafe) > 0 &&
                    fabs(gt_wrap_angle(wanted.yaw - aside)) > SIDEWAYS;
     return !strafes && fabs(aside) <= m->options.warp_angle;

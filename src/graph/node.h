@@ -9,6 +9,7 @@
 #ifndef GT_GRAPH_NODE_H
 #define GT_GRAPH_NODE_H
 
+#include "move/ranges.h"
 #include "pose/mix.h"
 
 #include <gait/character.h>
@@ -52,6 +53,12 @@ typedef struct gt_attachment {
     double weight, x, y, fade_in, fade_out;
 } gt_attachment;
 
+/* The start of both blocks, which says what a snapshot is of. */
+typedef struct gt_stamp {
+    uint64_t version; /* of gait */
+    uint64_t graph;   /* see fingerprint.h */
+} gt_stamp;
+
 /* Any function may be NULL. Nothing can fail in a tick: check input where it is set. */
 typedef struct gt_kind {
     const char *name; /* for messages */
@@ -63,6 +70,12 @@ typedef struct gt_kind {
     /* When the graph is finished, and after its children: checks, and sets the sizes. It may run
      * again, if finishing fails. */
     gait_status (*prepare)(gait_graph *graph, gt_node *node, gait_error *error);
+    /* Adds its options, and what it plays, to the graph's fingerprint. */
+    void (*fingerprint)(const gt_node *node, uint64_t *hash);
+    /* Whether its bytes in a snapshot are safe to play. They may hold anything, and need not be
+     * aligned. A kind that has state or history must have the function for it. */
+    bool (*state_is_valid)(const gt_node *node, const char *bytes);
+    bool (*history_is_valid)(const gt_node *node, const char *bytes);
     /* Once, for a new character. */
     void (*init)(gait_character *character, const gt_node *node);
     /* Starts it from its beginning: for a new character, and when a switch or a shot turns to it.
@@ -116,10 +129,16 @@ struct gait_graph {
     bool inertializes; /* a kind that calls gt_character_inertialize sets it in `prepare` */
     const gait_skeleton *skeleton; /* NULL if it has no clips */
     size_t state_size, history_size;
+    gt_stamp stamp;
     gt_node **nodes;
     int node_count, node_capacity;
     gt_arena arena; /* for all that nodes need */
 };
+
+/* The two blocks have different stamps, in case they are of one size. */
+static inline gt_stamp gt_block_stamp(const gait_graph *graph, gait_block block) {
+    return (gt_stamp){graph->stamp.version, graph->stamp.graph + (uint64_t)block};
+}
 
 /* Gives `size` bytes their place at the end of a block, aligned for a double. */
 static inline size_t gt_reserve(size_t *block, size_t size) {

@@ -1,6 +1,7 @@
 /* The picker node: pose, multi-pose and transition matching. It tries its few candidates one by
  * one. */
 #include "core/sized.h"
+#include "graph/fingerprint.h"
 #include "graph/matcher.h"
 #include "match/query.h"
 #include "motion/distance.h"
@@ -183,7 +184,26 @@ static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
     gt_matcher_play(tick, &p->matcher, share, seconds_to_play(tick, p, state, share->rate));
 }
 
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    const picker_node *p = (const picker_node *)node;
+    const gait_picker_options *o = &p->options;
+    gt_matcher_fingerprint(&p->matcher, hash);
+    GT_HASH_NUMBERS(hash, o->window, o->entry_weight, o->exit_weight, o->basis, o->sum_costs);
+    for (int take = 0; p->curves && take < p->matcher.database->tables.take_count; take++)
+        GT_HASH_NUMBERS(hash, p->curves[take].marker, p->curves[take].count);
+}
+
+static bool state_is_valid(const gt_node *node, const char *bytes) {
+    picker_state state;
+    memcpy(&state, bytes, sizeof state);
+    return gt_matcher_is_valid((const gt_matcher *)node, bytes, 1) &&
+           gt_vec_is_moderate(state.entry) && gt_vec_is_moderate(state.exit) &&
+           !isnan(state.distance);
+}
+
 static const gt_kind PICKER = {.name = "picker",
+                               .fingerprint = fingerprint,
+                               .state_is_valid = state_is_valid,
                                .init = init,
                                .enter = gt_matcher_enter,
                                .remaining = remaining,

@@ -1,5 +1,6 @@
 /* The player node: one clip, by its own time or in step with a sync group. */
 #include "core/sized.h"
+#include "graph/fingerprint.h"
 #include "graph/sync.h"
 
 #include <string.h>
@@ -74,8 +75,31 @@ static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
     step->zero_root_rotation = state->zero_root_rotation != 0;
 }
 
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    const gt_player *player = (const gt_player *)node;
+    gt_hash_cues(hash, &player->cues);
+    if (player->motion) gt_hash_motion(hash, player->motion);
+    gt_hash_bytes(hash, player->axes, sizeof player->axes);
+    GT_HASH_NUMBERS(hash, player->start, player->speed, player->zero_root_rotation,
+                    player->group ? player->group->id : GAIT_NONE);
+}
+
+static bool state_is_valid(const gt_node *node, const char *bytes) {
+    const gt_player *player = (const gt_player *)node;
+    gt_player_state state;
+    memcpy(&state, bytes, sizeof state);
+    for (int axis = 0; axis < GT_AXES; axis++)
+        if (state.axes[axis] > GAIT_AXIS_FORWARD) return false;
+    /* A synced playhead is set from the group's phase, which rounding may put just past an end. */
+    if (player->group && gt_is_moderate(state.playhead.at)) state.playhead.at = player->start;
+    return gt_playhead_is_valid(&player->cues, &state.playhead) &&
+           fabs(state.speed) <= GT_MAX_CONTROL && state.zero_root_rotation <= 1;
+}
+
 const gt_kind gt_player_kind = {.name = "player",
                                 .steady = true,
+                                .fingerprint = fingerprint,
+                                .state_is_valid = state_is_valid,
                                 .init = init,
                                 .enter = enter,
                                 .remaining = remaining,

@@ -1,4 +1,5 @@
 /* The two nodes that bend root motion towards a place in the world: motion warps and leashes. */
+#include "graph/fingerprint.h"
 #include "graph/player.h"
 #include "motion/warp.h"
 
@@ -64,8 +65,35 @@ static void leash_root(gait_character *character, const gt_node *node, double dt
                               of->distance, of->angle);
 }
 
-static const gt_kind MOTION_WARP = {.name = "motion warp", .adjust_root = warp_root};
-static const gt_kind LEASH = {.name = "leash", .adjust_root = leash_root};
+static void fingerprint_warp(const gt_node *node, uint64_t *hash) {
+    const motion_warp *of = (const motion_warp *)node;
+    GT_HASH_NUMBERS(hash, of->player->node.id, of->warp.from, of->warp.to);
+    gt_hash_bytes(hash, of->warp.bends, sizeof of->warp.bends);
+}
+
+static void fingerprint_leash(const gt_node *node, uint64_t *hash) {
+    const leash *of = (const leash *)node;
+    GT_HASH_NUMBERS(hash, of->distance, of->angle);
+}
+
+static bool aim_is_valid(const gt_node *node, const char *bytes) {
+    (void)node;
+    aim target;
+    memcpy(&target, bytes, sizeof target);
+    gt_quat rotation = gt_quat_from_doubles(target.place.rotation);
+    if (!gt_vec_is_moderate(target.place.position)) return false;
+    if (target.is_set == 0) return isfinite(gt_quat_dot(rotation, rotation));
+    return target.is_set == 1 && gt_quat_is_unit(rotation);
+}
+
+static const gt_kind MOTION_WARP = {.name = "motion warp",
+                                    .fingerprint = fingerprint_warp,
+                                    .state_is_valid = aim_is_valid,
+                                    .adjust_root = warp_root};
+static const gt_kind LEASH = {.name = "leash",
+                              .fingerprint = fingerprint_leash,
+                              .state_is_valid = aim_is_valid,
+                              .adjust_root = leash_root};
 
 /* What a player forwards over its range, by the axes that it was added with. */
 static gait_status forwarded_motion(const gt_player *player, gt_arena *arena, gait_motion *motion,

@@ -1,5 +1,6 @@
 #include "graph/sync.h"
 
+#include "graph/fingerprint.h"
 #include "graph/spans.h"
 
 enum { MAX_PLAYERS = 256 }; /* in a group: finding their beats compares each with each */
@@ -159,7 +160,22 @@ static void init(gait_character *character, const gt_node *node) {
     if (first) gt_sync_seek(character, first, first->start);
 }
 
-static const gt_kind SYNC = {.name = "sync group", .prepare = prepare, .init = init};
+static void fingerprint(const gt_node *node, uint64_t *hash) {
+    GT_HASH_NUMBERS(hash, ((const group *)node)->by);
+}
+
+static bool state_is_valid(const gt_node *node, const char *bytes) {
+    (void)node;
+    phase now;
+    memcpy(&now, bytes, sizeof now);
+    return gt_is_moderate((double)now.beat) && gt_in_range(now.share, 0, 1);
+}
+
+static const gt_kind SYNC = {.name = "sync group",
+                             .prepare = prepare,
+                             .fingerprint = fingerprint,
+                             .state_is_valid = state_is_valid,
+                             .init = init};
 
 /* Seconds. A shorter clip is a pose of a key or two, and would hurry its whole group. */
 static const double SHORTEST_CYCLE = 0.1;

@@ -66,7 +66,8 @@ static bool sources_are_sound(const gt_tables *t) {
             return false;
         for (const gt_part *part = s->parts; part < s->parts + s->part_count; part++)
             if (!gt_is_run(part->take, 1, t->take_count) || !within(part->weight, 0, 1) ||
-                !within(part->pace, 0, MOST_PACE) || !(fabs(part->start) <= 2 * GT_MAX_SECONDS))
+                !within(part->front, 0, GT_FRONTS - 1) || !within(part->pace, 0, MOST_PACE) ||
+                !(fabs(part->start) <= 2 * GT_MAX_SECONDS))
                 return false;
         next += s->row_count;
     }

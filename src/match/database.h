@@ -6,6 +6,7 @@
 #ifndef GT_MATCH_DATABASE_H
 #define GT_MATCH_DATABASE_H
 
+#include "match/front.h"
 #include "match/index.h"
 #include "match/mirror.h"
 #include "pose/mix.h"
@@ -47,7 +48,7 @@ typedef struct gt_take {
 typedef struct gt_part {
     double weight, start, pace;
     int take;
-    int unused; /* keeps stored parts free of padding */
+    int front; /* a gt_front. That of the first source's first part is the database's. */
 } gt_part;
 
 typedef struct gt_row_source {
@@ -124,6 +125,10 @@ gait_status gt_tables_check(const gt_tables *tables, const gait_skeleton *skelet
 
 /* The rows with just these traits, or NULL. */
 const gt_partition *gt_database_partition(const gait_database *database, uint32_t traits);
+
+static inline int gt_database_front(const gait_database *database) {
+    return database->tables.sources[0].parts[0].front;
+}
 
 /* The source that a row belongs to. */
 const gt_row_source *gt_source_of(const gt_tables *tables, int row);

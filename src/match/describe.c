@@ -17,6 +17,11 @@ void gait_database_describe(const gait_database *database, gait_database_report 
     gt_sized_write(report, database ? &database->report : &NO_REPORT, sizeof NO_REPORT);
 }
 
+double gait_database_facing(const gait_database *database) {
+    static const double YAWS[GT_FRONTS] = {0, GT_PI / 2, GT_PI, -GT_PI / 2};
+    return database && !database->plan ? YAWS[gt_database_front(database)] : 0;
+}
+
 double gait_database_coverage(const gait_database *database, double slowest, double fastest,
                               double most_right, double most_left) {
     double seconds = 0;

@@ -36,13 +36,14 @@ void gt_path_follow(gait_trajectory *trajectory, const gait_mover *mover) {
 
 gait_delta gt_path_predict(const gait_trajectory *trajectory, const gait_mover *mover,
                            double seconds) {
-    double strafe = gt_trajectory_yaw(gt_trajectory_inward(mover, trajectory->strafe), NAN);
+    double strafe =
+        gt_trajectory_yaw(trajectory, gt_trajectory_inward(mover, trajectory->strafe), NAN);
     gt_vec at = nearest_on(trajectory, mover, trajectory->leg);
     double left = trajectory->speed * seconds, yaw = 0;
     /* From afar, the way to the path comes first. */
     double away = gt_hypot(at.x, at.z) - ARRIVED * trajectory->speed;
     if (away > 0) {
-        yaw = gt_trajectory_yaw(at, 0);
+        yaw = gt_trajectory_yaw(trajectory, at, 0);
         if (left < away) at = gt_vec_scale(at, left / gt_hypot(at.x, at.z));
         left -= away;
     }
@@ -50,7 +51,7 @@ gait_delta gt_path_predict(const gait_trajectory *trajectory, const gait_mover *
         gt_vec along = gt_vec_sub(point_of(trajectory, mover, point), at);
         double length = gt_vec_length(along);
         if (length == 0) continue;
-        yaw = gt_trajectory_yaw(along, yaw);
+        yaw = gt_trajectory_yaw(trajectory, along, yaw);
         at = gt_vec_add(at, gt_vec_scale(along, gt_min(left / length, 1)));
         left -= length;
     }

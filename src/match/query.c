@@ -70,7 +70,9 @@ void gt_query_straighten(const gt_tables *tables, const gait_trajectory *traject
             double values[5], ahead = tables->times[f->first_time + k];
             if (ahead <= 0) continue;
             gait_delta at = gait_trajectory_at(trajectory, mover, ahead);
-            gt_point_values(f->kind, (gait_delta){0, at.y, gt_hypot(at.x, at.z), 0}, values);
+            gt_vec straight =
+                gt_front_to_model(trajectory->front, (gt_vec){0, at.y, gt_hypot(at.x, at.z)});
+            gt_point_values(f->kind, gt_delta_make(straight, 0), values);
             gt_weigh_values(tables, f->first + k * width, width, values, query);
         }
     }

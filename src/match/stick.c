@@ -25,11 +25,12 @@ static goal goal_of(const gait_trajectory *t, const gait_mover *mover) {
         break;
     }
     gt_vec way = gt_vec_unit(stick);
-    to.velocity = gt_vec_scale(way, speed * gt_lerp(1, t->speed_behind, (1 - way.z) / 2));
+    double forwards = gt_front_from_model(t->front, way).z;
+    to.velocity = gt_vec_scale(way, speed * gt_lerp(1, t->speed_behind, (1 - forwards) / 2));
     double kept =
-        t->keep_facing ? gt_trajectory_yaw(gt_trajectory_inward(mover, t->heading), 0) : 0;
-    to.yaw = gt_trajectory_yaw(gt_trajectory_inward(mover, t->strafe),
-                               gt_trajectory_yaw(to.velocity, kept));
+        t->keep_facing ? gt_trajectory_yaw(t, gt_trajectory_inward(mover, t->heading), 0) : 0;
+    to.yaw = gt_trajectory_yaw(t, gt_trajectory_inward(mover, t->strafe),
+                               gt_trajectory_yaw(t, to.velocity, kept));
     return to;
 }
 
@@ -70,7 +71,7 @@ gait_delta gt_stick_predict(const gait_trajectory *trajectory, const gait_mover 
     goal to = goal_of(trajectory, mover);
     body b = {.velocity = gt_vec_flat(gt_trajectory_inward(mover, drift->velocity)),
               .acceleration = gt_vec_flat(gt_trajectory_inward(mover, drift->acceleration)),
-              .yaw = gt_trajectory_yaw(gt_trajectory_inward(mover, drift->facing), 0),
+              .yaw = gt_trajectory_yaw(trajectory, gt_trajectory_inward(mover, drift->facing), 0),
               .turning = drift->turning};
     to.yaw = b.yaw + gt_wrap_angle(to.yaw - b.yaw);
     if (trajectory->prediction == GAIT_PREDICTION_SPRINGS)
@@ -78,7 +79,8 @@ gait_delta gt_stick_predict(const gait_trajectory *trajectory, const gait_mover 
     else
         run_movement(trajectory, &b, &to, seconds);
     if (after) {
-        gt_vec facing = gt_vec_turn((gt_vec){0, 0, 1}, gt_sin_cos(b.yaw));
+        gt_vec front = gt_front_to_model(trajectory->front, (gt_vec){0, 0, 1});
+        gt_vec facing = gt_vec_turn(front, gt_sin_cos(b.yaw));
         *after = (gt_drift){gt_trajectory_outward(mover, b.velocity),
                             gt_trajectory_outward(mover, b.acceleration),
                             gt_trajectory_outward(mover, facing), b.turning};

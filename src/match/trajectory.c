@@ -9,35 +9,35 @@ static const double HISTORY_STEP = 0.05;
 /* Seconds over which a path or waypoints give the velocity that a stick takes over from. */
 static const double HANDOVER = 0.1;
 
-static gt_stop stop_of(const gait_mover *mover, double time) {
-    gt_vec facing = gt_trajectory_outward(mover, (gt_vec){0, 0, 1});
+static gt_stop stop_of(const gait_trajectory *t, const gait_mover *mover, double time) {
+    gt_vec facing = gt_trajectory_outward(mover, gt_front_to_model(t->front, (gt_vec){0, 0, 1}));
     return (gt_stop){.time = time, .position = mover->position, .facing = gt_vec_floats(facing)};
 }
 
 /* The place at a time, which is clamped to those of two stops. */
-static gait_delta between(const gait_mover *mover, const gt_stop *a, const gt_stop *b,
-                          double time) {
+static gait_delta between(const gait_trajectory *t, const gait_mover *mover, const gt_stop *a,
+                          const gt_stop *b, double time) {
     double share = b->time > a->time ? gt_clamp((time - a->time) / (b->time - a->time), 0, 1) : 1;
     gt_vec at = gt_vec_sub(gt_vec_lerp(a->position, b->position, share), mover->position);
-    double from = gt_trajectory_yaw(gt_trajectory_inward(mover, gt_vec_from(a->facing)), 0);
-    double to = gt_trajectory_yaw(gt_trajectory_inward(mover, gt_vec_from(b->facing)), 0);
+    double from = gt_trajectory_yaw(t, gt_trajectory_inward(mover, gt_vec_from(a->facing)), 0);
+    double to = gt_trajectory_yaw(t, gt_trajectory_inward(mover, gt_vec_from(b->facing)), 0);
     return gt_delta_make(gt_mover_from_world(mover, at), from + gt_wrap_angle(to - from) * share);
 }
 
 static gait_delta recall(const gait_trajectory *t, const gait_mover *mover, double time) {
-    gt_stop now = stop_of(mover, t->clock);
+    gt_stop now = stop_of(t, mover, t->clock);
     const gt_stop *later = &now, *earlier = &now;
     for (int i = 0; i < t->behind_count && earlier->time > time; i++)
         later = earlier, earlier = &t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY];
-    return between(mover, earlier, later, time);
+    return between(t, mover, earlier, later, time);
 }
 
 static gait_delta follow_waypoints(const gait_trajectory *t, const gait_mover *mover, double time) {
     int next = 0;
     while (next + 1 < t->ahead_count && t->ahead[next].time < time)
         next++;
-    gt_stop now = stop_of(mover, t->clock);
-    return between(mover, next > 0 ? &t->ahead[next - 1] : &now, &t->ahead[next], time);
+    gt_stop now = stop_of(t, mover, t->clock);
+    return between(t, mover, next > 0 ? &t->ahead[next - 1] : &now, &t->ahead[next], time);
 }
 
 gait_delta gait_trajectory_at(const gait_trajectory *trajectory, const gait_mover *mover,
@@ -57,7 +57,7 @@ void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover,
     gait_trajectory *t = trajectory;
     if (t->behind_count == 0 || t->clock - t->behind[t->newest].time >= HISTORY_STEP * (1 - 1e-9)) {
         t->newest = (t->newest + 1) % GT_HISTORY;
-        t->behind[t->newest] = stop_of(mover, t->clock);
+        t->behind[t->newest] = stop_of(t, mover, t->clock);
         t->behind_count = gt_imin(t->behind_count + 1, GT_HISTORY);
     }
     if (t->wish == GT_WISH_PATH) gt_path_follow(t, mover);

@@ -2,6 +2,7 @@
 #ifndef GT_MATCH_TRAJECTORY_H
 #define GT_MATCH_TRAJECTORY_H
 
+#include "match/front.h"
 #include "move/mover.h"
 
 #include <gait/trajectory.h>
@@ -33,7 +34,9 @@ struct gait_trajectory {
     gait_input_profile profiles[GAIT_MAX_PROFILES];
     int profile_count, prediction, keep_facing;
 
-    int wish; /* a gt_wish */
+    int wish;   /* a gt_wish */
+    int front;  /* a gt_front: the side of the actor that is to face where it is steered */
+    int unused; /* keeps the state free of padding */
     double auto_speed;
     double clock;
     gt_vec stick, strafe;
@@ -48,6 +51,9 @@ struct gait_trajectory {
 
 /* With the default options. `auto_speed` is what GAIT_AUTO stands for. */
 void gt_trajectory_init(gait_trajectory *trajectory, double auto_speed);
+
+/* Whether a trajectory from a snapshot, which may hold anything, is safe to use. */
+bool gt_trajectory_is_valid(const gait_trajectory *trajectory);
 
 /* gait_trajectory_advance, for a `dt` that is finite and not negative. */
 void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt);
@@ -71,8 +77,11 @@ static inline gt_vec gt_trajectory_outward(const gait_mover *mover, gt_vec vecto
     return gt_vec_scale(gt_mover_to_world(mover, vector), 1 / fabs(gt_mover_factor(mover)));
 }
 
-/* The yaw of a direction in the actor's frame; `otherwise` if it has no length along the ground. */
-static inline double gt_trajectory_yaw(gt_vec local, double otherwise) {
+/* The yaw that turns the character's front to a direction in the actor's frame; `otherwise` if that
+ * has no length along the ground. */
+static inline double gt_trajectory_yaw(const gait_trajectory *trajectory, gt_vec local,
+                                       double otherwise) {
+    local = gt_front_from_model(trajectory->front, local);
     return local.x != 0 || local.z != 0 ? gt_atan2(local.x, local.z) : otherwise;
 }
 

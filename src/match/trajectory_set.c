@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "core/sized.h"
 #include "match/checks.h"
+#include "move/ranges.h"
 
 #include <string.h>
 
@@ -71,6 +72,46 @@ void gt_trajectory_init(gait_trajectory *trajectory, double auto_speed) {
     memset(trajectory, 0, sizeof *trajectory);
     trajectory->auto_speed = auto_speed;
     apply(trajectory, &DEFAULTS);
+}
+
+/* The options pass the checks that they passed when they were set. */
+static bool options_are_valid(const gait_trajectory *t) {
+    if (!gt_in_range(t->prediction, 0, GAIT_PREDICTION_MOVEMENT)) return false;
+    gait_trajectory_options options = DEFAULTS;
+    options.move_response = t->move_response;
+    options.turn_response = t->turn_response;
+    options.friction = t->friction;
+    options.turn_rate = t->turn_rate;
+    options.speed_behind = t->speed_behind;
+    options.profiles = t->profiles;
+    options.profile_count = t->profile_count;
+    /* These may come from GAIT_AUTO, which doubles the speed. */
+    return check_options(&options, NULL) == GAIT_OK && gt_in_range(t->speed, 0, MOST) &&
+           gt_in_range(t->auto_speed, 0, MOST) && gt_in_range(t->acceleration, LEAST, 2 * MOST) &&
+           gt_in_range(t->braking, LEAST, 2 * MOST) && gt_in_range(t->keep_facing, 0, 1);
+}
+
+static bool stop_is_valid(const gt_stop *stop) {
+    return gt_is_moderate(stop->time) && gt_vec_is_moderate(stop->position) &&
+           gt_vec_is_moderate(gt_vec_from(stop->facing));
+}
+
+/* Stops past each count are written before they are read, so they may hold anything. */
+bool gt_trajectory_is_valid(const gait_trajectory *trajectory) {
+    const gait_trajectory *t = trajectory;
+    if (!gt_in_range(t->wish, GT_WISH_STICK, GT_WISH_WAYPOINTS) ||
+        !gt_in_range(t->ahead_count, t->wish != GT_WISH_STICK, GAIT_MAX_WAYPOINTS) ||
+        !gt_is_index(t->leg, t->wish == GT_WISH_PATH ? t->ahead_count : GAIT_MAX_WAYPOINTS) ||
+        !gt_in_range(t->behind_count, 0, GT_HISTORY) || !gt_is_index(t->newest, GT_HISTORY))
+        return false;
+    for (int i = 0; i < t->ahead_count; i++)
+        if (!stop_is_valid(&t->ahead[i])) return false;
+    for (int i = 0; i < t->behind_count; i++)
+        if (!stop_is_valid(&t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY])) return false;
+    return options_are_valid(t) && gt_is_duration(t->clock) && gt_vec_is_moderate(t->stick) &&
+           gt_vec_is_moderate(t->strafe) && gt_vec_is_moderate(t->heading) &&
+           gt_vec_is_moderate(t->drift.velocity) && gt_vec_is_moderate(t->drift.acceleration) &&
+           gt_vec_is_moderate(t->drift.facing) && gt_is_moderate(t->drift.turning);
 }
 
 gait_status gait_trajectory_configure(gait_trajectory *trajectory,

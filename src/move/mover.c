@@ -3,7 +3,9 @@
 
 #include "core/memory.h"
 #include "core/sized.h"
+#include "move/ranges.h"
 
+#include <float.h>
 #include <string.h>
 
 GT_NO_TAIL_PADDING(gait_mover_options, physics_first);
@@ -71,6 +73,40 @@ void gait_mover_destroy(gait_mover *mover) {
 
 size_t gait_mover_size(void) {
     return sizeof(gait_mover);
+}
+
+static bool is_scale(double scale) {
+    return gt_in_range(scale, 1 / GT_LARGEST_SAVED, GT_LARGEST_SAVED);
+}
+
+/* The real velocity over a very short tick may be of any size. */
+bool gt_mover_is_valid(const gait_mover *mover) {
+    return gt_vec_is_moderate(mover->position) && gt_quat_is_unit(mover->heading) &&
+           gt_quat_is_unit(gt_quat_from_doubles(mover->space.rotation)) &&
+           is_scale(fabs(mover->space.scale)) && is_scale(mover->scale) &&
+           is_scale(fabs(gt_mover_factor(mover))) && gt_vec_is_moderate(mover->velocity) &&
+           gt_vec_finite(mover->real_velocity) &&
+           gt_vec_is_moderate(gt_delta_offset(mover->pending)) &&
+           gt_is_moderate(mover->pending.yaw) && gt_is_duration(mover->driven_seconds) &&
+           gt_is_duration(mover->free_seconds) && gt_is_duration(mover->last_seconds) &&
+           gt_in_range(mover->squared_speeds[0], 0, FLT_MAX) &&
+           gt_in_range(mover->squared_speeds[1], 0, FLT_MAX) && mover->wanted <= GAIT_MODE_ACCEL &&
+           mover->announced <= GAIT_MODE_ACCEL && mover->active <= GAIT_MODE_ACCEL &&
+           gt_is_flag(&mover->physics_first) && gt_is_flag(&mover->owes_physics);
+}
+
+gait_status gait_mover_restore(gait_mover *mover, const void *snapshot, size_t size,
+                               gait_error *error) {
+    if (!mover || !snapshot || size != sizeof *mover)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a mover and a snapshot of %zu bytes are needed",
+                       sizeof *mover);
+    gait_mover saved;
+    memcpy(&saved, snapshot, size);
+    if (!gt_mover_is_valid(&saved))
+        return GT_FAIL(error, GAIT_ERROR_DATA,
+                       "the mover's snapshot is damaged: a value is out of range");
+    *mover = saved;
+    return GAIT_OK;
 }
 
 gait_status gait_mover_set_mode(gait_mover *mover, gait_mode mode, gait_error *error) {

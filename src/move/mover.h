@@ -35,6 +35,9 @@ static inline gait_mode gt_mover_physics_mode(const gait_mover *mover) {
     return (gait_mode)(mover->physics_first ? mover->announced : mover->active);
 }
 
+/* Whether a mover from a snapshot, which may hold anything, is safe to use. */
+bool gt_mover_is_valid(const gait_mover *mover);
+
 /* gait_mover_feed, for arguments that are known to be good. */
 void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt);
 

@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "core/sized.h"
+#include "move/ranges.h"
 
 GT_NO_TAIL_PADDING(gait_tracker_options, unused);
 GT_NO_TAIL_PADDING(gait_situation, cancelled);
@@ -49,6 +50,41 @@ void gait_tracker_destroy(gait_tracker *tracker) {
 
 size_t gait_tracker_size(void) {
     return sizeof(gt_tracked);
+}
+
+static bool is_action(gait_action action) {
+    return (unsigned)action <= GAIT_ACTION_JUMP;
+}
+
+/* A marker that is never reached is infinitely far, in distance and in time. */
+static bool situation_is_valid(const gait_situation *now) {
+    return is_action(now->action) && gt_vec_finite(now->marker) && gt_vec_finite(now->landing) &&
+           gt_vec_is_moderate(now->direction) && !isnan(now->distance) && isfinite(now->covered) &&
+           isfinite(now->angle) && !isnan(now->seconds) && !isnan(now->landing_seconds);
+}
+
+static bool state_is_valid(const gt_tracked *state) {
+    return situation_is_valid(&state->now) && is_action(state->asked) &&
+           is_action(state->dismissed) && gt_vec_is_moderate(state->position) &&
+           gt_vec_is_moderate(state->facing) && gt_vec_is_moderate(state->intent) &&
+           gt_vec_is_moderate(state->asked_direction) && gt_is_moderate(state->stride) &&
+           gt_is_flag(&state->is_asked) && gt_is_flag(&state->has_past) &&
+           gt_is_flag(&state->was_steered) && gt_is_flag(&state->was_still) &&
+           gt_is_flag(&state->passed) && gt_is_flag(&state->manual);
+}
+
+gait_status gait_tracker_restore(gait_tracker *tracker, const void *snapshot, size_t size,
+                                 gait_error *error) {
+    if (!tracker || !snapshot || size != sizeof tracker->state)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "a tracker and a snapshot of %zu bytes are needed", sizeof tracker->state);
+    gt_tracked saved;
+    memcpy(&saved, snapshot, size);
+    if (!state_is_valid(&saved))
+        return GT_FAIL(error, GAIT_ERROR_DATA,
+                       "the tracker's snapshot is damaged: a value is out of range");
+    tracker->state = saved;
+    return GAIT_OK;
 }
 
 gait_status gait_tracker_trigger(gait_tracker *tracker, gait_action action, gait_dvec3 direction,

@@ -12,6 +12,7 @@ typedef struct variant {
     bool twisted, nameless;
     double unit;
     double facing; /* of the whole rig */
+    double askew;  /* of its performances, from that */
 } variant;
 
 /* A joint's transform once its own axes and its parent's are turned. */
@@ -43,6 +44,18 @@ static void copy_track(gait_scene *to, int clip, gait_track track, const gt_quat
     assert_ok(gait_scene_set_track(to, clip, &track, &failure));
 }
 
+static void turn_performance(gait_scene *scene, int clip, double yaw) {
+    gait_quat rotation = gt_quat_floats(gt_quat_yaw(yaw));
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    track.node = HERO_ARMATURE;
+    track.property = GAIT_PROPERTY_ROTATION;
+    track.count = 1;
+    track.times = (const float[]){0};
+    track.values = (const float[]){rotation.x, rotation.y, rotation.z, rotation.w};
+    assert_ok(gait_scene_set_track(scene, clip, &track, &failure));
+}
+
 static gait_pack *pack_of(variant how) {
     gait_scene *hero, *scene;
     gait_pack *pack;
@@ -70,6 +83,7 @@ static gait_pack *pack_of(variant how) {
         for (int i = 0; i < 2 * HERO_NODES; i++)
             if (gait_scene_track(hero, SOURCES[clip], i / 2, (gait_property)(i % 2), &track))
                 copy_track(scene, clip, track, axes, how.unit);
+        if (how.askew != 0) turn_performance(scene, clip, how.facing + how.askew);
     }
     assert_ok(gait_pack_build(scene, NULL, NULL, &pack, &failure));
     gait_scene_destroy(hero), gait_scene_destroy(scene);
@@ -133,10 +147,10 @@ static void check_mirror(variant how) {
 }
 
 TEST(a_mirrored_clip_is_the_image_of_its_source_whatever_the_axes_and_names) {
-    check_mirror((variant){false, false, 1, 0});
-    check_mirror((variant){true, false, 100, 0});
-    check_mirror((variant){true, true, 1, 0});
-    check_mirror((variant){false, true, 1, PI / 2});
+    check_mirror((variant){false, false, 1, 0, 0});
+    check_mirror((variant){true, false, 100, 0, 0});
+    check_mirror((variant){true, true, 1, 0, 0});
+    check_mirror((variant){false, true, 1, PI / 2, 0});
 }
 
 static gait_status mirror_stick(const gait_allocator *allocator, void *options) {
@@ -193,9 +207,78 @@ static gait_pack *matched_pack(variant how, int *poses) {
 
 TEST(other_bone_axes_and_units_choose_the_same_frames) {
     int plain[TICKS], other[TICKS];
-    gait_pack_destroy(matched_pack((variant){false, false, 1, 0}, plain));
-    gait_pack_destroy(matched_pack((variant){true, false, 100, 0}, other));
+    gait_pack_destroy(matched_pack((variant){false, false, 1, 0, 0}, plain));
+    gait_pack_destroy(matched_pack((variant){true, false, 100, 0, 0}, other));
     assert_memory_equal(plain, other, sizeof plain);
+}
+
+/* The hips, and the yaw that the thighs show the body to face, after a walk towards a yaw. */
+static gait_delta walk_towards(const gait_pack *pack, double yaw, bool by_path) {
+    rig_begin(RIG_PLAIN);
+    assert_ok(
+        gait_graph_add_matching(rig_graph, gait_pack_database(pack, 0), NULL, NULL, &failure));
+    rig_finish();
+    gait_trajectory *trajectory = gait_character_trajectory(rig, 0);
+    gait_dvec3 path[] = {{0, 0, 0}, {100 * sin(yaw), 0, 100 * cos(yaw)}};
+    if (by_path)
+        assert_ok(gait_trajectory_set_path(trajectory, path, 2, &failure));
+    else
+        rig_stick(0, 0.4 * sin(yaw), 0.4 * cos(yaw));
+    rig_run(6, 360);
+    gait_dvec3 before = gait_mover_place(gait_character_mover(rig)).position;
+    rig_run(2, 120);
+    gait_matrix actor = gait_mover_matrix(gait_character_mover(rig));
+    gait_matrix world[HERO_NODES];
+    gait_pose *pose;
+    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
+    assert_ok(gait_character_pose(rig, pose, &failure));
+    assert_ok(gait_pose_matrices(pose, &actor, world, sizeof *world, &failure));
+    gait_pose_destroy(pose);
+    const float *left = world[HERO_LEFT_THIGH].m;
+    const float *right = world[HERO_RIGHT_THIGH].m;
+    return (gait_delta){actor.m[12] - before.x, 0, actor.m[14] - before.z,
+                        atan2f(right[14] - left[14], left[12] - right[12])};
+}
+
+TEST(a_rig_that_faces_along_any_axis_walks_forwards_where_it_is_steered) {
+    for (int quarter = -1; quarter <= 2; quarter++) {
+        int poses[TICKS];
+        gait_pack *pack = matched_pack((variant){true, true, 1, quarter * PI / 2, 0}, poses);
+        assert_ok(gait_pack_add_database(pack, base, &failure));
+        assert_near(gait_database_facing(gait_pack_database(pack, 0)), quarter * PI / 2, 1e-12);
+        for (int i = 0; i < 6; i++) {
+            /* No clip here turns about, so a path lies no more than two radians aside. */
+            double yaw = quarter * PI / 2 + (i % 2 ? 0.9 * i - 2.5 : 0.3 + i);
+            gait_delta went = walk_towards(pack, yaw, i % 2);
+            assert_true(went.x * sin(yaw) + went.z * cos(yaw) > 2);
+            assert_near(remainder(atan2(went.x, went.z) - yaw, 2 * PI), 0, DEGREES(10));
+            assert_near(remainder(went.yaw - yaw, 2 * PI), 0, DEGREES(25));
+        }
+        gait_pack_destroy(pack);
+    }
+}
+
+TEST(a_capture_that_faces_any_way_walks_straight_ahead_in_a_database) {
+    for (int degrees = -150; degrees < 180; degrees += 45) {
+        gait_pack *pack = pack_of((variant){false, false, 1, PI, DEGREES(degrees)});
+        const gait_clip *stop = gait_pack_clip(pack, CLIPS - 1);
+        base_begin(stop);
+        base_add(stop);
+        base_finish();
+        /* The first point of the trajectory: a third of a second at 1.4 m/s, along -Z. */
+        const double *point = base_values(base_pose(stop, 0.2, false), 0);
+        assert_near(point[0], 0, 0.05);
+        assert_near(point[1], -1.4 / 3, 0.05);
+        gait_pack_destroy(pack);
+    }
+}
+
+TEST(clips_that_only_strafe_or_go_backwards_still_face_ahead) {
+    for (hero_clip clip = HERO_WALK_BACK; clip <= HERO_STRAFE_RIGHT; clip++) {
+        base_of_hero(clip, clip);
+        base_finish();
+        assert_near(gait_database_facing(base), 0, 0);
+    }
 }
 
 typedef struct file {
@@ -213,8 +296,8 @@ static gait_status load(const gait_allocator *allocator, void *context) {
 
 TEST(a_database_plays_the_same_from_a_saved_pack) {
     int built[TICKS], loaded[TICKS];
-    gait_pack *pack = matched_pack((variant){false, false, 1, 0}, built),
-              *other = pack_of((variant){false, false, 1, 0});
+    gait_pack *pack = matched_pack((variant){false, false, 1, 0, 0}, built),
+              *other = pack_of((variant){false, false, 1, 0, 0});
     assert_fails(gait_pack_add_database(other, base, &failure), GAIT_ERROR_ARGUMENT,
                  "not in the pack");
     assert_ok(gait_pack_add_database(pack, base, &failure));
@@ -229,6 +312,9 @@ TEST(a_database_plays_the_same_from_a_saved_pack) {
     gait_pack_destroy(pack), free(saved.bytes);
 }
 
-RUN(CASE(a_mirrored_clip_is_the_image_of_its_source_whatever_the_axes_and_names),
+RUN(CASE(a_capture_that_faces_any_way_walks_straight_ahead_in_a_database),
+    CASE(a_rig_that_faces_along_any_axis_walks_forwards_where_it_is_steered),
+    CASE(clips_that_only_strafe_or_go_backwards_still_face_ahead),
+    CASE(a_mirrored_clip_is_the_image_of_its_source_whatever_the_axes_and_names),
     CASE(pairs_can_be_overridden), CASE(other_bone_axes_and_units_choose_the_same_frames),
     CASE(a_database_plays_the_same_from_a_saved_pack))

@@ -1,6 +1,10 @@
 #include "support/everything.h"
 
+#include "core/error.h"
 #include "move/space.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static struct {
     int top, moving, walker, shots, jump, stop, lap, matching, picker, warp, leash;
@@ -194,14 +198,52 @@ static bool find_slope(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3
     return above > 0 && below < 0;
 }
 
-void game_tick(game *self) {
+static gait_status try_tick(game *self) {
     static const double ODD_TICKS[] = {0, -0.03, 0.7};
-    assert_ok(steer(self));
+    gait_status steered = steer(self);
     int odd = (int)any(self, 0, 60);
     double dt = odd < 3 ? ODD_TICKS[odd] : any(self, 0.005, 0.04);
-    assert_ok(
-        gait_character_set_pose_snapshot(self->character, nodes.picker, self->pose, &failure));
-    assert_ok(gait_character_tick(self->character, dt, &(gait_physics){wade, NULL}, &failure));
-    assert_ok(gait_character_pose_on(self->character, &(gait_ground){find_slope, self}, self->pose,
-                                     &failure));
+    GT_TRY(gait_character_set_pose_snapshot(self->character, nodes.picker, self->pose, &failure));
+    GT_TRY(gait_character_tick(self->character, dt, &(gait_physics){wade, NULL}, &failure));
+    GT_TRY(gait_character_pose_on(self->character, &(gait_ground){find_slope, self}, self->pose,
+                                  &failure));
+    return steered;
+}
+
+void game_tick(game *self) {
+    assert_ok(try_tick(self));
+}
+
+/* Steering may be refused, as a path from an actor that is very far away is. */
+static void play_on(game *self, int ticks) {
+    enum { MOST_EVENTS = 100 };
+    gait_event event;
+    gait_event_init(&event, sizeof event);
+    gait_match match;
+    gait_match_init(&match, sizeof match);
+    for (int tick = 0; tick < ticks; tick++) {
+        assert_ok(gait_character_pose(self->character, self->pose, &failure));
+        for (int node = nodes.matching; node <= nodes.picker; node++) {
+            assert_ok(gait_character_match(self->character, node, &match, &failure));
+            assert_true(match.pose == GAIT_NONE ||
+                        gait_database_pose(database, match.pose, NULL, NULL));
+        }
+        (void)try_tick(self);
+        for (int i = 0; i < MOST_EVENTS && gait_character_poll(self->character, &event); i++)
+            assert_non_null(event.name);
+    }
+}
+
+bool game_restore_and_play(game *self, gait_block block, const void *snapshot, int ticks) {
+    size_t size = gait_character_block_size(self->character, block);
+    void *before = malloc(size);
+    assert_non_null(before);
+    memcpy(before, gait_character_block(self->character, block), size);
+    gait_status status = gait_character_restore(self->character, block, snapshot, size, &failure);
+    assert_true(status == GAIT_OK || status == GAIT_ERROR_DATA);
+    assert_true(memcmp(gait_character_block(self->character, block),
+                       status == GAIT_OK ? snapshot : before, size) == 0);
+    free(before);
+    if (status == GAIT_OK) play_on(self, ticks);
+    return status == GAIT_OK;
 }

@@ -21,6 +21,10 @@ void game_close(game *self);
 /* Steers, ticks with physics, and poses on a slope. Some ticks are empty, long or backwards. */
 void game_tick(game *self);
 
+/* Offers the character a block's worth of any bytes, and returns whether it took them. If it did,
+ * it plays on for some ticks; if not, it must be as it was. */
+bool game_restore_and_play(game *self, gait_block block, const void *snapshot, int ticks);
+
 /* The actor's, in the game's thoughts. */
 gait_dvec3 game_position(const game *self);
 

@@ -1,0 +1,89 @@
+#include "graph/fingerprint.h"
+
+#include "match/database.h"
+
+#include <string.h>
+
+/* Raise this when a field of a block changes its meaning between releases. */
+enum { LAYOUT = 2 };
+
+/* The shift brings the high bits down, which multiplication alone never does. */
+static void hash_word(uint64_t *hash, uint64_t word) {
+    *hash = (*hash ^ word) * 0x9E3779B97F4A7C15U;
+    *hash ^= *hash >> 32;
+}
+
+void gt_hash_bytes(uint64_t *hash, const void *bytes, size_t size) {
+    hash_word(hash, size);
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (size - at >= sizeof word)
+            memcpy(&word, (const char *)bytes + at, sizeof word);
+        else
+            memcpy(&word, (const char *)bytes + at, size - at);
+        hash_word(hash, word);
+    }
+}
+
+static void hash_text(uint64_t *hash, const char *text) {
+    gt_hash_bytes(hash, text, strlen(text));
+}
+
+void gt_hash_motion(uint64_t *hash, const gait_motion *motion) {
+    gt_hash_bytes(hash, motion->times, (size_t)motion->count * sizeof *motion->times);
+    gt_hash_bytes(hash, motion->keys, (size_t)motion->count * sizeof *motion->keys);
+}
+
+/* The joints' keys are left out: no state depends on them, and they are most of a clip. */
+void gt_hash_cues(uint64_t *hash, const gt_cues *cues) {
+    GT_HASH_NUMBERS(hash, cues->timeline.from, cues->timeline.to, cues->timeline.wrap);
+    for (int i = 0; i < cues->count; i++) {
+        GT_HASH_NUMBERS(hash, cues->cues[i].at, cues->cues[i].kind, cues->cues[i].joint);
+        hash_text(hash, cues->cues[i].name);
+    }
+    const gait_clip *clip = cues->clip;
+    if (!clip) return;
+    hash_text(hash, clip->names);
+    GT_HASH_NUMBERS(hash, clip->additive, clip->mirror != NULL);
+    gt_hash_motion(hash, &clip->motion);
+    gt_hash_motion(hash, &clip->path);
+}
+
+/* The columns' means and scales stand for the rows' values, from which they come. */
+void gt_hash_database(uint64_t *hash, const gait_database *database) {
+    const gt_tables *t = &database->tables;
+    gt_hash_bytes(hash, t->names, (size_t)t->names_size);
+    gt_hash_bytes(hash, t->features, (size_t)t->feature_count * sizeof *t->features);
+    gt_hash_bytes(hash, t->times, (size_t)t->time_count * sizeof *t->times);
+    gt_hash_bytes(hash, t->columns, (size_t)t->column_count * sizeof *t->columns);
+    gt_hash_bytes(hash, t->sources, (size_t)t->source_count * sizeof *t->sources);
+    gt_hash_bytes(hash, t->rows, (size_t)t->row_count * sizeof *t->rows);
+    gt_hash_bytes(hash, t->multipliers, (size_t)t->row_count * sizeof *t->multipliers);
+}
+
+void gt_hash_legs(uint64_t *hash, const gait_legs *legs) {
+    for (int i = 0; i < legs->count; i++)
+        GT_HASH_NUMBERS(hash, legs->legs[i].foot, legs->legs[i].point_count);
+}
+
+static void hash_node(uint64_t *hash, const gt_node *node) {
+    const gt_attachment *how = &node->attachment;
+    hash_text(hash, node->kind->name);
+    GT_HASH_NUMBERS(hash, node->parent ? node->parent->id : GAIT_NONE, node->slot,
+                    (double)node->state, (double)node->history, node->free_weights,
+                    how->root_weight, how->join, how->inertializes, how->placed, how->restart,
+                    how->weight, how->x, how->y, how->fade_in, how->fade_out);
+    if (how->mask)
+        gt_hash_bytes(hash, how->mask->weights,
+                      (size_t)how->mask->skeleton->joint_count * sizeof *how->mask->weights);
+    if (node->kind->fingerprint) node->kind->fingerprint(node, hash);
+}
+
+gt_stamp gt_graph_stamp(const gait_graph *graph) {
+    gt_stamp stamp = {LAYOUT, graph->skeleton ? graph->skeleton->signature : 0};
+    hash_text(&stamp.version, GAIT_VERSION);
+    GT_HASH_NUMBERS(&stamp.graph, graph->keep_speed, graph->inertializes);
+    for (int i = 0; i < graph->node_count; i++)
+        hash_node(&stamp.graph, graph->nodes[i]);
+    return stamp;
+}
