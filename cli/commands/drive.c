@@ -6,6 +6,7 @@
 #include "files/read.h"
 #include "match/database.h"
 #include "match/driver.h"
+#include "match/fit.h"
 #include "match/polish.h"
 #include "options/shared.h"
 #include "text/escape.h"
@@ -29,31 +30,29 @@ static bool read_route(const char *path, route *way) {
                 route_seconds(way));
 }
 
-static void tell_of_straying(const driver *driven, const gait_database *database,
-                             const char *path) {
+/* A clip that has lost its route is of no use, so none is written. */
+static bool check_followed(const driver *driven, const document *opened, int frames,
+                           const char *path) {
+    if (driven->stray_sum / frames <= LOST && driven->last_stray <= LOST) return true;
+    return FAIL("%s: the clips cannot follow this route, and at %s s are %s heights from it: %s. "
+                "Check its units; \"gait pack --match\" shows the speeds and turns that they cover",
+                path, rounded(driven->worst_time, 1), rounded(driven->worst_stray, 1),
+                route_speeds(driven->route, opened));
+}
+
+static void tell_of_straying(const driver *driven, const document *opened, const char *path) {
     if (driven->worst_stray <= LOST) return;
-    gait_database_report report;
-    gait_database_report_init(&report, sizeof report);
-    gait_database_describe(database, &report);
-    double fastest = 0;
-    for (const route_point *at = driven->route->points;
-         at + 1 < driven->route->points + driven->route->count; at++)
-        fastest = fmax(fastest, hypot(at[1].x - at->x, at[1].z - at->z) / (at[1].time - at->time));
-    int decimals = decimals_for(driven->height);
-    notice("%s: the clips cannot follow this route: at %s s they are %s heights from it. Its top "
-           "speed is %s and theirs %s; "
-           "\"gait pack --match\" shows what they cover",
+    notice("%s: near %s s the route is faster or sharper than any clip, so the character is %s "
+           "heights from it before it rejoins: %s",
            path, rounded(driven->worst_time, 1), rounded(driven->worst_stray, 1),
-           rounded(fastest, decimals), rounded(report.fastest, decimals));
+           route_speeds(driven->route, opened));
 }
 
 static void tell_of_facing(const driver *driven, const char *path) {
     if (driven->askew_seconds <= BRIEFLY) return;
-    notice(
-        "%s: the clips cannot keep to the yaw: for %s s, first at %s s, they face over %d degrees "
-        "from it. Add clips that strafe or turn on the spot; a yaw in degrees needs the heading "
-        "\"yaw (deg)\"",
-        path, rounded(driven->askew_seconds, 1), rounded(driven->first_askew, 1), ASKEW);
+    notice("%s: no clip strafes or turns on the spot as the yaw asks: for %s s, first at %s s, the "
+           "character faces over %d degrees from it, to keep to the route",
+           path, rounded(driven->askew_seconds, 1), rounded(driven->first_askew, 1), ASKEW);
 }
 
 /* The file keeps the character, and of its clips only the last. */
@@ -83,12 +82,13 @@ static bool drive(document *opened, const settings *flags, const route *way) {
                            gait_record(opened->scene, gait_pack_skeleton(opened->pack), how.name,
                                        seconds, steps + 1, &performer, NULL, &error),
                            &error) &&
+                     check_followed(&driving, opened, steps + 1, source) &&
                      check(source, polish_last(opened, &how, &error), &error) && save(opened, path);
     if (succeeded) {
         gait_match match;
         gait_match_init(&match, sizeof match);
         gait_character_match(driving.character, 0, &match, NULL);
-        tell_of_straying(&driving, gait_pack_database(opened->pack, 0), source);
+        tell_of_straying(&driving, opened, source);
         tell_of_facing(&driving, source);
         printf("%s: %s s in %s from %s, on average %s heights from the route\n", for_terminal(path),
                rounded(seconds, 2), counted((int)match.jumps + 1, "piece"),
@@ -102,12 +102,13 @@ static bool drive(document *opened, const settings *flags, const route *way) {
 static bool run(const request *asked) {
     require_extension("-o", setting_text(&asked->flags, "output"), ".glb .gltf .bvh");
     route way;
-    if (!read_route(setting_text(&asked->flags, "path"), &way)) return false;
+    const char *source = setting_text(&asked->flags, "path");
+    if (!read_route(source, &way)) return false;
     document opened;
-    request turned = facing_ahead(asked);
-    bool succeeded = document_gather(&opened, &turned) &&
+    bool succeeded = document_gather(&opened, asked) &&
                      (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
-                     document_add_database(&opened, asked) && drive(&opened, &asked->flags, &way);
+                     document_add_database(&opened, asked) && route_fit(source, &way, &opened) &&
+                     drive(&opened, &asked->flags, &way);
     document_close(&opened);
     return succeeded;
 }
@@ -131,7 +132,8 @@ const command drive_command = {
     .summary = "Motion-match clips along a route into one baked clip.",
     .description =
         "The first file gives the character, and all give clips. The route is in the clips' units, "
-        "seconds and radians. The result starts on its first point and lasts as long as it does.",
+        "seconds and radians, unless its header names others. The result starts on its first point "
+        "and lasts as long as it does.",
     .examples =
         {{"A folder of captures", "clips/ --path route.csv -o walk.glb"},
          {"Some of a character's clips, never mirrored",

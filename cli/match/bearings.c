@@ -20,12 +20,13 @@ bearings bearings_of(const gait_database *database) {
     const gait_clip *clip;
     double time;
     bool mirrored;
+    double front = gait_database_facing(database);
     for (int pose = 0; (clip = gait_database_pose(database, pose, &time, &mirrored)); pose++) {
         double end = time + STRETCH;
         if (!gait_clip_loops(clip)) end = fmin(end, gait_clip_to(clip));
         gait_delta step = gait_motion_delta(gait_clip_motion(clip), time, end);
         /* The chord of a curve lies half its turn aside. */
-        double angle = (atan2(step.x, step.z) - step.yaw / 2) * (mirrored ? -1 : 1);
+        double angle = (atan2(step.x, step.z) - step.yaw / 2 - front) * (mirrored ? -1 : 1);
         long sector = lround(remainder(angle, 360 * DEGREE) / SECTOR) + BEARINGS;
         double speed = hypot(step.x, step.z) / STRETCH, *top = &found.speeds[sector % BEARINGS];
         *top = fmax(*top, speed), found.fastest = fmax(found.fastest, speed);

@@ -53,7 +53,7 @@ static gait_delta actor_of(const driver *d) {
 static gait_status show_route(const driver *d, double now, gait_error *error) {
     gait_waypoint ahead[COUNT_OF(SHOWN)];
     gait_delta actor = actor_of(d), here = route_at(d->route, now);
-    gait_dvec3 own = {sin(actor.yaw), 0, cos(actor.yaw)};
+    gait_dvec3 own = {sin(actor.yaw + d->front), 0, cos(actor.yaw + d->front)};
     for (int i = 0; i < COUNT_OF(SHOWN); i++) {
         gait_delta at = route_at(d->route, now + SHOWN[i]);
         gait_dvec3 facing = facing_at(d, now + SHOWN[i]);
@@ -99,8 +99,9 @@ gait_status driver_perform(void *context, int frame, gait_pose *pose, gait_delta
     gait_delta here = route_at(d->route, now);
     double stray = hypot(here.x - actor->x, here.z - actor->z) / d->height;
     d->stray_sum += stray;
+    d->last_stray = stray;
     if (stray > d->worst_stray) d->worst_stray = stray, d->worst_time = now;
-    if (d->route->has_yaw && cos(here.yaw - actor->yaw) < cos(ASKEW * DEGREE)) {
+    if (d->route->has_yaw && cos(here.yaw - actor->yaw - d->front) < cos(ASKEW * DEGREE)) {
         if (d->askew_seconds == 0) d->first_askew = now;
         d->askew_seconds += d->dt;
     }
@@ -113,7 +114,7 @@ static gait_place start_of(const driver *d) {
     gait_dvec3 facing = facing_at(d, 0);
     for (int i = 1; i < d->route->count && is_zero(facing); i++)
         facing = (gait_dvec3){d->route->points[i].x - at.x, 0, d->route->points[i].z - at.z};
-    double yaw = atan2(facing.x, facing.z);
+    double yaw = atan2(facing.x, facing.z) - d->front;
     return (gait_place){{at.x, 0, at.z}, {0, sin(yaw / 2), 0, cos(yaw / 2)}};
 }
 
@@ -133,6 +134,7 @@ bool driver_start(driver *driving, const document *opened, const route *way, dou
                   const settings *flags) {
     *driving = (driver){
         .route = way, .dt = dt, .height = gait_skeleton_height(gait_pack_skeleton(opened->pack))};
+    driving->front = gait_database_facing(gait_pack_database(opened->pack, 0));
     if (way->has_yaw) driving->travels = bearings_of(gait_pack_database(opened->pack, 0));
     gait_matching_options options;
     gait_matching_options_init(&options, sizeof options);

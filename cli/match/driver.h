@@ -18,9 +18,11 @@ typedef struct driver {
     gait_character *character;
     bearings travels; /* of the clips, if the route has a yaw */
     double dt, height;
+    double front;    /* the yaw that the character faces at in its own model space */
     gait_dvec3 pull; /* the velocity at which the actor is being drawn onto the route */
-    double stray_sum, worst_stray, worst_time; /* from the route; in character heights */
-    double askew_seconds, first_askew;         /* of facing far from the route's yaw */
+    double stray_sum, last_stray, worst_stray; /* from the route; in character heights */
+    double worst_time;
+    double askew_seconds, first_askew; /* of facing far from the route's yaw */
 } driver;
 
 /* Stop it even after a failure. The pack must have a database. */

@@ -1,83 +1,75 @@
 #include "match/route.h"
 
 #include "base/report.h"
-#include "match/cells.h"
+#include "match/headings.h"
 #include "text/numbers.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
-enum { TIME, X, Z, YAW, FIELDS };
 enum { MOST_TITLES = 64 }; /* rows above the header */
 
-static const char *const NAMES[FIELDS] = {"time", "x", "z", "yaw"};
+static const char *const NAMES[FIELDS] = {"time", "x", "z", "yaw", "y"};
 
-/* Far beyond any scene, and within what a float key holds. */
-static const double FARTHEST = 1e12;
+/* Far beyond any scene, and any clock that counts nanoseconds. */
+static const double FARTHEST = 1e12, LATEST = 1e19;
 
 /* Seconds at each end that give the velocity to go on at. */
 static const double LAST_STRETCH = 0.1;
 
+/* A whole turn, with room for a file that rounds it up. */
+static const double WHOLE_TURN = 6.3;
+
+/* Radians a second that no route keeps up from end to end. */
+static const double SPINNING = 180 * DEGREE;
+
+typedef struct column {
+    heading name;
+    int index;     /* or -1 */
+    bool repeated; /* another column has as good a claim to the field */
+} column;
+
 typedef struct layout {
-    int columns[FIELDS]; /* or -1 */
+    column columns[FIELD_NONE + 1]; /* by route_field */
     int count;
-    int repeated; /* a field that two columns claim, or -1 */
-    double yaw_unit, time_unit;
 } layout;
 
-static void read_unit(const char *unit, int field, layout *found) {
-    unit += strspn(unit, " ([_/");
-    if (field == YAW && (strncasecmp(unit, "deg", 3) == 0 || strstr(unit, "\xC2\xB0")))
-        found->yaw_unit = DEGREE;
-    if (field == TIME && strncasecmp(unit, "ms", 2) == 0) found->time_unit = 0.001;
+static bool has(const layout *found, route_field field) {
+    return found->columns[field].index >= 0;
 }
 
-/* A row without a digit, right under the header, gives the columns' units. */
-static void read_units(cell_reader *reader, layout *found) {
-    if (strcspn(reader->next, "0123456789") < strcspn(reader->next, "\r\n")) return;
-    reader->row_ended = false;
-    for (int column = 0; !reader->row_ended; column++) {
-        char cell[CELL_SIZE];
-        cell_read(reader, cell);
-        for (int field = 0; field < FIELDS; field++)
-            if (found->columns[field] == column) read_unit(cell, field, found);
-    }
-}
-
-/* A heading is a name in any case, perhaps with a unit after it: "Time (s)", "yaw_deg". */
-static void read_heading(char *cell, layout *found) {
-    for (char *letter = cell; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    cell += strspn(cell, "# ");
-    size_t length = strcspn(cell, " ([_/");
-    for (int field = 0; field < FIELDS; field++) {
-        if (strlen(NAMES[field]) != length || strncmp(cell, NAMES[field], length) != 0) continue;
-
-        if (found->columns[field] >= 0 && cell[length]) continue; /* "x_velocity" after "x" */
-        if (found->columns[field] >= 0) found->repeated = field;
-        found->columns[field] = found->count;
-        read_unit(cell + length, field, found);
-    }
+static void add_column(layout *found, const char *cell) {
+    heading name = heading_read(cell);
+    column *own = &found->columns[name.field];
+    if (own->index < 0 || (own->name.qualified && !name.qualified))
+        *own = (column){name, found->count, false};
+    else if (own->name.qualified == name.qualified)
+        own->repeated = true;
     found->count++;
 }
 
-/* Leaves the reader after the first row that, with some separator, names the three columns. */
+static layout read_header(cell_reader *reader) {
+    layout found = {0};
+    for (int field = 0; field <= FIELD_NONE; field++)
+        found.columns[field].index = -1;
+    while (!reader->row_ended) {
+        char cell[CELL_SIZE];
+        cell_read(reader, cell);
+        add_column(&found, cell);
+    }
+    return found;
+}
+
+/* Leaves the reader after the first row that, with some separator, names a time and two axes. */
 static bool find_header(const char *text, cell_reader *reader, layout *found) {
     for (int line = 1; line <= MOST_TITLES && *text; line++) {
         for (const char *separator = ",;\t| "; *separator; separator++) {
-            *reader = (cell_reader){text, line, *separator, false};
-            *found = (layout){{-1, -1, -1, -1}, 0, -1, 1, 1};
-            while (!reader->row_ended) {
-                char cell[CELL_SIZE];
-                cell_read(reader, cell);
-                read_heading(cell, found);
-            }
+            *reader = (cell_reader){text + (*text == '#'), line, *separator, false};
+            *found = read_header(reader);
             /* A title may well mention all three, but not as its only words. */
-            bool prose = *separator == ' ' && found->count > FIELDS;
-            if (found->columns[TIME] >= 0 && found->columns[X] >= 0 && found->columns[Z] >= 0 &&
-                !prose)
+            bool prose = *separator == ' ' && has(found, FIELD_NONE) && found->count > 4;
+            if ((has(found, FIELD_TIME) || has(found, FIELD_FRAME)) && has(found, FIELD_X) &&
+                (has(found, FIELD_Z) || has(found, FIELD_Y)) && !prose)
                 return true;
         }
         text += strcspn(text, "\r\n");
@@ -86,70 +78,158 @@ static bool find_header(const char *text, cell_reader *reader, layout *found) {
     return false;
 }
 
+/* A row without a digit, right under the header, gives the columns' units. */
+static void read_units(cell_reader *reader, layout *found) {
+    if (strcspn(reader->next, "0123456789") < strcspn(reader->next, "\r\n")) return;
+    reader->row_ended = false;
+    for (int index = 0; !reader->row_ended; index++) {
+        char cell[CELL_SIZE];
+        cell_read(reader, cell);
+        for (int field = 0; field < FIELDS && *cell; field++) {
+            column *own = &found->columns[field];
+            if (own->index != index) continue;
+            own->name = heading_read(format("%.60s %.60s", own->name.text, cell));
+            if (own->name.field != (route_field)field) own->name.unit = NAN;
+        }
+    }
+}
+
+static bool check_header(const char *path, const layout *found) {
+    static const char *const UNITS[] = {"seconds or ms", "the clips' units, m or cm",
+                                        "the clips' units, m or cm", "radians or degrees"};
+    if (!has(found, FIELD_TIME))
+        return FAIL(
+            "%s: \"%s\" counts frames, whose rate is not known; add a column time, in seconds",
+            path, found->columns[FIELD_FRAME].name.text);
+    if (!has(found, FIELD_Z))
+        return FAIL(
+            "%s: a route needs the columns time, x and z, and y is up. If z is up, put -y in "
+            "the column z (+y from a left-handed program)",
+            path);
+    for (int field = FIELD_TIME; field <= FIELD_YAW; field++) {
+        const column *own = &found->columns[field];
+        if (own->repeated)
+            return FAIL("%s: the header has two columns named %s", path, NAMES[field]);
+        if (isnan(own->name.unit))
+            return FAIL("%s: the unit of \"%s\" cannot be converted; give %s in %s", path,
+                        own->name.text, NAMES[field], UNITS[field]);
+    }
+    if (has(found, FIELD_DIRECTION) && !has(found, FIELD_YAW))
+        notice("%s: \"%s\" is not read; for the character to face that way, name it yaw, which "
+               "turns from +z towards +x",
+               path, found->columns[FIELD_DIRECTION].name.text);
+    return true;
+}
+
 /* Sets each value, to NaN if its cell is empty. A comment has none. */
-static bool read_row(const char *path, cell_reader *reader, const layout *columns, double *values) {
+static bool read_row(const char *path, cell_reader *reader, const layout *found, double *values) {
     int line = reader->line;
     bool comment = strncmp(reader->next, "# ", 2) == 0; /* and not a spreadsheet's #DIV/0! */
-    values[TIME] = values[X] = values[Z] = values[YAW] = NAN;
+    for (int field = 0; field < FIELDS; field++)
+        values[field] = NAN;
     reader->row_ended = false;
-    for (int column = 0; !reader->row_ended; column++) {
+    for (int index = 0; !reader->row_ended; index++) {
         char cell[CELL_SIZE];
         cell_read(reader, cell);
         if (comment || !*cell) continue;
-        if (column >= columns->count)
+        if (index >= found->count)
             return FAIL("%s: line %d: more cells than the header has%s", path, line,
                         reader->separator == ',' ? "; decimal commas need semicolons between cells"
                                                  : "");
-        for (int field = 0; field < FIELDS; field++)
-            if (columns->columns[field] == column &&
-                !(cell_number(cell, &values[field]) && fabs(values[field]) <= FARTHEST))
+        for (int field = 0; field < FIELDS; field++) {
+            if (found->columns[field].index != index) continue;
+            double limit = field == FIELD_TIME ? LATEST : FARTHEST;
+            if (cell_number(cell, &values[field]) && fabs(values[field]) <= limit) continue;
+            if (field != FIELD_Y)
                 return FAIL("%s: line %d: %s: expected a number within %g, not \"%s\"", path, line,
-                            NAMES[field], FARTHEST, cell);
+                            NAMES[field], limit, cell);
+            values[field] = NAN;
+        }
     }
     return true;
 }
 
-static bool add_point(const char *path, int line, const layout *columns, const double *values,
-                      route *read) {
-    if (read->count == 0) read->has_yaw = !isnan(values[YAW]);
-    for (int field = 0; field < FIELDS; field++)
-        if (isnan(values[field]) != (field == YAW && !read->has_yaw))
+/* The point keeps the file's units. */
+static bool add_point(const char *path, int line, const double *values, route *read) {
+    if (read->count == 0) read->has_yaw = !isnan(values[FIELD_YAW]);
+    for (int field = FIELD_TIME; field <= FIELD_YAW; field++)
+        if (isnan(values[field]) != (field == FIELD_YAW && !read->has_yaw))
             return FAIL("%s: line %d: %s is %s", path, line, NAMES[field],
                         isnan(values[field]) ? "missing" : "given, but not in the first row");
-    route_point point = {values[TIME] * columns->time_unit, values[X], values[Z],
-                         read->has_yaw ? values[YAW] * columns->yaw_unit : 0};
+    route_point point = {values[FIELD_TIME], values[FIELD_X], values[FIELD_Y], values[FIELD_Z],
+                         read->has_yaw ? values[FIELD_YAW] : 0};
     if (read->count > 0) {
         const route_point *last = &read->points[read->count - 1];
         if (point.time == last->time && point.x == last->x && point.z == last->z) return true;
         if (point.time <= last->time)
             return FAIL("%s: line %d: times must rise, and %g follows %g", path, line, point.time,
                         last->time);
-        point.yaw = last->yaw + remainder(point.yaw - last->yaw, 360 * DEGREE);
     }
     APPEND(read->points, read->count, point);
     return true;
 }
 
+static double or_else(double unit, double otherwise) {
+    return unit > 0 ? unit : otherwise;
+}
+
+/* Into seconds from the start, radians, and the unit of x. An axis that names no unit has that of
+ * the other. */
+static void convert(const layout *found, route *read) {
+    const column *columns = found->columns;
+    read->unit = or_else(columns[FIELD_X].name.unit, columns[FIELD_Z].name.unit);
+    double y_scale = read->unit > 0 ? or_else(columns[FIELD_Y].name.unit / read->unit, 1) : 1;
+    double z_scale = read->unit > 0 ? or_else(columns[FIELD_Z].name.unit / read->unit, 1) : 1;
+    double per_second = 1 / or_else(columns[FIELD_TIME].name.unit, 1);
+    double start = read->points[0].time;
+    for (route_point *point = read->points; point < read->points + read->count; point++) {
+        point->time = (point->time - start) / per_second;
+        point->y *= y_scale;
+        point->z *= z_scale;
+        point->yaw *= or_else(columns[FIELD_YAW].name.unit, 1);
+    }
+}
+
+/* Radians pass a whole turn only by winding up to it, at a rate that a character can turn at. */
+static bool check_radians(const char *path, const route *read) {
+    double largest = 0;
+    double turned = 0;
+    bool leaps = false;
+    for (int i = 0; i < read->count; i++) {
+        double step = read->points[i].yaw - (i > 0 ? read->points[i - 1].yaw : 0);
+        leaps |= fabs(step) > WHOLE_TURN;
+        turned += i > 0 ? fabs(step) : 0;
+        largest = fmax(largest, fabs(read->points[i].yaw));
+    }
+    if (largest <= WHOLE_TURN || (!leaps && turned <= SPINNING * route_seconds(read))) return true;
+    return FAIL(
+        "%s: the yaw reaches %g, which looks like degrees; name its column \"yaw (deg)\" or "
+        "\"yaw (rad)\"",
+        path, largest);
+}
+
 bool route_parse(const char *path, const char *text, route *read) {
     cell_reader reader;
-    layout columns;
+    layout found;
     *read = (route){0};
-    if (!find_header(text, &reader, &columns))
-        return FAIL("%s: no header with the columns time, x and z; y is up, and is not read", path);
-    if (columns.repeated >= 0)
-        return FAIL("%s: the header has two columns named %s", path, NAMES[columns.repeated]);
-    read_units(&reader, &columns);
+    if (!find_header(text, &reader, &found))
+        return FAIL("%s: no header with the columns time, x and z, which are positions with y up",
+                    path);
+    read_units(&reader, &found);
+    if (!check_header(path, &found)) return false;
     while (*reader.next) {
         double values[FIELDS];
         int line = reader.line;
-        if (!read_row(path, &reader, &columns, values)) return false;
-        bool blank = isnan(values[TIME]) && isnan(values[X]) && isnan(values[Z]);
-        if (!blank && !add_point(path, line, &columns, values, read)) return false;
+        if (!read_row(path, &reader, &found, values)) return false;
+        bool blank = isnan(values[FIELD_TIME]) && isnan(values[FIELD_X]) && isnan(values[FIELD_Z]);
+        if (!blank && !add_point(path, line, values, read)) return false;
     }
     if (read->count < 2)
         return FAIL("%s: a route needs two points or more, and this has %d", path, read->count);
-    for (int i = read->count - 1; i >= 0; i--)
-        read->points[i].time -= read->points[0].time;
+    convert(&found, read);
+    if (found.columns[FIELD_YAW].name.unit == 0 && !check_radians(path, read)) return false;
+    for (route_point *point = read->points + 1; point < read->points + read->count; point++)
+        point->yaw = point[-1].yaw + remainder(point->yaw - point[-1].yaw, 360 * DEGREE);
     return true;
 }
 

@@ -5,12 +5,15 @@
 #include <gait/math.h>
 
 typedef struct route_point {
-    double time, x, z;
+    double time, x;
+    double y; /* NaN if it is not given; the character does not follow it */
+    double z;
     double yaw; /* unwrapped */
 } route_point;
 
 typedef struct route {
     route_point *points; /* at least two, at times that rise from 0 */
+    double unit;         /* metres in one unit of length, or 0 if the file names none */
     int count;
     bool has_yaw;
 } route;

@@ -103,7 +103,7 @@ TEST(a_yaw_that_no_clip_can_keep_gives_way_to_the_route_with_a_warning) {
         put_file("yaw.csv", cases[i].route);
         assert_exit(GAIT("drive", HERO_FILE, "--clip", "idle", "--clip", "walk", "--path",
                          "yaw.csv", "-o", "yaw.glb"),
-                    0, "cannot keep to the yaw");
+                    0, "as the yaw asks");
         load("yaw.glb");
         assert_true(hips_off(4, cases[i].x, cases[i].z) < 0.2);
     }
@@ -143,7 +143,19 @@ TEST(a_bad_route_is_refused_by_its_line) {
         {"time,x,z\n1,0,0\n0.5,0,1\n", "line 3: times must rise"},
         {"time,x,z\n0,0,0\n0,5,0,1,5\n", "decimal commas need semicolons"},
         {"time,x,z\n0,0,0\n1e9,0,1\n", "to a day"},
-        {"time,x,z\n0,0,0\n80000,0,1\n", "holds at most"}};
+        {"time,x,z\n0,0,0\n80000,0,0\n", "holds at most"},
+        {"time,x,y,z\n0,0,0,0\n10,0,14,0\n", "as if z were up"},
+        {"time,x,y,z\n0,0,0,0.9\n5,7,2,0.95\n", "as if z were up"},
+        {"time,x,z\n0,0,0\n5,0,0.07\n", "too slow to take a step"},
+        {"time,x,z\n0,0,0\n1000,0,1.4\n", "too slow to take a step"},
+        {"time,x,z\n0,0,0\n2,280,0\n", "cannot follow this route"},
+        {"frame,x,z\n0,0,0\n30,0,1.4\n", "counts frames"},
+        {"time (frames),x,z\n0,0,0\n3,0,1.4\n", "cannot be converted"},
+        {"time (jiffies),x,z\n0,0,0\n3,0,1.4\n", "cannot be converted"},
+        {"time,x (deg),z (deg)\n0,0,0\n1,0,1\n", "cannot be converted"},
+        {"time,x_vel,z_vel\n0,0,1\n1,0,1\n", "no header"},
+        {"time,x_hips,x_head,z\n0,0,0,0\n1,0,0,1\n", "two columns named x"},
+        {"time,x,z,yaw\n0,0,0,0\n5,0,7,25\n", "looks like degrees"}};
     command_scratch();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         put_file("bad.csv", cases[i][0]);
@@ -153,13 +165,46 @@ TEST(a_bad_route_is_refused_by_its_line) {
     }
 }
 
-TEST(a_route_that_is_too_fast_gets_a_warning_and_a_best_effort) {
+TEST(other_headings_units_and_origins_give_the_same_clip) {
+    static const char *const routes[] = {
+        "time,x_vel,z_vel,x_pos,z_pos\n0,0,1.4,0,0\n2,0,1.4,1,2.5\n",
+        "time,x (m/s),z (m/s),PosX,Position.Z\n0,0,1.4,0,0\n2,0,1.4,1,2.5\n",
+        "time (milliseconds),x,z\n0,0,0\n2000,1,2.5\n",
+        "frame,t [us],x_hips,x,z\n1,1700000000000000,9,0,0\n61,1700000002000000,9,1,2.5\n",
+        "seconds,x (cm),y (cm),z (cm)\n0,0,95,0\n2,100,90,250\n",
+        "time,x,z\ns,m,mm\n0,0,0\n2,1,2500\n",
+        "time,x,z\n0,500000,5400000\n2,500001,5400002.5\n"};
     command_scratch();
-    put_file("fast.csv", "time,x,z\n0,0,0\n2,40,0\n");
-    assert_exit(DRIVE("fast.csv", "fast.glb"), 0, "cannot follow this route");
-    load("fast.glb");
-    assert_true(joint_at(HERO_HIPS, 2).m[12] > 2 * 1.4);
+    put_file("route.csv", "time,x,z\n0,0,0\n2,1,2.5\n");
+    assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
+    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
+        put_file("route.csv", routes[i]);
+        assert_exit(DRIVE("route.csv", "other.glb"), 0,
+                    i + 1 < sizeof routes / sizeof *routes ? ""
+                                                           : "place it at x 500000, z 5400000");
+        assert_true(files_match("clean.glb", "other.glb"));
+    }
+    put_file("route.csv", "time,x,z,yaw\n0,0,0,0\n2,1,2.5,0.78539816339744831\n");
+    assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
+    put_file("route.csv", "time,x,z,yaw (in degrees)\n0,0,0,0\n2,1,2.5,45\n");
+    assert_exit(DRIVE("route.csv", "other.glb"), 0, "");
+    assert_true(files_match("clean.glb", "other.glb"));
+}
+
+TEST(a_route_that_outruns_the_clips_for_a_moment_gets_a_notice) {
+    command_scratch();
+    put_file("dash.csv", "time,x,z\n0,0,0\n2,0,2.8\n2.1,0,4.8\n12,0,14\n");
+    assert_exit(DRIVE("dash.csv", "dash.glb"), 0, "before it rejoins");
+    load("dash.glb");
+    assert_true(hips_off(12, 0, 14) < 0.3);
     forget();
+}
+
+TEST(clips_that_stand_cannot_follow_a_route) {
+    command_scratch();
+    put_file("step.csv", "time,x,z\n0,0,0\n1,0,0.7\n");
+    assert_exit(GAIT("drive", HERO_FILE, "--clip", "idle", "--path", "step.csv", "-o", "step.glb"),
+                1, "none of the clips travels");
 }
 
 static command_run pack_with(const char *config) {
@@ -217,6 +262,8 @@ RUN(CASE(it_follows_a_circle_from_its_first_point_with_planted_feet),
     CASE(a_yaw_that_no_clip_can_keep_gives_way_to_the_route_with_a_warning),
     CASE(a_route_from_a_spreadsheet_reads_like_a_clean_one),
     CASE(a_bad_route_is_refused_by_its_line),
-    CASE(a_route_that_is_too_fast_gets_a_warning_and_a_best_effort),
+    CASE(other_headings_units_and_origins_give_the_same_clip),
+    CASE(a_route_that_outruns_the_clips_for_a_moment_gets_a_notice),
+    CASE(clips_that_stand_cannot_follow_a_route),
     CASE(a_config_gives_features_tags_rates_and_spaces),
     CASE(a_bad_match_config_is_refused_by_its_key))
