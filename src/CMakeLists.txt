@@ -1,6 +1,6 @@
 # libgait is every room but io. docs/architecture.md lists the rooms.
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
-list(FILTER sources EXCLUDE REGEX "/io/[^/]*$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^io/")
 
 add_library(gait STATIC ${sources})
 add_library(gait::gait ALIAS gait)

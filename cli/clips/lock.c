@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "clips/rewrite.h"
+#include "text/escape.h"
 
 #include <gait/bake.h>
 
+#include <stdio.h>
 #include <string.h>
 
 static const option options[] = {
@@ -27,6 +29,18 @@ static gait_status find_leg(const gait_scene *scene, const char *text, int *hip,
     return status == GAIT_OK ? gait_scene_find_node(scene, comma + 1, foot, error) : status;
 }
 
+static bool print_slide(const gait_scene *scene, const clip *of, int locked) {
+    if (of->summary.contact_count == 0) return true;
+    gait_error error;
+    double slide;
+    if (!clip_check(of, gait_scene_measure_slide(scene, of->analysis, locked, &slide, &error),
+                    &error))
+        return false;
+    puts(for_terminal(format("%s: slide %.3f before locking, %.3f after", clip_place(of),
+                             of->summary.slide, slide)));
+    return true;
+}
+
 bool clip_lock_feet(gait_scene *scene, const clip *of, const settings *flags) {
     gait_error error;
     gait_legs_options legs;
@@ -41,11 +55,13 @@ bool clip_lock_feet(gait_scene *scene, const clip *of, const settings *flags) {
                 find_leg(scene, each->text, hips + legs.foot_count, feet + legs.foot_count, &error),
                 &error))
             return false;
-        legs.hips = hips, legs.feet = feet, legs.foot_count++;
+        legs.hips = hips;
+        legs.feet = feet;
+        legs.foot_count++;
     }
     if (!legs.foot_count && !setting_on(flags, "lock-feet")) return true;
     int copy;
     return clip_check(of, gait_bake_foot_locks(scene, of->analysis, &legs, NULL, &copy, &error),
                       &error) &&
-           clip_replace(scene, of, copy);
+           print_slide(scene, of, copy) && clip_replace(scene, of, copy);
 }

@@ -6,7 +6,8 @@
 
 extern const option_group lock_options;
 
-/* Replaces the clip's animation, if the flags ask for that. Its analysis still holds. */
+/* Replaces the clip's animation, if the flags ask for that, and prints its slide before and after.
+ * Its analysis still holds. */
 bool clip_lock_feet(gait_scene *scene, const clip *of, const settings *flags);
 
 #endif

@@ -43,7 +43,9 @@ GAIT_API gait_status gait_scene_find_cycle(const gait_scene *scene, const gait_a
 /* Appends to the scene that was analysed a copy of the animation, cut to the analysed range, whose
  * planted feet stand still when the analysis's motion carries it. Only the legs and the height of
  * the pelvis change, so once the copy replaces its source, the analysis holds for it.
- * Each foot is held in the middle of where it slid, and a loop stays a loop.
+ * Each foot is held in the middle of where it slid, and a loop stays a loop. Where holding it would
+ * make a joint jolt, a foot sink or float, or the feet slide more, it is held less firmly or not at
+ * all.
  *
  * Joints in the options are nodes; max_twist, max_step, teleport and source do not apply. A clip
  * with no feet is copied as it is. A NULL name gives "SOURCE (locked)". `locked` may be NULL.
@@ -51,6 +53,12 @@ GAIT_API gait_status gait_scene_find_cycle(const gait_scene *scene, const gait_a
 GAIT_API gait_status gait_bake_foot_locks(gait_scene *scene, const gait_analysis *analysis,
                                           const gait_legs_options *options, const char *name,
                                           int *locked, gait_error *error);
+
+/* The slide of an animation when the analysis's motion carries it, as in gait_summary. It is for a
+ * changed copy of the analysed animation, such as the one that gait_bake_foot_locks appends. */
+GAIT_API gait_status gait_scene_measure_slide(const gait_scene *scene,
+                                              const gait_analysis *analysis, int animation,
+                                              double *slide, gait_error *error);
 
 /* Appends the animations of `clips` to `scene`, on its character. Joints pair up by name, whatever
  * their prefix, and must hang together alike: this is no general retargeting. The character keeps

@@ -2,7 +2,11 @@
 #include "adjust/legs.h"
 
 static const double SHORTEST_LEG = 0.15; /* heights: a shorter branch is only a foot */
-static const double FOOT_SHARE = 0.3;    /* of a leg's length: from its ankle to its toes */
+/* Heights: the same, of a limb that a detached foot follows, which is evidence enough. */
+static const double SHORTEST_BARE_LEG = 0.08;
+static const double ROAMING = 0.03;     /* heights: a joint that wanders more hangs from no bone */
+static const double LEVEL = 0.3;        /* the sine of the steepest slope at which a foot lies */
+static const double FOOT_SHARE = 0.3;   /* of a leg's length: from its ankle to its toes */
 static const double SHIN_SHARE = 0.45;  /* the same, of a joint that is too far up to be an ankle */
 static const double GIRDLE_SHARE = 0.5; /* of the longest bone: a shorter one above is no thigh */
 static const double RIGID = 0.01;       /* heights: a joint that wanders less is fixed */
@@ -57,8 +61,27 @@ static int top_of_limb(const search *s, int joint) {
     return joint;
 }
 
+/* Whether a branch is a foot with no leg in it. That is short; or else, like a rat's long paw, it
+ * lies along the ground, and is one bone or roams about its parent. */
+static bool is_only_foot(const search *s, int top, gt_contact contact) {
+    const gt_poses *poses = s->poses;
+    double length = gt_poses_distance(poses, top, contact);
+    if (length <= SHORTEST_LEG * s->skeleton->height) return true;
+    int parent = gt_joint_parent(s->skeleton, top);
+    bool roams =
+        parent != GAIT_NONE && gt_poses_wander(poses, top, parent) > ROAMING * s->skeleton->height;
+    if (!roams && top != contact.node) return false;
+    double rise = 0;
+    for (int i = 0; i < poses->count; i++) {
+        const gt_affine *foot = gt_poses_model(poses, i, contact.node);
+        rise += gt_poses_model(poses, i, top)->origin.y -
+                gt_affine_point(foot, gt_vec_from(contact.point)).y;
+    }
+    return rise / poses->count < LEVEL * length;
+}
+
 static bool is_long(const search *s, int top) {
-    return to_contact(s, top) > SHORTEST_LEG * s->skeleton->height;
+    return !is_only_foot(s, top, s->contact);
 }
 
 /* Leaves out the short bones that join a leg to the body. `end` is the length of the last bone. */
@@ -115,14 +138,17 @@ static int top_of_bare_limb(const search *s, int joint) {
     return joint;
 }
 
-/* Whether a joint could end the leg of a detached foot: it is in a long limb that is no foot's. */
+/* Whether a joint could end the leg of a detached foot: it is in a long limb that is no foot's,
+ * and is not the trunk. */
 static bool could_be_shin(const search *s, int joint) {
     int top = top_of_bare_limb(s, joint);
     for (int i = 0; i < s->count; i++)
         if (gt_joint_under(s->skeleton, s->contacts[i].node, top) &&
-            gt_poses_distance(s->poses, top, s->contacts[i]) <= SHORTEST_LEG * s->skeleton->height)
+            is_only_foot(s, top, s->contacts[i]))
             return false;
-    return top != joint && is_long(s, top) && !gt_joint_under(s->skeleton, s->contact.node, top);
+    if (2 * s->poses->sizes[top] > s->skeleton->joint_count) return false;
+    return top != joint && to_contact(s, top) > SHORTEST_BARE_LEG * s->skeleton->height &&
+           !gt_joint_under(s->skeleton, s->contact.node, top);
 }
 
 /* The shin is the joint in whose space the foot stays put, as the rig's own IK kept it. */

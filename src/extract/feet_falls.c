@@ -1,5 +1,6 @@
 /* When each foot is down, and how much it slides then. */
 #include "extract/feet_stays.h"
+#include "feet/slide.h"
 
 /* A pad is surely planted where it is this low, in heights, and slips by less than this share of
  * the body's speed, */
@@ -18,8 +19,7 @@ static const double GLIDING = 0.1;  /* heights a second: slower hips only sway *
 
 typedef struct stances {
     const gt_feet *feet;
-    bool *planted; /* for each foot, all its steps */
-    float *speeds; /* likewise: of the foot's most planted pad, along the ground, as it is played */
+    bool *planted;       /* for each foot, all its steps */
     gt_footing *footing; /* for one foot's steps */
     gait_delta *moves;   /* what is added during each step */
     bool is_carried;     /* anything is */
@@ -51,36 +51,31 @@ static bool glides(const gt_feet *feet, const gt_touch *touch, const gt_stride *
 
 /* A pad's slip is over the ground that the feet agree on, so feet that skate under the wrong travel
  * have their stances too. */
-static void measure_touch(stances *s, int pad, int step, float *speed) {
+static void measure_touch(stances *s, int pad, int step) {
     const gt_feet *feet = s->feet;
     const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
     const gt_stride *stride = &feet->strides[step];
     gt_footing *footing = &s->footing[step];
     double high = clearance_of(feet, pad, touch) / (PLANTED_CLEARANCE * feet->subject->height);
     if (high > GT_LOOSEST * GT_LOOSE || glides(feet, touch, stride)) return;
-    double played = played_speed(s, touch, step);
-    double slip = s->is_carried ? gt_min(touch->slip, played) : touch->slip;
+    double slip = s->is_carried ? gt_min(touch->slip, played_speed(s, touch, step)) : touch->slip;
     double scale = gt_max(stride->pace, gt_flat_length(stride->velocity));
     double sinking = fabs(touch->velocity.y + stride->velocity.y) /
                      gt_max(PLANTED_SINKING * scale, PLANTED_BOBS * feet->pads[pad].bob);
     double loose =
         gt_max(gt_max(high, slip / (PLANTED_SLIP * scale)), gt_max(high < 0 ? 0 : sinking, 1));
-    if (loose < footing->loose || (loose == footing->loose && played < *speed))
-        *speed = (float)played;
     footing->loose = gt_min(footing->loose, loose);
     double push = gt_vec_dot(gt_touch_asks(feet, pad, step), stride->velocity);
     footing->pushes |= s->keeps_on ? push > PUSHING * scale * scale
                                    : high < GT_LOOSE && push > PLANTED_SLIP * scale * scale;
 }
 
-static void measure_foot(stances *s, int foot, float *speeds) {
-    for (int i = 0; i < s->feet->step_count; i++) {
+static void measure_foot(stances *s, int foot) {
+    for (int i = 0; i < s->feet->step_count; i++)
         s->footing[i] = (gt_footing){INFINITY, false};
-        speeds[i] = INFINITY;
-    }
     for (int pad = 0; pad < s->feet->pad_count; pad++)
         for (int i = 0; s->feet->pads[pad].foot == foot && i < s->feet->step_count; i++)
-            measure_touch(s, pad, i, &speeds[i]);
+            measure_touch(s, pad, i);
 }
 
 /* Writes the falls in order of plant time, if there is room for them, and counts them. */
@@ -101,37 +96,21 @@ static int list_falls(const gt_feet *feet, const bool *planted, gt_footfall *fal
     return count;
 }
 
-/* Of the stillest planted foot, while there is one. */
-static double mean_slide(const stances *s) {
-    size_t steps = (size_t)s->feet->step_count, all = steps * (size_t)s->feet->foot_count;
-    double sum = 0, count = 0;
-    for (size_t step = 0; step < steps; step++) {
-        double least = INFINITY;
-        for (size_t i = step; i < all; i += steps)
-            if (s->planted[i]) least = gt_min(least, s->speeds[i]);
-        if (least == INFINITY) continue;
-        sum += least;
-        count++;
-    }
-    return count > 0 ? sum / count / s->feet->subject->height : 0;
-}
-
 gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_arena *arena,
                               gt_footfalls *footfalls, double *slide, gait_error *error) {
     size_t steps = (size_t)feet->step_count, all = steps * (size_t)feet->foot_count;
     stances s = {feet,
                  GT_ARENA_NEW(arena, bool, all),
-                 GT_ARENA_NEW(arena, float, all),
                  GT_ARENA_NEW(arena, gt_footing, steps),
                  GT_ARENA_NEW(arena, gait_delta, steps),
                  added != NULL,
                  feet->subject->loops && !feet->turns && gt_feet_are_steady(feet)};
-    if (!s.planted || !s.speeds || !s.footing || !s.moves) return GT_NO_MEMORY(error);
+    if (!s.planted || !s.footing || !s.moves) return GT_NO_MEMORY(error);
     for (int i = 0; added && i < feet->step_count; i++)
         s.moves[i] = gait_delta_between(gait_motion_at(added, gt_feet_time(feet, i)),
                                         gait_motion_at(added, gt_feet_time(feet, i + 1)));
     for (int foot = 0; steps > 0 && foot < feet->foot_count; foot++) {
-        measure_foot(&s, foot, s.speeds + (size_t)foot * steps);
+        measure_foot(&s, foot);
         gt_feet_stays(feet, s.footing, s.planted + (size_t)foot * steps);
     }
     int count = list_falls(feet, s.planted, NULL);
@@ -139,6 +118,13 @@ gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_
     if (!falls) return GT_NO_MEMORY(error);
     list_falls(feet, s.planted, falls);
     *footfalls = (gt_footfalls){feet->contacts, falls, feet->foot_count, count};
-    *slide = mean_slide(&s);
-    return GAIT_OK;
+    const gt_subject *subject = feet->subject;
+    gt_performance performance = {.scene = subject->scene,
+                                  .animation = subject->animation,
+                                  .ground = &subject->ground,
+                                  .added = added,
+                                  .from = subject->from,
+                                  .to = subject->to,
+                                  .height = subject->height};
+    return gt_slide_measure(&performance, footfalls, &arena->allocator, slide, error);
 }

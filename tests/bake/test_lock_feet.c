@@ -93,6 +93,76 @@ TEST(feet_that_glide_along_are_left_alone) {
     gait_scene_destroy(scene);
 }
 
+/* The hips of a run swing back and forth, so that the feet skid hard and legs fall short. */
+static void add_surge(gait_scene *scene, int animation, double metres) {
+    gait_track track;
+    float times[256], values[3 * 256];
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
+    assert_in_range(track.count, 2, 256);
+    memcpy(times, track.times, (size_t)track.count * sizeof(float));
+    memcpy(values, track.values, 3 * (size_t)track.count * sizeof(float));
+    for (int key = 0; key < track.count; key++)
+        values[3 * (size_t)key + 2] +=
+            (float)(metres * sin(4 * PI * times[key] / times[track.count - 1]));
+    set_keys(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             times, values, track.count);
+}
+
+typedef struct extremes {
+    double sharpest; /* second difference at 30 Hz */
+    double lowest;
+} extremes;
+
+static extremes extremes_of(const gait_scene *scene, int animation, int node, double seconds) {
+    int steps = (int)lround(30 * seconds);
+    extremes found = {0, INFINITY};
+    for (int i = 1; i < steps; i++) {
+        gait_dvec3 a = world_place(scene, animation, node, seconds * (i - 1) / steps);
+        gait_dvec3 b = world_place(scene, animation, node, seconds * i / steps);
+        gait_dvec3 c = world_place(scene, animation, node, seconds * (i + 1) / steps);
+        gait_dvec3 straight_on = {2 * b.x - a.x, 2 * b.y - a.y, 2 * b.z - a.z};
+        found.sharpest = fmax(found.sharpest, world_gap(c, straight_on));
+        found.lowest = fmin(found.lowest, b.y);
+    }
+    return found;
+}
+
+TEST(a_hard_skid_is_mended_with_no_jolt_and_no_sinking) {
+    for (int i = 0; i < 6; i++) {
+        int source = i % 2 ? HERO_RUN : HERO_WALK;
+        gait_scene *scene;
+        assert_ok(hero_create(NULL, &scene, &failure));
+        add_surge(scene, source, (const double[]){-0.04, 0.02, 0.05}[i / 2]);
+        const gait_analysis *analysis = analyse(scene, source);
+        int locked;
+        assert_ok(gait_bake_foot_locks(scene, analysis, NULL, NULL, &locked, &failure));
+        double slide;
+        assert_ok(gait_scene_measure_slide(scene, analysis, locked, &slide, &failure));
+        assert_true(analysed.slide > 0.02);
+        assert_true(slide < 0.7 * analysed.slide);
+        for (int node = HERO_SPINE; node < HERO_NODES; node++) {
+            extremes before = extremes_of(scene, source, node, analysed.duration);
+            extremes after = extremes_of(scene, locked, node, analysed.duration);
+            if (before.lowest > 0.6) continue; /* no knee or foot */
+            assert_true(after.sharpest < 1.45 * before.sharpest);
+            if (before.lowest < 0.2) assert_true(after.lowest > before.lowest - 0.02);
+        }
+        gait_scene_destroy(scene);
+    }
+}
+
+TEST(slide_is_measured_only_for_an_animation_of_the_scene) {
+    gait_scene *scene = wobbling_hero(HERO_WALK);
+    const gait_analysis *analysis = analyse(scene, HERO_WALK);
+    double slide;
+    assert_ok(gait_scene_measure_slide(scene, analysis, HERO_WALK, &slide, &failure));
+    assert_near(slide, analysed.slide, 1e-4);
+    assert_true(gait_scene_measure_slide(scene, analysis, 999, &slide, &failure) != GAIT_OK);
+    assert_true(gait_scene_measure_slide(scene, analysis, HERO_WALK, NULL, &failure) != GAIT_OK);
+    gait_scene_destroy(scene);
+}
+
 TEST(no_memory_is_survived) {
     test_heap heap;
     gait_scene *scene;
@@ -122,7 +192,10 @@ static double stray_in(const char *path) {
 TEST(the_command_locks_all_legs_or_the_named_ones) {
     command_scratch();
     put_scene("wobble.glb", wobbling_hero(HERO_WALK));
-    OUTPUT_OF("bake", "wobble.glb", "--clip", "walk", "--lock-feet", "-o", "all.glb");
+    const char *said =
+        OUTPUT_OF("bake", "wobble.glb", "--clip", "walk", "--lock-feet", "-o", "all.glb");
+    assert_contains(said, "wobble.glb: clip \"walk\": slide 0.0");
+    assert_contains(said, " before locking, 0.00");
     assert_near(stray_in("all.glb"), 0, 0.002);
     OUTPUT_OF("bake", "wobble.glb", "--clip", "walk", "--lock-feet", "--root-bone", "-o",
               "root.glb");
@@ -139,4 +212,6 @@ TEST(the_command_locks_all_legs_or_the_named_ones) {
 }
 
 RUN(CASE(feet_stand_still_and_loops_stay_loops), CASE(feet_that_glide_along_are_left_alone),
-    CASE(no_memory_is_survived), CASE(the_command_locks_all_legs_or_the_named_ones))
+    CASE(a_hard_skid_is_mended_with_no_jolt_and_no_sinking),
+    CASE(slide_is_measured_only_for_an_animation_of_the_scene), CASE(no_memory_is_survived),
+    CASE(the_command_locks_all_legs_or_the_named_ones))

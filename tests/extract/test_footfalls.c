@@ -66,11 +66,30 @@ TEST(slide_is_the_speed_of_planted_feet) {
     gait_scene_destroy(scene);
 }
 
+TEST(slide_is_the_same_however_the_motion_is_stored) {
+    gait_scene *scene = make_hero();
+    next_options()->smoothing = 1; /* a start at constant speed slides */
+    int source = HERO_IN_PLACE + HERO_START;
+    const gait_analysis *analysis = analyse(scene, source);
+    double slide = analysed.slide;
+    int baked;
+    assert_ok(gait_bake(scene, analysis, NULL, &baked, &failure));
+    assert_true(slide > 0.01);
+    analysis = analyse(scene, baked);
+    assert_near(analysed.slide, slide, 0.001);
+    int extracted;
+    assert_ok(gait_extract(scene, analysis, NULL, &extracted, &failure));
+    analyse(scene, extracted);
+    assert_near(analysed.slide, slide, 0.001);
+    gait_scene_destroy(scene);
+}
+
 TEST(feet_that_glide_are_never_planted) {
     gait_scene *scene = stick_figure();
     const gait_analysis *analysis = analyse(scene, add_path(scene, "hover", path_walk, 1));
     assert_int_equal(analysed.contact_count, 2);
     assert_int_equal(gait_analysis_footfall(analysis, 0, NULL, NULL), GAIT_NONE);
+    assert_true(analysed.slide > 0.5); /* and they are seen to slide */
     gait_scene_destroy(scene);
 }
 
@@ -138,6 +157,8 @@ TEST(legs_with_no_foot_joints_stand_on_their_meshes) {
     analyse(scene, 0);
     assert_int_equal(analysed.contact_count, 2);
     assert_place(analysed.cycle_offset, 0, 0, 0.6, 0.012);
+    /* The joints move with the body, but the tips that touch stand still. */
+    assert_near(analysed.slide, 0, 0.02);
     gait_scene_destroy(scene);
 }
 
@@ -160,7 +181,7 @@ TEST(any_allocation_may_fail) {
 }
 
 RUN(CASE(every_clip_in_place_gets_its_path_back), CASE(footfalls_are_the_same_whatever_the_source),
-    CASE(slide_is_the_speed_of_planted_feet), CASE(feet_that_glide_are_never_planted),
-    CASE(named_contacts_replace_those_found),
+    CASE(slide_is_the_speed_of_planted_feet), CASE(slide_is_the_same_however_the_motion_is_stored),
+    CASE(feet_that_glide_are_never_planted), CASE(named_contacts_replace_those_found),
     CASE(a_jump_rises_by_its_root_and_goes_on_by_its_feet),
     CASE(legs_with_no_foot_joints_stand_on_their_meshes), CASE(any_allocation_may_fail))

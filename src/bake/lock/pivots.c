@@ -1,5 +1,5 @@
 /* By which of its points to hold each foot. */
-#include "bake/lock_job.h"
+#include "bake/lock/stages.h"
 
 /* Holding a point costs its height each second, since a joint rolls the more, the higher it is
  * above the sole. To that come this many times what it is too high to bear weight, and this many
@@ -16,7 +16,7 @@ static bool is_guessed(const gait_skeleton *skeleton, const gt_foot_point *point
 
 /* The least costs of holding a foot so far, by the point that is held last. */
 typedef struct chooser {
-    const gt_lock_job *job;
+    const gt_lock_clip *clip;
     int leg;
     double biases[GT_MAX_POINTS];
     double costs[GT_MAX_POINTS];
@@ -24,15 +24,15 @@ typedef struct chooser {
 
 static double holding_cost(const chooser *c, const gt_foot_step *step, int point) {
     double height = step->points[point].height;
-    double lifted = height - c->job->floors[c->leg][point] - GT_BEARING * c->job->skeleton.height;
+    double lifted = height - c->clip->floors[c->leg][point] - GT_BEARING * c->clip->skeleton.height;
     return height + c->biases[point] + LIFTED * gt_max(lifted, 0);
 }
 
 /* Takes one step, and notes for each point the one that is best held before it. */
 static void advance(chooser *c, int k, uint8_t *before) {
-    const gt_foot_step *step = &gt_lock_steps(c->job, c->leg)[k];
-    int count = c->job->legs->legs[c->leg].point_count;
-    double seconds = gt_lock_seconds(c->job, k);
+    const gt_foot_step *step = &gt_lock_steps(c->clip, c->leg)[k];
+    int count = c->clip->legs->legs[c->leg].point_count;
+    double seconds = gt_lock_seconds(c->clip, k);
     double handover = step->held && seconds > 0 ? HANDOVER / seconds : 0;
     chooser last = *c;
     for (int to = 0; to < count; to++) {
@@ -41,35 +41,39 @@ static void advance(chooser *c, int k, uint8_t *before) {
             double cost =
                 last.costs[from] + handover * gt_vec_distance(gt_vec_from(step->points[from].slide),
                                                               gt_vec_from(step->points[to].slide));
-            if (cost < c->costs[to]) c->costs[to] = cost, before[to] = (uint8_t)from;
+            if (!(cost < c->costs[to])) continue;
+            c->costs[to] = cost;
+            before[to] = (uint8_t)from;
         }
         if (step->held) c->costs[to] += seconds * holding_cost(c, step, to);
     }
 }
 
-/* The cheapest way through the clip holds low points, and goes from heel to toe when the foot is
- * flat and the two move alike. A loop is gone through three times, and its middle lap kept. */
-static void choose_pivots(const gt_lock_job *job, int index, int laps, uint8_t *before) {
-    const gt_leg *leg = &job->legs->legs[index];
-    chooser c = {.job = job, .leg = index};
+/* The cheapest path through the clip (by the Viterbi algorithm) holds low points, and goes from
+ * heel to toe when the foot is flat and the two move alike. A loop is gone through three times, and
+ * its middle lap kept. */
+static void choose_pivots(const gt_lock_clip *clip, int index, int laps, uint8_t *before) {
+    const gt_leg *leg = &clip->legs->legs[index];
+    chooser c = {.clip = clip, .leg = index};
     for (int i = 0; i < leg->point_count; i++)
-        c.biases[i] = is_guessed(&job->skeleton, &leg->points[i]) * GUESSED * job->skeleton.height;
-    int lap = job->count - 1, pivot = 0;
+        c.biases[i] =
+            is_guessed(&clip->skeleton, &leg->points[i]) * GUESSED * clip->skeleton.height;
+    int lap = clip->count - 1, pivot = 0;
     for (int k = 0; k < laps * lap; k++)
         advance(&c, k % lap, before + (size_t)k * GT_MAX_POINTS);
     for (int i = 1; i < leg->point_count; i++)
         if (c.costs[i] < c.costs[pivot]) pivot = i;
     for (int k = laps * lap - 1; k >= laps / 2 * lap; k--) {
-        gt_lock_steps(job, index)[k % lap].pivot = pivot;
+        gt_lock_steps(clip, index)[k % lap].pivot = pivot;
         pivot = before[(size_t)k * GT_MAX_POINTS + (size_t)pivot];
     }
 }
 
-gait_status gt_lock_choose_pivots(gt_lock_job *job, gait_error *error) {
-    int laps = job->analysis->summary.loops ? 3 : 1;
-    uint8_t *before = GT_ARENA_NEW(job->arena, uint8_t, laps * job->count * GT_MAX_POINTS);
+gait_status gt_lock_choose_pivots(gt_lock_clip *clip, gait_error *error) {
+    int laps = clip->analysis->summary.loops ? 3 : 1;
+    uint8_t *before = GT_ARENA_NEW(clip->arena, uint8_t, laps * clip->count * GT_MAX_POINTS);
     if (!before) return GT_NO_MEMORY(error);
-    for (int leg = 0; leg < job->legs->count; leg++)
-        choose_pivots(job, leg, laps, before);
+    for (int leg = 0; leg < clip->legs->count; leg++)
+        choose_pivots(clip, leg, laps, before);
     return GAIT_OK;
 }
