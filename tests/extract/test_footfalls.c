@@ -61,26 +61,37 @@ TEST(slide_is_the_speed_of_planted_feet) {
     assert_near(analysed.slide, 0, 0.002);
     next_options()->source = GAIT_SOURCE_ROOT;
     const gait_analysis *analysis = analyse(scene, HERO_IN_PLACE + HERO_WALK);
-    assert_near(analysed.slide, 1.4 / HERO_HEIGHT, 0.05);
+    /* A little less than the speed, since a foot is stiller as it turns round to swing. */
+    assert_near(analysed.slide * HERO_HEIGHT / 1.4, 0.9, 0.1);
     assert_plants(analysis, HERO_WALK, HERO_LEFT);
     gait_scene_destroy(scene);
 }
 
 TEST(slide_is_the_same_however_the_motion_is_stored) {
     gait_scene *scene = make_hero();
-    next_options()->smoothing = 1; /* a start at constant speed slides */
-    int source = HERO_IN_PLACE + HERO_START;
-    const gait_analysis *analysis = analyse(scene, source);
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, HERO_WALK, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
+    float times[256];
+    gait_vec3 positions[256];
+    assert_in_range(track.count, 2, 256);
+    memcpy(times, track.times, (size_t)track.count * sizeof *times);
+    memcpy(positions, track.values, (size_t)track.count * sizeof *positions);
+    for (int key = 0; key < track.count; key++) /* 0.18 m/s too fast for the feet */
+        positions[key].z += 0.18F * times[key];
+    set_keys(scene, HERO_WALK, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             times, &positions->x, track.count);
+    int copy;
+    assert_ok(gait_extract(scene, analyse(scene, HERO_WALK), NULL, &copy, &failure));
     double slide = analysed.slide;
-    int baked;
-    assert_ok(gait_bake(scene, analysis, NULL, &baked, &failure));
-    assert_true(slide > 0.01);
-    analysis = analyse(scene, baked);
-    assert_near(analysed.slide, slide, 0.001);
-    int extracted;
-    assert_ok(gait_extract(scene, analysis, NULL, &extracted, &failure));
-    analyse(scene, extracted);
-    assert_near(analysed.slide, slide, 0.001);
+    assert_near(slide, 0.18 / HERO_HEIGHT, 0.01);
+    assert_ok(gait_bake(scene, analyse(scene, copy), NULL, &copy, &failure));
+    assert_near(analysed.slide, slide, 1e-4);
+    const gait_analysis *baked = analyse(scene, copy);
+    assert_near(analysed.slide, slide, 1e-4);
+    assert_ok(gait_bake_root_bone(scene, &baked, 1, NULL, NULL, &failure));
+    analyse(scene, copy);
+    assert_near(analysed.slide, slide, 1e-3);
     gait_scene_destroy(scene);
 }
 
