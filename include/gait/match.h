@@ -32,7 +32,8 @@ typedef struct gait_matching_options {
      * from the input. The farthest point is always the input's. */
     double input_blend;
     /* Error warping turns the actor towards its trajectory, at up to `warp_rate` (60 degrees a
-     * second) and for errors up to `warp_angle` (45 degrees). */
+     * second) and for errors up to `warp_angle`. Its default, GAIT_AUTO, is 45 degrees if the clips
+     * turn both ways, and otherwise 180. */
     double warp_rate, warp_angle;
     /* It also plays up to this many times faster or slower, to keep the trajectory's pace; 1.2 */
     double warp_pace;

@@ -10,6 +10,9 @@ GT_NO_TAIL_PADDING(gait_matching_options, warp_pace);
  */
 static const double TURN_LAG = 0.15, PACE_LAG = 0.2;
 
+/* Clips that turn at this rate, each way, take errors beyond USUAL_WARP_ANGLE themselves. */
+static const double TURNING = 30 * GT_DEGREE, USUAL_WARP_ANGLE = 45 * GT_DEGREE;
+
 static const gait_matching_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                .interval = 0.1,
                                                .blend = 0.2,
@@ -17,7 +20,7 @@ static const gait_matching_options DEFAULTS = {.size = sizeof DEFAULTS,
                                                .position_tolerance = 0.03,
                                                .facing_tolerance = 0.05,
                                                .warp_rate = 60 * GT_DEGREE,
-                                               .warp_angle = 45 * GT_DEGREE,
+                                               .warp_angle = GAIT_AUTO,
                                                .warp_pace = 1.2};
 
 void gait_matching_options_init(gait_matching_options *options, size_t size) {
@@ -124,11 +127,19 @@ static const gt_kind MATCHING = {.name = "matching",
                                  .choose = choose,
                                  .adjust_root = adjust_root};
 
+/* With clips that only go straight, a character that did not warp would ignore a sharp turn. */
+static double usual_warp_angle(const gait_database *database) {
+    bool turns = gait_database_coverage(database, 0, INFINITY, TURNING, INFINITY) > 0 &&
+                 gait_database_coverage(database, 0, INFINITY, -INFINITY, -TURNING) > 0;
+    return turns ? USUAL_WARP_ANGLE : GT_PI;
+}
+
 gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *database,
                                     const gait_matching_options *options, int *node,
                                     gait_error *error) {
     gait_matching_options chosen = DEFAULTS;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_matching_options", error));
+    if (chosen.warp_angle == GAIT_AUTO) chosen.warp_angle = usual_warp_angle(database);
     GT_CHECK_FIELD(&chosen, interval, 0, INFINITY, error);
     GT_CHECK_FIELD(&chosen, blend, 0, 10, error);
     GT_CHECK_FIELD(&chosen, favour, 0, 1, error);

@@ -273,6 +273,20 @@ TEST(a_capture_that_faces_any_way_walks_straight_ahead_in_a_database) {
     }
 }
 
+TEST(clips_that_only_go_straight_still_follow_a_sharp_turn) {
+    for (int degrees = 90; degrees < 300; degrees += 45) {
+        double yaw = DEGREES(degrees);
+        base_of_hero(HERO_IDLE, HERO_RUN);
+        base_finish();
+        rig_matching();
+        rig_stick(0, 0.4 * sin(yaw), 0.4 * cos(yaw));
+        rig_run(7, 420);
+        gait_dvec3 velocity = gait_mover_real_velocity(gait_character_mover(rig));
+        assert_true(hypot(velocity.x, velocity.z) > 1);
+        assert_near(remainder(atan2(velocity.x, velocity.z) - yaw, 2 * PI), 0, DEGREES(5));
+    }
+}
+
 TEST(clips_that_only_strafe_or_go_backwards_still_face_ahead) {
     for (hero_clip clip = HERO_WALK_BACK; clip <= HERO_STRAFE_RIGHT; clip++) {
         base_of_hero(clip, clip);
@@ -312,7 +326,8 @@ TEST(a_database_plays_the_same_from_a_saved_pack) {
     gait_pack_destroy(pack), free(saved.bytes);
 }
 
-RUN(CASE(a_capture_that_faces_any_way_walks_straight_ahead_in_a_database),
+RUN(CASE(clips_that_only_go_straight_still_follow_a_sharp_turn),
+    CASE(a_capture_that_faces_any_way_walks_straight_ahead_in_a_database),
     CASE(a_rig_that_faces_along_any_axis_walks_forwards_where_it_is_steered),
     CASE(clips_that_only_strafe_or_go_backwards_still_face_ahead),
     CASE(a_mirrored_clip_is_the_image_of_its_source_whatever_the_axes_and_names),
