@@ -110,6 +110,19 @@ TEST(a_yaw_that_no_clip_can_keep_gives_way_to_the_route_with_a_warning) {
     forget();
 }
 
+/* Each route gives the same file as the clean one, and says just what is expected. */
+static void assert_read_as(const char *clean, const char *const *routes, size_t count,
+                           const char *said) {
+    command_scratch();
+    put_file("route.csv", clean);
+    assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
+    for (size_t i = 0; i < count; i++) {
+        put_file("route.csv", routes[i]);
+        assert_exit(DRIVE("route.csv", "saved.glb"), 0, said);
+        assert_true(files_match("clean.glb", "saved.glb"));
+    }
+}
+
 TEST(a_route_from_a_spreadsheet_reads_like_a_clean_one) {
     static const char *const routes[] = {
         "\xEF\xBB\xBFtime,x,z\r\n0,1000,0\r\n0.5,1000.25,-0.5\r\n1,1000.5,-1\r\n",
@@ -120,14 +133,8 @@ TEST(a_route_from_a_spreadsheet_reads_like_a_clean_one) {
         "\tTIME\tx\ty\tz\tyaw\n0\t0\t1000\t9\t0\t\n# a "
         "remark\n1\t0.5\t1000.25\t9\t-0.5\t\n2\t1\t1000.5\t9\t-1\t\n",
         "time x z\n(ms) m m\n0 1000 0\n500  1000.25 -.5\n500 1000.25 -.5\n1000 1000.5 -1\n"};
-    command_scratch();
-    put_file("route.csv", "time,x,z\n0,1000,0\n0.5,1000.25,-0.5\n1,1000.5,-1\n");
-    assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
-    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
-        put_file("route.csv", routes[i]);
-        assert_exit(DRIVE("route.csv", "saved.glb"), 0, "");
-        assert_true(files_match("clean.glb", "saved.glb"));
-    }
+    assert_read_as("time,x,z\n0,1000,0\n0.5,1000.25,-0.5\n1,1000.5,-1\n", routes,
+                   sizeof routes / sizeof *routes, "");
 }
 
 TEST(a_bad_route_is_refused_by_its_line) {
@@ -172,23 +179,13 @@ TEST(other_headings_units_and_origins_give_the_same_clip) {
         "time (milliseconds),x,z\n0,0,0\n2000,1,2.5\n",
         "frame,t [us],x_hips,x,z\n1,1700000000000000,9,0,0\n61,1700000002000000,9,1,2.5\n",
         "seconds,x (cm),y (cm),z (cm)\n0,0,95,0\n2,100,90,250\n",
-        "time,x,z\ns,m,mm\n0,0,0\n2,1,2500\n",
-        "time,x,z\n0,500000,5400000\n2,500001,5400002.5\n"};
-    command_scratch();
-    put_file("route.csv", "time,x,z\n0,0,0\n2,1,2.5\n");
-    assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
-    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
-        put_file("route.csv", routes[i]);
-        assert_exit(DRIVE("route.csv", "other.glb"), 0,
-                    i + 1 < sizeof routes / sizeof *routes ? ""
-                                                           : "place it at x 500000, z 5400000");
-        assert_true(files_match("clean.glb", "other.glb"));
-    }
-    put_file("route.csv", "time,x,z,yaw\n0,0,0,0\n2,1,2.5,0.78539816339744831\n");
-    assert_exit(DRIVE("route.csv", "clean.glb"), 0, "");
-    put_file("route.csv", "time,x,z,yaw (in degrees)\n0,0,0,0\n2,1,2.5,45\n");
-    assert_exit(DRIVE("route.csv", "other.glb"), 0, "");
-    assert_true(files_match("clean.glb", "other.glb"));
+        "time,x,z\ns,m,mm\n0,0,0\n2,1,2500\n"};
+    const char *clean = "time,x,z\n0,0,0\n2,1,2.5\n";
+    const char *on_a_map = "time,x,z\n0,500000,5400000\n2,500001,5400002.5\n";
+    const char *in_degrees = "time,x,z,yaw (in degrees)\n0,0,0,0\n2,1,2.5,45\n";
+    assert_read_as(clean, routes, sizeof routes / sizeof *routes, "");
+    assert_read_as(clean, &on_a_map, 1, "place it at x 500000, z 5400000");
+    assert_read_as("time,x,z,yaw\n0,0,0,0\n2,1,2.5,0.78539816339744831\n", &in_degrees, 1, "");
 }
 
 TEST(a_route_that_outruns_the_clips_for_a_moment_gets_a_notice) {
