@@ -3,13 +3,13 @@
 #include "bake/lock/stages.h"
 
 /* In seconds: a sudden shift is smoothed over the first, as far as the second from the harm. */
-static const double SMOOTHING = 0.07;
-static const double SMOOTHED_AROUND = 0.12;
+static const double SMOOTHING = 0.045;
+static const double SMOOTHED_AROUND = 0.06;
 
 /* A shift that is too large loses this fraction, fading out over so many seconds. The fade is slow,
  * because it makes a held foot slide. */
 static const double SHRINKING = 0.2;
-static const double SHRUNK_AROUND = 0.4;
+static const double SHRUNK_AROUND = 0.25;
 
 static void mark(const gt_lock_clip *clip, const uint8_t *harms, gt_harm kind, double radius,
                  double *weights) {

@@ -3,10 +3,14 @@
 /* A joint jolts if it accelerates this many times as sharply as it ever does, unlocked, within a
  * second. A foot gets more room than a knee, since one that stops skidding must land more crisply.
  * Less than GENTLE, in heights a second squared, cannot be seen. */
-static const double KNEE_JOLT = 1.25;
+static const double KNEE_JOLT = 1.33;
 static const double FOOT_JOLT = 1.4;
 static const double GENTLE = 1;
 enum { JOLT_STEPS = 30 };
+
+/* A smooth joint of a foot is judged by the sharpest of the feet and shins instead, which is what
+ * the eye goes by, up to this many times its own. */
+static const double LANDING = 1.5;
 
 /* In heights: joints that stay further above the soles swing over them, and stand on nothing. */
 static const double HIGHEST_ANKLE = 0.12;
@@ -17,7 +21,9 @@ static const double SINK = 0.01;
 static const double FLOAT = 0.015;
 static const double SPARE_CLEARANCE = 0.5;
 
-static const double SLIP = 0.002; /* heights a second: the slide that may be added */
+/* In heights a second: the slide that may be added, by any measure and by the reported one. */
+static const double SLIP = 0.003;
+static const double REPORTED_SLIP = 0.0005;
 
 /* A leg with no knee pays for its lock in height, so it must leave at most this much of the slide.
  */
@@ -70,6 +76,8 @@ static gait_status look_at(const gt_harm_check *check, const gt_animation *anima
 static int leg_of(const gt_lock_clip *clip, int node) {
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_leg *leg = &clip->legs->legs[i];
+        if (clip->markers[i] != GAIT_NONE && gt_scene_is_under(clip->scene, node, clip->markers[i]))
+            return i;
         if (gt_scene_is_under(clip->scene, node, leg->foot) ||
             (leg->bone_count && gt_scene_is_under(clip->scene, node, leg->joints[0])))
             return i;
@@ -143,6 +151,34 @@ static double lowest_of(const gt_sole_paths *paths) {
     return lowest;
 }
 
+/* Whether a node is a joint that a foot stands on, or one of the two above that. */
+static bool is_near_ground(const gt_harm_check *check, int node) {
+    const gt_node *nodes = check->clip->scene->nodes;
+    const gt_sole_points *joints = &check->points[GT_WATCH_FOOT_JOINTS];
+    for (int patch = 0; patch < joints->patch_count; patch++) {
+        int joint = joints->patches[patch].node;
+        for (int up = 0; up < 2 && joint != node && joint != GAIT_NONE; up++)
+            joint = nodes[joint].parent;
+        const gt_patch_step *steps =
+            gt_patch_steps(&check->unlocked.paths[GT_WATCH_FOOT_JOINTS], patch);
+        for (int step = 0; joint == node && step < check->step_count; step++)
+            if (steps[step].clearance < GT_CONTACT_BAND) return true;
+    }
+    return false;
+}
+
+static gait_status find_sharpest(gt_harm_check *check, gait_error *error) {
+    check->sharpest = GT_ARENA_NEW(check->clip->arena, float, check->step_count);
+    if (!check->sharpest) return GT_NO_MEMORY(error);
+    for (int i = 0; i < check->joint_count; i++) {
+        if (!is_near_ground(check, check->joints[i])) continue;
+        const float *own = check->unlocked.accelerations + (size_t)i * (size_t)check->step_count;
+        for (int step = 0; step < check->step_count; step++)
+            check->sharpest[step] = gt_fmax(check->sharpest[step], own[step]);
+    }
+    return GAIT_OK;
+}
+
 gait_status gt_harm_check_init(gt_harm_check *check, const gt_lock_clip *clip, gait_error *error) {
     int node_count = clip->scene->node_count;
     int step_count = gt_performance_step_count(&clip->performance);
@@ -167,7 +203,7 @@ gait_status gt_harm_check_init(gt_harm_check *check, const gt_lock_clip *clip, g
     const gt_sole_paths *paths = check->unlocked.paths;
     if (lowest_of(&paths[GT_WATCH_FOOT_JOINTS]) > lowest_of(&paths[GT_WATCH_SOLES]) + HIGHEST_ANKLE)
         check->points[GT_WATCH_FOOT_JOINTS] = (gt_sole_points){.floor = INFINITY};
-    return GAIT_OK;
+    return find_sharpest(check, error);
 }
 
 /* Blames the leg of a node. Any other node moves with the pelvis, which all legs pull on. */
@@ -202,7 +238,10 @@ static void find_jolts(const gt_harm_check *check, const gt_appearance *locked, 
         double limit = is_hip_or_knee(check, check->joints[i]) ? KNEE_JOLT : FOOT_JOLT;
         for (int step = 0; step < count; step++) {
             if (after[step] <= gt_max(GENTLE, limit * before[step])) continue;
-            if (after[step] <= limit * sharpest_near(before, count, step)) continue;
+            double usual = sharpest_near(before, count, step);
+            if (after[step] <= limit * usual) continue;
+            usual = gt_min(LANDING * usual, sharpest_near(check->sharpest, count, step));
+            if (!is_hip_or_knee(check, check->joints[i]) && after[step] <= limit * usual) continue;
             blame(check, check->joints[i], step, GT_HARM_ABRUPT, harm);
         }
     }
@@ -231,12 +270,13 @@ static void find_height_changes(const gt_harm_check *check, const gt_appearance 
 static void find_added_slide(const gt_harm_check *check, const gt_sole_paths *before,
                              const gt_sole_paths *after, const gt_sole_paths *contacts, double band,
                              gt_harms *harm) {
-    if (gt_slide_mean(after, contacts, band) <= gt_slide_mean(before, before, band) + SLIP) return;
+    double slip = contacts == after ? REPORTED_SLIP : SLIP;
+    if (gt_slide_mean(after, contacts, band) <= gt_slide_mean(before, before, band) + slip) return;
     for (int step = 0; step < check->step_count; step++) {
         gt_step_slide was = gt_slide_in_step(before, before, band, step);
         gt_step_slide is = gt_slide_in_step(after, contacts, band, step);
         int node = was.node != GAIT_NONE ? was.node : is.node;
-        if (is.weight * is.speed > was.weight * was.speed + SLIP)
+        if (is.weight * is.speed > was.weight * was.speed + slip)
             blame(check, node, step, GT_HARM_FAR, harm);
     }
     harm->found = true;

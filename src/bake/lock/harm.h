@@ -27,6 +27,7 @@ typedef struct gt_harm_check {
     int joint_count, step_count;
     int *keys; /* by step: the clip's key nearest to its start */
     gt_appearance unlocked;
+    float *sharpest; /* by step: the most that a foot, or a bone just above one, accelerates */
 } gt_harm_check;
 
 /* Looks at the unlocked clip. The check must not be moved afterwards. */

@@ -11,7 +11,7 @@
 /* From the first of these attempts on, a shift that jolts is shrunk as well as smoothed. From the
  * second, all legs answer for any harm, since they all pull on the pelvis. After the last, the clip
  * is left unlocked. */
-enum { SHRINK_FROM = 8, SHARE_FROM = 16, MOST_ATTEMPTS = 32 };
+enum { SHRINK_FROM = 14, SHARE_FROM = 24, MOST_ATTEMPTS = 40 };
 
 static gt_performance performance_of(const gait_scene *scene, const gait_analysis *analysis,
                                      const gt_animation *animation) {

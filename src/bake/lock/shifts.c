@@ -3,7 +3,9 @@
  * out three times over and its middle lap kept, so the seam is like any other time. */
 #include "bake/lock/stages.h"
 
-static const double EASING = 0.5; /* of the release: how long a shift's velocity lasts in the air */
+static const double EASING = 0.8; /* of the release: how long a shift's velocity lasts in the air */
+/* In heights: how far that velocity may carry it, besides a few times the shift itself. */
+static const double OVERSHOOT = 0.1;
 
 /* The furthest that a foot is shifted, as a fraction of its leg's length. More looks like a lunge.
  */
@@ -62,7 +64,8 @@ static void spread(const plan *p, int edge, int direction, int stop) {
     gt_vec shift = p->shifts[edge];
     gt_vec velocity =
         gt_vec_scale(gt_vec_sub(shift, p->shifts[edge - direction]), step > 0 ? 1 / step : 0);
-    double strays = gt_vec_length(velocity) * easing, most = GT_OVERSHOOT * gt_vec_length(shift);
+    double strays = gt_vec_length(velocity) * easing,
+           most = GT_OVERSHOOT * gt_vec_length(shift) + OVERSHOOT * p->clip->skeleton.height;
     if (strays > most) velocity = gt_vec_scale(velocity, most / strays);
     for (int k = edge + direction; k != stop; k += direction) {
         double t = fabs(time_at(p, k) - start);
