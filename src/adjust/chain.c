@@ -176,6 +176,8 @@ static void find_detached(const search *s, int foot, int hip, int shin, gt_chain
         end < GIRDLE_SHARE * bone_above(s, last)) { /* it only marks the shin's end */
         end = bone_above(s, last);
         last = gt_joint_parent(s->skeleton, last);
+        /* As a knee, it would whip about whenever the foot strayed from it. */
+        if (shin == GAIT_AUTO && last != top) chain->last = last;
     }
     chain->hip = find_hip(s, top, last, end);
 }

@@ -9,6 +9,8 @@ typedef struct build {
     int bones;    /* of each leg */
     float zigzag; /* how far knees stand out */
     bool detached, mirrored, four_legs, stretched;
+    bool end_joints; /* a detached leg has a joint at its shin's end, which the foot is a little off
+                      */
 } build;
 
 static struct {
@@ -36,6 +38,7 @@ static void add_leg(build how, int parent, float x) {
         joint = add_node(joint, 0, -length, out - z);
         z = out;
     }
+    if (how.end_joints) add_node(joint, 0, 0.08F - length, -z - 0.03F);
     beast.feet[leg] =
         how.detached ? add_node(ROOT, x, 0.1F, parent == SPINE) : add_node(joint, 0, -length, -z);
     add_node(beast.feet[leg], 0, -0.1F, 0.15F);
@@ -137,6 +140,11 @@ TEST(the_knee_is_where_the_triangle_puts_it) {
     reach_from_rest(0, (gait_dvec3){0.15, 0.4, 0});
     assert_place(place_of(beast.hips[0] + 1), 0.15, 0.7,
                  sqrt(0.45 * 0.45 + 0.15 * 0.15 - 0.3 * 0.3), 1e-5);
+}
+
+TEST(a_joint_that_only_ends_a_shin_is_no_knee) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .detached = true, .end_joints = true});
+    assert_int_equal(gait_legs_joints(beast.legs, 0, NULL), 2);
 }
 
 TEST(a_long_leg_folds_at_every_joint) {
@@ -285,6 +293,7 @@ TEST(no_memory_is_survived) {
 
 RUN(CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
     CASE(the_knee_is_where_the_triangle_puts_it), CASE(a_long_leg_folds_at_every_joint),
+    CASE(a_joint_that_only_ends_a_shin_is_no_knee),
     CASE(a_straight_leg_bends_over_its_toes_whatever_the_noise),
     CASE(a_leg_slows_before_it_is_straight_and_never_gets_there), CASE(a_leg_can_be_named),
     CASE(a_leg_of_one_bone_keeps_the_place_and_gives_up_height),

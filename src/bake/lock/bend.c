@@ -150,17 +150,7 @@ static void bend_legs(gt_lock_clip *clip, const corrections *planned, int k) {
         aim_with_span(&stance, i, planned->drops[k],
                       exact + change * give / gt_hypot(change, give));
     }
-    gt_quad markers[GAIT_MAX_LEGS] = {0};
-    for (int i = 0; i < clip->legs->count; i++)
-        if (clip->markers[i] != GAIT_NONE)
-            markers[i] = gt_quad_add(gt_joint_axes(&clip->pose, clip->markers[i]).origin,
-                                     stance.limbs[i].shift);
     gt_stance_solve(&stance, (float)planned->drops[k]);
-    for (int i = 0; i < clip->legs->count; i++) {
-        if (clip->markers[i] == GAIT_NONE) continue;
-        gt_quad now = gt_joint_axes(&clip->pose, clip->markers[i]).origin;
-        gt_joint_move(&clip->pose, clip->markers[i], gt_quad_sub(markers[i], now), GT_NO_TURN);
-    }
 }
 
 static bool needs_shifts(const gt_lock_clip *clip) {
@@ -191,8 +181,6 @@ static gait_status add_tracks(const gt_lock_clip *clip, bool drops, gt_animation
         const gt_leg *leg = &clip->legs->legs[i];
         for (int bone = 0; bone < leg->bone_count; bone++)
             GT_TRY(add_track(clip, leg->joints[bone], GAIT_PROPERTY_ROTATION, made, error));
-        if (clip->markers[i] != GAIT_NONE)
-            GT_TRY(add_track(clip, clip->markers[i], GAIT_PROPERTY_TRANSLATION, made, error));
         if (leg->kind == GT_LEG_FOOTLESS) continue;
         GT_TRY(add_track(clip, leg->foot,
                          leg->kind == GT_LEG_JOINED ? GAIT_PROPERTY_ROTATION

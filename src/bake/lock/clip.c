@@ -8,11 +8,6 @@ static const double KEYS_PER_SECOND = 60, LATE = 0.05;
 static const double SAME_TIME =
     0.002; /* seconds: keys of different tracks that are nearer are one */
 
-/* In heights: a marker strays less than the first from its leg, and is within the second of the
- * sole. */
-static const double MARKER_WANDER = 0.02;
-static const double MARKER_DISTANCE = 0.15;
-
 static void put_node(gt_lock_clip *clip, int node) {
     gt_trs local = clip->poser.nodes[node].local;
     if (clip->scene->nodes[node].parent == GAIT_NONE) {
@@ -38,34 +33,11 @@ gait_transform gt_lock_node(const gt_lock_clip *clip, int node) {
     return gt_trs_floats(&local);
 }
 
-/* A leg with no foot joint may have been animated by an IK target that was exported beside it.
- * That is all that an engine can find the foot by, so it must stay with the foot. */
-static int find_marker(const gt_lock_clip *clip, const gt_poses *poses, const gt_leg *leg) {
-    if (leg->kind != GT_LEG_FOOTLESS || leg->bone_count < 2) return GAIT_NONE;
-    gt_contact sole = {leg->foot, gt_vec_floats(leg->points[0].place)};
-    double nearest = MARKER_DISTANCE * clip->skeleton.height;
-    int marker = GAIT_NONE;
-    for (int node = 0; node < clip->scene->node_count; node++) {
-        if (!clip->poser.nodes[node].varies[GAIT_PROPERTY_TRANSLATION] ||
-            gt_scene_is_under(clip->scene, node, leg->joints[0]) ||
-            gt_scene_is_under(clip->scene, leg->foot, node))
-            continue;
-        double distance = gt_poses_distance(poses, node, sole);
-        if (distance >= nearest ||
-            gt_poses_wander(poses, node, leg->foot) > MARKER_WANDER * clip->skeleton.height)
-            continue;
-        nearest = distance;
-        marker = node;
-    }
-    return marker;
-}
-
 /* From now on poses only the legs and what they hang from. */
 static void select_legs(gt_lock_clip *clip) {
-    int nodes[GAIT_MAX_LEGS * (GT_MAX_POINTS + 2)], count = 0;
+    int nodes[GAIT_MAX_LEGS * (GT_MAX_POINTS + 1)], count = 0;
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_leg *leg = &clip->legs->legs[i];
-        if (clip->markers[i] != GAIT_NONE) nodes[count++] = clip->markers[i];
         if (leg->path_count) nodes[count++] = leg->path[leg->path_count - 1];
         for (int point = 0; point < leg->point_count; point++)
             nodes[count++] = leg->points[point].joint;
@@ -109,8 +81,6 @@ gait_status gt_lock_find_legs(gt_lock_clip *clip, const gait_legs_options *given
     }
     GT_TRY(gt_legs_find(&poses, contacts.items, contacts.count, &options, &clip->scene->allocator,
                         &clip->legs, error));
-    for (int i = 0; i < clip->legs->count; i++)
-        clip->markers[i] = find_marker(clip, &poses, &clip->legs->legs[i]);
     select_legs(clip);
     if (contacts.named || !has_false_foot(clip)) return GAIT_OK;
     gait_legs_destroy(clip->legs);

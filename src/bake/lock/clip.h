@@ -46,9 +46,7 @@ typedef struct gt_lock_clip {
     gait_pose pose;
     float *times;
     int count;
-    gt_foot_step *steps;        /* for each leg, `count` */
-    int markers[GAIT_MAX_LEGS]; /* the IK target that marks the end of a footless leg, or GAIT_NONE
-                                 */
+    gt_foot_step *steps;           /* for each leg, `count` */
     double lengths[GAIT_MAX_LEGS]; /* of each leg's bones; 0 for a foot that has no leg */
     double floors[GAIT_MAX_LEGS][GT_MAX_POINTS]; /* the height at which each point stands */
 } gt_lock_clip;

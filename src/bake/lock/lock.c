@@ -56,13 +56,13 @@ static gait_status make_locked(gt_lock_clip *clip, gt_arena *scratch, gt_animati
 
 /* Eases a lock that does harm. Otherwise sets `done`, and keeps the better version in `animation`.
  */
-static gait_status try_lock(gt_lock_clip *clip, const gt_harm_check *check, int attempt,
+static gait_status try_lock(gt_lock_clip *clip, const gt_watcher *watcher, int attempt,
                             gt_animation *animation, bool *done, gait_error *error) {
     gt_arena scratch = gt_arena_make(&clip->scene->allocator);
     gt_animation locked = {0};
     gt_harms harm = {0};
     gait_status status = make_locked(clip, &scratch, &locked, error);
-    if (status == GAIT_OK) status = gt_harm_find(check, &locked, &scratch, &harm, error);
+    if (status == GAIT_OK) status = gt_harm_find(watcher, &locked, &scratch, &harm, error);
     if (status == GAIT_OK && harm.found)
         status = ease_legs(clip, attempt, harm.keys, &scratch, error);
     *done = status == GAIT_OK && !harm.found;
@@ -80,11 +80,11 @@ static gait_status lock_legs(gt_lock_clip *clip, gt_animation *animation, gait_e
     GT_TRY(gt_lock_choose_pivots(clip, error));
     for (int leg = 0; leg < clip->legs->count; leg++)
         GT_TRY(gt_lock_plan_shifts(clip, leg, error));
-    gt_harm_check check;
-    GT_TRY(gt_harm_check_init(&check, clip, error));
+    gt_watcher watcher;
+    GT_TRY(gt_watcher_init(&watcher, clip, error));
     bool done = false;
     for (int i = 0; i < MOST_ATTEMPTS && !done; i++)
-        GT_TRY(try_lock(clip, &check, i, animation, &done, error));
+        GT_TRY(try_lock(clip, &watcher, i, animation, &done, error));
     return GAIT_OK;
 }
 
