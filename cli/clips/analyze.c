@@ -15,6 +15,17 @@ static const gait_source sources[] = {GAIT_SOURCE_AUTO, GAIT_SOURCE_ROOT, GAIT_S
 static const gait_turning turnings[] = {GAIT_TURNING_AUTO, GAIT_TURNING_OFF, GAIT_TURNING_ROOT,
                                         GAIT_TURNING_CONTACTS};
 
+/* 1 or 0, by the last of a switch and its opposite to be given, or else GAIT_AUTO. */
+static int switch_or_auto(const settings *given, const char *on, const char *off) {
+    int value = GAIT_AUTO;
+    for (int i = 0; i < given->count; i++) {
+        const setting *each = &given->items[i];
+        if (setting_is(each, on)) value = each->numbers[0] != 0;
+        if (setting_is(each, off)) value = each->numbers[0] != 0 ? 0 : GAIT_AUTO;
+    }
+    return value;
+}
+
 static void set_amounts(const settings *given, gait_extract_options *options) {
     options->source = sources[(int)setting_number(given, "source", 0)];
     options->rotation = turnings[(int)setting_number(given, "rotation", 0)];
@@ -23,9 +34,9 @@ static void set_amounts(const settings *given, gait_extract_options *options) {
     options->min_turn = setting_number(given, "min-turn", options->min_turn);
     options->samples_per_second = setting_number(given, "samples", options->samples_per_second);
     options->smoothing = setting_number(given, "smoothing", options->smoothing);
-    options->lateral = setting_on(given, "lateral");
-    options->vertical = setting_on(given, "vertical");
-    options->center = setting_on(given, "center");
+    options->lateral = switch_or_auto(given, "lateral", "no-lateral");
+    options->vertical = switch_or_auto(given, "vertical", "no-vertical");
+    options->center = switch_or_auto(given, "center", "no-center");
     const setting *range = setting_find(given, "range");
     if (range && isfinite(range->numbers[0])) options->from = range->numbers[0];
     if (range && isfinite(range->numbers[1])) options->to = range->numbers[1];

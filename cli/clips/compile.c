@@ -33,8 +33,7 @@ static gait_build_options build_options(const clip *of) {
     options.extract = &of->options;
     options.name = clip_title(of);
     options.tolerance = setting_number(&of->settings, "tolerance", options.tolerance);
-    options.center =
-        !setting_on(&of->settings, "no-center") && setting_number(&of->settings, "center", 1) != 0;
+    options.center = of->options.center != 0;
     options.additive = setting_on(&of->settings, "additive");
     return options;
 }

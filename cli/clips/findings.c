@@ -2,9 +2,17 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 const char *source_name(gait_source source) {
     if (source == GAIT_SOURCE_NONE) return "none";
     return source == GAIT_SOURCE_ROOT ? "root" : "contacts";
+}
+
+double rise_of(const gait_summary *summary) {
+    gait_dvec3 offset = summary->cycle_offset, up = summary->up_axis;
+    double rise = offset.x * up.x + offset.y * up.y + offset.z * up.z;
+    return fabs(rise) > 1e-9 * summary->character_height ? rise : 0;
 }
 
 const char *node_label(const char *name, int node) {

@@ -37,6 +37,9 @@ findings document_findings(const document *opened);
 const char *node_label(const char *name, int node);
 
 /* "root", "contacts" or "none". */
+/* How much higher a clip ends, along its up axis. */
+double rise_of(const gait_summary *summary);
+
 const char *source_name(gait_source source);
 
 void print_findings_json(const findings *found);

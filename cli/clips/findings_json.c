@@ -54,6 +54,7 @@ static json_object *clip_json(const finding *of) {
     put(entry, "cycleOffset", vector_json(summary->cycle_offset));
     put(entry, "cycleDistance", number_json(summary->cycle_distance));
     put(entry, "cycleRotation", number_json(summary->cycle_rotation));
+    put(entry, "rise", number_json(rise_of(summary)));
     put(entry, "averageSpeed", number_json(summary->average_speed));
     put(entry, "pathLength", number_json(summary->path_length));
     put(entry, "stored", json_object_new_boolean(summary->stored));

@@ -13,10 +13,10 @@ enum {
     MOST_STAYS = 4    /* of one foot: what fits a line. JSON has all. */
 };
 
-static const table_column columns[] = {{"clip", false},    {"source", false},   {"seconds", true},
-                                       {"distance", true}, {"path", true},      {"speed", true},
-                                       {"turn", true},     {"loops", false},    {"seam", true},
-                                       {"slide", true},    {"confidence", true}};
+static const table_column columns[] = {{"clip", false},    {"source", false}, {"seconds", true},
+                                       {"distance", true}, {"path", true},    {"speed", true},
+                                       {"turn", true},     {"rise", true},    {"loops", false},
+                                       {"seam", true},     {"slide", true},   {"confidence", true}};
 
 static const char *figure(bool applies, double value, int decimals, const char *unit) {
     return applies && isfinite(value) ? format("%s%s", rounded(value, decimals), unit) : "-";
@@ -37,6 +37,7 @@ static void add_row(table *rows, const finding *of, int decimals) {
         figure(moves, summary->path_length, decimals, ""),
         figure(moves, summary->average_speed, decimals, ""),
         figure(summary->extracts_rotation, summary->cycle_rotation / DEGREE, 0, "\xC2\xB0"),
+        figure(rise_of(summary) != 0, rise_of(summary), decimals, ""),
         summary->loops ? "yes" : "no",
         figure(true, summary->seam, 3, ""),
         figure(summary->contact_count > 0, summary->slide, 3, ""),

@@ -100,7 +100,7 @@ static bool drive(document *opened, const settings *flags, const route *way) {
 }
 
 static bool run(const request *asked) {
-    require_extension("-o", setting_text(&asked->flags, "output"), ".glb .gltf .bvh");
+    require_extension("-o", setting_text(&asked->flags, "output"), WRITTEN_FILES);
     route way;
     const char *source = setting_text(&asked->flags, "path");
     if (!read_route(source, &way)) return false;

@@ -125,7 +125,7 @@ const command extract_command = {
     .description = "The motion goes into each animation's extras, as gaitRootMotion. All else in "
                    "the file stays as it is, and so does a clip that has its motion already.",
     .examples = {{"Every clip of a character", "hero.glb -o hero-in-place.glb"},
-                 {"One clip, with its climb", "hero.glb --clip stairs --vertical -o out.glb"},
+                 {"One clip, with its jump", "hero.glb --clip leap --vertical -o out.glb"},
                  {"A folder of captures, in metres", "takes/ --scale 0.01 -o in-place/"}},
     .groups = {&rewrite_options, &own, DOCUMENT_OPTIONS},
     .run = run};

@@ -71,8 +71,7 @@ static bool run(const request *asked) {
     require_extension("-o", path, PACK_FILES);
     document opened;
     bool matches = setting_on(&asked->flags, "match");
-    request turned = matches ? facing_ahead(asked) : *asked;
-    bool succeeded = document_collect(&opened, &turned) &&
+    bool succeeded = document_collect(&opened, asked) &&
                      (opened.scene || fail_for_pack(opened.path)) && document_compile(&opened) &&
                      curves_store(&opened) && (!matches || document_add_database(&opened, asked)) &&
                      save(&opened, path);

@@ -24,10 +24,12 @@ static const option extraction[] = {
      .repeats = true},
     {"up", OPTION_AXIS, "x|y|z|X,Y,Z",
      .help = "The up axis (y). That of a BVH file is detected, and turned to +Y."},
-    {"lateral", OPTION_SWITCH, .help = "Take side-to-side travel too, as turning clips always do."},
-    {"vertical", OPTION_SWITCH, .help = "Take climbs and drops too."},
+    {"lateral", OPTION_SWITCH, .help = "Take side-to-side sway too, and not only a curved path."},
+    {"no-lateral", OPTION_SWITCH, .help = "Keep a clip that does not turn to a straight line."},
+    {"vertical", OPTION_SWITCH, .help = "Take jumps and crouches too, and not only climbs."},
+    {"no-vertical", OPTION_SWITCH, .help = "Leave every change of height in the pose."},
     {"rotation", OPTION_CHOICE, "auto|off|root|contacts",
-     .help = "Where the turn comes from (auto: the root, if it ends up turned)."},
+     .help = "Where the turn comes from (auto: the root, else the feet)."},
     {"snap", OPTION_ANGLE, "DEGREES",
      "Straight travel this near an axis follows it (0 for a root, 10 for feet).", .most = 90},
     {"min-travel", OPTION_NUMBER, "SHARE", "Less travel, in character heights, is sway (0.1).",
@@ -37,7 +39,9 @@ static const option extraction[] = {
      .most = 10000},
     {"smoothing", OPTION_NUMBER, "AMOUNT",
      "Of travel from the feet: 0 follows them exactly, 1 is constant speed.", .most = 1},
-    {"center", OPTION_SWITCH, .help = "Start at the origin, facing +Z."},
+    {"center", OPTION_SWITCH, .help = "Start every clip at the origin, facing +Z."},
+    {"no-center", OPTION_SWITCH,
+     .help = "Keep each clip's position and facing, even those of a capture."},
     {"loop", OPTION_CHOICE, "close|find|yes|no",
      "Close a cycle whose ends nearly meet; find the best cycle in a take; or just say whether "
      "a clip loops.",
@@ -56,8 +60,6 @@ static const option compiling[] = {
     {"tolerance", OPTION_NUMBER, "SHARE",
      "The most that compiling may move a joint, in character heights (0.0005).", .least = 1e-7,
      .most = 1},
-    {"no-center", OPTION_SWITCH,
-     .help = "Keep each clip's place and facing, so that it need not start at the origin."},
     {0}};
 
 static const option keys[] = {

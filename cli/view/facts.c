@@ -1,6 +1,7 @@
 /* web/page/facts.ts reads these keys. */
 #include "view/page.h"
 
+#include "base/memory.h"
 #include "clips/findings.h"
 #include "files/paths.h"
 #include "options/shared.h"
@@ -48,9 +49,14 @@ static json_object *flags_json(const settings *given) {
     for (const setting *each = given->items; each && each < given->items + given->count; each++) {
         bool is_switch = each->option->kind == OPTION_SWITCH;
         if (!is_in(&extraction_options, each) && !is_in(&bvh_options, each)) continue;
-        if (is_switch && each->numbers[0] == 0) continue;
+        const char *name = each->option->name;
+        if (is_switch && each->numbers[0] == 0) {
+            name = format("no-%s", name);
+            if (!is_in(&extraction_options, &(setting){.option = &(option){.name = name}}))
+                continue;
+        }
         json_object *pair = json_object_new_array();
-        json_object_array_add(pair, text_json(each->option->name));
+        json_object_array_add(pair, text_json(name));
         json_object_array_add(pair, text_json(is_switch ? "" : each->text));
         json_object_array_add(list, pair);
     }

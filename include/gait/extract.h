@@ -30,7 +30,7 @@ typedef enum gait_source {
 
 /* Where the turn comes from. */
 typedef enum gait_turning {
-    GAIT_TURNING_AUTO = 0, /* the root, if it ends facing at least min_turn from where it began */
+    GAIT_TURNING_AUTO = 0, /* The root if the whole body turns with it, else the feet. */
     GAIT_TURNING_OFF = 1,  /* it stays in the pose */
     GAIT_TURNING_ROOT = 2,
     GAIT_TURNING_CONTACTS = 3
@@ -39,9 +39,9 @@ typedef enum gait_turning {
 typedef struct gait_extract_options {
     size_t size;
     const int *contact_nodes; /* what touches the ground; by default, found from the keys */
-    double from, to;          /* the part to use, clamped to the keys; by default, all */
-    gait_dvec3 up;            /* in the character's space; +Y by default */
-    double height;            /* the character's, in its space; GAIT_AUTO measures it */
+    double from, to; /* The part to use, in seconds. It must overlap the keys. Default: all. */
+    gait_dvec3 up;   /* in the character's space; +Y by default */
+    double height;   /* the character's, in its space; GAIT_AUTO measures it */
     /* A straight clip that travels within this angle of an axis travels along it. GAIT_AUTO is 0
      * for a root, whose veer is data, and 10 degrees for feet, whose direction is an estimate.
      * A root's clip is turned to make it so, and M(from) holds that turn. */
@@ -57,9 +57,16 @@ typedef struct gait_extract_options {
     int character_node;
     gait_source source;
     gait_turning rotation;
-    int lateral;  /* nonzero: take side-to-side travel too, as turning clips always do */
-    int vertical; /* nonzero: take climbs and drops too */
-    int center;   /* nonzero: the pose starts at the origin, facing +Z; M(from) holds the rest */
+    /* 1 takes all side-to-side travel, and 0 keeps a clip that does not turn to a straight line.
+     * Default: GAIT_AUTO, which follows a curved path and leaves sway in the pose. */
+    int lateral;
+    /* 1 takes every change of height, jumps included, and 0 takes none. Default: GAIT_AUTO, which
+     * takes the rise of a clip that ends on higher or lower ground. */
+    int vertical;
+    /* 1 makes the pose start at the origin facing +Z, and 0 leaves it where it is. The motion's
+     * first key holds what was taken away. Default: GAIT_AUTO, which moves a capture to the origin,
+     * facing as its rig does, and leaves a clip that was made there alone. */
+    int center;
 } gait_extract_options;
 
 /* What an analysis found, in the character's space. Its pointers last as long as the analysis. */

@@ -140,9 +140,16 @@ static gait_status fold_tracks(animator *a, int version, gait_error *error) {
 static gait_status make_versions(animator *a, gt_arena *arena, gait_error *error) {
     const gait_scene *scene = a->rooting->scene;
     gt_in_place in_place;
-    GT_TRY(gt_analysis_in_place(scene, a->analysis, false, arena, &in_place, error));
+    const gait_analysis *analysis = a->analysis;
+    bool is_ours = gt_rooting_is_moved_by(a->rooting, analysis);
+    bool centred = is_ours && analysis->needs_centring;
+    GT_TRY(gt_analysis_in_place(scene, analysis, centred, arena, &in_place, error));
     a->versions[IN_PLACE] = in_place.animation;
-    GT_TRY(gt_bake_travel(scene, a->analysis, in_place.animation.name, &a->versions[TRAVELLING],
+    /* The root starts at the origin, and so must the performance that it carries. */
+    gait_delta start = analysis->baked_start;
+    if (is_ours && analysis->motion.count > 0) start = gt_delta_inverse(analysis->motion.keys[0]);
+    if (centred) start = gt_delta_inverse(analysis->center);
+    GT_TRY(gt_bake_travel(scene, analysis, start, in_place.animation.name, &a->versions[TRAVELLING],
                           error));
     for (int i = 0; i < VERSIONS; i++)
         GT_TRY(gt_poser_init(&a->posers[i], arena, scene, &a->versions[i], NULL, error));

@@ -3,7 +3,7 @@
 
 #include <gait/bake.h>
 
-/* A clip that starts this many character heights from the origin was captured there. */
+/* A clip that starts this many body sizes from the origin is not over its root. */
 static const double FAR_OFF = 0.5;
 
 static gait_status add_clip(const gt_rooting *rooting, const gait_analysis *analysis,
@@ -13,11 +13,14 @@ static gait_status add_clip(const gt_rooting *rooting, const gait_analysis *anal
     const char *name = made.name;
     GT_TRY(gt_scene_adopt(draft, &made, NULL, error));
     double off = gt_vec_length(gt_vec_flat(analysis->pivot)) / analysis->height;
-    if (off < FAR_OFF || !gt_rooting_is_moved_by(rooting, analysis)) return GAIT_OK;
-    return gt_scene_notify(draft, error,
-                           "\"%.100s\" plays %.1f heights away from its root bone; --center brings "
-                           "it there",
-                           name, off);
+    if (off * analysis->height < FAR_OFF * rooting->body.size || analysis->needs_centring ||
+        !gt_rooting_is_moved_by(rooting, analysis))
+        return GAIT_OK;
+    return gt_scene_notify(
+        draft, error,
+        "the character of \"%.100s\" stands %.1f heights from the origin, where its "
+        "root bone is; --center brings the clip there",
+        name, off);
 }
 
 static gait_status add_unlisted_clip(const gt_rooting *rooting, int animation, gait_scene *draft,

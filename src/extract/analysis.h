@@ -27,13 +27,17 @@ struct gait_analysis {
     /* Where the in-place pose stands and faces. A compiled clip is centred by taking this away:
      * its pose is center^-1 * in_place(t), and its motion M(t) * center. */
     gait_delta center;
-    double missing_frame;  /* the seconds by which a cycle ends before its first pose, or 0 */
-    bool starts_at_origin; /* the `center` option was on */
-    bool is_sparse;        /* so long for its keys that it was sampled at a lower rate */
-    bool is_cut;           /* the range is not the whole animation */
-    const int *carriers;   /* the root and the nodes beside it: a motion moves all under these */
+    double missing_frame;   /* the seconds by which a cycle ends before its first pose, or 0 */
+    bool starts_at_origin;  /* the `center` option was on */
+    bool is_captured;       /* The clip starts away from the rig's own place. */
+    bool needs_centring;    /* It does, and has no motion that could hold that: see `center`. */
+    gait_delta baked_start; /* What baking puts before the performance, to centre or snap it. */
+    bool is_sparse;         /* so long for its keys that it was sampled at a lower rate */
+    bool is_cut;            /* the range is not the whole animation */
+    const int *carriers;    /* the root and the nodes beside it: a motion moves all under these */
     const gt_level *levels;
     int carrier_count, level_count;
+    int stranger; /* A joint of another character that the clip moves its own way, or GAIT_NONE. */
     gt_footfalls footfalls;
     char reason[2 * GT_REASON_SIZE], notice[2 * GT_REASON_SIZE];
 };
@@ -48,6 +52,10 @@ typedef struct gt_in_place {
 /* Fails unless the analysis could have been made of this scene. */
 gait_status gt_analysis_check(const gait_scene *scene, const gait_analysis *analysis,
                               gait_error *error);
+
+/* Fails if the clip has a motion, and moves a second character that does not share it. */
+gait_status gt_check_one_character(const gait_scene *scene, const gait_analysis *analysis,
+                                   gait_error *error);
 
 /* A copy of the analysed animation, cut to the range. A NULL name is the source's, with `suffix`.
  */

@@ -61,7 +61,8 @@ static int root_node(const gt_finding *finding) {
     if (stored && stored->root != GAIT_NONE) return stored->root;
     bool holds_motion = !stored && finding->trunk.levels[finding->trunk.root].carries;
     if (holds_motion || finding->course.travels || finding->course.turns ||
-        subject->options.source == GAIT_SOURCE_ROOT || subject->options.root_node != GAIT_AUTO)
+        finding->movement.rise != 0 || subject->options.source == GAIT_SOURCE_ROOT ||
+        subject->options.root_node != GAIT_AUTO)
         return finding->trunk.levels[finding->trunk.root].node;
     return subject->body.top;
 }
@@ -70,12 +71,15 @@ static gait_status find_carriers(gt_finding *finding, gait_error *error) {
     gait_analysis *analysis = finding->analysis;
     bool turns = analysis->summary.extracts_rotation || analysis->center.yaw != 0 ||
                  (analysis->motion.count > 0 && analysis->motion.keys[0].yaw != 0);
-    const int *carriers;
+    gt_carriers carriers;
     analysis->summary.root_node = root_node(finding);
     GT_TRY(gt_carriers_find(&finding->subject, &finding->poser, analysis->summary.root_node, turns,
-                            finding->scratch, &carriers, &analysis->carrier_count, error));
-    analysis->carriers =
-        gt_arena_copy(&analysis->arena, carriers, (size_t)analysis->carrier_count, sizeof(int));
+                            analysis->taken.count > 0 ? &analysis->taken : NULL, finding->scratch,
+                            &carriers, error));
+    analysis->carrier_count = carriers.count;
+    analysis->stranger = carriers.stranger;
+    analysis->carriers = gt_arena_copy(&analysis->arena, carriers.nodes,
+                                       (size_t)analysis->carrier_count, sizeof(int));
     return analysis->carriers ? GAIT_OK : GT_NO_MEMORY(error);
 }
 
@@ -99,6 +103,15 @@ static gait_status find_footfalls(gt_finding *finding, gait_error *error) {
     return GAIT_OK;
 }
 
+static gait_status find_motion(gt_finding *finding, gait_error *error) {
+    gt_subject *subject = &finding->subject;
+    bool feet_read_as_loop = subject->loops;
+    GT_TRY(gt_find_root_motion(finding, error));
+    if (subject->loops != feet_read_as_loop)
+        GT_TRY(gt_feet_read(subject, finding->scratch, &finding->feet, error));
+    return gt_find_feet_motion(finding, error);
+}
+
 static gait_status analyze_body(gt_finding *finding, gait_error *error) {
     gt_subject *subject = &finding->subject;
     const gt_stored_motion *details = subject->animation->stored;
@@ -108,9 +121,9 @@ static gait_status analyze_body(gt_finding *finding, gait_error *error) {
             gt_stored_in_ground(subject, details->motion.keys, finding->scratch, &stored, error));
     GT_TRY(gt_trunk_read(subject, &finding->poser, details ? &stored : NULL, finding->scratch,
                          &finding->trunk, error));
-    GT_TRY(details ? gt_find_stored(finding, &stored, error) : gt_find_root_motion(finding, error));
+    GT_TRY(details ? gt_find_stored(finding, &stored, error) : gt_find_root_course(finding, error));
     GT_TRY(gt_feet_read(subject, finding->scratch, &finding->feet, error));
-    if (!details) GT_TRY(gt_find_feet_motion(finding, error));
+    if (!details) GT_TRY(find_motion(finding, error));
     GT_TRY(find_footfalls(finding, error));
     GT_TRY(gt_find_placement(finding, error));
     GT_TRY(keep_motions(finding, error));
@@ -141,12 +154,13 @@ static gait_status analyze(gt_finding *finding, const gait_scene *scene, int ani
     double first, last;
     gt_animation_range(subject->animation, &first, &last);
     analysis->is_cut = subject->from > first || subject->to < last;
+    analysis->stranger = GAIT_NONE;
     analysis->is_sparse = subject->is_sparse;
     analysis->ground = subject->ground;
     analysis->character = subject->character;
     analysis->height = subject->height;
     analysis->node_count = scene->node_count;
-    analysis->starts_at_origin = subject->options.center;
+    analysis->starts_at_origin = gt_is_on(subject->options.center);
     analysis->summary =
         (gait_summary){.confidence = 1, .root_node = GAIT_NONE, .animation = animation};
     bool has_body = subject->hips != GAIT_NONE &&

@@ -12,9 +12,11 @@ typedef struct gt_body {
     int top;  /* the first joint on the way down to the hips; GAIT_NONE if there are no joints */
     int hips; /* where the body forks into legs and trunk; or GAIT_NONE */
     int head; /* the highest joint; or GAIT_NONE */
-    gt_poser standing; /* the rest pose, or a clip's first frame if that is no standing figure */
-    double floor;      /* the height of the lowest joint in that pose */
-    double height;     /* from there to the highest; above zero */
+    gt_poser standing;   /* the rest pose, or a clip's first frame if that is no standing figure */
+    bool stands_at_rest; /* `standing` is the rest pose. */
+    double floor;        /* the height of the lowest joint in that pose */
+    double height;       /* from there to the highest; above zero */
+    double size; /* The height, or the length or width of a body that is longer than tall. */
 } gt_body;
 
 /* Finds the body that `moving` animates (NULL: the scene's main one), looking first under the node

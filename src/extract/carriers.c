@@ -1,5 +1,7 @@
 #include "extract/carriers.h"
 
+#include "extract/company.h"
+
 /* Without a skin to say what belongs to the character, it is what moves and both starts and ends
  * within this distance of the root, in character heights. */
 static const double WITHIN_REACH = 1;
@@ -47,6 +49,17 @@ static void carry_companions(const gt_subject *subject, gt_poser *poser, int roo
     }
 }
 
+/* Returns a joint of a character that does not go along, or GAIT_NONE. */
+static int carry_company(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
+                         unsigned char *roles, bool *carried) {
+    for (int node = 0; node < subject->scene->node_count; node++)
+        carried[node] = roles[node] != APART;
+    int stranger = gt_company_follow(subject, poser, taken, carried);
+    for (int node = 0; node < subject->scene->node_count; node++)
+        if (carried[node] && roles[node] == APART) roles[node] = CARRIED;
+    return stranger;
+}
+
 static bool is_carrier(const gait_scene *scene, const unsigned char *roles, int node) {
     int parent = scene->nodes[node].parent;
     return roles[node] == CARRIED && (parent == GAIT_NONE || roles[parent] != CARRIED);
@@ -65,10 +78,11 @@ static void rise_above_uneven_scale(const gt_poser *poser, unsigned char *roles)
 }
 
 gait_status gt_carriers_find(const gt_subject *subject, gt_poser *poser, int root, bool turns,
-                             gt_arena *arena, const int **carriers, int *count, gait_error *error) {
+                             const gait_motion *taken, gt_arena *arena, gt_carriers *carriers,
+                             gait_error *error) {
     const gait_scene *scene = subject->scene;
     unsigned char *roles = GT_ARENA_NEW(arena, unsigned char, scene->node_count);
-    bool *scratch = GT_ARENA_NEW(arena, bool, subject->joint_count);
+    bool *scratch = GT_ARENA_NEW(arena, bool, scene->node_count);
     int *list = GT_ARENA_NEW(arena, int, scene->node_count);
     if (!roles || !scratch || !list) return GT_NO_MEMORY(error);
     for (int node = root; node != GAIT_NONE; node = scene->nodes[node].parent)
@@ -76,11 +90,15 @@ gait_status gt_carriers_find(const gt_subject *subject, gt_poser *poser, int roo
     spread_down(scene, roles);
     carry_skins(scene, roles);
     if (!subject->body.skinned) carry_companions(subject, poser, root, roles, scratch);
+    spread_down(scene, roles);
+    bool is_chosen =
+        subject->options.character_node != GAIT_NONE || subject->options.root_node != GAIT_AUTO;
+    int stranger = is_chosen ? GAIT_NONE : carry_company(subject, poser, taken, roles, scratch);
     if (turns) rise_above_uneven_scale(poser, roles);
     spread_down(scene, roles);
-    *count = 0;
+    int count = 0;
     for (int node = 0; node < scene->node_count; node++)
-        if (is_carrier(scene, roles, node)) list[(*count)++] = node;
-    *carriers = list;
+        if (is_carrier(scene, roles, node)) list[count++] = node;
+    *carriers = (gt_carriers){list, count, stranger};
     return GAIT_OK;
 }

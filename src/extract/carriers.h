@@ -4,9 +4,17 @@
 
 #include "extract/subject.h"
 
+typedef struct gt_carriers {
+    const int *nodes;
+    int count;
+    int stranger; /* A joint of another character that goes its own way, or GAIT_NONE. */
+} gt_carriers;
+
 /* Lists the root, and the topmost of the character's joints that are neither under it nor above
- * it, such as feet keyed beside the hips. `turns` says whether the motion has any yaw. */
+ * it, such as feet keyed beside the hips. `turns` says whether the motion has any yaw, and `taken`
+ * is what the keys hold of it, or NULL. */
 gait_status gt_carriers_find(const gt_subject *subject, gt_poser *poser, int root, bool turns,
-                             gt_arena *arena, const int **carriers, int *count, gait_error *error);
+                             const gait_motion *taken, gt_arena *arena, gt_carriers *carriers,
+                             gait_error *error);
 
 #endif

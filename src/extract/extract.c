@@ -13,6 +13,24 @@ gait_status gt_analysis_check(const gait_scene *scene, const gait_analysis *anal
     return gt_scene_check_animation(scene, analysis->summary.animation, error);
 }
 
+static const char *top_name(const gait_scene *scene, int node, int apart_from) {
+    while (scene->nodes[node].parent != GAIT_NONE &&
+           !gt_scene_is_under(scene, apart_from, scene->nodes[node].parent))
+        node = scene->nodes[node].parent;
+    return scene->nodes[node].name;
+}
+
+gait_status gt_check_one_character(const gait_scene *scene, const gait_analysis *analysis,
+                                   gait_error *error) {
+    int own = analysis->summary.root_node, other = analysis->stranger;
+    if (other == GAIT_NONE || analysis->summary.source == GAIT_SOURCE_NONE) return GAIT_OK;
+    return GT_FAIL(
+        error, GAIT_ERROR_ARGUMENT,
+        "it moves two characters, \"%.50s\" and \"%.50s\", in different ways, and a clip "
+        "has one motion; choose one with --character",
+        top_name(scene, own, other), top_name(scene, other, own));
+}
+
 /* What the keyings of a longer animation say of the times outside a cut would bring them back. */
 static gait_status cut(const gait_allocator *allocator, const gait_summary *summary,
                        gt_animation *animation, gait_error *error) {
@@ -92,6 +110,7 @@ gait_status gt_make_in_place(const gait_scene *scene, const gait_analysis *analy
 gait_status gait_extract(gait_scene *scene, const gait_analysis *analysis, const char *name,
                          int *in_place, gait_error *error) {
     GT_TRY(gt_analysis_check(scene, analysis, error));
+    if (!analysis->summary.stored) GT_TRY(gt_check_one_character(scene, analysis, error));
     gt_animation copy;
     GT_TRY(gt_analysis_copy(scene, analysis, &scene->allocator, name, " (in place)", &copy, error));
     gait_status status = gt_make_in_place(scene, analysis, &copy, error);

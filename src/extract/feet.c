@@ -1,77 +1,12 @@
-/* Reads the feet of a clip: finds them, follows them, and fits the ground to them. */
+/* Reads the feet of a clip: finds them, samples them, and fits level, straight ground to them. */
 #include "extract/feet_data.h"
 
-/* Stairs must give this many times the support of level ground, and this much on average. A run's
- * brief stances can be explained in many ways, so it must do far better, and rise by this slope. */
-static const double BETTER = 1.1;
-static const double FIRM = 0.55;
-static const double FAR_BETTER = 2;
-static const double STEEP = 0.25;
-
-/* The slow part of a swing can look as even as a stance on stairs. But it leaves less than this
- * share of the speed that the true stances give. */
-static const double OUTRUN = 0.5;
-
-/* What a fit amounts to. */
-typedef struct outcome {
-    double support;
-    double way, flat_way, rise;
-} outcome;
-
-static outcome outcome_of(const gt_feet *feet) {
-    outcome o = {0};
-    for (int i = 0; i < feet->step_count; i++) {
-        const gt_stride *stride = &feet->strides[i];
-        o.support += stride->support;
-        o.way += gt_vec_length(stride->velocity) * feet->step;
-        o.flat_way += gt_flat_length(stride->velocity) * feet->step;
-        o.rise += stride->velocity.y * feet->step;
-    }
-    return o;
-}
-
-static bool is_climb(const gt_feet *feet, outcome climb, outcome level) {
-    if (climb.way < OUTRUN * level.way) return false;
-    if (climb.support > BETTER * level.support && climb.support > FIRM * feet->step_count)
-        return true;
-    return climb.support > FAR_BETTER * level.support && fabs(climb.rise) > STEEP * climb.flat_way;
-}
-
-static gait_status fit_level(gt_feet *feet, gt_arena *scratch, gait_error *error) {
-    feet->climbs = false;
-    GT_TRY(gt_feet_weigh(feet, scratch, error));
-    gt_feet_fit(feet);
-    return GAIT_OK;
-}
-
-/* On stairs a planted foot sinks, so its height says nothing until the climb is known. */
-static gait_status fit_climb(gt_feet *feet, gt_arena *scratch, gait_error *error) {
-    outcome level = outcome_of(feet);
-    feet->climbs = true;
-    gt_feet_weigh_by_ease(feet);
-    gt_feet_fit(feet);
-    GT_TRY(gt_feet_weigh(feet, scratch, error));
-    gt_feet_fit(feet);
-    return is_climb(feet, outcome_of(feet), level) ? GAIT_OK : fit_level(feet, scratch, error);
-}
-
-/* Gravity shows in a fit that turns, which needs a guess at it first. */
-static void fit_turn(gt_feet *feet) {
-    feet->turns = true;
-    feet->gravity = GT_USUAL_GRAVITY * feet->subject->height;
-    gt_feet_fit(feet);
-    feet->gravity = gt_feet_gravity(feet);
-    gt_feet_fit(feet);
-}
-
-static double widest_turn(const gt_feet *feet) {
-    double turn = 0, widest = 0;
-    for (int i = 0; i < feet->step_count; i++) {
-        turn += feet->strides[i].turn * feet->step;
-        widest = gt_max(widest, fabs(turn));
-    }
-    return feet->subject->loops ? fabs(turn) : widest;
-}
+/* A contact point slower than this, in character heights a second, stands on something. */
+static const double STANDING_SPEED = 0.12;
+/* The ground at either end of a clip is looked for within this many seconds of it. */
+static const double END_SPAN = 0.6;
+/* Feet that move about the hips faster than this, in heights a second, take steps. */
+static const double STEPPING_SPEED = 0.05;
 
 static gait_status study(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait_error *error) {
     const gt_subject *subject = feet->subject;
@@ -81,13 +16,8 @@ static gait_status study(gt_feet *feet, gt_arena *arena, gt_arena *scratch, gait
     GT_TRY(gt_feet_find(feet, &poser, arena, scratch, error));
     if (!feet->pad_count || subject->sample_count < 2) return GAIT_OK;
     GT_TRY(gt_feet_sample(feet, &poser, arena, scratch, error));
-    GT_TRY(fit_level(feet, scratch, error));
-    if (subject->options.rotation == GAIT_TURNING_CONTACTS) fit_turn(feet);
-    if (subject->options.vertical) GT_TRY(fit_climb(feet, scratch, error));
-    if (feet->turns && (feet->hides_turn || widest_turn(feet) < subject->options.min_turn)) {
-        feet->turns = false;
-        gt_feet_fit(feet);
-    }
+    GT_TRY(gt_feet_weigh(feet, scratch, error));
+    gt_feet_fit(feet);
     return GAIT_OK;
 }
 
@@ -101,4 +31,53 @@ gait_status gt_feet_read(const gt_subject *subject, gt_arena *arena, gt_feet **f
     gait_status status = study(*feet, arena, &scratch, error);
     gt_arena_free(&scratch);
     return status;
+}
+
+const gt_contact *gt_feet_contacts(const gt_feet *feet, int *count) {
+    *count = feet->foot_count;
+    return feet->contacts;
+}
+
+bool gt_feet_take_steps(const gt_feet *feet) {
+    double distance = 0;
+    for (int pad = 0; pad < feet->pad_count; pad++)
+        for (int i = 0; i < feet->step_count; i++)
+            distance += gt_vec_distance(gt_vec_from(gt_feet_touches(feet, pad)[i].velocity),
+                                        gt_vec_from(feet->strides[i].carried));
+    return distance > STEPPING_SPEED * feet->subject->height * feet->pad_count * feet->step_count;
+}
+
+void gt_feet_add_travel(const gt_feet *feet, gt_keys *trace) {
+    gt_vec offset = {0, 0, 0};
+    for (int key = 0, step = 0; key < trace->count; key++) {
+        for (; step < feet->step_count && gt_feet_time(feet, step + 1) <= trace->times[key]; step++)
+            offset = gt_vec_add(offset, gt_vec_scale(feet->strides[step].velocity, feet->step));
+        trace->keys[key].x += offset.x;
+        trace->keys[key].z += offset.z;
+    }
+}
+
+/* The height of the lowest contact point, at the first step from `start` on, in the direction
+ * `inwards`, at which some point stands still. NAN if none does near that end. */
+static double ground_near(const gt_feet *feet, int start, int inwards) {
+    int steps = (int)gt_clamp(END_SPAN / feet->step, 1, feet->step_count);
+    for (int i = 0; i < steps; i++) {
+        int step = start + inwards * i;
+        double lowest = INFINITY, slowest = INFINITY;
+        for (int pad = 0; pad < feet->pad_count; pad++) {
+            const gt_touch *touch = &gt_feet_touches(feet, pad)[step];
+            lowest = gt_min(lowest, touch->place.y);
+            slowest = gt_min(slowest, gt_vec_length(gt_vec_from(touch->velocity)));
+        }
+        if (slowest < STANDING_SPEED * feet->subject->height) return lowest;
+    }
+    return NAN;
+}
+
+bool gt_feet_ground_rise(const gt_feet *feet, double *rise) {
+    if (feet->step_count == 0) return false;
+    double found = ground_near(feet, feet->step_count - 1, -1) - ground_near(feet, 0, 1);
+    if (isnan(found)) return false;
+    *rise = found;
+    return true;
 }

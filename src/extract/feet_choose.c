@@ -87,6 +87,34 @@ static int ankle_of(const gt_survey *s, int node) {
     return joins ? up : node;
 }
 
+/* A hand that bears weight is one foot, though each finger reaches the ground by itself. */
+static void join_fingers(gt_survey *s) {
+    const gt_node *nodes = s->subject->scene->nodes;
+    double size = GT_FOOT_SIZE * s->subject->height;
+    for (int i = 0; i < s->subject->joint_count; i++) {
+        int hand = s->subject->joints[i], first = GAIT_NONE;
+        gt_vec wrist = gt_poser_position(s->rest, hand);
+        if (!s->parts[hand].is_limb || !s->parts[hand].under_hips ||
+            wrist.y < s->rest_ground + 2 * size)
+            continue;
+        int fingers = 0;
+        for (int j = i + 1; j < s->subject->joint_count; j++)
+            fingers += nodes[s->subject->joints[j]].parent == hand;
+        for (int j = i + 1; fingers > 2 && j < s->subject->joint_count; j++) {
+            int joint = s->subject->joints[j];
+            if (!gt_scene_is_under(s->subject->scene, joint, hand)) break;
+            if (gt_vec_distance(gt_poser_position(s->rest, joint), wrist) > size) fingers = 0;
+            if (is_foot(&s->parts[joint])) first = joint;
+        }
+        if (fingers <= 2 || first == GAIT_NONE) continue;
+        for (int j = i; j < s->subject->joint_count; j++) {
+            int joint = s->subject->joints[j];
+            if (!gt_scene_is_under(s->subject->scene, joint, hand)) break;
+            if (joint == hand || is_foot(&s->parts[joint])) s->parts[joint].ankle = hand;
+        }
+    }
+}
+
 static void drop_foot(gt_survey *s, int ankle) {
     for (int i = 0; i < s->subject->joint_count; i++)
         if (gt_survey_joint(s, i)->ankle == ankle) gt_survey_joint(s, i)->ankle = GAIT_NONE;
@@ -193,6 +221,7 @@ void gt_survey_choose_feet(gt_survey *s) {
     for (int i = 0; i < s->subject->joint_count; i++)
         if (is_foot(gt_survey_joint(s, i)))
             gt_survey_joint(s, i)->ankle = ankle_of(s, s->subject->joints[i]);
+    join_fingers(s);
     drop_bellies(s);
     drop_tails(s);
     mark_pivots(s);

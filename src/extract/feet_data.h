@@ -4,6 +4,7 @@
 #define GT_EXTRACT_FEET_DATA_H
 
 #include "extract/feet.h"
+#include "extract/shape.h"
 #include "extract/smoother.h"
 
 enum {
@@ -64,6 +65,8 @@ struct gt_feet {
     gt_stride *strides;   /* for each step */
     gt_smoother smoother; /* working room, with a value for each step */
     double gravity;       /* set where the fit turns */
+    double mean_hips_yaw; /* How far the hips are turned from the standing pose, on average. */
+    bool is_steered;      /* The turn comes from the bend of the spine, and not from the feet. */
     bool hides_turn;      /* the last fit of a turn had next to nothing to go by */
     bool turns, climbs;   /* what the fit may add, besides travel along the ground */
 };
@@ -138,6 +141,26 @@ void gt_feet_weigh_by_ease(gt_feet *feet);
 /* Sets the rest of the touches and strides: the movement that the planted feet agree on. */
 void gt_feet_fit(gt_feet *feet);
 
+/* Fits a turn and a climb, and keeps each that the feet bear out or the options ask for. */
+gait_status gt_feet_choose_model(gt_feet *feet, const gt_feet_question *question, gt_arena *scratch,
+                                 gait_error *error);
+
+/* Turns a straight fit into a turning one, if the body is long and steps into the bend of its
+ * spine. */
+void gt_feet_steer_by_spine(gt_feet *feet);
+
+/* How many feet leave the ground at some time. */
+int gt_feet_lifting(const gt_feet *feet);
+
+/* Whether most of the feet do, and at least two. */
+bool gt_feet_all_step(const gt_feet *feet);
+
+/* Whether all feet move in unison, as in a hop or a flap, and not by turns. */
+bool gt_feet_move_together(const gt_feet *feet);
+
+/* Whether planted feet twist evenly, as keyed ones do and captured ones never. */
+bool gt_feet_are_keyed(const gt_feet *feet);
+
 /* Leaves in the smoother how the hips lean over the planted pads: their offset along the ground
  * over their height, smoothed over `span` seconds. */
 void gt_feet_lean(gt_feet *feet, double span);
@@ -155,7 +178,7 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
                            gait_error *error);
 
 /* Fills in the confidence, the reason and the doubt, and drops a motion that no steps explain. */
-void gt_feet_assess(const gt_feet *feet, bool root_turns, const gt_vec *velocities,
+void gt_feet_assess(const gt_feet *feet, const gt_feet_question *question, const gt_vec *velocities,
                     gt_feet_travel *travel);
 
 /* Whether the fit keeps going from start to end, as a gait does and a lunge or a stop does not. */

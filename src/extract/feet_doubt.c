@@ -1,6 +1,5 @@
 /* Whether to believe the travel that the feet show, and how far. */
 #include "extract/feet_data.h"
-#include "extract/shape.h"
 
 static const double DOWN = 0.3;   /* a pad that looks more planted than this is down */
 static const double AFLOAT = 0.2; /* heights: feet that stay further from the floor swim or fly */
@@ -23,8 +22,15 @@ static const double TURN_ERROR = 0.06;
 static const double HALF_SURE = 0.35; /* the error at which confidence is a half */
 static const double DOUBTFUL = 0.7;   /* a lower confidence is explained */
 
-static const double SURE = 0.9;                    /* steps this clear are believed at any height */
-static const double UNTAKEN_TURN = 25 * GT_DEGREE; /* feet that twist less are not worth a notice */
+static const double SURE = 0.9; /* steps this clear are believed at any height */
+
+/* Travel goes one way if its end is this fraction of its path from its start. */
+static const double ONE_WAY = 0.85;
+/* A hop has at least this mean support from its feet, on a scale from 0 to 1. */
+static const double HOP_SUPPORT = 0.2;
+/* Travel is mostly flown at this fraction of its path, and a mere guess below this confidence. */
+static const double MOSTLY = 0.7;
+static const double GUESS = 0.42;
 
 /* Distances, summed over the clip. */
 typedef struct tally {
@@ -87,17 +93,11 @@ static void explain(const gt_feet *feet, const tally *t, gt_feet_travel *travel)
                   100 * (t->flown + t->flown_long) / path);
 }
 
-static void remark_on_turn(const gt_feet *feet, gt_feet_travel *travel) {
-    if (feet->hides_turn)
-        gt_append(travel->doubt, GT_REASON_SIZE, "%sno foot lies flat long enough to show a turn",
-                  *travel->doubt ? "; " : "");
-    if (feet->subject->options.rotation != GAIT_TURNING_AUTO) return;
-    double turn = fabs(gt_feet_twist(feet));
-    if (turn < UNTAKEN_TURN) return;
-    gt_append(
-        travel->doubt, GT_REASON_SIZE,
-        "%splanted feet twist by about %.0f degrees; --rotation contacts takes that as a turn",
-        *travel->doubt ? "; " : "", turn / GT_DEGREE);
+static double mean_support(const gt_feet *feet) {
+    double sum = 0;
+    for (int i = 0; i < feet->step_count; i++)
+        sum += feet->strides[i].support;
+    return sum / feet->step_count;
 }
 
 static bool is_afloat(const gt_feet *feet) {
@@ -110,46 +110,71 @@ static bool is_afloat(const gt_feet *feet) {
     return isfinite(feet->floor) && !feet->climbs;
 }
 
+/* Whether travel that is short is also too uncertain to be more than a shuffle. */
+static bool shuffles(const gt_feet *feet, const tally *t) {
+    /* A crawl halts between pulls. It differs from a lunge in that all four limbs step by turns. */
+    bool is_gait = gt_feet_are_steady(feet) ||
+                   (feet->subject->loops && feet->foot_count >= 4 && t->net > ONE_WAY * t->path &&
+                    gt_feet_all_step(feet) && !gt_feet_move_together(feet));
+    return t->slid + DRIFT * t->path > (is_gait ? STEADY_SHUFFLE : SHUFFLE) * t->net;
+}
+
 /* Why the travel is none, or NULL. */
-static const char *objection(const gt_feet *feet, const tally *t, double confidence,
-                             bool root_turns) {
+static const char *objection(const gt_feet *feet, const gt_feet_question *question, const tally *t,
+                             double confidence) {
+    const gt_subject *subject = feet->subject;
     if (confidence < SURE && is_afloat(feet)) return "the feet never stand on the floor";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
-    bool steady = gt_feet_are_steady(feet), distant = t->extent > DISTANT * feet->subject->height;
-    if (!feet->turns && !distant &&
-        t->slid + DRIFT * t->path > (steady ? STEADY_SHUFFLE : SHUFFLE) * t->net)
+    if (t->net < question->least_travel) return "the feet add no travel to that";
+    bool distant = t->extent > DISTANT * gt_max(subject->height, subject->body.size / 2);
+    if (!distant && question->changes_posture) return "the feet take no steps";
+    if (!feet->turns && !distant && (shuffles(feet, t) || !gt_is_travel(subject, t->net)))
         return "the feet only shuffle";
     /* Feet that dangle and sway look like a run's for a moment. */
-    bool brushes = !distant && !gt_is_travel(feet->subject, t->stepped);
+    bool brushes = (!distant || feet->foot_count == 1) && !gt_is_travel(subject, t->stepped);
     if (!feet->turns && (brushes || t->drifted > t->path / 2))
         return "the feet hardly touch the ground";
+    /* A leap or a hop has a firm stance. Legs that swing under a flying or falling body have none.
+     */
+    bool may_be_dive = !subject->loops && !question->changes_posture;
+    bool flies =
+        (confidence < GUESS && (!distant || (t->flown_long > MOSTLY * t->path && !may_be_dive))) ||
+        (feet->foot_count > 1 && gt_feet_move_together(feet) && !(may_be_dive && distant));
+    if (flies && confidence < DOUBTFUL && mean_support(feet) < HOP_SUPPORT)
+        return "the feet swing and never stand";
+    if (question->root_spins && !question->root_turns && !gt_feet_are_steady(feet))
+        return "the feet only follow a spin";
     /* A root that turns may be falling or spinning. */
-    bool asked = feet->subject->options.source == GAIT_SOURCE_CONTACTS;
-    if (root_turns && !asked && (confidence < DOUBTFUL || !(steady || distant)))
+    bool asked = subject->options.source == GAIT_SOURCE_CONTACTS;
+    bool is_clear = confidence >= DOUBTFUL && (distant || gt_feet_are_steady(feet));
+    if (question->root_turns && !asked && !is_clear && (!distant || question->changes_posture))
         return "the feet take no clear steps";
     return NULL;
 }
 
-void gt_feet_assess(const gt_feet *feet, bool root_turns, const gt_vec *velocities,
+void gt_feet_assess(const gt_feet *feet, const gt_feet_question *question, const gt_vec *velocities,
                     gt_feet_travel *travel) {
     tally t = take_tally(feet, velocities, &travel->motion);
     explain(feet, &t, travel);
-    const char *objected = objection(feet, &t, travel->confidence, root_turns);
+    const char *objected = objection(feet, question, &t, travel->confidence);
     if (objected && feet->subject->options.source == GAIT_SOURCE_AUTO) {
         *travel = (gt_feet_travel){.confidence = 1 - travel->confidence / 2};
-        gt_append(travel->reason, GT_REASON_SIZE,
-                  "%s (--source contacts takes their travel anyway)", objected);
+        gt_append(travel->reason, GT_REASON_SIZE, "%s", objected);
         return;
     }
+    gait_delta end = travel->motion.keys[travel->motion.count - 1];
     gt_append(travel->reason, GT_REASON_SIZE, "the planted feet carry it %.2f heights",
               t.path / feet->subject->height);
+    if (feet->climbs)
+        gt_append(travel->reason, GT_REASON_SIZE, ", %.2f of them %s",
+                  fabs(end.y) / feet->subject->height, end.y > 0 ? "up" : "down");
     if (feet->turns)
-        gt_append(travel->reason, GT_REASON_SIZE, " and turn it %.0f degrees",
-                  fabs(travel->motion.keys[travel->motion.count - 1].yaw) / GT_DEGREE);
-    if (!objected) {
-        if (!root_turns) remark_on_turn(feet, travel);
-        return;
-    }
+        gt_append(travel->reason, GT_REASON_SIZE, " and %s it %.0f degrees",
+                  feet->is_steered ? "its bent spine turns" : "turn", fabs(end.yaw) / GT_DEGREE);
+    if (feet->hides_turn)
+        gt_append(travel->doubt, GT_REASON_SIZE, "%sno foot lies flat long enough to show a turn",
+                  *travel->doubt ? "; " : "");
+    if (!objected) return;
     travel->confidence /= 2;
     *travel->doubt = 0;
     gt_append(travel->doubt, GT_REASON_SIZE, "the travel is doubtful, as %s", objected);

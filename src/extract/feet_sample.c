@@ -103,6 +103,13 @@ static int count_steps(const gt_subject *subject, const gt_poser *poser) {
     return (int)(whole * ceil(wanted / whole - OFF_KEY));
 }
 
+/* Where +Z goes, under the hips' rotation from the standing pose. */
+static gt_vec hips_heading(const gt_subject *subject, const gt_poser *poser) {
+    gt_quat standing = gt_affine_rotation(&subject->body.standing.nodes[subject->hips].world);
+    gt_quat now = gt_affine_rotation(&poser->nodes[subject->hips].world);
+    return gt_quat_apply(gt_quat_mul(now, gt_quat_inverse(standing)), (gt_vec){0, 0, 1});
+}
+
 static gait_status make_room(gt_feet *feet, int steps, gt_arena *arena, gait_error *error) {
     feet->step_count = steps;
     feet->step = (feet->subject->to - feet->subject->from) / steps;
@@ -122,13 +129,16 @@ gait_status gt_feet_sample(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_a
         nodes[i] = i < feet->pad_count ? feet->pads[i].node : subject->hips;
     gt_poser_select(poser, nodes, count);
     GT_TRY(make_room(feet, count_steps(subject, poser), arena, error));
+    gt_vec heading = {0, 0, 0};
     for (int sample = 0; sample <= feet->step_count; sample++) {
         gt_poser_seek(poser, gt_feet_time(feet, sample));
+        heading = gt_vec_add(heading, hips_heading(subject, poser));
         if (sample > 0)
             feet->smoother.values[sample - 1].x = sample_step(feet, sample - 1, poser, before);
         for (int i = 0; i < count; i++)
             before[i] = poser->nodes[nodes[i]].world;
     }
+    feet->mean_hips_yaw = gt_atan2(heading.x, heading.z);
     smooth_pace(feet);
     sum_heading(feet);
     return GAIT_OK;

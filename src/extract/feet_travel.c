@@ -32,16 +32,16 @@ static void integrate(const gt_feet *feet, const gt_vec *velocities, gt_keys *mo
 /* The direction that a straight clip keeps to, or zero. */
 static gt_vec choose_line(const gt_feet *feet, const gt_course *course) {
     const gt_subject *subject = feet->subject;
-    bool curves = course->stray > CURVE * subject->height;
-    if (subject->options.lateral || feet->turns || curves) return (gt_vec){0, 0, 0};
+    bool curves = subject->options.lateral == GAIT_AUTO && course->stray > CURVE * subject->height;
+    if (gt_is_on(subject->options.lateral) || feet->turns || curves) return (gt_vec){0, 0, 0};
     gt_vec line = gt_vec_unit(gt_vec_flat(course->offset));
     double limit = subject->options.snap == GAIT_AUTO ? SNAP : subject->options.snap;
     line = gt_vec_turn(line, gt_sin_cos(gt_shape_snap(subject, line, limit)));
     return (gt_vec){fabs(line.x) < ROUNDING ? 0 : line.x, 0, fabs(line.z) < ROUNDING ? 0 : line.z};
 }
 
-gait_status gt_feet_solve(gt_feet *feet, bool root_turns, gt_arena *arena, gt_feet_travel *travel,
-                          gait_error *error) {
+gait_status gt_feet_solve(gt_feet *feet, const gt_feet_question *question, gt_arena *arena,
+                          gt_feet_travel *travel, gait_error *error) {
     const gt_subject *subject = feet->subject;
     *travel = (gt_feet_travel){.confidence = 1};
     if (!feet->step_count) {
@@ -49,6 +49,7 @@ gait_status gt_feet_solve(gt_feet *feet, bool root_turns, gt_arena *arena, gt_fe
                   feet->pad_count ? "a single pose takes no steps" : "it has no feet");
         return GAIT_OK;
     }
+    GT_TRY(gt_feet_choose_model(feet, question, arena, error));
     gt_keys motion;
     gt_vec *velocities = GT_ARENA_NEW(arena, gt_vec, feet->step_count);
     if (!velocities) return GT_NO_MEMORY(error);
@@ -57,15 +58,16 @@ gait_status gt_feet_solve(gt_feet *feet, bool root_turns, gt_arena *arena, gt_fe
         velocities[i] = gt_vec_scale(feet->strides[i].velocity, !feet->strides[i].frozen);
     integrate(feet, velocities, &motion);
     gt_course course = gt_course_of(subject, &motion);
-    course.travels |= course.stray > CIRCLE * subject->height;
+    course.travels |= course.stray > CIRCLE * subject->height ||
+                      (feet->climbs && subject->options.vertical == GAIT_AUTO);
     if (!course.travels && !course.turns) {
         gt_append(travel->reason, GT_REASON_SIZE, "the feet show no travel");
         return GAIT_OK;
     }
-    gt_vec line = root_turns ? (gt_vec){0, 0, 0} : choose_line(feet, &course);
-    GT_TRY(gt_feet_follow(feet, line, arena, velocities, error));
+    gt_vec line = question->root_turns ? (gt_vec){0, 0, 0} : choose_line(feet, &course);
+    if (!feet->is_steered) GT_TRY(gt_feet_follow(feet, line, arena, velocities, error));
     integrate(feet, velocities, &motion);
     travel->motion = motion;
-    gt_feet_assess(feet, root_turns, velocities, travel);
+    gt_feet_assess(feet, question, velocities, travel);
     return GAIT_OK;
 }

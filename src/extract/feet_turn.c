@@ -65,6 +65,10 @@ static double evenness(const gt_feet *feet) {
     return all > 0 ? even / all : 0;
 }
 
+bool gt_feet_are_keyed(const gt_feet *feet) {
+    return evenness(feet) > KEYED;
+}
+
 static estimate circling_of_feet(const gt_feet *feet, int step) {
     double weight = 0, spread = 0, moment = 0, lever = LEVER * feet->subject->height;
     gt_vec places = {0, 0, 0}, velocities = {0, 0, 0};

@@ -73,13 +73,17 @@ static double lowest_at(const scales *s, int step) {
     return lowest;
 }
 
+/* Whether the clip may be a single step or leap. */
+static bool is_brief(const gt_feet *feet) {
+    return !feet->subject->loops && !feet->climbs && feet->step_count * feet->step < LONGEST_SWING;
+}
+
 /* On level ground, a foot that is high as the clip ends is in mid-swing. On stairs it may stand. */
 static void choose_plank(scales *s) {
     const gt_feet *feet = s->feet;
     int count = feet->step_count;
-    bool may_be_leap = !feet->subject->loops && !feet->climbs && count * feet->step < LONGEST_SWING;
     double rise = lowest_at(s, count - 1) - lowest_at(s, 0);
-    bool level = may_be_leap || fabs(rise) < STAIR * feet->subject->height;
+    bool level = is_brief(feet) || fabs(rise) < STAIR * feet->subject->height;
     bool one_ground = level && feet->subject->loops && count * feet->step < LONGEST_CYCLE;
     s->plank = one_ground ? count : (int)gt_clamp(LONGEST_SWING / feet->step, 1, count);
     s->overhang = level ? 0 : (int)gt_max(s->plank - 1 - SHORTEST_STANCE / feet->step, 0);
@@ -104,6 +108,18 @@ static void raise_sole(gt_feet *feet, const double *grounds, int pad) {
         if (feet->pads[i].foot == feet->pads[pad].foot) lowest = gt_min(lowest, grounds[i]);
     if (isfinite(feet->floor)) lowest = gt_max(lowest, feet->floor);
     float above = (float)(grounds[pad] - lowest - UNEVEN_SOLE * feet->subject->height);
+    for (int i = 0; above > 0 && i < feet->step_count; i++)
+        gt_feet_touches(feet, pad)[i].clearance += above;
+}
+
+/* In a clip as short as one step, a foot may never land. Its lowest point is then no ground. */
+static void raise_swinging_foot(gt_feet *feet, const double *grounds, int pad) {
+    double own = INFINITY, lowest = INFINITY;
+    for (int i = 0; i < feet->pad_count; i++) {
+        if (feet->pads[i].foot == feet->pads[pad].foot) own = gt_min(own, grounds[i]);
+        lowest = gt_min(lowest, grounds[i]);
+    }
+    float above = (float)(own - lowest - BAND * feet->subject->height);
     for (int i = 0; above > 0 && i < feet->step_count; i++)
         gt_feet_touches(feet, pad)[i].clearance += above;
 }
@@ -166,6 +182,7 @@ gait_status gt_feet_weigh(gt_feet *feet, gt_arena *scratch, gait_error *error) {
     double band = choose_band(feet);
     for (int pad = 0; pad < feet->pad_count; pad++) {
         if (feet->pads[pad].kind == GT_PAD_SOLE) raise_sole(feet, grounds, pad);
+        if (is_brief(feet) && feet->foot_count == 2) raise_swinging_foot(feet, grounds, pad);
         weigh_pad(feet, pad, band);
         feet->pads[pad].depth = depth_of(feet, grounds, pad);
     }

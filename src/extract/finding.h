@@ -3,8 +3,7 @@
 #define GT_EXTRACT_FINDING_H
 
 #include "extract/analysis.h"
-#include "extract/shape.h"
-#include "extract/trunk.h"
+#include "extract/posture.h"
 
 typedef struct gt_finding {
     gait_analysis *analysis;
@@ -14,6 +13,8 @@ typedef struct gt_finding {
     gt_trunk trunk;
     gt_feet *feet;
     gt_course course; /* of the root's level */
+    gt_actor_movement movement;
+    bool keeps_posture; /* Some of the root's movement is a change of posture, and is not taken. */
     /* On the trunk's grid; absent without keys. motion = added * taken. */
     gt_keys taken, added, motion, levels[GT_MAX_LEVELS];
     int level_nodes[GT_MAX_LEVELS], level_count;
@@ -34,8 +35,15 @@ gait_status gt_find_stored(gt_finding *finding, const gait_motion *stored, gait_
 gait_status gt_stored_in_ground(const gt_subject *subject, const gait_delta *keys, gt_arena *arena,
                                 gait_motion *motion, gait_error *error);
 
-/* Takes what the root does into `taken`, with its levels, and settles whether the clip loops. */
+/* Sets `course`, and says whether the clip would loop if all of that were taken out. */
+gait_status gt_find_root_course(gt_finding *finding, gait_error *error);
+
+/* Takes the actor's part of the course into `taken`, with its levels, and settles whether the clip
+ * loops. It needs the feet. */
 gait_status gt_find_root_motion(gt_finding *finding, gait_error *error);
+
+/* Takes the whole path of a root that ends where it began. */
+gait_status gt_find_root_surge(gt_finding *finding, gait_error *error);
 
 /* Asks the feet, where that is called for, for `added`, and settles the source. */
 gait_status gt_find_feet_motion(gt_finding *finding, gait_error *error);

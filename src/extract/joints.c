@@ -119,23 +119,42 @@ static void mark_varying(const gait_scene *scene, const gt_poser *moving, const 
         trees[tops[node]].varies |= moving->nodes[node].moves;
 }
 
+/* Whether a node's position changes along more than one axis. */
+static bool moves_about(const gt_poser *moving, int node) {
+    const gt_track *track = moving ? moving->nodes[node].tracks[GAIT_PROPERTY_TRANSLATION] : NULL;
+    int axes = 0;
+    for (int axis = 0; track && axis < 3; axis++) {
+        bool changes = false;
+        for (int key = 1; key < track->count && !changes; key++)
+            changes = gt_track_value(track, key)[axis] != gt_track_value(track, 0)[axis];
+        axes += changes;
+    }
+    return axes > 1;
+}
+
 /* Exporters key all that is in a scene. Beside a skeleton, a camera or a light, or a loose node
- * whose keys never change, is scenery. */
+ * whose keys never change, is scenery. So is a loose node that serves as a dial: VRM animations
+ * keep an expression's weight in one's X, and the gaze in another's rotation. */
 static gait_status leave_out_scenery(const gait_scene *scene, const gt_poser *moving,
                                      gt_arena *arena, bool *is_joint, gait_error *error) {
-    int *tops = GT_ARENA_NEW(arena, int, scene->node_count), largest = 0;
+    int *tops = GT_ARENA_NEW(arena, int, scene->node_count), largest = 0, armature = GAIT_NONE;
     tree *trees = GT_ARENA_NEW(arena, tree, scene->node_count);
     if (!tops || !trees) return GT_NO_MEMORY(error);
     for (int node = 0; node < scene->node_count; node++) {
         tops[node] = top_joint(scene, is_joint, node);
         trees[tops[node]].joints += is_joint[node];
+        if (trees[tops[node]].joints > largest) armature = scene->nodes[tops[node]].parent;
         largest = gt_imax(largest, trees[tops[node]].joints);
     }
     if (largest < SMALLEST_SKELETON) return GAIT_OK;
     mark_varying(scene, moving, tops, trees);
     for (int node = 0; node < scene->node_count; node++) {
         const tree *own = &trees[tops[node]];
-        if (own->joints == 1 && (!own->varies || scene->nodes[node].holds)) is_joint[node] = false;
+        if (own->joints != 1 || !is_joint[node]) continue;
+        int parent = scene->nodes[node].parent;
+        bool is_in_armature = parent != GAIT_NONE && parent == armature;
+        bool is_dial = !is_in_armature && !moves_about(moving, node);
+        if (!own->varies || scene->nodes[node].holds || is_dial) is_joint[node] = false;
     }
     return GAIT_OK;
 }

@@ -16,7 +16,10 @@ static const gait_extract_options DEFAULTS = {.from = -INFINITY,
                                               .root_node = GAIT_AUTO,
                                               .character_node = GAIT_NONE,
                                               .source = GAIT_SOURCE_AUTO,
-                                              .rotation = GAIT_TURNING_AUTO};
+                                              .rotation = GAIT_TURNING_AUTO,
+                                              .lateral = GAIT_AUTO,
+                                              .vertical = GAIT_AUTO,
+                                              .center = GAIT_AUTO};
 
 void gait_extract_options_init(gait_extract_options *options, size_t size) {
     gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);

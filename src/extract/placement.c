@@ -7,6 +7,9 @@
 /* A root that rises and falls by less than this, in character heights, is locked to the ground. */
 static const double GROUNDED = 0.01;
 
+/* A walk shows its direction within this many seconds, and this many character heights. */
+static const double FIRST_STEP = 0.4, FIRST_STEP_LENGTH = 0.15;
+
 static gait_delta key_of(const gt_keys *motion, int key) {
     return motion->count > 0 ? motion->keys[key] : GT_DELTA_ZERO;
 }
@@ -21,6 +24,19 @@ static bool has_yaw(const gt_keys *motion) {
 static gt_vec offset_of(const gt_keys *motion, gt_vec pivot) {
     gait_delta lap = gait_delta_between(key_of(motion, 0), key_of(motion, motion->count - 1));
     return gt_vec_sub(gt_delta_apply(lap, pivot), pivot);
+}
+
+/* Where the motion takes the pivot in its first steps, or zero if it does not go at once. */
+static gt_vec first_steps(const gt_finding *finding) {
+    const gt_keys *motion = &finding->motion;
+    gt_keys early = *motion;
+    early.count = gt_imin(motion->count, 1);
+    while (early.count < motion->count &&
+           motion->times[early.count] < motion->times[0] + FIRST_STEP)
+        early.count++;
+    gt_vec offset = gt_vec_flat(offset_of(&early, finding->analysis->pivot));
+    bool goes = gt_vec_length(offset) > FIRST_STEP_LENGTH * finding->subject.height;
+    return goes ? offset : (gt_vec){0, 0, 0};
 }
 
 static gait_status put_after(gt_finding *finding, gt_keys *motion, gait_delta step,
@@ -43,21 +59,32 @@ static gait_status restart(gt_finding *finding, gait_delta step, gait_error *err
  * leaving it in the pose would make a loop pop. */
 static gait_status snap(gt_finding *finding, gait_error *error) {
     const gait_extract_options *options = &finding->subject.options;
-    const gait_analysis *analysis = finding->analysis;
+    gait_analysis *analysis = finding->analysis;
     if (analysis->summary.source != GAIT_SOURCE_ROOT || analysis->summary.stored ||
-        !finding->course.travels || finding->course.turns || options->lateral || options->snap <= 0)
+        !finding->course.travels || finding->course.turns || gt_is_on(options->lateral) ||
+        options->snap <= 0)
         return GAIT_OK;
     gt_vec pivot = gt_vec_flat(analysis->pivot);
     double yaw =
         -gt_shape_snap(&finding->subject, offset_of(&finding->motion, pivot), options->snap);
     gt_vec offset = gt_vec_sub(pivot, gt_vec_turn(pivot, gt_sin_cos(yaw)));
-    return restart(finding, gt_delta_make(offset, yaw), error);
+    gait_delta step = gt_delta_make(offset, yaw);
+    /* Baking keeps the snap, about the place where the clip was captured. */
+    gait_delta start = key_of(&finding->motion, 0);
+    if (!analysis->starts_at_origin)
+        analysis->baked_start = gait_delta_then(gait_delta_then(start, gt_delta_inverse(step)),
+                                                gt_delta_inverse(start));
+    return restart(finding, step, error);
 }
 
 static gait_delta find_center(gt_finding *finding) {
     const gait_analysis *analysis = finding->analysis;
     gait_motion taken = finding->taken.count ? gt_keys_motion(&finding->taken) : (gait_motion){0};
     gt_start start = {.taken = taken.count ? &taken : NULL,
+                      .first_steps = first_steps(finding),
+                      .contacts = analysis->footfalls.contacts,
+                      .contact_count = analysis->footfalls.contact_count,
+                      .is_captured = analysis->is_captured,
                       .pivot = analysis->pivot,
                       .offset = offset_of(&finding->motion, analysis->pivot),
                       .from_root = analysis->summary.source == GAIT_SOURCE_ROOT,
@@ -101,6 +128,25 @@ static gait_status trace_path(gt_finding *finding, gait_error *error) {
     return GAIT_OK;
 }
 
+/* A model's clip that has no motion is left as it is, so only a root bone or the clip compiler
+ * centres it. A bare skeleton is a capture file, and all its takes are centred. */
+static gait_status place_start(gt_finding *finding, gait_error *error) {
+    gait_analysis *analysis = finding->analysis;
+    const gt_subject *subject = &finding->subject;
+    bool travels = analysis->summary.source != GAIT_SOURCE_NONE;
+    analysis->is_captured = gt_starts_elsewhere(subject, &finding->poser, travels);
+    analysis->needs_centring = analysis->is_captured && subject->options.center == GAIT_AUTO;
+    bool centres = analysis->starts_at_origin ||
+                   (analysis->needs_centring && (travels || subject->scene->mesh_count == 0));
+    if (centres) GT_TRY(restart(finding, find_center(finding), error));
+    GT_TRY(snap(finding, error));
+    if (!centres) analysis->center = find_center(finding);
+    if (centres) analysis->needs_centring = false;
+    if (analysis->starts_at_origin && finding->motion.count > 0)
+        analysis->baked_start = gt_delta_inverse(finding->motion.keys[0]);
+    return GAIT_OK;
+}
+
 gait_status gt_find_placement(gt_finding *finding, gait_error *error) {
     gait_analysis *analysis = finding->analysis;
     if (finding->added.count > 0 || finding->taken.count > 0)
@@ -110,8 +156,6 @@ gait_status gt_find_placement(gt_finding *finding, gait_error *error) {
             gait_delta_then(key_of(&finding->added, i), key_of(&finding->taken, i));
     analysis->summary.extracts_rotation = has_yaw(&finding->motion);
     analysis->pivot = gt_delta_offset(gt_root_trace(finding)->keys[0]);
-    if (finding->subject.options.center) GT_TRY(restart(finding, find_center(finding), error));
-    GT_TRY(snap(finding, error));
-    if (!finding->subject.options.center) analysis->center = find_center(finding);
+    GT_TRY(place_start(finding, error));
     return trace_path(finding, error);
 }

@@ -12,6 +12,10 @@ static const double LONGEST_FRAME = 0.05;
  * share of how far they swing. */
 static const double LONGEST_STRIDE = 2, NEARLY_CLOSED = 0.035, SHARE_OF_SWING = 0.2;
 
+/* A stride may also end up to this many frames early. The gap then points along the joints' motion,
+ * with at least this cosine. */
+static const double MOST_MISSING = 3, ALONG_MOTION = 0.85;
+
 static void pose_at(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
                     double time, gt_vec *points) {
     gt_affine undo = gt_delta_affine(gt_delta_inverse(gait_motion_at(taken, time)));
@@ -61,6 +65,31 @@ static bool nearly_closes(const gt_subject *subject, gt_poser *poser, const gait
     return false;
 }
 
+/* The time by which a stride was cut short, or 0. The gap must be what the joints would cover in a
+ * few more frames, at the mean of their velocities on either side of it. */
+static double missing_frames(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
+                             const gt_vec *first, const gt_vec *last, gt_vec *before,
+                             gt_vec *after) {
+    double frame = last_frame(subject), duration = subject->to - subject->from;
+    if (frame == 0 || duration > LONGEST_STRIDE || duration < 8 * frame) return 0;
+    pose_at(subject, poser, taken, subject->to - 2 * frame, before);
+    pose_at(subject, poser, taken, subject->from + 2 * frame, after);
+    double gaps = 0, steps = 0, products = 0;
+    for (int i = 0; i < subject->joint_count; i++) {
+        if (!goes_along(subject, poser, subject->joints[i])) continue;
+        gt_vec gap = gt_vec_sub(first[i], last[i]);
+        gt_vec step = gt_vec_scale(
+            gt_vec_add(gt_vec_sub(last[i], before[i]), gt_vec_sub(after[i], first[i])), 0.25);
+        gaps += gt_vec_dot(gap, gap);
+        steps += gt_vec_dot(step, step);
+        products += gt_vec_dot(gap, step);
+    }
+    if (!(products > ALONG_MOTION * sqrt(gaps * steps))) return 0;
+    double frames = gt_max(round(products / steps), 1);
+    bool is_brief = frames <= MOST_MISSING && frames * frame <= duration / 6;
+    return is_brief ? frames * frame : 0;
+}
+
 gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const gait_motion *taken,
                             gt_arena *arena, gt_seam *seam, gait_error *error) {
     size_t count = (size_t)subject->joint_count;
@@ -90,6 +119,9 @@ gait_status gt_seam_measure(const gt_subject *subject, gt_poser *poser, const ga
      * feet turn too sharply for that, but the gap is still like the steps on either side of it. */
     bool lacks_frame = gap_a_frame_on < gap / 2 || squares_unexplained < squares / 4;
     seam->missing_frame = lacks_frame ? last_frame(subject) : 0;
+    if (!lacks_frame && seam->gap > CLOSED)
+        seam->missing_frame =
+            missing_frames(subject, poser, taken, first, last, before_last, second);
     seam->closes = seam->gap <= CLOSED || seam->missing_frame > 0 ||
                    nearly_closes(subject, poser, taken, first, last, second);
     return GAIT_OK;

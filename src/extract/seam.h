@@ -6,7 +6,7 @@
 
 typedef struct gt_seam {
     double gap; /* the farthest that a joint ends from where it began, in character heights */
-    double missing_frame; /* the length of the last frame, if it was left out; or 0 */
+    double missing_frame; /* The seconds that are missing from the end of a cycle, or 0. */
     bool closes;
 } gt_seam;
 

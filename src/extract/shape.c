@@ -13,6 +13,9 @@ static const double LEAST_BOW = 0.35;
 /* A path that passes either of its ends by this share of the way between them has doubled back. */
 static const double OVERSHOOT = 0.25;
 
+/* A path has come back if it ends within this fraction of its farthest distance. */
+static const double REMAINDER = 0.2;
+
 static gt_vec moved_by(const gt_keys *trace, int key) {
     return gt_vec_sub(gt_delta_offset(trace->keys[key]), gt_delta_offset(trace->keys[0]));
 }
@@ -25,31 +28,57 @@ bool gt_is_travel(const gt_subject *subject, double distance) {
     return distance >= gt_max(subject->options.min_travel, NOISE) * subject->height;
 }
 
-static bool is_turn(const gt_subject *subject, const gt_course *course, double widest) {
+bool gt_goes_round(const gt_subject *subject, const gt_course *course) {
+    return course->widest_turn > gt_max(GT_PI / 2, subject->options.min_turn) &&
+           course->stray > CIRCLE * subject->body.size;
+}
+
+static bool is_turn(const gt_subject *subject, const gt_course *course) {
     double least = gt_max(subject->options.min_turn, NOISE);
     if (subject->options.rotation == GAIT_TURNING_OFF) return false;
-    if (subject->options.rotation == GAIT_TURNING_ROOT) return widest > NOISE;
+    if (subject->options.rotation == GAIT_TURNING_ROOT) return course->widest_turn > NOISE;
     if (fabs(gt_wrap_angle(course->turn)) >= least) return true;
-    return fabs(course->turn) >= least && course->stray > CIRCLE * subject->height;
+    return (fabs(course->turn) >= least && course->stray > CIRCLE * subject->height) ||
+           gt_goes_round(subject, course);
+}
+
+static double farthest_distance(const gt_keys *trace) {
+    double farthest = 0;
+    for (int i = 0; i < trace->count; i++)
+        farthest = gt_max(farthest, gt_vec_length(gt_vec_flat(moved_by(trace, i))));
+    return farthest;
+}
+
+/* A spider's height is small beside its length, so what is left of its pounce may be a good part of
+ * its height, and still no travel. */
+static bool comes_back(const gt_subject *subject, const gt_keys *trace) {
+    double distance = gt_vec_length(gt_vec_flat(moved_by(trace, trace->count - 1)));
+    return gt_is_travel(subject, distance) &&
+           distance < subject->options.min_travel * subject->body.size &&
+           distance < REMAINDER * farthest_distance(trace);
 }
 
 gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace) {
     gt_vec offset = moved_by(trace, trace->count - 1), direction = direction_of(trace);
-    gt_course course = {.offset = subject->options.vertical ? offset : gt_vec_flat(offset),
-                        .rise = offset.y,
+    bool vertical = gt_is_on(subject->options.vertical);
+    gt_course course = {.offset = vertical ? offset : gt_vec_flat(offset),
                         .turn = trace->keys[trace->count - 1].yaw};
     if (!gt_is_travel(subject, gt_vec_length(gt_vec_flat(offset)))) direction = (gt_vec){0, 0, 0};
-    double widest = 0, highest = 0;
+    double highest = 0;
     for (int i = 0; i < trace->count; i++) {
         gt_vec moved = moved_by(trace, i);
         gt_vec along = gt_vec_scale(direction, gt_vec_dot(moved, direction));
         course.stray = gt_max(course.stray, gt_vec_distance(gt_vec_flat(moved), along));
-        widest = gt_max(widest, fabs(trace->keys[i].yaw));
+        course.widest_turn = gt_max(course.widest_turn, fabs(trace->keys[i].yaw));
         highest = gt_max(highest, fabs(moved.y));
     }
-    course.turns = is_turn(subject, &course, widest);
+    if (comes_back(subject, trace)) {
+        course.stray = farthest_distance(trace);
+        course.offset = (gt_vec){0, course.offset.y, 0};
+    }
+    course.turns = is_turn(subject, &course);
     course.travels = gt_is_travel(subject, gt_vec_length(course.offset)) ||
-                     (subject->options.vertical && gt_is_travel(subject, highest)) ||
+                     (vertical && gt_is_travel(subject, highest)) ||
                      (course.turns && course.stray > CIRCLE * subject->height);
     return course;
 }
@@ -75,15 +104,16 @@ static void keep_along(gt_vec direction, gt_keys *motion) {
     }
 }
 
-void gt_shape_motion(gt_share share, gt_keys *trace) {
+void gt_shape_motion(gt_channels channels, gt_keys *trace) {
     gt_vec start = gt_delta_offset(trace->keys[0]), direction = direction_of(trace);
     for (int i = 0; i < trace->count; i++) {
         gait_delta *key = &trace->keys[i];
-        double yaw = share.turn ? key->yaw : 0;
+        double yaw = channels.turn ? key->yaw : 0;
         gt_vec offset = gt_vec_sub(gt_delta_offset(*key), gt_vec_turn(start, gt_sin_cos(yaw)));
-        *key = gt_delta_make(share.vertical ? offset : gt_vec_flat(offset), yaw);
+        if (!channels.horizontal) offset = (gt_vec){0, offset.y, 0};
+        *key = gt_delta_make(channels.vertical ? offset : gt_vec_flat(offset), yaw);
     }
-    if (!share.lateral && !share.turn) keep_along(direction, trace);
+    if (!channels.lateral && !channels.turn) keep_along(direction, trace);
 }
 
 double gt_shape_snap(const gt_subject *subject, gt_vec direction, double limit) {

@@ -65,8 +65,15 @@ static void read_mesh(reader *r, const gt_mesh *mesh) {
     r->next -= (size_t)mesh->count;
 }
 
-static bool is_of_body(const gait_scene *scene, const gt_mesh *mesh, const int *owners) {
-    if (mesh->skin == GAIT_NONE) return owners[mesh->node] != GAIT_NONE;
+/* A rigid mesh that hangs from a high joint of a skinned body is held or worn, and is no sole even
+ * if it reaches the floor, as a sword may. */
+static bool is_of_body(const gt_subject *subject, const gt_mesh *mesh, const int *owners) {
+    const gait_scene *scene = subject->scene;
+    if (mesh->skin == GAIT_NONE) {
+        int owner = owners[mesh->node];
+        return owner != GAIT_NONE &&
+               !(subject->body.skinned && gt_body_is_raised(&subject->body, owner));
+    }
     const gt_skin *skin = &scene->skins[mesh->skin];
     return owners[skin->joints[skin->count - 1]] != GAIT_NONE;
 }
@@ -78,7 +85,7 @@ gait_status gt_flesh_read(const gt_subject *subject, const gt_poser *rest, gt_ar
     if (!owners) return GT_NO_MEMORY(error);
     size_t total = 0;
     for (int i = 0; i < scene->mesh_count; i++)
-        if (is_of_body(scene, &scene->meshes[i], owners)) total += (size_t)scene->meshes[i].count;
+        if (is_of_body(subject, &scene->meshes[i], owners)) total += (size_t)scene->meshes[i].count;
     int most_joints = 0;
     for (int i = 0; i < scene->skin_count; i++)
         most_joints = gt_imax(most_joints, scene->skins[i].count);
@@ -92,7 +99,7 @@ gait_status gt_flesh_read(const gt_subject *subject, const gt_poser *rest, gt_ar
     for (int i = 0; i < scene->node_count; i++)
         flesh->firsts[i] = GAIT_NONE;
     for (int i = 0; i < scene->mesh_count; i++)
-        if (is_of_body(scene, &scene->meshes[i], owners)) read_mesh(&r, &scene->meshes[i]);
+        if (is_of_body(subject, &scene->meshes[i], owners)) read_mesh(&r, &scene->meshes[i]);
     return GAIT_OK;
 }
 

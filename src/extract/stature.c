@@ -50,7 +50,8 @@ static gait_status consult_clips(const gait_scene *scene, const gt_affine *groun
         most = extent;
         tallest = pose;
     }
-    if (!stands_like(joint_extent(body, &body->standing), most)) body->standing = tallest;
+    body->stands_at_rest = stands_like(joint_extent(body, &body->standing), most);
+    if (!body->stands_at_rest) body->standing = tallest;
     return GAIT_OK;
 }
 
@@ -82,6 +83,7 @@ gait_status gt_body_measure(const gait_scene *scene, const gt_poser *moving,
                             const gt_affine *ground, gt_arena *arena, gt_body *body,
                             gait_error *error) {
     GT_TRY(gt_poser_init(&body->standing, arena, scene, NULL, ground, error));
+    body->stands_at_rest = true;
     gt_vec rest = joint_extent(body, &body->standing);
     bool upright = rest.y >= LYING * gt_max(rest.x, rest.z);
     if (!moving || !upright || !stands_like(rest, joint_extent(body, moving)))
@@ -90,6 +92,7 @@ gait_status gt_body_measure(const gait_scene *scene, const gt_poser *moving,
     body->height = gt_max(extent.y, FLATTEST * gt_max(extent.x, extent.z));
     if (!(body->height > 0) && scene->mesh_count > 0) body->height = mesh_height(scene, body);
     if (!(body->height > 0) || !isfinite(body->height)) body->height = 1;
+    body->size = gt_max(body->height, gt_max(extent.x, extent.z));
     find_floor_and_head(body);
     return GAIT_OK;
 }

@@ -34,6 +34,12 @@ static gait_status choose_range(gt_subject *subject, gait_error *error) {
         first = (float)stored->motion.times[0];
         last = (float)stored->motion.times[stored->motion.count - 1];
     }
+    bool misses = options->from >= last || options->to <= first;
+    bool is_one_pose =
+        options->from == options->to && options->from >= first && options->to <= last;
+    if (first < last ? misses && !is_one_pose : options->from > last || options->to < first)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "the range lies outside the clip, which runs from %g to %g s", first, last);
     subject->from = (float)gt_clamp(options->from, first, last);
     subject->to = (float)gt_clamp(options->to, first, last);
     if (steps_of(subject) >= GT_MAX_SAMPLES)
@@ -90,9 +96,11 @@ static gait_status find_body(gt_subject *subject, gt_arena *arena, gait_error *e
         gt_poser_init(&moving, arena, subject->scene, subject->animation, &subject->ground, error));
     int within = options->root_node != GAIT_AUTO ? options->root_node : options->character_node;
     GT_TRY(gt_body_find(subject->scene, &moving, within, &subject->ground, arena, body, error));
-    if (options->height != GAIT_AUTO)
+    if (options->height != GAIT_AUTO) {
         body->height =
             options->height * gt_vec_length(gt_affine_vector(&subject->character, options->up));
+        body->size = body->height;
+    }
     subject->height = body->height;
     subject->joints = body->joints;
     subject->joint_count = body->joint_count;

@@ -26,6 +26,11 @@ typedef struct gt_subject {
     gt_body body; /* the rest of what is known of the joints */
 } gt_subject;
 
+/* Whether an option that is on, off or GAIT_AUTO was turned on. */
+static inline bool gt_is_on(int option) {
+    return option != 0 && option != GAIT_AUTO;
+}
+
 /* From a scene's space to ground space, for an up axis of length 1. */
 gt_affine gt_ground_for(gt_vec up);
 
@@ -33,10 +38,5 @@ gt_affine gt_ground_for(gt_vec up);
 gait_status gt_subject_init(gt_subject *subject, const gait_scene *scene, int animation,
                             const gait_extract_options *options, gt_arena *arena,
                             gait_error *error);
-
-static inline double gt_subject_time(const gt_subject *subject, int sample) {
-    if (sample + 1 >= subject->sample_count) return subject->to;
-    return gt_lerp(subject->from, subject->to, (double)sample / (subject->sample_count - 1));
-}
 
 #endif

@@ -66,17 +66,34 @@ static double look_at_pose(gt_survey *s, const gt_poser *poser, int pose) {
     return least;
 }
 
+/* The lowest that the soles of the rest pose get in the clip, if they come down to the scene's
+ * floor; else -INFINITY. What goes lower still, such as a sword, passes through the floor. */
+static double ground_of_rest_feet(const gt_survey *s) {
+    double lowest = INFINITY;
+    for (int i = 0; i < s->subject->joint_count; i++) {
+        const gt_part *part = gt_survey_joint(s, i);
+        if (part->is_limb && part->rest_height < s->rest_ground + s->band)
+            lowest = gt_min(lowest, part->lowest);
+    }
+    bool on_floor =
+        s->has_soles && fabs(s->rest_ground) < s->band && lowest < s->rest_ground + s->band;
+    return on_floor ? lowest : -INFINITY;
+}
+
 static void sum_up_poses(gt_survey *s, const double *least) {
     double share = 1.0 / s->pose_count;
     s->ground = INFINITY;
     for (int pose = 0; pose < s->pose_count; pose++)
         s->ground = gt_min(s->ground, least[pose]);
+    s->ground = gt_max(s->ground, ground_of_rest_feet(s));
+    double band = GT_SOLE_BAND * s->subject->height;
     for (int i = 0; i < s->subject->joint_count; i++) {
         gt_part *part = gt_survey_joint(s, i);
+        bool pierces = part->lowest < s->ground - 2 * band;
         for (int pose = 0; part->is_limb && pose < s->pose_count; pose++) {
             double height = part->path[pose].y;
             if (height < least[pose] + s->band) part->low_share += share;
-            if (height < s->ground + GT_SOLE_BAND * s->subject->height) part->grounded += share;
+            if (height < s->ground + band && !pierces) part->grounded += share;
         }
     }
 }

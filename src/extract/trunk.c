@@ -72,7 +72,7 @@ static bool carries(const gt_subject *subject, const gt_keys *trace, const gt_ke
     gait_delta before = gait_delta_between(above->keys[0], trace->keys[0]);
     gait_delta after = gait_delta_between(above->keys[last], trace->keys[last]);
     gt_vec offset = gt_vec_sub(gt_delta_offset(after), gt_delta_offset(before));
-    if (!subject->options.vertical) offset = gt_vec_flat(offset);
+    if (!gt_is_on(subject->options.vertical)) offset = gt_vec_flat(offset);
     if (gt_is_travel(subject, gt_vec_length(offset))) return true;
     return subject->options.rotation != GAIT_TURNING_OFF &&
            fabs(gt_wrap_angle(after.yaw)) >= gt_max(OWN_TURN, subject->options.min_turn);
@@ -92,6 +92,21 @@ static void choose_root(const gt_subject *subject, gt_trunk *trunk) {
     }
 }
 
+static void choose_riser(const gt_subject *subject, gt_trunk *trunk) {
+    trunk->riser = trunk->count - 1;
+    for (int i = 0; i < trunk->count - 1; i++) {
+        gt_trunk_level *level = &trunk->levels[i];
+        double rise = level->trace.keys[level->trace.count - 1].y - level->trace.keys[0].y;
+        if (fabs(rise) < GT_LEAST_RISE * subject->height) continue;
+        trunk->riser = i;
+        /* A root bone that only rises, as on a ladder, is still the root. */
+        bool hips_carry = trunk->levels[trunk->count - 1].carries;
+        if (!hips_carry && subject->options.root_node == GAIT_AUTO && !level->carries &&
+            trunk->root == trunk->count - 1)
+            trunk->root = i;
+    }
+}
+
 gait_status gt_trunk_read(const gt_subject *subject, gt_poser *poser, const gait_motion *also,
                           gt_arena *arena, gt_trunk *trunk, gait_error *error) {
     int named = subject->options.root_node, lowest = named == GAIT_AUTO ? subject->hips : named;
@@ -99,5 +114,6 @@ gait_status gt_trunk_read(const gt_subject *subject, gt_poser *poser, const gait
     GT_TRY(gt_grid_make(subject, poser, lowest, also, arena, &trunk->grid, error));
     GT_TRY(trace_levels(poser, arena, trunk, error));
     choose_root(subject, trunk);
+    choose_riser(subject, trunk);
     return GAIT_OK;
 }

@@ -17,7 +17,8 @@ typedef struct gt_trunk {
     gt_grid grid;
     gt_trunk_level levels[GT_MAX_LEVELS]; /* the last is the hips, or the root that was named */
     int count;
-    int root;      /* the level whose trace is the character's */
+    int root;  /* the level whose trace is the character's */
+    int riser; /* The level that shows a change of height: a root bone that rises, or the hips. */
     bool is_keyed; /* some level has a translation or rotation track */
 } gt_trunk;
 

@@ -103,13 +103,13 @@ static gait_delta climb(double time) {
 TEST(a_bare_rig_gets_a_skin_and_options_hold_per_clip) {
     gait_scene *scene = stick_figure();
     add_path(scene, "plain", climb, 1);
-    next_options()->vertical = 1;
+    next_options()->vertical = 0;
     next_options()->from = 0.5;
-    const gait_analysis *upwards = analyse(scene, add_path(scene, "upwards", climb, 1));
+    const gait_analysis *level = analyse(scene, add_path(scene, "level", climb, 1));
     int root;
-    assert_ok(gait_bake_root_bone(scene, &upwards, 1, "Hips", &root, &failure));
-    assert_place(world_place(scene, 0, root, 1), 0, 0, 2, 1e-4);
-    assert_place(world_place(scene, 1, root, 0.5), 0, 0.5, 1, 1e-4);
+    assert_ok(gait_bake_root_bone(scene, &level, 1, "Hips", &root, &failure));
+    assert_place(world_place(scene, 0, root, 1), 0, 1, 2, 1e-4);
+    assert_place(world_place(scene, 1, root, 0.5), 0, 0, 1, 1e-4);
     assert_int_equal(scene->skin_count, 1);
     assert_int_equal(scene->skins[0].count, STICK_NODES); /* the root, and no armature */
     assert_string_equal(gait_scene_node_name(scene, STICK_HIPS), "Hips (old)");

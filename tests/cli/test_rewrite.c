@@ -87,14 +87,18 @@ static gait_delta path_climb(double time) {
     return (gait_delta){0, time, 2 * time, 0};
 }
 
-TEST(a_climb_is_taken_only_with_vertical) {
+TEST(a_climb_is_taken_unless_declined) {
     gait_scene *scene = stick_figure();
     add_path(scene, "climb", path_climb, 1);
     put_scene("climb.glb", scene);
-    OUTPUT_OF("extract", "climb.glb", "-o", "flat.glb");
-    OUTPUT_OF("extract", "climb.glb", "--vertical", "-o", "all.glb");
+    OUTPUT_OF("extract", "climb.glb", "--vertical", "--no-vertical", "-o", "flat.glb");
+    OUTPUT_OF("extract", "climb.glb", "-o", "all.glb");
     assert_near(last_place("flat.glb", 0).y - last_place("all.glb", 0).y, 1, 1e-4);
     assert_near(number_at(INSPECT("all.glb"), "/0/cycleOffset/1"), 1, 1e-4);
+    assert_near(number_at(INSPECT("climb.glb"), "/0/rise"), 1, 1e-4);
+    assert_contains(OUTPUT_OF("inspect", "climb.glb"), "-  1.00  yes");
+    assert_exit(GAIT("extract", "climb.glb", "--range", "5:6", "-o", "none.glb"), 1,
+                "climb.glb: the range lies outside the clip");
 }
 
 /* Centimetres and Z up under the armature, as modelling tools export. */
@@ -139,5 +143,5 @@ TEST(flutter3d_has_an_extra_of_its_own) {
 RUN(CASE(a_sidecar_keeps_what_bvh_cannot), CASE(flutter3d_has_an_extra_of_its_own),
     CASE(extract_replaces_each_clip_and_bake_undoes_it), CASE(extracting_twice_changes_nothing),
     CASE(clips_that_are_not_chosen_stay), CASE(keep_source_adds_a_copy_once),
-    CASE(only_cycles_get_the_loop_suffix_and_only_once), CASE(a_climb_is_taken_only_with_vertical),
+    CASE(only_cycles_get_the_loop_suffix_and_only_once), CASE(a_climb_is_taken_unless_declined),
     CASE(travel_is_in_the_scenes_space))

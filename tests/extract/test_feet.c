@@ -106,9 +106,6 @@ static void assert_circles(const gait_analysis *analysis) {
 TEST(a_circle_closes_with_the_turn_from_the_root_or_the_feet) {
     walker how = walker_on(circle);
     how.seconds = 8;
-    analyse_walker(&how);
-    assert_contains(analysed.notice, "--rotation contacts");
-    next_options()->rotation = GAIT_TURNING_CONTACTS;
     assert_circles(analyse_walker(&how));
     assert_near(analysed.cycle_rotation, 2 * PI, DEGREES(3));
     how.turns = true;
@@ -123,7 +120,6 @@ TEST(feet_show_a_turn_on_the_spot) {
     walker how = walker_on(pivot);
     how.seconds = 2;
     for (how.legs = 2; how.legs <= 4; how.legs += 2) {
-        next_options()->rotation = GAIT_TURNING_CONTACTS;
         analyse_walker(&how);
         assert_near(analysed.cycle_rotation, -PI / 2, DEGREES(1));
         assert_near(analysed.cycle_distance, 0, 0.01);

@@ -101,6 +101,7 @@ static double gravity_of_stroll(void) {
     assert_ok(gt_subject_init(&subject, scene, 0, &options, &arena, &failure));
     subject.loops = true;
     assert_ok(gt_feet_read(&subject, &arena, &feet, &failure));
+    assert_ok(gt_feet_choose_model(feet, &(gt_feet_question){0}, &arena, &failure));
     double gravity = feet->gravity;
     gt_arena_free(&arena);
     gait_scene_destroy(scene);

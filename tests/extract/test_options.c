@@ -12,11 +12,13 @@ static gait_delta crouch(double time) {
     return (gait_delta){0, -0.4 * time, 2 * time, 0};
 }
 
-TEST(height_is_taken_only_when_asked) {
+TEST(a_slight_change_of_height_is_taken_only_when_asked) {
     gait_scene *scene = stick_figure();
     analyse(scene, add_path(scene, "crouch", crouch, 1));
     assert_place(analysed.cycle_offset, 0, 0, 2, 1e-4);
     next_options()->vertical = 1;
+    analyse(scene, 0);
+    assert_place(analysed.cycle_offset, 0, -0.4, 2, 1e-4);
     int in_place = assert_lossless(scene, add_path(scene, "climb", climb, 1), STICK_HIPS);
     assert_place(analysed.cycle_offset, 0, 1, 2, 1e-4);
     assert_place(world_place(scene, in_place, STICK_HIPS, 1), 0, 1, 0, 1e-4);
@@ -168,25 +170,6 @@ static gait_delta out_and_back(double time) {
     return (gait_delta){out, 0, out / 3, 0};
 }
 
-static gait_delta detour(double time) {
-    return (gait_delta){8 * time * (1 - time), 0, 2 * time, 0};
-}
-
-static gait_delta ladder(double time) {
-    return (gait_delta){0, 3 * time, 0, 0};
-}
-
-TEST(travel_that_stays_in_the_pose_names_its_option) {
-    gait_scene *scene = stick_figure();
-    analyse(scene, add_path(scene, "lunge", out_and_back, 1));
-    assert_contains(analysed.notice, "--source root");
-    analyse(scene, add_path(scene, "detour", detour, 1));
-    assert_contains(analysed.notice, "--lateral");
-    analyse(scene, add_path(scene, "ladder", ladder, 1));
-    assert_contains(analysed.notice, "1.7 heights higher; --vertical");
-    gait_scene_destroy(scene);
-}
-
 TEST(a_root_that_comes_back_gives_its_whole_path) {
     gait_scene *scene = stick_figure();
     next_options()->source = GAIT_SOURCE_ROOT;
@@ -212,11 +195,10 @@ TEST(a_long_clip_with_few_keys_gets_few_samples) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(height_is_taken_only_when_asked), CASE(centring_turns_the_travel_with_the_body),
-    CASE(a_veer_is_kept_unless_snapped), CASE(a_range_is_clamped_to_the_keys),
-    CASE(thresholds_part_travel_from_sway), CASE(bad_options_are_refused),
-    CASE(baking_restores_the_very_keys), CASE(extracting_twice_changes_nothing),
-    CASE(a_host_passes_bare_root_keys), CASE(no_memory_is_an_ordinary_error),
-    CASE(travel_that_stays_in_the_pose_names_its_option),
-    CASE(a_root_that_comes_back_gives_its_whole_path),
+RUN(CASE(a_slight_change_of_height_is_taken_only_when_asked),
+    CASE(centring_turns_the_travel_with_the_body), CASE(a_veer_is_kept_unless_snapped),
+    CASE(a_range_is_clamped_to_the_keys), CASE(thresholds_part_travel_from_sway),
+    CASE(bad_options_are_refused), CASE(baking_restores_the_very_keys),
+    CASE(extracting_twice_changes_nothing), CASE(a_host_passes_bare_root_keys),
+    CASE(no_memory_is_an_ordinary_error), CASE(a_root_that_comes_back_gives_its_whole_path),
     CASE(a_long_clip_with_few_keys_gets_few_samples))

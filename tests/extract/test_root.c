@@ -152,10 +152,6 @@ TEST(one_absurd_key_is_survived) {
     gait_scene_destroy(scene);
 }
 
-static gait_delta staggered_stop(double time) {
-    return (gait_delta){0, 0, path_stop(time).z, DEGREES(35) * time};
-}
-
 static gait_delta out_and_back(double time) {
     return (gait_delta){0, 0, 2 * time - 3 * time * time, PI * time};
 }
@@ -164,16 +160,6 @@ TEST(a_turn_on_the_way_back_is_no_stance) {
     gait_scene *scene = stick_figure();
     analyse(scene, add_path(scene, "plant", out_and_back, 1));
     assert_true(analysed.extracts_rotation);
-    assert_null(analysed.notice);
-    gait_scene_destroy(scene);
-}
-
-TEST(a_staggered_stance_names_its_remedy) {
-    gait_scene *scene = stick_figure();
-    analyse(scene, add_path(scene, "stop", staggered_stop, 1));
-    assert_contains(analysed.notice, "--rotation off");
-    next_options()->rotation = GAIT_TURNING_OFF;
-    assert_delta(whole(analyse(scene, 0)), 0, 1, 0);
     assert_null(analysed.notice);
     gait_scene_destroy(scene);
 }
@@ -224,6 +210,5 @@ RUN(CASE(pose_and_motion_add_up_to_an_arc), CASE(bob_sway_and_twist_stay_in_the_
     CASE(uneven_and_mirrored_scales_above_the_root), CASE(armature_and_hips_both_carry_travel),
     CASE(heading_counts_whole_turns_whatever_the_signs), CASE(a_somersault_is_no_turn),
     CASE(cubic_and_step_keys), CASE(one_absurd_key_is_survived),
-    CASE(a_turn_on_the_way_back_is_no_stance), CASE(a_staggered_stance_names_its_remedy),
-    CASE(feet_beside_the_hips_travel_with_them), CASE(a_keyed_lamp_is_no_part_of_the_body),
-    CASE(standing_is_no_motion_and_no_error))
+    CASE(a_turn_on_the_way_back_is_no_stance), CASE(feet_beside_the_hips_travel_with_them),
+    CASE(a_keyed_lamp_is_no_part_of_the_body), CASE(standing_is_no_motion_and_no_error))

@@ -1,6 +1,7 @@
 /** The options and findings of extraction. gait/extract.h has their defaults and details. */
 import { VECTOR } from './math.ts';
-import { choice, countOf, f64, flag, hidden, int, ints, Struct, text } from './native/fields.ts';
+import { choice, countOf, f64, flag, flagOrAuto, hidden, int, ints } from './native/fields.ts';
+import { Struct, text } from './native/fields.ts';
 import type { Options, Result } from './native/fields.ts';
 
 const SOURCE = choice('none', 'root', 'contacts', 'auto');
@@ -33,12 +34,12 @@ export const EXTRACT_OPTIONS = new Struct('gait_extract_options', {
   source: SOURCE,
   /** Where the turn comes from. */
   rotation: choice('auto', 'off', 'root', 'contacts'),
-  /** Take side-to-side travel too. */
-  lateral: flag,
-  /** Take climbs and drops too. */
-  vertical: flag,
-  /** Start at the origin, facing +Z. */
-  center: flag,
+  /** Take all side-to-side travel, or none. By default a curved path is taken, and sway is not. */
+  lateral: flagOrAuto,
+  /** Take every change of height, or none. By default only a climb or a descent is taken. */
+  vertical: flagOrAuto,
+  /** Start at the origin, facing +Z, or stay. By default only a capture is moved there. */
+  center: flagOrAuto,
 });
 
 export const SUMMARY = new Struct('gait_summary', {

@@ -1,9 +1,9 @@
 /** The chosen clip's findings, and the controls that change them. */
 import type { AxisMode } from '../../package/src/index.ts';
-import { button, check, labelled, menu, numberField } from '../ui/controls.ts';
+import { button, labelled, menu, numberField } from '../ui/controls.ts';
 import { div, html, note, row, section, warning } from '../ui/dom.ts';
 import { fixed, length, messageOf, sentence } from '../ui/format.ts';
-import type { Variant } from './variant.ts';
+import type { SwitchState, Variant } from './variant.ts';
 
 const AXES = { x: 'X', y: 'Y', z: 'Z', yaw: 'Yaw' } as const;
 const AXIS_MODES: AxisMode[] = ['extracted', 'keep', 'discard', 'forward'];
@@ -107,11 +107,16 @@ export class Settings {
       }),
     );
     const switches = Object.entries(SWITCHES).map(([name, label]) =>
-      check(label, variant.flag(name) !== undefined, (on) => {
-        set(name, on ? '' : undefined);
-      }),
+      labelled(
+        label,
+        menu<SwitchState>(label, ['auto', 'on', 'off'], variant.switchState(name), (state) => {
+          this.#change(variant, () => {
+            variant.setSwitch(name, state);
+          });
+        }),
+      ),
     );
-    return div('', ...menus, ...numbers, div('row', ...switches));
+    return div('', ...menus, ...switches, ...numbers);
   }
 
   #axes(variant: Variant): HTMLElement[] {

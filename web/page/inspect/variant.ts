@@ -8,6 +8,8 @@ import { DEGREE } from '../ui/format.ts';
 
 const scenes = new WeakMap<Model, ModelScene>();
 
+export type SwitchState = 'auto' | 'on' | 'off';
+
 export class Variant {
   clip: Clip;
   findings: Findings;
@@ -42,9 +44,29 @@ export class Variant {
 
   /** Sets or drops a flag, and extracts again. If that throws, nothing has changed. */
   setFlag(name: string, value: string | undefined): void {
+    this.#replaceFlags([name], value === undefined ? [] : [[name, value]]);
+  }
+
+  /** The state of a switch that has an opposite, such as --center and --no-center. */
+  switchState(name: string): SwitchState {
+    const last = this.#flags.findLast(([each]) => each === name || each === `no-${name}`);
+    if (!last) return 'auto';
+    return last[0] === name ? 'on' : 'off';
+  }
+
+  setSwitch(name: string, state: SwitchState): void {
+    const chosen = state === 'on' ? name : `no-${name}`;
+    this.#replaceFlags([name, `no-${name}`], state === 'auto' ? [] : [[chosen, '']]);
+  }
+
+  #isOn(name: string): boolean | 'auto' {
+    const state = this.switchState(name);
+    return state === 'auto' ? state : state === 'on';
+  }
+
+  #replaceFlags(names: string[], added: Flag[]): void {
     const before = this.#flags;
-    this.#flags = before.filter(([each]) => each !== name);
-    if (value !== undefined) this.#flags.push([name, value]);
+    this.#flags = [...before.filter(([each]) => !names.includes(each)), ...added];
     try {
       this.#extract(this.model as Model);
     } catch (error) {
@@ -90,9 +112,9 @@ export class Variant {
       ...this.entry.facts.options,
       source: this.flag('source') as ExtractOptions['source'],
       rotation: this.flag('rotation') as ExtractOptions['rotation'],
-      lateral: this.flag('lateral') !== undefined,
-      vertical: this.flag('vertical') !== undefined,
-      center: this.flag('center') !== undefined,
+      lateral: this.#isOn('lateral'),
+      vertical: this.#isOn('vertical'),
+      center: this.#isOn('center'),
       smoothing: number('smoothing'),
       snap: number('snap', DEGREE),
       minTravel: number('min-travel'),

@@ -43,6 +43,11 @@ function word<T>(decode: (number: number) => T, encode: (value: T) => number): F
 
 export const int = word<number>(Number, Number);
 export const flag = word<boolean>(Boolean, Number);
+/** A flag that gait decides for itself (GAIT_AUTO) unless it is given. */
+export const flagOrAuto = word<boolean | 'auto'>(
+  (value) => (value === -1 ? 'auto' : value !== 0),
+  (value) => (value === 'auto' ? -1 : Number(value)),
+);
 export const text = word(textAt, textIn);
 
 function unreadable(): never {

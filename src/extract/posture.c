@@ -1,0 +1,274 @@
+#include "extract/posture.h"
+
+/* Lengths are in character heights, unless they say otherwise. */
+
+/* No change of posture takes the hips farther than this, in body sizes. A fall comes closest. */
+static const double POSTURE_REACH = 0.75;
+/* Sitting down, kneeling and lunging take them less far than this. */
+static const double LEAN_REACH = 0.3;
+
+/* The posture has changed if the hips' height over the feet changes by this fraction, or if the
+ * hips tilt by this angle. */
+static const double CROUCH_FRACTION = 0.25;
+static const double LYING_TILT = 55 * GT_DEGREE;
+
+/* A foot that ends this near its start has taken no step. */
+static const double SAME_SPOT = 0.05;
+/* Hips this near their rest position stand over the actor. */
+static const double AT_HOME = 0.1;
+/* Hips slower than this, in heights a second, are at rest. It is measured over this many seconds.
+ */
+static const double RESTING_SPEED = 0.2;
+static const double RESTING_SPAN = 0.05;
+
+/* Two poses meet if no joint is farther apart than this. */
+static const double POSES_MEET = 0.02;
+/* Only this many clips on either side are searched for one that follows on, so that the cost stays
+ * linear in the number of clips. */
+enum { NEIGHBOURING_CLIPS = 100 };
+
+/* In a real turn the feet and the head follow the hips by at least this fraction. */
+static const double FOLLOWING = 0.6;
+/* Hips cannot twist this far over the feet, so feet that follow halfway confirm such a turn. */
+static const double WIDEST_TWIST = 75 * GT_DEGREE;
+/* A stride swings the hips and the feet by up to this angle on a straight path. */
+static const double STRIDE_TWIST = 25 * GT_DEGREE;
+
+/* A rise this large is the actor's, whatever the feet do. */
+static const double CERTAIN_RISE = 0.5;
+
+/* The body at one end of the clip. */
+typedef struct end_pose {
+    gt_vec hips;
+    double hips_speed;  /* Along the ground. */
+    double hips_tilt;   /* From the standing pose, in radians. */
+    double lowest_foot; /* Its height in ground space. */
+    gt_vec *feet;       /* One position for each foot. */
+    gt_quat *rotations; /* Of each foot, and then of the head. */
+} end_pose;
+
+typedef struct judge {
+    const gt_subject *subject;
+    const gt_course *course;
+    const gt_contact *contacts;
+    int foot_count;
+    bool plays_in_place;
+    end_pose first, last;
+} judge;
+
+static double tilt_of(gt_quat rotation) {
+    double cosine = gt_quat_apply(rotation, (gt_vec){0, 1, 0}).y;
+    return gt_atan2(sqrt(gt_max(1 - cosine * cosine, 0)), cosine);
+}
+
+static gt_quat rotation_of(const gt_poser *poser, int node) {
+    return gt_affine_rotation(&poser->nodes[node].world);
+}
+
+static gait_status read_end(const judge *j, gt_poser *poser, double time, double inwards,
+                            gt_arena *arena, end_pose *end, gait_error *error) {
+    const gt_subject *subject = j->subject;
+    end->feet = GT_ARENA_NEW(arena, gt_vec, j->foot_count);
+    end->rotations = GT_ARENA_NEW(arena, gt_quat, j->foot_count + 1);
+    if (!end->feet || !end->rotations) return GT_NO_MEMORY(error);
+    gt_poser_seek(poser, time + inwards * RESTING_SPAN);
+    gt_vec nearby = gt_poser_position(poser, subject->hips);
+    gt_poser_seek(poser, time);
+    end->hips = gt_poser_position(poser, subject->hips);
+    end->hips_speed = gt_vec_length(gt_vec_flat(gt_vec_sub(nearby, end->hips))) / RESTING_SPAN;
+    gt_quat standing = rotation_of(&subject->body.standing, subject->hips);
+    end->hips_tilt =
+        tilt_of(gt_quat_mul(rotation_of(poser, subject->hips), gt_quat_inverse(standing)));
+    end->lowest_foot = INFINITY;
+    for (int i = 0; i < j->foot_count; i++) {
+        const gt_contact *contact = &j->contacts[i];
+        end->feet[i] =
+            gt_affine_point(&poser->nodes[contact->node].world, gt_vec_from(contact->point));
+        end->rotations[i] = rotation_of(poser, contact->node);
+        end->lowest_foot = gt_min(end->lowest_foot, end->feet[i].y);
+    }
+    end->rotations[j->foot_count] = rotation_of(poser, subject->body.head);
+    return GAIT_OK;
+}
+
+static bool lies_down_or_gets_up(const judge *j) {
+    return fabs(j->last.hips_tilt - j->first.hips_tilt) > LYING_TILT;
+}
+
+static bool changes_posture(const judge *j) {
+    if (j->foot_count == 0) return false;
+    double before = j->first.hips.y - j->first.lowest_foot;
+    double after = j->last.hips.y - j->last.lowest_foot;
+    double tallest = gt_max(gt_max(before, after), LEAN_REACH * j->subject->height);
+    return fabs(after - before) > CROUCH_FRACTION * tallest || lies_down_or_gets_up(j);
+}
+
+static int feet_that_stay(const judge *j) {
+    int count = 0;
+    for (int i = 0; i < j->foot_count; i++)
+        count +=
+            gt_vec_distance(j->first.feet[i], j->last.feet[i]) < SAME_SPOT * j->subject->height;
+    return count;
+}
+
+static bool ends_at_home(const judge *j) {
+    gt_vec home = gt_poser_position(&j->subject->body.standing, j->subject->hips);
+    return gt_vec_length(gt_vec_flat(gt_vec_sub(j->last.hips, home))) <
+           AT_HOME * j->subject->height;
+}
+
+static bool poses_meet(const gt_subject *subject, const gt_poser *a, const gt_poser *b) {
+    for (int i = 0; i < subject->joint_count; i++) {
+        int joint = subject->joints[i];
+        if (!gt_scene_is_under(subject->scene, joint, subject->hips)) continue;
+        double gap = gt_vec_distance(gt_poser_position(a, joint), gt_poser_position(b, joint));
+        if (gap > POSES_MEET * subject->height) return false;
+    }
+    return true;
+}
+
+/* Whether another clip of the scene starts exactly where this one ends. Its author then meant the
+ * actor to stay where it is. `poser` is at the last frame. */
+static gait_status find_sequel(const gt_subject *subject, const gt_poser *poser,
+                               const gait_allocator *allocator, bool *found, gait_error *error) {
+    const gait_scene *scene = subject->scene;
+    int own = (int)(subject->animation - scene->animations);
+    int last = gt_imin(own + NEIGHBOURING_CLIPS, scene->animation_count - 1);
+    gait_status status = GAIT_OK;
+    *found = false;
+    for (int i = gt_imax(own - NEIGHBOURING_CLIPS, 0); i <= last && !*found && !status; i++) {
+        if (i == own || scene->animations[i].track_count == 0) continue;
+        gt_arena arena = gt_arena_make(allocator);
+        gt_poser other;
+        status =
+            gt_poser_init(&other, &arena, scene, &scene->animations[i], &subject->ground, error);
+        *found = status == GAIT_OK && poses_meet(subject, poser, &other);
+        gt_arena_free(&arena);
+    }
+    return status;
+}
+
+/* Whether the hips' displacement is a lean, a lunge, sitting down or getting up. */
+static bool travel_is_posture(const judge *j, double distance) {
+    const gt_subject *subject = j->subject;
+    bool is_short = distance < LEAN_REACH * subject->height;
+    if (!changes_posture(j)) {
+        double fastest = gt_max(j->first.hips_speed, j->last.hips_speed);
+        int staying = feet_that_stay(j);
+        bool rests = fastest < RESTING_SPEED * subject->height;
+        return is_short && staying > 0 && (rests || staying == j->foot_count);
+    }
+    /* A rig with no root bone has only its hips to carry the actor, and its seated clips are made
+     * around the hips: Mixamo's are. One that has a root bone would have keyed it. */
+    if (gt_body_is_raised(&subject->body, subject->body.top)) return false;
+    return ends_at_home(j) || (is_short && !lies_down_or_gets_up(j));
+}
+
+/* The fraction of the hips' turn by which a foot or the head turns. Whole laps are left out. */
+static double fraction_turned(const judge *j, int part) {
+    gt_quat change =
+        gt_quat_mul(j->last.rotations[part], gt_quat_inverse(j->first.rotations[part]));
+    double hips = gt_wrap_angle(j->course->turn);
+    return 1 + gt_wrap_angle(gt_quat_twist(change) - hips) / hips;
+}
+
+static bool whole_body_turns(const judge *j) {
+    double angle = fabs(gt_wrap_angle(j->course->turn));
+    if (angle == 0) return true;
+    double least = fraction_turned(j, j->foot_count), sum = 0;
+    for (int i = 0; i < j->foot_count; i++) {
+        least = gt_min(least, fraction_turned(j, i));
+        sum += fraction_turned(j, i);
+    }
+    return angle > WIDEST_TWIST ? sum >= j->foot_count / 2.0 : least >= FOLLOWING;
+}
+
+static bool goes_far(const gt_subject *subject, const gt_course *course) {
+    double distance = gt_vec_length(gt_vec_flat(course->offset));
+    return gt_max(distance, course->stray) > POSTURE_REACH * subject->body.size;
+}
+
+/* Whether the hips' turn is a twist, a staggered stance or a fall on one side. */
+static bool turn_is_posture(const judge *j, const gt_keys *trace) {
+    gt_course course = gt_course_of(j->subject, trace);
+    double angle = fabs(course.turn);
+    bool straight = course.travels && gt_turns_off_its_path(trace, &course);
+    if (j->foot_count == 0) return straight && angle < WIDEST_TWIST;
+    if (j->subject->loops) return false;
+    if (goes_far(j->subject, &course) && !straight && !(j->plays_in_place && angle < STRIDE_TWIST))
+        return false;
+    if (lies_down_or_gets_up(j)) return true;
+    if (gt_goes_round(j->subject, &course)) return false;
+    return !whole_body_turns(j) || (course.travels && angle < STRIDE_TWIST);
+}
+
+/* The turn of a clip that plays in place is judged along the path that its feet show. */
+static gait_status judge_turn(judge *j, const gt_keys *root, const gt_feet *feet, gt_arena *arena,
+                              bool *turns, gait_error *error) {
+    gt_keys path = *root;
+    j->plays_in_place = !gt_is_travel(j->subject, gt_vec_length(gt_vec_flat(j->course->offset)));
+    if (j->plays_in_place) {
+        path.keys = gt_arena_copy(arena, root->keys, (size_t)root->count, sizeof *root->keys);
+        if (!path.keys) return GT_NO_MEMORY(error);
+        gt_feet_add_travel(feet, &path);
+    }
+    *turns = !turn_is_posture(j, &path);
+    return GAIT_OK;
+}
+
+/* The ground has risen if the hips and the feet both end higher, and the feet stand there. */
+static double rise_of_ground(const judge *j, const gt_trunk *trunk, const gt_feet *feet) {
+    const gt_subject *subject = j->subject;
+    const gt_keys *trace = &trunk->levels[trunk->riser].trace;
+    double rise = trace->keys[trace->count - 1].y - trace->keys[0].y;
+    if (fabs(rise) < GT_LEAST_RISE * subject->height) return 0;
+    bool is_large = fabs(rise) > CERTAIN_RISE * subject->height;
+    if (j->foot_count == 0) return is_large ? rise : 0;
+    if (subject->loops) return is_large || gt_feet_take_steps(feet) ? rise : 0;
+    bool is_root_bone = !gt_body_is_raised(&subject->body, trunk->levels[trunk->riser].node);
+    double ground = j->last.lowest_foot - j->first.lowest_foot;
+    if (!is_root_bone && !gt_feet_ground_rise(feet, &ground)) return 0;
+    if (ground * rise < 0 || fabs(ground) < GT_LEAST_RISE * subject->height) return 0;
+    if (changes_posture(j) && fabs(ground) < CERTAIN_RISE * subject->height) return 0;
+    return is_root_bone ? rise : ground;
+}
+
+gait_status gt_judge_movement(const gt_subject *subject, gt_poser *poser, const gt_trunk *trunk,
+                              const gt_course *course, const gt_feet *feet, gt_arena *arena,
+                              gt_actor_movement *movement, gait_error *error) {
+    const gait_extract_options *options = &subject->options;
+    const gt_trunk_level *root = &trunk->levels[trunk->root];
+    judge j = {.subject = subject, .course = course};
+    j.contacts = gt_feet_contacts(feet, &j.foot_count);
+    gt_poser_select(poser, NULL, 0);
+    GT_TRY(read_end(&j, poser, subject->from, 1, arena, &j.first, error));
+    GT_TRY(read_end(&j, poser, subject->to, -1, arena, &j.last, error));
+
+    double distance = gt_vec_length(gt_vec_flat(course->offset));
+    bool is_far = goes_far(subject, course);
+    bool is_hips = gt_body_is_raised(&subject->body, root->node);
+    gt_actor_movement judged = {course->travels, course->turns, rise_of_ground(&j, trunk, feet),
+                                !subject->loops && changes_posture(&j)};
+    /* A root bone that travels was keyed on purpose. One that stays may serve for a twist. */
+    if (judged.turns && (is_hips || !judged.travels))
+        GT_TRY(judge_turn(&j, &root->trace, feet, arena, &judged.turns, error));
+    if (is_hips && judged.travels && !is_far && !subject->loops)
+        judged.travels = !travel_is_posture(&j, distance);
+
+    bool steps_away =
+        !judged.changes_posture && feet_that_stay(&j) == 0 && judged.rise == 0 &&
+        (distance > LEAN_REACH * subject->height || fabs(course->turn) > WIDEST_TWIST);
+    bool climbs_far = fabs(judged.rise) > POSTURE_REACH * subject->height;
+    bool moves = judged.travels || judged.turns || judged.rise != 0;
+    if (moves && !is_far && !climbs_far && !steps_away && !subject->loops) {
+        bool has_sequel;
+        GT_TRY(find_sequel(subject, poser, &arena->allocator, &has_sequel, error));
+        if (has_sequel) judged = (gt_actor_movement){.changes_posture = true};
+    }
+
+    *movement = judged;
+    if (options->source == GAIT_SOURCE_ROOT) movement->travels = course->travels;
+    if (options->rotation == GAIT_TURNING_ROOT) movement->turns = course->turns;
+    if (options->vertical != GAIT_AUTO) movement->rise = 0;
+    return GAIT_OK;
+}
