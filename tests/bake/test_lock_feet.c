@@ -6,7 +6,8 @@
 
 static const double WOBBLE = 0.02; /* metres to each side, once a second */
 
-static void add_wobble(gait_scene *scene, int animation) {
+/* A surge swings the hips back and forth too, by so many metres, twice in the clip. */
+static void add_wobble(gait_scene *scene, int animation, double surge) {
     gait_track track;
     float times[256], values[3 * 256];
     gait_track_init(&track, sizeof track);
@@ -19,6 +20,8 @@ static void add_wobble(gait_scene *scene, int animation) {
         double side = WOBBLE * cos(2 * PI * times[key]);
         values[3 * (size_t)key] += (float)(side * cos(yaw_rate * times[key]));
         values[3 * (size_t)key + 2] -= (float)(side * sin(yaw_rate * times[key]));
+        values[3 * (size_t)key + 2] +=
+            (float)(surge * sin(4 * PI * times[key] / times[track.count - 1]));
     }
     set_keys(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
              times, values, track.count);
@@ -27,7 +30,7 @@ static void add_wobble(gait_scene *scene, int animation) {
 static gait_scene *wobbling_hero(int animation) {
     gait_scene *scene;
     assert_ok(hero_create(NULL, &scene, &failure));
-    add_wobble(scene, animation);
+    add_wobble(scene, animation, 0);
     return scene;
 }
 
@@ -93,22 +96,6 @@ TEST(feet_that_glide_along_are_left_alone) {
     gait_scene_destroy(scene);
 }
 
-/* The hips of a run swing back and forth, so that the feet skid hard and legs fall short. */
-static void add_surge(gait_scene *scene, int animation, double metres) {
-    gait_track track;
-    float times[256], values[3 * 256];
-    gait_track_init(&track, sizeof track);
-    assert_true(gait_scene_track(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
-    assert_in_range(track.count, 2, 256);
-    memcpy(times, track.times, (size_t)track.count * sizeof(float));
-    memcpy(values, track.values, 3 * (size_t)track.count * sizeof(float));
-    for (int key = 0; key < track.count; key++)
-        values[3 * (size_t)key + 2] +=
-            (float)(metres * sin(4 * PI * times[key] / times[track.count - 1]));
-    set_keys(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
-             times, values, track.count);
-}
-
 typedef struct extremes {
     double sharpest; /* second difference at 30 Hz */
     double lowest;
@@ -133,7 +120,7 @@ TEST(a_hard_skid_is_mended_with_no_jolt_and_no_sinking) {
         int source = i % 2 ? HERO_RUN : HERO_WALK;
         gait_scene *scene;
         assert_ok(hero_create(NULL, &scene, &failure));
-        add_surge(scene, source, (const double[]){-0.04, 0.02, 0.05}[i / 2]);
+        add_wobble(scene, source, (const double[]){-0.04, 0.02, 0.05}[i / 2]);
         const gait_analysis *analysis = analyse(scene, source);
         int locked;
         assert_ok(gait_bake_foot_locks(scene, analysis, NULL, NULL, &locked, &failure));
@@ -168,7 +155,7 @@ TEST(no_memory_is_survived) {
     gait_scene *scene;
     heap_init(&heap);
     assert_ok(hero_create(&heap.allocator, &scene, &failure));
-    add_wobble(scene, HERO_WALK);
+    add_wobble(scene, HERO_WALK, 0);
     const gait_analysis *analysis = analyse(scene, HERO_WALK);
     gait_status status = GAIT_ERROR_MEMORY;
     for (long failing = 1; status == GAIT_ERROR_MEMORY; failing++) {

@@ -31,10 +31,14 @@ static const double STILL = 5e-5;
 
 /* Each has a value for each key. */
 typedef struct corrections {
-    double *drops;                  /* of the pelvis */
-    double *flexion[GAIT_MAX_LEGS]; /* to add to each leg's */
-    double *unsmoothed;             /* working room */
+    double *drops;      /* of the pelvis */
+    double *flexion;    /* to add; a row for each leg */
+    double *unsmoothed; /* working room */
 } corrections;
+
+static double *flexion_of(const gt_lock_clip *clip, const corrections *planned, int leg) {
+    return planned->flexion + (size_t)leg * (size_t)clip->count;
+}
 
 /* Reads the legs at a key, with their shifts. False if the body is scaled to nothing. */
 static bool read_stance(gt_lock_clip *clip, int k, gt_stance *stance) {
@@ -98,12 +102,13 @@ static void plan_knees(gt_lock_clip *clip, const corrections *planned) {
             if (!has_knee(&stance, i)) continue;
             const gt_limb *limb = &stance.limbs[i];
             double span = exact_span(&stance, i, planned->drops[k]);
-            planned->flexion[i][k] = flexion_at(limb, span) - flexion_at(limb, limb->span);
+            flexion_of(clip, planned, i)[k] = flexion_at(limb, span) - flexion_at(limb, limb->span);
         }
     }
     for (int i = 0; i < clip->legs->count; i++) {
-        memcpy(planned->unsmoothed, planned->flexion[i], (size_t)clip->count * sizeof(double));
-        gt_lock_smooth(clip, planned->unsmoothed, KNEE_RADIUS, planned->flexion[i]);
+        double *flexion = flexion_of(clip, planned, i);
+        memcpy(planned->unsmoothed, flexion, (size_t)clip->count * sizeof *flexion);
+        gt_lock_smooth(clip, planned->unsmoothed, KNEE_RADIUS, flexion);
     }
 }
 
@@ -146,7 +151,7 @@ static void bend_legs(gt_lock_clip *clip, const corrections *planned, int k) {
         double give = (GIVE * clip->skeleton.height + GIVE_IN_AIR * gt_max(clearance, 0)) /
                       fabsf(stance.pelvis.size);
         double exact = exact_span(&stance, i, planned->drops[k]);
-        double change = span_with(&stance.limbs[i], planned->flexion[i][k]) - exact;
+        double change = span_with(&stance.limbs[i], flexion_of(clip, planned, i)[k]) - exact;
         aim_with_span(&stance, i, planned->drops[k],
                       exact + change * give / gt_hypot(change, give));
     }
@@ -209,11 +214,8 @@ gait_status gt_lock_bend(gt_lock_clip *clip, gt_arena *scratch, gt_animation *ma
     if (!needs_shifts(clip)) return GAIT_OK;
     corrections planned = {.drops = GT_ARENA_NEW(scratch, double, clip->count),
                            .unsmoothed = GT_ARENA_NEW(scratch, double, clip->count)};
-    if (!planned.drops || !planned.unsmoothed) return GT_NO_MEMORY(error);
-    for (int i = 0; i < clip->legs->count; i++) {
-        planned.flexion[i] = GT_ARENA_NEW(scratch, double, clip->count);
-        if (!planned.flexion[i]) return GT_NO_MEMORY(error);
-    }
+    planned.flexion = GT_ARENA_NEW(scratch, double, clip->legs->count * clip->count);
+    if (!planned.drops || !planned.unsmoothed || !planned.flexion) return GT_NO_MEMORY(error);
     GT_TRY(add_tracks(clip, plan_drops(clip, &planned), made, error));
     plan_knees(clip, &planned);
     for (int k = 0; k < clip->count; k++) {
