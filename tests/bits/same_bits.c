@@ -1,5 +1,5 @@
-/* Plays the scenario with each width of SIMD that the platform has, and compares a hash of all that
- * comes out with the stored one. It needs only libgait and libc, so it runs anywhere. */
+/* Plays the scenario with each width of SIMD that the platform has, and compares hashes of the pack
+ * and of the playback with the stored ones. It needs only libgait and libc, so it runs anywhere. */
 #include "hero.h"
 #include "scenario.h"
 
@@ -7,9 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A change to an algorithm changes this. Store the new one once `.ci/run bits` shows that all
- * platforms agree on it. */
-static const uint64_t STORED = 0x7156720973e599dd;
+/* A change to the pack's format or to the compiler changes the first hash, and a change to what a
+ * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
+ * agree on it. */
+static const uint64_t STORED_PACK = 0xe749ba25c1de2ef4;
+static const uint64_t STORED_PLAYBACK = 0x538baac407748aa0;
+
+static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 
 enum { TICKS = 720, ACT = 90 /* ticks */ };
 
@@ -66,7 +70,8 @@ static void add_tick(uint64_t *hash, gait_character *hero, gait_pose *pose) {
         add(hash, (double[]){event.kind, event.node, event.seconds}, 3 * sizeof(double));
 }
 
-static uint64_t play(const scenario *s, gait_pose *pose, uint64_t hash) {
+static uint64_t play(const scenario *s, gait_pose *pose) {
+    uint64_t hash = EMPTY_HASH;
     gait_character *hero;
     must(gait_character_create(s->graph, NULL, &hero, &failure));
     for (int tick = 0; tick < TICKS; tick++) {
@@ -83,7 +88,7 @@ static uint64_t play(const scenario *s, gait_pose *pose, uint64_t hash) {
 }
 
 static uint64_t hash_of_pack(const gait_pack *pack) {
-    uint64_t hash = 0xcbf29ce484222325;
+    uint64_t hash = EMPTY_HASH;
     size_t size = gait_pack_size(pack);
     void *bytes = malloc(size);
     must(gait_pack_save(pack, bytes, size, &failure));
@@ -97,15 +102,16 @@ int main(void) {
     scenario s = scenario_build();
     must(gait_pack_add_database(s.pack, s.database, &failure));
     uint64_t built = hash_of_pack(s.pack);
-    printf("%016" PRIx64 " the pack alone\n", built);
+    printf("%016" PRIx64 " pack%s\n", built, built == STORED_PACK ? "" : ": not as stored");
     gait_pose *pose;
     must(gait_pose_create(gait_pack_skeleton(s.pack), NULL, &pose, &failure));
-    int wrong = 0;
+    int wrong = built != STORED_PACK;
     for (gait_simd simd = GAIT_SIMD_NONE; simd <= GAIT_SIMD_EIGHT; simd++) {
         if (gait_pose_set_simd(pose, simd) != simd) continue;
-        uint64_t hash = play(&s, pose, built);
-        printf("%016" PRIx64 " %s%s\n", hash, names[simd], hash == STORED ? "" : ": not as stored");
-        wrong += hash != STORED;
+        uint64_t hash = play(&s, pose);
+        printf("%016" PRIx64 " %s%s\n", hash, names[simd],
+               hash == STORED_PLAYBACK ? "" : ": not as stored");
+        wrong += hash != STORED_PLAYBACK;
     }
     gait_pose_destroy(pose);
     scenario_destroy(&s);
