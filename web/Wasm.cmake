@@ -1,6 +1,6 @@
 # libgait as gait.wasm. CMake has one compiler to a build, so clang is run by hand.
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src/*/*.c)
-list(FILTER sources EXCLUDE REGEX "^src/(io|bake)/|kernels_scalar")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src/*.c)
+list(FILTER sources EXCLUDE REGEX "^src/(io|bake|convert)/|kernels_scalar")
 
 # The module always has SIMD, so the plain pose kernels would be dead weight.
 set(only_simd -Dgt_kernels_scalar=gt_kernels_four)

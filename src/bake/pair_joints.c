@@ -46,7 +46,7 @@ static bool is_detail(const gt_pairing *pairing, int node) {
 
 /* Either rig may have joints of its own in between: a second neck bone, a twist bone. */
 static bool hangs_alike(const gt_pairing *pairing, const bool *is_partner, int node) {
-    const gt_node *ours = pairing->character.scene->nodes;
+    const gt_scene_node *ours = pairing->character.scene->nodes;
     int above = paired_at_or_above(pairing, pairing->performer.scene->nodes[node].parent);
     int parent = ours[pairing->partners[node]].parent;
     while (parent != GAIT_NONE && !is_partner[parent])

@@ -101,7 +101,7 @@ double gt_rooting_rescale(const gt_rooting *r, int node) {
 
 /* What is drawn at a node needs the scale that it had, so the fold ends there. */
 static void fold(gt_rooting *r, int node) {
-    const gt_node *own = &r->scene->nodes[node];
+    const gt_scene_node *own = &r->scene->nodes[node];
     const gt_affine *world = &r->rest.nodes[node].world;
     gt_trs rest = gt_trs_from(&own->rest);
     if (r->stations[node] == GT_TOP) {

@@ -58,7 +58,7 @@ static gait_status turn_limb(transfer *t, gait_error *error) {
 /* A limb that slides about its rest does the same about the character's. */
 static gait_status slide_limb(transfer *t, gait_error *error) {
     const gt_pairing *pairing = t->pairing;
-    const gt_node *node = &t->performer.scene->nodes[t->node];
+    const gt_scene_node *node = &t->performer.scene->nodes[t->node];
     const gt_posed_node *posed = &t->performer.nodes[t->node];
     double theirs =
         gt_affine_size(gt_poser_parent_world(&pairing->performer.body.standing, t->node));
@@ -105,7 +105,7 @@ static gait_status stretch(transfer *t, gait_error *error) {
 /* Has a poser pose only a node (or GAIT_NONE) and those above it. Unlike gt_poser_select, this
  * takes no longer for a rig with many other joints. */
 static void select_chain(gt_poser *poser, int node) {
-    const gt_node *nodes = poser->scene->nodes;
+    const gt_scene_node *nodes = poser->scene->nodes;
     poser->active_count = 0;
     for (int up = node; up != GAIT_NONE; up = nodes[up].parent)
         poser->active_count++;

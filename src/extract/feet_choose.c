@@ -11,13 +11,13 @@ static const double HIGHEST_ANKLE =
 static const double FLAT = 0.003;
 static const double FLAT_SHARE = 0.35;
 
-static bool is_foot(const gt_part *part) {
+static bool is_foot(const gt_surveyed_joint *part) {
     return part->ankle != GAIT_NONE;
 }
 
 /* A rig's feet are those of its rest pose, so that its clips agree on them and a fall adds no
  * elbows. A cycle may walk on more, and a rest pose may be no standing figure at all. */
-static bool stands_on(const gt_survey *s, const gt_part *part) {
+static bool stands_on(const gt_survey *s, const gt_surveyed_joint *part) {
     if (!s->stands_at_rest) return part->low_share >= BEARING;
     double size = GT_FOOT_SIZE * s->subject->height;
     if (part->rest_height < s->rest_ground + s->band) return true;
@@ -33,7 +33,7 @@ static double bone_length(const gt_survey *s, int node) {
 
 /* Whether two joints end chains of bones of the same lengths, as a left and a right foot do. */
 static bool are_twins(const gt_survey *s, int a, int b) {
-    const gt_node *nodes = s->subject->scene->nodes;
+    const gt_scene_node *nodes = s->subject->scene->nodes;
     if (s->parts[a].depth != s->parts[b].depth || nodes[a].parent == nodes[b].parent) return false;
     for (; a != b; a = nodes[a].parent, b = nodes[b].parent)
         if (fabs(bone_length(s, a) - bone_length(s, b)) > TWIN * s->subject->height) return false;
@@ -56,7 +56,7 @@ static void drop_doubles(gt_survey *s) {
     double height = s->subject->height, legs = INFINITY, others = INFINITY;
     int moving = 0, fleshy = 0;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        const gt_part *part = gt_survey_joint(s, i);
+        const gt_surveyed_joint *part = gt_survey_joint(s, i);
         if (!is_foot(part)) continue;
         int parent = s->subject->scene->nodes[s->subject->joints[i]].parent;
         bool is_toe = parent != GAIT_NONE && is_foot(&s->parts[parent]);
@@ -66,7 +66,7 @@ static void drop_doubles(gt_survey *s) {
         if (!part->under_hips) others = gt_min(others, part->lowest);
     }
     for (int i = 0; i < s->subject->joint_count; i++) {
-        gt_part *part = gt_survey_joint(s, i);
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
         bool sits =
             moving > 1 && (!part->bends || (!part->under_hips && part->reach <= STILL * height));
         bool doubles = part->under_hips ? fleshy > 1 : !part->has_flesh && legs < others + s->band;
@@ -89,7 +89,7 @@ static int ankle_of(const gt_survey *s, int node) {
 
 /* A hand that bears weight is one foot, though each finger reaches the ground by itself. */
 static void join_fingers(gt_survey *s) {
-    const gt_node *nodes = s->subject->scene->nodes;
+    const gt_scene_node *nodes = s->subject->scene->nodes;
     double size = GT_FOOT_SIZE * s->subject->height;
     for (int i = 0; i < s->subject->joint_count; i++) {
         int hand = s->subject->joints[i], first = GAIT_NONE;
@@ -122,7 +122,7 @@ static void drop_foot(gt_survey *s, int ankle) {
 
 /* A belly may be as low as the feet, but whole legs hang from it. */
 static void drop_bellies(gt_survey *s) {
-    const gt_node *nodes = s->subject->scene->nodes;
+    const gt_scene_node *nodes = s->subject->scene->nodes;
     for (int i = 0; i < s->subject->joint_count; i++) {
         int ankle = gt_survey_joint(s, i)->ankle;
         if (ankle == GAIT_NONE) continue;
@@ -146,7 +146,7 @@ static void drop_tails(gt_survey *s) {
         }
     }
     for (int i = 0; any_pair && i < s->subject->joint_count; i++) {
-        gt_part *part = gt_survey_joint(s, i);
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
         if (is_foot(part) && part->under_hips && !s->parts[part->ankle].paired)
             part->ankle = GAIT_NONE;
     }
@@ -166,13 +166,13 @@ static void mark_pivots(gt_survey *s) {
             lowest = gt_min(lowest, gt_survey_joint(s, i)->lowest_joint);
     if (lowest > floor_of(s) + HIGHEST_ANKLE * s->subject->height) return;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        gt_part *part = gt_survey_joint(s, i);
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
         part->is_pivot = is_foot(part) && part->lowest_joint < lowest + band;
         if (part->is_pivot) s->parts[part->ankle].has_pivot = true;
     }
 }
 
-static double mean_gap(const gt_survey *s, const gt_part *a, const gt_part *b) {
+static double mean_gap(const gt_survey *s, const gt_surveyed_joint *a, const gt_surveyed_joint *b) {
     double gap = 0;
     for (int pose = 0; pose < s->pose_count; pose++)
         gap += gt_vec_distance(a->path[pose], b->path[pose]);
@@ -180,7 +180,7 @@ static double mean_gap(const gt_survey *s, const gt_part *a, const gt_part *b) {
 }
 
 /* Whether a part was keyed to lie at one height for a good share of the clip. */
-static bool is_flat(const gt_survey *s, const gt_part *part) {
+static bool is_flat(const gt_survey *s, const gt_surveyed_joint *part) {
     int flat = 0;
     for (int pose = 0; pose < s->pose_count; pose++)
         flat += part->path[pose].y < part->lowest + FLAT * s->subject->height;
@@ -193,13 +193,13 @@ static bool is_flat(const gt_survey *s, const gt_part *part) {
 static void adopt_handles(gt_survey *s) {
     double height = s->subject->height;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        gt_part *handle = gt_survey_joint(s, i);
+        gt_surveyed_joint *handle = gt_survey_joint(s, i);
         if (handle->is_limb || !handle->bends) continue;
         if (handle->lowest > floor_of(s) + GT_JOINT_BAND * height) continue;
         int parent = s->subject->scene->nodes[s->subject->joints[i]].parent;
         double nearest = gt_min(2 * GT_FOOT_SIZE * height, handle->reach);
         for (int j = 0; j < s->subject->joint_count; j++) {
-            const gt_part *part = gt_survey_joint(s, j);
+            const gt_surveyed_joint *part = gt_survey_joint(s, j);
             if (!is_foot(part) || !part->is_limb) continue;
             bool needed =
                 !s->parts[part->ankle].has_pivot || (is_flat(s, handle) && !is_flat(s, part));
@@ -213,7 +213,7 @@ static void adopt_handles(gt_survey *s) {
 
 void gt_survey_choose_feet(gt_survey *s) {
     for (int i = 0; i < s->subject->joint_count; i++) {
-        gt_part *part = gt_survey_joint(s, i);
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
         if (part->is_limb && stands_on(s, part)) part->ankle = s->subject->joints[i];
     }
     mark_twins(s);

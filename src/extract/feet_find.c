@@ -18,7 +18,7 @@ static gt_contact contact_of(const gt_pad *pad) {
 static void add_bone(const gt_survey *s, gt_feet *feet, int node, bool starts_foot) {
     if (feet->pad_count == GT_MAX_PADS) return;
     feet->foot_count += starts_foot;
-    const gt_part *part = &s->parts[node];
+    const gt_surveyed_joint *part = &s->parts[node];
     gt_pad joint = {.node = node, .foot = feet->foot_count - 1, .point_count = 1}, sole = joint;
     if (part->has_flesh) gt_flesh_sole(&s->flesh, s->rest, &sole);
     if (starts_foot) feet->contacts[joint.foot] = contact_of(&sole);
@@ -32,7 +32,7 @@ static void add_foot(const gt_survey *s, gt_feet *feet, int ankle) {
     int first_pad = feet->pad_count;
     for (int handles = 0; handles < 2; handles++)
         for (int i = 0; i < s->subject->joint_count; i++) {
-            gt_part *part = gt_survey_joint(s, i);
+            gt_surveyed_joint *part = gt_survey_joint(s, i);
             if (part->ankle != ankle || part->is_limb == handles) continue;
             add_bone(s, feet, s->subject->joints[i], feet->pad_count == first_pad);
             part->ankle = GAIT_NONE;
@@ -55,7 +55,7 @@ gait_status gt_feet_find(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_are
     if (subject->options.contact_count) return GAIT_OK;
     gt_survey_choose_feet(&survey);
     for (int i = 0; i < subject->joint_count && feet->pad_count < GT_MAX_PADS; i++) {
-        const gt_part *part = gt_survey_joint(&survey, i);
+        const gt_surveyed_joint *part = gt_survey_joint(&survey, i);
         if (part->is_limb && part->ankle != GAIT_NONE) add_foot(&survey, feet, part->ankle);
     }
     return GAIT_OK;

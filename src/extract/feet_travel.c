@@ -30,7 +30,7 @@ static void integrate(const gt_feet *feet, const gt_vec *velocities, gt_keys *mo
 }
 
 /* The direction that a straight clip keeps to, or zero. */
-static gt_vec choose_line(const gt_feet *feet, const gt_course *course) {
+static gt_vec choose_line(const gt_feet *feet, const gt_root_path *course) {
     const gt_subject *subject = feet->subject;
     bool curves = subject->options.lateral == GAIT_AUTO && course->stray > CURVE * subject->height;
     if (gt_is_on(subject->options.lateral) || feet->turns || curves) return (gt_vec){0, 0, 0};
@@ -57,7 +57,7 @@ gait_status gt_feet_solve(gt_feet *feet, const gt_feet_question *question, gt_ar
     for (int i = 0; i < feet->step_count; i++)
         velocities[i] = gt_vec_scale(feet->strides[i].velocity, !feet->strides[i].frozen);
     integrate(feet, velocities, &motion);
-    gt_course course = gt_course_of(subject, &motion);
+    gt_root_path course = gt_root_path_of(subject, &motion);
     course.travels |= course.stray > CIRCLE * subject->height ||
                       (feet->climbs && subject->options.vertical == GAIT_AUTO);
     if (!course.travels && !course.turns) {

@@ -12,7 +12,7 @@ typedef struct gt_finding {
     gt_poser poser;
     gt_trunk trunk;
     gt_feet *feet;
-    gt_course course; /* of the root's level */
+    gt_root_path course; /* of the root's level */
     gt_actor_movement movement;
     bool keeps_posture; /* Some of the root's movement is a change of posture, and is not taken. */
     /* On the trunk's grid; absent without keys. motion = added * taken. */

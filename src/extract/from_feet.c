@@ -11,14 +11,14 @@ static const double SURGE = 0.25;
 static const double POUNCE = 0.5;
 
 static bool covers_ground(const gt_finding *finding) {
-    const gt_course *course = &finding->course;
+    const gt_root_path *course = &finding->course;
     return course->travels &&
            gt_is_travel(&finding->subject, gt_hypot(course->offset.x, course->offset.z));
 }
 
 static void describe_root(gt_finding *finding) {
     const gt_subject *subject = &finding->subject;
-    const gt_course *course = &finding->course;
+    const gt_root_path *course = &finding->course;
     char *reason = finding->analysis->reason;
     size_t size = sizeof finding->analysis->reason;
     int node = finding->trunk.levels[finding->trunk.root].node;
@@ -52,7 +52,7 @@ static void describe_root(gt_finding *finding) {
 }
 
 static gt_feet_question question_for(const gt_finding *finding) {
-    const gt_course *course = &finding->course;
+    const gt_root_path *course = &finding->course;
     const gt_body *body = &finding->subject.body;
     double least_travel = 0;
     if (course->stray > POUNCE * body->height)

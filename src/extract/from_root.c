@@ -79,7 +79,7 @@ static gait_status steady(gt_finding *finding, gait_error *error) {
 
 static gt_channels choose_channels(const gt_finding *finding, bool whole_path) {
     const gt_subject *subject = &finding->subject;
-    const gt_course *course = &finding->course;
+    const gt_root_path *course = &finding->course;
     int lateral = subject->options.lateral;
     bool curves = lateral == GAIT_AUTO && course->stray > CURVE * subject->body.size;
     /* A root that ends where it began has no direction to keep to. */
@@ -95,7 +95,7 @@ static gt_channels choose_channels(const gt_finding *finding, bool whole_path) {
 /* Sets `taken` to what the course and `rise` amount to, or to nothing. */
 static gait_status take_course(gt_finding *finding, double rise, bool whole_path, bool steadied,
                                gait_error *error) {
-    const gt_course *course = &finding->course;
+    const gt_root_path *course = &finding->course;
     finding->taken = (gt_keys){0};
     if (!course->travels && !course->turns && !whole_path && rise == 0) return GAIT_OK;
     gt_channels channels = choose_channels(finding, whole_path);
@@ -113,7 +113,7 @@ gait_status gt_find_root_course(gt_finding *finding, gait_error *error) {
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "the clip does not animate the root \"%s\", so it cannot be the source",
                        subject->scene->nodes[options->root_node].name);
-    finding->course = gt_course_of(subject, gt_root_trace(finding));
+    finding->course = gt_root_path_of(subject, gt_root_trace(finding));
     const gt_keys *riser = &finding->trunk.levels[finding->trunk.riser].trace;
     double rise = riser->keys[riser->count - 1].y - riser->keys[0].y;
     if (options->vertical != GAIT_AUTO || fabs(rise) < GT_LEAST_RISE * subject->height) rise = 0;
@@ -123,7 +123,7 @@ gait_status gt_find_root_course(gt_finding *finding, gait_error *error) {
 
 gait_status gt_find_root_motion(gt_finding *finding, gait_error *error) {
     const gt_subject *subject = &finding->subject;
-    gt_course *course = &finding->course;
+    gt_root_path *course = &finding->course;
     GT_TRY(gt_judge_movement(subject, &finding->poser, &finding->trunk, course, finding->feet,
                              finding->scratch, &finding->movement, error));
     finding->keeps_posture = (course->travels && !finding->movement.travels) ||

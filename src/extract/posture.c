@@ -49,7 +49,7 @@ typedef struct end_pose {
 
 typedef struct judge {
     const gt_subject *subject;
-    const gt_course *course;
+    const gt_root_path *course;
     const gt_contact *contacts;
     int foot_count;
     bool plays_in_place;
@@ -183,14 +183,14 @@ static bool whole_body_turns(const judge *j) {
     return angle > WIDEST_TWIST ? sum >= j->foot_count / 2.0 : least >= FOLLOWING;
 }
 
-static bool goes_far(const gt_subject *subject, const gt_course *course) {
+static bool goes_far(const gt_subject *subject, const gt_root_path *course) {
     double distance = gt_vec_length(gt_vec_flat(course->offset));
     return gt_max(distance, course->stray) > POSTURE_REACH * subject->body.size;
 }
 
 /* Whether the hips' turn is a twist, a staggered stance or a fall on one side. */
 static bool turn_is_posture(const judge *j, const gt_keys *trace) {
-    gt_course course = gt_course_of(j->subject, trace);
+    gt_root_path course = gt_root_path_of(j->subject, trace);
     double angle = fabs(course.turn);
     bool straight = course.travels && gt_turns_off_its_path(trace, &course);
     if (j->foot_count == 0) return straight && angle < WIDEST_TWIST;
@@ -234,7 +234,7 @@ static double rise_of_ground(const judge *j, const gt_trunk *trunk, const gt_fee
 }
 
 gait_status gt_judge_movement(const gt_subject *subject, gt_poser *poser, const gt_trunk *trunk,
-                              const gt_course *course, const gt_feet *feet, gt_arena *arena,
+                              const gt_root_path *course, const gt_feet *feet, gt_arena *arena,
                               gt_actor_movement *movement, gait_error *error) {
     const gait_extract_options *options = &subject->options;
     const gt_trunk_level *root = &trunk->levels[trunk->root];

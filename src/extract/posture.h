@@ -21,7 +21,7 @@ typedef struct gt_actor_movement {
  * `subject->loops` says whether the poses meet once all of it is taken out. An option that names a
  * source for the travel, the turn or the rise overrules the judgement of that part. */
 gait_status gt_judge_movement(const gt_subject *subject, gt_poser *poser, const gt_trunk *trunk,
-                              const gt_course *course, const gt_feet *feet, gt_arena *arena,
+                              const gt_root_path *course, const gt_feet *feet, gt_arena *arena,
                               gt_actor_movement *movement, gait_error *error);
 
 #endif

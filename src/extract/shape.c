@@ -28,12 +28,12 @@ bool gt_is_travel(const gt_subject *subject, double distance) {
     return distance >= gt_max(subject->options.min_travel, NOISE) * subject->height;
 }
 
-bool gt_goes_round(const gt_subject *subject, const gt_course *course) {
+bool gt_goes_round(const gt_subject *subject, const gt_root_path *course) {
     return course->widest_turn > gt_max(GT_PI / 2, subject->options.min_turn) &&
            course->stray > CIRCLE * subject->body.size;
 }
 
-static bool is_turn(const gt_subject *subject, const gt_course *course) {
+static bool is_turn(const gt_subject *subject, const gt_root_path *course) {
     double least = gt_max(subject->options.min_turn, NOISE);
     if (subject->options.rotation == GAIT_TURNING_OFF) return false;
     if (subject->options.rotation == GAIT_TURNING_ROOT) return course->widest_turn > NOISE;
@@ -58,11 +58,11 @@ static bool comes_back(const gt_subject *subject, const gt_keys *trace) {
            distance < REMAINDER * farthest_distance(trace);
 }
 
-gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace) {
+gt_root_path gt_root_path_of(const gt_subject *subject, const gt_keys *trace) {
     gt_vec offset = moved_by(trace, trace->count - 1), direction = direction_of(trace);
     bool vertical = gt_is_on(subject->options.vertical);
-    gt_course course = {.offset = vertical ? offset : gt_vec_flat(offset),
-                        .turn = trace->keys[trace->count - 1].yaw};
+    gt_root_path course = {.offset = vertical ? offset : gt_vec_flat(offset),
+                           .turn = trace->keys[trace->count - 1].yaw};
     if (!gt_is_travel(subject, gt_vec_length(gt_vec_flat(offset)))) direction = (gt_vec){0, 0, 0};
     double highest = 0;
     for (int i = 0; i < trace->count; i++) {
@@ -84,7 +84,7 @@ gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace) {
 }
 
 /* A gentle arc and its chord enclose chord^2 turn / 12. */
-bool gt_turns_off_its_path(const gt_keys *trace, const gt_course *course) {
+bool gt_turns_off_its_path(const gt_keys *trace, const gt_root_path *course) {
     double area = 0, chord = gt_vec_length(gt_vec_flat(course->offset));
     for (int i = 1; i < trace->count; i++) {
         gt_vec moved = moved_by(trace, i);

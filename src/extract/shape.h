@@ -8,24 +8,24 @@
 #define GT_LEAST_RISE 0.08
 
 /* What a trace amounts to under the subject's options. */
-typedef struct gt_course {
+typedef struct gt_root_path {
     gt_vec offset; /* from its first place to its last; along the ground, unless `vertical` */
     double turn;
     double stray;       /* its greatest distance from the line of the offset, along the ground */
     double widest_turn; /* The largest angle by which it is ever turned from its first heading. */
     bool travels, turns;
-} gt_course;
+} gt_root_path;
 
-gt_course gt_course_of(const gt_subject *subject, const gt_keys *trace);
+gt_root_path gt_root_path_of(const gt_subject *subject, const gt_keys *trace);
 
 /* Whether a distance is travel and not sway. */
 bool gt_is_travel(const gt_subject *subject, double distance);
 
 /* Whether it walks well off its line and turns well round on the way, however it ends. */
-bool gt_goes_round(const gt_subject *subject, const gt_course *course);
+bool gt_goes_round(const gt_subject *subject, const gt_root_path *course);
 
 /* Whether a trace ends turned although it went straight, as hips do in a staggered stance. */
-bool gt_turns_off_its_path(const gt_keys *trace, const gt_course *course);
+bool gt_turns_off_its_path(const gt_keys *trace, const gt_root_path *course);
 
 /* The parts of a trace to take. */
 typedef struct gt_channels {

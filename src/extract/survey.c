@@ -6,7 +6,7 @@ static const double UPRIGHT = 0.5; /* heights: a flatter rest pose is no standin
 
 static void find_bottoms(gt_survey *s) {
     for (int node = 0; node < s->subject->scene->node_count; node++) {
-        gt_part *part = &s->parts[node];
+        gt_surveyed_joint *part = &s->parts[node];
         const gt_affine *world = &s->rest->nodes[node].world;
         const gait_vec3 *bottom = gt_flesh_bottom(&s->flesh, node);
         gt_affine to_node;
@@ -25,7 +25,7 @@ static void trace_hierarchy(gt_survey *s, const gt_poser *moving) {
         s->parts[up].is_free = false;
     for (int i = 0; i < scene->node_count; i++) {
         int node = scene->order[i], parent = scene->nodes[node].parent;
-        gt_part *part = &s->parts[node];
+        gt_surveyed_joint *part = &s->parts[node];
         const bool *varies = moving->nodes[node].varies;
         part->ankle = GAIT_NONE;
         part->bends =
@@ -46,7 +46,7 @@ static void find_limbs(gt_survey *s) {
     s->has_soles = fleshy > 1;
     s->band = (s->has_soles ? GT_SOLE_BAND : GT_JOINT_BAND) * s->subject->height;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        gt_part *part = gt_survey_joint(s, i);
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
         part->is_limb = part->is_free && (part->has_flesh || !s->has_soles);
     }
 }
@@ -55,7 +55,7 @@ static void find_limbs(gt_survey *s) {
 static double look_at_pose(gt_survey *s, const gt_poser *poser, int pose) {
     double least = INFINITY;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        gt_part *part = gt_survey_joint(s, i);
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
         const gt_affine *world = &poser->nodes[s->subject->joints[i]].world;
         gt_vec place = part->path[pose] = gt_affine_point(world, part->bottom);
         part->lowest = pose ? gt_min(part->lowest, place.y) : place.y;
@@ -71,7 +71,7 @@ static double look_at_pose(gt_survey *s, const gt_poser *poser, int pose) {
 static double ground_of_rest_feet(const gt_survey *s) {
     double lowest = INFINITY;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        const gt_part *part = gt_survey_joint(s, i);
+        const gt_surveyed_joint *part = gt_survey_joint(s, i);
         if (part->is_limb && part->rest_height < s->rest_ground + s->band)
             lowest = gt_min(lowest, part->lowest);
     }
@@ -88,7 +88,7 @@ static void sum_up_poses(gt_survey *s, const double *least) {
     s->ground = gt_max(s->ground, ground_of_rest_feet(s));
     double band = GT_SOLE_BAND * s->subject->height;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        gt_part *part = gt_survey_joint(s, i);
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
         bool pierces = part->lowest < s->ground - 2 * band;
         for (int pose = 0; part->is_limb && pose < s->pose_count; pose++) {
             double height = part->path[pose].y;
@@ -119,7 +119,7 @@ static gait_status look_at_clip(gt_survey *s, gt_poser *poser, gt_arena *arena, 
 static void find_rest_ground(gt_survey *s) {
     s->rest_ground = INFINITY;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        const gt_part *part = gt_survey_joint(s, i);
+        const gt_surveyed_joint *part = gt_survey_joint(s, i);
         if (part->is_limb) s->rest_ground = gt_min(s->rest_ground, part->rest_height);
     }
 }
@@ -130,7 +130,7 @@ static bool stands_at_rest(const gt_survey *s) {
     double top = -INFINITY;
     bool stands = s->has_soles && fabs(s->rest_ground) < s->band;
     for (int i = 0; i < s->subject->joint_count; i++) {
-        const gt_part *part = gt_survey_joint(s, i);
+        const gt_surveyed_joint *part = gt_survey_joint(s, i);
         top = gt_max(top, gt_poser_position(s->rest, s->subject->joints[i]).y);
         stands |= part->low_share > 0 && part->rest_height < s->rest_ground + s->band;
     }
@@ -141,7 +141,7 @@ gait_status gt_survey_take(gt_survey *survey, const gt_subject *subject, gt_pose
                            gt_arena *arena, gait_error *error) {
     const gait_scene *scene = subject->scene;
     *survey = (gt_survey){.subject = subject, .rest = &subject->body.standing};
-    survey->parts = GT_ARENA_NEW(arena, gt_part, scene->node_count);
+    survey->parts = GT_ARENA_NEW(arena, gt_surveyed_joint, scene->node_count);
     if (!survey->parts) return GT_NO_MEMORY(error);
     GT_TRY(gt_flesh_read(subject, survey->rest, arena, &survey->flesh, error));
     find_bottoms(survey);

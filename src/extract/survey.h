@@ -13,7 +13,7 @@
 #define GT_FOOT_SIZE 0.15
 
 /* What a survey learns of a node. */
-typedef struct gt_part {
+typedef struct gt_surveyed_joint {
     bool is_limb; /* it could be a foot */
     bool is_free; /* it is neither the hips nor above them */
     bool has_flesh, under_hips;
@@ -31,13 +31,13 @@ typedef struct gt_part {
     bool paired;         /* it is an ankle, and has a like */
     bool is_pivot;       /* its joint gets near the ground, as an ankle does and a knee does not */
     bool has_pivot;      /* it is an ankle, and so does some joint of its foot */
-} gt_part;
+} gt_surveyed_joint;
 
 typedef struct gt_survey {
     const gt_subject *subject;
     const gt_poser *rest;
     gt_flesh flesh;
-    gt_part *parts; /* by node */
+    gt_surveyed_joint *parts; /* by node */
     int pose_count;
     bool has_soles;             /* its limbs have meshes */
     double band;                /* GT_SOLE_BAND or GT_JOINT_BAND, as a length */
@@ -52,7 +52,7 @@ gait_status gt_survey_take(gt_survey *survey, const gt_subject *subject, gt_pose
 /* Sets the `ankle` of the parts that are feet. */
 void gt_survey_choose_feet(gt_survey *survey);
 
-static inline gt_part *gt_survey_joint(const gt_survey *survey, int joint) {
+static inline gt_surveyed_joint *gt_survey_joint(const gt_survey *survey, int joint) {
     return &survey->parts[survey->subject->joints[joint]];
 }
 

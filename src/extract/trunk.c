@@ -65,7 +65,7 @@ static gait_status trace_levels(gt_poser *poser, gt_arena *arena, gt_trunk *trun
 /* Whether a level goes anywhere as seen from `above`, the nearest level that carries, or NULL. */
 static bool carries(const gt_subject *subject, const gt_keys *trace, const gt_keys *above) {
     if (!above) {
-        gt_course course = gt_course_of(subject, trace);
+        gt_root_path course = gt_root_path_of(subject, trace);
         return course.travels || course.turns;
     }
     int last = trace->count - 1;

@@ -112,7 +112,8 @@ static void allow_for_rivals(const gt_node *layer, const gt_fade *fades, double 
     if (room_after <= 0) *after = *before;
 }
 
-static void choose_children(gt_tick *tick, const gt_node *node, const gt_share *share, totals sum) {
+static void choose_children(gt_tick *tick, const gt_node *node, const gt_inheritance *share,
+                            totals sum) {
     gt_fade *fades = gt_fades(tick->character, node);
     double seconds = fabs(tick->dt), least = node->free_weights ? 1 : 0;
     double total_before = gt_max(sum.before, least), total_after = gt_max(sum.after, least);
@@ -142,21 +143,21 @@ static void choose_children(gt_tick *tick, const gt_node *node, const gt_share *
         influence *= (before + after) / 2;
         if (node->rival_layers && how->join == GAIT_JOIN_OVER)
             allow_for_rivals(child, fades, seconds, &before, &after);
-        gt_share part = {.before = share->before * before,
-                         .after = share->after * after,
-                         .root_weight = share->root_weight * how->root_weight,
-                         .influence = influence,
-                         .rate = share->rate,
-                         .mask = how->mask,
-                         .join = how->join};
+        gt_inheritance part = {.before = share->before * before,
+                               .after = share->after * after,
+                               .root_weight = share->root_weight * how->root_weight,
+                               .influence = influence,
+                               .rate = share->rate,
+                               .mask = how->mask,
+                               .join = how->join};
         child->kind->choose(tick, child, &part);
     }
 }
 
-void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
     totals sum = add_up(node, gt_fades(tick->character, node), fabs(tick->dt));
     bool nests = node->parent && (sum.layered || share->join != GAIT_JOIN_BLEND);
-    gt_share within = *share;
+    gt_inheritance within = *share;
     gt_step *level = nests ? gt_tick_step(tick, NULL, share) : NULL;
     int first = tick->character->mix.count;
     if (nests) within.before = within.after = within.root_weight = 1;

@@ -37,7 +37,7 @@ bool gt_blend_is_valid(const gt_node *node, const char *bytes);
 void gt_blend_enter(gait_character *character, const gt_node *node);
 void gt_blend_look_ahead(const gait_character *character, const gt_node *node, gt_horizon *horizon);
 double gt_blend_remaining(const gait_character *character, const gt_node *node);
-void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_share *share);
+void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share);
 
 /* Adds a node that is no more than a gt_node. */
 gait_status gt_blend_add(gait_graph *graph, const gt_kind *kind, int *id, gait_error *error);

@@ -1,7 +1,7 @@
 /* Blend spaces: a point weighs the two or three children around it. */
+#include "core/triangulation.h"
 #include "graph/blend.h"
 #include "graph/fingerprint.h"
-#include "graph/mesh.h"
 #include "graph/player.h"
 
 /* Each round comes nearer to a velocity that the points cannot give at any rate. */
@@ -12,7 +12,7 @@ static const double SAME = 1e-6;
 
 typedef struct space {
     gt_node node;
-    gt_mesh mesh;
+    gt_triangulation mesh;
     double max_rate;
     int dimensions;
     bool measured; /* whether all points are their players' velocities */
@@ -26,16 +26,17 @@ static double *rate_of(const gait_character *character, const gt_node *node) {
 /* The spot and the rate that together come nearest to a velocity. The first guess is exact if the
  * points reach in that direction. */
 static gt_spot reach(const space *self, gt_point wanted, double *rate) {
-    gt_spot spot = gt_mesh_nearest(&self->mesh, wanted);
+    gt_spot spot = gt_triangulation_nearest(&self->mesh, wanted);
     *rate = 1;
     double missed = gt_hypot(spot.point.x - wanted.x, spot.point.y - wanted.y);
     if (!self->measured || missed <= SAME * gt_hypot(wanted.x, wanted.y)) return spot;
-    double better = gt_mesh_overshoot(&self->mesh, wanted);
+    double better = gt_triangulation_overshoot(&self->mesh, wanted);
     for (int round = 0; round < RATE_ROUNDS; round++) {
         better = gt_clamp(better, 1 / self->max_rate, self->max_rate);
         if (fabs(better - *rate) >= SAME) {
             *rate = better;
-            spot = gt_mesh_nearest(&self->mesh, (gt_point){wanted.x / better, wanted.y / better});
+            spot = gt_triangulation_nearest(&self->mesh,
+                                            (gt_point){wanted.x / better, wanted.y / better});
         } else if (round > 0) {
             break;
         }
@@ -82,16 +83,16 @@ static void init(gait_character *character, const gt_node *node) {
     set_point(character, node, ((const space *)node)->mesh.points[0]);
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
-    gt_share paced = *share;
+static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
+    gt_inheritance paced = *share;
     paced.rate = gt_min(share->rate * *rate_of(tick->character, node), GT_MAX_CONTROL);
     gt_blend_choose(tick, node, &paced);
 }
 
 static gait_status admit(const gt_node *node, gt_attachment *attachment, gait_error *error) {
-    if (node->child_count == GT_MAX_MESH_POINTS)
+    if (node->child_count == GT_MAX_TRIANGULATED)
         return GT_NODE_FAIL(error, node, GAIT_ERROR_LIMIT, "it takes at most %d children",
-                            GT_MAX_MESH_POINTS);
+                            GT_MAX_TRIANGULATED);
     if (((const space *)node)->dimensions == 1 && attachment->y != 0)
         return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "in one dimension, y must be 0");
     return gt_blend_admit_plain(node, attachment, error);
@@ -157,7 +158,7 @@ static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) 
         GT_TRY(place_child(self, node->children[i], error));
     if (self->dimensions == 1) line_up(self);
     GT_TRY(check_apart(self, error));
-    return gt_mesh_join(&graph->arena, &self->mesh, error);
+    return gt_triangulation_join(&graph->arena, &self->mesh, error);
 }
 
 static void fingerprint(const gt_node *node, uint64_t *hash) {

@@ -11,7 +11,7 @@ gait_status gt_character_find(const gait_character *character, int id, const gt_
 }
 
 /* As gt_step_of, but in place: building a step and copying it takes several times as long. */
-gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *share) {
+gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_inheritance *share) {
     gait_mix *mix = &tick->character->mix;
     gt_step *step = &mix->steps[mix->count++];
     step->clip = clip, step->pose = NULL, step->motion = NULL;
@@ -29,7 +29,7 @@ gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *shar
     return step;
 }
 
-gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_share *share,
+gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_inheritance *share,
                       const gt_cues *cues, gt_playhead *playhead, double seconds) {
     gt_step *step = gt_tick_step(tick, cues->clip, share);
     step->timeline = cues->timeline;
@@ -58,7 +58,7 @@ static void play_voice(gt_tick *tick, const gt_voice *voice, gt_playhead *playhe
 }
 
 void gt_graph_choose(gait_character *character, double dt, double start) {
-    static const gt_share whole = {
+    static const gt_inheritance whole = {
         .before = 1, .after = 1, .root_weight = 1, .influence = 1, .rate = 1};
     const gait_graph *graph = character->graph;
     gt_tick tick = {character, dt, start};

@@ -113,7 +113,7 @@ static double seconds_to_play(const gt_tick *tick, const gt_distance_node *of,
     return seconds_to_marker(of, state, left) * (dt / left);
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
     const gt_distance_node *of = (const gt_distance_node *)node;
     gt_distance_state *state = gt_state_of(tick->character, node);
     double seconds = seconds_to_play(tick, of, state, share->rate);

@@ -90,11 +90,11 @@ static inline gt_played gt_character_played(const gait_character *character, dou
 }
 
 /* Appends a step with the share's weights, that stands at the start of `clip` (NULL: no source). */
-gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_share *share);
+gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_inheritance *share);
 
 /* All that a leaf does to play a clip: moves the playhead by `seconds` of the clip's clock, notes
  * the span, and returns the step, whose axes the caller may set. */
-gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_share *share,
+gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_inheritance *share,
                       const gt_cues *cues, gt_playhead *playhead, double seconds);
 
 /* Has the tree choose the mix for one piece of a tick. */

@@ -118,7 +118,7 @@ void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row
     state->jumps += !state->entered;
 }
 
-void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_share *share,
+void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inheritance *share,
                      double seconds) {
     gt_matcher_state *state = gt_state_of(tick->character, &matcher->node);
     const gt_row_source *source = gt_matcher_source(matcher, state);
@@ -126,7 +126,8 @@ void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_share *s
     bool nests = source->part_count > 1 && share->join != GAIT_JOIN_BLEND;
     if (nests) gt_tick_step(tick, NULL, share)->nested = source->part_count;
     for (const gt_part *part = source->parts; part < source->parts + source->part_count; part++) {
-        gt_share own = nests ? (gt_share){.before = 1, .after = 1, .root_weight = 1} : *share;
+        gt_inheritance own =
+            nests ? (gt_inheritance){.before = 1, .after = 1, .root_weight = 1} : *share;
         own.before *= part->weight, own.after *= part->weight;
         own.influence = share->influence * part->weight;
         gt_step model = gt_part_step(matcher->database, part, state->time, state->time);

@@ -2,8 +2,8 @@
 #ifndef GT_GRAPH_MATCHER_H
 #define GT_GRAPH_MATCHER_H
 
+#include "core/checks.h"
 #include "graph/instance.h"
-#include "match/checks.h"
 #include "match/features.h"
 
 #include <gait/match.h>
@@ -84,7 +84,7 @@ static inline void gt_matcher_note(gt_matcher_state *state, gt_found found) {
 void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row);
 
 /* Plays on for `seconds` of the source's clock. */
-void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_share *share,
+void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inheritance *share,
                      double seconds);
 
 #endif

@@ -73,7 +73,7 @@ static void warp(const gt_tick *tick, const gt_matching *m, gt_matching_state *s
     state->turn += gt_clamp(turn, -most, most) * influence;
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
     const gt_matching *m = (const gt_matching *)node;
     gt_matching_state *state = gt_state_of(tick->character, node);
     gt_matcher_state *base = &state->base;

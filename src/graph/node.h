@@ -21,7 +21,7 @@ typedef struct gt_node gt_node;
 typedef struct gt_tick gt_tick;
 
 /* What a parent hands down to a child for one piece of a tick. */
-typedef struct gt_share {
+typedef struct gt_inheritance {
     double before,
         after; /* the weight at the piece's two ends, in the enclosing level of the mix */
     double root_weight;
@@ -29,7 +29,7 @@ typedef struct gt_share {
     double rate;      /* multiplies the speed of play */
     const gait_mask *mask;
     gait_join join;
-} gt_share;
+} gt_inheritance;
 
 /* What lies ahead, for cutting a tick into pieces within which weights are linear. */
 typedef struct gt_horizon {
@@ -91,7 +91,7 @@ typedef struct gt_kind {
     void (*seek)(gait_character *character, const gt_node *node, double time);
     /* Advances by tick->dt, which may be 0, and says what it plays: see gt_tick_play. It is called
      * only while the node has weight. */
-    void (*choose)(gt_tick *tick, const gt_node *node, const gt_share *share);
+    void (*choose)(gt_tick *tick, const gt_node *node, const gt_inheritance *share);
     /* Once a tick, on the inertialized delta and before the actor moves, in the order of nodes. */
     void (*adjust_root)(gait_character *character, const gt_node *node, double dt,
                         gait_delta *delta);

@@ -41,7 +41,7 @@ static void look_ahead(const gait_character *character, const gt_node *node, gt_
     }
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
     for (int i = 1; i < node->child_count; i++)
         fade_out_if_due(tick->character, node->children[i]);
     gt_blend_choose(tick, node, share);

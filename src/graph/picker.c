@@ -176,7 +176,7 @@ static double seconds_to_play(const gt_tick *tick, const picker_node *p, picker_
     return gt_clamp(seconds / left, 0, HURRY) * tick->dt;
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
     const picker_node *p = (const picker_node *)node;
     picker_state *state = gt_state_of(tick->character, node);
     if (state->base.entered || (state->base.forced && tick->start == 0))

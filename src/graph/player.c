@@ -58,7 +58,7 @@ static void seek(gait_character *character, const gt_node *node, double time) {
     if (player->group) gt_sync_seek(character, player, state->playhead.at);
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_share *share) {
+static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(tick->character, node);
     gt_step *step = gt_tick_step(tick, player->cues.clip, share);

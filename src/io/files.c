@@ -93,7 +93,7 @@ static bool write_and_close(int file, gt_bytes bytes) {
     return close(file) == 0 && written;
 }
 
-static gait_status stage(gt_arena *arena, const gt_output *output, staged *file,
+static gait_status stage(gt_arena *arena, const gt_output_file *output, staged *file,
                          gait_error *error) {
     struct stat facts;
     file->existed = stat(output->path, &facts) == 0;

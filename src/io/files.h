@@ -21,16 +21,16 @@ bool gt_write_all(int file, const void *bytes, size_t size);
 /* Whether two paths lead to one file that exists. */
 bool gt_file_same(const char *a, const char *b);
 
-typedef struct gt_output {
+typedef struct gt_output_file {
     const char *path;
     gt_bytes bytes;
-} gt_output;
+} gt_output_file;
 
 enum { GT_MOST_OUTPUTS = 3 }; /* a .gltf, its .bin and a sidecar */
 
 /* Files that belong together. */
 typedef struct gt_outputs {
-    gt_output files[GT_MOST_OUTPUTS];
+    gt_output_file files[GT_MOST_OUTPUTS];
     int count;
 } gt_outputs;
 

@@ -39,7 +39,7 @@ static gait_status add_sidecar(gt_arena *arena, const gait_scene *scene, const c
     }
     if (gt_gltf_reads(scene, path))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the sidecar would replace the input");
-    gt_output *sidecar = &outputs->files[outputs->count++];
+    gt_output_file *sidecar = &outputs->files[outputs->count++];
     sidecar->path = path;
     return gt_sidecar_write(arena, scene, converted, &sidecar->bytes, error);
 }

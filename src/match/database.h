@@ -6,10 +6,10 @@
 #ifndef GT_MATCH_DATABASE_H
 #define GT_MATCH_DATABASE_H
 
-#include "match/front.h"
 #include "match/index.h"
 #include "match/mirror.h"
 #include "pose/mix.h"
+#include "rig/front.h"
 
 #include <gait/database.h>
 

@@ -3,7 +3,7 @@
 #define GT_MATCH_QUERY_H
 
 #include "match/features.h"
-#include "match/trajectory.h"
+#include "move/trajectory.h"
 
 #include <gait/match.h>
 

@@ -94,7 +94,7 @@ static bool is_finite(const gait_transform *transform) {
 static gait_status append_nodes(gait_scene *scene, const char *const *names, const int *parents,
                                 const gait_transform *rests, int count, gait_error *error) {
     int total = scene->node_count + count;
-    gt_node *nodes =
+    gt_scene_node *nodes =
         gt_grow(&scene->allocator, scene->nodes, &scene->node_capacity, total, sizeof *nodes);
     if (!nodes) return GT_NO_MEMORY(error);
     scene->nodes = nodes;
@@ -107,7 +107,7 @@ static gait_status append_nodes(gait_scene *scene, const char *const *names, con
                            scene->node_count);
         char *name = gt_copy_text(&scene->allocator, names ? names[i] : NULL);
         if (!name) return GT_NO_MEMORY(error);
-        nodes[scene->node_count++] = (gt_node){name, parents[i], rests[i], false};
+        nodes[scene->node_count++] = (gt_scene_node){name, parents[i], rests[i], false};
     }
     return gt_scene_sort(scene, error);
 }

@@ -16,7 +16,7 @@ static void place(gt_poser *poser, int index) {
 }
 
 static void pose_at_first_keys(gt_poser *poser, int index) {
-    const gt_node *source = &poser->scene->nodes[index];
+    const gt_scene_node *source = &poser->scene->nodes[index];
     gt_posed_node *node = &poser->nodes[index];
     node->local = gt_trs_from(&source->rest);
     node->moves = source->parent != GAIT_NONE && poser->nodes[source->parent].moves;

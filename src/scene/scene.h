@@ -5,12 +5,12 @@
 
 #include "scene/animation.h"
 
-typedef struct gt_node {
+typedef struct gt_scene_node {
     char *name;
     int parent;
     gait_transform rest;
     bool holds; /* a mesh without a skin, a camera or a light sits on it */
-} gt_node;
+} gt_scene_node;
 
 typedef struct gt_skin {
     int *joints;
@@ -36,7 +36,7 @@ typedef struct gt_origin {
 /* Nodes and skins are only ever appended, so their indices stay those of the file. */
 struct gait_scene {
     gait_allocator allocator;
-    gt_node *nodes;
+    gt_scene_node *nodes;
     int *order; /* the nodes depth first: each is followed by all that hang from it */
     gt_skin *skins;
     gt_mesh *meshes;

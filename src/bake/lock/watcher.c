@@ -144,7 +144,7 @@ static double lowest_of(const gt_sole_paths *paths) {
 
 /* Whether a node is a joint that a foot stands on, or one of the two above that. */
 static bool is_near_ground(const gt_watcher *watcher, int node) {
-    const gt_node *nodes = watcher->clip->scene->nodes;
+    const gt_scene_node *nodes = watcher->clip->scene->nodes;
     const gt_sole_points *joints = &watcher->points[GT_WATCH_FOOT_JOINTS];
     for (int patch = 0; patch < joints->patch_count; patch++) {
         int joint = joints->patches[patch].node;

@@ -72,7 +72,7 @@ static gait_status holds(const gait_allocator *allocator, const char *path, gt_b
 /* A name is available if nothing has it. The buffer of the .gltf that is being replaced is too, if
  * it does not change or no other model uses it. */
 static gait_status is_available(gt_arena *arena, const gait_scene *scene, const char *folder,
-                                const char *output, gt_output buffer, bool *available) {
+                                const char *output, gt_output_file buffer, bool *available) {
     struct stat facts;
     *available = lstat(buffer.path, &facts) != 0;
     if (*available || !S_ISREG(facts.st_mode)) return GAIT_OK;
@@ -88,7 +88,7 @@ static gait_status is_available(gt_arena *arena, const gait_scene *scene, const 
 }
 
 gait_status gt_gltf_name_buffer(gt_arena *arena, const gait_scene *scene, const char *folder,
-                                const char *output, gt_output *buffer, gait_error *error) {
+                                const char *output, gt_output_file *buffer, gait_error *error) {
     int stem = (int)(gt_path_extension(output) - output);
     bool available = false;
     for (int number = 0; !available; number++) {

@@ -69,20 +69,20 @@ typedef struct gt_sampler {
     gait_interpolation interpolation;
 } gt_sampler;
 
-typedef struct gt_channel {
+typedef struct gt_gltf_channel {
     const gt_json *json;
     int sampler;
     /* The node and property that KHR_animation_pointer has it move; else the node is GAIT_NONE. */
     int pointer_node, pointer_property;
     bool overridden; /* a later channel has the same target */
-} gt_channel;
+} gt_gltf_channel;
 
 #define GT_POINTER_EXTENSION "KHR_animation_pointer"
 
 typedef struct gt_source_animation {
     const gt_json *json;
     gt_sampler *samplers;
-    gt_channel *channels;
+    gt_gltf_channel *channels;
     int sampler_count, channel_count;
     bool starts_early; /* before time 0, which glTF forbids and some exporters do */
 } gt_source_animation;

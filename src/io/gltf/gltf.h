@@ -20,7 +20,7 @@ bool gt_gltf_is_binary(const char *path);
  * of NAME.bin, NAME.1.bin and so on that is free, or that the file at `output` uses and no other
  * model would miss. */
 gait_status gt_gltf_name_buffer(gt_arena *arena, const gait_scene *scene, const char *folder,
-                                const char *output, gt_output *buffer, gait_error *error);
+                                const char *output, gt_output_file *buffer, gait_error *error);
 
 /* Whether a path is the glTF that a scene came from, or one of its buffers. */
 bool gt_gltf_reads(const gait_scene *scene, const char *path);

@@ -28,7 +28,7 @@ static gait_status read_source(gt_document *document, gt_source_animation *sourc
     GT_TRY(gt_json_objects(&document->arena, source->json, "samplers", &samplers, error));
     GT_TRY(gt_json_objects(&document->arena, source->json, "channels", &channels, error));
     source->samplers = GT_ARENA_NEW(&document->arena, gt_sampler, samplers.count);
-    source->channels = GT_ARENA_NEW(&document->arena, gt_channel, channels.count);
+    source->channels = GT_ARENA_NEW(&document->arena, gt_gltf_channel, channels.count);
     if (!source->samplers || !source->channels) return GT_NO_MEMORY(error);
     source->sampler_count = samplers.count;
     source->channel_count = channels.count;
@@ -52,7 +52,7 @@ static gait_status read_source(gt_document *document, gt_source_animation *sourc
 /* A pointer such as "/nodes/3/rotation" means the same as a plain target. Other pointers, to morph
  * weights or materials, move no node. */
 static gait_status read_pointer(const gt_document *document, const gt_json *target,
-                                gt_channel *channel, gait_error *error) {
+                                gt_gltf_channel *channel, gait_error *error) {
     static const char start[] = "/nodes/";
     const char *pointer = gt_json_text(gt_extension(target, GT_POINTER_EXTENSION), "pointer");
     channel->pointer_node = GAIT_NONE;
@@ -74,8 +74,8 @@ static gait_status read_pointer(const gt_document *document, const gt_json *targ
     return GAIT_OK;
 }
 
-static gait_status read_target(const gt_document *document, gt_channel *channel, gt_track *track,
-                               gait_error *error) {
+static gait_status read_target(const gt_document *document, gt_gltf_channel *channel,
+                               gt_track *track, gait_error *error) {
     const gt_json *target, *path;
     int node = GAIT_NONE;
     GT_TRY(gt_json_member(channel->json, "target", GT_JSON_OBJECT, GT_REQUIRED, &target, error));
@@ -135,8 +135,8 @@ static gait_status read_track(gt_document *document, const gt_source_animation *
 /* glTF forbids two channels with one target, but exporters write them, and players take the last.
  * The others pass through as channels that move nothing. `seen` holds, for each property of each
  * node, one more than the last animation that had it. */
-static gait_status shadow_repeats(gt_channel *channels, gait_scene *scene, int index, int *seen,
-                                  gait_error *error) {
+static gait_status shadow_repeats(gt_gltf_channel *channels, gait_scene *scene, int index,
+                                  int *seen, gait_error *error) {
     gt_animation *animation = &scene->animations[index];
     int repeats = 0;
     for (int i = animation->track_count - 1; i >= 0; i--) {

@@ -110,7 +110,7 @@ static gait_status write_pair(gt_writer *writer, const char *folder, const char 
     GT_TRY(write_buffers(writer, "", error));
     if (writer->buffer_size > 0) {
         size_t size = (size_t)writer->buffer_size;
-        gt_output *buffer = &outputs->files[outputs->count++];
+        gt_output_file *buffer = &outputs->files[outputs->count++];
         buffer->bytes = (gt_bytes){gt_arena_alloc(writer->arena, size, 1), size};
         if (!buffer->bytes.data) return GT_NO_MEMORY(error);
         fill_buffer(writer, buffer->bytes.data);
@@ -120,7 +120,7 @@ static gait_status write_pair(gt_writer *writer, const char *folder, const char 
         gt_tree_set_text(&writer->tree, gt_tree_at(gt_tree_get(writer->root, "buffers"), 0), "uri",
                          uri);
     }
-    gt_output *gltf = &outputs->files[outputs->count++];
+    gt_output_file *gltf = &outputs->files[outputs->count++];
     gltf->path = path;
     return gt_tree_print(&writer->tree, writer->arena, writer->root, true, &gltf->bytes, error);
 }
@@ -147,7 +147,7 @@ static gait_status write_files(gt_writer *writer, const char *path,
     bool embed = binary || writer->portable || (home && strcmp(home, folder) != 0);
     GT_TRY(gt_write_images(writer, folder, embed, error));
     if (!binary) return write_pair(writer, folder, path, outputs, error);
-    gt_output *glb = &outputs->files[outputs->count++];
+    gt_output_file *glb = &outputs->files[outputs->count++];
     glb->path = path;
     return gt_writer_glb(writer, &glb->bytes, error);
 }

@@ -22,7 +22,7 @@ typedef struct clip_writer {
     bool changed; /* its tracks are not simply the source's */
 } clip_writer;
 
-static const gt_channel *channel_of(const clip_writer *clip, const gt_track *track) {
+static const gt_gltf_channel *channel_of(const clip_writer *clip, const gt_track *track) {
     bool there = track->origin >= 0 && track->origin < clip->source->channel_count;
     return there ? &clip->source->channels[track->origin] : NULL;
 }
@@ -36,7 +36,7 @@ static bool has_changed(const gt_animation *animation, const gt_source_animation
 /* A channel that a later one overrides is invalid, and would come back to life if the later one
  * went. So only a clip that passes through unchanged keeps it. */
 static bool is_left_out(const clip_writer *clip, const gt_track *track) {
-    const gt_channel *channel = channel_of(clip, track);
+    const gt_gltf_channel *channel = channel_of(clip, track);
     return channel && channel->overridden && clip->changed;
 }
 
@@ -46,7 +46,7 @@ static void find_fates(clip_writer *clip) {
         clip->fates[clip->source->channels[i].sampler].state = DROPPED;
     for (int i = 0; i < clip->animation->track_count; i++) {
         const gt_track *track = &clip->animation->tracks[i];
-        const gt_channel *channel = channel_of(clip, track);
+        const gt_gltf_channel *channel = channel_of(clip, track);
         if (is_left_out(clip, track)) continue;
         sampler_fate *fate = channel ? &clip->fates[channel->sampler] : NULL;
         if (fate && !track->edited) fate->state = KEPT;
@@ -75,7 +75,7 @@ static int add_sampler(clip_writer *clip, const gt_sampler *source, const gt_tra
  * engine plays. */
 static void write_target(clip_writer *clip, const gt_track *track, json_object *channel) {
     gt_tree *tree = &clip->writer->tree;
-    const gt_channel *source = channel_of(clip, track);
+    const gt_gltf_channel *source = channel_of(clip, track);
     json_object *target = gt_tree_open(tree, channel, "target", json_type_object);
     if (source && source->pointer_node != GAIT_NONE) {
         if (!track->edited && track->node == source->pointer_node && !clip->writer->portable)
@@ -91,7 +91,7 @@ static void write_target(clip_writer *clip, const gt_track *track, json_object *
 
 static void add_channel(clip_writer *clip, const gt_track *track, int index) {
     gt_tree *tree = &clip->writer->tree;
-    const gt_channel *source = channel_of(clip, track);
+    const gt_gltf_channel *source = channel_of(clip, track);
     if (!source && track->property == GT_OTHER_PROPERTY) return; /* its target is in another file */
     if (is_left_out(clip, track)) return;
     const sampler_fate *fate = source ? &clip->fates[source->sampler] : NULL;

@@ -95,7 +95,7 @@ static gait_status bind_bones_at_rest(skinner *s, gait_error *error) {
 /* Bones that move no vertex, such as the ends of toes, belong to the skeleton too. */
 static void bind_descendants(const gt_converter *converter, binding *skin) {
     for (int node = 0; node < converter->node_count; node++) {
-        const gt_node *below = &converter->scene->nodes[node];
+        const gt_scene_node *below = &converter->scene->nodes[node];
         if (skin->bound[node] || below->parent < 0 || below->parent >= converter->node_count ||
             !skin->bound[below->parent] || converter->nodes[node].source->mNumMeshes > 0)
             continue;

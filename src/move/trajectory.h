@@ -1,0 +1,88 @@
+/* A trajectory's insides. It holds no pointers, and lies inside a character's state. */
+#ifndef GT_MOVE_TRAJECTORY_H
+#define GT_MOVE_TRAJECTORY_H
+
+#include "move/mover.h"
+#include "rig/front.h"
+
+#include <gait/trajectory.h>
+
+enum { GT_HISTORY = 32 }; /* places that are remembered */
+
+typedef enum gt_wish { GT_WISH_STICK, GT_WISH_PATH, GT_WISH_WAYPOINTS } gt_wish;
+
+/* A place in the world, and when on the trajectory's clock. */
+typedef struct gt_stop {
+    double time;
+    gt_vec position;
+    gait_vec3 facing;
+    uint32_t unused; /* keeps the state free of padding */
+} gt_stop;
+
+/* Where a stick has got the simulated character. Its vectors are in the world, at the clips' size.
+ */
+typedef struct gt_drift {
+    gt_vec velocity, acceleration;
+    gt_vec facing; /* zero: the actor's own */
+    double turning;
+} gt_drift;
+
+struct gait_trajectory {
+    /* As the options, with GAIT_AUTO resolved. */
+    double speed, move_response, turn_response, acceleration, braking, friction, turn_rate;
+    double speed_behind;
+    gait_input_profile profiles[GAIT_MAX_PROFILES];
+    int profile_count, prediction, keep_facing;
+
+    int wish;   /* a gt_wish */
+    int front;  /* a gt_front: the side of the actor that is to face where it is steered */
+    int unused; /* keeps the state free of padding */
+    double auto_speed;
+    double clock;
+    gt_vec stick, strafe;
+    gt_vec heading; /* the stick's last direction */
+    gt_drift drift;
+    gt_stop ahead[GAIT_MAX_WAYPOINTS];
+    gt_stop behind[GT_HISTORY]; /* a ring */
+    int ahead_count, behind_count;
+    int leg;    /* the point of a path that the actor has last passed */
+    int newest; /* in `behind` */
+};
+
+/* With the default options. `auto_speed` is what GAIT_AUTO stands for. */
+void gt_trajectory_init(gait_trajectory *trajectory, double auto_speed);
+
+/* Whether a trajectory from a snapshot, which may hold anything, is safe to use. */
+bool gt_trajectory_is_valid(const gait_trajectory *trajectory);
+
+/* gait_trajectory_advance, for a `dt` that is finite and not negative. */
+void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt);
+
+/* Where the stick takes the actor in some seconds. Sets `after` (which may be NULL) to the drift
+ * then. */
+gait_delta gt_stick_predict(const gait_trajectory *trajectory, const gait_mover *mover,
+                            double seconds, gt_drift *after);
+
+/* Where a path takes it, and moving on along that path. */
+gait_delta gt_path_predict(const gait_trajectory *trajectory, const gait_mover *mover,
+                           double seconds);
+void gt_path_follow(gait_trajectory *trajectory, const gait_mover *mover);
+
+/* A direction or a velocity of the world in the actor's frame, and back. Neither is scaled. */
+static inline gt_vec gt_trajectory_inward(const gait_mover *mover, gt_vec vector) {
+    return gt_vec_scale(gt_mover_from_world(mover, vector), fabs(gt_mover_factor(mover)));
+}
+
+static inline gt_vec gt_trajectory_outward(const gait_mover *mover, gt_vec vector) {
+    return gt_vec_scale(gt_mover_to_world(mover, vector), 1 / fabs(gt_mover_factor(mover)));
+}
+
+/* The yaw that turns the character's front to a direction in the actor's frame; `otherwise` if that
+ * has no length along the ground. */
+static inline double gt_trajectory_yaw(const gait_trajectory *trajectory, gt_vec local,
+                                       double otherwise) {
+    local = gt_front_from_model(trajectory->front, local);
+    return local.x != 0 || local.z != 0 ? gt_atan2(local.x, local.z) : otherwise;
+}
+
+#endif
