@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/text.h"
 
 typedef struct gt_bytes {
     unsigned char *data;
@@ -37,17 +38,11 @@ typedef struct gt_outputs {
 /* Writes all the files whole, or leaves every path as it was. Errors name the path. */
 gait_status gt_outputs_write(gt_arena *arena, const gt_outputs *outputs, gait_error *error);
 
-/* What snprintf would give; NULL without memory. */
-char *gt_format(gt_arena *arena, const char *format, ...) GT_PRINTF(2, 3);
-
 /* What follows the last slash. */
 const char *gt_path_name(const char *path);
 
 /* From the name's last dot on; the path's end if there is none. */
 const char *gt_path_extension(const char *path);
-
-/* Whether texts are the same but for the case of ASCII letters. */
-bool gt_same_letters(const char *a, const char *b);
 
 /* The absolute path, with no links, of what exists; else NULL, with errno set. */
 char *gt_path_resolve(gt_arena *arena, const char *path);

@@ -56,7 +56,7 @@ static const format *find_format(const gt_input *input) {
     for (int i = 0; i < GT_COUNT(formats); i++)
         if (strncmp(start, formats[i].start, strlen(formats[i].start)) == 0) return &formats[i];
     for (int i = 0; i < GT_COUNT(formats); i++)
-        if (gt_same_letters(gt_path_extension(input->path), formats[i].extension))
+        if (gt_equal_ignoring_case(gt_path_extension(input->path), formats[i].extension))
             return &formats[i];
     return NULL;
 }

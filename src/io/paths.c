@@ -7,22 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *gt_format(gt_arena *arena, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    int length = vsnprintf(NULL, 0, format, values);
-    va_end(values);
-    char *text = length < 0 ? NULL : gt_arena_alloc(arena, (size_t)length + 1, 1);
-    if (!text) {
-        errno = ENOMEM;
-        return NULL;
-    }
-    va_start(values, format);
-    (void)vsnprintf(text, (size_t)length + 1, format, values);
-    va_end(values);
-    return text;
-}
-
 const char *gt_path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -31,16 +15,6 @@ const char *gt_path_name(const char *path) {
 const char *gt_path_extension(const char *path) {
     const char *dot = strrchr(gt_path_name(path), '.');
     return dot ? dot : path + strlen(path);
-}
-
-static int lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-bool gt_same_letters(const char *a, const char *b) {
-    for (; *a && lower(*a) == lower(*b); a++)
-        b++;
-    return *a == *b;
 }
 
 char *gt_path_resolve(gt_arena *arena, const char *path) {

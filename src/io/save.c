@@ -19,9 +19,10 @@ static gait_status write_scene(gt_arena *arena, const gait_scene *scene, const c
                                const gait_save_options *options, gt_outputs *outputs,
                                gt_keys *converted, gait_error *error) {
     const char *extension = gt_path_extension(path);
-    if (gt_gltf_is_binary(path) || gt_same_letters(extension, ".gltf"))
+    if (gt_gltf_is_binary(path) || gt_equal_ignoring_case(extension, ".gltf"))
         return gt_gltf_write(arena, scene, path, options, outputs, converted, error);
-    if (gt_same_letters(extension, ".bvh")) return gt_bvh_write(arena, scene, path, outputs, error);
+    if (gt_equal_ignoring_case(extension, ".bvh"))
+        return gt_bvh_write(arena, scene, path, outputs, error);
     return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                    "an output must end in .vrm, .vrma, .glb, .gltf or .bvh");
 }

@@ -1,5 +1,5 @@
 /* The JSON reader against RFC 8259, and its numbers against the C library's. */
-#include "io/json/number.h"
+#include "core/number.h"
 #include "io/json/tree.h"
 #include "io/json/value.h"
 #include "support/check.h"
@@ -33,6 +33,12 @@ TEST(decodes_escapes) {
     assert_string_equal(gt_json_text(root, "a"), "\"\\/\né€😀\xEF\xBF\xBD");
 }
 
+static double parsed(const char *text) {
+    double number = NAN;
+    assert_true(gt_number_parse(text, strlen(text), &number));
+    return number;
+}
+
 TEST(reads_numbers_as_strtod_does) {
     const char *const texts[] = {"0",
                                  "-0.0",
@@ -44,16 +50,16 @@ TEST(reads_numbers_as_strtod_does) {
                                  "0.1E+1",
                                  "1e-99999999999999999999"};
     for (int i = 0; i < GT_COUNT(texts); i++)
-        assert_true(gt_number_read(texts[i], strlen(texts[i])) == strtod(texts[i], NULL));
+        assert_true(parsed(texts[i]) == strtod(texts[i], NULL));
     uint64_t seed = 1;
     for (int i = 0; i < 5000; i++) {
         char text[64];
         double number = random_between(&seed, -1, 1) * pow(10, random_between(&seed, -30, 30));
         snprintf(text, sizeof text, "%.*g", 1 + i % 20, number);
-        assert_true(gt_number_read(text, strlen(text)) == strtod(text, NULL));
-        gt_number_spell(number, text);
+        assert_true(parsed(text) == strtod(text, NULL));
+        gt_number_print(number, text);
         assert_true(strtod(text, NULL) == number);
-        gt_number_spell_float((float)number, text);
+        gt_number_print_float((float)number, text);
         assert_true(strtof(text, NULL) == (float)number);
     }
 }

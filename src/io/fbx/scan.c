@@ -1,8 +1,8 @@
 #include "io/fbx/scan.h"
 
+#include "core/number.h"
 #include "io/fbx/fbx.h"
 #include "io/gltf/document.h"
-#include "io/json/number.h"
 
 #include <string.h>
 

@@ -45,7 +45,7 @@ static gait_status is_shared(gt_arena *arena, const char *folder, const char *ou
         /* NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this listing */
         const struct dirent *entry = readdir(listing);
         if (!entry) break;
-        if (!gt_same_letters(gt_path_extension(entry->d_name), ".gltf")) continue;
+        if (!gt_equal_ignoring_case(gt_path_extension(entry->d_name), ".gltf")) continue;
         const char *model = gt_format(arena, "%s/%s", folder, entry->d_name);
         const char *real_model = model ? gt_path_resolve(arena, model) : NULL;
         if (real_model && strcmp(real_model, real_output) == 0) continue;

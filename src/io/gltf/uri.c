@@ -11,7 +11,7 @@ static const char hex_digits[] = DIGITS "ABCDEF";
 static bool has_scheme(const char *uri, const char *scheme) {
     char start[8] = "";
     gt_append(start, strlen(scheme) + 1, "%.7s", uri);
-    return gt_same_letters(start, scheme);
+    return gt_equal_ignoring_case(start, scheme);
 }
 
 static size_t scheme_length(const char *uri) {

@@ -100,8 +100,8 @@ gait_status gt_writer_glb(gt_writer *writer, gt_bytes *file, gait_error *error) 
 
 bool gt_gltf_is_binary(const char *path) {
     const char *extension = gt_path_extension(path);
-    return gt_same_letters(extension, ".glb") || gt_same_letters(extension, ".vrm") ||
-           gt_same_letters(extension, ".vrma");
+    return gt_equal_ignoring_case(extension, ".glb") || gt_equal_ignoring_case(extension, ".vrm") ||
+           gt_equal_ignoring_case(extension, ".vrma");
 }
 
 static gait_status write_pair(gt_writer *writer, const char *folder, const char *path,

@@ -1,6 +1,6 @@
 #include "io/json/tree.h"
 
-#include "io/json/number.h"
+#include "core/number.h"
 
 #include <errno.h>
 #include <math.h>
@@ -31,14 +31,14 @@ json_object *gt_tree_whole(gt_tree *tree, int64_t number) {
 json_object *gt_tree_double(gt_tree *tree, double number) {
     char text[GT_NUMBER_SIZE];
     tree->overflowed |= !isfinite(number);
-    gt_number_spell(number, text);
+    gt_number_print(number, text);
     return made(tree, json_object_new_double_s(number, text));
 }
 
 json_object *gt_tree_float(gt_tree *tree, float number) {
     char text[GT_NUMBER_SIZE];
     tree->overflowed |= !isfinite(number);
-    gt_number_spell_float(number, text);
+    gt_number_print_float(number, text);
     return made(tree, json_object_new_double_s(number, text));
 }
 
@@ -93,7 +93,7 @@ static json_object *copy_number(gt_tree *tree, const gt_json *value) {
     char *text = gt_alloc(NULL, (size_t)value->size + 1, 1);
     if (!text) return made(tree, NULL);
     memcpy(text, value->text, value->size);
-    json_object *copy = json_object_new_double_s(gt_number_read(text, value->size), text);
+    json_object *copy = json_object_new_double_s(0, text);
     gt_free(NULL, text);
     return made(tree, copy);
 }

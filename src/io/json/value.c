@@ -1,7 +1,7 @@
 /* Looking values up, and checking them. */
 #include "io/json/value.h"
 
-#include "io/json/number.h"
+#include "core/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -41,8 +41,11 @@ static double as_number(const gt_json *value) {
     if (!gt_json_is(value, GT_JSON_NUMBER)) return NAN;
     int64_t whole = 0;
     for (unsigned i = 0; i < value->size; i++) {
-        if (value->text[i] < '0' || value->text[i] > '9' || i == EXACT_DIGITS)
-            return gt_number_read(value->text, value->size);
+        if (value->text[i] < '0' || value->text[i] > '9' || i == EXACT_DIGITS) {
+            double number = NAN;
+            gt_number_scan(value->text, GT_DECIMAL_POINT, &number);
+            return number;
+        }
         whole = 10 * whole + (value->text[i] - '0');
     }
     return (double)whole;
