@@ -14,7 +14,6 @@ enum {
     LONGEST_TYPE = 128 /* bytes that the type words take in a text file */
 };
 
-#define NUMBER_LETTERS "0123456789+-.eE"
 
 bool gt_fbx_is_binary(const gt_input *input) {
     return strncmp((const char *)input->bytes, GT_FBX_BINARY_START, strlen(GT_FBX_BINARY_START)) ==
@@ -59,9 +58,9 @@ static bool text_is_unusual(const char *at, double usual) {
         at += strcspn(at, ",\n");
         if (*at != ',') return false;
         at += 1 + strspn(at + 1, " \t");
-        size_t size = strspn(at, NUMBER_LETTERS);
-        if (comma >= TYPE_WORDS && fabs(gt_number_read(at, size) - usual) > GT_FBX_ROUNDING)
-            return true;
+        double number = 0;
+        (void)gt_number_scan(at, GT_DECIMAL_POINT, &number);
+        if (comma >= TYPE_WORDS && fabs(number - usual) > GT_FBX_ROUNDING) return true;
     }
     return false;
 }
@@ -163,7 +162,7 @@ bool gt_fbx_has_shape_weights(const gt_input *input) {
             memcpy(&percent, next + 1, sizeof percent);
         if (*next == ':') {
             next += strspn(next, ": \t");
-            percent = gt_number_read(next, strspn(next, NUMBER_LETTERS));
+            (void)gt_number_scan(next, GT_DECIMAL_POINT, &percent);
         }
         if (fabs(percent) > GT_FBX_ROUNDING) return true;
     }
