@@ -27,6 +27,7 @@
 #include "player.h"
 #include "pose.h"
 #include "record.h"
+#include "rig.h"
 #include "scene.h"
 #include "skeleton.h"
 #include "space.h"

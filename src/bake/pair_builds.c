@@ -158,7 +158,7 @@ static double leg_ratio(const gt_pairing *pairing) {
 }
 
 static bool is_grounded(const gt_body *body) {
-    return fabs(body->floor) < GROUNDED * body->height;
+    return fabs(body->figure.floor) < GROUNDED * body->height;
 }
 
 gait_status gt_pair_builds(gt_pairing *pairing, gt_arena *arena, gait_error *error) {

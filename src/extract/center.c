@@ -10,9 +10,6 @@ static const double ELSEWHERE_SEATED = 1;
 /* Hips stand if they are at least this fraction of their rest height above the feet. */
 static const double STANDING = 0.8;
 
-/* Likewise: joints this near the floor make up feet, which are at least this long together. */
-static const double ANKLE = 0.12, FEET_LENGTH = 0.04;
-
 /* Likewise: some rigs start a leg with a joint that is nearer than this to the hips. */
 static const double SOCKET_OFFSET = 0.02;
 
@@ -43,37 +40,24 @@ static double yaw_of(gt_vec direction) {
     return gt_atan2(direction.x, direction.z);
 }
 
-static bool is_in_foot(const gt_subject *subject, int node) {
-    const gt_body *body = &subject->body;
-    return node != GAIT_NONE && body->is_joint[node] &&
-           gt_poser_position(&body->standing, node).y < body->floor + ANKLE * body->height &&
-           !gt_scene_is_under(subject->scene, body->hips, node);
-}
-
 static bool is_under_contact(const gt_subject *subject, const gt_start *start, int node) {
     for (int i = 0; i < start->contact_count; i++)
         if (gt_scene_is_under(subject->scene, node, start->contacts[i].node)) return true;
     return false;
 }
 
-/* The sum of the bones of the feet along the ground, in which feet that point outwards cancel. It
- * is zero if they are too short or disagree too much to show a direction. The feet are those of
- * `start`, or if that is NULL the joints that the standing pose has near the floor. */
+/* The direction in which the feet of `start` point in a pose, or zero if that is unclear. */
 static gt_vec toes_direction(const gt_subject *subject, const gt_start *start,
                              const gt_poser *pose) {
-    gt_vec toes = {0, 0, 0};
-    double lengths = 0;
+    gt_toe_sum sum = {0};
     for (int i = 0; i < subject->joint_count; i++) {
-        int joint = subject->joints[i], parent = subject->scene->nodes[joint].parent;
-        if (start ? parent == GAIT_NONE || !is_under_contact(subject, start, parent)
-                  : !is_in_foot(subject, joint) || !is_in_foot(subject, parent))
-            continue;
-        gt_vec bone = gt_vec_sub(gt_poser_position(pose, joint), gt_poser_position(pose, parent));
-        toes = gt_vec_add(toes, gt_vec_flat(bone));
-        lengths += gt_vec_length(gt_vec_flat(bone));
+        int joint = subject->joints[i];
+        int parent = subject->scene->nodes[joint].parent;
+        if (parent != GAIT_NONE && is_under_contact(subject, start, parent))
+            gt_toe_sum_add(
+                &sum, gt_vec_sub(gt_poser_position(pose, joint), gt_poser_position(pose, parent)));
     }
-    bool is_clear = gt_vec_length(toes) > gt_max(FEET_LENGTH * subject->height, lengths / 3);
-    return is_clear ? toes : (gt_vec){0, 0, 0};
+    return gt_toe_sum_direction(&sum, subject->height);
 }
 
 /* The zero pose of some capture files is no body at all, and faces nowhere. */
@@ -88,8 +72,8 @@ static bool rests_on_its_feet(const gt_subject *subject, const gt_start *start) 
 
 /* The way the standing rig faces: where its toes point, else its hips' +Z, else the scene's. */
 static double rig_facing(const gt_subject *subject) {
-    gt_vec toes = toes_direction(subject, NULL, &subject->body.standing);
-    if (gt_vec_length(toes) > 0) return yaw_of(toes) - off_nearest(yaw_of(toes), 4);
+    double yaw;
+    if (gt_figure_facing(&subject->body.figure, &yaw)) return yaw;
     const gt_affine *hips = &subject->body.standing.nodes[subject->hips].world;
     return gt_vec_unit(hips->y).y > gt_sin_cos(SQUARE).cos ? yaw_of(hips->z) : 0;
 }
@@ -98,7 +82,7 @@ static double rig_facing(const gt_subject *subject) {
  * because in a strafe it alone looks ahead. */
 static double turn_from_standing(const gt_subject *subject, gt_poser *poser,
                                  const gait_motion *taken) {
-    int parts[] = {subject->hips, subject->body.head};
+    int parts[] = {subject->hips, subject->body.figure.head};
     double span = gt_min(FIRST_STRIDE, subject->to - subject->from);
     gt_vec sum = {0, 0, 0};
     gt_poser_select(poser, parts, GT_COUNT(parts));

@@ -39,7 +39,7 @@ static bool swings_feet(const company *c) {
     const gt_subject *subject = c->subject;
     for (int i = 0; i < c->skin->count; i++) {
         gt_vec start = in_place(c, c->skin->joints[i], subject->from);
-        if (start.y > subject->body.floor + FOOT_HEIGHT * subject->height) continue;
+        if (start.y > subject->body.figure.floor + FOOT_HEIGHT * subject->height) continue;
         for (int moment = 1; moment < MOMENTS; moment++) {
             double time = gt_lerp(subject->from, subject->to, (double)moment / MOMENTS);
             if (gt_vec_distance(in_place(c, c->skin->joints[i], time), start) >

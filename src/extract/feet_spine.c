@@ -18,8 +18,8 @@ static const double SHORTEST_WHEELBASE = 0.25;
 static gt_vec weigh_fore_and_hind(const gt_feet *feet, double *weights) {
     const gt_body *body = &feet->subject->body;
     const gt_poser *rest = &body->standing;
-    gt_vec ahead = gt_vec_unit(gt_vec_flat(
-        gt_vec_sub(gt_poser_position(rest, body->head), gt_poser_position(rest, body->hips))));
+    gt_vec ahead = gt_vec_unit(gt_vec_flat(gt_vec_sub(gt_poser_position(rest, body->figure.head),
+                                                      gt_poser_position(rest, body->hips))));
     double middle = 0;
     for (int pad = 0; pad < feet->pad_count; pad++) {
         weights[pad] = gt_vec_dot(gt_poser_position(rest, feet->pads[pad].node), ahead);

@@ -87,7 +87,7 @@ static gait_status read_end(const judge *j, gt_poser *poser, double time, double
         end->rotations[i] = rotation_of(poser, contact->node);
         end->lowest_foot = gt_min(end->lowest_foot, end->feet[i].y);
     }
-    end->rotations[j->foot_count] = rotation_of(poser, subject->body.head);
+    end->rotations[j->foot_count] = rotation_of(poser, subject->body.figure.head);
     return GAIT_OK;
 }
 

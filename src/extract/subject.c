@@ -100,6 +100,8 @@ static gait_status find_body(gt_subject *subject, gt_arena *arena, gait_error *e
         body->height =
             options->height * gt_vec_length(gt_affine_vector(&subject->character, options->up));
         body->size = body->height;
+        body->figure.height = body->height;
+        body->figure.size = body->height;
     }
     subject->height = body->height;
     subject->joints = body->joints;

@@ -1,8 +1,7 @@
 #include "match/mirror.h"
 
 #include "core/sized.h"
-#include "match/pairs.h"
-#include "pose/pose.h"
+#include "rig/figure.h"
 
 GT_NO_TAIL_PADDING(gait_mirror_options, unused);
 
@@ -93,22 +92,19 @@ gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, co
 gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
                            const gait_mirror_options *options, const gait_mirror **mirror,
                            gait_error *error) {
+    for (int i = 0; i < 2 * options->pair_count; i++)
+        GT_TRY(gt_skeleton_check_joint(skeleton, options->pairs[i], error));
+    gt_sides sides = {GT_ARENA_NEW(arena, int, skeleton->joint_count), options->normal};
+    if (!sides.partners) return GT_NO_MEMORY(error);
     gt_arena scratch = gt_arena_make(&arena->allocator);
-    int *partners = GT_ARENA_NEW(arena, int, skeleton->joint_count);
-    gt_affine *rest = partners ? GT_ARENA_NEW(&scratch, gt_affine, skeleton->joint_count) : NULL;
-    if (!rest) return GT_NO_MEMORY(error);
-    for (int rank = 0; rank < skeleton->joint_count; rank++) {
-        gt_link link = skeleton->links[rank];
-        gt_trs parts = gt_trs_from(&skeleton->joints[link.joint].rest);
-        gt_affine local = gt_affine_compose(&parts);
-        rest[link.joint] =
-            link.parent == GAIT_NONE ? local : gt_affine_mul(&rest[link.parent], &local);
-    }
-    gt_vec normal;
-    gait_status status = gt_find_pairs(skeleton, rest, options, &scratch, partners, &normal, error);
+    gt_figure figure;
+    gait_status status = gt_figure_of_skeleton(skeleton, &scratch, &figure, error);
+    if (status == GAIT_OK)
+        status = gt_figure_find_sides(&figure, options->pairs, options->pair_count, &scratch,
+                                      &sides, error);
     gt_arena_free(&scratch);
     GT_TRY(status);
-    return gt_mirror_restore(arena, skeleton, partners, normal, mirror, error);
+    return gt_mirror_restore(arena, skeleton, sides.partners, sides.normal, mirror, error);
 }
 
 /* A rig that faces along X at rest does so in its clips too, unless they were turned to face +Z. */

@@ -1,192 +1,16 @@
-/* Which way a database's clips face. Toes show it even in a strafe or a backward walk. A rig with
- * no toes is taken to face the way that its clips travel. */
+/* Sets the direction that a database's character faces, which src/rig finds from its clips. */
 #include "match/build/plan.h"
 
-/* In character heights: joints this near a planted one's height are in the same foot, */
-static const double ANKLE = 0.12;
-/* and a foot that points anywhere is at least this long. */
-static const double FOOT_LENGTH = 0.02;
-
-/* Rigs are built along an axis. A direction farther than this from each of them shows none. */
-static const double ALONG_AXIS = 30 * GT_DEGREE;
-
-/* A foot that is tilted by more than this between two poses does not stand in both. */
-static const double TILTED = 45 * GT_DEGREE;
-
-/* Less travel than this, in character heights a second, has no direction. */
-static const double CREEPING = 0.1;
-
-/* A forward walk goes one way for this fraction of a clip, within ALONG_TOES of where its toes
- * point. One that is more than ASKEW from the front was captured facing another way. */
-static const double STEADY = 0.6, ALONG_TOES = 15 * GT_DEGREE, ASKEW = 10 * GT_DEGREE;
-
-enum { MOST_FOOTFALLS = 16, TRAVEL_SAMPLES = 16 }; /* of one clip */
-
-/* Directions along the ground. */
-typedef struct votes {
-    gt_vec sum;
-    double length; /* of all of them together */
-} votes;
-
-static void vote(votes *all, gt_vec direction) {
-    all->sum = gt_vec_add(all->sum, gt_vec_flat(direction));
-    all->length += gt_vec_length(gt_vec_flat(direction));
-}
-
-/* A gt_front, or GAIT_NONE if the directions mostly cancel or lie between the axes. */
-static int winner(const votes *all) {
-    double length = gt_vec_length(all->sum);
-    for (int front = 0; front < GT_FRONTS && length > all->length / 3; front++)
-        if (gt_front_from_model(front, all->sum).z > length * gt_sin_cos(ALONG_AXIS).cos)
-            return front;
-    return GAIT_NONE;
-}
-
-static bool is_under(const gait_skeleton *skeleton, int joint, int top) {
-    while (joint != GAIT_NONE && joint != top)
-        joint = skeleton->joints[joint].parent;
-    return joint == top;
-}
-
-/* Whether a joint carries the body, as a root bone that lies on the ground does. */
-static bool carries_body(const gait_clip *clip, int joint) {
-    return clip->skeleton->joints[joint].parent == GAIT_NONE ||
-           is_under(clip->skeleton, clip->root, joint);
-}
-
-/* From the ankle to the farthest joint of a planted foot. */
-static gt_vec toe_direction(const gait_clip *clip, const gait_matrix *matrices, int planted) {
-    const gait_skeleton *skeleton = clip->skeleton;
-    double top = gt_draft_origin(matrices, planted).y + ANKLE * skeleton->height;
-    int ankle = planted;
-    for (int up = skeleton->joints[ankle].parent;
-         up != GAIT_NONE && !carries_body(clip, up) && gt_draft_origin(matrices, up).y < top;
-         up = skeleton->joints[up].parent)
-        ankle = up;
-    gt_vec longest = {0, 0, 0};
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        gt_vec position = gt_draft_origin(matrices, joint);
-        gt_vec reach = gt_vec_flat(gt_vec_sub(position, gt_draft_origin(matrices, ankle)));
-        if (position.y < top && gt_vec_length(reach) > gt_vec_length(longest) &&
-            is_under(skeleton, joint, ankle))
-            longest = reach;
-    }
-    return longest;
-}
-
-/* A direction that is fixed to a joint, from one pose to another. */
-static gt_vec carried(const gait_matrix *from, const gait_matrix *to, gt_vec direction) {
-    gt_vec result = {0, 0, 0};
-    for (int column = 0; column < 12; column += 4) {
-        const float *a = from->m + column;
-        const float *b = to->m + column;
-        double along = gt_vec_dot(direction, gt_vec_unit((gt_vec){a[0], a[1], a[2]}));
-        result = gt_vec_add(result, gt_vec_scale(gt_vec_unit((gt_vec){b[0], b[1], b[2]}), along));
-    }
-    return result;
-}
-
-/* Some BVH files have a rest pose that is a heap of bones, whose feet are not under it. */
-static bool stands_on(const gait_skeleton *skeleton, const gait_matrix *rest, int foot) {
-    double low = gt_draft_origin(rest, foot).y;
-    double high = low;
-    for (int joint = 0; joint < skeleton->joint_count; joint++)
-        high = gt_max(high, gt_draft_origin(rest, joint).y);
-    return high - low > skeleton->height / 2;
-}
-
-/* What some clips show of their facing. */
-typedef struct evidence {
-    votes rest_toes, toes, travel;
-} evidence;
-
-/* A foot that points nowhere counts against the others. */
-static void vote_with_toe(votes *toes, gt_vec toe, double height) {
-    if (gt_vec_length(toe) >= FOOT_LENGTH * height)
-        vote(toes, toe);
-    else
-        toes->length += FOOT_LENGTH * height;
-}
-
-/* The toes are found at rest if they can be, as a bent knee may be as low as an ankle. */
-static void look_at_toes(gt_draft *draft, const gait_clip *clip, evidence *seen) {
-    const gt_footfalls *feet = &clip->footfalls;
-    const gait_matrix *rest = gt_draft_matrices(draft, 1);
-    gait_matrix *posed = gt_draft_matrices(draft, 0);
-    for (int i = 0; i < feet->count; i += feet->count / MOST_FOOTFALLS + 1) {
-        const gt_footfall *fall = &feet->falls[i];
-        int foot = feet->contacts[fall->contact].node;
-        gait_pose_sample(&draft->pose, clip, (fall->plant + fall->lift) / 2, NULL);
-        gait_pose_matrices(&draft->pose, NULL, posed, sizeof *posed, NULL);
-        /* A rest pose may also be a crouch or a jump, in which the foot does not lie flat. */
-        bool stands =
-            stands_on(clip->skeleton, rest, foot) &&
-            carried(&rest[foot], &posed[foot], (gt_vec){0, 1, 0}).y > gt_sin_cos(TILTED).cos;
-        gt_vec toe = toe_direction(clip, stands ? rest : posed, foot);
-        if (stands) {
-            vote_with_toe(&seen->rest_toes, toe, clip->skeleton->height);
-            toe = carried(&rest[foot], &posed[foot], toe);
-        }
-        vote_with_toe(&seen->toes, toe, clip->skeleton->height);
-    }
-}
-
-static void look_at_travel(const gait_clip *clip, evidence *seen) {
-    double seconds = (clip->to - clip->from) / TRAVEL_SAMPLES;
-    for (int i = 0; i < TRAVEL_SAMPLES; i++) {
-        double time = clip->from + i * seconds;
-        gait_delta step = gait_motion_delta(gt_clip_motion(clip), time, time + seconds);
-        /* The chord of a curve lies half its turn aside. */
-        gt_vec way = gt_vec_turn(gt_vec_flat(gt_delta_offset(step)), gt_sin_cos(-step.yaw / 2));
-        if (gt_vec_length(way) > CREEPING * clip->skeleton->height * seconds)
-            vote(&seen->travel, gt_vec_unit(way));
-    }
-}
-
-static void look_at(gt_draft *draft, const gait_clip *clip, evidence *seen) {
-    look_at_toes(draft, clip, seen);
-    look_at_travel(clip, seen);
-}
-
-/* Compiled clips face as the rest pose does, unless they were turned to face +Z. Travel from one of
- * a rig's sides to the other is a strafe; `mirror` may be NULL. */
-static int front_of(const evidence *all, const gait_mirror *mirror) {
-    int at_rest = winner(&all->rest_toes);
-    int travel = winner(&all->travel);
-    if (travel == GT_FRONT_PLUS_Z) return travel; /* the usual case, whatever odd feet may show */
-    if (at_rest != GAIT_NONE) {
-        bool kept = gt_front_from_model(at_rest, all->toes.sum).z > all->toes.sum.z;
-        return kept ? at_rest : GT_FRONT_PLUS_Z;
-    }
-    int toes = all->rest_toes.length == 0 ? winner(&all->toes) : GAIT_NONE;
-    if (travel == GAIT_NONE) return toes == GAIT_NONE ? GT_FRONT_PLUS_Z : toes;
-    bool strafes = toes != travel && mirror &&
-                   fabs(gt_front_from_model(travel, mirror->normal).z) > gt_sin_cos(ALONG_AXIS).cos;
-    return strafes || toes == GT_FRONT_PLUS_Z ? GT_FRONT_PLUS_Z : travel;
-}
-
-/* The yaw from the front at which a clip walks forwards, with its toes along its travel; else 0. */
-static double yaw_of_capture(gt_draft *draft, const gait_clip *clip, int front) {
-    evidence own = {0};
-    look_at(draft, clip, &own);
-    gt_vec way = gt_vec_unit(own.travel.sum);
-    if (gt_vec_length(own.travel.sum) < STEADY * TRAVEL_SAMPLES ||
-        gt_vec_dot(way, own.toes.sum) <= STEADY * own.toes.length ||
-        gt_vec_dot(way, gt_vec_unit(own.toes.sum)) < gt_sin_cos(ALONG_TOES).cos)
-        return 0;
-    way = gt_front_from_model(front, way);
-    double yaw = gt_atan2(way.x, way.z);
-    return fabs(yaw) > ASKEW ? yaw : 0;
-}
+#include "rig/facing.h"
 
 /* A capture that starts at the origin is compiled facing as it was performed, so its take gets a
  * root that faces as it walks. A loop is authored, and keeps its axes, as a strafe must. A mirrored
  * take shares the keys of its source. */
-static void straighten_captures(gt_draft *draft, int front) {
+static void straighten_captures(gt_draft *draft, gt_facing_probe *probe, int front) {
     for (int i = 0; i < draft->takes.count; i++) {
         const gt_take *take = &draft->takes.items[i];
         if (take->loops || take->mirrored) continue;
-        double yaw = yaw_of_capture(draft, draft->clips.items[take->clip], front);
+        double yaw = gt_facing_of_capture(probe, draft->clips.items[take->clip], front);
         for (int key = 0; yaw != 0 && key < take->key_count; key++)
             draft->path_keys.items[take->first_key + key].yaw += yaw;
     }
@@ -201,13 +25,11 @@ gait_status gt_draft_facing(gt_draft *draft, gait_error *error) {
             gt_mirror_find(&draft->scratch, draft->database.skeleton, &plain, &mirror, NULL);
         if (status == GAIT_ERROR_MEMORY) return GT_NO_MEMORY(error);
     }
-    gait_pose_reset(&draft->pose);
-    gait_pose_matrices(&draft->pose, NULL, gt_draft_matrices(draft, 1), sizeof(gait_matrix), NULL);
-    evidence all = {0};
-    for (int i = 0; i < draft->clips.count; i++)
-        look_at(draft, draft->clips.items[i], &all);
-    int front = front_of(&all, mirror);
+    gt_facing_probe probe;
+    GT_TRY(gt_facing_probe_init(&probe, draft->database.skeleton, &draft->scratch, error));
+    gt_vec side_normal = mirror ? mirror->normal : (gt_vec){0, 0, 0};
+    int front = gt_facing_of_clips(&probe, draft->clips.items, draft->clips.count, side_normal);
     draft->sources.items[0].parts[0].front = front;
-    straighten_captures(draft, front);
+    straighten_captures(draft, &probe, front);
     return GAIT_OK;
 }

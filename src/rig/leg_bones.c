@@ -1,5 +1,5 @@
 /* Which joints of a leg bend, and which way. */
-#include "adjust/legs.h"
+#include "rig/legs.h"
 
 /* The sine of 2 degrees: a joint that never bends more only twists, as half of a split bone. */
 static const double STRAIGHT = 0.035;

@@ -1,5 +1,5 @@
 /* The points that a foot stands on, and how they lie when it is flat. */
-#include "adjust/legs.h"
+#include "rig/legs.h"
 
 static const double APART = 0.01;    /* heights: a point nearer to another adds nothing */
 static const double FURTHEST = 0.25; /* heights from the ankle: beyond are poles and controls */

@@ -1,5 +1,5 @@
 /* Finds the leg of a foot, with no names. */
-#include "adjust/legs.h"
+#include "rig/legs.h"
 
 static const double SHORTEST_LEG = 0.15; /* heights: a shorter branch is only a foot */
 /* Heights: the same, of a limb that a detached foot follows, which is evidence enough. */

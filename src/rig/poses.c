@@ -1,5 +1,5 @@
 /* The poses that legs are found from. */
-#include "adjust/legs.h"
+#include "rig/legs.h"
 
 enum { MOST_MODELS = 1 << 18 }; /* 25 MB: a huge skeleton is looked at in fewer poses */
 

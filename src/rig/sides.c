@@ -1,6 +1,6 @@
 /* Joints are paired from the top down, each with a child of its parent's partner. So a pair's
  * parents are always a pair, which reflecting local transforms relies on. */
-#include "match/pairs.h"
+#include "rig/figure.h"
 
 #include <string.h>
 
@@ -15,8 +15,7 @@ enum {
 }; /* tried for each joint, which bounds the time that a flat rig takes */
 
 typedef struct finder {
-    const gait_skeleton *skeleton;
-    const gt_affine *rest;
+    const gt_figure *figure;
     int *partners;
     int *given;       /* the partners that the options ask for */
     int *first_child; /* from index -1, for the joints at the top */
@@ -27,6 +26,15 @@ typedef struct finder {
 
 static char lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static const char *name_in_figure(const gt_figure *figure, int node) {
+    return figure->nodes[node].name ? figure->nodes[node].name : "";
+}
+
+static gt_link link_at(const gt_figure *figure, int rank) {
+    int node = figure->order[rank];
+    return (gt_link){node, figure->nodes[node].parent};
 }
 
 static bool starts_with(const char *text, const char *word) {
@@ -51,28 +59,28 @@ static bool is_left_of(const char *a, const char *b) {
 }
 
 static bool named_as_pair(const finder *f, int a, int b) {
-    const char *first = gait_skeleton_joint_name(f->skeleton, a);
-    const char *second = gait_skeleton_joint_name(f->skeleton, b);
+    const char *first = name_in_figure(f->figure, a);
+    const char *second = name_in_figure(f->figure, b);
     return is_left_of(first, second) || is_left_of(second, first);
 }
 
 static gt_vec bone_of(const finder *f, int joint) {
-    int parent = f->skeleton->joints[joint].parent;
-    gt_vec at = f->rest[joint].origin;
-    return parent == GAIT_NONE ? at : gt_vec_sub(at, f->rest[parent].origin);
+    int parent = f->figure->nodes[joint].parent;
+    gt_vec at = f->figure->nodes[joint].position;
+    return parent == GAIT_NONE ? at : gt_vec_sub(at, f->figure->nodes[parent].position);
 }
 
 /* How far one bone is from the image of another, in character heights. */
 static double asymmetry(const finder *f, int a, int b) {
     gt_vec bone = bone_of(f, a);
     gt_vec image = gt_vec_sub(bone, gt_vec_scale(f->normal, 2 * gt_vec_dot(bone, f->normal)));
-    return gt_vec_distance(image, bone_of(f, b)) / f->skeleton->height;
+    return gt_vec_distance(image, bone_of(f, b)) / f->figure->height;
 }
 
 /* By the rest pose: the like joint that is nearest to this one's image, itself included. */
 static int partner_by_place(const finder *f, int joint, int first) {
     int best = GAIT_NONE, tried = 0, likes = 0, like = GAIT_NONE;
-    bool sided = f->skeleton->joints[first].parent != f->skeleton->joints[joint].parent;
+    bool sided = f->figure->nodes[first].parent != f->figure->nodes[joint].parent;
     double least = INFINITY;
     if (!sided) best = joint, least = asymmetry(f, joint, joint);
     for (int k = first; k != GAIT_NONE && tried++ < MOST_SIBLINGS; k = f->next_sibling[k]) {
@@ -101,20 +109,20 @@ static void pair_children(finder *f, int parent, int other) {
             int found = pass == 0 ? f->given[j] : pass == 1 ? partner_by_name(f, j, first) : j;
             if (pass == 2 && (parent != other || gt_vec_length(f->normal) > 0))
                 found = partner_by_place(f, j, first);
-            if (found != GAIT_NONE && f->skeleton->joints[found].parent == other)
+            if (found != GAIT_NONE && f->figure->nodes[found].parent == other)
                 f->partners[j] = found, f->partners[found] = j;
         }
 }
 
 /* Returns the number of joints that have another for a partner. */
 static int pair_all(finder *f, gt_vec normal) {
-    int count = f->skeleton->joint_count, paired = 0;
+    int count = f->figure->node_count, paired = 0;
     f->normal = normal;
     for (int j = 0; j < count; j++)
         f->partners[j] = GAIT_NONE;
     pair_children(f, GAIT_NONE, GAIT_NONE);
     for (int rank = 0; rank < count; rank++) {
-        int joint = f->skeleton->links[rank].joint;
+        int joint = f->figure->order[rank];
         if (f->partners[joint] == GAIT_NONE) continue;
         pair_children(f, joint, f->partners[joint]);
         paired += f->partners[joint] != joint;
@@ -128,16 +136,16 @@ static const gt_vec AXES[] = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
  * pairs, where limbs start at one point. */
 static gt_vec normal_of_pairs(const finder *f) {
     gt_vec sums[2] = {{0, 0, 0}, {0, 0, 0}};
-    for (int j = 0; j < f->skeleton->joint_count; j++) {
+    for (int j = 0; j < f->figure->node_count; j++) {
         int other = f->partners[j];
         if (other <= j) continue;
-        gt_vec across = gt_vec_sub(f->rest[j].origin, f->rest[other].origin);
-        bool first = f->skeleton->joints[j].parent == f->skeleton->joints[other].parent;
+        gt_vec across = gt_vec_sub(f->figure->nodes[j].position, f->figure->nodes[other].position);
+        bool first = f->figure->nodes[j].parent == f->figure->nodes[other].parent;
         for (int i = 0; i <= first; i++)
             sums[i] =
                 gt_vec_add(sums[i], gt_vec_scale(across, gt_vec_dot(sums[i], across) < 0 ? -1 : 1));
     }
-    gt_vec normal = gt_vec_unit(sums[gt_vec_length(sums[1]) > ASYMMETRY * f->skeleton->height]);
+    gt_vec normal = gt_vec_unit(sums[gt_vec_length(sums[1]) > ASYMMETRY * f->figure->height]);
     for (int i = 0; i < GT_COUNT(AXES); i++)
         if (fabs(gt_vec_dot(normal, AXES[i])) > ALONG_AXIS) return AXES[i];
     return normal;
@@ -158,15 +166,15 @@ static gt_vec find_normal(finder *f) {
 /* What hangs well off the middle on one side only, such as a holster, is not thrown to the other.
  */
 static void leave_props(finder *f, bool *has_pair) {
-    for (int rank = f->skeleton->joint_count - 1; rank >= 0; rank--) {
-        gt_link link = f->skeleton->links[rank];
+    for (int rank = f->figure->node_count - 1; rank >= 0; rank--) {
+        gt_link link = link_at(f->figure, rank);
         int partner = f->partners[link.joint];
         has_pair[link.joint] |=
             partner != GAIT_NONE && (partner != link.joint || f->given[partner] != GAIT_NONE);
         if (link.parent != GAIT_NONE) has_pair[link.parent] |= has_pair[link.joint];
     }
-    for (int rank = 0; rank < f->skeleton->joint_count; rank++) {
-        gt_link link = f->skeleton->links[rank];
+    for (int rank = 0; rank < f->figure->node_count; rank++) {
+        gt_link link = link_at(f->figure, rank);
         bool orphan = link.parent != GAIT_NONE && f->partners[link.parent] == GAIT_NONE;
         if (!has_pair[link.joint] &&
             (orphan || asymmetry(f, link.joint, link.joint) > 2 * ASYMMETRY))
@@ -174,50 +182,47 @@ static void leave_props(finder *f, bool *has_pair) {
     }
 }
 
-static gait_status read_given(finder *f, const gait_mirror_options *options, gait_error *error) {
-    for (int i = 0; i < 2 * options->pair_count; i++) {
-        int joint = options->pairs[i], other = options->pairs[i ^ 1];
-        GT_TRY(gt_skeleton_check_joint(f->skeleton, joint, error));
+static gait_status read_given_pairs(finder *f, const int *pairs, int count, gait_error *error) {
+    for (int i = 0; i < 2 * count; i++) {
+        int joint = pairs[i];
+        int other = pairs[i ^ 1];
         if (f->given[joint] != GAIT_NONE && f->given[joint] != other)
             return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "joint \"%s\" is in two mirror pairs",
-                           gait_skeleton_joint_name(f->skeleton, joint));
+                           name_in_figure(f->figure, joint));
         f->given[joint] = other;
     }
     return GAIT_OK;
 }
 
-gait_status gt_find_pairs(const gait_skeleton *skeleton, const gt_affine *rest,
-                          const gait_mirror_options *options, gt_arena *scratch, int *partners,
-                          gt_vec *normal, gait_error *error) {
-    ptrdiff_t count = skeleton->joint_count;
-    int *room = GT_ARENA_NEW(scratch, int, 4 * count + 1);
+gait_status gt_figure_find_sides(const gt_figure *figure, const int *given, int given_count,
+                                 gt_arena *scratch, gt_sides *sides, gait_error *error) {
+    ptrdiff_t count = figure->node_count;
+    int *memory = GT_ARENA_NEW(scratch, int, 4 * count + 1);
     bool *has_pair = GT_ARENA_NEW(scratch, bool, count);
-    if (!room || !has_pair) return GT_NO_MEMORY(error);
-    memset(room, 0xFF, (size_t)(3 * count + 1) * sizeof *room); /* GAIT_NONE */
-    finder f = {.skeleton = skeleton,
-                .rest = rest,
-                .given = room,
-                .next_sibling = room + count,
-                .first_child = room + 2 * count + 1,
-                .descendants = room + 3 * count + 1};
-    f.partners = partners;
-    for (ptrdiff_t rank = count - 1; rank >= 0; rank--) {
-        gt_link link = skeleton->links[rank];
+    if (!memory || !has_pair) return GT_NO_MEMORY(error);
+    memset(memory, 0xFF, (size_t)(3 * count + 1) * sizeof *memory); /* Sets them to GAIT_NONE. */
+    finder f = {.figure = figure,
+                .partners = sides->partners,
+                .given = memory,
+                .next_sibling = memory + count,
+                .first_child = memory + 2 * count + 1,
+                .descendants = memory + 3 * count + 1};
+    for (int rank = figure->node_count - 1; rank >= 0; rank--) {
+        gt_link link = link_at(figure, rank);
         f.next_sibling[link.joint] = f.first_child[link.parent];
         f.first_child[link.parent] = link.joint;
         if (link.parent != GAIT_NONE) f.descendants[link.parent] += f.descendants[link.joint] + 1;
     }
-    GT_TRY(read_given(&f, options, error));
-    *normal = gt_vec_length(options->normal) > 0 ? gt_vec_unit(options->normal) : find_normal(&f);
-    if (pair_all(&f, *normal) == 0 && options->pair_count == 0)
+    GT_TRY(read_given_pairs(&f, given, given_count, error));
+    sides->normal = gt_vec_length(sides->normal) > 0 ? gt_vec_unit(sides->normal) : find_normal(&f);
+    if (pair_all(&f, sides->normal) == 0 && given_count == 0)
         return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
                        "neither names nor the rest pose show a left and a right to mirror");
     for (int j = 0; j < count; j++)
-        if (f.given[j] != GAIT_NONE && f.given[j] != partners[j])
+        if (f.given[j] != GAIT_NONE && f.given[j] != f.partners[j])
             return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                            "\"%s\" and \"%s\" cannot be a mirror pair, as their parents are not",
-                           gait_skeleton_joint_name(skeleton, j),
-                           gait_skeleton_joint_name(skeleton, f.given[j]));
+                           name_in_figure(figure, j), name_in_figure(figure, f.given[j]));
     leave_props(&f, has_pair);
     return GAIT_OK;
 }

@@ -1,5 +1,5 @@
 /* Puts the legs of a skeleton together: their chains, the pelvis and the spine. */
-#include "adjust/legs.h"
+#include "rig/legs.h"
 
 static bool overlap(const gait_skeleton *skeleton, int a, int b) {
     return a != GAIT_NONE && b != GAIT_NONE &&

@@ -1,4 +1,4 @@
-#include "adjust/legs.h"
+#include "rig/legs.h"
 
 #include "core/sized.h"
 #include "pose/checks.h"

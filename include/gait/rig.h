@@ -1,0 +1,73 @@
+/* A rig describes what a skeleton is: where its hips, head and legs are, which joints are left and
+ * right twins, and which way it faces. gait finds all of this from the skeleton's shape and from
+ * how the clips move it. Joint names only help to pair left with right.
+ *
+ *     gait_rig_create(skeleton, clips, clip_count, NULL, &rig, &error);
+ *     int hips = gait_rig_hips(rig);
+ *
+ * A rig never changes, so threads may share it. Lengths are in the skeleton's units, and
+ * gait_skeleton_height gives its height. A getter that is given NULL, or a joint that is out of
+ * range, returns NULL, GAIT_NONE or zero. */
+#ifndef GAIT_RIG_H
+#define GAIT_RIG_H
+
+#include "legs.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gait_rig gait_rig;
+
+/* The side of the body that a joint is on, from the character's own point of view. */
+typedef enum gait_side {
+    GAIT_SIDE_MIDDLE = 0, /* On the center line, or without a twin. */
+    GAIT_SIDE_LEFT = 1,
+    GAIT_SIDE_RIGHT = 2
+} gait_side;
+
+/* Describes a skeleton, which must outlast the rig. The clips show which joints stand on the
+ * ground; there may be none. A skeleton without legs or sides is no error. */
+GAIT_API gait_status gait_rig_create(const gait_skeleton *skeleton, const gait_clip *const *clips,
+                                     int clip_count, const gait_allocator *allocator,
+                                     gait_rig **rig, gait_error *error);
+
+/* Frees a rig, and its legs with it. */
+GAIT_API void gait_rig_destroy(gait_rig *rig);
+
+/* The joint where the body forks into legs and trunk. */
+GAIT_API int gait_rig_hips(const gait_rig *rig);
+
+/* The highest joint of the standing body. */
+GAIT_API int gait_rig_head(const gait_rig *rig);
+
+/* Nonzero if a joint is part of the body. Root bones, mesh nodes and cameras are not. To draw the
+ * skeleton, join each such joint to its parent if that is part of the body too. */
+GAIT_API int gait_rig_is_body(const gait_rig *rig, int joint);
+
+/* A joint's twin on the other side of the body, or GAIT_NONE if it has none. */
+GAIT_API int gait_rig_twin(const gait_rig *rig, int joint);
+
+/* The side that a joint is on. A whole limb is on the side of its first joint. */
+GAIT_API gait_side gait_rig_side(const gait_rig *rig, int joint);
+
+/* The legs, with default options, or NULL if no clip has a foot on the ground. They belong to the
+ * rig: do not destroy them. */
+GAIT_API const gait_legs *gait_rig_legs(const gait_rig *rig);
+
+/* The direction that the character faces in its own space, as a yaw from +Z in radians. It is a
+ * whole number of quarter turns. */
+GAIT_API double gait_rig_facing(const gait_rig *rig);
+
+/* The height of the ground in the character's space. It is 0, unless the clips stand well away from
+ * there, as they do in files that put the hips at the origin. */
+GAIT_API double gait_rig_floor(const gait_rig *rig);
+
+/* The body's largest dimension: its height, or its length or width if that is greater. */
+GAIT_API double gait_rig_size(const gait_rig *rig);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
