@@ -27,7 +27,8 @@ endif()
 
 if(GAIT_IO)
   add_subdirectory(src/io)
-  add_subdirectory(web)
+  add_subdirectory(bindings/js)
+  add_subdirectory(viewer)
   add_subdirectory(cli)
 endif()
 

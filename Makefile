@@ -63,7 +63,7 @@ npm-package: viewer ## Make the npm package, build/gait-motion-VERSION.tgz
 
 picture: viewer ## Make the README's animation, docs/hero.gif
 	@scripts/need chromium
-	@node --import tsx web/tools/picture.ts docs/hero.gif
+	@node --import tsx viewer/tools/picture.ts docs/hero.gif
 
 test-blender: all ## Check that Blender finds the same joints, in FILES or the demo character (needs `npm ci`)
 	@scripts/need blender python3-numpy

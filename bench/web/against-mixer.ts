@@ -6,9 +6,9 @@ import { readFileSync } from 'node:fs';
 import { AnimationMixer, Texture, type AnimationClip, type Object3D } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
-import { Character, Crowd, Graph, init, Pack } from '../../web/package/src/index.ts';
-import { binary } from '../../web/package/src/native/binary.ts';
-import { ModelScene } from '../../web/package/src/three/scene.ts';
+import { Character, Crowd, Graph, init, Pack } from '../../bindings/js/src/index.ts';
+import { binary } from '../../bindings/js/src/native/binary.ts';
+import { ModelScene } from '../../bindings/js/src/three/scene.ts';
 
 const CHARACTERS = 1000;
 const ROUNDS = 25;

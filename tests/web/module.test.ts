@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
-import '../../web/package/src/index.ts';
-import { binary } from '../../web/package/src/native/binary.ts';
-import { Struct } from '../../web/package/src/native/fields.ts';
+import '../../bindings/js/src/index.ts';
+import { binary } from '../../bindings/js/src/native/binary.ts';
+import { Struct } from '../../bindings/js/src/native/fields.ts';
 
 test('the module is under 300 KB', () => {
   assert.ok(binary().length < 300_000, `it has ${binary().length} bytes`);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { AnimationMixer, LoopOnce, LoopPingPong, Vector3 } from 'three';
-import { RootMotion, type RootMotionOptions } from '../../web/package/src/three/index.ts';
+import { RootMotion, type RootMotionOptions } from '../../bindings/js/src/three/index.ts';
 import { editedHero, loadGlb } from './models.ts';
 import { assertNear } from './support.ts';
 

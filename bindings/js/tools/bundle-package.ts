@@ -1,0 +1,52 @@
+/** bundle-package WASM FOLDER VERSION: the npm package, ready for `npm pack`. */
+import { build } from 'esbuild';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ts from 'typescript';
+import { inlineWasm } from './bundle.ts';
+
+const [wasm = '', folder = '', version = ''] = process.argv.slice(2);
+const source = 'bindings/js/src';
+const entryPoints = [`${source}/index.ts`, `${source}/three/index.ts`];
+
+rmSync(folder, { recursive: true, force: true });
+
+// Splitting gives both entry points one instance of the module.
+await build({
+  entryPoints,
+  outdir: join(folder, 'dist'),
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  target: 'es2022',
+  external: ['three'],
+  plugins: [inlineWasm(wasm)],
+  logLevel: 'warning',
+});
+
+const program = ts.createProgram(entryPoints, {
+  declaration: true,
+  emitDeclarationOnly: true,
+  stripInternal: true,
+  strict: true,
+  allowImportingTsExtensions: true,
+  module: ts.ModuleKind.Preserve,
+  target: ts.ScriptTarget.ES2022,
+  rootDir: source,
+  outDir: join(folder, 'dist'),
+});
+const { diagnostics } = program.emit(undefined, (path, text) => {
+  ts.sys.writeFile(path, text.replaceAll(".ts'", ".js'").replaceAll('.ts"', '.js"'));
+});
+for (const { messageText } of diagnostics)
+  throw new Error(ts.flattenDiagnosticMessageText(messageText, '\n'));
+
+copyFileSync('LICENSE', join(folder, 'LICENSE'));
+copyFileSync('bindings/js/README.md', join(folder, 'README.md'));
+const { name, ...manifest } = JSON.parse(readFileSync('bindings/js/package.json', 'utf8')) as {
+  name: string;
+};
+writeFileSync(
+  join(folder, 'package.json'),
+  JSON.stringify({ name, version, ...manifest }, null, 2),
+);

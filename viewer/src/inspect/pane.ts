@@ -1,0 +1,104 @@
+/** One half of the Inspect view's stage: a figure, and the lines that explain its motion. */
+import { Vector3 } from 'three';
+import { compose, type Axes, type Delta } from '../../../bindings/js/src/index.ts';
+import { ORIGIN, matrixOf } from '../space.ts';
+import { Figure } from '../stage/figure.ts';
+import { Marks } from '../stage/marks.ts';
+import { StageSet } from '../stage/set.ts';
+import { colour } from '../stage/theme.ts';
+import type { Subject } from '../subject.ts';
+import { slideGrade } from '../ui/format.ts';
+import type { Take } from './take.ts';
+
+/** In character heights. */
+const [LINE, PATH, RING, FOOT] = [0.0045, 0.004, 0.11, 0.14];
+const TRAIL_SECONDS = 4; // of laps that are drawn, behind and ahead
+const MOST_LAPS = 8;
+const MOST_PATH_POINTS = 400;
+
+export class Pane {
+  readonly set: StageSet;
+  readonly figure: Figure;
+  /** For what others draw in each frame. */
+  readonly guides = new Marks('on top');
+  readonly #trail = new Marks('flat', 6);
+  readonly #ring = new Marks('flat', 6);
+  #drawn: { take: Take; lap: number } | undefined;
+
+  constructor(private readonly subject: Subject) {
+    this.set = new StageSet(subject.anatomy);
+    this.figure = new Figure(subject);
+    this.set.add(this.figure, this.guides, this.#trail, this.#ring);
+  }
+
+  /** The actor moves. Returns its place. An infinite `dt` cuts the camera to it. */
+  showMoving(take: Take, lap: number, time: number, dt: number): Delta {
+    if (this.#drawn?.take !== take || this.#drawn.lap !== lap) this.#drawTrail(take, lap);
+    const start = take.lapStart(lap);
+    const { place, matrices, root } = take.at(time);
+    const first = take.at(take.clip.from).root;
+    for (const point of [root, first]) point.applyMatrix4(matrixOf(start));
+    const actor = compose(start, place);
+    this.#show(matrices, actor, first, root, dt);
+    return actor;
+  }
+
+  /** The actor stays, and the pose keeps whatever `axes` leave in it. */
+  showStaying(take: Take, time: number, axes: Axes, dt: number): void {
+    const rootAt = (when: number) => {
+      const { place, matrices, root } = take.at(when, axes);
+      return { matrices, root: root.applyMatrix4(matrixOf(place).invert()) };
+    };
+    const { matrices, root } = rootAt(time);
+    this.#show(matrices, ORIGIN, rootAt(take.clip.from).root, root, dt);
+  }
+
+  #show(matrices: Float32Array, actor: Delta, first: Vector3, root: Vector3, dt: number): void {
+    const { height, floor, forward } = this.subject.anatomy;
+    const origin = new Vector3().copy(actor);
+    this.figure.show(matrices, matrixOf(actor));
+    this.set.follow(root.clone().setY(actor.y), dt);
+
+    this.guides.erase();
+    this.guides.line(root, origin, LINE * height, colour('offset'));
+    this.guides.dot(origin, 2.2 * LINE * height, colour('offset'));
+    this.guides.line(first, root, LINE * height, colour('travel'));
+    for (const end of [first, root]) this.guides.dot(end, 2.2 * LINE * height, colour('travel'));
+
+    this.#ring.erase();
+    const under = origin.clone().setY(actor.y + floor);
+    this.#ring.ring(under, RING * height, PATH * height, colour('accent'), actor.yaw + forward);
+  }
+
+  #drawTrail(take: Take, lap: number): void {
+    this.#drawn = { take, lap };
+    this.#trail.erase();
+    const { loops, moves, duration } = take.clip;
+    const reach = loops && moves ? Math.min(Math.ceil(TRAIL_SECONDS / duration), MOST_LAPS) : 0;
+    for (let each = lap - reach; each <= lap + reach; each++) this.#drawLap(take, each, reach > 0);
+  }
+
+  #drawLap(take: Take, lap: number, joinsLaps: boolean): void {
+    const { height, floor } = this.subject.anatomy;
+    const start = take.lapStart(lap);
+    const matrix = matrixOf(start);
+    const stride = Math.ceil(take.samples.length / MOST_PATH_POINTS) * 2;
+    const points = take.samples
+      .filter((_, i, all) => i % stride === 0 || i === all.length - 1)
+      .map(({ place }) => new Vector3(place.x, place.y + floor, place.z).applyMatrix4(matrix));
+    this.#trail.path(points, PATH * height, colour('accent'));
+
+    const { from, to } = take.clip;
+    for (const print of take.footprints) {
+      // A stay that crosses the seam is listed at both ends, and is one footprint.
+      const twin = take.footprints.find(
+        ({ joint, plant, lift }) =>
+          joint === print.joint &&
+          ((print.plant === from && lift === to) || (print.lift === to && plant === from)),
+      );
+      if (joinsLaps && twin && twin.lift - twin.plant > print.lift - print.plant) continue;
+      const at = print.position.clone().applyMatrix4(matrix);
+      this.#trail.oval(at, print.yaw + start.yaw, FOOT * height, colour(slideGrade(print.slide)));
+    }
+  }
+}

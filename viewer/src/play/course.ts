@@ -1,0 +1,124 @@
+/** The playground: a wall, a ramp and steps, and just enough physics to walk among them. */
+import { BoxGeometry, Group, Mesh, MeshLambertMaterial, Vector3 } from 'three';
+import type { Ground, Physics } from '../../../bindings/js/src/index.ts';
+import type { Anatomy } from '../anatomy.ts';
+import { colour } from '../stage/theme.ts';
+
+/** Its top slopes along Z, from the first height to the second. */
+interface Block {
+  x: [number, number];
+  z: [number, number];
+  top: [number, number];
+}
+
+/**
+ * Heights here are in the character's heights, and lengths along the ground in its sizes. It starts
+ * at the origin, facing +Z.
+ */
+const [RISE, TREAD, STEPS] = [0.075, 0.24, 4];
+const DECK = RISE * (STEPS + 1);
+const RADIUS = 0.16; // of the character
+const HIGHEST_STEP = 0.17;
+const CLIMB_SECONDS = 0.1; // over which the actor is eased up or down a step
+const GRAVITY = 5.5; // heights a second squared: that of the Earth, on a person
+
+const stairs = (x: Block['x'], start: number, way: 1 | -1): Block[] =>
+  Array.from({ length: STEPS }, (_, step) => {
+    const ends = [step, step + 1].map((each) => start + way * each * TREAD);
+    const top = RISE * (step + 1);
+    return { x, z: [Math.min(...ends), Math.max(...ends)], top: [top, top] };
+  });
+
+const WALL: Block = { x: [-0.9, 0.9], z: [2.4, 2.55], top: [0.8, 0.8] };
+const BLOCKS: Block[] = [
+  WALL,
+  { x: [1.4, 2.6], z: [0.8, 2.8], top: [0, DECK] },
+  { x: [1.4, 2.6], z: [2.8, 3.8], top: [DECK, DECK] },
+  { x: [1.4, 2.6], z: [3.8, 5.8], top: [DECK, 0] },
+  ...stairs([-2.6, -1.4], 2.8 - STEPS * TREAD, 1),
+  { x: [-2.6, -1.4], z: [2.8, 3.8], top: [DECK, DECK] },
+  ...stairs([-2.6, -1.4], 3.8 + STEPS * TREAD, -1),
+];
+
+const slopeOf = ({ z, top }: Block) => (top[1] - top[0]) / (z[1] - z[0]);
+
+/** The top of a block nearest to a point, if the point is within `margin` of the block. */
+function topOf(block: Block, x: number, z: number, margin: number): number {
+  const outside = ([low, high]: [number, number], at: number) => Math.max(low - at, at - high, 0);
+  if (Math.hypot(outside(block.x, x), outside(block.z, z)) > margin) return 0;
+  return (
+    block.top[0] + slopeOf(block) * (Math.min(Math.max(z, block.z[0]), block.z[1]) - block.z[0])
+  );
+}
+
+const highest = (x: number, z: number, margin = 0) =>
+  Math.max(...BLOCKS.map((block) => topOf(block, x, z, margin)));
+
+export class Course extends Group {
+  readonly #unit: Vector3;
+  #falling = 0;
+
+  constructor(private readonly anatomy: Anatomy) {
+    super();
+    this.#unit = this.scale.set(anatomy.size, anatomy.height, anatomy.size);
+    this.position.y = anatomy.floor;
+    const material = new MeshLambertMaterial({ color: colour('block') });
+    for (const block of BLOCKS) {
+      const mesh = new Mesh(geometryOf(block), material);
+      mesh.castShadow = mesh.receiveShadow = true;
+      this.add(mesh);
+    }
+  }
+
+  /** Of the ground under a point, above the floor. */
+  heightAt(x: number, z: number): number {
+    return highest(x / this.#unit.x, z / this.#unit.z) * this.#unit.y;
+  }
+
+  /** Each axis moves on its own, which slides the actor along walls. */
+  readonly physics: Physics = ({ place, offset, dt }) => {
+    const from = new Vector3().copy(place.position).divide(this.#unit);
+    const to = from.clone();
+    const reach = Math.max(from.y, highest(from.x, from.z)) + HIGHEST_STEP;
+    // An animal's nose meets the wall long before its middle does.
+    const nose = this.anatomy.reach / this.anatomy.size;
+    const isFree = ({ x, z }: Vector3) =>
+      Math.max(highest(x, z, RADIUS), topOf(WALL, x, z, nose)) <= reach;
+    for (const axis of ['x', 'z'] as const) {
+      const next = to.clone();
+      next[axis] += offset[axis] / this.#unit[axis];
+      // One that was put into a wall may walk out of it.
+      if (isFree(next) || (!isFree(to) && highest(next.x, next.z) <= reach)) to.copy(next);
+    }
+
+    const gap = highest(to.x, to.z) - from.y;
+    this.#falling = gap < -HIGHEST_STEP || (this.#falling > 0 && gap < 0) ? this.#falling + dt : 0;
+    const fall = -GRAVITY * this.#falling * dt;
+    to.y += this.#falling > 0 ? Math.max(fall, gap) : gap * Math.min(dt / CLIMB_SECONDS, 1);
+    return to.sub(from).multiply(this.#unit);
+  };
+
+  /** Rays only ever go down. */
+  readonly ground: Ground = (from, to) => {
+    const [x, z] = [from.x / this.#unit.x, from.z / this.#unit.z];
+    const top = highest(x, z);
+    const point = { x: from.x, y: top * this.#unit.y, z: from.z };
+    if (point.y > from.y || point.y < to.y || this.anatomy.floor !== 0) return undefined;
+    const block = BLOCKS.find((each) => top > 0 && topOf(each, x, z, 0) === top);
+    return {
+      point,
+      normal: new Vector3(0, 1, block ? -slopeOf(block) : 0).divide(this.#unit).normalize(),
+    };
+  };
+}
+
+function geometryOf({ x, z, top }: Block): BoxGeometry {
+  const box = new BoxGeometry();
+  const corners = box.getAttribute('position');
+  for (let i = 0; i < corners.count; i++) {
+    const [side, end] = [corners.getX(i) > 0 ? 1 : 0, corners.getZ(i) > 0 ? 1 : 0] as const;
+    corners.setXYZ(i, x[side], corners.getY(i) > 0 ? top[end] : 0, z[end]);
+  }
+  box.computeVertexNormals();
+  return box;
+}

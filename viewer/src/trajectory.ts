@@ -1,0 +1,48 @@
+/** Trajectories of motion matching, on the floor. */
+import { Vector3 } from 'three';
+import { compose, type Database, type Delta } from '../../bindings/js/src/index.ts';
+import type { Anatomy } from './anatomy.ts';
+import { along, headingOf } from './space.ts';
+import type { Marks } from './stage/marks.ts';
+import { colour } from './stage/theme.ts';
+
+/** In character heights. */
+const [LINE, POINT, FACING] = [0.004, 0.018, 0.1];
+
+/** The points of a pose's trajectory feature, as steps from its actor. */
+export function trajectoryOf(database: Database, pose: number): Delta[] {
+  const kinds = database.features().map((feature) => feature.kind);
+  const feature = kinds.findIndex((kind) => kind.startsWith('trajectory'));
+  if (feature < 0) return [];
+  const values = database.values(pose, feature);
+  const hasHeight = kinds[feature] === 'trajectory 3d';
+  const points = [];
+  while (values.length > 0) {
+    const next = () => values.shift() ?? 0;
+    const position = { x: next(), y: hasHeight ? next() : 0, z: next() };
+    points.push({ ...position, yaw: headingOf({ x: next(), z: next() }) });
+  }
+  return points;
+}
+
+/** A dot for each point, with a tick for its facing. `line` passes through them, by default. */
+export function drawTrajectory(
+  marks: Marks,
+  { height, floor }: Anatomy,
+  actor: Delta,
+  points: readonly Delta[],
+  tint: string,
+  line: readonly Delta[] = points,
+): void {
+  const onFloor = (step: Delta) => {
+    const { x, y, z } = compose(actor, step);
+    return new Vector3(x, y + floor, z);
+  };
+  marks.path(line.map(onFloor), LINE * height, colour(tint));
+  for (const point of points) {
+    const at = onFloor(point);
+    marks.dot(at, POINT * height, colour(tint));
+    const tip = along(actor.yaw + point.yaw, FACING * height).add(at);
+    marks.line(at, tip, 1.6 * LINE * height, colour(tint));
+  }
+}

@@ -1,0 +1,51 @@
+/** bundle-page WASM OUT.c: the viewer's page, up to its data, as C for the command. */
+import { build } from 'esbuild';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { inlineWasm } from '../../bindings/js/tools/bundle.ts';
+
+const PIECE_BYTES = 4000; // C11 promises string literals of 4,095
+
+const [wasm = '', output = ''] = process.argv.slice(2);
+
+async function bundled(entry: string): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: 'iife',
+    target: 'es2022',
+    plugins: [inlineWasm(wasm)],
+    // three.js's Draco loader names its decoder by a URL, which we replace with a blob's.
+    define: { 'import.meta.url': 'location.href' },
+    logLevel: 'warning',
+  });
+  return outputFiles.map((file) => file.text).join('');
+}
+
+/** As the command writes the page's own data. */
+const part = (id: string, path: string) =>
+  `<script type="application/octet-stream" id="${id}">${readFileSync(path, 'base64')}</script>\n`;
+
+const draco = 'node_modules/three/examples/jsm/libs/draco/gltf';
+const [style, script] = await Promise.all(['viewer/src/style.css', 'viewer/src/main.ts'].map(bundled));
+if (script?.includes('<!--')) throw new Error('the script would open an HTML comment');
+
+const page = Buffer.from(
+  readFileSync('viewer/src/index.html', 'utf8').replace('/* style */', () => style ?? '') +
+    part('draco-script', `${draco}/draco_wasm_wrapper.js`) +
+    part('draco-wasm', `${draco}/draco_decoder.wasm`) +
+    `<script>${script ?? ''}</script>\n`,
+).toString('latin1');
+
+// A question mark could start a trigraph.
+const escaped = (text: string) =>
+  text.replace(/[^ -~]|["\\?]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`);
+
+const pieces = [];
+for (let at = 0; at < page.length; at += PIECE_BYTES)
+  pieces.push(`"${escaped(page.slice(at, at + PIECE_BYTES))}",\n`);
+writeFileSync(
+  output,
+  `const char *const viewer_page[] = {\n${pieces.join('')}0};\nconst char viewer_lacks[] = "";\n`,
+);
