@@ -1,13 +1,14 @@
-/* Motion matching: a node that keeps jumping to the pose of a database (database.h) that best
- * continues the present one along a trajectory (trajectory.h).
+/* Motion matching. A matching node regularly searches a database (database.h) for the pose that
+ * best continues the playing one along a wanted trajectory (trajectory.h), and jumps to it.
  *
  *     gait_graph_add_matching(graph, database, NULL, &matching, &error);
  *     ...
  *     gait_trajectory_set_stick(gait_character_trajectory(hero, matching), stick, &error);
  *     gait_character_tick(hero, dt, NULL, &error);
  *
- * It nests like any node, and all that it remembers is in the character's state. Its events carry
- * the database's own versions of the clips, which have the same names. */
+ * It nests in a graph like any other node, and keeps all of its state in the character's. Its
+ * events point to the database's own copies of the clips, which have the same names as the
+ * originals. */
 #ifndef GAIT_MATCH_H
 #define GAIT_MATCH_H
 
@@ -22,53 +23,69 @@ extern "C" {
 
 typedef struct gait_matching_options {
     size_t size;
-    double interval; /* seconds between searches; 0.1 */
-    double blend;    /* seconds over which a jump is inertialized; 0.2. Zero cuts. */
-    double favour;   /* multiplies the cost of playing on, or the first 1 of it; 0.85 */
-    /* A search is skipped while every point of the playing trajectory is this near the wanted one,
-     * for each second ahead: in character heights (0.03), and in radians of facing (0.05). */
-    double position_tolerance, facing_tolerance;
-    /* From 0 (the default) to 1: how far the near future is taken from the playing clip, and not
-     * from the input. The farthest point is always the input's. */
+    double interval; /* The seconds between searches. Default: 0.1. */
+    /* The seconds over which a jump is inertialized. Zero cuts at once. Default: 0.2. */
+    double blend;
+    /* Scales the cost of the playing pose, so that a jump must beat it clearly. The part of a cost
+     * above 1 is not scaled. Default: 0.85. */
+    double favour;
+    /* The search is skipped while every future point of the playing trajectory is within both
+     * tolerances of the wanted one. This one is in character heights for each second ahead. Zero
+     * never skips. Default: 0.03. */
+    double position_tolerance;
+    /* The tolerance for facing, in radians for each second ahead. Default: 0.05. */
+    double facing_tolerance;
+    /* How much of the query's near future comes from the playing clip instead of the input, from 0
+     * to 1. The farthest point always comes from the input. Default: 0. */
     double input_blend;
-    /* Error warping turns the actor towards its trajectory, at up to `warp_rate` (60 degrees a
-     * second) and for errors up to `warp_angle`. Its default, GAIT_AUTO, is 45 degrees if the clips
-     * turn both ways, and otherwise 180. */
-    double warp_rate, warp_angle;
-    /* It also plays up to this many times faster or slower, to keep the trajectory's pace; 1.2 */
+    /* Error warping rotates the actor towards its trajectory. This is its highest yaw rate, in
+     * radians per second. Default: pi/3 (60 degrees). */
+    double warp_rate;
+    /* The largest error that warping corrects, in radians. Default: GAIT_AUTO, which is 45 degrees
+     * if the clips turn both left and right, and 180 degrees otherwise. */
+    double warp_angle;
+    /* Error warping also changes the playback rate to match the trajectory's speed, by up to this
+     * factor faster or slower. Default: 1.2. */
     double warp_pace;
 } gait_matching_options;
 
-/* A picker searches once, when something turns to it, and then plays that clip. */
+/* A picker searches once, when it becomes active, and then plays the clip that it found. */
 typedef struct gait_picker_options {
     size_t size;
-    /* With a marker, as gait_clip_find_marker finds it, each clip offers only its pose at the
-     * wanted distance, and the one that is picked plays by distance. */
+    /* If set, the picker uses distance matching to this marker (see gait_clip_find_marker). Each
+     * clip offers only its pose at the wanted distance, and the chosen clip plays by distance.
+     * Default: NULL. */
     const char *marker;
-    double window; /* the seconds at the start of a clip that it may begin in; 5 */
-    double entry_weight, exit_weight; /* of the squared errors of the two directions; 1 */
+    double window; /* Playback starts within this many seconds of a clip's start. Default: 5. */
+    double entry_weight; /* The weight of the entry direction's squared error. Default: 1. */
+    double exit_weight;  /* The weight of the exit direction's squared error. Default: 1. */
+    /* What the distance to the marker measures. Default: GAIT_BASIS_POSITION. */
     gait_basis basis;
-    /* Zero, the default: directions pick the clip, and the pose decides only between equals.
-     * Nonzero: their costs are added. */
+    /* If zero, the directions choose the clip and the pose only breaks ties. If nonzero, the costs
+     * of the directions and of the pose are added. Default: 0. */
     int sum_costs;
 } gait_picker_options;
 
-/* What gameplay wants of a picker, in the host's world and units. */
+/* What gameplay asks of a picker, in the host's world space and units. */
 typedef struct gait_pick {
     size_t size;
-    /* The directions that the actor goes in now and is to leave in. Zero, the default: any. */
+    /* The direction that the actor is moving in now, and the one that it should leave in.
+     * Default: zero, which accepts any direction. */
     gait_dvec3 entry, exit;
-    double distance; /* to the marker at the end of the next tick; INFINITY plays by time */
+    /* The distance to the marker at the end of the next tick. Default: INFINITY, which plays by
+     * time. */
+    double distance;
 } gait_pick;
 
-/* What a node is playing, and why. */
+/* What a matching node or picker is playing, and the result of its last search. */
 typedef struct gait_match {
     size_t size;
-    double rate; /* of play, from error warping */
-    double cost; /* of the last search's winner */
-    int pose;    /* the nearest to what is playing, or GAIT_NONE: see gait_database_pose */
-    int winner;  /* of the last search, or GAIT_NONE */
-    uint32_t searches, jumps; /* so far; being turned to is no jump */
+    double rate; /* The playback rate that error warping chose. */
+    double cost; /* The cost of `winner`. */
+    /* The database pose nearest to what is playing, or GAIT_NONE. See gait_database_pose. */
+    int pose;
+    int winner;               /* The pose that won the last search, or GAIT_NONE. */
+    uint32_t searches, jumps; /* Running totals. Becoming active does not count as a jump. */
 } gait_match;
 
 /* Sets the defaults. */
@@ -77,13 +94,13 @@ GAIT_API void gait_matching_options_init(gait_matching_options *options, size_t 
 /* Sets the defaults. */
 GAIT_API void gait_picker_options_init(gait_picker_options *options, size_t size);
 
-/* A pick that wants nothing. */
+/* Sets the defaults, which ask for nothing. */
 GAIT_API void gait_pick_init(gait_pick *pick, size_t size);
 
-/* Readies a match for gait_character_match. */
+/* Initialises a match for gait_character_match. */
 GAIT_API void gait_match_init(gait_match *match, size_t size);
 
-/* Adds a motion matching node. The database must be finished, and outlast the graph. */
+/* Adds a motion matching node. The database must be finished, and must outlive the graph. */
 GAIT_API gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *database,
                                              const gait_matching_options *options, int *node,
                                              gait_error *error);
@@ -91,35 +108,36 @@ GAIT_API gait_status gait_graph_add_matching(gait_graph *graph, const gait_datab
 /* A matching node's trajectory, which is part of the character's state; NULL for another node. */
 GAIT_API gait_trajectory *gait_character_trajectory(gait_character *character, int node);
 
-/* Adds a picker: pose matching over one clip or several, and with directions, transition matching.
- * It compares the features that a snapshot or the host gives it. The functions below take pickers
- * and matching nodes alike. */
+/* Adds a picker, which does pose matching over one or more clips, and transition matching if it is
+ * given directions. It compares the features that come from a pose snapshot or from the host. The
+ * functions below accept both pickers and matching nodes, unless they say otherwise. */
 GAIT_API gait_status gait_graph_add_picker(gait_graph *graph, const gait_database *database,
                                            const gait_picker_options *options, int *node,
                                            gait_error *error);
 
-/* Only for a picker. It holds until it is set again; NULL wants nothing. */
+/* Sets what a picker should look for, until it is set again. NULL asks for nothing. Matching nodes
+ * are not accepted. */
 GAIT_API gait_status gait_character_set_pick(gait_character *character, int picker,
                                              const gait_pick *pick, gait_error *error);
 
-/* Has the next tick search, and jump even within the playing clip. */
+/* Makes the next tick search, and allows it to jump even within the playing clip. */
 GAIT_API gait_status gait_character_force_search(gait_character *character, int node,
                                                  gait_error *error);
 
-/* From now on plays only poses with exactly these traits. Fails if none has them. At first a node
- * asks for none; or, if every pose has some, for those of the first. */
+/* Restricts the node to poses with exactly these traits. Fails if no pose has them. A node starts
+ * with no traits or, if every pose has some, with those of the first pose. */
 GAIT_API gait_status gait_character_set_traits(gait_character *character, int node,
                                                const char *const *traits, int count,
                                                gait_error *error);
 
-/* Says what a feature's `count` values should be, in the clips' units, until it is given NULL. This
- * is how distances and custom features respond. */
+/* Sets the `count` wanted values of a feature, in the clips' units, until it is called with NULL.
+ * Gameplay steers distance features and custom features with this. */
 GAIT_API gait_status gait_character_set_feature(gait_character *character, int node, int feature,
                                                 const double *values, int count, gait_error *error);
 
-/* Shows a node the pose that the last tick ended in, for the next tick to match its bones against
- * in the place of the database's own. Velocities come from the snapshot before, so take one in each
- * of the two ticks before turning to the node, or in every tick. */
+/* Gives a node the pose that the last tick ended in. The next tick matches bone features against it
+ * instead of against the playing database pose. Velocities need two snapshots, so take one in each
+ * of the two ticks before the node becomes active, or in every tick. */
 GAIT_API gait_status gait_character_set_pose_snapshot(gait_character *character, int node,
                                                       const gait_pose *pose, gait_error *error);
 
@@ -127,8 +145,8 @@ GAIT_API gait_status gait_character_set_pose_snapshot(gait_character *character,
 GAIT_API gait_status gait_character_match(const gait_character *character, int node,
                                           gait_match *match, gait_error *error);
 
-/* What one feature of any pose cost in the node's last search. Over all features, the winner's add
- * up to its cost. */
+/* Returns what one feature of a pose cost in the node's last search. The winner's feature costs add
+ * up to its total cost. */
 GAIT_API double gait_character_match_cost(const gait_character *character, int node, int pose,
                                           int feature);
 

@@ -1,4 +1,5 @@
-/* Turning what the runtime plays back into keys, for tools and engines that only play clips. */
+/* Records what the runtime plays as a keyframe animation, for tools and engines that can only play
+ * clips. */
 #ifndef GAIT_RECORD_H
 #define GAIT_RECORD_H
 
@@ -9,17 +10,19 @@
 extern "C" {
 #endif
 
-/* What is recorded. It is asked for each frame once, in order, and sets the pose and the actor's
- * place. A failure ends the recording. */
+/* The source of a recording. */
 typedef struct gait_performer {
+    /* Called once for each frame, in order, to set the pose and the actor's transform. A failure
+     * ends the recording. */
     gait_status (*perform)(void *context, int frame, gait_pose *pose, gait_delta *actor,
                            gait_error *error);
-    void *context;
+    void *context; /* Passed to `perform`. */
 } gait_performer;
 
-/* Appends to the scene that the skeleton was made from an animation of `frames` even keys (at least
- * 2), from 0 to `seconds`. The topmost nodes that are joints or animated carry the actor's travel.
- * Frames times nodes may be up to 2^24. `animation` may be NULL. */
+/* Appends an animation of `frames` evenly spaced keys (at least 2), from 0 to `seconds`, to the
+ * scene that the skeleton was made from. The actor's travel goes onto the topmost nodes that are
+ * joints or are animated. Frames times nodes may be at most 2^24. `animation` receives the index
+ * and may be NULL. */
 GAIT_API gait_status gait_record(gait_scene *scene, const gait_skeleton *skeleton, const char *name,
                                  double seconds, int frames, const gait_performer *performer,
                                  int *animation, gait_error *error);

@@ -1,4 +1,5 @@
-/* Keying a node of one hierarchy to do what a node of another does. */
+/* Fits tracks for a node, the follower, that reproduce the movement of a node in another hierarchy,
+ * the leader. Retargeting and root bone baking both use it. */
 #ifndef GT_BAKE_FOLLOW_H
 #define GT_BAKE_FOLLOW_H
 
@@ -6,20 +7,22 @@
 #include "scene/poser.h"
 
 typedef struct gt_following {
-    gt_local_at *local_at; /* the follower's transform, relative to its parent */
+    gt_local_at *local_at; /* Returns the follower's local transform at a time. */
     void *context;
-    const gt_poser *source; /* the keys that move its `leader` say where new keys go */
+    const gt_poser *source; /* The tracks that move `leader` here supply the key times. */
     int leader, follower;
-    const gait_transform *rest; /* the follower's: it gets no track that would only repeat this */
+    /* The follower's rest. Tracks that only repeat it are left out. */
+    const gait_transform *rest;
     double from, to;
-    double height; /* the character's, in the units of the follower's parent */
+    double height; /* The character's height, in the units of the follower's parent. */
 } gt_following;
 
-/* Puts the follower's translation and rotation tracks into an animation that nothing is posing. */
+/* Adds the follower's translation and rotation tracks to an animation. No poser may be reading that
+ * animation. */
 gait_status gt_follow(const gt_following *following, const gait_allocator *allocator,
                       gt_animation *animation, gait_error *error);
 
-/* A posed node's rotation in the world, with the sign that its own keys have. */
+/* Returns a posed node's world rotation, keeping the quaternion sign of its own keys. */
 gt_quat gt_world_rotation(const gt_poser *poser, int node);
 
 #endif

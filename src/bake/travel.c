@@ -1,11 +1,12 @@
+/* gait_bake: copies an animation and puts its root motion into its keys. */
 #include "bake/travel.h"
 
 #include "extract/carry.h"
 
 #include <gait/bake.h>
 
-static gait_status put_travel_in(const gait_scene *scene, const gait_analysis *analysis,
-                                 gait_delta start, gt_animation *copy, gait_error *error) {
+static gait_status add_travel_to_keys(const gait_scene *scene, const gait_analysis *analysis,
+                                      gait_delta start, gt_animation *copy, gait_error *error) {
     const gait_summary *summary = &analysis->summary;
     gt_carry carry = {.before = start, .add_levels = summary->stored, .restore = copy->stored};
     if (summary->stored || summary->source == GAIT_SOURCE_CONTACTS) {
@@ -19,7 +20,7 @@ gait_status gt_bake_travel(const gait_scene *scene, const gait_analysis *analysi
                            const char *name, gt_animation *baked, gait_error *error) {
     const gait_allocator *allocator = &scene->allocator;
     GT_TRY(gt_analysis_copy(scene, analysis, allocator, name, " (travelling)", baked, error));
-    gait_status status = put_travel_in(scene, analysis, start, baked, error);
+    gait_status status = add_travel_to_keys(scene, analysis, start, baked, error);
     gt_stored_destroy(baked->stored);
     baked->stored = NULL;
     if (status == GAIT_OK)

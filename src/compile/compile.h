@@ -1,21 +1,25 @@
-/* From a scene to the sections of a pack. */
+/* What the files that compile a scene into a pack share. */
 #ifndef GT_COMPILE_COMPILE_H
 #define GT_COMPILE_COMPILE_H
 
 #include "pack/pack.h"
 #include "scene/scene.h"
 
-/* In both, the options are checked, and `scratch` is freed by the caller. */
+#include <string.h>
 
+/* Adds the scene's skeleton to a pack. The options must be valid. The caller frees `scratch`. */
 gait_status gt_build_skeleton(gait_pack *pack, const gait_scene *scene,
                               const gait_build_options *options, gt_arena *scratch,
                               gait_error *error);
 
-gait_status gt_build_clip(gait_pack *pack, const gait_scene *scene, const gait_analysis *analysis,
-                          const gait_build_options *options, gt_arena *scratch, gait_error *error);
-
-/* Appends a name and its zero to `names`, or only counts them if that is NULL. Returns its place.
- */
-int gt_names_append(char *names, size_t *size, const char *name);
+/* Appends a name and its terminator to `names` at offset `*size`, advances `*size`, and returns the
+ * name's offset. If `names` is NULL, it only counts. */
+static inline int gt_names_append(char *names, size_t *size, const char *name) {
+    size_t offset = *size;
+    size_t length = strlen(name) + 1;
+    if (names) memcpy(names + offset, name, length);
+    *size += length;
+    return (int)offset;
+}
 
 #endif

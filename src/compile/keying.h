@@ -1,63 +1,75 @@
-/* Turning an animation's tracks into a clip's keys (pose/keys.h): the smallest grid, and the fewest
- * loose tracks, that keep every joint within a tolerance of where the source puts it. */
+/* Key compression. It turns an animation's tracks into a clip's keys (pose/keys.h), using the
+ * smallest grid and the fewest loose tracks that keep every joint within a tolerance of its source
+ * position. The grid holds 16-bit keys at uniform frames. A loose track holds float keys at its own
+ * times. */
 #ifndef GT_COMPILE_KEYING_H
 #define GT_COMPILE_KEYING_H
 
 #include "pose/clip.h"
 #include "scene/scene.h"
 
-typedef struct gt_source {
+/* The animation to compress. */
+typedef struct gt_keying_input {
     const gait_scene *scene;
     const gt_animation *animation;
-    gt_quat ground; /* turns the top nodes */
+    gt_quat ground; /* Rotates the top nodes into ground space. */
     const gait_pose *reference_pose;
     double reference_time;
-} gt_source;
+} gt_keying_input;
 
-/* A rotation, or a vector and a zero. */
-typedef struct gt_value {
+/* A quaternion, or a vector with a zero fourth component. */
+typedef struct gt_key_value {
     double v[4];
-} gt_value;
+} gt_key_value;
 
-/* How a channel is kept, from the cheapest. */
-typedef enum gt_form { GT_NEUTRAL, GT_CONSTANT, GT_ON_GRID, GT_LOOSE } gt_form;
+/* How a channel is stored, cheapest first. A neutral channel is not stored at all. */
+typedef enum gt_key_form {
+    GT_FORM_NEUTRAL,
+    GT_FORM_CONSTANT,
+    GT_FORM_GRID,
+    GT_FORM_LOOSE
+} gt_key_form;
 
-/* One property of one joint. Its values are as keys hold them: turned by `turn`, less `base`. */
-typedef struct gt_channel {
-    const gt_track *track; /* NULL if it never changes */
+/* One property of one joint. Its values are in the form that keys store: rotated by `pre_rotation`,
+ * and relative to `base`. */
+typedef struct gt_key_channel {
+    const gt_track *track; /* NULL if the value never changes. */
     int cursor;
     gait_property property;
-    gt_quat turn;
-    gt_value base;      /* a rotation's is divided out, and is the identity unless additive */
-    gt_value first;     /* its value at the clip's start */
-    gt_value low, high; /* a vector's bounds */
-    double spread;      /* the farthest that it gets from `first` */
-    double lever;       /* the most that a joint moves for each unit that this is off */
-    double miss;        /* the most that the last keys moved a joint through this channel alone */
-    gt_form form;
-} gt_channel;
+    gt_quat pre_rotation;
+    gt_key_value base;      /* For a rotation, identity unless the clip is additive. */
+    gt_key_value first;     /* The value at the clip's start. */
+    gt_key_value low, high; /* The bounds of a vector. */
+    double spread;          /* The largest distance from `first`. */
+    double lever;           /* The most that any joint moves per unit of error in this channel. */
+    double max_error; /* The largest joint error that this channel caused in the last candidate. */
+    gt_key_form form;
+} gt_key_channel;
 
-/* Even times: the anchor, and every step before and after it. */
-typedef struct gt_beat {
+/* Uniformly spaced times: anchor + n * step, for every integer n. */
+typedef struct gt_key_spacing {
     double anchor, step;
-} gt_beat;
+} gt_key_spacing;
 
+/* The state of one clip's compression. */
 typedef struct gt_keying {
-    gait_clip *clip; /* has all but its keys and error */
+    gait_clip *clip; /* Complete except for its keys and error. */
     double tolerance;
     gt_arena *scratch;
-    gt_arena arena;       /* holds the clip's keys; the caller frees it */
-    gt_channel *channels; /* GT_PROPERTIES for each rank */
+    gt_arena arena;           /* Holds the clip's keys. The caller frees it. */
+    gt_key_channel *channels; /* GT_PROPERTIES channels for each joint, in rank order. */
     int channel_count;
-    double *flesh;       /* by rank: how far from the joint, in its own space, error is measured */
-    const double *kinks; /* rising, from the clip's start to its end: the times of source keys */
-    int kink_count;
+    double
+        *skin_radius; /* By rank: the local distance from the joint at which error is measured. */
+    /* The times of all source keys, sorted, from the clip's start to its end. */
+    const double *key_times;
+    int key_time_count;
 } gt_keying;
 
 /* Sets the clip's keys and error. */
-gait_status gt_keying_run(gt_keying *keying, const gt_source *source, gait_error *error);
+gait_status gt_keying_run(gt_keying *keying, const gt_keying_input *source, gait_error *error);
 
-static inline gt_channel *gt_channel_at(const gt_keying *keying, int rank, int property) {
+static inline gt_key_channel *gt_channel_at(const gt_keying *keying, int rank, int property) {
     return &keying->channels[rank * GT_PROPERTIES + property];
 }
 
@@ -66,75 +78,77 @@ static inline int gt_parent_rank(const gait_skeleton *skeleton, int rank) {
     return parent == GAIT_NONE ? GAIT_NONE : skeleton->joints[parent].rank;
 }
 
-/* channel.c */
+/* Defined in channels.c. */
 
-gait_status gt_channels_make(gt_keying *keying, const gt_source *source, gait_error *error);
+/* Creates the channels and attaches the source's tracks to them. */
+gait_status gt_channels_make(gt_keying *keying, const gt_keying_input *source, gait_error *error);
 
-/* The value of a key of the channel's track. */
-gt_value gt_channel_key(const gt_channel *channel, int key);
+/* Returns the value of one key of the channel's track. */
+gt_key_value gt_channel_key(const gt_key_channel *channel, int key);
 
-gt_value gt_channel_value(gt_channel *channel, double time);
+gt_key_value gt_channel_value(gt_key_channel *channel, double time);
 
-/* From a value as keys hold it back to the joint's own. */
-gt_value gt_channel_local(const gt_channel *channel, gt_value value);
+/* Converts a stored value back to the joint's local value. */
+gt_key_value gt_channel_local(const gt_key_channel *channel, gt_key_value value);
 
-/* How far apart two values are: for rotations, as far as they can put a point at distance 1. */
-double gt_channel_distance(const gt_channel *channel, gt_value a, gt_value b);
+/* Returns the distance between two values. For rotations, it is the most that they move a point at
+ * unit distance apart. */
+double gt_channel_distance(const gt_key_channel *channel, gt_key_value a, gt_key_value b);
 
-gt_value gt_transform_value(const gait_transform *transform, int property);
+gt_key_value gt_transform_value(const gait_transform *transform, int property);
 
-static inline gt_quat gt_value_quat(gt_value value) {
+static inline gt_quat gt_value_quat(gt_key_value value) {
     return (gt_quat){value.v[0], value.v[1], value.v[2], value.v[3]};
 }
 
-static inline gt_vec gt_value_vec(gt_value value) {
+static inline gt_vec gt_value_vec(gt_key_value value) {
     return (gt_vec){value.v[0], value.v[1], value.v[2]};
 }
 
-static inline gt_value gt_quat_value(gt_quat q) {
-    return (gt_value){{q.x, q.y, q.z, q.w}};
+static inline gt_key_value gt_quat_value(gt_quat q) {
+    return (gt_key_value){{q.x, q.y, q.z, q.w}};
 }
 
-static inline gt_value gt_vec_value(gt_vec v) {
-    return (gt_value){{v.x, v.y, v.z, 0}};
+static inline gt_key_value gt_vec_value(gt_vec v) {
+    return (gt_key_value){{v.x, v.y, v.z, 0}};
 }
 
-/* Shares of a span at which a line is compared with the curve: a parabola is farthest off in the
- * middle, and a rotation that is blended straight a fifth of the way from either end. */
-#define GT_PROBES                                                                                  \
+/* The fractions of an interval at which interpolation error is sampled. The error of a parabola
+ * peaks in the middle, and that of a linearly blended rotation about a fifth from either end. */
+#define GT_ERROR_PROBES                                                                            \
     { 0.5, 0.2113, 0.7887 }
 
-/* survey.c: sets the channels' bounds, levers and forms, and the flesh. */
-gait_status gt_keying_survey(gt_keying *keying, gait_error *error);
+/* Sets each channel's bounds, lever and form, and each joint's skin radius. */
+gait_status gt_keying_measure_channels(gt_keying *keying, gait_error *error);
 
 /* Gives each channel the cheapest form that its range allows. */
 void gt_keying_choose_forms(gt_keying *keying);
 
-/* frames.c */
+/* Defined in frames.c. */
 
-/* Sets the kinks. */
-gait_status gt_keying_find_kinks(gt_keying *keying, gait_error *error);
+/* Sets `key_times`. */
+gait_status gt_keying_collect_times(gt_keying *keying, gait_error *error);
 
-/* The beat that most source keys lie on. */
-gait_status gt_keying_natural_beat(const gt_keying *keying, gt_beat *beat, gait_error *error);
+/* Finds the uniform spacing that most source keys lie on. */
+gait_status gt_keying_source_spacing(const gt_keying *keying, gt_key_spacing *spacing,
+                                     gait_error *error);
 
-/* The clip's ends, and the beat's times between them; no more than GT_MAX_KEYS + 1. */
-gt_frames gt_frames_on(const gait_clip *clip, gt_beat beat);
+/* Returns the grid's frames: the clip's two ends and the spacing's times between them. The count is
+ * capped at GT_MAX_KEYS + 1. */
+gt_frames gt_frames_on(const gait_clip *clip, gt_key_spacing spacing);
 
 double gt_frame_time(const gait_clip *clip, const gt_frames *frames, int frame);
 
-/* The values in one frame of the grid. */
+/* Defined in encode.c. */
+
+/* Returns the number of values in one frame of the grid. */
 int gt_grid_stride(const gt_keying *keying);
 
-/* Each sets its part of `keys`, from `arena`. A loose track may move a joint by `allowance`. */
-gait_status gt_grid_write(gt_keying *keying, gt_beat beat, gt_arena *arena, gt_clip_keys *keys,
-                          gait_error *error);
+/* Each fills its part of `keys`, allocating from `arena`. `allowance` is the joint error that one
+ * loose track may cause. */
+gait_status gt_grid_write(gt_keying *keying, gt_key_spacing spacing, gt_arena *arena,
+                          gt_clip_keys *keys, gait_error *error);
 gait_status gt_loose_write(gt_keying *keying, double allowance, gt_arena *arena, gt_clip_keys *keys,
                            gait_error *error);
-
-/* measure.c: plays `trial`, and sets its error and each channel's miss. It stops early at an error
- * above `enough`. */
-gait_status gt_keying_measure(gt_keying *keying, gait_clip *trial, double enough, gt_arena *arena,
-                              gait_error *error);
 
 #endif

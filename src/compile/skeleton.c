@@ -1,4 +1,5 @@
-/* A scene's nodes and skins as a skeleton, in ground space. */
+/* Compiles a scene's nodes and skins into a skeleton in ground space, and ranks its joints by how
+ * visible their movement is. */
 #include "compile/compile.h"
 #include "core/sort.h"
 #include "extract/options.h"
@@ -6,12 +7,14 @@
 
 #include <string.h>
 
-/* What the last joint of a chain is taken to swing, as a share of the bone that leads to it. */
-static const double TIP = 0.5;
+/* The last joint of a chain is assumed to move a bone of this fraction of its parent bone's
+ * length. */
+static const double TIP_BONE_FRACTION = 0.5;
 
-/* An analysis may take up from a character node or a stored motion, so the first one is asked. */
-static gait_status find_body(const gait_scene *scene, const gait_extract_options *given,
-                             gt_arena *arena, gt_subject *found, gait_error *error) {
+/* The up axis may come from a character node or a stored motion, so it is taken from the first
+ * animation if there is one. */
+static gait_status find_skeleton_body(const gait_scene *scene, const gait_extract_options *given,
+                                      gt_arena *arena, gt_subject *found, gait_error *error) {
     if (scene->animation_count > 0) {
         GT_TRY(gt_subject_init(found, scene, 0, given, arena, error));
     } else {
@@ -25,48 +28,51 @@ static gait_status find_body(const gait_scene *scene, const gait_extract_options
     return GAIT_OK;
 }
 
-typedef struct limb {
-    double swing;    /* the length of the longest chain of the body that hangs from the joint */
-    double length;   /* that, and the bone that leads to it */
-    double children; /* the sum of their lengths */
-    double section;  /* its share of the trunk's cross-section */
-} limb;
+typedef struct joint_extent {
+    double swing;    /* The length of the longest chain of bones below the joint. */
+    double length;   /* `swing` plus the bone that leads to the joint. */
+    double children; /* The sum of the children's `length`. */
+    double section;  /* Its fraction of the trunk's cross-section. */
+} joint_extent;
 
-static void measure_limbs(const gait_scene *scene, const gt_body *body, limb *limbs) {
+static void measure_joint_extents(const gait_scene *scene, const gt_body *body,
+                                  joint_extent *extents) {
     for (int i = scene->node_count - 1; i >= 0; i--) {
-        int node = scene->order[i], parent = scene->nodes[node].parent;
-        limb *own = &limbs[node];
+        int node = scene->order[i];
+        int parent = scene->nodes[node].parent;
+        joint_extent *own = &extents[node];
         if (parent == GAIT_NONE || (!body->is_joint[node] && own->swing == 0)) continue;
         double bone = gt_vec_distance(gt_poser_position(&body->standing, node),
                                       gt_poser_position(&body->standing, parent));
         if (!isfinite(bone)) bone = 0;
-        if (own->swing == 0) own->swing = TIP * bone;
+        if (own->swing == 0) own->swing = TIP_BONE_FRACTION * bone;
         own->length = own->swing + bone;
-        limbs[parent].swing = gt_max(limbs[parent].swing, own->length);
-        limbs[parent].children += own->length;
+        extents[parent].swing = gt_max(extents[parent].swing, own->length);
+        extents[parent].children += own->length;
     }
     for (int i = 0; i < scene->node_count; i++) {
-        int node = scene->order[i], parent = scene->nodes[node].parent;
+        int node = scene->order[i];
+        int parent = scene->nodes[node].parent;
         if (parent == GAIT_NONE)
-            limbs[node].section = 1;
-        else if (limbs[node].length > 0)
-            limbs[node].section =
-                limbs[parent].section * (limbs[node].length / limbs[parent].children);
+            extents[node].section = 1;
+        else if (extents[node].length > 0)
+            extents[node].section =
+                extents[parent].section * (extents[node].length / extents[parent].children);
     }
 }
 
-/* By the area that a joint swings. Limbs share their parent's cross-section, as a tree's branches
- * do, which puts toes before fingers. A parent swings at least what its children do, and comes
- * first in a tie. */
+/* Ranks joints by the area that they sweep. Children divide their parent's cross-section, as a
+ * tree's branches do, which ranks toes before fingers. A parent sweeps at least as much as its
+ * children, and comes first in a tie. */
 static gait_status rank_joints(const gait_scene *scene, const gt_body *body, gt_arena *arena,
                                gt_joint *joints, gait_error *error) {
     int count = scene->node_count;
-    limb *limbs = GT_ARENA_NEW(arena, limb, count);
+    joint_extent *extents = GT_ARENA_NEW(arena, joint_extent, count);
     gt_keyed *order = GT_ARENA_NEW(arena, gt_keyed, count);
-    if (!limbs || !order) return GT_NO_MEMORY(error);
-    measure_limbs(scene, body, limbs);
+    if (!extents || !order) return GT_NO_MEMORY(error);
+    measure_joint_extents(scene, body, extents);
     for (int i = 0; i < count; i++) {
-        const limb *own = &limbs[scene->order[i]];
+        const joint_extent *own = &extents[scene->order[i]];
         order[i] = (gt_keyed){-own->swing * sqrt(own->section), scene->order[i]};
     }
     if (!gt_sort(&arena->allocator, order, count)) return GT_NO_MEMORY(error);
@@ -75,7 +81,7 @@ static gait_status rank_joints(const gait_scene *scene, const gt_body *body, gt_
     return GAIT_OK;
 }
 
-static gait_transform rest_of(const gt_scene_node *node, gt_quat ground) {
+static gait_transform grounded_rest(const gt_scene_node *node, gt_quat ground) {
     if (node->parent != GAIT_NONE || ground.w == 1) return node->rest;
     gt_trs rest = gt_trs_from(&node->rest);
     rest.translation = gt_quat_apply(ground, rest.translation);
@@ -83,8 +89,9 @@ static gait_transform rest_of(const gt_scene_node *node, gt_quat ground) {
     return gt_trs_floats(&rest);
 }
 
-static gait_status copy_joints(const gait_scene *scene, const gt_subject *subject, gt_arena *arena,
-                               gait_skeleton *skeleton, gait_error *error) {
+static gait_status copy_skeleton_joints(const gait_scene *scene, const gt_subject *subject,
+                                        gt_arena *arena, gait_skeleton *skeleton,
+                                        gait_error *error) {
     size_t size = 0;
     for (int i = 0; i < scene->node_count; i++)
         gt_names_append(NULL, &size, scene->nodes[i].name);
@@ -95,16 +102,18 @@ static gait_status copy_joints(const gait_scene *scene, const gt_subject *subjec
     size = 0;
     for (int i = 0; i < scene->node_count; i++) {
         const gt_scene_node *node = &scene->nodes[i];
-        joints[i] = (gt_joint){rest_of(node, ground), node->parent, 0,
+        joints[i] = (gt_joint){grounded_rest(node, ground), node->parent, 0,
                                gt_names_append(names, &size, node->name)};
     }
-    skeleton->joints = joints, skeleton->joint_count = scene->node_count;
-    skeleton->names = names, skeleton->names_size = (int)size;
+    skeleton->joints = joints;
+    skeleton->joint_count = scene->node_count;
+    skeleton->names = names;
+    skeleton->names_size = (int)size;
     return rank_joints(scene, &subject->body, arena, joints, error);
 }
 
-static gait_status copy_skins(const gait_scene *scene, gt_arena *arena, gait_skeleton *skeleton,
-                              gait_error *error) {
+static gait_status copy_skeleton_skins(const gait_scene *scene, gt_arena *arena,
+                                       gait_skeleton *skeleton, gait_error *error) {
     int64_t total = 0;
     for (int i = 0; i < scene->skin_count; i++)
         total += scene->skins[i].count;
@@ -120,8 +129,10 @@ static gait_status copy_skins(const gait_scene *scene, gt_arena *arena, gait_ske
         memcpy(joints + first, skin->joints, (size_t)skin->count * sizeof *joints);
         memcpy(binds + first, skin->inverse_binds, (size_t)skin->count * sizeof *binds);
     }
-    skeleton->skins = runs, skeleton->skin_count = scene->skin_count;
-    skeleton->skin_joints = joints, skeleton->inverse_binds = binds;
+    skeleton->skins = runs;
+    skeleton->skin_count = scene->skin_count;
+    skeleton->skin_joints = joints;
+    skeleton->inverse_binds = binds;
     skeleton->skin_joint_count = (int)total;
     return GAIT_OK;
 }
@@ -130,9 +141,9 @@ gait_status gt_build_skeleton(gait_pack *pack, const gait_scene *scene,
                               const gait_build_options *options, gt_arena *scratch,
                               gait_error *error) {
     gt_subject subject;
-    GT_TRY(find_body(scene, options->extract, scratch, &subject, error));
+    GT_TRY(find_skeleton_body(scene, options->extract, scratch, &subject, error));
     gait_skeleton skeleton = {.height = subject.height};
-    GT_TRY(copy_joints(scene, &subject, scratch, &skeleton, error));
-    GT_TRY(copy_skins(scene, scratch, &skeleton, error));
+    GT_TRY(copy_skeleton_joints(scene, &subject, scratch, &skeleton, error));
+    GT_TRY(copy_skeleton_skins(scene, scratch, &skeleton, error));
     return gt_pack_add_skeleton(pack, &skeleton, error);
 }

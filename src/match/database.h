@@ -1,13 +1,15 @@
-/* The database's insides. Its tables hold no pointers and may lie in a pack; gt_database_open
- * derives the rest from them.
+/* The internals of a motion matching database. Its tables contain no pointers, so they can be used
+ * straight from a pack; gt_database_open derives everything else from them.
  *
- * A take is a clip on a smoothed root. A source plays one take, or a blend of some, at a rate; its
- * clock runs in real seconds from 0. A row is a pose of a source. */
+ * The tables use four terms. A take is a clip, possibly mirrored, with a smoothed root path. A
+ * source is something that can be played: one take, or a blend of takes, at some rate. Its time is
+ * in real seconds from 0. A part is one take within a source. A row is one sampled pose of a
+ * source, with one column for each feature value. */
 #ifndef GT_MATCH_DATABASE_H
 #define GT_MATCH_DATABASE_H
 
-#include "match/index.h"
 #include "match/mirror.h"
+#include "match/search/index.h"
 #include "pose/mix.h"
 #include "rig/front.h"
 
@@ -18,65 +20,67 @@ enum {
     GT_MAX_TRAITS = 32,
     GT_MAX_TRAIT_SETS = 1024,
     GT_MAX_ROWS = 1 << 23,
-    GT_MAX_PARTS = 3 /* the corners of a blend space's triangle */
+    GT_MAX_PARTS = 3 /* A blend has at most the three corners of a blend space's triangle. */
 };
 
-/* Limits of a cost multiplier, and of a stored value. With them, costs fit a float. */
+/* The limits of a cost multiplier and of a stored value, which keep every cost within a float. */
 #define GT_LEAST_COST 1e-3
 #define GT_MOST_COST 1e3
 #define GT_LARGEST_VALUE 1e6F
 
 typedef struct gt_feature {
     int kind, joint, axis, responds;
-    int first, count; /* its columns */
-    int first_time;   /* of a trajectory's points, in `times` */
-    int name;         /* where it starts in `names` */
+    int first, count; /* Its range of columns. */
+    int first_time;   /* For a trajectory, the index of its first time in `times`. */
+    int name;         /* The offset of its name in `names`. */
 } gt_feature;
 
-/* A row holds (value - mean) * scale. */
+/* How a column is normalised: rows store (value - mean) * scale. */
 typedef struct gt_column {
     double mean, scale;
 } gt_column;
 
 typedef struct gt_take {
     int clip;
-    int first_key, key_count; /* of its path */
+    int first_key, key_count; /* Its range in `path_times` and `path_keys`. */
     int loops, mirrored;
 } gt_take;
 
-/* At a source's time t, the take's playhead is start + t * pace. */
+/* One take within a source. At source time t, the take's clip time is start + t * pace. */
 typedef struct gt_part {
     double weight, start, pace;
     int take;
-    int front; /* a gt_front. That of the first source's first part is the database's. */
+    int front; /* A gt_front. The first part of the first source gives the database's facing. */
 } gt_part;
 
 typedef struct gt_row_source {
-    gt_part parts[GT_MAX_PARTS]; /* the heaviest first */
+    gt_part parts[GT_MAX_PARTS]; /* Sorted by weight, largest first. */
     double duration, cost;
-    double entry[2], exit[2]; /* x and z of directions of length 1, or zero */
+    double entry[2], exit[2]; /* Directions of travel as unit (x, z) vectors, or zero. */
     int part_count, loops;
-    int first_row, row_count; /* at least two, evenly from its start to its end */
+    int first_row, row_count; /* At least two rows, evenly spaced from its start to its end. */
 } gt_row_source;
 
-/* An idle row is searchable, and goes on standing for long. A restless one has a slow root under
- * a busy body, as a jump or a blow on the spot has. */
+/* Row flags. A playable row may be played through, and a searchable one may be jumped to. An idle
+ * row is searchable and is followed by a long stand. A restless row has a slow root under a
+ * fast-moving body, as in a jump or a punch on the spot. */
 enum { GT_ROW_PLAYABLE = 1, GT_ROW_SEARCHABLE = 2, GT_ROW_IDLE = 4, GT_ROW_RESTLESS = 8 };
 
 typedef struct gt_row {
-    uint32_t traits; /* a bit for each */
+    uint32_t traits; /* One bit for each trait. */
     uint32_t flags;
-    float speed, turning;
+    float speed;   /* The root's horizontal speed, in units per second. */
+    float turning; /* The root's yaw rate, in radians per second. */
 } gt_row;
 
 typedef struct gt_tag {
     double from, to, cost;
     int clip, kind, name;
-    int trait; /* its bit, or GAIT_NONE */
+    int trait; /* The index of its trait bit, or GAIT_NONE. */
 } gt_tag;
 
 typedef struct gt_tables {
-    const gait_clip *const *clips; /* as they were added */
+    const gait_clip *const *clips; /* The caller's clips, without smoothing or mirroring. */
     const char *names;
     const gt_feature *features;
     const double *times;
@@ -93,37 +97,41 @@ typedef struct gt_tables {
     int glitches, holds;
 } gt_tables;
 
-/* The searchable rows that have one set of traits. */
+/* The search indices for the rows that share one set of traits. */
 typedef struct gt_partition {
     gt_index index;
-    gt_index idles; /* of those that are idle; without lines if none is */
+    gt_index idles; /* Indexes only the idle rows. Its `lines` is NULL if there are none. */
     uint32_t traits;
 } gt_partition;
 
 struct gait_database {
     gt_arena arena;
     const gait_skeleton *skeleton;
-    struct gt_plan *plan; /* what it is built from; NULL once it is finished */
+    struct gt_plan *plan; /* The build inputs. NULL once the database is finished. */
     gt_tables tables;
-    const gait_mirror *mirror;      /* NULL if no take is mirrored */
-    const gait_clip *views;         /* for each take */
-    const gt_partition *partitions; /* in order of their first rows */
+    const gait_mirror *mirror;      /* NULL if no take is mirrored. */
+    const gait_clip *views;         /* For each take, the clip that plays it. */
+    const gt_partition *partitions; /* Ordered by their first rows. */
     int partition_count;
-    double top_speed; /* that its clips keep up */
+    double top_speed; /* The highest speed that the clips sustain. */
     gait_database_report report;
 };
 
-/* Sets the views, from the clips, the takes, their paths and the mirror. */
+/* Returns `items`, or a larger copy in the arena, with room for `wanted` items of `size` bytes.
+ * Capacity at least doubles. Returns NULL if memory runs out. */
+void *gt_list_room(gt_arena *arena, void *items, int wanted, int *capacity, size_t size);
+
+/* Builds `views` from the clips, the takes, their paths and the mirror. */
 gait_status gt_database_view(gait_database *database, gt_arena *arena, gait_error *error);
 
-/* Sets all else that is derived, from sound tables. Fails if nothing is searchable. */
+/* Builds the indices and the report from valid tables. Fails if no row is searchable. */
 gait_status gt_database_open(gait_database *database, gt_arena *arena, gait_error *error);
 
-/* Checks tables that may hold anything. */
+/* Validates tables that come from an untrusted pack. */
 gait_status gt_tables_check(const gt_tables *tables, const gait_skeleton *skeleton, bool has_mirror,
                             gait_error *error);
 
-/* The rows with just these traits, or NULL. */
+/* Returns the partition with exactly these traits, or NULL. */
 const gt_partition *gt_database_partition(const gait_database *database, uint32_t traits);
 
 static inline int gt_database_front(const gait_database *database) {
@@ -133,6 +141,7 @@ static inline int gt_database_front(const gait_database *database) {
 /* The source that a row belongs to. */
 const gt_row_source *gt_source_of(const gt_tables *tables, int row);
 
+/* The seconds between two rows of a source. */
 static inline double gt_source_step(const gt_row_source *source) {
     return source->duration / (source->row_count - 1);
 }
@@ -146,28 +155,29 @@ static inline int gt_row_at(const gt_row_source *source, double time) {
     return source->first_row + (int)(time / gt_source_step(source) + 0.5);
 }
 
-/* Brings any time within the source. */
+/* Wraps or clamps a time into the source's duration. */
 static inline double gt_source_fold(const gt_row_source *source, double time) {
     gt_timeline line = {0, source->duration, source->loops ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE};
     return gt_timeline_fold(&line, time).time;
 }
 
-/* The step that plays a part from one time of its source to another. */
+/* Returns the mix step that plays a part between two source times. */
 gt_step gt_part_step(const gait_database *database, const gt_part *part, double from, double to);
 
-/* The time on a part's clip at a time of its source. */
+/* Converts a source time to a time in the part's clip. */
 double gt_part_time(const gait_database *database, const gt_part *part, double time);
 
-/* How far a source's root goes between two times, height included. It stops at ends that do not
- * loop. */
+/* Returns a source's root motion between two times, including height. It stops at the ends of a
+ * source that does not loop. */
 gait_delta gt_source_travel(const gait_database *database, const gt_row_source *source, double from,
                             double to);
 
-/* Likewise from a time within the source, but on past its ends in a straight line. */
+/* Like gt_source_travel, but continues past the ends in a straight line. `from` must be within the
+ * source. */
 gait_delta gt_source_extrapolate(const gait_database *database, const gt_row_source *source,
                                  double from, double to);
 
-/* Sets a pose to a source's, relative to its root. */
+/* Samples a source's pose, relative to its root. */
 void gt_source_pose(const gait_database *database, const gt_row_source *source, double time,
                     gait_pose *pose);
 

@@ -1,6 +1,7 @@
+/* Computes the values of each kind of feature. See features.h. */
 #include "match/features.h"
 
-static double *put_vector(double *values, gt_vec vector, bool with_height) {
+static double *write_feature_vector(double *values, gt_vec vector, bool with_height) {
     *values++ = vector.x;
     if (with_height) *values++ = vector.y;
     *values++ = vector.z;
@@ -9,8 +10,10 @@ static double *put_vector(double *values, gt_vec vector, bool with_height) {
 
 void gt_point_values(int kind, gait_delta step, double *values) {
     gt_sincos facing = gt_sin_cos(step.yaw);
-    values = put_vector(values, gt_delta_offset(step), kind == GAIT_FEATURE_TRAJECTORY_3D);
-    values[0] = facing.sin, values[1] = facing.cos;
+    values =
+        write_feature_vector(values, gt_delta_offset(step), kind == GAIT_FEATURE_TRAJECTORY_3D);
+    values[0] = facing.sin;
+    values[1] = facing.cos;
 }
 
 void gt_momentum_values(int kind, gait_delta step, double *values) {
@@ -18,28 +21,28 @@ void gt_momentum_values(int kind, gait_delta step, double *values) {
     if (kind == GAIT_FEATURE_MOMENTUM_TURN)
         *values = step.yaw / GT_MOMENTUM_SECONDS;
     else
-        put_vector(values, velocity, kind == GAIT_FEATURE_MOMENTUM_3D);
+        write_feature_vector(values, velocity, kind == GAIT_FEATURE_MOMENTUM_3D);
 }
 
 void gt_bone_values(const gt_feature *feature, const gt_affine *joint, gt_vec velocity,
                     double *values) {
     gt_vec axes[] = {joint->x, joint->y, joint->z};
-    double location[] = {joint->origin.x, joint->origin.y, joint->origin.z};
+    double position[] = {joint->origin.x, joint->origin.y, joint->origin.z};
     switch (feature->kind) {
     case GAIT_FEATURE_BONE_LOCATION:
-        put_vector(values, joint->origin, true);
+        write_feature_vector(values, joint->origin, true);
         break;
     case GAIT_FEATURE_BONE_VELOCITY:
-        put_vector(values, velocity, true);
+        write_feature_vector(values, velocity, true);
         break;
     case GAIT_FEATURE_BONE_LOCATION_VELOCITY:
-        put_vector(put_vector(values, joint->origin, true), velocity, true);
+        write_feature_vector(write_feature_vector(values, joint->origin, true), velocity, true);
         break;
     case GAIT_FEATURE_BONE_FACING:
-        put_vector(values, gt_vec_unit(axes[feature->axis]), true);
+        write_feature_vector(values, gt_vec_unit(axes[feature->axis]), true);
         break;
     default:
-        *values = location[feature->kind == GAIT_FEATURE_BONE_HEIGHT ? GAIT_AXIS_Y : feature->axis];
+        *values = position[feature->kind == GAIT_FEATURE_BONE_HEIGHT ? GAIT_AXIS_Y : feature->axis];
     }
 }
 

@@ -1,30 +1,39 @@
+/* Builds search queries, and compares the playing source with the wanted trajectory. See
+ * query.h. */
 #include "match/query.h"
 
 #include <string.h>
 
-enum { MOST_GUESSES = 256 }; /* rows: enough to find a pose of the right pace */
+/* Trying this many rows is enough to find a pose at the right speed. */
+enum { MAX_GUESSED_ROWS = 256 };
 
-/* Slower than this, in character heights a second, travel has no direction or pace to correct. */
-static const double CREEPING = 0.15;
+/* Below this speed, in character heights per second, travel has no direction or speed worth
+ * correcting. */
+static const double MIN_STEERED_SPEED = 0.15;
 
-/* A trajectory that in a second goes less far, in character heights, and turns less, stands. */
-static const double STILL_WAY = 0.03, STILL_TURN = 10 * GT_DEGREE;
+/* A trajectory counts as standing if, in one second, it moves less than this many character heights
+ * and yaws less than this angle. */
+static const double STILL_QUERY_DISTANCE = 0.03;
+static const double STILL_QUERY_YAW = 10 * GT_DEGREE;
 
 void gt_query_playing(const gt_tables *tables, const gt_row_source *source, double time,
                       float *query) {
-    double place = time / gt_source_step(source);
-    int row = gt_imin((int)place, source->row_count - 2), columns = tables->column_count;
+    double position = time / gt_source_step(source);
+    int row = gt_imin((int)position, source->row_count - 2);
+    int columns = tables->column_count;
     const float *before = tables->values + (ptrdiff_t)(source->first_row + row) * columns;
-    float share = (float)(place - row);
+    float fraction = (float)(position - row);
     for (int i = 0; i < columns; i++)
-        query[i] = before[i] + (before[columns + i] - before[i]) * share;
+        query[i] = before[i] + (before[columns + i] - before[i]) * fraction;
 }
 
-static void respond_points(const gt_tables *t, const gt_feature *feature,
-                           const gait_trajectory *trajectory, const gait_mover *mover,
-                           double input_blend, float *query) {
-    int width = gt_feature_width(feature->kind), count = feature->count / width;
-    const double *times = t->times + feature->first_time;
+/* Writes the wanted points of one trajectory feature to the query. */
+static void set_wanted_points(const gt_tables *tables, const gt_feature *feature,
+                              const gait_trajectory *trajectory, const gait_mover *mover,
+                              double input_blend, float *query) {
+    int width = gt_feature_width(feature->kind);
+    int count = feature->count / width;
+    const double *times = tables->times + feature->first_time;
     double horizon = 0;
     for (int k = 0; k < count; k++)
         horizon = gt_max(horizon, times[k]);
@@ -33,7 +42,7 @@ static void respond_points(const gt_tables *t, const gt_feature *feature,
         float wanted[GT_MAX_COLUMNS];
         int first = feature->first + k * width;
         gt_point_values(feature->kind, gait_trajectory_at(trajectory, mover, times[k]), values);
-        gt_weigh_values(t, first, width, values, wanted);
+        gt_weigh_values(tables, first, width, values, wanted);
         double kept = times[k] > 0 ? input_blend * (1 - times[k] / horizon) : 0;
         for (int i = first; i < first + width; i++)
             query[i] = (float)gt_lerp(wanted[i], query[i], kept);
@@ -42,38 +51,39 @@ static void respond_points(const gt_tables *t, const gt_feature *feature,
 
 void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory,
                       const gait_mover *mover, double input_blend, float *query) {
-    for (const gt_feature *f = tables->features; f < tables->features + tables->feature_count;
-         f++) {
+    for (const gt_feature *feature = tables->features;
+         feature < tables->features + tables->feature_count; feature++) {
         double values[3] = {0, 0, 0};
-        if (!f->responds) continue;
-        if (gt_is_trajectory(f->kind))
-            respond_points(tables, f, trajectory, mover, input_blend, query);
-        if (gt_is_momentum(f->kind)) {
+        if (!feature->responds) continue;
+        if (gt_is_trajectory(feature->kind))
+            set_wanted_points(tables, feature, trajectory, mover, input_blend, query);
+        if (gt_is_momentum(feature->kind)) {
             gait_delta now = gait_trajectory_at(trajectory, mover, 0);
             gait_delta next = gait_trajectory_at(trajectory, mover, GT_MOMENTUM_SECONDS);
-            gt_vec way = gt_vec_sub(gt_delta_offset(next), gt_delta_offset(now));
-            gt_momentum_values(f->kind, gt_delta_make(way, gt_wrap_angle(next.yaw - now.yaw)),
-                               values);
+            gt_vec offset = gt_vec_sub(gt_delta_offset(next), gt_delta_offset(now));
+            gt_momentum_values(feature->kind,
+                               gt_delta_make(offset, gt_wrap_angle(next.yaw - now.yaw)), values);
         }
-        if (gt_is_momentum(f->kind) || f->kind == GAIT_FEATURE_DISTANCE)
-            gt_weigh_values(tables, f->first, f->count, values, query);
+        if (gt_is_momentum(feature->kind) || feature->kind == GAIT_FEATURE_DISTANCE)
+            gt_weigh_values(tables, feature->first, feature->count, values, query);
     }
 }
 
 void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
                          const gait_mover *mover, float *query) {
-    for (const gt_feature *f = tables->features; f < tables->features + tables->feature_count;
-         f++) {
-        if (!f->responds || !gt_is_trajectory(f->kind)) continue;
-        int width = gt_feature_width(f->kind);
-        for (int k = 0; k < f->count / width; k++) {
-            double values[5], ahead = tables->times[f->first_time + k];
+    for (const gt_feature *feature = tables->features;
+         feature < tables->features + tables->feature_count; feature++) {
+        if (!feature->responds || !gt_is_trajectory(feature->kind)) continue;
+        int width = gt_feature_width(feature->kind);
+        for (int k = 0; k < feature->count / width; k++) {
+            double values[5];
+            double ahead = tables->times[feature->first_time + k];
             if (ahead <= 0) continue;
             gait_delta at = gait_trajectory_at(trajectory, mover, ahead);
             gt_vec straight =
                 gt_front_to_model(trajectory->front, (gt_vec){0, at.y, gt_hypot(at.x, at.z)});
-            gt_point_values(f->kind, gt_delta_make(straight, 0), values);
-            gt_weigh_values(tables, f->first + k * width, width, values, query);
+            gt_point_values(feature->kind, gt_delta_make(straight, 0), values);
+            gt_weigh_values(tables, feature->first + k * width, width, values, query);
         }
     }
 }
@@ -82,27 +92,33 @@ void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query)
     const gt_feature *end = tables->features + tables->feature_count;
     const float *best = NULL;
     float least = INFINITY;
-    for (int row = 0; row < tables->row_count; row += tables->row_count / MOST_GUESSES + 1) {
+    for (int row = 0; row < tables->row_count; row += tables->row_count / MAX_GUESSED_ROWS + 1) {
         if (!(tables->rows[row].flags & GT_ROW_SEARCHABLE) || tables->rows[row].traits != traits)
             continue;
         const float *values = tables->values + (ptrdiff_t)row * tables->column_count;
         float cost = 0;
-        for (const gt_feature *f = tables->features; f < end; f++)
-            if (f->responds)
+        for (const gt_feature *feature = tables->features; feature < end; feature++)
+            if (feature->responds)
                 cost += gt_table_cost(
-                    &(gt_table){values + f->first, tables->multipliers + row, f->count}, 0,
-                    query + f->first);
-        if (cost < least) least = cost, best = values;
+                    &(gt_table){values + feature->first, tables->multipliers + row, feature->count},
+                    0, query + feature->first);
+        if (cost < least) {
+            least = cost;
+            best = values;
+        }
     }
-    for (const gt_feature *f = tables->features; best && f < end; f++)
-        if (!f->responds)
-            memcpy(query + f->first, best + f->first, (size_t)f->count * sizeof *query);
+    for (const gt_feature *feature = tables->features; best && feature < end; feature++)
+        if (!feature->responds)
+            memcpy(query + feature->first, best + feature->first,
+                   (size_t)feature->count * sizeof *query);
 }
 
-/* Whether some columns of one block are within a distance of each other, in the clips' units. */
-static bool are_near(const gt_tables *t, const float *a, const float *b, int first, int count,
-                     double tolerance) {
-    double squared = 0, limit = tolerance * t->columns[first].scale;
+/* Returns whether `count` columns of two queries are within a distance of each other, in the clips'
+ * units. The columns must share one scale. */
+static bool columns_are_near(const gt_tables *tables, const float *a, const float *b, int first,
+                             int count, double tolerance) {
+    double squared = 0;
+    double limit = tolerance * tables->columns[first].scale;
     for (int i = first; i < first + count; i++)
         squared += ((double)a[i] - b[i]) * ((double)a[i] - b[i]);
     return squared <= limit * limit;
@@ -110,58 +126,66 @@ static bool are_near(const gt_tables *t, const float *a, const float *b, int fir
 
 bool gt_query_is_met(const gait_database *database, const gait_matching_options *options,
                      const float *playing, const float *query) {
-    const gt_tables *t = &database->tables;
-    bool met = options->position_tolerance > 0 && t->time_count > 0;
-    for (const gt_feature *f = t->features; met && f < t->features + t->feature_count; f++) {
-        int width = gt_feature_width(f->kind);
-        if (!f->responds) continue;
-        if (!gt_is_trajectory(f->kind)) met = are_near(t, playing, query, f->first, f->count, 0);
-        for (int k = 0; gt_is_trajectory(f->kind) && met && k < f->count / width; k++) {
-            double ahead = t->times[f->first_time + k], reach = ahead * database->skeleton->height;
-            int first = f->first + k * width;
-            met = ahead <= 0 || (are_near(t, playing, query, first, width - 2,
-                                          options->position_tolerance * reach) &&
-                                 are_near(t, playing, query, first + width - 2, 2,
-                                          options->facing_tolerance * ahead));
+    const gt_tables *tables = &database->tables;
+    bool met = options->position_tolerance > 0 && tables->time_count > 0;
+    for (const gt_feature *feature = tables->features;
+         met && feature < tables->features + tables->feature_count; feature++) {
+        int width = gt_feature_width(feature->kind);
+        if (!feature->responds) continue;
+        if (!gt_is_trajectory(feature->kind))
+            met = columns_are_near(tables, playing, query, feature->first, feature->count, 0);
+        for (int k = 0; gt_is_trajectory(feature->kind) && met && k < feature->count / width; k++) {
+            double ahead = tables->times[feature->first_time + k];
+            double reach = ahead * database->skeleton->height;
+            int first = feature->first + k * width;
+            met = ahead <= 0 || (columns_are_near(tables, playing, query, first, width - 2,
+                                                  options->position_tolerance * reach) &&
+                                 columns_are_near(tables, playing, query, first + width - 2, 2,
+                                                  options->facing_tolerance * ahead));
         }
     }
     return met;
 }
 
-static bool is_steered(const gt_tables *t) {
+/* Returns whether any feature takes its value from the trajectory. */
+static bool has_steered_feature(const gt_tables *tables) {
     bool steered = false;
-    for (const gt_feature *f = t->features; f < t->features + t->feature_count; f++)
-        steered |= f->responds && (gt_is_trajectory(f->kind) || gt_is_momentum(f->kind));
+    for (const gt_feature *feature = tables->features;
+         feature < tables->features + tables->feature_count; feature++)
+        steered |=
+            feature->responds && (gt_is_trajectory(feature->kind) || gt_is_momentum(feature->kind));
     return steered;
 }
 
 bool gt_query_is_still(const gait_database *database, const gait_trajectory *trajectory,
                        const gait_mover *mover) {
-    gait_delta now = gait_trajectory_at(trajectory, mover, 0),
-               later = gait_trajectory_at(trajectory, mover, 1);
+    gait_delta now = gait_trajectory_at(trajectory, mover, 0);
+    gait_delta later = gait_trajectory_at(trajectory, mover, 1);
     double height = database->skeleton->height;
-    /* Being a little off the mark is not worth a step. */
-    return is_steered(&database->tables) &&
-           gt_hypot(later.x - now.x, later.z - now.z) < STILL_WAY * height &&
-           gt_hypot(later.x, later.z) < CREEPING * height &&
-           fabs(gt_wrap_angle(later.yaw)) < STILL_TURN;
+    /* A small position error is not worth taking a step for. */
+    return has_steered_feature(&database->tables) &&
+           gt_hypot(later.x - now.x, later.z - now.z) < STILL_QUERY_DISTANCE * height &&
+           gt_hypot(later.x, later.z) < MIN_STEERED_SPEED * height &&
+           fabs(gt_wrap_angle(later.yaw)) < STILL_QUERY_YAW;
 }
 
 bool gt_source_settles(const gait_database *database, const gt_row_source *source, double time) {
     const gt_row *row = &database->tables.rows[gt_row_at(source, gt_source_fold(source, time + 1))];
     return !source->loops && !(row->flags & GT_ROW_RESTLESS) &&
-           row->speed < CREEPING * database->skeleton->height;
+           row->speed < MIN_STEERED_SPEED * database->skeleton->height;
 }
 
-/* The mean of the parts' steps, which is near their blend's and needs no cutting into pieces. */
-static gait_delta roughly(const gait_database *database, const gt_row_source *source, double from,
-                          double to) {
+/* Approximates a source's root motion by the weighted mean of its parts'. This is close to the true
+ * blend, and needs no subdivision of the interval. */
+static gait_delta approximate_travel(const gait_database *database, const gt_row_source *source,
+                                     double from, double to) {
     gt_row_source alone = *source;
     gait_delta mean = GT_DELTA_ZERO;
     double total = 0;
     alone.part_count = 1;
     for (const gt_part *part = source->parts; part < source->parts + source->part_count; part++) {
-        alone.parts[0] = *part, alone.parts[0].weight = 1;
+        alone.parts[0] = *part;
+        alone.parts[0].weight = 1;
         total += part->weight;
         if (total > 0)
             mean = gt_delta_lerp(mean, gt_source_extrapolate(database, &alone, from, to),
@@ -172,24 +196,29 @@ static gait_delta roughly(const gait_database *database, const gt_row_source *so
 
 double gt_pace_gap(const gait_database *database, const gt_row_source *source, double time,
                    const gait_trajectory *trajectory, const gait_mover *mover) {
-    gait_delta wanted = gait_trajectory_at(trajectory, mover, 1),
-               played = roughly(database, source, time, time + 1);
-    double want = gt_hypot(wanted.x, wanted.z), have = gt_hypot(played.x, played.z),
-           longer = gt_max(want, have);
-    return is_steered(&database->tables) && longer > CREEPING * database->skeleton->height
-               ? (want - have) / longer
+    gait_delta wanted = gait_trajectory_at(trajectory, mover, 1);
+    gait_delta played = approximate_travel(database, source, time, time + 1);
+    double wanted_distance = gt_hypot(wanted.x, wanted.z);
+    double played_distance = gt_hypot(played.x, played.z);
+    double longer = gt_max(wanted_distance, played_distance);
+    return has_steered_feature(&database->tables) &&
+                   longer > MIN_STEERED_SPEED * database->skeleton->height
+               ? (wanted_distance - played_distance) / longer
                : 0;
 }
 
 gt_warp gt_find_warp(const gait_database *database, const gt_row_source *source, double time,
                      double rate, const gait_trajectory *trajectory, const gait_mover *mover) {
     gait_delta wanted = gait_trajectory_at(trajectory, mover, GT_WARP_AHEAD);
-    gait_delta played = roughly(database, source, time, time + GT_WARP_AHEAD * rate);
-    double want = gt_hypot(wanted.x, wanted.z), have = gt_hypot(played.x, played.z);
-    if (gt_min(want, have) < CREEPING * database->skeleton->height * GT_WARP_AHEAD)
+    gait_delta played = approximate_travel(database, source, time, time + GT_WARP_AHEAD * rate);
+    double wanted_distance = gt_hypot(wanted.x, wanted.z);
+    double played_distance = gt_hypot(played.x, played.z);
+    if (gt_min(wanted_distance, played_distance) <
+        MIN_STEERED_SPEED * database->skeleton->height * GT_WARP_AHEAD)
         return (gt_warp){0, 1};
-    double aside = gt_atan2(wanted.x * played.z - wanted.z * played.x,
-                            wanted.x * played.x + wanted.z * played.z);
+    double direction_error = gt_atan2(wanted.x * played.z - wanted.z * played.x,
+                                      wanted.x * played.x + wanted.z * played.z);
     bool strafes = gt_vec_length(trajectory->strafe) > 0;
-    return (gt_warp){strafes ? gt_wrap_angle(wanted.yaw - played.yaw) : aside, rate * want / have};
+    return (gt_warp){strafes ? gt_wrap_angle(wanted.yaw - played.yaw) : direction_error,
+                     rate * wanted_distance / played_distance};
 }

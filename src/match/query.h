@@ -1,4 +1,5 @@
-/* Making a query from what is playing and what gameplay wants, and steering what is left over. */
+/* Builds a search query from the playing pose and the wanted trajectory. It also measures the error
+ * that remains after the search, for error warping to correct. */
 #ifndef GT_MATCH_QUERY_H
 #define GT_MATCH_QUERY_H
 
@@ -7,49 +8,49 @@
 
 #include <gait/match.h>
 
-/* Seconds ahead at which error warping compares the clip with the trajectory: about a step, so that
- * it neither chases sway nor cuts corners. */
+/* Error warping compares the clip with the trajectory this many seconds ahead. That is about one
+ * step: shorter would chase the hips' sway, and longer would cut corners. */
 #define GT_WARP_AHEAD 0.5
 
-/* Sets a query to the row of a source at any time within it. */
+/* Sets a query to a source's feature values at a time, interpolating between rows. */
 void gt_query_playing(const gt_tables *tables, const gt_row_source *source, double time,
                       float *query);
 
-/* Sets the features that respond to what the trajectory asks. `input_blend` is how far their near
- * future stays as the query has it. */
+/* Sets the query's response features from the trajectory. `input_blend` is the fraction of the near
+ * future that keeps the values already in the query. */
 void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory,
                       const gait_mover *mover, double input_blend, float *query);
 
-/* Lays the future points of a query straight ahead, each as far away as it was. */
+/* Moves the query's future points straight ahead of the actor, keeping their distances. */
 void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
                          const gait_mover *mover, float *query);
 
-/* For want of a pose to continue: sets the features of quality to those of a row with these traits
- * that suits the others, among some hundreds that are tried. */
+/* Fills in the quality features when no pose is playing yet. It samples a few hundred rows with
+ * these traits, and copies from the one that best fits the response features. */
 void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query);
 
-/* Whether the query asks for nothing but a trajectory that is within the tolerances of `playing`.
- */
+/* Returns whether `playing` already satisfies the query: its trajectory is within the tolerances,
+ * and every other response feature is equal. */
 bool gt_query_is_met(const gait_database *database, const gait_matching_options *options,
                      const float *playing, const float *query);
 
-/* Whether a trajectory that features respond to asks for neither travel nor a turn. */
+/* Returns whether the trajectory asks the character to stand still. It is false if no feature
+ * follows the trajectory. */
 bool gt_query_is_still(const gait_database *database, const gait_trajectory *trajectory,
                        const gait_mover *mover);
 
-/* Whether a source that does not loop stands within a second of a time. */
+/* Returns whether a source that does not loop is standing still one second after `time`. */
 bool gt_source_settles(const gait_database *database, const gt_row_source *source, double time);
 
-/* By how much the way that a source goes in the next second misses the length of the trajectory's,
- * as a share of the longer. It is 0 if both are short, or if no feature responds to a trajectory.
- * It is negative if the source is the faster. */
+/* Returns the trajectory's distance over the next second minus the source's, as a fraction of the
+ * longer one. It is 0 if both are short, or if no feature follows the trajectory. */
 double gt_pace_gap(const gait_database *database, const gt_row_source *source, double time,
                    const gait_trajectory *trajectory, const gait_mover *mover);
 
-/* How a playing source should change to follow a trajectory. */
+/* The correction that would make the playing source follow the trajectory. */
 typedef struct gt_warp {
-    double angle; /* to turn the actor by */
-    double rate;  /* to play at */
+    double angle; /* The yaw to add to the actor, in radians. */
+    double rate;  /* The playback rate. */
 } gt_warp;
 
 gt_warp gt_find_warp(const gait_database *database, const gt_row_source *source, double time,

@@ -34,14 +34,15 @@ static gait_scene *wobbling_hero(int animation) {
     return scene;
 }
 
-/* The most that a toe strays while the walk has it still, between keys too. */
+/* Returns the farthest that a toe moves while it should be planted, between keys too. */
 static double stray(const gait_scene *scene, int animation) {
     double worst = 0;
     for (hero_side side = HERO_LEFT; side <= HERO_RIGHT; side++) {
         int toe = side == HERO_LEFT ? HERO_LEFT_TOE : HERO_RIGHT_TOE;
         hero_plant plant;
         for (int i = 0; hero_clip_plant(HERO_WALK, side, i, &plant); i++) {
-            double from = fmax(plant.flat, 0), to = fmin(plant.lift - 0.03, 1);
+            double from = fmax(plant.flat, 0);
+            double to = fmin(plant.lift - 0.03, 1);
             for (int part = 0; part <= 50 && to > from; part++)
                 worst = fmax(worst, flat_gap(world_place(scene, animation, toe, from),
                                              world_place(scene, animation, toe,
@@ -53,8 +54,8 @@ static double stray(const gait_scene *scene, int animation) {
 
 static void assert_loops(const gait_scene *scene, int animation) {
     for (int node = HERO_SPINE; node < HERO_NODES; node++) {
-        gait_quat a = world_local(scene, animation, node, 0).rotation,
-                  b = world_local(scene, animation, node, 1).rotation;
+        gait_quat a = world_local(scene, animation, node, 0).rotation;
+        gait_quat b = world_local(scene, animation, node, 1).rotation;
         assert_near(fabsf(a.x - b.x) + fabsf(a.y - b.y) + fabsf(a.z - b.z), 0, 1e-4);
     }
     assert_near(world_place(scene, animation, HERO_HIPS, 0).y,
@@ -64,7 +65,10 @@ static void assert_loops(const gait_scene *scene, int animation) {
 TEST(feet_stand_still_and_loops_stay_loops) {
     const int animations[] = {HERO_WALK, HERO_ARC_LEFT, HERO_IN_PLACE + HERO_WALK};
     for (int i = 0; i < 3; i++) {
-        int source = animations[i], locked, plain, baked;
+        int source = animations[i];
+        int locked;
+        int plain;
+        int baked;
         gait_scene *scene = wobbling_hero(source);
         const gait_analysis *analysis = analyse(scene, source);
         assert_ok(gait_bake(scene, analysis, NULL, &plain, &failure));
@@ -90,7 +94,8 @@ TEST(feet_stand_still_and_loops_stay_loops) {
 
 TEST(feet_that_glide_along_are_left_alone) {
     gait_scene *scene = stick_figure();
-    int walk = add_path(scene, "walk", path_walk, 1), locked;
+    int walk = add_path(scene, "walk", path_walk, 1);
+    int locked;
     assert_ok(gait_bake_foot_locks(scene, analyse(scene, walk), NULL, NULL, &locked, &failure));
     assert_near(world_worst_gap(scene, walk, locked, NULL, 0, 1), 0, 0);
     gait_scene_destroy(scene);
@@ -115,7 +120,7 @@ static extremes extremes_of(const gait_scene *scene, int animation, int node, do
     return found;
 }
 
-TEST(a_hard_skid_is_mended_with_no_jolt_and_no_sinking) {
+TEST(a_hard_skid_is_locked_without_popping_or_sinking) {
     for (int i = 0; i < 6; i++) {
         int source = i % 2 ? HERO_RUN : HERO_WALK;
         gait_scene *scene;
@@ -199,6 +204,6 @@ TEST(the_command_locks_all_legs_or_the_named_ones) {
 }
 
 RUN(CASE(feet_stand_still_and_loops_stay_loops), CASE(feet_that_glide_along_are_left_alone),
-    CASE(a_hard_skid_is_mended_with_no_jolt_and_no_sinking),
+    CASE(a_hard_skid_is_locked_without_popping_or_sinking),
     CASE(slide_is_measured_only_for_an_animation_of_the_scene), CASE(no_memory_is_survived),
     CASE(the_command_locks_all_legs_or_the_named_ones))

@@ -5,7 +5,8 @@ static const double STRIDE = 0.8; /* seconds */
 
 /* It stands for half a second first, if `late`. */
 static gait_delta swing(double time, double side, bool late) {
-    double moving = late ? fmax(time - 0.5, 0) : time, phase = 2 * PI * moving / STRIDE;
+    double moving = late ? fmax(time - 0.5, 0) : time;
+    double phase = 2 * PI * moving / STRIDE;
     return (gait_delta){0, 0.05 * fmax(side * sin(phase), 0), -0.3 * side * cos(phase), 0};
 }
 

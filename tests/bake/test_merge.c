@@ -7,7 +7,7 @@
 typedef struct build {
     const char *prefix;
     float size;
-    bool rolled; /* every joint's axes are turned a quarter about X, and it faces -Z */
+    bool rolled; /* every joint's axes are rotated 90 degrees about X, and it faces -Z */
     int renamed; /* from this node on, the left leg gets other names; or 0 */
 } build;
 
@@ -121,7 +121,8 @@ enum { NECKED_HEAD = STICK_NODES, NECKED_NODES };
 
 /* The stick figure, with a neck of no length between its hips and its head. */
 static gait_scene *necked_figure(const char *neck) {
-    gait_scene *stick = stick_figure(), *scene;
+    gait_scene *stick = stick_figure();
+    gait_scene *scene;
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     for (int node = 0; node < NECKED_NODES; node++) {
         int like = node == NECKED_HEAD ? STICK_HEAD : node;
@@ -140,8 +141,9 @@ static gait_delta look_left(double time) {
 }
 
 TEST(a_joint_that_only_one_rig_has_is_bridged) {
-    gait_scene *clips = necked_figure("Neck"), *bare = stick_figure(),
-               *other = necked_figure("Nape");
+    gait_scene *clips = necked_figure("Neck");
+    gait_scene *bare = stick_figure();
+    gait_scene *other = necked_figure("Nape");
     add_path(clips, "look", path_walk, 1);
     key_path(clips, 0, STICK_HEAD, look_left, 1);
     key_path(clips, 0, NECKED_HEAD, look_left, 1);

@@ -15,9 +15,10 @@ static gait_pack *pack_of(const gait_scene *scene, gait_dvec3 up) {
     gait_pack *pack;
     gait_extract_options extract;
     gait_build_options build;
-    gait_extract_options_init(&extract, sizeof extract),
-        gait_build_options_init(&build, sizeof build);
-    extract.up = up, build.extract = &extract;
+    gait_extract_options_init(&extract, sizeof extract);
+    gait_build_options_init(&build, sizeof build);
+    extract.up = up;
+    build.extract = &extract;
     assert_ok(gait_pack_create(scene, &build, NULL, &pack, &failure));
     return pack;
 }
@@ -45,7 +46,8 @@ TEST(the_hips_carry_the_travel_in_the_scene_s_own_space) {
                                      &(gait_performer){walk_the_arc, scene}, NULL, &failure),
                          GAIT_ERROR_IO);
         assert_int_equal(gait_scene_animation_count(scene), 2);
-        gait_pack_destroy(pack), gait_scene_destroy(scene);
+        gait_pack_destroy(pack);
+        gait_scene_destroy(scene);
     }
 }
 
@@ -69,7 +71,8 @@ TEST(it_survives_no_memory) {
     gait_scene *scene = stick_figure();
     gait_pack *pack = pack_of(scene, (gait_dvec3){0, 1, 0});
     assert_survives_no_memory(record, pack);
-    gait_pack_destroy(pack), gait_scene_destroy(scene);
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
 }
 
 RUN(CASE(the_hips_carry_the_travel_in_the_scene_s_own_space), CASE(it_survives_no_memory))

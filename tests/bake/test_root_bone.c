@@ -147,7 +147,7 @@ TEST(an_uneven_scale_stays_under_the_root) {
     gait_scene_destroy(scene);
 }
 
-TEST(what_a_clip_leaves_behind_stays_if_it_shows) {
+TEST(what_a_clip_leaves_behind_stays_if_it_moves_vertices) {
     gait_scene *scene = stick_figure();
     assert_ok(
         gait_scene_add_skin(scene, (int[]){0, 1, 2, 3, 4}, NULL, STICK_NODES, NULL, &failure));
@@ -198,8 +198,10 @@ static int add_late_walk(gait_scene *scene, gait_looping looping) {
 
 TEST(a_cycle_that_starts_late_does_not_pause_in_each_lap) {
     gait_scene *scene = stick_figure();
-    int root, cycle = add_late_walk(scene, GAIT_LOOPING_AUTO),
-              once = add_late_walk(scene, GAIT_LOOPING_NO), closed;
+    int root;
+    int cycle = add_late_walk(scene, GAIT_LOOPING_AUTO);
+    int once = add_late_walk(scene, GAIT_LOOPING_NO);
+    int closed;
     assert_ok(gait_bake_loop(scene, analyse(scene, once), NULL, &closed, &failure));
     assert_near(track_of(scene, closed, STICK_HIPS, GAIT_PROPERTY_TRANSLATION).times[0], 0, 0);
     assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
@@ -216,7 +218,8 @@ TEST(the_up_axis_holds_for_the_rig_and_for_unlisted_clips) {
         (gait_transform){{0, 0, 0}, {half, 0, 0, half}, {1, 1, 1}}, (gait_vec3){0, 1, 0});
     assert_ok(
         gait_scene_add_skin(scene, (int[]){0, 1, 2, 3, 4}, NULL, STICK_NODES, NULL, &failure));
-    int root, unlisted = add_path(scene, "arc", path_arc, 1);
+    int root;
+    int unlisted = add_path(scene, "arc", path_arc, 1);
     next_options()->up = (gait_dvec3){0, 0, 1};
     const gait_analysis *walk = analyse(scene, add_path(scene, "walk", path_walk, 1));
     assert_ok(gait_bake_root_bone(scene, &walk, 1, NULL, &root, &failure));
@@ -285,7 +288,7 @@ TEST(a_root_joint_has_one_name_with_a_skin_and_without) {
 RUN(CASE(vertices_stay_when_the_armature_is_folded_in), CASE(a_root_at_the_ground_is_reused),
     CASE(a_bare_rig_gets_a_skin_and_options_hold_per_clip),
     CASE(what_is_drawn_at_a_joint_keeps_its_size), CASE(an_uneven_scale_stays_under_the_root),
-    CASE(what_a_clip_leaves_behind_stays_if_it_shows),
+    CASE(what_a_clip_leaves_behind_stays_if_it_moves_vertices),
     CASE(hips_that_no_skin_lists_come_under_the_root), CASE(no_memory_leaves_the_scene_as_it_was),
     CASE(a_cycle_that_starts_late_does_not_pause_in_each_lap),
     CASE(the_up_axis_holds_for_the_rig_and_for_unlisted_clips),

@@ -34,8 +34,8 @@ TEST(clips_keep_their_whole_path_loops_and_footfalls) {
         if (i <= HERO_STOP) assert_int_equal(gait_clip_loops(clip), hero_clip_facts(i).loops);
         assert_int_equal(gait_clip_motion(clip) == NULL, i == HERO_IDLE);
     }
-    const gait_clip *jump = gait_pack_clip(pack, HERO_JUMP),
-                    *walk = gait_pack_clip(pack, HERO_WALK);
+    const gait_clip *jump = gait_pack_clip(pack, HERO_JUMP);
+    const gait_clip *walk = gait_pack_clip(pack, HERO_WALK);
     assert_near(gait_motion_at(gait_clip_motion(jump), 1.15).y, 0, 0);
     assert_near(gait_motion_at(gait_clip_path(jump), 1.15).y, hero_path(HERO_JUMP, 1.15).y, 0.08);
     assert_delta(gait_motion_delta(gait_clip_motion(walk), 0, 2), 0, 2.8, 0);
@@ -80,7 +80,8 @@ TEST(a_capture_is_centred_unless_told_not_to) {
     gait_scene *scene = stick_figure();
     add_path(scene, "walk", captured_elsewhere, 1);
     gait_build_options options = uncentred();
-    gait_pack *centred = pack_of(scene, NULL), *left = pack_of(scene, &options);
+    gait_pack *centred = pack_of(scene, NULL);
+    gait_pack *left = pack_of(scene, &options);
     const gait_clip *clip = gait_pack_clip(centred, 0);
     gait_pose *pose = pose_of(centred);
     assert_ok(gait_pose_sample(pose, clip, 0.5, &failure));
@@ -98,7 +99,8 @@ TEST(a_z_up_scene_plays_upright) {
     const gait_transform rests[] = {{{0, 0, 1}, {0, 0, 0, 1}, {1, 1, 1}},
                                     {{0, 0, 0.8F}, {0, 0, 0, 1}, {1, 1, 1}},
                                     {{0, 0, -1}, {0, 0, 0, 1}, {1, 1, 1}}};
-    const float times[] = {0, 1}, places[] = {0, 0, 1, 0, -2, 1};
+    const float times[] = {0, 1};
+    const float places[] = {0, 0, 1, 0, -2, 1};
     gait_scene *scene;
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, 3, &failure));
@@ -136,9 +138,11 @@ TEST(nothing_at_all_makes_a_pack) {
 }
 
 TEST(a_refusal_leaves_the_pack_as_it_was) {
-    gait_scene *scene = stick_figure(), *other = tangle(1, STICK_NODES, 1, false);
+    gait_scene *scene = stick_figure();
+    gait_scene *other = tangle(1, STICK_NODES, 1, false);
     add_path(scene, "walk", path_walk, 1);
-    gait_pack *pack = pack_of(scene, NULL), *foreign = pack_of(other, NULL);
+    gait_pack *pack = pack_of(scene, NULL);
+    gait_pack *foreign = pack_of(other, NULL);
     gait_pose *pose = pose_of(foreign);
     gait_build_options options = uncentred();
     assert_fails(gait_pack_add_clip(pack, other, 0, NULL, NULL, &failure), GAIT_ERROR_ARGUMENT,
@@ -168,7 +172,8 @@ static gait_status build(const gait_allocator *allocator, void *scene) {
 
 TEST(building_survives_any_allocation_failing) {
     gait_scene *scene = stick_figure();
-    const float times[] = {0, 0.1F}, sizes[] = {1, 1, 1, 2, 2, 2};
+    const float times[] = {0, 0.1F};
+    const float sizes[] = {1, 1, 1, 2, 2, 2};
     add_path(scene, "arc", path_arc, 0.2);
     set_keys(scene, 0, STICK_HEAD, GAIT_PROPERTY_SCALE, GAIT_INTERPOLATION_STEP, times, sizes, 2);
     assert_ok(gait_scene_add_marker(scene, 0, "mark", 0.1, &failure));

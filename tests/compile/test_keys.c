@@ -12,9 +12,11 @@ static double height_of(const gait_pack *pack) {
 static gait_pack *pack_in_place(const gait_scene *scene, double tolerance) {
     gait_extract_options extract;
     gait_extract_options_init(&extract, sizeof extract);
-    extract.rotation = GAIT_TURNING_OFF, extract.min_travel = 1e9;
+    extract.rotation = GAIT_TURNING_OFF;
+    extract.min_travel = 1e9;
     gait_build_options options = uncentred();
-    options.extract = &extract, options.tolerance = tolerance;
+    options.extract = &extract;
+    options.tolerance = tolerance;
     return pack_of(scene, &options);
 }
 
@@ -22,7 +24,8 @@ static gait_pack *pack_in_place(const gait_scene *scene, double tolerance) {
 static size_t assert_within(gait_scene *scene, double tolerance) {
     gait_pack *pack = pack_in_place(scene, tolerance);
     const gait_clip *clip = gait_pack_clip(pack, 0);
-    double gap = played_gap(clip, scene, 0, 200), allowed = tolerance * height_of(pack);
+    double gap = played_gap(clip, scene, 0, 200);
+    double allowed = tolerance * height_of(pack);
     assert_near(gap, 0, allowed);
     assert_near(gait_clip_max_error(clip), 0, allowed);
     assert_true(gap <= 1.1 * gait_clip_max_error(clip) + 5e-5 * height_of(pack));
@@ -56,7 +59,8 @@ TEST(a_cut_between_keys_costs_no_higher_rate) {
     const gait_clip *whole, *cut;
     assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
     assert_ok(gait_pack_add_clip(pack, scene, HERO_RUN, &options, &whole, &failure));
-    extract.from = 0.107, extract.to = 0.643;
+    extract.from = 0.107;
+    extract.to = 0.643;
     assert_ok(gait_pack_add_clip(pack, scene, HERO_RUN, &options, &cut, &failure));
     assert_near(played_gap(cut, scene, HERO_RUN, 100), 0, 0.0005 * HERO_HEIGHT);
     assert_true(gait_clip_size(cut) < gait_clip_size(whole));
@@ -69,7 +73,7 @@ TEST(any_tracks_stay_within_the_tolerance) {
         assert_within(tangle(seed, 2 + 3 * seed, 1, seed % 2), 0.0005);
 }
 
-TEST(a_looser_tolerance_takes_less_room) {
+TEST(a_looser_tolerance_takes_less_memory) {
     size_t fine = assert_within(tangle(3, 12, 1, true), 0.00002);
     size_t coarse = assert_within(tangle(3, 12, 1, true), 0.02);
     assert_true(coarse < fine / 2);
@@ -92,7 +96,8 @@ static gait_transform sampled(const gait_pack *pack, int joint, double time) {
 }
 
 TEST(a_jump_happens_exactly_at_its_key) {
-    const float steps[] = {0, 0.375F, 1}, stepped[] = {1, 1, 1, 0, 0, 0, 2, 3, 4};
+    const float steps[] = {0, 0.375F, 1};
+    const float stepped[] = {1, 1, 1, 0, 0, 0, 2, 3, 4};
     const float twice[] = {0, 0.375F, 0.375F, 0.999F, 1};
     const float doubled[] = {1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 2, 3, 4};
     gait_scene *scenes[] = {
@@ -109,8 +114,9 @@ TEST(a_jump_happens_exactly_at_its_key) {
     }
 }
 
-TEST(a_wide_turn_between_two_keys_keeps_its_pace) {
-    const float times[] = {2, 5}, turn[] = {0, 0, 0, 1, 0.9961947F, 0, 0, 0.0871557F};
+TEST(a_wide_rotation_between_two_keys_keeps_its_speed) {
+    const float times[] = {2, 5};
+    const float turn[] = {0, 0, 0, 1, 0.9961947F, 0, 0, 0.0871557F};
     gait_scene *scene =
         figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, turn, 2);
     gait_pack *pack = pack_in_place(scene, 0.0005);
@@ -121,14 +127,16 @@ TEST(a_wide_turn_between_two_keys_keeps_its_pace) {
 }
 
 TEST(a_range_too_wide_for_16_bits_is_kept_in_floats) {
-    const float times[] = {0, 1, 2}, far[] = {0, 0.8F, 0, 0, 0.81F, 0, 300, 0.8F, 0};
+    const float times[] = {0, 1, 2};
+    const float far[] = {0, 0.8F, 0, 0, 0.81F, 0, 300, 0.8F, 0};
     assert_within(figure_with(STICK_HEAD, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
                               times, far, 3),
                   0.0005);
 }
 
 TEST(keys_far_apart_in_time_cost_no_frames_between) {
-    const float times[] = {0, 0.001F, 3000}, nod[] = {0, 0.8F, 0, 0, 0.7F, 0, 0, 0.8F, 0.1F};
+    const float times[] = {0, 0.001F, 3000};
+    const float nod[] = {0, 0.8F, 0, 0, 0.7F, 0, 0, 0.8F, 0.1F};
     assert_true(assert_within(figure_with(STICK_HEAD, GAIT_PROPERTY_TRANSLATION,
                                           GAIT_INTERPOLATION_LINEAR, times, nod, 3),
                               0.0005) < 1000);
@@ -138,15 +146,18 @@ TEST(what_never_changes_takes_no_frames) {
     enum { KEYS = 500 };
     float times[KEYS];
     gait_quat same[KEYS];
-    for (int i = 0; i < KEYS; i++)
-        times[i] = (float)i / 30, same[i] = (gait_quat){0.6F, 0, 0, 0.8F};
+    for (int i = 0; i < KEYS; i++) {
+        times[i] = (float)i / 30;
+        same[i] = (gait_quat){0.6F, 0, 0, 0.8F};
+    }
     assert_true(assert_within(figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION,
                                           GAIT_INTERPOLATION_LINEAR, times, &same->x, KEYS),
                               0.0005) < 200);
 }
 
 TEST(a_single_pose_is_a_clip) {
-    const float time = 3, bent[] = {0.6F, 0, 0, 0.8F};
+    const float time = 3;
+    const float bent[] = {0.6F, 0, 0, 0.8F};
     assert_within(
         figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, &time, bent, 1),
         0.0005);
@@ -154,8 +165,8 @@ TEST(a_single_pose_is_a_clip) {
 
 RUN(CASE(motion_and_pose_add_up_to_every_clip_of_the_hero),
     CASE(a_cut_between_keys_costs_no_higher_rate), CASE(any_tracks_stay_within_the_tolerance),
-    CASE(a_looser_tolerance_takes_less_room), CASE(a_jump_happens_exactly_at_its_key),
-    CASE(a_wide_turn_between_two_keys_keeps_its_pace),
+    CASE(a_looser_tolerance_takes_less_memory), CASE(a_jump_happens_exactly_at_its_key),
+    CASE(a_wide_rotation_between_two_keys_keeps_its_speed),
     CASE(a_range_too_wide_for_16_bits_is_kept_in_floats),
     CASE(keys_far_apart_in_time_cost_no_frames_between), CASE(what_never_changes_takes_no_frames),
     CASE(a_single_pose_is_a_clip))

@@ -15,13 +15,15 @@
 
 static void begin_raw(void) {
     base_reset();
-    next_base.smoothing = 0, next_base.hold_standing = 0;
+    next_base.smoothing = 0;
+    next_base.hold_standing = 0;
     base_begin(WALK);
 }
 
 static void points_at(gait_feature_kind kind, double first, double second) {
     const double times[] = {first, second};
-    next_feature.times = times, next_feature.time_count = 2;
+    next_feature.times = times;
+    next_feature.time_count = 2;
     base_feature(kind, GAIT_NONE);
 }
 
@@ -34,21 +36,26 @@ static void head_and_time(void *context, const gait_clip *clip, double time, con
 TEST(every_kind_of_feature_has_its_value_and_its_mirror_image) {
     float factor = 10;
     begin_raw();
-    points_at(GAIT_FEATURE_TRAJECTORY_2D, -1, 0.5), points_at(GAIT_FEATURE_TRAJECTORY_3D, 1, 2);
+    points_at(GAIT_FEATURE_TRAJECTORY_2D, -1, 0.5);
+    points_at(GAIT_FEATURE_TRAJECTORY_3D, 1, 2);
     next_feature.axis = GAIT_AXIS_X;
     base_feature(GAIT_FEATURE_BONE_AXIS, STICK_LEFT_FOOT);
     for (gait_feature_kind kind = GAIT_FEATURE_MOMENTUM_2D; kind <= GAIT_FEATURE_BONE_HEIGHT;
          kind++)
         base_feature(kind, kind == GAIT_FEATURE_BONE_HEIGHT ? STICK_HEAD : STICK_LEFT_FOOT);
-    next_feature.measure = head_and_time, next_feature.context = &factor,
+    next_feature.measure = head_and_time;
+    next_feature.context = &factor;
     next_feature.value_count = 2;
     base_feature(GAIT_FEATURE_CUSTOM, GAIT_NONE);
     next_use.mirror = 1;
-    base_add(ARC), base_finish();
+    base_add(ARC);
+    base_finish();
     for (int side = 1; side >= -1; side -= 2) {
         int pose = base_pose(ARC, 0.5, side < 0);
-        double s = sqrt(0.5), speed = PI / 2, lean = side * speed * speed * 0.025,
-               foot = speed * (1 - 0.1 * side);
+        double s = sqrt(0.5);
+        double speed = PI / 2;
+        double lean = side * speed * speed * 0.025;
+        double foot = speed * (1 - 0.1 * side);
         assert_values(pose, 0, side, -1, -side, 0, side * (1 - s), s, side * s, s);
         assert_values(pose, 1, side, 0, 1, side, 0, 2 * side, 0, 0, 0, -1);
         assert_values(pose, 2, 0.1);
@@ -66,11 +73,14 @@ TEST(every_kind_of_feature_has_its_value_and_its_mirror_image) {
     assert_string_equal(gait_database_feature_name(base, 10), "Head height");
 }
 
-TEST(a_distance_leads_to_its_marker_and_the_host_can_ask_for_one) {
+TEST(a_distance_is_measured_to_its_marker_and_the_host_can_ask_for_one) {
     begin_raw();
-    next_feature.marker = "stop", next_feature.lead = 0.45;
+    next_feature.marker = "stop";
+    next_feature.lead = 0.45;
     base_feature(GAIT_FEATURE_DISTANCE, GAIT_NONE);
-    base_add(STOP), base_add(WALK), base_finish();
+    base_add(STOP);
+    base_add(WALK);
+    base_finish();
     assert_values(base_pose(STOP, 0.2, false), 0, 4 * 0.3 * 0.3);
     assert_values(base_pose(STOP, 0, false), 0, 0);
     assert_values(base_pose(WALK, 0.2, false), 0, 0);
@@ -83,17 +93,23 @@ TEST(a_distance_leads_to_its_marker_and_the_host_can_ask_for_one) {
 }
 
 TEST(a_stop_that_has_ended_has_no_future_even_when_smoothed) {
-    base_begin(STOP), base_add(STOP), base_finish();
+    base_begin(STOP);
+    base_add(STOP);
+    base_finish();
     assert_values(base_pose(STOP, 0.9, false), 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1);
 }
 
 TEST(trajectories_pass_the_ends_as_asked) {
-    static const double behind[] = {-2, -1, -2, -1}, ahead[] = {2, 1, 2, 2};
+    static const double behind[] = {-2, -1, -2, -1};
+    static const double ahead[] = {2, 1, 2, 2};
     for (int way = 0; way < 4; way++) {
-        begin_raw(), points_at(GAIT_FEATURE_TRAJECTORY_2D, -1, 1);
-        next_use.loops = 0, next_use.ends = way == 3 ? GAIT_ENDS_STOP : (gait_ends)way;
+        begin_raw();
+        points_at(GAIT_FEATURE_TRAJECTORY_2D, -1, 1);
+        next_use.loops = 0;
+        next_use.ends = way == 3 ? GAIT_ENDS_STOP : (gait_ends)way;
         if (way == 3) next_use.after = STOP;
-        base_add(WALK), base_add(STOP);
+        base_add(WALK);
+        base_add(STOP);
         gait_database_report report = base_finish();
         assert_values(base_pose(WALK, 0.5, false), 0, 0, behind[way], 0, 1, 0, ahead[way]);
         assert_int_equal(report.searchable,
@@ -121,7 +137,8 @@ TEST(rates_and_blends_are_clips_of_their_own) {
 }
 
 TEST(sway_and_twist_stay_out_of_the_root_and_feet_stay_where_they_were) {
-    base_of_hero(HERO_STOP, HERO_STOP), base_finish();
+    base_of_hero(HERO_STOP, HERO_STOP);
+    base_finish();
     rig_begin(RIG_PLAIN);
     assert_ok(gait_graph_add_picker(rig_graph, base, NULL, NULL, &failure));
     rig_finish();
@@ -145,7 +162,7 @@ static gait_delta path_spiked(double time) {
     return (gait_delta){fabs(time - 1) < 0.01 ? 0.3 : 0, 0, 2 * time, 0};
 }
 
-TEST(a_spike_in_a_capture_is_banned) {
+TEST(a_spike_in_a_capture_is_excluded) {
     gait_scene *scene = stick_figure();
     gait_pack *pack;
     assert_ok(gait_scene_set_looping(scene, add_path(scene, "take", path_spiked, 2),
@@ -153,16 +170,19 @@ TEST(a_spike_in_a_capture_is_banned) {
     assert_ok(gait_pack_build(scene, NULL, NULL, &pack, &failure));
     const gait_clip *take = gait_pack_clip(pack, 0);
     for (int keep = 0; keep < 2; keep++) {
-        base_reset(), next_base.keep_glitches = keep;
-        base_begin(take), base_add(take);
+        base_reset();
+        next_base.keep_glitches = keep;
+        base_begin(take);
+        base_add(take);
         assert_int_equal(base_finish().glitches, !keep);
         assert_int_equal(gait_database_has_tag(base, base_pose(take, 1, false), "glitch"), !keep);
         assert_null(gait_database_tag(base, base_pose(take, 0.8, false), 0));
     }
-    gait_pack_destroy(pack), gait_scene_destroy(scene);
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
 }
 
-/* The mean, over all poses, of what the bones cost a query of the mean pose is their share. */
+/* Returns the bones' fraction of the weight: their mean cost, over all poses, for the mean pose. */
 static double spread_of_bones(int bones) {
     base_of_hero(HERO_WALK, HERO_RUN);
     base_feature(GAIT_FEATURE_TRAJECTORY_2D, GAIT_NONE);
@@ -170,7 +190,8 @@ static double spread_of_bones(int bones) {
         base_feature(GAIT_FEATURE_BONE_VELOCITY, HERO_RIGHT_TOE_TIP - i);
     gait_database_report report = base_finish();
     rig_matching();
-    double sum = 0, values[3] = {0, 0, 0};
+    double sum = 0;
+    double values[3] = {0, 0, 0};
     for (int feature = 1; feature <= bones; feature++) {
         double mean[3] = {0, 0, 0};
         for (int pose = 0; pose < report.poses; pose++)
@@ -185,19 +206,25 @@ static double spread_of_bones(int bones) {
     return sum;
 }
 
-TEST(the_pose_has_the_same_share_with_2_bones_and_with_20) {
+TEST(the_pose_has_the_same_weight_with_2_bones_and_with_20) {
     assert_near(spread_of_bones(2), 0.5, 0.02);
     assert_near(spread_of_bones(20), 0.5, 0.02);
 }
 
-TEST(costs_and_closed_entries_steer_the_search) {
+TEST(cost_and_no_entry_tags_steer_the_search) {
     for (int way = 0; way < 3; way++) {
-        begin_raw(), base_add(WALK), base_add(ARC);
+        begin_raw();
+        base_add(WALK);
+        base_add(ARC);
         gait_tag tag;
         gait_tag_init(&tag, sizeof tag);
-        tag.kind = way == 1 ? GAIT_TAG_COST : GAIT_TAG_NO_ENTRY, tag.cost = 1000;
+        tag.kind = way == 1 ? GAIT_TAG_COST : GAIT_TAG_NO_ENTRY;
+        tag.cost = 1000;
         if (way > 0) assert_ok(gait_database_add_tag(base, WALK, &tag, &failure));
-        base_finish(), rig_matching(), rig_stick(0, 0, 1), rig_run(1, 60);
+        base_finish();
+        rig_matching();
+        rig_stick(0, 0, 1);
+        rig_run(1, 60);
         assert_string_equal(rig_playing(0), way == 0 ? "walk" : "arc");
     }
     assert_string_equal(gait_database_tag(base, 0, 0), "no entry");
@@ -213,9 +240,11 @@ TEST(bad_input_is_refused_and_leaves_the_database_open) {
                  "joint");
     assert_fails(gait_graph_add_matching(rig_graph, base, NULL, NULL, &failure),
                  GAIT_ERROR_ARGUMENT, "finished");
-    base_add(WALK), base_tag(WALK, GAIT_TAG_DO_NOT_USE, NULL, 0, 1);
+    base_add(WALK);
+    base_tag(WALK, GAIT_TAG_DO_NOT_USE, NULL, 0, 1);
     assert_fails(gait_database_finish(base, &failure), GAIT_ERROR_DATA, "can be searched");
-    base_add(ARC), base_finish();
+    base_add(ARC);
+    base_finish();
     assert_fails(gait_database_add_clip(base, ARC, NULL, &failure), GAIT_ERROR_ARGUMENT,
                  "is finished");
 }
@@ -225,8 +254,11 @@ static gait_status build(const gait_allocator *allocator, void *context) {
     gait_database *made;
     gait_database_clip_options use;
     gait_tag tag;
-    gait_database_clip_options_init(&use, sizeof use), gait_tag_init(&tag, sizeof tag);
-    use.mirror = 1, tag.kind = GAIT_TAG_TRAIT, tag.name = "tired";
+    gait_database_clip_options_init(&use, sizeof use);
+    gait_tag_init(&tag, sizeof tag);
+    use.mirror = 1;
+    tag.kind = GAIT_TAG_TRAIT;
+    tag.name = "tired";
     gait_status status =
         gait_database_create(gait_clip_skeleton(WALK), NULL, allocator, &made, &failure);
     if (status == GAIT_OK) status = gait_database_add_clip(made, STOP, &use, &failure);
@@ -245,11 +277,11 @@ TEST(it_survives_no_memory) {
 }
 
 RUN(CASE(every_kind_of_feature_has_its_value_and_its_mirror_image),
-    CASE(a_distance_leads_to_its_marker_and_the_host_can_ask_for_one),
+    CASE(a_distance_is_measured_to_its_marker_and_the_host_can_ask_for_one),
     CASE(a_stop_that_has_ended_has_no_future_even_when_smoothed),
     CASE(trajectories_pass_the_ends_as_asked), CASE(rates_and_blends_are_clips_of_their_own),
     CASE(sway_and_twist_stay_out_of_the_root_and_feet_stay_where_they_were),
-    CASE(a_spike_in_a_capture_is_banned),
-    CASE(the_pose_has_the_same_share_with_2_bones_and_with_20),
-    CASE(costs_and_closed_entries_steer_the_search),
+    CASE(a_spike_in_a_capture_is_excluded),
+    CASE(the_pose_has_the_same_weight_with_2_bones_and_with_20),
+    CASE(cost_and_no_entry_tags_steer_the_search),
     CASE(bad_input_is_refused_and_leaves_the_database_open), CASE(it_survives_no_memory))

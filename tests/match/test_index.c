@@ -1,6 +1,6 @@
 /* The search against brute force. */
 #include "core/simd_target.h"
-#include "match/index.h"
+#include "match/search/index.h"
 #include "support/heap.h"
 
 #include <stdlib.h>
@@ -32,7 +32,9 @@ static cloud make_cloud(int total, int columns, double size, bool costs, uint64_
 }
 
 static void free_cloud(cloud *c) {
-    free(c->values), free(c->multipliers), free(c->rows);
+    free(c->values);
+    free(c->multipliers);
+    free(c->rows);
 }
 
 static gt_found brute_force(const cloud *c, const float *query, gt_found best) {
@@ -74,8 +76,10 @@ static void check_cloud(int total, int columns, double size, bool costs) {
 
 TEST(it_finds_what_brute_force_finds_at_every_size) {
     static const int totals[] = {1, 2, 17, 18, 19, 281, 283, 5000};
-    for (int i = 0; i < GT_COUNT(totals); i++)
-        check_cloud(totals[i], 27, 1, false), check_cloud(totals[i], 27, 1, true);
+    for (int i = 0; i < GT_COUNT(totals); i++) {
+        check_cloud(totals[i], 27, 1, false);
+        check_cloud(totals[i], 27, 1, true);
+    }
 }
 
 TEST(and_for_any_number_of_columns) {
@@ -85,11 +89,15 @@ TEST(and_for_any_number_of_columns) {
 }
 
 TEST(and_for_rows_that_are_tiny_huge_or_all_the_same) {
-    check_cloud(500, 9, 1e-6, true), check_cloud(500, 9, 1e4, true), check_cloud(500, 9, 0, false);
+    check_cloud(500, 9, 1e-6, true);
+    check_cloud(500, 9, 1e4, true);
+    check_cloud(500, 9, 0, false);
 }
 
 TEST(a_cost_is_the_squared_distance_times_the_multiplier) {
-    float values[] = {1, 2, 3, 4, 5}, query[] = {0, 0, 0, 0, 1}, half = 0.5F;
+    float values[] = {1, 2, 3, 4, 5};
+    float query[] = {0, 0, 0, 0, 1};
+    float half = 0.5F;
     assert_near(gt_table_cost(&(gt_table){values, &half, 5}, 0, query), 23, 0);
 }
 

@@ -8,7 +8,7 @@ enum { TOP, PLAYER, PICKER };
 static gait_picker_options options;
 static gait_pick wanted;
 
-/* The demo character walks for some ticks, and then turns to a picker. */
+/* The demo character walks for some ticks, and then switches to a picker. */
 static void walk_then_pick(int ticks) {
     rig_begin(RIG_PLAIN);
     rig_clip(rig_switch(GAIT_NONE), rig_hero(HERO_WALK));
@@ -36,7 +36,9 @@ static double time_of(int pose, bool *mirrored) {
 }
 
 TEST(pose_matching_starts_in_step_within_its_window_and_searches_once) {
-    reset(), base_of_hero(HERO_ARC_LEFT, HERO_ARC_LEFT), base_finish();
+    reset();
+    base_of_hero(HERO_ARC_LEFT, HERO_ARC_LEFT);
+    base_finish();
     walk_then_pick(42);
     assert_near(time_of(rig_match(PICKER).winner, NULL), 0.7, 0.04);
     rig_run(2, 120);
@@ -47,16 +49,20 @@ TEST(pose_matching_starts_in_step_within_its_window_and_searches_once) {
 }
 
 TEST(multi_pose_matching_takes_the_nearest_clip) {
-    reset(), base_of_hero(HERO_IDLE, HERO_STRAFE_RIGHT), base_finish();
+    reset();
+    base_of_hero(HERO_IDLE, HERO_STRAFE_RIGHT);
+    base_finish();
     walk_then_pick(20);
     assert_string_equal(rig_playing(PICKER), "walk");
 }
 
 /* The stop walks on from the left foot's plant, and has 1.54 m to go from its start. */
 TEST(with_a_distance_it_picks_the_stop_on_the_right_foot_and_plays_by_distance) {
-    reset(), base_begin(rig_hero(HERO_STOP));
+    reset();
+    base_begin(rig_hero(HERO_STOP));
     next_use.mirror = 1;
-    base_add(rig_hero(HERO_STOP)), base_finish();
+    base_add(rig_hero(HERO_STOP));
+    base_finish();
     options.marker = "stop";
     for (int half = 0; half < 2; half++) {
         bool mirrored;
@@ -83,9 +89,12 @@ TEST(with_a_distance_it_picks_the_stop_on_the_right_foot_and_plays_by_distance) 
 }
 
 TEST(transition_matching_goes_by_directions_first_or_by_the_sum) {
-    reset(), base_of_hero(HERO_WALK, HERO_ARC_RIGHT);
-    next_use.entry = (gait_dvec3){0, 0, 1}, next_use.exit = (gait_dvec3){0, 0, -1};
-    base_add(rig_hero(HERO_PLANT)), base_finish();
+    reset();
+    base_of_hero(HERO_WALK, HERO_ARC_RIGHT);
+    next_use.entry = (gait_dvec3){0, 0, 1};
+    next_use.exit = (gait_dvec3){0, 0, -1};
+    base_add(rig_hero(HERO_PLANT));
+    base_finish();
     static const struct {
         gait_dvec3 entry, exit;
         const char *clip;
@@ -95,11 +104,13 @@ TEST(transition_matching_goes_by_directions_first_or_by_the_sum) {
                  {{0, 0, -1}, {0, 0, -1}, "walk_back"},
                  {{0, 0, 0}, {1, 0, 0}, "strafe_left"}};
     for (int i = 0; i < 5; i++) {
-        wanted.entry = cases[i].entry, wanted.exit = cases[i].exit;
+        wanted.entry = cases[i].entry;
+        wanted.exit = cases[i].exit;
         walk_then_pick(20);
         assert_string_equal(rig_playing(PICKER), cases[i].clip);
     }
-    options.sum_costs = 1, options.exit_weight = 0.001;
+    options.sum_costs = 1;
+    options.exit_weight = 0.001;
     walk_then_pick(20);
     assert_string_not_equal(rig_playing(PICKER), "strafe_left");
 }

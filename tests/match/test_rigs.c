@@ -15,7 +15,7 @@ typedef struct variant {
     double askew;  /* of its performances, from that */
 } variant;
 
-/* A joint's transform once its own axes and its parent's are turned. */
+/* A joint's transform once its own axes and its parent's are rotated. */
 static gait_transform turned(gait_transform t, const gt_quat *axes, int joint, int parent,
                              double unit) {
     gt_quat back = parent == GAIT_NONE ? GT_QUAT_IDENTITY : gt_quat_inverse(axes[parent]);
@@ -86,7 +86,8 @@ static gait_pack *pack_of(variant how) {
         if (how.askew != 0) turn_performance(scene, clip, how.facing + how.askew);
     }
     assert_ok(gait_pack_build(scene, NULL, NULL, &pack, &failure));
-    gait_scene_destroy(hero), gait_scene_destroy(scene);
+    gait_scene_destroy(hero);
+    gait_scene_destroy(scene);
     return pack;
 }
 
@@ -97,9 +98,10 @@ static int other_side(int joint) {
                                          : joint - apart;
 }
 
-/* What each joint's transform does to the mesh around it: its model matrix, less its rest one. */
+/* What each joint's transform does to the mesh around it: its skinning matrix. */
 static gt_vec skinned(const gait_matrix *now, const gait_matrix *rest, int joint, gt_vec offset) {
-    const float *r = rest[joint].m, *m = now[joint].m;
+    const float *r = rest[joint].m;
+    const float *m = now[joint].m;
     gt_vec out = {m[12], m[13], m[14]};
     for (int c = 0; c < 12; c += 4) {
         double along = r[c] * offset.x + r[c + 1] * offset.y + r[c + 2] * offset.z;
@@ -135,7 +137,8 @@ static void check_mirror(variant how) {
     }
     for (int j = 0; j < HERO_NODES; j++) {
         assert_int_equal(gait_mirror_partner(mirror, j), other_side(j));
-        gt_vec offset = {0.1, 0.2, 0.3}, a = skinned(models[0], models[2], j, offset);
+        gt_vec offset = {0.1, 0.2, 0.3};
+        gt_vec a = skinned(models[0], models[2], j, offset);
         gt_vec b = skinned(models[1], models[2], other_side(j), image_of(offset, how));
         assert_near(gt_vec_distance(a, image_of(b, how)), 0, 1e-4 * how.unit);
     }
@@ -143,7 +146,9 @@ static void check_mirror(variant how) {
     for (int i = 0; i < gait_clip_footfall_count(clips[0]); i++)
         assert_int_equal(gait_clip_footfall(clips[1], i, NULL, NULL),
                          other_side(gait_clip_footfall(clips[0], i, NULL, NULL)));
-    gait_pose_destroy(pose), gait_mirror_destroy(mirror), gait_pack_destroy(pack);
+    gait_pose_destroy(pose);
+    gait_mirror_destroy(mirror);
+    gait_pack_destroy(pack);
 }
 
 TEST(a_mirrored_clip_is_the_image_of_its_source_whatever_the_axes_and_names) {
@@ -173,7 +178,8 @@ TEST(pairs_can_be_overridden) {
     gait_mirror_options options;
     gait_mirror_options_init(&options, sizeof options);
     options.pairs = (int[]){STICK_LEFT_FOOT, STICK_HEAD, STICK_HIPS, STICK_RIGHT_FOOT};
-    options.pair_count = 1, options.normal = (gait_dvec3){1, 0, 0};
+    options.pair_count = 1;
+    options.normal = (gait_dvec3){1, 0, 0};
     assert_survives_no_memory(mirror_stick, NULL);
     assert_ok(mirror_stick(NULL, &options));
     options.pair_count = 2;
@@ -212,7 +218,7 @@ TEST(other_bone_axes_and_units_choose_the_same_frames) {
     assert_memory_equal(plain, other, sizeof plain);
 }
 
-/* The hips, and the yaw that the thighs show the body to face, after a walk towards a yaw. */
+/* Walks towards a yaw, then measures the hips' position and the facing that the thighs show. */
 static gait_delta walk_towards(const gait_pack *pack, double yaw, bool by_path) {
     rig_begin(RIG_PLAIN);
     assert_ok(
@@ -310,20 +316,22 @@ static gait_status load(const gait_allocator *allocator, void *context) {
 
 TEST(a_database_plays_the_same_from_a_saved_pack) {
     int built[TICKS], loaded[TICKS];
-    gait_pack *pack = matched_pack((variant){false, false, 1, 0, 0}, built),
-              *other = pack_of((variant){false, false, 1, 0, 0});
+    gait_pack *pack = matched_pack((variant){false, false, 1, 0, 0}, built);
+    gait_pack *other = pack_of((variant){false, false, 1, 0, 0});
     assert_fails(gait_pack_add_database(other, base, &failure), GAIT_ERROR_ARGUMENT,
                  "not in the pack");
     assert_ok(gait_pack_add_database(pack, base, &failure));
     file saved = {malloc(gait_pack_size(pack)), gait_pack_size(pack)};
     assert_ok(gait_pack_save(pack, saved.bytes, saved.size, &failure));
-    gait_pack_destroy(pack), gait_pack_destroy(other);
+    gait_pack_destroy(pack);
+    gait_pack_destroy(other);
     assert_ok(gait_pack_load(saved.bytes, saved.size, NULL, &pack, &failure));
     assert_null(gait_pack_database(pack, 1));
     steer(gait_pack_database(pack, 0), loaded);
     assert_memory_equal(built, loaded, sizeof built);
     assert_survives_no_memory(load, &saved);
-    gait_pack_destroy(pack), free(saved.bytes);
+    gait_pack_destroy(pack);
+    free(saved.bytes);
 }
 
 RUN(CASE(clips_that_only_go_straight_still_follow_a_sharp_turn),

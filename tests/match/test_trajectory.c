@@ -6,8 +6,10 @@ static gait_mover *mover;
 static gait_trajectory_options options;
 
 static void end(void) {
-    gait_trajectory_destroy(way), gait_mover_destroy(mover);
-    way = NULL, mover = NULL;
+    gait_trajectory_destroy(way);
+    gait_mover_destroy(mover);
+    way = NULL;
+    mover = NULL;
 }
 
 static void begin(double speed) {
@@ -45,7 +47,9 @@ static double sprung(double t) {
 
 TEST(springs_and_history_are_the_same_at_any_frame_rate) {
     for (int ticks = 1; ticks < 200; ticks *= 3) {
-        begin(2), stick(5, 0), run(0.3, ticks, 1.5);
+        begin(2);
+        stick(5, 0);
+        run(0.3, ticks, 1.5);
         assert_delta(AT(0.5), 2 * (sprung(0.8) - sprung(0.3)), 0, 90 * (1 - (1 + 6.4) * exp(-6.4)));
         assert_delta(AT(-0.2), 0, -0.3, 0);
         run(3, 10 * ticks, 1.5);
@@ -57,8 +61,13 @@ TEST(springs_and_history_are_the_same_at_any_frame_rate) {
 TEST(the_movement_model_stops_where_the_closed_form_does) {
     for (int ticks = 1; ticks < 200; ticks *= 12) {
         begin(4);
-        options.prediction = GAIT_PREDICTION_MOVEMENT, options.braking = 8, options.friction = 2;
-        configure(), stick(0, 1), run(3, ticks, 0), stick(0, 0);
+        options.prediction = GAIT_PREDICTION_MOVEMENT;
+        options.braking = 8;
+        options.friction = 2;
+        configure();
+        stick(0, 1);
+        run(3, ticks, 0);
+        stick(0, 0);
         assert_delta(AT(1), 0, 0.6137, 0);
         stick(-1, 0);
         assert_near(AT(0.1).yaw, DEGREES(-36), 1e-9);
@@ -68,11 +77,16 @@ TEST(the_movement_model_stops_where_the_closed_form_does) {
 
 TEST(profiles_and_the_stick_s_side_set_the_speed) {
     gait_input_profile profiles[] = {{0, 0.2, 0, 1, 1}, {0.2, 0.7, 0.25, 1, 1}, {0.7, 1, 1, 1, 1}};
-    static const double sticks[] = {0.1, 0.2, 0.69, 1, -1}, speeds[] = {0, 1, 1, 4, -2};
+    static const double sticks[] = {0.1, 0.2, 0.69, 1, -1};
+    static const double speeds[] = {0, 1, 1, 4, -2};
     for (int i = 0; i < 5; i++) {
         begin(4);
-        options.profiles = profiles, options.profile_count = 3, options.speed_behind = 0.5;
-        configure(), stick(0, sticks[i]), run(9, 1, 0);
+        options.profiles = profiles;
+        options.profile_count = 3;
+        options.speed_behind = 0.5;
+        configure();
+        stick(0, sticks[i]);
+        run(9, 1, 0);
         assert_near(AT(1).z, speeds[i], 1e-6);
     }
     end();
@@ -82,11 +96,16 @@ TEST(facing_follows_a_strafe_the_actor_or_the_last_stick) {
     for (int keep = 0; keep < 2; keep++) {
         begin(1);
         options.keep_facing = keep;
-        configure(), stick(1, 0), run(9, 1, 0), stick(0, 0), run(9, 1, 0);
+        configure();
+        stick(1, 0);
+        run(9, 1, 0);
+        stick(0, 0);
+        run(9, 1, 0);
         assert_delta(AT(1), 0, 0, keep * 90);
     }
     assert_ok(gait_trajectory_set_facing(way, (gait_dvec3){-1, 0, 0}, &failure));
-    stick(0, 1), run(9, 1, 0);
+    stick(0, 1);
+    run(9, 1, 0);
     assert_delta(AT(1), 0, 1, -90);
     end();
 }
@@ -103,7 +122,8 @@ TEST(a_path_is_walked_from_where_the_actor_is_and_holds_at_its_end) {
                                        &failure));
     run(0.25, 15, 2);
     assert_near(AT(0.25).z, 0.5, 1e-6); /* out to the corner, not home at once */
-    run(0.25, 15, 2), run(0.5, 30, -2);
+    run(0.25, 15, 2);
+    run(0.5, 30, -2);
     assert_near(AT(0.5).z, -1, 1e-6);
     end();
 }

@@ -37,7 +37,8 @@ void base_add(const gait_clip *clip) {
 }
 
 void base_feature(gait_feature_kind kind, int joint) {
-    next_feature.kind = kind, next_feature.joint = joint;
+    next_feature.kind = kind;
+    next_feature.joint = joint;
     assert_ok(gait_database_add_feature(base, &next_feature, &failure));
     gait_feature_init(&next_feature, sizeof next_feature);
 }
@@ -45,7 +46,10 @@ void base_feature(gait_feature_kind kind, int joint) {
 void base_tag(const gait_clip *clip, gait_tag_kind kind, const char *name, double from, double to) {
     gait_tag tag;
     gait_tag_init(&tag, sizeof tag);
-    tag.kind = kind, tag.name = name, tag.from = from, tag.to = to;
+    tag.kind = kind;
+    tag.name = name;
+    tag.from = from;
+    tag.to = to;
     assert_ok(gait_database_add_tag(base, clip, &tag, &failure));
 }
 
@@ -65,12 +69,15 @@ void base_of_hero(hero_clip first, hero_clip last) {
 
 int base_pose(const gait_clip *clip, double time, bool mirrored) {
     int nearest = GAIT_NONE;
-    double least = INFINITY, at;
+    double least = INFINITY;
+    double at;
     bool image;
     for (int pose = 0; gait_database_pose(base, pose, NULL, NULL); pose++)
         if (gait_database_pose(base, pose, &at, &image) == clip && image == mirrored &&
-            fabs(at - time) < least - 1e-9)
-            nearest = pose, least = fabs(at - time);
+            fabs(at - time) < least - 1e-9) {
+            nearest = pose;
+            least = fabs(at - time);
+        }
     assert_int_not_equal(nearest, GAIT_NONE);
     return nearest;
 }

@@ -1,5 +1,5 @@
-/* Building databases in few words. Each function asserts that it succeeds. There is one database at
- * a time: base_begin frees the last and the rig (rig.h), and so does the end of the program. */
+/* Test helpers that build a matching database. Each function asserts that it succeeds. There is one
+ * database at a time. It and the test rig (rig.h) are freed by the next base_begin, or at exit. */
 #ifndef TESTS_MATCHING_H
 #define TESTS_MATCHING_H
 
@@ -7,8 +7,8 @@
 
 extern gait_database *base;
 
-/* The options of the next database, clip, feature and node. Each use resets them, and so does
- * base_reset, which must come first in a test that sets the first. */
+/* Options for the next database, clip, feature and node. Each is reset after it is used. A test
+ * that sets `next_base` must call base_reset first. */
 extern gait_database_options next_base;
 extern gait_database_clip_options next_use;
 extern gait_feature next_feature;

@@ -1,20 +1,21 @@
-/* Locks the feet of an animation as firmly as does no harm. Every contact starts fully held. The
- * result is compared with the unlocked clip, and the lock is eased wherever it made that worse,
- * until it nowhere does. */
-#include "bake/lock/harm.h"
+/* gait_bake_foot_locks. It locks the feet as firmly as it can without visible artifacts. Every
+ * contact starts fully locked. The result is compared with the original clip, and the lock is eased
+ * wherever the result is worse. This repeats until no artifact remains. */
+#include "bake/lock/artifacts.h"
 #include "bake/lock/stages.h"
 #include "scene/edit.h"
 
 #include <gait/bake.h>
 #include <gait/pack.h>
 
-/* From the first of these attempts on, a shift that jolts is shrunk as well as smoothed. From the
- * second, all legs answer for any harm, since they all pull on the pelvis. After the last, the clip
- * is left unlocked. */
-enum { SHRINK_FROM = 14, SHARE_FROM = 24, MOST_ATTEMPTS = 40 };
+/* From the first of these attempts, an abrupt shift is shrunk as well as smoothed. From the second,
+ * an artifact in any leg eases all legs, because they all pull on the pelvis. After the last, the
+ * clip is left unlocked. */
+enum { FIRST_SHRINKING_ATTEMPT = 14, FIRST_ALL_LEGS_ATTEMPT = 24, MAX_LOCK_ATTEMPTS = 40 };
 
-static gt_performance performance_of(const gait_scene *scene, const gait_analysis *analysis,
-                                     const gt_animation *animation) {
+static gt_performance performance_with_motion(const gait_scene *scene,
+                                              const gait_analysis *analysis,
+                                              const gt_animation *animation) {
     return (gt_performance){.scene = scene,
                             .animation = animation,
                             .ground = &analysis->ground,
@@ -25,21 +26,23 @@ static gt_performance performance_of(const gait_scene *scene, const gait_analysi
                             .height = analysis->height};
 }
 
-static gait_status ease_legs(const gt_lock_clip *clip, int attempt, uint8_t *harms,
-                             gt_arena *scratch, gait_error *error) {
+static gait_status ease_leg_shifts(const gt_lock_clip *clip, int attempt, uint8_t *artifacts,
+                                   gt_arena *scratch, gait_error *error) {
     size_t count = (size_t)clip->count;
     for (size_t i = 0; i < (size_t)clip->legs->count * count; i++) {
-        if (harms[i] && attempt >= SHRINK_FROM) harms[i] |= GT_HARM_FAR;
-        if (attempt >= SHARE_FROM) harms[i % count] |= harms[i];
+        if (artifacts[i] && attempt >= FIRST_SHRINKING_ATTEMPT) artifacts[i] |= GT_ARTIFACT_TOO_FAR;
+        if (attempt >= FIRST_ALL_LEGS_ATTEMPT) artifacts[i % count] |= artifacts[i];
     }
     for (int leg = 0; leg < clip->legs->count; leg++) {
-        const uint8_t *own = attempt >= SHARE_FROM ? harms : harms + (size_t)leg * count;
+        const uint8_t *own =
+            attempt >= FIRST_ALL_LEGS_ATTEMPT ? artifacts : artifacts + (size_t)leg * count;
         GT_TRY(gt_lock_ease(clip, leg, own, scratch, error));
     }
     return GAIT_OK;
 }
 
-/* Makes `locked`, which the caller frees even after a failure, with the shifts as they are. */
+/* Builds the locked animation from the current shifts. The caller frees `locked`, even on
+ * failure. */
 static gait_status make_locked(gt_lock_clip *clip, gt_arena *scratch, gt_animation *locked,
                                gait_error *error) {
     const gait_allocator *allocator = &clip->scene->allocator;
@@ -54,37 +57,38 @@ static gait_status make_locked(gt_lock_clip *clip, gt_arena *scratch, gt_animati
     return status;
 }
 
-/* Eases a lock that does harm. Otherwise sets `done`, and keeps the better version in `animation`.
- */
-static gait_status try_lock(gt_lock_clip *clip, const gt_watcher *watcher, int attempt,
+/* Makes one attempt. If it has artifacts, eases the shifts. Otherwise sets `done`, and leaves the
+ * better of the two versions in `animation`. */
+static gait_status try_lock(gt_lock_clip *clip, const gt_lock_monitor *monitor, int attempt,
                             gt_animation *animation, bool *done, gait_error *error) {
     gt_arena scratch = gt_arena_make(&clip->scene->allocator);
     gt_animation locked = {0};
-    gt_harms harm = {0};
+    gt_artifacts artifacts = {0};
     gait_status status = make_locked(clip, &scratch, &locked, error);
-    if (status == GAIT_OK) status = gt_harm_find(watcher, &locked, &scratch, &harm, error);
-    if (status == GAIT_OK && harm.found)
-        status = ease_legs(clip, attempt, harm.keys, &scratch, error);
-    *done = status == GAIT_OK && !harm.found;
-    bool is_better = *done && !harm.is_futile;
+    if (status == GAIT_OK)
+        status = gt_artifacts_find(monitor, &locked, &scratch, &artifacts, error);
+    if (status == GAIT_OK && artifacts.found)
+        status = ease_leg_shifts(clip, attempt, artifacts.keys, &scratch, error);
+    *done = status == GAIT_OK && !artifacts.found;
+    bool is_better = *done && !artifacts.is_futile;
     gt_animation_free(&clip->scene->allocator, is_better ? animation : &locked);
     if (is_better) *animation = locked;
     gt_arena_free(&scratch);
     return status;
 }
 
-static gait_status lock_legs(gt_lock_clip *clip, gt_animation *animation, gait_error *error) {
+static gait_status lock_clip_legs(gt_lock_clip *clip, gt_animation *animation, gait_error *error) {
     GT_TRY(gt_lock_choose_times(clip, error));
     GT_TRY(gt_lock_find_steps(clip, error));
     gt_lock_find_contacts(clip);
     GT_TRY(gt_lock_choose_pivots(clip, error));
     for (int leg = 0; leg < clip->legs->count; leg++)
         GT_TRY(gt_lock_plan_shifts(clip, leg, error));
-    gt_watcher watcher;
-    GT_TRY(gt_watcher_init(&watcher, clip, error));
+    gt_lock_monitor monitor;
+    GT_TRY(gt_lock_monitor_init(&monitor, clip, error));
     bool done = false;
-    for (int i = 0; i < MOST_ATTEMPTS && !done; i++)
-        GT_TRY(try_lock(clip, &watcher, i, animation, &done, error));
+    for (int i = 0; i < MAX_LOCK_ATTEMPTS && !done; i++)
+        GT_TRY(try_lock(clip, &monitor, i, animation, &done, error));
     return GAIT_OK;
 }
 
@@ -97,13 +101,13 @@ static gait_status lock_copy(const gait_scene *scene, const gait_analysis *analy
     gt_arena arena = gt_arena_make(&scene->allocator);
     gt_lock_clip clip = {.scene = scene,
                          .analysis = analysis,
-                         .performance = performance_of(scene, analysis, copy),
+                         .performance = performance_with_motion(scene, analysis, copy),
                          .arena = &arena,
                          .skeleton = *gait_pack_skeleton(pack),
                          .ground = gt_affine_rotation(&analysis->ground)};
     clip.skeleton.height = analysis->height;
     gait_status status = gt_lock_find_legs(&clip, options, error);
-    if (status == GAIT_OK && clip.legs) status = lock_legs(&clip, copy, error);
+    if (status == GAIT_OK && clip.legs) status = lock_clip_legs(&clip, copy, error);
     gait_legs_destroy(clip.legs);
     gt_arena_free(&arena);
     gait_pack_destroy(pack);
@@ -127,6 +131,7 @@ gait_status gait_scene_measure_slide(const gait_scene *scene, const gait_analysi
     GT_TRY(gt_analysis_check(scene, analysis, error));
     GT_TRY(gt_scene_check_animation(scene, animation, error));
     if (!slide) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the slide");
-    gt_performance performance = performance_of(scene, analysis, &scene->animations[animation]);
+    gt_performance performance =
+        performance_with_motion(scene, analysis, &scene->animations[animation]);
     return gt_slide_measure(&performance, &analysis->footfalls, &scene->allocator, slide, error);
 }

@@ -1,8 +1,0 @@
-#define GT_SIMD_WIDTH 1
-#include "match/search.h"
-
-gt_found gt_index_search(const gt_index *index, const float *query, gt_found rival) {
-    if (index->simd == GAIT_SIMD_EIGHT) return gt_index_search_eight(index, query, rival);
-    if (index->simd == GAIT_SIMD_FOUR) return gt_index_search_four(index, query, rival);
-    return search(index, query, rival);
-}
