@@ -1,6 +1,4 @@
 # libgait-io: the file formats.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
 find_package(meshoptimizer REQUIRED)
 
 option(GAIT_FBX "Read FBX files, if a shared assimp is installed" ON)
@@ -23,11 +21,14 @@ add_library(gait-io STATIC ${sources})
 add_library(gait::io ALIAS gait-io)
 gait_target(gait-io)
 target_include_directories(gait-io PRIVATE ..)
-target_compile_definitions(gait-io PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(gait-io PUBLIC gait PRIVATE PkgConfig::JSON_C meshoptimizer::meshoptimizer)
+# Only these files see POSIX. The others are standard C.
+set(posix_sources ${sources})
+list(FILTER posix_sources INCLUDE REGEX "/io/(platform/|fbx/assimp/|isolate)")
+set_source_files_properties(${posix_sources} PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
+target_link_libraries(gait-io PUBLIC gait PRIVATE meshoptimizer::meshoptimizer)
 
 get_target_property(meshoptimizer_file meshoptimizer::meshoptimizer LOCATION)
-set(GAIT_IO_LIBRARIES ${JSON_C_LINK_LIBRARIES} ${meshoptimizer_file} PARENT_SCOPE)
+set(GAIT_IO_LIBRARIES ${meshoptimizer_file} PARENT_SCOPE)
 
 # Linking assimp would slow the start of every program, so it is opened when an FBX file is read.
 if(with_assimp)

@@ -1,5 +1,7 @@
 #include "io/isolate.h"
 
+#include "io/platform/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

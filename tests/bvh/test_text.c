@@ -59,14 +59,18 @@ TEST(letter_case) {
     }
 }
 
-TEST(utf16_in_both_orders_with_or_without_a_mark) {
+TEST(utf16_in_both_orders_needs_a_mark) {
     for (int kind = 0; kind < 4; kind++) {
         size_t low = kind % 2, size = kind < 2 ? 0 : 2;
         memset(saved, 0, sizeof saved);
         if (size > 0) memcpy(saved, low ? "\xFE\xFF" : "\xFF\xFE", size);
         for (const char *at = clean; *at; at++, size += 2)
             saved[size + low] = *at;
-        assert_reads_as_clean(size);
+        if (kind < 2)
+            assert_fails(bvh_load_bytes(saved, size, NULL), GAIT_ERROR_DATA,
+                         "UTF-16 without a byte order mark; save it as UTF-8");
+        else
+            assert_reads_as_clean(size);
     }
 }
 
@@ -90,10 +94,9 @@ TEST(numbers_agree_with_strtod) {
         snprintf(saved, sizeof saved, i % 2 ? "%.*f" : "%.*e", digits,
                  size * random_between(&seed, -1, 1));
         assert_ptr_equal(gt_text_scan(saved, &number), saved + strlen(saved));
-        assert_near(number, strtod(saved, NULL), 1e-15 * size);
+        assert_true(number == strtod(saved, NULL));
     }
 }
 
 RUN(CASE(spellings_of_blanks_lines_and_numbers), CASE(letter_case),
-    CASE(utf16_in_both_orders_with_or_without_a_mark), CASE(any_extension),
-    CASE(numbers_agree_with_strtod))
+    CASE(utf16_in_both_orders_needs_a_mark), CASE(any_extension), CASE(numbers_agree_with_strtod))

@@ -4,7 +4,6 @@
 #include "io/json/value.h"
 #include "support/check.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,7 +24,8 @@ TEST(refuses_what_is_not_json) {
                                  "/**/ []",   "[\"\\u12\"]", "[-Infinity]"};
     for (int i = 0; i < GT_COUNT(texts); i++)
         assert_fails(parse(texts[i]), GAIT_ERROR_DATA, "byte ");
-    assert_fails(parse("{\n\"a\" 1}"), GAIT_ERROR_DATA, "byte 6 (line 2): expected a colon");
+    assert_fails(parse("{\n\"a\" 1}"), GAIT_ERROR_DATA,
+                 "byte 6 (line 2, column 5): expected a colon");
 }
 
 TEST(decodes_escapes) {
@@ -64,25 +64,55 @@ TEST(reads_numbers_as_strtod_does) {
     }
 }
 
-/* Goes on after a failed realloc, as json-c's own printers do. */
-static int print_a_part(json_object *value, struct printbuf *buffer, int level, int flags) {
-    (void)value, (void)level, (void)flags;
-    errno = ENOMEM;
-    return printbuf_strappend(buffer, "0");
+static const char *printed(const gt_tree *tree, const gt_tree_node *node, gt_json_layout layout) {
+    gt_bytes text;
+    assert_ok(gt_tree_print(tree, node, layout, &text, &failure));
+    assert_int_equal(text.size, strlen((const char *)text.data));
+    return (const char *)text.data;
 }
 
-TEST(prints_all_of_a_tree_or_fails) {
-    gt_tree tree = {.failed = false};
-    gt_arena scratch = gt_arena_make(NULL);
-    gt_bytes printed;
-    json_object *list = gt_tree_array(&tree);
-    json_object_set_serializer(gt_tree_push(&tree, list, gt_tree_whole(&tree, 0)), print_a_part,
-                               NULL, NULL);
-    assert_int_equal(gt_tree_print(&tree, &scratch, list, false, &printed, NULL),
-                     GAIT_ERROR_MEMORY);
-    json_object_put(list);
-    gt_arena_free(&scratch);
+TEST(copies_keep_spellings_and_bytes) {
+    const char *text = "{\"z\":[18446744073709551617,1.50,-0,1E+400,7,true,null],"
+                       "\"a\":\"\xFF/\\u0000\\u001f\\n\\\"\",\"e\":{},\"\":[]}";
+    assert_ok(parse(text));
+    gt_tree tree = gt_tree_make(&arena);
+    assert_string_equal(printed(&tree, gt_tree_copy(&tree, root), GT_JSON_COMPACT), text);
 }
 
-RUN(CASE(prints_all_of_a_tree_or_fails), CASE(refuses_what_is_not_json), CASE(decodes_escapes),
-    CASE(reads_numbers_as_strtod_does))
+TEST(keys_keep_their_order_through_edits) {
+    assert_ok(parse("{\"a\":1,\"b\":2,\"c\":3,\"a\":4}"));
+    gt_tree tree = gt_tree_make(&arena);
+    gt_tree_node *object = gt_tree_copy(&tree, root);
+    assert_string_equal(printed(&tree, object, GT_JSON_COMPACT), "{\"a\":4,\"b\":2,\"c\":3}");
+    gt_tree_remove(object, "a");
+    gt_tree_set_text(&tree, object, "a", "caf\xE9");
+    gt_tree_set(&tree, object, "b", gt_tree_rounded(&tree, INFINITY, 3));
+    gt_tree_node *list = gt_tree_open(&tree, object, "c", GT_JSON_ARRAY);
+    gt_tree_push(&tree, list, gt_tree_rounded(&tree, 2.0 / 3, 3));
+    gt_tree_push(&tree, list, gt_tree_whole(&tree, INT64_MIN));
+    assert_string_equal(
+        printed(&tree, object, GT_JSON_INDENTED),
+        "{\n  \"b\": null,\n  \"c\": [\n    0.667,\n    -9223372036854775808\n  ],\n"
+        "  \"a\": \"café\"\n}\n");
+}
+
+TEST(finds_every_key_of_a_large_object) {
+    enum { KEYS = 100000 };
+    assert_ok(parse("{}"));
+    gt_tree tree = gt_tree_make(&arena);
+    gt_tree_node *object = gt_tree_object(&tree);
+    char key[16];
+    for (int i = 0; i < KEYS; i++) {
+        snprintf(key, sizeof key, "%d", i);
+        gt_tree_set_whole(&tree, object, key, i);
+    }
+    assert_int_equal(gt_tree_member_count(object), KEYS);
+    for (int i = 0; i < KEYS; i++) {
+        snprintf(key, sizeof key, "%d", i);
+        assert_int_equal(gt_tree_as_whole(gt_tree_get(object, key)), i);
+    }
+}
+
+RUN(CASE(refuses_what_is_not_json), CASE(decodes_escapes), CASE(reads_numbers_as_strtod_does),
+    CASE(copies_keep_spellings_and_bytes), CASE(keys_keep_their_order_through_edits),
+    CASE(finds_every_key_of_a_large_object))

@@ -5,9 +5,6 @@
 #include "io/files.h"
 #include "io/formats.h"
 
-/* Whether a file starts as BVH, in any letter case and encoding. */
-bool gt_bvh_starts(const unsigned char *bytes, size_t size);
-
 gt_reader gt_bvh_read;
 
 /* Adds a file to the outputs: a scene's skeleton with its animation, or in its rest pose if it has

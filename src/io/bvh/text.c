@@ -1,7 +1,50 @@
+/* The tokenizer of the BVH reader. See text.h. */
 #include "io/bvh/text.h"
 
-#include <stdint.h>
-#include <string.h>
+#include "core/number.h"
+#include "io/platform/encoding.h"
+
+#include <limits.h>
+#include <math.h>
+
+/* The first bytes of the characters that plain_character replaces. */
+#define TYPOGRAPHIC_LEAD_BYTES "\x1A\xC2\xE2\xE3\xEF"
+
+/* The ASCII for a space or minus sign of word processors, or 0 for any other character. */
+static char plain_character(int code_point) {
+    switch (code_point) {
+    case 0x1A:   /* Ctrl-Z, which ends a DOS file */
+    case 0xA0:   /* no-break space */
+    case 0x202F: /* narrow no-break space */
+    case 0x3000: /* ideographic space */
+    case 0xFEFF: /* zero-width no-break space */
+        return ' ';
+    case 0x2212: /* minus sign */
+        return '-';
+    default:
+        return 0;
+    }
+}
+
+gait_status gt_text_open(gt_arena *arena, const unsigned char *bytes, size_t size, gt_text *text,
+                         gait_error *error) {
+    if (size >= INT_MAX) return GT_FAIL(error, GAIT_ERROR_LIMIT, "larger than the limit of 2 GiB");
+    const char *from;
+    GT_TRY(gt_text_to_utf8(arena, bytes, size, &from, error));
+    *text = (gt_text){from, 1};
+    if (!strpbrk(from, TYPOGRAPHIC_LEAD_BYTES)) return GAIT_OK;
+    char *to = gt_arena_alloc(arena, strlen(from) + 1, 1);
+    if (!to) return GT_NO_MEMORY(error);
+    text->at = to;
+    while (*from) {
+        const char *start = from;
+        char plain = plain_character(gt_utf8_decode(&from));
+        if (plain) *to++ = plain;
+        while (!plain && start < from)
+            *to++ = *start++;
+    }
+    return GAIT_OK;
+}
 
 bool gt_text_skip(gt_text *text) {
     for (; *text->at; text->at++) {
@@ -17,14 +60,10 @@ static size_t word_length(const char *at) {
     return *at && strchr("{}:", *at) ? 1 : strcspn(at, " \t\r\n{}:");
 }
 
-static int lower(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 bool gt_text_accept(gt_text *text, const char *word) {
     gt_text_skip(text);
     size_t length = 0;
-    while (word[length] && lower(text->at[length]) == lower(word[length]))
+    while (word[length] && gt_ascii_lower(text->at[length]) == gt_ascii_lower(word[length]))
         length++;
     if (word[length] || word_length(text->at) != length) return false;
     text->at += length;
@@ -46,59 +85,10 @@ gait_status gt_text_fail(const gt_text *text, const char *wanted, gait_error *er
                    found);
 }
 
-static bool is_digit(char c) {
-    return (unsigned)(c - '0') < 10;
-}
-
-/* Powers of ten up to 1e22 are exact, so a number of 15 digits is rounded correctly. */
-static double times_ten_to(double number, ptrdiff_t exponent) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const int last = GT_COUNT(powers) - 1;
-    for (; exponent < -last; exponent += last)
-        number /= powers[last];
-    for (; exponent > last; exponent -= last)
-        number *= powers[last];
-    return exponent < 0 ? number / powers[-exponent] : number * powers[exponent];
-}
-
-/* Adds what follows an E. NULL if that is no whole number. */
-static const char *scan_exponent(const char *at, ptrdiff_t *exponent) {
-    int sign = *at == '-' ? -1 : 1, size = 0;
-    at += *at == '-' || *at == '+';
-    if (!is_digit(*at)) return NULL;
-    for (; is_digit(*at); at++)
-        if (size < 100) size = 10 * size + (*at - '0'); /* 999 is zero or too large already */
-    *exponent += sign * size;
-    return at;
-}
-
 const char *gt_text_scan(const char *at, double *number) {
-    const int64_t full = INT64_MAX / 100; /* further digits are beyond a double */
-    bool negative = *at == '-';
-    at += negative || *at == '+';
-    if (!is_digit(at[*at == '.' || *at == ','])) return NULL;
-    int64_t digits = 0;
-    ptrdiff_t exponent = 0;
-    for (; is_digit(*at); at++) {
-        if (digits < full)
-            digits = 10 * digits + (*at - '0');
-        else
-            exponent++;
-    }
-    if (*at == '.' || *at == ',') {
-        for (at++; is_digit(*at); at++) {
-            if (digits >= full) continue;
-            digits = 10 * digits + (*at - '0');
-            exponent--;
-        }
-    }
-    if (*at == 'e' || *at == 'E') at = scan_exponent(at + 1, &exponent);
+    at = gt_number_scan(at, GT_DECIMAL_POINT_OR_COMMA, number);
     if (!at || !(gt_text_is_blank(*at) || gt_text_ends_line(*at) || *at == '}')) return NULL;
-    double size = times_ten_to((double)digits, exponent);
-    *number = size * (1 - 2 * negative); /* a branch on the sign would be a coin toss */
-    return size <= GT_TEXT_LARGEST ? at : NULL;
+    return fabs(*number) <= GT_TEXT_LARGEST ? at : NULL;
 }
 
 gait_status gt_text_number(gt_text *text, const char *wanted, double *number, gait_error *error) {

@@ -172,6 +172,6 @@ gait_status gt_bvh_write(gt_arena *arena, const gait_scene *scene, const char *p
         return GT_FAIL(error, GAIT_ERROR_LIMIT,
                        "as BVH it is over 1 GiB, or has a length over 1e12");
     if (!text.data) return GT_NO_MEMORY(error);
-    outputs->files[outputs->count++] = (gt_output_file){path, text};
+    outputs->files[outputs->count++] = (gt_file){path, text};
     return GAIT_OK;
 }

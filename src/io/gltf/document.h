@@ -96,9 +96,11 @@ typedef struct gt_source_skin {
 typedef struct gt_document {
     gt_arena arena; /* holds this struct and all that it points to */
     const gt_json *json;
-    const char *path, *folder, *asset_root; /* resolved; the last may be NULL */
-    gt_bytes bin;                           /* a GLB's chunk */
-    gt_bytes other_chunks;                  /* what follows it, with the headers */
+    gt_side_files side_files; /* All zero once a document from memory has loaded. */
+    gt_bytes *images; /* By image: the bytes that the host supplied while loading, if any. */
+    int image_count;
+    gt_bytes bin;          /* a GLB's chunk */
+    gt_bytes other_chunks; /* what follows it, with the headers */
     gt_buffer *buffers;
     gt_view *views;
     gt_accessor *accessors;
@@ -136,9 +138,6 @@ const gt_json *gt_meshopt_of(const gt_json *object);
 
 /* glTF's words, by gait_interpolation. */
 extern const char *const gt_interpolation_words[3];
-
-/* Sets the document's path, folder and asset root. */
-gait_status gt_find_folders(gt_document *document, const gt_input *input, gait_error *error);
 
 /* The steps of reading, in their order. */
 gait_status gt_read_buffers(gt_document *document, gait_error *error);

@@ -19,7 +19,7 @@ gait_status gt_read_extras(const gt_json *extras, gait_scene *scene, gt_animatio
 /* Brings the "extras" of an animation's JSON up to date, and keeps what else they hold. `flutter`,
  * which is taken over, is the flutter3d extra to write, or NULL. */
 void gt_write_extras(gt_tree *tree, const gait_scene *scene, const gt_animation *animation,
-                     json_object *flutter, json_object *json);
+                     gt_tree_node *flutter, gt_tree_node *json);
 
 /* Makes a stored motion of flutter3d's extra. */
 gait_status gt_read_flutter(const gt_json *json, gait_scene *scene, gt_animation *animation,
@@ -28,7 +28,7 @@ gait_status gt_read_flutter(const gt_json *json, gait_scene *scene, gt_animation
 /* Rewrites an animation that has a stored motion as flutter3d's extractor would have left it, and
  * fills the empty array `extra`. `offsets`, in the arena, becomes the motion that is left. */
 gait_status gt_convert_to_flutter(gt_tree *tree, const gait_scene *scene, gt_animation *animation,
-                                  json_object *extra, gt_arena *arena, gt_keys *offsets,
+                                  gt_tree_node *extra, gt_arena *arena, gt_keys *offsets,
                                   gait_error *error);
 
 #endif

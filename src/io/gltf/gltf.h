@@ -9,21 +9,12 @@ gt_reader gt_gltf_read;
 
 /* Adds the files that hold a scene to `outputs`. Their bytes lie in the arena. `converted` has an
  * item for each animation, which gets the new motion of one that is put in flutter3d's form. */
-gait_status gt_gltf_write(gt_arena *arena, const gait_scene *scene, const char *path,
-                          const gait_save_options *options, gt_outputs *outputs, gt_keys *converted,
-                          gait_error *error);
+gait_status gt_gltf_write(gt_arena *arena, const gait_scene *scene,
+                          const gt_destination *destination, const gait_save_options *options,
+                          gt_outputs *outputs, gt_keys *converted, gait_error *error);
 
 /* Whether a path names a GLB. VRM models and animations are GLBs under other extensions. */
 bool gt_gltf_is_binary(const char *path);
-
-/* Sets the path for the buffer of the .gltf `output`, whose resolved folder is `folder`: the first
- * of NAME.bin, NAME.1.bin and so on that is free, or that the file at `output` uses and no other
- * model would miss. */
-gait_status gt_gltf_name_buffer(gt_arena *arena, const gait_scene *scene, const char *folder,
-                                const char *output, gt_output_file *buffer, gait_error *error);
-
-/* Whether a path is the glTF that a scene came from, or one of its buffers. */
-bool gt_gltf_reads(const gait_scene *scene, const char *path);
 
 /* The JSON that holds every animation's extras, for importers that drop them. A motion in
  * `converted` that has keys stands in for the animation's own. */

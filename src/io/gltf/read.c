@@ -14,13 +14,6 @@ const gt_document *gt_document_of(const gait_scene *scene) {
     return scene->origin.release == release ? scene->origin.file : NULL;
 }
 
-bool gt_gltf_reads(const gait_scene *scene, const char *path) {
-    const gt_document *document = gt_document_of(scene);
-    for (int i = 0; document && i < document->buffer_count; i++)
-        if (document->buffers[i].path && gt_file_same(document->buffers[i].path, path)) return true;
-    return document && gt_file_same(document->path, path);
-}
-
 bool gt_gltf_started_early(const gait_scene *scene, const gt_animation *animation) {
     const gt_document *document = gt_document_of(scene);
     return document && animation->origin >= 0 && animation->origin < document->animation_count &&
@@ -106,24 +99,21 @@ static gait_status check_version(const gt_json *root, gait_error *error) {
                         version->text);
 }
 
-gait_status gt_find_folders(gt_document *document, const gt_input *input, gait_error *error) {
-    document->path = gt_path_resolve(&document->arena, input->path);
-    document->folder = document->path ? gt_path_folder(&document->arena, input->path) : NULL;
-    if (!document->folder) return gt_file_fail("find its folder", error);
-    if (!input->options.asset_root) return GAIT_OK;
-    document->asset_root = gt_path_resolve(&document->arena, input->options.asset_root);
-    return document->asset_root ? GAIT_OK : gt_file_fail("find the asset root", error);
-}
-
 /* Motion needs no images, so one that is out of reach is only worth a notice. */
 static gait_status check_images(gt_document *document, gait_scene *scene, gait_error *error) {
     gt_json_list images;
     GT_TRY(gt_json_objects(&document->arena, document->json, "images", &images, error));
+    document->images = GT_ARENA_NEW(&document->arena, gt_bytes, images.count);
+    if (!document->images) return GT_NO_MEMORY(error);
+    document->image_count = images.count;
     for (int i = 0; i < images.count; i++) {
-        const char *uri = gt_json_text(images.items[i], "uri"), *path;
+        const char *uri = gt_json_text(images.items[i], "uri");
         if (!uri || gt_uri_is_data(uri)) continue;
         gait_error why;
-        gait_status status = gt_uri_locate(&document->arena, document, uri, &path, &why);
+        gt_file file;
+        gait_status status = gt_uri_fetch(&document->arena, &document->side_files, uri,
+                                          GT_FETCH_LOCATE, &file, &why);
+        document->images[i] = file.bytes;
         if (status == GAIT_ERROR_MEMORY) return GT_NO_MEMORY(error);
         if (status != GAIT_OK)
             GT_TRY(gt_scene_notify(scene, error, "An output will only link to images[%d], %s.", i,
@@ -153,7 +143,7 @@ gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *e
     scene->origin = (gt_origin){document, release};
     GT_TRY(parse(document, (gt_bytes){(unsigned char *)input->bytes, input->size}, error));
     GT_TRY(check_version(document->json, error));
-    GT_TRY(gt_find_folders(document, input, error));
+    document->side_files = input->side_files;
     GT_TRY(gt_read_buffers(document, error));
     GT_TRY(gt_read_views(document, error));
     GT_TRY(gt_read_accessors(document, error));
@@ -162,5 +152,8 @@ gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *e
     GT_TRY(gt_read_animations(document, scene, error));
     GT_TRY(gt_read_meshes(document, scene, error));
     GT_TRY(check_extensions(document->json, scene, error));
-    return check_images(document, scene, error);
+    GT_TRY(check_images(document, scene, error));
+    /* The host's reader is only valid during the load. */
+    if (!document->side_files.folder) document->side_files = (gt_side_files){.fetch = NULL};
+    return GAIT_OK;
 }

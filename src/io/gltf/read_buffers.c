@@ -24,9 +24,11 @@ const gt_json *gt_meshopt_of(const gt_json *object) {
 static gait_status fetch(gt_document *document, const char *uri, gt_buffer *buffer,
                          gait_error *error) {
     if (gt_uri_is_data(uri)) return gt_uri_decode(&document->arena, uri, &buffer->bytes, error);
-    GT_TRY(gt_uri_locate(&document->arena, document, uri, &buffer->path, error));
-    gait_status status = gt_file_read(&document->arena, buffer->path, &buffer->bytes, error);
-    if (status != GAIT_OK) gt_error_within(error, "\"%s\"", uri);
+    gt_file file;
+    gait_status status =
+        gt_uri_fetch(&document->arena, &document->side_files, uri, GT_FETCH_READ, &file, error);
+    buffer->path = file.path;
+    buffer->bytes = file.bytes;
     return status;
 }
 

@@ -99,13 +99,13 @@ gait_status gt_find_fates(gt_writer *writer, gait_error *error) {
     return GAIT_OK;
 }
 
-void gt_slots_link(gt_tree *tree, gt_slots *slots, json_object *object, const char *key, int id) {
+void gt_slots_link(gt_tree *tree, gt_slots *slots, gt_tree_node *object, const char *key, int id) {
     if (id < slots->source_count && slots->fates[id] == GT_DEAD) slots->fates[id] = GT_LINKED;
-    json_object *link = gt_tree_set(tree, object, key, gt_tree_whole(tree, id));
-    if (link) gt_tree_push(tree, slots->links, json_object_get(link));
+    gt_tree_node *link = gt_tree_set(tree, object, key, gt_tree_whole(tree, id));
+    if (link) gt_tree_push(tree, slots->links, link);
 }
 
-int gt_slots_add(gt_tree *tree, gt_slots *slots, json_object *item) {
+int gt_slots_add(gt_tree *tree, gt_slots *slots, gt_tree_node *item) {
     int id = slots->source_count + gt_tree_count(slots->added);
     gt_tree_push(tree, slots->added, item);
     return id;
@@ -124,27 +124,27 @@ static bool is_alive(const gt_slots *slots, int id) {
     return id >= slots->source_count || slots->fates[id] != GT_DEAD;
 }
 
-json_object *gt_slots_place(gt_writer *writer, const gt_slots *slots, json_object *kept,
-                            json_object *stand_in) {
+gt_tree_node *gt_slots_place(gt_writer *writer, const gt_slots *slots, gt_tree_node *kept,
+                             gt_tree_node *stand_in) {
     int count = placed_count(slots), ids = slots->source_count + gt_tree_count(slots->added);
     int *indices = GT_ARENA_NEW(writer->arena, int, ids);
     writer->tree.failed |= !indices;
-    json_object *list = gt_tree_array(&writer->tree);
+    gt_tree_node *list = gt_tree_array(&writer->tree);
     int mover = count; /* items past the list's new end fill its free places */
     for (int index = 0; indices && index < count; index++) {
         while (mover < ids && !is_alive(slots, mover))
             mover++;
         int id = is_alive(slots, index) ? index : mover++;
-        json_object *item = id >= ids ? stand_in
-                            : id < slots->source_count
-                                ? gt_tree_at(kept, id)
-                                : gt_tree_at(slots->added, id - slots->source_count);
-        gt_tree_push(&writer->tree, list, json_object_get(item));
+        gt_tree_node *item = id >= ids ? stand_in
+                             : id < slots->source_count
+                                 ? gt_tree_at(kept, id)
+                                 : gt_tree_at(slots->added, id - slots->source_count);
+        gt_tree_push(&writer->tree, list, item);
         if (id < ids) indices[id] = index;
     }
     for (int i = 0; !writer->tree.failed && i < gt_tree_count(slots->links); i++) {
-        json_object *link = gt_tree_at(slots->links, i);
-        json_object_set_int(link, indices[json_object_get_int(link)]);
+        gt_tree_node *link = gt_tree_at(slots->links, i);
+        gt_tree_change_whole(link, indices[gt_tree_as_whole(link)]);
     }
     return list;
 }

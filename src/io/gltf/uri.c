@@ -1,6 +1,6 @@
+/* Decoding, encoding and following the URIs of a glTF. See uri.h. */
 #include "io/gltf/uri.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -8,19 +8,13 @@
 
 static const char hex_digits[] = DIGITS "ABCDEF";
 
-static bool has_scheme(const char *uri, const char *scheme) {
-    char start[8] = "";
-    gt_append(start, strlen(scheme) + 1, "%.7s", uri);
-    return gt_equal_ignoring_case(start, scheme);
-}
-
 static size_t scheme_length(const char *uri) {
     size_t length = strspn(uri, LETTERS DIGITS "+-.");
     return uri[length] == ':' ? length : 0;
 }
 
 bool gt_uri_is_data(const char *uri) {
-    return has_scheme(uri, "data:");
+    return gt_starts_ignoring_case(uri, "data:");
 }
 
 bool gt_uri_is_relative(const char *uri) {
@@ -77,42 +71,44 @@ gait_status gt_uri_decode(gt_arena *arena, const char *uri, gt_bytes *bytes, gai
     char *data = gt_arena_copy(arena, comma + 1, strlen(comma), 1);
     if (!data) return GT_NO_MEMORY(error);
     *bytes = (gt_bytes){(unsigned char *)data, strchr(data, '%') ? unescape(data) : strlen(data)};
-    bool base64 = (size_t)(comma - uri) >= strlen(mark) && has_scheme(comma - strlen(mark), mark);
+    bool base64 = (size_t)(comma - uri) >= strlen(mark) &&
+                  gt_starts_ignoring_case(comma - strlen(mark), mark);
     return base64 ? decode_base64(bytes, error) : GAIT_OK;
 }
 
-/* Exporters on Windows write backslashes, and some leave a percent sign unescaped. */
-static const char *resolve(gt_arena *arena, const char *folder, const char *name, bool escaped) {
-    char *copy = gt_format(arena, "%s", name);
-    if (!copy) return NULL;
-    if (escaped) unescape(copy);
-    for (char *slash = strchr(copy, '\\'); slash; slash = strchr(slash, '\\'))
+/* Fetches a URI's path, with or without percent-decoding. Exporters on Windows write backslashes.
+ */
+static gait_status fetch_path(gt_arena *arena, const gt_side_files *files, const char *name,
+                              bool decode, gt_fetch_mode mode, gt_file *file, gait_error *error) {
+    char *path = gt_format(arena, "%s", name);
+    if (!path) return GT_NO_MEMORY(error);
+    if (decode) unescape(path);
+    for (char *slash = strchr(path, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
-    const char *path = *copy == '/' ? copy : gt_format(arena, "%s/%s", folder, copy);
-    return path ? gt_path_resolve(arena, path) : NULL;
+    return files->fetch(files, arena, path, mode, file, error);
 }
 
-static gait_status locate(gt_arena *arena, const gt_document *document, const char *uri,
-                          const char **path, gait_error *error) {
-    const char *name = has_scheme(uri, "file://") && uri[7] == '/' ? uri + 7 : uri;
-    /* A scheme of one letter is a drive. */
+static gait_status fetch_uri(gt_arena *arena, const gt_side_files *files, const char *uri,
+                             gt_fetch_mode mode, gt_file *file, gait_error *error) {
+    const char *name = gt_starts_ignoring_case(uri, "file:///") ? uri + strlen("file://") : uri;
+    /* A scheme of one letter is a Windows drive. */
     if (scheme_length(name) > 1 || strspn(name, "/\\") > 1)
         return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED,
                        "gait never uses the network; save the file beside the glTF and name it");
-    *path = resolve(arena, document->folder, name, true);
-    if (!*path && errno == ENOENT) *path = resolve(arena, document->folder, name, false);
-    if (!*path) return gt_file_fail("read it", error);
-    if (gt_path_is_inside(*path, document->folder) ||
-        gt_path_is_inside(*path, document->asset_root))
-        return GAIT_OK;
-    return GT_FAIL(error, GAIT_ERROR_IO,
-                   "it lies outside the input's folder; allow its folder with --asset-root");
+    gait_status status = fetch_path(arena, files, name, true, mode, file, error);
+    /* Some exporters leave the percent signs in a file name unescaped. */
+    if (status == GAIT_ERROR_NOT_FOUND && strchr(name, '%'))
+        status = fetch_path(arena, files, name, false, mode, file, error);
+    return status == GAIT_ERROR_NOT_FOUND ? GAIT_ERROR_IO : status;
 }
 
-gait_status gt_uri_locate(gt_arena *arena, const gt_document *document, const char *uri,
-                          const char **path, gait_error *error) {
-    gait_status status = locate(arena, document, uri, path, error);
-    if (status != GAIT_OK) gt_error_within(error, "\"%.300s\"", uri);
+gait_status gt_uri_fetch(gt_arena *arena, const gt_side_files *files, const char *uri,
+                         gt_fetch_mode mode, gt_file *file, gait_error *error) {
+    *file = (gt_file){.path = NULL};
+    gait_status status = fetch_uri(arena, files, uri, mode, file, error);
+    if (status == GAIT_OK || !error) return status;
+    error->status = status;
+    gt_error_within(error, "\"%.300s\"", uri);
     return status;
 }
 
@@ -120,7 +116,9 @@ const char *gt_uri_file_name(const char *uri) {
     const char *name = uri;
     for (const char *at = uri; *at; at++) {
         if (*at == '/' || *at == '\\') name = at + 1;
-        if (*at == '%' && (has_scheme(at, "%2F") || has_scheme(at, "%5C"))) name = at + 3;
+        if (*at == '%' &&
+            (gt_starts_ignoring_case(at, "%2F") || gt_starts_ignoring_case(at, "%5C")))
+            name = at + 3;
     }
     return name;
 }

@@ -16,7 +16,7 @@ static uint64_t padded(uint64_t size) {
     return (size + 3) / 4 * 4;
 }
 
-void gt_writer_put(gt_writer *writer, json_object *json, gt_bytes bytes) {
+void gt_writer_put(gt_writer *writer, gt_tree_node *json, gt_bytes bytes) {
     gt_tree *tree = &writer->tree;
     gt_piece piece = {writer->pieces, bytes, writer->buffer_size};
     writer->pieces = gt_arena_copy(writer->arena, &piece, 1, sizeof piece);
@@ -32,9 +32,9 @@ static void fill_buffer(const gt_writer *writer, unsigned char *buffer) {
         memcpy(buffer + piece->offset, piece->bytes.data, piece->bytes.size);
 }
 
-static json_object *add_buffer(gt_tree *tree, json_object *list, const gt_json *like, uint64_t size,
-                               const char *uri) {
-    json_object *json = gt_tree_push(tree, list, gt_tree_copy(tree, like));
+static gt_tree_node *add_buffer(gt_tree *tree, gt_tree_node *list, const gt_json *like,
+                                uint64_t size, const char *uri) {
+    gt_tree_node *json = gt_tree_push(tree, list, gt_tree_copy(tree, like));
     gt_tree_set_whole(tree, json, "byteLength", (int64_t)size);
     if (uri)
         gt_tree_set_text(tree, json, "uri", uri);
@@ -62,7 +62,7 @@ static gait_status write_buffers(gt_writer *writer, const char *uri, gait_error 
     /* Even a stand-in needs a byte to point at. */
     if (gt_tree_get(writer->root, "bufferViews") && writer->buffer_size == 0)
         writer->buffer_size = 4;
-    json_object *list = gt_tree_array(tree);
+    gt_tree_node *list = gt_tree_array(tree);
     if (writer->buffer_size > 0) add_buffer(tree, list, first, writer->buffer_size, uri);
     if (writer->fallback_size > 0) add_buffer(tree, list, fallback, writer->fallback_size, NULL);
     GT_JSON_EACH (json, sources)
@@ -81,7 +81,7 @@ static unsigned char *put_u32(unsigned char *at, uint64_t number) {
 gait_status gt_writer_glb(gt_writer *writer, gt_bytes *file, gait_error *error) {
     gt_bytes json, others = writer->source->other_chunks;
     GT_TRY(write_buffers(writer, NULL, error));
-    GT_TRY(gt_tree_print(&writer->tree, writer->arena, writer->root, false, &json, error));
+    GT_TRY(gt_tree_print(&writer->tree, writer->root, GT_JSON_COMPACT, &json, error));
     uint64_t bin = writer->buffer_size > 0 ? GT_GLB_CHUNK + writer->buffer_size : 0;
     uint64_t size = GT_GLB_HEADER + GT_GLB_CHUNK + padded(json.size) + bin + others.size;
     if (size >= UINT32_MAX)
@@ -104,25 +104,31 @@ bool gt_gltf_is_binary(const char *path) {
            gt_equal_ignoring_case(extension, ".vrma");
 }
 
-static gait_status write_pair(gt_writer *writer, const char *folder, const char *path,
+static gait_status write_pair(gt_writer *writer, const gt_destination *destination,
                               gt_outputs *outputs, gait_error *error) {
+    const char *path = destination->path;
     /* The buffer's name depends on its bytes, so its URI is filled in once they are laid out. */
     GT_TRY(write_buffers(writer, "", error));
     if (writer->buffer_size > 0) {
         size_t size = (size_t)writer->buffer_size;
-        gt_output_file *buffer = &outputs->files[outputs->count++];
+        gt_file *buffer = &outputs->files[outputs->count++];
         buffer->bytes = (gt_bytes){gt_arena_alloc(writer->arena, size, 1), size};
         if (!buffer->bytes.data) return GT_NO_MEMORY(error);
         fill_buffer(writer, buffer->bytes.data);
-        GT_TRY(gt_gltf_name_buffer(writer->arena, writer->scene, folder, path, buffer, error));
+        buffer->path =
+            gt_format(writer->arena, "%.*s.bin", (int)(gt_path_extension(path) - path), path);
+        if (!buffer->path) return GT_NO_MEMORY(error);
+        if (destination->name_buffer)
+            GT_TRY(
+                destination->name_buffer(destination, writer->arena, writer->scene, buffer, error));
         const char *uri = gt_uri_from_path(writer->arena, gt_path_name(buffer->path));
         if (!uri) return GT_NO_MEMORY(error);
         gt_tree_set_text(&writer->tree, gt_tree_at(gt_tree_get(writer->root, "buffers"), 0), "uri",
                          uri);
     }
-    gt_output_file *gltf = &outputs->files[outputs->count++];
+    gt_file *gltf = &outputs->files[outputs->count++];
     gltf->path = path;
-    return gt_tree_print(&writer->tree, writer->arena, writer->root, true, &gltf->bytes, error);
+    return gt_tree_print(&writer->tree, writer->root, GT_JSON_INDENTED, &gltf->bytes, error);
 }
 
 static gait_status take_options(gt_writer *writer, const gait_save_options *options,
@@ -136,29 +142,20 @@ static gait_status take_options(gt_writer *writer, const gait_save_options *opti
     return GAIT_OK;
 }
 
-static gait_status write_files(gt_writer *writer, const char *path,
-                               const gait_save_options *options, gt_outputs *outputs,
-                               gait_error *error) {
-    const char *folder = gt_path_folder(writer->arena, path), *home = writer->source->folder;
-    if (!folder) return gt_file_fail("write it", error);
-    bool binary = gt_gltf_is_binary(path);
-    GT_TRY(take_options(writer, options, error));
-    GT_TRY(gt_write_animations(writer, options->motion_format, error));
-    bool embed = binary || writer->portable || (home && strcmp(home, folder) != 0);
-    GT_TRY(gt_write_images(writer, folder, embed, error));
-    if (!binary) return write_pair(writer, folder, path, outputs, error);
-    gt_output_file *glb = &outputs->files[outputs->count++];
-    glb->path = path;
-    return gt_writer_glb(writer, &glb->bytes, error);
-}
-
-gait_status gt_gltf_write(gt_arena *arena, const gait_scene *scene, const char *path,
-                          const gait_save_options *options, gt_outputs *outputs, gt_keys *converted,
-                          gait_error *error) {
+gait_status gt_gltf_write(gt_arena *arena, const gait_scene *scene,
+                          const gt_destination *destination, const gait_save_options *options,
+                          gt_outputs *outputs, gt_keys *converted, gait_error *error) {
     gt_writer writer;
-    gait_status status = gt_writer_begin(&writer, arena, scene, error);
+    GT_TRY(gt_writer_begin(&writer, arena, scene, error));
     writer.converted = converted;
-    if (status == GAIT_OK) status = write_files(&writer, path, options, outputs, error);
-    gt_writer_end(&writer);
-    return status;
+    GT_TRY(take_options(&writer, options, error));
+    GT_TRY(gt_write_animations(&writer, options->motion_format, error));
+    bool binary = gt_gltf_is_binary(destination->path);
+    bool beside_source = destination->path_to_source && !*destination->path_to_source;
+    bool embed = binary || writer.portable || !beside_source;
+    GT_TRY(gt_write_images(&writer, destination->path_to_source, embed, error));
+    if (!binary) return write_pair(&writer, destination, outputs, error);
+    gt_file *glb = &outputs->files[outputs->count++];
+    glb->path = destination->path;
+    return gt_writer_glb(&writer, &glb->bytes, error);
 }

@@ -17,7 +17,7 @@ typedef struct clip_writer {
     const gt_animation *animation;
     const gt_source_animation *source; /* an empty one if there is none */
     sampler_fate *fates;
-    json_object *samplers, *channels;
+    gt_tree_node *samplers, *channels;
     gt_recent_times recent;
     bool changed; /* its tracks are not simply the source's */
 } clip_writer;
@@ -58,7 +58,7 @@ static void find_fates(clip_writer *clip) {
 static int add_sampler(clip_writer *clip, const gt_sampler *source, const gt_track *track) {
     gt_writer *writer = clip->writer;
     gt_tree *tree = &writer->tree;
-    json_object *json =
+    gt_tree_node *json =
         gt_tree_push(tree, clip->samplers, gt_tree_copy(tree, source ? source->json : NULL));
     if (track) {
         bool other = source && track->property == GT_OTHER_PROPERTY;
@@ -73,16 +73,16 @@ static int add_sampler(clip_writer *clip, const gt_sampler *source, const gt_tra
 
 /* A pointer stays as it is while its track does. Otherwise it becomes a plain target, which every
  * engine plays. */
-static void write_target(clip_writer *clip, const gt_track *track, json_object *channel) {
+static void write_target(clip_writer *clip, const gt_track *track, gt_tree_node *channel) {
     gt_tree *tree = &clip->writer->tree;
     const gt_gltf_channel *source = channel_of(clip, track);
-    json_object *target = gt_tree_open(tree, channel, "target", json_type_object);
+    gt_tree_node *target = gt_tree_open(tree, channel, "target", GT_JSON_OBJECT);
     if (source && source->pointer_node != GAIT_NONE) {
         if (!track->edited && track->node == source->pointer_node && !clip->writer->portable)
             return;
-        json_object *extensions = gt_tree_get(target, "extensions");
+        gt_tree_node *extensions = gt_tree_get(target, "extensions");
         gt_tree_remove(extensions, GT_POINTER_EXTENSION);
-        if (extensions && json_object_object_length(extensions) == 0)
+        if (extensions && gt_tree_member_count(extensions) == 0)
             gt_tree_remove(target, "extensions");
     }
     gt_tree_set_whole(tree, target, "node", track->node);
@@ -100,7 +100,7 @@ static void add_channel(clip_writer *clip, const gt_track *track, int index) {
         has_sampler
             ? fate->index
             : add_sampler(clip, source ? &clip->source->samplers[source->sampler] : NULL, track);
-    json_object *json =
+    gt_tree_node *json =
         gt_tree_push(tree, clip->channels, gt_tree_copy(tree, source ? source->json : NULL));
     gt_tree_set_whole(tree, json, "sampler", sampler);
     if (track->property != GT_OTHER_PROPERTY) write_target(clip, track, json);
@@ -146,11 +146,11 @@ static const gt_source_animation *source_of(const gt_writer *writer,
     return there ? &writer->source->animations[animation->origin] : &none;
 }
 
-static json_object *write_animation(gt_writer *writer, const gt_animation *animation,
-                                    json_object *flutter) {
+static gt_tree_node *write_animation(gt_writer *writer, const gt_animation *animation,
+                                     gt_tree_node *flutter) {
     gt_tree *tree = &writer->tree;
     const gt_source_animation *source = source_of(writer, animation);
-    json_object *json = gt_tree_object(tree);
+    gt_tree_node *json = gt_tree_object(tree);
     GT_JSON_EACH (member, source->json) {
         bool anew = strcmp(member->key, "channels") == 0 || strcmp(member->key, "samplers") == 0;
         gt_tree_set(tree, json, member->key, anew ? NULL : gt_tree_copy(tree, member));
@@ -159,8 +159,8 @@ static json_object *write_animation(gt_writer *writer, const gt_animation *anima
     clip_writer clip = {.writer = writer, .animation = animation, .source = source};
     clip.changed = has_changed(animation, source);
     clip.fates = GT_ARENA_NEW(writer->arena, sampler_fate, source->sampler_count);
-    clip.channels = gt_tree_open(tree, json, "channels", json_type_array);
-    clip.samplers = gt_tree_open(tree, json, "samplers", json_type_array);
+    clip.channels = gt_tree_open(tree, json, "channels", GT_JSON_ARRAY);
+    clip.samplers = gt_tree_open(tree, json, "samplers", GT_JSON_ARRAY);
     tree->failed |= !clip.fates;
     if (clip.fates) write_tracks(&clip);
     gt_write_extras(tree, writer->scene, animation, flutter, json);
@@ -168,7 +168,7 @@ static json_object *write_animation(gt_writer *writer, const gt_animation *anima
 }
 
 /* The flutter3d extra of the file, if the animation is still the one that it describes. */
-static json_object *kept_flutter(gt_writer *writer, const gt_animation *animation) {
+static gt_tree_node *kept_flutter(gt_writer *writer, const gt_animation *animation) {
     const gt_source_animation *source = source_of(writer, animation);
     const gt_json *extra = gt_json_get(gt_json_get(source->json, "extras"), GT_FLUTTER_EXTRA);
     if (!extra || has_changed(animation, source)) return NULL;
@@ -176,11 +176,11 @@ static json_object *kept_flutter(gt_writer *writer, const gt_animation *animatio
 }
 
 static gait_status write_for_flutter(gt_writer *writer, const gt_animation *animation,
-                                     json_object *list, gait_error *error) {
+                                     gt_tree_node *list, gait_error *error) {
     const gait_allocator *allocator = &writer->scene->allocator;
     gt_animation copy;
     GT_TRY(gt_animation_copy(allocator, animation, animation->name, &copy, error));
-    json_object *extra = kept_flutter(writer, animation);
+    gt_tree_node *extra = kept_flutter(writer, animation);
     gait_status status = GAIT_OK;
     if (!extra) {
         extra = gt_tree_array(&writer->tree);
@@ -190,10 +190,7 @@ static gait_status write_for_flutter(gt_writer *writer, const gt_animation *anim
     }
     gt_stored_destroy(copy.stored);
     copy.stored = NULL;
-    if (status == GAIT_OK)
-        gt_tree_push(&writer->tree, list, write_animation(writer, &copy, extra));
-    else
-        json_object_put(extra);
+    if (status == GAIT_OK) gt_tree_push(&writer->tree, list, write_animation(writer, &copy, extra));
     gt_animation_free(allocator, &copy);
     return status;
 }
@@ -206,7 +203,7 @@ static bool came_as_flutter(const gt_writer *writer, const gt_animation *animati
 
 gait_status gt_write_animations(gt_writer *writer, gait_motion_format format, gait_error *error) {
     gt_tree *tree = &writer->tree;
-    json_object *list = gt_tree_open(tree, writer->root, "animations", json_type_array);
+    gt_tree_node *list = gt_tree_open(tree, writer->root, "animations", GT_JSON_ARRAY);
     for (int i = 0; i < writer->scene->animation_count; i++) {
         const gt_animation *animation = &writer->scene->animations[i];
         bool as_flutter = !writer->formatted || writer->formatted[i]

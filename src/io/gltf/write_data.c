@@ -8,7 +8,7 @@
 /* Bytes that a living accessor reads. */
 typedef struct use {
     gt_extent extent;
-    json_object *json; /* what has its "byteOffset" */
+    gt_tree_node *json; /* what has its "byteOffset" */
 } use;
 
 typedef struct uses {
@@ -16,7 +16,7 @@ typedef struct uses {
     size_t count;
 } uses;
 
-static json_object *extent_json(json_object *accessor, int extent) {
+static gt_tree_node *extent_json(gt_tree_node *accessor, int extent) {
     if (extent == GT_DENSE) return accessor;
     return gt_tree_get(gt_tree_get(accessor, "sparse"),
                        extent == GT_SPARSE_INDICES ? "indices" : "values");
@@ -24,12 +24,12 @@ static json_object *extent_json(json_object *accessor, int extent) {
 
 /* Copies the living accessors into `kept`, and notes what they use and which views the dead left.
  */
-static void keep_accessors(gt_writer *writer, json_object *kept, uses *all, bool *left) {
+static void keep_accessors(gt_writer *writer, gt_tree_node *kept, uses *all, bool *left) {
     gt_tree *tree = &writer->tree;
     for (int i = 0; i < writer->source->accessor_count; i++) {
         const gt_accessor *accessor = &writer->source->accessors[i];
         bool dead = writer->accessors.fates[i] == GT_DEAD;
-        json_object *json =
+        gt_tree_node *json =
             gt_tree_push(tree, kept, dead ? NULL : gt_tree_copy(tree, accessor->json));
         for (int j = 0; j < GT_EXTENTS; j++) {
             use used = {accessor->extents[j], extent_json(json, j)};
@@ -112,19 +112,17 @@ static gait_status squeeze_view(gt_writer *writer, const gt_view *source, uses u
 /* A file whose fallback was not there to keep cannot be read without the extension. */
 static void require_extension(gt_writer *writer, const char *name) {
     gt_tree *tree = &writer->tree;
-    json_object *names = gt_tree_open(tree, writer->root, "extensionsRequired", json_type_array);
+    gt_tree_node *names = gt_tree_open(tree, writer->root, "extensionsRequired", GT_JSON_ARRAY);
     for (int i = 0; i < gt_tree_count(names); i++) {
-        json_object *item = gt_tree_at(names, i);
-        if (json_object_is_type(item, json_type_string) &&
-            strcmp(json_object_get_string(item), name) == 0)
-            return;
+        const char *required = gt_tree_as_text(gt_tree_at(names, i));
+        if (required && strcmp(required, name) == 0) return;
     }
     gt_tree_push(tree, names, gt_tree_text(tree, name));
 }
 
-static json_object *write_view(gt_writer *writer, const gt_view *source, contents view) {
+static gt_tree_node *write_view(gt_writer *writer, const gt_view *source, contents view) {
     gt_tree *tree = &writer->tree;
-    json_object *json = gt_tree_copy(tree, source->json);
+    gt_tree_node *json = gt_tree_copy(tree, source->json);
     if (view.plain.data) {
         gt_writer_put(writer, json, view.plain);
     } else {
@@ -136,14 +134,14 @@ static json_object *write_view(gt_writer *writer, const gt_view *source, content
     }
     const gt_meshopt *meshopt = &source->meshopt;
     if (!meshopt->json) return json;
-    json_object *extension = gt_tree_get(gt_tree_get(json, "extensions"), meshopt->json->key);
+    gt_tree_node *extension = gt_tree_get(gt_tree_get(json, "extensions"), meshopt->json->key);
     gt_writer_put(writer, extension, view.packed);
     if (view.packed.data != meshopt->packed.data)
         gt_tree_set_whole(tree, extension, "count", (int64_t)(view.plain.size / meshopt->stride));
     return json;
 }
 
-static gait_status keep_views(gt_writer *writer, json_object *kept, uses all, const bool *left,
+static gait_status keep_views(gt_writer *writer, gt_tree_node *kept, uses all, const bool *left,
                               gait_error *error) {
     qsort(all.items, all.count, sizeof *all.items, by_place);
     uses used = {all.items, 0};
@@ -163,9 +161,9 @@ static gait_status keep_views(gt_writer *writer, json_object *kept, uses all, co
 }
 
 /* A stand-in is the least that glTF allows: one zero, or one byte. */
-static void place(gt_writer *writer, const char *key, const gt_slots *slots, json_object *kept) {
+static void place(gt_writer *writer, const char *key, const gt_slots *slots, gt_tree_node *kept) {
     gt_tree *tree = &writer->tree;
-    json_object *stand_in = gt_tree_object(tree);
+    gt_tree_node *stand_in = gt_tree_object(tree);
     gt_tree_set_text(tree, stand_in, "name", GT_STAND_IN_NAME);
     if (slots == &writer->views) {
         gt_tree_set_whole(tree, stand_in, "buffer", 0);
@@ -176,7 +174,6 @@ static void place(gt_writer *writer, const char *key, const gt_slots *slots, jso
         gt_tree_set_text(tree, stand_in, "type", "SCALAR");
     }
     gt_tree_set_list(tree, writer->root, key, gt_slots_place(writer, slots, kept, stand_in));
-    json_object_put(stand_in);
 }
 
 gait_status gt_write_data(gt_writer *writer, gait_error *error) {
@@ -184,14 +181,10 @@ gait_status gt_write_data(gt_writer *writer, gait_error *error) {
     uses all = {GT_ARENA_NEW(writer->arena, use, GT_EXTENTS * (size_t)source->accessor_count), 0};
     bool *left = GT_ARENA_NEW(writer->arena, bool, source->view_count);
     if (!all.items || !left) return GT_NO_MEMORY(error);
-    json_object *accessors = gt_tree_array(&writer->tree), *views = gt_tree_array(&writer->tree);
+    gt_tree_node *accessors = gt_tree_array(&writer->tree), *views = gt_tree_array(&writer->tree);
     keep_accessors(writer, accessors, &all, left);
-    gait_status status = keep_views(writer, views, all, left, error);
-    if (status == GAIT_OK) {
-        place(writer, "accessors", &writer->accessors, accessors);
-        place(writer, "bufferViews", &writer->views, views);
-    }
-    json_object_put(accessors);
-    json_object_put(views);
-    return status;
+    GT_TRY(keep_views(writer, views, all, left, error));
+    place(writer, "accessors", &writer->accessors, accessors);
+    place(writer, "bufferViews", &writer->views, views);
+    return GAIT_OK;
 }

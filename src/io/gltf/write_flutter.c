@@ -170,7 +170,7 @@ static void store_key(const converter *c, int node, const gt_affine *move, gt_tr
 }
 
 /* `tracks` has a translation and a rotation for each top. */
-static void sample(converter *c, gt_track *tracks, gt_tree *tree, json_object *extra) {
+static void sample(converter *c, gt_track *tracks, gt_tree *tree, gt_tree_node *extra) {
     const gt_stored_motion *stored = c->animation->stored;
     gait_motion motion = gt_keys_motion(&stored->motion);
     gt_vec first = {0, 0, 0};
@@ -195,7 +195,7 @@ static void sample(converter *c, gt_track *tracks, gt_tree *tree, json_object *e
     }
 }
 
-static gait_status convert(converter *c, gt_arena *arena, gt_tree *tree, json_object *extra,
+static gait_status convert(converter *c, gt_arena *arena, gt_tree *tree, gt_tree_node *extra,
                            gait_error *error) {
     const gt_keys *motion = &c->animation->stored->motion;
     for (int key = 0; key < motion->count; key++)
@@ -228,7 +228,7 @@ static gait_status convert(converter *c, gt_arena *arena, gt_tree *tree, json_ob
 }
 
 gait_status gt_convert_to_flutter(gt_tree *tree, const gait_scene *scene, gt_animation *animation,
-                                  json_object *extra, gt_arena *arena, gt_keys *offsets,
+                                  gt_tree_node *extra, gt_arena *arena, gt_keys *offsets,
                                   gait_error *error) {
     if (scene->node_count == 0)
         return GT_FAIL(error, GAIT_ERROR_DATA, "flutter3d's form needs a node to carry the motion");

@@ -67,7 +67,7 @@ static int write_times(gt_writer *writer, const gt_track *track, gt_recent_times
     return accessor;
 }
 
-void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *track,
+void gt_write_keys(gt_writer *writer, gt_tree_node *sampler, const gt_track *track,
                    const gt_accessor *like, gt_recent_times *recent) {
     gt_tree *tree = &writer->tree;
     gt_track keys = *track;

@@ -15,7 +15,7 @@ static const float *part_of(const gait_transform *transform, int property) {
 }
 
 /* glTF lets no node with a matrix be animated. */
-static void write_rest(gt_writer *writer, json_object *json, int node, bool animated) {
+static void write_rest(gt_writer *writer, gt_tree_node *json, int node, bool animated) {
     static const gait_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     const gait_transform *rest = &writer->scene->nodes[node].rest;
     const gait_transform *old =
@@ -42,21 +42,20 @@ static int old_parent(const gt_writer *writer, int node) {
     return node < writer->source->nodes.count ? writer->source->parents[node] : GAIT_NONE;
 }
 
-static void remove_child(json_object *parent, int node) {
-    json_object *children = gt_tree_get(parent, "children");
+static void remove_child(gt_tree_node *parent, int node) {
+    gt_tree_node *children = gt_tree_get(parent, "children");
     for (int i = gt_tree_count(children) - 1; i >= 0; i--)
-        if (json_object_get_int(gt_tree_at(children, i)) == node)
-            json_object_array_del_idx(children, (size_t)i, 1);
+        if ((int)gt_tree_as_whole(gt_tree_at(children, i)) == node) gt_tree_remove_at(children, i);
     if (gt_tree_count(children) == 0) gt_tree_remove(parent, "children");
 }
 
-static void write_parent(gt_writer *writer, json_object *nodes, int node) {
+static void write_parent(gt_writer *writer, gt_tree_node *nodes, int node) {
     gt_tree *tree = &writer->tree;
     int from = old_parent(writer, node), to = writer->scene->nodes[node].parent;
     if (from == to) return;
     if (from != GAIT_NONE) remove_child(gt_tree_at(nodes, from), node);
     if (to != GAIT_NONE)
-        gt_tree_push(tree, gt_tree_open(tree, gt_tree_at(nodes, to), "children", json_type_array),
+        gt_tree_push(tree, gt_tree_open(tree, gt_tree_at(nodes, to), "children", GT_JSON_ARRAY),
                      gt_tree_whole(tree, node));
 }
 
@@ -69,7 +68,7 @@ int gt_top_of(const gait_scene *scene, int node) {
 /* What one of the file's scenes has to do with a node. */
 enum { WAS_TOP = 1, IS_TOP = 2 };
 
-static void list_top(gt_writer *writer, json_object *tops, unsigned char *marks, int node) {
+static void list_top(gt_writer *writer, gt_tree_node *tops, unsigned char *marks, int node) {
     int top = gt_top_of(writer->scene, node);
     if (!(marks[top] & IS_TOP))
         gt_tree_push(&writer->tree, tops, gt_tree_whole(&writer->tree, top));
@@ -78,12 +77,12 @@ static void list_top(gt_writer *writer, json_object *tops, unsigned char *marks,
 
 /* A scene goes on showing every node that it showed, wherever that now hangs. The main one also
  * shows the added nodes. */
-static void write_scene(gt_writer *writer, json_object *json, bool is_main, unsigned char *marks) {
+static void write_scene(gt_writer *writer, gt_tree_node *json, bool is_main, unsigned char *marks) {
     const gait_scene *scene = writer->scene;
-    json_object *old = gt_tree_get(json, "nodes"), *tops = gt_tree_array(&writer->tree);
+    gt_tree_node *old = gt_tree_get(json, "nodes"), *tops = gt_tree_array(&writer->tree);
     memset(marks, 0, (size_t)scene->node_count);
     for (int i = 0; i < gt_tree_count(old); i++) {
-        int node = json_object_get_int(gt_tree_at(old, i));
+        int node = (int)gt_tree_as_whole(gt_tree_at(old, i));
         marks[node] |= WAS_TOP;
         list_top(writer, tops, marks, node);
     }
@@ -105,11 +104,11 @@ static void write_scenes(gt_writer *writer, unsigned char *marks) {
         changed |= old_parent(writer, node) != writer->scene->nodes[node].parent;
     if (!writer->source->json && changed) {
         gt_tree_set_whole(tree, writer->root, "scene", 0);
-        gt_tree_push(tree, gt_tree_open(tree, writer->root, "scenes", json_type_array),
+        gt_tree_push(tree, gt_tree_open(tree, writer->root, "scenes", GT_JSON_ARRAY),
                      gt_tree_object(tree));
     }
-    json_object *scenes = gt_tree_get(writer->root, "scenes");
-    int shown = json_object_get_int(gt_tree_get(writer->root, "scene"));
+    gt_tree_node *scenes = gt_tree_get(writer->root, "scenes");
+    int shown = (int)gt_tree_as_whole(gt_tree_get(writer->root, "scene"));
     for (int i = 0; changed && i < gt_tree_count(scenes); i++)
         write_scene(writer, gt_tree_at(scenes, i), i == shown, marks);
 }
@@ -124,11 +123,11 @@ void gt_write_nodes(gt_writer *writer) {
         for (int j = 0; j < scene->animations[i].track_count; j++)
             if (scene->animations[i].tracks[j].node != GAIT_NONE)
                 marks[scene->animations[i].tracks[j].node] = true;
-    json_object *nodes = gt_tree_open(tree, writer->root, "nodes", json_type_array);
+    gt_tree_node *nodes = gt_tree_open(tree, writer->root, "nodes", GT_JSON_ARRAY);
     for (int node = 0; node < scene->node_count; node++) {
         const gt_json *source =
             node < writer->source->nodes.count ? writer->source->nodes.items[node] : NULL;
-        json_object *json =
+        gt_tree_node *json =
             source ? gt_tree_at(nodes, node) : gt_tree_push(tree, nodes, gt_tree_object(tree));
         gt_write_name(tree, json, source, scene->nodes[node].name);
         write_rest(writer, json, node, marks[node]);
@@ -154,10 +153,10 @@ void gt_write_skins(gt_writer *writer) {
         const gt_skin *skin = &writer->scene->skins[i];
         const gt_source_skin *source =
             i < writer->source->skin_count ? &writer->source->skins[i] : NULL;
-        json_object *skins = gt_tree_open(tree, writer->root, "skins", json_type_array);
-        json_object *json =
+        gt_tree_node *skins = gt_tree_open(tree, writer->root, "skins", GT_JSON_ARRAY);
+        gt_tree_node *json =
             source ? gt_tree_at(skins, i) : gt_tree_push(tree, skins, gt_tree_object(tree));
-        json_object *joints = gt_tree_set(tree, json, "joints", gt_tree_array(tree));
+        gt_tree_node *joints = gt_tree_set(tree, json, "joints", gt_tree_array(tree));
         for (int j = 0; j < skin->count; j++)
             gt_tree_push(tree, joints, gt_tree_whole(tree, skin->joints[j]));
         if (skin->skeleton == GAIT_NONE)

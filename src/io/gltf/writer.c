@@ -15,14 +15,17 @@ gait_status gt_writer_begin(gt_writer *writer, gt_arena *arena, const gait_scene
                             gait_error *error) {
     static const gt_document none;
     const gt_document *source = gt_document_of(scene);
-    *writer = (gt_writer){.arena = arena, .scene = scene, .source = source ? source : &none};
+    *writer = (gt_writer){.arena = arena,
+                          .scene = scene,
+                          .source = source ? source : &none,
+                          .tree = gt_tree_make(arena)};
     gt_tree *tree = &writer->tree;
     writer->root = gt_tree_object(tree);
     GT_JSON_EACH (member, writer->source->json)
         gt_tree_set(tree, writer->root, member->key,
                     is_rewritten(member->key) ? NULL : gt_tree_copy(tree, member));
     if (!source) {
-        json_object *asset = gt_tree_open(tree, writer->root, "asset", json_type_object);
+        gt_tree_node *asset = gt_tree_open(tree, writer->root, "asset", GT_JSON_OBJECT);
         gt_tree_set_text(tree, asset, "version", "2.0");
         gt_tree_set_text(tree, asset, "generator", "gait " GAIT_VERSION);
     }
@@ -32,23 +35,15 @@ gait_status gt_writer_begin(gt_writer *writer, gt_arena *arena, const gait_scene
     return GAIT_OK;
 }
 
-void gt_writer_end(gt_writer *writer) {
-    json_object_put(writer->root);
-    json_object_put(writer->accessors.added);
-    json_object_put(writer->accessors.links);
-    json_object_put(writer->views.added);
-    json_object_put(writer->views.links);
-}
-
 int gt_writer_add_view(gt_writer *writer, gt_bytes bytes, int target) {
-    json_object *view = gt_tree_object(&writer->tree);
+    gt_tree_node *view = gt_tree_object(&writer->tree);
     gt_writer_put(writer, view, bytes);
     if (target != 0) gt_tree_set_whole(&writer->tree, view, "target", target);
     return gt_slots_add(&writer->tree, &writer->views, view);
 }
 
 /* As doubles, since readers compare them with the floats in doubles. */
-static void write_bounds(gt_tree *tree, json_object *json, gt_numbers numbers) {
+static void write_bounds(gt_tree *tree, gt_tree_node *json, gt_numbers numbers) {
     double low[16], high[16];
     const float *at = numbers.data;
     for (int i = 0; i < numbers.width; i++)
@@ -70,7 +65,7 @@ int gt_writer_add_accessor(gt_writer *writer, gt_numbers numbers) {
     size_t size = numbers.count * (size_t)numbers.width * gt_component_size(numbers.component);
     int view =
         gt_writer_add_view(writer, (gt_bytes){(unsigned char *)numbers.data, size}, numbers.target);
-    json_object *json = gt_tree_object(tree);
+    gt_tree_node *json = gt_tree_object(tree);
     gt_slots_link(tree, &writer->views, json, "bufferView", view);
     gt_tree_set_whole(tree, json, "componentType", numbers.component);
     gt_tree_set_whole(tree, json, "count", (int64_t)numbers.count);
@@ -79,7 +74,7 @@ int gt_writer_add_accessor(gt_writer *writer, gt_numbers numbers) {
     return gt_slots_add(tree, &writer->accessors, json);
 }
 
-void gt_write_name(gt_tree *tree, json_object *json, const gt_json *source, const char *name) {
+void gt_write_name(gt_tree *tree, gt_tree_node *json, const gt_json *source, const char *name) {
     if (gt_json_says(source, "name", name)) return;
     if (*name)
         gt_tree_set_text(tree, json, "name", name);

@@ -20,8 +20,8 @@ typedef enum gt_fate {
 typedef struct gt_slots {
     unsigned char *fates; /* a gt_fate for each of the source's */
     int source_count;
-    json_object *added; /* an array of the new items */
-    json_object *links; /* an array of the numbers in the document that hold ids */
+    gt_tree_node *added; /* an array of the new items */
+    gt_tree_node *links; /* an array of the numbers in the document that hold ids */
 } gt_slots;
 
 typedef struct gt_writer {
@@ -29,7 +29,7 @@ typedef struct gt_writer {
     const gait_scene *scene;
     const gt_document *source; /* an empty one for a scene that came from no glTF */
     gt_tree tree;
-    json_object *root;
+    gt_tree_node *root;
     gt_slots accessors, views;
     bool *held;              /* by view: more than accessors may read it, so it stays whole */
     bool has_unknown;        /* extensions */
@@ -41,18 +41,16 @@ typedef struct gt_writer {
     uint64_t buffer_size, fallback_size;
 } gt_writer;
 
-/* Copies the source and writes the scene's nodes and skins. End it, even after a failure. */
+/* Copies the source and writes the scene's nodes and skins. */
 gait_status gt_writer_begin(gt_writer *writer, gt_arena *arena, const gait_scene *scene,
                             gait_error *error);
 
 /* Lays out the data, and gives a GLB. */
 gait_status gt_writer_glb(gt_writer *writer, gt_bytes *file, gait_error *error);
 
-void gt_writer_end(gt_writer *writer);
-
 /* Adds bytes, which must last, to the buffer, and sets `json`'s "buffer", "byteOffset" and
  * "byteLength" to them. */
-void gt_writer_put(gt_writer *writer, json_object *json, gt_bytes bytes);
+void gt_writer_put(gt_writer *writer, gt_tree_node *json, gt_bytes bytes);
 
 /* Adds a view of bytes that must last. `target` may be 0. Returns its id. */
 int gt_writer_add_view(gt_writer *writer, gt_bytes bytes, int target);
@@ -73,18 +71,18 @@ int gt_writer_add_accessor(gt_writer *writer, gt_numbers numbers);
 const char *gt_image_type(gt_bytes image);
 
 /* Makes an image's JSON hold these bytes, which must last and have a type. */
-void gt_writer_embed(gt_writer *writer, json_object *image, gt_bytes bytes);
+void gt_writer_embed(gt_writer *writer, gt_tree_node *image, gt_bytes bytes);
 
 /* Sets a member to the index that an item will have. */
-void gt_slots_link(gt_tree *tree, gt_slots *slots, json_object *object, const char *key, int id);
+void gt_slots_link(gt_tree *tree, gt_slots *slots, gt_tree_node *object, const char *key, int id);
 
 /* Takes over an item, and returns its id. */
-int gt_slots_add(gt_tree *tree, gt_slots *slots, json_object *item);
+int gt_slots_add(gt_tree *tree, gt_slots *slots, gt_tree_node *item);
 
 /* Makes the output's list of `kept` (by source index; NULL for the dead) and the added items, and
  * sets the links. A free place before a pinned item gets `stand_in`. */
-json_object *gt_slots_place(gt_writer *writer, const gt_slots *slots, json_object *kept,
-                            json_object *stand_in);
+gt_tree_node *gt_slots_place(gt_writer *writer, const gt_slots *slots, gt_tree_node *kept,
+                             gt_tree_node *stand_in);
 
 #define GT_STAND_IN_NAME "gait: unused"
 
@@ -93,7 +91,8 @@ gait_status gt_find_fates(gt_writer *writer, gait_error *error);
 void gt_write_nodes(gt_writer *writer);
 void gt_write_skins(gt_writer *writer);
 gait_status gt_write_animations(gt_writer *writer, gait_motion_format format, gait_error *error);
-gait_status gt_write_images(gt_writer *writer, const char *folder, bool embed, gait_error *error);
+gait_status gt_write_images(gt_writer *writer, const char *path_to_source, bool embed,
+                            gait_error *error);
 gait_status gt_write_data(gt_writer *writer, gait_error *error);
 void gt_write_unknown(gt_writer *writer);
 
@@ -111,7 +110,7 @@ typedef struct gt_recent_times {
 
 /* Sets a sampler's input, output and interpolation. `like` is the source's output accessor for a
  * track that moves no node; else NULL. */
-void gt_write_keys(gt_writer *writer, json_object *sampler, const gt_track *track,
+void gt_write_keys(gt_writer *writer, gt_tree_node *sampler, const gt_track *track,
                    const gt_accessor *like, gt_recent_times *recent);
 
 /* The node without a parent that a node is, or hangs from. */
@@ -121,6 +120,6 @@ int gt_top_of(const gait_scene *scene, int node);
 bool gt_is_unit_rotation(const float *q);
 
 /* Sets or removes the "name", unless it is the one that `source`, which may be NULL, has. */
-void gt_write_name(gt_tree *tree, json_object *json, const gt_json *source, const char *name);
+void gt_write_name(gt_tree *tree, gt_tree_node *json, const gt_json *source, const char *name);
 
 #endif

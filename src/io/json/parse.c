@@ -1,6 +1,8 @@
 /* From JSON text to its index. */
 #include "io/json/value.h"
 
+#include "core/text.h"
+
 #include <string.h>
 
 enum {
@@ -8,13 +10,14 @@ enum {
     MOST_VALUES = 1 << 26 /* 1.6 GB of index */
 };
 
-#define MOST_BYTES ((size_t)INT32_MAX) /* json-c's limit on what it writes */
+#define MOST_BYTES ((size_t)INT32_MAX) /* so that every size and count fits an int */
 
 typedef struct parser {
     char *at, *end; /* a zero lies at the end */
     gt_json *next;
     const char *cause; /* of the failure */
     size_t line;
+    const char *line_start;
 } parser;
 
 static bool fail(parser *p, const char *cause) {
@@ -24,8 +27,11 @@ static bool fail(parser *p, const char *cause) {
 
 static inline void skip_space(parser *p) {
     char *at = p->at;
-    for (; *at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'; at++)
-        p->line += *at == '\n';
+    for (; *at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'; at++) {
+        if (*at != '\n') continue;
+        p->line++;
+        p->line_start = at + 1;
+    }
     p->at = at;
 }
 
@@ -36,10 +42,10 @@ static inline bool take(parser *p, char wanted) {
 }
 
 /* The value of \uXXXX, or -1. */
-static long code_unit(const char *at) {
+static int code_unit(const char *at) {
     static const char digits[] = "0123456789abcdef";
     if (at[0] != '\\' || at[1] != 'u') return -1;
-    long unit = 0;
+    int unit = 0;
     for (int i = 2; i < 6; i++) {
         const char *digit = at[i] >= '0' ? strchr(digits, at[i] | 0x20) : NULL;
         if (!digit) return -1;
@@ -48,31 +54,23 @@ static long code_unit(const char *at) {
     return unit;
 }
 
-static char *put_utf8(char *to, long code) {
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *to++ = (char)(tail == 0 ? code : (0xFF80 >> tail) | (code >> (6 * tail)));
-    while (tail-- > 0)
-        *to++ = (char)(0x80 | ((code >> (6 * tail)) & 0x3F));
-    return to;
-}
-
 /* Decodes one escape, which never grows. Returns the new end of the string, or NULL. */
 static char *unescape(parser *p, char *to) {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     const char *letter = p->at[1] ? strchr(letters, p->at[1]) : NULL;
     if (letter) {
         p->at += 2;
-        return put_utf8(to, meanings[letter - letters]);
+        return gt_utf8_encode(to, meanings[letter - letters]);
     }
-    long code = code_unit(p->at);
+    int code = code_unit(p->at);
     if (code < 0) return NULL;
     p->at += 6;
-    long low = (code & 0xFC00) == 0xD800 ? code_unit(p->at) : 0;
+    int low = (code & 0xFC00) == 0xD800 ? code_unit(p->at) : 0;
     if ((low & 0xFC00) == 0xDC00) {
         p->at += 6;
-        return put_utf8(to, 0x10000 + ((code & 0x3FF) << 10) + (low & 0x3FF));
+        return gt_utf8_encode(to, 0x10000 + ((code & 0x3FF) << 10) + (low & 0x3FF));
     }
-    return put_utf8(to, (code & 0xF800) == 0xD800 ? 0xFFFD : code);
+    return gt_utf8_encode(to, (code & 0xF800) == 0xD800 ? GT_UTF8_REPLACEMENT : code);
 }
 
 static inline bool is_plain(char byte) {
@@ -187,11 +185,13 @@ gait_status gt_json_parse(gt_arena *arena, char *text, size_t size, size_t offse
     gt_json *values = GT_ARENA_NEW(arena, gt_json, count);
     if (!values) return GT_NO_MEMORY(error);
     text[size] = '\0';
-    parser p = {text, text + size, values, NULL, 1};
+    parser p = {text, text + size, values, NULL, 1, text};
     if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) p.at += 3;
+    p.line_start = p.at;
     if (!parse_value(&p, NULL, 0) || (p.at < p.end && !fail(&p, "more follows the JSON's end")))
-        return GT_FAIL(error, GAIT_ERROR_DATA, "byte %zu (line %zu): %s",
-                       offset + (size_t)(p.at - text), p.line, p.cause);
+        return GT_FAIL(error, GAIT_ERROR_DATA, "byte %zu (line %zu, column %zu): %s",
+                       offset + (size_t)(p.at - text), p.line, (size_t)(p.at - p.line_start) + 1,
+                       p.cause);
     values->is_root = true;
     *root = values;
     return GAIT_OK;

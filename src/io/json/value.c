@@ -6,20 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { EXACT_DIGITS = 15 }; /* a whole number of so many fits a double */
-
 const gt_json *gt_json_get(const gt_json *object, const char *key) {
     const gt_json *found = NULL;
     if (!gt_json_is(object, GT_JSON_OBJECT)) return NULL;
     GT_JSON_EACH (member, object)
         if (*member->key == *key && strcmp(member->key, key) == 0) found = member;
     return found;
-}
-
-const gt_json *gt_json_at(const gt_json *array, int index) {
-    GT_JSON_EACH (item, array)
-        if (index-- == 0) return item;
-    return NULL;
 }
 
 const char *gt_json_text(const gt_json *object, const char *key) {
@@ -36,19 +28,11 @@ bool gt_json_is_true(const gt_json *value) {
     return gt_json_is(value, GT_JSON_BOOLEAN) && *value->text == 't';
 }
 
-/* NaN for what is no number. Most are indices and offsets, which take the short way. */
-static double as_number(const gt_json *value) {
-    if (!gt_json_is(value, GT_JSON_NUMBER)) return NAN;
-    int64_t whole = 0;
-    for (unsigned i = 0; i < value->size; i++) {
-        if (value->text[i] < '0' || value->text[i] > '9' || i == EXACT_DIGITS) {
-            double number = NAN;
-            gt_number_scan(value->text, GT_DECIMAL_POINT, &number);
-            return number;
-        }
-        whole = 10 * whole + (value->text[i] - '0');
-    }
-    return (double)whole;
+double gt_json_as_number(const gt_json *value) {
+    double number = NAN;
+    if (gt_json_is(value, GT_JSON_NUMBER))
+        (void)gt_number_scan(value->text, GT_DECIMAL_POINT, &number);
+    return number;
 }
 
 static bool is_whole_below(double number, double limit) {
@@ -56,7 +40,7 @@ static bool is_whole_below(double number, double limit) {
 }
 
 int gt_json_as_index(const gt_json *value, int count) {
-    double number = as_number(value);
+    double number = gt_json_as_number(value);
     return is_whole_below(number, count) ? (int)number : GAIT_NONE;
 }
 
@@ -104,7 +88,7 @@ gait_status gt_json_size(const gt_json *object, const char *key, gt_need need, s
     const gt_json *member = NULL;
     GT_TRY(gt_json_member(object, key, GT_JSON_NUMBER, need, &member, error));
     if (!member) return GAIT_OK;
-    double number = as_number(member);
+    double number = gt_json_as_number(member);
     if (!is_whole_below(number, (double)UINT32_MAX))
         return GT_JSON_BAD(error, member, "%.*s is not a whole number from 0 to 4 billion",
                            (int)member->size, member->text);
@@ -129,7 +113,7 @@ gait_status gt_json_index(const gt_json *object, const char *key, gt_need need, 
 
 static gait_status check_number(const gt_json *value, double *number, gait_error *error) {
     GT_TRY(check_kind(value, GT_JSON_NUMBER, error));
-    *number = as_number(value);
+    *number = gt_json_as_number(value);
     return isfinite(*number) ? GAIT_OK : GT_JSON_BAD(error, value, "the number is too large");
 }
 

@@ -58,9 +58,6 @@ static inline const gt_json *gt_json_next(const gt_json *container, const gt_jso
 /* An object's member. Of two with one key, the last counts. */
 const gt_json *gt_json_get(const gt_json *object, const char *key);
 
-/* An array's item. It walks there; to ask for many, use gt_json_list. */
-const gt_json *gt_json_at(const gt_json *array, int index);
-
 /* A member that is a string; else NULL. */
 const char *gt_json_text(const gt_json *object, const char *key);
 
@@ -68,6 +65,9 @@ const char *gt_json_text(const gt_json *object, const char *key);
 bool gt_json_says(const gt_json *object, const char *key, const char *text);
 
 bool gt_json_is_true(const gt_json *value);
+
+/* The value of a number, or NaN for anything else. */
+double gt_json_as_number(const gt_json *value);
 
 /* A whole number from 0 to `count` - 1; else GAIT_NONE. */
 int gt_json_as_index(const gt_json *value, int count);

@@ -35,8 +35,8 @@ typedef struct gt_converter {
     int node_count;     /* of those; the scene may end with one more, above several top joints */
     int last_found;
     gt_writer writer;
-    int *uv_sets;          /* by material: how many its textures need */
-    json_object *textures; /* what became of each image's path */
+    int *uv_sets;           /* by material: how many its textures need */
+    gt_tree_node *textures; /* what became of each image's path */
 } gt_converter;
 
 /* Opens assimp, sets `assimp`, and imports the file with its pivots as nodes or folded away. */
@@ -113,7 +113,7 @@ static inline bool gt_fbx_is_solid(const struct aiMesh *mesh) {
 
 /* Gives a primitive a solid mesh's vertices, triangles and blend shapes. `skin` may be NULL. */
 gait_status gt_fbx_write_vertices(gt_converter *converter, const struct aiMesh *mesh,
-                                  const gt_skin *skin, json_object *primitive, gait_error *error);
+                                  const gt_skin *skin, gt_tree_node *primitive, gait_error *error);
 
 enum { GT_FBX_INFLUENCES = 8 }; /* kept for a vertex: two of glTF's sets, all that engines read */
 

@@ -20,7 +20,7 @@ static void read_numbers(const material *m, const char *key, unsigned type, unsi
         if (isfinite(given[i])) numbers[i] = (float)given[i];
 }
 
-static void write_colour(gt_tree *tree, json_object *json, const char *key, float *colour,
+static void write_colour(gt_tree *tree, gt_tree_node *json, const char *key, float *colour,
                          int count) {
     for (int i = 0; i < count; i++)
         colour[i] = gt_fbx_share(colour[i]);
@@ -28,7 +28,7 @@ static void write_colour(gt_tree *tree, json_object *json, const char *key, floa
 }
 
 /* FBX's v runs up, and glTF's down. */
-static void write_tiling(const material *m, float *offset, float *scale, json_object *json) {
+static void write_tiling(const material *m, float *offset, float *scale, gt_tree_node *json) {
     static const char name[] = "KHR_texture_transform";
     gt_writer *writer = &m->converter->writer;
     gt_tree *tree = &writer->tree;
@@ -38,16 +38,16 @@ static void write_tiling(const material *m, float *offset, float *scale, json_ob
         for (int i = 0; i < 2; i++)
             scale[i] = 1 / scale[i];
     offset[1] = 1 - scale[1] - offset[1];
-    json_object *extensions = gt_tree_open(tree, json, "extensions", json_type_object);
-    json_object *tiling = gt_tree_open(tree, extensions, name, json_type_object);
+    gt_tree_node *extensions = gt_tree_open(tree, json, "extensions", GT_JSON_OBJECT);
+    gt_tree_node *tiling = gt_tree_open(tree, extensions, name, GT_JSON_OBJECT);
     gt_tree_set(tree, tiling, "offset", gt_tree_floats(tree, offset, 2));
     gt_tree_set(tree, tiling, "scale", gt_tree_floats(tree, scale, 2));
-    json_object *used = gt_tree_open(tree, writer->root, "extensionsUsed", json_type_array);
+    gt_tree_node *used = gt_tree_open(tree, writer->root, "extensionsUsed", GT_JSON_ARRAY);
     if (gt_tree_count(used) == 0) gt_tree_push(tree, used, gt_tree_text(tree, name));
 }
 
 static gait_status write_mapping(const material *m, enum aiTextureType type, const char *path,
-                                 json_object *json, gait_error *error) {
+                                 gt_tree_node *json, gait_error *error) {
     float set = 0, given[5] = {0, 0, 1, 1, 0}; /* as aiUVTransform: offset, scale and turn */
     read_numbers(m, AI_MATKEY_UVWSRC(type, 0), &set, 1);
     if (set == 1) gt_tree_set_whole(&m->converter->writer.tree, json, "texCoord", 1);
@@ -64,7 +64,7 @@ static gait_status write_mapping(const material *m, enum aiTextureType type, con
 }
 
 /* From the first of two slots that has a file: Phong's, and that of the physical materials. */
-static gait_status write_texture(const material *m, json_object *owner, const char *key,
+static gait_status write_texture(const material *m, gt_tree_node *owner, const char *key,
                                  enum aiTextureType phong, enum aiTextureType physical,
                                  gait_error *error) {
     gt_converter *converter = m->converter;
@@ -79,7 +79,7 @@ static gait_status write_texture(const material *m, json_object *owner, const ch
             continue;
         GT_TRY(gt_fbx_texture(converter, path.data, &texture, error));
         if (texture == GAIT_NONE) continue;
-        json_object *json = gt_tree_open(tree, owner, key, json_type_object);
+        gt_tree_node *json = gt_tree_open(tree, owner, key, GT_JSON_OBJECT);
         gt_tree_set_whole(tree, json, "index", texture);
         return write_mapping(m, types[i], path.data, json, error);
     }
@@ -93,7 +93,7 @@ static void read_colour(const material *m, const char *key, unsigned type, unsig
     if (textured) colour[0] = colour[1] = colour[2] = 1;
 }
 
-static void write_factors(const material *m, json_object *json, json_object *surface) {
+static void write_factors(const material *m, gt_tree_node *json, gt_tree_node *surface) {
     gt_tree *tree = &m->converter->writer.tree;
     float base[4] = {1, 1, 1, 1}, glow[3] = {0, 0, 0}, shininess = 0;
     bool has_base = gt_tree_get(surface, "baseColorTexture");
@@ -117,12 +117,12 @@ static void write_factors(const material *m, json_object *json, json_object *sur
     gt_tree_set_whole(tree, surface, "metallicFactor", 0);
 }
 
-static gait_status write_material(const material *m, json_object *json, gait_error *error) {
+static gait_status write_material(const material *m, gt_tree_node *json, gait_error *error) {
     gt_tree *tree = &m->converter->writer.tree;
     struct aiString name;
     if (m->converter->assimp.text(m->source, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS)
         gt_write_name(tree, json, NULL, name.data);
-    json_object *surface = gt_tree_open(tree, json, "pbrMetallicRoughness", json_type_object);
+    gt_tree_node *surface = gt_tree_open(tree, json, "pbrMetallicRoughness", GT_JSON_OBJECT);
     GT_TRY(write_texture(m, surface, "baseColorTexture", aiTextureType_DIFFUSE,
                          aiTextureType_BASE_COLOR, error));
     GT_TRY(write_texture(m, json, "normalTexture", aiTextureType_NORMALS,
@@ -141,8 +141,7 @@ gait_status gt_fbx_write_materials(gt_converter *converter, gait_error *error) {
     converter->uv_sets = GT_ARENA_NEW(converter->arena, int, source->mNumMaterials);
     if (!converter->uv_sets) return GT_NO_MEMORY(error);
     for (unsigned i = 0; i < source->mNumMaterials && source->mNumMeshes > 0; i++) {
-        json_object *list =
-            gt_tree_open(tree, converter->writer.root, "materials", json_type_array);
+        gt_tree_node *list = gt_tree_open(tree, converter->writer.root, "materials", GT_JSON_ARRAY);
         material m = {converter, source->mMaterials[i], &converter->uv_sets[i]};
         GT_TRY(write_material(&m, gt_tree_push(tree, list, gt_tree_object(tree)), error));
     }

@@ -27,11 +27,9 @@ static gt_bytes find_embedded(const struct aiScene *source, const char *path) {
 }
 
 /* The path is often one on the author's machine, so the usual folders are tried for its name. */
-static gait_status find_file(gt_converter *converter, const char *path, gt_bytes *bytes,
-                             gait_error *error) {
+static void find_file(gt_converter *converter, const char *path, gt_bytes *bytes) {
     gt_arena *arena = converter->arena;
-    gt_document near = {.arena = gt_arena_make(NULL)};
-    GT_TRY(gt_find_folders(&near, converter->input, error));
+    const gt_side_files *near = &converter->input->side_files;
     const char *name = file_name(path), *fbx = gt_path_name(converter->input->path);
     const char *places[] = {
         path,
@@ -39,23 +37,24 @@ static gait_status find_file(gt_converter *converter, const char *path, gt_bytes
         gt_format(arena, "%.*s.fbm/%s", (int)(gt_path_extension(fbx) - fbx), fbx, name),
         gt_format(arena, "textures/%s", name),
         gt_format(arena, "Textures/%s", name),
-        near.asset_root ? gt_format(arena, "%s/%s", near.asset_root, name) : NULL};
+        near->asset_root ? gt_format(arena, "%s/%s", near->asset_root, name) : NULL};
     for (int i = 0; i < GT_COUNT(places); i++) {
-        const char *found;
-        if (places[i] && gt_uri_locate(arena, &near, places[i], &found, NULL) == GAIT_OK &&
-            gt_file_read(arena, found, bytes, NULL) == GAIT_OK)
-            return GAIT_OK;
+        gt_file file;
+        if (!places[i] ||
+            gt_uri_fetch(arena, near, places[i], GT_FETCH_READ, &file, NULL) != GAIT_OK)
+            continue;
+        *bytes = file.bytes;
+        return;
     }
     *bytes = (gt_bytes){NULL, 0};
-    return GAIT_OK;
 }
 
 static int add_texture(gt_writer *writer, const char *name, gt_bytes bytes) {
     gt_tree *tree = &writer->tree;
-    json_object *images = gt_tree_open(tree, writer->root, "images", json_type_array);
-    json_object *textures = gt_tree_open(tree, writer->root, "textures", json_type_array);
+    gt_tree_node *images = gt_tree_open(tree, writer->root, "images", GT_JSON_ARRAY);
+    gt_tree_node *textures = gt_tree_open(tree, writer->root, "textures", GT_JSON_ARRAY);
     int index = gt_tree_count(images);
-    json_object *image = gt_tree_push(tree, images, gt_tree_object(tree));
+    gt_tree_node *image = gt_tree_push(tree, images, gt_tree_object(tree));
     gt_write_name(tree, image, NULL, name);
     gt_writer_embed(writer, image, bytes);
     gt_tree_set_whole(tree, gt_tree_push(tree, textures, gt_tree_object(tree)), "source", index);
@@ -65,7 +64,7 @@ static int add_texture(gt_writer *writer, const char *name, gt_bytes bytes) {
 static gait_status load(gt_converter *converter, const char *path, int *texture,
                         gait_error *error) {
     gt_bytes bytes = find_embedded(converter->source, path);
-    if (!bytes.data) GT_TRY(find_file(converter, path, &bytes, error));
+    if (!bytes.data) find_file(converter, path, &bytes);
     const char *type = gt_image_type(bytes), *name = file_name(path);
     *texture = GAIT_NONE;
     if (!bytes.data)
@@ -86,9 +85,9 @@ gait_status gt_fbx_texture(gt_converter *converter, const char *path, int *textu
                            gait_error *error) {
     gt_tree *tree = &converter->writer.tree;
     if (!converter->textures) converter->textures = gt_tree_object(tree);
-    json_object *known = gt_tree_get(converter->textures, path);
+    gt_tree_node *known = gt_tree_get(converter->textures, path);
     if (known) {
-        *texture = json_object_get_int(known);
+        *texture = (int)gt_tree_as_whole(known);
         return GAIT_OK;
     }
     GT_TRY(load(converter, path, texture, error));

@@ -93,7 +93,8 @@ static gait_status weld(welded *w, const gt_skin *skin, gait_error *error) {
     return GAIT_OK;
 }
 
-static void link_numbers(const welded *w, json_object *owner, const char *key, gt_numbers numbers) {
+static void link_numbers(const welded *w, gt_tree_node *owner, const char *key,
+                         gt_numbers numbers) {
     gt_writer *writer = &w->converter->writer;
     writer->tree.failed |= !numbers.data;
     if (numbers.data)
@@ -102,7 +103,7 @@ static void link_numbers(const welded *w, json_object *owner, const char *key, g
 }
 
 /* Writes what lies at `offset` in every vertex. */
-static void write_attribute(const welded *w, json_object *attributes, const char *key,
+static void write_attribute(const welded *w, gt_tree_node *attributes, const char *key,
                             size_t offset, int width, gt_component component) {
     size_t size = (size_t)width * gt_component_size(component);
     unsigned char *data = gt_arena_alloc(w->converter->arena, w->count, size);
@@ -113,7 +114,7 @@ static void write_attribute(const welded *w, json_object *attributes, const char
                               offset == offsetof(vertex, position)});
 }
 
-static void write_influences(const welded *w, json_object *attributes) {
+static void write_influences(const welded *w, gt_tree_node *attributes) {
     static const char *const keys[][2] = {{"JOINTS_0", "WEIGHTS_0"}, {"JOINTS_1", "WEIGHTS_1"}};
     size_t sets = 1;
     for (size_t i = 0; i < w->count; i++)
@@ -126,7 +127,7 @@ static void write_influences(const welded *w, json_object *attributes) {
     }
 }
 
-static void write_indices(const welded *w, json_object *primitive) {
+static void write_indices(const welded *w, gt_tree_node *primitive) {
     gt_numbers numbers = {w->indices, w->index_count, 1, GT_UINT32, INDEX_TARGET, false};
     if (w->count < UINT16_MAX) {
         uint16_t *shorts = GT_ARENA_NEW(w->converter->arena, uint16_t, w->index_count);
@@ -138,9 +139,9 @@ static void write_indices(const welded *w, json_object *primitive) {
     link_numbers(w, primitive, "indices", numbers);
 }
 
-static void write_shapes(const welded *w, json_object *primitive) {
+static void write_shapes(const welded *w, gt_tree_node *primitive) {
     gt_tree *tree = &w->converter->writer.tree;
-    json_object *targets = gt_tree_array(tree);
+    gt_tree_node *targets = gt_tree_array(tree);
     for (unsigned shape = 0; shape < w->mesh->mNumAnimMeshes; shape++) {
         gait_vec3 *offsets = GT_ARENA_NEW(w->converter->arena, gait_vec3, w->count);
         for (size_t i = 0; offsets && i < w->count; i++)
@@ -152,11 +153,11 @@ static void write_shapes(const welded *w, json_object *primitive) {
 }
 
 gait_status gt_fbx_write_vertices(gt_converter *converter, const struct aiMesh *mesh,
-                                  const gt_skin *skin, json_object *primitive, gait_error *error) {
+                                  const gt_skin *skin, gt_tree_node *primitive, gait_error *error) {
     welded w = {.converter = converter, .mesh = mesh};
     GT_TRY(weld(&w, skin, error));
-    json_object *json =
-        gt_tree_open(&converter->writer.tree, primitive, "attributes", json_type_object);
+    gt_tree_node *json =
+        gt_tree_open(&converter->writer.tree, primitive, "attributes", GT_JSON_OBJECT);
     write_attribute(&w, json, "POSITION", offsetof(vertex, position), 3, GT_FLOAT);
     if (mesh->mNormals) write_attribute(&w, json, "NORMAL", offsetof(vertex, normal), 3, GT_FLOAT);
     /* glTF lets no textured mesh go without. */
