@@ -131,7 +131,8 @@ static void extend_channel_range(gt_key_channel *channel, gt_key_value value) {
 
 static void find_channel_range(gt_key_channel *channel) {
     const gt_track *track = channel->track;
-    channel->low = channel->high = channel->first;
+    channel->low = channel->first;
+    channel->high = channel->first;
     for (int key = 0; track && key < track->count; key++) {
         extend_channel_range(channel, gt_channel_key(channel, key));
         if (track->interpolation != GAIT_INTERPOLATION_CUBIC || key == 0) continue;

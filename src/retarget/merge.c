@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-enum { NUMBER_SIZE = 16, MISSING_SIZE = 420 };
+enum { NAME_NUMBER_SIZE = 16, MISSING_JOINTS_SIZE = 420 };
 
 /* Which of `wanted`, "wanted (2)", "wanted (3)" and so on a name is, from 1 up to `most`; else 0.
  */
-static int number_of(const char *name, const char *wanted, int most) {
+static int name_suffix_number(const char *name, const char *wanted, int most) {
     size_t length = strlen(wanted);
     if (strncmp(name, wanted, length) != 0) return 0;
     const char *at = name + length;
@@ -22,14 +22,14 @@ static int number_of(const char *name, const char *wanted, int most) {
 }
 
 /* NULL for want of memory. */
-static const char *free_name(const gait_scene *scene, const char *wanted, gt_arena *arena) {
+static const char *unused_clip_name(const gait_scene *scene, const char *wanted, gt_arena *arena) {
     int most = scene->animation_count + 1;
-    size_t size = strlen(wanted) + NUMBER_SIZE;
+    size_t size = strlen(wanted) + NAME_NUMBER_SIZE;
     bool *taken = GT_ARENA_NEW(arena, bool, most + 1);
     char *name = gt_arena_alloc(arena, size, 1);
     if (!taken || !name) return NULL;
     for (int i = 0; i < scene->animation_count; i++)
-        taken[number_of(scene->animations[i].name, wanted, most)] = true;
+        taken[name_suffix_number(scene->animations[i].name, wanted, most)] = true;
     int number = 1;
     while (taken[number])
         number++;
@@ -41,7 +41,7 @@ static const char *free_name(const gait_scene *scene, const char *wanted, gt_are
 static gait_status merge_clip(gait_scene *scene, const gt_pairing *pairing,
                               const gt_animation *source, gait_error *error) {
     gt_arena arena = gt_arena_make(&scene->allocator);
-    const char *name = free_name(scene, source->name, &arena);
+    const char *name = unused_clip_name(scene, source->name, &arena);
     gt_animation made = {0};
     gait_status status =
         name ? gt_animation_init(&scene->allocator, &made, name, error) : GT_NO_MEMORY(error);
@@ -52,8 +52,8 @@ static gait_status merge_clip(gait_scene *scene, const gt_pairing *pairing,
     return status;
 }
 
-static gait_status find_rig(const gait_scene *scene, const char *role, gt_arena *arena, gt_rig *rig,
-                            gait_error *error) {
+static gait_status find_merged_rig(const gait_scene *scene, const char *role, gt_arena *arena,
+                                   gt_rig *rig, gait_error *error) {
     rig->scene = scene;
     GT_TRY(gt_body_find(scene, NULL, GAIT_NONE, NULL, arena, &rig->body, error));
     if (rig->body.hips != GAIT_NONE) return GAIT_OK;
@@ -82,12 +82,12 @@ static gait_status tell_losses(gait_scene *scene, const gt_pairing *pairing,
                            made->name);
 }
 
-static gait_status merge(gait_scene *scene, const gait_scene *clips, gt_arena *arena,
-                         gait_error *error) {
+static gait_status merge_scenes(gait_scene *scene, const gait_scene *clips, gt_arena *arena,
+                                gait_error *error) {
     gt_pairing pairing = {0};
-    char missing[MISSING_SIZE] = "";
-    GT_TRY(find_rig(scene, "the character has", arena, &pairing.character, error));
-    GT_TRY(find_rig(clips, "the clips have", arena, &pairing.performer, error));
+    char missing[MISSING_JOINTS_SIZE] = "";
+    GT_TRY(find_merged_rig(scene, "the character has", arena, &pairing.character, error));
+    GT_TRY(find_merged_rig(clips, "the clips have", arena, &pairing.performer, error));
     GT_TRY(gt_pair_joints(&pairing, arena, missing, sizeof missing, error));
     GT_TRY(gt_pair_builds(&pairing, arena, error));
     for (int i = 0; i < clips->animation_count; i++) {
@@ -107,7 +107,7 @@ gait_status gait_scene_merge(gait_scene *scene, const gait_scene *clips, gait_er
     if (clips->animation_count == 0) return GAIT_OK;
     int count = scene->animation_count;
     gt_arena arena = gt_arena_make(&scene->allocator);
-    gait_status status = merge(scene, clips, &arena, error);
+    gait_status status = merge_scenes(scene, clips, &arena, error);
     gt_arena_free(&arena);
     while (status != GAIT_OK && scene->animation_count > count)
         gait_scene_remove_animation(scene, scene->animation_count - 1, NULL);

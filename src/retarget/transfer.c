@@ -7,9 +7,9 @@
 #include "scene/edit.h"
 
 /* Keys that stay this near their rest, in character heights or as a share, only hold a length. */
-static const double STILL = 1e-3;
+static const double STILL_LIMB_FRACTION = 1e-3;
 
-typedef struct transfer {
+typedef struct clip_transfer {
     const gt_pairing *pairing;
     const gait_allocator *allocator;
     gt_poser performer;
@@ -21,9 +21,10 @@ typedef struct transfer {
     double from, to;
     int node;          /* the performer's */
     bool keeps_length; /* it follows in its rotation alone */
-} transfer;
+} clip_transfer;
 
-static gait_status adopt(transfer *t, gait_property property, gt_track **copy, gait_error *error) {
+static gait_status adopt_source_track(clip_transfer *t, gait_property property, gt_track **copy,
+                                      gait_error *error) {
     gt_track track;
     GT_TRY(
         gt_track_copy(t->allocator, t->performer.nodes[t->node].tracks[property], &track, error));
@@ -34,29 +35,29 @@ static gait_status adopt(transfer *t, gait_property property, gt_track **copy, g
     return GAIT_OK;
 }
 
-static const gait_transform *our_rest(const transfer *t) {
+static const gait_transform *our_rest(const clip_transfer *t) {
     return &t->pairing->character.scene->nodes[t->pairing->partners[t->node]].rest;
 }
 
-static gait_status turn_limb(transfer *t, gait_error *error) {
+static gait_status transfer_limb_rotation(clip_transfer *t, gait_error *error) {
     const gt_posed_node *posed = &t->performer.nodes[t->node];
     gt_quat before = gt_quat_inverse(t->pairing->axes[t->performer.scene->nodes[t->node].parent]);
     gt_quat after = t->pairing->axes[t->node];
     if (posed->tracks[GAIT_PROPERTY_ROTATION]) {
         gt_track *track;
-        GT_TRY(adopt(t, GAIT_PROPERTY_ROTATION, &track, error));
+        GT_TRY(adopt_source_track(t, GAIT_PROPERTY_ROTATION, &track, error));
         gt_track_turn(track, before, after);
         return GAIT_OK;
     }
     gt_quat q = gt_quat_mul(before, gt_quat_mul(posed->local.rotation, after));
-    if (gt_quat_angle(q, gt_trs_from(our_rest(t)).rotation) < STILL) return GAIT_OK;
+    if (gt_quat_angle(q, gt_trs_from(our_rest(t)).rotation) < STILL_LIMB_FRACTION) return GAIT_OK;
     return gt_animation_hold(t->allocator, t->made, t->pairing->partners[t->node],
                              GAIT_PROPERTY_ROTATION, (double[]){q.x, q.y, q.z, q.w}, t->from, t->to,
                              error);
 }
 
 /* A limb that slides about its rest does the same about the character's. */
-static gait_status slide_limb(transfer *t, gait_error *error) {
+static gait_status transfer_limb_translation(clip_transfer *t, gait_error *error) {
     const gt_pairing *pairing = t->pairing;
     const gt_scene_node *node = &t->performer.scene->nodes[t->node];
     const gt_posed_node *posed = &t->performer.nodes[t->node];
@@ -66,7 +67,7 @@ static gait_status slide_limb(transfer *t, gait_error *error) {
         gt_poser_parent_world(&pairing->character.body.standing, pairing->partners[t->node]));
     if (!posed->varies[GAIT_PROPERTY_TRANSLATION] || !(theirs > 0 && ours > 0) ||
         !gt_track_strays(posed->tracks[GAIT_PROPERTY_TRANSLATION], node->rest.translation,
-                         STILL * pairing->performer.body.height / theirs))
+                         STILL_LIMB_FRACTION * pairing->performer.body.height / theirs))
         return GAIT_OK;
     double size = gt_affine_size(&pairing->place) * theirs / ours;
     gt_affine m = gt_affine_compose(
@@ -74,30 +75,30 @@ static gait_status slide_limb(transfer *t, gait_error *error) {
     m.origin = gt_vec_sub(gt_vec_from(our_rest(t)->translation),
                           gt_affine_vector(&m, gt_vec_from(node->rest.translation)));
     gt_track *track;
-    GT_TRY(adopt(t, GAIT_PROPERTY_TRANSLATION, &track, error));
+    GT_TRY(adopt_source_track(t, GAIT_PROPERTY_TRANSLATION, &track, error));
     gt_track_transform(track, &m);
     return GAIT_OK;
 }
 
 /* Where a stretch along one of the performer's axes goes, as a share of the two rests. */
-static gt_vec stretch_along(const transfer *t, gt_vec axis, double their_rest) {
+static gt_vec stretch_along(const clip_transfer *t, gt_vec axis, double their_rest) {
     gt_vec v = gt_quat_apply(gt_quat_inverse(t->pairing->axes[t->node]), axis);
     gait_vec3 ours = our_rest(t)->scale;
     return gt_vec_scale((gt_vec){v.x * v.x * ours.x, v.y * v.y * ours.y, v.z * v.z * ours.z},
                         their_rest != 0 ? 1 / their_rest : 1);
 }
 
-static gait_status stretch(transfer *t, gait_error *error) {
+static gait_status transfer_limb_scale(clip_transfer *t, gait_error *error) {
     gait_vec3 rest = t->performer.scene->nodes[t->node].rest.scale;
     if (!gt_track_strays(t->performer.nodes[t->node].tracks[GAIT_PROPERTY_SCALE], rest,
-                         STILL * gt_vec_length(gt_vec_from(rest))))
+                         STILL_LIMB_FRACTION * gt_vec_length(gt_vec_from(rest))))
         return GAIT_OK;
     gt_affine m = {stretch_along(t, (gt_vec){1, 0, 0}, rest.x),
                    stretch_along(t, (gt_vec){0, 1, 0}, rest.y),
                    stretch_along(t, (gt_vec){0, 0, 1}, rest.z),
                    {0, 0, 0}};
     gt_track *track;
-    GT_TRY(adopt(t, GAIT_PROPERTY_SCALE, &track, error));
+    GT_TRY(adopt_source_track(t, GAIT_PROPERTY_SCALE, &track, error));
     gt_track_transform(track, &m);
     return GAIT_OK;
 }
@@ -115,7 +116,7 @@ static void select_chain(gt_poser *poser, int node) {
 }
 
 /* Gives the character's joints above `partner` the tracks that have been made for them. */
-static void pose_parents(transfer *t, int partner) {
+static void pose_parents(clip_transfer *t, int partner) {
     for (; t->numbered_tracks < t->made->track_count; t->numbered_tracks++) {
         const gt_track *track = &t->made->tracks[t->numbered_tracks];
         t->track_numbers[track->node][track->property] = t->numbered_tracks + 1;
@@ -133,8 +134,8 @@ static void pose_parents(transfer *t, int partner) {
     gt_poser_seek(&t->character, -INFINITY);
 }
 
-static gt_trs placed(void *context, double time) {
-    transfer *t = context;
+static gt_trs transferred_transform(void *context, double time) {
+    clip_transfer *t = context;
     const gt_pairing *pairing = t->pairing;
     gt_poser_seek(&t->performer, time);
     gt_poser_seek(&t->character, time);
@@ -151,16 +152,22 @@ static gt_trs placed(void *context, double time) {
                     .rotation = gt_quat_mul(gt_quat_inverse(gt_affine_rotation(parent)), world)};
 }
 
-static gait_status follow(transfer *t, gait_error *error) {
+static gait_status follow_source_node(clip_transfer *t, gait_error *error) {
     const gt_rig *character = &t->pairing->character;
     int partner = t->pairing->partners[t->node];
     gt_animation keyed = {0};
     pose_parents(t, partner);
     select_chain(&t->performer, t->node);
     double size = gt_affine_size(gt_poser_parent_world(&t->character, partner));
-    gt_following following = {placed,  t,       &t->performer,
-                              t->node, partner, our_rest(t),
-                              t->from, t->to,   character->body.height / (size > 0 ? size : 1)};
+    gt_following following = {transferred_transform,
+                              t,
+                              &t->performer,
+                              t->node,
+                              partner,
+                              our_rest(t),
+                              t->from,
+                              t->to,
+                              character->body.height / (size > 0 ? size : 1)};
     gait_status status = gt_follow(&following, t->allocator, &keyed, error);
     /* No other joint has this partner, so there is no earlier track to look for and replace. */
     for (int i = 0; i < keyed.track_count && status == GAIT_OK; i++) {
@@ -172,13 +179,13 @@ static gait_status follow(transfer *t, gait_error *error) {
     return status;
 }
 
-static bool is_in_trunk(const transfer *t) {
+static bool is_in_trunk(const clip_transfer *t) {
     const gt_pairing *pairing = t->pairing;
     if (pairing->partners[t->node] == GAIT_NONE || gt_is_limb(pairing, t->node)) return false;
     return t->node == pairing->hips || t->performer.nodes[t->node].moves;
 }
 
-static gait_status transfer_motion(const transfer *t, const gt_stored_motion *source,
+static gait_status transfer_motion(const clip_transfer *t, const gt_stored_motion *source,
                                    gait_error *error) {
     GT_TRY(gt_stored_copy(t->allocator, source, &t->made->stored, error));
     gt_stored_motion *stored = t->made->stored;
@@ -195,7 +202,7 @@ static gait_status transfer_motion(const transfer *t, const gt_stored_motion *so
 gait_status gt_transfer(const gt_pairing *pairing, const gt_animation *source, gt_arena *arena,
                         gt_animation *made, gait_error *error) {
     const gait_scene *scene = pairing->performer.scene;
-    transfer t = {.pairing = pairing, .allocator = &arena->allocator, .made = made};
+    clip_transfer t = {.pairing = pairing, .allocator = &arena->allocator, .made = made};
     GT_TRY(gt_poser_init(&t.performer, arena, scene, source, NULL, error));
     GT_TRY(gt_poser_init(&t.character, arena, pairing->character.scene, NULL, NULL, error));
     t.track_numbers = gt_arena_alloc(arena, (size_t)pairing->character.scene->node_count,
@@ -207,12 +214,12 @@ gait_status gt_transfer(const gt_pairing *pairing, const gt_animation *source, g
         bool is_limb = gt_is_limb(pairing, t.node);
         t.keeps_length = is_limb && !gt_has_paired_parent(pairing, t.node);
         if (t.keeps_length || is_in_trunk(&t)) {
-            GT_TRY(follow(&t, error));
-            GT_TRY(stretch(&t, error));
+            GT_TRY(follow_source_node(&t, error));
+            GT_TRY(transfer_limb_scale(&t, error));
         } else if (is_limb) {
-            GT_TRY(slide_limb(&t, error));
-            GT_TRY(turn_limb(&t, error));
-            GT_TRY(stretch(&t, error));
+            GT_TRY(transfer_limb_translation(&t, error));
+            GT_TRY(transfer_limb_rotation(&t, error));
+            GT_TRY(transfer_limb_scale(&t, error));
         }
     }
     made->looping = source->looping;
