@@ -269,7 +269,8 @@ static gait_status find_best_cycle(const cycle_samples *samples, double *from, d
 gait_status gait_scene_find_cycle(const gait_scene *scene, const gait_analysis *analysis,
                                   double *from, double *to, gait_error *error) {
     GT_TRY(gt_analysis_check(scene, analysis, error));
-    if (!from || !to) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the cycle's times");
+    if (!from || !to)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a pointer for the cycle's times is NULL");
     gt_arena arena = gt_arena_make(&scene->allocator);
     cycle_samples samples = {0};
     gait_status status = analysis->is_sparse

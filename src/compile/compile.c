@@ -137,7 +137,7 @@ gait_status gait_pack_create(const gait_scene *scene, const gait_build_options *
                              const gait_allocator *allocator, gait_pack **pack, gait_error *error) {
     if (pack) *pack = NULL;
     if (!scene || !pack)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no scene, or no place for the pack");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scene or the pointer for the pack is NULL");
     gait_build_options checked;
     GT_TRY(read_build_options(options, &checked, error));
     GT_TRY(gt_pack_create(allocator, pack, error));

@@ -119,7 +119,7 @@ static gait_status open_database(gait_database *database, gt_arena *arena, gt_ar
     if (count == 0)
         return GT_FAIL(
             error, GAIT_ERROR_DATA,
-            "none of the database's %d poses can be searched: all are banned by tags, or "
+            "none of the database's %d poses can be searched: all are excluded by tags, or "
             "too near the end of a clip",
             tables->row_count);
     gait_database_report *report = &database->report;

@@ -130,7 +130,7 @@ gait_status gait_scene_measure_slide(const gait_scene *scene, const gait_analysi
                                      int animation, double *slide, gait_error *error) {
     GT_TRY(gt_analysis_check(scene, analysis, error));
     GT_TRY(gt_scene_check_animation(scene, animation, error));
-    if (!slide) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the slide");
+    if (!slide) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the pointer for the slide is NULL");
     gt_performance performance =
         performance_with_motion(scene, analysis, &scene->animations[animation]);
     return gt_slide_measure(&performance, &analysis->footfalls, &scene->allocator, slide, error);

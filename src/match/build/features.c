@@ -1,6 +1,5 @@
 /* The stages that fill the feature matrix. They choose the features, measure each of them for
  * every row, and then normalise the columns so that squared distance is cost. */
-#include "core/checks.h"
 #include "match/build/plan.h"
 
 #include <gait/curve.h>

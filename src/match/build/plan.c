@@ -9,13 +9,14 @@ GT_NO_TAIL_PADDING(gait_database_options, hold_standing);
 GT_NO_TAIL_PADDING(gait_database_clip_options, unused);
 GT_NO_TAIL_PADDING(gait_tag, unused);
 
-static const gait_database_options DEFAULT_DATABASE_OPTIONS = {.size =
-                                                                   sizeof DEFAULT_DATABASE_OPTIONS,
-                                                               .poses_per_second = 30,
-                                                               .balance = 0.5,
-                                                               .smoothing = GAIT_AUTO,
-                                                               .edge = 0.25,
-                                                               .hold_standing = 1};
+static const gait_database_options DEFAULT_DATABASE_OPTIONS = {
+    .size = sizeof DEFAULT_DATABASE_OPTIONS,
+    .poses_per_second = 30,
+    .balance = 0.5,
+    .smoothing = GAIT_AUTO,
+    .edge = 0.25,
+    .hold_standing = 1,
+};
 
 static const gait_database_clip_options DEFAULT_DATABASE_CLIP = {
     .size = sizeof DEFAULT_DATABASE_CLIP, .rate = 1, .cost = 1, .loops = GAIT_AUTO};
@@ -69,7 +70,8 @@ static gait_status check_feature_fields(const gait_skeleton *skeleton, const gai
         GT_TRY(gt_skeleton_check_joint(skeleton, f->joint, error));
         GT_CHECK_FIELD(f, axis, GAIT_AXIS_X, GAIT_AXIS_Z, error);
         if (f->responds)
-            return GT_BAD_ARGUMENT(error, "a bone is a measure of quality, and cannot respond");
+            return GT_BAD_ARGUMENT(error,
+                                   "a bone feature is a quality feature, and cannot respond");
     } else if (f->kind == GAIT_FEATURE_DISTANCE) {
         GT_CHECK_FIELD(f, lead, 0, INFINITY, error);
         GT_CHECK_FIELD(f, tail, 0, INFINITY, error);
@@ -148,7 +150,7 @@ gait_status gait_database_create(const gait_skeleton *skeleton,
                                  gait_error *error) {
     if (database) *database = NULL;
     if (!skeleton || !database)
-        return GT_BAD_ARGUMENT(error, "no skeleton, or no place for the database");
+        return GT_BAD_ARGUMENT(error, "the skeleton or the pointer for the database is NULL");
     gt_plan plan = {.options = DEFAULT_DATABASE_OPTIONS};
     GT_TRY(read_database_options(options, &plan, error));
     gt_arena arena = gt_arena_make(allocator);

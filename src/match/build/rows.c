@@ -1,7 +1,8 @@
 /* The stages that decide how each row may be used: whether it can be played or jumped to, its
  * traits and its cost multiplier. They go by glitches, tags, the ends of clips and idles. */
-#include "core/sort.h"
 #include "match/build/plan.h"
+
+#include "core/sort.h"
 
 /* Glitches. Frames around a spike in motion capture, where a marker was lost or swapped, are
  * excluded. Real movement is either sharp throughout a clip or builds up, while a glitch is far
