@@ -25,11 +25,11 @@ static gait_dvec3 skinned(const gait_scene *scene, int animation, double time, i
     return sum;
 }
 
-static int skin_places(const gait_scene *scene, int animation, gait_dvec3 *places) {
+static int skin_positions(const gait_scene *scene, int animation, gait_dvec3 *positions) {
     int count = 0;
     for (int vertex = 0; vertex < scene->meshes[0].count; vertex += VERTEX_STEP)
         for (int i = 0; i < TIMES && count < MOST_PLACES; i++)
-            places[count++] = skinned(scene, animation, (i + 0.3) / TIMES, vertex);
+            positions[count++] = skinned(scene, animation, (i + 0.3) / TIMES, vertex);
     return count;
 }
 
@@ -61,10 +61,10 @@ TEST(vertices_stay_when_the_armature_is_folded_in) {
     scene->nodes[HERO_ARMATURE].rest =
         (gait_transform){{0.1F, 0, 0}, {0, (float)sqrt(0.5), 0, (float)sqrt(0.5)}, {2, 2, 2}};
     static gait_dvec3 before[MOST_PLACES], after[MOST_PLACES];
-    skin_places(scene, HERO_ARC_LEFT, before);
+    skin_positions(scene, HERO_ARC_LEFT, before);
     int root;
     assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
-    for (int i = skin_places(scene, HERO_ARC_LEFT, after) - 1; i >= 0; i--)
+    for (int i = skin_positions(scene, HERO_ARC_LEFT, after) - 1; i >= 0; i--)
         assert_near(world_gap(before[i], after[i]), 0, 2e-4); /* 0.1 mm, at twice the size */
 
     assert_string_equal(gait_scene_node_name(scene, root), "root");

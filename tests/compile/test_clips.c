@@ -100,12 +100,13 @@ TEST(a_z_up_scene_plays_upright) {
                                     {{0, 0, 0.8F}, {0, 0, 0, 1}, {1, 1, 1}},
                                     {{0, 0, -1}, {0, 0, 0, 1}, {1, 1, 1}}};
     const float times[] = {0, 1};
-    const float places[] = {0, 0, 1, 0, -2, 1};
+    const float positions[] = {0, 0, 1, 0, -2, 1};
     gait_scene *scene;
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, 3, &failure));
     assert_ok(gait_scene_add_animation(scene, "walk", NULL, &failure));
-    set_keys(scene, 0, 0, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times, places, 2);
+    set_keys(scene, 0, 0, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times, positions,
+             2);
     gait_extract_options extract;
     gait_extract_options_init(&extract, sizeof extract);
     extract.up = (gait_dvec3){0, 0, 1};

@@ -116,9 +116,9 @@ TEST(a_jump_happens_exactly_at_its_key) {
 
 TEST(a_wide_rotation_between_two_keys_keeps_its_speed) {
     const float times[] = {2, 5};
-    const float turn[] = {0, 0, 0, 1, 0.9961947F, 0, 0, 0.0871557F};
-    gait_scene *scene =
-        figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, turn, 2);
+    const float rotations[] = {0, 0, 0, 1, 0.9961947F, 0, 0, 0.0871557F};
+    gait_scene *scene = figure_with(STICK_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+                                    times, rotations, 2);
     gait_pack *pack = pack_in_place(scene, 0.0005);
     assert_near(gait_clip_from(gait_pack_clip(pack, 0)), 2, 0);
     assert_near(2 * asinf(sampled(pack, STICK_HIPS, 2.75).rotation.x), DEGREES(42.5), 0.001);

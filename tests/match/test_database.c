@@ -102,18 +102,18 @@ TEST(a_stop_that_has_ended_has_no_future_even_when_smoothed) {
 TEST(trajectories_pass_the_ends_as_asked) {
     static const double behind[] = {-2, -1, -2, -1};
     static const double ahead[] = {2, 1, 2, 2};
-    for (int way = 0; way < 4; way++) {
+    for (int variant = 0; variant < 4; variant++) {
         begin_raw();
         points_at(GAIT_FEATURE_TRAJECTORY_2D, -1, 1);
         next_use.loops = 0;
-        next_use.ends = way == 3 ? GAIT_ENDS_STOP : (gait_ends)way;
-        if (way == 3) next_use.after = STOP;
+        next_use.ends = variant == 3 ? GAIT_ENDS_STOP : (gait_ends)variant;
+        if (variant == 3) next_use.after = STOP;
         base_add(WALK);
         base_add(STOP);
         gait_database_report report = base_finish();
-        assert_values(base_pose(WALK, 0.5, false), 0, 0, behind[way], 0, 1, 0, ahead[way]);
+        assert_values(base_pose(WALK, 0.5, false), 0, 0, behind[variant], 0, 1, 0, ahead[variant]);
         assert_int_equal(report.searchable,
-                         way == GAIT_ENDS_SKIP ? 23 : 46); /* up to 0.75 s of each */
+                         variant == GAIT_ENDS_SKIP ? 23 : 46); /* up to 0.75 s of each */
     }
 }
 
@@ -212,20 +212,20 @@ TEST(the_pose_has_the_same_weight_with_2_bones_and_with_20) {
 }
 
 TEST(cost_and_no_entry_tags_steer_the_search) {
-    for (int way = 0; way < 3; way++) {
+    for (int variant = 0; variant < 3; variant++) {
         begin_raw();
         base_add(WALK);
         base_add(ARC);
         gait_tag tag;
         gait_tag_init(&tag, sizeof tag);
-        tag.kind = way == 1 ? GAIT_TAG_COST : GAIT_TAG_NO_ENTRY;
+        tag.kind = variant == 1 ? GAIT_TAG_COST : GAIT_TAG_NO_ENTRY;
         tag.cost = 1000;
-        if (way > 0) assert_ok(gait_database_add_tag(base, WALK, &tag, &failure));
+        if (variant > 0) assert_ok(gait_database_add_tag(base, WALK, &tag, &failure));
         base_finish();
         rig_matching();
         rig_stick(0, 0, 1);
         rig_run(1, 60);
-        assert_string_equal(rig_playing(0), way == 0 ? "walk" : "arc");
+        assert_string_equal(rig_playing(0), variant == 0 ? "walk" : "arc");
     }
     assert_string_equal(gait_database_tag(base, 0, 0), "no entry");
 }

@@ -86,9 +86,9 @@ TEST(error_warping_steers_a_straight_walk_within_its_limits) {
     rig_stick(0, sin(DEGREES(25)), cos(DEGREES(25)));
     double yaw = 0;
     for (int i = 0; i < 180; i++) {
-        double turn = rig_tick(DT).yaw;
-        assert_true(turn < DEGREES(60 * 1.2 + 10) * DT); /* the walk's own twist is the 10 */
-        yaw += turn;
+        double yaw_step = rig_tick(DT).yaw;
+        assert_true(yaw_step < DEGREES(60 * 1.2 + 10) * DT); /* the walk's own twist is the 10 */
+        yaw += yaw_step;
     }
     assert_near(yaw, DEGREES(25), DEGREES(2));
     next_matching.warp_rate = 0;

@@ -1,14 +1,14 @@
 /* The trajectory generator on its own, against closed forms. */
 #include "support/check.h"
 
-static gait_trajectory *way;
+static gait_trajectory *trajectory;
 static gait_mover *mover;
 static gait_trajectory_options options;
 
 static void end(void) {
-    gait_trajectory_destroy(way);
+    gait_trajectory_destroy(trajectory);
     gait_mover_destroy(mover);
-    way = NULL;
+    trajectory = NULL;
     mover = NULL;
 }
 
@@ -16,29 +16,29 @@ static void begin(double speed) {
     end();
     gait_trajectory_options_init(&options, sizeof options);
     options.speed = speed;
-    assert_ok(gait_trajectory_create(&options, NULL, &way, &failure));
+    assert_ok(gait_trajectory_create(&options, NULL, &trajectory, &failure));
     assert_ok(gait_mover_create(NULL, NULL, &mover, &failure));
 }
 
 static void configure(void) {
-    assert_ok(gait_trajectory_configure(way, &options, &failure));
+    assert_ok(gait_trajectory_configure(trajectory, &options, &failure));
 }
 
 static void stick(double x, double z) {
-    assert_ok(gait_trajectory_set_stick(way, (gait_dvec3){x, 0, z}, &failure));
+    assert_ok(gait_trajectory_set_stick(trajectory, (gait_dvec3){x, 0, z}, &failure));
 }
 
 /* The actor goes ahead at a speed. */
 static void run(double seconds, int ticks, double speed) {
     for (int i = 0; i < ticks; i++) {
-        assert_ok(gait_trajectory_advance(way, mover, seconds / ticks, &failure));
+        assert_ok(gait_trajectory_advance(trajectory, mover, seconds / ticks, &failure));
         assert_ok(gait_mover_feed(mover, (gait_delta){0, 0, speed * seconds / ticks, 0},
                                   seconds / ticks, &failure));
         assert_ok(gait_mover_move(mover, seconds / ticks, NULL, &failure));
     }
 }
 
-#define AT(seconds) gait_trajectory_at(way, mover, seconds)
+#define AT(seconds) gait_trajectory_at(trajectory, mover, seconds)
 
 /* How far a critically damped spring of rate 6 goes from rest towards a speed of 1. */
 static double sprung(double t) {
@@ -103,7 +103,7 @@ TEST(facing_follows_a_strafe_the_actor_or_the_last_stick) {
         run(9, 1, 0);
         assert_delta(AT(1), 0, 0, keep * 90);
     }
-    assert_ok(gait_trajectory_set_facing(way, (gait_dvec3){-1, 0, 0}, &failure));
+    assert_ok(gait_trajectory_set_facing(trajectory, (gait_dvec3){-1, 0, 0}, &failure));
     stick(0, 1);
     run(9, 1, 0);
     assert_delta(AT(1), 0, 1, -90);
@@ -112,14 +112,14 @@ TEST(facing_follows_a_strafe_the_actor_or_the_last_stick) {
 
 TEST(a_path_is_walked_from_where_the_actor_is_and_holds_at_its_end) {
     begin(2);
-    assert_ok(gait_trajectory_set_path(way, (gait_dvec3[]){{0, 0, 0}, {0, 0, 3}, {2, 0, 3}}, 3,
-                                       &failure));
+    assert_ok(gait_trajectory_set_path(trajectory, (gait_dvec3[]){{0, 0, 0}, {0, 0, 3}, {2, 0, 3}},
+                                       3, &failure));
     run(1, 60, 2);
     assert_delta(AT(0.25), 0, 0.5, 0);
     assert_delta(AT(1), 1, 1, 90);
     assert_delta(AT(5), 2, 1, 90);
-    assert_ok(gait_trajectory_set_path(way, (gait_dvec3[]){{0, 0, 2}, {0, 0, 3}, {0, 0, 0}}, 3,
-                                       &failure));
+    assert_ok(gait_trajectory_set_path(trajectory, (gait_dvec3[]){{0, 0, 2}, {0, 0, 3}, {0, 0, 0}},
+                                       3, &failure));
     run(0.25, 15, 2);
     assert_near(AT(0.25).z, 0.5, 1e-6); /* out to the corner, not home at once */
     run(0.25, 15, 2);
@@ -137,18 +137,18 @@ TEST(waypoints_are_in_the_host_s_world) {
     assert_ok(gait_mover_reset(mover, &host, &failure));
     gait_waypoint points[] = {
         {-1, {-50, 0, 0}, {1, 0, 0}}, {0, {0, 0, 0}, {1, 0, 0}}, {2, {200, 100, 0}, {0, 1, 0}}};
-    assert_ok(gait_trajectory_set_waypoints(way, points, 3, &failure));
+    assert_ok(gait_trajectory_set_waypoints(trajectory, points, 3, &failure));
     run(0.5, 2, 0);
     assert_delta(AT(0.5), -0.5, 1, -45); /* that host's +Y is to the right */
     assert_delta(AT(-1), 0, -0.25, 0);
     stick(0, 0);
-    assert_ok(gait_trajectory_set_stick(way, (gait_dvec3){0, 1, 0}, &failure));
+    assert_ok(gait_trajectory_set_stick(trajectory, (gait_dvec3){0, 1, 0}, &failure));
     run(9, 1, 0);
     assert_delta(AT(1), -1, 0, -90);
     points[2].time = 0;
-    assert_fails(gait_trajectory_set_waypoints(way, points, 3, &failure), GAIT_ERROR_ARGUMENT,
-                 "rise");
-    assert_fails(gait_trajectory_set_stick(way, (gait_dvec3){NAN, 0, 0}, &failure),
+    assert_fails(gait_trajectory_set_waypoints(trajectory, points, 3, &failure),
+                 GAIT_ERROR_ARGUMENT, "rise");
+    assert_fails(gait_trajectory_set_stick(trajectory, (gait_dvec3){NAN, 0, 0}, &failure),
                  GAIT_ERROR_ARGUMENT, "finite");
     end();
 }
