@@ -71,7 +71,8 @@ static gait_analysis *analyse(const gait_scene *scene, int animation) {
 /* A file with fewer than three plays some twice. */
 static void cast_file(bench_cast *cast, const char *path) {
     bench_ok(gait_scene_load(path, NULL, NULL, &cast->scene, &bench_error));
-    int count = gait_scene_animation_count(cast->scene), found = 0;
+    int count = gait_scene_animation_count(cast->scene);
+    int found = 0;
     bench_require(count > 0, "the file has no clips");
     for (int i = 0; i < count && found < BENCH_CLIPS; i++) {
         gait_analysis *analysis = analyse(cast->scene, i);

@@ -15,7 +15,8 @@ typedef struct threaded {
 #ifdef _OPENMP
 static void frame_on_threads(void *context) {
     const threaded *job = context;
-    int count = job->troop->plan.count, threads = job->threads;
+    int count = job->troop->plan.count;
+    int threads = job->threads;
 #pragma omp parallel for num_threads(threads)
     for (int i = 0; i < threads; i++)
         gait_crowd_update(&job->troop->crowd, count * i / threads, count * (i + 1) / threads,
@@ -46,9 +47,13 @@ static int *filled(int count, int value) {
 
 /* The variants share the characters, and differ in what they ask of them. */
 static void race_details(troop *full) {
-    int *detail = filled(USUAL, FEW_JOINTS), *intervals = filled(USUAL, SELDOM);
-    troop few = *full, seldom = *full, world = *full;
-    few.crowd.detail = detail, few.crowd.others = GAIT_DETAIL_SKIP;
+    int *detail = filled(USUAL, FEW_JOINTS);
+    int *intervals = filled(USUAL, SELDOM);
+    troop few = *full;
+    troop seldom = *full;
+    troop world = *full;
+    few.crowd.detail = detail;
+    few.crowd.others = GAIT_DETAIL_SKIP;
     seldom.crowd.intervals = intervals;
     world.crowd.in_world = 1;
     bench_job jobs[] = {troop_job(troop_frame, full), troop_job(troop_frame, &few),

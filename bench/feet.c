@@ -38,7 +38,8 @@ static void release(void *context, void *memory) {
 }
 
 static void repeat_track(gait_scene *scene, int animation, gait_track track, int cycles) {
-    size_t width = track.property == GAIT_PROPERTY_ROTATION ? 4 : 3, keys = (size_t)track.count - 1;
+    size_t width = track.property == GAIT_PROPERTY_ROTATION ? 4 : 3;
+    size_t keys = (size_t)track.count - 1;
     size_t count = keys * (size_t)cycles + 1;
     float *times = bench_alloc(count, sizeof *times);
     float *values = bench_alloc(count * width, sizeof *values);

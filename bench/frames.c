@@ -1,4 +1,5 @@
 /* The frame: three clips blended, root motion, and model matrices. */
+#include "pose/pose.h"
 #include "troop.h"
 
 #include <string.h>
@@ -41,10 +42,11 @@ static void only_write(void *context) {
 static void race_the_usual(const bench_cast *cast) {
     enum { FRAME, SCALAR, WIDEST, FOUR, ROOTS, SCALAR_ROOTS, WRITING, JOBS };
     troop t = troop_make(cast, (troop_plan){USUAL, 1, false});
-    by_hand widest = {&t, NULL}, four = {&t, NULL};
+    by_hand widest = {&t, NULL};
+    by_hand four = {&t, NULL};
     bench_ok(gait_pose_create(cast->skeleton, NULL, &widest.pose, &bench_error));
     bench_ok(gait_pose_create(cast->skeleton, NULL, &four.pose, &bench_error));
-    gait_pose_set_simd(four.pose, GAIT_SIMD_FOUR);
+    gt_pose_set_simd(four.pose, GAIT_SIMD_FOUR);
     bench_job jobs[JOBS] = {[FRAME] = troop_job(troop_frame, &t),
                             [SCALAR] = troop_job(troop_scalar_frame, &t),
                             [WIDEST] = {.run = frame_by_hand, &widest, USUAL},
@@ -53,7 +55,8 @@ static void race_the_usual(const bench_cast *cast) {
                             [SCALAR_ROOTS] = troop_job(troop_scalar_roots, &t),
                             [WRITING] = troop_job(only_write, &t)};
     bench_race(jobs, JOBS);
-    double frame = jobs[FRAME].ns, scalar = jobs[SCALAR].ns;
+    double frame = jobs[FRAME].ns;
+    double scalar = jobs[SCALAR].ns;
     bench_compare("frameVsScalar", "1,000 characters", frame, "scalar C", scalar);
     bench_compare("frameByHandVsScalar", "The same, one call at a time", jobs[WIDEST].ns,
                   "scalar C", scalar);

@@ -35,7 +35,8 @@ static void build_graph(team *t) {
     play.sync = GROUP;
     if (t->shows == INERTIALIZED) how.transition = GAIT_TRANSITION_INERTIALIZE;
     for (int i = 0; i < BENCH_CLIPS; i++) {
-        how.placed = 1, how.x = i;
+        how.placed = 1;
+        how.x = i;
         bench_ok(gait_graph_add_player(t->graph, t->cast->clips[i], &play, NULL, &bench_error));
         bench_ok(gait_graph_attach(t->graph, TOP, FIRST_PLAYER + i, &how, &bench_error));
     }

@@ -8,7 +8,8 @@
 
 /* Seconds. A round is long beside the clock's cost and a cold start, and short enough that some
  * round meets a quiet machine. */
-static const double ROUND = 0.0005, BUDGET = 0.15;
+static const double ROUND = 0.0005;
+static const double BUDGET = 0.15;
 
 enum { LEAST_ROUNDS = 5, MOST_JOBS = 16, CACHE_LINE = 64 };
 

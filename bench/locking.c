@@ -23,7 +23,8 @@ typedef struct team {
 static bool find_ground(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3 *point,
                         gait_dvec3 *normal) {
     (void)context;
-    double reach = from.y - to.y, across = from.x - reach * floor(from.x / reach + 0.5);
+    double reach = from.y - to.y;
+    double across = from.x - reach * floor(from.x / reach + 0.5);
     *point = (gait_dvec3){from.x, 0.1 * fabs(across), from.z};
     *normal = (gait_dvec3){-copysign(0.1, across), 1, 0};
     return true;

@@ -21,7 +21,8 @@ static bool is_topic(const char *name) {
 }
 
 int main(int count, char **words) {
-    const char *path = NULL, *only = NULL;
+    const char *path = NULL;
+    const char *only = NULL;
     bool json = false;
     for (int i = 1; i < count; i++) {
         if (strcmp(words[i], "--help") == 0) return usage(stdout, 0);

@@ -37,7 +37,9 @@ static void frames(void *context) {
 
 static void gather(throng *t, const bench_cast *cast, const gait_database *database,
                    const gait_legs *legs) {
-    t->joint_count = cast->joint_count, t->steered = database != NULL, t->seed = 1;
+    t->joint_count = cast->joint_count;
+    t->steered = database != NULL;
+    t->seed = 1;
     t->matrices = bench_alloc((size_t)CHARACTERS * cast->joint_count, sizeof *t->matrices);
     bench_ok(gait_pose_create(cast->skeleton, NULL, &t->pose, &bench_error));
     bench_ok(gait_graph_create(NULL, NULL, &t->graph, &bench_error));

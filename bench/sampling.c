@@ -32,7 +32,9 @@ static void sample_with_scalar(void *context) {
 }
 
 static void report_sizes(const bench_cast *cast) {
-    double bytes = 0, seconds = 0, error = 0;
+    double bytes = 0;
+    double seconds = 0;
+    double error = 0;
     for (int i = 0; i < BENCH_CLIPS; i++) {
         bytes += (double)gait_clip_size(cast->clips[i]);
         seconds += gait_clip_to(cast->clips[i]) - gait_clip_from(cast->clips[i]);

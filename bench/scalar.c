@@ -81,7 +81,8 @@ void scalar_over(scalar_rig *rig, const scalar_clip *clip, double time, float we
 void scalar_add(scalar_rig *rig, const scalar_clip *clip, double time, float weight) {
     scalar_sample(clip, time, rig->layer);
     for (int joint = 0; joint < rig->joint_count; joint++) {
-        gait_transform *to = &rig->pose[joint], *layer = &rig->layer[joint];
+        gait_transform *to = &rig->pose[joint];
+        gait_transform *layer = &rig->layer[joint];
         gait_quat part = sum_quats((gait_quat){0, 0, 0, 1}, 1 - weight, layer->rotation, weight);
         to->rotation = unit(scalar_multiply(to->rotation, part));
         to->translation = sum_vectors(to->translation, 1, layer->translation, weight);
@@ -91,10 +92,17 @@ void scalar_add(scalar_rig *rig, const scalar_clip *clip, double time, float wei
 
 static gait_matrix matrix_of(const gait_transform *from) {
     gait_quat q = from->rotation;
-    gait_vec3 s = from->scale, t = from->translation;
-    float xx = 2 * q.x * q.x, yy = 2 * q.y * q.y, zz = 2 * q.z * q.z;
-    float xy = 2 * q.x * q.y, xz = 2 * q.x * q.z, yz = 2 * q.y * q.z;
-    float wx = 2 * q.w * q.x, wy = 2 * q.w * q.y, wz = 2 * q.w * q.z;
+    gait_vec3 s = from->scale;
+    gait_vec3 t = from->translation;
+    float xx = 2 * q.x * q.x;
+    float yy = 2 * q.y * q.y;
+    float zz = 2 * q.z * q.z;
+    float xy = 2 * q.x * q.y;
+    float xz = 2 * q.x * q.z;
+    float yz = 2 * q.y * q.z;
+    float wx = 2 * q.w * q.x;
+    float wy = 2 * q.w * q.y;
+    float wz = 2 * q.w * q.z;
     return (gait_matrix){{(1 - yy - zz) * s.x, (xy + wz) * s.x, (xz - wy) * s.x, 0, (xy - wz) * s.y,
                           (1 - xx - zz) * s.y, (yz + wx) * s.y, 0, (xz + wy) * s.z, (yz - wx) * s.z,
                           (1 - xx - yy) * s.z, 0, t.x, t.y, t.z, 1}};
@@ -111,7 +119,8 @@ static void place(const float *restrict parent, const float *restrict local, flo
 
 void scalar_matrices(const scalar_rig *rig, gait_matrix *model) {
     for (int i = 0; i < rig->joint_count; i++) {
-        int joint = rig->order[i], parent = rig->parents[joint];
+        int joint = rig->order[i];
+        int parent = rig->parents[joint];
         gait_matrix local = matrix_of(&rig->pose[joint]);
         if (parent == GAIT_NONE)
             model[joint] = local;
@@ -121,7 +130,8 @@ void scalar_matrices(const scalar_rig *rig, gait_matrix *model) {
 }
 
 gait_delta scalar_then(gait_delta first, gait_delta second) {
-    double sine = sin(first.yaw), cosine = cos(first.yaw);
+    double sine = sin(first.yaw);
+    double cosine = cos(first.yaw);
     return (gait_delta){first.x + second.x * cosine + second.z * sine, first.y + second.y,
                         first.z + second.z * cosine - second.x * sine, first.yaw + second.yaw};
 }
@@ -132,14 +142,16 @@ static gait_delta motion_at(const scalar_clip *clip, double time) {
     for (int left = clip->motion_count - 1; left > 1; left -= left / 2)
         key += times[key + left / 2] <= time ? left / 2 : 0;
     double share = (time - times[key]) / (times[key + 1] - times[key]);
-    gait_delta a = clip->motion_keys[key], b = clip->motion_keys[key + 1];
+    gait_delta a = clip->motion_keys[key];
+    gait_delta b = clip->motion_keys[key + 1];
     return (gait_delta){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share,
                         a.z + (b.z - a.z) * share, a.yaw + (b.yaw - a.yaw) * share};
 }
 
 static gait_delta step(const scalar_clip *clip, double from, double to) {
     if (clip->motion_count < 2) return (gait_delta){0, 0, 0, 0};
-    gait_delta a = motion_at(clip, from), b = motion_at(clip, to);
+    gait_delta a = motion_at(clip, from);
+    gait_delta b = motion_at(clip, to);
     return scalar_then((gait_delta){0, 0, 0, -a.yaw},
                        (gait_delta){b.x - a.x, b.y - a.y, b.z - a.z, b.yaw});
 }

@@ -11,7 +11,8 @@ static const double NOISE = 1e-5;
 
 /* In character heights: the tolerance of compiling, and for a file room for the baseline, which
  * reads cubic keys as linear ones and never slerps. */
-static const double SAME_HERO = 0.0005, SAME_POSE = 0.05;
+static const double SAME_HERO = 0.0005;
+static const double SAME_POSE = 0.05;
 
 static int append_branch(scalar_rig *rig, int parent, int count) {
     for (int joint = 0; joint < rig->joint_count; joint++) {
@@ -64,11 +65,13 @@ static bool varies(const gait_track *track) {
 }
 
 static void add_track(scalar_clip *clip, const gait_track *source) {
-    size_t count = (size_t)source->count, width = (size_t)width_of(source->property);
+    size_t count = (size_t)source->count;
+    size_t width = (size_t)width_of(source->property);
     memcpy(part_of(&clip->still[source->node], source->property), value_of(source, 0),
            width * sizeof(float));
     if (!varies(source)) return;
-    float *times = bench_alloc(count, (1 + width) * sizeof(float)), *values = times + count;
+    float *times = bench_alloc(count, (1 + width) * sizeof(float));
+    float *values = times + count;
     memcpy(times, source->times, count * sizeof *times);
     for (int key = 0; key < source->count; key++)
         memcpy(values + key * width, value_of(source, key), width * sizeof *values);
@@ -79,7 +82,8 @@ static void add_track(scalar_clip *clip, const gait_track *source) {
 static void subtract_first_pose(scalar_clip *clip) {
     for (scalar_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
         const float *first = part_of(&clip->still[track->joint], track->property);
-        gait_quat *rotations = (gait_quat *)track->values, q = clip->still[track->joint].rotation;
+        gait_quat *rotations = (gait_quat *)track->values;
+        gait_quat q = clip->still[track->joint].rotation;
         for (int key = 0; track->property == GAIT_PROPERTY_ROTATION && key < track->count; key++)
             rotations[key] = scalar_multiply((gait_quat){-q.x, -q.y, -q.z, q.w}, rotations[key]);
         for (int i = 0; track->property != GAIT_PROPERTY_ROTATION && i < 3 * track->count; i++)

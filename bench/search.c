@@ -32,8 +32,8 @@ static void search_all(void *context) {
 static void brute_force(void *context) {
     race *r = context;
     for (ptrdiff_t q = 0; q < BRUTE_QUERIES; q++) {
-        const float *query = r->queries + q * (QUERIES / BRUTE_QUERIES) * r->columns,
-                    *row = r->rows;
+        const float *query = r->queries + q * (QUERIES / BRUTE_QUERIES) * r->columns;
+        const float *row = r->rows;
         float least = INFINITY;
         for (int i = 0; i < r->count; i++, row += r->columns) {
             float cost = 0;

@@ -5,7 +5,8 @@
 
 enum { OVER = BENCH_CLIPS, ADDED, CHECKED_FRAMES = 3 };
 
-static const float OVER_WEIGHT = 0.75F, ADDED_WEIGHT = 0.5F;
+static const float OVER_WEIGHT = 0.75F;
+static const float ADDED_WEIGHT = 0.5F;
 
 /* In character heights. The baseline sums steps where gait blends twists. */
 static const double SAME_PLACE = 0.001;
@@ -58,7 +59,9 @@ void troop_scalar_frame(void *context) {
 
 /* The mask is the branch that comes nearest to three quarters of the joints: the upper body. */
 static void make_mask(troop *t) {
-    int count = t->rig.joint_count, top = 0, *sizes = bench_alloc((size_t)count, sizeof *sizes);
+    int count = t->rig.joint_count;
+    int top = 0;
+    int *sizes = bench_alloc((size_t)count, sizeof *sizes);
     for (int joint = 0; joint < count; joint++)
         for (int up = joint; up != GAIT_NONE; up = t->rig.parents[up])
             sizes[up]++;
@@ -90,8 +93,15 @@ static void make_copy(troop *t, int copy) {
         t->clips[copy * TROOP_CLIPS + i] = scalar_clip_make(t->cast, source, i == ADDED);
         gait_attach_options how;
         gait_attach_options_init(&how, sizeof how);
-        if (i == OVER) how.join = GAIT_JOIN_OVER, how.weight = OVER_WEIGHT, how.mask = t->mask;
-        if (i == ADDED) how.join = GAIT_JOIN_ADD, how.weight = ADDED_WEIGHT;
+        if (i == OVER) {
+            how.join = GAIT_JOIN_OVER;
+            how.weight = OVER_WEIGHT;
+            how.mask = t->mask;
+        }
+        if (i == ADDED) {
+            how.join = GAIT_JOIN_ADD;
+            how.weight = ADDED_WEIGHT;
+        }
         how.root_weight = i < BENCH_CLIPS;
         bench_ok(gait_graph_add_player(*graph, clip, NULL, NULL, &bench_error));
         bench_ok(gait_graph_attach(*graph, 0, i + 1, &how, &bench_error));
@@ -133,8 +143,9 @@ static void check(troop *t) {
 }
 
 troop troop_make(const bench_cast *cast, troop_plan plan) {
-    size_t count = (size_t)plan.count, copies = (size_t)plan.copies,
-           joints = (size_t)cast->joint_count;
+    size_t count = (size_t)plan.count;
+    size_t copies = (size_t)plan.copies;
+    size_t joints = (size_t)cast->joint_count;
     troop t = {.cast = cast,
                .plan = plan,
                .characters = (gait_character **)bench_alloc(count, sizeof(gait_character *)),
@@ -151,7 +162,9 @@ troop troop_make(const bench_cast *cast, troop_plan plan) {
         make_character(&t, i, &seed);
     bench_ok(gait_worker_create(cast->skeleton, NULL, &t.worker, &bench_error));
     gait_crowd_init(&t.crowd, sizeof t.crowd);
-    t.crowd.characters = t.characters, t.crowd.count = plan.count, t.crowd.dt = BENCH_DT;
+    t.crowd.characters = t.characters;
+    t.crowd.count = plan.count;
+    t.crowd.dt = BENCH_DT;
     t.crowd.matrices = bench_alloc(count * joints, sizeof(gait_matrix));
     check(&t);
     return t;

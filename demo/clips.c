@@ -38,7 +38,8 @@ static gait_delta strafe_right(double time) {
 }
 
 static gait_delta arc(double time, double turn_rate) {
-    double radius = WALK_SPEED / turn_rate, yaw = turn_rate * time;
+    double radius = WALK_SPEED / turn_rate;
+    double yaw = turn_rate * time;
     return (gait_delta){radius * (1 - cos(yaw)), 0, radius * sin(yaw), yaw};
 }
 
@@ -81,7 +82,8 @@ static double swell(double time, double from, double peak, double to) {
 
 /* A breath, a shift of weight and a glance. */
 static hero_accent breathe(double time) {
-    double phase = 2 * HALF_TURN * time / IDLE_SECONDS, breath = (1 - cos(phase)) / 2;
+    double phase = 2 * HALF_TURN * time / IDLE_SECONDS;
+    double breath = (1 - cos(phase)) / 2;
     return (hero_accent){.crouch = 0.004 * breath,
                          .shift = 0.018 * sin(phase),
                          .bow = -2 * breath,
@@ -103,8 +105,11 @@ static hero_accent turn_about(double time) {
 
 /* The crouches meet the flight at its speed, so that the hips have no jolt. */
 static hero_accent spring(double time) {
-    const double depth = 0.27, drive = 0.22, rise = GRAVITY * (TOUCH_DOWN - TAKE_OFF) / 2;
-    double before = (TAKE_OFF - time) / drive, after = (time - TOUCH_DOWN) / drive;
+    const double depth = 0.27;
+    const double drive = 0.22;
+    const double rise = GRAVITY * (TOUCH_DOWN - TAKE_OFF) / 2;
+    double before = (TAKE_OFF - time) / drive;
+    double after = (time - TOUCH_DOWN) / drive;
     double crouch = glide(0, rise * drive, depth, clamp(fmax(before, after), 0, 1));
     crouch *= ease(time, 0.15, TAKE_OFF - drive) - ease(time, TOUCH_DOWN + drive, 2.2);
     return (hero_accent){

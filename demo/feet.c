@@ -61,7 +61,9 @@ static hero_foot swinging(const hero_script *script, hero_side side, hero_step l
     hero_foot from = planted(script, side, last, last.lift);
     hero_foot before = planted(script, side, last, last.lift - INSTANT);
     hero_foot to = planted(script, side, next, next.land);
-    double span = next.land - last.lift, u = (time - last.lift) / span, arch = 4 * u * (1 - u);
+    double span = next.land - last.lift;
+    double u = (time - last.lift) / span;
+    double arch = 4 * u * (1 - u);
     vec slope = scaled(sub(from.ankle, before.ankle), span / INSTANT);
     double early = 6.75 * u * (1 - u) * (1 - u); /* an arch that peaks a third of the way */
     hero_foot foot = {
@@ -80,7 +82,8 @@ static hero_foot swinging(const hero_script *script, hero_side side, hero_step l
 
 hero_foot hero_foot_at(const hero_script *script, hero_side side, double time) {
     for (int index = 0;; index++) {
-        hero_step step = step_at(script, side, index), next = step_at(script, side, index + 1);
+        hero_step step = step_at(script, side, index);
+        hero_step next = step_at(script, side, index + 1);
         if (time <= step.lift || !exists(next)) return planted(script, side, step, time);
         if (time < next.land) return swinging(script, side, step, next, time);
     }

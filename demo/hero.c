@@ -45,7 +45,9 @@ static gait_status add_mesh(gait_scene *scene, hero_mesh *model, gait_error *err
 /* Keys one property of one node. */
 static gait_status add_track(gait_scene *scene, int animation, const hero_pose *poses, int count,
                              int node, gait_property property, gait_error *error) {
-    float times[MAX_KEYS], values[4 * MAX_KEYS], *value = values;
+    float times[MAX_KEYS];
+    float values[4 * MAX_KEYS];
+    float *value = values;
     bool carried = node == HERO_HIPS && animation < HERO_IN_PLACE;
     for (int key = 0; key < count; key++) {
         double time = (double)key / HERO_RATE;

@@ -73,10 +73,12 @@ static int ring_count(const part *shape) {
 static section section_at(const part *shape, double share) {
     int count = section_count(shape);
     if (count == 1) {
-        double radius = shape->sections[0].width, across = radius * sin(HALF_TURN * share);
+        double radius = shape->sections[0].width;
+        double across = radius * sin(HALF_TURN * share);
         return (section){-radius * cos(HALF_TURN * share), 0, across, across};
     }
-    double place = share * (count + 2), u = place - floor(place);
+    double place = share * (count + 2);
+    double u = place - floor(place);
     double weights[3] = {(1 - u) * (1 - u) / 2, 0.5 + u * (1 - u), u * u / 2};
     section sum = {0};
     for (int i = 0; i < 3; i++) {
@@ -93,7 +95,8 @@ static bool is_foot(const part *shape) {
 
 static void add_vertex(hero_mesh *mesh, const part *shape, hero_side side, section at, double x,
                        double deep) {
-    int joint = sided(shape->joint, side), vertex = mesh->vertex_count++;
+    int joint = sided(shape->joint, side);
+    int vertex = mesh->vertex_count++;
     vec local = is_foot(shape) ? (vec){x * at.width, at.offset - deep * at.depth, at.along}
                                : (vec){x * at.width, at.along, at.offset + deep * at.depth};
     vec place = add(hero_joints[joint].place, scaled(local, 0.001));
@@ -132,7 +135,8 @@ static int vertex_of(int rings, int ring, int spoke) {
 }
 
 static void add_part(hero_mesh *mesh, const part *shape, hero_side side) {
-    int first = mesh->vertex_count, rings = ring_count(shape);
+    int first = mesh->vertex_count;
+    int rings = ring_count(shape);
     for (int ring = 0; ring < rings; ring++) {
         section at = section_at(shape, (double)ring / (rings - 1));
         for (int spoke = 0; spoke < (ring == 0 || ring == rings - 1 ? 1 : AROUND); spoke++) {

@@ -36,7 +36,8 @@ static vec hip_socket(vec hips, quat pelvis, hero_side side) {
 
 /* The path's acceleration along the ground, over a span that reaches further ahead than back. */
 static vec acceleration(const hero_script *script, double time) {
-    const double span = 0.25, early = 0.05;
+    const double span = 0.25;
+    const double early = 0.05;
     gait_delta place = script->path(time);
     vec sum = {0, 0, 0};
     for (int i = -1; i <= 1; i++) {
@@ -47,7 +48,8 @@ static vec acceleration(const hero_script *script, double time) {
 }
 
 static double excess_height(const cues *now) {
-    double most = 0, reach = STRETCH * leg_length();
+    double most = 0;
+    double reach = STRETCH * leg_length();
     for (hero_side side = HERO_LEFT; side <= HERO_RIGHT; side++) {
         if (now->feet[side].airborne > 1e-9) continue;
         vec leg = sub(hip_socket(now->hips, now->pelvis, side), now->feet[side].ankle);
@@ -65,7 +67,8 @@ static cues cues_at(const hero_script *script, double time) {
         now.feet[side].ankle = seen_from(place, now.feet[side].ankle);
         now.feet[side].yaw -= place.yaw;
     }
-    const hero_foot *left = &now.feet[HERO_LEFT], *right = &now.feet[HERO_RIGHT];
+    const hero_foot *left = &now.feet[HERO_LEFT];
+    const hero_foot *right = &now.feet[HERO_RIGHT];
     now.lead = left->ankle.z - right->ankle.z;
     now.bearing = left->load - right->load;
     vec push = acceleration(script, time);
@@ -103,12 +106,14 @@ static void pose_leg(hero_pose *pose, hero_side side, const hero_foot *foot) {
     vec leg = sub(foot->ankle, hip_socket(pose->hips, pelvis, side));
     double stretch = sqrt(dot(leg, leg)) / leg_length();
     /* A swinging foot gives way before its knee can lock. */
-    double give = 0.04 * foot->airborne, over = stretch - (STRETCH - give);
+    double give = 0.04 * foot->airborne;
+    double over = stretch - (STRETCH - give);
     if (over > 0) stretch = STRETCH - (give > 0 ? give * exp(-over / give) : 0);
     double bend = acos(stretch); /* thigh and shin are of one length */
     quat facing = yawed(0.7 * foot->yaw);
     quat straight = mul(between((vec){0, -1, 0}, unit(leg)), facing);
-    quat thigh = mul(straight, pitched(-bend)), shin = mul(straight, pitched(bend));
+    quat thigh = mul(straight, pitched(-bend));
+    quat shin = mul(straight, pitched(bend));
     quat *rotations = pose->rotations + sided(0, side);
     rotations[HERO_LEFT_THIGH] = mul(inverse(pelvis), thigh);
     rotations[HERO_LEFT_SHIN] = pitched(2 * bend);
@@ -118,12 +123,14 @@ static void pose_leg(hero_pose *pose, hero_side side, const hero_foot *foot) {
 
 /* Each joint down the arm follows a little later, which makes it hang loose. */
 static void pose_arm(hero_pose *pose, hero_side side, const hero_manner *manner, const cues *now) {
-    double out = outward(side), forward[3];
+    double out = outward(side);
+    double forward[3];
     for (int joint = 0; joint < 3; joint++) {
         const cues *then = now - 3 * joint;
         forward[joint] = (then->accent.reach - out * manner->swing * then->lead) * DEGREE;
     }
-    double elbow = manner->elbow * DEGREE, open = (7 + 1.5 * out * now->bearing) * DEGREE;
+    double elbow = manner->elbow * DEGREE;
+    double open = (7 + 1.5 * out * now->bearing) * DEGREE;
     quat *rotations = pose->rotations + sided(0, side);
     rotations[HERO_LEFT_SHOULDER] = yawed(-out * 0.1 * forward[0]);
     rotations[HERO_LEFT_ARM] =
@@ -134,7 +141,8 @@ static void pose_arm(hero_pose *pose, hero_side side, const hero_manner *manner,
 
 /* The head stays level and looks ahead, whatever the trunk does. */
 static void pose_trunk(hero_pose *pose, const cues *now) {
-    double twist = HIP_TWIST * DEGREE * now[-1].lead, look = now->accent.look * DEGREE;
+    double twist = HIP_TWIST * DEGREE * now[-1].lead;
+    double look = now->accent.look * DEGREE;
     double tilt = now->bank - (1.2 * now[-3].bearing + 50 * now->accent.shift) * DEGREE;
     quat spine = turned(0.15 * look, 0.8 * now->lean, tilt);
     quat chest = turned(twist + 0.35 * look, now[-2].lean, tilt);

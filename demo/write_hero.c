@@ -48,7 +48,8 @@ static void print_mesh(glb_file *file) {
     int weights = glb_floats(file, mesh.weights, mesh.vertex_count, 4, GLB_VERTICES);
     glb_print(&file->json, "\"meshes\":[{\"name\":\"Hero\",\"primitives\":");
     for (int paint = 0; paint < HERO_PAINTS; paint++) {
-        int start = mesh.paint_starts[paint], count = mesh.paint_starts[paint + 1] - start;
+        int start = mesh.paint_starts[paint];
+        int count = mesh.paint_starts[paint + 1] - start;
         int corners = glb_shorts(file, mesh.corners + start, count, 1, GLB_INDICES);
         glb_print(&file->json,
                   "%c{\"attributes\":{\"POSITION\":%d,\"NORMAL\":%d,\"JOINTS_0\":%d,"

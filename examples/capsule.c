@@ -18,7 +18,8 @@ static outcome run_course(const gait_clip *walk, gait_mode mode) {
     gait_mover *actor = gait_character_mover(hero);
     gait_mover_options options;
     gait_mover_options_init(&options, sizeof options);
-    gait_dvec3 up = {0, 0, 1}, forward = {1, 0, 0};
+    gait_dvec3 up = {0, 0, 1};
+    gait_dvec3 forward = {1, 0, 0};
     must(gait_space_make(up, forward, false, 1, &options.space, &error));
     options.mode = mode;
     must(gait_mover_reset(actor, &options, &error));

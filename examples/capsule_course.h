@@ -9,8 +9,14 @@
 #include <math.h>
 #include <ode/ode.h>
 
-static const double RADIUS = 0.3, HEIGHT = 1.8, STEP = 0.25, GRAVITY = 9.8; /* metres, seconds */
-static const double RAMP = 0.6, STAIR = 0.15, WALL_AT = 12, WIDTH = 20;
+static const double RADIUS = 0.3;
+static const double HEIGHT = 1.8;
+static const double STEP = 0.25;
+static const double GRAVITY = 9.8; /* metres, seconds */
+static const double RAMP = 0.6;
+static const double STAIR = 0.15;
+static const double WALL_AT = 12;
+static const double WIDTH = 20;
 
 typedef struct controller {
     dSpaceID course;
@@ -71,7 +77,8 @@ static double ground_below(controller *self, gait_dvec3 at) {
 /* All that gait asks of physics: given where the actor wants to go, how far did it get? */
 static gait_dvec3 controller_move(void *context, const gait_move_request *request) {
     controller *self = context;
-    gait_dvec3 from = request->place.position, by = request->offset;
+    gait_dvec3 from = request->place.position;
+    gait_dvec3 by = request->offset;
     gait_dvec3 to = {from.x + by.x, from.y + by.y, from.z + by.z};
     slide(self, &to, by);
     double ground = ground_below(self, to);

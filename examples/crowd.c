@@ -37,8 +37,12 @@ static double play(const gait_clip *clip, const gait_graph *graph, int threads,
 
     gait_crowd crowd;
     gait_crowd_init(&crowd, sizeof crowd);
-    crowd.characters = characters, crowd.count = COUNT, crowd.dt = 1.0 / FRAMES;
-    crowd.matrices = matrices, crowd.detail = detail, crowd.intervals = intervals;
+    crowd.characters = characters;
+    crowd.count = COUNT;
+    crowd.dt = 1.0 / FRAMES;
+    crowd.matrices = matrices;
+    crowd.detail = detail;
+    crowd.intervals = intervals;
     for (int frame = 0; frame < FRAMES; frame++)
         update(&crowd, workers, threads);
 

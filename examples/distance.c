@@ -3,9 +3,12 @@
 #include "distance_slide.h"
 
 /* The demo character's clips go at 1.4 m/s, gain and lose that at 1.75 m/s^2, and leap at this. */
-static const double SPEED = 1.4, BRAKING = 1.75, LEAP = 2.45;
+static const double SPEED = 1.4;
+static const double BRAKING = 1.75;
+static const double LEAP = 2.45;
 
-static const double HALF_TURN = 3.14159265358979323846, TURN_RATE = 10; /* radians, a second */
+static const double HALF_TURN = 3.14159265358979323846;
+static const double TURN_RATE = 10; /* radians, a second */
 
 /* Each part is the graph's node of that number. */
 typedef enum part { IDLE, RUN, START, JUMP, STOP, PLANT, OTHER_STOP, OTHER_PLANT, PARTS } part;
@@ -54,7 +57,11 @@ static gait_graph *build_graph(bool locked) {
 static bool steer(gait_body *body, int *stage, double push) {
     double z = body->position.z;
     if (*stage == 0 && z > 6) *stage = 1;
-    if (*stage == 1 && z < 2) *stage = 2, body->velocity.y = LEAP, body->grounded = 0;
+    if (*stage == 1 && z < 2) {
+        *stage = 2;
+        body->velocity.y = LEAP;
+        body->grounded = 0;
+    }
     if (*stage == 2 && z < -2) *stage = 3;
     if (*stage >= 3 && body->velocity.z == 0) ++*stage;
     body->acceleration.z = *stage == 0 ? push : *stage < 3 ? -push : 0;
@@ -85,10 +92,15 @@ static part on_the_right_foot(part wanted, double distance) {
 
 /* The time of the cycle at which its feet are nearest the character's. */
 static double in_step(void) {
-    double from = gait_clip_from(clips[RUN]), best = from, least = INFINITY;
+    double from = gait_clip_from(clips[RUN]);
+    double best = from;
+    double least = INFINITY;
     for (int frame = 0; from + frame * DT < gait_clip_to(clips[RUN]); frame++) {
         double apart = feet_apart(&feet, clips[RUN], from + frame * DT);
-        if (apart < least) least = apart, best = from + frame * DT;
+        if (apart < least) {
+            least = apart;
+            best = from + frame * DT;
+        }
     }
     return best;
 }

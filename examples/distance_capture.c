@@ -14,11 +14,13 @@ static double clip_speed, clip_braking;
 /* The clip's speed, and the even braking that loses it in the time that the clip takes to. */
 static void measure_clip(void) {
     double marker = gait_curve_marker(curve);
-    double far = stops ? gait_clip_from(clip) : gait_clip_to(clip), inwards = stops ? 1 : -1;
+    double far = stops ? gait_clip_from(clip) : gait_clip_to(clip);
+    double inwards = stops ? 1 : -1;
     clip_speed =
         fabs(gait_curve_distance(curve, far) - gait_curve_distance(curve, far + inwards * STRIDE)) /
         STRIDE;
-    double time = marker, speed = 0;
+    double time = marker;
+    double speed = 0;
     while (speed < 0.9 * clip_speed && (time - far) * inwards > 0) {
         time -= inwards * DT;
         gait_delta velocity = gait_motion_velocity(gait_clip_path(clip), time);
@@ -67,7 +69,8 @@ static double play(way how, double speed, double braking) {
     must(gait_predict_stop(&movement, &body, &stop, &error));
     if (how == BY_TIME) must(gait_character_seek_marker(actor, 0, stop.seconds, &error));
 
-    double distance = stop.distance, yaw = 0;
+    double distance = stop.distance;
+    double yaw = 0;
     while ((stops ? distance > 0 : distance < length) &&
            gait_character_time(actor, 0) < gait_clip_to(clip)) {
         must(gait_movement_step(&movement, &body, DT, &error));

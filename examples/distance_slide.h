@@ -64,14 +64,18 @@ static inline void gauge_watch(gauge *g, gait_character *character) {
     must(gait_pose_matrices(g->pose, &world, g->now, sizeof *g->now, &error));
     double least = INFINITY;
     for (int joint = 0; joint < g->count; joint++) {
-        const float *a = g->before[joint].m + 12, *b = g->now[joint].m + 12;
+        const float *a = g->before[joint].m + 12;
+        const float *b = g->now[joint].m + 12;
         if (g->has_before && gait_legs_find(g->legs, joint) != GAIT_NONE &&
             fmaxf(a[1], b[1]) < g->lowest[joint] + DOWN * g->height)
             least = fmin(least, hypotf(b[0] - a[0], b[2] - a[2]));
         g->before[joint] = g->now[joint];
     }
     g->has_before = true;
-    if (least < INFINITY) g->slid += least, g->seconds += DT;
+    if (least < INFINITY) {
+        g->slid += least;
+        g->seconds += DT;
+    }
 }
 
 /* The squared distances of the feet's joints in the last pose from a clip's, summed. */
@@ -91,7 +95,8 @@ static inline double feet_apart(gauge *g, const gait_clip *clip, double time) {
 static inline double gauge_read(gauge *g) {
     expect(g->seconds > 0, "no foot was on the ground");
     double slide = g->slid / g->seconds / g->height;
-    g->slid = g->seconds = 0;
+    g->slid = 0;
+    g->seconds = 0;
     g->has_before = false;
     return slide;
 }
@@ -108,10 +113,13 @@ typedef struct shares {
 
 /* Prints a row for each speed and braking, and their mean. */
 static inline shares print_slides(double (*play)(way how, double speed, double braking)) {
-    double mean[WAYS] = {0}, worst = 0;
+    double mean[WAYS] = {0};
+    double worst = 0;
     printf("speed braking  by time  by distance  and locked\n");
     for (int i = 0; i < SCALE_COUNT * SCALE_COUNT; i++) {
-        double speed = SCALES[i / SCALE_COUNT], braking = SCALES[i % SCALE_COUNT], slide[WAYS];
+        double speed = SCALES[i / SCALE_COUNT];
+        double braking = SCALES[i % SCALE_COUNT];
+        double slide[WAYS];
         for (int how = 0; how < WAYS; how++) {
             slide[how] = play((way)how, speed, braking);
             mean[how] += slide[how] / (SCALE_COUNT * SCALE_COUNT);

@@ -5,12 +5,14 @@ enum { HIPS, HEAD, FOOT, JOINTS };
 
 /* The importer's arrays: a figure 1.8 tall, whose hips go 2 ahead in a second. */
 static const char *const NAMES[JOINTS] = {"hips", "head", "foot"};
-static const int PARENTS[JOINTS] = {GAIT_NONE, HIPS, HIPS}, SKIN[] = {HEAD};
+static const int PARENTS[JOINTS] = {GAIT_NONE, HIPS, HIPS};
+static const int SKIN[] = {HEAD};
 static const gait_transform RESTS[JOINTS] = {{{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
                                              {{0, 0.8F, 0}, {0, 0, 0, 1}, {1, 1, 1}},
                                              {{0, -1, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
 static const gait_matrix INVERSE_BINDS[] = {{{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1.8F, 0, 1}}};
-static const float TIMES[] = {0, 1}, PLACES[] = {0, 1, 0, 0, 1, 2};
+static const float TIMES[] = {0, 1};
+static const float PLACES[] = {0, 1, 0, 0, 1, 2};
 
 /* At build time: returns the bytes of a .gait file. */
 static void *cook(size_t *size) {
@@ -23,8 +25,11 @@ static void *cook(size_t *size) {
     must(gait_scene_add_skin(scene, SKIN, INVERSE_BINDS, 1, NULL, &error));
     must(gait_scene_add_animation(scene, "walk", &walk, &error));
     gait_track_init(&track, sizeof track);
-    track.node = HIPS, track.property = GAIT_PROPERTY_TRANSLATION;
-    track.times = TIMES, track.values = PLACES, track.count = 2;
+    track.node = HIPS;
+    track.property = GAIT_PROPERTY_TRANSLATION;
+    track.times = TIMES;
+    track.values = PLACES;
+    track.count = 2;
     must(gait_scene_set_track(scene, walk, &track, &error));
     must(gait_pack_build(scene, NULL, NULL, &pack, &error));
 
@@ -45,8 +50,11 @@ static gait_matrix play(const gait_clip *walk, gait_mix *mix, gait_pose *pose) {
         double time = tick * dt;
         gait_step step;
         gait_step_init(&step, sizeof step);
-        step.clip = walk, step.time_before = time, step.time = time + dt;
-        step.weight_before = time, step.weight = time + dt;
+        step.clip = walk;
+        step.time_before = time;
+        step.time = time + dt;
+        step.weight_before = time;
+        step.weight = time + dt;
         gait_mix_clear(mix);
         must(gait_mix_add(mix, &step, &error));
         actor = gait_delta_then(actor, gait_mix_root(mix));

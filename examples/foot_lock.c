@@ -4,7 +4,8 @@
 #include "common.h"
 
 enum { FRAMES = 240, MOST_JOINTS = 64 };
-static const double DT = 1.0 / 60, SLOPE = 0.15;
+static const double DT = 1.0 / 60;
+static const double SLOPE = 0.15;
 static const gait_dvec3 VELOCITY = {0.3, 0.15, 1};
 
 static bool find_ramp(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3 *point,
@@ -29,9 +30,11 @@ typedef struct stage {
 static void watch(stage *s, gait_matrix actor, int frame) {
     gait_matrix world[MOST_JOINTS];
     must(gait_pose_matrices(s->pose, &actor, world, sizeof *world, &error));
-    float x = world[s->toe].m[12], z = world[s->toe].m[14];
+    float x = world[s->toe].m[12];
+    float z = world[s->toe].m[14];
     if (frame % 60 > 10 && frame % 60 <= 30) s->slid += hypotf(x - s->x, z - s->z);
-    s->x = x, s->z = z;
+    s->x = x;
+    s->z = z;
 }
 
 static double play_by_hand(stage s, bool lock) {
@@ -41,7 +44,8 @@ static double play_by_hand(stage s, bool lock) {
     gait_footing_init(&footing, sizeof footing);
     footing.ground = &ramp;
     for (int frame = 1; frame <= FRAMES; frame++) {
-        double now = frame * DT, time = fmod(now, gait_clip_to(s.walk));
+        double now = frame * DT;
+        double time = fmod(now, gait_clip_to(s.walk));
         gait_delta actor = {VELOCITY.x * now, VELOCITY.y * now, VELOCITY.z * now, 0};
         must(gait_pose_sample(s.pose, s.walk, time, &error));
         footing.actor = actor;
@@ -86,7 +90,9 @@ int main(int argc, char **argv) {
     must(gait_pose_create(skeleton, NULL, &s.pose, &error));
     must(gait_legs_create(skeleton, &s.walk, 1, NULL, NULL, &s.legs, &error));
 
-    double plain = play_by_hand(s, false), locked = play_by_hand(s, true), both = play_in_graph(s);
+    double plain = play_by_hand(s, false);
+    double locked = play_by_hand(s, true);
+    double both = play_in_graph(s);
     printf("In four steps the toe slides %.1f mm; locked, %.1f mm; warped and locked, %.1f mm.\n",
            1000 * plain, 1000 * locked, 1000 * both);
     expect(locked < plain / 50 && both < plain / 50, "the foot did not hold");

@@ -2,7 +2,8 @@
  * leaves it standing, and none moves it twice. */
 #include "common.h"
 
-static const double DT = 1.0 / 60, SPEED = 1.4;
+static const double DT = 1.0 / 60;
+static const double SPEED = 1.4;
 
 typedef struct pawn {
     gait_character *character;
@@ -85,7 +86,8 @@ int main(int argc, char **argv) {
     must(gait_mover_reset(self.actor, &options, &error));
     must(gait_mover_set_velocity(self.actor, (gait_dvec3){0, 0, SPEED}, &error));
 
-    gait_dvec3 start = {0, 0, 0}, at = start;
+    gait_dvec3 start = {0, 0, 0};
+    gait_dvec3 at = start;
     double highest = 0;
     for (int i = 0; i < 60; i++)
         start = tick(&self);

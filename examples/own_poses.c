@@ -5,7 +5,8 @@
 
 enum { WALK, RUN, CLIPS };
 
-static const double DT = 1.0 / 30, FADE = 0.5; /* seconds */
+static const double DT = 1.0 / 30;
+static const double FADE = 0.5; /* seconds */
 
 typedef struct host_clip {
     double seconds, stride, knee_lift; /* the host's poses are one number here */
@@ -27,7 +28,8 @@ static void advance(host_clip *clip, double weight, gait_mix *mix) {
     step.time_before = clip->time;
     step.time = clip->time += DT;
     step.weight_before = clip->weight;
-    step.weight = clip->weight = weight;
+    step.weight = weight;
+    clip->weight = weight;
     must(gait_mix_add(mix, &step, &error));
 }
 
@@ -46,7 +48,8 @@ int main(void) {
 
     gait_mover_options options;
     gait_mover_options_init(&options, sizeof options);
-    gait_dvec3 up = {0, 0, 1}, forward = {1, 0, 0};
+    gait_dvec3 up = {0, 0, 1};
+    gait_dvec3 forward = {1, 0, 0};
     must(gait_space_make(up, forward, true, 100, &options.space, &error));
     gait_mover *actor;
     gait_mix *mix;

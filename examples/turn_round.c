@@ -2,7 +2,8 @@
  * round, and the same root motion carries it back. */
 #include "common.h"
 
-static const double REACH = 3, DT = 1.0 / 60; /* metres from the floor's middle; seconds */
+static const double REACH = 3;
+static const double DT = 1.0 / 60; /* metres from the floor's middle; seconds */
 
 /* What went past the end is walked on the way back, so no distance is lost. */
 static bool turn_at_the_end(gait_mover *actor) {

@@ -25,7 +25,8 @@ static void seal(const uint8_t *bytes, size_t size, uint8_t *checksum) {
 /* Or no change would get past the checksums. */
 static void mend_checksums(uint8_t *bytes, size_t size) {
     if (size < TABLE || get(bytes + SECTION_COUNT) > (size - TABLE) / ROW) return;
-    size_t table_end = TABLE + ROW * (size_t)get(bytes + SECTION_COUNT), at = table_end;
+    size_t table_end = TABLE + ROW * (size_t)get(bytes + SECTION_COUNT);
+    size_t at = table_end;
     for (uint8_t *row = bytes + TABLE; row < bytes + table_end; row += ROW) {
         if (get(row + ROW_SIZE) > size - at) break;
         seal(bytes + at, (size_t)get(row + ROW_SIZE), row + ROW_CHECKSUM);

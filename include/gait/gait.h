@@ -6,6 +6,7 @@
 #include "base.h"
 #include "character.h"
 #include "clip.h"
+#include "compile.h"
 #include "crowd.h"
 #include "curve.h"
 #include "database.h"

@@ -68,8 +68,9 @@ GAIT_API void gait_mover_destroy(gait_mover *mover);
 GAIT_API gait_status gait_mover_reset(gait_mover *mover, const gait_mover_options *options,
                                       gait_error *error);
 
-/* A mover is this many bytes and holds no pointers: memcpy saves and restores it. */
-GAIT_API size_t gait_mover_size(void);
+/* Returns the mover's state and sets `size` to its length in bytes. As with a character's blocks,
+ * the state holds no pointers, so a copy of it is a snapshot. */
+GAIT_API const void *gait_mover_block(const gait_mover *mover, size_t *size);
 
 /* Restores such a copy that cannot be trusted. It fails, and changes nothing, if the size is wrong
  * or any value is out of range. */

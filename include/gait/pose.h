@@ -26,11 +26,11 @@ typedef enum gait_detail {
         1 /* their matrices are not written either: for a mesh that has fewer joints */
 } gait_detail;
 
-/* The instructions that compute a pose. All give the same bits. */
+/* The instruction set that a kernel runs on. All give the same bits. */
 typedef enum gait_simd {
     GAIT_SIMD_NONE = 0,
-    GAIT_SIMD_FOUR = 1, /* SSE2, NEON or WebAssembly's */
-    GAIT_SIMD_EIGHT = 2 /* AVX2 */
+    GAIT_SIMD_FOUR = 1, /* SSE2, NEON or WebAssembly SIMD. */
+    GAIT_SIMD_EIGHT = 2 /* AVX2. */
 } gait_simd;
 
 /* Makes a rest pose. The skeleton must outlast it. */
@@ -74,10 +74,6 @@ GAIT_API gait_status gait_pose_skinning(const gait_pose *pose, int skin,
 /* From now on animates only the `count` joints of lowest gait_skeleton_joint_rank, rounded up to a
  * multiple of eight. Root motion is not affected. */
 GAIT_API void gait_pose_set_detail(gait_pose *pose, int count, gait_detail others);
-
-/* From now on uses instructions no wider than `widest`, and returns those that it will use.
- * A new pose uses the widest that the processor has. */
-GAIT_API gait_simd gait_pose_set_simd(gait_pose *pose, gait_simd widest);
 
 #ifdef __cplusplus
 }

@@ -73,8 +73,9 @@ GAIT_API gait_status gait_tracker_create(const gait_tracker_options *options,
 /* Frees a tracker. */
 GAIT_API void gait_tracker_destroy(gait_tracker *tracker);
 
-/* The first this many bytes of a tracker hold no pointers: memcpy saves and restores them. */
-GAIT_API size_t gait_tracker_size(void);
+/* Returns the tracker's state and sets `size` to its length in bytes. As with a character's blocks,
+ * the state holds no pointers, so a copy of it is a snapshot. */
+GAIT_API const void *gait_tracker_block(const gait_tracker *tracker, size_t *size);
 
 /* Restores such a copy that cannot be trusted. It fails, and changes nothing, if the size is wrong
  * or any value is out of range. */

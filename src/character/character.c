@@ -1,20 +1,23 @@
-/* Making a character, and its snapshots. All of it lies in one block of memory. */
+/* Creates a character, from a graph or from a list of clips, and restores its snapshots. A
+ * character is one allocation. */
 #include "character/snapshot.h"
 #include "graph/blend.h"
+#include "graph/sync.h"
 
 #include <string.h>
 
 /* Has the mix say what the state plays, so that there is a pose before the next tick. */
-static void stand(gait_character *character) {
+static void choose_without_advancing(gait_character *character) {
     character->span_count = 0;
     gt_graph_choose(character, 0, 0);
     character->span_count = 0;
-    character->polling = character->mode_unpolled = false;
+    character->polling = false;
+    character->mode_unpolled = false;
     character->dt = 0;
     character->delta = GT_DELTA_ZERO;
 }
 
-static void start(gait_character *character) {
+static void initialise_character(gait_character *character) {
     const gait_graph *graph = character->graph;
     character->state->stamp = gt_block_stamp(graph, GAIT_BLOCK_STATE);
     if (graph->history_size > 0)
@@ -25,7 +28,7 @@ static void start(gait_character *character) {
     for (int i = 0; i < graph->node_count; i++)
         if (!graph->nodes[i]->parent) gt_node_enter(character, graph->nodes[i]);
     character->state->steered = true;
-    stand(character);
+    choose_without_advancing(character);
 }
 
 gait_status gait_character_create(const gait_graph *graph, const gait_allocator *allocator,
@@ -35,10 +38,12 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no graph, or no place for the character");
     if (!graph->root)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the graph is not finished: gait_graph_finish");
-    size_t size = 0, steps_size = (size_t)graph->step_capacity * sizeof(gt_step);
+    size_t size = 0;
+    size_t steps_size = (size_t)graph->step_capacity * sizeof(gt_step);
     gt_reserve(&size, sizeof(gait_character));
     size_t state = gt_reserve(&size, graph->state_size);
-    size_t voices = gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_voice));
+    size_t active_players =
+        gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_active_player));
     size_t spans = gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_span));
     size_t steps = gt_reserve(&size, graph->inertializes ? 2 * steps_size : steps_size);
     size_t history = gt_reserve(&size, graph->history_size);
@@ -47,13 +52,13 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     gait_character *made = (void *)bytes;
     made->graph = graph;
     made->state = (void *)(bytes + state);
-    made->voices = (void *)(bytes + voices);
+    made->active_players = (void *)(bytes + active_players);
     made->spans = (void *)(bytes + spans);
     made->mix = gt_mix_view((void *)(bytes + steps), graph->step_capacity);
     made->mix.keep_speed = graph->keep_speed;
     made->history = (void *)(bytes + history);
     made->allocator = gt_allocator(allocator);
-    start(made);
+    initialise_character(made);
     *character = made;
     return GAIT_OK;
 }
@@ -74,18 +79,18 @@ size_t gait_character_block_size(const gait_character *character, gait_block blo
     return block == GAIT_BLOCK_STATE ? graph->state_size : graph->history_size;
 }
 
-static void *block_of(const gait_character *character, gait_block block) {
+static void *character_block(const gait_character *character, gait_block block) {
     if (!character || (unsigned)block > GAIT_BLOCK_HISTORY) return NULL;
     return block == GAIT_BLOCK_STATE ? (void *)character->state : (void *)character->history;
 }
 
 const void *gait_character_block(const gait_character *character, gait_block block) {
-    return block_of(character, block);
+    return character_block(character, block);
 }
 
 gait_status gait_character_restore(gait_character *character, gait_block block,
                                    const void *snapshot, size_t size, gait_error *error) {
-    void *bytes = block_of(character, block);
+    void *bytes = character_block(character, block);
     if (!bytes || (!snapshot && size > 0))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character, no such block, or no snapshot");
     if (size != gait_character_block_size(character, block))
@@ -96,8 +101,56 @@ gait_status gait_character_restore(gait_character *character, gait_block block,
     GT_TRY(gt_snapshot_check(character->graph, block, snapshot, error));
     memcpy(bytes, snapshot, size);
     if (block == GAIT_BLOCK_HISTORY) return GAIT_OK;
-    stand(character);
+    choose_without_advancing(character);
     /* Even a choice that takes no time may leave its mark. */
     memcpy(bytes, snapshot, size);
     return GAIT_OK;
+}
+
+/* A character of clips alone has a graph of its own: a player for each, under one free blend. */
+
+static gait_status attach_clip_player(gait_graph *graph, int blend, int group, int node,
+                                      gait_error *error) {
+    gt_player *player = (gt_player *)graph->nodes[node];
+    gait_attach_options how;
+    gait_attach_options_init(&how, sizeof how);
+    how.weight = node == 0;
+    /* The players take the first numbers, so the group was not there to name in their options. */
+    if (player->node.plays_additive)
+        how.join = GAIT_JOIN_ADD;
+    else
+        GT_TRY(gt_sync_join(graph, group, player, error));
+    return gait_graph_attach(graph, blend, node, &how, error);
+}
+
+static gait_status build_clip_graph(gait_graph *graph, const gait_clip *const *clips, int count,
+                                    const gait_play_options *options, gait_sync sync,
+                                    gait_error *error) {
+    int blend, group;
+    for (int i = 0; i < count; i++)
+        GT_TRY(gait_graph_add_player(graph, clips[i], options, NULL, error));
+    GT_TRY(gait_graph_add_blend(graph, false, &blend, error));
+    GT_TRY(gait_graph_add_sync(graph, sync, &group, error));
+    for (int i = 0; i < count; i++)
+        GT_TRY(attach_clip_player(graph, blend, group, i, error));
+    return gait_graph_finish(graph, blend, error);
+}
+
+gait_status gait_character_of_clips(const gait_clip *const *clips, int count,
+                                    const gait_play_options *options, gait_sync sync,
+                                    const gait_allocator *allocator, gait_character **character,
+                                    gait_error *error) {
+    if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the character");
+    *character = NULL;
+    if (!clips || count < 1)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a character needs at least one clip");
+    gait_graph *graph;
+    GT_TRY(gait_graph_create(NULL, allocator, &graph, error));
+    gait_status status = build_clip_graph(graph, clips, count, options, sync, error);
+    if (status == GAIT_OK) status = gait_character_create(graph, allocator, character, error);
+    if (status == GAIT_OK)
+        (*character)->own_graph = graph;
+    else
+        gait_graph_destroy(graph);
+    return status;
 }

@@ -9,7 +9,7 @@
 GT_NO_TAIL_PADDING(gait_crowd, in_world);
 
 enum {
-    CACHE_LINE = 64,
+    CROWD_CACHE_LINE = 64,
     CACHED_MATRICES = 1 << 18 /* 16 MB: half of a usual last-level cache */
 };
 
@@ -19,10 +19,10 @@ struct gait_worker {
     gt_arena arena;
 };
 
-static const gait_crowd DEFAULTS = {.stride = sizeof(gait_matrix), .skin = GAIT_NONE};
+static const gait_crowd CROWD_DEFAULTS = {.stride = sizeof(gait_matrix), .skin = GAIT_NONE};
 
 void gait_crowd_init(gait_crowd *crowd, size_t size) {
-    gt_sized_init(crowd, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(crowd, size, &CROWD_DEFAULTS, sizeof CROWD_DEFAULTS);
 }
 
 gait_status gait_worker_create(const gait_skeleton *skeleton, const gait_allocator *allocator,
@@ -48,8 +48,8 @@ void gait_worker_destroy(gait_worker *worker) {
 }
 
 /* `skeleton` is NULL if nothing is to be posed. */
-static gait_status check_member(const gait_crowd *crowd, int index, const gait_skeleton *skeleton,
-                                gait_error *error) {
+static gait_status check_crowd_member(const gait_crowd *crowd, int index,
+                                      const gait_skeleton *skeleton, gait_error *error) {
     const gait_character *character = crowd->characters[index];
     if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "character %d is NULL", index);
     const gait_skeleton *own = character->graph->skeleton;
@@ -62,8 +62,8 @@ static gait_status check_member(const gait_crowd *crowd, int index, const gait_s
     return GAIT_OK;
 }
 
-static gait_status check(const gait_crowd *crowd, int first, int end, const gait_worker *worker,
-                         gait_error *error) {
+static gait_status check_crowd(const gait_crowd *crowd, int first, int end,
+                               const gait_worker *worker, gait_error *error) {
     if (first < 0 || first > end || end > crowd->count || (!crowd->characters && first < end))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d to %d is no range of a crowd of %d", first,
                        end, crowd->characters ? crowd->count : 0);
@@ -75,40 +75,42 @@ static gait_status check(const gait_crowd *crowd, int first, int end, const gait
         if (crowd->skin != GAIT_NONE) GT_TRY(gt_skeleton_check_skin(skeleton, crowd->skin, error));
     }
     for (int i = first; i < end; i++)
-        GT_TRY(check_member(crowd, i, skeleton, error));
+        GT_TRY(check_crowd_member(crowd, i, skeleton, error));
     return GAIT_OK;
 }
 
-static bool is_due(const gait_crowd *crowd, int index) {
+static bool pose_is_due(const gait_crowd *crowd, int index) {
     if (!crowd->intervals) return true;
     uint64_t interval = (uint64_t)crowd->intervals[index];
     return interval == 1 || (interval > 1 && (crowd->frame + (uint64_t)index) % interval == 0);
 }
 
 /* Never one of another range, whose thread would have to take its lines back. */
-static int next_due(const gait_crowd *crowd, int index, int end) {
+static int next_to_pose(const gait_crowd *crowd, int index, int end) {
     int step = crowd->intervals ? crowd->intervals[index] : 1;
     return step < end - index ? index + step : index;
 }
 
-static void fetch(const void *from, const void *to) {
+static void prefetch_range(const void *from, const void *to) {
     ptrdiff_t size = (const char *)to - (const char *)from;
-    for (ptrdiff_t at = 0; at < size; at += CACHE_LINE)
+    for (ptrdiff_t at = 0; at < size; at += CROWD_CACHE_LINE)
         GT_PREFETCH((const char *)from + at);
     GT_PREFETCH((const char *)to - 1);
 }
 
 /* A large crowd's characters are not in the cache. Each comes in two steps, as its head tells where
  * its state and its steps are. */
-static void fetch_ahead(const gait_crowd *crowd, int index, int end) {
-    if (end - index > 4) fetch(crowd->characters[index + 4], crowd->characters[index + 4] + 1);
+static void prefetch_characters(const gait_crowd *crowd, int index, int end) {
+    if (end - index > 4)
+        prefetch_range(crowd->characters[index + 4], crowd->characters[index + 4] + 1);
     if (end - index <= 2) return;
     const gait_character *soon = crowd->characters[index + 2];
-    fetch(soon->state, soon->voices + soon->voice_count);
-    fetch(soon->mix.steps, soon->mix.steps + soon->mix.count);
+    prefetch_range(soon->state, soon->active_players + soon->active_count);
+    prefetch_range(soon->mix.steps, soon->mix.steps + soon->mix.count);
 }
 
-static gt_matrices matrices_of(const gait_crowd *crowd, const gait_skeleton *skeleton, int index) {
+static gt_matrices member_matrices(const gait_crowd *crowd, const gait_skeleton *skeleton,
+                                   int index) {
     int each =
         crowd->skin == GAIT_NONE ? skeleton->joint_count : skeleton->skins[crowd->skin].count;
     return (gt_matrices){(char *)crowd->matrices + (size_t)index * (size_t)each * crowd->stride,
@@ -116,16 +118,17 @@ static gt_matrices matrices_of(const gait_crowd *crowd, const gait_skeleton *ske
 }
 
 /* Adjusters may read joints that the detail leaves out, and must not find another character's. */
-static void set_detail(const gait_crowd *crowd, int index, gait_pose *pose) {
+static void set_member_detail(const gait_crowd *crowd, int index, gait_pose *pose) {
     gait_pose_set_detail(pose, crowd->detail[index], crowd->others);
     const gait_graph *graph = crowd->characters[index]->graph;
     if (graph->history_size > 0 || graph->pose_adjuster_count > 0) gait_pose_reset(pose);
 }
 
 /* Matrices that cannot all stay in the cache are written past it, which halves the traffic. */
-static bool streams(const gait_crowd *crowd, const gait_worker *worker) {
+static bool crowd_bypasses_cache(const gait_crowd *crowd, const gait_worker *worker) {
     return worker->pose.simd == GAIT_SIMD_EIGHT && crowd->skin == GAIT_NONE &&
-           crowd->stride == sizeof(gait_matrix) && (uintptr_t)crowd->matrices % CACHE_LINE == 0 &&
+           crowd->stride == sizeof(gait_matrix) &&
+           (uintptr_t)crowd->matrices % CROWD_CACHE_LINE == 0 &&
            (int64_t)crowd->count * worker->pose.skeleton->joint_count > CACHED_MATRICES;
 }
 
@@ -133,18 +136,18 @@ static bool streams(const gait_crowd *crowd, const gait_worker *worker) {
 static void pose_member(const gait_crowd *crowd, int index, int next, gait_worker *worker) {
     gait_character *character = crowd->characters[index];
     gait_pose pose = worker->pose;
-    if (crowd->detail) set_detail(crowd, index, &pose);
+    if (crowd->detail) set_member_detail(crowd, index, &pose);
     gait_character_pose_on(character, crowd->ground, &pose, NULL);
     gait_matrix base = GT_MATRIX_IDENTITY;
     if (crowd->in_world) base = gait_mover_matrix(&character->state->mover);
     const gt_kernels *kernels = gt_kernels_of(&pose);
-    gt_matrices out = matrices_of(crowd, pose.skeleton, index);
+    gt_matrices out = member_matrices(crowd, pose.skeleton, index);
     gt_matrices model = {(char *)worker->model, sizeof *worker->model};
     gt_output output = {model, model.bytes, NULL};
-    if (streams(crowd, worker))
+    if (crowd_bypasses_cache(crowd, worker))
         output.stream = out.bytes;
     else if (crowd->skin == GAIT_NONE)
-        output = (gt_output){out, matrices_of(crowd, pose.skeleton, next).bytes, NULL};
+        output = (gt_output){out, member_matrices(crowd, pose.skeleton, next).bytes, NULL};
     kernels->matrices(&pose, &base, &output);
     if (crowd->skin != GAIT_NONE)
         kernels->skinning(&pose, pose.skeleton->skins[crowd->skin], model, out);
@@ -153,13 +156,13 @@ static void pose_member(const gait_crowd *crowd, int index, int next, gait_worke
 gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_worker *worker,
                               gait_error *error) {
     if (!crowd) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no crowd");
-    gait_crowd known = DEFAULTS;
+    gait_crowd known = CROWD_DEFAULTS;
     GT_TRY(gt_sized_read(&known, sizeof known, crowd, "gait_crowd", error));
-    GT_TRY(check(&known, first, end, worker, error));
+    GT_TRY(check_crowd(&known, first, end, worker, error));
     gait_status status = GAIT_OK;
     for (int i = first; i < end; i++) {
         gait_character *character = known.characters[i];
-        fetch_ahead(&known, i, end);
+        prefetch_characters(&known, i, end);
         /* Only dt can be at fault, so this fails for the first character or for none. */
         GT_TRY(gait_character_animate(character, known.dt, error));
         gait_error *first_error = status == GAIT_OK ? error : NULL;
@@ -168,9 +171,9 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
             gt_error_within(first_error, "character %d", i);
             status = GAIT_ERROR_ARGUMENT;
         }
-        if (known.matrices && is_due(&known, i))
-            pose_member(&known, i, next_due(&known, i, end), worker);
+        if (known.matrices && pose_is_due(&known, i))
+            pose_member(&known, i, next_to_pose(&known, i, end), worker);
     }
-    if (known.matrices && streams(&known, worker)) gt_simd_fence();
+    if (known.matrices && crowd_bypasses_cache(&known, worker)) gt_simd_fence();
     return status;
 }

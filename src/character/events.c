@@ -6,7 +6,7 @@
 GT_NO_TAIL_PADDING(gait_event, mode);
 
 /* More laps than anyone will poll, and few enough to count their cues in 64 bits. */
-static const double MOST_LAPS = 1e9;
+static const double MAX_POLLED_LAPS = 1e9;
 
 static const gait_event NO_EVENT = {.name = "", .node = GAIT_NONE, .joint = GAIT_NONE};
 
@@ -16,7 +16,8 @@ void gait_event_init(gait_event *event, size_t size) {
 
 /* How many of a lap's cues are before a playhead; with those right at it, if `inclusive`. */
 static int cues_before(const gt_cues *cues, double playhead, bool inclusive) {
-    int low = 0, high = cues->count;
+    int low = 0;
+    int high = cues->count;
     while (low < high) {
         int middle = (low + high) / 2;
         double at = cues->cues[middle].at;
@@ -28,24 +29,24 @@ static int cues_before(const gt_cues *cues, double playhead, bool inclusive) {
     return low;
 }
 
-static void open_span(gt_span *span) {
+static void begin_polling_span(gt_span *span) {
     const gt_stretch *stretch = &span->stretch;
     bool forward = stretch->direction > 0;
-    int64_t laps = (int64_t)gt_clamp(stretch->laps, -MOST_LAPS, MOST_LAPS);
+    int64_t laps = (int64_t)gt_clamp(stretch->laps, -MAX_POLLED_LAPS, MAX_POLLED_LAPS);
     span->next = cues_before(span->cues, stretch->before, forward != stretch->fresh) - !forward;
     span->stop =
         laps * span->cues->count + cues_before(span->cues, stretch->after, forward) - !forward;
 }
 
 /* One passing of a cue. */
-typedef struct passing {
+typedef struct cue_crossing {
     const gt_cue *cue;
     double seconds; /* from the tick's start */
-} passing;
+} cue_crossing;
 
 /* An end is reached in one direction only. And a start at a seam is not a passing of it: only the
  * lap that is entered has its cues there. */
-static bool counts(const gt_span *span, const gt_cue *cue, bool at_start) {
+static bool cue_raises_event(const gt_span *span, const gt_cue *cue, bool at_start) {
     bool reverse = span->stretch.direction < 0;
     if (cue->kind == GAIT_EVENT_END) return cue->returning == reverse;
     if (!at_start) return true;
@@ -55,26 +56,26 @@ static bool counts(const gt_span *span, const gt_cue *cue, bool at_start) {
 }
 
 /* A span's next event, whose cue is NULL if it has no more. */
-static passing peek(gt_span *span) {
+static cue_crossing peek_crossing(gt_span *span) {
     const gt_cues *cues = span->cues;
     const gt_stretch *stretch = &span->stretch;
     for (; (span->stop - span->next) * stretch->direction > 0; span->next += stretch->direction) {
         int64_t index = (span->next % cues->count + cues->count) % cues->count;
         int64_t lap = (span->next - index) / cues->count;
         const gt_cue *cue = &cues->cues[index];
-        if (!counts(span, cue, lap == 0 && cue->at == stretch->before)) continue;
-        double way = cue->at - stretch->before + (double)lap * (cues->end - cues->timeline.from);
-        double share = stretch->travel != 0 ? gt_clamp(way / stretch->travel, 0, 1) : 0;
-        return (passing){cue, gt_lerp(span->start, span->end, share)};
+        if (!cue_raises_event(span, cue, lap == 0 && cue->at == stretch->before)) continue;
+        double offset = cue->at - stretch->before + (double)lap * (cues->end - cues->timeline.from);
+        double fraction = stretch->travel != 0 ? gt_clamp(offset / stretch->travel, 0, 1) : 0;
+        return (cue_crossing){cue, gt_lerp(span->start, span->end, fraction)};
     }
-    return (passing){NULL, INFINITY};
+    return (cue_crossing){NULL, INFINITY};
 }
 
-static bool next_cue(gait_character *character, gait_event *event) {
+static bool next_cue_event(gait_character *character, gait_event *event) {
     gt_span *span = NULL;
-    passing first = {NULL, INFINITY};
+    cue_crossing first = {NULL, INFINITY};
     for (int i = 0; i < character->span_count; i++) {
-        passing next = peek(&character->spans[i]);
+        cue_crossing next = peek_crossing(&character->spans[i]);
         bool wins_tie =
             span && next.seconds == first.seconds && character->spans[i].node < span->node;
         if (!next.cue || !(next.seconds < first.seconds || wins_tie)) continue;
@@ -98,12 +99,12 @@ bool gait_character_poll(gait_character *character, gait_event *event) {
     if (!character || !event) return false;
     gt_graph_note_spans(character);
     for (int i = 0; !character->polling && i < character->span_count; i++)
-        open_span(&character->spans[i]);
+        begin_polling_span(&character->spans[i]);
     character->polling = true;
     gait_event found = NO_EVENT;
     found.seconds = fabs(character->dt);
     found.mode = gait_mover_mode(&character->state->mover);
-    if (!next_cue(character, &found)) {
+    if (!next_cue_event(character, &found)) {
         if (!character->mode_unpolled) return false;
         character->mode_unpolled = false;
         found.kind = GAIT_EVENT_MODE;

@@ -6,7 +6,8 @@
 /* The fraction of the clock by which rounding may put a jump after it. */
 static const double CLOCK_SLACK = 1e-9;
 
-static bool inertia_is_valid(const gait_graph *graph, const gt_inertia *inertia, double clock) {
+static bool saved_inertia_is_valid(const gait_graph *graph, const gt_inertia *inertia,
+                                   double clock) {
     double longest = graph->inertializes ? GT_MAX_CONTROL : 0;
     return gt_is_flag(&inertia->is_asked) && gt_is_flag(&inertia->has_velocity) &&
            gt_is_flag(&inertia->lacks_offset) && (graph->inertializes || !inertia->is_asked) &&
@@ -16,15 +17,15 @@ static bool inertia_is_valid(const gait_graph *graph, const gt_inertia *inertia,
            gt_floats_are_moderate(inertia->offset, 4);
 }
 
-static bool state_is_valid(const gait_graph *graph, const char *bytes) {
+static bool state_header_is_valid(const gait_graph *graph, const char *bytes) {
     gt_state state;
     memcpy(&state, bytes, sizeof state);
     return gt_is_duration(state.clock) && gt_is_flag(&state.steered) &&
            gt_is_flag(&state.pin_root) && gt_mover_is_valid(&state.mover) &&
-           inertia_is_valid(graph, &state.inertia, state.clock);
+           saved_inertia_is_valid(graph, &state.inertia, state.clock);
 }
 
-static bool groups_are_valid(const char *bytes, int count, bool unit_rotations) {
+static bool saved_groups_are_valid(const char *bytes, int count, bool unit_rotations) {
     for (int i = 0; i < count; i++) {
         gt_group group;
         memcpy(&group, bytes + (size_t)i * sizeof group, sizeof group);
@@ -36,7 +37,7 @@ static bool groups_are_valid(const char *bytes, int count, bool unit_rotations) 
 }
 
 /* Groups past each count are written before they are read, so they may hold anything. */
-static bool pose_inertia_is_valid(const gait_skeleton *skeleton, const char *bytes) {
+static bool saved_pose_inertia_is_valid(const gait_skeleton *skeleton, const char *bytes) {
     gt_pose_inertia memory;
     memcpy(&memory, bytes, sizeof memory);
     /* The two poses that were shown, the offset, and its trend, which is no rotation. */
@@ -44,8 +45,8 @@ static bool pose_inertia_is_valid(const gait_skeleton *skeleton, const char *byt
                     memory.offset_groups};
     for (int i = 0; i < GT_COUNT(counts); i++)
         if (!gt_in_range(counts[i], 0, skeleton->group_count) ||
-            !groups_are_valid(bytes + sizeof memory + (size_t)i * gt_pose_size(skeleton), counts[i],
-                              i + 1 < GT_COUNT(counts)))
+            !saved_groups_are_valid(bytes + sizeof memory + (size_t)i * gt_pose_size(skeleton),
+                                    counts[i], i + 1 < GT_COUNT(counts)))
             return false;
     return gt_is_index(memory.latest, 2) && gt_is_duration(memory.shown_at[0]) &&
            gt_is_duration(memory.shown_at[1]) && gt_is_moderate(memory.jump) &&
@@ -54,12 +55,12 @@ static bool pose_inertia_is_valid(const gait_skeleton *skeleton, const char *byt
             (memory.seconds > 0 && memory.began <= memory.shown_at[memory.latest] + GT_MEASURABLE));
 }
 
-static bool history_is_valid(const gait_graph *graph, const char *bytes) {
+static bool history_header_is_valid(const gait_graph *graph, const char *bytes) {
     gt_history history;
     memcpy(&history, bytes, sizeof history);
     if (!gt_is_duration(history.clock)) return false;
     return !graph->inertializes || !graph->skeleton ||
-           pose_inertia_is_valid(graph->skeleton, bytes + sizeof history);
+           saved_pose_inertia_is_valid(graph->skeleton, bytes + sizeof history);
 }
 
 gait_status gt_snapshot_check(const gait_graph *graph, gait_block block, const void *snapshot,
@@ -75,7 +76,7 @@ gait_status gt_snapshot_check(const gait_graph *graph, gait_block block, const v
                        "the snapshot is of another graph or block: its nodes, options, clips or "
                        "match database differ");
     bool is_state = block == GAIT_BLOCK_STATE;
-    if (!(is_state ? state_is_valid(graph, bytes) : history_is_valid(graph, bytes)))
+    if (!(is_state ? state_header_is_valid(graph, bytes) : history_header_is_valid(graph, bytes)))
         return GT_FAIL(error, GAIT_ERROR_DATA, "the snapshot is damaged: %s is out of range",
                        is_state ? "its actor, clock or transition" : "a pose that it remembers");
     for (int i = 0; i < graph->node_count; i++) {

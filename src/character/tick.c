@@ -1,28 +1,29 @@
-/* The tick: choose, mix the root, adjust it, move. It is cut into pieces wherever a weight starts
- * or stops changing, so that the path does not depend on the rate of ticks. */
+/* The tick: choose, mix the root, adjust it and move; then pose. A tick is split into substeps
+ * wherever a weight starts or stops changing, so that the path does not depend on the tick rate. */
+#include "adjust/pose_inertia.h"
 #include "graph/instance.h"
 
 /* The longest tick, in seconds: with the highest speed, a double still counts its laps. */
 static const double LONGEST_TICK = 24 * 60 * 60;
 
 /* Seconds of a fade in one piece: a tick at 30 Hz. Within it, nested weights are nearly linear. */
-static const double LONGEST_FADE = 0.034;
+static const double MAX_FADE_SUBSTEP = 0.034;
 
 /* No piece is cut shorter than this many seconds, which is what rounding leaves of a fade. */
-static const double SLIVER = 2 * GT_MEASURABLE;
+static const double MIN_TICK_SUBSTEP = 2 * GT_MEASURABLE;
 
 /* These bound the time that a hitch of any length costs. */
-enum { MOST_FADE_PIECES = 256, MOST_PIECES = 2048 };
+enum { MAX_FADE_SUBSTEPS = 256, MAX_TICK_SUBSTEPS = 2048 };
 
 /* The root motion of the piece that was just chosen. */
-static inline gait_delta mix_root(gait_character *character, double dt, double start) {
+static inline gait_delta mix_character_root(gait_character *character, double dt, double start) {
     if (!character->graph->inertializes) return gait_mix_root(&character->mix);
     gt_played played = gt_character_played(character, start + fabs(dt));
     return gt_inertia_root(&character->state->inertia, &played, dt < 0);
 }
 
 /* The length of the next piece, of the `left` seconds of a tick that began `start` ago. */
-static double next_piece(gait_character *character, double start, double left) {
+static double next_substep_seconds(gait_character *character, double start, double left) {
     gt_state *state = character->state;
     const gt_node *root = character->graph->root;
     double smoothing = gt_inertia_left(&state->inertia, state->clock + start);
@@ -30,42 +31,43 @@ static double next_piece(gait_character *character, double start, double left) {
     if (root->kind->look_ahead) root->kind->look_ahead(character, root, &horizon);
     state->steered = horizon.seconds < INFINITY;
     double seconds = gt_min(left, horizon.seconds);
-    if (horizon.fading && seconds > LONGEST_FADE) {
-        double even = seconds / ceil(seconds / LONGEST_FADE);
-        seconds = gt_min(seconds, gt_max(even, (start + seconds) / MOST_FADE_PIECES));
+    if (horizon.fading && seconds > MAX_FADE_SUBSTEP) {
+        double even = seconds / ceil(seconds / MAX_FADE_SUBSTEP);
+        seconds = gt_min(seconds, gt_max(even, (start + seconds) / MAX_FADE_SUBSTEPS));
     }
-    seconds = gt_max(seconds, SLIVER);
-    return left - seconds < SLIVER ? left : seconds;
+    seconds = gt_max(seconds, MIN_TICK_SUBSTEP);
+    return left - seconds < MIN_TICK_SUBSTEP ? left : seconds;
 }
 
-static gait_delta play_in_pieces(gait_character *character, double dt) {
+static gait_delta play_in_substeps(gait_character *character, double dt) {
     gait_delta delta = GT_DELTA_ZERO;
     double start = 0;
     for (int count = 1;; count++) {
         double left = fabs(dt) - start;
-        double seconds = count < MOST_PIECES ? next_piece(character, start, left) : left;
+        double seconds =
+            count < MAX_TICK_SUBSTEPS ? next_substep_seconds(character, start, left) : left;
         gt_graph_choose(character, copysign(seconds, dt), start);
-        gait_delta piece = mix_root(character, copysign(seconds, dt), start);
-        delta = count == 1 ? piece : gait_delta_then(delta, piece);
+        gait_delta substep = mix_character_root(character, copysign(seconds, dt), start);
+        delta = count == 1 ? substep : gait_delta_then(delta, substep);
         if (seconds == left) return delta;
         start += seconds;
     }
 }
 
-static inline void animate(gait_character *character, double dt) {
+static inline void animate_character(gait_character *character, double dt) {
     const gait_graph *graph = character->graph;
     gt_state *state = character->state;
     character->span_count = 0;
     character->polling = false;
     character->dt = dt;
     if (state->steered) {
-        character->delta = play_in_pieces(character, dt);
+        character->delta = play_in_substeps(character, dt);
     } else {
         if (character->settled)
-            gt_graph_coast(character, dt);
+            gt_graph_repeat_choice(character, dt);
         else
             gt_graph_choose(character, dt, 0);
-        character->delta = mix_root(character, dt, 0);
+        character->delta = mix_character_root(character, dt, 0);
     }
     state->clock += fabs(dt);
     for (int i = 0; i < graph->root_adjuster_count; i++) {
@@ -81,7 +83,7 @@ gait_status gait_character_animate(gait_character *character, double dt, gait_er
     if (!(fabs(dt) <= LONGEST_TICK))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "dt is %g; it must be finite, and at most a day",
                        dt);
-    animate(character, dt);
+    animate_character(character, dt);
     return GAIT_OK;
 }
 
@@ -104,4 +106,64 @@ gait_status gait_character_inertialize(gait_character *character, double seconds
     GT_TRY(gt_check_control(seconds, 0, "the transition's length", error));
     gt_character_inertialize(character, seconds);
     return GAIT_OK;
+}
+
+double gait_character_time(const gait_character *character, int node) {
+    gt_node *found;
+    if (gt_character_find(character, node, NULL, &found, NULL) != GAIT_OK) return 0;
+    return found->kind->time ? found->kind->time(character, found) : 0;
+}
+
+gait_status gait_character_seek(gait_character *character, int node, double time,
+                                gait_error *error) {
+    gt_node *found;
+    GT_TRY(gt_character_find(character, node, NULL, &found, error));
+    if (!found->kind->seek)
+        return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT,
+                            "a player or a distance node is needed here");
+    GT_TRY(gt_check_control(time, -GT_MAX_CONTROL, "the time", error));
+    found->kind->seek(character, found, time);
+    character->state->steered = true;
+    return GAIT_OK;
+}
+
+/* The pose after a tick: mix it, then adjust it. Nothing here changes the simulation's state. */
+
+static void mix_character_pose(gait_character *character, gait_pose *pose) {
+    gait_mix *chosen = &character->mix;
+    chosen->pin_root = character->state->pin_root;
+    if (!character->graph->inertializes || !character->graph->skeleton) {
+        gt_mix_pose(chosen, pose);
+        return;
+    }
+    gt_played played = gt_character_played(character, 0);
+    gt_pose_inertia_mix((gt_pose_inertia *)(character->history + 1), &character->state->inertia,
+                        &played, pose);
+}
+
+gait_status gait_character_pose_on(gait_character *character, const gait_ground *ground,
+                                   gait_pose *pose, gait_error *error) {
+    if (!character || !pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character, or no pose");
+    const gait_graph *graph = character->graph;
+    if (graph->skeleton && !gt_skeleton_same(graph->skeleton, pose->skeleton))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "the pose is of another skeleton than the character's clips");
+    mix_character_pose(character, pose);
+    if (graph->pose_adjuster_count == 0) return GAIT_OK;
+    gt_posing posing = {character->state->clock - character->history->clock,
+                        ground && ground->find ? ground : NULL};
+    character->history->clock = character->state->clock;
+    for (int i = 0; i < graph->pose_adjuster_count; i++) {
+        const gt_node *node = graph->pose_adjusters[i];
+        node->kind->adjust_pose(character, node, &posing, pose);
+    }
+    return GAIT_OK;
+}
+
+gait_status gait_character_pose(gait_character *character, gait_pose *pose, gait_error *error) {
+    return gait_character_pose_on(character, NULL, pose, error);
+}
+
+void gait_character_pin_root(gait_character *character, bool pin) {
+    if (character) character->state->pin_root = pin;
 }

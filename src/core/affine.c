@@ -26,7 +26,7 @@ bool gt_affine_invert(const gt_affine *m, gt_affine *inverse) {
 }
 
 /* From three axes of length 1, by way of the quaternion's largest part, which is the most exact. */
-static gt_quat from_axes(gt_vec x, gt_vec y, gt_vec z) {
+static gt_quat quat_from_axes(gt_vec x, gt_vec y, gt_vec z) {
     if (x.x + y.y + z.z > 0) return (gt_quat){y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z};
     if (x.x > y.y && x.x > z.z)
         return (gt_quat){1 + x.x - y.y - z.z, y.x + x.y, z.x + x.z, y.z - z.y};
@@ -35,13 +35,15 @@ static gt_quat from_axes(gt_vec x, gt_vec y, gt_vec z) {
 }
 
 gt_quat gt_affine_rotation(const gt_affine *m) {
-    gt_vec x = gt_vec_unit(m->x), y = gt_vec_unit(m->y), z = gt_vec_unit(m->z);
+    gt_vec x = gt_vec_unit(m->x);
+    gt_vec y = gt_vec_unit(m->y);
+    gt_vec z = gt_vec_unit(m->z);
     if (gt_vec_dot(y, y) == 0) y = gt_vec_cross(z, x);
     if (gt_vec_dot(z, z) == 0) z = gt_vec_cross(x, y);
     x = gt_vec_unit(gt_vec_cross(y, z));
     if (gt_vec_dot(x, x) == 0) return GT_QUAT_IDENTITY;
     y = gt_vec_unit(y);
-    return gt_quat_unit(from_axes(x, y, gt_vec_cross(x, y)));
+    return gt_quat_unit(quat_from_axes(x, y, gt_vec_cross(x, y)));
 }
 
 gt_trs gt_affine_decompose(const gt_affine *m) {
@@ -51,7 +53,8 @@ gt_trs gt_affine_decompose(const gt_affine *m) {
 }
 
 bool gt_affine_keeps_shape(const gt_affine *m) {
-    double size = gt_vec_dot(m->x, m->x), slack = 2 * SHAPE_TOLERANCE * size;
+    double size = gt_vec_dot(m->x, m->x);
+    double slack = 2 * SHAPE_TOLERANCE * size;
     return fabs(gt_vec_dot(m->y, m->y) - size) <= slack &&
            fabs(gt_vec_dot(m->z, m->z) - size) <= slack && fabs(gt_vec_dot(m->x, m->y)) <= slack &&
            fabs(gt_vec_dot(m->y, m->z)) <= slack && fabs(gt_vec_dot(m->z, m->x)) <= slack;
@@ -64,7 +67,9 @@ gt_affine gt_affine_from(const gait_matrix *matrix) {
 }
 
 gait_matrix gt_affine_floats(const gt_affine *m) {
-    gait_vec3 x = gt_vec_floats(m->x), y = gt_vec_floats(m->y), z = gt_vec_floats(m->z);
+    gait_vec3 x = gt_vec_floats(m->x);
+    gait_vec3 y = gt_vec_floats(m->y);
+    gait_vec3 z = gt_vec_floats(m->z);
     gait_vec3 o = gt_vec_floats(m->origin);
     return (gait_matrix){{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, o.x, o.y, o.z, 1}};
 }

@@ -49,9 +49,15 @@ static inline double gt_affine_determinant(const gt_affine *m) {
 
 /* Rotates, then translates. */
 static inline gt_affine gt_affine_rigid(gt_quat q, gt_vec translation) {
-    double xx = 2 * q.x * q.x, yy = 2 * q.y * q.y, zz = 2 * q.z * q.z;
-    double xy = 2 * q.x * q.y, xz = 2 * q.x * q.z, yz = 2 * q.y * q.z;
-    double wx = 2 * q.w * q.x, wy = 2 * q.w * q.y, wz = 2 * q.w * q.z;
+    double xx = 2 * q.x * q.x;
+    double yy = 2 * q.y * q.y;
+    double zz = 2 * q.z * q.z;
+    double xy = 2 * q.x * q.y;
+    double xz = 2 * q.x * q.z;
+    double yz = 2 * q.y * q.z;
+    double wx = 2 * q.w * q.x;
+    double wy = 2 * q.w * q.y;
+    double wz = 2 * q.w * q.z;
     return (gt_affine){{1 - yy - zz, xy + wz, xz - wy},
                        {xy - wz, 1 - xx - zz, yz + wx},
                        {xz + wy, yz - wx, 1 - xx - yy},

@@ -23,24 +23,24 @@ gait_allocator gt_allocator(const gait_allocator *allocator) {
 }
 
 /* Half the address space, so that adding a header to a size cannot overflow. */
-static bool fits(size_t count, size_t size) {
+static bool allocation_fits(size_t count, size_t size) {
     return size == 0 || count <= SIZE_MAX / 2 / size;
 }
 
-static void *allocate(const gait_allocator *allocator, size_t count, size_t size) {
-    if (!fits(count, size)) return NULL;
+static void *allocate_uninitialised(const gait_allocator *allocator, size_t count, size_t size) {
+    if (!allocation_fits(count, size)) return NULL;
     gait_allocator from = gt_allocator(allocator);
     size_t bytes = count * size;
     return from.allocate(from.context, bytes > 0 ? bytes : 1);
 }
 
 void *gt_alloc(const gait_allocator *allocator, size_t count, size_t size) {
-    void *block = allocate(allocator, count, size);
+    void *block = allocate_uninitialised(allocator, count, size);
     return block ? memset(block, 0, count * size) : NULL;
 }
 
 void *gt_copy(const gait_allocator *allocator, const void *items, size_t count, size_t size) {
-    void *block = allocate(allocator, count, size);
+    void *block = allocate_uninitialised(allocator, count, size);
     if (block && count > 0) memcpy(block, items, count * size);
     return block;
 }
@@ -59,12 +59,12 @@ void *gt_grow(const gait_allocator *allocator, void *items, int *capacity, int w
               size_t size) {
     if (items && wanted <= *capacity) return items;
     int doubled = *capacity > INT_MAX / 2 ? INT_MAX : 2 * *capacity;
-    int room = wanted > doubled ? wanted : doubled;
-    void *larger = gt_alloc(allocator, (size_t)room, size);
+    int new_capacity = wanted > doubled ? wanted : doubled;
+    void *larger = gt_alloc(allocator, (size_t)new_capacity, size);
     if (!larger) return NULL;
     if (items) memcpy(larger, items, (size_t)*capacity * size);
     gt_free(allocator, items);
-    *capacity = room;
+    *capacity = new_capacity;
     return larger;
 }
 
@@ -73,7 +73,7 @@ gt_arena gt_arena_make(const gait_allocator *allocator) {
 }
 
 void *gt_arena_alloc(gt_arena *arena, size_t count, size_t size) {
-    if (!fits(count, size)) return NULL;
+    if (!allocation_fits(count, size)) return NULL;
     struct gt_arena_block *block =
         gt_alloc(&arena->allocator, 1, sizeof *block + GT_ARENA_ALIGNMENT + count * size);
     if (!block) return NULL;

@@ -68,14 +68,18 @@ gt_quat gt_quat_between(gt_vec from, gt_vec to);
  *
  * The weights sin(s a) / sin(a) are power series in cos(a) - 1. Between neighbouring keys they end
  * after two or three terms, which is much cheaper than an arccosine and three sines. */
-static inline gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double share) {
+static inline gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double fraction) {
     b = gt_quat_beside(b, a);
-    double x = gt_quat_dot(a, b) - 1, rest = 1 - share;
-    double weight_a = rest, weight_b = share, term_a = rest, term_b = share;
+    double x = gt_quat_dot(a, b) - 1;
+    double rest = 1 - fraction;
+    double weight_a = rest;
+    double weight_b = fraction;
+    double term_a = rest;
+    double term_b = fraction;
     for (int i = 1; i < 64 && fabs(term_a * x) + fabs(term_b * x) > 1e-13; i++) {
         double step = x / (i * (2 * i + 1));
         term_a *= (rest * rest - i * i) * step;
-        term_b *= (share * share - i * i) * step;
+        term_b *= (fraction * fraction - i * i) * step;
         weight_a += term_a;
         weight_b += term_b;
     }

@@ -40,7 +40,8 @@ static double odd_series(double x, double sign) {
     static const double reciprocals[] = {1.0 / 27, 1.0 / 25, 1.0 / 23, 1.0 / 21, 1.0 / 19,
                                          1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9,
                                          1.0 / 7,  1.0 / 5,  1.0 / 3};
-    double step = sign * x * x, sum = 0;
+    double step = sign * x * x;
+    double sum = 0;
     for (unsigned i = 0; i < sizeof reciprocals / sizeof reciprocals[0]; i++)
         sum = (sum + reciprocals[i]) * step;
     return x + x * sum;
@@ -53,7 +54,8 @@ static double small_atan(double slope) {
 }
 
 double gt_atan2(double y, double x) {
-    double rise = fabs(y), run = fabs(x);
+    double rise = fabs(y);
+    double run = fabs(x);
     if (rise == 0 && run == 0) return 0;
     double angle = rise <= run ? small_atan(rise / run) : GT_PI / 2 - small_atan(run / rise);
     if (x < 0) angle = GT_PI - angle;
@@ -72,7 +74,8 @@ double gt_exp(double x) {
     if (isnan(x)) return x;
     if (fabs(x) > 746) return x < 0 ? 0 : INFINITY;
     double doublings = floor(x / LN2_HIGH + 0.5);
-    double rest = x - doublings * LN2_HIGH - doublings * LN2_LOW, sum = 1;
+    double rest = x - doublings * LN2_HIGH - doublings * LN2_LOW;
+    double sum = 1;
     for (unsigned i = 0; i < sizeof reciprocals / sizeof reciprocals[0]; i++)
         sum = 1 + sum * rest * reciprocals[i];
     return ldexp(sum, (int)doublings);

@@ -40,8 +40,8 @@ static inline int gt_imax(int a, int b) {
     return a > b ? a : b;
 }
 
-static inline double gt_lerp(double a, double b, double share) {
-    return a + (b - a) * share;
+static inline double gt_lerp(double a, double b, double fraction) {
+    return a + (b - a) * fraction;
 }
 
 static inline double gt_hypot(double x, double y) {

@@ -1,33 +1,67 @@
-/* Eight floats side by side. A kernel is written once over gt_f8, in a header, and compiled by one
- * file for each width, which defines GT_SIMD_WIDTH as 1, 4 or 8 before including it. Width 1 is
- * plain C, and the reference.
+/* gt_f8 is a vector of eight floats. A kernel is written once over it, in a header, and included
+ * once for each width, with GT_SIMD_WIDTH defined as 1, 4 or 8. Width 1 is plain C and serves as
+ * the reference. Include this header again whenever the width changes.
  *
- * Every operation is one that IEEE 754 defines exactly, so all widths give the same bits. Nothing
- * needs more alignment than its type's.
+ * Every operation is one that IEEE 754 defines exactly, so all widths give the same bits. No
+ * operation but gt_f8_stream needs more alignment than its element type.
  *
  *     gt_f8_load, _store, _splat, _add, _sub, _mul, _div, _sqrt    lane by lane
- *     gt_f8_stream(to, a)        stores past the cache, where there is a way; aligned to 32
- *     gt_f8_flip(a, by)          a, negated where `by` has its sign bit
- *     gt_f8_tween(a, b, shares)  a * low(shares) + b * high(shares), of 16-bit integers
- *     gt_f8_tween_two(a, b, shares, &x, &y)  the same of sixteen: four of x, four of y, and again
- *     gt_f8_lows(a, b)           the low half of each; gt_f8_highs the high half
- *     gt_f8_spread(a, lane)      in each half, that half's lane four times over
- *     gt_f8_load_twice(four)     the same four floats in both halves
- *     gt_f8_load_high(eight)     the high half of eight floats, after four zeros */
+ *     gt_f8_stream(to, a)         a non-temporal store where there is one; aligned to 32
+ *     gt_f8_flip(a, by)           a, negated in each lane where `by` has its sign bit set
+ *     gt_f8_tween(a, b, weights)  a * low16(weights) + b * high16(weights), of 16-bit integers
+ *     gt_f8_tween_two(a, b, weights, &x, &y)  the same of 16 keys: 4 of x, 4 of y, and again
+ *     gt_f8_lows(a, b)            the low half of each; gt_f8_highs gives the high halves
+ *     gt_f8_spread(a, lane)       broadcasts one lane within each half
+ *     gt_f8_load_twice(four)      the same four floats in both halves
+ *     gt_f8_load_high(eight)      four zeros, then the high half of eight floats */
 #ifndef GT_CORE_SIMD_H
 #define GT_CORE_SIMD_H
 
 #include "core/simd_target.h"
 
-#if GT_SIMD_WIDTH == 8
-#include "core/simd_avx2.h"
-#else
-#include "core/simd_halves.h"
+/* Each width has its own types and functions, so that all widths fit in one translation unit. */
+#define gt_f4 GT_BY_WIDTH(gt_f4)
+#define gt_f4_add GT_BY_WIDTH(gt_f4_add)
+#define gt_f4_div GT_BY_WIDTH(gt_f4_div)
+#define gt_f4_flip GT_BY_WIDTH(gt_f4_flip)
+#define gt_f4_load GT_BY_WIDTH(gt_f4_load)
+#define gt_f4_mul GT_BY_WIDTH(gt_f4_mul)
+#define gt_f4_splat GT_BY_WIDTH(gt_f4_splat)
+#define gt_f4_spread GT_BY_WIDTH(gt_f4_spread)
+#define gt_f4_sqrt GT_BY_WIDTH(gt_f4_sqrt)
+#define gt_f4_store GT_BY_WIDTH(gt_f4_store)
+#define gt_f4_sub GT_BY_WIDTH(gt_f4_sub)
+#define gt_f8 GT_BY_WIDTH(gt_f8)
+#define gt_f8_add GT_BY_WIDTH(gt_f8_add)
+#define gt_f8_div GT_BY_WIDTH(gt_f8_div)
+#define gt_f8_flip GT_BY_WIDTH(gt_f8_flip)
+#define gt_f8_highs GT_BY_WIDTH(gt_f8_highs)
+#define gt_f8_load GT_BY_WIDTH(gt_f8_load)
+#define gt_f8_load_high GT_BY_WIDTH(gt_f8_load_high)
+#define gt_f8_load_twice GT_BY_WIDTH(gt_f8_load_twice)
+#define gt_f8_lows GT_BY_WIDTH(gt_f8_lows)
+#define gt_f8_mul GT_BY_WIDTH(gt_f8_mul)
+#define gt_f8_splat GT_BY_WIDTH(gt_f8_splat)
+#define gt_f8_spread GT_BY_WIDTH(gt_f8_spread)
+#define gt_f8_sqrt GT_BY_WIDTH(gt_f8_sqrt)
+#define gt_f8_store GT_BY_WIDTH(gt_f8_store)
+#define gt_f8_stream GT_BY_WIDTH(gt_f8_stream)
+#define gt_f8_sub GT_BY_WIDTH(gt_f8_sub)
+#define gt_f8_tween GT_BY_WIDTH(gt_f8_tween)
+#define gt_f8_tween_two GT_BY_WIDTH(gt_f8_tween_two)
+
+/* a + b * c, rounded twice: never a fused multiply-add. */
+#define gt_f8_add_product(a, b, c) gt_f8_add(a, gt_f8_mul(b, c))
+
 #endif
 
-/* a + b * c, rounded twice. */
-GT_SIMD gt_f8 gt_f8_add_product(gt_f8 a, gt_f8 b, gt_f8 c) {
-    return gt_f8_add(a, gt_f8_mul(b, c));
-}
-
+#if GT_SIMD_WIDTH == 8 && !defined(GT_SIMD_DEFINED_8)
+#define GT_SIMD_DEFINED_8
+#include "core/simd/avx2.h"
+#elif GT_SIMD_WIDTH == 4 && !defined(GT_SIMD_DEFINED_4)
+#define GT_SIMD_DEFINED_4
+#include "core/simd/halves.h"
+#elif GT_SIMD_WIDTH == 1 && !defined(GT_SIMD_DEFINED_1)
+#define GT_SIMD_DEFINED_1
+#include "core/simd/halves.h"
 #endif

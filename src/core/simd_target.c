@@ -11,23 +11,23 @@ void gt_simd_fence(void) {
 enum {
     SAVES_STATE_AND_AVX = 3 << 27, /* in ECX of CPUID leaf 1 */
     SSE_AND_AVX_STATE = 6,         /* in XCR0: the system saves these registers */
-    AVX2 = 1 << 5                  /* in EBX of CPUID leaf 7 */
+    CPUID_AVX2 = 1 << 5            /* in EBX of CPUID leaf 7 */
 };
 
-typedef struct leaf {
+typedef struct cpuid_leaf {
     unsigned eax, ebx, ecx, edx;
-} leaf;
+} cpuid_leaf;
 
 #ifdef __GNUC__
 #include <cpuid.h>
 
-static leaf read_leaf(unsigned number) {
-    leaf read;
+static cpuid_leaf read_cpuid(unsigned number) {
+    cpuid_leaf read;
     __cpuid_count(number, 0, read.eax, read.ebx, read.ecx, read.edx);
     return read;
 }
 
-static unsigned saved_state(void) {
+static unsigned read_xcr0(void) {
     unsigned low, high;
     __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
     return low;
@@ -35,21 +35,22 @@ static unsigned saved_state(void) {
 #else
 #include <intrin.h>
 
-static leaf read_leaf(unsigned number) {
+static cpuid_leaf read_cpuid(unsigned number) {
     int read[4];
     __cpuidex(read, (int)number, 0);
-    return (leaf){read[0], read[1], read[2], read[3]};
+    return (cpuid_leaf){read[0], read[1], read[2], read[3]};
 }
 
-static unsigned saved_state(void) {
+static unsigned read_xcr0(void) {
     return (unsigned)_xgetbv(0);
 }
 #endif
 
 bool gt_simd_has_avx2(void) {
-    return read_leaf(0).eax >= 7 &&
-           (read_leaf(1).ecx & SAVES_STATE_AND_AVX) == SAVES_STATE_AND_AVX &&
-           (saved_state() & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE && (read_leaf(7).ebx & AVX2);
+    return read_cpuid(0).eax >= 7 &&
+           (read_cpuid(1).ecx & SAVES_STATE_AND_AVX) == SAVES_STATE_AND_AVX &&
+           (read_xcr0() & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE &&
+           (read_cpuid(7).ebx & CPUID_AVX2);
 }
 
 #else

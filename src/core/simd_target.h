@@ -17,12 +17,21 @@
 #define GT_HAS_FOUR_LANES 1
 #endif
 
-/* GT_SIMD_ENTRY starts a kernel, and GT_SIMD what it inlines. AVX2 is enabled for those functions
- * alone, so that no build needs a flag and nothing else can come to depend on it. */
-#if defined(__GNUC__) && defined(GT_SIMD_WIDTH) && GT_SIMD_WIDTH == 8
-#define GT_SIMD_ENTRY static __attribute__((target("avx2")))
+/* Appends the GT_SIMD_WIDTH that is in effect to a name: GT_BY_WIDTH(sum) is sum_x8 at width 8. */
+#define GT_BY_WIDTH(name) GT_BY_WIDTH_EXPAND(name##_x, GT_SIMD_WIDTH)
+#define GT_BY_WIDTH_EXPAND(stem, width) GT_BY_WIDTH_PASTE(stem, width)
+#define GT_BY_WIDTH_PASTE(stem, width) stem##width
+
+/* GT_SIMD_ENTRY declares a kernel, and GT_SIMD a function that is inlined into one. AVX2 is enabled
+ * for those functions alone, so no build needs a compiler flag and no other code can depend on it.
+ */
+#define GT_SIMD_ENTRY static GT_BY_WIDTH(GT_SIMD_TARGET)
+#define GT_SIMD_TARGET_x1
+#define GT_SIMD_TARGET_x4
+#ifdef __GNUC__
+#define GT_SIMD_TARGET_x8 __attribute__((target("avx2")))
 #else
-#define GT_SIMD_ENTRY static
+#define GT_SIMD_TARGET_x8
 #endif
 
 #ifdef GT_SANITIZED /* where forced inlining takes minutes to compile */

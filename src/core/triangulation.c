@@ -6,51 +6,55 @@
 
 /* No edge passes a point by less than this share of its length. Measured velocities are never quite
  * in line, and a sliver from idle to run would leave the walk out. */
-static const double CLEARANCE = 0.05;
+static const double EDGE_CLEARANCE = 0.05;
 
-static gt_point minus(gt_point a, gt_point b) {
+static gt_point point_sub(gt_point a, gt_point b) {
     return (gt_point){a.x - b.x, a.y - b.y};
 }
 
-static double dot(gt_point a, gt_point b) {
+static double point_dot(gt_point a, gt_point b) {
     return a.x * b.x + a.y * b.y;
 }
 
 /* Twice the signed area of a triangle. */
-static double area(gt_point a, gt_point b, gt_point c) {
+static double signed_area(gt_point a, gt_point b, gt_point c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static double squared_distance(gt_point a, gt_point b) {
-    return dot(minus(a, b), minus(a, b));
+static double point_distance_squared(gt_point a, gt_point b) {
+    return point_dot(point_sub(a, b), point_sub(a, b));
 }
 
 /* How far from `a` to `b` the point lies, as a share. */
-static double along(gt_point a, gt_point b, gt_point point) {
-    return dot(minus(point, a), minus(b, a)) / squared_distance(a, b);
+static double fraction_along_edge(gt_point a, gt_point b, gt_point point) {
+    return point_dot(point_sub(point, a), point_sub(b, a)) / point_distance_squared(a, b);
 }
 
-static bool is_clear(const gt_triangulation *mesh, int from, int to) {
-    gt_point a = mesh->points[from], b = mesh->points[to];
+static bool edge_is_clear(const gt_triangulation *mesh, int from, int to) {
+    gt_point a = mesh->points[from];
+    gt_point b = mesh->points[to];
     for (int i = 0; i < mesh->count; i++) {
-        double share = along(a, b, mesh->points[i]), off = fabs(area(a, b, mesh->points[i]));
-        double reach = gt_min(4 * CLEARANCE * gt_min(share, 1 - share), CLEARANCE);
-        if (i != from && i != to && off < reach * squared_distance(a, b)) return false;
+        double fraction = fraction_along_edge(a, b, mesh->points[i]);
+        double off = fabs(signed_area(a, b, mesh->points[i]));
+        double reach = gt_min(4 * EDGE_CLEARANCE * gt_min(fraction, 1 - fraction), EDGE_CLEARANCE);
+        if (i != from && i != to && off < reach * point_distance_squared(a, b)) return false;
     }
     for (int i = 0; i < mesh->edge_count; i++) {
         gt_point c = mesh->points[mesh->edges[i].corners[0]];
         gt_point d = mesh->points[mesh->edges[i].corners[1]];
-        if (area(a, b, c) * area(a, b, d) < 0 && area(c, d, a) * area(c, d, b) < 0) return false;
+        if (signed_area(a, b, c) * signed_area(a, b, d) < 0 &&
+            signed_area(c, d, a) * signed_area(c, d, b) < 0)
+            return false;
     }
     return true;
 }
 
 /* Finds the shortest pair that is not yet tried, and marks it. */
-static bool next_pair(const gt_triangulation *mesh, uint64_t *tried, int *from, int *to) {
+static bool next_shortest_pair(const gt_triangulation *mesh, uint64_t *tried, int *from, int *to) {
     double shortest = INFINITY;
     for (int a = 0; a < mesh->count; a++)
         for (int b = a + 1; b < mesh->count; b++) {
-            double length = squared_distance(mesh->points[a], mesh->points[b]);
+            double length = point_distance_squared(mesh->points[a], mesh->points[b]);
             if ((tried[a] >> b & 1) || length >= shortest) continue;
             shortest = length;
             *from = a;
@@ -62,37 +66,44 @@ static bool next_pair(const gt_triangulation *mesh, uint64_t *tried, int *from, 
 }
 
 /* Weighs a triangle's corners for a point, and says whether the point is in it. */
-static bool weigh(const gt_triangulation *mesh, gt_cell triangle, gt_point point,
-                  double weights[3]) {
-    gt_point a = mesh->points[triangle.corners[0]], b = mesh->points[triangle.corners[1]];
+static bool barycentric_weights(const gt_triangulation *mesh, gt_cell triangle, gt_point point,
+                                double weights[3]) {
+    gt_point a = mesh->points[triangle.corners[0]];
+    gt_point b = mesh->points[triangle.corners[1]];
     gt_point c = mesh->points[triangle.corners[2]];
-    double whole = area(a, b, c);
-    weights[0] = area(point, b, c) / whole;
-    weights[1] = area(a, point, c) / whole;
-    weights[2] = area(a, b, point) / whole;
+    double whole = signed_area(a, b, c);
+    weights[0] = signed_area(point, b, c) / whole;
+    weights[1] = signed_area(a, point, c) / whole;
+    weights[2] = signed_area(a, b, point) / whole;
     return weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0;
 }
 
-static void add_if_empty(gt_triangulation *mesh, int a, int b, int c) {
+static void add_triangle_if_empty(gt_triangulation *mesh, int a, int b, int c) {
     gt_cell triangle = {{(uint8_t)a, (uint8_t)b, (uint8_t)c}};
     double weights[3];
     for (int i = 0; i < mesh->count; i++)
-        if (i != a && i != b && i != c && weigh(mesh, triangle, mesh->points[i], weights)) return;
+        if (i != a && i != b && i != c &&
+            barycentric_weights(mesh, triangle, mesh->points[i], weights))
+            return;
     mesh->triangles[mesh->triangle_count++] = triangle;
 }
 
 gait_status gt_triangulation_join(gt_arena *arena, gt_triangulation *mesh, gait_error *error) {
-    int room = 3 * mesh->count; /* edges that do not cross are fewer, and so are their triangles */
-    mesh->edges = GT_ARENA_NEW(arena, gt_cell, 2 * room);
+    int capacity =
+        3 * mesh->count; /* edges that do not cross are fewer, and so are their triangles */
+    mesh->edges = GT_ARENA_NEW(arena, gt_cell, 2 * capacity);
     if (!mesh->edges) return GT_NO_MEMORY(error);
-    mesh->triangles = mesh->edges + room;
-    mesh->edge_count = mesh->triangle_count = 0;
-    uint64_t tried[GT_MAX_TRIANGULATED] = {0}, joined[GT_MAX_TRIANGULATED] = {0};
-    for (int a = 0, b = 0; mesh->edge_count < room && next_pair(mesh, tried, &a, &b);) {
-        if (!is_clear(mesh, a, b)) continue;
+    mesh->triangles = mesh->edges + capacity;
+    mesh->edge_count = 0;
+    mesh->triangle_count = 0;
+    uint64_t tried[GT_MAX_TRIANGULATED] = {0};
+    uint64_t joined[GT_MAX_TRIANGULATED] = {0};
+    for (int a = 0, b = 0;
+         mesh->edge_count < capacity && next_shortest_pair(mesh, tried, &a, &b);) {
+        if (!edge_is_clear(mesh, a, b)) continue;
         mesh->edges[mesh->edge_count++] = (gt_cell){{(uint8_t)a, (uint8_t)b, (uint8_t)b}};
-        for (int c = 0; c < mesh->count && mesh->triangle_count < room; c++)
-            if ((joined[a] & joined[b]) >> c & 1) add_if_empty(mesh, a, b, c);
+        for (int c = 0; c < mesh->count && mesh->triangle_count < capacity; c++)
+            if ((joined[a] & joined[b]) >> c & 1) add_triangle_if_empty(mesh, a, b, c);
         joined[a] |= (uint64_t)1 << b;
         joined[b] |= (uint64_t)1 << a;
     }
@@ -103,31 +114,35 @@ gt_spot gt_triangulation_nearest(const gt_triangulation *mesh, gt_point point) {
     gt_spot best = {.point = point};
     for (int i = 0; i < mesh->triangle_count; i++) {
         best.cell = mesh->triangles[i];
-        if (weigh(mesh, best.cell, point, best.weights)) return best;
+        if (barycentric_weights(mesh, best.cell, point, best.weights)) return best;
     }
     best = (gt_spot){.weights = {1, 0, 0}, .point = mesh->points[0]};
     for (int i = 0; i < mesh->edge_count; i++) {
         gt_cell edge = mesh->edges[i];
-        gt_point a = mesh->points[edge.corners[0]], b = mesh->points[edge.corners[1]];
-        double share = gt_clamp(along(a, b, point), 0, 1);
-        gt_point on = {gt_lerp(a.x, b.x, share), gt_lerp(a.y, b.y, share)};
-        if (squared_distance(on, point) < squared_distance(best.point, point))
-            best = (gt_spot){edge, {1 - share, share, 0}, on};
+        gt_point a = mesh->points[edge.corners[0]];
+        gt_point b = mesh->points[edge.corners[1]];
+        double fraction = gt_clamp(fraction_along_edge(a, b, point), 0, 1);
+        gt_point on = {gt_lerp(a.x, b.x, fraction), gt_lerp(a.y, b.y, fraction)};
+        if (point_distance_squared(on, point) < point_distance_squared(best.point, point))
+            best = (gt_spot){edge, {1 - fraction, fraction, 0}, on};
     }
     return best;
 }
 
 double gt_triangulation_overshoot(const gt_triangulation *mesh, gt_point point) {
     const gt_point origin = {0, 0};
-    double best = 1, least = INFINITY;
+    double best = 1;
+    double least = INFINITY;
     for (int i = 0; i < mesh->edge_count; i++) {
         gt_point a = mesh->points[mesh->edges[i].corners[0]];
         gt_point b = mesh->points[mesh->edges[i].corners[1]];
         /* The point is a sum of the edge's two ends, by these areas over the whole. */
-        double whole = area(origin, a, b);
+        double whole = signed_area(origin, a, b);
         if (whole == 0) continue;
-        double of_a = area(origin, point, b) / whole, of_b = area(origin, a, point) / whole;
-        double factor = of_a + of_b, off = gt_max(factor, 1 / factor);
+        double of_a = signed_area(origin, point, b) / whole;
+        double of_b = signed_area(origin, a, point) / whole;
+        double factor = of_a + of_b;
+        double off = gt_max(factor, 1 / factor);
         if (of_a < 0 || of_b < 0 || !(off < least)) continue;
         least = off;
         best = factor;

@@ -28,8 +28,8 @@ static inline gt_vec gt_vec_scale(gt_vec v, double factor) {
     return (gt_vec){v.x * factor, v.y * factor, v.z * factor};
 }
 
-static inline gt_vec gt_vec_lerp(gt_vec a, gt_vec b, double share) {
-    return gt_vec_add(a, gt_vec_scale(gt_vec_sub(b, a), share));
+static inline gt_vec gt_vec_lerp(gt_vec a, gt_vec b, double fraction) {
+    return gt_vec_add(a, gt_vec_scale(gt_vec_sub(b, a), fraction));
 }
 
 static inline double gt_vec_dot(gt_vec a, gt_vec b) {

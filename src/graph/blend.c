@@ -12,7 +12,7 @@ void gt_fade_to(gait_character *character, const gt_node *child, double target, 
     character->state->steered = true;
 }
 
-static float weight_after(const gt_fade *fade, double seconds) {
+static float fade_weight_after(const gt_fade *fade, double seconds) {
     if (seconds >= fade->seconds) return fade->target;
     return (float)gt_lerp(fade->weight, fade->target, seconds / fade->seconds);
 }
@@ -72,17 +72,18 @@ double gt_blend_remaining(const gait_character *character, const gt_node *node) 
 }
 
 /* The children of a blend, taken together, over one piece of a tick. */
-typedef struct totals {
+typedef struct blend_totals {
     double before, after; /* the sum of the weights that blend */
     double uncovered;     /* the share of that sum which whole-body layers leave */
     bool layered;
-} totals;
+} blend_totals;
 
-static totals add_up(const gt_node *node, const gt_fade *fades, double seconds) {
-    totals sum = {0, 0, 1, false};
+static blend_totals sum_child_weights(const gt_node *node, const gt_fade *fades, double seconds) {
+    blend_totals sum = {0, 0, 1, false};
     for (int i = 0; i < node->child_count; i++) {
         const gt_attachment *how = &node->children[i]->attachment;
-        double before = fades[i].weight, after = weight_after(&fades[i], seconds);
+        double before = fades[i].weight;
+        double after = fade_weight_after(&fades[i], seconds);
         if (how->join == GAIT_JOIN_BLEND) {
             sum.before += before;
             sum.after += after;
@@ -97,14 +98,15 @@ static totals add_up(const gt_node *node, const gt_fade *fades, double seconds) 
 
 /* A layer that is laid over a rival dims it, and lets the base show through. This raises the lower
  * one's weights to make up for that. The later layers' fades have not yet moved on. */
-static void allow_for_rivals(const gt_node *layer, const gt_fade *fades, double seconds,
-                             double *before, double *after) {
-    double room_before = 1, room_after = 1;
+static void compensate_shared_layers(const gt_node *layer, const gt_fade *fades, double seconds,
+                                     double *before, double *after) {
+    double room_before = 1;
+    double room_after = 1;
     for (int i = layer->slot + 1; i < layer->parent->child_count; i++) {
         const gt_attachment *how = &layer->parent->children[i]->attachment;
         if (how->join != GAIT_JOIN_OVER || how->mask != layer->attachment.mask) continue;
         room_before -= fades[i].weight;
-        room_after -= weight_after(&fades[i], seconds);
+        room_after -= fade_weight_after(&fades[i], seconds);
     }
     if (room_before > 0) *before = gt_min(*before / room_before, 1);
     if (room_after > 0) *after = gt_min(*after / room_after, 1);
@@ -112,11 +114,13 @@ static void allow_for_rivals(const gt_node *layer, const gt_fade *fades, double 
     if (room_after <= 0) *after = *before;
 }
 
-static void choose_children(gt_tick *tick, const gt_node *node, const gt_inheritance *share,
-                            totals sum) {
+static void choose_children(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
+                            blend_totals sum) {
     gt_fade *fades = gt_fades(tick->character, node);
-    double seconds = fabs(tick->dt), least = node->free_weights ? 1 : 0;
-    double total_before = gt_max(sum.before, least), total_after = gt_max(sum.after, least);
+    double seconds = fabs(tick->dt);
+    double least = node->free_weights ? 1 : 0;
+    double total_before = gt_max(sum.before, least);
+    double total_after = gt_max(sum.after, least);
     double scale_before = total_before > 0 ? 1 / total_before : 0;
     double scale_after = total_after > 0 ? 1 / total_after : 0;
     for (int i = 0; i < node->child_count; i++) {
@@ -124,9 +128,12 @@ static void choose_children(gt_tick *tick, const gt_node *node, const gt_inherit
         if (!gt_fade_plays(fade)) continue;
         const gt_node *child = node->children[i];
         const gt_attachment *how = &child->attachment;
-        double before = fade->weight, after = before, influence = share->influence;
+        double before = fade->weight;
+        double after = before;
+        double influence = inherited->influence;
         if (fade->seconds > 0) {
-            after = fade->weight = weight_after(fade, seconds);
+            fade->weight = fade_weight_after(fade, seconds);
+            after = fade->weight;
             fade->seconds = fade->weight == fade->target ? 0 : fade->seconds - seconds;
         }
         if (how->join == GAIT_JOIN_BLEND) {
@@ -141,26 +148,30 @@ static void choose_children(gt_tick *tick, const gt_node *node, const gt_inherit
             after = gt_min(after, 1);
         }
         influence *= (before + after) / 2;
-        if (node->rival_layers && how->join == GAIT_JOIN_OVER)
-            allow_for_rivals(child, fades, seconds, &before, &after);
-        gt_inheritance part = {.before = share->before * before,
-                               .after = share->after * after,
-                               .root_weight = share->root_weight * how->root_weight,
+        if (node->layers_share_weight && how->join == GAIT_JOIN_OVER)
+            compensate_shared_layers(child, fades, seconds, &before, &after);
+        gt_inheritance part = {.before = inherited->before * before,
+                               .after = inherited->after * after,
+                               .root_weight = inherited->root_weight * how->root_weight,
                                .influence = influence,
-                               .rate = share->rate,
+                               .rate = inherited->rate,
                                .mask = how->mask,
                                .join = how->join};
         child->kind->choose(tick, child, &part);
     }
 }
 
-void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
-    totals sum = add_up(node, gt_fades(tick->character, node), fabs(tick->dt));
-    bool nests = node->parent && (sum.layered || share->join != GAIT_JOIN_BLEND);
-    gt_inheritance within = *share;
-    gt_step *level = nests ? gt_tick_step(tick, NULL, share) : NULL;
+void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
+    blend_totals sum = sum_child_weights(node, gt_fades(tick->character, node), fabs(tick->dt));
+    bool nests = node->parent && (sum.layered || inherited->join != GAIT_JOIN_BLEND);
+    gt_inheritance within = *inherited;
+    gt_step *level = nests ? gt_tick_step(tick, NULL, inherited) : NULL;
     int first = tick->character->mix.count;
-    if (nests) within.before = within.after = within.root_weight = 1;
+    if (nests) {
+        within.before = 1;
+        within.after = 1;
+        within.root_weight = 1;
+    }
     choose_children(tick, node, &within, sum);
     if (level) level->nested = tick->character->mix.count - first;
 }

@@ -37,16 +37,10 @@ bool gt_blend_is_valid(const gt_node *node, const char *bytes);
 void gt_blend_enter(gait_character *character, const gt_node *node);
 void gt_blend_look_ahead(const gait_character *character, const gt_node *node, gt_horizon *horizon);
 double gt_blend_remaining(const gait_character *character, const gt_node *node);
-void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share);
+void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited);
 
 /* Adds a node that is no more than a gt_node. */
 gait_status gt_blend_add(gait_graph *graph, const gt_kind *kind, int *id, gait_error *error);
-
-/* Whether a node is a child of a one-shot node, other than its base. */
-bool gt_is_shot(const gt_node *node);
-
-/* Starts a shot from its beginning, and fades its rivals out. */
-void gt_one_shot_fire(gait_character *character, const gt_node *shot, double seconds);
 
 /* Reads the seconds of a transition, which may be GAIT_AUTO for `usual`. */
 gait_status gt_transition_seconds(double *seconds, double usual, gait_error *error);

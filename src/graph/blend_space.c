@@ -8,32 +8,33 @@
 enum { RATE_ROUNDS = 8 };
 
 /* Points that are nearer than this share of the farthest are the same; so are rates. */
-static const double SAME = 1e-6;
+static const double BLEND_SPACE_TOLERANCE = 1e-6;
 
-typedef struct space {
+typedef struct blend_space_node {
     gt_node node;
     gt_triangulation mesh;
     double max_rate;
     int dimensions;
     bool measured; /* whether all points are their players' velocities */
-} space;
+} blend_space_node;
 
 /* The rate of play follows the fades. */
-static double *rate_of(const gait_character *character, const gt_node *node) {
+static double *blend_space_rate(const gait_character *character, const gt_node *node) {
     return (double *)(gt_fades(character, node) + node->child_count);
 }
 
 /* The spot and the rate that together come nearest to a velocity. The first guess is exact if the
  * points reach in that direction. */
-static gt_spot reach(const space *self, gt_point wanted, double *rate) {
+static gt_spot solve_point_and_rate(const blend_space_node *self, gt_point wanted, double *rate) {
     gt_spot spot = gt_triangulation_nearest(&self->mesh, wanted);
     *rate = 1;
     double missed = gt_hypot(spot.point.x - wanted.x, spot.point.y - wanted.y);
-    if (!self->measured || missed <= SAME * gt_hypot(wanted.x, wanted.y)) return spot;
+    if (!self->measured || missed <= BLEND_SPACE_TOLERANCE * gt_hypot(wanted.x, wanted.y))
+        return spot;
     double better = gt_triangulation_overshoot(&self->mesh, wanted);
     for (int round = 0; round < RATE_ROUNDS; round++) {
         better = gt_clamp(better, 1 / self->max_rate, self->max_rate);
-        if (fabs(better - *rate) >= SAME) {
+        if (fabs(better - *rate) >= BLEND_SPACE_TOLERANCE) {
             *rate = better;
             spot = gt_triangulation_nearest(&self->mesh,
                                             (gt_point){wanted.x / better, wanted.y / better});
@@ -51,26 +52,28 @@ static gt_spot reach(const space *self, gt_point wanted, double *rate) {
  * give each velocity its share, a player's weight is that share over its cycle. */
 static void allow_for_sync(const gt_node *node, gt_spot *spot) {
     const gt_player *players[3];
-    double shares[3];
+    double fractions[3];
     for (int i = 0; i < 3; i++) {
         players[i] = gt_as_player(node->children[spot->cell.corners[i]]);
-        shares[i] = spot->weights[i];
+        fractions[i] = spot->weights[i];
     }
     for (int i = 0; i < 3; i++) {
-        if (!players[i]->group || shares[i] == 0) continue;
-        double together = 0, rates = 0;
+        if (!players[i]->group || fractions[i] == 0) continue;
+        double together = 0;
+        double rates = 0;
         for (int k = 0; k < 3; k++) {
             if (players[k]->group != players[i]->group) continue;
-            together += shares[k];
-            rates += shares[k] / gt_max(players[k]->beats.cycle, SAME);
+            together += fractions[k];
+            rates += fractions[k] / gt_max(players[k]->beats.cycle, BLEND_SPACE_TOLERANCE);
         }
-        spot->weights[i] = together * shares[i] / gt_max(players[i]->beats.cycle, SAME) / rates;
+        spot->weights[i] = together * fractions[i] /
+                           gt_max(players[i]->beats.cycle, BLEND_SPACE_TOLERANCE) / rates;
     }
 }
 
-static void set_point(gait_character *character, const gt_node *node, gt_point point) {
-    const space *self = (const space *)node;
-    gt_spot spot = reach(self, point, rate_of(character, node));
+static void set_blend_space_point(gait_character *character, const gt_node *node, gt_point point) {
+    const blend_space_node *self = (const blend_space_node *)node;
+    gt_spot spot = solve_point_and_rate(self, point, blend_space_rate(character, node));
     if (self->measured) allow_for_sync(node, &spot);
     for (int i = 0; i < node->child_count; i++)
         gt_fade_to(character, node->children[i], 0, 0);
@@ -79,26 +82,29 @@ static void set_point(gait_character *character, const gt_node *node, gt_point p
             gt_fade_to(character, node->children[spot.cell.corners[i]], spot.weights[i], 0);
 }
 
-static void init(gait_character *character, const gt_node *node) {
-    set_point(character, node, ((const space *)node)->mesh.points[0]);
+static void blend_space_init(gait_character *character, const gt_node *node) {
+    set_blend_space_point(character, node, ((const blend_space_node *)node)->mesh.points[0]);
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
-    gt_inheritance paced = *share;
-    paced.rate = gt_min(share->rate * *rate_of(tick->character, node), GT_MAX_CONTROL);
+static void blend_space_choose(gt_tick *tick, const gt_node *node,
+                               const gt_inheritance *inherited) {
+    gt_inheritance paced = *inherited;
+    paced.rate = gt_min(inherited->rate * *blend_space_rate(tick->character, node), GT_MAX_CONTROL);
     gt_blend_choose(tick, node, &paced);
 }
 
-static gait_status admit(const gt_node *node, gt_attachment *attachment, gait_error *error) {
+static gait_status blend_space_admit(const gt_node *node, gt_attachment *attachment,
+                                     gait_error *error) {
     if (node->child_count == GT_MAX_TRIANGULATED)
         return GT_NODE_FAIL(error, node, GAIT_ERROR_LIMIT, "it takes at most %d children",
                             GT_MAX_TRIANGULATED);
-    if (((const space *)node)->dimensions == 1 && attachment->y != 0)
+    if (((const blend_space_node *)node)->dimensions == 1 && attachment->y != 0)
         return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "in one dimension, y must be 0");
     return gt_blend_admit_plain(node, attachment, error);
 }
 
-static gait_status place_child(space *self, const gt_node *child, gait_error *error) {
+static gait_status position_blend_child(blend_space_node *self, const gt_node *child,
+                                        gait_error *error) {
     gt_point *point = &self->mesh.points[child->slot];
     if (child->attachment.placed) {
         *point = (gt_point){child->attachment.x, child->attachment.y};
@@ -116,31 +122,33 @@ static gait_status place_child(space *self, const gt_node *child, gait_error *er
 
 /* In one dimension a velocity becomes its speed. That is negative if the child goes against the
  * fastest, which itself counts as positive unless another opposes it and it goes back or right. */
-static void line_up(space *self) {
-    gt_point *points = self->mesh.points, way = {0, 0};
+static void project_to_speeds(blend_space_node *self) {
+    gt_point *points = self->mesh.points;
+    gt_point fastest = {0, 0};
     for (int i = 0; i < self->mesh.count; i++)
         if (!self->node.children[i]->attachment.placed &&
-            gt_hypot(points[i].x, points[i].y) > gt_hypot(way.x, way.y))
-            way = points[i];
+            gt_hypot(points[i].x, points[i].y) > gt_hypot(fastest.x, fastest.y))
+            fastest = points[i];
     bool opposed = false;
     for (int i = 0; i < self->mesh.count; i++) {
         if (self->node.children[i]->attachment.placed) continue;
-        bool against = points[i].x * way.x + points[i].y * way.y < 0;
+        bool against = points[i].x * fastest.x + points[i].y * fastest.y < 0;
         opposed = opposed || against;
         points[i] = (gt_point){gt_hypot(points[i].x, points[i].y) * (against ? -1 : 1), 0};
     }
-    for (int i = 0; opposed && way.x + way.y < 0 && i < self->mesh.count; i++)
+    for (int i = 0; opposed && fastest.x + fastest.y < 0 && i < self->mesh.count; i++)
         if (!self->node.children[i]->attachment.placed) points[i].x = -points[i].x;
 }
 
-static gait_status check_apart(const space *self, gait_error *error) {
+static gait_status check_points_differ(const blend_space_node *self, gait_error *error) {
     const gt_point *points = self->mesh.points;
-    double farthest = SAME;
+    double farthest = BLEND_SPACE_TOLERANCE;
     for (int i = 0; i < self->mesh.count; i++)
         farthest = gt_max(farthest, gt_hypot(points[i].x, points[i].y));
     for (int a = 0; a < self->mesh.count; a++)
         for (int b = a + 1; b < self->mesh.count; b++)
-            if (gt_hypot(points[a].x - points[b].x, points[a].y - points[b].y) < SAME * farthest)
+            if (gt_hypot(points[a].x - points[b].x, points[a].y - points[b].y) <
+                BLEND_SPACE_TOLERANCE * farthest)
                 return GT_NODE_FAIL(error, &self->node, GAIT_ERROR_ARGUMENT,
                                     "nodes %d and %d are both at (%g, %g)",
                                     self->node.children[a]->id, self->node.children[b]->id,
@@ -148,41 +156,42 @@ static gait_status check_apart(const space *self, gait_error *error) {
     return GAIT_OK;
 }
 
-static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) {
-    space *self = (space *)node;
+static gait_status blend_space_prepare(gait_graph *graph, gt_node *node, gait_error *error) {
+    blend_space_node *self = (blend_space_node *)node;
     GT_TRY(gt_blend_prepare(graph, node, error));
     node->state_size += sizeof(double);
     self->mesh.count = node->child_count;
     self->measured = true;
     for (int i = 0; i < node->child_count; i++)
-        GT_TRY(place_child(self, node->children[i], error));
-    if (self->dimensions == 1) line_up(self);
-    GT_TRY(check_apart(self, error));
+        GT_TRY(position_blend_child(self, node->children[i], error));
+    if (self->dimensions == 1) project_to_speeds(self);
+    GT_TRY(check_points_differ(self, error));
     return gt_triangulation_join(&graph->arena, &self->mesh, error);
 }
 
-static void fingerprint(const gt_node *node, uint64_t *hash) {
-    const space *self = (const space *)node;
+static void blend_space_fingerprint(const gt_node *node, uint64_t *hash) {
+    const blend_space_node *self = (const blend_space_node *)node;
     GT_HASH_NUMBERS(hash, self->max_rate, self->dimensions);
 }
 
-static bool state_is_valid(const gt_node *node, const char *bytes) {
+static bool blend_space_state_is_valid(const gt_node *node, const char *bytes) {
     double rate;
     memcpy(&rate, bytes + (size_t)node->child_count * sizeof(gt_fade), sizeof rate);
-    return gt_blend_is_valid(node, bytes) && gt_in_range(rate, 0, ((const space *)node)->max_rate);
+    return gt_blend_is_valid(node, bytes) &&
+           gt_in_range(rate, 0, ((const blend_space_node *)node)->max_rate);
 }
 
-static const gt_kind SPACE = {.name = "blend space",
-                              .steady = true,
-                              .admit = admit,
-                              .prepare = prepare,
-                              .fingerprint = fingerprint,
-                              .state_is_valid = state_is_valid,
-                              .init = init,
-                              .enter = gt_blend_enter,
-                              .look_ahead = gt_blend_look_ahead,
-                              .remaining = gt_blend_remaining,
-                              .choose = choose};
+static const gt_kind BLEND_SPACE_KIND = {.name = "blend space",
+                                         .steady = true,
+                                         .admit = blend_space_admit,
+                                         .prepare = blend_space_prepare,
+                                         .fingerprint = blend_space_fingerprint,
+                                         .state_is_valid = blend_space_state_is_valid,
+                                         .init = blend_space_init,
+                                         .enter = gt_blend_enter,
+                                         .look_ahead = gt_blend_look_ahead,
+                                         .remaining = gt_blend_remaining,
+                                         .choose = blend_space_choose};
 
 gait_status gait_graph_add_blend_space(gait_graph *graph, int dimensions, double max_rate,
                                        int *node, gait_error *error) {
@@ -191,20 +200,20 @@ gait_status gait_graph_add_blend_space(gait_graph *graph, int dimensions, double
                        dimensions);
     GT_TRY(gt_check_control(max_rate, 1, "max_rate", error));
     gt_node *made;
-    GT_TRY(gt_node_make(graph, &SPACE, sizeof(space), &made, error));
-    ((space *)made)->dimensions = dimensions;
-    ((space *)made)->max_rate = max_rate;
+    GT_TRY(gt_node_make(graph, &BLEND_SPACE_KIND, sizeof(blend_space_node), &made, error));
+    ((blend_space_node *)made)->dimensions = dimensions;
+    ((blend_space_node *)made)->max_rate = max_rate;
     return gt_graph_add(graph, made, NULL, node, error);
 }
 
 gait_status gait_character_set_point(gait_character *character, int node, double x, double y,
                                      gait_error *error) {
     gt_node *found;
-    GT_TRY(gt_character_find(character, node, &SPACE, &found, error));
+    GT_TRY(gt_character_find(character, node, &BLEND_SPACE_KIND, &found, error));
     GT_TRY(gt_check_control(x, -GT_MAX_CONTROL, "x", error));
     GT_TRY(gt_check_control(y, -GT_MAX_CONTROL, "y", error));
-    if (((const space *)found)->dimensions == 1 && y != 0)
+    if (((const blend_space_node *)found)->dimensions == 1 && y != 0)
         return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT, "in one dimension, y must be 0");
-    set_point(character, found, (gt_point){x, y});
+    set_blend_space_point(character, found, (gt_point){x, y});
     return GAIT_OK;
 }

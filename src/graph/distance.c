@@ -1,160 +1,335 @@
-/* How the distance node's time moves. The distance is that of the tick's end, so each piece of a
- * tick goes its share of the way there. */
-#include "graph/distance.h"
-
+/* The distance matching node. The host sets the distance for the end of the tick, so each substep
+ * covers its own fraction of that distance. */
+#include "motion/distance.h"
+#include "core/sized.h"
 #include "graph/fingerprint.h"
+#include "graph/instance.h"
 
+#include <gait/distance.h>
+
+#include <float.h>
 #include <string.h>
+
+typedef struct gt_distance_node {
+    gt_node node;
+    gait_curve curve;
+    gait_distance_options options;
+    double nearest, furthest; /* the distances between which it matches */
+    double flat;              /* the slope below which the curve counts as flat */
+    /* The root's heights, before the marker and after it, below which it is crouching. The actor
+     * does not, so the pose keeps that. Both are -INFINITY unless the node plays a jump. */
+    double standing[2];
+    uint8_t axes[GT_AXES];
+    gt_cues cues;
+} gt_distance_node;
+
+typedef struct gt_distance_state {
+    gt_playhead playhead;
+    double distance; /* in the curve's units; INFINITY: none */
+    bool started;    /* it has played, so it may no longer jump */
+    bool arrived;
+    bool behind;       /* it is catching up after a flat stretch */
+    uint8_t unused[5]; /* keeps the state free of padding */
+} gt_distance_state;
 
 /* The rate at which a flat stretch is played through, and the time lost there made up. Any distance
  * beyond such a stretch would otherwise skip it in one tick. */
-static const double HURRY = 3;
+static const double FLAT_CATCH_UP_RATE = 3;
 
 /* The most laps that a snapshot may leave for a loop's next tick, each of which has events. */
 static const double MOST_SAVED_LAPS = 1e4;
 
-static void init(gait_character *character, const gt_node *node) {
+static void distance_init(gait_character *character, const gt_node *node) {
     ((gt_distance_state *)gt_state_of(character, node))->distance = INFINITY;
 }
 
 /* The distance stays, so that it may be set before the node is turned to or after. */
-static void enter(gait_character *character, const gt_node *node) {
-    const gt_distance_node *of = (const gt_distance_node *)node;
+static void distance_enter(gait_character *character, const gt_node *node) {
+    const gt_distance_node *self = (const gt_distance_node *)node;
     gt_distance_state *state = gt_state_of(character, node);
-    state->playhead = (gt_playhead){.at = of->cues.timeline.from, .fresh = 1};
-    state->started = state->arrived = state->behind = false;
+    state->playhead = (gt_playhead){.at = self->cues.timeline.from, .fresh = 1};
+    state->started = false;
+    state->arrived = false;
+    state->behind = false;
 }
 
-static double remaining(const gait_character *character, const gt_node *node) {
+static double distance_remaining(const gait_character *character, const gt_node *node) {
     const gt_timeline *line = &((const gt_distance_node *)node)->cues.timeline;
     const gt_distance_state *state = gt_state_of(character, node);
     return line->wrap == GAIT_WRAP_ONCE ? line->to - state->playhead.at : INFINITY;
 }
 
-static double time_of(const gait_character *character, const gt_node *node) {
+static double distance_time(const gait_character *character, const gt_node *node) {
     return ((const gt_distance_state *)gt_state_of(character, node))->playhead.at;
 }
 
-static void seek(gait_character *character, const gt_node *node, double time) {
+static void distance_seek(gait_character *character, const gt_node *node, double time) {
     gt_distance_state *state = gt_state_of(character, node);
-    enter(character, node);
+    distance_enter(character, node);
     state->playhead = gt_playhead_at(&((const gt_distance_node *)node)->cues, time);
     state->started = true;
 }
 
-static bool is_matching(const gt_distance_node *of, const gt_distance_state *state) {
-    return state->distance <= of->furthest && state->distance >= of->nearest && !state->arrived;
+static bool is_matching_distance(const gt_distance_node *self, const gt_distance_state *state) {
+    return state->distance <= self->furthest && state->distance >= self->nearest && !state->arrived;
 }
 
 /* Whether more than `seconds` of the curve between two times are flat. */
-static bool crosses_flat(const gt_distance_node *of, double from, double to, double seconds) {
-    const double *times = of->curve.times, *distances = of->curve.distances;
-    for (int key = gt_imax(gt_curve_key_after(&of->curve, from), 1);
-         key < of->curve.count && times[key - 1] < to && seconds >= 0; key++)
-        if (distances[key - 1] - distances[key] <= of->flat * (times[key] - times[key - 1]))
+static bool crosses_flat(const gt_distance_node *self, double from, double to, double seconds) {
+    const double *times = self->curve.times;
+    const double *distances = self->curve.distances;
+    for (int key = gt_imax(gt_curve_key_after(&self->curve, from), 1);
+         key < self->curve.count && times[key - 1] < to && seconds >= 0; key++)
+        if (distances[key - 1] - distances[key] <= self->flat * (times[key] - times[key - 1]))
             seconds -= gt_min(times[key], to) - gt_max(times[key - 1], from);
     return seconds < 0;
 }
 
 /* Holds the seconds that the clip would play within the node's rates. */
-static double limited(const gt_distance_node *of, gt_distance_state *state, double seconds,
-                      double dt) {
-    const gait_distance_options *options = &of->options;
-    double at = state->playhead.at, most = HURRY * dt;
+static double limit_play_seconds(const gt_distance_node *self, gt_distance_state *state,
+                                 double seconds, double dt) {
+    const gait_distance_options *options = &self->options;
+    double at = state->playhead.at;
+    double most = FLAT_CATCH_UP_RATE * dt;
     state->behind = fabs(seconds) > most &&
                     (state->behind ||
-                     crosses_flat(of, gt_min(at, at + seconds), gt_max(at, at + seconds), most));
+                     crosses_flat(self, gt_min(at, at + seconds), gt_max(at, at + seconds), most));
     if (state->behind) seconds = copysign(most, seconds);
     return gt_clamp(seconds, options->min_rate * dt, options->max_rate * dt);
 }
 
 /* The seconds to play in what is `left` of the tick. */
-static double seconds_to_marker(const gt_distance_node *of, gt_distance_state *state, double left) {
-    const gait_distance_options *options = &of->options;
+static double seconds_to_marker(const gt_distance_node *self, gt_distance_state *state,
+                                double left) {
+    const gait_distance_options *options = &self->options;
     double at = state->playhead.at;
     bool ends = options->approach == GAIT_APPROACH_TOWARDS && state->distance <= options->arrival;
-    if (ends && (state->distance > 0 || at + left >= of->curve.marker)) {
+    if (ends && (state->distance > 0 || at + left >= self->curve.marker)) {
         state->arrived = options->min_rate >= 0;
         return left;
     }
     double seconds =
-        (ends ? of->curve.marker : gt_curve_time_near(&of->curve, state->distance, at + left)) - at;
+        (ends ? self->curve.marker : gt_curve_time_near(&self->curve, state->distance, at + left)) -
+        at;
     if (options->smoothing > 0) seconds *= 1 - gt_exp(-left / options->smoothing);
     if (ends) seconds = gt_max(seconds, left);
-    return limited(of, state, seconds, left);
+    return limit_play_seconds(self, state, seconds, left);
 }
 
 /* Each piece of a tick uses up its share of a loop's distance. */
-static double seconds_round_loop(const gt_distance_node *of, gt_distance_state *state, double dt,
-                                 double share) {
-    double at = state->playhead.at, way = state->distance * share;
-    state->distance -= way;
-    return limited(of, state, gait_curve_advance(&of->curve, at, way) - at, dt);
+static double seconds_round_loop(const gt_distance_node *self, gt_distance_state *state, double dt,
+                                 double fraction) {
+    double at = state->playhead.at;
+    double distance = state->distance * fraction;
+    state->distance -= distance;
+    return limit_play_seconds(self, state, gait_curve_advance(&self->curve, at, distance) - at, dt);
 }
 
 /* Puts a node that has not yet played where its distance says, and returns the seconds to play: it
  * starts that much earlier, so that its first tick has a velocity and events. */
-static double jump_in(const gt_distance_node *of, gt_distance_state *state, double dt) {
-    const gt_timeline *line = &of->cues.timeline;
-    double time = gt_clamp(gait_curve_time(&of->curve, state->distance), line->from, line->to);
-    double first = of->options.approach == GAIT_APPROACH_AWAY ? of->curve.marker : line->from;
+static double start_at_distance(const gt_distance_node *self, gt_distance_state *state, double dt) {
+    const gt_timeline *line = &self->cues.timeline;
+    double time = gt_clamp(gait_curve_time(&self->curve, state->distance), line->from, line->to);
+    double first = self->options.approach == GAIT_APPROACH_AWAY ? self->curve.marker : line->from;
     state->playhead.at = gt_clamp(gt_max(time - dt, first), line->from, time);
     return time - state->playhead.at;
 }
 
-static double seconds_to_play(const gt_tick *tick, const gt_distance_node *of,
-                              gt_distance_state *state, double rate) {
-    double dt = fabs(tick->dt), left = gt_max(fabs(tick->character->dt) - tick->start, dt);
-    bool loops = of->options.approach == GAIT_APPROACH_LOOP;
-    if (!is_matching(of, state)) return tick->dt * rate;
-    if (!state->started && !loops) return jump_in(of, state, dt);
+static double distance_seconds_to_play(const gt_tick *tick, const gt_distance_node *self,
+                                       gt_distance_state *state, double rate) {
+    double dt = fabs(tick->dt);
+    double left = gt_max(fabs(tick->character->dt) - tick->start, dt);
+    bool loops = self->options.approach == GAIT_APPROACH_LOOP;
+    if (!is_matching_distance(self, state)) return tick->dt * rate;
+    if (!state->started && !loops) return start_at_distance(self, state, dt);
     if (dt == 0) return 0;
-    if (loops) return seconds_round_loop(of, state, dt, dt / left);
-    return seconds_to_marker(of, state, left) * (dt / left);
+    if (loops) return seconds_round_loop(self, state, dt, dt / left);
+    return seconds_to_marker(self, state, left) * (dt / left);
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
-    const gt_distance_node *of = (const gt_distance_node *)node;
+static void distance_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
+    const gt_distance_node *self = (const gt_distance_node *)node;
     gt_distance_state *state = gt_state_of(tick->character, node);
-    double seconds = seconds_to_play(tick, of, state, share->rate);
+    double seconds = distance_seconds_to_play(tick, self, state, inherited->rate);
     if (tick->dt != 0) state->started = true;
-    gt_step *step = gt_tick_play(tick, node, share, &of->cues, &state->playhead, seconds);
-    if (!of->options.root_motion) step->root_weight = 0;
-    memcpy(step->axes, of->axes, sizeof step->axes);
-    double time = state->playhead.at, standing = of->standing[time > of->curve.marker];
+    gt_step *step = gt_tick_play(tick, node, inherited, &self->cues, &state->playhead, seconds);
+    if (!self->options.root_motion) step->root_weight = 0;
+    memcpy(step->axes, self->axes, sizeof step->axes);
+    double time = state->playhead.at;
+    double standing = self->standing[time > self->curve.marker];
     if (standing > -INFINITY && gait_motion_at(&step->clip->path, time).y < standing)
         step->axes[GAIT_AXIS_Y] = GAIT_AXIS_KEEP;
 }
 
-static void fingerprint(const gt_node *node, uint64_t *hash) {
-    const gt_distance_node *of = (const gt_distance_node *)node;
-    const gait_distance_options *options = &of->options;
-    gt_hash_cues(hash, &of->cues);
-    gt_hash_bytes(hash, of->curve.times, (size_t)of->curve.count * sizeof(double));
-    gt_hash_bytes(hash, of->curve.distances, (size_t)of->curve.count * sizeof(double));
-    gt_hash_bytes(hash, of->axes, sizeof of->axes);
-    GT_HASH_NUMBERS(hash, of->curve.marker, of->curve.basis, of->nearest, of->furthest,
+static void distance_fingerprint(const gt_node *node, uint64_t *hash) {
+    const gt_distance_node *self = (const gt_distance_node *)node;
+    const gait_distance_options *options = &self->options;
+    gt_hash_cues(hash, &self->cues);
+    gt_hash_bytes(hash, self->curve.times, (size_t)self->curve.count * sizeof(double));
+    gt_hash_bytes(hash, self->curve.distances, (size_t)self->curve.count * sizeof(double));
+    gt_hash_bytes(hash, self->axes, sizeof self->axes);
+    GT_HASH_NUMBERS(hash, self->curve.marker, self->curve.basis, self->nearest, self->furthest,
                     options->approach, options->arrival, options->smoothing, options->min_rate,
                     options->max_rate, options->root_motion);
 }
 
-static bool state_is_valid(const gt_node *node, const char *bytes) {
-    const gt_distance_node *of = (const gt_distance_node *)node;
+static bool distance_state_is_valid(const gt_node *node, const char *bytes) {
+    const gt_distance_node *self = (const gt_distance_node *)node;
     gt_distance_state state;
     memcpy(&state, bytes, sizeof state);
-    if (!gt_playhead_is_valid(&of->cues, &state.playhead) || !gt_is_flag(&state.started) ||
+    if (!gt_playhead_is_valid(&self->cues, &state.playhead) || !gt_is_flag(&state.started) ||
         !gt_is_flag(&state.arrived) || !gt_is_flag(&state.behind) || isnan(state.distance))
         return false;
-    return of->options.approach != GAIT_APPROACH_LOOP || !is_matching(of, &state) ||
-           fabs(state.distance) <= MOST_SAVED_LAPS * gt_curve_length(&of->curve);
+    return self->options.approach != GAIT_APPROACH_LOOP || !is_matching_distance(self, &state) ||
+           fabs(state.distance) <= MOST_SAVED_LAPS * gt_curve_length(&self->curve);
 }
 
-const gt_kind gt_distance_kind = {.name = "distance node",
-                                  .fingerprint = fingerprint,
-                                  .state_is_valid = state_is_valid,
-                                  .init = init,
-                                  .enter = enter,
-                                  .remaining = remaining,
-                                  .time = time_of,
-                                  .seek = seek,
-                                  .choose = choose};
+static const gt_kind DISTANCE_KIND = {.name = "distance node",
+                                      .fingerprint = distance_fingerprint,
+                                      .state_is_valid = distance_state_is_valid,
+                                      .init = distance_init,
+                                      .enter = distance_enter,
+                                      .remaining = distance_remaining,
+                                      .time = distance_time,
+                                      .seek = distance_seek,
+                                      .choose = distance_choose};
+
+/* A curve is flat where it falls at less than this share of its mean slope. */
+static const double FLAT_SLOPE_FRACTION = 0.02;
+
+/* In character heights. A root that gets further than this from what was extracted is travelling in
+ * the pose, and a jump that ends more than this lower has gone down a step. */
+static const double MAX_IN_PLACE_SWAY = 0.15;
+static const double STEP_DOWN = 0.05;
+
+/* Seconds by which a marker may miss its clip: key times have been floats. */
+static const double MARKER_RANGE_SLACK = 1e-3;
+
+GT_NO_TAIL_PADDING(gait_distance_options, root_motion);
+
+static const gait_distance_options DISTANCE_DEFAULTS = {
+    .max_rate = INFINITY, .limit = INFINITY, .axes = {GAIT_AUTO, GAIT_AUTO, GAIT_AUTO, GAIT_AUTO}};
+
+void gait_distance_options_init(gait_distance_options *options, size_t size) {
+    gt_sized_init(options, size, &DISTANCE_DEFAULTS, sizeof DISTANCE_DEFAULTS);
+}
+
+static gait_status check_distance_options(const gait_distance_options *o, gait_error *error) {
+    if (!(o->min_rate <= o->max_rate && o->min_rate <= GT_MAX_CONTROL && o->max_rate > 0))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "%g to %g is not a range of rates that lets a clip play", o->min_rate,
+                       o->max_rate);
+    GT_TRY(gt_check_control(o->smoothing, 0, "smoothing", error));
+    GT_TRY(gt_check_control(o->arrival, 0, "the arrival", error));
+    if (!(o->limit >= 0))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the limit is %g; it must be zero or more",
+                       o->limit);
+    for (int axis = 0; axis < GT_AXES; axis++)
+        if (o->axes[axis] < GAIT_AUTO || o->axes[axis] > GAIT_AXIS_FORWARD)
+            return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis mode", o->axes[axis]);
+    if ((unsigned)o->approach <= GAIT_APPROACH_LOOP) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an approach", (int)o->approach);
+}
+
+static bool travels_in_pose(const gait_clip *clip) {
+    gt_vec first = {0, 0, 0};
+    for (int i = 0; i < clip->path.count; i++) {
+        gait_delta carried = gait_motion_at(gt_clip_motion(clip), clip->path.times[i]);
+        gt_vec root = gt_vec_flat(gt_delta_offset(gait_delta_between(carried, clip->path.keys[i])));
+        if (i == 0) first = root;
+        if (gt_vec_distance(root, first) > MAX_IN_PLACE_SWAY * clip->skeleton->height) return true;
+    }
+    return false;
+}
+
+/* The actor does what the curve measures, so the pose must not do it too. */
+static void choose_distance_axes(gt_distance_node *self, const gait_clip *clip) {
+    gait_basis basis = self->curve.basis;
+    bool ground = basis == GAIT_BASIS_POSITION && travels_in_pose(clip);
+    bool taken[GT_AXES] = {ground, basis == GAIT_BASIS_HEIGHT, ground,
+                           basis == GAIT_BASIS_ROTATION};
+    for (int axis = 0; axis < GT_AXES; axis++) {
+        int usual = taken[axis] ? GAIT_AXIS_FORWARD : GAIT_AXIS_EXTRACTED;
+        int asked = self->options.axes[axis];
+        self->axes[axis] = (uint8_t)(asked == GAIT_AUTO ? usual : asked);
+    }
+    if (basis != GAIT_BASIS_HEIGHT || self->options.axes[GAIT_AXIS_Y] != GAIT_AUTO) return;
+    self->standing[0] = 0;
+    if (clip->path.keys[clip->path.count - 1].y > -STEP_DOWN * clip->skeleton->height)
+        self->standing[1] = 0;
+}
+
+static void choose_distance_range(gt_distance_node *self) {
+    const gait_curve *curve = &self->curve;
+    gait_approach approach = self->options.approach;
+    double length = gt_curve_length(curve);
+    double limit = gt_min(self->options.limit, DBL_MAX);
+    self->furthest = limit;
+    self->nearest = -limit;
+    if (approach != GAIT_APPROACH_LOOP) self->furthest = gt_min(limit, curve->distances[0]);
+    if (approach == GAIT_APPROACH_AWAY || approach == GAIT_APPROACH_BOTH)
+        self->nearest = gt_max(-limit, curve->distances[curve->count - 1]);
+    if (length > 0)
+        self->flat =
+            FLAT_SLOPE_FRACTION * length / (curve->times[curve->count - 1] - curve->times[0]);
+    else
+        self->furthest = -INFINITY;
+}
+
+gait_status gait_graph_add_distance(gait_graph *graph, const gait_clip *clip,
+                                    const gait_curve *curve, const gait_distance_options *options,
+                                    int *node, gait_error *error) {
+    gait_distance_options chosen = DISTANCE_DEFAULTS;
+    GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_distance_options", error));
+    GT_TRY(check_distance_options(&chosen, error));
+    if (!curve) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a distance node needs a curve");
+    if (clip && (curve->marker < clip->from - MARKER_RANGE_SLACK ||
+                 curve->marker > clip->to + MARKER_RANGE_SLACK))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "the curve's marker, at %g s, is outside clip \"%s\", from %g to %g s",
+                       curve->marker, clip->names, clip->from, clip->to);
+    gt_node *made;
+    GT_TRY(gt_node_make(graph, &DISTANCE_KIND, sizeof(gt_distance_node), &made, error));
+    gt_distance_node *self = (gt_distance_node *)made;
+    self->curve = *curve;
+    self->options = chosen;
+    self->standing[0] = -INFINITY;
+    self->standing[1] = -INFINITY;
+    choose_distance_range(self);
+    if (clip) choose_distance_axes(self, clip);
+    gt_timeline line = {clip ? clip->from : curve->times[0],
+                        clip ? clip->to : curve->times[curve->count - 1],
+                        chosen.approach == GAIT_APPROACH_LOOP ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE};
+    GT_TRY(gt_cues_make(&graph->arena, clip, line, NULL, 0, &self->cues, error));
+    made->state_size = sizeof(gt_distance_state);
+    made->plays_additive = clip && clip->additive;
+    made->plays_plain = clip && !clip->additive;
+    return gt_graph_add(graph, made, clip ? clip->skeleton : NULL, node, error);
+}
+
+gait_status gait_character_set_distance(gait_character *character, int node, double distance,
+                                        gait_error *error) {
+    gt_node *found;
+    GT_TRY(gt_character_find(character, node, &DISTANCE_KIND, &found, error));
+    if (isnan(distance))
+        return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT, "the distance is not a number");
+    const gt_distance_node *self = (const gt_distance_node *)found;
+    if (self->curve.basis != GAIT_BASIS_ROTATION)
+        distance /= fabs(gt_mover_factor(&character->state->mover));
+    if (self->options.approach == GAIT_APPROACH_AWAY) distance = -fabs(distance);
+    if (self->options.approach == GAIT_APPROACH_TOWARDS) distance = gt_max(distance, 0);
+    ((gt_distance_state *)gt_state_of(character, found))->distance = distance;
+    return GAIT_OK;
+}
+
+gait_status gait_character_seek_marker(gait_character *character, int node, double seconds,
+                                       gait_error *error) {
+    gt_node *found;
+    GT_TRY(gt_character_find(character, node, &DISTANCE_KIND, &found, error));
+    GT_TRY(gt_check_control(seconds, -GT_MAX_CONTROL, "the time to the marker", error));
+    const gt_distance_node *self = (const gt_distance_node *)found;
+    double time = gt_cues_fold(&self->cues, self->curve.marker - seconds).time;
+    *(gt_distance_state *)gt_state_of(character, found) = (gt_distance_state){
+        .playhead = {.at = time, .fresh = 1}, .distance = INFINITY, .started = true};
+    return GAIT_OK;
+}

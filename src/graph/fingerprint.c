@@ -5,27 +5,27 @@
 #include <string.h>
 
 /* Raise this when a field of a block changes its meaning between releases. */
-enum { LAYOUT = 2 };
+enum { SNAPSHOT_LAYOUT = 2 };
 
 /* The shift brings the high bits down, which multiplication alone never does. */
-static void hash_word(uint64_t *hash, uint64_t word) {
+static void fingerprint_word(uint64_t *hash, uint64_t word) {
     *hash = (*hash ^ word) * 0x9E3779B97F4A7C15U;
     *hash ^= *hash >> 32;
 }
 
 void gt_hash_bytes(uint64_t *hash, const void *bytes, size_t size) {
-    hash_word(hash, size);
+    fingerprint_word(hash, size);
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         uint64_t word = 0;
         if (size - at >= sizeof word)
             memcpy(&word, (const char *)bytes + at, sizeof word);
         else
             memcpy(&word, (const char *)bytes + at, size - at);
-        hash_word(hash, word);
+        fingerprint_word(hash, word);
     }
 }
 
-static void hash_text(uint64_t *hash, const char *text) {
+static void fingerprint_text(uint64_t *hash, const char *text) {
     gt_hash_bytes(hash, text, strlen(text));
 }
 
@@ -39,11 +39,11 @@ void gt_hash_cues(uint64_t *hash, const gt_cues *cues) {
     GT_HASH_NUMBERS(hash, cues->timeline.from, cues->timeline.to, cues->timeline.wrap);
     for (int i = 0; i < cues->count; i++) {
         GT_HASH_NUMBERS(hash, cues->cues[i].at, cues->cues[i].kind, cues->cues[i].joint);
-        hash_text(hash, cues->cues[i].name);
+        fingerprint_text(hash, cues->cues[i].name);
     }
     const gait_clip *clip = cues->clip;
     if (!clip) return;
-    hash_text(hash, clip->names);
+    fingerprint_text(hash, clip->names);
     GT_HASH_NUMBERS(hash, clip->additive, clip->mirror != NULL);
     gt_hash_motion(hash, &clip->motion);
     gt_hash_motion(hash, &clip->path);
@@ -66,9 +66,9 @@ void gt_hash_legs(uint64_t *hash, const gait_legs *legs) {
         GT_HASH_NUMBERS(hash, legs->legs[i].foot, legs->legs[i].point_count);
 }
 
-static void hash_node(uint64_t *hash, const gt_node *node) {
+static void fingerprint_node(uint64_t *hash, const gt_node *node) {
     const gt_attachment *how = &node->attachment;
-    hash_text(hash, node->kind->name);
+    fingerprint_text(hash, node->kind->name);
     GT_HASH_NUMBERS(hash, node->parent ? node->parent->id : GAIT_NONE, node->slot,
                     (double)node->state, (double)node->history, node->free_weights,
                     how->root_weight, how->join, how->inertializes, how->placed, how->restart,
@@ -80,10 +80,10 @@ static void hash_node(uint64_t *hash, const gt_node *node) {
 }
 
 gt_stamp gt_graph_stamp(const gait_graph *graph) {
-    gt_stamp stamp = {LAYOUT, graph->skeleton ? graph->skeleton->signature : 0};
-    hash_text(&stamp.version, GAIT_VERSION);
+    gt_stamp stamp = {SNAPSHOT_LAYOUT, graph->skeleton ? graph->skeleton->signature : 0};
+    fingerprint_text(&stamp.version, GAIT_VERSION);
     GT_HASH_NUMBERS(&stamp.graph, graph->keep_speed, graph->inertializes);
     for (int i = 0; i < graph->node_count; i++)
-        hash_node(&stamp.graph, graph->nodes[i]);
+        fingerprint_node(&stamp.graph, graph->nodes[i]);
     return stamp;
 }

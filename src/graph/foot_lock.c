@@ -5,14 +5,14 @@
 
 #include <gait/leg_nodes.h>
 
-typedef struct foot_lock {
+typedef struct foot_lock_node {
     gt_node node;
     const gait_legs *legs;
-} foot_lock;
+} foot_lock_node;
 
-static void adjust_pose(gait_character *character, const gt_node *node, const gt_posing *posing,
-                        gait_pose *pose) {
-    const gait_legs *legs = ((const foot_lock *)node)->legs;
+static void foot_lock_adjust_pose(gait_character *character, const gt_node *node,
+                                  const gt_posing *posing, gait_pose *pose) {
+    const gait_legs *legs = ((const foot_lock_node *)node)->legs;
     const gait_mover *mover = &character->state->mover;
     gt_locking locking = {legs,           gt_history_of(character, node),
                           posing->ground, mover->position,
@@ -21,24 +21,24 @@ static void adjust_pose(gait_character *character, const gt_node *node, const gt
     gt_lock_feet(&locking, pose);
 }
 
-static void fingerprint(const gt_node *node, uint64_t *hash) {
-    gt_hash_legs(hash, ((const foot_lock *)node)->legs);
+static void foot_lock_fingerprint(const gt_node *node, uint64_t *hash) {
+    gt_hash_legs(hash, ((const foot_lock_node *)node)->legs);
 }
 
 /* A hold may last for ever. */
-static bool lock_is_valid(const gait_legs *legs, int leg, const gt_lock *lock) {
+static bool saved_lock_is_valid(const gait_legs *legs, int leg, const gt_lock *lock) {
     return gt_floats_are_moderate(lock, offsetof(gt_lock, calling) / sizeof(float)) &&
            lock->calling >= 0 && gt_in_range(lock->releasing, 0, (float)legs->options.release) &&
            gt_is_moderate(lock->rise) && gt_in_range(lock->hold, 0, GAIT_HOLD_RELEASED) &&
            gt_is_index(lock->pivot, legs->legs[leg].point_count);
 }
 
-static bool history_is_valid(const gt_node *node, const char *bytes) {
-    const gait_legs *legs = ((const foot_lock *)node)->legs;
+static bool foot_lock_history_is_valid(const gt_node *node, const char *bytes) {
+    const gait_legs *legs = ((const foot_lock_node *)node)->legs;
     for (int leg = 0; leg < legs->count; leg++) {
         gt_lock lock;
         memcpy(&lock, bytes + sizeof(gait_locks) + (size_t)leg * sizeof lock, sizeof lock);
-        if (!lock_is_valid(legs, leg, &lock)) return false;
+        if (!saved_lock_is_valid(legs, leg, &lock)) return false;
     }
     gait_locks locks;
     memcpy(&locks, bytes, sizeof locks);
@@ -46,23 +46,23 @@ static bool history_is_valid(const gt_node *node, const char *bytes) {
            (uint64_t)(locks.locked | locks.grounded | locks.fitted) >> legs->count == 0;
 }
 
-static const gt_kind FOOT_LOCK = {.name = "foot lock",
-                                  .fingerprint = fingerprint,
-                                  .history_is_valid = history_is_valid,
-                                  .adjust_pose = adjust_pose};
+static const gt_kind FOOT_LOCK_KIND = {.name = "foot lock",
+                                       .fingerprint = foot_lock_fingerprint,
+                                       .history_is_valid = foot_lock_history_is_valid,
+                                       .adjust_pose = foot_lock_adjust_pose};
 
 gait_status gait_graph_add_foot_lock(gait_graph *graph, const gait_legs *legs, int *node,
                                      gait_error *error) {
     if (!legs) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no legs");
     gt_node *made;
-    GT_TRY(gt_node_make(graph, &FOOT_LOCK, sizeof(foot_lock), &made, error));
-    ((foot_lock *)made)->legs = legs;
+    GT_TRY(gt_node_make(graph, &FOOT_LOCK_KIND, sizeof(foot_lock_node), &made, error));
+    ((foot_lock_node *)made)->legs = legs;
     made->history_size = gait_locks_size(legs);
     return gt_graph_add(graph, made, legs->skeleton, node, error);
 }
 
 gait_locks *gait_character_locks(gait_character *character, int node) {
     gt_node *found;
-    if (gt_character_find(character, node, &FOOT_LOCK, &found, NULL) != GAIT_OK) return NULL;
+    if (gt_character_find(character, node, &FOOT_LOCK_KIND, &found, NULL) != GAIT_OK) return NULL;
     return gt_history_of(character, found);
 }

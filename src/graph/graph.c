@@ -1,10 +1,14 @@
-/* Building a graph. finish.c checks the whole. */
+/* Builds a graph node by node, then validates the whole tree and lays out the state and history
+ * blocks of its characters. */
+#include "adjust/pose_inertia.h"
 #include "core/sized.h"
+#include "graph/fingerprint.h"
+#include "graph/instance.h"
 #include "graph/node.h"
 
 #include <string.h>
 
-enum { MAX_NODES = 4096 };
+enum { MAX_GRAPH_NODES = 4096 };
 
 GT_NO_TAIL_PADDING(gait_graph_options, inertialize);
 GT_NO_TAIL_PADDING(gait_attach_options, restart);
@@ -39,12 +43,6 @@ void gait_graph_destroy(gait_graph *graph) {
     if (graph) gt_arena_free(&graph->arena);
 }
 
-gait_status gt_check_control(double value, double low, const char *what, gait_error *error) {
-    if (value >= low && value <= GT_MAX_CONTROL) return GAIT_OK;
-    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%s is %g; it must be from %g to %g", what, value,
-                   low, GT_MAX_CONTROL);
-}
-
 gait_status gt_graph_check_open(const gait_graph *graph, gait_error *error) {
     if (!graph) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no graph");
     if (graph->root) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the graph is finished already");
@@ -54,8 +52,8 @@ gait_status gt_graph_check_open(const gait_graph *graph, gait_error *error) {
 gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt_node **node,
                          gait_error *error) {
     GT_TRY(gt_graph_check_open(graph, error));
-    if (graph->node_count == MAX_NODES)
-        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", MAX_NODES);
+    if (graph->node_count == MAX_GRAPH_NODES)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", MAX_GRAPH_NODES);
     *node = gt_arena_alloc(&graph->arena, 1, size);
     if (!*node) return GT_NO_MEMORY(error);
     **node = (gt_node){.kind = kind, .id = graph->node_count, .step_count = 1};
@@ -63,8 +61,8 @@ gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt
 }
 
 /* Appends a node to a list, if the graph can take a skeleton (NULL: none) with it. */
-static gait_status append(gait_graph *graph, gt_node ***list, int *count, int *capacity,
-                          gt_node *node, const gait_skeleton *skeleton, gait_error *error) {
+static gait_status append_node(gait_graph *graph, gt_node ***list, int *count, int *capacity,
+                               gt_node *node, const gait_skeleton *skeleton, gait_error *error) {
     if (skeleton && graph->skeleton && !gt_skeleton_same(skeleton, graph->skeleton))
         return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT,
                             "its clip or mask is of another skeleton than the graph's");
@@ -82,8 +80,8 @@ static gait_status append(gait_graph *graph, gt_node ***list, int *count, int *c
 
 gait_status gt_graph_add(gait_graph *graph, gt_node *node, const gait_skeleton *skeleton, int *id,
                          gait_error *error) {
-    GT_TRY(append(graph, &graph->nodes, &graph->node_count, &graph->node_capacity, node, skeleton,
-                  error));
+    GT_TRY(append_node(graph, &graph->nodes, &graph->node_count, &graph->node_capacity, node,
+                       skeleton, error));
     if (id) *id = node->id;
     return GAIT_OK;
 }
@@ -113,7 +111,8 @@ static gait_status check_attachment(const gait_attach_options *options, gait_err
     return GAIT_OK;
 }
 
-static gait_status check_family(const gt_node *parent, const gt_node *child, gait_error *error) {
+static gait_status check_parent_and_child(const gt_node *parent, const gt_node *child,
+                                          gait_error *error) {
     if (!parent->kind->admit)
         return GT_NODE_FAIL(error, parent, GAIT_ERROR_ARGUMENT, "it takes no children");
     if (!child->kind->choose)
@@ -137,7 +136,7 @@ gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
     GT_TRY(check_attachment(&chosen, error));
     GT_TRY(gt_graph_find(graph, parent, NULL, &above, error));
     GT_TRY(gt_graph_find(graph, child, NULL, &below, error));
-    GT_TRY(check_family(above, below, error));
+    GT_TRY(check_parent_and_child(above, below, error));
     gt_attachment attachment = {.mask = chosen.mask,
                                 .root_weight = chosen.root_weight,
                                 .join = chosen.join,
@@ -153,10 +152,96 @@ gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
     if (attachment.mask && attachment.join == GAIT_JOIN_BLEND)
         return GT_NODE_FAIL(error, below, GAIT_ERROR_ARGUMENT,
                             "only a layer or a shot takes a mask");
-    GT_TRY(append(graph, &above->children, &above->child_count, &above->child_capacity, below,
-                  chosen.mask ? chosen.mask->skeleton : NULL, error));
+    GT_TRY(append_node(graph, &above->children, &above->child_count, &above->child_capacity, below,
+                       chosen.mask ? chosen.mask->skeleton : NULL, error));
     below->parent = above;
     below->slot = above->child_count - 1;
     below->attachment = attachment;
+    return GAIT_OK;
+}
+
+enum { MAX_GRAPH_DEPTH = 64 }; /* of the tree, which a tick walks by recursion */
+
+/* Where a node is in the tree. */
+typedef struct tree_position {
+    int depth;
+    int nesting; /* the levels of the mix that may enclose it */
+    bool added;  /* whether it is within an additive layer */
+} tree_position;
+
+static bool node_has_layers(const gt_node *node) {
+    for (int i = 0; i < node->child_count; i++)
+        if (node->children[i]->attachment.join != GAIT_JOIN_BLEND) return true;
+    return false;
+}
+
+static gait_status prepare_node(gait_graph *graph, gt_node *node, gait_error *error) {
+    return node->kind->prepare ? node->kind->prepare(graph, node, error) : GAIT_OK;
+}
+
+static gait_status prepare_tree(gait_graph *graph, gt_node *node, tree_position at,
+                                gait_error *error) {
+    gait_join join = node->attachment.join;
+    at.depth++;
+    at.added = at.added || join == GAIT_JOIN_ADD;
+    if (node->parent && node->child_count > 0 && (join != GAIT_JOIN_BLEND || node_has_layers(node)))
+        at.nesting++;
+    if (at.depth > MAX_GRAPH_DEPTH || at.nesting > GAIT_MAX_NESTING)
+        return GT_NODE_FAIL(error, node, GAIT_ERROR_LIMIT,
+                            "nodes nest at most %d deep, and layers %d", MAX_GRAPH_DEPTH,
+                            GAIT_MAX_NESTING);
+    if (node->kind->admit && node->child_count == 0)
+        return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "it has no children");
+    for (int i = 0; i < node->child_count; i++)
+        GT_TRY(prepare_tree(graph, node->children[i], at, error));
+    GT_TRY(prepare_node(graph, node, error));
+    if (at.added ? node->plays_plain : node->plays_additive)
+        return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "%s",
+                            at.added ? "a layer that adds can play only additive clips"
+                                     : "an additive clip must be in a layer that adds");
+    return GAIT_OK;
+}
+
+static void lay_out_blocks(gait_graph *graph) {
+    graph->steady = true;
+    graph->state_size = sizeof(gt_state);
+    graph->history_size = sizeof(gt_history);
+    for (int i = 0; i < graph->node_count; i++)
+        graph->inertializes = graph->inertializes || graph->nodes[i]->attachment.inertializes;
+    if (graph->inertializes && graph->skeleton)
+        gt_reserve(&graph->history_size, gt_pose_inertia_size(graph->skeleton));
+    for (int i = 0; i < graph->node_count; i++) {
+        gt_node *node = graph->nodes[i];
+        node->state = gt_reserve(&graph->state_size, node->state_size);
+        node->history = gt_reserve(&graph->history_size, node->history_size);
+        if (node->kind->choose) graph->step_capacity += node->step_count;
+        if (node->kind->choose && !node->kind->steady) graph->steady = false;
+        if (node->kind->adjust_root) graph->root_adjusters[graph->root_adjuster_count++] = node;
+        if (node->kind->adjust_pose) graph->pose_adjusters[graph->pose_adjuster_count++] = node;
+    }
+    if (graph->history_size == sizeof(gt_history) && graph->pose_adjuster_count == 0)
+        graph->history_size = 0;
+}
+
+gait_status gait_graph_finish(gait_graph *graph, int root, gait_error *error) {
+    gt_node *top;
+    GT_TRY(gt_graph_check_open(graph, error));
+    GT_TRY(gt_graph_find(graph, root, NULL, &top, error));
+    if (top->parent || !top->kind->choose)
+        return GT_NODE_FAIL(error, top, GAIT_ERROR_ARGUMENT, "it is not the top of a tree");
+    for (int i = 0; i < graph->node_count; i++) {
+        const gt_node *node = graph->nodes[i];
+        if (node->kind->choose && !node->parent && node != top)
+            return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "it is not attached");
+    }
+    for (int i = 0; i < graph->node_count; i++)
+        if (!graph->nodes[i]->kind->choose) GT_TRY(prepare_node(graph, graph->nodes[i], error));
+    GT_TRY(prepare_tree(graph, top, (tree_position){0}, error));
+    graph->root_adjusters = GT_ARENA_NEW(&graph->arena, const gt_node *, 2 * graph->node_count);
+    if (!graph->root_adjusters) return GT_NO_MEMORY(error);
+    graph->pose_adjusters = graph->root_adjusters + graph->node_count;
+    lay_out_blocks(graph);
+    graph->stamp = gt_graph_stamp(graph);
+    graph->root = top;
     return GAIT_OK;
 }

@@ -1,4 +1,4 @@
-/* One character of a graph, as its nodes see it. The character room makes it and ticks it. */
+/* One character of a graph, as its nodes see it. src/character creates it and ticks it. */
 #ifndef GT_GRAPH_INSTANCE_H
 #define GT_GRAPH_INSTANCE_H
 
@@ -26,7 +26,7 @@ typedef struct gt_history {
 } gt_history;
 
 /* A player that has weight. Its time moves on once the whole tree has chosen. */
-typedef struct gt_voice {
+typedef struct gt_active_player {
     const struct gt_player *player;
     gt_step *step;
     gt_playhead *playhead;
@@ -34,7 +34,7 @@ typedef struct gt_voice {
     double speed; /* of the clip's clock, unless its sync group has another */
     bool synced;
     bool was_fresh; /* its playhead, before a tick that coasted */
-} gt_voice;
+} gt_active_player;
 
 struct gait_character {
     const gait_graph *graph;
@@ -43,12 +43,12 @@ struct gait_character {
     /* What the last tick chose. It is no part of a snapshot, and no result may depend on it. */
     gait_mix mix; /* of its last piece; if the graph inertializes, as many spare steps follow */
     gt_span *spans;
-    gt_voice *voices;
-    int span_count, voice_count;
-    bool settled; /* the tree would choose the same steps and voices again */
-    bool coasted; /* and so the spans of its unsynced voices are not yet noted */
+    gt_active_player *active_players;
+    int span_count, active_count;
+    bool settled;  /* the tree would choose the same steps and voices again */
+    bool repeated; /* and so the spans of its unsynced voices are not yet noted */
     bool polling, mode_unpolled;
-    double dt, piece_seconds;
+    double dt, substep_seconds;
     gait_delta delta;
 
     gt_history *history;
@@ -85,25 +85,79 @@ static inline void gt_character_inertialize(gait_character *character, double se
 /* The last piece, which ends `ahead` seconds past the clock, in a graph that inertializes. */
 static inline gt_played gt_character_played(const gait_character *character, double ahead) {
     const gait_mix *mix = &character->mix;
-    return (gt_played){mix, mix->steps + mix->capacity, character->piece_seconds,
+    return (gt_played){mix, mix->steps + mix->capacity, character->substep_seconds,
                        character->state->clock + ahead};
 }
 
 /* Appends a step with the share's weights, that stands at the start of `clip` (NULL: no source). */
-gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_inheritance *share);
+gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_inheritance *inherited);
 
 /* All that a leaf does to play a clip: moves the playhead by `seconds` of the clip's clock, notes
  * the span, and returns the step, whose axes the caller may set. */
-gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_inheritance *share,
+gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
                       const gt_cues *cues, gt_playhead *playhead, double seconds);
 
 /* Has the tree choose the mix for one piece of a tick. */
 void gt_graph_choose(gait_character *character, double dt, double start);
 
 /* The same, much faster, for a whole tick of a character that is settled and not steered. */
-void gt_graph_coast(gait_character *character, double dt);
+void gt_graph_repeat_choice(gait_character *character, double dt);
 
 /* Completes the last tick's spans, for polling. */
 void gt_graph_note_spans(gait_character *character);
+
+/* Moving playheads, and noting the spans that they pass for the tick's events. All of it is inline
+ * and writes field by field: this is most of the work of a tick, and a struct that is put together
+ * and then copied stalls the processor. */
+
+/* Returns the span in which a node plays these cues during this tick, extended to the piece's end.
+ * A new one starts at `playhead`, and has gone nowhere yet. */
+static inline gt_span *gt_span_open(gt_tick *tick, const gt_node *node, const gt_cues *cues,
+                                    const gt_playhead *playhead, double influence) {
+    gait_character *character = tick->character;
+    gt_span *end = character->spans + character->span_count;
+    gt_span *span = tick->start > 0 ? character->spans : end;
+    while (span < end && (span->node != node->id || span->cues != cues))
+        span++;
+    if (span == end) {
+        /* A node that plays more clips in a tick than it has steps loses the events of one. */
+        if (character->span_count == character->mix.capacity)
+            span--;
+        else
+            character->span_count++;
+        span->cues = cues;
+        span->node = node->id;
+        span->start = (float)tick->start;
+        span->stretch.before = playhead->at;
+        span->stretch.fresh = playhead->fresh != 0;
+        span->stretch.laps = 0;
+        span->stretch.travel = 0;
+        span->stretch.direction = 0;
+    }
+    span->end = (float)(tick->start + fabs(tick->dt));
+    span->influence = (float)influence;
+    return span;
+}
+
+/* Takes a span and its playhead on to a moment. Only the sign of `way` counts. */
+static inline void gt_span_reach(gt_span *span, gt_playhead *playhead, gt_moment to, double travel,
+                                 double direction) {
+    playhead->at = to.time;
+    span->stretch.after = playhead->at;
+    span->stretch.laps += to.lap;
+    span->stretch.travel += travel;
+    if (direction == 0) return;
+    playhead->fresh = 0;
+    if (span->stretch.direction == 0) span->stretch.direction = direction > 0 ? 1 : -1;
+}
+
+/* Moves a step, its span and its playhead by `seconds` of the clip's clock. */
+static inline void gt_span_play(gt_span *span, gt_step *step, gt_playhead *playhead,
+                                double seconds) {
+    double time = playhead->at + seconds;
+    step->time_before = playhead->at;
+    step->time = time;
+    gt_span_reach(span, playhead, gt_cues_fold(span->cues, time), seconds, seconds);
+}
 
 #endif

@@ -7,34 +7,35 @@
 #include <gait/leg_nodes.h>
 
 /* In heights a second: below this speed a direction means ever less, and warping fades out. */
-static const double CREEPING = 0.1;
+static const double LEG_WARP_FADE_SPEED = 0.1;
 /* Legs cannot follow an actor that goes against its clip. They turn by at most this many times what
  * its angle lacks of a half turn, and so do not flip from side to side there. */
-static const double YIELDING = 2;
+static const double LEG_WARP_REVERSAL_GAIN = 2;
 
-typedef struct leg_warp {
+typedef struct leg_warp_node {
     gt_node node;
     const gait_legs *legs;
     gait_leg_warp_options options;
-} leg_warp;
+} leg_warp_node;
 
 /* Velocities are along the ground, in the character's space. */
-typedef struct velocities {
+typedef struct leg_warp_history {
     gt_vec played, real;
     gt_vec actor;  /* where it was in the last pose, in the world */
     int64_t poses; /* how many it has seen since it started, up to 2 */
-} velocities;
+} leg_warp_history;
 
 GT_NO_TAIL_PADDING(gait_leg_warp_options, smoothing);
 
-static const gait_leg_warp_options DEFAULTS = {sizeof DEFAULTS, 0.5, 1.5, GT_PI / 2, 0.1};
+static const gait_leg_warp_options LEG_WARP_DEFAULTS = {sizeof LEG_WARP_DEFAULTS, 0.5, 1.5,
+                                                        GT_PI / 2, 0.1};
 
 void gait_leg_warp_options_init(gait_leg_warp_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &LEG_WARP_DEFAULTS, sizeof LEG_WARP_DEFAULTS);
 }
 
-static void observe(const leg_warp *warp, const gait_character *character, double dt,
-                    velocities *seen) {
+static void observe_velocities(const leg_warp_node *warp, const gait_character *character,
+                               double dt, leg_warp_history *seen) {
     const gait_mover *mover = &character->state->mover;
     gt_vec moved = gt_mover_from_world(mover, gt_vec_sub(mover->position, seen->actor));
     seen->actor = mover->position;
@@ -54,46 +55,48 @@ static void observe(const leg_warp *warp, const gait_character *character, doubl
     seen->poses = 2;
 }
 
-static void adjust_pose(gait_character *character, const gt_node *node, const gt_posing *posing,
-                        gait_pose *pose) {
-    const leg_warp *warp = (const leg_warp *)node;
-    velocities *seen = gt_history_of(character, node);
-    observe(warp, character, posing->dt, seen);
-    double played = gt_vec_length(seen->played), real = gt_vec_length(seen->real);
+static void leg_warp_adjust_pose(gait_character *character, const gt_node *node,
+                                 const gt_posing *posing, gait_pose *pose) {
+    const leg_warp_node *warp = (const leg_warp_node *)node;
+    leg_warp_history *seen = gt_history_of(character, node);
+    observe_velocities(warp, character, posing->dt, seen);
+    double played = gt_vec_length(seen->played);
+    double real = gt_vec_length(seen->real);
     if (!(played > 0)) return;
-    double creeping = CREEPING * warp->legs->skeleton->height, sure = gt_min(played / creeping, 1);
+    double fade_speed = LEG_WARP_FADE_SPEED * warp->legs->skeleton->height;
+    double confidence = gt_min(played / fade_speed, 1);
     double direction = gt_atan2(seen->played.x, seen->played.z);
     double angle = gt_wrap_angle(gt_atan2(seen->real.x, seen->real.z) - direction);
-    double most = gt_min(warp->options.max_yaw, YIELDING * (GT_PI - fabs(angle)));
-    double yaw = gt_clamp(angle, -most, most) * sure * gt_min(real / creeping, 1);
+    double most = gt_min(warp->options.max_yaw, LEG_WARP_REVERSAL_GAIN * (GT_PI - fabs(angle)));
+    double yaw = gt_clamp(angle, -most, most) * confidence * gt_min(real / fade_speed, 1);
     double ratio = gt_clamp(real * gt_sin_cos(angle - yaw).cos / played, warp->options.min_stride,
                             warp->options.max_stride);
-    (void)gait_legs_warp_stride(warp->legs, direction, gt_lerp(1, ratio, sure), pose, NULL);
+    (void)gait_legs_warp_stride(warp->legs, direction, gt_lerp(1, ratio, confidence), pose, NULL);
     (void)gait_legs_warp_orientation(warp->legs, yaw, pose, NULL);
 }
 
-static void fingerprint(const gt_node *node, uint64_t *hash) {
-    const leg_warp *warp = (const leg_warp *)node;
+static void leg_warp_fingerprint(const gt_node *node, uint64_t *hash) {
+    const leg_warp_node *warp = (const leg_warp_node *)node;
     const gait_leg_warp_options *o = &warp->options;
     gt_hash_legs(hash, warp->legs);
     GT_HASH_NUMBERS(hash, o->min_stride, o->max_stride, o->max_yaw, o->smoothing);
 }
 
 /* Over a very short tick a velocity may be of any size. */
-static bool history_is_valid(const gt_node *node, const char *bytes) {
+static bool leg_warp_history_is_valid(const gt_node *node, const char *bytes) {
     (void)node;
-    velocities seen;
+    leg_warp_history seen;
     memcpy(&seen, bytes, sizeof seen);
     return gt_vec_finite(seen.played) && gt_vec_finite(seen.real) &&
            gt_vec_is_moderate(seen.actor) && seen.poses >= 0 && seen.poses <= 2;
 }
 
-static const gt_kind LEG_WARP = {.name = "leg warp",
-                                 .fingerprint = fingerprint,
-                                 .history_is_valid = history_is_valid,
-                                 .adjust_pose = adjust_pose};
+static const gt_kind LEG_WARP_KIND = {.name = "leg warp",
+                                      .fingerprint = leg_warp_fingerprint,
+                                      .history_is_valid = leg_warp_history_is_valid,
+                                      .adjust_pose = leg_warp_adjust_pose};
 
-static gait_status check_options(const gait_leg_warp_options *o, gait_error *error) {
+static gait_status check_leg_warp_options(const gait_leg_warp_options *o, gait_error *error) {
     if (!(o->min_stride >= 0 && o->min_stride <= 1 && o->max_stride >= 1 &&
           o->max_stride <= GT_LONGEST_STRIDE))
         return GT_FAIL(
@@ -108,13 +111,13 @@ gait_status gait_graph_add_leg_warp(gait_graph *graph, const gait_legs *legs,
                                     const gait_leg_warp_options *options, int *node,
                                     gait_error *error) {
     if (!legs) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no legs");
-    gait_leg_warp_options chosen = DEFAULTS;
+    gait_leg_warp_options chosen = LEG_WARP_DEFAULTS;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_leg_warp_options", error));
-    GT_TRY(check_options(&chosen, error));
+    GT_TRY(check_leg_warp_options(&chosen, error));
     gt_node *made;
-    GT_TRY(gt_node_make(graph, &LEG_WARP, sizeof(leg_warp), &made, error));
-    ((leg_warp *)made)->legs = legs;
-    ((leg_warp *)made)->options = chosen;
-    made->history_size = sizeof(velocities);
+    GT_TRY(gt_node_make(graph, &LEG_WARP_KIND, sizeof(leg_warp_node), &made, error));
+    ((leg_warp_node *)made)->legs = legs;
+    ((leg_warp_node *)made)->options = chosen;
+    made->history_size = sizeof(leg_warp_history);
     return gt_graph_add(graph, made, legs->skeleton, node, error);
 }

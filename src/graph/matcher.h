@@ -75,7 +75,8 @@ uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *m
 
 /* Notes a search's outcome. */
 static inline void gt_matcher_note(gt_matcher_state *state, gt_found found) {
-    state->winner = found.row, state->cost = found.cost;
+    state->winner = found.row;
+    state->cost = found.cost;
     state->searches++;
     state->forced = false;
 }
@@ -84,7 +85,7 @@ static inline void gt_matcher_note(gt_matcher_state *state, gt_found found) {
 void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row);
 
 /* Plays on for `seconds` of the source's clock. */
-void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inheritance *share,
+void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inheritance *inherited,
                      double seconds);
 
 #endif

@@ -1,39 +1,241 @@
-/* The motion matching node. */
-#include "graph/matching.h"
-
+/* The motion matching node: it decides when to search and where to jump, and warps what it plays
+ * towards the trajectory. The search itself is in src/match. */
 #include "core/sized.h"
 #include "graph/fingerprint.h"
+#include "graph/matcher.h"
+#include "match/query.h"
+
+#include <string.h>
+
+typedef struct gt_matching {
+    gt_matcher matcher;
+    gait_matching_options options;
+} gt_matching;
+
+typedef struct gt_matching_state {
+    gt_matcher_state base;
+    double waited;   /* seconds since the last search */
+    double warp_yaw; /* that warping adds to this tick's root motion */
+    gait_trajectory trajectory;
+} gt_matching_state;
+
+/* A winner this near the playing pose, in seconds of the same source, is not worth a jump. Nor is
+ * any other phase of a cycle that is no longer than SHORT_CYCLE. */
+static const double SAME_POSE_SECONDS = 0.25;
+static const double SHORT_CYCLE_SECONDS = 2.5;
+
+/* A winner whose pace is off by this share ignores the input; one that is off by this much less is
+ * worth a rougher jump. */
+static const double IGNORED_SPEED_GAP = 0.4;
+static const double MIN_SPEED_GAP_GAIN = 0.2;
+
+/* One that is too slow by this share has all but stopped, which is worse than a turn by warping. */
+static const double STALLED_SPEED_GAP = 2.0 / 3;
+
+/* Favour takes its share off no more of a cost than this, half that of two random poses. A wish
+ * that no pose meets adds to every cost, and would otherwise make the playing pose unbeatable. */
+static const double MAX_FAVOURED_COST = 1;
+
+/* Travel that is farther than this from a given facing is not a walk ahead. */
+static const double STRAFE_ANGLE = 30 * GT_DEGREE;
+
+/* A trajectory that keeps less than this share of its pace is stopping, and a walk would only
+ * circle its end. */
+static const double CONTINUING_SPEED_FRACTION = 0.25;
+
+static bool is_near_playing_pose(const gt_row_source *source, double time, int row) {
+    if (row < source->first_row || row >= source->first_row + source->row_count) return false;
+    double apart = fabs(gt_row_time(source, row) - time);
+    if (source->loops)
+        apart =
+            source->duration <= SHORT_CYCLE_SECONDS ? 0 : gt_min(apart, source->duration - apart);
+    return apart <= SAME_POSE_SECONDS;
+}
+
+/* What a search is between. */
+typedef struct matching_query {
+    const gt_row_source *source; /* that may play on, or NULL */
+    float playing[GT_MAX_COLUMNS], query[GT_MAX_COLUMNS];
+} matching_query;
+
+static void build_matching_query(const gait_character *character, const gt_matching *m,
+                                 const gt_matching_state *state, matching_query *c) {
+    const gt_tables *t = &m->matcher.database->tables;
+    size_t size = (size_t)t->column_count * sizeof(float);
+    bool plays = !state->base.entered;
+    memset(c->playing, 0, size);
+    if (plays)
+        gt_query_playing(t, gt_matcher_source(&m->matcher, &state->base), state->base.time,
+                         c->playing);
+    memcpy(c->query, c->playing, size);
+    gt_query_respond(t, &state->trajectory, &character->state->mover,
+                     plays ? m->options.input_blend : 0, c->query);
+    if (!plays) gt_query_guess_pose(t, state->base.traits, c->query);
+    gt_matcher_overlay(character, &m->matcher, c->query);
+}
+
+/* The index to search, or NULL if there is no need. A character that is to stand lets a stop play
+ * out and then keeps to idles, or it would hop between the standing ends of clips for ever. */
+static const gt_index *choose_search_index(const gait_character *character, const gt_matching *m,
+                                           const gt_matching_state *state, matching_query *c) {
+    const gait_database *database = m->matcher.database;
+    const gt_partition *partition = gt_database_partition(database, state->base.traits);
+    if (c->source && gt_query_is_met(database, &m->options, c->playing, c->query)) return NULL;
+    if (!partition->idles.lines || state->base.given ||
+        !gt_query_is_still(database, &state->trajectory, &character->state->mover))
+        return &partition->index;
+    if (c->source) {
+        const gt_row *first = &database->tables.rows[c->source->first_row];
+        if (gt_source_settles(database, c->source, state->base.time) ||
+            (c->source->loops && (first->flags & GT_ROW_IDLE)))
+            return NULL;
+    }
+    c->source = NULL;
+    return &partition->idles;
+}
+
+static double signed_speed_gap(const gait_character *character, const gt_matching *m,
+                               const gt_matching_state *state, int row) {
+    const gait_database *database = m->matcher.database;
+    const gt_row_source *source = gt_source_of(&database->tables, row);
+    return gt_pace_gap(database, source, gt_row_time(source, row), &state->trajectory,
+                       &character->state->mover);
+}
+
+static double row_speed_gap(const gait_character *character, const gt_matching *m,
+                            const gt_matching_state *state, int row) {
+    return fabs(signed_speed_gap(character, m, state, row));
+}
+
+/* Clips with no transitions between them would keep a character in the one that it is in, as every
+ * jump costs more than ignoring the input. So the query's pose gives way, by half and then wholly,
+ * to that of a row which suits the trajectory. Returns whether that found a better winner. */
+static bool relax_query_pose(const gait_character *character, const gt_matching *m,
+                             const gt_matching_state *state, const gt_index *index, float *query,
+                             gt_found *winner) {
+    double gap = state->base.given ? 0 : row_speed_gap(character, m, state, winner->row);
+    if (gap < IGNORED_SPEED_GAP) return false;
+    float suited[GT_MAX_COLUMNS], halfway[GT_MAX_COLUMNS];
+    size_t size = (size_t)index->table.columns * sizeof(float);
+    gt_query_guess_pose(&m->matcher.database->tables, state->base.traits,
+                        memcpy(suited, query, size));
+    for (int i = 0; i < index->table.columns; i++)
+        halfway[i] = (query[i] + suited[i]) / 2;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        const float *tried = attempt == 0 ? halfway : suited;
+        gt_found found = gt_index_search(index, tried, (gt_found){GAIT_NONE, INFINITY});
+        if (row_speed_gap(character, m, state, found.row) > gap - MIN_SPEED_GAP_GAIN) continue;
+        memcpy(query, tried, size);
+        *winner = found;
+        return true;
+    }
+    return false;
+}
+
+/* Sets the winner, and returns whether that means playing on. */
+static bool choose_winner(const gait_character *character, const gt_matching *m,
+                          const gt_matching_state *state, const gt_index *index, matching_query *c,
+                          gt_found *found) {
+    const gt_tables *t = &m->matcher.database->tables;
+    int here = c->source ? gt_row_at(c->source, state->base.time) : GAIT_NONE;
+    gt_found rival = {GAIT_NONE, INFINITY};
+    if (c->source) {
+        gt_table between_rows = {c->playing, t->multipliers + here, t->column_count};
+        rival.cost = gt_table_cost(&between_rows, 0, c->query);
+        rival.cost -= (float)(gt_min(rival.cost, MAX_FAVOURED_COST) * (1 - m->options.favour));
+    }
+    *found = gt_index_search(index, c->query, rival);
+    bool stays = c->source && (found->row == GAIT_NONE ||
+                               is_near_playing_pose(c->source, state->base.time, found->row));
+    if (stays) *found = (gt_found){here, gt_table_cost(&index->table, here, c->query)};
+    return !relax_query_pose(character, m, state, index, c->query, found) && stays;
+}
+
+/* Where no clip turns as the trajectory does, standing or fidgeting is nearer to it than walking
+ * straight on. If error warping can supply the turn, the straight walk is the better answer. */
+static bool warping_can_supply_yaw(const gait_character *character, const gt_matching *m,
+                                   const gt_matching_state *state) {
+    if (state->base.given || m->options.warp_rate == 0) return false;
+    const gait_mover *mover = &character->state->mover;
+    gait_delta wanted = gait_trajectory_at(&state->trajectory, mover, GT_WARP_AHEAD);
+    gait_delta later = gait_trajectory_at(&state->trajectory, mover, 2 * GT_WARP_AHEAD);
+    if (gt_hypot(later.x - wanted.x, later.z - wanted.z) <
+        CONTINUING_SPEED_FRACTION * gt_hypot(wanted.x, wanted.z))
+        return false;
+    double aside = gt_trajectory_yaw(&state->trajectory, gt_delta_offset(wanted), 0);
+    bool strafes = gt_vec_length(state->trajectory.strafe) > 0 &&
+                   fabs(gt_wrap_angle(wanted.yaw - aside)) > STRAFE_ANGLE;
+    return !strafes && fabs(aside) <= m->options.warp_angle;
+}
+
+/* Searches if that is needed, and jumps to the winner. With `must`, continuing is not an option. */
+static void search_and_jump(gait_character *character, const gt_matching *m,
+                            gt_matching_state *state, bool must) {
+    const gt_tables *t = &m->matcher.database->tables;
+    gt_matcher_state *base = &state->base;
+    matching_query c;
+    c.source = must ? NULL : gt_matcher_source(&m->matcher, base);
+    state->waited = 0;
+    build_matching_query(character, m, state, &c);
+    const gt_index *index = choose_search_index(character, m, state, &c);
+    if (!index) return;
+    gt_found found;
+    bool stays = choose_winner(character, m, state, index, &c, &found);
+    double lag = signed_speed_gap(character, m, state, found.row);
+    if (lag >= STALLED_SPEED_GAP && warping_can_supply_yaw(character, m, state)) {
+        matching_query straight = c;
+        gt_found other;
+        build_matching_query(character, m, state, &straight);
+        gt_query_straighten(t, &state->trajectory, &character->state->mover, straight.query);
+        bool goes_on = choose_winner(character, m, state, index, &straight, &other);
+        if (row_speed_gap(character, m, state, other.row) <= lag - MIN_SPEED_GAP_GAIN) {
+            c = straight;
+            found = other;
+            stays = goes_on;
+        }
+    }
+    memcpy(gt_matcher_memory_of(&m->matcher, state).query, c.query,
+           (size_t)t->column_count * sizeof(float));
+    gt_matcher_note(base, found);
+    if (stays) return;
+    /* On entry, the transition is that of whatever turned to it. */
+    if (!base->entered && m->options.blend > 0)
+        gt_character_inertialize(character, m->options.blend);
+    gt_matcher_jump(&m->matcher, base, found.row);
+}
 
 GT_NO_TAIL_PADDING(gait_matching_options, warp_pace);
 
 /* Seconds in which error warping takes up about two thirds of an error in direction, and in pace.
  */
-static const double TURN_LAG = 0.15, PACE_LAG = 0.2;
+static const double YAW_WARP_LAG = 0.15;
+static const double RATE_WARP_LAG = 0.2;
 
 /* Clips that turn at this rate, each way, take errors beyond USUAL_WARP_ANGLE themselves. */
-static const double TURNING = 30 * GT_DEGREE, USUAL_WARP_ANGLE = 45 * GT_DEGREE;
+static const double COVERED_YAW_RATE = 30 * GT_DEGREE;
+static const double USUAL_WARP_ANGLE = 45 * GT_DEGREE;
 
-static const gait_matching_options DEFAULTS = {.size = sizeof DEFAULTS,
-                                               .interval = 0.1,
-                                               .blend = 0.2,
-                                               .favour = 0.85,
-                                               .position_tolerance = 0.03,
-                                               .facing_tolerance = 0.05,
-                                               .warp_rate = 60 * GT_DEGREE,
-                                               .warp_angle = GAIT_AUTO,
-                                               .warp_pace = 1.2};
+static const gait_matching_options MATCHING_DEFAULTS = {.size = sizeof MATCHING_DEFAULTS,
+                                                        .interval = 0.1,
+                                                        .blend = 0.2,
+                                                        .favour = 0.85,
+                                                        .position_tolerance = 0.03,
+                                                        .facing_tolerance = 0.05,
+                                                        .warp_rate = 60 * GT_DEGREE,
+                                                        .warp_angle = GAIT_AUTO,
+                                                        .warp_pace = 1.2};
 
 void gait_matching_options_init(gait_matching_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &MATCHING_DEFAULTS, sizeof MATCHING_DEFAULTS);
 }
 
-static gait_status prepare(gait_graph *graph, gt_node *node, gait_error *error) {
+static gait_status matching_prepare(gait_graph *graph, gt_node *node, gait_error *error) {
     (void)error;
     if (((gt_matching *)node)->options.blend > 0) graph->inertializes = true;
     return GAIT_OK;
 }
 
-static void init(gait_character *character, const gt_node *node) {
+static void matching_init(gait_character *character, const gt_node *node) {
     gt_matching_state *state = gt_state_of(character, node);
     gt_matcher_init(character, node);
     const gait_database *database = ((const gt_matcher *)node)->database;
@@ -42,7 +244,7 @@ static void init(gait_character *character, const gt_node *node) {
 }
 
 /* Whether the source has poses with the right traits for that many more seconds. */
-static bool can_play(const gt_matching *m, const gt_matcher_state *state, double seconds) {
+static bool source_can_play(const gt_matching *m, const gt_matcher_state *state, double seconds) {
     if (state->source == GAIT_NONE) return false;
     const gt_row_source *source = gt_matcher_source(&m->matcher, state);
     if (!source->loops && state->time + seconds > source->duration) return false;
@@ -57,49 +259,49 @@ static bool can_play(const gt_matching *m, const gt_matcher_state *state, double
     return true;
 }
 
-static void warp(const gt_tick *tick, const gt_matching *m, gt_matching_state *state,
-                 double influence) {
+static void warp_towards_trajectory(const gt_tick *tick, const gt_matching *m,
+                                    gt_matching_state *state, double influence) {
     const gait_matching_options *options = &m->options;
     gt_matcher_state *base = &state->base;
     gt_warp wanted =
         gt_find_warp(m->matcher.database, gt_matcher_source(&m->matcher, base), base->time,
                      base->rate, &state->trajectory, &tick->character->state->mover);
     double rate = gt_clamp(wanted.rate, 1 / options->warp_pace, options->warp_pace);
-    base->rate = gt_lerp(rate, base->rate, gt_exp(-tick->dt / PACE_LAG));
+    base->rate = gt_lerp(rate, base->rate, gt_exp(-tick->dt / RATE_WARP_LAG));
     if (fabs(wanted.angle) > options->warp_angle) return;
     /* The actor has not yet taken what earlier pieces of the tick turned. */
-    double turn = (wanted.angle - state->turn) * (1 - gt_exp(-tick->dt / TURN_LAG));
+    double warp_yaw = (wanted.angle - state->warp_yaw) * (1 - gt_exp(-tick->dt / YAW_WARP_LAG));
     double most = options->warp_rate * base->rate * tick->dt;
-    state->turn += gt_clamp(turn, -most, most) * influence;
+    state->warp_yaw += gt_clamp(warp_yaw, -most, most) * influence;
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
+static void matching_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
     const gt_matching *m = (const gt_matching *)node;
     gt_matching_state *state = gt_state_of(tick->character, node);
     gt_matcher_state *base = &state->base;
     if (base->entered || (tick->start == 0 && tick->dt > 0)) {
-        double ahead = fabs(tick->character->dt * share->rate) * base->rate;
-        bool must = base->entered || base->forced || !can_play(m, base, ahead);
+        double ahead = fabs(tick->character->dt * inherited->rate) * base->rate;
+        bool must = base->entered || base->forced || !source_can_play(m, base, ahead);
         if (must || state->waited >= m->options.interval - GT_MEASURABLE)
-            gt_matching_search(tick->character, m, state, must);
+            search_and_jump(tick->character, m, state, must);
     }
     state->waited += fabs(tick->dt);
     if (tick->dt > 0 && (m->options.warp_rate > 0 || m->options.warp_pace > 1))
-        warp(tick, m, state, share->influence * share->root_weight);
-    gt_matcher_play(tick, &m->matcher, share, tick->dt * share->rate * base->rate);
+        warp_towards_trajectory(tick, m, state, inherited->influence * inherited->root_weight);
+    gt_matcher_play(tick, &m->matcher, inherited, tick->dt * inherited->rate * base->rate);
 }
 
 /* The trajectory goes on while the node weighs nothing, so that it is ready when it is turned to.
  */
-static void adjust_root(gait_character *character, const gt_node *node, double dt,
-                        gait_delta *delta) {
+static void matching_adjust_root(gait_character *character, const gt_node *node, double dt,
+                                 gait_delta *delta) {
     gt_matching_state *state = gt_state_of(character, node);
-    delta->yaw += state->turn;
-    state->turn = 0;
+    delta->yaw += state->warp_yaw;
+    state->warp_yaw = 0;
     gt_trajectory_advance(&state->trajectory, &character->state->mover, fabs(dt));
 }
 
-static void fingerprint(const gt_node *node, uint64_t *hash) {
+static void matching_fingerprint(const gt_node *node, uint64_t *hash) {
     const gt_matching *m = (const gt_matching *)node;
     const gait_matching_options *o = &m->options;
     gt_matcher_fingerprint(&m->matcher, hash);
@@ -107,37 +309,37 @@ static void fingerprint(const gt_node *node, uint64_t *hash) {
                     o->facing_tolerance, o->input_blend, o->warp_rate, o->warp_angle, o->warp_pace);
 }
 
-static bool state_is_valid(const gt_node *node, const char *bytes) {
+static bool matching_state_is_valid(const gt_node *node, const char *bytes) {
     const gt_matching *m = (const gt_matching *)node;
     gt_matching_state state;
     memcpy(&state, bytes, sizeof state);
     /* Easing towards the highest rate may round past it. */
     return gt_matcher_is_valid(&m->matcher, bytes, m->options.warp_pace * (1 + 1e-9)) &&
-           gt_is_duration(state.waited) && gt_is_moderate(state.turn) &&
+           gt_is_duration(state.waited) && gt_is_moderate(state.warp_yaw) &&
            state.trajectory.front == gt_database_front(m->matcher.database) &&
            gt_trajectory_is_valid(&state.trajectory);
 }
 
-static const gt_kind MATCHING = {.name = "matching",
-                                 .prepare = prepare,
-                                 .fingerprint = fingerprint,
-                                 .state_is_valid = state_is_valid,
-                                 .init = init,
-                                 .enter = gt_matcher_enter,
-                                 .choose = choose,
-                                 .adjust_root = adjust_root};
+static const gt_kind MATCHING_KIND = {.name = "matching",
+                                      .prepare = matching_prepare,
+                                      .fingerprint = matching_fingerprint,
+                                      .state_is_valid = matching_state_is_valid,
+                                      .init = matching_init,
+                                      .enter = gt_matcher_enter,
+                                      .choose = matching_choose,
+                                      .adjust_root = matching_adjust_root};
 
 /* With clips that only go straight, a character that did not warp would ignore a sharp turn. */
 static double usual_warp_angle(const gait_database *database) {
-    bool turns = gait_database_coverage(database, 0, INFINITY, TURNING, INFINITY) > 0 &&
-                 gait_database_coverage(database, 0, INFINITY, -INFINITY, -TURNING) > 0;
+    bool turns = gait_database_coverage(database, 0, INFINITY, COVERED_YAW_RATE, INFINITY) > 0 &&
+                 gait_database_coverage(database, 0, INFINITY, -INFINITY, -COVERED_YAW_RATE) > 0;
     return turns ? USUAL_WARP_ANGLE : GT_PI;
 }
 
 gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *database,
                                     const gait_matching_options *options, int *node,
                                     gait_error *error) {
-    gait_matching_options chosen = DEFAULTS;
+    gait_matching_options chosen = MATCHING_DEFAULTS;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_matching_options", error));
     if (chosen.warp_angle == GAIT_AUTO) chosen.warp_angle = usual_warp_angle(database);
     GT_CHECK_FIELD(&chosen, interval, 0, INFINITY, error);
@@ -150,7 +352,7 @@ gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *data
     GT_CHECK_FIELD(&chosen, warp_angle, 0, GT_MAX_CONTROL, error);
     GT_CHECK_FIELD(&chosen, warp_pace, 1, 10, error);
     gt_matcher *made;
-    GT_TRY(gt_matcher_make(graph, &MATCHING, sizeof(gt_matching), sizeof(gt_matching_state),
+    GT_TRY(gt_matcher_make(graph, &MATCHING_KIND, sizeof(gt_matching), sizeof(gt_matching_state),
                            database, &made, error));
     ((gt_matching *)made)->options = chosen;
     return gt_graph_add(graph, &made->node, database->skeleton, node, error);
@@ -158,6 +360,6 @@ gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *data
 
 gait_trajectory *gait_character_trajectory(gait_character *character, int node) {
     gt_node *found;
-    if (gt_character_find(character, node, &MATCHING, &found, NULL) != GAIT_OK) return NULL;
+    if (gt_character_find(character, node, &MATCHING_KIND, &found, NULL) != GAIT_OK) return NULL;
     return &((gt_matching_state *)gt_state_of(character, found))->trajectory;
 }

@@ -9,7 +9,7 @@
 #ifndef GT_GRAPH_NODE_H
 #define GT_GRAPH_NODE_H
 
-#include "move/ranges.h"
+#include "core/checks.h"
 #include "pose/mix.h"
 
 #include <gait/character.h>
@@ -91,7 +91,7 @@ typedef struct gt_kind {
     void (*seek)(gait_character *character, const gt_node *node, double time);
     /* Advances by tick->dt, which may be 0, and says what it plays: see gt_tick_play. It is called
      * only while the node has weight. */
-    void (*choose)(gt_tick *tick, const gt_node *node, const gt_inheritance *share);
+    void (*choose)(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited);
     /* Once a tick, on the inertialized delta and before the actor moves, in the order of nodes. */
     void (*adjust_root)(gait_character *character, const gt_node *node, double dt,
                         gait_delta *delta);
@@ -112,11 +112,11 @@ struct gt_node {
 
     /* The kind sets these, when the node is added or prepared. */
     size_t state_size, history_size;
-    int step_count;      /* the most steps that it adds to a mix itself; 1 unless set */
-    bool free_weights;   /* whether its children may weigh less than 1 together */
-    bool rival_layers;   /* whether layers of one mask share their weight, as in a crossfade */
-    bool plays_plain;    /* whether it plays clips that are not additive */
-    bool plays_additive; /* and any that are */
+    int step_count;           /* the most steps that it adds to a mix itself; 1 unless set */
+    bool free_weights;        /* whether its children may weigh less than 1 together */
+    bool layers_share_weight; /* whether layers of one mask share their weight, as in a crossfade */
+    bool plays_plain;         /* whether it plays clips that are not additive */
+    bool plays_additive;      /* and any that are */
 };
 
 struct gait_graph {
@@ -165,7 +165,10 @@ gait_status gt_graph_find(const gait_graph *graph, int id, const gt_kind *kind, 
                           gait_error *error);
 
 /* Fails unless `value` is from `low` to GT_MAX_CONTROL. `what` names it in the message. */
-gait_status gt_check_control(double value, double low, const char *what, gait_error *error);
+static inline gait_status gt_check_control(double value, double low, const char *what,
+                                           gait_error *error) {
+    return gt_check_within(value, low, GT_MAX_CONTROL, what, error);
+}
 
 /* Fails with a message that names the node. */
 #define GT_NODE_FAIL(error, node, status, ...)                                                     \

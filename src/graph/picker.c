@@ -13,15 +13,15 @@ GT_NO_TAIL_PADDING(gait_pick, distance);
 
 /* Directions whose costs differ by less than this, which 6 degrees do, are as good as each other.
  */
-static const double SAME_DIRECTION = 0.01;
+static const double SAME_DIRECTION_COST = 0.01;
 
 /* The fastest that it plays to keep up with a distance. */
-static const double HURRY = 3;
+static const double MAX_PICKER_RATE = 3;
 
-static const gait_picker_options DEFAULTS = {
-    .size = sizeof DEFAULTS, .window = 5, .entry_weight = 1, .exit_weight = 1};
+static const gait_picker_options PICKER_DEFAULTS = {
+    .size = sizeof PICKER_DEFAULTS, .window = 5, .entry_weight = 1, .exit_weight = 1};
 
-static const gait_pick ANY = {.size = sizeof ANY, .distance = INFINITY};
+static const gait_pick ANY_PICK = {.size = sizeof ANY_PICK, .distance = INFINITY};
 
 typedef struct picker_node {
     gt_matcher matcher;
@@ -35,34 +35,34 @@ typedef struct picker_state {
     double distance; /* in the curves' units */
 } picker_state;
 
-typedef struct offer {
+typedef struct pick_candidate {
     const gt_row_source *source; /* NULL: none yet */
     double time;
     double shortfall;        /* of its curve from the wanted distance */
     double directions, pose; /* costs */
-} offer;
+} pick_candidate;
 
-typedef struct contest {
+typedef struct pick_search {
     const picker_node *of;
     float query[GT_MAX_COLUMNS];
     uint64_t known; /* a bit for each feature that the query has */
-    offer best;
-} contest;
+    pick_candidate best;
+} pick_search;
 
 void gait_picker_options_init(gait_picker_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &PICKER_DEFAULTS, sizeof PICKER_DEFAULTS);
 }
 
 void gait_pick_init(gait_pick *pick, size_t size) {
-    gt_sized_init(pick, size, &ANY, sizeof ANY);
+    gt_sized_init(pick, size, &ANY_PICK, sizeof ANY_PICK);
 }
 
-static void init(gait_character *character, const gt_node *node) {
+static void picker_init(gait_character *character, const gt_node *node) {
     gt_matcher_init(character, node);
     ((picker_state *)gt_state_of(character, node))->distance = INFINITY;
 }
 
-static double remaining(const gait_character *character, const gt_node *node) {
+static double picker_remaining(const gait_character *character, const gt_node *node) {
     const gt_matcher_state *state = gt_state_of(character, node);
     if (state->entered) return INFINITY;
     const gt_row_source *source = gt_matcher_source((const gt_matcher *)node, state);
@@ -70,28 +70,28 @@ static double remaining(const gait_character *character, const gt_node *node) {
 }
 
 /* The curve that a source plays by, or NULL if it plays by time. */
-static const gait_curve *curve_of(const picker_node *p, const picker_state *state,
-                                  const gt_row_source *source) {
+static const gait_curve *picker_curve(const picker_node *p, const picker_state *state,
+                                      const gt_row_source *source) {
     const gait_curve *curve =
         p->curves && isfinite(state->distance) ? &p->curves[source->parts[0].take] : NULL;
     return curve && curve->count > 0 && source->parts[0].pace > 0 ? curve : NULL;
 }
 
-static double direction_cost(const gait_mover *mover, gt_vec wanted, const double *has) {
-    gt_vec way = gt_vec_unit(gt_vec_flat(gt_trajectory_inward(mover, wanted)));
-    double error = gt_hypot(way.x - has[0], way.z - has[1]);
-    return gt_vec_length(way) > 0 ? error * error : 0;
+static double pick_direction_cost(const gait_mover *mover, gt_vec wanted, const double *has) {
+    gt_vec direction = gt_vec_unit(gt_vec_flat(gt_trajectory_inward(mover, wanted)));
+    double error = gt_hypot(direction.x - has[0], direction.z - has[1]);
+    return gt_vec_length(direction) > 0 ? error * error : 0;
 }
 
-static bool beats(const picker_node *p, const offer *a, const offer *b) {
+static bool is_better_pick(const picker_node *p, const pick_candidate *a, const pick_candidate *b) {
     if (!b->source || a->shortfall != b->shortfall)
         return !b->source || a->shortfall < b->shortfall;
     if (p->options.sum_costs) return a->directions + a->pose < b->directions + b->pose;
-    return fabs(a->directions - b->directions) > SAME_DIRECTION ? a->directions < b->directions
-                                                                : a->pose < b->pose;
+    return fabs(a->directions - b->directions) > SAME_DIRECTION_COST ? a->directions < b->directions
+                                                                     : a->pose < b->pose;
 }
 
-static void consider(contest *c, offer made) {
+static void consider_pick(pick_search *c, pick_candidate made) {
     const gt_tables *t = &c->of->matcher.database->tables;
     float values[GT_MAX_COLUMNS];
     gt_query_playing(t, made.source, made.time, values);
@@ -101,22 +101,24 @@ static void consider(contest *c, offer made) {
                          f->count};
         if (c->known >> i & 1) made.pose += gt_table_cost(&part, 0, c->query + f->first);
     }
-    if (beats(c->of, &made, &c->best)) c->best = made;
+    if (is_better_pick(c->of, &made, &c->best)) c->best = made;
 }
 
-static void consider_source(contest *c, const picker_state *state, const gait_mover *mover,
-                            const gt_row_source *source, double window) {
+static void consider_picks_of_source(pick_search *c, const picker_state *state,
+                                     const gait_mover *mover, const gt_row_source *source,
+                                     double window) {
     const gait_picker_options *options = &c->of->options;
     const gt_row *rows = c->of->matcher.database->tables.rows;
-    const gait_curve *curve = curve_of(c->of, state, source);
-    offer made = {.source = source,
-                  .shortfall = c->of->curves && isfinite(state->distance) ? INFINITY : 0};
+    const gait_curve *curve = picker_curve(c->of, state, source);
+    pick_candidate made = {.source = source,
+                           .shortfall = c->of->curves && isfinite(state->distance) ? INFINITY : 0};
     made.directions =
-        source->cost * (options->entry_weight * direction_cost(mover, state->entry, source->entry) +
-                        options->exit_weight * direction_cost(mover, state->exit, source->exit));
+        source->cost *
+        (options->entry_weight * pick_direction_cost(mover, state->entry, source->entry) +
+         options->exit_weight * pick_direction_cost(mover, state->exit, source->exit));
     if (source->parts[0].pace == 0) made.shortfall = INFINITY; /* a held pose is a last resort */
     if (curve) {
-        offer at = made;
+        pick_candidate at = made;
         at.time = gt_source_fold(
             source, (gait_curve_time(curve, state->distance) - source->parts[0].start) /
                         source->parts[0].pace);
@@ -125,7 +127,7 @@ static void consider_source(contest *c, const picker_state *state, const gait_mo
                                             curve->distances[0]));
         const gt_row *row = &rows[gt_row_at(source, at.time)];
         if ((row->flags & GT_ROW_PLAYABLE) && row->traits == state->base.traits) {
-            consider(c, at);
+            consider_pick(c, at);
             return;
         }
     }
@@ -133,19 +135,19 @@ static void consider_source(contest *c, const picker_state *state, const gait_mo
         made.time = gt_row_time(source, row);
         if (made.time > window) break;
         if ((rows[row].flags & GT_ROW_SEARCHABLE) && rows[row].traits == state->base.traits)
-            consider(c, made);
+            consider_pick(c, made);
     }
 }
 
-static void search(gait_character *character, const picker_node *p, picker_state *state) {
+static void picker_search(gait_character *character, const picker_node *p, picker_state *state) {
     const gt_tables *t = &p->matcher.database->tables;
-    contest c = {.of = p};
+    pick_search c = {.of = p};
     c.known = gt_matcher_overlay(character, &p->matcher, c.query);
     /* Tags may have left nothing within the window. */
     for (int pass = 0; pass < 2 && !c.best.source; pass++)
         for (int i = 0; i < t->source_count; i++)
-            consider_source(&c, state, &character->state->mover, &t->sources[i],
-                            pass == 0 ? p->options.window : INFINITY);
+            consider_picks_of_source(&c, state, &character->state->mover, &t->sources[i],
+                                     pass == 0 ? p->options.window : INFINITY);
     if (!c.best.source) return;
     int row = gt_row_at(c.best.source, c.best.time);
     float *query = gt_matcher_memory_of(&p->matcher, state).query;
@@ -159,10 +161,10 @@ static void search(gait_character *character, const picker_node *p, picker_state
 
 /* The distance is that of the tick's end, so each piece of a tick goes its share of the way there.
  */
-static double seconds_to_play(const gt_tick *tick, const picker_node *p, picker_state *state,
-                              double rate) {
+static double picker_seconds_to_play(const gt_tick *tick, const picker_node *p, picker_state *state,
+                                     double rate) {
     const gt_row_source *source = gt_matcher_source(&p->matcher, &state->base);
-    const gait_curve *curve = curve_of(p, state, source);
+    const gait_curve *curve = picker_curve(p, state, source);
     if (!curve || tick->dt <= 0 || state->distance == 0 || state->distance > curve->distances[0] ||
         state->distance < curve->distances[curve->count - 1])
         return tick->dt * rate;
@@ -173,18 +175,19 @@ static double seconds_to_play(const gt_tick *tick, const picker_node *p, picker_
     double now = part->start + state->base.time * part->pace;
     double seconds =
         (gt_curve_time_near(curve, state->distance, now + left * part->pace) - now) / part->pace;
-    return gt_clamp(seconds / left, 0, HURRY) * tick->dt;
+    return gt_clamp(seconds / left, 0, MAX_PICKER_RATE) * tick->dt;
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
+static void picker_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
     const picker_node *p = (const picker_node *)node;
     picker_state *state = gt_state_of(tick->character, node);
     if (state->base.entered || (state->base.forced && tick->start == 0))
-        search(tick->character, p, state);
-    gt_matcher_play(tick, &p->matcher, share, seconds_to_play(tick, p, state, share->rate));
+        picker_search(tick->character, p, state);
+    gt_matcher_play(tick, &p->matcher, inherited,
+                    picker_seconds_to_play(tick, p, state, inherited->rate));
 }
 
-static void fingerprint(const gt_node *node, uint64_t *hash) {
+static void picker_fingerprint(const gt_node *node, uint64_t *hash) {
     const picker_node *p = (const picker_node *)node;
     const gait_picker_options *o = &p->options;
     gt_matcher_fingerprint(&p->matcher, hash);
@@ -193,7 +196,7 @@ static void fingerprint(const gt_node *node, uint64_t *hash) {
         GT_HASH_NUMBERS(hash, p->curves[take].marker, p->curves[take].count);
 }
 
-static bool state_is_valid(const gt_node *node, const char *bytes) {
+static bool picker_state_is_valid(const gt_node *node, const char *bytes) {
     picker_state state;
     memcpy(&state, bytes, sizeof state);
     return gt_matcher_is_valid((const gt_matcher *)node, bytes, 1) &&
@@ -201,15 +204,15 @@ static bool state_is_valid(const gt_node *node, const char *bytes) {
            !isnan(state.distance);
 }
 
-static const gt_kind PICKER = {.name = "picker",
-                               .fingerprint = fingerprint,
-                               .state_is_valid = state_is_valid,
-                               .init = init,
-                               .enter = gt_matcher_enter,
-                               .remaining = remaining,
-                               .choose = choose};
+static const gt_kind PICKER_KIND = {.name = "picker",
+                                    .fingerprint = picker_fingerprint,
+                                    .state_is_valid = picker_state_is_valid,
+                                    .init = picker_init,
+                                    .enter = gt_matcher_enter,
+                                    .remaining = picker_remaining,
+                                    .choose = picker_choose};
 
-static gait_status measure_curves(gait_graph *graph, picker_node *p, gait_error *error) {
+static gait_status measure_picker_curves(gait_graph *graph, picker_node *p, gait_error *error) {
     const gait_database *database = p->matcher.database;
     const gt_tables *t = &database->tables;
     gait_curve *curves = GT_ARENA_NEW(&graph->arena, gait_curve, t->take_count);
@@ -220,8 +223,8 @@ static gait_status measure_curves(gait_graph *graph, picker_node *p, gait_error 
         missed = gait_clip_find_marker(t->clips[t->takes[i].clip], p->options.marker,
                                        p->options.basis, &marker, error);
         if (missed != GAIT_OK) continue;
-        GT_TRY(gt_curve_measure(&(gt_way){&database->views[i].path, p->options.basis}, marker,
-                                &graph->arena, &curves[i], error));
+        GT_TRY(gt_curve_measure(&(gt_projection){&database->views[i].path, p->options.basis},
+                                marker, &graph->arena, &curves[i], error));
         p->curves = curves;
     }
     return p->curves ? GAIT_OK : missed;
@@ -230,18 +233,18 @@ static gait_status measure_curves(gait_graph *graph, picker_node *p, gait_error 
 gait_status gait_graph_add_picker(gait_graph *graph, const gait_database *database,
                                   const gait_picker_options *options, int *node,
                                   gait_error *error) {
-    gait_picker_options chosen = DEFAULTS;
+    gait_picker_options chosen = PICKER_DEFAULTS;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_picker_options", error));
     GT_CHECK_FIELD(&chosen, window, 0, INFINITY, error);
     GT_CHECK_FIELD(&chosen, entry_weight, 0, GT_MAX_CONTROL, error);
     GT_CHECK_FIELD(&chosen, exit_weight, 0, GT_MAX_CONTROL, error);
     GT_TRY(gt_basis_check(chosen.basis, error));
     gt_matcher *made;
-    GT_TRY(gt_matcher_make(graph, &PICKER, sizeof(picker_node), sizeof(picker_state), database,
+    GT_TRY(gt_matcher_make(graph, &PICKER_KIND, sizeof(picker_node), sizeof(picker_state), database,
                            &made, error));
     picker_node *p = (picker_node *)made;
     p->options = chosen;
-    if (chosen.marker) GT_TRY(measure_curves(graph, p, error));
+    if (chosen.marker) GT_TRY(measure_picker_curves(graph, p, error));
     p->options.marker = NULL; /* it is the caller's */
     return gt_graph_add(graph, &made->node, database->skeleton, node, error);
 }
@@ -249,8 +252,8 @@ gait_status gait_graph_add_picker(gait_graph *graph, const gait_database *databa
 gait_status gait_character_set_pick(gait_character *character, int picker, const gait_pick *pick,
                                     gait_error *error) {
     gt_node *node;
-    gait_pick wanted = ANY;
-    GT_TRY(gt_character_find(character, picker, &PICKER, &node, error));
+    gait_pick wanted = ANY_PICK;
+    GT_TRY(gt_character_find(character, picker, &PICKER_KIND, &node, error));
     GT_TRY(gt_sized_read(&wanted, sizeof wanted, pick, "gait_pick", error));
     if (!isfinite(gt_vec_length(wanted.entry) + gt_vec_length(wanted.exit)) ||
         isnan(wanted.distance))
@@ -258,7 +261,8 @@ gait_status gait_character_set_pick(gait_character *character, int picker, const
                                "a pick's directions must be finite, and its distance a number");
     picker_state *state = gt_state_of(character, node);
     bool turns = ((const picker_node *)node)->options.basis == GAIT_BASIS_ROTATION;
-    state->entry = wanted.entry, state->exit = wanted.exit;
+    state->entry = wanted.entry;
+    state->exit = wanted.exit;
     state->distance =
         wanted.distance / (turns ? 1 : fabs(gt_mover_factor(&character->state->mover)));
     return GAIT_OK;

@@ -5,18 +5,18 @@
 
 #include <string.h>
 
-enum { MAX_MARKERS = 1 << 16, VELOCITY_SAMPLES = 256 };
+enum { MAX_PLAYER_MARKERS = 1 << 16, VELOCITY_SAMPLES = 256 };
 
 GT_NO_TAIL_PADDING(gait_play_options, marker_count);
 
-static const gait_play_options DEFAULTS = {
+static const gait_play_options PLAY_DEFAULTS = {
     .from = -INFINITY, .to = INFINITY, .speed = 1, .sync = GAIT_NONE};
 
 void gait_play_options_init(gait_play_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &PLAY_DEFAULTS, sizeof PLAY_DEFAULTS);
 }
 
-static void init(gait_character *character, const gt_node *node) {
+static void player_init(gait_character *character, const gt_node *node) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(character, node);
     state->speed = player->speed;
@@ -25,7 +25,7 @@ static void init(gait_character *character, const gt_node *node) {
 }
 
 /* A synced loop joins its group where that is. A clip that plays once has the group start over. */
-static void enter(gait_character *character, const gt_node *node) {
+static void player_enter(gait_character *character, const gt_node *node) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(character, node);
     state->playhead = (gt_playhead){.at = player->start, .fresh = 1};
@@ -33,49 +33,50 @@ static void enter(gait_character *character, const gt_node *node) {
         gt_sync_seek(character, player, player->start);
 }
 
-static double playhead_of(const gait_character *character, const gt_player *player) {
+static double player_playhead(const gait_character *character, const gt_player *player) {
     if (player->group) return gt_sync_playhead(character, player);
     return ((const gt_player_state *)gt_state_of(character, &player->node))->playhead.at;
 }
 
-static double remaining(const gait_character *character, const gt_node *node) {
+static double player_remaining(const gait_character *character, const gt_node *node) {
     const gt_player *player = (const gt_player *)node;
     const gt_timeline *line = &player->cues.timeline;
     double speed = ((const gt_player_state *)gt_state_of(character, node))->speed;
     if (line->wrap != GAIT_WRAP_ONCE || speed == 0) return INFINITY;
-    return ((speed > 0 ? line->to : line->from) - playhead_of(character, player)) / speed;
+    return ((speed > 0 ? line->to : line->from) - player_playhead(character, player)) / speed;
 }
 
-static double time_of(const gait_character *character, const gt_node *node) {
+static double player_time(const gait_character *character, const gt_node *node) {
     const gt_player *player = (const gt_player *)node;
-    return gt_timeline_fold(&player->cues.timeline, playhead_of(character, player)).time;
+    return gt_timeline_fold(&player->cues.timeline, player_playhead(character, player)).time;
 }
 
-static void seek(gait_character *character, const gt_node *node, double time) {
+static void player_seek(gait_character *character, const gt_node *node, double time) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(character, node);
     state->playhead = gt_playhead_at(&player->cues, time);
     if (player->group) gt_sync_seek(character, player, state->playhead.at);
 }
 
-static void choose(gt_tick *tick, const gt_node *node, const gt_inheritance *share) {
+static void player_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(tick->character, node);
-    gt_step *step = gt_tick_step(tick, player->cues.clip, share);
-    tick->character->voices[tick->character->voice_count++] = (gt_voice){player,
-                                                                         step,
-                                                                         &state->playhead,
-                                                                         share->influence,
-                                                                         state->speed * share->rate,
-                                                                         player->group != NULL,
-                                                                         false};
+    gt_step *step = gt_tick_step(tick, player->cues.clip, inherited);
+    tick->character->active_players[tick->character->active_count++] =
+        (gt_active_player){player,
+                           step,
+                           &state->playhead,
+                           inherited->influence,
+                           state->speed * inherited->rate,
+                           player->group != NULL,
+                           false};
     step->timeline = player->cues.timeline;
     step->motion = player->motion;
     memcpy(step->axes, state->axes, sizeof step->axes);
     step->zero_root_rotation = state->zero_root_rotation != 0;
 }
 
-static void fingerprint(const gt_node *node, uint64_t *hash) {
+static void player_fingerprint(const gt_node *node, uint64_t *hash) {
     const gt_player *player = (const gt_player *)node;
     gt_hash_cues(hash, &player->cues);
     if (player->motion) gt_hash_motion(hash, player->motion);
@@ -84,7 +85,7 @@ static void fingerprint(const gt_node *node, uint64_t *hash) {
                     player->group ? player->group->id : GAIT_NONE);
 }
 
-static bool state_is_valid(const gt_node *node, const char *bytes) {
+static bool player_state_is_valid(const gt_node *node, const char *bytes) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state state;
     memcpy(&state, bytes, sizeof state);
@@ -98,21 +99,27 @@ static bool state_is_valid(const gt_node *node, const char *bytes) {
 
 const gt_kind gt_player_kind = {.name = "player",
                                 .steady = true,
-                                .fingerprint = fingerprint,
-                                .state_is_valid = state_is_valid,
-                                .init = init,
-                                .enter = enter,
-                                .remaining = remaining,
-                                .time = time_of,
-                                .seek = seek,
-                                .choose = choose};
+                                .fingerprint = player_fingerprint,
+                                .state_is_valid = player_state_is_valid,
+                                .init = player_init,
+                                .enter = player_enter,
+                                .remaining = player_remaining,
+                                .time = player_time,
+                                .seek = player_seek,
+                                .choose = player_choose};
 
-gt_vec gt_player_velocity(const gt_player *player) {
+gt_step gt_player_step(const gt_player *player) {
     gt_step step = gt_step_of(player->cues.clip);
     step.motion = player->motion;
     step.timeline = player->cues.timeline;
     memcpy(step.axes, player->axes, sizeof step.axes);
-    double from = step.timeline.from, to = step.timeline.to;
+    return step;
+}
+
+gt_vec gt_player_velocity(const gt_player *player) {
+    gt_step step = gt_player_step(player);
+    double from = step.timeline.from;
+    double to = step.timeline.to;
     gt_vec sum = {0, 0, 0};
     for (int i = 0; i < VELOCITY_SAMPLES; i++) {
         gait_delta part = gt_step_delta(&step, gt_lerp(from, to, (double)i / VELOCITY_SAMPLES),
@@ -127,7 +134,7 @@ static gait_status check_axis_mode(gait_axis_mode mode, gait_error *error) {
     return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis mode", (int)mode);
 }
 
-static gait_status check_options(const gait_play_options *options, gait_error *error) {
+static gait_status check_play_options(const gait_play_options *options, gait_error *error) {
     if (!(options->from <= options->to))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%g to %g s is not a range", options->from,
                        options->to);
@@ -137,18 +144,18 @@ static gait_status check_options(const gait_play_options *options, gait_error *e
         GT_TRY(check_axis_mode(options->axes[axis], error));
     if ((unsigned)options->wrap > GAIT_WRAP_PING_PONG)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a wrap", (int)options->wrap);
-    if ((unsigned)options->marker_count > MAX_MARKERS ||
+    if ((unsigned)options->marker_count > MAX_PLAYER_MARKERS ||
         (options->marker_count > 0 && !options->markers))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a player takes an array of up to %d markers",
-                       MAX_MARKERS);
+                       MAX_PLAYER_MARKERS);
     return GAIT_OK;
 }
 
 gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *clip,
                                   const gait_play_options *options, int *node, gait_error *error) {
-    gait_play_options chosen = DEFAULTS;
+    gait_play_options chosen = PLAY_DEFAULTS;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_play_options", error));
-    GT_TRY(check_options(&chosen, error));
+    GT_TRY(check_play_options(&chosen, error));
     if (!clip && !chosen.motion)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a player needs a clip or a motion");
     gt_node *made;
@@ -176,8 +183,8 @@ gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *clip,
     return gt_graph_add(graph, made, clip ? clip->skeleton : NULL, node, error);
 }
 
-static gait_status find_state(gait_character *character, int player, gt_player_state **state,
-                              gait_error *error) {
+static gait_status find_player_state(gait_character *character, int player, gt_player_state **state,
+                                     gait_error *error) {
     gt_node *node;
     GT_TRY(gt_character_find(character, player, &gt_player_kind, &node, error));
     *state = gt_state_of(character, node);
@@ -187,7 +194,7 @@ static gait_status find_state(gait_character *character, int player, gt_player_s
 gait_status gait_character_set_speed(gait_character *character, int player, double speed,
                                      gait_error *error) {
     gt_player_state *state;
-    GT_TRY(find_state(character, player, &state, error));
+    GT_TRY(find_player_state(character, player, &state, error));
     GT_TRY(gt_check_control(speed, -GT_MAX_CONTROL, "the speed", error));
     state->speed = speed;
     character->state->steered = true;
@@ -197,7 +204,7 @@ gait_status gait_character_set_speed(gait_character *character, int player, doub
 gait_status gait_character_set_axis(gait_character *character, int player, gait_axis axis,
                                     gait_axis_mode mode, gait_error *error) {
     gt_player_state *state;
-    GT_TRY(find_state(character, player, &state, error));
+    GT_TRY(find_player_state(character, player, &state, error));
     GT_TRY(check_axis_mode(mode, error));
     if ((unsigned)axis >= GT_AXES)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis", (int)axis);
@@ -209,7 +216,7 @@ gait_status gait_character_set_axis(gait_character *character, int player, gait_
 gait_status gait_character_zero_root_rotation(gait_character *character, int player, bool zero,
                                               gait_error *error) {
     gt_player_state *state;
-    GT_TRY(find_state(character, player, &state, error));
+    GT_TRY(find_player_state(character, player, &state, error));
     state->zero_root_rotation = zero;
     character->state->steered = true;
     return GAIT_OK;

@@ -37,6 +37,10 @@ static inline const gt_player *gt_as_player(const gt_node *node) {
     return node->kind == &gt_player_kind ? (const gt_player *)node : NULL;
 }
 
+/* Returns a full-weight step with the source, range and axis modes that the player was added with.
+ */
+gt_step gt_player_step(const gt_player *player);
+
 /* Its mean velocity over its range, in its own moving frame, as its options have it play. */
 gt_vec gt_player_velocity(const gt_player *player);
 

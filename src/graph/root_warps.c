@@ -5,25 +5,25 @@
 
 #include <string.h>
 
-typedef struct motion_warp {
+typedef struct motion_warp_node {
     gt_node node;
     const gt_player *player;
     gait_warp warp;
-} motion_warp;
+} motion_warp_node;
 
-typedef struct leash {
+typedef struct leash_node {
     gt_node node;
     double distance, angle;
-} leash;
+} leash_node;
 
 /* The state of both. */
-typedef struct aim {
+typedef struct warp_target {
     gait_place place;
     int64_t is_set;
-} aim;
+} warp_target;
 
 /* The step from the actor to a place. Root motion that physics has yet to take counts as made. */
-static gait_delta step_to(const gait_mover *mover, const gait_place *place) {
+static gait_delta delta_to_target(const gait_mover *mover, const gait_place *place) {
     gt_quat heading = gt_quat_mul(gt_quat_from_doubles(place->rotation),
                                   gt_quat_from_doubles(mover->space.rotation));
     gt_vec ahead =
@@ -37,48 +37,52 @@ static gait_delta step_to(const gait_mover *mover, const gait_place *place) {
 static void warp_root(gait_character *character, const gt_node *node, double dt,
                       gait_delta *delta) {
     (void)dt;
-    const motion_warp *of = (const motion_warp *)node;
-    const gt_timeline *line = &of->player->cues.timeline;
-    aim *target = gt_state_of(character, node);
+    const motion_warp_node *self = (const motion_warp_node *)node;
+    const gt_timeline *line = &self->player->cues.timeline;
+    warp_target *target = gt_state_of(character, node);
     if (target->is_set) gt_graph_note_spans(character);
     for (int i = 0; target->is_set && i < character->span_count; i++) {
         const gt_span *span = &character->spans[i];
-        if (span->node != of->player->node.id) continue;
-        double time = span->stretch.before, next = span->stretch.after;
+        if (span->node != self->player->node.id) continue;
+        double time = span->stretch.before;
+        double next = span->stretch.after;
         double period = span->cues->end - line->from;
         next += span->stretch.laps * period;
         /* A loop that is past its window comes to it again in the next lap. */
-        if (line->wrap != GAIT_WRAP_ONCE && time >= of->warp.to) time -= period, next -= period;
-        *delta = gait_warp_delta(&of->warp, time, next, *delta,
-                                 step_to(&character->state->mover, &target->place));
-        if (time < of->warp.to && next >= of->warp.to) target->is_set = false;
+        if (line->wrap != GAIT_WRAP_ONCE && time >= self->warp.to) {
+            time -= period;
+            next -= period;
+        }
+        *delta = gait_warp_delta(&self->warp, time, next, *delta,
+                                 delta_to_target(&character->state->mover, &target->place));
+        if (time < self->warp.to && next >= self->warp.to) target->is_set = false;
     }
 }
 
 static void leash_root(gait_character *character, const gt_node *node, double dt,
                        gait_delta *delta) {
     (void)dt;
-    const leash *of = (const leash *)node;
-    const aim *capsule = gt_state_of(character, node);
+    const leash_node *self = (const leash_node *)node;
+    const warp_target *capsule = gt_state_of(character, node);
     if (!capsule->is_set) return;
-    *delta = gait_leash_delta(*delta, step_to(&character->state->mover, &capsule->place),
-                              of->distance, of->angle);
+    *delta = gait_leash_delta(*delta, delta_to_target(&character->state->mover, &capsule->place),
+                              self->distance, self->angle);
 }
 
 static void fingerprint_warp(const gt_node *node, uint64_t *hash) {
-    const motion_warp *of = (const motion_warp *)node;
-    GT_HASH_NUMBERS(hash, of->player->node.id, of->warp.from, of->warp.to);
-    gt_hash_bytes(hash, of->warp.bends, sizeof of->warp.bends);
+    const motion_warp_node *self = (const motion_warp_node *)node;
+    GT_HASH_NUMBERS(hash, self->player->node.id, self->warp.from, self->warp.to);
+    gt_hash_bytes(hash, self->warp.bends, sizeof self->warp.bends);
 }
 
 static void fingerprint_leash(const gt_node *node, uint64_t *hash) {
-    const leash *of = (const leash *)node;
-    GT_HASH_NUMBERS(hash, of->distance, of->angle);
+    const leash_node *self = (const leash_node *)node;
+    GT_HASH_NUMBERS(hash, self->distance, self->angle);
 }
 
-static bool aim_is_valid(const gt_node *node, const char *bytes) {
+static bool warp_target_is_valid(const gt_node *node, const char *bytes) {
     (void)node;
-    aim target;
+    warp_target target;
     memcpy(&target, bytes, sizeof target);
     gt_quat rotation = gt_quat_from_doubles(target.place.rotation);
     if (!gt_vec_is_moderate(target.place.position)) return false;
@@ -86,31 +90,30 @@ static bool aim_is_valid(const gt_node *node, const char *bytes) {
     return target.is_set == 1 && gt_quat_is_unit(rotation);
 }
 
-static const gt_kind MOTION_WARP = {.name = "motion warp",
-                                    .fingerprint = fingerprint_warp,
-                                    .state_is_valid = aim_is_valid,
-                                    .adjust_root = warp_root};
-static const gt_kind LEASH = {.name = "leash",
-                              .fingerprint = fingerprint_leash,
-                              .state_is_valid = aim_is_valid,
-                              .adjust_root = leash_root};
+static const gt_kind MOTION_WARP_KIND = {.name = "motion warp",
+                                         .fingerprint = fingerprint_warp,
+                                         .state_is_valid = warp_target_is_valid,
+                                         .adjust_root = warp_root};
+static const gt_kind LEASH_KIND = {.name = "leash",
+                                   .fingerprint = fingerprint_leash,
+                                   .state_is_valid = warp_target_is_valid,
+                                   .adjust_root = leash_root};
 
 /* What a player forwards over its range, by the axes that it was added with. */
 static gait_status forwarded_motion(const gt_player *player, gt_arena *arena, gait_motion *motion,
                                     gait_error *error) {
     const gait_clip *clip = player->cues.clip;
-    gt_step step = gt_step_of(clip);
-    step.motion = player->motion;
-    step.timeline = player->cues.timeline;
+    gt_step step = gt_player_step(player);
     step.timeline.wrap = GAIT_WRAP_ONCE;
-    memcpy(step.axes, player->axes, sizeof step.axes);
     const gait_motion *keyed = !clip                      ? player->motion
                                : gt_step_has_modes(&step) ? &clip->path
                                                           : &clip->motion;
-    double from = step.timeline.from, to = step.timeline.to;
+    double from = step.timeline.from;
+    double to = step.timeline.to;
     gt_keys keys;
     GT_TRY(gt_keys_alloc(arena, keyed->count + 2, &keys, error));
-    keys.times[0] = from, keys.count = 1;
+    keys.times[0] = from;
+    keys.count = 1;
     for (int i = 0; i <= keyed->count; i++) {
         double time = i < keyed->count ? gt_min(keyed->times[i], to) : to;
         if (time <= keys.times[keys.count - 1]) continue;
@@ -126,13 +129,13 @@ gait_status gait_graph_add_motion_warp(gait_graph *graph, int player,
                                        gait_error *error) {
     gt_node *made, *found;
     gait_motion motion;
-    GT_TRY(gt_node_make(graph, &MOTION_WARP, sizeof(motion_warp), &made, error));
+    GT_TRY(gt_node_make(graph, &MOTION_WARP_KIND, sizeof(motion_warp_node), &made, error));
     GT_TRY(gt_graph_find(graph, player, &gt_player_kind, &found, error));
-    motion_warp *warp = (motion_warp *)made;
+    motion_warp_node *warp = (motion_warp_node *)made;
     warp->player = (const gt_player *)found;
     GT_TRY(forwarded_motion(warp->player, &graph->arena, &motion, error));
     GT_TRY(gt_warp_make(&motion, options, &graph->arena, &warp->warp, error));
-    made->state_size = sizeof(aim);
+    made->state_size = sizeof(warp_target);
     return gt_graph_add(graph, made, NULL, node, error);
 }
 
@@ -143,10 +146,10 @@ gait_status gait_graph_add_leash(gait_graph *graph, double distance, double angl
                        "a leash's distance and angle are %g and %g; they must be zero or more",
                        distance, angle);
     gt_node *made;
-    GT_TRY(gt_node_make(graph, &LEASH, sizeof(leash), &made, error));
-    ((leash *)made)->distance = distance;
-    ((leash *)made)->angle = angle;
-    made->state_size = sizeof(aim);
+    GT_TRY(gt_node_make(graph, &LEASH_KIND, sizeof(leash_node), &made, error));
+    ((leash_node *)made)->distance = distance;
+    ((leash_node *)made)->angle = angle;
+    made->state_size = sizeof(warp_target);
     return gt_graph_add(graph, made, NULL, node, error);
 }
 
@@ -154,17 +157,17 @@ gait_status gait_character_set_target(gait_character *character, int node, const
                                       gait_error *error) {
     gt_node *found;
     GT_TRY(gt_character_find(character, node, NULL, &found, error));
-    if (found->kind != &MOTION_WARP && found->kind != &LEASH)
+    if (found->kind != &MOTION_WARP_KIND && found->kind != &LEASH_KIND)
         return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT,
                             "a motion warp or a leash is needed here");
-    aim set = {0};
+    warp_target set = {0};
     if (target) {
         gt_quat rotation = gt_quat_from_doubles(target->rotation);
         if (!isfinite(gt_vec_length(target->position)) || !gt_quat_usable(rotation))
             return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT,
                                 "a target needs a finite position, and a rotation");
-        set = (aim){{target->position, gt_quat_doubles(gt_quat_unit(rotation))}, true};
+        set = (warp_target){{target->position, gt_quat_doubles(gt_quat_unit(rotation))}, true};
     }
-    *(aim *)gt_state_of(character, found) = set;
+    *(warp_target *)gt_state_of(character, found) = set;
     return GAIT_OK;
 }

@@ -12,15 +12,11 @@ gait_status gt_sync_join(const gait_graph *graph, int id, gt_player *player, gai
 
 /* Advances the first voice's group, whose voices are side by side, and gives their steps their
  * times. Returns how many they are. */
-int gt_sync_advance(gt_tick *tick, const gt_voice *first, const gt_voice *end);
+int gt_sync_advance(gt_tick *tick, const gt_active_player *first, const gt_active_player *end);
 
 double gt_sync_playhead(const gait_character *character, const gt_player *player);
 
 /* Sets the phase of a player's group so that the player is at a playhead. */
 void gt_sync_seek(gait_character *character, const gt_player *player, double playhead);
-
-/* Finds the beats of all the players of one group. */
-gait_status gt_beats_find(gt_arena *arena, gt_player *const *players, int count, gait_sync by,
-                          gait_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "motion/delta.h"
 
 /* Below this turn, in radians, a step is as straight as a double can tell. */
-static const double STRAIGHT = 1e-100;
+static const double NEGLIGIBLE_YAW = 1e-100;
 
 gait_delta gait_delta_then(gait_delta first, gait_delta second) {
     return gt_delta_make(gt_delta_apply(first, gt_delta_offset(second)), first.yaw + second.yaw);
@@ -23,7 +23,7 @@ gait_delta gt_delta_repeat(gait_delta delta, double times) {
     if (times == 1) return delta;
     double half = gt_wrap_angle(delta.yaw) / 2;
     gt_vec ground = {delta.x, 0, delta.z};
-    if (fabs(half) < STRAIGHT) {
+    if (fabs(half) < NEGLIGIBLE_YAW) {
         ground = gt_vec_scale(ground, times);
     } else {
         double stretch = gt_sin_cos(times * half).sin / gt_sin_cos(half).sin;

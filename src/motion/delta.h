@@ -18,9 +18,9 @@ static inline bool gt_delta_finite(gait_delta delta) {
     return gt_vec_finite(gt_delta_offset(delta)) && isfinite(delta.yaw);
 }
 
-static inline gait_delta gt_delta_lerp(gait_delta a, gait_delta b, double share) {
-    return gt_delta_make(gt_vec_lerp(gt_delta_offset(a), gt_delta_offset(b), share),
-                         gt_lerp(a.yaw, b.yaw, share));
+static inline gait_delta gt_delta_lerp(gait_delta a, gait_delta b, double fraction) {
+    return gt_delta_make(gt_vec_lerp(gt_delta_offset(a), gt_delta_offset(b), fraction),
+                         gt_lerp(a.yaw, b.yaw, fraction));
 }
 
 /* Where a point of the frame after the step lies in the frame before it. */

@@ -1,4 +1,5 @@
-/* The motion curve. Inside the library it is a view of two arrays, which may lie in a pack. */
+/* The motion curve, and the timeline that plays a range of it. Inside the library a motion is a
+ * view of two arrays, which may lie in a pack. */
 #ifndef GT_MOTION_MOTION_H
 #define GT_MOTION_MOTION_H
 
@@ -35,5 +36,26 @@ gait_motion gt_motion_view(const double *times, const gait_delta *keys, int coun
 static inline gait_motion gt_keys_motion(const gt_keys *keys) {
     return gt_motion_view(keys->times, keys->keys, keys->count);
 }
+
+/* Playing a range of a clip for ever. A playhead is a signed, unwrapped time on the clip's own
+ * clock: two wrapped times could not tell a step back from a lap forward. */
+
+typedef struct gt_timeline {
+    double from, to;
+    gait_wrap wrap;
+} gt_timeline;
+
+/* Where a playhead is in the clip. */
+typedef struct gt_moment {
+    double time; /* within the range */
+    double lap;  /* a whole number: the ends passed, negative before the range; 0 if played once */
+} gt_moment;
+
+/* A loop's playhead at the very end of a lap is at the start of the next. */
+gt_moment gt_timeline_fold(const gt_timeline *timeline, double playhead);
+
+/* How far a motion (NULL: none) carries the character between two finite playheads. */
+gait_delta gt_timeline_delta(const gt_timeline *timeline, const gait_motion *motion, double from,
+                             double to);
 
 #endif

@@ -7,7 +7,8 @@
 
 /* A window that turns by less than this many radians only twists, and one that rises and falls by
  * less than this share of its way only bobs. Corrections in step with either would shudder. */
-static const double LEAST_TURN = 30 * GT_DEGREE, LEAST_CLIMB = 0.25;
+static const double WARP_MIN_YAW = 30 * GT_DEGREE;
+static const double WARP_MIN_CLIMB = 0.25;
 
 typedef struct owned_warp {
     gait_warp warp;
@@ -16,18 +17,19 @@ typedef struct owned_warp {
 
 GT_NO_TAIL_PADDING(gait_warp_options, unused);
 
-static const gait_warp_options DEFAULTS = {
+static const gait_warp_options WARP_DEFAULTS = {
     .from = -INFINITY, .to = INFINITY, .ground = 1, .height = 1, .facing = 1};
 
 void gait_warp_options_init(gait_warp_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &WARP_DEFAULTS, sizeof WARP_DEFAULTS);
 }
 
 gait_status gt_warp_make(const gait_motion *motion, const gait_warp_options *options,
                          gt_arena *arena, gait_warp *warp, gait_error *error) {
-    gait_warp_options o = DEFAULTS;
+    gait_warp_options o = WARP_DEFAULTS;
     GT_TRY(gt_sized_read(&o, sizeof o, options, "gait_warp_options", error));
-    double first = gait_motion_from(motion), last = gait_motion_to(motion);
+    double first = gait_motion_from(motion);
+    double last = gait_motion_to(motion);
     *warp = (gait_warp){.motion = *motion,
                         .from = gt_max(first, o.from),
                         .to = gt_min(last, o.to),
@@ -38,12 +40,12 @@ gait_status gt_warp_make(const gait_motion *motion, const gait_warp_options *opt
                        o.to, first, last);
     gait_curve *left = warp->left;
     for (int basis = 0; basis < GT_BASES; basis++)
-        GT_TRY(gt_curve_measure(&(gt_way){motion, (gait_basis)basis}, warp->to, arena, &left[basis],
-                                error));
-    double turn = gait_motion_delta(motion, warp->from, warp->to).yaw;
-    if (fabs(turn) < LEAST_TURN) left[GAIT_BASIS_ROTATION] = left[GAIT_BASIS_POSITION];
+        GT_TRY(gt_curve_measure(&(gt_projection){motion, (gait_basis)basis}, warp->to, arena,
+                                &left[basis], error));
+    double yaw = gait_motion_delta(motion, warp->from, warp->to).yaw;
+    if (fabs(yaw) < WARP_MIN_YAW) left[GAIT_BASIS_ROTATION] = left[GAIT_BASIS_POSITION];
     if (gait_curve_distance(&left[GAIT_BASIS_HEIGHT], warp->from) <=
-        LEAST_CLIMB * gait_curve_distance(&left[GAIT_BASIS_POSITION], warp->from))
+        WARP_MIN_CLIMB * gait_curve_distance(&left[GAIT_BASIS_POSITION], warp->from))
         left[GAIT_BASIS_HEIGHT] = left[GAIT_BASIS_POSITION];
     return GAIT_OK;
 }
@@ -75,7 +77,8 @@ void gait_warp_destroy(gait_warp *warp) {
 }
 
 /* The share of the miss that a tick makes up: that of the way left, or if none is, of the time. */
-static double share_of(const gait_warp *warp, gait_basis basis, double time, double next) {
+static double warp_correction_fraction(const gait_warp *warp, gait_basis basis, double time,
+                                       double next) {
     if (!warp->bends[basis]) return 0;
     if (next >= warp->to) return 1;
     double left = gait_curve_distance(&warp->left[basis], time);
@@ -89,19 +92,21 @@ gait_delta gait_warp_delta(const gait_warp *warp, double time, double next, gait
         return step;
     time = gt_max(time, warp->from);
     gait_delta rest = gait_motion_delta(&warp->motion, next, warp->to);
-    gait_delta end = gait_delta_then(step, rest), bent = next < warp->to ? step : end;
-    double along = share_of(warp, GAIT_BASIS_POSITION, time, next);
+    gait_delta end = gait_delta_then(step, rest);
+    gait_delta bent = next < warp->to ? step : end;
+    double along = warp_correction_fraction(warp, GAIT_BASIS_POSITION, time, next);
     bent.x += (target.x - end.x) * along;
     bent.z += (target.z - end.z) * along;
-    bent.y += (target.y - end.y) * share_of(warp, GAIT_BASIS_HEIGHT, time, next);
-    bent.yaw +=
-        gt_wrap_angle(target.yaw - end.yaw) * share_of(warp, GAIT_BASIS_ROTATION, time, next);
+    bent.y += (target.y - end.y) * warp_correction_fraction(warp, GAIT_BASIS_HEIGHT, time, next);
+    bent.yaw += gt_wrap_angle(target.yaw - end.yaw) *
+                warp_correction_fraction(warp, GAIT_BASIS_ROTATION, time, next);
     return next < warp->to ? bent : gait_delta_then(bent, gt_delta_inverse(rest));
 }
 
 gait_delta gait_leash_delta(gait_delta step, gait_delta capsule, double distance, double angle) {
     if (!gt_delta_finite(capsule)) return step;
-    distance = gt_max(distance, 0), angle = gt_max(angle, 0);
+    distance = gt_max(distance, 0);
+    angle = gt_max(angle, 0);
     double gap = gt_hypot(step.x - capsule.x, step.z - capsule.z);
     if (gap > distance) {
         step.x = gt_lerp(capsule.x, step.x, distance / gap);

@@ -1,24 +1,23 @@
-/* Making a mover, and what the host sets and reads. modes.c moves it. */
+/* The mover: its settings and snapshots, then the root motion modes that move it. */
 #include "move/mover.h"
-
+#include "core/checks.h"
 #include "core/memory.h"
 #include "core/sized.h"
-#include "move/ranges.h"
 
 #include <float.h>
 #include <string.h>
 
 GT_NO_TAIL_PADDING(gait_mover_options, physics_first);
 
-static const gait_mover_options DEFAULTS = {.space = {{0, 0, 0, 1}, 1},
-                                            .mode = GAIT_MODE_TRANSLATE};
+static const gait_mover_options MOVER_DEFAULTS = {.space = {{0, 0, 0, 1}, 1},
+                                                  .mode = GAIT_MODE_TRANSLATE};
 
 /* What getters read in place of a NULL mover. */
-static const gait_mover NEW = {.heading = {0, 0, 0, 1},
-                               .space = {{0, 0, 0, 1}, 1},
-                               .scale = 1,
-                               .announced = GAIT_MODE_TRANSLATE,
-                               .active = GAIT_MODE_TRANSLATE};
+static const gait_mover MOVER_AT_ORIGIN = {.heading = {0, 0, 0, 1},
+                                           .space = {{0, 0, 0, 1}, 1},
+                                           .scale = 1,
+                                           .announced = GAIT_MODE_TRANSLATE,
+                                           .active = GAIT_MODE_TRANSLATE};
 
 /* What gait_mover_create hands out. */
 typedef struct owned_mover {
@@ -27,10 +26,10 @@ typedef struct owned_mover {
 } owned_mover;
 
 void gait_mover_options_init(gait_mover_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &MOVER_DEFAULTS, sizeof MOVER_DEFAULTS);
 }
 
-static gait_status check_mode(gait_mode mode, gait_error *error) {
+static gait_status check_mover_mode(gait_mode mode, gait_error *error) {
     if ((unsigned)mode <= GAIT_MODE_ACCEL) return GAIT_OK;
     return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a root motion mode", (int)mode);
 }
@@ -42,9 +41,9 @@ static gait_status no_mover(gait_error *error) {
 gait_status gait_mover_reset(gait_mover *mover, const gait_mover_options *options,
                              gait_error *error) {
     if (!mover) return no_mover(error);
-    gait_mover_options chosen = DEFAULTS;
+    gait_mover_options chosen = MOVER_DEFAULTS;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_mover_options", error));
-    GT_TRY(check_mode(chosen.mode, error));
+    GT_TRY(check_mover_mode(chosen.mode, error));
     gt_quat rotation = gt_quat_from_doubles(chosen.space.rotation);
     if (!gt_quat_usable(rotation) || !isnormal(chosen.space.scale))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mover: make its space with gait_space_make");
@@ -52,7 +51,9 @@ gait_status gait_mover_reset(gait_mover *mover, const gait_mover_options *option
     mover->heading = gt_quat_unit(rotation);
     mover->space = (gait_space){gt_quat_doubles(mover->heading), chosen.space.scale};
     mover->scale = 1;
-    mover->wanted = mover->announced = mover->active = (uint8_t)chosen.mode;
+    mover->active = (uint8_t)chosen.mode;
+    mover->announced = mover->active;
+    mover->wanted = mover->announced;
     mover->physics_first = chosen.physics_first != 0;
     return GAIT_OK;
 }
@@ -71,11 +72,12 @@ void gait_mover_destroy(gait_mover *mover) {
     if (mover) gt_free(&((owned_mover *)mover)->allocator, mover);
 }
 
-size_t gait_mover_size(void) {
-    return sizeof(gait_mover);
+const void *gait_mover_block(const gait_mover *mover, size_t *size) {
+    if (size) *size = mover ? sizeof(gait_mover) : 0;
+    return mover;
 }
 
-static bool is_scale(double scale) {
+static bool is_valid_mover_scale(double scale) {
     return gt_in_range(scale, 1 / GT_LARGEST_SAVED, GT_LARGEST_SAVED);
 }
 
@@ -83,9 +85,9 @@ static bool is_scale(double scale) {
 bool gt_mover_is_valid(const gait_mover *mover) {
     return gt_vec_is_moderate(mover->position) && gt_quat_is_unit(mover->heading) &&
            gt_quat_is_unit(gt_quat_from_doubles(mover->space.rotation)) &&
-           is_scale(fabs(mover->space.scale)) && is_scale(mover->scale) &&
-           is_scale(fabs(gt_mover_factor(mover))) && gt_vec_is_moderate(mover->velocity) &&
-           gt_vec_finite(mover->real_velocity) &&
+           is_valid_mover_scale(fabs(mover->space.scale)) && is_valid_mover_scale(mover->scale) &&
+           is_valid_mover_scale(fabs(gt_mover_factor(mover))) &&
+           gt_vec_is_moderate(mover->velocity) && gt_vec_finite(mover->real_velocity) &&
            gt_vec_is_moderate(gt_delta_offset(mover->pending)) &&
            gt_is_moderate(mover->pending.yaw) && gt_is_duration(mover->driven_seconds) &&
            gt_is_duration(mover->free_seconds) && gt_is_duration(mover->last_seconds) &&
@@ -111,13 +113,13 @@ gait_status gait_mover_restore(gait_mover *mover, const void *snapshot, size_t s
 
 gait_status gait_mover_set_mode(gait_mover *mover, gait_mode mode, gait_error *error) {
     if (!mover) return no_mover(error);
-    GT_TRY(check_mode(mode, error));
+    GT_TRY(check_mover_mode(mode, error));
     mover->wanted = (uint8_t)mode;
     return GAIT_OK;
 }
 
 gait_mode gait_mover_mode(const gait_mover *mover) {
-    return (gait_mode)(mover ? mover : &NEW)->announced;
+    return (gait_mode)(mover ? mover : &MOVER_AT_ORIGIN)->announced;
 }
 
 bool gait_mover_mode_changed(const gait_mover *mover) {
@@ -137,7 +139,7 @@ gait_status gait_mover_set_place(gait_mover *mover, gait_place place, gait_error
 }
 
 gait_place gait_mover_place(const gait_mover *mover) {
-    if (!mover) mover = &NEW;
+    if (!mover) mover = &MOVER_AT_ORIGIN;
     gt_quat back = gt_quat_inverse(gt_quat_from_doubles(mover->space.rotation));
     return (gait_place){mover->position, gt_quat_doubles(gt_quat_mul(mover->heading, back))};
 }
@@ -160,11 +162,163 @@ gait_status gait_mover_set_velocity(gait_mover *mover, gait_dvec3 velocity, gait
 }
 
 gait_dvec3 gait_mover_real_velocity(const gait_mover *mover) {
-    return (mover ? mover : &NEW)->real_velocity;
+    return (mover ? mover : &MOVER_AT_ORIGIN)->real_velocity;
 }
 
 gait_matrix gait_mover_matrix(const gait_mover *mover) {
-    if (!mover) mover = &NEW;
+    if (!mover) mover = &MOVER_AT_ORIGIN;
     gt_affine matrix = gt_affine_even(mover->heading, gt_mover_factor(mover), mover->position);
     return gt_affine_floats(&matrix);
+}
+
+/* What each root motion mode does, and when.
+ *
+ * Every second of animation is either driven (root motion moves the actor) or free (the host's
+ * velocity does). Physics applies the host's velocity for the free share of its step only, so a
+ * hand-over has no gap and no doubled step, even in the middle of a step of physics. */
+
+/* A step of physics within this share of a step of animation is as long: clocks kept in floats. */
+static const double SAME_STEP_TOLERANCE = 1e-5;
+
+static bool mode_uses_root_motion(gait_mode mode) {
+    return mode == GAIT_MODE_TRANSLATE || mode == GAIT_MODE_ACCEL;
+}
+
+static gait_delta scale_delta_offset(gait_delta delta, double scale) {
+    return gt_delta_make(gt_vec_scale(gt_delta_offset(delta), scale), delta.yaw);
+}
+
+/* Up to this angle, in radians, four terms of each series are exact to a double. Nearly every
+ * tick turns less, and the next must wait for the result. */
+static const double SMALL_HALF_YAW = 0.03;
+
+static inline gt_sincos tick_sin_cos(double angle) {
+    if (fabs(angle) > SMALL_HALF_YAW) return gt_sin_cos(angle);
+    double xx = angle * angle;
+    double xxxx = xx * xx;
+    return (gt_sincos){angle * (1 - xx * (1.0 / 6) + xxxx * (1.0 / 120 - xx * (1.0 / 5040))),
+                       1 - xx * 0.5 + xxxx * (1.0 / 24 - xx * (1.0 / 720))};
+}
+
+/* One step of Newton's method keeps a heading of length 1, without a square root. */
+static inline void yaw_heading(gt_quat *heading, double yaw) {
+    if (yaw == 0) return;
+    gt_sincos half = tick_sin_cos(yaw / 2);
+    gt_quat q = *heading;
+    double fix = 1.5 - 0.5 * gt_quat_dot(q, q);
+    double sine = half.sin * fix;
+    double cosine = half.cos * fix;
+    *heading = (gt_quat){q.x * cosine - q.z * sine, q.y * cosine + q.w * sine,
+                         q.z * cosine + q.x * sine, q.w * cosine - q.y * sine};
+}
+
+static inline void translate_actor(gait_mover *mover, const gait_delta *delta, double rate) {
+    gt_vec offset = gt_mover_to_world(mover, (gt_vec){delta->x, delta->y, delta->z});
+    mover->position = gt_vec_add(mover->position, offset);
+    if (rate != 0) mover->real_velocity = gt_vec_scale(offset, rate);
+    yaw_heading(&mover->heading, delta->yaw);
+}
+
+static void leave_for_physics(gait_mover *mover, const gait_delta *delta, double dt) {
+    gait_mode mode = gt_mover_physics_mode(mover);
+    if (mode == GAIT_MODE_ACCEL)
+        mover->pending = gait_delta_then(mover->pending, scale_delta_offset(*delta, mover->scale));
+    *(mode_uses_root_motion(mode) ? &mover->driven_seconds : &mover->free_seconds) += fabs(dt);
+    mover->owes_physics = true;
+}
+
+void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt) {
+    mover->active = mover->announced;
+    mover->announced = mover->wanted;
+    double rate = fabs(dt) >= DBL_MIN ? 1 / dt : 0;
+    if (rate != 0) {
+        double squared = delta->x * delta->x + delta->y * delta->y + delta->z * delta->z;
+        mover->last_seconds = fabs(dt);
+        mover->squared_speeds[1] = mover->squared_speeds[0];
+        mover->squared_speeds[0] = (float)gt_min(squared * rate * rate, FLT_MAX);
+    }
+    if (gt_mover_physics_mode(mover) == GAIT_MODE_TRANSLATE)
+        mover->driven_seconds += fabs(dt);
+    else
+        leave_for_physics(mover, delta, dt);
+    if (mover->active == GAIT_MODE_TRANSLATE) translate_actor(mover, delta, rate);
+}
+
+/* How far the host's velocity asks to go in a step of physics. */
+static gt_vec host_velocity_offset(const gait_mover *mover, double dt) {
+    gait_mode mode = gt_mover_physics_mode(mover);
+    double fed = mover->free_seconds + mover->driven_seconds;
+    double seconds = dt * (fed > 0 ? mover->free_seconds / fed : !mode_uses_root_motion(mode));
+    if (mode == GAIT_MODE_VELOCITY) {
+        double cap = fabs(gt_mover_factor(mover)) *
+                     sqrt((double)mover->squared_speeds[!mover->physics_first]);
+        double speed = gt_vec_length(mover->velocity);
+        if (speed > cap) seconds *= cap / speed;
+    }
+    return gt_vec_scale(mover->velocity, seconds);
+}
+
+/* The seconds of pending motion that a step of physics leaves to the next: the rest of the last
+ * feed, if that was longer. Taking it all at once would shake a body on a faster clock. */
+static double pending_seconds_left(const gait_mover *mover, double dt) {
+    if (gt_mover_physics_mode(mover) != GAIT_MODE_ACCEL) return 0;
+    double left = gt_min(mover->driven_seconds, mover->last_seconds) - fabs(dt);
+    return left > SAME_STEP_TOLERANCE * mover->last_seconds ? left : 0;
+}
+
+gait_status gt_mover_run_physics(gait_mover *mover, double dt, const gait_physics *physics,
+                                 gait_error *error) {
+    double left = pending_seconds_left(mover, dt);
+    gait_delta step = mover->pending;
+    if (left > 0) step = gt_delta_lerp(step, GT_DELTA_ZERO, left / mover->driven_seconds);
+    gt_vec driven = gt_quat_apply(mover->heading, gt_delta_offset(step));
+    gt_vec offset =
+        gt_vec_add(gt_vec_scale(driven, mover->space.scale), host_velocity_offset(mover, dt));
+
+    gt_quat heading = mover->heading;
+    yaw_heading(&mover->heading, step.yaw);
+    if (physics && physics->move)
+        offset = physics->move(physics->context,
+                               &(gait_move_request){gait_mover_place(mover), offset, dt});
+    if (!gt_vec_finite(offset)) {
+        mover->heading = heading;
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "physics gave an offset that is not finite");
+    }
+    mover->position = gt_vec_add(mover->position, offset);
+    if (isnormal(dt)) mover->real_velocity = gt_vec_scale(offset, 1 / dt);
+    mover->pending = left > 0 ? gait_delta_between(step, mover->pending) : GT_DELTA_ZERO;
+    mover->driven_seconds = left;
+    mover->free_seconds = 0;
+    mover->owes_physics = left > 0;
+    return GAIT_OK;
+}
+
+static gait_status check_mover_step(const gait_mover *mover, double dt, gait_error *error) {
+    if (!mover) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no mover");
+    if (isfinite(dt)) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mover: dt is %g; it must be finite", dt);
+}
+
+gait_status gait_mover_feed(gait_mover *mover, gait_delta delta, double dt, gait_error *error) {
+    GT_TRY(check_mover_step(mover, dt, error));
+    if (!gt_delta_finite(delta))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mover: the delta must be finite");
+    gt_mover_feed(mover, &delta, dt);
+    return GAIT_OK;
+}
+
+gait_status gait_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
+                            gait_error *error) {
+    GT_TRY(check_mover_step(mover, dt, error));
+    return gt_mover_move(mover, dt, physics, error);
+}
+
+gait_delta gait_mover_take(gait_mover *mover) {
+    if (!mover) return GT_DELTA_ZERO;
+    gait_delta taken = mover->pending;
+    mover->pending = GT_DELTA_ZERO;
+    mover->driven_seconds = 0;
+    mover->free_seconds = 0;
+    mover->owes_physics = false;
+    return taken;
 }

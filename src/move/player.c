@@ -1,5 +1,5 @@
 #include "core/sized.h"
-#include "motion/timeline.h"
+#include "motion/motion.h"
 
 #include <gait/player.h>
 
@@ -15,7 +15,7 @@ void gait_player_init(gait_player *player, size_t size, const gait_motion *motio
     gt_sized_init(player, size, &defaults, sizeof defaults);
 }
 
-static gait_status check(const gait_player *player, gait_error *error) {
+static gait_status check_simple_player(const gait_player *player, gait_error *error) {
     if (!player || player->size < sizeof *player)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "gait_player: call gait_player_init on it first");
@@ -31,14 +31,14 @@ static gait_status check(const gait_player *player, gait_error *error) {
     return GAIT_OK;
 }
 
-static bool on_way_back(const gait_player *player) {
+static bool ping_pong_is_returning(const gait_player *player) {
     return player->wrap == GAIT_WRAP_PING_PONG && fmod(player->laps, 2) != 0;
 }
 
 gait_status gait_player_advance(gait_player *player, double dt, gait_delta *delta,
                                 gait_error *error) {
     if (delta) *delta = GT_DELTA_ZERO;
-    GT_TRY(check(player, error));
+    GT_TRY(check_simple_player(player, error));
     double step = dt * player->speed;
     if (!isfinite(step))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "player: dt is %g; it must be finite", dt);
@@ -46,7 +46,7 @@ gait_status gait_player_advance(gait_player *player, double dt, gait_delta *delt
     /* Playheads count from the present lap, so the millionth is as exact as the first. */
     gt_timeline timeline = {player->from, player->to, player->wrap};
     double time = gt_clamp(player->time, player->from, player->to);
-    bool back = on_way_back(player);
+    bool back = ping_pong_is_returning(player);
     double playhead = back ? player->to + (player->to - time) : time;
     gt_moment moment = gt_timeline_fold(&timeline, playhead + step);
     gait_delta travel = gt_timeline_delta(&timeline, player->motion, playhead, playhead + step);
@@ -65,7 +65,7 @@ gait_status gait_player_advance(gait_player *player, double dt, gait_delta *delt
 gait_status gait_player_seek(gait_player *player, double time, gait_delta *travel,
                              gait_error *error) {
     if (travel) *travel = GT_DELTA_ZERO;
-    GT_TRY(check(player, error));
+    GT_TRY(check_simple_player(player, error));
     if (!isfinite(time))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "player: the time is %g; it must be finite",
                        time);
@@ -77,5 +77,5 @@ gait_status gait_player_seek(gait_player *player, double time, gait_delta *trave
 }
 
 bool gait_player_reversing(const gait_player *player) {
-    return player && (player->speed < 0) != on_way_back(player);
+    return player && (player->speed < 0) != ping_pong_is_returning(player);
 }

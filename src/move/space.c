@@ -3,9 +3,9 @@
 #include "core/error.h"
 
 /* The cosine between up and forward that still counts as square: directions given in floats. */
-static const double SQUARE = 1e-5;
+static const double RIGHT_ANGLE_TOLERANCE = 1e-5;
 
-static const gait_space OURS = {{0, 0, 0, 1}, 1};
+static const gait_space GAIT_OWN_SPACE = {{0, 0, 0, 1}, 1};
 
 gt_affine gt_affine_even(gt_quat rotation, double scale, gt_vec translation) {
     return gt_affine_compose(&(gt_trs){translation, rotation, {scale, scale, scale}});
@@ -20,9 +20,10 @@ gait_status gait_space_make(gait_dvec3 up, gait_dvec3 forward, bool left_handed,
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "space: the unit is %g; it must be above zero",
                        unit);
     double hand = left_handed ? -1 : 1;
-    gt_vec y = gt_vec_scale(gt_vec_unit(up), hand), z = gt_vec_scale(gt_vec_unit(forward), hand);
+    gt_vec y = gt_vec_scale(gt_vec_unit(up), hand);
+    gt_vec z = gt_vec_scale(gt_vec_unit(forward), hand);
     gt_affine axes = {gt_vec_cross(y, z), y, z, {0, 0, 0}};
-    if (!(fabs(gt_vec_dot(y, z)) < SQUARE && gt_vec_length(axes.x) > 0.5))
+    if (!(fabs(gt_vec_dot(y, z)) < RIGHT_ANGLE_TOLERANCE && gt_vec_length(axes.x) > 0.5))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "space: up and forward must be directions at right angles");
     *space = (gait_space){gt_quat_doubles(gt_affine_rotation(&axes)), hand * unit};
@@ -30,31 +31,34 @@ gait_status gait_space_make(gait_dvec3 up, gait_dvec3 forward, bool left_handed,
 }
 
 gait_space gait_space_inverse(const gait_space *space) {
-    if (!space) space = &OURS;
+    if (!space) space = &GAIT_OWN_SPACE;
     return (gait_space){gt_quat_doubles(gt_quat_inverse(gt_quat_from_doubles(space->rotation))),
                         1 / space->scale};
 }
 
 gait_dvec3 gait_space_point(const gait_space *space, gait_dvec3 point) {
-    if (!space) space = &OURS;
+    if (!space) space = &GAIT_OWN_SPACE;
     return gt_vec_scale(gt_quat_apply(gt_quat_from_doubles(space->rotation), point), space->scale);
 }
 
 gait_dquat gait_space_rotation(const gait_space *space, gait_dquat rotation) {
-    if (!space) space = &OURS;
+    if (!space) space = &GAIT_OWN_SPACE;
     gt_vec axis = gt_quat_apply(gt_quat_from_doubles(space->rotation),
                                 (gt_vec){rotation.x, rotation.y, rotation.z});
     return (gait_dquat){axis.x, axis.y, axis.z, rotation.w};
 }
 
-static gt_vec squares(gt_vec v) {
+static gt_vec squared_components(gt_vec v) {
     return (gt_vec){v.x * v.x, v.y * v.y, v.z * v.z};
 }
 
 gait_transform gait_space_transform(const gait_space *space, gait_transform transform) {
-    if (!space) space = &OURS;
+    if (!space) space = &GAIT_OWN_SPACE;
     gt_affine axes = gt_affine_rigid(gt_quat_from_doubles(space->rotation), (gt_vec){0, 0, 0});
-    gt_affine shuffle = {squares(axes.x), squares(axes.y), squares(axes.z), {0, 0, 0}};
+    gt_affine shuffle = {squared_components(axes.x),
+                         squared_components(axes.y),
+                         squared_components(axes.z),
+                         {0, 0, 0}};
     gait_dquat rotation =
         gait_space_rotation(space, gt_quat_doubles(gt_quat_from(transform.rotation)));
     return (gait_transform){
@@ -63,15 +67,17 @@ gait_transform gait_space_transform(const gait_space *space, gait_transform tran
         gt_vec_floats(gt_affine_vector(&shuffle, gt_vec_from(transform.scale)))};
 }
 
-static gt_affine affine_of(gait_space space) {
+static gt_affine space_affine(gait_space space) {
     return gt_affine_even(gt_quat_from_doubles(space.rotation), space.scale, (gt_vec){0, 0, 0});
 }
 
 gait_matrix gait_space_matrix(const gait_space *space, const gait_matrix *matrix) {
-    if (!space) space = &OURS;
+    if (!space) space = &GAIT_OWN_SPACE;
     if (!matrix) return gait_delta_matrix((gait_delta){0, 0, 0, 0});
-    gt_affine out = affine_of(*space), in = affine_of(gait_space_inverse(space));
+    gt_affine out = space_affine(*space);
+    gt_affine in = space_affine(gait_space_inverse(space));
     gt_affine ours = gt_affine_from(matrix);
-    gt_affine half = gt_affine_mul(&ours, &in), whole = gt_affine_mul(&out, &half);
+    gt_affine half = gt_affine_mul(&ours, &in);
+    gt_affine whole = gt_affine_mul(&out, &half);
     return gt_affine_floats(&whole);
 }

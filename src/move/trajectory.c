@@ -1,43 +1,219 @@
-/* A trajectory through time: its history, and which future counts. */
+/* Evaluates and advances a trajectory: its history, and its future from a stick, a path or
+ * waypoints. trajectory_set.c holds its options and inputs. */
 #include "move/trajectory.h"
-
 #include "core/limits.h"
+#include "move/movement.h"
+
+/* What a stick asks for, and the two ways of getting there. All is in the actor's frame. */
+
+typedef struct stick_goal {
+    gt_vec velocity;
+    double yaw;
+    double move_response, turn_response;
+} stick_goal;
+
+typedef struct simulated_body {
+    gt_vec position, velocity, acceleration;
+    double yaw, yaw_rate;
+} simulated_body;
+
+static stick_goal stick_goal_of(const gait_trajectory *t, const gait_mover *mover) {
+    gt_vec stick = gt_vec_flat(gt_trajectory_inward(mover, t->stick));
+    double length = gt_min(gt_vec_length(t->stick), 1);
+    double speed = t->speed * length;
+    stick_goal to = {.move_response = t->move_response, .turn_response = t->turn_response};
+    for (int i = 0; i < t->profile_count; i++) {
+        const gait_input_profile *profile = &t->profiles[i];
+        if (length < profile->from || (length >= profile->to && profile->to < 1)) continue;
+        speed = t->speed * profile->speed;
+        to.move_response *= profile->move_response;
+        to.turn_response *= profile->turn_response;
+        break;
+    }
+    gt_vec direction = gt_vec_unit(stick);
+    double forwards = gt_front_from_model(t->front, direction).z;
+    to.velocity = gt_vec_scale(direction, speed * gt_lerp(1, t->speed_behind, (1 - forwards) / 2));
+    double kept =
+        t->keep_facing ? gt_trajectory_yaw(t, gt_trajectory_inward(mover, t->heading), 0) : 0;
+    to.yaw = gt_trajectory_yaw(t, gt_trajectory_inward(mover, t->strafe),
+                               gt_trajectory_yaw(t, to.velocity, kept));
+    return to;
+}
+
+/* A critically damped spring in closed form: a gap g that changes at r is (g + (r + k g) t) e^-kt.
+ * Returns the gap's integral. */
+static double step_damped_spring(double *value, double *rate, double target, double k, double t) {
+    double gap = *value - target;
+    double slope = *rate + k * gap;
+    double fade = gt_exp(-k * t);
+    *value = target + (gap + slope * t) * fade;
+    *rate = (*rate - k * slope * t) * fade;
+    return target * t + (gap + slope / k) * (1 - fade) / k - slope * t * fade / k;
+}
+
+static void simulate_springs(simulated_body *b, const stick_goal *to, double t) {
+    double k = to->move_response;
+    b->position.x = step_damped_spring(&b->velocity.x, &b->acceleration.x, to->velocity.x, k, t);
+    b->position.z = step_damped_spring(&b->velocity.z, &b->acceleration.z, to->velocity.z, k, t);
+    step_damped_spring(&b->yaw, &b->yaw_rate, to->yaw, to->turn_response, t);
+}
+
+static void simulate_movement(const gait_trajectory *t, simulated_body *b, const stick_goal *to,
+                              double seconds) {
+    gait_movement model = {.up = {0, 1, 0},
+                           .max_speed = gt_vec_length(to->velocity),
+                           .braking = t->braking,
+                           .friction = t->friction};
+    gait_body moved = {.velocity = b->velocity,
+                       .acceleration = gt_vec_scale(gt_vec_unit(to->velocity), t->acceleration),
+                       .grounded = 1};
+    gt_move_on_ground(&model, &moved, seconds);
+    double most = t->turn_rate * seconds;
+    *b = (simulated_body){.position = moved.position,
+                          .velocity = moved.velocity,
+                          .yaw = b->yaw + gt_clamp(to->yaw - b->yaw, -most, most)};
+}
+
+/* Returns where the stick takes the actor in `seconds`. Sets `after`, which may be NULL, to the
+ * simulated state at that time. */
+static gait_delta predict_from_stick(const gait_trajectory *trajectory, const gait_mover *mover,
+                                     double seconds, gt_stick_simulation *after) {
+    const gt_stick_simulation *simulated = &trajectory->simulated;
+    stick_goal to = stick_goal_of(trajectory, mover);
+    simulated_body b = {
+        .velocity = gt_vec_flat(gt_trajectory_inward(mover, simulated->velocity)),
+        .acceleration = gt_vec_flat(gt_trajectory_inward(mover, simulated->acceleration)),
+        .yaw = gt_trajectory_yaw(trajectory, gt_trajectory_inward(mover, simulated->facing), 0),
+        .yaw_rate = simulated->yaw_rate};
+    to.yaw = b.yaw + gt_wrap_angle(to.yaw - b.yaw);
+    if (trajectory->prediction == GAIT_PREDICTION_SPRINGS)
+        simulate_springs(&b, &to, seconds);
+    else
+        simulate_movement(trajectory, &b, &to, seconds);
+    if (after) {
+        gt_vec front = gt_front_to_model(trajectory->front, (gt_vec){0, 0, 1});
+        gt_vec facing = gt_vec_turn(front, gt_sin_cos(b.yaw));
+        *after = (gt_stick_simulation){gt_trajectory_outward(mover, b.velocity),
+                                       gt_trajectory_outward(mover, b.acceleration),
+                                       gt_trajectory_outward(mover, facing), b.yaw_rate};
+    }
+    return gt_delta_make(b.position, b.yaw);
+}
+
+/* Following a line of points. Progress is where the actor is, not a time, so it cannot run away
+ * from an actor that is held up. */
+
+/* Seconds of travel within which the next leg is looked for, and the end counts as reached. */
+static const double PATH_LOOK_AHEAD = 1;
+static const double PATH_ARRIVAL = 0.1;
+
+static gt_vec path_point(const gait_trajectory *t, const gait_mover *mover, int point) {
+    gt_vec at = t->ahead[gt_imin(point, t->ahead_count - 1)].position;
+    return gt_mover_from_world(mover, gt_vec_sub(at, mover->position));
+}
+
+/* The point of a leg that is nearest to the actor, along the ground. */
+static gt_vec nearest_on_segment(const gait_trajectory *t, const gait_mover *mover, int segment) {
+    gt_vec from = path_point(t, mover, segment);
+    gt_vec to = path_point(t, mover, segment + 1);
+    gt_vec along = gt_vec_flat(gt_vec_sub(to, from));
+    double squared = gt_vec_dot(along, along);
+    return gt_vec_lerp(from, to,
+                       squared > 0 ? gt_clamp(-gt_vec_dot(from, along) / squared, 0, 1) : 1);
+}
+
+static void advance_along_path(gait_trajectory *trajectory, const gait_mover *mover) {
+    gt_vec at = nearest_on_segment(trajectory, mover, trajectory->segment);
+    double least = gt_hypot(at.x, at.z);
+    double distance = 0;
+    for (int segment = trajectory->segment + 1; segment + 1 < trajectory->ahead_count; segment++) {
+        gt_vec corner = path_point(trajectory, mover, segment);
+        gt_vec near = nearest_on_segment(trajectory, mover, segment);
+        distance += gt_vec_distance(at, corner);
+        at = corner;
+        if (distance > PATH_LOOK_AHEAD * trajectory->speed) break;
+        /* Where a path doubles back, only the corner tells the way out from the way home. */
+        bool passed =
+            distance + gt_vec_distance(corner, near) <= PATH_LOOK_AHEAD * trajectory->speed &&
+            gt_hypot(near.x, near.z) < least;
+        if (passed || distance <= PATH_ARRIVAL * trajectory->speed) {
+            trajectory->segment = segment;
+            least = gt_hypot(near.x, near.z);
+        }
+    }
+}
+
+static gait_delta predict_along_path(const gait_trajectory *trajectory, const gait_mover *mover,
+                                     double seconds) {
+    double strafe =
+        gt_trajectory_yaw(trajectory, gt_trajectory_inward(mover, trajectory->strafe), NAN);
+    gt_vec at = nearest_on_segment(trajectory, mover, trajectory->segment);
+    double left = trajectory->speed * seconds;
+    double yaw = 0;
+    /* From afar, the way to the path comes first. */
+    double away = gt_hypot(at.x, at.z) - PATH_ARRIVAL * trajectory->speed;
+    if (away > 0) {
+        yaw = gt_trajectory_yaw(trajectory, at, 0);
+        if (left < away) at = gt_vec_scale(at, left / gt_hypot(at.x, at.z));
+        left -= away;
+    }
+    for (int point = trajectory->segment + 1; point < trajectory->ahead_count && left >= 0;
+         point++) {
+        gt_vec along = gt_vec_sub(path_point(trajectory, mover, point), at);
+        double length = gt_vec_length(along);
+        if (length == 0) continue;
+        yaw = gt_trajectory_yaw(trajectory, along, yaw);
+        at = gt_vec_add(at, gt_vec_scale(along, gt_min(left / length, 1)));
+        left -= length;
+    }
+    return gt_delta_make(at, isnan(strafe) ? yaw : strafe);
+}
 
 /* Seconds between remembered places, so that they reach back 1.5 s. */
-static const double HISTORY_STEP = 0.05;
+static const double TRAJECTORY_HISTORY_STEP = 0.05;
 
 /* Seconds over which a path or waypoints give the velocity that a stick takes over from. */
-static const double HANDOVER = 0.1;
+static const double HANDOVER_WINDOW = 0.1;
 
-static gt_stop stop_of(const gait_trajectory *t, const gait_mover *mover, double time) {
+static gt_trajectory_sample actor_sample(const gait_trajectory *t, const gait_mover *mover,
+                                         double time) {
     gt_vec facing = gt_trajectory_outward(mover, gt_front_to_model(t->front, (gt_vec){0, 0, 1}));
-    return (gt_stop){.time = time, .position = mover->position, .facing = gt_vec_floats(facing)};
+    return (gt_trajectory_sample){
+        .time = time, .position = mover->position, .facing = gt_vec_floats(facing)};
 }
 
 /* The place at a time, which is clamped to those of two stops. */
-static gait_delta between(const gait_trajectory *t, const gait_mover *mover, const gt_stop *a,
-                          const gt_stop *b, double time) {
-    double share = b->time > a->time ? gt_clamp((time - a->time) / (b->time - a->time), 0, 1) : 1;
-    gt_vec at = gt_vec_sub(gt_vec_lerp(a->position, b->position, share), mover->position);
+static gait_delta interpolate_samples(const gait_trajectory *t, const gait_mover *mover,
+                                      const gt_trajectory_sample *a, const gt_trajectory_sample *b,
+                                      double time) {
+    double fraction =
+        b->time > a->time ? gt_clamp((time - a->time) / (b->time - a->time), 0, 1) : 1;
+    gt_vec at = gt_vec_sub(gt_vec_lerp(a->position, b->position, fraction), mover->position);
     double from = gt_trajectory_yaw(t, gt_trajectory_inward(mover, gt_vec_from(a->facing)), 0);
     double to = gt_trajectory_yaw(t, gt_trajectory_inward(mover, gt_vec_from(b->facing)), 0);
-    return gt_delta_make(gt_mover_from_world(mover, at), from + gt_wrap_angle(to - from) * share);
+    return gt_delta_make(gt_mover_from_world(mover, at),
+                         from + gt_wrap_angle(to - from) * fraction);
 }
 
-static gait_delta recall(const gait_trajectory *t, const gait_mover *mover, double time) {
-    gt_stop now = stop_of(t, mover, t->clock);
-    const gt_stop *later = &now, *earlier = &now;
-    for (int i = 0; i < t->behind_count && earlier->time > time; i++)
-        later = earlier, earlier = &t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY];
-    return between(t, mover, earlier, later, time);
+static gait_delta trajectory_history_at(const gait_trajectory *t, const gait_mover *mover,
+                                        double time) {
+    gt_trajectory_sample now = actor_sample(t, mover, t->clock);
+    const gt_trajectory_sample *later = &now;
+    const gt_trajectory_sample *earlier = &now;
+    for (int i = 0; i < t->behind_count && earlier->time > time; i++) {
+        later = earlier;
+        earlier = &t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY];
+    }
+    return interpolate_samples(t, mover, earlier, later, time);
 }
 
-static gait_delta follow_waypoints(const gait_trajectory *t, const gait_mover *mover, double time) {
+static gait_delta waypoints_at(const gait_trajectory *t, const gait_mover *mover, double time) {
     int next = 0;
     while (next + 1 < t->ahead_count && t->ahead[next].time < time)
         next++;
-    gt_stop now = stop_of(t, mover, t->clock);
-    return between(t, mover, next > 0 ? &t->ahead[next - 1] : &now, &t->ahead[next], time);
+    gt_trajectory_sample now = actor_sample(t, mover, t->clock);
+    return interpolate_samples(t, mover, next > 0 ? &t->ahead[next - 1] : &now, &t->ahead[next],
+                               time);
 }
 
 gait_delta gait_trajectory_at(const gait_trajectory *trajectory, const gait_mover *mover,
@@ -45,29 +221,31 @@ gait_delta gait_trajectory_at(const gait_trajectory *trajectory, const gait_move
     if (!trajectory || !mover || isnan(seconds)) return GT_DELTA_ZERO;
     seconds = gt_clamp(seconds, -GT_MAX_SECONDS, GT_MAX_SECONDS);
     double time = trajectory->clock + seconds;
-    if (trajectory->wish == GT_WISH_WAYPOINTS &&
+    if (trajectory->steering == GT_STEER_BY_WAYPOINTS &&
         (seconds >= 0 || trajectory->ahead[0].time <= time))
-        return follow_waypoints(trajectory, mover, time);
-    if (seconds < 0) return recall(trajectory, mover, time);
-    if (trajectory->wish == GT_WISH_PATH) return gt_path_predict(trajectory, mover, seconds);
-    return gt_stick_predict(trajectory, mover, seconds, NULL);
+        return waypoints_at(trajectory, mover, time);
+    if (seconds < 0) return trajectory_history_at(trajectory, mover, time);
+    if (trajectory->steering == GT_STEER_BY_PATH)
+        return predict_along_path(trajectory, mover, seconds);
+    return predict_from_stick(trajectory, mover, seconds, NULL);
 }
 
 void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt) {
     gait_trajectory *t = trajectory;
-    if (t->behind_count == 0 || t->clock - t->behind[t->newest].time >= HISTORY_STEP * (1 - 1e-9)) {
+    if (t->behind_count == 0 ||
+        t->clock - t->behind[t->newest].time >= TRAJECTORY_HISTORY_STEP * (1 - 1e-9)) {
         t->newest = (t->newest + 1) % GT_HISTORY;
-        t->behind[t->newest] = stop_of(t, mover, t->clock);
+        t->behind[t->newest] = actor_sample(t, mover, t->clock);
         t->behind_count = gt_imin(t->behind_count + 1, GT_HISTORY);
     }
-    if (t->wish == GT_WISH_PATH) gt_path_follow(t, mover);
-    if (t->wish == GT_WISH_STICK) {
-        gt_stick_predict(t, mover, dt, &t->drift);
+    if (t->steering == GT_STEER_BY_PATH) advance_along_path(t, mover);
+    if (t->steering == GT_STEER_BY_STICK) {
+        predict_from_stick(t, mover, dt, &t->simulated);
     } else {
-        gt_vec way = gt_vec_sub(gt_delta_offset(gait_trajectory_at(t, mover, HANDOVER)),
-                                gt_delta_offset(gait_trajectory_at(t, mover, 0)));
-        t->drift =
-            (gt_drift){.velocity = gt_trajectory_outward(mover, gt_vec_scale(way, 1 / HANDOVER))};
+        gt_vec offset = gt_vec_sub(gt_delta_offset(gait_trajectory_at(t, mover, HANDOVER_WINDOW)),
+                                   gt_delta_offset(gait_trajectory_at(t, mover, 0)));
+        t->simulated = (gt_stick_simulation){
+            .velocity = gt_trajectory_outward(mover, gt_vec_scale(offset, 1 / HANDOVER_WINDOW))};
     }
     t->clock += dt;
 }

@@ -9,23 +9,23 @@
 
 enum { GT_HISTORY = 32 }; /* places that are remembered */
 
-typedef enum gt_wish { GT_WISH_STICK, GT_WISH_PATH, GT_WISH_WAYPOINTS } gt_wish;
+typedef enum gt_steering { GT_STEER_BY_STICK, GT_STEER_BY_PATH, GT_STEER_BY_WAYPOINTS } gt_steering;
 
 /* A place in the world, and when on the trajectory's clock. */
-typedef struct gt_stop {
+typedef struct gt_trajectory_sample {
     double time;
     gt_vec position;
     gait_vec3 facing;
     uint32_t unused; /* keeps the state free of padding */
-} gt_stop;
+} gt_trajectory_sample;
 
 /* Where a stick has got the simulated character. Its vectors are in the world, at the clips' size.
  */
-typedef struct gt_drift {
+typedef struct gt_stick_simulation {
     gt_vec velocity, acceleration;
     gt_vec facing; /* zero: the actor's own */
-    double turning;
-} gt_drift;
+    double yaw_rate;
+} gt_stick_simulation;
 
 struct gait_trajectory {
     /* As the options, with GAIT_AUTO resolved. */
@@ -34,19 +34,19 @@ struct gait_trajectory {
     gait_input_profile profiles[GAIT_MAX_PROFILES];
     int profile_count, prediction, keep_facing;
 
-    int wish;   /* a gt_wish */
-    int front;  /* a gt_front: the side of the actor that is to face where it is steered */
-    int unused; /* keeps the state free of padding */
+    int steering; /* a gt_wish */
+    int front;    /* a gt_front: the side of the actor that is to face where it is steered */
+    int unused;   /* keeps the state free of padding */
     double auto_speed;
     double clock;
     gt_vec stick, strafe;
     gt_vec heading; /* the stick's last direction */
-    gt_drift drift;
-    gt_stop ahead[GAIT_MAX_WAYPOINTS];
-    gt_stop behind[GT_HISTORY]; /* a ring */
+    gt_stick_simulation simulated;
+    gt_trajectory_sample ahead[GAIT_MAX_WAYPOINTS];
+    gt_trajectory_sample behind[GT_HISTORY]; /* a ring */
     int ahead_count, behind_count;
-    int leg;    /* the point of a path that the actor has last passed */
-    int newest; /* in `behind` */
+    int segment; /* the point of a path that the actor has last passed */
+    int newest;  /* in `behind` */
 };
 
 /* With the default options. `auto_speed` is what GAIT_AUTO stands for. */
@@ -57,16 +57,6 @@ bool gt_trajectory_is_valid(const gait_trajectory *trajectory);
 
 /* gait_trajectory_advance, for a `dt` that is finite and not negative. */
 void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt);
-
-/* Where the stick takes the actor in some seconds. Sets `after` (which may be NULL) to the drift
- * then. */
-gait_delta gt_stick_predict(const gait_trajectory *trajectory, const gait_mover *mover,
-                            double seconds, gt_drift *after);
-
-/* Where a path takes it, and moving on along that path. */
-gait_delta gt_path_predict(const gait_trajectory *trajectory, const gait_mover *mover,
-                           double seconds);
-void gt_path_follow(gait_trajectory *trajectory, const gait_mover *mover);
 
 /* A direction or a velocity of the world in the actor's frame, and back. Neither is scaled. */
 static inline gt_vec gt_trajectory_inward(const gait_mover *mover, gt_vec vector) {

@@ -5,24 +5,25 @@
 #include "core/limits.h"
 #include "core/memory.h"
 #include "core/sized.h"
-#include "move/ranges.h"
 
 #include <string.h>
 
 GT_NO_TAIL_PADDING(gait_trajectory_options, unused);
 
 /* Far beyond real use, and safe to multiply and divide by. */
-static const double LEAST = 1e-6, MOST = 1e9, FARTHEST = 1e15;
+static const double MIN_TRAJECTORY_VALUE = 1e-6;
+static const double MAX_TRAJECTORY_VALUE = 1e9;
+static const double MAX_TRAJECTORY_LENGTH = 1e15;
 
-static const gait_trajectory_options DEFAULTS = {.size = sizeof DEFAULTS,
-                                                 .speed = GAIT_AUTO,
-                                                 .move_response = 6,
-                                                 .turn_response = 8,
-                                                 .acceleration = GAIT_AUTO,
-                                                 .braking = GAIT_AUTO,
-                                                 .friction = 2,
-                                                 .turn_rate = 2 * GT_PI,
-                                                 .speed_behind = 1};
+static const gait_trajectory_options TRAJECTORY_DEFAULTS = {.size = sizeof TRAJECTORY_DEFAULTS,
+                                                            .speed = GAIT_AUTO,
+                                                            .move_response = 6,
+                                                            .turn_response = 8,
+                                                            .acceleration = GAIT_AUTO,
+                                                            .braking = GAIT_AUTO,
+                                                            .friction = 2,
+                                                            .turn_rate = 2 * GT_PI,
+                                                            .speed_behind = 1};
 
 typedef struct owned_trajectory {
     gait_trajectory trajectory;
@@ -30,24 +31,27 @@ typedef struct owned_trajectory {
 } owned_trajectory;
 
 void gait_trajectory_options_init(gait_trajectory_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &TRAJECTORY_DEFAULTS, sizeof TRAJECTORY_DEFAULTS);
 }
 
-static gait_status check_options(const gait_trajectory_options *o, gait_error *error) {
-    if (o->speed != GAIT_AUTO) GT_CHECK_FIELD(o, speed, 0, MOST, error);
-    if (o->acceleration != GAIT_AUTO) GT_CHECK_FIELD(o, acceleration, LEAST, MOST, error);
-    if (o->braking != GAIT_AUTO) GT_CHECK_FIELD(o, braking, LEAST, MOST, error);
-    if (o->friction != 0) GT_CHECK_FIELD(o, friction, LEAST, MOST, error);
-    GT_CHECK_FIELD(o, move_response, 0.01, MOST, error);
-    GT_CHECK_FIELD(o, turn_response, 0.01, MOST, error);
-    GT_CHECK_FIELD(o, turn_rate, 0, MOST, error);
+static gait_status check_trajectory_options(const gait_trajectory_options *o, gait_error *error) {
+    if (o->speed != GAIT_AUTO) GT_CHECK_FIELD(o, speed, 0, MAX_TRAJECTORY_VALUE, error);
+    if (o->acceleration != GAIT_AUTO)
+        GT_CHECK_FIELD(o, acceleration, MIN_TRAJECTORY_VALUE, MAX_TRAJECTORY_VALUE, error);
+    if (o->braking != GAIT_AUTO)
+        GT_CHECK_FIELD(o, braking, MIN_TRAJECTORY_VALUE, MAX_TRAJECTORY_VALUE, error);
+    if (o->friction != 0)
+        GT_CHECK_FIELD(o, friction, MIN_TRAJECTORY_VALUE, MAX_TRAJECTORY_VALUE, error);
+    GT_CHECK_FIELD(o, move_response, 0.01, MAX_TRAJECTORY_VALUE, error);
+    GT_CHECK_FIELD(o, turn_response, 0.01, MAX_TRAJECTORY_VALUE, error);
+    GT_CHECK_FIELD(o, turn_rate, 0, MAX_TRAJECTORY_VALUE, error);
     GT_CHECK_FIELD(o, speed_behind, 0, 1, error);
     GT_CHECK_FIELD(o, prediction, 0, GAIT_PREDICTION_MOVEMENT, error);
     GT_CHECK_FIELD(o, profile_count, 0, o->profiles ? GAIT_MAX_PROFILES : 0, error);
     for (int i = 0; i < o->profile_count; i++) {
         const gait_input_profile *profile = &o->profiles[i];
         GT_CHECK_FIELD(profile, from, 0, 1, error);
-        GT_CHECK_FIELD(profile, to, profile->from, MOST, error);
+        GT_CHECK_FIELD(profile, to, profile->from, MAX_TRAJECTORY_VALUE, error);
         GT_CHECK_FIELD(profile, speed, 0, 100, error);
         GT_CHECK_FIELD(profile, move_response, 0.01, 100, error);
         GT_CHECK_FIELD(profile, turn_response, 0.01, 100, error);
@@ -55,14 +59,18 @@ static gait_status check_options(const gait_trajectory_options *o, gait_error *e
     return GAIT_OK;
 }
 
-static void apply(gait_trajectory *t, const gait_trajectory_options *o) {
+static void apply_trajectory_options(gait_trajectory *t, const gait_trajectory_options *o) {
     t->speed = o->speed == GAIT_AUTO ? t->auto_speed : o->speed;
-    double brisk = gt_max(2 * t->speed, LEAST);
-    t->acceleration = o->acceleration == GAIT_AUTO ? brisk : o->acceleration;
-    t->braking = o->braking == GAIT_AUTO ? brisk : o->braking;
-    t->move_response = o->move_response, t->turn_response = o->turn_response;
-    t->friction = o->friction, t->turn_rate = o->turn_rate, t->speed_behind = o->speed_behind;
-    t->prediction = (int)o->prediction, t->keep_facing = o->keep_facing != 0;
+    double automatic = gt_max(2 * t->speed, MIN_TRAJECTORY_VALUE);
+    t->acceleration = o->acceleration == GAIT_AUTO ? automatic : o->acceleration;
+    t->braking = o->braking == GAIT_AUTO ? automatic : o->braking;
+    t->move_response = o->move_response;
+    t->turn_response = o->turn_response;
+    t->friction = o->friction;
+    t->turn_rate = o->turn_rate;
+    t->speed_behind = o->speed_behind;
+    t->prediction = (int)o->prediction;
+    t->keep_facing = o->keep_facing != 0;
     t->profile_count = o->profile_count;
     for (int i = 0; i < o->profile_count; i++)
         t->profiles[i] = o->profiles[i];
@@ -71,13 +79,13 @@ static void apply(gait_trajectory *t, const gait_trajectory_options *o) {
 void gt_trajectory_init(gait_trajectory *trajectory, double auto_speed) {
     memset(trajectory, 0, sizeof *trajectory);
     trajectory->auto_speed = auto_speed;
-    apply(trajectory, &DEFAULTS);
+    apply_trajectory_options(trajectory, &TRAJECTORY_DEFAULTS);
 }
 
 /* The options pass the checks that they passed when they were set. */
-static bool options_are_valid(const gait_trajectory *t) {
+static bool trajectory_options_are_valid(const gait_trajectory *t) {
     if (!gt_in_range(t->prediction, 0, GAIT_PREDICTION_MOVEMENT)) return false;
-    gait_trajectory_options options = DEFAULTS;
+    gait_trajectory_options options = TRAJECTORY_DEFAULTS;
     options.move_response = t->move_response;
     options.turn_response = t->turn_response;
     options.friction = t->friction;
@@ -86,12 +94,15 @@ static bool options_are_valid(const gait_trajectory *t) {
     options.profiles = t->profiles;
     options.profile_count = t->profile_count;
     /* These may come from GAIT_AUTO, which doubles the speed. */
-    return check_options(&options, NULL) == GAIT_OK && gt_in_range(t->speed, 0, MOST) &&
-           gt_in_range(t->auto_speed, 0, MOST) && gt_in_range(t->acceleration, LEAST, 2 * MOST) &&
-           gt_in_range(t->braking, LEAST, 2 * MOST) && gt_in_range(t->keep_facing, 0, 1);
+    return check_trajectory_options(&options, NULL) == GAIT_OK &&
+           gt_in_range(t->speed, 0, MAX_TRAJECTORY_VALUE) &&
+           gt_in_range(t->auto_speed, 0, MAX_TRAJECTORY_VALUE) &&
+           gt_in_range(t->acceleration, MIN_TRAJECTORY_VALUE, 2 * MAX_TRAJECTORY_VALUE) &&
+           gt_in_range(t->braking, MIN_TRAJECTORY_VALUE, 2 * MAX_TRAJECTORY_VALUE) &&
+           gt_in_range(t->keep_facing, 0, 1);
 }
 
-static bool stop_is_valid(const gt_stop *stop) {
+static bool trajectory_sample_is_valid(const gt_trajectory_sample *stop) {
     return gt_is_moderate(stop->time) && gt_vec_is_moderate(stop->position) &&
            gt_vec_is_moderate(gt_vec_from(stop->facing));
 }
@@ -99,28 +110,31 @@ static bool stop_is_valid(const gt_stop *stop) {
 /* Stops past each count are written before they are read, so they may hold anything. */
 bool gt_trajectory_is_valid(const gait_trajectory *trajectory) {
     const gait_trajectory *t = trajectory;
-    if (!gt_in_range(t->wish, GT_WISH_STICK, GT_WISH_WAYPOINTS) ||
-        !gt_in_range(t->ahead_count, t->wish != GT_WISH_STICK, GAIT_MAX_WAYPOINTS) ||
-        !gt_is_index(t->leg, t->wish == GT_WISH_PATH ? t->ahead_count : GAIT_MAX_WAYPOINTS) ||
+    if (!gt_in_range(t->steering, GT_STEER_BY_STICK, GT_STEER_BY_WAYPOINTS) ||
+        !gt_in_range(t->ahead_count, t->steering != GT_STEER_BY_STICK, GAIT_MAX_WAYPOINTS) ||
+        !gt_is_index(t->segment,
+                     t->steering == GT_STEER_BY_PATH ? t->ahead_count : GAIT_MAX_WAYPOINTS) ||
         !gt_in_range(t->behind_count, 0, GT_HISTORY) || !gt_is_index(t->newest, GT_HISTORY))
         return false;
     for (int i = 0; i < t->ahead_count; i++)
-        if (!stop_is_valid(&t->ahead[i])) return false;
+        if (!trajectory_sample_is_valid(&t->ahead[i])) return false;
     for (int i = 0; i < t->behind_count; i++)
-        if (!stop_is_valid(&t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY])) return false;
-    return options_are_valid(t) && gt_is_duration(t->clock) && gt_vec_is_moderate(t->stick) &&
-           gt_vec_is_moderate(t->strafe) && gt_vec_is_moderate(t->heading) &&
-           gt_vec_is_moderate(t->drift.velocity) && gt_vec_is_moderate(t->drift.acceleration) &&
-           gt_vec_is_moderate(t->drift.facing) && gt_is_moderate(t->drift.turning);
+        if (!trajectory_sample_is_valid(&t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY]))
+            return false;
+    return trajectory_options_are_valid(t) && gt_is_duration(t->clock) &&
+           gt_vec_is_moderate(t->stick) && gt_vec_is_moderate(t->strafe) &&
+           gt_vec_is_moderate(t->heading) && gt_vec_is_moderate(t->simulated.velocity) &&
+           gt_vec_is_moderate(t->simulated.acceleration) &&
+           gt_vec_is_moderate(t->simulated.facing) && gt_is_moderate(t->simulated.yaw_rate);
 }
 
 gait_status gait_trajectory_configure(gait_trajectory *trajectory,
                                       const gait_trajectory_options *options, gait_error *error) {
     if (!trajectory) return GT_BAD_ARGUMENT(error, "no trajectory");
-    gait_trajectory_options chosen = DEFAULTS;
+    gait_trajectory_options chosen = TRAJECTORY_DEFAULTS;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_trajectory_options", error));
-    GT_TRY(check_options(&chosen, error));
-    apply(trajectory, &chosen);
+    GT_TRY(check_trajectory_options(&chosen, error));
+    apply_trajectory_options(trajectory, &chosen);
     return GAIT_OK;
 }
 
@@ -140,17 +154,18 @@ void gait_trajectory_destroy(gait_trajectory *trajectory) {
     if (trajectory) gt_free(&((owned_trajectory *)trajectory)->allocator, trajectory);
 }
 
-static gait_status check_vector(const gait_trajectory *trajectory, gt_vec vector, const char *what,
-                                gait_error *error) {
+static gait_status check_trajectory_vector(const gait_trajectory *trajectory, gt_vec vector,
+                                           const char *what, gait_error *error) {
     if (!trajectory) return GT_BAD_ARGUMENT(error, "no trajectory");
-    return gt_vec_length(vector) <= FARTHEST ? GAIT_OK
-                                             : GT_BAD_ARGUMENT(error, "%s is not finite", what);
+    return gt_vec_length(vector) <= MAX_TRAJECTORY_LENGTH
+               ? GAIT_OK
+               : GT_BAD_ARGUMENT(error, "%s is not finite", what);
 }
 
 gait_status gait_trajectory_set_stick(gait_trajectory *trajectory, gait_dvec3 stick,
                                       gait_error *error) {
-    GT_TRY(check_vector(trajectory, stick, "the stick", error));
-    trajectory->wish = GT_WISH_STICK;
+    GT_TRY(check_trajectory_vector(trajectory, stick, "the stick", error));
+    trajectory->steering = GT_STEER_BY_STICK;
     trajectory->stick = stick;
     if (gt_vec_length(stick) > 0) trajectory->heading = stick;
     return GAIT_OK;
@@ -158,7 +173,7 @@ gait_status gait_trajectory_set_stick(gait_trajectory *trajectory, gait_dvec3 st
 
 gait_status gait_trajectory_set_facing(gait_trajectory *trajectory, gait_dvec3 facing,
                                        gait_error *error) {
-    GT_TRY(check_vector(trajectory, facing, "the facing", error));
+    GT_TRY(check_trajectory_vector(trajectory, facing, "the facing", error));
     trajectory->strafe = facing;
     return GAIT_OK;
 }
@@ -168,10 +183,12 @@ gait_status gait_trajectory_set_path(gait_trajectory *trajectory, const gait_dve
     if (!points) return GT_BAD_ARGUMENT(error, "no points");
     GT_TRY(gt_check_within(count, 1, GAIT_MAX_WAYPOINTS, "the number of points", error));
     for (int i = 0; i < count; i++)
-        GT_TRY(check_vector(trajectory, points[i], "a point of the path", error));
+        GT_TRY(check_trajectory_vector(trajectory, points[i], "a point of the path", error));
     for (int i = 0; i < count; i++)
-        trajectory->ahead[i] = (gt_stop){.position = points[i]};
-    trajectory->wish = GT_WISH_PATH, trajectory->ahead_count = count, trajectory->leg = 0;
+        trajectory->ahead[i] = (gt_trajectory_sample){.position = points[i]};
+    trajectory->steering = GT_STEER_BY_PATH;
+    trajectory->ahead_count = count;
+    trajectory->segment = 0;
     return GAIT_OK;
 }
 
@@ -181,22 +198,25 @@ gait_status gait_trajectory_set_waypoints(gait_trajectory *trajectory,
     if (!waypoints) return GT_BAD_ARGUMENT(error, "no waypoints");
     GT_TRY(gt_check_within(count, 1, GAIT_MAX_WAYPOINTS, "the number of waypoints", error));
     for (int i = 0; i < count; i++) {
-        GT_TRY(check_vector(trajectory, waypoints[i].position, "a waypoint's position", error));
-        GT_TRY(check_vector(trajectory, waypoints[i].facing, "a waypoint's facing", error));
+        GT_TRY(check_trajectory_vector(trajectory, waypoints[i].position, "a waypoint's position",
+                                       error));
+        GT_TRY(
+            check_trajectory_vector(trajectory, waypoints[i].facing, "a waypoint's facing", error));
         if (!(fabs(waypoints[i].time) <= GT_MAX_SECONDS) ||
             (i > 0 && waypoints[i].time <= waypoints[i - 1].time))
             return GT_BAD_ARGUMENT(error, "waypoint %d: times must rise, and lie within a day", i);
     }
-    gt_vec way = {0, 0, 0}; /* it is kept where they stand still */
+    gt_vec direction = {0, 0, 0}; /* it is kept where they stand still */
     for (int i = 0; i < count; i++) {
         gt_vec across = gt_vec_sub(waypoints[gt_imin(i + 1, count - 1)].position,
                                    waypoints[gt_imax(i - 1, 0)].position);
-        if (gt_vec_length(across) > 0) way = across;
-        gt_vec facing = gt_vec_length(waypoints[i].facing) > 0 ? waypoints[i].facing : way;
-        trajectory->ahead[i] = (gt_stop){.time = trajectory->clock + waypoints[i].time,
-                                         .position = waypoints[i].position,
-                                         .facing = gt_vec_floats(gt_vec_unit(facing))};
+        if (gt_vec_length(across) > 0) direction = across;
+        gt_vec facing = gt_vec_length(waypoints[i].facing) > 0 ? waypoints[i].facing : direction;
+        trajectory->ahead[i] = (gt_trajectory_sample){.time = trajectory->clock + waypoints[i].time,
+                                                      .position = waypoints[i].position,
+                                                      .facing = gt_vec_floats(gt_vec_unit(facing))};
     }
-    trajectory->wish = GT_WISH_WAYPOINTS, trajectory->ahead_count = count;
+    trajectory->steering = GT_STEER_BY_WAYPOINTS;
+    trajectory->ahead_count = count;
     return GAIT_OK;
 }

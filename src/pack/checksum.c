@@ -1,6 +1,6 @@
 #include "pack/checksum.h"
 
-static const uint32_t POLYNOMIAL = 0xEDB88320;
+static const uint32_t CRC_POLYNOMIAL = 0xEDB88320;
 
 /* Table N holds what a byte adds to the sum once N more have followed it. */
 void gt_crc_init(gt_crc *crc) {
@@ -8,7 +8,7 @@ void gt_crc_init(gt_crc *crc) {
         uint32_t sum = byte;
         for (int slice = 0; slice < GT_CRC_SLICES; slice++) {
             for (int bit = 0; bit < 8; bit++)
-                sum = sum >> 1 ^ (sum & 1) * POLYNOMIAL;
+                sum = sum >> 1 ^ (sum & 1) * CRC_POLYNOMIAL;
             crc->tables[slice][byte] = sum;
         }
     }

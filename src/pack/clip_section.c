@@ -3,115 +3,121 @@
 #include "pose/checks.h"
 
 enum {
-    HEAD,
-    NAMES,
-    MARKERS,
-    CONTACTS,
-    FOOTFALLS,
-    MOTION_TIMES,
-    MOTION_KEYS,
-    PATH_TIMES,
-    PATH_KEYS,
-    ROTATIONS,
-    VECTORS,
-    VALUES,
-    LOOSE,
-    LOOSE_KEYS,
-    ARRAYS
+    CLIP_ARRAY_HEAD,
+    CLIP_ARRAY_NAMES,
+    CLIP_ARRAY_MARKERS,
+    CLIP_ARRAY_CONTACTS,
+    CLIP_ARRAY_FOOTFALLS,
+    CLIP_ARRAY_MOTION_TIMES,
+    CLIP_ARRAY_MOTION_KEYS,
+    CLIP_ARRAY_PATH_TIMES,
+    CLIP_ARRAY_PATH_KEYS,
+    CLIP_ARRAY_ROTATIONS,
+    CLIP_ARRAY_VECTORS,
+    CLIP_ARRAY_VALUES,
+    CLIP_ARRAY_LOOSE,
+    CLIP_ARRAY_LOOSE_KEYS,
+    CLIP_ARRAY_COUNT
 };
 
-enum { LOOPS = 1, ADDITIVE = 2 };
+enum { CLIP_FLAG_LOOPS = 1, CLIP_FLAG_ADDITIVE = 2 };
 
-typedef struct head {
+typedef struct clip_header {
     double from, second, last_but_one, to, error;
     int root, flags, frame_count, frame_stride;
-} head;
+} clip_header;
 
-static void describe(const gait_clip *clip, const head *first, gt_array *arrays) {
+static void describe_clip_arrays(const gait_clip *clip, const clip_header *header,
+                                 gt_array *arrays) {
     const gt_clip_keys *keys = &clip->keys;
-    arrays[HEAD] = GT_ARRAY(first, 1);
-    arrays[NAMES] = GT_ARRAY(clip->names, clip->names_size);
-    arrays[MARKERS] = GT_ARRAY(clip->markers, clip->marker_count);
-    arrays[CONTACTS] = GT_ARRAY(clip->footfalls.contacts, clip->footfalls.contact_count);
-    arrays[FOOTFALLS] = GT_ARRAY(clip->footfalls.falls, clip->footfalls.count);
-    arrays[MOTION_TIMES] = GT_ARRAY(clip->motion.times, clip->motion.count);
-    arrays[MOTION_KEYS] = GT_ARRAY(clip->motion.keys, clip->motion.count);
-    arrays[PATH_TIMES] = GT_ARRAY(clip->path.times, clip->path.count);
-    arrays[PATH_KEYS] = GT_ARRAY(clip->path.keys, clip->path.count);
-    arrays[ROTATIONS] = GT_ARRAY(keys->rotations, clip->skeleton->group_count);
-    arrays[VECTORS] = GT_ARRAY(keys->vectors, keys->vector_count);
-    arrays[VALUES] = GT_ARRAY(keys->values, keys->value_count);
-    arrays[LOOSE] = GT_ARRAY(keys->loose, keys->loose_count);
-    arrays[LOOSE_KEYS] = GT_ARRAY(keys->loose_keys, keys->loose_key_count);
+    arrays[CLIP_ARRAY_HEAD] = GT_ARRAY(header, 1);
+    arrays[CLIP_ARRAY_NAMES] = GT_ARRAY(clip->names, clip->names_size);
+    arrays[CLIP_ARRAY_MARKERS] = GT_ARRAY(clip->markers, clip->marker_count);
+    arrays[CLIP_ARRAY_CONTACTS] = GT_ARRAY(clip->footfalls.contacts, clip->footfalls.contact_count);
+    arrays[CLIP_ARRAY_FOOTFALLS] = GT_ARRAY(clip->footfalls.falls, clip->footfalls.count);
+    arrays[CLIP_ARRAY_MOTION_TIMES] = GT_ARRAY(clip->motion.times, clip->motion.count);
+    arrays[CLIP_ARRAY_MOTION_KEYS] = GT_ARRAY(clip->motion.keys, clip->motion.count);
+    arrays[CLIP_ARRAY_PATH_TIMES] = GT_ARRAY(clip->path.times, clip->path.count);
+    arrays[CLIP_ARRAY_PATH_KEYS] = GT_ARRAY(clip->path.keys, clip->path.count);
+    arrays[CLIP_ARRAY_ROTATIONS] = GT_ARRAY(keys->rotations, clip->skeleton->group_count);
+    arrays[CLIP_ARRAY_VECTORS] = GT_ARRAY(keys->vectors, keys->vector_count);
+    arrays[CLIP_ARRAY_VALUES] = GT_ARRAY(keys->values, keys->value_count);
+    arrays[CLIP_ARRAY_LOOSE] = GT_ARRAY(keys->loose, keys->loose_count);
+    arrays[CLIP_ARRAY_LOOSE_KEYS] = GT_ARRAY(keys->loose_keys, keys->loose_key_count);
 }
 
 gait_status gt_pack_add_clip(gait_pack *pack, const gait_clip *clip, gait_error *error) {
-    int flags = (clip->loops ? LOOPS : 0) | (clip->additive ? ADDITIVE : 0);
+    int flags = (clip->loops ? CLIP_FLAG_LOOPS : 0) | (clip->additive ? CLIP_FLAG_ADDITIVE : 0);
     gt_frames frames = clip->keys.frames;
-    head first = {clip->from, frames.second, frames.last_but_one,
-                  clip->to,   clip->error,   clip->root,
-                  flags,      frames.count,  clip->keys.frame_stride};
-    gt_array arrays[ARRAYS];
-    describe(clip, &first, arrays);
-    return gt_pack_add(pack, GT_CLIP_TAG, arrays, ARRAYS, error);
+    clip_header header = {clip->from, frames.second, frames.last_but_one,
+                          clip->to,   clip->error,   clip->root,
+                          flags,      frames.count,  clip->keys.frame_stride};
+    gt_array arrays[CLIP_ARRAY_COUNT];
+    describe_clip_arrays(clip, &header, arrays);
+    return gt_pack_add(pack, GT_CLIP_TAG, arrays, CLIP_ARRAY_COUNT, error);
 }
 
-static gait_status read_motion(gt_array times, gt_array keys, gait_motion *motion,
-                               gait_error *error) {
+static gait_status read_stored_motion(gt_array times, gt_array keys, gait_motion *motion,
+                                      gait_error *error) {
     if (times.count != keys.count || gt_motion_check(times.items, keys.items, keys.count, NULL))
         return GT_BAD_DATA(error, "a motion needs finite keys, each at a later time than the last");
     *motion = gt_motion_view(times.items, keys.items, keys.count);
     return GAIT_OK;
 }
 
-static gt_clip_keys keys_of(const head *first, const gt_array *arrays) {
-    return (gt_clip_keys){.values = arrays[VALUES].items,
-                          .rotations = arrays[ROTATIONS].items,
-                          .vectors = arrays[VECTORS].items,
-                          .loose = arrays[LOOSE].items,
-                          .loose_keys = arrays[LOOSE_KEYS].items,
-                          .frames = gt_frames_make(gt_imax(first->frame_count, 0), first->from,
-                                                   first->second, first->last_but_one, first->to),
-                          .frame_stride = first->frame_stride,
-                          .turned_groups =
-                              gt_turned_groups(arrays[ROTATIONS].items, arrays[ROTATIONS].count),
-                          .value_count = arrays[VALUES].count,
-                          .vector_count = arrays[VECTORS].count,
-                          .loose_count = arrays[LOOSE].count,
-                          .loose_key_count = arrays[LOOSE_KEYS].count};
+static gt_clip_keys stored_clip_keys(const clip_header *header, const gt_array *arrays) {
+    return (gt_clip_keys){.values = arrays[CLIP_ARRAY_VALUES].items,
+                          .rotations = arrays[CLIP_ARRAY_ROTATIONS].items,
+                          .vectors = arrays[CLIP_ARRAY_VECTORS].items,
+                          .loose = arrays[CLIP_ARRAY_LOOSE].items,
+                          .loose_keys = arrays[CLIP_ARRAY_LOOSE_KEYS].items,
+                          .frames =
+                              gt_frames_make(gt_imax(header->frame_count, 0), header->from,
+                                             header->second, header->last_but_one, header->to),
+                          .frame_stride = header->frame_stride,
+                          .turned_groups = gt_turned_groups(arrays[CLIP_ARRAY_ROTATIONS].items,
+                                                            arrays[CLIP_ARRAY_ROTATIONS].count),
+                          .value_count = arrays[CLIP_ARRAY_VALUES].count,
+                          .vector_count = arrays[CLIP_ARRAY_VECTORS].count,
+                          .loose_count = arrays[CLIP_ARRAY_LOOSE].count,
+                          .loose_key_count = arrays[CLIP_ARRAY_LOOSE_KEYS].count};
 }
 
-static gait_clip clip_of(const gait_skeleton *skeleton, const gt_array *arrays) {
-    const head *first = arrays[HEAD].items;
-    return (gait_clip){.skeleton = skeleton,
-                       .from = first->from,
-                       .to = first->to,
-                       .keys = keys_of(first, arrays),
-                       .loops = (first->flags & LOOPS) != 0,
-                       .additive = (first->flags & ADDITIVE) != 0,
-                       .root = first->root,
-                       .error = first->error,
-                       .footfalls = {arrays[CONTACTS].items, arrays[FOOTFALLS].items,
-                                     arrays[CONTACTS].count, arrays[FOOTFALLS].count},
-                       .markers = arrays[MARKERS].items,
-                       .names = arrays[NAMES].items,
-                       .marker_count = arrays[MARKERS].count,
-                       .names_size = arrays[NAMES].count};
+static gait_clip stored_clip(const gait_skeleton *skeleton, const gt_array *arrays) {
+    const clip_header *header = arrays[CLIP_ARRAY_HEAD].items;
+    return (gait_clip){
+        .skeleton = skeleton,
+        .from = header->from,
+        .to = header->to,
+        .keys = stored_clip_keys(header, arrays),
+        .loops = (header->flags & CLIP_FLAG_LOOPS) != 0,
+        .additive = (header->flags & CLIP_FLAG_ADDITIVE) != 0,
+        .root = header->root,
+        .error = header->error,
+        .footfalls = {arrays[CLIP_ARRAY_CONTACTS].items, arrays[CLIP_ARRAY_FOOTFALLS].items,
+                      arrays[CLIP_ARRAY_CONTACTS].count, arrays[CLIP_ARRAY_FOOTFALLS].count},
+        .markers = arrays[CLIP_ARRAY_MARKERS].items,
+        .names = arrays[CLIP_ARRAY_NAMES].items,
+        .marker_count = arrays[CLIP_ARRAY_MARKERS].count,
+        .names_size = arrays[CLIP_ARRAY_NAMES].count};
 }
 
 gait_status gt_clip_read(const gait_pack *pack, gt_section *section, gait_error *error) {
     gait_clip *clip = GT_ARENA_NEW(&section->arena, gait_clip, 1);
     if (!clip) return GT_NO_MEMORY(error);
     clip->skeleton = pack->skeleton;
-    gt_array arrays[ARRAYS];
-    describe(clip, NULL, arrays);
-    GT_TRY(gt_section_arrays(section, arrays, ARRAYS, error));
-    if (arrays[HEAD].count != 1 || arrays[ROTATIONS].count != pack->skeleton->group_count)
+    gt_array arrays[CLIP_ARRAY_COUNT];
+    describe_clip_arrays(clip, NULL, arrays);
+    GT_TRY(gt_section_arrays(section, arrays, CLIP_ARRAY_COUNT, error));
+    if (arrays[CLIP_ARRAY_HEAD].count != 1 ||
+        arrays[CLIP_ARRAY_ROTATIONS].count != pack->skeleton->group_count)
         return GT_BAD_DATA(error, "the lengths of the clip's arrays do not suit the skeleton");
-    *clip = clip_of(pack->skeleton, arrays);
-    if (arrays[MOTION_KEYS].count > 0)
-        GT_TRY(read_motion(arrays[MOTION_TIMES], arrays[MOTION_KEYS], &clip->motion, error));
-    GT_TRY(read_motion(arrays[PATH_TIMES], arrays[PATH_KEYS], &clip->path, error));
+    *clip = stored_clip(pack->skeleton, arrays);
+    if (arrays[CLIP_ARRAY_MOTION_KEYS].count > 0)
+        GT_TRY(read_stored_motion(arrays[CLIP_ARRAY_MOTION_TIMES], arrays[CLIP_ARRAY_MOTION_KEYS],
+                                  &clip->motion, error));
+    GT_TRY(read_stored_motion(arrays[CLIP_ARRAY_PATH_TIMES], arrays[CLIP_ARRAY_PATH_KEYS],
+                              &clip->path, error));
     section->object = clip;
     GT_TRY(gt_clip_check(clip, error));
     return gt_course_make(&clip->motion, clip->from, clip->to, &section->arena, &clip->course,

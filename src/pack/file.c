@@ -4,23 +4,23 @@
 #include "pose/checks.h"
 
 /* The line ends and the high bit show a file that was copied as text. */
-static const unsigned char MAGIC[8] = {0x89, 'G', 'A', 'I', 'T', '\r', '\n', 0x1A};
+static const unsigned char PACK_MAGIC[8] = {0x89, 'G', 'A', 'I', 'T', '\r', '\n', 0x1A};
 
-enum { VERSION = 1, READ_ALIGNMENT = 8 };
+enum { PACK_VERSION = 1, READ_ALIGNMENT = 8 };
 
-typedef struct header {
-    unsigned char magic[sizeof MAGIC];
+typedef struct pack_header {
+    unsigned char magic[sizeof PACK_MAGIC];
     uint32_t version;
     uint32_t checksum; /* from the next field to the end of the table */
     uint64_t size;
     uint64_t section_count;
-} header;
+} pack_header;
 
-typedef struct entry {
+typedef struct section_entry {
     char tag[GT_TAG_SIZE];
     uint32_t checksum;
     uint64_t size;
-} entry;
+} section_entry;
 
 /* Keys are used where they lie, so there is nowhere to swap their bytes. */
 static gait_status check_byte_order(gait_error *error) {
@@ -29,18 +29,18 @@ static gait_status check_byte_order(gait_error *error) {
     return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED, "packs need a little-endian processor");
 }
 
-static size_t table_end(size_t section_count) {
-    return sizeof(header) + section_count * sizeof(entry);
+static size_t section_table_end(size_t section_count) {
+    return sizeof(pack_header) + section_count * sizeof(section_entry);
 }
 
 static uint32_t table_checksum(const gt_crc *crc, const char *bytes, size_t section_count) {
-    size_t start = offsetof(header, size);
-    return gt_crc_of(crc, bytes + start, table_end(section_count) - start);
+    size_t start = offsetof(pack_header, size);
+    return gt_crc_of(crc, bytes + start, section_table_end(section_count) - start);
 }
 
 size_t gait_pack_size(const gait_pack *pack) {
     if (!pack) return 0;
-    size_t size = table_end((size_t)pack->section_count);
+    size_t size = section_table_end((size_t)pack->section_count);
     for (int i = 0; i < pack->section_count; i++)
         size += pack->sections[i].size;
     return size;
@@ -55,46 +55,47 @@ gait_status gait_pack_save(const gait_pack *pack, void *bytes, size_t size, gait
     gt_crc crc;
     gt_crc_init(&crc);
     char *file = bytes;
-    size_t count = (size_t)pack->section_count, offset = table_end(count);
+    size_t count = (size_t)pack->section_count;
+    size_t offset = section_table_end(count);
     for (size_t i = 0; i < count; i++) {
         const gt_section *section = &pack->sections[i];
-        entry row = {{0}, gt_crc_of(&crc, section->bytes, section->size), section->size};
+        section_entry row = {{0}, gt_crc_of(&crc, section->bytes, section->size), section->size};
         memcpy(row.tag, section->tag, GT_TAG_SIZE);
-        memcpy(file + table_end(i), &row, sizeof row);
+        memcpy(file + section_table_end(i), &row, sizeof row);
         memcpy(file + offset, section->bytes, section->size);
         offset += section->size;
     }
-    header first = {{0}, VERSION, 0, offset, count};
-    memcpy(first.magic, MAGIC, sizeof MAGIC);
-    memcpy(file, &first, sizeof first);
-    first.checksum = table_checksum(&crc, file, count);
-    memcpy(file, &first, sizeof first);
+    pack_header header = {{0}, PACK_VERSION, 0, offset, count};
+    memcpy(header.magic, PACK_MAGIC, sizeof PACK_MAGIC);
+    memcpy(file, &header, sizeof header);
+    header.checksum = table_checksum(&crc, file, count);
+    memcpy(file, &header, sizeof header);
     return GAIT_OK;
 }
 
-static gait_status read_header(const gt_crc *crc, const char *bytes, size_t size, header *first,
-                               gait_error *error) {
-    if (size < sizeof MAGIC || memcmp(bytes, MAGIC, sizeof MAGIC) != 0)
+static gait_status read_pack_header(const gt_crc *crc, const char *bytes, size_t size,
+                                    pack_header *header, gait_error *error) {
+    if (size < sizeof PACK_MAGIC || memcmp(bytes, PACK_MAGIC, sizeof PACK_MAGIC) != 0)
         return GT_BAD_DATA(error, "byte 0: this is not a .gait pack");
-    if (size < sizeof *first) return GT_BAD_DATA(error, "byte %zu: the header is cut short", size);
-    memcpy(first, bytes, sizeof *first);
-    if (first->version != VERSION)
+    if (size < sizeof *header) return GT_BAD_DATA(error, "byte %zu: the header is cut short", size);
+    memcpy(header, bytes, sizeof *header);
+    if (header->version != PACK_VERSION)
         return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED,
                        "the pack is of version %lu; this gait reads version %d",
-                       (unsigned long)first->version, VERSION);
-    if (first->size != size)
+                       (unsigned long)header->version, PACK_VERSION);
+    if (header->size != size)
         return GT_BAD_DATA(error, "the pack has %zu bytes, but its header says %llu", size,
-                           (unsigned long long)first->size);
-    if (first->section_count < 1 || first->section_count > INT32_MAX ||
-        first->section_count > (size - sizeof *first) / sizeof(entry) ||
-        table_checksum(crc, bytes, (size_t)first->section_count) != first->checksum)
-        return GT_BAD_DATA(error, "byte %zu: the table of sections is damaged", sizeof *first);
+                           (unsigned long long)header->size);
+    if (header->section_count < 1 || header->section_count > INT32_MAX ||
+        header->section_count > (size - sizeof *header) / sizeof(section_entry) ||
+        table_checksum(crc, bytes, (size_t)header->section_count) != header->checksum)
+        return GT_BAD_DATA(error, "byte %zu: the table of sections is damaged", sizeof *header);
     return GAIT_OK;
 }
 
 /* `left` is the size of the file from `bytes` on. */
-static gait_status read_section(gait_pack *pack, const gt_crc *crc, entry row, const char *bytes,
-                                size_t left, gait_error *error) {
+static gait_status read_pack_section(gait_pack *pack, const gt_crc *crc, section_entry row,
+                                     const char *bytes, size_t left, gait_error *error) {
     if (row.size > left || row.size % GT_ARRAY_ALIGNMENT != 0)
         return GT_BAD_DATA(error, "its size is past the file's end, or no multiple of %d",
                            GT_ARRAY_ALIGNMENT);
@@ -106,18 +107,20 @@ static gait_status read_section(gait_pack *pack, const gt_crc *crc, entry row, c
     return gt_pack_adopt(pack, &section, error);
 }
 
-static gait_status read_file(gait_pack *pack, const char *bytes, size_t size, gait_error *error) {
+static gait_status read_pack_file(gait_pack *pack, const char *bytes, size_t size,
+                                  gait_error *error) {
     gt_crc crc;
     gt_crc_init(&crc);
-    header first;
-    GT_TRY(read_header(&crc, bytes, size, &first, error));
+    pack_header header;
+    GT_TRY(read_pack_header(&crc, bytes, size, &header, error));
     if ((uintptr_t)bytes % READ_ALIGNMENT != 0) bytes = gt_arena_copy(&pack->arena, bytes, 1, size);
     if (!bytes) return GT_NO_MEMORY(error);
-    size_t offset = table_end((size_t)first.section_count);
-    for (size_t i = 0; i < first.section_count; i++) {
-        entry row;
-        memcpy(&row, bytes + table_end(i), sizeof row);
-        gait_status status = read_section(pack, &crc, row, bytes + offset, size - offset, error);
+    size_t offset = section_table_end((size_t)header.section_count);
+    for (size_t i = 0; i < header.section_count; i++) {
+        section_entry row;
+        memcpy(&row, bytes + section_table_end(i), sizeof row);
+        gait_status status =
+            read_pack_section(pack, &crc, row, bytes + offset, size - offset, error);
         if (status != GAIT_OK) {
             gt_error_within(error, "section %zu, at byte %zu", i, offset);
             return status;
@@ -135,7 +138,7 @@ gait_status gait_pack_load(const void *bytes, size_t size, const gait_allocator 
     GT_TRY(check_byte_order(error));
     gait_pack *loaded;
     GT_TRY(gt_pack_create(allocator, &loaded, error));
-    gait_status status = read_file(loaded, bytes, size, error);
+    gait_status status = read_pack_file(loaded, bytes, size, error);
     if (status == GAIT_OK)
         *pack = loaded;
     else

@@ -1,4 +1,12 @@
+/* The compiled clip: its getters, the validation of stored clips, and what is derived from its
+ * motion. */
 #include "pose/clip.h"
+#include "core/limits.h"
+#include "pose/checks.h"
+
+#include <gait/curve.h>
+
+#include <string.h>
 
 const gait_skeleton *gait_clip_skeleton(const gait_clip *clip) {
     return clip ? clip->skeleton : NULL;
@@ -70,4 +78,185 @@ int gait_clip_footfall(const gait_clip *clip, int footfall, double *plant, doubl
     if (plant) *plant = fall ? fall->plant : 0;
     if (lift) *lift = fall ? fall->lift : 0;
     return fall ? clip->footfalls.contacts[fall->contact].node : GAIT_NONE;
+}
+
+/* What playing a clip relies on. Every row that a kernel would read is shown to lie in `values`. */
+
+static bool clip_frames_rise(const gait_clip *clip) {
+    gt_frames frames = clip->keys.frames;
+    if (frames.count == 2) return frames.second == clip->to && frames.last_but_one == clip->from;
+    return clip->from <= frames.second && frames.second <= frames.last_but_one &&
+           frames.last_but_one <= clip->to;
+}
+
+static gait_status check_clip_header(const gait_clip *clip, gait_error *error) {
+    const gt_clip_keys *keys = &clip->keys;
+    if (!(clip->from >= -GT_MAX_SECONDS && clip->from <= clip->to && clip->to <= GT_MAX_SECONDS))
+        return GT_BAD_DATA(error, "a clip cannot run from %g to %g s", clip->from, clip->to);
+    if (!gt_is_name(clip->names, clip->names_size, 0))
+        return GT_BAD_DATA(error, "the clip's names have no end");
+    if (clip->root != GAIT_NONE && !gt_skeleton_has(clip->skeleton, clip->root))
+        return GT_BAD_DATA(error, "the clip's root is no joint");
+    if (!(clip->error >= 0)) return GT_BAD_DATA(error, "the clip's error is no distance");
+    if (keys->frames.count < 2 || keys->frames.count > GT_MAX_KEYS ||
+        !gt_is_run(0, (int64_t)keys->frames.count * keys->frame_stride, keys->value_count))
+        return GT_BAD_DATA(error, "the clip's frames are out of range");
+    if (!clip_frames_rise(clip)) return GT_BAD_DATA(error, "the clip's frames are out of order");
+    return GAIT_OK;
+}
+
+static bool clip_holds_rows(const gt_clip_keys *keys, int first, int stride, int width) {
+    return gt_is_run(first, (keys->frames.count - 1LL) * stride + width, keys->value_count);
+}
+
+static gait_status check_clip_rotations(const gait_clip *clip, gait_error *error) {
+    const gt_clip_keys *keys = &clip->keys;
+    for (int i = 0; i < clip->skeleton->group_count; i++) {
+        gt_rotation_keys group = keys->rotations[i];
+        if (group.first == GAIT_NONE) continue;
+        if ((group.stride != 0 && group.stride != keys->frame_stride) ||
+            !clip_holds_rows(keys, group.first, group.stride, 4 * GT_LANES))
+            return GT_BAD_DATA(error, "the rotations of group %d are out of range", i);
+    }
+    return GAIT_OK;
+}
+
+static bool vector_keys_are_valid(const gait_clip *clip, const gt_vector_keys *vector,
+                                  int least_group) {
+    for (int row = 0; row < 3; row++)
+        if (!gt_floats_finite(vector->middle[row], GT_LANES) ||
+            !gt_floats_finite(vector->unit[row], GT_LANES))
+            return false;
+    if (vector->group < least_group || vector->group >= clip->skeleton->group_count) return false;
+    if (vector->width == 0) return vector->first == 0;
+    return vector->width > 0 && vector->width <= GT_LANES &&
+           clip_holds_rows(&clip->keys, vector->first, clip->keys.frame_stride,
+                           2 * vector->width + GT_LANES);
+}
+
+static gait_status check_clip_vectors(const gait_clip *clip, gait_error *error) {
+    const gt_vector_keys *vectors = clip->keys.vectors;
+    for (int i = 0; i < clip->keys.vector_count; i++)
+        if (!vector_keys_are_valid(clip, &vectors[i], i > 0 ? vectors[i - 1].group : 0))
+            return GT_BAD_DATA(error, "vector keys %d are out of range, or not finite", i);
+    return GAIT_OK;
+}
+
+/* Tracks take their keys in turn, so no key is checked twice. */
+static gait_status check_float_tracks(const gait_clip *clip, gait_error *error) {
+    const gt_clip_keys *keys = &clip->keys;
+    for (int i = 0, next = 0; i < keys->loose_count; i++) {
+        gt_loose_track track = keys->loose[i];
+        if (!gt_skeleton_has(clip->skeleton, track.rank) ||
+            (unsigned)track.property > GT_LOOSE_SCALE || track.first != next || track.count < 1 ||
+            !gt_is_run(track.first, track.count, keys->loose_key_count))
+            return GT_BAD_DATA(error, "loose track %d is out of range", i);
+        const gt_loose_key *key = keys->loose_keys + track.first;
+        for (int k = 0; k < track.count; k++)
+            if (!isfinite(key[k].time) || !gt_floats_finite(key[k].value, 4) ||
+                (k > 0 && key[k].time < key[k - 1].time))
+                return GT_BAD_DATA(error, "key %d of loose track %d is not finite, or out of order",
+                                   k, i);
+        next += track.count;
+    }
+    return GAIT_OK;
+}
+
+static gait_status check_clip_markers(const gait_clip *clip, gait_error *error) {
+    double earliest = clip->from;
+    for (int i = 0; i < clip->marker_count; i++) {
+        gt_clip_marker marker = clip->markers[i];
+        if (!(marker.time >= earliest && marker.time <= clip->to) ||
+            !gt_is_name(clip->names, clip->names_size, marker.name))
+            return GT_BAD_DATA(error, "marker %d is out of range or order", i);
+        earliest = marker.time;
+    }
+    return GAIT_OK;
+}
+
+static gait_status check_clip_footfalls(const gait_clip *clip, gait_error *error) {
+    const gt_footfalls *footfalls = &clip->footfalls;
+    for (int i = 0; i < footfalls->contact_count; i++)
+        if (!gt_skeleton_has(clip->skeleton, footfalls->contacts[i].node) ||
+            !gt_vec_finite(gt_vec_from(footfalls->contacts[i].point)))
+            return GT_BAD_DATA(error, "contact %d is no point on a joint", i);
+    double earliest = clip->from;
+    for (int i = 0; i < footfalls->count; i++) {
+        gt_footfall fall = footfalls->falls[i];
+        if (!gt_is_run(fall.contact, 1, footfalls->contact_count) ||
+            !(fall.plant >= earliest && fall.plant <= fall.lift && fall.lift <= clip->to))
+            return GT_BAD_DATA(error, "footfall %d is out of range or order", i);
+        earliest = fall.plant;
+    }
+    return GAIT_OK;
+}
+
+gait_status gt_clip_check(const gait_clip *clip, gait_error *error) {
+    GT_TRY(check_clip_header(clip, error));
+    GT_TRY(check_clip_rotations(clip, error));
+    GT_TRY(check_clip_vectors(clip, error));
+    GT_TRY(check_float_tracks(clip, error));
+    GT_TRY(check_clip_markers(clip, error));
+    return check_clip_footfalls(clip, error);
+}
+
+/* A key this near its even place, in keys, is there: times were floats. */
+static const double EVEN_KEY_TOLERANCE = 0.002;
+
+/* A twist follows an arc where keys follow the chord. Up to this turn between two keys, in radians,
+ * they part by under 2% of a key's step, and meet again at each key. */
+static const double MAX_YAW_PER_KEY = 0.15;
+
+static bool motion_suits_twist_sums(const gait_motion *motion, double from, double to) {
+    if (motion->count < 2 || !(motion->keys_per_second > 0)) return false;
+    double first = motion->times[0];
+    double rate = motion->keys_per_second;
+    if (fabs(from - first) * rate > EVEN_KEY_TOLERANCE ||
+        (to - first) * rate > motion->count - 1 + EVEN_KEY_TOLERANCE)
+        return false;
+    for (int i = 1; i < motion->count; i++)
+        if (fabs((motion->times[i] - first) * rate - i) > EVEN_KEY_TOLERANCE ||
+            fabs(motion->keys[i].yaw - motion->keys[i - 1].yaw) > MAX_YAW_PER_KEY)
+            return false;
+    return true;
+}
+
+/* The last sum is there twice, for a time at the very end. */
+gait_status gt_course_make(const gait_motion *motion, double from, double to, gt_arena *arena,
+                           gt_course *course, gait_error *error) {
+    *course = (gt_course){0};
+    if (!motion_suits_twist_sums(motion, from, to)) return GAIT_OK;
+    gt_twist *sums = GT_ARENA_NEW(arena, gt_twist, motion->count + 1);
+    if (!sums) return GT_NO_MEMORY(error);
+    for (int i = 1; i < motion->count; i++)
+        sums[i] = gt_twist_add(
+            sums[i - 1], gt_twist_of(gait_delta_between(motion->keys[i - 1], motion->keys[i])), 1);
+    sums[motion->count] = sums[motion->count - 1];
+    *course = (gt_course){sums, motion->times[0], motion->keys_per_second};
+    return GAIT_OK;
+}
+
+gait_status gait_clip_find_marker(const gait_clip *clip, const char *name, gait_basis basis,
+                                  double *time, gait_error *error) {
+    if (!clip || !name || !time)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no clip, no name, or no place for the time");
+    for (int i = 0; i < clip->marker_count; i++) {
+        if (strcmp(clip->names + clip->markers[i].name, name) != 0) continue;
+        *time = clip->markers[i].time;
+        return GAIT_OK;
+    }
+    gait_status status =
+        gait_motion_find_marker(&clip->path, name, basis, clip->skeleton->height, time, error);
+    if (status != GAIT_OK) gt_error_within(error, "clip \"%s\"", clip->names);
+    return status;
+}
+
+gait_status gait_curve_of_clip(const gait_clip *clip, const char *marker, gait_basis basis,
+                               const gait_allocator *allocator, gait_curve **curve,
+                               gait_error *error) {
+    if (curve) *curve = NULL;
+    if (!clip) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no clip");
+    double time = clip->from;
+    if (marker) GT_TRY(gait_clip_find_marker(clip, marker, basis, &time, error));
+    return gait_curve_of_motion(&clip->path, time, basis, allocator, curve, error);
 }

@@ -17,8 +17,8 @@ typedef struct gt_sample {
     const gt_rotation_keys *rotations; /* the keys', at hand for the innermost loop */
     const int16_t *values;
     ptrdiff_t frame;
-    int32_t shares;   /* of that frame and of the next, in 16 bits each; GT_SHARE_ONE together */
-    float key_weight; /* `weight`, for each unit of a rotation's tweened keys */
+    int32_t key_weights; /* of that frame and of the next, in 16 bits each; GT_SHARE_ONE together */
+    float key_weight;    /* `weight`, for each unit of a rotation's tweened keys */
     float weight;
     const gt_clip_keys *keys;
     double time;

@@ -54,7 +54,8 @@ static inline gait_mix gt_mix_view(gt_step *steps, int capacity) {
 
 /* Blends all of a clip (NULL: no source) at full weight, looping, and stands at its start. */
 static inline gt_step gt_step_of(const gait_clip *clip) {
-    double from = clip ? clip->from : 0, to = clip ? clip->to : 0;
+    double from = clip ? clip->from : 0;
+    double to = clip ? clip->to : 0;
     return (gt_step){.clip = clip,
                      .timeline = {from, to, GAIT_WRAP_LOOP},
                      .time_before = from,

@@ -1,49 +1,50 @@
 /* The pose at a tick's end. The skeleton is taken a chunk at a time, so that every layer and nested
  * mix has its room on the stack, and a mix needs no scratch memory. */
-#include "pose/placement.h"
-#include "pose/playing.h"
+#include "pose/step.h"
 
 #include <string.h>
 
 enum {
     CHUNK_GROUPS = 10, /* 80 joints: most skeletons at once, in 3 KB for each level of nesting */
-    MOST_SAMPLES = 8   /* clips that are summed in one pass; more are added one by one */
+    MAX_CLIPS_PER_PASS = 8 /* clips that are summed in one pass; more are added one by one */
 };
 
 /* Weights that are meant to add up to 1 miss it by less than this. */
-static const double ROUNDING = 1e-9;
+static const double WEIGHT_SUM_TOLERANCE = 1e-9;
 
-typedef struct mixer {
+typedef struct pose_mixer {
     const gt_kernels *kernels;
     const gait_skeleton *skeleton;
     gt_chunk chunk;
     bool pin_root;
-} mixer;
+} pose_mixer;
 
 /* The terms of a weighted sum. A first visit collects the plain clips; a second adds the others. */
-typedef struct terms {
-    gt_sample samples[MOST_SAMPLES];
+typedef struct blend_terms {
+    gt_sample samples[MAX_CLIPS_PER_PASS];
     int count;
     double neutral_weight;
     bool has_others;
     gt_group *sum; /* NULL on the first visit */
-} terms;
+} blend_terms;
 
-static void mix_groups(const mixer *m, const gt_step *first, const gt_step *end, gt_group *groups);
+static void mix_groups(const pose_mixer *m, const gt_step *first, const gt_step *end,
+                       gt_group *groups);
 
 /* A step's source, in `room` unless it is somewhere already. */
-static const gt_group *source_of(const mixer *m, const gt_step *step, gt_group *room) {
+static const gt_group *step_source_groups(const pose_mixer *m, const gt_step *step,
+                                          gt_group *scratch) {
     if (step->clip) {
         double time = gt_step_time(step);
-        gt_sample_clip(m->kernels, step->clip, time, m->chunk.first, m->chunk.count, room);
+        gt_sample_clip(m->kernels, step->clip, time, m->chunk.first, m->chunk.count, scratch);
         if (gt_step_moves_root(step, m->pin_root))
-            gt_place_root(m->kernels, step, time, m->pin_root, &m->chunk, room);
+            gt_apply_root_modes(m->kernels, step, time, m->pin_root, &m->chunk, scratch);
     } else if (step->pose) {
         return step->pose->groups + m->chunk.first;
     } else {
-        mix_groups(m, step + 1, gt_step_next(step), room);
+        mix_groups(m, step + 1, gt_step_next(step), scratch);
     }
-    return room;
+    return scratch;
 }
 
 /* Whether the step's keys can go straight into a sum. */
@@ -51,91 +52,101 @@ static inline bool is_plain_clip(const gt_step *step, bool pin_root) {
     return step->clip && !step->clip->mirror && !gt_step_moves_root(step, pin_root);
 }
 
-static bool has_layers(const gt_step *first, const gt_step *end) {
+static bool steps_have_layers(const gt_step *first, const gt_step *end) {
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
         if (step->join != GAIT_JOIN_BLEND && step->weight > 0) return true;
     return false;
 }
 
 /* Nested blends are flattened on the way. `room` is for the second visit. */
-static void visit_terms(const mixer *m, const gt_step *first, const gt_step *end, double share,
-                        terms *all, gt_group *room) {
+static void visit_terms(const pose_mixer *m, const gt_step *first, const gt_step *end,
+                        double parent_weight, blend_terms *all, gt_group *scratch) {
     double total = 0;
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
         if (step->join == GAIT_JOIN_BLEND) total += step->weight;
-    if (total < 1 - ROUNDING) all->neutral_weight += share * (1 - total);
-    if (total > 1 + ROUNDING) share /= total;
+    if (total < 1 - WEIGHT_SUM_TOLERANCE) all->neutral_weight += parent_weight * (1 - total);
+    if (total > 1 + WEIGHT_SUM_TOLERANCE) parent_weight /= total;
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_BLEND || step->weight == 0) continue;
-        double weight = share * step->weight;
-        if (is_plain_clip(step, m->pin_root) && all->count < MOST_SAMPLES)
+        double weight = parent_weight * step->weight;
+        if (is_plain_clip(step, m->pin_root) && all->count < MAX_CLIPS_PER_PASS)
             all->samples[all->count++] = gt_sample_at(step->clip, gt_step_time(step), weight);
-        else if (!step->clip && !step->pose && !has_layers(step + 1, gt_step_next(step)))
-            visit_terms(m, step + 1, gt_step_next(step), weight, all, room);
+        else if (!step->clip && !step->pose && !steps_have_layers(step + 1, gt_step_next(step)))
+            visit_terms(m, step + 1, gt_step_next(step), weight, all, scratch);
         else if (all->sum)
-            m->kernels->sum_pose(&m->chunk, all->sum, source_of(m, step, room), (float)weight);
+            m->kernels->sum_pose(&m->chunk, all->sum, step_source_groups(m, step, scratch),
+                                 (float)weight);
         else
             all->has_others = true;
     }
 }
 
-static void blend(const mixer *m, const gt_step *first, const gt_step *end, gt_group *groups,
-                  gt_group *room) {
-    terms all;
-    all.count = 0, all.neutral_weight = 0, all.has_others = false, all.sum = NULL;
-    visit_terms(m, first, end, 1, &all, room);
+static void blend_groups(const pose_mixer *m, const gt_step *first, const gt_step *end,
+                         gt_group *groups, gt_group *scratch) {
+    blend_terms all;
+    all.count = 0;
+    all.neutral_weight = 0;
+    all.has_others = false;
+    all.sum = NULL;
+    visit_terms(m, first, end, 1, &all, scratch);
     gt_sum_clips(m->kernels, &m->chunk, groups, all.samples, all.count, (float)all.neutral_weight,
                  !all.has_others);
     if (!all.has_others) return;
-    all.count = 0, all.sum = groups;
-    visit_terms(m, first, end, 1, &all, room);
+    all.count = 0;
+    all.sum = groups;
+    visit_terms(m, first, end, 1, &all, scratch);
     m->kernels->normalise(groups, m->chunk.count);
 }
 
-static void lay(const mixer *m, const gt_step *step, gt_group *groups, gt_group *room) {
-    int first = m->chunk.first, count = m->chunk.count;
+static void apply_layer(const pose_mixer *m, const gt_step *step, gt_group *groups,
+                        gt_group *scratch) {
+    int first = m->chunk.first;
+    int count = m->chunk.count;
     const float *mask = step->mask ? step->mask->weights + (ptrdiff_t)first * GT_LANES : NULL;
     if (step->join == GAIT_JOIN_OVER) {
-        m->kernels->over(groups, source_of(m, step, room), count, (float)gt_min(step->weight, 1),
-                         mask);
+        m->kernels->over(groups, step_source_groups(m, step, scratch), count,
+                         (float)gt_min(step->weight, 1), mask);
         return;
     }
-    mixer adding = *m;
+    pose_mixer adding = *m;
     adding.chunk = gt_chunk_of(m->skeleton, first, count, true);
-    m->kernels->add(groups, source_of(&adding, step, room), count, (float)step->weight, mask);
+    m->kernels->add(groups, step_source_groups(&adding, step, scratch), count, (float)step->weight,
+                    mask);
 }
 
-static void mix_groups(const mixer *m, const gt_step *first, const gt_step *end, gt_group *groups) {
-    _Alignas(32) gt_group room[CHUNK_GROUPS];
-    blend(m, first, end, groups, room);
+static void mix_groups(const pose_mixer *m, const gt_step *first, const gt_step *end,
+                       gt_group *groups) {
+    _Alignas(32) gt_group scratch[CHUNK_GROUPS];
+    blend_groups(m, first, end, groups, scratch);
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
-        if (step->join != GAIT_JOIN_BLEND && step->weight > 0) lay(m, step, groups, room);
+        if (step->join != GAIT_JOIN_BLEND && step->weight > 0)
+            apply_layer(m, step, groups, scratch);
 }
 
-static bool reads(const gait_mix *mix, const gait_pose *pose) {
+static bool mix_reads_pose(const gait_mix *mix, const gait_pose *pose) {
     for (int i = 0; i < mix->count; i++)
         if (mix->steps[i].pose && mix->steps[i].pose->groups == pose->groups) return true;
     return false;
 }
 
 static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
-    _Alignas(32) gt_group aside[CHUNK_GROUPS];
-    bool in_place = !reads(mix, pose);
-    mixer m = {
+    _Alignas(32) gt_group scratch[CHUNK_GROUPS];
+    bool in_place = !mix_reads_pose(mix, pose);
+    pose_mixer m = {
         .kernels = gt_kernels_of(pose), .skeleton = pose->skeleton, .pin_root = mix->pin_root};
     for (int first = 0; first < pose->animated_groups; first += CHUNK_GROUPS) {
         int count = gt_imin(CHUNK_GROUPS, pose->animated_groups - first);
         m.chunk = gt_chunk_of(pose->skeleton, first, count, false);
         mix_groups(&m, mix->steps, mix->steps + mix->count,
-                   in_place ? pose->groups + first : aside);
-        if (!in_place) memcpy(pose->groups + first, aside, (size_t)count * sizeof *aside);
+                   in_place ? pose->groups + first : scratch);
+        if (!in_place) memcpy(pose->groups + first, scratch, (size_t)count * sizeof *scratch);
     }
 }
 
 /* The usual mix, a few clips and nothing else, needs no room and so no chunks. */
 static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
-    gt_sample samples[MOST_SAMPLES];
-    if (mix->count > MOST_SAMPLES || mix->pin_root) return false;
+    gt_sample samples[MAX_CLIPS_PER_PASS];
+    if (mix->count > MAX_CLIPS_PER_PASS || mix->pin_root) return false;
     int count = 0;
     double total = 0;
     for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++) {
@@ -144,14 +155,14 @@ static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
         count += step->weight > 0;
         total += step->weight;
     }
-    if (total > 1 + ROUNDING) return false;
+    if (total > 1 + WEIGHT_SUM_TOLERANCE) return false;
     gt_chunk all = gt_chunk_of(pose->skeleton, 0, pose->animated_groups, false);
     gt_sum_clips(gt_kernels_of(pose), &all, pose->groups, samples, count,
-                 total < 1 - ROUNDING ? (float)(1 - total) : 0, true);
+                 total < 1 - WEIGHT_SUM_TOLERANCE ? (float)(1 - total) : 0, true);
     return true;
 }
 
 void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
     if (!mix_plain_clips(mix, pose)) mix_in_chunks(mix, pose);
-    if (pose->animated_groups < pose->skeleton->group_count) gt_pose_rest_the_others(pose);
+    if (pose->animated_groups < pose->skeleton->group_count) gt_pose_reset_unanimated(pose);
 }

@@ -71,7 +71,7 @@ gt_affine gt_pose_model(const gait_pose *pose, int joint) {
     return model;
 }
 
-void gt_pose_rest_the_others(gait_pose *pose) {
+void gt_pose_reset_unanimated(gait_pose *pose) {
     int first = pose->animated_groups;
     int end = (pose->written_joints + GT_LANES - 1) / GT_LANES;
     if (end > first)
@@ -93,7 +93,7 @@ gait_status gait_pose_sample(gait_pose *pose, const gait_clip *clip, double time
         gt_mix_pose(&(gait_mix){.steps = &step, .count = 1}, pose);
     } else {
         gt_sample_clip(gt_kernels_of(pose), clip, time, 0, pose->animated_groups, pose->groups);
-        gt_pose_rest_the_others(pose);
+        gt_pose_reset_unanimated(pose);
     }
     return GAIT_OK;
 }
@@ -139,7 +139,7 @@ void gait_pose_set_detail(gait_pose *pose, int count, gait_detail others) {
         others == GAIT_DETAIL_SKIP ? gt_imin(pose->animated_groups * GT_LANES, joints) : joints;
 }
 
-gait_simd gait_pose_set_simd(gait_pose *pose, gait_simd widest) {
+gait_simd gt_pose_set_simd(gait_pose *pose, gait_simd widest) {
     if (!pose) return GAIT_SIMD_NONE;
     pose->simd = (unsigned)widest < (unsigned)pose->skeleton->simd ? widest : pose->skeleton->simd;
     return pose->simd;

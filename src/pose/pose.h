@@ -31,7 +31,8 @@ static inline gait_pose gt_pose_view(const gait_skeleton *skeleton, void *groups
 }
 
 static inline gait_transform gt_group_get(const gt_group *group, int lane) {
-    const float(*t)[GT_LANES] = group->translation, (*r)[GT_LANES] = group->rotation;
+    const float(*t)[GT_LANES] = group->translation;
+    const float(*r)[GT_LANES] = group->rotation;
     const float(*s)[GT_LANES] = group->scale;
     return (gait_transform){{t[0][lane], t[1][lane], t[2][lane]},
                             {r[0][lane], r[1][lane], r[2][lane], r[3][lane]},
@@ -39,12 +40,19 @@ static inline gait_transform gt_group_get(const gt_group *group, int lane) {
 }
 
 static inline void gt_group_set(gt_group *group, int lane, const gait_transform *to) {
-    float(*t)[GT_LANES] = group->translation, (*r)[GT_LANES] = group->rotation;
+    float(*t)[GT_LANES] = group->translation;
+    float(*r)[GT_LANES] = group->rotation;
     float(*s)[GT_LANES] = group->scale;
-    t[0][lane] = to->translation.x, t[1][lane] = to->translation.y, t[2][lane] = to->translation.z;
-    r[0][lane] = to->rotation.x, r[1][lane] = to->rotation.y;
-    r[2][lane] = to->rotation.z, r[3][lane] = to->rotation.w;
-    s[0][lane] = to->scale.x, s[1][lane] = to->scale.y, s[2][lane] = to->scale.z;
+    t[0][lane] = to->translation.x;
+    t[1][lane] = to->translation.y;
+    t[2][lane] = to->translation.z;
+    r[0][lane] = to->rotation.x;
+    r[1][lane] = to->rotation.y;
+    r[2][lane] = to->rotation.z;
+    r[3][lane] = to->rotation.w;
+    s[0][lane] = to->scale.x;
+    s[1][lane] = to->scale.y;
+    s[2][lane] = to->scale.z;
 }
 
 /* A joint relative to its parent. Here and below, `joint` must be one of the skeleton's. */
@@ -65,7 +73,11 @@ gt_affine gt_pose_model(const gait_pose *pose, int joint);
 
 /* Returns to rest the joints that get matrices although the level of detail does not animate them.
  */
-void gt_pose_rest_the_others(gait_pose *pose);
+void gt_pose_reset_unanimated(gait_pose *pose);
+
+/* For tests and benchmarks: limits the pose to instructions no wider than `widest`, and returns
+ * those that it will use. A new pose uses the widest that the processor has. */
+gait_simd gt_pose_set_simd(gait_pose *pose, gait_simd widest);
 
 /* Fails unless the host's matrices are there, and their stride will do. */
 gait_status gt_check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error);

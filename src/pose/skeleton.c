@@ -5,7 +5,7 @@
 #include "core/simd_target.h"
 #include "pose/checks.h"
 
-static gait_status check_joint(const gait_skeleton *skeleton, int index, gait_error *error) {
+static gait_status check_stored_joint(const gait_skeleton *skeleton, int index, gait_error *error) {
     const gt_joint *joint = &skeleton->joints[index];
     if (!gt_skeleton_has(skeleton, joint->rank) || skeleton->links[joint->rank].joint != index)
         return GT_BAD_DATA(error, "joint %d has no rank of its own", index);
@@ -19,7 +19,7 @@ static gait_status check_joint(const gait_skeleton *skeleton, int index, gait_er
     return GAIT_OK;
 }
 
-static gait_status check_skins(const gait_skeleton *skeleton, gait_error *error) {
+static gait_status check_stored_skins(const gait_skeleton *skeleton, gait_error *error) {
     for (int i = 0; i < skeleton->skin_count; i++)
         if (!gt_is_run(skeleton->skins[i].first, skeleton->skins[i].count,
                        skeleton->skin_joint_count))
@@ -32,7 +32,7 @@ static gait_status check_skins(const gait_skeleton *skeleton, gait_error *error)
 }
 
 /* FNV-1a, a word at a time. Keys are differences from rest, so the rest pose counts too. */
-static uint64_t signature_of(const gait_skeleton *skeleton) {
+static uint64_t skeleton_signature(const gait_skeleton *skeleton) {
     uint64_t hash = 0xCBF29CE484222325U;
     for (int i = 0; i < skeleton->joint_count; i++) {
         uint32_t words[offsetof(gt_joint, name) / sizeof(uint32_t)];
@@ -51,7 +51,7 @@ static gait_simd widest_simd(void) {
 #endif
 }
 
-static gait_status derive_rest(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
+static gait_status derive_rest_groups(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
     gt_group *rest = GT_ARENA_NEW(arena, gt_group, skeleton->group_count);
     if (!rest) return GT_NO_MEMORY(error);
     for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
@@ -64,7 +64,7 @@ static gait_status derive_rest(gait_skeleton *skeleton, gt_arena *arena, gait_er
     return GAIT_OK;
 }
 
-static uint32_t slot_of(int joint) {
+static uint32_t joint_matrix_offset(int joint) {
     return joint == GAIT_NONE ? GT_NO_SLOT : (uint32_t)((size_t)joint * sizeof(gait_matrix));
 }
 
@@ -84,12 +84,13 @@ gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_er
         if (gt_skeleton_has(skeleton, skeleton->joints[i].rank))
             links[skeleton->joints[i].rank] = (gt_link){i, skeleton->joints[i].parent};
     for (int i = 0; i < count; i++)
-        GT_TRY(check_joint(skeleton, i, error));
-    GT_TRY(check_skins(skeleton, error));
-    GT_TRY(derive_rest(skeleton, arena, error));
+        GT_TRY(check_stored_joint(skeleton, i, error));
+    GT_TRY(check_stored_skins(skeleton, error));
+    GT_TRY(derive_rest_groups(skeleton, arena, error));
     for (int rank = 0; rank < count; rank++)
-        slots[rank] = (gt_slot){slot_of(links[rank].joint), slot_of(links[rank].parent)};
-    skeleton->signature = signature_of(skeleton);
+        slots[rank] = (gt_slot){joint_matrix_offset(links[rank].joint),
+                                joint_matrix_offset(links[rank].parent)};
+    skeleton->signature = skeleton_signature(skeleton);
     skeleton->simd = widest_simd();
     return GAIT_OK;
 }
@@ -106,7 +107,7 @@ gait_status gt_skeleton_check_skin(const gait_skeleton *skeleton, int skin, gait
                    skeleton->skin_count);
 }
 
-static const gt_joint *joint_at(const gait_skeleton *skeleton, int joint) {
+static const gt_joint *skeleton_joint_at(const gait_skeleton *skeleton, int joint) {
     return skeleton && gt_skeleton_has(skeleton, joint) ? &skeleton->joints[joint] : NULL;
 }
 
@@ -115,28 +116,29 @@ int gait_skeleton_joint_count(const gait_skeleton *skeleton) {
 }
 
 const char *gait_skeleton_joint_name(const gait_skeleton *skeleton, int joint) {
-    return joint_at(skeleton, joint) ? skeleton->names + skeleton->joints[joint].name : NULL;
+    return skeleton_joint_at(skeleton, joint) ? skeleton->names + skeleton->joints[joint].name
+                                              : NULL;
 }
 
 int gait_skeleton_joint_parent(const gait_skeleton *skeleton, int joint) {
-    return joint_at(skeleton, joint) ? skeleton->joints[joint].parent : GAIT_NONE;
+    return skeleton_joint_at(skeleton, joint) ? skeleton->joints[joint].parent : GAIT_NONE;
 }
 
 const gait_transform *gait_skeleton_joint_rest(const gait_skeleton *skeleton, int joint) {
-    return joint_at(skeleton, joint) ? &skeleton->joints[joint].rest : NULL;
+    return skeleton_joint_at(skeleton, joint) ? &skeleton->joints[joint].rest : NULL;
 }
 
 int gait_skeleton_joint_rank(const gait_skeleton *skeleton, int joint) {
-    return joint_at(skeleton, joint) ? skeleton->joints[joint].rank : GAIT_NONE;
+    return skeleton_joint_at(skeleton, joint) ? skeleton->joints[joint].rank : GAIT_NONE;
 }
 
-static const char *name_of(const void *skeleton, int joint) {
+static const char *skeleton_joint_label(const void *skeleton, int joint) {
     return gait_skeleton_joint_name(skeleton, joint);
 }
 
 gait_status gait_skeleton_find_joint(const gait_skeleton *skeleton, const char *name, int *joint,
                                      gait_error *error) {
-    gt_names names = {"joint", skeleton, name_of, gait_skeleton_joint_count(skeleton)};
+    gt_names names = {"joint", skeleton, skeleton_joint_label, gait_skeleton_joint_count(skeleton)};
     return gt_names_find(&names, name, joint, error);
 }
 

@@ -17,7 +17,9 @@ typedef struct gt_twist {
 /* Near a full turn the ends of a step say nothing of its speed. So past half a turn, the chord is
  * taken for the velocity: cut such steps up. */
 static inline gt_twist gt_twist_of(gait_delta delta) {
-    double half = delta.yaw / 2, squared = half * half, along;
+    double half = delta.yaw / 2;
+    double squared = half * half;
+    double along;
     if (fabs(half) <= GT_TWIST_SMALL) {
         along = 1 - squared * (1.0 / 3 + squared * (1.0 / 45 + squared * (2.0 / 945)));
     } else if (fabs(half) <= GT_PI / 2) {
@@ -31,7 +33,10 @@ static inline gt_twist gt_twist_of(gait_delta delta) {
 }
 
 static inline gait_delta gt_twist_delta(gt_twist twist) {
-    double yaw = twist.yaw, squared = yaw * yaw, along, aside;
+    double yaw = twist.yaw;
+    double squared = yaw * yaw;
+    double along;
+    double aside;
     if (fabs(yaw) <= 2 * GT_TWIST_SMALL) {
         along = 1 - squared * (1.0 / 6 - squared * (1.0 / 120 - squared * (1.0 / 5040)));
         aside =

@@ -1,6 +1,7 @@
 /* Plays the scenario with each width of SIMD that the platform has, and compares hashes of the pack
  * and of the playback with the stored ones. It needs only libgait and libc, so it runs anywhere. */
 #include "hero.h"
+#include "pose/pose.h"
 #include "scenario.h"
 
 #include <inttypes.h>
@@ -44,7 +45,8 @@ static void begin_act(const scenario *s, gait_character *hero, int act) {
 }
 
 static void steer(const scenario *s, gait_character *hero, int tick) {
-    double left = 1 - (double)(tick % ACT) / ACT, side = tick % 200 / 100.0 - 1;
+    double left = 1 - (double)(tick % ACT) / ACT;
+    double side = tick % 200 / 100.0 - 1;
     if (tick % ACT == 0) begin_act(s, hero, tick / ACT);
     must(gait_mover_set_velocity(gait_character_mover(hero), (gait_dvec3){0, 0, 1.5 * left},
                                  &failure));
@@ -107,7 +109,7 @@ int main(void) {
     must(gait_pose_create(gait_pack_skeleton(s.pack), NULL, &pose, &failure));
     int wrong = built != STORED_PACK;
     for (gait_simd simd = GAIT_SIMD_NONE; simd <= GAIT_SIMD_EIGHT; simd++) {
-        if (gait_pose_set_simd(pose, simd) != simd) continue;
+        if (gt_pose_set_simd(pose, simd) != simd) continue;
         uint64_t hash = play(&s, pose);
         printf("%016" PRIx64 " %s%s\n", hash, names[simd],
                hash == STORED_PLAYBACK ? "" : ": not as stored");

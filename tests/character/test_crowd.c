@@ -30,8 +30,10 @@ static int set_up(void **state) {
     (void)state;
     heap_init(&heap);
     pack = hero_pack(NULL);
-    for (int i = 0; i < COUNT; i++)
-        members[i] = make(i), twins[i] = make(i);
+    for (int i = 0; i < COUNT; i++) {
+        members[i] = make(i);
+        twins[i] = make(i);
+    }
     for (int i = 0; i < 2; i++)
         assert_ok(
             gait_worker_create(gait_pack_skeleton(pack), &heap.allocator, &workers[i], &failure));
@@ -50,7 +52,10 @@ static int tear_down(void **state) {
 
 static void begin(void) {
     gait_crowd_init(&crowd, sizeof crowd);
-    crowd.characters = members, crowd.count = COUNT, crowd.matrices = matrices, crowd.dt = DT;
+    crowd.characters = members;
+    crowd.count = COUNT;
+    crowd.matrices = matrices;
+    crowd.dt = DT;
     memset(matrices, 0, sizeof matrices);
     memset(expected, 0, sizeof expected);
 }
@@ -60,7 +65,8 @@ static void play_twin(ptrdiff_t i) {
     int interval = crowd.intervals ? crowd.intervals[i] : 1;
     if (!crowd.matrices || interval == 0 || ((ptrdiff_t)crowd.frame + i) % interval != 0) return;
     gait_pose *pose = pose_of(pack);
-    gait_matrix base = gait_mover_matrix(gait_character_mover(twins[i])), model[HERO_NODES];
+    gait_matrix base = gait_mover_matrix(gait_character_mover(twins[i]));
+    gait_matrix model[HERO_NODES];
     gait_matrix *to = crowd.skin == 0 ? model : expected + i * HERO_NODES;
     if (crowd.detail) gait_pose_set_detail(pose, crowd.detail[i], crowd.others);
     assert_ok(gait_character_pose(twins[i], pose, &failure));
@@ -97,7 +103,8 @@ TEST(ranges_and_workers_change_no_bit) {
     begin();
     assert_plays_like_its_twins();
     begin();
-    crowd.skin = 0, crowd.in_world = 1;
+    crowd.skin = 0;
+    crowd.in_world = 1;
     assert_plays_like_its_twins();
     begin();
     crowd.count = 1000000; /* its matrices bypass the cache; only the first few are ever touched */
@@ -112,7 +119,9 @@ TEST(levels_of_detail_leave_root_motion_exact) {
     static const int intervals[COUNT] = {1, 2, 3, 0, 1, 4, 4, 1, 100};
     for (int others = GAIT_DETAIL_REST; others <= GAIT_DETAIL_SKIP; others++) {
         begin();
-        crowd.detail = detail, crowd.intervals = intervals, crowd.others = others;
+        crowd.detail = detail;
+        crowd.intervals = intervals;
+        crowd.others = others;
         assert_plays_like_its_twins();
     }
 }
@@ -127,7 +136,8 @@ TEST(bad_arguments_change_nothing) {
     crowd.dt = NAN;
     assert_fails(gait_crowd_update(&crowd, 0, COUNT, workers[0], &failure), GAIT_ERROR_ARGUMENT,
                  "dt");
-    crowd.dt = DT, crowd.intervals = intervals;
+    crowd.dt = DT;
+    crowd.intervals = intervals;
     assert_fails(gait_crowd_update(&crowd, 0, COUNT, workers[0], &failure), GAIT_ERROR_ARGUMENT,
                  "character 8");
     crowd.skin = 1;

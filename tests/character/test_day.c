@@ -26,7 +26,8 @@ TEST(a_day_of_circles_ends_where_it_began) {
 
 TEST(a_day_of_a_synced_blend_keeps_its_pace_and_its_phase) {
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_TIME), blend = rig_blend(GAIT_NONE, true);
+    int group = rig_sync(GAIT_SYNC_TIME);
+    int blend = rig_blend(GAIT_NONE, true);
     next_play.sync = group;
     int walk = rig_line(blend, 0, 1.5, 1);
     next_play.sync = group;
@@ -41,7 +42,8 @@ TEST(a_day_of_a_synced_blend_keeps_its_pace_and_its_phase) {
 
 TEST(transitions_are_as_exact_after_a_year) {
     rig_begin(RIG_PLAIN);
-    int top = rig_switch(GAIT_NONE), walk = rig_line(top, 0, 1, 1);
+    int top = rig_switch(GAIT_NONE);
+    int walk = rig_line(top, 0, 1, 1);
     next_attach.transition = GAIT_TRANSITION_INERTIALIZE;
     int run = rig_line(top, 0, 4, 1);
     rig_finish();

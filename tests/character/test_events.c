@@ -6,8 +6,10 @@ static const gait_marker MARKERS[] = {{"b", 0.75}, {"first", 0}, {"last", 1}, {"
 static void marked(gait_wrap wrap, double speed, gait_sync sync) {
     rig_begin(RIG_PLAIN);
     next_play.sync = rig_sync(sync);
-    next_play.markers = MARKERS, next_play.marker_count = 4;
-    next_play.wrap = wrap, next_play.speed = speed;
+    next_play.markers = MARKERS;
+    next_play.marker_count = 4;
+    next_play.wrap = wrap;
+    next_play.speed = speed;
     rig_path(GAIT_NONE, path_walk, 1);
     rig_finish();
 }
@@ -55,7 +57,8 @@ TEST(a_seek_skips_markers_but_not_the_one_it_lands_on) {
 TEST(the_events_are_the_same_however_time_is_cut) {
     uint64_t seed = 1;
     for (int round = 0; round < 360; round++) {
-        char whole[1024], cut[1024] = "";
+        char whole[1024];
+        char cut[1024] = "";
         gait_wrap wrap = (gait_wrap)(round % 3);
         double speed = round / 3 % 2 ? -1 : 1;
         marked(wrap, speed, GAIT_SYNC_NONE);
@@ -81,7 +84,8 @@ TEST(events_of_several_players_are_merged_by_time) {
     int blend = rig_blend(GAIT_NONE, true);
     next_attach.weight = 3;
     int slow = rig_line(blend, 0, 1, 0.5);
-    next_play.wrap = GAIT_WRAP_ONCE, next_play.speed = 2;
+    next_play.wrap = GAIT_WRAP_ONCE;
+    next_play.speed = 2;
     int once = rig_line(blend, 0, 1, 1.5);
     rig_finish();
     rig_tick(1.2);

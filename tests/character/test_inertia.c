@@ -20,7 +20,8 @@ static void make_switch(hero_clip from, hero_clip to, double start, double speed
     int top = rig_switch(GAIT_NONE);
     next_play.speed = speed;
     rig_clip(top, rig_hero(from));
-    next_play.start = start, next_play.speed = speed;
+    next_play.start = start;
+    next_play.speed = speed;
     next_play.wrap = to == HERO_JUMP ? GAIT_WRAP_ONCE : GAIT_WRAP_LOOP;
     next_attach.transition = GAIT_TRANSITION_INERTIALIZE;
     second = rig_clip(top, rig_hero(to));

@@ -18,7 +18,8 @@ static int tear_down(void **state __attribute__((unused))) {
 }
 
 static void assert_same_turn(const gait_pose *a, const gait_pose *b, int joint) {
-    gait_quat p = gait_pose_joint(a, joint).rotation, q = gait_pose_joint(b, joint).rotation;
+    gait_quat p = gait_pose_joint(a, joint).rotation;
+    gait_quat q = gait_pose_joint(b, joint).rotation;
     assert_near(fabsf(p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w), 1, 1e-6);
 }
 
@@ -48,7 +49,8 @@ TEST(a_masked_shot_leaves_the_legs_and_the_path_alone) {
     rig_begin(RIG_PLAIN);
     int top = rig_one_shot(GAIT_NONE);
     rig_clip(top, rig_hero(HERO_WALK));
-    next_attach.mask = upper, next_attach.root_weight = 0;
+    next_attach.mask = upper;
+    next_attach.root_weight = 0;
     int shot = rig_clip(top, rig_hero(HERO_JUMP));
     rig_finish();
     assert_ok(gait_character_play(rig, shot, GAIT_AUTO, &failure));

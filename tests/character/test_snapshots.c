@@ -5,6 +5,18 @@
 
 #include <float.h>
 
+static size_t tracker_block_size(const gait_tracker *tracker) {
+    size_t size;
+    assert_non_null(gait_tracker_block(tracker, &size));
+    return size;
+}
+
+static size_t mover_block_size(const gait_mover *mover) {
+    size_t size;
+    assert_non_null(gait_mover_block(mover, &size));
+    return size;
+}
+
 enum { ROOM = 1 << 15 };
 
 static const gait_dquat LEVEL = {0, 0, 0, 1};
@@ -133,13 +145,13 @@ TEST(a_damaged_snapshot_is_refused_or_plays_on) {
 }
 
 static void assert_mover_takes_or_refuses(gait_mover *mover, const uint8_t *bytes, int *taken) {
-    const uint8_t *before = memcpy(packets[1], mover, gait_mover_size());
-    if (gait_mover_restore(mover, bytes, gait_mover_size(), &failure) != GAIT_OK) {
-        assert_memory_equal(mover, before, gait_mover_size());
+    const uint8_t *before = memcpy(packets[1], mover, mover_block_size(mover));
+    if (gait_mover_restore(mover, bytes, mover_block_size(mover), &failure) != GAIT_OK) {
+        assert_memory_equal(mover, before, mover_block_size(mover));
         return;
     }
     ++*taken;
-    assert_memory_equal(mover, bytes, gait_mover_size());
+    assert_memory_equal(mover, bytes, mover_block_size(mover));
     assert_ok(gait_mover_feed(mover, (gait_delta){0, 0, 0.1, 0.1}, 0.02, &failure));
     assert_ok(gait_mover_move(mover, 0.02, NULL, &failure));
     assert_true(gt_vec_finite(gait_mover_place(mover).position));
@@ -174,10 +186,10 @@ TEST(movers_and_trackers_check_their_snapshots_too) {
     int trackers = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         assert_ok(gait_mover_reset(mover, NULL, &failure));
-        damage(memcpy(bytes, mover, gait_mover_size()), gait_mover_size(), &seed);
+        damage(memcpy(bytes, mover, mover_block_size(mover)), mover_block_size(mover), &seed);
         assert_mover_takes_or_refuses(mover, bytes, &movers);
 
-        size_t size = gait_tracker_size();
+        size_t size = tracker_block_size(tracker);
         track(tracker, trial);
         const uint8_t *sound = memcpy(packets[2], tracker, size);
         damage(memcpy(bytes, sound, size), size, &seed);

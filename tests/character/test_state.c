@@ -15,9 +15,11 @@ typedef struct nodes {
 static nodes build(void) {
     nodes ids;
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_FOOTFALLS), top = rig_one_shot(GAIT_NONE),
-        ways = rig_switch(top);
-    ids.ways[0] = ids.space = rig_space(ways, 2, 2);
+    int group = rig_sync(GAIT_SYNC_FOOTFALLS);
+    int top = rig_one_shot(GAIT_NONE);
+    int ways = rig_switch(top);
+    ids.space = rig_space(ways, 2, 2);
+    ids.ways[0] = ids.space;
     for (hero_clip clip = HERO_IDLE; clip <= HERO_STRAFE_LEFT; clip++) {
         next_play.sync = group;
         rig_clip(ids.space, rig_hero(clip));
@@ -27,7 +29,8 @@ static nodes build(void) {
     rig_clip(ids.ways[1], rig_hero(HERO_RUN));
     next_attach.transition = GAIT_TRANSITION_INERTIALIZE;
     ids.ways[2] = rig_clip(ways, rig_hero(HERO_WALK));
-    next_play.wrap = GAIT_WRAP_ONCE, next_play.speed = 4;
+    next_play.wrap = GAIT_WRAP_ONCE;
+    next_play.speed = 4;
     ids.shot = rig_clip(top, rig_hero(HERO_JUMP));
     rig_finish();
     return ids;
@@ -59,7 +62,8 @@ static void *play(void *context) {
     self->hash = 1;
     for (int i = 0; i < self->ticks; i++) {
         int way = (int)random_between(&seed, 0, 30);
-        double forward = random_between(&seed, -2, 5), dt = random_between(&seed, 0, 0.05);
+        double forward = random_between(&seed, -2, 5);
+        double dt = random_between(&seed, 0, 0.05);
         failed |= gait_character_set_point(hero, self->ids.space, 0.2, forward, NULL);
         if (way < 4)
             failed |= gait_character_play(hero, way < 3 ? self->ids.ways[way] : self->ids.shot, 0.3,
@@ -102,7 +106,8 @@ static void assert_same_state(const gait_character *a, const gait_character *b) 
 
 TEST(a_snapshot_replays_to_the_same_bits) {
     nodes ids = build();
-    session first = open_session(ids, NULL, 20), again = open_session(ids, NULL, 20);
+    session first = open_session(ids, NULL, 20);
+    session again = open_session(ids, NULL, 20);
     play(&first);
     for (int round = 2; round < 50; round++) {
         copy_block(again.character, first.character, GAIT_BLOCK_STATE);
@@ -110,7 +115,8 @@ TEST(a_snapshot_replays_to_the_same_bits) {
         assert_ok(gait_character_pose(again.character, again.pose, &failure));
         assert_near(hero_apart(again.pose, first.pose), 0, 1e-5);
         copy_block(again.character, first.character, GAIT_BLOCK_HISTORY);
-        first.seed = again.seed = (uint64_t)round;
+        again.seed = (uint64_t)round;
+        first.seed = again.seed;
         play(&first), play(&again);
         assert_true(first.hash != 0 && first.hash == again.hash);
         assert_same_state(first.character, again.character);
@@ -121,8 +127,10 @@ TEST(a_snapshot_replays_to_the_same_bits) {
 }
 
 TEST(a_server_that_never_poses_has_the_same_state) {
-    session client = open_session(build(), NULL, 500), server = client;
-    server.character = rig, server.pose = NULL;
+    session client = open_session(build(), NULL, 500);
+    session server = client;
+    server.character = rig;
+    server.pose = NULL;
     play(&client), play(&server);
     assert_same_state(client.character, rig);
     close_session(&client);
@@ -130,11 +138,13 @@ TEST(a_server_that_never_poses_has_the_same_state) {
 
 TEST(a_tick_that_skips_the_tree_gives_the_same_bits) {
     nodes ids = build();
-    session coasting = open_session(ids, NULL, 7), steered = open_session(ids, NULL, 7);
+    session coasting = open_session(ids, NULL, 7);
+    session steered = open_session(ids, NULL, 7);
     gait_event a, b;
     gait_event_init(&a, sizeof a), gait_event_init(&b, sizeof b);
     for (int i = 0; i < 3000; i++) {
-        coasting.seed = steered.seed = (uint64_t)i;
+        steered.seed = (uint64_t)i;
+        coasting.seed = steered.seed;
         if (i % 100 == 0) play(&coasting), play(&steered);
         double dt = i % 9 * 0.01;
         assert_ok(gait_character_set_speed(steered.character, ids.shot, 4, &failure));
@@ -165,7 +175,8 @@ static gait_status make_three(const gait_allocator *allocator, void *size) {
     const gait_clip *clips[] = {rig_hero(HERO_IDLE), rig_hero(HERO_WALK), rig_hero(HERO_RUN)};
     gait_play_options marked;
     gait_play_options_init(&marked, sizeof marked);
-    marked.markers = &(gait_marker){"step", 0.5}, marked.marker_count = 1;
+    marked.markers = &(gait_marker){"step", 0.5};
+    marked.marker_count = 1;
     gait_character *hero;
     gait_status status =
         gait_character_of_clips(clips, 3, &marked, GAIT_SYNC_FOOTFALLS, allocator, &hero, &failure);

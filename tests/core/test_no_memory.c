@@ -31,7 +31,8 @@ static gait_status conclude(void) {
     if (status == GAIT_OK) first = now;
     assert_int_equal(now.size, first.size);
     assert_memory_equal(now.bytes, first.bytes, now.size);
-    outcome = GAIT_OK, now.size = 0;
+    outcome = GAIT_OK;
+    now.size = 0;
     return status;
 }
 
@@ -41,14 +42,18 @@ static const gait_transform ROOT_KEYS[] = {{{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
 
 static gait_scene *make_scene(const gait_allocator *allocator) {
     static const char *const NAMES[] = {"Hips", "Head"};
-    static const int PARENTS[] = {GAIT_NONE, 0}, JOINTS[] = {0, 1};
+    static const int PARENTS[] = {GAIT_NONE, 0};
+    static const int JOINTS[] = {0, 1};
     static const float PLACES[] = {0, 1, 0, 0, 1, 1};
     gait_track track;
     gait_track_init(&track, sizeof track);
-    track.times = TIMES, track.values = PLACES, track.count = 2;
+    track.times = TIMES;
+    track.values = PLACES;
+    track.count = 2;
     gait_mesh mesh;
     gait_mesh_init(&mesh, sizeof mesh);
-    mesh.positions = &ROOT_KEYS[0].translation, mesh.count = 1;
+    mesh.positions = &ROOT_KEYS[0].translation;
+    mesh.count = 1;
     gait_scene *scene;
     INSIST(gait_scene_create(allocator, &scene, &failure));
     INSIST(gait_scene_add_nodes(scene, NAMES, PARENTS, ROOT_KEYS, 2, &failure));
@@ -99,7 +104,8 @@ TEST(a_scene_is_filled_recorded_and_packed) {
 
 static gait_status curves_job(const gait_allocator *allocator, void *context) {
     (void)context;
-    static const double SECONDS[] = {0, 1}, DISTANCES[] = {2, 0};
+    static const double SECONDS[] = {0, 1};
+    static const double DISTANCES[] = {2, 0};
     static const gait_delta KEYS[] = {{0, 0, 0, 0}, {0, 0, 2, 0}};
     gait_motion *given, *found;
     gait_curve *typed, *measured;
@@ -132,7 +138,8 @@ static void add_nodes(gait_graph *graph) {
     static const hero_clip CLIPS[] = {HERO_WALK, HERO_RUN, HERO_STRAFE_LEFT, HERO_JUMP};
     gait_play_options play;
     gait_play_options_init(&play, sizeof play);
-    play.markers = &(gait_marker){"step", 0.1}, play.marker_count = 1;
+    play.markers = &(gait_marker){"step", 0.1};
+    play.marker_count = 1;
     gait_picker_options pick;
     gait_picker_options_init(&pick, sizeof pick);
     pick.marker = "stop";

@@ -18,7 +18,8 @@ TEST(sine_and_cosine_match_libm) {
 TEST(inverse_functions_match_libm) {
     uint64_t seed = 2;
     for (int i = 0; i < TRIALS; i++) {
-        double x = random_between(&seed, -1, 1), y = random_between(&seed, -1, 1);
+        double x = random_between(&seed, -1, 1);
+        double y = random_between(&seed, -1, 1);
         assert_near(gt_atan2(y, x), atan2(y, x), 1e-15);
         assert_near(gt_acos(x), acos(x), 1e-15);
     }

@@ -23,7 +23,8 @@ TEST(turns_blend_in_their_own_frames) {
 TEST(free_weights_are_normalised_only_above_one) {
     rig_begin(RIG_PLAIN);
     int blend = rig_blend(GAIT_NONE, false);
-    int a = rig_path(blend, path_walk, 1), b = rig_path(blend, path_walk, 1);
+    int a = rig_path(blend, path_walk, 1);
+    int b = rig_path(blend, path_walk, 1);
     rig_finish();
     weigh(a, 0.8), weigh(b, 0.8);
     assert_delta(rig_run(1, 60), 0, 2, 0);
@@ -38,7 +39,8 @@ TEST(free_weights_are_normalised_only_above_one) {
 TEST(a_blend_normalises_small_weights_too) {
     rig_begin(RIG_PLAIN);
     int blend = rig_blend(GAIT_NONE, true);
-    int a = rig_path(blend, path_walk, 1), b = rig_path(blend, path_strafe, 1);
+    int a = rig_path(blend, path_walk, 1);
+    int b = rig_path(blend, path_strafe, 1);
     rig_finish();
     weigh(a, 0.03), weigh(b, 0.01);
     assert_delta(rig_run(1, 60), 0.5, 1.5, 0);
@@ -74,7 +76,8 @@ TEST(a_layer_moves_the_character_by_its_root_weight) {
         rig_begin(RIG_PLAIN);
         int blend = rig_blend(GAIT_NONE, true);
         rig_path(blend, path_walk, 1);
-        next_attach.join = GAIT_JOIN_OVER, next_attach.root_weight = quarters / 4.0;
+        next_attach.join = GAIT_JOIN_OVER;
+        next_attach.root_weight = quarters / 4.0;
         rig_line(blend, 0, 6, 1);
         rig_finish();
         assert_delta(rig_run(1, 30), 0, 2 + quarters, 0);
@@ -95,10 +98,12 @@ TEST(an_additive_turn_bends_the_path) {
 
 TEST(layers_nest_in_blends_and_blends_in_layers) {
     rig_begin(RIG_PLAIN);
-    int top = rig_blend(GAIT_NONE, true), layered = rig_blend(top, true);
+    int top = rig_blend(GAIT_NONE, true);
+    int layered = rig_blend(top, true);
     rig_line(top, 0, 1, 1);
     rig_line(layered, 0, 2, 1);
-    next_attach.join = GAIT_JOIN_OVER, next_attach.weight = 0.25;
+    next_attach.join = GAIT_JOIN_OVER;
+    next_attach.weight = 0.25;
     int layer = rig_blend(layered, true);
     rig_line(layer, 8, 0, 1);
     rig_line(layer, 0, 8, 1);
@@ -109,8 +114,13 @@ TEST(layers_nest_in_blends_and_blends_in_layers) {
 /* Nested fades, a sync group, turns, a layer and an inertialized jump, steered at fixed times. */
 static gait_delta steered_path(int rate, uint64_t seed) {
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_TIME), shots = rig_one_shot(GAIT_NONE), top = rig_switch(shots);
-    int blend = rig_blend(top, true), inner = rig_switch(top), parts[3], ways[4] = {blend, inner};
+    int group = rig_sync(GAIT_SYNC_TIME);
+    int shots = rig_one_shot(GAIT_NONE);
+    int top = rig_switch(shots);
+    int blend = rig_blend(top, true);
+    int inner = rig_switch(top);
+    int parts[3];
+    int ways[4] = {blend, inner};
     for (int i = 0; i < 3; i++) {
         next_play.sync = group;
         parts[i] = i == 0 ? rig_path(blend, path_arc, 1) : rig_line(blend, i - 1, 2 * i, 0.6 * i);
@@ -123,7 +133,8 @@ static gait_delta steered_path(int rate, uint64_t seed) {
     rig_finish();
     gait_delta whole = {0, 0, 0, 0};
     for (int i = 0; i < 30; i++) {
-        double seconds = random_between(&seed, 0.1, 0.6), weight = random_between(&seed, 0.1, 1);
+        double seconds = random_between(&seed, 0.1, 0.6);
+        double weight = random_between(&seed, 0.1, 1);
         int way = (int)random_between(&seed, 0, 5);
         assert_ok(gait_character_set_weight(rig, parts[i % 3], weight, seconds, &failure));
         assert_ok(gait_character_play(rig, way < 4 ? ways[way] : shot, seconds, &failure));

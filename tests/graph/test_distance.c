@@ -65,7 +65,8 @@ TEST(a_stop_plays_to_its_marker_and_then_by_time) {
 
 TEST(it_plays_by_time_out_of_range_past_its_limit_and_on_arrival) {
     begin(GAIT_APPROACH_TOWARDS);
-    options.limit = 0.8, options.arrival = 0.05;
+    options.limit = 0.8;
+    options.arrival = 0.05;
     use_path(path_stop, 1, 0.5);
     rig_tick(0.01);
     assert_near(tick_at(5, 0.01), 0.02, 1e-9);
@@ -79,7 +80,8 @@ TEST(it_plays_by_time_out_of_range_past_its_limit_and_on_arrival) {
 
 TEST(rates_have_limits_and_backwards_is_by_request) {
     begin(GAIT_APPROACH_BOTH);
-    options.min_rate = -0.5, options.max_rate = 2;
+    options.min_rate = -0.5;
+    options.max_rate = 2;
     use_path(path_walk, 1, 0.5);
     assert_near(tick_at(0.5, 0.1), 0.25, 1e-9);
     assert_near(tick_at(-0.8, 0.1), 0.45, 1e-9);

@@ -13,8 +13,8 @@ static int add_late_walk(gait_scene *scene) {
             gait_track_init(&track, sizeof track);
             if (!gait_scene_track(scene, HERO_IN_PLACE + HERO_WALK, node, property, &track))
                 continue;
-            int width = property == GAIT_PROPERTY_ROTATION ? 4 : 3,
-                period = gt_imax(track.count - 1, 1);
+            int width = property == GAIT_PROPERTY_ROTATION ? 4 : 3;
+            int period = gt_imax(track.count - 1, 1);
             float times[HERO_RATE + 1], values[4 * (HERO_RATE + 1)];
             memcpy(times, track.times, track.count * sizeof *times);
             for (int i = 0; i < track.count * width; i++)
@@ -30,7 +30,8 @@ static int add_late_walk(gait_scene *scene) {
 static void count_plants(int first, int *plants, int *together) {
     gait_event event;
     gait_event_init(&event, sizeof event);
-    *plants = *together = 0;
+    *plants = 0;
+    *together = 0;
     for (int i = 0; i < 6 * 47; i++) {
         int feet[2] = {GAIT_NONE, GAIT_NONE};
         rig_tick(1.0 / 47);
@@ -43,10 +44,15 @@ static void count_plants(int first, int *plants, int *together) {
 
 static void assert_in_step(const gait_clip *other, double speed, gait_sync by, bool in_step) {
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(by), blend = rig_blend(GAIT_NONE, true), plants, together;
-    next_play.sync = group, next_play.start = 0.1;
+    int group = rig_sync(by);
+    int blend = rig_blend(GAIT_NONE, true);
+    int plants;
+    int together;
+    next_play.sync = group;
+    next_play.start = 0.1;
     int walk = rig_clip(blend, rig_hero(HERO_WALK));
-    next_play.sync = group, next_play.speed = speed;
+    next_play.sync = group;
+    next_play.speed = speed;
     rig_clip(blend, other);
     rig_finish();
     count_plants(walk, &plants, &together);

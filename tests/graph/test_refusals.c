@@ -9,7 +9,9 @@ static int loose_blend(void) {
 
 TEST(a_graph_must_be_a_tree) {
     rig_begin(RIG_PLAIN);
-    int top = loose_blend(), middle = rig_switch(top), bottom = rig_blend(middle, true);
+    int top = loose_blend();
+    int middle = rig_switch(top);
+    int bottom = rig_blend(middle, true);
     assert_refused(gait_graph_attach(rig_graph, bottom, top, NULL, &failure), "cycle");
     assert_refused(gait_graph_attach(rig_graph, top, top, NULL, &failure), "cycle");
     assert_refused(gait_graph_attach(rig_graph, top, bottom, NULL, &failure), "already");
@@ -38,7 +40,8 @@ TEST(options_are_checked) {
     next_play.speed = 1;
     assert_refused(gait_graph_add_blend_space(rig_graph, 3, 1, NULL, &failure),
                    "1 or 2 dimensions");
-    int space = rig_space(GAIT_NONE, 1, 1), walk = rig_path(GAIT_NONE, path_walk, 1);
+    int space = rig_space(GAIT_NONE, 1, 1);
+    int walk = rig_path(GAIT_NONE, path_walk, 1);
     next_attach.join = GAIT_JOIN_OVER;
     assert_refused(gait_graph_attach(rig_graph, space, walk, &next_attach, &failure), "layer");
     next_attach.join = GAIT_JOIN_BLEND;
@@ -49,7 +52,8 @@ TEST(options_are_checked) {
 
 TEST(depth_is_limited) {
     rig_begin(RIG_PLAIN);
-    int top = loose_blend(), node = top;
+    int top = loose_blend();
+    int node = top;
     for (int i = 0; i < 1000; i++)
         node = rig_switch(node);
     rig_path(node, path_walk, 1);
@@ -58,8 +62,11 @@ TEST(depth_is_limited) {
 
 TEST(bad_steering_leaves_the_state_as_it_was) {
     rig_begin(RIG_INERTIALIZE);
-    int top = rig_one_shot(GAIT_NONE), blend = rig_blend(top, true), space = rig_space(blend, 2, 1);
-    int walk = rig_path(space, path_walk, 1), shot = rig_path(top, path_stop, 1);
+    int top = rig_one_shot(GAIT_NONE);
+    int blend = rig_blend(top, true);
+    int space = rig_space(blend, 2, 1);
+    int walk = rig_path(space, path_walk, 1);
+    int shot = rig_path(top, path_stop, 1);
     rig_finish();
     assert_ok(gait_character_play(rig, shot, 1, &failure));
     rig_tick(0.1);
@@ -91,7 +98,9 @@ TEST(bad_steering_leaves_the_state_as_it_was) {
 TEST(extreme_steering_stays_finite) {
     static const double numbers[] = {0, 1e-300, 1e-9, 0.01, 1, 5e4};
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_TIME), top = rig_one_shot(GAIT_NONE), players[3];
+    int group = rig_sync(GAIT_SYNC_TIME);
+    int top = rig_one_shot(GAIT_NONE);
+    int players[3];
     int blend = rig_blend(top, true);
     for (int i = 0; i < 3; i++) {
         next_play.sync = i < 2 ? group : GAIT_NONE;
@@ -103,7 +112,8 @@ TEST(extreme_steering_stays_finite) {
     rig_finish();
     uint64_t seed = 1;
     for (int i = 0; i < 100; i++) {
-        double n[5], sign = i % 7 < 2 ? -1 : 1;
+        double n[5];
+        double sign = i % 7 < 2 ? -1 : 1;
         for (int k = 0; k < 5; k++)
             n[k] = numbers[(int)random_between(&seed, 0, 6)];
         assert_ok(gait_character_set_weight(rig, players[i % 2], n[0], n[1], &failure));

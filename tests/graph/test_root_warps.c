@@ -17,7 +17,8 @@ static void aim(gait_place target) {
 static void begin(test_path path, gait_wrap wrap, double from, double to) {
     rig_begin(RIG_PLAIN);
     gait_warp_options_init(&window, sizeof window);
-    window.from = from, window.to = to;
+    window.from = from;
+    window.to = to;
     next_play.wrap = wrap;
     int player = rig_path(GAIT_NONE, path, 1);
     assert_ok(gait_graph_add_motion_warp(rig_graph, player, &window, &node, &failure));
@@ -86,7 +87,8 @@ TEST(a_target_is_in_the_hosts_world_and_physics_may_lag) {
 static gait_status warp_plainly(const gait_allocator *allocator, void *motion) {
     gait_warp *warp;
     gait_status status = gait_warp_create(motion, &window, allocator, &warp, &failure);
-    gait_delta actor = {0, 0, 0, 0}, goal = {1, 9, 3, 1};
+    gait_delta actor = {0, 0, 0, 0};
+    gait_delta goal = {1, 9, 3, 1};
     for (int i = 0; warp && i < 8; i++) {
         gait_delta step = gait_motion_delta(motion, i / 8.0, (i + 1) / 8.0);
         step = gait_warp_delta(warp, i / 8.0, (i + 1) / 8.0, step, gait_delta_between(actor, goal));
@@ -100,7 +102,8 @@ static gait_status warp_plainly(const gait_allocator *allocator, void *motion) {
 TEST(a_plain_warp_may_leave_height_and_facing_alone) {
     gait_motion *arc = motion_of(path_arc, 1);
     gait_warp_options_init(&window, sizeof window);
-    window.height = window.facing = 0;
+    window.height = 0;
+    window.facing = 0;
     assert_survives_no_memory(warp_plainly, arc);
     window.from = 2;
     assert_fails(warp_plainly(NULL, arc), GAIT_ERROR_ARGUMENT, "holds none of");

@@ -15,7 +15,8 @@ TEST(durations_blend) {
     for (int sync = 0; sync < 2; sync++) {
         rig_begin(RIG_PLAIN);
         int group = rig_sync(sync ? GAIT_SYNC_TIME : GAIT_SYNC_NONE);
-        int blend = rig_blend(GAIT_NONE, true), walk = synced(group, blend, 1.5, 1);
+        int blend = rig_blend(GAIT_NONE, true);
+        int walk = synced(group, blend, 1.5, 1);
         int jog = synced(group, blend, 3.2, 0.8);
         rig_finish();
         assert_delta(rig_run(1, 60), 0, sync ? 2.6111 : 2.75, 0);
@@ -26,7 +27,8 @@ TEST(durations_blend) {
 
 TEST(a_space_allows_for_a_slow_idle) {
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_TIME), blend = rig_blend(GAIT_NONE, true);
+    int group = rig_sync(GAIT_SYNC_TIME);
+    int blend = rig_blend(GAIT_NONE, true);
     synced(group, blend, 0, 3);
     synced(group, blend, 2, 1);
     rig_finish();
@@ -34,7 +36,8 @@ TEST(a_space_allows_for_a_slow_idle) {
 
     rig_begin(RIG_PLAIN);
     group = rig_sync(GAIT_SYNC_TIME);
-    int space = rig_space(GAIT_NONE, 1, 1), idle = synced(group, space, 0, 3);
+    int space = rig_space(GAIT_NONE, 1, 1);
+    int idle = synced(group, space, 0, 3);
     int walk = synced(group, space, 2, 1);
     rig_finish();
     assert_delta(at_point(space, 1, 0), 0, 1, 0);
@@ -45,7 +48,8 @@ TEST(a_space_allows_for_a_slow_idle) {
 TEST(a_pose_of_a_key_or_two_does_not_hurry_its_group) {
     for (int frames = 0; frames < 3; frames++) {
         rig_begin(RIG_PLAIN);
-        int group = rig_sync(GAIT_SYNC_TIME), space = rig_space(GAIT_NONE, 1, 1);
+        int group = rig_sync(GAIT_SYNC_TIME);
+        int space = rig_space(GAIT_NONE, 1, 1);
         next_play.to = frames / 30.0;
         synced(group, space, 0, 1);
         int walk = synced(group, space, 2, 1);
@@ -60,10 +64,14 @@ TEST(markers_land_on_the_same_tick) {
     static const gait_marker early[] = {{"left", 0.1}, {"right", 0.6}};
     static const gait_marker late[] = {{"right", 0.2}, {"left", 0.48}};
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_MARKERS), blend = rig_blend(GAIT_NONE, true), steps = 0;
-    next_play.markers = early, next_play.marker_count = 2;
+    int group = rig_sync(GAIT_SYNC_MARKERS);
+    int blend = rig_blend(GAIT_NONE, true);
+    int steps = 0;
+    next_play.markers = early;
+    next_play.marker_count = 2;
     synced(group, blend, 2, 1);
-    next_play.markers = late, next_play.marker_count = 2;
+    next_play.markers = late;
+    next_play.marker_count = 2;
     synced(group, blend, 3, 0.8);
     rig_finish();
     for (int i = 0; i < 9 * 61; i++) {
@@ -80,10 +88,13 @@ TEST(a_clip_of_three_strides_keeps_step_with_one) {
     static const gait_marker one[] = {{"left", 0}};
     static const gait_marker three[] = {{"left", 0.2}, {"left", 1.2}, {"left", 2.2}};
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_MARKERS), blend = rig_blend(GAIT_NONE, true);
-    next_play.markers = one, next_play.marker_count = 1;
+    int group = rig_sync(GAIT_SYNC_MARKERS);
+    int blend = rig_blend(GAIT_NONE, true);
+    next_play.markers = one;
+    next_play.marker_count = 1;
     synced(group, blend, 2, 1);
-    next_play.markers = three, next_play.marker_count = 3;
+    next_play.markers = three;
+    next_play.marker_count = 3;
     int capture = synced(group, blend, 6, 3);
     rig_finish();
     assert_delta(rig_run(1.5, 45), 0, 3, 0);
@@ -92,11 +103,13 @@ TEST(a_clip_of_three_strides_keeps_step_with_one) {
 
 TEST(a_nested_space_equals_a_flat_blend) {
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_TIME), blend = rig_blend(GAIT_NONE, true);
+    int group = rig_sync(GAIT_SYNC_TIME);
+    int blend = rig_blend(GAIT_NONE, true);
     int space = rig_space(blend, 1, 1);
     next_attach.placed = 1;
     synced(group, space, 1.5, 1);
-    next_attach.placed = 1, next_attach.x = 1;
+    next_attach.placed = 1;
+    next_attach.x = 1;
     synced(group, space, 3.2, 0.8);
     synced(group, blend, 3, 0.5);
     rig_finish();
@@ -106,7 +119,8 @@ TEST(a_nested_space_equals_a_flat_blend) {
 
 TEST(a_group_plays_backwards_and_through_hitches) {
     rig_begin(RIG_PLAIN);
-    int group = rig_sync(GAIT_SYNC_TIME), blend = rig_blend(GAIT_NONE, true);
+    int group = rig_sync(GAIT_SYNC_TIME);
+    int blend = rig_blend(GAIT_NONE, true);
     synced(group, blend, 1.5, 1);
     next_play.speed = -1;
     int reversed = synced(group, blend, -3.2, 0.8);
@@ -130,7 +144,8 @@ TEST(a_plane_delivers_the_velocity_asked_for) {
         }
         rig_finish();
         for (int i = 0; i < 200; i++) {
-            double x = random_between(&seed, -1.5, 1.5), z = random_between(&seed, -1.5, 6);
+            double x = random_between(&seed, -1.5, 1.5);
+            double z = random_between(&seed, -1.5, 6);
             assert_same_delta(at_point(space, x, z), ((gait_delta){x, 0, z, 0}), 1e-3);
         }
     }

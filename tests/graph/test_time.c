@@ -76,7 +76,8 @@ TEST(a_clip_ends_at_the_same_place_however_time_is_cut) {
     for (int round = 0; round < 200; round++) {
         PLAYING(path_arc, next_play.wrap = round % 2 ? GAIT_WRAP_LOOP : GAIT_WRAP_PING_PONG);
         gait_delta whole = {0, 0, 0, 0};
-        double time = 0, longest = random_between(&seed, 0.01, 3);
+        double time = 0;
+        double longest = random_between(&seed, 0.01, 3);
         for (int i = 0; i < 50; i++) {
             double dt = random_between(&seed, -longest / 2, longest);
             whole = gait_delta_then(whole, rig_tick(dt));

@@ -24,7 +24,8 @@ TEST(a_fade_covers_the_same_ground_at_any_rate) {
 
 TEST(interrupted_fades_never_dip) {
     rig_begin(RIG_PLAIN);
-    int top = rig_switch(GAIT_NONE), walks[5];
+    int top = rig_switch(GAIT_NONE);
+    int walks[5];
     for (int i = 0; i < 5; i++)
         walks[i] = rig_path(top, path_walk, 1);
     rig_finish();
@@ -38,7 +39,8 @@ TEST(interrupted_fades_never_dip) {
 
 TEST(a_switch_restarts_a_child_unless_it_is_still_heard) {
     rig_begin(RIG_PLAIN);
-    int top = rig_switch(GAIT_NONE), first = rig_path(top, path_walk, 1);
+    int top = rig_switch(GAIT_NONE);
+    int first = rig_path(top, path_walk, 1);
     next_attach.restart = 0;
     int second = rig_path(top, path_walk, 1);
     rig_finish();
@@ -70,7 +72,8 @@ TEST(a_shot_fades_in_and_out_over_its_base) {
 TEST(a_shot_announces_its_end_once) {
     for (int ticks = 1; ticks < 100; ticks++) {
         rig_begin(RIG_PLAIN);
-        int top = rig_one_shot(GAIT_NONE), ends = 0;
+        int top = rig_one_shot(GAIT_NONE);
+        int ends = 0;
         rig_line(top, 0, 0, 10);
         next_attach.fade_out = ticks % 3 * 0.25;
         int lunge = shot(top, 1, 0.7);

@@ -79,7 +79,8 @@ TEST(a_loop_advances_by_distance_over_any_number_of_laps) {
 }
 
 TEST(velocity_is_in_the_frame_of_the_character) {
-    gait_motion *arc = motion_of(path_arc, 1), *stop = motion_of(path_stop, 1);
+    gait_motion *arc = motion_of(path_arc, 1);
+    gait_motion *stop = motion_of(path_stop, 1);
     assert_same_delta(gait_motion_velocity(arc, 0.7), ((gait_delta){0, 0, PI / 2, PI / 2}), 1e-3);
     assert_near(gait_motion_velocity(stop, 0).z, 4, 0.07);
     assert_near(gait_motion_velocity(stop, 0.25).z, 2, 1e-6);

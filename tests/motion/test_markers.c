@@ -49,7 +49,8 @@ TEST(clean_markers_are_exact_in_any_unit) {
 
 /* The hero's last 0.1 s of braking cover 9 mm, which is about what noise of 3 mm hides. */
 TEST(noise_moves_a_marker_no_more_than_it_hides) {
-    noise = 0.003, unit = 1;
+    noise = 0.003;
+    unit = 1;
     for (int round = 0; round < 50; round++)
         check_hero(0.135);
 }
@@ -73,7 +74,8 @@ static gait_delta turn_on_the_spot(double time) {
 }
 
 TEST(a_stand_within_a_clip_and_a_turn_have_both_ends) {
-    noise = 0, unit = 1;
+    noise = 0;
+    unit = 1;
     assert_ok(find(pause_midway, 2.5, "stop", GAIT_BASIS_POSITION));
     assert_near(found, 0.5, 1e-9);
     assert_ok(find(pause_midway, 2.5, "start", GAIT_BASIS_POSITION));
@@ -90,7 +92,8 @@ TEST(a_stand_within_a_clip_and_a_turn_have_both_ends) {
 static double bend, rounding;
 
 static gait_delta corner(double time) {
-    const double speed = 1.2, radius = speed * rounding / bend;
+    const double speed = 1.2;
+    const double radius = speed * rounding / bend;
     double yaw = bend * fmin(fmax((time - 1.5) / rounding, 0), 1);
     double after = speed * fmax(time - 1.5 - rounding, 0);
     return (gait_delta){radius * (1 - cos(yaw)) + after * sin(yaw), 0,
@@ -106,15 +109,19 @@ static gait_delta shuffle(double time) {
 }
 
 TEST(a_rounded_corner_is_a_plant_but_no_veer_circle_or_shuffle) {
-    noise = 0, unit = 1;
+    noise = 0;
+    unit = 1;
     for (int i = 0; i < 6; i++) {
-        bend = i % 2 ? PI / 2 : -PI / 2, rounding = 0.4 + 0.2 * i;
+        bend = i % 2 ? PI / 2 : -PI / 2;
+        rounding = 0.4 + 0.2 * i;
         assert_ok(find(corner, 3 + rounding, "plant", GAIT_BASIS_POSITION));
         assert_near(found, 1.5 + rounding / 2, 0.02);
     }
-    bend = DEGREES(35), rounding = 0.5;
+    bend = DEGREES(35);
+    rounding = 0.5;
     assert_fails(find(corner, 3.5, "plant", GAIT_BASIS_POSITION), GAIT_ERROR_NOT_FOUND, "plant");
-    bend = 2 * PI, rounding = 4;
+    bend = 2 * PI;
+    rounding = 4;
     assert_fails(find(circle, 4, "plant", GAIT_BASIS_POSITION), GAIT_ERROR_NOT_FOUND, "plant");
     assert_fails(find(shuffle, 1, "plant", GAIT_BASIS_POSITION), GAIT_ERROR_NOT_FOUND, "plant");
 }
@@ -122,7 +129,8 @@ TEST(a_rounded_corner_is_a_plant_but_no_veer_circle_or_shuffle) {
 TEST(a_marker_that_is_not_there_is_an_error) {
     static const char *const names[] = {"start", "stop", "plant", "apex", "halt"};
     static const test_path paths[] = {path_idle, path_walk, path_arc};
-    noise = 0.003, unit = 1;
+    noise = 0.003;
+    unit = 1;
     for (int i = 0; i < 15; i++)
         assert_fails(find(paths[i / 5], 1, names[i % 5], GAIT_BASIS_POSITION), GAIT_ERROR_NOT_FOUND,
                      names[i % 5]);

@@ -15,7 +15,8 @@ TEST(any_cut_adds_up_to_the_whole) {
     gait_motion *arc = motion_of(path_arc, 1);
     uint64_t seed = 7;
     for (int i = 0; i < 200; i++) {
-        double a = random_between(&seed, -9, 9), b = random_between(&seed, -9, 9);
+        double a = random_between(&seed, -9, 9);
+        double b = random_between(&seed, -9, 9);
         double c = random_between(&seed, -9, 9);
         assert_same_delta(
             gait_delta_then(gait_motion_delta(arc, a, b), gait_motion_delta(arc, b, c)),

@@ -42,7 +42,10 @@ static void host_step(void *context, gait_body *moved, double dt) {
     }
     moved->position.y += v->y * dt;
     moved->position.z += v->z * dt;
-    if (moved->position.y < 0) moved->position.y = 0, moved->grounded = 1;
+    if (moved->position.y < 0) {
+        moved->position.y = 0;
+        moved->grounded = 1;
+    }
 }
 
 TEST(the_predicted_stop_is_where_it_stops_from_20_to_240_hz) {
@@ -67,7 +70,10 @@ TEST(a_step_is_the_same_however_it_is_cut) {
         begin(random_between(&seed, -6, 6), round % 3 ? random_between(&seed, 0, 5) : 0);
         body.velocity.x = random_between(&seed, -6, 6);
         if (round % 4) body.acceleration = (gait_dvec3){random_between(&seed, -9, 9), 0, 3};
-        if (round % 5 == 0) body.velocity.y = random_between(&seed, 0, 5), body.grounded = 0;
+        if (round % 5 == 0) {
+            body.velocity.y = random_between(&seed, 0, 5);
+            body.grounded = 0;
+        }
         gait_body whole = body;
         assert_ok(gait_movement_step(&movement, &whole, 1.5, &failure));
         for (int i = 0; i < 97; i++)
@@ -94,8 +100,11 @@ TEST(starts_and_plants_follow_the_acceleration) {
 
 TEST(a_flight_has_its_apex_and_its_landing_whatever_is_up) {
     begin(5, 0);
-    movement.up = (gait_dvec3){0, 0, 7}, movement.gravity = 10;
-    body.velocity.x = 2, body.grounded = 0, body.ground = -3.75;
+    movement.up = (gait_dvec3){0, 0, 7};
+    movement.gravity = 10;
+    body.velocity.x = 2;
+    body.grounded = 0;
+    body.ground = -3.75;
     assert_ok(gait_predict_apex(&movement, &body, &ahead, &failure));
     assert_place(ahead.position, 1, 0, 1.25, 1e-12);
     assert_ok(gait_predict_landing(&movement, &body, &ahead, &failure));
@@ -108,14 +117,16 @@ TEST(a_flight_has_its_apex_and_its_landing_whatever_is_up) {
 
 TEST(the_hosts_model_gives_the_other_predictions_too) {
     begin(4, 0);
-    movement.step = host_step, movement.step_seconds = 0.001;
+    movement.step = host_step;
+    movement.step_seconds = 0.001;
     body.acceleration.z = -8;
     assert_ok(gait_predict_plant(&movement, &body, &ahead, &failure));
     assert_near(ahead.distance, 1, 0.01);
     body.acceleration.z = 4;
     assert_ok(gait_predict_start(&movement, &body, &ahead, &failure));
     assert_place(ahead.position, 0, 0, -2, 0.01);
-    body.velocity.y = 5, body.grounded = 0;
+    body.velocity.y = 5;
+    body.grounded = 0;
     assert_ok(gait_predict_apex(&movement, &body, &ahead, &failure));
     assert_near(ahead.distance, 1.25, 0.01);
     assert_ok(gait_predict_landing(&movement, &body, &ahead, &failure));
@@ -129,11 +140,13 @@ static void coast(void *context, gait_body *moved, double dt) {
 
 TEST(what_never_happens_is_an_error_and_no_hang) {
     begin(4, 2);
-    movement.braking = movement.gravity = 0;
+    movement.braking = 0;
+    movement.gravity = 0;
     assert_ok(gait_predict_stop(&movement, &body, &ahead, &failure));
     assert_true(ahead.distance == 2 && ahead.seconds == INFINITY);
     movement.friction = 0;
-    body.velocity.y = 1, body.grounded = 0;
+    body.velocity.y = 1;
+    body.grounded = 0;
     for (int hosted = 0; hosted < 2; hosted++) {
         movement.step = hosted ? coast : NULL;
         assert_fails(gait_predict_stop(&movement, &body, &ahead, &failure), GAIT_ERROR_NOT_FOUND,

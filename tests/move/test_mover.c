@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+static size_t mover_block_size(const gait_mover *mover) {
+    size_t size;
+    assert_non_null(gait_mover_block(mover, &size));
+    return size;
+}
+
 static const double DT = 1.0 / 60;
 static const gait_dvec3 AHEAD = {0, 0, 2};
 
@@ -130,7 +136,8 @@ TEST(deltas_accumulate_until_taken) {
 }
 
 TEST(physics_keeps_an_even_pace_on_its_own_clock) {
-    const int feeds[] = {2, 1}, moves[] = {1, 4}; /* in each 30th of a second */
+    const int feeds[] = {2, 1};
+    const int moves[] = {1, 4}; /* in each 30th of a second */
     for (int clocks = 0; clocks < 2; clocks++) {
         gait_mover *mover = mover_in(GAIT_MODE_IGNORE, false, NULL);
         assert_ok(gait_mover_set_velocity(mover, AHEAD, &failure));
@@ -177,7 +184,8 @@ TEST(a_host_keeps_its_own_space) {
 }
 
 TEST(poses_convert_to_the_hosts_space) {
-    gait_space space = z_up_left_handed_centimetres(), back = gait_space_inverse(&space);
+    gait_space space = z_up_left_handed_centimetres();
+    gait_space back = gait_space_inverse(&space);
     assert_at(gait_space_point(&space, (gait_dvec3){1, 2, 3}), 300, -100, 200, 1e-9);
     assert_at(gait_space_point(&back, (gait_dvec3){300, -100, 200}), 1, 2, 3, 1e-9);
     gait_transform joint =
@@ -210,8 +218,8 @@ static gait_dvec3 broken(void *context, const gait_move_request *request) {
 TEST(bad_input_changes_nothing) {
     gait_mover *mover = mover_in(GAIT_MODE_ACCEL, false, NULL);
     feed(mover, path_arc(DT), DT);
-    void *before = malloc(gait_mover_size());
-    memcpy(before, mover, gait_mover_size());
+    void *before = malloc(mover_block_size(mover));
+    memcpy(before, mover, mover_block_size(mover));
     const gait_status bad = GAIT_ERROR_ARGUMENT;
     assert_fails(gait_mover_feed(mover, path_walk(1), NAN, &failure), bad, "dt");
     assert_fails(gait_mover_feed(mover, path_walk(INFINITY), 1, &failure), bad, "delta");
@@ -222,7 +230,7 @@ TEST(bad_input_changes_nothing) {
     assert_fails(gait_mover_set_place(mover, (gait_place){0}, &failure), bad, "rotation");
     gait_space space;
     assert_fails(gait_space_make(AHEAD, AHEAD, false, 1, &space, &failure), bad, "right angles");
-    assert_memory_equal(before, mover, gait_mover_size());
+    assert_memory_equal(before, mover, mover_block_size(mover));
     free(before);
     gait_mover_destroy(mover);
 }

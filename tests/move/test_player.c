@@ -136,7 +136,8 @@ TEST(the_path_does_not_depend_on_the_cuts) {
 }
 
 TEST(bad_input_changes_nothing) {
-    gait_player player = player_at(walk, GAIT_WRAP_LOOP, 0.25), before = player;
+    gait_player player = player_at(walk, GAIT_WRAP_LOOP, 0.25);
+    gait_player before = player;
     assert_fails(gait_player_advance(&player, NAN, NULL, &failure), GAIT_ERROR_ARGUMENT, "dt");
     assert_fails(gait_player_advance(&player, 1e308, NULL, &failure), GAIT_ERROR_LIMIT, "overflow");
     assert_fails(gait_player_seek(&player, INFINITY, NULL, &failure), GAIT_ERROR_ARGUMENT, "time");

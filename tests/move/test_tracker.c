@@ -4,6 +4,12 @@
 
 #include <stdlib.h>
 
+static size_t tracker_block_size(const gait_tracker *tracker) {
+    size_t size;
+    assert_non_null(gait_tracker_block(tracker, &size));
+    return size;
+}
+
 static const double DT = 1.0 / 64;
 
 static gait_tracker *tracker;
@@ -94,7 +100,8 @@ TEST(a_jump_counts_height_through_its_apex_and_cancels_a_stop) {
     movement.gravity = 10;
     body.velocity.z = 4;
     run(0, 0.25);
-    body.velocity.y = 5, body.grounded = 0;
+    body.velocity.y = 5;
+    body.grounded = 0;
     run(0, DT);
     assert_true(now.cancelled);
     run(0, 0.25 - DT);
@@ -123,7 +130,8 @@ TEST(pivots_and_turns_count_radians) {
     assert_true(now.arrived && now.distance == 0);
 
     begin(UINT32_MAX);
-    body.facing = towards(170), body.aim = towards(-100);
+    body.facing = towards(170);
+    body.aim = towards(-100);
     run(0, DT);
     assert_situation(GAIT_ACTION_TURN, DEGREES(90));
     body.facing = body.aim;
@@ -173,13 +181,13 @@ TEST(it_rolls_back_and_does_without_braking_or_memory) {
     begin(UINT32_MAX);
     run(8, 0.5);
     char saved[512];
-    assert_true(gait_tracker_size() <= sizeof saved);
-    memcpy(saved, tracker, gait_tracker_size());
+    assert_true(tracker_block_size(tracker) <= sizeof saved);
+    memcpy(saved, tracker, tracker_block_size(tracker));
     gait_body then = body;
     movement.braking = 0;
     run(0, 0.25);
     assert_true(now.action == GAIT_ACTION_STOP && now.distance == INFINITY);
-    memcpy(tracker, saved, gait_tracker_size());
+    memcpy(tracker, saved, tracker_block_size(tracker));
     body = then;
     run(8, 0.5);
     assert_situation(GAIT_ACTION_START, -3);
@@ -194,8 +202,15 @@ TEST(mashed_input_gives_numbers_and_a_distance_that_falls_once_past_its_marker) 
         gait_dvec3 way = towards(random_between(&seed, 0, 360));
         if (pick < 6)
             body.acceleration = (gait_dvec3){8 * way.x * (pick % 2), 0, 8 * way.z * (pick % 2)};
-        if (pick == 6 && body.grounded) body.velocity.y = 2, body.grounded = 0;
-        if (pick == 7) body.facing = way, movement.friction = i % 3, movement.braking = i % 2 * 8;
+        if (pick == 6 && body.grounded) {
+            body.velocity.y = 2;
+            body.grounded = 0;
+        }
+        if (pick == 7) {
+            body.facing = way;
+            movement.friction = i % 3;
+            movement.braking = i % 2 * 8;
+        }
         if (pick == 8)
             assert_ok(gait_tracker_trigger(tracker, (gait_action)(i % 7), way, &failure));
         double before = now.distance;

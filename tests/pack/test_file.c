@@ -20,9 +20,11 @@ static gait_pack *save_good(void) {
     assert_ok(gait_scene_add_marker(scene, 0, "mark", 1, &failure));
     gait_extract_options extract;
     gait_extract_options_init(&extract, sizeof extract);
-    extract.samples_per_second = 4, extract.rotation = GAIT_TURNING_OFF;
+    extract.samples_per_second = 4;
+    extract.rotation = GAIT_TURNING_OFF;
     gait_build_options options = uncentred();
-    options.tolerance = 0.05, options.extract = &extract;
+    options.tolerance = 0.05;
+    options.extract = &extract;
     gait_pack *pack = pack_of(scene, &options);
     gait_scene_destroy(scene);
     good.size = gait_pack_size(pack);
@@ -49,7 +51,8 @@ static void put(file *f, size_t at, size_t number) {
 }
 
 static void seal(file *f) {
-    size_t table_end = HEADER + get(f, 24) * ENTRY, offset = table_end;
+    size_t table_end = HEADER + get(f, 24) * ENTRY;
+    size_t offset = table_end;
     for (size_t row = HEADER; row < table_end; offset += get(f, row + 8), row += ENTRY)
         put(f, row + 4, crc32(f->bytes + offset, get(f, row + 8)));
     put(f, 16, f->size);
@@ -83,7 +86,8 @@ static gait_status load_and_play(const unsigned char *bytes, size_t size) {
 }
 
 TEST(a_loaded_pack_plays_the_same_bits_from_any_address) {
-    gait_pack *built = save_good(), *loaded;
+    gait_pack *built = save_good();
+    gait_pack *loaded;
     assert_int_equal(crc32((const unsigned char *)"123456789", 9), 0xCBF43926);
     seal(&copy);
     assert_memory_equal(copy.bytes, good.bytes, good.size);
@@ -93,7 +97,8 @@ TEST(a_loaded_pack_plays_the_same_bits_from_any_address) {
         const gait_clip *clip = gait_pack_clip(loaded, 0);
         uintptr_t name = (uintptr_t)gait_clip_name(clip) - (uintptr_t)copy.bytes;
         assert_int_equal(name < ROOM, shift % 8 == 0);
-        gait_pose *a = pose_of(built), *b = pose_of(loaded);
+        gait_pose *a = pose_of(built);
+        gait_pose *b = pose_of(loaded);
         assert_ok(gait_pose_sample(a, gait_pack_clip(built, 0), 0.9, &failure));
         assert_ok(gait_pose_sample(b, clip, 0.9, &failure));
         assert_near(pose_gap(a, b, JOINTS), 0, 0);

@@ -1,4 +1,5 @@
 /* Every width of vector against plain C, and matrices against their definitions. */
+#include "pose/pose.h"
 #include "support/heap.h"
 #include "support/played.h"
 #include "support/world.h"
@@ -15,8 +16,11 @@ static int set_up(void **state) {
     gait_build_options options = uncentred();
     gait_extract_options extract;
     gait_extract_options_init(&extract, sizeof extract);
-    extract.rotation = GAIT_TURNING_OFF, extract.min_travel = 1e9, extract.samples_per_second = 4;
-    options.tolerance = 0.02, options.extract = &extract;
+    extract.rotation = GAIT_TURNING_OFF;
+    extract.min_travel = 1e9;
+    extract.samples_per_second = 4;
+    options.tolerance = 0.02;
+    options.extract = &extract;
     pack = pack_of(scene, &options);
     options.additive = 1;
     assert_ok(gait_pack_add_clip(pack, scene, 1, &options, NULL, &failure));
@@ -40,14 +44,18 @@ static void fill(gait_mix *mix, uint64_t *seed, const gait_mask *mask, const gai
         gait_step step =
             step_at(clips[clip], random_between(seed, 0, 3), random_between(seed, 0, 0.6), join);
         if (join != GAIT_JOIN_BLEND && count % 3 == 0) step.mask = mask;
-        if (join != GAIT_JOIN_ADD && count % 5 == 0) step.clip = NULL, step.pose = source;
+        if (join != GAIT_JOIN_ADD && count % 5 == 0) {
+            step.clip = NULL;
+            step.pose = source;
+        }
         assert_ok(gait_mix_add(mix, &step, &failure));
     }
 }
 
 TEST(every_width_gives_the_bits_of_plain_c) {
     static gait_matrix results[3][2][JOINTS];
-    gait_pose *pose = pose_of(pack), *source = pose_of(pack);
+    gait_pose *pose = pose_of(pack);
+    gait_pose *source = pose_of(pack);
     gait_matrix base = gait_delta_matrix((gait_delta){1, 2, 3, 4});
     gait_mix *mix;
     gait_mask *mask;
@@ -60,8 +68,9 @@ TEST(every_width_gives_the_bits_of_plain_c) {
     for (int round = 0; round < 30; round++) {
         fill(mix, &seed, mask, source);
         for (int simd = GAIT_SIMD_NONE; simd <= GAIT_SIMD_EIGHT; simd++) {
-            gait_matrix *model = results[simd][0], *skinning = results[simd][1];
-            assert_true((int)gait_pose_set_simd(pose, simd) <= simd);
+            gait_matrix *model = results[simd][0];
+            gait_matrix *skinning = results[simd][1];
+            assert_true((int)gt_pose_set_simd(pose, simd) <= simd);
             assert_ok(gait_mix_pose(mix, pose, &failure));
             assert_ok(gait_pose_matrices(pose, &base, model, sizeof *model, &failure));
             assert_ok(gait_pose_skinning(pose, 0, model, sizeof *model, skinning, sizeof *model,
@@ -101,8 +110,8 @@ TEST(matrices_follow_the_hierarchy_at_any_stride) {
                                  sizeof *skinning, &failure));
     for (int i = 0; i < JOINTS; i++) {
         int joint = JOINTS - 1 - i;
-        gait_dvec3 vertex = {0.3, -0.2, 0.1},
-                   bound = world_carry((gait_delta){0.01 * i, -1, 0.5, i}, vertex);
+        gait_dvec3 vertex = {0.3, -0.2, 0.1};
+        gait_dvec3 bound = world_carry((gait_delta){0.01 * i, -1, 0.5, i}, vertex);
         gait_dvec3 expected = world_carry(actor, world_point(scene, GAIT_NONE, joint, 0, bound));
         assert_near(world_gap(applied(&model[joint].matrix, bound), expected), 0, 1e-5);
         assert_near(world_gap(applied(&skinning[i].matrix, vertex), expected), 0, 1e-5);
@@ -120,7 +129,9 @@ TEST(matrices_follow_the_hierarchy_at_any_stride) {
 
 TEST(a_level_of_detail_rests_or_skips_the_last_ranks) {
     static gait_matrix whole[JOINTS], few[JOINTS];
-    gait_pose *full = pose_of(pack), *pose = pose_of(pack), *rest = pose_of(pack);
+    gait_pose *full = pose_of(pack);
+    gait_pose *pose = pose_of(pack);
+    gait_pose *rest = pose_of(pack);
     assert_ok(gait_pose_sample(full, clips[0], 1, &failure));
     assert_ok(gait_pose_matrices(full, NULL, whole, sizeof *whole, &failure));
     assert_ok(gait_pose_copy(pose, full, &failure));
@@ -130,8 +141,8 @@ TEST(a_level_of_detail_rests_or_skips_the_last_ranks) {
     assert_ok(gait_pose_matrices(pose, NULL, few, sizeof *few, &failure));
     for (int joint = 0; joint < JOINTS; joint++) {
         bool kept = gait_skeleton_joint_rank(gait_pack_skeleton(pack), joint) < 24;
-        gait_transform local = gait_pose_joint(pose, joint),
-                       expected = gait_pose_joint(kept ? full : rest, joint);
+        gait_transform local = gait_pose_joint(pose, joint);
+        gait_transform expected = gait_pose_joint(kept ? full : rest, joint);
         assert_memory_equal(&local, &expected, sizeof local);
         assert_memory_equal(&few[joint], kept ? &whole[joint] : &(gait_matrix){{0}}, sizeof *few);
     }

@@ -11,8 +11,10 @@ static gait_mask *head;
 
 /* From upright to `degrees`, growing to twice the size; `sign` picks either quaternion. */
 static void add_nod(gait_scene *scene, double degrees, float sign) {
-    float s = sign * (float)sin(DEGREES(degrees) / 2), c = sign * (float)cos(DEGREES(degrees) / 2);
-    const float times[] = {0, 0.5F, 1}, turns[] = {0, 0, 0, sign, s, 0, 0, c, s, 0, 0, c};
+    float s = sign * (float)sin(DEGREES(degrees) / 2);
+    float c = sign * (float)cos(DEGREES(degrees) / 2);
+    const float times[] = {0, 0.5F, 1};
+    const float turns[] = {0, 0, 0, sign, s, 0, 0, c, s, 0, 0, c};
     const float sizes[] = {1, 1, 1, 2, 2, 2, 2, 2, 2};
     int nod;
     assert_ok(gait_scene_add_animation(scene, "nod", &nod, &failure));

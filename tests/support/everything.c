@@ -30,7 +30,8 @@ static void make_assets(void) {
 static void add_matchers(void) {
     gait_distance_options looping;
     gait_distance_options_init(&looping, sizeof looping);
-    looping.approach = GAIT_APPROACH_LOOP, looping.root_motion = 1;
+    looping.approach = GAIT_APPROACH_LOOP;
+    looping.root_motion = 1;
     gait_picker_options stopping;
     gait_picker_options_init(&stopping, sizeof stopping);
     stopping.marker = "stop";
@@ -60,7 +61,8 @@ static void make_graph(void) {
         nodes.walker = rig_clip(nodes.moving, rig_hero(clip));
     }
     add_matchers();
-    next_play.wrap = GAIT_WRAP_ONCE, next_play.axes[GAIT_AXIS_Y] = GAIT_AXIS_FORWARD;
+    next_play.wrap = GAIT_WRAP_ONCE;
+    next_play.axes[GAIT_AXIS_Y] = GAIT_AXIS_FORWARD;
     nodes.jump = rig_clip(nodes.shots, rig_hero(HERO_JUMP));
     assert_ok(gait_graph_add_motion_warp(rig_graph, nodes.jump, NULL, &nodes.warp, &failure));
     assert_ok(gait_graph_add_leash(rig_graph, 0.15, 0.3, &nodes.leash, &failure));
@@ -108,7 +110,8 @@ static double any(game *self, double low, double high) {
 
 /* Along the floor, in the host's coordinates. */
 static gait_dvec3 any_offset(game *self, double reach) {
-    double x = any(self, -reach, reach), z = any(self, -reach, reach);
+    double x = any(self, -reach, reach);
+    double z = any(self, -reach, reach);
     return gait_space_point(&self->world, (gait_dvec3){x, 0, z});
 }
 
@@ -125,11 +128,14 @@ static gait_status steer_matchers(game *self, int choice) {
     gait_character *c = self->character;
     gait_trajectory *trajectory = gait_character_trajectory(c, nodes.matching);
     double unit = fabs(self->world.scale);
-    gait_dvec3 way = gt_vec_scale(any_offset(self, 1), 1 / unit), path[2];
-    path[0] = any_place(self, 1).position, path[1] = any_place(self, 4).position;
+    gait_dvec3 way = gt_vec_scale(any_offset(self, 1), 1 / unit);
+    gait_dvec3 path[2];
+    path[0] = any_place(self, 1).position;
+    path[1] = any_place(self, 4).position;
     gait_pick pick;
     gait_pick_init(&pick, sizeof pick);
-    pick.exit = way, pick.distance = any(self, 0, 1) * unit;
+    pick.exit = way;
+    pick.distance = any(self, 0, 1) * unit;
     switch (choice) {
     case 0:
         return gait_trajectory_set_stick(trajectory, way, &failure);
@@ -149,7 +155,8 @@ static gait_status steer_matchers(game *self, int choice) {
 static gait_status steer(game *self) {
     gait_character *c = self->character;
     gait_mover *mover = gait_character_mover(c);
-    int choice = (int)any(self, 0, 60), child = (int)any(self, 0, 5);
+    int choice = (int)any(self, 0, 60);
+    int child = (int)any(self, 0, 5);
     double amount = any(self, -2, 2);
     gait_place place = any_place(self, 0.5);
     switch (choice) {
@@ -192,8 +199,8 @@ static bool find_slope(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3
     const game *self = context;
     gait_dvec3 here = gait_mover_place(gait_character_mover(self->character)).position;
     *normal = gt_vec_unit(gait_space_point(&self->world, (gait_dvec3){0.2, 1, 0.1}));
-    double above = gt_vec_dot(gt_vec_sub(from, here), *normal),
-           below = gt_vec_dot(gt_vec_sub(to, here), *normal);
+    double above = gt_vec_dot(gt_vec_sub(from, here), *normal);
+    double below = gt_vec_dot(gt_vec_sub(to, here), *normal);
     *point = gt_vec_lerp(from, to, above / (above - below));
     return above > 0 && below < 0;
 }

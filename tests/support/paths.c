@@ -74,7 +74,8 @@ void set_keys(gait_scene *scene, int animation, int node, gait_property property
 }
 
 static gait_transform carried(const gait_transform *rest, gait_delta by) {
-    double s = sin(by.yaw / 2), c = cos(by.yaw / 2);
+    double s = sin(by.yaw / 2);
+    double c = cos(by.yaw / 2);
     gait_vec3 p = rest->translation;
     gait_quat q = rest->rotation;
     return (gait_transform){{(float)(by.x + p.x * cos(by.yaw) + p.z * sin(by.yaw)),

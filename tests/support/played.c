@@ -20,9 +20,11 @@ static void random_track(uint64_t *seed, gait_scene *scene, int animation, int n
     gait_interpolation how = kind < 0.1   ? GAIT_INTERPOLATION_STEP
                              : kind < 0.2 ? GAIT_INTERPOLATION_CUBIC
                                           : GAIT_INTERPOLATION_LINEAR;
-    int count = kind > 0.9 ? 1 : MOST_KEYS, width = property == GAIT_PROPERTY_ROTATION ? 4 : 3;
+    int count = kind > 0.9 ? 1 : MOST_KEYS;
+    int width = property == GAIT_PROPERTY_ROTATION ? 4 : 3;
     ptrdiff_t stride = how == GAIT_INTERPOLATION_CUBIC ? 3 * width : width;
-    float times[MOST_KEYS], values[MOST_KEYS * MOST_FLOATS] = {0};
+    float times[MOST_KEYS];
+    float values[MOST_KEYS * MOST_FLOATS] = {0};
     for (int key = 0; key < count; key++) {
         bool shifted = uneven && key > 0 && key < count - 1;
         times[key] = (float)(0.5 + (key + (shifted ? random_between(seed, -0.4, 0.4) : 0)) /
@@ -33,8 +35,10 @@ static void random_track(uint64_t *seed, gait_scene *scene, int animation, int n
                         key % 3 == 1 && i < 4;
              i++)
             value[i] = -value[i];
-        if (how == GAIT_INTERPOLATION_CUBIC)
-            value[width] = value[-width] = (float)random_between(seed, -2, 2);
+        if (how == GAIT_INTERPOLATION_CUBIC) {
+            value[-width] = (float)random_between(seed, -2, 2);
+            value[width] = value[-width];
+        }
     }
     set_keys(scene, animation, node, property, how, times, values, count);
 }
@@ -118,7 +122,8 @@ double played_gap(const gait_clip *clip, const gait_scene *scene, int animation,
     gait_matrix model[MOST_PLAYED_JOINTS];
     assert_ok(gait_pose_create(gait_clip_skeleton(clip), NULL, &pose, &failure));
     uint64_t seed = 5;
-    double worst = 0, ends[] = {gait_clip_from(clip), gait_clip_to(clip)};
+    double worst = 0;
+    double ends[] = {gait_clip_from(clip), gait_clip_to(clip)};
     for (int i = 0; i < samples + 2; i++) {
         double time = i < 2 ? ends[i] : random_between(&seed, ends[0], ends[1]);
         assert_ok(gait_pose_sample(pose, clip, time, &failure));
@@ -155,6 +160,10 @@ double pose_gap(const gait_pose *a, const gait_pose *b, int joints) {
 gait_step step_at(const gait_clip *clip, double time, double weight, gait_join join) {
     gait_step step;
     gait_step_init(&step, sizeof step);
-    step.clip = clip, step.time_before = step.time = time, step.weight = weight, step.join = join;
+    step.clip = clip;
+    step.time_before = time;
+    step.time = time;
+    step.weight = weight;
+    step.join = join;
     return step;
 }

@@ -40,7 +40,8 @@ gait_dvec3 hero_joint(const gait_pose *of, int joint) {
 double hero_apart(const gait_pose *a, const gait_pose *b) {
     double farthest = 0;
     for (int joint = 0; joint < HERO_NODES; joint++) {
-        gait_dvec3 p = hero_joint(a, joint), q = hero_joint(b, joint);
+        gait_dvec3 p = hero_joint(a, joint);
+        gait_dvec3 q = hero_joint(b, joint);
         double distance = hypot(hypot(p.x - q.x, p.y - q.y), p.z - q.z);
         if (!(distance <= farthest)) farthest = distance;
         if (isnan(distance)) break;

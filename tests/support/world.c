@@ -4,26 +4,35 @@ static void blend_rotations(const float *a, const float *b, double share, double
     double dot = 0;
     for (int i = 0; i < 4; i++)
         dot += (double)a[i] * b[i];
-    double angle = acos(fmin(fabs(dot), 1)), from = 1 - share, to = share;
-    if (angle > 1e-3) from = sin(from * angle), to = sin(to * angle);
+    double angle = acos(fmin(fabs(dot), 1));
+    double from = 1 - share;
+    double to = share;
+    if (angle > 1e-3) {
+        from = sin(from * angle);
+        to = sin(to * angle);
+    }
     for (int i = 0; i < 4; i++)
         out[i] = from * a[i] + (dot < 0 ? -to : to) * b[i];
 }
 
 static void sample(const gait_track *track, double time, double *out) {
-    size_t width = track->property == GAIT_PROPERTY_ROTATION ? 4 : 3, key = 0,
-           last = track->count - 1;
+    size_t width = track->property == GAIT_PROPERTY_ROTATION ? 4 : 3;
+    size_t key = 0;
+    size_t last = track->count - 1;
     bool cubic = track->interpolation == GAIT_INTERPOLATION_CUBIC;
     size_t stride = cubic ? 3 * width : width;
     while (key < last && track->times[key + 1] <= time)
         key++;
-    const float *a = track->values + key * stride + (cubic ? width : 0), *b = a + stride;
+    const float *a = track->values + key * stride + (cubic ? width : 0);
+    const float *b = a + stride;
     for (size_t i = 0; i < width; i++)
         out[i] = a[i];
     if (key == last || time <= track->times[0] || track->interpolation == GAIT_INTERPOLATION_STEP)
         return;
     double span = (double)track->times[key + 1] - track->times[key];
-    double s = (time - track->times[key]) / span, s2 = s * s, s3 = s2 * s;
+    double s = (time - track->times[key]) / span;
+    double s2 = s * s;
+    double s3 = s2 * s;
     for (size_t i = 0; i < width; i++)
         out[i] = cubic ? (2 * s3 - 3 * s2 + 1) * a[i] + span * (s3 - 2 * s2 + s) * a[width + i] +
                              (3 * s2 - 2 * s3) * b[i] + span * (s3 - s2) * (b - width)[i]

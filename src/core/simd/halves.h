@@ -1,17 +1,13 @@
-/* Eight lanes as two halves of four. See simd.h. */
-#ifndef GT_CORE_SIMD_HALVES_H
-#define GT_CORE_SIMD_HALVES_H
-
-#include "core/simd_target.h"
+/* Eight lanes as two halves of four. core/simd.h includes this once for each width that uses it. */
 
 #if GT_SIMD_WIDTH == 4 && defined(GT_HAS_SSE2)
-#include "core/simd_sse2.h"
+#include "core/simd/sse2.h"
 #elif GT_SIMD_WIDTH == 4 && defined(GT_HAS_NEON)
-#include "core/simd_neon.h"
+#include "core/simd/neon.h"
 #elif GT_SIMD_WIDTH == 4 && defined(GT_HAS_WASM_SIMD)
-#include "core/simd_wasm.h"
+#include "core/simd/wasm.h"
 #else
-#include "core/simd_scalar.h"
+#include "core/simd/scalar.h"
 #endif
 
 GT_SIMD gt_f8 gt_f8_load(const float *from) {
@@ -75,11 +71,10 @@ GT_SIMD gt_f8 gt_f8_load_high(const float *eight) {
     return (gt_f8){gt_f4_splat(0), gt_f4_load(eight + 4)};
 }
 
-GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t shares, gt_f8 *x,
+GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t weights, gt_f8 *x,
                              gt_f8 *y) {
-    gt_f8 low = gt_f8_tween(a, b, shares), high = gt_f8_tween(a + 8, b + 8, shares);
+    gt_f8 low = gt_f8_tween(a, b, weights);
+    gt_f8 high = gt_f8_tween(a + 8, b + 8, weights);
     *x = gt_f8_lows(low, high);
     *y = gt_f8_highs(low, high);
 }
-
-#endif

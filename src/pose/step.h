@@ -1,8 +1,10 @@
-/* A step's time and twist, inlined for the usual tick: one that stays within its lap. */
-#ifndef GT_POSE_PLAYING_H
-#define GT_POSE_PLAYING_H
+/* Evaluates one step of a mix: its time, its root twist, and its root modes. The common case, a
+ * tick that stays within one lap, is inline. */
+#ifndef GT_POSE_STEP_H
+#define GT_POSE_STEP_H
 
 #include "pose/mix.h"
+#include "pose/sample.h"
 
 static inline const gait_motion *gt_step_motion(const gt_step *step) {
     return step->clip ? gt_clip_motion(step->clip) : step->motion;
@@ -22,5 +24,14 @@ static inline gt_twist gt_step_twist(const gt_step *step, double from, double to
         return gt_twist_of(gt_step_delta(step, from, to));
     return gt_twist_add(gt_course_at(&clip->course, to), gt_course_at(&clip->course, from), -1);
 }
+
+static inline bool gt_step_moves_root(const gt_step *step, bool pin_root) {
+    return !step->clip->additive &&
+           (pin_root || step->zero_root_rotation || gt_step_has_modes(step));
+}
+
+/* `groups` hold the step's clip at `time`. */
+void gt_apply_root_modes(const gt_kernels *kernels, const gt_step *step, double time, bool pin_root,
+                         const gt_chunk *chunk, gt_group *groups);
 
 #endif

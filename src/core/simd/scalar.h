@@ -1,8 +1,5 @@
-/* Four lanes in plain C: what the instructions of each processor must equal. See simd.h. */
-#ifndef GT_CORE_SIMD_SCALAR_H
-#define GT_CORE_SIMD_SCALAR_H
-
-#include "core/simd_target.h"
+/* Four lanes in plain C: what the instructions of each processor must equal. core/simd.h includes
+ * this once for each width that uses it. */
 
 #include <math.h>
 #include <string.h>
@@ -57,11 +54,9 @@ GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
     return gt_f4_splat(a.v[lane]);
 }
 
-GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
     float sums[8];
     for (int i = 0; i < 8; i++)
-        sums[i] = (float)(a[i] * (shares & 0xFFFF) + b[i] * (shares >> 16));
+        sums[i] = (float)(a[i] * (weights & 0xFFFF) + b[i] * (weights >> 16));
     return (gt_f8){gt_f4_load(sums), gt_f4_load(sums + 4)};
 }
-
-#endif

@@ -1,8 +1,4 @@
-/* Four lanes on SSE2. See simd.h. */
-#ifndef GT_CORE_SIMD_SSE2_H
-#define GT_CORE_SIMD_SSE2_H
-
-#include "core/simd_target.h"
+/* Four lanes on SSE2. core/simd.h includes this once for each width that uses it. */
 
 #include <emmintrin.h>
 
@@ -57,11 +53,10 @@ GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
     return _mm_castsi128_ps(_mm_shuffle_epi32(bits, 0xFF));
 }
 
-GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
-    __m128i first = _mm_loadu_si128((const void *)a), second = _mm_loadu_si128((const void *)b);
-    __m128i by = _mm_set1_epi32(shares);
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
+    __m128i first = _mm_loadu_si128((const void *)a);
+    __m128i second = _mm_loadu_si128((const void *)b);
+    __m128i by = _mm_set1_epi32(weights);
     return (gt_f8){_mm_cvtepi32_ps(_mm_madd_epi16(_mm_unpacklo_epi16(first, second), by)),
                    _mm_cvtepi32_ps(_mm_madd_epi16(_mm_unpackhi_epi16(first, second), by))};
 }
-
-#endif

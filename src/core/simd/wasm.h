@@ -1,8 +1,4 @@
-/* Four lanes on WebAssembly. See simd.h. */
-#ifndef GT_CORE_SIMD_WASM_H
-#define GT_CORE_SIMD_WASM_H
-
-#include "core/simd_target.h"
+/* Four lanes on WebAssembly. core/simd.h includes this once for each width that uses it. */
 
 #include <wasm_simd128.h>
 
@@ -55,12 +51,12 @@ GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
     return wasm_i32x4_shuffle(a, a, 3, 3, 3, 3);
 }
 
-GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
-    v128_t first = wasm_v128_load(a), second = wasm_v128_load(b), by = wasm_i32x4_splat(shares);
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
+    v128_t first = wasm_v128_load(a);
+    v128_t second = wasm_v128_load(b);
+    v128_t by = wasm_i32x4_splat(weights);
     v128_t low = wasm_i16x8_shuffle(first, second, 0, 8, 1, 9, 2, 10, 3, 11);
     v128_t high = wasm_i16x8_shuffle(first, second, 4, 12, 5, 13, 6, 14, 7, 15);
     return (gt_f8){wasm_f32x4_convert_i32x4(wasm_i32x4_dot_i16x8(low, by)),
                    wasm_f32x4_convert_i32x4(wasm_i32x4_dot_i16x8(high, by))};
 }
-
-#endif

@@ -1,8 +1,4 @@
-/* Eight lanes on AVX2. See simd.h. */
-#ifndef GT_CORE_SIMD_AVX2_H
-#define GT_CORE_SIMD_AVX2_H
-
-#include "core/simd_target.h"
+/* Eight lanes on AVX2. core/simd.h includes this once for each width that uses it. */
 
 #include <immintrin.h>
 
@@ -73,25 +69,23 @@ GT_SIMD gt_f8 gt_f8_load_high(const float *eight) {
     return _mm256_blend_ps(_mm256_setzero_ps(), _mm256_loadu_ps(eight), 0xF0);
 }
 
-GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t shares, gt_f8 *x,
+GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t weights, gt_f8 *x,
                              gt_f8 *y) {
-    __m256i first = _mm256_loadu_si256((const void *)a),
-            second = _mm256_loadu_si256((const void *)b);
-    __m256i by = _mm256_set1_epi32(shares);
+    __m256i first = _mm256_loadu_si256((const void *)a);
+    __m256i second = _mm256_loadu_si256((const void *)b);
+    __m256i by = _mm256_set1_epi32(weights);
     *x = _mm256_cvtepi32_ps(_mm256_madd_epi16(_mm256_unpacklo_epi16(first, second), by));
     *y = _mm256_cvtepi32_ps(_mm256_madd_epi16(_mm256_unpackhi_epi16(first, second), by));
 }
 
 /* Each half gets four of a's keys, then four of b's; a shuffle pairs them up for one multiply-add.
  */
-GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
-    __m256d first = _mm256_broadcast_pd((const void *)a),
-            second = _mm256_broadcast_pd((const void *)b);
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
+    __m256d first = _mm256_broadcast_pd((const void *)a);
+    __m256d second = _mm256_broadcast_pd((const void *)b);
     __m256i both = _mm256_castpd_si256(_mm256_shuffle_pd(first, second, 0xC));
     __m256i order = _mm256_setr_epi32(0x09080100, 0x0B0A0302, 0x0D0C0504, 0x0F0E0706, 0x09080100,
                                       0x0B0A0302, 0x0D0C0504, 0x0F0E0706);
     return _mm256_cvtepi32_ps(
-        _mm256_madd_epi16(_mm256_shuffle_epi8(both, order), _mm256_set1_epi32(shares)));
+        _mm256_madd_epi16(_mm256_shuffle_epi8(both, order), _mm256_set1_epi32(weights)));
 }
-
-#endif

@@ -1,8 +1,4 @@
-/* Four lanes on 64-bit NEON. See simd.h. */
-#ifndef GT_CORE_SIMD_NEON_H
-#define GT_CORE_SIMD_NEON_H
-
-#include "core/simd_target.h"
+/* Four lanes on 64-bit NEON. core/simd.h includes this once for each width that uses it. */
 
 #include <arm_neon.h>
 
@@ -55,12 +51,12 @@ GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
     return vdupq_laneq_f32(a, 3);
 }
 
-GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t shares) {
-    int16x8_t first = vld1q_s16(a), second = vld1q_s16(b);
-    int16_t low = (int16_t)(shares & 0xFFFF), high = (int16_t)(shares >> 16);
+GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
+    int16x8_t first = vld1q_s16(a);
+    int16x8_t second = vld1q_s16(b);
+    int16_t low = (int16_t)(weights & 0xFFFF);
+    int16_t high = (int16_t)(weights >> 16);
     return (gt_f8){vcvtq_f32_s32(vmlal_n_s16(vmull_n_s16(vget_low_s16(first), low),
                                              vget_low_s16(second), high)),
                    vcvtq_f32_s32(vmlal_high_n_s16(vmull_high_n_s16(first, low), second, high))};
 }
-
-#endif

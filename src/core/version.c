@@ -1,5 +1,0 @@
-#include <gait/base.h>
-
-const char *gait_version(void) {
-    return GAIT_VERSION;
-}
