@@ -54,11 +54,11 @@ static void gather(team *t) {
     t->step = t->length * BENCH_DT / seconds;
     uint64_t seed = 1;
     for (int i = 0; i < CHARACTERS; i++) {
-        double share = bench_random(&seed);
-        t->distances[i] = share * t->length;
+        double fraction = bench_random(&seed);
+        t->distances[i] = fraction * t->length;
         bench_ok(gait_character_create(t->graph, NULL, &t->characters[i], &bench_error));
         if (!t->curve)
-            bench_ok(gait_character_tick(t->characters[i], share * seconds, NULL, &bench_error));
+            bench_ok(gait_character_tick(t->characters[i], fraction * seconds, NULL, &bench_error));
     }
 }
 

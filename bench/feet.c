@@ -90,7 +90,8 @@ void bench_feet(const bench_cast *cast) {
                         {.run = analyse, &takes[1], LONG_TAKE}};
     bench_race(jobs, COUNT(jobs));
     double truth = LONG_TAKE * hero_path(HERO_WALK, 1).z;
-    bench_require(fabs(takes[1].distance / truth - 1) < 0.01, "the feet lose their way");
+    bench_require(fabs(takes[1].distance / truth - 1) < 0.01,
+                  "the distance from the feet is wrong");
     bench_compare("longTakeVsShort", "A second of a 10-minute take, analysed", jobs[1].ns,
                   "a 1-minute take", jobs[0].ns);
     bench_figure("shortTakeBytes", "Most memory for 1 minute", (double)takes[0].most_bytes,

@@ -9,7 +9,7 @@ static const double SLOWEST = 0.7;
 static const double FASTEST = 1.4;
 static const double GOLDEN = 0.6180339887;
 static const double STICK_SECONDS = 1.5;
-static const double RELEASED = 0.15; /* between moves; the share that let go */
+static const double RELEASED = 0.15; /* between moves; the fraction that release the stick */
 
 enum { SPACE_STEPS = 6 };
 

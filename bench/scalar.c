@@ -34,17 +34,17 @@ static void sample_track(const scalar_track *track, float time, gait_transform *
     int key = 0;
     for (int left = track->count - 1; left > 1; left -= left / 2)
         key += track->times[key + left / 2] <= time ? left / 2 : 0;
-    float share = (time - track->times[key]) / (track->times[key + 1] - track->times[key]);
-    share = share >= 1                                                     ? 1
-            : share > 0 && track->interpolation != GAIT_INTERPOLATION_STEP ? share
-                                                                           : 0;
+    float fraction = (time - track->times[key]) / (track->times[key + 1] - track->times[key]);
+    fraction = fraction >= 1                                                     ? 1
+               : fraction > 0 && track->interpolation != GAIT_INTERPOLATION_STEP ? fraction
+                                                                                 : 0;
     if (track->property == GAIT_PROPERTY_ROTATION) {
         const gait_quat *keys = (const gait_quat *)track->values + key;
-        to->rotation = unit(sum_quats(keys[0], 1 - share, keys[1], share));
+        to->rotation = unit(sum_quats(keys[0], 1 - fraction, keys[1], fraction));
     } else {
         const gait_vec3 *keys = (const gait_vec3 *)track->values + key;
         *(track->property == GAIT_PROPERTY_SCALE ? &to->scale : &to->translation) =
-            sum_vectors(keys[0], 1 - share, keys[1], share);
+            sum_vectors(keys[0], 1 - fraction, keys[1], fraction);
     }
 }
 
@@ -141,11 +141,11 @@ static gait_delta motion_at(const scalar_clip *clip, double time) {
     int key = 0;
     for (int left = clip->motion_count - 1; left > 1; left -= left / 2)
         key += times[key + left / 2] <= time ? left / 2 : 0;
-    double share = (time - times[key]) / (times[key + 1] - times[key]);
+    double fraction = (time - times[key]) / (times[key + 1] - times[key]);
     gait_delta a = clip->motion_keys[key];
     gait_delta b = clip->motion_keys[key + 1];
-    return (gait_delta){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share,
-                        a.z + (b.z - a.z) * share, a.yaw + (b.yaw - a.yaw) * share};
+    return (gait_delta){a.x + (b.x - a.x) * fraction, a.y + (b.y - a.y) * fraction,
+                        a.z + (b.z - a.z) * fraction, a.yaw + (b.yaw - a.yaw) * fraction};
 }
 
 static gait_delta step(const scalar_clip *clip, double from, double to) {

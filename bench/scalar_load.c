@@ -123,11 +123,11 @@ void scalar_clip_free(scalar_clip *clip) {
 
 void scalar_require_near(const bench_cast *cast, double gap, double heights, const char *what) {
     static bool warned;
-    double share = gap / gait_skeleton_height(cast->skeleton);
-    if (share <= heights || (warned && !cast->is_hero)) return;
+    double fraction = gap / gait_skeleton_height(cast->skeleton);
+    if (fraction <= heights || (warned && !cast->is_hero)) return;
     warned = true;
     (void)fprintf(stderr, "gait-bench: %s differs from the scalar baseline's by %.2g heights\n",
-                  what, share);
+                  what, fraction);
     bench_require(!cast->is_hero, "on the demo character the two must agree");
 }
 

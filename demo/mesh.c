@@ -69,15 +69,15 @@ static int ring_count(const part *shape) {
     return 1 + (count == 1 ? BALL_RINGS : RINGS_PER_SECTION * (count + 2));
 }
 
-/* The section a share of the way up, on a quadratic B-spline. */
-static section section_at(const part *shape, double share) {
+/* The section at a fraction of its height, on a quadratic B-spline. */
+static section section_at(const part *shape, double fraction) {
     int count = section_count(shape);
     if (count == 1) {
         double radius = shape->sections[0].width;
-        double across = radius * sin(HALF_TURN * share);
-        return (section){-radius * cos(HALF_TURN * share), 0, across, across};
+        double across = radius * sin(HALF_TURN * fraction);
+        return (section){-radius * cos(HALF_TURN * fraction), 0, across, across};
     }
-    double place = share * (count + 2);
+    double place = fraction * (count + 2);
     double u = place - floor(place);
     double weights[3] = {(1 - u) * (1 - u) / 2, 0.5 + u * (1 - u), u * u / 2};
     section sum = {0};

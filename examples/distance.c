@@ -105,7 +105,7 @@ static double in_step(void) {
     return best;
 }
 
-static part animate(gait_character *hero, way how, const gait_situation *now, part playing,
+static part animate(gait_character *hero, playback how, const gait_situation *now, part playing,
                     double moved) {
     part next = part_for(now, playing);
     bool changes = next != playing;
@@ -123,7 +123,7 @@ static part animate(gait_character *hero, way how, const gait_situation *now, pa
     return next;
 }
 
-static double play(way how, double speed, double braking) {
+static double play(playback how, double speed, double braking) {
     gait_graph *graph = build_graph(how == LOCKED);
     gait_character *hero;
     gait_tracker *tracker;

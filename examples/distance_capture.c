@@ -1,5 +1,5 @@
 /* Distance matching on any file's first clip that starts or stops, such as a capture. There is no
- * tracker here: the node takes its distance from a prediction, or from the way gone. */
+ * tracker here: the node takes its distance from a prediction, or from the distance covered. */
 #include "distance_slide.h"
 
 /* Seconds over which a clip's speed is taken, at its end that is far from the marker. */
@@ -42,7 +42,7 @@ static gait_graph *build_graph(bool locked) {
     return graph;
 }
 
-/* A stop begins as fast as the clip's length allows. Either goes the way that the clip does. */
+/* A stop begins as fast as the clip's length allows. Either moves in the clip's direction. */
 static void set_off(const gait_movement *movement, double length, gait_body *body) {
     gait_delta whole =
         gait_motion_delta(gait_clip_path(clip), gait_clip_from(clip), gait_clip_to(clip));
@@ -53,7 +53,7 @@ static void set_off(const gait_movement *movement, double length, gait_body *bod
         (gait_dvec3){whole.x * amount, 0, whole.z * amount};
 }
 
-static double play(way how, double speed, double braking) {
+static double play(playback how, double speed, double braking) {
     gait_graph *graph = build_graph(how == LOCKED);
     gait_character *actor;
     gait_movement movement;

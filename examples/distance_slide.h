@@ -10,10 +10,10 @@
 /* In character heights: a joint this near its lowest in the clips is on the ground. */
 #define DOWN 0.015
 
-/* Distance matching with locks may leave this share of the slide of playing by time. */
+/* Distance matching with locks may leave this fraction of the slide of playing by time. */
 #define GOAL 0.1
 
-typedef enum way { BY_TIME, BY_DISTANCE, LOCKED, WAYS } way;
+typedef enum playback { BY_TIME, BY_DISTANCE, LOCKED, PLAYBACKS } playback;
 
 enum { MOST_JOINTS = 512 };
 
@@ -57,7 +57,8 @@ static inline void gauge_close(gauge *g) {
     gait_legs_destroy(g->legs);
 }
 
-/* Poses a character, and adds the way of the stillest joint of a foot that is on the ground. */
+/* Poses a character, and adds the movement of the stillest joint of a foot that is on the ground.
+ */
 static inline void gauge_watch(gauge *g, gait_character *character) {
     gait_matrix world = gait_mover_matrix(gait_character_mover(character));
     must(gait_character_pose(character, g->pose, &error));
@@ -107,21 +108,22 @@ static inline void place_actor(gait_character *character, gait_dvec3 position, d
 }
 
 /* Of the slide by time, that locked runs leave. */
-typedef struct shares {
+typedef struct slide_ratios {
     double mean, worst;
-} shares;
+} slide_ratios;
 
 /* Prints a row for each speed and braking, and their mean. */
-static inline shares print_slides(double (*play)(way how, double speed, double braking)) {
-    double mean[WAYS] = {0};
+static inline slide_ratios print_slides(double (*play)(playback how, double speed,
+                                                       double braking)) {
+    double mean[PLAYBACKS] = {0};
     double worst = 0;
     printf("speed braking  by time  by distance  and locked\n");
     for (int i = 0; i < SCALE_COUNT * SCALE_COUNT; i++) {
         double speed = SCALES[i / SCALE_COUNT];
         double braking = SCALES[i % SCALE_COUNT];
-        double slide[WAYS];
-        for (int how = 0; how < WAYS; how++) {
-            slide[how] = play((way)how, speed, braking);
+        double slide[PLAYBACKS];
+        for (int how = 0; how < PLAYBACKS; how++) {
+            slide[how] = play((playback)how, speed, braking);
             mean[how] += slide[how] / (SCALE_COUNT * SCALE_COUNT);
         }
         worst = fmax(worst, slide[LOCKED] / slide[BY_TIME]);
@@ -130,7 +132,7 @@ static inline shares print_slides(double (*play)(way how, double speed, double b
     printf("mean %17.4f %12.4f %11.4f  heights a second: %.3f and %.3f of by time\n", mean[0],
            mean[1], mean[2], mean[1] / mean[0], mean[2] / mean[0]);
     printf("the worst locked run has %.3f of by time\n", worst);
-    return (shares){mean[LOCKED] / mean[BY_TIME], worst};
+    return (slide_ratios){mean[LOCKED] / mean[BY_TIME], worst};
 }
 
 #endif

@@ -1,16 +1,19 @@
-/* What every other header builds on: the version, errors and the allocator.
+/* The version, errors and the allocator, which every other header builds on.
  *
- * The rules of the whole API:
- * - A function that can fail returns a gait_status, and takes a gait_error last, which may be NULL.
- *   After a failure its objects are as they were. Nothing aborts or prints.
- * - A function that makes an object takes an allocator (NULL: malloc) just before the place for its
- *   result. The object's destroy function takes NULL too.
- * - NULL in place of an object is an error. A function that returns no status then does nothing,
- * and gives zero or the like.
- * - Options and growable results begin with their size. Run their init function with sizeof, then
- *   assign. Zero is a value, never "default"; NULL options mean the defaults.
- * - Space is glTF's: right-handed, +Y up, +Z forward; positive yaw turns +Z towards +X. Times are
- *   in seconds, angles in radians, lengths in the units of the keys.
+ * These rules hold for the whole API:
+ * - A function that can fail returns a gait_status and takes a gait_error last, which may be NULL.
+ *   A failed call leaves its objects unchanged. Nothing aborts or prints.
+ * - A function that creates an object takes an allocator (NULL means malloc) just before its output
+ *   parameter. Every destroy function accepts NULL.
+ * - Passing NULL for an object is an error. A function that returns no status then does nothing,
+ *   and returns zero, NULL or GAIT_NONE.
+ * - Options and results that may grow begin with their size. Call their init function with sizeof,
+ *   then assign fields. Zero is a value, never "default". NULL options mean the defaults.
+ * - To list what an object holds, read its count and call the getter that takes an index.
+ * - To take a snapshot, copy the bytes that the object's block function returns. To go back, pass
+ *   the copy to its restore function.
+ * - Coordinates are glTF's: right-handed, +Y up, +Z forward. Positive yaw turns +Z towards +X.
+ *   Times are in seconds, angles in radians, and lengths in the units of the clips.
  * - There are no globals. Any number of threads may use an object through const pointers. */
 #ifndef GAIT_BASE_H
 #define GAIT_BASE_H
@@ -33,38 +36,43 @@
 extern "C" {
 #endif
 
-/* In place of an index: there is none. */
+/* An index that refers to nothing. */
 #define GAIT_NONE (-1)
 
-/* In place of an option's index or amount, where its comment allows it: let gait choose. */
+/* Lets gait choose an option's index or amount, where the option's comment allows it. */
 #define GAIT_AUTO (-1)
 
 typedef enum gait_status {
     GAIT_OK = 0,
-    GAIT_ERROR_MEMORY = 1,      /* the allocator returned NULL */
-    GAIT_ERROR_ARGUMENT = 2,    /* an argument or option is out of its range */
-    GAIT_ERROR_NOT_FOUND = 3,   /* nothing has that name */
-    GAIT_ERROR_DATA = 4,        /* keys, nodes or a file are malformed or inconsistent */
-    GAIT_ERROR_UNSUPPORTED = 5, /* valid, but not something that this build can do */
-    GAIT_ERROR_LIMIT = 6,       /* past a documented limit */
-    GAIT_ERROR_IO = 7           /* a file could not be read or written */
+    GAIT_ERROR_MEMORY = 1,      /* The allocator returned NULL. */
+    GAIT_ERROR_ARGUMENT = 2,    /* An argument or option is out of range. */
+    GAIT_ERROR_NOT_FOUND = 3,   /* Nothing has that name. */
+    GAIT_ERROR_DATA = 4,        /* Keys, nodes or a file are malformed or inconsistent. */
+    GAIT_ERROR_UNSUPPORTED = 5, /* The input is valid, but this build cannot handle it. */
+    GAIT_ERROR_LIMIT = 6,       /* The input exceeds a documented limit. */
+    GAIT_ERROR_IO = 7           /* A file could not be read or written. */
 } gait_status;
 
-/* Filled when a call fails. The message is UTF-8 and names the place and the cause. It may quote
- * names from the input, so escape it as you would them. */
+/* Describes why a call failed. */
 typedef struct gait_error {
+    /* The code that the call returned. */
     gait_status status;
+    /* UTF-8 text that names the location and the cause. It may quote names from the input, so
+     * escape it as you would those. */
     char message[1020];
 } gait_error;
 
-/* Where an object gets its memory. Objects keep a copy of this struct. */
+/* The host's memory functions. Each object keeps a copy of this struct. */
 typedef struct gait_allocator {
-    void *(*allocate)(void *context, size_t size); /* aligned as malloc's, or NULL */
-    void (*release)(void *context, void *block);   /* never given NULL */
+    /* Returns `size` bytes, aligned as malloc's are, or NULL. */
+    void *(*allocate)(void *context, size_t size);
+    /* Frees a block from `allocate`. It is never given NULL. */
+    void (*release)(void *context, void *block);
+    /* Passed to both functions. */
     void *context;
 } gait_allocator;
 
-/* The GAIT_VERSION that the library was built as. */
+/* Returns the GAIT_VERSION that the library was built with. */
 GAIT_API const char *gait_version(void);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* A character plays a graph (graph.h), or just some clips, and moves an actor (mover.h).
+/* A character plays a graph (graph.h), or just a list of clips, and moves an actor (mover.h).
  *
  *     gait_character_of_clips(clips, 2, NULL, GAIT_SYNC_FOOTFALLS, NULL, &hero, &error);
  *     gait_character_set_weight(hero, 1, 0.5, 0, &error);
@@ -7,8 +7,9 @@
  *     while (gait_character_poll(hero, &event)) ...
  *     gait_character_pose(hero, pose, &error);         // a server leaves this out
  *
- * What you set acts from the start of the next tick. Nothing here allocates once the character is
- * made. Characters share nothing that changes, so each may tick on a thread of its own. */
+ * Whatever you set takes effect at the start of the next tick. Nothing here allocates once the
+ * character exists. Characters have no mutable state in common, so each may tick on its own
+ * thread. */
 #ifndef GAIT_CHARACTER_H
 #define GAIT_CHARACTER_H
 
@@ -22,51 +23,64 @@ extern "C" {
 typedef struct gait_character gait_character;
 
 typedef enum gait_event_kind {
-    GAIT_EVENT_END = 0,    /* a clip that plays once has reached its end; its start, in reverse */
-    GAIT_EVENT_LOOP = 1,   /* a clip has begun another lap, or turned back */
-    GAIT_EVENT_MARKER = 2, /* a marker was passed */
-    GAIT_EVENT_PLANT = 3,  /* a foot has come down */
-    GAIT_EVENT_LIFT = 4,   /* a foot has left the ground */
-    GAIT_EVENT_MODE = 5    /* the next tick works in a new root motion mode */
+    GAIT_EVENT_END = 0,    /* A clip that plays once reached its end (in reverse, its start). */
+    GAIT_EVENT_LOOP = 1,   /* A clip began another lap, or turned back. */
+    GAIT_EVENT_MARKER = 2, /* A marker was passed. */
+    GAIT_EVENT_PLANT = 3,  /* A foot touched down. */
+    GAIT_EVENT_LIFT = 4,   /* A foot left the ground. */
+    GAIT_EVENT_MODE = 5    /* The next tick works in a new root motion mode. */
 } gait_event_kind;
 
 typedef struct gait_event {
-    size_t size;
-    const gait_clip *clip; /* or NULL */
-    const char *name;      /* a marker's; otherwise "" */
-    double time;           /* on the clip's clock */
-    double seconds;        /* from the tick's start */
-    double weight;         /* of its node in the whole graph: every clip of a blend has events */
+    size_t size; /* Set by the init function. */
+    /* The clip that raised the event, or NULL. */
+    const gait_clip *clip;
+    /* A marker's name, or "" for other events. */
+    const char *name;
+    /* The clip time of the event, in seconds. */
+    double time;
+    /* The time from the start of the tick to the event. */
+    double seconds;
+    /* The node's weight in the whole graph. Every clip of a blend raises events, so use this to
+     * filter them. */
+    double weight;
+    /* What happened. */
     gait_event_kind kind;
-    int node;       /* or GAIT_NONE */
-    int joint;      /* the foot, or GAIT_NONE */
-    gait_mode mode; /* that the next tick works in */
+    /* The node that raised the event, or GAIT_NONE. */
+    int node;
+    /* The foot's joint, or GAIT_NONE. */
+    int joint;
+    /* The root motion mode of the next tick. */
+    gait_mode mode;
 } gait_event;
 
-/* The two blocks that hold all of a character that changes. Neither has pointers. */
+/* The two blocks that hold all of a character's mutable state. Neither contains pointers. */
 typedef enum gait_block {
-    GAIT_BLOCK_STATE = 0,  /* the simulation: all that the actor's path and the events depend on */
-    GAIT_BLOCK_HISTORY = 1 /* what poses remember of earlier poses; it may be empty */
+    GAIT_BLOCK_STATE = 0,  /* The simulation: everything that the path and events depend on. */
+    GAIT_BLOCK_HISTORY = 1 /* What posing remembers from earlier poses. It may be empty. */
 } gait_block;
 
-/* The host's ground, for nodes that put feet on it. `find` casts a ray from `from` to `to`. If that
- * meets ground, it sets the point and the normal there, and returns true. All are in the world. */
+/* The host's ground query, for nodes that put feet on uneven terrain. */
 typedef struct gait_ground {
+    /* Casts a ray from `from` to `to`. On a hit it sets the point and the normal, and returns true.
+     * All are in world space. */
     bool (*find)(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3 *point,
                  gait_dvec3 *normal);
+    /* Passed to `find`. */
     void *context;
 } gait_ground;
 
-/* Readies an event for gait_character_poll. */
+/* Initialises an event for gait_character_poll. */
 GAIT_API void gait_event_init(gait_event *event, size_t size);
 
-/* Makes a character of a finished graph, which must outlast it. Its mover has the defaults. */
+/* Creates a character from a finished graph, which must outlive it. Its mover has the default
+ * options. */
 GAIT_API gait_status gait_character_create(const gait_graph *graph, const gait_allocator *allocator,
                                            gait_character **character, gait_error *error);
 
-/* Makes a character that needs no graph. Clip i is its node i, and plays as `options` say. The
- * first weighs 1 and the others 0. Weights that sum above 1 are normalised; below 1, the remainder
- * stands still. Additive clips are added on top. */
+/* Creates a character without building a graph. Clip i is node i, and plays with `options`. The
+ * first clip has weight 1 and the others 0. Weights that sum above 1 are normalised; below 1, the
+ * remainder has no root motion. Additive clips are applied on top. */
 GAIT_API gait_status gait_character_of_clips(const gait_clip *const *clips, int count,
                                              const gait_play_options *options, gait_sync sync,
                                              const gait_allocator *allocator,
@@ -75,50 +89,53 @@ GAIT_API gait_status gait_character_of_clips(const gait_clip *const *clips, int 
 /* Frees a character, and its mover with it. */
 GAIT_API void gait_character_destroy(gait_character *character);
 
-/* Its actor: place, mode, scale and the host's space. The mover is part of the character's state.
- */
+/* Returns the character's mover, which holds the actor's transform, mode, scale and space. It is
+ * part of the state block. */
 GAIT_API gait_mover *gait_character_mover(gait_character *character);
 
-/* Runs animation for `dt` (at most a day; a negative one plays clips backwards), and feeds the root
- * motion to the mover. Use it with gait_mover_move where physics has a clock of its own. */
+/* Advances animation by `dt` (at most a day; negative plays backwards) and feeds the root motion to
+ * the mover. Use it with gait_mover_move when physics runs at its own rate. */
 GAIT_API gait_status gait_character_animate(gait_character *character, double dt,
                                             gait_error *error);
 
-/* gait_character_animate, then gait_mover_move. If physics gives an offset that is not finite, only
- * the first has happened. */
+/* Calls gait_character_animate, then gait_mover_move. If physics returns an offset that is not
+ * finite, the call fails with animation advanced but the actor not moved. */
 GAIT_API gait_status gait_character_tick(gait_character *character, double dt,
                                          const gait_physics *physics, gait_error *error);
 
-/* The last tick's root motion, whatever the mode: in gait's space, and not scaled. */
+/* Returns the last tick's root motion, in any mode. It is in gait's space and not scaled. */
 GAIT_API gait_delta gait_character_delta(const gait_character *character);
 
-/* Fills an initialised event with the next of the last tick, in order of time; false when there are
- * no more. The next tick drops those not polled. You may steer the character between polls. */
+/* Fills an initialised event with the last tick's next event, in time order. Returns false when
+ * there are no more. The next tick drops events that were not polled. You may control the character
+ * between polls. */
 GAIT_API bool gait_character_poll(gait_character *character, gait_event *event);
 
-/* Sets a pose to the character's at the end of the last tick. It never changes the state. */
+/* Evaluates the character's pose at the end of the last tick. It never changes the state block. */
 GAIT_API gait_status gait_character_pose(gait_character *character, gait_pose *pose,
                                          gait_error *error);
 
-/* The same, on uneven ground. With NULL, the ground is level with the actor. */
+/* Does the same on uneven ground. With NULL, the ground is a level plane through the actor. */
 GAIT_API gait_status gait_character_pose_on(gait_character *character, const gait_ground *ground,
                                             gait_pose *pose, gait_error *error);
 
-/* Fades the weight of a child of a blend, a layer for one, linearly over `seconds` (0: at once). */
+/* Fades the weight of a blend's child, such as a layer, linearly over `seconds` (0 is
+ * immediate). */
 GAIT_API gait_status gait_character_set_weight(gait_character *character, int node, double weight,
                                                double seconds, gait_error *error);
 
-/* The present weight of any node in its parent, before normalising. */
+/* Returns any node's current weight within its parent, before normalising. */
 GAIT_API double gait_character_weight(const gait_character *character, int node);
 
-/* Moves the point of a blend space, which is at first its first child's. In one dimension `y` must
- * be 0. Velocities are in the character's frame, in gait's space: x to the left, y forward. */
+/* Sets the input of a blend space, which starts at its first child's coordinates. In one dimension
+ * `y` must be 0. Velocities are in the character's frame, in gait's space: x is left and y is
+ * forward. */
 GAIT_API gait_status gait_character_set_point(gait_character *character, int node, double x,
                                               double y, gait_error *error);
 
-/* Has a switch go over to this child, even in the middle of another transition; nothing happens if
- * it is doing so already. Or fires this shot, from its start. `seconds` is the transition's length,
- * or GAIT_AUTO for the child's fade_in. */
+/* Starts a switch's transition to this child, interrupting any other; nothing happens if it is
+ * already the target. For a shot, fires it from its start. `seconds` is the length of the
+ * transition, or GAIT_AUTO for the child's fade_in. */
 GAIT_API gait_status gait_character_play(gait_character *character, int node, double seconds,
                                          gait_error *error);
 
@@ -126,24 +143,25 @@ GAIT_API gait_status gait_character_play(gait_character *character, int node, do
 GAIT_API gait_status gait_character_stop(gait_character *character, int shot, double seconds,
                                          gait_error *error);
 
-/* Smooths over whatever jump the next tick brings, such as a seek's, within `seconds`. The graph
- * must be one that inertializes. */
+/* Smooths any discontinuity in the next tick, such as a seek, over `seconds`. The graph must keep
+ * pose history: see gait_graph_options. */
 GAIT_API gait_status gait_character_inertialize(gait_character *character, double seconds,
                                                 gait_error *error);
 
-/* Sets a player's speed, of either sign. A sync group goes at the weighted mean of its players'. */
+/* Sets a player's playback rate, of either sign. A sync group uses the weighted mean of its
+ * players' rates. */
 GAIT_API gait_status gait_character_set_speed(gait_character *character, int player, double speed,
                                               gait_error *error);
 
-/* Puts a player, and its sync group with it, or a distance node at a time of its clip. The actor
- * does not move. Call it after gait_character_play, which may restart the node. */
+/* Jumps a player (with its sync group) or a distance node to a clip time. The actor does not move.
+ * Call it after gait_character_play, which may restart the node. */
 GAIT_API gait_status gait_character_seek(gait_character *character, int node, double time,
                                          gait_error *error);
 
-/* The time of a player or a distance node, on its clip's clock; 0 for another node. */
+/* Returns the clip time of a player or a distance node, or 0 for other nodes. */
 GAIT_API double gait_character_time(const gait_character *character, int node);
 
-/* Sets what becomes of one part of a player's root path. */
+/* Sets the mode of one axis of a player's root path. */
 GAIT_API gait_status gait_character_set_axis(gait_character *character, int player, gait_axis axis,
                                              gait_axis_mode mode, gait_error *error);
 
@@ -151,19 +169,19 @@ GAIT_API gait_status gait_character_set_axis(gait_character *character, int play
 GAIT_API gait_status gait_character_zero_root_rotation(gait_character *character, int player,
                                                        bool zero, gait_error *error);
 
-/* Whether the root is held at the pose's origin, with no rotation. See gait_mix_pin_root. */
+/* Sets whether the root is held at the pose's origin with no rotation. See gait_mix_pin_root. */
 GAIT_API void gait_character_pin_root(gait_character *character, bool pin);
 
-/* The bytes of a block; the same for all characters of a graph. */
+/* Returns a block's size in bytes. It is the same for all characters of a graph. */
 GAIT_API size_t gait_character_block_size(const gait_character *character, gait_block block);
 
-/* Points at a block, for copying, hashing or sending. A copy is a snapshot. */
+/* Returns a block, for copying, hashing or sending. A copy of it is a snapshot. */
 GAIT_API const void *gait_character_block(const gait_character *character, gait_block block);
 
-/* Returns to a snapshot of a character of the same graph, or of one built in the same way by this
- * version of gait. The same calls then give the same bits. Any bytes are safe to pass, at any
- * alignment: those of another graph, database or version, or with a value out of range, give
- * GAIT_ERROR_DATA and leave the character as it was. */
+/* Restores a snapshot from a character of the same graph, or of an identical graph in this version
+ * of gait. The same calls then give the same bits. Any bytes are safe to pass, at any alignment. A
+ * snapshot of another graph, database or version, or with a value out of range, gives
+ * GAIT_ERROR_DATA and leaves the character unchanged. */
 GAIT_API gait_status gait_character_restore(gait_character *character, gait_block block,
                                             const void *snapshot, size_t size, gait_error *error);
 

@@ -15,31 +15,37 @@ extern "C" {
 #endif
 
 typedef struct gait_build_options {
-    size_t size;
-    const gait_extract_options *extract; /* how travel is found */
-    const char *name;                    /* for gait_pack_add_clip; by default, the animation's */
-    const gait_pose *reference_pose;     /* what an additive clip is the difference from */
-    /* Without a reference pose, the animation's own at this time, clamped to its keys; by default,
-     * its first. */
+    size_t size; /* Set by the init function. */
+    /* How root motion is extracted. Default: NULL, the default options. */
+    const gait_extract_options *extract;
+    /* The clip's name, for gait_pack_add_clip. Default: NULL, the animation's name. */
+    const char *name;
+    /* The pose that an additive clip is the difference from. Default: NULL, which uses
+     * `reference_time`. */
+    const gait_pose *reference_pose;
+    /* Without a reference pose, the animation's own pose at this time is used. It is in seconds,
+     * and clamped to the keys. Default: the first key. */
     double reference_time;
-    double tolerance; /* the most that compiling may move a joint, in character heights; 0.0005 */
-    /* Nonzero, the default: a clip that was captured elsewhere starts at the origin, facing as the
-     * rest pose does, so that clips blend. To have it face +Z whatever the rig, set extract's too.
-     */
+    /* The furthest that compression may move a joint, in character heights. Default: 0.0005. */
+    double tolerance;
+    /* If nonzero, a clip captured away from the origin is moved to start there, facing as the rest
+     * pose does, so that clips blend. To face +Z on any rig, also set `center` in `extract`.
+     * Default: 1. */
     int center;
-    int additive; /* nonzero: make a clip for GAIT_JOIN_ADD */
+    /* If nonzero, the clip is compiled for GAIT_JOIN_ADD. Default: 0. */
+    int additive;
 } gait_build_options;
 
 /* Sets the defaults. */
 GAIT_API void gait_build_options_init(gait_build_options *options, size_t size);
 
-/* Makes a pack of a scene's skeleton and a clip for each of its animations, under the same index.
- */
+/* Creates a pack with a scene's skeleton and a clip for each of its animations, with the same
+ * index. */
 GAIT_API gait_status gait_pack_build(const gait_scene *scene, const gait_build_options *options,
                                      const gait_allocator *allocator, gait_pack **pack,
                                      gait_error *error);
 
-/* Makes a pack of a scene's skeleton and no clips. */
+/* Creates a pack with a scene's skeleton and no clips. */
 GAIT_API gait_status gait_pack_create(const gait_scene *scene, const gait_build_options *options,
                                       const gait_allocator *allocator, gait_pack **pack,
                                       gait_error *error);

@@ -1,12 +1,15 @@
-/* Many characters at once, on any threads. Describe the frame once, and give each job a range of it
- * and a worker that no other job is using:
+/* Updates many characters at once, on any threads. Describe the frame once, then give each job a
+ * range of characters and a worker that no other job is using:
  *
  *     gait_crowd_init(&crowd, sizeof crowd);
- *     crowd.characters = characters, crowd.count = count, crowd.matrices = matrices, crowd.dt = dt;
+ *     crowd.characters = characters;
+ *     crowd.count = count;
+ *     crowd.matrices = matrices;
+ *     crowd.dt = dt;
  *     gait_crowd_update(&crowd, first, end, workers[thread], &error);
  *
- * The results depend neither on how the crowd is cut into ranges, nor on the workers. A level of
- * detail saves on poses alone: every character ticks every frame, so root motion stays exact. */
+ * The results do not depend on the ranges or the workers. Levels of detail save only on poses:
+ * every character ticks every frame, so root motion remains exact. */
 #ifndef GAIT_CROWD_H
 #define GAIT_CROWD_H
 
@@ -19,36 +22,48 @@ extern "C" {
 /* Scratch memory for one thread. Nothing in it carries over from one call to the next. */
 typedef struct gait_worker gait_worker;
 
-/* Each array has an item for each character. All but `characters` may be NULL. */
+/* One frame of a crowd. Each array has one item per character. */
 typedef struct gait_crowd {
-    size_t size;
-    gait_character *const *characters; /* of one skeleton and any graphs; none may be there twice */
-    /* For each character in turn, a matrix for each joint of the skeleton, or of `skin`. Align them
-     * to 64 bytes for speed. Without them the characters only tick, as on a server. */
+    size_t size; /* Set by the init function. */
+    /* The characters, which have one skeleton but any graphs. None may appear twice. Required. */
+    gait_character *const *characters;
+    /* Receives, for each character in turn, a matrix for each joint of the skeleton or of `skin`.
+     * Align it to 64 bytes for speed. Default: NULL, so characters only tick, as on a server. */
     gait_matrix *matrices;
-    size_t stride;               /* the bytes from one matrix to the next; the size of one */
-    const gait_physics *physics; /* each is called on the thread that updates its character */
-    const gait_ground *ground;   /* just one, which all threads call */
-    const int *detail;           /* how many joints to animate: see gait_pose_set_detail */
-    /* A character is posed when `frame` plus its index is a multiple of its interval, which spreads
-     * the work evenly, and never if that is 0. In other frames its matrices stay as they are. */
+    /* The bytes from one matrix to the next. Default: sizeof(gait_matrix). */
+    size_t stride;
+    /* Each character's physics, called on the thread that updates it. Default: NULL. */
+    const gait_physics *physics;
+    /* A single ground query, which all threads call. Default: NULL. */
+    const gait_ground *ground;
+    /* How many joints of each character to animate: see gait_pose_set_detail. Default: NULL,
+     * all. */
+    const int *detail;
+    /* How often each character is posed, in frames; 0 is never. It is posed when `frame` plus its
+     * index is a multiple of the interval, which spreads the work evenly. In other frames its
+     * matrices are not written. Default: NULL, every frame. */
     const int *intervals;
-    uint64_t frame; /* add 1 each frame */
+    /* The frame number, for `intervals`. Add 1 each frame. Default: 0. */
+    uint64_t frame;
+    /* The time step, in seconds. Default: 0. */
     double dt;
+    /* The number of characters. Default: 0. */
     int count;
-    int skin; /* whose skinning matrices to write; GAIT_NONE, the default, for those of the joints
-               */
+    /* The skin whose skinning matrices to write. Default: GAIT_NONE, which writes joint
+     * matrices. */
+    int skin;
+    /* What happens to the joints that `detail` leaves out. Default: GAIT_DETAIL_REST. */
     gait_detail others;
-    /* Nonzero: the matrices lead to the host's world, and not to the character's space. A character
-     * that is not posed then seems to stand still, so with intervals apply gait_mover_matrix
-     * yourself. */
+    /* If nonzero, matrices are in the host's world instead of model space. A character that is not
+     * posed then appears to stand still, so with `intervals` apply gait_mover_matrix yourself.
+     * Default: 0. */
     int in_world;
 } gait_crowd;
 
-/* A crowd of no characters, with the defaults. */
+/* Sets the defaults: an empty crowd. */
 GAIT_API void gait_crowd_init(gait_crowd *crowd, size_t size);
 
-/* Makes a worker for characters of a skeleton, which must outlast it. */
+/* Creates a worker for characters of a skeleton, which must outlive it. */
 GAIT_API gait_status gait_worker_create(const gait_skeleton *skeleton,
                                         const gait_allocator *allocator, gait_worker **worker,
                                         gait_error *error);
@@ -56,10 +71,10 @@ GAIT_API gait_status gait_worker_create(const gait_skeleton *skeleton,
 /* Frees a worker. */
 GAIT_API void gait_worker_destroy(gait_worker *worker);
 
-/* Ticks and poses the characters from `first` up to but not including `end`. Calls whose ranges do
- * not overlap may run at the same time. Without matrices, `worker` may be NULL. Bad arguments
- * change nothing. If physics gives an offset that is not finite, that character is not moved, all
- * else is done, and the error names the first such. */
+/* Ticks and poses the characters in [first, end). Calls whose ranges do not overlap may run
+ * concurrently. Without matrices, `worker` may be NULL. Invalid arguments change nothing. If
+ * physics returns an offset that is not finite, that character is not moved, everything else is
+ * done, and the error names the first such character. */
 GAIT_API gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end,
                                        gait_worker *worker, gait_error *error);
 

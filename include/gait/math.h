@@ -1,5 +1,5 @@
-/* The small value types of the API. Poses are in floats; travel, which adds up for as long as a
- * game runs, is in doubles. */
+/* The small value types of the API. Poses use floats. Travel uses doubles, because it accumulates
+ * for as long as a game runs. */
 #ifndef GAIT_MATH_H
 #define GAIT_MATH_H
 
@@ -25,7 +25,7 @@ typedef struct gait_dquat {
     double x, y, z, w;
 } gait_dquat;
 
-/* Scales, then rotates, then translates. */
+/* A local transform, applied in the order scale, rotation, translation. */
 typedef struct gait_transform {
     gait_vec3 translation;
     gait_quat rotation;
@@ -37,25 +37,28 @@ typedef struct gait_matrix {
     float m[16];
 } gait_matrix;
 
-/* Where an actor is. Any rotation will do: on a wall or a planet, up is the actor's own. */
+/* An actor's position and rotation in the world. Any rotation is allowed, so an actor on a wall or
+ * a planet has its own up axis. */
 typedef struct gait_place {
     gait_dvec3 position;
     gait_dquat rotation;
 } gait_place;
 
-/* A step in the character's frame at the step's start: translate, then turn about +Y. The yaw is
- * unwrapped, so two full turns are 4 pi. An actor's place is its delta from the origin. */
+/* A root motion delta, in the character's frame at the start of the step: translate by x, y and z,
+ * then rotate about +Y by `yaw` radians. Yaw is unwrapped, so two full turns are 4 pi. A delta from
+ * the origin also serves as an actor's transform. */
 typedef struct gait_delta {
     double x, y, z, yaw;
 } gait_delta;
 
-/* The step `first` followed by the step `second`. Moves an actor: actor = then(actor, delta). */
+/* Composes two deltas: `first`, followed by `second`. To move an actor, assign actor =
+ * gait_delta_then(actor, delta). */
 GAIT_API gait_delta gait_delta_then(gait_delta first, gait_delta second);
 
-/* The step that leads from the place `from` to the place `to`. */
+/* Returns the delta that takes an actor from the transform `from` to the transform `to`. */
 GAIT_API gait_delta gait_delta_between(gait_delta from, gait_delta to);
 
-/* The matrix that takes points from the frame of an actor at `place` to the world. */
+/* Returns the local-to-world matrix of an actor whose transform is `place`. */
 GAIT_API gait_matrix gait_delta_matrix(gait_delta place);
 
 #ifdef __cplusplus

@@ -1,11 +1,11 @@
-/* Playing clips with left and right exchanged. A mirrored clip shares its source's keys, and is
- * reflected as it is sampled. It goes wherever a clip does: its pose, motion, path and footfalls
+/* Plays clips with left and right swapped. A mirrored clip shares its source's keys and is
+ * reflected as it is sampled. It works wherever a clip does: its pose, motion, path and footfalls
  * are all mirrored.
  *
  *     gait_mirror_create(skeleton, NULL, NULL, &mirror, &error);
  *     gait_mirror_clip(mirror, turn_left, &turn_right, &error);
  *
- * A clip must start at the origin and face along Z or X, as centred ones do. */
+ * The source must start at the origin and face along Z or X, as centred clips do. */
 #ifndef GAIT_MIRROR_H
 #define GAIT_MIRROR_H
 
@@ -18,33 +18,38 @@ extern "C" {
 typedef struct gait_mirror gait_mirror;
 
 typedef struct gait_mirror_options {
-    size_t size;
-    /* Joints, two by two, that are each other's partners whatever their names. A joint paired with
-     * itself is reflected in place. The parents of a pair must be a pair, or one joint. */
+    size_t size; /* Set by the init function. */
+    /* Joint indices, two per pair, that mirror each other regardless of their names. A joint paired
+     * with itself is reflected in place. The parents of a pair must be a pair, or the same joint.
+     * Default: NULL. */
     const int *pairs;
-    gait_dvec3 normal; /* of the plane that the rest pose is symmetric about; zero: found */
+    /* The normal of the rest pose's plane of symmetry. Default: zero, which detects it. */
+    gait_dvec3 normal;
+    /* The number of pairs. Default: 0. */
     int pair_count;
-    int unused; /* keeps the struct free of padding */
+    int unused; /* Keeps the struct free of padding. */
 } gait_mirror_options;
 
 /* Sets the defaults. */
 GAIT_API void gait_mirror_options_init(gait_mirror_options *options, size_t size);
 
-/* Pairs a skeleton's joints by their names and by the rest pose, whatever the axes of its bones.
- * Fails with GAIT_ERROR_NOT_FOUND if it has no two sides. The skeleton must outlast the mirror. */
+/* Pairs a skeleton's left and right joints by name and by rest pose, whatever its bone axes are.
+ * Fails with GAIT_ERROR_NOT_FOUND if the skeleton is not symmetric. The skeleton must outlive the
+ * mirror. */
 GAIT_API gait_status gait_mirror_create(const gait_skeleton *skeleton,
                                         const gait_mirror_options *options,
                                         const gait_allocator *allocator, gait_mirror **mirror,
                                         gait_error *error);
 
-/* Its mirrored clips go with it. */
+/* Frees a mirror and its mirrored clips. */
 GAIT_API void gait_mirror_destroy(gait_mirror *mirror);
 
-/* The joint on the other side; the same joint if it lies in the middle. GAIT_NONE for one that only
- * one side has, such as a prop's: it keeps its own animation and follows its parent. */
+/* Returns the matching joint on the other side, or the same joint if it lies on the centre line.
+ * Returns GAIT_NONE for a joint that only one side has, such as a prop: it keeps its own animation
+ * and follows its parent. */
 GAIT_API int gait_mirror_partner(const gait_mirror *mirror, int joint);
 
-/* Makes the mirror image of a clip, under the same name. The source must outlast it. */
+/* Creates the mirror image of a clip, with the same name. The source must outlive it. */
 GAIT_API gait_status gait_mirror_clip(gait_mirror *mirror, const gait_clip *clip,
                                       const gait_clip **mirrored, gait_error *error);
 

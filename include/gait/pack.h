@@ -1,11 +1,11 @@
-/* A pack is what a game plays: a skeleton and its compiled clips. It is built from a scene, or
- * loaded from the bytes of a .gait file (docs/pack.md).
+/* A pack is what a game plays: a skeleton and its compiled clips. Load one from the bytes of a
+ * .gait file (docs/pack.md), or build one from a scene (compile.h).
  *
- *     gait_pack_build(scene, NULL, NULL, &pack, &error);
+ *     gait_pack_load(bytes, size, NULL, &pack, &error);
  *     gait_pack_find_clip(pack, "walk", &walk, &error);
  *
- * The skeleton and the clips stay where they are for as long as the pack lasts, even as more clips
- * are added. The scene is never changed, and is not needed afterwards. */
+ * Pointers to the skeleton and the clips remain valid for the life of the pack, even as more clips
+ * are added. */
 #ifndef GAIT_PACK_H
 #define GAIT_PACK_H
 
@@ -17,31 +17,31 @@ extern "C" {
 
 typedef struct gait_pack gait_pack;
 
-/* Checks the bytes of a .gait file through and through, and makes a pack that reads its keys from
- * them: they must outlast it, unchanged. Bytes that are not aligned to 8 are copied. */
+/* Fully validates the bytes of a .gait file, and creates a pack that reads its keys straight from
+ * them. The bytes must outlive the pack, unchanged. Bytes that are not aligned to 8 are copied. */
 GAIT_API gait_status gait_pack_load(const void *bytes, size_t size, const gait_allocator *allocator,
                                     gait_pack **pack, gait_error *error);
 
-/* The size of the pack as a .gait file. */
+/* Returns the size of the pack as a .gait file, in bytes. */
 GAIT_API size_t gait_pack_size(const gait_pack *pack);
 
 /* Writes the pack as a .gait file to `bytes`, which has room for `size`. */
 GAIT_API gait_status gait_pack_save(const gait_pack *pack, void *bytes, size_t size,
                                     gait_error *error);
 
-/* Frees a pack, and its skeleton, clips, curves and databases with it. */
+/* Frees a pack, with its skeleton, clips, curves and databases. */
 GAIT_API void gait_pack_destroy(gait_pack *pack);
 
-/* The skeleton that all its clips share. */
+/* Returns the skeleton of all the pack's clips. */
 GAIT_API const gait_skeleton *gait_pack_skeleton(const gait_pack *pack);
 
-/* The number of its clips. */
+/* Returns the number of clips. */
 GAIT_API int gait_pack_clip_count(const gait_pack *pack);
 
-/* A clip; NULL for an index out of range. */
+/* Returns a clip, or NULL for an index out of range. */
 GAIT_API const gait_clip *gait_pack_clip(const gait_pack *pack, int clip);
 
-/* Finds the first clip of that name, or clip N for "#N". A failure lists the nearest names. */
+/* Finds the first clip with that name, or clip N for "#N". The error lists the nearest names. */
 GAIT_API gait_status gait_pack_find_clip(const gait_pack *pack, const char *name,
                                          const gait_clip **clip, gait_error *error);
 

@@ -1,8 +1,7 @@
-/* A skeleton is the hierarchy that clips and poses share. It has a joint for every node of the
- * scene that it was built from, under the same index. It belongs to a pack (pack.h) and never
- * changes.
+/* A skeleton is the joint hierarchy that clips and poses share. It has a joint for every node of
+ * its source scene, with the same index. It belongs to a pack (pack.h) and is read-only.
  *
- * A getter that is given an index out of range returns NULL, GAIT_NONE or zero. */
+ * Getters return NULL, GAIT_NONE or zero for an index out of range. */
 #ifndef GAIT_SKELETON_H
 #define GAIT_SKELETON_H
 
@@ -14,30 +13,32 @@ extern "C" {
 
 typedef struct gait_skeleton gait_skeleton;
 
-/* The number of its joints. */
+/* Returns the number of joints. */
 GAIT_API int gait_skeleton_joint_count(const gait_skeleton *skeleton);
 
-/* A joint's name; "" if it has none. */
+/* Returns a joint's name, or "" if it has none. */
 GAIT_API const char *gait_skeleton_joint_name(const gait_skeleton *skeleton, int joint);
 
-/* A joint's parent; GAIT_NONE at the top. */
+/* Returns a joint's parent, or GAIT_NONE for a top-level joint. */
 GAIT_API int gait_skeleton_joint_parent(const gait_skeleton *skeleton, int joint);
 
-/* A joint's transform, relative to its parent, where no clip says otherwise. */
+/* Returns a joint's rest transform, relative to its parent. It applies where no clip animates the
+ * joint. */
 GAIT_API const gait_transform *gait_skeleton_joint_rest(const gait_skeleton *skeleton, int joint);
 
-/* A joint's place in the order of detail, from 0: those that swing the most of the body come first,
- * and parents before their children. See gait_pose_set_detail. */
+/* Returns a joint's position in level-of-detail order, from 0. Joints that move the most of the
+ * body come first, and parents precede their children. See gait_pose_set_detail. */
 GAIT_API int gait_skeleton_joint_rank(const gait_skeleton *skeleton, int joint);
 
-/* Finds the first joint of that name, or joint N for "#N". A failure lists the nearest names. */
+/* Finds the first joint with that name, or joint N for "#N". The error lists the nearest names. */
 GAIT_API gait_status gait_skeleton_find_joint(const gait_skeleton *skeleton, const char *name,
                                               int *joint, gait_error *error);
 
-/* The character's height, which tolerances and thresholds are shares of. */
+/* Returns the character's height, in the clips' units. Tolerances and thresholds are fractions of
+ * it. */
 GAIT_API double gait_skeleton_height(const gait_skeleton *skeleton);
 
-/* The number of its skins, which are the scene's. */
+/* Returns the number of skins, which are those of the source scene. */
 GAIT_API int gait_skeleton_skin_count(const gait_skeleton *skeleton);
 
 /* Returns the number of joints in a skin, and points `joints` (which may be NULL) at them. */

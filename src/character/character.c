@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* Has the mix say what the state plays, so that there is a pose before the next tick. */
+/* Rebuilds the mix from the state without advancing time, so that a pose exists before the next
+ * tick. */
 static void choose_without_advancing(gait_character *character) {
     character->span_count = 0;
     gt_graph_choose(character, 0, 0);
@@ -35,7 +36,8 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
                                   gait_character **character, gait_error *error) {
     if (character) *character = NULL;
     if (!graph || !character)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no graph, or no place for the character");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no graph, or no output pointer for the character");
     if (!graph->root)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the graph is not finished: gait_graph_finish");
     size_t size = 0;
@@ -102,12 +104,13 @@ gait_status gait_character_restore(gait_character *character, gait_block block,
     memcpy(bytes, snapshot, size);
     if (block == GAIT_BLOCK_HISTORY) return GAIT_OK;
     choose_without_advancing(character);
-    /* Even a choice that takes no time may leave its mark. */
+    /* Even a zero-length substep may change the state, so copy it again. */
     memcpy(bytes, snapshot, size);
     return GAIT_OK;
 }
 
-/* A character of clips alone has a graph of its own: a player for each, under one free blend. */
+/* A character made from clips owns its graph: one player for each clip, under a blend that does not
+ * normalise. */
 
 static gait_status attach_clip_player(gait_graph *graph, int blend, int group, int node,
                                       gait_error *error) {
@@ -115,7 +118,7 @@ static gait_status attach_clip_player(gait_graph *graph, int blend, int group, i
     gait_attach_options how;
     gait_attach_options_init(&how, sizeof how);
     how.weight = node == 0;
-    /* The players take the first numbers, so the group was not there to name in their options. */
+    /* Players must have the first node numbers, so the group did not exist when they were added. */
     if (player->node.plays_additive)
         how.join = GAIT_JOIN_ADD;
     else
@@ -140,7 +143,8 @@ gait_status gait_character_of_clips(const gait_clip *const *clips, int count,
                                     const gait_play_options *options, gait_sync sync,
                                     const gait_allocator *allocator, gait_character **character,
                                     gait_error *error) {
-    if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the character");
+    if (!character)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the character");
     *character = NULL;
     if (!clips || count < 1)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a character needs at least one clip");

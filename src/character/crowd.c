@@ -1,4 +1,4 @@
-/* A range of characters, from tick to matrices. */
+/* Crowds: ticks and poses a range of characters, with prefetching and levels of detail. */
 #include "core/simd_target.h"
 #include "core/sized.h"
 #include "graph/instance.h"
@@ -15,7 +15,7 @@ enum {
 
 struct gait_worker {
     gait_pose pose;
-    gait_matrix *model; /* on the way to skinning matrices, or past the cache */
+    gait_matrix *model; /* Model matrices, when the output is skinned or streamed. */
     gt_arena arena;
 };
 
@@ -29,7 +29,8 @@ gait_status gait_worker_create(const gait_skeleton *skeleton, const gait_allocat
                                gait_worker **worker, gait_error *error) {
     if (worker) *worker = NULL;
     if (!skeleton || !worker)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no skeleton, or no place for the worker");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no skeleton, or no output pointer for the worker");
     gt_arena arena = gt_arena_make(allocator);
     gait_worker *made = GT_ARENA_NEW(&arena, gait_worker, 1);
     void *groups = gt_arena_copy(&arena, skeleton->rest, 1, gt_pose_size(skeleton));
@@ -85,7 +86,8 @@ static bool pose_is_due(const gait_crowd *crowd, int index) {
     return interval == 1 || (interval > 1 && (crowd->frame + (uint64_t)index) % interval == 0);
 }
 
-/* Never one of another range, whose thread would have to take its lines back. */
+/* Returns the next character to prefetch for. It is never in another range, whose thread would have
+ * to reclaim its cache lines. */
 static int next_to_pose(const gait_crowd *crowd, int index, int end) {
     int step = crowd->intervals ? crowd->intervals[index] : 1;
     return step < end - index ? index + step : index;
@@ -98,8 +100,8 @@ static void prefetch_range(const void *from, const void *to) {
     GT_PREFETCH((const char *)to - 1);
 }
 
-/* A large crowd's characters are not in the cache. Each comes in two steps, as its head tells where
- * its state and its steps are. */
+/* A large crowd's characters are not in the cache. Each is prefetched in two stages, since its
+ * struct holds the addresses of its state and its steps. */
 static void prefetch_characters(const gait_crowd *crowd, int index, int end) {
     if (end - index > 4)
         prefetch_range(crowd->characters[index + 4], crowd->characters[index + 4] + 1);
@@ -117,14 +119,16 @@ static gt_matrices member_matrices(const gait_crowd *crowd, const gait_skeleton 
                          crowd->stride};
 }
 
-/* Adjusters may read joints that the detail leaves out, and must not find another character's. */
+/* Resets the pose if adjusters run, because they may read joints that the detail leaves out and
+ * must not see another character's. */
 static void set_member_detail(const gait_crowd *crowd, int index, gait_pose *pose) {
     gait_pose_set_detail(pose, crowd->detail[index], crowd->others);
     const gait_graph *graph = crowd->characters[index]->graph;
     if (graph->history_size > 0 || graph->pose_adjuster_count > 0) gait_pose_reset(pose);
 }
 
-/* Matrices that cannot all stay in the cache are written past it, which halves the traffic. */
+/* Matrices that cannot all fit in the cache are written with non-temporal stores, which halves
+ * memory traffic. */
 static bool crowd_bypasses_cache(const gait_crowd *crowd, const gait_worker *worker) {
     return worker->pose.simd == GAIT_SIMD_EIGHT && crowd->skin == GAIT_NONE &&
            crowd->stride == sizeof(gait_matrix) &&

@@ -1,5 +1,6 @@
-/* Events are read off the cues of the spans that the last tick played. A span passes the cues after
- * its start, up to and at its end, in either direction; so no cue is passed twice or left out. */
+/* Event polling. Events are read from the cues of the spans that the last tick played. A span
+ * covers the cues after its start, up to and including its end, in either direction, so no cue is
+ * repeated or skipped. */
 #include "core/sized.h"
 #include "graph/instance.h"
 
@@ -14,7 +15,7 @@ void gait_event_init(gait_event *event, size_t size) {
     gt_sized_init(event, size, &NO_EVENT, sizeof NO_EVENT);
 }
 
-/* How many of a lap's cues are before a playhead; with those right at it, if `inclusive`. */
+/* Counts a lap's cues before a playhead, including those exactly on it if `inclusive`. */
 static int cues_before(const gt_cues *cues, double playhead, bool inclusive) {
     int low = 0;
     int high = cues->count;
@@ -38,14 +39,14 @@ static void begin_polling_span(gt_span *span) {
         laps * span->cues->count + cues_before(span->cues, stretch->after, forward) - !forward;
 }
 
-/* One passing of a cue. */
+/* One crossing of a cue. */
 typedef struct cue_crossing {
     const gt_cue *cue;
     double seconds; /* from the tick's start */
 } cue_crossing;
 
-/* An end is reached in one direction only. And a start at a seam is not a passing of it: only the
- * lap that is entered has its cues there. */
+/* An end event fires in one direction only. Starting on a loop's seam does not cross it, so only
+ * the cues of the lap being entered fire there. */
 static bool cue_raises_event(const gt_span *span, const gt_cue *cue, bool at_start) {
     bool reverse = span->stretch.direction < 0;
     if (cue->kind == GAIT_EVENT_END) return cue->returning == reverse;

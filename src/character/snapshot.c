@@ -1,4 +1,5 @@
-/* Checks the start of each block. Each kind of node checks its own bytes. */
+/* Validates snapshots. This file checks each block's header, and each kind of node checks its own
+ * bytes. */
 #include "character/snapshot.h"
 
 #include "adjust/pose_inertia.h"

@@ -1,4 +1,4 @@
-/* Checking a snapshot before a character takes it. */
+/* Validates a snapshot before a character restores it. */
 #ifndef GT_CHARACTER_SNAPSHOT_H
 #define GT_CHARACTER_SNAPSHOT_H
 

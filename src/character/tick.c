@@ -6,23 +6,25 @@
 /* The longest tick, in seconds: with the highest speed, a double still counts its laps. */
 static const double LONGEST_TICK = 24 * 60 * 60;
 
-/* Seconds of a fade in one piece: a tick at 30 Hz. Within it, nested weights are nearly linear. */
+/* The longest substep during a fade, in seconds: a tick at 30 Hz. Within it, nested weights are
+ * nearly linear. */
 static const double MAX_FADE_SUBSTEP = 0.034;
 
-/* No piece is cut shorter than this many seconds, which is what rounding leaves of a fade. */
+/* The shortest substep, in seconds. Anything shorter is rounding left over from a fade. */
 static const double MIN_TICK_SUBSTEP = 2 * GT_MEASURABLE;
 
 /* These bound the time that a hitch of any length costs. */
 enum { MAX_FADE_SUBSTEPS = 256, MAX_TICK_SUBSTEPS = 2048 };
 
-/* The root motion of the piece that was just chosen. */
+/* Returns the root motion of the substep that was just chosen. */
 static inline gait_delta mix_character_root(gait_character *character, double dt, double start) {
     if (!character->graph->inertializes) return gait_mix_root(&character->mix);
     gt_played played = gt_character_played(character, start + fabs(dt));
     return gt_inertia_root(&character->state->inertia, &played, dt < 0);
 }
 
-/* The length of the next piece, of the `left` seconds of a tick that began `start` ago. */
+/* Returns the length of the next substep, when `start` seconds of the tick are done and `left`
+ * remain. */
 static double next_substep_seconds(gait_character *character, double start, double left) {
     gt_state *state = character->state;
     const gt_node *root = character->graph->root;
@@ -127,7 +129,7 @@ gait_status gait_character_seek(gait_character *character, int node, double time
     return GAIT_OK;
 }
 
-/* The pose after a tick: mix it, then adjust it. Nothing here changes the simulation's state. */
+/* Posing after a tick: mix the pose, then adjust it. Nothing here changes the state block. */
 
 static void mix_character_pose(gait_character *character, gait_pose *pose) {
     gait_mix *chosen = &character->mix;

@@ -1,6 +1,7 @@
+/* Inverts and decomposes affine matrices, and converts them to and from the public float types. */
 #include "core/affine.h"
 
-/* Exporters' rounding leaves scales such as 0.99999; within this share they count as equal. */
+/* Exporters round scales to values such as 0.99999. Within this fraction they count as equal. */
 static const double SHAPE_TOLERANCE = 1e-4;
 
 gt_trs gt_trs_from(const gait_transform *transform) {
@@ -25,7 +26,8 @@ bool gt_affine_invert(const gt_affine *m, gt_affine *inverse) {
     return true;
 }
 
-/* From three axes of length 1, by way of the quaternion's largest part, which is the most exact. */
+/* Converts three unit axes to a quaternion, starting from its largest component for precision
+ * (Shepperd's method). The result is not normalised. */
 static gt_quat quat_from_axes(gt_vec x, gt_vec y, gt_vec z) {
     if (x.x + y.y + z.z > 0) return (gt_quat){y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z};
     if (x.x > y.y && x.x > z.z)

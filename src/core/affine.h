@@ -1,4 +1,4 @@
-/* Transforms in doubles: a node's parts, and the matrices that they multiply into. */
+/* Double-precision transforms: translation, rotation and scale (TRS), and affine matrices. */
 #ifndef GT_CORE_AFFINE_H
 #define GT_CORE_AFFINE_H
 
@@ -10,14 +10,14 @@ typedef struct gt_trs {
     gt_vec scale;
 } gt_trs;
 
-/* Where the three axes and the origin go. */
+/* An affine matrix, stored as its four columns. */
 typedef struct gt_affine {
     gt_vec x, y, z, origin;
 } gt_affine;
 
 #define GT_AFFINE_IDENTITY ((gt_affine){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}})
 
-/* With its rotation normalised. */
+/* Converts to doubles, and normalises the rotation. */
 gt_trs gt_trs_from(const gait_transform *transform);
 
 gait_transform gt_trs_floats(const gt_trs *parts);
@@ -70,16 +70,16 @@ static inline gt_affine gt_affine_compose(const gt_trs *parts) {
                        gt_vec_scale(m.z, parts->scale.z), m.origin};
 }
 
-/* False, with `inverse` untouched, if `m` flattens space. */
+/* Returns false, and leaves `inverse` untouched, if `m` is singular. */
 bool gt_affine_invert(const gt_affine *m, gt_affine *inverse);
 
-/* The rotation of `m`, whatever its scale. A mirror is taken to be a negative scale along X. */
+/* Returns the rotation of `m`, ignoring scale. A reflection counts as a negative scale along X. */
 gt_quat gt_affine_rotation(const gt_affine *m);
 
-/* The parts of `m`. Shear is lost. */
+/* Decomposes `m` into translation, rotation and scale. Shear is lost. */
 gt_trs gt_affine_decompose(const gt_affine *m);
 
-/* Whether `m` keeps shapes: its axes are square to each other and of one length. */
+/* Whether `m` is a similarity transform: its axes are perpendicular and of equal length. */
 bool gt_affine_keeps_shape(const gt_affine *m);
 
 gt_affine gt_affine_from(const gait_matrix *matrix);

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <string.h>
 
-/* The largest length, speed or time in a snapshot: far above real use, and its square fits a
+/* The largest length, speed or time in a snapshot. It is far above real use, and its square fits a
  * float. */
 #define GT_LARGEST_SAVED 1e18
 
@@ -65,7 +65,7 @@ static inline gait_status gt_check_within(double value, double low, double high,
     return GT_BAD_ARGUMENT(error, "%s must be from %g to %g, not %g", what, low, high, value);
 }
 
-/* Returns from the calling function unless a field of some options is within its limits. */
+/* Returns an error from the calling function unless an option's field is within its limits. */
 #define GT_CHECK_FIELD(options, field, low, high, error)                                           \
     GT_TRY(gt_check_within((options)->field, low, high, #field, error))
 

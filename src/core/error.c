@@ -1,3 +1,4 @@
+/* Formats error messages into fixed buffers, and truncates them on UTF-8 boundaries. */
 #include "core/error.h"
 
 #include <stdarg.h>
@@ -8,7 +9,7 @@ static bool is_utf8_continuation(char byte) {
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-/* Drops the last character of a string that was cut, unless it is ASCII and so must be whole. */
+/* Drops the last character of a truncated string, which may be incomplete, unless it is ASCII. */
 static void drop_cut_character(char *text) {
     size_t length = strlen(text);
     while (length > 0 && is_utf8_continuation(text[length - 1]))

@@ -1,11 +1,11 @@
-/* Reporting failure. */
+/* Error reporting: macros that fill a gait_error and propagate a gait_status. */
 #ifndef GT_CORE_ERROR_H
 #define GT_CORE_ERROR_H
 
 #include <gait/base.h>
 
 #if defined(__MINGW32__) && !defined(__clang__)
-/* There, "printf" means a C library older than %zu. C11 mode links a newer one. */
+/* On MinGW, "printf" checks against a C library without %zu. C11 mode links a newer one. */
 #define GT_PRINTF(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
 #elif defined(__GNUC__)
 #define GT_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
@@ -20,14 +20,15 @@
         if (gt_try_status != GAIT_OK) return gt_try_status;                                        \
     } while (0)
 
-/* Fills `error`, which may be NULL, and gives `status`. A macro, so that analysers see that. */
+/* Fills `error`, which may be NULL, and evaluates to `status`. It is a macro so that static
+ * analysers can see the result. */
 #define GT_FAIL(error, status, ...) (gt_error_set(error, status, __VA_ARGS__), status)
 
 #define GT_NO_MEMORY(error) GT_FAIL(error, GAIT_ERROR_MEMORY, "out of memory")
 
 void gt_error_set(gait_error *error, gait_status status, const char *format, ...) GT_PRINTF(3, 4);
 
-/* Puts "PLACE: " before the message of an error that is already filled. */
+/* Prefixes an existing error's message with its location and ": ". */
 void gt_error_within(gait_error *error, const char *format, ...) GT_PRINTF(2, 3);
 
 /* Appends to the string in `text`. What does not fit is cut off between two UTF-8 characters. */

@@ -1,3 +1,4 @@
+/* Overflow-checked allocation through the host's allocator, growable arrays and arenas. */
 #include "core/memory.h"
 
 #include <limits.h>
@@ -22,7 +23,7 @@ gait_allocator gt_allocator(const gait_allocator *allocator) {
     return allocator ? *allocator : (gait_allocator){allocate_with_malloc, release_with_free, NULL};
 }
 
-/* Half the address space, so that adding a header to a size cannot overflow. */
+/* Limits sizes to half the address space, so that adding a header cannot overflow. */
 static bool allocation_fits(size_t count, size_t size) {
     return size == 0 || count <= SIZE_MAX / 2 / size;
 }

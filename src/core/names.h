@@ -1,11 +1,11 @@
-/* Finding things by name. */
+/* Looks items up by name, and suggests the nearest names when that fails. */
 #ifndef GT_CORE_NAMES_H
 #define GT_CORE_NAMES_H
 
 #include "core/error.h"
 
 typedef struct gt_names {
-    const char *kind; /* what one is called in a message: "node", "clip" */
+    const char *kind; /* The noun for messages, such as "node" or "clip". */
     const void *owner;
     const char *(*name)(const void *owner, int index);
     int count;

@@ -1,3 +1,4 @@
+/* The quaternion functions that need trigonometry. */
 #include "core/rotation.h"
 
 gt_quat gt_quat_about(gt_vec axis, double angle) {
@@ -12,7 +13,7 @@ gt_quat gt_quat_yaw(double yaw) {
 gt_quat gt_quat_between(gt_vec from, gt_vec to) {
     double w = 1 + gt_vec_dot(from, to);
     gt_vec axis = gt_vec_cross(from, to);
-    if (w < 1e-12) { /* opposite: half a turn about any perpendicular */
+    if (w < 1e-12) { /* Opposite directions: rotate by pi about any perpendicular. */
         axis = gt_vec_cross(from, fabs(from.x) < 0.9 ? (gt_vec){1, 0, 0} : (gt_vec){0, 1, 0});
         w = 0;
     }

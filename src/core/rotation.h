@@ -1,4 +1,4 @@
-/* Quaternions in doubles. */
+/* Double-precision quaternions. */
 #ifndef GT_CORE_ROTATION_H
 #define GT_CORE_ROTATION_H
 
@@ -26,7 +26,7 @@ static inline gt_quat gt_quat_scale(gt_quat q, double factor) {
     return (gt_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
 }
 
-/* Of length 1; zero becomes the identity. */
+/* Normalises a quaternion. Zero becomes the identity. */
 static inline gt_quat gt_quat_unit(gt_quat q) {
     double squared = gt_quat_dot(q, q);
     return squared > 0 ? gt_quat_scale(q, 1 / sqrt(squared)) : GT_QUAT_IDENTITY;
@@ -50,24 +50,25 @@ static inline gt_vec gt_quat_apply(gt_quat q, gt_vec v) {
     return gt_vec_add(gt_vec_add(v, gt_vec_scale(twice, q.w)), gt_vec_cross(axis, twice));
 }
 
-/* The same rotation as `q`, with the sign that is nearer to `other`. */
+/* Returns `q` or its negation, whichever is in the same hemisphere as `other`. */
 static inline gt_quat gt_quat_beside(gt_quat q, gt_quat other) {
     return gt_quat_dot(q, other) < 0 ? gt_quat_scale(q, -1) : q;
 }
 
-/* About an axis of length 1. */
+/* Returns a rotation about a unit axis. */
 gt_quat gt_quat_about(gt_vec axis, double angle);
 
-/* About +Y. */
+/* Returns a rotation about +Y. */
 gt_quat gt_quat_yaw(double yaw);
 
-/* The least rotation that takes one direction of length 1 to another. */
+/* Returns the shortest-arc rotation from one unit vector to another. */
 gt_quat gt_quat_between(gt_vec from, gt_vec to);
 
-/* The short way between two rotations of length 1.
+/* Spherical linear interpolation between unit quaternions, along the shorter arc.
  *
- * The weights sin(s a) / sin(a) are power series in cos(a) - 1. Between neighbouring keys they end
- * after two or three terms, which is much cheaper than an arccosine and three sines. */
+ * The weights sin(s a) / sin(a) are evaluated as power series in cos(a) - 1. Between neighbouring
+ * keys these converge in two or three terms, which is much cheaper than an arccosine and three
+ * sines. */
 static inline gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double fraction) {
     b = gt_quat_beside(b, a);
     double x = gt_quat_dot(a, b) - 1;
@@ -87,11 +88,11 @@ static inline gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double fraction) {
                      weight_a * a.z + weight_b * b.z, weight_a * a.w + weight_b * b.w};
 }
 
-/* The angle between two rotations of length 1, from 0 to pi. */
+/* Returns the angle between two unit quaternions, from 0 to pi. */
 double gt_quat_angle(gt_quat a, gt_quat b);
 
-/* The turn about +Y that remains once the tilt is taken out, within half a turn of zero. It loses
- * its meaning as the tilt nears upside down. */
+/* Returns the twist about +Y of a swing-twist decomposition, in [-pi, pi]. It becomes meaningless
+ * as the swing approaches upside down. */
 double gt_quat_twist(gt_quat q);
 
 #endif

@@ -1,9 +1,11 @@
-/* Each function reduces its argument to a small range and sums a Taylor series there. */
+/* Deterministic elementary functions. Each reduces its argument to a small range and sums a Taylor
+ * series there. */
 #include "core/scalar.h"
 
 #include <stdint.h>
 
-/* pi/2 and ln 2 in two parts. The first has few enough bits that its multiples are exact. */
+/* pi/2 and ln 2, each split in two for Cody-Waite range reduction. The high part has few enough
+ * bits that its multiples are exact. */
 static const double HALF_PI_HIGH = 1.57079632673412561417e+00;
 static const double HALF_PI_LOW = 6.07710050650619224932e-11;
 static const double LN2_HIGH = 6.93147180369123816490e-01;

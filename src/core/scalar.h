@@ -1,6 +1,6 @@
-/* Functions of one number that give the same bits on every platform, as libm's do not. libgait
- * takes from libm only what IEEE 754 defines exactly: sqrt, floor, ceil, round, fabs, fmod, ldexp,
- * frexp and the like. Each is good to a few units in the last place. */
+/* Scalar functions that give the same bits on every platform, which libm's do not. Each is accurate
+ * to a few units in the last place. libgait takes from libm only what IEEE 754 defines exactly:
+ * sqrt, floor, ceil, round, fabs, fmod, ldexp, frexp and the like. */
 #ifndef GT_CORE_SCALAR_H
 #define GT_CORE_SCALAR_H
 
@@ -48,7 +48,7 @@ static inline double gt_hypot(double x, double y) {
     return sqrt(x * x + y * y);
 }
 
-/* The same direction as `angle`, within half a turn of zero. */
+/* Wraps an angle into [-pi, pi). */
 static inline double gt_wrap_angle(double angle) {
     return angle - 2 * GT_PI * floor(angle / (2 * GT_PI) + 0.5);
 }

@@ -1,3 +1,4 @@
+/* Detects AVX2 at run time, and fences non-temporal stores. */
 #include "core/simd_target.h"
 
 #ifdef GT_HAS_SSE2

@@ -1,4 +1,4 @@
-/* Which vector instructions a build has, and which the processor has. */
+/* Which SIMD instruction sets the build and the processor have, and how kernels are declared. */
 #ifndef GT_CORE_SIMD_TARGET_H
 #define GT_CORE_SIMD_TARGET_H
 
@@ -34,7 +34,7 @@
 #define GT_SIMD_TARGET_x8
 #endif
 
-#ifdef GT_SANITIZED /* where forced inlining takes minutes to compile */
+#ifdef GT_SANITIZED /* With sanitizers, forced inlining takes minutes to compile. */
 #define GT_SIMD GT_SIMD_ENTRY inline
 #elif defined(__GNUC__)
 #define GT_SIMD GT_SIMD_ENTRY inline __attribute__((always_inline))
@@ -42,18 +42,18 @@
 #define GT_SIMD static __forceinline
 #endif
 
-/* Asks for a cache line that will soon be used. Any address will do. */
+/* Prefetches a cache line. The address need not be valid. */
 #ifdef __GNUC__
 #define GT_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define GT_PREFETCH(address) ((void)(address))
 #endif
 
-/* Makes streamed stores visible before any that follow. */
+/* Orders non-temporal stores before any later stores. */
 void gt_simd_fence(void);
 
-/* Whether the processor and the system can run AVX2. It takes microseconds in a virtual machine, so
- * keep the answer. */
+/* Whether the processor and the operating system support AVX2. The query takes microseconds in a
+ * virtual machine, so cache the result. */
 bool gt_simd_has_avx2(void);
 
 #endif

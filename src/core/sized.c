@@ -10,13 +10,13 @@ const char *gait_version(void) {
     return GAIT_VERSION;
 }
 
-enum { LARGEST_STRUCT = 4096 }; /* bytes; a larger size is uninitialised memory */
+enum { LARGEST_STRUCT = 4096 }; /* In bytes. A larger size must be uninitialised memory. */
 
 static size_t declared_size(const void *sized) {
     return *(const size_t *)sized;
 }
 
-/* Copies the fields that follow the size, as far as both structs reach. */
+/* Copies the fields after the size that both structs have. */
 static void copy_common_fields(void *to, const void *from, size_t a, size_t b) {
     size_t shared = a < b ? a : b;
     if (shared <= sizeof(size_t)) return;

@@ -1,3 +1,4 @@
+/* A top-down merge sort. */
 #include "core/sort.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* A stable sort, so that ties fall alike on every platform, as qsort's do not. */
+/* A stable sort. Unlike qsort, it orders ties identically on every platform. */
 #ifndef GT_CORE_SORT_H
 #define GT_CORE_SORT_H
 
@@ -9,7 +9,7 @@ typedef struct gt_keyed {
     int index;
 } gt_keyed;
 
-/* Sorts by rising key. False if there is no memory. */
+/* Sorts by increasing key. Returns false if memory runs out. */
 bool gt_sort(const gait_allocator *allocator, gt_keyed *items, int count);
 
 #endif

@@ -1,11 +1,11 @@
-/* The greedy triangulation: edges are taken shortest first, unless they cross one that is there.
- * Unlike Delaunay's it has no trouble with the rings and squares that blend spaces are made of. */
+/* Greedy triangulation: edges are added shortest first, unless they cross an existing one. Unlike
+ * Delaunay triangulation it has no trouble with the cocircular points of typical blend spaces. */
 #include "core/triangulation.h"
 
 #include "core/scalar.h"
 
-/* No edge passes a point by less than this share of its length. Measured velocities are never quite
- * in line, and a sliver from idle to run would leave the walk out. */
+/* No edge may pass closer to a point than this fraction of its length. Measured velocities are
+ * never quite collinear, and a sliver triangle from idle to run would bypass the walk. */
 static const double EDGE_CLEARANCE = 0.05;
 
 static gt_point point_sub(gt_point a, gt_point b) {
@@ -25,7 +25,7 @@ static double point_distance_squared(gt_point a, gt_point b) {
     return point_dot(point_sub(a, b), point_sub(a, b));
 }
 
-/* How far from `a` to `b` the point lies, as a share. */
+/* Returns the point's projection onto the edge, from 0 at `a` to 1 at `b`. */
 static double fraction_along_edge(gt_point a, gt_point b, gt_point point) {
     return point_dot(point_sub(point, a), point_sub(b, a)) / point_distance_squared(a, b);
 }
@@ -49,7 +49,7 @@ static bool edge_is_clear(const gt_triangulation *mesh, int from, int to) {
     return true;
 }
 
-/* Finds the shortest pair that is not yet tried, and marks it. */
+/* Finds the closest pair of points that has not been tried, and marks it as tried. */
 static bool next_shortest_pair(const gt_triangulation *mesh, uint64_t *tried, int *from, int *to) {
     double shortest = INFINITY;
     for (int a = 0; a < mesh->count; a++)
@@ -65,7 +65,7 @@ static bool next_shortest_pair(const gt_triangulation *mesh, uint64_t *tried, in
     return true;
 }
 
-/* Weighs a triangle's corners for a point, and says whether the point is in it. */
+/* Computes a point's barycentric weights, and returns whether it is inside the triangle. */
 static bool barycentric_weights(const gt_triangulation *mesh, gt_cell triangle, gt_point point,
                                 double weights[3]) {
     gt_point a = mesh->points[triangle.corners[0]];
@@ -89,8 +89,7 @@ static void add_triangle_if_empty(gt_triangulation *mesh, int a, int b, int c) {
 }
 
 gait_status gt_triangulation_join(gt_arena *arena, gt_triangulation *mesh, gait_error *error) {
-    int capacity =
-        3 * mesh->count; /* edges that do not cross are fewer, and so are their triangles */
+    int capacity = 3 * mesh->count; /* A planar graph has fewer edges, and fewer triangles. */
     mesh->edges = GT_ARENA_NEW(arena, gt_cell, 2 * capacity);
     if (!mesh->edges) return GT_NO_MEMORY(error);
     mesh->triangles = mesh->edges + capacity;
@@ -136,7 +135,8 @@ double gt_triangulation_overshoot(const gt_triangulation *mesh, gt_point point) 
     for (int i = 0; i < mesh->edge_count; i++) {
         gt_point a = mesh->points[mesh->edges[i].corners[0]];
         gt_point b = mesh->points[mesh->edges[i].corners[1]];
-        /* The point is a sum of the edge's two ends, by these areas over the whole. */
+        /* The point is a linear combination of the edge's ends, with these area ratios as
+         * weights. */
         double whole = signed_area(origin, a, b);
         if (whole == 0) continue;
         double of_a = signed_area(origin, point, b) / whole;

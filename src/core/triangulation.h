@@ -1,5 +1,5 @@
-/* Points in a plane, joined into triangles, for weighing the ones around any other point. Points on
- * a line make a chain of edges, so one dimension needs nothing of its own. */
+/* A triangulation of points in a plane, which gives a blend space the weights of the samples around
+ * its input. Collinear points form a chain of edges, so one dimension needs no special case. */
 #ifndef GT_CORE_TRIANGULATION_H
 #define GT_CORE_TRIANGULATION_H
 
@@ -23,21 +23,21 @@ typedef struct gt_triangulation {
     int count, edge_count, triangle_count;
 } gt_triangulation;
 
-/* A point of the mesh, as a mean of three of its corners. */
+/* A point on the mesh, as barycentric weights of one cell's corners. */
 typedef struct gt_spot {
     gt_cell cell;
     double weights[3];
     gt_point point;
 } gt_spot;
 
-/* Joins the mesh's points. */
+/* Builds the edges and triangles for the mesh's points. */
 gait_status gt_triangulation_join(gt_arena *arena, gt_triangulation *mesh, gait_error *error);
 
-/* The spot that is nearest to a point. */
+/* Returns the point of the mesh that is nearest to `point`. */
 gt_spot gt_triangulation_nearest(const gt_triangulation *mesh, gt_point point);
 
-/* The factor, nearest to 1, by which a point is farther from the origin than an edge that lies in
- * its direction; 1 if there is none. */
+/* Casts a ray from the origin through `point`, and returns the point's distance over that of an
+ * edge it crosses. Of several edges, takes the ratio nearest to 1. Returns 1 if there is none. */
 double gt_triangulation_overshoot(const gt_triangulation *mesh, gt_point point);
 
 #endif

@@ -1,4 +1,4 @@
-/* Vectors in doubles. */
+/* Double-precision 3D vectors. */
 #ifndef GT_CORE_VECTOR_H
 #define GT_CORE_VECTOR_H
 
@@ -48,18 +48,18 @@ static inline double gt_vec_distance(gt_vec a, gt_vec b) {
     return gt_vec_length(gt_vec_sub(a, b));
 }
 
-/* Of length 1; a zero vector stays zero. */
+/* Normalises a vector. Zero remains zero. */
 static inline gt_vec gt_vec_unit(gt_vec v) {
     double length = gt_vec_length(v);
     return length > 0 ? (gt_vec){v.x / length, v.y / length, v.z / length} : v;
 }
 
-/* The part along the ground. */
+/* Returns the horizontal component. */
 static inline gt_vec gt_vec_flat(gt_vec v) {
     return (gt_vec){v.x, 0, v.z};
 }
 
-/* Turned about +Y. */
+/* Rotates a vector about +Y. */
 static inline gt_vec gt_vec_turn(gt_vec v, gt_sincos yaw) {
     return (gt_vec){v.x * yaw.cos + v.z * yaw.sin, v.y, v.z * yaw.cos - v.x * yaw.sin};
 }

@@ -1,7 +1,7 @@
-/* Mixing children by their weights.
+/* Mixes a node's children by their fading weights.
  *
- * A blend scales its own weights, so that those of its children can go straight into the mix, and a
- * nested blend costs the same as a flat one. Only layers need a level of the mix to themselves. */
+ * A blend multiplies its weight into its children's, so they go straight into the mix and a nested
+ * blend costs the same as a flat one. Only layers need their own nesting level. */
 #include "graph/blend.h"
 
 void gt_fade_to(gait_character *character, const gt_node *child, double target, double seconds) {
@@ -29,8 +29,8 @@ gait_status gt_blend_prepare(gait_graph *graph, gt_node *node, gait_error *error
     return GAIT_OK;
 }
 
-/* A fade that has arrived must have no time left, or it would cut every tick into pieces. A shot's
- * fade is a little longer than its option. */
+/* A completed fade must have no time left, or it would split every tick into substeps. A shot's
+ * fade is slightly longer than its option. */
 bool gt_blend_is_valid(const gt_node *node, const char *bytes) {
     for (int i = 0; i < node->child_count; i++) {
         gt_fade fade;
@@ -71,10 +71,10 @@ double gt_blend_remaining(const gait_character *character, const gt_node *node) 
     return longest;
 }
 
-/* The children of a blend, taken together, over one piece of a tick. */
+/* The totals of a blend's children over one substep. */
 typedef struct blend_totals {
     double before, after; /* the sum of the weights that blend */
-    double uncovered;     /* the share of that sum which whole-body layers leave */
+    double uncovered;     /* The fraction of that sum that full-body layers leave visible. */
     bool layered;
 } blend_totals;
 
@@ -96,8 +96,9 @@ static blend_totals sum_child_weights(const gt_node *node, const gt_fade *fades,
     return sum;
 }
 
-/* A layer that is laid over a rival dims it, and lets the base show through. This raises the lower
- * one's weights to make up for that. The later layers' fades have not yet moved on. */
+/* When two override layers crossfade, the upper one attenuates the lower, and the base shows
+ * through. This raises the lower layer's weights to compensate. The later layers' fades have not
+ * been advanced yet. */
 static void compensate_shared_layers(const gt_node *layer, const gt_fade *fades, double seconds,
                                      double *before, double *after) {
     double room_before = 1;

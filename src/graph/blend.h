@@ -1,14 +1,14 @@
-/* What all nodes with children share: their state begins with a fade for each child, and they mix
- * the children by those weights. They differ in who sets the fades. */
+/* What all nodes with children have in common. Their state begins with a fade for each child, and
+ * they mix the children by those weights. They differ only in what sets the fades. */
 #ifndef GT_GRAPH_BLEND_H
 #define GT_GRAPH_BLEND_H
 
 #include "graph/instance.h"
 
-/* A weight on its straight way to another. */
+/* A weight that moves linearly to a target. */
 typedef struct gt_fade {
     float weight, target;
-    double seconds; /* that are left; 0 once it is there */
+    double seconds; /* The time remaining, or 0 once the target is reached. */
 } gt_fade;
 
 static inline gt_fade *gt_fades(const gait_character *character, const gt_node *parent) {
@@ -19,7 +19,7 @@ static inline bool gt_fade_plays(const gt_fade *fade) {
     return fade->weight > 0 || fade->target > 0;
 }
 
-/* Sends a child's weight to `target`. */
+/* Starts fading a child's weight to `target`. */
 void gt_fade_to(gait_character *character, const gt_node *child, double target, double seconds);
 
 static inline void gt_node_enter(gait_character *character, const gt_node *node) {
@@ -30,7 +30,7 @@ static inline double gt_node_remaining(const gait_character *character, const gt
     return node->kind->remaining ? node->kind->remaining(character, node) : INFINITY;
 }
 
-/* For the gt_kind of such a node. */
+/* Shared callbacks for the gt_kind of such a node. */
 gait_status gt_blend_admit_plain(const gt_node *node, gt_attachment *attachment, gait_error *error);
 gait_status gt_blend_prepare(gait_graph *graph, gt_node *node, gait_error *error);
 bool gt_blend_is_valid(const gt_node *node, const char *bytes);
@@ -39,10 +39,10 @@ void gt_blend_look_ahead(const gait_character *character, const gt_node *node, g
 double gt_blend_remaining(const gait_character *character, const gt_node *node);
 void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited);
 
-/* Adds a node that is no more than a gt_node. */
+/* Adds a node that has no fields beyond gt_node. */
 gait_status gt_blend_add(gait_graph *graph, const gt_kind *kind, int *id, gait_error *error);
 
-/* Reads the seconds of a transition, which may be GAIT_AUTO for `usual`. */
+/* Validates a transition's length, and replaces GAIT_AUTO with `usual`. */
 gait_status gt_transition_seconds(double *seconds, double usual, gait_error *error);
 
 #endif

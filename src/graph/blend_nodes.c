@@ -2,7 +2,7 @@
  * blend.c mixes their children. */
 #include "graph/blend.h"
 
-/* The weighted blend and its layers: gameplay sets each weight. */
+/* The blend node and its layers, where gameplay sets each weight. */
 
 static gait_status blend_admit(const gt_node *node, gt_attachment *attachment, gait_error *error) {
     (void)node, (void)attachment, (void)error;
@@ -51,7 +51,7 @@ double gait_character_weight(const gait_character *character, int node) {
     return gt_fades(character, child->parent)[child->slot].weight;
 }
 
-/* One-shots: layers over a base, which fade in when fired and out as they end. */
+/* The one-shot node: shots are layers over a base, which fade in when fired and out as they end. */
 
 /* Seconds by which a shot's fade outlasts its clip, so that rounding cannot lose its end event. */
 static const double SHOT_END_MARGIN = 1e-7;
@@ -143,8 +143,8 @@ gait_status gait_character_stop(gait_character *character, int shot, double seco
     return GAIT_OK;
 }
 
-/* The switch. A transition sends every weight from where it is to its goal in the same time, so
- * they always sum to 1, and any number of interruptions needs no more state than none. */
+/* The switch node. A transition moves every weight from its current value to its target in the same
+ * time. So the weights always sum to 1, and interruptions need no extra state. */
 
 static void switch_init(gait_character *character, const gt_node *node) {
     gt_fade_to(character, node->children[0], 1, 0);

@@ -1,13 +1,13 @@
-/* Blend spaces: a point weighs the two or three children around it. */
+/* The blend space node: an input point gives weights to the two or three children around it. */
 #include "core/triangulation.h"
 #include "graph/blend.h"
 #include "graph/fingerprint.h"
 #include "graph/player.h"
 
-/* Each round comes nearer to a velocity that the points cannot give at any rate. */
+/* Iterations towards a velocity that the children cannot give exactly at any rate. */
 enum { RATE_ROUNDS = 8 };
 
-/* Points that are nearer than this share of the farthest are the same; so are rates. */
+/* Points closer than this fraction of the largest are equal, and so are rates within it. */
 static const double BLEND_SPACE_TOLERANCE = 1e-6;
 
 typedef struct blend_space_node {
@@ -18,13 +18,13 @@ typedef struct blend_space_node {
     bool measured; /* whether all points are their players' velocities */
 } blend_space_node;
 
-/* The rate of play follows the fades. */
+/* The playback rate is stored in the state after the fades. */
 static double *blend_space_rate(const gait_character *character, const gt_node *node) {
     return (double *)(gt_fades(character, node) + node->child_count);
 }
 
-/* The spot and the rate that together come nearest to a velocity. The first guess is exact if the
- * points reach in that direction. */
+/* Finds the weights and playback rate that together come nearest to a velocity. The first guess is
+ * exact if the mesh extends in that direction. */
 static gt_spot solve_point_and_rate(const blend_space_node *self, gt_point wanted, double *rate) {
     gt_spot spot = gt_triangulation_nearest(&self->mesh, wanted);
     *rate = 1;
@@ -48,8 +48,8 @@ static gt_spot solve_point_and_rate(const blend_space_node *self, gt_point wante
     return spot;
 }
 
-/* A synced blend goes at the sum of weight times stride over the sum of weight times cycle. So to
- * give each velocity its share, a player's weight is that share over its cycle. */
+/* A synced blend's velocity is sum(weight * stride) / sum(weight * cycle). So for each velocity to
+ * contribute its fraction, a player's weight must be that fraction over its cycle. */
 static void allow_for_sync(const gt_node *node, gt_spot *spot) {
     const gt_player *players[3];
     double fractions[3];
@@ -120,8 +120,9 @@ static gait_status position_blend_child(blend_space_node *self, const gt_node *c
     return GAIT_OK;
 }
 
-/* In one dimension a velocity becomes its speed. That is negative if the child goes against the
- * fastest, which itself counts as positive unless another opposes it and it goes back or right. */
+/* In one dimension a velocity becomes a signed speed, negative if the child moves against the
+ * fastest one. The fastest is positive, unless another opposes it and it moves backwards or to the
+ * right. */
 static void project_to_speeds(blend_space_node *self) {
     gt_point *points = self->mesh.points;
     gt_point fastest = {0, 0};

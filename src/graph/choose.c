@@ -1,4 +1,5 @@
-/* One piece of a tick: the tree chooses its steps, and then the players' times move on. */
+/* Runs the graph for one substep: the tree chooses the steps of the mix, and then the active
+ * players advance. */
 #include "graph/instance.h"
 #include "graph/sync.h"
 
@@ -10,7 +11,8 @@ gait_status gt_character_find(const gait_character *character, int id, const gt_
     return gt_graph_find(character->graph, id, kind, node, error);
 }
 
-/* As gt_step_of, but in place: building a step and copying it takes several times as long. */
+/* Like gt_step_of, but written in place, since building a step and copying it takes several times
+ * as long. */
 gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_inheritance *inherited) {
     gait_mix *mix = &tick->character->mix;
     gt_step *step = &mix->steps[mix->count++];
@@ -42,7 +44,7 @@ gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_inheritance *
     return step;
 }
 
-/* Puts the voices of each sync group side by side. */
+/* Reorders the active players so that each sync group's are adjacent. */
 static void gather_sync_groups(gt_active_player *active_players, int count) {
     for (int next = 1; next < count; next++) {
         const gt_node *group = active_players[next - 1].player->group;
@@ -104,7 +106,8 @@ void gt_graph_repeat_choice(gait_character *character, double dt) {
     }
 }
 
-/* Plays the voices again, from copies of their playheads. */
+/* Replays the active players on copies of their playheads, to record the spans that the fast path
+ * skipped. */
 void gt_graph_note_spans(gait_character *character) {
     gt_tick tick = {character, character->dt, 0};
     for (int i = 0; character->repeated && i < character->active_count; i++) {

@@ -1,3 +1,4 @@
+/* Builds the sorted table of cues for one clip and timeline. */
 #include "graph/cues.h"
 
 #include "core/sort.h"
@@ -25,7 +26,8 @@ static bool foot_is_down_at(const gait_clip *clip, int contact, double time) {
     return false;
 }
 
-/* A stay that the clip's end cuts neither begins nor ends there, unless the seam makes it. */
+/* A contact that the clip's end cuts off has no plant or lift there, unless the loop's seam makes
+ * one. */
 static void add_footfall_cues(gt_cues *cues, const gait_clip *clip) {
     bool seam = cues->timeline.wrap == GAIT_WRAP_LOOP;
     for (int i = 0; i < clip->footfalls.count; i++) {
@@ -83,8 +85,8 @@ gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline tim
     double end = returns ? timeline.to + (timeline.to - timeline.from) : timeline.to;
     *cues = (gt_cues){clip, timeline, end, first, 0};
 
-    /* At one time, cues are passed in the order in which they are added, and backwards in reverse.
-     * So an end comes last either way. */
+    /* Simultaneous cues are passed in the order that they are added, and in the opposite order in
+     * reverse. So an end event comes last in both directions. */
     if (once) {
         add_cue(cues, GAIT_EVENT_END, timeline.from, "", GAIT_NONE);
         cues->cues[0].returning = true;

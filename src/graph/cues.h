@@ -1,5 +1,5 @@
-/* What happens along a clip as it plays: its markers, footfalls and ends, in one sorted table.
- * Events are read off the table from the spans that a tick played, so none is queued. */
+/* Cues are the markers, footfalls and ends along a clip, in one sorted table. Events are read from
+ * the table for the spans that a tick played, so none has to be queued. */
 #ifndef GT_GRAPH_CUES_H
 #define GT_GRAPH_CUES_H
 
@@ -8,16 +8,16 @@
 #include <gait/character.h>
 
 typedef struct gt_cue {
-    double at;   /* the playhead that passes it */
+    double at;   /* The playhead at which it is passed. */
     double time; /* on the clip's clock */
     const char *name;
     gait_event_kind kind;
     int joint;
-    bool returning; /* on a ping-pong's way back */
-    bool closing;   /* it belongs to the lap that ends here, so a start here does not pass it */
+    bool returning; /* Whether it lies on a ping-pong's return. */
+    bool closing;   /* It belongs to the lap that ends here, so starting here does not pass it. */
 } gt_cue;
 
-/* The event of passing a cue. Backwards, a foot comes down where it left the ground. */
+/* Returns the event for passing a cue. In reverse, plants and lifts swap. */
 static inline gait_event_kind gt_cue_kind(const gt_cue *cue, bool reverse) {
     if (cue->returning == reverse) return cue->kind;
     if (cue->kind == GAIT_EVENT_PLANT) return GAIT_EVENT_LIFT;
@@ -27,23 +27,23 @@ static inline gait_event_kind gt_cue_kind(const gt_cue *cue, bool reverse) {
 typedef struct gt_cues {
     const gait_clip *clip; /* or NULL */
     gt_timeline timeline;
-    double end; /* playheads repeat from here: timeline.to, or for a ping-pong, once it is back */
+    double end; /* Where playheads wrap: timeline.to, or the end of a ping-pong's return. */
     gt_cue *cues;
     int count;
 } gt_cues;
 
-/* A place on a timeline, as it lies in a node's state. */
+/* A position on a timeline, as stored in a node's state. */
 typedef struct gt_playhead {
     double at;      /* from timeline.from up to `end` */
-    uint32_t fresh; /* nonzero: it was put here and has not moved, so cues right here are to come */
+    uint32_t fresh; /* Nonzero after a seek, until it moves: cues exactly here are still due. */
     uint32_t unused;
 } gt_playhead;
 
-/* From one playhead to the next. */
+/* The movement from one playhead to the next. */
 typedef struct gt_stretch {
     double before, after;
     double laps;      /* how often it passed `end`; negative in reverse */
-    double travel;    /* seconds of the clip's clock, with any that an end has cut off */
+    double travel;    /* Clip seconds played, including any that an end cut off. */
     int8_t direction; /* 1, -1, or 0 if time stood still */
     bool fresh;
 } gt_stretch;
@@ -55,15 +55,15 @@ typedef struct gt_span {
     float start, end; /* seconds from the tick's start */
     float influence;
     int node;
-    int64_t next, stop; /* while polling: cues counted on from lap 0 */
+    int64_t next, stop; /* While polling: cue indices, counted from lap 0. */
 } gt_span;
 
-/* Makes the table of a clip (NULL: none) on a timeline, with some more markers, which it copies. */
+/* Builds the cue table of a clip (or NULL) on a timeline. The extra markers are copied. */
 gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline timeline,
                          const gait_marker *markers, int marker_count, gt_cues *cues,
                          gait_error *error);
 
-/* Brings any playhead back to before `end`; or clamps it, if the clip plays once. */
+/* Wraps a playhead to before `end`, or clamps it if the clip plays once. */
 static inline gt_moment gt_cues_fold(const gt_cues *cues, double playhead) {
     double from = cues->timeline.from;
     if (playhead >= from && playhead < cues->end) return (gt_moment){playhead, 0};
@@ -79,7 +79,7 @@ static inline bool gt_playhead_is_valid(const gt_cues *cues, const gt_playhead *
     return playhead->at >= cues->timeline.from && playhead->at <= cues->end && playhead->fresh <= 1;
 }
 
-/* A playhead that is put at a time, which is clamped to the timeline. */
+/* Returns a playhead that has just been set to a time, clamped to the timeline. */
 static inline gt_playhead gt_playhead_at(const gt_cues *cues, double time) {
     time = gt_clamp(time, cues->timeline.from, cues->timeline.to);
     return (gt_playhead){.at = gt_cues_fold(cues, time).time, .fresh = 1};

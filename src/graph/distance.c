@@ -16,8 +16,9 @@ typedef struct gt_distance_node {
     gait_distance_options options;
     double nearest, furthest; /* the distances between which it matches */
     double flat;              /* the slope below which the curve counts as flat */
-    /* The root's heights, before the marker and after it, below which it is crouching. The actor
-     * does not, so the pose keeps that. Both are -INFINITY unless the node plays a jump. */
+    /* The root heights, before and after the marker, below which the character is crouching. The
+     * actor does not crouch, so the pose keeps that part. Both are -INFINITY unless the node plays
+     * a jump. */
     double standing[2];
     uint8_t axes[GT_AXES];
     gt_cues cues;
@@ -26,14 +27,14 @@ typedef struct gt_distance_node {
 typedef struct gt_distance_state {
     gt_playhead playhead;
     double distance; /* in the curve's units; INFINITY: none */
-    bool started;    /* it has played, so it may no longer jump */
+    bool started;    /* It has played, so it may no longer seek. */
     bool arrived;
     bool behind;       /* it is catching up after a flat stretch */
-    uint8_t unused[5]; /* keeps the state free of padding */
+    uint8_t unused[5]; /* Keeps the state free of padding. */
 } gt_distance_state;
 
-/* The rate at which a flat stretch is played through, and the time lost there made up. Any distance
- * beyond such a stretch would otherwise skip it in one tick. */
+/* The playback rate for crossing a flat part of the curve and catching up afterwards. Any distance
+ * beyond such a part would otherwise skip it in one tick. */
 static const double FLAT_CATCH_UP_RATE = 3;
 
 /* The most laps that a snapshot may leave for a loop's next tick, each of which has events. */
@@ -43,7 +44,7 @@ static void distance_init(gait_character *character, const gt_node *node) {
     ((gt_distance_state *)gt_state_of(character, node))->distance = INFINITY;
 }
 
-/* The distance stays, so that it may be set before the node is turned to or after. */
+/* Keeps the distance, so that the host may set it before or after activating the node. */
 static void distance_enter(gait_character *character, const gt_node *node) {
     const gt_distance_node *self = (const gt_distance_node *)node;
     gt_distance_state *state = gt_state_of(character, node);
@@ -85,7 +86,7 @@ static bool crosses_flat(const gt_distance_node *self, double from, double to, d
     return seconds < 0;
 }
 
-/* Holds the seconds that the clip would play within the node's rates. */
+/* Clamps the seconds that the clip would play to the node's rate limits. */
 static double limit_play_seconds(const gt_distance_node *self, gt_distance_state *state,
                                  double seconds, double dt) {
     const gait_distance_options *options = &self->options;
@@ -116,7 +117,7 @@ static double seconds_to_marker(const gt_distance_node *self, gt_distance_state 
     return limit_play_seconds(self, state, seconds, left);
 }
 
-/* Each piece of a tick uses up its share of a loop's distance. */
+/* Each substep consumes its fraction of a loop's distance. */
 static double seconds_round_loop(const gt_distance_node *self, gt_distance_state *state, double dt,
                                  double fraction) {
     double at = state->playhead.at;
@@ -125,8 +126,8 @@ static double seconds_round_loop(const gt_distance_node *self, gt_distance_state
     return limit_play_seconds(self, state, gait_curve_advance(&self->curve, at, distance) - at, dt);
 }
 
-/* Puts a node that has not yet played where its distance says, and returns the seconds to play: it
- * starts that much earlier, so that its first tick has a velocity and events. */
+/* Seeks a node that has not played yet to its distance, and returns the seconds to play. It starts
+ * that much earlier, so that its first tick has a velocity and events. */
 static double start_at_distance(const gt_distance_node *self, gt_distance_state *state, double dt) {
     const gt_timeline *line = &self->cues.timeline;
     double time = gt_clamp(gait_curve_time(&self->curve, state->distance), line->from, line->to);
@@ -194,15 +195,16 @@ static const gt_kind DISTANCE_KIND = {.name = "distance node",
                                       .seek = distance_seek,
                                       .choose = distance_choose};
 
-/* A curve is flat where it falls at less than this share of its mean slope. */
+/* A curve is flat where its slope is less than this fraction of its mean slope. */
 static const double FLAT_SLOPE_FRACTION = 0.02;
 
-/* In character heights. A root that gets further than this from what was extracted is travelling in
- * the pose, and a jump that ends more than this lower has gone down a step. */
+/* In character heights. A root that strays further than the first from the extracted motion is
+ * travelling in the pose, and a jump that ends more than the second lower has dropped off a
+ * step. */
 static const double MAX_IN_PLACE_SWAY = 0.15;
 static const double STEP_DOWN = 0.05;
 
-/* Seconds by which a marker may miss its clip: key times have been floats. */
+/* The seconds by which a marker may lie outside its clip, because key times were once floats. */
 static const double MARKER_RANGE_SLACK = 1e-3;
 
 GT_NO_TAIL_PADDING(gait_distance_options, root_motion);
@@ -242,7 +244,7 @@ static bool travels_in_pose(const gait_clip *clip) {
     return false;
 }
 
-/* The actor does what the curve measures, so the pose must not do it too. */
+/* The actor already makes the movement that the curve measures, so it is removed from the pose. */
 static void choose_distance_axes(gt_distance_node *self, const gait_clip *clip) {
     gait_basis basis = self->curve.basis;
     bool ground = basis == GAIT_BASIS_POSITION && travels_in_pose(clip);

@@ -1,3 +1,4 @@
+/* Hashes a graph's nodes, options and assets into the stamp that its snapshots carry. */
 #include "graph/fingerprint.h"
 
 #include "match/database.h"
@@ -49,7 +50,7 @@ void gt_hash_cues(uint64_t *hash, const gt_cues *cues) {
     gt_hash_motion(hash, &clip->path);
 }
 
-/* The columns' means and scales stand for the rows' values, from which they come. */
+/* The columns' means and scales are derived from the rows' values, so they stand in for them. */
 void gt_hash_database(uint64_t *hash, const gait_database *database) {
     const gt_tables *t = &database->tables;
     gt_hash_bytes(hash, t->names, (size_t)t->names_size);

@@ -1,6 +1,6 @@
 /* A graph's fingerprint is a hash of its nodes, their options and what they play. It is the same on
- * every platform, and tells a snapshot of this graph from one of another. It is no defence against
- * forgery: for that, each kind of node checks its own bytes. */
+ * every platform, and tells this graph's snapshots from another's. It does not detect tampering, so
+ * each kind of node also validates its own bytes. */
 #ifndef GT_GRAPH_FINGERPRINT_H
 #define GT_GRAPH_FINGERPRINT_H
 

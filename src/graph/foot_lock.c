@@ -1,4 +1,4 @@
-/* The node that locks feet. Its history is a gait_locks. */
+/* The foot lock node, which runs adjust/locks on each pose. Its history is a gait_locks. */
 #include "adjust/locks.h"
 #include "graph/fingerprint.h"
 #include "graph/instance.h"

@@ -26,7 +26,7 @@ void gait_attach_options_init(gait_attach_options *options, size_t size) {
 
 gait_status gait_graph_create(const gait_graph_options *options, const gait_allocator *allocator,
                               gait_graph **graph, gait_error *error) {
-    if (!graph) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the graph");
+    if (!graph) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the graph");
     *graph = NULL;
     gait_graph_options chosen = {0};
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, options, "gait_graph_options", error));
@@ -122,7 +122,7 @@ static gait_status check_parent_and_child(const gt_node *parent, const gt_node *
             return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT,
                                 "under node %d it would make a cycle", parent->id);
     if (child->parent)
-        return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT, "it hangs from node %d already",
+        return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT, "it is attached to node %d already",
                             child->parent->id);
     return GAIT_OK;
 }
@@ -162,7 +162,7 @@ gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
 
 enum { MAX_GRAPH_DEPTH = 64 }; /* of the tree, which a tick walks by recursion */
 
-/* Where a node is in the tree. */
+/* A node's position in the tree. */
 typedef struct tree_position {
     int depth;
     int nesting; /* the levels of the mix that may enclose it */

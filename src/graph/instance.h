@@ -7,46 +7,47 @@
 #include "graph/node.h"
 #include "move/mover.h"
 
-/* The start of the simulation block. The nodes' states follow. */
+/* The header of the state block. The nodes' states follow it. */
 typedef struct gt_state {
     gt_stamp stamp;
     gait_mover mover;
     gt_inertia inertia;
     double clock; /* seconds ticked, in either direction */
-    bool steered; /* a weight may be about to change, so ticks must look ahead */
+    bool steered; /* A weight may be about to change, so ticks must look ahead. */
     bool pin_root;
-    uint8_t unused[6]; /* keeps the block free of padding */
+    uint8_t unused[6]; /* Keeps the block free of padding. */
 } gt_state;
 
-/* The start of the history block, if there is one. Then come the poses that inertialization
- * remembers, and the nodes' histories. */
+/* The header of the history block, if there is one. The poses for inertialization and the nodes'
+ * histories follow it. */
 typedef struct gt_history {
     gt_stamp stamp;
     double clock; /* at the last pose */
 } gt_history;
 
-/* A player that has weight. Its time moves on once the whole tree has chosen. */
+/* A player with nonzero weight. Its time advances once the whole tree has chosen. */
 typedef struct gt_active_player {
     const struct gt_player *player;
     gt_step *step;
     gt_playhead *playhead;
     double influence;
-    double speed; /* of the clip's clock, unless its sync group has another */
+    double speed; /* Its playback rate, unless its sync group sets another. */
     bool synced;
-    bool was_fresh; /* its playhead, before a tick that coasted */
+    bool was_fresh; /* The playhead's `fresh` before a tick that repeated its choice. */
 } gt_active_player;
 
 struct gait_character {
     const gait_graph *graph;
     gt_state *state;
 
-    /* What the last tick chose. It is no part of a snapshot, and no result may depend on it. */
-    gait_mix mix; /* of its last piece; if the graph inertializes, as many spare steps follow */
+    /* What the last tick chose. This is a cache outside the snapshot, so no result may depend on
+     * it. */
+    gait_mix mix; /* Of the last substep. If the graph inertializes, as many spare steps follow. */
     gt_span *spans;
     gt_active_player *active_players;
     int span_count, active_count;
-    bool settled;  /* the tree would choose the same steps and voices again */
-    bool repeated; /* and so the spans of its unsynced voices are not yet noted */
+    bool settled;  /* The tree would choose the same steps and players again. */
+    bool repeated; /* The tick skipped the tree, so unsynced players' spans are not recorded yet. */
     bool polling, mode_unpolled;
     double dt, substep_seconds;
     gait_delta delta;
@@ -56,11 +57,11 @@ struct gait_character {
     gait_allocator allocator;
 };
 
-/* One piece of a tick. Most ticks are one piece. */
+/* One substep of a tick. Most ticks have only one. */
 struct gt_tick {
     gait_character *character;
-    double dt;    /* of this piece; negative in reverse */
-    double start; /* seconds of the tick before it. A node may jump only when this is 0. */
+    double dt;    /* The substep's length, negative in reverse. */
+    double start; /* Seconds of the tick before it. A node may seek only when this is 0. */
 };
 
 static inline void *gt_state_of(const gait_character *character, const gt_node *node) {
@@ -71,47 +72,49 @@ static inline void *gt_history_of(const gait_character *character, const gt_node
     return (char *)character->history + node->history;
 }
 
-/* For functions that steer a node: gt_graph_find, for a character that may be NULL. Check all input
- * before changing state, and set state->steered if a weight may come to change. */
+/* gt_graph_find for the functions that control a node, where the character may be NULL. Validate
+ * all input before changing state, and set state->steered if a weight may change as a result. */
 gait_status gt_character_find(const gait_character *character, int id, const gt_kind *kind,
                               gt_node **node, gait_error *error);
 
-/* Smooths over a jump that happens now: between ticks, or in a `choose` whose tick->start is 0. */
+/* Smooths a discontinuity that happens now: between ticks, or in a `choose` whose tick->start is
+ * 0. */
 static inline void gt_character_inertialize(gait_character *character, double seconds) {
     gt_inertia_start(&character->state->inertia, seconds);
     character->state->steered = true;
 }
 
-/* The last piece, which ends `ahead` seconds past the clock, in a graph that inertializes. */
+/* Describes the last substep, which ends `ahead` seconds past the clock, for inertialization. */
 static inline gt_played gt_character_played(const gait_character *character, double ahead) {
     const gait_mix *mix = &character->mix;
     return (gt_played){mix, mix->steps + mix->capacity, character->substep_seconds,
                        character->state->clock + ahead};
 }
 
-/* Appends a step with the share's weights, that stands at the start of `clip` (NULL: no source). */
+/* Appends a step with the inherited weights, paused at the start of `clip`, which may be NULL. */
 gt_step *gt_tick_step(gt_tick *tick, const gait_clip *clip, const gt_inheritance *inherited);
 
-/* All that a leaf does to play a clip: moves the playhead by `seconds` of the clip's clock, notes
- * the span, and returns the step, whose axes the caller may set. */
+/* Does all that a leaf node needs to play a clip: advances the playhead by `seconds` of clip time,
+ * records the span, and returns the step, whose axis modes the caller may set. */
 gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
                       const gt_cues *cues, gt_playhead *playhead, double seconds);
 
-/* Has the tree choose the mix for one piece of a tick. */
+/* Walks the tree to choose the mix for one substep. */
 void gt_graph_choose(gait_character *character, double dt, double start);
 
-/* The same, much faster, for a whole tick of a character that is settled and not steered. */
+/* The fast path for a whole tick of a settled character that is not steered: keeps the last mix,
+ * and only advances its times. */
 void gt_graph_repeat_choice(gait_character *character, double dt);
 
 /* Completes the last tick's spans, for polling. */
 void gt_graph_note_spans(gait_character *character);
 
-/* Moving playheads, and noting the spans that they pass for the tick's events. All of it is inline
- * and writes field by field: this is most of the work of a tick, and a struct that is put together
- * and then copied stalls the processor. */
+/* Advancing playheads, and recording the spans that they cover for the tick's events. This is most
+ * of the work of a tick, so it is inline and writes field by field: building a struct and then
+ * copying it stalls store forwarding. */
 
-/* Returns the span in which a node plays these cues during this tick, extended to the piece's end.
- * A new one starts at `playhead`, and has gone nowhere yet. */
+/* Returns the span in which a node plays these cues during this tick, extended to the end of the
+ * substep. A new span starts at `playhead`, with zero length. */
 static inline gt_span *gt_span_open(gt_tick *tick, const gt_node *node, const gt_cues *cues,
                                     const gt_playhead *playhead, double influence) {
     gait_character *character = tick->character;
@@ -139,7 +142,7 @@ static inline gt_span *gt_span_open(gt_tick *tick, const gt_node *node, const gt
     return span;
 }
 
-/* Takes a span and its playhead on to a moment. Only the sign of `way` counts. */
+/* Advances a span and its playhead to a moment. Only the sign of `direction` matters. */
 static inline void gt_span_reach(gt_span *span, gt_playhead *playhead, gt_moment to, double travel,
                                  double direction) {
     playhead->at = to.time;

@@ -1,4 +1,5 @@
-/* The node that warps strides and their direction, by comparing two velocities. */
+/* The leg warp node. It compares the clips' velocity with the actor's, and warps stride length and
+ * orientation by the difference. */
 #include "adjust/legs.h"
 #include "core/sized.h"
 #include "graph/fingerprint.h"
@@ -6,10 +7,10 @@
 
 #include <gait/leg_nodes.h>
 
-/* In heights a second: below this speed a direction means ever less, and warping fades out. */
+/* In heights per second. Below this speed direction becomes unreliable, and warping fades out. */
 static const double LEG_WARP_FADE_SPEED = 0.1;
-/* Legs cannot follow an actor that goes against its clip. They turn by at most this many times what
- * its angle lacks of a half turn, and so do not flip from side to side there. */
+/* Legs cannot follow an actor that moves against its clip. Their yaw is limited to this multiple of
+ * the angle that remains to pi, so that they do not flip from side to side there. */
 static const double LEG_WARP_REVERSAL_GAIN = 2;
 
 typedef struct leg_warp_node {
@@ -18,7 +19,7 @@ typedef struct leg_warp_node {
     gait_leg_warp_options options;
 } leg_warp_node;
 
-/* Velocities are along the ground, in the character's space. */
+/* Smoothed horizontal velocities, in the character's space. */
 typedef struct leg_warp_history {
     gt_vec played, real;
     gt_vec actor;  /* where it was in the last pose, in the world */

@@ -69,7 +69,7 @@ bool gt_matcher_is_valid(const gt_matcher *matcher, const char *bytes, double ma
     if (!gt_is_flag(&state.forced) || !gt_is_flag(&state.entered) ||
         !gt_is_flag(&state.has_snapshot))
         return false;
-    /* With no source it must search before it plays, which it does on entry. */
+    /* A matcher with no source must search before it plays, which it does on entry. */
     bool playable = state.source == GAIT_NONE
                         ? state.entered && state.time == 0
                         : gt_is_index(state.source, t->source_count) &&
@@ -147,7 +147,7 @@ void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inherita
 
 GT_NO_TAIL_PADDING(gait_match, jumps);
 
-/* A snapshot older than this many seconds says nothing of the present velocity. */
+/* A pose snapshot older than this many seconds is too stale to give a velocity. */
 static const double POSE_SNAPSHOT_MAX_AGE = 0.25;
 
 static const gait_match NO_MATCH = {
@@ -235,7 +235,7 @@ gait_status gait_character_set_pose_snapshot(gait_character *character, int node
         if (!gt_is_bone(feature->kind)) continue;
         gt_affine joint = gt_pose_model(pose, feature->joint);
         gt_vec position = gt_vec_add(mover->position, gt_mover_to_world(mover, joint.origin));
-        /* With nothing to compare, a joint goes as the actor does. */
+        /* With no recent snapshot, assume that the joint moves with the actor. */
         gt_vec velocity = since > POSE_SNAPSHOT_MAX_AGE
                               ? mover->real_velocity
                               : gt_vec_scale(gt_vec_sub(position, memory.places[i]), 1 / since);

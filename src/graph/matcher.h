@@ -1,4 +1,4 @@
-/* What the nodes that play a database share: motion matching, and the smaller matchers. */
+/* The base of the two nodes that play a match database: motion matching and the picker. */
 #ifndef GT_GRAPH_MATCHER_H
 #define GT_GRAPH_MATCHER_H
 
@@ -20,25 +20,25 @@ typedef struct gt_matcher {
 typedef struct gt_matcher_state {
     double time;           /* on its source's clock */
     double rate;           /* of play */
-    double snapshot_clock; /* the character's, at the last snapshot */
+    double snapshot_clock; /* The character's clock at the last pose snapshot. */
     uint64_t given;        /* a bit for each feature that the host has set */
     float cost;
     uint32_t traits, searches, jumps;
     int source, winner; /* GAIT_NONE before the first search */
     bool forced;
-    bool entered;      /* no time has passed since something turned to it */
-    bool has_snapshot; /* ever */
-    uint8_t unused[5]; /* keeps the state free of padding */
+    bool entered;      /* No time has passed since the node was activated. */
+    bool has_snapshot; /* Whether it has ever been given a pose snapshot. */
+    uint8_t unused[5]; /* Keeps the state free of padding. */
 } gt_matcher_state;
 
 typedef struct gt_matcher_memory {
-    gt_vec *places; /* for each feature: where its joint was in the world at the last snapshot */
+    gt_vec *places; /* Per feature: its joint's world position at the last pose snapshot. */
     float *given;   /* for each column: the host's value, or the snapshot's */
     float *query;   /* of the last search */
 } gt_matcher_memory;
 
-/* Makes a node of `size` bytes that begin with a gt_matcher, and whose state of `state_size` bytes
- * begins with a gt_matcher_state. The caller adds it to the graph. */
+/* Creates a node of `size` bytes that begin with a gt_matcher, and whose state of `state_size`
+ * bytes begins with a gt_matcher_state. The caller adds it to the graph. */
 gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size, size_t state_size,
                             const gait_database *database, gt_matcher **matcher, gait_error *error);
 
@@ -46,14 +46,14 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
 gait_status gt_matcher_find(const gait_character *character, int node, const gt_matcher **matcher,
                             gt_matcher_state **state, gait_error *error);
 
-/* The parts of `fingerprint` and `state_is_valid` that all matchers share. It plays at most
- * `max_rate` times faster than its clips. */
+/* The parts of `fingerprint` and `state_is_valid` that all matchers use. `max_rate` is the node's
+ * highest playback rate. */
 void gt_matcher_fingerprint(const gt_matcher *matcher, uint64_t *hash);
 bool gt_matcher_is_valid(const gt_matcher *matcher, const char *bytes, double max_rate);
 
 void gt_matcher_init(gait_character *character, const gt_node *node);
 
-/* The `enter` of every matcher, by which they are known. */
+/* The `enter` callback of every matcher, which also identifies a node as one. */
 void gt_matcher_enter(gait_character *character, const gt_node *node);
 
 static inline gt_matcher_memory gt_matcher_memory_of(const gt_matcher *matcher, void *state) {
@@ -68,8 +68,8 @@ static inline const gt_row_source *gt_matcher_source(const gt_matcher *matcher,
     return &matcher->database->tables.sources[state->source];
 }
 
-/* Lays what the host has set, and a snapshot taken since the last tick, over a query. Returns a bit
- * for each feature that it set. */
+/* Overwrites a query with the features that the host has set, and with a pose snapshot taken since
+ * the last tick. Returns a bit for each feature that it wrote. */
 uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher,
                             float *query);
 
@@ -81,7 +81,7 @@ static inline void gt_matcher_note(gt_matcher_state *state, gt_found found) {
     state->forced = false;
 }
 
-/* Goes to a row. */
+/* Jumps playback to a row of the database. */
 void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row);
 
 /* Plays on for `seconds` of the source's clock. */

@@ -15,31 +15,33 @@ typedef struct gt_matching {
 typedef struct gt_matching_state {
     gt_matcher_state base;
     double waited;   /* seconds since the last search */
-    double warp_yaw; /* that warping adds to this tick's root motion */
+    double warp_yaw; /* The yaw that warping adds to this tick's root motion. */
     gait_trajectory trajectory;
 } gt_matching_state;
 
-/* A winner this near the playing pose, in seconds of the same source, is not worth a jump. Nor is
- * any other phase of a cycle that is no longer than SHORT_CYCLE. */
+/* A winner within this many seconds of the playing pose, in the same source, is not worth a jump.
+ * Nor is any other phase of a cycle no longer than SHORT_CYCLE_SECONDS. */
 static const double SAME_POSE_SECONDS = 0.25;
 static const double SHORT_CYCLE_SECONDS = 2.5;
 
-/* A winner whose pace is off by this share ignores the input; one that is off by this much less is
- * worth a rougher jump. */
+/* A winner whose speed is off by the first fraction ignores the input. One that is better by the
+ * second is worth a rougher transition. */
 static const double IGNORED_SPEED_GAP = 0.4;
 static const double MIN_SPEED_GAP_GAIN = 0.2;
 
-/* One that is too slow by this share has all but stopped, which is worse than a turn by warping. */
+/* A winner that is too slow by this fraction has nearly stopped, which is worse than turning by
+ * warping. */
 static const double STALLED_SPEED_GAP = 2.0 / 3;
 
-/* Favour takes its share off no more of a cost than this, half that of two random poses. A wish
- * that no pose meets adds to every cost, and would otherwise make the playing pose unbeatable. */
+/* The bias towards the playing pose applies to no more of its cost than this, half the cost between
+ * two random poses. A query that no pose meets adds to every cost, and would otherwise make the
+ * playing pose unbeatable. */
 static const double MAX_FAVOURED_COST = 1;
 
-/* Travel that is farther than this from a given facing is not a walk ahead. */
+/* Travel further than this from a requested facing is strafing. */
 static const double STRAFE_ANGLE = 30 * GT_DEGREE;
 
-/* A trajectory that keeps less than this share of its pace is stopping, and a walk would only
+/* A trajectory that keeps less than this fraction of its speed is stopping, and a walk would only
  * circle its end. */
 static const double CONTINUING_SPEED_FRACTION = 0.25;
 
@@ -52,9 +54,9 @@ static bool is_near_playing_pose(const gt_row_source *source, double time, int r
     return apart <= SAME_POSE_SECONDS;
 }
 
-/* What a search is between. */
+/* The inputs of one search. */
 typedef struct matching_query {
-    const gt_row_source *source; /* that may play on, or NULL */
+    const gt_row_source *source; /* The source that may continue, or NULL. */
     float playing[GT_MAX_COLUMNS], query[GT_MAX_COLUMNS];
 } matching_query;
 
@@ -74,8 +76,9 @@ static void build_matching_query(const gait_character *character, const gt_match
     gt_matcher_overlay(character, &m->matcher, c->query);
 }
 
-/* The index to search, or NULL if there is no need. A character that is to stand lets a stop play
- * out and then keeps to idles, or it would hop between the standing ends of clips for ever. */
+/* Returns the index to search, or NULL if no search is needed. A character that should stand lets a
+ * stop finish and then searches only idles. Otherwise it would hop between the standing ends of
+ * clips for ever. */
 static const gt_index *choose_search_index(const gait_character *character, const gt_matching *m,
                                            const gt_matching_state *state, matching_query *c) {
     const gait_database *database = m->matcher.database;
@@ -107,9 +110,9 @@ static double row_speed_gap(const gait_character *character, const gt_matching *
     return fabs(signed_speed_gap(character, m, state, row));
 }
 
-/* Clips with no transitions between them would keep a character in the one that it is in, as every
- * jump costs more than ignoring the input. So the query's pose gives way, by half and then wholly,
- * to that of a row which suits the trajectory. Returns whether that found a better winner. */
+/* If the clips have no transitions between them, every jump costs more than ignoring the input, and
+ * the character is stuck in its clip. So the query's pose is replaced, by half and then fully, with
+ * that of a row which suits the trajectory. Returns whether that found a better winner. */
 static bool relax_query_pose(const gait_character *character, const gt_matching *m,
                              const gt_matching_state *state, const gt_index *index, float *query,
                              gt_found *winner) {
@@ -132,7 +135,7 @@ static bool relax_query_pose(const gait_character *character, const gt_matching 
     return false;
 }
 
-/* Sets the winner, and returns whether that means playing on. */
+/* Sets the winner, and returns true if the current source should continue. */
 static bool choose_winner(const gait_character *character, const gt_matching *m,
                           const gt_matching_state *state, const gt_index *index, matching_query *c,
                           gt_found *found) {
@@ -151,8 +154,8 @@ static bool choose_winner(const gait_character *character, const gt_matching *m,
     return !relax_query_pose(character, m, state, index, c->query, found) && stays;
 }
 
-/* Where no clip turns as the trajectory does, standing or fidgeting is nearer to it than walking
- * straight on. If error warping can supply the turn, the straight walk is the better answer. */
+/* Where no clip turns as the trajectory does, standing or fidgeting matches it better than walking
+ * straight. If warping can supply the yaw, the straight walk is the better answer. */
 static bool warping_can_supply_yaw(const gait_character *character, const gt_matching *m,
                                    const gt_matching_state *state) {
     if (state->base.given || m->options.warp_rate == 0) return false;
@@ -198,7 +201,7 @@ static void search_and_jump(gait_character *character, const gt_matching *m,
            (size_t)t->column_count * sizeof(float));
     gt_matcher_note(base, found);
     if (stays) return;
-    /* On entry, the transition is that of whatever turned to it. */
+    /* On entry, the node that activated this one handles the transition. */
     if (!base->entered && m->options.blend > 0)
         gt_character_inertialize(character, m->options.blend);
     gt_matcher_jump(&m->matcher, base, found.row);
@@ -206,12 +209,13 @@ static void search_and_jump(gait_character *character, const gt_matching *m,
 
 GT_NO_TAIL_PADDING(gait_matching_options, warp_pace);
 
-/* Seconds in which error warping takes up about two thirds of an error in direction, and in pace.
- */
+/* The time constants, in seconds, with which warping corrects an error in direction and in
+ * speed. */
 static const double YAW_WARP_LAG = 0.15;
 static const double RATE_WARP_LAG = 0.2;
 
-/* Clips that turn at this rate, each way, take errors beyond USUAL_WARP_ANGLE themselves. */
+/* A database whose clips reach this yaw rate to both sides corrects errors beyond USUAL_WARP_ANGLE
+ * by itself. */
 static const double COVERED_YAW_RATE = 30 * GT_DEGREE;
 static const double USUAL_WARP_ANGLE = 45 * GT_DEGREE;
 
@@ -269,7 +273,7 @@ static void warp_towards_trajectory(const gt_tick *tick, const gt_matching *m,
     double rate = gt_clamp(wanted.rate, 1 / options->warp_pace, options->warp_pace);
     base->rate = gt_lerp(rate, base->rate, gt_exp(-tick->dt / RATE_WARP_LAG));
     if (fabs(wanted.angle) > options->warp_angle) return;
-    /* The actor has not yet taken what earlier pieces of the tick turned. */
+    /* The actor has not yet received the yaw of this tick's earlier substeps. */
     double warp_yaw = (wanted.angle - state->warp_yaw) * (1 - gt_exp(-tick->dt / YAW_WARP_LAG));
     double most = options->warp_rate * base->rate * tick->dt;
     state->warp_yaw += gt_clamp(warp_yaw, -most, most) * influence;
@@ -291,8 +295,8 @@ static void matching_choose(gt_tick *tick, const gt_node *node, const gt_inherit
     gt_matcher_play(tick, &m->matcher, inherited, tick->dt * inherited->rate * base->rate);
 }
 
-/* The trajectory goes on while the node weighs nothing, so that it is ready when it is turned to.
- */
+/* The trajectory advances even while the node has no weight, so that it is ready when the node is
+ * activated. */
 static void matching_adjust_root(gait_character *character, const gt_node *node, double dt,
                                  gait_delta *delta) {
     gt_matching_state *state = gt_state_of(character, node);

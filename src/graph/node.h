@@ -1,11 +1,12 @@
-/* What a kind of node is. Each kind has one file, which holds its gt_kind, its gait_graph_add_x and
- * the functions by which gameplay steers it. player.c is the pattern.
+/* The interface between a graph and its kinds of node. Each kind defines a gt_kind, a
+ * gait_graph_add_x function and the functions that gameplay controls it with. player.c is the
+ * model.
  *
- * A node is read-only once its graph is finished. A kind's own struct begins with gt_node. What
- * changes lies in the character's two blocks, holds no pointers, and starts as zeros.
+ * A node is read-only once its graph is finished, and its struct begins with gt_node. Everything
+ * mutable lies in the character's two blocks, holds no pointers, and starts as zeros.
  *
- * A node that has `choose` hangs in the tree. Others stand beside it: sync groups, and adjusters,
- * which have `adjust_root` or `adjust_pose`. */
+ * A node with a `choose` callback is part of the tree. The others stand outside it: sync groups,
+ * and adjusters, which have `adjust_root` or `adjust_pose`. */
 #ifndef GT_GRAPH_NODE_H
 #define GT_GRAPH_NODE_H
 
@@ -20,10 +21,9 @@
 typedef struct gt_node gt_node;
 typedef struct gt_tick gt_tick;
 
-/* What a parent hands down to a child for one piece of a tick. */
+/* What a parent passes down to a child for one substep. */
 typedef struct gt_inheritance {
-    double before,
-        after; /* the weight at the piece's two ends, in the enclosing level of the mix */
+    double before, after; /* The weight at each end of the substep, within its level of the mix. */
     double root_weight;
     double influence; /* the mean weight in the whole graph, for sync groups and events */
     double rate;      /* multiplies the speed of play */
@@ -31,20 +31,20 @@ typedef struct gt_inheritance {
     gait_join join;
 } gt_inheritance;
 
-/* What lies ahead, for cutting a tick into pieces within which weights are linear. */
+/* The next change in weights, for splitting a tick into substeps in which weights are linear. */
 typedef struct gt_horizon {
     double seconds; /* until a weight starts or stops changing; INFINITY if none will */
     bool fading;    /* whether one is changing now */
 } gt_horizon;
 
-/* What a pose adjuster is told. The actor's place and real velocity are in the state's mover, and
- * gait_legs_planted reads the feet off the character's mix. */
+/* The input of a pose adjuster. The actor's transform and actual velocity are in the state's mover,
+ * and gait_legs_planted reads foot contacts from the character's mix. */
 typedef struct gt_posing {
     double dt; /* since the last pose: 0 for a second pose of a tick, negative after a rollback */
     const gait_ground *ground; /* or NULL */
 } gt_posing;
 
-/* How a node hangs from its parent: gait_attach_options, checked. */
+/* The validated form of gait_attach_options. */
 typedef struct gt_attachment {
     const gait_mask *mask;
     double root_weight;
@@ -53,22 +53,24 @@ typedef struct gt_attachment {
     double weight, x, y, fade_in, fade_out;
 } gt_attachment;
 
-/* The start of both blocks, which says what a snapshot is of. */
+/* The first bytes of both blocks, which identify what a snapshot belongs to. */
 typedef struct gt_stamp {
     uint64_t version; /* of gait */
     uint64_t graph;   /* see fingerprint.h */
 } gt_stamp;
 
-/* Any function may be NULL. Nothing can fail in a tick: check input where it is set. */
+/* The callbacks of a kind of node. Any may be NULL. Nothing can fail in a tick, so validate input
+ * when it is set. */
 typedef struct gt_kind {
     const char *name; /* for messages */
-    /* Whether `choose` does the same until it is steered or its horizon comes, and moves no time
-     * but that of fades. If all of a graph's do, most ticks skip the tree. */
+    /* True if `choose` gives the same result until the node is steered or its horizon arrives, and
+     * advances nothing but fades. If all nodes are steady, most ticks skip the tree. */
     bool steady;
-    /* Checks, and may complete, how its next child hangs. Without this it takes no children. */
+    /* Validates, and may complete, the attachment of its next child. Without this the node takes no
+     * children. */
     gait_status (*admit)(const gt_node *node, gt_attachment *attachment, gait_error *error);
-    /* When the graph is finished, and after its children: checks, and sets the sizes. It may run
-     * again, if finishing fails. */
+    /* Validates the node and sets its sizes when the graph is finished, after its children. It may
+     * run again if finishing fails. */
     gait_status (*prepare)(gait_graph *graph, gt_node *node, gait_error *error);
     /* Adds its options, and what it plays, to the graph's fingerprint. */
     void (*fingerprint)(const gt_node *node, uint64_t *hash);
@@ -78,24 +80,24 @@ typedef struct gt_kind {
     bool (*history_is_valid)(const gt_node *node, const char *bytes);
     /* Once, for a new character. */
     void (*init)(gait_character *character, const gt_node *node);
-    /* Starts it from its beginning: for a new character, and when a switch or a shot turns to it.
-     */
+    /* Restarts the node: for a new character, and when a switch or a one-shot node activates it. */
     void (*enter)(gait_character *character, const gt_node *node);
-    /* Brings the horizon nearer, if need be. */
+    /* Shortens the horizon if one of its weights changes sooner. */
     void (*look_ahead)(const gait_character *character, const gt_node *node, gt_horizon *horizon);
-    /* The seconds until it has played out. Without this it never does. */
+    /* Returns the seconds until it finishes. Without this it never does. */
     double (*remaining)(const gait_character *character, const gt_node *node);
-    /* Its time on the clock of the clip that it plays. */
+    /* Returns its current clip time. */
     double (*time)(const gait_character *character, const gt_node *node);
-    /* Puts it at a finite time of that clock. */
+    /* Jumps to a finite clip time. */
     void (*seek)(gait_character *character, const gt_node *node, double time);
-    /* Advances by tick->dt, which may be 0, and says what it plays: see gt_tick_play. It is called
-     * only while the node has weight. */
+    /* Advances by tick->dt, which may be 0, and adds its steps to the mix: see gt_tick_play. It is
+     * called only while the node has weight. */
     void (*choose)(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited);
-    /* Once a tick, on the inertialized delta and before the actor moves, in the order of nodes. */
+    /* Adjusts the inertialized root delta before the actor moves. It runs once a tick, in node
+     * order. */
     void (*adjust_root)(gait_character *character, const gt_node *node, double dt,
                         gait_delta *delta);
-    /* On the inertialized pose, in the order of nodes. It may change history but never state. */
+    /* Adjusts the inertialized pose, in node order. It may change history, but never state. */
     void (*adjust_pose)(gait_character *character, const gt_node *node, const gt_posing *posing,
                         gait_pose *pose);
 } gt_kind;
@@ -114,7 +116,7 @@ struct gt_node {
     size_t state_size, history_size;
     int step_count;           /* the most steps that it adds to a mix itself; 1 unless set */
     bool free_weights;        /* whether its children may weigh less than 1 together */
-    bool layers_share_weight; /* whether layers of one mask share their weight, as in a crossfade */
+    bool layers_share_weight; /* Whether layers with one mask crossfade with each other. */
     bool plays_plain;         /* whether it plays clips that are not additive */
     bool plays_additive;      /* and any that are */
 };
@@ -125,7 +127,7 @@ struct gait_graph {
     int root_adjuster_count, pose_adjuster_count;
     int step_capacity;
     bool keep_speed;
-    bool steady;       /* whether all that choose are */
+    bool steady;       /* Whether every node in the tree is steady. */
     bool inertializes; /* a kind that calls gt_character_inertialize sets it in `prepare` */
     const gait_skeleton *skeleton; /* NULL if it has no clips */
     size_t state_size, history_size;
@@ -140,7 +142,7 @@ static inline gt_stamp gt_block_stamp(const gait_graph *graph, gait_block block)
     return (gt_stamp){graph->stamp.version, graph->stamp.graph + (uint64_t)block};
 }
 
-/* Gives `size` bytes their place at the end of a block, aligned for a double. */
+/* Reserves `size` bytes at the end of a block, aligned for a double, and returns their offset. */
 static inline size_t gt_reserve(size_t *block, size_t size) {
     size_t place = *block;
     *block += (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);

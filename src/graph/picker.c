@@ -11,11 +11,10 @@
 GT_NO_TAIL_PADDING(gait_picker_options, sum_costs);
 GT_NO_TAIL_PADDING(gait_pick, distance);
 
-/* Directions whose costs differ by less than this, which 6 degrees do, are as good as each other.
- */
+/* Direction costs that differ by less than this, about 6 degrees, count as equal. */
 static const double SAME_DIRECTION_COST = 0.01;
 
-/* The fastest that it plays to keep up with a distance. */
+/* The highest playback rate for keeping up with a distance. */
 static const double MAX_PICKER_RATE = 3;
 
 static const gait_picker_options PICKER_DEFAULTS = {
@@ -159,8 +158,7 @@ static void picker_search(gait_character *character, const picker_node *p, picke
     state->base.time = c.best.time;
 }
 
-/* The distance is that of the tick's end, so each piece of a tick goes its share of the way there.
- */
+/* The distance is for the end of the tick, so each substep covers its own fraction of it. */
 static double picker_seconds_to_play(const gt_tick *tick, const picker_node *p, picker_state *state,
                                      double rate) {
     const gt_row_source *source = gt_matcher_source(&p->matcher, &state->base);

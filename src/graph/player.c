@@ -24,7 +24,7 @@ static void player_init(gait_character *character, const gt_node *node) {
     state->zero_root_rotation = player->zero_root_rotation;
 }
 
-/* A synced loop joins its group where that is. A clip that plays once has the group start over. */
+/* A synced loop joins its group at the current phase. A clip that plays once restarts the group. */
 static void player_enter(gait_character *character, const gt_node *node) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(character, node);

@@ -4,7 +4,7 @@
 
 #include "graph/instance.h"
 
-/* The playheads at which a synced player is on the beats of its group. */
+/* The playheads at which a synced player is on its group's beats. */
 typedef struct gt_beats {
     const double *at; /* count + 1, rising: the last is the first, a period later */
     int count;
@@ -24,7 +24,7 @@ typedef struct gt_player {
 } gt_player;
 
 typedef struct gt_player_state {
-    gt_playhead playhead; /* a synced player takes its place from its group as it plays */
+    gt_playhead playhead; /* A synced player's is set from its group as it plays. */
     double speed;
     uint8_t axes[GT_AXES];
     uint32_t zero_root_rotation;
@@ -41,7 +41,7 @@ static inline const gt_player *gt_as_player(const gt_node *node) {
  */
 gt_step gt_player_step(const gt_player *player);
 
-/* Its mean velocity over its range, in its own moving frame, as its options have it play. */
+/* Returns its mean velocity over its range, in its own moving frame, with its initial options. */
 gt_vec gt_player_velocity(const gt_player *player);
 
 #endif

@@ -1,4 +1,4 @@
-/* The two nodes that bend root motion towards a place in the world: motion warps and leashes. */
+/* The two nodes that correct root motion towards a world target: the motion warp and the leash. */
 #include "graph/fingerprint.h"
 #include "graph/player.h"
 #include "motion/warp.h"
@@ -16,13 +16,14 @@ typedef struct leash_node {
     double distance, angle;
 } leash_node;
 
-/* The state of both. */
+/* The state of both nodes. */
 typedef struct warp_target {
     gait_place place;
     int64_t is_set;
 } warp_target;
 
-/* The step from the actor to a place. Root motion that physics has yet to take counts as made. */
+/* Returns the delta from the actor to a target. Root motion that physics has not consumed yet
+ * counts as already applied. */
 static gait_delta delta_to_target(const gait_mover *mover, const gait_place *place) {
     gt_quat heading = gt_quat_mul(gt_quat_from_doubles(place->rotation),
                                   gt_quat_from_doubles(mover->space.rotation));
@@ -99,7 +100,8 @@ static const gt_kind LEASH_KIND = {.name = "leash",
                                    .state_is_valid = warp_target_is_valid,
                                    .adjust_root = leash_root};
 
-/* What a player forwards over its range, by the axes that it was added with. */
+/* Samples the root motion that a player produces over its range, with the axis modes that it was
+ * added with. */
 static gait_status forwarded_motion(const gt_player *player, gt_arena *arena, gait_motion *motion,
                                     gait_error *error) {
     const gait_clip *clip = player->cues.clip;

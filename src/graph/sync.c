@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-/* Finding the beats that the players of a sync group share.
+/* Finding the beats of a sync group.
  *
- * A cycle runs from one cue of the leading foot or marker to its next, so a clip of three strides
- * keeps step with a clip of one. If every cycle of every clip has the same cues in the same order,
- * all are beats. If not, as between a walk and a gallop, only the leading ones are. */
+ * A cycle runs from one cue of the leading foot or marker to the next, so a clip of three strides
+ * syncs with a clip of one. If every cycle of every clip has the same cues in the same order, all
+ * of them are beats. Otherwise, as between a walk and a gallop, only the leading cues are. */
 
-enum { MAX_PATTERN = 16 }; /* beats in a cycle: the legs of any likely creature */
+enum { MAX_PATTERN = 16 }; /* Beats in a cycle: enough for the legs of any likely creature. */
 
 typedef struct beat_search {
     gt_player *const *players;
@@ -23,7 +23,7 @@ typedef struct beat_search {
     bool led; /* whether any player has a cue of that kind */
 } beat_search;
 
-/* A player's cue as its own speed has it passed. Indices wrap. */
+/* Returns a player's cue as it is passed in the player's own direction. The index wraps. */
 static gt_cue player_cue(const gt_player *player, int index) {
     gt_cue cue = player->cues.cues[(index + player->cues.count) % player->cues.count];
     cue.kind = gt_cue_kind(&cue, player->pace < 0);
@@ -53,7 +53,8 @@ static int count_players_with_cue(const beat_search *all, gt_cue cue) {
     return count;
 }
 
-/* The earliest of the cues that the most players have, and a player that has it. */
+/* Picks as leading cue the earliest one that the most players have, and returns a player with
+ * it. */
 static const gt_player *find_leading_cue(beat_search *all) {
     const gt_player *leader = NULL;
     for (int i = 0, most = 0; i < all->count && most < all->count; i++) {
@@ -73,7 +74,7 @@ static const gt_player *find_leading_cue(beat_search *all) {
     return leader;
 }
 
-/* The leader's first cycle, without the cues that some of the led players lack. */
+/* Takes the pattern from the leader's first cycle, without cues that some synced players lack. */
 static void find_beat_pattern(beat_search *all, const gt_player *leader) {
     int first = find_player_cue(leader, all->pattern[0]);
     int led = count_players_with_cue(all, all->pattern[0]);
@@ -97,7 +98,7 @@ static int list_beats(const beat_search *all, const gt_player *player, double *a
     const gt_cues *cues = &player->cues;
     int first = all->led ? find_player_cue(player, all->pattern[0]) : GAIT_NONE;
     int count = 0;
-    int stride = player->pace < 0 ? all->length - 1 : 1; /* through the pattern, from cue to cue */
+    int stride = player->pace < 0 ? all->length - 1 : 1; /* The step through the pattern per cue. */
     for (int i = first; first != GAIT_NONE && i < first + cues->count; i++) {
         gt_cue cue = player_cue(player, i);
         if (!in_beat_pattern(all, cue)) continue;
@@ -142,16 +143,16 @@ static gait_status find_group_beats(gt_arena *arena, gt_player *const *players, 
 
 enum { MAX_SYNC_PLAYERS = 256 }; /* in a group: finding their beats compares each with each */
 
-/* A piece that passes more beats than this goes the rest of its way at the mean rate. */
+/* A substep that passes more beats than this covers the remainder at the mean rate. */
 enum { MAX_BEATS_PER_STEP = 64 };
 
-/* The seconds of the shortest beat: a group of single poses must still have a rate. */
+/* The shortest beat, in seconds, so that a group of single poses still has a rate. */
 static const double MIN_BEAT_SECONDS = 1e-6;
 
 /* Added to each influence, so that a group which a layer hides keeps going. */
 static const double MIN_SYNC_INFLUENCE = 1e-30;
 
-/* Beats in one step beyond which a double cannot count them. */
+/* The most beats in one step that a double can count exactly. */
 static const double MAX_COUNTED_BEATS = 1e15;
 
 typedef struct sync_node {
@@ -162,7 +163,7 @@ typedef struct sync_node {
 
 typedef struct sync_phase {
     int64_t beat;
-    double fraction; /* of the way to the next, from 0 to 1 */
+    double fraction; /* The progress to the next beat, from 0 to 1. */
 } sync_phase;
 
 /* One beat of a player. */
@@ -211,13 +212,13 @@ void gt_sync_seek(gait_character *character, const gt_player *player, double pla
         player->pace < 0 ? (sync_phase){-beat - 1, 1 - fraction} : (sync_phase){beat, fraction};
 }
 
-/* The voices of one group. */
+/* The active players of one group. */
 typedef struct sync_members {
     const gt_active_player *active_players;
     int count;
 } sync_members;
 
-/* The sum of influence times seconds for one beat. */
+/* Returns the influence-weighted sum of one beat's duration in each player. */
 static inline double beat_length(sync_members all, int64_t beat) {
     double sum = 0;
     for (int i = 0; i < all.count; i++) {
@@ -229,7 +230,7 @@ static inline double beat_length(sync_members all, int64_t beat) {
     return sum;
 }
 
-/* `time` is weighted as beat_length is. */
+/* Advances a phase. `time` is weighted by influence, as beat_length is. */
 static sync_phase advance_phase(sync_members all, sync_phase now, double time) {
     double passed = 0;
     for (int beats = 0; beats < MAX_BEATS_PER_STEP; beats++) {
@@ -246,7 +247,7 @@ static sync_phase advance_phase(sync_members all, sync_phase now, double time) {
                         beats - floor(beats)};
 }
 
-/* The sign of `time` says in which direction the group went. */
+/* Moves one player to its group's new phase. The sign of `time` is the group's direction. */
 static void follow_phase(gt_tick *tick, const gt_active_player *active, sync_phase before,
                          sync_phase after, double time) {
     const gt_player *player = active->player;
@@ -323,7 +324,7 @@ static const gt_kind SYNC_KIND = {.name = "sync group",
                                   .state_is_valid = sync_state_is_valid,
                                   .init = sync_init};
 
-/* Seconds. A shorter clip is a pose of a key or two, and would hurry its whole group. */
+/* In seconds. A shorter clip is a pose of a key or two, and would speed up its whole group. */
 static const double MIN_SYNCED_CYCLE = 0.1;
 
 gait_status gt_sync_join(const gait_graph *graph, int id, gt_player *player, gait_error *error) {
@@ -336,7 +337,7 @@ gait_status gt_sync_join(const gait_graph *graph, int id, gt_player *player, gai
 
 gait_status gait_graph_add_sync(gait_graph *graph, gait_sync by, int *node, gait_error *error) {
     if ((unsigned)by > GAIT_SYNC_TIME)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a way to sync", (int)by);
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a sync mode", (int)by);
     gt_node *made;
     GT_TRY(gt_node_make(graph, &SYNC_KIND, sizeof(sync_node), &made, error));
     ((sync_node *)made)->by = by;

@@ -1,17 +1,18 @@
-/* Sync groups. A group's phase counts beats: the footfalls or markers that its players share, or
- * else their starts. A beat lasts the weighted mean of what it lasts in each, so one clip alone
- * plays exactly as it would unsynced, however uneven its steps. */
+/* Sync groups. A group's phase counts beats: the footfalls or markers that its players have in
+ * common, or else their starts. A beat lasts the weighted mean of its duration in each player, so
+ * one clip alone plays exactly as it would unsynced, however uneven its steps. */
 #ifndef GT_GRAPH_SYNC_H
 #define GT_GRAPH_SYNC_H
 
 #include "graph/player.h"
 
-/* Puts a player, whose cues are made, in the group of that number. It stays without one for
- * GAIT_NONE, for a group that syncs nothing, and if it plays a pose rather than a cycle. */
+/* Adds a player, whose cues must exist, to the group with that node number. The player remains
+ * unsynced for GAIT_NONE, for a group that syncs nothing, and if it plays a pose instead of a
+ * cycle. */
 gait_status gt_sync_join(const gait_graph *graph, int id, gt_player *player, gait_error *error);
 
-/* Advances the first voice's group, whose voices are side by side, and gives their steps their
- * times. Returns how many they are. */
+/* Advances the group of `first`, whose active players must be adjacent, and sets their steps'
+ * times. Returns how many there are. */
 int gt_sync_advance(gt_tick *tick, const gt_active_player *first, const gt_active_player *end);
 
 double gt_sync_playhead(const gait_character *character, const gt_player *player);

@@ -1,6 +1,7 @@
+/* Composes, inverts and repeats root motion deltas. */
 #include "motion/delta.h"
 
-/* Below this turn, in radians, a step is as straight as a double can tell. */
+/* Below this yaw, in radians, a delta is straight to double precision. */
 static const double NEGLIGIBLE_YAW = 1e-100;
 
 gait_delta gait_delta_then(gait_delta first, gait_delta second) {
@@ -17,8 +18,8 @@ gait_delta gt_delta_inverse(gait_delta delta) {
     return gait_delta_between(delta, GT_DELTA_ZERO);
 }
 
-/* The offsets are a geometric series of turns by a. Their sum is one offset, turned by
- * (n - 1) a / 2 and stretched by sin(n a / 2) / sin(a / 2). */
+/* The offsets form a geometric series of rotations by the yaw a. Their sum is one offset, rotated
+ * by (n - 1) a / 2 and scaled by sin(n a / 2) / sin(a / 2). */
 gait_delta gt_delta_repeat(gait_delta delta, double times) {
     if (times == 1) return delta;
     double half = gt_wrap_angle(delta.yaw) / 2;

@@ -1,4 +1,4 @@
-/* The algebra of deltas: rigid steps along the ground, with a height. */
+/* The algebra of root motion deltas: rigid transforms of the ground plane, plus a height. */
 #ifndef GT_MOTION_DELTA_H
 #define GT_MOTION_DELTA_H
 
@@ -23,7 +23,7 @@ static inline gait_delta gt_delta_lerp(gait_delta a, gait_delta b, double fracti
                          gt_lerp(a.yaw, b.yaw, fraction));
 }
 
-/* Where a point of the frame after the step lies in the frame before it. */
+/* Transforms a point from the frame after the delta to the frame before it. */
 static inline gt_vec gt_delta_apply(gait_delta delta, gt_vec point) {
     if (delta.yaw != 0) point = gt_vec_turn(point, gt_sin_cos(delta.yaw));
     return gt_vec_add(gt_delta_offset(delta), point);
@@ -31,7 +31,8 @@ static inline gt_vec gt_delta_apply(gait_delta delta, gt_vec point) {
 
 gait_delta gt_delta_inverse(gait_delta delta);
 
-/* The step taken `times` times over, in closed form; backwards for a negative whole number. */
+/* Composes a delta with itself `times` times, in closed form. A negative whole number repeats its
+ * inverse. */
 gait_delta gt_delta_repeat(gait_delta delta, double times);
 
 gt_affine gt_delta_affine(gait_delta delta);

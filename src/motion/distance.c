@@ -3,19 +3,20 @@
 #include "motion/distance.h"
 #include "core/limits.h"
 
-/* A key is judged by this many on each side, if they all lie within so many seconds. Sparser keys
- * are corners that someone meant. */
+/* A key is compared with this many neighbours on each side, if they all lie within this many
+ * seconds. Sparser keys are intentional corners. */
 enum { JITTER_NEIGHBOURS = 2 };
 static const double JITTER_MAX_WINDOW = 0.21;
 
-/* Keys this many times further off than the mean are corners too. Each round leaves more out. */
+/* Keys whose residual exceeds the mean by this ratio are corners too. Each round excludes more of
+ * them. */
 static const double JITTER_OUTLIER_RATIO = 4;
 enum { JITTER_ROUNDS = 4 };
 
-/* Seconds over which a velocity is averaged: a frame of most clips. */
+/* The seconds over which velocity is averaged: one frame of most clips. */
 static const double MOTION_VELOCITY_WINDOW = 1.0 / 30;
 
-/* The distance from a key to Lagrange's cubic through its neighbours. */
+/* Returns the distance from a key to the Lagrange cubic through its neighbours. */
 static double jitter_residual(const gt_projection *projection, int key) {
     const double *times = projection->motion->times;
     int first = key - JITTER_NEIGHBOURS;
@@ -65,14 +66,14 @@ gait_delta gait_motion_velocity(const gait_motion *motion, double time) {
     return gt_delta_make(gt_vec_scale(moved, 1 / (to - from)), (b.yaw - a.yaw) / (to - from));
 }
 
-/* The way is measured in straight legs at least this many times the jitter long. Noise then adds
- * under 1% to a walk, and nothing to a stand. */
+/* Path length is measured in straight chords at least this many times longer than the jitter. Noise
+ * then adds under 1% to a walk, and nothing to standing. */
 static const double CHORD_PER_JITTER = 10;
 
-/* A marker within this many seconds of a key is on it: key times have been floats. */
+/* A marker within this many seconds of a key is on that key, because key times were once floats. */
 static const double MARKER_ON_KEY = 1e-6;
 
-/* What gait_curve_create hands out. */
+/* The allocation behind gait_curve_create. */
 typedef struct owned_curve {
     gait_curve curve;
     gt_arena arena;
@@ -104,8 +105,8 @@ gait_status gt_curve_check(const gait_curve *curve, gait_error *error) {
     return GT_FAIL(error, GAIT_ERROR_DATA, "the curve has no marker: it must be zero somewhere");
 }
 
-/* Walks from the marker's key to one end, leg by leg. Within a leg, a key has got as far as its
- * shadow on that leg, and never less far than the key before. */
+/* Accumulates distance from the marker's key to one end, chord by chord. Within a chord, a key's
+ * progress is its projection onto the chord, and never less than the previous key's. */
 static void accumulate_distances(const gt_projection *projection, const double *times, int marker,
                                  int end, double min_chord, double *distances) {
     int step = end > marker ? 1 : -1;
@@ -153,7 +154,7 @@ gait_status gt_curve_measure(const gt_projection *projection, double marker, gt_
     return gt_curve_check(curve, error);
 }
 
-/* Hands out a curve with its arena, or frees that if making the curve failed. */
+/* Wraps a curve and its arena for the host, or frees the arena if building the curve failed. */
 static gait_status finish_owned_curve(gait_status status, gait_curve made, gt_arena *arena,
                                       gait_curve **curve, gait_error *error) {
     owned_curve *owned = status == GAIT_OK ? GT_ARENA_NEW(arena, owned_curve, 1) : NULL;
@@ -171,7 +172,7 @@ gait_status gait_curve_of_motion(const gait_motion *motion, double marker, gait_
                                  gait_error *error) {
     if (curve) *curve = NULL;
     if (!motion || !curve)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no motion, or no place for the curve");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no motion, or no output pointer for the curve");
     if (isnan(marker)) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the marker is not a number");
     GT_TRY(gt_basis_check(basis, error));
     gt_arena arena = gt_arena_make(allocator);
@@ -201,7 +202,8 @@ gait_status gait_curve_create(const double *times, const double *distances, int 
                               gait_curve **curve, gait_error *error) {
     if (curve) *curve = NULL;
     if (!times || !distances || count < 1 || !curve)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a curve needs at least one key, and a place");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "a curve needs at least one key, and an output pointer");
     if (count > GT_MAX_KEYS)
         return GT_FAIL(error, GAIT_ERROR_LIMIT, "%d keys; the limit is %d", count, GT_MAX_KEYS);
     gt_arena arena = gt_arena_make(allocator);
@@ -228,8 +230,8 @@ int gait_curve_keys(const gait_curve *curve, const double **times, const double 
     return curve ? curve->count : 0;
 }
 
-/* How many values, once multiplied by `sign`, are below a bound. They must then be in order. The
- * search has no branch that depends on them, since none could be predicted. */
+/* Counts the values that are below `bound` once multiplied by `sign`, which must leave them sorted.
+ * The binary search is branchless, because its branches could not be predicted. */
 static inline int count_values_below(const double *values, int count, double sign, double bound) {
     const double *low = values;
     while (count > 1) {

@@ -7,7 +7,8 @@
 
 #include <gait/curve.h>
 
-/* A motion as one basis sees it: a point that moves in a plane, or along a line. */
+/* A projection reduces a motion to one basis: a point that moves in the ground plane, or along a
+ * line for height and yaw. */
 
 typedef struct gt_projection {
     const gait_motion *motion;
@@ -27,8 +28,8 @@ static inline gt_vec gt_projection_at(const gt_projection *projection, double ti
     return gt_project(projection, gait_motion_at(projection->motion, time));
 }
 
-/* How far a typical key lies off the smooth line through its neighbours: the capture's noise. It is
- * next to nothing for keys that were authored or filtered. */
+/* Estimates capture noise, as the typical distance of a key from the smooth curve through its
+ * neighbours. It is almost zero for authored or filtered keys. */
 double gt_projection_jitter(const gt_projection *projection);
 
 static inline gait_status gt_basis_check(gait_basis basis, gait_error *error) {
@@ -43,23 +44,22 @@ struct gait_curve {
     gait_basis basis;
 };
 
-/* Whether the fields make a curve: finite keys at rising times, that never rise and hold the
- * marker.
- */
+/* Validates a curve: finite keys at increasing times, distances that never increase, and a marker
+ * within them. */
 gait_status gt_curve_check(const gait_curve *curve, gait_error *error);
 
 /* gait_curve_of_motion, with the keys in an arena. */
 gait_status gt_curve_measure(const gt_projection *projection, double marker, gt_arena *arena,
                              gait_curve *curve, gait_error *error);
 
-/* The first key after a time, or the count. */
+/* Returns the index of the first key after a time, or the key count if there is none. */
 int gt_curve_key_after(const gait_curve *curve, double time);
 
-/* Of the times at which the curve is at a distance, the nearest to `near`. There are several where
- * it is flat. The distance must be within the curve's. */
+/* Returns the time at which the curve has a distance, which must be within its range. Where the
+ * curve is flat there are several, and the one nearest to `near` is returned. */
 double gt_curve_time_near(const gait_curve *curve, double distance, double near);
 
-/* All the distance from its first key to its last. */
+/* Returns the total distance from the first key to the last. */
 static inline double gt_curve_length(const gait_curve *curve) {
     return curve->distances[0] - curve->distances[curve->count - 1];
 }

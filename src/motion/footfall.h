@@ -1,21 +1,21 @@
-/* When a clip's feet are on the ground: found offline, stored in files, and read at run time. */
+/* Foot contacts of a clip. They are detected offline, stored in packs and read at run time. */
 #ifndef GT_MOTION_FOOTFALL_H
 #define GT_MOTION_FOOTFALL_H
 
 #include <gait/math.h>
 
-/* A foot. */
+/* A foot, as a node and a contact point on it. */
 typedef struct gt_contact {
     int node;
-    gait_vec3 point; /* what stands on the ground, in the node's space */
+    gait_vec3 point; /* The point that touches the ground, in the node's space. */
 } gt_contact;
 
-/* One stay of a foot on the ground, within the clip's range. A stay that a loop's seam or the
- * clip's end cuts has its plant exactly at the range's start, or its lift exactly at its end. */
+/* One ground contact of a foot, within the clip's range. A contact that a loop's seam or the clip's
+ * end cuts off plants exactly at the range's start, or lifts exactly at its end. */
 typedef struct gt_footfall {
     double plant, lift;
     int contact;
-    int unused; /* keeps stored footfalls free of padding */
+    int unused; /* Keeps stored footfalls free of padding. */
 } gt_footfall;
 
 typedef struct gt_footfalls {

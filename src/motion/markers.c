@@ -1,51 +1,52 @@
-/* Finding where a motion starts, stops, plants or peaks. Each is first found roughly, over spans of
- * time that noise cannot sway, and then put on the key where the root gets furthest. */
+/* Detects where a motion starts, stops, plants or peaks. Each marker is first located roughly, over
+ * windows long enough to ignore noise, and then snapped to the key where the root gets furthest. */
 #include "motion/distance.h"
 
 #include <string.h>
 
-/* Seconds between looks at a motion, and over which a speed is taken. */
+/* The seconds between samples of the motion, and the window over which speed is measured. */
 static const double MARKER_SAMPLE_STEP = 1.0 / 120;
 static const double MARKER_SPEED_WINDOW = 0.1;
-enum { MAX_MARKER_SAMPLES = 1 << 20 }; /* over two hours; a longer motion is looked at less often */
+enum { MAX_MARKER_SAMPLES = 1 << 20 }; /* Over two hours. Longer motions are sampled less often. */
 
-/* Lengths are in character heights. For a turn, half a circle stands for the height. */
-static const double MARKER_MIN_TRAVEL = 0.1;  /* hips sway less while the feet stand */
-static const double MARKER_STILL_SPEED = 0.1; /* a second; hips that settle are slower */
+/* Lengths are in character heights. For yaw, pi radians take the role of the height. */
+static const double MARKER_MIN_TRAVEL = 0.1;  /* Hips sway less than this over planted feet. */
+static const double MARKER_STILL_SPEED = 0.1; /* Per second. Settling hips are slower. */
 
-/* Shares of the top speed: the limits of STILL_SPEED; what a clip's end may have and still count as
- * a stand, since clips are cut tight; and what is surely under way. */
+/* Fractions of the top speed: the bounds on MARKER_STILL_SPEED; the speed that still counts as
+ * standing at a clip's end, since clips are trimmed tightly; and the speed that is certainly
+ * moving. */
 static const double MIN_STILL_FRACTION = 0.05;
 static const double MAX_STILL_FRACTION = 0.15;
 static const double END_STILL_FRACTION = 0.25;
 static const double MOVING_FRACTION = 0.4;
 
-/* Seconds of a stand within a clip. A plant passes through zero speed in less. */
+/* The shortest stand within a clip, in seconds. A plant passes through zero speed more quickly. */
 static const double SHORTEST_STAND = 0.25;
 
-/* A plant compares the way in with the way out. */
+/* A plant is detected by comparing the incoming and outgoing chords at each time. */
 typedef struct path_bend_rule {
-    double span;      /* the seconds of each */
-    double min_chord; /* the least length of each */
-    double angle;     /* the least between them */
-    double peak;      /* how many times faster than somewhere else the way must turn there */
+    double span;      /* The duration of each chord, in seconds. */
+    double min_chord; /* The least length of each chord. */
+    double angle;     /* The least angle between them. */
+    double peak;      /* The least ratio of the yaw rate there to the path's lowest. */
 } path_bend_rule;
 
-/* A cut, which a walk round a bend does not reach; and a corner that is rounded over a stride or
- * two. Measured so, captured right angles make 46 to 68 degrees and veers up to 34. A circle turns
- * alike everywhere, and so has no corner. */
+/* A sharp cut, which walking round a bend does not reach, and a corner that is rounded over a
+ * stride or two. By this measure, captured right angles give 46 to 68 degrees and veers up to 34. A
+ * circle has a constant yaw rate, and so has no corner. */
 static const path_bend_rule SHARP_CUT = {0.5, 0.05, 80 * GT_DEGREE, 0};
 static const path_bend_rule ROUNDED_CORNER = {0.75, 0.25, 42 * GT_DEGREE, 2};
 
-/* An apex is this far above the lower end of the clip, and within APEX_SPAN seconds on both sides
- * the root is APEX_DROP lower. In free fall it is 0.17 lower; on stairs it lingers. */
+/* An apex is at least APEX_RISE above the clip's lower end, and APEX_SPAN seconds before and after
+ * it the root is at least APEX_DROP lower. In free fall it is 0.17 lower; on stairs it lingers. */
 static const double APEX_RISE = 0.06;
 static const double APEX_SPAN = 0.25;
 static const double APEX_DROP = 0.03;
 
 typedef struct marker_search {
     gt_projection projection;
-    double size; /* the character's height, in the way's units */
+    double size; /* The character's height, in the projection's units. */
     double from, to;
     int sample_count;
 } marker_search;
@@ -66,8 +67,8 @@ static double marker_speed_at(const marker_search *s, double time) {
     return to > from ? gt_vec_length(marker_chord(s, from, to)) / (to - from) : 0;
 }
 
-/* Going from one time to another, the first key that is within `slack` of the furthest along a
- * direction. */
+/* Scanning from one time to another, returns the time of the first key that is within `slack` of
+ * the furthest along a direction. */
 static double furthest_key_time(const marker_search *s, gt_vec along, double from, double to,
                                 double slack) {
     const gait_motion *motion = s->projection.motion;
@@ -97,8 +98,8 @@ static double marker_top_speed(const marker_search *s) {
     return reach > MARKER_MIN_TRAVEL * s->size ? top : 0;
 }
 
-/* Between being under way at one time and still at another, the speed fell by some share. The rest
- * of it is gone within twice the time that it would take at that rate. */
+/* Between the times `moving` and `still`, the speed fell to `fraction_left` of its value. Looks for
+ * the true rest within twice the time that the remainder would take at that deceleration. */
 static double refine_rest_time(const marker_search *s, double moving, double still,
                                double fraction_left) {
     double seconds = still - moving;
@@ -109,7 +110,7 @@ static double refine_rest_time(const marker_search *s, double moving, double sti
                              2 * gt_projection_jitter(&s->projection));
 }
 
-/* A stop is a start, seen from the clip's end. Goes inwards, to the first move after a stand. */
+/* Scans inwards from one end for the first movement after a stand. A stop is a start in reverse. */
 static gait_status find_rest_marker(const marker_search *s, bool stop, double *time,
                                     gait_error *error) {
     const char *what = stop ? "stop" : "start";
@@ -121,7 +122,7 @@ static gait_status find_rest_marker(const marker_search *s, bool stop, double *t
                          turns ? "does not turn" : "stays where it is");
     double still =
         gt_clamp(MARKER_STILL_SPEED * s->size, MIN_STILL_FRACTION * top, MAX_STILL_FRACTION * top);
-    /* A turn is often cut to just the frames that turn. */
+    /* Turn clips are often trimmed to just the frames that rotate. */
     bool stood = turns || marker_speed_at(s, end) < END_STILL_FRACTION * top;
     double stand = end;
     double moved = stop ? INFINITY : -INFINITY;
@@ -199,7 +200,8 @@ static gait_status find_apex_marker(const marker_search *s, double *time, gait_e
 gait_status gait_motion_find_marker(const gait_motion *motion, const char *name, gait_basis basis,
                                     double height, double *time, gait_error *error) {
     if (!motion || !name || !time)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no motion, no name, or no place for the time");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no motion, no name, or no output pointer for the time");
     if (!(height > 0 && height < INFINITY))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the height is %g; it must be above zero",
                        height);

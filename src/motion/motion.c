@@ -2,7 +2,7 @@
 #include "motion/motion.h"
 #include "core/limits.h"
 
-/* What gait_motion_create hands out. */
+/* The allocation behind gait_motion_create. */
 typedef struct owned_motion {
     gait_motion motion;
     gt_arena arena;
@@ -41,7 +41,7 @@ gait_motion gt_motion_view(const double *times, const gait_delta *keys, int coun
 gait_status gait_motion_create(const double *times, const gait_delta *keys, int count,
                                const gait_allocator *allocator, gait_motion **motion,
                                gait_error *error) {
-    if (!motion) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the motion");
+    if (!motion) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the motion");
     *motion = NULL;
     GT_TRY(gt_motion_check(times, keys, count, error));
     gt_arena arena = gt_arena_make(allocator);
@@ -115,8 +115,8 @@ gt_moment gt_timeline_fold(const gt_timeline *timeline, double playhead) {
     return (gt_moment){returning ? to - along : from + along, lap};
 }
 
-/* Out to the end of the lap, through the whole laps, and in from the start. Laps are counted from
- * `a`, so the result is as exact on the millionth lap as on the first. */
+/* Composes the rest of the first lap, the whole laps and the start of the last. Laps are counted
+ * from `a`, so the result is as precise on the millionth lap as on the first. */
 static gait_delta delta_across_laps(const gt_timeline *timeline, const gait_motion *motion,
                                     gt_moment a, gt_moment b) {
     gait_delta start = gait_motion_at(motion, timeline->from);

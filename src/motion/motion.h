@@ -13,20 +13,20 @@ struct gait_motion {
     const double *times;
     const gait_delta *keys;
     int count;
-    double keys_per_second; /* on average: a first guess at the key of a time */
+    double keys_per_second; /* The average, for a first guess at the key of a time. */
 };
 
-/* A motion that is being written. */
+/* The writable arrays of a motion under construction. */
 typedef struct gt_keys {
     double *times;
     gait_delta *keys;
     int count;
 } gt_keys;
 
-/* Room for `count` zero keys. */
+/* Allocates `count` zeroed keys. */
 gait_status gt_keys_alloc(gt_arena *arena, int count, gt_keys *keys, gait_error *error);
 
-/* Whether arrays can be a motion: at least one key, all finite, at rising times. */
+/* Validates the arrays of a motion: at least one key, all finite, at increasing times. */
 gait_status gt_motion_check(const double *times, const gait_delta *keys, int count,
                             gait_error *error);
 
@@ -37,24 +37,25 @@ static inline gait_motion gt_keys_motion(const gt_keys *keys) {
     return gt_motion_view(keys->times, keys->keys, keys->count);
 }
 
-/* Playing a range of a clip for ever. A playhead is a signed, unwrapped time on the clip's own
- * clock: two wrapped times could not tell a step back from a lap forward. */
+/* A timeline plays a range of a clip indefinitely. A playhead is a signed, unwrapped clip time,
+ * because two wrapped times could not tell a step back from a lap forward. */
 
 typedef struct gt_timeline {
     double from, to;
     gait_wrap wrap;
 } gt_timeline;
 
-/* Where a playhead is in the clip. */
+/* A playhead, split into a clip time and a lap. */
 typedef struct gt_moment {
     double time; /* within the range */
-    double lap;  /* a whole number: the ends passed, negative before the range; 0 if played once */
+    double lap;  /* Whole ends passed: negative before the range, and 0 if it plays once. */
 } gt_moment;
 
-/* A loop's playhead at the very end of a lap is at the start of the next. */
+/* Wraps a playhead into the range. The exact end of a loop's lap counts as the start of the
+ * next. */
 gt_moment gt_timeline_fold(const gt_timeline *timeline, double playhead);
 
-/* How far a motion (NULL: none) carries the character between two finite playheads. */
+/* Returns a motion's delta between two finite playheads. A NULL motion gives zero. */
 gait_delta gt_timeline_delta(const gt_timeline *timeline, const gait_motion *motion, double from,
                              double to);
 

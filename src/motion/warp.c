@@ -1,12 +1,13 @@
-/* Motion warping and the leash. Neither remembers anything: each tick, a warp sees where the rest
- * of the window would end, and makes up this tick's share of the miss. The last share is all of it.
- */
+/* Motion warping and the leash, both stateless. Each tick, a warp computes where the rest of the
+ * window would end, and corrects this tick's fraction of the error. The last tick corrects all that
+ * remains. */
 #include "motion/warp.h"
 
 #include "core/sized.h"
 
-/* A window that turns by less than this many radians only twists, and one that rises and falls by
- * less than this share of its way only bobs. Corrections in step with either would shudder. */
+/* A window with less yaw than this, in radians, only sways, and one whose vertical distance is less
+ * than this fraction of its ground distance only bobs. A correction in proportion to either would
+ * judder. */
 static const double WARP_MIN_YAW = 30 * GT_DEGREE;
 static const double WARP_MIN_CLIMB = 0.25;
 
@@ -54,7 +55,7 @@ gait_status gait_warp_create(const gait_motion *motion, const gait_warp_options 
                              const gait_allocator *allocator, gait_warp **warp, gait_error *error) {
     if (warp) *warp = NULL;
     if (!motion || !warp)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no motion, or no place for the warp");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no motion, or no output pointer for the warp");
     gt_arena arena = gt_arena_make(allocator);
     owned_warp *owned = GT_ARENA_NEW(&arena, owned_warp, 1);
     gait_motion copy = *motion;
@@ -76,7 +77,8 @@ void gait_warp_destroy(gait_warp *warp) {
     if (warp) gt_arena_free(&((owned_warp *)warp)->arena);
 }
 
-/* The share of the miss that a tick makes up: that of the way left, or if none is, of the time. */
+/* Returns the fraction of the error that a tick corrects: its fraction of the remaining distance
+ * or, if none remains, of the remaining time. */
 static double warp_correction_fraction(const gait_warp *warp, gait_basis basis, double time,
                                        double next) {
     if (!warp->bends[basis]) return 0;

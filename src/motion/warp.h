@@ -15,7 +15,7 @@ struct gait_warp {
     bool bends[GT_BASES];
 };
 
-/* The motion's keys must outlast the warp. */
+/* The motion's keys must outlive the warp. */
 gait_status gt_warp_make(const gait_motion *motion, const gait_warp_options *options,
                          gt_arena *arena, gait_warp *warp, gait_error *error);
 

@@ -5,13 +5,14 @@
 #include "core/checks.h"
 #include "core/sized.h"
 
-/* Above any speed, length or rate of a game, and safe to square and multiply. */
+/* Above any speed, length or rate in a game, and safe to square and multiply. */
 static const double MAX_MOVEMENT_VALUE = 1e15;
 
-/* Seconds. A prediction of a minute then takes at most 600,000 of the host's steps. */
+/* In seconds. A one-minute prediction then takes at most 600,000 host steps. */
 static const double MIN_HOST_STEP = 1e-4;
 
-/* Below this, the series of exp and log are exact to a double, where their closed forms cancel. */
+/* Below this, the series for exp and log are exact to double precision, while their closed forms
+ * suffer cancellation. */
 static const double FRICTION_SERIES_LIMIT = 1e-3;
 
 GT_NO_TAIL_PADDING(gait_body, unused);
@@ -100,7 +101,8 @@ double gt_brake(double *speed, double least, double braking, double friction, do
     return from * early - braking * t * t * late + (least > 0 ? least * (seconds - t) : 0);
 }
 
-/* The speed along the input: it ceases to be negative, then rises or falls to the top speed. */
+/* Advances the speed along the input: it first brakes if negative, then rises or falls to the top
+ * speed. Returns the distance covered. */
 static double accelerate_along_input(const gait_movement *model, double *speed, double acceleration,
                                      double dt) {
     double top = model->max_speed;
@@ -151,7 +153,7 @@ double gt_fall_seconds(const gt_moving *moving) {
     double squared = rise * rise + 2 * model->gravity * above;
     if (rise < 0) return 2 * above / (sqrt(squared) - rise);
     if (model->gravity == 0) return INFINITY;
-    /* Below a ground that it cannot reach, it is put there as it begins to fall. */
+    /* A body that cannot rise to its ground height is put there at its apex. */
     return (rise + sqrt(gt_max(squared, 0))) / model->gravity;
 }
 
@@ -176,20 +178,22 @@ gait_status gait_movement_step(const gait_movement *movement, gait_body *body, d
     return GAIT_OK;
 }
 
-/* Where a body will stop, plant, peak or land: in closed form for gait's own model, and by running
- * the host's for as long as it takes. */
+/* Predictions of where a body will stop, plant, peak or land. They are closed forms for gait's own
+ * model, and simulations for the host's. */
 
-/* Seconds that a host's model is run for. A bound in steps would fail at high rates. */
+/* The most seconds that a host's model is simulated for. A limit in steps would fail at high
+ * rates. */
 static const double PREDICTION_HORIZON = 60;
 
-/* A host's body is at rest below this share of its first speed: friction alone never ends. */
+/* A simulated body is at rest below this fraction of its initial speed, since friction alone never
+ * reaches zero. */
 static const double RESTING_SPEED_FRACTION = 1e-5;
 
 static gt_vec input_direction(const gt_moving *moving) {
     return gt_vec_unit(gt_level(&moving->model, moving->body.acceleration));
 }
 
-/* The seconds until a goal, with the body moved there; NAN if it is never reached. */
+/* Moves the body to a goal and returns the seconds until then, or NAN if it is never reached. */
 static double predict_in_closed_form(const gt_moving *moving, gt_goal goal, gait_body *body) {
     const gait_movement *model = &moving->model;
     gt_vec velocity = gt_level(model, body->velocity);
@@ -222,7 +226,7 @@ static double predict_in_closed_form(const gt_moving *moving, gt_goal goal, gait
     }
 }
 
-/* A measure of a body that is above zero until it reaches a goal. */
+/* Returns a quantity that is positive until the body reaches the goal. */
 static double goal_shortfall(const gt_moving *moving, gt_goal goal, const gait_body *body) {
     const gait_movement *model = &moving->model;
     gt_vec first = gt_level(model, moving->body.velocity);
@@ -245,8 +249,8 @@ static double goal_shortfall(const gt_moving *moving, gt_goal goal, const gait_b
     }
 }
 
-/* As `solve`. The goal is at the end of a step, since that is where the host's body will be seen.
- */
+/* Does the same by stepping the host's model. The goal falls at the end of a step, since only those
+ * states are ever seen. */
 static double predict_by_simulation(const gt_moving *moving, gt_goal goal, gait_body *body) {
     const gait_movement *model = &moving->model;
     if (goal == GT_GOAL_START) body->velocity = (gt_vec){0, 0, 0};
@@ -256,7 +260,7 @@ static double predict_by_simulation(const gt_moving *moving, gt_goal goal, gait_
         gait_body before = *body;
         model->step(model->context, body, model->step_seconds);
         if (goal != GT_GOAL_PLANT && goal != GT_GOAL_APEX) continue;
-        /* The step in which it turns back may end either side of the one before. */
+        /* The extreme is either this state or the previous one. */
         gt_vec back = goal == GT_GOAL_APEX ? gt_vec_scale(model->up, -1) : input_direction(moving);
         if (gt_vec_dot(gt_vec_sub(body->position, before.position), back) <= 0) continue;
         *body = before;
@@ -299,7 +303,7 @@ static gait_status predict_or_fail(const gait_movement *movement, const gait_bod
         "the body never ceases to rise: it has no gravity",
         "the body never lands: nothing brings it down to its ground"};
     gt_moving moving;
-    if (!forecast) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the forecast");
+    if (!forecast) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the forecast");
     GT_TRY(gt_moving_read(movement, body, &moving, error));
     if (gt_predict(&moving, goal, forecast)) return GAIT_OK;
     return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "%s%s", NEVER[goal],

@@ -1,4 +1,4 @@
-/* The movement model's insides, for the predictors and the tracker. */
+/* The movement model's internal functions, which the tracker and trajectories also use. */
 #ifndef GT_MOVE_MOVEMENT_H
 #define GT_MOVE_MOVEMENT_H
 
@@ -7,7 +7,7 @@
 
 #include <gait/movement.h>
 
-/* A body and how it moves, both checked. `up` has length 1. */
+/* A validated body and its movement model. `up` is normalised. */
 typedef struct gt_moving {
     gait_movement model;
     gait_body body;
@@ -16,13 +16,13 @@ typedef struct gt_moving {
 gait_status gt_moving_read(const gait_movement *movement, const gait_body *body, gt_moving *moving,
                            gait_error *error);
 
-/* The part of a vector that is along the ground. */
+/* Returns the horizontal component of a vector. */
 static inline gt_vec gt_level(const gait_movement *model, gt_vec v) {
     return gt_vec_sub(v, gt_vec_scale(model->up, gt_vec_dot(v, model->up)));
 }
 
-/* The seconds in which friction and a steady deceleration take a speed down to `least`; INFINITY if
- * they never do. */
+/* Returns the seconds that friction and constant braking take to reduce a speed to `least`, or
+ * INFINITY if they never do. */
 double gt_brake_seconds(double speed, double least, double braking, double friction);
 
 /* Brakes for `seconds`, which may be INFINITY if `least` is 0, and holds `least` once it is

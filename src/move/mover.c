@@ -19,7 +19,7 @@ static const gait_mover MOVER_AT_ORIGIN = {.heading = {0, 0, 0, 1},
                                            .announced = GAIT_MODE_TRANSLATE,
                                            .active = GAIT_MODE_TRANSLATE};
 
-/* What gait_mover_create hands out. */
+/* The allocation behind gait_mover_create. */
 typedef struct owned_mover {
     gait_mover mover;
     gait_allocator allocator;
@@ -60,7 +60,7 @@ gait_status gait_mover_reset(gait_mover *mover, const gait_mover_options *option
 
 gait_status gait_mover_create(const gait_mover_options *options, const gait_allocator *allocator,
                               gait_mover **mover, gait_error *error) {
-    if (!mover) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the mover");
+    if (!mover) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the mover");
     *mover = NULL;
     owned_mover made = {.allocator = gt_allocator(allocator)};
     GT_TRY(gait_mover_reset(&made.mover, options, error));
@@ -81,7 +81,7 @@ static bool is_valid_mover_scale(double scale) {
     return gt_in_range(scale, 1 / GT_LARGEST_SAVED, GT_LARGEST_SAVED);
 }
 
-/* The real velocity over a very short tick may be of any size. */
+/* The actual velocity need only be finite, because over a very short tick it may be any size. */
 bool gt_mover_is_valid(const gait_mover *mover) {
     return gt_vec_is_moderate(mover->position) && gt_quat_is_unit(mover->heading) &&
            gt_quat_is_unit(gt_quat_from_doubles(mover->space.rotation)) &&
@@ -171,13 +171,14 @@ gait_matrix gait_mover_matrix(const gait_mover *mover) {
     return gt_affine_floats(&matrix);
 }
 
-/* What each root motion mode does, and when.
+/* The root motion modes.
  *
  * Every second of animation is either driven (root motion moves the actor) or free (the host's
- * velocity does). Physics applies the host's velocity for the free share of its step only, so a
- * hand-over has no gap and no doubled step, even in the middle of a step of physics. */
+ * velocity does). Physics applies the host's velocity only for the free fraction of its step, so a
+ * change of mode neither skips nor doubles any movement, even in the middle of a physics step. */
 
-/* A step of physics within this share of a step of animation is as long: clocks kept in floats. */
+/* Physics and animation steps within this fraction of each other are equal, since hosts keep time
+ * in floats. */
 static const double SAME_STEP_TOLERANCE = 1e-5;
 
 static bool mode_uses_root_motion(gait_mode mode) {
@@ -188,8 +189,8 @@ static gait_delta scale_delta_offset(gait_delta delta, double scale) {
     return gt_delta_make(gt_vec_scale(gt_delta_offset(delta), scale), delta.yaw);
 }
 
-/* Up to this angle, in radians, four terms of each series are exact to a double. Nearly every
- * tick turns less, and the next must wait for the result. */
+/* Up to this angle, in radians, four terms of each series are exact to double precision. Nearly
+ * every tick yaws less, and the result is on the critical path of the next. */
 static const double SMALL_HALF_YAW = 0.03;
 
 static inline gt_sincos tick_sin_cos(double angle) {
@@ -200,7 +201,8 @@ static inline gt_sincos tick_sin_cos(double angle) {
                        1 - xx * 0.5 + xxxx * (1.0 / 24 - xx * (1.0 / 720))};
 }
 
-/* One step of Newton's method keeps a heading of length 1, without a square root. */
+/* Rotates the heading about its own up axis. One Newton step keeps it normalised without a square
+ * root. */
 static inline void yaw_heading(gt_quat *heading, double yaw) {
     if (yaw == 0) return;
     gt_sincos half = tick_sin_cos(yaw / 2);
@@ -244,7 +246,7 @@ void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt) {
     if (mover->active == GAIT_MODE_TRANSLATE) translate_actor(mover, delta, rate);
 }
 
-/* How far the host's velocity asks to go in a step of physics. */
+/* Returns the displacement that the host's velocity asks for in one physics step. */
 static gt_vec host_velocity_offset(const gait_mover *mover, double dt) {
     gait_mode mode = gt_mover_physics_mode(mover);
     double fed = mover->free_seconds + mover->driven_seconds;
@@ -258,8 +260,9 @@ static gt_vec host_velocity_offset(const gait_mover *mover, double dt) {
     return gt_vec_scale(mover->velocity, seconds);
 }
 
-/* The seconds of pending motion that a step of physics leaves to the next: the rest of the last
- * feed, if that was longer. Taking it all at once would shake a body on a faster clock. */
+/* Returns the seconds of pending motion that a physics step leaves for the next: the rest of the
+ * last feed, if that was longer. Consuming it all at once would make a faster-stepping body
+ * judder. */
 static double pending_seconds_left(const gait_mover *mover, double dt) {
     if (gt_mover_physics_mode(mover) != GAIT_MODE_ACCEL) return 0;
     double left = gt_min(mover->driven_seconds, mover->last_seconds) - fabs(dt);

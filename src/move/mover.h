@@ -1,4 +1,5 @@
-/* The actor and its root motion mode. It holds no pointers, and lies inside a character's state. */
+/* The layout of a mover: an actor and its root motion mode. It holds no pointers, and lies inside a
+ * character's state block. */
 #ifndef GT_MOVE_MOVER_H
 #define GT_MOVE_MOVER_H
 
@@ -10,24 +11,24 @@
 
 struct gait_mover {
     gt_vec position;
-    gt_quat heading; /* the actor's rotation after the space's: a step needs no other conversion */
+    gt_quat heading; /* The actor's rotation times the space's, so a delta needs only this one. */
     gait_space space;
     double scale;
     gt_vec velocity, real_velocity;
 
-    /* What animation has left for physics. */
-    gait_delta pending;      /* in accel mode; scaled */
-    double driven_seconds;   /* of animation in which root motion moved the actor */
-    double free_seconds;     /* of animation in which the host's velocity does */
+    /* What animation has produced and physics has not yet consumed. */
+    gait_delta pending;      /* Scaled root motion, in accel mode. */
+    double driven_seconds;   /* Animation time in which root motion moves the actor. */
+    double free_seconds;     /* Animation time in which the host's velocity moves it. */
     double last_seconds;     /* the length of the last feed */
     float squared_speeds[2]; /* of the last feed and the one before, unscaled */
 
-    /* Each a gait_mode: asked for, seen by the last feed, and that which the last feed worked in.
-     */
+    /* Three gait_modes: the one requested, the one that the last feed announced, and the one that
+     * it worked in. */
     uint8_t wanted, announced, active;
     bool physics_first;
-    bool owes_physics; /* whether a feed has left it something to do */
-    uint8_t unused[3]; /* keeps the state free of padding */
+    bool owes_physics; /* Whether a feed has left work for physics. */
+    uint8_t unused[3]; /* Keeps the state free of padding. */
 };
 
 /* The mode of the tick that the next step of physics belongs to. */
@@ -44,7 +45,8 @@ void gt_mover_feed(gait_mover *mover, const gait_delta *delta, double dt);
 gait_status gt_mover_run_physics(gait_mover *mover, double dt, const gait_physics *physics,
                                  gait_error *error);
 
-/* The same of gait_mover_move. In translate mode it has work only just after a hand-over. */
+/* gait_mover_move, for valid arguments. In translate mode it has work only just after a mode
+ * change. */
 static inline gait_status gt_mover_move(gait_mover *mover, double dt, const gait_physics *physics,
                                         gait_error *error) {
     if (gt_mover_physics_mode(mover) != GAIT_MODE_TRANSLATE || mover->owes_physics)
@@ -53,12 +55,12 @@ static inline gait_status gt_mover_move(gait_mover *mover, double dt, const gait
     return GAIT_OK;
 }
 
-/* The host's units in one of the clips', negative for a left-handed host. */
+/* Returns host units per clip unit, negative for a left-handed host. */
 static inline double gt_mover_factor(const gait_mover *mover) {
     return mover->space.scale * mover->scale;
 }
 
-/* A vector of the pose's model space in the host's world, and back. */
+/* These convert a vector between the pose's model space and the host's world. */
 static inline gt_vec gt_mover_to_world(const gait_mover *mover, gt_vec vector) {
     return gt_vec_scale(gt_quat_apply(mover->heading, vector), gt_mover_factor(mover));
 }

@@ -1,3 +1,4 @@
+/* gait_player, which plays one motion without a graph. */
 #include "core/sized.h"
 #include "motion/motion.h"
 

@@ -1,8 +1,10 @@
+/* Converts points, rotations, transforms and matrices between gait's coordinates and a host's. */
 #include "move/space.h"
 
 #include "core/error.h"
 
-/* The cosine between up and forward that still counts as square: directions given in floats. */
+/* The largest cosine between up and forward that counts as perpendicular, allowing for float
+ * input. */
 static const double RIGHT_ANGLE_TOLERANCE = 1e-5;
 
 static const gait_space GAIT_OWN_SPACE = {{0, 0, 0, 1}, 1};
@@ -11,11 +13,11 @@ gt_affine gt_affine_even(gt_quat rotation, double scale, gt_vec translation) {
     return gt_affine_compose(&(gt_trs){translation, rotation, {scale, scale, scale}});
 }
 
-/* A change of hand is a rotation and a reflection through the origin, which commutes with every
- * rotation. So rotations convert in the same way for both hands. */
+/* A change of handedness is a rotation plus a reflection through the origin, which commutes with
+ * every rotation. So rotations convert identically for both. */
 gait_status gait_space_make(gait_dvec3 up, gait_dvec3 forward, bool left_handed, double unit,
                             gait_space *space, gait_error *error) {
-    if (!space) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the space");
+    if (!space) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the space");
     if (!isnormal(unit) || unit < 0)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "space: the unit is %g; it must be above zero",
                        unit);

@@ -1,4 +1,4 @@
-/* Between the public quaternion in doubles and our own. */
+/* Helpers for the public double-precision quaternion and for uniformly scaled transforms. */
 #ifndef GT_MOVE_SPACE_H
 #define GT_MOVE_SPACE_H
 
@@ -19,7 +19,7 @@ static inline bool gt_quat_usable(gt_quat q) {
     return isnormal(gt_quat_dot(q, q));
 }
 
-/* Scales evenly, then rotates, then translates. */
+/* Returns the matrix that scales uniformly, then rotates, then translates. */
 gt_affine gt_affine_even(gt_quat rotation, double scale, gt_vec translation);
 
 #endif

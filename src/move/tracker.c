@@ -7,20 +7,21 @@
 
 #include <gait/tracker.h>
 
-/* What a snapshot holds. It starts as zeros. */
+/* The tracker's mutable state, which is its snapshot. It starts as zeros. */
 typedef struct tracker_state {
     gait_situation now;
     gt_vec position, facing; /* at the last update */
     gt_vec intent;           /* the direction of the input as the action began */
     gt_vec asked_direction;
-    double stride; /* the way of the last update, in the action's measure */
+    double stride; /* The distance covered in the last update, in the action's measure. */
     gait_action asked;
-    gait_action dismissed; /* what a trigger cancelled, and must not be noticed again at once */
+    /* An action that a trigger cancelled, not to be detected again at once. */
+    gait_action dismissed;
     bool is_asked, has_past;
     bool was_steered, was_still;
     bool passed;       /* the marker is behind */
     bool manual;       /* a trigger began the action, so its direction is fixed */
-    uint8_t unused[2]; /* keeps the state free of padding */
+    uint8_t unused[2]; /* Keeps the state free of padding. */
 } tracker_state;
 
 struct gait_tracker {
@@ -29,7 +30,7 @@ struct gait_tracker {
     gait_allocator allocator;
 };
 
-/* The actor as one update sees it. Directions are along the ground, and of length 1 or zero. */
+/* The actor as one update observes it. Directions are horizontal, and unit or zero. */
 typedef struct actor_observation {
     gt_moving moving;
     gt_vec heading, input, facing, aim;
@@ -37,18 +38,19 @@ typedef struct actor_observation {
     bool steered, still;
 } actor_observation;
 
-/* Radians in an update above which an actor is turning: more than rounding in floats. */
+/* The yaw per update above which an actor is turning, in radians. It exceeds float rounding. */
 #define TRACKER_MIN_YAW 1e-5
 
-/* From one direction to another, right-handed about `up`; 0 if either is zero. */
+/* Returns the signed angle between two directions, right-handed about `up`, or 0 if either is
+ * zero. */
 static inline double observed_angle(const actor_observation *seen, gt_vec from, gt_vec to) {
     double sine = gt_vec_dot(gt_vec_cross(from, to), seen->moving.model.up);
     double cosine = gt_vec_dot(from, to);
     return sine == 0 && cosine == 0 ? 0 : gt_atan2(sine, cosine);
 }
 
-/* Keeping an action's marker and distance up to date. A marker ahead is predicted anew in every
- * update. One that is behind stays put, and the way since then adds up. */
+/* Tracking an action's marker and distance. A marker ahead is predicted again in every update. Once
+ * passed it is fixed, and distance accumulates from there. */
 
 static void predict_marker(gait_situation *now, const actor_observation *seen, gt_goal goal) {
     gait_forecast ahead = {seen->moving.body.position, INFINITY, INFINITY};
@@ -58,8 +60,9 @@ static void predict_marker(gait_situation *now, const actor_observation *seen, g
     now->seconds = ahead.seconds;
 }
 
-/* The actor has turned back, and is `beyond` the marker. If the marker is further from it than its
- * last two steps were long, a wall or a ceiling came first, and the marker is here instead. */
+/* Handles the actor having reversed, `beyond` past the marker. If that exceeds the length of either
+ * of its last two steps, a wall or a ceiling stopped it early, and the marker moves to the
+ * actor. */
 static void pass_marker(tracker_state *state, const actor_observation *seen, double beyond,
                         double moved) {
     gait_situation *now = &state->now;
@@ -186,7 +189,7 @@ void gait_situation_init(gait_situation *situation, size_t size) {
 gait_status gait_tracker_create(const gait_tracker_options *options,
                                 const gait_allocator *allocator, gait_tracker **tracker,
                                 gait_error *error) {
-    if (!tracker) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the tracker");
+    if (!tracker) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the tracker");
     *tracker = NULL;
     gait_tracker_options o = TRACKER_DEFAULTS;
     GT_TRY(gt_sized_read(&o, sizeof o, options, "gait_tracker_options", error));
@@ -285,7 +288,7 @@ static bool is_planting(const gait_tracker *tracker, const actor_observation *se
            differ_by_angle(seen, seen->heading, seen->input, tracker->options.plant_angle);
 }
 
-/* The action that the actor's state calls for, if none is on. */
+/* Returns the action that the actor's state calls for, assuming that none is in progress. */
 static gait_action detect_action(const gait_tracker *tracker, const actor_observation *seen) {
     const gait_tracker_options *o = &tracker->options;
     const tracker_state *state = &tracker->state;
@@ -305,7 +308,7 @@ static gait_action detect_action(const gait_tracker *tracker, const actor_observ
     return turns ? GAIT_ACTION_TURN : GAIT_ACTION_NONE;
 }
 
-/* Whether the player still wants the action that is on. */
+/* Whether the input still calls for the action in progress. */
 static bool action_is_still_wanted(const gait_tracker *tracker, const actor_observation *seen) {
     const tracker_state *state = &tracker->state;
     gait_action action = state->now.action;
@@ -354,7 +357,8 @@ gait_status gait_tracker_update(gait_tracker *tracker, const gait_movement *move
                                 const gait_body *body, gait_situation *situation,
                                 gait_error *error) {
     if (!tracker || !situation)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no tracker, or no place for the situation");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no tracker, or no output pointer for the situation");
     gait_situation initialised;
     actor_observation seen;
     GT_TRY(gt_sized_read(&initialised, sizeof initialised, situation, "gait_situation", error));

@@ -4,7 +4,8 @@
 #include "core/limits.h"
 #include "move/movement.h"
 
-/* What a stick asks for, and the two ways of getting there. All is in the actor's frame. */
+/* Stick input: the velocity and yaw that it asks for, and the two models that approach them.
+ * Everything is in the actor's frame. */
 
 typedef struct stick_goal {
     gt_vec velocity;
@@ -40,8 +41,8 @@ static stick_goal stick_goal_of(const gait_trajectory *t, const gait_mover *move
     return to;
 }
 
-/* A critically damped spring in closed form: a gap g that changes at r is (g + (r + k g) t) e^-kt.
- * Returns the gap's integral. */
+/* Advances a critically damped spring in closed form: an error g with rate r becomes (g + (r + k g)
+ * t) e^-kt. Returns the integral of the value. */
 static double step_damped_spring(double *value, double *rate, double target, double k, double t) {
     double gap = *value - target;
     double slope = *rate + k * gap;
@@ -100,10 +101,11 @@ static gait_delta predict_from_stick(const gait_trajectory *trajectory, const ga
     return gt_delta_make(b.position, b.yaw);
 }
 
-/* Following a line of points. Progress is where the actor is, not a time, so it cannot run away
- * from an actor that is held up. */
+/* Path following. Progress comes from the actor's position and not from time, so the goal cannot
+ * run away from an actor that is blocked. */
 
-/* Seconds of travel within which the next leg is looked for, and the end counts as reached. */
+/* In seconds of travel: how far ahead to look for the next segment, and how near a point counts as
+ * reached. */
 static const double PATH_LOOK_AHEAD = 1;
 static const double PATH_ARRIVAL = 0.1;
 
@@ -112,7 +114,7 @@ static gt_vec path_point(const gait_trajectory *t, const gait_mover *mover, int 
     return gt_mover_from_world(mover, gt_vec_sub(at, mover->position));
 }
 
-/* The point of a leg that is nearest to the actor, along the ground. */
+/* Returns the point of a segment that is horizontally nearest to the actor. */
 static gt_vec nearest_on_segment(const gait_trajectory *t, const gait_mover *mover, int segment) {
     gt_vec from = path_point(t, mover, segment);
     gt_vec to = path_point(t, mover, segment + 1);
@@ -132,7 +134,8 @@ static void advance_along_path(gait_trajectory *trajectory, const gait_mover *mo
         distance += gt_vec_distance(at, corner);
         at = corner;
         if (distance > PATH_LOOK_AHEAD * trajectory->speed) break;
-        /* Where a path doubles back, only the corner tells the way out from the way home. */
+        /* Where a path doubles back, only the distance through the corner tells the two directions
+         * apart. */
         bool passed =
             distance + gt_vec_distance(corner, near) <= PATH_LOOK_AHEAD * trajectory->speed &&
             gt_hypot(near.x, near.z) < least;
@@ -150,7 +153,7 @@ static gait_delta predict_along_path(const gait_trajectory *trajectory, const ga
     gt_vec at = nearest_on_segment(trajectory, mover, trajectory->segment);
     double left = trajectory->speed * seconds;
     double yaw = 0;
-    /* From afar, the way to the path comes first. */
+    /* An actor that is far from the path heads for it first. */
     double away = gt_hypot(at.x, at.z) - PATH_ARRIVAL * trajectory->speed;
     if (away > 0) {
         yaw = gt_trajectory_yaw(trajectory, at, 0);
@@ -169,10 +172,11 @@ static gait_delta predict_along_path(const gait_trajectory *trajectory, const ga
     return gt_delta_make(at, isnan(strafe) ? yaw : strafe);
 }
 
-/* Seconds between remembered places, so that they reach back 1.5 s. */
+/* The seconds between history samples, so that they reach back 1.5 s. */
 static const double TRAJECTORY_HISTORY_STEP = 0.05;
 
-/* Seconds over which a path or waypoints give the velocity that a stick takes over from. */
+/* The window, in seconds, over which a path or waypoints give the velocity that a stick would take
+ * over. */
 static const double HANDOVER_WINDOW = 0.1;
 
 static gt_trajectory_sample actor_sample(const gait_trajectory *t, const gait_mover *mover,
@@ -182,7 +186,7 @@ static gt_trajectory_sample actor_sample(const gait_trajectory *t, const gait_mo
         .time = time, .position = mover->position, .facing = gt_vec_floats(facing)};
 }
 
-/* The place at a time, which is clamped to those of two stops. */
+/* Interpolates between two samples at a time that is clamped to theirs, relative to the actor. */
 static gait_delta interpolate_samples(const gait_trajectory *t, const gait_mover *mover,
                                       const gt_trajectory_sample *a, const gt_trajectory_sample *b,
                                       double time) {

@@ -1,4 +1,4 @@
-/* A trajectory's insides. It holds no pointers, and lies inside a character's state. */
+/* The layout of a trajectory. It holds no pointers, and lies inside a character's state block. */
 #ifndef GT_MOVE_TRAJECTORY_H
 #define GT_MOVE_TRAJECTORY_H
 
@@ -7,20 +7,20 @@
 
 #include <gait/trajectory.h>
 
-enum { GT_HISTORY = 32 }; /* places that are remembered */
+enum { GT_HISTORY = 32 }; /* Samples of the past that are kept. */
 
 typedef enum gt_steering { GT_STEER_BY_STICK, GT_STEER_BY_PATH, GT_STEER_BY_WAYPOINTS } gt_steering;
 
-/* A place in the world, and when on the trajectory's clock. */
+/* A world position and facing, at a time on the trajectory's clock. */
 typedef struct gt_trajectory_sample {
     double time;
     gt_vec position;
     gait_vec3 facing;
-    uint32_t unused; /* keeps the state free of padding */
+    uint32_t unused; /* Keeps the state free of padding. */
 } gt_trajectory_sample;
 
-/* Where a stick has got the simulated character. Its vectors are in the world, at the clips' size.
- */
+/* The state of the ideal character that the stick steers. Its vectors are in world directions and
+ * clip units. */
 typedef struct gt_stick_simulation {
     gt_vec velocity, acceleration;
     gt_vec facing; /* zero: the actor's own */
@@ -35,8 +35,8 @@ struct gait_trajectory {
     int profile_count, prediction, keep_facing;
 
     int steering; /* a gt_wish */
-    int front;    /* a gt_front: the side of the actor that is to face where it is steered */
-    int unused;   /* keeps the state free of padding */
+    int front;    /* A gt_front: the side of the model that should face the steering direction. */
+    int unused;   /* Keeps the state free of padding. */
     double auto_speed;
     double clock;
     gt_vec stick, strafe;
@@ -45,7 +45,7 @@ struct gait_trajectory {
     gt_trajectory_sample ahead[GAIT_MAX_WAYPOINTS];
     gt_trajectory_sample behind[GT_HISTORY]; /* a ring */
     int ahead_count, behind_count;
-    int segment; /* the point of a path that the actor has last passed */
+    int segment; /* The last point of the path that the actor has passed. */
     int newest;  /* in `behind` */
 };
 
@@ -58,7 +58,8 @@ bool gt_trajectory_is_valid(const gait_trajectory *trajectory);
 /* gait_trajectory_advance, for a `dt` that is finite and not negative. */
 void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt);
 
-/* A direction or a velocity of the world in the actor's frame, and back. Neither is scaled. */
+/* These convert a direction or a velocity between the world and the actor's frame, without scaling
+ * it. */
 static inline gt_vec gt_trajectory_inward(const gait_mover *mover, gt_vec vector) {
     return gt_vec_scale(gt_mover_from_world(mover, vector), fabs(gt_mover_factor(mover)));
 }
@@ -67,8 +68,8 @@ static inline gt_vec gt_trajectory_outward(const gait_mover *mover, gt_vec vecto
     return gt_vec_scale(gt_mover_to_world(mover, vector), 1 / fabs(gt_mover_factor(mover)));
 }
 
-/* The yaw that turns the character's front to a direction in the actor's frame; `otherwise` if that
- * has no length along the ground. */
+/* Returns the yaw that points the character's front along a direction in the actor's frame, or
+ * `otherwise` if that has no horizontal component. */
 static inline double gt_trajectory_yaw(const gait_trajectory *trajectory, gt_vec local,
                                        double otherwise) {
     local = gt_front_from_model(trajectory->front, local);

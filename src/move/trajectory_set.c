@@ -1,4 +1,5 @@
-/* Making a trajectory, and telling it what gameplay wants. */
+/* Creates and validates a trajectory, and stores its options and gameplay's input. trajectory.c
+ * evaluates it. */
 #include "move/trajectory.h"
 
 #include "core/checks.h"
@@ -82,7 +83,7 @@ void gt_trajectory_init(gait_trajectory *trajectory, double auto_speed) {
     apply_trajectory_options(trajectory, &TRAJECTORY_DEFAULTS);
 }
 
-/* The options pass the checks that they passed when they were set. */
+/* Whether restored options pass the same checks as when they were set. */
 static bool trajectory_options_are_valid(const gait_trajectory *t) {
     if (!gt_in_range(t->prediction, 0, GAIT_PREDICTION_MOVEMENT)) return false;
     gait_trajectory_options options = TRAJECTORY_DEFAULTS;
@@ -107,7 +108,7 @@ static bool trajectory_sample_is_valid(const gt_trajectory_sample *stop) {
            gt_vec_is_moderate(gt_vec_from(stop->facing));
 }
 
-/* Stops past each count are written before they are read, so they may hold anything. */
+/* Samples beyond each count are written before they are read, so they may hold anything. */
 bool gt_trajectory_is_valid(const gait_trajectory *trajectory) {
     const gait_trajectory *t = trajectory;
     if (!gt_in_range(t->steering, GT_STEER_BY_STICK, GT_STEER_BY_WAYPOINTS) ||
@@ -141,7 +142,7 @@ gait_status gait_trajectory_configure(gait_trajectory *trajectory,
 gait_status gait_trajectory_create(const gait_trajectory_options *options,
                                    const gait_allocator *allocator, gait_trajectory **trajectory,
                                    gait_error *error) {
-    if (!trajectory) return GT_BAD_ARGUMENT(error, "no place for the trajectory");
+    if (!trajectory) return GT_BAD_ARGUMENT(error, "no output pointer for the trajectory");
     *trajectory = NULL;
     owned_trajectory made = {.allocator = gt_allocator(allocator)};
     gt_trajectory_init(&made.trajectory, 1);
@@ -206,7 +207,7 @@ gait_status gait_trajectory_set_waypoints(gait_trajectory *trajectory,
             (i > 0 && waypoints[i].time <= waypoints[i - 1].time))
             return GT_BAD_ARGUMENT(error, "waypoint %d: times must rise, and lie within a day", i);
     }
-    gt_vec direction = {0, 0, 0}; /* it is kept where they stand still */
+    gt_vec direction = {0, 0, 0}; /* Carried over where the waypoints do not move. */
     for (int i = 0; i < count; i++) {
         gt_vec across = gt_vec_sub(waypoints[gt_imin(i + 1, count - 1)].position,
                                    waypoints[gt_imax(i - 1, 0)].position);

@@ -1,3 +1,4 @@
+/* CRC-32 by the slicing-by-8 method. */
 #include "pack/checksum.h"
 
 static const uint32_t CRC_POLYNOMIAL = 0xEDB88320;

@@ -1,4 +1,4 @@
-/* A clip as a section. */
+/* Stores a clip as a pack section, and reads it back. docs/pack.md gives the layout. */
 #include "pack/pack.h"
 #include "pose/checks.h"
 

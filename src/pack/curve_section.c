@@ -1,4 +1,4 @@
-/* A distance curve as a section. It comes after its clip's. */
+/* Stores a distance curve as a pack section, which follows its clip's, and reads it back. */
 #include "motion/distance.h"
 #include "pack/pack.h"
 #include "pose/checks.h"
@@ -63,7 +63,8 @@ gait_status gait_pack_find_curve(const gait_pack *pack, const gait_clip *clip, c
                                  const gait_curve **curve, gait_error *error) {
     if (curve) *curve = NULL;
     if (!pack || !clip || !name || !curve)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pack, clip, name or place for the curve");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no pack, clip, name or output pointer for the curve");
     char others[sizeof error->message / 2] = "";
     for (int i = 0; i < pack->section_count; i++) {
         const stored_curve *stored = curve_in_section(&pack->sections[i], clip);

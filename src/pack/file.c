@@ -3,7 +3,7 @@
 #include "pack/pack.h"
 #include "pose/checks.h"
 
-/* The line ends and the high bit show a file that was copied as text. */
+/* The line endings and the high bit reveal a file that was transferred as text. */
 static const unsigned char PACK_MAGIC[8] = {0x89, 'G', 'A', 'I', 'T', '\r', '\n', 0x1A};
 
 enum { PACK_VERSION = 1, READ_ALIGNMENT = 8 };
@@ -22,7 +22,7 @@ typedef struct section_entry {
     uint64_t size;
 } section_entry;
 
-/* Keys are used where they lie, so there is nowhere to swap their bytes. */
+/* Keys are used in place, so their bytes cannot be swapped. */
 static gait_status check_byte_order(gait_error *error) {
     const uint16_t one = 1;
     if (*(const unsigned char *)&one == 1) return GAIT_OK;
@@ -134,7 +134,7 @@ gait_status gait_pack_load(const void *bytes, size_t size, const gait_allocator 
                            gait_pack **pack, gait_error *error) {
     if (pack) *pack = NULL;
     if (!pack || (!bytes && size > 0))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no bytes, or no place for the pack");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no bytes, or no output pointer for the pack");
     GT_TRY(check_byte_order(error));
     gait_pack *loaded;
     GT_TRY(gt_pack_create(allocator, &loaded, error));

@@ -1,5 +1,5 @@
-/* A match database as a section. Its index is built anew on loading, so that no bytes can make a
- * search inexact. */
+/* Stores a match database as a pack section, and reads it back. Its search index is rebuilt on
+ * loading, so that no stored bytes can make a search inexact. */
 #include "match/database.h"
 #include "pack/pack.h"
 #include "pose/checks.h"

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* A section starts with one of these for the list of the others, which follow it. */
+/* The size of one array. A section starts with an extent for the list of extents, which follows
+ * it. */
 typedef struct array_extent {
     uint32_t count, item_size;
 } array_extent;
@@ -184,7 +185,7 @@ static const char *pack_clip_label(const void *pack, int clip) {
 
 gait_status gait_pack_find_clip(const gait_pack *pack, const char *name, const gait_clip **clip,
                                 gait_error *error) {
-    if (!clip) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the clip");
+    if (!clip) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the clip");
     *clip = NULL;
     gt_names names = {"clip", pack, pack_clip_label, gait_pack_clip_count(pack)};
     int index;

@@ -37,7 +37,7 @@ typedef struct gt_section {
     char tag[GT_TAG_SIZE];
     const char *bytes; /* aligned to 8 */
     size_t size;
-    const void *object; /* what its reader made of it; NULL for a kind that we do not know */
+    const void *object; /* What its reader built, or NULL for an unknown tag. */
     gt_arena arena;     /* for the object, and for the bytes unless they are the host's */
 } gt_section;
 
@@ -45,8 +45,8 @@ static inline uint64_t gt_pack_align(uint64_t size) {
     return (size + GT_ARRAY_ALIGNMENT - 1) / GT_ARRAY_ALIGNMENT * GT_ARRAY_ALIGNMENT;
 }
 
-/* Points `arrays`, whose item sizes are set, at the section's first. Their items may hold anything.
- */
+/* Points `arrays`, whose item sizes must be set, at the section's first `count` arrays. Their items
+ * are not validated. */
 gait_status gt_section_arrays(const gt_section *section, gt_array *arrays, int count,
                               gait_error *error);
 
@@ -63,7 +63,7 @@ struct gait_pack {
     int section_count, section_capacity, clip_count, clip_capacity;
 };
 
-/* Makes a pack with no sections. */
+/* Creates a pack with no sections. */
 gait_status gt_pack_create(const gait_allocator *allocator, gait_pack **pack, gait_error *error);
 
 /* Appends a section whose bytes are set, if its reader accepts it. The pack takes over its arena
@@ -74,7 +74,7 @@ gait_status gt_pack_adopt(gait_pack *pack, gt_section *section, gait_error *erro
 gait_status gt_pack_add(gait_pack *pack, const char *tag, const gt_array *arrays, int count,
                         gait_error *error);
 
-/* What the reader made of the section with this tag and that many like it before it, or NULL. */
+/* Returns the object of the `index`th section with this tag, or NULL. */
 const void *gt_pack_object(const gait_pack *pack, const char *tag, int index);
 
 /* Returns the index of a clip in the pack, or GAIT_NONE if it belongs to another. */

@@ -1,4 +1,4 @@
-/* The skeleton as a section. */
+/* Stores the skeleton as a pack section, and reads it back. */
 #include "pack/pack.h"
 #include "pose/checks.h"
 

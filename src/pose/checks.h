@@ -1,4 +1,4 @@
-/* Tests of stored data, which may hold anything. */
+/* Validation helpers for stored data, which may hold anything. */
 #ifndef GT_POSE_CHECKS_H
 #define GT_POSE_CHECKS_H
 
@@ -14,7 +14,7 @@ static inline bool gt_is_run(int64_t first, int64_t count, int64_t total) {
     return first >= 0 && count >= 0 && first + count <= total;
 }
 
-/* Whether a string that ends within `names` starts at `offset`. */
+/* Whether `offset` starts a string that is terminated within `names`. */
 static inline bool gt_is_name(const char *names, int size, int offset) {
     return gt_is_run(offset, 1, size) && names[size - 1] == '\0';
 }

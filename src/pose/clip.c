@@ -80,7 +80,7 @@ int gait_clip_footfall(const gait_clip *clip, int footfall, double *plant, doubl
     return fall ? clip->footfalls.contacts[fall->contact].node : GAIT_NONE;
 }
 
-/* What playing a clip relies on. Every row that a kernel would read is shown to lie in `values`. */
+/* Validation of stored clips. It proves that every row that a kernel reads lies within `values`. */
 
 static bool clip_frames_rise(const gait_clip *clip) {
     gt_frames frames = clip->keys.frames;
@@ -142,7 +142,7 @@ static gait_status check_clip_vectors(const gait_clip *clip, gait_error *error) 
     return GAIT_OK;
 }
 
-/* Tracks take their keys in turn, so no key is checked twice. */
+/* Tracks must use consecutive runs of keys, so that no key is checked twice. */
 static gait_status check_float_tracks(const gait_clip *clip, gait_error *error) {
     const gt_clip_keys *keys = &clip->keys;
     for (int i = 0, next = 0; i < keys->loose_count; i++) {
@@ -200,11 +200,12 @@ gait_status gt_clip_check(const gait_clip *clip, gait_error *error) {
     return check_clip_footfalls(clip, error);
 }
 
-/* A key this near its even place, in keys, is there: times were floats. */
+/* A key within this fraction of an interval of its uniform time counts as uniform, because times
+ * were once floats. */
 static const double EVEN_KEY_TOLERANCE = 0.002;
 
-/* A twist follows an arc where keys follow the chord. Up to this turn between two keys, in radians,
- * they part by under 2% of a key's step, and meet again at each key. */
+/* A twist follows an arc, where keys follow the chord. Up to this yaw between two keys, in radians,
+ * they differ by under 2% of a key's step, and they agree at each key. */
 static const double MAX_YAW_PER_KEY = 0.15;
 
 static bool motion_suits_twist_sums(const gait_motion *motion, double from, double to) {
@@ -221,7 +222,7 @@ static bool motion_suits_twist_sums(const gait_motion *motion, double from, doub
     return true;
 }
 
-/* The last sum is there twice, for a time at the very end. */
+/* The last sum is stored twice, so that a time at the very end needs no special case. */
 gait_status gt_course_make(const gait_motion *motion, double from, double to, gt_arena *arena,
                            gt_course *course, gait_error *error) {
     *course = (gt_course){0};
@@ -239,7 +240,8 @@ gait_status gt_course_make(const gait_motion *motion, double from, double to, gt
 gait_status gait_clip_find_marker(const gait_clip *clip, const char *name, gait_basis basis,
                                   double *time, gait_error *error) {
     if (!clip || !name || !time)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no clip, no name, or no place for the time");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no clip, no name, or no output pointer for the time");
     for (int i = 0; i < clip->marker_count; i++) {
         if (strcmp(clip->names + clip->markers[i].name, name) != 0) continue;
         *time = clip->markers[i].time;

@@ -7,15 +7,15 @@
 #include "pose/keys.h"
 #include "pose/twist.h"
 
-/* A clip's course is the running sum of its motion's twists, key by key. The twist of a short step
- * is then one difference, with no sine and no division, which is what makes blends cheap. */
+/* A clip's course is the prefix sum of its motion's twists, key by key. The twist of a short step
+ * is then one subtraction, with no sine and no division, which makes root blending cheap. */
 
 typedef struct gt_course {
-    const gt_twist *sums; /* NULL if the motion's keys are uneven, or turn too far between two */
+    const gt_twist *sums; /* NULL if the keys are not uniform, or yaw too far between two. */
     double from, keys_per_second;
 } gt_course;
 
-/* Of a motion, which may have no keys, for playing between `from` and `to`. */
+/* Builds the course of a motion, which may have no keys, for playback between `from` and `to`. */
 gait_status gt_course_make(const gait_motion *motion, double from, double to, gt_arena *arena,
                            gt_course *course, gait_error *error);
 
@@ -28,8 +28,8 @@ static inline gt_twist gt_course_at(const gt_course *course, double time) {
 
 typedef struct gt_clip_marker {
     double time; /* within the clip's range */
-    int name;    /* where it starts in `names` */
-    int unused;  /* keeps stored markers free of padding */
+    int name;    /* An offset into `names`. */
+    int unused;  /* Keeps stored markers free of padding. */
 } gt_clip_marker;
 
 struct gait_clip {
@@ -39,13 +39,13 @@ struct gait_clip {
     gait_motion path;   /* at least one key */
     gt_course course;   /* derived from the motion */
     gt_clip_keys keys;
-    const struct gait_mirror *mirror; /* that reflects the keys as they are sampled, or NULL */
+    const struct gait_mirror *mirror; /* Reflects the keys as they are sampled, or NULL. */
     bool loops, additive;
-    int root; /* the joint whose path it is, or GAIT_NONE */
+    int root; /* The joint that `path` follows, or GAIT_NONE. */
     double error;
     gt_footfalls footfalls;        /* a contact's node is a joint */
     const gt_clip_marker *markers; /* in order of time */
-    const char *names;             /* the clip's, then the markers'; each ends with a zero */
+    const char *names;             /* The clip's name, then the markers', each zero-terminated. */
     int marker_count, names_size;
 };
 
@@ -60,7 +60,7 @@ static inline gait_status gt_clip_check_skeleton(const gait_clip *clip,
     return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "clip \"%s\" is of another skeleton", clip->names);
 }
 
-/* Checks all that playing relies on, whatever the fields hold. */
+/* Validates everything that playback relies on, whatever the fields hold. */
 gait_status gt_clip_check(const gait_clip *clip, gait_error *error);
 
 #endif

@@ -1,24 +1,26 @@
-/* The loops over groups of joints, compiled once for each width of vector. */
+/* The table of pose kernels: loops over groups of eight joints, compiled once for each SIMD
+ * width. */
 #ifndef GT_POSE_KERNELS_H
 #define GT_POSE_KERNELS_H
 
 #include "pose/keys.h"
 #include "pose/pose.h"
 
-/* A run of a skeleton's groups. Arrays of groups that go with it start at its first. */
+/* A range of a skeleton's groups. Group arrays that accompany it are indexed from its first
+ * group. */
 typedef struct gt_chunk {
     int first, count;
-    const gt_group *neutral; /* what keys are differences from */
-    size_t neutral_step;     /* from one group's to the next: 0 if all share one */
+    const gt_group *neutral; /* The pose that keys are differences from. */
+    size_t neutral_step;     /* The stride of `neutral`: 0 if all groups use one. */
 } gt_chunk;
 
-/* A weighted clip at a place on its grid. */
+/* One weighted clip at one position on its frame grid. */
 typedef struct gt_sample {
-    const gt_rotation_keys *rotations; /* the keys', at hand for the innermost loop */
+    const gt_rotation_keys *rotations; /* Copied from `keys`, for the innermost loop. */
     const int16_t *values;
     ptrdiff_t frame;
-    int32_t key_weights; /* of that frame and of the next, in 16 bits each; GT_SHARE_ONE together */
-    float key_weight;    /* `weight`, for each unit of a rotation's tweened keys */
+    int32_t key_weights; /* Of this frame and the next, 16 bits each; they sum to GT_SHARE_ONE. */
+    float key_weight;    /* `weight`, scaled to undo the quantisation of rotation keys. */
     float weight;
     const gt_clip_keys *keys;
     double time;
@@ -33,18 +35,19 @@ typedef struct gt_matrices {
 /* Where a pose's matrices go. */
 typedef struct gt_output {
     gt_matrices model;
-    const char *next; /* the model of the call after this, to fetch ahead; or this one's */
-    char *stream;     /* NULL, or room for a packed copy that bypasses the cache; aligned to 32 */
+    const char *next; /* The next call's model matrices, to prefetch; or this call's. */
+    char *stream;     /* NULL, or the 32-byte aligned target of a packed non-temporal copy. */
 } gt_output;
 
 typedef struct gt_kernels {
-    /* Sets `sum` to the weighted sum of the samples' grids and of neutral, whose weight is what
-     * theirs leave of 1. Its rotations weigh `neutral_weight`, as more terms may follow. */
+    /* Sets `sum` to the weighted sum of the samples' quantised keys and the neutral pose, which
+     * takes the weight that they leave of 1. Neutral rotations are weighted by `neutral_weight`,
+     * because more terms may follow. */
     void (*sum_clips)(const gt_chunk *chunk, gt_group *sum, const gt_sample *samples, int count,
                       float neutral_weight, bool normalise);
     void (*sum_pose)(const gt_chunk *chunk, gt_group *sum, const gt_group *pose, float weight);
     void (*normalise)(gt_group *groups, int count);
-    /* Layers. `mask` is NULL, or has a weight for each lane. */
+    /* Override and additive layers. `mask` is NULL, or has a weight for each lane. */
     void (*over)(gt_group *groups, const gt_group *layer, int count, float weight,
                  const float *mask);
     void (*add)(gt_group *groups, const gt_group *layer, int count, float weight,

@@ -1,9 +1,9 @@
-/* A clip's poses. Keys lie on a grid of frames at a uniform rate, in 16 bits, eight joints side by
- * side, so sampling needs no cursor and no search. A track that the grid cannot hold is loose: it
- * has timed float keys, and its lane of the grid is zero.
+/* The storage of a clip's poses. Keys are quantised to 16 bits on a uniform grid of frames, with
+ * eight joints side by side, so sampling needs no cursor and no search. A track that the grid
+ * cannot hold is "loose": it has timed float keys, and its lane of the grid is zero.
  *
- * Translations and scales are differences from neutral, which is the rest pose, or nothing in an
- * additive clip. So those that never leave it take neither room nor time. */
+ * Translations and scales are stored as differences from the neutral pose, which is the rest pose,
+ * or the identity in an additive clip. Tracks that never leave it cost no memory and no time. */
 #ifndef GT_POSE_KEYS_H
 #define GT_POSE_KEYS_H
 
@@ -13,34 +13,34 @@
 
 enum {
     GT_KEY_ONE = 32767,     /* a key's value for a quaternion component of 1 */
-    GT_SHARE_ONE = 1 << 14, /* the steps between one frame and the next */
-    /* Values before the first frame and after the last, since a row is always read eight wide. */
+    GT_SHARE_ONE = 1 << 14, /* The fixed-point weight of a whole frame. */
+    /* Padding before the first frame and after the last, since rows are always read eight wide. */
     GT_KEY_MARGIN = GT_LANES
 };
 
 /* The rotations of a group: four rows of eight keys. */
 typedef struct gt_rotation_keys {
-    int first;  /* in `values`, at frame 0; GAIT_NONE if all eight are neutral */
-    int stride; /* from one frame to the next: the clip's, or 0 if they never change */
+    int first;  /* An index into `values` at frame 0, or GAIT_NONE if all eight are neutral. */
+    int stride; /* Values per frame: the clip's stride, or 0 if they are constant. */
 } gt_rotation_keys;
 
-/* Among a group's keys, those of x and y take turns in fours, and then those of z and w. One load
- * then serves two rows. */
+/* Returns the index of a key within its group. Keys of x and y are interleaved in fours, followed
+ * by those of z and w, so that one load serves two rows. */
 static inline int gt_rotation_key_place(int row, int lane) {
     return row / 2 * 2 * GT_LANES + lane / 4 * GT_LANES + row % 2 * 4 + lane % 4;
 }
 
-/* The translations or the scales of a group: middle + key * GT_SHARE_ONE * unit. Only the `width`
- * lanes from the first that changes to the last have keys; the others have a unit of 0. */
+/* The translations or scales of a group, decoded as middle + key * GT_SHARE_ONE * unit. Only the
+ * `width` lanes from the first animated one to the last have keys; the others have a unit of 0. */
 typedef struct gt_vector_keys {
     float middle[3][GT_LANES], unit[3][GT_LANES];
     int group;
     int is_scale;
-    int first; /* in `values`, at frame 0: where lane 0 of the first row would be */
+    int first; /* The index in `values` that lane 0 of the first row would have at frame 0. */
     int width;
 } gt_vector_keys;
 
-/* As gait_property. */
+/* The same values as gait_property. */
 enum { GT_LOOSE_TRANSLATION, GT_LOOSE_ROTATION, GT_LOOSE_SCALE };
 
 typedef struct gt_loose_track {
@@ -49,22 +49,22 @@ typedef struct gt_loose_track {
     int first, count;
 } gt_loose_track;
 
-/* Interpolated linearly. A jump is two keys at one time, of which the second counts from then on.
- */
+/* A float key, interpolated linearly. A discontinuity is two keys at one time, of which the second
+ * applies from then on. */
 typedef struct gt_loose_key {
     float time;
     float value[4];
 } gt_loose_key;
 
-/* Frames are even from the second to the last but one. The first and the last are at the clip's
- * ends, so a clip that was cut between two of its source's keys still has frames on the others. */
+/* Frames are uniform from the second to the last but one. The first and last are at the clip's
+ * ends, so a clip that was cut between two source keys still has frames on all the others. */
 typedef struct gt_frames {
     double second, last_but_one;       /* their times */
-    double lead_rate, rate, tail_rate; /* frames a second before, between and after those */
+    double lead_rate, rate, tail_rate; /* Frames per second before, between and after those. */
     int count;                         /* at least 2 */
 } gt_frames;
 
-/* A span too short to have a rate shows its first frame. */
+/* Returns 0 for a span too short to have a rate, which then shows its first frame. */
 static inline double gt_frame_rate(int spans, double seconds) {
     return seconds > 0 && isfinite(spans / seconds) ? spans / seconds : 0;
 }
@@ -79,7 +79,7 @@ static inline gt_frames gt_frames_make(int count, double from, double second, do
                        count};
 }
 
-/* From 0 at the clip's start, `from`, to count - 1 at its end. */
+/* Converts a time to a fractional frame index, from 0 at `from` to count - 1 at the clip's end. */
 static inline double gt_frames_place(const gt_frames *frames, double from, double time) {
     if (time < frames->second) return (time - from) * frames->lead_rate;
     if (time < frames->last_but_one) return 1 + (time - frames->second) * frames->rate;

@@ -1,8 +1,8 @@
-/* Reflecting a clip as it is sampled.
+/* Mirrors a clip as it is sampled.
  *
  * With S the reflection and G a joint's model transform, a joint becomes S G(partner) C, where the
- * constant reflection C brings its partner's axes onto its own. So its local transform becomes
- * C(parent)^-1 L(partner) C. Each C is kept as the rotation -C. */
+ * constant reflection C maps its partner's axes onto its own. Its local transform therefore becomes
+ * C(parent)^-1 L(partner) C. Each C is stored as the rotation -C. */
 #ifndef GT_POSE_MIRROR_H
 #define GT_POSE_MIRROR_H
 
@@ -17,7 +17,7 @@ typedef struct gt_reflection {
     uint8_t axes[3];  /* the partner's axis that lies nearest to each of its own, for scales */
 } gt_reflection;
 
-/* Mirrors are made two at a time: the first reflects X, and the second Z. */
+/* Mirrors are allocated in pairs: the first reflects X, and the second Z. */
 struct gait_mirror {
     gt_arena arena;
     const gait_skeleton *skeleton;

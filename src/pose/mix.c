@@ -8,7 +8,7 @@
 
 GT_NO_TAIL_PADDING(gait_step, unused);
 
-/* Far above any use, and low enough that sums and laps stay finite. */
+/* Far above real use, and low enough that sums and lap counts remain finite. */
 static const double MAX_STEP_WEIGHT = 1e9;
 static const double MAX_STEP_SECONDS = 1e12;
 
@@ -20,13 +20,13 @@ static const gait_step STEP_DEFAULTS = {.size = sizeof STEP_DEFAULTS,
                                         .fade_end = 1,
                                         .root_weight = 1};
 
-/* What gait_mix_create hands out. */
+/* The allocation behind gait_mix_create. */
 typedef struct owned_mix {
     gait_mix mix;
     gait_allocator allocator;
     const gait_skeleton *skeleton; /* of the steps so far, or NULL */
     int depth;
-    int open[GAIT_MAX_NESTING]; /* the steps that have begun and not ended */
+    int open[GAIT_MAX_NESTING]; /* The indices of the nested mixes that are open. */
     gt_step steps[];
 } owned_mix;
 
@@ -39,7 +39,7 @@ void gait_step_init(gait_step *step, size_t size) {
 
 gait_status gait_mix_create(int capacity, const gait_allocator *allocator, gait_mix **mix,
                             gait_error *error) {
-    if (!mix) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no place for the mix");
+    if (!mix) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no output pointer for the mix");
     *mix = NULL;
     if (capacity < 1 || capacity > UINT16_MAX)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a mix has room for 1 to %d steps, not %d",
@@ -105,7 +105,8 @@ static gait_status check_step_sources(const owned_mix *owned, const gait_step *s
     return GAIT_OK;
 }
 
-/* `skeleton` is that of the steps before, or NULL; it becomes this step's if that has one. */
+/* Checks a step against `skeleton`, that of the earlier steps. If that is NULL, the step sets
+ * it. */
 static gait_status check_step_skeleton(const gait_step *step, const gait_skeleton **skeleton,
                                        gait_error *error) {
     if (!*skeleton)
@@ -208,7 +209,7 @@ gait_status gait_mix_pose(const gait_mix *mix, gait_pose *pose, gait_error *erro
     return GAIT_OK;
 }
 
-/* What gait_mask_create hands out. */
+/* The allocation behind gait_mask_create. */
 typedef struct owned_mask {
     gait_mask mask;
     gait_allocator allocator;
@@ -219,7 +220,8 @@ gait_status gait_mask_create(const gait_skeleton *skeleton, const gait_allocator
                              gait_mask **mask, gait_error *error) {
     if (mask) *mask = NULL;
     if (!skeleton || !mask)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no skeleton, or no place for the mask");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no skeleton, or no output pointer for the mask");
     size_t weights = (size_t)skeleton->group_count * GT_LANES * sizeof(float);
     owned_mask *owned = gt_alloc(allocator, 1, sizeof *owned + weights);
     if (!owned) return GT_NO_MEMORY(error);
@@ -246,7 +248,7 @@ gait_status gait_mask_set_joint(gait_mask *mask, int joint, double weight, gait_
 gait_status gait_mask_set_branch(gait_mask *mask, int joint, double weight, gait_error *error) {
     GT_TRY(gait_mask_set_joint(mask, joint, weight, error));
     const gait_skeleton *skeleton = mask->skeleton;
-    const float in_branch = -1; /* which no weight is; parents come first, so it spreads down */
+    const float in_branch = -1; /* Marks the branch. Parents come first, so one pass spreads it. */
     float *weights = mask->weights;
     int top = skeleton->joints[joint].rank;
     weights[top] = in_branch;

@@ -1,11 +1,11 @@
-/* The mix's insides. Choosers inside the library write steps straight into an array of their own:
+/* The layout of a mix. Inside the library, graph nodes write steps straight into their own array:
  *
  *     gait_mix mix = gt_mix_view(steps, GT_COUNT(steps));
  *     gt_step *step = &mix.steps[mix.count++];
  *     *step = gt_step_of(clip);
  *
- * Nothing checks such steps: numbers must be finite, weights not negative, all of one skeleton, and
- * nested no deeper than GAIT_MAX_NESTING. */
+ * Nothing validates such steps. Numbers must be finite, weights not negative, all sources of one
+ * skeleton, and nesting no deeper than GAIT_MAX_NESTING. */
 #ifndef GT_POSE_MIX_H
 #define GT_POSE_MIX_H
 
@@ -18,7 +18,7 @@
 
 enum { GT_AXES = 4 };
 
-/* As gait_step. */
+/* The validated form of gait_step, whose comments describe the fields. */
 typedef struct gt_step {
     const gait_clip *clip;
     const gait_pose *pose;     /* without a clip */
@@ -29,8 +29,8 @@ typedef struct gt_step {
     double weight_before, weight;
     double fade_start, fade_end;
     double root_weight;
-    /* How many of the steps that follow, at any depth, make up this one's source. A BLEND of
-     * nothing but BLENDs costs the pose no more than a flat list, but counts as a level. */
+    /* How many of the following steps, at any depth, form this step's source. A BLEND of only
+     * BLENDs costs the pose no more than a flat list, but counts as a nesting level. */
     int nested;
     gait_join join;
     uint8_t axes[GT_AXES]; /* a gait_axis_mode for each gait_axis */
@@ -52,7 +52,7 @@ static inline gait_mix gt_mix_view(gt_step *steps, int capacity) {
     return (gait_mix){.steps = steps, .capacity = capacity};
 }
 
-/* Blends all of a clip (NULL: no source) at full weight, looping, and stands at its start. */
+/* Returns a step that loops a whole clip (or NULL) at full weight, paused at its start. */
 static inline gt_step gt_step_of(const gait_clip *clip) {
     double from = clip ? clip->from : 0;
     double to = clip ? clip->to : 0;
@@ -66,23 +66,24 @@ static inline gt_step gt_step_of(const gait_clip *clip) {
                      .root_weight = 1};
 }
 
-/* Whether the step does anything but forward what was extracted. */
+/* Whether any axis has a mode other than GAIT_AXIS_EXTRACTED. */
 static inline bool gt_step_has_modes(const gt_step *step) {
     uint32_t all;
     memcpy(&all, step->axes, sizeof all);
     return all != 0;
 }
 
-/* What a step's source forwards between two playheads, by its axes and before its weights. */
+/* Returns a step's root motion between two playheads, after its axis modes and before its
+ * weights. */
 gait_delta gt_step_delta(const gt_step *step, double from, double to);
 
-/* The step after this one and all that is nested in it. */
+/* Returns the next sibling, skipping the steps that are nested in this one. */
 static inline const gt_step *gt_step_next(const gt_step *step) {
     return step + 1 + step->nested;
 }
 
-/* What moves a clip's in-place pose at `time` to where the step's axes, or a pinned root, put it.
- */
+/* Returns the transform that moves a clip's in-place pose at `time` to where the step's axis modes,
+ * or a pinned root, put it. */
 gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root);
 
 /* gait_mix_pose, for a pose that is known to be of the steps' skeleton. Only gait_mix_root, this

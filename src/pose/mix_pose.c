@@ -1,15 +1,15 @@
-/* The pose at a tick's end. The skeleton is taken a chunk at a time, so that every layer and nested
- * mix has its room on the stack, and a mix needs no scratch memory. */
+/* Evaluates a mix's pose at the end of a tick. The skeleton is processed in chunks, so that layers
+ * and nested mixes fit on the stack and a mix needs no scratch memory. */
 #include "pose/step.h"
 
 #include <string.h>
 
 enum {
     CHUNK_GROUPS = 10, /* 80 joints: most skeletons at once, in 3 KB for each level of nesting */
-    MAX_CLIPS_PER_PASS = 8 /* clips that are summed in one pass; more are added one by one */
+    MAX_CLIPS_PER_PASS = 8 /* Further clips are added one at a time. */
 };
 
-/* Weights that are meant to add up to 1 miss it by less than this. */
+/* Weights that are meant to sum to 1 miss it by less than this. */
 static const double WEIGHT_SUM_TOLERANCE = 1e-9;
 
 typedef struct pose_mixer {
@@ -19,7 +19,8 @@ typedef struct pose_mixer {
     bool pin_root;
 } pose_mixer;
 
-/* The terms of a weighted sum. A first visit collects the plain clips; a second adds the others. */
+/* The terms of a weighted sum. A first pass collects the plain clips, and a second adds the
+ * others. */
 typedef struct blend_terms {
     gt_sample samples[MAX_CLIPS_PER_PASS];
     int count;
@@ -31,7 +32,7 @@ typedef struct blend_terms {
 static void mix_groups(const pose_mixer *m, const gt_step *first, const gt_step *end,
                        gt_group *groups);
 
-/* A step's source, in `room` unless it is somewhere already. */
+/* Returns a step's source pose. It is evaluated into `scratch` unless it already exists. */
 static const gt_group *step_source_groups(const pose_mixer *m, const gt_step *step,
                                           gt_group *scratch) {
     if (step->clip) {
@@ -58,7 +59,7 @@ static bool steps_have_layers(const gt_step *first, const gt_step *end) {
     return false;
 }
 
-/* Nested blends are flattened on the way. `room` is for the second visit. */
+/* Visits the terms of a blend, and flattens nested blends. `scratch` is for the second pass. */
 static void visit_terms(const pose_mixer *m, const gt_step *first, const gt_step *end,
                         double parent_weight, blend_terms *all, gt_group *scratch) {
     double total = 0;
@@ -143,7 +144,8 @@ static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
     }
 }
 
-/* The usual mix, a few clips and nothing else, needs no room and so no chunks. */
+/* The fast path for the usual mix, a few clips and nothing else. It needs no scratch, and so no
+ * chunks. */
 static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
     gt_sample samples[MAX_CLIPS_PER_PASS];
     if (mix->count > MAX_CLIPS_PER_PASS || mix->pin_root) return false;

@@ -1,28 +1,29 @@
-/* The root's delta over a tick. Sources blend as twists, which is exact only while they and their
- * weights are steady, so a long or sharply turning tick is cut into pieces. */
+/* Evaluates a mix's root delta over a tick. Sources are blended as twists, which is exact only
+ * while their velocities and weights are constant, so a long or sharply turning tick is split into
+ * substeps. */
 #include "pose/step.h"
 
-/* Seconds of a clip in one piece: a tick at 30 Hz, with room for rounding. */
+/* The most clip seconds in one substep: a tick at 30 Hz, with a margin for rounding. */
 static const double MAX_ROOT_SUBSTEP = 0.034;
 
-/* Radians that a source may turn in one piece. A blend's error grows with the square of this. */
+/* The most that a source may yaw in one substep, in radians. Blend error grows with its square. */
 static const double MAX_SUBSTEP_YAW = 0.1;
 
-/* Keeping the speed at most doubles it, as for directions 120 degrees apart. Opposite ones cancel,
- * and leave no direction to keep it in. */
+/* Keeping the speed at most doubles it, as for directions 120 degrees apart. Opposite directions
+ * cancel, and leave no direction to scale. */
 static const double MAX_SPEED_GAIN = 2;
 
 /* These bound the time that a hitch of any length costs. */
 enum { MAX_ROOT_SUBSTEPS = 512, MAX_SUBSTEP_HALVINGS = 4 };
 
-/* A part of the tick, in shares of it. */
+/* A part of the tick. `start` and `end` are fractions of the tick. */
 typedef struct root_substep {
     double start, end;
     bool keep_speed;
-    double max_yaw; /* the most that a source was seen to turn */
+    double max_yaw; /* The largest yaw of any source so far. */
 } root_substep;
 
-/* The integral, from the tick's start, of how far a step's fade has got. */
+/* Returns the integral of a step's fade progress, from the start of the tick to `fraction`. */
 static double fade_integral(const gt_step *step, double fraction) {
     if (fraction <= step->fade_start) return 0;
     double length = step->fade_end - step->fade_start;
@@ -103,7 +104,7 @@ static bool step_has_no_root_weight(const gt_step *step) {
     return step->root_weight == 0 || (step->weight_before == 0 && step->weight == 0);
 }
 
-/* The step that has the root to itself throughout the tick, if there is one. */
+/* Returns the step that alone drives the root for the whole tick, or NULL. */
 static const gt_step *sole_root_source(const gt_step *first, const gt_step *end) {
     const gt_step *sole = NULL;
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
@@ -138,8 +139,8 @@ static gait_delta root_by_substeps(const gait_mix *mix) {
     return delta;
 }
 
-/* Nearly every tick of a blend is one piece, flat and at steady weights. That is summed in one
- * pass, which gives up at the first sign of anything else. */
+/* The fast path: nearly every tick of a blend is one substep, with no nesting and constant weights.
+ * Sums that in one pass, and returns false at the first sign of anything else. */
 static inline bool sum_steady_blend(const gait_mix *mix, gt_twist *twist) {
     gt_twist sum = GT_TWIST_ZERO;
     double total = 0;

@@ -1,8 +1,9 @@
+/* The public pose functions: creation, joint access, sampling one clip, and matrices. */
 #include "pose/checks.h"
 #include "pose/mix.h"
 #include "pose/sample.h"
 
-/* What gait_pose_create hands out. */
+/* The allocation behind gait_pose_create. */
 typedef struct owned_pose {
     gait_pose pose;
     gt_arena arena;
@@ -12,7 +13,8 @@ gait_status gait_pose_create(const gait_skeleton *skeleton, const gait_allocator
                              gait_pose **pose, gait_error *error) {
     if (pose) *pose = NULL;
     if (!skeleton || !pose)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no skeleton, or no place for the pose");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no skeleton, or no output pointer for the pose");
     gt_arena arena = gt_arena_make(allocator);
     owned_pose *owned = GT_ARENA_NEW(&arena, owned_pose, 1);
     void *groups = gt_arena_copy(&arena, skeleton->rest, 1, gt_pose_size(skeleton));

@@ -1,4 +1,4 @@
-/* The pose's insides, and single joints of it for the rooms that adjust poses. */
+/* The layout of a pose, and access to single joints for the code that adjusts poses. */
 #ifndef GT_POSE_POSE_H
 #define GT_POSE_POSE_H
 
@@ -14,8 +14,8 @@
 struct gait_pose {
     const gait_skeleton *skeleton;
     gt_group *groups;
-    int animated_groups; /* by the level of detail; the others are at rest */
-    int written_joints;  /* that get matrices */
+    int animated_groups; /* Set by the level of detail. The other groups are at rest. */
+    int written_joints;  /* How many joints get matrices. */
     gait_simd simd;
 };
 
@@ -24,7 +24,8 @@ static inline size_t gt_pose_size(const gait_skeleton *skeleton) {
     return (size_t)skeleton->group_count * sizeof(gt_group);
 }
 
-/* A pose at full detail over gt_pose_size bytes of the caller's, which are left as they are. */
+/* Returns a full-detail pose over gt_pose_size bytes of the caller's memory, without initialising
+ * them. */
 static inline gait_pose gt_pose_view(const gait_skeleton *skeleton, void *groups) {
     return (gait_pose){skeleton, groups, skeleton->group_count, skeleton->joint_count,
                        skeleton->simd};
@@ -55,7 +56,7 @@ static inline void gt_group_set(gt_group *group, int lane, const gait_transform 
     s[2][lane] = to->scale.z;
 }
 
-/* A joint relative to its parent. Here and below, `joint` must be one of the skeleton's. */
+/* Returns a joint's local transform. Here and below, `joint` must be a valid index. */
 static inline gait_transform gt_pose_get(const gait_pose *pose, int joint) {
     unsigned rank = (unsigned)pose->skeleton->joints[joint].rank;
     return gt_group_get(&pose->groups[rank / GT_LANES], (int)(rank % GT_LANES));
@@ -67,19 +68,18 @@ static inline void gt_pose_set(gait_pose *pose, int joint, const gait_transform 
     gt_group_set(&pose->groups[rank / GT_LANES], (int)(rank % GT_LANES), to);
 }
 
-/* From a joint's space to the character's, through its own chain alone. GAIT_NONE gives the
- * identity, so any joint's parent will do. */
+/* Returns one joint's model transform by walking its ancestors. GAIT_NONE gives the identity, so
+ * any joint's parent is a valid argument. */
 gt_affine gt_pose_model(const gait_pose *pose, int joint);
 
-/* Returns to rest the joints that get matrices although the level of detail does not animate them.
- */
+/* Resets the joints that get matrices but that the level of detail does not animate. */
 void gt_pose_reset_unanimated(gait_pose *pose);
 
 /* For tests and benchmarks: limits the pose to instructions no wider than `widest`, and returns
  * those that it will use. A new pose uses the widest that the processor has. */
 gait_simd gt_pose_set_simd(gait_pose *pose, gait_simd widest);
 
-/* Fails unless the host's matrices are there, and their stride will do. */
+/* Fails if the host's matrices are NULL or their stride is invalid. */
 gait_status gt_check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error);
 
 #endif

@@ -58,9 +58,7 @@ void gt_sample_clip(const gt_kernels *kernels, const gait_clip *clip, double tim
     gt_sum_clips(kernels, &chunk, groups, &sample, 1, 0, true);
 }
 
-enum {
-    MIRROR_WINDOW_GROUPS = 10
-}; /* sampled at a time; partners may lie anywhere in the skeleton */
+enum { MIRROR_WINDOW_GROUPS = 10 }; /* Groups sampled at a time. A partner may be in any of them. */
 
 static gait_transform reflect_local_transform(const gt_reflection *by, gait_transform local,
                                               bool additive) {

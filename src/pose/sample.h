@@ -1,14 +1,14 @@
-/* Sampling clips into runs of groups. */
+/* Samples clips into ranges of joint groups. */
 #ifndef GT_POSE_SAMPLE_H
 #define GT_POSE_SAMPLE_H
 
 #include "pose/clip.h"
 #include "pose/kernels.h"
 
-/* The group that adds nothing. */
+/* The additive identity: a group that changes nothing. */
 extern const gt_group gt_no_change;
 
-/* Groups whose neutral is the rest pose or, for additive clips, no change at all. */
+/* Returns a chunk whose neutral pose is the rest pose or, for additive clips, the identity. */
 static inline gt_chunk gt_chunk_of(const gait_skeleton *skeleton, int first, int count,
                                    bool additive) {
     if (additive) return (gt_chunk){first, count, &gt_no_change, 0};
@@ -32,7 +32,7 @@ static inline gt_sample gt_sample_at(const gait_clip *clip, double time, double 
                        time};
 }
 
-/* Adds the samples' loose tracks to the sum of their grids. */
+/* Adds the samples' loose tracks to the sum of their quantised keys. */
 void gt_sum_loose(const gt_chunk *chunk, gt_group *sum, const gt_sample *samples, int count);
 
 /* As the kernel sum_clips, with the clips' loose tracks. */
@@ -48,7 +48,7 @@ static inline void gt_sum_clips(const gt_kernels *kernels, const gt_chunk *chunk
     if (normalise) kernels->normalise(sum, chunk->count);
 }
 
-/* Sets groups to one clip's, at a time within its range. */
+/* Samples one clip into `groups`, at a time within its range. */
 void gt_sample_clip(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
                     int count, gt_group *groups);
 

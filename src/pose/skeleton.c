@@ -1,3 +1,4 @@
+/* Validates a stored skeleton, derives its run-time tables, and implements its getters. */
 #include "pose/pose.h"
 
 #include "core/limits.h"

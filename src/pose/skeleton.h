@@ -1,5 +1,5 @@
-/* The skeleton's insides. Hosts know a joint by its index in the scene; poses and clips keep joints
- * in order of rank, in groups of eight. Its arrays may lie in a pack. */
+/* The layout of a skeleton. Hosts identify a joint by its index in the scene, while poses and clips
+ * store joints by rank, in groups of eight. Its arrays may lie in a pack. */
 #ifndef GT_POSE_SKELETON_H
 #define GT_POSE_SKELETON_H
 
@@ -10,7 +10,7 @@
 
 enum { GT_LANES = 8 }; /* joints in a group */
 
-/* The transforms of eight joints, a row for each component. */
+/* The transforms of eight joints, as a structure of arrays. */
 typedef struct gt_group {
     float rotation[4][GT_LANES];
     float translation[3][GT_LANES];
@@ -20,8 +20,8 @@ typedef struct gt_group {
 typedef struct gt_joint {
     gait_transform rest;
     int parent;
-    int rank; /* above its parent's */
-    int name; /* where it starts in `names` */
+    int rank; /* Its level-of-detail order, always above its parent's. */
+    int name; /* An offset into `names`. */
 } gt_joint;
 
 /* A joint and its parent, by index. */
@@ -29,7 +29,7 @@ typedef struct gt_link {
     int joint, parent;
 } gt_link;
 
-/* The same, as the bytes before each in an array of matrices. */
+/* A joint and its parent, as byte offsets into a packed array of matrices. */
 typedef struct gt_slot {
     uint32_t joint, parent;
 } gt_slot;
@@ -59,7 +59,7 @@ struct gait_skeleton {
     gait_simd simd;       /* the widest that this processor has */
 };
 
-/* Checks the stored fields, whatever they hold, and derives the others. */
+/* Validates the stored fields, whatever they hold, and derives the others. */
 gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_error *error);
 
 static inline bool gt_skeleton_has(const gait_skeleton *skeleton, int joint) {

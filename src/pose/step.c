@@ -9,7 +9,7 @@ static const gait_motion *step_root_path(const gt_step *step) {
     return step->clip ? &step->clip->path : step->motion;
 }
 
-/* `a`, with the axes that are in this mode taken from `b`. */
+/* Returns `a`, with the axes that are in this mode taken from `b`. */
 static gait_delta replace_axes(const gt_step *step, gait_axis_mode mode, gait_delta a,
                                gait_delta b) {
     const uint8_t *axes = step->axes;
@@ -18,7 +18,7 @@ static gait_delta replace_axes(const gt_step *step, gait_axis_mode mode, gait_de
         axes[GAIT_AXIS_Z] == mode ? b.z : a.z, axes[GAIT_AXIS_YAW] == mode ? b.yaw : a.yaw};
 }
 
-/* F(time) */
+/* Returns F(time), the curve that the actor follows. */
 static gait_delta forwarded_at(const gt_step *step, double time) {
     gait_delta extracted = replace_axes(step, GAIT_AXIS_EXTRACTED, GT_DELTA_ZERO,
                                         gait_motion_at(gt_step_motion(step), time));
@@ -26,8 +26,8 @@ static gait_delta forwarded_at(const gt_step *step, double time) {
                         gait_motion_at(step_root_path(step), time));
 }
 
-/* A timeline reads a curve only at its own ends and at the two playheads, so four keys stand for F.
- */
+/* A timeline samples a curve only at its own ends and at the two playheads, so four keys can stand
+ * in for F. */
 static gait_delta forwarded_delta(const gt_step *step, double from, double to) {
     const gt_timeline *timeline = &step->timeline;
     double a = gt_timeline_fold(timeline, from).time;
@@ -60,7 +60,8 @@ gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root) {
     return gait_delta_then(gait_delta_between(forwarded_at(step, time), kept), onto_root);
 }
 
-/* Shifting the top joints carries along all that the actor would, such as feet beside the hips. */
+/* Transforms all top-level joints, so that everything the actor would carry moves, such as IK feet
+ * that are siblings of the hips. */
 static void shift_top_joints(const gait_skeleton *skeleton, gait_delta shift, gt_quat yaw_rotation,
                              const gt_chunk *chunk, gt_group *groups) {
     const gt_link *links = skeleton->links + (ptrdiff_t)chunk->first * GT_LANES;
@@ -74,8 +75,8 @@ static void shift_top_joints(const gait_skeleton *skeleton, gait_delta shift, gt
     }
 }
 
-/* The local rotation that leaves the root, in the character's space, as it is at rest. Its parents
- * may lie outside the chunk, so they are sampled afresh. */
+/* Returns the local rotation that gives the root its rest orientation in model space. Its ancestors
+ * may lie outside the chunk, so they are sampled again. */
 static gt_quat root_rest_rotation(const gt_kernels *kernels, const gait_clip *clip, double time,
                                   gt_quat yaw_rotation) {
     const gt_joint *joints = clip->skeleton->joints;

@@ -10,13 +10,14 @@ static inline const gait_motion *gt_step_motion(const gt_step *step) {
     return step->clip ? gt_clip_motion(step->clip) : step->motion;
 }
 
-/* Where the step is in its clip at the tick's end. */
+/* Returns the step's clip time at the end of the tick. */
 static inline double gt_step_time(const gt_step *step) {
     if (step->time >= step->timeline.from && step->time < step->timeline.to) return step->time;
     return gt_timeline_fold(&step->timeline, step->time).time;
 }
 
-/* gt_step_delta as a twist, for a short step. A mirrored clip's course is its source's. */
+/* Returns gt_step_delta as a twist, for a short step. A mirrored clip cannot use its course, which
+ * is its source's. */
 static inline gt_twist gt_step_twist(const gt_step *step, double from, double to) {
     const gait_clip *clip = step->clip;
     if (!clip || !clip->course.sums || clip->mirror || gt_step_has_modes(step) ||
@@ -30,7 +31,7 @@ static inline bool gt_step_moves_root(const gt_step *step, bool pin_root) {
            (pin_root || step->zero_root_rotation || gt_step_has_modes(step));
 }
 
-/* `groups` hold the step's clip at `time`. */
+/* Applies the step's root modes to `groups`, which hold its clip sampled at `time`. */
 void gt_apply_root_modes(const gt_kernels *kernels, const gt_step *step, double time, bool pin_root,
                          const gt_chunk *chunk, gt_group *groups);
 

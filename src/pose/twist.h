@@ -1,5 +1,6 @@
-/* A twist is a delta as a steady velocity and turn in the character's own frame, held for a unit of
- * time: its logarithm. Twists can be weighted and summed, where deltas that turn would drift. */
+/* A twist is the logarithm of a delta: the constant velocity and yaw rate, in the character's
+ * frame, that produce it in unit time. Twists can be weighted and summed, whereas blending deltas
+ * that rotate would drift. */
 #ifndef GT_POSE_TWIST_H
 #define GT_POSE_TWIST_H
 
@@ -11,11 +12,11 @@ typedef struct gt_twist {
 
 #define GT_TWIST_ZERO ((gt_twist){0, 0, 0, 0})
 
-/* Up to this half turn, in radians, the short series below are exact to a double. */
+/* Up to this half-angle, in radians, the short series below are exact to double precision. */
 #define GT_TWIST_SMALL 0.02
 
-/* Near a full turn the ends of a step say nothing of its speed. So past half a turn, the chord is
- * taken for the velocity: cut such steps up. */
+/* Returns the twist of a delta. Near a full turn the endpoints do not determine the speed, so
+ * beyond half a turn the chord is used as the velocity. Callers should split such steps. */
 static inline gt_twist gt_twist_of(gait_delta delta) {
     double half = delta.yaw / 2;
     double squared = half * half;

@@ -52,10 +52,10 @@ TEST(the_pose_follows_the_curve_of_the_root) {
     assert_true(high > low + 0.2);
     go_over(0.5);
     for (int i = 1; i <= 40; i++) {
-        double share = fmin(i / 30.0, 1);
+        double fraction = fmin(i / 30.0, 1);
         rig_tick(DT);
         assert_near(hero_joint(rig_pose(), HERO_HIPS).y,
-                    low + (high - low) * share * share * (3 - 2 * share), 1e-5);
+                    low + (high - low) * fraction * fraction * (3 - 2 * fraction), 1e-5);
     }
 }
 

@@ -61,13 +61,13 @@ static void *play(void *context) {
     bool failed = false;
     self->hash = 1;
     for (int i = 0; i < self->ticks; i++) {
-        int way = (int)random_between(&seed, 0, 30);
+        int choice = (int)random_between(&seed, 0, 30);
         double forward = random_between(&seed, -2, 5);
         double dt = random_between(&seed, 0, 0.05);
         failed |= gait_character_set_point(hero, self->ids.space, 0.2, forward, NULL);
-        if (way < 4)
-            failed |= gait_character_play(hero, way < 3 ? self->ids.ways[way] : self->ids.shot, 0.3,
-                                          NULL);
+        if (choice < 4)
+            failed |= gait_character_play(
+                hero, choice < 3 ? self->ids.ways[choice] : self->ids.shot, 0.3, NULL);
         failed |= gait_character_tick(hero, dt, NULL, NULL);
         if (!self->pose) continue;
         while (gait_character_poll(hero, &event))

@@ -135,9 +135,9 @@ static gait_delta steered_path(int rate, uint64_t seed) {
     for (int i = 0; i < 30; i++) {
         double seconds = random_between(&seed, 0.1, 0.6);
         double weight = random_between(&seed, 0.1, 1);
-        int way = (int)random_between(&seed, 0, 5);
+        int choice = (int)random_between(&seed, 0, 5);
         assert_ok(gait_character_set_weight(rig, parts[i % 3], weight, seconds, &failure));
-        assert_ok(gait_character_play(rig, way < 4 ? ways[way] : shot, seconds, &failure));
+        assert_ok(gait_character_play(rig, choice < 4 ? ways[choice] : shot, seconds, &failure));
         whole = gait_delta_then(whole, rig_run(1.0 / 3, rate / 3));
     }
     return whole;

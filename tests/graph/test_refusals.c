@@ -78,14 +78,15 @@ TEST(bad_steering_leaves_the_state_as_it_was) {
     for (int i = 0; i < 4; i++) {
         double bad = numbers[i];
         assert_refused(gait_character_tick(rig, bad, NULL, &failure), "dt is");
-        assert_refused(gait_character_set_weight(rig, space, bad, 0, &failure), "the weight is");
-        assert_refused(gait_character_set_weight(rig, space, 0, bad, &failure), "length is");
-        assert_refused(gait_character_set_point(rig, space, 0, bad, &failure), "y is");
-        assert_refused(gait_character_set_speed(rig, walk, bad, &failure), "the speed is");
-        assert_refused(gait_character_seek(rig, walk, bad, &failure), "the time is");
-        assert_refused(gait_character_play(rig, shot, bad, &failure), "length is");
-        assert_refused(gait_character_stop(rig, shot, bad, &failure), "length is");
-        assert_refused(gait_character_inertialize(rig, bad, &failure), "length is");
+        assert_refused(gait_character_set_weight(rig, space, bad, 0, &failure),
+                       "the weight must be");
+        assert_refused(gait_character_set_weight(rig, space, 0, bad, &failure), "length must be");
+        assert_refused(gait_character_set_point(rig, space, 0, bad, &failure), "y must be");
+        assert_refused(gait_character_set_speed(rig, walk, bad, &failure), "the speed must be");
+        assert_refused(gait_character_seek(rig, walk, bad, &failure), "the time must be");
+        assert_refused(gait_character_play(rig, shot, bad, &failure), "length must be");
+        assert_refused(gait_character_stop(rig, shot, bad, &failure), "length must be");
+        assert_refused(gait_character_inertialize(rig, bad, &failure), "length must be");
     }
     assert_refused(gait_character_set_weight(rig, walk, 1, 0, &failure), "not a child of a blend");
     assert_refused(gait_character_set_point(rig, walk, 0, 0, &failure), "blend space is needed");

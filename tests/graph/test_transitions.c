@@ -115,8 +115,9 @@ static void start_to_run(void) {
 TEST(the_root_gains_speed_on_a_smooth_curve) {
     start_to_run();
     for (int i = 0; i < 600; i++) {
-        double share = fmin((i + 0.5) / 500, 1);
-        assert_near(rig_tick(0.001).z * 1000, 1 + 3 * share * share * (3 - 2 * share), 1e-4);
+        double fraction = fmin((i + 0.5) / 500, 1);
+        assert_near(rig_tick(0.001).z * 1000, 1 + 3 * fraction * fraction * (3 - 2 * fraction),
+                    1e-4);
     }
     for (int ticks = 1; ticks < 100; ticks += 9) {
         start_to_run();

@@ -199,20 +199,21 @@ TEST(mashed_input_gives_numbers_and_a_distance_that_falls_once_past_its_marker) 
     begin(UINT32_MAX);
     for (int i = 0; i < 5000; i++) {
         int pick = (int)random_between(&seed, 0, 100);
-        gait_dvec3 way = towards(random_between(&seed, 0, 360));
+        gait_dvec3 direction = towards(random_between(&seed, 0, 360));
         if (pick < 6)
-            body.acceleration = (gait_dvec3){8 * way.x * (pick % 2), 0, 8 * way.z * (pick % 2)};
+            body.acceleration =
+                (gait_dvec3){8 * direction.x * (pick % 2), 0, 8 * direction.z * (pick % 2)};
         if (pick == 6 && body.grounded) {
             body.velocity.y = 2;
             body.grounded = 0;
         }
         if (pick == 7) {
-            body.facing = way;
+            body.facing = direction;
             movement.friction = i % 3;
             movement.braking = i % 2 * 8;
         }
         if (pick == 8)
-            assert_ok(gait_tracker_trigger(tracker, (gait_action)(i % 7), way, &failure));
+            assert_ok(gait_tracker_trigger(tracker, (gait_action)(i % 7), direction, &failure));
         double before = now.distance;
         run(body.acceleration.z, DT);
         assert_false(isnan(now.distance + now.seconds + now.covered + now.landing_seconds));

@@ -128,19 +128,19 @@ static gait_status steer_matchers(game *self, int choice) {
     gait_character *c = self->character;
     gait_trajectory *trajectory = gait_character_trajectory(c, nodes.matching);
     double unit = fabs(self->world.scale);
-    gait_dvec3 way = gt_vec_scale(any_offset(self, 1), 1 / unit);
+    gait_dvec3 direction = gt_vec_scale(any_offset(self, 1), 1 / unit);
     gait_dvec3 path[2];
     path[0] = any_place(self, 1).position;
     path[1] = any_place(self, 4).position;
     gait_pick pick;
     gait_pick_init(&pick, sizeof pick);
-    pick.exit = way;
+    pick.exit = direction;
     pick.distance = any(self, 0, 1) * unit;
     switch (choice) {
     case 0:
-        return gait_trajectory_set_stick(trajectory, way, &failure);
+        return gait_trajectory_set_stick(trajectory, direction, &failure);
     case 1:
-        return gait_trajectory_set_facing(trajectory, way, &failure);
+        return gait_trajectory_set_facing(trajectory, direction, &failure);
     case 2:
         return gait_trajectory_set_path(trajectory, path, 2, &failure);
     case 3:

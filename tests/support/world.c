@@ -1,12 +1,12 @@
 #include "support/world.h"
 
-static void blend_rotations(const float *a, const float *b, double share, double *out) {
+static void blend_rotations(const float *a, const float *b, double fraction, double *out) {
     double dot = 0;
     for (int i = 0; i < 4; i++)
         dot += (double)a[i] * b[i];
     double angle = acos(fmin(fabs(dot), 1));
-    double from = 1 - share;
-    double to = share;
+    double from = 1 - fraction;
+    double to = fraction;
     if (angle > 1e-3) {
         from = sin(from * angle);
         to = sin(to * angle);

@@ -78,8 +78,8 @@ GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t weights
     *y = _mm256_cvtepi32_ps(_mm256_madd_epi16(_mm256_unpackhi_epi16(first, second), by));
 }
 
-/* Each half gets four of a's keys, then four of b's; a shuffle pairs them up for one multiply-add.
- */
+/* Each half gets four keys of `a`, then four of `b`. A shuffle interleaves them for one
+ * multiply-add. */
 GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
     __m256d first = _mm256_broadcast_pd((const void *)a);
     __m256d second = _mm256_broadcast_pd((const void *)b);

@@ -44,7 +44,7 @@ GT_SIMD gt_f4 gt_f4_flip(gt_f4 a, gt_f4 by) {
     return _mm_xor_ps(a, _mm_and_ps(by, _mm_set1_ps(-0.0F)));
 }
 
-/* The integer shuffle, unlike the float one, leaves its source alone and so needs no copy. */
+/* Unlike the float shuffle, the integer one preserves its source register, which saves a copy. */
 GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
     __m128i bits = _mm_castps_si128(a);
     if (lane == 0) return _mm_castsi128_ps(_mm_shuffle_epi32(bits, 0x00));

@@ -28,14 +28,14 @@ GT_SIMD gt_q8 gt_q8_scale(gt_q8 q, gt_f8 by) {
     return (gt_q8){gt_f8_mul(q.x, by), gt_f8_mul(q.y, by), gt_f8_mul(q.z, by), gt_f8_mul(q.w, by)};
 }
 
-/* Adds a weighted term to a sum, with the sign that is nearer to it. */
+/* Adds a weighted quaternion to a sum, negated if necessary to be in the same hemisphere. */
 GT_SIMD gt_q8 gt_q8_gather(gt_q8 sum, gt_q8 q, gt_f8 weight) {
     gt_f8 by = gt_f8_flip(weight, gt_q8_dot(sum, q));
     return (gt_q8){gt_f8_add_product(sum.x, q.x, by), gt_f8_add_product(sum.y, q.y, by),
                    gt_f8_add_product(sum.z, q.z, by), gt_f8_add_product(sum.w, q.w, by)};
 }
 
-/* A zero, which only forged keys can give, stays zero rather than becoming NaN. */
+/* Normalises. A zero, which only corrupt keys can give, remains zero instead of becoming NaN. */
 GT_SIMD gt_q8 gt_q8_unit(gt_q8 q) {
     gt_f8 length = gt_f8_sqrt(gt_f8_add(gt_q8_dot(q, q), gt_f8_splat(1e-30F)));
     return gt_q8_scale(q, gt_f8_div(gt_f8_splat(1), length));
@@ -57,8 +57,8 @@ GT_SIMD gt_q8 gt_q8_mul(gt_q8 a, gt_q8 b) {
                    gt_f8_add_product(z, a.z, b.w), w};
 }
 
-/* Written out, as compilers turn a loop or a memcpy into narrower moves that the wide loads which
- * follow would have to wait for. */
+/* Unrolled by hand. Compilers turn a loop or a memcpy into narrower stores, which would stall the
+ * wide loads that follow. */
 GT_SIMD void lanes_copy_rows(float (*to)[GT_LANES], const float (*from)[GT_LANES]) {
     gt_f8_store(to[0], gt_f8_load(from[0]));
     gt_f8_store(to[1], gt_f8_load(from[1]));
@@ -78,7 +78,7 @@ GT_SIMD gt_q8 lanes_lerp_rotations(const gt_sample *sample, const gt_rotation_ke
     return q;
 }
 
-/* Clips that leave the group neutral share one term, the last. */
+/* Clips that leave the group neutral are merged into one term, which is added last. */
 GT_SIMD gt_q8 lanes_sum_rotations(ptrdiff_t group, const gt_group *neutral, const gt_sample *sample,
                                   const gt_sample *end, float neutral_weight, bool last) {
     for (; sample < end && sample->rotations[group].first == GAIT_NONE; sample++)
@@ -101,8 +101,8 @@ GT_SIMD gt_q8 lanes_sum_rotations(ptrdiff_t group, const gt_group *neutral, cons
     return last ? gt_q8_unit(sum) : sum;
 }
 
-/* What the loop needs is read first: the compiler must assume that a vector store changes anything.
- */
+/* Loads what the loop needs first, because the compiler must assume that a vector store aliases
+ * anything. */
 GT_SIMD void lanes_sum_vectors(gt_chunk chunk, gt_group *sum, const gt_sample *sample) {
     const gt_vector_keys *keys = sample->keys->vectors;
     const gt_vector_keys *end = keys + sample->keys->vector_count;

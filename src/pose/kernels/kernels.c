@@ -1,13 +1,13 @@
 /* Compiles the pose kernels once for each SIMD width that the build has. */
 #include "pose/kernels.h"
 
-/* The local matrices of half a group: three rows of its first two columns, and of its last two. */
+/* The local matrices of four joints: three rows of the first two columns, then of the last two. */
 typedef struct half_group_matrices {
     float pairs[2][3][GT_LANES];
 } half_group_matrices;
 
-/* A constant at each call, so that the compiler makes a loop for each. Packed matrices need no
- * multiplying to be found. */
+/* This is a constant at each call, so the compiler specialises a loop for each value. Packed
+ * matrices are addressed without a multiplication. */
 typedef enum matrix_layout { MATRICES_STRIDED, MATRICES_PACKED, MATRICES_STREAMED } matrix_layout;
 
 typedef struct matrix_target {

@@ -119,7 +119,8 @@ GT_SIMD void lanes_write_joint(const gt_slot *slot, matrix_target to, matrix_lay
     }
 }
 
-/* Places the first `count` joints of one half of a group. A lane must be a constant. */
+/* Writes the model matrices of the first `count` joints of half a group. It is unrolled because
+ * each lane index must be a constant. */
 GT_SIMD void lanes_write_half(const gt_slot *slots, int count, matrix_target to,
                               matrix_layout layout, const half_group_matrices *half) {
     gt_v8 left = lanes_load_pair(half->pairs[0]);
@@ -136,7 +137,8 @@ GT_SIMD void lanes_write_half(const gt_slot *slots, int count, matrix_target to,
                           lanes_broadcast(right, 3));
 }
 
-/* Meanwhile fetches as many matrices from `unfetched`, unless that is NULL. */
+/* Computes local matrices, and meanwhile prefetches as many from `unfetched`, unless that is
+ * NULL. */
 GT_SIMD void lanes_make_locals(const gt_group *groups, int count, half_group_matrices *halves,
                                const char *unfetched) {
     for (int first = 0; first < count; first += GT_LANES, halves += 2) {
@@ -146,7 +148,8 @@ GT_SIMD void lanes_make_locals(const gt_group *groups, int count, half_group_mat
     }
 }
 
-/* A joint waits for its parent, so the local matrices are made first, while nothing waits. */
+/* Each model matrix depends on its parent's, so the independent local matrices are computed
+ * first. */
 GT_SIMD_ENTRY void kernel_matrices(const gait_pose *pose, const gait_matrix *base,
                                    const gt_output *output) {
     enum { HALF = GT_LANES / 2, BATCH = 16 * GT_LANES };
