@@ -1,8 +1,9 @@
-/* Finding a clip's travel, and taking it out of the pose.
+/* Finds a clip's travel, and takes it out of the pose.
  *
- * gait_analyze reads one animation and changes nothing. It tries the root first, as the ground
- * truth. If the root goes nowhere it asks the feet: a planted foot stands still in the world, so
- * the character gains what the foot gives up. Failing that there is no motion, and a reason.
+ * gait_analyze reads one animation and changes nothing. It tries the root first. If the root
+ * goes nowhere, it works out the travel from the feet: a planted foot stands still in the world,
+ * so the character moves forward as fast as that foot moves back. If neither shows any travel,
+ * there is no motion, and the summary says why.
  *
  *     gait_analyze(scene, walk, NULL, NULL, &analysis, &error);
  *     gait_extract(scene, analysis, NULL, &in_place, &error);
@@ -22,38 +23,49 @@ typedef struct gait_analysis gait_analysis;
 
 /* Where travel comes from. */
 typedef enum gait_source {
-    GAIT_SOURCE_NONE = 0, /* as a result only */
+    GAIT_SOURCE_NONE = 0, /* Only as a result: the clip has no motion. */
     GAIT_SOURCE_ROOT = 1,
     GAIT_SOURCE_CONTACTS = 2,
-    GAIT_SOURCE_AUTO = 3 /* as an option only: the root, else the contacts */
+    GAIT_SOURCE_AUTO = 3 /* Only as an option: the root if it travels, else the feet. */
 } gait_source;
 
 /* Where the turn comes from. */
 typedef enum gait_turning {
     GAIT_TURNING_AUTO = 0, /* The root if the whole body turns with it, else the feet. */
-    GAIT_TURNING_OFF = 1,  /* it stays in the pose */
+    GAIT_TURNING_OFF = 1,  /* The turn stays in the pose. */
     GAIT_TURNING_ROOT = 2,
     GAIT_TURNING_CONTACTS = 3
 } gait_turning;
 
 typedef struct gait_extract_options {
     size_t size;
-    const int *contact_nodes; /* what touches the ground; by default, found from the keys */
-    double from, to; /* The part to use, in seconds. It must overlap the keys. Default: all. */
-    gait_dvec3 up;   /* in the character's space; +Y by default */
-    double height;   /* the character's, in its space; GAIT_AUTO measures it */
-    /* A straight clip that travels within this angle of an axis travels along it. GAIT_AUTO is 0
-     * for a root, whose veer is data, and 10 degrees for feet, whose direction is an estimate.
-     * A root's clip is turned to make it so, and M(from) holds that turn. */
+    /* `contact_count` nodes that touch the ground. Default: NULL, which finds the feet. */
+    const int *contact_nodes;
+    /* The part of the clip to use, in seconds. It must overlap the keys. Default: all of it. */
+    double from, to;
+    gait_dvec3 up; /* The up axis, in the character's space. Default: +Y. */
+    /* The character's height, in the units of its space. Default: GAIT_AUTO, which measures it. */
+    double height;
+    /* A straight clip that travels within this angle of an axis, in radians, is made to travel
+     * along it. If the travel comes from the root, the clip is rotated to do so, and the
+     * motion's first key holds that rotation. Default: GAIT_AUTO, which is 0 for the root, whose
+     * direction is data, and 10 degrees for the feet, whose direction is an estimate. */
     double snap;
-    double min_travel;         /* less, in character heights, is sway; 0.1 */
-    double min_turn;           /* less is twist; 10 degrees */
-    double samples_per_second; /* 60 */
-    /* Of travel from the feet: 0 follows them exactly, 1 is constant speed; GAIT_AUTO. */
+    /* A shorter distance, in character heights, is sway and stays in the pose. Default: 0.1. */
+    double min_travel;
+    /* A smaller yaw, in radians, is twist and stays in the pose. Default: 10 degrees. */
+    double min_turn;
+    /* The rate at which the clip is sampled between its keys. Default: 60. */
+    double samples_per_second;
+    /* How much travel from the feet is smoothed: 0 follows them exactly, and 1 gives a constant
+     * speed. Default: GAIT_AUTO, which follows them as closely as it can without lurching. */
     double smoothing;
     int contact_count;
-    int root_node; /* whose travel is tried first; GAIT_AUTO finds the level that carries it */
-    /* The node in whose space results are given, or GAIT_NONE for the scene's. It must not move. */
+    /* The node whose travel is tried first. Default: GAIT_AUTO, which finds the node that
+     * carries the travel. */
+    int root_node;
+    /* The node in whose space results are given. It must not move. Default: GAIT_NONE, for the
+     * scene's space. */
     int character_node;
     gait_source source;
     gait_turning rotation;
@@ -64,7 +76,7 @@ typedef struct gait_extract_options {
      * takes the rise of a clip that ends on higher or lower ground. */
     int vertical;
     /* 1 makes the pose start at the origin facing +Z, and 0 leaves it where it is. The motion's
-     * first key holds what was taken away. Default: GAIT_AUTO, which moves a capture to the origin,
+     * first key holds what was removed. Default: GAIT_AUTO, which moves a capture to the origin,
      * facing as its rig does, and leaves a clip that was made there alone. */
     int center;
 } gait_extract_options;
@@ -72,38 +84,43 @@ typedef struct gait_extract_options {
 /* What an analysis found, in the character's space. Its pointers last as long as the analysis. */
 typedef struct gait_summary {
     size_t size;
-    const char *reason; /* why the travel comes from where it does */
-    const char *notice; /* a doubt that the user should hear, or NULL */
+    const char *reason; /* Why the travel comes from where it does, in words for the user. */
+    const char *notice; /* A warning that the user should see, or NULL. */
     const int *contact_nodes;
     double from, to, duration;
     double character_height;
     gait_dvec3 up_axis;
-    gait_dvec3 travel_direction; /* of length 1, or zero without travel */
-    gait_dvec3 cycle_offset;     /* how far the root is carried from `from` to `to` */
-    double cycle_distance;       /* the length of cycle_offset */
-    double path_length;          /* of the way there, which is longer if it curves */
-    double cycle_rotation;       /* unwrapped */
-    double average_speed;        /* cycle_distance over duration */
-    double seam;                 /* how far the last pose is from the first, in character heights */
-    double slide;                /* the mean speed of planted feet, in character heights a second */
-    double confidence;           /* from 0 to 1 */
+    gait_dvec3 travel_direction; /* A unit vector, or zero if there is no travel. */
+    gait_dvec3 cycle_offset;     /* How far the root is carried from `from` to `to`. */
+    double cycle_distance;       /* The length of cycle_offset. */
+    /* The length of the root's path, which exceeds cycle_distance if it curves. */
+    double path_length;
+    /* The yaw from `from` to `to`, in radians. It may exceed a full turn. */
+    double cycle_rotation;
+    double average_speed; /* cycle_distance divided by duration. */
+    double seam;          /* How far the last pose is from the first, in character heights. */
+    /* The mean speed of the stillest planted foot, in character heights per second. */
+    double slide;
+    double confidence; /* How far the travel can be trusted, from 0 to 1. */
     gait_source source;
-    int root_node; /* GAIT_NONE if the animation moves no node */
+    /* The node that carries the travel, or GAIT_NONE if the animation moves no node. */
+    int root_node;
     int character_node;
     int contact_count;
     int extracts_rotation;
     int loops;
-    int stored; /* nonzero: the animation is in place already, and this is its stored motion */
+    /* Nonzero if the animation is in place already, and this describes its stored motion. */
+    int stored;
     int animation;
 } gait_summary;
 
 /* Sets the defaults. */
 GAIT_API void gait_extract_options_init(gait_extract_options *options, size_t size);
 
-/* Readies a summary for gait_analysis_summary. */
+/* Prepares a summary for gait_analysis_summary. */
 GAIT_API void gait_summary_init(gait_summary *summary, size_t size);
 
-/* Finds the travel of one animation. Finding none is no error. */
+/* Finds the travel of one animation. Finding none is not an error. */
 GAIT_API gait_status gait_analyze(const gait_scene *scene, int animation,
                                   const gait_extract_options *options,
                                   const gait_allocator *allocator, gait_analysis **analysis,
@@ -115,19 +132,20 @@ GAIT_API void gait_analysis_destroy(gait_analysis *analysis);
 /* Fills an initialised summary. */
 GAIT_API void gait_analysis_summary(const gait_analysis *analysis, gait_summary *summary);
 
-/* The motion, or NULL if there is none. It lasts as long as the analysis, and is in the scene's
- * space, turned where need be so that up is +Y. */
+/* The motion, or NULL if there is none. It lasts as long as the analysis. It is in the scene's
+ * space, rotated if necessary so that up is +Y. */
 GAIT_API const gait_motion *gait_analysis_motion(const gait_analysis *analysis);
 
 /* How far the root has been carried by `time`, in the character's space. */
 GAIT_API gait_dvec3 gait_analysis_offset(const gait_analysis *analysis, double time);
 
-/* How far the character has turned about its up axis by `time`. */
+/* The character's yaw about its up axis by `time`, in radians. */
 GAIT_API double gait_analysis_turn(const gait_analysis *analysis, double time);
 
-/* One stay of a foot on the ground, for each index from 0 in order of plant: returns the foot's
- * node, and sets the times of its plant and its lift (either may be NULL). Past the last it returns
- * GAIT_NONE. A stay that the range cuts is planted exactly at `from`, or lifted exactly at `to`. */
+/* Gives one footfall: a period in which a foot is on the ground. They are numbered from 0, in
+ * order of plant time. Returns the foot's node, and sets the times of its plant and its lift
+ * (either pointer may be NULL). Past the last footfall it returns GAIT_NONE. One that the range
+ * cuts is planted exactly at `from`, or lifted exactly at `to`. */
 GAIT_API int gait_analysis_footfall(const gait_analysis *analysis, int footfall, double *plant,
                                     double *lift);
 

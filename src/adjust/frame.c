@@ -1,3 +1,4 @@
+/* The operations of frame.h that walk up the hierarchy. */
 #include "adjust/frame.h"
 
 gt_axes gt_joint_axes(const gait_pose *pose, int joint) {
@@ -12,16 +13,16 @@ gt_axes gt_joint_axes(const gait_pose *pose, int joint) {
     return axes;
 }
 
-bool gt_mount_of(const gait_pose *pose, int joint, gt_mount *mount) {
-    mount->out = gt_joint_axes(pose, joint);
-    float determinant = gt_axes_invert(&mount->out, &mount->in);
-    mount->size = copysignf(gt_quad_length(mount->out.y), determinant);
+bool gt_joint_space_of(const gait_pose *pose, int joint, gt_joint_space *space) {
+    space->out = gt_joint_axes(pose, joint);
+    float determinant = gt_axes_invert(&space->out, &space->in);
+    space->size = copysignf(gt_float4_length(space->out.y), determinant);
     return determinant != 0;
 }
 
-void gt_joint_move(gait_pose *pose, int joint, gt_quad shift, gt_quad turn) {
-    gt_mount parent;
-    if (!gt_mount_of(pose, pose->skeleton->joints[joint].parent, &parent)) return;
+void gt_joint_move(gait_pose *pose, int joint, gt_quad shift, gt_quad rotation) {
+    gt_joint_space parent;
+    if (!gt_joint_space_of(pose, pose->skeleton->joints[joint].parent, &parent)) return;
     gt_joint_shift(pose, joint, gt_axes_vector(&parent.in, shift));
-    gt_joint_turn(pose, joint, gt_mount_turn(&parent, turn));
+    gt_joint_rotate(pose, joint, gt_rotation_into(&parent, rotation));
 }

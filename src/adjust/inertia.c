@@ -1,40 +1,44 @@
+/* Adds the decaying velocity offset of the last jump to a mix's root motion. See inertia.h. */
 #include "adjust/inertia.h"
 
 #include "pose/twist.h"
 
-/* The seconds over which a velocity is measured. Over a whole tick it would depend on the rate of
- * ticks; over much less than a key, on which side of one a jump fell. */
-static const double MOMENT = 1.0 / 240;
+/* The seconds over which a velocity is measured. Over a whole tick it would depend on the tick
+ * rate. Over a much shorter time, it would depend on which side of a key the jump fell. */
+static const double VELOCITY_SECONDS = 1.0 / 240;
 
-/* The integral of gt_inertia_curve, so that the path does not depend on the rate of ticks. */
-static double curve_area(double share) {
-    share = gt_min(share, 1);
-    return share * (1 + share * share * (share / 2 - 1));
+/* The integral of gt_inertia_curve. Using it keeps the path independent of the tick rate. */
+static double curve_area(double fraction) {
+    fraction = gt_min(fraction, 1);
+    return fraction * (1 + fraction * fraction * (fraction / 2 - 1));
 }
 
-static gt_twist load(const float parts[4]) {
+static gt_twist load_twist(const float parts[4]) {
     return (gt_twist){parts[0], parts[1], parts[2], parts[3]};
 }
 
-static void store(float parts[4], gt_twist twist) {
-    parts[0] = (float)twist.x, parts[1] = (float)twist.y;
-    parts[2] = (float)twist.z, parts[3] = (float)twist.yaw;
+static void store_twist(float parts[4], gt_twist twist) {
+    parts[0] = (float)twist.x;
+    parts[1] = (float)twist.y;
+    parts[2] = (float)twist.z;
+    parts[3] = (float)twist.yaw;
 }
 
 /* The root's velocity over the first or the last moment of a mix, forwards in time. */
-static gt_twist velocity_at(const gt_played *played, bool end, bool reverse) {
-    double seconds = gt_min(MOMENT, played->seconds), share = seconds / played->seconds;
+static gt_twist mix_root_velocity(const gt_played *played, bool end, bool reverse) {
+    double seconds = gt_min(VELOCITY_SECONDS, played->seconds);
+    double fraction = seconds / played->seconds;
     gait_mix mix = *played->mix;
     mix.steps = played->spare;
     for (int i = 0; i < mix.count; i++) {
         gt_step *step = &mix.steps[i];
         *step = played->mix->steps[i];
         if (end) {
-            step->time_before = gt_lerp(step->time, step->time_before, share);
-            step->weight_before = gt_lerp(step->weight, step->weight_before, share);
+            step->time_before = gt_lerp(step->time, step->time_before, fraction);
+            step->weight_before = gt_lerp(step->weight, step->weight_before, fraction);
         } else {
-            step->time = gt_lerp(step->time_before, step->time, share);
-            step->weight = gt_lerp(step->weight_before, step->weight, share);
+            step->time = gt_lerp(step->time_before, step->time, fraction);
+            step->weight = gt_lerp(step->weight_before, step->weight, fraction);
         }
     }
     return gt_twist_scale(gt_twist_of(gait_mix_root(&mix)), (reverse ? -1 : 1) / seconds);
@@ -42,7 +46,7 @@ static gt_twist velocity_at(const gt_played *played, bool end, bool reverse) {
 
 gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played *played, bool reverse) {
     if (inertia->is_asked) {
-        /* A character that has not yet moved has nothing to jump from. */
+        /* A character that has not yet moved has no velocity to blend from. */
         inertia->seconds = inertia->has_velocity ? inertia->asked : 0;
         inertia->began = played->now - played->seconds;
         inertia->lacks_offset = true;
@@ -51,17 +55,19 @@ gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played *played, bool re
     gait_delta delta = gait_mix_root(played->mix);
     if (played->seconds < GT_MEASURABLE) return delta;
     if (inertia->lacks_offset)
-        store(inertia->offset,
-              gt_twist_add(load(inertia->velocity), velocity_at(played, false, reverse), -1));
-    gt_twist velocity = velocity_at(played, true, reverse), offset = load(inertia->offset);
-    double whole = inertia->seconds, end = played->now - inertia->began;
+        store_twist(inertia->offset, gt_twist_add(load_twist(inertia->velocity),
+                                                  mix_root_velocity(played, false, reverse), -1));
+    gt_twist velocity = mix_root_velocity(played, true, reverse);
+    gt_twist offset = load_twist(inertia->offset);
+    double whole = inertia->seconds;
+    double end = played->now - inertia->began;
     double start = gt_max(end - played->seconds, 0);
     if (start < whole) {
         double area = (curve_area(end / whole) - curve_area(start / whole)) * whole;
         delta = gt_twist_delta(gt_twist_add(gt_twist_of(delta), offset, reverse ? -area : area));
         velocity = gt_twist_add(velocity, offset, gt_inertia_curve(gt_min(end / whole, 1)));
     }
-    store(inertia->velocity, velocity);
+    store_twist(inertia->velocity, velocity);
     inertia->has_velocity = true;
     inertia->lacks_offset = false;
     return delta;

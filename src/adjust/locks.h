@@ -1,5 +1,6 @@
-/* The insides of gait_locks: no pointers and no padding, and all zeros at first. The world may have
- * any up and either hand, for all is worked out in the character's space. */
+/* The state of foot locking. It has no pointers and no padding, and starts as zeros. The world
+ * may have any up axis and either handedness, because everything is solved in the character's
+ * space. */
 #ifndef GT_ADJUST_LOCKS_H
 #define GT_ADJUST_LOCKS_H
 
@@ -9,76 +10,66 @@
 
 #include <string.h>
 
-/* A quad in memory that need not be aligned for one. */
-typedef struct gt_kept {
+/* A float4 in memory that need not be aligned for one. */
+typedef struct gt_stored_float4 {
     float parts[4];
-} gt_kept;
+} gt_stored_float4;
 
-static inline gt_quad gt_kept_get(const gt_kept *kept) {
-    gt_quad quad;
-    memcpy(&quad, kept, sizeof quad);
-    return quad;
+static inline gt_quad gt_float4_load(const gt_stored_float4 *stored) {
+    gt_quad value;
+    memcpy(&value, stored, sizeof value);
+    return value;
 }
 
-static inline void gt_kept_set(gt_kept *kept, gt_quad quad) {
-    memcpy(kept, &quad, sizeof quad);
+static inline void gt_float4_store(gt_stored_float4 *stored, gt_quad value) {
+    memcpy(stored, &value, sizeof value);
 }
 
-/* Its places and directions are along the world's axes, and places are from the actor's last. */
+/* The lock of one foot. Positions and directions are along the world's axes, and positions are
+ * relative to the actor's in the last pose. */
 typedef struct gt_lock {
-    gt_kept points[GT_MAX_POINTS]; /* where a locked foot was in the last pose */
-    gt_kept side;                  /* and which way it lay */
-    gt_kept ground;                /* what the ball stood over */
-    gt_kept lean;                  /* the level part of the normal that the foot lies on */
-    /* In the character's space: X and Z move the ankle, and Y is the tangent of half the twist. */
-    gt_kept correction, velocity;
-    double calling;  /* the seconds for which `hold` lasts */
-    float releasing; /* the seconds until the correction is gone */
-    float rise;      /* of `ground` above the actor, in the character's space */
-    int32_t hold;    /* a gait_hold */
-    int32_t pivot;   /* the point that it stands on */
+    gt_stored_float4 points[GT_MAX_POINTS]; /* The points of a locked foot in the last pose. */
+    gt_stored_float4 side;                  /* The direction across that foot. */
+    gt_stored_float4 ground; /* The point of the ground under the ball of the foot. */
+    gt_stored_float4 lean;   /* The horizontal part of the normal that the foot lies on. */
+    /* The correction and its rate of change, in the character's space. X and Z move the ankle,
+     * and Y is the tangent of half the twist. */
+    gt_stored_float4 correction, velocity;
+    double calling;  /* The seconds for which `hold` still applies. */
+    float releasing; /* The seconds until the correction has faded out. */
+    float rise;      /* The height of `ground` above the actor, in the character's space. */
+    int32_t hold;    /* A gait_hold. */
+    int32_t pivot;   /* The index of the point that the foot stands on. */
 } gt_lock;
 
 struct gait_locks {
-    gt_vec actor;      /* where it was in the last pose */
-    uint32_t started;  /* 0 if there was none */
-    uint32_t locked;   /* a bit for each leg */
-    uint32_t grounded; /* the legs that have a `ground` */
-    uint32_t fitted;   /* the legs that have a `rise` or a `lean` */
+    gt_vec actor;      /* The actor's position in the last pose. */
+    uint32_t started;  /* 0 if there was no last pose. */
+    uint32_t locked;   /* The locked legs, a bit for each. */
+    uint32_t grounded; /* The legs that have a `ground`. */
+    uint32_t fitted;   /* The legs that have a `rise` or a `lean`. */
     gt_lock feet[];
 };
 
-/* One pose's locking. */
+/* The input for locking the feet of one pose. */
 typedef struct gt_locking {
     const gait_legs *legs;
     gait_locks *locks;
-    const gait_ground *ground; /* or NULL */
+    const gait_ground *ground; /* May be NULL. */
     gt_vec actor;
     gt_quat heading;
-    double scale; /* from the character's space to the world; negative if that mirrors */
+    double scale; /* From the character's space to the world. It is negative if that mirrors. */
     double dt;
     uint32_t planted;
 
     /* gt_lock_feet sets the rest. */
-    bool fresh;  /* nothing is known of earlier poses */
-    gt_axes out; /* from the character's space to what a gt_lock keeps of this pose */
-    gt_axes in;  /* from what it kept of the last */
+    bool fresh; /* Nothing is known about earlier poses. */
+    /* Maps the character's space to the space in which a gt_lock stores this pose. */
+    gt_axes out;
+    gt_axes in; /* Maps what a gt_lock stored of the last pose to the character's space. */
 } gt_locking;
 
-/* gait_lock_feet, for input that is known to be good. */
+/* Does the work of gait_lock_feet, for input that is known to be valid. */
 void gt_lock_feet(gt_locking *l, gait_pose *pose);
-
-/* Starts a lock's release. */
-void gt_lock_release(gt_lock *lock, float seconds);
-
-/* Takes its correction on towards zero. */
-void gt_lock_fade(gt_lock *lock, float dt);
-
-/* How a foot must tilt to lie on its ground, in the character's space. */
-gt_quad gt_ground_tilt(const gt_locking *l, int leg);
-
-/* Asks for the ground under a limb that is shifted and turned, and shifts it up or down to that.
- * Returns how far that ground is above the actor, in the character's space. */
-float gt_ground_fit(const gt_locking *l, int leg, gt_limb *limb);
 
 #endif

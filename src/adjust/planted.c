@@ -1,14 +1,15 @@
-/* Which feet a clip or a mix has on the ground. */
-#include "adjust/legs.h"
+/* Decides which feet a clip or a mix has on the ground, as the input of foot locking. */
 #include "pose/mix.h"
+#include "rig/legs.h"
 
 #include <gait/lock.h>
 
 #include <string.h>
 
-/* How many footfalls have begun by `time`. */
+/* The number of footfalls that have begun by `time`. */
 static int count_begun(const gt_footfalls *footfalls, double time) {
-    int low = 0, high = footfalls->count;
+    int low = 0;
+    int high = footfalls->count;
     while (low < high) {
         int middle = low + (high - low) / 2;
         if (footfalls->falls[middle].plant <= time)
@@ -19,8 +20,9 @@ static int count_begun(const gt_footfalls *footfalls, double time) {
     return low;
 }
 
-/* Only the latest footfall of each contact can still last, so the search ends with those. */
-static uint32_t by_contacts(const gait_legs *legs, const gait_clip *clip, double time) {
+/* Only the latest footfall of each contact can still be going on, so the search ends once it has
+ * seen those. */
+static uint32_t planted_by_footfalls(const gait_legs *legs, const gait_clip *clip, double time) {
     const gt_footfalls *footfalls = &clip->footfalls;
     uint32_t planted = 0;
     uint64_t unseen =
@@ -46,10 +48,13 @@ static uint32_t leg_named(const gait_legs *legs, const char *name, const char *p
     return 0;
 }
 
-/* Each foot is as its latest marker left it, in a loop even if that was in the lap before. */
-static uint32_t by_markers(const gait_legs *legs, const gait_clip *clip, double time) {
-    uint32_t planted = 0, unseen = (1U << legs->count) - 1;
-    int passed = 0, count = clip->marker_count;
+/* Each foot is in the state that its latest marker set. In a loop, that marker may be in the lap
+ * before. */
+static uint32_t planted_by_markers(const gait_legs *legs, const gait_clip *clip, double time) {
+    uint32_t planted = 0;
+    uint32_t unseen = (1U << legs->count) - 1;
+    int passed = 0;
+    int count = clip->marker_count;
     while (passed < count && clip->markers[passed].time <= time)
         passed++;
     for (int back = 1; back <= (clip->loops ? count : passed) && unseen; back++) {
@@ -64,64 +69,65 @@ static uint32_t by_markers(const gait_legs *legs, const gait_clip *clip, double 
 uint32_t gait_legs_planted_at(const gait_legs *legs, const gait_clip *clip, double time) {
     if (!legs || !clip || !gt_skeleton_same(legs->skeleton, clip->skeleton)) return 0;
     time = gt_clamp(time, clip->from, clip->to);
-    if (legs->options.source == GAIT_LOCK_FOOTFALLS) return by_contacts(legs, clip, time);
-    return legs->options.source == GAIT_LOCK_MARKERS ? by_markers(legs, clip, time) : 0;
+    if (legs->options.source == GAIT_LOCK_FOOTFALLS) return planted_by_footfalls(legs, clip, time);
+    return legs->options.source == GAIT_LOCK_MARKERS ? planted_by_markers(legs, clip, time) : 0;
 }
 
-/* For each leg, the share of a pose in which it is planted. */
-typedef struct votes {
-    float shares[GAIT_MAX_LEGS];
-} votes;
+/* For each leg, the fraction of a blended pose in which it is planted. */
+typedef struct planted_fractions {
+    float fractions[GAIT_MAX_LEGS];
+} planted_fractions;
 
-static votes count_level(const gait_legs *legs, const gt_step *steps, int count);
+static planted_fractions planted_in_level(const gait_legs *legs, const gt_step *steps, int count);
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than GAIT_MAX_NESTING */
-static votes count_step(const gait_legs *legs, const gt_step *step) {
-    if (step->nested) return count_level(legs, step + 1, step->nested);
-    votes counted = {{0}};
+static planted_fractions planted_in_step(const gait_legs *legs, const gt_step *step) {
+    if (step->nested) return planted_in_level(legs, step + 1, step->nested);
+    planted_fractions counted = {{0}};
     double time = step->time;
     if (!(time >= step->timeline.from && time < step->timeline.to))
         time = gt_timeline_fold(&step->timeline, time).time;
     uint32_t planted = gait_legs_planted_at(legs, step->clip, time);
     for (int i = 0; i < legs->count; i++)
-        counted.shares[i] = (float)(planted >> i & 1);
+        counted.fractions[i] = (float)(planted >> i & 1);
     return counted;
 }
 
-/* A layer has a say in the feet that its mask lets it move. */
-static float say_in(const gait_legs *legs, const gt_step *layer, int leg) {
+/* A layer's weight for one foot, which includes its mask. */
+static float layer_foot_weight(const gait_legs *legs, const gt_step *layer, int leg) {
     const gt_joint *foot = &legs->skeleton->joints[legs->legs[leg].foot];
     bool masked = layer->mask && gt_skeleton_same(layer->mask->skeleton, legs->skeleton);
     return (float)gt_min(layer->weight, 1) * (masked ? layer->mask->weights[foot->rank] : 1);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static votes count_level(const gait_legs *legs, const gt_step *steps, int count) {
-    votes sum = {{0}};
+static planted_fractions planted_in_level(const gait_legs *legs, const gt_step *steps, int count) {
+    planted_fractions sum = {{0}};
     double total = 0;
     for (const gt_step *step = steps; step < steps + count; step = gt_step_next(step))
         if (step->join == GAIT_JOIN_BLEND) total += step->weight;
     for (const gt_step *step = steps; step < steps + count; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_BLEND || step->weight == 0) continue;
-        votes counted = count_step(legs, step);
-        float share = (float)(step->weight / gt_max(total, 1));
+        planted_fractions counted = planted_in_step(legs, step);
+        float fraction = (float)(step->weight / gt_max(total, 1));
         for (int i = 0; i < legs->count; i++)
-            sum.shares[i] += share * counted.shares[i];
+            sum.fractions[i] += fraction * counted.fractions[i];
     }
     for (const gt_step *step = steps; step < steps + count; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_OVER || step->weight == 0) continue;
-        votes counted = count_step(legs, step);
+        planted_fractions counted = planted_in_step(legs, step);
         for (int i = 0; i < legs->count; i++)
-            sum.shares[i] += say_in(legs, step, i) * (counted.shares[i] - sum.shares[i]);
+            sum.fractions[i] +=
+                layer_foot_weight(legs, step, i) * (counted.fractions[i] - sum.fractions[i]);
     }
     return sum;
 }
 
 uint32_t gait_legs_planted(const gait_legs *legs, const gait_mix *mix) {
     if (!legs || !mix || !mix->count) return 0;
-    votes counted = count_level(legs, mix->steps, mix->count);
+    planted_fractions counted = planted_in_level(legs, mix->steps, mix->count);
     uint32_t planted = 0;
     for (int i = 0; i < legs->count; i++)
-        planted |= (uint32_t)(counted.shares[i] > 0.5F) << i;
+        planted |= (uint32_t)(counted.fractions[i] > 0.5F) << i;
     return planted;
 }

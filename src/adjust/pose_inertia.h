@@ -1,25 +1,29 @@
-/* Inertializing a pose. It goes on from the last two poses that were shown, with their speed. */
+/* Inertialization of a pose. After a jump to another animation, the pose continues from the last
+ * two poses that were shown, with their velocity, and decays into the new animation. */
 #ifndef GT_ADJUST_POSE_INERTIA_H
 #define GT_ADJUST_POSE_INERTIA_H
 
 #include "adjust/inertia.h"
 
-/* Starts as gt_pose_inertia_size zeros, and holds no pointers. */
+/* The state starts as gt_pose_inertia_size bytes of zeros, and holds no pointers. */
 typedef struct gt_pose_inertia {
     double shown_at[2];
-    double jump;           /* the `began` of the last jump that was dealt with */
-    double began, seconds; /* of the offset */
-    int shown_groups[2];   /* that were animated; 0 for no pose */
+    double jump;           /* The `began` of the last jump that was handled. */
+    double began, seconds; /* When the offset began, and how long it takes to decay. */
+    /* The number of animated groups in each pose that was shown; 0 for no pose. */
+    int shown_groups[2];
     int offset_groups;
-    int latest;        /* of the two that were shown */
-    gt_group groups[]; /* four poses' worth: those two, the offset and its trend */
+    int latest; /* Which of the two poses was shown last. */
+    /* Four poses' worth: those two, the offset, and its trend (its velocity). */
+    gt_group groups[];
 } gt_pose_inertia;
 
 static inline size_t gt_pose_inertia_size(const gait_skeleton *skeleton) {
     return sizeof(gt_pose_inertia) + 4 * gt_pose_size(skeleton);
 }
 
-/* Sets a pose to the mix's, with what is left of the root's last jump, and remembers it. */
+/* Sets a pose to the mix's pose plus what is left of the offset from the root's last jump, and
+ * remembers it. */
 void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root, const gt_played *played,
                          gait_pose *pose);
 

@@ -1,16 +1,17 @@
-/* Adjustments of the legs that remember nothing: reaching, and the two warps. */
+/* The leg adjustments that keep no state: reaching for a target, stride warping and orientation
+ * warping. */
 #include "adjust/stance.h"
 
 gait_status gait_legs_reach(const gait_legs *legs, int leg, gait_dvec3 target, gait_pose *pose,
                             gait_error *error) {
     GT_TRY(gt_legs_check_pose(legs, pose, error));
     GT_TRY(gt_legs_check_index(legs, leg, error));
-    if (!(gt_vec_length(target) < GT_FURTHEST))
+    if (!(gt_vec_length(target) < GT_MAX_FOOT_DISTANCE))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the target is not finite");
     gt_stance stance;
     if (!gt_stance_begin(&stance, legs, pose)) return GAIT_OK;
     gt_limb *limb = gt_stance_read(&stance, leg);
-    limb->shift = gt_quad_sub(gt_quad_from(target), limb->points[0]);
+    limb->shift = gt_float4_sub(gt_quad_from(target), limb->points[0]);
     gt_stance_aim(&stance, 0);
     gt_stance_solve(&stance, 0);
     return GAIT_OK;
@@ -30,8 +31,8 @@ gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, doubl
     for (int i = 0; i < legs->count; i++) {
         const gt_leg *leg = &legs->legs[i];
         gt_limb *limb = gt_stance_read(&stance, i);
-        /* The ball's path is scaled, as it is the ball that stands still while the heel rises; but
-         * about where it is when the ankle is under the hip. */
+        /* The path of the ball of the foot is scaled, because the ball stands still while the
+         * heel rises. It is scaled about the ball's position when the ankle is under the hip. */
         gt_vec middle = gt_vec_add(leg->home, leg->ahead);
         double ahead = gt_vec_dot(gt_vec_sub(gt_quad_vec(limb->points[leg->ball]), middle), along);
         limb->shift = gt_quad_from(gt_vec_scale(along, (ratio - 1) * ahead));
@@ -40,10 +41,11 @@ gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, doubl
     return GAIT_OK;
 }
 
-/* Turns a joint about the character's origin. */
-static void swing(gait_pose *pose, int joint, gt_quad turn) {
-    gt_quad place = gt_joint_axes(pose, joint).origin;
-    gt_joint_move(pose, joint, gt_quad_sub(gt_turn_apply(turn, place), place), turn);
+/* Rotates a joint about the character's origin. */
+static void rotate_about_origin(gait_pose *pose, int joint, gt_quad rotation) {
+    gt_quad position = gt_joint_axes(pose, joint).origin;
+    gt_joint_move(pose, joint, gt_float4_sub(gt_quat4_apply(rotation, position), position),
+                  rotation);
 }
 
 gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_pose *pose,
@@ -52,18 +54,18 @@ gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_p
     if (!isfinite(yaw)) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the yaw is not finite");
     if (yaw == 0) return GAIT_OK;
     yaw = gt_wrap_angle(yaw);
-    gt_quad turn = gt_turn_from(gt_quat_yaw(yaw));
+    gt_quad rotation = gt_quat4_from(gt_quat_yaw(yaw));
     bool has_pelvis = legs->pelvis != GAIT_NONE;
-    if (has_pelvis) swing(pose, legs->pelvis, turn);
+    if (has_pelvis) rotate_about_origin(pose, legs->pelvis, rotation);
     for (int i = 0; i < legs->count; i++) {
         const gt_leg *leg = &legs->legs[i];
-        if (!has_pelvis && leg->bone_count) swing(pose, leg->joints[0], turn);
+        if (!has_pelvis && leg->bone_count) rotate_about_origin(pose, leg->joints[0], rotation);
         if (leg->kind == GT_LEG_DETACHED &&
             !(has_pelvis && gt_joint_under(legs->skeleton, leg->foot, legs->pelvis)))
-            swing(pose, leg->foot, turn);
+            rotate_about_origin(pose, leg->foot, rotation);
     }
-    gt_quad back = gt_turn_from(gt_quat_yaw(-yaw / gt_imax(legs->spine_count, 1)));
+    gt_quad back = gt_quat4_from(gt_quat_yaw(-yaw / gt_imax(legs->spine_count, 1)));
     for (int i = 0; i < legs->spine_count; i++)
-        gt_joint_move(pose, legs->spine[i], GT_QUAD_ZERO, back);
+        gt_joint_move(pose, legs->spine[i], GT_FLOAT4_ZERO, back);
     return GAIT_OK;
 }

@@ -17,35 +17,37 @@ static const double ROLLED = 45 * GT_DEGREE;
 static const double LONG_BONE = 0.06;
 
 /* A rig whose lowest joint is this near the ground, in character heights, stands on it. */
-static const double GROUNDED = 0.1;
+static const double STANDING_FLOOR_GAP = 0.1;
 
-typedef struct bone {
-    gt_vec theirs, ours; /* from the parent, in the performer's world and in the character's */
+typedef struct paired_bone {
+    /* The vector from the parent, in the performer's world and in the character's. */
+    gt_vec theirs, ours;
     int parent;
-} bone;
+} paired_bone;
 
-static bone bone_to(const gt_pairing *pairing, int node) {
-    const gt_rig *from = &pairing->performer, *to = &pairing->character;
+static paired_bone bone_to(const gt_pairing *pairing, int node) {
+    const gt_rig *from = &pairing->performer;
+    const gt_rig *to = &pairing->character;
     int parent = from->scene->nodes[node].parent;
-    return (bone){gt_vec_sub(gt_rig_position(from, node), gt_rig_position(from, parent)),
-                  gt_vec_sub(gt_rig_position(to, pairing->partners[node]),
-                             gt_rig_position(to, pairing->partners[parent])),
-                  parent};
+    return (paired_bone){gt_vec_sub(gt_rig_position(from, node), gt_rig_position(from, parent)),
+                         gt_vec_sub(gt_rig_position(to, pairing->partners[node]),
+                                    gt_rig_position(to, pairing->partners[parent])),
+                         parent};
 }
 
-static bool is_bone(const gt_pairing *pairing, int node) {
+static bool is_paired_bone(const gt_pairing *pairing, int node) {
     return gt_is_limb(pairing, node) &&
            pairing->partners[pairing->performer.scene->nodes[node].parent] != GAIT_NONE;
 }
 
 static bool is_long_bone(const gt_pairing *pairing, int node) {
-    if (!is_bone(pairing, node)) return false;
-    bone b = bone_to(pairing, node);
+    if (!is_paired_bone(pairing, node)) return false;
+    paired_bone b = bone_to(pairing, node);
     return gt_vec_length(b.theirs) > LONG_BONE * pairing->performer.body.height &&
            gt_vec_length(b.ours) > LONG_BONE * pairing->character.body.height;
 }
 
-static double angle_between(gt_vec a, gt_vec b) {
+static double bone_angle(gt_vec a, gt_vec b) {
     return gt_acos(gt_vec_dot(gt_vec_unit(a), gt_vec_unit(b)));
 }
 
@@ -57,51 +59,58 @@ static gt_quat our_rotation(const gt_pairing *pairing, int node) {
     return gt_world_rotation(&pairing->character.body.standing, pairing->partners[node]);
 }
 
-/* Rigs are built facing along an axis. A turn between two is only a pose that was saved turned. */
-static gt_quat find_facing(const gt_pairing *pairing) {
-    double along = 0, across = 0;
+/* The yaw that best aligns the performer's bones with the character's. Rigs are built facing
+ * along an axis, so it is rounded to quarter turns. Any other angle is only a pose that was
+ * saved turned. */
+static gt_quat align_facing(const gt_pairing *pairing) {
+    double along = 0;
+    double across = 0;
     for (int node = 0; node < pairing->performer.scene->node_count; node++) {
-        if (!is_bone(pairing, node)) continue;
-        bone b = bone_to(pairing, node);
+        if (!is_paired_bone(pairing, node)) continue;
+        paired_bone b = bone_to(pairing, node);
         along += gt_vec_dot(gt_vec_flat(b.theirs), b.ours);
         across += gt_vec_cross(b.theirs, b.ours).y;
     }
-    double yaw = gt_atan2(across, along), quarters = round(yaw / (GT_PI / 2));
+    double yaw = gt_atan2(across, along);
+    double quarters = round(yaw / (GT_PI / 2));
     if (fabs(yaw - quarters * GT_PI / 2) > ALIKE) quarters = along < 0 ? 2 : 0;
     return gt_quat_yaw(quarters * GT_PI / 2);
 }
 
-typedef struct likeness {
+typedef struct build_likeness {
     bool pose, axes;
-} likeness;
+} build_likeness;
 
-static likeness compare(const gt_pairing *pairing) {
-    double worst_pose = 0, axes = 0, lengths = 0;
+static build_likeness compare_builds(const gt_pairing *pairing) {
+    double worst_pose = 0;
+    double axes = 0;
+    double lengths = 0;
     for (int node = 0; node < pairing->performer.scene->node_count; node++) {
         if (!is_long_bone(pairing, node)) continue;
-        bone b = bone_to(pairing, node);
+        paired_bone b = bone_to(pairing, node);
         gt_vec theirs = gt_quat_apply(pairing->facing, b.theirs);
-        worst_pose = gt_max(worst_pose, angle_between(theirs, b.ours));
+        worst_pose = gt_max(worst_pose, bone_angle(theirs, b.ours));
         axes +=
             gt_vec_length(b.ours) *
-            angle_between(gt_quat_apply(gt_quat_inverse(their_rotation(pairing, b.parent)), theirs),
-                          gt_quat_apply(gt_quat_inverse(our_rotation(pairing, b.parent)), b.ours));
+            bone_angle(gt_quat_apply(gt_quat_inverse(their_rotation(pairing, b.parent)), theirs),
+                       gt_quat_apply(gt_quat_inverse(our_rotation(pairing, b.parent)), b.ours));
         lengths += gt_vec_length(b.ours);
     }
-    return (likeness){worst_pose < ALIKE, axes <= ALIKE / 2 * lengths};
+    return (build_likeness){worst_pose < ALIKE, axes <= ALIKE / 2 * lengths};
 }
 
-/* Leaves in `axes` the swing that brings each of the performer's joints into the character's pose.
- */
+/* Writes into `axes` the swing that brings each of the performer's joints into the character's
+ * pose. */
 static void find_swings(gt_pairing *pairing, const int *only_bones) {
     const gait_scene *scene = pairing->performer.scene;
     for (int i = 0; i < scene->node_count; i++) {
-        int node = scene->order[i], parent = scene->nodes[node].parent;
+        int node = scene->order[i];
+        int parent = scene->nodes[node].parent;
         gt_quat swing = parent == GAIT_NONE ? GT_QUAT_IDENTITY : pairing->axes[parent];
         if (only_bones[node] >= 0) {
-            bone b = bone_to(pairing, only_bones[node]);
+            paired_bone b = bone_to(pairing, only_bones[node]);
             gt_vec theirs = gt_quat_apply(gt_quat_mul(swing, pairing->facing), b.theirs);
-            if (angle_between(theirs, b.ours) >= ALIKE)
+            if (bone_angle(theirs, b.ours) >= ALIKE)
                 swing =
                     gt_quat_mul(gt_quat_between(gt_vec_unit(theirs), gt_vec_unit(b.ours)), swing);
         }
@@ -109,7 +118,7 @@ static void find_swings(gt_pairing *pairing, const int *only_bones) {
     }
 }
 
-static gait_status find_axes(gt_pairing *pairing, likeness alike, gt_arena *arena,
+static gait_status find_axes(gt_pairing *pairing, build_likeness alike, gt_arena *arena,
                              gait_error *error) {
     enum { NO_BONE = -1, FORK = -2 };
     int count = pairing->performer.scene->node_count;
@@ -137,16 +146,19 @@ static gait_status find_axes(gt_pairing *pairing, likeness alike, gt_arena *aren
     return GAIT_OK;
 }
 
-/* Of the thigh and shin: the two longest bones on the way from the hips to the lowest joint. */
+/* The ratio of the character's leg length to the performer's. It compares thigh and shin: the
+ * two longest bones between the hips and the lowest joint. */
 static double leg_ratio(const gt_pairing *pairing) {
     const gt_rig *rig = &pairing->performer;
     int lowest = pairing->hips;
     for (int node = 0; node < rig->scene->node_count; node++)
-        if (is_bone(pairing, node) && gt_rig_position(rig, node).y < gt_rig_position(rig, lowest).y)
+        if (is_paired_bone(pairing, node) &&
+            gt_rig_position(rig, node).y < gt_rig_position(rig, lowest).y)
             lowest = node;
-    double theirs[2] = {0, 0}, ours[2] = {0, 0};
-    for (int node = lowest; is_bone(pairing, node); node = rig->scene->nodes[node].parent) {
-        bone b = bone_to(pairing, node);
+    double theirs[2] = {0, 0};
+    double ours[2] = {0, 0};
+    for (int node = lowest; is_paired_bone(pairing, node); node = rig->scene->nodes[node].parent) {
+        paired_bone b = bone_to(pairing, node);
         int shorter = theirs[1] < theirs[0];
         if (gt_vec_length(b.theirs) <= theirs[shorter]) continue;
         theirs[shorter] = gt_vec_length(b.theirs);
@@ -157,19 +169,20 @@ static double leg_ratio(const gt_pairing *pairing) {
                     : pairing->character.body.height / rig->body.height;
 }
 
-static bool is_grounded(const gt_body *body) {
-    return fabs(body->figure.floor) < GROUNDED * body->height;
+static bool stands_on_floor(const gt_body *body) {
+    return fabs(body->figure.floor) < STANDING_FLOOR_GAP * body->height;
 }
 
 gait_status gt_pair_builds(gt_pairing *pairing, gt_arena *arena, gait_error *error) {
-    pairing->facing = find_facing(pairing);
-    likeness alike = compare(pairing);
+    pairing->facing = align_facing(pairing);
+    build_likeness alike = compare_builds(pairing);
     GT_TRY(find_axes(pairing, alike, arena, error));
     double size = leg_ratio(pairing);
     pairing->place = gt_affine_compose(&(gt_trs){{0, 0, 0}, pairing->facing, {size, size, size}});
-    /* Ankles and pelvises do not grow with the legs, so standing hips are put on standing hips. */
-    if (alike.pose && is_grounded(&pairing->performer.body) &&
-        is_grounded(&pairing->character.body))
+    /* Ankles and pelvises do not scale with the legs, so the height of the standing hips is
+     * matched directly. */
+    if (alike.pose && stands_on_floor(&pairing->performer.body) &&
+        stands_on_floor(&pairing->character.body))
         pairing->place.origin.y =
             gt_rig_position(&pairing->character, pairing->partners[pairing->hips]).y -
             size * gt_rig_position(&pairing->performer, pairing->hips).y;

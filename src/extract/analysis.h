@@ -1,52 +1,65 @@
-/* The insides of an analysis, for the rooms that compile and bake it. All is in ground space. */
+/* The result of analyzing one animation, as the rooms that compile and bake it read it.
+ * Everything is in ground space (see feet/input.h). */
 #ifndef GT_EXTRACT_ANALYSIS_H
 #define GT_EXTRACT_ANALYSIS_H
 
-#include "extract/feet.h"
+#include "feet/feet.h"
 
-/* A node above the root that carries part of the travel, and its share, at the motion's times. */
-typedef struct gt_level {
+/* A node above the root that carries part of the travel, with its part at the motion's key
+ * times. */
+typedef struct gt_carrier_level {
     int node;
     gait_motion motion;
-} gt_level;
+} gt_carrier_level;
 
 /* A motion with no keys is absent. */
 struct gait_analysis {
     gt_arena arena;
     gait_summary summary;
-    gt_affine ground;    /* from the scene's space */
-    gt_affine character; /* from the character's space */
+    gt_affine ground;    /* Maps the scene's space to ground space. */
+    gt_affine character; /* Maps the character's space to ground space. */
     double height;
-    int node_count;     /* of the scene */
-    gt_vec pivot;       /* where the root stands in the in-place pose */
-    gait_motion motion; /* M: M(t) * in_place(t) is the travelling performance */
-    gait_motion taken;  /* what the source's keys hold of it: source(t) = taken(t) * in_place(t) */
-    /* The root's whole path in the travelling performance, whatever was extracted: its place on the
-     * ground, its rise since the first frame, and its heading. Never absent; has its own times. */
+    int node_count;     /* The scene's, when it was analyzed. */
+    gt_vec pivot;       /* The root's position in the in-place pose. */
+    gait_motion motion; /* M, such that M(t) * in_place(t) is the traveling performance. */
+    /* The part of M that the source's keys already hold: source(t) = taken(t) * in_place(t). */
+    gait_motion taken;
+    /* The root's whole path in the traveling performance, whatever was extracted: its position
+     * on the ground, its rise since the first frame, and its heading. It is never absent, and
+     * has its own key times. */
     gait_motion path;
-    /* Where the in-place pose stands and faces. A compiled clip is centred by taking this away:
-     * its pose is center^-1 * in_place(t), and its motion M(t) * center. */
+    /* The position and yaw of the in-place pose. A compiled clip is centered by removing this:
+     * its pose is center^-1 * in_place(t), and its motion is M(t) * center. */
     gait_delta center;
-    double missing_frame;   /* the seconds by which a cycle ends before its first pose, or 0 */
-    bool starts_at_origin;  /* the `center` option was on */
-    bool is_captured;       /* The clip starts away from the rig's own place. */
-    bool needs_centring;    /* It does, and has no motion that could hold that: see `center`. */
-    gait_delta baked_start; /* What baking puts before the performance, to centre or snap it. */
-    bool is_sparse;         /* so long for its keys that it was sampled at a lower rate */
-    bool is_cut;            /* the range is not the whole animation */
-    const int *carriers;    /* the root and the nodes beside it: a motion moves all under these */
-    const gt_level *levels;
+    /* The seconds that a cycle lacks at its end to reach its first pose again, or 0. */
+    double missing_frame;
+    bool starts_at_origin; /* the `center` option was on */
+    /* The clip starts away from the rig's own position, as raw motion capture does. */
+    bool is_captured;
+    /* It is captured, and has no motion whose first key could hold that offset. See `center`. */
+    bool needs_centring;
+    /* The transform that baking applies first, to center the clip or snap its direction. */
+    gait_delta baked_start;
+    /* The clip is so long for its number of keys that it was sampled at a lower rate. */
+    bool is_sparse;
+    bool is_cut; /* The analyzed range is only a part of the animation. */
+    /* The root and any nodes animated beside it. A motion moves these and their descendants. */
+    const int *carriers;
+    const gt_carrier_level *levels;
     int carrier_count, level_count;
-    int stranger; /* A joint of another character that the clip moves its own way, or GAIT_NONE. */
+    /* A joint of a second character that the clip moves differently, or GAIT_NONE. */
+    int other_character;
     gt_footfalls footfalls;
     char reason[2 * GT_REASON_SIZE], notice[2 * GT_REASON_SIZE];
 };
 
 /* What a compiled clip is made from: the clip in place, and centred if that was asked for. */
 typedef struct gt_in_place {
-    gt_animation animation; /* the caller frees it; pose it on the analysis's `ground` */
-    gait_motion motion;     /* no keys if there is none */
-    gait_motion path;       /* starts at the identity if centred; in the space of `motion` */
+    /* The caller frees it. Pose it with the analysis's `ground` as the base. */
+    gt_animation animation;
+    gait_motion motion; /* Has no keys if the clip has no motion. */
+    /* In the space of `motion`. It starts at the identity if the clip is centered. */
+    gait_motion path;
 } gt_in_place;
 
 /* Fails unless the analysis could have been made of this scene. */
@@ -57,17 +70,18 @@ gait_status gt_analysis_check(const gait_scene *scene, const gait_analysis *anal
 gait_status gt_check_one_character(const gait_scene *scene, const gait_analysis *analysis,
                                    gait_error *error);
 
-/* A copy of the analysed animation, cut to the range. A NULL name is the source's, with `suffix`.
- */
+/* Copies the analyzed animation, cut to the range. If `name` is NULL, the copy gets the source's
+ * name followed by `suffix`. */
 gait_status gt_analysis_copy(const gait_scene *scene, const gait_analysis *analysis,
                              const gait_allocator *allocator, const char *name, const char *suffix,
                              gt_animation *copy, gait_error *error);
 
-/* Takes the travel out of such a copy, and stores it there. */
+/* Takes the travel out of such a copy's keys, and stores it beside them as its motion. */
 gait_status gt_make_in_place(const gait_scene *scene, const gait_analysis *analysis,
                              gt_animation *copy, gait_error *error);
 
-/* The animation comes from the arena's allocator, and the motions from the arena. */
+/* Makes the in-place clip. The animation is allocated with the arena's allocator, and the
+ * motions in the arena itself. */
 gait_status gt_analysis_in_place(const gait_scene *scene, const gait_analysis *analysis,
                                  bool centred, gt_arena *arena, gt_in_place *in_place,
                                  gait_error *error);

@@ -1,19 +1,19 @@
-/* The nodes whose keys must change for a motion to move the whole character. */
+/* Finds the carriers: the nodes whose keys must change for a motion to move the whole character. */
 #ifndef GT_EXTRACT_CARRIERS_H
 #define GT_EXTRACT_CARRIERS_H
 
-#include "extract/subject.h"
+#include "feet/input.h"
 
 typedef struct gt_carriers {
     const int *nodes;
     int count;
-    int stranger; /* A joint of another character that goes its own way, or GAIT_NONE. */
+    int other_character; /* A joint of a second character that moves differently, or GAIT_NONE. */
 } gt_carriers;
 
 /* Lists the root, and the topmost of the character's joints that are neither under it nor above
  * it, such as feet keyed beside the hips. `turns` says whether the motion has any yaw, and `taken`
  * is what the keys hold of it, or NULL. */
-gait_status gt_carriers_find(const gt_subject *subject, gt_poser *poser, int root, bool turns,
+gait_status gt_carriers_find(const gt_subject *input, gt_poser *poser, int root, bool turns,
                              const gait_motion *taken, gt_arena *arena, gt_carriers *carriers,
                              gait_error *error);
 

@@ -7,13 +7,16 @@
 /* The character becomes before * add(t) * remove(t)^-1 * source(t), in ground space. */
 typedef struct gt_carry {
     gait_delta before;
-    const gait_motion *add, *remove; /* either may be NULL, or have no keys */
-    bool add_levels, remove_levels;  /* what becomes of the analysis's levels */
-    const gt_stored_motion *restore; /* whose keyings to go back to, or NULL */
-    gt_stored_motion *record;        /* where to note the keyings that had to change, or NULL */
+    const gait_motion *add, *remove; /* Either may be NULL, or have no keys. */
+    /* Whether the motions of the analysis's levels are added or removed too. */
+    bool add_levels, remove_levels;
+    /* If not NULL, tracks go back to the key times that are noted here. */
+    const gt_stored_motion *restore;
+    /* If not NULL, receives the old key times of tracks that needed new ones. */
+    gt_stored_motion *record;
 } gt_carry;
 
-/* Rewrites a copy of the analysed animation. Tracks that come out as they were are left alone. */
+/* Rewrites a copy of the analyzed animation. Tracks whose values do not change are left alone. */
 gait_status gt_carry_apply(const gait_scene *scene, const gait_analysis *analysis,
                            const gt_carry *carry, const gait_allocator *allocator,
                            gt_animation *animation, gait_error *error);

@@ -6,22 +6,22 @@
 #ifndef GT_EXTRACT_POSTURE_H
 #define GT_EXTRACT_POSTURE_H
 
-#include "extract/feet.h"
-#include "extract/shape.h"
 #include "extract/trunk.h"
+#include "feet/feet.h"
+#include "feet/trace.h"
 
 /* Which parts of the root's movement belong to the actor. */
 typedef struct gt_actor_movement {
     bool travels, turns;
-    double rise;          /* How much higher the ground is at the end; 0 on level ground. */
+    double rise;          /* How much higher the ground is at the end. It is 0 on level ground. */
     bool changes_posture; /* The body sits down, lies down or gets up. */
 } gt_actor_movement;
 
-/* Compares the clip's first and last poses. `course` is that of the trunk's root level, and
- * `subject->loops` says whether the poses meet once all of it is taken out. An option that names a
+/* Compares the clip's first and last poses. `root_path` is that of the trunk's root level, and
+ * `input->loops` says whether the poses meet once all of it is removed. An option that names a
  * source for the travel, the turn or the rise overrules the judgement of that part. */
-gait_status gt_judge_movement(const gt_subject *subject, gt_poser *poser, const gt_trunk *trunk,
-                              const gt_root_path *course, const gt_feet *feet, gt_arena *arena,
+gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt_trunk *trunk,
+                              const gt_root_path *root_path, const gt_feet *feet, gt_arena *arena,
                               gt_actor_movement *movement, gait_error *error);
 
 #endif

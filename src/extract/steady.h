@@ -1,15 +1,16 @@
-/* Keeping the swing of each step out of a trace of the hips, so that it stays in the pose. */
+/* Removes the sway of each step from a trace of the hips, so that it stays in the pose and out
+ * of the motion. */
 #ifndef GT_EXTRACT_STEADY_H
 #define GT_EXTRACT_STEADY_H
 
-#include "extract/subject.h"
+#include "feet/input.h"
 
-/* Takes the twist out of the trace's heading. Its ends stay as they are. */
-gait_status gt_steady_heading(const gt_subject *subject, gt_keys *trace, gt_arena *arena,
+/* Removes the twist of each step from the trace's heading. Its ends stay as they are. */
+gait_status gt_steady_heading(const gt_subject *input, gt_keys *trace, gt_arena *arena,
                               gait_error *error);
 
-/* Takes the bob out of the trace's height, unless it has more than a bob in it: a jump. */
-gait_status gt_steady_height(const gt_subject *subject, gt_keys *trace, gt_arena *arena,
+/* Removes the bob of each step from the trace's height, unless the trace has a jump in it. */
+gait_status gt_steady_height(const gt_subject *input, gt_keys *trace, gt_arena *arena,
                              gait_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Follows the soles through a performance, finds their ground, and measures how they slide. */
 #include "feet/slide.h"
 
 #include "motion/delta.h"
@@ -6,17 +7,20 @@
 
 /* The frame rate at which a viewer judges contact. A faster one would count the last instant of
  * each landing as a slide. Clips of over 20 minutes get longer steps. */
-static const double STEPS_PER_SECOND = 30;
-enum { MOST_STEPS = 36000 };
+static const double SLIDE_STEPS_PER_SECOND = 30;
+enum { MAX_SLIDE_STEPS = 36000 };
 
-/* A foot stands on the lowest level that it reaches within a second. */
+/* A foot's ground is the lowest level that it reaches within this many steps, which is a second. */
 enum { GROUND_STEPS = 30 };
 
-/* In heights. */
-static const double LOW = 0.01;      /* points this near a sole's lowest touch along with it */
-static const double ON_FLOOR = 0.05; /* a rest pose this near to height 0 stands on the floor */
-static const double DEEPEST = 0.12;  /* a sole further below that floor is on lower ground */
-static const double FOOT_TOP = 0.08; /* a joint that stays this far above the lowest is no foot's */
+/* The lengths below are in character heights. */
+/* Points this near a sole's lowest point touch the ground along with it. */
+static const double TOUCHING_BAND = 0.01;
+static const double ON_FLOOR = 0.05; /* A rest pose this near to height 0 stands on the floor. */
+/* A sole more than this far below that floor is on lower ground. */
+static const double DEEPEST_SOLE = 0.12;
+/* A joint that stays this far above the lowest joint never touches the ground. */
+static const double FOOT_TOP = 0.08;
 
 gait_delta gt_performance_travel(const gt_performance *performance, double time) {
     const gait_motion *added = performance->added;
@@ -27,8 +31,8 @@ gait_delta gt_performance_travel(const gt_performance *performance, double time)
 }
 
 int gt_performance_step_count(const gt_performance *performance) {
-    double steps = round((performance->to - performance->from) * STEPS_PER_SECOND);
-    return (int)gt_min(gt_max(steps, 2), MOST_STEPS);
+    double steps = round((performance->to - performance->from) * SLIDE_STEPS_PER_SECOND);
+    return (int)gt_min(gt_max(steps, 2), MAX_SLIDE_STEPS);
 }
 
 double gt_performance_time(const gt_performance *performance, int step) {
@@ -48,9 +52,9 @@ static gait_status select_soles(gt_poser *poser, const gt_sole_points *soles, gt
     return GAIT_OK;
 }
 
-/* A foot rolls, so what should stand still is whichever of its points is low just now. */
-static void record_step(const gt_sole_paths *paths, int step, double seconds, const gt_vec *from,
-                        const gt_vec *to) {
+/* A foot rolls, so the points that should stand still are those that are low in this step. */
+static void record_patch_step(const gt_sole_paths *paths, int step, double seconds,
+                              const gt_vec *from, const gt_vec *to) {
     const gt_sole_points *soles = paths->soles;
     for (int patch = 0; patch < soles->patch_count; patch++)
         gt_patch_steps(paths, patch)[step] = (gt_patch_step){INFINITY, INFINITY, 0, INFINITY};
@@ -61,7 +65,7 @@ static void record_step(const gt_sole_paths *paths, int step, double seconds, co
     }
     for (int i = 0; i < soles->point_count; i++) {
         gt_patch_step *now = &gt_patch_steps(paths, soles->points[i].patch)[step];
-        if (gt_max(from[i].y, to[i].y) > now->height + LOW) continue;
+        if (gt_max(from[i].y, to[i].y) > now->height + TOUCHING_BAND) continue;
         double distance = gt_vec_length(gt_vec_flat(gt_vec_sub(to[i], from[i])));
         now->speed = (float)gt_min(now->speed, distance / seconds);
     }
@@ -76,7 +80,7 @@ static double least_height(const gt_patch_step *steps, int first, int last) {
 
 /* On stairs, the ground under a foot is the higher of the levels just before and just after. Near
  * an end of the clip, one of the two may only be a part of a swing. */
-static double ground_at(const gt_patch_step *steps, int count, int step) {
+static double patch_ground_at(const gt_patch_step *steps, int count, int step) {
     double before = least_height(steps, gt_imax(step - GROUND_STEPS, 0), step);
     double after = least_height(steps, step, gt_imin(step + GROUND_STEPS, count - 1));
     bool near_end = step < GROUND_STEPS || step + GROUND_STEPS >= count;
@@ -93,9 +97,9 @@ static void find_clearances(const gt_sole_paths *paths, double floor) {
         bool is_mesh = paths->soles->patches[patch].is_mesh;
         bool stands = is_mesh || least_height(steps, 0, count - 1) < lowest + FOOT_TOP;
         for (int i = 0; i < count; i++) {
-            double ground = stands ? ground_at(steps, count, i) : lowest;
-            /* Soles often sink into the floor, and are down from when they meet it. */
-            if (is_mesh && fabs(floor) < ON_FLOOR && ground > floor - DEEPEST)
+            double ground = stands ? patch_ground_at(steps, count, i) : lowest;
+            /* Soles often sink into the floor. Their contact starts when they reach it. */
+            if (is_mesh && fabs(floor) < ON_FLOOR && ground > floor - DEEPEST_SOLE)
                 ground = gt_max(ground, floor);
             steps[i].clearance = (float)(steps[i].height - ground);
         }
@@ -124,7 +128,7 @@ gait_status gt_sole_paths_trace(const gt_performance *performance, const gt_sole
             gt_vec position = gt_sole_point_position(&soles->points[i], &poser);
             now[i] = gt_vec_scale(gt_affine_point(&travel, position), 1 / performance->height);
         }
-        if (step > 0) record_step(paths, step - 1, seconds, positions[1 - step % 2], now);
+        if (step > 0) record_patch_step(paths, step - 1, seconds, positions[1 - step % 2], now);
     }
     find_clearances(paths, soles->floor / performance->height);
     return GAIT_OK;
@@ -157,8 +161,9 @@ double gt_slide_mean(const gt_sole_paths *paths, const gt_sole_paths *contacts, 
     return weights > 0 ? sum / weights : 0;
 }
 
-static gait_status measure(const gt_performance *performance, const gt_footfalls *footfalls,
-                           gt_arena *arena, double *slide, gait_error *error) {
+static gait_status measure_slide_in(const gt_performance *performance,
+                                    const gt_footfalls *footfalls, gt_arena *arena, double *slide,
+                                    gait_error *error) {
     int *feet = GT_ARENA_NEW(arena, int, footfalls->contact_count);
     if (!feet) return GT_NO_MEMORY(error);
     for (int i = 0; i < footfalls->contact_count; i++)
@@ -177,7 +182,7 @@ gait_status gt_slide_measure(const gt_performance *performance, const gt_footfal
     *slide = 0;
     if (footfalls->contact_count == 0 || !(performance->to > performance->from)) return GAIT_OK;
     gt_arena arena = gt_arena_make(allocator);
-    gait_status status = measure(performance, footfalls, &arena, slide, error);
+    gait_status status = measure_slide_in(performance, footfalls, &arena, slide, error);
     gt_arena_free(&arena);
     return status;
 }

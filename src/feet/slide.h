@@ -1,43 +1,43 @@
-/* The measure of slide: the mean speed along the ground of the stillest foot that is on it, in
- * character heights a second.
+/* The one measure of slide: the mean speed along the ground of the stillest foot that is on the
+ * ground, in character heights per second.
  *
- * It reads only where the soles are in the travelling performance, never the footfalls or the fit
+ * It reads only where the soles are in the traveling performance, never the footfalls or the fit
  * that found the travel. So one visible motion has one figure, however it is stored. */
 #ifndef GT_FEET_SLIDE_H
 #define GT_FEET_SLIDE_H
 
-#include "feet/sole_points.h"
+#include "feet/soles.h"
 
 /* An animation as it is seen: added(t) * taken(t)^-1 * animation(t), in ground space. */
 typedef struct gt_performance {
     const gait_scene *scene;
     const gt_animation *animation;
-    const gt_affine *ground;          /* from the scene's space to one in which up is +Y */
-    const gait_motion *added, *taken; /* NULL or without keys: none */
+    const gt_affine *ground;          /* Maps the scene's space to one in which up is +Y. */
+    const gait_motion *added, *taken; /* Each is absent if it is NULL or has no keys. */
     double from, to;
-    double height; /* of the character */
+    double height; /* The character's height. */
 } gt_performance;
 
-/* What moves the animation into the world at a time. */
+/* The transform that moves the animation into the world at a time. */
 gait_delta gt_performance_travel(const gt_performance *performance, double time);
 
-/* A performance is watched in this many even steps, which is at least 2. */
+/* A performance is measured in this many even steps, which is at least 2. */
 int gt_performance_step_count(const gt_performance *performance);
 
-/* The time at which a step starts; that of the step after the last is the end. */
+/* The time at which a step starts. For the step after the last, it is the end. */
 double gt_performance_time(const gt_performance *performance, int step);
 
 /* What a patch does during one step. Lengths are in character heights. */
 typedef struct gt_patch_step {
-    float height;    /* of the point that stays lowest, at the higher end of the step */
-    float lowest;    /* the least height of any point, at either end */
-    float clearance; /* `height` above the ground that the patch stands on around this time */
-    float speed;     /* a second, along the ground, of the stillest of the low points */
+    float height;    /* The height of the point that stays lowest, at the higher end of the step. */
+    float lowest;    /* The least height of any point, at either end of the step. */
+    float clearance; /* `height` above the ground that the patch stands on around this time. */
+    float speed; /* The speed along the ground, per second, of the stillest of the low points. */
 } gt_patch_step;
 
 typedef struct gt_sole_paths {
     const gt_sole_points *soles;
-    gt_patch_step *steps; /* for each patch, all its steps */
+    gt_patch_step *steps; /* For each patch, all its steps. */
     int step_count;
 } gt_sole_paths;
 
@@ -49,24 +49,26 @@ static inline gt_patch_step *gt_patch_steps(const gt_sole_paths *paths, int patc
 gait_status gt_sole_paths_trace(const gt_performance *performance, const gt_sole_points *soles,
                                 gt_arena *arena, gt_sole_paths *paths, gait_error *error);
 
-/* The clearance, in heights, up to which a sole looks to be on the ground. */
+/* The clearance, in character heights, up to which a sole looks to be on the ground. */
 #define GT_CONTACT_BAND 0.015
 
 typedef struct gt_step_slide {
-    double speed;  /* of the stillest patch that is on the ground */
-    double weight; /* from 0 in flight to 1 where some patch is firmly down */
-    int node;      /* of the stillest patch, or GAIT_NONE */
+    double speed;  /* The speed of the stillest patch that is on the ground. */
+    double weight; /* From 0 in flight to 1 where some patch is firmly planted. */
+    int node;      /* The node of the stillest patch, or GAIT_NONE. */
 } gt_step_slide;
 
-/* The slide of `paths` in one step. Patches are on the ground where their clearance in `contacts`
- * is below `band`. That is `paths` itself, or the same soles in a clip to compare with. */
+/* The slide of `paths` in one step. Patches are on the ground where their clearance in
+ * `contacts` is below `band`. `contacts` is `paths` itself, or the same soles in a clip to
+ * compare with. */
 gt_step_slide gt_slide_in_step(const gt_sole_paths *paths, const gt_sole_paths *contacts,
                                double band, int step);
 
 /* The weighted mean over all steps; 0 if no foot is ever down. */
 double gt_slide_mean(const gt_sole_paths *paths, const gt_sole_paths *contacts, double band);
 
-/* All of the above, for the feet of a clip: the figure that gait reports. */
+/* Measures the slide of a clip's feet with the functions above. This is the figure that gait
+ * reports. */
 gait_status gt_slide_measure(const gt_performance *performance, const gt_footfalls *footfalls,
                              const gait_allocator *allocator, double *slide, gait_error *error);
 

@@ -1,3 +1,4 @@
+/* Turns a skeleton's twins into a reflection for each joint, and mirrors clips with those. */
 #include "match/mirror.h"
 
 #include "core/sized.h"
@@ -5,15 +6,15 @@
 
 GT_NO_TAIL_PADDING(gait_mirror_options, unused);
 
-static const gait_mirror_options DEFAULTS = {.size = sizeof DEFAULTS};
+static const gait_mirror_options MIRROR_DEFAULTS = {.size = sizeof MIRROR_DEFAULTS};
 
 void gait_mirror_options_init(gait_mirror_options *options, size_t size) {
-    gt_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    gt_sized_init(options, size, &MIRROR_DEFAULTS, sizeof MIRROR_DEFAULTS);
 }
 
 gait_status gt_mirror_read_options(const gait_mirror_options *options, gait_mirror_options *chosen,
                                    gait_error *error) {
-    *chosen = DEFAULTS;
+    *chosen = MIRROR_DEFAULTS;
     GT_TRY(gt_sized_read(chosen, sizeof *chosen, options, "gait_mirror_options", error));
     if ((unsigned)chosen->pair_count > UINT16_MAX || (chosen->pair_count > 0 && !chosen->pairs))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "mirror pairs must be an array of up to %d",
@@ -23,21 +24,24 @@ gait_status gt_mirror_read_options(const gait_mirror_options *options, gait_mirr
     return GAIT_OK;
 }
 
-static uint8_t nearest_axis(gt_quat turn, int axis) {
-    gt_vec to = gt_quat_apply(turn, (gt_vec){axis == 0, axis == 1, axis == 2});
+static uint8_t nearest_axis(gt_quat rotation, int axis) {
+    gt_vec to = gt_quat_apply(rotation, (gt_vec){axis == 0, axis == 1, axis == 2});
     if (fabs(to.x) >= gt_max(fabs(to.y), fabs(to.z))) return 0;
     return fabs(to.y) >= fabs(to.z) ? 1 : 2;
 }
 
-/* `turns` is room for each joint's rotation at rest. */
-static void derive(const gait_mirror *mirror, gt_quat *turns, gt_reflection *reflections) {
+/* Computes each joint's reflection. `rotations` is working memory for each joint's model-space
+ * rotation at rest. */
+static void derive_reflections(const gait_mirror *mirror, gt_quat *rotations,
+                               gt_reflection *reflections) {
     const gait_skeleton *skeleton = mirror->skeleton;
     gt_quat across = {!mirror->across_z, 0, mirror->across_z, 0};
     gt_quat plane = {mirror->normal.x, mirror->normal.y, mirror->normal.z, 0};
     for (int rank = 0; rank < skeleton->joint_count; rank++) {
         gt_link link = skeleton->links[rank];
         gt_quat own = gt_quat_unit(gt_quat_from(skeleton->joints[link.joint].rest.rotation));
-        turns[link.joint] = link.parent == GAIT_NONE ? own : gt_quat_mul(turns[link.parent], own);
+        rotations[link.joint] =
+            link.parent == GAIT_NONE ? own : gt_quat_mul(rotations[link.parent], own);
     }
     for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
         gt_reflection *by = &reflections[rank];
@@ -46,8 +50,8 @@ static void derive(const gait_mirror *mirror, gt_quat *turns, gt_reflection *ref
         gt_link link = skeleton->links[rank];
         int partner = mirror->partners[link.joint];
         if (partner == GAIT_NONE) continue;
-        gt_quat after = gt_quat_unit(
-            gt_quat_mul(gt_quat_inverse(turns[partner]), gt_quat_mul(plane, turns[link.joint])));
+        gt_quat after = gt_quat_unit(gt_quat_mul(gt_quat_inverse(rotations[partner]),
+                                                 gt_quat_mul(plane, rotations[link.joint])));
         gt_quat above = link.parent == GAIT_NONE
                             ? across
                             : gt_quat_from(reflections[skeleton->joints[link.parent].rank].after);
@@ -72,19 +76,20 @@ gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, co
     ptrdiff_t lanes = (ptrdiff_t)skeleton->group_count * GT_LANES;
     gt_reflection *reflections = GT_ARENA_NEW(arena, gt_reflection, 2 * lanes);
     gait_mirror *both = GT_ARENA_NEW(arena, gait_mirror, 2);
-    gt_quat *turns = reflections && both
-                         ? gt_alloc(&arena->allocator, (size_t)skeleton->joint_count, sizeof *turns)
-                         : NULL;
-    if (!turns) return GT_NO_MEMORY(error);
+    gt_quat *rotations =
+        reflections && both
+            ? gt_alloc(&arena->allocator, (size_t)skeleton->joint_count, sizeof *rotations)
+            : NULL;
+    if (!rotations) return GT_NO_MEMORY(error);
     for (int i = 0; i < 2; i++) {
         both[i] = (gait_mirror){.skeleton = skeleton,
                                 .reflections = reflections + i * lanes,
                                 .partners = partners,
                                 .normal = normal,
                                 .across_z = i == 1};
-        derive(&both[i], turns, reflections + i * lanes);
+        derive_reflections(&both[i], rotations, reflections + i * lanes);
     }
-    gt_free(&arena->allocator, turns);
+    gt_free(&arena->allocator, rotations);
     *mirror = both;
     return GAIT_OK;
 }
@@ -107,7 +112,8 @@ gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
     return gt_mirror_restore(arena, skeleton, sides.partners, sides.normal, mirror, error);
 }
 
-/* A rig that faces along X at rest does so in its clips too, unless they were turned to face +Z. */
+/* Chooses the plane to mirror a clip across. A rig that faces along X at rest does so in its
+ * clips too, unless they were turned to face +Z. */
 static gait_status choose_plane(gt_arena *arena, const gait_clip *clip, const gait_mirror **mirror,
                                 gait_error *error) {
     const gait_skeleton *skeleton = clip->skeleton;
@@ -115,9 +121,11 @@ static gait_status choose_plane(gt_arena *arena, const gait_clip *clip, const ga
     gait_pose pose = gt_pose_view(skeleton, gt_alloc(&arena->allocator, 1, gt_pose_size(skeleton)));
     if (!pose.groups) return GT_NO_MEMORY(error);
     gait_pose_sample(&pose, clip, clip->from, NULL);
-    double lead = 0; /* of Z over X, between the first joints of limbs */
+    /* How much farther apart the first joints of twin limbs are along Z than along X. */
+    double lead = 0;
     for (int j = 0; j < skeleton->joint_count; j++) {
-        int other = (*mirror)->partners[j], parent = skeleton->joints[j].parent;
+        int other = (*mirror)->partners[j];
+        int parent = skeleton->joints[j].parent;
         if (other <= j || skeleton->joints[other].parent != parent) continue;
         gt_vec apart =
             gt_vec_sub(gt_pose_model(&pose, j).origin, gt_pose_model(&pose, other).origin);
@@ -167,7 +175,8 @@ gait_status gait_mirror_create(const gait_skeleton *skeleton, const gait_mirror_
                                gait_error *error) {
     if (mirror) *mirror = NULL;
     if (!skeleton || !mirror)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no skeleton, or no place for the mirror");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no skeleton, or no pointer to receive the mirror");
     gait_mirror_options chosen;
     GT_TRY(gt_mirror_read_options(options, &chosen, error));
     gt_arena arena = gt_arena_make(allocator);
@@ -193,7 +202,8 @@ int gait_mirror_partner(const gait_mirror *mirror, int joint) {
 gait_status gait_mirror_clip(gait_mirror *mirror, const gait_clip *clip, const gait_clip **mirrored,
                              gait_error *error) {
     if (!mirror || !clip || !mirrored)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no mirror, no clip, or no place for its image");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "no mirror, no clip, or no pointer to receive its image");
     GT_TRY(gt_clip_check_skeleton(clip, mirror->skeleton, error));
     gait_clip *image = gt_arena_copy(&mirror->arena, clip, 1, sizeof *clip);
     if (!image) return GT_NO_MEMORY(error);

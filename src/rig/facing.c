@@ -3,42 +3,46 @@
 
 #include "rig/legs.h"
 
-/* In character heights: joints this near a planted one's height are in the same foot, */
-static const double ANKLE = 0.12;
-/* and a foot that points anywhere is at least this long. */
+/* Joints within this many character heights above a planted one are in the same foot. */
+static const double SAME_FOOT_HEIGHT = 0.12;
+/* A foot must be this long, in character heights, to point in any direction. */
 static const double FOOT_LENGTH = 0.02;
 
 /* Rigs are built along an axis. A direction farther than this from each of them shows none. */
-static const double ALONG_AXIS = 30 * GT_DEGREE;
+static const double FRONT_TOLERANCE = 30 * GT_DEGREE;
 
 /* A foot that is tilted by more than this between two poses does not stand in both. */
-static const double TILTED = 45 * GT_DEGREE;
+static const double MAX_FOOT_TILT = 45 * GT_DEGREE;
 
-/* Less travel than this, in character heights a second, has no direction. */
-static const double CREEPING = 0.1;
+/* Travel slower than this, in character heights per second, has no direction. */
+static const double CREEPING_SPEED = 0.1;
 
-/* A forward walk goes one way for this fraction of a clip, within ALONG_TOES of where its toes
- * point. One that is more than ASKEW from the front was captured facing another way. */
-static const double STEADY = 0.6, ALONG_TOES = 15 * GT_DEGREE, ASKEW = 10 * GT_DEGREE;
+/* A forward walk keeps one direction for this fraction of a clip, within ALONG_TOES of where its
+ * toes point. One that is more than ASKEW_YAW from the front was captured facing another way. */
+static const double STEADY_FRACTION = 0.6;
+static const double ALONG_TOES = 15 * GT_DEGREE;
+static const double ASKEW_YAW = 10 * GT_DEGREE;
 
-enum { MOST_FOOTFALLS = 16, TRAVEL_SAMPLES = 16 }; /* of one clip */
+/* The number of samples of each kind in one clip. */
+enum { FOOTFALL_SAMPLES = 16, TRAVEL_SAMPLES = 16 };
 
-/* Directions along the ground. */
-typedef struct votes {
+/* A sum of directions along the ground. */
+typedef struct direction_votes {
     gt_vec sum;
-    double length; /* of all of them together */
-} votes;
+    double length; /* The sum of their lengths. */
+} direction_votes;
 
-static void vote(votes *all, gt_vec direction) {
+static void add_vote(direction_votes *all, gt_vec direction) {
     all->sum = gt_vec_add(all->sum, gt_vec_flat(direction));
     all->length += gt_vec_length(gt_vec_flat(direction));
 }
 
-/* A gt_front, or GAIT_NONE if the directions mostly cancel or lie between the axes. */
-static int winner(const votes *all) {
+/* Returns the gt_front that the votes point along, or GAIT_NONE if they mostly cancel or lie
+ * between the axes. */
+static int winning_front(const direction_votes *all) {
     double length = gt_vec_length(all->sum);
     for (int front = 0; front < GT_FRONTS && length > all->length / 3; front++)
-        if (gt_front_from_model(front, all->sum).z > length * gt_sin_cos(ALONG_AXIS).cos)
+        if (gt_front_from_model(front, all->sum).z > length * gt_sin_cos(FRONT_TOLERANCE).cos)
             return front;
     return GAIT_NONE;
 }
@@ -53,10 +57,10 @@ static bool carries_body(const gait_clip *clip, int joint) {
            gt_joint_under(clip->skeleton, clip->root, joint);
 }
 
-/* From the ankle to the farthest joint of a planted foot. */
+/* The vector along the ground from the ankle to the farthest joint of a planted foot. */
 static gt_vec toe_direction(const gait_clip *clip, const gait_matrix *matrices, int planted) {
     const gait_skeleton *skeleton = clip->skeleton;
-    double top = joint_position_in(matrices, planted).y + ANKLE * skeleton->height;
+    double top = joint_position_in(matrices, planted).y + SAME_FOOT_HEIGHT * skeleton->height;
     int ankle = planted;
     for (int up = skeleton->joints[ankle].parent;
          up != GAIT_NONE && !carries_body(clip, up) && joint_position_in(matrices, up).y < top;
@@ -73,8 +77,8 @@ static gt_vec toe_direction(const gait_clip *clip, const gait_matrix *matrices, 
     return longest;
 }
 
-/* A direction that is fixed to a joint, from one pose to another. */
-static gt_vec carried(const gait_matrix *from, const gait_matrix *to, gt_vec direction) {
+/* Takes a direction that is fixed to a joint from one pose of that joint to another. */
+static gt_vec carry_direction(const gait_matrix *from, const gait_matrix *to, gt_vec direction) {
     gt_vec result = {0, 0, 0};
     for (int column = 0; column < 12; column += 4) {
         const float *a = from->m + column;
@@ -85,8 +89,9 @@ static gt_vec carried(const gait_matrix *from, const gait_matrix *to, gt_vec dir
     return result;
 }
 
-/* Some BVH files have a rest pose that is a heap of bones, whose feet are not under it. */
-static bool stands_on(const gait_skeleton *skeleton, const gait_matrix *rest, int foot) {
+/* Whether the rest pose stands on a foot. In some BVH files it is a heap of bones, whose feet
+ * are not under it. */
+static bool rest_stands_on(const gait_skeleton *skeleton, const gait_matrix *rest, int foot) {
     double low = joint_position_in(rest, foot).y;
     double high = low;
     for (int joint = 0; joint < skeleton->joint_count; joint++)
@@ -95,72 +100,76 @@ static bool stands_on(const gait_skeleton *skeleton, const gait_matrix *rest, in
 }
 
 /* What some clips show of their facing. */
-typedef struct evidence {
-    votes rest_toes, toes, travel;
-} evidence;
+typedef struct facing_evidence {
+    direction_votes rest_toes, toes, travel;
+} facing_evidence;
 
-/* A foot that points nowhere counts against the others. */
-static void vote_with_toe(votes *toes, gt_vec toe, double height) {
+/* A foot that points nowhere weakens the vote of the others. */
+static void vote_with_toe(direction_votes *toes, gt_vec toe, double height) {
     if (gt_vec_length(toe) >= FOOT_LENGTH * height)
-        vote(toes, toe);
+        add_vote(toes, toe);
     else
         toes->length += FOOT_LENGTH * height;
 }
 
-/* The toes are found at rest if they can be, as a bent knee may be as low as an ankle. */
-static void look_at_toes(gt_facing_probe *probe, const gait_clip *clip, evidence *seen) {
+/* The toes are found in the rest pose if possible, because in a clip a bent knee may be as low
+ * as an ankle. */
+static void look_at_toes(gt_facing_probe *probe, const gait_clip *clip, facing_evidence *seen) {
     const gt_footfalls *feet = &clip->footfalls;
     const gait_matrix *rest = probe->rest;
     gait_matrix *posed = probe->posed;
-    for (int i = 0; i < feet->count; i += feet->count / MOST_FOOTFALLS + 1) {
+    for (int i = 0; i < feet->count; i += feet->count / FOOTFALL_SAMPLES + 1) {
         const gt_footfall *fall = &feet->falls[i];
         int foot = feet->contacts[fall->contact].node;
         gait_pose_sample(&probe->pose, clip, (fall->plant + fall->lift) / 2, NULL);
         gait_pose_matrices(&probe->pose, NULL, posed, sizeof *posed, NULL);
         /* A rest pose may also be a crouch or a jump, in which the foot does not lie flat. */
-        bool stands =
-            stands_on(clip->skeleton, rest, foot) &&
-            carried(&rest[foot], &posed[foot], (gt_vec){0, 1, 0}).y > gt_sin_cos(TILTED).cos;
+        bool stands = rest_stands_on(clip->skeleton, rest, foot) &&
+                      carry_direction(&rest[foot], &posed[foot], (gt_vec){0, 1, 0}).y >
+                          gt_sin_cos(MAX_FOOT_TILT).cos;
         gt_vec toe = toe_direction(clip, stands ? rest : posed, foot);
         if (stands) {
             vote_with_toe(&seen->rest_toes, toe, clip->skeleton->height);
-            toe = carried(&rest[foot], &posed[foot], toe);
+            toe = carry_direction(&rest[foot], &posed[foot], toe);
         }
         vote_with_toe(&seen->toes, toe, clip->skeleton->height);
     }
 }
 
-static void look_at_travel(const gait_clip *clip, evidence *seen) {
+static void look_at_travel(const gait_clip *clip, facing_evidence *seen) {
     double seconds = (clip->to - clip->from) / TRAVEL_SAMPLES;
     for (int i = 0; i < TRAVEL_SAMPLES; i++) {
         double time = clip->from + i * seconds;
         gait_delta step = gait_motion_delta(gt_clip_motion(clip), time, time + seconds);
-        /* The chord of a curve lies half its turn aside. */
-        gt_vec way = gt_vec_turn(gt_vec_flat(gt_delta_offset(step)), gt_sin_cos(-step.yaw / 2));
-        if (gt_vec_length(way) > CREEPING * clip->skeleton->height * seconds)
-            vote(&seen->travel, gt_vec_unit(way));
+        /* The chord of a curve is off its starting direction by half its yaw. */
+        gt_vec direction =
+            gt_vec_turn(gt_vec_flat(gt_delta_offset(step)), gt_sin_cos(-step.yaw / 2));
+        if (gt_vec_length(direction) > CREEPING_SPEED * clip->skeleton->height * seconds)
+            add_vote(&seen->travel, gt_vec_unit(direction));
     }
 }
 
-static void look_at(gt_facing_probe *probe, const gait_clip *clip, evidence *seen) {
+static void gather_facing_evidence(gt_facing_probe *probe, const gait_clip *clip,
+                                   facing_evidence *seen) {
     look_at_toes(probe, clip, seen);
     look_at_travel(clip, seen);
 }
 
-/* Compiled clips face as the rest pose does, unless they were turned to face +Z. Travel from one of
- * a rig's sides to the other is a strafe; `mirror` may be NULL. */
-static int front_of(const evidence *all, gt_vec side_normal) {
-    int at_rest = winner(&all->rest_toes);
-    int travel = winner(&all->travel);
-    if (travel == GT_FRONT_PLUS_Z) return travel; /* the usual case, whatever odd feet may show */
+/* Compiled clips face as the rest pose does, unless they were turned to face +Z. Travel from one
+ * of a rig's sides to the other is a strafe, and shows no front. */
+static int choose_front(const facing_evidence *all, gt_vec side_normal) {
+    int at_rest = winning_front(&all->rest_toes);
+    int travel = winning_front(&all->travel);
+    /* This is the usual case, whatever odd feet may show. */
+    if (travel == GT_FRONT_PLUS_Z) return travel;
     if (at_rest != GAIT_NONE) {
         bool kept = gt_front_from_model(at_rest, all->toes.sum).z > all->toes.sum.z;
         return kept ? at_rest : GT_FRONT_PLUS_Z;
     }
-    int toes = all->rest_toes.length == 0 ? winner(&all->toes) : GAIT_NONE;
+    int toes = all->rest_toes.length == 0 ? winning_front(&all->toes) : GAIT_NONE;
     if (travel == GAIT_NONE) return toes == GAIT_NONE ? GT_FRONT_PLUS_Z : toes;
-    bool strafes = toes != travel &&
-                   fabs(gt_front_from_model(travel, side_normal).z) > gt_sin_cos(ALONG_AXIS).cos;
+    bool strafes = toes != travel && fabs(gt_front_from_model(travel, side_normal).z) >
+                                         gt_sin_cos(FRONT_TOLERANCE).cos;
     return strafes || toes == GT_FRONT_PLUS_Z ? GT_FRONT_PLUS_Z : travel;
 }
 
@@ -177,21 +186,21 @@ gait_status gt_facing_probe_init(gt_facing_probe *probe, const gait_skeleton *sk
 
 int gt_facing_of_clips(gt_facing_probe *probe, const gait_clip *const *clips, int count,
                        gt_vec side_normal) {
-    evidence all = {0};
+    facing_evidence all = {0};
     for (int i = 0; i < count; i++)
-        look_at(probe, clips[i], &all);
-    return front_of(&all, side_normal);
+        gather_facing_evidence(probe, clips[i], &all);
+    return choose_front(&all, side_normal);
 }
 
 double gt_facing_of_capture(gt_facing_probe *probe, const gait_clip *clip, int front) {
-    evidence own = {0};
-    look_at(probe, clip, &own);
-    gt_vec way = gt_vec_unit(own.travel.sum);
-    if (gt_vec_length(own.travel.sum) < STEADY * TRAVEL_SAMPLES ||
-        gt_vec_dot(way, own.toes.sum) <= STEADY * own.toes.length ||
-        gt_vec_dot(way, gt_vec_unit(own.toes.sum)) < gt_sin_cos(ALONG_TOES).cos)
+    facing_evidence own = {0};
+    gather_facing_evidence(probe, clip, &own);
+    gt_vec direction = gt_vec_unit(own.travel.sum);
+    if (gt_vec_length(own.travel.sum) < STEADY_FRACTION * TRAVEL_SAMPLES ||
+        gt_vec_dot(direction, own.toes.sum) <= STEADY_FRACTION * own.toes.length ||
+        gt_vec_dot(direction, gt_vec_unit(own.toes.sum)) < gt_sin_cos(ALONG_TOES).cos)
         return 0;
-    way = gt_front_from_model(front, way);
-    double yaw = gt_atan2(way.x, way.z);
-    return fabs(yaw) > ASKEW ? yaw : 0;
+    direction = gt_front_from_model(front, direction);
+    double yaw = gt_atan2(direction.x, direction.z);
+    return fabs(yaw) > ASKEW_YAW ? yaw : 0;
 }

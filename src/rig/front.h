@@ -1,6 +1,6 @@
-/* The axis of model space that a database's character faces along. Poses and root motion stay in
- * model space, so that they blend with other nodes' clips; steering turns this side of the actor
- * to where gameplay points. */
+/* The front is the axis of model space that a character faces along; facing.h finds it. Poses
+ * and root motion stay in model space, so that they blend with other nodes' clips. Steering
+ * turns this side of the actor to where gameplay points. */
 #ifndef GT_RIG_FRONT_H
 #define GT_RIG_FRONT_H
 
@@ -15,7 +15,8 @@ typedef enum gt_front {
     GT_FRONTS
 } gt_front;
 
-/* From a frame in which the character faces +Z to model space, and back. Both are exact. */
+/* These convert from a frame in which the character faces +Z to model space, and back. Both are
+ * exact. */
 static inline gt_vec gt_front_to_model(int front, gt_vec v) {
     for (int i = 0; i < front; i++)
         v = (gt_vec){v.z, v.y, -v.x};

@@ -1,4 +1,5 @@
-/* The insides of gait_legs, and the steps that find them. */
+/* The legs of a skeleton, and the stages that find them from sampled poses: legs.c runs
+ * leg_chain.c and then leg_shape.c. src/adjust bends the legs that are found here. */
 #ifndef GT_RIG_LEGS_H
 #define GT_RIG_LEGS_H
 
@@ -8,71 +9,77 @@
 #include <gait/legs.h>
 
 enum {
-    GT_MAX_BONES = 5,       /* of a leg; above that many, it is stiff */
-    GT_MAX_POINTS = 4,      /* of a foot: ankle, heel, ball and tip */
-    GT_LONGEST_STRIDE = 10, /* times the clip's: no leg reaches that far */
-    GT_MAX_SPINE = 3        /* joints that share an orientation warp's counter-turn */
+    GT_MAX_BONES = 5,       /* The most bones of a leg that bend. Any more are held stiff. */
+    GT_MAX_POINTS = 4,      /* The most points of a foot: ankle, heel, ball and tip. */
+    GT_LONGEST_STRIDE = 10, /* The largest ratio of a stride warp. No leg reaches that far. */
+    GT_MAX_SPINE = 3 /* The most joints that share the counter-rotation of an orientation warp. */
 };
 
 /* A point that a foot can stand on. */
 typedef struct gt_foot_point {
-    gt_vec place; /* in the space of `joint`, which is the foot or hangs from it */
-    float level;  /* its height above the ankle when the foot lies flat */
+    gt_vec position; /* In the space of `joint`, which is the foot or one of its descendants. */
+    float level;     /* Its height above the ankle when the foot lies flat. */
     int joint;
-    bool is_joint; /* `place` is zero */
+    bool is_joint; /* The point is the joint's origin. */
 } gt_foot_point;
 
 typedef enum gt_leg_kind {
-    GT_LEG_JOINED,   /* the foot hangs from the leg */
-    GT_LEG_DETACHED, /* it hangs from elsewhere, and the leg, if it has any bones, follows it */
-    GT_LEG_FOOTLESS  /* the last bone stands on the ground itself, and is `foot` */
+    GT_LEG_JOINED, /* The foot is a descendant of the leg. */
+    /* The foot hangs from another node, as in an IK rig. The leg, if it has any bones, follows
+     * it. */
+    GT_LEG_DETACHED,
+    GT_LEG_FOOTLESS /* The last bone stands on the ground itself, and is `foot`. */
 } gt_leg_kind;
 
 typedef struct gt_leg {
     gt_leg_kind kind;
     int foot;
-    const int *path; /* every joint below the pelvis, down to the foot if that hangs from them */
+    /* Every joint below the pelvis, down to the foot if that is joined, or else to the leg's
+     * last joint. */
+    const int *path;
     int path_count;
-    int joints[GT_MAX_BONES]; /* those of them that bend, the hip first */
+    int joints[GT_MAX_BONES]; /* The joints of the path that bend, starting with the hip. */
     int bone_count;
-    gt_vec axes[GT_MAX_BONES]; /* about which each knee bends, in its parent's space */
+    gt_vec axes[GT_MAX_BONES]; /* The axis that each knee bends about, in its parent's space. */
     gt_foot_point points[GT_MAX_POINTS];
     int point_count;
-    int ball;     /* the point that stays on the ground the longest */
-    gt_vec side;  /* in the foot's space: across it, and so level however it rolls */
-    gt_vec ahead; /* from the ankle to the ball of the flat foot */
-    gt_vec home;  /* where the hip is on average: the middle of a stride */
+    int ball; /* The index of the point that stays on the ground the longest. */
+    /* The direction across the foot, in its own space. It stays level however the foot rolls. */
+    gt_vec side;
+    gt_vec ahead; /* The vector from the ankle to the ball of the flat foot. */
+    gt_vec home;  /* The hip's mean position, which is the middle of a stride. */
 } gt_leg;
 
 struct gait_legs {
     const gait_skeleton *skeleton;
-    gait_legs_options options; /* without their arrays; lengths are in the skeleton's units */
-    float twist_limit;         /* the tangent of half of max_twist */
+    /* Their arrays are NULL, and their lengths are in the skeleton's units. */
+    gait_legs_options options;
+    float twist_limit; /* The tangent of half of max_twist. */
     gt_leg legs[GAIT_MAX_LEGS];
     int count;
-    int pelvis; /* the lowest joint that all legs hang from, or GAIT_NONE */
+    int pelvis; /* The lowest joint that all legs hang from, or GAIT_NONE. */
     int spine[GT_MAX_SPINE];
     int spine_count;
-    const int16_t *leg_of; /* by joint: the leg whose foot it is part of, or GAIT_NONE */
+    const int16_t *leg_of; /* By joint: the leg whose foot it is part of, or GAIT_NONE. */
     gt_arena arena;
 };
 
-/* Some poses of a skeleton, which show how it moves. */
+/* Sampled poses of a skeleton, which show how it moves. */
 typedef struct gt_poses {
     const gait_skeleton *skeleton;
-    gt_affine *models; /* for each pose, every joint's */
+    gt_affine *models; /* For each pose, every joint's model-space transform. */
     int count, capacity;
-    int *sizes; /* by joint: how many hang from it, itself included */
+    int *sizes; /* By joint: the number of joints in its subtree, itself included. */
 } gt_poses;
 
 enum { GT_MAX_POSES = 64 };
 
-/* Sets `capacity`, which is at least 1, and makes room for that many. */
+/* Sets `capacity`, which is at least 1, and allocates that many poses. */
 gait_status gt_poses_init(gt_poses *poses, const gait_skeleton *skeleton, gt_arena *arena,
                           gait_error *error);
 
-/* How far through a clip to take a pose: multiples of the golden ratio never fall in step with it.
- */
+/* The fraction of a clip at which to sample a pose. Multiples of the golden ratio never fall in
+ * step with a cycle. */
 static inline double gt_poses_share(int pose) {
     return fmod(pose * 0.6180339887498949, 1);
 }
@@ -83,28 +90,30 @@ static inline const gt_affine *gt_poses_model(const gt_poses *poses, int pose, i
     return &poses->models[(size_t)pose * (size_t)poses->skeleton->joint_count + (size_t)joint];
 }
 
-/* The mean distance from a joint to a point of another. */
+/* The mean distance from a joint to a point that is fixed to another joint. */
 double gt_poses_distance(const gt_poses *poses, int joint, gt_contact to);
 
-/* How far the origin of `joint` strays, on average, from its mean place in the space of `frame`. */
+/* The mean distance of the origin of `joint` from its mean position, in the space of the joint
+ * `frame`. */
 double gt_poses_wander(const gt_poses *poses, int joint, int frame);
 
 static inline int gt_joint_parent(const gait_skeleton *skeleton, int joint) {
     return skeleton->joints[joint].parent;
 }
 
-/* Whether `joint` is `top` or hangs from it. All hang from GAIT_NONE. */
+/* Whether `joint` is `top` or one of its descendants. Every joint is under GAIT_NONE. */
 bool gt_joint_under(const gait_skeleton *skeleton, int joint, int top);
 
-/* A leg before it is measured: the joints from `hip` to `last` may bend. */
+/* A leg before it is measured. The joints from `hip` to `last` may bend. */
 typedef struct gt_chain {
     gt_leg_kind kind;
     gt_contact contact;
-    int hip, last; /* both GAIT_NONE for a foot that floats */
+    int hip, last; /* Both are GAIT_NONE for a foot that has no leg. */
     int foot;
 } gt_chain;
 
-/* Finds the chain of one of `count` contacts. `hip` and `shin` are as in gait_legs_options. */
+/* Finds the chain of contact `which` among `count` contacts. `hip` and `shin` are as in
+ * gait_legs_options. */
 gait_status gt_chain_find(const gt_poses *poses, const gt_contact *contacts, int count, int which,
                           int hip, int shin, gt_chain *chain, gait_error *error);
 
@@ -112,29 +121,28 @@ gait_status gt_chain_find(const gt_poses *poses, const gt_contact *contacts, int
 gait_status gt_leg_measure(const gt_poses *poses, const gt_chain *chain, int pelvis,
                            gt_arena *arena, gt_leg *leg, gait_error *error);
 
-/* Sets a leg's points, ball and side. */
-void gt_leg_measure_foot(const gt_poses *poses, const gt_chain *chain, gt_leg *leg);
-
-/* Lays the caller's options (NULL: none) over the defaults, and checks them. */
+/* Applies the caller's options (NULL for none) over the defaults, and checks them. */
 gait_status gt_legs_options_read(const gait_skeleton *skeleton, const gait_legs_options *given,
                                  gait_legs_options *options, gait_error *error);
 
-enum { GT_MAX_CONTACTS = 4 * GAIT_MAX_LEGS }; /* clips may name different joints of a foot */
+/* There are more contacts than legs, because clips may name different joints of one foot. */
+enum { GT_MAX_CONTACTS = 4 * GAIT_MAX_LEGS };
 
 /* The feet to find legs for: the named ones, or else the contacts of the clips. */
 typedef struct gt_contacts {
     gt_contact items[GT_MAX_CONTACTS];
-    int uses[GT_MAX_CONTACTS]; /* how many clips stand on each */
+    int uses[GT_MAX_CONTACTS]; /* The number of clips that stand on each. */
     int count;
     bool named;
 } gt_contacts;
 
 gt_contacts gt_contacts_named(const gait_legs_options *options);
 
-/* Named feet only learn their soles from it. */
+/* Adds a clip's contacts. If the feet were named, it only updates their sole positions. */
 void gt_contacts_add(gt_contacts *contacts, const gt_footfalls *footfalls);
 
-/* gait_legs_create, from at least one pose and one contact, and checked options. */
+/* Does the work of gait_legs_create, from at least one pose, at least one contact, and checked
+ * options. */
 gait_status gt_legs_find(const gt_poses *poses, const gt_contact *contacts, int count,
                          const gait_legs_options *options, const gait_allocator *allocator,
                          gait_legs **legs, gait_error *error);

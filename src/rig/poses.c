@@ -1,11 +1,12 @@
-/* The poses that legs are found from. */
+/* The sampled poses that legs are found from, and measures of how joints move in them. */
 #include "rig/legs.h"
 
-enum { MOST_MODELS = 1 << 18 }; /* 25 MB: a huge skeleton is looked at in fewer poses */
+enum { MAX_POSED_JOINTS = 1 << 18 }; /* That is 25 MB. A huge skeleton is sampled in fewer poses. */
 
 gait_status gt_poses_init(gt_poses *poses, const gait_skeleton *skeleton, gt_arena *arena,
                           gait_error *error) {
-    int joints = skeleton->joint_count, capacity = gt_imin(GT_MAX_POSES, MOST_MODELS / joints);
+    int joints = skeleton->joint_count;
+    int capacity = gt_imin(GT_MAX_POSES, MAX_POSED_JOINTS / joints);
     *poses = (gt_poses){.skeleton = skeleton,
                         .models = GT_ARENA_NEW(arena, gt_affine, capacity * joints),
                         .capacity = capacity,
@@ -46,8 +47,8 @@ double gt_poses_wander(const gt_poses *poses, int joint, int frame) {
     for (int i = 0; i < poses->count; i++) {
         gt_affine inverse;
         if (!gt_affine_invert(gt_poses_model(poses, i, frame), &inverse)) return INFINITY;
-        gt_vec place = gt_affine_point(&inverse, gt_poses_model(poses, i, joint)->origin);
-        mean = gt_vec_add(mean, gt_vec_scale(place, 1.0 / poses->count));
+        gt_vec position = gt_affine_point(&inverse, gt_poses_model(poses, i, joint)->origin);
+        mean = gt_vec_add(mean, gt_vec_scale(position, 1.0 / poses->count));
     }
     return gt_poses_distance(poses, joint, (gt_contact){frame, gt_vec_floats(mean)});
 }

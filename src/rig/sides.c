@@ -1,30 +1,32 @@
-/* Joints are paired from the top down, each with a child of its parent's partner. So a pair's
- * parents are always a pair, which reflecting local transforms relies on. */
+/* Pairs a figure's left and right joints, by name where names show it, and otherwise by
+ * symmetry. Joints are paired from the top down, each with a child of its parent's partner. So a
+ * pair's parents are always a pair, which mirroring local transforms relies on. */
 #include "rig/figure.h"
 
 #include <string.h>
 
-/* In character heights: how far a measured skeleton's joint may be from its partner's image. */
-static const double ASYMMETRY = 0.05;
+/* How far a joint may be from its partner's mirror image, in character heights. Measured
+ * skeletons are never exactly symmetric. */
+static const double MAX_ASYMMETRY = 0.05;
 
-/* A plane this near an axis, as a cosine (5 degrees), is taken to be square to it. */
-static const double ALONG_AXIS = 0.996;
+/* A normal this near an axis, as a cosine (5 degrees), is snapped to it. */
+static const double NORMAL_SNAP_COSINE = 0.996;
 
 enum {
     MOST_SIBLINGS = 256
-}; /* tried for each joint, which bounds the time that a flat rig takes */
+}; /* The most siblings that are tried for each joint, which bounds the time for a flat rig. */
 
-typedef struct finder {
+typedef struct side_finder {
     const gt_figure *figure;
     int *partners;
-    int *given;       /* the partners that the options ask for */
-    int *first_child; /* from index -1, for the joints at the top */
+    int *given;       /* By joint: the partner that the caller asks for, or GAIT_NONE. */
+    int *first_child; /* By joint. Index -1 is valid, for the joints at the top. */
     int *next_sibling;
     int *descendants;
-    gt_vec normal; /* zero while pairing by names alone */
-} finder;
+    gt_vec normal; /* Zero while pairing by names alone. */
+} side_finder;
 
-static char lower(char c) {
+static char side_letter(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
@@ -37,86 +39,104 @@ static gt_link link_at(const gt_figure *figure, int rank) {
     return (gt_link){node, figure->nodes[node].parent};
 }
 
-static bool starts_with(const char *text, const char *word) {
-    while (*word && lower(*text) == *word)
-        text++, word++;
+static bool starts_with_side(const char *text, const char *word) {
+    while (*word && side_letter(*text) == *word) {
+        text++;
+        word++;
+    }
     return !*word;
 }
 
-/* Whether names differ only in that the first says left, or l, where the second says right, or r.
- */
+/* Whether two names differ only in that the first has "left" or "l" where the second has "right"
+ * or "r". */
 static bool is_left_of(const char *a, const char *b) {
     bool differs = false;
     while (*a || *b) {
-        if (starts_with(a, "left") && starts_with(b, "right"))
-            a += 4, b += 5, differs = true;
-        else if (lower(*a) == 'l' && lower(*b) == 'r')
-            a++, b++, differs = true;
-        else if (*a++ != *b++)
-            return false;
+        bool by_word = starts_with_side(a, "left") && starts_with_side(b, "right");
+        bool by_letter = side_letter(*a) == 'l' && side_letter(*b) == 'r';
+        if (!by_letter && *a != *b) return false;
+        differs |= by_letter;
+        a += by_word ? 4 : 1;
+        b += by_word ? 5 : 1;
     }
     return differs;
 }
 
-static bool named_as_pair(const finder *f, int a, int b) {
+static bool named_as_pair(const side_finder *f, int a, int b) {
     const char *first = name_in_figure(f->figure, a);
     const char *second = name_in_figure(f->figure, b);
     return is_left_of(first, second) || is_left_of(second, first);
 }
 
-static gt_vec bone_of(const finder *f, int joint) {
+static gt_vec figure_bone(const side_finder *f, int joint) {
     int parent = f->figure->nodes[joint].parent;
     gt_vec at = f->figure->nodes[joint].position;
     return parent == GAIT_NONE ? at : gt_vec_sub(at, f->figure->nodes[parent].position);
 }
 
-/* How far one bone is from the image of another, in character heights. */
-static double asymmetry(const finder *f, int a, int b) {
-    gt_vec bone = bone_of(f, a);
+/* How far one bone is from the mirror image of another, in character heights. */
+static double asymmetry(const side_finder *f, int a, int b) {
+    gt_vec bone = figure_bone(f, a);
     gt_vec image = gt_vec_sub(bone, gt_vec_scale(f->normal, 2 * gt_vec_dot(bone, f->normal)));
-    return gt_vec_distance(image, bone_of(f, b)) / f->figure->height;
+    return gt_vec_distance(image, figure_bone(f, b)) / f->figure->height;
 }
 
-/* By the rest pose: the like joint that is nearest to this one's image, itself included. */
-static int partner_by_place(const finder *f, int joint, int first) {
-    int best = GAIT_NONE, tried = 0, likes = 0, like = GAIT_NONE;
+/* Finds a partner by the pose: the joint with as many descendants that is nearest to this one's
+ * mirror image. That may be the joint itself. */
+static int partner_by_position(const side_finder *f, int joint, int first) {
+    int best = GAIT_NONE;
+    int tried = 0;
+    int similar_count = 0;
+    int similar = GAIT_NONE;
     bool sided = f->figure->nodes[first].parent != f->figure->nodes[joint].parent;
     double least = INFINITY;
-    if (!sided) best = joint, least = asymmetry(f, joint, joint);
+    if (!sided) {
+        best = joint;
+        least = asymmetry(f, joint, joint);
+    }
     for (int k = first; k != GAIT_NONE && tried++ < MOST_SIBLINGS; k = f->next_sibling[k]) {
         if (f->partners[k] != GAIT_NONE || f->descendants[k] != f->descendants[joint]) continue;
-        likes++, like = k;
-        if (asymmetry(f, joint, k) < least) best = k, least = asymmetry(f, joint, k);
+        similar_count++;
+        similar = k;
+        if (asymmetry(f, joint, k) < least) {
+            best = k;
+            least = asymmetry(f, joint, k);
+        }
     }
-    if (sided && likes == 1) return like; /* a limb goes on, however it is posed */
-    if (least <= ASYMMETRY) return best;
+    if (sided && similar_count == 1)
+        return similar; /* A paired limb continues, however it is posed. */
+    if (least <= MAX_ASYMMETRY) return best;
     return sided ? GAIT_NONE : joint;
 }
 
-static int partner_by_name(const finder *f, int joint, int first) {
+static int partner_by_name(const side_finder *f, int joint, int first) {
     int tried = 0;
     for (int k = first; k != GAIT_NONE && tried++ < MOST_SIBLINGS; k = f->next_sibling[k])
         if (f->partners[k] == GAIT_NONE && named_as_pair(f, joint, k)) return k;
     return GAIT_NONE;
 }
 
-/* Names go first, so that no guess takes a joint that they would pair. */
-static void pair_children(finder *f, int parent, int other) {
+/* Pairs the children of two partners: first the given pairs, then by name, then by position, so
+ * that no guess takes a joint that a name would pair. */
+static void pair_children(side_finder *f, int parent, int other) {
     int first = f->first_child[other];
     for (int pass = 0; pass < 3 && first != GAIT_NONE; pass++)
         for (int j = f->first_child[parent]; j != GAIT_NONE; j = f->next_sibling[j]) {
             if (f->partners[j] != GAIT_NONE) continue;
             int found = pass == 0 ? f->given[j] : pass == 1 ? partner_by_name(f, j, first) : j;
             if (pass == 2 && (parent != other || gt_vec_length(f->normal) > 0))
-                found = partner_by_place(f, j, first);
-            if (found != GAIT_NONE && f->figure->nodes[found].parent == other)
-                f->partners[j] = found, f->partners[found] = j;
+                found = partner_by_position(f, j, first);
+            if (found != GAIT_NONE && f->figure->nodes[found].parent == other) {
+                f->partners[j] = found;
+                f->partners[found] = j;
+            }
         }
 }
 
-/* Returns the number of joints that have another for a partner. */
-static int pair_all(finder *f, gt_vec normal) {
-    int count = f->figure->node_count, paired = 0;
+/* Returns the number of joints whose partner is another joint. */
+static int pair_all(side_finder *f, gt_vec normal) {
+    int count = f->figure->node_count;
+    int paired = 0;
     f->normal = normal;
     for (int j = 0; j < count; j++)
         f->partners[j] = GAIT_NONE;
@@ -130,11 +150,11 @@ static int pair_all(finder *f, gt_vec normal) {
     return paired;
 }
 
-static const gt_vec AXES[] = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
+static const gt_vec SYMMETRY_AXES[] = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
 
-/* Across the limbs' first joints, which stay level however the limbs are posed; or across all
- * pairs, where limbs start at one point. */
-static gt_vec normal_of_pairs(const finder *f) {
+/* The direction from one side to the other. It is measured across the limbs' first joints, which
+ * stay level however the limbs are posed; or across all pairs, if limbs start at one point. */
+static gt_vec normal_of_pairs(const side_finder *f) {
     gt_vec sums[2] = {{0, 0, 0}, {0, 0, 0}};
     for (int j = 0; j < f->figure->node_count; j++) {
         int other = f->partners[j];
@@ -145,27 +165,31 @@ static gt_vec normal_of_pairs(const finder *f) {
             sums[i] =
                 gt_vec_add(sums[i], gt_vec_scale(across, gt_vec_dot(sums[i], across) < 0 ? -1 : 1));
     }
-    gt_vec normal = gt_vec_unit(sums[gt_vec_length(sums[1]) > ASYMMETRY * f->figure->height]);
-    for (int i = 0; i < GT_COUNT(AXES); i++)
-        if (fabs(gt_vec_dot(normal, AXES[i])) > ALONG_AXIS) return AXES[i];
+    gt_vec normal = gt_vec_unit(sums[gt_vec_length(sums[1]) > MAX_ASYMMETRY * f->figure->height]);
+    for (int i = 0; i < GT_COUNT(SYMMETRY_AXES); i++)
+        if (fabs(gt_vec_dot(normal, SYMMETRY_AXES[i])) > NORMAL_SNAP_COSINE)
+            return SYMMETRY_AXES[i];
     return normal;
 }
 
-static gt_vec find_normal(finder *f) {
+static gt_vec find_normal(side_finder *f) {
     pair_all(f, (gt_vec){0, 0, 0});
     gt_vec best = normal_of_pairs(f);
     if (gt_vec_length(best) > 0) return best;
     int most = -1;
-    for (int i = 0; i < GT_COUNT(AXES); i++) {
-        int paired = pair_all(f, AXES[i]);
-        if (paired > most) most = paired, best = AXES[i];
+    for (int i = 0; i < GT_COUNT(SYMMETRY_AXES); i++) {
+        int paired = pair_all(f, SYMMETRY_AXES[i]);
+        if (paired > most) {
+            most = paired;
+            best = SYMMETRY_AXES[i];
+        }
     }
     return best;
 }
 
-/* What hangs well off the middle on one side only, such as a holster, is not thrown to the other.
- */
-static void leave_props(finder *f, bool *has_pair) {
+/* A prop that hangs well off the center line on one side only, such as a holster, gets no
+ * partner, so that mirroring leaves it where it is. */
+static void leave_props(side_finder *f, bool *has_pair) {
     for (int rank = f->figure->node_count - 1; rank >= 0; rank--) {
         gt_link link = link_at(f->figure, rank);
         int partner = f->partners[link.joint];
@@ -177,12 +201,13 @@ static void leave_props(finder *f, bool *has_pair) {
         gt_link link = link_at(f->figure, rank);
         bool orphan = link.parent != GAIT_NONE && f->partners[link.parent] == GAIT_NONE;
         if (!has_pair[link.joint] &&
-            (orphan || asymmetry(f, link.joint, link.joint) > 2 * ASYMMETRY))
+            (orphan || asymmetry(f, link.joint, link.joint) > 2 * MAX_ASYMMETRY))
             f->partners[link.joint] = GAIT_NONE;
     }
 }
 
-static gait_status read_given_pairs(finder *f, const int *pairs, int count, gait_error *error) {
+static gait_status read_given_pairs(side_finder *f, const int *pairs, int count,
+                                    gait_error *error) {
     for (int i = 0; i < 2 * count; i++) {
         int joint = pairs[i];
         int other = pairs[i ^ 1];
@@ -201,12 +226,12 @@ gait_status gt_figure_find_sides(const gt_figure *figure, const int *given, int 
     bool *has_pair = GT_ARENA_NEW(scratch, bool, count);
     if (!memory || !has_pair) return GT_NO_MEMORY(error);
     memset(memory, 0xFF, (size_t)(3 * count + 1) * sizeof *memory); /* Sets them to GAIT_NONE. */
-    finder f = {.figure = figure,
-                .partners = sides->partners,
-                .given = memory,
-                .next_sibling = memory + count,
-                .first_child = memory + 2 * count + 1,
-                .descendants = memory + 3 * count + 1};
+    side_finder f = {.figure = figure,
+                     .partners = sides->partners,
+                     .given = memory,
+                     .next_sibling = memory + count,
+                     .first_child = memory + 2 * count + 1,
+                     .descendants = memory + 3 * count + 1};
     for (int rank = figure->node_count - 1; rank >= 0; rank--) {
         gt_link link = link_at(figure, rank);
         f.next_sibling[link.joint] = f.first_child[link.parent];

@@ -23,7 +23,8 @@ static gait_dvec3 from_host(gait_dvec3 point) {
 static bool cast(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3 *point,
                  gait_dvec3 *normal) {
     (void)context;
-    from = from_host(from), to = from_host(to);
+    from = from_host(from);
+    to = from_host(to);
     double height = height_at(from);
     if (height > from.y || height < to.y) return false;
     *point = gait_space_point(&land.space, (gait_dvec3){from.x, height, from.z});
@@ -90,8 +91,8 @@ TEST(the_host_may_have_another_up_hand_and_unit) {
 
 TEST(the_pelvis_goes_down_with_the_lower_foot_and_comes_back) {
     start(HERO_IDLE, 0, 0, 0);
-    double level = hero_joint(step_for(40), HERO_HIPS).y,
-           later = hero_joint(step_for(60), HERO_HIPS).y;
+    double level = hero_joint(step_for(40), HERO_HIPS).y;
+    double later = hero_joint(step_for(60), HERO_HIPS).y;
     for (int up = 0; up < 2; up++) {
         start(HERO_IDLE, 0, 0, up ? 0.25 : -0.25);
         const gait_pose *pose = step_for(40);

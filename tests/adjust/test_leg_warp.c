@@ -27,13 +27,15 @@ TEST(a_planted_foot_goes_back_at_the_warped_speed) {
 }
 
 TEST(the_legs_turn_and_the_chest_does_not) {
-    gait_pose *plain = walk_at(0.1), *pose = walk_at(0.1);
+    gait_pose *plain = walk_at(0.1);
+    gait_pose *pose = walk_at(0.1);
     assert_ok(gait_legs_warp_orientation(rig_legs(), DEGREES(60), pose, &failure));
     for (int joint = HERO_LEFT_THIGH; joint <= HERO_LEFT_TOE_TIP; joint++) {
         gait_dvec3 turned = world_carry((gait_delta){.yaw = DEGREES(60)}, hero_joint(plain, joint));
         assert_near(world_gap(hero_joint(pose, joint), turned), 0, 1e-5);
     }
-    gait_dvec3 left = hero_joint(plain, HERO_LEFT_ARM), right = hero_joint(plain, HERO_RIGHT_ARM);
+    gait_dvec3 left = hero_joint(plain, HERO_LEFT_ARM);
+    gait_dvec3 right = hero_joint(plain, HERO_RIGHT_ARM);
     gait_dvec3 at = hero_joint(pose, HERO_RIGHT_ARM);
     assert_place(hero_joint(pose, HERO_LEFT_ARM), at.x + left.x - right.x, at.y + left.y - right.y,
                  at.z + left.z - right.z, 0.001);
@@ -50,7 +52,8 @@ static void start(hero_clip clip, const gait_leg_warp_options *options) {
 
 /* How far the left toe slides in 0.3 s on the ground, with no lock. */
 static double slide(void) {
-    gait_dvec3 from = {0}, toe = {0};
+    gait_dvec3 from = {0};
+    gait_dvec3 toe = {0};
     for (int tick = 1; tick <= 90; tick++) {
         rig_tick(1.0 / 60);
         toe = rig_joint(rig_pose(), HERO_LEFT_TOE);

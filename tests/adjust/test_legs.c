@@ -29,10 +29,12 @@ static int add_node(int parent, float x, float y, float z) {
 }
 
 static void add_leg(build how, int parent, float x) {
-    int joint = add_node(parent, x, 0, 0), leg = beast.leg_count++;
+    int joint = add_node(parent, x, 0, 0);
+    int leg = beast.leg_count++;
     if (how.mirrored && x < 0) beast.rests[joint].scale.x = -1;
     beast.hips[leg] = joint;
-    float z = 0, length = 0.9F / (float)how.bones;
+    float z = 0;
+    float length = 0.9F / (float)how.bones;
     for (int bone = 1; bone < how.bones; bone++) {
         float out = bone % 2 ? how.zigzag : -how.zigzag;
         joint = add_node(joint, 0, -length, out - z);
@@ -60,7 +62,8 @@ static gait_status find_legs(const gait_legs_options *options) {
 static gait_legs_options named_feet(void) {
     gait_legs_options options;
     gait_legs_options_init(&options, sizeof options);
-    options.feet = beast.feet, options.foot_count = beast.leg_count;
+    options.feet = beast.feet;
+    options.foot_count = beast.leg_count;
     return options;
 }
 
@@ -83,7 +86,7 @@ static void make_beast(build how) {
     assert_ok(find_legs(&options));
 }
 
-static gait_dvec3 place_of(int joint) {
+static gait_dvec3 position_of(int joint) {
     gait_matrix matrices[MOST_NODES];
     assert_ok(gait_pose_matrices(beast.pose, NULL, matrices, sizeof *matrices, &failure));
     const float *m = matrices[joint].m;
@@ -114,22 +117,24 @@ TEST(every_build_has_its_legs_found_and_reaches_with_a_level_foot) {
         make_beast(BUILDS[i]);
         assert_int_equal(gait_legs_count(beast.legs), beast.leg_count);
         for (int trial = 0; trial < 40; trial++) {
-            int leg = trial % beast.leg_count, foot = beast.feet[leg];
+            int leg = trial % beast.leg_count;
+            int foot = beast.feet[leg];
             const int *joints;
             assert_int_equal(gait_legs_joints(beast.legs, leg, &joints), BUILDS[i].bones);
             assert_int_equal(joints[0], beast.hips[leg]);
             assert_int_equal(gait_legs_foot(beast.legs, leg), foot);
             assert_int_equal(gait_legs_find(beast.legs, foot + 1), leg);
             gait_pose_reset(beast.pose);
-            double x = random_between(&seed, -0.15, 0.15), y = random_between(&seed, 0.01, 0.4),
-                   z = random_between(&seed, -0.15, 0.15);
-            gait_dvec3 ankle = plus(place_of(foot), x, y, z),
-                       toe = plus(place_of(foot + 1), x, y, z);
+            double x = random_between(&seed, -0.15, 0.15);
+            double y = random_between(&seed, 0.01, 0.4);
+            double z = random_between(&seed, -0.15, 0.15);
+            gait_dvec3 ankle = plus(position_of(foot), x, y, z);
+            gait_dvec3 toe = plus(position_of(foot + 1), x, y, z);
             reach_from_rest(leg, ankle);
-            assert_near(world_gap(place_of(foot), ankle), 0, 1e-5);
-            assert_near(world_gap(place_of(foot + 1), toe), 0, 1e-5);
+            assert_near(world_gap(position_of(foot), ankle), 0, 1e-5);
+            assert_near(world_gap(position_of(foot + 1), toe), 0, 1e-5);
             if (BUILDS[i].detached) /* the shin still ends at the foot */
-                assert_near(world_gap(place_of(foot - 1), ankle),
+                assert_near(world_gap(position_of(foot - 1), ankle),
                             hypot(0.9 / BUILDS[i].bones, BUILDS[i].zigzag), 1e-5);
         }
     }
@@ -138,7 +143,7 @@ TEST(every_build_has_its_legs_found_and_reaches_with_a_level_foot) {
 TEST(the_knee_is_where_the_triangle_puts_it) {
     make_beast(BUILDS[0]);
     reach_from_rest(0, (gait_dvec3){0.15, 0.4, 0});
-    assert_place(place_of(beast.hips[0] + 1), 0.15, 0.7,
+    assert_place(position_of(beast.hips[0] + 1), 0.15, 0.7,
                  sqrt(0.45 * 0.45 + 0.15 * 0.15 - 0.3 * 0.3), 1e-5);
 }
 
@@ -150,8 +155,8 @@ TEST(a_joint_that_only_ends_a_shin_is_no_knee) {
 TEST(a_long_leg_folds_at_every_joint) {
     make_beast(BUILDS[1]);
     reach_from_rest(0, (gait_dvec3){0.15, 0.35, 0});
-    assert_true(place_of(beast.hips[0] + 1).z > 0.15);
-    assert_true(place_of(beast.hips[0] + 2).z < -0.15);
+    assert_true(position_of(beast.hips[0] + 1).z > 0.15);
+    assert_true(position_of(beast.hips[0] + 2).z < -0.15);
 }
 
 TEST(a_straight_leg_bends_over_its_toes_whatever_the_noise) {
@@ -159,20 +164,24 @@ TEST(a_straight_leg_bends_over_its_toes_whatever_the_noise) {
         make_beast((build){.bones = 2, .zigzag = 0.002F * (float)i, .mirrored = true});
         for (int leg = 0; leg < 2; leg++) {
             reach_from_rest(leg, (gait_dvec3){leg ? -0.15 : 0.15, 0.2, 0});
-            assert_near(place_of(beast.hips[leg] + 1).z, sqrt(0.45 * 0.45 - 0.4 * 0.4), 1e-4);
+            assert_near(position_of(beast.hips[leg] + 1).z, sqrt(0.45 * 0.45 - 0.4 * 0.4), 1e-4);
         }
     }
 }
 
 TEST(a_leg_slows_before_it_is_straight_and_never_gets_there) {
     make_beast(BUILDS[0]);
-    double length = 2 * hypot(0.45, 0.15), before = 0.9, knee = 0.15;
+    double length = 2 * hypot(0.45, 0.15);
+    double before = 0.9;
+    double knee = 0.15;
     for (int millimetres = 901; millimetres < 1200; millimetres++) {
         reach_from_rest(0, (gait_dvec3){0.15, 1 - millimetres / 1000.0, 0});
-        double span = 1 - place_of(beast.feet[0]).y, out = place_of(beast.hips[0] + 1).z;
+        double span = 1 - position_of(beast.feet[0]).y;
+        double out = position_of(beast.hips[0] + 1).z;
         assert_true(span > before - 1e-6 && span < length);
         assert_true(out > 0 && knee - out < 0.003); /* a hard limit would snap it by 0.02 */
-        before = span, knee = out;
+        before = span;
+        knee = out;
     }
     assert_near(before, length, 0.003);
 }
@@ -180,7 +189,7 @@ TEST(a_leg_slows_before_it_is_straight_and_never_gets_there) {
 TEST(a_leg_of_one_bone_keeps_the_place_and_gives_up_height) {
     make_beast((build){.bones = 1});
     reach_from_rest(0, (gait_dvec3){0.15, 0.1, 0.3});
-    assert_place(place_of(beast.feet[0]), 0.15, 1 - sqrt(0.9 * 0.9 - 0.3 * 0.3), 0.3, 1e-5);
+    assert_place(position_of(beast.feet[0]), 0.15, 1 - sqrt(0.9 * 0.9 - 0.3 * 0.3), 0.3, 1e-5);
 }
 
 /* Far enough that the pelvis must sink. */
@@ -190,16 +199,18 @@ TEST(every_build_holds_its_feet_as_it_is_pushed_and_turned) {
         gait_locks *locks = test_calloc(1, gait_locks_size(beast.legs));
         gait_footing footing;
         gait_footing_init(&footing, sizeof footing);
-        footing.dt = 0.1, footing.planted = UINT32_MAX;
+        footing.dt = 0.1;
+        footing.planted = UINT32_MAX;
         for (int tick = 0; tick <= 10; tick++) {
             gait_pose_reset(beast.pose);
-            gait_dvec3 ankle = place_of(beast.feet[beast.leg_count - 1]);
+            gait_dvec3 ankle = position_of(beast.feet[beast.leg_count - 1]);
             footing.actor = (gait_delta){.z = 0.035 * tick, .yaw = 0.01 * tick};
             assert_ok(gait_lock_feet(beast.legs, locks, &footing, beast.pose, &failure));
-            gait_dvec3 now = world_carry(footing.actor, place_of(beast.feet[beast.leg_count - 1]));
+            gait_dvec3 now =
+                world_carry(footing.actor, position_of(beast.feet[beast.leg_count - 1]));
             assert_near(world_gap(now, ankle), 0, BUILDS[i].stretched ? 0.01 : 1e-4);
         }
-        if (i == 0) assert_true(place_of(PELVIS).y < 0.995);
+        if (i == 0) assert_true(position_of(PELVIS).y < 0.995);
         test_free(locks);
     }
 }
@@ -249,7 +260,8 @@ TEST(bad_input_is_refused) {
     gait_legs_options options = named_feet();
     options.hips = (int[]){HEAD, GAIT_AUTO};
     assert_fails(find_legs(&options), GAIT_ERROR_ARGUMENT, "no leg leads");
-    options.hips = NULL, options.feet = (int[]){beast.feet[0], beast.feet[0] + 1};
+    options.hips = NULL;
+    options.feet = (int[]){beast.feet[0], beast.feet[0] + 1};
     assert_fails(find_legs(&options), GAIT_ERROR_ARGUMENT, "share a leg");
     options.release = NAN;
     assert_fails(find_legs(&options), GAIT_ERROR_ARGUMENT, "release");
@@ -266,14 +278,16 @@ TEST(nonsense_gives_no_nan) {
         for (int i = 2; i < 6; i++)
             joints[i] = joints[i] < 0 ? GAIT_AUTO : joints[i];
         gait_legs_options options = named_feet();
-        options.feet = joints, options.hips = joints + 2, options.shins = joints + 4,
+        options.feet = joints;
+        options.hips = joints + 2;
+        options.shins = joints + 4;
         options.foot_count = 2;
         if (find_legs(&options) != GAIT_OK) continue;
         reach_from_rest(0, (gait_dvec3){0.15, trial % 3 * 0.95, 0});
         assert_ok(gait_legs_warp_stride(beast.legs, 1, 3, beast.pose, &failure));
         assert_ok(gait_legs_warp_orientation(beast.legs, 1, beast.pose, &failure));
         for (int joint = 0; joint < beast.count; joint++)
-            assert_true(world_gap(place_of(joint), place_of(ROOT)) < 10);
+            assert_true(world_gap(position_of(joint), position_of(ROOT)) < 10);
     }
     free_beast();
 }

@@ -35,7 +35,8 @@ static void put(gait_place place) {
 static double stray_in_a_step(double dt) {
     hero_plant plant;
     assert_true(hero_clip_plant(HERO_WALK, HERO_LEFT, 0, &plant));
-    int first = (int)ceil(plant.flat / dt), last = (int)((plant.lift - 0.03) / dt);
+    int first = (int)ceil(plant.flat / dt);
+    int last = (int)((plant.lift - 0.03) / dt);
     gait_dvec3 home = {0};
     double worst = 0;
     for (int tick = 1; tick <= last; tick++) {
@@ -48,7 +49,8 @@ static double stray_in_a_step(double dt) {
 }
 
 TEST(a_foot_holds_when_the_actor_goes_its_own_way) {
-    const double velocities[][2] = {{0, 1}, {0, 1.6}, {0.3, 1.3}}, rates[] = {20, 60, 240};
+    const double velocities[][2] = {{0, 1}, {0, 1.6}, {0.3, 1.3}};
+    const double rates[] = {20, 60, 240};
     for (int i = 0; i < 9; i++) {
         start(HERO_WALK);
         rig_drive(velocities[i / 3][0], 0, velocities[i / 3][1]);
@@ -82,7 +84,8 @@ TEST(a_clip_that_does_not_slide_is_left_alone) {
 
 TEST(a_foot_holds_its_heading_while_the_actor_turns) {
     start(HERO_IDLE);
-    gait_dvec3 toe = left_toe(), heel = rig_joint(rig_pose(), HERO_LEFT_HEEL);
+    gait_dvec3 toe = left_toe();
+    gait_dvec3 heel = rig_joint(rig_pose(), HERO_LEFT_HEEL);
     for (int degrees = 1; degrees <= 25; degrees++) {
         rig_tick(DT);
         put(place_at(0, 0, 0, DEGREES(degrees)));
@@ -113,7 +116,8 @@ TEST(a_planted_foot_moves_under_a_millimetre_across_a_jump) {
 
 TEST(a_foot_holds_through_a_blend) {
     rig_begin(RIG_PLAIN);
-    int top = rig_blend(GAIT_NONE, true), walk = rig_clip(top, rig_hero(HERO_WALK));
+    int top = rig_blend(GAIT_NONE, true);
+    int walk = rig_clip(top, rig_hero(HERO_WALK));
     int idle = rig_clip(top, rig_hero(HERO_IDLE));
     locks = rig_finish_locked(legs = rig_legs());
     assert_ok(gait_character_set_weight(rig, idle, 0, 0, &failure));
@@ -155,7 +159,8 @@ TEST(release_is_a_smooth_step_at_any_rate) {
 TEST(a_foot_is_dragged_rather_than_stretched_to) {
     start(HERO_IDLE);
     const gait_pose *pose = rig_pose();
-    double hips = hero_joint(pose, HERO_HIPS).y, toe = hero_joint(pose, HERO_LEFT_TOE).z;
+    double hips = hero_joint(pose, HERO_HIPS).y;
+    double toe = hero_joint(pose, HERO_LEFT_TOE).z;
     double length = world_gap(hero_joint(pose, HERO_LEFT_THIGH), hero_joint(pose, HERO_LEFT_SHIN)) +
                     world_gap(hero_joint(pose, HERO_LEFT_FOOT), hero_joint(pose, HERO_LEFT_SHIN));
     rig_drive(0, 0, 2);
@@ -237,7 +242,10 @@ static uint32_t planted_in(double idle, double layer, const gait_mask *mask) {
     for (int i = 0; i < 3; i++) {
         step.clip = rig_hero(i ? HERO_JUMP : HERO_IDLE);
         step.weight = (double[]){idle, 1, layer}[i];
-        if (i == 2) step.join = GAIT_JOIN_OVER, step.mask = mask;
+        if (i == 2) {
+            step.join = GAIT_JOIN_OVER;
+            step.mask = mask;
+        }
         assert_ok(gait_mix_add(mix, &step, &failure));
     }
     uint32_t planted = gait_legs_planted(legs, mix);

@@ -33,7 +33,8 @@ static gait_delta captured_walk(double time) {
 
 TEST(a_capture_faces_as_its_rig_does_unless_told_to_stay) {
     gait_scene *scene = stick_figure();
-    int baked, walk = add_path(scene, "walk", captured_walk, 1);
+    int baked;
+    int walk = add_path(scene, "walk", captured_walk, 1);
     assert_ok(gait_bake(scene, analyse(scene, walk), NULL, &baked, &failure));
     assert_place(analysed.cycle_offset, 0, 0, 2, 1e-4);
     assert_near(world_worst_gap(scene, walk, baked, NULL, 0, 1), 0, 0);
@@ -89,7 +90,8 @@ static gait_delta side_step(double time) {
 static void analyse_bent_side_step(double bend) {
     walker how = walker_on(side_step);
     how.legs = 4;
-    gait_scene *scene = walker_scene(&how), *bent;
+    gait_scene *scene = walker_scene(&how);
+    gait_scene *bent;
     assert_ok(gait_scene_create(NULL, &bent, &failure));
     assert_ok(gait_scene_add_animation(bent, "turn", NULL, &failure));
     for (int node = 0; node < gait_scene_node_count(scene); node++) {

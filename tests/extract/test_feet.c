@@ -51,7 +51,8 @@ TEST(speed_carries_through_flight) {
 }
 
 TEST(units_and_rates_do_not_matter) {
-    static const double units[] = {0.01, 1, 100}, rates[] = {24, 30, 120};
+    static const double units[] = {0.01, 1, 100};
+    static const double rates[] = {24, 30, 120};
     walker how = walker_on(stroll);
     for (int i = 0; i < 9; i++) {
         how.unit = units[i % 3];
@@ -158,7 +159,8 @@ TEST(uneven_ground_does_not_shorten_the_way) {
 
 /* The fastest that it goes, less the slowest. */
 static double speed_range(const gait_analysis *analysis) {
-    double least = INFINITY, most = 0;
+    double least = INFINITY;
+    double most = 0;
     for (int i = 0; i < 60; i++) {
         double way = gait_analysis_offset(analysis, (i + 1) / 60.0).z -
                      gait_analysis_offset(analysis, i / 60.0).z;

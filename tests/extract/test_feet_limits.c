@@ -1,11 +1,11 @@
-/* Feet that are easy to misread: false stairs, clips at another tempo, and pads that disagree. */
-#include "extract/feet_route.h"
+/* Feet that are easy to misread: false stairs, clips at another tempo, and points that disagree. */
+#include "feet/follow.h"
 #include "support/analysis.h"
 #include "support/walker.h"
 
 enum { KEYS = 61 };
 
-/* Where a foot is from its rest, and its pitch, at a share of its cycle. */
+/* Where a foot is from its rest, and its pitch, at a fraction of its cycle. */
 typedef gait_vec3 (*foot_path)(double cycle, double *pitch);
 
 static const gait_analysis *analyse_feet(foot_path path) {
@@ -14,17 +14,17 @@ static const gait_analysis *analyse_feet(foot_path path) {
     gait_scene *scene = walker_scene(&how);
     for (int leg = 0; leg < 2; leg++) {
         float times[KEYS];
-        gait_vec3 places[KEYS];
+        gait_vec3 positions[KEYS];
         gait_quat turns[KEYS];
         for (int i = 0; i < KEYS; i++) {
             double pitch = 0;
             times[i] = (float)i / 60;
-            places[i] = path((i + 30 * leg) % 60 / 60.0, &pitch);
-            places[i].x = leg ? -0.15F : 0.15F;
+            positions[i] = path((i + 30 * leg) % 60 / 60.0, &pitch);
+            positions[i].x = leg ? -0.15F : 0.15F;
             turns[i] = (gait_quat){(float)sin(pitch / 2), 0, 0, (float)cos(pitch / 2)};
         }
         set_keys(scene, 0, WALKER_FEET + 2 * leg, GAIT_PROPERTY_TRANSLATION,
-                 GAIT_INTERPOLATION_LINEAR, times, &places->x, KEYS);
+                 GAIT_INTERPOLATION_LINEAR, times, &positions->x, KEYS);
         set_keys(scene, 0, WALKER_FEET + 2 * leg, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
                  times, &turns->x, KEYS);
     }
@@ -96,12 +96,12 @@ static double gravity_of_stroll(void) {
     gait_extract_options options;
     gait_extract_options_init(&options, sizeof options);
     options.rotation = GAIT_TURNING_CONTACTS;
-    gt_subject subject;
+    gt_subject input;
     gt_feet *feet;
-    assert_ok(gt_subject_init(&subject, scene, 0, &options, &arena, &failure));
-    subject.loops = true;
-    assert_ok(gt_feet_read(&subject, &arena, &feet, &failure));
-    assert_ok(gt_feet_choose_model(feet, &(gt_feet_question){0}, &arena, &failure));
+    assert_ok(gt_subject_init(&input, scene, 0, &options, &arena, &failure));
+    input.loops = true;
+    assert_ok(gt_feet_read(&input, &arena, &feet, &failure));
+    assert_ok(gt_feet_choose_model(feet, &(gt_root_evidence){0}, &arena, &failure));
     double gravity = feet->gravity;
     gt_arena_free(&arena);
     gait_scene_destroy(scene);
@@ -116,32 +116,33 @@ TEST(gravity_goes_with_the_square_of_tempo) {
     }
 }
 
-/* One pad eases from 0.2 to 1.8 and back, and the fit goes with it. Another keeps to 1. */
-TEST(a_route_takes_the_even_pad_however_far_the_fit_is) {
-    gt_subject subject = {.loops = true};
-    gt_stride strides[KEYS];
-    gt_claim pads[2 * KEYS];
+/* One point eases from 0.2 to 1.8 and back, and the fit goes with it. Another keeps to 1. */
+TEST(viterbi_takes_the_even_point_however_far_the_fit_is) {
+    gt_subject input = {.loops = true};
+    gt_body_step body_steps[KEYS];
+    gt_velocity_candidate points[2 * KEYS];
     gt_vec fitted[KEYS], velocities[KEYS];
     int starts[KEYS + 1] = {0};
     for (int i = 0; i < KEYS; i++) {
         float speed = (float)(1 + 0.8 * cos(2 * PI * i / KEYS));
-        strides[i] = (gt_stride){.pace = 1};
-        pads[starts[i]] = (gt_claim){.asks = {0, 0, speed}, .worth = 1};
-        pads[starts[i] + 1] = (gt_claim){.asks = {0, 0, 1}, .worth = 1};
+        body_steps[i] = (gt_body_step){.pace = 1};
+        points[starts[i]] = (gt_velocity_candidate){.implied = {0, 0, speed}, .weight = 1};
+        points[starts[i] + 1] = (gt_velocity_candidate){.implied = {0, 0, 1}, .weight = 1};
         fitted[i] = (gt_vec){0, 0, speed};
         starts[i + 1] = starts[i] + 2;
     }
-    gt_feet feet = {.subject = &subject, .step_count = KEYS, .step = 1.0 / 60, .strides = strides};
-    gt_claims claims = {&feet, {0, 0, 1}, pads, starts, fitted};
+    gt_feet feet = {
+        .input = &input, .step_count = KEYS, .step = 1.0 / 60, .body_steps = body_steps};
+    gt_candidate_set candidates = {&feet, {0, 0, 1}, points, starts, fitted};
     gt_arena arena = gt_arena_make(NULL);
-    gt_route route;
-    assert_ok(gt_route_init(&route, &claims, &arena, &failure));
-    gt_route_find(&route, 0.02, velocities);
+    gt_speed_lattice lattice;
+    assert_ok(gt_speed_lattice_init(&lattice, &candidates, &arena, &failure));
+    gt_speed_lattice_search(&lattice, 0.02, velocities);
     for (int i = 0; i < KEYS; i++)
-        assert_near(velocities[i].z, 1, route.spacing);
+        assert_near(velocities[i].z, 1, lattice.spacing);
     gt_arena_free(&arena);
 }
 
 RUN(CASE(a_slowly_sinking_swing_is_no_stair), CASE(feet_that_only_roll_show_no_turn),
     CASE(a_foot_plants_again_only_after_a_swing), CASE(gravity_goes_with_the_square_of_tempo),
-    CASE(a_route_takes_the_even_pad_however_far_the_fit_is))
+    CASE(viterbi_takes_the_even_point_however_far_the_fit_is))

@@ -29,7 +29,9 @@ TEST(every_clip_in_place_gets_its_path_back) {
 }
 
 static void assert_plants(const gait_analysis *analysis, hero_clip clip, hero_side side) {
-    int node, foot = side == HERO_LEFT ? HERO_LEFT_FOOT : HERO_RIGHT_FOOT, index = 0;
+    int node;
+    int foot = side == HERO_LEFT ? HERO_LEFT_FOOT : HERO_RIGHT_FOOT;
+    int index = 0;
     double plant, lift;
     hero_plant truth;
     for (int i = 0; (node = gait_analysis_footfall(analysis, i, &plant, &lift)) != GAIT_NONE; i++) {
@@ -137,27 +139,29 @@ static void add_peg(gait_scene *scene, int node, double phase) {
     mesh.node = node;
     assert_ok(gait_scene_add_mesh(scene, &mesh, &failure));
     float times[PEG_KEYS];
-    gait_vec3 places[PEG_KEYS];
+    gait_vec3 positions[PEG_KEYS];
     gait_quat turns[PEG_KEYS];
     for (int i = 0; i < PEG_KEYS; i++) {
-        double cycle = fmod(i / 60.0 + phase, 1), pitch = asin(0.15 - 0.6 * fabs(cycle - 0.5));
+        double cycle = fmod(i / 60.0 + phase, 1);
+        double pitch = asin(0.15 - 0.6 * fabs(cycle - 0.5));
         double up = cos(pitch) - 1 + 0.1 * fmax(-sin(2 * PI * cycle), 0);
         times[i] = (float)i / 60;
-        places[i] = (gait_vec3){gait_scene_node_rest(scene, node)->translation.x, (float)up, 0};
+        positions[i] = (gait_vec3){gait_scene_node_rest(scene, node)->translation.x, (float)up, 0};
         turns[i] = (gait_quat){(float)sin(pitch / 2), 0, 0, (float)cos(pitch / 2)};
     }
     set_keys(scene, 0, node, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
-             &places->x, PEG_KEYS);
+             &positions->x, PEG_KEYS);
     set_keys(scene, 0, node, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, &turns->x,
              PEG_KEYS);
 }
 
 TEST(legs_with_no_foot_joints_stand_on_their_meshes) {
-    static const int parents[] = {GAIT_NONE, 0, 0, 0}, joints[] = {0, 1, 2, 3};
-    static const gait_vec3 places[] = {{0, 1, 0}, {0, 0.8F, 0}, {0.1F, 0, 0}, {-0.1F, 0, 0}};
+    static const int parents[] = {GAIT_NONE, 0, 0, 0};
+    static const int joints[] = {0, 1, 2, 3};
+    static const gait_vec3 positions[] = {{0, 1, 0}, {0, 0.8F, 0}, {0.1F, 0, 0}, {-0.1F, 0, 0}};
     gait_transform rests[4];
     for (int i = 0; i < 4; i++)
-        rests[i] = (gait_transform){places[i], {0, 0, 0, 1}, {1, 1, 1}};
+        rests[i] = (gait_transform){positions[i], {0, 0, 0, 1}, {1, 1, 1}};
     gait_scene *scene;
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, 4, &failure));

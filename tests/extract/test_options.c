@@ -116,7 +116,8 @@ TEST(baking_restores_the_very_keys) {
 
 TEST(extracting_twice_changes_nothing) {
     gait_scene *scene = stick_figure();
-    int once = assert_lossless(scene, add_path(scene, "arc", path_arc, 1), STICK_HIPS), twice;
+    int once = assert_lossless(scene, add_path(scene, "arc", path_arc, 1), STICK_HIPS);
+    int twice;
     assert_ok(gait_extract(scene, analyse(scene, once), NULL, &twice, &failure));
     assert_true(analysed.stored);
     assert_near(world_worst_gap(scene, once, twice, NULL, 0, 1), 0, 0);
@@ -146,7 +147,8 @@ TEST(a_host_passes_bare_root_keys) {
 
 static gait_status round_trip(const gait_allocator *allocator, void *source) {
     gait_scene *scene = NULL;
-    gait_analysis *first = NULL, *second = NULL;
+    gait_analysis *first = NULL;
+    gait_analysis *second = NULL;
     gait_status status = stick_copy(source, allocator, &scene);
     if (status == GAIT_OK) status = gait_analyze(scene, 0, NULL, allocator, &first, &failure);
     if (status == GAIT_OK) status = gait_extract(scene, first, NULL, NULL, &failure);

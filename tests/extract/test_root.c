@@ -109,7 +109,8 @@ TEST(heading_counts_whole_turns_whatever_the_signs) {
 
 TEST(a_somersault_is_no_turn) {
     gait_scene *scene = stick_figure();
-    float times[25], flips[25][4] = {{0}};
+    float times[25];
+    float flips[25][4] = {{0}};
     for (int i = 0; i < 25; i++) {
         times[i] = (float)i / 24;
         flips[i][0] = (float)sin(PI * i / 24);
@@ -167,9 +168,9 @@ TEST(a_turn_on_the_way_back_is_no_stance) {
 TEST(feet_beside_the_hips_travel_with_them) {
     gait_scene *scene;
     gait_transform rests[4];
-    const gait_vec3 places[] = {{0, 1, 0}, {0, 0.8F, 0}, {0.1F, 0, 0}, {-0.1F, 0, 0}};
+    const gait_vec3 positions[] = {{0, 1, 0}, {0, 0.8F, 0}, {0.1F, 0, 0}, {-0.1F, 0, 0}};
     for (int i = 0; i < 4; i++)
-        rests[i] = (gait_transform){places[i], {0, 0, 0, 1}, {1, 1, 1}};
+        rests[i] = (gait_transform){positions[i], {0, 0, 0, 1}, {1, 1, 1}};
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, (int[]){GAIT_NONE, 0, GAIT_NONE, GAIT_NONE}, rests,
                                    4, &failure));

@@ -39,7 +39,8 @@ int assert_lossless(gait_scene *scene, int animation, int first) {
 gait_scene *stick_figure_under(gait_transform armature, gait_vec3 up) {
     const char *names[] = {"Armature", "Hips", "Head", "LeftFoot", "RightFoot"};
     int parents[] = {GAIT_NONE, STICK_ARMATURE, STICK_HIPS, STICK_HIPS, STICK_HIPS};
-    float heights[] = {0, 1, 0.8F, -1, -1}, sides[] = {0, 0, 0, 0.1F, -0.1F};
+    float heights[] = {0, 1, 0.8F, -1, -1};
+    float sides[] = {0, 0, 0, 0.1F, -0.1F};
     gait_transform rests[STICK_NODES] = {armature};
     for (int i = 1; i < STICK_NODES; i++)
         rests[i] =

@@ -1,4 +1,4 @@
-/* Analysing in few words. There is one analysis at a time. */
+/* Short helpers for tests that analyze clips. There is one analysis at a time. */
 #ifndef TESTS_ANALYSIS_H
 #define TESTS_ANALYSIS_H
 
@@ -7,18 +7,18 @@
 
 #include <gait/bake.h>
 
-/* The options of the next analysis, which resets them. */
+/* The options for the next analysis. That analysis resets them. */
 gait_extract_options *next_options(void);
 
 /* What the last analysis found. */
 extern gait_summary analysed;
 
-/* It lasts until the next one, or the end of the program. */
+/* Analyzes a clip. The result lasts until the next analysis, or the end of the program. */
 const gait_analysis *analyse(const gait_scene *scene, int animation);
 
-/* Analyses and extracts a clip that starts at 0, and checks that its motion and its pose add up to
- * it, for the nodes from `first` on, and that baking brings it back. Returns the in-place clip, and
- * leaves the source's analysis as the last. */
+/* Analyzes and extracts a clip that starts at 0. Checks, for the nodes from `first` on, that its
+ * motion and its in-place pose add up to the source, and that baking brings the source back.
+ * Returns the in-place clip, and leaves the source's analysis as the last one. */
 int assert_lossless(gait_scene *scene, int animation, int first);
 
 /* A stick figure like paths.h's, under an armature with this transform. `up` is a metre upwards,

@@ -33,8 +33,8 @@ void rig_drive(double x, double y, double z) {
 
 gait_dvec3 rig_joint(const gait_pose *pose, int joint) {
     gait_matrix actor = gait_mover_matrix(gait_character_mover(rig));
-    gait_dvec3 at = gait_mover_place(gait_character_mover(rig)).position,
-               p = hero_joint(pose, joint);
+    gait_dvec3 at = gait_mover_place(gait_character_mover(rig)).position;
+    gait_dvec3 p = hero_joint(pose, joint);
     const float *m = actor.m;
     return (gait_dvec3){at.x + m[0] * p.x + m[4] * p.y + m[8] * p.z,
                         at.y + m[1] * p.x + m[5] * p.y + m[9] * p.z,

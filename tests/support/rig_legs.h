@@ -1,11 +1,11 @@
-/* The demo character with legs, as the rig (rig.h). */
+/* Helpers that give the demo character of support/rig.h legs and foot locks. */
 #ifndef TESTS_RIG_LEGS_H
 #define TESTS_RIG_LEGS_H
 
 #include "support/rig.h"
 #include "support/world.h"
 
-/* The options of the next legs, which resets them. */
+/* The options for the next call of rig_legs. That call resets them. */
 gait_legs_options *next_legs(void);
 
 /* Finds the legs from the walk and the run. They last until the next call. */

@@ -13,7 +13,8 @@ walker walker_on(test_path path) {
 
 /* Left and right by turns, in rows from front to back. */
 static gait_delta stance_of(const walker *how, int leg) {
-    int row = leg / 2, rows = how->legs / 2;
+    int row = leg / 2;
+    int rows = how->legs / 2;
     return (gait_delta){leg % 2 ? -0.15 : 0.15, 0, 0.4 * ((rows - 1) / 2.0 - row), 0};
 }
 
@@ -23,17 +24,21 @@ static gait_delta footprint(const walker *how, int leg, double cycle) {
 }
 
 static gait_delta foot_at(const walker *how, int leg, double time) {
-    double phase = time / how->period - (double)leg / how->legs, cycle = floor(phase);
+    double phase = time / how->period - (double)leg / how->legs;
+    double cycle = floor(phase);
     double swing = fmax(phase - cycle - how->duty, 0) / (1 - how->duty);
     double s = swing * swing * (3 - 2 * swing);
-    gait_delta a = footprint(how, leg, cycle), b = footprint(how, leg, cycle + 1);
+    gait_delta a = footprint(how, leg, cycle);
+    gait_delta b = footprint(how, leg, cycle + 1);
     return (gait_delta){a.x + (b.x - a.x) * s, a.y + (b.y - a.y) * s + LIFT * sin(PI * swing),
                         a.z + (b.z - a.z) * s, a.yaw + (b.yaw - a.yaw) * s};
 }
 
 /* In its parent's space. */
 static gait_delta node_at(const walker *how, int node, double time) {
-    gait_delta path = how->path(time), hips = {0, 1, 0, 0}, left_out = path;
+    gait_delta path = how->path(time);
+    gait_delta hips = {0, 1, 0, 0};
+    gait_delta left_out = path;
     left_out.z += how->surge * sin(2 * PI * how->legs * time / how->period);
     gait_delta body = how->travels ? path : (gait_delta){0, 0, 0, how->turns ? path.yaw : 0};
     if (node == WALKER_HIPS) return gait_delta_then(body, hips);
@@ -44,21 +49,21 @@ static gait_delta node_at(const walker *how, int node, double time) {
 static void key_node(const walker *how, gait_scene *scene, int node) {
     int count = (int)round(how->seconds * how->rate) + 1;
     float *times = calloc(count, sizeof *times);
-    gait_vec3 *places = calloc(count, sizeof *places);
+    gait_vec3 *positions = calloc(count, sizeof *positions);
     gait_quat *turns = calloc(count, sizeof *turns);
     for (int i = 0; i < count; i++) {
         gait_delta at = node_at(how, node, i / how->rate);
         times[i] = (float)(i / how->rate);
-        places[i] = (gait_vec3){(float)(at.x * how->unit), (float)(at.y * how->unit),
-                                (float)(at.z * how->unit)};
+        positions[i] = (gait_vec3){(float)(at.x * how->unit), (float)(at.y * how->unit),
+                                   (float)(at.z * how->unit)};
         turns[i] = (gait_quat){0, (float)sin(at.yaw / 2), 0, (float)cos(at.yaw / 2)};
     }
     set_keys(scene, 0, node, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
-             &places->x, count);
+             &positions->x, count);
     set_keys(scene, 0, node, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times, &turns->x,
              count);
     free(times);
-    free(places);
+    free(positions);
     free(turns);
 }
 
@@ -68,7 +73,8 @@ static gait_transform rest(const walker *how, double x, double y, double z) {
 }
 
 gait_scene *walker_scene(const walker *how) {
-    int count = WALKER_FEET + 2 * how->legs, joints[MOST_NODES];
+    int count = WALKER_FEET + 2 * how->legs;
+    int joints[MOST_NODES];
     int parents[MOST_NODES] = {GAIT_NONE, WALKER_ROOT, WALKER_HIPS, WALKER_HEAD, WALKER_ROOT};
     gait_transform rests[MOST_NODES] = {
         rest(how, 0, 0, 0), rest(how, 0, 1, 0), rest(how, 0, 0.8, 0),

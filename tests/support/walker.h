@@ -1,4 +1,5 @@
-/* A walker of joints alone, with any number of legs, whose feet stand exactly still on a path. */
+/* A synthetic walker with no mesh and any number of legs, whose planted feet stand exactly still
+ * along a path. */
 #ifndef TESTS_WALKER_H
 #define TESTS_WALKER_H
 
@@ -8,18 +9,19 @@
 enum { WALKER_ROOT, WALKER_HIPS, WALKER_HEAD, WALKER_TAIL, WALKER_POLE, WALKER_FEET };
 
 typedef struct walker {
-    test_path path; /* for any time; its height is the ground's */
+    test_path path; /* The path, which is defined for any time. Its height is the ground's. */
     double seconds;
     int legs;
-    double period; /* of a leg's cycle */
-    double duty;   /* the share of it that the foot is down */
-    double rate;   /* keys a second */
-    double unit;   /* the length of a metre */
-    double surge;  /* metres by which planted feet run ahead of the path and behind it */
-    bool beside;   /* the feet hang from the root, as does a pole that sits on the ground */
-    bool drags;    /* its tail lies on the ground */
-    bool travels;  /* the hips follow the path; else it is left out */
-    bool turns;    /* in place, the hips keep the path's turn */
+    double period; /* The seconds of one leg's cycle. */
+    double duty;   /* The fraction of that cycle for which the foot is planted. */
+    double rate;   /* Keys per second. */
+    double unit;   /* The length of a metre, in the scene's units. */
+    double surge;  /* The metres by which planted feet run ahead of the path and behind it. */
+    /* The feet are children of the root, and so is an IK pole that sits on the ground. */
+    bool beside;
+    bool drags;   /* Its tail lies on the ground. */
+    bool travels; /* The hips follow the path. Otherwise the walker plays in place. */
+    bool turns;   /* In place, the hips still keep the path's yaw. */
 } walker;
 
 /* Two legs, in place, for a second: one cycle, with the feet down for 0.6 of it. */

@@ -4,8 +4,8 @@
 #include "rig/facing.h"
 
 /* A capture that starts at the origin is compiled facing as it was performed, so its take gets a
- * root that faces as it walks. A loop is authored, and keeps its axes, as a strafe must. A mirrored
- * take shares the keys of its source. */
+ * root that faces the way it walks. A loop is authored, and keeps its axes, as a strafe must. A
+ * mirrored take shares the keys of its source. */
 static void straighten_captures(gt_draft *draft, gt_facing_probe *probe, int front) {
     for (int i = 0; i < draft->takes.count; i++) {
         const gt_take *take = &draft->takes.items[i];

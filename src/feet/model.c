@@ -1,0 +1,330 @@
+/* Model selection: the body either goes straight on level ground, or turns, or climbs. Each richer
+ * model is fitted, and kept only if the feet clearly support it, because a straight cycle must stay
+ * exactly straight. */
+#include "feet/solver.h"
+
+/* The pattern in which feet move, which tells a gait from a recoil, a flap or a twist. */
+
+/* A foot has stepped if it rises this far off its ground, in character heights. */
+static const double LEAST_LIFT = 0.006;
+
+/* Feet move together if their velocities about the hips correlate by more than this. */
+static const double IN_UNISON = 0.7;
+
+static bool foot_lifts(const gt_feet *feet, int foot) {
+    for (int i = 0; i < feet->step_count; i++) {
+        double clearance = INFINITY;
+        for (int point = 0; point < feet->point_count; point++)
+            if (feet->points[point].foot == foot)
+                clearance = gt_min(clearance, gt_feet_samples(feet, point)[i].clearance);
+        if (clearance > LEAST_LIFT * feet->input->height) return true;
+    }
+    return false;
+}
+
+int gt_feet_lifting_count(const gt_feet *feet) {
+    int count = 0;
+    for (int foot = 0; foot < feet->foot_count; foot++)
+        count += foot_lifts(feet, foot);
+    return count;
+}
+
+bool gt_feet_all_step(const gt_feet *feet) {
+    int lifting = gt_feet_lifting_count(feet);
+    return lifting > 1 && 2 * lifting > feet->foot_count;
+}
+
+/* The correlation of two points' velocities relative to the hips. The sideways part, along the
+ * line between the points, counts whatever its sign, because a pair of wings mirrors it. */
+static double velocity_correlation(const gt_feet *feet, int point, int other) {
+    const gt_point_sample *a = gt_feet_samples(feet, point);
+    const gt_point_sample *b = gt_feet_samples(feet, other);
+    double product = 0;
+    double squares = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        gt_vec hips_velocity = gt_vec_from(feet->body_steps[i].hips_velocity);
+        gt_vec u = gt_vec_sub(gt_vec_from(a[i].velocity), hips_velocity);
+        gt_vec v = gt_vec_sub(gt_vec_from(b[i].velocity), hips_velocity);
+        gt_vec side = gt_vec_unit(
+            gt_vec_flat(gt_vec_sub(gt_vec_from(a[i].position), gt_vec_from(b[i].position))));
+        double across = gt_vec_dot(u, side) * gt_vec_dot(v, side);
+        product += gt_vec_dot(u, v) - across + fabs(across);
+        squares += (gt_vec_dot(u, u) + gt_vec_dot(v, v)) / 2;
+    }
+    return squares > 0 ? product / squares : 1;
+}
+
+bool gt_feet_move_together(const gt_feet *feet) {
+    for (int point = 1; point < feet->point_count; point++)
+        if (feet->points[point].foot != feet->points[point - 1].foot &&
+            velocity_correlation(feet, 0, point) < IN_UNISON)
+            return false;
+    return true;
+}
+
+/* The turn of a four-legged body, from the bend of its spine.
+ *
+ * Animators make such a turn in place by bending the spine and stepping towards the inside of
+ * the bend, and seldom twist the hooves. The feet alone then show a side step. The body is
+ * steered as a car is (the bicycle model): its yaw rate is its sideways speed over its
+ * wheelbase. */
+
+/* The line from the hind feet to the forefeet must be this far off the hips' heading, on average.
+ */
+static const double LEAST_BEND = 15 * GT_DEGREE;
+/* This fraction of the travel must be across that line, towards the inside of the bend. */
+static const double MIN_SIDEWAYS_FRACTION = 0.5;
+/* The forefeet of a long body stand at least this far before the hind feet, in character heights.
+ */
+static const double SHORTEST_WHEELBASE = 0.25;
+
+/* Sets weights that sum to +1 over the contact points of the forefeet, and to -1 over the
+ * others. Returns the wheelbase at rest. */
+static gt_vec weigh_fore_and_hind(const gt_feet *feet, double *weights) {
+    const gt_body *character = &feet->input->body;
+    const gt_poser *rest = &character->standing;
+    gt_vec ahead =
+        gt_vec_unit(gt_vec_flat(gt_vec_sub(gt_poser_position(rest, character->figure.head),
+                                           gt_poser_position(rest, character->hips))));
+    double middle = 0;
+    for (int point = 0; point < feet->point_count; point++) {
+        weights[point] = gt_vec_dot(gt_poser_position(rest, feet->points[point].node), ahead);
+        middle += weights[point] / feet->point_count;
+    }
+    int fore = 0;
+    for (int point = 0; point < feet->point_count; point++)
+        fore += weights[point] > middle;
+    gt_vec wheelbase = {0, 0, 0};
+    for (int point = 0; fore > 0 && fore < feet->point_count && point < feet->point_count;
+         point++) {
+        weights[point] = weights[point] > middle ? 1.0 / fore : -1.0 / (feet->point_count - fore);
+        gt_vec position = gt_vec_flat(gt_poser_position(rest, feet->points[point].node));
+        wheelbase = gt_vec_add(wheelbase, gt_vec_scale(position, weights[point]));
+    }
+    return wheelbase;
+}
+
+/* Adds a turn to a straight fit, if the body is long and steps towards the bend of its spine. */
+static void steer_by_spine(gt_feet *feet) {
+    if (feet->foot_count < 4 || !feet->input->loops) return;
+    double weights[GT_MAX_CONTACT_POINTS];
+    gt_vec at_rest = weigh_fore_and_hind(feet, weights);
+    if (gt_vec_length(at_rest) < SHORTEST_WHEELBASE * feet->input->height) return;
+    gt_vec wheelbase = {0, 0, 0};
+    gt_vec center = {0, 0, 0};
+    gt_vec velocity = {0, 0, 0};
+    for (int i = 0; i < feet->step_count; i++) {
+        for (int point = 0; point < feet->point_count; point++) {
+            gt_vec offset =
+                gt_offset_from_hips(&gt_feet_samples(feet, point)[i], &feet->body_steps[i]);
+            offset = gt_vec_scale(offset, 1.0 / feet->step_count);
+            wheelbase = gt_vec_add(wheelbase, gt_vec_scale(offset, weights[point]));
+            center = gt_vec_add(center, gt_vec_scale(offset, fabs(weights[point]) / 2));
+        }
+        velocity = gt_vec_add(velocity, gt_vec_flat(feet->body_steps[i].velocity));
+    }
+    double bend = gt_wrap_angle(gt_atan2(wheelbase.x, wheelbase.z) -
+                                gt_atan2(at_rest.x, at_rest.z) - feet->mean_hips_yaw);
+    gt_vec left = gt_yaw_velocity(1, gt_vec_unit(wheelbase));
+    double inwards = gt_vec_dot(gt_vec_unit(velocity), left) * (bend > 0 ? 1 : -1);
+    if (fabs(bend) < LEAST_BEND || inwards < MIN_SIDEWAYS_FRACTION) return;
+
+    /* The turn is about the middle of the feet, which keeps the velocity that they imply. */
+    feet->turns = true;
+    feet->is_steered = true;
+    for (int i = 0; i < feet->step_count; i++) {
+        gt_body_step *body = &feet->body_steps[i];
+        body->yaw_rate = gt_vec_dot(body->velocity, left) / gt_vec_length(wheelbase);
+        body->velocity = gt_vec_sub(body->velocity, gt_yaw_velocity(body->yaw_rate, center));
+    }
+}
+
+/* Choosing among the models. */
+
+/* Support is the mean over the clip of how firmly planted feet carry the body, from 0 to 1. */
+
+/* Feet with less support than this are too seldom planted to show a turn. */
+static const double TURN_SUPPORT = 0.35;
+/* A turning fit must keep this fraction of the straight fit's support. */
+static const double TURN_KEEPS = 0.97;
+/* Real feet pivot, so the fit finds up to this turn in a straight capture. */
+static const double TURN_NOISE = 25.5 * GT_DEGREE;
+/* It finds up to this one in a keyed cycle, where the twist of planted feet is exact. */
+static const double KEYED_TURN_NOISE = 12 * GT_DEGREE;
+/* The turn must be this fraction of all turning to and fro. A dance has far less. */
+static const double ONE_WAY_TURN = 0.4;
+/* The twist of planted feet confirms a turn if it amounts to this fraction of it, and is exact if
+ * it amounts to the second. */
+static const double TWIST_CONFIRMS = 0.4;
+static const double TWIST_IS_EXACT = 0.85;
+/* A gait with less support than this has flight in it, like a run. */
+static const double RUN_SUPPORT = 0.65;
+/* A root that turns by less than this may still leave most of the turn to the feet. */
+static const double SLIGHT_TURN = 30 * GT_DEGREE;
+/* A body that covers less than this, in character heights, turns on the spot. */
+static const double ON_THE_SPOT = 0.5;
+
+/* A climb must have this many times the support of level ground, and at least this support. A
+ * run's brief contacts can be explained in many ways, so with less support a climb must do far
+ * better, and be at least this steep. */
+static const double CLIMB_GAIN = 1.1;
+static const double CLIMB_SUPPORT = 0.55;
+static const double BRIEF_CLIMB_GAIN = 2;
+static const double BRIEF_CLIMB_SLOPE = 0.25;
+/* The slow part of a swing can look as even as a contact on stairs. But a fit to it has less
+ * than this fraction of the speed of a fit to the true contacts. */
+static const double MIN_CLIMB_DISTANCE = 0.5;
+/* Unless a climb was asked for, it needs more: the slope of a stair and this support, or the slope
+ * of a ramp and the support of feet that are planted exactly. */
+static const double STAIR_SLOPE = 0.35;
+static const double STAIR_SUPPORT = 0.65;
+static const double RAMP_SLOPE = 0.1;
+static const double RAMP_SUPPORT = 0.85;
+
+/* The totals of one fit, by which models are compared. */
+typedef struct fit_totals {
+    double support;
+    double distance, flat_distance, rise;
+    double yaw, turning; /* The net yaw, and the sum of its absolute changes. */
+} fit_totals;
+
+static fit_totals sum_fit(const gt_feet *feet) {
+    fit_totals sums = {0};
+    for (int i = 0; i < feet->step_count; i++) {
+        const gt_body_step *body = &feet->body_steps[i];
+        sums.support += body->support / feet->step_count;
+        sums.distance += gt_vec_length(body->velocity) * feet->step;
+        sums.flat_distance += gt_flat_length(body->velocity) * feet->step;
+        sums.rise += body->velocity.y * feet->step;
+        sums.yaw += body->yaw_rate * feet->step;
+        sums.turning += fabs(body->yaw_rate) * feet->step;
+    }
+    return sums;
+}
+
+/* Fits twice, because gravity can be estimated only from a fit that turns, and that needs a
+ * guess at gravity first. */
+static void fit_turning(gt_feet *feet) {
+    feet->turns = true;
+    feet->gravity = GT_USUAL_GRAVITY * feet->input->height;
+    gt_feet_fit(feet);
+    feet->gravity = gt_feet_gravity(feet);
+    gt_feet_fit(feet);
+}
+
+static void fit_straight(gt_feet *feet) {
+    feet->turns = false;
+    gt_feet_fit(feet);
+}
+
+static double widest_fitted_yaw(const gt_feet *feet) {
+    double yaw = 0;
+    double widest = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        yaw += feet->body_steps[i].yaw_rate * feet->step;
+        widest = gt_max(widest, fabs(yaw));
+    }
+    return feet->input->loops ? fabs(yaw) : widest;
+}
+
+/* Whether the two feet are one behind the other along the direction of travel, as in a side
+ * step. */
+static bool goes_sideways(const gt_feet *feet) {
+    if (feet->foot_count != 2) return false;
+    gt_vec apart = {0, 0, 0};
+    gt_vec travel = {0, 0, 0};
+    for (int i = 0; i < feet->step_count; i++) {
+        gt_vec first = gt_vec_from(gt_feet_samples(feet, 0)[i].position);
+        gt_vec last = gt_vec_from(gt_feet_samples(feet, feet->point_count - 1)[i].position);
+        apart = gt_vec_add(apart, gt_vec_flat(gt_vec_sub(first, last)));
+        travel = gt_vec_add(travel, gt_vec_flat(feet->body_steps[i].velocity));
+    }
+    return fabs(gt_vec_dot(gt_vec_unit(apart), gt_vec_unit(travel))) > sqrt(0.5);
+}
+
+/* Whether the turn that was just fitted is real. */
+static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fit_totals straight) {
+    const gt_subject *input = feet->input;
+    fit_totals turning = sum_fit(feet);
+    double angle = fabs(turning.yaw);
+    if (turning.support < gt_max(TURN_SUPPORT, TURN_KEEPS * straight.support) ||
+        angle < input->options.min_turn || angle < ONE_WAY_TURN * turning.turning)
+        return false;
+    double twist = gt_feet_twist(feet) / turning.yaw;
+    if (twist > TWIST_IS_EXACT && turning.support > straight.support && gt_feet_are_keyed(feet))
+        return angle > KEYED_TURN_NOISE;
+    /* Hips that end turned in the same direction are further evidence. */
+    bool hips_agree = known->root_yaw * turning.yaw > 0 && !known->root_turns;
+    if (angle + (hips_agree ? fabs(known->root_yaw) / 2 : 0) < TURN_NOISE) return false;
+    if (straight.flat_distance < ON_THE_SPOT * input->height)
+        return twist > TWIST_CONFIRMS && gt_body_is_raised(&input->body, input->hips);
+    /* A cycle's lean may be only its style. It is trusted only in a forward or backward run,
+     * which has no other evidence of a turn. */
+    return twist > TWIST_CONFIRMS || !input->loops ||
+           (straight.support < RUN_SUPPORT && !goes_sideways(feet));
+}
+
+static void choose_turn(gt_feet *feet, const gt_root_evidence *known) {
+    const gait_extract_options *options = &feet->input->options;
+    fit_totals straight = sum_fit(feet);
+    bool root_has_turn =
+        known->root_turns && (feet->input->loops || fabs(known->root_yaw) > SLIGHT_TURN);
+    if (options->rotation == GAIT_TURNING_CONTACTS) {
+        fit_turning(feet);
+        if (feet->lacks_turn_evidence || widest_fitted_yaw(feet) < options->min_turn)
+            fit_straight(feet);
+    } else if (options->rotation == GAIT_TURNING_AUTO && !root_has_turn && !known->root_spins &&
+               !known->changes_posture && gt_feet_lifting_count(feet) > 0) {
+        fit_turning(feet);
+        if (feet->lacks_turn_evidence || !turn_is_clear(feet, known, straight)) fit_straight(feet);
+        feet->lacks_turn_evidence = false;
+    }
+    bool may_turn = options->rotation == GAIT_TURNING_CONTACTS ||
+                    (options->rotation == GAIT_TURNING_AUTO && !known->root_turns);
+    if (may_turn && !feet->turns) steer_by_spine(feet);
+}
+
+static bool explains_better(fit_totals climb, fit_totals level) {
+    if (climb.distance < MIN_CLIMB_DISTANCE * level.distance) return false;
+    if (climb.support > CLIMB_GAIN * level.support && climb.support > CLIMB_SUPPORT) return true;
+    return climb.support > BRIEF_CLIMB_GAIN * level.support &&
+           fabs(climb.rise) > BRIEF_CLIMB_SLOPE * climb.flat_distance;
+}
+
+static bool climb_is_clear(const gt_feet *feet, fit_totals climb) {
+    double rise = fabs(climb.rise);
+    if (rise < GT_LEAST_RISE * feet->input->height) return false;
+    return (rise > STAIR_SLOPE * climb.flat_distance && climb.support > STAIR_SUPPORT) ||
+           (rise > RAMP_SLOPE * climb.flat_distance && climb.support > RAMP_SUPPORT);
+}
+
+/* On stairs, a planted foot sinks relative to the body, so its height means nothing until the
+ * climb is known. */
+static gait_status choose_climb(gt_feet *feet, const gt_root_evidence *known, gt_arena *scratch,
+                                gait_error *error) {
+    int vertical = feet->input->options.vertical;
+    fit_totals level = sum_fit(feet);
+    bool may_climb = vertical == GAIT_AUTO && !known->root_rises && !known->changes_posture &&
+                     CLIMB_GAIN * level.support < 1 && feet->foot_count > 1 &&
+                     !gt_feet_move_together(feet);
+    if (!gt_is_on(vertical) && !may_climb) return GAIT_OK;
+    feet->climbs = true;
+    gt_feet_score_by_acceleration(feet);
+    gt_feet_fit(feet);
+    GT_TRY(gt_feet_score(feet, scratch, error));
+    gt_feet_fit(feet);
+    fit_totals climb = sum_fit(feet);
+    if (explains_better(climb, level) && (gt_is_on(vertical) || climb_is_clear(feet, climb)))
+        return GAIT_OK;
+    feet->climbs = false;
+    GT_TRY(gt_feet_score(feet, scratch, error));
+    gt_feet_fit(feet);
+    return GAIT_OK;
+}
+
+gait_status gt_feet_choose_model(gt_feet *feet, const gt_root_evidence *known, gt_arena *scratch,
+                                 gait_error *error) {
+    GT_TRY(choose_climb(feet, known, scratch, error));
+    choose_turn(feet, known);
+    return GAIT_OK;
+}

@@ -1,0 +1,278 @@
+/* Runs the solver for travel, integrates its velocities into a motion, and decides whether to
+ * believe the result. */
+#include "feet/solver.h"
+
+/* Assessing the travel: whether to believe what the feet show, and with what confidence. */
+
+static const double PLANTED_SCORE =
+    0.3; /* A point with at least this contact score counts as planted. */
+/* Feet that stay this many character heights from the floor swim or fly. */
+static const double AFLOAT_HEIGHT = 0.2;
+static const double LONG_FLIGHT = 0.45; /* In seconds. No run is airborne for this long. */
+static const double DRIFTING_SPEED =
+    0.5; /* In character heights per second. No leap is this slow. */
+
+/* Travel shorter than DISTANT_TRAVEL character heights is only a shuffle, as in a hit reaction or a
+ * sword swing, if its likely error exceeds this fraction of it. The likely error is the residual
+ * of the planted feet plus DRIFT_ERROR times the path's length. A steady gait gets a higher limit.
+ */
+static const double SHUFFLE_ERROR = 0.4;
+static const double STEADY_SHUFFLE_ERROR = 0.85;
+static const double DRIFT_ERROR = 0.1;
+static const double DISTANT_TRAVEL = 1;
+
+/* The likely relative error of distance covered in flight, of distance covered in a long flight,
+ * and of travel with an estimated turn. */
+static const double FLIGHT_ERROR = 0.08;
+static const double LONG_FLIGHT_ERROR = 0.3;
+static const double TURN_ERROR = 0.06;
+static const double HALF_CONFIDENCE_ERROR =
+    0.35; /* The relative error at which confidence is a half. */
+static const double WARNING_CONFIDENCE = 0.7; /* A confidence below this gets a warning. */
+
+/* Steps with this confidence are believed at any height above the floor. */
+static const double HIGH_CONFIDENCE = 0.9;
+
+/* Travel goes in one direction if its net distance is this fraction of its path's length. */
+static const double ONE_WAY_TRAVEL = 0.85;
+/* A hop has at least this mean support from its feet, on a scale from 0 to 1. */
+static const double HOP_SUPPORT = 0.2;
+/* Travel is mostly airborne if this fraction of its path is, and only a guess below this
+ * confidence. */
+static const double MOSTLY_AIRBORNE = 0.7;
+static const double GUESS_CONFIDENCE = 0.42;
+
+/* Distances, summed over the clip. */
+typedef struct travel_totals {
+    /* The path's length, and the distances from its start to its farthest point and to its end. */
+    double path, extent, net;
+    /* While a point is planted: the body's distance, and the residual distance of the stillest
+     * such point. */
+    double stepped, residual;
+    /* The body's distance with no point planted, in short flights and in long ones. */
+    double flown, flown_long;
+    double drifted; /* The part of the long flights that is too slow to be a leap. */
+} travel_totals;
+
+/* The solver's residual in one step: the speed of the stillest planted point, or INFINITY if
+ * none is planted. It feeds the confidence only. The slide that users see is measured by
+ * slide.h. */
+static double residual_at(const gt_feet *feet, int step, gt_vec velocity) {
+    double least = INFINITY;
+    for (int point = 0; point < feet->point_count; point++) {
+        const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
+        if (sample->contact_score < PLANTED_SCORE) continue;
+        gt_vec implied = gt_implied_velocity(feet, point, step);
+        bool swings = gt_vec_dot(implied, velocity) < -gt_vec_dot(velocity, velocity) / 2;
+        if (!swings) least = gt_min(least, gt_vec_distance(implied, velocity));
+    }
+    return least;
+}
+
+static travel_totals sum_travel(const gt_feet *feet, const gt_vec *velocities,
+                                const gt_keys *motion) {
+    travel_totals t = {0};
+    double flight = 0;
+    double seconds = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        double distance = gt_vec_length(velocities[i]) * feet->step;
+        double residual = residual_at(feet, i, velocities[i]);
+        bool flies = residual == INFINITY;
+        t.path += distance;
+        t.net = gt_vec_length(gt_delta_offset(motion->keys[i + 1]));
+        t.extent = gt_max(t.extent, t.net);
+        t.residual += flies ? 0 : residual * feet->step;
+        *(flies ? &flight : &t.stepped) += distance;
+        seconds += flies * feet->step;
+        if (flies && i + 1 < feet->step_count) continue;
+        *(seconds > LONG_FLIGHT ? &t.flown_long : &t.flown) += flight;
+        if (seconds > LONG_FLIGHT && flight < DRIFTING_SPEED * feet->input->height * seconds)
+            t.drifted += flight;
+        flight = 0;
+        seconds = 0;
+    }
+    return t;
+}
+
+static void set_confidence(const gt_feet *feet, const travel_totals *t, gt_feet_travel *travel) {
+    double path = gt_max(t->path, feet->input->options.min_travel * feet->input->height);
+    double residual_error = t->residual > 0 ? t->residual / gt_max(t->stepped, t->residual) : 0;
+    double flight_error =
+        path > 0 ? (FLIGHT_ERROR * t->flown + LONG_FLIGHT_ERROR * t->flown_long) / path : 0;
+    travel->confidence = gt_cauchy_weight(
+        (residual_error + flight_error + feet->turns * TURN_ERROR) / HALF_CONFIDENCE_ERROR);
+    if (travel->confidence >= WARNING_CONFIDENCE) return;
+    if (residual_error > flight_error)
+        gt_append(travel->warning, GT_REASON_SIZE,
+                  "the travel is doubtful, as no smooth motion holds the planted feet still");
+    else
+        gt_append(travel->warning, GT_REASON_SIZE,
+                  "the travel is a guess, as no foot is down for %.0f%% of the way",
+                  100 * (t->flown + t->flown_long) / path);
+}
+
+static double mean_support(const gt_feet *feet) {
+    double sum = 0;
+    for (int i = 0; i < feet->step_count; i++)
+        sum += feet->body_steps[i].support;
+    return sum / feet->step_count;
+}
+
+static bool is_afloat(const gt_feet *feet) {
+    for (int i = 0; i < feet->step_count; i++) {
+        double lowest = INFINITY;
+        for (int point = 0; point < feet->point_count; point++)
+            lowest = gt_min(lowest, gt_feet_samples(feet, point)[i].position.y);
+        if (fabs(lowest - feet->floor) < AFLOAT_HEIGHT * feet->input->height) return false;
+    }
+    return isfinite(feet->floor) && !feet->climbs;
+}
+
+/* Whether travel that is short is also too uncertain to be more than a shuffle. */
+static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
+    /* A crawl halts between pulls. It differs from a lunge in that all four limbs step
+     * alternately. */
+    bool is_gait =
+        gt_feet_are_steady(feet) ||
+        (feet->input->loops && feet->foot_count >= 4 && t->net > ONE_WAY_TRAVEL * t->path &&
+         gt_feet_all_step(feet) && !gt_feet_move_together(feet));
+    return t->residual + DRIFT_ERROR * t->path >
+           (is_gait ? STEADY_SHUFFLE_ERROR : SHUFFLE_ERROR) * t->net;
+}
+
+/* Returns the reason to reject the travel, or NULL to accept it. */
+static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence *known,
+                                    const travel_totals *t, double confidence) {
+    const gt_subject *input = feet->input;
+    if (confidence < HIGH_CONFIDENCE && is_afloat(feet)) return "the feet never stand on the floor";
+    if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
+    if (t->net < known->least_travel) return "the feet add no travel to that";
+    bool distant = t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2);
+    if (!distant && known->changes_posture) return "the feet take no steps";
+    if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
+        return "the feet only shuffle";
+    /* Feet that dangle and sway can look like a run's for a moment. */
+    bool brushes = (!distant || feet->foot_count == 1) && !gt_is_travel(input, t->stepped);
+    if (!feet->turns && (brushes || t->drifted > t->path / 2))
+        return "the feet hardly touch the ground";
+    /* A leap or a hop has a firm contact. Legs that swing under a flying or falling body have
+     * none. */
+    bool may_be_dive = !input->loops && !known->changes_posture;
+    bool flies = (confidence < GUESS_CONFIDENCE &&
+                  (!distant || (t->flown_long > MOSTLY_AIRBORNE * t->path && !may_be_dive))) ||
+                 (feet->foot_count > 1 && gt_feet_move_together(feet) && !(may_be_dive && distant));
+    if (flies && confidence < WARNING_CONFIDENCE && mean_support(feet) < HOP_SUPPORT)
+        return "the feet swing and never stand";
+    if (known->root_spins && !known->root_turns && !gt_feet_are_steady(feet))
+        return "the feet only follow a spin";
+    /* A root that turns may be falling or spinning. */
+    bool forced = input->options.source == GAIT_SOURCE_CONTACTS;
+    bool is_clear = confidence >= WARNING_CONFIDENCE && (distant || gt_feet_are_steady(feet));
+    if (known->root_turns && !forced && !is_clear && (!distant || known->changes_posture))
+        return "the feet take no clear steps";
+    return NULL;
+}
+
+/* Sets the confidence, the reason and the warning, and drops a motion that no steps explain. */
+static void assess_travel(const gt_feet *feet, const gt_root_evidence *known,
+                          const gt_vec *velocities, gt_feet_travel *travel) {
+    travel_totals t = sum_travel(feet, velocities, &travel->motion);
+    set_confidence(feet, &t, travel);
+    const char *rejection = reason_to_reject(feet, known, &t, travel->confidence);
+    if (rejection && feet->input->options.source == GAIT_SOURCE_AUTO) {
+        *travel = (gt_feet_travel){.confidence = 1 - travel->confidence / 2};
+        gt_append(travel->reason, GT_REASON_SIZE, "%s", rejection);
+        return;
+    }
+    gait_delta end = travel->motion.keys[travel->motion.count - 1];
+    gt_append(travel->reason, GT_REASON_SIZE, "the planted feet carry it %.2f heights",
+              t.path / feet->input->height);
+    if (feet->climbs)
+        gt_append(travel->reason, GT_REASON_SIZE, ", %.2f of them %s",
+                  fabs(end.y) / feet->input->height, end.y > 0 ? "up" : "down");
+    if (feet->turns)
+        gt_append(travel->reason, GT_REASON_SIZE, " and %s it %.0f degrees",
+                  feet->is_steered ? "its bent spine turns" : "turn", fabs(end.yaw) / GT_DEGREE);
+    if (feet->lacks_turn_evidence)
+        gt_append(travel->warning, GT_REASON_SIZE, "%sno foot lies flat long enough to show a turn",
+                  *travel->warning ? "; " : "");
+    if (!rejection) return;
+    travel->confidence /= 2;
+    *travel->warning = 0;
+    gt_append(travel->warning, GT_REASON_SIZE, "the travel is doubtful, as %s", rejection);
+}
+
+/* Integrating the fit into a motion. */
+
+/* Travel that leaves its line by this much, in character heights, is a curve and not sway. */
+static const double FEET_CURVE_DISTANCE = 0.15;
+
+/* A body that returns to its start from this far, in character heights, has still traveled. */
+static const double FEET_CIRCUIT_DISTANCE = 0.75;
+
+/* The default snap angle. The feet give only an estimate of a direction that was meant to be
+ * along an axis. */
+static const double DEFAULT_FEET_SNAP = 10 * GT_DEGREE;
+
+/* The rounding error that is left across an axis after a direction is rotated onto it. */
+static const double AXIS_ROUNDING = 1e-6;
+
+static void integrate_steps(const gt_feet *feet, const gt_vec *velocities, gt_keys *motion) {
+    motion->times[0] = feet->input->from;
+    for (int i = 0; i < feet->step_count; i++) {
+        const gt_body_step *body = &feet->body_steps[i];
+        gt_vec offset = gt_vec_scale(velocities[i], feet->step);
+        double yaw = body->frozen ? 0 : body->yaw_rate * feet->step;
+        if (yaw != 0) {
+            gt_vec swing = gt_vec_sub(body->hips, gt_vec_turn(body->hips, gt_sin_cos(yaw)));
+            offset = gt_vec_add(gt_vec_turn(offset, gt_sin_cos(yaw / 2)), swing);
+        }
+        motion->times[i + 1] = gt_feet_time(feet, i + 1);
+        motion->keys[i + 1] = gait_delta_then(motion->keys[i], gt_delta_make(offset, yaw));
+    }
+}
+
+/* The direction that a straight clip keeps to, or zero. */
+static gt_vec choose_travel_line(const gt_feet *feet, const gt_root_path *root_path) {
+    const gt_subject *input = feet->input;
+    bool curves = input->options.lateral == GAIT_AUTO &&
+                  root_path->deviation > FEET_CURVE_DISTANCE * input->height;
+    if (gt_is_on(input->options.lateral) || feet->turns || curves) return (gt_vec){0, 0, 0};
+    gt_vec line = gt_vec_unit(gt_vec_flat(root_path->offset));
+    double limit = input->options.snap == GAIT_AUTO ? DEFAULT_FEET_SNAP : input->options.snap;
+    line = gt_vec_turn(line, gt_sin_cos(gt_snap_yaw(input, line, limit)));
+    return (gt_vec){fabs(line.x) < AXIS_ROUNDING ? 0 : line.x, 0,
+                    fabs(line.z) < AXIS_ROUNDING ? 0 : line.z};
+}
+
+gait_status gt_feet_solve(gt_feet *feet, const gt_root_evidence *known, gt_arena *arena,
+                          gt_feet_travel *travel, gait_error *error) {
+    const gt_subject *input = feet->input;
+    *travel = (gt_feet_travel){.confidence = 1};
+    if (!feet->step_count) {
+        gt_append(travel->reason, GT_REASON_SIZE, "%s",
+                  feet->point_count ? "a single pose takes no steps" : "it has no feet");
+        return GAIT_OK;
+    }
+    GT_TRY(gt_feet_choose_model(feet, known, arena, error));
+    gt_keys motion;
+    gt_vec *velocities = GT_ARENA_NEW(arena, gt_vec, feet->step_count);
+    if (!velocities) return GT_NO_MEMORY(error);
+    GT_TRY(gt_keys_alloc(arena, feet->step_count + 1, &motion, error));
+    for (int i = 0; i < feet->step_count; i++)
+        velocities[i] = gt_vec_scale(feet->body_steps[i].velocity, !feet->body_steps[i].frozen);
+    integrate_steps(feet, velocities, &motion);
+    gt_root_path root_path = gt_root_path_of(input, &motion);
+    root_path.travels |= root_path.deviation > FEET_CIRCUIT_DISTANCE * input->height ||
+                         (feet->climbs && input->options.vertical == GAIT_AUTO);
+    if (!root_path.travels && !root_path.turns) {
+        gt_append(travel->reason, GT_REASON_SIZE, "the feet show no travel");
+        return GAIT_OK;
+    }
+    gt_vec line = known->root_turns ? (gt_vec){0, 0, 0} : choose_travel_line(feet, &root_path);
+    if (!feet->is_steered) GT_TRY(gt_feet_follow(feet, line, arena, velocities, error));
+    integrate_steps(feet, velocities, &motion);
+    travel->motion = motion;
+    assess_travel(feet, known, velocities, travel);
+    return GAIT_OK;
+}
