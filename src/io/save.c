@@ -6,7 +6,6 @@
 #include "core/sized.h"
 #include "io/bvh/bvh.h"
 #include "io/gltf/gltf.h"
-#include "scene/edit.h"
 
 GT_NO_TAIL_PADDING(gait_save_options, format_animation_count);
 

@@ -1,3 +1,4 @@
+/* Creating, copying and editing one animation. See animation.h. */
 #include "scene/animation.h"
 
 #include <string.h>
@@ -8,7 +9,8 @@ gait_status gt_animation_init(const gait_allocator *allocator, gt_animation *ani
     return animation->name ? GAIT_OK : GT_NO_MEMORY(error);
 }
 
-static void free_footfalls(const gait_allocator *allocator, const gt_footfalls *footfalls) {
+static void free_animation_footfalls(const gait_allocator *allocator,
+                                     const gt_footfalls *footfalls) {
     gt_free(allocator, footfalls->contacts);
     gt_free(allocator, footfalls->falls);
 }
@@ -21,13 +23,14 @@ void gt_animation_free(const gait_allocator *allocator, gt_animation *animation)
     gt_free(allocator, animation->name);
     gt_free(allocator, animation->tracks);
     gt_free(allocator, animation->markers);
-    free_footfalls(allocator, &animation->footfalls);
+    free_animation_footfalls(allocator, &animation->footfalls);
     gt_stored_destroy(animation->stored);
     *animation = (gt_animation){.origin = GAIT_NONE};
 }
 
-static gait_status copy_contents(const gait_allocator *allocator, const gt_animation *source,
-                                 gt_animation *copy, gait_error *error) {
+static gait_status copy_animation_contents(const gait_allocator *allocator,
+                                           const gt_animation *source, gt_animation *copy,
+                                           gait_error *error) {
     copy->looping = source->looping;
     copy->origin = source->origin;
     for (int i = 0; i < source->track_count; i++) {
@@ -46,7 +49,7 @@ static gait_status copy_contents(const gait_allocator *allocator, const gt_anima
 gait_status gt_animation_copy(const gait_allocator *allocator, const gt_animation *source,
                               const char *name, gt_animation *copy, gait_error *error) {
     GT_TRY(gt_animation_init(allocator, copy, name, error));
-    gait_status status = copy_contents(allocator, source, copy, error);
+    gait_status status = copy_animation_contents(allocator, source, copy, error);
     if (status != GAIT_OK) gt_animation_free(allocator, copy);
     return status;
 }
@@ -111,17 +114,18 @@ gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_anima
             gt_copy(allocator, copy.contacts, (size_t)copy.contact_count, sizeof *copy.contacts);
         copy.falls = gt_copy(allocator, copy.falls, (size_t)copy.count, sizeof *copy.falls);
         if (!copy.contacts || !copy.falls) {
-            free_footfalls(allocator, &copy);
+            free_animation_footfalls(allocator, &copy);
             return GT_NO_MEMORY(error);
         }
     }
-    free_footfalls(allocator, &animation->footfalls);
+    free_animation_footfalls(allocator, &animation->footfalls);
     animation->footfalls = copy;
     return GAIT_OK;
 }
 
 void gt_animation_range(const gt_animation *animation, double *from, double *to) {
-    *from = *to = animation->track_count > 0 ? animation->tracks[0].times[0] : 0;
+    *from = animation->track_count > 0 ? animation->tracks[0].times[0] : 0;
+    *to = *from;
     for (int i = 0; i < animation->track_count; i++) {
         const gt_track *track = &animation->tracks[i];
         *from = gt_min(*from, track->times[0]);
@@ -142,5 +146,53 @@ gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *anim
             gt_free(allocator, marker.name);
     }
     animation->marker_count = kept;
+    return GAIT_OK;
+}
+
+void gt_animation_restart(gt_animation *animation, double start) {
+    if (start == 0) return;
+    for (int i = 0; i < animation->track_count; i++) {
+        gt_track *track = &animation->tracks[i];
+        for (int key = 0; key < track->count; key++)
+            track->times[key] = (float)(track->times[key] - start);
+        track->edited = true;
+    }
+    for (int i = 0; i < animation->marker_count; i++)
+        animation->markers[i].time -= start;
+    /* The cast is safe: the animation owns them. */
+    gt_footfall *falls = (gt_footfall *)animation->footfalls.falls;
+    for (int i = 0; i < animation->footfalls.count; i++) {
+        falls[i].plant -= start;
+        falls[i].lift -= start;
+    }
+    if (!animation->stored) return;
+    animation->stored->keying_count = 0;
+    for (int i = 0; i < animation->stored->motion.count; i++)
+        animation->stored->motion.times[i] -= start;
+}
+
+gait_status gt_animation_hold(const gait_allocator *allocator, gt_animation *animation, int node,
+                              gait_property property, const double *value, double from, double to,
+                              gait_error *error) {
+    gt_track track = {.node = node,
+                      .property = (int)property,
+                      .width = gt_property_width((int)property),
+                      .origin = GAIT_NONE};
+    GT_TRY(gt_track_alloc(allocator, &track, to > from ? 2 : 1, error));
+    for (int key = 0; key < track.count; key++) {
+        track.times[key] = (float)(key == 0 ? from : to);
+        for (int i = 0; i < track.width; i++)
+            gt_track_value(&track, key)[i] = (float)value[i];
+    }
+    return gt_animation_append(allocator, animation, &track, error);
+}
+
+gait_status gt_animation_take_tracks(const gait_allocator *allocator, gt_animation *animation,
+                                     gt_animation *from, gait_error *error) {
+    for (int i = 0; i < from->track_count; i++) {
+        gt_track track = from->tracks[i];
+        from->tracks[i] = (gt_track){0};
+        GT_TRY(gt_animation_put(allocator, animation, &track, error));
+    }
     return GAIT_OK;
 }

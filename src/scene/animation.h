@@ -1,4 +1,5 @@
-/* An animation: its tracks, and what gait knows about it. All of it is owned. */
+/* One animation of a scene: its tracks, markers, footfalls and extracted motion. An animation owns
+ * all the memory that it points to. */
 #ifndef GT_SCENE_ANIMATION_H
 #define GT_SCENE_ANIMATION_H
 
@@ -13,34 +14,37 @@ typedef struct gt_marker {
 
 typedef struct gt_animation {
     char *name;
-    gt_track *tracks; /* at most one for each property of a node */
+    gt_track *tracks; /* At most one for each property of a node. */
     gt_marker *markers;
     int track_count, track_capacity, marker_count, marker_capacity;
-    gt_stored_motion *stored; /* or NULL */
-    gt_footfalls footfalls;   /* as gait_extract found them; none otherwise */
+    gt_stored_motion *stored; /* The root motion that gait_extract took out, or NULL. */
+    gt_footfalls footfalls;   /* Those that gait_extract found. Empty for other animations. */
     gait_looping looping;
-    int origin; /* the animation of the file that this one is, or came from; or GAIT_NONE */
+    /* The index of the source file's animation that this one derives from, or GAIT_NONE. */
+    int origin;
 } gt_animation;
 
-/* Starts an animation with no tracks. */
+/* Initialises an animation with no tracks. */
 gait_status gt_animation_init(const gait_allocator *allocator, gt_animation *animation,
                               const char *name, gait_error *error);
 
-/* A whole copy, under another name. After a failure there is nothing to free. */
+/* Makes a deep copy with a new name. After a failure there is nothing to free. */
 gait_status gt_animation_copy(const gait_allocator *allocator, const gt_animation *source,
                               const char *name, gt_animation *copy, gait_error *error);
 
 void gt_animation_free(const gait_allocator *allocator, gt_animation *animation);
 
-/* The track of a node's property, or NULL. It searches; to ask for many, use gt_poser. */
+/* Returns the track of a node's property, or NULL. This is a linear search; for many lookups, use
+ * gt_poser. */
 gt_track *gt_animation_track(const gt_animation *animation, int node, int property);
 
-/* Moves a track to the animation's end, without looking for one to replace. After a failure the
- * track is freed. */
+/* Takes ownership of a track and appends it, without checking for one with the same target. After a
+ * failure the track is freed. */
 gait_status gt_animation_append(const gait_allocator *allocator, gt_animation *animation,
                                 gt_track *track, gait_error *error);
 
-/* The same, but a track that is there already is replaced, and passes on its origin. */
+/* Like gt_animation_append, but replaces an existing track with the same target and inherits its
+ * `origin`. */
 gait_status gt_animation_put(const gait_allocator *allocator, gt_animation *animation,
                              gt_track *track, gait_error *error);
 
@@ -54,11 +58,23 @@ gait_status gt_animation_add_marker(const gait_allocator *allocator, gt_animatio
 gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_animation *animation,
                                        const gt_footfalls *footfalls, gait_error *error);
 
-/* The earliest and the latest key of all tracks; zeros if there are none. */
+/* Gives the times of the earliest and latest keys of all tracks, or zeros if there are none. */
 void gt_animation_range(const gt_animation *animation, double *from, double *to);
 
-/* Cuts every track to [from, to], and drops the markers outside. Times stay as they are. */
+/* Trims every track to [from, to] and removes the markers outside it. Times are not shifted. */
 gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *animation, float from,
                              float to, gait_error *error);
+
+/* Shifts keys, markers, footfalls and the stored motion in time, so that `start` becomes 0. */
+void gt_animation_restart(gt_animation *animation, double start);
+
+/* Appends a track that has one constant value from `from` to `to`. */
+gait_status gt_animation_hold(const gait_allocator *allocator, gt_animation *animation, int node,
+                              gait_property property, const double *value, double from, double to,
+                              gait_error *error);
+
+/* Moves all tracks out of `from` into an animation, replacing any that have the same targets. */
+gait_status gt_animation_take_tracks(const gait_allocator *allocator, gt_animation *animation,
+                                     gt_animation *from, gait_error *error);
 
 #endif

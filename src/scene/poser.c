@@ -1,6 +1,7 @@
+/* Samples the tracks of an animation and runs forward kinematics. See poser.h. */
 #include "scene/poser.h"
 
-static inline void sample_property(gt_posed_node *node, int property, double time) {
+static inline void sample_posed_property(gt_posed_node *node, int property, double time) {
     const gt_track *track = node->tracks[property];
     gt_trs *local = &node->local;
     if (property == GAIT_PROPERTY_ROTATION)
@@ -10,7 +11,7 @@ static inline void sample_property(gt_posed_node *node, int property, double tim
                         property == GAIT_PROPERTY_SCALE ? &local->scale : &local->translation);
 }
 
-static void place(gt_poser *poser, int index) {
+static void update_posed_world(gt_poser *poser, int index) {
     gt_affine local = gt_affine_compose(&poser->nodes[index].local);
     poser->nodes[index].world = gt_affine_mul(gt_poser_parent_world(poser, index), &local);
 }
@@ -24,9 +25,9 @@ static void pose_at_first_keys(gt_poser *poser, int index) {
         if (!node->tracks[property]) continue;
         node->varies[property] = gt_track_varies(node->tracks[property]);
         node->moves |= node->varies[property];
-        sample_property(node, property, -INFINITY);
+        sample_posed_property(node, property, -INFINITY);
     }
-    place(poser, index);
+    update_posed_world(poser, index);
 }
 
 gait_status gt_poser_init(gt_poser *poser, gt_arena *arena, const gait_scene *scene,
@@ -51,9 +52,9 @@ void gt_poser_select(gt_poser *poser, const int *nodes, int count) {
     for (int i = 0; i < scene->node_count; i++)
         poser->nodes[i].selected = !nodes;
     for (int i = 0; nodes && i < count; i++)
-        for (int up = nodes[i]; up != GAIT_NONE && !poser->nodes[up].selected;
-             up = scene->nodes[up].parent)
-            poser->nodes[up].selected = true;
+        for (int ancestor = nodes[i]; ancestor != GAIT_NONE && !poser->nodes[ancestor].selected;
+             ancestor = scene->nodes[ancestor].parent)
+            poser->nodes[ancestor].selected = true;
     poser->active_count = 0;
     for (int i = 0; i < scene->node_count; i++) {
         const gt_posed_node *node = &poser->nodes[scene->order[i]];
@@ -65,7 +66,7 @@ void gt_poser_seek(gt_poser *poser, double time) {
     for (int i = 0; i < poser->active_count; i++) {
         gt_posed_node *node = &poser->nodes[poser->active[i]];
         for (int property = 0; property < GT_PROPERTIES; property++)
-            if (node->varies[property]) sample_property(node, property, time);
-        place(poser, poser->active[i]);
+            if (node->varies[property]) sample_posed_property(node, property, time);
+        update_posed_world(poser, poser->active[i]);
     }
 }

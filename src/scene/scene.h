@@ -1,5 +1,5 @@
-/* The scene's insides, for the rooms that edit it. Every pointer in it is owned, and comes from the
- * scene's allocator. */
+/* The definition of gait_scene, for the rooms that edit scenes. A scene owns all the memory that it
+ * points to, which comes from its allocator. */
 #ifndef GT_SCENE_SCENE_H
 #define GT_SCENE_SCENE_H
 
@@ -9,17 +9,17 @@ typedef struct gt_scene_node {
     char *name;
     int parent;
     gait_transform rest;
-    bool holds; /* a mesh without a skin, a camera or a light sits on it */
+    bool holds; /* Whether an unskinned mesh, a camera or a light is attached to it. */
 } gt_scene_node;
 
 typedef struct gt_skin {
     int *joints;
     gait_matrix *inverse_binds;
     int count;
-    int skeleton; /* glTF's hint at the joints' common root, or GAIT_NONE */
+    int skeleton; /* glTF's optional common root of the joints, or GAIT_NONE. */
 } gt_skin;
 
-/* As gait_mesh. */
+/* The scene's own copy of a gait_mesh. */
 typedef struct gt_mesh {
     gait_vec3 *positions;
     uint16_t *joints;
@@ -27,17 +27,18 @@ typedef struct gt_mesh {
     int count, node, skin;
 } gt_mesh;
 
-/* What a file holds beyond the scene. Only the format that set it can read it. */
+/* The source document, which holds all that the scene does not. It is opaque to everything but the
+ * format that loaded it. */
 typedef struct gt_origin {
     void *file;
     void (*release)(void *file);
 } gt_origin;
 
-/* Nodes and skins are only ever appended, so their indices stay those of the file. */
+/* Nodes and skins are only ever appended, so they keep their indices from the source file. */
 struct gait_scene {
     gait_allocator allocator;
     gt_scene_node *nodes;
-    int *order; /* the nodes depth first: each is followed by all that hang from it */
+    int *order; /* Node indices in depth-first order: each is followed by all its descendants. */
     gt_skin *skins;
     gt_mesh *meshes;
     gt_animation *animations;
@@ -47,23 +48,25 @@ struct gait_scene {
     gt_origin origin;
 };
 
-/* Brings `order` up to date after parents changed. Fails on a cycle, or too deep a hierarchy. */
+/* Recomputes `order` after parents have changed. Fails on a cycle, or if the hierarchy is too
+ * deep. */
 gait_status gt_scene_sort(gait_scene *scene, gait_error *error);
 
-/* Whether `node` is `top` or hangs from it. */
+/* Whether `node` is `top` or one of its descendants. */
 bool gt_scene_is_under(const gait_scene *scene, int node, int top);
 
-/* Fails unless the index names a node; `role` says what it was given as. */
+/* Fails unless the index is that of a node. `role` describes the argument in the message. */
 gait_status gt_scene_check_node(const gait_scene *scene, int node, const char *role,
                                 gait_error *error);
 
 gait_status gt_scene_check_animation(const gait_scene *scene, int animation, gait_error *error);
 
-/* Moves an animation to the end of the scene. After a failure it is freed. `index` may be NULL. */
+/* Takes ownership of an animation and appends it. After a failure it is freed. `index` may be
+ * NULL. */
 gait_status gt_scene_adopt(gait_scene *scene, gt_animation *animation, int *index,
                            gait_error *error);
 
-/* Adds a sentence for gait_scene_notice. */
+/* Adds a message for gait_scene_notice to return. */
 gait_status gt_scene_notify(gait_scene *scene, gait_error *error, const char *format, ...)
     GT_PRINTF(3, 4);
 

@@ -1,3 +1,4 @@
+/* Creating and copying the root motion that is stored with an animation. See stored.h. */
 #include "scene/stored.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ gait_status gt_stored_create(const gait_allocator *allocator, int count, gt_stor
     return GAIT_OK;
 }
 
-static bool copy_details(const gt_stored_motion *source, gt_stored_motion *copy) {
+static bool copy_levels_and_keyings(const gt_stored_motion *source, gt_stored_motion *copy) {
     gt_arena *arena = &copy->arena;
     copy->level_count = source->level_count;
     copy->keying_count = source->keying_count;
@@ -50,7 +51,7 @@ gait_status gt_stored_copy(const gait_allocator *allocator, const gt_stored_moti
     made->root = source->root;
     memcpy(made->motion.times, source->motion.times, count * sizeof(double));
     memcpy(made->motion.keys, source->motion.keys, count * sizeof(gait_delta));
-    if (!copy_details(source, made)) {
+    if (!copy_levels_and_keyings(source, made)) {
         gt_stored_destroy(made);
         return GT_NO_MEMORY(error);
     }

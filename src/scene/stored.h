@@ -1,4 +1,5 @@
-/* What gait_extract leaves beside an in-place animation, and a file keeps as `gaitRootMotion`. */
+/* The root motion that gait_extract stores with an in-place animation. A glTF keeps it as the extra
+ * `gaitRootMotion`, and baking reads it to put the travel back. */
 #ifndef GT_SCENE_STORED_H
 #define GT_SCENE_STORED_H
 
@@ -6,35 +7,37 @@
 
 #include <gait/extract.h>
 
-/* A node above the root that carried part of the travel, and what was taken from it. */
+/* An ancestor of the root that carried part of the travel, and the motion taken from it. */
 typedef struct gt_stored_level {
     int node;
-    gait_delta *keys; /* at the motion's times */
+    gait_delta *keys; /* One for each time of the stored motion. */
 } gt_stored_level;
 
-/* How a track was keyed before extraction had to key it otherwise, so that baking can go back. */
+/* A track's key times and interpolation from before extraction resampled it, so that baking can
+ * restore them. */
 typedef struct gt_stored_keying {
     int node;
     gait_property property;
     gait_interpolation interpolation;
-    int count; /* 0: there was no track */
+    int count; /* Zero if there was no track. */
     float *times;
 } gt_stored_keying;
 
-/* Keys are in the scene's space: each turns by its yaw about `up`, then translates. They pass
+/* The keys are in scene space: each rotates by its yaw about `up`, and then translates. They pass
  * gt_motion_check. */
 typedef struct gt_stored_motion {
-    gt_arena arena; /* holds this struct and all that it points to */
+    gt_arena arena; /* Holds this struct and everything that it points to. */
     gait_source source;
-    gt_vec up; /* of length 1 */
+    gt_vec up; /* A unit vector. */
     gt_keys motion;
-    int root; /* the node that the motion was taken from, or GAIT_NONE if that is not known */
+    int root; /* The node that the motion was taken from, or GAIT_NONE if unknown. */
     gt_stored_level *levels;
     gt_stored_keying *keyings;
     int level_count, keying_count;
 } gt_stored_motion;
 
-/* A motion from the root with `count` zero keys, +Y up, and no root, levels or keyings. */
+/* Creates a motion with `count` zeroed keys. Its source is GAIT_SOURCE_ROOT and up is +Y. It has no
+ * root node, levels or keyings. */
 gait_status gt_stored_create(const gait_allocator *allocator, int count, gt_stored_motion **stored,
                              gait_error *error);
 

@@ -1,3 +1,4 @@
+/* Sampling, checking and editing keyframe tracks. See track.h. */
 #include "scene/track.h"
 
 #include "core/limits.h"
@@ -12,18 +13,19 @@ const char *gt_property_name(int property) {
 void gt_track_free(const gait_allocator *allocator, gt_track *track) {
     gt_free(allocator, track->times);
     gt_free(allocator, track->values);
-    track->times = track->values = NULL;
+    track->times = NULL;
+    track->values = NULL;
     track->count = 0;
 }
 
-static gait_status keep_if_whole(const gait_allocator *allocator, gt_track *track,
-                                 gait_error *error) {
+static gait_status check_track_allocation(const gait_allocator *allocator, gt_track *track,
+                                          gait_error *error) {
     if (track->times && track->values) return GAIT_OK;
     gt_track_free(allocator, track);
     return GT_NO_MEMORY(error);
 }
 
-static size_t key_size(const gt_track *track) {
+static size_t track_key_bytes(const gt_track *track) {
     return (size_t)gt_track_stride(track) * sizeof(float);
 }
 
@@ -31,19 +33,20 @@ gait_status gt_track_alloc(const gait_allocator *allocator, gt_track *track, int
                            gait_error *error) {
     track->count = count;
     track->times = gt_alloc(allocator, (size_t)count, sizeof(float));
-    track->values = gt_alloc(allocator, (size_t)count, key_size(track));
-    return keep_if_whole(allocator, track, error);
+    track->values = gt_alloc(allocator, (size_t)count, track_key_bytes(track));
+    return check_track_allocation(allocator, track, error);
 }
 
 gait_status gt_track_copy(const gait_allocator *allocator, const gt_track *source, gt_track *copy,
                           gait_error *error) {
     *copy = *source;
     copy->times = gt_copy(allocator, source->times, (size_t)source->count, sizeof(float));
-    copy->values = gt_copy(allocator, source->values, (size_t)source->count, key_size(source));
-    return keep_if_whole(allocator, copy, error);
+    copy->values =
+        gt_copy(allocator, source->values, (size_t)source->count, track_key_bytes(source));
+    return check_track_allocation(allocator, copy, error);
 }
 
-static gait_status check_times(const gt_track *track, gait_error *error) {
+static gait_status check_track_times(const gt_track *track, gait_error *error) {
     const float *times = track->times;
     for (int key = 0; key < track->count; key++) {
         if (!isfinite(times[key]))
@@ -65,8 +68,9 @@ gait_status gt_track_check(const gt_track *track, gait_error *error) {
     if (track->count > GT_MAX_KEYS)
         return GT_FAIL(error, GAIT_ERROR_LIMIT, "%d keys; the limit is %d", track->count,
                        GT_MAX_KEYS);
-    GT_TRY(check_times(track, error));
-    size_t stride = (size_t)gt_track_stride(track), total = stride * (size_t)track->count;
+    GT_TRY(check_track_times(track, error));
+    size_t stride = (size_t)gt_track_stride(track);
+    size_t total = stride * (size_t)track->count;
     for (size_t i = 0; i < total; i++)
         if (!isfinite(track->values[i]))
             return GT_FAIL(error, GAIT_ERROR_DATA, "the value of key %d is not a finite number",
@@ -74,10 +78,11 @@ gait_status gt_track_check(const gt_track *track, gait_error *error) {
     return GAIT_OK;
 }
 
-/* Time mostly moves on by a few keys, so the search widens from the hint before it narrows. */
+/* Galloping search, because time usually advances by only a few keys. */
 int gt_track_find(const gt_track *track, double time, int hint) {
     const float *times = track->times;
-    int low = times[hint] <= time ? hint : 0, step = 1;
+    int low = times[hint] <= time ? hint : 0;
+    int step = 1;
     for (; low + step < track->count && times[low + step] <= time; step *= 2)
         low += step;
     for (step /= 2; step > 0; step /= 2)
@@ -85,77 +90,83 @@ int gt_track_find(const gt_track *track, double time, int hint) {
     return low;
 }
 
-/* Floats miss length 1 by their rounding. Within this much of a squared length, three terms of the
- * series for 1 / sqrt are as exact as a double, and much faster. */
-static const double NEARLY_UNIT = 1e-5;
+/* Float quaternions miss unit length by rounding. While the squared length is within this of 1,
+ * three terms of the Taylor series of 1 / sqrt are accurate to a double, and much faster. */
+static const double QUAT_SERIES_RANGE = 1e-5;
 
-static inline gt_quat rotation_key(const gt_track *track, int key) {
+static inline gt_quat unit_rotation_key(const gt_track *track, int key) {
     const float *at = gt_track_value(track, key);
     gt_quat q = {at[0], at[1], at[2], at[3]};
     double excess = gt_quat_dot(q, q) - 1;
-    if (fabs(excess) > NEARLY_UNIT) return gt_quat_unit(q);
+    if (fabs(excess) > QUAT_SERIES_RANGE) return gt_quat_unit(q);
     return gt_quat_scale(q, 1 - excess * (0.5 - 0.375 * excess));
 }
 
-/* A place on a track: a share of the way from one key to the next. */
-typedef struct place {
+/* A time on a track: a fraction of the span, in seconds, from one key to the next. */
+typedef struct track_segment {
     int key;
-    double share, span;
-} place;
+    double fraction, span;
+} track_segment;
 
-static inline place locate(const gt_track *track, double time, int hint) {
+static inline track_segment find_track_segment(const gt_track *track, double time, int hint) {
     int key = gt_track_find(track, time, hint);
     if (key + 1 == track->count || time <= track->times[key] ||
         track->interpolation == GAIT_INTERPOLATION_STEP)
-        return (place){key, 0, 0};
+        return (track_segment){key, 0, 0};
     double span = (double)track->times[key + 1] - track->times[key];
-    return (place){key, (time - track->times[key]) / span, span};
+    return (track_segment){key, (time - track->times[key]) / span, span};
 }
 
-/* One component, with no regard for its being part of a rotation. */
-static inline double component(const gt_track *track, place at, int i) {
+/* Interpolates one component on its own, even if it is part of a quaternion. Cubic tracks use the
+ * Hermite basis. */
+static inline double interpolate_component(const gt_track *track, track_segment at, int i) {
     const float *a = gt_track_value(track, at.key);
-    if (at.share == 0) return a[i];
+    if (at.fraction == 0) return a[i];
     const float *b = a + gt_track_stride(track);
-    double s = at.share, r = 1 - s;
+    double s = at.fraction;
+    double r = 1 - s;
     if (track->interpolation == GAIT_INTERPOLATION_LINEAR) return gt_lerp(a[i], b[i], s);
     double tangents = r * a[i + track->width] - s * b[i - track->width];
     return gt_lerp(a[i], b[i], s * s * (3 - 2 * s)) + at.span * s * r * tangents;
 }
 
-/* The rate of one component of a cubic track, inside a span. */
-static double slope(const gt_track *track, place at, int i) {
-    const float *a = gt_track_value(track, at.key), *b = a + gt_track_stride(track);
-    double s = at.share;
+/* The time derivative of one component of a cubic track, between two keys. */
+static double cubic_derivative(const gt_track *track, track_segment at, int i) {
+    const float *a = gt_track_value(track, at.key);
+    const float *b = a + gt_track_stride(track);
+    double s = at.fraction;
     return 6 * s * (1 - s) * ((double)b[i] - a[i]) / at.span +
            (1 - s) * (1 - 3 * s) * a[i + track->width] + s * (3 * s - 2) * b[i - track->width];
 }
 
-static bool is_slerped(const gt_track *track, place at) {
+static bool segment_needs_slerp(const gt_track *track, track_segment at) {
     return track->property == GAIT_PROPERTY_ROTATION &&
-           track->interpolation == GAIT_INTERPOLATION_LINEAR && at.share > 0;
+           track->interpolation == GAIT_INTERPOLATION_LINEAR && at.fraction > 0;
 }
 
-static inline gt_quat slerp(const gt_track *track, place at) {
-    return gt_quat_slerp(rotation_key(track, at.key), rotation_key(track, at.key + 1), at.share);
+static inline gt_quat slerp_segment(const gt_track *track, track_segment at) {
+    return gt_quat_slerp(unit_rotation_key(track, at.key), unit_rotation_key(track, at.key + 1),
+                         at.fraction);
 }
 
 void gt_track_rotation(const gt_track *track, double time, int *cursor, gt_quat *rotation) {
-    place at = locate(track, time, *cursor);
+    track_segment at = find_track_segment(track, time, *cursor);
     *cursor = at.key;
-    if (at.share == 0)
-        *rotation = rotation_key(track, at.key);
-    else if (is_slerped(track, at))
-        *rotation = slerp(track, at);
+    if (at.fraction == 0)
+        *rotation = unit_rotation_key(track, at.key);
+    else if (segment_needs_slerp(track, at))
+        *rotation = slerp_segment(track, at);
     else
-        *rotation = gt_quat_unit((gt_quat){component(track, at, 0), component(track, at, 1),
-                                           component(track, at, 2), component(track, at, 3)});
+        *rotation = gt_quat_unit(
+            (gt_quat){interpolate_component(track, at, 0), interpolate_component(track, at, 1),
+                      interpolate_component(track, at, 2), interpolate_component(track, at, 3)});
 }
 
 void gt_track_vector(const gt_track *track, double time, int *cursor, gt_vec *vector) {
-    place at = locate(track, time, *cursor);
+    track_segment at = find_track_segment(track, time, *cursor);
     *cursor = at.key;
-    *vector = (gt_vec){component(track, at, 0), component(track, at, 1), component(track, at, 2)};
+    *vector = (gt_vec){interpolate_component(track, at, 0), interpolate_component(track, at, 1),
+                       interpolate_component(track, at, 2)};
 }
 
 void gt_track_sample(const gt_track *track, double time, int *cursor, double *value) {
@@ -165,34 +176,37 @@ void gt_track_sample(const gt_track *track, double time, int *cursor, double *va
         memcpy(value, &q, sizeof q);
         return;
     }
-    place at = locate(track, time, *cursor);
+    track_segment at = find_track_segment(track, time, *cursor);
     *cursor = at.key;
     for (int i = 0; i < track->width; i++)
-        value[i] = component(track, at, i);
+        value[i] = interpolate_component(track, at, i);
 }
 
-/* Writes to key `key` of `cut` a key that lies on the curve of `track`. */
-static void split(const gt_track *track, float time, gt_track *cut, int key) {
-    place at = locate(track, time, 0);
+/* Sets key `key` of `cut` to the value and tangents that `track` has at a time. */
+static void set_boundary_key(const gt_track *track, float time, gt_track *cut, int key) {
+    track_segment at = find_track_segment(track, time, 0);
     float *value = gt_track_value(cut, key);
     cut->times[key] = time;
     if (time == track->times[at.key]) {
         size_t stride = (size_t)gt_track_stride(track);
-        memcpy(cut->values + key * stride, track->values + at.key * stride, key_size(track));
-    } else if (is_slerped(track, at)) {
-        gait_quat q = gt_quat_floats(slerp(track, at));
+        memcpy(cut->values + key * stride, track->values + at.key * stride, track_key_bytes(track));
+    } else if (segment_needs_slerp(track, at)) {
+        gait_quat q = gt_quat_floats(slerp_segment(track, at));
         memcpy(value, &q, sizeof q);
     } else {
-        bool sloped = track->interpolation == GAIT_INTERPOLATION_CUBIC && at.share > 0;
+        bool sloped = track->interpolation == GAIT_INTERPOLATION_CUBIC && at.fraction > 0;
         for (int i = 0; i < track->width; i++) {
-            value[i] = (float)component(track, at, i);
-            if (sloped) value[i - cut->width] = value[i + cut->width] = (float)slope(track, at, i);
+            value[i] = (float)interpolate_component(track, at, i);
+            if (!sloped) continue;
+            value[i - cut->width] = (float)cubic_derivative(track, at, i);
+            value[i + cut->width] = value[i - cut->width];
         }
     }
 }
 
-/* A cubic track holds outside its keys, so its outer tangents must not bend the added spans. */
-static void level_outer_tangents(const gt_track *track, gt_track *cut) {
+/* A cubic track is constant outside its keys. Its outermost tangents are zeroed, so that they do
+ * not bend the spans that were added there. */
+static void zero_outer_tangents(const gt_track *track, gt_track *cut) {
     size_t tangent = (size_t)track->width * sizeof(float);
     for (int key = 0; key < cut->count; key++) {
         float *value = gt_track_value(cut, key);
@@ -204,7 +218,8 @@ static void level_outer_tangents(const gt_track *track, gt_track *cut) {
 
 gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float from, float to,
                          gait_error *error) {
-    int first = 0, inner = 0;
+    int first = 0;
+    int inner = 0;
     while (first < track->count && track->times[first] <= from)
         first++;
     while (first + inner < track->count && track->times[first + inner] < to)
@@ -213,10 +228,11 @@ gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float
     GT_TRY(gt_track_alloc(allocator, &cut, to > from ? inner + 2 : 1, error));
     size_t stride = (size_t)gt_track_stride(track);
     memcpy(cut.times + 1, track->times + first, (size_t)inner * sizeof(float));
-    memcpy(cut.values + stride, track->values + first * stride, (size_t)inner * key_size(track));
-    split(track, from, &cut, 0);
-    split(track, to, &cut, cut.count - 1);
-    if (track->interpolation == GAIT_INTERPOLATION_CUBIC) level_outer_tangents(track, &cut);
+    memcpy(cut.values + stride, track->values + first * stride,
+           (size_t)inner * track_key_bytes(track));
+    set_boundary_key(track, from, &cut, 0);
+    set_boundary_key(track, to, &cut, cut.count - 1);
+    if (track->interpolation == GAIT_INTERPOLATION_CUBIC) zero_outer_tangents(track, &cut);
     gt_track_free(allocator, track);
     *track = cut;
     track->edited = true;
@@ -224,10 +240,49 @@ gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float
 }
 
 bool gt_track_varies(const gt_track *track) {
-    size_t width = (size_t)track->width, floats = (size_t)gt_track_stride(track);
+    size_t width = (size_t)track->width;
+    size_t floats = (size_t)gt_track_stride(track);
     if (track->interpolation == GAIT_INTERPOLATION_CUBIC)
         for (size_t i = 0; i < width; i++)
             if (track->values[i] != 0 || track->values[2 * width + i] != 0) return true;
     size_t bytes = (size_t)(track->count - 1) * floats * sizeof(float);
     return memcmp(track->values, track->values + floats, bytes) != 0;
+}
+
+static size_t track_value_count(const gt_track *track) {
+    return (size_t)track->count * (track->interpolation == GAIT_INTERPOLATION_CUBIC ? 3 : 1);
+}
+
+void gt_track_transform(gt_track *track, const gt_affine *m) {
+    for (size_t i = 0; i < track_value_count(track); i++) {
+        float *v = track->values + 3 * i;
+        bool is_tangent = track->interpolation == GAIT_INTERPOLATION_CUBIC && i % 3 != 1;
+        gt_vec old = {v[0], v[1], v[2]};
+        gait_vec3 p =
+            gt_vec_floats(is_tangent ? gt_affine_vector(m, old) : gt_affine_point(m, old));
+        memcpy(v, &p, sizeof p);
+    }
+    track->edited = true;
+}
+
+void gt_track_turn(gt_track *track, gt_quat before, gt_quat after) {
+    for (size_t i = 0; i < track_value_count(track); i++) {
+        float *v = track->values + 4 * i;
+        gt_quat old = {v[0], v[1], v[2], v[3]};
+        gait_quat q = gt_quat_floats(gt_quat_mul(before, gt_quat_mul(old, after)));
+        memcpy(v, &q, sizeof q);
+    }
+    track->edited = true;
+}
+
+void gt_track_align_signs(gt_track *track) {
+    for (int key = 1; track->interpolation != GAIT_INTERPOLATION_CUBIC && key < track->count;
+         key++) {
+        float *v = gt_track_value(track, key);
+        float *before = v - 4;
+        if (v[0] * before[0] + v[1] * before[1] + v[2] * before[2] + v[3] * before[3] >= 0)
+            continue;
+        for (int i = 0; i < 4; i++)
+            v[i] = -v[i];
+    }
 }

@@ -1,4 +1,5 @@
-/* Keyframe tracks, and their value at any time as glTF defines it. */
+/* Keyframe tracks: sampling them as glTF specifies, checking them, and editing their keys.
+ * Animations are made of these. */
 #ifndef GT_SCENE_TRACK_H
 #define GT_SCENE_TRACK_H
 
@@ -9,9 +10,9 @@
 #include <gait/scene.h>
 
 enum {
-    GT_PROPERTIES = 3, /* the values of gait_property */
-    /* A channel that moves no node: morph weights, or an extension's. It is cut and retimed with
-     * the others, and only its file knows its target. Its node is GAIT_NONE. */
+    GT_PROPERTIES = 3, /* The number of gait_property values. */
+    /* Marks a channel that does not transform a node, such as morph weights. It is trimmed and
+     * retimed with the others, but only the source file knows its target. Its node is GAIT_NONE. */
     GT_OTHER_PROPERTY = 3
 };
 
@@ -19,33 +20,33 @@ typedef struct gt_track {
     float *times;
     float *values;
     int count;
-    int width; /* floats in a value; a cubic key holds three values */
+    int width; /* Floats in one value. A cubic key holds three values. */
     int node;
-    int property; /* a gait_property, or GT_OTHER_PROPERTY */
+    int property; /* A gait_property, or GT_OTHER_PROPERTY. */
     gait_interpolation interpolation;
-    int origin;  /* its channel in the file's animation, or GAIT_NONE */
-    bool edited; /* its keys are no longer that channel's */
+    int origin;  /* The index of its channel in the source file's animation, or GAIT_NONE. */
+    bool edited; /* Whether its keys differ from that channel's. */
 } gt_track;
 
 static inline int gt_property_width(int property) {
     return property == GAIT_PROPERTY_ROTATION ? 4 : 3;
 }
 
-/* Floats in a key. */
+/* The number of floats in one key. */
 static inline int gt_track_stride(const gt_track *track) {
     return track->interpolation == GAIT_INTERPOLATION_CUBIC ? 3 * track->width : track->width;
 }
 
-/* A key's value. A cubic key's tangents lie before and after it. */
+/* Points at a key's value. A cubic key's in-tangent is before it, and its out-tangent after it. */
 static inline float *gt_track_value(const gt_track *track, int key) {
     size_t tangent = track->interpolation == GAIT_INTERPOLATION_CUBIC ? (size_t)track->width : 0;
     return track->values + (size_t)key * (size_t)gt_track_stride(track) + tangent;
 }
 
-/* glTF's word for a gait_property. */
+/* glTF's name for a gait_property, such as "rotation". */
 const char *gt_property_name(int property);
 
-/* Gives a track, whose other fields are set, room for `count` zero keys. */
+/* Allocates `count` zeroed keys for a track whose other fields are set. */
 gait_status gt_track_alloc(const gait_allocator *allocator, gt_track *track, int count,
                            gait_error *error);
 
@@ -54,24 +55,38 @@ gait_status gt_track_copy(const gait_allocator *allocator, const gt_track *sourc
 
 void gt_track_free(const gait_allocator *allocator, gt_track *track);
 
-/* Fails, naming the key, on no keys, too many, a number that is not finite, or time going back. */
+/* Fails if a track has no keys or too many, a number that is not finite, or decreasing times. The
+ * message names the key. */
 gait_status gt_track_check(const gt_track *track, gait_error *error);
 
-/* Whether its keys are not all alike. */
+/* Whether a track's value ever changes. */
 bool gt_track_varies(const gt_track *track);
 
-/* The last key at or before `time`, or 0. The search starts at `hint`, which may be any key. */
+/* Returns the last key at or before `time`, or 0. The search starts at `hint`, which may be any
+ * key. */
 int gt_track_find(const gt_track *track, double time, int hint);
 
-/* Writes `width` numbers; a rotation has length 1. `cursor` is a hint that is kept up to date. */
+/* Samples a track into `width` numbers. Rotations are normalised. `cursor` caches the key index
+ * between calls; start it at 0. */
 void gt_track_sample(const gt_track *track, double time, int *cursor, double *value);
 
-/* The same for a rotation track, and for a translation or scale track. */
+/* Typed forms of gt_track_sample: for a rotation track, and for a translation or scale track. */
 void gt_track_rotation(const gt_track *track, double time, int *cursor, gt_quat *rotation);
 void gt_track_vector(const gt_track *track, double time, int *cursor, gt_vec *vector);
 
-/* Makes a track hold just [from, to], with the same curve there and keys at both ends. */
+/* Trims a track to [from, to] without changing its curve there. Both ends get a key. */
 gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float from, float to,
                          gait_error *error);
+
+/* Applies `m` to every key of a translation or scale track. Tangents are transformed too, so the
+ * curve stays exact. */
+void gt_track_transform(gt_track *track, const gt_affine *m);
+
+/* Replaces each rotation q, and each tangent, with before * q * after. */
+void gt_track_turn(gt_track *track, gt_quat before, gt_quat after);
+
+/* Negates quaternions of a LINEAR or STEP track, so that each key is in the same hemisphere as the
+ * one before. */
+void gt_track_align_signs(gt_track *track);
 
 #endif

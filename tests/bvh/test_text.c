@@ -1,7 +1,8 @@
 /* BVH files as people save them mean what a clean one does. */
 #include "support/bvh.h"
 
-#include "io/bvh/text.h"
+#include "core/number.h"
+#include "core/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -93,7 +94,8 @@ TEST(numbers_agree_with_strtod) {
         int digits = (int)random_between(&seed, 0, 25);
         snprintf(saved, sizeof saved, i % 2 ? "%.*f" : "%.*e", digits,
                  size * random_between(&seed, -1, 1));
-        assert_ptr_equal(gt_text_scan(saved, &number), saved + strlen(saved));
+        assert_ptr_equal(gt_number_scan(saved, GT_DECIMAL_POINT_OR_COMMA, &number),
+                         saved + strlen(saved));
         assert_true(number == strtod(saved, NULL));
     }
 }

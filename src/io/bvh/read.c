@@ -1,22 +1,26 @@
-/* Makes a scene of a take: cleaned, stood upright and scaled. */
+/* The BVH reader: parses a take, drops its junk frames, rotates it so that up is +Y, scales it, and
+ * fills a scene. */
 #include "io/bvh/bvh.h"
-#include "io/bvh/figure.h"
+#include "io/bvh/take.h"
 
 #include <string.h>
 
-/* From the file's space to the scene's. Only top joints are turned, so that all others keep the
- * axes that they have in other files of their rig. */
-typedef struct placing {
-    gt_quat turn, rest_turn;
-} placing;
+/* The rotations from the file's axes to the scene's, for the keys and for the rest pose. Only root
+ * joints are rotated, so that all others keep the axes that they have in other files of the same
+ * rig. */
+typedef struct axis_change {
+    gt_quat rotation, rest_rotation;
+} axis_change;
 
-static double along(gt_vec span, gt_vec up) {
-    return fabs(span.x * up.x) + fabs(span.y * up.y) + fabs(span.z * up.z);
+/* The extent of a box along a direction. */
+static double extent_along(gt_vec extent, gt_vec up) {
+    return fabs(extent.x * up.x) + fabs(extent.y * up.y) + fabs(extent.z * up.z);
 }
 
-static gait_status find_placing(const gait_load_options *options, const gt_bvh_figure *figure,
-                                gait_scene *scene, placing *place, gait_error *error) {
-    const gt_vec y = {0, 1, 0}, z = {0, 0, 1};
+static gait_status find_axis_change(const gait_load_options *options, const gt_bvh_figure *figure,
+                                    gait_scene *scene, axis_change *axes, gait_error *error) {
+    const gt_vec y = {0, 1, 0};
+    const gt_vec z = {0, 0, 1};
     gt_vec up = gt_vec_unit(options->up);
     if (gt_vec_length(up) == 0) {
         up = gt_bvh_is_z_up(figure) ? z : y;
@@ -25,13 +29,13 @@ static gait_status find_placing(const gait_load_options *options, const gt_bvh_f
                                    "The figure stands along Z, and was turned so that up is Y "
                                    "(--up y keeps it as it is)."));
     }
-    place->turn = gt_quat_between(up, y);
-    bool rests_upright = figure->rest_span.y > 2 * along(figure->rest_span, up);
-    place->rest_turn = rests_upright ? GT_QUAT_IDENTITY : place->turn;
+    axes->rotation = gt_quat_between(up, y);
+    bool rests_upright = figure->rest_extent.y > 2 * extent_along(figure->rest_extent, up);
+    axes->rest_rotation = rests_upright ? GT_QUAT_IDENTITY : axes->rotation;
     return GAIT_OK;
 }
 
-static gait_status add_nodes(gt_bvh_take *take, const placing *place, gait_scene *scene,
+static gait_status add_nodes(gt_bvh_take *take, const axis_change *axes, gait_scene *scene,
                              gait_error *error) {
     const char **names = GT_ARENA_NEW(&take->arena, const char *, take->joint_count);
     int *parents = GT_ARENA_NEW(&take->arena, int, take->joint_count);
@@ -41,8 +45,9 @@ static gait_status add_nodes(gt_bvh_take *take, const placing *place, gait_scene
         const gt_bvh_joint *joint = &take->joints[i];
         gt_trs rest = {gt_bvh_offset(joint), GT_QUAT_IDENTITY, {1, 1, 1}};
         if (joint->parent == GAIT_NONE) {
-            rest.translation = gt_quat_apply(place->turn, rest.translation);
-            rest.rotation = joint->keys[GAIT_PROPERTY_ROTATION] ? place->rest_turn : place->turn;
+            rest.translation = gt_quat_apply(axes->rotation, rest.translation);
+            rest.rotation =
+                joint->keys[GAIT_PROPERTY_ROTATION] ? axes->rest_rotation : axes->rotation;
         }
         names[i] = joint->name;
         parents[i] = joint->parent;
@@ -51,21 +56,21 @@ static gait_status add_nodes(gt_bvh_take *take, const placing *place, gait_scene
     return gait_scene_add_nodes(scene, names, parents, rests, take->joint_count, error);
 }
 
-static void turn_track(gt_track *track, gt_quat turn) {
+static void rotate_track(gt_track *track, gt_quat rotation) {
     for (int key = 0; key < track->count; key++) {
         float *v = gt_track_value(track, key);
         if (track->property == GAIT_PROPERTY_TRANSLATION) {
-            gait_vec3 place = gt_vec_floats(gt_quat_apply(turn, (gt_vec){v[0], v[1], v[2]}));
-            memcpy(v, &place, sizeof place);
+            gait_vec3 position = gt_vec_floats(gt_quat_apply(rotation, (gt_vec){v[0], v[1], v[2]}));
+            memcpy(v, &position, sizeof position);
         } else if (track->property == GAIT_PROPERTY_ROTATION) {
-            gait_quat q = gt_quat_floats(gt_quat_mul(turn, (gt_quat){v[0], v[1], v[2], v[3]}));
+            gait_quat q = gt_quat_floats(gt_quat_mul(rotation, (gt_quat){v[0], v[1], v[2], v[3]}));
             memcpy(v, &q, sizeof q);
         }
     }
 }
 
-static gait_status add_track(const gt_bvh_take *take, const placing *place, int node, int property,
-                             gait_scene *scene, gait_error *error) {
+static gait_status add_track(const gt_bvh_take *take, const axis_change *axes, int node,
+                             int property, gait_scene *scene, gait_error *error) {
     gt_track track = {.width = gt_property_width(property),
                       .node = node,
                       .property = property,
@@ -75,12 +80,12 @@ static gait_status add_track(const gt_bvh_take *take, const placing *place, int 
         track.times[key] = (float)(key * take->frame_time);
     memcpy(track.values, take->joints[node].keys[property] + take->first * track.width,
            (size_t)(track.count * track.width) * sizeof *track.values);
-    if (take->joints[node].parent == GAIT_NONE) turn_track(&track, place->turn);
+    if (take->joints[node].parent == GAIT_NONE) rotate_track(&track, axes->rotation);
     return gt_animation_append(&scene->allocator, &scene->animations[0], &track, error);
 }
 
-/* A take has no name of its own. */
-static gait_status add_animation(gt_bvh_take *take, const placing *place, const char *path,
+/* A take has no name of its own, so the animation is named after the file. */
+static gait_status add_animation(gt_bvh_take *take, const axis_change *axes, const char *path,
                                  gait_scene *scene, gait_error *error) {
     const char *file = gt_path_name(path);
     char *name = gt_format(&take->arena, "%.*s", (int)(gt_path_extension(file) - file), file);
@@ -89,14 +94,14 @@ static gait_status add_animation(gt_bvh_take *take, const placing *place, const 
     for (int node = 0; node < take->joint_count; node++)
         for (int property = 0; property < GT_PROPERTIES; property++)
             if (take->joints[node].keys[property])
-                GT_TRY(add_track(take, place, node, property, scene, error));
+                GT_TRY(add_track(take, axes, node, property, scene, error));
     return GAIT_OK;
 }
 
-/* False if a length no longer fits a float. */
+/* Returns false if a scaled length would be too large. */
 static bool scale_lengths(float *lengths, int count, double scale) {
     for (int i = 0; i < count; i++) {
-        if (!(fabs(lengths[i] * scale) <= GT_TEXT_LARGEST)) return false;
+        if (!(fabs(lengths[i] * scale) <= GT_BVH_MAX_NUMBER)) return false;
         lengths[i] = (float)(lengths[i] * scale);
     }
     return true;
@@ -129,17 +134,14 @@ static gait_status resize(const gait_load_options *options, const gt_bvh_figure 
 
 static gait_status read_take(const gt_input *input, gt_bvh_take *take, gait_scene *scene,
                              gait_error *error) {
-    gt_text text;
     gt_bvh_figure figure;
-    placing place;
-    GT_TRY(gt_text_open(&take->arena, input->bytes, input->size, &text, error));
-    GT_TRY(gt_bvh_parse_hierarchy(&text, take, error));
-    GT_TRY(gt_bvh_parse_motion(&text, take, scene, error));
+    axis_change axes;
+    GT_TRY(gt_bvh_parse(input->bytes, input->size, take, scene, error));
     GT_TRY(gt_bvh_measure(take, &figure, error));
     GT_TRY(gt_bvh_find_jumps(take, &figure, input->options.keep_first_frame, scene, error));
-    GT_TRY(find_placing(&input->options, &figure, scene, &place, error));
-    GT_TRY(add_nodes(take, &place, scene, error));
-    if (take->frame_count > 0) GT_TRY(add_animation(take, &place, input->path, scene, error));
+    GT_TRY(find_axis_change(&input->options, &figure, scene, &axes, error));
+    GT_TRY(add_nodes(take, &axes, scene, error));
+    if (take->frame_count > 0) GT_TRY(add_animation(take, &axes, input->path, scene, error));
     return resize(&input->options, &figure, scene, error);
 }
 
