@@ -14,7 +14,6 @@ enum {
     LONGEST_TYPE = 128 /* bytes that the type words take in a text file */
 };
 
-
 bool gt_fbx_is_binary(const gt_input *input) {
     return strncmp((const char *)input->bytes, GT_FBX_BINARY_START, strlen(GT_FBX_BINARY_START)) ==
            0;

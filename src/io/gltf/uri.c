@@ -26,8 +26,9 @@ static int hex_value(char digit) {
     return found ? (int)(found - hex_digits) : -1;
 }
 
-/* In place; returns the new length. A percent sign that starts no escape stands for itself. */
-static size_t unescape(char *text) {
+/* Percent-decodes in place, and returns the new length. A percent sign that starts no escape is
+ * kept. */
+static size_t percent_decode(char *text) {
     char *to = text;
     for (const char *at = text; *at; at++) {
         bool escape = *at == '%' && hex_value(at[1]) >= 0 && hex_value(at[2]) >= 0;
@@ -38,7 +39,7 @@ static size_t unescape(char *text) {
     return (size_t)(to - text);
 }
 
-/* In place. Takes the URL-safe alphabet too, and line breaks. */
+/* Decodes base64 in place. It also accepts the URL-safe alphabet and white space. */
 static gait_status decode_base64(gt_bytes *bytes, gait_error *error) {
     static const char alphabet[] = LETTERS DIGITS "+/";
     signed char values[256];
@@ -48,17 +49,18 @@ static gait_status decode_base64(gt_bytes *bytes, gait_error *error) {
     values['-'] = values['+'];
     values['_'] = values['/'];
     size_t size = 0;
-    uint32_t bits = 0, held = 0;
+    uint32_t bits = 0;
+    uint32_t bit_count = 0;
     for (size_t i = 0; i < bytes->size; i++) {
         unsigned char letter = bytes->data[i];
         if (values[letter] < 0 && strchr("= \t\r\n", letter)) continue;
         if (values[letter] < 0)
             return GT_FAIL(error, GAIT_ERROR_DATA, "character %zu of its data is not base64", i);
         bits = bits << 6 | (uint32_t)values[letter];
-        held += 6;
-        if (held < 8) continue;
-        held -= 8;
-        bytes->data[size++] = (unsigned char)(bits >> held);
+        bit_count += 6;
+        if (bit_count < 8) continue;
+        bit_count -= 8;
+        bytes->data[size++] = (unsigned char)(bits >> bit_count);
     }
     bytes->size = size;
     return GAIT_OK;
@@ -70,7 +72,8 @@ gait_status gt_uri_decode(gt_arena *arena, const char *uri, gt_bytes *bytes, gai
     if (!comma) return GT_FAIL(error, GAIT_ERROR_DATA, "a data URI needs a comma before its data");
     char *data = gt_arena_copy(arena, comma + 1, strlen(comma), 1);
     if (!data) return GT_NO_MEMORY(error);
-    *bytes = (gt_bytes){(unsigned char *)data, strchr(data, '%') ? unescape(data) : strlen(data)};
+    *bytes =
+        (gt_bytes){(unsigned char *)data, strchr(data, '%') ? percent_decode(data) : strlen(data)};
     bool base64 = (size_t)(comma - uri) >= strlen(mark) &&
                   gt_starts_ignoring_case(comma - strlen(mark), mark);
     return base64 ? decode_base64(bytes, error) : GAIT_OK;
@@ -82,7 +85,7 @@ static gait_status fetch_path(gt_arena *arena, const gt_side_files *files, const
                               bool decode, gt_fetch_mode mode, gt_file *file, gait_error *error) {
     char *path = gt_format(arena, "%s", name);
     if (!path) return GT_NO_MEMORY(error);
-    if (decode) unescape(path);
+    if (decode) percent_decode(path);
     for (char *slash = strchr(path, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
     return files->fetch(files, arena, path, mode, file, error);
@@ -124,7 +127,8 @@ const char *gt_uri_file_name(const char *uri) {
 }
 
 char *gt_uri_from_path(gt_arena *arena, const char *path) {
-    char *uri = gt_arena_alloc(arena, strlen(path) + 1, 3), *to = uri;
+    char *uri = gt_arena_alloc(arena, strlen(path) + 1, 3);
+    char *to = uri;
     for (const unsigned char *at = (const unsigned char *)path; uri && *at; at++) {
         if (strchr(LETTERS DIGITS "-._~/", *at)) {
             *to++ = (char)*at;

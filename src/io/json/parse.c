@@ -1,4 +1,5 @@
-/* From JSON text to its index. */
+/* A recursive descent parser for strict JSON. It produces the flat array of values that value.h
+ * describes. */
 #include "io/json/value.h"
 
 #include "core/text.h"
@@ -6,16 +7,16 @@
 #include <string.h>
 
 enum {
-    MOST_DEPTH = 512,     /* of containers in containers: bounds the stack */
-    MOST_VALUES = 1 << 26 /* 1.6 GB of index */
+    MAX_DEPTH = 512,     /* The deepest nesting, which bounds the stack. */
+    MAX_VALUES = 1 << 26 /* This many values take 1.6 GB. */
 };
 
-#define MOST_BYTES ((size_t)INT32_MAX) /* so that every size and count fits an int */
+#define MAX_BYTES ((size_t)INT32_MAX) /* Every size and count then fits an int. */
 
 typedef struct parser {
-    char *at, *end; /* a zero lies at the end */
+    char *at, *end; /* `end` points at a zero byte. */
     gt_json *next;
-    const char *cause; /* of the failure */
+    const char *cause; /* Why parsing failed. */
     size_t line;
     const char *line_start;
 } parser;
@@ -35,13 +36,14 @@ static inline void skip_space(parser *p) {
     p->at = at;
 }
 
-static inline bool take(parser *p, char wanted) {
+/* Consumes the next byte if it is the expected one. */
+static inline bool accept(parser *p, char wanted) {
     if (*p->at != wanted) return false;
     p->at++;
     return true;
 }
 
-/* The value of \uXXXX, or -1. */
+/* The UTF-16 code unit of a \uXXXX escape, or -1 if it is malformed. */
 static int code_unit(const char *at) {
     static const char digits[] = "0123456789abcdef";
     if (at[0] != '\\' || at[1] != 'u') return -1;
@@ -54,9 +56,11 @@ static int code_unit(const char *at) {
     return unit;
 }
 
-/* Decodes one escape, which never grows. Returns the new end of the string, or NULL. */
+/* Decodes one escape in place, which never makes it longer. An unpaired surrogate becomes U+FFFD.
+ * Returns the new end of the decoded string, or NULL if the escape is malformed. */
 static char *unescape(parser *p, char *to) {
-    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    static const char letters[] = "\"\\/bfnrt";
+    static const char meanings[] = "\"\\/\b\f\n\r\t";
     const char *letter = p->at[1] ? strchr(letters, p->at[1]) : NULL;
     if (letter) {
         p->at += 2;
@@ -77,12 +81,13 @@ static inline bool is_plain(char byte) {
     return (unsigned char)byte >= ' ' && byte != '"' && byte != '\\';
 }
 
-/* From just after the opening quote. */
+/* Parses a string, starting just after its opening quote. */
 static bool parse_string(parser *p, const char **text, unsigned *size) {
-    char *start = p->at, *to = start;
+    char *start = p->at;
+    char *to = start;
     while (is_plain(*to))
         to++;
-    for (p->at = to; !take(p, '"');) {
+    for (p->at = to; !accept(p, '"');) {
         if (is_plain(*p->at))
             *to++ = *p->at++;
         else if (*p->at != '\\')
@@ -97,8 +102,9 @@ static bool parse_string(parser *p, const char **text, unsigned *size) {
     return true;
 }
 
-static inline bool take_digits(parser *p) {
-    char *start = p->at, *at = start;
+static inline bool accept_digits(parser *p) {
+    char *start = p->at;
+    char *at = start;
     while (*at >= '0' && *at <= '9')
         at++;
     p->at = at;
@@ -106,14 +112,14 @@ static inline bool take_digits(parser *p) {
 }
 
 static bool parse_number(parser *p) {
-    take(p, '-');
-    if (!take(p, '0') && !take_digits(p))
+    accept(p, '-');
+    if (!accept(p, '0') && !accept_digits(p))
         return fail(p, *p->at == 'N' || *p->at == 'I' ? "JSON has no NaN or Infinity"
                                                       : "expected a JSON value");
-    if (take(p, '.') && !take_digits(p)) return fail(p, "expected a digit");
-    if (!take(p, 'e') && !take(p, 'E')) return true;
-    if (!take(p, '+')) take(p, '-');
-    return take_digits(p) || fail(p, "expected a digit");
+    if (accept(p, '.') && !accept_digits(p)) return fail(p, "expected a digit");
+    if (!accept(p, 'e') && !accept(p, 'E')) return true;
+    if (!accept(p, '+')) accept(p, '-');
+    return accept_digits(p) || fail(p, "expected a digit");
 }
 
 static bool parse_scalar(parser *p, gt_json *value) {
@@ -133,43 +139,45 @@ static bool parse_scalar(parser *p, gt_json *value) {
 static bool parse_key(parser *p, const char **key) {
     unsigned size;
     skip_space(p);
-    if (!take(p, '"')) return fail(p, "expected a key in double quotes");
+    if (!accept(p, '"')) return fail(p, "expected a key in double quotes");
     if (!parse_string(p, key, &size)) return false;
     skip_space(p);
-    return take(p, ':') || fail(p, "expected a colon");
+    return accept(p, ':') || fail(p, "expected a colon");
 }
 
 static bool parse_value(parser *p, const char *key, int depth);
 
 static bool parse_container(parser *p, gt_json *value, int depth) {
-    if (depth >= MOST_DEPTH) return fail(p, "the JSON is past the limit of 512 levels deep");
-    bool keyed = *p->at++ == '{';
-    char close = keyed ? '}' : ']';
-    value->kind = keyed ? GT_JSON_OBJECT : GT_JSON_ARRAY;
+    if (depth >= MAX_DEPTH) return fail(p, "the JSON is past the limit of 512 levels deep");
+    bool is_object = *p->at++ == '{';
+    char close = is_object ? '}' : ']';
+    value->kind = is_object ? GT_JSON_OBJECT : GT_JSON_ARRAY;
     skip_space(p);
-    if (take(p, close)) return true;
+    if (accept(p, close)) return true;
     do {
         const char *key = NULL;
-        if ((keyed && !parse_key(p, &key)) || !parse_value(p, key, depth + 1)) return false;
+        if ((is_object && !parse_key(p, &key)) || !parse_value(p, key, depth + 1)) return false;
         value->size++;
-    } while (take(p, ','));
+    } while (accept(p, ','));
     value->span = (unsigned)(p->next - value);
-    return take(p, close) || fail(p, keyed ? "expected a comma or }" : "expected a comma or ]");
+    return accept(p, close) ||
+           fail(p, is_object ? "expected a comma or }" : "expected a comma or ]");
 }
 
 static bool parse_value(parser *p, const char *key, int depth) {
     gt_json *value = p->next++;
     *value = (gt_json){.key = key, .span = 1, .kind = GT_JSON_STRING};
     skip_space(p);
-    bool parsed = take(p, '"')                     ? parse_string(p, &value->text, &value->size)
+    bool parsed = accept(p, '"')                   ? parse_string(p, &value->text, &value->size)
                   : *p->at == '{' || *p->at == '[' ? parse_container(p, value, depth)
                                                    : parse_scalar(p, value);
     if (parsed) skip_space(p);
     return parsed;
 }
 
-/* Every value but the root follows a comma or an opening bracket. */
-static size_t most_values(const char *text, size_t size) {
+/* An upper bound on the number of values: each but the root follows a comma or an opening
+ * bracket. */
+static size_t max_value_count(const char *text, size_t size) {
     uint32_t count = 1;
     for (size_t i = 0; i < size; i++)
         count += (text[i] == ',') | (text[i] == '[') | (text[i] == '{');
@@ -178,10 +186,10 @@ static size_t most_values(const char *text, size_t size) {
 
 gait_status gt_json_parse(gt_arena *arena, char *text, size_t size, size_t offset,
                           const gt_json **root, gait_error *error) {
-    size_t count = size > MOST_BYTES ? SIZE_MAX : most_values(text, size);
-    if (count > MOST_VALUES)
+    size_t count = size > MAX_BYTES ? SIZE_MAX : max_value_count(text, size);
+    if (count > MAX_VALUES)
         return GT_FAIL(error, GAIT_ERROR_LIMIT, "the JSON is past the limit of 2 GB or %d values",
-                       MOST_VALUES);
+                       MAX_VALUES);
     gt_json *values = GT_ARENA_NEW(arena, gt_json, count);
     if (!values) return GT_NO_MEMORY(error);
     text[size] = '\0';

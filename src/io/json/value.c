@@ -1,4 +1,4 @@
-/* Looking values up, and checking them. */
+/* Looks up and checks the values of parsed JSON. See value.h. */
 #include "io/json/value.h"
 
 #include "core/number.h"
@@ -20,8 +20,8 @@ const char *gt_json_text(const gt_json *object, const char *key) {
 }
 
 bool gt_json_says(const gt_json *object, const char *key, const char *text) {
-    const char *said = gt_json_text(object, key);
-    return said && strcmp(said, text) == 0;
+    const char *member = gt_json_text(object, key);
+    return member && strcmp(member, text) == 0;
 }
 
 bool gt_json_is_true(const gt_json *value) {

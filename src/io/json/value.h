@@ -1,7 +1,8 @@
-/* JSON to read. json-c makes a hash table of every object, and a character with many clips has
- * 50,000 of them; so reading only indexes the text, in one block. Writing is json-c's: see tree.h.
+/* Parsing JSON and reading checked values from it. For building and printing, see tree.h.
  *
- * A NULL value stands for one that is absent, and every getter takes it. */
+ * A glTF with many clips has tens of thousands of objects, so the parser builds no tree of
+ * allocations. It makes one flat array of values that point into the text. A NULL value means one
+ * that is absent, and every getter accepts it. */
 #ifndef GT_IO_JSON_VALUE_H
 #define GT_IO_JSON_VALUE_H
 
@@ -17,18 +18,21 @@ typedef enum gt_json_kind {
     GT_JSON_OBJECT
 } gt_json_kind;
 
-/* Values lie in the order of the text, so a container is followed by all that is in it. */
+/* Values are stored in document order, so a container is followed by all of its descendants. */
 typedef struct gt_json {
-    const char *key;    /* in an object; else NULL */
-    const char *text;   /* a string, decoded and ended by a zero; else the value's spelling */
-    unsigned size;      /* bytes of `text`, or a container's items */
-    unsigned span : 28; /* values from this one to the next that is not inside it */
+    const char *key; /* Its key if it is a member of an object, or else NULL. */
+    /* For a string, its decoded contents with a terminating zero. For a number, boolean or null,
+     * its spelling in the source, with no terminator. */
+    const char *text;
+    unsigned size;      /* The length of `text`, or a container's number of items. */
+    unsigned span : 28; /* The size of its subtree, counting itself. */
     unsigned kind : 3;
     unsigned is_root : 1;
 } gt_json;
 
-/* Indexes strict JSON. Strings are decoded in place, so `text` must outlive the values, and have
- * one more byte to write to. `offset` is where it starts in its file, for errors. */
+/* Parses strict JSON (RFC 8259). Strings are decoded in place, so `text` must outlive the values
+ * and have room for one more byte. `offset` is the text's position in its file. An error gives the
+ * byte, the line, and the column in bytes. */
 gait_status gt_json_parse(gt_arena *arena, char *text, size_t size, size_t offset,
                           const gt_json **root, gait_error *error);
 
@@ -36,7 +40,7 @@ static inline bool gt_json_is(const gt_json *value, gt_json_kind kind) {
     return value && value->kind == kind;
 }
 
-/* The items of an array or an object; 0 for anything else. */
+/* The number of items in an array or object, or 0 for anything else. */
 static inline int gt_json_count(const gt_json *value) {
     return value && value->kind >= GT_JSON_ARRAY ? (int)value->size : 0;
 }
@@ -55,13 +59,13 @@ static inline const gt_json *gt_json_next(const gt_json *container, const gt_jso
          (item) = gt_json_next(container, item))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* An object's member. Of two with one key, the last counts. */
+/* Returns an object's member, or NULL. If a key is repeated, the last one counts. */
 const gt_json *gt_json_get(const gt_json *object, const char *key);
 
-/* A member that is a string; else NULL. */
+/* Returns a member's text if it is a string, or else NULL. */
 const char *gt_json_text(const gt_json *object, const char *key);
 
-/* Whether a member is that string. */
+/* Whether a member is a string equal to `text`. */
 bool gt_json_says(const gt_json *object, const char *key, const char *text);
 
 bool gt_json_is_true(const gt_json *value);
@@ -69,54 +73,55 @@ bool gt_json_is_true(const gt_json *value);
 /* The value of a number, or NaN for anything else. */
 double gt_json_as_number(const gt_json *value);
 
-/* A whole number from 0 to `count` - 1; else GAIT_NONE. */
+/* Returns an integer from 0 to `count` - 1, or GAIT_NONE for any other value. */
 int gt_json_as_index(const gt_json *value, int count);
 
-/* Fills `error` with the value's path and a cause, and gives `status`. */
+/* Fills `error` with the value's path and a cause, and evaluates to `status`. */
 #define GT_JSON_FAIL(error, status, value, ...)                                                    \
     (gt_error_set(error, status, __VA_ARGS__), gt_json_blame(error, value), status)
 
 #define GT_JSON_BAD(error, value, ...) GT_JSON_FAIL(error, GAIT_ERROR_DATA, value, __VA_ARGS__)
 
-/* Puts a value's path, such as "nodes[3].scale", before an error's message. */
+/* Prefixes an error's message with a value's path, such as "nodes[3].scale". */
 void gt_json_blame(gait_error *error, const gt_json *value);
 
-/* Gives `status`, and blames the value if that is a failure of the data. */
+/* Returns `status`. For any failure but lack of memory, it first adds the value's path to the
+ * error. */
 gait_status gt_json_within(gait_status status, const gt_json *value, gait_error *error);
 
-/* What follows checks a member, and fails with its path. One that is optional and absent leaves its
- * result as it was. */
+/* The functions below read and check a member, and fail with its path. An optional member that is
+ * absent or null leaves the result unchanged. */
 typedef enum gt_need { GT_OPTIONAL, GT_REQUIRED } gt_need;
 
 gait_status gt_json_member(const gt_json *object, const char *key, gt_json_kind kind, gt_need need,
                            const gt_json **member, gait_error *error);
 
-/* A whole number that is not negative. */
+/* Reads an integer from 0 to about 4 billion. */
 gait_status gt_json_size(const gt_json *object, const char *key, gt_need need, size_t *size,
                          gait_error *error);
 
-/* An index into a list of `count`. */
+/* Reads an index into a list of `count` items. */
 gait_status gt_json_index(const gt_json *object, const char *key, gt_need need, int count,
                           int *index, gait_error *error);
 
-/* The same for a value, such as an array's item. */
+/* Like gt_json_index, for a value that is at hand, such as an array's item. */
 gait_status gt_json_check_index(const gt_json *value, int count, int *index, gait_error *error);
 
 gait_status gt_json_number(const gt_json *object, const char *key, gt_need need, double *number,
                            gait_error *error);
 
-/* An array of exactly `count` finite numbers. */
+/* Reads an array of exactly `count` finite numbers. */
 gait_status gt_json_numbers(const gt_json *object, const char *key, gt_need need, double *numbers,
                             size_t count, gait_error *error);
 
 gait_status gt_json_check_numbers(const gt_json *array, double *numbers, size_t count,
                                   gait_error *error);
 
-/* One of `count` words; gives its place among them. */
+/* Reads a string that must be one of `count` words, and gives that word's index. */
 gait_status gt_json_word(const gt_json *object, const char *key, gt_need need,
                          const char *const *words, int count, int *word, gait_error *error);
 
-/* An optional array of objects. */
+/* An optional array of objects, with random access. */
 typedef struct gt_json_list {
     const gt_json **items;
     int count;

@@ -1,7 +1,24 @@
-/* Writes what changed in nodes, scenes and skins, and leaves the rest as it was spelled. */
+/* Writes the changes to nodes, scenes and skins. Whatever has not changed keeps its spelling from
+ * the source. */
 #include "io/gltf/writer.h"
 
 #include <string.h>
+
+/* A squared length this close to 1 is only rounding, which is not worth changing a key for. */
+#define UNIT_TOLERANCE 1e-5
+
+bool gt_is_unit_rotation(const float *q) {
+    gt_quat rotation = {q[0], q[1], q[2], q[3]};
+    return fabs(gt_quat_dot(rotation, rotation) - 1) <= UNIT_TOLERANCE;
+}
+
+void gt_write_name(gt_tree *tree, gt_tree_node *json, const gt_json *source, const char *name) {
+    if (gt_json_says(source, "name", name)) return;
+    if (*name)
+        gt_tree_set_text(tree, json, "name", name);
+    else if (gt_json_text(source, "name"))
+        gt_tree_remove(json, "name");
+}
 
 static bool same_floats(const void *a, const void *b, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -9,12 +26,13 @@ static bool same_floats(const void *a, const void *b, size_t count) {
     return true;
 }
 
-static const float *part_of(const gait_transform *transform, int property) {
+static const float *property_floats(const gait_transform *transform, int property) {
     const void *parts[] = {&transform->translation, &transform->rotation, &transform->scale};
     return parts[property];
 }
 
-/* glTF lets no node with a matrix be animated. */
+/* Writes a node's rest transform if it has changed. glTF does not allow an animated node to have a
+ * matrix, so that becomes translation, rotation and scale. */
 static void write_rest(gt_writer *writer, gt_tree_node *json, int node, bool animated) {
     static const gait_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     const gait_transform *rest = &writer->scene->nodes[node].rest;
@@ -24,13 +42,14 @@ static void write_rest(gt_writer *writer, gt_tree_node *json, int node, bool ani
     if (same_floats(rest, old, sizeof *rest / sizeof(float)) && !(has_matrix && animated)) return;
     gt_tree_remove(json, "matrix");
     for (int property = 0; property < GT_PROPERTIES; property++) {
-        const float *part = part_of(rest, property);
+        const float *part = property_floats(rest, property);
         int width = gt_property_width(property);
-        if (!has_matrix && same_floats(part, part_of(old, property), (size_t)width)) continue;
+        if (!has_matrix && same_floats(part, property_floats(old, property), (size_t)width))
+            continue;
         gait_quat unit = gt_quat_floats(gt_quat_unit(gt_quat_from(rest->rotation)));
         if (property == GAIT_PROPERTY_ROTATION && !gt_is_unit_rotation(part))
             part = (const float *)&unit;
-        if (same_floats(part, part_of(&identity, property), (size_t)width))
+        if (same_floats(part, property_floats(&identity, property), (size_t)width))
             gt_tree_remove(json, gt_property_name(property));
         else
             gt_tree_set(&writer->tree, json, gt_property_name(property),
@@ -51,7 +70,8 @@ static void remove_child(gt_tree_node *parent, int node) {
 
 static void write_parent(gt_writer *writer, gt_tree_node *nodes, int node) {
     gt_tree *tree = &writer->tree;
-    int from = old_parent(writer, node), to = writer->scene->nodes[node].parent;
+    int from = old_parent(writer, node);
+    int to = writer->scene->nodes[node].parent;
     if (from == to) return;
     if (from != GAIT_NONE) remove_child(gt_tree_at(nodes, from), node);
     if (to != GAIT_NONE)
@@ -65,39 +85,40 @@ int gt_top_of(const gait_scene *scene, int node) {
     return node;
 }
 
-/* What one of the file's scenes has to do with a node. */
-enum { WAS_TOP = 1, IS_TOP = 2 };
+/* Flags for whether a node was, and now is, a root of one of the file's scenes. */
+enum { WAS_ROOT = 1, IS_ROOT = 2 };
 
-static void list_top(gt_writer *writer, gt_tree_node *tops, unsigned char *marks, int node) {
+static void list_root(gt_writer *writer, gt_tree_node *roots, unsigned char *flags, int node) {
     int top = gt_top_of(writer->scene, node);
-    if (!(marks[top] & IS_TOP))
-        gt_tree_push(&writer->tree, tops, gt_tree_whole(&writer->tree, top));
-    marks[top] |= IS_TOP;
+    if (!(flags[top] & IS_ROOT))
+        gt_tree_push(&writer->tree, roots, gt_tree_whole(&writer->tree, top));
+    flags[top] |= IS_ROOT;
 }
 
-/* A scene goes on showing every node that it showed, wherever that now hangs. The main one also
- * shows the added nodes. */
-static void write_scene(gt_writer *writer, gt_tree_node *json, bool is_main, unsigned char *marks) {
+/* Updates a glTF scene's roots, so that it still includes every node that it did, wherever that is
+ * now parented. The default scene also gets the added nodes. */
+static void write_scene(gt_writer *writer, gt_tree_node *json, bool is_main, unsigned char *flags) {
     const gait_scene *scene = writer->scene;
-    gt_tree_node *old = gt_tree_get(json, "nodes"), *tops = gt_tree_array(&writer->tree);
-    memset(marks, 0, (size_t)scene->node_count);
+    gt_tree_node *old = gt_tree_get(json, "nodes");
+    gt_tree_node *roots = gt_tree_array(&writer->tree);
+    memset(flags, 0, (size_t)scene->node_count);
     for (int i = 0; i < gt_tree_count(old); i++) {
         int node = (int)gt_tree_as_whole(gt_tree_at(old, i));
-        marks[node] |= WAS_TOP;
-        list_top(writer, tops, marks, node);
+        flags[node] |= WAS_ROOT;
+        list_root(writer, roots, flags, node);
     }
     for (int node = 0; node < scene->node_count; node++) {
         bool added = node >= writer->source->nodes.count;
         if (!added && old_parent(writer, node) == scene->nodes[node].parent) continue;
-        int old_top = node;
-        while (old_parent(writer, old_top) != GAIT_NONE)
-            old_top = old_parent(writer, old_top);
-        if (added ? is_main : marks[old_top] & WAS_TOP) list_top(writer, tops, marks, node);
+        int old_root = node;
+        while (old_parent(writer, old_root) != GAIT_NONE)
+            old_root = old_parent(writer, old_root);
+        if (added ? is_main : flags[old_root] & WAS_ROOT) list_root(writer, roots, flags, node);
     }
-    gt_tree_set_list(&writer->tree, json, "nodes", tops);
+    gt_tree_set_list(&writer->tree, json, "nodes", roots);
 }
 
-static void write_scenes(gt_writer *writer, unsigned char *marks) {
+static void write_scenes(gt_writer *writer, unsigned char *flags) {
     gt_tree *tree = &writer->tree;
     bool changed = writer->scene->node_count > writer->source->nodes.count;
     for (int node = 0; node < writer->scene->node_count; node++)
@@ -108,21 +129,21 @@ static void write_scenes(gt_writer *writer, unsigned char *marks) {
                      gt_tree_object(tree));
     }
     gt_tree_node *scenes = gt_tree_get(writer->root, "scenes");
-    int shown = (int)gt_tree_as_whole(gt_tree_get(writer->root, "scene"));
+    int default_scene = (int)gt_tree_as_whole(gt_tree_get(writer->root, "scene"));
     for (int i = 0; changed && i < gt_tree_count(scenes); i++)
-        write_scene(writer, gt_tree_at(scenes, i), i == shown, marks);
+        write_scene(writer, gt_tree_at(scenes, i), i == default_scene, flags);
 }
 
 void gt_write_nodes(gt_writer *writer) {
     const gait_scene *scene = writer->scene;
     gt_tree *tree = &writer->tree;
-    unsigned char *marks = gt_arena_alloc(writer->arena, (size_t)scene->node_count, 1);
-    tree->failed |= !marks;
+    unsigned char *flags = gt_arena_alloc(writer->arena, (size_t)scene->node_count, 1);
+    tree->failed |= !flags;
     if (tree->failed || scene->node_count == 0) return;
     for (int i = 0; i < scene->animation_count; i++)
         for (int j = 0; j < scene->animations[i].track_count; j++)
             if (scene->animations[i].tracks[j].node != GAIT_NONE)
-                marks[scene->animations[i].tracks[j].node] = true;
+                flags[scene->animations[i].tracks[j].node] = true;
     gt_tree_node *nodes = gt_tree_open(tree, writer->root, "nodes", GT_JSON_ARRAY);
     for (int node = 0; node < scene->node_count; node++) {
         const gt_json *source =
@@ -130,14 +151,15 @@ void gt_write_nodes(gt_writer *writer) {
         gt_tree_node *json =
             source ? gt_tree_at(nodes, node) : gt_tree_push(tree, nodes, gt_tree_object(tree));
         gt_write_name(tree, json, source, scene->nodes[node].name);
-        write_rest(writer, json, node, marks[node]);
+        write_rest(writer, json, node, flags[node]);
     }
     for (int node = 0; node < scene->node_count; node++)
         write_parent(writer, nodes, node);
-    write_scenes(writer, marks);
+    write_scenes(writer, flags);
 }
 
-static int write_binds(gt_writer *writer, const gt_skin *skin, const gt_source_skin *source) {
+static int write_inverse_binds(gt_writer *writer, const gt_skin *skin,
+                               const gt_source_skin *source) {
     if (source && source->skin.count == skin->count &&
         same_floats(source->skin.inverse_binds, skin->inverse_binds, 16 * (size_t)skin->count))
         return source->binds;
@@ -163,7 +185,7 @@ void gt_write_skins(gt_writer *writer) {
             gt_tree_remove(json, "skeleton");
         else
             gt_tree_set_whole(tree, json, "skeleton", skin->skeleton);
-        int binds = write_binds(writer, skin, source);
+        int binds = write_inverse_binds(writer, skin, source);
         if (binds != GAIT_NONE)
             gt_slots_link(tree, &writer->accessors, json, "inverseBindMatrices", binds);
     }

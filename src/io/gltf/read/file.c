@@ -1,4 +1,5 @@
-/* From a file's bytes to its document, and from that to the scene. */
+/* The entry point of the glTF reader: splits a GLB into chunks, parses the JSON, and runs the steps
+ * that fill the document and the scene. */
 #include "io/gltf/gltf.h"
 
 #include "io/gltf/document.h"
@@ -6,12 +7,12 @@
 
 #include <string.h>
 
-static void release(void *document) {
+static void release_document(void *document) {
     gt_arena_free(&((gt_document *)document)->arena);
 }
 
 const gt_document *gt_document_of(const gait_scene *scene) {
-    return scene->origin.release == release ? scene->origin.file : NULL;
+    return scene->origin.release == release_document ? scene->origin.file : NULL;
 }
 
 bool gt_gltf_started_early(const gait_scene *scene, const gt_animation *animation) {
@@ -37,7 +38,8 @@ static uint32_t chunk_type(gt_bytes chunk) {
 static gait_status check_glb_header(gt_bytes file, gait_error *error) {
     if (file.size < GT_GLB_HEADER)
         return GT_FAIL(error, GAIT_ERROR_DATA, "byte %zu: the GLB is cut short", file.size);
-    size_t version = gt_read_u32(file.data + 4), size = gt_glb_size(file.data);
+    size_t version = gt_read_u32(file.data + 4);
+    size_t size = gt_glb_size(file.data);
     if (version != 2)
         return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED, "byte 4: GLB version %zu; gait reads 2",
                        version);
@@ -66,7 +68,8 @@ static gait_status split_glb(gt_document *document, gt_bytes file, gt_bytes *jso
         document->bin = chunk;
         others = at;
     }
-    /* Parsing ends the JSON with a zero, which may fall on the next chunk's header. */
+    /* These are copied, because parsing ends the JSON with a zero that may overwrite the next
+     * chunk's header. */
     document->other_chunks = (gt_bytes){
         gt_arena_copy(&document->arena, file.data + others, at - others, 1), at - others};
     return document->other_chunks.data ? GAIT_OK : GT_NO_MEMORY(error);
@@ -86,20 +89,21 @@ static gait_status parse(gt_document *document, gt_bytes file, gait_error *error
 }
 
 static gait_status check_version(const gt_json *root, gait_error *error) {
-    const gt_json *asset = gt_json_get(root, "asset"), *version;
+    const gt_json *asset = gt_json_get(root, "asset");
+    const gt_json *version;
     if (!gt_json_is(asset, GT_JSON_OBJECT))
         return GT_FAIL(error, GAIT_ERROR_DATA, "asset: it is missing, so this JSON is no glTF");
     GT_TRY(gt_json_member(asset, "version", GT_JSON_STRING, GT_REQUIRED, &version, error));
-    const char *least = gt_json_text(asset, "minVersion");
-    if (least && strncmp(least, "2.", 2) == 0 && strcmp(least, "2.0") != 0)
+    const char *min_version = gt_json_text(asset, "minVersion");
+    if (min_version && strncmp(min_version, "2.", 2) == 0 && strcmp(min_version, "2.0") != 0)
         return GT_JSON_FAIL(error, GAIT_ERROR_UNSUPPORTED, gt_json_get(asset, "minVersion"),
-                            "it needs glTF %s; gait reads glTF 2.0", least);
+                            "it needs glTF %s; gait reads glTF 2.0", min_version);
     if (strcmp(version->text, "2") == 0 || strncmp(version->text, "2.", 2) == 0) return GAIT_OK;
     return GT_JSON_FAIL(error, GAIT_ERROR_UNSUPPORTED, version, "glTF %s; gait reads glTF 2",
                         version->text);
 }
 
-/* Motion needs no images, so one that is out of reach is only worth a notice. */
+/* Motion does not depend on images, so one that cannot be reached only gets a notice. */
 static gait_status check_images(gt_document *document, gait_scene *scene, gait_error *error) {
     gt_json_list images;
     GT_TRY(gt_json_objects(&document->arena, document->json, "images", &images, error));
@@ -109,21 +113,21 @@ static gait_status check_images(gt_document *document, gait_scene *scene, gait_e
     for (int i = 0; i < images.count; i++) {
         const char *uri = gt_json_text(images.items[i], "uri");
         if (!uri || gt_uri_is_data(uri)) continue;
-        gait_error why;
+        gait_error cause;
         gt_file file;
         gait_status status = gt_uri_fetch(&document->arena, &document->side_files, uri,
-                                          GT_FETCH_LOCATE, &file, &why);
+                                          GT_FETCH_LOCATE, &file, &cause);
         document->images[i] = file.bytes;
         if (status == GAIT_ERROR_MEMORY) return GT_NO_MEMORY(error);
         if (status != GAIT_OK)
             GT_TRY(gt_scene_notify(scene, error, "An output will only link to images[%d], %s.", i,
-                                   why.message));
+                                   cause.message));
     }
     return GAIT_OK;
 }
 
-/* glTF would have a file refused that needs an unknown extension, but most have no bearing on
- * motion, and they pass through. */
+/* The glTF specification says to refuse a file that requires an unknown extension. Most extensions
+ * do not affect motion and are passed through, so this only gives a notice. */
 static gait_status check_extensions(const gt_json *root, gait_scene *scene, gait_error *error) {
     const gt_json *required = gt_json_get(root, "extensionsRequired");
     GT_JSON_EACH (name, required)
@@ -140,7 +144,7 @@ gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *e
     if (!document) return GT_NO_MEMORY(error);
     document->arena = *input->arena;
     input->arena->blocks = NULL;
-    scene->origin = (gt_origin){document, release};
+    scene->origin = (gt_origin){document, release_document};
     GT_TRY(parse(document, (gt_bytes){(unsigned char *)input->bytes, input->size}, error));
     GT_TRY(check_version(document->json, error));
     document->side_files = input->side_files;

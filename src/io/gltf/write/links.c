@@ -1,5 +1,5 @@
-/* Keeps what the document points at outside its accessors within reach: images, and the files and
- * buffer ranges of unknown extensions. */
+/* Keeps the document's other references valid in the output: images, and the files and buffer
+ * ranges of unknown extensions. */
 #include "io/gltf/writer.h"
 
 #include "io/gltf/uri.h"
@@ -9,14 +9,14 @@
 const char *gt_image_type(gt_bytes image) {
     static const struct {
         size_t offset;
-        const char *mark, *type;
+        const char *signature, *type;
     } types[] = {{0, "\x89PNG", "image/png"},   {0, "\xFF\xD8\xFF", "image/jpeg"},
                  {8, "WEBP", "image/webp"},     {0, "\xABKTX 20", "image/ktx2"},
                  {4, "ftypavif", "image/avif"}, {0, "DDS ", "image/vnd-ms.dds"}};
     for (int i = 0; i < GT_COUNT(types); i++) {
-        size_t size = strlen(types[i].mark);
+        size_t size = strlen(types[i].signature);
         if (image.size >= types[i].offset + size &&
-            memcmp(image.data + types[i].offset, types[i].mark, size) == 0)
+            memcmp(image.data + types[i].offset, types[i].signature, size) == 0)
             return types[i].type;
     }
     return NULL;
@@ -33,7 +33,7 @@ static const char *uri_of(gt_tree_node *json) {
     return gt_tree_as_text(gt_tree_get(json, "uri"));
 }
 
-/* Cuts a member that is a path or a URI down to its file name. */
+/* Reduces a member that is a path or a URI to its file name. */
 static void drop_folders(gt_writer *writer, gt_tree_node *json, const char *key) {
     const char *path = gt_tree_as_text(gt_tree_get(json, key));
     if (!path) return;
@@ -41,8 +41,8 @@ static void drop_folders(gt_writer *writer, gt_tree_node *json, const char *key)
     if (name != path) gt_tree_set_text(&writer->tree, json, key, name);
 }
 
-/* Whether a file is there, even if it is out of gait's reach. */
-static bool is_there(gt_writer *writer, const char *uri) {
+/* Whether a file exists, even if it is outside the folders that gait may read. */
+static bool file_exists(gt_writer *writer, const char *uri) {
     gt_file file;
     gait_status status =
         gt_uri_fetch(writer->arena, &writer->source->side_files, uri, GT_FETCH_LOCATE, &file, NULL);
@@ -50,8 +50,8 @@ static bool is_there(gt_writer *writer, const char *uri) {
     return file.path != NULL;
 }
 
-/* Makes a link lead from the output's folder. One that leads nowhere would gain nothing from the
- * names of the user's folders, so it is not given them. */
+/* Makes a relative URI relative to the output's folder. A broken link is left alone if that would
+ * add the names of the user's folders to it, as it would reveal them for no gain. */
 static void relink(gt_writer *writer, gt_tree_node *json) {
     const char *uri = uri_of(json);
     if (!uri || gt_uri_is_data(uri)) return;
@@ -59,15 +59,16 @@ static void relink(gt_writer *writer, gt_tree_node *json) {
         drop_folders(writer, json, "uri");
         return;
     }
-    if (!writer->way || !*writer->way || !gt_uri_is_relative(uri)) return;
-    bool names_folders = writer->way[strspn(writer->way, "./")] != '\0';
-    if (names_folders && !is_there(writer, uri)) return;
-    const char *moved = gt_format(writer->arena, "%s%s", writer->way, uri);
+    if (!writer->source_folder_uri || !*writer->source_folder_uri || !gt_uri_is_relative(uri))
+        return;
+    bool names_folders = writer->source_folder_uri[strspn(writer->source_folder_uri, "./")] != '\0';
+    if (names_folders && !file_exists(writer, uri)) return;
+    const char *moved = gt_format(writer->arena, "%s%s", writer->source_folder_uri, uri);
     writer->tree.failed |= !moved;
     if (moved) gt_tree_set_text(&writer->tree, json, "uri", moved);
 }
 
-/* An image that cannot be read stays a link, as loading said it would. */
+/* Embeds a linked image. One that cannot be read stays a link, as the notice at loading said. */
 static void embed_image(gt_writer *writer, gt_tree_node *image, int index) {
     const gt_document *source = writer->source;
     const char *uri = uri_of(image);
@@ -94,9 +95,10 @@ static void move_range(gt_writer *writer, gt_tree_node *json) {
         gt_writer_put(writer, json, (gt_bytes){whole.data + offset, (size_t)size});
 }
 
-typedef enum place { OUTSIDE, IN_EXTENSIONS, IN_UNKNOWN } place;
+typedef enum json_context { OUTSIDE, IN_EXTENSIONS, IN_UNKNOWN } json_context;
 
-static void follow_unknown(gt_writer *writer, gt_tree_node *json, place at) {
+/* Walks the JSON, and updates the URIs and buffer ranges that are inside unknown extensions. */
+static void follow_unknown(gt_writer *writer, gt_tree_node *json, json_context at) {
     for (int i = 0; i < gt_tree_count(json); i++)
         follow_unknown(writer, gt_tree_at(json, i), at);
     if (!gt_tree_is(json, GT_JSON_OBJECT)) return;
@@ -115,15 +117,15 @@ static void follow_unknown(gt_writer *writer, gt_tree_node *json, place at) {
     }
 }
 
-void gt_write_unknown(gt_writer *writer) {
-    if (writer->has_unknown) follow_unknown(writer, writer->root, OUTSIDE);
+void gt_write_unknown_extensions(gt_writer *writer) {
+    if (writer->has_unknown_extensions) follow_unknown(writer, writer->root, OUTSIDE);
 }
 
 gait_status gt_write_images(gt_writer *writer, const char *path_to_source, bool embed,
                             gait_error *error) {
     if (path_to_source) {
-        writer->way = gt_uri_from_path(writer->arena, path_to_source);
-        if (!writer->way) return GT_NO_MEMORY(error);
+        writer->source_folder_uri = gt_uri_from_path(writer->arena, path_to_source);
+        if (!writer->source_folder_uri) return GT_NO_MEMORY(error);
     }
     gt_tree_node *images = gt_tree_get(writer->root, "images");
     for (int i = 0; i < gt_tree_count(images); i++) {

@@ -1,4 +1,4 @@
-/* Animations: a track for every channel. */
+/* Reads a glTF's animations into the scene, with one track for each channel. */
 #include "io/gltf/document.h"
 
 #include "core/limits.h"
@@ -7,11 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const gt_interpolation_words[3] = {"LINEAR", "STEP", "CUBICSPLINE"};
-
 static gait_status read_sampler(const gt_document *document, const gt_json *json,
                                 gt_sampler *sampler, gait_error *error) {
-    int word = GAIT_INTERPOLATION_LINEAR, accessors = document->accessor_count;
+    int word = GAIT_INTERPOLATION_LINEAR;
+    int accessors = document->accessor_count;
     GT_TRY(gt_json_index(json, "input", GT_REQUIRED, accessors, &sampler->input, error));
     GT_TRY(gt_json_index(json, "output", GT_REQUIRED, accessors, &sampler->output, error));
     GT_TRY(gt_json_word(json, "interpolation", GT_OPTIONAL, gt_interpolation_words,
@@ -21,7 +20,8 @@ static gait_status read_sampler(const gt_document *document, const gt_json *json
     return GAIT_OK;
 }
 
-/* Finds the channels and samplers, and counts their keys before any is read. */
+/* Indexes an animation's channels and samplers, and charges their keys to the budget before any are
+ * read. */
 static gait_status read_source(gt_document *document, gt_source_animation *source,
                                gait_error *error) {
     gt_json_list samplers, channels;
@@ -38,8 +38,8 @@ static gait_status read_source(gt_document *document, gt_source_animation *sourc
         const gt_json *json = source->channels[i].json = channels.items[i];
         int *sampler = &source->channels[i].sampler;
         GT_TRY(gt_json_index(json, "sampler", GT_REQUIRED, samplers.count, sampler, error));
-        const gt_accessor *input = &document->accessors[source->samplers[*sampler].input],
-                          *output = &document->accessors[source->samplers[*sampler].output];
+        const gt_accessor *input = &document->accessors[source->samplers[*sampler].input];
+        const gt_accessor *output = &document->accessors[source->samplers[*sampler].output];
         if (input->count > GT_MAX_KEYS)
             return GT_JSON_FAIL(error, GAIT_ERROR_LIMIT, input->json, "%zu keys; the limit is %d",
                                 input->count, GT_MAX_KEYS);
@@ -49,8 +49,8 @@ static gait_status read_source(gt_document *document, gt_source_animation *sourc
     return GAIT_OK;
 }
 
-/* A pointer such as "/nodes/3/rotation" means the same as a plain target. Other pointers, to morph
- * weights or materials, move no node. */
+/* A KHR_animation_pointer such as "/nodes/3/rotation" is equivalent to a plain target. Other
+ * pointers, such as those to morph weights or materials, do not transform a node. */
 static gait_status read_pointer(const gt_document *document, const gt_json *target,
                                 gt_gltf_channel *channel, gait_error *error) {
     static const char start[] = "/nodes/";
@@ -97,8 +97,8 @@ static gait_status read_target(const gt_document *document, gt_gltf_channel *cha
 
 static gait_status find_width(const gt_document *document, const gt_sampler *sampler,
                               gt_track *track, gait_error *error) {
-    const gt_accessor *input = &document->accessors[sampler->input],
-                      *output = &document->accessors[sampler->output];
+    const gt_accessor *input = &document->accessors[sampler->input];
+    const gt_accessor *output = &document->accessors[sampler->output];
     if (input->width != 1 || input->count == 0)
         return GT_JSON_BAD(error, sampler->json, "its input, accessors[%d], is no list of times",
                            sampler->input);
@@ -132,13 +132,13 @@ static gait_status read_track(gt_document *document, const gt_source_animation *
     return gt_json_within(gt_track_check(&track, error), sampler->json, error);
 }
 
-/* glTF forbids two channels with one target, but exporters write them, and players take the last.
- * The others pass through as channels that move nothing. `seen` holds, for each property of each
- * node, one more than the last animation that had it. */
-static gait_status shadow_repeats(gt_gltf_channel *channels, gait_scene *scene, int index,
-                                  int *seen, gait_error *error) {
+/* glTF forbids two channels with the same target, but exporters write them and players use the
+ * last. The earlier ones are kept as channels that transform no node. For each property of each
+ * node, `seen` holds 1 + the index of the last animation that had it. */
+static gait_status override_duplicates(gt_gltf_channel *channels, gait_scene *scene, int index,
+                                       int *seen, gait_error *error) {
     gt_animation *animation = &scene->animations[index];
-    int repeats = 0;
+    int duplicates = 0;
     for (int i = animation->track_count - 1; i >= 0; i--) {
         gt_track *track = &animation->tracks[i];
         if (track->node == GAIT_NONE) continue;
@@ -147,11 +147,11 @@ static gait_status shadow_repeats(gt_gltf_channel *channels, gait_scene *scene, 
             track->node = GAIT_NONE;
             track->property = GT_OTHER_PROPERTY;
             channels[i].overridden = true;
-            repeats++;
+            duplicates++;
         }
         *last = index + 1;
     }
-    if (repeats == 0) return GAIT_OK;
+    if (duplicates == 0) return GAIT_OK;
     return gt_scene_notify(scene, error,
                            "Clip \"%s\" has several channels with one target; the last counts.",
                            animation->name);
@@ -170,7 +170,7 @@ static gait_status read_animation(gt_document *document, int index, gait_scene *
         GT_TRY(read_track(document, source, channel, &scene->allocator, animation, error));
     for (int i = 0; i < animation->track_count; i++)
         source->starts_early |= animation->tracks[i].times[0] < 0;
-    GT_TRY(shadow_repeats(source->channels, scene, index, seen, error));
+    GT_TRY(override_duplicates(source->channels, scene, index, seen, error));
     return gt_read_extras(gt_json_get(source->json, "extras"), scene, animation, error);
 }
 
