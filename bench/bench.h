@@ -23,11 +23,11 @@ enum { BENCH_CLIPS = 3 };
 /* A character and three of its clips. */
 typedef struct bench_cast {
     gait_scene *scene;
-    gait_pack *pack; /* of just the three */
+    gait_pack *pack; /* Holds only the three clips. */
     const gait_skeleton *skeleton;
     const gait_clip *clips[BENCH_CLIPS];
     int animations[BENCH_CLIPS]; /* their sources in the scene */
-    int in_place[BENCH_CLIPS];   /* what gait_extract made of those */
+    int in_place[BENCH_CLIPS];   /* The in-place animations that gait_extract made from them. */
     int joint_count;
     /* It is the demo character (hero.h) with fingers, 67 joints in all, and not a user's file. Its
      * clips are the walk, the run and the arc. */
@@ -48,7 +48,7 @@ typedef struct bench_job {
     void *context;
     double units; /* characters, or queries, in one run */
     bool by_wall; /* it has threads of its own, so the thread's CPU time would mislead */
-    double ns;    /* the result: for each unit, in the fastest round */
+    double ns;    /* The result: nanoseconds per unit in the fastest round. */
 } bench_job;
 
 /* Times the jobs in turn, round after round, for about a tenth of a second each. How often each one

@@ -13,13 +13,12 @@ typedef struct team {
     gait_graph *graph;
     gait_character *characters[CHARACTERS];
     double distances[CHARACTERS];
-    double step, length; /* of a tick, and of the clip */
+    double step, length; /* The distances of one tick and of the whole clip. */
     gait_pose *pose;
     gait_matrix *matrices;
 } team;
 
-/* Each goes through the clip at its own place. At the end it is sent back, as a new action would.
- */
+/* Each character has its own offset in the clip, and restarts at the end as for a new action. */
 static void frame(void *context) {
     team *t = context;
     for (int i = 0; i < CHARACTERS; i++) {

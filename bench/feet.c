@@ -11,7 +11,7 @@ enum { SHORT_TAKE = 60, LONG_TAKE = 600 }; /* cycles of the walk, each a second 
 typedef struct take {
     const gait_scene *scene;
     int animation;
-    size_t bytes, most_bytes; /* that the analysis holds now, and has held at once */
+    size_t bytes, most_bytes; /* The analysis's current and peak memory. */
     double distance;
 } take;
 

@@ -1,3 +1,4 @@
+/* Timing, allocation and error handling for the benchmarks: see bench.h. */
 #include "bench.h"
 
 #include <math.h>

@@ -16,7 +16,7 @@ typedef struct team {
     gait_pose *pose;
     gait_matrix *matrices;
     const gait_ground *ground;
-    int node; /* the one that is measured */
+    int node; /* The node that is measured. */
 } team;
 
 /* Ridges along +Z, with slopes of one in ten. */

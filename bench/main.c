@@ -1,3 +1,4 @@
+/* The gait-bench command: reads its arguments and runs each topic. */
 #include "report.h"
 
 #include <stdio.h>

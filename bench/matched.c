@@ -1,3 +1,4 @@
+/* Builds the match databases of matched.h, and steers characters through them. */
 #include "matched.h"
 
 #include "hero.h"

@@ -1,3 +1,4 @@
+/* Builds the two crowds of troop.h, and checks that they agree. */
 #include "troop.h"
 
 #include <math.h>

@@ -9,7 +9,7 @@ enum { TROOP_CLIPS = BENCH_CLIPS + 2 }; /* the blend, a masked layer and an addi
 
 typedef struct troop_plan {
     int count;
-    int copies;   /* of the three clips, which the characters take in turn */
+    int copies;   /* Copies of the three clips, assigned to characters round-robin. */
     bool layered; /* with the two layers */
 } troop_plan;
 

@@ -1,3 +1,4 @@
+/* The demo character's joints at rest, and their inverse bind matrices. */
 #include "body.h"
 
 const hero_joint hero_joints[HERO_NODES] = {

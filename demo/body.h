@@ -18,7 +18,7 @@ static inline int sided(int left, hero_side side) {
     return side == HERO_LEFT ? left : left + HERO_RIGHT_SHOULDER - HERO_LEFT_SHOULDER;
 }
 
-/* Which way along X a side lies. */
+/* Returns the sign of a side's X coordinate. */
 static inline double outward(hero_side side) {
     return side == HERO_LEFT ? 1 : -1;
 }

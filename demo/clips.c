@@ -1,3 +1,4 @@
+/* The script of each demo clip: its path, its footsteps and its style. */
 #include "clips.h"
 
 #define WALK_SPEED 1.4 /* m/s */
@@ -6,7 +7,7 @@
 #define TOUCH_DOWN 1.4 /* s */
 #define IDLE_SECONDS 3.0
 
-/* How far one gets by `time`, whose speed rises evenly from 0 at `from` to 1 at `to`. */
+/* The distance covered by `time`, at a speed that rises linearly from 0 at `from` to 1 at `to`. */
 static double ramp(double time, double from, double to) {
     double rising = clamp(time, from, to) - from;
     return rising * rising / (2 * (to - from)) + fmax(time - to, 0);

@@ -1,10 +1,11 @@
+/* Computes each foot's transform, planted or swinging, from a clip's script. */
 #include "feet.h"
 
-#define SPLAY (5 * DEGREE) /* of the toes, outwards */
+#define SPLAY (5 * DEGREE) /* How far the toes point outwards. */
 #define SETTLE_SECONDS 0.1 /* from landing to flat, or a quarter of a short plant */
 #define ROLL_SECONDS 0.3   /* from flat to leaving, or 0.6 of a short plant */
 #define CLEARANCE 0.025    /* m between the sole and the ground in mid-swing */
-#define INSTANT 1e-5       /* s, for taking a slope */
+#define INSTANT 1e-5       /* The time step for finite differences, in seconds. */
 enum { LAPS_BEFORE = 2 };  /* a cycle's steps are counted from so far before the clip */
 
 /* A foot's step by index. Past the last, its times are zero. */

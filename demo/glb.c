@@ -1,3 +1,4 @@
+/* Writes accessors and the GLB container: see glb.h. */
 #include "glb.h"
 
 #include <math.h>

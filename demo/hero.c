@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Too much for a small stack. */
+/* Scratch data that is too large for a small stack. */
 typedef struct workshop {
     hero_mesh mesh;
     hero_pose poses[MAX_KEYS];
@@ -72,7 +72,7 @@ static gait_status add_track(gait_scene *scene, int animation, const hero_pose *
     return gait_scene_set_track(scene, animation, &track, error);
 }
 
-/* The ends of the skeleton only mark places. */
+/* Leaf joints only mark positions. */
 static bool is_tip(int node) {
     if (node >= HERO_RIGHT_SHOULDER) node -= sided(0, HERO_RIGHT);
     return node == HERO_HEAD_TOP || node == HERO_LEFT_HEEL || node == HERO_LEFT_TOE_TIP;

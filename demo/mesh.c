@@ -1,3 +1,4 @@
+/* Builds the mannequin's mesh from the cross-sections of its parts. */
 #include "mesh.h"
 
 enum { AROUND = 16, RINGS_PER_SECTION = 2, BALL_RINGS = 8, MAX_SECTIONS = 8 };

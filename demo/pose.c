@@ -5,7 +5,7 @@
 
 #include "feet.h"
 
-#define STRETCH 0.994  /* of a leg's length, at most: a straight knee would snap */
+#define STRETCH 0.994  /* The most that a leg extends, since a straight knee would pop. */
 #define FALL 3.0       /* m/s^2: how sharply the hips dip to keep a planted foot in reach */
 #define HIP_TWIST 11.0 /* degrees for each metre that one foot leads the other */
 #define HIP_TILT 3.5   /* degrees up on the bearing side */

@@ -4,7 +4,7 @@
 
 #include "clips.h"
 
-/* The hips are as seen from the path's place on the ground; other joints, from their parents. */
+/* The hips are relative to the path's ground transform, and other joints to their parents. */
 typedef struct hero_pose {
     vec hips;
     quat rotations[HERO_NODES];

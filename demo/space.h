@@ -104,7 +104,7 @@ static inline quat between(vec from, vec to) {
     return (quat){cross(from, half), dot(from, half)};
 }
 
-/* A point of the world, as seen from a place on the ground. */
+/* Converts a world point to the frame of a transform on the ground. */
 static inline vec seen_from(gait_delta place, vec point) {
     return rotate(yawed(-place.yaw), sub(point, (vec){place.x, 0, place.z}));
 }

@@ -107,7 +107,7 @@ static inline void place_actor(gait_character *character, gait_dvec3 position, d
     must(gait_mover_set_place(gait_character_mover(character), place, &error));
 }
 
-/* Of the slide by time, that locked runs leave. */
+/* The slide of locked runs, as a fraction of the slide when playing by time. */
 typedef struct slide_ratios {
     double mean, worst;
 } slide_ratios;

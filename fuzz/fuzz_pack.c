@@ -22,7 +22,7 @@ static void seal(const uint8_t *bytes, size_t size, uint8_t *checksum) {
     memcpy(checksum, &sum, sizeof sum);
 }
 
-/* Or no change would get past the checksums. */
+/* Recomputes the checksums, or they would reject every mutation. */
 static void mend_checksums(uint8_t *bytes, size_t size) {
     if (size < TABLE || get(bytes + SECTION_COUNT) > (size - TABLE) / ROW) return;
     size_t table_end = TABLE + ROW * (size_t)get(bytes + SECTION_COUNT);

@@ -115,15 +115,15 @@ gait_status gait_character_restore(gait_character *character, gait_block block,
 static gait_status attach_clip_player(gait_graph *graph, int blend, int group, int node,
                                       gait_error *error) {
     gt_player *player = (gt_player *)graph->nodes[node];
-    gait_attach_options how;
-    gait_attach_options_init(&how, sizeof how);
-    how.weight = node == 0;
+    gait_attach_options attachment;
+    gait_attach_options_init(&attachment, sizeof attachment);
+    attachment.weight = node == 0;
     /* Players must have the first node numbers, so the group did not exist when they were added. */
     if (player->node.plays_additive)
-        how.join = GAIT_JOIN_ADD;
+        attachment.join = GAIT_JOIN_ADD;
     else
         GT_TRY(gt_sync_join(graph, group, player, error));
-    return gait_graph_attach(graph, blend, node, &how, error);
+    return gait_graph_attach(graph, blend, node, &attachment, error);
 }
 
 static gait_status build_clip_graph(gait_graph *graph, const gait_clip *const *clips, int count,

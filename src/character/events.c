@@ -42,7 +42,7 @@ static void begin_polling_span(gt_span *span) {
 /* One crossing of a cue. */
 typedef struct cue_crossing {
     const gt_cue *cue;
-    double seconds; /* from the tick's start */
+    double seconds; /* From the tick's start. */
 } cue_crossing;
 
 /* An end event fires in one direction only. Starting on a loop's seam does not cross it, so only

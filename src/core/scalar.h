@@ -16,7 +16,7 @@ typedef struct gt_sincos {
 
 gt_sincos gt_sin_cos(double angle);
 double gt_atan2(double y, double x);
-double gt_acos(double cosine); /* clamps to [-1, 1] */
+double gt_acos(double cosine); /* Clamps to [-1, 1]. */
 double gt_exp(double x);
 double gt_log(double x);
 

@@ -10,9 +10,9 @@ void gt_simd_fence(void) {
 }
 
 enum {
-    SAVES_STATE_AND_AVX = 3 << 27, /* in ECX of CPUID leaf 1 */
-    SSE_AND_AVX_STATE = 6,         /* in XCR0: the system saves these registers */
-    CPUID_AVX2 = 1 << 5            /* in EBX of CPUID leaf 7 */
+    SAVES_STATE_AND_AVX = 3 << 27, /* In ECX of CPUID leaf 1. */
+    SSE_AND_AVX_STATE = 6,         /* In XCR0: the system saves these registers. */
+    CPUID_AVX2 = 1 << 5            /* In EBX of CPUID leaf 7. */
 };
 
 typedef struct cpuid_leaf {

@@ -18,7 +18,7 @@ typedef struct gt_cell {
 } gt_cell;
 
 typedef struct gt_triangulation {
-    gt_point points[GT_MAX_TRIANGULATED]; /* all different */
+    gt_point points[GT_MAX_TRIANGULATED]; /* All different. */
     gt_cell *edges, *triangles;
     int count, edge_count, triangle_count;
 } gt_triangulation;

@@ -73,7 +73,7 @@ double gt_blend_remaining(const gait_character *character, const gt_node *node) 
 
 /* The totals of a blend's children over one substep. */
 typedef struct blend_totals {
-    double before, after; /* the sum of the weights that blend */
+    double before, after; /* The sum of the weights that blend. */
     double uncovered;     /* The fraction of that sum that full-body layers leave visible. */
     bool layered;
 } blend_totals;
@@ -81,15 +81,15 @@ typedef struct blend_totals {
 static blend_totals sum_child_weights(const gt_node *node, const gt_fade *fades, double seconds) {
     blend_totals sum = {0, 0, 1, false};
     for (int i = 0; i < node->child_count; i++) {
-        const gt_attachment *how = &node->children[i]->attachment;
+        const gt_attachment *attachment = &node->children[i]->attachment;
         double before = fades[i].weight;
         double after = fade_weight_after(&fades[i], seconds);
-        if (how->join == GAIT_JOIN_BLEND) {
+        if (attachment->join == GAIT_JOIN_BLEND) {
             sum.before += before;
             sum.after += after;
         } else if (gt_fade_plays(&fades[i])) {
             sum.layered = true;
-            if (how->join == GAIT_JOIN_OVER && !how->mask)
+            if (attachment->join == GAIT_JOIN_OVER && !attachment->mask)
                 sum.uncovered *= 1 - gt_min((before + after) / 2, 1);
         }
     }
@@ -101,18 +101,19 @@ static blend_totals sum_child_weights(const gt_node *node, const gt_fade *fades,
  * been advanced yet. */
 static void compensate_shared_layers(const gt_node *layer, const gt_fade *fades, double seconds,
                                      double *before, double *after) {
-    double room_before = 1;
-    double room_after = 1;
+    double free_before = 1;
+    double free_after = 1;
     for (int i = layer->slot + 1; i < layer->parent->child_count; i++) {
-        const gt_attachment *how = &layer->parent->children[i]->attachment;
-        if (how->join != GAIT_JOIN_OVER || how->mask != layer->attachment.mask) continue;
-        room_before -= fades[i].weight;
-        room_after -= fade_weight_after(&fades[i], seconds);
+        const gt_attachment *attachment = &layer->parent->children[i]->attachment;
+        if (attachment->join != GAIT_JOIN_OVER || attachment->mask != layer->attachment.mask)
+            continue;
+        free_before -= fades[i].weight;
+        free_after -= fade_weight_after(&fades[i], seconds);
     }
-    if (room_before > 0) *before = gt_min(*before / room_before, 1);
-    if (room_after > 0) *after = gt_min(*after / room_after, 1);
-    if (room_before <= 0) *before = *after;
-    if (room_after <= 0) *after = *before;
+    if (free_before > 0) *before = gt_min(*before / free_before, 1);
+    if (free_after > 0) *after = gt_min(*after / free_after, 1);
+    if (free_before <= 0) *before = *after;
+    if (free_after <= 0) *after = *before;
 }
 
 static void choose_children(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
@@ -128,7 +129,7 @@ static void choose_children(gt_tick *tick, const gt_node *node, const gt_inherit
         gt_fade *fade = &fades[i];
         if (!gt_fade_plays(fade)) continue;
         const gt_node *child = node->children[i];
-        const gt_attachment *how = &child->attachment;
+        const gt_attachment *attachment = &child->attachment;
         double before = fade->weight;
         double after = before;
         double influence = inherited->influence;
@@ -137,27 +138,27 @@ static void choose_children(gt_tick *tick, const gt_node *node, const gt_inherit
             after = fade->weight;
             fade->seconds = fade->weight == fade->target ? 0 : fade->seconds - seconds;
         }
-        if (how->join == GAIT_JOIN_BLEND) {
+        if (attachment->join == GAIT_JOIN_BLEND) {
             before *= scale_before;
             after *= scale_after;
             /* Normalised weights keep their proportions all the way to a sum of zero. */
             if (total_before == 0) before = after;
             if (total_after == 0) after = before;
             influence *= sum.uncovered;
-        } else if (how->join == GAIT_JOIN_OVER) {
+        } else if (attachment->join == GAIT_JOIN_OVER) {
             before = gt_min(before, 1);
             after = gt_min(after, 1);
         }
         influence *= (before + after) / 2;
-        if (node->layers_share_weight && how->join == GAIT_JOIN_OVER)
+        if (node->layers_share_weight && attachment->join == GAIT_JOIN_OVER)
             compensate_shared_layers(child, fades, seconds, &before, &after);
         gt_inheritance part = {.before = inherited->before * before,
                                .after = inherited->after * after,
-                               .root_weight = inherited->root_weight * how->root_weight,
+                               .root_weight = inherited->root_weight * attachment->root_weight,
                                .influence = influence,
                                .rate = inherited->rate,
-                               .mask = how->mask,
-                               .join = how->join};
+                               .mask = attachment->mask,
+                               .join = attachment->join};
         child->kind->choose(tick, child, &part);
     }
 }

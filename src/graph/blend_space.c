@@ -15,7 +15,7 @@ typedef struct blend_space_node {
     gt_triangulation mesh;
     double max_rate;
     int dimensions;
-    bool measured; /* whether all points are their players' velocities */
+    bool measured; /* Whether every point is its player's measured velocity. */
 } blend_space_node;
 
 /* The playback rate is stored in the state after the fades. */

@@ -9,7 +9,7 @@
 
 typedef struct gt_cue {
     double at;   /* The playhead at which it is passed. */
-    double time; /* on the clip's clock */
+    double time; /* Its clip time. */
     const char *name;
     gait_event_kind kind;
     int joint;
@@ -25,7 +25,7 @@ static inline gait_event_kind gt_cue_kind(const gt_cue *cue, bool reverse) {
 }
 
 typedef struct gt_cues {
-    const gait_clip *clip; /* or NULL */
+    const gait_clip *clip; /* May be NULL. */
     gt_timeline timeline;
     double end; /* Where playheads wrap: timeline.to, or the end of a ping-pong's return. */
     gt_cue *cues;
@@ -34,7 +34,7 @@ typedef struct gt_cues {
 
 /* A position on a timeline, as stored in a node's state. */
 typedef struct gt_playhead {
-    double at;      /* from timeline.from up to `end` */
+    double at;      /* From timeline.from up to the cue table's `end`. */
     uint32_t fresh; /* Nonzero after a seek, until it moves: cues exactly here are still due. */
     uint32_t unused;
 } gt_playhead;
@@ -42,7 +42,7 @@ typedef struct gt_playhead {
 /* The movement from one playhead to the next. */
 typedef struct gt_stretch {
     double before, after;
-    double laps;      /* how often it passed `end`; negative in reverse */
+    double laps;      /* How often it passed `end`; negative in reverse. */
     double travel;    /* Clip seconds played, including any that an end cut off. */
     int8_t direction; /* 1, -1, or 0 if time stood still */
     bool fresh;
@@ -52,7 +52,7 @@ typedef struct gt_stretch {
 typedef struct gt_span {
     const gt_cues *cues;
     gt_stretch stretch;
-    float start, end; /* seconds from the tick's start */
+    float start, end; /* Seconds from the tick's start. */
     float influence;
     int node;
     int64_t next, stop; /* While polling: cue indices, counted from lap 0. */

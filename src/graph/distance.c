@@ -14,8 +14,8 @@ typedef struct gt_distance_node {
     gt_node node;
     gait_curve curve;
     gait_distance_options options;
-    double nearest, furthest; /* the distances between which it matches */
-    double flat;              /* the slope below which the curve counts as flat */
+    double nearest, furthest; /* The range of distances that it matches. */
+    double flat;              /* The slope below which the curve counts as flat. */
     /* The root heights, before and after the marker, below which the character is crouching. The
      * actor does not crouch, so the pose keeps that part. Both are -INFINITY unless the node plays
      * a jump. */
@@ -26,10 +26,10 @@ typedef struct gt_distance_node {
 
 typedef struct gt_distance_state {
     gt_playhead playhead;
-    double distance; /* in the curve's units; INFINITY: none */
+    double distance; /* In the curve's units; INFINITY: none. */
     bool started;    /* It has played, so it may no longer seek. */
     bool arrived;
-    bool behind;       /* it is catching up after a flat stretch */
+    bool behind;       /* It is catching up after a flat stretch. */
     uint8_t unused[5]; /* Keeps the state free of padding. */
 } gt_distance_state;
 
@@ -55,9 +55,9 @@ static void distance_enter(gait_character *character, const gt_node *node) {
 }
 
 static double distance_remaining(const gait_character *character, const gt_node *node) {
-    const gt_timeline *line = &((const gt_distance_node *)node)->cues.timeline;
+    const gt_timeline *timeline = &((const gt_distance_node *)node)->cues.timeline;
     const gt_distance_state *state = gt_state_of(character, node);
-    return line->wrap == GAIT_WRAP_ONCE ? line->to - state->playhead.at : INFINITY;
+    return timeline->wrap == GAIT_WRAP_ONCE ? timeline->to - state->playhead.at : INFINITY;
 }
 
 static double distance_time(const gait_character *character, const gt_node *node) {
@@ -129,10 +129,12 @@ static double seconds_round_loop(const gt_distance_node *self, gt_distance_state
 /* Seeks a node that has not played yet to its distance, and returns the seconds to play. It starts
  * that much earlier, so that its first tick has a velocity and events. */
 static double start_at_distance(const gt_distance_node *self, gt_distance_state *state, double dt) {
-    const gt_timeline *line = &self->cues.timeline;
-    double time = gt_clamp(gait_curve_time(&self->curve, state->distance), line->from, line->to);
-    double first = self->options.approach == GAIT_APPROACH_AWAY ? self->curve.marker : line->from;
-    state->playhead.at = gt_clamp(gt_max(time - dt, first), line->from, time);
+    const gt_timeline *timeline = &self->cues.timeline;
+    double time =
+        gt_clamp(gait_curve_time(&self->curve, state->distance), timeline->from, timeline->to);
+    double first =
+        self->options.approach == GAIT_APPROACH_AWAY ? self->curve.marker : timeline->from;
+    state->playhead.at = gt_clamp(gt_max(time - dt, first), timeline->from, time);
     return time - state->playhead.at;
 }
 
@@ -216,21 +218,23 @@ void gait_distance_options_init(gait_distance_options *options, size_t size) {
     gt_sized_init(options, size, &DISTANCE_DEFAULTS, sizeof DISTANCE_DEFAULTS);
 }
 
-static gait_status check_distance_options(const gait_distance_options *o, gait_error *error) {
-    if (!(o->min_rate <= o->max_rate && o->min_rate <= GT_MAX_CONTROL && o->max_rate > 0))
+static gait_status check_distance_options(const gait_distance_options *options, gait_error *error) {
+    if (!(options->min_rate <= options->max_rate && options->min_rate <= GT_MAX_CONTROL &&
+          options->max_rate > 0))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
-                       "%g to %g is not a range of rates that lets a clip play", o->min_rate,
-                       o->max_rate);
-    GT_TRY(gt_check_control(o->smoothing, 0, "smoothing", error));
-    GT_TRY(gt_check_control(o->arrival, 0, "the arrival", error));
-    if (!(o->limit >= 0))
+                       "%g to %g is not a range of rates that lets a clip play", options->min_rate,
+                       options->max_rate);
+    GT_TRY(gt_check_control(options->smoothing, 0, "smoothing", error));
+    GT_TRY(gt_check_control(options->arrival, 0, "the arrival", error));
+    if (!(options->limit >= 0))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the limit is %g; it must be zero or more",
-                       o->limit);
+                       options->limit);
     for (int axis = 0; axis < GT_AXES; axis++)
-        if (o->axes[axis] < GAIT_AUTO || o->axes[axis] > GAIT_AXIS_FORWARD)
-            return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis mode", o->axes[axis]);
-    if ((unsigned)o->approach <= GAIT_APPROACH_LOOP) return GAIT_OK;
-    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an approach", (int)o->approach);
+        if (options->axes[axis] < GAIT_AUTO || options->axes[axis] > GAIT_AXIS_FORWARD)
+            return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an axis mode",
+                           options->axes[axis]);
+    if ((unsigned)options->approach <= GAIT_APPROACH_LOOP) return GAIT_OK;
+    return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not an approach", (int)options->approach);
 }
 
 static bool travels_in_pose(const gait_clip *clip) {
@@ -299,10 +303,10 @@ gait_status gait_graph_add_distance(gait_graph *graph, const gait_clip *clip,
     self->standing[1] = -INFINITY;
     choose_distance_range(self);
     if (clip) choose_distance_axes(self, clip);
-    gt_timeline line = {clip ? clip->from : curve->times[0],
-                        clip ? clip->to : curve->times[curve->count - 1],
-                        chosen.approach == GAIT_APPROACH_LOOP ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE};
-    GT_TRY(gt_cues_make(&graph->arena, clip, line, NULL, 0, &self->cues, error));
+    gt_timeline timeline = {
+        clip ? clip->from : curve->times[0], clip ? clip->to : curve->times[curve->count - 1],
+        chosen.approach == GAIT_APPROACH_LOOP ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE};
+    GT_TRY(gt_cues_make(&graph->arena, clip, timeline, NULL, 0, &self->cues, error));
     made->state_size = sizeof(gt_distance_state);
     made->plays_additive = clip && clip->additive;
     made->plays_plain = clip && !clip->additive;

@@ -52,14 +52,15 @@ void gt_hash_cues(uint64_t *hash, const gt_cues *cues) {
 
 /* The columns' means and scales are derived from the rows' values, so they stand in for them. */
 void gt_hash_database(uint64_t *hash, const gait_database *database) {
-    const gt_tables *t = &database->tables;
-    gt_hash_bytes(hash, t->names, (size_t)t->names_size);
-    gt_hash_bytes(hash, t->features, (size_t)t->feature_count * sizeof *t->features);
-    gt_hash_bytes(hash, t->times, (size_t)t->time_count * sizeof *t->times);
-    gt_hash_bytes(hash, t->columns, (size_t)t->column_count * sizeof *t->columns);
-    gt_hash_bytes(hash, t->sources, (size_t)t->source_count * sizeof *t->sources);
-    gt_hash_bytes(hash, t->rows, (size_t)t->row_count * sizeof *t->rows);
-    gt_hash_bytes(hash, t->multipliers, (size_t)t->row_count * sizeof *t->multipliers);
+    const gt_tables *tables = &database->tables;
+    gt_hash_bytes(hash, tables->names, (size_t)tables->names_size);
+    gt_hash_bytes(hash, tables->features, (size_t)tables->feature_count * sizeof *tables->features);
+    gt_hash_bytes(hash, tables->times, (size_t)tables->time_count * sizeof *tables->times);
+    gt_hash_bytes(hash, tables->columns, (size_t)tables->column_count * sizeof *tables->columns);
+    gt_hash_bytes(hash, tables->sources, (size_t)tables->source_count * sizeof *tables->sources);
+    gt_hash_bytes(hash, tables->rows, (size_t)tables->row_count * sizeof *tables->rows);
+    gt_hash_bytes(hash, tables->multipliers,
+                  (size_t)tables->row_count * sizeof *tables->multipliers);
 }
 
 void gt_hash_legs(uint64_t *hash, const gait_legs *legs) {
@@ -68,15 +69,17 @@ void gt_hash_legs(uint64_t *hash, const gait_legs *legs) {
 }
 
 static void fingerprint_node(uint64_t *hash, const gt_node *node) {
-    const gt_attachment *how = &node->attachment;
+    const gt_attachment *attachment = &node->attachment;
     fingerprint_text(hash, node->kind->name);
     GT_HASH_NUMBERS(hash, node->parent ? node->parent->id : GAIT_NONE, node->slot,
                     (double)node->state, (double)node->history, node->free_weights,
-                    how->root_weight, how->join, how->inertializes, how->placed, how->restart,
-                    how->weight, how->x, how->y, how->fade_in, how->fade_out);
-    if (how->mask)
-        gt_hash_bytes(hash, how->mask->weights,
-                      (size_t)how->mask->skeleton->joint_count * sizeof *how->mask->weights);
+                    attachment->root_weight, attachment->join, attachment->inertializes,
+                    attachment->placed, attachment->restart, attachment->weight, attachment->x,
+                    attachment->y, attachment->fade_in, attachment->fade_out);
+    if (attachment->mask)
+        gt_hash_bytes(hash, attachment->mask->weights,
+                      (size_t)attachment->mask->skeleton->joint_count *
+                          sizeof *attachment->mask->weights);
     if (node->kind->fingerprint) node->kind->fingerprint(node, hash);
 }
 

@@ -160,13 +160,13 @@ gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
     return GAIT_OK;
 }
 
-enum { MAX_GRAPH_DEPTH = 64 }; /* of the tree, which a tick walks by recursion */
+enum { MAX_GRAPH_DEPTH = 64 }; /* A tick walks the tree recursively. */
 
 /* A node's position in the tree. */
 typedef struct tree_position {
     int depth;
-    int nesting; /* the levels of the mix that may enclose it */
-    bool added;  /* whether it is within an additive layer */
+    int nesting; /* The levels of the mix that may enclose it. */
+    bool added;  /* Whether it is within an additive layer. */
 } tree_position;
 
 static bool node_has_layers(const gt_node *node) {

@@ -12,7 +12,7 @@ typedef struct gt_state {
     gt_stamp stamp;
     gait_mover mover;
     gt_inertia inertia;
-    double clock; /* seconds ticked, in either direction */
+    double clock; /* Seconds ticked, in either direction. */
     bool steered; /* A weight may be about to change, so ticks must look ahead. */
     bool pin_root;
     uint8_t unused[6]; /* Keeps the block free of padding. */
@@ -22,7 +22,7 @@ typedef struct gt_state {
  * histories follow it. */
 typedef struct gt_history {
     gt_stamp stamp;
-    double clock; /* at the last pose */
+    double clock; /* The state's clock at the last pose. */
 } gt_history;
 
 /* A player with nonzero weight. Its time advances once the whole tree has chosen. */
@@ -53,7 +53,7 @@ struct gait_character {
     gait_delta delta;
 
     gt_history *history;
-    gait_graph *own_graph; /* or NULL */
+    gait_graph *own_graph; /* May be NULL. */
     gait_allocator allocator;
 };
 

@@ -22,8 +22,8 @@ typedef struct leg_warp_node {
 /* Smoothed horizontal velocities, in the character's space. */
 typedef struct leg_warp_history {
     gt_vec played, real;
-    gt_vec actor;  /* where it was in the last pose, in the world */
-    int64_t poses; /* how many it has seen since it started, up to 2 */
+    gt_vec actor;  /* The actor's world position at the last pose. */
+    int64_t poses; /* Poses observed so far, counted up to 2. */
 } leg_warp_history;
 
 GT_NO_TAIL_PADDING(gait_leg_warp_options, smoothing);

@@ -10,25 +10,26 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
                             gait_error *error) {
     if (!database || database->plan)
         return GT_BAD_ARGUMENT(error, "a matcher needs a finished database");
-    const gt_tables *t = &database->tables;
+    const gt_tables *tables = &database->tables;
     gt_node *node;
     GT_TRY(gt_node_make(graph, kind, size, &node, error));
-    gt_cues *cues = GT_ARENA_NEW(&graph->arena, gt_cues, t->take_count);
+    gt_cues *cues = GT_ARENA_NEW(&graph->arena, gt_cues, tables->take_count);
     if (!cues) return GT_NO_MEMORY(error);
-    for (int take = 0; take < t->take_count; take++) {
+    for (int take = 0; take < tables->take_count; take++) {
         gt_step step = gt_part_step(database, &(gt_part){.take = take}, 0, 0);
         GT_TRY(gt_cues_make(&graph->arena, step.clip, step.timeline, NULL, 0, &cues[take], error));
     }
-    for (int i = 0; i < t->source_count; i++)
-        node->step_count =
-            gt_imax(node->step_count, t->sources[i].part_count + (t->sources[i].part_count > 1));
+    for (int i = 0; i < tables->source_count; i++)
+        node->step_count = gt_imax(node->step_count, tables->sources[i].part_count +
+                                                         (tables->sources[i].part_count > 1));
     gt_matcher *made = *matcher = (gt_matcher *)node;
     made->database = database;
     made->cues = cues;
     gt_reserve(&node->state_size, state_size);
-    made->places_at = gt_reserve(&node->state_size, (size_t)t->feature_count * sizeof(gt_vec));
-    made->given_at = gt_reserve(&node->state_size, (size_t)t->column_count * sizeof(float));
-    made->query_at = gt_reserve(&node->state_size, (size_t)t->column_count * sizeof(float));
+    made->positions_at =
+        gt_reserve(&node->state_size, (size_t)tables->feature_count * sizeof(gt_vec));
+    made->given_at = gt_reserve(&node->state_size, (size_t)tables->column_count * sizeof(float));
+    made->query_at = gt_reserve(&node->state_size, (size_t)tables->column_count * sizeof(float));
     node->plays_plain = true;
     return GAIT_OK;
 }
@@ -51,19 +52,19 @@ void gt_matcher_fingerprint(const gt_matcher *matcher, uint64_t *hash) {
 }
 
 static bool matcher_memory_is_valid(const gt_matcher *matcher, const char *bytes) {
-    const gt_tables *t = &matcher->database->tables;
-    for (int i = 0; i < t->feature_count; i++) {
+    const gt_tables *tables = &matcher->database->tables;
+    for (int i = 0; i < tables->feature_count; i++) {
         gt_vec position;
-        memcpy(&position, bytes + matcher->places_at + (size_t)i * sizeof position,
+        memcpy(&position, bytes + matcher->positions_at + (size_t)i * sizeof position,
                sizeof position);
         if (!gt_vec_is_moderate(position)) return false;
     }
-    return gt_floats_within(bytes + matcher->given_at, (size_t)t->column_count, GT_FARTHEST) &&
-           gt_floats_are_moderate(bytes + matcher->query_at, (size_t)t->column_count);
+    return gt_floats_within(bytes + matcher->given_at, (size_t)tables->column_count, GT_FARTHEST) &&
+           gt_floats_are_moderate(bytes + matcher->query_at, (size_t)tables->column_count);
 }
 
 bool gt_matcher_is_valid(const gt_matcher *matcher, const char *bytes, double max_rate) {
-    const gt_tables *t = &matcher->database->tables;
+    const gt_tables *tables = &matcher->database->tables;
     gt_matcher_state state;
     memcpy(&state, bytes, sizeof state);
     if (!gt_is_flag(&state.forced) || !gt_is_flag(&state.entered) ||
@@ -72,12 +73,13 @@ bool gt_matcher_is_valid(const gt_matcher *matcher, const char *bytes, double ma
     /* A matcher with no source must search before it plays, which it does on entry. */
     bool playable = state.source == GAIT_NONE
                         ? state.entered && state.time == 0
-                        : gt_is_index(state.source, t->source_count) &&
-                              gt_in_range(state.time, 0, t->sources[state.source].duration);
+                        : gt_is_index(state.source, tables->source_count) &&
+                              gt_in_range(state.time, 0, tables->sources[state.source].duration);
     return playable && gt_in_range(state.rate, 0, max_rate) &&
            gt_is_duration(state.snapshot_clock) && isfinite(state.cost) &&
-           (t->feature_count == GT_MAX_FEATURES || state.given >> t->feature_count == 0) &&
-           (state.winner == GAIT_NONE || gt_is_index(state.winner, t->row_count)) &&
+           (tables->feature_count == GT_MAX_FEATURES ||
+            state.given >> tables->feature_count == 0) &&
+           (state.winner == GAIT_NONE || gt_is_index(state.winner, tables->row_count)) &&
            gt_database_partition(matcher->database, state.traits) &&
            matcher_memory_is_valid(matcher, bytes);
 }
@@ -99,12 +101,12 @@ void gt_matcher_enter(gait_character *character, const gt_node *node) {
 uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher,
                             float *query) {
     gt_matcher_state *state = gt_state_of(character, &matcher->node);
-    const gt_tables *t = &matcher->database->tables;
+    const gt_tables *tables = &matcher->database->tables;
     const float *given = gt_matcher_memory_of(matcher, state).given;
     bool shown = state->has_snapshot && state->snapshot_clock == character->state->clock;
     uint64_t known = state->given;
-    for (int i = 0; i < t->feature_count; i++) {
-        const gt_feature *feature = &t->features[i];
+    for (int i = 0; i < tables->feature_count; i++) {
+        const gt_feature *feature = &tables->features[i];
         if (shown && gt_is_bone(feature->kind)) known |= (uint64_t)1 << i;
         if (known >> i & 1)
             memcpy(query + feature->first, given + feature->first,
@@ -114,9 +116,9 @@ uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *m
 }
 
 void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row) {
-    const gt_tables *t = &matcher->database->tables;
-    const gt_row_source *source = gt_source_of(t, row);
-    state->source = (int)(source - t->sources);
+    const gt_tables *tables = &matcher->database->tables;
+    const gt_row_source *source = gt_source_of(tables, row);
+    state->source = (int)(source - tables->sources);
     state->time = gt_row_time(source, row);
     state->jumps += !state->entered;
 }
@@ -165,10 +167,11 @@ gait_status gait_character_force_search(gait_character *character, int node, gai
     return GAIT_OK;
 }
 
-static int find_trait_bit(const gt_tables *t, const char *name) {
-    for (int i = 0; name && i < t->tag_count; i++)
-        if (t->tags[i].trait != GAIT_NONE && strcmp(t->names + t->tags[i].name, name) == 0)
-            return t->tags[i].trait;
+static int find_trait_bit(const gt_tables *tables, const char *name) {
+    for (int i = 0; name && i < tables->tag_count; i++)
+        if (tables->tags[i].trait != GAIT_NONE &&
+            strcmp(tables->names + tables->tags[i].name, name) == 0)
+            return tables->tags[i].trait;
     return GAIT_NONE;
 }
 
@@ -200,9 +203,9 @@ gait_status gait_character_set_feature(gait_character *character, int node, int 
     const gt_matcher *matcher;
     gt_matcher_state *state;
     GT_TRY(gt_matcher_find(character, node, &matcher, &state, error));
-    const gt_tables *t = &matcher->database->tables;
-    GT_TRY(gt_check_within(feature, 0, t->feature_count - 1, "the feature", error));
-    const gt_feature *found = &t->features[feature];
+    const gt_tables *tables = &matcher->database->tables;
+    GT_TRY(gt_check_within(feature, 0, tables->feature_count - 1, "the feature", error));
+    const gt_feature *found = &tables->features[feature];
     if (!values) {
         state->given &= ~((uint64_t)1 << feature);
         return GAIT_OK;
@@ -212,8 +215,9 @@ gait_status gait_character_set_feature(gait_character *character, int node, int 
         valid = isfinite(values[i]);
     if (!valid)
         return GT_BAD_ARGUMENT(error, "feature \"%s\" takes %d finite values",
-                               t->names + found->name, found->count);
-    gt_weigh_values(t, found->first, count, values, gt_matcher_memory_of(matcher, state).given);
+                               tables->names + found->name, found->count);
+    gt_weigh_values(tables, found->first, count, values,
+                    gt_matcher_memory_of(matcher, state).given);
     state->given |= (uint64_t)1 << feature;
     return GAIT_OK;
 }
@@ -225,25 +229,25 @@ gait_status gait_character_set_pose_snapshot(gait_character *character, int node
     GT_TRY(gt_matcher_find(character, node, &matcher, &state, error));
     if (!pose || !gt_skeleton_same(pose->skeleton, matcher->database->skeleton))
         return GT_BAD_ARGUMENT(error, "a snapshot needs a pose of the database's skeleton");
-    const gt_tables *t = &matcher->database->tables;
+    const gt_tables *tables = &matcher->database->tables;
     const gait_mover *mover = &character->state->mover;
     gt_matcher_memory memory = gt_matcher_memory_of(matcher, state);
     double since = state->has_snapshot ? character->state->clock - state->snapshot_clock : INFINITY;
     if (since == 0) return GAIT_OK;
-    for (int i = 0; i < t->feature_count; i++) {
-        const gt_feature *feature = &t->features[i];
+    for (int i = 0; i < tables->feature_count; i++) {
+        const gt_feature *feature = &tables->features[i];
         if (!gt_is_bone(feature->kind)) continue;
         gt_affine joint = gt_pose_model(pose, feature->joint);
         gt_vec position = gt_vec_add(mover->position, gt_mover_to_world(mover, joint.origin));
         /* With no recent snapshot, assume that the joint moves with the actor. */
         gt_vec velocity = since > POSE_SNAPSHOT_MAX_AGE
                               ? mover->real_velocity
-                              : gt_vec_scale(gt_vec_sub(position, memory.places[i]), 1 / since);
+                              : gt_vec_scale(gt_vec_sub(position, memory.positions[i]), 1 / since);
         double values[6];
         gt_bone_values(feature, &joint, gt_mover_from_world(mover, velocity), values);
         if (!(state->given >> i & 1))
-            gt_weigh_values(t, feature->first, feature->count, values, memory.given);
-        memory.places[i] = position;
+            gt_weigh_values(tables, feature->first, feature->count, values, memory.given);
+        memory.positions[i] = position;
     }
     state->has_snapshot = true;
     state->snapshot_clock = character->state->clock;
@@ -269,12 +273,12 @@ double gait_character_match_cost(const gait_character *character, int node, int 
     if (gt_matcher_find(character, node, &matcher, &state, NULL) != GAIT_OK ||
         state->searches == 0 || gait_database_values(matcher->database, pose, feature, NULL) == 0)
         return 0;
-    const gt_tables *t = &matcher->database->tables;
+    const gt_tables *tables = &matcher->database->tables;
     const float *query = gt_matcher_memory_of(matcher, state).query;
-    const float *row = t->values + (ptrdiff_t)pose * t->column_count;
+    const float *row = tables->values + (ptrdiff_t)pose * tables->column_count;
     double sum = 0;
-    for (int i = t->features[feature].first, left = t->features[feature].count; left > 0;
+    for (int i = tables->features[feature].first, left = tables->features[feature].count; left > 0;
          i++, left--)
         sum += ((double)query[i] - row[i]) * ((double)query[i] - row[i]);
-    return sum * t->multipliers[pose];
+    return sum * tables->multipliers[pose];
 }

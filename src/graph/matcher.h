@@ -11,17 +11,17 @@
 typedef struct gt_matcher {
     gt_node node;
     const gait_database *database;
-    const gt_cues *cues; /* for each take */
+    const gt_cues *cues; /* One table for each take. */
     /* Where the arrays of gt_matcher_memory start in its state. */
-    size_t places_at, given_at, query_at;
+    size_t positions_at, given_at, query_at;
 } gt_matcher;
 
 /* The start of a matcher's state. */
 typedef struct gt_matcher_state {
-    double time;           /* on its source's clock */
-    double rate;           /* of play */
+    double time;           /* The time within its source. */
+    double rate;           /* The playback rate. */
     double snapshot_clock; /* The character's clock at the last pose snapshot. */
-    uint64_t given;        /* a bit for each feature that the host has set */
+    uint64_t given;        /* A bit for each feature that the host has set. */
     float cost;
     uint32_t traits, searches, jumps;
     int source, winner; /* GAIT_NONE before the first search */
@@ -32,9 +32,9 @@ typedef struct gt_matcher_state {
 } gt_matcher_state;
 
 typedef struct gt_matcher_memory {
-    gt_vec *places; /* Per feature: its joint's world position at the last pose snapshot. */
-    float *given;   /* for each column: the host's value, or the snapshot's */
-    float *query;   /* of the last search */
+    gt_vec *positions; /* Per feature: its joint's world position at the last pose snapshot. */
+    float *given;      /* For each column: the host's value, or the snapshot's. */
+    float *query;      /* The query of the last search. */
 } gt_matcher_memory;
 
 /* Creates a node of `size` bytes that begin with a gt_matcher, and whose state of `state_size`
@@ -58,7 +58,7 @@ void gt_matcher_enter(gait_character *character, const gt_node *node);
 
 static inline gt_matcher_memory gt_matcher_memory_of(const gt_matcher *matcher, void *state) {
     char *bytes = state;
-    return (gt_matcher_memory){(void *)(bytes + matcher->places_at),
+    return (gt_matcher_memory){(void *)(bytes + matcher->positions_at),
                                (void *)(bytes + matcher->given_at),
                                (void *)(bytes + matcher->query_at)};
 }

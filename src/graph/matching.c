@@ -14,7 +14,7 @@ typedef struct gt_matching {
 
 typedef struct gt_matching_state {
     gt_matcher_state base;
-    double waited;   /* seconds since the last search */
+    double waited;   /* Seconds since the last search. */
     double warp_yaw; /* The yaw that warping adds to this tick's root motion. */
     gait_trajectory trajectory;
 } gt_matching_state;
@@ -60,74 +60,78 @@ typedef struct matching_query {
     float playing[GT_MAX_COLUMNS], query[GT_MAX_COLUMNS];
 } matching_query;
 
-static void build_matching_query(const gait_character *character, const gt_matching *m,
-                                 const gt_matching_state *state, matching_query *c) {
-    const gt_tables *t = &m->matcher.database->tables;
-    size_t size = (size_t)t->column_count * sizeof(float);
+static void build_matching_query(const gait_character *character, const gt_matching *matching,
+                                 const gt_matching_state *state, matching_query *search) {
+    const gt_tables *tables = &matching->matcher.database->tables;
+    size_t size = (size_t)tables->column_count * sizeof(float);
     bool plays = !state->base.entered;
-    memset(c->playing, 0, size);
+    memset(search->playing, 0, size);
     if (plays)
-        gt_query_playing(t, gt_matcher_source(&m->matcher, &state->base), state->base.time,
-                         c->playing);
-    memcpy(c->query, c->playing, size);
-    gt_query_respond(t, &state->trajectory, &character->state->mover,
-                     plays ? m->options.input_blend : 0, c->query);
-    if (!plays) gt_query_guess_pose(t, state->base.traits, c->query);
-    gt_matcher_overlay(character, &m->matcher, c->query);
+        gt_query_playing(tables, gt_matcher_source(&matching->matcher, &state->base),
+                         state->base.time, search->playing);
+    memcpy(search->query, search->playing, size);
+    gt_query_respond(tables, &state->trajectory, &character->state->mover,
+                     plays ? matching->options.input_blend : 0, search->query);
+    if (!plays) gt_query_guess_pose(tables, state->base.traits, search->query);
+    gt_matcher_overlay(character, &matching->matcher, search->query);
 }
 
 /* Returns the index to search, or NULL if no search is needed. A character that should stand lets a
  * stop finish and then searches only idles. Otherwise it would hop between the standing ends of
  * clips for ever. */
-static const gt_index *choose_search_index(const gait_character *character, const gt_matching *m,
-                                           const gt_matching_state *state, matching_query *c) {
-    const gait_database *database = m->matcher.database;
+static const gt_index *choose_search_index(const gait_character *character,
+                                           const gt_matching *matching,
+                                           const gt_matching_state *state, matching_query *search) {
+    const gait_database *database = matching->matcher.database;
     const gt_partition *partition = gt_database_partition(database, state->base.traits);
-    if (c->source && gt_query_is_met(database, &m->options, c->playing, c->query)) return NULL;
+    if (search->source &&
+        gt_query_is_met(database, &matching->options, search->playing, search->query))
+        return NULL;
     if (!partition->idles.lines || state->base.given ||
         !gt_query_is_still(database, &state->trajectory, &character->state->mover))
         return &partition->index;
-    if (c->source) {
-        const gt_row *first = &database->tables.rows[c->source->first_row];
-        if (gt_source_settles(database, c->source, state->base.time) ||
-            (c->source->loops && (first->flags & GT_ROW_IDLE)))
+    if (search->source) {
+        const gt_row *first = &database->tables.rows[search->source->first_row];
+        if (gt_source_settles(database, search->source, state->base.time) ||
+            (search->source->loops && (first->flags & GT_ROW_IDLE)))
             return NULL;
     }
-    c->source = NULL;
+    search->source = NULL;
     return &partition->idles;
 }
 
-static double signed_speed_gap(const gait_character *character, const gt_matching *m,
+static double signed_speed_gap(const gait_character *character, const gt_matching *matching,
                                const gt_matching_state *state, int row) {
-    const gait_database *database = m->matcher.database;
+    const gait_database *database = matching->matcher.database;
     const gt_row_source *source = gt_source_of(&database->tables, row);
     return gt_pace_gap(database, source, gt_row_time(source, row), &state->trajectory,
                        &character->state->mover);
 }
 
-static double row_speed_gap(const gait_character *character, const gt_matching *m,
+static double row_speed_gap(const gait_character *character, const gt_matching *matching,
                             const gt_matching_state *state, int row) {
-    return fabs(signed_speed_gap(character, m, state, row));
+    return fabs(signed_speed_gap(character, matching, state, row));
 }
 
 /* If the clips have no transitions between them, every jump costs more than ignoring the input, and
  * the character is stuck in its clip. So the query's pose is replaced, by half and then fully, with
  * that of a row which suits the trajectory. Returns whether that found a better winner. */
-static bool relax_query_pose(const gait_character *character, const gt_matching *m,
+static bool relax_query_pose(const gait_character *character, const gt_matching *matching,
                              const gt_matching_state *state, const gt_index *index, float *query,
                              gt_found *winner) {
-    double gap = state->base.given ? 0 : row_speed_gap(character, m, state, winner->row);
+    double gap = state->base.given ? 0 : row_speed_gap(character, matching, state, winner->row);
     if (gap < IGNORED_SPEED_GAP) return false;
     float suited[GT_MAX_COLUMNS], halfway[GT_MAX_COLUMNS];
     size_t size = (size_t)index->table.columns * sizeof(float);
-    gt_query_guess_pose(&m->matcher.database->tables, state->base.traits,
+    gt_query_guess_pose(&matching->matcher.database->tables, state->base.traits,
                         memcpy(suited, query, size));
     for (int i = 0; i < index->table.columns; i++)
         halfway[i] = (query[i] + suited[i]) / 2;
     for (int attempt = 0; attempt < 2; attempt++) {
         const float *tried = attempt == 0 ? halfway : suited;
         gt_found found = gt_index_search(index, tried, (gt_found){GAIT_NONE, INFINITY});
-        if (row_speed_gap(character, m, state, found.row) > gap - MIN_SPEED_GAP_GAIN) continue;
+        if (row_speed_gap(character, matching, state, found.row) > gap - MIN_SPEED_GAP_GAIN)
+            continue;
         memcpy(query, tried, size);
         *winner = found;
         return true;
@@ -136,29 +140,31 @@ static bool relax_query_pose(const gait_character *character, const gt_matching 
 }
 
 /* Sets the winner, and returns true if the current source should continue. */
-static bool choose_winner(const gait_character *character, const gt_matching *m,
-                          const gt_matching_state *state, const gt_index *index, matching_query *c,
-                          gt_found *found) {
-    const gt_tables *t = &m->matcher.database->tables;
-    int here = c->source ? gt_row_at(c->source, state->base.time) : GAIT_NONE;
+static bool choose_winner(const gait_character *character, const gt_matching *matching,
+                          const gt_matching_state *state, const gt_index *index,
+                          matching_query *search, gt_found *found) {
+    const gt_tables *tables = &matching->matcher.database->tables;
+    int here = search->source ? gt_row_at(search->source, state->base.time) : GAIT_NONE;
     gt_found rival = {GAIT_NONE, INFINITY};
-    if (c->source) {
-        gt_table between_rows = {c->playing, t->multipliers + here, t->column_count};
-        rival.cost = gt_table_cost(&between_rows, 0, c->query);
-        rival.cost -= (float)(gt_min(rival.cost, MAX_FAVOURED_COST) * (1 - m->options.favour));
+    if (search->source) {
+        gt_table between_rows = {search->playing, tables->multipliers + here, tables->column_count};
+        rival.cost = gt_table_cost(&between_rows, 0, search->query);
+        rival.cost -=
+            (float)(gt_min(rival.cost, MAX_FAVOURED_COST) * (1 - matching->options.favour));
     }
-    *found = gt_index_search(index, c->query, rival);
-    bool stays = c->source && (found->row == GAIT_NONE ||
-                               is_near_playing_pose(c->source, state->base.time, found->row));
-    if (stays) *found = (gt_found){here, gt_table_cost(&index->table, here, c->query)};
-    return !relax_query_pose(character, m, state, index, c->query, found) && stays;
+    *found = gt_index_search(index, search->query, rival);
+    bool stays =
+        search->source && (found->row == GAIT_NONE ||
+                           is_near_playing_pose(search->source, state->base.time, found->row));
+    if (stays) *found = (gt_found){here, gt_table_cost(&index->table, here, search->query)};
+    return !relax_query_pose(character, matching, state, index, search->query, found) && stays;
 }
 
 /* Where no clip turns as the trajectory does, standing or fidgeting matches it better than walking
  * straight. If warping can supply the yaw, the straight walk is the better answer. */
-static bool warping_can_supply_yaw(const gait_character *character, const gt_matching *m,
+static bool warping_can_supply_yaw(const gait_character *character, const gt_matching *matching,
                                    const gt_matching_state *state) {
-    if (state->base.given || m->options.warp_rate == 0) return false;
+    if (state->base.given || matching->options.warp_rate == 0) return false;
     const gait_mover *mover = &character->state->mover;
     gait_delta wanted = gait_trajectory_at(&state->trajectory, mover, GT_WARP_AHEAD);
     gait_delta later = gait_trajectory_at(&state->trajectory, mover, 2 * GT_WARP_AHEAD);
@@ -168,43 +174,43 @@ static bool warping_can_supply_yaw(const gait_character *character, const gt_mat
     double aside = gt_trajectory_yaw(&state->trajectory, gt_delta_offset(wanted), 0);
     bool strafes = gt_vec_length(state->trajectory.strafe) > 0 &&
                    fabs(gt_wrap_angle(wanted.yaw - aside)) > STRAFE_ANGLE;
-    return !strafes && fabs(aside) <= m->options.warp_angle;
+    return !strafes && fabs(aside) <= matching->options.warp_angle;
 }
 
 /* Searches if that is needed, and jumps to the winner. With `must`, continuing is not an option. */
-static void search_and_jump(gait_character *character, const gt_matching *m,
+static void search_and_jump(gait_character *character, const gt_matching *matching,
                             gt_matching_state *state, bool must) {
-    const gt_tables *t = &m->matcher.database->tables;
+    const gt_tables *tables = &matching->matcher.database->tables;
     gt_matcher_state *base = &state->base;
-    matching_query c;
-    c.source = must ? NULL : gt_matcher_source(&m->matcher, base);
+    matching_query search;
+    search.source = must ? NULL : gt_matcher_source(&matching->matcher, base);
     state->waited = 0;
-    build_matching_query(character, m, state, &c);
-    const gt_index *index = choose_search_index(character, m, state, &c);
+    build_matching_query(character, matching, state, &search);
+    const gt_index *index = choose_search_index(character, matching, state, &search);
     if (!index) return;
     gt_found found;
-    bool stays = choose_winner(character, m, state, index, &c, &found);
-    double lag = signed_speed_gap(character, m, state, found.row);
-    if (lag >= STALLED_SPEED_GAP && warping_can_supply_yaw(character, m, state)) {
-        matching_query straight = c;
+    bool stays = choose_winner(character, matching, state, index, &search, &found);
+    double lag = signed_speed_gap(character, matching, state, found.row);
+    if (lag >= STALLED_SPEED_GAP && warping_can_supply_yaw(character, matching, state)) {
+        matching_query straight = search;
         gt_found other;
-        build_matching_query(character, m, state, &straight);
-        gt_query_straighten(t, &state->trajectory, &character->state->mover, straight.query);
-        bool goes_on = choose_winner(character, m, state, index, &straight, &other);
-        if (row_speed_gap(character, m, state, other.row) <= lag - MIN_SPEED_GAP_GAIN) {
-            c = straight;
+        build_matching_query(character, matching, state, &straight);
+        gt_query_straighten(tables, &state->trajectory, &character->state->mover, straight.query);
+        bool goes_on = choose_winner(character, matching, state, index, &straight, &other);
+        if (row_speed_gap(character, matching, state, other.row) <= lag - MIN_SPEED_GAP_GAIN) {
+            search = straight;
             found = other;
             stays = goes_on;
         }
     }
-    memcpy(gt_matcher_memory_of(&m->matcher, state).query, c.query,
-           (size_t)t->column_count * sizeof(float));
+    memcpy(gt_matcher_memory_of(&matching->matcher, state).query, search.query,
+           (size_t)tables->column_count * sizeof(float));
     gt_matcher_note(base, found);
     if (stays) return;
     /* On entry, the node that activated this one handles the transition. */
-    if (!base->entered && m->options.blend > 0)
-        gt_character_inertialize(character, m->options.blend);
-    gt_matcher_jump(&m->matcher, base, found.row);
+    if (!base->entered && matching->options.blend > 0)
+        gt_character_inertialize(character, matching->options.blend);
+    gt_matcher_jump(&matching->matcher, base, found.row);
 }
 
 GT_NO_TAIL_PADDING(gait_matching_options, warp_pace);
@@ -248,28 +254,29 @@ static void matching_init(gait_character *character, const gt_node *node) {
 }
 
 /* Whether the source has poses with the right traits for that many more seconds. */
-static bool source_can_play(const gt_matching *m, const gt_matcher_state *state, double seconds) {
+static bool source_can_play(const gt_matching *matching, const gt_matcher_state *state,
+                            double seconds) {
     if (state->source == GAIT_NONE) return false;
-    const gt_row_source *source = gt_matcher_source(&m->matcher, state);
+    const gt_row_source *source = gt_matcher_source(&matching->matcher, state);
     if (!source->loops && state->time + seconds > source->duration) return false;
     int first = gt_row_at(source, state->time) - source->first_row;
     int last =
         gt_row_at(source, state->time + gt_min(seconds, source->duration)) - source->first_row;
     for (int i = first; i <= last; i++) {
         int within = source->loops ? i % (source->row_count - 1) : i;
-        const gt_row *row = &m->matcher.database->tables.rows[source->first_row + within];
+        const gt_row *row = &matching->matcher.database->tables.rows[source->first_row + within];
         if (!(row->flags & GT_ROW_PLAYABLE) || row->traits != state->traits) return false;
     }
     return true;
 }
 
-static void warp_towards_trajectory(const gt_tick *tick, const gt_matching *m,
+static void warp_towards_trajectory(const gt_tick *tick, const gt_matching *matching,
                                     gt_matching_state *state, double influence) {
-    const gait_matching_options *options = &m->options;
+    const gait_matching_options *options = &matching->options;
     gt_matcher_state *base = &state->base;
     gt_warp wanted =
-        gt_find_warp(m->matcher.database, gt_matcher_source(&m->matcher, base), base->time,
-                     base->rate, &state->trajectory, &tick->character->state->mover);
+        gt_find_warp(matching->matcher.database, gt_matcher_source(&matching->matcher, base),
+                     base->time, base->rate, &state->trajectory, &tick->character->state->mover);
     double rate = gt_clamp(wanted.rate, 1 / options->warp_pace, options->warp_pace);
     base->rate = gt_lerp(rate, base->rate, gt_exp(-tick->dt / RATE_WARP_LAG));
     if (fabs(wanted.angle) > options->warp_angle) return;
@@ -280,19 +287,20 @@ static void warp_towards_trajectory(const gt_tick *tick, const gt_matching *m,
 }
 
 static void matching_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
-    const gt_matching *m = (const gt_matching *)node;
+    const gt_matching *matching = (const gt_matching *)node;
     gt_matching_state *state = gt_state_of(tick->character, node);
     gt_matcher_state *base = &state->base;
     if (base->entered || (tick->start == 0 && tick->dt > 0)) {
         double ahead = fabs(tick->character->dt * inherited->rate) * base->rate;
-        bool must = base->entered || base->forced || !source_can_play(m, base, ahead);
-        if (must || state->waited >= m->options.interval - GT_MEASURABLE)
-            search_and_jump(tick->character, m, state, must);
+        bool must = base->entered || base->forced || !source_can_play(matching, base, ahead);
+        if (must || state->waited >= matching->options.interval - GT_MEASURABLE)
+            search_and_jump(tick->character, matching, state, must);
     }
     state->waited += fabs(tick->dt);
-    if (tick->dt > 0 && (m->options.warp_rate > 0 || m->options.warp_pace > 1))
-        warp_towards_trajectory(tick, m, state, inherited->influence * inherited->root_weight);
-    gt_matcher_play(tick, &m->matcher, inherited, tick->dt * inherited->rate * base->rate);
+    if (tick->dt > 0 && (matching->options.warp_rate > 0 || matching->options.warp_pace > 1))
+        warp_towards_trajectory(tick, matching, state,
+                                inherited->influence * inherited->root_weight);
+    gt_matcher_play(tick, &matching->matcher, inherited, tick->dt * inherited->rate * base->rate);
 }
 
 /* The trajectory advances even while the node has no weight, so that it is ready when the node is
@@ -306,21 +314,23 @@ static void matching_adjust_root(gait_character *character, const gt_node *node,
 }
 
 static void matching_fingerprint(const gt_node *node, uint64_t *hash) {
-    const gt_matching *m = (const gt_matching *)node;
-    const gait_matching_options *o = &m->options;
-    gt_matcher_fingerprint(&m->matcher, hash);
-    GT_HASH_NUMBERS(hash, o->interval, o->blend, o->favour, o->position_tolerance,
-                    o->facing_tolerance, o->input_blend, o->warp_rate, o->warp_angle, o->warp_pace);
+    const gt_matching *matching = (const gt_matching *)node;
+    const gait_matching_options *options = &matching->options;
+    gt_matcher_fingerprint(&matching->matcher, hash);
+    GT_HASH_NUMBERS(hash, options->interval, options->blend, options->favour,
+                    options->position_tolerance, options->facing_tolerance, options->input_blend,
+                    options->warp_rate, options->warp_angle, options->warp_pace);
 }
 
 static bool matching_state_is_valid(const gt_node *node, const char *bytes) {
-    const gt_matching *m = (const gt_matching *)node;
+    const gt_matching *matching = (const gt_matching *)node;
     gt_matching_state state;
     memcpy(&state, bytes, sizeof state);
     /* Easing towards the highest rate may round past it. */
-    return gt_matcher_is_valid(&m->matcher, bytes, m->options.warp_pace * (1 + 1e-9)) &&
+    return gt_matcher_is_valid(&matching->matcher, bytes,
+                               matching->options.warp_pace * (1 + 1e-9)) &&
            gt_is_duration(state.waited) && gt_is_moderate(state.warp_yaw) &&
-           state.trajectory.front == gt_database_front(m->matcher.database) &&
+           state.trajectory.front == gt_database_front(matching->matcher.database) &&
            gt_trajectory_is_valid(&state.trajectory);
 }
 

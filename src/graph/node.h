@@ -25,23 +25,23 @@ typedef struct gt_tick gt_tick;
 typedef struct gt_inheritance {
     double before, after; /* The weight at each end of the substep, within its level of the mix. */
     double root_weight;
-    double influence; /* the mean weight in the whole graph, for sync groups and events */
-    double rate;      /* multiplies the speed of play */
+    double influence; /* The mean weight in the whole graph, for sync groups and events. */
+    double rate;      /* Scales the playback rate. */
     const gait_mask *mask;
     gait_join join;
 } gt_inheritance;
 
 /* The next change in weights, for splitting a tick into substeps in which weights are linear. */
 typedef struct gt_horizon {
-    double seconds; /* until a weight starts or stops changing; INFINITY if none will */
-    bool fading;    /* whether one is changing now */
+    double seconds; /* Until a weight starts or stops changing; INFINITY if none will. */
+    bool fading;    /* Whether one is changing now. */
 } gt_horizon;
 
 /* The input of a pose adjuster. The actor's transform and actual velocity are in the state's mover,
  * and gait_legs_planted reads foot contacts from the character's mix. */
 typedef struct gt_posing {
-    double dt; /* since the last pose: 0 for a second pose of a tick, negative after a rollback */
-    const gait_ground *ground; /* or NULL */
+    double dt; /* Seconds since the last pose: 0 within one tick, negative after a rollback. */
+    const gait_ground *ground; /* May be NULL. */
 } gt_posing;
 
 /* The validated form of gait_attach_options. */
@@ -55,14 +55,14 @@ typedef struct gt_attachment {
 
 /* The first bytes of both blocks, which identify what a snapshot belongs to. */
 typedef struct gt_stamp {
-    uint64_t version; /* of gait */
-    uint64_t graph;   /* see fingerprint.h */
+    uint64_t version; /* A hash of gait's version. */
+    uint64_t graph;   /* The graph's fingerprint: see fingerprint.h. */
 } gt_stamp;
 
 /* The callbacks of a kind of node. Any may be NULL. Nothing can fail in a tick, so validate input
  * when it is set. */
 typedef struct gt_kind {
-    const char *name; /* for messages */
+    const char *name; /* The name in error messages. */
     /* True if `choose` gives the same result until the node is steered or its horizon arrives, and
      * advances nothing but fades. If all nodes are steady, most ticks skip the tree. */
     bool steady;
@@ -104,21 +104,21 @@ typedef struct gt_kind {
 
 struct gt_node {
     const gt_kind *kind;
-    size_t state, history; /* where its bytes start in each block; aligned for a double */
+    size_t state, history; /* Where its bytes start in each block; aligned for a double. */
     gt_node **children;
     int child_count, child_capacity;
     int id;
-    int slot; /* among its parent's children */
+    int slot; /* Its index among its parent's children. */
     gt_attachment attachment;
     gt_node *parent;
 
     /* The kind sets these, when the node is added or prepared. */
     size_t state_size, history_size;
-    int step_count;           /* the most steps that it adds to a mix itself; 1 unless set */
-    bool free_weights;        /* whether its children may weigh less than 1 together */
+    int step_count;           /* The most steps that it adds to a mix itself; 1 unless set. */
+    bool free_weights;        /* Whether its children may weigh less than 1 together. */
     bool layers_share_weight; /* Whether layers with one mask crossfade with each other. */
-    bool plays_plain;         /* whether it plays clips that are not additive */
-    bool plays_additive;      /* and any that are */
+    bool plays_plain;         /* Whether it plays clips that are not additive. */
+    bool plays_additive;      /* Whether it plays additive clips. */
 };
 
 struct gait_graph {
@@ -128,13 +128,13 @@ struct gait_graph {
     int step_capacity;
     bool keep_speed;
     bool steady;       /* Whether every node in the tree is steady. */
-    bool inertializes; /* a kind that calls gt_character_inertialize sets it in `prepare` */
+    bool inertializes; /* A kind that calls gt_character_inertialize sets it in `prepare`. */
     const gait_skeleton *skeleton; /* NULL if it has no clips */
     size_t state_size, history_size;
     gt_stamp stamp;
     gt_node **nodes;
     int node_count, node_capacity;
-    gt_arena arena; /* for all that nodes need */
+    gt_arena arena; /* Owns the nodes and their tables. */
 };
 
 /* The two blocks have different stamps, in case they are of one size. */
@@ -144,9 +144,9 @@ static inline gt_stamp gt_block_stamp(const gait_graph *graph, gait_block block)
 
 /* Reserves `size` bytes at the end of a block, aligned for a double, and returns their offset. */
 static inline size_t gt_reserve(size_t *block, size_t size) {
-    size_t place = *block;
+    size_t offset = *block;
     *block += (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
-    return place;
+    return offset;
 }
 
 /* Fails unless there is a graph, and it is not finished. */

@@ -25,26 +25,26 @@ static const gait_pick ANY_PICK = {.size = sizeof ANY_PICK, .distance = INFINITY
 typedef struct picker_node {
     gt_matcher matcher;
     gait_picker_options options;
-    const gait_curve *curves; /* for each take, or NULL; without keys where it lacks the marker */
+    const gait_curve *curves; /* For each take, or NULL; without keys where it lacks the marker. */
 } picker_node;
 
 typedef struct picker_state {
     gt_matcher_state base;
     gt_vec entry, exit;
-    double distance; /* in the curves' units */
+    double distance; /* In the curves' units. */
 } picker_state;
 
 typedef struct pick_candidate {
     const gt_row_source *source; /* NULL: none yet */
     double time;
-    double shortfall;        /* of its curve from the wanted distance */
-    double directions, pose; /* costs */
+    double shortfall;        /* How far its curve falls short of the wanted distance. */
+    double directions, pose; /* The direction cost and the pose cost. */
 } pick_candidate;
 
 typedef struct pick_search {
-    const picker_node *of;
+    const picker_node *picker;
     float query[GT_MAX_COLUMNS];
-    uint64_t known; /* a bit for each feature that the query has */
+    uint64_t known; /* A bit for each feature that the query has. */
     pick_candidate best;
 } pick_search;
 
@@ -69,10 +69,10 @@ static double picker_remaining(const gait_character *character, const gt_node *n
 }
 
 /* The curve that a source plays by, or NULL if it plays by time. */
-static const gait_curve *picker_curve(const picker_node *p, const picker_state *state,
+static const gait_curve *picker_curve(const picker_node *picker, const picker_state *state,
                                       const gt_row_source *source) {
     const gait_curve *curve =
-        p->curves && isfinite(state->distance) ? &p->curves[source->parts[0].take] : NULL;
+        picker->curves && isfinite(state->distance) ? &picker->curves[source->parts[0].take] : NULL;
     return curve && curve->count > 0 && source->parts[0].pace > 0 ? curve : NULL;
 }
 
@@ -82,40 +82,42 @@ static double pick_direction_cost(const gait_mover *mover, gt_vec wanted, const 
     return gt_vec_length(direction) > 0 ? error * error : 0;
 }
 
-static bool is_better_pick(const picker_node *p, const pick_candidate *a, const pick_candidate *b) {
+static bool is_better_pick(const picker_node *picker, const pick_candidate *a,
+                           const pick_candidate *b) {
     if (!b->source || a->shortfall != b->shortfall)
         return !b->source || a->shortfall < b->shortfall;
-    if (p->options.sum_costs) return a->directions + a->pose < b->directions + b->pose;
+    if (picker->options.sum_costs) return a->directions + a->pose < b->directions + b->pose;
     return fabs(a->directions - b->directions) > SAME_DIRECTION_COST ? a->directions < b->directions
                                                                      : a->pose < b->pose;
 }
 
-static void consider_pick(pick_search *c, pick_candidate made) {
-    const gt_tables *t = &c->of->matcher.database->tables;
+static void consider_pick(pick_search *search, pick_candidate made) {
+    const gt_tables *tables = &search->picker->matcher.database->tables;
     float values[GT_MAX_COLUMNS];
-    gt_query_playing(t, made.source, made.time, values);
-    for (int i = 0; i < t->feature_count; i++) {
-        const gt_feature *f = &t->features[i];
-        gt_table part = {values + f->first, t->multipliers + gt_row_at(made.source, made.time),
+    gt_query_playing(tables, made.source, made.time, values);
+    for (int i = 0; i < tables->feature_count; i++) {
+        const gt_feature *f = &tables->features[i];
+        gt_table part = {values + f->first, tables->multipliers + gt_row_at(made.source, made.time),
                          f->count};
-        if (c->known >> i & 1) made.pose += gt_table_cost(&part, 0, c->query + f->first);
+        if (search->known >> i & 1) made.pose += gt_table_cost(&part, 0, search->query + f->first);
     }
-    if (is_better_pick(c->of, &made, &c->best)) c->best = made;
+    if (is_better_pick(search->picker, &made, &search->best)) search->best = made;
 }
 
-static void consider_picks_of_source(pick_search *c, const picker_state *state,
+static void consider_picks_of_source(pick_search *search, const picker_state *state,
                                      const gait_mover *mover, const gt_row_source *source,
                                      double window) {
-    const gait_picker_options *options = &c->of->options;
-    const gt_row *rows = c->of->matcher.database->tables.rows;
-    const gait_curve *curve = picker_curve(c->of, state, source);
+    const gait_picker_options *options = &search->picker->options;
+    const gt_row *rows = search->picker->matcher.database->tables.rows;
+    const gait_curve *curve = picker_curve(search->picker, state, source);
     pick_candidate made = {.source = source,
-                           .shortfall = c->of->curves && isfinite(state->distance) ? INFINITY : 0};
+                           .shortfall =
+                               search->picker->curves && isfinite(state->distance) ? INFINITY : 0};
     made.directions =
         source->cost *
         (options->entry_weight * pick_direction_cost(mover, state->entry, source->entry) +
          options->exit_weight * pick_direction_cost(mover, state->exit, source->exit));
-    if (source->parts[0].pace == 0) made.shortfall = INFINITY; /* a held pose is a last resort */
+    if (source->parts[0].pace == 0) made.shortfall = INFINITY; /* A held pose is a last resort. */
     if (curve) {
         pick_candidate at = made;
         at.time = gt_source_fold(
@@ -126,7 +128,7 @@ static void consider_picks_of_source(pick_search *c, const picker_state *state,
                                             curve->distances[0]));
         const gt_row *row = &rows[gt_row_at(source, at.time)];
         if ((row->flags & GT_ROW_PLAYABLE) && row->traits == state->base.traits) {
-            consider_pick(c, at);
+            consider_pick(search, at);
             return;
         }
     }
@@ -134,35 +136,36 @@ static void consider_picks_of_source(pick_search *c, const picker_state *state,
         made.time = gt_row_time(source, row);
         if (made.time > window) break;
         if ((rows[row].flags & GT_ROW_SEARCHABLE) && rows[row].traits == state->base.traits)
-            consider_pick(c, made);
+            consider_pick(search, made);
     }
 }
 
-static void picker_search(gait_character *character, const picker_node *p, picker_state *state) {
-    const gt_tables *t = &p->matcher.database->tables;
-    pick_search c = {.of = p};
-    c.known = gt_matcher_overlay(character, &p->matcher, c.query);
+static void picker_search(gait_character *character, const picker_node *picker,
+                          picker_state *state) {
+    const gt_tables *tables = &picker->matcher.database->tables;
+    pick_search search = {.picker = picker};
+    search.known = gt_matcher_overlay(character, &picker->matcher, search.query);
     /* Tags may have left nothing within the window. */
-    for (int pass = 0; pass < 2 && !c.best.source; pass++)
-        for (int i = 0; i < t->source_count; i++)
-            consider_picks_of_source(&c, state, &character->state->mover, &t->sources[i],
-                                     pass == 0 ? p->options.window : INFINITY);
-    if (!c.best.source) return;
-    int row = gt_row_at(c.best.source, c.best.time);
-    float *query = gt_matcher_memory_of(&p->matcher, state).query;
-    memcpy(query, t->values + (ptrdiff_t)row * t->column_count,
-           (size_t)t->column_count * sizeof *query);
-    gt_matcher_overlay(character, &p->matcher, query);
-    gt_matcher_note(&state->base, (gt_found){row, (float)c.best.pose});
-    gt_matcher_jump(&p->matcher, &state->base, row);
-    state->base.time = c.best.time;
+    for (int pass = 0; pass < 2 && !search.best.source; pass++)
+        for (int i = 0; i < tables->source_count; i++)
+            consider_picks_of_source(&search, state, &character->state->mover, &tables->sources[i],
+                                     pass == 0 ? picker->options.window : INFINITY);
+    if (!search.best.source) return;
+    int row = gt_row_at(search.best.source, search.best.time);
+    float *query = gt_matcher_memory_of(&picker->matcher, state).query;
+    memcpy(query, tables->values + (ptrdiff_t)row * tables->column_count,
+           (size_t)tables->column_count * sizeof *query);
+    gt_matcher_overlay(character, &picker->matcher, query);
+    gt_matcher_note(&state->base, (gt_found){row, (float)search.best.pose});
+    gt_matcher_jump(&picker->matcher, &state->base, row);
+    state->base.time = search.best.time;
 }
 
 /* The distance is for the end of the tick, so each substep covers its own fraction of it. */
-static double picker_seconds_to_play(const gt_tick *tick, const picker_node *p, picker_state *state,
-                                     double rate) {
-    const gt_row_source *source = gt_matcher_source(&p->matcher, &state->base);
-    const gait_curve *curve = picker_curve(p, state, source);
+static double picker_seconds_to_play(const gt_tick *tick, const picker_node *picker,
+                                     picker_state *state, double rate) {
+    const gt_row_source *source = gt_matcher_source(&picker->matcher, &state->base);
+    const gait_curve *curve = picker_curve(picker, state, source);
     if (!curve || tick->dt <= 0 || state->distance == 0 || state->distance > curve->distances[0] ||
         state->distance < curve->distances[curve->count - 1])
         return tick->dt * rate;
@@ -177,21 +180,22 @@ static double picker_seconds_to_play(const gt_tick *tick, const picker_node *p, 
 }
 
 static void picker_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
-    const picker_node *p = (const picker_node *)node;
+    const picker_node *picker = (const picker_node *)node;
     picker_state *state = gt_state_of(tick->character, node);
     if (state->base.entered || (state->base.forced && tick->start == 0))
-        picker_search(tick->character, p, state);
-    gt_matcher_play(tick, &p->matcher, inherited,
-                    picker_seconds_to_play(tick, p, state, inherited->rate));
+        picker_search(tick->character, picker, state);
+    gt_matcher_play(tick, &picker->matcher, inherited,
+                    picker_seconds_to_play(tick, picker, state, inherited->rate));
 }
 
 static void picker_fingerprint(const gt_node *node, uint64_t *hash) {
-    const picker_node *p = (const picker_node *)node;
-    const gait_picker_options *o = &p->options;
-    gt_matcher_fingerprint(&p->matcher, hash);
-    GT_HASH_NUMBERS(hash, o->window, o->entry_weight, o->exit_weight, o->basis, o->sum_costs);
-    for (int take = 0; p->curves && take < p->matcher.database->tables.take_count; take++)
-        GT_HASH_NUMBERS(hash, p->curves[take].marker, p->curves[take].count);
+    const picker_node *picker = (const picker_node *)node;
+    const gait_picker_options *options = &picker->options;
+    gt_matcher_fingerprint(&picker->matcher, hash);
+    GT_HASH_NUMBERS(hash, options->window, options->entry_weight, options->exit_weight,
+                    options->basis, options->sum_costs);
+    for (int take = 0; picker->curves && take < picker->matcher.database->tables.take_count; take++)
+        GT_HASH_NUMBERS(hash, picker->curves[take].marker, picker->curves[take].count);
 }
 
 static bool picker_state_is_valid(const gt_node *node, const char *bytes) {
@@ -210,22 +214,23 @@ static const gt_kind PICKER_KIND = {.name = "picker",
                                     .remaining = picker_remaining,
                                     .choose = picker_choose};
 
-static gait_status measure_picker_curves(gait_graph *graph, picker_node *p, gait_error *error) {
-    const gait_database *database = p->matcher.database;
-    const gt_tables *t = &database->tables;
-    gait_curve *curves = GT_ARENA_NEW(&graph->arena, gait_curve, t->take_count);
+static gait_status measure_picker_curves(gait_graph *graph, picker_node *picker,
+                                         gait_error *error) {
+    const gait_database *database = picker->matcher.database;
+    const gt_tables *tables = &database->tables;
+    gait_curve *curves = GT_ARENA_NEW(&graph->arena, gait_curve, tables->take_count);
     if (!curves) return GT_NO_MEMORY(error);
     gait_status missed = GAIT_OK;
-    for (int i = 0; i < t->take_count; i++) {
+    for (int i = 0; i < tables->take_count; i++) {
         double marker;
-        missed = gait_clip_find_marker(t->clips[t->takes[i].clip], p->options.marker,
-                                       p->options.basis, &marker, error);
+        missed = gait_clip_find_marker(tables->clips[tables->takes[i].clip], picker->options.marker,
+                                       picker->options.basis, &marker, error);
         if (missed != GAIT_OK) continue;
-        GT_TRY(gt_curve_measure(&(gt_projection){&database->views[i].path, p->options.basis},
+        GT_TRY(gt_curve_measure(&(gt_projection){&database->views[i].path, picker->options.basis},
                                 marker, &graph->arena, &curves[i], error));
-        p->curves = curves;
+        picker->curves = curves;
     }
-    return p->curves ? GAIT_OK : missed;
+    return picker->curves ? GAIT_OK : missed;
 }
 
 gait_status gait_graph_add_picker(gait_graph *graph, const gait_database *database,
@@ -240,10 +245,10 @@ gait_status gait_graph_add_picker(gait_graph *graph, const gait_database *databa
     gt_matcher *made;
     GT_TRY(gt_matcher_make(graph, &PICKER_KIND, sizeof(picker_node), sizeof(picker_state), database,
                            &made, error));
-    picker_node *p = (picker_node *)made;
-    p->options = chosen;
-    if (chosen.marker) GT_TRY(measure_picker_curves(graph, p, error));
-    p->options.marker = NULL; /* it is the caller's */
+    picker_node *picker = (picker_node *)made;
+    picker->options = chosen;
+    if (chosen.marker) GT_TRY(measure_picker_curves(graph, picker, error));
+    picker->options.marker = NULL; /* The string belongs to the caller. */
     return gt_graph_add(graph, &made->node, database->skeleton, node, error);
 }
 

@@ -40,10 +40,11 @@ static double player_playhead(const gait_character *character, const gt_player *
 
 static double player_remaining(const gait_character *character, const gt_node *node) {
     const gt_player *player = (const gt_player *)node;
-    const gt_timeline *line = &player->cues.timeline;
+    const gt_timeline *timeline = &player->cues.timeline;
     double speed = ((const gt_player_state *)gt_state_of(character, node))->speed;
-    if (line->wrap != GAIT_WRAP_ONCE || speed == 0) return INFINITY;
-    return ((speed > 0 ? line->to : line->from) - player_playhead(character, player)) / speed;
+    if (timeline->wrap != GAIT_WRAP_ONCE || speed == 0) return INFINITY;
+    return ((speed > 0 ? timeline->to : timeline->from) - player_playhead(character, player)) /
+           speed;
 }
 
 static double player_time(const gait_character *character, const gt_node *node) {
@@ -164,12 +165,12 @@ gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *clip,
 
     double first = clip ? clip->from : gait_motion_from(chosen.motion);
     double last = clip ? clip->to : gait_motion_to(chosen.motion);
-    gt_timeline line = {gt_clamp(chosen.from, first, last), gt_clamp(chosen.to, first, last),
-                        chosen.wrap};
-    GT_TRY(gt_cues_make(&graph->arena, clip, line, chosen.markers, chosen.marker_count,
+    gt_timeline timeline = {gt_clamp(chosen.from, first, last), gt_clamp(chosen.to, first, last),
+                            chosen.wrap};
+    GT_TRY(gt_cues_make(&graph->arena, clip, timeline, chosen.markers, chosen.marker_count,
                         &player->cues, error));
     GT_TRY(gt_sync_join(graph, chosen.sync, player, error));
-    double start = chosen.speed < 0 ? line.to - chosen.start : line.from + chosen.start;
+    double start = chosen.speed < 0 ? timeline.to - chosen.start : timeline.from + chosen.start;
     player->start = gt_cues_fold(&player->cues, start).time;
     player->motion = clip ? NULL : chosen.motion;
     player->speed = chosen.speed;

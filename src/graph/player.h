@@ -8,14 +8,14 @@
 typedef struct gt_beats {
     const double *at; /* count + 1, rising: the last is the first, a period later */
     int count;
-    double cycle; /* the mean seconds of one cycle of the group, at the player's own speed */
+    double cycle; /* The mean seconds of one cycle of the group, at the player's own speed. */
 } gt_beats;
 
 typedef struct gt_player {
     gt_node node;
     gt_cues cues;
-    const gait_motion *motion; /* without a clip */
-    const gt_node *group;      /* or NULL */
+    const gait_motion *motion; /* Used when there is no clip. */
+    const gt_node *group;      /* May be NULL. */
     gt_beats beats;
     double pace; /* 1 over its own speed, or 1 if that is zero */
     double start, speed;

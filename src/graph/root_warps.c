@@ -18,18 +18,18 @@ typedef struct leash_node {
 
 /* The state of both nodes. */
 typedef struct warp_target {
-    gait_place place;
+    gait_place transform;
     int64_t is_set;
 } warp_target;
 
 /* Returns the delta from the actor to a target. Root motion that physics has not consumed yet
  * counts as already applied. */
-static gait_delta delta_to_target(const gait_mover *mover, const gait_place *place) {
-    gt_quat heading = gt_quat_mul(gt_quat_from_doubles(place->rotation),
+static gait_delta delta_to_target(const gait_mover *mover, const gait_place *transform) {
+    gt_quat heading = gt_quat_mul(gt_quat_from_doubles(transform->rotation),
                                   gt_quat_from_doubles(mover->space.rotation));
     gt_vec ahead =
         gt_quat_apply(gt_quat_mul(gt_quat_inverse(mover->heading), heading), (gt_vec){0, 0, 1});
-    gt_vec offset = gt_mover_from_world(mover, gt_vec_sub(place->position, mover->position));
+    gt_vec offset = gt_mover_from_world(mover, gt_vec_sub(transform->position, mover->position));
     gt_vec pending = gt_vec_scale(gt_delta_offset(mover->pending), 1 / mover->scale);
     return gait_delta_between(gt_delta_make(pending, mover->pending.yaw),
                               gt_delta_make(offset, gt_atan2(ahead.x, ahead.z)));
@@ -39,7 +39,7 @@ static void warp_root(gait_character *character, const gt_node *node, double dt,
                       gait_delta *delta) {
     (void)dt;
     const motion_warp_node *self = (const motion_warp_node *)node;
-    const gt_timeline *line = &self->player->cues.timeline;
+    const gt_timeline *timeline = &self->player->cues.timeline;
     warp_target *target = gt_state_of(character, node);
     if (target->is_set) gt_graph_note_spans(character);
     for (int i = 0; target->is_set && i < character->span_count; i++) {
@@ -47,15 +47,15 @@ static void warp_root(gait_character *character, const gt_node *node, double dt,
         if (span->node != self->player->node.id) continue;
         double time = span->stretch.before;
         double next = span->stretch.after;
-        double period = span->cues->end - line->from;
+        double period = span->cues->end - timeline->from;
         next += span->stretch.laps * period;
         /* A loop that is past its window comes to it again in the next lap. */
-        if (line->wrap != GAIT_WRAP_ONCE && time >= self->warp.to) {
+        if (timeline->wrap != GAIT_WRAP_ONCE && time >= self->warp.to) {
             time -= period;
             next -= period;
         }
         *delta = gait_warp_delta(&self->warp, time, next, *delta,
-                                 delta_to_target(&character->state->mover, &target->place));
+                                 delta_to_target(&character->state->mover, &target->transform));
         if (time < self->warp.to && next >= self->warp.to) target->is_set = false;
     }
 }
@@ -66,8 +66,9 @@ static void leash_root(gait_character *character, const gt_node *node, double dt
     const leash_node *self = (const leash_node *)node;
     const warp_target *capsule = gt_state_of(character, node);
     if (!capsule->is_set) return;
-    *delta = gait_leash_delta(*delta, delta_to_target(&character->state->mover, &capsule->place),
-                              self->distance, self->angle);
+    *delta =
+        gait_leash_delta(*delta, delta_to_target(&character->state->mover, &capsule->transform),
+                         self->distance, self->angle);
 }
 
 static void fingerprint_warp(const gt_node *node, uint64_t *hash) {
@@ -85,8 +86,8 @@ static bool warp_target_is_valid(const gt_node *node, const char *bytes) {
     (void)node;
     warp_target target;
     memcpy(&target, bytes, sizeof target);
-    gt_quat rotation = gt_quat_from_doubles(target.place.rotation);
-    if (!gt_vec_is_moderate(target.place.position)) return false;
+    gt_quat rotation = gt_quat_from_doubles(target.transform.rotation);
+    if (!gt_vec_is_moderate(target.transform.position)) return false;
     if (target.is_set == 0) return isfinite(gt_quat_dot(rotation, rotation));
     return target.is_set == 1 && gt_quat_is_unit(rotation);
 }

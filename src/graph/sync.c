@@ -18,9 +18,9 @@ typedef struct beat_search {
     gt_player *const *players;
     int count;
     gait_event_kind kind;
-    gt_cue pattern[MAX_PATTERN]; /* the cues of a cycle, as they are passed; the first leads */
+    gt_cue pattern[MAX_PATTERN]; /* The cues of a cycle, as they are passed; the first leads. */
     int length;
-    bool led; /* whether any player has a cue of that kind */
+    bool led; /* Whether any player has a cue of that kind. */
 } beat_search;
 
 /* Returns a player's cue as it is passed in the player's own direction. The index wraps. */
@@ -141,7 +141,7 @@ static gait_status find_group_beats(gt_arena *arena, gt_player *const *players, 
     return GAIT_OK;
 }
 
-enum { MAX_SYNC_PLAYERS = 256 }; /* in a group: finding their beats compares each with each */
+enum { MAX_SYNC_PLAYERS = 256 }; /* Per group, since finding beats is quadratic. */
 
 /* A substep that passes more beats than this covers the remainder at the mean rate. */
 enum { MAX_BEATS_PER_STEP = 64 };
@@ -158,7 +158,7 @@ static const double MAX_COUNTED_BEATS = 1e15;
 typedef struct sync_node {
     gt_node node;
     gait_sync by;
-    const gt_player *first; /* its start is the group's; NULL if the group is empty */
+    const gt_player *first; /* Sets the initial phase. NULL if the group is empty. */
 } sync_node;
 
 typedef struct sync_phase {
@@ -169,7 +169,7 @@ typedef struct sync_phase {
 /* One beat of a player. */
 typedef struct player_beat {
     int64_t lap;
-    const double *at; /* its two ends */
+    const double *at; /* The playheads at its start and end. */
 } player_beat;
 
 /* A player whose own speed is negative counts its beats down as the group's go up. */

@@ -15,9 +15,9 @@ typedef struct gt_projection {
     gait_basis basis;
 } gt_projection;
 
-static inline gt_vec gt_project(const gt_projection *projection, gait_delta place) {
-    if (projection->basis == GAIT_BASIS_POSITION) return (gt_vec){place.x, 0, place.z};
-    return (gt_vec){0, projection->basis == GAIT_BASIS_HEIGHT ? place.y : place.yaw, 0};
+static inline gt_vec gt_project(const gt_projection *projection, gait_delta sample) {
+    if (projection->basis == GAIT_BASIS_POSITION) return (gt_vec){sample.x, 0, sample.z};
+    return (gt_vec){0, projection->basis == GAIT_BASIS_HEIGHT ? sample.y : sample.yaw, 0};
 }
 
 static inline gt_vec gt_projection_key(const gt_projection *projection, int key) {
@@ -48,7 +48,7 @@ struct gait_curve {
  * within them. */
 gait_status gt_curve_check(const gait_curve *curve, gait_error *error);
 
-/* gait_curve_of_motion, with the keys in an arena. */
+/* Implements gait_curve_of_motion, and allocates the keys from an arena. */
 gait_status gt_curve_measure(const gt_projection *projection, double marker, gt_arena *arena,
                              gait_curve *curve, gait_error *error);
 

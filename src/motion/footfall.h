@@ -20,7 +20,7 @@ typedef struct gt_footfall {
 
 typedef struct gt_footfalls {
     const gt_contact *contacts;
-    const gt_footfall *falls; /* in order of plant time */
+    const gt_footfall *falls; /* In order of plant time. */
     int contact_count, count;
 } gt_footfalls;
 

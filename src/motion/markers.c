@@ -53,32 +53,33 @@ typedef struct marker_search {
 
 #define NO_MARKER(error, ...) GT_FAIL(error, GAIT_ERROR_NOT_FOUND, __VA_ARGS__)
 
-static double marker_sample_time(const marker_search *s, int sample) {
-    return gt_lerp(s->from, s->to, (double)sample / s->sample_count);
+static double marker_sample_time(const marker_search *search, int sample) {
+    return gt_lerp(search->from, search->to, (double)sample / search->sample_count);
 }
 
-static gt_vec marker_chord(const marker_search *s, double from, double to) {
-    return gt_vec_sub(gt_projection_at(&s->projection, to), gt_projection_at(&s->projection, from));
+static gt_vec marker_chord(const marker_search *search, double from, double to) {
+    return gt_vec_sub(gt_projection_at(&search->projection, to),
+                      gt_projection_at(&search->projection, from));
 }
 
-static double marker_speed_at(const marker_search *s, double time) {
-    double from = gt_max(time - MARKER_SPEED_WINDOW / 2, s->from);
-    double to = gt_min(time + MARKER_SPEED_WINDOW / 2, s->to);
-    return to > from ? gt_vec_length(marker_chord(s, from, to)) / (to - from) : 0;
+static double marker_speed_at(const marker_search *search, double time) {
+    double from = gt_max(time - MARKER_SPEED_WINDOW / 2, search->from);
+    double to = gt_min(time + MARKER_SPEED_WINDOW / 2, search->to);
+    return to > from ? gt_vec_length(marker_chord(search, from, to)) / (to - from) : 0;
 }
 
 /* Scanning from one time to another, returns the time of the first key that is within `slack` of
  * the furthest along a direction. */
-static double furthest_key_time(const marker_search *s, gt_vec along, double from, double to,
+static double furthest_key_time(const marker_search *search, gt_vec along, double from, double to,
                                 double slack) {
-    const gait_motion *motion = s->projection.motion;
+    const gait_motion *motion = search->projection.motion;
     double most = -INFINITY;
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < motion->count; i++) {
             int key = from <= to ? i : motion->count - 1 - i;
             double time = motion->times[key];
             if (time < gt_min(from, to) || time > gt_max(from, to)) continue;
-            double reach = gt_vec_dot(gt_projection_key(&s->projection, key), along);
+            double reach = gt_vec_dot(gt_projection_key(&search->projection, key), along);
             most = gt_max(most, reach);
             if (pass == 1 && reach >= most - slack) return time;
         }
@@ -87,51 +88,52 @@ static double furthest_key_time(const marker_search *s, gt_vec along, double fro
 }
 
 /* The top speed, or 0 if the motion stays near where it began. */
-static double marker_top_speed(const marker_search *s) {
+static double marker_top_speed(const marker_search *search) {
     double top = 0;
     double reach = 0;
-    for (int sample = 0; sample <= s->sample_count; sample++) {
-        top = gt_max(top, marker_speed_at(s, marker_sample_time(s, sample)));
-        reach =
-            gt_max(reach, gt_vec_length(marker_chord(s, s->from, marker_sample_time(s, sample))));
+    for (int sample = 0; sample <= search->sample_count; sample++) {
+        top = gt_max(top, marker_speed_at(search, marker_sample_time(search, sample)));
+        reach = gt_max(reach, gt_vec_length(marker_chord(search, search->from,
+                                                         marker_sample_time(search, sample))));
     }
-    return reach > MARKER_MIN_TRAVEL * s->size ? top : 0;
+    return reach > MARKER_MIN_TRAVEL * search->size ? top : 0;
 }
 
 /* Between the times `moving` and `still`, the speed fell to `fraction_left` of its value. Looks for
  * the true rest within twice the time that the remainder would take at that deceleration. */
-static double refine_rest_time(const marker_search *s, double moving, double still,
+static double refine_rest_time(const marker_search *search, double moving, double still,
                                double fraction_left) {
     double seconds = still - moving;
     double margin = copysign(MARKER_SPEED_WINDOW / 2, seconds);
     double end = still + 2 * seconds * fraction_left / (1 - fraction_left) + margin;
-    gt_vec along = gt_vec_unit(marker_chord(s, moving - margin, still));
-    return furthest_key_time(s, along, moving - margin, end,
-                             2 * gt_projection_jitter(&s->projection));
+    gt_vec along = gt_vec_unit(marker_chord(search, moving - margin, still));
+    return furthest_key_time(search, along, moving - margin, end,
+                             2 * gt_projection_jitter(&search->projection));
 }
 
 /* Scans inwards from one end for the first movement after a stand. A stop is a start in reverse. */
-static gait_status find_rest_marker(const marker_search *s, bool stop, double *time,
+static gait_status find_rest_marker(const marker_search *search, bool stop, double *time,
                                     gait_error *error) {
     const char *what = stop ? "stop" : "start";
-    bool turns = s->projection.basis == GAIT_BASIS_ROTATION;
-    double top = marker_top_speed(s);
-    double end = stop ? s->to : s->from;
+    bool turns = search->projection.basis == GAIT_BASIS_ROTATION;
+    double top = marker_top_speed(search);
+    double end = stop ? search->to : search->from;
     if (top == 0)
         return NO_MARKER(error, "it has no %s: it %s", what,
                          turns ? "does not turn" : "stays where it is");
-    double still =
-        gt_clamp(MARKER_STILL_SPEED * s->size, MIN_STILL_FRACTION * top, MAX_STILL_FRACTION * top);
+    double still = gt_clamp(MARKER_STILL_SPEED * search->size, MIN_STILL_FRACTION * top,
+                            MAX_STILL_FRACTION * top);
     /* Turn clips are often trimmed to just the frames that rotate. */
-    bool stood = turns || marker_speed_at(s, end) < END_STILL_FRACTION * top;
+    bool stood = turns || marker_speed_at(search, end) < END_STILL_FRACTION * top;
     double stand = end;
     double moved = stop ? INFINITY : -INFINITY;
-    for (int sample = 0; sample <= s->sample_count; sample++) {
-        double now = marker_sample_time(s, stop ? s->sample_count - sample : sample);
-        double speed = marker_speed_at(s, now);
+    for (int sample = 0; sample <= search->sample_count; sample++) {
+        double now = marker_sample_time(search, stop ? search->sample_count - sample : sample);
+        double speed = marker_speed_at(search, now);
         if (stood && speed > MOVING_FRACTION * top) {
-            *time =
-                sample > 0 ? refine_rest_time(s, now, stand, still / (MOVING_FRACTION * top)) : end;
+            *time = sample > 0
+                        ? refine_rest_time(search, now, stand, still / (MOVING_FRACTION * top))
+                        : end;
             return GAIT_OK;
         }
         if (speed > still) moved = now;
@@ -144,19 +146,20 @@ static gait_status find_rest_marker(const marker_search *s, bool stop, double *t
                      stop ? "comes to rest" : "sets off from rest");
 }
 
-static bool find_path_bend(const marker_search *s, const path_bend_rule *rule, double *time) {
+static bool find_path_bend(const marker_search *search, const path_bend_rule *rule, double *time) {
     double most = 0;
     double when = 0;
     double rate_there = 0;
     double least_rate = INFINITY;
     gt_vec across = {0, 0, 0};
-    for (int sample = 0; sample <= s->sample_count; sample++) {
-        double now = marker_sample_time(s, sample);
-        double from = gt_max(now - rule->span, s->from);
-        double to = gt_min(now + rule->span, s->to);
-        gt_vec in = marker_chord(s, from, now);
-        gt_vec out = marker_chord(s, now, to);
-        if (gt_min(gt_vec_length(in), gt_vec_length(out)) < rule->min_chord * s->size) continue;
+    for (int sample = 0; sample <= search->sample_count; sample++) {
+        double now = marker_sample_time(search, sample);
+        double from = gt_max(now - rule->span, search->from);
+        double to = gt_min(now + rule->span, search->to);
+        gt_vec in = marker_chord(search, from, now);
+        gt_vec out = marker_chord(search, now, to);
+        if (gt_min(gt_vec_length(in), gt_vec_length(out)) < rule->min_chord * search->size)
+            continue;
         double angle = gt_atan2(fabs(gt_vec_cross(in, out).y), gt_vec_dot(in, out));
         double rate = angle / (to - from);
         double change = gt_vec_distance(in, out);
@@ -168,28 +171,28 @@ static bool find_path_bend(const marker_search *s, const path_bend_rule *rule, d
         across = gt_vec_sub(gt_vec_unit(in), gt_vec_unit(out));
     }
     if (most == 0 || rate_there < rule->peak * least_rate) return false;
-    *time = furthest_key_time(s, across, when - rule->span, when + rule->span, 0);
+    *time = furthest_key_time(search, across, when - rule->span, when + rule->span, 0);
     return true;
 }
 
-static gait_status find_plant_marker(const marker_search *s, double *time, gait_error *error) {
-    if (marker_top_speed(s) > 0 &&
-        (find_path_bend(s, &SHARP_CUT, time) || find_path_bend(s, &ROUNDED_CORNER, time)))
+static gait_status find_plant_marker(const marker_search *search, double *time, gait_error *error) {
+    if (marker_top_speed(search) > 0 &&
+        (find_path_bend(search, &SHARP_CUT, time) || find_path_bend(search, &ROUNDED_CORNER, time)))
         return GAIT_OK;
     return NO_MARKER(error, "it has no plant: it never changes direction sharply");
 }
 
-static gait_status find_apex_marker(const marker_search *s, double *time, gait_error *error) {
-    const gait_motion *motion = s->projection.motion;
+static gait_status find_apex_marker(const marker_search *search, double *time, gait_error *error) {
+    const gait_motion *motion = search->projection.motion;
     double low = gt_min(motion->keys[0].y, motion->keys[motion->count - 1].y);
-    double highest = low + APEX_RISE * s->size;
+    double highest = low + APEX_RISE * search->size;
     gait_status status = GAIT_ERROR_NOT_FOUND;
     for (int key = 1; key < motion->count - 1; key++) {
         double now = motion->times[key];
         double y = motion->keys[key].y;
         double beside = gt_max(gait_motion_at(motion, now - APEX_SPAN).y,
                                gait_motion_at(motion, now + APEX_SPAN).y);
-        if (y <= highest || y - beside < APEX_DROP * s->size) continue;
+        if (y <= highest || y - beside < APEX_DROP * search->size) continue;
         highest = y;
         *time = now;
         status = GAIT_OK;
@@ -206,15 +209,16 @@ gait_status gait_motion_find_marker(const gait_motion *motion, const char *name,
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the height is %g; it must be above zero",
                        height);
     GT_TRY(gt_basis_check(basis, error));
-    marker_search s = {
+    marker_search search = {
         {motion, GAIT_BASIS_POSITION}, height, gait_motion_from(motion), gait_motion_to(motion), 0};
-    s.sample_count = gt_imin((int)((s.to - s.from) / MARKER_SAMPLE_STEP) + 1, MAX_MARKER_SAMPLES);
-    if (strcmp(name, "apex") == 0) return find_apex_marker(&s, time, error);
-    if (strcmp(name, "plant") == 0) return find_plant_marker(&s, time, error);
-    s.projection.basis = basis;
-    if (basis == GAIT_BASIS_ROTATION) s.size = GT_PI;
+    search.sample_count =
+        gt_imin((int)((search.to - search.from) / MARKER_SAMPLE_STEP) + 1, MAX_MARKER_SAMPLES);
+    if (strcmp(name, "apex") == 0) return find_apex_marker(&search, time, error);
+    if (strcmp(name, "plant") == 0) return find_plant_marker(&search, time, error);
+    search.projection.basis = basis;
+    if (basis == GAIT_BASIS_ROTATION) search.size = GT_PI;
     bool stop = strcmp(name, "stop") == 0;
-    if (stop || strcmp(name, "start") == 0) return find_rest_marker(&s, stop, time, error);
+    if (stop || strcmp(name, "start") == 0) return find_rest_marker(&search, stop, time, error);
     return NO_MARKER(error, "it has no marker \"%s\"; start, stop, plant and apex can be found",
                      name);
 }

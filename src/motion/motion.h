@@ -47,7 +47,7 @@ typedef struct gt_timeline {
 
 /* A playhead, split into a clip time and a lap. */
 typedef struct gt_moment {
-    double time; /* within the range */
+    double time; /* Within the range. */
     double lap;  /* Whole ends passed: negative before the range, and 0 if it plays once. */
 } gt_moment;
 

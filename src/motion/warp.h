@@ -10,7 +10,7 @@ enum { GT_BASES = GAIT_BASIS_HEIGHT + 1 };
 
 struct gait_warp {
     gait_motion motion;
-    gait_curve left[GT_BASES]; /* the distances to the window's end, by gait_basis */
+    gait_curve left[GT_BASES]; /* The distances to the window's end, by gait_basis. */
     double from, to;
     bool bends[GT_BASES];
 };

@@ -123,9 +123,9 @@ static double accelerate_along_input(const gait_movement *model, double *speed, 
 }
 
 void gt_move_on_ground(const gait_movement *model, gait_body *body, double dt) {
-    gt_vec input = gt_level(model, body->acceleration);
+    gt_vec input = gt_horizontal(model, body->acceleration);
     gt_vec ahead = gt_vec_unit(input);
-    gt_vec velocity = gt_level(model, body->velocity);
+    gt_vec velocity = gt_horizontal(model, body->velocity);
     double acceleration = gt_vec_length(input);
     double speed = gt_vec_dot(velocity, ahead);
     gt_vec drift = gt_vec_sub(velocity, gt_vec_scale(ahead, speed));
@@ -170,7 +170,7 @@ gait_status gait_movement_step(const gait_movement *movement, gait_body *body, d
         moved->grounded = flight <= dt;
         dt -= flight;
         if (moved->grounded)
-            moved->position = gt_vec_add(gt_level(model, moved->position),
+            moved->position = gt_vec_add(gt_horizontal(model, moved->position),
                                          gt_vec_scale(model->up, moved->ground));
     }
     if (moved->grounded) gt_move_on_ground(model, moved, dt);
@@ -190,13 +190,13 @@ static const double PREDICTION_HORIZON = 60;
 static const double RESTING_SPEED_FRACTION = 1e-5;
 
 static gt_vec input_direction(const gt_moving *moving) {
-    return gt_vec_unit(gt_level(&moving->model, moving->body.acceleration));
+    return gt_vec_unit(gt_horizontal(&moving->model, moving->body.acceleration));
 }
 
 /* Moves the body to a goal and returns the seconds until then, or NAN if it is never reached. */
 static double predict_in_closed_form(const gt_moving *moving, gt_goal goal, gait_body *body) {
     const gait_movement *model = &moving->model;
-    gt_vec velocity = gt_level(model, body->velocity);
+    gt_vec velocity = gt_horizontal(model, body->velocity);
     gt_vec ahead = input_direction(moving);
     double acceleration = gt_vec_dot(body->acceleration, ahead);
     double along = gt_vec_dot(velocity, ahead);
@@ -229,7 +229,7 @@ static double predict_in_closed_form(const gt_moving *moving, gt_goal goal, gait
 /* Returns a quantity that is positive until the body reaches the goal. */
 static double goal_shortfall(const gt_moving *moving, gt_goal goal, const gait_body *body) {
     const gait_movement *model = &moving->model;
-    gt_vec first = gt_level(model, moving->body.velocity);
+    gt_vec first = gt_horizontal(model, moving->body.velocity);
     gt_vec ahead = input_direction(moving);
     double rise = gt_vec_dot(body->velocity, model->up);
     switch (goal) {
@@ -283,7 +283,7 @@ bool gt_predict(const gt_moving *moving, gt_goal goal, gait_forecast *forecast) 
     gt_vec offset = gt_vec_sub(body.position, moving->body.position);
     double distance = goal >= GT_GOAL_APEX
                           ? gt_vec_dot(offset, model->up)
-                          : copysign(gt_vec_length(gt_level(model, offset)), seconds);
+                          : copysign(gt_vec_length(gt_horizontal(model, offset)), seconds);
     if (isnan(seconds) || !gt_vec_finite(body.position) || !isfinite(distance)) return false;
     if (goal == GT_GOAL_LANDING) {
         gait_forecast apex;

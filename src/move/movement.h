@@ -17,7 +17,7 @@ gait_status gt_moving_read(const gait_movement *movement, const gait_body *body,
                            gait_error *error);
 
 /* Returns the horizontal component of a vector. */
-static inline gt_vec gt_level(const gait_movement *model, gt_vec v) {
+static inline gt_vec gt_horizontal(const gait_movement *model, gt_vec v) {
     return gt_vec_sub(v, gt_vec_scale(model->up, gt_vec_dot(v, model->up)));
 }
 

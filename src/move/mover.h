@@ -20,8 +20,8 @@ struct gait_mover {
     gait_delta pending;      /* Scaled root motion, in accel mode. */
     double driven_seconds;   /* Animation time in which root motion moves the actor. */
     double free_seconds;     /* Animation time in which the host's velocity moves it. */
-    double last_seconds;     /* the length of the last feed */
-    float squared_speeds[2]; /* of the last feed and the one before, unscaled */
+    double last_seconds;     /* The length of the last feed. */
+    float squared_speeds[2]; /* The last two feeds' unscaled speeds, squared. */
 
     /* Three gait_modes: the one requested, the one that the last feed announced, and the one that
      * it worked in. */

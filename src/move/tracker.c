@@ -10,8 +10,8 @@
 /* The tracker's mutable state, which is its snapshot. It starts as zeros. */
 typedef struct tracker_state {
     gait_situation now;
-    gt_vec position, facing; /* at the last update */
-    gt_vec intent;           /* the direction of the input as the action began */
+    gt_vec position, facing; /* The actor's values at the last update. */
+    gt_vec intent;           /* The direction of the input as the action began. */
     gt_vec asked_direction;
     double stride; /* The distance covered in the last update, in the action's measure. */
     gait_action asked;
@@ -19,8 +19,8 @@ typedef struct tracker_state {
     gait_action dismissed;
     bool is_asked, has_past;
     bool was_steered, was_still;
-    bool passed;       /* the marker is behind */
-    bool manual;       /* a trigger began the action, so its direction is fixed */
+    bool passed;       /* Whether the actor has passed the marker. */
+    bool manual;       /* A trigger began the action, so its direction is fixed. */
     uint8_t unused[2]; /* Keeps the state free of padding. */
 } tracker_state;
 
@@ -106,7 +106,7 @@ static void track_plant(tracker_state *state, const actor_observation *seen, dou
     else if (gt_vec_dot(seen->heading, seen->input) < 0)
         predict_marker(now, seen, GT_GOAL_PLANT);
     else
-        pass_marker(state, seen, gt_vec_length(gt_level(&seen->moving.model, off)), moved);
+        pass_marker(state, seen, gt_vec_length(gt_horizontal(&seen->moving.model, off)), moved);
 }
 
 static void track_jump(tracker_state *state, const actor_observation *seen, double moved) {
@@ -153,7 +153,7 @@ static void track_action(gait_tracker *tracker, const actor_observation *seen) {
     bool turns = now->action == GAIT_ACTION_PIVOT || now->action == GAIT_ACTION_TURN;
     double moved = turns ? fabs(observed_angle(seen, state->facing, seen->facing))
                    : now->action == GAIT_ACTION_JUMP ? fabs(gt_vec_dot(step, model->up))
-                                                     : gt_vec_length(gt_level(model, step));
+                                                     : gt_vec_length(gt_horizontal(model, step));
     now->covered += moved;
     if (!turns) now->direction = seen->input;
     if (turns) track_turn(tracker, seen, moved);
@@ -264,12 +264,12 @@ gait_status gait_tracker_trigger(gait_tracker *tracker, gait_action action, gait
 static void observe_actor(const gait_tracker *tracker, actor_observation *seen) {
     const gait_movement *model = &seen->moving.model;
     const gait_body *body = &seen->moving.body;
-    gt_vec velocity = gt_level(model, body->velocity);
+    gt_vec velocity = gt_horizontal(model, body->velocity);
     seen->speed = gt_vec_length(velocity);
     seen->heading = gt_vec_unit(velocity);
-    seen->input = gt_vec_unit(gt_level(model, body->acceleration));
-    seen->facing = gt_vec_unit(gt_level(model, body->facing));
-    seen->aim = gt_vec_unit(gt_level(model, body->aim));
+    seen->input = gt_vec_unit(gt_horizontal(model, body->acceleration));
+    seen->facing = gt_vec_unit(gt_horizontal(model, body->facing));
+    seen->aim = gt_vec_unit(gt_horizontal(model, body->aim));
     seen->steered = gt_vec_length(seen->input) > 0;
     seen->still = seen->speed <= tracker->options.still_speed * model->max_speed;
 }
@@ -330,7 +330,7 @@ static void begin_action(gait_tracker *tracker, const actor_observation *seen, g
     state->manual = state->is_asked;
     state->passed = false;
     if (action != GAIT_ACTION_PIVOT && action != GAIT_ACTION_TURN) return;
-    gt_vec goal = state->manual ? gt_level(&seen->moving.model, state->asked_direction)
+    gt_vec goal = state->manual ? gt_horizontal(&seen->moving.model, state->asked_direction)
                   : action == GAIT_ACTION_PIVOT ? seen->input
                                                 : seen->aim;
     state->passed = gt_vec_length(goal) == 0;

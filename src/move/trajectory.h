@@ -23,7 +23,7 @@ typedef struct gt_trajectory_sample {
  * clip units. */
 typedef struct gt_stick_simulation {
     gt_vec velocity, acceleration;
-    gt_vec facing; /* zero: the actor's own */
+    gt_vec facing; /* Zero means the actor's own facing. */
     double yaw_rate;
 } gt_stick_simulation;
 
@@ -34,19 +34,19 @@ struct gait_trajectory {
     gait_input_profile profiles[GAIT_MAX_PROFILES];
     int profile_count, prediction, keep_facing;
 
-    int steering; /* a gt_wish */
+    int steering; /* A gt_steering. */
     int front;    /* A gt_front: the side of the model that should face the steering direction. */
     int unused;   /* Keeps the state free of padding. */
     double auto_speed;
     double clock;
     gt_vec stick, strafe;
-    gt_vec heading; /* the stick's last direction */
+    gt_vec heading; /* The stick's last direction. */
     gt_stick_simulation simulated;
     gt_trajectory_sample ahead[GAIT_MAX_WAYPOINTS];
-    gt_trajectory_sample behind[GT_HISTORY]; /* a ring */
+    gt_trajectory_sample behind[GT_HISTORY]; /* A ring buffer of the past. */
     int ahead_count, behind_count;
     int segment; /* The last point of the path that the actor has passed. */
-    int newest;  /* in `behind` */
+    int newest;  /* The index of the latest sample in `behind`. */
 };
 
 /* With the default options. `auto_speed` is what GAIT_AUTO stands for. */

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { GT_CRC_SLICES = 8 }; /* bytes taken at a time */
+enum { GT_CRC_SLICES = 8 }; /* Bytes taken at a time. */
 
 typedef struct gt_crc {
     uint32_t tables[GT_CRC_SLICES][256];

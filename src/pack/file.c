@@ -11,7 +11,7 @@ enum { PACK_VERSION = 1, READ_ALIGNMENT = 8 };
 typedef struct pack_header {
     unsigned char magic[sizeof PACK_MAGIC];
     uint32_t version;
-    uint32_t checksum; /* from the next field to the end of the table */
+    uint32_t checksum; /* Covers the next field to the end of the section table. */
     uint64_t size;
     uint64_t section_count;
 } pack_header;

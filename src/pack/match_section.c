@@ -24,7 +24,7 @@ enum {
 };
 
 typedef struct database_header {
-    gt_vec normal; /* of the mirror */
+    gt_vec normal; /* The normal of the mirror plane. */
     int glitches, holds;
 } database_header;
 

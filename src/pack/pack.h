@@ -22,7 +22,7 @@
 
 enum {
     GT_TAG_SIZE = 4,
-    GT_ARRAY_ALIGNMENT = 16 /* of each array within its section, and of each section in its file */
+    GT_ARRAY_ALIGNMENT = 16 /* For each array in its section, and each section in its file. */
 };
 
 typedef struct gt_array {
@@ -35,10 +35,10 @@ typedef struct gt_array {
 
 typedef struct gt_section {
     char tag[GT_TAG_SIZE];
-    const char *bytes; /* aligned to 8 */
+    const char *bytes; /* Aligned to 8. */
     size_t size;
     const void *object; /* What its reader built, or NULL for an unknown tag. */
-    gt_arena arena;     /* for the object, and for the bytes unless they are the host's */
+    gt_arena arena;     /* Owns the object, and the bytes unless they are the host's. */
 } gt_section;
 
 static inline uint64_t gt_pack_align(uint64_t size) {
@@ -56,7 +56,7 @@ gait_status gt_section_arrays(const gt_section *section, gt_array *arrays, int c
 #define GT_MATCH_TAG "MTCH"
 
 struct gait_pack {
-    gt_arena arena; /* holds this struct, and a copy of bytes that were not aligned */
+    gt_arena arena; /* Holds this struct, and a copy of bytes that were not aligned. */
     const gait_skeleton *skeleton;
     gt_section *sections;
     const gait_clip **clips;

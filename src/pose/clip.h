@@ -27,7 +27,7 @@ static inline gt_twist gt_course_at(const gt_course *course, double time) {
 }
 
 typedef struct gt_clip_marker {
-    double time; /* within the clip's range */
+    double time; /* Within the clip's range. */
     int name;    /* An offset into `names`. */
     int unused;  /* Keeps stored markers free of padding. */
 } gt_clip_marker;
@@ -35,16 +35,16 @@ typedef struct gt_clip_marker {
 struct gait_clip {
     const gait_skeleton *skeleton;
     double from, to;
-    gait_motion motion; /* no keys if there is none */
-    gait_motion path;   /* at least one key */
-    gt_course course;   /* derived from the motion */
+    gait_motion motion; /* No keys if there is none. */
+    gait_motion path;   /* At least one key. */
+    gt_course course;   /* Derived from the motion. */
     gt_clip_keys keys;
     const struct gait_mirror *mirror; /* Reflects the keys as they are sampled, or NULL. */
     bool loops, additive;
     int root; /* The joint that `path` follows, or GAIT_NONE. */
     double error;
-    gt_footfalls footfalls;        /* a contact's node is a joint */
-    const gt_clip_marker *markers; /* in order of time */
+    gt_footfalls footfalls;        /* A contact's node is a joint. */
+    const gt_clip_marker *markers; /* In order of time. */
     const char *names;             /* The clip's name, then the markers', each zero-terminated. */
     int marker_count, names_size;
 };

@@ -12,7 +12,7 @@
 #include <math.h>
 
 enum {
-    GT_KEY_ONE = 32767,     /* a key's value for a quaternion component of 1 */
+    GT_KEY_ONE = 32767,     /* A key's value for a quaternion component of 1. */
     GT_SHARE_ONE = 1 << 14, /* The fixed-point weight of a whole frame. */
     /* Padding before the first frame and after the last, since rows are always read eight wide. */
     GT_KEY_MARGIN = GT_LANES
@@ -44,7 +44,7 @@ typedef struct gt_vector_keys {
 enum { GT_LOOSE_TRANSLATION, GT_LOOSE_ROTATION, GT_LOOSE_SCALE };
 
 typedef struct gt_loose_track {
-    int rank; /* of its joint */
+    int rank; /* The rank of its joint. */
     int property;
     int first, count;
 } gt_loose_track;
@@ -59,9 +59,9 @@ typedef struct gt_loose_key {
 /* Frames are uniform from the second to the last but one. The first and last are at the clip's
  * ends, so a clip that was cut between two source keys still has frames on all the others. */
 typedef struct gt_frames {
-    double second, last_but_one;       /* their times */
+    double second, last_but_one;       /* The times of those two frames. */
     double lead_rate, rate, tail_rate; /* Frames per second before, between and after those. */
-    int count;                         /* at least 2 */
+    int count;                         /* At least 2. */
 } gt_frames;
 
 /* Returns 0 for a span too short to have a rate, which then shows its first frame. */
@@ -88,13 +88,13 @@ static inline double gt_frames_place(const gt_frames *frames, double from, doubl
 
 typedef struct gt_clip_keys {
     const int16_t *values;
-    const gt_rotation_keys *rotations; /* one for each group */
-    const gt_vector_keys *vectors;     /* in order of group */
+    const gt_rotation_keys *rotations; /* One for each group. */
+    const gt_vector_keys *vectors;     /* In order of group. */
     const gt_loose_track *loose;
     const gt_loose_key *loose_keys;
     gt_frames frames;
     int frame_stride;
-    int turned_groups; /* from this one on, all rotations are neutral */
+    int turned_groups; /* From this group on, all rotations are neutral. */
     int value_count, vector_count, loose_count, loose_key_count;
 } gt_clip_keys;
 

@@ -13,21 +13,21 @@
 typedef struct gt_reflection {
     gait_quat before; /* -C(parent)^-1 */
     gait_quat after;  /* -C */
-    int source;       /* the rank of its partner; GAIT_NONE if it keeps its own transform */
-    uint8_t axes[3];  /* the partner's axis that lies nearest to each of its own, for scales */
+    int source;       /* The rank of its partner; GAIT_NONE if it keeps its own transform. */
+    uint8_t axes[3];  /* The partner's axis that lies nearest to each of its own, for scales. */
 } gt_reflection;
 
 /* Mirrors are allocated in pairs: the first reflects X, and the second Z. */
 struct gait_mirror {
     gt_arena arena;
     const gait_skeleton *skeleton;
-    const gt_reflection *reflections; /* by rank */
-    const int *partners;              /* by joint */
-    gt_vec normal;                    /* of the rest pose's plane */
+    const gt_reflection *reflections; /* Indexed by rank. */
+    const int *partners;              /* Indexed by joint. */
+    gt_vec normal;                    /* The normal of the rest pose's plane of symmetry. */
     bool across_z;
 };
 
-/* gt_sample_clip, for a clip that has a mirror. */
+/* Implements gt_sample_clip for a mirrored clip. */
 void gt_sample_mirrored(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
                         int count, gt_group *groups);
 

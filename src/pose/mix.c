@@ -24,7 +24,7 @@ static const gait_step STEP_DEFAULTS = {.size = sizeof STEP_DEFAULTS,
 typedef struct owned_mix {
     gait_mix mix;
     gait_allocator allocator;
-    const gait_skeleton *skeleton; /* of the steps so far, or NULL */
+    const gait_skeleton *skeleton; /* The skeleton of the steps so far, or NULL. */
     int depth;
     int open[GAIT_MAX_NESTING]; /* The indices of the nested mixes that are open. */
     gt_step steps[];

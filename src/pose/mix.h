@@ -21,10 +21,10 @@ enum { GT_AXES = 4 };
 /* The validated form of gait_step, whose comments describe the fields. */
 typedef struct gt_step {
     const gait_clip *clip;
-    const gait_pose *pose;     /* without a clip */
-    const gait_motion *motion; /* without a clip */
+    const gait_pose *pose;     /* Used when there is no clip. */
+    const gait_motion *motion; /* Used when there is no clip. */
     const gait_mask *mask;
-    gt_timeline timeline; /* within the source's range */
+    gt_timeline timeline; /* Within the source's range. */
     double time_before, time;
     double weight_before, weight;
     double fade_start, fade_end;
@@ -33,7 +33,7 @@ typedef struct gt_step {
      * BLENDs costs the pose no more than a flat list, but counts as a nesting level. */
     int nested;
     gait_join join;
-    uint8_t axes[GT_AXES]; /* a gait_axis_mode for each gait_axis */
+    uint8_t axes[GT_AXES]; /* A gait_axis_mode for each gait_axis. */
     bool zero_root_rotation;
 } gt_step;
 
@@ -45,7 +45,7 @@ struct gait_mix {
 
 struct gait_mask {
     const gait_skeleton *skeleton;
-    float *weights; /* by rank, for whole groups */
+    float *weights; /* Indexed by rank, and padded to whole groups. */
 };
 
 static inline gait_mix gt_mix_view(gt_step *steps, int capacity) {

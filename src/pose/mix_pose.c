@@ -29,21 +29,23 @@ typedef struct blend_terms {
     gt_group *sum; /* NULL on the first visit */
 } blend_terms;
 
-static void mix_groups(const pose_mixer *m, const gt_step *first, const gt_step *end,
+static void mix_groups(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
                        gt_group *groups);
 
 /* Returns a step's source pose. It is evaluated into `scratch` unless it already exists. */
-static const gt_group *step_source_groups(const pose_mixer *m, const gt_step *step,
+static const gt_group *step_source_groups(const pose_mixer *mixer, const gt_step *step,
                                           gt_group *scratch) {
     if (step->clip) {
         double time = gt_step_time(step);
-        gt_sample_clip(m->kernels, step->clip, time, m->chunk.first, m->chunk.count, scratch);
-        if (gt_step_moves_root(step, m->pin_root))
-            gt_apply_root_modes(m->kernels, step, time, m->pin_root, &m->chunk, scratch);
+        gt_sample_clip(mixer->kernels, step->clip, time, mixer->chunk.first, mixer->chunk.count,
+                       scratch);
+        if (gt_step_moves_root(step, mixer->pin_root))
+            gt_apply_root_modes(mixer->kernels, step, time, mixer->pin_root, &mixer->chunk,
+                                scratch);
     } else if (step->pose) {
-        return step->pose->groups + m->chunk.first;
+        return step->pose->groups + mixer->chunk.first;
     } else {
-        mix_groups(m, step + 1, gt_step_next(step), scratch);
+        mix_groups(mixer, step + 1, gt_step_next(step), scratch);
     }
     return scratch;
 }
@@ -60,68 +62,68 @@ static bool steps_have_layers(const gt_step *first, const gt_step *end) {
 }
 
 /* Visits the terms of a blend, and flattens nested blends. `scratch` is for the second pass. */
-static void visit_terms(const pose_mixer *m, const gt_step *first, const gt_step *end,
-                        double parent_weight, blend_terms *all, gt_group *scratch) {
+static void visit_terms(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
+                        double parent_weight, blend_terms *terms, gt_group *scratch) {
     double total = 0;
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
         if (step->join == GAIT_JOIN_BLEND) total += step->weight;
-    if (total < 1 - WEIGHT_SUM_TOLERANCE) all->neutral_weight += parent_weight * (1 - total);
+    if (total < 1 - WEIGHT_SUM_TOLERANCE) terms->neutral_weight += parent_weight * (1 - total);
     if (total > 1 + WEIGHT_SUM_TOLERANCE) parent_weight /= total;
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_BLEND || step->weight == 0) continue;
         double weight = parent_weight * step->weight;
-        if (is_plain_clip(step, m->pin_root) && all->count < MAX_CLIPS_PER_PASS)
-            all->samples[all->count++] = gt_sample_at(step->clip, gt_step_time(step), weight);
+        if (is_plain_clip(step, mixer->pin_root) && terms->count < MAX_CLIPS_PER_PASS)
+            terms->samples[terms->count++] = gt_sample_at(step->clip, gt_step_time(step), weight);
         else if (!step->clip && !step->pose && !steps_have_layers(step + 1, gt_step_next(step)))
-            visit_terms(m, step + 1, gt_step_next(step), weight, all, scratch);
-        else if (all->sum)
-            m->kernels->sum_pose(&m->chunk, all->sum, step_source_groups(m, step, scratch),
-                                 (float)weight);
+            visit_terms(mixer, step + 1, gt_step_next(step), weight, terms, scratch);
+        else if (terms->sum)
+            mixer->kernels->sum_pose(&mixer->chunk, terms->sum,
+                                     step_source_groups(mixer, step, scratch), (float)weight);
         else
-            all->has_others = true;
+            terms->has_others = true;
     }
 }
 
-static void blend_groups(const pose_mixer *m, const gt_step *first, const gt_step *end,
+static void blend_groups(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
                          gt_group *groups, gt_group *scratch) {
-    blend_terms all;
-    all.count = 0;
-    all.neutral_weight = 0;
-    all.has_others = false;
-    all.sum = NULL;
-    visit_terms(m, first, end, 1, &all, scratch);
-    gt_sum_clips(m->kernels, &m->chunk, groups, all.samples, all.count, (float)all.neutral_weight,
-                 !all.has_others);
-    if (!all.has_others) return;
-    all.count = 0;
-    all.sum = groups;
-    visit_terms(m, first, end, 1, &all, scratch);
-    m->kernels->normalise(groups, m->chunk.count);
+    blend_terms terms;
+    terms.count = 0;
+    terms.neutral_weight = 0;
+    terms.has_others = false;
+    terms.sum = NULL;
+    visit_terms(mixer, first, end, 1, &terms, scratch);
+    gt_sum_clips(mixer->kernels, &mixer->chunk, groups, terms.samples, terms.count,
+                 (float)terms.neutral_weight, !terms.has_others);
+    if (!terms.has_others) return;
+    terms.count = 0;
+    terms.sum = groups;
+    visit_terms(mixer, first, end, 1, &terms, scratch);
+    mixer->kernels->normalise(groups, mixer->chunk.count);
 }
 
-static void apply_layer(const pose_mixer *m, const gt_step *step, gt_group *groups,
+static void apply_layer(const pose_mixer *mixer, const gt_step *step, gt_group *groups,
                         gt_group *scratch) {
-    int first = m->chunk.first;
-    int count = m->chunk.count;
+    int first = mixer->chunk.first;
+    int count = mixer->chunk.count;
     const float *mask = step->mask ? step->mask->weights + (ptrdiff_t)first * GT_LANES : NULL;
     if (step->join == GAIT_JOIN_OVER) {
-        m->kernels->over(groups, step_source_groups(m, step, scratch), count,
-                         (float)gt_min(step->weight, 1), mask);
+        mixer->kernels->over(groups, step_source_groups(mixer, step, scratch), count,
+                             (float)gt_min(step->weight, 1), mask);
         return;
     }
-    pose_mixer adding = *m;
-    adding.chunk = gt_chunk_of(m->skeleton, first, count, true);
-    m->kernels->add(groups, step_source_groups(&adding, step, scratch), count, (float)step->weight,
-                    mask);
+    pose_mixer adding = *mixer;
+    adding.chunk = gt_chunk_of(mixer->skeleton, first, count, true);
+    mixer->kernels->add(groups, step_source_groups(&adding, step, scratch), count,
+                        (float)step->weight, mask);
 }
 
-static void mix_groups(const pose_mixer *m, const gt_step *first, const gt_step *end,
+static void mix_groups(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
                        gt_group *groups) {
     _Alignas(32) gt_group scratch[CHUNK_GROUPS];
-    blend_groups(m, first, end, groups, scratch);
+    blend_groups(mixer, first, end, groups, scratch);
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
         if (step->join != GAIT_JOIN_BLEND && step->weight > 0)
-            apply_layer(m, step, groups, scratch);
+            apply_layer(mixer, step, groups, scratch);
 }
 
 static bool mix_reads_pose(const gait_mix *mix, const gait_pose *pose) {
@@ -133,12 +135,12 @@ static bool mix_reads_pose(const gait_mix *mix, const gait_pose *pose) {
 static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
     _Alignas(32) gt_group scratch[CHUNK_GROUPS];
     bool in_place = !mix_reads_pose(mix, pose);
-    pose_mixer m = {
+    pose_mixer mixer = {
         .kernels = gt_kernels_of(pose), .skeleton = pose->skeleton, .pin_root = mix->pin_root};
     for (int first = 0; first < pose->animated_groups; first += CHUNK_GROUPS) {
         int count = gt_imin(CHUNK_GROUPS, pose->animated_groups - first);
-        m.chunk = gt_chunk_of(pose->skeleton, first, count, false);
-        mix_groups(&m, mix->steps, mix->steps + mix->count,
+        mixer.chunk = gt_chunk_of(pose->skeleton, first, count, false);
+        mix_groups(&mixer, mix->steps, mix->steps + mix->count,
                    in_place ? pose->groups + first : scratch);
         if (!in_place) memcpy(pose->groups + first, scratch, (size_t)count * sizeof *scratch);
     }
@@ -158,8 +160,8 @@ static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
         total += step->weight;
     }
     if (total > 1 + WEIGHT_SUM_TOLERANCE) return false;
-    gt_chunk all = gt_chunk_of(pose->skeleton, 0, pose->animated_groups, false);
-    gt_sum_clips(gt_kernels_of(pose), &all, pose->groups, samples, count,
+    gt_chunk whole = gt_chunk_of(pose->skeleton, 0, pose->animated_groups, false);
+    gt_sum_clips(gt_kernels_of(pose), &whole, pose->groups, samples, count,
                  total < 1 - WEIGHT_SUM_TOLERANCE ? (float)(1 - total) : 0, true);
     return true;
 }

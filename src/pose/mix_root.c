@@ -31,10 +31,10 @@ static double fade_integral(const gt_step *step, double fraction) {
     return into >= length ? into - length / 2 : into * into / (2 * length);
 }
 
-static double substep_mean_weight(const gt_step *step, const root_substep *at) {
+static double substep_mean_weight(const gt_step *step, const root_substep *substep) {
     if (step->weight_before == step->weight) return step->weight;
-    double fraction =
-        (fade_integral(step, at->end) - fade_integral(step, at->start)) / (at->end - at->start);
+    double fraction = (fade_integral(step, substep->end) - fade_integral(step, substep->start)) /
+                      (substep->end - substep->start);
     return gt_max(0, gt_lerp(step->weight_before, step->weight, fraction));
 }
 
@@ -42,13 +42,13 @@ static double step_playhead_at(const gt_step *step, double fraction) {
     return fraction == 1 ? step->time : gt_lerp(step->time_before, step->time, fraction);
 }
 
-static gt_twist mix_twist(const gt_step *first, const gt_step *end, root_substep *at);
+static gt_twist mix_twist(const gt_step *first, const gt_step *end, root_substep *substep);
 
-static gt_twist source_twist(const gt_step *step, root_substep *at) {
-    if (step->nested > 0) return mix_twist(step + 1, gt_step_next(step), at);
-    gt_twist twist =
-        gt_step_twist(step, step_playhead_at(step, at->start), step_playhead_at(step, at->end));
-    at->max_yaw = gt_max(at->max_yaw, fabs(twist.yaw));
+static gt_twist source_twist(const gt_step *step, root_substep *substep) {
+    if (step->nested > 0) return mix_twist(step + 1, gt_step_next(step), substep);
+    gt_twist twist = gt_step_twist(step, step_playhead_at(step, substep->start),
+                                   step_playhead_at(step, substep->end));
+    substep->max_yaw = gt_max(substep->max_yaw, fabs(twist.yaw));
     return twist;
 }
 
@@ -58,42 +58,42 @@ static gt_twist twist_at_speed(gt_twist twist, double wanted) {
     return (gt_twist){twist.x * by, twist.y, twist.z * by, twist.yaw};
 }
 
-static gt_twist blend_twist(const gt_step *first, const gt_step *end, root_substep *at) {
+static gt_twist blend_twist(const gt_step *first, const gt_step *end, root_substep *substep) {
     gt_twist sum = GT_TWIST_ZERO;
     double total = 0;
     double speed = 0;
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_BLEND) continue;
-        double weight = substep_mean_weight(step, at) * step->root_weight;
+        double weight = substep_mean_weight(step, substep) * step->root_weight;
         if (weight == 0) continue;
-        gt_twist term = source_twist(step, at);
+        gt_twist term = source_twist(step, substep);
         sum = gt_twist_add(sum, term, weight);
         total += weight;
-        if (at->keep_speed) speed += weight * gt_hypot(term.x, term.z);
+        if (substep->keep_speed) speed += weight * gt_hypot(term.x, term.z);
     }
-    if (at->keep_speed) sum = twist_at_speed(sum, speed);
+    if (substep->keep_speed) sum = twist_at_speed(sum, speed);
     return total > 1 ? gt_twist_scale(sum, 1 / total) : sum;
 }
 
-static gt_twist mix_twist(const gt_step *first, const gt_step *end, root_substep *at) {
-    gt_twist sum = blend_twist(first, end, at);
+static gt_twist mix_twist(const gt_step *first, const gt_step *end, root_substep *substep) {
+    gt_twist sum = blend_twist(first, end, substep);
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
         if (step->join == GAIT_JOIN_BLEND) continue;
-        double weight = substep_mean_weight(step, at) * step->root_weight;
+        double weight = substep_mean_weight(step, substep) * step->root_weight;
         if (weight == 0) continue;
         if (step->join == GAIT_JOIN_OVER) {
             weight = gt_min(weight, 1);
             sum = gt_twist_scale(sum, 1 - weight);
         }
-        sum = gt_twist_add(sum, source_twist(step, at), weight);
+        sum = gt_twist_add(sum, source_twist(step, substep), weight);
     }
     return sum;
 }
 
 static gait_delta substep_delta(const gait_mix *mix, double start, double end, int halvings) {
-    root_substep at = {start, end, mix->keep_speed, 0};
-    gt_twist twist = mix_twist(mix->steps, mix->steps + mix->count, &at);
-    if (at.max_yaw <= MAX_SUBSTEP_YAW || halvings == MAX_SUBSTEP_HALVINGS)
+    root_substep substep = {start, end, mix->keep_speed, 0};
+    gt_twist twist = mix_twist(mix->steps, mix->steps + mix->count, &substep);
+    if (substep.max_yaw <= MAX_SUBSTEP_YAW || halvings == MAX_SUBSTEP_HALVINGS)
         return gt_twist_delta(twist);
     double middle = (start + end) / 2;
     return gait_delta_then(substep_delta(mix, start, middle, halvings + 1),

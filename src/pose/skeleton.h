@@ -8,7 +8,7 @@
 
 #include <gait/pose.h>
 
-enum { GT_LANES = 8 }; /* joints in a group */
+enum { GT_LANES = 8 }; /* Joints in a group. */
 
 /* The transforms of eight joints, as a structure of arrays. */
 typedef struct gt_group {
@@ -44,19 +44,19 @@ typedef struct gt_skin_run {
 struct gait_skeleton {
     double height;
     const gt_joint *joints;
-    const char *names; /* each ends with a zero */
+    const char *names; /* Zero-terminated strings, end to end. */
     const gt_skin_run *skins;
     const int *skin_joints;
     const gait_matrix *inverse_binds;
     int joint_count, names_size, skin_count, skin_joint_count;
 
-    /* gt_skeleton_finish derives the rest. */
+    /* gt_skeleton_finish derives the fields below. */
     int group_count;
-    const gt_group *rest; /* lanes past the last joint are identities */
-    const gt_link *links; /* by rank */
-    const gt_slot *slots; /* by rank */
-    uint64_t signature;   /* the same for skeletons that can share clips and poses */
-    gait_simd simd;       /* the widest that this processor has */
+    const gt_group *rest; /* Lanes past the last joint are identities. */
+    const gt_link *links; /* Indexed by rank. */
+    const gt_slot *slots; /* Indexed by rank. */
+    uint64_t signature;   /* The same for skeletons that can share clips and poses. */
+    gait_simd simd;       /* The widest instruction set that this processor has. */
 };
 
 /* Validates the stored fields, whatever they hold, and derives the others. */

@@ -24,8 +24,8 @@ static inline gt_twist gt_twist_of(gait_delta delta) {
     if (fabs(half) <= GT_TWIST_SMALL) {
         along = 1 - squared * (1.0 / 3 + squared * (1.0 / 45 + squared * (2.0 / 945)));
     } else if (fabs(half) <= GT_PI / 2) {
-        gt_sincos turn = gt_sin_cos(half);
-        along = half * turn.cos / turn.sin;
+        gt_sincos half_yaw = gt_sin_cos(half);
+        along = half * half_yaw.cos / half_yaw.sin;
     } else {
         return (gt_twist){delta.x, delta.y, delta.z, delta.yaw};
     }

@@ -1,3 +1,4 @@
+/* Builds the pack and the graph that same_bits.c plays. */
 #include "scenario.h"
 
 #include "hero.h"

@@ -5,7 +5,7 @@
 
 static const double DT = 1.0 / 60;
 static gait_pose *other;
-static int second; /* the node that the switch goes over to */
+static int second; /* The node that the switch transitions to. */
 
 static void end(void) {
     gait_pose_destroy(other);

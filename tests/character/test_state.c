@@ -42,7 +42,7 @@ typedef struct session {
     gait_pose *pose; /* or NULL, as on a server */
     uint64_t seed;
     int ticks;
-    uint64_t hash; /* of the poses and the events; 0 after a failure */
+    uint64_t hash; /* A hash of the poses and the events, or 0 after a failure. */
 } session;
 
 static void hash_in(session *self, const void *bytes, size_t size) {

@@ -1,3 +1,4 @@
+/* The mover: root motion modes, physics and host spaces. */
 #include "support/heap.h"
 #include "support/paths.h"
 

@@ -1,3 +1,4 @@
+/* gait_player: wrapping, seeking and reverse playback. */
 #include "support/paths.h"
 
 #include <gait/player.h>

@@ -1,3 +1,4 @@
+/* Implements the test helpers of check.h. */
 #include "support/check.h"
 
 gait_error failure;

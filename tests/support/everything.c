@@ -1,3 +1,4 @@
+/* Implements the test helpers of everything.h. */
 #include "support/everything.h"
 
 #include "core/error.h"

@@ -1,5 +1,5 @@
-/* A game whose character has every kind of node, and which steers all of them at random. It thinks
- * in gait's space, and speaks to the character in a host's. */
+/* A game whose character has every kind of node, and which steers all of them at random. It
+ * computes in gait's space, and speaks to the character in a host's. */
 #ifndef TESTS_EVERYTHING_H
 #define TESTS_EVERYTHING_H
 
@@ -8,8 +8,8 @@
 typedef struct game {
     gait_character *character;
     gait_pose *pose;  /* after the last tick */
-    gait_space world; /* from the game's thoughts to the host's coordinates */
-    gait_dquat tilt;  /* of the floor, in the host's coordinates */
+    gait_space world; /* From the game's own coordinates to the host's. */
+    gait_dquat tilt;  /* The floor's orientation, in the host's coordinates. */
     uint64_t seed;
 } game;
 
@@ -25,7 +25,7 @@ void game_tick(game *self);
  * it plays on for some ticks; if not, it must be as it was. */
 bool game_restore_and_play(game *self, gait_block block, const void *snapshot, int ticks);
 
-/* The actor's, in the game's thoughts. */
+/* Returns the actor's position in the game's own coordinates. */
 gait_dvec3 game_position(const game *self);
 
 #endif

@@ -1,3 +1,4 @@
+/* Implements the test helpers of heap.h. */
 #include "support/heap.h"
 
 #include <stdlib.h>

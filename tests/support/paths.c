@@ -1,3 +1,4 @@
+/* Implements the test helpers of paths.h. */
 #include "support/paths.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Implements the test helpers of played.h. */
 #include "support/played.h"
 
 #include "support/world.h"
@@ -130,7 +131,7 @@ double played_gap(const gait_clip *clip, const gait_scene *scene, int animation,
         assert_ok(gait_pose_matrices(pose, NULL, model, sizeof *model, &failure));
         gait_delta place = gait_motion_at(gait_clip_motion(clip), time);
         for (int joint = 0; joint < gait_scene_node_count(scene); joint++) {
-            /* What stands above the root is the actor's, and travels with it. */
+            /* Ancestors of the root belong to the actor, and travel with it. */
             bool above = false;
             for (int up = gait_clip_root(clip); up != GAIT_NONE;
                  up = gait_scene_node_parent(scene, up))

@@ -1,3 +1,4 @@
+/* Implements the test helpers of rig.h. */
 #include "support/rig.h"
 
 #include <stdio.h>

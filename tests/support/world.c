@@ -1,3 +1,4 @@
+/* Implements the test helpers of world.h. */
 #include "support/world.h"
 
 static void blend_rotations(const float *a, const float *b, double fraction, double *out) {
