@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['build*/']),
+  globalIgnores(['build*/', 'bindings/js/src/native/generated.ts']),
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {

@@ -39,7 +39,8 @@ function mixerCrowd(model: Object3D, clips: AnimationClip[]) {
 function gaitCrowd(model: Object3D, clips: AnimationClip[]) {
   const scene = new ModelScene(model);
   const animations = clips.map((clip) => scene.addClip(clip));
-  const [pack, graph] = [Pack.of(scene), new Graph()];
+  const pack = Pack.of(scene);
+  const graph = new Graph();
   const players = animations.map((each) => {
     const clip = pack.addClip(scene, each);
     return { clip, node: graph.player(clip) };
@@ -80,7 +81,8 @@ const clips = names.map((name) => {
   return clip;
 });
 
-const [ours, theirs] = [gaitCrowd(scene, clips), mixerCrowd(scene, clips)];
+const ours = gaitCrowd(scene, clips);
+const theirs = mixerCrowd(scene, clips);
 const results = measure({
   gait: ours.update,
   'AnimationMixer and updateMatrixWorld': theirs(true),

@@ -44,7 +44,9 @@ endif()
 
 set(wasm ${CMAKE_CURRENT_BINARY_DIR}/gait.wasm)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS src/*.ts tools/*.ts)
+list(FILTER scripts EXCLUDE REGEX "generated\\.ts$")
 include(Wasm.cmake)
+list(APPEND scripts ${headers}) # which stand for the generated declarations
 set(js_module ${wasm} PARENT_SCOPE)
 set(js_sources ${scripts} PARENT_SCOPE)
 

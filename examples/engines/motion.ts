@@ -5,7 +5,7 @@ export interface Motion {
   yaws: number[];
 }
 
-// A move in the character's own frame, then a turn.
+// A translation in the character's own frame, followed by a yaw rotation.
 export interface Step {
   x: number;
   y: number;

@@ -12,7 +12,8 @@ import { readGlb } from '../bvh/figures.ts';
 import type { Figure } from '../bvh/figures.ts';
 import { HERO, pose, written } from './files.ts';
 
-const [CLIP, JOINT] = ['arc_left', 'Head'];
+const CLIP = 'arc_left';
+const JOINT = 'Head';
 const TICKS = [0.3, 1.25, 0.02, 0.83]; // 2.4 laps, with a hitch
 
 const inPlace = written('extract', HERO);

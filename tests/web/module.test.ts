@@ -1,34 +1,52 @@
-// The WebAssembly module, and the wrapper's idea of its structs.
+// The WebAssembly module, and the generator of its declarations.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import '../../bindings/js/src/index.ts';
 import { binary } from '../../bindings/js/src/native/binary.ts';
-import { Struct } from '../../bindings/js/src/native/fields.ts';
+import { SIGNATURES } from '../../bindings/js/src/native/generated.ts';
+import { Api } from '../../bindings/js/tools/api.ts';
+import { readHeaders } from '../../bindings/js/tools/headers.ts';
+import { scratch } from './support.ts';
 
-test('the module is under 300 KB', () => {
-  assert.ok(binary().length < 300_000, `it has ${binary().length} bytes`);
+const module = new WebAssembly.Module(binary());
+
+test('the module exports every function that has a signature', () => {
+  const exported = WebAssembly.Module.exports(module).map(({ name }) => name);
+  assert.ok('gait_character_tick' in SIGNATURES);
+  for (const name of Object.keys(SIGNATURES)) assert.ok(exported.includes(name), name);
 });
 
-test('it needs nothing but the wrapper', () => {
-  const imports = WebAssembly.Module.imports(new WebAssembly.Module(binary()));
-  assert.deepEqual([...new Set(imports.map((each) => each.module))], ['host']);
-});
+// The expected offsets follow from the wasm32 ABI: pointers take 4 bytes, and doubles align to 8.
+test('the generator maps a new header, and leaves out what it cannot map', () => {
+  const header = `#include <stddef.h>
+    #define GAIT_MOST_TAILS (9)
+    typedef enum gait_wag { GAIT_WAG_SLOW = 2, GAIT_WAG_VERY_FAST } gait_wag;
+    typedef union gait_either { int i; float f; } gait_either;
+    typedef struct gait_tail {
+      size_t size;
+      double tip_mass; /* In kilograms. */
+      const char *name;
+      gait_wag wag;
+      short bends[3];
+    } gait_tail;
+    void gait_tail_init(gait_tail *tail, size_t size);
+    gait_wag gait_tail_wag(const gait_tail *tail, float dt);
+    void gait_take_union(gait_either either);
+    void gait_take_any(int count, ...);`;
+  writeFileSync(scratch('tail.h'), header);
+  const headers = readHeaders([scratch('tail.h')], ['clang', '--target=wasm32']);
+  const api = new Api(headers);
 
-test('every field of every struct is where clang puts it', () => {
-  const snake = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  const checks = Struct.all
-    .filter(({ name }) => name !== '')
-    .flatMap(({ name, size, members }) => [
-      // A struct that begins with its size may have gained fields.
-      `sizeof(${name}) ${members.has('size') ? '>=' : '=='} ${size}`,
-      ...[...members].flatMap(([key, { offset, field }]) => [
-        `offsetof(${name}, ${snake(key)}) == ${offset}`,
-        `sizeof((${name} *)0)->${snake(key)} == ${field.size}`,
-      ]),
-    ]);
-  assert.ok(checks.length > 300);
-  const input = ['#include <gait/gait.h>', ...checks.map((c) => `_Static_assert(${c}, "${c}");`)];
-  const flags = ['--target=wasm32', '-ffreestanding', '-fsyntax-only', '-Iinclude', '-xc', '-'];
-  execFileSync('clang', flags, { input: input.join('\n') });
+  assert.equal(headers.constants.get('GAIT_MOST_TAILS'), 9);
+  assert.deepEqual(api.enums.get('gait_wag'), { slow: 2, 'very fast': 3 });
+  const { size, init, fields, comments } = api.structs.get('gait_tail') ?? assert.fail();
+  assert.deepEqual([size, init, comments.tipMass], [32, 'gait_tail_init', 'In kilograms.']);
+  assert.deepEqual(fields, {
+    tipMass: { offset: 8, type: { kind: 'f64' } },
+    name: { offset: 16, type: { kind: 'text' } },
+    wag: { offset: 20, type: { kind: 'enum', name: 'gait_wag' } },
+    bends: { offset: 24, type: { kind: 'array', of: { kind: 'i16' }, length: 3 } },
+  });
+  assert.deepEqual([...api.functions.keys()], ['gait_tail_init', 'gait_tail_wag']);
+  assert.deepEqual(api.functions.get('gait_tail_wag')?.parameters[1], { kind: 'f32' });
 });

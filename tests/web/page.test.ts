@@ -69,7 +69,8 @@ test('Inspect', async (inspect) => {
 
   await inspect.test('an option acts at once, as its command line does', async () => {
     const command = async () => ((await page.locator('code').textContent()) ?? '').split(' ');
-    const [chosen, speed] = [page.locator('[aria-selected=true]'), /feet1\.(39|40|41)/];
+    const chosen = page.locator('[aria-selected=true]');
+    const speed = /feet1\.(39|40|41)/;
     await chooseClip(page, 'walk_in_place');
     assert.match((await chosen.textContent()) ?? '', speed);
     await control(page, 'Travel from').selectOption('root');

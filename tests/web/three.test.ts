@@ -131,6 +131,7 @@ test('locked feet stand still through fades', async () => {
     run(1, watch);
     return total;
   }
-  const [free, locked] = [await slide(false), await slide(true)];
+  const free = await slide(false);
+  const locked = await slide(true);
   assert.ok(locked < free / 2, `they slide ${locked} m, and ${free} m without locks`);
 });

@@ -4,7 +4,16 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import type { Object3D } from 'three';
 import { Character, compose, Crowd, Curve, Database, Graph } from '../../bindings/js/src/index.ts';
-import { init, Matcher, memorySize, Mix, Pack, Pose, Scene } from '../../bindings/js/src/index.ts';
+import {
+  init,
+  Matcher,
+  memorySize,
+  Mix,
+  Pack,
+  Pose,
+  Rig,
+  Scene,
+} from '../../bindings/js/src/index.ts';
 import type { Clip } from '../../bindings/js/src/index.ts';
 import { ModelScene } from '../../bindings/js/src/three/scene.ts';
 import { gait } from './browser.ts';
@@ -65,17 +74,15 @@ test('it compiles clips to the same bits as the command', async () => {
   const { scene: model, parser, animations } = await loadGlb();
   const scene = new ModelScene(model, (await parser.getDependencies('node')) as Object3D[]);
   const indices = animations.map((clip) => scene.addClip(clip));
-  const extract = { center: true }; // as --match does
-  const [ours, theirs] = [Pack.of(scene, { extract }), Pack.load(bytes)];
+  const ours = Pack.of(scene);
+  const theirs = Pack.load(bytes);
   const poseOf = (pack: Pack, clip: Clip) => {
     const pose = new Pose(pack.skeleton);
     pose.sample(clip, 0.37);
     return pose.matrices();
   };
   for (const name of ['arc_left', 'plant', 'run_in_place']) {
-    const clip = ours.addClip(scene, indices[animations.findIndex((a) => a.name === name)] ?? -1, {
-      extract,
-    });
+    const clip = ours.addClip(scene, indices[animations.findIndex((a) => a.name === name)] ?? -1);
     assert.deepEqual(clip.delta(), theirs.clip(name).delta());
     assert.deepEqual(clip.footfalls(), theirs.clip(name).footfalls());
     assert.deepEqual(poseOf(ours, clip), poseOf(theirs, theirs.clip(name)));
@@ -116,12 +123,25 @@ test('a stop is found, and motion matching follows the stick', () => {
   assertNear(matcher.character.realVelocity.x, 1.4, 0.3);
 });
 
+test('a rig and a database know which way the character faces', () => {
+  const pack = Pack.load(bytes);
+  const rig = new Rig(pack.skeleton, pack.clips);
+  assert.match(pack.skeleton.names[rig.hips] ?? '', /hips/i);
+  assert.deepEqual([rig.facing, rig.floor, rig.legs?.count], [0, 0, 2]);
+  assert.equal(Database.in(pack)?.facing, 0);
+  rig.free();
+  assert.throws(() => rig.legs?.count, /freed/);
+});
+
 test('failures are errors that say what is wrong', () => {
   const pack = Pack.load(bytes);
   assert.throws(() => pack.clip('wälk'), { code: 'not found', message: /"wälk".*"walk"/ });
   assert.throws(() => Pack.load(bytes.subarray(0, 1000)), { code: 'data', message: /1000/ });
   const graph = new Graph();
   assert.throws(() => graph.player(pack.clip('walk'), { sped: 2 } as object), /no option "sped"/);
+  assert.throws(() => graph.player(pack.clip('walk'), { wrap: 'x' } as object), /none of: loop/);
+  for (const mask of [3, [1, 0]])
+    assert.throws(() => graph.blend([{ node: 0, ...({ mask } as object) }]), TypeError);
   assert.throws(() => graph.blendSpace(1, [], { maxRate: 0.25 }), { code: 'argument' });
   const track = { node: 0, property: 'rotation', times: [0, 1], values: [0, 0, 0, 1] } as const;
   assert.throws(() => new Scene([{}]).addAnimation('cut', [track]), /should have 8/);
@@ -129,7 +149,9 @@ test('failures are errors that say what is wrong', () => {
 
 test('a freed object throws, and those made from it go on working', () => {
   const pack = Pack.load(bytes);
-  const [walk, character, pose] = [pack.clip('walk'), walker(pack), new Pose(pack.skeleton)];
+  const walk = pack.clip('walk');
+  const character = walker(pack);
+  const pose = new Pose(pack.skeleton);
   const mix = new Mix(1).set([{ clip: pack.clip('run'), timeBefore: 0, time: 0.7 }]);
   character.pose(pose);
   const before = pose.matrices();

@@ -1,37 +1,37 @@
-/** The data that `gait view` writes into the page: see cli/view. */
+/** Reads the data that `gait view` embeds in the page: JSON about the clips, and binary parts. */
 import type { ExtractOptions, Summary } from '../../bindings/js/src/index.ts';
 
-/** A pack records neither slide nor seam. */
+/** What the analysis of a clip found. A pack records neither slide nor seam. */
 export type Findings = Pick<
   Summary,
   'source' | 'reason' | 'notice' | 'stored' | 'pathLength' | 'cycleRotation'
 > &
   Partial<Pick<Summary, 'slide' | 'seam'>>;
 
-/** A flag's name and its value, which is "" for a switch. */
+/** A command line flag's name and its value, which is "" for a switch. */
 export type Flag = [string, string];
 
 export interface ClipFacts {
   file: string;
   nameInFile: string;
-  /** Its index in the model. */
+  /** The index of its animation in the model. */
   animation: number;
-  /** Its index in the pack. */
+  /** The index of its compiled clip in the pack. */
   clip: number;
-  /** Play starts with it. */
+  /** Whether the Play tab uses this clip at first. */
   steers: boolean;
   summary: Findings;
   flags: Flag[];
-  /** Those that the page has no control for. A pack has none. */
+  /** The extraction options that the page has no control for. A pack's clips have none. */
   options?: ExtractOptions;
 }
 
 export interface Facts {
   file: string;
   clips: ClipFacts[];
-  /** The match database is the user's own, and not one that was made for Play. */
+  /** Whether the match database is the user's own, and not one that was built for Play. */
   hadDatabase: boolean;
-  /** Why there is none, or "". */
+  /** Why there is no match database, or "" if there is one. */
   noDatabase: string;
 }
 

@@ -1,21 +1,23 @@
-/** The page: a header, a stage, and the view that the tabs choose. */
+/**
+ * The viewer's entry point: it loads the embedded data, builds the tabs, and runs the frame loop.
+ */
 import { init } from '../../bindings/js/src/index.ts';
 import { InspectView } from './inspect/view.ts';
 import { PlayView } from './play/view.ts';
+import type { View } from './stage/stage.ts';
 import { Stage } from './stage/stage.ts';
 import { loadSubject, type Subject } from './subject.ts';
 import { isTaken, segments } from './ui/controls.ts';
 import { html } from './ui/dom.ts';
 import { messageOf, sentence } from './ui/format.ts';
-import type { View } from './view.ts';
 
 const VIEWS = { Inspect: InspectView, Play: PlayView };
 type Tab = keyof typeof VIEWS;
 
-const LONGEST_FRAME = 0.25; // seconds: after a stall, time goes on from where it stood
-const CAMERA_KEYS: Record<string, { turn?: number; zoom?: number } | undefined> = {
-  q: { turn: 0.13 },
-  e: { turn: -0.13 },
+const LONGEST_FRAME = 0.25; // In seconds. After a stall, playback resumes and does not skip ahead.
+const CAMERA_KEYS: Record<string, { yawStep?: number; zoom?: number } | undefined> = {
+  q: { yawStep: 0.13 },
+  e: { yawStep: -0.13 },
   '+': { zoom: 0.87 },
   '=': { zoom: 0.87 },
   '-': { zoom: 1.15 },
@@ -44,7 +46,8 @@ function run(subject: Subject): void {
   const open = (tab: Tab) => {
     if (view) view.viewpoint = stage.viewpoint;
     for (const panel of view?.panels ?? []) panel.remove();
-    view = views[tab] ??= new VIEWS[tab](subject);
+    view = views[tab] ?? new VIEWS[tab](subject);
+    views[tab] = view;
     stage.viewpoint = view.viewpoint;
     app().append(...view.panels);
     location.replace(`#${tab.toLowerCase()}`);
@@ -67,13 +70,13 @@ function run(subject: Subject): void {
       stage.viewpoint = {
         distance: distance * (move.zoom ?? 1),
         tilt,
-        yaw: yaw + (move.turn ?? 0),
+        yaw: yaw + (move.yawStep ?? 0),
       };
     }
     if (move ?? view?.key(event)) event.preventDefault();
   });
 
-  // After a click, Space and the arrows are shortcuts again, and not that control's.
+  // A clicked control gives up the focus, so that Space and the arrows stay shortcuts.
   addEventListener('pointerup', () => {
     setTimeout(() => {
       app().querySelector<HTMLElement>(`:is(${CLICKED}):focus`)?.blur();
@@ -94,7 +97,7 @@ addEventListener('error', (event) => {
   fail(event.error ?? event.message);
 });
 
-// The data comes after this script.
+// The embedded data follows this script in the page.
 addEventListener('DOMContentLoaded', () => {
   init().then(loadSubject).then(run).catch(fail);
 });

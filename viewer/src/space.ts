@@ -1,11 +1,11 @@
-/** Between gait's values and three.js's. */
+/** Small geometry helpers, and conversions between gait's value types and those of three.js. */
 import { Matrix4, Vector3 } from 'three';
 import { MATRIX_FLOATS, type Delta, type Place, type Vector } from '../../bindings/js/src/index.ts';
 
 export const ORIGIN: Delta = { x: 0, y: 0, z: 0, yaw: 0 };
 export const UP = new Vector3(0, 1, 0);
 
-const TRANSLATION = 12; // in a matrix
+const TRANSLATION = 12; // The index of the translation in a column-major matrix.
 
 export const matrixOf = ({ x, y, z, yaw }: Delta) =>
   new Matrix4().makeRotationY(yaw).setPosition(x, y, z);
@@ -16,7 +16,7 @@ export const jointMatrix = (matrices: Float32Array, joint: number, into = new Ma
 export const jointPosition = (matrices: Float32Array, joint: number, into = new Vector3()) =>
   into.fromArray(matrices, joint * MATRIX_FLOATS + TRANSLATION);
 
-/** For an actor that stands upright. */
+/** The position and yaw of an actor that stands upright. */
 export const deltaOf = ({ position, rotation }: Place): Delta => ({
   ...position,
   yaw: 2 * Math.atan2(rotation.y, rotation.w),
@@ -30,12 +30,12 @@ export const placeOf = ({ x, y, z, yaw }: Delta): Place => ({
 /** The yaw of a direction. */
 export const headingOf = ({ x, z }: Pick<Vector, 'x' | 'z'>) => Math.atan2(x, z);
 
-export const along = (yaw: number, length = 1) =>
+export const directionOf = (yaw: number, length = 1) =>
   new Vector3(Math.sin(yaw) * length, 0, Math.cos(yaw) * length);
 
-/** The length along the ground. */
-export const flat = ({ x, z }: Pick<Vector, 'x' | 'z'>) => Math.hypot(x, z);
+/** The length of a vector's horizontal part. */
+export const groundLength = ({ x, z }: Pick<Vector, 'x' | 'z'>) => Math.hypot(x, z);
 
-/** The shorter way round. */
+/** The signed angle of the shortest rotation from one yaw to another. */
 export const turnBetween = (from: number, to: number) =>
   Math.atan2(Math.sin(to - from), Math.cos(to - from));

@@ -1,15 +1,17 @@
-/** Trajectories of motion matching, on the floor. */
+/** Draws motion matching trajectories on the floor, for both tabs. */
 import { Vector3 } from 'three';
 import { compose, type Database, type Delta } from '../../bindings/js/src/index.ts';
 import type { Anatomy } from './anatomy.ts';
-import { along, headingOf } from './space.ts';
+import { directionOf, headingOf } from './space.ts';
 import type { Marks } from './stage/marks.ts';
-import { colour } from './stage/theme.ts';
+import { colour } from './stage/marks.ts';
 
-/** In character heights. */
-const [LINE, POINT, FACING] = [0.004, 0.018, 0.1];
+/** The sizes of the marks, in character heights. */
+const LINE_RADIUS = 0.004;
+const POINT_RADIUS = 0.018;
+const FACING_LENGTH = 0.1;
 
-/** The points of a pose's trajectory feature, as steps from its actor. */
+/** The points of a pose's trajectory feature, relative to the actor. */
 export function trajectoryOf(database: Database, pose: number): Delta[] {
   const kinds = database.features().map((feature) => feature.kind);
   const feature = kinds.findIndex((kind) => kind.startsWith('trajectory'));
@@ -25,7 +27,7 @@ export function trajectoryOf(database: Database, pose: number): Delta[] {
   return points;
 }
 
-/** A dot for each point, with a tick for its facing. `line` passes through them, by default. */
+/** Draws a dot and a facing tick for each point, and a line that by default joins them. */
 export function drawTrajectory(
   marks: Marks,
   { height, floor }: Anatomy,
@@ -38,11 +40,11 @@ export function drawTrajectory(
     const { x, y, z } = compose(actor, step);
     return new Vector3(x, y + floor, z);
   };
-  marks.path(line.map(onFloor), LINE * height, colour(tint));
+  marks.path(line.map(onFloor), LINE_RADIUS * height, colour(tint));
   for (const point of points) {
     const at = onFloor(point);
-    marks.dot(at, POINT * height, colour(tint));
-    const tip = along(actor.yaw + point.yaw, FACING * height).add(at);
-    marks.line(at, tip, 1.6 * LINE * height, colour(tint));
+    marks.dot(at, POINT_RADIUS * height, colour(tint));
+    const tip = directionOf(actor.yaw + point.yaw, FACING_LENGTH * height).add(at);
+    marks.line(at, tip, 1.6 * LINE_RADIUS * height, colour(tint));
   }
 }

@@ -1,9 +1,9 @@
-/** bundle-page WASM OUT.c: the viewer's page, up to its data, as C for the command. */
+/** bundle-page WASM OUT.c: writes the viewer's page as C strings. The command appends the data. */
 import { build } from 'esbuild';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { inlineWasm } from '../../bindings/js/tools/bundle.ts';
 
-const PIECE_BYTES = 4000; // C11 promises string literals of 4,095
+const PIECE_BYTES = 4000; // C11 guarantees string literals of up to 4,095 bytes.
 
 const [wasm = '', output = ''] = process.argv.slice(2);
 
@@ -23,12 +23,14 @@ async function bundled(entry: string): Promise<string> {
   return outputFiles.map((file) => file.text).join('');
 }
 
-/** As the command writes the page's own data. */
+/** Embeds a file as base64, as the command does with the page's data. */
 const part = (id: string, path: string) =>
   `<script type="application/octet-stream" id="${id}">${readFileSync(path, 'base64')}</script>\n`;
 
 const draco = 'node_modules/three/examples/jsm/libs/draco/gltf';
-const [style, script] = await Promise.all(['viewer/src/style.css', 'viewer/src/main.ts'].map(bundled));
+const [style, script] = await Promise.all(
+  ['viewer/src/style.css', 'viewer/src/main.ts'].map(bundled),
+);
 if (script?.includes('<!--')) throw new Error('the script would open an HTML comment');
 
 const page = Buffer.from(

@@ -3,15 +3,16 @@ import gifenc from 'gifenc';
 import { writeFileSync } from 'node:fs';
 import { gait, launch, open } from '../../tests/web/browser.ts';
 
-const [WIDTH, HEIGHT] = [640, 300];
-const FRAMES = 25; // of a lap of one second
+const WIDTH = 640;
+const HEIGHT = 300;
+const FRAMES = 25; // In one lap, which lasts a second.
 const COLOURS = 63;
 const STAGE_ALONE = `
   #app { display: block !important; }
   #app > :not(.stage) { display: none; }
   .stage { width: 100vw; height: 100vh; }`;
 
-// A lap is no whole number of cells, so a grid would jump as the animation repeats.
+// A lap is not a whole number of cells long, so a grid would jump as the animation repeats.
 const NO_GRID = `addEventListener('DOMContentLoaded', () => {
   document.documentElement.style.setProperty('--grid', 'var(--floor)');
 });`;

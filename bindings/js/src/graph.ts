@@ -1,137 +1,86 @@
-/** What a character can play, and how it blends. gait/graph.h describes each node. */
-import type { Clip } from './clip.ts';
-import { DISTANCE_OPTIONS, type Curve, type DistanceOptions } from './distance.ts';
+/** The animation graph: what a character can play, and how that blends. See gait/graph.h. */
+import type { Curve, DistanceOptions } from './distance.ts';
 import type { Legs } from './legs.ts';
-import { MATCHING_OPTIONS, type Database, type MatchingOptions } from './matching.ts';
-import { AXES, JOIN, WRAP } from './mix.ts';
-import { call, make, MALLOC } from './native/call.ts';
-import { choice, f64, flag, hidden, int, Struct, type Options } from './native/fields.ts';
+import type { Database, MatchingOptions } from './matching.ts';
+import { call, callFor } from './native/call.ts';
+import type { Enums } from './native/generated.ts';
 import { Owned } from './native/owned.ts';
+import type { Options } from './native/values.ts';
+import type { Clip } from './pack.ts';
 
-export const GRAPH_OPTIONS = new Struct('gait_graph_options', {
-  size: hidden(int),
-  /** A blend of different directions keeps their speed. */
-  keepSpeed: flag,
-  inertialize: hidden(int),
-});
+export type GraphOptions = Options<'gait_graph_options'>;
+export type PlayOptions = Omit<Options<'gait_play_options'>, 'markerCount'>;
+export type AttachOptions = Options<'gait_attach_options'>;
 
-export const PLAY_OPTIONS = new Struct('gait_play_options', {
-  size: hidden(int),
-  motion: hidden(int),
-  markers: hidden(int),
-  /** The start of the range that plays. */
-  from: f64,
-  to: f64,
-  /** Seconds into the range. */
-  start: f64,
-  speed: f64,
-  axes: AXES,
-  wrap: WRAP,
-  zeroRootRotation: flag,
-  /** A group from `Graph.sync`. */
-  sync: int,
-  markerCount: hidden(int),
-});
-
-export const ATTACH_OPTIONS = new Struct('gait_attach_options', {
-  size: hidden(int),
-  mask: hidden(int),
-  /** At first, in a blend. */
-  weight: f64,
-  /** Multiplies the weight for root motion alone. */
-  rootWeight: f64,
-  /** Its point in a blend space, if `placed`. */
-  x: f64,
-  y: f64,
-  /** The seconds that its transition takes. */
-  fadeIn: f64,
-  fadeOut: f64,
-  join: JOIN,
-  transition: choice('crossfade', 'inertialize'),
-  /** Otherwise its point in a blend space is its measured velocity. */
-  placed: flag,
-  /** A switch starts it anew, as by default. */
-  restart: flag,
-});
-
-export type GraphOptions = Options<typeof GRAPH_OPTIONS>;
-export type PlayOptions = Options<typeof PLAY_OPTIONS>;
-export type AttachOptions = Options<typeof ATTACH_OPTIONS>;
-
-/** A node, or a node and how it hangs from its parent. */
+/** A node, or a node with the options that attach it to its parent. */
 export type Child = number | ({ node: number } & AttachOptions);
 
-const SYNC = choice('none', 'footfalls', 'markers', 'time');
-
-/** A tree that is built from the leaves up, finished, and then shared. Nodes are numbers. */
-export class Graph extends Owned {
+/** A tree of nodes, which are numbers. Build it from the leaves up, finish it, and then share it. */
+export class Graph extends Owned<'gait_graph'> {
   constructor(options?: GraphOptions) {
-    super(
-      make('gait_graph_create', () => GRAPH_OPTIONS.put(options), MALLOC),
-      'gait_graph_destroy',
-    );
+    super(callFor('gait_graph_create', options), 'gait_graph_destroy');
   }
 
-  /** Plays a clip. */
+  /** Adds a node that plays a clip. */
   player(clip: Clip, options?: PlayOptions): number {
-    this.need(clip);
-    return make('gait_graph_add_player', this, clip, () => PLAY_OPTIONS.put(options));
+    this.retain(clip);
+    return callFor('gait_graph_add_player', this, clip, options);
   }
 
-  /** A group that players name in their options, to keep in step. */
-  sync(by: 'footfalls' | 'markers' | 'time' = 'footfalls'): number {
-    return make('gait_graph_add_sync', this, SYNC.encode(by));
+  /** Adds a sync group. Players that name it in their options stay in step. */
+  sync(by: Exclude<Enums['gait_sync'], 'none'> = 'footfalls'): number {
+    return callFor('gait_graph_add_sync', this, by);
   }
 
-  /** A weighted blend. See `Character.setWeight`. */
+  /** Adds a weighted blend. See `Character.setWeight`. */
   blend(children: readonly Child[], { normalise = true } = {}): number {
-    return this.#parent(make('gait_graph_add_blend', this, normalise), children);
+    return this.#attach(callFor('gait_graph_add_blend', this, normalise), children);
   }
 
-  /** Blends for the speed, or the velocity x and z, that `Character.setPoint` asks for. */
+  /** Adds a blend space over speed (1D) or velocity (2D). See `Character.setPoint`. */
   blendSpace(dimensions: 1 | 2, children: readonly Child[], { maxRate = 1 } = {}): number {
-    return this.#parent(make('gait_graph_add_blend_space', this, dimensions, maxRate), children);
+    return this.#attach(callFor('gait_graph_add_blend_space', this, dimensions, maxRate), children);
   }
 
-  /** Plays one child, at first its first. See `Character.play`. */
+  /** Adds a node that plays one child at a time, starting with the first. See `Character.play`. */
   switch(children: readonly Child[]): number {
-    return this.#parent(make('gait_graph_add_switch', this), children);
+    return this.#attach(callFor('gait_graph_add_switch', this), children);
   }
 
-  /** Plays a base, over which `Character.play` fires a shot. */
+  /** Adds a node that plays `base`, with one-shots that `Character.play` fires over it. */
   oneShot(base: Child, shots: readonly Child[]): number {
-    return this.#parent(make('gait_graph_add_one_shot', this), [base, ...shots]);
+    return this.#attach(callFor('gait_graph_add_one_shot', this), [base, ...shots]);
   }
 
-  /** Plays a clip by the distance to a marker. See `Character.setDistance`. */
+  /** Adds a distance matching node. See `Character.setDistance`. */
   distance(clip: Clip, curve: Curve, options?: DistanceOptions): number {
-    this.need(clip);
-    this.need(curve);
-    return make('gait_graph_add_distance', this, clip, curve, () => DISTANCE_OPTIONS.put(options));
+    this.retain(clip);
+    this.retain(curve);
+    return callFor('gait_graph_add_distance', this, clip, curve, options);
   }
 
-  /** Keeps jumping to the pose that best follows a trajectory. See `Matcher`. */
+  /** Adds a motion matching node. See `Matcher`. */
   matching(database: Database, options?: MatchingOptions): number {
-    this.need(database);
-    return make('gait_graph_add_matching', this, database, () => MATCHING_OPTIONS.put(options));
+    this.retain(database);
+    return callFor('gait_graph_add_matching', this, database, options);
   }
 
-  /** Locks planted feet. It hangs from no node. */
+  /** Adds foot locking. It applies to the final pose, so it is attached to no parent. */
   footLock(legs: Legs): number {
-    this.need(legs);
-    return make('gait_graph_add_foot_lock', this, legs);
+    this.retain(legs);
+    return callFor('gait_graph_add_foot_lock', this, legs);
   }
 
-  /** Checks the tree under `root`, and makes the graph ready for characters. */
+  /** Validates the tree under `root`, and makes the graph ready for characters. */
   finish(root: number): this {
     call('gait_graph_finish', this, root);
     return this;
   }
 
-  #parent(parent: number, children: readonly Child[]): number {
+  #attach(parent: number, children: readonly Child[]): number {
     for (const child of children) {
       const { node, ...options } = typeof child === 'number' ? { node: child } : child;
-      call('gait_graph_attach', this, parent, node, () => ATTACH_OPTIONS.put(options));
+      call('gait_graph_attach', this, parent, node, options);
     }
     return parent;
   }

@@ -1,32 +1,32 @@
-/** The host's physics and ground, which libgait calls back. */
-import { PLACE, VECTOR, type Place, type Vector } from './math.ts';
-import { f64, Struct } from './native/fields.ts';
-import { format } from './native/format.ts';
-import { functions, load, textAt } from './native/memory.ts';
-import { callBack } from './native/owned.ts';
+/** Loads libgait, and forwards its callbacks to the host's physics and ground. */
+import type { Vector } from './math.ts';
+import { call } from './native/call.ts';
+import type { Outputs } from './native/generated.ts';
+import { load } from './native/memory.ts';
+import { runCallback } from './native/owned.ts';
+import type { Pointer } from './native/types.ts';
+import { fillStruct, readStruct } from './native/values.ts';
 
-export interface MoveRequest {
-  /** Before the move, but already turned. */
-  place: Place;
-  /** How far the actor wants to go, in the world. */
-  offset: Vector;
-  dt: number;
-}
+export type MoveRequest = Outputs['gait_move_request'];
 
-/** May climb, slide, fall and bump. Returns how far the actor really went. */
+/** Moves the actor with collisions, steps and gravity, and returns its actual displacement. */
 export type Physics = (request: MoveRequest) => Vector;
 
-/** Casts a ray in the world, and returns where it meets the ground, if it does. */
+/** Casts a ray in world space, and returns where it hits the ground, if it does. */
 export type Ground = (from: Vector, to: Vector) => { point: Vector; normal: Vector } | undefined;
 
-const REQUEST = new Struct('gait_move_request', { place: PLACE, offset: VECTOR, dt: f64 });
+interface Callbacks {
+  physics?: Physics;
+  ground?: Ground;
+}
 
-let current: { physics?: Physics; ground?: Ground; thrown?: { error: unknown } } = {};
+/** The callbacks of the call into libgait that is in progress, and what they have thrown. */
+let current: Callbacks & { thrown?: { error: unknown } } = {};
 
-/** An exception must not unwind through C, which would leave a tick half done. */
+/** Catches an exception, because unwinding through C would leave a tick half done. */
 function guarded(work: () => boolean): boolean {
   try {
-    return !current.thrown && callBack(work);
+    return !current.thrown && runCallback(work);
   } catch (error) {
     current.thrown = { error };
     return false;
@@ -34,42 +34,43 @@ function guarded(work: () => boolean): boolean {
 }
 
 function move(result: number, _context: number, request: number): void {
-  VECTOR.write(result, { x: 0, y: 0, z: 0 });
+  fillStruct('gait_dvec3', result, { x: 0, y: 0, z: 0 });
   guarded(() => {
-    const moved = current.physics?.(REQUEST.read(request));
+    const moved = current.physics?.(readStruct('gait_move_request', request));
     if (!moved) throw new TypeError('physics must return how far the actor went');
-    VECTOR.write(result, moved);
+    fillStruct('gait_dvec3', result, moved);
     return true;
   });
 }
 
 function findGround(_context: number, from: number, to: number, point: number, normal: number) {
   return guarded(() => {
-    const hit = current.ground?.(VECTOR.read(from), VECTOR.read(to));
+    const hit = current.ground?.(readStruct('gait_dvec3', from), readStruct('gait_dvec3', to));
     if (!hit) return false;
-    VECTOR.write(point, hit.point);
-    VECTOR.write(normal, hit.normal);
+    fillStruct('gait_dvec3', point, hit.point);
+    fillStruct('gait_dvec3', normal, hit.normal);
     return true;
   });
 }
 
-/** @internal Gives `work` the pointers to pass for the callbacks, and rethrows what those throw. */
-export function withHost(
-  { physics, ground }: { physics?: Physics; ground?: Ground },
-  work: (physics: number, ground: number) => void,
+/** @internal Runs `work` with C's pointers to the callbacks, and then rethrows what those threw. */
+export function withCallbacks(
+  { physics, ground }: Callbacks,
+  work: (pointers: { physics?: Pointer<'gait_physics'>; ground?: Pointer<'gait_ground'> }) => void,
 ): void {
   const outer = current;
-  const own: typeof current = (current = { physics, ground });
+  const own: typeof current = { physics, ground };
+  current = own;
   try {
-    work(physics ? functions().web_physics() : 0, ground ? functions().web_ground() : 0);
+    work({ physics: physics && call('gait_js_physics'), ground: ground && call('gait_js_ground') });
   } finally {
     current = outer;
   }
   if (own.thrown) throw own.thrown.error;
 }
 
-/** Loads libgait, which is inside this package. Await it once before anything else. */
-export const init = (): Promise<void> => load({ move, find_ground: findGround, format });
+/** Loads libgait, which is embedded in this package. Await it once before anything else. */
+export const init = (): Promise<void> => load({ move, find_ground: findGround });
 
 /** The version of libgait. */
-export const version = (): string => textAt(functions().gait_version());
+export const version = (): string => call('gait_version');

@@ -1,25 +1,19 @@
-export { Character, type CharacterEvent, type Mode } from './character.ts';
-export { Clip, Skeleton, type Footfall, type Marker } from './clip.ts';
-export { Crowd, type CrowdOptions } from './crowd.ts';
+/** The entry point of the package. The three.js adapter has its own, in three/index.ts. */
+export { Character, Crowd } from './character.ts';
+export type { CharacterEvent, CrowdOptions, Mode } from './character.ts';
 export { Curve, stepBody, Tracker } from './distance.ts';
 export type { Body, DistanceOptions, Movement, Situation } from './distance.ts';
-export type { ExtractOptions, Summary } from './extract.ts';
 export { Graph } from './graph.ts';
 export type { AttachOptions, Child, GraphOptions, PlayOptions } from './graph.ts';
 export { init, version, type Ground, type MoveRequest, type Physics } from './host.ts';
-export { FootLocks, Legs, type Footing, type LegsOptions } from './legs.ts';
+export { FootLocks, Legs, Rig, type Footing, type LegsOptions } from './legs.ts';
 export { Database, Matcher } from './matching.ts';
-export type {
-  DatabaseReport,
-  FeatureKind,
-  Match,
-  MatchingOptions,
-  TrajectoryOptions,
-} from './matching.ts';
+export type { DatabaseReport, FeatureKind, Match } from './matching.ts';
+export type { MatchingOptions, TrajectoryOptions } from './matching.ts';
 export { between, compose, MATRIX_FLOATS, TRANSFORM_FLOATS } from './math.ts';
 export type { Delta, Place, Quaternion, Vector } from './math.ts';
-export { Mix, type Axes, type AxisMode, type Step } from './mix.ts';
 export { GaitError, memorySize, type ErrorCode } from './native/memory.ts';
-export { Pack, type BuildOptions } from './pack.ts';
-export { Pose } from './pose.ts';
-export { Scene, type Mesh, type Property, type SceneNode, type Track } from './scene.ts';
+export { Clip, Pack, Skeleton, type BuildOptions, type Footfall, type Marker } from './pack.ts';
+export { Mix, Pose, type Axes, type AxisMode, type Step } from './pose.ts';
+export { Scene } from './scene.ts';
+export type { ExtractOptions, Mesh, Property, SceneNode, Summary, Track } from './scene.ts';

@@ -1,97 +1,101 @@
-/** Legs, and the locks that hold their planted feet in place. See gait/legs.h and gait/lock.h. */
-import type { Clip, Skeleton } from './clip.ts';
-import { withHost, type Ground } from './host.ts';
-import { DELTA, type Delta } from './math.ts';
-import type { Mix } from './mix.ts';
-import { ask, call, make, MALLOC, pointers } from './native/call.ts';
-import { choice, countOf, f64, hidden, int, ints, Struct, type Options } from './native/fields.ts';
+/** A skeleton's rig and legs, and foot locking. See gait/rig.h, gait/legs.h and gait/lock.h. */
+import { withCallbacks, type Ground } from './host.ts';
+import type { Delta } from './math.ts';
+import { call, callFor } from './native/call.ts';
 import { allocate, heap } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
-import type { Pose } from './pose.ts';
+import type { Options } from './native/values.ts';
+import type { Clip, Skeleton } from './pack.ts';
+import type { Mix, Pose } from './pose.ts';
 
-export const LEGS_OPTIONS = new Struct('gait_legs_options', {
-  size: hidden(int),
-  /** A joint of each foot; by default, those that the clips stand on. */
-  feet: ints,
-  hips: hidden(int),
-  shins: hidden(int),
-  /** The last share of a leg's length, which it enters ever more slowly. */
-  softness: f64,
-  /** How far the pelvis may sink so that a foot is reached, in character heights. */
-  maxDrop: f64,
-  /** A locked foot is dragged along once it is this many heights from the pose's. */
-  maxSlip: f64,
-  maxTwist: f64,
-  maxStep: f64,
-  /** The seconds in which a lifted foot returns to the pose. */
-  release: f64,
-  /** An actor that moves more heights than this between two poses loses its locks. */
-  teleport: f64,
-  source: choice('footfalls', 'markers'),
-  footCount: countOf('feet'),
-});
+export type LegsOptions = Omit<Options<'gait_legs_options'>, 'hips' | 'shins'>;
 
-export type LegsOptions = Options<typeof LEGS_OPTIONS>;
+/** What a skeleton is, as gait finds it from the skeleton's shape and from how the clips move it. */
+export class Rig extends Owned<'gait_rig'> {
+  /** The joint where the body forks into legs and trunk. */
+  readonly hips: number = call('gait_rig_hips', this);
+  /** The highest joint of the standing body. */
+  readonly head: number = call('gait_rig_head', this);
+  /** The yaw from +Z that the character faces in its own space: a whole number of quarter turns. */
+  readonly facing: number = call('gait_rig_facing', this);
+  /** The height of the ground in the character's space. */
+  readonly floor: number = call('gait_rig_floor', this);
+  /** The body's largest dimension: its height, length or width. */
+  readonly size: number = call('gait_rig_size', this);
+  /** Absent if no clip has a foot on the ground. They are freed with the rig. */
+  readonly legs: Legs | undefined = call('gait_rig_legs', this) ? new Legs(this) : undefined;
 
-const FOOTING = new Struct('gait_footing', {
-  size: hidden(int),
-  ground: int,
-  actor: DELTA,
-  scale: f64,
-  dt: f64,
-  planted: int,
-  unused: hidden(int),
-});
+  constructor(skeleton: Skeleton, clips: readonly Clip[]) {
+    super(callFor('gait_rig_create', skeleton, clips, clips.length), 'gait_rig_destroy', skeleton);
+  }
 
-/** The chains of a skeleton that end in feet. They are found from the clips, with no names. */
-export class Legs extends Owned {
-  constructor(skeleton: Skeleton, clips: readonly Clip[], options?: LegsOptions) {
-    const given = () => LEGS_OPTIONS.put(options);
-    const legs = make('gait_legs_create', skeleton, pointers(clips), clips.length, given, MALLOC);
-    super(legs, 'gait_legs_destroy', skeleton);
+  /** Whether a joint is part of the body. Root bones, mesh nodes and cameras are not. */
+  isBody(joint: number): boolean {
+    return Boolean(call('gait_rig_is_body', this, joint));
+  }
+
+  override free(): void {
+    this.legs?.free();
+    super.free();
+  }
+}
+
+/** The joint chains that end in feet. They are found from the clips' contacts, not from names. */
+export class Legs extends Owned<'gait_legs'> {
+  constructor(skeleton: Skeleton, clips: readonly Clip[], options?: LegsOptions);
+  /** @internal The legs that belong to a rig. */
+  constructor(rig: Rig);
+  constructor(source: Skeleton | Rig, clips: readonly Clip[] = [], options?: LegsOptions) {
+    const isRig = source instanceof Rig;
+    const legs = isRig
+      ? call('gait_rig_legs', source)
+      : callFor('gait_legs_create', source, clips, clips.length, options);
+    super(legs, isRig ? undefined : 'gait_legs_destroy', source);
   }
 
   get count(): number {
-    return ask('gait_legs_count', this);
+    return call('gait_legs_count', this);
   }
 
-  /** The leg whose foot a joint is part of, or -1. */
+  /** The leg whose foot includes a joint, or -1. */
   find(joint: number): number {
-    return ask('gait_legs_find', this, joint);
+    return call('gait_legs_find', this, joint);
   }
 
-  /** The legs that are planted at the end of a mix's tick, a bit for each. */
+  /** A bit mask of the legs that are planted at the end of a mix's tick. */
   planted(mix: Mix): number {
-    return ask('gait_legs_planted', this, mix);
+    return call('gait_legs_planted', this, mix);
   }
 }
 
-/** Where a character stands as one pose is made. */
+/** Where a character stands, and on which feet, for one pose. */
 export interface Footing {
-  /** Its place in the world. */
+  /** The actor's position and yaw in the world. */
   actor: Delta;
+  /** The actor's uniform scale. Default: 1. */
   scale?: number;
-  /** Since the last pose. */
+  /** The seconds since the last pose. */
   dt: number;
-  /** From `Legs.planted`. */
+  /** The result of `Legs.planted`. */
   planted: number;
-  /** For slopes and steps. */
+  /** Fits the feet to slopes and steps. Default: none, which is level ground. */
   ground?: Ground;
 }
 
-/** What one character's feet remember. */
-export class FootLocks extends Owned {
-  /** Works for as long as the legs are not freed. */
+/** The foot locking state of one character. */
+export class FootLocks extends Owned<never> {
+  /** It can be used until the legs are freed. */
   constructor(readonly legs: Legs) {
-    const size = ask('gait_locks_size', legs);
-    super(allocate(size), 'free');
+    const size = call('gait_locks_size', legs);
+    super(allocate(size), 'gait_js_free');
     heap().fill(0, this.pointer, this.pointer + size);
   }
 
-  /** Bends the legs of a pose so that planted feet stay where they came down. */
+  /** Bends the legs of a pose with IK, so that planted feet stay where they landed. */
   apply(pose: Pose, footing: Footing): void {
-    withHost(footing, (_, ground) => {
-      call('gait_lock_feet', this.legs, this, () => FOOTING.put({ ...footing, ground }), pose);
+    withCallbacks(footing, (pointers) => {
+      const ground = pointers.ground && { pointer: pointers.ground };
+      call('gait_lock_feet', this.legs, this, { ...footing, ground }, pose);
     });
   }
 }

@@ -1,46 +1,37 @@
-/** Space is glTF's and three.js's: +Y is up, and positive yaw turns +Z towards +X. */
-import { askFor } from './native/call.ts';
-import { f64, Struct } from './native/fields.ts';
+/**
+ * The small value types of the API. Space is that of glTF and three.js: +Y is up, and a positive yaw
+ * turns +Z towards +X. Angles are in radians.
+ */
+import { call } from './native/call.ts';
+import type { Outputs } from './native/generated.ts';
 
-export interface Vector {
-  x: number;
-  y: number;
-  z: number;
-}
+/** x, y and z. Any object that has them can be passed, such as a three.js vector. */
+export type Vector = Outputs['gait_dvec3'];
 
-export interface Quaternion extends Vector {
-  w: number;
-}
+/** x, y, z and w. */
+export type Quaternion = Outputs['gait_dquat'];
 
-/** A step in the character's frame at its start: translate, then turn about +Y, in radians. */
-export interface Delta extends Vector {
-  yaw: number;
-}
+/** A displacement in the character's frame at its start: translate by x, y, z, then rotate by yaw. */
+export type Delta = Outputs['gait_delta'];
 
-export interface Place {
-  position: Vector;
-  rotation: Quaternion;
-}
+/** An actor's position and rotation in the world. */
+export type Place = Outputs['gait_place'];
 
-/** The floats of a joint's transform: translation xyz, rotation xyzw, scale xyz. */
+/** The number of floats in a joint's transform: translation xyz, rotation xyzw and scale xyz. */
 export const TRANSFORM_FLOATS = 10;
 
-/** The floats of a column-major matrix. */
+/** The number of floats in a matrix, which is column-major. */
 export const MATRIX_FLOATS = 16;
 
-export const VECTOR = new Struct('gait_dvec3', { x: f64, y: f64, z: f64 });
-export const DELTA = new Struct('gait_delta', { x: f64, y: f64, z: f64, yaw: f64 });
-const QUATERNION = new Struct('gait_dquat', { x: f64, y: f64, z: f64, w: f64 });
-export const PLACE = new Struct('gait_place', { position: VECTOR, rotation: QUATERNION });
+/** The delta `first` followed by the delta `second`: `actor = compose(actor, delta)`. */
+export const compose = (first: Delta, second: Delta): Delta =>
+  call('gait_delta_then', first, second);
 
-/** The step `first` followed by the step `second`: `actor = compose(actor, delta)`. */
-export function compose(first: Delta, second: Delta): Delta {
-  const [a, b] = [() => DELTA.put(first), () => DELTA.put(second)];
-  return askFor(DELTA, 'gait_delta_then', a, b);
-}
+/** The delta that leads from one transform to another. */
+export const between = (from: Delta, to: Delta): Delta => call('gait_delta_between', from, to);
 
-/** The step that leads from one place to another. */
-export function between(from: Delta, to: Delta): Delta {
-  const [a, b] = [() => DELTA.put(from), () => DELTA.put(to)];
-  return askFor(DELTA, 'gait_delta_between', a, b);
+/** @internal C cannot check the length of an array, so the binding must. */
+export function expectLength(what: string, list: ArrayLike<unknown>, length: number): void {
+  if (list.length !== length)
+    throw new RangeError(`${what} has ${list.length} numbers, and should have ${length}`);
 }

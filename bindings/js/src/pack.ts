@@ -1,55 +1,109 @@
-/** A skeleton and its compiled clips. See gait/pack.h. */
-import { Clip, Skeleton } from './clip.ts';
-import { EXTRACT_OPTIONS, type ExtractOptions } from './extract.ts';
-import { ask, make, MALLOC, times } from './native/call.ts';
-import { f64, flag, hidden, int, pointerTo, Struct, text, type Options } from './native/fields.ts';
-import { allocate, copyIn } from './native/memory.ts';
-import { Owned } from './native/owned.ts';
+/** A pack, and the skeleton and compiled clips that it holds. See gait/pack.h and gait/clip.h. */
+import type { Delta } from './math.ts';
+import { call, callFor, times } from './native/call.ts';
+import { allocate, copyIn, scoped } from './native/memory.ts';
+import { Owned, Part } from './native/owned.ts';
+import type { Pointer } from './native/types.ts';
+import { doubleVariable, type Options } from './native/values.ts';
 import type { Scene } from './scene.ts';
 
-export const BUILD_OPTIONS = new Struct('gait_build_options', {
-  size: hidden(int),
-  /** How travel is found. */
-  extract: pointerTo((options: ExtractOptions) => EXTRACT_OPTIONS.put(options)),
-  /** By default, the animation's. */
-  name: text,
-  referencePose: hidden(int),
-  /** The time of the pose that an additive clip is the difference from. */
-  referenceTime: f64,
-  /** The most that compiling may move a joint, in character heights. */
-  tolerance: f64,
-  /** On by default: a clip that was captured elsewhere starts at the origin, so that clips blend. */
-  center: flag,
-  additive: flag,
-});
+export type BuildOptions = Options<'gait_build_options'>;
 
-export type BuildOptions = Options<typeof BUILD_OPTIONS>;
+/** It has a joint for every node of the scene that it was built from, with the same index. */
+export class Skeleton extends Part<'gait_skeleton'> {
+  readonly jointCount: number = call('gait_skeleton_joint_count', this);
+  /** The character's height. Thresholds are given as fractions of it. */
+  readonly height: number = call('gait_skeleton_height', this);
+  readonly names: readonly string[] = times(this.jointCount, (joint) =>
+    call('gait_skeleton_joint_name', this, joint),
+  );
+  /** Each joint's parent, or -1 if it has none. */
+  readonly parents: readonly number[] = times(this.jointCount, (joint) =>
+    call('gait_skeleton_joint_parent', this, joint),
+  );
+}
 
-export class Pack extends Owned {
-  readonly skeleton: Skeleton = new Skeleton(ask('gait_pack_skeleton', this), this);
+/** A named time in a clip. */
+export interface Marker {
+  name: string;
+  time: number;
+}
+
+/** One contact of a foot with the ground, from the time of its plant to the time of its lift. */
+export interface Footfall {
+  joint: number;
+  plant: number;
+  lift: number;
+}
+
+/** An in-place animation and its root motion. Its times are in seconds, and need not start at 0. */
+export class Clip extends Part<'gait_clip'> {
+  readonly name: string = call('gait_clip_name', this);
+  readonly from: number = call('gait_clip_from', this);
+  readonly to: number = call('gait_clip_to', this);
+  readonly duration: number = this.to - this.from;
+  readonly loops: boolean = call('gait_clip_loops', this);
+  readonly additive: boolean = call('gait_clip_additive', this);
+  /** Whether it has any root motion. */
+  readonly moves: boolean = call('gait_clip_motion', this) !== 0;
+  /** The joint that the root motion was taken from, or -1. */
+  readonly root: number = call('gait_clip_root', this);
+
+  /** The root motion between two times. Beyond the clip's ends it continues, lap after lap. */
+  delta(from: number = this.from, to: number = this.to): Delta {
+    return call('gait_motion_delta', call('gait_clip_motion', this), from, to);
+  }
+
+  /** The markers, in order of time. */
+  markers(): Marker[] {
+    return scoped(() => {
+      const time = doubleVariable();
+      return times(call('gait_clip_marker_count', this), (index) => ({
+        name: call('gait_clip_marker', this, index, time),
+        time: time.read(),
+      }));
+    });
+  }
+
+  /** The footfalls, in order of their plant times. */
+  footfalls(): Footfall[] {
+    return scoped(() => {
+      const plant = doubleVariable();
+      const lift = doubleVariable();
+      return times(call('gait_clip_footfall_count', this), (index) => ({
+        joint: call('gait_clip_footfall', this, index, plant, lift),
+        plant: plant.read(),
+        lift: lift.read(),
+      }));
+    });
+  }
+}
+
+export class Pack extends Owned<'gait_pack'> {
+  readonly skeleton: Skeleton = new Skeleton(call('gait_pack_skeleton', this), this);
   readonly #clips = times(
-    ask('gait_pack_clip_count', this),
-    (index) => new Clip(ask('gait_pack_clip', this, index), this),
+    call('gait_pack_clip_count', this),
+    (index) => new Clip(call('gait_pack_clip', this, index), this),
   );
 
-  private constructor(pointer: number) {
+  private constructor(pointer: Pointer<'gait_pack'>) {
     super(pointer, 'gait_pack_destroy');
   }
 
-  /** A pack of a scene's skeleton, with no clips yet. */
+  /** Makes a pack that has a scene's skeleton, and no clips yet. */
   static of(scene: Scene, options?: BuildOptions): Pack {
-    return new Pack(make('gait_pack_create', scene, () => BUILD_OPTIONS.put(options), MALLOC));
+    return new Pack(callFor('gait_pack_create', scene, options));
   }
 
-  /** Checks and copies the bytes of a .gait file, which `gait pack` writes. */
+  /** Validates and copies the bytes of a .gait file, which `gait pack` writes. */
   static load(file: ArrayBuffer | ArrayBufferView): Pack {
     const bytes = copyIn(ArrayBuffer.isView(file) ? file : new Uint8Array(file), allocate);
     try {
-      const pack = new Pack(make('gait_pack_load', bytes, file.byteLength, MALLOC));
+      const pack = new Pack(callFor('gait_pack_load', bytes, file.byteLength));
       pack.adopt(bytes);
       return pack;
     } catch (error) {
-      ask('free', bytes);
+      call('gait_js_free', bytes);
       throw error;
     }
   }
@@ -58,17 +112,16 @@ export class Pack extends Owned {
     return this.#clips;
   }
 
-  /** Compiles an animation of a scene that has the skeleton's nodes. */
+  /** Compiles an animation into a clip. The scene's nodes must match the skeleton. */
   addClip(scene: Scene, animation: number, options?: BuildOptions): Clip {
-    const given = () => BUILD_OPTIONS.put(options);
-    const clip = new Clip(make('gait_pack_add_clip', this, scene, animation, given), this);
+    const clip = new Clip(callFor('gait_pack_add_clip', this, scene, animation, options), this);
     this.#clips.push(clip);
     return clip;
   }
 
-  /** The first clip of that name. A failure lists the nearest names. */
+  /** Finds the first clip of that name. If there is none, the error lists similar names. */
   clip(name: string): Clip {
-    const pointer = make('gait_pack_find_clip', this, name);
+    const pointer = callFor('gait_pack_find_clip', this, name);
     return this.#clips.find((clip) => clip.pointer === pointer) as Clip;
   }
 }

@@ -1,55 +1,100 @@
-/** A transform for each joint of a skeleton. See gait/pose.h. */
-import type { Clip, Skeleton } from './clip.ts';
-import { MATRIX_FLOATS, TRANSFORM_FLOATS } from './math.ts';
-import { ask, call, make, MALLOC } from './native/call.ts';
+/** Poses, and the mix that blends clips into one without a graph. See gait/pose.h and gait/mix.h. */
+import { expectLength, MATRIX_FLOATS, TRANSFORM_FLOATS, type Delta } from './math.ts';
+import { call, callFor } from './native/call.ts';
+import type { Enums } from './native/generated.ts';
 import { floatsAt, scoped, scratch } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
-import { expectLength } from './scene.ts';
+import type { Memory } from './native/types.ts';
+import type { Options } from './native/values.ts';
+import type { Clip, Skeleton } from './pack.ts';
 
 const MATRIX_BYTES = MATRIX_FLOATS * Float32Array.BYTES_PER_ELEMENT;
 
-/** Nothing in a pose carries over between ticks, so one can serve many characters. */
-export class Pose extends Owned {
-  readonly #count: number;
+/** A transform for each joint. It keeps no state between ticks, so characters can share one. */
+export class Pose extends Owned<'gait_pose'> {
+  readonly #jointCount: number;
 
   /** Makes a rest pose. */
   constructor(skeleton: Skeleton) {
-    super(make('gait_pose_create', skeleton, MALLOC), 'gait_pose_destroy', skeleton);
-    this.#count = skeleton.jointCount;
+    super(callFor('gait_pose_create', skeleton), 'gait_pose_destroy', skeleton);
+    this.#jointCount = skeleton.jointCount;
   }
 
-  /** Becomes a clip's pose, in place, at a time that is clamped to the clip. */
+  /** Samples a clip's in-place pose. The time is clamped to the clip. */
   sample(clip: Clip, time: number): void {
     call('gait_pose_sample', this, clip, time);
   }
 
-  /** Copies out 16 floats for each joint, which lead from its space to the character's. */
-  matrices(into: Float32Array = new Float32Array(this.#count * MATRIX_FLOATS)): Float32Array {
+  /** Copies out each joint's matrix in the character's space, as 16 floats. */
+  matrices(into: Float32Array = new Float32Array(this.#jointCount * MATRIX_FLOATS)): Float32Array {
     return this.#copyOut(into, MATRIX_FLOATS, (at) => {
       call('gait_pose_matrices', this, undefined, at, MATRIX_BYTES);
     });
   }
 
-  /** Copies out 10 floats for each joint, relative to its parent: translation, rotation, scale. */
-  joints(into: Float32Array = new Float32Array(this.#count * TRANSFORM_FLOATS)): Float32Array {
+  /** Copies out each joint's local transform, as 10 floats: translation, rotation and scale. */
+  joints(into: Float32Array = new Float32Array(this.#jointCount * TRANSFORM_FLOATS)): Float32Array {
     return this.#copyOut(into, TRANSFORM_FLOATS, (at) => {
-      ask('web_pose_read', this, at, this.#count);
+      call('gait_js_pose_read', this, at, this.#jointCount);
     });
   }
 
-  /** The reverse of `joints`. */
+  /** Sets every joint's local transform, from an array such as `joints` returns. */
   setJoints(joints: Float32Array): void {
-    expectLength('the array', joints, this.#count * TRANSFORM_FLOATS);
-    call('web_pose_write', this, joints, this.#count);
+    expectLength('the array', joints, this.#jointCount * TRANSFORM_FLOATS);
+    call('gait_js_pose_write', this, joints, this.#jointCount);
   }
 
-  #copyOut(into: Float32Array, perJoint: number, fill: (at: number) => void): Float32Array {
-    expectLength('the array', into, this.#count * perJoint);
+  #copyOut(into: Float32Array, floatsPerJoint: number, fill: (at: Memory) => void): Float32Array {
+    expectLength('the array', into, this.#jointCount * floatsPerJoint);
     scoped(() => {
       const at = scratch(into.length * Float32Array.BYTES_PER_ELEMENT);
       fill(at);
       into.set(floatsAt(at, into.length));
     });
     return into;
+  }
+}
+
+/**
+ * What happens to the root's motion along one axis. By default, what was `extracted` moves the actor.
+ * Otherwise all of it stays in the pose (`keep`), is dropped (`discard`) or moves the actor
+ * (`forward`).
+ */
+export type AxisMode = Enums['gait_axis_mode'];
+export type Axes = Partial<Record<Enums['gait_axis'], AxisMode>>;
+
+/** The part of a clip that plays during one tick, and its weight. */
+export type Step = Options<'gait_step'> & { clip: Clip };
+
+/**
+ * The clips that play during one tick, for a host that has its own state machine. Weights that add
+ * up to more than 1 are normalised. If they add up to less, the remainder has no motion.
+ */
+export class Mix extends Owned<'gait_mix'> {
+  /** Makes an empty mix with room for `capacity` steps. */
+  constructor(capacity: number) {
+    super(callFor('gait_mix_create', capacity), 'gait_mix_destroy');
+  }
+
+  /** Replaces all the steps. */
+  set(steps: readonly Step[]): this {
+    call('gait_mix_clear', this);
+    this.releaseAll();
+    for (const step of steps) {
+      this.retain(step.clip);
+      call('gait_mix_add', this, step);
+    }
+    return this;
+  }
+
+  /** The blended root motion of the tick. */
+  root(): Delta {
+    return call('gait_mix_root', this);
+  }
+
+  /** Evaluates the blended pose at the end of the tick into `pose`. */
+  pose(pose: Pose): void {
+    call('gait_mix_pose', this, pose);
   }
 }

@@ -1,4 +1,4 @@
-/** bundle-package WASM FOLDER VERSION: the npm package, ready for `npm pack`. */
+/** bundle-package WASM FOLDER VERSION: writes the npm package into FOLDER, ready for `npm pack`. */
 import { build } from 'esbuild';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

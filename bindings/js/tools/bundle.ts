@@ -1,8 +1,8 @@
-/** What the page's bundle and the package's share. */
+/** The esbuild plugin that the viewer's bundle and the package's share. */
 import type { Plugin } from 'esbuild';
 import { resolve } from 'node:path';
 
-/** Puts gait.wasm inside the bundle: a page opened from a file can fetch nothing. */
+/** Embeds gait.wasm in a bundle, because a page that is opened from a file can fetch nothing. */
 export const inlineWasm = (path: string): Plugin => ({
   name: 'inline-wasm',
   setup(build) {

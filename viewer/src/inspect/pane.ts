@@ -1,25 +1,30 @@
-/** One half of the Inspect view's stage: a figure, and the lines that explain its motion. */
+/**
+ * A scene of the Inspect tab: the character, and the lines that explain its motion. There are two
+ * of these when they are shown side by side.
+ */
 import { Vector3 } from 'three';
 import { compose, type Axes, type Delta } from '../../../bindings/js/src/index.ts';
 import { ORIGIN, matrixOf } from '../space.ts';
 import { Figure } from '../stage/figure.ts';
-import { Marks } from '../stage/marks.ts';
-import { StageSet } from '../stage/set.ts';
-import { colour } from '../stage/theme.ts';
+import { Marks, colour } from '../stage/marks.ts';
+import { StageSet } from '../stage/stage.ts';
 import type { Subject } from '../subject.ts';
 import { slideGrade } from '../ui/format.ts';
 import type { Take } from './take.ts';
 
-/** In character heights. */
-const [LINE, PATH, RING, FOOT] = [0.0045, 0.004, 0.11, 0.14];
-const TRAIL_SECONDS = 4; // of laps that are drawn, behind and ahead
-const MOST_LAPS = 8;
-const MOST_PATH_POINTS = 400;
+/** The sizes of the marks, in character heights. */
+const LINE_RADIUS = 0.0045;
+const PATH_RADIUS = 0.004;
+const RING_RADIUS = 0.11;
+const FOOTPRINT_LENGTH = 0.14;
+const TRAIL_SECONDS = 4; // Laps are drawn this far behind and ahead.
+const MAX_LAPS = 8;
+const MAX_PATH_POINTS = 400;
 
 export class Pane {
   readonly set: StageSet;
   readonly figure: Figure;
-  /** For what others draw in each frame. */
+  /** Marks that are erased in every frame. Other panels may add to them. */
   readonly guides = new Marks('on top');
   readonly #trail = new Marks('flat', 6);
   readonly #ring = new Marks('flat', 6);
@@ -31,7 +36,10 @@ export class Pane {
     this.set.add(this.figure, this.guides, this.#trail, this.#ring);
   }
 
-  /** The actor moves. Returns its place. An infinite `dt` cuts the camera to it. */
+  /**
+   * Shows the clip with root motion, and returns the actor's transform. An infinite `dt` snaps the
+   * camera.
+   */
   showMoving(take: Take, lap: number, time: number, dt: number): Delta {
     if (this.#drawn?.take !== take || this.#drawn.lap !== lap) this.#drawTrail(take, lap);
     const start = take.lapStart(lap);
@@ -43,8 +51,8 @@ export class Pane {
     return actor;
   }
 
-  /** The actor stays, and the pose keeps whatever `axes` leave in it. */
-  showStaying(take: Take, time: number, axes: Axes, dt: number): void {
+  /** Shows the clip on an actor that does not move. The pose keeps whatever `axes` leave in it. */
+  showStationary(take: Take, time: number, axes: Axes, dt: number): void {
     const rootAt = (when: number) => {
       const { place, matrices, root } = take.at(when, axes);
       return { matrices, root: root.applyMatrix4(matrixOf(place).invert()) };
@@ -60,21 +68,28 @@ export class Pane {
     this.set.follow(root.clone().setY(actor.y), dt);
 
     this.guides.erase();
-    this.guides.line(root, origin, LINE * height, colour('offset'));
-    this.guides.dot(origin, 2.2 * LINE * height, colour('offset'));
-    this.guides.line(first, root, LINE * height, colour('travel'));
-    for (const end of [first, root]) this.guides.dot(end, 2.2 * LINE * height, colour('travel'));
+    this.guides.line(root, origin, LINE_RADIUS * height, colour('offset'));
+    this.guides.dot(origin, 2.2 * LINE_RADIUS * height, colour('offset'));
+    this.guides.line(first, root, LINE_RADIUS * height, colour('travel'));
+    for (const end of [first, root])
+      this.guides.dot(end, 2.2 * LINE_RADIUS * height, colour('travel'));
 
     this.#ring.erase();
     const under = origin.clone().setY(actor.y + floor);
-    this.#ring.ring(under, RING * height, PATH * height, colour('accent'), actor.yaw + forward);
+    this.#ring.ring(
+      under,
+      RING_RADIUS * height,
+      PATH_RADIUS * height,
+      colour('accent'),
+      actor.yaw + forward,
+    );
   }
 
   #drawTrail(take: Take, lap: number): void {
     this.#drawn = { take, lap };
     this.#trail.erase();
     const { loops, moves, duration } = take.clip;
-    const reach = loops && moves ? Math.min(Math.ceil(TRAIL_SECONDS / duration), MOST_LAPS) : 0;
+    const reach = loops && moves ? Math.min(Math.ceil(TRAIL_SECONDS / duration), MAX_LAPS) : 0;
     for (let each = lap - reach; each <= lap + reach; each++) this.#drawLap(take, each, reach > 0);
   }
 
@@ -82,15 +97,15 @@ export class Pane {
     const { height, floor } = this.subject.anatomy;
     const start = take.lapStart(lap);
     const matrix = matrixOf(start);
-    const stride = Math.ceil(take.samples.length / MOST_PATH_POINTS) * 2;
+    const stride = Math.ceil(take.samples.length / MAX_PATH_POINTS) * 2;
     const points = take.samples
       .filter((_, i, all) => i % stride === 0 || i === all.length - 1)
       .map(({ place }) => new Vector3(place.x, place.y + floor, place.z).applyMatrix4(matrix));
-    this.#trail.path(points, PATH * height, colour('accent'));
+    this.#trail.path(points, PATH_RADIUS * height, colour('accent'));
 
     const { from, to } = take.clip;
     for (const print of take.footprints) {
-      // A stay that crosses the seam is listed at both ends, and is one footprint.
+      // A contact that crosses the loop's seam is listed at both ends, but is one footprint.
       const twin = take.footprints.find(
         ({ joint, plant, lift }) =>
           joint === print.joint &&
@@ -98,7 +113,12 @@ export class Pane {
       );
       if (joinsLaps && twin && twin.lift - twin.plant > print.lift - print.plant) continue;
       const at = print.position.clone().applyMatrix4(matrix);
-      this.#trail.oval(at, print.yaw + start.yaw, FOOT * height, colour(slideGrade(print.slide)));
+      this.#trail.oval(
+        at,
+        print.yaw + start.yaw,
+        FOOTPRINT_LENGTH * height,
+        colour(slideGrade(take.slide)),
+      );
     }
   }
 }

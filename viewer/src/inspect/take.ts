@@ -1,37 +1,38 @@
-/** One clip as it is being shown, with what is measured along one lap of it. */
+/**
+ * A take is a clip with its per-axis settings, sampled over one lap for the timeline and the trail.
+ */
 import { Vector3 } from 'three';
-import { Mix, Pose, type Axes, type Clip, type Delta } from '../../../bindings/js/src/index.ts';
 import type { Footfall } from '../../../bindings/js/src/index.ts';
-import { probePosition, type Anatomy } from '../anatomy.ts';
-import { flat, headingOf, jointPosition, matrixOf } from '../space.ts';
+import { Mix, Pose, type Axes, type Clip, type Delta } from '../../../bindings/js/src/index.ts';
+import { contactPosition, type Anatomy } from '../anatomy.ts';
+import { groundLength, headingOf, jointPosition, matrixOf } from '../space.ts';
 import { clamp } from '../ui/format.ts';
 
-const SAMPLE_RATE = 60; // a second
-const MOST_SAMPLES = 3000;
-const SHORTEST_FOOT = 0.03; // heights from ankle to toe; a shorter foot shows no direction
+const SAMPLE_RATE = 60; // Samples per second.
+const MAX_SAMPLES = 3000;
+// From ankle to toe, in character heights. A shorter foot shows no direction.
+const SHORTEST_FOOT = 0.03;
 
 export interface Sample {
   time: number;
-  /** Of the actor, from where the lap starts. */
+  /** The actor's transform, relative to the start of the lap. */
   place: Delta;
   speed: number;
-  turnRate: number;
-  /** Along the ground, since the first frame. */
+  yawRate: number;
+  /** The horizontal distance travelled since the first frame. */
   distance: number;
 }
 
 export interface Footprint extends Footfall {
   position: Vector3;
   yaw: number;
-  /** The mean speed of the stillest point of the foot, in heights a second. */
-  slide: number;
 }
 
-/** The character at one time. */
+/** The character's transform and pose at one time. */
 export interface Moment {
   place: Delta;
   matrices: Float32Array;
-  /** Where the root joint is. */
+  /** The position of the root joint. */
   root: Vector3;
 }
 
@@ -45,13 +46,15 @@ export class Take {
     readonly clip: Clip,
     private readonly axes: Axes,
     private readonly anatomy: Anatomy,
+    /** The clip's foot slide as libgait measured it, if that is known. */
+    readonly slide: number | undefined,
   ) {
     this.#pose = new Pose(anatomy.skeleton);
-    this.samples = this.#survey();
-    this.footprints = clip.footfalls().map((footfall) => this.#print(footfall));
+    this.samples = this.#sampleLap();
+    this.footprints = clip.footfalls().map((footfall) => this.#footprint(footfall));
   }
 
-  /** From where the lap starts. */
+  /** Evaluates the clip at a time, relative to the start of the lap. */
   at(time: number, axes = this.axes): Moment {
     const place = this.#play(time, 'once', axes).root();
     this.#mix.pose(this.#pose);
@@ -60,7 +63,7 @@ export class Take {
     return { place, matrices, root: root.applyMatrix4(matrixOf(place)) };
   }
 
-  /** Where a lap starts. */
+  /** The actor's transform at the start of a lap. */
   lapStart(lap: number): Delta {
     return this.#play(this.clip.from + lap * this.clip.duration, 'loop').root();
   }
@@ -82,51 +85,37 @@ export class Take {
     return this.#mix.set([{ clip, timeBefore: clip.from, time, wrap, axes, join }]);
   }
 
-  #survey(): Sample[] {
-    const times = spread(this.clip.from, this.clip.to);
+  #sampleLap(): Sample[] {
+    const times = evenTimes(this.clip.from, this.clip.to);
     const places = times.map((time) => this.#play(time, 'once').root());
     const dt = this.clip.duration / (times.length - 1) || 1;
     let distance = 0;
     return times.map((time, i) => {
       const [a, b] = places.slice(Math.max(i - 1, 0)) as [Delta, Delta];
-      const way = flat({ x: b.x - a.x, z: b.z - a.z });
-      if (i > 0) distance += way;
+      const step = groundLength({ x: b.x - a.x, z: b.z - a.z });
+      if (i > 0) distance += step;
       const place = places[i] as Delta;
-      return { time, place, distance, speed: way / dt, turnRate: (b.yaw - a.yaw) / dt };
+      return { time, place, distance, speed: step / dt, yawRate: (b.yaw - a.yaw) / dt };
     });
   }
 
-  #print(footfall: Footfall): Footprint {
+  #footprint(footfall: Footfall): Footprint {
     const { anatomy } = this;
-    const sole = anatomy.soleOf(this.clip, footfall);
-    const probes = [...sole, ...sole.map(({ joint }) => ({ joint, offset: new Vector3() }))];
-    const pointsAt = (time: number) => {
-      const { place, matrices } = this.at(time);
-      return probes.map((probe) => probePosition(matrices, probe).applyMatrix4(matrixOf(place)));
-    };
-
-    // A foot that rolls from heel to toe always has one point that stands still.
-    let slid = 0;
-    spread(footfall.plant, footfall.lift)
-      .map(pointsAt)
-      .reduce((before, now) => {
-        slid += Math.min(...now.map((point, i) => flat(point.clone().sub(before[i] ?? point))));
-        return now;
-      });
-    const slide = slid / (footfall.lift - footfall.plant || 1) / anatomy.height;
-
-    const middle = (footfall.plant + footfall.lift) / 2;
-    const points = pointsAt(middle);
-    const [heel, toe] = [points[0], points[sole.length - 1]] as [Vector3, Vector3];
-    const way = toe.clone().sub(heel);
-    const isLong = flat(way) > SHORTEST_FOOT * anatomy.height;
-    const yaw = isLong ? headingOf(way) : this.sampleAt(middle).place.yaw + anatomy.forward;
-    return { ...footfall, slide, yaw, position: heel.clone().lerp(toe, 0.4) };
+    const { place, matrices } = this.at((footfall.plant + footfall.lift) / 2);
+    const sole = anatomy
+      .soleOf(this.clip, footfall)
+      .map((point) => contactPosition(matrices, point).applyMatrix4(matrixOf(place)));
+    const heel = sole[0] as Vector3;
+    const toe = sole.at(-1) as Vector3;
+    const direction = toe.clone().sub(heel);
+    const isLong = groundLength(direction) > SHORTEST_FOOT * anatomy.height;
+    const yaw = isLong ? headingOf(direction) : place.yaw + anatomy.forward;
+    return { ...footfall, yaw, position: heel.clone().lerp(toe, 0.4) };
   }
 }
 
-/** At least two times, from the first to the last. */
-function spread(from: number, to: number): number[] {
-  const spans = clamp(Math.round((to - from) * SAMPLE_RATE), 1, MOST_SAMPLES);
+/** Evenly spaced times that include both ends. */
+function evenTimes(from: number, to: number): number[] {
+  const spans = clamp(Math.round((to - from) * SAMPLE_RATE), 1, MAX_SAMPLES);
   return Array.from({ length: spans + 1 }, (_, i) => from + ((to - from) * i) / spans);
 }

@@ -1,19 +1,119 @@
-/** Contacts and curves along one lap, under a playhead that scrubs. */
+/**
+ * The bottom panel of the Inspect tab: the playback controls, and a timeline of one lap's foot
+ * contacts and motion curves.
+ */
+import type { Clip } from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
+import { button, icon, menu, toggle } from '../ui/controls.ts';
 import { div, html, readout, row, setText, svg } from '../ui/dom.ts';
-import { degrees, DEGREE, length, slideGrade } from '../ui/format.ts';
+import { clamp, DEGREE, degrees, fixed, length, slideGrade } from '../ui/format.ts';
 import type { Sample, Take } from './take.ts';
 
-const MOST_FEET = 8; // lanes; a centipede's others are left out
-const MOST_TICKS = 8;
-const HEADROOM = 0.12; // of a lane's height, above and below its curve
+const STEP = 1 / 30; // seconds
+const PAUSE_AT_END = 0.6; // In seconds, before a clip that does not loop restarts.
+const SPEEDS = ['0.1×', '0.25×', '0.5×', '1×', '2×', '4×'];
+const ICONS = {
+  play: 'M3 1l10 6-10 6z',
+  pause: 'M2 1h3.5v12H2zM8.5 1H12v12H8.5z',
+  back: 'M2 2h2v10H2zM12 2v10L5 7z',
+  on: 'M10 2h2v10h-2zM2 2v10l7-5z',
+};
+
+export class Transport {
+  /** The playhead, as a time within the clip. */
+  time = 0;
+  lap = 0;
+  readonly controls: HTMLElement[];
+  readonly reverse = toggle('Reverse', false, (on) => (this.#direction = on ? -1 : 1));
+
+  #clip: Pick<Clip, 'from' | 'to' | 'duration' | 'loops'> = {
+    from: 0,
+    to: 0,
+    duration: 0,
+    loops: false,
+  };
+  #playing = false;
+  #speed = 1;
+  #direction = 1;
+  #waited = 0;
+  readonly #clock = readout('Playhead');
+  readonly #play = button('', () => {
+    this.playing = !this.playing;
+  });
+
+  constructor() {
+    const stepper = (steps: number) => () => {
+      this.step(steps);
+    };
+    this.controls = [
+      button(icon(ICONS.back), stepper(-1), 'Step back'),
+      this.#play,
+      button(icon(ICONS.on), stepper(1), 'Step on'),
+      menu('Speed of play', SPEEDS, '1×', (speed) => (this.#speed = parseFloat(speed))),
+      this.reverse,
+      this.#clock,
+    ];
+    this.playing = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+  }
+
+  get playing(): boolean {
+    return this.#playing;
+  }
+
+  set playing(on: boolean) {
+    this.#playing = on;
+    this.#play.replaceChildren(icon(on ? ICONS.pause : ICONS.play));
+    this.#play.title = on ? 'Pause' : 'Play';
+    this.#play.ariaLabel = this.#play.title;
+  }
+
+  /** Switches to a clip. The time is clamped to it. */
+  load(clip: Clip, time = clip.from): void {
+    this.#clip = clip;
+    this.lap = 0;
+    this.time = clamp(time, clip.from, clip.to);
+  }
+
+  scrub(time: number): void {
+    this.playing = false;
+    this.time = time;
+  }
+
+  step(steps: number): void {
+    this.playing = false;
+    this.#move(steps * STEP);
+  }
+
+  advance(dt: number): void {
+    const { from, to, loops } = this.#clip;
+    if (this.playing) {
+      this.#move(dt * this.#speed * this.#direction);
+      const [start, end] = this.#direction > 0 ? [from, to] : [to, from];
+      this.#waited = !loops && this.time === end ? this.#waited + dt : 0;
+      if (this.#waited > PAUSE_AT_END) this.time = start;
+    }
+    const lap = loops ? ` · lap ${fixed(this.lap + 1, 0)}` : '';
+    setText(this.#clock, `${fixed(this.time, 2)} / ${fixed(to, 2)} s${lap}`);
+  }
+
+  #move(seconds: number): void {
+    const { from, to, duration, loops } = this.#clip;
+    const laps = loops && duration > 0 ? Math.floor((this.time + seconds - from) / duration) : 0;
+    this.lap += laps;
+    this.time = clamp(this.time + seconds - laps * duration, from, to);
+  }
+}
+
+const MAX_FEET = 8; // The contacts of any further feet are not shown.
+const MAX_TICKS = 8;
+const HEADROOM = 0.12; // The margin above and below a curve, as a fraction of its lane.
 
 interface Curve {
   name: string;
   of: (sample: Sample) => number;
   show: (value: number) => string;
-  /** A lane spans at least this, so that rounding does not look like movement. */
-  least: number;
+  /** The smallest range that a lane spans, so that rounding errors do not look like motion. */
+  minSpan: number;
 }
 
 export class Timeline {
@@ -30,9 +130,14 @@ export class Timeline {
     const { height } = anatomy;
     const units = (value: number) => length(value, height);
     const curves: Curve[] = [
-      { name: 'Speed', of: (at) => at.speed, show: (v) => `${units(v)}/s`, least: height / 5 },
-      { name: 'Turn', of: (at) => at.turnRate, show: (v) => `${degrees(v)}/s`, least: 20 * DEGREE },
-      { name: 'Distance', of: (at) => at.distance, show: units, least: height / 10 },
+      { name: 'Speed', of: (at) => at.speed, show: (v) => `${units(v)}/s`, minSpan: height / 5 },
+      {
+        name: 'Turn',
+        of: (at) => at.yawRate,
+        show: (v) => `${degrees(v)}/s`,
+        minSpan: 20 * DEGREE,
+      },
+      { name: 'Distance', of: (at) => at.distance, show: units, minSpan: height / 10 },
     ];
     this.#curves = curves.map((curve) => ({ ...curve, value: readout(curve.name) }));
     this.#scrubber.step = 'any';
@@ -46,16 +151,16 @@ export class Timeline {
     this.#take = take;
     const { from, to, duration } = take.clip;
     Object.assign(this.#scrubber, { min: from, max: to });
-    const share = (time: number) => (time - from) / duration || 0;
+    const fraction = (time: number) => (time - from) / duration || 0;
     const ruler = (label: string, marks: readonly { name: string; time: number }[]) => {
       const mark = (name: string, time: number) =>
-        html('span', { style: `left: ${100 * share(time)}%` }, name);
+        html('span', { style: `left: ${100 * fraction(time)}%` }, name);
       return div('lane', row(label), div('ruler', ...marks.map((m) => mark(m.name, m.time))));
     };
     this.#lanes.replaceChildren(
       ruler('Seconds', ticks(from, to)),
       ...(markers.length > 0 ? [ruler('Markers', markers)] : []),
-      ...this.#contactLanes(take, share),
+      ...this.#contactLanes(take, fraction),
       ...this.#curves.map((curve) =>
         div('lane', row(curve.name, curve.value), plot(take.samples, curve)),
       ),
@@ -68,13 +173,14 @@ export class Timeline {
     if (sample) for (const { value, of, show } of this.#curves) setText(value, show(of(sample)));
   }
 
-  #contactLanes({ footprints }: Take, share: (time: number) => number): HTMLElement[] {
+  #contactLanes({ footprints, slide }: Take, fraction: (time: number) => number): HTMLElement[] {
     const feet = [...new Set(footprints.map((print) => print.joint))].sort((a, b) => a - b);
-    return feet.slice(0, MOST_FEET).map((foot) => {
+    return feet.slice(0, MAX_FEET).map((foot) => {
       const bars = footprints
         .filter((print) => print.joint === foot)
-        .map(({ plant, lift, slide }) => {
-          const [x, width] = [share(plant), share(lift) - share(plant)];
+        .map(({ plant, lift }) => {
+          const x = fraction(plant);
+          const width = fraction(lift) - fraction(plant);
           return svg('rect', { x, width, height: 1, class: slideGrade(slide) });
         });
       // The prefix of "mixamorig:LeftFoot" would leave no room for the rest.
@@ -87,22 +193,22 @@ export class Timeline {
 const lane = (...shapes: SVGElement[]) =>
   svg('svg', { viewBox: '0 0 1 1', preserveAspectRatio: 'none', 'aria-hidden': 'true' }, ...shapes);
 
-function plot(samples: readonly Sample[], { of, least }: Curve): SVGElement {
+function plot(samples: readonly Sample[], { of, minSpan }: Curve): SVGElement {
   const values = samples.map(of);
   const low = Math.min(0, ...values);
-  const span = Math.max(Math.max(0, ...values) - low, least);
+  const span = Math.max(Math.max(0, ...values) - low, minSpan);
   const y = (value: number) => 1 - HEADROOM - ((1 - 2 * HEADROOM) * (value - low)) / span;
   const points = values.map((value, i) => `${i / (values.length - 1)},${y(value)}`).join(' ');
   return lane(svg('line', { x2: 1, y1: y(0), y2: y(0) }), svg('polyline', { points }));
 }
 
-/** Round times, short of the end, where a label would not fit. */
+/** Tick marks at round times. They stop short of the end, where a label would not fit. */
 function ticks(from: number, to: number): { name: string; time: number }[] {
   if (!(to > from)) return [];
-  const rough = (to - from) / MOST_TICKS;
+  const rough = (to - from) / MAX_TICKS;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((times) => power * times >= rough) ?? 10);
-  return Array.from({ length: MOST_TICKS + 1 }, (_, i) => (Math.ceil(from / step) + i) * step)
+  return Array.from({ length: MAX_TICKS + 1 }, (_, i) => (Math.ceil(from / step) + i) * step)
     .filter((time) => time < to - rough / 3)
     .map((time) => ({ name: String(Number(time.toPrecision(6))), time }));
 }

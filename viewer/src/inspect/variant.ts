@@ -1,9 +1,11 @@
-/** A clip with the user's changes to its extraction, and the command lines that make the same. */
+/**
+ * A variant is a clip with the user's changes. It extracts the clip again after each change, and
+ * writes the command line that gives the same result.
+ */
 import { Pack, type Axes, type Clip, type ExtractOptions } from '../../../bindings/js/src/index.ts';
 import { ModelScene } from '../../../bindings/js/src/three/scene.ts';
 import type { Findings, Flag } from '../facts.ts';
-import type { Model } from '../model.ts';
-import type { Entry } from '../subject.ts';
+import type { Entry, Model } from '../subject.ts';
 import { DEGREE } from '../ui/format.ts';
 
 const scenes = new WeakMap<Model, ModelScene>();
@@ -27,7 +29,7 @@ export class Variant {
     this.#flags = entry.facts.flags;
   }
 
-  /** Why its extraction cannot be changed, or "". */
+  /** Why the extraction options cannot be changed, or "" if they can. */
   get fixedBecause(): string {
     if (!this.entry.facts.options) return 'A pack is compiled already.';
     if (this.entry.facts.summary.stored) return 'This clip is in place, with its motion stored.';
@@ -38,11 +40,16 @@ export class Variant {
     return this.#pack !== undefined || this.#axisFlags().length > 0;
   }
 
+  /** The foot slide that libgait measured. It does not hold once a per-axis setting is changed. */
+  get slide(): number | undefined {
+    return this.#axisFlags().length > 0 ? undefined : this.findings.slide;
+  }
+
   flag(name: string): string | undefined {
     return this.#flags.findLast(([each]) => each === name)?.[1];
   }
 
-  /** Sets or drops a flag, and extracts again. If that throws, nothing has changed. */
+  /** Sets or removes a flag, and extracts again. If that throws, nothing has changed. */
   setFlag(name: string, value: string | undefined): void {
     this.#replaceFlags([name], value === undefined ? [] : [[name, value]]);
   }
@@ -84,7 +91,10 @@ export class Variant {
     this.axes = {};
   }
 
-  /** Extraction is saved in a file. Per-axis settings are a player's, so `trace` shows those. */
+  /**
+   * The command that repeats this variant. Per-axis settings apply only at playback, so they need
+   * `gait trace` and not `gait extract`.
+   */
   commandLine(): string {
     const { file, nameInFile, animation, options } = this.entry.facts;
     const axes = this.#axisFlags();
@@ -146,6 +156,6 @@ function wordsOf([name, value]: Flag): string[] {
   return name === 'loop' || value.startsWith('-') ? [`--${name}=${value}`] : [`--${name}`, value];
 }
 
-/** For a POSIX shell. */
+/** Quotes a word for a POSIX shell. */
 const quoted = (word: string) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -1,20 +1,17 @@
-/** The Inspect tab: one clip at a time, and why it moves as it does. */
+/** The Inspect tab: it plays one clip at a time, and shows how its root motion was found. */
 import { Vector3 } from 'three';
 import { Database, Pose, type Axes } from '../../../bindings/js/src/index.ts';
 import { matrixOf, ORIGIN } from '../space.ts';
-import { cellSize, type StageSet } from '../stage/set.ts';
+import type { View } from '../stage/stage.ts';
+import { cellSize, type StageSet } from '../stage/stage.ts';
 import type { Subject } from '../subject.ts';
 import { toggle } from '../ui/controls.ts';
 import { div, html, keyHints, legendItem, note, section, warning } from '../ui/dom.ts';
 import { clamp, SLIDE_LIMITS } from '../ui/format.ts';
-import type { View } from '../view.ts';
-import { ClipList } from './clip-list.ts';
 import { Pane } from './pane.ts';
-import { PoseCard } from './pose-card.ts';
-import { Settings } from './settings.ts';
+import { ClipList, PoseCard, Settings } from './panels.ts';
 import { Take } from './take.ts';
-import { Timeline } from './timeline.ts';
-import { Transport } from './transport.ts';
+import { Timeline, Transport } from './timeline.ts';
 import { Variant } from './variant.ts';
 
 const ALL_IN_POSE: Axes = { x: 'keep', y: 'keep', z: 'keep', yaw: 'keep' };
@@ -31,10 +28,10 @@ export class InspectView implements View {
   readonly #transport = new Transport();
   readonly #card: PoseCard | undefined;
   readonly #moving: Pane;
-  #staying: Pane | undefined;
+  #stationary: Pane | undefined;
   #take: Take | undefined;
   #chosen = 0;
-  #cuts = true;
+  #snapsCamera = true;
 
   readonly #captions = div(
     'captions',
@@ -43,7 +40,7 @@ export class InspectView implements View {
   readonly #bones = toggle('Bones', false, (on) => (this.#moving.figure.showsBones = on));
   readonly #sides = toggle('Side by side', false, (on) => {
     this.#captions.hidden = !on;
-    this.#cuts = true;
+    this.#snapsCamera = true;
   });
 
   constructor(private readonly subject: Subject) {
@@ -68,32 +65,34 @@ export class InspectView implements View {
     if (entries.length > 0) this.#choose(ranks.indexOf(Math.max(...ranks)));
     else this.#moving.figure.show(new Pose(subject.skeleton).matrices(), matrixOf(ORIGIN));
     requestAnimationFrame(() => {
-      // Where the whole page scrolls, the stage stays in sight.
+      // On a narrow screen the whole page scrolls, and this would hide the stage.
       if (document.body.scrollHeight <= innerHeight) this.#list.reveal(this.#chosen, 'center');
     });
   }
 
   frame(dt: number): StageSet[] {
-    const [take, variant] = [this.#take, this.#variants[this.#chosen]];
+    const take = this.#take;
+    const variant = this.#variants[this.#chosen];
     if (!take || !variant) {
       this.#moving.set.follow(new Vector3(), dt);
       return [this.#moving.set];
     }
     this.#transport.advance(dt);
     const { lap, time } = this.#transport;
-    const follow = this.#cuts ? Infinity : dt;
-    this.#cuts = false;
+    const follow = this.#snapsCamera ? Infinity : dt;
+    this.#snapsCamera = false;
     this.#timeline.moveTo(time);
     const actor = this.#moving.showMoving(take, lap, time, follow);
     this.#card?.show(take.clip, time, actor, this.#moving.guides);
     if (this.#captions.hidden) return [this.#moving.set];
 
-    // As the file has it: a root that travels leaves its actor behind, and other clips stay put.
+    // This pane shows the clip as it is in the file: a travelling root leaves its actor behind.
     const { source, stored } = variant.findings;
-    const staying = (this.#staying ??= new Pane(this.subject));
-    staying.figure.showsBones = this.#moving.figure.showsBones;
-    staying.showStaying(take, time, source === 'root' && !stored ? ALL_IN_POSE : {}, follow);
-    return [staying.set, this.#moving.set];
+    this.#stationary ??= new Pane(this.subject);
+    const stationary = this.#stationary;
+    stationary.figure.showsBones = this.#moving.figure.showsBones;
+    stationary.showStationary(take, time, source === 'root' && !stored ? ALL_IN_POSE : {}, follow);
+    return [stationary.set, this.#moving.set];
   }
 
   key({ key }: KeyboardEvent): boolean {
@@ -121,13 +120,13 @@ export class InspectView implements View {
   }
 
   #load(time?: number): void {
-    const { clip, axes, entry } = this.#variants[this.#chosen] as Variant;
+    const { clip, axes, entry, slide } = this.#variants[this.#chosen] as Variant;
     this.#take?.free();
-    this.#take = new Take(clip, axes, this.subject.anatomy);
+    this.#take = new Take(clip, axes, this.subject.anatomy, slide);
     this.#transport.load(clip, time);
     this.#timeline.show(this.#take, entry.clip.markers());
     this.#list.show(this.#chosen);
-    this.#cuts = true;
+    this.#snapsCamera = true;
   }
 
   #layOut(): HTMLElement[] {
@@ -140,7 +139,7 @@ export class InspectView implements View {
       legendItem('offset', 'root to origin'),
       legendItem('accent', 'path'),
       this.#card && legendItem('bone', 'trajectory'),
-      legendItem('good', 'planted'),
+      legendItem('good', 'planted feet'),
       legendItem('fair', `slide ${SLIDE_LIMITS[0]}+`),
       legendItem('poor', `${SLIDE_LIMITS[1]}+`),
       legendItem('grid', `grid ${Number(cellSize(anatomy.height).toPrecision(1))}`),

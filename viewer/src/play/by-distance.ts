@@ -1,10 +1,10 @@
 /** Distance matching: gameplay moves the actor, and clips play by the distance to their markers. */
 import { Vector3 } from 'three';
-import { Curve, GaitError, stepBody, Tracker } from '../../../bindings/js/src/index.ts';
 import type { Character, Clip, Graph, Physics, Situation } from '../../../bindings/js/src/index.ts';
-import { deltaOf, flat, headingOf, placeOf } from '../space.ts';
+import { Curve, GaitError, stepBody, Tracker } from '../../../bindings/js/src/index.ts';
+import { deltaOf, groundLength, headingOf, placeOf } from '../space.ts';
 import type { Marks } from '../stage/marks.ts';
-import { colour } from '../stage/theme.ts';
+import { colour } from '../stage/marks.ts';
 import type { Subject } from '../subject.ts';
 import { length } from '../ui/format.ts';
 import type { Cast } from './cast.ts';
@@ -85,11 +85,12 @@ export class ByDistance implements Driver {
     const body = { position, velocity: this.#velocity, acceleration };
     const situation = (this.#situation = this.#tracker.update(movement, body));
 
-    const isStill = flat(this.#velocity) < STILL * this.#speeds.walk && flat(moved) === 0;
+    const isStill =
+      groundLength(this.#velocity) < STILL * this.#speeds.walk && groundLength(moved) === 0;
     const part = (this.#playing = this.#choose(situation, gait, isStill));
     character.play(part?.node ?? this.#idle);
     for (const cycle of [this.#parts.walk, this.#parts.run])
-      character.setDistance(cycle.node, flat(moved));
+      character.setDistance(cycle.node, groundLength(moved));
     if (part === this.#parts[situation.action as Action] && part)
       character.setDistance(part.node, situation.distance);
     character.tick(dt);
@@ -97,7 +98,7 @@ export class ByDistance implements Driver {
     // A plant brings its own turn; gameplay does the rest.
     const yaw = deltaOf(place).yaw + (part === this.#parts.plant ? character.delta.yaw : 0);
     character.place = placeOf({ x: position.x, y: place.position.y + moved.y, z: position.z, yaw });
-    if ((!part || part !== this.#parts.plant) && flat(this.#velocity) > 0)
+    if ((!part || part !== this.#parts.plant) && groundLength(this.#velocity) > 0)
       turn(character, this.subject.anatomy, headingOf(this.#velocity), dt);
   }
 

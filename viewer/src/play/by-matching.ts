@@ -1,7 +1,7 @@
 /** Motion matching: the stick shapes a trajectory, and the database's best pose follows it. */
-import { Database, Matcher } from '../../../bindings/js/src/index.ts';
 import type { Character, Graph, Physics } from '../../../bindings/js/src/index.ts';
-import { along, deltaOf, ORIGIN } from '../space.ts';
+import { Database, Matcher } from '../../../bindings/js/src/index.ts';
+import { deltaOf, directionOf, ORIGIN } from '../space.ts';
 import type { Marks } from '../stage/marks.ts';
 import type { Subject } from '../subject.ts';
 import { drawTrajectory, trajectoryOf } from '../trajectory.ts';
@@ -18,7 +18,7 @@ const WALK = 0.8; // heights a second, where no cycle says what a walk is
 
 export class ByMatching implements Driver {
   readonly root: number;
-  readonly forward = 0; // the command has turned the database's clips
+  readonly forward: number;
   readonly lacks: string | undefined;
   readonly noStrafing: string | undefined;
   readonly legend = { accent: 'wanted trajectory', bone: 'matched trajectory' };
@@ -39,6 +39,7 @@ export class ByMatching implements Driver {
     const database = Database.in(pack);
     if (!database) throw new Error(noDatabase);
     this.#database = database;
+    this.forward = database.facing;
     const { fastest, poses, seconds, mostLeft, mostRight } = database.report();
     const turns = Math.min(mostLeft, -mostRight) > LEAST_TURN;
     this.root = graph.matching(database, turns ? {} : STEERED);
@@ -67,7 +68,7 @@ export class ByMatching implements Driver {
     const speed = wish.pace * this.#speeds[wish.runs ? 'run' : 'walk'];
     matcher.configure({ speed });
     matcher.setStick(wish.stick);
-    matcher.setFacing(wish.facing === undefined ? undefined : along(wish.facing));
+    matcher.setFacing(wish.facing === undefined ? undefined : directionOf(wish.facing));
     character.setVelocity(wish.stick.clone().multiplyScalar(speed));
     character.tick(dt, physics);
   }
@@ -86,7 +87,7 @@ export class ByMatching implements Driver {
 
     this.#costs.forEach(({ bar, value }, feature) => {
       const own = matcher.cost(winner, feature);
-      bar.style.setProperty('--share', `${cost > 0 ? (100 * own) / cost : 0}%`);
+      bar.style.setProperty('--fraction', `${cost > 0 ? (100 * own) / cost : 0}%`);
       setText(value, fixed(own, 3));
     });
     setText(this.#jumps, `${jumps} in ${searches} searches`);

@@ -1,7 +1,7 @@
 /** A blend space of every straight cycle, which delivers the velocity that the stick asks for. */
 import { Vector3 } from 'three';
 import type { Character, Graph, Physics } from '../../../bindings/js/src/index.ts';
-import { along, deltaOf, headingOf, UP } from '../space.ts';
+import { deltaOf, directionOf, headingOf, UP } from '../space.ts';
 import type { Subject } from '../subject.ts';
 import { easing, fixed } from '../ui/format.ts';
 import type { Cast } from './cast.ts';
@@ -47,7 +47,7 @@ export class BySpace implements Driver {
     const { yaw } = deltaOf(character.place);
     const speed = stick.length() * pace * this.#speeds[runs ? 'run' : 'walk'];
     const heading = facing === undefined ? anatomy.forward : headingOf(stick) - yaw;
-    this.#point.lerp(along(heading, speed), easing(dt, RESPONSE_SECONDS));
+    this.#point.lerp(directionOf(heading, speed), easing(dt, RESPONSE_SECONDS));
     character.setPoint(this.root, this.#point.x, this.#point.z);
     character.setVelocity(this.#point.clone().applyAxisAngle(UP, yaw));
     character.tick(dt, physics);

@@ -2,7 +2,7 @@
 import { Vector3 } from 'three';
 import type { Clip } from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
-import { flat, headingOf, turnBetween } from '../space.ts';
+import { groundLength, headingOf, turnBetween } from '../space.ts';
 import { DEGREE } from '../ui/format.ts';
 
 const SLOWEST = 0.1; // heights a second: a slower clip is not going anywhere
@@ -45,7 +45,7 @@ function cycleOf(clip: Clip): Cycle {
 
 function isSteady({ clip, speed }: Cycle): boolean {
   for (let time = clip.from; time < clip.to; time += SPAN / 2)
-    if (flat(clip.delta(time, time + STEP)) < STEADY * speed * STEP) return false;
+    if (groundLength(clip.delta(time, time + STEP)) < STEADY * speed * STEP) return false;
   return true;
 }
 
@@ -66,7 +66,7 @@ export function castOf(clips: readonly Clip[], { height, forward }: Anatomy): Ca
   const ahead = cycles.filter(goesAhead).sort((a, b) => a.speed - b.speed);
 
   const movesAt = (clip: Clip, time: number) =>
-    flat(clip.delta(time, time + SPAN)) > 2 * slowest * SPAN;
+    groundLength(clip.delta(time, time + SPAN)) > 2 * slowest * SPAN;
   const find = (first: boolean, last: boolean, reverses: boolean) =>
     moving.find(
       (clip) =>

@@ -1,10 +1,13 @@
-/** The playground: a wall, a ramp and steps, and just enough physics to walk among them. */
+/**
+ * The Play tab's obstacle course: a wall, a ramp and steps, with just enough physics to walk on
+ * them.
+ */
 import { BoxGeometry, Group, Mesh, MeshLambertMaterial, Vector3 } from 'three';
 import type { Ground, Physics } from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
-import { colour } from '../stage/theme.ts';
+import { colour } from '../stage/marks.ts';
 
-/** Its top slopes along Z, from the first height to the second. */
+/** A box whose top slopes along Z, from the first height to the second. */
 interface Block {
   x: [number, number];
   z: [number, number];
@@ -12,19 +15,21 @@ interface Block {
 }
 
 /**
- * Heights here are in the character's heights, and lengths along the ground in its sizes. It starts
- * at the origin, facing +Z.
+ * Heights here are in character heights, and horizontal lengths in multiples of the character's
+ * size. The character starts at the origin, facing +Z.
  */
-const [RISE, TREAD, STEPS] = [0.075, 0.24, 4];
+const RISE = 0.075;
+const TREAD = 0.24;
+const STEPS = 4;
 const DECK = RISE * (STEPS + 1);
-const RADIUS = 0.16; // of the character
+const ACTOR_RADIUS = 0.16; // For collisions.
 const HIGHEST_STEP = 0.17;
-const CLIMB_SECONDS = 0.1; // over which the actor is eased up or down a step
-const GRAVITY = 5.5; // heights a second squared: that of the Earth, on a person
+const CLIMB_SECONDS = 0.1; // The actor is eased up or down a step over this time.
+const GRAVITY = 5.5; // In character heights per second squared: Earth's gravity, for a person.
 
-const stairs = (x: Block['x'], start: number, way: 1 | -1): Block[] =>
+const stairs = (x: Block['x'], start: number, direction: 1 | -1): Block[] =>
   Array.from({ length: STEPS }, (_, step) => {
-    const ends = [step, step + 1].map((each) => start + way * each * TREAD);
+    const ends = [step, step + 1].map((each) => start + direction * each * TREAD);
     const top = RISE * (step + 1);
     return { x, z: [Math.min(...ends), Math.max(...ends)], top: [top, top] };
   });
@@ -42,7 +47,10 @@ const BLOCKS: Block[] = [
 
 const slopeOf = ({ z, top }: Block) => (top[1] - top[0]) / (z[1] - z[0]);
 
-/** The top of a block nearest to a point, if the point is within `margin` of the block. */
+/**
+ * The height of a block's top nearest to a point, or 0 if the point is further than `margin` from
+ * it.
+ */
 function topOf(block: Block, x: number, z: number, margin: number): number {
   const outside = ([low, high]: [number, number], at: number) => Math.max(low - at, at - high, 0);
   if (Math.hypot(outside(block.x, x), outside(block.z, z)) > margin) return 0;
@@ -70,12 +78,12 @@ export class Course extends Group {
     }
   }
 
-  /** Of the ground under a point, above the floor. */
+  /** The height of the ground above the floor, at a horizontal position. */
   heightAt(x: number, z: number): number {
     return highest(x / this.#unit.x, z / this.#unit.z) * this.#unit.y;
   }
 
-  /** Each axis moves on its own, which slides the actor along walls. */
+  /** Moves the actor along each axis separately, which makes it slide along walls. */
   readonly physics: Physics = ({ place, offset, dt }) => {
     const from = new Vector3().copy(place.position).divide(this.#unit);
     const to = from.clone();
@@ -83,11 +91,11 @@ export class Course extends Group {
     // An animal's nose meets the wall long before its middle does.
     const nose = this.anatomy.reach / this.anatomy.size;
     const isFree = ({ x, z }: Vector3) =>
-      Math.max(highest(x, z, RADIUS), topOf(WALL, x, z, nose)) <= reach;
+      Math.max(highest(x, z, ACTOR_RADIUS), topOf(WALL, x, z, nose)) <= reach;
     for (const axis of ['x', 'z'] as const) {
       const next = to.clone();
       next[axis] += offset[axis] / this.#unit[axis];
-      // One that was put into a wall may walk out of it.
+      // An actor that starts inside a wall may walk out of it.
       if (isFree(next) || (!isFree(to) && highest(next.x, next.z) <= reach)) to.copy(next);
     }
 
@@ -98,9 +106,10 @@ export class Course extends Group {
     return to.sub(from).multiply(this.#unit);
   };
 
-  /** Rays only ever go down. */
+  /** Casts a ray, which libgait always aims straight down. */
   readonly ground: Ground = (from, to) => {
-    const [x, z] = [from.x / this.#unit.x, from.z / this.#unit.z];
+    const x = from.x / this.#unit.x;
+    const z = from.z / this.#unit.z;
     const top = highest(x, z);
     const point = { x: from.x, y: top * this.#unit.y, z: from.z };
     if (point.y > from.y || point.y < to.y || this.anatomy.floor !== 0) return undefined;

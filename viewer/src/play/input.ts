@@ -1,11 +1,11 @@
-/** The keyboard and the first gamepad, as one stick. */
+/** Combines the keyboard and the first gamepad into one virtual stick. */
 import { Vector3 } from 'three';
 import { UP } from '../space.ts';
 
-const DEAD_ZONE = 0.2; // of a stick, which never rests exactly in its middle
-const RUN_BUTTONS = [0, 7]; // of the standard layout: A, and the right trigger
+const DEAD_ZONE = 0.2; // A stick never rests exactly at its centre.
+const RUN_BUTTONS = [0, 7]; // A and the right trigger, in the standard layout.
 
-/** By their place, so that they are the same four on any layout. Towards the camera is +Z. */
+/** Physical key codes, so that they work on any keyboard layout. +Z is towards the camera. */
 const KEYS: Record<string, [number, number] | undefined> = {
   KeyW: [0, -1],
   KeyS: [0, 1],
@@ -27,13 +27,15 @@ export class Input {
     });
   }
 
-  /** Returns whether it is one of ours. */
+  /** Records a key press, and returns whether it is a steering key. */
   press({ code, key }: KeyboardEvent): boolean {
     if (KEYS[code] || key === 'Shift') this.#held.add(code);
     return code in KEYS;
   }
 
-  /** The stick is in the world, as seen by a camera at that yaw, and at most 1 long. */
+  /**
+   * Reads the stick in world space, relative to a camera with that yaw. Its length is at most 1.
+   */
   read(cameraYaw: number): { stick: Vector3; runs: boolean } {
     const stick = new Vector3();
     for (const code of this.#held) {
@@ -53,6 +55,6 @@ function gamepad(): Gamepad | undefined {
   try {
     return navigator.getGamepads().find((pad) => pad !== null);
   } catch {
-    return undefined; // a page inside another may be denied them
+    return undefined; // A page in an iframe may be denied gamepads.
   }
 }

@@ -1,4 +1,4 @@
-/** The Play tab's controls and figures. */
+/** The Play tab's controls and readouts. */
 import type { Clip, Mode } from '../../../bindings/js/src/index.ts';
 import type { Subject } from '../subject.ts';
 import { button, check, segments, slider } from '../ui/controls.ts';
@@ -106,7 +106,10 @@ export class Panels {
     ];
   }
 
-  /** `missing` is what the clips lack. Without a driver, they cannot support the choice at all. */
+  /**
+   * Updates the controls for a driver, or for none if the clips cannot support the choice.
+   * `missing` says what they lack.
+   */
   describe(driver: Driver | undefined, missing = ''): void {
     this.#driver = driver;
     this.#missing.textContent = missing;

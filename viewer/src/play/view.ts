@@ -1,24 +1,23 @@
-/** The Play tab: steer the character round the course, by any of gait's means. */
+/** The Play tab: the user steers the character round the course, with a choice of techniques. */
 import { Vector3 } from 'three';
 import { Pose, type Delta } from '../../../bindings/js/src/index.ts';
-import { flat, matrixOf, ORIGIN } from '../space.ts';
+import { groundLength, matrixOf, ORIGIN } from '../space.ts';
 import { Figure } from '../stage/figure.ts';
 import { Marks } from '../stage/marks.ts';
-import { StageSet } from '../stage/set.ts';
-import type { Viewpoint } from '../stage/stage.ts';
+import type { View, Viewpoint } from '../stage/stage.ts';
+import { StageSet } from '../stage/stage.ts';
 import type { Subject } from '../subject.ts';
 import { setText } from '../ui/dom.ts';
 import { easing, fixed, length, messageOf, sentence, slideGrade } from '../ui/format.ts';
-import type { View } from '../view.ts';
+import { Avatar } from './avatar.ts';
 import { castOf, type Cast } from './cast.ts';
 import { Course } from './course.ts';
+import { WalkingCrowd } from './crowd.ts';
 import type { Wish } from './driver.ts';
 import { Input } from './input.ts';
 import { DRIVERS, Panels, type Choices } from './panels.ts';
-import { Rig } from './rig.ts';
-import { Throng } from './throng.ts';
 
-const LONGEST_TICK = 1 / 50; // seconds: a slower frame is cut into several ticks
+const LONGEST_TICK = 1 / 50; // In seconds. A longer frame is split into several ticks.
 
 export class PlayView implements View {
   readonly panels: HTMLElement[];
@@ -27,13 +26,13 @@ export class PlayView implements View {
   readonly #set: StageSet;
   readonly #figure: Figure;
   readonly #course: Course;
-  readonly #throng: Throng;
+  readonly #crowd: WalkingCrowd;
   readonly #marks = new Marks('on top', 6);
   readonly #input = new Input();
   readonly #choices: Choices;
   readonly #panels: Panels;
-  #rig: Rig | undefined;
-  #stance: Delta = ORIGIN;
+  #avatar: Avatar | undefined;
+  #transform: Delta = ORIGIN;
   #speed = 0;
 
   constructor(private readonly subject: Subject) {
@@ -41,15 +40,15 @@ export class PlayView implements View {
     this.#set = new StageSet(anatomy);
     this.#figure = new Figure(subject);
     this.#course = new Course(anatomy);
-    this.#throng = new Throng(anatomy);
-    this.#set.add(this.#figure, this.#course, this.#throng, this.#marks);
+    this.#crowd = new WalkingCrowd(anatomy);
+    this.#set.add(this.#figure, this.#course, this.#crowd, this.#marks);
     this.#figure.show(
       new Pose(skeleton).matrices(),
       matrixOf({ ...ORIGIN, yaw: -anatomy.forward }),
     );
 
     const clips = entries.filter(({ facts }) => facts.steers).map(({ clip }) => clip);
-    // Captures have no cycles, and only motion matching can do without.
+    // Raw captures have no cycles, and only motion matching works without them.
     const isCapture = !castOf(clips, anatomy).walk && clips.some((clip) => clip.moves);
     this.#choices = {
       driver: isCapture ? 'Motion matching' : 'Crossfades',
@@ -64,10 +63,10 @@ export class PlayView implements View {
       rebuild: this.#rebuild.bind(this),
       populate: () => {
         const { walk, run } = this.#cast();
-        this.#throng.populate(this.#choices.crowd, walk, run);
+        this.#crowd.populate(this.#choices.crowd, walk, run);
       },
       restart: () => {
-        this.#stance = ORIGIN;
+        this.#transform = ORIGIN;
         this.#rebuild();
       },
     });
@@ -79,10 +78,10 @@ export class PlayView implements View {
     const { strafes, pace } = this.#choices;
     const facing = strafes ? camera.yaw + Math.PI : undefined;
     this.#marks.erase();
-    if (this.#rig && dt > 0)
-      this.#play(this.#rig, { ...this.#input.read(camera.yaw), pace, facing }, dt);
-    this.#throng.update(dt);
-    this.#set.follow(new Vector3().copy(this.#stance), dt);
+    if (this.#avatar && dt > 0)
+      this.#play(this.#avatar, { ...this.#input.read(camera.yaw), pace, facing }, dt);
+    this.#crowd.update(dt);
+    this.#set.follow(new Vector3().copy(this.#transform), dt);
     this.#report();
     return [this.#set];
   }
@@ -97,43 +96,43 @@ export class PlayView implements View {
 
   #rebuild(): void {
     const { driver, locksFeet } = this.#choices;
-    this.#rig?.free();
-    this.#rig = undefined;
+    this.#avatar?.free();
+    this.#avatar = undefined;
     try {
       const options = {
         Driver: DRIVERS[driver],
         cast: this.#cast(),
         locksFeet,
-        start: this.#stance,
+        start: this.#transform,
       };
-      this.#rig = new Rig(this.subject, this.#course, options);
-      this.#panels.describe(this.#rig.driver, this.#rig.driver.lacks);
+      this.#avatar = new Avatar(this.subject, this.#course, options);
+      this.#panels.describe(this.#avatar.driver, this.#avatar.driver.lacks);
     } catch (error) {
       this.#panels.describe(undefined, sentence(messageOf(error)));
     }
   }
 
-  #play(rig: Rig, wish: Wish, dt: number): void {
+  #play(avatar: Avatar, wish: Wish, dt: number): void {
     const ticks = Math.ceil(dt / LONGEST_TICK);
-    for (let i = 0; i < ticks; i++) rig.tick(wish, this.#choices.mode, dt / ticks);
-    const way = flat(new Vector3().copy(rig.actor).sub(this.#stance));
-    this.#speed += (way / dt - this.#speed) * easing(dt, 0.2);
-    this.#stance = rig.stance;
-    this.#figure.show(rig.matrices, matrixOf(rig.actor));
-    setText(this.#panels.readouts.playing, rig.driver.show(rig.character, this.#marks));
+    for (let i = 0; i < ticks; i++) avatar.tick(wish, this.#choices.mode, dt / ticks);
+    const distance = groundLength(new Vector3().copy(avatar.actor).sub(this.#transform));
+    this.#speed += (distance / dt - this.#speed) * easing(dt, 0.2);
+    this.#transform = avatar.transform;
+    this.#figure.show(avatar.matrices, matrixOf(avatar.actor));
+    setText(this.#panels.readouts.playing, avatar.driver.show(avatar.character, this.#marks));
   }
 
   #report(): void {
     const { slide, speed, position, playing, cost } = this.#panels.readouts;
     const units = (value: number) => length(value, this.subject.anatomy.height);
-    const slid = this.#rig?.meter.slide;
+    const slid = this.#avatar?.meter.slide;
     setText(slide, fixed(slid, 3));
-    slide.className = `big ${slid === undefined ? '' : slideGrade(slid)}`;
-    setText(speed, `${units(this.#rig ? this.#speed : 0)}/s`);
-    const { x, y, z } = this.#stance;
+    slide.className = `big ${slideGrade(slid)}`;
+    setText(speed, `${units(this.#avatar ? this.#speed : 0)}/s`);
+    const { x, y, z } = this.#transform;
     setText(position, [x, y, z].map(units).join(', '));
-    if (!this.#rig) setText(playing, 'nothing');
-    const each = this.#throng.cost;
+    if (!this.#avatar) setText(playing, 'nothing');
+    const each = this.#crowd.cost;
     const noCrowd = this.#choices.crowd > 0 ? 'needs a cycle' : '–';
     setText(cost, each === undefined ? noCrowd : `${fixed(each, 2)} µs a frame`);
   }

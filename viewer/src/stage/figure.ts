@@ -1,25 +1,25 @@
-/** A character on the stage: its model, or a stick figure. three.js only draws; gait poses. */
+/** Draws a character as its model or as a stick figure, in the pose that libgait has computed. */
 import { Group, Matrix4, Vector3, type Object3D } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type { Anatomy } from '../anatomy.ts';
-import type { Model } from '../model.ts';
 import { jointMatrix, jointPosition } from '../space.ts';
-import type { Subject } from '../subject.ts';
-import { Marks } from './marks.ts';
-import { colour } from './theme.ts';
+import type { Model, Subject } from '../subject.ts';
+import { colour, Marks } from './marks.ts';
 
-/** In character heights. A short bone, such as a finger's, is thinner. */
-const [LIMB_RADIUS, BONE_RADIUS] = [0.016, 0.0035];
-const SLENDERNESS = 0.22; // the most that a bone's radius may be of its length
+/** Radii in character heights. A short bone, such as a finger's, is drawn thinner. */
+const LIMB_RADIUS = 0.016;
+const BONE_RADIUS = 0.0035;
+const MAX_RADIUS_PER_LENGTH = 0.22; // This keeps short bones slender.
 
-const [from, to] = [new Vector3(), new Vector3()];
+const from = new Vector3();
+const to = new Vector3();
 
 export class Figure extends Group {
   readonly #anatomy: Anatomy;
   readonly #nodes: (Object3D | undefined)[];
   readonly #sticks: Marks;
   readonly #hasMesh: boolean;
-  /** Over the model. */
+  /** Whether the skeleton is drawn over the model. */
   showsBones = false;
 
   constructor({ anatomy, model }: Subject) {
@@ -31,10 +31,10 @@ export class Figure extends Group {
     this.add(this.#sticks);
   }
 
-  /** `matrices` are a pose's, and `place` is the actor's. */
-  show(matrices: Float32Array, place: Matrix4): void {
+  /** Poses the figure. `matrices` are in the character's space, and `transform` is the actor's. */
+  show(matrices: Float32Array, transform: Matrix4): void {
     this.#nodes.forEach((node, joint) => {
-      if (node) jointMatrix(matrices, joint, node.matrixWorld).premultiply(place);
+      if (node) jointMatrix(matrices, joint, node.matrixWorld).premultiply(transform);
     });
     this.#sticks.erase();
     if (this.#hasMesh && !this.showsBones) return;
@@ -42,34 +42,33 @@ export class Figure extends Group {
     const tint = colour(this.#hasMesh ? 'bone' : 'figure');
     const jointTint = this.showsBones ? colour('bone') : tint;
     for (const bone of this.#anatomy.bones) {
-      const radius = Math.min(thickest, bone.length * SLENDERNESS);
-      jointPosition(matrices, bone.from, from).applyMatrix4(place);
-      jointPosition(matrices, bone.to, to).applyMatrix4(place);
+      const radius = Math.min(thickest, bone.length * MAX_RADIUS_PER_LENGTH);
+      jointPosition(matrices, bone.from, from).applyMatrix4(transform);
+      jointPosition(matrices, bone.to, to).applyMatrix4(transform);
       this.#sticks.line(from, to, radius, tint);
       this.#sticks.dot(to, radius * (this.#hasMesh ? 1.9 : 1.25), jointTint);
     }
   }
 
-  /** Returns the copy's nodes. */
+  /** Adds a clone of the model, and returns the clone's nodes. */
   #addCopy({ root, nodes }: Model): (Object3D | undefined)[] {
     const copy = clone(root);
-    const [originals, copies] = [root, copy].map(everything) as [Object3D[], Object3D[]];
+    const [originals, copies] = [root, copy].map(subtree) as [Object3D[], Object3D[]];
     const twins = new Map(originals.map((object, index) => [object, copies[index]]));
     for (const object of copies) {
       object.castShadow = true;
-      object.frustumCulled = false; // three.js's bounds are those of the rest pose
+      object.frustumCulled = false; // three.js would cull by the bounds of the rest pose.
       if ('isLight' in object) object.layers.disableAll();
     }
     this.add(copy);
     return nodes.map((node) => {
       const twin = twins.get(node);
-      if (twin) twin.matrixAutoUpdate = twin.matrixWorldAutoUpdate = false;
+      if (!twin) return undefined;
+      twin.matrixAutoUpdate = false;
+      twin.matrixWorldAutoUpdate = false;
       return twin;
     });
   }
 }
 
-const everything = (object: Object3D): Object3D[] => [
-  object,
-  ...object.children.flatMap(everything),
-];
+const subtree = (object: Object3D): Object3D[] => [object, ...object.children.flatMap(subtree)];

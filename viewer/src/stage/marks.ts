@@ -1,4 +1,7 @@
-/** Lines and dots with a thickness, which WebGL's own lack. Each kind is one draw call. */
+/**
+ * Draws lines and dots that have a thickness, which WebGL's own lines lack, in the page's colours.
+ */
+import type { BufferGeometry, Material } from 'three';
 import {
   Color,
   CylinderGeometry,
@@ -12,17 +15,31 @@ import {
   SphereGeometry,
   Vector3,
 } from 'three';
-import type { BufferGeometry, Material } from 'three';
-import { along, UP } from '../space.ts';
+import { directionOf, UP } from '../space.ts';
 
-/** Solid marks are lit and cast shadows. Those on top show through the model. */
+const known = new Map<string, Color>();
+
+/** The value of a CSS colour variable, so that the 3D view follows the page's theme. */
+export function colour(name: string): Color {
+  const read = () => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+  const found = known.get(name) ?? new Color(read().trim());
+  known.set(name, found);
+  return found;
+}
+
+/**
+ * Solid marks are lit and cast shadows. Flat ones are unlit. Those on top show through the model.
+ */
 export type Look = 'solid' | 'flat' | 'on top';
 
-const [matrix, turn, way, scale] = [new Matrix4(), new Quaternion(), new Vector3(), new Vector3()];
+const matrix = new Matrix4();
+const rotation = new Quaternion();
+const direction = new Vector3();
+const scale = new Vector3();
 const FIRST_CAPACITY = 64;
 const RING_SIDES = 32;
 
-/** Instances of one shape. It grows as they are added. */
+/** The instances of one shape, which take one draw call. Its capacity grows as needed. */
 class Batch {
   #mesh: InstancedMesh;
 
@@ -39,10 +56,10 @@ class Batch {
     this.#mesh.count = 0;
   }
 
-  add(placed: Matrix4, colour: Color): void {
+  add(transform: Matrix4, colour: Color): void {
     if (this.#mesh.count === this.#mesh.instanceMatrix.count) this.#grow();
     const mesh = this.#mesh;
-    mesh.setMatrixAt(mesh.count, placed);
+    mesh.setMatrixAt(mesh.count, transform);
     mesh.setColorAt(mesh.count++, colour);
     mesh.instanceMatrix.needsUpdate = true;
     if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
@@ -91,32 +108,32 @@ export class Marks extends Group {
   }
 
   line(from: Vector3, to: Vector3, radius: number, colour: Color): void {
-    const length = way.subVectors(to, from).length();
+    const length = direction.subVectors(to, from).length();
     if (!(length > 0)) return;
-    turn.setFromUnitVectors(UP, way.divideScalar(length));
-    this.#rods.add(matrix.compose(from, turn, scale.set(radius, length, radius)), colour);
+    rotation.setFromUnitVectors(UP, direction.divideScalar(length));
+    this.#rods.add(matrix.compose(from, rotation, scale.set(radius, length, radius)), colour);
   }
 
   path(points: readonly Vector3[], radius: number, colour: Color): void {
     points.reduce((from, to) => {
       this.line(from, to, radius, colour);
       return to;
-    }, points[0] ?? way);
+    }, points[0] ?? direction);
   }
 
   dot(at: Vector3, radius: number, colour: Color): void {
     this.#balls.add(matrix.makeScale(radius, radius, radius).setPosition(at), colour);
   }
 
-  /** An oval that lies flat, and is longest along a yaw. */
+  /** Draws a horizontal oval whose long axis points along a yaw. */
   oval(at: Vector3, yaw: number, length: number, colour: Color): void {
     scale.set(length / 4.5, length / 60, length / 2);
-    this.#balls.add(matrix.compose(at, turn.setFromAxisAngle(UP, yaw), scale), colour);
+    this.#balls.add(matrix.compose(at, rotation.setFromAxisAngle(UP, yaw), scale), colour);
   }
 
-  /** A level circle, with a tick that points along a yaw. */
+  /** Draws a horizontal circle, with a tick that points along a yaw if one is given. */
   ring(at: Vector3, radius: number, thickness: number, colour: Color, yaw?: number): void {
-    const rim = (angle: number, share = 1) => along(angle, radius * share).add(at);
+    const rim = (angle: number, fraction = 1) => directionOf(angle, radius * fraction).add(at);
     const angles = Array.from({ length: RING_SIDES + 1 }, (_, i) => (2 * Math.PI * i) / RING_SIDES);
     this.path(
       angles.map((angle) => rim(angle)),

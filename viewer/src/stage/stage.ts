@@ -1,17 +1,133 @@
-/** The canvas and its orbiting camera. It draws one set, or several side by side. */
-import { PerspectiveCamera, Spherical, Vector3, WebGLRenderer } from 'three';
+/**
+ * The 3D stage: a canvas with an orbiting camera, and the scenes that it draws, each a lit and
+ * endless floor. Lengths are in the file's units.
+ */
+import {
+  CanvasTexture,
+  DirectionalLight,
+  Fog,
+  HemisphereLight,
+  Mesh,
+  MeshBasicMaterial,
+  PerspectiveCamera,
+  PlaneGeometry,
+  RepeatWrapping,
+  Scene,
+  ShadowMaterial,
+  Spherical,
+  SRGBColorSpace,
+  Vector3,
+  WebGLRenderer,
+} from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Anatomy } from '../anatomy.ts';
 import { div, html } from '../ui/dom.ts';
-import type { StageSet } from './set.ts';
+import { easing } from '../ui/format.ts';
+import { colour } from './marks.ts';
 
-const FIELD_OF_VIEW = 32; // degrees, of the shorter side
-const GAP = 2; // pixels between sets
+const CELLS = 400; // Along each side of the floor, which follows the camera.
+const FOLLOW_SECONDS = 0.12;
+const SUN = new Vector3(-0.55, 1, -0.5).normalize();
+const SHADOW_REACH = 3; // In multiples of the character's size.
 
-/** Where the camera is: so many of the character's sizes away, and at these angles. */
+/**
+ * The side of a grid cell: 1, 2 or 5 times a power of ten, and about half the character's height.
+ */
+export function cellSize(height: number): number {
+  const power = 10 ** Math.floor(Math.log10(height * 0.7));
+  return power * ([5, 2].find((times) => power * times <= height * 0.7) ?? 1);
+}
+
+function gridTexture(): CanvasTexture {
+  const side = 128;
+  const stroke = 2;
+  const canvas = Object.assign(document.createElement('canvas'), { width: side, height: side });
+  const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+  pen.fillStyle = colour('grid').getStyle();
+  pen.fillRect(0, 0, side, side);
+  pen.fillStyle = colour('floor').getStyle();
+  pen.fillRect(stroke / 2, stroke / 2, side - stroke, side - stroke);
+  const texture = new CanvasTexture(canvas);
+  texture.colorSpace = SRGBColorSpace;
+  texture.wrapS = RepeatWrapping;
+  texture.wrapT = RepeatWrapping;
+  texture.repeat.setScalar(CELLS);
+  texture.anisotropy = 8;
+  return texture;
+}
+
+export class StageSet extends Scene {
+  /** The point that the camera follows, at the height of the actor's origin. */
+  readonly focus = new Vector3();
+  readonly #sun = new DirectionalLight(0xffffff, 1.9);
+  readonly #floor: Mesh;
+  readonly #fog = new Fog(colour('sky'));
+
+  constructor(private readonly anatomy: Anatomy) {
+    super();
+    this.background = colour('sky');
+    this.fog = this.#fog;
+
+    const side = CELLS * cellSize(anatomy.height);
+    const plane = new PlaneGeometry(side, side, 20, 20).rotateX(-Math.PI / 2);
+    // The floor writes no depth, so feet that sink into it a little are still drawn whole.
+    const material = new MeshBasicMaterial({ map: gridTexture(), depthWrite: false });
+    this.#floor = new Mesh(plane, material);
+    this.#floor.renderOrder = -2;
+    const reach = SHADOW_REACH * anatomy.size;
+    const shadows = new Mesh(
+      new PlaneGeometry(3 * reach, 3 * reach).rotateX(-Math.PI / 2),
+      new ShadowMaterial({ opacity: 0.2, depthWrite: false }),
+    );
+    shadows.receiveShadow = true;
+    this.#floor.add(shadows);
+
+    const frustum = { left: -reach, right: reach, top: reach, bottom: -reach, far: 4 * reach };
+    Object.assign(this.#sun.shadow.camera, frustum, { near: 0 });
+    this.#sun.shadow.mapSize.setScalar(1024);
+    this.#sun.shadow.radius = 2;
+    this.#sun.shadow.normalBias = anatomy.height / 50;
+    this.#sun.castShadow = true;
+    this.add(
+      this.#floor,
+      this.#sun,
+      this.#sun.target,
+      new HemisphereLight(0xffffff, 0xa9aeb8, 1.7),
+    );
+  }
+
+  /** Eases the focus towards a point. An infinite `dt` snaps to it. */
+  follow(point: Vector3, dt: number): void {
+    const { height, size, floor } = this.anatomy;
+    this.focus.lerp(point, easing(dt, FOLLOW_SECONDS));
+    const cell = cellSize(height);
+    this.#floor.position
+      .copy(this.focus)
+      .divideScalar(cell)
+      .round()
+      .multiplyScalar(cell)
+      .setY(floor);
+    this.#sun.target.position.copy(this.focus);
+    this.#sun.position.copy(this.focus).addScaledVector(SUN, 2 * SHADOW_REACH * size);
+  }
+
+  /** Sets the fog so that the floor fades out before its edge shows. */
+  fadeFor(cameraDistance: number): void {
+    this.#fog.near = 1.5 * cameraDistance;
+    this.#fog.far = 3 * cameraDistance + 14 * this.anatomy.size;
+  }
+}
+
+const FIELD_OF_VIEW = 32; // In degrees, across the shorter side of the canvas.
+const GAP = 2; // In pixels, between scenes that are side by side.
+
+/**
+ * The camera's position in spherical coordinates. The distance is in multiples of the character's
+ * size.
+ */
 export interface Viewpoint {
   distance: number;
-  /** From straight above. */
+  /** The angle from straight above, in radians. */
   tilt: number;
   yaw: number;
 }
@@ -27,7 +143,7 @@ function makeRenderer(canvas: HTMLCanvasElement): WebGLRenderer | undefined {
 export class Stage {
   readonly element: HTMLElement;
   readonly #renderer: WebGLRenderer | undefined;
-  /** The user moves this one about the origin; it is then carried to each set's focus. */
+  /** The user orbits this camera about the origin. It is then offset to each scene's focus. */
   readonly #orbiting = new PerspectiveCamera();
   readonly #camera = new PerspectiveCamera();
   readonly #controls: OrbitControls;
@@ -103,3 +219,15 @@ const withoutWebGl = () =>
         'page in another. The figures and the timeline work without it.',
     ),
   );
+
+/** One of the page's tabs, as the frame loop sees it. */
+export interface View {
+  /** Each panel's CSS class names the area that it fills: left, right, bottom or overlay. */
+  readonly panels: readonly HTMLElement[];
+  /** The camera's last position in this tab. */
+  viewpoint: Viewpoint;
+  /** Advances by `dt` seconds, and returns the scenes to draw. */
+  frame(dt: number, camera: Viewpoint): readonly StageSet[];
+  /** Handles a key that no control has taken, and returns whether it was used. */
+  key(event: KeyboardEvent): boolean;
+}

@@ -1,4 +1,4 @@
-/** Labelled controls. All are the browser's own, so they work by keyboard. */
+/** Labelled controls. All are native HTML controls, so they work with the keyboard. */
 import { clipped, div, html, svg, type Content } from './dom.ts';
 
 type Change<T> = (value: T) => void;
@@ -36,7 +36,9 @@ interface Bounds {
   step: number;
 }
 
-/** Empty means the default, which the placeholder names. A value out of bounds is not passed on. */
+/**
+ * An empty field means the default, which the placeholder names. A value out of bounds is ignored.
+ */
 export function numberField(
   label: string,
   { min, max, step, placeholder }: Bounds & { placeholder: string },
@@ -67,7 +69,7 @@ export function slider(
   return labelled(label, shown, input);
 }
 
-/** Radio buttons that look like a switch. */
+/** A group of radio buttons, styled as a segmented control. */
 export function segments<T extends string>(
   label: string,
   choices: readonly T[],
@@ -96,7 +98,8 @@ export function button(content: Content, press: () => void, label?: string): HTM
 
 export function toggle(text: string, on: boolean, change: Change<boolean>): HTMLButtonElement {
   const element = button(text, () => {
-    element.ariaPressed = String((on = !on));
+    on = !on;
+    element.ariaPressed = String(on);
     change(on);
   });
   element.ariaPressed = String(on);

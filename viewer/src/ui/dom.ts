@@ -1,4 +1,7 @@
-/** Building elements. Strings only ever become text, so names from a file cannot be markup. */
+/**
+ * Helpers that build elements. Strings only ever become text, so a name from a file cannot inject
+ * markup.
+ */
 export type Content = Node | string | undefined | false;
 
 type Attributes = Record<string, string | number>;
@@ -28,17 +31,17 @@ export const warning = (text = '') => html('p', { class: 'warning', role: 'statu
 export const section = (title: string, ...content: Content[]) =>
   html('section', {}, html('h2', {}, title), ...content);
 
-/** A name of any length, on one line. */
+/** Text of any length, cut to one line. */
 export const clipped = (text: string) => html('span', { class: 'clipped', title: text }, text);
 
 /** A label and its value. */
 export const row = (label: string, ...values: Content[]) => div('row', clipped(label), ...values);
 
-/** A figure that changes all the time, which a screen reader should not keep announcing. */
+/** An output that changes in every frame, which a screen reader should not keep announcing. */
 export const readout = (label: string) =>
   html('output', { 'aria-label': label, 'aria-live': 'off' });
 
-/** For every frame: leaves the page alone if nothing has changed. */
+/** Sets an element's text only if it differs, so that calling this in every frame is cheap. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }

@@ -1,24 +1,28 @@
-/** Numbers for people. */
+/** Formats numbers and messages for display. */
 export const DEGREE = Math.PI / 180;
 
-/** With no "-0". What is not known is a dash. */
+/** Formats a number, never as "-0". An unknown value becomes a dash. */
 export function fixed(value: number | undefined, decimals: number): string {
   if (value === undefined || !Number.isFinite(value)) return '–';
   const text = value.toFixed(decimals);
   return Number(text) === 0 ? text.replace('-', '') : text.replace('-', '−');
 }
 
-/** A length or a speed, to the precision that suits a character of that height. */
+/** Formats a length or a speed, with the precision that suits a character of that height. */
 export const length = (value: number, height: number) =>
   fixed(value, Math.min(Math.max(2 - Math.floor(Math.log10(height * 2)), 0), 6));
 
 export const degrees = (radians: number) => `${fixed(radians / DEGREE, 0)}°`;
 
-/** In character heights a second: below the first feet look planted; above the second they skate. */
+/**
+ * In character heights per second. Below the first, feet look planted; above the second, they
+ * skate.
+ */
 export const SLIDE_LIMITS = [0.05, 0.15] as const;
 
-/** The name of a CSS class, and of a colour. */
-export function slideGrade(slide: number): 'good' | 'fair' | 'poor' {
+/** Grades a slide figure. The result names both a CSS class and a colour. */
+export function slideGrade(slide: number | undefined): 'good' | 'fair' | 'poor' | 'faint' {
+  if (slide === undefined) return 'faint';
   if (slide < SLIDE_LIMITS[0]) return 'good';
   return slide < SLIDE_LIMITS[1] ? 'fair' : 'poor';
 }
@@ -29,8 +33,8 @@ export const messageOf = (error: unknown) =>
 export const sentence = (text: string) =>
   text && text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, '.');
 
-export const clamp = (value: number, least: number, most: number) =>
-  Math.min(Math.max(value, least), most);
+export const clamp = (value: number, min: number, max: number) =>
+  Math.min(Math.max(value, min), max);
 
-/** The share of a gap that closes in `dt`, if it closes with that time constant. */
+/** Exponential smoothing: the fraction of a gap that closes in `dt`, for a time constant. */
 export const easing = (dt: number, seconds: number) => 1 - Math.exp(-dt / seconds);

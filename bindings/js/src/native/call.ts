@@ -1,64 +1,66 @@
-/** Calls into libgait, with arguments copied in and failures thrown. */
-import { int, type Field } from './fields.ts';
-import type { FunctionName } from './functions.ts';
-import { copyIn, failure, functions, scoped, scratch, textAt, textIn } from './memory.ts';
-import { isCallingBack, Native } from './owned.ts';
+/**
+ * Calls libgait's functions by their generated signatures. Arguments are converted and copied in,
+ * the default allocator is supplied, and a failure is thrown as a GaitError.
+ *
+ * The build exports each function whose name appears in single quotes under src/.
+ */
+import { SIGNATURES, type Functions, type Stored } from './generated.ts';
+import { GaitError, rawFunction, scoped, scratch, type ErrorCode } from './memory.ts';
+import { isInCallback } from './owned.ts';
+import type { CType, Signature } from './types.ts';
+import { fromNumber, read, readStruct, reserve, sizeOf, toNumber } from './values.ts';
 
-/** A function is run inside the call's scope, and gives a pointer to scratch memory. */
-type Argument = number | boolean | string | undefined | Native | ArrayBufferView | (() => number);
+type WithoutLast<List> = List extends [...infer Rest, unknown] ? Rest : never;
 
-const ERROR_BYTES = 1024; // of a gait_error
-const MESSAGE_OFFSET = 4;
+const ERROR: CType = { kind: 'struct', name: 'gait_error' };
 
-function lower(argument: Argument): number {
-  if (typeof argument === 'number') return argument;
-  if (typeof argument === 'function') return argument();
-  if (typeof argument === 'string') return textIn(argument);
-  if (argument instanceof Native) return argument.pointer;
-  return ArrayBuffer.isView(argument) ? copyIn(argument) : Number(argument === true);
+function invoke(name: string, values: readonly unknown[]): unknown {
+  const { parameters, result } = SIGNATURES[name] as Signature;
+  const run = rawFunction(name);
+  // A struct is returned through a hidden first argument.
+  const returned = result?.kind === 'struct' ? scratch(sizeOf(result)) : 0;
+  const numbers: number[] = returned ? [returned] : [];
+  let error = 0;
+  let next = 0;
+  for (const type of parameters) {
+    if (type.kind === 'error') {
+      // The functions that can fail are those that change things.
+      if (isInCallback() && !name.startsWith('gait_mover_'))
+        throw new Error('a callback can only read from gait, and set a mode or a velocity');
+      error = scratch(sizeOf(ERROR));
+      numbers.push(error);
+    } else numbers.push(type.kind === 'allocator' ? 0 : toNumber(type as CType, values[next++]));
+  }
+
+  const number = run(...numbers);
+  if (result) return returned ? read(result, returned) : fromNumber(result, number);
+  if (!error || number === 0) return undefined;
+  const { status, message } = readStruct('gait_error', error);
+  throw new GaitError(status as ErrorCode, message);
 }
 
-/** Calls a function that cannot fail. */
-export function ask(name: FunctionName, ...values: Argument[]): number {
-  return scoped(() => functions()[name](...values.map(lower)));
+/** Calls a function and returns its result. */
+export function call<Name extends keyof Functions>(
+  name: Name,
+  ...values: Parameters<Functions[Name]>
+): ReturnType<Functions[Name]> {
+  return scoped(() => invoke(name, values)) as ReturnType<Functions[Name]>;
 }
 
-/** Calls a function that returns a struct. */
-export function askFor<T>(result: Field<T>, name: FunctionName, ...values: Argument[]): T {
+/** Calls a function that stores its result through its last parameter, and returns that result. */
+export function callFor<Name extends keyof Stored>(
+  name: Name,
+  ...values: WithoutLast<Parameters<Functions[Name]>>
+): Stored[Name] {
   return scoped(() => {
-    const at = scratch(result.size);
-    functions()[name](at, ...values.map(lower));
-    return result.read(at);
+    const last = SIGNATURES[name]?.parameters.findLast(({ kind }) => kind === 'pointer');
+    const { to: type } = last as { to: CType };
+    const result = reserve(type);
+    invoke(name, [...(values as unknown[]), result]);
+    return read(type, result) as Stored[Name];
   });
 }
 
-/** Calls a function that takes a gait_error last. */
-export function call(name: FunctionName, ...values: Argument[]): void {
-  if (isCallingBack() && !name.startsWith('gait_mover_'))
-    throw new Error('a callback can only read from gait, and set a mode or a velocity');
-  scoped(() => {
-    const error = scratch(ERROR_BYTES);
-    const status = functions()[name](...values.map(lower), error);
-    if (status !== 0) throw failure(status, textAt(error + MESSAGE_OFFSET));
-  });
-}
-
-/** Calls a function that takes a place for an index or a pointer, and then a gait_error. */
-export function make(name: FunctionName, ...values: Argument[]): number {
-  return scoped(() => {
-    const result = scratch(int.size);
-    call(name, ...values, result);
-    return int.read(result);
-  });
-}
-
-/** In the place of an allocator. */
-export const MALLOC = 0;
-
-/** A pointer to an array of pointers. */
-export const pointers = (objects: readonly Native[]) =>
-  Int32Array.from(objects, (each) => each.pointer);
-
-/** What `item` gives for each index below `count`. */
+/** Makes an array of `item(0)` to `item(count - 1)`. */
 export const times = <T>(count: number, item: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => item(index));

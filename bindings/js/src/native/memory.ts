@@ -1,12 +1,15 @@
-/** The one WebAssembly instance, and access to its memory, which moves whenever it grows. */
+/**
+ * The one WebAssembly instance, and access to its memory. Views of that memory are detached whenever
+ * it grows. Arguments are put in scratch memory, which works as a stack.
+ */
 import { binary } from './binary.ts';
-import type { Functions } from './functions.ts';
+import type { Enums } from './generated.ts';
+import type { Memory } from './types.ts';
 
-/** What went wrong, by the names of `gait_status`. */
-export type ErrorCode = (typeof CODES)[number];
-const CODES = ['memory', 'argument', 'not found', 'data', 'unsupported', 'limit', 'io'] as const;
+/** The kind of a failure: a value of `gait_status`. */
+export type ErrorCode = Exclude<Enums['gait_status'], 'ok'>;
 
-/** A call that libgait refused. The objects that it was given are as they were. */
+/** Thrown when libgait refuses a call. The objects that were passed to it are unchanged. */
 export class GaitError extends Error {
   override name = 'GaitError';
 
@@ -18,13 +21,16 @@ export class GaitError extends Error {
   }
 }
 
-/** @internal */
-export const failure = (status: number, message: string) =>
-  new GaitError(CODES[status - 1] ?? 'data', message);
+const SCRATCH_BYTES = 1 << 16; // Arguments that do not fit are allocated one by one.
+const SCRATCH_ALIGNMENT = 8;
+const MEMORY_LIMIT = 2 ** 31; // bytes, as in Wasm.cmake
 
-const SCRATCH_BYTES = 1 << 16; // arguments that are larger are allocated one by one
+/** libc's printf brings its file functions with it. libgait never uses them. */
+const WASI_BAD_FILE = 8;
+const refuse = () => WASI_BAD_FILE;
+const NO_FILES = { fd_close: refuse, fd_seek: refuse, fd_write: refuse };
 
-let instance: (Functions & { memory: WebAssembly.Memory }) | undefined;
+let instance: WebAssembly.Exports | undefined;
 let loading: Promise<void> | undefined;
 let bytes = new Uint8Array(0);
 let view = new DataView(bytes.buffer);
@@ -32,27 +38,30 @@ let scratchTop = 0;
 let scratchEnd = 0;
 const oversized: number[] = [];
 
-/** @internal */
+/** @internal Instantiates the module, once. `host` has the functions that wasm/glue.c imports. */
 export function load(host: WebAssembly.ModuleImports): Promise<void> {
-  loading ??= WebAssembly.instantiate(binary(), { host }).then((loaded) => {
-    instance = loaded.instance.exports as unknown as typeof instance;
+  const imports = { host, wasi_snapshot_preview1: NO_FILES };
+  loading ??= WebAssembly.instantiate(binary(), imports).then((loaded) => {
+    instance = loaded.instance.exports;
     scratchTop = allocate(SCRATCH_BYTES);
     scratchEnd = scratchTop + SCRATCH_BYTES;
   });
   return loading;
 }
 
-/** @internal */
-export function functions() {
+function exported(name: string): WebAssembly.ExportValue | undefined {
   if (!instance) throw new Error('gait is not loaded: await init() first');
-  return instance;
+  return instance[name];
 }
 
-/** @internal Memory as it is now. Keep neither this nor `data()` across anything that allocates. */
+/** @internal A C function as WebAssembly has it, with nothing converted. See call.ts. */
+export const rawFunction = (name: string) => exported(name) as (...values: number[]) => number;
+
+/** @internal The memory's bytes. Keep neither this nor `data()` across anything that allocates. */
 export function heap(): Uint8Array<ArrayBuffer> {
-  if (bytes.length === 0) {
-    // Growing has detached the old buffer.
-    bytes = new Uint8Array(functions().memory.buffer);
+  const isDetached = bytes.length === 0;
+  if (isDetached) {
+    bytes = new Uint8Array((exported('memory') as WebAssembly.Memory).buffer);
     view = new DataView(bytes.buffer);
   }
   return bytes;
@@ -64,26 +73,30 @@ export function data(): DataView {
   return view;
 }
 
-/** The bytes of WebAssembly memory. It grows as needed; what is freed is used again. */
+/** The size of WebAssembly's memory, in bytes. It grows as needed, and freed memory is reused. */
 export const memorySize = (): number => heap().length;
 
-/** @internal */
-export function allocate(size: number): number {
-  const pointer = size < 2 ** 31 ? functions().malloc(Math.max(size, 1)) : 0;
+/** @internal Allocates a block that lasts until it is passed to gait_js_free. */
+export function allocate(size: number): Memory {
+  const pointer = size < MEMORY_LIMIT ? rawFunction('gait_js_allocate')(Math.max(size, 1)) : 0;
   if (!pointer) throw new GaitError('memory', `out of memory for ${size} bytes`);
-  return pointer;
+  return pointer as Memory;
 }
 
-/** @internal Room that lasts until the innermost `scoped` ends. */
-export function scratch(size: number): number {
-  const rounded = Math.ceil(size / 8) * 8;
-  if (scratchTop + rounded <= scratchEnd) return (scratchTop += rounded) - rounded;
+/** @internal Allocates a block that lasts until the innermost `scoped` ends. */
+export function scratch(size: number): Memory {
+  const start = scratchTop;
+  const end = start + Math.ceil(size / SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
+  if (end <= scratchEnd) {
+    scratchTop = end;
+    return start as Memory;
+  }
   const pointer = allocate(size);
   oversized.push(pointer);
   return pointer;
 }
 
-/** @internal */
+/** @internal Runs `work`, then frees the scratch memory that it took. */
 export function scoped<T>(work: () => T): T {
   const top = scratchTop;
   const count = oversized.length;
@@ -91,13 +104,13 @@ export function scoped<T>(work: () => T): T {
     return work();
   } finally {
     scratchTop = top;
-    while (oversized.length > count) functions().free(oversized.pop() ?? 0);
+    while (oversized.length > count) rawFunction('gait_js_free')(oversized.pop() ?? 0);
   }
 }
 
-/** @internal */
-export function copyIn(array: ArrayBufferView, reserve = scratch): number {
-  // Reserving may grow memory, and so detach an array that is a view of it.
+/** @internal Copies an array's bytes into a block from `reserve`. */
+export function copyIn(array: ArrayBufferView, reserve = scratch): Memory {
+  // Reserving may grow memory, which would detach an array that is a view of it.
   const whole = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
   const source = array.buffer === heap().buffer ? whole.slice() : whole;
   const pointer = reserve(source.length);
@@ -105,18 +118,16 @@ export function copyIn(array: ArrayBufferView, reserve = scratch): number {
   return pointer;
 }
 
-/** @internal A view, which the next allocation may detach. */
+/** @internal A view of floats in memory. The next allocation may detach it. */
 export const floatsAt = (pointer: number, count: number) =>
   new Float32Array(heap().buffer, pointer, count);
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-/** @internal */
+/** @internal Copies a string to scratch memory. */
 export const textIn = (text: string) => copyIn(encoder.encode(text + '\0'));
 
-/** @internal */
-export function textAt(pointer: number): string {
-  const start = pointer;
-  return start ? decoder.decode(heap().subarray(start, heap().indexOf(0, start))) : '';
-}
+/** @internal Reads a C string. NULL gives "". */
+export const textAt = (pointer: number): string =>
+  pointer ? decoder.decode(heap().subarray(pointer, heap().indexOf(0, pointer))) : '';

@@ -1,127 +1,128 @@
-/** Lifetimes. No order of calls to `free` can leave libgait with a pointer to freed memory. */
-import type { FunctionName } from './functions.ts';
-import { functions } from './memory.ts';
+/**
+ * The lifetimes of C objects. They are reference counted, so no order of calls to `free` can leave
+ * libgait with a pointer to freed memory.
+ */
+import type { Functions } from './generated.ts';
+import { rawFunction } from './memory.ts';
+import type { Memory, Pointer } from './types.ts';
 
-/** A block of libgait's, which is destroyed when its last user lets go. */
+/** A C object, which is destroyed when its last reference is released. */
 interface Block {
   readonly pointer: number;
-  readonly destroy: FunctionName;
-  users: number;
-  needs: Set<Block>;
+  /** Absent if one of its dependencies owns it. */
+  readonly destroy?: keyof Functions;
+  references: number;
+  /** The blocks that it points to, and so keeps alive. */
+  dependencies: Set<Block>;
 }
+
+/** The names of the functions that can destroy an object of that C type. */
+type Destructor<Type extends string> = {
+  [Name in keyof Functions]: Functions[Name] extends (object: Pointer<Type>) => void ? Name : never;
+}[keyof Functions];
 
 function release(block: Block): void {
-  if (--block.users > 0) return;
-  functions()[block.destroy](block.pointer);
-  block.needs.forEach(release);
+  block.references--;
+  if (block.references > 0) return;
+  if (block.destroy) rawFunction(block.destroy)(block.pointer);
+  block.dependencies.forEach(release);
 }
 
-const forgotten = new FinalizationRegistry(release);
+const finalizer = new FinalizationRegistry(release);
 
-let callingBack = false;
+let inCallback = false;
 
 /** @internal Runs the host's code in the middle of a call into libgait, where nothing may be freed. */
-export function callBack<T>(work: () => T): T {
-  const before = callingBack;
-  callingBack = true;
+export function runCallback<T>(work: () => T): T {
+  const before = inCallback;
+  inCallback = true;
   try {
     return work();
   } finally {
-    callingBack = before;
+    inCallback = before;
   }
 }
 
 /** @internal */
-export const isCallingBack = () => callingBack;
-
-/** Anything that stands for an object of libgait's. */
-export abstract class Native {
-  /** @internal Throws once it is freed. */
-  abstract get pointer(): number;
-  /** @internal */
-  abstract get owner(): Owned;
-}
+export const isInCallback = () => inCallback;
 
 /**
- * An object that holds WebAssembly memory. `free` it when you are done, or the garbage collector
- * will, some time. Objects that were made from it go on working.
+ * An object that holds WebAssembly memory. Call `free` when you are done with it; otherwise the
+ * garbage collector frees it eventually. Objects that were made from it keep working.
  */
-export abstract class Owned extends Native {
+export abstract class Owned<Type extends string = string> {
   #block: Block | undefined;
 
   /** @internal */
-  constructor(pointer: number, destroy: FunctionName, ...needs: Native[]) {
-    super();
-    this.#block = { pointer, destroy, users: 1, needs: new Set() };
-    forgotten.register(this, this.#block, this);
-    for (const other of needs) this.need(other);
+  constructor(pointer: Pointer<Type>, destroy?: Destructor<Type>, ...dependencies: Dependency[]) {
+    this.#block = { pointer, destroy, references: 1, dependencies: new Set() };
+    finalizer.register(this, this.#block, this);
+    for (const other of dependencies) this.retain(other);
   }
 
-  #living(): Block {
+  #liveBlock(): Block {
     if (!this.#block) throw new Error(`this ${this.constructor.name} has been freed`);
     return this.#block;
   }
 
-  /** @internal */
-  get pointer(): number {
-    return this.#living().pointer;
+  /** @internal Throws once the object is freed. */
+  get pointer(): Pointer<Type> {
+    return this.#liveBlock().pointer as Pointer<Type>;
   }
 
-  /** @internal */
-  get owner(): this {
-    return this;
+  /** @internal Keeps another object's memory for as long as this one's. */
+  protected retain(other: Dependency): void {
+    const block = (other instanceof Part ? other.owner : other).#liveBlock();
+    const { dependencies } = this.#liveBlock();
+    if (!dependencies.has(block)) block.references++;
+    dependencies.add(block);
   }
 
-  /** @internal Keeps another's memory for as long as this one's. */
-  protected need(other: Native): void {
-    const block = other.owner.#living();
-    const { needs } = this.#living();
-    if (!needs.has(block)) block.users++;
-    needs.add(block);
-  }
-
-  /** @internal The same for a block from `allocate`. */
-  protected adopt(pointer: number): number {
-    this.#living().needs.add({ pointer, destroy: 'free', users: 1, needs: new Set() });
+  /** @internal Takes ownership of a block from `allocate`. */
+  protected adopt(pointer: Memory): Memory {
+    const block: Block = {
+      pointer,
+      destroy: 'gait_js_free',
+      references: 1,
+      dependencies: new Set(),
+    };
+    this.#liveBlock().dependencies.add(block);
     return pointer;
   }
 
-  /** @internal */
-  protected needNothing(): void {
-    const { needs } = this.#living();
-    needs.forEach(release);
-    needs.clear();
+  /** @internal Undoes every `retain` and `adopt`. */
+  protected releaseAll(): void {
+    const { dependencies } = this.#liveBlock();
+    dependencies.forEach(release);
+    dependencies.clear();
   }
 
-  /** Any later use throws. Freeing twice is harmless. */
+  /** Any later use of the object throws. Freeing it twice is harmless. */
   free(): void {
     if (!this.#block) return;
-    if (callingBack) throw new Error('nothing can be freed from inside a callback');
-    forgotten.unregister(this);
+    if (inCallback) throw new Error('nothing can be freed from inside a callback');
+    finalizer.unregister(this);
     release(this.#block);
     this.#block = undefined;
   }
 }
 
-/** A part of an owned object. It cannot be used once that is freed. */
-export abstract class Part extends Native {
-  readonly #pointer: number;
-  readonly #owner: Owned;
+/** A part of an owned object, such as a clip of a pack. It cannot be used once that is freed. */
+export abstract class Part<Type extends string = string> {
+  /** @internal */
+  readonly owner: Owned;
+  readonly #pointer: Pointer<Type>;
 
   /** @internal */
-  constructor(pointer: number, owner: Owned) {
-    super();
+  constructor(pointer: Pointer<Type>, owner: Owned) {
     this.#pointer = pointer;
-    this.#owner = owner;
+    this.owner = owner;
   }
 
-  /** @internal */
-  get pointer(): number {
-    return this.#owner.pointer && this.#pointer;
-  }
-
-  /** @internal */
-  get owner(): Owned {
-    return this.#owner;
+  /** @internal Throws once the owner is freed. */
+  get pointer(): Pointer<Type> {
+    return this.owner.pointer && this.#pointer;
   }
 }
+
+type Dependency = Owned | Part;

@@ -1,12 +1,14 @@
-/** Locks the feet of a model that three.js has just posed. */
+/** Applies foot locking to a model that three.js's mixer has just posed. */
 import { Quaternion, Vector3, type Object3D } from 'three';
 import { FootLocks, Pose, TRANSFORM_FLOATS } from '../index.ts';
 import type { Ground, Legs, Mix, Skeleton } from '../index.ts';
 
-const ROTATION = 3; // where the parts of a transform start
+const ROTATION = 3; // The offsets of the parts of a transform's floats.
 const SCALE = 7;
 
-const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
+const position = new Vector3();
+const rotation = new Quaternion();
+const scale = new Vector3();
 
 export class Feet {
   readonly #locks: FootLocks;
@@ -14,8 +16,8 @@ export class Feet {
   readonly #animated: Float32Array;
   readonly #normalised: Float32Array;
   readonly #locked: Float32Array;
-  /** The nodes that the last update changed, and what they were before. */
-  readonly #bent = new Map<Object3D, { before: number[]; after: number[] }>();
+  /** The objects that the last update changed, with their transforms before and after. */
+  readonly #corrected = new Map<Object3D, { before: number[]; after: number[] }>();
 
   constructor(
     private readonly model: Object3D,
@@ -30,16 +32,19 @@ export class Feet {
     this.#locked = this.#pose.joints();
   }
 
-  /** The mixer writes only values that have changed, so a bone may still hold our last bend. */
-  unbend(): void {
-    for (const [object, { before, after }] of this.#bent) {
+  /**
+   * Undoes the last update. The mixer writes only values that have changed, so a bone may still
+   * hold our correction.
+   */
+  restore(): void {
+    for (const [object, { before, after }] of this.#corrected) {
       const now = transformOf(object);
       const holds = (from: number, to: number) =>
         now.slice(from, to).every((value, i) => value === after[from + i]);
       if (holds(0, ROTATION)) object.position.fromArray(before);
       if (holds(ROTATION, SCALE)) object.quaternion.fromArray(before, ROTATION);
     }
-    this.#bent.clear();
+    this.#corrected.clear();
   }
 
   lock(mix: Mix, dt: number, ground?: Ground): void {
@@ -58,22 +63,22 @@ export class Feet {
 
     this.#pose.joints(this.#locked);
     this.objects.forEach((object, node) => {
-      this.#bend(object, node * TRANSFORM_FLOATS);
+      this.#correct(object, node * TRANSFORM_FLOATS);
     });
   }
 
   free(): void {
-    this.unbend();
+    this.restore();
     for (const each of [this.#locks, this.#locks.legs, this.#pose]) each.free();
   }
 
-  #bend(object: Object3D, start: number): void {
+  #correct(object: Object3D, start: number): void {
     const locked = this.#locked.subarray(start, start + SCALE);
     if (locked.every((value, i) => value === this.#normalised[start + i])) return;
     const before = transformOf(object);
     object.position.fromArray(locked);
     object.quaternion.fromArray(locked, ROTATION);
-    this.#bent.set(object, { before, after: transformOf(object) });
+    this.#corrected.set(object, { before, after: transformOf(object) });
   }
 }
 

@@ -10,18 +10,18 @@ import { ModelScene } from './scene.ts';
 export type NodeName = string | Object3D;
 
 export type ClipOptions = Omit<ExtractOptions, 'rootNode' | 'contactNodes' | 'characterNode'> & {
-  /** The node whose travel is tried first. */
+  /** The node whose motion is tried first. Default: detected. */
   root?: NodeName;
-  /** The nodes that touch the ground. */
+  /** The nodes that touch the ground. Default: detected. */
   contacts?: readonly NodeName[];
 };
 
 export interface RootMotionOptions {
-  /** How travel is found, for all clips or for each. */
+  /** How root motion is extracted: options for all clips, or a function that gives each clip's. */
   extract?: ClipOptions | ((clip: AnimationClip) => ClipOptions | undefined);
-  /** How far foot locking may bend legs. */
+  /** The limits of foot locking. */
   legs?: Omit<LegsOptions, 'feet'>;
-  /** The first value of the property. */
+  /** The initial value of `RootMotion.lockFeet`. Default: false. */
   lockFeet?: boolean;
 }
 
@@ -33,13 +33,13 @@ interface Entry {
 }
 
 const UP = new Vector3(0, 1, 0);
-const STANDING = 0.02; // a slower blend, in heights a second, has no pace to match
+const STANDING_SPEED = 0.02; // In character heights per second. A slower blend counts as standing.
 const offset = new Vector3();
 
 export class RootMotion {
   /** Whether planted feet are held in place, whatever the blend and the model's movement. */
   lockFeet: boolean;
-  /** For locked feet on slopes and steps. */
+  /** A ray cast that fits locked feet to slopes and steps. */
   ground: Ground | undefined;
 
   readonly #objects: readonly Object3D[];
@@ -48,7 +48,10 @@ export class RootMotion {
   readonly #entries: Entry[];
   #feet: Feet | undefined;
 
-  /** Finds the travel of each clip. Call it before the model is animated: it is taken as at rest. */
+  /**
+   * Extracts each clip's root motion. Call it before the model is animated, because its current
+   * pose is taken as the rest pose.
+   */
   static async create(
     model: Object3D,
     clips: readonly AnimationClip[],
@@ -79,7 +82,7 @@ export class RootMotion {
         typeof options.extract === 'function' ? options.extract(source) : options.extract;
       const extract = withIndices(scene, given ?? {});
       const { inPlace, summary } = scene.extract(animation, extract);
-      // Centring here would part the motion from the keys that three.js plays.
+      // Centring here would make the motion disagree with the keys that three.js plays.
       const clip = this.#pack.addClip(scene, inPlace, { center: false, name: source.name });
       const follower = new Follower(clip);
       return { source, summary, follower, inPlace: playable(scene, source, inPlace, clip) };
@@ -96,7 +99,7 @@ export class RootMotion {
     return this.#entry(which).inPlace;
   }
 
-  /** How a clip travels, and why. */
+  /** What was found about a clip's root motion, and why. */
   summary(which: string | AnimationClip): Summary {
     return this.#entry(which).summary;
   }
@@ -111,7 +114,10 @@ export class RootMotion {
     return delta;
   }
 
-  /** The first half of `update`, for a model that physics moves: the step, in the model's space. */
+  /**
+   * The first half of `update`, for a model that physics moves. Returns the root motion in the
+   * model's space.
+   */
   delta(mixer: AnimationMixer, dt: number): Delta {
     const steps = this.#entries.map(({ follower, inPlace }) =>
       follower.step(mixer.existingAction(inPlace, this.model), dt * mixer.timeScale),
@@ -119,9 +125,11 @@ export class RootMotion {
     return this.#mix.set(steps.filter((step): step is Step => step !== undefined)).root();
   }
 
-  /** The second half, once the model is where it will be drawn. */
+  /**
+   * The second half of `update`: locks the feet. Call it once the model is where it will be drawn.
+   */
   settleFeet(dt: number): void {
-    this.#feet?.unbend();
+    this.#feet?.restore();
     if (!this.lockFeet) return;
     const { skeleton, clips } = this.#pack;
     this.#feet ??= new Feet(
@@ -144,18 +152,19 @@ export class RootMotion {
       const action = mixer.existingAction(inPlace, this.model);
       if (!action?.isRunning()) continue;
       const weight = action.getEffectiveWeight();
-      const pace = summary.duration > 0 ? summary.pathLength / summary.duration : 0;
+      const clipSpeed = summary.duration > 0 ? summary.pathLength / summary.duration : 0;
       const direction = new Vector3().copy(summary.travelDirection);
-      offset.addScaledVector(direction, weight * pace * action.getEffectiveTimeScale());
+      offset.addScaledVector(direction, weight * clipSpeed * action.getEffectiveTimeScale());
       weights += weight;
     }
     const natural = offset.length() / Math.max(weights, 1);
-    const stands = natural < STANDING * this.#pack.skeleton.height;
+    const stands = natural < STANDING_SPEED * this.#pack.skeleton.height;
     const rate = stands ? 1 : speed / (natural * this.model.scale.z);
-    return (mixer.timeScale = Math.min(Math.max(rate, 1 / maxRate), maxRate));
+    mixer.timeScale = Math.min(Math.max(rate, 1 / maxRate), maxRate);
+    return mixer.timeScale;
   }
 
-  /** Frees its WebAssembly memory. The clips go on working, in place. */
+  /** Frees the WebAssembly memory. The clips keep working, in place. */
   dispose(): void {
     this.#feet?.free();
     this.#mix.free();
@@ -177,7 +186,10 @@ function withIndices(scene: ModelScene, { root, contacts, ...rest }: ClipOptions
   return { ...rest, rootNode, contactNodes: contacts?.map((contact) => scene.node(contact)) };
 }
 
-/** three.js loops from 0, so a clip that starts later is moved there, with its other tracks. */
+/**
+ * Builds the in-place clip. three.js loops from time 0, so a clip that starts later is shifted
+ * there, with its other tracks.
+ */
 function playable(scene: ModelScene, source: AnimationClip, animation: number, clip: Clip) {
   const others = source.tracks.filter((track) => !scene.targetOf(track));
   const tracks = [...scene.tracksOf(animation), ...others.map((track) => track.clone())];

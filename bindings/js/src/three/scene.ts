@@ -1,4 +1,4 @@
-/** From three.js's objects and clips to a gait scene, and from its tracks back. */
+/** Converts three.js objects and clips into a gait scene, and that scene's tracks back. */
 import {
   InterpolateDiscrete,
   Matrix4,
@@ -15,14 +15,17 @@ const PROPERTIES = new Map<string, Property>([
   ['scale', 'scale'],
 ]);
 
-/** Keys a second for tracks that gait cannot take, or three.js cannot take back, as they are. */
+/** Keys per second, for tracks whose interpolation gait and three.js do not share. */
 const RESAMPLE_RATE = 120;
 
-/** three.js strips dots, colons and spaces from names, and GLTFLoader keeps the file's own. */
+/**
+ * An object's name in its file. three.js strips dots, colons and spaces, but GLTFLoader keeps the
+ * original.
+ */
 export const nameInFile = (object: Object3D): string =>
   typeof object.userData.name === 'string' ? object.userData.name : object.name;
 
-/** Whatever its type, stride and quantisation. */
+/** Copies a vertex attribute as floats, whatever its type, stride and quantisation. */
 function attribute(geometry: BufferGeometry, name: string, size: number): Float32Array {
   const source = geometry.getAttribute(name);
   const values = new Float32Array(source.count * size);
@@ -48,11 +51,13 @@ function keysOf(track: KeyframeTrack): Pick<Track, 'times' | 'values' | 'interpo
   return { times: dense, values: dense.flatMap((time) => Array.from(curve.evaluate(time))) };
 }
 
-/** A gait scene whose nodes stand for objects of a model, at rest as they are now. */
+/**
+ * A gait scene whose nodes mirror a model's objects. Their current transforms are the rest pose.
+ */
 export class ModelScene extends Scene {
   readonly #indices: Map<Object3D, number>;
 
-  /** By default the nodes are all that hangs from the model. */
+  /** By default, every descendant of the model becomes a node. */
   constructor(
     readonly model: Object3D,
     readonly objects: readonly Object3D[] = descendants(model),
@@ -84,7 +89,10 @@ export class ModelScene extends Scene {
     throw new Error(`the model has no "${typeof wanted === 'string' ? wanted : wanted.name}"`);
   }
 
-  /** What a track moves, if that is a node's transform. It binds as the mixer would. */
+  /**
+   * The node and property that a track animates, if it animates a transform. It binds as the mixer
+   * does.
+   */
   targetOf(track: KeyframeTrack): Pick<Track, 'node' | 'property'> | undefined {
     const path = PropertyBinding.parseTrackName(track.name);
     const name = path.objectName === 'bones' ? path.objectIndex : path.nodeName;
@@ -94,7 +102,7 @@ export class ModelScene extends Scene {
     return node === undefined || !property ? undefined : { node, property };
   }
 
-  /** Returns the animation's index. */
+  /** Adds a clip as an animation, and returns the animation's index. */
   addClip(clip: AnimationClip, loops?: boolean): number {
     const tracks = clip.tracks.flatMap((track) => {
       const target = this.targetOf(track);
@@ -125,7 +133,8 @@ export class ModelScene extends Scene {
     if (!mesh.geometry.hasAttribute('position')) return;
     const positions = attribute(mesh.geometry, 'position', 3);
     if (!('isSkinnedMesh' in object) || !mesh.geometry.hasAttribute('skinWeight')) {
-      // A glTF mesh of several materials is a group, whose children are no nodes of the file.
+      // A glTF mesh with several materials loads as a group, whose children are not nodes of the
+      // file.
       const node = this.#indices.get(mesh) ?? this.#indices.get(mesh.parent ?? mesh);
       if (node !== undefined) this.addMesh({ positions, node });
       return;

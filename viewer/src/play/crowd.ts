@@ -1,24 +1,28 @@
-/** A crowd that walks past the course, to show what a character costs. */
+/** A crowd that walks past the course, to show the CPU cost of a character. */
 import { Vector3 } from 'three';
 import { Character, Crowd, Graph, MATRIX_FLOATS } from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
 import { deltaOf, jointPosition, placeOf } from '../space.ts';
-import { Marks } from '../stage/marks.ts';
-import { colour } from '../stage/theme.ts';
+import { colour, Marks } from '../stage/marks.ts';
 import { easing } from '../ui/format.ts';
 import type { Cycle } from './cast.ts';
 
-/** In character heights, or its sizes where it is longer than tall. */
-const [FIRST_LANE, LANE_GAP, LANE_LENGTH] = [6.4, 0.45, 24];
-const [LIMB_RADIUS, SHORTEST_LIMB] = [0.02, 0.035];
+/** Lanes are in multiples of the character's size, and limbs in character heights. */
+const FIRST_LANE = 6.4;
+const LANE_GAP = 0.45;
+const LANE_LENGTH = 24;
+const LIMB_RADIUS = 0.02;
+const SHORTEST_LIMB = 0.035;
 const PER_LANE = 25;
-const GOLDEN = (Math.sqrt(5) - 1) / 2; // its multiples spread evenly, with no pattern to see
-const CHECKED_A_FRAME = 50; // for having left their lanes
+// Its multiples spread evenly, with no visible pattern.
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+const CHECKS_PER_FRAME = 50; // This many characters are checked for having left their lanes.
 
-const [from, to] = [new Vector3(), new Vector3()];
+const from = new Vector3();
+const to = new Vector3();
 
-export class Throng extends Marks {
-  /** Of ticking and posing one character, in microseconds. */
+export class WalkingCrowd extends Marks {
+  /** The time to tick and pose one character, in microseconds. */
   cost: number | undefined;
   #crowd: Crowd | undefined;
   #checked = 0;
@@ -27,11 +31,12 @@ export class Throng extends Marks {
     super('solid', 5);
   }
 
-  /** Each blends the walk and the run for a speed of its own. */
+  /** Replaces the crowd. Each lane blends the walk and the run with different weights. */
   populate(count: number, walk: Cycle | undefined, run: Cycle | undefined): void {
     this.#crowd?.free();
     for (const character of this.#crowd?.characters ?? []) character.free();
-    this.#crowd = this.cost = undefined;
+    this.#crowd = undefined;
+    this.cost = undefined;
     this.erase();
     if (count === 0 || !walk || !run) return;
 
@@ -42,8 +47,9 @@ export class Throng extends Marks {
     const { size, forward, skeleton } = this.anatomy;
     const characters = Array.from({ length: count }, (_, index) => {
       const character = new Character(graph);
-      const [lane, spread] = [Math.floor(index / PER_LANE), (index * GOLDEN) % 1];
-      const running = 0.05 + 0.3 * ((lane * GOLDEN) % 1);
+      const lane = Math.floor(index / PER_LANE);
+      const spread = (index * GOLDEN_RATIO) % 1;
+      const running = 0.05 + 0.3 * ((lane * GOLDEN_RATIO) % 1);
       players.forEach((node, i) => {
         character.setWeight(node, i === 0 ? 1 - running : running);
       });
@@ -51,7 +57,8 @@ export class Throng extends Marks {
         players[0] ?? 0,
         walk.clip.from + ((index * Math.SQRT2) % 1) * walk.clip.duration,
       );
-      const [x, z] = [(spread - 0.5) * LANE_LENGTH * size, (FIRST_LANE + lane * LANE_GAP) * size];
+      const x = (spread - 0.5) * LANE_LENGTH * size;
+      const z = (FIRST_LANE + lane * LANE_GAP) * size;
       character.place = placeOf({ x, y: 0, z, yaw: Math.PI * ((lane % 2) - 0.5) - forward });
       return character;
     });
@@ -62,7 +69,7 @@ export class Throng extends Marks {
   update(dt: number): void {
     const crowd = this.#crowd;
     if (!crowd) return;
-    this.#bringBackStrays(crowd.characters);
+    this.#wrapAround(crowd.characters);
     const start = performance.now();
     const matrices = crowd.update(dt);
     const cost = ((performance.now() - start) * 1000) / crowd.characters.length;
@@ -79,9 +86,9 @@ export class Throng extends Marks {
       }
   }
 
-  #bringBackStrays(characters: readonly Character[]): void {
+  #wrapAround(characters: readonly Character[]): void {
     const length = LANE_LENGTH * this.anatomy.size;
-    for (let i = 0; i < CHECKED_A_FRAME; i++) {
+    for (let i = 0; i < CHECKS_PER_FRAME; i++) {
       const character = characters[this.#checked++ % characters.length] as Character;
       const actor = deltaOf(character.place);
       const laps = Math.round(actor.x / length);
