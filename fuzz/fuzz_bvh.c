@@ -1,4 +1,4 @@
-/* BVH files. */
+/* Fuzzes the BVH reader. */
 #include "support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -1,4 +1,5 @@
-/* An animation's extras: gaitRootMotion, gaitClip and flutter3dRootMotion, in a sound file. */
+/* Fuzzes an animation's extras (gaitRootMotion, gaitClip and flutter3dRootMotion) inside an
+ * otherwise valid file. */
 #include "support.h"
 
 #include <stdlib.h>
@@ -20,7 +21,8 @@ static const char start[] =
 static const char end[] = "}]}";
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    size_t before = sizeof start - 1, whole = before + size + sizeof end - 1;
+    size_t before = sizeof start - 1;
+    size_t whole = before + size + sizeof end - 1;
     char *text = malloc(whole + 1);
     if (!text) return 0;
     memcpy(text, start, before);

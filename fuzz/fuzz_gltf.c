@@ -1,4 +1,4 @@
-/* glTF and GLB files. */
+/* Fuzzes the glTF and GLB reader. */
 #include "support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

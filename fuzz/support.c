@@ -1,3 +1,4 @@
+/* What the fuzz targets share. See support.h. */
 #include "support.h"
 
 #include "scene/scene.h"
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Analysing takes time in step with a clip's length, and a long one shows nothing new. */
+/* Analysis takes time in proportion to a clip's length, and a long clip covers no more code. */
 #define LONGEST_ANALYSED 4.0 /* seconds */
 
 void fuzz_require(bool holds, const char *what, const gait_error *error) {
@@ -67,7 +68,8 @@ void fuzz_scene(const char *path) {
         fuzz_require(strstr(error.message, path), "an error does not name the file", &error);
         return;
     }
-    bool short_clips = true, stored = false;
+    bool short_clips = true;
+    bool stored = false;
     for (int i = 0; i < scene->animation_count; i++) {
         short_clips = short_clips && is_short(scene, i);
         stored = stored || scene->animations[i].stored;

@@ -1,13 +1,13 @@
-/* What a BVH file does not say: the way up, its unit, and which frames are junk. */
+/* What the reader works out about a BVH file: its up axis, its unit, and which frames are junk. */
 #include "support/bvh.h"
 
 #include "core/error.h"
 
 enum { FRAMES = 40, RATE = 100 };
 
-/* The figure goes along Z, with its arm down, but for these faults. */
+/* The figure travels along Z with its arm down, apart from these faults. */
 typedef struct take {
-    double step;                /* of each frame */
+    double step;                /* The distance travelled in each frame. */
     int raised_from, raised_to; /* frames with the arm out */
     int moved_from, moved_to;   /* frames in which the whole body is elsewhere */
     bool z_up;
@@ -37,11 +37,11 @@ TEST(a_leading_t_pose_is_dropped_unless_kept) {
     load((take){.step = 0.1, .raised_to = 1}, options);
     assert_int_equal(bvh_frame_count(), FRAMES - 1);
     assert_contains(bvh_notices(), "--keep-first-frame");
-    assert_place(BVH_HAND, 0, 0, 10, 0.1);
+    assert_position(BVH_HAND, 0, 0, 10, 0.1);
     options.keep_first_frame = 1;
     load((take){.step = 0.1, .raised_to = 1}, options);
     assert_int_equal(bvh_frame_count(), FRAMES);
-    assert_place(BVH_HAND, 0, 8, 18, 0);
+    assert_position(BVH_HAND, 0, 8, 18, 0);
 }
 
 TEST(a_held_t_pose_and_great_speed_are_no_jumps) {
@@ -53,10 +53,10 @@ TEST(a_held_t_pose_and_great_speed_are_no_jumps) {
 TEST(jumps_of_the_body_are_dropped_at_the_ends) {
     load((take){.step = 0.1, .moved_to = 2}, defaults());
     assert_contains(bvh_notices(), "Dropped the first 2 frames");
-    assert_place(BVH_HIPS, 0, 0, 10, 0.2);
+    assert_position(BVH_HIPS, 0, 0, 10, 0.2);
     load((take){.step = 0.1, .moved_from = FRAMES - 1, .moved_to = FRAMES}, defaults());
     assert_contains(bvh_notices(), "Dropped the last frame");
-    assert_place(BVH_HIPS, 1, 0, 10, 0.1 * (FRAMES - 2));
+    assert_position(BVH_HIPS, 1, 0, 10, 0.1 * (FRAMES - 2));
 }
 
 TEST(jumps_in_the_middle_are_reported_and_kept) {
@@ -74,35 +74,36 @@ TEST(z_up_is_detected_or_given) {
         options.up.z = given;
         load((take){.step = 0.1, .z_up = true}, options);
         assert_int_equal(count_of("stands along Z", bvh_notices()), !given);
-        assert_place(BVH_ARM, 0.1, 0, 18, 1);
-        assert_place(BVH_FOOT, 0.1, 0, 0, 1);
-        assert_near(bvh_place(bvh_scene, BVH_ARM, -1).y - bvh_place(bvh_scene, BVH_FOOT, -1).y, 18,
-                    1e-4);
+        assert_position(BVH_ARM, 0.1, 0, 18, 1);
+        assert_position(BVH_FOOT, 0.1, 0, 0, 1);
+        assert_near(bvh_position(bvh_scene, BVH_ARM, -1).y -
+                        bvh_position(bvh_scene, BVH_FOOT, -1).y,
+                    18, 1e-4);
     }
     options.up = (gait_dvec3){0, 1, 0};
     load((take){.step = 0.1, .z_up = true}, options);
-    assert_place(BVH_ARM, 0.1, 0, -1, 18);
+    assert_position(BVH_ARM, 0.1, 0, -1, 18);
 }
 
 TEST(a_figure_that_lies_or_walks_on_all_fours_stays_y_up) {
     assert_ok(bvh_load(BVH_FIGURE "Frames: 1\nFrame Time: 1\n0 1 0 0 90 0 0 0 0 0 0 0", NULL));
-    assert_place(BVH_ARM, 0, 0, 1, 8);
+    assert_position(BVH_ARM, 0, 0, 1, 8);
     assert_ok(bvh_load("HIERARCHY ROOT Hips { OFFSET 0 10 0 JOINT Hind { OFFSET 0 -10 0 }\n"
                        "JOINT Chest { OFFSET 0 0 25 JOINT Fore { OFFSET 0 -10 0 } } }\n"
                        "MOTION Frames: 0 Frame Time: 1",
                        NULL));
-    assert_place(3, -1, 0, 0, 25);
+    assert_position(3, -1, 0, 0, 25);
 }
 
 TEST(units_change_only_when_asked) {
     gait_load_options options = defaults();
     options.scale = 0.01;
     load((take){.step = 0.1}, options);
-    assert_place(BVH_ARM, 0.1, 0, 0.18, 0.01);
+    assert_position(BVH_ARM, 0.1, 0, 0.18, 0.01);
     options = defaults();
     options.height = 1.8;
     load((take){.step = 0.1, .z_up = true}, options);
-    assert_place(BVH_ARM, 0.1, 0, 1.8, 0.1);
+    assert_position(BVH_ARM, 0.1, 0, 1.8, 0.1);
     options.height = 1e300;
     assert_fails(gait_scene_load("take.bvh", &options, NULL, &bvh_scene, &failure),
                  GAIT_ERROR_ARGUMENT, "too large");

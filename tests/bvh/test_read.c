@@ -1,6 +1,7 @@
-/* What the joints and channels of a BVH file mean, and what is said of a bad one. */
+/* The meaning of the joints and channels of a BVH file, and the errors for a bad one. */
 #include "support/bvh.h"
 #include "support/heap.h"
+#include "support/json_tree.h"
 
 #include <stdio.h>
 
@@ -21,13 +22,15 @@ TEST(joints_and_frames_become_nodes_and_keys) {
     assert_string_equal(gait_scene_node_name(bvh_scene, BVH_HAND), "Arm_End");
     assert_string_equal(gait_scene_animation_name(bvh_scene, 0), "take");
     assert_string_equal(bvh_notices(), "");
-    assert_place(BVH_HAND, 0, 8, 18, 0);
-    assert_place(BVH_HAND, 0.5, 1, 10, 2);
-    assert_place(BVH_FOOT, 0.25, 0.5, 0, 1);
+    assert_position(BVH_HAND, 0, 8, 18, 0);
+    assert_position(BVH_HAND, 0.5, 1, 10, 2);
+    assert_position(BVH_FOOT, 0.25, 0.5, 0, 1);
 }
 
 static void turn_point(double point[3], int axis, double degrees) {
-    double a = point[(axis + 1) % 3], b = point[(axis + 2) % 3], angle = DEGREES(degrees);
+    double a = point[(axis + 1) % 3];
+    double b = point[(axis + 2) % 3];
+    double angle = DEGREES(degrees);
     point[(axis + 1) % 3] = a * cos(angle) - b * sin(angle);
     point[(axis + 2) % 3] = a * sin(angle) + b * cos(angle);
 }
@@ -46,7 +49,7 @@ TEST(the_last_rotation_channel_turns_first_in_every_order) {
         for (int i = 2; i >= 0; i--)
             turn_point(point, axes[i], angles[i]);
         assert_ok(bvh_load(text, &options));
-        assert_place(1, 0, point[0], point[1], point[2]);
+        assert_position(1, 0, point[0], point[1], point[2]);
     }
 }
 
@@ -56,10 +59,10 @@ TEST(position_channels_replace_the_offset_on_any_joint) {
                        "JOINT c { OFFSET 1 2 3 CHANNELS 1 Yposition } } }\n" ONE_FRAME
                        "1 0 0 90 0 0  0 4 0 0 0 0  7",
                        &options));
-    assert_place(0, 0, 1, 0, 0);
-    assert_place(1, 0, -3, 0, 0);
-    assert_place(2, 0, -10, 1, 3);
-    assert_place(2, -1, 6, 10, 8);
+    assert_position(0, 0, 1, 0, 0);
+    assert_position(1, 0, -3, 0, 0);
+    assert_position(2, 0, -10, 1, 3);
+    assert_position(2, -1, 6, 10, 8);
 }
 
 TEST(travel_is_found_below_a_still_root) {
@@ -68,9 +71,9 @@ TEST(travel_is_found_below_a_still_root) {
                        "JOINT Head { OFFSET 0 8 0 } JOINT Foot { OFFSET 0 -10 0 } } }\n"
                        "MOTION\nFrames: 3\nFrame Time: 0.5\n0 0 0 0\n0 0 0 7\n0 0 0 14\n",
                        NULL));
-    json_object *clips = INSPECT("take.bvh");
-    assert_string_equal(text_at(clips, "/0/rootNode"), "Hips");
-    assert_near(number_at(clips, "/0/cycleOffset/2"), 14, 1e-4);
+    gt_tree_node *clips = tree_at(tree_parse(OUTPUT_OF("inspect", "--json", "take.bvh")), "/clips");
+    assert_string_equal(tree_text(clips, "/0/rootNode"), "Hips");
+    assert_near(tree_number(clips, "/0/cycleOffset/2"), 14, 1e-4);
 }
 
 TEST(names_keep_spaces_and_prefixes) {

@@ -1,4 +1,4 @@
-/* BVH files as people save them mean what a clean one does. */
+/* Encodings, line endings and number spellings must not change what a BVH file means. */
 #include "support/bvh.h"
 
 #include "core/number.h"
@@ -18,7 +18,7 @@ static void assert_reads_as_clean(size_t size) {
     assert_int_equal(gait_scene_node_count(bvh_scene), BVH_NODES);
     assert_int_equal(bvh_frame_count(), 2);
     assert_string_equal(bvh_notices(), "");
-    assert_place(BVH_HAND, 0.25, 0.75 + 8 * sqrt(0.5), 18 - 8 * sqrt(0.5), -1.125);
+    assert_position(BVH_HAND, 0.25, 0.75 + 8 * sqrt(0.5), 18 - 8 * sqrt(0.5), -1.125);
 }
 
 TEST(spellings_of_blanks_lines_and_numbers) {
@@ -42,7 +42,8 @@ TEST(spellings_of_blanks_lines_and_numbers) {
                                 {"-90 0 0 0 0 0\n", "-90 0 0 0 0 0"},
                                 {"-90 0 0 0 0 0\n", "-90 0 0 0 0 0\r\n\x1A"}};
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
-        const char *from = changes[i][0], *at = clean;
+        const char *from = changes[i][0];
+        const char *at = clean;
         assert_contains(clean, from);
         saved[0] = '\0';
         for (const char *next; (next = strstr(at, from)) != NULL; at = next + strlen(from))
@@ -62,7 +63,8 @@ TEST(letter_case) {
 
 TEST(utf16_in_both_orders_needs_a_mark) {
     for (int kind = 0; kind < 4; kind++) {
-        size_t low = kind % 2, size = kind < 2 ? 0 : 2;
+        size_t low = kind % 2;
+        size_t size = kind < 2 ? 0 : 2;
         memset(saved, 0, sizeof saved);
         if (size > 0) memcpy(saved, low ? "\xFE\xFF" : "\xFF\xFE", size);
         for (const char *at = clean; *at; at++, size += 2)
@@ -72,6 +74,18 @@ TEST(utf16_in_both_orders_needs_a_mark) {
                          "UTF-16 without a byte order mark; save it as UTF-8");
         else
             assert_reads_as_clean(size);
+    }
+}
+
+TEST(names_become_utf8) {
+    const char *const spellings[] = {"H\xFC"
+                                     "fte",
+                                     "Hüfte"};
+    const char *after_name = strstr(clean, "Hips") + strlen("Hips");
+    for (int i = 0; i < GT_COUNT(spellings); i++) {
+        snprintf(saved, sizeof saved, "HIERARCHY\nROOT %s%s", spellings[i], after_name);
+        assert_reads_as_clean(strlen(saved));
+        assert_string_equal(gait_scene_node_name(bvh_scene, BVH_HIPS), "Hüfte");
     }
 }
 
@@ -90,7 +104,8 @@ TEST(any_extension) {
 TEST(numbers_agree_with_strtod) {
     uint64_t seed = 1;
     for (int i = 0; i < 20000; i++) {
-        double size = pow(10, random_between(&seed, -12, 9)), number;
+        double size = pow(10, random_between(&seed, -12, 9));
+        double number;
         int digits = (int)random_between(&seed, 0, 25);
         snprintf(saved, sizeof saved, i % 2 ? "%.*f" : "%.*e", digits,
                  size * random_between(&seed, -1, 1));
@@ -101,4 +116,5 @@ TEST(numbers_agree_with_strtod) {
 }
 
 RUN(CASE(spellings_of_blanks_lines_and_numbers), CASE(letter_case),
-    CASE(utf16_in_both_orders_needs_a_mark), CASE(any_extension), CASE(numbers_agree_with_strtod))
+    CASE(utf16_in_both_orders_needs_a_mark), CASE(names_become_utf8), CASE(any_extension),
+    CASE(numbers_agree_with_strtod))

@@ -26,7 +26,8 @@ static void random_rotation(uint64_t *seed, float q[4]) {
         q[i] /= (float)sqrt(sum);
 }
 
-/* All that BVH lacks: two top nodes, rests that are turned and scaled, and awkward names. */
+/* Has everything that BVH lacks: two roots, rotated and scaled rest transforms, and awkward
+ * names. */
 static gait_scene *random_scene(uint64_t seed) {
     const char *names[NODES] = {"a b", "{c}", "", "d", "e", "f"};
     const int parents[NODES] = {GAIT_NONE, 0, 1, 0, GAIT_NONE, 4};
@@ -64,8 +65,8 @@ TEST(joints_stay_where_they_were) {
         for (int node = 0, joint; node < NODES; node++) {
             assert_ok(gait_scene_find_node(bvh_scene, names[node], &joint, &failure));
             for (int key = -1; key < KEYS; key++) {
-                gait_dvec3 was = bvh_place(scene, node, (float)key / RATE);
-                assert_place(joint, (float)key / RATE, was.x, was.y, was.z);
+                gait_dvec3 was = bvh_position(scene, node, (float)key / RATE);
+                assert_position(joint, (float)key / RATE, was.x, was.y, was.z);
             }
         }
         gait_scene_destroy(scene);
@@ -77,10 +78,10 @@ TEST(a_bvh_file_keeps_its_numbers_through_gimbal_lock_and_whole_turns) {
                                   "0 10 0 0 0 0 0 0 0 0 0 0\n1 10 0 0 0 120 0 45 0 0 0 0\n"
                                   "2 10 0 0 0 240 30 90 20 0 0 0\n3 10 0 0 0 360 0 135 0 0 0 0\n",
                        NULL));
-    gait_dvec3 locked = bvh_place(bvh_scene, BVH_HAND, 0.1);
+    gait_dvec3 locked = bvh_position(bvh_scene, BVH_HAND, 0.1);
     save_and_load(bvh_scene);
     assert_int_equal(gait_scene_node_count(bvh_scene), BVH_NODES);
-    assert_place(BVH_HAND, 0.1, locked.x, locked.y, locked.z);
+    assert_position(BVH_HAND, 0.1, locked.x, locked.y, locked.z);
     const char *text = file_bytes("out.BVH", NULL);
     assert_contains(text, "Frames: 4\n");
     assert_contains(text, "\n3 10 0 0 0 360 ");
@@ -93,7 +94,7 @@ TEST(sparse_keys_are_sampled) {
              (float[]){2, 3}, (float[]){0, 1, 0, 0, 1, 6}, 2);
     save_and_load(scene);
     assert_int_equal(bvh_frame_count(), 61);
-    assert_place(0, 0.5, 0, 1, 3);
+    assert_position(0, 0.5, 0, 1, 3);
     gait_scene_destroy(scene);
 }
 

@@ -79,7 +79,8 @@ TEST(says_what_a_file_is_instead) {
     assert_fails(load("pipe.glb"), GAIT_ERROR_IO, "not a regular file");
 }
 
-/* Cuts a copy of a file ever shorter, from just before its last byte that counts. */
+/* Truncates a copy of a file shorter and shorter, starting just before its last significant
+ * byte. */
 static void assert_every_cut_fails(const char *path, const char *copy, size_t spare) {
     size_t size;
     const char *bytes = file_bytes(path, &size);

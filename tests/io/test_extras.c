@@ -22,7 +22,7 @@ static void extract_first_clip(void) {
     assert_ok(gait_scene_replace_animation(loaded, 0, in_place, &failure));
 }
 
-static json_object *round_trip_as(gait_motion_format format) {
+static gt_tree_node *round_trip_as(gait_motion_format format) {
     gait_save_options options;
     gait_save_options_init(&options, sizeof options);
     options.motion_format = format;
@@ -41,16 +41,15 @@ TEST(reads_and_writes_version_1) {
     assert_string_equal(walk->markers[0].name, "step");
     assert_int_equal(walk->footfalls.contacts[0].node, LEFT_FOOT);
     assert_near(walk->footfalls.falls[0].lift, 0.75, 0);
-    /* Cut off from its source, the clip's extras can only come from the scene. */
+    /* With no link to its source, the extras of the clip can only come from the scene. */
     loaded->animations[0].origin = GAIT_NONE;
-    json_object *before = json_object_from_file(VERSION_1);
-    json_object *after = round_trip_as(GAIT_MOTION_FORMAT_GAIT);
-    assert_string_equal(text_at(after, EXTRAS), text_at(before, EXTRAS));
-    json_object *side = parse_json(file_bytes("side.json", NULL));
-    assert_string_equal(text_at(side, "/clips/0/name"), "walk");
-    assert_string_equal(text_at(side, "/clips/0/gaitRootMotion"), text_at(before, MOTION));
-    assert_string_equal(text_at(side, "/clips/0/gaitClip"), text_at(before, CLIP));
-    json_object_put(before);
+    gt_tree_node *before = tree_parse(file_bytes(VERSION_1, NULL));
+    gt_tree_node *after = round_trip_as(GAIT_MOTION_FORMAT_GAIT);
+    assert_string_equal(tree_text(after, EXTRAS), tree_text(before, EXTRAS));
+    gt_tree_node *side = tree_parse(file_bytes("side.json", NULL));
+    assert_string_equal(tree_text(side, "/clips/0/name"), "walk");
+    assert_string_equal(tree_text(side, "/clips/0/gaitRootMotion"), tree_text(before, MOTION));
+    assert_string_equal(tree_text(side, "/clips/0/gaitClip"), tree_text(before, CLIP));
 }
 
 TEST(needs_only_times_and_translations) {
@@ -92,22 +91,24 @@ TEST(writes_no_number_that_json_lacks) {
 TEST(keeps_extras_that_are_no_object) {
     assert_ok(load(EDITED(WALKER, EXTRAS, "\"mine\"")));
     assert_ok(gait_scene_set_looping(loaded, WALK, GAIT_LOOPING_NO, &failure));
-    assert_string_equal(text_at(round_trip("out.gltf", NULL), CLIP "/loops"), "false");
+    assert_string_equal(tree_text(round_trip("out.gltf", NULL), CLIP "/loops"), "false");
     assert_ok(gait_scene_set_looping(loaded, WALK, GAIT_LOOPING_AUTO, &failure));
-    assert_string_equal(text_at(round_trip("out.gltf", NULL), EXTRAS), "mine");
+    assert_string_equal(tree_text(round_trip("out.gltf", NULL), EXTRAS), "mine");
 }
 
 TEST(plays_a_flutter3d_clip_with_its_bob_and_2_metres_a_cycle) {
     const char *path = FIXTURE("flutter3d.gltf");
     assert_ok(load(path));
-    assert_vec(place_at(0, 0, 0.5), 0, 0.15, 0);
+    assert_vec(position_at(0, 0, 0.5), 0, 0.15, 0);
     assert_delta(stored_at(0.5), 0, 1, 0);
     assert_delta(stored_at(1), 0, 2, 0);
-    assert_near(number_at(INSPECT(path), "/0/cycleDistance"), 2, 1e-6);
+    assert_near(tree_number(tree_at(tree_parse(OUTPUT_OF("inspect", "--json", path)), "/clips"),
+                            "/0/cycleDistance"),
+                2, 1e-6);
     OUTPUT_OF("bake", path, "-o", "baked.gltf");
     assert_ok(load("baked.gltf"));
-    assert_vec(place_at(0, 0, 0.5), 0, 0.15, 1);
-    assert_false(json_has(parse_json(file_bytes("baked.gltf", NULL)), EXTRAS));
+    assert_vec(position_at(0, 0, 0.5), 0, 0.15, 1);
+    assert_false(tree_has(tree_parse(file_bytes("baked.gltf", NULL)), EXTRAS));
     assert_fails(load(EDITED(path, FLUTTER "/-", "[0, 0, 3]")), GAIT_ERROR_DATA, "it has 4 keys");
 }
 
@@ -116,11 +117,11 @@ TEST(writes_the_form_of_flutter3d_s_extractor) {
     assert_ok(
         load(EDITED(WALKER, "/nodes/0/matrix", "[0.5,0,0,0, 0,0.5,0,0, 0,0,0.5,0, 0,0,0,1]")));
     extract_first_clip();
-    json_object *json = round_trip_as(GAIT_MOTION_FORMAT_FLUTTER3D);
-    assert_string_equal(text_at(json, FLUTTER), "[ [ 0, 1, 0 ], [ 0, 1.125, 1 ], [ 0, 1, 2 ] ]");
-    assert_string_equal(text_at(json, EXTRAS "/note"), "kept");
-    assert_false(json_has(json, MOTION));
-    assert_vec(place_at(0, HIPS, 0.5), 0, 0.5, 0);
+    gt_tree_node *json = round_trip_as(GAIT_MOTION_FORMAT_FLUTTER3D);
+    assert_string_equal(tree_text(json, FLUTTER), "[[0,1,0],[0,1.125,1],[0,1,2]]");
+    assert_string_equal(tree_text(json, EXTRAS "/note"), "kept");
+    assert_false(tree_has(json, MOTION));
+    assert_vec(position_at(0, HIPS, 0.5), 0, 0.5, 0);
     assert_vec(stored_at(0.5), 0, 0.0625, 0.5);
 }
 
@@ -128,12 +129,12 @@ TEST(leaves_a_turn_in_the_pose_for_flutter3d) {
     gait_scene_destroy(loaded);
     loaded = stick_figure();
     add_path(loaded, "arc", path_arc, 1);
-    gait_dvec3 foot = place_at(0, STICK_LEFT_FOOT, 0.71);
+    gait_dvec3 foot = position_at(0, STICK_LEFT_FOOT, 0.71);
     extract_first_clip();
     round_trip_as(GAIT_MOTION_FORMAT_FLUTTER3D);
     assert_delta(stored_at(1), 1, 1, 0);
     gait_delta moved = stored_at(0.71);
-    assert_vec(place_at(0, STICK_LEFT_FOOT, 0.71), foot.x - moved.x, foot.y, foot.z - moved.z);
+    assert_vec(position_at(0, STICK_LEFT_FOOT, 0.71), foot.x - moved.x, foot.y, foot.z - moved.z);
 }
 
 RUN(CASE(reads_and_writes_version_1), CASE(needs_only_times_and_translations),

@@ -37,13 +37,13 @@ static gait_dvec3 skinned(int vertex) {
 
 TEST(reads_takes_in_metres_with_y_up) {
     assert_ok(load(FBX));
-    assert_vec(place_at(GAIT_NONE, FBX_TOE, 0), 0.1, 0, 0.2);
+    assert_vec(position_at(GAIT_NONE, FBX_TOE, 0), 0.1, 0, 0.2);
     assert_int_equal(gait_scene_animation_count(loaded), 2);
     assert_string_equal(gait_scene_animation_name(loaded, 1), "strafe");
-    assert_vec(place_at(0, FBX_TOE, 0.5), 0.1, 0, 1.2);
-    assert_vec(place_at(1, FBX_HIPS, 0.5), 0.5, 1, 0);
+    assert_vec(position_at(0, FBX_TOE, 0.5), 0.1, 0, 1.2);
+    assert_vec(position_at(1, FBX_HIPS, 0.5), 0.5, 1, 0);
     assert_ok(load_changed("\"Number\", \"\",1", "\"Number\", \"\",2.54"));
-    assert_vec(place_at(0, FBX_HIPS, 1), 0, 2.54, 5.08);
+    assert_vec(position_at(0, FBX_HIPS, 1), 0, 2.54, 5.08);
     assert_ok(load_changed("; FBX", "\xEF\xBB\xBF; FBX"));
 }
 
@@ -59,23 +59,23 @@ TEST(joins_corners_and_skins_them) {
 
 TEST(gives_a_skeleton_without_a_mesh_a_skin) {
     assert_ok(load_changed("C: \"OO\",10,4", ""));
-    assert_string_equal(text_at(round_trip("out.gltf", NULL), "/skins/0/joints"), "[ 0, 1, 2 ]");
+    assert_string_equal(tree_text(round_trip("out.gltf", NULL), "/skins/0/joints"), "[0,1,2]");
     gt_affine bind = gt_affine_from(&loaded->skins[0].inverse_binds[FBX_TOE]);
     assert_vec(gt_affine_point(&bind, (gt_vec){0.1, 0, 0.2}), 0, 0, 0);
 }
 
 TEST(hangs_several_top_joints_from_one_node) {
     assert_ok(load_changed("C: \"OO\",2,1", "C: \"OO\",2,0"));
-    assert_string_equal(text_at(round_trip("out.gltf", NULL), "/nodes/4/children"), "[ 0, 1 ]");
-    assert_vec(place_at(0, FBX_HIPS, 1), 0, 1, 2);
+    assert_string_equal(tree_text(round_trip("out.gltf", NULL), "/nodes/4/children"), "[0,1]");
+    assert_vec(position_at(0, FBX_HIPS, 1), 0, 1, 2);
 }
 
 TEST(embeds_a_texture_or_says_why_not) {
     assert_ok(load_changed("", ""));
     assert_contains(notices(), "\"weave.png\" is left out, as it is not in or beside the file");
-    assert_string_equal(
-        text_at(round_trip("out.gltf", NULL), "/materials/0/pbrMetallicRoughness/baseColorFactor"),
-        "[ 0.5, 0.25, 1, 1 ]");
+    assert_string_equal(tree_text(round_trip("out.gltf", NULL),
+                                  "/materials/0/pbrMetallicRoughness/baseColorFactor"),
+                        "[0.5,0.25,1,1]");
     assert_int_equal(mkdir("in.fbm", 0777), 0);
     put_file("in.fbm/weave.png", "BM");
     assert_ok(load("in.fbx"));
@@ -83,10 +83,10 @@ TEST(embeds_a_texture_or_says_why_not) {
     put_file("in.fbm/weave.png", "\x89PNG");
     assert_ok(load("in.fbx"));
     assert_string_equal(notices(), "");
-    json_object *json = round_trip("out.gltf", NULL);
-    assert_string_equal(text_at(json, "/images/0/mimeType"), "image/png");
-    assert_true(json_has(json, "/materials/0/pbrMetallicRoughness/baseColorTexture"));
-    assert_true(json_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_0"));
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    assert_string_equal(tree_text(json, "/images/0/mimeType"), "image/png");
+    assert_true(tree_has(json, "/materials/0/pbrMetallicRoughness/baseColorTexture"));
+    assert_true(tree_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_0"));
 }
 
 TEST(turns_a_node_about_its_pivot) {
@@ -94,10 +94,10 @@ TEST(turns_a_node_about_its_pivot) {
     replace_text("in.fbx", "52,1, \"Lcl Translation", "52,1, \"Lcl Rotation", "in.fbx");
     assert_ok(load("in.fbx"));
     assert_null(strstr(notices(), "assimp"));
-    assert_vec(place_at(0, FBX_HIPS, 0.5), 0, 1, 1);
+    assert_vec(position_at(0, FBX_HIPS, 0.5), 0, 1, 1);
     /* The second take now tips the hips forward by 50 degrees, about a point on the ground. */
-    assert_vec(place_at(1, FBX_HIPS, 0.5), 0, cos(DEGREES(50)), sin(DEGREES(50)));
-    assert_near(place_at(1, FBX_HIPS, 0.25).y, cos(DEGREES(25)), 2e-3);
+    assert_vec(position_at(1, FBX_HIPS, 0.5), 0, cos(DEGREES(50)), sin(DEGREES(50)));
+    assert_near(position_at(1, FBX_HIPS, 0.25).y, cos(DEGREES(25)), 2e-3);
 }
 
 TEST(warns_of_what_assimp_misreads) {
@@ -127,8 +127,8 @@ TEST(tells_of_deformers_that_it_cannot_keep) {
 #define MAP "/materials/0/pbrMetallicRoughness/baseColorTexture"
 #define TILING MAP "/extensions/KHR_texture_transform"
 
-/* Gives the texture these properties, and changes one more text. */
-static json_object *mapped(const char *properties, const char *old, const char *fresh) {
+/* Gives the texture these properties, and makes one more text replacement in the file. */
+static gt_tree_node *mapped(const char *properties, const char *old, const char *fresh) {
     put_file("weave.png", "\x89PNG");
     replace_text(FBX, "FileName:", "Properties70: {\n@\n}\nFileName:", "in.fbx");
     replace_text("in.fbx", "@", properties, "in.fbx");
@@ -138,17 +138,17 @@ static json_object *mapped(const char *properties, const char *old, const char *
 
 TEST(maps_a_texture_as_its_author_meant) {
     const char *tiles = "P: \"Scaling\", \"Vector\", \"\", \"A\",2,4,1";
-    json_object *json = mapped(tiles, "", "");
-    assert_string_equal(text_at(json, TILING), "{ \"offset\": [ 0, -3 ], \"scale\": [ 2, 4 ] }");
+    gt_tree_node *json = mapped(tiles, "", "");
+    assert_string_equal(tree_text(json, TILING), "{\"offset\":[0,-3],\"scale\":[2,4]}");
     json = mapped(tiles, "FBXVersion:", "Creator: \"Blender (stable FBX IO)\"\nFBXVersion:");
-    assert_string_equal(text_at(json, TILING "/scale"), "[ 0.5, 0.25 ]");
+    assert_string_equal(tree_text(json, TILING "/scale"), "[0.5,0.25]");
     json =
         mapped("P: \"UVSet\", \"KString\", \"\", \"\",\"light\"", "Layer: 0 {",
                "LayerElementUV: 1 {\nName: \"light\"\nMappingInformationType: \"ByPolygonVertex\"\n"
                "ReferenceInformationType: \"Direct\"\nUV: *12 {\na: 0,0,1,0,1,1,0,0,1,1,0,1\n}\n}\n"
                "Layer: 0 {\nLayerElement: {\nType: \"LayerElementUV\"\nTypedIndex: 1\n}");
-    assert_near(number_at(json, MAP "/texCoord"), 1, 0);
-    assert_true(json_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_1"));
+    assert_near(tree_number(json, MAP "/texCoord"), 1, 0);
+    assert_true(tree_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_1"));
     mapped("P: \"Rotation\", \"Vector\", \"\", \"A\",0,0,30", "", "");
     assert_ok(load("in.fbx"));
     assert_contains(notices(), "is turned");

@@ -50,14 +50,14 @@ TEST(spares_the_buffer_of_the_input) {
     assert_fails(save("out.glb", "hero.bin"), GAIT_ERROR_ARGUMENT, "would replace the input");
     assert_fails(save("out.gltf", "./out.bin"), GAIT_ERROR_ARGUMENT, "would replace the output");
     assert_ok(gait_scene_remove_animation(loaded, WALK, &failure));
-    assert_string_equal(text_at(round_trip("hero.gltf", NULL), "/buffers/0/uri"), "hero.1.bin");
+    assert_string_equal(tree_text(round_trip("hero.gltf", NULL), "/buffers/0/uri"), "hero.1.bin");
     assert_ok(load("source.gltf"));
-    assert_vec(place_at(WALK, HIPS, 1), 0, 1, 2);
+    assert_vec(position_at(WALK, HIPS, 1), 0, 1, 2);
 }
 
 static const char *buffer_of_saved(const char *path) {
     assert_ok(save(path, NULL));
-    return text_at(parse_json(file_bytes(path, NULL)), "/buffers/0/uri");
+    return tree_text(tree_parse(file_bytes(path, NULL)), "/buffers/0/uri");
 }
 
 TEST(replaces_only_a_buffer_that_the_output_owned) {
@@ -69,12 +69,12 @@ TEST(replaces_only_a_buffer_that_the_output_owned) {
         assert_string_equal(buffer_of_saved("all.gltf"), "all.3.bin");
     assert_string_equal(file_bytes("all.bin", NULL), "another model's");
 
-    /* A second name for the old output goes on needing the old buffer. */
+    /* Another name for the old output still needs the old buffer. */
     assert_int_equal(link("all.gltf", "backup.GLTF"), 0);
     assert_ok(gait_scene_remove_animation(loaded, WALK, &failure));
     assert_string_equal(buffer_of_saved("all.gltf"), "all.4.bin");
     assert_ok(load("backup.GLTF"));
-    assert_vec(place_at(WALK, HIPS, 1), 0, 1, 2);
+    assert_vec(position_at(WALK, HIPS, 1), 0, 1, 2);
 
     for (int round = 0; round < 2; round++)
         assert_string_equal(buffer_of_saved("my walk.gltf"), "my%20walk.bin");
@@ -91,7 +91,7 @@ TEST(refuses_a_read_only_file) {
         assert_int_equal(chmod(names[i], 0644), 0);
     }
     assert_ok(load("locked.gltf"));
-    assert_vec(place_at(WALK, HIPS, 1), 0, 1, 2);
+    assert_vec(position_at(WALK, HIPS, 1), 0, 1, 2);
 }
 
 TEST(names_no_folder_in_a_portable_copy) {
@@ -108,18 +108,18 @@ TEST(names_no_folder_in_a_portable_copy) {
 
     /* An ordinary output keeps a link that works, and adds no folder to one that does not. */
     assert_ok(save("public/out.gltf", NULL));
-    json_object *json = parse_json(file_bytes("public/out.gltf", NULL));
-    assert_string_equal(text_at(json, "/images/0/uri"), "lost.png");
-    assert_string_equal(text_at(json, "/images/1/uri"), "../private/../outside.png");
+    gt_tree_node *json = tree_parse(file_bytes("public/out.gltf", NULL));
+    assert_string_equal(tree_text(json, "/images/0/uri"), "lost.png");
+    assert_string_equal(tree_text(json, "/images/1/uri"), "../private/../outside.png");
 
     gait_save_options options;
     gait_save_options_init(&options, sizeof options);
     options.portable = 1;
     json = round_trip("public/out.gltf", &options);
-    assert_string_equal(text_at(json, "/images/1/uri"), "outside.png");
-    assert_string_equal(text_at(json, "/images/3/uri"), "b.png");
-    assert_null(strstr(text_at(json, "/images"), "private"));
-    assert_null(strstr(text_at(json, "/nodes"), "private"));
+    assert_string_equal(tree_text(json, "/images/1/uri"), "outside.png");
+    assert_string_equal(tree_text(json, "/images/3/uri"), "b.png");
+    assert_null(strstr(tree_text(json, "/images"), "private"));
+    assert_null(strstr(tree_text(json, "/nodes"), "private"));
 }
 
 TEST(refuses_to_unfold_a_sparse_clip_of_many_hours) {

@@ -1,4 +1,4 @@
-/* What goes wrong in the child costs its caller one error. */
+/* A crash, a hang or a memory overrun in the child process becomes an error for its caller. */
 #include "io/isolate.h"
 #include "support/check.h"
 

@@ -1,4 +1,4 @@
-/* The JSON reader against RFC 8259, and its numbers against the C library's. */
+/* The JSON parser and printer against RFC 8259, and their numbers against the C library's. */
 #include "core/number.h"
 #include "io/json/tree.h"
 #include "io/json/value.h"

@@ -75,10 +75,10 @@ TEST(gives_the_same_bytes_as_saving_to_disk) {
 TEST(reads_a_buffer_through_the_callback) {
     file_count = 0;
     assert_ok(load(WALKER));
-    gait_dvec3 hips = place_at(WALK, HIPS, 0.5);
+    gait_dvec3 hips = position_at(WALK, HIPS, 0.5);
     assert_ok(gait_scene_save_memory(loaded, "a b.gltf", &writer, NULL, &failure));
     assert_ok(load_text(files[1].bytes, NULL));
-    assert_vec(place_at(WALK, HIPS, 0.5), hips.x, hips.y, hips.z);
+    assert_vec(position_at(WALK, HIPS, 0.5), hips.x, hips.y, hips.z);
     file_count = 0;
     assert_fails(load_text(files[1].bytes, NULL), GAIT_ERROR_IO,
                  "model.gltf: buffers[0].uri: \"a%20b.bin\": cannot read it: it was not supplied");

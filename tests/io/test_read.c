@@ -1,4 +1,4 @@
-/* Reading sound glTF files. data/README.md gives the fixtures' numbers. */
+/* Reading valid glTF files. data/README.md gives the numbers in the fixtures. */
 #include "support/gltf.h"
 
 #include <stdio.h>
@@ -13,8 +13,8 @@ static const float *values_of(int animation, int node, gait_property property) {
 }
 
 static void assert_walks(void) {
-    assert_vec(place_at(WALK, HIPS, 0.25), 0, 1.0625, 0.5);
-    assert_vec(place_at(WALK, LEFT_FOOT, 1), 0.125, 0, 2);
+    assert_vec(position_at(WALK, HIPS, 0.25), 0, 1.0625, 0.5);
+    assert_vec(position_at(WALK, LEFT_FOOT, 1), 0.125, 0, 2);
 }
 
 TEST(reads_nodes_skins_and_interleaved_vertices) {
@@ -57,8 +57,8 @@ TEST(reads_quantised_sparse_step_and_cubic_keys) {
     const float *turns = values_of(KINDS, LEFT_FOOT, GAIT_PROPERTY_ROTATION);
     assert_near(turns[5], 23170.0 / 32767, 1e-7);
     assert_near(turns[9], -1, 0); /* -32768 is clamped */
-    assert_vec(place_at(KINDS, RIGHT_FOOT, 2.49), 0, 1, 0);
-    assert_vec(place_at(KINDS, RIGHT_FOOT, 2.99), 4, 6, 6);
+    assert_vec(position_at(KINDS, RIGHT_FOOT, 2.49), 0, 1, 0);
+    assert_vec(position_at(KINDS, RIGHT_FOOT, 2.99), 4, 6, 6);
     /* Halfway, an out-tangent of 4 over 0.5 s adds 4 * 0.5 / 8. */
     double scale[3];
     int cursor = 0;
@@ -69,8 +69,8 @@ TEST(reads_quantised_sparse_step_and_cubic_keys) {
 
 TEST(reads_keys_at_a_stride) {
     assert_ok(load(EDITED(WALKER, "/animations/0/samplers/0/output", "7")));
-    assert_vec(place_at(WALK, HIPS, 0.5), 0.25, 0, 0);
-    assert_vec(place_at(WALK, HIPS, 1), 0, 1.75, 0);
+    assert_vec(position_at(WALK, HIPS, 0.5), 0.25, 0, 0);
+    assert_vec(position_at(WALK, HIPS, 1), 0, 1.75, 0);
 }
 
 TEST(reads_meshopt_and_its_filters) {
@@ -84,9 +84,9 @@ TEST(reads_meshopt_and_its_filters) {
 TEST(takes_a_matrix_apart) {
     /* A scale of 2, a quarter turn about Y, and a step along X. */
     assert_ok(load(EDITED(WALKER, "/nodes/0/matrix", "[0,0,-2,0, 0,2,0,0, 2,0,0,0, 3,0,0,1]")));
-    assert_vec(place_at(WALK, HIPS, 1), 7, 2, 0);
+    assert_vec(position_at(WALK, HIPS, 1), 7, 2, 0);
     assert_ok(load(EDITED(WALKER, "/nodes/0/matrix", "[1,0,0,0, 0,1,0,0, 0,0,-1,0, 0,0,0,1]")));
-    assert_vec(place_at(WALK, LEFT_FOOT, 1), 0.125, 0, -2);
+    assert_vec(position_at(WALK, LEFT_FOOT, 1), 0.125, 0, -2);
 }
 
 TEST(needs_no_skin_clip_or_node) {
@@ -104,7 +104,7 @@ TEST(takes_the_last_of_two_channels_with_one_target) {
     assert_ok(load(EDITED(WALKER, "/animations/0/samplers/1/output", "7",
                           "/animations/0/channels/1/target",
                           "{\"node\": 1, \"path\": \"translation\"}")));
-    assert_vec(place_at(WALK, HIPS, 1), 0, 1.75, 0);
+    assert_vec(position_at(WALK, HIPS, 1), 0, 1.75, 0);
 }
 
 TEST(tells_of_what_it_keeps_but_does_not_apply) {

@@ -6,13 +6,13 @@
 
 static const gait_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
 
-/* The floats that an accessor of out.gltf leads to, read without gait. */
-static const float *floats_of(json_object *json, int accessor) {
-    json_object *item = json_object_array_get_idx(json_at(json, "/accessors"), (size_t)accessor);
-    json_object *view = json_object_array_get_idx(json_at(json, "/bufferViews"),
-                                                  (size_t)number_at(item, "/bufferView"));
-    int offset = json_object_get_int(json_object_object_get(item, "byteOffset"));
-    return (const float *)(file_bytes("out.bin", NULL) + (int)number_at(view, "/byteOffset") +
+/* The floats that an accessor of out.gltf refers to, read without the glTF reader. */
+static const float *floats_of(gt_tree_node *json, int accessor) {
+    gt_tree_node *item = gt_tree_at(tree_at(json, "/accessors"), accessor);
+    gt_tree_node *view =
+        gt_tree_at(tree_at(json, "/bufferViews"), (int)tree_number(item, "/bufferView"));
+    int offset = (int)gt_tree_as_whole(gt_tree_get(item, "byteOffset"));
+    return (const float *)(file_bytes("out.bin", NULL) + (int)tree_number(view, "/byteOffset") +
                            offset);
 }
 
@@ -25,14 +25,11 @@ TEST(keeps_all_that_it_does_not_understand) {
     assert_ok(load(WALKER));
     assert_ok(gait_scene_save(loaded, "between.glb", NULL, &failure));
     assert_ok(load("between.glb"));
-    json_object *after = round_trip("out.gltf", NULL), *before = json_object_from_file(WALKER);
-    json_object_object_del(before, "buffers");
-    json_object_iter member;
-    json_object_object_foreachC(before, member) {
-        if (!json_object_equal(member.val, json_object_object_get(after, member.key)))
-            fail_msg("%s changed", member.key);
-    }
-    json_object_put(before);
+    gt_tree_node *after = round_trip("out.gltf", NULL);
+    gt_tree_node *before = tree_parse(file_bytes(WALKER, NULL));
+    gt_tree_remove(before, "buffers");
+    for (const gt_tree_member *at = gt_tree_first(before); at; at = gt_tree_next(at))
+        assert_string_equal(tree_text(gt_tree_get(after, at->key), ""), tree_text(at->value, ""));
     const char *const spellings[] = {"1.50", "1e2", "12345678901234567890123", "é\\u0000😀"};
     for (int i = 0; i < GT_COUNT(spellings); i++)
         assert_contains(file_bytes("out.gltf", NULL), spellings[i]);
@@ -42,21 +39,22 @@ TEST(keeps_morph_keys_and_what_an_extension_points_at) {
     assert_ok(load(WALKER));
     rekey_hips(3);
     assert_ok(gait_scene_remove_animation(loaded, KINDS, &failure));
-    json_object *json = round_trip("out.gltf", NULL);
-    assert_vec(place_at(WALK, HIPS, 1), 0, 1, 3);
-    assert_near(number_at(json, "/nodes/4/extensions/ACME_cloth/stiffness"), 11, 0);
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    assert_vec(position_at(WALK, HIPS, 1), 0, 1, 3);
+    assert_near(tree_number(json, "/nodes/4/extensions/ACME_cloth/stiffness"), 11, 0);
     assert_memory_equal(floats_of(json, 11), ((float[]){7, 8, 9}), 3 * sizeof(float));
-    assert_string_equal(text_at(json, "/animations/0/channels/1/target/path"), "weights");
-    assert_memory_equal(floats_of(json, (int)number_at(json, "/animations/0/samplers/1/output")),
+    assert_string_equal(tree_text(json, "/animations/0/channels/1/target/path"), "weights");
+    assert_memory_equal(floats_of(json, (int)tree_number(json, "/animations/0/samplers/1/output")),
                         ((float[]){0, 1, 0}), 3 * sizeof(float));
     /* The walker's 484 bytes lose the hips' 36 and the 160 of `kinds`, and gain 8 and 24. */
-    assert_near(number_at(json, "/buffers/0/byteLength"), 484 - 36 - 160 + 8 + 24, 0);
+    assert_near(tree_number(json, "/buffers/0/byteLength"), 484 - 36 - 160 + 8 + 24, 0);
 }
 
 TEST(lets_no_dead_keys_pile_up) {
     const char *const paths[] = {WALKER, FIXTURE("meshopt.gltf")};
     for (int i = 0; i < GT_COUNT(paths); i++) {
-        size_t first = 0, size;
+        size_t first = 0;
+        size_t size;
         assert_ok(load(paths[i]));
         for (int round = 0; round < 5; round++) {
             rekey_hips((float)round);
@@ -65,9 +63,9 @@ TEST(lets_no_dead_keys_pile_up) {
             file_bytes("out.glb", round == 0 ? &first : &size);
         }
         assert_int_equal(size, first);
-        assert_vec(place_at(WALK, HIPS, 1), 0, 1, 4);
+        assert_vec(position_at(WALK, HIPS, 1), 0, 1, 4);
     }
-    assert_vec(place_at(WALK, LEFT_FOOT, 0.5), 0.125, 0.25, 2); /* from the view that was cut */
+    assert_vec(position_at(WALK, LEFT_FOOT, 0.5), 0.125, 0.25, 2); /* from the view that was cut */
 }
 
 TEST(parts_channels_that_shared_a_sampler) {
@@ -76,7 +74,7 @@ TEST(parts_channels_that_shared_a_sampler) {
                     "{\"sampler\": 0, \"target\": {\"node\": 2, \"path\": \"translation\"}}")));
     rekey_hips(3);
     round_trip("out.gltf", NULL);
-    assert_vec(place_at(WALK, LEFT_FOOT, 1), 0, 2, 5);
+    assert_vec(position_at(WALK, LEFT_FOOT, 1), 0, 2, 5);
 }
 
 TEST(writes_a_new_root_and_the_skin_that_it_joins) {
@@ -88,26 +86,26 @@ TEST(writes_a_new_root_and_the_skin_that_it_joins) {
     assert_ok(gt_scene_sort(loaded, &failure));
     loaded->skins[0].joints[0] = loaded->skins[0].skeleton = WALKER_NODES;
     loaded->skins[0].inverse_binds[0].m[12] = 6;
-    json_object *json = round_trip("out.gltf", NULL);
-    assert_string_equal(text_at(json, "/scenes/0/nodes"), "[ 5, 4 ]");
-    assert_string_equal(text_at(json, "/nodes/5"), "{ \"name\": \"root\", \"children\": [ 0 ] }");
-    assert_string_equal(text_at(json, "/skins/0/joints"), "[ 5, 2, 3 ]");
-    assert_near(number_at(json, "/skins/0/skeleton"), 5, 0);
-    assert_near(floats_of(json, (int)number_at(json, "/skins/0/inverseBindMatrices"))[12], 6, 0);
-    assert_vec(place_at(WALK, HIPS, 1), 5, 1, 2);
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    assert_string_equal(tree_text(json, "/scenes/0/nodes"), "[5,4]");
+    assert_string_equal(tree_text(json, "/nodes/5"), "{\"name\":\"root\",\"children\":[0]}");
+    assert_string_equal(tree_text(json, "/skins/0/joints"), "[5,2,3]");
+    assert_near(tree_number(json, "/skins/0/skeleton"), 5, 0);
+    assert_near(floats_of(json, (int)tree_number(json, "/skins/0/inverseBindMatrices"))[12], 6, 0);
+    assert_vec(position_at(WALK, HIPS, 1), 5, 1, 2);
 }
 
 TEST(writes_only_keys_that_gltf_allows) {
     assert_ok(load(WALKER));
     set_keys(loaded, WALK, ARMATURE, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
              (float[]){0, 1, 1}, (float[]){0, 0, 0, 2, 0, 0, 0, 1, 0, 1, 0, 0}, 3);
-    json_object *json = round_trip("out.gltf", NULL);
-    assert_false(json_has(json, "/nodes/0/matrix"));
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    assert_false(tree_has(json, "/nodes/0/matrix"));
     const gt_track *track =
         gt_animation_track(&loaded->animations[WALK], ARMATURE, GAIT_PROPERTY_ROTATION);
     assert_true(track->times[1] < 1 && track->times[2] == 1);
     assert_near(track->values[3], 1, 0);
-    assert_vec(place_at(WALK, HIPS, 1), 0, 1, -2);
+    assert_vec(position_at(WALK, HIPS, 1), 0, 1, -2);
 }
 
 TEST(starts_an_early_clip_at_zero) {
@@ -116,12 +114,12 @@ TEST(starts_an_early_clip_at_zero) {
              (float[]){-0.5F, 1}, (float[]){0, 1, 0, 0, 1, 3}, 2);
     assert_ok(gait_scene_add_marker(loaded, WALK, "step", -0.25, &failure));
     assert_ok(gait_scene_save(loaded, "first.glb", NULL, &failure));
-    assert_vec(place_at(WALK, HIPS, 0), 0, 1, 1); /* the scene keeps its clock */
-    json_object *json = round_trip("out.gltf", NULL);
-    assert_vec(place_at(WALK, HIPS, 0), 0, 1, 0);
-    assert_vec(place_at(WALK, HIPS, 1.5), 0, 1, 3);
-    assert_near(number_at(json, "/animations/0/extras/gaitClip/markers/0/time"), 0.25, 0);
-    assert_memory_equal(floats_of(json, (int)number_at(json, "/animations/0/samplers/1/input")),
+    assert_vec(position_at(WALK, HIPS, 0), 0, 1, 1); /* the scene keeps its clock */
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    assert_vec(position_at(WALK, HIPS, 0), 0, 1, 0);
+    assert_vec(position_at(WALK, HIPS, 1.5), 0, 1, 3);
+    assert_near(tree_number(json, "/animations/0/extras/gaitClip/markers/0/time"), 0.25, 0);
+    assert_memory_equal(floats_of(json, (int)tree_number(json, "/animations/0/samplers/1/input")),
                         ((float[]){0.5F, 1, 1.5F}), 3 * sizeof(float));
 }
 
@@ -131,15 +129,15 @@ TEST(keeps_the_clock_of_a_file_that_started_early) {
         WALKER, "/buffers/-", "{\"byteLength\": 12, \"uri\": \"data:;base64,AACAvwAAAAAAAIA/\"}",
         "/bufferViews/-", "{\"buffer\": 1, \"byteLength\": 12}", "/accessors/0/bufferView", "9")));
     round_trip("out.gltf", NULL);
-    assert_vec(place_at(WALK, HIPS, 0), 0, 1.125, 1);
+    assert_vec(position_at(WALK, HIPS, 0), 0, 1.125, 1);
 }
 
 TEST(gives_cubic_rotations_length_one) {
     assert_ok(load(WALKER));
     set_keys(loaded, WALK, HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_CUBIC, (float[]){0, 1},
              (float[24]){[7] = 0.5F, [9] = 1, [19] = 1}, 2);
-    json_object *json = round_trip("out.gltf", NULL);
-    assert_memory_equal(floats_of(json, (int)number_at(json, "/animations/0/samplers/2/output")),
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    assert_memory_equal(floats_of(json, (int)tree_number(json, "/animations/0/samplers/2/output")),
                         ((float[24]){[7] = 1, [9] = 2, [19] = 1}), 24 * sizeof(float));
 }
 
@@ -152,10 +150,9 @@ TEST(keeps_a_switch_in_bytes_when_it_is_cut) {
         "{\"path\": \"pointer\", \"extensions\": {\"KHR_animation_pointer\": "
         "{\"pointer\": \"/nodes/4/extensions/KHR_node_visibility/visible\"}}}")));
     assert_ok(gt_animation_cut(&loaded->allocator, loaded->animations, 0.25F, 0.75F, &failure));
-    json_object *json = round_trip("out.gltf", NULL);
-    int output = (int)number_at(json, "/animations/0/samplers/1/output");
-    assert_near(number_at(json_object_array_get_idx(json_at(json, "/accessors"), (size_t)output),
-                          "/componentType"),
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    int output = (int)tree_number(json, "/animations/0/samplers/1/output");
+    assert_near(tree_number(gt_tree_at(tree_at(json, "/accessors"), output), "/componentType"),
                 5121, 0);
     assert_memory_equal(floats_of(json, output), "\1\0\0", 3);
 }
@@ -164,8 +161,8 @@ TEST(requires_meshopt_where_its_fallback_is_gone) {
     assert_ok(load(EDITED(FIXTURE("meshopt.gltf"), "/extensionsRequired", "", "/buffers/1/uri",
                           "\"gone.bin\"")));
     for (int round = 0; round < 2; round++)
-        assert_string_equal(text_at(round_trip("out.gltf", NULL), "/extensionsRequired"),
-                            "[ \"EXT_meshopt_compression\" ]");
+        assert_string_equal(tree_text(round_trip("out.gltf", NULL), "/extensionsRequired"),
+                            "[\"EXT_meshopt_compression\"]");
 }
 
 TEST(writes_a_scene_that_came_from_no_file) {
@@ -175,13 +172,13 @@ TEST(writes_a_scene_that_came_from_no_file) {
     assert_ok(gait_scene_add_animation(loaded, "empty", NULL, &failure));
     assert_ok(
         gait_scene_add_skin(loaded, (int[]){STICK_HIPS, STICK_HEAD}, NULL, 2, NULL, &failure));
-    json_object *json = round_trip("out.gltf", NULL);
-    assert_string_equal(text_at(json, "/asset/version"), "2.0");
-    assert_string_equal(text_at(json, "/scenes/0/nodes"), "[ 0 ]");
-    assert_string_equal(text_at(json, "/skins/0/joints"), "[ 1, 2 ]");
-    assert_string_equal(text_at(json, "/animations/0/name"), "café");
-    assert_int_equal(count_at(json, "/animations/1/channels"), 1);
-    assert_near(place_at(0, STICK_HIPS, 0.75).z, 1.5, 1e-6);
+    gt_tree_node *json = round_trip("out.gltf", NULL);
+    assert_string_equal(tree_text(json, "/asset/version"), "2.0");
+    assert_string_equal(tree_text(json, "/scenes/0/nodes"), "[0]");
+    assert_string_equal(tree_text(json, "/skins/0/joints"), "[1,2]");
+    assert_string_equal(tree_text(json, "/animations/0/name"), "café");
+    assert_int_equal(tree_count(json, "/animations/1/channels"), 1);
+    assert_near(position_at(0, STICK_HIPS, 0.75).z, 1.5, 1e-6);
 }
 
 TEST(finds_its_images_from_anywhere) {
@@ -189,14 +186,14 @@ TEST(finds_its_images_from_anywhere) {
     assert_ok(
         load(EDITED(WALKER, "/images", "[{\"uri\": \"skin.png\"}, {\"uri\": \"lost.png\"}]")));
     assert_contains(notices(), "images[1], \"lost.png\"");
-    assert_string_equal(text_at(round_trip("beside.gltf", NULL), "/images/0/uri"), "skin.png");
+    assert_string_equal(tree_text(round_trip("beside.gltf", NULL), "/images/0/uri"), "skin.png");
     assert_int_equal(mkdir("far", 0777), 0);
-    json_object *json = round_trip("far/out.gltf", NULL);
-    assert_string_equal(text_at(json, "/images/0/mimeType"), "image/png");
-    assert_string_equal(text_at(json, "/images/1/uri"), "../lost.png");
-    json_object *view = json_object_array_get_idx(json_at(json, "/bufferViews"),
-                                                  (size_t)number_at(json, "/images/0/bufferView"));
-    assert_memory_equal(file_bytes("far/out.bin", NULL) + (int)number_at(view, "/byteOffset"),
+    gt_tree_node *json = round_trip("far/out.gltf", NULL);
+    assert_string_equal(tree_text(json, "/images/0/mimeType"), "image/png");
+    assert_string_equal(tree_text(json, "/images/1/uri"), "../lost.png");
+    gt_tree_node *view =
+        gt_tree_at(tree_at(json, "/bufferViews"), (int)tree_number(json, "/images/0/bufferView"));
+    assert_memory_equal(file_bytes("far/out.bin", NULL) + (int)tree_number(view, "/byteOffset"),
                         "\x89PNG pixels", 11);
 }
 

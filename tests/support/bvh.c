@@ -23,6 +23,6 @@ const char *bvh_notices(void) {
     return notices_of(bvh_scene);
 }
 
-gait_dvec3 bvh_place(const gait_scene *scene, int node, double time) {
-    return place_in(scene, time < 0 ? GAIT_NONE : 0, node, time);
+gait_dvec3 bvh_position(const gait_scene *scene, int node, double time) {
+    return position_in(scene, time < 0 ? GAIT_NONE : 0, node, time);
 }

@@ -17,30 +17,18 @@ gait_status load(const char *path) {
     return load_with(path, NULL);
 }
 
-static void remove_member(json_object *root, const char *pointer) {
-    const char *key = strrchr(pointer, '/');
-    char owner[128] = "";
-    gt_append(owner, sizeof owner, "%.*s", (int)(key - pointer), pointer);
-    json_at(root, pointer);
-    json_object_object_del(json_at(root, owner), key + 1);
-}
-
 const char *edit_gltf(const char *path, const char **edits) {
-    json_object *root = parse_json(file_bytes(path, NULL));
-    for (; *edits; edits += 2) {
-        json_object *value = json_tokener_parse(edits[1]);
-        if (!*edits[1])
-            remove_member(root, edits[0]);
-        else if (!value || json_pointer_set(&root, edits[0], value) != 0)
-            fail_msg("cannot set %s to %s", edits[0], edits[1]);
-    }
-    put_file("in.gltf", json_object_to_json_string(root));
+    gt_tree_node *root = tree_parse(file_bytes(path, NULL));
+    for (; *edits; edits += 2)
+        tree_edit(root, edits[0], edits[1]);
+    put_file("in.gltf", tree_text(root, ""));
     return "in.gltf";
 }
 
 const char *replace_text(const char *path, const char *old, const char *fresh, const char *copy) {
     command_scratch();
-    const char *text = file_bytes(path, NULL), *found = strstr(text, old);
+    const char *text = file_bytes(path, NULL);
+    const char *found = strstr(text, old);
     assert_non_null(found);
     FILE *file = fopen(copy, "wb");
     assert_non_null(file);
@@ -58,10 +46,10 @@ void put_bytes(const char *path, const void *bytes, size_t size) {
     assert_int_equal(fclose(file), 0);
 }
 
-json_object *round_trip(const char *path, const gait_save_options *options) {
+gt_tree_node *round_trip(const char *path, const gait_save_options *options) {
     assert_ok(gait_scene_save(loaded, path, options, &failure));
     assert_ok(load(path));
-    return parse_json(file_bytes(path, NULL));
+    return tree_parse(file_bytes(path, NULL));
 }
 
 bool json_has(json_object *root, const char *pointer) {
@@ -80,15 +68,15 @@ const char *notices_of(const gait_scene *scene) {
     return all;
 }
 
-gait_dvec3 place_in(const gait_scene *scene, int animation, int node, double time) {
+gait_dvec3 position_in(const gait_scene *scene, int animation, int node, double time) {
     gt_arena arena = gt_arena_make(NULL);
     gt_poser poser;
     const gt_animation *played = animation == GAIT_NONE ? NULL : &scene->animations[animation];
     assert_ok(gt_poser_init(&poser, &arena, scene, played, NULL, &failure));
     gt_poser_seek(&poser, time);
-    gait_dvec3 place = gt_poser_position(&poser, node);
+    gait_dvec3 position = gt_poser_position(&poser, node);
     gt_arena_free(&arena);
-    return place;
+    return position;
 }
 
 void check_vec(gait_dvec3 value, gait_dvec3 expected, const char *file, int line) {

@@ -1,9 +1,11 @@
-/* The fixtures of tests/io/data, edited, loaded and saved in the scratch folder. */
+/* Test helpers that edit, load and save the glTF fixtures of tests/io/data, in the scratch
+ * folder. */
 #ifndef TESTS_GLTF_H
 #define TESTS_GLTF_H
 
 #include "scene/scene.h"
 #include "support/command.h"
+#include "support/json_tree.h"
 
 #include <gait/io.h>
 
@@ -30,9 +32,10 @@ const char *replace_text(const char *path, const char *old, const char *fresh, c
 
 void put_bytes(const char *path, const void *bytes, size_t size);
 
-/* Saves the loaded scene as a .gltf, loads that, and gives its JSON, as parse_json does. */
-json_object *round_trip(const char *path, const gait_save_options *options);
+/* Saves the loaded scene as a .gltf, loads it again, and returns its JSON. */
+gt_tree_node *round_trip(const char *path, const gait_save_options *options);
 
+/* For the values of parse_json in command.h. */
 bool json_has(json_object *root, const char *pointer);
 
 int count_at(json_object *root, const char *pointer);
@@ -41,9 +44,9 @@ int count_at(json_object *root, const char *pointer);
 const char *notices_of(const gait_scene *scene);
 #define notices() notices_of(loaded)
 
-/* Where a node is; with GAIT_NONE for the animation, in the rest pose. */
-gait_dvec3 place_in(const gait_scene *scene, int animation, int node, double time);
-#define place_at(animation, node, time) place_in(loaded, animation, node, time)
+/* A node's world position at a time. With GAIT_NONE for the animation, it uses the rest pose. */
+gait_dvec3 position_in(const gait_scene *scene, int animation, int node, double time);
+#define position_at(animation, node, time) position_in(loaded, animation, node, time)
 
 #define assert_vec(vector, x_, y_, z_)                                                             \
     check_vec((gait_dvec3){(vector).x, (vector).y, (vector).z}, (gait_dvec3){x_, y_, z_},          \
