@@ -1,6 +1,8 @@
 /* Compiles the pose kernels once for each SIMD width that the build has. */
 #include "pose/kernels.h"
 
+#include "core/simd_target.h"
+
 /* The local matrices of four joints: three rows of the first two columns, then of the last two. */
 typedef struct half_group_matrices {
     float pairs[2][3][GT_LANES];
@@ -59,6 +61,12 @@ typedef struct matrix_target {
 #define lanes_write_joint GT_BY_WIDTH(lanes_write_joint)
 #define POSE_KERNELS GT_BY_WIDTH(POSE_KERNELS)
 
+/* A build that always has SIMD, and must be small, may define GT_SIMD_ONLY to leave out plain C. */
+#if defined(GT_SIMD_ONLY) && defined(GT_HAS_FOUR_LANES)
+const gt_kernels *gt_kernels_scalar(void) {
+    return gt_kernels_four();
+}
+#else
 #undef GT_SIMD_WIDTH
 #define GT_SIMD_WIDTH 1
 #include "pose/kernels/blend.h"
@@ -67,6 +75,7 @@ typedef struct matrix_target {
 const gt_kernels *gt_kernels_scalar(void) {
     return &POSE_KERNELS;
 }
+#endif
 
 #ifdef GT_HAS_FOUR_LANES
 #undef GT_SIMD_WIDTH
