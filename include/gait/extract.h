@@ -23,18 +23,18 @@ typedef struct gait_analysis gait_analysis;
 
 /* Where travel comes from. */
 typedef enum gait_source {
-    GAIT_SOURCE_NONE = 0, /* Only as a result: the clip has no motion. */
-    GAIT_SOURCE_ROOT = 1,
-    GAIT_SOURCE_CONTACTS = 2,
-    GAIT_SOURCE_AUTO = 3 /* Only as an option: the root if it travels, else the feet. */
+    GAIT_SOURCE_NONE = 0,     /* Only as a result: the clip has no motion. */
+    GAIT_SOURCE_ROOT = 1,     /* The root's own keys. */
+    GAIT_SOURCE_CONTACTS = 2, /* The planted feet. */
+    GAIT_SOURCE_AUTO = 3      /* Only as an option: the root if it travels, else the feet. */
 } gait_source;
 
 /* Where the turn comes from. */
 typedef enum gait_turning {
-    GAIT_TURNING_AUTO = 0, /* The root if the whole body turns with it, else the feet. */
-    GAIT_TURNING_OFF = 1,  /* The turn stays in the pose. */
-    GAIT_TURNING_ROOT = 2,
-    GAIT_TURNING_CONTACTS = 3
+    GAIT_TURNING_AUTO = 0,    /* The root if the whole body turns with it, else the feet. */
+    GAIT_TURNING_OFF = 1,     /* The turn stays in the pose. */
+    GAIT_TURNING_ROOT = 2,    /* The root's own yaw. */
+    GAIT_TURNING_CONTACTS = 3 /* The twist of the planted feet. */
 } gait_turning;
 
 typedef struct gait_extract_options {
@@ -60,15 +60,15 @@ typedef struct gait_extract_options {
     /* How much travel from the feet is smoothed: 0 follows them exactly, and 1 gives a constant
      * speed. Default: GAIT_AUTO, which follows them as closely as it can without lurching. */
     double smoothing;
-    int contact_count;
+    int contact_count; /* The number of contact_nodes. Default: 0. */
     /* The node whose travel is tried first. Default: GAIT_AUTO, which finds the node that
      * carries the travel. */
     int root_node;
     /* The node in whose space results are given. It must not move. Default: GAIT_NONE, for the
      * scene's space. */
     int character_node;
-    gait_source source;
-    gait_turning rotation;
+    gait_source source;    /* Where the travel comes from. Default: GAIT_SOURCE_AUTO. */
+    gait_turning rotation; /* Where the turn comes from. Default: GAIT_TURNING_AUTO. */
     /* 1 takes all side-to-side travel, and 0 keeps a clip that does not turn to a straight line.
      * Default: GAIT_AUTO, which follows a curved path and leaves sway in the pose. */
     int lateral;
@@ -84,12 +84,12 @@ typedef struct gait_extract_options {
 /* What an analysis found, in the character's space. Its pointers last as long as the analysis. */
 typedef struct gait_summary {
     size_t size;
-    const char *reason; /* Why the travel comes from where it does, in words for the user. */
-    const char *notice; /* A warning that the user should see, or NULL. */
-    const int *contact_nodes;
-    double from, to, duration;
-    double character_height;
-    gait_dvec3 up_axis;
+    const char *reason;        /* Why the travel comes from where it does, in words for the user. */
+    const char *notice;        /* A warning that the user should see, or NULL. */
+    const int *contact_nodes;  /* The feet: `contact_count` nodes. */
+    double from, to, duration; /* The analyzed range, in seconds. */
+    double character_height;   /* In the units of the character's space. */
+    gait_dvec3 up_axis;        /* A unit vector. */
     gait_dvec3 travel_direction; /* A unit vector, or zero if there is no travel. */
     gait_dvec3 cycle_offset;     /* How far the root is carried from `from` to `to`. */
     double cycle_distance;       /* The length of cycle_offset. */
@@ -101,17 +101,17 @@ typedef struct gait_summary {
     double seam;          /* How far the last pose is from the first, in character heights. */
     /* The mean speed of the stillest planted foot, in character heights per second. */
     double slide;
-    double confidence; /* How far the travel can be trusted, from 0 to 1. */
-    gait_source source;
+    double confidence;  /* How far the travel can be trusted, from 0 to 1. */
+    gait_source source; /* Where the travel came from. */
     /* The node that carries the travel, or GAIT_NONE if the animation moves no node. */
     int root_node;
-    int character_node;
-    int contact_count;
-    int extracts_rotation;
-    int loops;
+    int character_node;    /* As in the options. */
+    int contact_count;     /* The number of contact_nodes. */
+    int extracts_rotation; /* Nonzero if the motion includes a turn. */
+    int loops;             /* Nonzero if the last pose meets the first. */
     /* Nonzero if the animation is in place already, and this describes its stored motion. */
     int stored;
-    int animation;
+    int animation; /* The index of the analyzed animation. */
 } gait_summary;
 
 /* Sets the defaults. */

@@ -58,8 +58,8 @@ typedef struct gait_legs_options {
     double release;
     /* An actor that moves farther than this between two poses loses its locks. Default: 1. */
     double teleport;
-    gait_lock_source source;
-    int foot_count;
+    gait_lock_source source; /* What plants a foot. Default: GAIT_LOCK_FOOTFALLS. */
+    int foot_count;          /* The number of `feet`. Default: 0. */
 } gait_legs_options;
 
 /* Sets the defaults. */

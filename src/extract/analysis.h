@@ -33,7 +33,7 @@ struct gait_analysis {
     gait_delta center;
     /* The seconds that a cycle lacks at its end to reach its first pose again, or 0. */
     double missing_frame;
-    bool starts_at_origin; /* the `center` option was on */
+    bool starts_at_origin; /* The `center` option was on. */
     /* The clip starts away from the rig's own position, as raw motion capture does. */
     bool is_captured;
     /* It is captured, and has no motion whose first key could hold that offset. See `center`. */
@@ -53,7 +53,7 @@ struct gait_analysis {
     char reason[2 * GT_REASON_SIZE], notice[2 * GT_REASON_SIZE];
 };
 
-/* What a compiled clip is made from: the clip in place, and centred if that was asked for. */
+/* What a compiled clip is made from: the clip in place, and centered if that was asked for. */
 typedef struct gt_in_place {
     /* The caller frees it. Pose it with the analysis's `ground` as the base. */
     gt_animation animation;

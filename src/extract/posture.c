@@ -251,7 +251,8 @@ gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt
     gt_actor_movement judged = {root_path->travels, root_path->turns,
                                 rise_of_ground(&j, trunk, feet),
                                 !input->loops && changes_posture(&j)};
-    /* A root bone that travels was keyed on purpose. One that stays may serve for a twist. */
+    /* A root bone that travels was animated on purpose, so its turn is real. One that does not
+     * travel may only be used to twist the body. */
     if (judged.turns && (is_hips || !judged.travels))
         GT_TRY(judge_turn(&j, &root->trace, feet, arena, &judged.turns, error));
     if (is_hips && judged.travels && !is_far && !input->loops)

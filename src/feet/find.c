@@ -39,6 +39,7 @@ typedef struct foot_survey {
     const gt_poser *rest;
     gt_rest_mesh rest_mesh;
     surveyed_joint *parts; /* By node. */
+    int *twins;            /* By node, as in gt_sides. */
     int pose_count;
     bool has_soles;             /* The limbs have meshes. */
     double band;                /* GT_SOLE_BAND or GT_JOINT_BAND, as a length. */
@@ -194,13 +195,23 @@ static bool rest_pose_stands(const foot_survey *s) {
     return stands && top - s->rest_ground > MIN_STANDING_HEIGHT * s->input->height;
 }
 
+/* A body may have no twins, which is no error. */
+static gait_status find_twins(foot_survey *survey, gt_arena *arena, gait_error *error) {
+    const gt_figure *figure = &survey->input->body.figure;
+    gt_sides sides = {.partners = survey->twins};
+    gait_status status = gt_figure_find_sides(figure, NULL, 0, arena, &sides, NULL);
+    return status == GAIT_ERROR_MEMORY ? GT_NO_MEMORY(error) : GAIT_OK;
+}
+
 /* Looks at the rest pose, the meshes, and a bounded number of the clip's poses. */
 static gait_status take_survey(foot_survey *survey, const gt_subject *input, gt_poser *moving,
                                gt_arena *arena, gait_error *error) {
     const gait_scene *scene = input->scene;
     *survey = (foot_survey){.input = input, .rest = &input->body.standing};
     survey->parts = GT_ARENA_NEW(arena, surveyed_joint, scene->node_count);
-    if (!survey->parts) return GT_NO_MEMORY(error);
+    survey->twins = GT_ARENA_NEW(arena, int, scene->node_count);
+    if (!survey->parts || !survey->twins) return GT_NO_MEMORY(error);
+    GT_TRY(find_twins(survey, arena, error));
     GT_TRY(gt_rest_mesh_read(input, survey->rest, arena, &survey->rest_mesh, error));
     find_bottoms(survey);
     trace_hierarchy(survey, moving);
@@ -215,8 +226,6 @@ static gait_status take_survey(foot_survey *survey, const gt_subject *input, gt_
 
 /* A joint that moves less than this, in character heights, is static. */
 static const double STATIC_JOINT_REACH = 0.02;
-/* Mirrored bones may differ in length by this many character heights. */
-static const double TWIN_BONE_TOLERANCE = 0.01;
 /* A foot bears weight for at least this fraction of a clip. */
 static const double MIN_BEARING_FRACTION = 0.15;
 static const double HIGHEST_ANKLE =
@@ -245,29 +254,14 @@ static bool bears_weight(const foot_survey *s, const surveyed_joint *part) {
     return lifted_at_rest || (s->input->loops && part->reach > size);
 }
 
-static double rest_bone_length(const foot_survey *s, int node) {
-    return gt_vec_distance(gt_poser_position(s->rest, node),
-                           gt_poser_parent_world(s->rest, node)->origin);
-}
-
-/* Whether two joints end chains of bones of the same lengths, as a left and a right foot do. */
-static bool are_twins(const foot_survey *s, int a, int b) {
-    const gt_scene_node *nodes = s->input->scene->nodes;
-    if (s->parts[a].depth != s->parts[b].depth || nodes[a].parent == nodes[b].parent) return false;
-    for (; a != b; a = nodes[a].parent, b = nodes[b].parent)
-        if (fabs(rest_bone_length(s, a) - rest_bone_length(s, b)) >
-            TWIN_BONE_TOLERANCE * s->input->height)
-            return false;
-    return true;
-}
-
 /* The twin of a foot is a foot too, even if the rest pose has it lifted in mid-step. */
 static void mark_twins(foot_survey *s) {
-    const int *joints = s->input->joints;
-    for (int i = 0; i < s->input->joint_count; i++)
-        for (int j = 0; is_foot_part(survey_joint(s, i)) && j < s->input->joint_count; j++)
-            if (survey_joint(s, j)->is_limb && are_twins(s, joints[i], joints[j]))
-                survey_joint(s, j)->ankle = joints[j];
+    for (int i = 0; i < s->input->joint_count; i++) {
+        int twin = s->twins[s->input->joints[i]];
+        if (is_foot_part(survey_joint(s, i)) && twin != GAIT_NONE && twin != s->input->joints[i] &&
+            s->parts[twin].is_limb)
+            s->parts[twin].ankle = twin;
+    }
 }
 
 /* Many rigs have both legs and separate foot nodes beside the hips; this keeps only one of the
@@ -368,7 +362,7 @@ static void drop_tails(foot_survey *s) {
             int other = survey_joint(s, j)->ankle;
             if (other == GAIT_NONE || other == ankle) continue;
             if (s->parts[ankle].depth == s->parts[other].depth ||
-                are_twins(s, joints[i], joints[j])) {
+                s->twins[joints[i]] == joints[j]) {
                 s->parts[ankle].paired = true;
                 any_pair = true;
             }

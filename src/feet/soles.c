@@ -46,8 +46,15 @@ static void prepare_skinning(rest_mesh_reader *r, int index) {
     r->skin = index;
 }
 
+static int largest_skin_size(const gait_scene *scene) {
+    int largest = 0;
+    for (int i = 0; i < scene->skin_count; i++)
+        largest = gt_imax(largest, scene->skins[i].count);
+    return largest;
+}
+
 /* The index, in its skin, of the joint that has most of a vertex's weight. */
-static int heaviest_joint(const gt_mesh *mesh, size_t vertex) {
+static inline int heaviest_joint(const gt_mesh *mesh, size_t vertex) {
     size_t first = GT_INFLUENCES * vertex;
     size_t most = first;
     for (size_t i = first + 1; i < first + GT_INFLUENCES; i++)
@@ -94,11 +101,8 @@ gait_status gt_rest_mesh_read(const gt_subject *input, const gt_poser *rest, gt_
     size_t total = 0;
     for (int i = 0; i < scene->mesh_count; i++)
         if (is_of_body(input, &scene->meshes[i], owners)) total += (size_t)scene->meshes[i].count;
-    int most_joints = 0;
-    for (int i = 0; i < scene->skin_count; i++)
-        most_joints = gt_imax(most_joints, scene->skins[i].count);
     rest_mesh_reader r = {rest,      owners,
-                          rest_mesh, GT_ARENA_NEW(arena, gt_affine, most_joints),
+                          rest_mesh, GT_ARENA_NEW(arena, gt_affine, largest_skin_size(scene)),
                           GAIT_NONE, total / MAX_REST_VERTICES + 1,
                           0};
     *rest_mesh = (gt_rest_mesh){GT_ARENA_NEW(arena, gt_rest_vertex, total / r.skip + 1),
@@ -175,6 +179,7 @@ typedef struct sole_finder {
     sole_bone *bones; /* By node. */
     gt_arena *arena;
     gt_sole_points *soles;
+    bool *is_foot_of_skin; /* Working memory, by joint of one skin. */
 } sole_finder;
 
 static void assign_feet(const sole_finder *f, const int *feet, int foot_count) {
@@ -191,12 +196,6 @@ static void assign_feet(const sole_finder *f, const int *feet, int foot_count) {
     for (int skin = 0; skin < scene->skin_count; skin++)
         for (int i = 0; i < scene->skins[skin].count; i++)
             f->bones[scene->skins[skin].joints[i]].is_joint = true;
-}
-
-/* The node that moves a vertex the most. */
-static int vertex_owner(const gait_scene *scene, const gt_mesh *mesh, size_t vertex) {
-    if (mesh->skin == GAIT_NONE) return mesh->node;
-    return scene->skins[mesh->skin].joints[heaviest_joint(mesh, vertex)];
 }
 
 static gt_sole_point rigid_point(int node, gt_vec offset) {
@@ -224,34 +223,59 @@ static gt_sole_point vertex_point(const gait_scene *scene, const gt_mesh *mesh, 
     return point;
 }
 
-/* Returns false if there is no memory. */
-static bool outline_with_vertex(const sole_finder *f, const gt_mesh *mesh, size_t vertex) {
-    sole_bone *owner = &f->bones[vertex_owner(f->scene, mesh, vertex)];
-    if (owner->foot == GAIT_NONE) return true;
+/* Lets a vertex extend the outline of its owner. Returns false if there is no memory. */
+static bool outline_with_vertex(const sole_finder *f, sole_bone *owner, const gt_mesh *mesh,
+                                size_t vertex) {
     gt_sole_point point = vertex_point(f->scene, mesh, vertex);
     if (point.influence_count == 0) return true;
-    if (!owner->outline)
-        owner->outline = GT_ARENA_NEW(f->arena, outline_vertex, GT_COUNT(OUTLINE_DIRECTIONS));
-    if (!owner->outline) return false;
     gt_vec position = gt_sole_point_position(&point, &f->rest);
     f->soles->floor = gt_min(f->soles->floor, position.y);
+    bool is_first = !owner->outline;
+    if (is_first)
+        owner->outline = GT_ARENA_NEW(f->arena, outline_vertex, GT_COUNT(OUTLINE_DIRECTIONS));
+    outline_vertex *outline = owner->outline;
+    if (!outline) return false;
     for (int i = 0; i < GT_COUNT(OUTLINE_DIRECTIONS); i++) {
         double distance = gt_vec_dot(position, OUTLINE_DIRECTIONS[i]);
-        if (!owner->outline[i].mesh || distance > owner->outline[i].distance)
-            owner->outline[i] = (outline_vertex){mesh, vertex, distance};
+        if (distance > outline[i].distance || is_first)
+            outline[i] = (outline_vertex){mesh, vertex, distance};
     }
     return true;
 }
 
-static bool outline_meshes(const sole_finder *f) {
+static bool outline_mesh(const sole_finder *f, const gt_mesh *mesh, size_t interval) {
+    size_t count = (size_t)mesh->count;
+    if (mesh->skin == GAIT_NONE) {
+        sole_bone *owner = &f->bones[mesh->node];
+        for (size_t vertex = 0; owner->foot != GAIT_NONE && vertex < count; vertex += interval)
+            if (!outline_with_vertex(f, owner, mesh, vertex)) return false;
+        return true;
+    }
+    /* Most vertices have no foot among their joints, which is quicker to see than their owner. */
+    const gt_skin *skin = &f->scene->skins[mesh->skin];
+    bool *is_foot = f->is_foot_of_skin;
+    for (int i = 0; i < skin->count; i++)
+        is_foot[i] = f->bones[skin->joints[i]].foot != GAIT_NONE;
+    for (size_t vertex = 0; vertex < count; vertex += interval) {
+        const uint16_t *joints = mesh->joints + GT_INFLUENCES * vertex;
+        if (!(is_foot[joints[0]] || is_foot[joints[1]] || is_foot[joints[2]] || is_foot[joints[3]]))
+            continue;
+        int joint = heaviest_joint(mesh, vertex);
+        if (is_foot[joint] && !outline_with_vertex(f, &f->bones[skin->joints[joint]], mesh, vertex))
+            return false;
+    }
+    return true;
+}
+
+static bool outline_meshes(sole_finder *f) {
     const gait_scene *scene = f->scene;
+    f->is_foot_of_skin = GT_ARENA_NEW(f->arena, bool, largest_skin_size(scene));
+    if (!f->is_foot_of_skin) return false;
     size_t total = 0;
     for (int i = 0; i < scene->mesh_count; i++)
         total += (size_t)scene->meshes[i].count;
-    size_t interval = total / MAX_SOLE_VERTICES + 1;
     for (int i = 0; i < scene->mesh_count; i++)
-        for (size_t vertex = 0; vertex < (size_t)scene->meshes[i].count; vertex += interval)
-            if (!outline_with_vertex(f, &scene->meshes[i], vertex)) return false;
+        if (!outline_mesh(f, &scene->meshes[i], total / MAX_SOLE_VERTICES + 1)) return false;
     return true;
 }
 

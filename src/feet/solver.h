@@ -10,6 +10,7 @@
 
 enum { GT_MAX_CONTACT_POINTS = 128 }; /* A centipede's further legs would add no information. */
 
+/* In character heights per second squared, for a human at natural speed. */
 #define GT_USUAL_GRAVITY 6.0
 #define GT_FIT_SPAN 0.04 /* The smoothing time of the finished fit, in seconds. */
 
@@ -36,10 +37,10 @@ typedef struct gt_contact_point {
  * rim. */
 typedef struct gt_point_sample {
     gait_vec3 position, velocity;
-    gait_vec3 angular_velocity; /* Angular velocity, in radians per second. */
+    gait_vec3 angular_velocity; /* In radians per second. */
     float clearance;            /* Its height above where it stands when it is planted. */
-    float contact_score; /* How planted it looks from its height and vertical speed alone, from 0
-                            to 1. */
+    /* How planted it looks from its height and vertical speed alone, from 0 to 1. */
+    float contact_score;
     /* The residual of the fit: its speed over the ground once the fitted travel is added. */
     float slip;
     float weight; /* Its least-squares weight in [0, 1]: `contact_score`, reduced as it slips. */

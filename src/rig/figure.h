@@ -76,7 +76,8 @@ typedef struct gt_sides {
 
 /* Pairs the nodes of a figure whose height is set, into the caller's `sides->partners`. A normal
  * that is not zero is kept. `given` holds `given_count` pairs of valid nodes that must be twins.
- * Fails with GAIT_ERROR_NOT_FOUND if there are no twins at all. */
+ * Fails with GAIT_ERROR_NOT_FOUND if there are no twins at all; the partners are valid even then.
+ */
 gait_status gt_figure_find_sides(const gt_figure *figure, const int *given, int given_count,
                                  gt_arena *scratch, gt_sides *sides, gait_error *error);
 

@@ -9,6 +9,8 @@
  * skeletons are never exactly symmetric. */
 static const double MAX_ASYMMETRY = 0.05;
 
+/* The lengths of twin limbs differ by less than this, in character heights. */
+static const double TWIN_LENGTH_TOLERANCE = 0.01;
 /* A normal this near an axis, as a cosine (5 degrees), is snapped to it. */
 static const double NORMAL_SNAP_COSINE = 0.996;
 
@@ -23,6 +25,9 @@ typedef struct side_finder {
     int *first_child; /* By joint. Index -1 is valid, for the joints at the top. */
     int *next_sibling;
     int *descendants;
+    /* By joint: the length of its bone and of all bones under it. NULL while the plane is sought.
+     */
+    const double *limb_lengths;
     gt_vec normal; /* Zero while pairing by names alone. */
 } side_finder;
 
@@ -81,6 +86,22 @@ static double asymmetry(const side_finder *f, int a, int b) {
     return gt_vec_distance(image, figure_bone(f, b)) / f->figure->height;
 }
 
+/* A rest pose may be twisted or in mid-step. Sibling limbs of the same build are still twins.
+ * Returns the joint itself if it has no such sibling. */
+static int partner_by_lengths(const side_finder *f, int joint, int first) {
+    if (!f->limb_lengths || f->descendants[joint] < 2) return joint;
+    double tolerance = TWIN_LENGTH_TOLERANCE * f->figure->height;
+    double bone = gt_vec_length(figure_bone(f, joint));
+    int tried = 0;
+    for (int k = first; k != GAIT_NONE && tried++ < MOST_SIBLINGS; k = f->next_sibling[k])
+        if (k != joint && f->partners[k] == GAIT_NONE &&
+            f->descendants[k] == f->descendants[joint] &&
+            fabs(f->limb_lengths[k] - f->limb_lengths[joint]) < tolerance &&
+            fabs(gt_vec_length(figure_bone(f, k)) - bone) < tolerance)
+            return k;
+    return joint;
+}
+
 /* Finds a partner by the pose: the joint with as many descendants that is nearest to this one's
  * mirror image. That may be the joint itself. */
 static int partner_by_position(const side_finder *f, int joint, int first) {
@@ -103,13 +124,14 @@ static int partner_by_position(const side_finder *f, int joint, int first) {
             least = asymmetry(f, joint, k);
         }
     }
-    if (sided && similar_count == 1)
-        return similar; /* A paired limb continues, however it is posed. */
-    if (least <= MAX_ASYMMETRY) return best;
-    return sided ? GAIT_NONE : joint;
+    /* A paired limb continues, however it is posed. */
+    if (sided && similar_count == 1) return similar;
+    if (least <= MAX_ASYMMETRY && best != joint) return best;
+    return sided ? GAIT_NONE : partner_by_lengths(f, joint, first);
 }
 
 static int partner_by_name(const side_finder *f, int joint, int first) {
+    if (!*name_in_figure(f->figure, joint)) return GAIT_NONE;
     int tried = 0;
     for (int k = first; k != GAIT_NONE && tried++ < MOST_SIBLINGS; k = f->next_sibling[k])
         if (f->partners[k] == GAIT_NONE && named_as_pair(f, joint, k)) return k;
@@ -224,7 +246,8 @@ gait_status gt_figure_find_sides(const gt_figure *figure, const int *given, int 
     ptrdiff_t count = figure->node_count;
     int *memory = GT_ARENA_NEW(scratch, int, 4 * count + 1);
     bool *has_pair = GT_ARENA_NEW(scratch, bool, count);
-    if (!memory || !has_pair) return GT_NO_MEMORY(error);
+    double *limb_lengths = GT_ARENA_NEW(scratch, double, count);
+    if (!memory || !has_pair || !limb_lengths) return GT_NO_MEMORY(error);
     memset(memory, 0xFF, (size_t)(3 * count + 1) * sizeof *memory); /* Sets them to GAIT_NONE. */
     side_finder f = {.figure = figure,
                      .partners = sides->partners,
@@ -236,10 +259,14 @@ gait_status gt_figure_find_sides(const gt_figure *figure, const int *given, int 
         gt_link link = link_at(figure, rank);
         f.next_sibling[link.joint] = f.first_child[link.parent];
         f.first_child[link.parent] = link.joint;
-        if (link.parent != GAIT_NONE) f.descendants[link.parent] += f.descendants[link.joint] + 1;
+        limb_lengths[link.joint] += gt_vec_length(figure_bone(&f, link.joint));
+        if (link.parent == GAIT_NONE) continue;
+        f.descendants[link.parent] += f.descendants[link.joint] + 1;
+        limb_lengths[link.parent] += limb_lengths[link.joint];
     }
     GT_TRY(read_given_pairs(&f, given, given_count, error));
     sides->normal = gt_vec_length(sides->normal) > 0 ? gt_vec_unit(sides->normal) : find_normal(&f);
+    f.limb_lengths = limb_lengths;
     if (pair_all(&f, sides->normal) == 0 && given_count == 0)
         return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
                        "neither names nor the rest pose show a left and a right to mirror");

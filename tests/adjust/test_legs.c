@@ -6,11 +6,11 @@ enum { ROOT, PELVIS, SPINE, HEAD, MOST_NODES = 40 };
 
 /* A figure 1.8 tall. Its hips are at height 1, and its ankles at 0.1. */
 typedef struct build {
-    int bones;    /* of each leg */
-    float zigzag; /* how far knees stand out */
+    int bones;    /* The number of bones in each leg. */
+    float zigzag; /* How far the knees stand out. */
     bool detached, mirrored, four_legs, stretched;
-    bool end_joints; /* a detached leg has a joint at its shin's end, which the foot is a little off
-                      */
+    /* A detached leg has a joint at its shin's end, a little away from the foot. */
+    bool end_joints;
 } build;
 
 static struct {

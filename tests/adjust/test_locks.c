@@ -6,7 +6,7 @@
 static const double DT = 1.0 / 60;
 static const gait_legs *legs;
 static gait_locks *locks;
-static int left; /* the leg */
+static int left; /* The left leg's index. */
 
 static void start(hero_clip clip) {
     rig_begin(RIG_PLAIN);
@@ -31,7 +31,7 @@ static void put(gait_place place) {
     assert_ok(gait_mover_set_place(gait_character_mover(rig), place, &failure));
 }
 
-/* The most that the left toe strays from its first place while the walk has it still. */
+/* The most that the left toe moves from its first position while the walk has it planted. */
 static double stray_in_a_step(double dt) {
     hero_plant plant;
     assert_true(hero_clip_plant(HERO_WALK, HERO_LEFT, 0, &plant));

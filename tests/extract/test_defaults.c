@@ -1,4 +1,4 @@
-/* What an analysis takes with no options: a capture's start, turns, climbs and curved paths. */
+/* What an analysis extracts with no options: a capture's start, turns, climbs and curved paths. */
 #include "hero.h"
 #include "support/analysis.h"
 #include "support/walker.h"
@@ -56,7 +56,8 @@ TEST(a_capture_that_stands_is_put_over_its_root_bone_too) {
     gait_scene_destroy(scene);
 }
 
-/* The body is turned 40 degrees into a way that is 60 degrees off its rig's front. */
+/* The body is turned 40 degrees into a direction of travel that is 60 degrees off its rig's front.
+ */
 static gait_delta angled_strafe(double time) {
     return (gait_delta){2 * time * sin(DEGREES(60)), 0, 2 * time * cos(DEGREES(60)), DEGREES(40)};
 }

@@ -35,7 +35,7 @@ static gait_pack *biped_pack(double yaw, float lift) {
 
 TEST(a_nameless_figure_is_described_whichever_way_it_faces) {
     for (int quarter = 0; quarter < 4; quarter++) {
-        double yaw = quarter * M_PI / 2;
+        double yaw = quarter * PI / 2;
         gait_pack *pack = biped_pack(yaw, 0);
         gait_rig *found;
         assert_ok(gait_rig_create(gait_pack_skeleton(pack), NULL, 0, NULL, &found, &failure));
@@ -57,6 +57,16 @@ TEST(a_nameless_figure_is_described_whichever_way_it_faces) {
         gait_rig_destroy(found);
         gait_pack_destroy(pack);
     }
+}
+
+TEST(twins_are_found_in_a_rest_pose_that_is_twisted_off_every_axis) {
+    gait_pack *pack = biped_pack(PI / 4, 0);
+    gait_rig *found;
+    assert_ok(gait_rig_create(gait_pack_skeleton(pack), NULL, 0, NULL, &found, &failure));
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(gait_rig_twin(found, LEFT_LEG + i), RIGHT_LEG + i);
+    gait_rig_destroy(found);
+    gait_pack_destroy(pack);
 }
 
 TEST(a_root_bone_under_a_body_in_mid_air_adds_no_height) {
@@ -97,6 +107,7 @@ TEST(a_missing_skeleton_or_clip_is_refused) {
 }
 
 RUN(CASE(a_nameless_figure_is_described_whichever_way_it_faces),
+    CASE(twins_are_found_in_a_rest_pose_that_is_twisted_off_every_axis),
     CASE(a_root_bone_under_a_body_in_mid_air_adds_no_height),
     CASE(clips_give_the_legs_and_any_allocation_may_fail),
     CASE(a_missing_skeleton_or_clip_is_refused))

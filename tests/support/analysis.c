@@ -3,7 +3,7 @@
 gait_summary analysed;
 
 static gait_extract_options options;
-static gait_analysis *last; /* reachable, so no leak */
+static gait_analysis *last; /* Kept reachable, so that it is no leak. */
 
 gait_extract_options *next_options(void) {
     if (options.size == 0) gait_extract_options_init(&options, sizeof options);

@@ -4,14 +4,14 @@
 
 enum { MOST_LEGS = 8, MOST_NODES = WALKER_FEET + 2 * MOST_LEGS };
 
-static const double LIFT = 0.15; /* metres, in mid-swing */
+static const double LIFT = 0.15; /* A foot's height in mid-swing, in metres. */
 
 walker walker_on(test_path path) {
     return (walker){
         .path = path, .seconds = 1, .legs = 2, .period = 1, .duty = 0.6, .rate = 60, .unit = 1};
 }
 
-/* Left and right by turns, in rows from front to back. */
+/* Legs alternate left and right, in rows from front to back. */
 static gait_delta stance_of(const walker *how, int leg) {
     int row = leg / 2;
     int rows = how->legs / 2;

@@ -61,7 +61,7 @@ TEST(units_and_rates_do_not_matter) {
     }
 }
 
-static double bearing; /* of `veer` */
+static double bearing; /* The direction of `veer`, as a yaw. */
 
 static gait_delta veer(double time) {
     return (gait_delta){time * sin(bearing), 0, time * cos(bearing), 0};
@@ -127,7 +127,7 @@ TEST(feet_show_a_turn_on_the_spot) {
     }
 }
 
-static double slope; /* of `stairs` */
+static double slope; /* The slope of `stairs`. */
 
 static gait_delta stairs(double time) {
     return (gait_delta){0, 0.6 * slope * time, 0.6 * time, 0};

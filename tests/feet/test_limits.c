@@ -78,7 +78,7 @@ TEST(a_foot_plants_again_only_after_a_swing) {
     assert_near(lift, 0.6, 0.02);
 }
 
-static double tempo; /* of `stroll` */
+static double tempo; /* The playback rate of `stroll`. */
 
 static gait_delta stroll(double time) {
     return (gait_delta){0, 0, 1.4 * tempo * time, 0};
