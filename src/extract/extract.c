@@ -30,7 +30,7 @@ gait_status gt_check_one_character(const gait_scene *scene, const gait_analysis 
     return GT_FAIL(
         error, GAIT_ERROR_ARGUMENT,
         "it moves two characters, \"%.50s\" and \"%.50s\", in different ways, and a clip "
-        "has one motion; choose one with --character",
+        "has one motion",
         character_name(scene, own, other), character_name(scene, other, own));
 }
 
