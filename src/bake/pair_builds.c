@@ -8,10 +8,10 @@
 #include "bake/follow.h"
 
 /* Bones that point within this angle of each other differ in build, not in pose or axes. */
-static const double ALIKE = 25 * GT_DEGREE;
+static const double SIMILAR_BONE_ANGLE = 25 * GT_DEGREE;
 
 /* Exporters that roll bones about their length do so by right angles. */
-static const double ROLLED = 45 * GT_DEGREE;
+static const double ROLLED_BONE_ANGLE = 45 * GT_DEGREE;
 
 /* A shorter bone, in character heights, has no direction to speak of. */
 static const double LONG_BONE = 0.06;
@@ -21,7 +21,7 @@ static const double STANDING_FLOOR_GAP = 0.1;
 
 typedef struct paired_bone {
     /* The vector from the parent, in the performer's world and in the character's. */
-    gt_vec theirs, ours;
+    gt_vec source, target;
     int parent;
 } paired_bone;
 
@@ -43,19 +43,19 @@ static bool is_paired_bone(const gt_pairing *pairing, int node) {
 static bool is_long_bone(const gt_pairing *pairing, int node) {
     if (!is_paired_bone(pairing, node)) return false;
     paired_bone b = bone_to(pairing, node);
-    return gt_vec_length(b.theirs) > LONG_BONE * pairing->performer.body.height &&
-           gt_vec_length(b.ours) > LONG_BONE * pairing->character.body.height;
+    return gt_vec_length(b.source) > LONG_BONE * pairing->performer.body.height &&
+           gt_vec_length(b.target) > LONG_BONE * pairing->character.body.height;
 }
 
 static double bone_angle(gt_vec a, gt_vec b) {
     return gt_acos(gt_vec_dot(gt_vec_unit(a), gt_vec_unit(b)));
 }
 
-static gt_quat their_rotation(const gt_pairing *pairing, int node) {
+static gt_quat source_rotation(const gt_pairing *pairing, int node) {
     return gt_quat_mul(pairing->facing, gt_world_rotation(&pairing->performer.body.standing, node));
 }
 
-static gt_quat our_rotation(const gt_pairing *pairing, int node) {
+static gt_quat target_rotation(const gt_pairing *pairing, int node) {
     return gt_world_rotation(&pairing->character.body.standing, pairing->partners[node]);
 }
 
@@ -68,12 +68,12 @@ static gt_quat align_facing(const gt_pairing *pairing) {
     for (int node = 0; node < pairing->performer.scene->node_count; node++) {
         if (!is_paired_bone(pairing, node)) continue;
         paired_bone b = bone_to(pairing, node);
-        along += gt_vec_dot(gt_vec_flat(b.theirs), b.ours);
-        across += gt_vec_cross(b.theirs, b.ours).y;
+        along += gt_vec_dot(gt_vec_flat(b.source), b.target);
+        across += gt_vec_cross(b.source, b.target).y;
     }
     double yaw = gt_atan2(across, along);
     double quarters = round(yaw / (GT_PI / 2));
-    if (fabs(yaw - quarters * GT_PI / 2) > ALIKE) quarters = along < 0 ? 2 : 0;
+    if (fabs(yaw - quarters * GT_PI / 2) > SIMILAR_BONE_ANGLE) quarters = along < 0 ? 2 : 0;
     return gt_quat_yaw(quarters * GT_PI / 2);
 }
 
@@ -88,15 +88,16 @@ static build_likeness compare_builds(const gt_pairing *pairing) {
     for (int node = 0; node < pairing->performer.scene->node_count; node++) {
         if (!is_long_bone(pairing, node)) continue;
         paired_bone b = bone_to(pairing, node);
-        gt_vec theirs = gt_quat_apply(pairing->facing, b.theirs);
-        worst_pose = gt_max(worst_pose, bone_angle(theirs, b.ours));
-        axes +=
-            gt_vec_length(b.ours) *
-            bone_angle(gt_quat_apply(gt_quat_inverse(their_rotation(pairing, b.parent)), theirs),
-                       gt_quat_apply(gt_quat_inverse(our_rotation(pairing, b.parent)), b.ours));
-        lengths += gt_vec_length(b.ours);
+        gt_vec source = gt_quat_apply(pairing->facing, b.source);
+        worst_pose = gt_max(worst_pose, bone_angle(source, b.target));
+        axes += gt_vec_length(b.target) *
+                bone_angle(
+                    gt_quat_apply(gt_quat_inverse(source_rotation(pairing, b.parent)), source),
+                    gt_quat_apply(gt_quat_inverse(target_rotation(pairing, b.parent)), b.target));
+        lengths += gt_vec_length(b.target);
     }
-    return (build_likeness){worst_pose < ALIKE, axes <= ALIKE / 2 * lengths};
+    return (build_likeness){worst_pose < SIMILAR_BONE_ANGLE,
+                            axes <= SIMILAR_BONE_ANGLE / 2 * lengths};
 }
 
 /* Writes into `axes` the swing that brings each of the performer's joints into the character's
@@ -109,10 +110,10 @@ static void find_swings(gt_pairing *pairing, const int *only_bones) {
         gt_quat swing = parent == GAIT_NONE ? GT_QUAT_IDENTITY : pairing->axes[parent];
         if (only_bones[node] >= 0) {
             paired_bone b = bone_to(pairing, only_bones[node]);
-            gt_vec theirs = gt_quat_apply(gt_quat_mul(swing, pairing->facing), b.theirs);
-            if (bone_angle(theirs, b.ours) >= ALIKE)
+            gt_vec source = gt_quat_apply(gt_quat_mul(swing, pairing->facing), b.source);
+            if (bone_angle(source, b.target) >= SIMILAR_BONE_ANGLE)
                 swing =
-                    gt_quat_mul(gt_quat_between(gt_vec_unit(theirs), gt_vec_unit(b.ours)), swing);
+                    gt_quat_mul(gt_quat_between(gt_vec_unit(source), gt_vec_unit(b.target)), swing);
         }
         pairing->axes[node] = swing;
     }
@@ -136,11 +137,11 @@ static gait_status find_axes(gt_pairing *pairing, build_likeness alike, gt_arena
     for (int node = 0; node < count; node++) {
         gt_quat *axes = &pairing->axes[node];
         if (pairing->partners[node] == GAIT_NONE) continue;
-        gt_quat posed = gt_quat_mul(*axes, their_rotation(pairing, node));
-        *axes = gt_quat_mul(gt_quat_inverse(posed), our_rotation(pairing, node));
+        gt_quat posed = gt_quat_mul(*axes, source_rotation(pairing, node));
+        *axes = gt_quat_mul(gt_quat_inverse(posed), target_rotation(pairing, node));
         bool is_posed =
             !alike.pose && gt_scene_is_under(pairing->performer.scene, node, pairing->hips);
-        if (alike.axes && (is_posed || gt_quat_angle(*axes, GT_QUAT_IDENTITY) < ROLLED))
+        if (alike.axes && (is_posed || gt_quat_angle(*axes, GT_QUAT_IDENTITY) < ROLLED_BONE_ANGLE))
             *axes = GT_QUAT_IDENTITY;
     }
     return GAIT_OK;
@@ -155,17 +156,18 @@ static double leg_ratio(const gt_pairing *pairing) {
         if (is_paired_bone(pairing, node) &&
             gt_rig_position(rig, node).y < gt_rig_position(rig, lowest).y)
             lowest = node;
-    double theirs[2] = {0, 0};
-    double ours[2] = {0, 0};
+    double source[2] = {0, 0};
+    double target[2] = {0, 0};
     for (int node = lowest; is_paired_bone(pairing, node); node = rig->scene->nodes[node].parent) {
         paired_bone b = bone_to(pairing, node);
-        int shorter = theirs[1] < theirs[0];
-        if (gt_vec_length(b.theirs) <= theirs[shorter]) continue;
-        theirs[shorter] = gt_vec_length(b.theirs);
-        ours[shorter] = gt_vec_length(b.ours);
+        int shorter = source[1] < source[0];
+        if (gt_vec_length(b.source) <= source[shorter]) continue;
+        source[shorter] = gt_vec_length(b.source);
+        target[shorter] = gt_vec_length(b.target);
     }
-    bool has_legs = theirs[0] + theirs[1] > LONG_BONE * rig->body.height && ours[0] + ours[1] > 0;
-    return has_legs ? (ours[0] + ours[1]) / (theirs[0] + theirs[1])
+    bool has_legs =
+        source[0] + source[1] > LONG_BONE * rig->body.height && target[0] + target[1] > 0;
+    return has_legs ? (target[0] + target[1]) / (source[0] + source[1])
                     : pairing->character.body.height / rig->body.height;
 }
 

@@ -27,10 +27,6 @@ typedef struct gt_analysis_draft {
 gait_status gt_grid_keys(gt_analysis_draft *draft, const gait_delta *keys, gt_keys *motion,
                          gait_error *error);
 
-/* Resamples a motion at the times of the grid. */
-gait_status gt_grid_sample(gt_analysis_draft *draft, const gait_motion *motion, gt_keys *keys,
-                           gait_error *error);
-
 /* Reads the animation's stored motion into `added`, with its levels. */
 gait_status gt_find_stored(gt_analysis_draft *draft, const gait_motion *stored, gait_error *error);
 
@@ -45,14 +41,8 @@ gait_status gt_find_root_path(gt_analysis_draft *draft, gait_error *error);
  * clip loops. The feet must have been read. */
 gait_status gt_find_root_motion(gt_analysis_draft *draft, gait_error *error);
 
-/* Puts the whole path of a root that ends where it began into `taken`. */
-gait_status gt_find_root_surge(gt_analysis_draft *draft, gait_error *error);
-
 /* Sets `added` from the feet if the root does not travel, and decides the summary's source. */
 gait_status gt_find_feet_motion(gt_analysis_draft *draft, gait_error *error);
-
-/* Decides whether the clip loops, once `taken` is known at its ends. */
-gait_status gt_find_seam(gt_analysis_draft *draft, gait_error *error);
 
 /* Makes `motion`, and sets the analysis's pivot, center and path. */
 gait_status gt_find_placement(gt_analysis_draft *draft, gait_error *error);

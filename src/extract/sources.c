@@ -15,8 +15,9 @@ gait_status gt_grid_keys(gt_analysis_draft *draft, const gait_delta *keys, gt_ke
     return GAIT_OK;
 }
 
-gait_status gt_grid_sample(gt_analysis_draft *draft, const gait_motion *motion, gt_keys *keys,
-                           gait_error *error) {
+/* Resamples a motion at the times of the grid. */
+static gait_status sample_on_grid(gt_analysis_draft *draft, const gait_motion *motion,
+                                  gt_keys *keys, gait_error *error) {
     GT_TRY(gt_grid_keys(draft, NULL, keys, error));
     for (int i = 0; i < keys->count; i++)
         keys->keys[i] = gait_motion_at(motion, keys->times[i]);
@@ -37,7 +38,8 @@ static bool goes_somewhere(const gt_analysis_draft *draft) {
     return gt_is_travel(&draft->input, gt_vec_length(gt_vec_flat(draft->root_path.offset)));
 }
 
-gait_status gt_find_seam(gt_analysis_draft *draft, gait_error *error) {
+/* Decides whether the clip loops, once `taken` is known at its ends. */
+static gait_status find_seam(gt_analysis_draft *draft, gait_error *error) {
     gt_subject *input = &draft->input;
     gait_motion taken = draft->taken.count ? gt_keys_motion(&draft->taken) : (gait_motion){0};
     gt_seam seam;
@@ -144,7 +146,7 @@ gait_status gt_find_root_path(gt_analysis_draft *draft, gait_error *error) {
     double rise = riser->keys[riser->count - 1].y - riser->keys[0].y;
     if (options->vertical != GAIT_AUTO || fabs(rise) < GT_LEAST_RISE * input->height) rise = 0;
     GT_TRY(take_root_path(draft, rise, false, false, error));
-    return gt_find_seam(draft, error);
+    return find_seam(draft, error);
 }
 
 gait_status gt_find_root_motion(gt_analysis_draft *draft, gait_error *error) {
@@ -162,10 +164,11 @@ gait_status gt_find_root_motion(gt_analysis_draft *draft, gait_error *error) {
                    gt_is_travel(input, root_path->deviation);
     root_path->travels |= wanders;
     GT_TRY(take_root_path(draft, draft->movement.rise, forced || wanders, true, error));
-    return gt_find_seam(draft, error);
+    return find_seam(draft, error);
 }
 
-gait_status gt_find_root_surge(gt_analysis_draft *draft, gait_error *error) {
+/* Puts the whole path of a root that ends where it began into `taken`. */
+static gait_status take_root_surge(gt_analysis_draft *draft, gait_error *error) {
     return take_root_path(draft, draft->movement.rise, true, true, error);
 }
 
@@ -186,13 +189,13 @@ gait_status gt_stored_in_ground(const gt_subject *input, const gait_delta *keys,
 gait_status gt_find_stored(gt_analysis_draft *draft, const gait_motion *stored, gait_error *error) {
     const gt_stored_motion *details = draft->input.animation->stored;
     gait_analysis *analysis = draft->analysis;
-    GT_TRY(gt_grid_sample(draft, stored, &draft->added, error));
+    GT_TRY(sample_on_grid(draft, stored, &draft->added, error));
     draft->level_count = gt_imin(details->level_count, GT_MAX_LEVELS);
     for (int i = 0; i < draft->level_count; i++) {
         gait_motion level;
         GT_TRY(gt_stored_in_ground(&draft->input, details->levels[i].keys, draft->scratch, &level,
                                    error));
-        GT_TRY(gt_grid_sample(draft, &level, &draft->levels[i], error));
+        GT_TRY(sample_on_grid(draft, &level, &draft->levels[i], error));
         draft->level_nodes[i] = details->levels[i].node;
     }
     for (int i = 0; i < draft->trunk.count; i++)
@@ -201,7 +204,7 @@ gait_status gt_find_stored(gt_analysis_draft *draft, const gait_motion *stored, 
     analysis->summary.stored = true;
     gt_append(analysis->reason, sizeof analysis->reason,
               "it plays in place, with its motion stored beside it");
-    return gt_find_seam(draft, error);
+    return find_seam(draft, error);
 }
 
 /* Travel from the feet, and the reason that the user is given for the choice of source. */
@@ -291,7 +294,7 @@ gait_status gt_find_feet_motion(gt_analysis_draft *draft, gait_error *error) {
     summary->source = GAIT_SOURCE_CONTACTS;
     if (draft->taken.count == 0 && !draft->input.loops &&
         draft->root_path.deviation > SURGE_DISTANCE * draft->input.body.size)
-        GT_TRY(gt_find_root_surge(draft, error));
+        GT_TRY(take_root_surge(draft, error));
     gait_motion found = gt_keys_motion(&travel.motion);
-    return gt_grid_sample(draft, &found, &draft->added, error);
+    return sample_on_grid(draft, &found, &draft->added, error);
 }

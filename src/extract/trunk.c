@@ -1,5 +1,4 @@
-/* Samples the levels of the trunk on a grid of times, and chooses which is the root. See trunk.h.
- */
+/* Samples the levels of the trunk on a grid of times, and chooses which is the root. */
 #include "extract/trunk.h"
 
 #include "core/limits.h"

@@ -42,7 +42,8 @@ TEST(a_tail_on_the_ground_is_no_foot) {
 
 TEST(speed_carries_through_flight) {
     walker how = walker_on(stroll);
-    how.seconds = how.period = 0.8;
+    how.period = 0.8;
+    how.seconds = how.period;
     how.duty = 0.25;
     assert_strolls(&how);
     next_options()->vertical = 1;
@@ -228,7 +229,8 @@ TEST(a_shuffle_travels_only_when_asked) {
 
 TEST(long_flights_are_doubted) {
     walker how = walker_on(stroll);
-    how.seconds = how.period = 2;
+    how.period = 2;
+    how.seconds = how.period;
     how.duty = 0.08;
     analyse_walker(&how);
     assert_true(analysed.confidence < 0.75);
