@@ -22,8 +22,8 @@ enum {
 };
 
 /* Returns the code point at `*text`, and moves `*text` past it. If no valid character starts there,
- * it returns GT_UTF8_INVALID and moves on by one byte. Overlong forms and surrogates are invalid.
- */
+ * it returns GT_UTF8_INVALID and moves on by one byte. Overlong forms and surrogates are
+ * invalid. */
 int gt_utf8_decode(const char **text);
 
 /* Writes a code point, with no zero after it, and returns the end of what it wrote. */

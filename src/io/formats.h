@@ -71,8 +71,8 @@ struct gt_destination {
 gait_status gt_save_options_read(const gait_scene *scene, const gait_save_options *given,
                                  gait_save_options *options, gait_error *error);
 
-/* Encodes a scene into files in the arena. The sidecar, if any, comes last. Errors name the path.
- */
+/* Encodes a scene into files in the arena. The sidecar, if any, comes last. Errors name the
+ * path. */
 gait_status gt_save(gt_arena *arena, const gait_scene *scene, const gt_destination *destination,
                     const gait_save_options *options, gt_outputs *outputs, gait_error *error);
 

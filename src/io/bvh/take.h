@@ -11,8 +11,8 @@ enum { GT_BVH_CHANNELS = 3 * GT_PROPERTIES }; /* The most channels that a joint 
  * not bound the work of posing it. */
 #define GT_BVH_MAX_JOINT_FRAMES 268435456.0
 
-/* The largest number in a file. It is far beyond any length or angle, yet its square fits a float.
- */
+/* The largest number in a file. It is far beyond any length or angle, yet its square fits a
+ * float. */
 #define GT_BVH_MAX_NUMBER 1e12
 
 /* An end site is named after its joint, with this suffix. */

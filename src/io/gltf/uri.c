@@ -79,8 +79,8 @@ gait_status gt_uri_decode(gt_arena *arena, const char *uri, gt_bytes *bytes, gai
     return base64 ? decode_base64(bytes, error) : GAIT_OK;
 }
 
-/* Fetches a URI's path, with or without percent-decoding. Exporters on Windows write backslashes.
- */
+/* Fetches a URI's path, with or without percent-decoding. Exporters on Windows write
+ * backslashes. */
 static gait_status fetch_path(gt_arena *arena, const gt_side_files *files, const char *name,
                               bool decode, gt_fetch_mode mode, gt_file *file, gait_error *error) {
     char *path = gt_format(arena, "%s", name);

@@ -35,8 +35,8 @@ typedef struct gt_writer {
     gt_tree tree;
     gt_tree_node *root;
     gt_slots accessors, views;
-    bool *keep_whole; /* By view: something other than accessors may read it, so it must stay whole.
-                       */
+    /* By view: whether anything but an accessor may read it. */
+    bool *keep_whole;
     bool has_unknown_extensions; /* Whether the source has unknown extensions. */
     bool portable;               /* See gait_save_options. */
     gt_keys *converted;          /* See gt_gltf_write. */
