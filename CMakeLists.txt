@@ -27,6 +27,7 @@ endif()
 
 if(GAIT_IO)
   add_subdirectory(src/io)
+  add_subdirectory(src/convert)
   add_subdirectory(bindings/js)
   add_subdirectory(viewer)
   add_subdirectory(cli)

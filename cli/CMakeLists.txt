@@ -1,6 +1,4 @@
 # The gait command. It sees only the public headers.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
@@ -8,8 +6,11 @@ add_executable(gait-command ${sources})
 gait_target(gait-command)
 set_target_properties(gait-command PROPERTIES OUTPUT_NAME gait)
 target_include_directories(gait-command PRIVATE .)
-target_compile_definitions(gait-command PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
-target_link_libraries(gait-command PRIVATE gait-io gait gait-page PkgConfig::JSON_C Threads::Threads)
+# Only platform/ may use more than standard C.
+file(GLOB platform CONFIGURE_DEPENDS platform/*.c)
+set_source_files_properties(${platform} PROPERTIES
+  COMPILE_DEFINITIONS "_XOPEN_SOURCE=700;_DEFAULT_SOURCE;_DARWIN_C_SOURCE")
+target_link_libraries(gait-command PRIVATE gait-io gait gait-page Threads::Threads)
 
 # The command writes its own man page and completions, so they cannot fall behind its options.
 if(NOT CMAKE_CROSSCOMPILING)

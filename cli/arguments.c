@@ -1,28 +1,91 @@
-/* From the words of a command line to a request. */
+/* Turns the words of a command line into a job's options, and words the job's messages with flags.
+ */
 #include "command.h"
+#include "platform/platform.h"
+#include "text.h"
 
-#include "base/report.h"
-#include "text/suggest.h"
-
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-/* Finds an option by its name, or by its letter if that is not 0. */
-static const option *find_option(const command *in, suggestion *name, char letter) {
-    for (const option_group *const *group = in->groups; *group; group++)
-        for (const option *row = (*group)->options; row->name; row++) {
-            if (letter ? row->letter == letter : strcmp(row->name, name->typed) == 0) return row;
-            suggestion_offer(name, row->name);
+enum { MOST_JOBS = 1024 };
+
+/* The library's name for a flag: "minTravel" for "min-travel". */
+static const char *key_of(const char *name) {
+    char *key = format("%s", name);
+    char *end = key;
+    for (; *name; name++)
+        *end++ = (char)(*name == '-' ? toupper((unsigned char)*++name) : *name);
+    *end = '\0';
+    return key;
+}
+
+/* The reverse, with dashes: "--min-travel" for "minTravel". */
+static const char *flag_of(const char *key) {
+    const char *name = "--";
+    for (; *key; key++)
+        name = format("%s%s%c", name, isupper((unsigned char)*key) ? "-" : "",
+                      tolower((unsigned char)*key));
+    return name;
+}
+
+void print_messages(const gait_job *job, bool with_errors) {
+    static int printed;
+    for (const gait_message *message; (message = gait_job_message(job, printed)); printed++) {
+        if (message->kind != GAIT_MESSAGE_NOTICE && !with_errors) return;
+        const char *text = message->text;
+        for (int i = message->mention_count - 1; i >= 0; i--) {
+            const gait_mention *mention = &message->mentions[i];
+            text = format("%.*s%s%s", mention->start, text, flag_of(mention->option),
+                          text + mention->start + mention->length);
         }
+        if (message->kind == GAIT_MESSAGE_MISUSE) refuse("%s", text);
+        if (message->kind == GAIT_MESSAGE_NOTICE)
+            notice("%s", text);
+        else
+            report("%s", text);
+    }
+}
+
+void describe_options(void) {
+    for (const command *const *each = commands; *each; each++)
+        for (const option_group *const *group = (*each)->groups; *group; group++)
+            for (option *row = (*group)->options; row->name; row++) {
+                if (row->is_own) continue;
+                const gait_option *known = gait_job_option((*each)->kind, key_of(row->name));
+                row->kind = known->kind;
+                row->implied = known->implied;
+                row->repeats = known->repeats;
+                if (known->choices) row->value = known->choices;
+            }
+}
+
+const char *flag_text(const request *asked, const char *name) {
+    for (int i = asked->flag_count - 1; i >= 0; i--)
+        if (strcmp(asked->flags[i].name, name) == 0) return asked->flags[i].text;
     return NULL;
 }
 
-static _Noreturn void refuse_unknown(const command *chosen, const char *word, suggestion *name) {
+/* Finds an option by its name, or by its letter if that is not 0. */
+static const option *find_option(const command *in, const char *name, char letter) {
+    for (const option_group *const *group = in->groups; *group; group++)
+        for (const option *row = (*group)->options; row->name; row++)
+            if (letter ? row->letter == letter : strcmp(row->name, name) == 0) return row;
+    return NULL;
+}
+
+static _Noreturn void refuse_unknown(const command *chosen, const char *word, const char *name) {
     for (const command *const *other = commands; *other; other++)
-        if (*other != chosen && find_option(*other, &(suggestion){.typed = name->typed}, 0))
+        if (*other != chosen && find_option(*other, name, 0))
             refuse("\"%s\" is an option of %s, not of %s", word, (*other)->name, chosen->name);
-    suggestion_offer(name, "help");
-    refuse("unknown option \"%s\"%s", word, suggestion_text(name, "--"));
+    const char **names = NULL;
+    int count = 0;
+    for (const option_group *const *group = chosen->groups; *group; group++)
+        for (const option *row = (*group)->options; row->name; row++)
+            APPEND(names, count, row->name);
+    APPEND(names, count, "help");
+    refuse("unknown option \"%s\"%s", word,
+           did_you_mean("--", gait_text_nearest(name, names, count)));
 }
 
 /* Finds the option of "--name", "--name=VALUE", "-x" or "-xVALUE", and the value if it has one. */
@@ -30,48 +93,65 @@ static const option *identify(const command *chosen, const char *word, const cha
     bool is_long = word[1] == '-';
     const char *start = word + 1 + is_long;
     size_t length = strcspn(start, "=");
-    suggestion name = {.typed = format("%.*s", (int)length, start)};
-    const option *found = find_option(chosen, &name, 0);
+    const char *name = format("%.*s", (int)length, start);
+    const option *found = find_option(chosen, name, 0);
     *value = start[length] ? start + length + 1 : NULL;
     if (!is_long) {
         /* Else "-json" would ask for "son" jobs. */
         if (found) refuse("unknown option \"%s\"; did you mean \"-%s\"?", word, word);
-        found = find_option(chosen, &name, word[1]);
+        found = find_option(chosen, name, word[1]);
         *value = word[2] ? word + 2 + (word[2] == '=') : NULL;
     }
-    if (!found) refuse_unknown(chosen, word, &name);
+    if (!found) refuse_unknown(chosen, word, name);
     return found;
 }
 
 /* Whether the word after an option is its value. */
 static bool takes(const option *of, const char *next) {
-    setting unused;
-    if (of->kind == OPTION_SWITCH || !next || strncmp(next, "--", 2) == 0) return false;
-    return !of->implied || (of->kind == OPTION_CHOICE && !setting_parse(of, next, &unused));
+
+    if (of->kind == GAIT_OPTION_SWITCH || !next || strncmp(next, "--", 2) == 0) return false;
+    return !of->implied || (of->kind == GAIT_OPTION_CHOICE && !strchr(next, '|') &&
+                            strstr(format("|%s|", of->value), format("|%s|", next)));
 }
 
 /* Whether the word after an option whose value is optional was meant as that value. */
 static bool is_stray_value(const option *of, const char *next) {
-    return of->implied && of->kind == OPTION_TEXT && next && next[0] != '-' &&
-           !strpbrk(next, "./") && access(next, F_OK) != 0;
+    return of->implied && of->kind == GAIT_OPTION_TEXT && next && next[0] != '-' &&
+           !strpbrk(next, "./") && !file_identity(next);
+}
+
+static void set_option(request *asked, const option *of, const char *value) {
+    APPEND(asked->flags, asked->flag_count, ((given_flag){of->name, value ? value : ""}));
+    if (!of->is_own) {
+        const char *key =
+            format("%s%s", key_of(of->name), of->kind == GAIT_OPTION_ANGLE ? "Degrees" : "");
+        if (gait_job_set(asked->job, key, value, NULL) == GAIT_OK) return;
+        print_messages(asked->job, true);
+        exit(EXIT_BAD_INPUT);
+    }
+    if (!value) return;
+    if (of->kind == GAIT_OPTION_PATH && !*value) refuse("--%s takes a path, not \"\"", of->name);
+    if (strcmp(of->name, "jobs") != 0) return;
+    long jobs = value[strspn(value, "0123456789")] ? 0 : strtol(value, NULL, 10);
+    if (jobs < 1 || jobs > MOST_JOBS)
+        refuse("--jobs takes a whole number from 1 to %d, not \"%s\"", MOST_JOBS, value);
+    asked->jobs = (int)jobs;
 }
 
 /* Reads the option that `words` starts with, and returns how many words that took. */
-static int read_option(const command *chosen, char **words, settings *flags) {
+static int read_option(const command *chosen, char **words, request *asked) {
     const char *value;
     const option *of = identify(chosen, words[0], &value);
-    if (of->kind == OPTION_SWITCH && value) refuse("--%s takes no value", of->name);
+    if (of->kind == GAIT_OPTION_SWITCH && value) refuse("--%s takes no value", of->name);
     bool takes_next = !value && takes(of, words[1]);
     if (!value && !takes_next && is_stray_value(of, words[1]))
         refuse("there is no file \"%s\"; if it is the value of --%s, write --%s=%s", words[1],
                of->name, of->name, words[1]);
-    if (!value) value = takes_next ? words[1] : of->implied;
-    if (of->kind != OPTION_SWITCH && !value) refuse("%s needs a value: %s", words[0], of->value);
+    if (takes_next) value = words[1];
+    if (of->kind != GAIT_OPTION_SWITCH && !value && !of->implied)
+        refuse("%s needs a value: %s", words[0], of->value);
 
-    setting parsed;
-    const char *expected = setting_parse(of, value, &parsed);
-    if (expected) refuse("--%s takes %s, not \"%s\"", of->name, expected, value);
-    APPEND(flags->items, flags->count, parsed);
+    set_option(asked, of, value);
     return 1 + takes_next;
 }
 
@@ -80,28 +160,26 @@ static void check_complete(const command *chosen, const request *asked) {
         refuse("no input file; the usage is: gait %s %s", chosen->name, chosen->usage);
     for (const option_group *const *group = chosen->groups; *group; group++)
         for (const option *row = (*group)->options; row->name; row++)
-            if (row->required && !setting_find(&asked->flags, row->name))
+            if (row->required && !flag_text(asked, row->name))
                 refuse("--%s is missing; the usage is: gait %s %s", row->name, chosen->name,
                        chosen->usage);
-    if (setting_find(&asked->flags, "scale") && setting_find(&asked->flags, "height"))
+    if (flag_text(asked, "scale") && flag_text(asked, "height"))
         refuse("give --scale or --height, not both");
 }
 
-request parse_arguments(const command *chosen, char **arguments) {
-    request asked = {0};
+void parse_arguments(const command *chosen, char **arguments, request *asked) {
     bool options_ended = false;
     for (int i = 0; arguments[i];) {
         const char *word = arguments[i];
         if (options_ended || word[0] != '-' || !word[1]) {
-            APPEND(asked.files, asked.file_count, word);
+            APPEND(asked->files, asked->file_count, word);
             i++;
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
             i++;
         } else {
-            i += read_option(chosen, arguments + i, &asked.flags);
+            i += read_option(chosen, arguments + i, asked);
         }
     }
-    check_complete(chosen, &asked);
-    return asked;
+    check_complete(chosen, asked);
 }

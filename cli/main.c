@@ -1,11 +1,8 @@
-#include "base/heap.h"
-#include "base/report.h"
-#include "help/help.h"
-#include "text/suggest.h"
+/* The gait command: chooses between the help and a subcommand. */
+#include "help.h"
+#include "platform/platform.h"
+#include "text.h"
 
-#include <gait/base.h>
-
-#include <signal.h>
 #include <string.h>
 
 static bool is_help(const char *word) {
@@ -19,26 +16,17 @@ static bool wants_help(char **arguments) {
 }
 
 static const command *find_command(const char *name) {
-    suggestion search = {.typed = name};
+    const char **names = NULL;
+    int count = 0;
     for (const command *const *each = commands; *each; each++) {
         if (strcmp((*each)->name, name) == 0) return *each;
-        suggestion_offer(&search, (*each)->name);
+        APPEND(names, count, (*each)->name);
     }
-    suggestion_offer(&search, "--version");
-    suggestion_offer(&search, "--help");
-    if (!search.nearest && strpbrk(name, "./")) search.nearest = format("gait inspect %s", name);
-    refuse("unknown command \"%s\"%s", name, suggestion_text(&search, ""));
-}
-
-static bool run(const command *chosen, char **arguments) {
-    prepare_heap();
-    report_usage_of(chosen->name);
-    request asked = parse_arguments(chosen, arguments);
-    const char *config_path = setting_text(&asked.flags, "config");
-    if (config_path && !config_read(config_path, &asked.config)) return false;
-    bool succeeded = chosen->run(&asked);
-    if (succeeded) config_report_unused(&asked.config);
-    return succeeded;
+    APPEND(names, count, "--version");
+    APPEND(names, count, "--help");
+    const char *nearest = gait_text_nearest(name, names, count);
+    if (!nearest && strpbrk(name, "./")) nearest = format("gait inspect %s", name);
+    refuse("unknown command \"%s\"%s", name, did_you_mean("", nearest));
 }
 
 int main(int count, char **words) {
@@ -46,10 +34,11 @@ int main(int count, char **words) {
         print_overview(stderr);
         return EXIT_BAD_USAGE;
     }
-    /* A limit on file size then fails a write, as a full disk does, and the file is removed. */
-    signal(SIGXFSZ, SIG_IGN);
+    prepare_process();
+    describe_options();
 
-    bool succeeded = true, helps = is_help(words[1]) || strcmp(words[1], "help") == 0;
+    bool succeeded = true;
+    bool helps = is_help(words[1]) || strcmp(words[1], "help") == 0;
     if (strcmp(words[1], "--version") == 0)
         printf("gait %s\n", gait_version());
     else if (strcmp(words[1], "manual") == 0)
@@ -61,6 +50,6 @@ int main(int count, char **words) {
     else if (helps || wants_help(words + 2))
         print_help(find_command(words[1 + helps]));
     else
-        succeeded = run(find_command(words[1]), words + 2);
+        succeeded = run_command(find_command(words[1]), words + 2);
     return exit_code(succeeded);
 }

@@ -72,8 +72,7 @@ if(GAIT_IO)
     target_link_libraries(gait-io-${kind} PUBLIC gait-${kind} PRIVATE ${CMAKE_DL_LIBS}
       "$<BUILD_INTERFACE:${GAIT_IO_LIBRARIES}>")
   endforeach()
-  target_link_libraries(gait-io-static INTERFACE
-    $<INSTALL_INTERFACE:json-c> $<INSTALL_INTERFACE:meshoptimizer>)
+  target_link_libraries(gait-io-static INTERFACE $<INSTALL_INTERFACE:meshoptimizer>)
   if(NOT TARGET gait-io-sealed)
     target_link_libraries(gait-io-shared PRIVATE gait) # for the insides that it uses
   endif()
@@ -105,5 +104,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ${GAIT_ASSIMP_PACKAGE}) # it is opened only for FBX files
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libjson-c-dev, libmeshoptimizer-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmeshoptimizer-dev")
 include(CPack)

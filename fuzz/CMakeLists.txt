@@ -1,18 +1,12 @@
 # Each fuzz_NAME.c is one libFuzzer program, fuzz-NAME. `run` builds, seeds and runs them.
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
-find_package(Threads REQUIRED)
 
-# The command's readers, such as that of --config, without its main.
-get_target_property(command_libraries gait-command LINK_LIBRARIES)
-get_target_property(command_definitions gait-command COMPILE_DEFINITIONS)
-add_library(gait-fuzz-support STATIC support.c command_memory.c
-  "$<FILTER:$<TARGET_OBJECTS:gait-command>,EXCLUDE,/(main|base/memory)[.]c[.]>")
+add_library(gait-fuzz-support STATIC support.c)
 gait_target(gait-fuzz-support)
-target_include_directories(gait-fuzz-support PUBLIC . ../cli ../src) # both have a match/
-target_compile_definitions(gait-fuzz-support PUBLIC ${command_definitions})
-target_link_libraries(gait-fuzz-support PUBLIC ${command_libraries})
+target_include_directories(gait-fuzz-support PUBLIC . ../src)
+target_compile_definitions(gait-fuzz-support PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
+target_link_libraries(gait-fuzz-support PUBLIC gait-io gait)
 
 add_custom_target(fuzzers)
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz_*.c)

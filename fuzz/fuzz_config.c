@@ -1,9 +1,9 @@
-/* The files of --config, as far as the database that they make of a small character. */
-#include "match/database.h"
+/* Fuzzes the config reader, and the match database that a config makes of a small character. */
+#include "convert/config.h"
+#include "convert/document.h"
 #include "support.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum { NODES = 3, CLIPS = 2 };
 
@@ -22,7 +22,8 @@ static gait_scene *make_scene(void) {
     for (int i = 0; i < CLIPS; i++) {
         gait_track track;
         gait_track_init(&track, sizeof track);
-        track.times = (const float[]){0, 0.5F}, track.count = 2;
+        track.times = (const float[]){0, 0.5F};
+        track.count = 2;
         track.values = (const float[]){0, 1, 0, 0, 1, (float)(i + 1)};
         if (gait_scene_add_animation(scene, CLIP_NAMES[i], NULL, NULL) ||
             gait_scene_set_track(scene, i, &track, NULL))
@@ -34,23 +35,24 @@ static gait_scene *make_scene(void) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static gait_scene *scene;
     if (!scene) scene = make_scene();
-    request asked = {0};
-    if (config_read(fuzz_file("input.json", bytes, size), &asked.config)) {
-        clip clips[CLIPS];
-        document opened = {.path = "hero.glb", .clips = clips, .count = CLIPS};
-        if (gait_pack_build(scene, NULL, NULL, &opened.pack, NULL)) abort();
+    gait_job *job;
+    if (gait_job_create(GAIT_JOB_PACK, NULL, NULL, &job, NULL)) abort();
+    if (gait_job_add_file(job, GAIT_FILE_CONFIG, "input.json", size ? bytes : (const void *)"",
+                          size, NULL) == GAIT_OK) {
+        gt_job_clip clips[CLIPS];
+        gt_document document = {.path = "hero.glb", .clips = clips, .count = CLIPS};
+        if (gait_pack_build(scene, NULL, NULL, &document.pack, NULL)) abort();
         for (int i = 0; i < CLIPS; i++)
-            clips[i] = (clip){.file = opened.path,
+            clips[i] =
+                (gt_job_clip){.file = document.path,
                               .name = CLIP_NAMES[i],
-                              .compiled = gait_pack_clip(opened.pack, i),
-                              .settings = config_settings(&asked.config, opened.path, CLIP_NAMES[i],
-                                                          &asked.flags)};
-        (void)document_add_database(&opened, &asked);
-        (void)config_settings(&asked.config, "stairs/take_07.bvh", "walk", &asked.flags);
-        config_report_unused(&asked.config);
-        gait_pack_destroy(opened.pack);
-        munmap(asked.config.used, (size_t)asked.config.count + 1);
+                              .compiled = gait_pack_clip(document.pack, i),
+                              .settings = gt_config_settings(job, document.path, CLIP_NAMES[i])};
+        (void)gt_document_add_database(job, &document);
+        (void)gt_config_settings(job, "stairs/take_07.bvh", "walk");
+        gait_job_report_unused_config(job, gait_job_get_figures(job)->config_entries_used);
+        gait_pack_destroy(document.pack);
     }
-    fuzz_free_command_memory();
+    gait_job_destroy(job);
     return 0;
 }

@@ -1,20 +1,22 @@
-/* The routes of gait drive. */
-#include "files/read.h"
-#include "match/route.h"
+/* Fuzzes the reader of routes, and samples each route that it accepts. */
+#include "convert/drive/csv.h"
 #include "support.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    const char *text = read_text(fuzz_file("input.csv", bytes, size), size + 1);
-    route read;
-    if (text && route_parse("input.csv", text, &read))
-        for (int i = 1; i < read.count; i++) {
-            gait_delta at = route_at(&read, (read.points[i - 1].time + read.points[i].time) / 2);
-            if (read.points[i].time < read.points[i - 1].time || !isfinite(at.x + at.z + at.yaw))
-                abort();
+    gait_job *job;
+    if (gait_job_create(GAIT_JOB_DRIVE, NULL, NULL, &job, NULL)) abort();
+    gt_timed_route route;
+    if (gait_job_add_file(job, GAIT_FILE_ROUTE, "input.csv", size ? bytes : (const void *)"", size,
+                          NULL) == GAIT_OK &&
+        gt_route_parse(job, "input.csv", job->route_text, &route))
+        for (int i = 1; i < route.count; i++) {
+            const gt_route_point *point = &route.points[i];
+            gait_delta at = gt_route_sample(&route, (point[-1].time + point->time) / 2);
+            if (point->time < point[-1].time || !isfinite(at.x + at.z + at.yaw)) abort();
         }
-    fuzz_free_command_memory();
+    gait_job_destroy(job);
     return 0;
 }

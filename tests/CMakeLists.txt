@@ -22,3 +22,10 @@ foreach(source IN LISTS programs)
   target_link_libraries(${program} PRIVATE gait-test-support)
   add_test(NAME ${test} COMMAND ${program})
 endforeach()
+
+# The test of `gait view` must know whether to expect a page.
+if(TARGET gait-page)
+  get_target_property(page_source gait-page SOURCES)
+  string(REGEX MATCH "no_page[.]c$" no_page "${page_source}")
+  target_compile_definitions(test-cli-view PRIVATE HAS_VIEWER=$<NOT:$<BOOL:${no_page}>>)
+endif()

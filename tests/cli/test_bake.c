@@ -14,11 +14,11 @@ TEST(clips_are_merged_onto_a_root_bone) {
     put_clip("arc.glb", path_arc);
     OUTPUT_OF("bake", "walk.glb", "arc.glb", "--merge", "--root-bone=Ground", "--loop-suffix", "-o",
               "both.glb");
-    json_object *clips = INSPECT("both.glb");
-    assert_string_equal(text_at(clips, "/0/name"), "walk-loop");
-    assert_string_equal(text_at(clips, "/1/rootNode"), "Ground");
-    assert_near(number_at(clips, "/0/cycleDistance"), 2, 1e-4);
-    assert_near(number_at(clips, "/1/cycleRotation"), DEGREES(90), 1e-4);
+    gt_tree_node *clips = INSPECT("both.glb");
+    assert_string_equal(tree_text(clips, "/0/name"), "walk-loop");
+    assert_string_equal(tree_text(clips, "/1/rootNode"), "Ground");
+    assert_near(tree_number(clips, "/0/cycleDistance"), 2, 1e-4);
+    assert_near(tree_number(clips, "/1/cycleRotation"), DEGREES(90), 1e-4);
 }
 
 TEST(another_skeleton_is_refused_and_nothing_is_written) {
@@ -34,18 +34,18 @@ TEST(a_loop_is_closed_only_if_its_ends_are_near) {
     command_scratch();
     OUTPUT_OF("extract", HERO_FILE, "--clip", "walk", "--range", "0:0.97", "--loop", "-o",
               "cut.glb");
-    json_object *clips = INSPECT("cut.glb", "--clip", "walk");
-    assert_near(number_at(clips, "/0/seam"), 0, 1e-4);
-    assert_near(number_at(clips, "/0/duration"), 0.97, 1e-6);
+    gt_tree_node *clips = INSPECT("cut.glb", "--clip", "walk");
+    assert_near(tree_number(clips, "/0/seam"), 0, 1e-4);
+    assert_near(tree_number(clips, "/0/duration"), 0.97, 1e-6);
     assert_exit(GAIT("inspect", HERO_FILE, "--clip", "walk", "--range", "0:0.5", "--loop"), 0,
                 "too far to close");
 }
 
 TEST(the_cycle_of_a_take_is_found) {
     command_scratch();
-    json_object *clips = INSPECT(HERO_FILE, "--clip", "plant", "--range", "1.5:", "--loop=find");
-    assert_true(json_object_get_boolean(json_at(clips, "/0/loops")));
-    assert_near(number_at(clips, "/0/averageSpeed"), 1.4, 0.05);
+    gt_tree_node *clips = INSPECT(HERO_FILE, "--clip", "plant", "--range", "1.5:", "--loop=find");
+    assert_string_equal(tree_text(clips, "/0/loops"), "true");
+    assert_near(tree_number(clips, "/0/averageSpeed"), 1.4, 0.05);
 }
 
 TEST(a_kept_source_is_not_the_one_that_is_closed) {
@@ -53,11 +53,11 @@ TEST(a_kept_source_is_not_the_one_that_is_closed) {
     put_clip("walk.glb", path_walk);
     OUTPUT_OF("extract", "walk.glb", "--keep-source", "--loop", "--range", "0.25:", "-o",
               "kept.glb");
-    json_object *clips = INSPECT("kept.glb");
-    assert_int_equal(json_object_array_length(clips), 2);
-    assert_near(number_at(clips, "/0/cycleDistance"), 2, 1e-4);
-    assert_string_equal(text_at(clips, "/1/name"), "mixamo.com (in place)");
-    assert_near(number_at(clips, "/1/cycleDistance"), 1.5, 1e-4);
+    gt_tree_node *clips = INSPECT("kept.glb");
+    assert_int_equal(gt_tree_count(clips), 2);
+    assert_near(tree_number(clips, "/0/cycleDistance"), 2, 1e-4);
+    assert_string_equal(tree_text(clips, "/1/name"), "mixamo.com (in place)");
+    assert_near(tree_number(clips, "/1/cycleDistance"), 1.5, 1e-4);
 }
 
 TEST(keeping_sources_twice_adds_nothing) {
@@ -65,7 +65,7 @@ TEST(keeping_sources_twice_adds_nothing) {
     put_cases("cases.glb");
     OUTPUT_OF("extract", "cases.glb", "--keep-source", "-o", "once.glb");
     OUTPUT_OF("extract", "once.glb", "--keep-source", "--loop", "-o", "twice.glb");
-    assert_int_equal(json_object_array_length(INSPECT("twice.glb")), 10);
+    assert_int_equal(gt_tree_count(INSPECT("twice.glb")), 10);
 }
 
 TEST(merging_keeps_the_characters_clips_that_move_no_joint) {
@@ -77,9 +77,9 @@ TEST(merging_keeps_the_characters_clips_that_move_no_joint) {
              "\"target\":{\"node\":0,\"path\":\"weights\"}}]}]}");
     assert_exit(GAIT("bake", "face.gltf", "face.gltf", "--merge", "-o", "both.glb"), 0,
                 "\"blink\" moves no joint");
-    json_object *clips = INSPECT("both.glb");
-    assert_int_equal(json_object_array_length(clips), 1);
-    assert_string_equal(text_at(clips, "/0/name"), "blink");
+    gt_tree_node *clips = INSPECT("both.glb");
+    assert_int_equal(gt_tree_count(clips), 1);
+    assert_string_equal(tree_text(clips, "/0/name"), "blink");
 }
 
 TEST(a_roots_name_needs_its_equals_sign) {

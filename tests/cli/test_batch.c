@@ -32,14 +32,15 @@ TEST(a_bad_file_costs_only_itself) {
     assert_exit(run, 1, "4 files: 3 done, 1 failed:\n  clips/b.glb\n");
     assert_null(strchr(run.err, '\r')); /* no progress bar, as this is no terminal */
     assert_int_equal(entry_count("out"), 3);
-    assert_near(number_at(INSPECT("out/c.glb"), "/0/cycleDistance"), 1, 1e-4);
-    assert_near(number_at(INSPECT("out/more/d.glb"), "/0/cycleRotation"), PI / 2, 1e-4);
+    assert_near(tree_number(INSPECT("out/c.glb"), "/0/cycleDistance"), 1, 1e-4);
+    assert_near(tree_number(INSPECT("out/more/d.glb"), "/0/cycleRotation"), PI / 2, 1e-4);
 }
 
 TEST(results_do_not_depend_on_jobs) {
     put_folder();
     command_run run = GAIT("inspect", "clips", "--json", "-j", "1");
-    char *out = strdup(run.out), *err = strdup(run.err);
+    char *out = strdup(run.out);
+    char *err = strdup(run.err);
     assert_int_equal(count_of("\n", out), 3);
     assert_true(strstr(out, "a.glb") < strstr(out, "c.GLB"));
     run = GAIT("inspect", "clips", "--json", "-j", "7");
@@ -58,9 +59,9 @@ TEST(two_inputs_never_share_an_output) {
     put_clip("A.gltf", path_stop);
     put_clip("a-2.glb", path_arc);
     assert_exit(GAIT("bake", "clips/a.glb", "A.gltf", "a-2.glb", "-o", "apart"), 0, "\"A-3\"");
-    assert_near(number_at(INSPECT("apart/a.glb"), "/0/cycleDistance"), 2, 1e-4);
-    assert_near(number_at(INSPECT("apart/A-3.glb"), "/0/cycleDistance"), 1, 1e-4);
-    assert_near(number_at(INSPECT("apart/a-2.glb"), "/0/cycleRotation"), PI / 2, 1e-4);
+    assert_near(tree_number(INSPECT("apart/a.glb"), "/0/cycleDistance"), 2, 1e-4);
+    assert_near(tree_number(INSPECT("apart/A-3.glb"), "/0/cycleDistance"), 1, 1e-4);
+    assert_near(tree_number(INSPECT("apart/a-2.glb"), "/0/cycleRotation"), PI / 2, 1e-4);
     assert_exit(GAIT("bake", "A.gltf", "a-2.glb", "-o", "both.glb"), 2, "--merge");
 }
 
@@ -70,7 +71,7 @@ TEST(an_input_is_replaced_only_when_named) {
     assert_exit(GAIT("extract", "clips/a.glb", "-o", "./clips/"), 1, "would replace this input");
     assert_true(files_match("clips/a.glb", "copy.glb"));
     OUTPUT_OF("extract", "copy.glb", "-o", "copy.glb");
-    assert_string_equal(text_at(INSPECT("copy.glb"), "/0/stored"), "true");
+    assert_string_equal(tree_text(INSPECT("copy.glb"), "/0/stored"), "true");
 }
 
 TEST(an_output_folder_is_no_input_of_the_next_run) {
@@ -91,13 +92,13 @@ TEST(models_in_the_output_folder_are_inputs_and_stay) {
     for (int i = 0; i < 2; i++) {
         assert_exit(GAIT("extract", "p", "-o", "p/clips"), 0, "2 files: 2 done");
         assert_true(files_match("p/clips/a.glb", "mine.glb"));
-        assert_near(number_at(INSPECT("p/clips/a-2.glb"), "/0/cycleDistance"), 2, 1e-4);
-        assert_near(number_at(INSPECT("p/clips/clips/a.glb"), "/0/cycleDistance"), 1, 1e-4);
+        assert_near(tree_number(INSPECT("p/clips/a-2.glb"), "/0/cycleDistance"), 2, 1e-4);
+        assert_near(tree_number(INSPECT("p/clips/clips/a.glb"), "/0/cycleDistance"), 1, 1e-4);
     }
     /* An output follows its input, until the user makes it their own. */
     put_clip("p/a.glb", path_arc);
     assert_exit(GAIT("bake", "p", "-o", "./p/clips/"), 0, "2 files: 2 done");
-    assert_near(number_at(INSPECT("p/clips/a-2.glb"), "/0/cycleRotation"), PI / 2, 1e-4);
+    assert_near(tree_number(INSPECT("p/clips/a-2.glb"), "/0/cycleRotation"), PI / 2, 1e-4);
     put_clip("p/clips/a-2.glb", path_stop);
     assert_exit(GAIT("bake", "p", "-o", "p/clips"), 0, "3 files: 3 done");
     assert_true(files_match("p/clips/a-2.glb", "mine.glb"));
@@ -137,7 +138,7 @@ TEST(vrm_files_keep_their_kind) {
     assert_memory_equal(file_bytes("kinds/a.vrm", NULL), "glTF", 4);
     assert_memory_equal(file_bytes("kinds/a.vrma", NULL), "glTF", 4);
     OUTPUT_OF("bake", "kinds/a.vrma", "-o", "baked.vrma");
-    assert_near(number_at(INSPECT("baked.vrma"), "/0/cycleDistance"), 1, 1e-4);
+    assert_near(tree_number(INSPECT("baked.vrma"), "/0/cycleDistance"), 1, 1e-4);
 }
 
 TEST(inputs_of_one_name_are_numbered_in_order) {

@@ -16,34 +16,34 @@ TEST(entries_set_options_per_clip) {
                "{'clip': 'walk', 'name': 'stroll', 'range': [0.25, 1], 'loop': false},"
                "{'file': 'cases', 'clip': 'a*', 'rotation': 'off'},"
                "{'file': 'other.glb', 'minTravel': 9}]");
-    json_object *clips = INSPECT("./cases.glb", "--config", "c.json");
-    assert_string_equal(text_at(clips, "/1/name"), "stroll");
-    assert_string_equal(text_at(clips, "/1/loops"), "false");
-    assert_near(number_at(clips, "/1/cycleDistance"), 1.5, 1e-4);
-    assert_near(number_at(clips, "/2/cycleDistance"), 1, 1e-4);
-    assert_near(number_at(clips, "/3/cycleRotation"), 0, 0);
+    gt_tree_node *clips = INSPECT("./cases.glb", "--config", "c.json");
+    assert_string_equal(tree_text(clips, "/1/name"), "stroll");
+    assert_string_equal(tree_text(clips, "/1/loops"), "false");
+    assert_near(tree_number(clips, "/1/cycleDistance"), 1.5, 1e-4);
+    assert_near(tree_number(clips, "/2/cycleDistance"), 1, 1e-4);
+    assert_near(tree_number(clips, "/3/cycleRotation"), 0, 0);
 
     assert_exit(GAIT("extract", "cases.glb", "--config", "c.json", "-o", "out.glb"), 0,
                 "no clip of this run fits clips[2] (\"other.glb\")");
     clips = INSPECT("out.glb", "--clip", "stroll");
-    assert_string_equal(text_at(clips, "/0/loops"), "false");
-    assert_near(number_at(clips, "/0/cycleDistance"), 1.5, 1e-4);
+    assert_string_equal(tree_text(clips, "/0/loops"), "false");
+    assert_near(tree_number(clips, "/0/cycleDistance"), 1.5, 1e-4);
 }
 
 TEST(flags_have_the_last_word) {
     put_cases("cases.glb");
     put_config("'clips': [{'clip': 'walk', 'name': 'stroll', 'range': '0:0.5'}]");
-    json_object *clips =
+    gt_tree_node *clips =
         INSPECT("cases.glb", "--config", "c.json", "--clip", "stroll", "--range", "0:0.25");
-    assert_near(number_at(clips, "/0/cycleDistance"), 0.5, 1e-4);
+    assert_near(tree_number(clips, "/0/cycleDistance"), 0.5, 1e-4);
 }
 
 TEST(angles_are_radians_unless_the_key_says_degrees) {
     put_cases("cases.glb");
     put_config("'defaults': {'minTurn': 1.6}");
-    assert_near(number_at(INSPECT("cases.glb", "--config", "c.json"), "/3/cycleRotation"), 0, 0);
+    assert_near(tree_number(INSPECT("cases.glb", "--config", "c.json"), "/3/cycleRotation"), 0, 0);
     put_config("'defaults': {'minTurnDegrees': 1.6}");
-    assert_near(number_at(INSPECT("cases.glb", "--config", "c.json"), "/3/cycleRotation"), PI / 2,
+    assert_near(tree_number(INSPECT("cases.glb", "--config", "c.json"), "/3/cycleRotation"), PI / 2,
                 1e-4);
 }
 
@@ -87,7 +87,7 @@ TEST(a_config_is_read_as_editors_save_it) {
         for (const char *letter = text; *letter; letter++)
             fwrite((char[]){*letter, 0}, 1, wide ? 2 : 1, file);
         fclose(file);
-        assert_near(number_at(INSPECT("cases.glb", "--config", "c.json"), "/1/to"), 0.5, 0);
+        assert_near(tree_number(INSPECT("cases.glb", "--config", "c.json"), "/1/to"), 0.5, 0);
     }
 }
 

@@ -58,7 +58,7 @@ TEST(a_closed_pipe_ends_a_batch_with_whole_files) {
     pid_t run = START(close_the_reader, "extract", "a.glb", "b.glb", "c.glb", "-o", "piped", "-j1");
     assert_exit(command_wait(run), -SIGPIPE, "");
     assert_int_equal(entry_count("piped"), 1);
-    assert_near(number_at(INSPECT("piped/a.glb"), "/1/cycleDistance"), 2, 1e-4);
+    assert_near(tree_number(INSPECT("piped/a.glb"), "/1/cycleDistance"), 2, 1e-4);
 }
 
 static pid_t start_faulty(const char **words) {

@@ -14,13 +14,15 @@ static gait_pack *pack;
 
 static void forget(void) {
     gait_pack_destroy(pack), gait_scene_destroy(driven);
-    pack = NULL, driven = NULL;
+    pack = NULL;
+    driven = NULL;
 }
 
 static void load(const char *path) {
     gait_build_options options;
     gait_build_options_init(&options, sizeof options);
-    options.center = 0, options.tolerance = 1e-5;
+    options.center = 0;
+    options.tolerance = 1e-5;
     forget();
     assert_ok(gait_scene_load(path, NULL, NULL, &driven, &failure));
     assert_ok(gait_pack_build(driven, &options, NULL, &pack, &failure));
@@ -29,8 +31,8 @@ static void load(const char *path) {
 
 static gait_matrix joint_at(int joint, double time) {
     const gait_clip *clip = gait_pack_clip(pack, 0);
-    gait_matrix base = gait_delta_matrix(gait_motion_at(gait_clip_motion(clip), time)),
-                model[HERO_NODES + 1] /* and the mesh */;
+    gait_matrix base = gait_delta_matrix(gait_motion_at(gait_clip_motion(clip), time));
+    gait_matrix model[HERO_NODES + 1] /* and the mesh */;
     gait_pose *pose;
     assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
     assert_ok(gait_pose_sample(pose, clip, time, &failure));
@@ -56,10 +58,12 @@ TEST(it_follows_a_circle_from_its_first_point_with_planted_feet) {
     load("circle.glb");
     assert_near(gait_clip_to(gait_pack_clip(pack, 0)), 6, 1e-5);
     for (int i = 0; i < 60; i++) {
-        double time = i / 10.0, stillest = INFINITY;
+        double time = i / 10.0;
+        double stillest = INFINITY;
         assert_true(hips_off(time, 5 + 3 * cos(time / 2), 3 * sin(time / 2)) < 0.1);
         for (int joint = 0; joint < HERO_NODES; joint++) {
-            gait_matrix a = joint_at(joint, time), b = joint_at(joint, time + 0.02);
+            gait_matrix a = joint_at(joint, time);
+            gait_matrix b = joint_at(joint, time + 0.02);
             stillest = fmin(stillest, hypotf(a.m[12] - b.m[12], a.m[14] - b.m[14]) / 0.02);
         }
         assert_true(stillest < 0.1); /* of 1.5 m/s */
@@ -75,7 +79,8 @@ TEST(a_yaw_column_strafes_and_a_route_may_stand) {
               "side.glb");
     load("side.glb");
     assert_true(hips_off(3, 0, -1.4) < 0.15 && hips_off(8, 0, -2.8) < 0.2);
-    gait_matrix left = joint_at(HERO_LEFT_THIGH, 3), right = joint_at(HERO_RIGHT_THIGH, 3);
+    gait_matrix left = joint_at(HERO_LEFT_THIGH, 3);
+    gait_matrix right = joint_at(HERO_RIGHT_THIGH, 3);
     assert_near(atan2f(right.m[14] - left.m[14], left.m[12] - right.m[12]), PI / 2, DEGREES(15));
     forget();
 }

@@ -18,17 +18,17 @@ TEST(inspect_reads_a_pack) {
     assert_contains(OUTPUT_OF("pack", HERO_FILE, "--clip", "idle", "--clip", "walk", "--clip",
                               "arc_left", "-o", "hero.gait"),
                     "hero.gait: 3 clips");
-    json_object *clips = INSPECT("hero.gait");
-    assert_string_equal(text_at(clips, "/0/source"), "none");
-    assert_string_equal(text_at(clips, "/1/name"), "walk");
-    assert_string_equal(text_at(clips, "/1/loops"), "true");
-    assert_string_equal(text_at(clips, "/1/rootNode"), "Hips");
-    assert_string_equal(text_at(clips, "/1/contactNodes"), "[ \"LeftFoot\", \"RightFoot\" ]");
-    assert_null(json_at(clips, "/1/slide"));
-    assert_near(number_at(clips, "/1/cycleOffset/2"), 1.4, 1e-3);
-    assert_near(number_at(clips, "/1/feet/1/plants/1"), 0.5, 0.05);
-    assert_near(number_at(clips, "/2/cycleRotation"), PI / 4, 1e-3);
-    assert_near(number_at(clips, "/2/pathLength"), 1.4, 0.01);
+    gt_tree_node *clips = INSPECT("hero.gait");
+    assert_string_equal(tree_text(clips, "/0/source"), "none");
+    assert_string_equal(tree_text(clips, "/1/name"), "walk");
+    assert_string_equal(tree_text(clips, "/1/loops"), "true");
+    assert_string_equal(tree_text(clips, "/1/rootNode"), "Hips");
+    assert_string_equal(tree_text(clips, "/1/contactNodes"), "[\"LeftFoot\",\"RightFoot\"]");
+    assert_null(tree_at(clips, "/1/slide"));
+    assert_near(tree_number(clips, "/1/cycleOffset/2"), 1.4, 1e-3);
+    assert_near(tree_number(clips, "/1/feet/1/plants/1"), 0.5, 0.05);
+    assert_near(tree_number(clips, "/2/cycleRotation"), PI / 4, 1e-3);
+    assert_near(tree_number(clips, "/2/pathLength"), 1.4, 0.01);
     assert_exit(GAIT("inspect", "hero.gait", "--clip", "wlak"), 1, "nearest: \"walk\"");
     assert_exit(GAIT("inspect", "hero.gait", "--vertical"), 0, "no effect: --vertical");
     assert_exit(GAIT("inspect", "hero.gait", "--max-slide", "1"), 1, "does not record slide");
@@ -89,10 +89,10 @@ TEST(several_files_make_one_pack) {
         put_scene(files[i], scene);
     }
     OUTPUT_OF("pack", files[0], files[1], "-o", "both.gait");
-    json_object *clips = INSPECT("both.gait");
-    assert_string_equal(text_at(clips, "/0/name"), "Walking");
-    assert_string_equal(text_at(clips, "/1/name"), "Turning");
-    assert_near(number_at(clips, "/1/cycleRotation"), PI / 2, 1e-4);
+    gt_tree_node *clips = INSPECT("both.gait");
+    assert_string_equal(tree_text(clips, "/0/name"), "Walking");
+    assert_string_equal(tree_text(clips, "/1/name"), "Turning");
+    assert_near(tree_number(clips, "/1/cycleRotation"), PI / 2, 1e-4);
     assert_exit(GAIT("pack", files[0], "lost.glb", "-o", "part.gait"), 1, "lost.glb");
     assert_int_equal(access("part.gait", F_OK), -1);
 }

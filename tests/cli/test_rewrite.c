@@ -23,16 +23,16 @@ TEST(extract_replaces_each_clip_and_bake_undoes_it) {
     put_cases("cases.glb");
     assert_string_equal(OUTPUT_OF("extract", "cases.glb", "-o", "still.gltf"),
                         "still.gltf: 4 clips with motion from the root, 1 with no travel\n");
-    json_object *file = parse_json(file_bytes("still.gltf", NULL));
-    assert_int_equal(json_object_array_length(json_at(file, "/animations")), 5);
-    assert_string_equal(text_at(file, "/animations/3/name"), "arc");
-    assert_string_equal(text_at(file, "/animations/3/extras/gaitRootMotion/source"), "root");
+    gt_tree_node *file = tree_parse(file_bytes("still.gltf", NULL));
+    assert_int_equal(gt_tree_count(tree_at(file, "/animations")), 5);
+    assert_string_equal(tree_text(file, "/animations/3/name"), "arc");
+    assert_string_equal(tree_text(file, "/animations/3/extras/gaitRootMotion/source"), "root");
     assert_near(last_place("still.gltf", 3).x, 0, 1e-5);
 
     OUTPUT_OF("bake", "still.gltf", "-o", "back.gltf");
     assert_near(last_place("back.gltf", 3).x, 1, 1e-5);
     assert_near(last_place("back.gltf", 1).z, 2, 1e-5);
-    assert_string_equal(text_at(INSPECT("back.gltf"), "/1/stored"), "false");
+    assert_string_equal(tree_text(INSPECT("back.gltf"), "/1/stored"), "false");
 }
 
 TEST(extracting_twice_changes_nothing) {
@@ -53,7 +53,7 @@ TEST(clips_that_are_not_chosen_stay) {
     OUTPUT_OF("extract", "cases.glb", "--clip", "strafe", "--name", "side", "-o", "out.glb");
     assert_near(last_place("out.glb", 1).z, 2, 0);
     assert_near(last_place("out.glb", 2).x, 0, 1e-5);
-    assert_string_equal(text_at(INSPECT("out.glb"), "/2/name"), "side");
+    assert_string_equal(tree_text(INSPECT("out.glb"), "/2/name"), "side");
     assert_exit(GAIT("extract", "cases.glb", "--name", "all", "-o", "out.glb"), 2, "--clip");
 }
 
@@ -64,11 +64,11 @@ TEST(keep_source_adds_a_copy_once) {
                 "left alone");
     OUTPUT_OF("extract", "out.glb", "--clip", "walk", "--keep-source", "--name", "b", "-o",
               "out.glb");
-    json_object *clips = INSPECT("out.glb");
-    assert_int_equal(json_object_array_length(clips), 7);
-    assert_string_equal(text_at(clips, "/1/name"), "walk");
-    assert_string_equal(text_at(clips, "/5/name"), "walk (in place)");
-    assert_string_equal(text_at(clips, "/6/name"), "b");
+    gt_tree_node *clips = INSPECT("out.glb");
+    assert_int_equal(gt_tree_count(clips), 7);
+    assert_string_equal(tree_text(clips, "/1/name"), "walk");
+    assert_string_equal(tree_text(clips, "/5/name"), "walk (in place)");
+    assert_string_equal(tree_text(clips, "/6/name"), "b");
     assert_near(last_place("out.glb", 1).z, 2, 0);
     assert_near(last_place("out.glb", 5).z, 0, 1e-5);
 }
@@ -78,9 +78,9 @@ TEST(only_cycles_get_the_loop_suffix_and_only_once) {
     put_file("c.json", "{\"version\": 1, \"clips\": [{\"clip\": \"stop\", \"loop\": false}]}");
     OUTPUT_OF("bake", "cases.glb", "--loop-suffix", "--config", "c.json", "-o", "out.glb");
     OUTPUT_OF("bake", "out.glb", "--loop-suffix", "-o", "out.glb");
-    json_object *clips = INSPECT("out.glb");
-    assert_string_equal(text_at(clips, "/1/name"), "walk-loop");
-    assert_string_equal(text_at(clips, "/4/name"), "stop");
+    gt_tree_node *clips = INSPECT("out.glb");
+    assert_string_equal(tree_text(clips, "/1/name"), "walk-loop");
+    assert_string_equal(tree_text(clips, "/4/name"), "stop");
 }
 
 static gait_delta path_climb(double time) {
@@ -94,8 +94,8 @@ TEST(a_climb_is_taken_unless_declined) {
     OUTPUT_OF("extract", "climb.glb", "--vertical", "--no-vertical", "-o", "flat.glb");
     OUTPUT_OF("extract", "climb.glb", "-o", "all.glb");
     assert_near(last_place("flat.glb", 0).y - last_place("all.glb", 0).y, 1, 1e-4);
-    assert_near(number_at(INSPECT("all.glb"), "/0/cycleOffset/1"), 1, 1e-4);
-    assert_near(number_at(INSPECT("climb.glb"), "/0/rise"), 1, 1e-4);
+    assert_near(tree_number(INSPECT("all.glb"), "/0/cycleOffset/1"), 1, 1e-4);
+    assert_near(tree_number(INSPECT("climb.glb"), "/0/rise"), 1, 1e-4);
     assert_contains(OUTPUT_OF("inspect", "climb.glb"), "-  1.00  yes");
     assert_exit(GAIT("extract", "climb.glb", "--range", "5:6", "-o", "none.glb"), 1,
                 "climb.glb: the range lies outside the clip");
@@ -116,9 +116,9 @@ TEST(travel_is_in_the_scenes_space) {
              (float[]){0, 0, 100, 0, -200, 100}, 2);
     put_scene("tool.glb", scene);
     OUTPUT_OF("extract", "tool.glb", "-o", "out.glb");
-    json_object *clips = INSPECT("out.glb");
-    assert_near(number_at(clips, "/0/cycleOffset/1"), 0, 1e-4);
-    assert_near(number_at(clips, "/0/cycleOffset/2"), 2, 1e-4);
+    gt_tree_node *clips = INSPECT("out.glb");
+    assert_near(tree_number(clips, "/0/cycleOffset/1"), 0, 1e-4);
+    assert_near(tree_number(clips, "/0/cycleOffset/2"), 2, 1e-4);
     assert_near(last_place("out.glb", 0).y, 0, 1e-2);
 }
 
@@ -137,7 +137,7 @@ TEST(flutter3d_has_an_extra_of_its_own) {
     OUTPUT_OF("extract", "cases.glb", "--clip", "walk", "--format", "flutter3d", "-o", "f.gltf");
     assert_int_equal(count_of("flutter3dRootMotion", file_bytes("f.gltf", NULL)), 1);
     assert_int_equal(count_of("gaitRootMotion", file_bytes("f.gltf", NULL)), 0);
-    assert_near(number_at(INSPECT("f.gltf"), "/1/cycleDistance"), 2, 1e-4);
+    assert_near(tree_number(INSPECT("f.gltf"), "/1/cycleDistance"), 2, 1e-4);
 }
 
 RUN(CASE(a_sidecar_keeps_what_bvh_cannot), CASE(flutter3d_has_an_extra_of_its_own),

@@ -17,18 +17,18 @@ TEST(those_of_fbx_are_named_after_the_file_or_dropped) {
     put_takes();
     assert_int_equal(rename("Walking.glb", "Walking.fbx"), 0); /* the content says how it is read */
     assert_exit(GAIT("inspect", "Walking.fbx"), 0, "\"Take 001\" is empty");
-    json_object *clips = INSPECT("Walking.fbx");
-    assert_int_equal(json_object_array_length(clips), 3);
-    assert_string_equal(text_at(clips, "/0/name"), "Walking");
-    assert_string_equal(text_at(clips, "/1/name"), "Walking-2");
-    assert_string_equal(text_at(clips, "/2/name"), "Armature|Take cover");
+    gt_tree_node *clips = INSPECT("Walking.fbx");
+    assert_int_equal(gt_tree_count(clips), 3);
+    assert_string_equal(tree_text(clips, "/0/name"), "Walking");
+    assert_string_equal(tree_text(clips, "/1/name"), "Walking-2");
+    assert_string_equal(tree_text(clips, "/2/name"), "Armature|Take cover");
 }
 
 TEST(a_gltf_keeps_them) {
     put_takes();
-    json_object *clips = INSPECT("Walking.glb");
-    assert_int_equal(json_object_array_length(clips), 4);
-    assert_string_equal(text_at(clips, "/1/name"), "mixamo.com");
+    gt_tree_node *clips = INSPECT("Walking.glb");
+    assert_int_equal(gt_tree_count(clips), 4);
+    assert_string_equal(tree_text(clips, "/1/name"), "mixamo.com");
 }
 
 RUN(CASE(those_of_fbx_are_named_after_the_file_or_dropped), CASE(a_gltf_keeps_them))

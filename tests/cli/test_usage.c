@@ -60,9 +60,9 @@ TEST(values_are_read_strictly) {
 
 TEST(options_take_every_usual_form) {
     put_cases("-odd.glb");
-    json_object *clips = INSPECT("--clip=walk", "-j1", "--range", ":0.5", "--", "-odd.glb");
-    assert_int_equal(json_object_array_length(clips), 1);
-    assert_near(number_at(clips, "/0/cycleDistance"), 1, 1e-4);
+    gt_tree_node *clips = INSPECT("--clip=walk", "-j1", "--range", ":0.5", "--", "-odd.glb");
+    assert_int_equal(gt_tree_count(clips), 1);
+    assert_near(tree_number(clips, "/0/cycleDistance"), 1, 1e-4);
 }
 
 TEST(bad_input_is_not_bad_usage) {

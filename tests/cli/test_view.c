@@ -7,19 +7,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool has_viewer(void) {
-    return !strstr(GAIT("view", "absent.glb", "-o", "page.html").err, "has no viewer");
-}
-
 TEST(writes_one_page_or_says_what_it_lacks) {
     command_scratch();
     put_cases("cases.glb");
     command_run run = GAIT("view", "cases.glb", "-o", "page.html");
-    if (run.code != 0) {
+    if (!HAS_VIEWER) {
         assert_exit(run, 1, "has no viewer: it was built with");
         assert_int_not_equal(access("page.html", F_OK), 0);
         return;
     }
+    assert_exit(run, 0, "");
     assert_non_null(strstr(run.out, "page.html: 5 clips"));
     const char *page = file_bytes("page.html", NULL);
     assert_int_equal(count_of("id=\"model\">Z2xURg", page), 1); /* "glTF" */
@@ -27,23 +24,20 @@ TEST(writes_one_page_or_says_what_it_lacks) {
     assert_string_equal(page + strlen(page) - strlen("</html>\n"), "</html>\n");
 }
 
-TEST(leaves_no_temporary_file) {
+TEST(needs_no_temporary_folder) {
     command_scratch();
-    if (!has_viewer()) skip();
+    if (!HAS_VIEWER) skip();
     put_cases("cases.glb");
-    assert_int_equal(setenv("TMPDIR", "temporary", 1), 0);
-    assert_exit(GAIT("view", "cases.glb", "-o", "other.html"), 1, "cannot make a temporary folder");
-    assert_int_not_equal(access("other.html", F_OK), 0);
-    assert_int_equal(mkdir("temporary", 0700), 0);
+    assert_int_equal(setenv("TMPDIR", "absent", 1), 0);
     OUTPUT_OF("view", "cases.glb", "-o", "other.html");
-    assert_int_equal(entry_count("temporary"), 0);
+    assert_int_equal(access("other.html", F_OK), 0);
     unsetenv("TMPDIR");
 }
 
 /* In base64 a run of Q is a run of UVFR, wherever it starts. */
 TEST(keeps_the_folder_of_a_lost_texture_to_itself) {
     command_scratch();
-    if (!has_viewer()) skip();
+    if (!HAS_VIEWER) skip();
     assert_int_equal(mkdir("QQQQQQQQQQQQQQQQ", 0777), 0);
     EDITED(WALKER, "/images", "[{\"uri\": \"../skin.png\"}]");
     put_file("skin.png", "out of reach");
@@ -57,5 +51,5 @@ TEST(wants_a_page_for_its_output) {
     assert_exit(GAIT("view", HERO_FILE, "-o", "hero.glb"), 2, ".html");
 }
 
-RUN(CASE(writes_one_page_or_says_what_it_lacks), CASE(leaves_no_temporary_file),
+RUN(CASE(writes_one_page_or_says_what_it_lacks), CASE(needs_no_temporary_folder),
     CASE(keeps_the_folder_of_a_lost_texture_to_itself), CASE(wants_a_page_for_its_output))

@@ -79,29 +79,10 @@ const char *check_exit(command_run run, int code, const char *text, const char *
     return run.out;
 }
 
-json_object *parse_json(const char *text) {
-    static json_object *kept;
-    json_tokener *tokener = json_tokener_new();
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-    json_object_put(kept);
-    kept = json_tokener_parse_ex(tokener, text, (int)strlen(text) + 1);
-    json_tokener_free(tokener);
-    if (!kept) fail_msg("not JSON: %s", text);
-    return kept;
-}
-
 json_object *json_at(json_object *root, const char *pointer) {
     json_object *found = NULL;
     if (json_pointer_get(root, pointer, &found) != 0) fail_msg("%s is missing", pointer);
     return found;
-}
-
-double number_at(json_object *root, const char *pointer) {
-    return json_object_get_double(json_at(root, pointer));
-}
-
-const char *text_at(json_object *root, const char *pointer) {
-    return json_object_get_string(json_at(root, pointer));
 }
 
 void put_file(const char *path, const char *text) {

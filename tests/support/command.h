@@ -3,6 +3,7 @@
 #define TESTS_COMMAND_H
 
 #include "support/check.h"
+#include "support/json_tree.h"
 
 #include <json.h>
 #include <sys/types.h>
@@ -36,20 +37,13 @@ command_run command_wait(pid_t process);
 /* Checks that a run succeeded, and gives its standard output. */
 #define OUTPUT_OF(...) check_exit(GAIT(__VA_ARGS__), 0, "", __FILE__, __LINE__)
 
-/* Runs `inspect --json`, and gives the list of clips. It lasts until the next one. */
-#define INSPECT(...) json_at(parse_json(OUTPUT_OF("inspect", "--json", __VA_ARGS__)), "/clips")
+/* Runs `inspect --json`, and gives the list of clips.  */
+#define INSPECT(...) tree_at(tree_parse(OUTPUT_OF("inspect", "--json", __VA_ARGS__)), "/clips")
 
 const char *check_exit(command_run run, int code, const char *text, const char *file, int line);
 
-/* Strictly, and as UTF-8. The value lasts until the next call. */
-json_object *parse_json(const char *text);
-
 /* What a JSON pointer such as "/0/name" leads to; it must be there. */
 json_object *json_at(json_object *root, const char *pointer);
-
-double number_at(json_object *root, const char *pointer);
-
-const char *text_at(json_object *root, const char *pointer);
 
 void put_file(const char *path, const char *text);
 

@@ -1,0 +1,68 @@
+/* Which files a run reads, and where its outputs go (inputs.c and destinations.c). */
+#ifndef CLI_FILES_H
+#define CLI_FILES_H
+
+#include "command.h"
+#include "platform/platform.h"
+
+/* Tells gait's earlier outputs from the user's own models, where the output folder is inside an
+ * input folder. A hidden file there holds a checksum of the name and bytes of each output, so one
+ * that has been edited or renamed counts as the user's. */
+typedef struct ledger ledger;
+
+/* Records a file that was just written. Several processes may do so at once. */
+bool ledger_add(const ledger *outputs, const char *path);
+
+/* What a folder is searched for. */
+#define SCENE_FILES ".glb .gltf .vrm .vrma .bvh .fbx"
+#define PACK_FILES ".gait"
+
+typedef struct input {
+    const char *path;
+    const char *relative; /* to the folder that it was found in; else its bare name */
+} input;
+
+typedef struct input_list {
+    input *items;
+    int count;
+    lookup *by_identity; /* one more than each item's index, by its device and inode */
+    ledger *outputs;     /* if -o is a folder that a search comes through; else NULL */
+    bool is_batch;       /* several were named, or a folder: the user expects many results */
+    bool complete;       /* false once a folder has been reported as unreadable or empty */
+} input_list;
+
+/* Files keep their order. A folder gives the files in and below it that have one of `extensions`,
+ * sorted, but for hidden ones, those listed already, the file that -o names, and earlier outputs in
+ * the folder that it names. */
+input_list list_inputs(const request *asked, const char *extensions);
+
+/* The input that a path leads to, by whatever name, or NULL. */
+const input *input_at(const input_list *inputs, const char *path);
+
+/* What a scene can be saved as. */
+#define WRITTEN_FILES ".glb .gltf .bvh .vrm .vrma"
+
+/* Whether a path of -o means a folder: it is one, ends in a slash, or gets many outputs. */
+bool names_folder(const char *path, bool many);
+
+/* The extension of an input's output in a folder: a VRM model or animation keeps its own, and all
+ * else becomes ".glb". */
+const char *output_extension(const input *from);
+
+/* For each of the first `count` inputs a name in the output folder, without extension: its own,
+ * under the folders that it was found in. No two outputs are alike, even where case is ignored, and
+ * none is the name of another input that lies there. `folder` is NULL if -o names a file. With
+ * `has_sidecars`, the names differ even where the extensions do. */
+const char **distinct_names(const input_list *inputs, int count, const char *folder,
+                            bool has_sidecars);
+
+/* Whether a path in a sidecar folder is free or holds an earlier sidecar; reports it if not. */
+bool spares_other_json(const char *path);
+
+/* Whether a path is neither an input nor the config; reports it if it is. */
+bool spares_inputs(const request *asked, const input_list *inputs, const char *path);
+
+/* Refuses as bad usage an output whose extension is none of a list such as ".glb .gltf". */
+void require_extension(const char *flag, const char *path, const char *extensions);
+
+#endif

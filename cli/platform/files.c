@@ -1,0 +1,189 @@
+/* Files and folders, through POSIX. */
+#include "paths.h"
+#include "platform/platform.h"
+#include "text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <search.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool is_folder(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+bool make_folders_for(const char *path) {
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const char *folder = format("%.*s", (int)(slash - path), path);
+        int fault = mkdir(folder, 0777) == 0 ? 0 : errno;
+        if (fault && !is_folder(folder))
+            return FAIL("%s: cannot make this folder: %s", folder, strerror(fault));
+    }
+    return true;
+}
+
+bool is_regular_file(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+const char *resolved_path(const char *path) {
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? format("%s", resolved) : NULL;
+}
+
+const char *file_identity(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) return NULL;
+    return format("%jx:%jx", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino);
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+int list_folder(const char *path, const char ***names) {
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_visible, by_name);
+    if (count < 0) report("%s: %s", path, strerror(errno));
+    *names = (const char **)allocate(count > 0 ? (size_t)count : 0, sizeof **names);
+    for (int i = 0; i < count; i++) {
+        (*names)[i] = format("%s", entries[i]->d_name);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return count;
+}
+
+enum { PIPE_GUESS = 4096 }; /* bytes to start with where a file has no size */
+
+/* Stops once there is more than `largest`. */
+static char *read_stream(FILE *stream, size_t room, size_t largest, size_t *size) {
+    char *bytes = allocate(room + 1, 1);
+    *size = fread(bytes, 1, room, stream);
+    while (*size == room && room <= largest) {
+        room *= 2;
+        bytes = memcpy(allocate(room + 1, 1), bytes, *size);
+        *size += fread(bytes + *size, 1, room - *size, stream);
+    }
+    return bytes;
+}
+
+char *read_file(const char *path, size_t largest, size_t *size) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        report("%s: %s", path, strerror(errno));
+        return NULL;
+    }
+    struct stat facts;
+    char *bytes = NULL;
+    *size = fstat(fileno(stream), &facts) == 0 ? (size_t)facts.st_size : 0;
+    if (*size <= largest) bytes = read_stream(stream, *size + PIPE_GUESS, largest, size);
+    const char *fault = ferror(stream) ? strerror(errno) : NULL;
+    fclose(stream);
+    if (*size > largest) fault = format("larger than the limit of %zu MiB", largest >> 20);
+    if (fault) report("%s: %s", path, fault);
+    return fault ? NULL : bytes;
+}
+
+static bool cannot_write(const output *file, int fault) {
+    return FAIL("%s: cannot write: %s", file->path, strerror(fault));
+}
+
+/* The draft sits beside the file that any link leads to, so that a rename replaces that file. */
+static void name_draft(output *file) {
+    const char *resolved = resolved_path(file->path);
+    file->target = resolved ? resolved : file->path;
+    int folder_length = (int)(path_name(file->target) - file->target);
+    file->draft = format("%.*s.gait-%ld.tmp", folder_length, file->target, (long)getpid());
+}
+
+bool output_open(output *file, const char *path) {
+    *file = (output){.stream = stdout, .path = path};
+    if (!path || strcmp(path, "-") == 0) return true;
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        file->stream = fopen(path, "wb");
+        return file->stream || cannot_write(file, errno);
+    }
+    /* A rename would replace a read-only file. The bits are checked too, as root may write any. */
+    if (exists && (!(old.st_mode & 0222) || access(path, W_OK) != 0))
+        return FAIL("%s: cannot write it: it is read-only", path);
+    name_draft(file);
+    interrupts_hold();
+    file->stream = fopen(file->draft, "wbx");
+    if (!file->stream) {
+        int fault = errno;
+        interrupts_release();
+        return cannot_write(file, fault);
+    }
+    if (exists) fchmod(fileno(file->stream), old.st_mode & 0777);
+    return true;
+}
+
+bool output_is_sound(const output *file) {
+    return !ferror(file->stream) && !interrupted();
+}
+
+bool output_close(output *file) {
+    if (file->stream == stdout) return true; /* checked when the command ends */
+    int fault = 0;
+    if (fflush(file->stream) != 0 || ferror(file->stream)) fault = errno ? errno : EIO;
+    if (fclose(file->stream) != 0 && !fault) fault = errno;
+    if (file->draft) {
+        if (!fault && !interrupted() && rename(file->draft, file->target) != 0) fault = errno;
+        if (fault || interrupted()) unlink(file->draft);
+        interrupts_release();
+    }
+    return !fault || cannot_write(file, fault);
+}
+
+bool output_abandon(output *file) {
+    if (file->stream != stdout) fclose(file->stream);
+    if (file->draft) {
+        unlink(file->draft);
+        interrupts_release();
+    }
+    return false;
+}
+
+struct lookup {
+    void *tree;
+};
+
+typedef struct lookup_entry {
+    const char *key;
+    int value;
+} lookup_entry;
+
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const lookup_entry *)a)->key, ((const lookup_entry *)b)->key);
+}
+
+lookup *lookup_create(void) {
+    return allocate(1, sizeof(lookup));
+}
+
+int lookup_get(const lookup *map, const char *key) {
+    lookup_entry **found = (lookup_entry **)tfind(&(lookup_entry){key, 0}, &map->tree, by_key);
+    return found ? (*found)->value : 0;
+}
+
+void lookup_set(lookup *map, const char *key, int value) {
+    lookup_entry *entry = allocate(1, sizeof *entry);
+    entry->key = format("%s", key);
+    lookup_entry **found = (lookup_entry **)tsearch(entry, &map->tree, by_key);
+    if (!found) exit(exit_code(FAIL("out of memory")));
+    (*found)->value = value;
+}

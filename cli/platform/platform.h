@@ -1,0 +1,108 @@
+/* All that the command needs from the operating system. A port replaces only this folder. */
+#ifndef CLI_PLATFORM_H
+#define CLI_PLATFORM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Files (files.c). A function that can fail reports why. */
+
+bool is_folder(const char *path);
+bool is_regular_file(const char *path);
+
+/* Text that is the same for every name of one file, or NULL if there is no such file. */
+const char *file_identity(const char *path);
+
+/* The absolute path with no links, or NULL if there is no such file. */
+const char *resolved_path(const char *path);
+
+/* Gives the names in a folder, sorted, without hidden ones. Returns their count, or -1. */
+int list_folder(const char *path, const char ***names);
+
+/* Makes the folders that lead to a file. */
+bool make_folders_for(const char *path);
+
+/* Reads a whole file or pipe of at most `largest` bytes. Returns NULL after a failure. */
+char *read_file(const char *path, size_t largest, size_t *size);
+
+/* A file that is written in pieces, and appears only once it is complete. An interrupt takes effect
+ * when it is closed, and leaves no file. */
+typedef struct output {
+    FILE *stream;
+    const char *path;
+    const char *draft, *target; /* NULL for a pipe or a device, which is written to directly */
+} output;
+
+/* NULL and "-" are standard output. */
+bool output_open(output *file, const char *path);
+
+/* Whether more writing is worth while: nothing has failed, and no interrupt waits. */
+bool output_is_sound(const output *file);
+
+/* Puts the file in its place, or reports why not and removes it. */
+bool output_close(output *file);
+
+/* Removes the file instead, for a failure that has been reported, and returns false. */
+bool output_abandon(output *file);
+
+/* A map from text to a positive number. It lasts until the process ends. */
+typedef struct lookup lookup;
+
+lookup *lookup_create(void);
+
+/* 0 for a key that was never set. */
+int lookup_get(const lookup *map, const char *key);
+
+void lookup_set(lookup *map, const char *key, int value);
+
+/* Processes, threads and signals (process.c). */
+
+/* Call this first. It sets up signals and the heap. */
+void prepare_process(void);
+
+bool errors_go_to_terminal(void);
+int core_count(void);
+
+/* Zeroed memory that child processes share with this one. */
+void *allocate_shared(size_t size);
+
+/* Defers interrupts, hang-ups and closed pipes, so that none leaves half a file. It does not nest.
+ */
+void interrupts_hold(void);
+
+/* Whether one has been noted, so that long work can give up early. */
+bool interrupted(void);
+
+/* Ends the hold. If a signal was noted, it now ends the process. */
+void interrupts_release(void);
+
+/* Calls `job` once with each index below `count`, on at most `threads` threads, this one among
+ * them, and returns when all are done. A job must not use allocate(), or print. */
+void parallel_for(int count, int threads, void (*job)(int index, void *context), void *context);
+
+enum { WORKER_STREAMS = 2 };
+
+/* A child process whose standard output and error are kept for later. */
+typedef struct worker {
+    long process;
+    bool running;
+    bool failed;
+    const char *signal_name;   /* The signal that ended it, or NULL. */
+    int pipes[WORKER_STREAMS]; /* Each is -1 once it is closed. */
+    char *kept[WORKER_STREAMS];
+    size_t sizes[WORKER_STREAMS];
+} worker;
+
+/* Forks: returns 0 in the child, its process in the parent, or -1 with errno set. */
+long worker_start(worker *child);
+
+/* Asks a worker to end. One that is writing its output finishes that first. */
+void worker_stop(const worker *child);
+
+/* Waits a moment for news of those that are running, and returns how many ended. */
+int workers_listen(worker *children, int count);
+
+/* Prints what a worker that has ended printed. */
+void worker_pass_on(worker *child);
+
+#endif

@@ -1,0 +1,257 @@
+/* Runs each subcommand: gives a job its files, lends it threads, writes its output and prints its
+ * results. */
+#include "batch.h"
+#include "paths.h"
+#include "text.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The build makes the viewer's page (viewer/). If it could not, `viewer_lacks` says why. */
+extern const char *const viewer_page[];
+extern const char viewer_lacks[];
+
+enum { LARGEST_CONFIG = 16 << 20, LARGEST_ROUTE = 256 << 20 }; /* Bytes. */
+
+/* What the job's callbacks work with. A process runs one job. */
+static struct {
+    const request *asked;
+    bool discards; /* The output is not wanted. */
+    bool is_open;
+    output file;
+} host;
+
+static void share_among_cores(void *context, int count, void (*task)(int index, void *work),
+                              void *work) {
+    (void)context;
+    parallel_for(count, thread_count(host.asked), task, work);
+}
+
+/* The file is opened only once there is something to write, so an earlier failure leaves none. */
+static bool write_output(void *context, const void *bytes, size_t size) {
+    (void)context;
+    if (host.discards) return true;
+    print_messages(host.asked->job, false);
+    if (!host.is_open && !output_open(&host.file, flag_text(host.asked, "output"))) return false;
+    host.is_open = true;
+    fwrite(bytes, 1, size, host.file.stream);
+    return output_is_sound(&host.file);
+}
+
+static bool finish_step(const request *asked, gait_status status) {
+    print_messages(asked->job, true);
+    return status == GAIT_OK;
+}
+
+/* The command reads these files itself, because they may be pipes. */
+static bool add_text_file(const request *asked, gait_file_role role, const char *path,
+                          size_t largest) {
+    size_t size;
+    const char *bytes = read_file(path, largest, &size);
+    return bytes &&
+           finish_step(asked, gait_job_add_file(asked->job, role, path, bytes, size, NULL));
+}
+
+/* Prints the notices, but leaves any errors for finish_step, so that results can come first. */
+static gait_status run_job(const request *asked, const input *files, int count) {
+    for (int i = 0; i < count; i++)
+        gait_job_add_file(asked->job, GAIT_FILE_INPUT, files[i].path, NULL, 0, NULL);
+    gait_status status = gait_job_run(asked->job, NULL);
+    print_messages(asked->job, false);
+    const gait_job_figures *figures = gait_job_get_figures(asked->job);
+    for (int i = 0; i < figures->config_entry_count; i++)
+        if (figures->config_entries_used[i]) asked->config_entries_used[i] = true;
+    if (!host.is_open) return status;
+    /* Closing reports a write that failed, and then removes the file. */
+    bool closed = status == GAIT_OK || !output_is_sound(&host.file) ? output_close(&host.file)
+                                                                    : output_abandon(&host.file);
+    return closed || status != GAIT_OK ? status : GAIT_ERROR_IO;
+}
+
+/* Runs one job on all the files and folders of the request. */
+static bool run_merged(const request *asked) {
+    input_list inputs = list_inputs(asked, SCENE_FILES);
+    return inputs.complete && finish_step(asked, run_job(asked, inputs.items, inputs.count));
+}
+
+static bool save_scene(const request *asked) {
+    interrupts_hold();
+    gait_status status = gait_job_save(asked->job, NULL);
+    interrupts_release();
+    return finish_step(asked, status);
+}
+
+static void print_outcome(const request *asked, const char *path, const char *more) {
+    puts(for_terminal(format("%s: %s%s", path, gait_job_get_figures(asked->job)->outcome, more)));
+}
+
+static bool inspect_file(const request *asked, const input_list *inputs, int index,
+                         const void *context) {
+    (void)context;
+    host.discards = !flag_text(asked, "json");
+    gait_status status = run_job(asked, &inputs->items[index], 1);
+    const gait_job_figures *figures = gait_job_get_figures(asked->job);
+    if (host.discards && figures->clips) {
+        print_clips(inputs->items[index].path, figures);
+        if (inputs->is_batch) putchar('\n');
+    }
+    return finish_step(asked, status);
+}
+
+bool run_inspect(const request *asked) {
+    input_list inputs = list_inputs(asked, SCENE_FILES " " PACK_FILES);
+    return run_batch(asked, &inputs, inspect_file, NULL);
+}
+
+/* Where extract and bake put their outputs. */
+typedef struct plan {
+
+    const char *output, *sidecar; /* NULL: no sidecar */
+    const char **names;           /* each input's name in an output folder */
+    int files_in_each;
+    bool is_batch;
+} plan;
+
+/* A path of the plan for one input: itself, or a file in it if it is a folder. */
+static const char *destination(const plan *run, const char *path, int index,
+                               const char *extension) {
+    if (!path || !names_folder(path, run->is_batch)) return path;
+    return path_join(path, format("%s%s", run->names[index], extension));
+}
+
+static void print_locked_slides(const gait_job_figures *figures) {
+    for (int i = 0; i < figures->clip_count; i++) {
+        const gait_clip_figures *clip = figures->clips[i];
+        if (isnan(clip->locked_slide)) continue;
+        puts(for_terminal(format("%s: slide %.3f before locking, %.3f after", clip->location,
+                                 clip->summary->slide, clip->locked_slide)));
+    }
+}
+
+static bool rewrite_file(const request *asked, const input_list *inputs, int index,
+                         const void *context) {
+    const plan *run = context;
+    const char *path =
+        destination(run, run->output, index, output_extension(&inputs->items[index]));
+
+    const char *sidecar = destination(run, run->sidecar, index, ".json");
+    if (path != run->output && !spares_inputs(asked, inputs, path)) return false;
+    if (sidecar && !spares_inputs(asked, inputs, sidecar)) return false;
+    if (sidecar != run->sidecar && !spares_other_json(sidecar)) return false;
+
+    gait_job_set(asked->job, "output", path, NULL);
+    if (sidecar) gait_job_set(asked->job, "sidecar", sidecar, NULL);
+    if (!finish_step(asked, run_job(asked, &inputs->items[index], run->files_in_each)))
+        return false;
+    print_locked_slides(gait_job_get_figures(asked->job));
+    bool succeeded = (path == run->output || make_folders_for(path)) &&
+                     (sidecar == run->sidecar || make_folders_for(sidecar)) && save_scene(asked) &&
+                     (path == run->output || !inputs->outputs || ledger_add(inputs->outputs, path));
+    if (succeeded) print_outcome(asked, path, "");
+
+    return succeeded;
+}
+
+static void check_destination(const char *flag, const char *path, const char *extensions,
+                              bool is_batch) {
+    if (!names_folder(path, is_batch))
+        require_extension(flag, path, extensions);
+    else if (path_is(path, extensions) && !is_folder(path))
+        refuse("%s %s: several inputs need a folder for their outputs, or --merge", flag, path);
+}
+
+bool run_rewrite(const request *asked) {
+    input_list inputs = list_inputs(asked, SCENE_FILES);
+    bool merges = flag_text(asked, "merge");
+    plan run = {.files_in_each = merges ? inputs.count : 1,
+                .output = flag_text(asked, "output"),
+                .sidecar = flag_text(asked, "sidecar"),
+                .is_batch = inputs.is_batch && !merges};
+    check_destination("-o", run.output, WRITTEN_FILES, run.is_batch);
+    if (run.sidecar) check_destination("--sidecar", run.sidecar, ".json", run.is_batch);
+    if (inputs.count == 0) return false;
+    const char *folder = names_folder(run.output, run.is_batch) ? run.output : NULL;
+    run.names = distinct_names(&inputs, merges ? 1 : inputs.count, folder, run.sidecar != NULL);
+    if (merges) return inputs.complete && rewrite_file(asked, &inputs, 0, &run);
+    return run_batch(asked, &inputs, rewrite_file, &run);
+}
+
+bool run_extract(const request *asked) {
+    const char *path = flag_text(asked, "output");
+    bool drops_motion = path_is(path, ".bvh") && !flag_text(asked, "sidecar");
+    for (int i = 0; drops_motion && i < asked->file_count; i++)
+        if (same_file(path, asked->files[i]))
+            return FAIL(
+                "%s: BVH has no place for the motion, so replacing this input would lose it; "
+                "add --sidecar OUT.json, or write another file",
+                path);
+    if (!run_rewrite(asked)) return false;
+    if (drops_motion)
+        notice("%s: BVH has no place for the motion; --sidecar OUT.json keeps it", path);
+    return true;
+}
+
+/* trace and curve. */
+bool run_plot(const request *asked) {
+    const char *path = flag_text(asked, "output");
+    if (path && *path_extension(path)) require_extension("-o", path, ".csv .svg");
+    return run_merged(asked);
+}
+
+bool run_pack(const request *asked) {
+    const char *path = flag_text(asked, "output");
+    require_extension("-o", path, PACK_FILES);
+    if (!run_merged(asked)) return false;
+    print_pack(path, gait_job_get_figures(asked->job));
+    return true;
+}
+
+bool run_drive(const request *asked) {
+    const char *path = flag_text(asked, "output");
+    require_extension("-o", path, WRITTEN_FILES);
+    if (!add_text_file(asked, GAIT_FILE_ROUTE, flag_text(asked, "path"), LARGEST_ROUTE) ||
+        !run_merged(asked) || !save_scene(asked))
+        return false;
+    print_outcome(asked, path, "");
+    return true;
+}
+
+bool run_view(const request *asked) {
+    const char *path = flag_text(asked, "output");
+    require_extension("-o", path, ".html .htm");
+    if (*viewer_lacks)
+        return FAIL("this gait has no viewer: %s. In its source folder, `make viewer` installs "
+                    "what is missing and builds it",
+                    viewer_lacks);
+    if (!run_merged(asked)) return false;
+    print_outcome(asked, path, "; open it in a browser");
+    return true;
+}
+
+static bool run_with_config(const command *chosen, request *asked) {
+    const char *path = flag_text(asked, "config");
+    if (path && !add_text_file(asked, GAIT_FILE_CONFIG, path, LARGEST_CONFIG)) return false;
+    asked->config_entries_used =
+        allocate_shared((size_t)gait_job_get_figures(asked->job)->config_entry_count);
+    if (!chosen->run(asked)) return false;
+    gait_job_report_unused_config(asked->job, asked->config_entries_used);
+    return finish_step(asked, GAIT_OK);
+}
+
+bool run_command(const command *chosen, char **arguments) {
+    static request asked;
+    host.asked = &asked;
+    gait_job_host services;
+    gait_job_host_init(&services, sizeof services);
+    services.parallel_for = share_among_cores;
+    services.write = write_output;
+    services.page = viewer_page;
+    gait_error error;
+    if (gait_job_create(chosen->kind, &services, NULL, &asked.job, &error) != GAIT_OK)
+        return FAIL("%s", error.message);
+    report_usage_of(chosen->name);
+    parse_arguments(chosen, arguments, &asked);
+    bool succeeded = run_with_config(chosen, &asked);
+    gait_job_destroy(asked.job);
+    return succeeded;
+}

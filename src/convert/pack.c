@@ -1,0 +1,74 @@
+/* The job pack: compiled clips, the distance curves that each turns out to have, and a match
+ * database if one is asked for. */
+#include "convert/document.h"
+
+#include <gait/curve.h>
+
+typedef struct usual_curve {
+    const char *name;
+    const char *marker; /* NULL means the first frame of a loop. */
+    gait_basis basis;
+} usual_curve;
+
+static const usual_curve USUAL[] = {
+    {"start", "start", GAIT_BASIS_POSITION}, {"stop", "stop", GAIT_BASIS_POSITION},
+    {"plant", "plant", GAIT_BASIS_POSITION}, {"apex", "apex", GAIT_BASIS_HEIGHT},
+    {"turn", "stop", GAIT_BASIS_ROTATION},   {"loop", NULL, GAIT_BASIS_POSITION}};
+
+/* A clip that goes straight may have a marker "stop" too, so only its path can show that it turns.
+ */
+static bool suits(const gait_clip *clip, const usual_curve *usual) {
+    double time;
+    double height = gait_skeleton_height(gait_clip_skeleton(clip));
+    if (!usual->marker) return gait_clip_loops(clip) && gait_clip_motion(clip);
+    if (usual->basis != GAIT_BASIS_ROTATION)
+        return gait_clip_find_marker(clip, usual->marker, usual->basis, &time, NULL) == GAIT_OK;
+    return !gait_clip_loops(clip) &&
+           gait_motion_find_marker(gait_clip_path(clip), usual->marker, usual->basis, height, &time,
+                                   NULL) == GAIT_OK;
+}
+
+static bool store(gait_job *job, gait_pack *pack, const gt_job_clip *clip,
+                  const usual_curve *usual) {
+    gait_curve *curve;
+    gait_error error;
+    gait_status status = gait_curve_of_clip(clip->compiled, usual->marker, usual->basis,
+                                            &job->arena.allocator, &curve, &error);
+    if (status == GAIT_OK)
+        status = gait_pack_add_curve(pack, clip->compiled, usual->name, curve, &error);
+    gait_curve_destroy(curve);
+    return gt_job_clip_check(job, clip, status, &error);
+}
+
+static bool store_curves(gait_job *job, const gt_document *document) {
+    for (const gt_job_clip *each = document->clips;
+         each && each < document->clips + document->count; each++)
+        for (int i = 0; i < GT_COUNT(USUAL); i++)
+            if (suits(each->compiled, &USUAL[i]) && !store(job, document->pack, each, &USUAL[i]))
+                return false;
+    return true;
+}
+
+/* A game finds its clips by name, so a duplicate is worth a notice. */
+static void report_duplicate_names(gait_job *job, const gt_document *packed) {
+    for (int i = 0; i < packed->count; i++) {
+        const gt_job_clip *each = &packed->clips[i];
+        const gait_clip *found = each->compiled;
+        gait_pack_find_clip(packed->pack, gt_job_clip_title(each), &found, NULL);
+        if (found != each->compiled)
+            GT_NOTICE(job, "%s: an earlier clip has its name, so only \"#%d\" finds it in the pack",
+                      gt_job_clip_location(job, each), i);
+    }
+}
+
+bool gt_run_pack(gait_job *job, gt_document *document) {
+    if (!gt_document_compile(job, document) || !store_curves(job, document)) return false;
+    if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))
+        return false;
+    size_t size;
+    const void *bytes = gt_document_pack_bytes(job, document, &size);
+    if (!bytes) return false;
+    gt_job_write(job, bytes, size);
+    report_duplicate_names(job, document);
+    return gt_document_describe(job, document);
+}

@@ -1,0 +1,94 @@
+/* Exporters leave takes that hold nothing, and give the others meaningless names. This drops the
+ * former, and names the latter after their file. */
+#include "convert/document.h"
+#include "core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The names that tools give to a take that nobody named, without any trailing number. */
+static const char *const stock_names[] = {
+    "",      "mixamo.com", "take",       "unreal take", "default take",   "animation",
+    "anim",  "animstack",  "action",     "armature",    "armatureaction", "scene",
+    "layer", "baselayer",  "base layer", "motion",      "untitled",       "default"};
+
+static bool is_stock_part(const char *part, size_t length) {
+    while (length > 0 && strchr("0123456789 ._", part[length - 1]))
+        length--;
+    for (int i = 0; i < GT_COUNT(stock_names); i++)
+        if (strlen(stock_names[i]) == length && gt_starts_ignoring_case(part, stock_names[i]))
+            return true;
+    return false;
+}
+
+/* Blender joins the names of object, take and layer: "Armature|mixamo.com|Layer0". */
+static bool is_stock_name(const char *name) {
+    for (;;) {
+        size_t length = strcspn(name, "|");
+        if (!is_stock_part(name, length)) return false;
+        if (!name[length]) return true;
+        name += length + 1;
+    }
+}
+
+/* Whether some node has a track of this many keys. */
+static bool has_keys(const gait_scene *scene, int take, int enough) {
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    for (int node = 0; node < gait_scene_node_count(scene); node++)
+        for (int property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_SCALE; property++)
+            if (gait_scene_track(scene, take, node, (gait_property)property, &track) &&
+                track.count >= enough)
+                return true;
+    return false;
+}
+
+/* A single pose is a clip only if someone has named it. */
+static bool is_empty(const gait_scene *scene, int take, bool keeps_morphs) {
+    if (!has_keys(scene, take, 1)) return !keeps_morphs;
+    return is_stock_name(gait_scene_animation_name(scene, take)) && !has_keys(scene, take, 2);
+}
+
+/* Unnamed takes become "STEM", "STEM-2", "STEM-3" and so on. Returns a name's number in that
+ * series, or 0 if it is not in it. */
+static long number_in_series(const char *name, const char *stem) {
+    size_t length = strlen(stem);
+    if (strncmp(name, stem, length) != 0) return 0;
+    if (!name[length]) return 1;
+    if (name[length] != '-' || name[length + 1] < '1' || name[length + 1] > '9') return 0;
+    char *end;
+    long number = strtol(name + length + 1, &end, 10);
+    return !*end && number > 1 ? number : 0;
+}
+
+bool gt_tidy_takes(gait_job *job, gait_scene *scene, const char *path, bool keeps_morphs) {
+    const char *stem = gt_file_stem(job, path);
+    int limit = 2 * gait_scene_animation_count(scene) + 2;
+    bool *taken = gt_job_allocate(job, (size_t)limit, sizeof *taken);
+    if (!taken) return false;
+    for (int take = 0; take < gait_scene_animation_count(scene); take++) {
+        long own = number_in_series(gait_scene_animation_name(scene, take), stem);
+        if (own > 0 && own < limit && !is_empty(scene, take, keeps_morphs)) taken[own] = true;
+    }
+    int number = 1;
+    gait_error error;
+    gait_status status = GAIT_OK;
+    for (int take = 0; take < gait_scene_animation_count(scene) && status == GAIT_OK;) {
+        const char *name = gait_scene_animation_name(scene, take);
+        if (is_empty(scene, take, keeps_morphs)) {
+            GT_NOTICE(job, "%s: the take \"%s\" %s, and is dropped", path, name,
+                      gt_file_is(path, ".fbx") ? "is empty" : "moves no joint");
+            status = gait_scene_remove_animation(scene, take, &error);
+            continue;
+        }
+        if (is_stock_name(name) && strcmp(name, stem) != 0) {
+            while (taken[number])
+                number++;
+            name = number == 1 ? stem : gt_job_format(job, "%s-%d", stem, number);
+            status = gait_scene_rename_animation(scene, take, name, &error);
+            number++;
+        }
+        take++;
+    }
+    return gt_job_check(job, path, status, &error);
+}

@@ -1,0 +1,305 @@
+/* Plays a job's clips, tick by tick, and records where their feet touch the ground. */
+#include "convert/trace/playback.h"
+
+#include <math.h>
+
+/* In the order of the choices of the options `wrap` and `sync`. */
+static const gait_wrap wraps[] = {GAIT_WRAP_LOOP, GAIT_WRAP_ONCE, GAIT_WRAP_PING_PONG};
+static const gait_sync syncs[] = {GAIT_SYNC_FOOTFALLS, GAIT_SYNC_MARKERS, GAIT_SYNC_TIME};
+
+/* A fraction of a tick. Key times are floats, so a clip may overrun a whole number of ticks by this
+ * much. */
+static const double SLIVER = 1e-3;
+
+static bool list_layers(gait_job *job, gt_playback *playback, const gt_document *document,
+                        const gt_settings *settings) {
+    if (!gt_setting_find(settings, "clip"))
+        if (!GT_APPEND(job, playback->layers, playback->count, ((layer){document->clips, 1})))
+            return false;
+    for (const gt_setting *setting = settings->items;
+         setting && setting < settings->items + settings->count; setting++) {
+        if (gt_setting_is(setting, "clip"))
+            if (!GT_APPEND(
+                    job, playback->layers, playback->count,
+                    ((layer){&document->clips[gt_document_find(document, setting->text)], 1})))
+                return false;
+        if (gt_setting_is(setting, "weight") && playback->count > 0)
+            playback->layers[playback->count - 1].weight = setting->numbers[0];
+    }
+    for (int i = 0; i < playback->count; i++)
+        if (playback->layers[i].weight > playback->layers[playback->heaviest].weight)
+            playback->heaviest = i;
+    return true;
+}
+
+/* Synced clips share one cycle, the weighted mean of theirs. Otherwise the longest clip counts. */
+static double cycle_seconds(const gt_playback *playback, bool synced) {
+    double longest = 0;
+    double weighted = 0;
+    double total = 0;
+    for (const layer *each = playback->layers; each < playback->layers + playback->count; each++) {
+        if (each->weight > 0) longest = fmax(longest, each->clip->summary.duration);
+        weighted += each->weight * each->clip->summary.duration;
+        total += each->weight;
+    }
+    if (total == 0) return playback->layers[0].clip->summary.duration;
+    return synced ? weighted / total : longest;
+}
+
+static gait_status create_character(gait_job *job, gt_playback *playback,
+                                    const gt_settings *settings, gait_error *error) {
+    const gait_clip **clips =
+        gt_job_allocate(job, (size_t)playback->count, sizeof(const gait_clip *));
+    if (!clips) return GT_NO_MEMORY(error);
+    for (int i = 0; i < playback->count; i++)
+        clips[i] = playback->layers[i].clip->compiled;
+    gait_play_options options;
+    gait_play_options_init(&options, sizeof options);
+    options.speed = gt_setting_number(settings, "speed", 1);
+    options.wrap = wraps[(int)gt_setting_number(settings, "wrap", 0)];
+    static const char *const axes[] = {"axisX", "axisY", "axisZ", "axisYaw"};
+    for (int axis = 0; axis < GT_COUNT(axes); axis++)
+        options.axes[axis] = (gait_axis_mode)gt_setting_number(settings, axes[axis], 0);
+    const gt_setting *by = gt_setting_find(settings, "sync");
+    gait_status status = gait_character_of_clips(
+        clips, playback->count, &options, by ? syncs[(int)by->numbers[0]] : GAIT_SYNC_NONE,
+        &job->arena.allocator, &playback->character, error);
+    for (int i = 0; i < playback->count && status == GAIT_OK; i++)
+        status =
+            gait_character_set_weight(playback->character, i, playback->layers[i].weight, 0, error);
+    return status;
+}
+
+static bool seek(gait_job *job, gt_playback *playback, int index, double time, bool loops) {
+    const gt_job_clip *clip = playback->layers[index].clip;
+    double from = clip->summary.from;
+    double to = clip->summary.to;
+    double within = fmin(fmax(time, from), to);
+    if (loops && within != time && to > from)
+        within = time - floor((time - from) / (to - from)) * (to - from);
+    if (fabs(within - time) > GT_TIME_SLACK)
+        GT_NOTICE(job, "%s runs from %s to %s s, so it starts at %s s",
+                  gt_job_clip_location(job, clip), gt_rounded(job, from, 3), gt_rounded(job, to, 3),
+                  gt_rounded(job, within, 3));
+    gait_error error;
+    return gt_job_clip_check(
+        job, clip, gait_character_seek(playback->character, index, within, &error), &error);
+}
+
+bool gt_playback_start(gait_job *job, gt_playback *playback, const gt_document *document,
+                       const gt_settings *settings) {
+    *playback = (gt_playback){0};
+    if (!list_layers(job, playback, document, settings)) return false;
+    gait_error error;
+    if (!gt_job_check(job, document->path, create_character(job, playback, settings, &error),
+                      &error))
+        return false;
+
+    bool synced = gt_setting_find(settings, "sync");
+    bool loops = wraps[(int)gt_setting_number(settings, "wrap", 0)] == GAIT_WRAP_LOOP;
+    const gt_setting *start = gt_setting_find(settings, "start");
+    /* The first of a sync group takes the others with it. */
+    for (int i = 0; start && i < (synced ? 1 : playback->count); i++)
+        if (!seek(job, playback, i, start->numbers[0], loops)) return false;
+
+    double pace = fabs(gt_setting_number(settings, "speed", 1));
+    playback->seconds = gt_setting_number(settings, "seconds",
+                                          cycle_seconds(playback, synced) / (pace > 0 ? pace : 1));
+    return true;
+}
+
+long gt_playback_ticks(const gt_playback *playback, double rate) {
+    return playback->seconds > 0 ? (long)fmax(1, ceil(playback->seconds * rate - SLIVER)) : 0;
+}
+
+bool gt_playback_advance(gait_job *job, gt_playback *playback, long tick, double rate) {
+    double time =
+        tick < gt_playback_ticks(playback, rate) ? (double)tick / rate : playback->seconds;
+    gait_error error;
+    gait_status status =
+        gait_character_tick(playback->character, time - playback->time, NULL, &error);
+    playback->time = time;
+    playback->actor = gait_delta_then(playback->actor, gait_character_delta(playback->character));
+    return gt_job_clip_check(job, playback->layers[0].clip, status, &error);
+}
+
+void gt_playback_stop(gt_playback *playback) {
+    gait_character_destroy(playback->character);
+    *playback = (gt_playback){0};
+}
+
+/* A fraction of a foot's length. Joints that are closer along the ground do not show which way it
+ * points. */
+static const double LEAST_REACH = 0.2;
+
+/* A foot this many character heights (about 3 cm) above its lowest point in a contact is in the
+ * air. In a blend, one clip may lift a foot while the heaviest clip has it down. */
+static const double AIRBORNE = 0.015;
+
+/* The joints in the world, at this tick and the one before. */
+typedef struct joint_history {
+    gait_pose *pose;
+    gait_matrix *now, *before;
+} joint_history;
+
+static bool is_descendant(const gait_skeleton *skeleton, int joint, int ancestor) {
+    while (joint != GAIT_NONE && joint != ancestor)
+        joint = gait_skeleton_joint_parent(skeleton, joint);
+    return joint == ancestor;
+}
+
+static bool list_feet(gait_job *job, gt_trail *trail, const gait_clip *compiled) {
+    int count = gait_skeleton_joint_count(trail->skeleton);
+    bool *is_foot = gt_job_allocate(job, (size_t)count, sizeof *is_foot);
+    if (!is_foot) return false;
+    for (int i = 0; i < gait_clip_footfall_count(compiled); i++)
+        is_foot[gait_clip_footfall(compiled, i, NULL, NULL)] = true;
+    for (int joint = 0; joint < count; joint++) {
+        if (!is_foot[joint]) continue;
+        gt_trail_foot foot = {.print = GAIT_NONE};
+        if (!GT_APPEND(job, foot.joints, foot.joint_count, joint)) return false;
+        for (int i = 0; i < count; i++)
+            if (i != joint && is_descendant(trail->skeleton, i, joint))
+                if (!GT_APPEND(job, foot.joints, foot.joint_count, i)) return false;
+        if (!GT_APPEND(job, trail->feet, trail->foot_count, foot)) return false;
+    }
+    return true;
+}
+
+static bool is_down(const gait_clip *compiled, int joint, double time) {
+    for (int i = 0; i < gait_clip_footfall_count(compiled); i++) {
+        double plant, lift;
+        int foot = gait_clip_footfall(compiled, i, &plant, &lift);
+        if (plant > time) break;
+        if (foot == joint && time <= lift) return true;
+    }
+    return false;
+}
+
+static gt_chart_point between(const gait_matrix *from, const gait_matrix *to) {
+    return (gt_chart_point){(double)to->m[12] - from->m[12], (double)to->m[14] - from->m[14]};
+}
+
+static double length_of(gt_chart_point step) {
+    return hypot(step.x, step.y);
+}
+
+static gt_chart_point slip_of(const gt_trail_foot *foot, const joint_history *joints) {
+    gt_chart_point least = {INFINITY, 0};
+    for (int i = 0; i < foot->joint_count; i++) {
+        gt_chart_point step =
+            between(&joints->before[foot->joints[i]], &joints->now[foot->joints[i]]);
+        if (length_of(step) < length_of(least)) least = step;
+    }
+    return least;
+}
+
+static double height_of(const gt_trail_foot *foot, const joint_history *joints) {
+    double lowest = INFINITY;
+    for (int i = 0; i < foot->joint_count; i++)
+        lowest = fmin(lowest, joints->now[foot->joints[i]].m[13]);
+    return lowest;
+}
+
+static bool extend_print(gait_job *job, footprint *print, const gt_trail_foot *foot,
+                         const joint_history *joints) {
+    const gait_matrix *ankle = &joints->now[foot->joints[0]];
+    gt_chart_point at = {ankle->m[12], ankle->m[14]};
+    if (print->count > 0) {
+        gt_chart_point last = print->track[print->count - 1];
+        gt_chart_point slip = slip_of(foot, joints);
+        at = (gt_chart_point){last.x + slip.x, last.y + slip.y};
+    }
+    if (!gt_job_grow(job, (void *)&print->heights, print->count, sizeof *print->heights))
+        return false;
+    print->heights[print->count] = height_of(foot, joints);
+    if (!GT_APPEND(job, print->track, print->count, at)) return false;
+    for (int i = 1; i < foot->joint_count; i++) {
+        gt_chart_point tip = between(ankle, &joints->now[foot->joints[i]]);
+        if (length_of(tip) <= print->reach) continue;
+        print->reach = length_of(tip);
+        print->yaw = atan2(tip.x, tip.y);
+        print->shift =
+            (gt_chart_point){ankle->m[12] + tip.x / 2 - at.x, ankle->m[14] + tip.y / 2 - at.y};
+    }
+    return true;
+}
+
+static bool record_feet(gait_job *job, gt_trail *trail, const gt_playback *playback,
+                        const joint_history *joints) {
+    const gait_clip *leader = playback->layers[playback->heaviest].clip->compiled;
+    double time = gait_character_time(playback->character, playback->heaviest);
+    footprint fresh = {.yaw = playback->actor.yaw,
+                       .reach = LEAST_REACH * FOOT_LENGTH * gait_skeleton_height(trail->skeleton)};
+    for (fresh.foot = 0; fresh.foot < trail->foot_count; fresh.foot++) {
+        gt_trail_foot *foot = &trail->feet[fresh.foot];
+        if (!is_down(leader, foot->joints[0], time)) {
+            foot->print = GAIT_NONE;
+            continue;
+        }
+        if (foot->print == GAIT_NONE) {
+            foot->print = trail->print_count;
+            if (!GT_APPEND(job, trail->prints, trail->print_count, fresh)) return false;
+        }
+        if (!extend_print(job, &trail->prints[foot->print], foot, joints)) return false;
+    }
+    return true;
+}
+
+static bool record_tick(gait_job *job, gt_trail *trail, const gt_playback *playback,
+                        joint_history *joints) {
+    *joints = (joint_history){joints->pose, .now = joints->before, .before = joints->now};
+    gait_matrix base = gait_delta_matrix(playback->actor);
+    gait_error error;
+    gait_status status = gait_character_pose(playback->character, joints->pose, &error);
+    if (status == GAIT_OK)
+        status = gait_pose_matrices(joints->pose, &base, joints->now, sizeof base, &error);
+    if (!gt_job_clip_check(job, playback->layers[0].clip, status, &error)) return false;
+    if (!record_feet(job, trail, playback, joints)) return false;
+    trail->path[trail->count] = (gt_chart_point){playback->actor.x, playback->actor.z};
+    trail->yaws[trail->count++] = playback->actor.yaw;
+    return true;
+}
+
+/* Cuts off the ticks at either end in which the foot is in the air, and centres the rest. */
+static void trim_print(footprint *print, double character_height) {
+    double limit = INFINITY;
+    for (int i = 0; i < print->count; i++)
+        limit = fmin(limit, print->heights[i] + AIRBORNE * character_height);
+    while (print->heights[print->count - 1] > limit)
+        print->count--;
+    for (; print->heights[0] > limit; print->count--) {
+        print->heights++;
+        print->track++;
+    }
+    for (int i = 0; i < print->count; i++) {
+        print->track[i].x += print->shift.x;
+        print->track[i].y += print->shift.y;
+    }
+}
+
+bool gt_trail_record(gait_job *job, gt_trail *trail, gt_playback *playback, double rate) {
+    const gt_job_clip *leader = playback->layers[playback->heaviest].clip;
+    long ticks = gt_playback_ticks(playback, rate);
+    *trail = (gt_trail){.skeleton = gait_clip_skeleton(leader->compiled),
+                        .path = gt_job_allocate(job, (size_t)ticks + 1, sizeof *trail->path),
+                        .yaws = gt_job_allocate(job, (size_t)ticks + 1, sizeof *trail->yaws)};
+    if (!list_feet(job, trail, leader->compiled)) return false;
+
+    size_t count = (size_t)gait_skeleton_joint_count(trail->skeleton);
+    joint_history joints = {.now = gt_job_allocate(job, count, sizeof *joints.now),
+                            .before = gt_job_allocate(job, count, sizeof *joints.before)};
+    if (!trail->path || !trail->yaws || !joints.now || !joints.before) return false;
+    gait_error error;
+    gait_status status =
+        gait_pose_create(trail->skeleton, &job->arena.allocator, &joints.pose, &error);
+    bool going = gt_job_clip_check(job, leader, status, &error) &&
+                 record_tick(job, trail, playback, &joints);
+    for (long tick = 1; going && tick <= ticks; tick++)
+        going = gt_playback_advance(job, playback, tick, rate) &&
+                record_tick(job, trail, playback, &joints);
+    gait_pose_destroy(joints.pose);
+    for (int i = 0; going && i < trail->print_count; i++)
+        trim_print(&trail->prints[i], gait_skeleton_height(trail->skeleton));
+    return going;
+}
