@@ -56,7 +56,7 @@ function gaitCrowd(model: Object3D, clips: AnimationClip[]) {
   return { joints: crowd.matrixCount, update: () => crowd.update(DT) };
 }
 
-/** CPU nanoseconds a character: the least of interleaved rounds, which leaves out the compilers' work. */
+/** CPU nanoseconds per character. The minimum of interleaved rounds leaves out JIT compilation. */
 function measure(cases: Record<string, () => unknown>): [string, number][] {
   const best = new Map<string, number>();
   for (let round = 0; round < ROUNDS; round++)

@@ -44,9 +44,10 @@ endif()
 
 set(wasm ${CMAKE_CURRENT_BINARY_DIR}/gait.wasm)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS src/*.ts tools/*.ts)
-list(FILTER scripts EXCLUDE REGEX "generated\\.ts$")
+set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/src/native/generated.ts)
+list(REMOVE_ITEM scripts ${declarations})
 include(Wasm.cmake)
-list(APPEND scripts ${headers}) # which stand for the generated declarations
+list(APPEND scripts ${declarations})
 set(js_module ${wasm} PARENT_SCOPE)
 set(js_sources ${scripts} PARENT_SCOPE)
 

@@ -28,14 +28,14 @@ endforeach()
 # The generator also lists the functions that the TypeScript calls, so that the linker can drop the
 # others. It leaves an unchanged list alone, which saves a link.
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
-set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated.stamp)
+set(stamp ${CMAKE_CURRENT_BINARY_DIR}/generated.stamp)
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/gait/*.h wasm/*.h)
-add_custom_command(OUTPUT ${generated} BYPRODUCTS ${exports}
+add_custom_command(OUTPUT ${stamp} BYPRODUCTS ${exports} ${declarations}
   COMMAND ${GAIT_NODE} --import tsx bindings/js/tools/generate.ts ${exports} ${GAIT_WASM_CLANG} ${wasm_target}
-  COMMAND ${CMAKE_COMMAND} -E touch ${generated}
+  COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
   DEPENDS ${headers} ${scripts} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMENT "Generating TypeScript from the headers" VERBATIM)
-add_custom_target(js-declarations DEPENDS ${generated})
+add_custom_target(js-declarations DEPENDS ${stamp})
 
 # There is no -O here: with it clang runs any wasm-opt that it finds, and old ones break SIMD. The stack
 # comes first, so that overflowing it traps. Memory ends at 2 GiB, so that JavaScript reads every

@@ -28,7 +28,8 @@ function between(a: Step, b: Step): Step {
   return { x: x * cos - z * sin, y: b.y - a.y, z: z * cos + x * sin, yaw: b.yaw - a.yaw };
 }
 
-// The steps of a looping clip from `time` on for `dt` seconds: one for each lap that it touches.
+// The root motion of a looping clip for `dt` seconds from `time`: one step for each lap that it
+// touches.
 export function* steps(motion: Motion, time: number, dt: number): Generator<Step> {
   const duration = motion.times.at(-1) ?? 0;
   for (let from = time, to = time + dt; to > 0 && duration > 0; from = 0, to -= duration) {

@@ -1,4 +1,6 @@
-/** Pages from `gait view`, open in headless Chromium. Set CHROMIUM to use another browser binary. */
+/**
+ * Opens pages from `gait view` in headless Chromium. Set CHROMIUM to use another browser binary.
+ */
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -33,8 +35,8 @@ declare global {
 }
 
 /**
- * Frames happen only when they are asked for, so that nothing depends on the machine's speed.
- * It is text, because the compiler would add helpers of its own to a function.
+ * A script that runs frames only on request, so that nothing depends on the machine's speed. It is
+ * a string, because the compiler would add its own helpers to a function.
  */
 const MANUAL_FRAMES = `{
   let waiting = [], now = 0, draws = true;

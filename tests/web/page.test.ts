@@ -7,7 +7,7 @@ import { gait, launch, open } from './browser.ts';
 import { editedHero, HERO } from './models.ts';
 import { assertNear, scratch } from './support.ts';
 
-const WALL = 2.4 * 1.8; // how far ahead it stands, for a character of this height
+const WALL = 2.4 * 1.8; // Its distance ahead, for a character of this height.
 
 const browser = await launch();
 after(() => browser.close());
@@ -29,7 +29,9 @@ async function numbers(page: Page, label: string): Promise<number[]> {
   return text.replaceAll('−', '-').split(',').map(parseFloat);
 }
 
-/** Draws a frame, and tells for each pixel whether it is far from the greys of floor and sky. */
+/**
+ * Draws a frame, and returns for each pixel whether it is much darker than the floor and the sky.
+ */
 const figure = (page: Page) =>
   page.evaluate(() => {
     pass(0);
@@ -183,7 +185,7 @@ test("a pack shows a stick figure, and each pose's features", async () => {
   const { page, problems } = await open(browser, view('pack.html', scratch('walk.gait')));
   assert.ok(count(await figure(page)) > 50);
   const values = (await page.locator('.values').first().textContent()) ?? '';
-  assertNear(Number(values.split(' ').at(-3)), 1.4, 0.02); // how far ahead it is in a second
+  assertNear(Number(values.split(' ').at(-3)), 1.4, 0.02); // The distance ahead after one second.
   assert.deepEqual(problems, []);
   await page.close();
 });

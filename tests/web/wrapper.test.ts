@@ -98,7 +98,7 @@ test('physics decides in accel mode, and what it throws comes out of the tick', 
   const rightFoot = character.events().find(({ kind, time }) => kind === 'plant' && time > 0.1);
   assertNear(rightFoot?.time, 0.5, 0.05);
 
-  // More often than the C stack has room for, if it were not unwound.
+  // This would overflow the C stack if an exception left it without unwinding.
   for (let i = 0; i < 2000; i++)
     assert.throws(() => {
       character.tick(0.01, () => assert.fail('from physics'));
@@ -159,7 +159,7 @@ test('a freed object throws, and those made from it go on working', () => {
   pack.free();
   assert.throws(() => walk.delta(), /Pack has been freed/);
 
-  // This would land in the pack's memory, had that been given back.
+  // This would overwrite the pack's memory if that had been freed.
   assert.throws(() => Pack.load(new Uint8Array(bytes.length).fill(255)));
   character.pose(pose);
   assert.deepEqual(pose.matrices(), before);
