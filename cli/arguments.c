@@ -107,31 +107,31 @@ static const option *identify(const command *chosen, const char *word, const cha
 }
 
 /* Whether the word after an option is its value. */
-static bool takes(const option *of, const char *next) {
+static bool takes(const option *row, const char *next) {
 
-    if (of->kind == GAIT_OPTION_SWITCH || !next || strncmp(next, "--", 2) == 0) return false;
-    return !of->implied || (of->kind == GAIT_OPTION_CHOICE && !strchr(next, '|') &&
-                            strstr(format("|%s|", of->value), format("|%s|", next)));
+    if (row->kind == GAIT_OPTION_SWITCH || !next || strncmp(next, "--", 2) == 0) return false;
+    return !row->implied || (row->kind == GAIT_OPTION_CHOICE && !strchr(next, '|') &&
+                             strstr(format("|%s|", row->value), format("|%s|", next)));
 }
 
 /* Whether the word after an option whose value is optional was meant as that value. */
-static bool is_stray_value(const option *of, const char *next) {
-    return of->implied && of->kind == GAIT_OPTION_TEXT && next && next[0] != '-' &&
+static bool is_stray_value(const option *row, const char *next) {
+    return row->implied && row->kind == GAIT_OPTION_TEXT && next && next[0] != '-' &&
            !strpbrk(next, "./") && !file_identity(next);
 }
 
-static void set_option(request *asked, const option *of, const char *value) {
-    APPEND(asked->flags, asked->flag_count, ((given_flag){of->name, value ? value : ""}));
-    if (!of->is_own) {
+static void set_option(request *asked, const option *row, const char *value) {
+    APPEND(asked->flags, asked->flag_count, ((given_flag){row->name, value ? value : ""}));
+    if (!row->is_own) {
         const char *key =
-            format("%s%s", key_of(of->name), of->kind == GAIT_OPTION_ANGLE ? "Degrees" : "");
+            format("%s%s", key_of(row->name), row->kind == GAIT_OPTION_ANGLE ? "Degrees" : "");
         if (gait_job_set(asked->job, key, value, NULL) == GAIT_OK) return;
         print_messages(asked->job, true);
         exit(EXIT_BAD_INPUT);
     }
     if (!value) return;
-    if (of->kind == GAIT_OPTION_PATH && !*value) refuse("--%s takes a path, not \"\"", of->name);
-    if (strcmp(of->name, "jobs") != 0) return;
+    if (row->kind == GAIT_OPTION_PATH && !*value) refuse("--%s takes a path, not \"\"", row->name);
+    if (strcmp(row->name, "jobs") != 0) return;
     long jobs = value[strspn(value, "0123456789")] ? 0 : strtol(value, NULL, 10);
     if (jobs < 1 || jobs > MOST_JOBS)
         refuse("--jobs takes a whole number from 1 to %d, not \"%s\"", MOST_JOBS, value);
@@ -141,17 +141,17 @@ static void set_option(request *asked, const option *of, const char *value) {
 /* Reads the option that `words` starts with, and returns how many words that took. */
 static int read_option(const command *chosen, char **words, request *asked) {
     const char *value;
-    const option *of = identify(chosen, words[0], &value);
-    if (of->kind == GAIT_OPTION_SWITCH && value) refuse("--%s takes no value", of->name);
-    bool takes_next = !value && takes(of, words[1]);
-    if (!value && !takes_next && is_stray_value(of, words[1]))
+    const option *row = identify(chosen, words[0], &value);
+    if (row->kind == GAIT_OPTION_SWITCH && value) refuse("--%s takes no value", row->name);
+    bool takes_next = !value && takes(row, words[1]);
+    if (!value && !takes_next && is_stray_value(row, words[1]))
         refuse("there is no file \"%s\"; if it is the value of --%s, write --%s=%s", words[1],
-               of->name, of->name, words[1]);
+               row->name, row->name, words[1]);
     if (takes_next) value = words[1];
-    if (of->kind != GAIT_OPTION_SWITCH && !value && !of->implied)
-        refuse("%s needs a value: %s", words[0], of->value);
+    if (row->kind != GAIT_OPTION_SWITCH && !value && !row->implied)
+        refuse("%s needs a value: %s", words[0], row->value);
 
-    set_option(asked, of, value);
+    set_option(asked, row, value);
     return 1 + takes_next;
 }
 

@@ -12,7 +12,7 @@ typedef struct batch {
     const input_list *inputs;
     batch_task *task;
     const void *context;
-    worker *workers; /* one for each input */
+    worker *workers; /* One for each input. */
     const char **failed;
     int started, ended, passed_on, failed_count;
 } batch;

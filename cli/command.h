@@ -50,8 +50,8 @@ enum { MOST_GROUPS = 8, MOST_EXAMPLES = 4 };
 typedef struct command {
     const char *name;
     gait_job_kind kind;
-    const char *usage;   /* what follows the name: "FILE... -o OUT" */
-    const char *summary; /* a line for the list of subcommands */
+    const char *usage;   /* What follows the name: "FILE... -o OUT". */
+    const char *summary; /* One line, for the list of subcommands. */
     const char *description;
     command_example examples[MOST_EXAMPLES + 1];
     const option_group *groups[MOST_GROUPS + 1];
@@ -90,6 +90,6 @@ bool run_view(const request *asked);
 
 /* Print a job's figures for people (tables.c). */
 void print_clips(const char *path, const gait_job_figures *figures);
-void print_pack(const char *path, const gait_job_figures *figures);
+void print_pack(const char *path, const gait_job_figures *packed);
 
 #endif

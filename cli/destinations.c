@@ -19,8 +19,8 @@ typedef struct naming {
     const input_list *inputs;
     const char *folder;
     bool has_sidecars;
-    lookup *wanted;       /* the names that the inputs have by themselves */
-    lookup *next_numbers; /* for each name that is given out, the next number to try after it */
+    lookup *wanted;       /* The names that the inputs would get without renumbering. */
+    lookup *next_numbers; /* For each name in use, the next number to try appending. */
 } naming;
 
 /* Names that would clash have the same key. */

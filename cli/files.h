@@ -19,16 +19,16 @@ bool ledger_add(const ledger *outputs, const char *path);
 
 typedef struct input {
     const char *path;
-    const char *relative; /* to the folder that it was found in; else its bare name */
+    const char *relative; /* Its path within the folder that was searched, or else its bare name. */
 } input;
 
 typedef struct input_list {
     input *items;
     int count;
-    lookup *by_identity; /* one more than each item's index, by its device and inode */
-    ledger *outputs;     /* if -o is a folder that a search comes through; else NULL */
-    bool is_batch;       /* several were named, or a folder: the user expects many results */
-    bool complete;       /* false once a folder has been reported as unreadable or empty */
+    lookup *by_identity; /* Maps a file's identity to its index plus one. */
+    ledger *outputs;     /* NULL unless -o is a folder inside one that is searched. */
+    bool is_batch;       /* Several files or a folder were named, so many results are expected. */
+    bool complete;       /* False once a folder has been reported as unreadable or empty. */
 } input_list;
 
 /* Files keep their order. A folder gives the files in and below it that have one of `extensions`,

@@ -22,11 +22,11 @@ void print_overview(FILE *stream) {
         stream);
 }
 
-static const char *option_synopsis(const option *of) {
-    const char *letter = of->letter ? format("-%c, ", of->letter) : "";
-    if (of->kind == GAIT_OPTION_SWITCH) return format("%s--%s", letter, of->name);
-    if (of->implied) return format("%s--%s[=%s]", letter, of->name, of->value);
-    return format("%s--%s %s", letter, of->name, of->value);
+static const char *option_synopsis(const option *row) {
+    const char *letter = row->letter ? format("-%c, ", row->letter) : "";
+    if (row->kind == GAIT_OPTION_SWITCH) return format("%s--%s", letter, row->name);
+    if (row->implied) return format("%s--%s[=%s]", letter, row->name, row->value);
+    return format("%s--%s %s", letter, row->name, row->value);
 }
 
 void print_help(const command *chosen) {
@@ -77,9 +77,9 @@ static const char *takers_of(const option_group *wanted, const command **first) 
 }
 
 /* Such a group has a section of its own. The first group is what a subcommand is about. */
-static bool is_shared(const command *of, const option_group *group) {
+static bool is_shared(const command *row, const option_group *group) {
     const command *first;
-    return group != of->groups[0] && group->title && strchr(takers_of(group, &first), ',');
+    return group != row->groups[0] && group->title && strchr(takers_of(group, &first), ',');
 }
 
 static void put_command(const command *chosen) {

@@ -76,10 +76,11 @@ bool ledger_add(const ledger *outputs, const char *path) {
 
 typedef struct search {
     input_list found;
-    input_list folders; /* each is searched once, however links lead back to it */
+    input_list folders; /* Each is searched once, even if links lead back to it. */
     const char *extensions, *output;
-    const char *output_home; /* the folder of -o, or the one that it will be made in; or NULL */
-    int seen;                /* files of the right kind, listed or not */
+    const char
+        *output_home; /* The folder of -o, or the one that it will be made in. May be NULL. */
+    int seen;         /* The files with a wanted extension, whether listed or not. */
 } search;
 
 const input *input_at(const input_list *inputs, const char *path) {

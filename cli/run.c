@@ -106,8 +106,8 @@ bool run_inspect(const request *asked) {
 /* Where extract and bake put their outputs. */
 typedef struct plan {
 
-    const char *output, *sidecar; /* NULL: no sidecar */
-    const char **names;           /* each input's name in an output folder */
+    const char *output, *sidecar; /* The sidecar may be NULL. */
+    const char **names;           /* Each input's name in an output folder. */
     int files_in_each;
     bool is_batch;
 } plan;
@@ -191,7 +191,7 @@ bool run_extract(const request *asked) {
     return true;
 }
 
-/* trace and curve. */
+/* Runs trace or curve. */
 bool run_plot(const request *asked) {
     const char *path = flag_text(asked, "output");
     if (path && *path_extension(path)) require_extension("-o", path, ".csv .svg");

@@ -8,8 +8,8 @@
 #include <math.h>
 
 enum {
-    WIDEST_NAME = 28, /* columns; a longer name gets a line to itself */
-    MOST_CONTACTS = 4 /* of one foot: what fits a line. JSON has all. */
+    WIDEST_NAME = 28, /* In columns. A longer name gets a line to itself. */
+    MOST_CONTACTS = 4 /* As many contacts of one foot as fit a line. JSON has them all. */
 };
 
 static const table_column clip_columns[] = {
@@ -21,15 +21,15 @@ static const char *figure(bool applies, double value, int decimals, const char *
     return applies && isfinite(value) ? format("%s%s", rounded(value, decimals), unit) : "-";
 }
 
-static const char *label_of(const gait_clip_figures *of) {
-    return *of->name ? of->name : format("#%d", of->summary->animation);
+static const char *label_of(const gait_clip_figures *clip) {
+    return *clip->name ? clip->name : format("#%d", clip->summary->animation);
 }
 
-static void add_row(table *rows, const gait_clip_figures *of, int decimals) {
-    const gait_summary *summary = of->summary;
+static void add_row(table *rows, const gait_clip_figures *clip, int decimals) {
+    const gait_summary *summary = clip->summary;
     bool moves = summary->source != GAIT_SOURCE_NONE;
     const char *cells[COUNT_OF(clip_columns)] = {
-        label_of(of),
+        label_of(clip),
         !moves                                ? "none"
         : summary->source == GAIT_SOURCE_ROOT ? "root"
                                               : "contacts",
@@ -38,7 +38,7 @@ static void add_row(table *rows, const gait_clip_figures *of, int decimals) {
         figure(moves, summary->path_length, decimals, ""),
         figure(moves, summary->average_speed, decimals, ""),
         figure(summary->extracts_rotation, summary->cycle_rotation / DEGREE, 0, "\xC2\xB0"),
-        figure(of->rise != 0, of->rise, decimals, ""),
+        figure(clip->rise != 0, clip->rise, decimals, ""),
         summary->loops ? "yes" : "no",
         figure(true, summary->seam, 3, ""),
         figure(summary->contact_count > 0, summary->slide, 3, ""),

@@ -78,7 +78,7 @@ const char *counted(int count, const char *noun) {
 
 static const char filled[] = "##############################";
 
-static int shown; /* columns */
+static int shown; /* The width of the bar that is showing, in columns. */
 
 void progress_show(int done, int total, const char *noun) {
     if (total < 2 || !errors_go_to_terminal()) return;
@@ -97,7 +97,7 @@ static const char *help_command = "gait --help";
 PRINTF_LIKE(2, 0)
 static void print_message(const char *label, const char *pattern, va_list values) {
     progress_hide();
-    fflush(stdout); /* keeps the order where both streams go to one place */
+    fflush(stdout); /* This keeps the order if both streams go to the same file. */
     fprintf(stderr, "gait: %s%s\n", label, for_terminal(format_list(pattern, values)));
 }
 
@@ -136,7 +136,7 @@ int exit_code(bool succeeded) {
     return succeeded ? EXIT_SUCCESS : EXIT_BAD_INPUT;
 }
 
-enum { GAP = 2 }; /* spaces between columns */
+enum { GAP = 2 }; /* Spaces between columns. */
 
 void table_add(table *rows, const char *const *cells) {
     if (rows->cell_count == 0)

@@ -69,7 +69,7 @@ enum { LINE_WIDTH = 100 };
 
 typedef struct table_column {
     const char *title;
-    bool numeric; /* aligned to the right */
+    bool numeric; /* Numbers are aligned to the right. */
 } table_column;
 
 /* Start one as {columns, column_count}. */

@@ -65,7 +65,7 @@ int list_folder(const char *path, const char ***names) {
     return count;
 }
 
-enum { PIPE_GUESS = 4096 }; /* bytes to start with where a file has no size */
+enum { PIPE_GUESS = 4096 }; /* The first buffer size, in bytes, for a file of unknown size. */
 
 /* Stops once there is more than `largest`. */
 static char *read_stream(FILE *stream, size_t room, size_t largest, size_t *size) {
@@ -137,7 +137,7 @@ bool output_is_sound(const output *file) {
 }
 
 bool output_close(output *file) {
-    if (file->stream == stdout) return true; /* checked when the command ends */
+    if (file->stream == stdout) return true; /* It is checked when the command ends. */
     int fault = 0;
     if (fflush(file->stream) != 0 || ferror(file->stream)) fault = errno ? errno : EIO;
     if (fclose(file->stream) != 0 && !fault) fault = errno;

@@ -20,8 +20,8 @@
 #include <malloc.h>
 
 enum {
-    HUGE_PAGE = 2 << 20, /* bytes */
-    RESERVE = 30 << 20   /* bytes: more than a character takes, and under glibc's 32 MB ceiling */
+    HUGE_PAGE = 2 << 20, /* Bytes. */
+    RESERVE = 30 << 20   /* Bytes: more than a character needs, and under glibc's 32 MB ceiling. */
 };
 
 static void prepare_heap(void) {
@@ -117,9 +117,9 @@ void parallel_for(int count, int threads, void (*job)(int index, void *context),
 }
 
 enum {
-    CHUNK = 1 << 16,   /* bytes: what a pipe holds */
-    MOST_PIPES = 2048, /* two for each of the most jobs */
-    MOMENT = 250       /* milliseconds; the longest that an interrupt goes unnoticed */
+    CHUNK = 1 << 16,   /* Bytes: the capacity of a pipe. */
+    MOST_PIPES = 2048, /* Two for each worker, at the highest -j. */
+    MOMENT = 250       /* The longest that an interrupt goes unnoticed, in milliseconds. */
 };
 
 static void close_both(const int ends[2]) {
@@ -129,7 +129,7 @@ static void close_both(const int ends[2]) {
 
 long worker_start(worker *child) {
     int results[2], messages[2] = {-1, -1};
-    fflush(NULL); /* or the child would print it again */
+    fflush(NULL); /* Otherwise the child would print buffered text again. */
     if (pipe(results) != 0) return -1;
     pid_t process = pipe(messages) == 0 ? fork() : -1;
     if (process > 0) {

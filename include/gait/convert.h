@@ -155,6 +155,7 @@ GAIT_API gait_status gait_job_create(gait_job_kind kind, const gait_job_host *ho
                                      const gait_allocator *allocator, gait_job **job,
                                      gait_error *error);
 
+/* Frees the job and all that it has handed out. */
 GAIT_API void gait_job_destroy(gait_job *job);
 
 /* Sets an option for all clips, overruling the config. A NULL value turns a switch on, and gives
@@ -179,6 +180,7 @@ GAIT_API gait_status gait_job_outputs(gait_job *job, const gait_job_output **out
 /* Writes them to files instead. All are written whole, or none is touched. */
 GAIT_API gait_status gait_job_save(gait_job *job, gait_error *error);
 
+/* The figures so far. A job that failed may have some. */
 GAIT_API const gait_job_figures *gait_job_get_figures(const gait_job *job);
 
 /* The notices and errors so far, in order. Returns NULL past the last. */

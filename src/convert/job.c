@@ -119,17 +119,18 @@ static const struct hint {
 
 void gt_job_relay(gait_job *job, const char *location, gait_status status, const char *text) {
     gait_message_kind kind = status == GAIT_OK ? GAIT_MESSAGE_NOTICE : GAIT_MESSAGE_ERROR;
-    if (location) text = gt_job_format(job, "%s: %s", location, text);
+    const char *prefix = location ? gt_job_format(job, "%s: ", location) : "";
     for (int i = 0; i < GT_COUNT(HINTS); i++) {
         const struct hint *hint = &HINTS[i];
         const char *found = strstr(text, hint->phrase);
-        if (!found) continue;
+        /* Before a quotation mark, the phrase is part of a name from the file. */
+        if (!found || strchr(found, '"')) continue;
         int kept = (int)(found - text) + (int)strlen(hint->phrase);
-        gt_job_report(job, kind, status, "%.*s%s`%s`%s", kept, text, hint->before, hint->option,
-                      hint->after);
+        gt_job_report(job, kind, status, "%s%.*s%s`%s`%s", prefix, kept, text, hint->before,
+                      hint->option, hint->after);
         return;
     }
-    gt_job_report(job, kind, status, "%s", text);
+    gt_job_report(job, kind, status, "%s%s", prefix, text);
 }
 
 bool gt_job_check(gait_job *job, const char *location, gait_status status,

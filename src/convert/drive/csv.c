@@ -178,7 +178,7 @@ heading gt_heading_read(const char *cell) {
         } else if (found && found->field == measure) {
             read.unit = isnan(read.unit) ? read.unit : found->size;
         } else if (is_among(word, OTHER_QUANTITIES) || (found && found->field == FIELD_TIME)) {
-            read.field = FIELD_NONE; /* a length or an angle over a time is a velocity */
+            read.field = FIELD_NONE; /* A length or an angle per time is a velocity. */
             return read;
         } else if (found) {
             read.unit = NAN;

@@ -234,11 +234,11 @@ static bool record(gait_job *job, gt_document *document, recording *state) {
     double seconds = gt_route_duration(job->route);
     int steps =
         (int)fmax(round(seconds * gt_setting_number(&job->options, "rate", DEFAULT_RATE)), 1);
-    gt_polish how = {name ? name : "drive", seconds,
-                     gt_setting_number(&job->options, "soften", DEFAULT_SOFTENING), steps,
-                     !gt_setting_on(&job->options, "noLock")};
+    gt_polish polish = {name ? name : "drive", seconds,
+                        gt_setting_number(&job->options, "soften", DEFAULT_SOFTENING), steps,
+                        !gt_setting_on(&job->options, "noLock")};
     state->frames = steps + 1;
-    if (how.locks && !find_legs(job, document, &state->legs)) return false;
+    if (polish.locks && !find_legs(job, document, &state->legs)) return false;
 
     const gait_skeleton *skeleton = gait_pack_skeleton(document->pack);
     gait_error error;
@@ -246,11 +246,12 @@ static bool record(gait_job *job, gt_document *document, recording *state) {
                                            gait_pack_database(document->pack, 0), state->legs,
                                            &job->arena.allocator, &error);
     if (!gt_job_check(job, document->path, status, &error)) return false;
-    status = gait_record(document->scene, skeleton, how.name, seconds, state->frames,
+    status = gait_record(document->scene, skeleton, polish.name, seconds, state->frames,
                          &(gait_performer){record_frame, state}, NULL, &error);
     return gt_job_is_ok(job) && gt_job_check(job, job->route_path, status, &error) &&
            check_followed(job, &state->follower, document, state->frames, job->route_path) &&
-           gt_job_check(job, job->route_path, gt_polish_last(job, document, &how, &error), &error);
+           gt_job_check(job, job->route_path, gt_polish_last(job, document, &polish, &error),
+                        &error);
 }
 
 static void summarise(gait_job *job, const gt_document *document, const recording *state) {

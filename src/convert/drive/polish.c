@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct pose_filter {
-    const gt_polish *how;
+    const gt_polish *polish;
     const gait_clip *clip;
     gait_mix *mix;
     gait_pose **poses; /* One for each frame of the average. */
@@ -23,10 +23,10 @@ static gait_status filter_frame(void *context, int frame, gait_pose *pose, gait_
     gait_step step;
     gait_step_init(&step, sizeof step);
     gait_mix_clear(filter->mix);
-    int reach = (int)fmin(filter->reach, fmin(frame, filter->how->steps - frame));
+    int reach = (int)fmin(filter->reach, fmin(frame, filter->polish->steps - frame));
     double total = 0;
     for (int i = -reach; i <= reach && status == GAIT_OK; i++) {
-        double time = filter->how->seconds * (frame + i) / filter->how->steps;
+        double time = filter->polish->seconds * (frame + i) / filter->polish->steps;
         gait_delta at = gait_motion_at(gait_clip_motion(filter->clip), time);
         /* A triweight kernel, which reaches zero at three spreads. Its weights add up to more than
          * 1, so the mix normalises them. */
@@ -45,11 +45,11 @@ static gait_status filter_frame(void *context, int frame, gait_pose *pose, gait_
 }
 
 static gait_status soften(gait_job *job, gt_document *document, int animation,
-                          const gait_extract_options *extract, const gt_polish *how,
+                          const gait_extract_options *extract, const gt_polish *polish,
                           gait_error *error) {
     const gait_skeleton *skeleton = gait_pack_skeleton(document->pack);
-    pose_filter filter = {.how = how,
-                          .spread = fmin(how->softening / how->seconds, 1) * how->steps};
+    pose_filter filter = {.polish = polish,
+                          .spread = fmin(polish->softening / polish->seconds, 1) * polish->steps};
     filter.reach = (int)(3 * filter.spread);
     int count = 2 * filter.reach + 1;
     filter.poses = (gait_pose **)gt_job_allocate(job, (size_t)count, sizeof(gait_pose *));
@@ -65,15 +65,16 @@ static gait_status soften(gait_job *job, gt_document *document, int animation,
     for (int i = 0; i < count && status == GAIT_OK; i++)
         status = gait_pose_create(skeleton, &job->arena.allocator, &filter.poses[i], error);
     if (status == GAIT_OK)
-        status = gait_record(document->scene, skeleton, how->name, how->seconds, how->steps + 1,
-                             &(gait_performer){filter_frame, &filter}, NULL, error);
+        status =
+            gait_record(document->scene, skeleton, polish->name, polish->seconds, polish->steps + 1,
+                        &(gait_performer){filter_frame, &filter}, NULL, error);
     for (int i = 0; i < count; i++)
         gait_pose_destroy(filter.poses[i]);
     gait_mix_destroy(filter.mix);
     return status;
 }
 
-gait_status gt_polish_last(gait_job *job, gt_document *document, const gt_polish *how,
+gait_status gt_polish_last(gait_job *job, gt_document *document, const gt_polish *polish,
                            gait_error *error) {
     const gait_extract_options *first = &document->clips[0].options;
     gait_extract_options options;
@@ -85,15 +86,16 @@ gait_status gt_polish_last(gait_job *job, gt_document *document, const gt_polish
     options.source = GAIT_SOURCE_ROOT;
     int last = gait_scene_animation_count(document->scene) - 1;
     gait_status status = GAIT_OK;
-    if (how->locks) {
+    if (polish->locks) {
         gait_analysis *analysis = NULL;
         status =
             gait_analyze(document->scene, last, &options, &job->arena.allocator, &analysis, error);
         if (status == GAIT_OK)
-            status = gait_bake_foot_locks(document->scene, analysis, NULL, how->name, &last, error);
+            status =
+                gait_bake_foot_locks(document->scene, analysis, NULL, polish->name, &last, error);
         gait_analysis_destroy(analysis);
     }
-    return status == GAIT_OK && how->softening > 0
-               ? soften(job, document, last, &options, how, error)
+    return status == GAIT_OK && polish->softening > 0
+               ? soften(job, document, last, &options, polish, error)
                : status;
 }

@@ -14,7 +14,7 @@ typedef struct gt_polish {
 } gt_polish;
 
 /* Appends a polished version of the last animation of a compiled document's scene. */
-gait_status gt_polish_last(gait_job *job, gt_document *document, const gt_polish *how,
+gait_status gt_polish_last(gait_job *job, gt_document *document, const gt_polish *polish,
                            gait_error *error);
 
 #endif

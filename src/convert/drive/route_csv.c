@@ -26,7 +26,7 @@ typedef struct column {
 } column;
 
 typedef struct layout {
-    column columns[FIELD_NONE + 1]; /* by route_field */
+    column columns[FIELD_NONE + 1]; /* Indexed by route_field. */
     int count;
 } layout;
 
@@ -123,7 +123,8 @@ static bool check_header(gait_job *job, const char *path, const layout *found) {
 static bool read_row(gait_job *job, const char *path, gt_cell_reader *reader, const layout *found,
                      double *values) {
     int line = reader->line;
-    bool comment = strncmp(reader->next, "# ", 2) == 0; /* and not a spreadsheet's #DIV/0! */
+    bool comment =
+        strncmp(reader->next, "# ", 2) == 0; /* The space tells it from a spreadsheet's #DIV/0!. */
     for (int field = 0; field < FIELDS; field++)
         values[field] = NAN;
     reader->row_ended = false;

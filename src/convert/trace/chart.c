@@ -11,7 +11,7 @@ enum {
     HEIGHT = 720,
     LEFT = 72,
     TOP = 72,
-    RIGHT = 760, /* the legend is beyond it */
+    RIGHT = 760, /* The legend is to the right of this. */
     BOTTOM = 660,
     GRID_GAP = 56, /* The smallest gap that has room for a number. */
     LEGEND_GAP = 20

@@ -61,7 +61,7 @@ typedef struct gt_trail {
     gt_chart_point *path; /* The actor's position at each tick. */
     double *yaws;
     int count;
-    gt_trail_foot *feet; /* in the skeleton's order */
+    gt_trail_foot *feet; /* In the skeleton's order. */
     int foot_count;
     footprint *prints;
     int print_count;
