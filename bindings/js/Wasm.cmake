@@ -6,9 +6,10 @@ list(FILTER sources EXCLUDE REGEX "^src/(io|convert)/")
 # clang 14's vectorisers miscompile for WebAssembly: they move a load past a store. They are turned off
 # for each object, and again for the link, which optimises once more.
 foreach(source IN LISTS sources ITEMS bindings/js/wasm/glue.c)
-  # The pose kernels are optimised for speed, and the rest for size.
+  # The pose kernels are optimised for speed, and the rest for size. The module always has SIMD, so the
+  # plain-C kernels are left out.
   if(source MATCHES "^src/pose/.*kernels")
-    set(level -O2)
+    set(level -O2 -DGT_SIMD_ONLY)
   else()
     set(level -Oz -flto)
   endif()
