@@ -85,8 +85,7 @@ static const option_group lock_options = {"Foot locking", lock_rows};
 #define DOCUMENT_OPTIONS &input_options, &extraction_options, &bvh_options
 
 static option inspect_rows[] = {
-    {"json", .help = "Print a line of JSON for each file, with angles in radians.", .is_own = true,
-     .kind = GAIT_OPTION_SWITCH},
+    {"json", .help = "Print a line of JSON for each file, with angles in radians."},
     {"max-slide", .value = "LIMIT",
      .help = "Exit with 1 if planted feet slide faster, in character heights a second."},
     {0}};

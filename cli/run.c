@@ -16,7 +16,7 @@ enum { LARGEST_CONFIG = 16 << 20, LARGEST_ROUTE = 256 << 20 }; /* Bytes. */
 /* What the job's callbacks work with. A process runs one job. */
 static struct {
     const request *asked;
-    bool discards; /* The output is not wanted. */
+
     bool is_open;
     output file;
 } host;
@@ -30,7 +30,7 @@ static void share_among_cores(void *context, int count, void (*task)(int index, 
 /* The file is opened only once there is something to write, so an earlier failure leaves none. */
 static bool write_output(void *context, const void *bytes, size_t size) {
     (void)context;
-    if (host.discards) return true;
+
     print_messages(host.asked->job, false);
     if (!host.is_open && !output_open(&host.file, flag_text(host.asked, "output"))) return false;
     host.is_open = true;
@@ -88,10 +88,10 @@ static void print_outcome(const request *asked, const char *path, const char *mo
 static bool inspect_file(const request *asked, const input_list *inputs, int index,
                          const void *context) {
     (void)context;
-    host.discards = !flag_text(asked, "json");
+
     gait_status status = run_job(asked, &inputs->items[index], 1);
     const gait_job_figures *figures = gait_job_get_figures(asked->job);
-    if (host.discards && figures->clips) {
+    if (!flag_text(asked, "json") && figures->clips) {
         print_clips(inputs->items[index].path, figures);
         if (inputs->is_batch) putchar('\n');
     }

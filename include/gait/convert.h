@@ -21,7 +21,7 @@ typedef struct gait_job gait_job;
 
 /* Each does what the subcommand of that name does. */
 typedef enum gait_job_kind {
-    GAIT_JOB_INSPECT = 0, /* Analyses clips. The output is a line of JSON. */
+    GAIT_JOB_INSPECT = 0, /* Analyses clips. With `json`, it outputs a line of JSON. */
     GAIT_JOB_EXTRACT = 1, /* Makes clips play in place. The output is a scene. */
     GAIT_JOB_BAKE = 2,    /* Puts travel into the keys. The output is a scene. */
     GAIT_JOB_TRACE = 3,   /* Plays clips. The output is the actor's path, as CSV or SVG. */

@@ -180,8 +180,7 @@ static bool check_slide(gait_job *job, const gt_document *document, double limit
     return all;
 }
 
-bool gt_run_inspect(gait_job *job, gt_document *document) {
-    if (!gt_document_describe(job, document)) return false;
+static bool write_json(gait_job *job, const gt_document *document) {
     gt_tree tree = gt_tree_make(&job->arena);
     gt_tree_node *root = gt_tree_object(&tree);
     gt_tree_set(&tree, root, "file", gt_json_of_text(&tree, document->path));
@@ -194,6 +193,11 @@ bool gt_run_inspect(gait_job *job, gt_document *document) {
                       gt_tree_print(&tree, root, GT_JSON_COMPACT, &text, &error), &error))
         return false;
     gt_job_print(job, "%s\n", gt_escape(job, (const char *)text.data, GT_MEDIUM_JSON));
-    return gt_job_flush(job) &&
+    return gt_job_flush(job);
+}
+
+bool gt_run_inspect(gait_job *job, gt_document *document) {
+    return gt_document_describe(job, document) &&
+           (!gt_setting_on(&job->options, "json") || write_json(job, document)) &&
            check_slide(job, document, gt_setting_number(&job->options, "maxSlide", INFINITY));
 }

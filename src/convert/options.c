@@ -131,7 +131,8 @@ static const gait_option lock_options[] = {{"lockFeet", .kind = GAIT_OPTION_SWIT
 /* In the order of gait_axis_mode. */
 #define AXIS_MODES "extracted|keep|discard|forward"
 
-static const gait_option inspect_options[] = {{"maxSlide", .kind = GAIT_OPTION_NUMBER, .most = 1e6},
+static const gait_option inspect_options[] = {{"json", .kind = GAIT_OPTION_SWITCH},
+                                              {"maxSlide", .kind = GAIT_OPTION_NUMBER, .most = 1e6},
                                               {0}};
 
 static const gait_option extract_options[] = {

@@ -170,7 +170,7 @@ static gait_status run_case(const gait_allocator *allocator, void *context) {
 
 TEST(every_job_survives_each_failed_allocation) {
     static job_case tests[] = {
-        {GAIT_JOB_INSPECT, {"loop", "find"}},
+        {GAIT_JOB_INSPECT, {"loop", "find", "json", NULL}},
         {GAIT_JOB_EXTRACT, {"output", "a.glb", "keepSource", NULL, "loopSuffix", NULL}},
         {GAIT_JOB_BAKE, {"output", "a.glb", "rootBone", NULL, "lockFeet", NULL}},
         {GAIT_JOB_TRACE, {"output", "a.svg"}},
