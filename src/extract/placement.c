@@ -295,7 +295,7 @@ static gait_status append_delta(gt_analysis_draft *draft, gt_keys *motion, gait_
 
 /* Moves a constant transform out of the in-place pose and into the motion's start. */
 static gait_status move_into_motion(gt_analysis_draft *draft, gait_delta step, gait_error *error) {
-    if (step.x == 0 && step.z == 0 && step.yaw == 0) return GAIT_OK;
+    if (step.x == 0 && step.y == 0 && step.z == 0 && step.yaw == 0) return GAIT_OK;
     draft->analysis->pivot = gt_delta_apply(gt_delta_inverse(step), draft->analysis->pivot);
     GT_TRY(append_delta(draft, &draft->taken, step, error));
     return append_delta(draft, &draft->motion, step, error);
@@ -387,6 +387,8 @@ static gait_status center_and_snap(gt_analysis_draft *draft, gait_error *error) 
     bool centres = analysis->starts_at_origin ||
                    (analysis->needs_centring && (travels || input->scene->mesh_count == 0));
     if (centres) GT_TRY(move_into_motion(draft, find_center(draft), error));
+    if (input->options.center != 0)
+        GT_TRY(move_into_motion(draft, (gait_delta){0, draft->movement.elevation, 0, 0}, error));
     GT_TRY(snap_to_axis(draft, error));
     if (!centres) analysis->center = find_center(draft);
     if (centres) analysis->needs_centring = false;

@@ -234,6 +234,23 @@ static double rise_of_ground(const posture_judge *j, const gt_trunk *trunk, cons
     return is_root_bone ? rise : ground;
 }
 
+/* How far above the floor the feet would stay if the rise alone were taken out, or 0 if that is no
+ * more than a stair. A drop that lands on the floor starts as high as it falls. */
+static double starting_elevation(const posture_judge *j, double rise) {
+    const gt_body *body = &j->input->body;
+    double stair = GT_LEAST_RISE * j->input->height;
+    if (j->foot_count == 0) return 0;
+    double standing = INFINITY;
+    for (int i = 0; i < j->foot_count; i++) {
+        const gt_affine *foot = &body->standing.nodes[j->contacts[i].node].world;
+        standing = gt_min(standing, gt_affine_point(foot, gt_vec_from(j->contacts[i].point)).y);
+    }
+    /* The zero pose of a capture file may hang below the floor, which is then at 0. */
+    if (fabs(standing) > stair) standing = gt_clamp(standing - body->figure.floor, 0, stair);
+    double elevation = gt_min(j->first.lowest_foot, j->last.lowest_foot - rise) - standing;
+    return fabs(elevation) > stair ? elevation : 0;
+}
+
 gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt_trunk *trunk,
                               const gt_root_path *root_path, const gt_feet *feet, gt_arena *arena,
                               gt_actor_movement *movement, gait_error *error) {
@@ -248,9 +265,10 @@ gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt
     double distance = gt_vec_length(gt_vec_flat(root_path->offset));
     bool is_far = goes_far(input, root_path);
     bool is_hips = gt_body_is_raised(&input->body, root->node);
-    gt_actor_movement judged = {root_path->travels, root_path->turns,
-                                rise_of_ground(&j, trunk, feet),
-                                !input->loops && changes_posture(&j)};
+    gt_actor_movement judged = {.travels = root_path->travels,
+                                .turns = root_path->turns,
+                                .rise = rise_of_ground(&j, trunk, feet),
+                                .changes_posture = !input->loops && changes_posture(&j)};
     /* A root bone that travels was animated on purpose, so its turn is real. One that does not
      * travel may only be used to twist the body. */
     if (judged.turns && (is_hips || !judged.travels))
@@ -273,5 +291,6 @@ gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt
     if (options->source == GAIT_SOURCE_ROOT) movement->travels = root_path->travels;
     if (options->rotation == GAIT_TURNING_ROOT) movement->turns = root_path->turns;
     if (options->vertical != GAIT_AUTO) movement->rise = 0;
+    if (movement->rise != 0) movement->elevation = starting_elevation(&j, movement->rise);
     return GAIT_OK;
 }

@@ -14,6 +14,7 @@
 typedef struct gt_actor_movement {
     bool travels, turns;
     double rise;          /* How much higher the ground is at the end. It is 0 on level ground. */
+    double elevation;     /* Of a clip that rises or descends: how far above the floor it starts. */
     bool changes_posture; /* The body sits down, lies down or gets up. */
 } gt_actor_movement;
 

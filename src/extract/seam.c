@@ -10,7 +10,8 @@ static const double LONGEST_FRAME = 0.05;
 
 /* Hand-made cycles often leave a tail or a hoof out of place. A clip no longer than a stride, in
  * seconds, still loops if the root mean square gap of its joints is small: both in character
- * heights, and as a fraction of how far they swing. */
+ * heights, and as a fraction of how far they swing. A travelling clip may be twice as long if
+ * that gap is within CLOSED_GAP. */
 static const double LONGEST_OPEN_CYCLE = 2;
 static const double NEARLY_CLOSED = 0.035;
 static const double GAP_SWING_FRACTION = 0.2;
@@ -62,7 +63,10 @@ static double typical_gap(const gt_subject *input, const gt_poser *poser, const 
 static bool nearly_closes(const gt_subject *input, gt_poser *poser, const gait_motion *taken,
                           const gt_vec *first, const gt_vec *last, gt_vec *scratch) {
     double gap = typical_gap(input, poser, first, last);
-    if (gap > NEARLY_CLOSED || input->to - input->from > LONGEST_OPEN_CYCLE) return false;
+    double duration = input->to - input->from;
+    bool is_stride = duration <= LONGEST_OPEN_CYCLE && gap <= NEARLY_CLOSED;
+    bool is_two_strides = taken && duration <= 2 * LONGEST_OPEN_CYCLE && gap <= CLOSED_GAP;
+    if (!is_stride && !is_two_strides) return false;
     for (int quarter = 1; quarter < 4; quarter++) {
         in_place_joints_at(input, poser, taken, gt_lerp(input->from, input->to, quarter / 4.0),
                            scratch);

@@ -71,8 +71,12 @@ static gait_status take_rise(gt_analysis_draft *draft, double rise, bool steadie
         GT_TRY(gt_steady_height(input, &heights, draft->scratch, error));
     double start = heights.keys[0].y;
     double whole = heights.keys[heights.count - 1].y - start;
-    for (int i = 0; i < heights.count; i++)
-        draft->taken.keys[i].y = (heights.keys[i].y - start) * (rise / whole);
+    /* The hips go past either level as they crouch to land or to spring. That stays in the pose. */
+    for (int i = 0; i < heights.count; i++) {
+        double height = (heights.keys[i].y - start) * (rise / whole);
+        draft->taken.keys[i].y =
+            input->loops ? height : gt_clamp(height, gt_min(rise, 0), gt_max(rise, 0));
+    }
     return GAIT_OK;
 }
 

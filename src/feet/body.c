@@ -210,6 +210,23 @@ static gt_vec pose_body_figure(gt_body *body, const gt_poser *pose) {
     return gt_figure_extent(&body->figure);
 }
 
+/* The extent of a clip's first frame. Where the clip moves most joints, those that it leaves behind
+ * do not count: a body that starts on a ledge is no taller for the root bone on the floor. */
+static gt_vec extent_in_clip(gt_body *body, const gt_poser *pose) {
+    gt_vec whole = pose_body_figure(body, pose);
+    int moving = 0;
+    gt_vec inside = {0, 0, 0};
+    for (int i = 0; i < body->joint_count; i++) {
+        if (!pose->nodes[body->joints[i]].moves) continue;
+        moving++;
+        inside = gt_poser_position(pose, body->joints[i]);
+    }
+    if (2 * moving <= body->joint_count) return whole;
+    for (int node = 0; node < body->figure.node_count; node++)
+        if (!pose->nodes[node].moves) body->figure.nodes[node].position = inside;
+    return gt_figure_extent(&body->figure);
+}
+
 /* Chooses the rest pose, or the tallest first frame if the rest pose is unlike the clips. */
 static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser *moving,
                                         const gt_affine *ground, gt_arena *arena, gt_body *body,
@@ -218,7 +235,7 @@ static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser 
     body->stands_at_rest = true;
     gt_vec rest = pose_body_figure(body, &body->standing);
     if (moving && gt_extent_is_upright(rest) &&
-        gt_extent_stands_like(rest, pose_body_figure(body, moving)))
+        gt_extent_stands_like(rest, extent_in_clip(body, moving)))
         return GAIT_OK;
 
     gt_poser tallest = body->standing;
@@ -226,7 +243,7 @@ static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser 
     for (int i = 0; i < gt_imin(scene->animation_count, CLIPS_MEASURED); i++) {
         gt_poser pose;
         GT_TRY(gt_poser_init(&pose, arena, scene, &scene->animations[i], ground, error));
-        gt_vec extent = pose_body_figure(body, &pose);
+        gt_vec extent = extent_in_clip(body, &pose);
         if (extent.y <= largest.y) continue;
         largest = extent;
         tallest = pose;

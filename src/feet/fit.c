@@ -170,18 +170,29 @@ static double change_of_twist(const gt_feet *feet, const gt_point_sample *sample
            fabsf(samples[after].angular_velocity.y - samples[step].angular_velocity.y);
 }
 
+static void add_twist(const gt_feet *feet, int point, int step, yaw_rate_estimate *twist) {
+    const gt_point_sample *samples = gt_feet_samples(feet, point);
+    gt_vec angular_velocity = gt_vec_from(samples[step].angular_velocity);
+    double weight = samples[step].weight *
+                    gt_cauchy_weight(gt_flat_length(angular_velocity) / ROLLING_RATE) *
+                    gt_cauchy_weight(change_of_twist(feet, samples, step) / PIVOTING_RATE);
+    twist->sum -= weight * angular_velocity.y;
+    twist->weight += weight;
+}
+
 static yaw_rate_estimate twist_of_feet(const gt_feet *feet, int step) {
     yaw_rate_estimate twist = {0, 0};
-    for (int point = 0; point < feet->point_count; point++) {
-        const gt_point_sample *samples = gt_feet_samples(feet, point);
-        gt_vec angular_velocity = gt_vec_from(samples[step].angular_velocity);
-        double weight = samples[step].weight *
-                        gt_cauchy_weight(gt_flat_length(angular_velocity) / ROLLING_RATE) *
-                        gt_cauchy_weight(change_of_twist(feet, samples, step) / PIVOTING_RATE);
-        twist.sum -= weight * angular_velocity.y;
-        twist.weight += weight;
-    }
+    for (int point = 0; point < feet->point_count; point++)
+        add_twist(feet, point, step, &twist);
     return twist;
+}
+
+double gt_foot_yaw_rate(const gt_feet *feet, int foot) {
+    yaw_rate_estimate twist = {0, 0};
+    for (int point = 0; point < feet->point_count; point++)
+        for (int i = 0; feet->points[point].foot == foot && i < feet->step_count; i++)
+            add_twist(feet, point, i, &twist);
+    return twist.weight > 0 ? twist.sum / twist.weight : 0;
 }
 
 /* The fraction of the time for which planted feet twist at an even rate. */

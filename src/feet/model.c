@@ -180,6 +180,10 @@ static const double STAIR_SLOPE = 0.35;
 static const double STAIR_SUPPORT = 0.65;
 static const double RAMP_SLOPE = 0.1;
 static const double RAMP_SUPPORT = 0.85;
+/* On a ladder the hands share the work, so the feet give less support. A cycle that rises by more
+ * than it advances needs this much, and this many times the support of level ground. */
+static const double LADDER_SUPPORT = 0.5;
+static const double LADDER_GAIN = 1.25;
 
 /* The totals of one fit, by which models are compared. */
 typedef struct fit_totals {
@@ -242,6 +246,15 @@ static bool goes_sideways(const gt_feet *feet) {
     return fabs(gt_vec_dot(gt_vec_unit(apart), gt_vec_unit(travel))) > sqrt(0.5);
 }
 
+/* In a turn, every planted foot twists the same way. In a limp only the dragged one twists. */
+static bool most_feet_twist(const gt_feet *feet, double yaw) {
+    double yaw_rate = yaw / (feet->step_count * feet->step);
+    int twisting = 0;
+    for (int foot = 0; foot < feet->foot_count; foot++)
+        twisting += gt_foot_yaw_rate(feet, foot) / yaw_rate > TWIST_CONFIRMS / 2;
+    return 2 * twisting > feet->foot_count;
+}
+
 /* Whether the turn that was just fitted is real. */
 static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fit_totals straight) {
     const gt_subject *input = feet->input;
@@ -250,7 +263,8 @@ static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fi
     if (turning.support < gt_max(TURN_SUPPORT, TURN_KEEPS * straight.support) ||
         angle < input->options.min_turn || angle < ONE_WAY_TURN * turning.turning)
         return false;
-    double twist = gt_feet_twist(feet) / turning.yaw;
+    double twist = most_feet_twist(feet, turning.yaw) ? gt_feet_twist(feet) / turning.yaw : 0;
+    if (feet->climbs && twist < TWIST_CONFIRMS) return false;
     if (twist > TWIST_IS_EXACT && turning.support > straight.support && gt_feet_are_keyed(feet))
         return angle > KEYED_TURN_NOISE;
     /* Hips that end turned in the same direction are further evidence. */
@@ -298,6 +312,13 @@ static bool climb_is_clear(const gt_feet *feet, fit_totals climb) {
            (rise > RAMP_SLOPE * climb.flat_distance && climb.support > RAMP_SUPPORT);
 }
 
+static bool climbs_ladder(const gt_feet *feet, fit_totals climb, fit_totals level) {
+    double least_rise = gt_max(climb.flat_distance, GT_LEAST_RISE * feet->input->height);
+    return feet->input->loops && fabs(climb.rise) > least_rise &&
+           climb.distance > MIN_CLIMB_DISTANCE * level.distance &&
+           climb.support > gt_max(LADDER_SUPPORT, LADDER_GAIN * level.support);
+}
+
 /* On stairs, a planted foot sinks relative to the body, so its height means nothing until the
  * climb is known. */
 static gait_status choose_climb(gt_feet *feet, const gt_root_evidence *known, gt_arena *scratch,
@@ -314,7 +335,8 @@ static gait_status choose_climb(gt_feet *feet, const gt_root_evidence *known, gt
     GT_TRY(gt_feet_score(feet, scratch, error));
     gt_feet_fit(feet);
     fit_totals climb = sum_fit(feet);
-    if (explains_better(climb, level) && (gt_is_on(vertical) || climb_is_clear(feet, climb)))
+    if (climbs_ladder(feet, climb, level) ||
+        (explains_better(climb, level) && (gt_is_on(vertical) || climb_is_clear(feet, climb))))
         return GAIT_OK;
     feet->climbs = false;
     GT_TRY(gt_feet_score(feet, scratch, error));

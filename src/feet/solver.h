@@ -184,4 +184,7 @@ double gt_feet_spread(const gt_feet *feet);
  * turn. */
 double gt_feet_twist(const gt_feet *feet);
 
+/* The body's mean yaw rate, as the twist of one planted foot shows it. */
+double gt_foot_yaw_rate(const gt_feet *feet, int foot);
+
 #endif

@@ -8,6 +8,8 @@ static const double PLANTED_SCORE =
     0.3; /* A point with at least this contact score counts as planted. */
 /* Feet that stay this many character heights from the floor swim or fly. */
 static const double AFLOAT_HEIGHT = 0.2;
+/* A sole within this many character heights of the floor touches it. */
+static const double FLOOR_CONTACT = 0.015;
 static const double LONG_FLIGHT = 0.45; /* In seconds. No run is airborne for this long. */
 static const double DRIFTING_SPEED =
     0.5; /* In character heights per second. No leap is this slow. */
@@ -128,6 +130,16 @@ static bool is_afloat(const gt_feet *feet) {
     return isfinite(feet->floor) && !feet->climbs;
 }
 
+/* Legs that pedal in a fall move as a run's do, but their soles never quite reach the floor. */
+static bool pedals_in_the_air(const gt_feet *feet) {
+    if (feet->climbs || feet->foot_count < 2 || mean_support(feet) >= HOP_SUPPORT) return false;
+    double lowest = INFINITY;
+    for (int point = 0; point < feet->point_count; point++)
+        for (int i = 0; i < feet->step_count; i++)
+            lowest = gt_min(lowest, gt_feet_samples(feet, point)[i].position.y);
+    return lowest - feet->floor > FLOOR_CONTACT * feet->input->height;
+}
+
 /* Whether travel that is short is also too uncertain to be more than a shuffle. */
 static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
     /* A crawl halts between pulls. It differs from a lunge in that all four limbs step
@@ -145,6 +157,7 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
                                     const travel_totals *t, double confidence) {
     const gt_subject *input = feet->input;
     if (confidence < HIGH_CONFIDENCE && is_afloat(feet)) return "the feet never stand on the floor";
+    if (pedals_in_the_air(feet)) return "the feet never stand on the floor";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
     if (t->net < known->least_travel) return "the feet add no travel to that";
     bool distant = t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2);

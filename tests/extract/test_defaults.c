@@ -178,6 +178,35 @@ TEST(stairs_and_ladders_rise_whether_they_travel_or_not) {
     }
 }
 
+/* Walks down from a landing 1.2 m high. */
+static gait_delta descent(double time) {
+    return (gait_delta){0, 1.2 - 0.6 * time, time, 0};
+}
+
+TEST(a_descent_to_the_floor_plays_in_place_on_the_floor) {
+    walker how = walker_on(descent);
+    how.travels = true;
+    how.seconds = 2;
+    gait_scene *scene = walker_scene(&how);
+    int in_place = assert_lossless(scene, 0, WALKER_HIPS);
+    assert_near(analysed.cycle_offset.y, -1.2, 1e-3);
+    assert_near(world_place(scene, in_place, WALKER_HIPS, 2).y, 1, 0.2);
+    gait_scene_destroy(scene);
+}
+
+TEST(a_limp_that_twists_one_foot_goes_straight) {
+    walker how = walker_on(path_walk);
+    gait_scene *scene = walker_scene(&how);
+    const float half = (float)DEGREES(25);
+    const float keys[] = {0, 0, 0, 1, 0, sinf(half), 0, cosf(half), 0, 0, 0, 1};
+    set_keys(scene, 0, WALKER_FEET, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (float[]){0, 0.6F, 1}, keys, 3);
+    analyse(scene, 0);
+    assert_near(analysed.cycle_rotation, 0, 0);
+    assert_near(analysed.cycle_distance, 2, 0.06);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_jump_that_lands_level_does_not_rise) {
     gait_scene *scene;
     assert_ok(hero_create(NULL, &scene, &failure));
@@ -277,7 +306,8 @@ RUN(CASE(a_capture_gets_its_root_under_the_body),
     CASE(four_legs_that_step_into_a_bent_spine_turn),
     CASE(a_start_with_its_mean_velocity_taken_out_travels_by_its_feet),
     CASE(stairs_and_ladders_rise_whether_they_travel_or_not),
-    CASE(a_jump_that_lands_level_does_not_rise),
+    CASE(a_descent_to_the_floor_plays_in_place_on_the_floor),
+    CASE(a_limp_that_twists_one_foot_goes_straight), CASE(a_jump_that_lands_level_does_not_rise),
     CASE(the_root_follows_a_detour_or_a_round_trip_but_no_bite),
     CASE(one_step_of_a_run_travels_wherever_it_is_cut), CASE(a_halting_crawl_travels),
     CASE(a_stride_that_ends_a_few_frames_early_loops), CASE(a_range_outside_the_clip_is_an_error))

@@ -133,6 +133,35 @@ TEST(legs_that_swing_or_skid_together_go_nowhere) {
     gait_scene_destroy(scene);
 }
 
+static double hover_height; /* Of `pedal`. */
+static double pedal_phase;
+
+static gait_delta pedal(double time) {
+    double angle = 2 * PI * (time + pedal_phase);
+    return (gait_delta){0, hover_height + 0.5 * fabs(sin(angle / 2)), -0.4 * sin(angle), 0};
+}
+
+TEST(legs_that_pedal_travel_only_if_their_soles_reach_the_floor) {
+    for (int falls = 0; falls < 2; falls++) {
+        gait_scene *scene = stick_figure();
+        add_path(scene, "legs", path_idle, 1);
+        hover_height = falls ? 0.06 : 0;
+        for (int foot = STICK_LEFT_FOOT; foot <= STICK_RIGHT_FOOT; foot++) {
+            gait_mesh sole;
+            gait_mesh_init(&sole, sizeof sole);
+            sole.positions = &(gait_vec3){0, 0, 0};
+            sole.count = 1;
+            sole.node = foot;
+            assert_ok(gait_scene_add_mesh(scene, &sole, &failure));
+            pedal_phase = foot == STICK_LEFT_FOOT ? 0 : 0.5;
+            key_path(scene, 0, foot, pedal, 1);
+        }
+        analyse(scene, 0);
+        assert_int_equal(analysed.source, falls ? GAIT_SOURCE_NONE : GAIT_SOURCE_CONTACTS);
+        gait_scene_destroy(scene);
+    }
+}
+
 static gait_delta smiling(double time) {
     return (gait_delta){time, 0, 0, 0};
 }
@@ -194,6 +223,7 @@ RUN(CASE(a_twist_or_a_lean_over_planted_feet_is_no_motion),
     CASE(sitting_down_and_getting_up_leave_a_root_bone_alone),
     CASE(a_clip_that_another_continues_in_place_still_joins_it),
     CASE(a_staggered_stance_is_no_turn), CASE(legs_that_swing_or_skid_together_go_nowhere),
+    CASE(legs_that_pedal_travel_only_if_their_soles_reach_the_floor),
     CASE(a_loose_node_that_holds_a_weight_is_not_moved),
     CASE(two_characters_that_go_alike_both_play_in_place),
     CASE(two_characters_that_part_need_one_chosen))
