@@ -89,8 +89,4 @@ gt_found gt_index_search(const gt_index *index, const float *query, gt_found riv
 /* The largest query value whose cost still fits in a float. */
 #define GT_FARTHEST 1e9F
 
-/* The SIMD versions, which gt_index_search chooses between. */
-gt_found gt_index_search_four(const gt_index *index, const float *query, gt_found rival);
-gt_found gt_index_search_eight(const gt_index *index, const float *query, gt_found rival);
-
 #endif

@@ -1,20 +1,14 @@
-/* The vector operations that the search needs, and the choice of instruction set. A vector has
- * GT_WIDE lanes, each holding a pair of 16-bit integers, a 32-bit sum or a float. The including
- * file defines GT_SIMD_WIDTH first.
+/* The vector operations that the search needs, for the instruction set that GT_SIMD_WIDTH selects.
+ * A vector has GT_SEARCH_LANES lanes, each holding a pair of 16-bit integers, a 32-bit sum or a
+ * float. These headers have no include guards, because search.c includes them once for each width.
  *
- *     pairs_clamp(a, low, high)      clamps each 16-bit integer
- *     pairs_add_gap(sum, a, b)       adds the squared distance between two pairs to each sum
- *     keys_of(sums, beyond, by)      computes (sums + beyond) * by, in floats
- *     keys_tag(keys, lanes)          clamps to FLT_MAX, and puts the lane in the low four bits
- *     keys_above(keys, floor)        replaces keys that are not above the floor with infinity
- *     keys_least(keys)               returns the smallest lane */
-#ifndef GT_MATCH_SEARCH_LANES_H
-#define GT_MATCH_SEARCH_LANES_H
-
+ *     pairs_clamp(a, low, high)         clamps each 16-bit integer
+ *     pairs_add_gap(sum, a, b)          adds the squared distance between two pairs to each sum
+ *     keys_from_sums(sums, beyond, by)  computes (sums + beyond) * by, in floats
+ *     keys_tag(keys, lanes)             clamps to FLT_MAX, and puts the lane in the low four bits
+ *     keys_above(keys, floor)           replaces keys that are not above the floor with infinity
+ *     keys_least(keys)                  returns the smallest lane */
 #include "core/simd.h"
-
-#include <math.h>
-#include <string.h>
 
 #if GT_SIMD_WIDTH == 8
 #include "match/search/lanes_avx2.h"
@@ -26,6 +20,4 @@
 #include "match/search/lanes_wasm.h"
 #else
 #include "match/search/lanes_scalar.h"
-#endif
-
 #endif

@@ -1,35 +1,15 @@
-/* The branch-and-bound search of the index, compiled once for each SIMD width.
+/* The branch-and-bound search of the index. search.c includes this once for each SIMD width, after
+ * defining what the widths share.
  *
  * A key is a lower bound on the scaled cost of a child or a row. Its low bits hold the lane number,
  * so the keys of a node are distinct, and the next child to visit is the one with the smallest key
  * above the last. */
-#ifndef GT_MATCH_SEARCH_WALK_H
-#define GT_MATCH_SEARCH_WALK_H
-
-#include "core/scalar.h"
-#include "match/search/index.h"
 #include "match/search/lanes.h"
 
-enum { VECTORS_PER_NODE = GT_FAN / GT_WIDE };
-
-/* Covers float rounding in the cost and the rotation, and the bits that a key loses to its lane
- * number. */
-static const double SEARCH_SLACK = 1 + 1e-4;
-
-/* Above every real key, and below those of missing children. */
-static const double HIGHEST_KEY = 1e38;
-
-typedef struct search_state {
-    const gt_index *index;
-    const float *query;
-    gt_found best;
-    float ceiling; /* No key above this can beat `best`. */
-    float beyond;  /* The squared distance that clamping moved the query, plus 1. */
-    int32_t pairs[GT_MAX_COLUMNS / 2];
-} search_state;
+enum { VECTORS_PER_NODE = GT_FAN / GT_SEARCH_LANES };
 
 typedef struct node_keys {
-    gt_floats of[VECTORS_PER_NODE];
+    gt_search_floats of[VECTORS_PER_NODE];
 } node_keys;
 
 GT_SIMD void set_best_row(search_state *state, gt_found best) {
@@ -38,35 +18,38 @@ GT_SIMD void set_best_row(search_state *state, gt_found best) {
     state->ceiling = (float)gt_min(reach * reach * SEARCH_SLACK, HIGHEST_KEY);
 }
 
-GT_SIMD node_keys keys_of_sums(const search_state *state, const gt_fan *node, const gt_ints *sums) {
+GT_SIMD node_keys tagged_node_keys(const search_state *state, const gt_fan *node,
+                                   const gt_search_ints *sums) {
     static const int32_t lanes[GT_FAN] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     node_keys all;
     for (ptrdiff_t v = 0; v < VECTORS_PER_NODE; v++)
-        all.of[v] = keys_tag(keys_of(sums[v], state->beyond, node->multipliers + v * GT_WIDE),
-                             pairs_load(lanes + v * GT_WIDE));
+        all.of[v] = keys_tag(
+            keys_from_sums(sums[v], state->beyond, node->multipliers + v * GT_SEARCH_LANES),
+            pairs_load(lanes + v * GT_SEARCH_LANES));
     return all;
 }
 
 /* Returns the keys of a node's sixteen boxes or rows. */
 GT_SIMD node_keys measure_node(const search_state *state, const gt_pairs *at, bool boxes) {
-    gt_ints sums[VECTORS_PER_NODE];
+    gt_search_ints sums[VECTORS_PER_NODE];
     for (int v = 0; v < VECTORS_PER_NODE; v++)
         sums[v] = pairs_splat(0);
     const gt_pairs *line = at + GT_FAN_LINES;
     for (int i = 0; i < state->index->pair_count; i++, line += boxes ? 2 : 1) {
-        gt_ints query = pairs_splat(state->pairs[i]);
+        gt_search_ints query = pairs_splat(state->pairs[i]);
         for (ptrdiff_t v = 0; v < VECTORS_PER_NODE; v++) {
-            gt_ints nearest = pairs_load(line->values[v * GT_WIDE]);
+            gt_search_ints nearest = pairs_load(line->values[v * GT_SEARCH_LANES]);
             if (boxes)
-                nearest = pairs_clamp(query, nearest, pairs_load(line[1].values[v * GT_WIDE]));
+                nearest =
+                    pairs_clamp(query, nearest, pairs_load(line[1].values[v * GT_SEARCH_LANES]));
             sums[v] = pairs_add_gap(sums[v], query, nearest);
         }
     }
-    return keys_of_sums(state, (const gt_fan *)at, sums);
+    return tagged_node_keys(state, (const gt_fan *)at, sums);
 }
 
 GT_SIMD float next_node_key(const node_keys *all, float last) {
-    gt_floats least = keys_above(all->of[0], last);
+    gt_search_floats least = keys_above(all->of[0], last);
     for (int v = 1; v < VECTORS_PER_NODE; v++)
         least = keys_min(least, keys_above(all->of[v], last));
     return keys_least(least);
@@ -145,5 +128,3 @@ GT_SIMD_ENTRY gt_found search_tree(const gt_index *index, const float *query, gt
         visit_leaf(&state, index->lines);
     return state.best;
 }
-
-#endif
