@@ -30,7 +30,7 @@ struct gt_side_files {
 };
 
 #define GT_OUTSIDE_FOLDER_MESSAGE                                                                  \
-    "it lies outside the input's folder; allow its folder with --asset-root"
+    "it lies outside the input's folder; make its folder the asset root"
 
 /* A whole input file in memory. */
 typedef struct gt_input {

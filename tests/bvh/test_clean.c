@@ -36,7 +36,7 @@ TEST(a_leading_t_pose_is_dropped_unless_kept) {
     gait_load_options options = defaults();
     load((take){.step = 0.1, .raised_to = 1}, options);
     assert_int_equal(bvh_frame_count(), FRAMES - 1);
-    assert_contains(bvh_notices(), "--keep-first-frame");
+    assert_contains(bvh_notices(), "as a T-pose");
     assert_position(BVH_HAND, 0, 0, 10, 0.1);
     options.keep_first_frame = 1;
     load((take){.step = 0.1, .raised_to = 1}, options);

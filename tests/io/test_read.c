@@ -149,10 +149,10 @@ TEST(finds_buffers_beside_the_file) {
 }
 
 TEST(leaves_its_folder_only_for_the_asset_root) {
-    assert_fails(load_linked("../outside.bin", NULL), GAIT_ERROR_IO, "--asset-root");
-    assert_fails(load_linked("%2e%2e/outside.bin", "art"), GAIT_ERROR_IO, "--asset-root");
+    assert_fails(load_linked("../outside.bin", NULL), GAIT_ERROR_IO, "the asset root");
+    assert_fails(load_linked("%2e%2e/outside.bin", "art"), GAIT_ERROR_IO, "the asset root");
     assert_int_equal(symlink("../outside.bin", "art/link.bin"), 0);
-    assert_fails(load_linked("link.bin", NULL), GAIT_ERROR_IO, "--asset-root");
+    assert_fails(load_linked("link.bin", NULL), GAIT_ERROR_IO, "the asset root");
     assert_ok(load_linked("../outside.bin", "."));
     assert_walks();
 }

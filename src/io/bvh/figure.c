@@ -190,8 +190,7 @@ static gait_status trim_ends(gt_bvh_take *take, const frame_steps *steps, bool k
     }
     if (take->first == 1)
         GT_TRY(gt_scene_notify(scene, error,
-                               "Dropped the first frame as a T-pose: the pose jumps after it "
-                               "(--keep-first-frame keeps it)."));
+                               "Dropped the first frame as a T-pose: the pose jumps after it."));
     else
         GT_TRY(report_dropped(scene, "first", take->first, error));
     return report_dropped(scene, "last", steps->count - take->last, error);

@@ -26,8 +26,7 @@ static gait_status find_axis_change(const gait_load_options *options, const gt_b
         up = gt_bvh_is_z_up(figure) ? z : y;
         if (up.z > 0)
             GT_TRY(gt_scene_notify(scene, error,
-                                   "The figure stands along Z, and was turned so that up is Y "
-                                   "(--up y keeps it as it is)."));
+                                   "The figure stands along Z, and was turned so that up is Y."));
     }
     axes->rotation = gt_quat_between(up, y);
     bool rests_upright = figure->rest_extent.y > 2 * extent_along(figure->rest_extent, up);

@@ -361,7 +361,7 @@ gait_status gt_bvh_write(gt_arena *arena, const gait_scene *scene, const char *p
                          gt_outputs *outputs, gait_error *error) {
     if (scene->animation_count > 1)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
-                       "a BVH file holds one clip, and there are %d: choose one (--clip NAME)",
+                       "a BVH file holds one clip, and there are %d; keep only one",
                        scene->animation_count);
     bvh_layout layout;
     const gt_animation *clip = scene->animation_count ? scene->animations : NULL;

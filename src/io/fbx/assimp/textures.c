@@ -70,7 +70,7 @@ static gait_status load(gt_converter *converter, const char *path, int *texture,
     if (!bytes.data)
         return gt_scene_notify(converter->scene, error,
                                "The texture \"%s\" is left out, as it is not in or beside the "
-                               "file; put it there, or name its folder with --asset-root.",
+                               "file; put it there, or make its folder the asset root.",
                                name);
     if (!type || (strcmp(type, "image/png") != 0 && strcmp(type, "image/jpeg") != 0))
         return gt_scene_notify(converter->scene, error,
