@@ -17,7 +17,4 @@ void fuzz_require(bool holds, const char *what, const gait_error *error);
 /* Loads a file. A refusal must name it; a scene must analyse, save, and load again. */
 void fuzz_scene(const char *path);
 
-/* Frees what the command's code has allocated, which it leaves to the end of its process. */
-void fuzz_free_command_memory(void);
-
 #endif

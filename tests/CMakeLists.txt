@@ -1,6 +1,5 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(gait-test-support STATIC ${support})
@@ -9,7 +8,7 @@ target_include_directories(gait-test-support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(gait-test-support PUBLIC _XOPEN_SOURCE=700
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(gait-test-support PUBLIC $<TARGET_NAME_IF_EXISTS:gait-io>
-  $<TARGET_NAME_IF_EXISTS:gait-hero> gait PkgConfig::CMOCKA PkgConfig::JSON_C)
+  $<TARGET_NAME_IF_EXISTS:gait-hero> gait PkgConfig::CMOCKA)
 
 # Each ROOM/test_NAME.c is one program, and the test ROOM/NAME.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)

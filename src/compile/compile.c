@@ -160,15 +160,16 @@ static gait_status check_scene_fits_skeleton(const gait_skeleton *skeleton, cons
     return GAIT_OK;
 }
 
-static gait_status compile_animation(gait_pack *pack, const gait_scene *scene, int animation,
-                                     const gait_build_options *options, gait_error *error) {
+gait_status gt_pack_add_analysed_clip(gait_pack *pack, const gait_scene *scene,
+                                      const gait_analysis *analysis,
+                                      const gait_build_options *options, const gait_clip **clip,
+                                      gait_error *error) {
     gt_arena scratch = gt_arena_make(&pack->arena.allocator);
-    gait_analysis *analysis;
-    GT_TRY(gait_analyze(scene, animation, options->extract, &scratch.allocator, &analysis, error));
     gait_status status = compile_analysed_clip(pack, scene, analysis, options, &scratch, error);
-    if (status != GAIT_OK) gt_error_within(error, "clip \"%s\"", scene->animations[animation].name);
+    if (status != GAIT_OK)
+        gt_error_within(error, "clip \"%s\"", scene->animations[analysis->summary.animation].name);
+    if (status == GAIT_OK && clip) *clip = pack->clips[pack->clip_count - 1];
     gt_arena_free(&scratch);
-    gait_analysis_destroy(analysis);
     return status;
 }
 
@@ -183,9 +184,12 @@ gait_status gait_pack_add_clip(gait_pack *pack, const gait_scene *scene, int ani
     if (checked.reference_pose &&
         !gt_skeleton_same(checked.reference_pose->skeleton, pack->skeleton))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the reference pose is of another skeleton");
-    GT_TRY(compile_animation(pack, scene, animation, &checked, error));
-    if (clip) *clip = pack->clips[pack->clip_count - 1];
-    return GAIT_OK;
+    gait_analysis *analysis;
+    GT_TRY(
+        gait_analyze(scene, animation, checked.extract, &pack->arena.allocator, &analysis, error));
+    gait_status status = gt_pack_add_analysed_clip(pack, scene, analysis, &checked, clip, error);
+    gait_analysis_destroy(analysis);
+    return status;
 }
 
 gait_status gait_pack_build(const gait_scene *scene, const gait_build_options *options,

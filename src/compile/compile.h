@@ -12,6 +12,13 @@ gait_status gt_build_skeleton(gait_pack *pack, const gait_scene *scene,
                               const gait_build_options *options, gt_arena *scratch,
                               gait_error *error);
 
+/* gait_pack_add_clip for a caller that has the clip's analysis already. The options must be valid,
+ * and the pack must have been created from this scene. */
+gait_status gt_pack_add_analysed_clip(gait_pack *pack, const gait_scene *scene,
+                                      const gait_analysis *analysis,
+                                      const gait_build_options *options, const gait_clip **clip,
+                                      gait_error *error);
+
 /* Appends a name and its terminator to `names` at offset `*size`, advances `*size`, and returns the
  * name's offset. If `names` is NULL, it only counts. */
 static inline int gt_names_append(char *names, size_t *size, const char *name) {

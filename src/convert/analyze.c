@@ -1,4 +1,5 @@
 /* Turns each clip's settings into an analysis, closes loops, and compiles the clips into a pack. */
+#include "compile/compile.h"
 #include "convert/document.h"
 
 #include <gait/bake.h>
@@ -227,8 +228,8 @@ bool gt_document_compile(gait_job *job, gt_document *document) {
         gt_job_clip *each = &document->clips[i];
         if (!gt_job_progress(job, "compile", i, document->count)) return false;
         options = build_options(each);
-        status = gait_pack_add_clip(document->pack, document->scene, each->animation, &options,
-                                    &each->compiled, &error);
+        status = gt_pack_add_analysed_clip(document->pack, document->scene, each->analysis,
+                                           &options, &each->compiled, &error);
         if (!gt_job_clip_check(job, each, status, &error)) return false;
     }
     return true;

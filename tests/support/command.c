@@ -79,12 +79,6 @@ const char *check_exit(command_run run, int code, const char *text, const char *
     return run.out;
 }
 
-json_object *json_at(json_object *root, const char *pointer) {
-    json_object *found = NULL;
-    if (json_pointer_get(root, pointer, &found) != 0) fail_msg("%s is missing", pointer);
-    return found;
-}
-
 void put_file(const char *path, const char *text) {
     command_scratch();
     FILE *file = fopen(path, "wb");

@@ -5,7 +5,6 @@
 #include "support/check.h"
 #include "support/json_tree.h"
 
-#include <json.h>
 #include <sys/types.h>
 
 /* The demo character, which the build writes. */
@@ -41,9 +40,6 @@ command_run command_wait(pid_t process);
 #define INSPECT(...) tree_at(tree_parse(OUTPUT_OF("inspect", "--json", __VA_ARGS__)), "/clips")
 
 const char *check_exit(command_run run, int code, const char *text, const char *file, int line);
-
-/* What a JSON pointer such as "/0/name" leads to; it must be there. */
-json_object *json_at(json_object *root, const char *pointer);
 
 void put_file(const char *path, const char *text);
 

@@ -52,14 +52,6 @@ gt_tree_node *round_trip(const char *path, const gait_save_options *options) {
     return tree_parse(file_bytes(path, NULL));
 }
 
-bool json_has(json_object *root, const char *pointer) {
-    return json_pointer_get(root, pointer, NULL) == 0;
-}
-
-int count_at(json_object *root, const char *pointer) {
-    return (int)json_object_array_length(json_at(root, pointer));
-}
-
 const char *notices_of(const gait_scene *scene) {
     static char all[2048];
     all[0] = '\0';

@@ -35,11 +35,6 @@ void put_bytes(const char *path, const void *bytes, size_t size);
 /* Saves the loaded scene as a .gltf, loads it again, and returns its JSON. */
 gt_tree_node *round_trip(const char *path, const gait_save_options *options);
 
-/* For the values of parse_json in command.h. */
-bool json_has(json_object *root, const char *pointer);
-
-int count_at(json_object *root, const char *pointer);
-
 /* A scene's notices, one a line. */
 const char *notices_of(const gait_scene *scene);
 #define notices() notices_of(loaded)
