@@ -46,7 +46,7 @@ static void race_the_usual(const bench_cast *cast) {
     by_hand four = {&t, NULL};
     bench_ok(gait_pose_create(cast->skeleton, NULL, &widest.pose, &bench_error));
     bench_ok(gait_pose_create(cast->skeleton, NULL, &four.pose, &bench_error));
-    gt_pose_set_simd(four.pose, GAIT_SIMD_FOUR);
+    gt_pose_set_simd(four.pose, GT_SIMD_FOUR);
     bench_job jobs[JOBS] = {[FRAME] = troop_job(troop_frame, &t),
                             [SCALAR] = troop_job(troop_scalar_frame, &t),
                             [WIDEST] = {.run = frame_by_hand, &widest, USUAL},

@@ -21,7 +21,8 @@ typedef struct race {
 
 static void search_one(race *r, int query) {
     const float *values = r->queries + (ptrdiff_t)query * r->columns;
-    r->costs[query] = gt_index_search(r->index, values, (gt_found){GAIT_NONE, INFINITY}).cost;
+    r->costs[query] =
+        gt_index_search(r->index, values, (gt_search_result){GAIT_NONE, INFINITY}).cost;
 }
 
 static void search_all(void *context) {

@@ -19,7 +19,7 @@ foreach(source IN LISTS sources ITEMS bindings/js/wasm/glue.c)
     COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${GAIT_WASM_CLANG} ${wasm_target} ${level} -std=c11
       -msimd128 -mbulk-memory -msign-ext -mnontrapping-fptoint -ffp-contract=off -fno-math-errno
       -fno-vectorize -fno-slp-vectorize
-      -DNDEBUG -Wall -Wextra -MD -MF ${object}.d -c ${PROJECT_SOURCE_DIR}/${source}
+      -DNDEBUG -DGT_SIMD_ONLY -Wall -Wextra -MD -MF ${object}.d -c ${PROJECT_SOURCE_DIR}/${source}
       -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -o ${object}
     DEPENDS ${PROJECT_SOURCE_DIR}/${source} DEPFILE ${object}.d
     COMMENT "Building WebAssembly object ${source}" VERBATIM)

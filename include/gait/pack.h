@@ -49,6 +49,4 @@ GAIT_API gait_status gait_pack_find_clip(const gait_pack *pack, const char *name
 }
 #endif
 
-#include "compile.h"
-
 #endif

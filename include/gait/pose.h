@@ -25,13 +25,6 @@ typedef enum gait_detail {
     GAIT_DETAIL_SKIP = 1  /* They get no matrices. For a mesh with fewer joints. */
 } gait_detail;
 
-/* The instruction set that a kernel runs on. All give the same bits. */
-typedef enum gait_simd {
-    GAIT_SIMD_NONE = 0,
-    GAIT_SIMD_FOUR = 1, /* SSE2, NEON or WebAssembly SIMD. */
-    GAIT_SIMD_EIGHT = 2 /* AVX2. */
-} gait_simd;
-
 /* Creates a pose at rest. The skeleton must outlive it. */
 GAIT_API gait_status gait_pose_create(const gait_skeleton *skeleton,
                                       const gait_allocator *allocator, gait_pose **pose,

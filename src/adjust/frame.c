@@ -20,7 +20,7 @@ bool gt_joint_space_of(const gait_pose *pose, int joint, gt_joint_space *space) 
     return determinant != 0;
 }
 
-void gt_joint_move(gait_pose *pose, int joint, gt_quad shift, gt_quad rotation) {
+void gt_joint_move(gait_pose *pose, int joint, gt_float4 shift, gt_float4 rotation) {
     gt_joint_space parent;
     if (!gt_joint_space_of(pose, pose->skeleton->joints[joint].parent, &parent)) return;
     gt_joint_shift(pose, joint, gt_axes_vector(&parent.in, shift));

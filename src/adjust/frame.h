@@ -7,7 +7,7 @@
 
 /* A transform that scales, then rotates, then translates. */
 typedef struct gt_frame {
-    gt_quad origin, rotation, scale;
+    gt_float4 origin, rotation, scale;
 } gt_frame;
 
 #define GT_FRAME_IDENTITY ((gt_frame){GT_FLOAT4_ZERO, GT_QUAT4_IDENTITY, GT_FLOAT4(1, 1, 1, 1)})
@@ -20,16 +20,16 @@ static inline gt_frame gt_frame_get(const gait_pose *pose, int joint) {
                       GT_FLOAT4(t.scale.x, t.scale.y, t.scale.z, 1)};
 }
 
-static inline gt_quad gt_frame_point(const gt_frame *frame, gt_quad point) {
-    return gt_quad_add(frame->origin,
-                       gt_quat4_apply(frame->rotation, gt_float4_mul(frame->scale, point)));
+static inline gt_float4 gt_frame_point(const gt_frame *frame, gt_float4 point) {
+    return gt_float4_add(frame->origin,
+                         gt_quat4_apply(frame->rotation, gt_float4_mul(frame->scale, point)));
 }
 
 static inline gt_axes gt_frame_axes(const gt_frame *frame) {
-    gt_quad q = frame->rotation;
-    gt_quad s = frame->scale;
-    gt_quad x = gt_quat4_apply(q, GT_FLOAT4(1, 0, 0, 0));
-    gt_quad y = gt_quat4_apply(q, GT_FLOAT4(0, 1, 0, 0));
+    gt_float4 q = frame->rotation;
+    gt_float4 s = frame->scale;
+    gt_float4 x = gt_quat4_apply(q, GT_FLOAT4(1, 0, 0, 0));
+    gt_float4 y = gt_quat4_apply(q, GT_FLOAT4(0, 1, 0, 0));
     return (gt_axes){gt_float4_mul(x, GT_SPLAT(s, 0)), gt_float4_mul(y, GT_SPLAT(s, 1)),
                      gt_float4_mul(gt_float4_cross(x, y), GT_SPLAT(s, 2)), frame->origin};
 }
@@ -41,7 +41,7 @@ static inline gt_axes gt_axes_mul(const gt_axes *a, const gt_axes *b) {
 }
 
 /* A rotation, or its axis, as it appears on the other side of a scale that may mirror. */
-static inline gt_quad gt_mirrored(gt_quad rotation, gt_quad scale) {
+static inline gt_float4 gt_mirrored(gt_float4 rotation, gt_float4 scale) {
     if (gt_fmin(gt_fmin(GT_X(scale), GT_Y(scale)), GT_Z(scale)) > 0) return rotation;
     float x = copysignf(1, GT_X(scale));
     float y = copysignf(1, GT_Y(scale));
@@ -50,7 +50,7 @@ static inline gt_quad gt_mirrored(gt_quad rotation, gt_quad scale) {
 }
 
 /* Rotates a joint in its parent's space. The quaternion need not be normalized. */
-static inline void gt_joint_rotate(gait_pose *pose, int joint, gt_quad rotation) {
+static inline void gt_joint_rotate(gait_pose *pose, int joint, gt_float4 rotation) {
     gait_transform local = gt_pose_get(pose, joint);
     rotation = gt_quat4_unit(gt_quat4_mul(rotation, gt_frame_get(pose, joint).rotation));
     local.rotation = (gait_quat){GT_X(rotation), GT_Y(rotation), GT_Z(rotation), GT_W(rotation)};
@@ -58,9 +58,9 @@ static inline void gt_joint_rotate(gait_pose *pose, int joint, gt_quad rotation)
 }
 
 /* Moves a joint in its parent's space. */
-static inline void gt_joint_shift(gait_pose *pose, int joint, gt_quad shift) {
+static inline void gt_joint_shift(gait_pose *pose, int joint, gt_float4 shift) {
     gait_transform local = gt_pose_get(pose, joint);
-    gt_quad position = gt_quad_add(gt_frame_get(pose, joint).origin, shift);
+    gt_float4 position = gt_float4_add(gt_frame_get(pose, joint).origin, shift);
     local.translation = (gait_vec3){GT_X(position), GT_Y(position), GT_Z(position)};
     gt_pose_set(pose, joint, &local);
 }
@@ -78,12 +78,12 @@ gt_axes gt_joint_axes(const gait_pose *pose, int joint);
 bool gt_joint_space_of(const gait_pose *pose, int joint, gt_joint_space *space);
 
 /* Converts a rotation from the character's space to the joint's. */
-static inline gt_quad gt_rotation_into(const gt_joint_space *space, gt_quad rotation) {
+static inline gt_float4 gt_rotation_into(const gt_joint_space *space, gt_float4 rotation) {
     return gt_quat4_make(gt_float4_scale(gt_axes_vector(&space->in, rotation), space->size),
                          GT_W(rotation));
 }
 
 /* Moves a joint and rotates it about its origin, by amounts in the character's space. */
-void gt_joint_move(gait_pose *pose, int joint, gt_quad shift, gt_quad rotation);
+void gt_joint_move(gait_pose *pose, int joint, gt_float4 shift, gt_float4 rotation);
 
 #endif

@@ -25,7 +25,7 @@ static void store_twist(float parts[4], gt_twist twist) {
 }
 
 /* The root's velocity over the first or the last moment of a mix, forwards in time. */
-static gt_twist mix_root_velocity(const gt_played *played, bool end, bool reverse) {
+static gt_twist mix_root_velocity(const gt_played_mix *played, bool end, bool reverse) {
     double seconds = gt_min(VELOCITY_SECONDS, played->seconds);
     double fraction = seconds / played->seconds;
     gait_mix mix = *played->mix;
@@ -44,16 +44,16 @@ static gt_twist mix_root_velocity(const gt_played *played, bool end, bool revers
     return gt_twist_scale(gt_twist_of(gait_mix_root(&mix)), (reverse ? -1 : 1) / seconds);
 }
 
-gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played *played, bool reverse) {
-    if (inertia->is_asked) {
+gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played_mix *played, bool reverse) {
+    if (inertia->is_requested) {
         /* A character that has not yet moved has no velocity to blend from. */
-        inertia->seconds = inertia->has_velocity ? inertia->asked : 0;
+        inertia->seconds = inertia->has_velocity ? inertia->requested : 0;
         inertia->began = played->now - played->seconds;
         inertia->lacks_offset = true;
-        inertia->is_asked = false;
+        inertia->is_requested = false;
     }
     gait_delta delta = gait_mix_root(played->mix);
-    if (played->seconds < GT_MEASURABLE) return delta;
+    if (played->seconds < GT_MIN_MEASURABLE_SECONDS) return delta;
     if (inertia->lacks_offset)
         store_twist(inertia->offset, gt_twist_add(load_twist(inertia->velocity),
                                                   mix_root_velocity(played, false, reverse), -1));

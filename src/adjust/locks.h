@@ -15,13 +15,13 @@ typedef struct gt_stored_float4 {
     float parts[4];
 } gt_stored_float4;
 
-static inline gt_quad gt_float4_load(const gt_stored_float4 *stored) {
-    gt_quad value;
+static inline gt_float4 gt_float4_load(const gt_stored_float4 *stored) {
+    gt_float4 value;
     memcpy(&value, stored, sizeof value);
     return value;
 }
 
-static inline void gt_float4_store(gt_stored_float4 *stored, gt_quad value) {
+static inline void gt_float4_store(gt_stored_float4 *stored, gt_float4 value) {
     memcpy(stored, &value, sizeof value);
 }
 
@@ -35,11 +35,11 @@ typedef struct gt_lock {
     /* The correction and its rate of change, in the character's space. X and Z move the ankle,
      * and Y is the tangent of half the twist. */
     gt_stored_float4 correction, velocity;
-    double calling;  /* The seconds for which `hold` still applies. */
-    float releasing; /* The seconds until the correction has faded out. */
-    float rise;      /* The height of `ground` above the actor, in the character's space. */
-    int32_t hold;    /* A gait_hold. */
-    int32_t pivot;   /* The index of the point that the foot stands on. */
+    double hold_seconds;   /* The seconds for which `hold` still applies. */
+    float release_seconds; /* The seconds until the correction has faded out. */
+    float rise;            /* The height of `ground` above the actor, in the character's space. */
+    int32_t hold;          /* A gait_hold. */
+    int32_t pivot;         /* The index of the point that the foot stands on. */
 } gt_lock;
 
 struct gait_locks {

@@ -118,7 +118,7 @@ static gt_group *stored_groups(gt_pose_inertia *memory, const gait_pose *pose, i
 
 /* Poses the mix as it would have been `ago` seconds before its end. A clip that plays once goes no
  * farther back than `margin` seconds from its start. */
-static void pose_earlier(const gt_played *played, double ago, double margin, gait_pose *pose) {
+static void pose_earlier(const gt_played_mix *played, double ago, double margin, gait_pose *pose) {
     gait_mix mix = *played->mix;
     mix.steps = played->spare;
     for (int i = 0; i < mix.count; i++) {
@@ -140,7 +140,7 @@ static void compare_with_shown(gt_pose_inertia *memory, const gait_pose *pose, i
                        stored_groups(memory, pose, shown) + i);
 }
 
-static void find_trend(gt_pose_inertia *memory, const gt_played *played, gait_pose *pose) {
+static void find_trend(gt_pose_inertia *memory, const gt_played_mix *played, gait_pose *pose) {
     int latest = memory->latest;
     double ago = played->now - memory->shown_at[latest];
     double apart = memory->shown_at[latest] - memory->shown_at[!latest];
@@ -157,7 +157,7 @@ static void find_trend(gt_pose_inertia *memory, const gt_played *played, gait_po
 }
 
 static void find_pose_offset(gt_pose_inertia *memory, const gt_inertia *root,
-                             const gt_played *played, gait_pose *pose) {
+                             const gt_played_mix *played, gait_pose *pose) {
     double shown_at = memory->shown_at[memory->latest];
     memory->jump = root->began;
     /* After a rollback, the jump may be earlier than the last pose that was shown. */
@@ -185,7 +185,8 @@ static void apply_pose_offset(gt_pose_inertia *memory, double now, gait_pose *po
 }
 
 static void remember_shown_pose(gt_pose_inertia *memory, double now, const gait_pose *pose) {
-    if (now - memory->shown_at[memory->latest] >= GT_MEASURABLE) memory->latest = !memory->latest;
+    if (now - memory->shown_at[memory->latest] >= GT_MIN_MEASURABLE_SECONDS)
+        memory->latest = !memory->latest;
     memory->shown_at[memory->latest] = now;
     memory->shown_groups[memory->latest] = pose->animated_groups;
     memcpy(stored_groups(memory, pose, memory->latest), pose->groups,
@@ -193,7 +194,7 @@ static void remember_shown_pose(gt_pose_inertia *memory, double now, const gait_
 }
 
 /* Until time moves on from a jump, the new animation has no velocity, so the old pose is shown. */
-static void hold_shown_pose(gt_pose_inertia *memory, const gt_played *played, gait_pose *pose) {
+static void hold_shown_pose(gt_pose_inertia *memory, const gt_played_mix *played, gait_pose *pose) {
     int count = gt_imin(memory->shown_groups[memory->latest], pose->animated_groups);
     gt_mix_pose(played->mix, pose);
     if (played->now - memory->shown_at[memory->latest] > STALE_POSE_SECONDS) return;
@@ -201,11 +202,12 @@ static void hold_shown_pose(gt_pose_inertia *memory, const gt_played *played, ga
            (size_t)count * sizeof(gt_group));
 }
 
-void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root, const gt_played *played,
-                         gait_pose *pose) {
+void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root,
+                         const gt_played_mix *played, gait_pose *pose) {
     if (played->now < memory->shown_at[memory->latest]) memset(memory, 0, sizeof *memory);
     if (root->began != memory->jump) {
-        if (played->seconds < GT_MEASURABLE && played->now - root->began < root->seconds) {
+        if (played->seconds < GT_MIN_MEASURABLE_SECONDS &&
+            played->now - root->began < root->seconds) {
             hold_shown_pose(memory, played, pose);
             return;
         }

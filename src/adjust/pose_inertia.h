@@ -24,7 +24,7 @@ static inline size_t gt_pose_inertia_size(const gait_skeleton *skeleton) {
 
 /* Sets a pose to the mix's pose plus what is left of the offset from the root's last jump, and
  * remembers it. */
-void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root, const gt_played *played,
-                         gait_pose *pose);
+void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root,
+                         const gt_played_mix *played, gait_pose *pose);
 
 #endif

@@ -30,10 +30,12 @@ static gt_frame walk_leg_path(const gt_leg *leg, const gait_pose *pose, gt_limb 
     return frame;
 }
 
-static gt_quad point_in_foot(const gt_leg *leg, const gait_pose *pose, const gt_foot_point *point) {
+static gt_float4 point_in_foot(const gt_leg *leg, const gait_pose *pose,
+                               const gt_foot_point *point) {
     int joint = point->joint;
     bool is_joint = point->is_joint && joint != leg->foot;
-    gt_quad position = is_joint ? gt_frame_get(pose, joint).origin : gt_quad_from(point->position);
+    gt_float4 position =
+        is_joint ? gt_frame_get(pose, joint).origin : gt_float4_from(point->position);
     if (is_joint) joint = gt_joint_parent(pose->skeleton, joint);
     for (; joint != leg->foot; joint = gt_joint_parent(pose->skeleton, joint)) {
         gt_frame local = gt_frame_get(pose, joint);
@@ -52,8 +54,8 @@ gt_limb *gt_stance_read(gt_stance *stance, int index) {
     limb->points[0] = foot.origin;
     for (int i = leg->points[0].is_joint; i < leg->point_count; i++)
         limb->points[i] = gt_axes_point(&foot, point_in_foot(leg, stance->pose, &leg->points[i]));
-    limb->side = gt_axes_vector(&foot, gt_quad_from(leg->side));
-    gt_quad *positions = limb->positions;
+    limb->side = gt_axes_vector(&foot, gt_float4_from(leg->side));
+    gt_float4 *positions = limb->positions;
     positions[leg->bone_count] = leg->kind == GT_LEG_JOINED
                                      ? last.origin
                                      : gt_axes_point(&stance->pelvis.in, limb->points[0]);
@@ -88,53 +90,53 @@ static const float SHORTEST_LEG_SPAN = 0.1F;
 
 /* Rotates a joint by a quaternion in the pelvis's space, which need not be normalized. */
 static inline void rotate_leg_joint(gait_pose *pose, int joint, const gt_frame *parent,
-                                    gt_quad rotation) {
+                                    gt_float4 rotation) {
     rotation = gt_quat4_apply(gt_quat4_inverse(parent->rotation), rotation);
     gt_joint_rotate(pose, joint, gt_mirrored(rotation, parent->scale));
 }
 
 /* The shortest rotation between two vectors of the same length. The quaternion is not
  * normalized: its length is up to 2. */
-static inline gt_quad shortest_arc(gt_quad from, gt_quad to, float length) {
+static inline gt_float4 shortest_arc(gt_float4 from, gt_float4 to, float length) {
     from = gt_float4_scale(from, 1 / (length * length));
     return gt_quat4_make(gt_float4_cross(from, to), 1 + gt_float4_dot(from, to));
 }
 
 /* Returns the lower part of a leg, rotated so that its end is `span` from the start of the upper
  * bone. */
-static gt_quad bend_knee(const gt_leg *leg, const gt_limb *limb, int knee, gt_quad lower,
-                         float lower_length, float span) {
+static gt_float4 bend_knee(const gt_leg *leg, const gt_limb *limb, int knee, gt_float4 lower,
+                           float lower_length, float span) {
     float bone = limb->bones[knee - 1];
-    gt_quad along =
+    gt_float4 along =
         gt_float4_scale(gt_float4_sub(limb->positions[knee], limb->positions[knee - 1]), 1 / bone);
     /* By the law of cosines: how far the lower part extends along the upper bone, and how far
      * out from that line. */
     float on = (span * span - bone * bone - lower_length * lower_length) * (0.5F / bone);
     on = gt_fmin(gt_fmax(on, -lower_length), lower_length);
     float wanted = sqrtf((lower_length - on) * (lower_length + on));
-    gt_quad out = gt_quad_along(lower, along, -gt_float4_dot(lower, along));
+    gt_float4 out = gt_float4_add_scaled(lower, along, -gt_float4_dot(lower, along));
     float now = gt_float4_length(out);
     float nearly_straight = NEARLY_STRAIGHT_SINE * lower_length;
     if (now < nearly_straight && wanted > now) {
         const gt_frame *parent = &limb->parents[knee];
-        gt_quad axis = gt_quat4_apply(parent->rotation,
-                                      gt_mirrored(gt_quad_from(leg->axes[knee]), parent->scale));
-        out = gt_quad_along(out, gt_float4_cross(axis, along),
-                            KNEE_AXIS_GAIN * (wanted - now) * (1 - now / nearly_straight));
+        gt_float4 axis = gt_quat4_apply(
+            parent->rotation, gt_mirrored(gt_float4_from(leg->axes[knee]), parent->scale));
+        out = gt_float4_add_scaled(out, gt_float4_cross(axis, along),
+                                   KNEE_AXIS_GAIN * (wanted - now) * (1 - now / nearly_straight));
         now = gt_float4_length(out);
     }
-    return now > 0 ? gt_quad_along(gt_float4_scale(along, on), out, wanted / now) : lower;
+    return now > 0 ? gt_float4_add_scaled(gt_float4_scale(along, on), out, wanted / now) : lower;
 }
 
 /* Bends a limb's knees so that it spans the distance to its target, or its reach if that is
  * less. Sets `bent` and `bend_rotation`. */
 static void bend_knees(const gt_leg *leg, gt_limb *limb, gait_pose *pose) {
-    float span = gt_fmax(gt_float4_length(limb->way), SHORTEST_LEG_SPAN * limb->span);
+    float span = gt_fmax(gt_float4_length(limb->target), SHORTEST_LEG_SPAN * limb->span);
     span = gt_fmin(span, gt_fmin(limb->reach, limb->length));
-    gt_quad bend_rotation = GT_QUAT4_IDENTITY;
+    gt_float4 bend_rotation = GT_QUAT4_IDENTITY;
     int last = leg->bone_count - 1;
-    gt_quad end = limb->positions[last + 1];
-    gt_quad lower = gt_float4_sub(end, limb->positions[last]);
+    gt_float4 end = limb->positions[last + 1];
+    gt_float4 lower = gt_float4_sub(end, limb->positions[last]);
     float lower_length = limb->bones[last];
     float straight = lower_length;
     for (int knee = last; knee > 0 && limb->span > 0; knee--) {
@@ -150,13 +152,14 @@ static void bend_knees(const gt_leg *leg, gt_limb *limb, gait_pose *pose) {
                                      : part * span / limb->span;
         }
         if (limb->bones[knee - 1] * lower_length > 0) {
-            gt_quad bent = bend_knee(leg, limb, knee, lower, lower_length, part);
-            gt_quad rotation = shortest_arc(lower, bent, lower_length);
+            gt_float4 bent = bend_knee(leg, limb, knee, lower, lower_length, part);
+            gt_float4 rotation = shortest_arc(lower, bent, lower_length);
             rotate_leg_joint(pose, leg->joints[knee], &limb->parents[knee], rotation);
             bend_rotation = knee == last ? rotation : gt_quat4_mul(rotation, bend_rotation);
             lower = bent;
         }
-        lower = gt_quad_add(gt_float4_sub(limb->positions[knee], limb->positions[knee - 1]), lower);
+        lower =
+            gt_float4_add(gt_float4_sub(limb->positions[knee], limb->positions[knee - 1]), lower);
         if (knee > 1) lower_length = gt_float4_length(lower);
     }
     limb->bent = lower;
@@ -165,19 +168,19 @@ static void bend_knees(const gt_leg *leg, gt_limb *limb, gait_pose *pose) {
 
 /* Points a bent limb at its target, and rotates its foot by a quaternion in the pelvis's space.
  * The target becomes the position that was actually reached. */
-static void point_limb(const gt_leg *leg, gt_limb *limb, gt_quad rotation, gait_pose *pose) {
-    float distance = gt_float4_length(limb->way);
+static void point_limb(const gt_leg *leg, gt_limb *limb, gt_float4 rotation, gait_pose *pose) {
+    float distance = gt_float4_length(limb->target);
     float span = gt_float4_length(limb->bent);
-    gt_quad aim = GT_QUAT4_IDENTITY;
-    gt_quad way = limb->bent;
+    gt_float4 aim = GT_QUAT4_IDENTITY;
+    gt_float4 target = limb->bent;
     if (isnormal(distance * span * span)) {
-        way = gt_float4_scale(limb->way, 1 / distance);
-        gt_quad twist = gt_float4_scale(way, KNEE_TWIST * gt_float4_dot(rotation, way));
-        way = gt_float4_scale(way, span);
-        aim =
-            gt_quat4_mul(gt_quat4_make(twist, GT_W(rotation)), shortest_arc(limb->bent, way, span));
+        target = gt_float4_scale(limb->target, 1 / distance);
+        gt_float4 twist = gt_float4_scale(target, KNEE_TWIST * gt_float4_dot(rotation, target));
+        target = gt_float4_scale(target, span);
+        aim = gt_quat4_mul(gt_quat4_make(twist, GT_W(rotation)),
+                           shortest_arc(limb->bent, target, span));
     }
-    limb->way = way;
+    limb->target = target;
     if (leg->joints[0] == leg->path[0])
         gt_joint_rotate(pose, leg->joints[0], aim);
     else
@@ -211,17 +214,17 @@ static inline float soft_reach(const gt_stance *stance, const gt_limb *limb, flo
 /* Sets a limb's target and reach, and returns the drop of the pelvis that it needs. */
 static inline float aim_limb(gt_stance *stance, int index) {
     gt_limb *limb = &stance->limbs[index];
-    gt_quad end = limb->positions[stance->legs->legs[index].bone_count];
-    gt_quad shift = gt_float4_sub(limb->shift, GT_FLOAT4(0, stance->rise, 0, 0));
-    gt_quad leg = gt_quad_add(gt_float4_sub(end, limb->positions[0]),
-                              gt_axes_vector(&stance->pelvis.in, shift));
+    gt_float4 end = limb->positions[stance->legs->legs[index].bone_count];
+    gt_float4 shift = gt_float4_sub(limb->shift, GT_FLOAT4(0, stance->rise, 0, 0));
+    gt_float4 leg = gt_float4_add(gt_float4_sub(end, limb->positions[0]),
+                                  gt_axes_vector(&stance->pelvis.in, shift));
     float wanted = gt_float4_length(leg);
     float reach = soft_reach(stance, limb, wanted);
-    limb->way = leg;
+    limb->target = leg;
     limb->reach = reach;
     if (wanted <= reach) return 0;
     /* The least drop at which |leg + drop * up| is the reach. */
-    gt_quad up = stance->pelvis.in.y;
+    gt_float4 up = stance->pelvis.in.y;
     float unit = gt_float4_dot(up, up);
     float below = -gt_float4_dot(leg, up);
     float lacking = wanted - reach;
@@ -246,39 +249,40 @@ float gt_stance_aim(gt_stance *stance, float rise) {
 
 /* A leg of one bone cannot change its length, so it keeps its target's position along the ground
  * and gives up its height. */
-static gt_quad target_of_one_bone(const gt_stance *stance, const gt_limb *limb) {
-    gt_quad up = gt_float4_scale(stance->pelvis.in.y, 1 / gt_float4_length(stance->pelvis.in.y));
-    float height = gt_float4_dot(limb->way, up);
+static gt_float4 target_of_one_bone(const gt_stance *stance, const gt_limb *limb) {
+    gt_float4 up = gt_float4_scale(stance->pelvis.in.y, 1 / gt_float4_length(stance->pelvis.in.y));
+    float height = gt_float4_dot(limb->target, up);
     float square =
-        limb->length * limb->length - gt_float4_dot(limb->way, limb->way) + height * height;
-    return gt_quad_along(limb->way, up, copysignf(sqrtf(gt_fmax(square, 0)), height) - height);
+        limb->length * limb->length - gt_float4_dot(limb->target, limb->target) + height * height;
+    return gt_float4_add_scaled(limb->target, up,
+                                copysignf(sqrtf(gt_fmax(square, 0)), height) - height);
 }
 
 static void bend_limb(gt_stance *stance, int index, float drop) {
     const gt_leg *leg = &stance->legs->legs[index];
     gt_limb *limb = &stance->limbs[index];
-    limb->way = gt_quad_along(limb->way, stance->pelvis.in.y, drop);
-    if (leg->bone_count == 1) limb->way = target_of_one_bone(stance, limb);
+    limb->target = gt_float4_add_scaled(limb->target, stance->pelvis.in.y, drop);
+    if (leg->bone_count == 1) limb->target = target_of_one_bone(stance, limb);
     if (leg->bone_count) bend_knees(leg, limb, stance->pose);
 }
 
 static void position_foot(gt_stance *stance, int index, float drop) {
     const gt_leg *leg = &stance->legs->legs[index];
     gt_limb *limb = &stance->limbs[index];
-    gt_quad end = gt_quad_add(limb->points[0], limb->shift);
+    gt_float4 end = gt_float4_add(limb->points[0], limb->shift);
     if (leg->bone_count) {
         point_limb(leg, limb, gt_rotation_into(&stance->pelvis, limb->rotation), stance->pose);
         if (leg->kind != GT_LEG_DETACHED) return;
-        end = gt_axes_point(&stance->pelvis.out, gt_quad_add(limb->positions[0], limb->way));
-        end = gt_quad_add(end, GT_FLOAT4(0, stance->rise - drop, 0, 0));
+        end = gt_axes_point(&stance->pelvis.out, gt_float4_add(limb->positions[0], limb->target));
+        end = gt_float4_add(end, GT_FLOAT4(0, stance->rise - drop, 0, 0));
     }
-    gt_quad now = gt_joint_axes(stance->pose, leg->foot).origin;
+    gt_float4 now = gt_joint_axes(stance->pose, leg->foot).origin;
     gt_joint_move(stance->pose, leg->foot, gt_float4_sub(end, now), limb->rotation);
 }
 
 static void raise_pelvis(gt_stance *stance, float rise) {
     gt_frame local = gt_frame_get(stance->pose, stance->legs->pelvis);
-    gt_quad up = gt_quat4_apply(local.rotation, gt_float4_mul(local.scale, stance->pelvis.in.y));
+    gt_float4 up = gt_quat4_apply(local.rotation, gt_float4_mul(local.scale, stance->pelvis.in.y));
     gt_joint_shift(stance->pose, stance->legs->pelvis, gt_float4_scale(up, rise));
 }
 

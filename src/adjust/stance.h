@@ -19,26 +19,26 @@
 
 /* A released foot keeps its velocity, up to this many times its correction divided by the
  * release time. The limit keeps a jump in the pose just before from flinging the foot. */
-#define GT_OVERSHOOT 3
+#define GT_MAX_RELEASE_OVERSHOOT 3
 
 typedef struct gt_limb {
     /* In the character's space. The first point is the leg's end. */
-    gt_quad points[GT_MAX_POINTS];
-    gt_quad side;
+    gt_float4 points[GT_MAX_POINTS];
+    gt_float4 side;
     /* For the caller to set: how far the leg's end should move. It starts as zero. */
-    gt_quad shift;
+    gt_float4 shift;
     /* For the caller to set: how the foot should rotate about that end. It starts as the
      * identity. */
-    gt_quad rotation;
+    gt_float4 rotation;
 
     /* In the pelvis's space: the parent transform and the position of each joint that bends, and
      * then of the leg's end. */
     gt_frame parents[GT_MAX_BONES + 1];
-    gt_quad positions[GT_MAX_BONES + 1];
-    gt_quad way;           /* The vector from the hip to where the end should be. */
-    gt_quad bent;          /* The vector from the hip to the end, once the knees are bent. */
-    gt_quad bend_rotation; /* The rotation that bending the knees has given the last bone. */
-    float reach;           /* The farthest that the leg should stretch. */
+    gt_float4 positions[GT_MAX_BONES + 1];
+    gt_float4 target;        /* The vector from the hip to where the end should be. */
+    gt_float4 bent;          /* The vector from the hip to the end, once the knees are bent. */
+    gt_float4 bend_rotation; /* The rotation that bending the knees has given the last bone. */
+    float reach;             /* The farthest that the leg should stretch. */
     float bones[GT_MAX_BONES];
     float length; /* The sum of its bones' lengths. */
     float span;   /* The distance from the hip to the end, as animated. */
@@ -70,9 +70,9 @@ float gt_stance_aim(gt_stance *stance, float rise);
 void gt_stance_solve(gt_stance *stance, float drop);
 
 /* The position of one of a foot's points after the limb's rotation. */
-static inline gt_quad gt_limb_rotated_point(const gt_limb *limb, int point) {
-    gt_quad arm = gt_float4_sub(limb->points[point], limb->points[0]);
-    return gt_quad_add(limb->points[0], gt_quat4_apply(limb->rotation, arm));
+static inline gt_float4 gt_limb_rotated_point(const gt_limb *limb, int point) {
+    gt_float4 arm = gt_float4_sub(limb->points[point], limb->points[0]);
+    return gt_float4_add(limb->points[0], gt_quat4_apply(limb->rotation, arm));
 }
 
 #endif

@@ -5,7 +5,7 @@
  * constant, so it adds no acceleration anywhere. */
 #include "extract/analysis.h"
 #include "extract/carry.h"
-#include "scene/edit.h"
+#include "scene/animation.h"
 
 #include <gait/bake.h>
 
@@ -29,8 +29,8 @@ static void close_rotation_track(gt_track *track) {
         gt_track one = *track;
         one.values += (size_t)key * stride;
         one.count = 1;
-        gt_track_turn(&one, gt_quat_slerp(GT_QUAT_IDENTITY, gap, key_fraction(track, key)),
-                      GT_QUAT_IDENTITY);
+        gt_track_rotate(&one, gt_quat_slerp(GT_QUAT_IDENTITY, gap, key_fraction(track, key)),
+                        GT_QUAT_IDENTITY);
     }
 }
 
@@ -184,14 +184,14 @@ static void measure_cycle_features(const gait_analysis *analysis, gt_poser *pose
     gt_sincos undo = gt_sin_cos(-gait_motion_at(taken, time).yaw);
     gt_vec positions[MAX_CYCLE_JOINTS];
     gt_poser_seek(poser, time);
-    gt_vec center = gt_vec_flat(gt_poser_position(poser, joints[0]));
+    gt_vec center = gt_vec_horizontal(gt_poser_position(poser, joints[0]));
     for (int i = 0; i < count; i++)
         positions[i] = gt_poser_position(poser, joints[i]);
     gt_poser_seek(poser, time + ahead);
     for (int i = 0; i < count; i++, features += 6) {
-        gait_vec3 p = gt_vec_floats(gt_vec_turn(gt_vec_sub(positions[i], center), undo));
+        gait_vec3 p = gt_vec_floats(gt_vec_rotate_yaw(gt_vec_sub(positions[i], center), undo));
         gait_vec3 v = gt_vec_floats(
-            gt_vec_turn(gt_vec_sub(gt_poser_position(poser, joints[i]), positions[i]), undo));
+            gt_vec_rotate_yaw(gt_vec_sub(gt_poser_position(poser, joints[i]), positions[i]), undo));
         features[0] = p.x;
         features[1] = p.y;
         features[2] = p.z;

@@ -88,8 +88,8 @@ static void record_frame(pose_recorder *recording, int frame, const gait_pose *p
         }
         gait_quat before =
             frame > 0 ? key[-1].rotation : recording->scene->nodes[node].rest.rotation;
-        key->rotation =
-            gt_quat_floats(gt_quat_beside(gt_quat_from(key->rotation), gt_quat_from(before)));
+        key->rotation = gt_quat_floats(
+            gt_quat_same_hemisphere(gt_quat_from(key->rotation), gt_quat_from(before)));
     }
 }
 

@@ -130,7 +130,7 @@ static void set_member_detail(const gait_crowd *crowd, int index, gait_pose *pos
 /* Matrices that cannot all fit in the cache are written with non-temporal stores, which halves
  * memory traffic. */
 static bool crowd_bypasses_cache(const gait_crowd *crowd, const gait_worker *worker) {
-    return worker->pose.simd == GAIT_SIMD_EIGHT && crowd->skin == GAIT_NONE &&
+    return worker->pose.simd == GT_SIMD_EIGHT && crowd->skin == GAIT_NONE &&
            crowd->stride == sizeof(gait_matrix) &&
            (uintptr_t)crowd->matrices % CROWD_CACHE_LINE == 0 &&
            (int64_t)crowd->count * worker->pose.skeleton->joint_count > CACHED_MATRICES;

@@ -10,10 +10,11 @@ static const double CLOCK_SLACK = 1e-9;
 static bool saved_inertia_is_valid(const gait_graph *graph, const gt_inertia *inertia,
                                    double clock) {
     double longest = graph->inertializes ? GT_MAX_CONTROL : 0;
-    return gt_is_flag(&inertia->is_asked) && gt_is_flag(&inertia->has_velocity) &&
-           gt_is_flag(&inertia->lacks_offset) && (graph->inertializes || !inertia->is_asked) &&
+    return gt_is_flag(&inertia->is_requested) && gt_is_flag(&inertia->has_velocity) &&
+           gt_is_flag(&inertia->lacks_offset) && (graph->inertializes || !inertia->is_requested) &&
            gt_in_range(inertia->began, -CLOCK_SLACK, clock * (1 + CLOCK_SLACK)) &&
-           gt_in_range(inertia->seconds, 0, longest) && gt_in_range(inertia->asked, 0, longest) &&
+           gt_in_range(inertia->seconds, 0, longest) &&
+           gt_in_range(inertia->requested, 0, longest) &&
            gt_floats_are_moderate(inertia->velocity, 4) &&
            gt_floats_are_moderate(inertia->offset, 4);
 }
@@ -53,7 +54,8 @@ static bool saved_pose_inertia_is_valid(const gait_skeleton *skeleton, const cha
            gt_is_duration(memory.shown_at[1]) && gt_is_moderate(memory.jump) &&
            gt_is_moderate(memory.began) && gt_is_moderate(memory.seconds) &&
            (memory.offset_groups == 0 ||
-            (memory.seconds > 0 && memory.began <= memory.shown_at[memory.latest] + GT_MEASURABLE));
+            (memory.seconds > 0 &&
+             memory.began <= memory.shown_at[memory.latest] + GT_MIN_MEASURABLE_SECONDS));
 }
 
 static bool history_header_is_valid(const gait_graph *graph, const char *bytes) {

@@ -11,7 +11,7 @@ static const double LONGEST_TICK = 24 * 60 * 60;
 static const double MAX_FADE_SUBSTEP = 0.034;
 
 /* The shortest substep, in seconds. Anything shorter is rounding left over from a fade. */
-static const double MIN_TICK_SUBSTEP = 2 * GT_MEASURABLE;
+static const double MIN_TICK_SUBSTEP = 2 * GT_MIN_MEASURABLE_SECONDS;
 
 /* These bound the time that a hitch of any length costs. */
 enum { MAX_FADE_SUBSTEPS = 256, MAX_TICK_SUBSTEPS = 2048 };
@@ -19,7 +19,7 @@ enum { MAX_FADE_SUBSTEPS = 256, MAX_TICK_SUBSTEPS = 2048 };
 /* Returns the root motion of the substep that was just chosen. */
 static inline gait_delta mix_character_root(gait_character *character, double dt, double start) {
     if (!character->graph->inertializes) return gait_mix_root(&character->mix);
-    gt_played played = gt_character_played(character, start + fabs(dt));
+    gt_played_mix played = gt_character_played(character, start + fabs(dt));
     return gt_inertia_root(&character->state->inertia, &played, dt < 0);
 }
 
@@ -138,7 +138,7 @@ static void mix_character_pose(gait_character *character, gait_pose *pose) {
         gt_mix_pose(chosen, pose);
         return;
     }
-    gt_played played = gt_character_played(character, 0);
+    gt_played_mix played = gt_character_played(character, 0);
     gt_pose_inertia_mix((gt_pose_inertia *)(character->history + 1), &character->state->inertia,
                         &played, pose);
 }

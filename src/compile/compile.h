@@ -5,6 +5,8 @@
 #include "pack/pack.h"
 #include "scene/scene.h"
 
+#include <gait/compile.h>
+
 #include <string.h>
 
 /* Adds the scene's skeleton to a pack. The options must be valid. The caller frees `scratch`. */

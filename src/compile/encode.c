@@ -60,10 +60,10 @@ static void write_grid_rotation(const grid_writer *writer, gt_key_channel *chann
     gt_quat last = GT_QUAT_IDENTITY;
     for (int frame = 0; frame < (stride > 0 ? writer->keys->frames.count : 1);
          frame++, to += stride) {
-        last = gt_quat_beside(
+        last = gt_quat_same_hemisphere(
             gt_value_quat(gt_channel_value(channel, grid_frame_time(writer, frame))), last);
         for (int row = 0; row < 4; row++)
-            to[gt_rotation_key_place(row, lane)] = quantise_key(gt_quat_value(last).v[row]);
+            to[gt_rotation_key_index(row, lane)] = quantise_key(gt_quat_value(last).v[row]);
     }
 }
 
@@ -90,7 +90,7 @@ static void write_grid_vector(const grid_writer *writer, gt_key_channel *channel
             (float)((channel->low.v[row] + channel->high.v[row]) / 2);
         half[row] =
             channel->form == GT_FORM_GRID ? (channel->high.v[row] - channel->low.v[row]) / 2 : 0;
-        keys->unit[row][lane] = (float)(half[row] / GT_KEY_ONE / GT_SHARE_ONE);
+        keys->unit[row][lane] = (float)(half[row] / GT_KEY_ONE / GT_FRAME_WEIGHT_ONE);
     }
     if (channel->form != GT_FORM_GRID) return;
     int16_t *to = writer->values + keys->first + lane;
@@ -138,7 +138,7 @@ gait_status gt_grid_write(gt_keying *keying, gt_key_spacing spacing, gt_arena *a
     keys->rotations = rotations;
     for (int group = 0; group < groups; group++)
         rotations[group] = write_group_rotations(&writer, group);
-    keys->turned_groups = gt_turned_groups(rotations, groups);
+    keys->rotated_groups = gt_rotated_groups(rotations, groups);
     for (int group = 0; group < groups; group++) {
         write_group_vectors(&writer, group, GAIT_PROPERTY_TRANSLATION);
         write_group_vectors(&writer, group, GAIT_PROPERTY_SCALE);
@@ -163,7 +163,8 @@ typedef struct loose_writer {
 
 static gt_key_value align_with_last_key(const loose_writer *writer, gt_key_value value) {
     if (writer->channel->property != GAIT_PROPERTY_ROTATION) return value;
-    return gt_quat_value(gt_quat_beside(gt_value_quat(value), gt_value_quat(writer->value)));
+    return gt_quat_value(
+        gt_quat_same_hemisphere(gt_value_quat(value), gt_value_quat(writer->value)));
 }
 
 static void put_loose_key(loose_writer *writer, float time, gt_key_value value) {

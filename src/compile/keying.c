@@ -91,9 +91,9 @@ static void measure_error_in_span(error_meter *meter, double from, double to) {
 /* Samples from one source key time to the next, splitting the interval at each frame. */
 static void measure_error_between_keys(error_meter *meter, double from, double to) {
     const gt_frames *frames = &meter->trial->keys.frames;
-    int last = (int)ceil(gt_frames_place(frames, meter->trial->from, to) - SAME_FRAME_TOLERANCE);
+    int last = (int)ceil(gt_frames_position(frames, meter->trial->from, to) - SAME_FRAME_TOLERANCE);
     for (int frame =
-             (int)(gt_frames_place(frames, meter->trial->from, from) + SAME_FRAME_TOLERANCE) + 1;
+             (int)(gt_frames_position(frames, meter->trial->from, from) + SAME_FRAME_TOLERANCE) + 1;
          frame < last; frame++) {
         double time = gt_frame_time(meter->trial, frames, frame);
         measure_error_in_span(meter, from, time);

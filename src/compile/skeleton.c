@@ -2,8 +2,7 @@
  * visible their movement is. */
 #include "compile/compile.h"
 #include "core/sort.h"
-#include "extract/options.h"
-#include "extract/subject.h"
+#include "feet/input.h"
 
 #include <string.h>
 
@@ -14,9 +13,10 @@ static const double TIP_BONE_FRACTION = 0.5;
 /* The up axis may come from a character node or a stored motion, so it is taken from the first
  * animation if there is one. */
 static gait_status find_skeleton_body(const gait_scene *scene, const gait_extract_options *given,
-                                      gt_arena *arena, gt_subject *found, gait_error *error) {
+                                      gt_arena *arena, gt_analysis_input *found,
+                                      gait_error *error) {
     if (scene->animation_count > 0) {
-        GT_TRY(gt_subject_init(found, scene, 0, given, arena, error));
+        GT_TRY(gt_analysis_input_init(found, scene, 0, given, arena, error));
     } else {
         GT_TRY(gt_extract_options_read(scene, given, &found->options, error));
         found->ground = gt_ground_for(gt_vec_unit(found->options.up));
@@ -89,7 +89,7 @@ static gait_transform grounded_rest(const gt_scene_node *node, gt_quat ground) {
     return gt_trs_floats(&rest);
 }
 
-static gait_status copy_skeleton_joints(const gait_scene *scene, const gt_subject *subject,
+static gait_status copy_skeleton_joints(const gait_scene *scene, const gt_analysis_input *subject,
                                         gt_arena *arena, gait_skeleton *skeleton,
                                         gait_error *error) {
     size_t size = 0;
@@ -140,7 +140,7 @@ static gait_status copy_skeleton_skins(const gait_scene *scene, gt_arena *arena,
 gait_status gt_build_skeleton(gait_pack *pack, const gait_scene *scene,
                               const gait_build_options *options, gt_arena *scratch,
                               gait_error *error) {
-    gt_subject subject;
+    gt_analysis_input subject;
     GT_TRY(find_skeleton_body(scene, options->extract, scratch, &subject, error));
     gait_skeleton skeleton = {.height = subject.height};
     GT_TRY(copy_skeleton_joints(scene, &subject, scratch, &skeleton, error));

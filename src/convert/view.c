@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "io/files.h"
 
+#include <gait/compile.h>
 #include <gait/database.h>
 
 #include <math.h>

@@ -51,7 +51,7 @@ static inline gt_vec gt_quat_apply(gt_quat q, gt_vec v) {
 }
 
 /* Returns `q` or its negation, whichever is in the same hemisphere as `other`. */
-static inline gt_quat gt_quat_beside(gt_quat q, gt_quat other) {
+static inline gt_quat gt_quat_same_hemisphere(gt_quat q, gt_quat other) {
     return gt_quat_dot(q, other) < 0 ? gt_quat_scale(q, -1) : q;
 }
 
@@ -70,7 +70,7 @@ gt_quat gt_quat_between(gt_vec from, gt_vec to);
  * keys these converge in two or three terms, which is much cheaper than an arccosine and three
  * sines. */
 static inline gt_quat gt_quat_slerp(gt_quat a, gt_quat b, double fraction) {
-    b = gt_quat_beside(b, a);
+    b = gt_quat_same_hemisphere(b, a);
     double x = gt_quat_dot(a, b) - 1;
     double rest = 1 - fraction;
     double weight_a = rest;

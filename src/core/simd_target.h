@@ -17,6 +17,13 @@
 #define GT_HAS_FOUR_LANES 1
 #endif
 
+/* The instruction set that a kernel runs on. All give the same bits. */
+typedef enum gt_simd_level {
+    GT_SIMD_NONE = 0,
+    GT_SIMD_FOUR = 1, /* SSE2, NEON or WebAssembly SIMD. */
+    GT_SIMD_EIGHT = 2 /* AVX2. */
+} gt_simd_level;
+
 /* Appends the GT_SIMD_WIDTH that is in effect to a name: GT_BY_WIDTH(sum) is sum_x8 at width 8. */
 #define GT_BY_WIDTH(name) GT_BY_WIDTH_EXPAND(name##_x, GT_SIMD_WIDTH)
 #define GT_BY_WIDTH_EXPAND(stem, width) GT_BY_WIDTH_PASTE(stem, width)

@@ -55,12 +55,12 @@ static inline gt_vec gt_vec_unit(gt_vec v) {
 }
 
 /* Returns the horizontal component. */
-static inline gt_vec gt_vec_flat(gt_vec v) {
+static inline gt_vec gt_vec_horizontal(gt_vec v) {
     return (gt_vec){v.x, 0, v.z};
 }
 
 /* Rotates a vector about +Y. */
-static inline gt_vec gt_vec_turn(gt_vec v, gt_sincos yaw) {
+static inline gt_vec gt_vec_rotate_yaw(gt_vec v, gt_sincos yaw) {
     return (gt_vec){v.x * yaw.cos + v.z * yaw.sin, v.y, v.z * yaw.cos - v.x * yaw.sin};
 }
 

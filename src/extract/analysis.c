@@ -42,7 +42,7 @@ static gt_vec in_character_space(const gait_analysis *analysis, gt_vec vector) {
 
 gait_dvec3 gait_analysis_offset(const gait_analysis *analysis, double time) {
     if (!analysis) return (gt_vec){0, 0, 0};
-    gt_vec pivot = gt_vec_flat(analysis->pivot);
+    gt_vec pivot = gt_vec_horizontal(analysis->pivot);
     gt_vec carried = gt_delta_apply(motion_since_start(analysis, time), pivot);
     return in_character_space(analysis, gt_vec_sub(carried, pivot));
 }
@@ -74,7 +74,7 @@ static double motion_path_length(const gait_analysis *analysis) {
 }
 
 /* Fills the summary's vectors and figures from the finished analysis. */
-static void summarize_analysis(gait_analysis *analysis, const gt_subject *input) {
+static void summarize_analysis(gait_analysis *analysis, const gt_analysis_input *input) {
     gait_summary *summary = &analysis->summary;
     summary->reason = analysis->reason;
     summary->notice = *analysis->notice ? analysis->notice : NULL;
@@ -131,7 +131,7 @@ static gait_status keep_motions(gt_analysis_draft *draft, gait_error *error) {
 /* Chooses the node to report as the root. Travel that no key holds yet belongs on the topmost
  * joint, which carries all the others. */
 static int choose_root_node(const gt_analysis_draft *draft) {
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     const gt_stored_motion *stored = input->animation->stored;
     if (stored && stored->root != GAIT_NONE) return stored->root;
     bool holds_motion = !stored && draft->trunk.levels[draft->trunk.root].carries;
@@ -179,7 +179,7 @@ static gait_status find_footfalls(gt_analysis_draft *draft, gait_error *error) {
 }
 
 static gait_status find_motion(gt_analysis_draft *draft, gait_error *error) {
-    gt_subject *input = &draft->input;
+    gt_analysis_input *input = &draft->input;
     bool feet_read_as_loop = input->loops;
     GT_TRY(gt_find_root_motion(draft, error));
     if (input->loops != feet_read_as_loop)
@@ -188,7 +188,7 @@ static gait_status find_motion(gt_analysis_draft *draft, gait_error *error) {
 }
 
 static gait_status analyze_body(gt_analysis_draft *draft, gait_error *error) {
-    gt_subject *input = &draft->input;
+    gt_analysis_input *input = &draft->input;
     const gt_stored_motion *details = input->animation->stored;
     gait_motion stored;
     if (details)
@@ -220,9 +220,9 @@ static gait_status analyze_nothing(gt_analysis_draft *draft, gait_error *error) 
 
 static gait_status run_analysis(gt_analysis_draft *draft, const gait_scene *scene, int animation,
                                 const gait_extract_options *options, gait_error *error) {
-    gt_subject *input = &draft->input;
+    gt_analysis_input *input = &draft->input;
     gait_analysis *analysis = draft->analysis;
-    GT_TRY(gt_subject_init(input, scene, animation, options, draft->scratch, error));
+    GT_TRY(gt_analysis_input_init(input, scene, animation, options, draft->scratch, error));
     GT_TRY(gt_poser_init(&draft->poser, draft->scratch, scene, input->animation, &input->ground,
                          error));
     double first, last;

@@ -19,7 +19,7 @@ static const double OTHER_FOOT_SWING = 0.1;
 enum { SWING_SAMPLES = 4 };
 
 typedef struct other_skin {
-    const gt_subject *input;
+    const gt_analysis_input *input;
     gt_poser *poser;
     const gait_motion *taken;
     const gt_skin *skin;
@@ -40,11 +40,11 @@ static gt_vec skin_center_at(const other_skin *c, double time) {
     for (int i = 0; i < c->skin->count; i++)
         sum = gt_vec_add(sum, gt_poser_position(c->poser, c->skin->joints[i]));
     gait_delta undo = gt_delta_inverse(gait_motion_at(c->taken, time));
-    return gt_vec_flat(gt_delta_apply(undo, gt_vec_scale(sum, 1.0 / c->skin->count)));
+    return gt_vec_horizontal(gt_delta_apply(undo, gt_vec_scale(sum, 1.0 / c->skin->count)));
 }
 
 static bool swings_feet(const other_skin *c) {
-    const gt_subject *input = c->input;
+    const gt_analysis_input *input = c->input;
     for (int i = 0; i < c->skin->count; i++) {
         gt_vec start = position_in_place(c, c->skin->joints[i], input->from);
         if (start.y > input->body.figure.floor + OTHER_FOOT_HEIGHT * input->height) continue;
@@ -59,11 +59,11 @@ static bool swings_feet(const other_skin *c) {
 }
 
 static bool travels_with_main(const other_skin *c) {
-    const gt_subject *input = c->input;
+    const gt_analysis_input *input = c->input;
     gt_vec start = skin_center_at(c, input->from);
     if (gt_vec_distance(skin_center_at(c, input->to), start) > MAX_OFFSET_CHANGE * input->height)
         return false;
-    gt_vec hips = gt_vec_flat(position_in_place(c, input->hips, input->from));
+    gt_vec hips = gt_vec_horizontal(position_in_place(c, input->hips, input->from));
     gait_delta travelled = gait_delta_between(gait_motion_at(c->taken, input->from),
                                               gait_motion_at(c->taken, input->to));
     return gt_vec_distance(hips, start) < RIDER_REACH * input->body.size ||
@@ -83,8 +83,8 @@ static bool is_another_character(const other_skin *c, const bool *carried) {
 /* Marks in `carried`, by node, the joints of each other skin that travels with the main
  * character. `taken` is the motion that the main character's keys hold, or NULL. Returns the top
  * joint of a character that moves differently, or GAIT_NONE. */
-static int mark_fellow_travelers(const gt_subject *input, gt_poser *poser, const gait_motion *taken,
-                                 bool *carried) {
+static int mark_fellow_travelers(const gt_analysis_input *input, gt_poser *poser,
+                                 const gait_motion *taken, bool *carried) {
     int other_character = GAIT_NONE;
     for (int i = 0; i < input->scene->skin_count; i++) {
         other_skin c = {input, poser, taken, &input->scene->skins[i]};
@@ -124,12 +124,13 @@ static void carry_skins(const gait_scene *scene, unsigned char *roles) {
     }
 }
 
-static bool is_within_reach(const gt_subject *input, const gt_poser *poser, int joint, int root) {
+static bool is_within_reach(const gt_analysis_input *input, const gt_poser *poser, int joint,
+                            int root) {
     gt_vec apart = gt_vec_sub(gt_poser_position(poser, joint), gt_poser_position(poser, root));
-    return gt_vec_length(gt_vec_flat(apart)) <= COMPANION_REACH * input->height;
+    return gt_vec_length(gt_vec_horizontal(apart)) <= COMPANION_REACH * input->height;
 }
 
-static void carry_companions(const gt_subject *input, gt_poser *poser, int root,
+static void carry_companions(const gt_analysis_input *input, gt_poser *poser, int root,
                              unsigned char *roles, bool *started_near) {
     gt_poser_select(poser, NULL, 0);
     gt_poser_seek(poser, input->from);
@@ -149,7 +150,7 @@ static void carry_companions(const gt_subject *input, gt_poser *poser, int root,
 
 /* Adds the other characters that travel with this one. Returns a joint of one that does not, or
  * GAIT_NONE. */
-static int carry_other_characters(const gt_subject *input, gt_poser *poser,
+static int carry_other_characters(const gt_analysis_input *input, gt_poser *poser,
                                   const gait_motion *taken, unsigned char *roles, bool *carried) {
     for (int node = 0; node < input->scene->node_count; node++)
         carried[node] = roles[node] != ROLE_APART;
@@ -176,7 +177,7 @@ static void rise_above_uneven_scale(const gt_poser *poser, unsigned char *roles)
     }
 }
 
-gait_status gt_carriers_find(const gt_subject *input, gt_poser *poser, int root, bool turns,
+gait_status gt_carriers_find(const gt_analysis_input *input, gt_poser *poser, int root, bool turns,
                              const gait_motion *taken, gt_arena *arena, gt_carriers *carriers,
                              gait_error *error) {
     const gait_scene *scene = input->scene;

@@ -13,7 +13,7 @@ typedef struct gt_carriers {
 /* Lists the root, and the topmost of the character's joints that are neither under it nor above
  * it, such as feet keyed beside the hips. `turns` says whether the motion has any yaw, and `taken`
  * is what the keys hold of it, or NULL. */
-gait_status gt_carriers_find(const gt_subject *input, gt_poser *poser, int root, bool turns,
+gait_status gt_carriers_find(const gt_analysis_input *input, gt_poser *poser, int root, bool turns,
                              const gait_motion *taken, gt_arena *arena, gt_carriers *carriers,
                              gait_error *error);
 

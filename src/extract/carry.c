@@ -2,7 +2,7 @@
  * tracks to it. */
 #include "extract/carry.h"
 
-#include "scene/curve.h"
+#include "scene/fit.h"
 
 #include <float.h>
 #include <string.h>
@@ -46,7 +46,7 @@ static bool same_key_values(const gt_track *old, const gt_track *track) {
             float a = gt_track_value(old, key)[i];
             float b = gt_track_value(track, key)[i];
             /* A rotation comes back normalized, which quantized keys are not. */
-            double slack = track->property == GAIT_PROPERTY_ROTATION ? GT_KEY_TOLERANCE : 0;
+            double slack = track->property == GAIT_PROPERTY_ROTATION ? GT_FIT_TOLERANCE : 0;
             if (fabsf(a - b) > slack + FLT_EPSILON * fabsf(a)) return false;
         }
     return true;
@@ -104,7 +104,7 @@ static gait_status rekey_property(rekey_job *r, int node, gt_curve *curve, doubl
 static gait_status rekey_node(rekey_job *rekeying, int node, gt_local_at *local_at, void *context,
                               double height, gait_error *error) {
     double tolerance =
-        rekeying->restore ? RESTORE_TOLERANCE_FACTOR * GT_KEY_TOLERANCE : GT_KEY_TOLERANCE;
+        rekeying->restore ? RESTORE_TOLERANCE_FACTOR * GT_FIT_TOLERANCE : GT_FIT_TOLERANCE;
     gt_curve curve = {local_at, context, GAIT_PROPERTY_TRANSLATION};
     GT_TRY(rekey_property(rekeying, node, &curve, tolerance * height, error));
     curve.property = GAIT_PROPERTY_ROTATION;

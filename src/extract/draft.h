@@ -9,7 +9,7 @@
 typedef struct gt_analysis_draft {
     gait_analysis *analysis;
     gt_arena *scratch;
-    gt_subject input;
+    gt_analysis_input input;
     gt_poser poser;
     gt_trunk trunk;
     gt_feet *feet;
@@ -31,8 +31,8 @@ gait_status gt_grid_keys(gt_analysis_draft *draft, const gait_delta *keys, gt_ke
 gait_status gt_find_stored(gt_analysis_draft *draft, const gait_motion *stored, gait_error *error);
 
 /* Converts the keys of a stored motion to ground space. */
-gait_status gt_stored_in_ground(const gt_subject *input, const gait_delta *keys, gt_arena *arena,
-                                gait_motion *motion, gait_error *error);
+gait_status gt_stored_in_ground(const gt_analysis_input *input, const gait_delta *keys,
+                                gt_arena *arena, gait_motion *motion, gait_error *error);
 
 /* Sets `root_path`, and decides whether the clip would loop if all of that path were removed. */
 gait_status gt_find_root_path(gt_analysis_draft *draft, gait_error *error);

@@ -17,7 +17,7 @@ gait_status gt_analysis_check(const gait_scene *scene, const gait_analysis *anal
 
 static const char *character_name(const gait_scene *scene, int node, int apart_from) {
     while (scene->nodes[node].parent != GAIT_NONE &&
-           !gt_scene_is_under(scene, apart_from, scene->nodes[node].parent))
+           !gt_scene_is_in_subtree(scene, apart_from, scene->nodes[node].parent))
         node = scene->nodes[node].parent;
     return scene->nodes[node].name;
 }

@@ -56,14 +56,14 @@ static double yaw_of_direction(gt_vec direction) {
     return gt_atan2(direction.x, direction.z);
 }
 
-static bool is_under_contact(const gt_subject *input, const gt_clip_start *start, int node) {
+static bool is_under_contact(const gt_analysis_input *input, const gt_clip_start *start, int node) {
     for (int i = 0; i < start->contact_count; i++)
-        if (gt_scene_is_under(input->scene, node, start->contacts[i].node)) return true;
+        if (gt_scene_is_in_subtree(input->scene, node, start->contacts[i].node)) return true;
     return false;
 }
 
 /* The direction in which the feet of `start` point in a pose, or zero if that is unclear. */
-static gt_vec toes_direction(const gt_subject *input, const gt_clip_start *start,
+static gt_vec toes_direction(const gt_analysis_input *input, const gt_clip_start *start,
                              const gt_poser *pose) {
     gt_toe_sum sum = {0};
     for (int i = 0; i < input->joint_count; i++) {
@@ -78,7 +78,7 @@ static gt_vec toes_direction(const gt_subject *input, const gt_clip_start *start
 
 /* Whether the rest pose has its feet below its hips. In some capture files it is only a heap of
  * bones, which faces nowhere. */
-static bool rests_on_its_feet(const gt_subject *input, const gt_clip_start *start) {
+static bool rests_on_its_feet(const gt_analysis_input *input, const gt_clip_start *start) {
     const gt_body *body = &input->body;
     for (int i = 0; i < start->contact_count; i++)
         if (gt_poser_position(&body->standing, start->contacts[i].node).y >
@@ -88,7 +88,7 @@ static bool rests_on_its_feet(const gt_subject *input, const gt_clip_start *star
 }
 
 /* The yaw that the standing rig faces: along its toes, else its hips' +Z, else the scene's +Z. */
-static double rig_facing(const gt_subject *input) {
+static double rig_facing(const gt_analysis_input *input) {
     double yaw;
     if (gt_figure_facing(&input->body.figure, &yaw)) return yaw;
     const gt_affine *hips = &input->body.standing.nodes[input->hips].world;
@@ -97,7 +97,7 @@ static double rig_facing(const gt_subject *input) {
 
 /* The yaw of the in-place pose from the standing pose. The head counts as much as the hips,
  * because in a strafe only the head looks ahead. */
-static double yaw_from_standing(const gt_subject *input, gt_poser *poser,
+static double yaw_from_standing(const gt_analysis_input *input, gt_poser *poser,
                                 const gait_motion *taken) {
     int parts[] = {input->hips, input->body.figure.head};
     double span = gt_min(FIRST_STRIDE, input->to - input->from);
@@ -112,18 +112,19 @@ static double yaw_from_standing(const gt_subject *input, gt_poser *poser,
                                     gt_quat_inverse(stood));
             /* The twist as a vector, which shrinks to nothing as the part turns upside down. */
             gt_vec ahead = {2 * q.y * q.w, 0, q.w * q.w - q.y * q.y};
-            sum = gt_vec_add(sum, gt_vec_turn(ahead, gt_sin_cos(-gait_motion_at(taken, time).yaw)));
+            sum = gt_vec_add(
+                sum, gt_vec_rotate_yaw(ahead, gt_sin_cos(-gait_motion_at(taken, time).yaw)));
         }
     }
     return yaw_of_direction(sum);
 }
 
 /* The highest joint of a foot's leg that is clear of the node where the two legs fork. */
-static int hip_socket(const gt_subject *input, int foot, int other_foot) {
+static int hip_socket(const gt_analysis_input *input, int foot, int other_foot) {
     const gt_poser *standing = &input->body.standing;
     int fork = foot;
     int socket = foot;
-    while (fork != GAIT_NONE && !gt_scene_is_under(input->scene, other_foot, fork))
+    while (fork != GAIT_NONE && !gt_scene_is_in_subtree(input->scene, other_foot, fork))
         fork = input->scene->nodes[fork].parent;
     for (int node = foot; fork != GAIT_NONE && node != fork;
          node = input->scene->nodes[node].parent)
@@ -136,8 +137,8 @@ static int hip_socket(const gt_subject *input, int foot, int other_foot) {
 /* The yaw that a biped's in-place pose faces in its first stride: at right angles to the line
  * between its hip sockets, on the side that its toes point to. This needs no rest pose. Returns
  * `fallback` if there are no toes. */
-static double facing_of_legs(const gt_subject *input, gt_poser *poser, const gt_clip_start *start,
-                             double fallback) {
+static double facing_of_legs(const gt_analysis_input *input, gt_poser *poser,
+                             const gt_clip_start *start, double fallback) {
     int feet[] = {start->contacts[0].node, start->contacts[1].node};
     int sockets[] = {hip_socket(input, feet[0], feet[1]), hip_socket(input, feet[1], feet[0])};
     double span = gt_min(FIRST_STRIDE, input->to - input->from);
@@ -150,8 +151,8 @@ static double facing_of_legs(const gt_subject *input, gt_poser *poser, const gt_
         gt_sincos undo = gt_sin_cos(-gait_motion_at(start->taken, time).yaw);
         gt_vec apart =
             gt_vec_sub(gt_poser_position(poser, sockets[0]), gt_poser_position(poser, sockets[1]));
-        toes = gt_vec_add(toes, gt_vec_turn(toes_direction(input, start, poser), undo));
-        across = gt_vec_add(across, gt_vec_turn(apart, undo));
+        toes = gt_vec_add(toes, gt_vec_rotate_yaw(toes_direction(input, start, poser), undo));
+        across = gt_vec_add(across, gt_vec_rotate_yaw(apart, undo));
     }
     gt_vec ahead = {-across.z, 0, across.x};
     double agreement = gt_vec_dot(ahead, toes);
@@ -159,7 +160,8 @@ static double facing_of_legs(const gt_subject *input, gt_poser *poser, const gt_
 }
 
 /* The smallest yaw that is worth removing. A smaller one is taken to be intended. */
-static double least_facing(const gt_subject *input, const gt_clip_start *start, bool straight) {
+static double least_facing(const gt_analysis_input *input, const gt_clip_start *start,
+                           bool straight) {
     bool forced = gt_is_on(input->options.center);
     if (straight && fabs(angle_off_nearest(yaw_of_direction(start->offset), forced ? 4 : 8)) <
                         HAND_PLACED_ANGLE)
@@ -169,12 +171,12 @@ static double least_facing(const gt_subject *input, const gt_clip_start *start, 
 }
 
 static double ground_distance(gt_vec a, gt_vec b) {
-    return gt_vec_length(gt_vec_flat(gt_vec_sub(a, b)));
+    return gt_vec_length(gt_vec_horizontal(gt_vec_sub(a, b)));
 }
 
 /* The hips' home position. A rest pose that was copied from a capture's first frame is no guide
  * to that. It is recognized by hips that are far from their root bone or armature. */
-static gt_vec hips_home(const gt_subject *input) {
+static gt_vec hips_home(const gt_analysis_input *input) {
     const gt_body *body = &input->body;
     gt_vec hips = gt_poser_position(&body->standing, input->hips);
     gt_vec armature = gt_body_is_raised(body, body->top)
@@ -185,24 +187,24 @@ static gt_vec hips_home(const gt_subject *input) {
 }
 
 /* How far the hips are above the lowest joint that hangs from them. */
-static double leg_height(const gt_subject *input, const gt_poser *pose) {
+static double leg_height(const gt_analysis_input *input, const gt_poser *pose) {
     double hips = gt_poser_position(pose, input->hips).y;
     double lowest = hips;
     for (int i = 0; i < input->joint_count; i++)
-        if (gt_scene_is_under(input->scene, input->joints[i], input->hips))
+        if (gt_scene_is_in_subtree(input->scene, input->joints[i], input->hips))
             lowest = gt_min(lowest, gt_poser_position(pose, input->joints[i]).y);
     return hips - lowest;
 }
 
 /* Whether a clip starts wherever its performer happened to stand, and not where an animator
  * placed it relative to the actor. `travels` says whether it has any motion. */
-static bool starts_elsewhere(const gt_subject *input, gt_poser *poser, bool travels) {
+static bool starts_elsewhere(const gt_analysis_input *input, gt_poser *poser, bool travels) {
     const gt_body *body = &input->body;
     gt_poser_select(poser, input->joints, input->joint_count);
     gt_poser_seek(poser, input->from);
     gt_vec hips = gt_poser_position(poser, input->hips);
     double distance =
-        gt_min(ground_distance(hips, hips_home(input)), gt_vec_length(gt_vec_flat(hips)));
+        gt_min(ground_distance(hips, hips_home(input)), gt_vec_length(gt_vec_horizontal(hips)));
     if (distance > CAPTURE_OFFSET_SEATED * body->size) return true;
 
     bool stands =
@@ -214,13 +216,13 @@ static bool starts_elsewhere(const gt_subject *input, gt_poser *poser, bool trav
 /* The position and yaw to remove from the in-place pose. With the `center` option, the pose then
  * faces +Z at the origin. Without it, a capture faces as its rig does, and an authored clip is
  * left as it was set up, so that it still blends with the rest of its set. */
-static gait_delta find_start_transform(const gt_subject *input, gt_poser *poser,
+static gait_delta find_start_transform(const gt_analysis_input *input, gt_poser *poser,
                                        const gt_clip_start *start) {
     bool forced = gt_is_on(input->options.center);
-    gt_vec origin = gt_vec_flat(input->character.origin);
-    gt_vec position = gt_vec_flat(start->pivot);
+    gt_vec origin = gt_vec_horizontal(input->character.origin);
+    gt_vec position = gt_vec_horizontal(start->pivot);
     bool captured = start->is_captured;
-    bool straight = !start->turns && gt_vec_length(gt_vec_flat(start->offset)) > 0;
+    bool straight = !start->turns && gt_vec_length(gt_vec_horizontal(start->offset)) > 0;
 
     bool rests = rests_on_its_feet(input, start);
     double rig = rig_facing(input);
@@ -242,7 +244,7 @@ static gait_delta find_start_transform(const gt_subject *input, gt_poser *poser,
 
     if (!forced && !captured && !start->from_root && !start->turns && yaw == 0)
         return GT_DELTA_ZERO;
-    if (forced) position = gt_vec_sub(position, gt_vec_turn(origin, gt_sin_cos(yaw)));
+    if (forced) position = gt_vec_sub(position, gt_vec_rotate_yaw(origin, gt_sin_cos(yaw)));
     return gt_delta_make(position, yaw);
 }
 
@@ -280,7 +282,7 @@ static gt_vec first_steps(const gt_analysis_draft *draft) {
     while (early.count < motion->count &&
            motion->times[early.count] < motion->times[0] + FIRST_STEP)
         early.count++;
-    gt_vec offset = gt_vec_flat(pivot_displacement(&early, draft->analysis->pivot));
+    gt_vec offset = gt_vec_horizontal(pivot_displacement(&early, draft->analysis->pivot));
     bool goes = gt_vec_length(offset) > FIRST_STEP_LENGTH * draft->input.height;
     return goes ? offset : (gt_vec){0, 0, 0};
 }
@@ -310,10 +312,10 @@ static gait_status snap_to_axis(gt_analysis_draft *draft, gait_error *error) {
         !draft->root_path.travels || draft->root_path.turns || gt_is_on(options->lateral) ||
         options->snap <= 0)
         return GAIT_OK;
-    gt_vec pivot = gt_vec_flat(analysis->pivot);
+    gt_vec pivot = gt_vec_horizontal(analysis->pivot);
     double yaw =
         -gt_snap_yaw(&draft->input, pivot_displacement(&draft->motion, pivot), options->snap);
-    gt_vec offset = gt_vec_sub(pivot, gt_vec_turn(pivot, gt_sin_cos(yaw)));
+    gt_vec offset = gt_vec_sub(pivot, gt_vec_rotate_yaw(pivot, gt_sin_cos(yaw)));
     gait_delta step = gt_delta_make(offset, yaw);
     /* Baking keeps the snap, as a rotation about the position where the clip was captured. */
     gait_delta start = key_or_identity(&draft->motion, 0);
@@ -338,7 +340,7 @@ static gait_delta find_center(gt_analysis_draft *draft) {
     return find_start_transform(&draft->input, &draft->poser, &start);
 }
 
-static bool stays_on_ground(const gt_subject *input, const gt_keys *trace) {
+static bool stays_on_ground(const gt_analysis_input *input, const gt_keys *trace) {
     for (int i = 0; i < trace->count; i++)
         if (fabs(trace->keys[i].y - trace->keys[0].y) > GROUNDED_ROOT_BAND * input->height)
             return false;
@@ -380,7 +382,7 @@ static gait_status trace_whole_path(gt_analysis_draft *draft, gait_error *error)
  * centers it. A skeleton with no mesh is a capture file, and all its takes are centered. */
 static gait_status center_and_snap(gt_analysis_draft *draft, gait_error *error) {
     gait_analysis *analysis = draft->analysis;
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     bool travels = analysis->summary.source != GAIT_SOURCE_NONE;
     analysis->is_captured = starts_elsewhere(input, &draft->poser, travels);
     analysis->needs_centring = analysis->is_captured && input->options.center == GAIT_AUTO;

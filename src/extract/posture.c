@@ -50,7 +50,7 @@ typedef struct end_pose {
 } end_pose;
 
 typedef struct posture_judge {
-    const gt_subject *input;
+    const gt_analysis_input *input;
     const gt_root_path *root_path;
     const gt_contact *contacts;
     int foot_count;
@@ -70,7 +70,7 @@ static gt_quat posed_rotation(const gt_poser *poser, int node) {
 static gait_status read_end_pose(const posture_judge *j, gt_poser *poser, double time,
                                  double inwards, gt_arena *arena, end_pose *end,
                                  gait_error *error) {
-    const gt_subject *input = j->input;
+    const gt_analysis_input *input = j->input;
     end->feet = GT_ARENA_NEW(arena, gt_vec, j->foot_count);
     end->rotations = GT_ARENA_NEW(arena, gt_quat, j->foot_count + 1);
     if (!end->feet || !end->rotations) return GT_NO_MEMORY(error);
@@ -78,7 +78,8 @@ static gait_status read_end_pose(const posture_judge *j, gt_poser *poser, double
     gt_vec nearby = gt_poser_position(poser, input->hips);
     gt_poser_seek(poser, time);
     end->hips = gt_poser_position(poser, input->hips);
-    end->hips_speed = gt_vec_length(gt_vec_flat(gt_vec_sub(nearby, end->hips))) / RESTING_SPAN;
+    end->hips_speed =
+        gt_vec_length(gt_vec_horizontal(gt_vec_sub(nearby, end->hips))) / RESTING_SPAN;
     gt_quat standing = posed_rotation(&input->body.standing, input->hips);
     end->hips_tilt =
         tilt_angle(gt_quat_mul(posed_rotation(poser, input->hips), gt_quat_inverse(standing)));
@@ -115,13 +116,14 @@ static int feet_that_stay(const posture_judge *j) {
 
 static bool ends_at_home(const posture_judge *j) {
     gt_vec home = gt_poser_position(&j->input->body.standing, j->input->hips);
-    return gt_vec_length(gt_vec_flat(gt_vec_sub(j->last.hips, home))) < AT_HOME * j->input->height;
+    return gt_vec_length(gt_vec_horizontal(gt_vec_sub(j->last.hips, home))) <
+           AT_HOME * j->input->height;
 }
 
-static bool poses_meet(const gt_subject *input, const gt_poser *a, const gt_poser *b) {
+static bool poses_meet(const gt_analysis_input *input, const gt_poser *a, const gt_poser *b) {
     for (int i = 0; i < input->joint_count; i++) {
         int joint = input->joints[i];
-        if (!gt_scene_is_under(input->scene, joint, input->hips)) continue;
+        if (!gt_scene_is_in_subtree(input->scene, joint, input->hips)) continue;
         double gap = gt_vec_distance(gt_poser_position(a, joint), gt_poser_position(b, joint));
         if (gap > POSES_MEET * input->height) return false;
     }
@@ -130,7 +132,7 @@ static bool poses_meet(const gt_subject *input, const gt_poser *a, const gt_pose
 
 /* Whether another clip of the scene starts exactly where this one ends. If so, the animator
  * meant the actor to stay where it is. `poser` is at the last frame. */
-static gait_status find_sequel(const gt_subject *input, const gt_poser *poser,
+static gait_status find_sequel(const gt_analysis_input *input, const gt_poser *poser,
                                const gait_allocator *allocator, bool *found, gait_error *error) {
     const gait_scene *scene = input->scene;
     int own = (int)(input->animation - scene->animations);
@@ -150,7 +152,7 @@ static gait_status find_sequel(const gt_subject *input, const gt_poser *poser,
 
 /* Whether the hips' displacement is a lean, a lunge, sitting down or getting up. */
 static bool travel_is_posture(const posture_judge *j, double distance) {
-    const gt_subject *input = j->input;
+    const gt_analysis_input *input = j->input;
     bool is_short = distance < LEAN_REACH * input->height;
     if (!changes_posture(j)) {
         double fastest = gt_max(j->first.hips_speed, j->last.hips_speed);
@@ -184,8 +186,8 @@ static bool whole_body_turns(const posture_judge *j) {
     return angle > WIDEST_TWIST ? sum >= j->foot_count / 2.0 : least >= TURN_FOLLOWING;
 }
 
-static bool goes_far(const gt_subject *input, const gt_root_path *root_path) {
-    double distance = gt_vec_length(gt_vec_flat(root_path->offset));
+static bool goes_far(const gt_analysis_input *input, const gt_root_path *root_path) {
+    double distance = gt_vec_length(gt_vec_horizontal(root_path->offset));
     return gt_max(distance, root_path->deviation) > POSTURE_REACH * input->body.size;
 }
 
@@ -207,7 +209,8 @@ static bool turn_is_posture(const posture_judge *j, const gt_keys *trace) {
 static gait_status judge_turn(posture_judge *j, const gt_keys *root, const gt_feet *feet,
                               gt_arena *arena, bool *turns, gait_error *error) {
     gt_keys path = *root;
-    j->plays_in_place = !gt_is_travel(j->input, gt_vec_length(gt_vec_flat(j->root_path->offset)));
+    j->plays_in_place =
+        !gt_is_travel(j->input, gt_vec_length(gt_vec_horizontal(j->root_path->offset)));
     if (j->plays_in_place) {
         path.keys = gt_arena_copy(arena, root->keys, (size_t)root->count, sizeof *root->keys);
         if (!path.keys) return GT_NO_MEMORY(error);
@@ -219,7 +222,7 @@ static gait_status judge_turn(posture_judge *j, const gt_keys *root, const gt_fe
 
 /* The ground has risen if the hips and the feet both end higher, and the feet stand there. */
 static double rise_of_ground(const posture_judge *j, const gt_trunk *trunk, const gt_feet *feet) {
-    const gt_subject *input = j->input;
+    const gt_analysis_input *input = j->input;
     const gt_keys *trace = &trunk->levels[trunk->riser].trace;
     double rise = trace->keys[trace->count - 1].y - trace->keys[0].y;
     if (fabs(rise) < GT_LEAST_RISE * input->height) return 0;
@@ -251,9 +254,10 @@ static double starting_elevation(const posture_judge *j, double rise) {
     return fabs(elevation) > stair ? elevation : 0;
 }
 
-gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt_trunk *trunk,
-                              const gt_root_path *root_path, const gt_feet *feet, gt_arena *arena,
-                              gt_actor_movement *movement, gait_error *error) {
+gait_status gt_judge_movement(const gt_analysis_input *input, gt_poser *poser,
+                              const gt_trunk *trunk, const gt_root_path *root_path,
+                              const gt_feet *feet, gt_arena *arena, gt_actor_movement *movement,
+                              gait_error *error) {
     const gait_extract_options *options = &input->options;
     const gt_trunk_level *root = &trunk->levels[trunk->root];
     posture_judge j = {.input = input, .root_path = root_path};
@@ -262,7 +266,7 @@ gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt
     GT_TRY(read_end_pose(&j, poser, input->from, 1, arena, &j.first, error));
     GT_TRY(read_end_pose(&j, poser, input->to, -1, arena, &j.last, error));
 
-    double distance = gt_vec_length(gt_vec_flat(root_path->offset));
+    double distance = gt_vec_length(gt_vec_horizontal(root_path->offset));
     bool is_far = goes_far(input, root_path);
     bool is_hips = gt_body_is_raised(&input->body, root->node);
     gt_actor_movement judged = {.travels = root_path->travels,

@@ -21,8 +21,9 @@ typedef struct gt_actor_movement {
 /* Compares the clip's first and last poses. `root_path` is that of the trunk's root level, and
  * `input->loops` says whether the poses meet once all of it is removed. An option that names a
  * source for the travel, the turn or the rise overrules the judgement of that part. */
-gait_status gt_judge_movement(const gt_subject *input, gt_poser *poser, const gt_trunk *trunk,
-                              const gt_root_path *root_path, const gt_feet *feet, gt_arena *arena,
-                              gt_actor_movement *movement, gait_error *error);
+gait_status gt_judge_movement(const gt_analysis_input *input, gt_poser *poser,
+                              const gt_trunk *trunk, const gt_root_path *root_path,
+                              const gt_feet *feet, gt_arena *arena, gt_actor_movement *movement,
+                              gait_error *error);
 
 #endif

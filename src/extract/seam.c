@@ -21,8 +21,8 @@ static const double GAP_SWING_FRACTION = 0.2;
 static const double MOST_MISSING = 3;
 static const double ALONG_MOTION = 0.85;
 
-static void in_place_joints_at(const gt_subject *input, gt_poser *poser, const gait_motion *taken,
-                               double time, gt_vec *points) {
+static void in_place_joints_at(const gt_analysis_input *input, gt_poser *poser,
+                               const gait_motion *taken, double time, gt_vec *points) {
     gt_affine undo = gt_delta_affine(gt_delta_inverse(gait_motion_at(taken, time)));
     gt_poser_seek(poser, time);
     for (int i = 0; i < input->joint_count; i++)
@@ -30,7 +30,7 @@ static void in_place_joints_at(const gt_subject *input, gt_poser *poser, const g
 }
 
 /* The shortest last key interval of any track, or 0 if that is too long to be a frame. */
-static double last_frame_seconds(const gt_subject *input) {
+static double last_frame_seconds(const gt_analysis_input *input) {
     double shortest = INFINITY;
     for (int i = 0; i < input->animation->track_count; i++) {
         const gt_track *track = &input->animation->tracks[i];
@@ -43,12 +43,12 @@ static double last_frame_seconds(const gt_subject *input) {
 
 /* Whether a joint moves with the body. A root bone does not: it stays behind while the hips
  * travel. */
-static bool moves_with_body(const gt_subject *input, const gt_poser *poser, int joint) {
+static bool moves_with_body(const gt_analysis_input *input, const gt_poser *poser, int joint) {
     return poser->nodes[joint].moves &&
-           (joint == input->hips || !gt_scene_is_under(input->scene, input->hips, joint));
+           (joint == input->hips || !gt_scene_is_in_subtree(input->scene, input->hips, joint));
 }
 
-static double typical_gap(const gt_subject *input, const gt_poser *poser, const gt_vec *a,
+static double typical_gap(const gt_analysis_input *input, const gt_poser *poser, const gt_vec *a,
                           const gt_vec *b) {
     double squares = 0;
     int count = 0;
@@ -60,7 +60,7 @@ static double typical_gap(const gt_subject *input, const gt_poser *poser, const 
     return sqrt(squares / gt_imax(count, 1)) / input->height;
 }
 
-static bool nearly_closes(const gt_subject *input, gt_poser *poser, const gait_motion *taken,
+static bool nearly_closes(const gt_analysis_input *input, gt_poser *poser, const gait_motion *taken,
                           const gt_vec *first, const gt_vec *last, gt_vec *scratch) {
     double gap = typical_gap(input, poser, first, last);
     double duration = input->to - input->from;
@@ -77,9 +77,9 @@ static bool nearly_closes(const gt_subject *input, gt_poser *poser, const gait_m
 
 /* The time by which a stride was cut short, or 0. The gap must be what the joints would cover in a
  * few more frames, at the mean of their velocities on either side of it. */
-static double missing_frames(const gt_subject *input, gt_poser *poser, const gait_motion *taken,
-                             const gt_vec *first, const gt_vec *last, gt_vec *before,
-                             gt_vec *after) {
+static double missing_frames(const gt_analysis_input *input, gt_poser *poser,
+                             const gait_motion *taken, const gt_vec *first, const gt_vec *last,
+                             gt_vec *before, gt_vec *after) {
     double frame = last_frame_seconds(input);
     double duration = input->to - input->from;
     if (frame == 0 || duration > LONGEST_OPEN_CYCLE || duration < 8 * frame) return 0;
@@ -103,8 +103,9 @@ static double missing_frames(const gt_subject *input, gt_poser *poser, const gai
     return is_brief ? frames * frame : 0;
 }
 
-gait_status gt_seam_measure(const gt_subject *input, gt_poser *poser, const gait_motion *taken,
-                            gt_arena *arena, gt_seam *seam, gait_error *error) {
+gait_status gt_seam_measure(const gt_analysis_input *input, gt_poser *poser,
+                            const gait_motion *taken, gt_arena *arena, gt_seam *seam,
+                            gait_error *error) {
     size_t count = (size_t)input->joint_count;
     gt_vec *first = GT_ARENA_NEW(arena, gt_vec, 4 * count);
     if (!first) return GT_NO_MEMORY(error);

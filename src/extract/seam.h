@@ -11,7 +11,8 @@ typedef struct gt_seam {
 } gt_seam;
 
 /* Compares the poses after removing the motion `taken`, which may be NULL. */
-gait_status gt_seam_measure(const gt_subject *input, gt_poser *poser, const gait_motion *taken,
-                            gt_arena *arena, gt_seam *seam, gait_error *error);
+gait_status gt_seam_measure(const gt_analysis_input *input, gt_poser *poser,
+                            const gait_motion *taken, gt_arena *arena, gt_seam *seam,
+                            gait_error *error);
 
 #endif

@@ -35,12 +35,12 @@ static const double ROOT_CURVE_DISTANCE = 0.15;
 static const double EXCURSION_DISTANCE = 0.5;
 
 static bool goes_somewhere(const gt_analysis_draft *draft) {
-    return gt_is_travel(&draft->input, gt_vec_length(gt_vec_flat(draft->root_path.offset)));
+    return gt_is_travel(&draft->input, gt_vec_length(gt_vec_horizontal(draft->root_path.offset)));
 }
 
 /* Decides whether the clip loops, once `taken` is known at its ends. */
 static gait_status find_seam(gt_analysis_draft *draft, gait_error *error) {
-    gt_subject *input = &draft->input;
+    gt_analysis_input *input = &draft->input;
     gait_motion taken = draft->taken.count ? gt_keys_motion(&draft->taken) : (gait_motion){0};
     gt_seam seam;
     GT_TRY(gt_seam_measure(input, &draft->poser, taken.count ? &taken : NULL, draft->scratch, &seam,
@@ -63,7 +63,7 @@ static gait_status take_trace(gt_analysis_draft *draft, const gt_keys *trace,
  * at `rise`. */
 static gait_status take_rise(gt_analysis_draft *draft, double rise, bool steadied,
                              gait_error *error) {
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     const gt_trunk_level *riser = &draft->trunk.levels[draft->trunk.riser];
     gt_keys heights;
     GT_TRY(gt_grid_keys(draft, riser->trace.keys, &heights, error));
@@ -100,7 +100,7 @@ static gait_status take_levels(gt_analysis_draft *draft, gt_extracted_parts chan
 /* Removes the sway of each step from hips that serve as the root. A root bone on the ground has
  * none. */
 static gait_status steady_root(gt_analysis_draft *draft, gait_error *error) {
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     gt_trunk_level *root = &draft->trunk.levels[draft->trunk.root];
     if (!draft->root_path.travels || !gt_body_is_raised(&input->body, root->node)) return GAIT_OK;
     if (gt_is_on(input->options.vertical))
@@ -109,7 +109,7 @@ static gait_status steady_root(gt_analysis_draft *draft, gait_error *error) {
 }
 
 static gt_extracted_parts choose_channels(const gt_analysis_draft *draft, bool whole_path) {
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     const gt_root_path *root_path = &draft->root_path;
     int lateral = input->options.lateral;
     bool curves =
@@ -138,7 +138,7 @@ static gait_status take_root_path(gt_analysis_draft *draft, double rise, bool wh
 }
 
 gait_status gt_find_root_path(gt_analysis_draft *draft, gait_error *error) {
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     const gait_extract_options *options = &input->options;
     if (options->source == GAIT_SOURCE_ROOT && !draft->trunk.is_keyed &&
         options->root_node != GAIT_AUTO)
@@ -154,7 +154,7 @@ gait_status gt_find_root_path(gt_analysis_draft *draft, gait_error *error) {
 }
 
 gait_status gt_find_root_motion(gt_analysis_draft *draft, gait_error *error) {
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     gt_root_path *root_path = &draft->root_path;
     GT_TRY(gt_judge_movement(input, &draft->poser, &draft->trunk, root_path, draft->feet,
                              draft->scratch, &draft->movement, error));
@@ -178,8 +178,8 @@ static gait_status take_root_surge(gt_analysis_draft *draft, gait_error *error) 
 
 /* The motion of an animation that was extracted before. */
 
-gait_status gt_stored_in_ground(const gt_subject *input, const gait_delta *keys, gt_arena *arena,
-                                gait_motion *motion, gait_error *error) {
+gait_status gt_stored_in_ground(const gt_analysis_input *input, const gait_delta *keys,
+                                gt_arena *arena, gait_motion *motion, gait_error *error) {
     const gt_keys *stored = &input->animation->stored->motion;
     gait_delta *turned = GT_ARENA_NEW(arena, gait_delta, stored->count);
     if (!turned) return GT_NO_MEMORY(error);
@@ -229,7 +229,7 @@ static bool covers_ground(const gt_analysis_draft *draft) {
 }
 
 static void describe_root(gt_analysis_draft *draft) {
-    const gt_subject *input = &draft->input;
+    const gt_analysis_input *input = &draft->input;
     const gt_root_path *root_path = &draft->root_path;
     char *reason = draft->analysis->reason;
     size_t size = sizeof draft->analysis->reason;

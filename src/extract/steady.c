@@ -59,7 +59,7 @@ static double *yaw_or_height(gait_delta *key, bool yaw) {
 }
 
 /* The yaw or the height at each key, less its moving average. */
-static double *sway_of(const gt_subject *input, gt_keys *trace, bool yaw, gt_arena *arena) {
+static double *sway_of(const gt_analysis_input *input, gt_keys *trace, bool yaw, gt_arena *arena) {
     int count = trace->count;
     double *sway = GT_ARENA_NEW(arena, double, 3 * (size_t)count);
     if (!sway || count < 2) return sway;
@@ -82,7 +82,7 @@ static double *sway_of(const gt_subject *input, gt_keys *trace, bool yaw, gt_are
     return sway;
 }
 
-static bool faces_along_path(const gt_subject *input, const gt_keys *trace) {
+static bool faces_along_path(const gt_analysis_input *input, const gt_keys *trace) {
     double first = NAN;
     for (int i = 1; i < trace->count; i++) {
         gait_delta a = trace->keys[i - 1];
@@ -97,7 +97,7 @@ static bool faces_along_path(const gt_subject *input, const gt_keys *trace) {
     return true;
 }
 
-gait_status gt_steady_heading(const gt_subject *input, gt_keys *trace, gt_arena *arena,
+gait_status gt_steady_heading(const gt_analysis_input *input, gt_keys *trace, gt_arena *arena,
                               gait_error *error) {
     if (faces_along_path(input, trace)) return GAIT_OK;
     const double *sway = sway_of(input, trace, true, arena);
@@ -108,7 +108,7 @@ gait_status gt_steady_heading(const gt_subject *input, gt_keys *trace, gt_arena 
     return GAIT_OK;
 }
 
-gait_status gt_steady_height(const gt_subject *input, gt_keys *trace, gt_arena *arena,
+gait_status gt_steady_height(const gt_analysis_input *input, gt_keys *trace, gt_arena *arena,
                              gait_error *error) {
     const double *sway = sway_of(input, trace, false, arena);
     if (!sway) return GT_NO_MEMORY(error);

@@ -50,7 +50,7 @@ static gait_status merge_track_times(time_list *list, const gt_track *track, gt_
     return merge_times(list, own.at, own.count, arena, error);
 }
 
-static gait_status fill_grid_gaps(const gt_subject *input, time_list keys, gt_arena *arena,
+static gait_status fill_grid_gaps(const gt_analysis_input *input, time_list keys, gt_arena *arena,
                                   gt_grid *grid, gait_error *error) {
     int capacity = keys.count + input->sample_count + 1;
     *grid =
@@ -73,7 +73,7 @@ static gait_status fill_grid_gaps(const gt_subject *input, time_list keys, gt_ar
 
 /* Makes the grid for the tracks of `node` and its ancestors, and for the keys of `also`, which
  * may be NULL. */
-static gait_status make_grid(const gt_subject *input, const gt_poser *poser, int node,
+static gait_status make_grid(const gt_analysis_input *input, const gt_poser *poser, int node,
                              const gait_motion *also, gt_arena *arena, gt_grid *grid,
                              gait_error *error) {
     double ends[] = {input->from, input->to};
@@ -224,7 +224,8 @@ static gait_status trace_levels(gt_poser *poser, gt_arena *arena, gt_trunk *trun
 
 /* Whether a level travels or turns relative to `above`, the nearest level above it that does, or
  * NULL. */
-static bool level_carries(const gt_subject *input, const gt_keys *trace, const gt_keys *above) {
+static bool level_carries(const gt_analysis_input *input, const gt_keys *trace,
+                          const gt_keys *above) {
     if (!above) {
         gt_root_path root_path = gt_root_path_of(input, trace);
         return root_path.travels || root_path.turns;
@@ -233,13 +234,13 @@ static bool level_carries(const gt_subject *input, const gt_keys *trace, const g
     gait_delta before = gait_delta_between(above->keys[0], trace->keys[0]);
     gait_delta after = gait_delta_between(above->keys[last], trace->keys[last]);
     gt_vec offset = gt_vec_sub(gt_delta_offset(after), gt_delta_offset(before));
-    if (!gt_is_on(input->options.vertical)) offset = gt_vec_flat(offset);
+    if (!gt_is_on(input->options.vertical)) offset = gt_vec_horizontal(offset);
     if (gt_is_travel(input, gt_vec_length(offset))) return true;
     return input->options.rotation != GAIT_TURNING_OFF &&
            fabs(gt_wrap_angle(after.yaw)) >= gt_max(OWN_TURN_YAW, input->options.min_turn);
 }
 
-static void choose_root_level(const gt_subject *input, gt_trunk *trunk) {
+static void choose_root_level(const gt_analysis_input *input, gt_trunk *trunk) {
     const gt_keys *above = NULL;
     const gt_keys *hips = &trunk->levels[trunk->count - 1].trace;
     trunk->root = trunk->count - 1;
@@ -249,12 +250,12 @@ static void choose_root_level(const gt_subject *input, gt_trunk *trunk) {
         if (!level->carries) continue;
         above = &level->trace;
         gt_vec apart = gt_vec_sub(gt_delta_offset(above->keys[0]), gt_delta_offset(hips->keys[0]));
-        bool near = gt_vec_length(gt_vec_flat(apart)) < MAX_ROOT_DISTANCE * input->height;
+        bool near = gt_vec_length(gt_vec_horizontal(apart)) < MAX_ROOT_DISTANCE * input->height;
         trunk->root = near && input->options.root_node == GAIT_AUTO ? i : trunk->count - 1;
     }
 }
 
-static void choose_riser(const gt_subject *input, gt_trunk *trunk) {
+static void choose_riser(const gt_analysis_input *input, gt_trunk *trunk) {
     trunk->riser = trunk->count - 1;
     for (int i = 0; i < trunk->count - 1; i++) {
         gt_trunk_level *level = &trunk->levels[i];
@@ -269,7 +270,7 @@ static void choose_riser(const gt_subject *input, gt_trunk *trunk) {
     }
 }
 
-gait_status gt_trunk_read(const gt_subject *input, gt_poser *poser, const gait_motion *also,
+gait_status gt_trunk_read(const gt_analysis_input *input, gt_poser *poser, const gait_motion *also,
                           gt_arena *arena, gt_trunk *trunk, gait_error *error) {
     int named = input->options.root_node;
     int lowest = named == GAIT_AUTO ? input->hips : named;

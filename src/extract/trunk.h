@@ -47,7 +47,7 @@ typedef struct gt_trunk {
 
 /* Traces the levels of a body that has joints. The grid also gets the key times of `also`, which
  * may be NULL. */
-gait_status gt_trunk_read(const gt_subject *input, gt_poser *poser, const gait_motion *also,
+gait_status gt_trunk_read(const gt_analysis_input *input, gt_poser *poser, const gait_motion *also,
                           gt_arena *arena, gt_trunk *trunk, gait_error *error);
 
 #endif

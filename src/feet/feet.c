@@ -104,7 +104,7 @@ static void sum_heading(gt_feet *feet) {
 
 /* Speed jumps at each key, so steps that end on the keys measure it exactly. Returns at least as
  * many steps as the options ask for. */
-static int count_feet_steps(const gt_subject *input, const gt_poser *poser) {
+static int count_feet_steps(const gt_analysis_input *input, const gt_poser *poser) {
     const gt_track *densest = NULL;
     for (int i = 0; i < poser->active_count; i++)
         for (int property = 0; property < GT_PROPERTIES; property++) {
@@ -123,7 +123,7 @@ static int count_feet_steps(const gt_subject *input, const gt_poser *poser) {
 }
 
 /* The direction of +Z after the hips' rotation from the standing pose. */
-static gt_vec hips_heading(const gt_subject *input, const gt_poser *poser) {
+static gt_vec hips_heading(const gt_analysis_input *input, const gt_poser *poser) {
     gt_quat standing = gt_affine_rotation(&input->body.standing.nodes[input->hips].world);
     gt_quat now = gt_affine_rotation(&poser->nodes[input->hips].world);
     return gt_quat_apply(gt_quat_mul(now, gt_quat_inverse(standing)), (gt_vec){0, 0, 1});
@@ -142,7 +142,7 @@ static gait_status allocate_steps(gt_feet *feet, int steps, gt_arena *arena, gai
  * hips, heading, pace and `frozen`. */
 static gait_status sample_feet(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_arena *scratch,
                                gait_error *error) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     int nodes[GT_MAX_CONTACT_POINTS + 1];
     int count = feet->point_count + 1;
     gt_affine *before = GT_ARENA_NEW(scratch, gt_affine, count);
@@ -176,7 +176,7 @@ static const double STEPPING_SPEED = 0.05;
 
 static gait_status read_and_fit_feet(gt_feet *feet, gt_arena *arena, gt_arena *scratch,
                                      gait_error *error) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     gt_poser poser;
     GT_TRY(gt_poser_init(&poser, scratch, input->scene, input->animation, &input->ground, error));
     GT_TRY(gt_feet_find(feet, &poser, arena, scratch, error));
@@ -187,7 +187,7 @@ static gait_status read_and_fit_feet(gt_feet *feet, gt_arena *arena, gt_arena *s
     return GAIT_OK;
 }
 
-gait_status gt_feet_read(const gt_subject *input, gt_arena *arena, gt_feet **feet,
+gait_status gt_feet_read(const gt_analysis_input *input, gt_arena *arena, gt_feet **feet,
                          gait_error *error) {
     *feet = GT_ARENA_NEW(arena, gt_feet, 1);
     if (!*feet) return GT_NO_MEMORY(error);

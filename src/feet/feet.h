@@ -21,7 +21,7 @@ typedef struct gt_feet_travel {
 
 /* Finds the feet, or takes those that the options name, and samples them. `input` must outlast
  * the result. */
-gait_status gt_feet_read(const gt_subject *input, gt_arena *arena, gt_feet **feet,
+gait_status gt_feet_read(const gt_analysis_input *input, gt_arena *arena, gt_feet **feet,
                          gait_error *error);
 
 /* Returns one contact for each foot: the node and point that it stands on. */

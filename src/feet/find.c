@@ -35,7 +35,7 @@ typedef struct surveyed_joint {
 } surveyed_joint;
 
 typedef struct foot_survey {
-    const gt_subject *input;
+    const gt_analysis_input *input;
     const gt_poser *rest;
     gt_rest_mesh rest_mesh;
     surveyed_joint *parts; /* By node. */
@@ -70,7 +70,7 @@ static void find_bottoms(foot_survey *s) {
 }
 
 static void trace_hierarchy(foot_survey *s, const gt_poser *moving) {
-    const gt_subject *input = s->input;
+    const gt_analysis_input *input = s->input;
     const gait_scene *scene = input->scene;
     for (int i = 0; i < input->joint_count; i++)
         survey_joint(s, i)->is_free = true;
@@ -156,7 +156,7 @@ static void sum_up_poses(foot_survey *s, const double *least) {
 
 static gait_status survey_clip_poses(foot_survey *s, gt_poser *poser, gt_arena *arena,
                                      gait_error *error) {
-    const gt_subject *input = s->input;
+    const gt_analysis_input *input = s->input;
     double duration = input->to - input->from;
     double least[MAX_SURVEY_POSES];
     s->pose_count = (int)gt_clamp(duration * POSES_PER_SECOND, MIN_SURVEY_POSES, MAX_SURVEY_POSES);
@@ -204,8 +204,8 @@ static gait_status find_twins(foot_survey *survey, gt_arena *arena, gait_error *
 }
 
 /* Looks at the rest pose, the meshes, and a bounded number of the clip's poses. */
-static gait_status take_survey(foot_survey *survey, const gt_subject *input, gt_poser *moving,
-                               gt_arena *arena, gait_error *error) {
+static gait_status take_survey(foot_survey *survey, const gt_analysis_input *input,
+                               gt_poser *moving, gt_arena *arena, gait_error *error) {
     const gait_scene *scene = input->scene;
     *survey = (foot_survey){.input = input, .rest = &input->body.standing};
     survey->parts = GT_ARENA_NEW(arena, surveyed_joint, scene->node_count);
@@ -323,14 +323,14 @@ static void join_fingers(foot_survey *s) {
             fingers += nodes[s->input->joints[j]].parent == hand;
         for (int j = i + 1; fingers > 2 && j < s->input->joint_count; j++) {
             int joint = s->input->joints[j];
-            if (!gt_scene_is_under(s->input->scene, joint, hand)) break;
+            if (!gt_scene_is_in_subtree(s->input->scene, joint, hand)) break;
             if (gt_vec_distance(gt_poser_position(s->rest, joint), wrist) > size) fingers = 0;
             if (is_foot_part(&s->parts[joint])) first = joint;
         }
         if (fingers <= 2 || first == GAIT_NONE) continue;
         for (int j = i; j < s->input->joint_count; j++) {
             int joint = s->input->joints[j];
-            if (!gt_scene_is_under(s->input->scene, joint, hand)) break;
+            if (!gt_scene_is_in_subtree(s->input->scene, joint, hand)) break;
             if (joint == hand || is_foot_part(&s->parts[joint])) s->parts[joint].ankle = hand;
         }
     }
@@ -500,7 +500,7 @@ static void add_chosen_foot(const foot_survey *s, gt_feet *feet, int ankle) {
 
 gait_status gt_feet_find(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_arena *scratch,
                          gait_error *error) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     foot_survey survey;
     GT_TRY(take_survey(&survey, input, poser, scratch, error));
     int bones =

@@ -60,7 +60,7 @@ static double gravity_from_lean(gt_feet *feet) {
     smooth_lean(feet, GT_FIT_SPAN);
     for (int i = 1; i <= count; i++) {
         const gt_body_step *body = &feet->body_steps[i];
-        gt_vec direction = gt_vec_unit(gt_vec_flat(body->velocity));
+        gt_vec direction = gt_vec_unit(gt_vec_horizontal(body->velocity));
         gt_vec change = gt_vec_sub(total_hips_velocity(body + 1), total_hips_velocity(body - 1));
         double lean = gt_vec_dot(feet->smoother.values[i], direction);
         double gain = gt_vec_dot(change, direction) / (2 * feet->step);
@@ -241,7 +241,7 @@ static yaw_rate_estimate circling_of_feet(const gt_feet *feet, int step) {
 static yaw_rate_estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean, double physical) {
     int before = gt_imax(step - 1, 0);
     int after = gt_imin(step + 1, feet->step_count - 1);
-    gt_vec velocity = gt_vec_flat(feet->body_steps[step].velocity);
+    gt_vec velocity = gt_vec_horizontal(feet->body_steps[step].velocity);
     gt_vec change = gt_vec_sub(feet->body_steps[after].velocity, feet->body_steps[before].velocity);
     gt_vec pull =
         gt_vec_sub(gt_vec_scale(lean, feet->gravity), gt_vec_scale(change, 0.5 / feet->step));
@@ -348,7 +348,7 @@ void gt_feet_fit(gt_feet *feet) {
         gt_smoother_run(&feet->smoother);
         for (int i = 0; i < feet->step_count; i++)
             feet->body_steps[i].velocity =
-                gt_vec_turn(feet->smoother.values[i], feet->body_steps[i].heading);
+                gt_vec_rotate_yaw(feet->smoother.values[i], feet->body_steps[i].heading);
         tolerance = gt_lerp(LAST_TOLERANCE, FIRST_TOLERANCE, left * left);
         reweight_all_steps(feet, tolerance);
     }

@@ -356,6 +356,6 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
         velocities[i] = gt_vec_scale(feet->smoother.values[i], !feet->body_steps[i].frozen);
     if (smoothing != GAIT_AUTO) blend_to_mean(velocities, feet->step_count, smoothing);
     for (int i = 0; !gt_candidates_are_straight(&candidates) && i < feet->step_count; i++)
-        velocities[i] = gt_vec_turn(velocities[i], feet->body_steps[i].heading);
+        velocities[i] = gt_vec_rotate_yaw(velocities[i], feet->body_steps[i].heading);
     return GAIT_OK;
 }

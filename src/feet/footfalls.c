@@ -238,7 +238,7 @@ gait_status gt_feet_footfalls(const gt_feet *feet, const gait_motion *added, gt_
     if (!falls) return GT_NO_MEMORY(error);
     list_footfalls(feet, s.planted, falls);
     *footfalls = (gt_footfalls){feet->contacts, falls, feet->foot_count, count};
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     gt_performance performance = {.scene = input->scene,
                                   .animation = input->animation,
                                   .ground = &input->ground,

@@ -80,7 +80,7 @@ gt_affine gt_ground_for(gt_vec up) {
  * track. A longer clip has nothing to show between its keys, and gets only that many samples. */
 static const double SPARSE_SECONDS = 600;
 
-static double useful_rate(const gt_subject *input) {
+static double useful_rate(const gt_analysis_input *input) {
     int keys = 0;
     for (int i = 0; i < input->animation->track_count; i++)
         keys = gt_imax(keys, input->animation->tracks[i].count);
@@ -90,13 +90,13 @@ static double useful_rate(const gt_subject *input) {
     return rate * (SPARSE_SECONDS + keys) / seconds;
 }
 
-static double steps_in_range(const gt_subject *input) {
+static double steps_in_range(const gt_analysis_input *input) {
     return ceil((input->to - input->from) * input->options.samples_per_second - 0.01);
 }
 
 /* Sets the range and the number of samples. Both ends are rounded to floats, because keys will
  * be put there. */
-static gait_status choose_input_range(gt_subject *input, gait_error *error) {
+static gait_status choose_input_range(gt_analysis_input *input, gait_error *error) {
     const gait_extract_options *options = &input->options;
     const gt_stored_motion *stored = input->animation->stored;
     double first, last;
@@ -125,7 +125,8 @@ static gait_status choose_input_range(gt_subject *input, gait_error *error) {
 }
 
 /* Sets `character` to the character node's transform in the scene. */
-static gait_status find_character_space(gt_subject *input, gt_arena *arena, gait_error *error) {
+static gait_status find_character_space(gt_analysis_input *input, gt_arena *arena,
+                                        gait_error *error) {
     const gait_scene *scene = input->scene;
     int node = input->options.character_node;
     int root = input->options.root_node;
@@ -138,7 +139,7 @@ static gait_status find_character_space(gt_subject *input, gt_arena *arena, gait
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "the clip animates the character node \"%s\"; name one that stays still",
                        name);
-    if (root != GAIT_AUTO && !gt_scene_is_under(scene, root, node))
+    if (root != GAIT_AUTO && !gt_scene_is_in_subtree(scene, root, node))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "the root \"%s\" is not under the character node \"%s\"",
                        scene->nodes[root].name, name);
@@ -149,7 +150,7 @@ static gait_status find_character_space(gt_subject *input, gt_arena *arena, gait
 }
 
 /* Sets `ground`, and leaves `options.up` as the unit up axis in the character's space. */
-static void choose_ground(gt_subject *input) {
+static void choose_ground(gt_analysis_input *input) {
     gt_affine to_character = GT_AFFINE_IDENTITY;
     gt_affine_invert(&input->character, &to_character);
     gt_vec up = gt_vec_unit(gt_affine_vector(&input->character, input->options.up));
@@ -159,7 +160,7 @@ static void choose_ground(gt_subject *input) {
     input->character = gt_affine_mul(&input->ground, &input->character);
 }
 
-static gait_status find_input_body(gt_subject *input, gt_arena *arena, gait_error *error) {
+static gait_status find_input_body(gt_analysis_input *input, gt_arena *arena, gait_error *error) {
     const gait_extract_options *options = &input->options;
     gt_body *body = &input->body;
     gt_poser moving;
@@ -180,11 +181,11 @@ static gait_status find_input_body(gt_subject *input, gt_arena *arena, gait_erro
     return GAIT_OK;
 }
 
-gait_status gt_subject_init(gt_subject *input, const gait_scene *scene, int animation,
-                            const gait_extract_options *options, gt_arena *arena,
-                            gait_error *error) {
+gait_status gt_analysis_input_init(gt_analysis_input *input, const gait_scene *scene, int animation,
+                                   const gait_extract_options *options, gt_arena *arena,
+                                   gait_error *error) {
     GT_TRY(gt_scene_check_animation(scene, animation, error));
-    *input = (gt_subject){.scene = scene, .animation = &scene->animations[animation]};
+    *input = (gt_analysis_input){.scene = scene, .animation = &scene->animations[animation]};
     GT_TRY(gt_extract_options_read(scene, options, &input->options, error));
     GT_TRY(choose_input_range(input, error));
     GT_TRY(find_character_space(input, arena, error));

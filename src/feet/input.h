@@ -8,7 +8,7 @@
 
 #include "feet/body.h"
 
-typedef struct gt_subject {
+typedef struct gt_analysis_input {
     const gait_scene *scene;
     const gt_animation *animation;
     gait_extract_options options; /* Checked, and with the defaults filled in. */
@@ -26,7 +26,7 @@ typedef struct gt_subject {
     bool is_sparse;
     bool loops;   /* The last pose meets the first, once the root's travel and turn are removed. */
     gt_body body; /* The rest of what is known about the joints. */
-} gt_subject;
+} gt_analysis_input;
 
 /* Whether an option that is on, off or GAIT_AUTO was turned on. */
 static inline bool gt_is_on(int option) {
@@ -37,9 +37,9 @@ static inline bool gt_is_on(int option) {
 gt_affine gt_ground_for(gt_vec up);
 
 /* Checks the caller's options (NULL for the defaults) and fills every field but `loops`. */
-gait_status gt_subject_init(gt_subject *input, const gait_scene *scene, int animation,
-                            const gait_extract_options *options, gt_arena *arena,
-                            gait_error *error);
+gait_status gt_analysis_input_init(gt_analysis_input *input, const gait_scene *scene, int animation,
+                                   const gait_extract_options *options, gt_arena *arena,
+                                   gait_error *error);
 
 /* Applies the caller's options (NULL for none) over the defaults, and checks them against the
  * scene. */

@@ -46,7 +46,7 @@ static double velocity_correlation(const gt_feet *feet, int point, int other) {
         gt_vec u = gt_vec_sub(gt_vec_from(a[i].velocity), hips_velocity);
         gt_vec v = gt_vec_sub(gt_vec_from(b[i].velocity), hips_velocity);
         gt_vec side = gt_vec_unit(
-            gt_vec_flat(gt_vec_sub(gt_vec_from(a[i].position), gt_vec_from(b[i].position))));
+            gt_vec_horizontal(gt_vec_sub(gt_vec_from(a[i].position), gt_vec_from(b[i].position))));
         double across = gt_vec_dot(u, side) * gt_vec_dot(v, side);
         product += gt_vec_dot(u, v) - across + fabs(across);
         squares += (gt_vec_dot(u, u) + gt_vec_dot(v, v)) / 2;
@@ -84,8 +84,8 @@ static gt_vec weigh_fore_and_hind(const gt_feet *feet, double *weights) {
     const gt_body *character = &feet->input->body;
     const gt_poser *rest = &character->standing;
     gt_vec ahead =
-        gt_vec_unit(gt_vec_flat(gt_vec_sub(gt_poser_position(rest, character->figure.head),
-                                           gt_poser_position(rest, character->hips))));
+        gt_vec_unit(gt_vec_horizontal(gt_vec_sub(gt_poser_position(rest, character->figure.head),
+                                                 gt_poser_position(rest, character->hips))));
     double middle = 0;
     for (int point = 0; point < feet->point_count; point++) {
         weights[point] = gt_vec_dot(gt_poser_position(rest, feet->points[point].node), ahead);
@@ -98,7 +98,7 @@ static gt_vec weigh_fore_and_hind(const gt_feet *feet, double *weights) {
     for (int point = 0; fore > 0 && fore < feet->point_count && point < feet->point_count;
          point++) {
         weights[point] = weights[point] > middle ? 1.0 / fore : -1.0 / (feet->point_count - fore);
-        gt_vec position = gt_vec_flat(gt_poser_position(rest, feet->points[point].node));
+        gt_vec position = gt_vec_horizontal(gt_poser_position(rest, feet->points[point].node));
         wheelbase = gt_vec_add(wheelbase, gt_vec_scale(position, weights[point]));
     }
     return wheelbase;
@@ -121,7 +121,7 @@ static void steer_by_spine(gt_feet *feet) {
             wheelbase = gt_vec_add(wheelbase, gt_vec_scale(offset, weights[point]));
             center = gt_vec_add(center, gt_vec_scale(offset, fabs(weights[point]) / 2));
         }
-        velocity = gt_vec_add(velocity, gt_vec_flat(feet->body_steps[i].velocity));
+        velocity = gt_vec_add(velocity, gt_vec_horizontal(feet->body_steps[i].velocity));
     }
     double bend = gt_wrap_angle(gt_atan2(wheelbase.x, wheelbase.z) -
                                 gt_atan2(at_rest.x, at_rest.z) - feet->mean_hips_yaw);
@@ -240,8 +240,8 @@ static bool goes_sideways(const gt_feet *feet) {
     for (int i = 0; i < feet->step_count; i++) {
         gt_vec first = gt_vec_from(gt_feet_samples(feet, 0)[i].position);
         gt_vec last = gt_vec_from(gt_feet_samples(feet, feet->point_count - 1)[i].position);
-        apart = gt_vec_add(apart, gt_vec_flat(gt_vec_sub(first, last)));
-        travel = gt_vec_add(travel, gt_vec_flat(feet->body_steps[i].velocity));
+        apart = gt_vec_add(apart, gt_vec_horizontal(gt_vec_sub(first, last)));
+        travel = gt_vec_add(travel, gt_vec_horizontal(feet->body_steps[i].velocity));
     }
     return fabs(gt_vec_dot(gt_vec_unit(apart), gt_vec_unit(travel))) > sqrt(0.5);
 }
@@ -257,7 +257,7 @@ static bool most_feet_twist(const gt_feet *feet, double yaw) {
 
 /* Whether the turn that was just fitted is real. */
 static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fit_totals straight) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     fit_totals turning = sum_fit(feet);
     double angle = fabs(turning.yaw);
     if (turning.support < gt_max(TURN_SUPPORT, TURN_KEEPS * straight.support) ||

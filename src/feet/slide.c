@@ -66,7 +66,7 @@ static void record_patch_step(const gt_sole_paths *paths, int step, double secon
     for (int i = 0; i < soles->point_count; i++) {
         gt_patch_step *now = &gt_patch_steps(paths, soles->points[i].patch)[step];
         if (gt_max(from[i].y, to[i].y) > now->height + TOUCHING_BAND) continue;
-        double distance = gt_vec_length(gt_vec_flat(gt_vec_sub(to[i], from[i])));
+        double distance = gt_vec_length(gt_vec_horizontal(gt_vec_sub(to[i], from[i])));
         now->speed = (float)gt_min(now->speed, distance / seconds);
     }
 }

@@ -10,7 +10,7 @@ enum { MAX_REST_VERTICES = 6000 };
 static const double RIM_SLOPE = 0.5;
 
 /* For each node, the nearest joint of the body at or above it, or GAIT_NONE. */
-static int *find_owning_joints(const gt_subject *input, gt_arena *arena) {
+static int *find_owning_joints(const gt_analysis_input *input, gt_arena *arena) {
     const gait_scene *scene = input->scene;
     int *owners = GT_ARENA_NEW(arena, int, scene->node_count);
     if (!owners) return NULL;
@@ -82,7 +82,7 @@ static void read_rest_vertices(rest_mesh_reader *r, const gt_mesh *mesh) {
 
 /* A rigid mesh that hangs from a high joint of a skinned body is held or worn. It is no sole
  * even if it reaches the floor, as a sword may. */
-static bool is_of_body(const gt_subject *input, const gt_mesh *mesh, const int *owners) {
+static bool is_of_body(const gt_analysis_input *input, const gt_mesh *mesh, const int *owners) {
     const gait_scene *scene = input->scene;
     if (mesh->skin == GAIT_NONE) {
         int owner = owners[mesh->node];
@@ -93,7 +93,7 @@ static bool is_of_body(const gt_subject *input, const gt_mesh *mesh, const int *
     return owners[skin->joints[skin->count - 1]] != GAIT_NONE;
 }
 
-gait_status gt_rest_mesh_read(const gt_subject *input, const gt_poser *rest, gt_arena *arena,
+gait_status gt_rest_mesh_read(const gt_analysis_input *input, const gt_poser *rest, gt_arena *arena,
                               gt_rest_mesh *rest_mesh, gait_error *error) {
     const gait_scene *scene = input->scene;
     const int *owners = find_owning_joints(input, arena);

@@ -22,7 +22,7 @@ typedef struct gt_rest_mesh {
 } gt_rest_mesh;
 
 /* Reads a few thousand vertices, evenly chosen, of the meshes that the body's joints move. */
-gait_status gt_rest_mesh_read(const gt_subject *input, const gt_poser *rest, gt_arena *arena,
+gait_status gt_rest_mesh_read(const gt_analysis_input *input, const gt_poser *rest, gt_arena *arena,
                               gt_rest_mesh *rest_mesh, gait_error *error);
 
 /* The lowest of a node's vertices in the rest pose, or NULL if it has none. */

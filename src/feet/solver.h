@@ -62,7 +62,7 @@ typedef struct gt_body_step {
 } gt_body_step;
 
 struct gt_feet {
-    const gt_subject *input;
+    const gt_analysis_input *input;
     gt_contact_point *points; /* Those of one foot are adjacent. */
     gt_contact *contacts;
     int point_count, foot_count;
@@ -86,7 +86,7 @@ static inline gt_point_sample *gt_feet_samples(const gt_feet *feet, int point) {
 }
 
 static inline double gt_feet_time(const gt_feet *feet, int sample) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     return sample < feet->step_count ? input->from + sample * feet->step : input->to;
 }
 
@@ -101,7 +101,7 @@ static inline double gt_cauchy_weight(double x) {
 
 /* Rotates a vector from ground space into a step's heading frame. */
 static inline gt_vec gt_to_heading_frame(const gt_body_step *body, gt_vec v) {
-    return gt_vec_turn(v, (gt_sincos){-body->heading.sin, body->heading.cos});
+    return gt_vec_rotate_yaw(v, (gt_sincos){-body->heading.sin, body->heading.cos});
 }
 
 /* The velocity that a yaw rate about the origin gives a point. */

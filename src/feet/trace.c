@@ -23,19 +23,19 @@ static gt_vec trace_offset(const gt_keys *trace, int key) {
 }
 
 static gt_vec trace_direction(const gt_keys *trace) {
-    return gt_vec_unit(gt_vec_flat(trace_offset(trace, trace->count - 1)));
+    return gt_vec_unit(gt_vec_horizontal(trace_offset(trace, trace->count - 1)));
 }
 
-bool gt_is_travel(const gt_subject *input, double distance) {
+bool gt_is_travel(const gt_analysis_input *input, double distance) {
     return distance >= gt_max(input->options.min_travel, KEY_NOISE) * input->height;
 }
 
-bool gt_goes_round(const gt_subject *input, const gt_root_path *root_path) {
+bool gt_goes_round(const gt_analysis_input *input, const gt_root_path *root_path) {
     return root_path->widest_yaw > gt_max(GT_PI / 2, input->options.min_turn) &&
            root_path->deviation > CIRCLE_DISTANCE * input->body.size;
 }
 
-static bool counts_as_turn(const gt_subject *input, const gt_root_path *root_path) {
+static bool counts_as_turn(const gt_analysis_input *input, const gt_root_path *root_path) {
     double least = gt_max(input->options.min_turn, KEY_NOISE);
     if (input->options.rotation == GAIT_TURNING_OFF) return false;
     if (input->options.rotation == GAIT_TURNING_ROOT) return root_path->widest_yaw > KEY_NOISE;
@@ -48,32 +48,33 @@ static bool counts_as_turn(const gt_subject *input, const gt_root_path *root_pat
 static double farthest_distance(const gt_keys *trace) {
     double farthest = 0;
     for (int i = 0; i < trace->count; i++)
-        farthest = gt_max(farthest, gt_vec_length(gt_vec_flat(trace_offset(trace, i))));
+        farthest = gt_max(farthest, gt_vec_length(gt_vec_horizontal(trace_offset(trace, i))));
     return farthest;
 }
 
 /* Whether a trace returns nearly to its start. A spider is low for its length, so what is left
  * of its pounce may be much of its height and still not be travel. */
-static bool comes_back(const gt_subject *input, const gt_keys *trace) {
-    double distance = gt_vec_length(gt_vec_flat(trace_offset(trace, trace->count - 1)));
+static bool comes_back(const gt_analysis_input *input, const gt_keys *trace) {
+    double distance = gt_vec_length(gt_vec_horizontal(trace_offset(trace, trace->count - 1)));
     return gt_is_travel(input, distance) &&
            distance < input->options.min_travel * input->body.size &&
            distance < COMEBACK_FRACTION * farthest_distance(trace);
 }
 
-gt_root_path gt_root_path_of(const gt_subject *input, const gt_keys *trace) {
+gt_root_path gt_root_path_of(const gt_analysis_input *input, const gt_keys *trace) {
     gt_vec offset = trace_offset(trace, trace->count - 1);
     gt_vec direction = trace_direction(trace);
     bool vertical = gt_is_on(input->options.vertical);
-    gt_root_path root_path = {.offset = vertical ? offset : gt_vec_flat(offset),
+    gt_root_path root_path = {.offset = vertical ? offset : gt_vec_horizontal(offset),
                               .yaw = trace->keys[trace->count - 1].yaw};
-    if (!gt_is_travel(input, gt_vec_length(gt_vec_flat(offset)))) direction = (gt_vec){0, 0, 0};
+    if (!gt_is_travel(input, gt_vec_length(gt_vec_horizontal(offset))))
+        direction = (gt_vec){0, 0, 0};
     double highest = 0;
     for (int i = 0; i < trace->count; i++) {
         gt_vec moved = trace_offset(trace, i);
         gt_vec along = gt_vec_scale(direction, gt_vec_dot(moved, direction));
         root_path.deviation =
-            gt_max(root_path.deviation, gt_vec_distance(gt_vec_flat(moved), along));
+            gt_max(root_path.deviation, gt_vec_distance(gt_vec_horizontal(moved), along));
         root_path.widest_yaw = gt_max(root_path.widest_yaw, fabs(trace->keys[i].yaw));
         highest = gt_max(highest, fabs(moved.y));
     }
@@ -91,7 +92,7 @@ gt_root_path gt_root_path_of(const gt_subject *input, const gt_keys *trace) {
 /* A gentle arc and its chord enclose an area of chord^2 * yaw / 12. */
 bool gt_turns_off_its_path(const gt_keys *trace, const gt_root_path *root_path) {
     double area = 0;
-    double chord = gt_vec_length(gt_vec_flat(root_path->offset));
+    double chord = gt_vec_length(gt_vec_horizontal(root_path->offset));
     for (int i = 1; i < trace->count; i++) {
         gt_vec moved = trace_offset(trace, i);
         area += gt_vec_cross(trace_offset(trace, i - 1), moved).y / 2;
@@ -116,14 +117,15 @@ void gt_trace_to_motion(gt_extracted_parts channels, gt_keys *trace) {
     for (int i = 0; i < trace->count; i++) {
         gait_delta *key = &trace->keys[i];
         double yaw = channels.yaw ? key->yaw : 0;
-        gt_vec offset = gt_vec_sub(gt_delta_offset(*key), gt_vec_turn(start, gt_sin_cos(yaw)));
+        gt_vec offset =
+            gt_vec_sub(gt_delta_offset(*key), gt_vec_rotate_yaw(start, gt_sin_cos(yaw)));
         if (!channels.horizontal) offset = (gt_vec){0, offset.y, 0};
-        *key = gt_delta_make(channels.vertical ? offset : gt_vec_flat(offset), yaw);
+        *key = gt_delta_make(channels.vertical ? offset : gt_vec_horizontal(offset), yaw);
     }
     if (!channels.lateral && !channels.yaw) keep_along(direction, trace);
 }
 
-double gt_snap_yaw(const gt_subject *input, gt_vec direction, double limit) {
+double gt_snap_yaw(const gt_analysis_input *input, gt_vec direction, double limit) {
     gt_vec x = gt_vec_unit(input->character.x);
     gt_vec z = gt_vec_unit(input->character.z);
     gt_vec axis = fabs(z.y) <= fabs(x.y) ? z : x;

@@ -19,13 +19,13 @@ typedef struct gt_root_path {
     bool travels, turns;
 } gt_root_path;
 
-gt_root_path gt_root_path_of(const gt_subject *input, const gt_keys *trace);
+gt_root_path gt_root_path_of(const gt_analysis_input *input, const gt_keys *trace);
 
 /* Whether a distance is travel and not sway. */
-bool gt_is_travel(const gt_subject *input, double distance);
+bool gt_is_travel(const gt_analysis_input *input, double distance);
 
 /* Whether a path goes well off its line and turns well around on the way, however it ends. */
-bool gt_goes_round(const gt_subject *input, const gt_root_path *root_path);
+bool gt_goes_round(const gt_analysis_input *input, const gt_root_path *root_path);
 
 /* Whether a trace ends turned although it went straight, as hips do in a staggered stance. */
 bool gt_turns_off_its_path(const gt_keys *trace, const gt_root_path *root_path);
@@ -42,6 +42,6 @@ void gt_trace_to_motion(gt_extracted_parts channels, gt_keys *trace);
 
 /* The yaw that would bring a direction of travel onto one of the character's axes, or 0 if that
  * is more than `limit`. */
-double gt_snap_yaw(const gt_subject *input, gt_vec direction, double limit);
+double gt_snap_yaw(const gt_analysis_input *input, gt_vec direction, double limit);
 
 #endif

@@ -155,7 +155,7 @@ static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
 /* Returns the reason to reject the travel, or NULL to accept it. */
 static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence *known,
                                     const travel_totals *t, double confidence) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     if (confidence < HIGH_CONFIDENCE && is_afloat(feet)) return "the feet never stand on the floor";
     if (pedals_in_the_air(feet)) return "the feet never stand on the floor";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
@@ -237,8 +237,8 @@ static void integrate_steps(const gt_feet *feet, const gt_vec *velocities, gt_ke
         gt_vec offset = gt_vec_scale(velocities[i], feet->step);
         double yaw = body->frozen ? 0 : body->yaw_rate * feet->step;
         if (yaw != 0) {
-            gt_vec swing = gt_vec_sub(body->hips, gt_vec_turn(body->hips, gt_sin_cos(yaw)));
-            offset = gt_vec_add(gt_vec_turn(offset, gt_sin_cos(yaw / 2)), swing);
+            gt_vec swing = gt_vec_sub(body->hips, gt_vec_rotate_yaw(body->hips, gt_sin_cos(yaw)));
+            offset = gt_vec_add(gt_vec_rotate_yaw(offset, gt_sin_cos(yaw / 2)), swing);
         }
         motion->times[i + 1] = gt_feet_time(feet, i + 1);
         motion->keys[i + 1] = gait_delta_then(motion->keys[i], gt_delta_make(offset, yaw));
@@ -247,20 +247,20 @@ static void integrate_steps(const gt_feet *feet, const gt_vec *velocities, gt_ke
 
 /* The direction that a straight clip keeps to, or zero. */
 static gt_vec choose_travel_line(const gt_feet *feet, const gt_root_path *root_path) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     bool curves = input->options.lateral == GAIT_AUTO &&
                   root_path->deviation > FEET_CURVE_DISTANCE * input->height;
     if (gt_is_on(input->options.lateral) || feet->turns || curves) return (gt_vec){0, 0, 0};
-    gt_vec line = gt_vec_unit(gt_vec_flat(root_path->offset));
+    gt_vec line = gt_vec_unit(gt_vec_horizontal(root_path->offset));
     double limit = input->options.snap == GAIT_AUTO ? DEFAULT_FEET_SNAP : input->options.snap;
-    line = gt_vec_turn(line, gt_sin_cos(gt_snap_yaw(input, line, limit)));
+    line = gt_vec_rotate_yaw(line, gt_sin_cos(gt_snap_yaw(input, line, limit)));
     return (gt_vec){fabs(line.x) < AXIS_ROUNDING ? 0 : line.x, 0,
                     fabs(line.z) < AXIS_ROUNDING ? 0 : line.z};
 }
 
 gait_status gt_feet_solve(gt_feet *feet, const gt_root_evidence *known, gt_arena *arena,
                           gt_feet_travel *travel, gait_error *error) {
-    const gt_subject *input = feet->input;
+    const gt_analysis_input *input = feet->input;
     *travel = (gt_feet_travel){.confidence = 1};
     if (!feet->step_count) {
         gt_append(travel->reason, GT_REASON_SIZE, "%s",

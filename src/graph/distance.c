@@ -241,7 +241,8 @@ static bool travels_in_pose(const gait_clip *clip) {
     gt_vec first = {0, 0, 0};
     for (int i = 0; i < clip->path.count; i++) {
         gait_delta carried = gait_motion_at(gt_clip_motion(clip), clip->path.times[i]);
-        gt_vec root = gt_vec_flat(gt_delta_offset(gait_delta_between(carried, clip->path.keys[i])));
+        gt_vec root =
+            gt_vec_horizontal(gt_delta_offset(gait_delta_between(carried, clip->path.keys[i])));
         if (i == 0) first = root;
         if (gt_vec_distance(root, first) > MAX_IN_PLACE_SWAY * clip->skeleton->height) return true;
     }

@@ -4,9 +4,9 @@
 #ifndef GT_GRAPH_FINGERPRINT_H
 #define GT_GRAPH_FINGERPRINT_H
 
-#include "adjust/legs.h"
 #include "graph/cues.h"
 #include "graph/node.h"
+#include "rig/legs.h"
 
 #include <gait/database.h>
 

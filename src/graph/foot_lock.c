@@ -27,8 +27,9 @@ static void foot_lock_fingerprint(const gt_node *node, uint64_t *hash) {
 
 /* A hold may last for ever. */
 static bool saved_lock_is_valid(const gait_legs *legs, int leg, const gt_lock *lock) {
-    return gt_floats_are_moderate(lock, offsetof(gt_lock, calling) / sizeof(float)) &&
-           lock->calling >= 0 && gt_in_range(lock->releasing, 0, (float)legs->options.release) &&
+    return gt_floats_are_moderate(lock, offsetof(gt_lock, hold_seconds) / sizeof(float)) &&
+           lock->hold_seconds >= 0 &&
+           gt_in_range(lock->release_seconds, 0, (float)legs->options.release) &&
            gt_is_moderate(lock->rise) && gt_in_range(lock->hold, 0, GAIT_HOLD_RELEASED) &&
            gt_is_index(lock->pivot, legs->legs[leg].point_count);
 }

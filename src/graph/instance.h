@@ -85,10 +85,10 @@ static inline void gt_character_inertialize(gait_character *character, double se
 }
 
 /* Describes the last substep, which ends `ahead` seconds past the clock, for inertialization. */
-static inline gt_played gt_character_played(const gait_character *character, double ahead) {
+static inline gt_played_mix gt_character_played(const gait_character *character, double ahead) {
     const gait_mix *mix = &character->mix;
-    return (gt_played){mix, mix->steps + mix->capacity, character->substep_seconds,
-                       character->state->clock + ahead};
+    return (gt_played_mix){mix, mix->steps + mix->capacity, character->substep_seconds,
+                           character->state->clock + ahead};
 }
 
 /* Appends a step with the inherited weights, paused at the start of `clip`, which may be NULL. */

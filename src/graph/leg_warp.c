@@ -1,9 +1,9 @@
 /* The leg warp node. It compares the clips' velocity with the actor's, and warps stride length and
  * orientation by the difference. */
-#include "adjust/legs.h"
 #include "core/sized.h"
 #include "graph/fingerprint.h"
 #include "graph/instance.h"
+#include "rig/legs.h"
 
 #include <gait/leg_nodes.h>
 
@@ -47,12 +47,12 @@ static void observe_velocities(const leg_warp_node *warp, const gait_character *
     if (dt <= 0 || character->dt == 0 || !(gt_vec_length(moved) <= warp->legs->options.teleport))
         return;
     gait_delta step = character->delta;
-    gt_vec played = gt_vec_turn(gt_delta_offset(step), gt_sin_cos(-step.yaw));
+    gt_vec played = gt_vec_rotate_yaw(gt_delta_offset(step), gt_sin_cos(-step.yaw));
     double smoothing = warp->options.smoothing;
     double kept = seen->poses > 1 && smoothing > 0 ? gt_exp(-dt / smoothing) : 0;
-    played = gt_vec_scale(gt_vec_flat(played), 1 / fabs(character->dt));
+    played = gt_vec_scale(gt_vec_horizontal(played), 1 / fabs(character->dt));
     seen->played = gt_vec_lerp(played, seen->played, kept);
-    seen->real = gt_vec_lerp(gt_vec_scale(gt_vec_flat(moved), 1 / dt), seen->real, kept);
+    seen->real = gt_vec_lerp(gt_vec_scale(gt_vec_horizontal(moved), 1 / dt), seen->real, kept);
     seen->poses = 2;
 }
 
@@ -99,11 +99,11 @@ static const gt_kind LEG_WARP_KIND = {.name = "leg warp",
 
 static gait_status check_leg_warp_options(const gait_leg_warp_options *o, gait_error *error) {
     if (!(o->min_stride >= 0 && o->min_stride <= 1 && o->max_stride >= 1 &&
-          o->max_stride <= GT_LONGEST_STRIDE))
+          o->max_stride <= GT_MAX_STRIDE_RATIO))
         return GT_FAIL(
             error, GAIT_ERROR_ARGUMENT,
             "strides from %g to %g; min_stride must be from 0 to 1, and max_stride from 1 to %d",
-            o->min_stride, o->max_stride, GT_LONGEST_STRIDE);
+            o->min_stride, o->max_stride, GT_MAX_STRIDE_RATIO);
     GT_TRY(gt_check_control(o->max_yaw, 0, "max_yaw", error));
     return gt_check_control(o->smoothing, 0, "smoothing", error);
 }

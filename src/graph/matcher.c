@@ -16,7 +16,7 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
     gt_cues *cues = GT_ARENA_NEW(&graph->arena, gt_cues, tables->take_count);
     if (!cues) return GT_NO_MEMORY(error);
     for (int take = 0; take < tables->take_count; take++) {
-        gt_step step = gt_part_step(database, &(gt_part){.take = take}, 0, 0);
+        gt_step step = gt_part_step(database, &(gt_source_part){.take = take}, 0, 0);
         GT_TRY(gt_cues_make(&graph->arena, step.clip, step.timeline, NULL, 0, &cues[take], error));
     }
     for (int i = 0; i < tables->source_count; i++)
@@ -59,7 +59,8 @@ static bool matcher_memory_is_valid(const gt_matcher *matcher, const char *bytes
                sizeof position);
         if (!gt_vec_is_moderate(position)) return false;
     }
-    return gt_floats_within(bytes + matcher->given_at, (size_t)tables->column_count, GT_FARTHEST) &&
+    return gt_floats_within(bytes + matcher->given_at, (size_t)tables->column_count,
+                            GT_MAX_QUERY_VALUE) &&
            gt_floats_are_moderate(bytes + matcher->query_at, (size_t)tables->column_count);
 }
 
@@ -130,7 +131,8 @@ void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inherita
     /* A layer must be one step, so there a blend is nested. */
     bool nests = source->part_count > 1 && inherited->join != GAIT_JOIN_BLEND;
     if (nests) gt_tick_step(tick, NULL, inherited)->nested = source->part_count;
-    for (const gt_part *part = source->parts; part < source->parts + source->part_count; part++) {
+    for (const gt_source_part *part = source->parts; part < source->parts + source->part_count;
+         part++) {
         gt_inheritance own =
             nests ? (gt_inheritance){.before = 1, .after = 1, .root_weight = 1} : *inherited;
         own.before *= part->weight;
@@ -143,7 +145,7 @@ void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inherita
             gt_tick_play(tick, &matcher->node, &own, cues, &playhead, seconds * part->pace);
         memcpy(step->axes, model.axes, sizeof step->axes);
     }
-    state->time = gt_source_fold(source, state->time + seconds);
+    state->time = gt_source_wrap_time(source, state->time + seconds);
     if (tick->dt != 0) state->entered = false;
 }
 
@@ -216,8 +218,8 @@ gait_status gait_character_set_feature(gait_character *character, int node, int 
     if (!valid)
         return GT_BAD_ARGUMENT(error, "feature \"%s\" takes %d finite values",
                                tables->names + found->name, found->count);
-    gt_weigh_values(tables, found->first, count, values,
-                    gt_matcher_memory_of(matcher, state).given);
+    gt_normalise_values(tables, found->first, count, values,
+                        gt_matcher_memory_of(matcher, state).given);
     state->given |= (uint64_t)1 << feature;
     return GAIT_OK;
 }
@@ -246,7 +248,7 @@ gait_status gait_character_set_pose_snapshot(gait_character *character, int node
         double values[6];
         gt_bone_values(feature, &joint, gt_mover_from_world(mover, velocity), values);
         if (!(state->given >> i & 1))
-            gt_weigh_values(tables, feature->first, feature->count, values, memory.given);
+            gt_normalise_values(tables, feature->first, feature->count, values, memory.given);
         memory.positions[i] = position;
     }
     state->has_snapshot = true;

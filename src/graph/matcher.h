@@ -74,7 +74,7 @@ uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *m
                             float *query);
 
 /* Notes a search's outcome. */
-static inline void gt_matcher_note(gt_matcher_state *state, gt_found found) {
+static inline void gt_matcher_note(gt_matcher_state *state, gt_search_result found) {
     state->winner = found.row;
     state->cost = found.cost;
     state->searches++;

@@ -104,8 +104,8 @@ static double signed_speed_gap(const gait_character *character, const gt_matchin
                                const gt_matching_state *state, int row) {
     const gait_database *database = matching->matcher.database;
     const gt_row_source *source = gt_source_of(&database->tables, row);
-    return gt_pace_gap(database, source, gt_row_time(source, row), &state->trajectory,
-                       &character->state->mover);
+    return gt_speed_mismatch(database, source, gt_row_time(source, row), &state->trajectory,
+                             &character->state->mover);
 }
 
 static double row_speed_gap(const gait_character *character, const gt_matching *matching,
@@ -118,7 +118,7 @@ static double row_speed_gap(const gait_character *character, const gt_matching *
  * that of a row which suits the trajectory. Returns whether that found a better winner. */
 static bool relax_query_pose(const gait_character *character, const gt_matching *matching,
                              const gt_matching_state *state, const gt_index *index, float *query,
-                             gt_found *winner) {
+                             gt_search_result *winner) {
     double gap = state->base.given ? 0 : row_speed_gap(character, matching, state, winner->row);
     if (gap < IGNORED_SPEED_GAP) return false;
     float suited[GT_MAX_COLUMNS], halfway[GT_MAX_COLUMNS];
@@ -129,7 +129,8 @@ static bool relax_query_pose(const gait_character *character, const gt_matching 
         halfway[i] = (query[i] + suited[i]) / 2;
     for (int attempt = 0; attempt < 2; attempt++) {
         const float *tried = attempt == 0 ? halfway : suited;
-        gt_found found = gt_index_search(index, tried, (gt_found){GAIT_NONE, INFINITY});
+        gt_search_result found =
+            gt_index_search(index, tried, (gt_search_result){GAIT_NONE, INFINITY});
         if (row_speed_gap(character, matching, state, found.row) > gap - MIN_SPEED_GAP_GAIN)
             continue;
         memcpy(query, tried, size);
@@ -142,10 +143,10 @@ static bool relax_query_pose(const gait_character *character, const gt_matching 
 /* Sets the winner, and returns true if the current source should continue. */
 static bool choose_winner(const gait_character *character, const gt_matching *matching,
                           const gt_matching_state *state, const gt_index *index,
-                          matching_query *search, gt_found *found) {
+                          matching_query *search, gt_search_result *found) {
     const gt_tables *tables = &matching->matcher.database->tables;
     int here = search->source ? gt_row_at(search->source, state->base.time) : GAIT_NONE;
-    gt_found rival = {GAIT_NONE, INFINITY};
+    gt_search_result rival = {GAIT_NONE, INFINITY};
     if (search->source) {
         gt_table between_rows = {search->playing, tables->multipliers + here, tables->column_count};
         rival.cost = gt_table_cost(&between_rows, 0, search->query);
@@ -156,7 +157,7 @@ static bool choose_winner(const gait_character *character, const gt_matching *ma
     bool stays =
         search->source && (found->row == GAIT_NONE ||
                            is_near_playing_pose(search->source, state->base.time, found->row));
-    if (stays) *found = (gt_found){here, gt_table_cost(&index->table, here, search->query)};
+    if (stays) *found = (gt_search_result){here, gt_table_cost(&index->table, here, search->query)};
     return !relax_query_pose(character, matching, state, index, search->query, found) && stays;
 }
 
@@ -188,12 +189,12 @@ static void search_and_jump(gait_character *character, const gt_matching *matchi
     build_matching_query(character, matching, state, &search);
     const gt_index *index = choose_search_index(character, matching, state, &search);
     if (!index) return;
-    gt_found found;
+    gt_search_result found;
     bool stays = choose_winner(character, matching, state, index, &search, &found);
     double lag = signed_speed_gap(character, matching, state, found.row);
     if (lag >= STALLED_SPEED_GAP && warping_can_supply_yaw(character, matching, state)) {
         matching_query straight = search;
-        gt_found other;
+        gt_search_result other;
         build_matching_query(character, matching, state, &straight);
         gt_query_straighten(tables, &state->trajectory, &character->state->mover, straight.query);
         bool goes_on = choose_winner(character, matching, state, index, &straight, &other);
@@ -293,7 +294,7 @@ static void matching_choose(gt_tick *tick, const gt_node *node, const gt_inherit
     if (base->entered || (tick->start == 0 && tick->dt > 0)) {
         double ahead = fabs(tick->character->dt * inherited->rate) * base->rate;
         bool must = base->entered || base->forced || !source_can_play(matching, base, ahead);
-        if (must || state->waited >= matching->options.interval - GT_MEASURABLE)
+        if (must || state->waited >= matching->options.interval - GT_MIN_MEASURABLE_SECONDS)
             search_and_jump(tick->character, matching, state, must);
     }
     state->waited += fabs(tick->dt);

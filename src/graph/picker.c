@@ -77,7 +77,7 @@ static const gait_curve *picker_curve(const picker_node *picker, const picker_st
 }
 
 static double pick_direction_cost(const gait_mover *mover, gt_vec wanted, const double *has) {
-    gt_vec direction = gt_vec_unit(gt_vec_flat(gt_trajectory_inward(mover, wanted)));
+    gt_vec direction = gt_vec_unit(gt_vec_horizontal(gt_direction_to_actor(mover, wanted)));
     double error = gt_hypot(direction.x - has[0], direction.z - has[1]);
     return gt_vec_length(direction) > 0 ? error * error : 0;
 }
@@ -120,7 +120,7 @@ static void consider_picks_of_source(pick_search *search, const picker_state *st
     if (source->parts[0].pace == 0) made.shortfall = INFINITY; /* A held pose is a last resort. */
     if (curve) {
         pick_candidate at = made;
-        at.time = gt_source_fold(
+        at.time = gt_source_wrap_time(
             source, (gait_curve_time(curve, state->distance) - source->parts[0].start) /
                         source->parts[0].pace);
         at.shortfall =
@@ -156,7 +156,7 @@ static void picker_search(gait_character *character, const picker_node *picker,
     memcpy(query, tables->values + (ptrdiff_t)row * tables->column_count,
            (size_t)tables->column_count * sizeof *query);
     gt_matcher_overlay(character, &picker->matcher, query);
-    gt_matcher_note(&state->base, (gt_found){row, (float)search.best.pose});
+    gt_matcher_note(&state->base, (gt_search_result){row, (float)search.best.pose});
     gt_matcher_jump(&picker->matcher, &state->base, row);
     state->base.time = search.best.time;
 }
@@ -169,7 +169,7 @@ static double picker_seconds_to_play(const gt_tick *tick, const picker_node *pic
     if (!curve || tick->dt <= 0 || state->distance == 0 || state->distance > curve->distances[0] ||
         state->distance < curve->distances[curve->count - 1])
         return tick->dt * rate;
-    const gt_part *part = source->parts;
+    const gt_source_part *part = source->parts;
     double left = gt_max(tick->character->dt - tick->start, tick->dt);
     /* It starts a tick early, so that its first has a velocity and events. */
     if (state->base.entered) state->base.time = gt_max(state->base.time - left, 0);

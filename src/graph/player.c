@@ -125,7 +125,7 @@ gt_vec gt_player_velocity(const gt_player *player) {
     for (int i = 0; i < VELOCITY_SAMPLES; i++) {
         gait_delta part = gt_step_delta(&step, gt_lerp(from, to, (double)i / VELOCITY_SAMPLES),
                                         gt_lerp(from, to, (i + 1.0) / VELOCITY_SAMPLES));
-        sum = gt_vec_add(sum, gt_vec_turn(gt_delta_offset(part), gt_sin_cos(-part.yaw / 2)));
+        sum = gt_vec_add(sum, gt_vec_rotate_yaw(gt_delta_offset(part), gt_sin_cos(-part.yaw / 2)));
     }
     return gt_vec_scale(sum, to > from ? player->speed / (to - from) : 0);
 }

@@ -22,11 +22,11 @@ static bool features_are_valid(const gt_tables *tables, const gait_skeleton *ske
             !gt_is_name(tables->names, tables->names_size, feature->name))
             return false;
         int width = gt_feature_width(feature->kind);
-        bool fits =
-            gt_is_trajectory(feature->kind)
-                ? feature->count % width == 0 &&
-                      gt_is_run(feature->first_time, feature->count / width, tables->time_count)
-                : feature->count == width || feature->kind == GAIT_FEATURE_CUSTOM;
+        bool fits = gt_is_trajectory(feature->kind)
+                        ? feature->count % width == 0 &&
+                              gt_is_subrange(feature->first_time, feature->count / width,
+                                             tables->time_count)
+                        : feature->count == width || feature->kind == GAIT_FEATURE_CUSTOM;
         if (gt_is_bone(feature->kind))
             fits &= gt_skeleton_has(skeleton, feature->joint) &&
                     is_in_closed_range(feature->axis, 0, 2);
@@ -44,9 +44,9 @@ static bool features_are_valid(const gt_tables *tables, const gait_skeleton *ske
 
 static bool takes_are_valid(const gt_tables *tables, bool has_mirror) {
     for (const gt_take *take = tables->takes; take < tables->takes + tables->take_count; take++)
-        if (!gt_is_run(take->clip, 1, tables->clip_count) || tables->clips[take->clip]->additive ||
-            (take->mirrored && !has_mirror) ||
-            !gt_is_run(take->first_key, take->key_count, tables->key_count) ||
+        if (!gt_is_subrange(take->clip, 1, tables->clip_count) ||
+            tables->clips[take->clip]->additive || (take->mirrored && !has_mirror) ||
+            !gt_is_subrange(take->first_key, take->key_count, tables->key_count) ||
             gt_motion_check(tables->path_times + take->first_key,
                             tables->path_keys + take->first_key, take->key_count, NULL))
             return false;
@@ -69,14 +69,15 @@ static bool row_sources_are_valid(const gt_tables *tables) {
         if (source->first_row != next ||
             !is_in_closed_range(source->row_count, 2, tables->row_count - next) ||
             !is_in_closed_range(source->part_count, 1, GT_MAX_PARTS) ||
-            !is_in_closed_range(source->cost, GT_LEAST_COST, GT_MOST_COST) ||
+            !is_in_closed_range(source->cost, GT_MIN_COST_MULTIPLIER, GT_MAX_COST_MULTIPLIER) ||
             !is_in_closed_range(source->duration, 1e-9, MAX_PART_RATE * GT_MAX_SECONDS) ||
             !(gt_hypot(source->entry[0], source->entry[1]) +
                   gt_hypot(source->exit[0], source->exit[1]) <
               3))
             return false;
-        for (const gt_part *part = source->parts; part < source->parts + source->part_count; part++)
-            if (!gt_is_run(part->take, 1, tables->take_count) ||
+        for (const gt_source_part *part = source->parts; part < source->parts + source->part_count;
+             part++)
+            if (!gt_is_subrange(part->take, 1, tables->take_count) ||
                 !is_in_closed_range(part->weight, 0, 1) ||
                 !is_in_closed_range(part->front, 0, GT_FRONTS - 1) ||
                 !is_in_closed_range(part->pace, 0, MAX_PART_RATE) ||
@@ -90,7 +91,8 @@ static bool row_sources_are_valid(const gt_tables *tables) {
 static bool rows_are_valid(const gt_tables *tables) {
     bool valid = true;
     for (int i = 0; i < tables->row_count; i++)
-        valid &= is_in_closed_range(tables->multipliers[i], (float)GT_LEAST_COST, GT_MOST_COST) &&
+        valid &= is_in_closed_range(tables->multipliers[i], (float)GT_MIN_COST_MULTIPLIER,
+                                    GT_MAX_COST_MULTIPLIER) &&
                  is_in_closed_range(tables->rows[i].speed, 0, MAX_TABLE_NUMBER) &&
                  isfinite(tables->rows[i].turning);
     for (ptrdiff_t i = 0; i < (ptrdiff_t)tables->row_count * tables->column_count; i++)

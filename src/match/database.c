@@ -49,7 +49,7 @@ static gait_status index_partition(gait_database *database, gt_arena *arena, int
                                    gt_partition *partition, gait_error *error) {
     const gt_tables *tables = &database->tables;
     gt_table table = {tables->values, tables->multipliers, tables->column_count};
-    gait_simd simd = database->skeleton->simd;
+    gt_simd_level simd = database->skeleton->simd;
     GT_TRY(gt_index_build(arena, &table, rows, count, simd, &partition->index, error));
     int idle = 0;
     for (int i = 0; i < count; i++)
@@ -164,7 +164,8 @@ const gt_row_source *gt_source_of(const gt_tables *tables, int row) {
     return source;
 }
 
-gt_step gt_part_step(const gait_database *database, const gt_part *part, double from, double to) {
+gt_step gt_part_step(const gait_database *database, const gt_source_part *part, double from,
+                     double to) {
     gt_step step = gt_step_of(&database->views[part->take]);
     step.timeline.wrap = step.clip->loops ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE;
     step.time_before = part->start + from * part->pace;
@@ -177,7 +178,7 @@ gt_step gt_part_step(const gait_database *database, const gt_part *part, double 
     return step;
 }
 
-double gt_part_time(const gait_database *database, const gt_part *part, double time) {
+double gt_part_time(const gait_database *database, const gt_source_part *part, double time) {
     gt_step step = gt_part_step(database, part, time, time);
     return gt_timeline_fold(&step.timeline, step.time).time;
 }
@@ -194,8 +195,8 @@ gait_delta gt_source_travel(const gait_database *database, const gt_row_source *
                             double to) {
     gt_step steps[GT_MAX_PARTS];
     if (!source->loops) {
-        from = gt_source_fold(source, from);
-        to = gt_source_fold(source, to);
+        from = gt_source_wrap_time(source, from);
+        to = gt_source_wrap_time(source, to);
     }
     gait_mix mix = mix_of_source(database, source, from, to, steps);
     for (int i = 0; i < mix.count; i++) {
@@ -212,11 +213,11 @@ gait_delta gt_source_travel(const gait_database *database, const gt_row_source *
 gait_delta gt_source_extrapolate(const gait_database *database, const gt_row_source *source,
                                  double from, double to) {
     gait_delta within = gt_source_travel(database, source, from, to);
-    double end = gt_source_fold(source, to);
+    double end = gt_source_wrap_time(source, to);
     if (source->loops || end == to) return within;
     double back = copysign(gt_min(EXTRAPOLATION_SECONDS, source->duration), end - to);
     gait_delta last = gt_source_travel(database, source, end, end + back);
-    gt_vec beyond = gt_vec_scale(gt_vec_flat(gt_delta_offset(last)), (to - end) / back);
+    gt_vec beyond = gt_vec_scale(gt_vec_horizontal(gt_delta_offset(last)), (to - end) / back);
     return gait_delta_then(within, gt_delta_make(beyond, 0));
 }
 

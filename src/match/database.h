@@ -24,8 +24,8 @@ enum {
 };
 
 /* The limits of a cost multiplier and of a stored value, which keep every cost within a float. */
-#define GT_LEAST_COST 1e-3
-#define GT_MOST_COST 1e3
+#define GT_MIN_COST_MULTIPLIER 1e-3
+#define GT_MAX_COST_MULTIPLIER 1e3
 #define GT_LARGEST_VALUE 1e6F
 
 typedef struct gt_feature {
@@ -47,14 +47,14 @@ typedef struct gt_take {
 } gt_take;
 
 /* One take within a source. At source time t, the take's clip time is start + t * pace. */
-typedef struct gt_part {
+typedef struct gt_source_part {
     double weight, start, pace;
     int take;
     int front; /* A gt_front. The first part of the first source gives the database's facing. */
-} gt_part;
+} gt_source_part;
 
 typedef struct gt_row_source {
-    gt_part parts[GT_MAX_PARTS]; /* Sorted by weight, largest first. */
+    gt_source_part parts[GT_MAX_PARTS]; /* Sorted by weight, largest first. */
     double duration, cost;
     double entry[2], exit[2]; /* Directions of travel as unit (x, z) vectors, or zero. */
     int part_count, loops;
@@ -156,16 +156,17 @@ static inline int gt_row_at(const gt_row_source *source, double time) {
 }
 
 /* Wraps or clamps a time into the source's duration. */
-static inline double gt_source_fold(const gt_row_source *source, double time) {
+static inline double gt_source_wrap_time(const gt_row_source *source, double time) {
     gt_timeline line = {0, source->duration, source->loops ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE};
     return gt_timeline_fold(&line, time).time;
 }
 
 /* Returns the mix step that plays a part between two source times. */
-gt_step gt_part_step(const gait_database *database, const gt_part *part, double from, double to);
+gt_step gt_part_step(const gait_database *database, const gt_source_part *part, double from,
+                     double to);
 
 /* Converts a source time to a time in the part's clip. */
-double gt_part_time(const gait_database *database, const gt_part *part, double time);
+double gt_part_time(const gait_database *database, const gt_source_part *part, double time);
 
 /* Returns a source's root motion between two times, including height. It stops at the ends of a
  * source that does not loop. */

@@ -46,12 +46,12 @@ void gt_bone_values(const gt_feature *feature, const gt_affine *joint, gt_vec ve
     }
 }
 
-void gt_weigh_values(const gt_tables *tables, int first, int count, const double *values,
-                     float *query) {
+void gt_normalise_values(const gt_tables *tables, int first, int count, const double *values,
+                         float *query) {
     for (int i = 0; i < count; i++) {
         gt_column column = tables->columns[first + i];
         /* A NaN becomes the lower limit. */
-        query[first + i] =
-            (float)gt_clamp((values[i] - column.mean) * column.scale, -GT_FARTHEST, GT_FARTHEST);
+        query[first + i] = (float)gt_clamp((values[i] - column.mean) * column.scale,
+                                           -GT_MAX_QUERY_VALUE, GT_MAX_QUERY_VALUE);
     }
 }

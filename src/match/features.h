@@ -38,7 +38,7 @@ void gt_bone_values(const gt_feature *feature, const gt_affine *joint, gt_vec ve
                     double *values);
 
 /* Normalises `count` values and writes them to a query, starting at column `first`. */
-void gt_weigh_values(const gt_tables *tables, int first, int count, const double *values,
-                     float *query);
+void gt_normalise_values(const gt_tables *tables, int first, int count, const double *values,
+                         float *query);
 
 #endif

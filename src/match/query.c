@@ -42,7 +42,7 @@ static void set_wanted_points(const gt_tables *tables, const gt_feature *feature
         float wanted[GT_MAX_COLUMNS];
         int first = feature->first + k * width;
         gt_point_values(feature->kind, gait_trajectory_at(trajectory, mover, times[k]), values);
-        gt_weigh_values(tables, first, width, values, wanted);
+        gt_normalise_values(tables, first, width, values, wanted);
         double kept = times[k] > 0 ? input_blend * (1 - times[k] / horizon) : 0;
         for (int i = first; i < first + width; i++)
             query[i] = (float)gt_lerp(wanted[i], query[i], kept);
@@ -65,7 +65,7 @@ void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory
                                gt_delta_make(offset, gt_wrap_angle(next.yaw - now.yaw)), values);
         }
         if (gt_is_momentum(feature->kind) || feature->kind == GAIT_FEATURE_DISTANCE)
-            gt_weigh_values(tables, feature->first, feature->count, values, query);
+            gt_normalise_values(tables, feature->first, feature->count, values, query);
     }
 }
 
@@ -83,7 +83,7 @@ void gt_query_straighten(const gt_tables *tables, const gait_trajectory *traject
             gt_vec straight =
                 gt_front_to_model(trajectory->front, (gt_vec){0, at.y, gt_hypot(at.x, at.z)});
             gt_point_values(feature->kind, gt_delta_make(straight, 0), values);
-            gt_weigh_values(tables, feature->first + k * width, width, values, query);
+            gt_normalise_values(tables, feature->first + k * width, width, values, query);
         }
     }
 }
@@ -170,7 +170,8 @@ bool gt_query_is_still(const gait_database *database, const gait_trajectory *tra
 }
 
 bool gt_source_settles(const gait_database *database, const gt_row_source *source, double time) {
-    const gt_row *row = &database->tables.rows[gt_row_at(source, gt_source_fold(source, time + 1))];
+    const gt_row *row =
+        &database->tables.rows[gt_row_at(source, gt_source_wrap_time(source, time + 1))];
     return !source->loops && !(row->flags & GT_ROW_RESTLESS) &&
            row->speed < MIN_STEERED_SPEED * database->skeleton->height;
 }
@@ -183,7 +184,8 @@ static gait_delta approximate_travel(const gait_database *database, const gt_row
     gait_delta mean = GT_DELTA_ZERO;
     double total = 0;
     alone.part_count = 1;
-    for (const gt_part *part = source->parts; part < source->parts + source->part_count; part++) {
+    for (const gt_source_part *part = source->parts; part < source->parts + source->part_count;
+         part++) {
         alone.parts[0] = *part;
         alone.parts[0].weight = 1;
         total += part->weight;
@@ -194,8 +196,8 @@ static gait_delta approximate_travel(const gait_database *database, const gt_row
     return mean;
 }
 
-double gt_pace_gap(const gait_database *database, const gt_row_source *source, double time,
-                   const gait_trajectory *trajectory, const gait_mover *mover) {
+double gt_speed_mismatch(const gait_database *database, const gt_row_source *source, double time,
+                         const gait_trajectory *trajectory, const gait_mover *mover) {
     gait_delta wanted = gait_trajectory_at(trajectory, mover, 1);
     gait_delta played = approximate_travel(database, source, time, time + 1);
     double wanted_distance = gt_hypot(wanted.x, wanted.z);

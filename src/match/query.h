@@ -44,8 +44,8 @@ bool gt_source_settles(const gait_database *database, const gt_row_source *sourc
 
 /* Returns the trajectory's distance over the next second minus the source's, as a fraction of the
  * longer one. It is 0 if both are short, or if no feature follows the trajectory. */
-double gt_pace_gap(const gait_database *database, const gt_row_source *source, double time,
-                   const gait_trajectory *trajectory, const gait_mover *mover);
+double gt_speed_mismatch(const gait_database *database, const gt_row_source *source, double time,
+                         const gait_trajectory *trajectory, const gait_mover *mover);
 
 /* The correction that would make the playing source follow the trajectory. */
 typedef struct gt_warp {

@@ -10,7 +10,7 @@ gait_delta gait_delta_then(gait_delta first, gait_delta second) {
 
 gait_delta gait_delta_between(gait_delta from, gait_delta to) {
     gt_vec offset = gt_vec_sub(gt_delta_offset(to), gt_delta_offset(from));
-    if (from.yaw != 0) offset = gt_vec_turn(offset, gt_sin_cos(-from.yaw));
+    if (from.yaw != 0) offset = gt_vec_rotate_yaw(offset, gt_sin_cos(-from.yaw));
     return gt_delta_make(offset, to.yaw - from.yaw);
 }
 
@@ -28,7 +28,7 @@ gait_delta gt_delta_repeat(gait_delta delta, double times) {
         ground = gt_vec_scale(ground, times);
     } else {
         double stretch = gt_sin_cos(times * half).sin / gt_sin_cos(half).sin;
-        ground = gt_vec_scale(gt_vec_turn(ground, gt_sin_cos((times - 1) * half)), stretch);
+        ground = gt_vec_scale(gt_vec_rotate_yaw(ground, gt_sin_cos((times - 1) * half)), stretch);
     }
     return (gait_delta){ground.x, delta.y * times, ground.z, delta.yaw * times};
 }

@@ -25,7 +25,7 @@ static inline gait_delta gt_delta_lerp(gait_delta a, gait_delta b, double fracti
 
 /* Transforms a point from the frame after the delta to the frame before it. */
 static inline gt_vec gt_delta_apply(gait_delta delta, gt_vec point) {
-    if (delta.yaw != 0) point = gt_vec_turn(point, gt_sin_cos(delta.yaw));
+    if (delta.yaw != 0) point = gt_vec_rotate_yaw(point, gt_sin_cos(delta.yaw));
     return gt_vec_add(gt_delta_offset(delta), point);
 }
 

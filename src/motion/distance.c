@@ -61,8 +61,8 @@ gait_delta gait_motion_velocity(const gait_motion *motion, double time) {
     if (!(to > from)) return GT_DELTA_ZERO;
     gait_delta a = gait_motion_at(motion, from);
     gait_delta b = gait_motion_at(motion, to);
-    gt_vec moved = gt_vec_turn(gt_vec_sub(gt_delta_offset(b), gt_delta_offset(a)),
-                               gt_sin_cos(-(a.yaw + b.yaw) / 2));
+    gt_vec moved = gt_vec_rotate_yaw(gt_vec_sub(gt_delta_offset(b), gt_delta_offset(a)),
+                                     gt_sin_cos(-(a.yaw + b.yaw) / 2));
     return gt_delta_make(gt_vec_scale(moved, 1 / (to - from)), (b.yaw - a.yaw) / (to - from));
 }
 

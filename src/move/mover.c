@@ -167,7 +167,7 @@ gait_dvec3 gait_mover_real_velocity(const gait_mover *mover) {
 
 gait_matrix gait_mover_matrix(const gait_mover *mover) {
     if (!mover) mover = &MOVER_AT_ORIGIN;
-    gt_affine matrix = gt_affine_even(mover->heading, gt_mover_factor(mover), mover->position);
+    gt_affine matrix = gt_affine_uniform(mover->heading, gt_mover_factor(mover), mover->position);
     return gt_affine_floats(&matrix);
 }
 

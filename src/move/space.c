@@ -9,7 +9,7 @@ static const double RIGHT_ANGLE_TOLERANCE = 1e-5;
 
 static const gait_space GAIT_OWN_SPACE = {{0, 0, 0, 1}, 1};
 
-gt_affine gt_affine_even(gt_quat rotation, double scale, gt_vec translation) {
+gt_affine gt_affine_uniform(gt_quat rotation, double scale, gt_vec translation) {
     return gt_affine_compose(&(gt_trs){translation, rotation, {scale, scale, scale}});
 }
 
@@ -70,7 +70,7 @@ gait_transform gait_space_transform(const gait_space *space, gait_transform tran
 }
 
 static gt_affine space_affine(gait_space space) {
-    return gt_affine_even(gt_quat_from_doubles(space.rotation), space.scale, (gt_vec){0, 0, 0});
+    return gt_affine_uniform(gt_quat_from_doubles(space.rotation), space.scale, (gt_vec){0, 0, 0});
 }
 
 gait_matrix gait_space_matrix(const gait_space *space, const gait_matrix *matrix) {

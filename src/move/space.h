@@ -20,6 +20,6 @@ static inline bool gt_quat_usable(gt_quat q) {
 }
 
 /* Returns the matrix that scales uniformly, then rotates, then translates. */
-gt_affine gt_affine_even(gt_quat rotation, double scale, gt_vec translation);
+gt_affine gt_affine_uniform(gt_quat rotation, double scale, gt_vec translation);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct tracker_state {
     gait_action asked;
     /* An action that a trigger cancelled, not to be detected again at once. */
     gait_action dismissed;
-    bool is_asked, has_past;
+    bool is_requested, has_past;
     bool was_steered, was_still;
     bool passed;       /* Whether the actor has passed the marker. */
     bool manual;       /* A trigger began the action, so its direction is fixed. */
@@ -230,7 +230,7 @@ static bool tracker_state_is_valid(const tracker_state *state) {
            is_tracker_action(state->dismissed) && gt_vec_is_moderate(state->position) &&
            gt_vec_is_moderate(state->facing) && gt_vec_is_moderate(state->intent) &&
            gt_vec_is_moderate(state->asked_direction) && gt_is_moderate(state->stride) &&
-           gt_is_flag(&state->is_asked) && gt_is_flag(&state->has_past) &&
+           gt_is_flag(&state->is_requested) && gt_is_flag(&state->has_past) &&
            gt_is_flag(&state->was_steered) && gt_is_flag(&state->was_still) &&
            gt_is_flag(&state->passed) && gt_is_flag(&state->manual);
 }
@@ -257,7 +257,7 @@ gait_status gait_tracker_trigger(gait_tracker *tracker, gait_action action, gait
                        "a trigger needs an action and a finite direction");
     tracker->state.asked = action;
     tracker->state.asked_direction = direction;
-    tracker->state.is_asked = true;
+    tracker->state.is_requested = true;
     return GAIT_OK;
 }
 
@@ -327,7 +327,7 @@ static void begin_action(gait_tracker *tracker, const actor_observation *seen, g
     state->now.action = action;
     state->now.began = action != GAIT_ACTION_NONE;
     state->intent = seen->input;
-    state->manual = state->is_asked;
+    state->manual = state->is_requested;
     state->passed = false;
     if (action != GAIT_ACTION_PIVOT && action != GAIT_ACTION_TURN) return;
     gt_vec goal = state->manual ? gt_horizontal(&seen->moving.model, state->asked_direction)
@@ -342,15 +342,15 @@ static void update_action(gait_tracker *tracker, const actor_observation *seen) 
     bool on = state->now.action != GAIT_ACTION_NONE && !state->now.arrived;
     state->now.began = 0;
     state->now.cancelled = 0;
-    if (on && !state->is_asked && action_is_still_wanted(tracker, seen)) return;
+    if (on && !state->is_requested && action_is_still_wanted(tracker, seen)) return;
     state->now = NO_SITUATION;
     state->now.cancelled = on && !state->passed;
     gait_action action = detect_action(tracker, seen);
-    if (state->is_asked) state->dismissed = action;
+    if (state->is_requested) state->dismissed = action;
     if (action != state->dismissed) state->dismissed = GAIT_ACTION_NONE;
     if (action == state->dismissed || !action_is_automatic(tracker, action))
         action = GAIT_ACTION_NONE;
-    begin_action(tracker, seen, state->is_asked ? state->asked : action);
+    begin_action(tracker, seen, state->is_requested ? state->asked : action);
 }
 
 gait_status gait_tracker_update(gait_tracker *tracker, const gait_movement *movement,
@@ -376,7 +376,7 @@ gait_status gait_tracker_update(gait_tracker *tracker, const gait_movement *move
     state->was_steered = seen.steered;
     state->was_still = seen.still;
     state->has_past = true;
-    state->is_asked = false;
+    state->is_requested = false;
     gt_sized_write(situation, &state->now, sizeof state->now);
     return GAIT_OK;
 }

@@ -19,7 +19,7 @@ typedef struct simulated_body {
 } simulated_body;
 
 static stick_goal stick_goal_of(const gait_trajectory *t, const gait_mover *mover) {
-    gt_vec stick = gt_vec_flat(gt_trajectory_inward(mover, t->stick));
+    gt_vec stick = gt_vec_horizontal(gt_direction_to_actor(mover, t->stick));
     double length = gt_min(gt_vec_length(t->stick), 1);
     double speed = t->speed * length;
     stick_goal to = {.move_response = t->move_response, .turn_response = t->turn_response};
@@ -35,8 +35,8 @@ static stick_goal stick_goal_of(const gait_trajectory *t, const gait_mover *move
     double forwards = gt_front_from_model(t->front, direction).z;
     to.velocity = gt_vec_scale(direction, speed * gt_lerp(1, t->speed_behind, (1 - forwards) / 2));
     double kept =
-        t->keep_facing ? gt_trajectory_yaw(t, gt_trajectory_inward(mover, t->heading), 0) : 0;
-    to.yaw = gt_trajectory_yaw(t, gt_trajectory_inward(mover, t->strafe),
+        t->keep_facing ? gt_trajectory_yaw(t, gt_direction_to_actor(mover, t->heading), 0) : 0;
+    to.yaw = gt_trajectory_yaw(t, gt_direction_to_actor(mover, t->strafe),
                                gt_trajectory_yaw(t, to.velocity, kept));
     return to;
 }
@@ -82,9 +82,9 @@ static gait_delta predict_from_stick(const gait_trajectory *trajectory, const ga
     const gt_stick_simulation *simulated = &trajectory->simulated;
     stick_goal to = stick_goal_of(trajectory, mover);
     simulated_body b = {
-        .velocity = gt_vec_flat(gt_trajectory_inward(mover, simulated->velocity)),
-        .acceleration = gt_vec_flat(gt_trajectory_inward(mover, simulated->acceleration)),
-        .yaw = gt_trajectory_yaw(trajectory, gt_trajectory_inward(mover, simulated->facing), 0),
+        .velocity = gt_vec_horizontal(gt_direction_to_actor(mover, simulated->velocity)),
+        .acceleration = gt_vec_horizontal(gt_direction_to_actor(mover, simulated->acceleration)),
+        .yaw = gt_trajectory_yaw(trajectory, gt_direction_to_actor(mover, simulated->facing), 0),
         .yaw_rate = simulated->yaw_rate};
     to.yaw = b.yaw + gt_wrap_angle(to.yaw - b.yaw);
     if (trajectory->prediction == GAIT_PREDICTION_SPRINGS)
@@ -93,10 +93,10 @@ static gait_delta predict_from_stick(const gait_trajectory *trajectory, const ga
         simulate_movement(trajectory, &b, &to, seconds);
     if (after) {
         gt_vec front = gt_front_to_model(trajectory->front, (gt_vec){0, 0, 1});
-        gt_vec facing = gt_vec_turn(front, gt_sin_cos(b.yaw));
-        *after = (gt_stick_simulation){gt_trajectory_outward(mover, b.velocity),
-                                       gt_trajectory_outward(mover, b.acceleration),
-                                       gt_trajectory_outward(mover, facing), b.yaw_rate};
+        gt_vec facing = gt_vec_rotate_yaw(front, gt_sin_cos(b.yaw));
+        *after = (gt_stick_simulation){gt_direction_to_world(mover, b.velocity),
+                                       gt_direction_to_world(mover, b.acceleration),
+                                       gt_direction_to_world(mover, facing), b.yaw_rate};
     }
     return gt_delta_make(b.position, b.yaw);
 }
@@ -118,7 +118,7 @@ static gt_vec path_point(const gait_trajectory *t, const gait_mover *mover, int 
 static gt_vec nearest_on_segment(const gait_trajectory *t, const gait_mover *mover, int segment) {
     gt_vec from = path_point(t, mover, segment);
     gt_vec to = path_point(t, mover, segment + 1);
-    gt_vec along = gt_vec_flat(gt_vec_sub(to, from));
+    gt_vec along = gt_vec_horizontal(gt_vec_sub(to, from));
     double squared = gt_vec_dot(along, along);
     return gt_vec_lerp(from, to,
                        squared > 0 ? gt_clamp(-gt_vec_dot(from, along) / squared, 0, 1) : 1);
@@ -149,7 +149,7 @@ static void advance_along_path(gait_trajectory *trajectory, const gait_mover *mo
 static gait_delta predict_along_path(const gait_trajectory *trajectory, const gait_mover *mover,
                                      double seconds) {
     double strafe =
-        gt_trajectory_yaw(trajectory, gt_trajectory_inward(mover, trajectory->strafe), NAN);
+        gt_trajectory_yaw(trajectory, gt_direction_to_actor(mover, trajectory->strafe), NAN);
     gt_vec at = nearest_on_segment(trajectory, mover, trajectory->segment);
     double left = trajectory->speed * seconds;
     double yaw = 0;
@@ -181,7 +181,7 @@ static const double HANDOVER_WINDOW = 0.1;
 
 static gt_trajectory_sample actor_sample(const gait_trajectory *t, const gait_mover *mover,
                                          double time) {
-    gt_vec facing = gt_trajectory_outward(mover, gt_front_to_model(t->front, (gt_vec){0, 0, 1}));
+    gt_vec facing = gt_direction_to_world(mover, gt_front_to_model(t->front, (gt_vec){0, 0, 1}));
     return (gt_trajectory_sample){
         .time = time, .position = mover->position, .facing = gt_vec_floats(facing)};
 }
@@ -193,8 +193,8 @@ static gait_delta interpolate_samples(const gait_trajectory *t, const gait_mover
     double fraction =
         b->time > a->time ? gt_clamp((time - a->time) / (b->time - a->time), 0, 1) : 1;
     gt_vec at = gt_vec_sub(gt_vec_lerp(a->position, b->position, fraction), mover->position);
-    double from = gt_trajectory_yaw(t, gt_trajectory_inward(mover, gt_vec_from(a->facing)), 0);
-    double to = gt_trajectory_yaw(t, gt_trajectory_inward(mover, gt_vec_from(b->facing)), 0);
+    double from = gt_trajectory_yaw(t, gt_direction_to_actor(mover, gt_vec_from(a->facing)), 0);
+    double to = gt_trajectory_yaw(t, gt_direction_to_actor(mover, gt_vec_from(b->facing)), 0);
     return gt_delta_make(gt_mover_from_world(mover, at),
                          from + gt_wrap_angle(to - from) * fraction);
 }
@@ -249,7 +249,7 @@ void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover,
         gt_vec offset = gt_vec_sub(gt_delta_offset(gait_trajectory_at(t, mover, HANDOVER_WINDOW)),
                                    gt_delta_offset(gait_trajectory_at(t, mover, 0)));
         t->simulated = (gt_stick_simulation){
-            .velocity = gt_trajectory_outward(mover, gt_vec_scale(offset, 1 / HANDOVER_WINDOW))};
+            .velocity = gt_direction_to_world(mover, gt_vec_scale(offset, 1 / HANDOVER_WINDOW))};
     }
     t->clock += dt;
 }

@@ -60,11 +60,11 @@ void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover,
 
 /* These convert a direction or a velocity between the world and the actor's frame, without scaling
  * it. */
-static inline gt_vec gt_trajectory_inward(const gait_mover *mover, gt_vec vector) {
+static inline gt_vec gt_direction_to_actor(const gait_mover *mover, gt_vec vector) {
     return gt_vec_scale(gt_mover_from_world(mover, vector), fabs(gt_mover_factor(mover)));
 }
 
-static inline gt_vec gt_trajectory_outward(const gait_mover *mover, gt_vec vector) {
+static inline gt_vec gt_direction_to_world(const gait_mover *mover, gt_vec vector) {
     return gt_vec_scale(gt_mover_to_world(mover, vector), 1 / fabs(gt_mover_factor(mover)));
 }
 

@@ -10,13 +10,13 @@
 #define GT_BAD_DATA(error, ...) GT_FAIL(error, GAIT_ERROR_DATA, __VA_ARGS__)
 
 /* Whether `count` items from `first` lie within `total`. */
-static inline bool gt_is_run(int64_t first, int64_t count, int64_t total) {
+static inline bool gt_is_subrange(int64_t first, int64_t count, int64_t total) {
     return first >= 0 && count >= 0 && first + count <= total;
 }
 
 /* Whether `offset` starts a string that is terminated within `names`. */
 static inline bool gt_is_name(const char *names, int size, int offset) {
-    return gt_is_run(offset, 1, size) && names[size - 1] == '\0';
+    return gt_is_subrange(offset, 1, size) && names[size - 1] == '\0';
 }
 
 static inline bool gt_floats_finite(const float *values, int count) {

@@ -99,14 +99,14 @@ static gait_status check_clip_header(const gait_clip *clip, gait_error *error) {
         return GT_BAD_DATA(error, "the clip's root is no joint");
     if (!(clip->error >= 0)) return GT_BAD_DATA(error, "the clip's error is no distance");
     if (keys->frames.count < 2 || keys->frames.count > GT_MAX_KEYS ||
-        !gt_is_run(0, (int64_t)keys->frames.count * keys->frame_stride, keys->value_count))
+        !gt_is_subrange(0, (int64_t)keys->frames.count * keys->frame_stride, keys->value_count))
         return GT_BAD_DATA(error, "the clip's frames are out of range");
     if (!clip_frames_rise(clip)) return GT_BAD_DATA(error, "the clip's frames are out of order");
     return GAIT_OK;
 }
 
 static bool clip_holds_rows(const gt_clip_keys *keys, int first, int stride, int width) {
-    return gt_is_run(first, (keys->frames.count - 1LL) * stride + width, keys->value_count);
+    return gt_is_subrange(first, (keys->frames.count - 1LL) * stride + width, keys->value_count);
 }
 
 static gait_status check_clip_rotations(const gait_clip *clip, gait_error *error) {
@@ -149,7 +149,7 @@ static gait_status check_float_tracks(const gait_clip *clip, gait_error *error) 
         gt_loose_track track = keys->loose[i];
         if (!gt_skeleton_has(clip->skeleton, track.rank) ||
             (unsigned)track.property > GT_LOOSE_SCALE || track.first != next || track.count < 1 ||
-            !gt_is_run(track.first, track.count, keys->loose_key_count))
+            !gt_is_subrange(track.first, track.count, keys->loose_key_count))
             return GT_BAD_DATA(error, "loose track %d is out of range", i);
         const gt_loose_key *key = keys->loose_keys + track.first;
         for (int k = 0; k < track.count; k++)
@@ -183,7 +183,7 @@ static gait_status check_clip_footfalls(const gait_clip *clip, gait_error *error
     double earliest = clip->from;
     for (int i = 0; i < footfalls->count; i++) {
         gt_footfall fall = footfalls->falls[i];
-        if (!gt_is_run(fall.contact, 1, footfalls->contact_count) ||
+        if (!gt_is_subrange(fall.contact, 1, footfalls->contact_count) ||
             !(fall.plant >= earliest && fall.plant <= fall.lift && fall.lift <= clip->to))
             return GT_BAD_DATA(error, "footfall %d is out of range or order", i);
         earliest = fall.plant;

@@ -19,7 +19,8 @@ typedef struct gt_sample {
     const gt_rotation_keys *rotations; /* Copied from `keys`, for the innermost loop. */
     const int16_t *values;
     ptrdiff_t frame;
-    int32_t key_weights; /* Of this frame and the next, 16 bits each; they sum to GT_SHARE_ONE. */
+    int32_t key_weights; /* Of this frame and the next, 16 bits each; they sum to
+                            GT_FRAME_WEIGHT_ONE. */
     float key_weight;    /* `weight`, scaled to undo the quantisation of rotation keys. */
     float weight;
     const gt_clip_keys *keys;
@@ -62,8 +63,8 @@ const gt_kernels *gt_kernels_four(void);
 const gt_kernels *gt_kernels_eight(void);
 
 static inline const gt_kernels *gt_kernels_of(const gait_pose *pose) {
-    if (pose->simd == GAIT_SIMD_EIGHT) return gt_kernels_eight();
-    return pose->simd == GAIT_SIMD_FOUR ? gt_kernels_four() : gt_kernels_scalar();
+    if (pose->simd == GT_SIMD_EIGHT) return gt_kernels_eight();
+    return pose->simd == GT_SIMD_FOUR ? gt_kernels_four() : gt_kernels_scalar();
 }
 
 #endif

@@ -12,8 +12,8 @@
 #include <math.h>
 
 enum {
-    GT_KEY_ONE = 32767,     /* A key's value for a quaternion component of 1. */
-    GT_SHARE_ONE = 1 << 14, /* The fixed-point weight of a whole frame. */
+    GT_KEY_ONE = 32767,            /* A key's value for a quaternion component of 1. */
+    GT_FRAME_WEIGHT_ONE = 1 << 14, /* The fixed-point weight of a whole frame. */
     /* Padding before the first frame and after the last, since rows are always read eight wide. */
     GT_KEY_MARGIN = GT_LANES
 };
@@ -26,12 +26,13 @@ typedef struct gt_rotation_keys {
 
 /* Returns the index of a key within its group. Keys of x and y are interleaved in fours, followed
  * by those of z and w, so that one load serves two rows. */
-static inline int gt_rotation_key_place(int row, int lane) {
+static inline int gt_rotation_key_index(int row, int lane) {
     return row / 2 * 2 * GT_LANES + lane / 4 * GT_LANES + row % 2 * 4 + lane % 4;
 }
 
-/* The translations or scales of a group, decoded as middle + key * GT_SHARE_ONE * unit. Only the
- * `width` lanes from the first animated one to the last have keys; the others have a unit of 0. */
+/* The translations or scales of a group, decoded as middle + key * GT_FRAME_WEIGHT_ONE * unit. Only
+ * the `width` lanes from the first animated one to the last have keys; the others have a unit of 0.
+ */
 typedef struct gt_vector_keys {
     float middle[3][GT_LANES], unit[3][GT_LANES];
     int group;
@@ -80,7 +81,7 @@ static inline gt_frames gt_frames_make(int count, double from, double second, do
 }
 
 /* Converts a time to a fractional frame index, from 0 at `from` to count - 1 at the clip's end. */
-static inline double gt_frames_place(const gt_frames *frames, double from, double time) {
+static inline double gt_frames_position(const gt_frames *frames, double from, double time) {
     if (time < frames->second) return (time - from) * frames->lead_rate;
     if (time < frames->last_but_one) return 1 + (time - frames->second) * frames->rate;
     return frames->count - 2 + (time - frames->last_but_one) * frames->tail_rate;
@@ -94,11 +95,11 @@ typedef struct gt_clip_keys {
     const gt_loose_key *loose_keys;
     gt_frames frames;
     int frame_stride;
-    int turned_groups; /* From this group on, all rotations are neutral. */
+    int rotated_groups; /* From this group on, all rotations are neutral. */
     int value_count, vector_count, loose_count, loose_key_count;
 } gt_clip_keys;
 
-static inline int gt_turned_groups(const gt_rotation_keys *rotations, int count) {
+static inline int gt_rotated_groups(const gt_rotation_keys *rotations, int count) {
     while (count > 0 && rotations[count - 1].first == GAIT_NONE)
         count--;
     return count;

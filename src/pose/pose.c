@@ -141,8 +141,8 @@ void gait_pose_set_detail(gait_pose *pose, int count, gait_detail others) {
         others == GAIT_DETAIL_SKIP ? gt_imin(pose->animated_groups * GT_LANES, joints) : joints;
 }
 
-gait_simd gt_pose_set_simd(gait_pose *pose, gait_simd widest) {
-    if (!pose) return GAIT_SIMD_NONE;
+gt_simd_level gt_pose_set_simd(gait_pose *pose, gt_simd_level widest) {
+    if (!pose) return GT_SIMD_NONE;
     pose->simd = (unsigned)widest < (unsigned)pose->skeleton->simd ? widest : pose->skeleton->simd;
     return pose->simd;
 }

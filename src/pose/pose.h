@@ -16,7 +16,7 @@ struct gait_pose {
     gt_group *groups;
     int animated_groups; /* Set by the level of detail. The other groups are at rest. */
     int written_joints;  /* How many joints get matrices. */
-    gait_simd simd;
+    gt_simd_level simd;
 };
 
 /* The bytes of a pose's groups. They hold no pointers, and need only a float's alignment. */
@@ -77,7 +77,7 @@ void gt_pose_reset_unanimated(gait_pose *pose);
 
 /* For tests and benchmarks: limits the pose to instructions no wider than `widest`, and returns
  * those that it will use. A new pose uses the widest that the processor has. */
-gait_simd gt_pose_set_simd(gait_pose *pose, gait_simd widest);
+gt_simd_level gt_pose_set_simd(gait_pose *pose, gt_simd_level widest);
 
 /* Fails if the host's matrices are NULL or their stride is invalid. */
 gait_status gt_check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error);

@@ -19,14 +19,14 @@ static inline gt_chunk gt_chunk_of(const gait_skeleton *skeleton, int first, int
 static inline gt_sample gt_sample_at(const gait_clip *clip, double time, double weight) {
     const gt_clip_keys *keys = &clip->keys;
     int64_t position =
-        (int64_t)(gt_frames_place(&keys->frames, clip->from, time) * GT_SHARE_ONE + 0.5);
-    int frame = gt_imin((int)((uint64_t)position / GT_SHARE_ONE), keys->frames.count - 2);
-    int32_t next = (int32_t)(position - (int64_t)frame * GT_SHARE_ONE);
+        (int64_t)(gt_frames_position(&keys->frames, clip->from, time) * GT_FRAME_WEIGHT_ONE + 0.5);
+    int frame = gt_imin((int)((uint64_t)position / GT_FRAME_WEIGHT_ONE), keys->frames.count - 2);
+    int32_t next = (int32_t)(position - (int64_t)frame * GT_FRAME_WEIGHT_ONE);
     return (gt_sample){keys->rotations,
                        keys->values,
                        frame,
-                       next << 16 | (GT_SHARE_ONE - next),
-                       (float)weight * (1.0F / (GT_KEY_ONE * GT_SHARE_ONE)),
+                       next << 16 | (GT_FRAME_WEIGHT_ONE - next),
+                       (float)weight * (1.0F / (GT_KEY_ONE * GT_FRAME_WEIGHT_ONE)),
                        (float)weight,
                        keys,
                        time};

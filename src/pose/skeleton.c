@@ -22,8 +22,8 @@ static gait_status check_stored_joint(const gait_skeleton *skeleton, int index, 
 
 static gait_status check_stored_skins(const gait_skeleton *skeleton, gait_error *error) {
     for (int i = 0; i < skeleton->skin_count; i++)
-        if (!gt_is_run(skeleton->skins[i].first, skeleton->skins[i].count,
-                       skeleton->skin_joint_count))
+        if (!gt_is_subrange(skeleton->skins[i].first, skeleton->skins[i].count,
+                            skeleton->skin_joint_count))
             return GT_BAD_DATA(error, "the joints of skin %d are out of range", i);
     for (int i = 0; i < skeleton->skin_joint_count; i++)
         if (!gt_skeleton_has(skeleton, skeleton->skin_joints[i]) ||
@@ -44,11 +44,11 @@ static uint64_t skeleton_signature(const gait_skeleton *skeleton) {
     return hash;
 }
 
-static gait_simd widest_simd(void) {
+static gt_simd_level widest_simd(void) {
 #ifdef GT_HAS_FOUR_LANES
-    return gt_simd_has_avx2() ? GAIT_SIMD_EIGHT : GAIT_SIMD_FOUR;
+    return gt_simd_has_avx2() ? GT_SIMD_EIGHT : GT_SIMD_FOUR;
 #else
-    return GAIT_SIMD_NONE;
+    return GT_SIMD_NONE;
 #endif
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/simd_target.h"
 
 #include <gait/pose.h>
 
@@ -56,7 +57,7 @@ struct gait_skeleton {
     const gt_link *links; /* Indexed by rank. */
     const gt_slot *slots; /* Indexed by rank. */
     uint64_t signature;   /* The same for skeletons that can share clips and poses. */
-    gait_simd simd;       /* The widest instruction set that this processor has. */
+    gt_simd_level simd;   /* The widest instruction set that this processor has. */
 };
 
 /* Validates the stored fields, whatever they hold, and derives the others. */

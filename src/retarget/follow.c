@@ -1,6 +1,6 @@
-#include "bake/follow.h"
+#include "retarget/follow.h"
 
-#include "scene/edit.h"
+#include "scene/animation.h"
 
 gt_quat gt_world_rotation(const gt_poser *poser, int node) {
     return gt_quat_mul(gt_affine_rotation(gt_poser_parent_world(poser, node)),
@@ -35,7 +35,7 @@ static gait_status key_follower_property(const gt_following *following, int prop
                   .to = following->to,
                   .times = like ? like->times : ends,
                   .count = like ? like->count : 2,
-                  .tolerance = GT_KEY_TOLERANCE *
+                  .tolerance = GT_FIT_TOLERANCE *
                                (property == GAIT_PROPERTY_ROTATION ? 1 : following->height)};
     gt_track track = {.node = following->follower, .property = property, .origin = GAIT_NONE};
     if (like && (parent == GAIT_NONE || !source->nodes[parent].moves))

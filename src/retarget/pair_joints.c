@@ -1,5 +1,5 @@
 /* Whether two skeletons hang together alike. */
-#include "bake/pairing.h"
+#include "retarget/pairing.h"
 
 #include <string.h>
 
@@ -66,7 +66,7 @@ gait_status gt_pair_joints(gt_pairing *pairing, gt_arena *arena, char *missing, 
     pairing->hips = rig->body.hips;
     for (int i = 0; i < rig->body.joint_count; i++) {
         int joint = rig->body.joints[i];
-        if (!gt_scene_is_under(rig->scene, joint, pairing->hips)) continue;
+        if (!gt_scene_is_in_subtree(rig->scene, joint, pairing->hips)) continue;
         bool is_end = i + 1 == rig->body.joint_count ||
                       rig->scene->nodes[rig->body.joints[i + 1]].parent != joint;
         if (pairing->partners[joint] != GAIT_NONE) {

@@ -1,5 +1,5 @@
 /* Pairing joints by name, whatever their prefix and letter case. */
-#include "bake/pairing.h"
+#include "retarget/pairing.h"
 
 #include "core/text.h"
 

@@ -3,8 +3,8 @@
  * rotation of a limb that hangs from a joint which only one rig has. */
 #include "retarget/transfer.h"
 
-#include "bake/follow.h"
-#include "scene/edit.h"
+#include "retarget/follow.h"
+#include "scene/animation.h"
 
 /* Keys that stay this near their rest, in character heights or as a share, only hold a length. */
 static const double STILL_LIMB_FRACTION = 1e-3;
@@ -46,14 +46,14 @@ static gait_status transfer_limb_rotation(clip_transfer *t, gait_error *error) {
     if (posed->tracks[GAIT_PROPERTY_ROTATION]) {
         gt_track *track;
         GT_TRY(adopt_source_track(t, GAIT_PROPERTY_ROTATION, &track, error));
-        gt_track_turn(track, before, after);
+        gt_track_rotate(track, before, after);
         return GAIT_OK;
     }
     gt_quat q = gt_quat_mul(before, gt_quat_mul(posed->local.rotation, after));
     if (gt_quat_angle(q, gt_trs_from(our_rest(t)).rotation) < STILL_LIMB_FRACTION) return GAIT_OK;
-    return gt_animation_hold(t->allocator, t->made, t->pairing->partners[t->node],
-                             GAIT_PROPERTY_ROTATION, (double[]){q.x, q.y, q.z, q.w}, t->from, t->to,
-                             error);
+    return gt_animation_add_constant_track(t->allocator, t->made, t->pairing->partners[t->node],
+                                           GAIT_PROPERTY_ROTATION, (double[]){q.x, q.y, q.z, q.w},
+                                           t->from, t->to, error);
 }
 
 /* A limb that slides about its rest does the same about the character's. */
@@ -66,8 +66,8 @@ static gait_status transfer_limb_translation(clip_transfer *t, gait_error *error
     double ours = gt_affine_size(
         gt_poser_parent_world(&pairing->character.body.standing, pairing->partners[t->node]));
     if (!posed->varies[GAIT_PROPERTY_TRANSLATION] || !(theirs > 0 && ours > 0) ||
-        !gt_track_strays(posed->tracks[GAIT_PROPERTY_TRANSLATION], node->rest.translation,
-                         STILL_LIMB_FRACTION * pairing->performer.body.height / theirs))
+        !gt_track_leaves_rest(posed->tracks[GAIT_PROPERTY_TRANSLATION], node->rest.translation,
+                              STILL_LIMB_FRACTION * pairing->performer.body.height / theirs))
         return GAIT_OK;
     double size = gt_affine_size(&pairing->place) * theirs / ours;
     gt_affine m = gt_affine_compose(
@@ -90,8 +90,8 @@ static gt_vec stretch_along(const clip_transfer *t, gt_vec axis, double their_re
 
 static gait_status transfer_limb_scale(clip_transfer *t, gait_error *error) {
     gait_vec3 rest = t->performer.scene->nodes[t->node].rest.scale;
-    if (!gt_track_strays(t->performer.nodes[t->node].tracks[GAIT_PROPERTY_SCALE], rest,
-                         STILL_LIMB_FRACTION * gt_vec_length(gt_vec_from(rest))))
+    if (!gt_track_leaves_rest(t->performer.nodes[t->node].tracks[GAIT_PROPERTY_SCALE], rest,
+                              STILL_LIMB_FRACTION * gt_vec_length(gt_vec_from(rest))))
         return GAIT_OK;
     gt_affine m = {stretch_along(t, (gt_vec){1, 0, 0}, rest.x),
                    stretch_along(t, (gt_vec){0, 1, 0}, rest.y),

@@ -33,8 +33,8 @@ typedef struct direction_votes {
 } direction_votes;
 
 static void add_vote(direction_votes *all, gt_vec direction) {
-    all->sum = gt_vec_add(all->sum, gt_vec_flat(direction));
-    all->length += gt_vec_length(gt_vec_flat(direction));
+    all->sum = gt_vec_add(all->sum, gt_vec_horizontal(direction));
+    all->length += gt_vec_length(gt_vec_horizontal(direction));
 }
 
 /* Returns the gt_front that the votes point along, or GAIT_NONE if they mostly cancel or lie
@@ -69,7 +69,7 @@ static gt_vec toe_direction(const gait_clip *clip, const gait_matrix *matrices, 
     gt_vec longest = {0, 0, 0};
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         gt_vec position = joint_position_in(matrices, joint);
-        gt_vec reach = gt_vec_flat(gt_vec_sub(position, joint_position_in(matrices, ankle)));
+        gt_vec reach = gt_vec_horizontal(gt_vec_sub(position, joint_position_in(matrices, ankle)));
         if (position.y < top && gt_vec_length(reach) > gt_vec_length(longest) &&
             gt_joint_under(skeleton, joint, ankle))
             longest = reach;
@@ -143,7 +143,7 @@ static void look_at_travel(const gait_clip *clip, facing_evidence *seen) {
         gait_delta step = gait_motion_delta(gt_clip_motion(clip), time, time + seconds);
         /* The chord of a curve is off its starting direction by half its yaw. */
         gt_vec direction =
-            gt_vec_turn(gt_vec_flat(gt_delta_offset(step)), gt_sin_cos(-step.yaw / 2));
+            gt_vec_rotate_yaw(gt_vec_horizontal(gt_delta_offset(step)), gt_sin_cos(-step.yaw / 2));
         if (gt_vec_length(direction) > CREEPING_SPEED * clip->skeleton->height * seconds)
             add_vote(&seen->travel, gt_vec_unit(direction));
     }

@@ -215,8 +215,8 @@ gait_status gt_figure_describe(gt_figure *figure, double point_height, gt_arena 
 }
 
 void gt_toe_sum_add(gt_toe_sum *sum, gt_vec bone) {
-    sum->direction = gt_vec_add(sum->direction, gt_vec_flat(bone));
-    sum->lengths += gt_vec_length(gt_vec_flat(bone));
+    sum->direction = gt_vec_add(sum->direction, gt_vec_horizontal(bone));
+    sum->lengths += gt_vec_length(gt_vec_horizontal(bone));
 }
 
 gt_vec gt_toe_sum_direction(const gt_toe_sum *sum, double height) {

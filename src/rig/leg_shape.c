@@ -113,8 +113,8 @@ static void measure_foot_points(const gt_poses *poses, const gt_chain *chain, gt
     leg->ball = find_ball(poses->skeleton, leg);
     int flat = flat_pose(poses, leg->foot, &leg->points[leg->ball]);
     gt_vec ankle = posed_foot_point(poses, flat, &leg->points[0]);
-    leg->ahead =
-        gt_vec_flat(gt_vec_sub(posed_foot_point(poses, flat, &leg->points[leg->ball]), ankle));
+    leg->ahead = gt_vec_horizontal(
+        gt_vec_sub(posed_foot_point(poses, flat, &leg->points[leg->ball]), ankle));
     gt_affine to_foot = GT_AFFINE_IDENTITY;
     bool has_length = gt_affine_invert(gt_poses_model(poses, flat, leg->foot), &to_foot) &&
                       gt_vec_length(leg->ahead) > MIN_POINT_SPACING * poses->skeleton->height;

@@ -278,7 +278,7 @@ static gait_status sample_standing_clips(const gait_clip *const *clips, int coun
     if (!used) gt_poses_add(poses, &pose);
     for (int i = 0; used && i < poses->capacity; i++) {
         const gait_clip *clip = standing[(int64_t)i * used / poses->capacity];
-        double time = gt_lerp(clip->from, clip->to, gt_poses_share(i));
+        double time = gt_lerp(clip->from, clip->to, gt_poses_fraction(i));
         GT_TRY(gait_pose_sample(&pose, clip, time, error));
         gt_poses_add(poses, &pose);
     }

@@ -9,9 +9,9 @@
 #include <gait/legs.h>
 
 enum {
-    GT_MAX_BONES = 5,       /* The most bones of a leg that bend. Any more are held stiff. */
-    GT_MAX_POINTS = 4,      /* The most points of a foot: ankle, heel, ball and tip. */
-    GT_LONGEST_STRIDE = 10, /* The largest ratio of a stride warp. No leg reaches that far. */
+    GT_MAX_BONES = 5,         /* The most bones of a leg that bend. Any more are held stiff. */
+    GT_MAX_POINTS = 4,        /* The most points of a foot: ankle, heel, ball and tip. */
+    GT_MAX_STRIDE_RATIO = 10, /* The largest ratio of a stride warp. No leg reaches that far. */
     GT_MAX_SPINE = 3 /* The most joints that share the counter-rotation of an orientation warp. */
 };
 
@@ -80,7 +80,7 @@ gait_status gt_poses_init(gt_poses *poses, const gait_skeleton *skeleton, gt_are
 
 /* The fraction of a clip at which to sample a pose. Multiples of the golden ratio never fall in
  * step with a cycle. */
-static inline double gt_poses_share(int pose) {
+static inline double gt_poses_fraction(int pose) {
     return fmod(pose * 0.6180339887498949, 1);
 }
 

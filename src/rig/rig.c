@@ -120,7 +120,7 @@ static gait_status find_rig_floor(gait_rig *rig, gt_facing_probe *probe,
 
 static void assign_sides(gait_rig *rig) {
     const gt_figure *figure = &rig->figure;
-    gt_vec left = gt_vec_turn((gt_vec){1, 0, 0}, gt_sin_cos(rig->facing));
+    gt_vec left = gt_vec_rotate_yaw((gt_vec){1, 0, 0}, gt_sin_cos(rig->facing));
     for (int i = 0; i < figure->node_count; i++) {
         int joint = figure->order[i];
         int twin = rig->twins[joint];

@@ -171,9 +171,10 @@ void gt_animation_restart(gt_animation *animation, double start) {
         animation->stored->motion.times[i] -= start;
 }
 
-gait_status gt_animation_hold(const gait_allocator *allocator, gt_animation *animation, int node,
-                              gait_property property, const double *value, double from, double to,
-                              gait_error *error) {
+gait_status gt_animation_add_constant_track(const gait_allocator *allocator,
+                                            gt_animation *animation, int node,
+                                            gait_property property, const double *value,
+                                            double from, double to, gait_error *error) {
     gt_track track = {.node = node,
                       .property = (int)property,
                       .width = gt_property_width((int)property),

@@ -69,9 +69,10 @@ gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *anim
 void gt_animation_restart(gt_animation *animation, double start);
 
 /* Appends a track that has one constant value from `from` to `to`. */
-gait_status gt_animation_hold(const gait_allocator *allocator, gt_animation *animation, int node,
-                              gait_property property, const double *value, double from, double to,
-                              gait_error *error);
+gait_status gt_animation_add_constant_track(const gait_allocator *allocator,
+                                            gt_animation *animation, int node,
+                                            gait_property property, const double *value,
+                                            double from, double to, gait_error *error);
 
 /* Moves all tracks out of `from` into an animation, replacing any that have the same targets. */
 gait_status gt_animation_take_tracks(const gait_allocator *allocator, gt_animation *animation,

@@ -41,7 +41,7 @@ static fit_key sample_fit_key(const track_fitter *fitter, float time, double rea
 static bool within_fit_tolerance(const track_fitter *fitter, const double *a, const double *b) {
     if (fitter->track->property == GAIT_PROPERTY_ROTATION) {
         gt_quat p = {a[0], a[1], a[2], a[3]};
-        gt_quat q = gt_quat_beside((gt_quat){b[0], b[1], b[2], b[3]}, p);
+        gt_quat q = gt_quat_same_hemisphere((gt_quat){b[0], b[1], b[2], b[3]}, p);
         gt_quat gap = {p.x - q.x, p.y - q.y, p.z - q.z, p.w - q.w};
         return 2 * sqrt(gt_quat_dot(gap, gap)) <= fitter->fit->tolerance;
     }
@@ -233,7 +233,7 @@ bool gt_track_is_at_rest(const gt_track *track, const gait_transform *rest, doub
     return true;
 }
 
-bool gt_track_strays(const gt_track *track, gait_vec3 rest, double limit) {
+bool gt_track_leaves_rest(const gt_track *track, gait_vec3 rest, double limit) {
     for (int key = 0; track && key < track->count; key++) {
         const float *v = gt_track_value(track, key);
         if (gt_vec_distance((gt_vec){v[0], v[1], v[2]}, gt_vec_from(rest)) > limit) return true;

@@ -26,7 +26,7 @@ gait_status gt_track_fit(const gait_allocator *allocator, const gt_fit *fit, gt_
 
 /* The largest error of fitted keys, in character heights or radians: a twentieth of a millimetre on
  * a human. */
-#define GT_KEY_TOLERANCE 2.5e-5
+#define GT_FIT_TOLERANCE 2.5e-5
 
 /* Returns a node's transform at a time, relative to its parent. */
 typedef gt_trs gt_local_at(void *context, double time);
@@ -46,6 +46,6 @@ bool gt_track_is_at_rest(const gt_track *track, const gait_transform *rest, doub
 
 /* Whether any key of a translation or scale track is further than `limit` from the rest value. The
  * track may be NULL. */
-bool gt_track_strays(const gt_track *track, gait_vec3 rest, double limit);
+bool gt_track_leaves_rest(const gt_track *track, gait_vec3 rest, double limit);
 
 #endif

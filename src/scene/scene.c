@@ -80,7 +80,7 @@ gait_status gt_scene_check_node(const gait_scene *scene, int node, const char *r
                    node, gait_scene_node_count(scene));
 }
 
-bool gt_scene_is_under(const gait_scene *scene, int node, int top) {
+bool gt_scene_is_in_subtree(const gait_scene *scene, int node, int top) {
     while (node != GAIT_NONE && node != top)
         node = scene->nodes[node].parent;
     return node == top;

@@ -53,7 +53,7 @@ struct gait_scene {
 gait_status gt_scene_sort(gait_scene *scene, gait_error *error);
 
 /* Whether `node` is `top` or one of its descendants. */
-bool gt_scene_is_under(const gait_scene *scene, int node, int top);
+bool gt_scene_is_in_subtree(const gait_scene *scene, int node, int top);
 
 /* Fails unless the index is that of a node. `role` describes the argument in the message. */
 gait_status gt_scene_check_node(const gait_scene *scene, int node, const char *role,

@@ -265,7 +265,7 @@ void gt_track_transform(gt_track *track, const gt_affine *m) {
     track->edited = true;
 }
 
-void gt_track_turn(gt_track *track, gt_quat before, gt_quat after) {
+void gt_track_rotate(gt_track *track, gt_quat before, gt_quat after) {
     for (size_t i = 0; i < track_value_count(track); i++) {
         float *v = track->values + 4 * i;
         gt_quat old = {v[0], v[1], v[2], v[3]};

@@ -83,7 +83,7 @@ gait_status gt_track_cut(const gait_allocator *allocator, gt_track *track, float
 void gt_track_transform(gt_track *track, const gt_affine *m);
 
 /* Replaces each rotation q, and each tangent, with before * q * after. */
-void gt_track_turn(gt_track *track, gt_quat before, gt_quat after);
+void gt_track_rotate(gt_track *track, gt_quat before, gt_quat after);
 
 /* Negates quaternions of a LINEAR or STEP track, so that each key is in the same hemisphere as the
  * one before. */

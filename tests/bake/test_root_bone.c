@@ -1,5 +1,5 @@
 #include "hero.h"
-#include "scene/edit.h"
+#include "scene/animation.h"
 #include "scene/scene.h"
 #include "support/analysis.h"
 #include "support/heap.h"

@@ -108,7 +108,7 @@ int main(void) {
     gait_pose *pose;
     must(gait_pose_create(gait_pack_skeleton(s.pack), NULL, &pose, &failure));
     int wrong = built != STORED_PACK;
-    for (gait_simd simd = GAIT_SIMD_NONE; simd <= GAIT_SIMD_EIGHT; simd++) {
+    for (gt_simd_level simd = GT_SIMD_NONE; simd <= GT_SIMD_EIGHT; simd++) {
         if (gt_pose_set_simd(pose, simd) != simd) continue;
         uint64_t hash = play(&s, pose);
         printf("%016" PRIx64 " %s%s\n", hash, names[simd],

@@ -35,7 +35,8 @@ static gt_vec joint_at(gt_poser *poser, int node, double key) {
 }
 
 static gt_vec carried(gait_delta place, gt_vec point) {
-    return gt_vec_add(gt_vec_turn(point, gt_sin_cos(place.yaw)), (gt_vec){place.x, 0, place.z});
+    return gt_vec_add(gt_vec_rotate_yaw(point, gt_sin_cos(place.yaw)),
+                      (gt_vec){place.x, 0, place.z});
 }
 
 /* How far a joint of the foot is from where the footprint has it. */
@@ -83,7 +84,7 @@ static void check_poses(hero_clip clip, gt_poser *moving, gt_poser *in_place) {
     assert_true(hero_clip_facts(clip).loops ? seam < EXACT : seam > 0.1 || clip == HERO_PLANT);
     for (int key = 0; key <= last_key(clip); key++) {
         gait_delta place = hero_path(clip, (double)key / HERO_RATE);
-        assert_near(gt_vec_length(gt_vec_flat(joint_at(in_place, HERO_HIPS, key))), 0, 0.1);
+        assert_near(gt_vec_length(gt_vec_horizontal(joint_at(in_place, HERO_HIPS, key))), 0, 0.1);
         joint_at(moving, HERO_HIPS, key);
         for (int node = HERO_HIPS; node < HERO_NODES; node++) {
             gt_vec joint = gt_poser_position(moving, node);

@@ -96,9 +96,9 @@ static double gravity_of_stroll(void) {
     gait_extract_options options;
     gait_extract_options_init(&options, sizeof options);
     options.rotation = GAIT_TURNING_CONTACTS;
-    gt_subject input;
+    gt_analysis_input input;
     gt_feet *feet;
-    assert_ok(gt_subject_init(&input, scene, 0, &options, &arena, &failure));
+    assert_ok(gt_analysis_input_init(&input, scene, 0, &options, &arena, &failure));
     input.loops = true;
     assert_ok(gt_feet_read(&input, &arena, &feet, &failure));
     assert_ok(gt_feet_choose_model(feet, &(gt_root_evidence){0}, &arena, &failure));
@@ -118,7 +118,7 @@ TEST(gravity_goes_with_the_square_of_tempo) {
 
 /* One point eases from 0.2 to 1.8 and back, and the fit goes with it. Another keeps to 1. */
 TEST(viterbi_takes_the_even_point_however_far_the_fit_is) {
-    gt_subject input = {.loops = true};
+    gt_analysis_input input = {.loops = true};
     gt_body_step body_steps[KEYS];
     gt_velocity_candidate points[2 * KEYS];
     gt_vec fitted[KEYS], velocities[KEYS];

@@ -37,10 +37,10 @@ static void free_cloud(cloud *c) {
     free(c->rows);
 }
 
-static gt_found brute_force(const cloud *c, const float *query, gt_found best) {
+static gt_search_result brute_force(const cloud *c, const float *query, gt_search_result best) {
     for (int i = 0; i < c->count; i++) {
         float cost = gt_table_cost(&c->table, c->rows[i], query);
-        if (cost < best.cost) best = (gt_found){c->rows[i], cost};
+        if (cost < best.cost) best = (gt_search_result){c->rows[i], cost};
     }
     return best;
 }
@@ -51,7 +51,7 @@ static void check_cloud(int total, int columns, double size, bool costs) {
     cloud c = make_cloud(total, columns, size, costs, &seed);
     gt_arena arena = gt_arena_make(NULL);
     gt_index index;
-    assert_ok(gt_index_build(&arena, &c.table, c.rows, c.count, GAIT_SIMD_NONE, &index, &failure));
+    assert_ok(gt_index_build(&arena, &c.table, c.rows, c.count, GT_SIMD_NONE, &index, &failure));
     for (int round = 0; round < 70; round++) {
         float query[GT_MAX_COLUMNS];
         int near = (int)random_between(&seed, 0, total - 0.5);
@@ -59,13 +59,12 @@ static void check_cloud(int total, int columns, double size, bool costs) {
             query[i] =
                 c.values[near * columns + i] +
                 (float)(fmin(size * distances[round % 7], 1e8) * random_between(&seed, -1, 1));
-        gt_found rival = {GAIT_NONE,
-                          round % 3 == 0 ? gt_table_cost(&c.table, near, query) : INFINITY};
-        gt_found expected = brute_force(&c, query, rival);
-        for (int simd = 0; simd <= (gt_simd_has_avx2() ? GAIT_SIMD_EIGHT : GAIT_SIMD_FOUR);
-             simd++) {
-            index.simd = (gait_simd)simd;
-            gt_found found = gt_index_search(&index, query, rival);
+        gt_search_result rival = {GAIT_NONE,
+                                  round % 3 == 0 ? gt_table_cost(&c.table, near, query) : INFINITY};
+        gt_search_result expected = brute_force(&c, query, rival);
+        for (int simd = 0; simd <= (gt_simd_has_avx2() ? GT_SIMD_EIGHT : GT_SIMD_FOUR); simd++) {
+            index.simd = (gt_simd_level)simd;
+            gt_search_result found = gt_index_search(&index, query, rival);
             assert_int_equal(found.row, expected.row);
             assert_true(found.cost == expected.cost);
         }
@@ -106,7 +105,7 @@ static gait_status build_index(const gait_allocator *allocator, void *context) {
     gt_arena arena = gt_arena_make(allocator);
     gt_index index;
     gait_status status =
-        gt_index_build(&arena, &c->table, c->rows, c->count, GAIT_SIMD_NONE, &index, &failure);
+        gt_index_build(&arena, &c->table, c->rows, c->count, GT_SIMD_NONE, &index, &failure);
     if (status == GAIT_OK) assert_true(index.size < (size_t)c->count * 27 * sizeof(float));
     gt_arena_free(&arena);
     return status;

@@ -67,7 +67,7 @@ TEST(every_width_gives_the_bits_of_plain_c) {
     assert_ok(gait_pose_sample(source, clips[0], 0.8, &failure));
     for (int round = 0; round < 30; round++) {
         fill(mix, &seed, mask, source);
-        for (int simd = GAIT_SIMD_NONE; simd <= GAIT_SIMD_EIGHT; simd++) {
+        for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_EIGHT; simd++) {
             gait_matrix *model = results[simd][0];
             gait_matrix *skinning = results[simd][1];
             assert_true((int)gt_pose_set_simd(pose, simd) <= simd);
@@ -76,7 +76,7 @@ TEST(every_width_gives_the_bits_of_plain_c) {
             assert_ok(gait_pose_skinning(pose, 0, model, sizeof *model, skinning, sizeof *model,
                                          &failure));
             assert_true(isfinite(model[0].m[12]));
-            assert_memory_equal(results[simd], results[GAIT_SIMD_NONE], sizeof *results);
+            assert_memory_equal(results[simd], results[GT_SIMD_NONE], sizeof *results);
         }
     }
     gait_mask_destroy(mask);

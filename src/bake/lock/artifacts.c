@@ -75,8 +75,8 @@ static gait_status measure_appearance(const gt_lock_monitor *monitor, const gt_a
 static int leg_of_scene_node(const gt_lock_clip *clip, int node) {
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_leg *leg = &clip->legs->legs[i];
-        if (gt_scene_is_under(clip->scene, node, leg->foot) ||
-            (leg->bone_count && gt_scene_is_under(clip->scene, node, leg->joints[0])))
+        if (gt_scene_is_in_subtree(clip->scene, node, leg->foot) ||
+            (leg->bone_count && gt_scene_is_in_subtree(clip->scene, node, leg->joints[0])))
             return i;
     }
     return GAIT_NONE;
@@ -102,7 +102,7 @@ static int list_monitored_feet(const gt_lock_monitor *monitor, int *feet) {
 static bool carries_legs(const gt_lock_clip *clip, int node) {
     int pelvis = clip->legs->pelvis;
     return node == GAIT_NONE ||
-           (pelvis != GAIT_NONE && gt_scene_is_under(clip->scene, pelvis, node));
+           (pelvis != GAIT_NONE && gt_scene_is_in_subtree(clip->scene, pelvis, node));
 }
 
 /* Lists the nodes that branch off the pelvis or one of its ancestors. Returns their number. */
@@ -114,7 +114,7 @@ static int list_pelvis_branches(const gt_lock_clip *clip, int *branches) {
             continue;
         bool has_joints = skeleton->skin_joint_count == 0;
         for (int i = 0; i < skeleton->skin_joint_count && !has_joints; i++)
-            has_joints = gt_scene_is_under(clip->scene, skeleton->skin_joints[i], node);
+            has_joints = gt_scene_is_in_subtree(clip->scene, skeleton->skin_joints[i], node);
         if (has_joints) branches[count++] = node;
     }
     return count;

@@ -5,7 +5,7 @@
  * smoothed over time. The foot keeps its horizontal position, and absorbs the small difference in
  * its height. */
 #include "bake/lock/stages.h"
-#include "scene/edit.h"
+#include "scene/animation.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ static bool read_shifted_stance(gt_lock_clip *clip, int k, gt_stance *stance) {
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_foot_step *step = &gt_lock_steps(clip, i)[k];
         gt_limb *limb = gt_stance_read(stance, i);
-        limb->shift = gt_quad_from(gt_vec_turn(step->shift, back));
+        limb->shift = gt_float4_from(gt_vec_rotate_yaw(step->shift, back));
         limb->grip = step->locked || (k > 0 && step[-1].locked);
     }
     return true;
@@ -85,7 +85,8 @@ static bool stance_has_knee(const gt_stance *stance, int leg) {
 
 /* Returns the vector from the hip to the foot's target, in pelvis space, after the pelvis drops. */
 static gt_vec shifted_foot_target(const gt_stance *stance, int leg, double drop) {
-    return gt_quad_vec(gt_quad_along(stance->limbs[leg].way, stance->pelvis.in.y, (float)drop));
+    return gt_float4_vec(
+        gt_float4_add_scaled(stance->limbs[leg].target, stance->pelvis.in.y, (float)drop));
 }
 
 static double exact_span(const gt_stance *stance, int leg, double drop) {
@@ -123,7 +124,7 @@ static double span_with(const gt_limb *limb, double added) {
 /* Moves a leg's target up or down until it is `span` from the hip. */
 static void aim_with_span(gt_stance *stance, int leg, double drop, double span) {
     gt_limb *limb = &stance->limbs[leg];
-    gt_vec up = gt_vec_unit(gt_quad_vec(stance->pelvis.in.y));
+    gt_vec up = gt_vec_unit(gt_float4_vec(stance->pelvis.in.y));
     gt_vec target = shifted_foot_target(stance, leg, drop);
     double distance = gt_vec_length(target);
     double height = gt_vec_dot(target, up);
@@ -133,9 +134,9 @@ static void aim_with_span(gt_stance *stance, int leg, double drop, double span) 
     /* The lift fades out as the leg becomes horizontal. */
     if (distance > 0) lift *= gt_min(gt_max(-MAX_LIFT_RATIO * height / distance, 0), 1);
     gt_vec aim = gt_vec_scale(gt_vec_unit(gt_vec_add(target, gt_vec_scale(up, lift))), span);
-    gt_quad change = gt_quad_from(gt_vec_sub(aim, target));
-    limb->way = gt_quad_add(limb->way, change);
-    limb->shift = gt_quad_add(limb->shift, gt_axes_vector(&stance->pelvis.out, change));
+    gt_float4 change = gt_float4_from(gt_vec_sub(aim, target));
+    limb->target = gt_float4_add(limb->target, change);
+    limb->shift = gt_float4_add(limb->shift, gt_axes_vector(&stance->pelvis.out, change));
     limb->reach = (float)span;
 }
 
@@ -206,7 +207,8 @@ static void put_leg_key(const gt_lock_clip *clip, const gt_track *track, int k) 
     }
     gt_quat rotation = gt_quat_from(local.rotation);
     if (k)
-        rotation = gt_quat_beside(rotation, (gt_quat){value[-4], value[-3], value[-2], value[-1]});
+        rotation = gt_quat_same_hemisphere(rotation,
+                                           (gt_quat){value[-4], value[-3], value[-2], value[-1]});
     local.rotation = gt_quat_floats(rotation);
     memcpy(value, &local.rotation, sizeof local.rotation);
 }

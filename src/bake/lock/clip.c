@@ -80,7 +80,7 @@ gait_status gt_lock_find_legs(gt_lock_clip *clip, const gait_legs_options *given
     gt_poses poses;
     GT_TRY(gt_poses_init(&poses, &clip->skeleton, clip->arena, error));
     for (int i = 0; i < poses.capacity; i++) {
-        gt_lock_seek(clip, gt_lerp(summary->from, summary->to, gt_poses_share(i)));
+        gt_lock_seek(clip, gt_lerp(summary->from, summary->to, gt_poses_fraction(i)));
         gt_poses_add(&poses, &clip->pose);
     }
     GT_TRY(gt_legs_find(&poses, contacts.items, contacts.count, &options, &clip->scene->allocator,

@@ -12,10 +12,10 @@ static const double POINT_FLOOR_QUANTILE = 0.05;
 static void measure_foot_step(const gt_leg *leg, const gt_limb *limb, gait_delta world,
                               gt_vec *points, gt_foot_step *step) {
     for (int i = 0; i < leg->point_count; i++) {
-        gt_vec now = gt_delta_apply(world, gt_quad_vec(limb->points[i]));
+        gt_vec now = gt_delta_apply(world, gt_float4_vec(limb->points[i]));
         if (step)
             step->points[i] =
-                (gt_point_step){gt_vec_floats(gt_vec_flat(gt_vec_sub(now, points[i]))),
+                (gt_point_step){gt_vec_floats(gt_vec_horizontal(gt_vec_sub(now, points[i]))),
                                 (float)gt_max(now.y, points[i].y)};
         points[i] = now;
     }

@@ -3,10 +3,10 @@
  * wherever the result is worse. This repeats until no artifact remains. */
 #include "bake/lock/artifacts.h"
 #include "bake/lock/stages.h"
-#include "scene/edit.h"
+#include "scene/animation.h"
 
 #include <gait/bake.h>
-#include <gait/pack.h>
+#include <gait/compile.h>
 
 /* From the first of these attempts, an abrupt shift is shrunk as well as smoothed. From the second,
  * an artifact in any leg eases all legs, because they all pull on the pelvis. After the last, the

@@ -35,8 +35,8 @@ static bool is_step_locked(const shift_plan *plan, int k) {
 static gt_vec unrolled_slide(const shift_plan *plan, int k) {
     int from_middle = k / plan->lap - (plan->count > plan->lap);
     const gt_foot_step *step = &plan->steps[k % plan->lap];
-    return gt_vec_turn(gt_vec_from(step->points[step->pivot].slide),
-                       gt_sin_cos(from_middle * plan->yaw));
+    return gt_vec_rotate_yaw(gt_vec_from(step->points[step->pivot].slide),
+                             gt_sin_cos(from_middle * plan->yaw));
 }
 
 /* Sets the shifts of one contact. If it slides too far to lock, the same fraction of the slide is
@@ -74,8 +74,8 @@ static void fade_out_shift(const shift_plan *plan, int edge, int direction, int 
     gt_vec velocity =
         gt_vec_scale(gt_vec_sub(shift, plan->shifts[edge - direction]), step > 0 ? 1 / step : 0);
     double strays = gt_vec_length(velocity) * easing;
-    double most =
-        GT_OVERSHOOT * gt_vec_length(shift) + MAX_SHIFT_OVERSHOOT * plan->clip->skeleton.height;
+    double most = GT_MAX_RELEASE_OVERSHOOT * gt_vec_length(shift) +
+                  MAX_SHIFT_OVERSHOOT * plan->clip->skeleton.height;
     if (strays > most) velocity = gt_vec_scale(velocity, most / strays);
     for (int k = edge + direction; k != stop; k += direction) {
         double t = fabs(unrolled_time(plan, k) - start);
@@ -119,11 +119,11 @@ gait_status gt_lock_plan_shifts(const gt_lock_clip *clip, int leg, gait_error *e
     fill_shift_plan(&plan);
     /* A foot that never lifts in a loop has to slide to where the next lap starts. */
     const gt_vec *shifts = plan.shifts + (unrolled ? lap : 0);
-    gt_vec gap = gt_vec_sub(gt_vec_turn(shifts[0], gt_sin_cos(plan.yaw)), shifts[lap]);
+    gt_vec gap = gt_vec_sub(gt_vec_rotate_yaw(shifts[0], gt_sin_cos(plan.yaw)), shifts[lap]);
     for (int k = 0; k <= lap; k++) {
         double fraction = summary->loops ? (clip->times[k] - summary->from) / summary->duration : 0;
         gt_vec shift = gt_vec_add(shifts[k], gt_vec_scale(gap, fraction));
-        steps[k].shift = gt_vec_turn(shift, gt_sin_cos(-gt_lock_lap_yaw(clip, k)));
+        steps[k].shift = gt_vec_rotate_yaw(shift, gt_sin_cos(-gt_lock_lap_yaw(clip, k)));
     }
     return GAIT_OK;
 }

@@ -1,8 +1,8 @@
 /* The new hierarchy for a root bone. This file chooses the root and its children, folds the scale
  * above them into their transforms, and builds the nodes and skins. */
-#include "bake/follow.h"
 #include "bake/root/rooting.h"
 #include "core/text.h"
+#include "retarget/follow.h"
 
 #include <string.h>
 
@@ -22,8 +22,8 @@ static void mark_unfoldable(const gt_rooting *rooting, bool *must_stay) {
             const gt_track *track = &scene->animations[i].tracks[j];
             if (track->property != GAIT_PROPERTY_SCALE) continue;
             gait_vec3 rest = scene->nodes[track->node].rest.scale;
-            if (gt_track_strays(track, rest,
-                                SAME_SCALE_FRACTION * gt_vec_length(gt_vec_from(rest))))
+            if (gt_track_leaves_rest(track, rest,
+                                     SAME_SCALE_FRACTION * gt_vec_length(gt_vec_from(rest))))
                 must_stay[track->node] = true;
         }
     for (int i = 0; i < scene->node_count; i++) {
@@ -55,7 +55,7 @@ static bool has_root_already(const gt_rooting *rooting, const bool *must_stay) {
         must_stay[body->top] || rooting->moves_vertices[body->top])
         return false;
     for (int i = 0; i < body->joint_count; i++)
-        if (!gt_scene_is_under(rooting->scene, body->joints[i], body->top)) return false;
+        if (!gt_scene_is_in_subtree(rooting->scene, body->joints[i], body->top)) return false;
     return true;
 }
 
@@ -64,7 +64,7 @@ static bool has_root_already(const gt_rooting *rooting, const bool *must_stay) {
 static bool is_unlisted_bone(const gt_rooting *rooting, int node) {
     for (int i = 0; i < rooting->scene->mesh_count; i++)
         if (rooting->scene->meshes[i].skin != GAIT_NONE &&
-            gt_scene_is_under(rooting->scene, rooting->scene->meshes[i].node, node))
+            gt_scene_is_in_subtree(rooting->scene, rooting->scene->meshes[i].node, node))
             return false;
     return gt_body_is_raised(&rooting->body, node);
 }
@@ -143,7 +143,7 @@ static void fold_node_scale(gt_rooting *rooting, int node) {
 bool gt_rooting_is_moved_by(const gt_rooting *rooting, const gait_analysis *analysis) {
     for (int i = 0; i < analysis->carrier_count; i++)
         if (rooting->roles[analysis->carriers[i]] >= GT_ROOTING_ROOT ||
-            gt_scene_is_under(rooting->scene, rooting->body.hips, analysis->carriers[i]))
+            gt_scene_is_in_subtree(rooting->scene, rooting->body.hips, analysis->carriers[i]))
             return true;
     return false;
 }

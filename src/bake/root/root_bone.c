@@ -1,9 +1,9 @@
 /* gait_bake_root_bone. It plans a new hierarchy (hierarchy.c) and rewrites every animation for it.
  * The result is built in a draft scene and swapped in at the end, so a failure changes nothing. */
-#include "bake/follow.h"
 #include "bake/root/rooting.h"
 #include "bake/travel.h"
-#include "scene/edit.h"
+#include "retarget/follow.h"
+#include "scene/animation.h"
 
 #include <gait/bake.h>
 
@@ -48,7 +48,7 @@ static gait_status key_root(root_animator *animator, gt_arena *arena, gait_error
     times[count + 1] = (float)to;
     for (int property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_ROTATION; property++) {
         gt_curve curve = {root_transform_at, animator, property};
-        double tolerance = GT_KEY_TOLERANCE *
+        double tolerance = GT_FIT_TOLERANCE *
                            (property == GAIT_PROPERTY_ROTATION ? 1 : animator->analysis->height);
         gt_fit fit = {gt_curve_sample, &curve,    animator->start, to, NULL, 0,
                       times,           count + 2, tolerance};
@@ -222,7 +222,7 @@ static gait_status add_rooted_clip(const gt_rooting *rooting, const gait_analysi
     GT_TRY(rewrite_for_root(rooting, analysis, &made, error));
     const char *name = made.name;
     GT_TRY(gt_scene_adopt(draft, &made, NULL, error));
-    double heights_away = gt_vec_length(gt_vec_flat(analysis->pivot)) / analysis->height;
+    double heights_away = gt_vec_length(gt_vec_horizontal(analysis->pivot)) / analysis->height;
     if (heights_away * analysis->height < MAX_ROOT_OFFSET * rooting->body.size ||
         analysis->needs_centring || !gt_rooting_is_moved_by(rooting, analysis))
         return GAIT_OK;

@@ -155,9 +155,9 @@ static gait_status find_tops(converter *c, gait_error *error) {
         const gt_skin *skin = &scene->skins[i];
         bool includes_root = false;
         for (int j = 0; j < skin->count; j++)
-            includes_root = includes_root || gt_scene_is_under(scene, skin->joints[j], root);
+            includes_root = includes_root || gt_scene_is_in_subtree(scene, skin->joints[j], root);
         for (int j = 0; includes_root && j < skin->count; j++)
-            carried[skin->joints[j]] = !gt_scene_is_under(scene, root, skin->joints[j]);
+            carried[skin->joints[j]] = !gt_scene_is_in_subtree(scene, root, skin->joints[j]);
     }
     carried[root] = true;
     c->tops[c->top_count++] = root;
@@ -267,7 +267,8 @@ static void store_key(const converter *c, int node, const gt_affine *move, gt_tr
     local.z = gt_vec_scale(local.z, scale.z < 0 ? -1 : 1);
     gt_quat rotation = gt_affine_rotation(&local);
     float *q = gt_track_value(&tracks[GAIT_PROPERTY_ROTATION], key);
-    if (key > 0) rotation = gt_quat_beside(rotation, (gt_quat){q[-4], q[-3], q[-2], q[-1]});
+    if (key > 0)
+        rotation = gt_quat_same_hemisphere(rotation, (gt_quat){q[-4], q[-3], q[-2], q[-1]});
     gait_quat floats = gt_quat_floats(rotation);
     memcpy(q, &floats, sizeof floats);
 }

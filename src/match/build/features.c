@@ -131,7 +131,7 @@ static gait_status find_continuation(const gt_draft *draft, const gt_row_source 
 static gait_delta travel_from_row(const row_sampler *sampler, double seconds) {
     const gait_database *database = &sampler->draft->database;
     double to = sampler->time + seconds;
-    double beyond = sampler->source->loops ? 0 : to - gt_source_fold(sampler->source, to);
+    double beyond = sampler->source->loops ? 0 : to - gt_source_wrap_time(sampler->source, to);
     const gt_row_source *next = beyond > 0 ? sampler->after : beyond < 0 ? sampler->before : NULL;
     if (!next && sampler->ends != GAIT_ENDS_STOP)
         return gt_source_extrapolate(database, sampler->source, sampler->time, to);
@@ -144,7 +144,7 @@ static gait_delta travel_from_row(const row_sampler *sampler, double seconds) {
 /* The time of a row, which may be one before the first or after the last. */
 static double sampled_row_time(const gt_row_source *source, int row) {
     double time = gt_row_time(source, source->first_row + row);
-    return source->loops ? time : gt_source_fold(source, time);
+    return source->loops ? time : gt_source_wrap_time(source, time);
 }
 
 static void sample_row_pose(const row_sampler *sampler, int row) {
@@ -157,9 +157,9 @@ static void sample_row_pose(const row_sampler *sampler, int row) {
 static void measure_bone_feature(const row_sampler *sampler, const gt_feature *feature,
                                  double *values) {
     gt_vec before =
-        gt_draft_origin(gt_draft_matrices(sampler->draft, sampler->row), feature->joint);
-    gt_vec after =
-        gt_draft_origin(gt_draft_matrices(sampler->draft, sampler->row + 2), feature->joint);
+        gt_draft_joint_position(gt_draft_matrices(sampler->draft, sampler->row), feature->joint);
+    gt_vec after = gt_draft_joint_position(gt_draft_matrices(sampler->draft, sampler->row + 2),
+                                           feature->joint);
     gt_vec moved = gt_vec_sub(gt_affine_point(&sampler->from_next, after),
                               gt_affine_point(&sampler->from_previous, before));
     gt_affine joint =
@@ -170,7 +170,7 @@ static void measure_bone_feature(const row_sampler *sampler, const gt_feature *f
 static void measure_custom_feature(const row_sampler *sampler, const gait_feature *given,
                                    float *values) {
     const gait_database *database = &sampler->draft->database;
-    const gt_part *part = sampler->source->parts;
+    const gt_source_part *part = sampler->source->parts;
     gt_source_pose(database, sampler->source, sampler->time, &sampler->draft->pose);
     given->measure(given->context, &database->views[part->take],
                    gt_part_time(database, part, sampler->time), &sampler->draft->pose, values);
@@ -231,13 +231,13 @@ static void write_marker_distances(const row_sampler *sampler, const gait_featur
  * is detected from its root path. */
 static void measure_marker_distances(const row_sampler *sampler, const gait_feature *given,
                                      float *column) {
-    const gt_part *part = sampler->source->parts;
+    const gt_source_part *part = sampler->source->parts;
     const gait_clip *clip = &sampler->draft->database.views[part->take];
     double last = -INFINITY;
     for (int i = 0; i < clip->marker_count && part->pace > 0; i++) {
         double marker = (clip->markers[i].time - part->start) / part->pace;
         if (strcmp(clip->names + clip->markers[i].name, given->marker) != 0) continue;
-        marker = gt_source_fold(sampler->source, marker);
+        marker = gt_source_wrap_time(sampler->source, marker);
         write_marker_distances(sampler, given, marker, -1,
                                gt_min(given->lead, fabs(marker - last) / 2), column);
         write_marker_distances(sampler, given, marker, 1, given->tail, column);
@@ -251,7 +251,7 @@ static void measure_marker_distances(const row_sampler *sampler, const gait_feat
     if (gait_clip_find_marker(tables->clips[tables->takes[part->take].clip], given->marker, basis,
                               &last, NULL) != GAIT_OK)
         return;
-    last = gt_source_fold(sampler->source, (last - part->start) / part->pace);
+    last = gt_source_wrap_time(sampler->source, (last - part->start) / part->pace);
     write_marker_distances(sampler, given, last, -1, given->lead, column);
     write_marker_distances(sampler, given, last, 1, given->tail, column);
 }
@@ -407,7 +407,7 @@ static gait_status check_features_finite(const gt_draft *draft, const float *val
     return GAIT_OK;
 }
 
-gait_status gt_draft_weigh(gt_draft *draft, float *values, gait_error *error) {
+gait_status gt_draft_normalise(gt_draft *draft, float *values, gait_error *error) {
     gt_tables *tables = &draft->database.tables;
     GT_TRY(check_features_finite(draft, values, error));
     gt_column *columns = GT_ARENA_NEW(&draft->database.arena, gt_column, tables->column_count);

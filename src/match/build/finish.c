@@ -66,7 +66,7 @@ static gait_status run_build_stages(gt_draft *draft, gait_error *error) {
                                                                gt_draft_rows,    gt_draft_holds};
     for (int i = 0; i < GT_COUNT(stages); i++) {
         GT_TRY(stages[i](draft, error));
-        gt_draft_show(draft);
+        gt_draft_sync_tables(draft);
     }
     if (tables->row_count > MAX_DATABASE_VALUES / tables->column_count)
         return GT_FAIL(error, GAIT_ERROR_LIMIT,
@@ -76,7 +76,7 @@ static gait_status run_build_stages(gt_draft *draft, gait_error *error) {
         GT_ARENA_NEW(&draft->database.arena, float, (tables->row_count * tables->column_count));
     if (!values) return GT_NO_MEMORY(error);
     GT_TRY(gt_draft_values(draft, values, error));
-    GT_TRY(gt_draft_weigh(draft, values, error));
+    GT_TRY(gt_draft_normalise(draft, values, error));
     GT_TRY(keep_tables(draft, error));
     return gt_database_open(&draft->database, &draft->database.arena, error);
 }

@@ -182,7 +182,7 @@ gait_status gt_plan_read_use(const gait_database *database, const gait_clip *con
     *use = (gt_use){.options = DEFAULT_DATABASE_CLIP};
     GT_TRY(gt_sized_read(chosen, sizeof *chosen, options, "gait_database_clip_options", error));
     GT_CHECK_FIELD(chosen, rate, 0.01, 100, error);
-    GT_CHECK_FIELD(chosen, cost, GT_LEAST_COST, GT_MOST_COST, error);
+    GT_CHECK_FIELD(chosen, cost, GT_MIN_COST_MULTIPLIER, GT_MAX_COST_MULTIPLIER, error);
     GT_CHECK_FIELD(chosen, ends, 0, GAIT_ENDS_SKIP, error);
     if (!isfinite(gt_vec_length(chosen->entry) + gt_vec_length(chosen->exit)))
         return GT_BAD_ARGUMENT(error, "the entry and exit directions must be finite");
@@ -226,7 +226,7 @@ gait_status gait_database_add_tag(gait_database *database, const gait_clip *clip
     gait_tag chosen = DEFAULT_TAG;
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, tag, "gait_tag", error));
     GT_CHECK_FIELD(&chosen, kind, 0, GAIT_TAG_TRAIT, error);
-    GT_CHECK_FIELD(&chosen, cost, GT_LEAST_COST, GT_MOST_COST, error);
+    GT_CHECK_FIELD(&chosen, cost, GT_MIN_COST_MULTIPLIER, GT_MAX_COST_MULTIPLIER, error);
     if (!plan_uses_clip(plan, clip))
         return GT_BAD_ARGUMENT(error, "a clip must be added before it is tagged");
     if (!(chosen.from <= chosen.to && chosen.from <= clip->to && chosen.to >= clip->from))

@@ -104,7 +104,7 @@ static inline int gt_draft_clip(const gt_draft *draft, const gait_clip *clip) {
 }
 
 /* Points the database's tables at the draft's lists. Call it after a list changes. */
-static inline void gt_draft_show(gt_draft *draft) {
+static inline void gt_draft_sync_tables(gt_draft *draft) {
     gt_tables *tables = &draft->database.tables;
     tables->clips = draft->clips.items;
     tables->clip_count = draft->clips.count;
@@ -136,7 +136,7 @@ gait_status gt_draft_holds(gt_draft *draft, gait_error *error);
 /* Measures every feature of every row, in the clips' units. */
 gait_status gt_draft_values(gt_draft *draft, float *values, gait_error *error);
 /* Normalises and weights the values in place. */
-gait_status gt_draft_weigh(gt_draft *draft, float *values, gait_error *error);
+gait_status gt_draft_normalise(gt_draft *draft, float *values, gait_error *error);
 
 /* Finds which direction the clips face, and rotates the takes' paths to agree. The sources must
  * exist. */
@@ -147,7 +147,7 @@ gait_status gt_draft_add_source(gt_draft *draft, gt_row_source *source, const gt
                                 gait_error *error);
 
 /* Returns a joint's position from a pose's model matrices. */
-static inline gt_vec gt_draft_origin(const gait_matrix *matrices, int joint) {
+static inline gt_vec gt_draft_joint_position(const gait_matrix *matrices, int joint) {
     return (gt_vec){matrices[joint].m[12], matrices[joint].m[13], matrices[joint].m[14]};
 }
 

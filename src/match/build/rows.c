@@ -42,9 +42,10 @@ static void measure_peak_accelerations(gt_draft *draft, const gait_clip *clip, d
         const gait_matrix *c = gt_draft_matrices(draft, frame);
         double most = 0;
         for (int j = 0; j < clip->skeleton->joint_count; j++) {
-            gt_vec ends = gt_vec_add(gt_affine_point(&from_previous, gt_draft_origin(a, j)),
-                                     gt_affine_point(&from_next, gt_draft_origin(c, j)));
-            gt_vec second_difference = gt_vec_sub(ends, gt_vec_scale(gt_draft_origin(b, j), 2));
+            gt_vec ends = gt_vec_add(gt_affine_point(&from_previous, gt_draft_joint_position(a, j)),
+                                     gt_affine_point(&from_next, gt_draft_joint_position(c, j)));
+            gt_vec second_difference =
+                gt_vec_sub(ends, gt_vec_scale(gt_draft_joint_position(b, j), 2));
             most = gt_max(gt_vec_dot(second_difference, second_difference), most);
         }
         peaks[first] = (gt_keyed){
@@ -136,7 +137,8 @@ static void apply_tag_to_rows(gt_draft *draft, const gt_row_source *source, int 
         if (tag->kind == GAIT_TAG_NO_ENTRY) draft->rows.items[row].flags &= GT_ROW_PLAYABLE;
         if (tag->kind == GAIT_TAG_TRAIT) draft->rows.items[row].traits |= 1U << tag->trait;
         if (tag->kind == GAIT_TAG_COST)
-            *cost = (float)gt_clamp(*cost * tag->cost, GT_LEAST_COST, GT_MOST_COST);
+            *cost =
+                (float)gt_clamp(*cost * tag->cost, GT_MIN_COST_MULTIPLIER, GT_MAX_COST_MULTIPLIER);
     }
 }
 
@@ -167,7 +169,8 @@ static void restrict_ending_rows(gt_draft *draft, const gt_row_source *source,
         float *cost = &draft->multipliers.items[row - draft->rows.items];
         double short_by = gt_max(1 - left / ENDING_SECONDS, 0);
         if (i <= last)
-            *cost = (float)gt_min(*cost * gt_lerp(1, ENDING_COST, short_by), GT_MOST_COST);
+            *cost =
+                (float)gt_min(*cost * gt_lerp(1, ENDING_COST, short_by), GT_MAX_COST_MULTIPLIER);
     }
     rows[last].flags &= GT_ROW_PLAYABLE; /* A loop's last row repeats its first. */
 }
@@ -177,8 +180,8 @@ static void measure_row_speed(const gt_draft *draft, const gt_row_source *source
     double from = time - ROW_SPEED_SECONDS / 2;
     double to = time + ROW_SPEED_SECONDS / 2;
     if (!source->loops) {
-        from = gt_source_fold(source, from);
-        to = gt_source_fold(source, to);
+        from = gt_source_wrap_time(source, from);
+        to = gt_source_wrap_time(source, to);
     }
     gait_delta step = gt_source_travel(&draft->database, source, from, to);
     draft->rows.items[row].speed = (float)(gt_hypot(step.x, step.z) / (to - from));
@@ -262,8 +265,8 @@ static bool row_is_restless(gt_draft *draft, const gt_row_source *source, int ro
     sample_pose_pair(draft, source, row);
     double distance = 0;
     for (int j = 0; j < skeleton->joint_count; j++)
-        distance += gt_vec_distance(gt_draft_origin(gt_draft_matrices(draft, 0), j),
-                                    gt_draft_origin(gt_draft_matrices(draft, 1), j));
+        distance += gt_vec_distance(gt_draft_joint_position(gt_draft_matrices(draft, 0), j),
+                                    gt_draft_joint_position(gt_draft_matrices(draft, 1), j));
     return distance >
            RESTLESS_JOINT_SPEED * skeleton->height * JOINT_SPEED_SECONDS * skeleton->joint_count;
 }
@@ -274,8 +277,8 @@ static double unrest_of(gt_draft *draft, const gt_row_source *source, int row) {
     double low = INFINITY;
     double high = -INFINITY;
     for (int i = 0; i < draft->feet.count; i++) {
-        gt_vec foot = gt_draft_origin(gt_draft_matrices(draft, 0), draft->feet.items[i]);
-        gt_vec next = gt_draft_origin(gt_draft_matrices(draft, 1), draft->feet.items[i]);
+        gt_vec foot = gt_draft_joint_position(gt_draft_matrices(draft, 0), draft->feet.items[i]);
+        gt_vec next = gt_draft_joint_position(gt_draft_matrices(draft, 1), draft->feet.items[i]);
         sum += gt_vec_distance(foot, gt_delta_apply(step, next)) / JOINT_SPEED_SECONDS +
                FOOT_SPREAD_COST * gt_hypot(foot.x, foot.z);
         low = gt_min(low, foot.y);
@@ -351,7 +354,7 @@ static gait_status add_held_pose(gt_draft *draft, const idle_search *found, gait
         draft->multipliers.items[draft->multipliers.count++] = 1;
     }
     draft->database.tables.holds++;
-    gt_draft_show(draft);
+    gt_draft_sync_tables(draft);
     return GAIT_OK;
 }
 

@@ -305,7 +305,7 @@ static gait_status find_database_mirror(gt_draft *draft, gait_error *error) {
 static void set_source_direction(const gt_draft *draft, const gt_row_source *source, gt_vec given,
                                  double seconds, double *direction) {
     gt_vec travel =
-        gt_vec_flat(gt_delta_offset(gt_source_travel(&draft->database, source, 0, seconds)));
+        gt_vec_horizontal(gt_delta_offset(gt_source_travel(&draft->database, source, 0, seconds)));
     if (gt_vec_length(travel) < MIN_DIRECTED_SPEED * draft->database.skeleton->height * seconds)
         travel = (gt_vec){0, 0, 0};
     const gait_mirror *mirror = draft->database.views[source->parts[0].take].mirror;
@@ -313,7 +313,7 @@ static void set_source_direction(const gt_draft *draft, const gt_row_source *sou
         double *across = mirror && mirror->across_z ? &given.z : &given.x;
         *across = -*across;
     }
-    travel = gt_vec_unit(gt_vec_length(given) > 0 ? gt_vec_flat(given) : travel);
+    travel = gt_vec_unit(gt_vec_length(given) > 0 ? gt_vec_horizontal(given) : travel);
     direction[0] = travel.x;
     direction[1] = travel.z;
 }
@@ -335,7 +335,7 @@ gait_status gt_draft_sources(gt_draft *draft, gait_error *error) {
     tables->path_keys =
         gt_arena_copy(kept, draft->path_keys.items, (size_t)tables->key_count, sizeof(gait_delta));
     if (!tables->path_times || !tables->path_keys) return GT_NO_MEMORY(error);
-    gt_draft_show(draft);
+    gt_draft_sync_tables(draft);
     GT_TRY(gt_database_view(&draft->database, kept, error));
     for (int i = 0; i < draft->sources.count; i++) {
         gt_row_source *source = &draft->sources.items[i];

@@ -273,7 +273,7 @@ static gait_status build_index_tree(gt_arena *arena, gt_arena *scratch, gt_index
 }
 
 gait_status gt_index_build(gt_arena *arena, const gt_table *table, const int *rows, int count,
-                           gait_simd simd, gt_index *index, gait_error *error) {
+                           gt_simd_level simd, gt_index *index, gait_error *error) {
     *index = (gt_index){.table = *table, .pair_count = (table->columns + 1) / 2, .simd = simd};
     index->width = (2 * index->pair_count + 7) / 8 * 8;
     gt_arena scratch = gt_arena_make(&arena->allocator);

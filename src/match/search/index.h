@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/simd_target.h"
 
 #include <gait/pose.h>
 
@@ -53,18 +54,18 @@ typedef struct gt_index {
     int pair_count;        /* Half the number of rotated columns, rounded up. */
     int width;             /* The number of rotated columns, rounded up to a multiple of eight. */
     int height;            /* The levels of branches. It is 0 if the root is a leaf. */
-    gait_simd simd;
+    gt_simd_level simd;
 } gt_index;
 
-typedef struct gt_found {
+typedef struct gt_search_result {
     int row;
     float cost;
-} gt_found;
+} gt_search_result;
 
 /* Builds an index of `count` rows of a table. There must be at least one, and their values must be
  * finite. */
 gait_status gt_index_build(gt_arena *arena, const gt_table *table, const int *rows, int count,
-                           gait_simd simd, gt_index *index, gait_error *error);
+                           gt_simd_level simd, gt_index *index, gait_error *error);
 
 /* Returns a row's cost: its squared distance to the query, times its multiplier. Four independent
  * sums let the processor overlap the additions. */
@@ -82,11 +83,11 @@ static inline float gt_table_cost(const gt_table *table, int row, const float *q
 }
 
 /* Returns the row with the lowest cost, or `rival` if no row beats it. Ties go to the lowest row
- * number, so a rival of GAIT_NONE wins them. The query's values must be within GT_FARTHEST of
- * zero. */
-gt_found gt_index_search(const gt_index *index, const float *query, gt_found rival);
+ * number, so a rival of GAIT_NONE wins them. The query's values must be within GT_MAX_QUERY_VALUE
+ * of zero. */
+gt_search_result gt_index_search(const gt_index *index, const float *query, gt_search_result rival);
 
 /* The largest query value whose cost still fits in a float. */
-#define GT_FARTHEST 1e9F
+#define GT_MAX_QUERY_VALUE 1e9F
 
 #endif

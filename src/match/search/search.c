@@ -16,7 +16,7 @@ static const double HIGHEST_KEY = 1e38;
 typedef struct search_state {
     const gt_index *index;
     const float *query;
-    gt_found best;
+    gt_search_result best;
     float ceiling; /* No key above this can beat `best`. */
     float beyond;  /* The squared distance that clamping moved the query, plus 1. */
     int32_t pairs[GT_MAX_COLUMNS / 2];
@@ -65,12 +65,13 @@ typedef struct search_state {
 #endif
 #undef GT_SIMD_WIDTH
 
-gt_found gt_index_search(const gt_index *index, const float *query, gt_found rival) {
+gt_search_result gt_index_search(const gt_index *index, const float *query,
+                                 gt_search_result rival) {
 #ifdef GT_HAS_SSE2
-    if (index->simd == GAIT_SIMD_EIGHT) return search_tree_x8(index, query, rival);
+    if (index->simd == GT_SIMD_EIGHT) return search_tree_x8(index, query, rival);
 #endif
 #ifdef GT_HAS_FOUR_LANES
-    if (index->simd == GAIT_SIMD_EIGHT || index->simd == GAIT_SIMD_FOUR)
+    if (index->simd == GT_SIMD_EIGHT || index->simd == GT_SIMD_FOUR)
         return search_tree_x4(index, query, rival);
 #endif
     return search_tree_x1(index, query, rival);

@@ -12,7 +12,7 @@ typedef struct node_keys {
     gt_search_floats of[VECTORS_PER_NODE];
 } node_keys;
 
-GT_SIMD void set_best_row(search_state *state, gt_found best) {
+GT_SIMD void set_best_row(search_state *state, gt_search_result best) {
     double reach = sqrt((double)best.cost) * state->index->scale + state->index->margin;
     state->best = best;
     state->ceiling = (float)gt_min(reach * reach * SEARCH_SLACK, HIGHEST_KEY);
@@ -68,7 +68,7 @@ GT_SIMD void visit_leaf(search_state *state, const gt_pairs *leaf) {
         int row = child_of_key(leaf, key);
         float cost = gt_table_cost(&state->index->table, row, state->query);
         if (cost < state->best.cost || (cost == state->best.cost && row < state->best.row))
-            set_best_row(state, (gt_found){row, cost});
+            set_best_row(state, (gt_search_result){row, cost});
     }
 }
 
@@ -116,7 +116,8 @@ GT_SIMD void quantise_query(search_state *state) {
     state->beyond = (float)(excess * excess + 1);
 }
 
-GT_SIMD_ENTRY gt_found search_tree(const gt_index *index, const float *query, gt_found rival) {
+GT_SIMD_ENTRY gt_search_result search_tree(const gt_index *index, const float *query,
+                                           gt_search_result rival) {
     search_state state;
     state.index = index;
     state.query = query;

@@ -145,7 +145,7 @@ GT_SIMD_ENTRY void kernel_sum_clips(const gt_chunk *given, gt_group *sum, const 
     int rotated = last ? chunk.first : INT32_MAX;
     int i = 0;
     for (const gt_sample *sample = samples; sample < end; sample++)
-        rotated = gt_imax(rotated, sample->keys->turned_groups);
+        rotated = gt_imax(rotated, sample->keys->rotated_groups);
     for (rotated = gt_imin(rotated - chunk.first, chunk.count); i < rotated;
          i++, neutral += chunk.neutral_step)
         lanes_start_group(

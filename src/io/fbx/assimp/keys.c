@@ -19,7 +19,8 @@ void gt_fbx_set_key(gt_track *track, int key, const gt_trs *parts) {
     float *value = gt_track_value(track, key);
     if (track->property == GAIT_PROPERTY_ROTATION) {
         gt_quat q = gt_quat_unit(parts->rotation);
-        if (key > 0) q = gt_quat_beside(q, (gt_quat){value[-4], value[-3], value[-2], value[-1]});
+        if (key > 0)
+            q = gt_quat_same_hemisphere(q, (gt_quat){value[-4], value[-3], value[-2], value[-1]});
         gait_quat floats = gt_quat_floats(q);
         memcpy(value, &floats, sizeof floats);
         return;

@@ -1,8 +1,8 @@
 /* How the joints of one rig, the performer, stand for those of another, the character. */
-#ifndef GT_BAKE_PAIRING_H
-#define GT_BAKE_PAIRING_H
+#ifndef GT_RETARGET_PAIRING_H
+#define GT_RETARGET_PAIRING_H
 
-#include "extract/body.h"
+#include "feet/body.h"
 
 typedef struct gt_rig {
     const gait_scene *scene;
@@ -33,7 +33,7 @@ gait_status gt_pair_names(gt_pairing *pairing, gt_arena *arena, gait_error *erro
 /* Whether a node of the performer has a partner, and hangs from the hips. */
 static inline bool gt_is_limb(const gt_pairing *pairing, int node) {
     return pairing->partners[node] != GAIT_NONE && node != pairing->hips &&
-           gt_scene_is_under(pairing->performer.scene, node, pairing->hips);
+           gt_scene_is_in_subtree(pairing->performer.scene, node, pairing->hips);
 }
 
 /* Whether a limb's parent and its partner's are partners too, with no other joint in between. */
@@ -46,7 +46,7 @@ static inline bool gt_has_paired_parent(const gt_pairing *pairing, int limb) {
 /* The nodes that may have a partner: the joints, and the ends of bones that no skin lists. */
 static inline bool gt_rig_has(const gt_rig *rig, int node) {
     return rig->body.is_joint[node] ||
-           (rig->body.top != GAIT_NONE && gt_scene_is_under(rig->scene, node, rig->body.top));
+           (rig->body.top != GAIT_NONE && gt_scene_is_in_subtree(rig->scene, node, rig->body.top));
 }
 
 static inline gt_vec gt_rig_position(const gt_rig *rig, int node) {

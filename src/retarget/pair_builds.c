@@ -3,9 +3,9 @@
  * If their bones lie along the same local axes, local rotations carry over as they are. If not, the
  * two standing poses are taken to be the same pose, once bones that clearly differ (arms held out
  * or down) are swung into line. */
-#include "bake/pairing.h"
+#include "retarget/pairing.h"
 
-#include "bake/follow.h"
+#include "retarget/follow.h"
 
 /* Bones that point within this angle of each other differ in build, not in pose or axes. */
 static const double SIMILAR_BONE_ANGLE = 25 * GT_DEGREE;
@@ -68,7 +68,7 @@ static gt_quat align_facing(const gt_pairing *pairing) {
     for (int node = 0; node < pairing->performer.scene->node_count; node++) {
         if (!is_paired_bone(pairing, node)) continue;
         paired_bone b = bone_to(pairing, node);
-        along += gt_vec_dot(gt_vec_flat(b.source), b.target);
+        along += gt_vec_dot(gt_vec_horizontal(b.source), b.target);
         across += gt_vec_cross(b.source, b.target).y;
     }
     double yaw = gt_atan2(across, along);
@@ -140,7 +140,7 @@ static gait_status find_axes(gt_pairing *pairing, build_likeness alike, gt_arena
         gt_quat posed = gt_quat_mul(*axes, source_rotation(pairing, node));
         *axes = gt_quat_mul(gt_quat_inverse(posed), target_rotation(pairing, node));
         bool is_posed =
-            !alike.pose && gt_scene_is_under(pairing->performer.scene, node, pairing->hips);
+            !alike.pose && gt_scene_is_in_subtree(pairing->performer.scene, node, pairing->hips);
         if (alike.axes && (is_posed || gt_quat_angle(*axes, GT_QUAT_IDENTITY) < ROLLED_BONE_ANGLE))
             *axes = GT_QUAT_IDENTITY;
     }

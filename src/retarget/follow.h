@@ -1,9 +1,9 @@
 /* Fits tracks for a node, the follower, that reproduce the movement of a node in another hierarchy,
  * the leader. Retargeting and root bone baking both use it. */
-#ifndef GT_BAKE_FOLLOW_H
-#define GT_BAKE_FOLLOW_H
+#ifndef GT_RETARGET_FOLLOW_H
+#define GT_RETARGET_FOLLOW_H
 
-#include "scene/curve.h"
+#include "scene/fit.h"
 #include "scene/poser.h"
 
 typedef struct gt_following {

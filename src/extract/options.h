@@ -1,1 +1,0 @@
-#include "feet/input.h"

@@ -1,2 +1,0 @@
-/* These declarations are in fit.h. */
-#include "scene/fit.h"

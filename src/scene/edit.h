@@ -1,2 +1,0 @@
-/* These declarations are in animation.h. */
-#include "scene/animation.h"
