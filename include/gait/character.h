@@ -26,7 +26,7 @@ typedef enum gait_event_kind {
     GAIT_EVENT_END = 0,    /* A clip that plays once reached its end (in reverse, its start). */
     GAIT_EVENT_LOOP = 1,   /* A clip began another lap, or turned back. */
     GAIT_EVENT_MARKER = 2, /* A marker was passed. */
-    GAIT_EVENT_PLANT = 3,  /* A foot touched down. */
+    GAIT_EVENT_PLANT = 3,  /* A foot touched down. A blend raises one for each step. */
     GAIT_EVENT_LIFT = 4,   /* A foot left the ground. */
     GAIT_EVENT_MODE = 5    /* The next tick works in a new root motion mode. */
 } gait_event_kind;
@@ -41,8 +41,9 @@ typedef struct gait_event {
     double time;
     /* The time from the start of the tick to the event. */
     double seconds;
-    /* The node's weight in the whole graph. Every clip of a blend raises events, so use this to
-     * filter them. */
+    /* The node's weight in the whole graph. Every clip of a blend raises its markers, loops and
+     * ends, so use this to filter them. For PLANT and LIFT it is the total weight of the clips that
+     * step, which is lower for a small step out of a stand. */
     double weight;
     /* What happened. */
     gait_event_kind kind;
@@ -52,6 +53,8 @@ typedef struct gait_event {
     int joint;
     /* The root motion mode of the next tick. */
     gait_mode mode;
+    /* For PLANT and LIFT, the foot's contact point in world space, before foot locking. */
+    gait_dvec3 position;
 } gait_event;
 
 /* The two blocks that hold all of a character's mutable state. Neither contains pointers. */
@@ -134,7 +137,8 @@ GAIT_API gait_status gait_character_set_point(gait_character *character, int nod
                                               double y, gait_error *error);
 
 /* Starts a switch's transition to this child, interrupting any other; nothing happens if it is
- * already the target. For a shot, fires it from its start. `seconds` is the length of the
+ * already the target. For a shot, fires it from its start; one that still plays is inertialized
+ * into its start. `seconds` is the length of the
  * transition, or GAIT_AUTO for the child's fade_in. */
 GAIT_API gait_status gait_character_play(gait_character *character, int node, double seconds,
                                          gait_error *error);

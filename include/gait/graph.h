@@ -30,7 +30,7 @@ typedef struct gait_graph_options {
      * Default: 0. */
     int keep_speed;
     /* If nonzero, characters keep the pose history that gait_character_inertialize needs. They
-     * always do if a node of the graph inertializes. Default: 0. */
+     * always do if a node of the graph inertializes, or plays shots. Default: 0. */
     int inertialize;
 } gait_graph_options;
 
@@ -92,7 +92,8 @@ typedef struct gait_attach_options {
     const gait_mask *mask;
     /* The initial weight in a blend. Default: 1. */
     double weight;
-    /* Scales the weight for root motion only. Default: 1. */
+    /* Scales the weight for root motion only. Default: GAIT_AUTO, the weight that the mask gives to
+     * the root joint (gait_clip_root), or 1 without a mask. */
     double root_weight;
     /* The child's first coordinate in a blend space, if `placed` is set. Default: 0. */
     double x;
@@ -141,7 +142,7 @@ GAIT_API gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *c
 /* Adds a sync group, which players anywhere in the tree join through their options. The group
  * itself is not attached. Its players have one phase, and a cycle lasts the weighted mean of their
  * cycles. A player that lacks the footfalls or markers, or does not loop, follows by normalised
- * time. A clip shorter than 0.1 s counts as a pose, and keeps its own time. */
+ * time. An idle keeps its own time, and so does a clip shorter than 0.1 s, which is a pose. */
 GAIT_API gait_status gait_graph_add_sync(gait_graph *graph, gait_sync by, int *node,
                                          gait_error *error);
 

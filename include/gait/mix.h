@@ -64,7 +64,7 @@ typedef struct gait_step {
     const gait_pose *pose;
     /* The root motion of a step with no clip. Default: NULL, none. */
     const gait_motion *motion;
-    /* A layer's per-joint weights. They do not affect root motion. Default: NULL, all joints. */
+    /* A layer's per-joint weights. Default: NULL, all joints. */
     const gait_mask *mask;
     /* The playhead at the start of the tick, in seconds. It is unwrapped, so it may run past either
      * end of the range. Default: 0. */
@@ -83,7 +83,8 @@ typedef struct gait_step {
     double fade_start;
     /* The fraction of the tick at which it reaches `weight`. Default: 1. */
     double fade_end;
-    /* Scales the weight for root motion only. Default: 1. */
+    /* Scales the weight for root motion only. Default: GAIT_AUTO, the weight that the mask gives to
+     * the root joint (gait_clip_root), or 1 without a mask. */
     double root_weight;
     /* The mode of each gait_axis of the root's path. Default: GAIT_AXIS_EXTRACTED. */
     gait_axis_mode axes[4];

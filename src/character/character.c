@@ -14,6 +14,7 @@ static void choose_without_advancing(gait_character *character) {
     character->span_count = 0;
     character->polling = false;
     character->mode_unpolled = false;
+    character->skipped_plants = 0;
     character->dt = 0;
     character->delta = GT_DELTA_ZERO;
 }

@@ -1,10 +1,10 @@
 /* Event polling. Events are read from the cues of the spans that the last tick played. A span
  * covers the cues after its start, up to and including its end, in either direction, so no cue is
  * repeated or skipped. */
+#include "character/footsteps.h"
 #include "core/sized.h"
-#include "graph/instance.h"
 
-GT_NO_TAIL_PADDING(gait_event, mode);
+GT_NO_TAIL_PADDING(gait_event, position);
 
 /* More laps than anyone will poll, and few enough to count their cues in 64 bits. */
 static const double MAX_POLLED_LAPS = 1e9;
@@ -56,8 +56,20 @@ static bool cue_raises_event(const gt_span *span, const gt_cue *cue, bool at_sta
     return cue->kind != GAIT_EVENT_LOOP && (!on_seam || cue->closing == reverse);
 }
 
+/* Only the leader's footfalls are footsteps, and not those that it repeats after a jump. */
+static bool cue_is_muted(const gait_character *character, const gt_span *span, const gt_cue *cue) {
+    if (cue->joint == GAIT_NONE) return false;
+    if (span != character->leader.span) return true;
+    if (gt_cue_kind(cue, span->stretch.direction < 0) != GAIT_EVENT_PLANT) return false;
+    const gt_footfalls *footfalls = &span->cues->clip->footfalls;
+    for (int foot = 0; foot < gt_imin(footfalls->contact_count, GT_TRACKED_FEET); foot++)
+        if (footfalls->contacts[foot].node == cue->joint)
+            return character->repeated_plants >> foot & 1;
+    return false;
+}
+
 /* A span's next event, whose cue is NULL if it has no more. */
-static cue_crossing peek_crossing(gt_span *span) {
+static cue_crossing peek_crossing(const gait_character *character, gt_span *span) {
     const gt_cues *cues = span->cues;
     const gt_stretch *stretch = &span->stretch;
     for (; (span->stop - span->next) * stretch->direction > 0; span->next += stretch->direction) {
@@ -65,6 +77,7 @@ static cue_crossing peek_crossing(gt_span *span) {
         int64_t lap = (span->next - index) / cues->count;
         const gt_cue *cue = &cues->cues[index];
         if (!cue_raises_event(span, cue, lap == 0 && cue->at == stretch->before)) continue;
+        if (cue_is_muted(character, span, cue)) continue;
         double offset = cue->at - stretch->before + (double)lap * (cues->end - cues->timeline.from);
         double fraction = stretch->travel != 0 ? gt_clamp(offset / stretch->travel, 0, 1) : 0;
         return (cue_crossing){cue, gt_lerp(span->start, span->end, fraction)};
@@ -76,7 +89,7 @@ static bool next_cue_event(gait_character *character, gait_event *event) {
     gt_span *span = NULL;
     cue_crossing first = {NULL, INFINITY};
     for (int i = 0; i < character->span_count; i++) {
-        cue_crossing next = peek_crossing(&character->spans[i]);
+        cue_crossing next = peek_crossing(character, &character->spans[i]);
         bool wins_tie =
             span && next.seconds == first.seconds && character->spans[i].node < span->node;
         if (!next.cue || !(next.seconds < first.seconds || wins_tie)) continue;
@@ -96,20 +109,50 @@ static bool next_cue_event(gait_character *character, gait_event *event) {
     return true;
 }
 
+/* A plant that playback jumped over happens at the start of the tick. */
+static bool next_skipped_plant(gait_character *character, gait_event *event) {
+    if (!character->skipped_plants) return false;
+    int foot = 0;
+    while (!(character->skipped_plants >> foot & 1))
+        foot++;
+    character->skipped_plants &= (uint8_t) ~(1U << foot);
+    const gt_span *span = character->leader.span;
+    event->clip = span->cues->clip;
+    event->time = gt_timeline_fold(&span->cues->timeline, span->stretch.before).time;
+    event->seconds = 0;
+    event->kind = GAIT_EVENT_PLANT;
+    event->node = span->node;
+    event->joint = event->clip->footfalls.contacts[foot].node;
+    return true;
+}
+
+/* Most ticks pass no cue, and need no leader. */
+static void begin_polling(gait_character *character) {
+    bool passes_cue = character->skipped_plants != 0;
+    gt_graph_note_spans(character);
+    for (int i = 0; i < character->span_count; i++) {
+        begin_polling_span(&character->spans[i]);
+        passes_cue = passes_cue || character->spans[i].next != character->spans[i].stop;
+    }
+    if (passes_cue) character->leader = gt_footsteps_leader(character);
+    character->polling = true;
+}
+
 bool gait_character_poll(gait_character *character, gait_event *event) {
     if (!character || !event) return false;
-    gt_graph_note_spans(character);
-    for (int i = 0; !character->polling && i < character->span_count; i++)
-        begin_polling_span(&character->spans[i]);
-    character->polling = true;
+    if (!character->polling) begin_polling(character);
     gait_event found = NO_EVENT;
     found.seconds = fabs(character->dt);
     found.mode = gait_mover_mode(&character->state->mover);
-    if (!next_cue_event(character, &found)) {
+    if (!next_skipped_plant(character, &found) && !next_cue_event(character, &found)) {
         if (!character->mode_unpolled) return false;
         character->mode_unpolled = false;
         found.kind = GAIT_EVENT_MODE;
         found.weight = 1;
+    }
+    if (found.joint != GAIT_NONE) {
+        found.weight = character->leader.weight;
+        found.position = gt_footsteps_position(character, found.clip, found.joint, found.seconds);
     }
     gt_sized_write(event, &found, sizeof found);
     return true;

@@ -22,8 +22,11 @@ static bool saved_inertia_is_valid(const gait_graph *graph, const gt_inertia *in
 static bool state_header_is_valid(const gait_graph *graph, const char *bytes) {
     gt_state state;
     memcpy(&state, bytes, sizeof state);
-    return gt_is_duration(state.clock) && gt_is_flag(&state.steered) &&
-           gt_is_flag(&state.pin_root) && gt_mover_is_valid(&state.mover) &&
+    for (int foot = 0; foot < GT_TRACKED_FEET; foot++)
+        if (!gt_in_range(state.swing_seconds[foot], 0, 1)) return false;
+    return gt_is_duration(state.clock) && gt_is_flag(&state.tracks_feet) &&
+           gt_is_flag(&state.steered) && gt_is_flag(&state.pin_root) &&
+           gt_mover_is_valid(&state.mover) &&
            saved_inertia_is_valid(graph, &state.inertia, state.clock);
 }
 

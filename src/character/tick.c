@@ -1,7 +1,7 @@
 /* The tick: choose, mix the root, adjust it and move; then pose. A tick is split into substeps
  * wherever a weight starts or stops changing, so that the path does not depend on the tick rate. */
 #include "adjust/pose_inertia.h"
-#include "graph/instance.h"
+#include "character/footsteps.h"
 
 /* The longest tick, in seconds: with the highest speed, a double still counts its laps. */
 static const double LONGEST_TICK = 24 * 60 * 60;
@@ -71,6 +71,7 @@ static inline void animate_character(gait_character *character, double dt) {
             gt_graph_choose(character, dt, 0);
         character->delta = mix_character_root(character, dt, 0);
     }
+    if (!graph->steady) gt_footsteps_track(character);
     state->clock += fabs(dt);
     for (int i = 0; i < graph->root_adjuster_count; i++) {
         const gt_node *node = graph->root_adjusters[i];

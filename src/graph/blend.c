@@ -159,7 +159,10 @@ static void choose_children(gt_tick *tick, const gt_node *node, const gt_inherit
                                .rate = inherited->rate,
                                .mask = attachment->mask,
                                .join = attachment->join};
+        gt_step *step = tick->character->mix.steps + tick->character->mix.count;
         child->kind->choose(tick, child, &part);
+        /* A layer is always one step, with any others nested in it. */
+        if (attachment->masks_root) step->root_weight *= gt_step_masked_root(step);
     }
 }
 

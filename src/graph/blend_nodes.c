@@ -65,6 +65,7 @@ static gait_status one_shot_admit(const gt_node *node, gt_attachment *attachment
 
 static gait_status one_shot_prepare(gait_graph *graph, gt_node *node, gait_error *error) {
     node->layers_share_weight = true;
+    graph->inertializes = true; /* For a shot that is fired again. */
     return gt_blend_prepare(graph, node, error);
 }
 
@@ -126,7 +127,7 @@ static void fire_shot(gait_character *character, const gt_node *shot, double sec
     seconds = gt_min(seconds, gt_node_remaining(character, shot) / 2);
     /* A shot cannot crossfade with itself, so firing it again is a jump. */
     bool jumps = shot->attachment.inertializes || fades[shot->slot].weight > 0;
-    if (jumps && character->graph->inertializes) gt_character_inertialize(character, seconds);
+    if (jumps) gt_character_inertialize(character, seconds);
     if (shot->attachment.inertializes) seconds = 0;
     for (int i = 1; i < node->child_count; i++)
         gt_fade_to(character, node->children[i], i == shot->slot, seconds);

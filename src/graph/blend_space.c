@@ -202,6 +202,7 @@ gait_status gait_graph_add_blend_space(gait_graph *graph, int dimensions, double
     GT_TRY(gt_check_control(max_rate, 1, "max_rate", error));
     gt_node *made;
     GT_TRY(gt_node_make(graph, &BLEND_SPACE_KIND, sizeof(blend_space_node), &made, error));
+    made->is_blend_space = true;
     ((blend_space_node *)made)->dimensions = dimensions;
     ((blend_space_node *)made)->max_rate = max_rate;
     return gt_graph_add(graph, made, NULL, node, error);

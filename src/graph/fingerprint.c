@@ -73,9 +73,10 @@ static void fingerprint_node(uint64_t *hash, const gt_node *node) {
     fingerprint_text(hash, node->kind->name);
     GT_HASH_NUMBERS(hash, node->parent ? node->parent->id : GAIT_NONE, node->slot,
                     (double)node->state, (double)node->history, node->free_weights,
-                    attachment->root_weight, attachment->join, attachment->inertializes,
-                    attachment->placed, attachment->restart, attachment->weight, attachment->x,
-                    attachment->y, attachment->fade_in, attachment->fade_out);
+                    attachment->root_weight, attachment->masks_root, attachment->join,
+                    attachment->inertializes, attachment->placed, attachment->restart,
+                    attachment->weight, attachment->x, attachment->y, attachment->fade_in,
+                    attachment->fade_out);
     if (attachment->mask)
         gt_hash_bytes(hash, attachment->mask->weights,
                       (size_t)attachment->mask->skeleton->joint_count *

@@ -14,7 +14,7 @@ GT_NO_TAIL_PADDING(gait_graph_options, inertialize);
 GT_NO_TAIL_PADDING(gait_attach_options, restart);
 
 static const gait_attach_options ATTACH_DEFAULTS = {
-    .weight = 1, .root_weight = 1, .fade_in = 0.2, .fade_out = 0.2, .restart = 1};
+    .weight = 1, .root_weight = GAIT_AUTO, .fade_in = 0.2, .fade_out = 0.2, .restart = 1};
 
 void gait_graph_options_init(gait_graph_options *options, size_t size) {
     gt_sized_init(options, size, &(gait_graph_options){0}, sizeof *options);
@@ -98,7 +98,8 @@ gait_status gt_graph_find(const gait_graph *graph, int id, const gt_kind *kind, 
 
 static gait_status check_attachment(const gait_attach_options *options, gait_error *error) {
     GT_TRY(gt_check_control(options->weight, 0, "the weight", error));
-    GT_TRY(gt_check_control(options->root_weight, 0, "the root weight", error));
+    if (options->root_weight != GAIT_AUTO)
+        GT_TRY(gt_check_control(options->root_weight, 0, "the root weight", error));
     GT_TRY(gt_check_control(options->x, -GT_MAX_CONTROL, "x", error));
     GT_TRY(gt_check_control(options->y, -GT_MAX_CONTROL, "y", error));
     GT_TRY(gt_check_control(options->fade_in, 0, "fade_in", error));
@@ -137,8 +138,10 @@ gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
     GT_TRY(gt_graph_find(graph, parent, NULL, &above, error));
     GT_TRY(gt_graph_find(graph, child, NULL, &below, error));
     GT_TRY(check_parent_and_child(above, below, error));
+    bool auto_root = chosen.root_weight == GAIT_AUTO;
     gt_attachment attachment = {.mask = chosen.mask,
-                                .root_weight = chosen.root_weight,
+                                .root_weight = auto_root ? 1 : chosen.root_weight,
+                                .masks_root = auto_root && chosen.mask,
                                 .join = chosen.join,
                                 .inertializes = chosen.transition == GAIT_TRANSITION_INERTIALIZE,
                                 .placed = chosen.placed != 0,

@@ -7,15 +7,20 @@
 #include "graph/node.h"
 #include "move/mover.h"
 
+enum { GT_TRACKED_FEET = 4 }; /* Further feet may skip or repeat a footstep at a jump. */
+
 /* The header of the state block. The nodes' states follow it. */
 typedef struct gt_state {
     gt_stamp stamp;
     gait_mover mover;
     gt_inertia inertia;
     double clock; /* Seconds ticked, in either direction. */
+    /* For each foot, the seconds that it has been up, to a limit. Valid if `tracks_feet`. */
+    float swing_seconds[GT_TRACKED_FEET];
+    bool tracks_feet;
     bool steered; /* A weight may be about to change, so ticks must look ahead. */
     bool pin_root;
-    uint8_t unused[6]; /* Keeps the block free of padding. */
+    uint8_t unused[5]; /* Keeps the block free of padding. */
 } gt_state;
 
 /* The header of the history block, if there is one. The poses for inertialization and the nodes'
@@ -36,6 +41,12 @@ typedef struct gt_active_player {
     bool was_fresh; /* The playhead's `fresh` before a tick that repeated its choice. */
 } gt_active_player;
 
+/* The span whose footfalls are the character's footsteps: see character/footsteps.h. */
+typedef struct gt_step_leader {
+    const gt_span *span; /* NULL if nothing steps. */
+    float weight;        /* The total weight of the clips that step. */
+} gt_step_leader;
+
 struct gait_character {
     const gait_graph *graph;
     gt_state *state;
@@ -49,6 +60,9 @@ struct gait_character {
     bool settled;  /* The tree would choose the same steps and players again. */
     bool repeated; /* The tick skipped the tree, so unsynced players' spans are not recorded yet. */
     bool polling, mode_unpolled;
+    /* A bit for each foot whose plant the tick jumped over, or is about to pass a second time. */
+    uint8_t skipped_plants, repeated_plants;
+    gt_step_leader leader; /* Set when polling begins. */
     double dt, substep_seconds;
     gait_delta delta;
 

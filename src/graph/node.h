@@ -49,6 +49,7 @@ typedef struct gt_attachment {
     const gait_mask *mask;
     double root_weight;
     gait_join join;
+    bool masks_root; /* Whether the mask also weighs root motion. */
     bool inertializes, placed, restart;
     double weight, x, y, fade_in, fade_out;
 } gt_attachment;
@@ -114,8 +115,9 @@ struct gt_node {
 
     /* The kind sets these, when the node is added or prepared. */
     size_t state_size, history_size;
-    int step_count;           /* The most steps that it adds to a mix itself; 1 unless set. */
-    bool free_weights;        /* Whether its children may weigh less than 1 together. */
+    int step_count;    /* The most steps that it adds to a mix itself; 1 unless set. */
+    bool free_weights; /* Whether its children may weigh less than 1 together. */
+    bool is_blend_space;
     bool layers_share_weight; /* Whether layers with one mask crossfade with each other. */
     bool plays_plain;         /* Whether it plays clips that are not additive. */
     bool plays_additive;      /* Whether it plays additive clips. */

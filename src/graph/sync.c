@@ -286,6 +286,50 @@ int gt_sync_advance(gt_tick *tick, const gt_active_player *first, const gt_activ
     return (int)(last - first);
 }
 
+/* In a blend space, a player slower than this fraction of its group's fastest is an idle. */
+static const double MAX_IDLE_SPEED = 0.05;
+
+static double player_ground_speed(const gt_player *player) {
+    gt_vec velocity = gt_player_velocity(player);
+    return gt_hypot(velocity.x, velocity.z);
+}
+
+static bool player_feet_stay_down(const gt_player *player) {
+    for (int i = 0; i < player->cues.count; i++)
+        if (player->cues.cues[i].joint != GAIT_NONE) return false;
+    return player->cues.clip && player->cues.clip->footfalls.count > 0;
+}
+
+/* An idle has no stride to keep in step. Synced, a long one would race through its clip as soon as
+ * a walk had any weight, and would slow the walk's first steps to a crawl. */
+static bool player_is_idle(const gt_player *player, gait_sync by, double fastest) {
+    const gt_node *node = &player->node;
+    bool in_space = node->parent && node->parent->is_blend_space;
+    if (player->cues.timeline.wrap == GAIT_WRAP_ONCE) return false;
+    if (!in_space && by != GAIT_SYNC_FOOTFALLS) return false;
+    double speed = player_ground_speed(player);
+    if (in_space && !node->attachment.placed && speed < MAX_IDLE_SPEED * fastest) return true;
+    return speed <= MAX_IDLE_SPEED * fastest && player_feet_stay_down(player);
+}
+
+/* Takes the idles out of a group, and returns how many players remain. */
+static int release_idles(gt_player **players, int count, gait_sync by) {
+    double fastest = 0;
+    bool steps = false;
+    for (int i = 0; i < count; i++) {
+        fastest = gt_max(fastest, player_ground_speed(players[i]));
+        steps = steps || !player_feet_stay_down(players[i]);
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        if (steps && player_is_idle(players[i], by, fastest))
+            players[i]->group = NULL;
+        else
+            players[kept++] = players[i];
+    }
+    return kept;
+}
+
 static gait_status sync_prepare(gait_graph *graph, gt_node *node, gait_error *error) {
     gt_player *players[MAX_SYNC_PLAYERS];
     int count = 0;
@@ -297,6 +341,7 @@ static gait_status sync_prepare(gait_graph *graph, gt_node *node, gait_error *er
                                 MAX_SYNC_PLAYERS);
         players[count++] = (gt_player *)graph->nodes[i];
     }
+    count = release_idles(players, count, ((sync_node *)node)->by);
     ((sync_node *)node)->first = count > 0 ? players[0] : NULL;
     node->state_size = count > 0 ? sizeof(sync_phase) : 0;
     return find_group_beats(&graph->arena, players, count, ((sync_node *)node)->by, error);

@@ -18,7 +18,7 @@ static const gait_step STEP_DEFAULTS = {.size = sizeof STEP_DEFAULTS,
                                         .weight_before = GAIT_AUTO,
                                         .weight = 1,
                                         .fade_end = 1,
-                                        .root_weight = 1};
+                                        .root_weight = GAIT_AUTO};
 
 /* The allocation behind gait_mix_create. */
 typedef struct owned_mix {
@@ -26,7 +26,8 @@ typedef struct owned_mix {
     gait_allocator allocator;
     const gait_skeleton *skeleton; /* The skeleton of the steps so far, or NULL. */
     int depth;
-    int open[GAIT_MAX_NESTING]; /* The indices of the nested mixes that are open. */
+    int open[GAIT_MAX_NESTING];       /* The indices of the nested mixes that are open. */
+    bool auto_root[GAIT_MAX_NESTING]; /* Whether each takes its root weight from its mask. */
     gt_step steps[];
 } owned_mix;
 
@@ -72,7 +73,7 @@ static gait_status check_step_numbers(const gait_step *step, gait_error *error) 
         return GT_BAD_ARGUMENT(error, "a step's range cannot run from %g to %g s", step->from,
                                step->to);
     if (!gt_in_range(step->weight, 0, MAX_STEP_WEIGHT) ||
-        !gt_in_range(step->root_weight, 0, MAX_STEP_WEIGHT) ||
+        !(step->root_weight == GAIT_AUTO || gt_in_range(step->root_weight, 0, MAX_STEP_WEIGHT)) ||
         !(step->weight_before == GAIT_AUTO || gt_in_range(step->weight_before, 0, MAX_STEP_WEIGHT)))
         return GT_BAD_ARGUMENT(error, "a step's weights must be finite and not negative");
     if (!(step->fade_start >= 0 && gt_in_range(step->fade_end, step->fade_start, 1)))
@@ -122,6 +123,14 @@ static gait_status check_step_skeleton(const gait_step *step, const gait_skeleto
     return step->clip ? gt_clip_check_skeleton(step->clip, *skeleton, error) : GAIT_OK;
 }
 
+double gt_step_masked_root(const gt_step *step) {
+    if (!step->mask) return 1;
+    for (const gt_step *source = step; source < gt_step_next(step); source++)
+        if (source->clip && source->clip->root != GAIT_NONE)
+            return gt_mask_weight(step->mask, source->clip->root);
+    return step->mask->weights[0];
+}
+
 static void import_step(const gait_step *step, gt_step *to) {
     double first = step->clip ? step->clip->from : gait_motion_from(step->motion);
     double last = step->clip ? step->clip->to : gait_motion_to(step->motion);
@@ -135,10 +144,10 @@ static void import_step(const gait_step *step, gt_step *to) {
     to->time = step->time;
     to->weight_before = step->weight_before == GAIT_AUTO ? step->weight : step->weight_before;
     to->weight = step->weight;
-    to->root_weight = step->root_weight;
     to->fade_start = step->fade_start;
     to->fade_end = step->fade_end;
     to->nested = 0;
+    to->root_weight = step->root_weight == GAIT_AUTO ? gt_step_masked_root(to) : step->root_weight;
     to->join = step->join;
     for (int axis = 0; axis < GT_AXES; axis++)
         to->axes[axis] = (uint8_t)step->axes[axis];
@@ -165,10 +174,17 @@ static gait_status append_step(owned_mix *owned, const gait_step *step, bool beg
     GT_TRY(check_step_sources(owned, step, error));
     GT_TRY(check_step_skeleton(step, &skeleton, error));
     owned->skeleton = skeleton;
-    for (int i = 0; i < owned->depth; i++)
-        owned->steps[owned->open[i]].nested++;
-    if (begins) owned->open[owned->depth++] = owned->mix.count;
-    import_step(step, &owned->steps[owned->mix.count++]);
+    import_step(step, &owned->steps[owned->mix.count]);
+    for (int i = 0; i < owned->depth; i++) {
+        gt_step *level = &owned->steps[owned->open[i]];
+        level->nested++;
+        if (owned->auto_root[i]) level->root_weight = gt_step_masked_root(level);
+    }
+    if (begins) {
+        owned->auto_root[owned->depth] = step->root_weight == GAIT_AUTO;
+        owned->open[owned->depth++] = owned->mix.count;
+    }
+    owned->mix.count++;
     return GAIT_OK;
 }
 

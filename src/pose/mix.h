@@ -48,6 +48,10 @@ struct gait_mask {
     float *weights; /* Indexed by rank, and padded to whole groups. */
 };
 
+static inline double gt_mask_weight(const gait_mask *mask, int joint) {
+    return mask->weights[mask->skeleton->joints[joint].rank];
+}
+
 static inline gait_mix gt_mix_view(gt_step *steps, int capacity) {
     return (gait_mix){.steps = steps, .capacity = capacity};
 }
@@ -81,6 +85,10 @@ gait_delta gt_step_delta(const gt_step *step, double from, double to);
 static inline const gt_step *gt_step_next(const gt_step *step) {
     return step + 1 + step->nested;
 }
+
+/* Returns the weight that a step's mask gives to the root: the joint that its first travelling clip
+ * follows, or else the skeleton's top joint. It is 1 without a mask. */
+double gt_step_masked_root(const gt_step *step);
 
 /* Returns the transform that moves a clip's in-place pose at `time` to where the step's axis modes,
  * or a pinned root, put it. */

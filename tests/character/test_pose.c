@@ -50,7 +50,6 @@ TEST(a_masked_shot_leaves_the_legs_and_the_path_alone) {
     int top = rig_one_shot(GAIT_NONE);
     rig_clip(top, rig_hero(HERO_WALK));
     next_attach.mask = upper;
-    next_attach.root_weight = 0;
     int shot = rig_clip(top, rig_hero(HERO_JUMP));
     rig_finish();
     assert_ok(gait_character_play(rig, shot, GAIT_AUTO, &failure));
@@ -141,7 +140,32 @@ TEST(another_skeleton_is_refused) {
 }
 
 #define POSED(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-RUN(POSED(clips_play_without_a_graph), POSED(a_masked_shot_leaves_the_legs_and_the_path_alone),
+TEST(a_shot_that_is_fired_again_does_not_pop) {
+    rig_begin(RIG_PLAIN);
+    int top = rig_one_shot(GAIT_NONE);
+    rig_clip(top, rig_hero(HERO_IDLE));
+    next_play.wrap = GAIT_WRAP_ONCE;
+    int shot = rig_clip(top, rig_hero(HERO_JUMP));
+    rig_finish();
+    gait_dvec3 before[HERO_NODES];
+    double fastest[2] = {0, 0};
+    for (int tick = 0; tick < 32; tick++) {
+        if (tick % 30 == 0) assert_ok(gait_character_play(rig, shot, GAIT_AUTO, &failure));
+        rig_tick(1.0 / 60);
+        const gait_pose *now = rig_pose();
+        for (int joint = 0; joint < HERO_NODES; joint++) {
+            gait_dvec3 at = hero_joint(now, joint);
+            if (tick > 0)
+                fastest[tick / 30] =
+                    fmax(fastest[tick / 30], hypot(at.y - before[joint].y, at.z - before[joint].z));
+            before[joint] = at;
+        }
+    }
+    assert_true(fastest[1] < 1.2 * fastest[0]);
+}
+
+RUN(POSED(a_shot_that_is_fired_again_does_not_pop), POSED(clips_play_without_a_graph),
+    POSED(a_masked_shot_leaves_the_legs_and_the_path_alone),
     POSED(a_clip_added_to_its_reference_is_itself), CASE(each_axis_is_kept_discarded_or_forwarded),
     CASE(an_axis_changes_while_playing), POSED(the_root_can_be_unturned_or_pinned),
     CASE(another_skeleton_is_refused))

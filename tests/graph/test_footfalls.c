@@ -25,20 +25,32 @@ static int add_late_walk(gait_scene *scene) {
     return late;
 }
 
-/* Plays two clips for six seconds. Counts the first one's plants, and those that the second makes
- * with the same foot in the same tick. */
-static void count_plants(int first, int *plants, int *together) {
+/* Whether a clip has a plant of this foot within a tick of a time, across its seam too. */
+static bool plants_near(const gait_clip *clip, int joint, double time, bool reversed) {
+    double period = gait_clip_to(clip) - gait_clip_from(clip);
+    for (int i = 0; i < gait_clip_footfall_count(clip); i++) {
+        double plant, lift;
+        if (gait_clip_footfall(clip, i, &plant, &lift) == joint &&
+            fabs(remainder(time - (reversed ? lift : plant), period)) < 0.04)
+            return true;
+    }
+    return false;
+}
+
+/* Plays for six seconds. Counts the footsteps, and those at which a player plants the same foot. */
+static void count_plants(const gait_clip *clip, int player, bool reversed, int *plants,
+                         int *together) {
     gait_event event;
     gait_event_init(&event, sizeof event);
     *plants = 0;
     *together = 0;
     for (int i = 0; i < 6 * 47; i++) {
-        int feet[2] = {GAIT_NONE, GAIT_NONE};
         rig_tick(1.0 / 47);
-        while (gait_character_poll(rig, &event))
-            if (event.kind == GAIT_EVENT_PLANT) feet[event.node != first] = event.joint;
-        *plants += feet[0] != GAIT_NONE;
-        *together += feet[0] != GAIT_NONE && feet[0] == feet[1];
+        while (gait_character_poll(rig, &event)) {
+            if (event.kind != GAIT_EVENT_PLANT) continue;
+            ++*plants;
+            *together += plants_near(clip, event.joint, gait_character_time(rig, player), reversed);
+        }
     }
 }
 
@@ -50,14 +62,16 @@ static void assert_in_step(const gait_clip *other, double speed, gait_sync by, b
     int together;
     next_play.sync = group;
     next_play.start = 0.1;
-    int walk = rig_clip(blend, rig_hero(HERO_WALK));
+    next_attach.weight = 1.001;
+    rig_clip(blend, rig_hero(HERO_WALK));
     next_play.sync = group;
     next_play.speed = speed;
-    rig_clip(blend, other);
+    int follower = rig_clip(blend, other);
     rig_finish();
-    count_plants(walk, &plants, &together);
+    count_plants(other, follower, speed < 0, &plants, &together);
     assert_in_range(plants, 12, 14);
-    assert_int_equal(together, in_step ? plants : 0);
+    /* Out of step, one foot's contact is cut by the seam, which looks like a plant. */
+    assert_in_range(together, in_step ? plants : 0, in_step ? plants : plants / 2);
 }
 
 TEST(synced_feet_land_on_the_same_tick) {
@@ -86,4 +100,70 @@ TEST(feet_plant_and_lift_by_turns_in_either_direction) {
     assert_string_equal(rig_events(), "lift plant");
 }
 
-RUN(CASE(synced_feet_land_on_the_same_tick), CASE(feet_plant_and_lift_by_turns_in_either_direction))
+/* Ticks at 60 Hz, and checks that the feet plant by turns, where the pose has them. */
+static int count_footsteps(double seconds, void (*steer)(int tick)) {
+    gait_event event;
+    gait_event_init(&event, sizeof event);
+    int count = 0;
+    int last = GAIT_NONE;
+    for (int tick = 0; tick < seconds * 60; tick++) {
+        if (steer) steer(tick);
+        rig_tick(1.0 / 60);
+        while (gait_character_poll(rig, &event)) {
+            if (event.kind != GAIT_EVENT_PLANT) continue;
+            assert_int_not_equal(event.joint, last);
+            gait_dvec3 foot = hero_joint(rig_pose(), event.joint);
+            double travel = gait_mover_place(gait_character_mover(rig)).position.z;
+            assert_near(event.position.x, foot.x, 0.05);
+            assert_near(event.position.y, 0, 0.12);
+            assert_near(event.position.z, travel + foot.z, 0.2);
+            last = event.joint;
+            count++;
+        }
+    }
+    return count;
+}
+
+TEST(a_blend_space_has_one_footstep_for_each_step) {
+    static const hero_clip clips[] = {HERO_IDLE, HERO_WALK, HERO_RUN};
+    for (int third = 1; third <= 4; third++) {
+        rig_begin(RIG_PLAIN);
+        int group = rig_sync(GAIT_SYNC_FOOTFALLS);
+        int space = rig_space(GAIT_NONE, 1, 1);
+        for (int i = 0; i < 3; i++) {
+            next_play.sync = group;
+            rig_clip(space, rig_hero(clips[i]));
+        }
+        rig_finish();
+        assert_ok(gait_character_set_point(rig, space, 0.4 * third, 0, &failure));
+        assert_in_range(count_footsteps(6, NULL), 12, 14);
+    }
+}
+
+/* Jumps three ticks forwards and back by turns, as motion matching does between like frames. */
+static void jitter(int tick) {
+    double jump = tick % 14 == 0 ? 0.05 : tick % 14 == 7 ? -0.05 : 0;
+    double time = fmod(gait_character_time(rig, 0) + jump + 1, 1);
+    assert_ok(gait_character_seek(rig, 0, time, &failure));
+}
+
+TEST(jumps_neither_skip_nor_repeat_a_footstep) {
+    rig_begin(RIG_PLAIN);
+    rig_clip(GAIT_NONE, rig_hero(HERO_WALK));
+    int top = rig_switch(GAIT_NONE);
+    int stop; /* It never plays, but makes the graph one whose nodes jump. */
+    gait_curve *curve;
+    assert_ok(gait_curve_of_clip(rig_hero(HERO_STOP), "stop", GAIT_BASIS_POSITION, NULL, &curve,
+                                 &failure));
+    assert_ok(
+        gait_graph_add_distance(rig_graph, rig_hero(HERO_STOP), curve, NULL, &stop, &failure));
+    assert_ok(gait_graph_attach(rig_graph, top, 0, NULL, &failure));
+    assert_ok(gait_graph_attach(rig_graph, top, stop, NULL, &failure));
+    rig_finish();
+    assert_in_range(count_footsteps(14, jitter), 27, 28); /* The first jump may pass one. */
+    gait_curve_destroy(curve);
+}
+
+RUN(CASE(synced_feet_land_on_the_same_tick), CASE(feet_plant_and_lift_by_turns_in_either_direction),
+    CASE(a_blend_space_has_one_footstep_for_each_step),
+    CASE(jumps_neither_skip_nor_repeat_a_footstep))

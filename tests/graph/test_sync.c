@@ -25,7 +25,7 @@ TEST(durations_blend) {
     }
 }
 
-TEST(a_space_allows_for_a_slow_idle) {
+TEST(a_long_idle_keeps_its_own_time_in_a_space) {
     rig_begin(RIG_PLAIN);
     int group = rig_sync(GAIT_SYNC_TIME);
     int blend = rig_blend(GAIT_NONE, true);
@@ -41,8 +41,9 @@ TEST(a_space_allows_for_a_slow_idle) {
     int walk = synced(group, space, 2, 1);
     rig_finish();
     assert_delta(at_point(space, 1, 0), 0, 1, 0);
-    assert_near(gait_character_weight(rig, idle), 0.25, 1e-6);
-    assert_near(gait_character_weight(rig, walk), 0.75, 1e-6);
+    assert_near(gait_character_weight(rig, idle), 0.5, 1e-6);
+    assert_near(gait_character_weight(rig, walk), 0.5, 1e-6);
+    assert_near(gait_character_time(rig, idle), 1, 1e-9);
 }
 
 TEST(a_pose_of_a_key_or_two_does_not_hurry_its_group) {
@@ -164,7 +165,7 @@ TEST(a_line_goes_backwards_and_holds_at_its_highest_rate) {
     assert_delta(at_point(space, 10, 0), 0, 3, 0);
 }
 
-RUN(CASE(durations_blend), CASE(a_space_allows_for_a_slow_idle),
+RUN(CASE(durations_blend), CASE(a_long_idle_keeps_its_own_time_in_a_space),
     CASE(a_pose_of_a_key_or_two_does_not_hurry_its_group), CASE(markers_land_on_the_same_tick),
     CASE(a_clip_of_three_strides_keeps_step_with_one), CASE(a_nested_space_equals_a_flat_blend),
     CASE(a_group_plays_backwards_and_through_hitches),
