@@ -5,7 +5,9 @@
 #ifndef GAIT_GAIT_H
 #define GAIT_GAIT_H
 
-/* 1. Start: load a pack, make a character, tick it and pose it.
+/* 1. Start: load a pack, make a character, tick it and pose it. The command makes a pack:
+ * `gait pack hero.glb -o hero.gait`. A NULL below means the default allocator, weights or physics,
+ * and `matrices` has one gait_matrix for each joint of the skeleton.
  *
  *     gait_pack_load(bytes, size, NULL, &pack, &error);
  *     gait_pack_find_clip(pack, "walk", &walk, &error);

@@ -65,7 +65,10 @@ static void find_mentions(gait_job *job, gait_message *message, const char *form
     for (const char *tick = strchr(format, '`'); tick; tick = strchr(tick + 1, '`')) {
         const char *before = gt_job_format(job, "%.*s", (int)(tick - format), format);
         if (job->out_of_memory) return;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* It is the start of a checked format. */
         int offset = formatted_length(before, values);
+#pragma GCC diagnostic pop
         if (start == GAIT_NONE) {
             start = offset;
             continue;
