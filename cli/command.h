@@ -92,4 +92,7 @@ bool run_view(const request *asked);
 void print_clips(const char *path, const gait_job_figures *figures);
 void print_pack(const char *path, const gait_job_figures *packed);
 
+/* Prints the parts that the locomotion controller gives a pack's clips. */
+void print_cast(const gait_pack *pack);
+
 #endif

@@ -214,6 +214,8 @@ static const command curve_command = {
 
 static option pack_rows[] = {
     {"output", .value = "OUT.gait", .help = "The pack to write.", .letter = 'o', .required = true},
+    {"cast", .help = "Print what the locomotion controller uses each clip for.", .is_own = true,
+     .kind = GAIT_OPTION_SWITCH},
     {"match", .help = "Add a motion matching database, and show what it covers."},
     {0}};
 static const option_group pack_options = {"Options", pack_rows};
@@ -236,30 +238,34 @@ static const command pack_command = {
 
 static option drive_rows[] = {
     {"path", .value = "ROUTE.csv",
-     .help = "The route: CSV with the columns time,x,z, and yaw for strafing.", .required = true,
+     .help = "The route: CSV with the columns time,x,z, and yaw for strafing.", .is_own = true,
+     .kind = GAIT_OPTION_PATH},
+    {"stick", .value = "STICK.csv",
+     .help = "In place of a route: CSV of wanted velocities, time,x,z, and yaw for strafing.",
      .is_own = true, .kind = GAIT_OPTION_PATH},
+    {"style", .help = "How the controller chooses clips (auto)."},
     {"output", .value = "OUT", .help = "A .glb, .gltf or .bvh file.", .letter = 'o',
      .required = true},
     {"rate", .value = "HZ", .help = "Keys a second (60)."},
     {"take", .value = "NAME", .help = "The name of the resulting clip (drive)."},
-    {"soften", .value = "SECONDS", .help = "Average out jitter over this spread of time (0.028)."},
-    {"no-lock", .help = "Leave the legs as the clips have them."},
+    {"soften", .value = "SECONDS",
+     .help = "Average out jitter over this spread of time (0.028; 0 for a stick)."},
+    {"no-lock", .help = "Do not lock the feet."},
     {0}};
 static const option_group drive_options = {"Options", drive_rows};
 
 static const command drive_command = {
     .name = "drive",
     .kind = GAIT_JOB_DRIVE,
-    .usage = "FILE_OR_FOLDER... --path ROUTE.csv -o OUT",
-    .summary = "Motion-match clips along a route into one baked clip.",
+    .usage = "FILE_OR_FOLDER... --path ROUTE.csv|--stick STICK.csv -o OUT",
+    .summary = "Steer a character along a route or by a stick, into one clip.",
     .description =
         "The first file gives the character, and all give clips. The route is in the clips' units, "
         "seconds and radians, unless its header names others. The result starts on its first point "
-        "and lasts as long as it does.",
-    .examples =
-        {{"A folder of captures", "clips/ --path route.csv -o walk.glb"},
-         {"Some of a character's clips, never mirrored",
-          "hero.glb --clip idle --clip walk --clip run --mirror=no --path route.csv -o out.glb"}},
+        "and lasts as long as it does. A stick's rows are each held until the next.",
+    .examples = {{"A folder of captures", "clips/ --path route.csv -o walk.glb"},
+                 {"What a player would see",
+                  "hero.glb --stick stick.csv --style blend -o out.glb"}},
     .groups = {&drive_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
     .run = run_drive};
 

@@ -203,13 +203,18 @@ bool run_pack(const request *asked) {
     require_extension("-o", path, PACK_FILES);
     if (!run_merged(asked)) return false;
     print_pack(path, gait_job_get_figures(asked->job));
+    if (flag_text(asked, "cast")) print_cast(gait_job_get_figures(asked->job)->pack);
     return true;
 }
 
 bool run_drive(const request *asked) {
     const char *path = flag_text(asked, "output");
     require_extension("-o", path, WRITTEN_FILES);
-    if (!add_text_file(asked, GAIT_FILE_ROUTE, flag_text(asked, "path"), LARGEST_ROUTE) ||
+    const char *route = flag_text(asked, "path");
+    const char *stick = flag_text(asked, "stick");
+    if (!route == !stick) refuse("give either --path ROUTE.csv or --stick STICK.csv");
+    if (!add_text_file(asked, route ? GAIT_FILE_ROUTE : GAIT_FILE_STICK, route ? route : stick,
+                       LARGEST_ROUTE) ||
         !run_merged(asked) || !save_scene(asked))
         return false;
     print_outcome(asked, path, "");

@@ -3,6 +3,7 @@
 #include "command.h"
 #include "text.h"
 
+#include <gait/controller.h>
 #include <gait/database.h>
 
 #include <math.h>
@@ -162,4 +163,34 @@ void print_pack(const char *path, const gait_job_figures *packed) {
     table_print(&rows, stdout);
     const gait_database *database = gait_pack_database(packed->pack, 0);
     if (database) print_database(database, gait_skeleton_height(skeleton));
+}
+
+void print_cast(const gait_pack *pack) {
+    static const table_column columns[] = {{"role", false}, {"clip", false}, {"from", true},
+                                           {"to", true},    {"speed", true}, {"direction", true},
+                                           {"turn", true}};
+    gait_controller *controller;
+    gait_error error;
+    if (gait_controller_create(pack, NULL, NULL, &controller, &error) != GAIT_OK) {
+        printf("\nThere is no cast: %s\n", for_terminal(error.message));
+        return;
+    }
+    const double degree = acos(-1) / 180;
+    table rows = {.columns = columns, .column_count = COUNT_OF(columns)};
+    gait_part part;
+    gait_part_init(&part, sizeof part);
+    for (int i = 0; gait_controller_part(controller, i, &part); i++) {
+        const char *cells[COUNT_OF(columns)] = {
+            format("%s%s", gait_role_name(part.role), part.overruled ? " (config)" : ""),
+            gait_clip_name(part.clip),
+            rounded(part.from, 2),
+            rounded(part.to, 2),
+            part.speed > 0 ? rounded(part.speed, 2) : "-",
+            part.speed > 0 ? format("%s\xC2\xB0", rounded(part.direction / degree, 0)) : "-",
+            format("%s\xC2\xB0", rounded(part.yaw / degree, 0))};
+        table_add(&rows, cells);
+    }
+    printf("\n");
+    table_print(&rows, stdout);
+    gait_controller_destroy(controller);
 }

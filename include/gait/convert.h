@@ -27,7 +27,7 @@ typedef enum gait_job_kind {
     GAIT_JOB_TRACE = 3,   /* Plays clips. The output is the actor's path, as CSV or SVG. */
     GAIT_JOB_CURVE = 4,   /* Measures distance to a marker. The output is CSV or SVG. */
     GAIT_JOB_PACK = 5,    /* Compiles clips. The output is a .gait pack. */
-    GAIT_JOB_DRIVE = 6,   /* Motion-matches clips along a route. The output is a scene. */
+    GAIT_JOB_DRIVE = 6,   /* Records the locomotion controller. The output is a scene. */
     GAIT_JOB_VIEW = 7     /* The output is the viewer's page, with the clips in it. */
 } gait_job_kind;
 
@@ -54,7 +54,8 @@ typedef struct gait_job_host {
 typedef enum gait_file_role {
     GAIT_FILE_INPUT = 0,  /* The first gives the character, and all give clips. */
     GAIT_FILE_CONFIG = 1, /* Options for each clip, in the format of docs/config.md. */
-    GAIT_FILE_ROUTE = 2   /* For GAIT_JOB_DRIVE: the route, as CSV. */
+    GAIT_FILE_ROUTE = 2,  /* For GAIT_JOB_DRIVE: the route, as CSV. */
+    GAIT_FILE_STICK = 3   /* For GAIT_JOB_DRIVE, in place of a route: wanted velocities, as CSV. */
 } gait_file_role;
 
 typedef enum gait_option_kind {

@@ -5,29 +5,31 @@
 #ifndef GAIT_GAIT_H
 #define GAIT_GAIT_H
 
-/* 1. Start: load a pack, make a character, tick it and pose it. The command makes a pack:
+/* 1. Start: load a pack, make a character, steer it, tick it and pose it. The command makes a pack:
  * `gait pack hero.glb -o hero.gait`. A NULL below means the default allocator, weights or physics,
  * and `matrices` has one gait_matrix for each joint of the skeleton.
  *
  *     gait_pack_load(bytes, size, NULL, &pack, &error);
- *     gait_pack_find_clip(pack, "walk", &walk, &error);
- *     gait_character_of_clips(&walk, 1, NULL, GAIT_SYNC_NONE, NULL, &hero, &error);
+ *     gait_controller_create(pack, NULL, NULL, &controller, &error);
+ *     gait_character_create(gait_controller_graph(controller), NULL, &hero, &error);
  *     gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &error);
  *
- *     gait_character_tick(hero, dt, NULL, &error);                 // each frame
+ *     gait_character_steer(hero, velocity, NULL, &error);          // each frame
+ *     gait_character_tick(hero, dt, NULL, &error);
  *     gait_character_pose(hero, pose, &error);
  *     actor = gait_mover_matrix(gait_character_mover(hero));
  *     gait_pose_matrices(pose, &actor, matrices, sizeof *matrices, &error);
  *
- * Free them with gait_pose_destroy, gait_character_destroy and gait_pack_destroy. */
-#include "base.h"      /* errors and allocators */
-#include "character.h" /* ticks, events and snapshots */
-#include "clip.h"      /* what a compiled clip holds */
-#include "math.h"      /* vectors, transforms and root motion deltas */
-#include "mover.h"     /* the actor, and root motion against physics */
-#include "pack.h"      /* loading .gait files */
-#include "pose.h"      /* joint transforms and matrices */
-#include "skeleton.h"  /* joints and skins */
+ * Free each with its destroy function, in the opposite order. */
+#include "base.h"       /* errors and allocators */
+#include "character.h"  /* ticks, events and snapshots */
+#include "clip.h"       /* what a compiled clip holds */
+#include "controller.h" /* a character that obeys a stick */
+#include "math.h"       /* vectors, transforms and root motion deltas */
+#include "mover.h"      /* the actor, and root motion against physics */
+#include "pack.h"       /* loading .gait files */
+#include "pose.h"       /* joint transforms and matrices */
+#include "skeleton.h"   /* joints and skins */
 
 /* 2. Graphs: describe what characters can play, and how it blends. Begin with graph.h. */
 #include "crowd.h"      /* many characters at once, on any threads */

@@ -87,6 +87,8 @@ static bool add_file(gait_job *job, gait_file_role role, gt_job_file file) {
     const char *text = gt_job_read_text(job, &file);
     if (!text) return false;
     if (role == GAIT_FILE_CONFIG) return gt_config_read(job, file.path, text);
+    if (job->route_text) return GT_JOB_MISUSE(job, "give one route or one stick, not two");
+    job->route_is_stick = role == GAIT_FILE_STICK;
     job->route_path = file.path;
     job->route_text = text;
     return true;
@@ -95,7 +97,7 @@ static bool add_file(gait_job *job, gait_file_role role, gt_job_file file) {
 gait_status gait_job_add_file(gait_job *job, gait_file_role role, const char *name,
                               const void *bytes, size_t size, gait_error *error) {
     GT_TRY(check_stage(job, false, error));
-    if (!name || (unsigned)role > GAIT_FILE_ROUTE)
+    if (!name || (unsigned)role > GAIT_FILE_STICK)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a file needs a name and a role");
     add_file(job, role, (gt_job_file){gt_job_format(job, "%s", name), bytes, size});
     return status_of(job, error);
@@ -123,7 +125,7 @@ static bool check_options(gait_job *job) {
             if (option->required && !gt_setting_find(&job->options, option->name))
                 return GT_JOB_MISUSE(job, "`%s` is missing", option->name);
     if (job->kind == GAIT_JOB_DRIVE && !job->route_text)
-        return GT_JOB_MISUSE(job, "there is no route to follow");
+        return GT_JOB_MISUSE(job, "there is no route to follow, and no stick");
     if (gt_setting_find(&job->options, "scale") && gt_setting_find(&job->options, "height"))
         return GT_JOB_MISUSE(job, "give `scale` or `height`, not both");
     return check_weights(job);

@@ -50,6 +50,9 @@ const void *gt_document_pack_bytes(gait_job *job, const gt_document *document, s
 /* Adds a match database to the compiled document's pack (database.c). */
 bool gt_document_add_database(gait_job *job, gt_document *document);
 
+/* Stores each clip's setting `role` in the compiled document's pack (pack.c). */
+bool gt_document_store_roles(gait_job *job, gt_document *document);
+
 /* Fills the job's figures for each clip (inspect.c). */
 bool gt_document_describe(gait_job *job, gt_document *document);
 

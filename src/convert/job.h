@@ -57,6 +57,7 @@ struct gait_job {
     int input_count;
     const char *route_path, *route_text;
     struct gt_timed_route *route;
+    bool route_is_stick; /* Its rows are wanted velocities, not positions. */
 
     gait_error error; /* The first error. */
     bool out_of_memory;

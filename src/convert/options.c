@@ -45,11 +45,14 @@ const gait_option gt_bvh_options[] = {
 const gait_option gt_compile_options[] = {
     {"tolerance", .kind = GAIT_OPTION_NUMBER, .least = 1e-7, .most = 1}, {0}};
 
-static const gait_option clip_keys[] = {{"name", .kind = GAIT_OPTION_TEXT},
-                                        {"markers", .kind = GAIT_OPTION_TIMES},
-                                        {"events", .kind = GAIT_OPTION_TIMES},
-                                        {"additive", .kind = GAIT_OPTION_SWITCH},
-                                        {0}};
+static const gait_option clip_keys[] = {
+    {"name", .kind = GAIT_OPTION_TEXT},
+    {"markers", .kind = GAIT_OPTION_TIMES},
+    {"events", .kind = GAIT_OPTION_TIMES},
+    {"additive", .kind = GAIT_OPTION_SWITCH},
+    {"role", .kind = GAIT_OPTION_CHOICE,
+     .choices = "auto|none|idle|cycle|start|stop|pivot|turn|jump|travel"},
+    {0}};
 
 static const gait_option match_options[] = {
     {"mirror", .kind = GAIT_OPTION_CHOICE, .choices = "auto|no|yes", .implied = "yes"}, {0}};
@@ -170,6 +173,7 @@ static const gait_option curve_options[] = {
 static const gait_option pack_options[] = {{"match", .kind = GAIT_OPTION_SWITCH}, {0}};
 
 static const gait_option drive_options[] = {
+    {"style", .kind = GAIT_OPTION_CHOICE, .choices = "auto|blend|distance|matching"},
     {"rate", .kind = GAIT_OPTION_NUMBER, .least = 10, .most = 1000},
     {"take", .kind = GAIT_OPTION_TEXT},
     {"soften", .kind = GAIT_OPTION_NUMBER, .most = 0.1},

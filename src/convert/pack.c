@@ -1,7 +1,8 @@
-/* The job pack: compiled clips, the distance curves that each turns out to have, and a match
- * database if one is asked for. */
+/* The job pack: compiled clips, the distance curves that each turns out to have, their roles, and a
+ * match database if one is asked for. */
 #include "convert/document.h"
 
+#include <gait/controller.h>
 #include <gait/curve.h>
 
 typedef struct usual_curve {
@@ -61,8 +62,24 @@ static void report_duplicate_names(gait_job *job, const gt_document *packed) {
     }
 }
 
+bool gt_document_store_roles(gait_job *job, gt_document *document) {
+    for (const gt_job_clip *each = document->clips;
+         each && each < document->clips + document->count; each++) {
+        gait_role role = (gait_role)gt_setting_number(&each->settings, "role", GAIT_ROLE_AUTO);
+        gait_error error;
+        if (role != GAIT_ROLE_AUTO &&
+            !gt_job_clip_check(job, each,
+                               gait_pack_set_role(document->pack, each->compiled, role, &error),
+                               &error))
+            return false;
+    }
+    return true;
+}
+
 bool gt_run_pack(gait_job *job, gt_document *document) {
-    if (!gt_document_compile(job, document) || !store_curves(job, document)) return false;
+    if (!gt_document_compile(job, document) || !store_curves(job, document) ||
+        !gt_document_store_roles(job, document))
+        return false;
     if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))
         return false;
     size_t size;

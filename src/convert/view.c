@@ -240,7 +240,9 @@ static bool save_model(gait_job *job, gt_document *document, part *model) {
 }
 
 bool gt_run_view(gait_job *job, gt_document *document) {
-    if (!gt_document_compile(job, document) || !gt_document_describe(job, document)) return false;
+    if (!gt_document_compile(job, document) || !gt_document_store_roles(job, document) ||
+        !gt_document_describe(job, document))
+        return false;
     if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))
         return false;
     const bool *steers = steering_clips(job, document);

@@ -46,6 +46,12 @@ static double hips_off(double time, double x, double z) {
     return hypot(hips.m[12] - x, hips.m[14] - z);
 }
 
+static double shoulders_yaw(double time) {
+    gait_matrix left = joint_at(HERO_LEFT_ARM, time);
+    gait_matrix right = joint_at(HERO_RIGHT_ARM, time);
+    return atan2f(right.m[14] - left.m[14], left.m[12] - right.m[12]);
+}
+
 TEST(it_follows_a_circle_from_its_first_point_with_planted_feet) {
     command_scratch();
     FILE *file = fopen("circle.csv", "w");
@@ -95,23 +101,26 @@ TEST(clips_that_never_turn_follow_a_route_there_and_back) {
     forget();
 }
 
-TEST(a_yaw_that_no_clip_can_keep_gives_way_to_the_route_with_a_warning) {
+TEST(a_yaw_that_no_clip_has_is_kept_by_warping) {
     static const struct {
         const char *route;
-        double x, z;
-    } cases[] = {{"time,x,z,yaw\n0,0,0,0\n4,5.6,0,0\n", 5.6, 0},
-                 {"time,x,z,yaw\n0,0,0,0\n4,-4,4,0\n", -4, 4},
-                 {"time,x,z,yaw\n0,0,0,0\n4,0,-5.6,0\n", 0, -5.6},
-                 {"time,x,z,yaw\n0,0,0,0\n4,0,0,3\n", 0, 0}};
+        double x, z, yaw; /* At the end, and after three seconds. */
+    } cases[] = {{"time,x,z,yaw\n0,0,0,0\n4,5.6,0,0\n", 5.6, 0, 0},
+                 {"time,x,z,yaw\n0,0,0,0\n4,-4,4,0\n", -4, 4, 0},
+                 {"time,x,z,yaw\n0,0,0,0\n4,0,-5.6,0\n", 0, -5.6, 0},
+                 {"time,x,z,yaw\n0,0,0,0\n4,0,0,3\n", 0, 0, 2.25}};
     command_scratch();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         put_file("yaw.csv", cases[i].route);
-        assert_exit(GAIT("drive", HERO_FILE, "--clip", "idle", "--clip", "walk", "--path",
-                         "yaw.csv", "-o", "yaw.glb"),
-                    0, "as the yaw asks");
+        OUTPUT_OF("drive", HERO_FILE, "--clip", "idle", "--clip", "walk", "--path", "yaw.csv", "-o",
+                  "yaw.glb");
         load("yaw.glb");
+        assert_near(shoulders_yaw(3), cases[i].yaw, DEGREES(15));
         assert_true(hips_off(4, cases[i].x, cases[i].z) < 0.2);
     }
+    put_file("spin.csv", "time,x,z,yaw\n0,0,0,0\n0.4,0,0,3\n0.8,0,0,6\n1.2,0,0,3\n1.6,0,0,0\n2,0,0,"
+                         "3\n2.4,0,0,6\n3,0,0,6\n");
+    assert_exit(DRIVE("spin.csv", "spin.glb"), 0, "as the yaw asks");
     forget();
 }
 
@@ -261,7 +270,7 @@ TEST(a_bad_match_config_is_refused_by_its_key) {
 RUN(CASE(it_follows_a_circle_from_its_first_point_with_planted_feet),
     CASE(a_yaw_column_strafes_and_a_route_may_stand),
     CASE(clips_that_never_turn_follow_a_route_there_and_back),
-    CASE(a_yaw_that_no_clip_can_keep_gives_way_to_the_route_with_a_warning),
+    CASE(a_yaw_that_no_clip_has_is_kept_by_warping),
     CASE(a_route_from_a_spreadsheet_reads_like_a_clean_one),
     CASE(a_bad_route_is_refused_by_its_line),
     CASE(other_headings_units_and_origins_give_the_same_clip),

@@ -20,6 +20,7 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   gait_attach_options: { flags: ['placed', 'restart'] },
   gait_body: { flags: ['grounded'] },
   gait_build_options: { flags: ['center', 'additive'] },
+  gait_controller_options: { flags: ['lock_feet'] },
   gait_crowd: { flags: ['in_world'] },
   gait_distance_options: { flags: ['root_motion'], keyed: axes },
   gait_extract_options: {
@@ -28,6 +29,8 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   },
   gait_graph_options: { flags: ['keep_speed', 'inertialize'] },
   gait_legs_options: { lengths: { foot_count: 'feet' } },
+  gait_locomotion: { flags: ['airborne', 'blocked'] },
+  gait_part: { flags: ['overruled'] },
   gait_play_options: { flags: ['zero_root_rotation'], keyed: axes },
   gait_situation: { flags: ['began', 'arrived', 'cancelled'] },
   gait_step: { flags: ['zero_root_rotation'], keyed: axes },

@@ -219,8 +219,8 @@ bool gt_route_parse(gait_job *job, const char *path, const char *text, gt_timed_
     *read = (gt_timed_route){0};
     if (!find_header(text, &reader, &found))
         return GT_JOB_FAIL(
-            job, "%s: no header with the columns time, x and z, which are positions with y up",
-            path);
+            job, "%s: no header with the columns time, x and z, which are %s with y up", path,
+            job->route_is_stick ? "a velocity in units a second," : "positions");
     read_units(job, &reader, &found);
     if (!check_header(job, path, &found)) return false;
     while (*reader.next) {
@@ -231,7 +231,9 @@ bool gt_route_parse(gait_job *job, const char *path, const char *text, gt_timed_
         if (!blank && !add_point(job, path, line, values, read)) return false;
     }
     if (read->count < 2)
-        return GT_JOB_FAIL(job, "%s: a route needs two points or more, and this has %d", path,
+        return GT_JOB_FAIL(job, "%s: %s or more, and this has %d", path,
+                           job->route_is_stick ? "a stick ends at its last row, so it needs two"
+                                               : "a route needs two points",
                            read->count);
     convert(&found, read);
     if (found.columns[FIELD_YAW].name.unit == 0 && !check_radians(job, path, read)) return false;

@@ -1,0 +1,343 @@
+/* Casts a pack: surveys its clips, has the cycles chosen, and gives the other roles to the clips
+ * that look like those cycles. */
+#include "control/cast/cast.h"
+
+#include "match/database.h"
+
+/* Posture distances from the nearest cycle, in character heights: the most for the mean of a clip
+ * that travels or jumps, and for any one frame of it. Beyond these it crouches, fights or falls. */
+static const double TRAVEL_POSTURE = 0.04;
+static const double JUMP_POSTURE = 0.12;
+static const double UPRIGHT_POSTURE = 0.12;
+/* The most between the idle and the end of a clip that stands there. */
+static const double STANDING_POSTURE = 0.05;
+
+/* A jump is in the air for this many seconds, and its body rises by this many heights. */
+static const double JUMP_FLIGHT_SECONDS = 0.25;
+static const double JUMP_RISE = 0.1;
+/* The longest flight of a running step, in seconds. */
+static const double RUNNING_FLIGHT_SECONDS = 0.35;
+
+/* An end of a clip stands below the first fraction of the clip's top speed, and moves above the
+ * second. */
+static const double STANDING_END_FRACTION = 0.3;
+static const double MOVING_END_FRACTION = 0.6;
+/* A clip travels if it reaches this fraction of the walk's speed. */
+static const double TRAVELLING_FRACTION = 0.5;
+static const double SHORTEST_TRANSITION = 0.6; /* Seconds. */
+static const double LEAST_PIVOT_YAW = 135 * GT_DEGREE;
+static const double LEAST_TURN_YAW = 40 * GT_DEGREE;
+static const double MOST_STRAIGHT_YAW = 30 * GT_DEGREE;
+static const double MOST_LEVEL_RISE = 0.08; /* Character heights, from end to end. */
+
+/* An idle's cost is its posture's distance from the cycles, plus its activity over this many
+ * seconds. Idles within IDLE_TIE of the best are told apart by name. */
+static const double IDLE_ACTIVITY_SECONDS = 0.2;
+static const double IDLE_TIE = 0.08;
+/* A shorter clip is a pose, such as a T-pose, and a shorter stand is held as one. */
+static const double SHORTEST_IDLE = 0.4;
+/* The activity below which a frame of a capture stands, in heights a second. */
+static const double STILL_ACTIVITY = 0.05;
+
+gait_part gt_cast_part(const gt_casting *casting, const gt_survey *survey, gait_role role,
+                       gt_frame_range range) {
+    gt_travel travel = gt_survey_travel(survey, casting->front, range);
+    bool stands = role == GAIT_ROLE_IDLE || role == GAIT_ROLE_TURN ||
+                  (role == GAIT_ROLE_JUMP && travel.speed < GT_STANDING_SPEED);
+    double speed = role == GAIT_ROLE_CYCLE || role == GAIT_ROLE_JUMP ? travel.speed : travel.most;
+    bool straight = fabs(travel.yaw) < MOST_STRAIGHT_YAW;
+    return (gait_part){.size = sizeof(gait_part),
+                       .clip = survey->clip,
+                       .from = gt_survey_time(survey, range.first),
+                       .to = range.last == survey->count - 1 ? survey->clip->to
+                                                             : gt_survey_time(survey, range.last),
+                       .speed = stands ? 0 : speed * survey->clip->skeleton->height,
+                       .direction = stands || !straight ? 0 : travel.direction,
+                       .yaw = travel.yaw,
+                       .role = role,
+                       .overruled = survey->wanted == role};
+}
+
+double gt_cast_oddness(const gt_casting *casting, const gt_posture *posture) {
+    double nearest = INFINITY;
+    for (int i = 0; i < casting->cycle_count; i++)
+        nearest = gt_min(nearest, gt_posture_distance(posture, &casting->postures[i]));
+    return nearest;
+}
+
+bool gt_survey_jumps(const gt_survey *survey) {
+    gt_frame_range flight = gt_survey_flight(survey);
+    double seconds = gt_survey_seconds(survey, flight) + survey->step;
+    if (seconds < JUMP_FLIGHT_SECONDS ||
+        gt_survey_bounce(survey, gt_survey_whole(survey)) < JUMP_RISE)
+        return false;
+    /* A bouncy run has a second flight as long, and a gallop is not long in the air. */
+    int airborne = 0;
+    for (int i = 0; i < survey->count; i++)
+        airborne += !survey->frames[i].planted;
+    int longest = flight.last - flight.first + 1;
+    bool runs = survey->clip->loops &&
+                gt_survey_travel(survey, 0, gt_survey_whole(survey)).least > GT_STANDING_SPEED;
+    return !runs || (seconds > RUNNING_FLIGHT_SECONDS && 2 * (airborne - longest) < longest);
+}
+
+static double idle_cost(const gt_casting *casting, const gt_survey *survey, gt_frame_range range) {
+    gt_posture posture = gt_survey_posture(survey, range);
+    double activity = 0;
+    for (int i = range.first; i <= range.last; i++)
+        activity += survey->frames[i].activity / (range.last - range.first + 1);
+    return gt_cast_oddness(casting, &posture) + activity * IDLE_ACTIVITY_SECONDS;
+}
+
+/* The cost of a whole clip as the idle, or INFINITY if it does not stand throughout. */
+static double idle_clip_cost(const gt_casting *casting, const gt_survey *survey) {
+    gt_frame_range whole = gt_survey_whole(survey);
+    gt_travel travel = gt_survey_travel(survey, casting->front, whole);
+    bool stands = survey->wanted == GAIT_ROLE_AUTO && !gt_survey_jumps(survey) &&
+                  gt_survey_seconds(survey, whole) >= SHORTEST_IDLE &&
+                  travel.speed < GT_STANDING_SPEED / 4 &&
+                  fabs(travel.yaw) < MOST_STRAIGHT_YAW / 2 &&
+                  (survey->clip->loops || gt_survey_bounce(survey, whole) < MOST_LEVEL_RISE);
+    return stands ? idle_cost(casting, survey, whole) : INFINITY;
+}
+
+static const gt_survey *choose_idle_clip(const gt_casting *casting) {
+    static const char *const words[] = {"idle", "stand"};
+    const gt_survey *end = casting->surveys + casting->count;
+    double least = INFINITY;
+    for (const gt_survey *survey = casting->surveys; survey < end; survey++) {
+        if (survey->wanted == GAIT_ROLE_IDLE) return survey;
+        least = gt_min(least, idle_clip_cost(casting, survey));
+    }
+    const gt_survey *best = NULL;
+    double best_order = INFINITY;
+    for (const gt_survey *survey = casting->surveys; least < INFINITY && survey < end; survey++) {
+        double cost = idle_clip_cost(casting, survey);
+        int rank = gt_survey_name_rank(survey, words, GT_COUNT(words));
+        /* An unnamed clip that is far from the cycles is a sit or a sleep. */
+        if (cost > least + IDLE_TIE || (rank == GT_UNNAMED_RANK && cost > 2 * UPRIGHT_POSTURE) ||
+            rank + cost >= best_order)
+            continue;
+        best = survey;
+        best_order = rank + cost;
+    }
+    return best;
+}
+
+static bool frame_is_still(const gt_survey_frame *frame) {
+    return frame->speed < GT_STANDING_SPEED / 2 && frame->activity < STILL_ACTIVITY;
+}
+
+/* With no idle clip, the stillest upright frame of any clip stands in, with the still frames around
+ * it if they last. */
+static const gt_survey *cut_idle(const gt_casting *casting, gt_frame_range *range) {
+    const gt_survey *best = casting->surveys;
+    double least = INFINITY;
+    for (const gt_survey *survey = best; survey < casting->surveys + casting->count; survey++) {
+        for (int i = 0; i < survey->count; i++) {
+            const gt_survey_frame *frame = &survey->frames[i];
+            uint32_t all = (1U << gait_legs_count(casting->legs)) - 1;
+            double cost = idle_cost(casting, survey, (gt_frame_range){i, i}) +
+                          IDLE_ACTIVITY_SECONDS * frame->speed +
+                          (frame->planted == all ? 0 : IDLE_TIE);
+            if (cost >= least) continue;
+            least = cost;
+            best = survey;
+            *range = (gt_frame_range){i, i};
+        }
+    }
+    gt_frame_range still = *range;
+    while (still.first > 0 && frame_is_still(&best->frames[still.first - 1]))
+        still.first--;
+    while (still.last < best->count - 1 && frame_is_still(&best->frames[still.last + 1]))
+        still.last++;
+    if (gt_survey_seconds(best, still) >= 2 * SHORTEST_IDLE) *range = still;
+    return best;
+}
+
+static gt_posture cast_idle(const gt_casting *casting) {
+    const gt_survey *survey = choose_idle_clip(casting);
+    gt_frame_range range = {0, 0};
+    if (survey) {
+        range = gt_survey_whole(survey);
+    } else {
+        survey = cut_idle(casting, &range);
+        casting->cast->idle_strides =
+            survey->frames[range.first].speed > TRAVELLING_FRACTION * casting->walk_speed;
+    }
+    casting->cast->parts[0] = gt_cast_part(casting, survey, GAIT_ROLE_IDLE, range);
+    return gt_survey_posture(survey, range);
+}
+
+static bool stays_upright(const gt_casting *casting, const gt_survey *survey,
+                          const gt_posture *idle) {
+    for (const gt_survey_frame *frame = survey->frames; frame < survey->frames + survey->count;
+         frame++)
+        if (gt_cast_oddness(casting, &frame->posture) > UPRIGHT_POSTURE &&
+            gt_posture_distance(idle, &frame->posture) > UPRIGHT_POSTURE)
+            return false;
+    return true;
+}
+
+/* The role of a clip that is upright and takes steps, by how it begins and ends. */
+static gait_role stepping_role(const gt_casting *casting, const gt_survey *survey,
+                               const gt_posture *idle) {
+    gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
+    const gt_survey_frame *first = survey->frames;
+    const gt_survey_frame *last = first + survey->count - 1;
+    if (fabs(travel.rise) > MOST_LEVEL_RISE) return GAIT_ROLE_NONE;
+    if (travel.speed < GT_STANDING_SPEED && travel.most < casting->walk_speed &&
+        fabs(travel.yaw) > LEAST_TURN_YAW &&
+        gt_posture_distance(idle, &first->posture) < STANDING_POSTURE &&
+        gt_posture_distance(idle, &last->posture) < STANDING_POSTURE &&
+        gt_max(first->speed, last->speed) < TRAVELLING_FRACTION * casting->walk_speed)
+        return GAIT_ROLE_TURN;
+    double oddness = gt_min(gt_cast_oddness(casting, &survey->posture),
+                            gt_posture_distance(idle, &survey->posture));
+    if (travel.most < TRAVELLING_FRACTION * casting->walk_speed || oddness > TRAVEL_POSTURE)
+        return GAIT_ROLE_NONE;
+    bool enters = first->speed > MOVING_END_FRACTION * travel.most;
+    bool leaves = last->speed > MOVING_END_FRACTION * travel.most;
+    if (fabs(travel.yaw) < MOST_STRAIGHT_YAW) {
+        if (leaves && first->speed < STANDING_END_FRACTION * travel.most) return GAIT_ROLE_START;
+        if (enters && last->speed < STANDING_END_FRACTION * travel.most) return GAIT_ROLE_STOP;
+    }
+    if (enters && leaves && fabs(travel.yaw) > LEAST_PIVOT_YAW &&
+        travel.least < STANDING_END_FRACTION * travel.most)
+        return GAIT_ROLE_PIVOT;
+    /* A straight loop is a cycle or a variant of one, which would change the character's manner. */
+    if (survey->clip->loops)
+        return fabs(travel.yaw) > MOST_STRAIGHT_YAW / 2 ? GAIT_ROLE_TRAVEL : GAIT_ROLE_NONE;
+    /* A lunge or a dodge is over in a step or two. */
+    return enters || leaves || gt_survey_steps(survey) > 4 ? GAIT_ROLE_TRAVEL : GAIT_ROLE_NONE;
+}
+
+static gait_role measured_role(const gt_casting *casting, const gt_survey *survey,
+                               const gt_posture *idle) {
+    gt_frame_range whole = gt_survey_whole(survey);
+    if (gt_survey_jumps(survey)) {
+        gt_frame_range flight = gt_survey_flight(survey);
+        gt_travel travel = gt_survey_travel(survey, casting->front, whole);
+        bool lands = flight.first > 0 && flight.last < whole.last &&
+                     fabs(travel.rise) < MOST_LEVEL_RISE && fabs(travel.yaw) < MOST_STRAIGHT_YAW;
+        gt_posture grounded =
+            gt_survey_posture(survey, (gt_frame_range){0, gt_imax(flight.first, 0)});
+        return lands && gt_cast_oddness(casting, &grounded) < JUMP_POSTURE ? GAIT_ROLE_JUMP
+                                                                           : GAIT_ROLE_NONE;
+    }
+    if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION || gt_survey_steps(survey) < 2 ||
+        !stays_upright(casting, survey, idle))
+        return GAIT_ROLE_NONE;
+    return stepping_role(casting, survey, idle);
+}
+
+/* A jump's range is its flight. One with no measured flight flies in its middle third. */
+static gt_frame_range range_of_role(const gt_survey *survey, gait_role role) {
+    if (role != GAIT_ROLE_JUMP) return gt_survey_whole(survey);
+    gt_frame_range flight = gt_survey_flight(survey);
+    if (flight.last <= flight.first)
+        return (gt_frame_range){survey->count / 3, 2 * survey->count / 3};
+    return (gt_frame_range){gt_imax(flight.first - 1, 0),
+                            gt_imin(flight.last + 1, survey->count - 1)};
+}
+
+static bool has_whole_part(const gt_cast *cast, const gait_clip *clip) {
+    for (const gait_part *part = cast->parts; part < cast->parts + cast->count; part++)
+        if (part->clip == clip && part->from == clip->from && part->to == clip->to) return true;
+    return false;
+}
+
+static void cast_other_roles(const gt_casting *casting, const gt_posture *idle) {
+    gt_cast *cast = casting->cast;
+    for (gt_survey *survey = casting->surveys; survey < casting->surveys + casting->count; survey++)
+        survey->role = survey->wanted != GAIT_ROLE_AUTO     ? survey->wanted
+                       : has_whole_part(cast, survey->clip) ? GAIT_ROLE_NONE
+                                                            : measured_role(casting, survey, idle);
+    for (int role = GAIT_ROLE_START; role <= GAIT_ROLE_TRAVEL; role++) {
+        for (int i = 0; i < casting->count; i++) {
+            const gt_survey *survey = &casting->surveys[i];
+            if (survey->role == (gait_role)role)
+                cast->parts[cast->count++] = gt_cast_part(casting, survey, survey->role,
+                                                          range_of_role(survey, survey->role));
+        }
+    }
+}
+
+static bool database_has_clip(const gait_database *database, const gait_clip *clip) {
+    const gt_tables *tables = &database->tables;
+    for (const gt_row_source *source = tables->sources;
+         source < tables->sources + tables->source_count; source++)
+        if (source->part_count == 1 &&
+            tables->clips[tables->takes[source->parts[0].take].clip] == clip)
+            return true;
+    return false;
+}
+
+static gait_status survey_pack(gt_arena *scratch, const gait_pack *pack, const gait_database *only,
+                               gt_casting *casting, gait_error *error) {
+    const gait_skeleton *skeleton = gait_pack_skeleton(pack);
+    int count = gait_pack_clip_count(pack);
+    gait_role *roles = GT_ARENA_NEW(scratch, gait_role, count);
+    const gait_clip **clips = GT_ARENA_NEW(scratch, const gait_clip *, count);
+    casting->surveys = GT_ARENA_NEW(scratch, gt_survey, count);
+    if (!roles || !clips || !casting->surveys) return GT_NO_MEMORY(error);
+    GT_TRY(gt_roles_read(pack, roles, error));
+    for (int i = 0; i < count; i++) {
+        const gait_clip *clip = gait_pack_clip(pack, i);
+        if (clip->additive || roles[i] == GAIT_ROLE_NONE ||
+            (only && !database_has_clip(only, clip)))
+            continue;
+        clips[casting->count] = clip;
+        casting->surveys[casting->count++] = (gt_survey){.clip = clip, .wanted = roles[i]};
+    }
+    gait_mirror_options plain;
+    gait_mirror_options_init(&plain, sizeof plain);
+    const gait_mirror *mirror = NULL;
+    gait_status status = gt_mirror_find(scratch, skeleton, &plain, &mirror, NULL);
+    if (status == GAIT_ERROR_MEMORY) return GT_NO_MEMORY(error);
+    gt_facing_probe probe;
+    GT_TRY(gt_facing_probe_init(&probe, skeleton, scratch, error));
+    casting->front = gt_facing_of_clips(&probe, clips, casting->count,
+                                        status == GAIT_OK ? mirror->normal : (gt_vec){0, 0, 0});
+    for (int i = 0; i < casting->count; i++)
+        GT_TRY(gt_survey_clip(scratch, &probe, casting->legs, casting->front, &casting->surveys[i],
+                              error));
+    return GAIT_OK;
+}
+
+static gait_status explain_no_cycle(const gt_casting *casting, gait_error *error) {
+    for (const gt_survey *survey = casting->surveys; survey < casting->surveys + casting->count;
+         survey++)
+        if (gt_survey_travel(survey, 0, gt_survey_whole(survey)).speed > GT_STANDING_SPEED)
+            return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
+                           "no clip walks or runs: \"%s\" travels, but has no straight, level and "
+                           "steady stride. To use such a clip, give it the role \"cycle\"",
+                           survey->clip->names);
+    return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "no clip walks or runs: none of the clips travels");
+}
+
+static gait_status cast_with_scratch(gt_arena *scratch, const gait_pack *pack,
+                                     const gait_database *only, gt_casting *casting,
+                                     gait_error *error) {
+    gt_cast *cast = casting->cast;
+    GT_TRY(survey_pack(scratch, pack, only, casting, error));
+    cast->count = 1; /* The idle comes first, but is measured against the cycles. */
+    GT_TRY(gt_cast_cycles(scratch, casting, error));
+    if (casting->cycle_count == 0) return explain_no_cycle(casting, error);
+    gt_posture idle = cast_idle(casting);
+    cast_other_roles(casting, &idle);
+    cast->front = casting->front * GT_PI / 2;
+    return GAIT_OK;
+}
+
+gait_status gt_cast_pack(gt_arena *arena, const gait_pack *pack, const gait_database *only,
+                         const gait_legs *legs, gt_cast *cast, gait_error *error) {
+    /* A clip has at most a cycle and one other part, and there is one idle. */
+    *cast = (gt_cast){.parts = GT_ARENA_NEW(arena, gait_part, 2 * gait_pack_clip_count(pack) + 1)};
+    if (!cast->parts) return GT_NO_MEMORY(error);
+    gt_arena scratch = gt_arena_make(&arena->allocator);
+    gt_casting casting = {.legs = legs, .cast = cast};
+    gait_status status = cast_with_scratch(&scratch, pack, only, &casting, error);
+    gt_arena_free(&scratch);
+    return status;
+}

@@ -1,0 +1,58 @@
+/* Casting decides what each clip of a pack is used for. cycles.c chooses the walks and runs first,
+ * and cast.c then measures every other clip against them. roles.c keeps a user's overrules. */
+#ifndef GT_CONTROL_CAST_CAST_H
+#define GT_CONTROL_CAST_CAST_H
+
+#include "control/cast/survey.h"
+
+enum { GT_MAX_CAST_CYCLES = 20 };
+
+/* Cycles whose directions are within this angle go the same way. */
+#define GT_SAME_DIRECTION (25 * GT_DEGREE)
+
+/* A cycle that is cut from a capture hides its seam by a crossfade over this fraction of itself,
+ * from the frames before its start. */
+#define GT_SEAM_OVERLAP 0.25
+
+typedef struct gt_cast {
+    /* In order of role. The first is the idle, and the second is the cycle that the others were
+     * measured against. A jump's range is its flight. */
+    gait_part *parts;
+    int count;
+    double front;      /* The yaw that the character faces in model space. */
+    bool idle_strides; /* No clip stands, so the idle is a pose from the middle of a stride. */
+} gt_cast;
+
+/* The working state of casting. */
+typedef struct gt_casting {
+    gt_survey *surveys;
+    int count;
+    const gait_legs *legs; /* May be NULL. */
+    int front;             /* A gt_front. */
+    gt_cast *cast;
+    gt_posture postures[GT_MAX_CAST_CYCLES]; /* Of the chosen cycles. */
+    int cycle_count;
+    double walk_speed; /* The slowest cycle's, in character heights a second. */
+} gt_casting;
+
+/* Casts the pack's clips, or those of them that `only` has if it is not NULL. */
+gait_status gt_cast_pack(gt_arena *arena, const gait_pack *pack, const struct gait_database *only,
+                         const gait_legs *legs, gt_cast *cast, gait_error *error);
+
+/* Appends the cycles to the cast. */
+gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *error);
+
+/* Describes a range of a clip as a part. */
+gait_part gt_cast_part(const gt_casting *casting, const gt_survey *survey, gait_role role,
+                       gt_frame_range range);
+
+/* The distance from a posture to that of the nearest chosen cycle. */
+double gt_cast_oddness(const gt_casting *casting, const gt_posture *posture);
+
+/* Whether a clip leaves the ground for longer and higher than a running step does. */
+bool gt_survey_jumps(const gt_survey *survey);
+
+/* Sets the role that the pack stores for each of its clips. */
+gait_status gt_roles_read(const gait_pack *pack, gait_role *roles, gait_error *error);
+
+#endif

@@ -1,0 +1,148 @@
+/* Jumps and falls. A jump's height follows a parabola, and the flight of a jump clip is stretched
+ * to last as long. A fall is the host's doing, and only changes the pose. */
+#include "control/play/locomotion.h"
+
+static const double TAKE_OFF_FADE = 0.12; /* Seconds. */
+static const double LANDING_FADE = 0.1;
+static const double RECOVERY_FADE = 0.2;
+/* A character that lands with nowhere to go plays this many seconds of the clip's landing. */
+static const double LANDING_SECONDS = 0.45;
+/* The flight waits at this fraction of itself until the ground comes. */
+static const double LAST_FLIGHT_FRACTION = 0.9;
+/* Physics that pulls the actor down faster than it travels, and than this many character heights a
+ * second, for this many seconds, is a fall and not a slope or a stair. */
+static const double FALLING_SPEED = 0.5;
+static const double FALLING_SECONDS = 0.1;
+/* A jump has hit something if physics takes away this fraction of its vertical movement. */
+static const double STOPPED_FRACTION = 0.5;
+
+static double jump_gravity(const gait_controller *controller) {
+    return controller->options.gravity * controller->skeleton->height;
+}
+
+/* The jump whose velocity is nearest to the actor's, or GAIT_NONE. */
+static int nearest_jump(const gt_stepping *stepping) {
+    const gait_controller *controller = stepping->controller;
+    int best = GAIT_NONE;
+    double least = INFINITY;
+    for (int i = 0; i < controller->transition_count; i++) {
+        const gait_part *part = controller->transitions[i].part;
+        if (part->role != GAIT_ROLE_JUMP) continue;
+        gt_vec own = gt_vec_rotate_yaw(controller->ahead, gt_sin_cos(part->direction));
+        double distance = gt_vec_distance(gt_vec_scale(own, part->speed), stepping->shown);
+        if (distance >= least) continue;
+        least = distance;
+        best = i;
+    }
+    return best;
+}
+
+/* Begins the flight of a jump clip, at a fraction of it. */
+static void begin_flight(const gt_stepping *stepping, gt_air air, double fraction, double fade) {
+    gt_locomotion_state *state = stepping->state;
+    state->air = (int)air;
+    state->air_seconds = 0;
+    state->altitude = 0;
+    int chosen = nearest_jump(stepping);
+    if (chosen == GAIT_NONE) {
+        gt_tracks_return_to_cycles(stepping, fade);
+        return;
+    }
+    const gt_transition *jump = &stepping->controller->transitions[chosen];
+    gt_fading_track *track =
+        gt_fading_track_begin(state, jump->source, gt_lerp(jump->key, jump->end, fraction), fade);
+    track->transition = chosen;
+    track->in_flight = 1;
+}
+
+static void land(const gt_stepping *stepping) {
+    gt_locomotion_state *state = stepping->state;
+    gt_fading_track flight = *gt_newest_track(state);
+    state->air = GT_AIR_NONE;
+    state->launch_speed = 0;
+    state->sinking = 0;
+    if (flight.transition == GAIT_NONE) return;
+    const gt_transition *jump = &stepping->controller->transitions[flight.transition];
+    if (stepping->wish.speed > 0 ||
+        jump->part->speed > gt_controller_walk_speed(stepping->controller) * 2) {
+        gt_tracks_return_to_cycles(stepping, RECOVERY_FADE);
+        return;
+    }
+    gt_fading_track_begin(state, flight.source, jump->end, LANDING_FADE)->transition =
+        flight.transition;
+}
+
+void gt_air_observe(const gt_stepping *stepping, double excess_height) {
+    const gait_controller *controller = stepping->controller;
+    gt_locomotion_state *state = stepping->state;
+    if (state->air == GT_AIR_JUMPING) {
+        double gravity = jump_gravity(controller);
+        double middle = state->air_seconds - state->last_dt / 2;
+        double asked = (state->launch_speed - gravity * middle) * state->last_dt;
+        /* Near the apex nothing is asked, so nothing can be told. */
+        if (fabs(asked) < FALLING_SPEED * controller->skeleton->height * state->last_dt ||
+            -excess_height / asked < STOPPED_FRACTION)
+            return;
+        if (asked < 0)
+            land(stepping);
+        else
+            state->air_seconds = state->launch_speed / gravity;
+        return;
+    }
+    double least = gt_max(FALLING_SPEED * controller->skeleton->height,
+                          state->air == GT_AIR_NONE ? gt_vec_length(state->steering.velocity) : 0);
+    /* Physics may step more slowly than animation, so one tick without sinking proves nothing. */
+    bool sinks = -excess_height > least * state->last_dt;
+    state->sinking = gt_clamp(state->sinking + (sinks ? state->last_dt : -state->last_dt / 2), 0,
+                              state->air == GT_AIR_NONE ? FALLING_SECONDS : FALLING_SECONDS / 4);
+    if (state->air == GT_AIR_NONE && state->sinking >= FALLING_SECONDS)
+        begin_flight(stepping, GT_AIR_FALLING, 0.5, RECOVERY_FADE);
+    else if (state->air == GT_AIR_FALLING && state->sinking == 0)
+        land(stepping);
+}
+
+/* Sets the rate of the flight's track, so that it ends when a jump on level ground does. */
+static void pace_flight(const gt_stepping *stepping) {
+    const gait_controller *controller = stepping->controller;
+    gt_locomotion_state *state = stepping->state;
+    gt_fading_track *track = gt_newest_track(state);
+    if (track->transition == GAIT_NONE) return;
+    const gt_transition *jump = &controller->transitions[track->transition];
+    double rate = 1;
+    if (state->launch_speed > 0)
+        rate = (jump->end - jump->key) * jump_gravity(controller) / (2 * state->launch_speed);
+    double left = gt_lerp(jump->key, jump->end, LAST_FLIGHT_FRACTION) - track->time;
+    track->gain = gt_clamp(gt_min(rate, left / stepping->dt), 0, GT_FASTEST_RATE);
+}
+
+static void finish_landing(const gt_stepping *stepping) {
+    const gait_controller *controller = stepping->controller;
+    const gt_fading_track *track = gt_newest_track(stepping->state);
+    if (gt_fading_track_role(controller, track) != GAIT_ROLE_JUMP) return;
+    double end = gt_min(controller->transitions[track->transition].end + LANDING_SECONDS,
+                        gt_controller_source(controller, track->source)->duration);
+    if (stepping->wish.speed > 0 || track->time >= end)
+        gt_tracks_return_to_cycles(stepping, RECOVERY_FADE);
+}
+
+double gt_air_step(const gt_stepping *stepping, const gait_mover *mover) {
+    gt_locomotion_state *state = stepping->state;
+    if (state->air == GT_AIR_NONE && state->launch_speed > 0)
+        begin_flight(stepping, GT_AIR_JUMPING, 0, TAKE_OFF_FADE);
+    if (state->air == GT_AIR_NONE) {
+        finish_landing(stepping);
+        return 0;
+    }
+    pace_flight(stepping);
+    if (state->air == GT_AIR_FALLING) return 0;
+    double middle = state->air_seconds + stepping->dt / 2;
+    double rise =
+        (state->launch_speed - jump_gravity(stepping->controller) * middle) * stepping->dt;
+    state->air_seconds += stepping->dt;
+    if (mover->announced != GAIT_MODE_ACCEL && state->altitude + rise <= 0) {
+        rise = -state->altitude;
+        land(stepping);
+    }
+    state->altitude += rise;
+    return rise;
+}

@@ -1,0 +1,266 @@
+/* The blend of the idle and the cycles. All cycles share one phase. Their weights follow the target
+ * velocity on the same spring as the steering, so the stride grows and shrinks with the speed. */
+#include "control/play/locomotion.h"
+
+/* A cycle plays alone up to the first multiple of its speed, and down to the second. */
+static const double CYCLE_FASTEST_ALONE = 1.2;
+static const double CYCLE_SLOWEST_ALONE = 0.8;
+/* Two cycles blend over at least this ratio of speeds. With more than two legs it is also the most,
+ * since a walk and a gallop put their feet down in different orders. */
+static const double NARROWEST_BLEND_RATIO = 1.06;
+/* The idle shortens the steps of a slow walk, but never takes more weight than leaves this. */
+static const double LEAST_MOVING_WEIGHT = 0.7;
+/* A lane that does not go ahead is used between these multiples of its cycles' speeds. */
+static const double LANE_LOWEST_GAIN = 0.7;
+static const double LANE_HIGHEST_GAIN = 2.2;
+/* Lanes up to this angle apart are blended. Across a wider gap the nearer one is warped. */
+static const double WIDEST_LANE_BLEND = 100 * GT_DEGREE;
+/* Within this angle of a lane, it plays alone. Across a wide gap, going ahead is preferred by it.
+ */
+static const double LANE_MARGIN = 12 * GT_DEGREE;
+/* A lighter cycle is not played. */
+static const double NEGLIGIBLE_CYCLE_WEIGHT = 0.002;
+/* Under this total weight of the cycles the character stands, and their phase may jump. */
+static const double STANDING_CYCLE_WEIGHT = 0.02;
+/* A walk sets off this fraction of a stride before the feet pass, so the first foot lifts at once.
+ */
+static const double SETTING_OFF_PHASE = 0.12;
+/* The phase is kept below a number of strides that every lap divides. */
+static const double PHASE_PERIOD = 840;
+
+/* Adds the weights of a lane's cycles for a speed, and returns the length of their stride. */
+static double weigh_lane(const gait_controller *controller, const gt_lane *lane, double speed,
+                         double *weights) {
+    int slower = lane->first;
+    int last = lane->first + lane->count - 1;
+    while (slower < last && controller->cycles[slower + 1].speed <= speed)
+        slower++;
+    const gt_cycle *below = &controller->cycles[slower];
+    if (slower == last || speed <= below->speed) {
+        weights[slower] = 1;
+        return gt_vec_length(below->stride);
+    }
+    double from = below->speed * CYCLE_FASTEST_ALONE;
+    double to = below[1].speed * CYCLE_SLOWEST_ALONE;
+    if (to < from * NARROWEST_BLEND_RATIO || gait_legs_count(controller->legs) > 2) {
+        from = sqrt(from * to / NARROWEST_BLEND_RATIO);
+        to = from * NARROWEST_BLEND_RATIO;
+    }
+    double fraction = gt_clamp((speed - from) / (to - from), 0, 1);
+    weights[slower] = 1 - fraction;
+    weights[slower + 1] = fraction;
+    return gt_lerp(gt_vec_length(below->stride), gt_vec_length(below[1].stride), fraction);
+}
+
+static bool lane_suits(const gait_controller *controller, const gt_lane *lane, double speed) {
+    const gt_cycle *cycles = &controller->cycles[lane->first];
+    return lane == controller->lanes || lane->reversed ||
+           (gt_max(speed, gt_controller_walk_speed(controller)) >=
+                LANE_LOWEST_GAIN * cycles[0].speed &&
+            speed <= LANE_HIGHEST_GAIN * cycles[lane->count - 1].speed);
+}
+
+/* The nearest suitable lane on each side of a direction, and the angles to them. */
+typedef struct lane_pair {
+    const gt_lane *lanes[2];
+    double angles[2];
+} lane_pair;
+
+static lane_pair lanes_around(const gait_controller *controller, double direction, double speed) {
+    lane_pair pair = {{controller->lanes, controller->lanes}, {INFINITY, INFINITY}};
+    bool goes_back = false;
+    for (const gt_lane *lane = controller->lanes; lane < controller->lanes + controller->lane_count;
+         lane++) {
+        /* The reversed lane is the last, and only stands in for a missing one. */
+        if (!lane_suits(controller, lane, speed) || (lane->reversed && goes_back)) continue;
+        goes_back |= fabs(lane->direction) > GT_PI - GT_SAME_DIRECTION;
+        double left = gt_wrap_angle(lane->direction - direction);
+        if (left < 0) left += 2 * GT_PI;
+        for (int side = 0; side < 2; side++) {
+            double angle = side == 0 ? left : 2 * GT_PI - left;
+            if (angle >= pair.angles[side]) continue;
+            pair.lanes[side] = lane;
+            pair.angles[side] = angle;
+        }
+    }
+    return pair;
+}
+
+static void scale_lane(const gt_lane *lane, double factor, double *weights) {
+    for (int i = lane->first; i < lane->first + lane->count; i++)
+        weights[i] *= factor;
+}
+
+static void weigh_direction(const gait_controller *controller, gt_vec velocity, double speed,
+                            double *weights) {
+    lane_pair pair = lanes_around(controller, gt_yaw_between(controller->ahead, velocity), speed);
+    double bias =
+        LANE_MARGIN * ((pair.lanes[0] == controller->lanes) - (pair.lanes[1] == controller->lanes));
+    if (pair.angles[0] + pair.angles[1] > WIDEST_LANE_BLEND ||
+        gt_min(pair.angles[0], pair.angles[1]) < LANE_MARGIN) {
+        weigh_lane(controller, pair.lanes[pair.angles[0] > pair.angles[1] + bias], speed, weights);
+        return;
+    }
+    /* By the law of sines, these shares of the two strides add up along the direction. */
+    double shares[2];
+    for (int side = 0; side < 2; side++)
+        shares[side] = gt_sin_cos(pair.angles[!side]).sin /
+                       weigh_lane(controller, pair.lanes[side], speed, weights);
+    for (int side = 0; side < 2; side++)
+        scale_lane(pair.lanes[side], shares[side] / (shares[0] + shares[1]), weights);
+}
+
+static void weigh_cycles(const gt_stepping *stepping, double *weights) {
+    const gait_controller *controller = stepping->controller;
+    double speed = gt_vec_length(stepping->target);
+    if (stepping->state->air != GT_AIR_NONE) {
+        /* With no jump clip, the fastest cycle's stride stands in for a leap. */
+        weights[controller->lanes[0].first + controller->lanes[0].count - 1] =
+            speed > 0 ? 1 : LEAST_MOVING_WEIGHT;
+        return;
+    }
+    if (speed == 0) return;
+    if (gt_vec_dot(stepping->target, controller->ahead) > 0.999 * speed &&
+        fabs(controller->lanes[0].direction) < GT_SAME_DIRECTION)
+        weigh_lane(controller, controller->lanes, speed, weights);
+    else
+        weigh_direction(controller, stepping->target, speed, weights);
+    double natural = 0;
+    for (int i = 0; i < controller->cycle_count; i++)
+        natural += weights[i] * controller->cycles[i].speed;
+    double moving = gt_max(speed / (natural * GT_SLOWEST_NATURAL_RATE), LEAST_MOVING_WEIGHT);
+    for (int i = 0; moving < 1 && i < controller->cycle_count; i++)
+        weights[i] *= moving;
+}
+
+void gt_cycle_blend_aim(const gt_stepping *stepping, bool at_once) {
+    const gait_controller *controller = stepping->controller;
+    gt_cycle_blend *blend = &stepping->state->blend;
+    double targets[GT_MAX_CYCLES];
+    memset(targets, 0, (size_t)controller->cycle_count * sizeof *targets);
+    weigh_cycles(stepping, targets);
+    double frequency = gt_spring_frequency(controller);
+    double total = 0;
+    for (int i = 0; i < controller->cycle_count; i++) {
+        double *weight = &blend->weights[i];
+        total += *weight;
+        gt_spring_step(weight, &blend->changes[i], targets[i], frequency, stepping->dt,
+                       stepping->decay);
+        *weight = gt_clamp(*weight, 0, 1);
+        if (!at_once && fabs(*weight - targets[i]) >= NEGLIGIBLE_CYCLE_WEIGHT) continue;
+        *weight = targets[i];
+        blend->changes[i] = 0;
+    }
+    if (total < STANDING_CYCLE_WEIGHT && !at_once) blend->phase = 1 - SETTING_OFF_PHASE;
+}
+
+static double cycle_time(const gt_cycle *cycle, double phase) {
+    double laps = phase / cycle->strides;
+    double time = cycle->start + (laps - floor(laps)) * cycle->strides * cycle->period;
+    return gt_cues_fold(&cycle->cues, time).time;
+}
+
+const gt_cycle *gt_cycle_blend_main(const gait_controller *controller, const gt_cycle_blend *blend,
+                                    double *time) {
+    int heaviest = 0;
+    double total = 0;
+    for (int i = 0; i < controller->cycle_count; i++) {
+        total += blend->weights[i];
+        if (blend->weights[i] > blend->weights[heaviest]) heaviest = i;
+    }
+    if (total < 0.5) {
+        *time = gt_timeline_fold(&controller->idle.cues.timeline, blend->idle_time).time;
+        return &controller->idle;
+    }
+    *time = cycle_time(&controller->cycles[heaviest], blend->phase);
+    return &controller->cycles[heaviest];
+}
+
+static void put_on_path(gt_step *step) {
+    step->axes[GAIT_AXIS_X] = GAIT_AXIS_FORWARD;
+    step->axes[GAIT_AXIS_Z] = GAIT_AXIS_FORWARD;
+    step->axes[GAIT_AXIS_YAW] = GAIT_AXIS_FORWARD;
+}
+
+/* Towards its end, a cut cycle fades into the frames that lead up to its start. */
+static void hide_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance *own,
+                      gt_step *step) {
+    const gt_timeline *line = &cycle->cues.timeline;
+    double time = gt_cues_fold(&cycle->cues, step->time).time;
+    double fraction = 1 - (line->to - time) / cycle->overlap;
+    if (fraction <= 0) return;
+    double kept = gt_inertia_curve(fraction);
+    gt_inheritance share = gt_inheritance_part(own, 1 - kept);
+    gt_step *lead_in = gt_tick_step(tick, step->clip, &share);
+    lead_in->timeline.wrap = GAIT_WRAP_ONCE;
+    lead_in->time = time - (line->to - line->from);
+    lead_in->time_before = lead_in->time - (step->time - step->time_before);
+    put_on_path(lead_in);
+    step->weight_before *= kept;
+    step->weight *= kept;
+}
+
+/* Plays a cycle or the idle from a time, and returns the time that it reaches. */
+static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritance *own,
+                         const gt_cycle *cycle, double time, double seconds, gt_stepping *stepping,
+                         double weight) {
+    gt_playhead playhead = {.at = time};
+    gt_step *step = gt_tick_play(tick, node, own, &cycle->cues, &playhead, seconds);
+    if (cycle->on_path) put_on_path(step);
+    if (cycle->overlap > 0) hide_seam(tick, cycle, own, step);
+    if (cycle->period != 0)
+        stepping->played.yaw +=
+            weight * cycle->part->yaw * seconds / (cycle->part->to - cycle->part->from);
+    return playhead.at;
+}
+
+/* In the air the legs open to their widest, a quarter of a stride after they pass, and wait. */
+static double airborne_strides(double phase, double strides) {
+    double to_widest = 0.5 * ceil((phase - 0.25) * 2 - 1e-6) + 0.25 - phase;
+    return gt_clamp(to_widest, 0, 1) * gt_min(strides * 8, 1);
+}
+
+void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
+                         double weight, gt_stepping *stepping) {
+    const gait_controller *controller = stepping->controller;
+    gt_cycle_blend *blend = &stepping->state->blend;
+    double moving = 0;
+    double cadence = 0;
+    double speeds = 0;
+    gt_vec stride = {0, 0, 0};
+    for (int i = 0; i < controller->cycle_count; i++) {
+        const gt_cycle *cycle = &controller->cycles[i];
+        if (blend->weights[i] == 0) continue;
+        moving += blend->weights[i];
+        cadence += blend->weights[i] * cycle->cadence;
+        speeds += blend->weights[i] * cycle->speed / cycle->cadence;
+        stride = gt_vec_add(stride, gt_vec_scale(cycle->stride, blend->weights[i]));
+    }
+    if (moving < 1 - 1e-9) {
+        gt_inheritance own = gt_inheritance_part(inherited, weight * (1 - moving));
+        blend->idle_time = play_cycle(tick, node, &own, &controller->idle, blend->idle_time,
+                                      stepping->dt * inherited->rate, stepping, 0);
+    }
+    if (moving == 0) return;
+    if (moving > 1 - 1e-9) weight /= moving;
+    cadence /= moving;
+    /* While opposite cycles crossfade their strides cancel, which is no reason to hurry. */
+    double length = gt_max(gt_vec_length(stride), 0.7 * speeds);
+    cadence *= gt_rate_for_gain(gt_vec_length(stepping->shown) / (length * cadence));
+    double strides = cadence * stepping->dt;
+    if (stepping->state->air != GT_AIR_NONE) strides = airborne_strides(blend->phase, strides);
+    for (int i = 0; i < controller->cycle_count; i++) {
+        const gt_cycle *cycle = &controller->cycles[i];
+        if (blend->weights[i] == 0) continue;
+        gt_inheritance own = gt_inheritance_part(inherited, weight * blend->weights[i]);
+        play_cycle(tick, node, &own, cycle, cycle_time(cycle, blend->phase),
+                   strides * cycle->period, stepping, weight * blend->weights[i]);
+    }
+    blend->phase += strides;
+    if (blend->phase >= PHASE_PERIOD) blend->phase = fmod(blend->phase, PHASE_PERIOD);
+    stepping->played.x += stride.x * weight * strides;
+    stepping->played.z += stride.z * weight * strides;
+    stepping->played_velocity =
+        gt_vec_add(stepping->played_velocity, gt_vec_scale(stride, weight * cadence));
+    stepping->played_speed += speeds * weight * cadence;
+}

@@ -1,0 +1,359 @@
+/* The controller's node: one substep of it, its root motion and its leg warps. See
+ * locomotion.h. */
+#include "control/play/locomotion.h"
+
+#include "graph/fingerprint.h"
+
+#include <gait/leg_nodes.h>
+
+/* Seconds between searches for a transition or a match. A new wish is searched for at once. */
+static const double LOCOMOTION_SEARCH_INTERVAL = 0.1;
+/* A wish slower than this fraction of the walk is a stand. */
+static const double DEAD_ZONE_FRACTION = 0.02;
+/* The time constants, in seconds, over which obstruction and the leg warps are smoothed. */
+static const double OBSTRUCTION_LAG = 0.06;
+static const double LEG_WARP_LAG = 0.05;
+/* A character that keeps less than this fraction of its velocity is blocked, and stands. */
+static const double BLOCKED_FRACTION = 0.3;
+/* The most that the legs turn away from the chest. */
+static const double MOST_LEG_YAW = 90 * GT_DEGREE;
+/* A smaller warp is skipped: the foot lock hides it, at no cost. */
+static const double NEGLIGIBLE_LEG_WARP = 0.005;
+
+/* The fraction of a gap that a first-order lag closes in dt. */
+static double lag_fraction(double dt, double lag) {
+    return dt / (lag + dt);
+}
+
+/* The actor's position, once physics has used up the root motion that it has been given. */
+static gt_vec promised_position(const gait_mover *mover) {
+    if (!mover->owes_physics) return mover->position;
+    gt_vec pending = gt_quat_apply(mover->heading, gt_delta_offset(mover->pending));
+    return gt_vec_add(mover->position, gt_vec_scale(pending, mover->space.scale));
+}
+
+static gt_wish read_wish(const gait_controller *controller, const gt_locomotion_state *state,
+                         const gait_mover *mover) {
+    gt_wish wish = {.velocity =
+                        gt_vec_horizontal(gt_mover_from_world(mover, state->wanted_velocity))};
+    wish.speed = gt_vec_length(wish.velocity);
+    if (wish.speed < DEAD_ZONE_FRACTION * gt_controller_walk_speed(controller)) wish = (gt_wish){0};
+    gt_vec facing = wish.velocity;
+    if (gt_vec_dot(state->wanted_facing, state->wanted_facing) > 0) {
+        facing = gt_mover_from_world(mover, state->wanted_facing);
+        wish.strafes = true;
+    }
+    /* The mover has not yet been given the yaw of this tick's earlier substeps. */
+    double turned = state->turned;
+    if (facing.x != 0 || facing.z != 0)
+        wish.yaw = gt_wrap_angle(gt_yaw_between(controller->ahead, facing) - turned);
+    else
+        /* With no wish, a turn dies away where it is. */
+        wish.yaw =
+            state->steering.yaw_rate / (GT_YAW_SPRING_RATIO * gt_spring_frequency(controller));
+    if (turned != 0) wish.velocity = gt_vec_rotate_yaw(wish.velocity, gt_sin_cos(-turned));
+    return wish;
+}
+
+/* Compares where the actor is with where the last tick sent it. */
+static void observe_physics(gt_stepping *stepping, const gait_mover *mover) {
+    gt_locomotion_state *state = stepping->state;
+    gt_vec lost = gt_mover_from_world(mover, gt_vec_sub(state->expected, promised_position(mover)));
+    gt_air_observe(stepping, -lost.y);
+    lost = gt_vec_scale(gt_vec_horizontal(lost), 1 / state->last_dt);
+    /* Physics that steps slowly takes several ticks' movement at once. More than that is a
+     * teleport, and a push from behind is no obstruction. Less than a thousandth is rounding. */
+    double speed = gt_vec_length(state->steering.velocity);
+    if (!gt_in_range(gt_vec_length(lost), 1e-3 * speed, 8 * speed) ||
+        gt_vec_dot(lost, state->steering.velocity) <= 0)
+        lost = (gt_vec){0, 0, 0};
+    state->obstruction =
+        gt_vec_lerp(state->obstruction, lost, lag_fraction(state->last_dt, OBSTRUCTION_LAG));
+    if (gt_vec_length(state->obstruction) < 1e-5 * stepping->controller->skeleton->height)
+        state->obstruction = (gt_vec){0, 0, 0};
+    state->last_dt = 0;
+}
+
+/* What physics leaves of the steering's velocity. */
+static gt_vec unobstructed_velocity(const gt_locomotion_state *state) {
+    gt_vec left = gt_vec_sub(state->steering.velocity, state->obstruction);
+    return gt_vec_dot(left, state->steering.velocity) > 0 ? left : (gt_vec){0, 0, 0};
+}
+
+bool gt_locomotion_is_blocked(const gt_locomotion_state *state) {
+    return gt_vec_length(unobstructed_velocity(state)) <
+           BLOCKED_FRACTION * gt_vec_length(state->steering.velocity);
+}
+
+/* Sets what the legs should show, which is what physics leaves of the steering. */
+static void aim_legs(gt_stepping *stepping) {
+    const gt_locomotion_state *state = stepping->state;
+    gt_vec velocity = state->steering.velocity;
+    stepping->target = gt_steering_target(stepping->controller, &stepping->wish);
+    stepping->shown = velocity;
+    stepping->blocked = false;
+    if (state->obstruction.x == 0 && state->obstruction.z == 0) return;
+    double speed = gt_vec_length(velocity);
+    if (speed == 0) return;
+    stepping->shown = unobstructed_velocity(state);
+    stepping->blocked = gt_locomotion_is_blocked(state);
+    stepping->target = gt_vec_scale(
+        stepping->shown, stepping->blocked ? 0 : gt_vec_length(stepping->target) / speed);
+}
+
+/* Decides what plays, and returns the actor's movement. */
+static gt_twist steer_substep(gt_stepping *stepping, const gait_mover *mover) {
+    gt_locomotion_state *state = stepping->state;
+    double dt = stepping->dt;
+    double rise = gt_air_step(stepping, mover);
+    state->since_search += dt;
+    bool may_search = state->since_search >= LOCOMOTION_SEARCH_INTERVAL;
+    if (may_search) state->since_search = 0;
+    if (state->air == GT_AIR_NONE) {
+        gt_transitions_choose(stepping, may_search);
+        gt_matches_choose(stepping, may_search);
+    }
+    gt_vec before = state->steering.velocity;
+    double yaw = gt_steering_step(stepping->controller, &state->steering, &stepping->wish, dt,
+                                  stepping->decay);
+    yaw = gt_tracks_lead(stepping, yaw);
+    aim_legs(stepping);
+    gt_vec travel = gt_vec_scale(gt_vec_add(before, state->steering.velocity), dt / 2);
+    return (gt_twist){travel.x, rise, travel.z, yaw};
+}
+
+/* Eases the leg warps towards the difference between what was played and what should show. */
+static void fit_legs(const gt_stepping *stepping) {
+    const gait_controller *controller = stepping->controller;
+    gt_locomotion_state *state = stepping->state;
+    double played = gt_vec_length(stepping->played_velocity);
+    double shown = gt_vec_length(stepping->shown);
+    double stride = 1;
+    double yaw = 0;
+    if (played > 0 && state->air == GT_AIR_NONE) {
+        /* Directions mean little near a stand, or while opposite cycles crossfade. */
+        double sure_speed = gt_controller_walk_speed(controller) / 3;
+        double confidence = gt_min(played / sure_speed, 1) * played / stepping->played_speed;
+        double angle = gt_yaw_between(stepping->played_velocity, stepping->shown);
+        double most = gt_min(MOST_LEG_YAW, 2 * (GT_PI - fabs(angle)));
+        double sure = gt_min(2 * confidence, 1);
+        yaw = gt_clamp(angle, -most, most) * sure * gt_min(shown / sure_speed, 1);
+        stride = gt_lerp(1, gt_clamp(shown / played, GT_SHORTEST_STRIDE, GT_LONGEST_STRIDE), sure);
+        state->stride_direction = gt_vec_scale(stepping->played_velocity, 1 / played);
+    }
+    /* An idle that was cut from a stride has its feet drawn together. */
+    if (controller->cast.idle_strides)
+        stride *=
+            gt_clamp(4 * stepping->played_speed / gt_controller_walk_speed(controller), 0.1, 1);
+    double fraction = lag_fraction(stepping->dt, LEG_WARP_LAG);
+    state->stride = gt_lerp(state->stride, stride, fraction);
+    state->leg_yaw =
+        fabs(state->leg_yaw - yaw) < 1e-9 ? yaw : gt_lerp(state->leg_yaw, yaw, fraction);
+}
+
+static void locomotion_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
+    gait_character *character = tick->character;
+    const gait_mover *mover = &character->state->mover;
+    const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
+    gt_locomotion_state *state = gt_state_of(character, node);
+    gt_stepping stepping = {.controller = controller,
+                            .state = state,
+                            .dt = gt_max(tick->dt, 0),
+                            .wish = read_wish(controller, state, mover)};
+    stepping.decay = gt_exp(-gt_spring_frequency(controller) * stepping.dt);
+    aim_legs(&stepping);
+    gt_twist steered = GT_TWIST_ZERO;
+    if (stepping.dt > 0) {
+        if (state->last_dt > 0) observe_physics(&stepping, mover);
+        steered = steer_substep(&stepping, mover);
+    }
+
+    /* A layer must be one step, so there the tracks are nested. */
+    gt_step *nest = inherited->join == GAIT_JOIN_BLEND ? NULL : gt_tick_step(tick, NULL, inherited);
+    gt_inheritance whole = {
+        .before = 1, .after = 1, .root_weight = 1, .influence = inherited->influence, .rate = 1};
+    int first_step = character->mix.count;
+    gt_tracks_play(tick, node, nest ? &whole : inherited, &stepping);
+    if (nest) nest->nested = character->mix.count - first_step;
+    if (stepping.dt == 0) return;
+
+    fit_legs(&stepping);
+    double weight = inherited->influence * inherited->root_weight;
+    gt_twist change = gt_twist_add(steered, stepping.played, -1);
+    state->correction = gt_twist_add(state->correction, change, weight);
+    state->turned += steered.yaw * weight;
+    state->weight = inherited->influence;
+    state->played_seconds += stepping.dt;
+}
+
+/* Replaces the clips' mean travel by the steering's. Their sway stays, so the feet do too. */
+static void locomotion_adjust_root(gait_character *character, const gt_node *node, double dt,
+                                   gait_delta *delta) {
+    gt_locomotion_state *state = gt_state_of(character, node);
+    const gait_mover *mover = &character->state->mover;
+    if (dt <= 0) return;
+    state->last_dt = state->played_seconds;
+    if (state->played_seconds == 0) {
+        state->weight = 0;
+        return;
+    }
+    *delta = gt_twist_delta(gt_twist_add(gt_twist_of(*delta), state->correction, 1));
+    state->expected =
+        gt_vec_add(promised_position(mover), gt_mover_to_world(mover, gt_delta_offset(*delta)));
+    state->correction = GT_TWIST_ZERO;
+    state->turned = 0;
+    state->played_seconds = 0;
+}
+
+static void locomotion_adjust_pose(gait_character *character, const gt_node *node,
+                                   const gt_posing *posing, gait_pose *pose) {
+    const gt_locomotion_node *own = (const gt_locomotion_node *)node;
+    const gt_locomotion_state *state = gt_state_of(character, node);
+    const gait_legs *legs = own->controller->legs;
+    if (!legs) return;
+    double stride = gt_lerp(1, state->stride, state->weight);
+    if (fabs(stride - 1) > NEGLIGIBLE_LEG_WARP)
+        (void)gait_legs_warp_stride(legs,
+                                    gt_atan2(state->stride_direction.x, state->stride_direction.z),
+                                    stride, pose, NULL);
+    if (fabs(state->leg_yaw * state->weight) > NEGLIGIBLE_LEG_WARP)
+        (void)gait_legs_warp_orientation(legs, state->leg_yaw * state->weight, pose, NULL);
+    /* The hold is renewed for each pose, so it ends by itself and leaves the host's own alone. */
+    if (!state->locks_feet || (state->air != GT_AIR_NONE && state->weight > 0))
+        (void)gait_locks_hold(legs, gait_character_locks(character, own->lock), GAIT_ALL_LEGS,
+                              GAIT_HOLD_RELEASED, gt_max(posing->dt, 0) + 1e-3, NULL);
+}
+
+static void locomotion_look_ahead(const gait_character *character, const gt_node *node,
+                                  gt_horizon *horizon) {
+    (void)character;
+    (void)node;
+    /* Its weights may change at any time, so a long tick is always split. */
+    horizon->seconds = gt_min(horizon->seconds, GT_LARGEST_SAVED);
+    horizon->fading = true;
+}
+
+static void locomotion_init(gait_character *character, const gt_node *node) {
+    const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
+    gt_locomotion_state *state = gt_state_of(character, node);
+    gait_style style = controller->options.style;
+    state->style = (int)(style == GAIT_STYLE_AUTO ? controller->automatic_style : style);
+    state->locks_feet = controller->options.lock_feet != 0;
+    state->blend.idle_time = controller->idle.cues.timeline.from;
+    state->stride_direction = controller->ahead;
+    state->weight = node->parent ? 0 : 1;
+}
+
+/* The character carries on at the velocity that it has, whatever gave it that. */
+static void locomotion_enter(gait_character *character, const gt_node *node) {
+    const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
+    const gait_mover *mover = &character->state->mover;
+    gt_locomotion_state *state = gt_state_of(character, node);
+    gt_vec velocity = gt_vec_horizontal(gt_mover_from_world(mover, mover->real_velocity));
+    if (!(gt_vec_length(velocity) < GT_FASTEST_RATE * gait_controller_run_speed(controller)))
+        velocity = (gt_vec){0, 0, 0};
+    state->steering = (gt_steering_state){.velocity = velocity};
+    state->obstruction = (gt_vec){0, 0, 0};
+    state->stride = controller->cast.idle_strides ? 0.1 : 1;
+    state->leg_yaw = 0;
+    state->air = GT_AIR_NONE;
+    state->launch_speed = 0;
+    state->track_count = 0;
+    gt_fading_track_begin(state, GAIT_NONE, 0, 0)->fade = 1;
+    bool moves = gt_vec_length(velocity) > gt_controller_walk_speed(controller) / 4;
+    gt_cycle_blend_aim(&(gt_stepping){.controller = controller,
+                                      .state = state,
+                                      .decay = 1,
+                                      .target = moves ? velocity : (gt_vec){0, 0, 0}},
+                       true);
+    character->state->steered = true;
+}
+
+static void locomotion_fingerprint(const gt_node *node, uint64_t *hash) {
+    const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
+    const gait_controller_options *options = &controller->options;
+    gt_hash_database(hash, controller->database);
+    GT_HASH_NUMBERS(hash, options->response, options->turn_rate, options->gravity);
+    for (const gait_part *part = controller->cast.parts;
+         part < controller->cast.parts + controller->cast.count; part++)
+        GT_HASH_NUMBERS(hash, part->role, part->from, part->to, part->speed);
+}
+
+static bool saved_track_is_valid(const gait_controller *controller, const gt_fading_track *track) {
+    if (!gt_in_range(track->fade, 0, 1) || !gt_in_range(track->duration, 0, 1) ||
+        !gt_in_range(track->gain, 0, GT_FASTEST_RATE) ||
+        !gt_in_range(track->yaw_gain, 0, GT_FASTEST_RATE))
+        return false;
+    if (track->source == GAIT_NONE) return track->transition == GAIT_NONE;
+    return gt_is_index(track->source, controller->database->tables.source_count) &&
+           controller->source_parts[track->source] &&
+           gt_in_range(track->time, 0, gt_controller_source(controller, track->source)->duration) &&
+           (track->transition == GAIT_NONE ||
+            (gt_is_index(track->transition, controller->transition_count) &&
+             controller->transitions[track->transition].source == track->source));
+}
+
+static bool locomotion_state_is_valid(const gt_node *node, const char *bytes) {
+    const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
+    gt_locomotion_state state;
+    memcpy(&state, bytes, sizeof state);
+    bool valid =
+        gt_in_range(state.track_count, 1, GT_MAX_TRACKS) &&
+        gt_in_range(state.air, GT_AIR_NONE, GT_AIR_FALLING) &&
+        gt_in_range(state.style, GAIT_STYLE_BLEND, GAIT_STYLE_MATCHING) &&
+        gt_in_range(state.stride, 0, GT_MAX_STRIDE_RATIO) &&
+        gt_in_range(state.weight, 0, GT_MAX_CONTROL) && state.blend.phase >= 0 &&
+        state.launch_speed >= 0 && state.last_dt >= 0 && state.played_seconds >= 0 &&
+        gt_playhead_is_valid(&controller->idle.cues, &(gt_playhead){.at = state.blend.idle_time});
+    for (size_t at = 0; at < offsetof(gt_locomotion_state, tracks); at += sizeof(double)) {
+        double value;
+        memcpy(&value, bytes + at, sizeof value);
+        valid &= gt_is_moderate(value);
+    }
+    for (int i = 0; i < controller->cycle_count; i++)
+        valid &= gt_in_range(state.blend.weights[i], 0, 1);
+    for (int i = 0; valid && i < state.track_count; i++)
+        valid = saved_track_is_valid(controller, &state.tracks[i]);
+    return valid;
+}
+
+const gt_kind gt_locomotion_kind = {.name = "controller",
+                                    .fingerprint = locomotion_fingerprint,
+                                    .state_is_valid = locomotion_state_is_valid,
+                                    .init = locomotion_init,
+                                    .enter = locomotion_enter,
+                                    .look_ahead = locomotion_look_ahead,
+                                    .choose = locomotion_choose,
+                                    .adjust_root = locomotion_adjust_root,
+                                    .adjust_pose = locomotion_adjust_pose};
+
+gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *controller,
+                                      int *node, gait_error *error) {
+    if (!controller) return GT_BAD_ARGUMENT(error, "no controller");
+    gt_node *made;
+    GT_TRY(gt_node_make(graph, &gt_locomotion_kind, sizeof(gt_locomotion_node), &made, error));
+    for (int i = 0; i < graph->node_count; i++)
+        if (graph->nodes[i]->kind == &gt_locomotion_kind)
+            return GT_BAD_ARGUMENT(error, "the graph has a controller already: node %d", i);
+    gt_locomotion_node *own = (gt_locomotion_node *)made;
+    own->controller = controller;
+    own->lock = GAIT_NONE;
+    made->state_size = sizeof(gt_locomotion_state);
+    made->plays_plain = true;
+    /* A nest, the idle, each cycle with the lead-in of its seam, and the tracks. */
+    made->step_count = 2 + GT_MAX_TRACKS * GT_MAX_PARTS;
+    for (int i = 0; i < controller->cycle_count; i++)
+        made->step_count += 1 + (controller->cycles[i].overlap > 0);
+    const gait_skeleton *skeleton = graph->skeleton;
+    GT_TRY(gt_graph_add(graph, made, controller->skeleton, NULL, error));
+    gait_status status = controller->legs
+                             ? gait_graph_add_foot_lock(graph, controller->legs, &own->lock, error)
+                             : GAIT_OK;
+    if (status != GAIT_OK) {
+        graph->node_count--;
+        graph->skeleton = skeleton;
+    } else if (node) {
+        *node = made->id;
+    }
+    return status;
+}

@@ -1,0 +1,170 @@
+/* The functions with which gameplay steers a character, and asks what it is doing. */
+#include "control/play/locomotion.h"
+
+#include "core/sized.h"
+
+GT_NO_TAIL_PADDING(gait_locomotion, blocked);
+
+/* The largest wanted speed or jump, in character heights. Anything more is a mistake of units. */
+static const double LARGEST_ORDER = 1e6;
+/* A character has arrived within this many of its heights from the end of a path. */
+static const double ARRIVAL_DISTANCE = 0.03;
+
+/* A character's controller and its state. */
+typedef struct steered_character {
+    const gait_controller *controller;
+    gt_locomotion_state *state;
+    const gait_mover *mover;
+} steered_character;
+
+static gait_status find_steered(const gait_character *character, steered_character *found,
+                                gait_error *error) {
+    if (!character) return GT_BAD_ARGUMENT(error, "no character");
+    for (int i = 0; i < character->graph->root_adjuster_count; i++) {
+        const gt_node *node = character->graph->root_adjusters[i];
+        if (node->kind != &gt_locomotion_kind) continue;
+        *found = (steered_character){((const gt_locomotion_node *)node)->controller,
+                                     gt_state_of(character, node), &character->state->mover};
+        return GAIT_OK;
+    }
+    return GT_BAD_ARGUMENT(error, "the character's graph has no controller");
+}
+
+/* The character's height in the host's world. */
+static double world_height(const steered_character *steered) {
+    return steered->controller->skeleton->height * fabs(gt_mover_factor(steered->mover));
+}
+
+gait_status gait_character_steer(gait_character *character, gait_dvec3 velocity,
+                                 const gait_dvec3 *facing, gait_error *error) {
+    steered_character steered;
+    GT_TRY(find_steered(character, &steered, error));
+    if (!(gt_vec_length(velocity) <= LARGEST_ORDER * world_height(&steered)))
+        return GT_BAD_ARGUMENT(
+            error, "the velocity must be finite, and at most %g heights a second", LARGEST_ORDER);
+    if (facing && !isfinite(gt_vec_length(*facing)))
+        return GT_BAD_ARGUMENT(error, "the facing must be finite");
+    gt_locomotion_state *state = steered.state;
+    gt_vec direction = facing ? gt_vec_unit(*facing) : (gt_vec){0, 0, 0};
+    /* A sharp change of the wish cannot wait for the next search. */
+    double larger = gt_max(gt_vec_length(velocity), gt_vec_length(state->wanted_velocity));
+    if (gt_vec_distance(velocity, state->wanted_velocity) > larger / 2 ||
+        gt_vec_distance(direction, state->wanted_facing) > 0.5)
+        state->since_search = GT_MAX_CONTROL;
+    state->wanted_velocity = velocity;
+    state->wanted_facing = direction;
+    return GAIT_OK;
+}
+
+/* The horizontal offset from the actor to a point, in the world. */
+static gt_vec offset_on_ground(const gait_mover *mover, gt_vec point) {
+    gt_vec local = gt_mover_from_world(mover, gt_vec_sub(point, mover->position));
+    return gt_mover_to_world(mover, gt_vec_horizontal(local));
+}
+
+/* Pure pursuit: the offset to the point of the path that is `reach` away, on the line that ends at
+ * point `next`. */
+static gt_vec pursued_offset(const gait_mover *mover, const gait_dvec3 *points, int next,
+                             double reach) {
+    gt_vec end = offset_on_ground(mover, points[next]);
+    if (next == 0) return end;
+    gt_vec line = gt_vec_sub(end, offset_on_ground(mover, points[next - 1]));
+    gt_vec along = gt_vec_unit(line);
+    double back = gt_clamp(gt_vec_dot(end, along) - reach, 0, gt_vec_length(line));
+    return gt_vec_sub(end, gt_vec_scale(along, back));
+}
+
+gait_status gait_character_follow(gait_character *character, const gait_dvec3 *points, int count,
+                                  double speed, int *next, gait_error *error) {
+    steered_character steered;
+    GT_TRY(find_steered(character, &steered, error));
+    if (!points || count < 1 || !next || *next < 0 || *next > count)
+        return GT_BAD_ARGUMENT(error, "a path needs points, and an index from 0 to their count");
+    GT_TRY(gt_check_within(speed, 0, LARGEST_ORDER * world_height(&steered), "the speed", error));
+    const gait_mover *mover = steered.mover;
+    /* The steering lags by this many seconds, so it must aim at least twice as far ahead. */
+    double lag = 2 / gt_spring_frequency(steered.controller);
+    double arrival = ARRIVAL_DISTANCE * world_height(&steered);
+    double reach = gt_max(2 * lag * speed, arrival);
+    int index = *next;
+    while (index < count - 1 && gt_vec_length(offset_on_ground(mover, points[index])) < reach)
+        index++;
+    gt_vec velocity = {0, 0, 0};
+    if (index < count) {
+        gt_vec offset = pursued_offset(mover, points, index, reach);
+        if (!gt_vec_finite(offset)) return GT_BAD_ARGUMENT(error, "point %d is not finite", index);
+        if (index == count - 1) {
+            /* It lets go of the stick where it would coast to the end. */
+            double left = gt_vec_length(offset_on_ground(mover, points[index]));
+            double moving =
+                gt_vec_length(gt_mover_to_world(mover, steered.state->steering.velocity));
+            speed = gt_min(speed, left / (2 * lag));
+            if (left < gt_max(moving * lag, arrival)) index = count;
+        }
+        if (index < count) velocity = gt_vec_scale(gt_vec_unit(offset), speed);
+    }
+    GT_TRY(gait_character_steer(character, velocity, NULL, error));
+    *next = index;
+    return GAIT_OK;
+}
+
+gait_status gait_character_jump(gait_character *character, double height, gait_error *error) {
+    steered_character steered;
+    GT_TRY(find_steered(character, &steered, error));
+    GT_TRY(gt_check_within(height, 0, LARGEST_ORDER * world_height(&steered), "the height", error));
+    const gait_controller *controller = steered.controller;
+    if (steered.state->air != GT_AIR_NONE) return GAIT_OK;
+    double heights = height / world_height(&steered);
+    steered.state->launch_speed =
+        sqrt(2 * controller->options.gravity * heights) * controller->skeleton->height;
+    return GAIT_OK;
+}
+
+gait_status gait_character_set_style(gait_character *character, gait_style style,
+                                     gait_error *error) {
+    steered_character steered;
+    GT_TRY(find_steered(character, &steered, error));
+    if ((unsigned)style > GAIT_STYLE_MATCHING)
+        return GT_BAD_ARGUMENT(error, "%d is not a style", (int)style);
+    steered.state->style =
+        (int)(style == GAIT_STYLE_AUTO ? steered.controller->automatic_style : style);
+    return GAIT_OK;
+}
+
+gait_status gait_character_lock_feet(gait_character *character, bool lock, gait_error *error) {
+    steered_character steered;
+    GT_TRY(find_steered(character, &steered, error));
+    steered.state->locks_feet = lock;
+    return GAIT_OK;
+}
+
+void gait_locomotion_init(gait_locomotion *locomotion, size_t size) {
+    gt_sized_init(locomotion, size, &(gait_locomotion){.role = GAIT_ROLE_NONE}, sizeof *locomotion);
+}
+
+gait_status gait_character_locomotion(const gait_character *character, gait_locomotion *locomotion,
+                                      gait_error *error) {
+    steered_character steered;
+    GT_TRY(find_steered(character, &steered, error));
+    if (!locomotion) return GT_BAD_ARGUMENT(error, "no output pointer for the locomotion");
+    const gait_controller *controller = steered.controller;
+    const gt_locomotion_state *state = steered.state;
+    const gt_fading_track *track = &state->tracks[state->track_count - 1];
+    while (track > state->tracks && track->fade < 0.5)
+        track--;
+    double time;
+    const gait_part *part = track->source == GAIT_NONE
+                                ? gt_cycle_blend_main(controller, &state->blend, &time)->part
+                                : controller->source_parts[track->source];
+    gait_locomotion ours = {.size = sizeof ours,
+                            .clip = part->clip,
+                            .velocity = gt_mover_to_world(steered.mover, state->steering.velocity),
+                            .facing =
+                                gt_vec_unit(gt_mover_to_world(steered.mover, controller->ahead)),
+                            .role = part->role,
+                            .style = (gait_style)state->style,
+                            .airborne = state->air != GT_AIR_NONE,
+                            .blocked = gt_locomotion_is_blocked(state)};
+    gt_sized_write(locomotion, &ours, sizeof ours);
+    return GAIT_OK;
+}

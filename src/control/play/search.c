@@ -1,0 +1,118 @@
+/* Motion matching for the controller. The query is the playing pose and the path that the steering
+ * is about to take. A winner is played only if warping can fit it to the actor's velocity, so the
+ * search can improve the animation but never disobey the stick. */
+#include "control/play/locomotion.h"
+
+#include "match/query.h"
+
+static const double MATCH_FADE_SECONDS = 0.25;
+/* A jump must cost less than this fraction of playing on, and less by this much. */
+static const double MATCH_FAVOUR = 0.8;
+static const double MATCH_MARGIN = 0.02;
+/* A winner within this many seconds of the playing pose is not worth a jump. */
+static const double MATCH_SAME_POSE_SECONDS = 0.3;
+/* A match is entered within the first ratio of the shown speed, and kept within the second. */
+static const double MATCH_ENTRY_RATIO = 1.2;
+static const double MATCH_KEPT_RATIO = 1.4;
+/* The same for the angle between its velocity and the shown one. */
+static const double MATCH_ENTRY_ANGLE = 25 * GT_DEGREE;
+static const double MATCH_KEPT_ANGLE = 40 * GT_DEGREE;
+/* The step of the steering's prediction, in seconds. */
+static const double PREDICTION_STEP = 1.0 / 15;
+
+/* Where the steering takes the actor in that many seconds, if the wish stays. */
+static gait_delta predict_steering(const gt_stepping *stepping, double seconds) {
+    const gait_controller *controller = stepping->controller;
+    gt_steering_state steering = stepping->state->steering;
+    gt_wish wish = stepping->wish;
+    int steps = (int)ceil(seconds / PREDICTION_STEP);
+    double dt = seconds / steps;
+    double decay = gt_exp(-gt_spring_frequency(controller) * dt);
+    gait_delta travel = GT_DELTA_ZERO;
+    for (int i = 0; i < steps; i++) {
+        double yaw = gt_steering_step(controller, &steering, &wish, dt, decay);
+        gt_twist step = {steering.velocity.x * dt, 0, steering.velocity.z * dt, yaw};
+        travel = gait_delta_then(travel, gt_twist_delta(step));
+        wish.yaw -= yaw;
+        wish.velocity = gt_vec_rotate_yaw(wish.velocity, gt_sin_cos(-yaw));
+    }
+    return travel;
+}
+
+/* Replaces the future points of the query's trajectories. The past is the playing clip's own. */
+static void set_predicted_points(const gt_stepping *stepping, float *query) {
+    const gt_tables *tables = &stepping->controller->database->tables;
+    for (const gt_feature *feature = tables->features;
+         feature < tables->features + tables->feature_count; feature++) {
+        if (!feature->responds || !gt_is_trajectory(feature->kind)) continue;
+        int width = gt_feature_width(feature->kind);
+        for (int k = 0; k < feature->count / width; k++) {
+            double values[5];
+            double ahead = tables->times[feature->first_time + k];
+            if (ahead <= 0) continue;
+            gt_point_values(feature->kind, predict_steering(stepping, ahead), values);
+            gt_normalise_values(tables, feature->first + k * width, width, values, query);
+        }
+    }
+}
+
+/* Whether a source can be warped to the shown velocity, and has poses left to fade out with. */
+static bool match_fits(const gt_stepping *stepping, int source, double time, double ratio,
+                       double angle) {
+    const gait_controller *controller = stepping->controller;
+    const gt_row_source *played = gt_controller_source(controller, source);
+    double later = time + MATCH_FADE_SECONDS * ratio;
+    if ((!played->loops && later > played->duration) ||
+        !(gt_controller_row(controller, source, later)->flags & GT_ROW_PLAYABLE))
+        return false;
+    gt_twist own = gt_source_velocity(controller, source, time);
+    double own_speed = gt_hypot(own.x, own.z);
+    return gt_in_range(gt_vec_length(stepping->shown), own_speed / ratio, own_speed * ratio) &&
+           fabs(gt_yaw_between((gt_vec){own.x, 0, own.z}, stepping->shown)) < angle;
+}
+
+/* Jumps to the best pose if it fits and, unless the playing one `must` be left, is clearly better.
+ * Returns whether it did. */
+static bool jump_to_match(const gt_stepping *stepping, bool must) {
+    const gait_controller *controller = stepping->controller;
+    const gt_tables *tables = &controller->database->tables;
+    const gt_fading_track *track = gt_newest_track(stepping->state);
+    float playing[GT_MAX_COLUMNS], query[GT_MAX_COLUMNS];
+    gt_tracks_features(stepping, playing);
+    memcpy(query, playing, (size_t)tables->column_count * sizeof *query);
+    set_predicted_points(stepping, query);
+    float cost = gt_table_cost(&(gt_table){playing, &(float){1}, tables->column_count}, 0, query);
+    gt_search_result rival = {GAIT_NONE,
+                              must ? INFINITY : (float)(cost * MATCH_FAVOUR - MATCH_MARGIN)};
+    if (rival.cost <= 0) return false;
+    int row = gt_index_search(&controller->index, query, rival).row;
+    if (row == GAIT_NONE) return false;
+    const gt_row_source *winner = gt_source_of(tables, row);
+    int source = (int)(winner - tables->sources);
+    double time = gt_row_time(winner, row);
+    /* The blend plays an authored cycle at exactly the right speed. */
+    if (controller->source_parts[source]->role == GAIT_ROLE_CYCLE && winner->part_count == 1) {
+        gt_tracks_return_to_cycles(stepping, MATCH_FADE_SECONDS);
+        return true;
+    }
+    if (source == track->source &&
+        (winner->loops || fabs(time - track->time) < MATCH_SAME_POSE_SECONDS))
+        return false;
+    if (!match_fits(stepping, source, time, MATCH_ENTRY_RATIO, MATCH_ENTRY_ANGLE)) return false;
+    gt_fading_track_begin(stepping->state, source, time, MATCH_FADE_SECONDS);
+    return true;
+}
+
+void gt_matches_choose(const gt_stepping *stepping, bool may_search) {
+    const gait_controller *controller = stepping->controller;
+    const gt_fading_track *track = gt_newest_track(stepping->state);
+    if (track->transition != GAIT_NONE) return;
+    bool matches = stepping->state->style == GAIT_STYLE_MATCHING && controller->index.lines &&
+                   stepping->wish.speed > 0 && !stepping->blocked;
+    bool must =
+        track->source != GAIT_NONE && !(matches && match_fits(stepping, track->source, track->time,
+                                                              MATCH_KEPT_RATIO, MATCH_KEPT_ANGLE));
+    bool settled = track->fade == 1 || stepping->state->track_count == 1;
+    if (matches && settled && (must || may_search) && jump_to_match(stepping, must)) return;
+    if (must) gt_tracks_return_to_cycles(stepping, MATCH_FADE_SECONDS);
+}
