@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(gait VERSION 0.1.0 DESCRIPTION "Root motion for any engine" LANGUAGES C)
 
 # Inside another project the default is libgait alone, which needs nothing installed.
-option(GAIT_IO "Build libgait-io and the command (needs meshoptimizer)" ${PROJECT_IS_TOP_LEVEL})
+option(GAIT_IO "Build libgait-io and the command (needs meshoptimizer and zlib)" ${PROJECT_IS_TOP_LEVEL})
 option(GAIT_VIEWER "Build the viewer into the command, if clang and Node.js are there" OFF)
 option(GAIT_TESTS "Build the tests (needs cmocka)" OFF)
 option(GAIT_FUZZ "Build the libFuzzer targets (see fuzz/run)" OFF)

@@ -6,7 +6,7 @@ export CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
 MAKEFLAGS += --no-print-directory
 
 # By their Debian names.
-PACKAGES := gcc libc6-dev cmake pkg-config libmeshoptimizer-dev libassimp-dev
+PACKAGES := gcc libc6-dev cmake pkg-config libmeshoptimizer-dev zlib1g-dev
 VIEWER_PACKAGES := clang lld wasi-libc libclang-rt-dev-wasm32 nodejs npm
 TEST_PACKAGES := libcmocka-dev libode-dev chromium
 

@@ -66,13 +66,13 @@ file(RELATIVE_PATH pc_to_include
 
 gait_deliver(gait gait)
 if(GAIT_IO)
-  list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
   gait_deliver(gait-io io)
   foreach(kind static shared)
-    target_link_libraries(gait-io-${kind} PUBLIC gait-${kind} PRIVATE ${CMAKE_DL_LIBS}
+    target_link_libraries(gait-io-${kind} PUBLIC gait-${kind} PRIVATE
       "$<BUILD_INTERFACE:${GAIT_IO_LIBRARIES}>")
   endforeach()
-  target_link_libraries(gait-io-static INTERFACE $<INSTALL_INTERFACE:meshoptimizer>)
+  target_link_libraries(gait-io-static INTERFACE $<INSTALL_INTERFACE:meshoptimizer>
+    $<INSTALL_INTERFACE:z>)
   if(NOT TARGET gait-io-sealed)
     target_link_libraries(gait-io-shared PRIVATE gait) # for the insides that it uses
   endif()
@@ -103,6 +103,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ${GAIT_ASSIMP_PACKAGE}) # it is opened only for FBX files
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmeshoptimizer-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmeshoptimizer-dev, zlib1g-dev")
 include(CPack)

@@ -127,7 +127,7 @@ static bool load_scene(gait_job *job, const gt_job_file *file, file_role role, g
         if (!gt_is_rotated_on_loading(path) && gt_setting_find(&job->options, row->name))
             GT_NOTICE(job, "%s: `%s` is for BVH files only, and leaves this one as it is", path,
                       row->name);
-    if (gt_file_is(path, ".fbx")) return gt_tidy_takes(job, *scene, path, false);
+    if (gt_file_is(path, ".fbx")) return gt_tidy_takes(job, *scene, path, role != FILE_CLIPS);
     return role == FILE_ALONE || gt_tidy_takes(job, *scene, path, role == FILE_CHARACTER);
 }
 

@@ -2,6 +2,7 @@
  * former, and names the latter after their file. */
 #include "convert/document.h"
 #include "core/text.h"
+#include "scene/scene.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,22 +32,33 @@ static bool is_stock_name(const char *name) {
     }
 }
 
-/* Whether some node has a track of this many keys. */
-static bool has_keys(const gait_scene *scene, int take, int enough) {
-    gait_track track;
-    gait_track_init(&track, sizeof track);
-    for (int node = 0; node < gait_scene_node_count(scene); node++)
-        for (int property = GAIT_PROPERTY_TRANSLATION; property <= GAIT_PROPERTY_SCALE; property++)
-            if (gait_scene_track(scene, take, node, (gait_property)property, &track) &&
-                track.count >= enough)
-                return true;
-    return false;
+/* A take's tracks are those of nodes and, if they are kept, of morph weights. */
+typedef struct take_summary {
+    int most_keys; /* In any one track. */
+    bool moves;
+} take_summary;
+
+static take_summary summarise_take(const gait_scene *scene, int take, bool keeps_morphs) {
+    const gt_animation *animation = &scene->animations[take];
+    take_summary summary = {0, false};
+    for (int i = 0; i < animation->track_count; i++) {
+        const gt_track *track = &animation->tracks[i];
+        if (track->node == GAIT_NONE && !keeps_morphs) continue;
+        summary.most_keys = gt_imax(summary.most_keys, track->count);
+        for (int key = 1; key < track->count && !summary.moves; key++)
+            for (int k = 0; k < track->width; k++)
+                summary.moves |= gt_track_value(track, key)[k] != gt_track_value(track, 0)[k];
+    }
+    return summary;
 }
 
-/* A single pose is a clip only if someone has named it. */
-static bool is_empty(const gait_scene *scene, int take, bool keeps_morphs) {
-    if (!has_keys(scene, take, 1)) return !keeps_morphs;
-    return is_stock_name(gait_scene_animation_name(scene, take)) && !has_keys(scene, take, 2);
+/* A single pose is a clip only if someone has named it. So is a held pose, in a file that also has
+ * a take that moves. */
+static bool is_empty(const gait_scene *scene, int take, bool keeps_morphs, bool has_motion) {
+    take_summary summary = summarise_take(scene, take, keeps_morphs);
+    if (summary.most_keys == 0) return true;
+    return is_stock_name(gait_scene_animation_name(scene, take)) &&
+           (summary.most_keys == 1 || (has_motion && !summary.moves));
 }
 
 /* Unnamed takes become "STEM", "STEM-2", "STEM-3" and so on. Returns a name's number in that
@@ -66,16 +78,20 @@ bool gt_tidy_takes(gait_job *job, gait_scene *scene, const char *path, bool keep
     int limit = 2 * gait_scene_animation_count(scene) + 2;
     bool *taken = gt_job_allocate(job, (size_t)limit, sizeof *taken);
     if (!taken) return false;
+    bool has_motion = false;
+    for (int take = 0; take < gait_scene_animation_count(scene); take++)
+        has_motion |= summarise_take(scene, take, keeps_morphs).moves;
     for (int take = 0; take < gait_scene_animation_count(scene); take++) {
         long own = number_in_series(gait_scene_animation_name(scene, take), stem);
-        if (own > 0 && own < limit && !is_empty(scene, take, keeps_morphs)) taken[own] = true;
+        if (own > 0 && own < limit && !is_empty(scene, take, keeps_morphs, has_motion))
+            taken[own] = true;
     }
     int number = 1;
     gait_error error;
     gait_status status = GAIT_OK;
     for (int take = 0; take < gait_scene_animation_count(scene) && status == GAIT_OK;) {
         const char *name = gait_scene_animation_name(scene, take);
-        if (is_empty(scene, take, keeps_morphs)) {
+        if (is_empty(scene, take, keeps_morphs, has_motion)) {
             GT_NOTICE(job, "%s: the take \"%s\" %s, and is dropped", path, name,
                       gt_file_is(path, ".fbx") ? "is empty" : "moves no joint");
             status = gait_scene_remove_animation(scene, take, &error);

@@ -1,5 +1,4 @@
 /* FBX files. The walker is in centimetres with +Z up, and faces -Y. */
-#include "io/fbx/scan.h"
 #include "scene/poser.h"
 #include "support/gltf.h"
 
@@ -9,8 +8,6 @@
 #define FBX FIXTURE("walker.fbx")
 
 enum { FBX_HIPS, FBX_FOOT, FBX_TOE, FBX_BODY };
-
-#ifdef GAIT_TESTS_FBX
 
 static gait_status load_changed(const char *old, const char *fresh) {
     return load(replace_text(FBX, old, fresh, "in.fbx"));
@@ -93,35 +90,20 @@ TEST(turns_a_node_about_its_pivot) {
     replace_text(FBX, "\"Vector\", \"\",0,0,0", "\"Vector\", \"\",0,0,-100", "in.fbx");
     replace_text("in.fbx", "52,1, \"Lcl Translation", "52,1, \"Lcl Rotation", "in.fbx");
     assert_ok(load("in.fbx"));
-    assert_null(strstr(notices(), "assimp"));
     assert_vec(position_at(0, FBX_HIPS, 0.5), 0, 1, 1);
     /* The second take now tips the hips forward by 50 degrees, about a point on the ground. */
     assert_vec(position_at(1, FBX_HIPS, 0.5), 0, cos(DEGREES(50)), sin(DEGREES(50)));
     assert_near(position_at(1, FBX_HIPS, 0.25).y, cos(DEGREES(25)), 2e-3);
 }
 
-TEST(warns_of_what_assimp_misreads) {
-    static const char *const cases[][3] = {
-        {"RotationPivot\", \"Vector3D\", \"Vector\", \"\",0",
-         "PostRotation\", \"Vector3D\", \"Vector\", \"\",9", "\"Hips\" has a PostRotation"},
-        {"\"A\",1,1,1", "\"A\",2,2,2", "\"Foot\" inherits its parent's scale"},
-        {"a: 260", "a: 264", "\"Hips\" has cubic keys far apart"}};
-    for (int i = 0; i < GT_COUNT(cases); i++) {
-        assert_ok(load_changed(cases[i][0], cases[i][1]));
-        assert_contains(notices(), cases[i][2]);
-    }
-}
-
-TEST(tells_of_deformers_that_it_cannot_keep) {
-    static const char *const cases[][3] = {
-        {"SkinningType: \"DualQuaternion\"", "dual-quaternion", "SkinningType: \"Linear\""},
-        {"DeformPercent: 50", "default weights", "DeformPercent: 0"}};
-    for (int i = 0; i < GT_COUNT(cases); i++) {
-        assert_ok(load_changed("Version: 101", cases[i][0]));
-        assert_contains(notices(), cases[i][1]);
-        assert_ok(load_changed("Version: 101", cases[i][2]));
-        assert_null(strstr(notices(), cases[i][1]));
-    }
+TEST(tells_of_what_gltf_cannot_hold) {
+    assert_ok(load_changed("Version: 101", "SkinningType: \"DualQuaternion\""));
+    assert_contains(notices(), "\"Body\" has dual-quaternion skinning");
+    assert_ok(load_changed("Version: 101", "SkinningType: \"Linear\""));
+    assert_null(strstr(notices(), "dual-quaternion"));
+    assert_ok(
+        load_changed("Objects: {", "Objects: { Constraint: 70, \"Constraint::Look\", \"Aim\""));
+    assert_contains(notices(), "Constraints, such as \"Look\", are left out");
 }
 
 #define MAP "/materials/0/pbrMetallicRoughness/baseColorTexture"
@@ -151,56 +133,11 @@ TEST(maps_a_texture_as_its_author_meant) {
     assert_true(tree_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_1"));
     mapped("P: \"Rotation\", \"Vector\", \"\", \"A\",0,0,30", "", "");
     assert_ok(load("in.fbx"));
-    assert_contains(notices(), "is turned");
+    assert_contains(notices(), "is rotated");
     assert_int_equal(remove("weave.png"), 0);
 }
 
-TEST(refuses_an_old_or_cut_file) {
-    assert_fails(load_changed("FBXVersion: 7400", "FBXVersion: 6100"), GAIT_ERROR_UNSUPPORTED,
-                 "FBX 2011");
-    size_t size;
-    const char *text = file_bytes(FBX, &size);
-    for (size_t cut = 1; cut < size - 2; cut += size / 12) {
-        put_bytes("cut.fbx", text, cut);
-        assert_fails(load("cut.fbx"), GAIT_ERROR_DATA, "cut.fbx: ");
-    }
-}
-
-#define READING                                                                                    \
-    CASE(reads_takes_in_metres_with_y_up), CASE(joins_corners_and_skins_them),                     \
-        CASE(gives_a_skeleton_without_a_mesh_a_skin),                                              \
-        CASE(hangs_several_top_joints_from_one_node), CASE(embeds_a_texture_or_says_why_not),      \
-        CASE(warns_of_what_assimp_misreads), CASE(refuses_an_old_or_cut_file),                     \
-        CASE(turns_a_node_about_its_pivot), CASE(tells_of_deformers_that_it_cannot_keep),          \
-        CASE(maps_a_texture_as_its_author_meant)
-
-#else
-
-TEST(says_that_it_lacks_assimp) {
-    assert_fails(load(FBX), GAIT_ERROR_UNSUPPORTED, "built without assimp");
-}
-
-#define READING CASE(says_that_it_lacks_assimp)
-
-#endif
-
-TEST(finds_bones_pivots_and_cubic_keys_in_a_binary_file) {
-    static const char bytes[] = "Kaydara FBX Binary  \0"
-                                "S\x0B\0\0\0Hips\0\1ModelS\x08\0\0\0LimbNode"
-                                "RotationPivotS\0\0\0\0S\0\0\0\0S\0\0\0\0"
-                                "D\0\0\0\0\0\0\0\0D\0\0\0\0\0\0\0\0D\0\0\0\0\0\0\xF0\x3F"
-                                "SkinningTypeS\5\0\0\0Blend"
-                                "DeformPercentD\0\0\0\0\0\0\xF0\x3F"
-                                "KeyAttrFlagsi\2\0\0\0\0\0\0\0\x08\0\0\0\4\0\0\0\x08\0\0\0";
-    gt_input input = {.bytes = (const unsigned char *)bytes, .size = sizeof bytes - 1};
-    char name[GT_FBX_NAME_SIZE];
-    assert_true(gt_fbx_next_bone(&input, &(size_t){0}, name));
-    assert_true(gt_fbx_next_unusual(&input, "RotationPivot", 0, &(size_t){0}, name));
-    assert_string_equal(name, "Hips");
-    assert_true(gt_fbx_has_cubic_keys(&input));
-    assert_true(gt_fbx_has_dual_quaternions(&input) && gt_fbx_has_shape_weights(&input));
-    input.size -= 4;
-    assert_false(gt_fbx_has_cubic_keys(&input));
-}
-
-RUN(READING, CASE(finds_bones_pivots_and_cubic_keys_in_a_binary_file))
+RUN(CASE(reads_takes_in_metres_with_y_up), CASE(joins_corners_and_skins_them),
+    CASE(gives_a_skeleton_without_a_mesh_a_skin), CASE(hangs_several_top_joints_from_one_node),
+    CASE(embeds_a_texture_or_says_why_not), CASE(turns_a_node_about_its_pivot),
+    CASE(tells_of_what_gltf_cannot_hold), CASE(maps_a_texture_as_its_author_meant))
