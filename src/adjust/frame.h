@@ -51,10 +51,15 @@ static inline gt_float4 gt_mirrored(gt_float4 rotation, gt_float4 scale) {
 
 /* Rotates a joint in its parent's space. The quaternion need not be normalized. */
 static inline void gt_joint_rotate(gait_pose *pose, int joint, gt_float4 rotation) {
-    gait_transform local = gt_pose_get(pose, joint);
-    rotation = gt_quat4_unit(gt_quat4_mul(rotation, gt_frame_get(pose, joint).rotation));
-    local.rotation = (gait_quat){GT_X(rotation), GT_Y(rotation), GT_Z(rotation), GT_W(rotation)};
-    gt_pose_set(pose, joint, &local);
+    unsigned rank = (unsigned)pose->skeleton->joints[joint].rank;
+    unsigned lane = rank % GT_LANES;
+    float(*rows)[GT_LANES] = pose->groups[rank / GT_LANES].rotation;
+    gt_float4 local = GT_FLOAT4(rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]);
+    local = gt_quat4_unit(gt_quat4_mul(rotation, local));
+    rows[0][lane] = GT_X(local);
+    rows[1][lane] = GT_Y(local);
+    rows[2][lane] = GT_Z(local);
+    rows[3][lane] = GT_W(local);
 }
 
 /* Moves a joint in its parent's space. */

@@ -1,109 +1,15 @@
-/* Foot locking at run time: holds planted feet, releases lifted ones, and fits both to the ground.
- * It decides where each foot should go, and stance.c bends the legs. */
+/* Foot locking at run time: holds planted feet and releases lifted ones. It decides where each foot
+ * should go on level ground. Then reach.c fits the leg to that, ground.c moves the foot onto the
+ * host's ground, and stance.c bends the leg. */
 #include "adjust/locks.h"
 
+#include "core/checks.h"
 #include "core/sized.h"
 #include "motion/delta.h"
 #include "move/space.h"
 
-/* Fitting feet to the host's ground. A slope is followed exactly, and only steps are smoothed. */
-
-/* The time constant, in seconds, with which a step in the ground is smoothed. */
-static const float SETTLING_SECONDS = 0.05F;
-static const float STEEPEST_GROUND =
-    0.7F; /* The sine of 45 degrees. A steeper face is an edge or a wall. */
-/* A fit that has decayed below this, in character heights or radians, has ended. */
-static const float SETTLED_FIT = 1e-6F;
-
-/* Approximates exp(-x), and falls to 0 for large x. */
-static float ground_decay(float x) {
-    return 1 / (1 + x * (1 + x * (0.5F + x * (1.0F / 6))));
-}
-
-static float normal_height(gt_float4 lean) {
-    return sqrtf(1 - gt_float4_dot(lean, lean));
-}
-
-static gt_float4 ground_lean(const gt_locking *l, int leg) {
-    gt_float4 lean = gt_axes_vector(&l->in, gt_float4_load(&l->locks->feet[leg].lean));
-    return gt_float4_clamp_length(gt_float4_flat(lean), STEEPEST_GROUND);
-}
-
-/* The rotation that lays a foot on its ground, in the character's space. */
-static gt_float4 ground_tilt(const gt_locking *l, int leg) {
-    if (l->legs->legs[leg].kind == GT_LEG_FOOTLESS) return GT_QUAT4_IDENTITY;
-    gt_float4 lean = ground_lean(l, leg);
-    return gt_quat4_unit(GT_FLOAT4(GT_Z(lean), 0, -GT_X(lean), 1 + normal_height(lean)));
-}
-
-static gt_vec actor_to_world(const gt_locking *l, gt_float4 point, float height) {
-    return gt_vec_add(l->actor, gt_float4_vec(gt_float4_add_scaled(gt_axes_vector(&l->out, point),
-                                                                   l->out.y, height)));
-}
-
-/* Asks the host for the ground at a point of the actor's plane. An answer that makes no sense
- * counts as no ground. */
-static bool query_ground(const gt_locking *l, gt_float4 point, float *height, gt_float4 *lean) {
-    float reach = (float)l->legs->options.max_step;
-    gt_vec to = actor_to_world(l, point, -reach);
-    gt_vec found = to;
-    gt_vec given = {0, 0, 0};
-    if (!l->ground->find(l->ground->context, actor_to_world(l, point, reach), to, &found, &given))
-        return false;
-    float above = GT_Y(gt_axes_vector(&l->in, gt_float4_from(gt_vec_sub(found, l->actor))));
-    if (!(fabsf(above) <= reach)) return false;
-    *height = above;
-    gt_float4 normal = gt_axes_vector(&l->in, gt_float4_from(given));
-    gt_float4 flat = gt_float4_scale(gt_float4_flat(normal), 1 / gt_float4_length(normal));
-    if (GT_Y(normal) > 0 && gt_float4_dot(flat, flat) <= STEEPEST_GROUND * STEEPEST_GROUND)
-        *lean = flat;
-    return true;
-}
-
-/* The height that the ground would have at `point` if it kept its slope since the last pose. */
-static float extrapolate_ground(const gt_locking *l, const gt_lock *lock, gt_float4 point,
-                                gt_float4 lean) {
-    gt_float4 last = gt_axes_point(&l->in, gt_float4_load(&lock->ground));
-    return GT_Y(last) - gt_float4_dot(lean, gt_float4_sub(point, last)) / normal_height(lean);
-}
-
-/* Moves a foot's rise, and its lean (which was `old_lean`), towards those of the ground at
- * `point`. */
-static void settle_on_ground(const gt_locking *l, int leg, gt_float4 point, gt_float4 old_lean) {
-    gait_locks *locks = l->locks;
-    gt_lock *lock = &locks->feet[leg];
-    uint32_t bit = 1U << leg;
-    gt_float4 lean = GT_FLOAT4_ZERO;
-    float rise = 0;
-    float kept = l->fresh ? 0 : ground_decay((float)l->dt / SETTLING_SECONDS);
-    bool found = l->ground && query_ground(l, point, &rise, &lean);
-    float before =
-        found && locks->grounded & bit ? extrapolate_ground(l, lock, point, lean) : lock->rise;
-    rise += (before - rise) * kept;
-    lean = gt_float4_add_scaled(lean, gt_float4_sub(old_lean, lean), kept);
-    bool fitted = fabsf(rise) > SETTLED_FIT * (float)l->legs->skeleton->height ||
-                  gt_float4_dot(lean, lean) > SETTLED_FIT * SETTLED_FIT;
-    lock->rise = fitted ? rise : 0;
-    gt_float4_store(&lock->lean, fitted ? gt_axes_vector(&l->out, lean) : GT_FLOAT4_ZERO);
-    gt_float4_store(&lock->ground,
-                    gt_float4_add_scaled(gt_axes_vector(&l->out, point), l->out.y, lock->rise));
-    locks->grounded = found ? locks->grounded | bit : locks->grounded & ~bit;
-    locks->fitted = fitted ? locks->fitted | bit : locks->fitted & ~bit;
-}
-
-/* Finds the ground under a limb that has been shifted and rotated, and shifts the limb up or
- * down onto it. Returns the height of that ground above the actor, in the character's space. */
-static float fit_to_ground(const gt_locking *l, int leg, gt_limb *limb) {
-    int ball = l->legs->legs[leg].ball;
-    gt_float4 rotated = gt_limb_rotated_point(limb, ball);
-    gt_float4 old_lean = ground_lean(l, leg);
-    settle_on_ground(l, leg, gt_float4_flat(gt_float4_add(rotated, limb->shift)), old_lean);
-    float rise = l->locks->feet[leg].rise;
-    /* The ball of the foot stays as far from the slope as it was from level ground. */
-    float lift = rise + GT_Y(limb->points[ball]) / normal_height(old_lean) - GT_Y(rotated);
-    limb->shift = gt_float4_add(limb->shift, GT_FLOAT4(0, lift, 0, 0));
-    return rise;
-}
+/* The length of a step that a lock takes by itself, in seconds. */
+static const float LOCK_STEP_SECONDS = 0.34F;
 
 /* A released foot returns to the animated pose along a cubic Hermite curve. Restarting such a
  * curve from any of its points gives the same curve, so the frame rate does not matter. */
@@ -128,6 +34,7 @@ static void fade_correction(gt_lock *lock, float dt) {
         lock->correction = (gt_stored_float4){{0}};
         lock->velocity = (gt_stored_float4){{0}};
         lock->release_seconds = 0;
+        lock->step_height = 0;
         return;
     }
     float s = dt / span;
@@ -143,27 +50,9 @@ static void fade_correction(gt_lock *lock, float dt) {
 
 /* Holding planted feet in place, and letting lifted ones go. */
 
-/* A foot changes its pivot to a point that is this much lower than the present one, in character
- * heights. */
-static const float PIVOT_HYSTERESIS = 0.001F;
-static const float SHORTEST_LOCK_STEP =
-    1e-6F; /* A step shorter than this many seconds shows no velocity. */
-
-/* Chooses the pivot, the point that a foot stands on. It is the lowest point, after allowing for
- * each point's height in a flat foot. */
-static int choose_foot_pivot(const gait_legs *legs, const gt_leg *leg, const gt_limb *limb,
-                             int held) {
-    float lowest = GT_Y(limb->points[held]) - leg->points[held].level -
-                   PIVOT_HYSTERESIS * (float)legs->skeleton->height;
-    for (int i = 0; i < leg->point_count; i++) {
-        float height = GT_Y(limb->points[i]) - leg->points[i].level;
-        if (height < lowest) {
-            lowest = height;
-            held = i;
-        }
-    }
-    return held;
-}
+/* A foot is held at most this fraction of max_slip towards the other side of the body, so that the
+ * legs do not cross in a sharp turn. */
+static const float INWARD_SLIP_FRACTION = 0.5F;
 
 /* The tangent of half the yaw from one horizontal direction to another, clamped to `limit`. */
 static float twist_between(gt_float4 from, gt_float4 to, float limit) {
@@ -177,56 +66,66 @@ static inline gt_float4 twist_rotation(float twist) {
     return gt_float4_scale(GT_FLOAT4(0, twist, 0, 1), 1 / sqrtf(1 + twist * twist));
 }
 
-static inline gt_float4 tilted_to_ground(const gt_locking *l, int index, gt_float4 rotation) {
-    return l->locks->fitted >> index & 1 ? gt_quat4_mul(ground_tilt(l, index), rotation) : rotation;
+/* Limits a held foot's shift by max_slip. Returns true if it had to. */
+static bool limit_slip(const gt_locking *l, int index, const gt_stance *stance, gt_limb *limb) {
+    float most = (float)l->legs->options.max_slip;
+    bool slips = gt_float4_dot(limb->shift, limb->shift) > most * most;
+    if (slips) limb->shift = gt_float4_clamp_length(limb->shift, most);
+    if (l->locks->feet[index].hold != GAIT_HOLD_AUTO || l->legs->legs[index].bone_count == 0)
+        return slips;
+    most *= INWARD_SLIP_FRACTION;
+    if (gt_float4_dot(limb->shift, limb->shift) <= most * most) return slips;
+    gt_float4 inward = gt_float4_flat(limb->side);
+    float side = gt_float4_dot(gt_float4_sub(stance->pelvis.out.origin, limb->hip), inward);
+    inward = gt_float4_scale(inward, copysignf(1 / gt_float4_length(inward), side));
+    float excess = gt_float4_dot(limb->shift, inward) - most;
+    if (!(excess > 0)) return slips;
+    limb->shift = gt_float4_add_scaled(limb->shift, inward, -excess);
+    return true;
 }
 
 /* Keeps a locked foot from sliding: shifts and twists it so that its pivot stays at the world
- * position that it had in the last pose. Returns the twist. */
-static gt_float4 hold_foot(const gt_locking *l, int index, gt_limb *limb) {
+ * position that it had in the last pose, as far as its leg allows. */
+static void hold_foot(gt_locking *l, int index, gt_stance *stance) {
     const gait_legs *legs = l->legs;
     const gt_leg *leg = &legs->legs[index];
+    gt_limb *limb = &stance->limbs[index];
     gt_lock *lock = &l->locks->feet[index];
     gt_float4 side = gt_float4_flat(gt_axes_vector(&l->in, gt_float4_load(&lock->side)));
     float tangent = twist_between(gt_float4_flat(limb->side), side,
                                   leg->kind == GT_LEG_FOOTLESS ? 0 : legs->twist_limit);
-    gt_float4 twist = twist_rotation(tangent);
-    limb->rotation = tilted_to_ground(l, index, twist);
-    lock->pivot = choose_foot_pivot(legs, leg, limb, lock->pivot);
-    gt_float4 slid =
+    limb->rotation = twist_rotation(tangent);
+    limb->shift = gt_float4_flat(
         gt_float4_sub(gt_axes_point(&l->in, gt_float4_load(&lock->points[lock->pivot])),
-                      gt_limb_rotated_point(limb, lock->pivot));
-    limb->shift = gt_float4_clamp_length(gt_float4_flat(slid), (float)legs->options.max_slip);
+                      gt_limb_rotated_point(limb, lock->pivot)));
+    bool slips = limit_slip(l, index, stance, limb);
+    if (gt_reach_limit(stance, index) || slips) l->dragged |= 1U << index;
     gt_float4 now = gt_float4_add(limb->shift, GT_FLOAT4(0, tangent, 0, 0));
-    if (l->dt > SHORTEST_LOCK_STEP)
+    if (l->dt > GT_SHORTEST_REACH_STEP)
         gt_float4_store(&lock->velocity,
                         gt_float4_scale(gt_float4_sub(now, gt_float4_load(&lock->correction)),
                                         1 / (float)l->dt));
     gt_float4_store(&lock->correction, now);
-    return twist;
 }
 
-/* Applies what is left of the correction to a foot that is not locked. Returns the twist. */
-static gt_float4 apply_fading_correction(const gt_locking *l, int index, gt_limb *limb) {
+/* Applies what is left of the correction to a foot that is not held. */
+static void apply_correction(const gt_locking *l, int index, gt_stance *stance) {
+    gt_limb *limb = &stance->limbs[index];
     gt_float4 correction = gt_float4_load(&l->locks->feet[index].correction);
-    gt_float4 twist = twist_rotation(GT_Y(correction));
     limb->shift = gt_float4_flat(correction);
-    limb->rotation = tilted_to_ground(l, index, twist);
-    return twist;
+    limb->rotation = twist_rotation(GT_Y(correction));
+    gt_reach_limit(stance, index);
 }
 
-static void store_foot(const gt_locking *l, int index, const gt_limb *limb, gt_float4 twist) {
+static void store_foot(const gt_locking *l, int index, const gt_limb *limb) {
     gt_lock *lock = &l->locks->feet[index];
     for (int i = 0; i < l->legs->legs[index].point_count; i++) {
         gt_float4 point = i ? gt_limb_rotated_point(limb, i) : limb->points[0];
         gt_float4_store(&lock->points[i],
                         gt_axes_vector(&l->out, gt_float4_add(point, limb->shift)));
     }
-    gt_float4_store(&lock->side, gt_axes_vector(&l->out, gt_quat4_apply(twist, limb->side)));
-}
-
-static bool is_fitting(const gt_locking *l, int index) {
-    return l->ground || (l->locks->fitted | l->locks->grounded) >> index & 1;
+    gt_float4_store(&lock->side,
+                    gt_axes_vector(&l->out, gt_quat4_apply(limb->rotation, limb->side)));
 }
 
 /* Whether a foot is to be locked in this pose. */
@@ -241,37 +140,67 @@ static bool should_lock(gt_lock *lock, bool planted, double dt) {
     return wanted;
 }
 
-/* Locks or releases a foot, and reads its limb from the pose if it needs any change. */
-static void update_lock(const gt_locking *l, int index, gt_stance *stance) {
+/* Locks or releases a foot. One that takes a step of its own finishes it first. */
+static void update_lock(gt_locking *l, int index, bool is_down) {
     gait_locks *locks = l->locks;
     gt_lock *lock = &locks->feet[index];
     uint32_t bit = 1U << index;
     bool was_locked = locks->locked & bit;
-    bool is_locked = should_lock(lock, l->planted & bit, l->dt);
-    locks->locked ^= was_locked == is_locked ? 0 : bit;
+    bool is_locked = should_lock(lock, is_down, l->dt);
     if (was_locked && !is_locked) start_release(lock, (float)l->legs->options.release);
     if (!(was_locked && is_locked)) fade_correction(lock, (float)l->dt);
-    if (is_locked || lock->release_seconds > 0 || is_fitting(l, index))
-        gt_stance_read(stance, index);
+    if (lock->step_height > 0) is_locked = false;
+    if (was_locked && is_locked) l->held |= bit;
+    locks->locked ^= was_locked == is_locked ? 0 : bit;
 }
 
-/* Corrects one foot. Returns the height of its ground above the actor. */
-static float adjust_foot(const gt_locking *l, int index, bool held, gt_limb *limb) {
-    gt_float4 twist = held ? hold_foot(l, index, limb) : apply_fading_correction(l, index, limb);
-    if (l->locks->locked >> index & 1) {
-        store_foot(l, index, limb, twist);
-    } else { /* The pelvis does not follow a foot through the air. */
-        float left = l->locks->feet[index].release_seconds;
-        if (left > 0) left /= (float)l->legs->options.release;
-        limb->grip = left * left * (3 - 2 * left);
+/* Locks or releases a foot, and sets its limb's shift and rotation on level ground. */
+static void place_foot(gt_locking *l, int index, gt_stance *stance) {
+    gt_limb *limb = gt_stance_read(stance, index);
+    gt_lock *lock = &l->locks->feet[index];
+    gt_foot_contact contact = gt_watch_foot(l, index, limb);
+    update_lock(l, index, contact.is_down);
+    bool locked = l->locks->locked >> index & 1;
+    if (contact.is_landing) l->held &= ~(1U << index);
+    if (l->held >> index & 1)
+        hold_foot(l, index, stance);
+    else if (locked || lock->release_seconds > 0)
+        apply_correction(l, index, stance);
+    if (locked) store_foot(l, index, limb);
+    lock->locked_seconds =
+        locked ? gt_fmin(lock->locked_seconds + l->smoothing_dt, GT_LONGEST_REACH_STEP) : 0;
+    limb->grip = locked; /* The hips do not follow a foot through the air. */
+    GT_Y(limb->shift) = contact.depth;
+}
+
+/* A step is a release, during which the foot is lifted. It begins with the next pose. */
+static void start_step_if_due(const gt_locking *l) {
+    float height;
+    int index = l->dt > 0 ? gt_choose_step(l, &height) : GAIT_NONE;
+    if (index == GAIT_NONE) return;
+    start_release(&l->locks->feet[index], LOCK_STEP_SECONDS);
+    l->locks->feet[index].step_height = height;
+    l->locks->locked &= ~(1U << index);
+}
+
+static void bend_locked_leg(const gt_locking *l, int index, gt_stance *stance) {
+    gt_lock *lock = &l->locks->feet[index];
+    gt_bending bending = {l->smoothing_dt, l->locks->hips.drop, lock->step_height, 0,
+                          !(l->locks->locked >> index & 1)};
+    if (lock->step_height > 0) {
+        float up = gt_fmax(1 - fabsf(2 * lock->release_seconds / LOCK_STEP_SECONDS - 1), 0);
+        bending.lift_fraction = up * up * (3 - 2 * up);
     }
-    return is_fitting(l, index) ? fit_to_ground(l, index, limb) : 0;
+    gt_reach_bend(stance, index, &lock->knee, &bending);
 }
 
 static void forget_feet(const gait_legs *legs, gait_locks *locks) {
     locks->locked = 0;
     locks->grounded = 0;
     locks->fitted = 0;
+    locks->hips = (gt_hips){0, 0};
+    locks->rise = 0;
+    locks->rise_velocity = 0;
     for (int i = 0; i < legs->count; i++)
         locks->feet[i] =
             (gt_lock){.hold = locks->feet[i].hold, .hold_seconds = locks->feet[i].hold_seconds};
@@ -286,31 +215,70 @@ static bool map_actor(gt_locking *l) {
     l->out = gt_frame_axes(&frame);
     if (gt_axes_invert(&l->out, &l->in) == 0) return false;
     l->in.origin = gt_axes_vector(&l->in, gt_float4_from(gt_vec_sub(l->locks->actor, l->actor)));
-    l->fresh = !l->locks->started || l->dt < 0 ||
-               !(gt_float4_dot(l->in.origin, l->in.origin) <= most * most);
-    if (l->fresh) l->in.origin = GT_FLOAT4_ZERO;
+    bool fresh = !l->locks->started || l->dt < 0 ||
+                 !(gt_float4_dot(l->in.origin, l->in.origin) <= most * most);
     l->dt = gt_max(l->dt, 0);
+    l->smoothing_dt = fresh ? GT_LONGEST_REACH_STEP : (float)gt_min(l->dt, GT_LONGEST_REACH_STEP);
+    if (fresh) {
+        l->in.origin = GT_FLOAT4_ZERO;
+        forget_feet(l->legs, l->locks);
+    }
+    return true;
+}
+
+/* Releasing every foot turns the whole lock off, as for a jump. */
+static bool is_all_released(const gt_locking *l) {
+    for (int i = 0; i < l->legs->count; i++)
+        if (l->locks->feet[i].hold != GAIT_HOLD_RELEASED) return false;
     return true;
 }
 
 void gt_lock_feet(gt_locking *l, gait_pose *pose) {
+    gait_locks *locks = l->locks;
     gt_stance stance;
     if (!map_actor(l) || !gt_stance_begin(&stance, l->legs, pose)) {
-        gait_locks_reset(l->locks);
+        gait_locks_reset(locks);
         return;
     }
-    if (l->fresh) forget_feet(l->legs, l->locks);
-    uint32_t held = l->locks->locked;
+    if (l->ground && is_all_released(l)) l->ground = NULL;
+    bool fitting = l->ground || locks->fitted || locks->grounded || locks->rise != 0;
     for (int i = 0; i < l->legs->count; i++)
-        update_lock(l, i, &stance);
-    held &= l->locks->locked;
-    float rise = INFINITY; /* The pelvis follows the lowest foot, and the other legs bend. */
+        place_foot(l, i, &stance);
+    gt_reach_sink(&stance, &locks->hips, l->smoothing_dt);
     for (int i = 0; i < l->legs->count; i++)
-        rise = gt_fmin(
-            rise, stance.read >> i & 1 ? adjust_foot(l, i, held >> i & 1, &stance.limbs[i]) : 0);
-    gt_stance_solve(&stance, gt_stance_aim(&stance, rise));
-    l->locks->actor = l->actor;
-    l->locks->started = 1;
+        bend_locked_leg(l, i, &stance);
+    gt_stance_aim_at_reach(&stance, fitting ? gt_fit_to_ground(l, &stance) : 0);
+    gt_stance_solve(&stance, locks->hips.drop);
+    start_step_if_due(l);
+    locks->actor = l->actor;
+    locks->started = 1;
+}
+
+/* A hold may last for ever. */
+static bool saved_lock_is_valid(const gait_legs *legs, int leg, const gt_lock *lock) {
+    float longest = gt_fmax((float)legs->options.release, LOCK_STEP_SECONDS);
+    return gt_floats_are_moderate(lock, offsetof(gt_lock, hold_seconds) / sizeof(float)) &&
+           lock->hold_seconds >= 0 && gt_in_range(lock->release_seconds, 0, longest) &&
+           gt_is_moderate(lock->rise) && gt_is_moderate(lock->rise_velocity) &&
+           gt_in_range(lock->step_height, 0, legs->skeleton->height) &&
+           gt_in_range(lock->locked_seconds, 0, GT_LONGEST_REACH_STEP) &&
+           gt_in_range(lock->still_seconds, 0, GT_LONGEST_REACH_STEP) &&
+           gt_knee_is_valid(&lock->knee) && gt_in_range(lock->hold, 0, GAIT_HOLD_RELEASED) &&
+           gt_is_index(lock->pivot, legs->legs[leg].point_count);
+}
+
+bool gt_locks_are_valid(const gait_legs *legs, const char *bytes) {
+    for (int leg = 0; leg < legs->count; leg++) {
+        gt_lock lock;
+        memcpy(&lock, bytes + sizeof(gait_locks) + (size_t)leg * sizeof lock, sizeof lock);
+        if (!saved_lock_is_valid(legs, leg, &lock)) return false;
+    }
+    gait_locks locks;
+    memcpy(&locks, bytes, sizeof locks);
+    return gt_vec_is_moderate(locks.actor) && locks.started <= 1 &&
+           gt_hips_are_valid(&locks.hips) && gt_is_moderate(locks.rise) &&
+           gt_is_moderate(locks.rise_velocity) &&
+           (uint64_t)(locks.locked | locks.grounded | locks.fitted) >> legs->count == 0;
 }
 
 /* The public functions, which check their input. */
@@ -380,6 +348,7 @@ static void carry_lock(gt_lock *lock, gt_float4 rotation, gt_float4 shift) {
     for (int i = 0; i < GT_MAX_POINTS; i++)
         transform_stored(&lock->points[i], rotation, shift);
     transform_stored(&lock->ground, rotation, shift);
+    transform_stored(&lock->probe, rotation, shift);
     transform_stored(&lock->side, rotation, GT_FLOAT4_ZERO);
     transform_stored(&lock->lean, rotation, GT_FLOAT4_ZERO);
 }

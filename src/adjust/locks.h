@@ -4,7 +4,7 @@
 #ifndef GT_ADJUST_LOCKS_H
 #define GT_ADJUST_LOCKS_H
 
-#include "adjust/stance.h"
+#include "adjust/reach.h"
 
 #include <gait/lock.h>
 
@@ -31,15 +31,22 @@ typedef struct gt_lock {
     gt_stored_float4 points[GT_MAX_POINTS]; /* The points of a locked foot in the last pose. */
     gt_stored_float4 side;                  /* The direction across that foot. */
     gt_stored_float4 ground; /* The point of the ground under the ball of the foot. */
+    gt_stored_float4 probe;  /* Where the ray that found that ground was cast. */
     gt_stored_float4 lean;   /* The horizontal part of the normal that the foot lies on. */
     /* The correction and its rate of change, in the character's space. X and Z move the ankle,
      * and Y is the tangent of half the twist. */
     gt_stored_float4 correction, velocity;
-    double hold_seconds;   /* The seconds for which `hold` still applies. */
-    float release_seconds; /* The seconds until the correction has faded out. */
-    float rise;            /* The height of `ground` above the actor, in the character's space. */
-    int32_t hold;          /* A gait_hold. */
-    int32_t pivot;         /* The index of the point that the foot stands on. */
+    gt_stored_float4 animated; /* The ball of the foot before locking, in that space too. */
+    double hold_seconds;       /* The seconds for which `hold` still applies. */
+    float release_seconds;     /* The seconds until the correction has faded out. */
+    float rise; /* The height of `ground` above the actor, in the character's space. */
+    float rise_velocity;
+    float step_height;    /* Of the step that the foot is taking, or 0. */
+    float locked_seconds; /* How long it has been locked, up to a limit. */
+    float still_seconds;  /* How long it has been planted and nearly still in the animation. */
+    gt_knee knee;
+    int32_t hold;  /* A gait_hold. */
+    int32_t pivot; /* The index of the point that the foot stands on. */
 } gt_lock;
 
 struct gait_locks {
@@ -48,6 +55,8 @@ struct gait_locks {
     uint32_t locked;   /* The locked legs, a bit for each. */
     uint32_t grounded; /* The legs that have a `ground`. */
     uint32_t fitted;   /* The legs that have a `rise` or a `lean`. */
+    gt_hips hips;
+    float rise, rise_velocity; /* Of the pelvis, from ground fitting. */
     gt_lock feet[];
 };
 
@@ -63,7 +72,9 @@ typedef struct gt_locking {
     uint32_t planted;
 
     /* gt_lock_feet sets the rest. */
-    bool fresh; /* Nothing is known about earlier poses. */
+    float smoothing_dt; /* `dt`, or GT_LONGEST_REACH_STEP if nothing is known of earlier poses. */
+    uint32_t held;      /* The legs that are locked in this pose and were in the last. */
+    uint32_t dragged;   /* Those of them that had to give way. */
     /* Maps the character's space to the space in which a gt_lock stores this pose. */
     gt_axes out;
     gt_axes in; /* Maps what a gt_lock stored of the last pose to the character's space. */
@@ -71,5 +82,26 @@ typedef struct gt_locking {
 
 /* Does the work of gait_lock_feet, for input that is known to be valid. */
 void gt_lock_feet(gt_locking *l, gait_pose *pose);
+
+/* Whether the locks in a snapshot, which may hold anything and be unaligned, are safe to use. */
+bool gt_locks_are_valid(const gait_legs *legs, const char *bytes);
+
+/* What the animation does with a foot. */
+typedef struct gt_foot_contact {
+    bool is_down;    /* It should be locked. */
+    bool is_landing; /* It is planted but still falling, so it should not be held yet. */
+    float depth;     /* How far it must rise to be out of level ground. */
+} gt_foot_contact;
+
+/* Also updates the foot's `pivot`, `animated` and `still_seconds`. */
+gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *limb);
+
+/* Returns the held foot that should now step to its animated position, or GAIT_NONE, and sets the
+ * step's height. */
+int gt_choose_step(const gt_locking *l, float *height);
+
+/* Moves every limb, all of which must have been read, onto the ground. Returns the pelvis's rise:
+ * it follows the lowest foot down, and returns to the actor's level on a spring. */
+float gt_fit_to_ground(const gt_locking *l, gt_stance *stance);
 
 #endif

@@ -69,6 +69,10 @@ gt_limb *gt_stance_read(gt_stance *stance, int index) {
     limb->shift = GT_FLOAT4_ZERO;
     limb->rotation = GT_QUAT4_IDENTITY;
     limb->grip = 1;
+    limb->hip = gt_axes_point(&stance->pelvis.out, positions[0]);
+    limb->scale = limb->span > 0 ? gt_float4_distance(limb->hip, limb->points[0]) / limb->span : 0;
+    limb->lack = 0;
+    limb->heel_lift = 0;
     stance->read |= 1U << index;
     return limb;
 }
@@ -211,13 +215,18 @@ static inline float soft_reach(const gt_stance *stance, const gt_limb *limb, flo
     return start + room * beyond / (room + beyond);
 }
 
+static inline gt_float4 limb_target(const gt_stance *stance, int index) {
+    const gt_limb *limb = &stance->limbs[index];
+    gt_float4 end = limb->positions[stance->legs->legs[index].bone_count];
+    gt_float4 shift = gt_float4_sub(limb->shift, GT_FLOAT4(0, stance->rise, 0, 0));
+    return gt_float4_add(gt_float4_sub(end, limb->positions[0]),
+                         gt_axes_vector(&stance->pelvis.in, shift));
+}
+
 /* Sets a limb's target and reach, and returns the drop of the pelvis that it needs. */
 static inline float aim_limb(gt_stance *stance, int index) {
     gt_limb *limb = &stance->limbs[index];
-    gt_float4 end = limb->positions[stance->legs->legs[index].bone_count];
-    gt_float4 shift = gt_float4_sub(limb->shift, GT_FLOAT4(0, stance->rise, 0, 0));
-    gt_float4 leg = gt_float4_add(gt_float4_sub(end, limb->positions[0]),
-                                  gt_axes_vector(&stance->pelvis.in, shift));
+    gt_float4 leg = limb_target(stance, index);
     float wanted = gt_float4_length(leg);
     float reach = soft_reach(stance, limb, wanted);
     limb->target = leg;
@@ -247,6 +256,12 @@ float gt_stance_aim(gt_stance *stance, float rise) {
     return drop;
 }
 
+void gt_stance_aim_at_reach(gt_stance *stance, float rise) {
+    stance->rise = stance->legs->pelvis != GAIT_NONE ? rise : 0;
+    for (int i = 0; i < stance->legs->count; i++)
+        if (stance->read >> i & 1) stance->limbs[i].target = limb_target(stance, i);
+}
+
 /* A leg of one bone cannot change its length, so it keeps its target's position along the ground
  * and gives up its height. */
 static gt_float4 target_of_one_bone(const gt_stance *stance, const gt_limb *limb) {
@@ -270,6 +285,10 @@ static void position_foot(gt_stance *stance, int index, float drop) {
     const gt_leg *leg = &stance->legs->legs[index];
     gt_limb *limb = &stance->limbs[index];
     gt_float4 end = gt_float4_add(limb->points[0], limb->shift);
+    if (limb->heel_lift > 0) {
+        gt_float4 axis = gt_float4_scale(gt_float4_from(leg->toe_axis), limb->heel_lift);
+        gt_joint_rotate(stance->pose, leg->toe, gt_quat4_make(axis, 1));
+    }
     if (leg->bone_count) {
         point_limb(leg, limb, gt_rotation_into(&stance->pelvis, limb->rotation), stance->pose);
         if (leg->kind != GT_LEG_DETACHED) return;

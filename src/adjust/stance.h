@@ -25,6 +25,7 @@ typedef struct gt_limb {
     /* In the character's space. The first point is the leg's end. */
     gt_float4 points[GT_MAX_POINTS];
     gt_float4 side;
+    gt_float4 hip;
     /* For the caller to set: how far the leg's end should move. It starts as zero. */
     gt_float4 shift;
     /* For the caller to set: how the foot should rotate about that end. It starts as the
@@ -46,6 +47,11 @@ typedef struct gt_limb {
     /* For the caller to set: how much the pelvis sinks to help this leg reach, from 0 to 1. It
      * starts as 1. */
     float grip;
+
+    float scale; /* From the pelvis's space to the character's, along the leg. */
+    /* For reach.c to set; both start as 0. The length that the leg lacks in the character's space,
+     * and the tangent of half the angle by which the toes bend up. */
+    float lack, heel_lift;
 } gt_limb;
 
 typedef struct gt_stance {
@@ -65,6 +71,9 @@ gt_limb *gt_stance_read(gt_stance *stance, int index);
 /* Sets each limb's target from its shift, for a pelvis that is to rise by `rise`. Returns how
  * far the pelvis must sink from there for the limbs to reach, up to max_drop. */
 float gt_stance_aim(gt_stance *stance, float rise);
+
+/* Sets each limb's target likewise, and keeps the reach that the caller has set. */
+void gt_stance_aim_at_reach(gt_stance *stance, float rise);
 
 /* Moves the pelvis, and bends every limb to where it was aimed. */
 void gt_stance_solve(gt_stance *stance, float drop);

@@ -1,6 +1,8 @@
 /* The leg adjustments that keep no state: reaching for a target, stride warping and orientation
  * warping. */
-#include "adjust/stance.h"
+#include "adjust/warp.h"
+
+#include <string.h>
 
 gait_status gait_legs_reach(const gait_legs *legs, int leg, gait_dvec3 target, gait_pose *pose,
                             gait_error *error) {
@@ -17,6 +19,42 @@ gait_status gait_legs_reach(const gait_legs *legs, int leg, gait_dvec3 target, g
     return GAIT_OK;
 }
 
+/* A stride ratio this near to 1, or a yaw of this many radians, moves no foot visibly. */
+static const double NO_VISIBLE_WARP = 1e-4;
+
+/* Reads every limb, and sets the shift that makes its stride `ratio` times as long. */
+static void shift_strides(gt_stance *stance, double direction, double ratio) {
+    const gait_legs *legs = stance->legs;
+    gt_vec along = gt_vec_rotate_yaw((gt_vec){0, 0, 1}, gt_sin_cos(direction));
+    for (int i = 0; i < legs->count; i++) {
+        const gt_leg *leg = &legs->legs[i];
+        gt_limb *limb = gt_stance_read(stance, i);
+        /* The path of the ball of the foot is scaled, because the ball stands still while the
+         * heel rises. It is scaled about the ball's position when the ankle is under the hip. */
+        gt_vec middle = gt_vec_add(leg->home, leg->ahead);
+        double ahead =
+            gt_vec_dot(gt_vec_sub(gt_float4_vec(limb->points[leg->ball]), middle), along);
+        limb->shift = gt_float4_from(gt_vec_scale(along, (ratio - 1) * ahead));
+        gt_reach_limit(stance, i);
+    }
+}
+
+void gt_warp_stride(const gait_legs *legs, double direction, double ratio,
+                    gt_stride_history history, gait_pose *pose) {
+    bool settled = fabs(ratio - 1) < NO_VISIBLE_WARP && history.hips->drop == 0;
+    for (int i = 0; i < legs->count; i++)
+        settled = settled && gt_knee_is_settled(&history.knees[i]);
+    gt_stance stance;
+    if (settled || !gt_stance_begin(&stance, legs, pose)) return;
+    shift_strides(&stance, direction, ratio);
+    gt_reach_sink(&stance, history.hips, history.dt);
+    gt_bending bending = {.dt = history.dt, .drop = history.hips->drop};
+    for (int i = 0; i < legs->count; i++)
+        gt_reach_bend(&stance, i, &history.knees[i], &bending);
+    gt_stance_aim_at_reach(&stance, 0);
+    gt_stance_solve(&stance, history.hips->drop);
+}
+
 gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, double ratio,
                                   gait_pose *pose, gait_error *error) {
     GT_TRY(gt_legs_check_pose(legs, pose, error));
@@ -25,20 +63,11 @@ gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, doubl
     if (!(ratio >= 0 && ratio <= GT_MAX_STRIDE_RATIO))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the ratio is %g; it must be from 0 to %d",
                        ratio, GT_MAX_STRIDE_RATIO);
-    gt_stance stance;
-    if (ratio == 1 || !gt_stance_begin(&stance, legs, pose)) return GAIT_OK;
-    gt_vec along = gt_vec_rotate_yaw((gt_vec){0, 0, 1}, gt_sin_cos(direction));
-    for (int i = 0; i < legs->count; i++) {
-        const gt_leg *leg = &legs->legs[i];
-        gt_limb *limb = gt_stance_read(&stance, i);
-        /* The path of the ball of the foot is scaled, because the ball stands still while the
-         * heel rises. It is scaled about the ball's position when the ankle is under the hip. */
-        gt_vec middle = gt_vec_add(leg->home, leg->ahead);
-        double ahead =
-            gt_vec_dot(gt_vec_sub(gt_float4_vec(limb->points[leg->ball]), middle), along);
-        limb->shift = gt_float4_from(gt_vec_scale(along, (ratio - 1) * ahead));
-    }
-    gt_stance_solve(&stance, gt_stance_aim(&stance, 0));
+    gt_hips hips = {0, 0};
+    gt_knee knees[GAIT_MAX_LEGS];
+    memset(knees, 0, (size_t)legs->count * sizeof *knees);
+    gt_warp_stride(legs, direction, ratio, (gt_stride_history){&hips, knees, GT_LONGEST_REACH_STEP},
+                   pose);
     return GAIT_OK;
 }
 
@@ -53,7 +82,7 @@ gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_p
                                        gait_error *error) {
     GT_TRY(gt_legs_check_pose(legs, pose, error));
     if (!isfinite(yaw)) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the yaw is not finite");
-    if (yaw == 0) return GAIT_OK;
+    if (fabs(yaw) < NO_VISIBLE_WARP) return GAIT_OK;
     yaw = gt_wrap_angle(yaw);
     gt_float4 rotation = gt_quat4_from(gt_quat_yaw(yaw));
     bool has_pelvis = legs->pelvis != GAIT_NONE;

@@ -25,26 +25,8 @@ static void foot_lock_fingerprint(const gt_node *node, uint64_t *hash) {
     gt_hash_legs(hash, ((const foot_lock_node *)node)->legs);
 }
 
-/* A hold may last for ever. */
-static bool saved_lock_is_valid(const gait_legs *legs, int leg, const gt_lock *lock) {
-    return gt_floats_are_moderate(lock, offsetof(gt_lock, hold_seconds) / sizeof(float)) &&
-           lock->hold_seconds >= 0 &&
-           gt_in_range(lock->release_seconds, 0, (float)legs->options.release) &&
-           gt_is_moderate(lock->rise) && gt_in_range(lock->hold, 0, GAIT_HOLD_RELEASED) &&
-           gt_is_index(lock->pivot, legs->legs[leg].point_count);
-}
-
 static bool foot_lock_history_is_valid(const gt_node *node, const char *bytes) {
-    const gait_legs *legs = ((const foot_lock_node *)node)->legs;
-    for (int leg = 0; leg < legs->count; leg++) {
-        gt_lock lock;
-        memcpy(&lock, bytes + sizeof(gait_locks) + (size_t)leg * sizeof lock, sizeof lock);
-        if (!saved_lock_is_valid(legs, leg, &lock)) return false;
-    }
-    gait_locks locks;
-    memcpy(&locks, bytes, sizeof locks);
-    return gt_vec_is_moderate(locks.actor) && locks.started <= 1 &&
-           (uint64_t)(locks.locked | locks.grounded | locks.fitted) >> legs->count == 0;
+    return gt_locks_are_valid(((const foot_lock_node *)node)->legs, bytes);
 }
 
 static const gt_kind FOOT_LOCK_KIND = {.name = "foot lock",

@@ -1,9 +1,9 @@
 /* The leg warp node. It compares the clips' velocity with the actor's, and warps stride length and
  * orientation by the difference. */
+#include "adjust/warp.h"
 #include "core/sized.h"
 #include "graph/fingerprint.h"
 #include "graph/instance.h"
-#include "rig/legs.h"
 
 #include <gait/leg_nodes.h>
 
@@ -24,6 +24,8 @@ typedef struct leg_warp_history {
     gt_vec played, real;
     gt_vec actor;  /* The actor's world position at the last pose. */
     int64_t poses; /* Poses observed so far, counted up to 2. */
+    gt_hips hips;
+    gt_knee knees[];
 } leg_warp_history;
 
 GT_NO_TAIL_PADDING(gait_leg_warp_options, smoothing);
@@ -60,6 +62,8 @@ static void leg_warp_adjust_pose(gait_character *character, const gt_node *node,
                                  const gt_posing *posing, gait_pose *pose) {
     const leg_warp_node *warp = (const leg_warp_node *)node;
     leg_warp_history *seen = gt_history_of(character, node);
+    bool continues = seen->poses == 2 && gt_in_range(posing->dt, 0, GT_LONGEST_REACH_STEP);
+    float dt = continues ? (float)posing->dt : GT_LONGEST_REACH_STEP;
     observe_velocities(warp, character, posing->dt, seen);
     double played = gt_vec_length(seen->played);
     double real = gt_vec_length(seen->real);
@@ -72,7 +76,8 @@ static void leg_warp_adjust_pose(gait_character *character, const gt_node *node,
     double yaw = gt_clamp(angle, -most, most) * confidence * gt_min(real / fade_speed, 1);
     double ratio = gt_clamp(real * gt_sin_cos(angle - yaw).cos / played, warp->options.min_stride,
                             warp->options.max_stride);
-    (void)gait_legs_warp_stride(warp->legs, direction, gt_lerp(1, ratio, confidence), pose, NULL);
+    gt_stride_history history = {&seen->hips, seen->knees, dt};
+    gt_warp_stride(warp->legs, direction, gt_lerp(1, ratio, confidence), history, pose);
     (void)gait_legs_warp_orientation(warp->legs, yaw, pose, NULL);
 }
 
@@ -85,11 +90,16 @@ static void leg_warp_fingerprint(const gt_node *node, uint64_t *hash) {
 
 /* Over a very short tick a velocity may be of any size. */
 static bool leg_warp_history_is_valid(const gt_node *node, const char *bytes) {
-    (void)node;
+    for (int i = 0; i < ((const leg_warp_node *)node)->legs->count; i++) {
+        gt_knee knee;
+        memcpy(&knee, bytes + sizeof(leg_warp_history) + (size_t)i * sizeof knee, sizeof knee);
+        if (!gt_knee_is_valid(&knee)) return false;
+    }
     leg_warp_history seen;
     memcpy(&seen, bytes, sizeof seen);
     return gt_vec_finite(seen.played) && gt_vec_finite(seen.real) &&
-           gt_vec_is_moderate(seen.actor) && seen.poses >= 0 && seen.poses <= 2;
+           gt_vec_is_moderate(seen.actor) && seen.poses >= 0 && seen.poses <= 2 &&
+           gt_hips_are_valid(&seen.hips);
 }
 
 static const gt_kind LEG_WARP_KIND = {.name = "leg warp",
@@ -119,6 +129,6 @@ gait_status gait_graph_add_leg_warp(gait_graph *graph, const gait_legs *legs,
     GT_TRY(gt_node_make(graph, &LEG_WARP_KIND, sizeof(leg_warp_node), &made, error));
     ((leg_warp_node *)made)->legs = legs;
     ((leg_warp_node *)made)->options = chosen;
-    made->history_size = sizeof(leg_warp_history);
+    made->history_size = sizeof(leg_warp_history) + (size_t)legs->count * sizeof(gt_knee);
     return gt_graph_add(graph, made, legs->skeleton, node, error);
 }

@@ -104,7 +104,36 @@ static void guess_heel(const gt_poses *poses, int flat, const gt_affine *to_foot
     }
     if (leg->point_count > 1 && leg->point_count < GT_MAX_POINTS)
         leg->points[leg->point_count++] =
-            (gt_foot_point){gt_affine_point(to_foot, heel), .joint = leg->foot};
+            (gt_foot_point){gt_affine_point(to_foot, heel), .joint = leg->foot, .is_guess = true};
+}
+
+/* A point that a clip takes lower than in a flat foot by more than this, in character heights, is
+ * in the ground. */
+static const double MAX_FLOOR_DIP = 0.008;
+
+/* Finds the ends of a flat foot, and the joint that it bends at. */
+static void find_foot_ends(const gt_poses *poses, int flat, gt_leg *leg) {
+    double along[GT_MAX_POINTS];
+    for (int i = 0; i < leg->point_count; i++) {
+        along[i] = gt_vec_dot(posed_foot_point(poses, flat, &leg->points[i]), leg->ahead);
+        if (along[i] < along[leg->heel]) leg->heel = i;
+        if (along[i] > along[leg->tip]) leg->tip = i;
+    }
+    const gt_foot_point *ball = &leg->points[leg->ball];
+    bool bends = ball->is_joint && gt_joint_parent(poses->skeleton, ball->joint) == leg->foot &&
+                 gt_vec_length(leg->ahead) > MIN_POINT_SPACING * poses->skeleton->height;
+    bool mirrored = gt_affine_determinant(gt_poses_model(poses, flat, leg->foot)) < 0;
+    leg->ball_height = (float)posed_foot_point(poses, flat, ball).y;
+    for (int i = 0; i < leg->point_count; i++) {
+        double level = posed_foot_point(poses, flat, &leg->points[i]).y;
+        double lowest = level;
+        for (int pose = 0; pose < poses->count; pose++)
+            lowest = gt_min(lowest, posed_foot_point(poses, pose, &leg->points[i]).y);
+        leg->points[i].floor =
+            (float)gt_max(lowest, level - MAX_FLOOR_DIP * poses->skeleton->height);
+    }
+    leg->toe = bends ? ball->joint : GAIT_NONE;
+    leg->toe_axis = gt_vec_scale(leg->side, mirrored ? 1 : -1);
 }
 
 /* Sets a leg's points, ball and side. */
@@ -126,6 +155,7 @@ static void measure_foot_points(const gt_poses *poses, const gt_chain *chain, gt
         point->level = (float)(posed_foot_point(poses, flat, point).y - ankle.y);
         point->is_joint = gt_vec_dot(point->position, point->position) == 0;
     }
+    find_foot_ends(poses, flat, leg);
 }
 
 /* Finding which joints of a leg bend, and about which axes. */

@@ -19,8 +19,10 @@ enum {
 typedef struct gt_foot_point {
     gt_vec position; /* In the space of `joint`, which is the foot or one of its descendants. */
     float level;     /* Its height above the ankle when the foot lies flat. */
+    float floor;     /* About the lowest that it gets in the clips, in the character's space. */
     int joint;
     bool is_joint; /* The point is the joint's origin. */
+    bool is_guess; /* The point is an estimated heel, for a rig that has none. */
 } gt_foot_point;
 
 typedef enum gt_leg_kind {
@@ -43,7 +45,12 @@ typedef struct gt_leg {
     gt_vec axes[GT_MAX_BONES]; /* The axis that each knee bends about, in its parent's space. */
     gt_foot_point points[GT_MAX_POINTS];
     int point_count;
-    int ball; /* The index of the point that stays on the ground the longest. */
+    int ball;          /* The index of the point that stays on the ground the longest. */
+    int heel, tip;     /* The indices of its rearmost and foremost points. */
+    float ball_height; /* The height of the ball when the foot lies flat on the ground. */
+    /* The joint at the ball, if that is a child of the foot, or else GAIT_NONE. */
+    int toe;
+    gt_vec toe_axis; /* The axis that lifts the toes, in the foot's space. */
     /* The direction across the foot, in its own space. It stays level however the foot rolls. */
     gt_vec side;
     gt_vec ahead; /* The vector from the ankle to the ball of the flat foot. */

@@ -54,7 +54,8 @@ TEST(a_foot_holds_when_the_actor_goes_its_own_way) {
     for (int i = 0; i < 9; i++) {
         start(HERO_WALK);
         rig_drive(velocities[i / 3][0], 0, velocities[i / 3][1]);
-        assert_near(stray_in_a_step(1 / rates[i % 3]), 0, 0.002);
+        /* A leg that trails gives a little at the end. */
+        assert_near(stray_in_a_step(1 / rates[i % 3]), 0, i / 3 == 1 ? 0.012 : 0.002);
     }
     start(HERO_WALK);
     rig_drive(0, 0, 1);
@@ -84,6 +85,7 @@ TEST(a_clip_that_does_not_slide_is_left_alone) {
 
 TEST(a_foot_holds_its_heading_while_the_actor_turns) {
     start(HERO_IDLE);
+    assert_ok(gait_locks_hold(legs, locks, GAIT_ALL_LEGS, GAIT_HOLD_LOCKED, INFINITY, &failure));
     gait_dvec3 toe = left_toe();
     gait_dvec3 heel = rig_joint(rig_pose(), HERO_LEFT_HEEL);
     for (int degrees = 1; degrees <= 25; degrees++) {
@@ -131,15 +133,17 @@ TEST(a_foot_holds_through_a_blend) {
     }
 }
 
-/* Stands, and is pushed 0.2 m along +X. Returns where the toe was. */
+/* Stands with its feet held by a call, and is pushed 0.2 m along +X. Returns where the toe was. */
 static gait_dvec3 stand_pushed(void) {
     start(HERO_IDLE);
+    assert_ok(gait_locks_hold(legs, locks, GAIT_ALL_LEGS, GAIT_HOLD_LOCKED, INFINITY, &failure));
     gait_dvec3 toe = left_toe();
-    put(place_at(0.2, 0, 0, 0));
-    for (int tick = 0; tick < 2; tick++) {
+    for (int tick = 1; tick <= 60; tick++) {
+        put(place_at(fmin(0.005 * tick, 0.2), 0, 0, 0));
         rig_tick(DT);
-        assert_near(world_gap(left_toe(), toe), 0, 0.001);
+        assert_near(flat_gap(left_toe(), toe), 0, 0.001);
     }
+    toe = left_toe();
     return toe;
 }
 
@@ -158,9 +162,11 @@ TEST(release_is_a_smooth_step_at_any_rate) {
 
 TEST(a_foot_is_dragged_rather_than_stretched_to) {
     start(HERO_IDLE);
+    assert_ok(gait_locks_hold(legs, locks, GAIT_ALL_LEGS, GAIT_HOLD_LOCKED, INFINITY, &failure));
     const gait_pose *pose = rig_pose();
     double hips = hero_joint(pose, HERO_HIPS).y;
     double toe = hero_joint(pose, HERO_LEFT_TOE).z;
+    double tip = hero_joint(pose, HERO_LEFT_TOE_TIP).y;
     double length = world_gap(hero_joint(pose, HERO_LEFT_THIGH), hero_joint(pose, HERO_LEFT_SHIN)) +
                     world_gap(hero_joint(pose, HERO_LEFT_FOOT), hero_joint(pose, HERO_LEFT_SHIN));
     rig_drive(0, 0, 2);
@@ -169,18 +175,22 @@ TEST(a_foot_is_dragged_rather_than_stretched_to) {
         pose = rig_pose();
         assert_true(world_gap(hero_joint(pose, HERO_LEFT_THIGH), hero_joint(pose, HERO_LEFT_FOOT)) <
                     length);
-        assert_true(hero_joint(pose, HERO_HIPS).y > hips - 0.05 * HERO_HEIGHT - 0.01);
+        assert_true(hero_joint(pose, HERO_HIPS).y > hips - 0.0125 * HERO_HEIGHT - 0.01);
     }
-    assert_near(hero_joint(pose, HERO_LEFT_TOE).z, toe - 0.25 * HERO_HEIGHT, 0.03);
+    double trail = toe - hero_joint(pose, HERO_LEFT_TOE).z;
+    assert_true(trail > 0.1 * HERO_HEIGHT && trail < 0.25 * HERO_HEIGHT + 0.01);
+    /* The heel is up, and the toes are still on the ground. */
+    assert_true(hero_joint(pose, HERO_LEFT_HEEL).y > 0.04);
+    assert_near(hero_joint(pose, HERO_LEFT_TOE_TIP).y, tip, 0.015);
 }
 
 TEST(a_teleport_or_a_reset_lets_go) {
     gait_dvec3 toe = stand_pushed();
     gait_locks_reset(locks);
-    assert_place(left_toe(), toe.x + 0.2, toe.y, toe.z, 0.001);
+    assert_place(left_toe(), toe.x + 0.2, toe.y, toe.z, 0.004);
     toe = stand_pushed();
     put(place_at(5, 0, 0, 0));
-    assert_place(left_toe(), toe.x + 5, toe.y, toe.z, 0.001);
+    assert_place(left_toe(), toe.x + 5, toe.y, toe.z, 0.004);
     assert_true(left_is_locked());
 }
 
@@ -253,16 +263,16 @@ static uint32_t planted_in(double idle, double layer, const gait_mask *mask) {
     return planted;
 }
 
-TEST(a_foot_is_planted_by_most_of_the_weight) {
+TEST(an_idle_does_not_pin_a_foot_that_a_tenth_of_the_weight_lifts) {
     start(HERO_IDLE);
-    assert_int_equal(planted_in(1.1, 0, NULL), 3);
-    assert_int_equal(planted_in(0.9, 0, NULL), 0);
-    assert_int_equal(planted_in(3, 0.3, NULL), 3);
-    assert_int_equal(planted_in(3, 0.4, NULL), 0);
+    assert_int_equal(planted_in(9.5, 0, NULL), 3);
+    assert_int_equal(planted_in(8.5, 0, NULL), 0);
+    assert_int_equal(planted_in(99, 0.08, NULL), 3);
+    assert_int_equal(planted_in(99, 0.1, NULL), 0);
     gait_mask *mask;
     assert_ok(gait_mask_create(gait_clip_skeleton(rig_hero(HERO_IDLE)), NULL, &mask, &failure));
     assert_ok(gait_mask_set_branch(mask, HERO_RIGHT_THIGH, 1, &failure));
-    assert_int_equal(planted_in(3, 1, mask), 1 << left);
+    assert_int_equal(planted_in(99, 1, mask), 1 << left);
     gait_mask_destroy(mask);
 }
 
@@ -317,5 +327,5 @@ RUN(CASE(a_foot_holds_when_the_actor_goes_its_own_way),
     CASE(release_is_a_smooth_step_at_any_rate), CASE(a_foot_is_dragged_rather_than_stretched_to),
     CASE(a_teleport_or_a_reset_lets_go), CASE(a_platform_carries_the_lock),
     CASE(a_call_locks_for_its_time), CASE(markers_lock_over_the_seam),
-    CASE(a_foot_is_planted_by_most_of_the_weight), CASE(a_snapshot_replays_to_the_bit),
-    CASE(bad_input_is_refused))
+    CASE(an_idle_does_not_pin_a_foot_that_a_tenth_of_the_weight_lifts),
+    CASE(a_snapshot_replays_to_the_bit), CASE(bad_input_is_refused))

@@ -1,0 +1,219 @@
+/* Fits feet to the host's ground. A slope is followed exactly, and only steps are smoothed. A foot
+ * stands on the higher of the ground at its heel and at its toes, and looks ahead while it swings,
+ * so both clear a riser. */
+#include "adjust/locks.h"
+#include "adjust/spring.h"
+
+/* The rate, per second, of the spring with which a foot goes up or down a step. */
+static const float GROUND_SPRING_RATE = 32;
+/* The same for the pelvis, which returns more slowly to the actor's level. */
+static const float PELVIS_SPRING_RATE = 16;
+/* The time constant, in seconds, with which a foot turns to a new slope. */
+static const float LEAN_SECONDS = 0.05F;
+/* A swinging foot looks this many seconds ahead, which is about what that spring takes. */
+static const float GROUND_LOOK_AHEAD = 0.16F;
+static const float MAX_GROUND_LOOK_AHEAD = 0.25F; /* In character heights. */
+/* A shoe extends past its joints by about this many character heights. */
+static const float SHOE_MARGIN = 0.02F;
+/* The sine of 45 degrees. A steeper face is an edge or a wall. */
+static const float STEEPEST_GROUND = 0.7F;
+/* A fit that has decayed below this, in character heights or radians, has ended. */
+static const float SETTLED_FIT = 1e-6F;
+/* An actor is not on the ground if that is above it, or below it at every foot, by these fractions
+ * of max_step. Fitting fades out from there to twice as far. */
+static const float BURIED_ACTOR_DEPTH = 0.17F;
+static const float AIRBORNE_ACTOR_HEIGHT = 0.5F;
+
+/* The ground under a foot, in the character's space. */
+typedef struct ground_hit {
+    gt_float4 probe; /* Where the ray was cast, on the actor's plane. */
+    gt_float4 lean;  /* The horizontal part of the normal. */
+    float height;    /* Of the hit's plane, at the ball of the foot. */
+    bool found;
+} ground_hit;
+
+static inline float normal_height(gt_float4 lean) {
+    return sqrtf(1 - gt_float4_dot(lean, lean));
+}
+
+/* How much a plane rises along a horizontal vector. */
+static inline float plane_rise(gt_float4 lean, gt_float4 along) {
+    return -gt_float4_dot(lean, along) / normal_height(lean);
+}
+
+/* Asks the host for the ground at a point of the actor's plane. An answer that makes no sense
+ * counts as no ground. */
+static ground_hit query_ground(const gt_locking *l, gt_float4 probe, gt_float4 ball) {
+    ground_hit hit = {probe, GT_FLOAT4_ZERO, 0, false};
+    float reach = (float)l->legs->options.max_step;
+    gt_float4 middle = gt_axes_vector(&l->out, probe);
+    gt_vec from =
+        gt_vec_add(l->actor, gt_float4_vec(gt_float4_add_scaled(middle, l->out.y, reach)));
+    gt_vec to = gt_vec_add(l->actor, gt_float4_vec(gt_float4_add_scaled(middle, l->out.y, -reach)));
+    gt_vec found = to;
+    gt_vec given = {0, 0, 0};
+    if (!l->ground->find(l->ground->context, from, to, &found, &given)) return hit;
+    float above = GT_Y(gt_axes_vector(&l->in, gt_float4_from(gt_vec_sub(found, l->actor))));
+    if (!(fabsf(above) <= reach)) return hit;
+    gt_float4 normal = gt_axes_vector(&l->in, gt_float4_from(given));
+    gt_float4 flat = gt_float4_scale(gt_float4_flat(normal), 1 / gt_float4_length(normal));
+    if (GT_Y(normal) > 0 && gt_float4_dot(flat, flat) <= STEEPEST_GROUND * STEEPEST_GROUND)
+        hit.lean = flat;
+    hit.height = above + plane_rise(hit.lean, gt_float4_sub(ball, probe));
+    hit.found = true;
+    return hit;
+}
+
+static inline gt_float4 shifted_foot_point(const gt_limb *limb, int point) {
+    return gt_float4_flat(gt_float4_add(gt_limb_rotated_point(limb, point), limb->shift));
+}
+
+/* Casts rays at both ends of a foot that moves, and returns the higher hit. */
+static ground_hit probe_both_ends(const gt_locking *l, int index, const gt_limb *limb,
+                                  gt_float4 ball) {
+    const gt_leg *leg = &l->legs->legs[index];
+    float height = (float)l->legs->skeleton->height;
+    gt_float4 heel = shifted_foot_point(limb, leg->heel);
+    gt_float4 tip = shifted_foot_point(limb, leg->tip);
+    gt_float4 side = gt_float4_flat(limb->side);
+    side = gt_float4_scale(side, SHOE_MARGIN * height / gt_fmax(gt_float4_length(side), 1e-20F));
+    gt_float4 margin = GT_FLOAT4(-GT_Z(side), 0, GT_X(side), 0);
+    gt_float4 ahead = GT_FLOAT4_ZERO;
+    if ((l->locks->grounded & ~l->locks->locked) >> index & 1 && l->dt > GT_SHORTEST_REACH_STEP) {
+        gt_float4 last = gt_axes_point(&l->in, gt_float4_load(&l->locks->feet[index].ground));
+        ahead = gt_float4_scale(gt_float4_flat(gt_float4_sub(ball, last)),
+                                GROUND_LOOK_AHEAD / (float)l->dt);
+        ahead = gt_float4_clamp_length(ahead, MAX_GROUND_LOOK_AHEAD * height);
+    }
+    if (gt_float4_dot(ahead, margin) < 0)
+        heel = gt_float4_add(heel, ahead);
+    else
+        tip = gt_float4_add(tip, ahead);
+    ground_hit back = query_ground(l, gt_float4_sub(heel, margin), ball);
+    ground_hit front = query_ground(l, gt_float4_add(tip, margin), ball);
+    return back.found && (!front.found || back.height > front.height) ? back : front;
+}
+
+/* A foot that stands still keeps the point that bears it, however it rolls. */
+static ground_hit find_foot_ground(const gt_locking *l, int index, const gt_limb *limb,
+                                   gt_float4 ball) {
+    if (!l->ground) return (ground_hit){ball, GT_FLOAT4_ZERO, 0, false};
+    if (!((l->locks->grounded & l->held & ~l->dragged) >> index & 1))
+        return probe_both_ends(l, index, limb, ball);
+    gt_float4 probe = gt_axes_point(&l->in, gt_float4_load(&l->locks->feet[index].probe));
+    return query_ground(l, gt_float4_flat(probe), ball);
+}
+
+/* From 1 for an actor on the ground, to 0 for one that the host moves through it or over it. */
+static float actor_groundedness(const gt_locking *l, const ground_hit *hits) {
+    float lowest = INFINITY;
+    float highest = -INFINITY;
+    for (int i = 0; i < l->legs->count; i++) {
+        if (!hits[i].found) continue;
+        lowest = gt_fmin(lowest, hits[i].height);
+        highest = gt_fmax(highest, hits[i].height);
+    }
+    float reach = (float)l->legs->options.max_step;
+    if (lowest > BURIED_ACTOR_DEPTH * reach && lowest < INFINITY) {
+        /* Both feet may be on a step that the actor has yet to reach, or has just left. */
+        ground_hit under = query_ground(l, GT_FLOAT4_ZERO, GT_FLOAT4_ZERO);
+        if (under.found) lowest = gt_fmin(lowest, under.height);
+    }
+    float off = gt_fmax(lowest / BURIED_ACTOR_DEPTH, -highest / AIRBORNE_ACTOR_HEIGHT) / reach;
+    return gt_fmin(gt_fmax(2 - off, 0), 1);
+}
+
+/* Moves a foot's rise and lean towards those of its ground, and returns the lean. */
+static gt_float4 settle_on_ground(const gt_locking *l, int index, gt_float4 ball,
+                                  const ground_hit *hit, float weight) {
+    gait_locks *locks = l->locks;
+    gt_lock *lock = &locks->feet[index];
+    uint32_t bit = 1U << index;
+    gt_float4 lean = gt_float4_scale(hit->lean, weight);
+    float rise = lock->rise;
+    if (hit->found && locks->grounded & bit) {
+        /* Where the ground would be if it had kept its slope since the last pose. */
+        gt_float4 last = gt_axes_point(&l->in, gt_float4_load(&lock->ground));
+        rise = GT_Y(last) + plane_rise(lean, gt_float4_sub(ball, last));
+    }
+    rise = gt_spring_towards(rise, &lock->rise_velocity, hit->height * weight, GROUND_SPRING_RATE,
+                             l->smoothing_dt);
+    gt_float4 old_lean = gt_float4_clamp_length(
+        gt_float4_flat(gt_axes_vector(&l->in, gt_float4_load(&lock->lean))), STEEPEST_GROUND);
+    lean = gt_float4_add_scaled(lean, gt_float4_sub(old_lean, lean),
+                                gt_decay(l->smoothing_dt / LEAN_SECONDS));
+    bool fitted = fabsf(rise) > SETTLED_FIT * (float)l->legs->skeleton->height ||
+                  gt_float4_dot(lean, lean) > SETTLED_FIT * SETTLED_FIT;
+    if (!fitted) lock->rise_velocity = 0;
+    lock->rise = fitted ? rise : 0;
+    gt_float4_store(&lock->lean, fitted ? gt_axes_vector(&l->out, lean) : GT_FLOAT4_ZERO);
+    gt_float4_store(&lock->ground,
+                    gt_float4_add_scaled(gt_axes_vector(&l->out, ball), l->out.y, lock->rise));
+    gt_float4_store(&lock->probe, gt_axes_vector(&l->out, hit->probe));
+    locks->grounded = hit->found ? locks->grounded | bit : locks->grounded & ~bit;
+    locks->fitted = fitted ? locks->fitted | bit : locks->fitted & ~bit;
+    return lean;
+}
+
+/* Tilts a foot about its ball, which stays as far from the slope as it was from level ground.
+ * Returns the rise of the pelvis at which the leg would keep its length. */
+static float lay_on_ground(const gt_leg *leg, gt_limb *limb, gt_float4 ball, gt_float4 lean,
+                           float rise) {
+    float up = normal_height(lean);
+    gt_float4 moved = GT_FLOAT4(0, rise + GT_Y(ball) * (1 / up - 1), 0, 0);
+    gt_float4 ankle = gt_float4_add(limb->points[0], limb->shift);
+    if (leg->kind != GT_LEG_FOOTLESS) {
+        gt_float4 tilt = gt_quat4_unit(GT_FLOAT4(GT_Z(lean), 0, -GT_X(lean), 1 + up));
+        gt_float4 arm = gt_float4_sub(ankle, ball);
+        limb->rotation = gt_quat4_mul(tilt, limb->rotation);
+        moved = gt_float4_add(moved, gt_float4_sub(gt_quat4_apply(tilt, arm), arm));
+    }
+    limb->shift = gt_float4_add(limb->shift, moved);
+    gt_float4 to_hip = gt_float4_sub(limb->hip, ankle);
+    float height = gt_fmax(GT_Y(to_hip), 0.5F * gt_float4_length(to_hip));
+    return GT_Y(moved) + (height > 0 ? gt_float4_dot(gt_float4_flat(moved), to_hip) / height : 0);
+}
+
+/* The pelvis springs towards the actor's level, so only the actor lifts the body, and it is never
+ * above the `lowest` foot's rise. An actor that pops up or down a step leaves it where it was. */
+static float settle_pelvis(const gt_locking *l, float lowest, gt_float4 lean, bool grounded) {
+    gait_locks *locks = l->locks;
+    float before = locks->rise;
+    if (grounded) before += GT_Y(l->in.origin) - plane_rise(lean, l->in.origin);
+    float rise =
+        gt_spring_towards(before, &locks->rise_velocity, 0, PELVIS_SPRING_RATE, l->smoothing_dt);
+    if (!(rise <= lowest)) {
+        rise = lowest;
+        if (l->smoothing_dt > GT_SHORTEST_REACH_STEP)
+            locks->rise_velocity =
+                gt_fmax(gt_fmin((rise - before) / l->smoothing_dt, locks->rise_velocity), 0);
+    }
+    bool settled = !(fabsf(rise) > SETTLED_FIT * (float)l->legs->skeleton->height);
+    if (settled) locks->rise_velocity = 0;
+    locks->rise = settled ? 0 : rise;
+    return locks->rise;
+}
+
+float gt_fit_to_ground(const gt_locking *l, gt_stance *stance) {
+    const gait_legs *legs = l->legs;
+    ground_hit hits[GAIT_MAX_LEGS];
+    gt_float4 balls[GAIT_MAX_LEGS];
+    for (int i = 0; i < legs->count; i++) {
+        const gt_limb *limb = &stance->limbs[i];
+        balls[i] = gt_float4_add(gt_limb_rotated_point(limb, legs->legs[i].ball), limb->shift);
+        hits[i] = find_foot_ground(l, i, limb, gt_float4_flat(balls[i]));
+    }
+    float weight = actor_groundedness(l, hits);
+    uint32_t was_grounded = l->locks->grounded;
+    float lowest = INFINITY;
+    gt_float4 mean_lean = GT_FLOAT4_ZERO;
+    for (int i = 0; i < legs->count; i++) {
+        gt_float4 lean = settle_on_ground(l, i, gt_float4_flat(balls[i]), &hits[i], weight);
+        float rise = l->locks->feet[i].rise;
+        if (l->locks->fitted >> i & 1)
+            rise = lay_on_ground(&legs->legs[i], &stance->limbs[i], balls[i], lean, rise);
+        lowest = gt_fmin(rise, lowest);
+        mean_lean = gt_float4_add_scaled(mean_lean, lean, 1 / (float)legs->count);
+    }
+    return settle_pelvis(l, lowest, mean_lean, (was_grounded & l->locks->grounded) != 0);
+}

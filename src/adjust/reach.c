@@ -1,0 +1,276 @@
+/* Soft reach: see reach.h. Everything here is in the character's space. */
+#include "adjust/reach.h"
+
+#include "adjust/spring.h"
+#include "core/checks.h"
+
+/* The hips use this fraction of max_drop. A warp and a lock may each take as much, and a sink of
+ * more than about 0.025 heights reads as a crouch. */
+static const float HIPS_DROP_FRACTION = 0.25F;
+/* The hips make up this fraction of the length that a leg lacks, and the heel the rest. */
+static const float HIPS_SHARE_OF_LACK = 0.6F;
+static const float HIPS_SPRING_RATE = 22; /* Per second. */
+/* A drop or a shift below this fraction of the character's height has ended. */
+static const float SETTLED_DROP = 1e-4F;
+
+/* A leg takes up at most this fraction of the length that it has left, so it never locks. */
+static const float MAX_EXTENSION = 0.5F;
+
+/* The most that a flat foot's heel is lifted, in radians. */
+static const float MAX_HEEL_LIFT = 0.7F;
+
+/* In flexion per second squared: 2,300 degrees of a knee. A walk's own sharpest is about three
+ * times that. */
+static const float KNEE_ACCELERATION = 20;
+/* A knee that is animated briskly may do more: reach its own top speed in this many seconds. */
+static const float KNEE_RAMP_SECONDS = 0.16F;
+static const float MAX_KNEE_VELOCITY = 1e3F;
+static const float SETTLED_FLEXION = 1e-4F;
+
+/* How far a lagging knee may push a planted foot into the ground, and how far it raises the foot
+ * before it draws it towards the hip, in character heights. */
+static const float MAX_FOOT_SINK = 0.004F;
+static const float MAX_FOOT_FLOAT = 0.012F;
+
+/* How far a leg of one bone may move its foot up or down to follow it, in character heights. */
+static const float MAX_STIFF_LEG_RISE = 0.01F;
+
+/* A foot's height can stand in for its leg's length only while the leg points down. This is the
+ * cosine of its angle to the vertical where that ends. It holds fully from twice this. */
+static const float SPRAWLED_LEG_COSINE = 0.3F;
+
+static inline float reach_clamp(float value, float low, float high) {
+    return gt_fmin(gt_fmax(value, low), high);
+}
+
+static inline float reach_height(const gt_stance *stance) {
+    return (float)stance->legs->skeleton->height;
+}
+
+static inline float max_hips_drop(const gt_stance *stance) {
+    const gait_legs *legs = stance->legs;
+    return legs->pelvis == GAIT_NONE ? 0 : HIPS_DROP_FRACTION * (float)legs->options.max_drop;
+}
+
+/* A leg's lengths, as its solver measures them. */
+typedef struct leg_lengths {
+    float full, animated;
+    float easy; /* Up to this, the leg follows its foot exactly. */
+    float room; /* It approaches this much more asymptotically. */
+} leg_lengths;
+
+static inline leg_lengths measure_lengths(const gt_stance *stance, const gt_limb *limb) {
+    leg_lengths lengths = {limb->length * limb->scale, limb->span * limb->scale, 0, 0};
+    lengths.easy =
+        gt_fmax(lengths.animated, (1 - (float)stance->legs->options.softness) * lengths.full);
+    lengths.room = MAX_EXTENSION * gt_fmax(lengths.full - lengths.easy, 0);
+    return lengths;
+}
+
+static inline bool limb_has_knee(const gt_leg *leg, const gt_limb *limb) {
+    return leg->bone_count > 1 && limb->span * limb->scale > 0;
+}
+
+/* The vector from the hip to the shifted ankle. */
+static inline gt_float4 shifted_leg(const gt_limb *limb) {
+    return gt_float4_add(gt_float4_sub(limb->points[0], limb->hip), limb->shift);
+}
+
+/* Rolling a foot forward on its ball. */
+typedef struct heel_lever {
+    gt_float4 axis;
+    gt_float4 arm; /* From the ball to the ankle. */
+    float gain;    /* The length that the leg is spared, per radian. */
+    float most;    /* In radians. */
+} heel_lever;
+
+/* Only a foot with a toe joint can roll, and only one that trails should. */
+static heel_lever find_heel_lever(const gt_leg *leg, const gt_limb *limb, gt_float4 to_ankle,
+                                  float distance) {
+    heel_lever lever = {.most = 0};
+    if (leg->toe == GAIT_NONE) return lever;
+    lever.axis = gt_quat4_apply(limb->rotation, limb->side);
+    lever.axis = gt_float4_scale(lever.axis, 1 / gt_float4_length(lever.axis));
+    lever.arm =
+        gt_quat4_apply(limb->rotation, gt_float4_sub(limb->points[0], limb->points[leg->ball]));
+    gt_float4 tangent = gt_float4_cross(lever.axis, lever.arm);
+    gt_float4 ahead = GT_FLOAT4(-GT_Z(lever.axis), 0, GT_X(lever.axis), 0);
+    float trailing = reach_clamp(1 - 5 * gt_float4_dot(to_ankle, ahead) / distance, 0, 1);
+    float flatness = reach_clamp(GT_Y(tangent) / gt_float4_length(lever.arm), 0, 1);
+    lever.gain = -gt_float4_dot(tangent, to_ankle) / distance;
+    if (lever.gain > 0) lever.most = MAX_HEEL_LIFT * trailing * flatness * flatness;
+    return lever;
+}
+
+/* A leg of one bone swings on an arc, so it can follow only a shift that keeps its height. */
+static bool limit_stiff_leg(const gt_stance *stance, gt_limb *limb) {
+    gt_float4 leg = shifted_leg(limb);
+    gt_float4 animated = gt_float4_sub(limb->points[0], limb->hip);
+    float lengthening = fabsf(gt_float4_length(leg) - gt_float4_length(animated));
+    float most = MAX_STIFF_LEG_RISE * reach_height(stance);
+    if (!(lengthening > most)) return false;
+    limb->shift = gt_float4_scale(limb->shift, most / lengthening);
+    return true;
+}
+
+bool gt_reach_limit(gt_stance *stance, int index) {
+    const gt_leg *leg = &stance->legs->legs[index];
+    gt_limb *limb = &stance->limbs[index];
+    if (leg->bone_count == 1) return limit_stiff_leg(stance, limb);
+    if (!limb_has_knee(leg, limb)) return false;
+    leg_lengths lengths = measure_lengths(stance, limb);
+    gt_float4 to_ankle = shifted_leg(limb);
+    float squared = gt_float4_dot(to_ankle, to_ankle);
+    if (squared <= lengths.easy * lengths.easy) return false;
+    float distance = sqrtf(squared);
+    heel_lever lever = find_heel_lever(leg, limb, to_ankle, distance);
+    float most = lengths.easy + lengths.room + max_hips_drop(stance) + lever.gain * lever.most;
+    limb->lack = gt_fmin(distance, most) - lengths.easy;
+    if (distance <= most) return false;
+    /* The fraction of the shift at which the leg has that length. */
+    gt_float4 animated = gt_float4_sub(limb->points[0], limb->hip);
+    float a = gt_float4_dot(limb->shift, limb->shift);
+    float b = gt_float4_dot(animated, limb->shift);
+    float c = gt_float4_dot(animated, animated) - most * most;
+    float fraction = (sqrtf(gt_fmax(b * b - a * c, 0)) - b) / a;
+    limb->shift = gt_float4_scale(limb->shift, reach_clamp(fraction, 0, 1));
+    return true;
+}
+
+void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt) {
+    float lack = 0;
+    for (int i = 0; i < stance->legs->count; i++)
+        lack = gt_fmax(stance->limbs[i].lack * stance->limbs[i].grip, lack);
+    float most = max_hips_drop(stance);
+    float settled = SETTLED_DROP * reach_height(stance);
+    float wanted = gt_fmin(HIPS_SHARE_OF_LACK * lack, most);
+    hips->drop = reach_clamp(
+        gt_spring_towards(hips->drop, &hips->velocity, wanted, HIPS_SPRING_RATE, dt), 0, most);
+    if (wanted < settled && hips->drop < settled) *hips = (gt_hips){0, 0};
+}
+
+static inline float leg_flexion(float span, float full) {
+    float fraction = span / full;
+    return sqrtf(gt_fmax(1 - fraction * fraction, 0));
+}
+
+/* Follows the wanted offset exactly while that needs little acceleration, or only cancels the
+ * animation's own. Otherwise it catches up at a speed from which it can still brake. */
+static void follow_flexion(gt_knee *knee, float animated, float wanted, float dt) {
+    if (dt < GT_SHORTEST_REACH_STEP) return;
+    float rate = 1 / dt;
+    float animated_velocity = knee->animated > 0 ? (animated - knee->animated) * rate : 0;
+    animated_velocity = reach_clamp(animated_velocity, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+    float cancelling = knee->animated > 0 ? knee->animated_velocity - animated_velocity : 0;
+    knee->animated = reach_clamp(animated, SETTLED_FLEXION, 1);
+    knee->animated_velocity = animated_velocity;
+    knee->briskness = gt_fmax(fabsf(animated_velocity), knee->briskness * gt_fmax(1 - dt, 0));
+    float acceleration = gt_fmax(KNEE_ACCELERATION, knee->briskness / KNEE_RAMP_SECONDS);
+    float error = knee->wanted - knee->offset;
+    float closing = gt_fmin(fabsf(error) * rate, sqrtf(acceleration * fabsf(error)));
+    float velocity = (wanted - knee->wanted) * rate + copysignf(closing, error);
+    float change =
+        reach_clamp(velocity - knee->velocity, gt_fmin(cancelling, 0) - acceleration * dt,
+                    gt_fmax(cancelling, 0) + acceleration * dt);
+    knee->velocity = reach_clamp(knee->velocity + change, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+    knee->offset = reach_clamp(knee->offset + knee->velocity * dt, -1, 1);
+    knee->wanted = reach_clamp(wanted, -1, 1);
+    if (fabsf(knee->offset) + fabsf(wanted) + fabsf(knee->velocity) * dt < SETTLED_FLEXION) {
+        knee->offset = 0;
+        knee->velocity = 0;
+        knee->wanted = 0;
+    }
+}
+
+/* Rolls the foot so that its leg is `lack` shorter, as far as it can. Returns the ankle's move. */
+static gt_float4 lift_heel(const gt_leg *leg, gt_limb *limb, gt_float4 to_ankle, float distance,
+                           float lack) {
+    heel_lever lever = find_heel_lever(leg, limb, to_ankle, distance);
+    if (!(lever.most > 0)) return GT_FLOAT4_ZERO;
+    limb->heel_lift = 0.5F * gt_fmin(lack / lever.gain, lever.most);
+    gt_float4 roll = gt_quat4_unit(gt_quat4_make(gt_float4_scale(lever.axis, limb->heel_lift), 1));
+    gt_float4 moved = gt_float4_sub(gt_quat4_apply(roll, lever.arm), lever.arm);
+    limb->rotation = gt_quat4_mul(roll, limb->rotation);
+    limb->shift = gt_float4_add(limb->shift, moved);
+    return moved;
+}
+
+/* Returns the leg's span for this pose. A step bends the knee along a smooth curve, rather than
+ * raising the foot along one, which would jerk a straight knee. */
+static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
+                         const gt_bending *bending, float *stepping_span) {
+    float animated = leg_flexion(lengths->animated, lengths->full);
+    float wanted = leg_flexion(soft, lengths->full) - animated;
+    /* A foot that trails in the air does not hold its knee straight, but is drawn up by it. */
+    if (bending->swings) wanted = gt_fmax(wanted, 0);
+    follow_flexion(knee, animated, wanted, bending->dt);
+    float straightest = leg_flexion(lengths->easy + lengths->room, lengths->full);
+    float flexion = reach_clamp(animated + knee->offset, straightest, 1);
+    float span = lengths->full * leg_flexion(flexion, 1);
+    *stepping_span = span;
+    if (bending->lift > 0) {
+        float peak = leg_flexion(gt_fmax(span - bending->lift, 0), lengths->full);
+        flexion += (peak - flexion) * bending->lift_fraction;
+        *stepping_span = lengths->full * leg_flexion(flexion, 1);
+    }
+    return span;
+}
+
+/* A leg that would not change visibly is not solved at all. */
+static bool is_left_as_animated(const gt_stance *stance, const gt_limb *limb, const gt_knee *knee,
+                                const gt_bending *bending) {
+    float least = SETTLED_DROP * reach_height(stance);
+    return gt_float4_dot(limb->shift, limb->shift) < least * least && bending->drop == 0 &&
+           bending->lift == 0 && gt_knee_is_settled(knee) &&
+           fabsf(GT_Y(limb->rotation)) < SETTLED_FLEXION;
+}
+
+void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending *bending) {
+    const gt_leg *leg = &stance->legs->legs[index];
+    gt_limb *limb = &stance->limbs[index];
+    float rise = bending->lift * bending->lift_fraction;
+    if (is_left_as_animated(stance, limb, knee, bending)) {
+        limb->shift = GT_FLOAT4_ZERO;
+        limb->rotation = GT_QUAT4_IDENTITY;
+        limb->reach = limb->span;
+        knee->animated = 0;
+        return;
+    }
+    gt_float4 to_ankle = gt_float4_add(shifted_leg(limb), GT_FLOAT4(0, bending->drop, 0, 0));
+    float distance = gt_float4_length(to_ankle);
+    limb->reach = limb->length;
+    if (limb_has_knee(leg, limb) && distance > 0) {
+        leg_lengths lengths = measure_lengths(stance, limb);
+        float beyond = distance - lengths.easy;
+        float soft =
+            beyond > 0 ? lengths.easy + lengths.room * beyond / (lengths.room + beyond) : distance;
+        float stepping_span;
+        float span = choose_span(&lengths, soft, knee, bending, &stepping_span);
+        float upright = reach_clamp(-GT_Y(to_ankle) / (SPRAWLED_LEG_COSINE * distance) - 1, 0, 1);
+        if (distance - span > SETTLED_DROP * lengths.full)
+            to_ankle =
+                gt_float4_add(to_ankle, lift_heel(leg, limb, to_ankle, distance, distance - span));
+        gt_float4 flat = gt_float4_flat(to_ankle);
+        float depth = sqrtf(gt_fmax(stepping_span * stepping_span - gt_float4_dot(flat, flat), 0));
+        float clearance = gt_fmax(GT_Y(limb->points[leg->ball]) - leg->ball_height, 0);
+        float lowest = -MAX_FOOT_SINK * reach_height(stance) - 0.1F * clearance;
+        float highest = MAX_FOOT_FLOAT * reach_height(stance) + span - stepping_span;
+        rise += (reach_clamp(-depth - GT_Y(to_ankle), lowest, highest) - rise) * upright;
+        to_ankle = gt_float4_add(to_ankle, GT_FLOAT4(0, rise, 0, 0));
+        float excess = 1 - stepping_span / gt_float4_length(to_ankle);
+        if (excess > 0) limb->shift = gt_float4_add_scaled(limb->shift, to_ankle, -excess);
+        limb->reach = (lengths.easy + lengths.room) / limb->scale;
+    }
+    limb->shift = gt_float4_add(limb->shift, GT_FLOAT4(0, rise, 0, 0));
+}
+
+bool gt_hips_are_valid(const gt_hips *hips) {
+    return gt_is_moderate(hips->drop) && hips->drop >= 0 && gt_is_moderate(hips->velocity);
+}
+
+bool gt_knee_is_valid(const gt_knee *knee) {
+    return fabsf(knee->offset) <= 1 && fabsf(knee->wanted) <= 1 &&
+           fabsf(knee->velocity) <= MAX_KNEE_VELOCITY && gt_in_range(knee->animated, 0, 1) &&
+           fabsf(knee->animated_velocity) <= MAX_KNEE_VELOCITY &&
+           gt_in_range(knee->briskness, 0, MAX_KNEE_VELOCITY);
+}

@@ -1,0 +1,65 @@
+/* Soft reach: how legs follow feet that were moved along level ground, so that they still look
+ * natural from pose to pose. A leg that is too short first lifts its heel, and the hips sink a
+ * little on a spring. Beyond that the foot gives way. A knee never straightens fully, and what is
+ * added to its angle has a limited acceleration; the foot makes up the difference in height.
+ *
+ *     limb->shift = ...;
+ *     gt_reach_limit(&stance, leg);                     // for each leg that moves
+ *     gt_reach_sink(&stance, &hips, dt);
+ *     gt_reach_bend(&stance, leg, &knee, &bending);     // for each leg
+ *     gt_stance_aim_at_reach(&stance, 0);
+ *     gt_stance_solve(&stance, hips.drop);
+ *
+ * A `dt` of GT_LONGEST_REACH_STEP forgets all earlier poses. */
+#ifndef GT_ADJUST_REACH_H
+#define GT_ADJUST_REACH_H
+
+#include "adjust/stance.h"
+
+#define GT_LONGEST_REACH_STEP 100.0F
+
+/* In seconds. A shorter step shows no velocity. */
+#define GT_SHORTEST_REACH_STEP 1e-6F
+
+/* How far the hips have sunk, in the character's space. It starts as zeros. */
+typedef struct gt_hips {
+    float drop, velocity;
+} gt_hips;
+
+/* What is added to a leg's flexion, which is the sine of half its knee's angle. It starts as
+ * zeros. */
+typedef struct gt_knee {
+    float offset, velocity;
+    float wanted; /* The offset that exact inverse kinematics asked for in the last pose. */
+    /* The animated flexion and its velocity. The flexion is 0 if the last pose did not read it. */
+    float animated, animated_velocity;
+    float briskness; /* A decaying peak of that velocity. */
+} gt_knee;
+
+typedef struct gt_bending {
+    float dt;
+    float drop;          /* Of the hips. */
+    float lift;          /* The height of a step that the foot is taking, or 0. */
+    float lift_fraction; /* How much of that height it has now. */
+    bool swings; /* Whether the foot is in the air, and need not follow its shift exactly. */
+} gt_bending;
+
+/* Shortens a limb's shift to what its leg can reach. Returns true if the foot had to give way. */
+bool gt_reach_limit(gt_stance *stance, int leg);
+
+/* Advances the hips' spring. Every limb must have been read. */
+void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt);
+
+/* Sets a limb's reach, and adds its heel lift and its change of height to its shift and
+ * rotation. */
+void gt_reach_bend(gt_stance *stance, int leg, gt_knee *knee, const gt_bending *bending);
+
+static inline bool gt_knee_is_settled(const gt_knee *knee) {
+    return knee->offset == 0 && knee->velocity == 0 && knee->wanted == 0;
+}
+
+/* Whether values from a snapshot are safe to use. */
+bool gt_hips_are_valid(const gt_hips *hips);
+bool gt_knee_is_valid(const gt_knee *knee);
+
+#endif
