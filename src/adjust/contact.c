@@ -12,7 +12,7 @@ static const float STILL_FOOT_SPEED = 0.1F;
 /* After a transition, a clip may plant a foot that is still on its way down. It is not held while
  * it is this many character heights above the ground and falling, for at most these seconds. */
 static const float LANDING_HEIGHT = 0.025F;
-static const float LANDING_SECONDS = 0.25F;
+static const float MAX_FOOT_FALL_SECONDS = 0.25F;
 
 /* Just before and after a footfall, a running foot skids. While no foot is planted, it counts as
  * down if it is within this many character heights of the ground, and slower than this fraction of
@@ -55,7 +55,7 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
     gt_foot_contact contact = {.is_down = planted};
     if (lock->hold != GAIT_HOLD_AUTO || l->legs->options.source == GAIT_LOCK_CALLS) return contact;
     contact.depth = gt_fmax(gt_fmin(depth, 2 * MAX_BLENDED_DEPTH * height - depth), 0);
-    contact.is_landing = lock->locked_seconds < LANDING_SECONDS && GT_Y(moved) < -slow &&
+    contact.is_landing = lock->locked_seconds < MAX_FOOT_FALL_SECONDS && GT_Y(moved) < -slow &&
                          clearance > LANDING_HEIGHT * height;
     if (l->planted || clearance > SKID_HEIGHT * height ||
         l->legs->options.source != GAIT_LOCK_FOOTFALLS)
