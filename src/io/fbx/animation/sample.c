@@ -145,8 +145,10 @@ static bool jumps_at(const gt_fbx_baker *baker, double time, double after) {
         /* Across an instant, a slope changes the value as much as across the instant before. */
         double before = gt_fbx_curve_at(curve, time - INSTANT);
         double drift = fabs(before - gt_fbx_curve_at(curve, time - 2 * INSTANT));
-        if (fabs(gt_fbx_curve_at(curve, after) - before) > 4 * drift + GT_FBX_TOLERANCE)
-            return true;
+        /* A key between a held value and a held next value has its own for that instant only. */
+        double change = gt_max(fabs(gt_fbx_curve_at(curve, time) - before),
+                               fabs(gt_fbx_curve_at(curve, after) - before));
+        if (change > 4 * drift + GT_FBX_TOLERANCE) return true;
     }
     return false;
 }

@@ -3,14 +3,13 @@
 
 #include "core/limits.h"
 
-/* Of several parents, the last counts. */
+/* Of several parents, the first counts. */
 static gt_fbx_object *parent_of(const gt_fbx_graph *graph, const gt_fbx_object *model) {
-    gt_fbx_object *parent = NULL;
     GT_FBX_EACH_LINK (link, graph, model->destinations, "Model") {
+        if (!*link->property) return link->object;
         graph->file->work++;
-        if (!*link->property) parent = link->object;
     }
-    return parent;
+    return NULL;
 }
 
 /* Old files list the editor's own cameras, and connect them to nothing. */

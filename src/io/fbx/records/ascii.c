@@ -183,6 +183,7 @@ static gait_status parse_children(ascii_parser *parser, int depth, gt_fbx_record
         GT_FBX_NEW(parser->file, *link, 1);
         GT_TRY(parse_name(parser, *link));
         GT_TRY(parse_values(parser, *link));
+        if (!*parser->at) return fail_expecting(parser, "the end of a section");
         if (*parser->at != '{') continue;
         parser->at++;
         GT_TRY(parse_children(parser, depth + 1, *link));

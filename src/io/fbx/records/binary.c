@@ -127,6 +127,8 @@ static gait_status parse_children(gt_fbx_file *file, size_t at, size_t end, int 
         size_t name_size = start[header - 1];
         size_t values = at + header + name_size;
         if (record_end == 0 && name_size == 0) break;
+        /* An end of zero stands for a record with no children. */
+        if (record_end == 0 && values_size <= end) record_end = values + values_size;
         if (record_end > end) return fail_overrun(file, at, end);
         if (record_end < values || values_size > record_end - values ||
             value_count > values_size / 2)
