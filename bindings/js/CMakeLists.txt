@@ -43,17 +43,18 @@ if(lacks)
 endif()
 
 set(wasm ${CMAKE_CURRENT_BINARY_DIR}/gait.wasm)
+set(convert_wasm ${CMAKE_CURRENT_BINARY_DIR}/gait-convert.wasm)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS src/*.ts tools/*.ts)
 set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/src/native/generated.ts)
 list(REMOVE_ITEM scripts ${declarations})
 include(Wasm.cmake)
 list(APPEND scripts ${declarations})
 set(js_module ${wasm} PARENT_SCOPE)
-set(js_sources ${scripts} PARENT_SCOPE)
+set(js_sources ${scripts} ${convert_wasm} PARENT_SCOPE)
 
 set(package ${PROJECT_BINARY_DIR}/package)
 add_custom_command(OUTPUT ${package}/package.json
   COMMAND ${GAIT_NODE} --import tsx bindings/js/tools/bundle-package.ts ${wasm} ${package} ${PROJECT_VERSION}
-  DEPENDS wasm ${wasm} ${scripts} package.json README.md
+  DEPENDS wasm ${wasm} ${convert_wasm} ${scripts} package.json README.md
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Bundling the npm package" VERBATIM)
 add_custom_target(npm-package DEPENDS ${package}/package.json)

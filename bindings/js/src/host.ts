@@ -1,5 +1,6 @@
 /** Loads libgait, and forwards its callbacks to the host's physics and ground. */
 import type { Vector } from './math.ts';
+import { binary } from './native/binary.ts';
 import { call } from './native/call.ts';
 import type { Outputs } from './native/generated.ts';
 import { load } from './native/memory.ts';
@@ -70,7 +71,7 @@ export function withCallbacks(
 }
 
 /** Loads libgait, which is embedded in this package. Await it once before anything else. */
-export const init = (): Promise<void> => load({ move, find_ground: findGround });
+export const init = (): Promise<void> => load(binary, { move, find_ground: findGround });
 
 /** The version of libgait. */
 export const version = (): string => call('gait_version');

@@ -7,11 +7,11 @@ import { inlineWasm } from './bundle.ts';
 
 const [wasm = '', folder = '', version = ''] = process.argv.slice(2);
 const source = 'bindings/js/src';
-const entryPoints = [`${source}/index.ts`, `${source}/three/index.ts`];
+const entryPoints = ['', 'three/', 'convert/'].map((folder) => `${source}/${folder}index.ts`);
 
 rmSync(folder, { recursive: true, force: true });
 
-// Splitting gives both entry points one instance of the module.
+// Splitting gives the entry points one copy of each module.
 await build({
   entryPoints,
   outdir: join(folder, 'dist'),

@@ -2,13 +2,18 @@
 import type { Plugin } from 'esbuild';
 import { resolve } from 'node:path';
 
-/** Embeds gait.wasm in a bundle, because a page that is opened from a file can fetch nothing. */
-export const inlineWasm = (path: string): Plugin => ({
+/**
+ * Embeds the modules that a bundle uses, because a page that is opened from a file can fetch nothing.
+ * `runtime` is the path of gait.wasm. gait-convert.wasm lies beside it.
+ */
+export const inlineWasm = (runtime: string): Plugin => ({
   name: 'inline-wasm',
   setup(build) {
     build.initialOptions.loader = { ...build.initialOptions.loader, '.wasm': 'binary' };
-    build.onLoad({ filter: /native[\\/]binary\.ts$/ }, () => ({
-      contents: `import bytes from ${JSON.stringify(resolve(path))}; export const binary = () => bytes;`,
-    }));
+    const modules = { native: resolve(runtime), convert: resolve(runtime, '../gait-convert.wasm') };
+    for (const [folder, path] of Object.entries(modules))
+      build.onLoad({ filter: new RegExp(`src.${folder}.binary\\.ts$`) }, () => ({
+        contents: `import bytes from ${JSON.stringify(path)}; export const binary = () => bytes;`,
+      }));
   },
 });

@@ -72,6 +72,7 @@ function parameterType(type: CType): string {
   if (type.kind !== 'pointer') return valueType(type, 'Inputs');
   const { to, isConst, name } = type;
   const reference = name === 'void' ? 'Reference' : `Reference<${quoted(name)}>`;
+  if (isConst && name === 'void') return `${reference} | ArrayBufferView`;
   if (!isConst || !to) return reference;
   if (to.kind === 'struct') return `${reference} | ${valueType(to, 'Inputs')} | ArrayBufferView`;
   if (to.kind === 'text') return `${reference} | readonly string[]`;

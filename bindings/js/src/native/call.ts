@@ -22,7 +22,6 @@ interface Bound {
 
 function bind(name: string): Bound {
   const { parameters, result } = SIGNATURES[name] as Signature;
-  const run = rawFunction(name);
   const supplied = parameters.filter(({ kind }) => kind !== 'allocator' && kind !== 'error');
   // An allocator has no codec, and is passed as NULL. The error always comes last.
   const codecs = parameters
@@ -45,7 +44,7 @@ function bind(name: string): Bound {
     for (const codec of codecs) numbers.push(codec ? codec.toArgument(values[next++]) : 0);
     if (error) numbers.push(error);
 
-    const number = run(...numbers);
+    const number = rawFunction(name)(...numbers);
     if (resultCodec) return resultCodec.fromResult(returned || number);
     if (!error || number === 0) return undefined;
     const { status, message } = readStruct('gait_error', error);

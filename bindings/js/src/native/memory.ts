@@ -1,8 +1,9 @@
 /**
- * The one WebAssembly instance, and access to its memory. Views of that memory are detached whenever
- * it grows. Arguments are put in scratch memory, which works as a stack.
+ * The WebAssembly instance in use, and access to its memory. Views of that memory are detached
+ * whenever it grows. Arguments are put in scratch memory, which works as a stack.
+ *
+ * That instance is the runtime's, except while a conversion runs in one of its own.
  */
-import { binary } from './binary.ts';
 import type { Enums } from './generated.ts';
 import type { Memory } from './types.ts';
 
@@ -30,47 +31,75 @@ const WASI_BAD_FILE = 8;
 const refuse = () => WASI_BAD_FILE;
 const NO_FILES = { fd_close: refuse, fd_seek: refuse, fd_write: refuse };
 
-let instance: WebAssembly.Exports | undefined;
-let loading: Promise<void> | undefined;
-let bytes = new Uint8Array(0);
-let view = new DataView(bytes.buffer);
-let scratchTop = 0;
-let scratchEnd = 0;
-const oversized: number[] = [];
+/** @internal */
+export interface Instance {
+  readonly exports: WebAssembly.Exports;
+  bytes: Uint8Array<ArrayBuffer>;
+  view: DataView;
+  scratchTop: number;
+  scratchEnd: number;
+  readonly oversized: number[];
+}
 
-/** @internal Instantiates the module, once. `host` has the functions that wasm/glue.c imports. */
-export function load(host: WebAssembly.ModuleImports): Promise<void> {
+let runtime: Instance | undefined;
+let borrowed: Instance | undefined;
+let loading: Promise<void> | undefined;
+
+function current(): Instance {
+  const instance = borrowed ?? runtime;
+  if (!instance) throw new Error('gait is not loaded: await init() first');
+  return instance;
+}
+
+/** @internal Runs `work` with calls going to an instance, or to the runtime if that is undefined. */
+export function within<T>(instance: Instance | undefined, work: () => T): T {
+  const before = borrowed;
+  borrowed = instance;
+  try {
+    return work();
+  } finally {
+    borrowed = before;
+  }
+}
+
+/** @internal Gives a new instance its scratch memory. */
+export function prepare({ exports }: WebAssembly.Instance): Instance {
+  const bytes = new Uint8Array(0);
+  const view = new DataView(bytes.buffer);
+  const instance = { exports, bytes, view, scratchTop: 0, scratchEnd: 0, oversized: [] };
+  instance.scratchTop = within(instance, () => allocate(SCRATCH_BYTES));
+  instance.scratchEnd = instance.scratchTop + SCRATCH_BYTES;
+  return instance;
+}
+
+/** @internal Instantiates the runtime, once. `host` has the functions that wasm/glue.c imports. */
+export function load(binary: () => BufferSource, host: WebAssembly.ModuleImports): Promise<void> {
   const imports = { host, wasi_snapshot_preview1: NO_FILES };
-  loading ??= WebAssembly.instantiate(binary(), imports).then((loaded) => {
-    instance = loaded.instance.exports;
-    scratchTop = allocate(SCRATCH_BYTES);
-    scratchEnd = scratchTop + SCRATCH_BYTES;
+  loading ??= WebAssembly.instantiate(binary(), imports).then(({ instance }) => {
+    runtime = prepare(instance);
   });
   return loading;
 }
 
-function exported(name: string): WebAssembly.ExportValue | undefined {
-  if (!instance) throw new Error('gait is not loaded: await init() first');
-  return instance[name];
-}
-
 /** @internal A C function as WebAssembly has it, with nothing converted. See call.ts. */
-export const rawFunction = (name: string) => exported(name) as (...values: number[]) => number;
+export const rawFunction = (name: string) =>
+  current().exports[name] as (...values: number[]) => number;
 
 /** @internal The memory's bytes. Keep neither this nor `data()` across anything that allocates. */
 export function heap(): Uint8Array<ArrayBuffer> {
-  const isDetached = bytes.length === 0;
+  const instance = current();
+  const isDetached = instance.bytes.length === 0;
   if (isDetached) {
-    bytes = new Uint8Array((exported('memory') as WebAssembly.Memory).buffer);
-    view = new DataView(bytes.buffer);
+    instance.bytes = new Uint8Array((instance.exports.memory as WebAssembly.Memory).buffer);
+    instance.view = new DataView(instance.bytes.buffer);
   }
-  return bytes;
+  return instance.bytes;
 }
 
 /** @internal */
 export function data(): DataView {
   heap();
-  return view;
+  return current().view;
 }
 
 /** The size of WebAssembly's memory, in bytes. It grows as needed, and freed memory is reused. */
@@ -85,25 +114,27 @@ export function allocate(size: number): Memory {
 
 /** @internal Allocates a block that lasts until the innermost `scoped` ends. */
 export function scratch(size: number): Memory {
-  const start = scratchTop;
+  const instance = current();
+  const start = instance.scratchTop;
   const end = start + Math.ceil(size / SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
-  if (end <= scratchEnd) {
-    scratchTop = end;
+  if (end <= instance.scratchEnd) {
+    instance.scratchTop = end;
     return start as Memory;
   }
   const pointer = allocate(size);
-  oversized.push(pointer);
+  instance.oversized.push(pointer);
   return pointer;
 }
 
 /** @internal Runs `work`, then frees the scratch memory that it took. */
 export function scoped<T>(work: () => T): T {
-  const top = scratchTop;
+  const instance = current();
+  const { scratchTop, oversized } = instance;
   const count = oversized.length;
   try {
     return work();
   } finally {
-    scratchTop = top;
+    instance.scratchTop = scratchTop;
     while (oversized.length > count) rawFunction('gait_js_free')(oversized.pop() ?? 0);
   }
 }
@@ -117,6 +148,9 @@ export function copyIn(array: ArrayBufferView, reserve = scratch): Memory {
   heap().set(source, pointer);
   return pointer;
 }
+
+/** @internal A view of bytes in memory. The next allocation may detach it. */
+export const bytesAt = (pointer: number, size: number) => heap().subarray(pointer, pointer + size);
 
 /** @internal A view of floats in memory. The next allocation may detach it. */
 export const floatsAt = (pointer: number, count: number) =>

@@ -110,7 +110,7 @@ function enumCodec(name: string): Codec {
   return numberCodec('i32', toArgument, (number) => names.get(number));
 }
 
-function pointerCodec(target: CType | undefined): Codec {
+function pointerCodec(name: string, target: CType | undefined): Codec {
   // This waits for the first use, because a struct may point to its own type.
   let codec: Codec | undefined;
   function toArgument(value: unknown): number {
@@ -118,6 +118,7 @@ function pointerCodec(target: CType | undefined): Codec {
     if (typeof value === 'number') return value;
     const { pointer } = value as Partial<Handle>;
     if (pointer !== undefined) return pointer;
+    if (name === 'void' && ArrayBuffer.isView(value)) return copyIn(value);
     if (!target) throw new TypeError('expected an object that gait made');
     const list = value as ArrayLike<number>;
     if (isScalar(target.kind)) return copyIn(new STORAGE[target.kind].Array(list));
@@ -211,7 +212,7 @@ export function codecOf(type: CType): Codec {
     case 'array':
       return arrayCodec(codecOf(type.of), type.length, type.keys);
     case 'pointer':
-      return pointerCodec(type.to);
+      return pointerCodec(type.name, type.to);
     case 'u32':
       return numberCodec('u32', Number, (number) => number >>> 0);
     default:
@@ -233,6 +234,9 @@ const variable = (codec: Codec, at = codec.reserve()) => ({
 export const doubleVariable = () =>
   variable(codecOf({ kind: 'f64' })) as Variable<'double', number>;
 
+/** @internal For an `int`, a `size_t` or a pointer. */
+export const intVariable = () => variable(codecOf({ kind: 'i32' })) as Variable<never, number>;
+
 /** @internal */
 export const boolVariable = () => variable(codecOf({ kind: 'bool' })) as Variable<never, boolean>;
 
@@ -246,6 +250,10 @@ export function structVariable<Name extends keyof Outputs>(name: Name, value?: I
 export const readStruct = <Name extends keyof Outputs>(name: Name, at: number) =>
   structCodec(name).read(at) as Outputs[Name];
 
+/** @internal The address of each struct in a C array. NULL has none. */
+export const addressesOf = (name: keyof Outputs, array: number, count: number): number[] =>
+  Array.from({ length: array ? count : 0 }, (_, i) => array + i * structCodec(name).size);
+
 /** @internal Fills a struct that C has passed to a callback. */
 export function fillStruct<Name extends keyof Inputs>(name: Name, at: number, value: Inputs[Name]) {
   structCodec(name).write(at, value);
@@ -254,8 +262,9 @@ export function fillStruct<Name extends keyof Inputs>(name: Name, at: number, va
 /** @internal Reads a pointer field of a struct. */
 export function pointerField<Name extends keyof Inputs>(
   name: Name,
-  struct: Handle<Name>,
+  struct: Handle<Name> | number,
   field: keyof Inputs[Name] & string,
 ): number {
-  return STORAGE.i32.get(struct.pointer + (LAYOUTS[name]?.fields[field]?.offset ?? NaN));
+  const at = typeof struct === 'number' ? struct : struct.pointer;
+  return STORAGE.i32.get(at + (LAYOUTS[name]?.fields[field]?.offset ?? NaN));
 }

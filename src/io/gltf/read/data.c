@@ -2,6 +2,7 @@
  * and its accessors. Every range is checked here, so the other steps can read without checks. */
 #include "io/gltf/document.h"
 
+#include "io/gltf/read/filters.h"
 #include "io/gltf/uri.h"
 
 #include <meshoptimizer.h>
@@ -190,9 +191,9 @@ static gait_status view_bytes(gt_document *document, int view, const unsigned ch
                                 "gait cannot decode the COLOR filter");
         GT_TRY(gt_document_charge(document, count * (stride / 4), meshopt->json, error));
         GT_TRY(gt_meshopt_decode(&document->arena, meshopt, &decoded, error));
-        if (meshopt->filter == OCTAHEDRAL) meshopt_decodeFilterOct(decoded, count, stride);
-        if (meshopt->filter == QUATERNION) meshopt_decodeFilterQuat(decoded, count, stride);
-        if (meshopt->filter == EXPONENTIAL) meshopt_decodeFilterExp(decoded, count, stride);
+        if (meshopt->filter == OCTAHEDRAL) gt_unfilter_octahedral(decoded, count, stride);
+        if (meshopt->filter == QUATERNION) gt_unfilter_quaternions(decoded, count);
+        if (meshopt->filter == EXPONENTIAL) gt_unfilter_exponential(decoded, count * (stride / 4));
         viewed->decoded = decoded;
     }
     *bytes = viewed->decoded;

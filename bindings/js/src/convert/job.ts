@@ -1,0 +1,140 @@
+/** Runs a whole conversion, as a subcommand of `gait` does, on files in memory. See gait/convert.h. */
+import { call, callFor } from '../native/call.ts';
+import type { Enums, Outputs } from '../native/generated.ts';
+import { GaitError, scoped, textAt, within, type ErrorCode } from '../native/memory.ts';
+import type { Pointer } from '../native/types.ts';
+import { pointerField, readStruct } from '../native/values.ts';
+import { memoryFiles, type NamedBytes } from './memory-files.ts';
+import { instantiate } from './module.ts';
+import { figuresOf, messagesOf, outputsOf, type Figures, type Message } from './results.ts';
+
+/** The subcommand whose work is done. */
+export type JobKind = Enums['gait_job_kind'];
+
+/** `true` turns a switch on, or gives an option its implied value. A list repeats the option. */
+export type OptionValue = string | number | boolean | readonly (string | number)[] | undefined;
+
+export interface Job {
+  kind: JobKind;
+  /** The first gives the character, and all give clips. */
+  inputs: readonly NamedBytes[];
+  /** The buffers and textures that the inputs refer to, named by their paths beside them. */
+  assets?: readonly NamedBytes[];
+  /**
+   * The command's flags, in camel case: `{ output: 'hero.glb', lockFeet: true }`. Where their order
+   * matters, as with `clip` and `weight`, give a list of pairs.
+   */
+  options?: Record<string, OptionValue> | readonly (readonly [string, OptionValue])[];
+  /** Options for each clip: a config file, or its JSON as an object. */
+  config?: NamedBytes | object;
+  /** For `drive`: the route, as CSV. */
+  route?: NamedBytes;
+}
+
+export interface Progress {
+  /** Such as "load", "analyze" or "compile". */
+  stage: string;
+  done: number;
+  total: number;
+}
+
+export interface Monitor {
+  onProgress?: (progress: Progress) => void;
+  /** Cancels the job. The promise then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface Conversion {
+  outputs: NamedBytes[];
+  figures: Figures;
+  /** The notices. */
+  messages: Message[];
+}
+
+/** A job failed. It has all of the job's messages, and any figures that it had by then. */
+export class ConversionError extends GaitError {
+  override name = 'ConversionError';
+
+  constructor(
+    code: ErrorCode,
+    message: string,
+    readonly messages: Message[],
+    readonly figures: Figures,
+  ) {
+    super(code, message);
+  }
+}
+
+export type OptionDescription = Outputs['gait_option'];
+
+function describe(kind: JobKind, name: string): OptionDescription | undefined {
+  const at = call('gait_job_option', kind, name);
+  return at ? readStruct('gait_option', at) : undefined;
+}
+
+/** An option's kind, range and choices, for making a control; undefined if the job has no such. */
+export async function describeOption(
+  kind: JobKind,
+  name: string,
+): Promise<OptionDescription | undefined> {
+  return within(await instantiate(memoryFiles([])), () => describe(kind, name));
+}
+
+function setOptions(job: Pointer<'gait_job'>, { kind, options = {} }: Job): void {
+  const pairs = Symbol.iterator in options ? options : Object.entries(options);
+  for (const [name, given] of pairs)
+    for (const value of [given ?? []].flat()) {
+      const takes = describe(kind, name)?.kind;
+      if (value === false && (takes === 'text' || takes === 'path')) continue;
+      call('gait_job_set', job, name, value === true ? undefined : String(value));
+    }
+}
+
+function addFiles(job: Pointer<'gait_job'>, { inputs, config, route }: Job): void {
+  function addText(role: 'config' | 'route', { name, bytes }: NamedBytes): void {
+    call('gait_job_add_file', job, role, name, bytes, bytes.length);
+  }
+  if (config && 'bytes' in config) addText('config', config);
+  else if (config)
+    addText('config', { name: 'config', bytes: new TextEncoder().encode(JSON.stringify(config)) });
+  if (route) addText('route', route);
+  for (const { name } of inputs) call('gait_job_add_file', job, 'input', name, undefined, 0);
+}
+
+function run(request: Job): Conversion {
+  const job = callFor('gait_js_job_create', request.kind);
+  try {
+    setOptions(job, request);
+    addFiles(job, request);
+    call('gait_job_run', job);
+    const outputs = scoped(() => outputsOf(job));
+    const figures = call('gait_job_get_figures', job);
+    const used = pointerField('gait_job_figures', figures, 'configEntriesUsed');
+    call('gait_job_report_unused_config', job, used as Pointer<never>);
+    return { outputs, figures: figuresOf(job), messages: messagesOf(job) };
+  } catch (error) {
+    if (!(error instanceof GaitError)) throw error;
+    throw new ConversionError(error.code, error.message, messagesOf(job), figuresOf(job));
+  }
+}
+
+const JOB_KEYS = ['kind', 'inputs', 'assets', 'options', 'config', 'route'];
+
+/**
+ * Does a job on this thread, which is busy until it ends. To keep a page responsive, use a
+ * `Converter`. It throws a `ConversionError` if the files or the options are wrong.
+ */
+export async function convert(job: Job, { onProgress, signal }: Monitor = {}): Promise<Conversion> {
+  for (const key of Object.keys(job))
+    if (!JOB_KEYS.includes(key)) throw new TypeError(`a job has no "${key}"; is it an option?`);
+  // Throwing through C is safe here, because the instance is dropped afterwards.
+  function progress(_context: number, stage: number, done: number, total: number): boolean {
+    const step = { stage: textAt(stage), done, total };
+    within(undefined, () => onProgress?.(step));
+    signal?.throwIfAborted();
+    return true;
+  }
+  const instance = await instantiate(memoryFiles([...job.inputs, ...(job.assets ?? [])]), progress);
+  signal?.throwIfAborted();
+  return within(instance, () => run(job));
+}
