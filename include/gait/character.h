@@ -28,7 +28,13 @@ typedef enum gait_event_kind {
     GAIT_EVENT_MARKER = 2, /* A marker was passed. */
     GAIT_EVENT_PLANT = 3,  /* A foot touched down. A blend raises one for each step. */
     GAIT_EVENT_LIFT = 4,   /* A foot left the ground. */
-    GAIT_EVENT_MODE = 5    /* The next tick works in a new root motion mode. */
+    GAIT_EVENT_MODE = 5,   /* The next tick works in a new root motion mode. */
+    /* Playback entered a marker that has a length: by passing either of its ends, or by starting or
+     * jumping inside it. */
+    GAIT_EVENT_MARKER_BEGIN = 6,
+    /* Playback left that marker, or its clip was interrupted or faded out. Each begin is followed
+     * by exactly one end. Its weight may be 0, so do not filter ends by weight. */
+    GAIT_EVENT_MARKER_END = 7
 } gait_event_kind;
 
 typedef struct gait_event {

@@ -56,6 +56,9 @@ GAIT_API int gait_clip_marker_count(const gait_clip *clip);
 /* Returns a marker's name and sets `time`, which may be NULL. Markers are in order of time. */
 GAIT_API const char *gait_clip_marker(const gait_clip *clip, int marker, double *time);
 
+/* Returns a marker's length in seconds, or 0 if it is an instant. */
+GAIT_API double gait_clip_marker_length(const gait_clip *clip, int marker);
+
 /* Returns the number of footfalls, of all feet together. */
 GAIT_API int gait_clip_footfall_count(const gait_clip *clip);
 

@@ -38,6 +38,7 @@
 #include "graph.h"      /* players, blends, switches, one-shots and sync groups */
 #include "leg_nodes.h"  /* foot lock and leg warp nodes */
 #include "match.h"      /* motion matching and picker nodes */
+#include "reach.h"      /* arm IK and look-at */
 #include "trajectory.h" /* steering a matching node */
 #include "warp.h"       /* motion warps and leashes */
 

@@ -40,6 +40,9 @@ typedef struct gait_marker {
     const char *name;
     /* The clip time, in seconds. */
     double time;
+    /* In seconds. With 0 it raises GAIT_EVENT_MARKER. A longer marker, such as a hit window, raises
+     * GAIT_EVENT_MARKER_BEGIN and GAIT_EVENT_MARKER_END instead. */
+    double length;
 } gait_marker;
 
 /* How a player node plays. Each character can change the speed and the root modes later. */

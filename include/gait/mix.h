@@ -151,6 +151,12 @@ GAIT_API gait_status gait_mask_set_joint(gait_mask *mask, int joint, double weig
 GAIT_API gait_status gait_mask_set_branch(gait_mask *mask, int joint, double weight,
                                           gait_error *error);
 
+/* Sets whether override layers with this mask blend rotations in model space. The masked joints
+ * then point as they do in the layer, however the joints above them turn in the pose below: an
+ * attack over a walk still aims where it was animated to. By default they keep their rotations
+ * relative to their parents. Additive layers are not affected. */
+GAIT_API void gait_mask_set_model_space(gait_mask *mask, bool model_space);
+
 #ifdef __cplusplus
 }
 #endif

@@ -115,6 +115,11 @@ GAIT_API gait_status gait_scene_set_looping(gait_scene *scene, int animation, ga
 GAIT_API gait_status gait_scene_add_marker(gait_scene *scene, int animation, const char *name,
                                            double time, gait_error *error);
 
+/* Adds a marker that lasts `length` seconds, such as a hit window. If the animation has a marker of
+ * that name and time, only its length is set. */
+GAIT_API gait_status gait_scene_add_marker_range(gait_scene *scene, int animation, const char *name,
+                                                 double time, double length, gait_error *error);
+
 /* Renames an animation. */
 GAIT_API gait_status gait_scene_rename_animation(gait_scene *scene, int animation, const char *name,
                                                  gait_error *error);

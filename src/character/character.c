@@ -3,6 +3,7 @@
 #include "character/snapshot.h"
 #include "graph/blend.h"
 #include "graph/sync.h"
+#include "graph/windows.h"
 
 #include <string.h>
 
@@ -14,6 +15,7 @@ static void choose_without_advancing(gait_character *character) {
     character->span_count = 0;
     character->polling = false;
     character->mode_unpolled = false;
+    character->windows_unpolled = false;
     character->skipped_plants = 0;
     character->dt = 0;
     character->delta = GT_DELTA_ZERO;
@@ -50,6 +52,7 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     size_t spans = gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_span));
     size_t steps = gt_reserve(&size, graph->inertializes ? 2 * steps_size : steps_size);
     size_t history = gt_reserve(&size, graph->history_size);
+    size_t window_polls = gt_reserve(&size, gt_window_polls_size(graph));
     char *bytes = gt_alloc(allocator, 1, size);
     if (!bytes) return GT_NO_MEMORY(error);
     gait_character *made = (void *)bytes;
@@ -60,6 +63,7 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     made->mix = gt_mix_view((void *)(bytes + steps), graph->step_capacity);
     made->mix.keep_speed = graph->keep_speed;
     made->history = (void *)(bytes + history);
+    made->window_polls = (void *)(bytes + window_polls);
     made->allocator = gt_allocator(allocator);
     initialise_character(made);
     *character = made;

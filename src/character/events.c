@@ -3,6 +3,7 @@
  * repeated or skipped. */
 #include "character/footsteps.h"
 #include "core/sized.h"
+#include "graph/windows.h"
 
 GT_NO_TAIL_PADDING(gait_event, position);
 
@@ -85,7 +86,8 @@ static cue_crossing peek_crossing(const gait_character *character, gt_span *span
     return (cue_crossing){NULL, INFINITY};
 }
 
-static bool next_cue_event(gait_character *character, gait_event *event) {
+/* Returns the earliest crossing of all spans, and sets `*earliest` to its span, or to NULL. */
+static cue_crossing first_crossing(const gait_character *character, gt_span **earliest) {
     gt_span *span = NULL;
     cue_crossing first = {NULL, INFINITY};
     for (int i = 0; i < character->span_count; i++) {
@@ -96,8 +98,20 @@ static bool next_cue_event(gait_character *character, gait_event *event) {
         first = next;
         span = &character->spans[i];
     }
-    if (!span) return false;
-    span->next += span->stretch.direction;
+    *earliest = span;
+    return first;
+}
+
+static bool next_cue_event(gait_character *character, gait_event *event) {
+    gt_span *span;
+    cue_crossing first;
+    bool has_windows = character->windows_unpolled;
+    do {
+        first = first_crossing(character, &span);
+        if (has_windows && gt_windows_next_event(character, first.seconds, event)) return true;
+        if (!span) return false;
+        span->next += span->stretch.direction;
+    } while (has_windows && !gt_windows_pass(character, span, first.cue));
     event->clip = span->cues->clip;
     event->name = first.cue->name;
     event->time = first.cue->time;

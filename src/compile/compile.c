@@ -30,8 +30,11 @@ static gait_status copy_names_and_markers(const gt_animation *animation, const c
     size = 0;
     gt_names_append(names, &size, name);
     for (int i = 0; i < count; i++) {
+        const gt_marker *marker = &animation->markers[order[i].index];
+        double early = gt_max(clip->from - marker->time, 0);
         markers[i].time = order[i].key;
-        markers[i].name = gt_names_append(names, &size, animation->markers[order[i].index].name);
+        markers[i].name = gt_names_append(names, &size, marker->name);
+        markers[i].length = (float)gt_max(marker->length - early, 0);
     }
     clip->names = names;
     clip->names_size = (int)size;

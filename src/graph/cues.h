@@ -13,16 +13,26 @@ typedef struct gt_cue {
     const char *name;
     gait_event_kind kind;
     int joint;
+    int window;     /* For a marker's begin or end: its index in the table's `windows`. */
     bool returning; /* Whether it lies on a ping-pong's return. */
     bool closing;   /* It belongs to the lap that ends here, so starting here does not pass it. */
 } gt_cue;
 
-/* Returns the event for passing a cue. In reverse, plants and lifts swap. */
+/* Returns the event for passing a cue. In reverse, plants and lifts swap, as do begins and ends. */
 static inline gait_event_kind gt_cue_kind(const gt_cue *cue, bool reverse) {
     if (cue->returning == reverse) return cue->kind;
     if (cue->kind == GAIT_EVENT_PLANT) return GAIT_EVENT_LIFT;
+    if (cue->kind == GAIT_EVENT_MARKER_BEGIN) return GAIT_EVENT_MARKER_END;
+    if (cue->kind == GAIT_EVENT_MARKER_END) return GAIT_EVENT_MARKER_BEGIN;
     return cue->kind == GAIT_EVENT_LIFT ? GAIT_EVENT_PLANT : cue->kind;
 }
+
+/* A marker with a length, cut to a timeline. Where it touches a ping-pong's turning point it has no
+ * cue, because playback stays inside it, and that end is infinite. */
+typedef struct gt_window {
+    double begin, end; /* Clip times. */
+    const char *name;
+} gt_window;
 
 typedef struct gt_cues {
     const gait_clip *clip; /* May be NULL. */
@@ -30,6 +40,8 @@ typedef struct gt_cues {
     double end; /* Where playheads wrap: timeline.to, or the end of a ping-pong's return. */
     gt_cue *cues;
     int count;
+    gt_window *windows;
+    int window_count;
 } gt_cues;
 
 /* A position on a timeline, as stored in a node's state. */
@@ -58,7 +70,8 @@ typedef struct gt_span {
     int64_t next, stop; /* While polling: cue indices, counted from lap 0. */
 } gt_span;
 
-/* Builds the cue table of a clip (or NULL) on a timeline. The extra markers are copied. */
+/* Builds the cue table of a clip (or NULL) on a timeline. The extra markers are copied. A node
+ * that plays the table must also pass it to gt_windows_register. */
 gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline timeline,
                          const gait_marker *markers, int marker_count, gt_cues *cues,
                          gait_error *error);

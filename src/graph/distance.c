@@ -4,6 +4,7 @@
 #include "core/sized.h"
 #include "graph/fingerprint.h"
 #include "graph/instance.h"
+#include "graph/windows.h"
 
 #include <gait/distance.h>
 
@@ -308,6 +309,7 @@ gait_status gait_graph_add_distance(gait_graph *graph, const gait_clip *clip,
         clip ? clip->from : curve->times[0], clip ? clip->to : curve->times[curve->count - 1],
         chosen.approach == GAIT_APPROACH_LOOP ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE};
     GT_TRY(gt_cues_make(&graph->arena, clip, timeline, NULL, 0, &self->cues, error));
+    GT_TRY(gt_windows_register(graph, made, &self->cues, error));
     made->state_size = sizeof(gt_distance_state);
     made->plays_additive = clip && clip->additive;
     made->plays_plain = clip && !clip->additive;

@@ -5,6 +5,7 @@
 #include "graph/fingerprint.h"
 #include "graph/instance.h"
 #include "graph/node.h"
+#include "graph/windows.h"
 
 #include <string.h>
 
@@ -240,6 +241,7 @@ gait_status gait_graph_finish(gait_graph *graph, int root, gait_error *error) {
     for (int i = 0; i < graph->node_count; i++)
         if (!graph->nodes[i]->kind->choose) GT_TRY(prepare_node(graph, graph->nodes[i], error));
     GT_TRY(prepare_tree(graph, top, (tree_position){0}, error));
+    GT_TRY(gt_windows_add(graph, error));
     graph->root_adjusters = GT_ARENA_NEW(&graph->arena, const gt_node *, 2 * graph->node_count);
     if (!graph->root_adjusters) return GT_NO_MEMORY(error);
     graph->pose_adjusters = graph->root_adjusters + graph->node_count;

@@ -60,12 +60,14 @@ struct gait_character {
     bool settled;  /* The tree would choose the same steps and players again. */
     bool repeated; /* The tick skipped the tree, so unsynced players' spans are not recorded yet. */
     bool polling, mode_unpolled;
+    bool windows_unpolled; /* Whether `window_polls` describes the last tick: see windows.h. */
     /* A bit for each foot whose plant the tick jumped over, or is about to pass a second time. */
     uint8_t skipped_plants, repeated_plants;
     gt_step_leader leader; /* Set when polling begins. */
     double dt, substep_seconds;
     gait_delta delta;
 
+    struct gt_window_poll *window_polls;
     gt_history *history;
     gait_graph *own_graph; /* May be NULL. */
     gait_allocator allocator;

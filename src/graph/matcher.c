@@ -2,6 +2,7 @@
 #include "graph/matcher.h"
 #include "core/sized.h"
 #include "graph/fingerprint.h"
+#include "graph/windows.h"
 
 #include <string.h>
 
@@ -18,6 +19,7 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
     for (int take = 0; take < tables->take_count; take++) {
         gt_step step = gt_part_step(database, &(gt_source_part){.take = take}, 0, 0);
         GT_TRY(gt_cues_make(&graph->arena, step.clip, step.timeline, NULL, 0, &cues[take], error));
+        GT_TRY(gt_windows_register(graph, node, &cues[take], error));
     }
     for (int i = 0; i < tables->source_count; i++)
         node->step_count = gt_imax(node->step_count, tables->sources[i].part_count +

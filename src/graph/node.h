@@ -112,6 +112,7 @@ struct gt_node {
     int slot; /* Its index among its parent's children. */
     gt_attachment attachment;
     gt_node *parent;
+    struct gt_marked_cues *marked_cues; /* Its cue tables that have windows: see windows.h. */
 
     /* The kind sets these, when the node is added or prepared. */
     size_t state_size, history_size;
@@ -128,6 +129,7 @@ struct gait_graph {
     const gt_node **root_adjusters, **pose_adjusters;
     int root_adjuster_count, pose_adjuster_count;
     int step_capacity;
+    const struct gt_windows *windows; /* NULL unless a marker has a length. */
     bool keep_speed;
     bool steady;       /* Whether every node in the tree is steady. */
     bool inertializes; /* A kind that calls gt_character_inertialize sets it in `prepare`. */

@@ -2,6 +2,7 @@
 #include "core/sized.h"
 #include "graph/fingerprint.h"
 #include "graph/sync.h"
+#include "graph/windows.h"
 
 #include <string.h>
 
@@ -169,6 +170,7 @@ gait_status gait_graph_add_player(gait_graph *graph, const gait_clip *clip,
                             chosen.wrap};
     GT_TRY(gt_cues_make(&graph->arena, clip, timeline, chosen.markers, chosen.marker_count,
                         &player->cues, error));
+    GT_TRY(gt_windows_register(graph, made, &player->cues, error));
     GT_TRY(gt_sync_join(graph, chosen.sync, player, error));
     double start = chosen.speed < 0 ? timeline.to - chosen.start : timeline.from + chosen.start;
     player->start = gt_cues_fold(&player->cues, start).time;

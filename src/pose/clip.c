@@ -68,6 +68,10 @@ const char *gait_clip_marker(const gait_clip *clip, int marker, double *time) {
     return exists ? clip->names + clip->markers[marker].name : NULL;
 }
 
+double gait_clip_marker_length(const gait_clip *clip, int marker) {
+    return marker >= 0 && marker < gait_clip_marker_count(clip) ? clip->markers[marker].length : 0;
+}
+
 int gait_clip_footfall_count(const gait_clip *clip) {
     return clip ? clip->footfalls.count : 0;
 }
@@ -167,6 +171,7 @@ static gait_status check_clip_markers(const gait_clip *clip, gait_error *error) 
     for (int i = 0; i < clip->marker_count; i++) {
         gt_clip_marker marker = clip->markers[i];
         if (!(marker.time >= earliest && marker.time <= clip->to) ||
+            !(marker.length >= 0 && marker.length <= GT_MAX_SECONDS) ||
             !gt_is_name(clip->names, clip->names_size, marker.name))
             return GT_BAD_DATA(error, "marker %d is out of range or order", i);
         earliest = marker.time;

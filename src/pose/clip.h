@@ -27,9 +27,9 @@ static inline gt_twist gt_course_at(const gt_course *course, double time) {
 }
 
 typedef struct gt_clip_marker {
-    double time; /* Within the clip's range. */
-    int name;    /* An offset into `names`. */
-    int unused;  /* Keeps stored markers free of padding. */
+    double time;  /* Within the clip's range. */
+    int name;     /* An offset into `names`. */
+    float length; /* In seconds; 0 for an instant. It may reach past the clip's end. */
 } gt_clip_marker;
 
 struct gait_clip {

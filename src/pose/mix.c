@@ -241,7 +241,7 @@ gait_status gait_mask_create(const gait_skeleton *skeleton, const gait_allocator
     size_t weights = (size_t)skeleton->group_count * GT_LANES * sizeof(float);
     owned_mask *owned = gt_alloc(allocator, 1, sizeof *owned + weights);
     if (!owned) return GT_NO_MEMORY(error);
-    owned->mask = (gait_mask){skeleton, owned->weights};
+    owned->mask = (gait_mask){.skeleton = skeleton, .weights = owned->weights};
     owned->allocator = gt_allocator(allocator);
     *mask = &owned->mask;
     return GAIT_OK;
@@ -276,4 +276,8 @@ gait_status gait_mask_set_branch(gait_mask *mask, int joint, double weight, gait
     for (int rank = top; rank < skeleton->joint_count; rank++)
         if (weights[rank] == in_branch) weights[rank] = (float)weight;
     return GAIT_OK;
+}
+
+void gait_mask_set_model_space(gait_mask *mask, bool model_space) {
+    if (mask) mask->model_space = model_space;
 }

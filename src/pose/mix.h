@@ -46,6 +46,7 @@ struct gait_mix {
 struct gait_mask {
     const gait_skeleton *skeleton;
     float *weights; /* Indexed by rank, and padded to whole groups. */
+    bool model_space;
 };
 
 static inline double gt_mask_weight(const gait_mask *mask, int joint) {

@@ -1,5 +1,6 @@
 /* Evaluates a mix's pose at the end of a tick. The skeleton is processed in chunks, so that layers
  * and nested mixes fit on the stack and a mix needs no scratch memory. */
+#include "pose/model_layer.h"
 #include "pose/step.h"
 
 #include <string.h>
@@ -29,8 +30,9 @@ typedef struct blend_terms {
     gt_group *sum; /* NULL on the first visit */
 } blend_terms;
 
+/* Mixes the steps from `first` to `end`, leaving out the layers from `stop` on. */
 static void mix_groups(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
-                       gt_group *groups);
+                       const gt_step *stop, gt_group *groups);
 
 /* Returns a step's source pose. It is evaluated into `scratch` unless it already exists. */
 static const gt_group *step_source_groups(const pose_mixer *mixer, const gt_step *step,
@@ -45,7 +47,7 @@ static const gt_group *step_source_groups(const pose_mixer *mixer, const gt_step
     } else if (step->pose) {
         return step->pose->groups + mixer->chunk.first;
     } else {
-        mix_groups(mixer, step + 1, gt_step_next(step), scratch);
+        mix_groups(mixer, step + 1, gt_step_next(step), gt_step_next(step), scratch);
     }
     return scratch;
 }
@@ -117,13 +119,60 @@ static void apply_layer(const pose_mixer *mixer, const gt_step *step, gt_group *
                         (float)step->weight, mask);
 }
 
+/* One chunk of the two poses that a layer in model space blends. */
+typedef struct layer_inputs {
+    pose_mixer mixer;
+    const gt_step *first, *end, *layer;
+    const gt_group *source;
+    _Alignas(32) gt_group below[CHUNK_GROUPS];
+    _Alignas(32) gt_group scratch[CHUNK_GROUPS];
+} layer_inputs;
+
+/* In a large skeleton an ancestor may lie in another chunk, which is then mixed again. */
+static gt_rotation_pair layer_input_rotations(void *context, int rank) {
+    layer_inputs *inputs = context;
+    pose_mixer *mixer = &inputs->mixer;
+    int group = rank / GT_LANES;
+    int first = group - group % CHUNK_GROUPS;
+    if (first != mixer->chunk.first) {
+        int count = gt_imin(CHUNK_GROUPS, mixer->skeleton->group_count - first);
+        mixer->chunk = gt_chunk_of(mixer->skeleton, first, count, false);
+        mix_groups(mixer, inputs->first, inputs->end, inputs->layer, inputs->below);
+        inputs->source = step_source_groups(mixer, inputs->layer, inputs->scratch);
+    }
+    gait_transform below = gt_group_get(&inputs->below[group - first], rank % GT_LANES);
+    gait_transform layer = gt_group_get(&inputs->source[group - first], rank % GT_LANES);
+    return (gt_rotation_pair){gt_quat_from(below.rotation), gt_quat_from(layer.rotation)};
+}
+
+static void apply_model_layer(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
+                              const gt_step *step, gt_group *groups) {
+    layer_inputs inputs;
+    inputs.mixer = *mixer;
+    inputs.first = first;
+    inputs.end = end;
+    inputs.layer = step;
+    inputs.source = step_source_groups(mixer, step, inputs.scratch);
+    gt_chunk chunk = mixer->chunk;
+    memcpy(inputs.below, groups, (size_t)chunk.count * sizeof *groups);
+    gt_model_layer layer = {step->mask, gt_min(step->weight, 1), layer_input_rotations, &inputs};
+    mixer->kernels->over(groups, inputs.source, chunk.count, (float)layer.weight,
+                         step->mask->weights + (ptrdiff_t)chunk.first * GT_LANES);
+    gt_model_layer_correct(&layer, chunk.first, chunk.count, groups);
+}
+
 static void mix_groups(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
-                       gt_group *groups) {
+                       const gt_step *stop, gt_group *groups) {
     _Alignas(32) gt_group scratch[CHUNK_GROUPS];
     blend_groups(mixer, first, end, groups, scratch);
-    for (const gt_step *step = first; step < end; step = gt_step_next(step))
-        if (step->join != GAIT_JOIN_BLEND && step->weight > 0)
+    for (const gt_step *step = first; step < stop; step = gt_step_next(step)) {
+        if (step->join == GAIT_JOIN_BLEND || step->weight == 0) continue;
+        if (step->mask && step->mask->model_space && step->join == GAIT_JOIN_OVER &&
+            mixer->chunk.neutral != &gt_no_change)
+            apply_model_layer(mixer, first, end, step, groups);
+        else
             apply_layer(mixer, step, groups, scratch);
+    }
 }
 
 static bool mix_reads_pose(const gait_mix *mix, const gait_pose *pose) {
@@ -137,11 +186,15 @@ static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
     bool in_place = !mix_reads_pose(mix, pose);
     pose_mixer mixer = {
         .kernels = gt_kernels_of(pose), .skeleton = pose->skeleton, .pin_root = mix->pin_root};
-    for (int first = 0; first < pose->animated_groups; first += CHUNK_GROUPS) {
+    const gt_step *end = mix->steps + mix->count;
+    /* From the last chunk to the first, because a layer in model space reads earlier chunks of its
+     * sources again, and `pose` may be one of them. */
+    int last = pose->animated_groups - 1;
+    for (int first = last < 0 ? last : last - last % CHUNK_GROUPS; first >= 0;
+         first -= CHUNK_GROUPS) {
         int count = gt_imin(CHUNK_GROUPS, pose->animated_groups - first);
         mixer.chunk = gt_chunk_of(pose->skeleton, first, count, false);
-        mix_groups(&mixer, mix->steps, mix->steps + mix->count,
-                   in_place ? pose->groups + first : scratch);
+        mix_groups(&mixer, mix->steps, end, end, in_place ? pose->groups + first : scratch);
         if (!in_place) memcpy(pose->groups + first, scratch, (size_t)count * sizeof *scratch);
     }
 }

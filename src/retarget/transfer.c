@@ -223,8 +223,6 @@ gait_status gt_transfer(const gt_pairing *pairing, const gt_animation *source, g
         }
     }
     made->looping = source->looping;
-    for (int i = 0; i < source->marker_count; i++)
-        GT_TRY(gt_animation_add_marker(t.allocator, made, source->markers[i].name,
-                                       source->markers[i].time, error));
+    GT_TRY(gt_animation_copy_annotations(t.allocator, source, made, error));
     return source->stored ? transfer_motion(&t, source->stored, error) : GAIT_OK;
 }

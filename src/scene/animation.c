@@ -28,6 +28,17 @@ void gt_animation_free(const gait_allocator *allocator, gt_animation *animation)
     *animation = (gt_animation){.origin = GAIT_NONE};
 }
 
+gait_status gt_animation_copy_annotations(const gait_allocator *allocator,
+                                          const gt_animation *source, gt_animation *copy,
+                                          gait_error *error) {
+    for (int i = 0; i < source->marker_count; i++) {
+        const gt_marker *marker = &source->markers[i];
+        GT_TRY(gt_animation_add_marker(allocator, copy, marker->name, marker->time, error));
+        copy->markers[copy->marker_count - 1].length = marker->length;
+    }
+    return GAIT_OK;
+}
+
 static gait_status copy_animation_contents(const gait_allocator *allocator,
                                            const gt_animation *source, gt_animation *copy,
                                            gait_error *error) {
@@ -38,10 +49,7 @@ static gait_status copy_animation_contents(const gait_allocator *allocator,
         GT_TRY(gt_track_copy(allocator, &source->tracks[i], &track, error));
         GT_TRY(gt_animation_append(allocator, copy, &track, error));
     }
-    for (int i = 0; i < source->marker_count; i++) {
-        const gt_marker *marker = &source->markers[i];
-        GT_TRY(gt_animation_add_marker(allocator, copy, marker->name, marker->time, error));
-    }
+    GT_TRY(gt_animation_copy_annotations(allocator, source, copy, error));
     if (source->stored) GT_TRY(gt_stored_copy(allocator, source->stored, &copy->stored, error));
     return gt_animation_set_footfalls(allocator, copy, &source->footfalls, error);
 }
@@ -101,7 +109,7 @@ gait_status gt_animation_add_marker(const gait_allocator *allocator, gt_animatio
     animation->markers = markers;
     char *copy = gt_copy_text(allocator, name);
     if (!copy) return GT_NO_MEMORY(error);
-    markers[animation->marker_count++] = (gt_marker){copy, time};
+    markers[animation->marker_count++] = (gt_marker){copy, time, 0};
     return GAIT_OK;
 }
 
@@ -140,6 +148,12 @@ gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *anim
     int kept = 0;
     for (int i = 0; i < animation->marker_count; i++) {
         gt_marker marker = animation->markers[i];
+        double end = marker.time + marker.length;
+        if (marker.time < from && end > from) {
+            marker.time = from;
+            marker.length = end - from;
+        }
+        if (end > to && marker.time < to) marker.length = to - marker.time;
         if ((float)marker.time >= from && (float)marker.time <= to)
             animation->markers[kept++] = marker;
         else

@@ -10,6 +10,7 @@
 typedef struct gt_marker {
     char *name;
     double time;
+    double length; /* In seconds; 0 for an instant. */
 } gt_marker;
 
 typedef struct gt_animation {
@@ -51,8 +52,15 @@ gait_status gt_animation_put(const gait_allocator *allocator, gt_animation *anim
 /* Removes one of the animation's tracks, keeping the order of the others. */
 void gt_animation_drop(const gait_allocator *allocator, gt_animation *animation, gt_track *track);
 
+/* Appends a marker with no length. */
 gait_status gt_animation_add_marker(const gait_allocator *allocator, gt_animation *animation,
                                     const char *name, double time, gait_error *error);
+
+/* Appends copies of another animation's markers and named curves: all that it carries for gameplay,
+ * whatever the skeleton. */
+gait_status gt_animation_copy_annotations(const gait_allocator *allocator,
+                                          const gt_animation *source, gt_animation *copy,
+                                          gait_error *error);
 
 /* Replaces the footfalls with a copy of these. */
 gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_animation *animation,
@@ -61,7 +69,8 @@ gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_anima
 /* Gives the times of the earliest and latest keys of all tracks, or zeros if there are none. */
 void gt_animation_range(const gt_animation *animation, double *from, double *to);
 
-/* Trims every track to [from, to] and removes the markers outside it. Times are not shifted. */
+/* Trims every track, curve and marker to [from, to], and removes the markers outside it. Times are
+ * not shifted. */
 gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *animation, float from,
                              float to, gait_error *error);
 

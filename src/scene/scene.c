@@ -2,6 +2,7 @@
  * list of animations. Each checks the host's input before it changes anything. */
 #include "scene/scene.h"
 
+#include "core/checks.h"
 #include "core/limits.h"
 #include "core/names.h"
 #include "core/sized.h"
@@ -404,16 +405,36 @@ gait_status gait_scene_set_looping(gait_scene *scene, int animation, gait_loopin
     return GAIT_OK;
 }
 
-gait_status gait_scene_add_marker(gait_scene *scene, int animation, const char *name, double time,
-                                  gait_error *error) {
+/* Returns the marker of that name and time, which is added if the animation has none. */
+static gait_status find_or_add_marker(gait_scene *scene, int animation, const char *name,
+                                      double time, gt_marker **marker, gait_error *error) {
     GT_TRY(gt_scene_check_animation(scene, animation, error));
     if (!name || !isfinite(time))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a marker needs a name and a finite time");
     gt_animation *marked = &scene->animations[animation];
-    for (int i = 0; i < marked->marker_count; i++)
-        if (marked->markers[i].time == time && strcmp(marked->markers[i].name, name) == 0)
-            return GAIT_OK;
-    return gt_animation_add_marker(&scene->allocator, marked, name, time, error);
+    int index = 0;
+    while (index < marked->marker_count &&
+           (marked->markers[index].time != time || strcmp(marked->markers[index].name, name) != 0))
+        index++;
+    if (index == marked->marker_count)
+        GT_TRY(gt_animation_add_marker(&scene->allocator, marked, name, time, error));
+    *marker = &marked->markers[index];
+    return GAIT_OK;
+}
+
+gait_status gait_scene_add_marker(gait_scene *scene, int animation, const char *name, double time,
+                                  gait_error *error) {
+    gt_marker *marker;
+    return find_or_add_marker(scene, animation, name, time, &marker, error);
+}
+
+gait_status gait_scene_add_marker_range(gait_scene *scene, int animation, const char *name,
+                                        double time, double length, gait_error *error) {
+    GT_TRY(gt_check_within(length, 0, GT_MAX_SECONDS, "a marker's length", error));
+    gt_marker *marker;
+    GT_TRY(find_or_add_marker(scene, animation, name, time, &marker, error));
+    marker->length = length;
+    return GAIT_OK;
 }
 
 gait_status gait_scene_rename_animation(gait_scene *scene, int animation, const char *name,

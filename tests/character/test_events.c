@@ -1,7 +1,8 @@
 /* Events come in order and exactly once. */
 #include "support/rig.h"
 
-static const gait_marker MARKERS[] = {{"b", 0.75}, {"first", 0}, {"last", 1}, {"a", 0.25}};
+static const gait_marker MARKERS[] = {
+    {"b", 0.75, 0}, {"first", 0, 0}, {"last", 1, 0}, {"a", 0.25, 0}};
 
 static void marked(gait_wrap wrap, double speed, gait_sync sync) {
     rig_begin(RIG_PLAIN);

@@ -175,7 +175,7 @@ static gait_status make_three(const gait_allocator *allocator, void *size) {
     const gait_clip *clips[] = {rig_hero(HERO_IDLE), rig_hero(HERO_WALK), rig_hero(HERO_RUN)};
     gait_play_options marked;
     gait_play_options_init(&marked, sizeof marked);
-    marked.markers = &(gait_marker){"step", 0.5};
+    marked.markers = &(gait_marker){"step", 0.5, 0};
     marked.marker_count = 1;
     gait_character *hero;
     gait_status status =

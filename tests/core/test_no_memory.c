@@ -138,7 +138,7 @@ static void add_nodes(gait_graph *graph) {
     static const hero_clip CLIPS[] = {HERO_WALK, HERO_RUN, HERO_STRAFE_LEFT, HERO_JUMP};
     gait_play_options play;
     gait_play_options_init(&play, sizeof play);
-    play.markers = &(gait_marker){"step", 0.1};
+    play.markers = &(gait_marker){"step", 0.1, 0};
     play.marker_count = 1;
     gait_picker_options pick;
     gait_picker_options_init(&pick, sizeof pick);

@@ -62,8 +62,8 @@ TEST(a_pose_of_a_key_or_two_does_not_hurry_its_group) {
 }
 
 TEST(markers_land_on_the_same_tick) {
-    static const gait_marker early[] = {{"left", 0.1}, {"right", 0.6}};
-    static const gait_marker late[] = {{"right", 0.2}, {"left", 0.48}};
+    static const gait_marker early[] = {{"left", 0.1, 0}, {"right", 0.6, 0}};
+    static const gait_marker late[] = {{"right", 0.2, 0}, {"left", 0.48, 0}};
     rig_begin(RIG_PLAIN);
     int group = rig_sync(GAIT_SYNC_MARKERS);
     int blend = rig_blend(GAIT_NONE, true);
@@ -86,8 +86,8 @@ TEST(markers_land_on_the_same_tick) {
 }
 
 TEST(a_clip_of_three_strides_keeps_step_with_one) {
-    static const gait_marker one[] = {{"left", 0}};
-    static const gait_marker three[] = {{"left", 0.2}, {"left", 1.2}, {"left", 2.2}};
+    static const gait_marker one[] = {{"left", 0, 0}};
+    static const gait_marker three[] = {{"left", 0.2, 0}, {"left", 1.2, 0}, {"left", 2.2, 0}};
     rig_begin(RIG_PLAIN);
     int group = rig_sync(GAIT_SYNC_MARKERS);
     int blend = rig_blend(GAIT_NONE, true);

@@ -117,7 +117,7 @@ gait_delta rig_run(double seconds, int ticks) {
 }
 
 const char *rig_events(void) {
-    static const char *const kinds[] = {"end", "loop", NULL, "plant", "lift", "mode"};
+    static const char *const kinds[] = {"end", "loop", NULL, "plant", "lift", "mode", "+", "-"};
     static char words[1024];
     gait_event event;
     gait_event_init(&event, sizeof event);
@@ -125,7 +125,8 @@ const char *rig_events(void) {
     words[0] = 0;
     while (gait_character_poll(rig, &event)) {
         const char *word = event.kind == GAIT_EVENT_MARKER ? event.name : kinds[event.kind];
-        used += (size_t)snprintf(words + used, sizeof words - used, "%s%s", used ? " " : "", word);
+        used += (size_t)snprintf(words + used, sizeof words - used, "%s%s%s", used ? " " : "", word,
+                                 event.kind == GAIT_EVENT_MARKER ? "" : event.name);
         assert_true(used < sizeof words);
     }
     return words;

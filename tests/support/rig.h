@@ -49,7 +49,7 @@ gait_dvec3 hero_joint(const gait_pose *of, int joint);
 double hero_apart(const gait_pose *a, const gait_pose *b);
 
 /* The last tick's events that are not yet polled, as words: a marker's name, or "end", "loop",
- * "plant", "lift" or "mode". */
+ * "plant", "lift" or "mode". A marker's begin and end are its name after "+" and "-". */
 const char *rig_events(void);
 
 #endif

@@ -3,6 +3,7 @@
 #include "control/play/locomotion.h"
 
 #include "graph/fingerprint.h"
+#include "graph/windows.h"
 
 #include <gait/leg_nodes.h>
 
@@ -327,6 +328,15 @@ const gt_kind gt_locomotion_kind = {.name = "controller",
                                     .adjust_root = locomotion_adjust_root,
                                     .adjust_pose = locomotion_adjust_pose};
 
+static gait_status register_controller_cues(gait_graph *graph, gt_node *node,
+                                            const gait_controller *controller, gait_error *error) {
+    for (int i = 0; i < controller->cycle_count; i++)
+        GT_TRY(gt_windows_register(graph, node, &controller->cycles[i].cues, error));
+    for (int i = 0; controller->take_cues && i < controller->database->tables.take_count; i++)
+        GT_TRY(gt_windows_register(graph, node, &controller->take_cues[i], error));
+    return gt_windows_register(graph, node, &controller->idle.cues, error);
+}
+
 gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *controller,
                                       int *node, gait_error *error) {
     if (!controller) return GT_BAD_ARGUMENT(error, "no controller");
@@ -344,6 +354,7 @@ gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *
     made->step_count = 2 + GT_MAX_TRACKS * GT_MAX_PARTS;
     for (int i = 0; i < controller->cycle_count; i++)
         made->step_count += 1 + (controller->cycles[i].overlap > 0);
+    GT_TRY(register_controller_cues(graph, made, controller, error));
     const gait_skeleton *skeleton = graph->skeleton;
     GT_TRY(gt_graph_add(graph, made, controller->skeleton, NULL, error));
     gait_status status = controller->legs

@@ -149,8 +149,14 @@ static gait_status read_markers(extras_reader *reader, const gt_json *json, gait
         double time;
         GT_TRY(gt_json_member(list.items[i], "name", GT_JSON_STRING, GT_REQUIRED, &name, error));
         GT_TRY(gt_json_number(list.items[i], "time", GT_REQUIRED, &time, error));
-        GT_TRY(gt_animation_add_marker(&reader->scene->allocator, reader->animation, name->text,
-                                       time, error));
+        double length = 0;
+        GT_TRY(gt_json_number(list.items[i], "length", GT_OPTIONAL, &length, error));
+        if (length < 0 || length > GT_MAX_SECONDS)
+            return GT_JSON_BAD(error, list.items[i], "its length is negative, or over a day");
+        gt_animation *animation = reader->animation;
+        GT_TRY(
+            gt_animation_add_marker(&reader->scene->allocator, animation, name->text, time, error));
+        animation->markers[animation->marker_count - 1].length = length;
     }
     return GAIT_OK;
 }
@@ -319,6 +325,8 @@ static void write_clip(gt_tree *tree, const gait_scene *scene, const gt_animatio
         gt_tree_node *json = gt_tree_push(tree, markers, gt_tree_object(tree));
         gt_tree_set_text(tree, json, "name", animation->markers[i].name);
         gt_tree_set(tree, json, "time", gt_tree_double(tree, animation->markers[i].time));
+        if (animation->markers[i].length > 0)
+            gt_tree_set(tree, json, "length", gt_tree_double(tree, animation->markers[i].length));
     }
     gt_tree_set_list(tree, clip, "markers", markers);
     write_footfalls(tree, scene, &animation->footfalls, clip);
