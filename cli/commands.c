@@ -7,6 +7,8 @@ static option input_rows[] = {
      .is_own = true, .kind = GAIT_OPTION_PATH},
     {"asset-root", .value = "DIR",
      .help = "Let a glTF refer to files in this folder, besides those in its own."},
+    {"map", .value = "FILE",
+     .help = "JSON that overrules which joint follows which, when clips are retargeted."},
     {"jobs", .value = "N", .help = "Cores to use (all). Results do not depend on it.",
      .letter = 'j', .is_own = true, .kind = GAIT_OPTION_INTEGER},
     {0}};
@@ -88,6 +90,9 @@ static option inspect_rows[] = {
     {"json", .help = "Print a line of JSON for each file, with angles in radians."},
     {"max-slide", .value = "LIMIT",
      .help = "Exit with 1 if planted feet slide faster, in character heights a second."},
+    {"rig", .help = "Print the spine, head, limbs and fingers that gait finds, and no clips."},
+    {"map-for", .value = "CLIPS",
+     .help = "Print which joint of that file each joint would follow, as a map to edit."},
     {0}};
 static const option_group inspect_options = {"Options", inspect_rows};
 

@@ -6,6 +6,7 @@
 
 #include "extract.h"
 #include "legs.h"
+#include "retarget.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -61,11 +62,10 @@ GAIT_API gait_status gait_scene_measure_slide(const gait_scene *scene,
                                               const gait_analysis *analysis, int animation,
                                               double *slide, gait_error *error);
 
-/* Appends the animations of `clips` to `scene`, transferred to its character. Joints are paired by
- * name, ignoring prefixes, and both hierarchies must have the same shape: this is not general
- * retargeting. The character keeps its bone lengths, and hip height and travel scale with leg
- * length. An animation whose name is in use gets a number appended. If the skeletons do not fit,
- * the error lists the joints. */
+/* Appends the animations of `clips` to `scene`, retargeted to its character. The character keeps
+ * its bone lengths and rest pose, travel scales with the legs, and planted feet stay planted. An
+ * animation whose name is in use gets a number appended. If the bodies do not fit, the error says
+ * why, and no animation is added. retarget.h gives more control. */
 GAIT_API gait_status gait_scene_merge(gait_scene *scene, const gait_scene *clips,
                                       gait_error *error);
 

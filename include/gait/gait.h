@@ -56,12 +56,13 @@
 #include "tracker.h"  /* detecting starts, stops, plants and turns */
 
 /* Offline tools: from animation files to packs, and back to files. */
-#include "bake.h"    /* writing travel, root bones and loops into a scene */
-#include "compile.h" /* compiling a scene into a pack */
-#include "convert.h" /* whole conversions, as the command does them (libgait-io) */
-#include "extract.h" /* finding and extracting root motion */
-#include "io.h"      /* reading and writing files (libgait-io) */
-#include "record.h"  /* recording poses as an animation */
-#include "scene.h"   /* nodes, skins and keyframe tracks */
+#include "bake.h"     /* writing travel, root bones and loops into a scene */
+#include "compile.h"  /* compiling a scene into a pack */
+#include "convert.h"  /* whole conversions, as the command does them (libgait-io) */
+#include "extract.h"  /* finding and extracting root motion */
+#include "io.h"       /* reading and writing files (libgait-io) */
+#include "record.h"   /* recording poses as an animation */
+#include "retarget.h" /* playing clips on another character */
+#include "scene.h"    /* nodes, skins and keyframe tracks */
 
 #endif

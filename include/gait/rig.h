@@ -1,6 +1,6 @@
-/* A rig describes what a skeleton is: where its hips, head and legs are, which joints are left and
+/* A rig describes what a skeleton is: where its hips, head and limbs are, which joints are left and
  * right twins, and which way it faces. gait finds all of this from the skeleton's shape and from
- * how the clips move it. Joint names only help to pair left with right.
+ * how the clips move it. Joint names only break ties.
  *
  *     gait_rig_create(skeleton, clips, clip_count, NULL, &rig, &error);
  *     int hips = gait_rig_hips(rig);
@@ -26,6 +26,26 @@ typedef enum gait_side {
     GAIT_SIDE_RIGHT = 2
 } gait_side;
 
+/* The part of a body that a joint moves. Several joints may make up one part, as in a spine. */
+typedef enum gait_body_part {
+    GAIT_BODY_NONE = 0, /* A root bone, a twist or helper bone, an IK control, hair or a prop. */
+    GAIT_BODY_HIPS = 1,
+    GAIT_BODY_SPINE = 2,
+    GAIT_BODY_NECK = 3,
+    GAIT_BODY_HEAD = 4,
+    GAIT_BODY_TAIL = 5,
+    GAIT_BODY_CLAVICLE = 6,
+    GAIT_BODY_UPPER_ARM = 7,
+    GAIT_BODY_FOREARM = 8,
+    GAIT_BODY_HAND = 9,
+    GAIT_BODY_THUMB = 10,
+    GAIT_BODY_FINGER = 11,
+    GAIT_BODY_THIGH = 12, /* The first bone of any leg, a foreleg too. */
+    GAIT_BODY_SHIN = 13,  /* Each later bone of a leg. */
+    GAIT_BODY_FOOT = 14,
+    GAIT_BODY_TOE = 15
+} gait_body_part;
+
 /* Describes a skeleton, which must outlast the rig. The clips show which joints stand on the
  * ground; there may be none. A skeleton without legs or sides is no error. */
 GAIT_API gait_status gait_rig_create(const gait_skeleton *skeleton, const gait_clip *const *clips,
@@ -38,8 +58,11 @@ GAIT_API void gait_rig_destroy(gait_rig *rig);
 /* The joint where the body forks into legs and trunk. */
 GAIT_API int gait_rig_hips(const gait_rig *rig);
 
-/* The highest joint of the standing body. */
+/* The joint that turns the head. In a body with no legs or no neck, it is the highest joint. */
 GAIT_API int gait_rig_head(const gait_rig *rig);
+
+/* The part of the body that a joint moves. A body without a pair of legs has no parts. */
+GAIT_API gait_body_part gait_rig_part(const gait_rig *rig, int joint);
 
 /* Nonzero if a joint is part of the body. Root bones, mesh nodes and cameras are not. To draw the
  * skeleton, join each such joint to its parent if that is part of the body too. */

@@ -1,6 +1,6 @@
 /* The figures that a job gives for each clip, and the job inspect, which writes them as JSON.
  * Scripts rely on its keys: add to them, but change none. */
-#include "convert/document.h"
+#include "convert/retarget.h"
 
 #include <math.h>
 
@@ -196,7 +196,24 @@ static bool write_json(gait_job *job, const gt_document *document) {
     return gt_job_flush(job);
 }
 
+/* Prints the rig's parts, or its map for the clips of another file. */
+static bool inspect_rig(gait_job *job, gt_document *document, const char *clips_path) {
+    if (!document->scene)
+        return GT_JOB_FAIL(job,
+                           "%s: a pack takes no more clips; give the files that it was made from",
+                           document->path);
+    if (!clips_path) return gt_job_print_rig(job, document->scene, document->path);
+    gait_scene *clips = NULL;
+    bool printed = gt_job_load_clips(job, &(gt_job_file){.path = clips_path}, &clips) &&
+                   gt_job_print_map(job, document->scene, clips, clips_path);
+    gait_scene_destroy(clips);
+    return printed;
+}
+
 bool gt_run_inspect(gait_job *job, gt_document *document) {
+    const char *clips_path = gt_setting_text(&job->options, "mapFor");
+    if (clips_path || gt_setting_on(&job->options, "rig"))
+        return inspect_rig(job, document, clips_path);
     return gt_document_describe(job, document) &&
            (!gt_setting_on(&job->options, "json") || write_json(job, document)) &&
            check_slide(job, document, gt_setting_number(&job->options, "maxSlide", INFINITY));

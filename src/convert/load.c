@@ -1,9 +1,6 @@
 /* Opens a job's inputs as a document: loads and merges scenes, or loads a pack, and chooses the
  * clips to work on. */
-#include "convert/config.h"
-#include "convert/document.h"
-
-#include <gait/bake.h>
+#include "convert/retarget.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -147,12 +144,15 @@ static bool find_animation(const void *scene, const char *name, int *index, gait
     return gait_scene_find_animation(scene, name, index, error) == GAIT_OK;
 }
 
+bool gt_job_load_clips(gait_job *job, const gt_job_file *file, gait_scene **clips) {
+    return load_scene(job, file, FILE_CLIPS, clips);
+}
+
 static bool merge_file(gait_job *job, gt_document *document, const gt_job_file *input) {
     const char *file = input->path;
     gait_scene *clips = NULL;
-    gait_error error;
-    bool merged = load_scene(job, input, FILE_CLIPS, &clips) &&
-                  gt_job_check(job, file, gait_scene_merge(document->scene, clips, &error), &error);
+    bool merged =
+        gt_job_load_clips(job, input, &clips) && gt_job_merge(job, document->scene, clips, file);
     for (int i = 0; gait_scene_notice(clips, i); i++)
         gt_job_relay(job, file, GAIT_OK, gait_scene_notice(clips, i));
     gait_scene_destroy(clips);

@@ -42,6 +42,15 @@ const gait_option gt_bvh_options[] = {
     {"keepFirstFrame", .kind = GAIT_OPTION_SWITCH},
     {0}};
 
+static const gait_option retarget_options[] = {{"map", .kind = GAIT_OPTION_PATH}, {0}};
+
+static const gait_option joint_pair_keys[] = {{"joint", .kind = GAIT_OPTION_TEXT, .required = true},
+                                              {"source", .kind = GAIT_OPTION_TEXT},
+                                              {0}};
+
+static const gait_option retarget_keys[] = {
+    {"pairs", .kind = GAIT_OPTION_RECORD, .fields = joint_pair_keys, .repeats = true}, {0}};
+
 const gait_option gt_compile_options[] = {
     {"tolerance", .kind = GAIT_OPTION_NUMBER, .least = 1e-7, .most = 1}, {0}};
 
@@ -136,6 +145,8 @@ static const gait_option lock_options[] = {{"lockFeet", .kind = GAIT_OPTION_SWIT
 
 static const gait_option inspect_options[] = {{"json", .kind = GAIT_OPTION_SWITCH},
                                               {"maxSlide", .kind = GAIT_OPTION_NUMBER, .most = 1e6},
+                                              {"rig", .kind = GAIT_OPTION_SWITCH},
+                                              {"mapFor", .kind = GAIT_OPTION_PATH},
                                               {0}};
 
 static const gait_option extract_options[] = {
@@ -180,17 +191,13 @@ static const gait_option drive_options[] = {
     {"noLock", .kind = GAIT_OPTION_SWITCH},
     {0}};
 
-const gait_option *const gt_config_tables[] = {clip_keys,
-                                               gt_extraction_options,
-                                               gt_bvh_options,
-                                               gt_compile_options,
-                                               match_options,
-                                               match_clip_keys,
-                                               NULL};
+const gait_option *const gt_config_tables[] = {
+    clip_keys,     gt_extraction_options, gt_bvh_options, gt_compile_options,
+    match_options, match_clip_keys,       retarget_keys,  NULL};
 
 const gait_option *const *gt_job_tables(gait_job_kind kind) {
-#define COMMON input_options, gt_extraction_options, gt_bvh_options
-    enum { MOST_TABLES = 6 };
+#define COMMON input_options, retarget_options, gt_extraction_options, gt_bvh_options
+    enum { MOST_TABLES = 7 };
     static const gait_option *const tables[][MOST_TABLES + 1] = {
         [GAIT_JOB_INSPECT] = {inspect_options, COMMON},
         [GAIT_JOB_EXTRACT] = {extract_options, rewrite_options, COMMON},

@@ -1,88 +1,233 @@
-/* Whether two skeletons hang together alike. */
+/* Decides which joint of the performer each joint of the character follows: by their parts of the
+ * body, then by name for the joints that are no part, and last as the caller says. */
 #include "retarget/pairing.h"
 
-#include <string.h>
+/* Joints this near each other, in leg lengths, are at one point. */
+static const double COINCIDENT_JOINTS = 0.02;
 
-/* A joint within this many character heights of a paired one above it is a detail that a character
- * may do without: a finger, an eye, the end of a toe. */
-static const double DETAIL_JOINT_FRACTION = 0.15;
-
-enum { MAX_LISTED_JOINTS = 8, JOINT_LIST_SIZE = 400 };
-
-typedef struct joint_name_list {
-    char text[JOINT_LIST_SIZE];
-    int count;
-} joint_name_list;
-
-static void list_joint_name(joint_name_list *list, const gait_scene *scene, int node) {
-    if (list->count++ >= MAX_LISTED_JOINTS) return;
-    const char *name = scene->nodes[node].name, *comma = *list->text ? ", " : "";
-    if (*name)
-        gt_append(list->text, sizeof list->text, "%s\"%.36s\"", comma, name);
-    else
-        gt_append(list->text, sizeof list->text, "%s#%d", comma, node);
+static void bind_joint(gt_pairing *pairing, int joint, int source) {
+    if (joint != GAIT_NONE) pairing->bindings[joint] = (gt_binding){.sources = {source, GAIT_NONE}};
 }
 
-static const char *finish_joint_list(joint_name_list *list) {
-    if (list->count > MAX_LISTED_JOINTS)
-        gt_append(list->text, sizeof list->text, " and %d more", list->count - MAX_LISTED_JOINTS);
-    return list->text;
+static bool is_joint_bound(const gt_pairing *pairing, int joint) {
+    return pairing->bindings[joint].sources[0] != GAIT_NONE;
 }
 
-/* The performer's nearest node with a partner, from this one up; or GAIT_NONE. */
-static int paired_at_or_above(const gt_pairing *pairing, int node) {
-    while (node != GAIT_NONE && pairing->partners[node] == GAIT_NONE)
-        node = pairing->performer.scene->nodes[node].parent;
-    return node;
+/* Spreads one run's bend over another, so that their ends match. `base` carries `theirs`. */
+static void bind_run(gt_pairing *pairing, const gt_run *ours, const gt_run *theirs, int base) {
+    for (int i = 0; i < ours->count; i++) {
+        int steps = (i + 1) * theirs->count;
+        int before = steps / ours->count;
+        int first = before == 0 ? base : theirs->joints[before - 1];
+        double blend = (double)(steps % ours->count) / ours->count;
+        bind_joint(pairing, ours->joints[i], first);
+        if (blend == 0) continue;
+        /* The nearer source comes first. */
+        gt_binding *binding = &pairing->bindings[ours->joints[i]];
+        binding->sources[blend > 0.5] = first;
+        binding->sources[blend <= 0.5] = theirs->joints[before];
+        binding->blend = gt_min(blend, 1 - blend);
+    }
 }
 
-static bool is_detail_joint(const gt_pairing *pairing, int node) {
-    const gt_rig *rig = &pairing->performer;
-    int above = paired_at_or_above(pairing, node);
-    return above != GAIT_NONE &&
-           gt_vec_distance(gt_rig_position(rig, node), gt_rig_position(rig, above)) <
-               DETAIL_JOINT_FRACTION * rig->body.height;
+/* The performer's bone that lies as far along its limb as the middle of the character's. */
+static int bone_alongside(const gt_pairing *pairing, const gt_limb *ours, const gt_limb *theirs,
+                          int bone) {
+    const gt_rig *to = &pairing->character;
+    const gt_rig *from = &pairing->performer;
+    if (ours->bone_count == theirs->bone_count) return bone;
+    if (bone == 0) return 0;
+    double along = 0;
+    for (int i = 0; i <= bone; i++)
+        along +=
+            gt_vec_length(gt_rig_limb_span(to, to->worlds, ours, i, i + 1)) / (1 + (i == bone));
+    along *= gt_rig_limb_length(from, theirs) / gt_rig_limb_length(to, ours);
+    int found = 0;
+    for (; found + 1 < theirs->bone_count; found++) {
+        along -= gt_vec_length(gt_rig_limb_span(from, from->worlds, theirs, found, found + 1));
+        if (along < 0) break;
+    }
+    return found;
 }
 
-/* Either rig may have joints of its own in between: a second neck bone, a twist bone. */
-static bool hangs_alike(const gt_pairing *pairing, const bool *is_partner, int node) {
-    const gt_scene_node *ours = pairing->character.scene->nodes;
-    int above = paired_at_or_above(pairing, pairing->performer.scene->nodes[node].parent);
-    int parent = ours[pairing->partners[node]].parent;
-    while (parent != GAIT_NONE && !is_partner[parent])
-        parent = ours[parent].parent;
-    return above != GAIT_NONE && parent == pairing->partners[above];
+static void bind_fingers(gt_pairing *pairing, const gt_limb *ours, const gt_limb *theirs) {
+    /* A capture's one or two finger joints hold noise, which a whole hand should not copy. */
+    if (theirs->finger_count < 3 && theirs->finger_count != ours->finger_count) return;
+    for (int i = 0; i < ours->finger_count; i++) {
+        int like = gt_imin(i, theirs->finger_count - 1);
+        const gt_run *finger = &ours->fingers[i];
+        for (int j = 0; j < gt_imin(finger->count, theirs->fingers[like].count); j++)
+            bind_joint(pairing, finger->joints[j], theirs->fingers[like].joints[j]);
+    }
 }
 
-gait_status gt_pair_joints(gt_pairing *pairing, gt_arena *arena, char *missing, size_t size,
-                           gait_error *error) {
-    GT_TRY(gt_pair_names(pairing, arena, error));
-    const gt_rig *rig = &pairing->performer;
-    bool *is_partner = GT_ARENA_NEW(arena, bool, pairing->character.scene->node_count);
-    if (!is_partner) return GT_NO_MEMORY(error);
-    for (int node = 0; node < rig->scene->node_count; node++)
-        if (pairing->partners[node] != GAIT_NONE) is_partner[pairing->partners[node]] = true;
-    joint_name_list absent = {0}, details = {0}, elsewhere = {0};
-    pairing->hips = rig->body.hips;
-    for (int i = 0; i < rig->body.joint_count; i++) {
-        int joint = rig->body.joints[i];
-        if (!gt_scene_is_in_subtree(rig->scene, joint, pairing->hips)) continue;
-        bool is_end = i + 1 == rig->body.joint_count ||
-                      rig->scene->nodes[rig->body.joints[i + 1]].parent != joint;
-        if (pairing->partners[joint] != GAIT_NONE) {
-            if (joint != pairing->hips && !hangs_alike(pairing, is_partner, joint))
-                list_joint_name(&elsewhere, rig->scene, joint);
-        } else if (joint == pairing->hips || !is_detail_joint(pairing, joint)) {
-            list_joint_name(&absent, rig->scene, joint);
-        } else if (!is_end) { /* the mere end of a bone is not worth a word */
-            list_joint_name(&details, rig->scene, joint);
+/* The joint that a limb hangs from, if that is not in the trunk: a clavicle or a hip bone. */
+static int limb_girdle(const gt_rig *rig, const gt_limb *limb) {
+    return limb->root == limb->joints[0] ? GAIT_NONE : rig->scene->nodes[limb->joints[0]].parent;
+}
+
+/* In a rig with no hand joint, the "end" is one of several fingers that start at the wrist. */
+static bool has_hand_joint(const gt_rig *rig, const gt_limb *arm) {
+    for (int i = 0; i < arm->finger_count; i++)
+        if (!gt_scene_is_in_subtree(rig->scene, arm->fingers[i].joints[0], arm->end)) return false;
+    return true;
+}
+
+static void bind_hand(gt_pairing *pairing, const gt_limb *ours, const gt_limb *theirs) {
+    const gt_rig *to = &pairing->character;
+    int hand = has_hand_joint(&pairing->performer, theirs) ? gt_limb_last_joint(theirs)
+                                                           : theirs->joints[theirs->bone_count - 1];
+    bind_joint(pairing, ours->end, hand);
+    for (int i = 0; !has_hand_joint(to, ours) && i < ours->finger_count; i++)
+        bind_joint(pairing, to->scene->nodes[ours->fingers[i].joints[0]].parent, hand);
+    bind_fingers(pairing, ours, theirs);
+}
+
+static void bind_limb(gt_pairing *pairing, int index) {
+    const gt_limb *ours = &pairing->character.anatomy.legs[index];
+    const gt_limb *theirs = &pairing->performer.anatomy.legs[index];
+    bool is_leg = index < pairing->character.anatomy.leg_count;
+    pairing->is_paired[index] = true;
+    if (!is_leg || !pairing->character.anatomy.is_upright || pairing->likeness == GT_LIKE_IN_BODY)
+        bind_joint(pairing, limb_girdle(&pairing->character, ours),
+                   limb_girdle(&pairing->performer, theirs));
+    for (int bone = 0; bone < ours->bone_count; bone++)
+        bind_joint(pairing, ours->joints[bone],
+                   theirs->joints[bone_alongside(pairing, ours, theirs, bone)]);
+    if (!is_leg) {
+        bind_hand(pairing, ours, theirs);
+        return;
+    }
+    bind_joint(pairing, ours->end, gt_limb_last_joint(theirs));
+    bind_joint(pairing, ours->toe,
+               theirs->toe != GAIT_NONE ? theirs->toe : gt_limb_last_joint(theirs));
+}
+
+/* The joint on the ground that carries the hips, or GAIT_NONE. */
+static int root_bone_of(const gt_rig *rig) {
+    int top = rig->body.top;
+    return top != rig->hips && gt_scene_is_in_subtree(rig->scene, rig->hips, top) ? top : GAIT_NONE;
+}
+
+static void bind_anatomy(gt_pairing *pairing) {
+    const gt_anatomy *ours = &pairing->character.anatomy;
+    const gt_anatomy *theirs = &pairing->performer.anatomy;
+    const gt_run *spine = &theirs->spine;
+    const gait_scene *scene = pairing->character.scene;
+    for (int joint = ours->hips; joint != scene->nodes[pairing->character.hips].parent;
+         joint = scene->nodes[joint].parent)
+        bind_joint(pairing, joint, theirs->pelvis);
+    if (theirs->tail.count > 0) bind_run(pairing, &ours->tail, &theirs->tail, theirs->pelvis);
+    bind_run(pairing, &ours->spine, spine, theirs->pelvis);
+    bind_run(pairing, &ours->neck, &theirs->neck,
+             spine->count > 0 ? spine->joints[spine->count - 1] : theirs->pelvis);
+    bind_joint(pairing, ours->pelvis, theirs->pelvis);
+    int limbs = gt_imin(gt_limb_count(&pairing->character), gt_limb_count(&pairing->performer));
+    for (int i = 0; i < limbs; i++)
+        bind_limb(pairing, i);
+    int root = root_bone_of(&pairing->character);
+    if (root == GAIT_NONE) return;
+    bind_joint(pairing, root, root_bone_of(&pairing->performer));
+    pairing->bindings[root].placing = GT_PLACED_IN_WORLD;
+}
+
+/* On the same body, joints that an animator has moved, such as shrugged shoulders, move alike. */
+static void let_parts_slide(gt_pairing *pairing) {
+    const gt_rig *from = &pairing->performer;
+    const gt_rig *to = &pairing->character;
+    for (int joint = 0; joint < to->scene->node_count; joint++) {
+        gt_binding *binding = &pairing->bindings[joint];
+        if (is_joint_bound(pairing, joint) && to->anatomy.parts[joint] > GAIT_BODY_HIPS &&
+            gt_scene_is_in_subtree(from->scene, binding->sources[0], from->hips) &&
+            binding->sources[0] != from->anatomy.pelvis && binding->sources[0] != from->hips)
+            binding->placing = GT_PLACED_SLIDING;
+    }
+}
+
+static void bind_extra_joint(gt_pairing *pairing, int joint, int source) {
+    const gt_rig *to = &pairing->character;
+    bind_joint(pairing, joint, source);
+    if (joint == to->hips || source == GAIT_NONE) return;
+    if (!gt_scene_is_in_subtree(to->scene, joint, to->hips))
+        pairing->bindings[joint].placing = GT_PLACED_IN_WORLD;
+    else if (pairing->performer.scene->nodes[source].parent != GAIT_NONE)
+        pairing->bindings[joint].placing = GT_PLACED_SLIDING;
+}
+
+/* Pairs hair, eyes, props and twist joints. Rigs of different makes share names such as "root" that
+ * mean different things, so a joint must hang from a pair as well. */
+static gait_status bind_namesakes(gt_pairing *pairing, gt_arena *arena, gait_error *error) {
+    const gt_rig *from = &pairing->performer;
+    const gt_rig *to = &pairing->character;
+    bool by_name_alone =
+        pairing->likeness != GT_LIKE_IN_LIMBS && pairing->likeness != GT_LIKE_IN_BODY;
+    bool *carries_part = GT_ARENA_NEW(arena, bool, to->scene->node_count);
+    if (!carries_part) return GT_NO_MEMORY(error);
+    for (int i = to->scene->node_count - 1; i >= 0; i--) {
+        int node = to->scene->order[i];
+        carries_part[node] |= is_joint_bound(pairing, node);
+        if (to->scene->nodes[node].parent != GAIT_NONE)
+            carries_part[to->scene->nodes[node].parent] |= carries_part[node];
+    }
+    for (int node = 0; node < from->scene->node_count; node++) {
+        int joint = pairing->namesakes[node];
+        if (joint == GAIT_NONE || carries_part[joint]) continue;
+        int parent = from->scene->nodes[node].parent;
+        int above = parent == GAIT_NONE ? GAIT_NONE : pairing->namesakes[parent];
+        bool hangs_alike = above == GAIT_NONE ? !gt_scene_is_in_subtree(to->scene, joint, to->hips)
+                                              : above == to->scene->nodes[joint].parent;
+        if (by_name_alone || (hangs_alike && *from->scene->nodes[node].name))
+            bind_extra_joint(pairing, joint, node);
+    }
+    return GAIT_OK;
+}
+
+/* Keeps the IK controls that games read, and shins that end in a joint of their own, with the hands
+ * and feet that they rest on. */
+static void bind_riders(gt_pairing *pairing) {
+    const gt_rig *rig = &pairing->character;
+    double near = COINCIDENT_JOINTS * gt_rig_limb_length(rig, rig->anatomy.legs);
+    for (int i = 0; i < gt_limb_count(rig); i++) {
+        int end = rig->anatomy.legs[i].end;
+        for (int j = 0; end != GAIT_NONE && j < rig->body.joint_count; j++) {
+            int joint = rig->body.joints[j];
+            if (gt_vec_distance(gt_rig_position(rig, joint), gt_rig_position(rig, end)) >= near ||
+                gt_scene_is_in_subtree(rig->scene, joint, rig->hips) ||
+                gt_scene_is_in_subtree(rig->scene, joint, end) ||
+                gt_scene_is_in_subtree(rig->scene, end, joint) || rig->anatomy.parts[joint])
+                continue;
+            pairing->bindings[joint] = (gt_binding){
+                .sources = {GAIT_NONE, GAIT_NONE}, .placing = GT_PLACED_RIDING, .mount = end};
         }
     }
-    gt_append(missing, size, "%s", finish_joint_list(&details));
-    if (absent.count + elsewhere.count == 0) return GAIT_OK;
-    gt_error_set(error, GAIT_ERROR_DATA, "the skeleton does not fit the character's: %s%s%s%s%s",
-                 absent.count ? "the character has no " : "", finish_joint_list(&absent),
-                 absent.count && elsewhere.count ? "; " : "",
-                 elsewhere.count ? "it has other parents for " : "", finish_joint_list(&elsewhere));
-    return GAIT_ERROR_DATA;
+}
+
+static void bind_given(gt_pairing *pairing, gait_joint_pair pair) {
+    if (pairing->bindings[pair.joint].sources[0] == pair.source) return;
+    const gt_rig *rig = &pairing->character;
+    bool is_part = rig->anatomy.leg_count > 0 && rig->anatomy.parts[pair.joint];
+    if (is_part)
+        bind_joint(pairing, pair.joint, pair.source);
+    else
+        bind_extra_joint(pairing, pair.joint, pair.source);
+    for (int i = 0; i < gt_limb_count(rig); i++)
+        for (int bone = 0; bone < rig->anatomy.legs[i].bone_count; bone++)
+            if (rig->anatomy.legs[i].joints[bone] == pair.joint) pairing->is_paired[i] = false;
+}
+
+gait_status gt_pair_joints(gt_pairing *pairing, const gait_joint_pair *given, int given_count,
+                           gt_arena *arena, gait_error *error) {
+    int count = pairing->character.scene->node_count;
+    pairing->bindings = GT_ARENA_NEW(arena, gt_binding, count);
+    if (!pairing->bindings) return GT_NO_MEMORY(error);
+    for (int joint = 0; joint < count; joint++)
+        bind_joint(pairing, joint, GAIT_NONE);
+    bool by_limbs = pairing->likeness == GT_LIKE_IN_LIMBS || pairing->likeness == GT_LIKE_IN_BODY;
+    if (by_limbs) bind_anatomy(pairing);
+    if (pairing->likeness == GT_LIKE_IN_BODY) let_parts_slide(pairing);
+    GT_TRY(bind_namesakes(pairing, arena, error));
+    if (by_limbs) bind_riders(pairing);
+    for (int i = 0; i < given_count; i++)
+        bind_given(pairing, given[i]);
+    return GAIT_OK;
 }

@@ -99,20 +99,20 @@ gait_status gt_pair_names(gt_pairing *pairing, gt_arena *arena, gait_error *erro
     free_node_table free_nodes = {GT_ARENA_NEW(arena, int, count + 1),
                                   GT_ARENA_NEW(arena, int, count), GT_ARENA_NEW(arena, bool, count),
                                   (size_t)count + 1};
-    int *partners = pairing->partners = GT_ARENA_NEW(arena, int, performer->scene->node_count);
-    if (!free_nodes.first || !free_nodes.next || !free_nodes.taken || !partners)
+    int *namesakes = pairing->namesakes = GT_ARENA_NEW(arena, int, performer->scene->node_count);
+    if (!free_nodes.first || !free_nodes.next || !free_nodes.taken || !namesakes)
         return GT_NO_MEMORY(error);
     for (int node = 0; node < performer->scene->node_count; node++)
-        partners[node] = GAIT_NONE;
+        namesakes[node] = GAIT_NONE;
     rig_spelling from = spelling_of(performer), to = spelling_of(&pairing->character);
     for (int way = NAME_WHOLE; way < NAME_FORMS; way++) {
         list_free_nodes(&to, way, &free_nodes);
         for (int joints = 1; joints >= 0; joints--)
             for (int i = 0; i < performer->scene->node_count; i++) {
                 int node = performer->scene->order[i];
-                if (partners[node] == GAIT_NONE && performer->body.is_joint[node] == joints &&
+                if (namesakes[node] == GAIT_NONE && performer->body.is_joint[node] == joints &&
                     gt_rig_has(performer, node))
-                    partners[node] =
+                    namesakes[node] =
                         take_free_node(&to, way, &free_nodes, spelled_name(&from, node, way));
             }
     }

@@ -1,56 +1,71 @@
-/* How the joints of one rig, the performer, stand for those of another, the character. */
+/* How the joints of one rig, the character, follow those of another, the performer.
+ *
+ * pair_joints.c decides which joint follows which, and align.c the constant rotation between them.
+ * The performer is turned to face as the character does, so both share one world. */
 #ifndef GT_RETARGET_PAIRING_H
 #define GT_RETARGET_PAIRING_H
 
-#include "feet/body.h"
+#include "retarget/stance.h"
 
-typedef struct gt_rig {
-    const gait_scene *scene;
-    gt_body body;
-} gt_rig;
+#include <gait/retarget.h>
+
+/* Where a joint of the character gets its position. */
+typedef enum gt_placing {
+    GT_PLACED_BY_PARENT, /* It keeps its bone length. */
+    GT_PLACED_SLIDING,   /* It slides and scales about its rest as its source does. */
+    GT_PLACED_IN_WORLD,  /* It follows its source through the world, as a root bone or a prop. */
+    GT_PLACED_RIDING     /* It stays with a hand or foot of its own rig, as an IK control. */
+} gt_placing;
+
+/* One joint of the character. Its world rotation is that of sources[0] times offsets[0]. Where two
+ * spines have different numbers of joints, that is blended with the second by `blend`. */
+typedef struct gt_binding {
+    int sources[2]; /* The performer's nodes, or GAIT_NONE. */
+    gt_quat offsets[2];
+    double blend;
+    gt_placing placing;
+    int mount; /* The character's joint that it rides on. */
+} gt_binding;
+
+/* How much two rigs have in common. */
+typedef enum gt_likeness {
+    GT_LIKE_BY_NAME,  /* One has no legs, so only names pair their joints. */
+    GT_LIKE_IN_LIMBS, /* They have the same limbs. */
+    GT_LIKE_IN_BODY,  /* They are one body at rest, but for size, bone axes, facing and arm pose. */
+    GT_LIKE_EXACTLY   /* They are one skeleton, so keys are copied. */
+} gt_likeness;
 
 typedef struct gt_pairing {
     gt_rig performer, character;
-    int *partners; /* by the performer's node: the character's, or GAIT_NONE */
-    int hips;      /* the performer's node that the limbs hang from; it has a partner */
-    /* By the performer's node: its partner's rotation in the world is facing * its own * this. */
-    gt_quat *axes;
-    gt_quat facing;
-    gt_affine place; /* takes a point of the performance to the character's */
+    gt_likeness likeness;
+    int *namesakes;       /* By the performer's node: the character's of that name, or GAIT_NONE. */
+    gt_binding *bindings; /* By the character's node. */
+    /* By the character's limb, legs first. A limb is paired unless the performer lacks it or the
+     * caller's pairs break it up. It is aimed if its bones point exactly as the performer's do.
+     * Otherwise they keep their own posture, and only move as the performer's. */
+    bool is_paired[GT_MAX_ANATOMY_LEGS + 2], is_aimed[GT_MAX_ANATOMY_LEGS + 2];
+    /* The character's anchor is at origin + scale * the performer's. */
+    double scale;
+    gt_vec origin;
+    double leg_length; /* The character's, or half its height if it has no legs. */
 } gt_pairing;
 
-/* Sets `partners` and `hips`. Fails, listing the joints, if the skeletons do not fit. `missing`
- * gets the names of small joints, such as fingers, that the character does without. */
-gait_status gt_pair_joints(gt_pairing *pairing, gt_arena *arena, char *missing, size_t size,
-                           gait_error *error);
-
-/* Sets `axes`, `facing` and `place`, from the two standing poses. */
-gait_status gt_pair_builds(gt_pairing *pairing, gt_arena *arena, gait_error *error);
-
-/* Sets `partners` by name alone. */
+/* Sets `namesakes`. */
 gait_status gt_pair_names(gt_pairing *pairing, gt_arena *arena, gait_error *error);
 
-/* Whether a node of the performer has a partner, and hangs from the hips. */
-static inline bool gt_is_limb(const gt_pairing *pairing, int node) {
-    return pairing->partners[node] != GAIT_NONE && node != pairing->hips &&
-           gt_scene_is_in_subtree(pairing->performer.scene, node, pairing->hips);
-}
+/* Sets `likeness`, and puts both rigs in the stances that are compared. */
+gait_status gt_compare_rigs(gt_pairing *pairing, const gait_joint_pair *given, int given_count,
+                            gait_error *error);
 
-/* Whether a limb's parent and its partner's are partners too, with no other joint in between. */
-static inline bool gt_has_paired_parent(const gt_pairing *pairing, int limb) {
-    int parent = pairing->partners[pairing->performer.scene->nodes[limb].parent];
-    return parent != GAIT_NONE &&
-           parent == pairing->character.scene->nodes[pairing->partners[limb]].parent;
-}
+/* Sets each binding's sources and placing, and `is_paired`. */
+gait_status gt_pair_joints(gt_pairing *pairing, const gait_joint_pair *given, int given_count,
+                           gt_arena *arena, gait_error *error);
 
-/* The nodes that may have a partner: the joints, and the ends of bones that no skin lists. */
-static inline bool gt_rig_has(const gt_rig *rig, int node) {
-    return rig->body.is_joint[node] ||
-           (rig->body.top != GAIT_NONE && gt_scene_is_in_subtree(rig->scene, node, rig->body.top));
-}
+/* Sets everything else. */
+gait_status gt_align_joints(gt_pairing *pairing, gt_arena *arena, gait_error *error);
 
-static inline gt_vec gt_rig_position(const gt_rig *rig, int node) {
-    return gt_poser_position(&rig->body.standing, node);
+static inline int gt_limb_count(const gt_rig *rig) {
+    return rig->anatomy.leg_count + rig->anatomy.arm_count;
 }
 
 #endif

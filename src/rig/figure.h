@@ -8,7 +8,8 @@
 
 typedef struct gt_figure_node {
     gt_vec position;  /* In the standing pose, in model space. */
-    const char *name; /* Used only to pair left with right. May be NULL. */
+    gt_vec tip;       /* Optional evidence: the offset to the far end of the mesh that it moves. */
+    const char *name; /* Only a hint. May be NULL. */
     int parent;       /* GAIT_NONE at the top. */
     bool is_joint;    /* It belongs to the character, unlike a mesh node or a camera. */
     bool translates;  /* Optional evidence: a clip animates its translation. */

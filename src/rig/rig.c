@@ -1,8 +1,10 @@
 /* The public description of a compiled skeleton. It gathers what the other files of this room find:
- * the hips and dimensions (figure.c), twins (sides.c), legs (legs.c) and facing (facing.c). */
+ * the hips and dimensions (figure.c), twins (sides.c), parts (anatomy.c), legs (legs.c) and facing
+ * (facing.c). */
 #include <gait/rig.h>
 
 #include "core/sort.h"
+#include "rig/anatomy.h"
 #include "rig/facing.h"
 #include "rig/figure.h"
 #include "rig/legs.h"
@@ -17,6 +19,7 @@ enum { FLOOR_SAMPLES = 256, FLOOR_SAMPLES_PER_CLIP = 16 };
 struct gait_rig {
     gt_arena arena;
     gt_figure figure;
+    gt_anatomy anatomy;
     int *twins;       /* By joint: its twin, or GAIT_NONE. */
     gait_side *sides; /* By joint. */
     gait_legs *legs;  /* NULL if no clip has a foot on the ground. */
@@ -169,6 +172,7 @@ static gait_status describe_rig(gait_rig *rig, const gait_skeleton *skeleton,
     mark_character(skeleton, first ? first->root : GAIT_NONE, marks, figure);
     if (first) consult_clip(figure, &probe, first);
     GT_TRY(gt_figure_describe(figure, skeleton->height, scratch, error));
+    GT_TRY(gt_anatomy_find(figure, &rig->arena, &rig->anatomy, error));
     if (first)
         rig->facing = gt_facing_of_clips(&probe, clips, count, sides.normal) * GT_PI / 2;
     else
@@ -213,7 +217,12 @@ int gait_rig_hips(const gait_rig *rig) {
 }
 
 int gait_rig_head(const gait_rig *rig) {
-    return rig ? rig->figure.head : GAIT_NONE;
+    if (!rig) return GAIT_NONE;
+    return rig->anatomy.head != GAIT_NONE ? rig->anatomy.head : rig->figure.head;
+}
+
+gait_body_part gait_rig_part(const gait_rig *rig, int joint) {
+    return rig_has_joint(rig, joint) ? rig->anatomy.parts[joint] : GAIT_BODY_NONE;
 }
 
 int gait_rig_is_body(const gait_rig *rig, int joint) {

@@ -83,18 +83,16 @@ TEST(stored_motion_scales_too) {
     gait_scene_destroy(clips);
 }
 
-TEST(a_skeleton_that_does_not_fit_lists_its_joints) {
-    gait_scene *scene = rebuilt(hero(), (build){"", 1, false, HERO_LEFT_SHIN});
-    assert_fails(gait_scene_merge(scene, hero(), &failure), GAIT_ERROR_DATA,
-                 gait_scene_node_name(hero(), HERO_LEFT_SHIN));
-    assert_int_equal(gait_scene_animation_count(scene), 0);
-    gait_scene_destroy(scene);
+TEST(other_names_do_not_matter) {
+    assert_same_performance((build){"", 1, false, HERO_LEFT_SHIN});
 }
 
-TEST(a_missing_toe_is_only_a_notice) {
-    gait_scene *scene = rebuilt(hero(), (build){"", 1, false, HERO_LEFT_TOE});
-    assert_ok(gait_scene_merge(scene, hero(), &failure));
-    assert_contains(gait_scene_notice(scene, 0), gait_scene_node_name(hero(), HERO_LEFT_TOE));
+TEST(without_legs_a_skeleton_that_does_not_fit_lists_its_joints) {
+    gait_scene *scene = stick_figure();
+    assert_fails(gait_scene_merge(scene, hero(), &failure), GAIT_ERROR_DATA,
+                 "the character has no pair of legs");
+    assert_contains(failure.message, gait_scene_node_name(hero(), HERO_LEFT_SHIN));
+    assert_int_equal(gait_scene_animation_count(scene), 0);
     gait_scene_destroy(scene);
 }
 
@@ -200,5 +198,6 @@ TEST(many_joints_beside_the_hips_keep_their_own_keys_and_clips_get_free_names) {
 RUN(CASE(many_joints_beside_the_hips_keep_their_own_keys_and_clips_get_free_names),
     CASE(prefixes_do_not_matter), CASE(height_and_travel_scale_with_the_legs),
     CASE(bone_axes_and_facing_do_not_matter), CASE(stored_motion_scales_too),
-    CASE(a_skeleton_that_does_not_fit_lists_its_joints), CASE(a_missing_toe_is_only_a_notice),
-    CASE(no_memory_leaves_the_scene_as_it_was), CASE(a_joint_that_only_one_rig_has_is_bridged))
+    CASE(without_legs_a_skeleton_that_does_not_fit_lists_its_joints),
+    CASE(other_names_do_not_matter), CASE(no_memory_leaves_the_scene_as_it_was),
+    CASE(a_joint_that_only_one_rig_has_is_bridged))

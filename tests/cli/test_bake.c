@@ -26,7 +26,7 @@ TEST(another_skeleton_is_refused_and_nothing_is_written) {
     put_clip("stick.glb", path_walk);
     int entries = entry_count(".");
     assert_exit(GAIT("bake", "stick.glb", HERO_FILE, "--merge", "-o", "mixed.glb"), 1,
-                "hero.glb: the skeleton does not fit");
+                "hero.glb: the character has no pair of legs");
     assert_int_equal(entry_count("."), entries);
 }
 

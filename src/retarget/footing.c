@@ -1,0 +1,336 @@
+/* Plans and applies the corrections that keep feet planted. See footing.h. */
+#include "retarget/footing.h"
+
+#include "retarget/smooth.h"
+
+/* These are time constants in seconds: how long a correction takes to fade. */
+static const double PLANTED_FADE = 2;
+static const double SWING_FADE = 0.1;
+static const double SOLE_FADE = 0.04;
+static const double HIPS_FADE = 0.07;
+
+/* These are in leg lengths. */
+
+/* A planted sole below the first height is on the floor, and above the second on a step. */
+static const double ON_FLOOR = 0.05;
+static const double ON_STEP = 0.1;
+/* A foot that is this far from the floor and not planted goes where its leg's angles put it. */
+static const double FAR_FROM_FLOOR = 0.4;
+/* The ball is this much higher than the heel when the foot starts to stand on the heel alone. */
+static const double HEEL_STRIKE = 0.01;
+/* A clip's ends show one pose if its feet are within this of the same places under the hips. */
+static const double SAME_FOOTING = 0.02;
+/* A capture that starts farther than this from the origin is brought there. */
+static const double FAR_FROM_ORIGIN = 0.5;
+
+/* A value that nothing asks for still tends to zero with this weight. */
+static const double FAINT_WEIGHT = 0.002;
+/* The weight with which hips come down to a foot that is out of reach. */
+static const double REACH_WEIGHT = 20;
+
+typedef struct footing_planner {
+    gt_footing *footing;
+    const gt_frame *frame;
+    gt_smooth_term *terms;
+    double leg_length;
+    bool loops;
+    double loop_yaw; /* How far the clip turns from its start to its end. */
+} footing_planner;
+
+static void sample_foot(gt_footing *footing, const gt_frame *frame, int leg, int index) {
+    const gt_pairing *pairing = frame->pairing;
+    const gt_rig *from = &pairing->performer;
+    const gt_rig *to = &pairing->character;
+    const gt_limb *theirs = &from->anatomy.legs[leg];
+    const gt_limb *ours = &to->anatomy.legs[leg];
+    gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
+    gt_vec ankle = gt_rig_limb_point(from, frame->sources, theirs, theirs->bone_count);
+    gt_vec ball =
+        gt_vec_add(ankle, gt_quat_apply(frame->sources[gt_limb_last_joint(theirs)].rotation,
+                                        from->shapes[leg].ball));
+    double heel_height = pairing->scale * (ankle.y - from->shapes[leg].ankle_height);
+    double ball_height = pairing->scale * (ball.y - from->shapes[leg].ball_height);
+    /* Animators let a foot that has no toe joint dip through the floor. */
+    if (theirs->toe == GAIT_NONE) ball_height = gt_max(ball_height, heel_height);
+    *foot =
+        (gt_foot_sample){.source_ankle = gt_vec_scale(ankle, pairing->scale),
+                         .source_ball = gt_vec_scale(ball, pairing->scale),
+                         .hip = frame->worlds[ours->joints[0]].translation,
+                         .ankle = gt_rig_bone_end(to, frame->worlds, ours),
+                         .ball = gt_quat_apply(gt_frame_rotation(frame, gt_limb_last_joint(ours)),
+                                               to->shapes[leg].ball),
+                         .sole = gt_min(heel_height, ball_height),
+                         .heel = gt_ramp((ball_height - heel_height) / pairing->leg_length,
+                                         HEEL_STRIKE, 4 * HEEL_STRIKE)};
+    gt_vec halves[2];
+    gt_frame_leg_halves(frame, ours, halves);
+    gt_vec axis = gt_vec_cross(gt_vec_unit(halves[0]), gt_vec_unit(halves[1]));
+    gt_quat above = frame->worlds[ours->joints[gt_leg_knee(ours) - 1]].rotation;
+    footing->hinges[leg] = gt_vec_add(footing->hinges[leg], gt_quat_unapply(above, axis));
+}
+
+/* Each knee bends as it does on average in the clip. One that stays straight bends forwards. */
+static void settle_hinges(gt_footing *footing, const gt_rig *rig) {
+    const double straight_knee = 0.02;
+    for (int i = 0; i < footing->leg_count; i++) {
+        const gt_limb *leg = &rig->anatomy.legs[i];
+        gt_vec usual = gt_quat_unapply(rig->worlds[leg->joints[gt_leg_knee(leg) - 1]].rotation,
+                                       rig->anatomy.left);
+        bool is_straight = gt_vec_length(footing->hinges[i]) < straight_knee * footing->count;
+        footing->hinges[i] = is_straight ? usual : gt_vec_unit(footing->hinges[i]);
+    }
+}
+
+/* Sets the weights of a frame's term, so that the fit does not depend on the frame rate. */
+static void weigh_term(const footing_planner *planner, int index, double weight, double fade) {
+    const float *times = planner->footing->times;
+    int last = planner->footing->count - 1;
+    double span = (double)times[gt_imin(index + 1, last)] - times[gt_imax(index - 1, 0)];
+    planner->terms[index].weight = weight * (last > 0 ? span / 2 : 1);
+    planner->terms[index].step_weight =
+        index > 0 ? fade * fade / ((double)times[index] - times[index - 1]) : 1;
+}
+
+static void fit_terms(const footing_planner *planner) {
+    gt_smooth(planner->terms, planner->footing->count);
+    if (planner->loops) gt_smooth_close(planner->terms, planner->footing->count, planner->loop_yaw);
+}
+
+/* Brings planted soles that hover or sink a little onto the floor. */
+static void ground_soles(const footing_planner *planner, gt_foot_sample *feet) {
+    for (int i = 0; i < planner->footing->count; i++) {
+        double on_floor = 1 - gt_ramp(fabs(feet[i].sole) / planner->leg_length, ON_FLOOR, ON_STEP);
+        double firmness = feet[i].sole < 0 ? 1 : feet[i].planted;
+        planner->terms[i] = (gt_smooth_term){.value = {0, -feet[i].sole * on_floor * firmness, 0}};
+        weigh_term(planner, i, 0.2 + 5 * firmness * firmness, SOLE_FADE);
+    }
+    fit_terms(planner);
+    for (int i = 0; i < planner->footing->count; i++)
+        feet[i].sole += planner->terms[i].value.y;
+}
+
+gt_vec gt_footing_slip(const gt_frame *frame, int leg, const gt_foot_sample *sample,
+                       gt_vec ankle_step) {
+    const gt_rig *rig = &frame->pairing->character;
+    int toe = rig->anatomy.legs[leg].toe;
+    double heel = (sample->heel + sample[-1].heel) / 2;
+    gt_vec theirs = gt_vec_lerp(gt_vec_sub(sample->source_ball, sample[-1].source_ball),
+                                gt_vec_sub(sample->source_ankle, sample[-1].source_ankle), heel);
+    /* A foot rolls over its ball only if it has a joint there. */
+    if (toe != GAIT_NONE && rig->body.is_joint[toe])
+        ankle_step = gt_vec_add(ankle_step,
+                                gt_vec_scale(gt_vec_sub(sample->ball, sample[-1].ball), 1 - heel));
+    return gt_vec_horizontal(gt_vec_sub(ankle_step, theirs));
+}
+
+/* Sets each goal: the point that a planted foot stands on moves as the performer's does, and the
+ * sole is as high as the performer's. */
+static void place_foot(const footing_planner *planner, int leg) {
+    const gt_limb_shape *shape = &planner->frame->pairing->character.shapes[leg];
+    gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
+    for (int i = 0; i < planner->footing->count; i++) {
+        double hold = feet[i].planted * feet[i].planted * PLANTED_FADE;
+        double fade = gt_hypot(hold, SWING_FADE);
+        planner->terms[i] = (gt_smooth_term){0};
+        if (i > 0)
+            planner->terms[i].step =
+                gt_vec_scale(gt_footing_slip(planner->frame, leg, &feet[i],
+                                             gt_vec_sub(feet[i].ankle, feet[i - 1].ankle)),
+                             -hold * hold / (fade * fade));
+        weigh_term(planner, i, 1, fade);
+    }
+    fit_terms(planner);
+    for (int i = 0; i < planner->footing->count; i++) {
+        feet[i].goal = gt_vec_add(feet[i].ankle, planner->terms[i].value);
+        feet[i].goal.y =
+            feet[i].sole + gt_max(shape->ankle_height, shape->ball_height - feet[i].ball.y);
+    }
+}
+
+/* How far a hip must rise for its leg to be `length` long with the ankle at its goal. */
+static double lift_for_length(const gt_foot_sample *foot, double length) {
+    gt_vec leg = gt_vec_sub(foot->hip, foot->goal);
+    double aside = leg.x * leg.x + leg.z * leg.z;
+    return sqrt(gt_max(length * length - aside, 0)) - leg.y;
+}
+
+/* How much a foot carries the body: it is planted, and under its hip. */
+static double support_of(const gt_foot_sample *foot) {
+    return foot->planted * gt_ramp(gt_vec_unit(gt_vec_sub(foot->hip, foot->goal)).y, 0.4, 0.7);
+}
+
+/* Raises or lowers a pair of hips so that planted legs stay as bent as the performer's. Unless
+ * `lifts` is NULL, it holds an earlier fit, which is pulled down where a foot is out of reach. */
+static void fit_lifts(const footing_planner *planner, int first_leg, const double *lifts) {
+    const gt_rig *rig = &planner->frame->pairing->character;
+    double lengths[] = {gt_rig_limb_length(rig, &rig->anatomy.legs[first_leg]),
+                        gt_rig_limb_length(rig, &rig->anatomy.legs[first_leg + 1])};
+    for (int i = 0; i < planner->footing->count; i++) {
+        double sum = 0;
+        double weight = FAINT_WEIGHT;
+        for (int side = 0; side < 2; side++) {
+            const gt_foot_sample *foot = &gt_footing_leg(planner->footing, first_leg + side)[i];
+            double length = gt_vec_distance(foot->hip, foot->ankle);
+            double highest = lift_for_length(foot, (length + lengths[side]) / 2);
+            double support = support_of(foot);
+            double excess = lifts ? (lifts[i] - highest) / planner->leg_length : 0;
+            double pull = support * REACH_WEIGHT * gt_ramp(excess, 0, 0.02);
+            sum += support * lift_for_length(foot, length) + pull * highest;
+            weight += support + pull;
+        }
+        planner->terms[i] = (gt_smooth_term){.value = {0, sum / weight, 0}};
+        weigh_term(planner, i, weight, HIPS_FADE);
+    }
+    fit_terms(planner);
+}
+
+static void plan_lifts(const footing_planner *planner, int first_leg, double *lifts) {
+    for (int pass = 0; pass < 2; pass++) {
+        fit_lifts(planner, first_leg, pass ? lifts : NULL);
+        for (int i = 0; i < planner->footing->count; i++)
+            lifts[i] = planner->terms[i].value.y;
+    }
+}
+
+/* Lets feet that are far from the floor go with the hips, so kicks and jumps keep their shape. */
+static void release_raised_feet(const footing_planner *planner, int leg) {
+    const gt_footing *footing = planner->footing;
+    gt_foot_sample *feet = gt_footing_leg(footing, leg);
+    double front = footing->leg_count > 2 ? (double)(leg - leg % 2) / (footing->leg_count - 2) : 0;
+    for (int i = 0; i < footing->count; i++) {
+        double raised = gt_ramp(feet[i].sole / planner->leg_length, ON_STEP, FAR_FROM_FLOOR) *
+                        (1 - support_of(&feet[i]));
+        double carried =
+            feet[i].ankle.y + gt_lerp(footing->lifts[0][i], footing->lifts[1][i], front);
+        planner->terms[i] = (gt_smooth_term){.value = {0, raised * (carried - feet[i].goal.y), 0}};
+        weigh_term(planner, i, 1 + REACH_WEIGHT * (1 - raised), SOLE_FADE);
+    }
+    fit_terms(planner);
+    for (int i = 0; i < footing->count; i++)
+        feet[i].goal.y += planner->terms[i].value.y;
+}
+
+static bool ends_as_it_starts(const footing_planner *planner) {
+    for (int leg = 0; leg < planner->footing->leg_count; leg++) {
+        const gt_foot_sample *first = gt_footing_leg(planner->footing, leg);
+        const gt_foot_sample *last = first + planner->footing->count - 1;
+        gt_vec start =
+            gt_vec_rotate_yaw(gt_vec_sub(first->ankle, first->hip), gt_sin_cos(planner->loop_yaw));
+        if (gt_vec_distance(start, gt_vec_sub(last->ankle, last->hip)) >
+            SAME_FOOTING * planner->leg_length)
+            return false;
+    }
+    return true;
+}
+
+static void plan_corrections(const footing_planner *planner) {
+    gt_footing *footing = planner->footing;
+    for (int leg = 0; leg < footing->leg_count; leg++) {
+        ground_soles(planner, gt_footing_leg(footing, leg));
+        place_foot(planner, leg);
+    }
+    plan_lifts(planner, 0, footing->lifts[0]);
+    if (footing->leg_count > 2) plan_lifts(planner, footing->leg_count - 2, footing->lifts[1]);
+    for (int leg = 0; leg < footing->leg_count; leg++)
+        release_raised_feet(planner, leg);
+}
+
+static void center_capture(gt_frame *frame, const gt_animation *source, double time) {
+    const gt_pairing *pairing = frame->pairing;
+    const gt_rig *rig = &pairing->character;
+    if (pairing->performer.body.skinned || source->stored) return;
+    gt_frame_follow(frame, time, (double[]){0, 0});
+    gt_vec home = gt_vec_horizontal(
+        gt_vec_sub(gt_rig_anchor(rig, rig->worlds), gt_rig_anchor(rig, frame->worlds)));
+    if (gt_vec_length(home) > FAR_FROM_ORIGIN * pairing->leg_length) frame->shift = home;
+}
+
+static void lower_to_floor(const gt_footing *footing, gt_frame *frame, double floor) {
+    frame->shift.y = -floor;
+    for (int leg = 0; leg < footing->leg_count; leg++)
+        for (int i = 0; i < footing->count; i++) {
+            gt_foot_sample *foot = &gt_footing_leg(footing, leg)[i];
+            foot->sole -= floor;
+            foot->hip.y -= floor;
+            foot->ankle.y -= floor;
+        }
+}
+
+gait_status gt_footing_plan(gt_footing *footing, gt_frame *frame, const gt_animation *source,
+                            gt_arena *arena, gait_error *error) {
+    const gt_pairing *pairing = frame->pairing;
+    if (pairing->likeness == GT_LIKE_BY_NAME) return GAIT_OK;
+    footing->leg_count = pairing->character.anatomy.leg_count;
+    footing->samples =
+        GT_ARENA_NEW(arena, gt_foot_sample, (size_t)footing->leg_count * (size_t)footing->count);
+    footing->lifts[0] = GT_ARENA_NEW(arena, double, footing->count);
+    footing->lifts[1] = GT_ARENA_NEW(arena, double, footing->count);
+    footing_planner planner = {.footing = footing,
+                               .frame = frame,
+                               .terms = GT_ARENA_NEW(arena, gt_smooth_term, footing->count),
+                               .leg_length = pairing->leg_length};
+    if (!footing->samples || !footing->lifts[0] || !footing->lifts[1] || !planner.terms)
+        return GT_NO_MEMORY(error);
+    center_capture(frame, source, footing->times[0]);
+    for (int i = 0; i < footing->count; i++) {
+        gt_frame_follow(frame, footing->times[i], (double[]){0, 0});
+        for (int leg = 0; leg < footing->leg_count; leg++)
+            sample_foot(footing, frame, leg, i);
+        if (i == 0) planner.loop_yaw -= gt_rig_heading(&pairing->performer, frame->sources);
+    }
+    planner.loop_yaw += gt_rig_heading(&pairing->performer, frame->sources);
+    planner.loops = ends_as_it_starts(&planner);
+    settle_hinges(footing, &pairing->character);
+
+    double floor;
+    GT_TRY(gt_find_floor(footing, pairing, arena, &floor, error));
+    /* One body's legs fit its own clips as they are. */
+    if (pairing->likeness == GT_LIKE_IN_BODY) {
+        if (fabs(floor) > ON_STEP * pairing->leg_length) frame->shift.y = -floor;
+        footing->leg_count = 0;
+        return GAIT_OK;
+    }
+    lower_to_floor(footing, frame, floor);
+    GT_TRY(gt_find_contacts(footing, pairing->leg_length, arena, error));
+    plan_corrections(&planner);
+    return GAIT_OK;
+}
+
+/* Bends toes up that would go through the floor, as they do when the performer's foot is rigid. */
+static void lift_toes(gt_frame *frame, int index, const gt_foot_sample *foot) {
+    const gt_rig *rig = &frame->pairing->character;
+    const gt_limb *leg = &rig->anatomy.legs[index];
+    if (leg->toe == GAIT_NONE || !rig->anatomy.is_upright) return;
+    const gt_trs *toe = &rig->worlds[leg->toe];
+    gt_vec flat = leg->toe_tip != GAIT_NONE
+                      ? gt_vec_sub(gt_rig_position(rig, leg->toe_tip), toe->translation)
+                      : gt_world_vector(toe, rig->tips[leg->toe]);
+    gt_vec posed = gt_quat_apply(frame->rotations[leg->toe], gt_quat_unapply(toe->rotation, flat));
+    double clearance = foot->goal.y + foot->ball.y - rig->shapes[index].ball_height;
+    double lowest = flat.y - gt_max(clearance, 0);
+    if (posed.y >= lowest) return;
+    /* Toes that hang straight down go on in the direction that the foot points in. */
+    gt_vec side = gt_quat_apply(frame->rotations[leg->toe],
+                                gt_quat_unapply(toe->rotation, gt_vec_cross(GT_UP, flat)));
+    gt_vec raised = gt_vec_scale(gt_vec_unit(gt_vec_cross(side, GT_UP)),
+                                 sqrt(gt_max(gt_vec_dot(flat, flat) - lowest * lowest, 0)));
+    raised.y = lowest;
+    if (gt_vec_dot(raised, posed) > 0)
+        frame->rotations[leg->toe] =
+            gt_quat_mul(gt_swing(posed, raised), frame->rotations[leg->toe]);
+}
+
+void gt_footing_pose(const gt_footing *footing, gt_frame *frame, int index) {
+    double lifts[2] = {0, 0};
+    for (int i = 0; footing->leg_count > 0 && i < 2; i++)
+        lifts[i] = footing->lifts[i][index];
+    gt_frame_follow(frame, footing->times[index], lifts);
+    for (int leg = 0; leg < footing->leg_count; leg++) {
+        const gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
+        if (!frame->pairing->is_paired[leg]) continue;
+        gt_frame_reach(frame, &frame->pairing->character.anatomy.legs[leg], footing->hinges[leg],
+                       foot->goal);
+        lift_toes(frame, leg, foot);
+    }
+    gt_frame_finish(frame);
+}
