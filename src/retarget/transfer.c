@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Frames are the source's own keys, with more between those that are farther apart than this. */
-static const double LONGEST_FRAME = 1 / 29.0;
+static const double LONGEST_KEY_GAP = 1 / 29.0;
 /* A clip of hours with few keys gets no more frames than this added. */
 static const double MAX_ADDED_FRAMES = 1 << 16;
 /* Keys that stay this near one value, in radians or leg lengths, hold still. */
@@ -18,7 +18,7 @@ static const double STILL_SCALE = 1e-3;
 /* Lists the frames from `from` to `to` through a track's keys. `times` may be NULL, to count them.
  */
 static int list_frames(const gt_track *keys, double from, double to, float *times) {
-    double longest = gt_max(LONGEST_FRAME, (to - from) / MAX_ADDED_FRAMES);
+    double longest = gt_max(LONGEST_KEY_GAP, (to - from) / MAX_ADDED_FRAMES);
     float last = (float)from;
     int count = 1;
     if (times) times[0] = last;
