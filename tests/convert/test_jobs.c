@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Compiles the walk of a model in memory into a pack. Returns NULL after printing why not. */
-static gait_pack *pack_walk(const void *model, size_t size) {
+/* Compiles the walk of a model in memory into walk.gait, or prints why it cannot. */
+static bool pack_walk(const void *model, size_t size) {
     gait_job *job;
-    if (gait_job_create(GAIT_JOB_PACK, NULL, NULL, &job, NULL) != GAIT_OK) return NULL;
+    if (gait_job_create(GAIT_JOB_PACK, NULL, NULL, &job, NULL) != GAIT_OK) return false;
 
     /* A job remembers its first error, so only the last call needs checking. */
     gait_job_set(job, "clip", "walk", NULL);
@@ -18,13 +18,13 @@ static gait_pack *pack_walk(const void *model, size_t size) {
     gait_job_add_file(job, GAIT_FILE_INPUT, "hero.glb", model, size, NULL);
     gait_job_run(job, NULL);
 
-    gait_pack *pack = NULL;
+    bool written = false;
     const gait_job_output *outputs;
     int count;
     if (gait_job_outputs(job, &outputs, &count, NULL) == GAIT_OK) {
         const gait_clip_figures *walk = gait_job_get_figures(job)->clips[0];
         printf("%.2f units a second\n", walk->summary->average_speed);
-        gait_pack_load(outputs[0].bytes, outputs[0].size, NULL, &pack, NULL);
+        written = gait_file_write("walk.gait", outputs[0].bytes, outputs[0].size, NULL) == GAIT_OK;
     }
 
     for (int i = 0; gait_job_message(job, i); i++) {
@@ -33,7 +33,7 @@ static gait_pack *pack_walk(const void *model, size_t size) {
         fprintf(stderr, "%s\n", line);
     }
     gait_job_destroy(job);
-    return pack;
+    return written;
 }
 
 /* The stick figure of put_cases, whose walk covers 2 units. */
@@ -55,14 +55,18 @@ static gait_job *job_on_cases(gait_job_kind kind, const gait_job_host *host) {
 
 TEST(the_example_packs_a_walk) {
     load_cases();
-    gait_pack *pack = pack_walk(cases, cases_size);
+    assert_true(pack_walk(cases, cases_size));
+    size_t size;
+    const char *bytes = file_bytes("walk.gait", &size);
+    gait_pack *pack;
+    assert_ok(gait_pack_load(bytes, size, NULL, &pack, &failure));
     assert_int_equal(gait_pack_clip_count(pack), 1);
     const gait_clip *walk = gait_pack_clip(pack, 0);
     assert_near(
         gait_motion_delta(gait_clip_motion(walk), gait_clip_from(walk), gait_clip_to(walk)).z, 2,
         1e-4);
     gait_pack_destroy(pack);
-    assert_null(pack_walk("nonsense", 8));
+    assert_false(pack_walk("nonsense", 8));
 }
 
 TEST(a_scene_comes_out_as_bytes_and_no_file_is_written) {
