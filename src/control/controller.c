@@ -52,7 +52,8 @@ static gait_status find_controller_legs(gait_controller *controller, const gait_
 static gait_status build_controller(gait_controller *controller, const gait_pack *pack,
                                     gait_error *error) {
     int count = gait_pack_clip_count(pack);
-    const gait_clip **clips = GT_ARENA_NEW(&controller->arena, const gait_clip *, 2 * count + 1);
+    const gait_clip **clips =
+        GT_ARENA_NEW(&controller->arena, const gait_clip *, 1 + GT_MAX_CAST_CYCLES + count);
     if (!clips) return GT_NO_MEMORY(error);
     for (int i = 0; i < count; i++)
         clips[i] = gait_pack_clip(pack, i);

@@ -4,17 +4,24 @@
 
 #include "match/database.h"
 
+#include <string.h>
+
 /* Posture distances from the nearest cycle, in character heights: the most for the mean of a clip
  * that travels or jumps, and for any one frame of it. Beyond these it crouches, fights or falls. */
-static const double TRAVEL_POSTURE = 0.04;
+static const double TRAVEL_POSTURE = 0.07;
 static const double JUMP_POSTURE = 0.12;
 static const double UPRIGHT_POSTURE = 0.12;
+/* The fraction of a capture's frames that may be glitches, whatever their posture. */
+static const double GLITCH_FRACTION = 0.04;
 /* The most between the idle and the end of a clip that stands there. */
 static const double STANDING_POSTURE = 0.05;
 
 /* A jump is in the air for this many seconds, and its body rises by this many heights. */
 static const double JUMP_FLIGHT_SECONDS = 0.25;
 static const double JUMP_RISE = 0.1;
+/* The most that the posture at the top of a jump differs from a cycle's, apart from its height.
+ * Beyond it is a roll, a flip or a horse that rears. */
+static const double APEX_POSTURE = 0.24;
 /* The longest flight of a running step, in seconds. */
 static const double RUNNING_FLIGHT_SECONDS = 0.35;
 
@@ -28,12 +35,19 @@ static const double SHORTEST_TRANSITION = 0.6; /* Seconds. */
 static const double LEAST_PIVOT_YAW = 135 * GT_DEGREE;
 static const double LEAST_TURN_YAW = 40 * GT_DEGREE;
 static const double MOST_STRAIGHT_YAW = 30 * GT_DEGREE;
+/* Two clips in one role are the same performance if their speeds and lengths agree this closely.
+ * Two jumps are alike if their velocities are within the second, in heights a second. */
+static const double SAME_PERFORMANCE_FRACTION = 0.02;
+static const double ALIKE_JUMP_VELOCITY = 0.3;
 static const double MOST_LEVEL_RISE = 0.08; /* Character heights, from end to end. */
 
 /* An idle's cost is its posture's distance from the cycles, plus its activity over this many
  * seconds. Idles within IDLE_TIE of the best are told apart by name. */
 static const double IDLE_ACTIVITY_SECONDS = 0.2;
 static const double IDLE_TIE = 0.08;
+/* The tie is wider for a clip whose whole name is "idle", since a stylised stance may be anything.
+ */
+static const double PLAINLY_NAMED_IDLE_TIE = 0.25;
 /* A shorter clip is a pose, such as a T-pose, and a shorter stand is held as one. */
 static const double SHORTEST_IDLE = 0.4;
 /* The activity below which a frame of a capture stands, in heights a second. */
@@ -72,9 +86,7 @@ bool gt_survey_jumps(const gt_survey *survey) {
         gt_survey_bounce(survey, gt_survey_whole(survey)) < JUMP_RISE)
         return false;
     /* A bouncy run has a second flight as long, and a gallop is not long in the air. */
-    int airborne = 0;
-    for (int i = 0; i < survey->count; i++)
-        airborne += !survey->frames[i].planted;
+    int airborne = gt_survey_airborne(survey, gt_survey_whole(survey));
     int longest = flight.last - flight.first + 1;
     bool runs = survey->clip->loops &&
                 gt_survey_travel(survey, 0, gt_survey_whole(survey)).least > GT_STANDING_SPEED;
@@ -113,10 +125,11 @@ static const gt_survey *choose_idle_clip(const gt_casting *casting) {
     double best_order = INFINITY;
     for (const gt_survey *survey = casting->surveys; least < INFINITY && survey < end; survey++) {
         double cost = idle_clip_cost(casting, survey);
-        int rank = gt_survey_name_rank(survey, words, GT_COUNT(words));
+        int rank = gt_name_rank(survey->clip, words, GT_COUNT(words));
         /* An unnamed clip that is far from the cycles is a sit or a sleep. */
-        if (cost > least + IDLE_TIE || (rank == GT_UNNAMED_RANK && cost > 2 * UPRIGHT_POSTURE) ||
-            rank + cost >= best_order)
+        bool plain = rank <= (int)strlen("stand");
+        if (cost > least + (plain ? PLAINLY_NAMED_IDLE_TIE : IDLE_TIE) ||
+            (rank == GT_UNNAMED_RANK && cost > 2 * UPRIGHT_POSTURE) || rank + cost >= best_order)
             continue;
         best = survey;
         best_order = rank + cost;
@@ -134,12 +147,14 @@ static const gt_survey *cut_idle(const gt_casting *casting, gt_frame_range *rang
     const gt_survey *best = casting->surveys;
     double least = INFINITY;
     for (const gt_survey *survey = best; survey < casting->surveys + casting->count; survey++) {
+        /* A performer who is about to jump stands ready, not at ease. */
+        double poised = gt_survey_jumps(survey) ? IDLE_TIE / 2 : 0;
         for (int i = 0; i < survey->count; i++) {
             const gt_survey_frame *frame = &survey->frames[i];
             uint32_t all = (1U << gait_legs_count(casting->legs)) - 1;
             double cost = idle_cost(casting, survey, (gt_frame_range){i, i}) +
                           IDLE_ACTIVITY_SECONDS * frame->speed +
-                          (frame->planted == all ? 0 : IDLE_TIE);
+                          (frame->planted == all ? 0 : IDLE_TIE) + poised;
             if (cost >= least) continue;
             least = cost;
             best = survey;
@@ -171,12 +186,32 @@ static gt_posture cast_idle(const gt_casting *casting) {
 
 static bool stays_upright(const gt_casting *casting, const gt_survey *survey,
                           const gt_posture *idle) {
+    int odd = 0;
     for (const gt_survey_frame *frame = survey->frames; frame < survey->frames + survey->count;
          frame++)
-        if (gt_cast_oddness(casting, &frame->posture) > UPRIGHT_POSTURE &&
-            gt_posture_distance(idle, &frame->posture) > UPRIGHT_POSTURE)
-            return false;
-    return true;
+        odd += gt_cast_oddness(casting, &frame->posture) > UPRIGHT_POSTURE &&
+               gt_posture_distance(idle, &frame->posture) > UPRIGHT_POSTURE;
+    return odd <= GLITCH_FRACTION * survey->count;
+}
+
+/* Whether a clip that leaves the ground rises upright, and lands as it took off. */
+static bool is_plain_jump(const gt_casting *casting, const gt_survey *survey) {
+    gt_frame_range flight = gt_survey_flight(survey);
+    gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
+    if (flight.first == 0 || flight.last == survey->count - 1 ||
+        fabs(travel.rise) > MOST_LEVEL_RISE || fabs(travel.yaw) > MOST_STRAIGHT_YAW)
+        return false;
+    const gt_survey_frame *apex = &survey->frames[flight.first];
+    for (int i = flight.first; i <= flight.last; i++)
+        if (survey->frames[i].level > apex->level) apex = &survey->frames[i];
+    gt_posture lowered = apex->posture;
+    double lift = gt_posture_level(&lowered) - gt_posture_level(&casting->postures[0]);
+    for (int rank = 0; rank < lowered.count; rank++)
+        lowered.heights[rank] -= (float)lift;
+    gt_posture grounded = gt_survey_posture(survey, (gt_frame_range){0, flight.first});
+    return apex->level - survey->frames[0].level > JUMP_RISE &&
+           gt_cast_oddness(casting, &grounded) < JUMP_POSTURE &&
+           gt_cast_oddness(casting, &lowered) < APEX_POSTURE;
 }
 
 /* The role of a clip that is upright and takes steps, by how it begins and ends. */
@@ -215,16 +250,8 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
 static gait_role measured_role(const gt_casting *casting, const gt_survey *survey,
                                const gt_posture *idle) {
     gt_frame_range whole = gt_survey_whole(survey);
-    if (gt_survey_jumps(survey)) {
-        gt_frame_range flight = gt_survey_flight(survey);
-        gt_travel travel = gt_survey_travel(survey, casting->front, whole);
-        bool lands = flight.first > 0 && flight.last < whole.last &&
-                     fabs(travel.rise) < MOST_LEVEL_RISE && fabs(travel.yaw) < MOST_STRAIGHT_YAW;
-        gt_posture grounded =
-            gt_survey_posture(survey, (gt_frame_range){0, gt_imax(flight.first, 0)});
-        return lands && gt_cast_oddness(casting, &grounded) < JUMP_POSTURE ? GAIT_ROLE_JUMP
-                                                                           : GAIT_ROLE_NONE;
-    }
+    if (gt_survey_jumps(survey))
+        return is_plain_jump(casting, survey) ? GAIT_ROLE_JUMP : GAIT_ROLE_NONE;
     if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION || gt_survey_steps(survey) < 2 ||
         !stays_upright(casting, survey, idle))
         return GAIT_ROLE_NONE;
@@ -247,20 +274,48 @@ static bool has_whole_part(const gt_cast *cast, const gait_clip *clip) {
     return false;
 }
 
-static void cast_other_roles(const gt_casting *casting, const gt_posture *idle) {
-    gt_cast *cast = casting->cast;
-    for (gt_survey *survey = casting->surveys; survey < casting->surveys + casting->count; survey++)
-        survey->role = survey->wanted != GAIT_ROLE_AUTO     ? survey->wanted
-                       : has_whole_part(cast, survey->clip) ? GAIT_ROLE_NONE
-                                                            : measured_role(casting, survey, idle);
-    for (int role = GAIT_ROLE_START; role <= GAIT_ROLE_TRAVEL; role++) {
-        for (int i = 0; i < casting->count; i++) {
-            const gt_survey *survey = &casting->surveys[i];
-            if (survey->role == (gait_role)role)
-                cast->parts[cast->count++] = gt_cast_part(casting, survey, survey->role,
-                                                          range_of_role(survey, survey->role));
-        }
+static bool parts_are_alike(const gait_part *a, const gait_part *b) {
+    if (a->role == GAIT_ROLE_JUMP) {
+        gt_vec apart =
+            gt_vec_sub(gt_vec_rotate_yaw((gt_vec){0, 0, a->speed}, gt_sin_cos(a->direction)),
+                       gt_vec_rotate_yaw((gt_vec){0, 0, b->speed}, gt_sin_cos(b->direction)));
+        return gt_vec_length(apart) < ALIKE_JUMP_VELOCITY * a->clip->skeleton->height;
     }
+    return fabs(a->speed - b->speed) <= SAME_PERFORMANCE_FRACTION * a->speed &&
+           fabs((a->to - a->from) - (b->to - b->from)) <=
+               SAME_PERFORMANCE_FRACTION * (a->to - a->from) &&
+           fabs(a->yaw - b->yaw) + fabs(gt_wrap_angle(a->direction - b->direction)) <
+               MOST_STRAIGHT_YAW / 3;
+}
+
+/* Appends a part. Of two that are alike, such as a clip and its copy in place, only the one with
+ * the plainer name is kept, unless they are overrules. */
+static void add_distinct_part(gt_cast *cast, gait_part part) {
+    const char *word = gait_role_name(part.role);
+    for (gait_part *other = cast->parts; other < cast->parts + cast->count; other++) {
+        if (other->role != part.role || (other->overruled && part.overruled) ||
+            !parts_are_alike(other, &part))
+            continue;
+        if (part.overruled || (!other->overruled && gt_name_rank(part.clip, &word, 1) <
+                                                        gt_name_rank(other->clip, &word, 1)))
+            *other = part;
+        return;
+    }
+    cast->parts[cast->count++] = part;
+}
+
+static void cast_other_roles(const gt_casting *casting, const gt_posture *idle) {
+    gt_survey *end = casting->surveys + casting->count;
+    for (gt_survey *survey = casting->surveys; survey < end; survey++) {
+        survey->role = survey->wanted;
+        if (survey->role == GAIT_ROLE_AUTO && !has_whole_part(casting->cast, survey->clip))
+            survey->role = measured_role(casting, survey, idle);
+    }
+    for (int role = GAIT_ROLE_START; role <= GAIT_ROLE_TRAVEL; role++)
+        for (const gt_survey *survey = casting->surveys; survey < end; survey++)
+            if (survey->role == (gait_role)role)
+                add_distinct_part(casting->cast, gt_cast_part(casting, survey, survey->role,
+                                                              range_of_role(survey, survey->role)));
 }
 
 static bool database_has_clip(const gait_database *database, const gait_clip *clip) {
@@ -332,8 +387,9 @@ static gait_status cast_with_scratch(gt_arena *scratch, const gait_pack *pack,
 
 gait_status gt_cast_pack(gt_arena *arena, const gait_pack *pack, const gait_database *only,
                          const gait_legs *legs, gt_cast *cast, gait_error *error) {
-    /* A clip has at most a cycle and one other part, and there is one idle. */
-    *cast = (gt_cast){.parts = GT_ARENA_NEW(arena, gait_part, 2 * gait_pack_clip_count(pack) + 1)};
+    /* Besides the idle and the cycles, a clip has at most one part. */
+    *cast = (gt_cast){.parts = GT_ARENA_NEW(arena, gait_part,
+                                            1 + GT_MAX_CAST_CYCLES + gait_pack_clip_count(pack))};
     if (!cast->parts) return GT_NO_MEMORY(error);
     gt_arena scratch = gt_arena_make(&arena->allocator);
     gt_casting casting = {.legs = legs, .cast = cast};

@@ -107,6 +107,13 @@ gt_posture gt_survey_posture(const gt_survey *survey, gt_frame_range range) {
     return mean;
 }
 
+double gt_posture_level(const gt_posture *posture) {
+    double sum = 0;
+    for (int rank = 0; rank < posture->count; rank++)
+        sum += posture->heights[rank];
+    return sum / gt_imax(posture->count, 1);
+}
+
 double gt_posture_distance(const gt_posture *a, const gt_posture *b) {
     double sum = 0;
     for (int rank = 0; rank < a->count; rank++) {
@@ -139,15 +146,26 @@ gt_frame_range gt_survey_flight(const gt_survey *survey) {
     return longest;
 }
 
+int gt_survey_airborne(const gt_survey *survey, gt_frame_range range) {
+    int airborne = 0;
+    for (int i = range.first; i <= range.last; i++)
+        airborne += !survey->frames[i].planted;
+    return airborne;
+}
+
 int gt_survey_steps(const gt_survey *survey) {
     int steps = 0;
-    for (int i = 1; i < survey->count; i++)
-        steps += (survey->frames[i].planted & ~survey->frames[i - 1].planted) != 0;
+    for (int i = 1; i < survey->count; i++) {
+        /* The last frame of a loop is its first, where a foot may just have come down. */
+        int frame = survey->clip->loops && i == survey->count - 1 ? 0 : i;
+        steps += (survey->frames[frame].planted & ~survey->frames[i - 1].planted) != 0;
+    }
     return steps;
 }
 
-int gt_survey_name_rank(const gt_survey *survey, const char *const *words, int count) {
-    const char *name = survey->clip->names;
+int gt_name_rank(const gait_clip *clip, const char *const *words, int count) {
+    /* Exporters put the armature's name first, as in "Armature|Walk". */
+    const char *name = strrchr(clip->names, '|') ? strrchr(clip->names, '|') + 1 : clip->names;
     for (const char *at = name; *at; at++)
         for (int i = 0; i < count; i++)
             if (gt_starts_ignoring_case(at, words[i]))

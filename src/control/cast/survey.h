@@ -75,6 +75,9 @@ gt_travel gt_survey_travel(const gt_survey *survey, int front, gt_frame_range ra
 
 gt_posture gt_survey_posture(const gt_survey *survey, gt_frame_range range);
 
+/* The mean height of the joints. */
+double gt_posture_level(const gt_posture *posture);
+
 /* The root mean square distance between two postures, in character heights. */
 double gt_posture_distance(const gt_posture *a, const gt_posture *b);
 
@@ -85,12 +88,15 @@ double gt_survey_bounce(const gt_survey *survey, gt_frame_range range);
  * none. */
 gt_frame_range gt_survey_flight(const gt_survey *survey);
 
+/* The number of frames with no foot on the ground. */
+int gt_survey_airborne(const gt_survey *survey, gt_frame_range range);
+
 /* How often any foot touches down. */
 int gt_survey_steps(const gt_survey *survey);
 
 /* Orders the clips that motion cannot tell apart: lower for a name that holds one of the words,
  * and then for a shorter name. */
-int gt_survey_name_rank(const gt_survey *survey, const char *const *words, int count);
+int gt_name_rank(const gait_clip *clip, const char *const *words, int count);
 
 /* The lowest rank of a name that holds none of the words. */
 enum { GT_UNNAMED_RANK = 1000 };

@@ -2,13 +2,17 @@
  * velocity on the same spring as the steering, so the stride grows and shrinks with the speed. */
 #include "control/play/locomotion.h"
 
+#include "pose/step.h"
+
 /* A cycle plays alone up to the first multiple of its speed, and down to the second. */
-static const double CYCLE_FASTEST_ALONE = 1.2;
+static const double CYCLE_FASTEST_ALONE = 1.12;
 static const double CYCLE_SLOWEST_ALONE = 0.8;
 /* Two cycles blend over at least this ratio of speeds. With more than two legs it is also the most,
  * since a walk and a gallop put their feet down in different orders. */
 static const double NARROWEST_BLEND_RATIO = 1.06;
-/* The idle shortens the steps of a slow walk, but never takes more weight than leaves this. */
+/* Below the first fraction of a cycle's speed the idle is mixed in, to calm the arms and lower the
+ * steps. It leaves the cycle the second weight, so that the feet still lift. */
+static const double CREEPING_FRACTION = 0.5;
 static const double LEAST_MOVING_WEIGHT = 0.7;
 /* A lane that does not go ahead is used between these multiples of its cycles' speeds. */
 static const double LANE_LOWEST_GAIN = 0.7;
@@ -24,7 +28,7 @@ static const double NEGLIGIBLE_CYCLE_WEIGHT = 0.002;
 static const double STANDING_CYCLE_WEIGHT = 0.02;
 /* A walk sets off this fraction of a stride before the feet pass, so the first foot lifts at once.
  */
-static const double SETTING_OFF_PHASE = 0.12;
+static const double SETTING_OFF_PHASE = 0.18;
 /* The phase is kept below a number of strides that every lap divides. */
 static const double PHASE_PERIOD = 840;
 
@@ -128,7 +132,7 @@ static void weigh_cycles(const gt_stepping *stepping, double *weights) {
     double natural = 0;
     for (int i = 0; i < controller->cycle_count; i++)
         natural += weights[i] * controller->cycles[i].speed;
-    double moving = gt_max(speed / (natural * GT_SLOWEST_NATURAL_RATE), LEAST_MOVING_WEIGHT);
+    double moving = gt_max(speed / (natural * CREEPING_FRACTION), LEAST_MOVING_WEIGHT);
     for (int i = 0; moving < 1 && i < controller->cycle_count; i++)
         weights[i] *= moving;
 }
@@ -160,15 +164,19 @@ static double cycle_time(const gt_cycle *cycle, double phase) {
     return gt_cues_fold(&cycle->cues, time).time;
 }
 
+double gt_cycle_blend_idle_weight(const gait_controller *controller, const gt_cycle_blend *blend) {
+    double idle = 1;
+    for (int i = 0; i < controller->cycle_count; i++)
+        idle -= blend->weights[i];
+    return idle;
+}
+
 const gt_cycle *gt_cycle_blend_main(const gait_controller *controller, const gt_cycle_blend *blend,
                                     double *time) {
     int heaviest = 0;
-    double total = 0;
-    for (int i = 0; i < controller->cycle_count; i++) {
-        total += blend->weights[i];
+    for (int i = 0; i < controller->cycle_count; i++)
         if (blend->weights[i] > blend->weights[heaviest]) heaviest = i;
-    }
-    if (total < 0.5) {
+    if (gt_cycle_blend_idle_weight(controller, blend) > 0.5) {
         *time = gt_timeline_fold(&controller->idle.cues.timeline, blend->idle_time).time;
         return &controller->idle;
     }
@@ -207,10 +215,15 @@ static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritanc
     gt_playhead playhead = {.at = time};
     gt_step *step = gt_tick_play(tick, node, own, &cycle->cues, &playhead, seconds);
     if (cycle->on_path) put_on_path(step);
+    if (cycle->period != 0) {
+        gt_twist whole = gt_step_twist(step, step->time_before, step->time);
+        gt_vec mean = gt_vec_scale(cycle->stride, seconds / cycle->period);
+        stepping->played =
+            gt_twist_add(stepping->played, (gt_twist){mean.x, 0, mean.z, whole.yaw}, weight);
+        stepping->sway.x += weight * (whole.x - mean.x);
+        stepping->sway.z += weight * (whole.z - mean.z);
+    }
     if (cycle->overlap > 0) hide_seam(tick, cycle, own, step);
-    if (cycle->period != 0)
-        stepping->played.yaw +=
-            weight * cycle->part->yaw * seconds / (cycle->part->to - cycle->part->from);
     return playhead.at;
 }
 
@@ -258,8 +271,7 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
     }
     blend->phase += strides;
     if (blend->phase >= PHASE_PERIOD) blend->phase = fmod(blend->phase, PHASE_PERIOD);
-    stepping->played.x += stride.x * weight * strides;
-    stepping->played.z += stride.z * weight * strides;
+
     stepping->played_velocity =
         gt_vec_add(stepping->played_velocity, gt_vec_scale(stride, weight * cadence));
     stepping->played_speed += speeds * weight * cadence;

@@ -65,7 +65,10 @@ typedef struct gt_locomotion_state {
     gt_cycle_blend blend;
     double stride, leg_yaw; /* The stride and orientation warps. */
     gt_vec stride_direction;
-    double since_search; /* Seconds since a transition or a match was last looked for. */
+    /* The yaw that was still to turn after the last substep, and how fast the wish is swinging. */
+    double yaw_left, wish_yaw_rate;
+    double stop_distance; /* How far ahead a path ends, during a stop. It is 0 if none does. */
+    double since_search;  /* Seconds since a transition or a match was last looked for. */
 
     /* In the world: where the last tick's root motion leads, if nothing blocks it. */
     gt_vec expected;
@@ -103,6 +106,7 @@ typedef struct gt_stepping {
     /* What the tracks have played: their travel without its sway, and the sum of their speeds,
      * which is more than the length of their velocity while they disagree. */
     gt_twist played;
+    gt_vec sway; /* The rest of their travel. */
     gt_vec played_velocity;
     double played_speed;
 } gt_stepping;
@@ -195,6 +199,8 @@ void gt_cycle_blend_aim(const gt_stepping *stepping, bool at_once);
 
 void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
                          double weight, gt_stepping *stepping);
+
+double gt_cycle_blend_idle_weight(const gait_controller *controller, const gt_cycle_blend *blend);
 
 /* The cycle or the idle that has the most weight, and its clip time. */
 const gt_cycle *gt_cycle_blend_main(const gait_controller *controller, const gt_cycle_blend *blend,

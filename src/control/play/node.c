@@ -16,6 +16,14 @@ static const double OBSTRUCTION_LAG = 0.06;
 static const double LEG_WARP_LAG = 0.05;
 /* A character that keeps less than this fraction of its velocity is blocked, and stands. */
 static const double BLOCKED_FRACTION = 0.3;
+/* In character heights: the distance that is left to a path's end once it has been passed. */
+static const double LEAST_STOP_DISTANCE = 1e-3;
+/* However a turn slows the character, its gait is that of this fraction of the wanted speed. */
+static const double TURNING_GAIT_FRACTION = 0.85;
+/* A wish that swings slower than this, in radians a second, is expected to go on swinging. Its rate
+ * is smoothed over this many seconds. */
+static const double FASTEST_SWING = 200 * GT_DEGREE;
+static const double SWING_LAG = 0.15;
 /* The most that the legs turn away from the chest. */
 static const double MOST_LEG_YAW = 90 * GT_DEGREE;
 /* A smaller warp is skipped: the foot lock hides it, at no cost. */
@@ -91,6 +99,11 @@ static void aim_legs(gt_stepping *stepping) {
     const gt_locomotion_state *state = stepping->state;
     gt_vec velocity = state->steering.velocity;
     stepping->target = gt_steering_target(stepping->controller, &stepping->wish);
+    /* A runner who slows for a turn shortens the stride, and does not break into a walk. */
+    double turning = gt_vec_length(stepping->target);
+    if (turning > 0 && turning < TURNING_GAIT_FRACTION * stepping->wish.speed)
+        stepping->target =
+            gt_vec_scale(stepping->target, TURNING_GAIT_FRACTION * stepping->wish.speed / turning);
     stepping->shown = velocity;
     stepping->blocked = false;
     if (state->obstruction.x == 0 && state->obstruction.z == 0) return;
@@ -100,6 +113,17 @@ static void aim_legs(gt_stepping *stepping) {
     stepping->blocked = gt_locomotion_is_blocked(state);
     stepping->target = gt_vec_scale(
         stepping->shown, stepping->blocked ? 0 : gt_vec_length(stepping->target) / speed);
+}
+
+/* Measures how fast the wish swings round, as it does along a curve. A flick is no swing. */
+static void observe_wish(const gt_stepping *stepping, double yaw) {
+    gt_locomotion_state *state = stepping->state;
+    double rate = gt_wrap_angle(stepping->wish.yaw - state->yaw_left) / stepping->dt;
+    if (!(fabs(rate) < FASTEST_SWING) || stepping->wish.speed == 0) rate = 0;
+    state->wish_yaw_rate =
+        gt_lerp(state->wish_yaw_rate, rate, lag_fraction(stepping->dt, SWING_LAG));
+    if (fabs(state->wish_yaw_rate) < 1e-9) state->wish_yaw_rate = 0;
+    state->yaw_left = stepping->wish.yaw - yaw;
 }
 
 /* Decides what plays, and returns the actor's movement. */
@@ -118,8 +142,12 @@ static gt_twist steer_substep(gt_stepping *stepping, const gait_mover *mover) {
     double yaw = gt_steering_step(stepping->controller, &state->steering, &stepping->wish, dt,
                                   stepping->decay);
     yaw = gt_tracks_lead(stepping, yaw);
+    observe_wish(stepping, yaw);
     aim_legs(stepping);
     gt_vec travel = gt_vec_scale(gt_vec_add(before, state->steering.velocity), dt / 2);
+    if (state->stop_distance > 0)
+        state->stop_distance = gt_max(state->stop_distance - gt_vec_length(travel),
+                                      LEAST_STOP_DISTANCE * stepping->controller->skeleton->height);
     return (gt_twist){travel.x, rise, travel.z, yaw};
 }
 
@@ -181,6 +209,9 @@ static void locomotion_choose(gt_tick *tick, const gt_node *node, const gt_inher
     fit_legs(&stepping);
     double weight = inherited->influence * inherited->root_weight;
     gt_twist change = gt_twist_add(steered, stepping.played, -1);
+    /* A shorter stride surges less. */
+    change.x += (state->stride - 1) * stepping.sway.x;
+    change.z += (state->stride - 1) * stepping.sway.z;
     state->correction = gt_twist_add(state->correction, change, weight);
     state->turned += steered.yaw * weight;
     state->weight = inherited->influence;

@@ -51,6 +51,7 @@ gait_status gait_character_steer(gait_character *character, gait_dvec3 velocity,
     if (gt_vec_distance(velocity, state->wanted_velocity) > larger / 2 ||
         gt_vec_distance(direction, state->wanted_facing) > 0.5)
         state->since_search = GT_MAX_CONTROL;
+    if (larger > 0) state->stop_distance = 0;
     state->wanted_velocity = velocity;
     state->wanted_facing = direction;
     return GAIT_OK;
@@ -104,6 +105,9 @@ gait_status gait_character_follow(gait_character *character, const gait_dvec3 *p
         if (index < count) velocity = gt_vec_scale(gt_vec_unit(offset), speed);
     }
     GT_TRY(gait_character_steer(character, velocity, NULL, error));
+    if (index == count && *next < count)
+        steered.state->stop_distance = gt_vec_length(offset_on_ground(mover, points[count - 1])) /
+                                       fabs(gt_mover_factor(mover));
     *next = index;
     return GAIT_OK;
 }

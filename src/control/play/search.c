@@ -17,24 +17,29 @@ static const double MATCH_KEPT_RATIO = 1.4;
 /* The same for the angle between its velocity and the shown one. */
 static const double MATCH_ENTRY_ANGLE = 25 * GT_DEGREE;
 static const double MATCH_KEPT_ANGLE = 40 * GT_DEGREE;
+/* A match must still fit this many seconds after it is entered. */
+static const double MATCH_LASTING_SECONDS = 0.4;
 /* The step of the steering's prediction, in seconds. */
 static const double PREDICTION_STEP = 1.0 / 15;
 
-/* Where the steering takes the actor in that many seconds, if the wish stays. */
-static gait_delta predict_steering(const gt_stepping *stepping, double seconds) {
+/* Advances a copy of the steering as if the wish went on as it is, and returns where it takes the
+ * actor. */
+static gait_delta predict_steering(const gt_stepping *stepping, double seconds,
+                                   gt_steering_state *steering) {
     const gait_controller *controller = stepping->controller;
-    gt_steering_state steering = stepping->state->steering;
     gt_wish wish = stepping->wish;
     int steps = (int)ceil(seconds / PREDICTION_STEP);
     double dt = seconds / steps;
     double decay = gt_exp(-gt_spring_frequency(controller) * dt);
     gait_delta travel = GT_DELTA_ZERO;
     for (int i = 0; i < steps; i++) {
-        double yaw = gt_steering_step(controller, &steering, &wish, dt, decay);
-        gt_twist step = {steering.velocity.x * dt, 0, steering.velocity.z * dt, yaw};
+        double yaw = gt_steering_step(controller, steering, &wish, dt, decay);
+        gt_twist step = {steering->velocity.x * dt, 0, steering->velocity.z * dt, yaw};
         travel = gait_delta_then(travel, gt_twist_delta(step));
-        wish.yaw -= yaw;
-        wish.velocity = gt_vec_rotate_yaw(wish.velocity, gt_sin_cos(-yaw));
+        double swing = stepping->state->wish_yaw_rate * dt;
+        wish.yaw += swing - yaw;
+        wish.velocity =
+            gt_vec_rotate_yaw(wish.velocity, gt_sin_cos((wish.strafes ? 0 : swing) - yaw));
     }
     return travel;
 }
@@ -50,7 +55,8 @@ static void set_predicted_points(const gt_stepping *stepping, float *query) {
             double values[5];
             double ahead = tables->times[feature->first_time + k];
             if (ahead <= 0) continue;
-            gt_point_values(feature->kind, predict_steering(stepping, ahead), values);
+            gt_steering_state steering = stepping->state->steering;
+            gt_point_values(feature->kind, predict_steering(stepping, ahead, &steering), values);
             gt_normalise_values(tables, feature->first + k * width, width, values, query);
         }
     }
@@ -69,6 +75,16 @@ static bool match_fits(const gt_stepping *stepping, int source, double time, dou
     double own_speed = gt_hypot(own.x, own.z);
     return gt_in_range(gt_vec_length(stepping->shown), own_speed / ratio, own_speed * ratio) &&
            fabs(gt_yaw_between((gt_vec){own.x, 0, own.z}, stepping->shown)) < angle;
+}
+
+/* Whether a source will still keep pace with the steering once it has faded in. */
+static bool match_lasts(const gt_stepping *stepping, int source, double time) {
+    gt_steering_state later = stepping->state->steering;
+    predict_steering(stepping, MATCH_LASTING_SECONDS, &later);
+    double own =
+        gt_controller_row(stepping->controller, source, time + MATCH_LASTING_SECONDS)->speed;
+    return gt_in_range(gt_vec_length(later.velocity), own / MATCH_ENTRY_RATIO,
+                       own * MATCH_ENTRY_RATIO);
 }
 
 /* Jumps to the best pose if it fits and, unless the playing one `must` be left, is clearly better.
@@ -98,7 +114,9 @@ static bool jump_to_match(const gt_stepping *stepping, bool must) {
     if (source == track->source &&
         (winner->loops || fabs(time - track->time) < MATCH_SAME_POSE_SECONDS))
         return false;
-    if (!match_fits(stepping, source, time, MATCH_ENTRY_RATIO, MATCH_ENTRY_ANGLE)) return false;
+    if (!match_fits(stepping, source, time, MATCH_ENTRY_RATIO, MATCH_ENTRY_ANGLE) ||
+        !match_lasts(stepping, source, time))
+        return false;
     gt_fading_track_begin(stepping->state, source, time, MATCH_FADE_SECONDS);
     return true;
 }

@@ -2,12 +2,12 @@
 #include "control/play/locomotion.h"
 
 /* The yaw rate's limit is halved at this speed, in character heights a second. */
-static const double HALF_TURN_RATE_SPEED = 2;
+static const double HALF_TURN_RATE_SPEED = 1.5;
 /* A character that stands turns at this fraction of the limit, so that its steps can keep up. */
 static const double STANDING_TURN_FRACTION = 0.35;
 /* A character slows for a sharp turn: to the first fraction of the wanted speed for a right angle,
  * and to the second for a reversal. */
-static const double RIGHT_ANGLE_SPEED_FRACTION = 0.7;
+static const double RIGHT_ANGLE_SPEED_FRACTION = 0.85;
 static const double REVERSAL_SPEED_FRACTION = 0.15;
 
 gt_vec gt_steering_target(const gait_controller *controller, const gt_wish *wish) {

@@ -17,10 +17,13 @@ static const double WORST_ENTRY_COST = 0.4;
  * and a stop to come to rest, and that a pivot may take to its slowest point and to its end. */
 static const double LONGEST_START = 2.5;
 static const double LONGEST_STOP = 2.8;
-static const double LONGEST_PIVOT_ENTRY = 1.3;
-static const double LONGEST_PIVOT = 3;
+static const double LONGEST_PIVOT_ENTRY = 1.8;
+static const double LONGEST_PIVOT = 3.8;
 /* A stop aims to cover the distance of this many responses at the present speed. */
 static const double STOPPING_RESPONSES = 1;
+/* Once the idle has this much weight, the cycles are too far into their own stop to hand it over.
+ */
+static const double STOPPED_IDLE_WEIGHT = 0.35;
 /* Below this fraction of the walk's speed a character counts as standing. */
 static const double STANDING_WALK_FRACTION = 0.2;
 static const double LEAST_PIVOT_ANGLE = 135 * GT_DEGREE;
@@ -109,6 +112,13 @@ static transition_entry enter_on_the_move(const gt_stepping *stepping,
         double time = gt_row_time(source, row);
         double yaw_gain = stops ? 1 : yaw_gain_for(stepping, transition, time);
         gait_delta left = transition_travel(controller, transition, time, transition->key);
+        if (stops && stepping->state->stop_distance > 0) {
+            /* The end of a path must be met exactly, so the distance sets the gain. */
+            gait_delta whole = transition_travel(controller, transition, time, transition->end);
+            double exact = stepping->state->stop_distance / gt_hypot(whole.x, whole.z);
+            if (!gain_is_usable(exact) || !gain_is_usable(exact / gain)) continue;
+            gain = exact;
+        }
         double miss = gain * gt_hypot(left.x, left.z) / (STOPPING_RESPONSES * response * speed) - 1;
         /* Twice the distance, or twice the yaw, is as bad as the worst pose. */
         cost += WORST_ENTRY_COST * (miss * miss + fabs(yaw_gain - 1));
@@ -124,16 +134,17 @@ static gait_role wanted_transition(const gt_stepping *stepping) {
     bool stands = gt_vec_length(stepping->shown) <
                   STANDING_WALK_FRACTION * gt_controller_walk_speed(stepping->controller);
     if (stepping->blocked) return GAIT_ROLE_NONE;
-    if (wish->speed == 0 && !stands) return GAIT_ROLE_STOP;
+    double idle = gt_newest_track(stepping->state)->source == GAIT_NONE
+                      ? gt_cycle_blend_idle_weight(stepping->controller, &stepping->state->blend)
+                      : 0;
+    if (wish->speed == 0 && !stands)
+        return idle < STOPPED_IDLE_WEIGHT ? GAIT_ROLE_STOP : GAIT_ROLE_NONE;
     if (wish->speed == 0)
         return fabs(wish->yaw) > LEAST_TURN_ANGLE ? GAIT_ROLE_TURN : GAIT_ROLE_NONE;
     if (!stands)
         return !wish->strafes && fabs(wish->yaw) > LEAST_PIVOT_ANGLE ? GAIT_ROLE_PIVOT
                                                                      : GAIT_ROLE_NONE;
-    double time;
-    bool idles = gt_cycle_blend_main(stepping->controller, &stepping->state->blend, &time) ==
-                 &stepping->controller->idle;
-    return idles ? GAIT_ROLE_START : GAIT_ROLE_NONE;
+    return idle > 1 - STOPPED_IDLE_WEIGHT ? GAIT_ROLE_START : GAIT_ROLE_NONE;
 }
 
 static void begin_best_transition(const gt_stepping *stepping, gait_role role) {

@@ -1,0 +1,212 @@
+/* A character obeys the stick in every style, with three clips or with all. */
+#include "control/steered.h"
+
+static const unsigned CLIP_SETS[] = {THREE_CLIPS, ALL_CLIPS};
+
+static double yaw_between_joints(int left, int right) {
+    gait_dvec3 a = joint_position(left);
+    gait_dvec3 b = joint_position(right);
+    return atan2(b.z - a.z, a.x - b.x);
+}
+
+TEST(it_sets_off_in_any_direction_at_any_speed) {
+    static const double speeds[] = {0.4, WALK_SPEED, 2.4, RUN_SPEED, 5.5};
+    for (int set = 0; set < 2; set++) {
+        steered_begin(CLIP_SETS[set]);
+        for (gait_style style = GAIT_STYLE_BLEND; style <= GAIT_STYLE_MATCHING; style++) {
+            for (int i = 0; i < 10; i++) {
+                double degrees = 45.0 * i;
+                double speed = speeds[i % 5];
+                steered_character(style);
+                hold(along(degrees, speed), NULL, 1.5);
+                assert_near(apart(travel_in_a_second(), along(degrees, speed)), 0, 0.03 * speed);
+                assert_near(apart(doing().facing, along(degrees, 1)), 0, 0.02);
+            }
+        }
+    }
+}
+
+/* A critically damped spring that makes 3/4 of a change in 0.3 s coasts for 2 * 0.3 / 2.69 s. */
+TEST(it_stops_in_the_distance_of_its_spring_at_any_tick_rate) {
+    static const int rates[] = {2, 30, 60, 240};
+    steered_begin(THREE_CLIPS);
+    for (int i = 0; i < 4; i++) {
+        steered_character(GAIT_STYLE_DISTANCE);
+        hold(along(0, RUN_SPEED), NULL, 2);
+        double before = position().z;
+        assert_ok(gait_character_steer(hero, along(0, 0), NULL, &failure));
+        for (int tick = 0; tick < 2 * rates[i]; tick++)
+            assert_ok(gait_character_tick(hero, 1.0 / rates[i], NULL, &failure));
+        assert_near(position().z - before, RUN_SPEED * 2 * 0.3 / 2.69, 0.02);
+        assert_int_equal(doing().role, GAIT_ROLE_IDLE);
+    }
+}
+
+TEST(a_walking_reversal_takes_under_nine_tenths_of_a_second) {
+    for (int set = 0; set < 2; set++) {
+        steered_begin(CLIP_SETS[set]);
+        for (gait_style style = GAIT_STYLE_BLEND; style <= GAIT_STYLE_MATCHING; style++) {
+            for (int phase = 0; phase < 6; phase++) {
+                steered_character(style);
+                hold(along(0, WALK_SPEED), NULL, 2 + phase / 6.0);
+                hold(along(180, WALK_SPEED), NULL, 0.88);
+                assert_true(gait_mover_real_velocity(gait_character_mover(hero)).z <
+                            -0.5 * WALK_SPEED);
+            }
+        }
+    }
+}
+
+TEST(it_strafes_in_eight_directions_with_or_without_clips_for_them) {
+    for (int set = 0; set < 2; set++) {
+        steered_begin(CLIP_SETS[set]);
+        for (gait_style style = GAIT_STYLE_BLEND; style <= GAIT_STYLE_MATCHING; style++) {
+            steered_character(style);
+            for (int degrees = 0; degrees < 360; degrees += 45) {
+                hold(along(degrees + 30, 1), &(gait_dvec3){0.5, 0, sqrt(0.75)}, 1.5);
+                assert_near(apart(travel_in_a_second(), along(degrees + 30, 1)), 0, 0.05);
+                assert_near(yaw_between_joints(HERO_LEFT_ARM, HERO_RIGHT_ARM), DEGREES(30),
+                            DEGREES(10));
+            }
+        }
+    }
+}
+
+/* The lowest speed of any point of either foot, which is nothing while one of them is planted. */
+static double stillest_foot_speed(void) {
+    static const int joints[] = {HERO_LEFT_HEEL, HERO_LEFT_TOE, HERO_RIGHT_HEEL, HERO_RIGHT_TOE};
+    gait_dvec3 before[4];
+    for (int i = 0; i < 4; i++)
+        before[i] = joint_position(joints[i]);
+    play(DT, NULL);
+    double least = INFINITY;
+    for (int i = 0; i < 4; i++)
+        least = fmin(least, apart(before[i], joint_position(joints[i])) / DT);
+    return least;
+}
+
+TEST(warping_alone_keeps_a_foot_nearly_planted_in_a_walk_of_any_speed_and_direction) {
+    steered_begin(THREE_CLIPS);
+    for (int degrees = 0; degrees <= 180; degrees += 45) {
+        for (int i = 0; i < 3; i++) {
+            double speed = 0.7 + 0.45 * i;
+            steered_character(GAIT_STYLE_BLEND);
+            assert_ok(gait_character_lock_feet(hero, false, &failure));
+            hold(along(degrees, speed), &(gait_dvec3){0, 0, 1}, 2);
+            double sum = 0;
+            for (int frame = 0; frame < 120; frame++)
+                sum += stillest_foot_speed();
+            assert_near(sum / 120, 0, 0.12 * speed);
+        }
+    }
+}
+
+TEST(only_the_later_styles_play_transitions_and_matches) {
+    steered_begin(ALL_CLIPS);
+    for (gait_style style = GAIT_STYLE_BLEND; style <= GAIT_STYLE_MATCHING; style++) {
+        unsigned played = 0;
+        for (int phase = 0; phase < 4; phase++) {
+            steered_character(style);
+            played |= hold(along(0, WALK_SPEED), NULL, 2 + phase / 4.0);
+            played |= hold(along(180, WALK_SPEED), NULL, 2);
+            for (int frame = 0; frame < 180; frame++)
+                played |= hold(along(180 + 45 * frame * DT, WALK_SPEED), NULL, DT);
+            played |= hold(along(0, 0), NULL, 2);
+        }
+        unsigned expected = 1 << HERO_IDLE | 1 << HERO_WALK;
+        if (style >= GAIT_STYLE_DISTANCE)
+            expected |= 1 << HERO_START | 1 << HERO_STOP | 1 << HERO_PLANT;
+        /* The right arc's mirror image is the left one. */
+        if (played & 1 << HERO_ARC_RIGHT)
+            played ^= 1 << HERO_ARC_RIGHT, played |= 1 << HERO_ARC_LEFT;
+        if (style == GAIT_STYLE_MATCHING) expected |= 1 << HERO_ARC_LEFT;
+        assert_int_equal(played, expected);
+    }
+    steered_character(GAIT_STYLE_AUTO);
+    assert_int_equal(doing().style, GAIT_STYLE_DISTANCE);
+}
+
+/* A hand swings at up to 3 m/s in a walk and a foot at 5, and a turn adds 3 m/s to each. A pop
+ * would move them half a metre in a frame, at 30 m/s. */
+TEST(changing_style_or_locking_never_pops) {
+    uint64_t seed = 3;
+    steered_begin(ALL_CLIPS);
+    steered_character(GAIT_STYLE_BLEND);
+    play(DT, NULL);
+    for (int frame = 0; frame < 3000; frame++) {
+        if (frame % 70 == 0) {
+            gait_dvec3 wish = along(random_between(&seed, 0, 360), frame % 210 ? WALK_SPEED : 0);
+            assert_ok(gait_character_steer(hero, wish, NULL, &failure));
+        }
+        if (frame % 17 == 0)
+            assert_ok(gait_character_set_style(hero, (gait_style)(frame % 4), &failure));
+        if (frame % 23 == 0) assert_ok(gait_character_lock_feet(hero, frame % 2, &failure));
+        gait_dvec3 hand = joint_position(HERO_LEFT_HAND);
+        gait_dvec3 foot = joint_position(HERO_RIGHT_FOOT);
+        play(DT, NULL);
+        assert_near(apart(hand, joint_position(HERO_LEFT_HAND)), 0, 6 * DT);
+        assert_near(apart(foot, joint_position(HERO_RIGHT_FOOT)), 0, 9 * DT);
+    }
+}
+
+TEST(it_turns_on_the_spot) {
+    steered_begin(THREE_CLIPS);
+    steered_character(GAIT_STYLE_BLEND);
+    hold(along(0, 0), &(gait_dvec3){-1, 0, -1}, 2.5);
+    assert_near(apart(position(), along(0, 0)), 0, 0.01);
+    assert_near(yaw_between_joints(HERO_LEFT_THIGH, HERO_RIGHT_THIGH), DEGREES(-135), DEGREES(3));
+}
+
+TEST(it_follows_a_path_and_stops_on_its_end) {
+    static const gait_dvec3 points[] = {{0, 0, 4}, {4, 0, 4}, {4, 0, 4}, {4, 0, -1}};
+    steered_begin(ALL_CLIPS);
+    for (int i = 0; i < 6; i++) {
+        steered_character((gait_style)(1 + i % 3));
+        int next = 0;
+        for (int frame = 0; frame < 15 * 60; frame++) {
+            assert_ok(gait_character_follow(hero, points, 4, i < 3 ? WALK_SPEED : RUN_SPEED, &next,
+                                            &failure));
+            play(DT, NULL);
+            gait_dvec3 at = position();
+            assert_true(fmin(fmin(fabs(at.x), fabs(at.z - 4)), fabs(at.x - 4)) <
+                        (i < 3 ? 0.25 : 0.6));
+        }
+        assert_int_equal(next, 4);
+        assert_near(apart(position(), points[3]), 0, 0.1);
+    }
+}
+
+TEST(bad_orders_are_refused) {
+    steered_begin(THREE_CLIPS);
+    steered_character(GAIT_STYLE_AUTO);
+    int next = 2;
+    gait_dvec3 bad = {NAN, 0, 0};
+    assert_fails(gait_character_steer(hero, bad, NULL, &failure), GAIT_ERROR_ARGUMENT, "velocity");
+    assert_fails(gait_character_steer(hero, along(0, 1), &bad, &failure), GAIT_ERROR_ARGUMENT,
+                 "facing");
+    assert_fails(gait_character_jump(hero, -1, &failure), GAIT_ERROR_ARGUMENT, "height");
+    assert_fails(gait_character_set_style(hero, (gait_style)4, &failure), GAIT_ERROR_ARGUMENT,
+                 "style");
+    assert_fails(gait_character_follow(hero, &bad, 1, 1, &next, &failure), GAIT_ERROR_ARGUMENT,
+                 "index");
+    next = 0;
+    assert_fails(gait_character_follow(hero, &bad, 1, 1, &next, &failure), GAIT_ERROR_ARGUMENT,
+                 "point 0");
+    assert_near(apart(travel_in_a_second(), along(0, 0)), 0, 1e-9);
+
+    gait_character *plain;
+    const gait_clip *idle = gait_pack_clip(pack, 0);
+    assert_ok(gait_character_of_clips(&idle, 1, NULL, GAIT_SYNC_NONE, NULL, &plain, &failure));
+    assert_fails(gait_character_steer(plain, along(0, 1), NULL, &failure), GAIT_ERROR_ARGUMENT,
+                 "no controller");
+    gait_character_destroy(plain);
+}
+
+RUN(CASE(it_sets_off_in_any_direction_at_any_speed),
+    CASE(it_stops_in_the_distance_of_its_spring_at_any_tick_rate),
+    CASE(a_walking_reversal_takes_under_nine_tenths_of_a_second),
+    CASE(it_strafes_in_eight_directions_with_or_without_clips_for_them),
+    CASE(warping_alone_keeps_a_foot_nearly_planted_in_a_walk_of_any_speed_and_direction),
+    CASE(only_the_later_styles_play_transitions_and_matches),
+    CASE(changing_style_or_locking_never_pops), CASE(it_turns_on_the_spot),
+    CASE(it_follows_a_path_and_stops_on_its_end), CASE(bad_orders_are_refused))
