@@ -50,6 +50,12 @@ GAIT_API double gait_clip_max_error(const gait_clip *clip);
 /* Returns the size in bytes of the clip's pose data, without its motion and path. */
 GAIT_API size_t gait_clip_size(const gait_clip *clip);
 
+/* Returns the number of curves that the clip animates. */
+GAIT_API int gait_clip_curve_count(const gait_clip *clip);
+
+/* Returns the skeleton's index for one of those curves. */
+GAIT_API int gait_clip_curve(const gait_clip *clip, int index);
+
 /* Returns the number of markers. */
 GAIT_API int gait_clip_marker_count(const gait_clip *clip);
 

@@ -51,7 +51,8 @@ GAIT_API gait_status gait_pack_create(const gait_scene *scene, const gait_build_
                                       gait_error *error);
 
 /* Compiles an animation and appends the clip. The scene must have the nodes that the skeleton was
- * made from. `clip` may be NULL. */
+ * made from, and the animation no curve that the scene's animations lacked then. `clip` may be
+ * NULL. */
 GAIT_API gait_status gait_pack_add_clip(gait_pack *pack, const gait_scene *scene, int animation,
                                         const gait_build_options *options, const gait_clip **clip,
                                         gait_error *error);

@@ -1,6 +1,6 @@
 /* Plays clips with left and right swapped. A mirrored clip shares its source's keys and is
  * reflected as it is sampled. It works wherever a clip does: its pose, motion, path and footfalls
- * are all mirrored.
+ * are all mirrored. Curves whose names differ only in left and right swap their values.
  *
  *     gait_mirror_create(skeleton, NULL, NULL, &mirror, &error);
  *     gait_mirror_clip(mirror, turn_left, &turn_right, &error);

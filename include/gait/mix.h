@@ -151,6 +151,11 @@ GAIT_API gait_status gait_mask_set_joint(gait_mask *mask, int joint, double weig
 GAIT_API gait_status gait_mask_set_branch(gait_mask *mask, int joint, double weight,
                                           gait_error *error);
 
+/* Sets the weight of one of the skeleton's curves, from 0 to 1. Unlike joints, curves start at 1,
+ * because a layer affects only the curves that its clips animate. */
+GAIT_API gait_status gait_mask_set_curve(gait_mask *mask, int curve, double weight,
+                                         gait_error *error);
+
 /* Sets whether override layers with this mask blend rotations in model space. The masked joints
  * then point as they do in the layer, however the joints above them turn in the pose below: an
  * attack over a walk still aims where it was animated to. By default they keep their rotations

@@ -33,10 +33,10 @@ GAIT_API gait_status gait_pose_create(const gait_skeleton *skeleton,
 /* Frees a pose. */
 GAIT_API void gait_pose_destroy(gait_pose *pose);
 
-/* Returns every joint to rest. */
+/* Returns every joint and curve to rest. */
 GAIT_API void gait_pose_reset(gait_pose *pose);
 
-/* Copies the joints of another pose of the same skeleton. */
+/* Copies the joints and curves of another pose of the same skeleton. */
 GAIT_API gait_status gait_pose_copy(gait_pose *pose, const gait_pose *source, gait_error *error);
 
 /* Returns a joint's local transform, or the identity for an index out of range. */
@@ -45,6 +45,13 @@ GAIT_API gait_transform gait_pose_joint(const gait_pose *pose, int joint);
 /* Sets a joint's transform. Its rotation is normalised. */
 GAIT_API gait_status gait_pose_set_joint(gait_pose *pose, int joint,
                                          const gait_transform *transform, gait_error *error);
+
+/* Returns the value of one of the skeleton's curves, or 0 for an index out of range. */
+GAIT_API double gait_pose_curve(const gait_pose *pose, int curve);
+
+/* Sets the value of a curve. */
+GAIT_API gait_status gait_pose_set_curve(gait_pose *pose, int curve, double value,
+                                         gait_error *error);
 
 /* Samples a clip's in-place pose at a time, which is clamped to the clip's range. An additive clip
  * is added to the rest pose. */

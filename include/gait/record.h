@@ -21,8 +21,8 @@ typedef struct gait_performer {
 
 /* Appends an animation of `frames` evenly spaced keys (at least 2), from 0 to `seconds`, to the
  * scene that the skeleton was made from. The actor's travel goes onto the topmost nodes that are
- * joints or are animated. Frames times nodes may be at most 2^24. `animation` receives the index
- * and may be NULL. */
+ * joints or are animated. Curves become morph weights and named curves. Frames times the number of
+ * nodes and curves may be at most 2^24. `animation` receives the index and may be NULL. */
 GAIT_API gait_status gait_record(gait_scene *scene, const gait_skeleton *skeleton, const char *name,
                                  double seconds, int frames, const gait_performer *performer,
                                  int *animation, gait_error *error);

@@ -106,6 +106,12 @@ GAIT_API gait_status gait_scene_add_animation(gait_scene *scene, const char *nam
 GAIT_API gait_status gait_scene_set_track(gait_scene *scene, int animation, const gait_track *track,
                                           gait_error *error);
 
+/* Adds a named curve to an animation, or replaces the one of that name. `keys` has one float for
+ * each value, and its node and property are not used. A curve does not lengthen an animation that
+ * has tracks. Compiled clips keep their curves: see gait_skeleton_curve_count. */
+GAIT_API gait_status gait_scene_set_curve(gait_scene *scene, int animation, const char *name,
+                                          const gait_track *keys, gait_error *error);
+
 /* Overrides whether an animation loops, for clips where comparing the end poses would mislead. */
 GAIT_API gait_status gait_scene_set_looping(gait_scene *scene, int animation, gait_looping looping,
                                             gait_error *error);

@@ -44,6 +44,22 @@ GAIT_API int gait_skeleton_skin_count(const gait_skeleton *skeleton);
 /* Returns the number of joints in a skin, and points `joints` (which may be NULL) at them. */
 GAIT_API int gait_skeleton_skin_joints(const gait_skeleton *skeleton, int skin, const int **joints);
 
+/* Returns the number of curves. A curve is a named number that clips animate and that blends with
+ * the joints: a morph target's weight, or a value for gameplay. A pose holds one value for each.
+ * Distance curves (curve.h) are something else. */
+GAIT_API int gait_skeleton_curve_count(const gait_skeleton *skeleton);
+
+/* Returns a curve's name. That of a morph weight is "NODE.TARGET". */
+GAIT_API const char *gait_skeleton_curve_name(const gait_skeleton *skeleton, int curve);
+
+/* For a morph weight, returns the joint that holds the mesh, and sets `target` (which may be NULL)
+ * to the index of the morph target. For any other curve both are GAIT_NONE. */
+GAIT_API int gait_skeleton_curve_morph(const gait_skeleton *skeleton, int curve, int *target);
+
+/* Finds a curve, as gait_skeleton_find_joint finds a joint. */
+GAIT_API gait_status gait_skeleton_find_curve(const gait_skeleton *skeleton, const char *name,
+                                              int *curve, gait_error *error);
+
 #ifdef __cplusplus
 }
 #endif

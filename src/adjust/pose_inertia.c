@@ -2,6 +2,8 @@
  * pose_inertia.h. */
 #include "adjust/pose_inertia.h"
 
+#include "pose/curves.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -193,27 +195,62 @@ static void remember_shown_pose(gt_pose_inertia *memory, double now, const gait_
            (size_t)pose->animated_groups * sizeof(gt_group));
 }
 
-/* Until time moves on from a jump, the new animation has no velocity, so the old pose is shown. */
-static void hold_shown_pose(gt_pose_inertia *memory, const gt_played_mix *played, gait_pose *pose) {
+/* Until time moves on from a jump, the new animation has no velocity, so the old pose is shown.
+ * Returns false if there is none that is recent. */
+static bool hold_shown_pose(gt_pose_inertia *memory, const gt_played_mix *played, gait_pose *pose) {
     int count = gt_imin(memory->shown_groups[memory->latest], pose->animated_groups);
     gt_mix_pose(played->mix, pose);
-    if (played->now - memory->shown_at[memory->latest] > STALE_POSE_SECONDS) return;
+    if (played->now - memory->shown_at[memory->latest] > STALE_POSE_SECONDS) return false;
     memcpy(pose->groups, stored_groups(memory, pose, memory->latest),
            (size_t)count * sizeof(gt_group));
+    return count > 0;
 }
 
-void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root,
-                         const gt_played_mix *played, gait_pose *pose) {
+/* Curves have no trend: they are often stepped, and a morph weight must not overshoot. They are
+ * stored in the order of the graph's skeleton, which the pose's may not share. */
+
+typedef enum curve_stage { CURVES_JUMP, CURVES_HOLD, CURVES_SHOW } curve_stage;
+
+static void inertialize_curves(gt_pose_inertia *memory, const gait_skeleton *skeleton,
+                               curve_stage stage, double now, gait_pose *pose) {
+    float *shown = (float *)stored_groups(memory, pose, TREND_SLOT + 1);
+    float *offsets = shown + skeleton->curve_count;
+    double left = 0;
+    if (stage == CURVES_SHOW && memory->offset_groups > 0)
+        left = gt_inertia_curve((now - memory->began) / memory->seconds);
+    for (int i = 0; i < skeleton->curve_count; i++) {
+        int curve = gt_curve_index_in(pose->skeleton, skeleton, i);
+        if (curve == GAIT_NONE) continue;
+        float *value = &gt_pose_curves(pose)[curve];
+        if (stage == CURVES_JUMP) {
+            offsets[i] = shown[i] - *value;
+        } else if (stage == CURVES_HOLD) {
+            *value = shown[i];
+        } else {
+            *value += (float)(left * offsets[i]);
+            shown[i] = *value;
+        }
+    }
+}
+
+void gt_pose_inertia_mix(gt_pose_inertia *memory, const gait_skeleton *skeleton,
+                         const gt_inertia *root, const gt_played_mix *played, gait_pose *pose) {
     if (played->now < memory->shown_at[memory->latest]) memset(memory, 0, sizeof *memory);
     if (root->began != memory->jump) {
         if (played->seconds < GT_MIN_MEASURABLE_SECONDS &&
             played->now - root->began < root->seconds) {
-            hold_shown_pose(memory, played, pose);
+            if (hold_shown_pose(memory, played, pose))
+                inertialize_curves(memory, skeleton, CURVES_HOLD, played->now, pose);
             return;
         }
         find_pose_offset(memory, root, played, pose);
+        /* That has left the new mix in the pose, as it was when the last pose was shown. */
+        if (memory->offset_groups > 0)
+            inertialize_curves(memory, skeleton, CURVES_JUMP, played->now, pose);
     }
     gt_mix_pose(played->mix, pose);
     apply_pose_offset(memory, played->now, pose);
     remember_shown_pose(memory, played->now, pose);
+    if (skeleton->curve_count > 0)
+        inertialize_curves(memory, skeleton, CURVES_SHOW, played->now, pose);
 }

@@ -14,17 +14,19 @@ typedef struct gt_pose_inertia {
     int shown_groups[2];
     int offset_groups;
     int latest; /* Which of the two poses was shown last. */
-    /* Four poses' worth: those two, the offset, and its trend (its velocity). */
+    /* The joints of four poses: those two, the offset, and its trend (its velocity). Then two
+     * floats for each curve: all that were shown last, and all offsets. */
     gt_group groups[];
 } gt_pose_inertia;
 
 static inline size_t gt_pose_inertia_size(const gait_skeleton *skeleton) {
-    return sizeof(gt_pose_inertia) + 4 * gt_pose_size(skeleton);
+    return sizeof(gt_pose_inertia) + 4 * gt_pose_joints_size(skeleton) +
+           2 * (size_t)skeleton->curve_count * sizeof(float);
 }
 
 /* Sets a pose to the mix's pose plus what is left of the offset from the root's last jump, and
- * remembers it. */
-void gt_pose_inertia_mix(gt_pose_inertia *memory, const gt_inertia *root,
-                         const gt_played_mix *played, gait_pose *pose);
+ * remembers it. `skeleton` is the one that sized the memory. */
+void gt_pose_inertia_mix(gt_pose_inertia *memory, const gait_skeleton *skeleton,
+                         const gt_inertia *root, const gt_played_mix *played, gait_pose *pose);
 
 #endif

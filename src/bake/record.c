@@ -3,7 +3,7 @@
 #include "core/limits.h"
 #include "motion/delta.h"
 #include "pose/pose.h"
-#include "scene/scene.h"
+#include "scene/curves.h"
 
 #include <gait/record.h>
 
@@ -24,6 +24,7 @@ typedef struct pose_recorder {
     uint8_t *roles;
     gt_affine *to_parent; /* For each carrier, the transform from the world to its parent. */
     gait_transform *keys; /* All frames of node 0, then all frames of node 1, and so on. */
+    float *curves;        /* All frames of curve 0, and so on. */
     int frames;
 } pose_recorder;
 
@@ -74,6 +75,8 @@ static void assign_recorded_roles(pose_recorder *recording) {
 static void record_frame(pose_recorder *recording, int frame, const gait_pose *pose,
                          gait_delta actor) {
     gt_affine actor_transform = gt_delta_affine(actor);
+    for (int i = 0; i < recording->skeleton->curve_count; i++)
+        recording->curves[(ptrdiff_t)i * recording->frames + frame] = gt_pose_curves(pose)[i];
     for (int node = 0; node < recording->scene->node_count; node++) {
         gait_transform *key = &recording->keys[(ptrdiff_t)node * recording->frames + frame];
         *key = gt_pose_get(pose, node);
@@ -141,6 +144,58 @@ static gait_status add_recorded_tracks(const pose_recorder *recording, double se
     return GAIT_OK;
 }
 
+/* Returns the track of a mesh's weights. A new one has every target at rest. */
+static gait_status find_weights_track(const pose_recorder *recording, gt_morph_set set,
+                                      const float *times, gt_animation *animation, gt_track **found,
+                                      gait_error *error) {
+    const gait_allocator *allocator = &recording->scene->allocator;
+    for (int i = animation->track_count - 1; i >= 0; i--) {
+        *found = &animation->tracks[i];
+        if ((*found)->curves == set.targets) return GAIT_OK;
+    }
+    gt_track track = gt_curve_track(NULL, NULL, 0, GAIT_INTERPOLATION_LINEAR);
+    track.width = set.count;
+    track.curves = set.targets;
+    track.edited = true;
+    GT_TRY(gt_track_alloc(allocator, &track, recording->frames, error));
+    memcpy(track.times, times, (size_t)track.count * sizeof *times);
+    for (int frame = 0; frame < track.count; frame++)
+        for (int i = 0; i < set.count; i++)
+            gt_track_value(&track, frame)[i] = set.targets[i].rest;
+    GT_TRY(gt_animation_append(allocator, animation, &track, error));
+    *found = &animation->tracks[animation->track_count - 1];
+    return GAIT_OK;
+}
+
+/* Morph weights become channels, which any player shows. The others become named curves. */
+static gait_status add_recorded_curves(const pose_recorder *recording, double seconds,
+                                       gt_arena *arena, gt_animation *animation,
+                                       gait_error *error) {
+    const gait_skeleton *skeleton = recording->skeleton;
+    int frames = recording->frames;
+    float *times = GT_ARENA_NEW(arena, float, frames);
+    if (!times) return GT_NO_MEMORY(error);
+    for (int frame = 0; frame < frames; frame++)
+        times[frame] = (float)(seconds * frame / (frames - 1));
+    for (int i = 0; i < skeleton->curve_count; i++) {
+        gt_skeleton_curve curve = skeleton->curves[i];
+        const float *values = recording->curves + (ptrdiff_t)i * frames;
+        gt_track keys = gt_curve_track(times, values, frames, GAIT_INTERPOLATION_LINEAR);
+        if (!gt_track_varies(&keys) && values[0] == curve.rest) continue;
+        gt_morph_set set = gt_scene_morphs(recording->scene, curve.joint);
+        if (curve.target == GAIT_NONE || curve.target >= set.count) {
+            GT_TRY(gt_animation_add_curve(&recording->scene->allocator, animation,
+                                          gait_skeleton_curve_name(skeleton, i), &keys, error));
+            continue;
+        }
+        gt_track *weights;
+        GT_TRY(find_weights_track(recording, set, times, animation, &weights, error));
+        for (int frame = 0; frame < frames; frame++)
+            gt_track_value(weights, frame)[curve.target] = values[frame];
+    }
+    return GAIT_OK;
+}
+
 static gait_status record_performance(pose_recorder *recording, gt_arena *arena,
                                       const gait_performer *performer, gait_error *error) {
     int count = recording->scene->node_count;
@@ -149,7 +204,10 @@ static gait_status record_performance(pose_recorder *recording, gt_arena *arena,
     recording->roles = GT_ARENA_NEW(arena, uint8_t, count);
     recording->to_parent = GT_ARENA_NEW(arena, gt_affine, count);
     recording->keys = GT_ARENA_NEW(arena, gait_transform, (count * recording->frames));
-    if (!pose.groups || !recording->roles || !recording->to_parent || !recording->keys)
+    recording->curves =
+        GT_ARENA_NEW(arena, float, (recording->skeleton->curve_count * recording->frames));
+    if (!pose.groups || !recording->curves || !recording->roles || !recording->to_parent ||
+        !recording->keys)
         return GT_NO_MEMORY(error);
     gait_pose_reset(&pose);
     assign_recorded_roles(recording);
@@ -179,10 +237,11 @@ gait_status gait_record(gait_scene *scene, const gait_skeleton *skeleton, const 
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "a recording needs two frames or more, within a day; not %d in %g s", frames,
                        seconds);
-    if (frames > MAX_RECORDED_TRANSFORMS / scene->node_count)
+    int most_frames = MAX_RECORDED_TRANSFORMS / (scene->node_count + skeleton->curve_count);
+    if (frames > most_frames)
         return GT_FAIL(error, GAIT_ERROR_LIMIT,
                        "%g s are %d frames, and a recording of %d nodes holds at most %d", seconds,
-                       frames, scene->node_count, MAX_RECORDED_TRANSFORMS / scene->node_count);
+                       frames, scene->node_count, most_frames);
     gt_animation made;
     GT_TRY(gt_animation_init(&scene->allocator, &made, name, error));
     made.looping = GAIT_LOOPING_NO;
@@ -190,6 +249,7 @@ gait_status gait_record(gait_scene *scene, const gait_skeleton *skeleton, const 
     gt_arena arena = gt_arena_make(&scene->allocator);
     gait_status status = record_performance(&recording, &arena, performer, error);
     if (status == GAIT_OK) status = add_recorded_tracks(&recording, seconds, &made, error);
+    if (status == GAIT_OK) status = add_recorded_curves(&recording, seconds, &arena, &made, error);
     gt_arena_free(&arena);
     if (status == GAIT_OK) return gt_scene_adopt(scene, &made, animation, error);
     gt_animation_free(&scene->allocator, &made);

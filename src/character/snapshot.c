@@ -50,10 +50,13 @@ static bool saved_pose_inertia_is_valid(const gait_skeleton *skeleton, const cha
                     memory.offset_groups};
     for (int i = 0; i < GT_COUNT(counts); i++)
         if (!gt_in_range(counts[i], 0, skeleton->group_count) ||
-            !saved_groups_are_valid(bytes + sizeof memory + (size_t)i * gt_pose_size(skeleton),
+            !saved_groups_are_valid(bytes + sizeof memory +
+                                        (size_t)i * gt_pose_joints_size(skeleton),
                                     counts[i], i + 1 < GT_COUNT(counts)))
             return false;
-    return gt_is_index(memory.latest, 2) && gt_is_duration(memory.shown_at[0]) &&
+    const char *curves = bytes + sizeof memory + GT_COUNT(counts) * gt_pose_joints_size(skeleton);
+    return gt_floats_are_moderate(curves, 2 * (size_t)skeleton->curve_count) &&
+           gt_is_index(memory.latest, 2) && gt_is_duration(memory.shown_at[0]) &&
            gt_is_duration(memory.shown_at[1]) && gt_is_moderate(memory.jump) &&
            gt_is_moderate(memory.began) && gt_is_moderate(memory.seconds) &&
            (memory.offset_groups == 0 ||

@@ -140,8 +140,8 @@ static void mix_character_pose(gait_character *character, gait_pose *pose) {
         return;
     }
     gt_played_mix played = gt_character_played(character, 0);
-    gt_pose_inertia_mix((gt_pose_inertia *)(character->history + 1), &character->state->inertia,
-                        &played, pose);
+    gt_pose_inertia_mix((gt_pose_inertia *)(character->history + 1), character->graph->skeleton,
+                        &character->state->inertia, &played, pose);
 }
 
 gait_status gait_character_pose_on(gait_character *character, const gait_ground *ground,

@@ -88,6 +88,7 @@ static gait_status compile_in_place_clip(gait_pack *pack, const gait_scene *scen
     gt_keying_input source = {scene, animation, gt_affine_rotation(&analysis->ground),
                               options->reference_pose, options->reference_time};
     gait_status status = gt_keying_run(&keying, &source, error);
+    if (status == GAIT_OK) status = gt_build_clip_curves(animation, options, scratch, &clip, error);
     if (status == GAIT_OK) status = gt_pack_add_clip(pack, &clip, error);
     gt_arena_free(&keying.arena);
     return status;

@@ -14,6 +14,14 @@ gait_status gt_build_skeleton(gait_pack *pack, const gait_scene *scene,
                               const gait_build_options *options, gt_arena *scratch,
                               gait_error *error);
 
+/* Gives a skeleton the curves of all the scene's animations. Its arrays are in the arena. */
+gait_status gt_build_skeleton_curves(const gait_scene *scene, gt_arena *arena,
+                                     gait_skeleton *skeleton, gait_error *error);
+
+/* Gives a clip, whose skeleton, range and `additive` are set, the curves of an animation. */
+gait_status gt_build_clip_curves(const gt_animation *animation, const gait_build_options *options,
+                                 gt_arena *arena, gait_clip *clip, gait_error *error);
+
 /* gait_pack_add_clip for a caller that has the clip's analysis already. The options must be valid,
  * and the pack must have been created from this scene. */
 gait_status gt_pack_add_analysed_clip(gait_pack *pack, const gait_scene *scene,

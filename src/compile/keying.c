@@ -107,9 +107,9 @@ static void measure_error_between_keys(error_meter *meter, double from, double t
 static gait_status measure_key_error(gt_keying *keying, gait_clip *trial, double give_up_error,
                                      gt_arena *arena, gait_error *error) {
     const gait_skeleton *skeleton = trial->skeleton;
-    error_meter meter = {
-        keying, trial, gt_pose_view(skeleton, GT_ARENA_NEW(arena, gt_group, skeleton->group_count)),
-        GT_ARENA_NEW(arena, compared_joint, skeleton->joint_count), false};
+    error_meter meter = {keying, trial,
+                         gt_pose_view(skeleton, gt_arena_alloc(arena, 1, gt_pose_size(skeleton))),
+                         GT_ARENA_NEW(arena, compared_joint, skeleton->joint_count), false};
     if (!meter.pose.groups || !meter.joints) return GT_NO_MEMORY(error);
     for (int i = 0; i < keying->channel_count; i++)
         keying->channels[i].max_error = 0;

@@ -145,5 +145,6 @@ gait_status gt_build_skeleton(gait_pack *pack, const gait_scene *scene,
     gait_skeleton skeleton = {.height = subject.height};
     GT_TRY(copy_skeleton_joints(scene, &subject, scratch, &skeleton, error));
     GT_TRY(copy_skeleton_skins(scene, scratch, &skeleton, error));
+    GT_TRY(gt_build_skeleton_curves(scene, scratch, &skeleton, error));
     return gt_pack_add_skeleton(pack, &skeleton, error);
 }

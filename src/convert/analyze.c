@@ -71,11 +71,53 @@ static bool add_markers(gait_job *job, gait_scene *scene, const gt_job_clip *cli
     gait_status status = GAIT_OK;
     for (int i = 0; i < clip->settings.count && status == GAIT_OK; i++) {
         const gt_setting *each = &clip->settings.items[i];
-        if (each->option->kind == GAIT_OPTION_TIMES)
-            status =
-                gait_scene_add_marker(scene, clip->animation, each->text, each->numbers[0], &error);
+        if (each->option->kind != GAIT_OPTION_TIMES) continue;
+        double time = each->numbers[0];
+        double length = each->numbers[1];
+        status = length > 0
+                     ? gait_scene_add_marker_range(scene, clip->animation, each->text, time, length,
+                                                   &error)
+                     : gait_scene_add_marker(scene, clip->animation, each->text, time, &error);
     }
     return gt_job_clip_check(job, clip, status, &error);
+}
+
+/* Returns the numbers of a repeated option, or NULL without memory. */
+static const float *list_floats(gait_job *job, const gt_settings *settings, const char *name,
+                                int *count) {
+    float *floats = gt_job_allocate(job, (size_t)settings->count, sizeof *floats);
+    *count = 0;
+    for (int i = 0; floats && i < settings->count; i++)
+        if (gt_setting_is(&settings->items[i], name))
+            floats[(*count)++] = (float)settings->items[i].numbers[0];
+    return floats;
+}
+
+static bool add_curve(gait_job *job, gait_scene *scene, const gt_job_clip *clip,
+                      const gt_settings *record) {
+    const char *name = gt_setting_text(record, "name");
+    int value_count;
+    gait_track keys;
+    gait_track_init(&keys, sizeof keys);
+    keys.times = list_floats(job, record, "times", &keys.count);
+    keys.values = list_floats(job, record, "values", &value_count);
+    if (!keys.times || !keys.values) return false;
+    if (value_count != keys.count)
+        return GT_JOB_FAIL(job, "%s: curve \"%s\" has %d times and %d values",
+                           gt_job_clip_location(job, clip), name, keys.count, value_count);
+    if (gt_setting_on(record, "step")) keys.interpolation = GAIT_INTERPOLATION_STEP;
+    gait_error error;
+    return gt_job_clip_check(
+        job, clip, gait_scene_set_curve(scene, clip->animation, name, &keys, &error), &error);
+}
+
+static bool add_curves(gait_job *job, gait_scene *scene, const gt_job_clip *clip) {
+    for (int i = 0; i < clip->settings.count; i++) {
+        const gt_setting *each = &clip->settings.items[i];
+        if (gt_setting_is(each, "curves") && !add_curve(job, scene, clip, each->record))
+            return false;
+    }
+    return true;
 }
 
 static bool set_looping(gait_job *job, gait_scene *scene, const gt_job_clip *clip) {
@@ -184,7 +226,7 @@ bool gt_document_analyze(gait_job *job, gt_document *document) {
     for (int i = 0; i < document->count; i++) {
         gt_job_clip *each = &document->clips[i];
         if (!set_options(job, document, each) || !add_markers(job, document->scene, each) ||
-            !set_looping(job, document->scene, each))
+            !add_curves(job, document->scene, each) || !set_looping(job, document->scene, each))
             return false;
     }
     gait_error *errors = gt_job_allocate(job, (size_t)document->count, sizeof *errors);

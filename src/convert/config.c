@@ -107,6 +107,27 @@ static bool read_value(gait_job *job, const char *location, const gait_option *o
     return GT_APPEND(job, into->items, into->count, parsed);
 }
 
+static bool read_record(gait_job *job, const char *location, const gait_option *fields,
+                        const gt_json *object, gt_settings *into);
+
+static const gait_option marker_keys[] = {
+    {"time", .kind = GAIT_OPTION_NUMBER, .least = -86400, .most = 86400, .required = true},
+    {"length", .kind = GAIT_OPTION_NUMBER, .most = 86400},
+    {0}};
+
+/* Reads a marker's time and length into a setting's first two numbers. */
+static bool read_marker(gait_job *job, const char *location, const gt_json *value,
+                        gt_setting *setting) {
+    if (value->kind != GT_JSON_OBJECT)
+        return read_number(value, &setting->numbers[0]) ||
+               fail_expecting(job, location, "seconds", value);
+    gt_settings record = {0};
+    if (!read_record(job, location, marker_keys, value, &record)) return false;
+    setting->numbers[0] = gt_setting_number(&record, "time", 0);
+    setting->numbers[1] = gt_setting_number(&record, "length", 0);
+    return true;
+}
+
 static bool read_times(gait_job *job, const char *location, const gait_option *option,
                        const gt_json *object, gt_settings *into) {
     if (object->kind != GT_JSON_OBJECT)
@@ -114,17 +135,13 @@ static bool read_times(gait_job *job, const char *location, const gait_option *o
     GT_JSON_EACH(member, object) {
         for (const gt_json *time = first_item(member); time; time = next_item(member, time)) {
             gt_setting setting = {.option = option, .text = member->key};
-            if (!read_number(time, &setting.numbers[0]))
-                return fail_expecting(job, gt_job_format(job, "%s.%s", location, member->key),
-                                      "seconds", time);
+            const char *within = gt_job_format(job, "%s.%s", location, member->key);
+            if (!read_marker(job, within, time, &setting)) return false;
             if (!GT_APPEND(job, into->items, into->count, setting)) return false;
         }
     }
     return true;
 }
-
-static bool read_record(gait_job *job, const char *location, const gait_option *fields,
-                        const gt_json *object, gt_settings *into);
 
 static bool read_option(gait_job *job, const char *location, const gait_option *option,
                         const gt_json *value, gt_settings *into) {

@@ -1,6 +1,7 @@
 /* The figures that a job gives for each clip, and the job inspect, which writes them as JSON.
  * Scripts rely on its keys: add to them, but change none. */
 #include "convert/retarget.h"
+#include "scene/curves.h"
 
 #include <math.h>
 
@@ -164,6 +165,26 @@ static gt_tree_node *clip_json(gt_tree *tree, const gait_clip_figures *figures) 
     return entry;
 }
 
+static bool list_curve_names(gait_job *job, const gt_document *document, const gt_job_clip *clip,
+                             gt_tree *tree, gt_tree_node *list) {
+    if (!document->scene) {
+        const gait_skeleton *skeleton = gait_clip_skeleton(clip->compiled);
+        for (int i = 0; i < gait_clip_curve_count(clip->compiled); i++) {
+            const char *name =
+                gait_skeleton_curve_name(skeleton, gait_clip_curve(clip->compiled, i));
+            gt_tree_push(tree, list, gt_json_of_text(tree, name));
+        }
+        return true;
+    }
+    gt_scene_curves curves;
+    gait_error error;
+    gait_status status = gt_list_curves(&document->scene->animations[clip->animation], 1,
+                                        &job->arena, &curves, &error);
+    for (int i = 0; i < curves.count; i++)
+        gt_tree_push(tree, list, gt_json_of_text(tree, curves.items[i].target.name));
+    return gt_job_clip_check(job, clip, status, &error);
+}
+
 static bool check_slide(gait_job *job, const gt_document *document, double limit) {
     bool all = true;
     for (int i = 0; i < document->count; i++) {
@@ -185,8 +206,12 @@ static bool write_json(gait_job *job, const gt_document *document) {
     gt_tree_node *root = gt_tree_object(&tree);
     gt_tree_set(&tree, root, "file", gt_json_of_text(&tree, document->path));
     gt_tree_node *clips = gt_tree_set(&tree, root, "clips", gt_tree_array(&tree));
-    for (int i = 0; i < document->count; i++)
-        gt_tree_push(&tree, clips, clip_json(&tree, document->clips[i].figures));
+    for (int i = 0; i < document->count; i++) {
+        const gt_job_clip *each = &document->clips[i];
+        gt_tree_node *entry = gt_tree_push(&tree, clips, clip_json(&tree, each->figures));
+        gt_tree_node *curves = gt_tree_set(&tree, entry, "curves", gt_tree_array(&tree));
+        if (!list_curve_names(job, document, each, &tree, curves)) return false;
+    }
     gt_bytes text;
     gait_error error;
     if (!gt_job_check(job, document->path,

@@ -54,10 +54,19 @@ static const gait_option retarget_keys[] = {
 const gait_option gt_compile_options[] = {
     {"tolerance", .kind = GAIT_OPTION_NUMBER, .least = 1e-7, .most = 1}, {0}};
 
+static const gait_option curve_keys[] = {{"name", .kind = GAIT_OPTION_TEXT, .required = true},
+                                         {"times", .kind = GAIT_OPTION_NUMBER, .least = -86400,
+                                          .most = 86400, .repeats = true, .required = true},
+                                         {"values", .kind = GAIT_OPTION_NUMBER, .least = -1e10,
+                                          .most = 1e10, .repeats = true, .required = true},
+                                         {"step", .kind = GAIT_OPTION_SWITCH},
+                                         {0}};
+
 static const gait_option clip_keys[] = {
     {"name", .kind = GAIT_OPTION_TEXT},
     {"markers", .kind = GAIT_OPTION_TIMES},
     {"events", .kind = GAIT_OPTION_TIMES},
+    {"curves", .kind = GAIT_OPTION_RECORD, .fields = curve_keys, .repeats = true},
     {"additive", .kind = GAIT_OPTION_SWITCH},
     {"role", .kind = GAIT_OPTION_CHOICE,
      .choices = "auto|none|idle|cycle|start|stop|pivot|turn|jump|travel"},

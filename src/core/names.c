@@ -93,3 +93,41 @@ gait_status gt_names_find(const gt_names *names, const char *wanted, int *index,
     *index = found;
     return GAIT_OK;
 }
+
+uint64_t gt_name_hash(const char *bytes, size_t size) {
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001B3U;
+    return hash;
+}
+
+struct gt_name_slot {
+    const char *name; /* NULL if the slot is free. */
+    int index;
+};
+
+gait_status gt_name_table_init(gt_name_table *table, gt_arena *arena, size_t count,
+                               gait_error *error) {
+    table->capacity = 2 * count + 1;
+    table->slots = GT_ARENA_NEW(arena, struct gt_name_slot, table->capacity);
+    return table->slots ? GAIT_OK : GT_NO_MEMORY(error);
+}
+
+/* Returns the slot of a name, or the free one where it belongs. */
+static struct gt_name_slot *probe_name_table(const gt_name_table *table, const char *name) {
+    size_t at = (size_t)(gt_name_hash(name, strlen(name)) % table->capacity);
+    while (table->slots[at].name && strcmp(table->slots[at].name, name) != 0)
+        at = (at + 1) % table->capacity;
+    return &table->slots[at];
+}
+
+int gt_name_table_find(const gt_name_table *table, const char *name) {
+    const struct gt_name_slot *slot = probe_name_table(table, name);
+    return slot->name ? slot->index : GAIT_NONE;
+}
+
+int *gt_name_table_at(gt_name_table *table, const char *name) {
+    struct gt_name_slot *slot = probe_name_table(table, name);
+    if (!slot->name) *slot = (struct gt_name_slot){name, GAIT_NONE};
+    return &slot->index;
+}

@@ -2,6 +2,7 @@
 #include "match/mirror.h"
 
 #include "core/sized.h"
+#include "match/mirror_curves.h"
 #include "rig/figure.h"
 
 GT_NO_TAIL_PADDING(gait_mirror_options, unused);
@@ -73,6 +74,8 @@ gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, co
                                          (parent == GAIT_NONE || partners[parent] != GAIT_NONE));
     }
     if (!sound) return GT_FAIL(error, GAIT_ERROR_DATA, "the mirror does not fit the skeleton");
+    const int *curve_partners;
+    GT_TRY(gt_mirror_pair_curves(skeleton, arena, &curve_partners, error));
     ptrdiff_t lanes = (ptrdiff_t)skeleton->group_count * GT_LANES;
     gt_reflection *reflections = GT_ARENA_NEW(arena, gt_reflection, 2 * lanes);
     gait_mirror *both = GT_ARENA_NEW(arena, gait_mirror, 2);
@@ -85,6 +88,7 @@ gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, co
         both[i] = (gait_mirror){.skeleton = skeleton,
                                 .reflections = reflections + i * lanes,
                                 .partners = partners,
+                                .curve_partners = curve_partners,
                                 .normal = normal,
                                 .across_z = i == 1};
         derive_reflections(&both[i], rotations, reflections + i * lanes);

@@ -17,6 +17,8 @@ enum {
     CLIP_ARRAY_VALUES,
     CLIP_ARRAY_LOOSE,
     CLIP_ARRAY_LOOSE_KEYS,
+    CLIP_ARRAY_CURVES, /* The arrays from here on are left out if there are no curves. */
+    CLIP_ARRAY_CURVE_KEYS,
     CLIP_ARRAY_COUNT
 };
 
@@ -44,6 +46,8 @@ static void describe_clip_arrays(const gait_clip *clip, const clip_header *heade
     arrays[CLIP_ARRAY_VALUES] = GT_ARRAY(keys->values, keys->value_count);
     arrays[CLIP_ARRAY_LOOSE] = GT_ARRAY(keys->loose, keys->loose_count);
     arrays[CLIP_ARRAY_LOOSE_KEYS] = GT_ARRAY(keys->loose_keys, keys->loose_key_count);
+    arrays[CLIP_ARRAY_CURVES] = GT_ARRAY(clip->curves, clip->curve_count);
+    arrays[CLIP_ARRAY_CURVE_KEYS] = GT_ARRAY(clip->curve_keys, clip->curve_key_count);
 }
 
 gait_status gt_pack_add_clip(gait_pack *pack, const gait_clip *clip, gait_error *error) {
@@ -54,7 +58,8 @@ gait_status gt_pack_add_clip(gait_pack *pack, const gait_clip *clip, gait_error 
                           flags,      frames.count,  clip->keys.frame_stride};
     gt_array arrays[CLIP_ARRAY_COUNT];
     describe_clip_arrays(clip, &header, arrays);
-    return gt_pack_add(pack, GT_CLIP_TAG, arrays, CLIP_ARRAY_COUNT, error);
+    int count = clip->curve_count > 0 ? CLIP_ARRAY_COUNT : CLIP_ARRAY_CURVES;
+    return gt_pack_add(pack, GT_CLIP_TAG, arrays, count, error);
 }
 
 static gait_status read_stored_motion(gt_array times, gt_array keys, gait_motion *motion,
@@ -99,7 +104,11 @@ static gait_clip stored_clip(const gait_skeleton *skeleton, const gt_array *arra
         .markers = arrays[CLIP_ARRAY_MARKERS].items,
         .names = arrays[CLIP_ARRAY_NAMES].items,
         .marker_count = arrays[CLIP_ARRAY_MARKERS].count,
-        .names_size = arrays[CLIP_ARRAY_NAMES].count};
+        .names_size = arrays[CLIP_ARRAY_NAMES].count,
+        .curves = arrays[CLIP_ARRAY_CURVES].items,
+        .curve_keys = arrays[CLIP_ARRAY_CURVE_KEYS].items,
+        .curve_count = arrays[CLIP_ARRAY_CURVES].count,
+        .curve_key_count = arrays[CLIP_ARRAY_CURVE_KEYS].count};
 }
 
 gait_status gt_clip_read(const gait_pack *pack, gt_section *section, gait_error *error) {
@@ -108,7 +117,8 @@ gait_status gt_clip_read(const gait_pack *pack, gt_section *section, gait_error 
     clip->skeleton = pack->skeleton;
     gt_array arrays[CLIP_ARRAY_COUNT];
     describe_clip_arrays(clip, NULL, arrays);
-    GT_TRY(gt_section_arrays(section, arrays, CLIP_ARRAY_COUNT, error));
+    int count = gt_section_array_count(section, CLIP_ARRAY_CURVES, CLIP_ARRAY_COUNT);
+    GT_TRY(gt_section_arrays(section, arrays, count, error));
     if (arrays[CLIP_ARRAY_HEAD].count != 1 ||
         arrays[CLIP_ARRAY_ROTATIONS].count != pack->skeleton->group_count)
         return GT_BAD_DATA(error, "the lengths of the clip's arrays do not suit the skeleton");

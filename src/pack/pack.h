@@ -8,6 +8,8 @@
 
 #include <gait/pack.h>
 
+#include <string.h>
+
 /* A section is a list of arrays, in the bytes that a file holds them in. What a pack plays is
  * always read from such bytes, whether it was loaded or built, so both pass the same checks.
  *
@@ -49,6 +51,13 @@ static inline uint64_t gt_pack_align(uint64_t size) {
  * are not validated. */
 gait_status gt_section_arrays(const gt_section *section, gt_array *arrays, int count,
                               gait_error *error);
+
+/* Returns how many arrays to read of a section that has `least`, or `most` if it has grown. */
+static inline int gt_section_array_count(const gt_section *section, int least, int most) {
+    uint32_t count = 0;
+    if (section->size >= sizeof count) memcpy(&count, section->bytes, sizeof count);
+    return count >= (uint32_t)most ? most : least;
+}
 
 #define GT_SKELETON_TAG "SKEL"
 #define GT_CURVE_TAG "CURV"

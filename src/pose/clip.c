@@ -3,6 +3,7 @@
 #include "pose/clip.h"
 #include "core/limits.h"
 #include "pose/checks.h"
+#include "pose/curves.h"
 
 #include <gait/curve.h>
 
@@ -55,7 +56,9 @@ size_t gait_clip_size(const gait_clip *clip) {
            (size_t)clip->skeleton->group_count * sizeof *keys->rotations +
            (size_t)keys->vector_count * sizeof *keys->vectors +
            (size_t)keys->loose_count * sizeof *keys->loose +
-           (size_t)keys->loose_key_count * sizeof *keys->loose_keys;
+           (size_t)keys->loose_key_count * sizeof *keys->loose_keys +
+           (size_t)clip->curve_count * sizeof *clip->curves +
+           (size_t)clip->curve_key_count * sizeof *clip->curve_keys;
 }
 
 int gait_clip_marker_count(const gait_clip *clip) {
@@ -202,6 +205,7 @@ gait_status gt_clip_check(const gait_clip *clip, gait_error *error) {
     GT_TRY(check_clip_vectors(clip, error));
     GT_TRY(check_float_tracks(clip, error));
     GT_TRY(check_clip_markers(clip, error));
+    GT_TRY(gt_clip_check_curves(clip, error));
     return check_clip_footfalls(clip, error);
 }
 

@@ -32,6 +32,16 @@ typedef struct gt_clip_marker {
     float length; /* In seconds; 0 for an instant. It may reach past the clip's end. */
 } gt_clip_marker;
 
+/* A curve is linear between its keys. Of two keys at one time, the second counts from then on. */
+typedef struct gt_curve_key {
+    float time, value;
+} gt_curve_key;
+
+/* The keys of one of the skeleton's curves: a run of `curve_keys`. */
+typedef struct gt_clip_curve {
+    int curve, first, count;
+} gt_clip_curve;
+
 struct gait_clip {
     const gait_skeleton *skeleton;
     double from, to;
@@ -47,6 +57,9 @@ struct gait_clip {
     const gt_clip_marker *markers; /* In order of time. */
     const char *names;             /* The clip's name, then the markers', each zero-terminated. */
     int marker_count, names_size;
+    const gt_clip_curve *curves; /* In the skeleton's order. */
+    const gt_curve_key *curve_keys;
+    int curve_count, curve_key_count;
 };
 
 static inline const gait_motion *gt_clip_motion(const gait_clip *clip) {

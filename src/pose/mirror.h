@@ -23,6 +23,7 @@ struct gait_mirror {
     const gait_skeleton *skeleton;
     const gt_reflection *reflections; /* Indexed by rank. */
     const int *partners;              /* Indexed by joint. */
+    const int *curve_partners;        /* Indexed by curve. One without a twin has itself. */
     gt_vec normal;                    /* The normal of the rest pose's plane of symmetry. */
     bool across_z;
 };

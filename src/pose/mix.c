@@ -3,6 +3,7 @@
 #include "pose/mix.h"
 #include "core/checks.h"
 #include "core/sized.h"
+#include "pose/curves.h"
 
 #include <float.h>
 
@@ -238,10 +239,14 @@ gait_status gait_mask_create(const gait_skeleton *skeleton, const gait_allocator
     if (!skeleton || !mask)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
                        "no skeleton, or no output pointer for the mask");
-    size_t weights = (size_t)skeleton->group_count * GT_LANES * sizeof(float);
+    size_t lanes = (size_t)skeleton->group_count * GT_LANES;
+    size_t weights = (lanes + (size_t)skeleton->curve_count) * sizeof(float);
     owned_mask *owned = gt_alloc(allocator, 1, sizeof *owned + weights);
     if (!owned) return GT_NO_MEMORY(error);
-    owned->mask = (gait_mask){.skeleton = skeleton, .weights = owned->weights};
+    owned->mask = (gait_mask){
+        .skeleton = skeleton, .weights = owned->weights, .curve_weights = owned->weights + lanes};
+    for (int i = 0; i < skeleton->curve_count; i++)
+        owned->mask.curve_weights[i] = 1;
     owned->allocator = gt_allocator(allocator);
     *mask = &owned->mask;
     return GAIT_OK;
@@ -275,6 +280,14 @@ gait_status gait_mask_set_branch(gait_mask *mask, int joint, double weight, gait
     }
     for (int rank = top; rank < skeleton->joint_count; rank++)
         if (weights[rank] == in_branch) weights[rank] = (float)weight;
+    return GAIT_OK;
+}
+
+gait_status gait_mask_set_curve(gait_mask *mask, int curve, double weight, gait_error *error) {
+    if (!mask) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no mask");
+    GT_TRY(gt_skeleton_check_curve(mask->skeleton, curve, error));
+    GT_TRY(gt_check_within(weight, 0, 1, "a mask's weight", error));
+    mask->curve_weights[curve] = (float)weight;
     return GAIT_OK;
 }
 

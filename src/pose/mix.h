@@ -45,7 +45,8 @@ struct gait_mix {
 
 struct gait_mask {
     const gait_skeleton *skeleton;
-    float *weights; /* Indexed by rank, and padded to whole groups. */
+    float *weights;       /* Indexed by rank, and padded to whole groups. */
+    float *curve_weights; /* Indexed by curve. */
     bool model_space;
 };
 

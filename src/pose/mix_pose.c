@@ -1,5 +1,6 @@
 /* Evaluates a mix's pose at the end of a tick. The skeleton is processed in chunks, so that layers
  * and nested mixes fit on the stack and a mix needs no scratch memory. */
+#include "pose/curves.h"
 #include "pose/model_layer.h"
 #include "pose/step.h"
 
@@ -222,4 +223,5 @@ static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
 void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
     if (!mix_plain_clips(mix, pose)) mix_in_chunks(mix, pose);
     if (pose->animated_groups < pose->skeleton->group_count) gt_pose_reset_unanimated(pose);
+    if (pose->skeleton->curve_count > 0) gt_mix_curves(mix, pose);
 }

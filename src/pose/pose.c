@@ -1,5 +1,6 @@
 /* The public pose functions: creation, joint access, sampling one clip, and matrices. */
 #include "pose/checks.h"
+#include "pose/curves.h"
 #include "pose/mix.h"
 #include "pose/sample.h"
 
@@ -39,7 +40,8 @@ gait_status gait_pose_copy(gait_pose *pose, const gait_pose *source, gait_error 
     if (!pose || !source) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
     if (!gt_skeleton_same(pose->skeleton, source->skeleton))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the source is of another skeleton");
-    memmove(pose->groups, source->groups, gt_pose_size(pose->skeleton));
+    memmove(pose->groups, source->groups, gt_pose_joints_size(pose->skeleton));
+    if (pose->skeleton->curve_count > 0) gt_pose_copy_curves(pose, source);
     return GAIT_OK;
 }
 
@@ -96,6 +98,7 @@ gait_status gait_pose_sample(gait_pose *pose, const gait_clip *clip, double time
     } else {
         gt_sample_clip(gt_kernels_of(pose), clip, time, 0, pose->animated_groups, pose->groups);
         gt_pose_reset_unanimated(pose);
+        if (pose->skeleton->curve_count > 0) gt_pose_sample_curves(pose, clip, time);
     }
     return GAIT_OK;
 }

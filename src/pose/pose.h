@@ -19,9 +19,19 @@ struct gait_pose {
     gt_simd_level simd;
 };
 
-/* The bytes of a pose's groups. They hold no pointers, and need only a float's alignment. */
-static inline size_t gt_pose_size(const gait_skeleton *skeleton) {
+/* The bytes of a pose's groups. */
+static inline size_t gt_pose_joints_size(const gait_skeleton *skeleton) {
     return (size_t)skeleton->group_count * sizeof(gt_group);
+}
+
+/* The bytes of a pose: its groups, and then a float for each curve. They hold no pointers, and need
+ * only a float's alignment. */
+static inline size_t gt_pose_size(const gait_skeleton *skeleton) {
+    return gt_pose_joints_size(skeleton) + (size_t)skeleton->curve_count * sizeof(float);
+}
+
+static inline float *gt_pose_curves(const gait_pose *pose) {
+    return (float *)(pose->groups + pose->skeleton->group_count);
 }
 
 /* Returns a full-detail pose over gt_pose_size bytes of the caller's memory, without initialising

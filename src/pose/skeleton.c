@@ -5,6 +5,7 @@
 #include "core/names.h"
 #include "core/simd_target.h"
 #include "pose/checks.h"
+#include "pose/curves.h"
 
 static gait_status check_stored_joint(const gait_skeleton *skeleton, int index, gait_error *error) {
     const gt_joint *joint = &skeleton->joints[index];
@@ -53,8 +54,11 @@ static gt_simd_level widest_simd(void) {
 }
 
 static gait_status derive_rest_groups(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
-    gt_group *rest = GT_ARENA_NEW(arena, gt_group, skeleton->group_count);
+    gt_group *rest = gt_arena_alloc(arena, 1, gt_pose_size(skeleton));
     if (!rest) return GT_NO_MEMORY(error);
+    gait_pose pose = gt_pose_view(skeleton, rest);
+    for (int i = 0; i < skeleton->curve_count; i++)
+        gt_pose_curves(&pose)[i] = skeleton->curves[i].rest;
     for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
         gait_transform lane = GT_TRANSFORM_IDENTITY;
         if (rank < skeleton->joint_count) lane = skeleton->joints[skeleton->links[rank].joint].rest;
@@ -87,6 +91,7 @@ gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_er
     for (int i = 0; i < count; i++)
         GT_TRY(check_stored_joint(skeleton, i, error));
     GT_TRY(check_stored_skins(skeleton, error));
+    GT_TRY(gt_skeleton_finish_curves(skeleton, error));
     GT_TRY(derive_rest_groups(skeleton, arena, error));
     for (int rank = 0; rank < count; rank++)
         slots[rank] = (gt_slot){joint_matrix_offset(links[rank].joint),

@@ -42,6 +42,16 @@ typedef struct gt_skin_run {
     int first, count;
 } gt_skin_run;
 
+/* A named number that clips animate. */
+typedef struct gt_skeleton_curve {
+    int name;          /* An offset into `curve_names`. */
+    int joint, target; /* The mesh's node and the morph target, or both GAIT_NONE. */
+    float rest;
+} gt_skeleton_curve;
+
+/* The largest magnitude of a curve's value. It leaves room for any layer's weight in a float. */
+#define GT_MAX_CURVE_VALUE 1e10F
+
 struct gait_skeleton {
     double height;
     const gt_joint *joints;
@@ -50,14 +60,18 @@ struct gait_skeleton {
     const int *skin_joints;
     const gait_matrix *inverse_binds;
     int joint_count, names_size, skin_count, skin_joint_count;
+    const gt_skeleton_curve *curves;
+    const char *curve_names;
+    int curve_count, curve_names_size;
 
     /* gt_skeleton_finish derives the fields below. */
     int group_count;
-    const gt_group *rest; /* Lanes past the last joint are identities. */
-    const gt_link *links; /* Indexed by rank. */
-    const gt_slot *slots; /* Indexed by rank. */
-    uint64_t signature;   /* The same for skeletons that can share clips and poses. */
-    gt_simd_level simd;   /* The widest instruction set that this processor has. */
+    const gt_group *rest;     /* A whole pose. Lanes past the last joint are identities. */
+    const gt_link *links;     /* Indexed by rank. */
+    const gt_slot *slots;     /* Indexed by rank. */
+    uint64_t signature;       /* The same for skeletons that can share clips and poses. */
+    uint64_t curve_signature; /* The same for skeletons that number their curves alike. */
+    gt_simd_level simd;       /* The widest instruction set that this processor has. */
 };
 
 /* Validates the stored fields, whatever they hold, and derives the others. */

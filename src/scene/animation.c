@@ -20,6 +20,11 @@ void gt_animation_free(const gait_allocator *allocator, gt_animation *animation)
         gt_track_free(allocator, &animation->tracks[i]);
     for (int i = 0; i < animation->marker_count; i++)
         gt_free(allocator, animation->markers[i].name);
+    for (int i = 0; i < animation->curve_count; i++) {
+        gt_free(allocator, animation->curves[i].name);
+        gt_track_free(allocator, &animation->curves[i].track);
+    }
+    gt_free(allocator, animation->curves);
     gt_free(allocator, animation->name);
     gt_free(allocator, animation->tracks);
     gt_free(allocator, animation->markers);
@@ -35,6 +40,10 @@ gait_status gt_animation_copy_annotations(const gait_allocator *allocator,
         const gt_marker *marker = &source->markers[i];
         GT_TRY(gt_animation_add_marker(allocator, copy, marker->name, marker->time, error));
         copy->markers[copy->marker_count - 1].length = marker->length;
+    }
+    for (int i = 0; i < source->curve_count; i++) {
+        const gt_named_curve *curve = &source->curves[i];
+        GT_TRY(gt_animation_add_curve(allocator, copy, curve->name, &curve->track, error));
     }
     return GAIT_OK;
 }
@@ -113,6 +122,23 @@ gait_status gt_animation_add_marker(const gait_allocator *allocator, gt_animatio
     return GAIT_OK;
 }
 
+gait_status gt_animation_add_curve(const gait_allocator *allocator, gt_animation *animation,
+                                   const char *name, const gt_track *track, gait_error *error) {
+    gt_named_curve *curves = gt_grow(allocator, animation->curves, &animation->curve_capacity,
+                                     animation->curve_count + 1, sizeof *curves);
+    if (!curves) return GT_NO_MEMORY(error);
+    animation->curves = curves;
+    gt_named_curve *added = &curves[animation->curve_count];
+    GT_TRY(gt_track_copy(allocator, track, &added->track, error));
+    added->name = gt_copy_text(allocator, name);
+    if (!added->name) {
+        gt_track_free(allocator, &added->track);
+        return GT_NO_MEMORY(error);
+    }
+    animation->curve_count++;
+    return GAIT_OK;
+}
+
 gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_animation *animation,
                                        const gt_footfalls *footfalls, gait_error *error) {
     gt_footfalls copy = {0};
@@ -132,12 +158,14 @@ gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_anima
 }
 
 void gt_animation_range(const gt_animation *animation, double *from, double *to) {
-    *from = animation->track_count > 0 ? animation->tracks[0].times[0] : 0;
-    *to = *from;
-    for (int i = 0; i < animation->track_count; i++) {
-        const gt_track *track = &animation->tracks[i];
-        *from = gt_min(*from, track->times[0]);
-        *to = gt_max(*to, track->times[track->count - 1]);
+    bool has_tracks = animation->track_count > 0;
+    *from = 0;
+    *to = 0;
+    for (int i = 0; i < (has_tracks ? animation->track_count : animation->curve_count); i++) {
+        const gt_track *track = has_tracks ? &animation->tracks[i] : &animation->curves[i].track;
+        double last = track->times[track->count - 1];
+        *from = i == 0 ? track->times[0] : gt_min(*from, track->times[0]);
+        *to = i == 0 ? last : gt_max(*to, last);
     }
 }
 
@@ -145,6 +173,8 @@ gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *anim
                              float to, gait_error *error) {
     for (int i = 0; i < animation->track_count; i++)
         GT_TRY(gt_track_cut(allocator, &animation->tracks[i], from, to, error));
+    for (int i = 0; i < animation->curve_count; i++)
+        GT_TRY(gt_track_cut(allocator, &animation->curves[i].track, from, to, error));
     int kept = 0;
     for (int i = 0; i < animation->marker_count; i++) {
         gt_marker marker = animation->markers[i];
@@ -163,14 +193,18 @@ gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *anim
     return GAIT_OK;
 }
 
+static void restart_track(gt_track *track, double start) {
+    for (int key = 0; key < track->count; key++)
+        track->times[key] = (float)(track->times[key] - start);
+    track->edited = true;
+}
+
 void gt_animation_restart(gt_animation *animation, double start) {
     if (start == 0) return;
-    for (int i = 0; i < animation->track_count; i++) {
-        gt_track *track = &animation->tracks[i];
-        for (int key = 0; key < track->count; key++)
-            track->times[key] = (float)(track->times[key] - start);
-        track->edited = true;
-    }
+    for (int i = 0; i < animation->track_count; i++)
+        restart_track(&animation->tracks[i], start);
+    for (int i = 0; i < animation->curve_count; i++)
+        restart_track(&animation->curves[i].track, start);
     for (int i = 0; i < animation->marker_count; i++)
         animation->markers[i].time -= start;
     /* The cast is safe: the animation owns them. */

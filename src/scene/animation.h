@@ -13,11 +13,19 @@ typedef struct gt_marker {
     double length; /* In seconds; 0 for an instant. */
 } gt_marker;
 
+/* A curve that no channel of the source file holds. Its track is one float wide. */
+typedef struct gt_named_curve {
+    char *name;
+    gt_track track;
+} gt_named_curve;
+
 typedef struct gt_animation {
     char *name;
     gt_track *tracks; /* At most one for each property of a node. */
     gt_marker *markers;
     int track_count, track_capacity, marker_count, marker_capacity;
+    gt_named_curve *curves; /* Of two with one name, the later counts. */
+    int curve_count, curve_capacity;
     gt_stored_motion *stored; /* The root motion that gait_extract took out, or NULL. */
     gt_footfalls footfalls;   /* Those that gait_extract found. Empty for other animations. */
     gait_looping looping;
@@ -56,6 +64,10 @@ void gt_animation_drop(const gait_allocator *allocator, gt_animation *animation,
 gait_status gt_animation_add_marker(const gait_allocator *allocator, gt_animation *animation,
                                     const char *name, double time, gait_error *error);
 
+/* Appends a copy of a name and of a track that is one float wide. */
+gait_status gt_animation_add_curve(const gait_allocator *allocator, gt_animation *animation,
+                                   const char *name, const gt_track *track, gait_error *error);
+
 /* Appends copies of another animation's markers and named curves: all that it carries for gameplay,
  * whatever the skeleton. */
 gait_status gt_animation_copy_annotations(const gait_allocator *allocator,
@@ -66,7 +78,8 @@ gait_status gt_animation_copy_annotations(const gait_allocator *allocator,
 gait_status gt_animation_set_footfalls(const gait_allocator *allocator, gt_animation *animation,
                                        const gt_footfalls *footfalls, gait_error *error);
 
-/* Gives the times of the earliest and latest keys of all tracks, or zeros if there are none. */
+/* Gives the times of the earliest and latest keys of all tracks. Without tracks it uses the named
+ * curves, and without those it gives zeros. */
 void gt_animation_range(const gt_animation *animation, double *from, double *to);
 
 /* Trims every track, curve and marker to [from, to], and removes the markers outside it. Times are
@@ -74,7 +87,8 @@ void gt_animation_range(const gt_animation *animation, double *from, double *to)
 gait_status gt_animation_cut(const gait_allocator *allocator, gt_animation *animation, float from,
                              float to, gait_error *error);
 
-/* Shifts keys, markers, footfalls and the stored motion in time, so that `start` becomes 0. */
+/* Shifts keys, curves, markers, footfalls and the stored motion in time, so that `start` becomes 0.
+ */
 void gt_animation_restart(gt_animation *animation, double start);
 
 /* Appends a track that has one constant value from `from` to `to`. */

@@ -17,6 +17,7 @@ gait_status gait_scene_create(const gait_allocator *allocator, gait_scene **scen
     *scene = gt_alloc(allocator, 1, sizeof **scene);
     if (!*scene) return GT_NO_MEMORY(error);
     (*scene)->allocator = gt_allocator(allocator);
+    (*scene)->arena = gt_arena_make(allocator);
     return GAIT_OK;
 }
 
@@ -45,6 +46,7 @@ void gait_scene_destroy(gait_scene *scene) {
     gt_free(allocator, scene->meshes);
     gt_free(allocator, scene->animations);
     gt_free(allocator, scene->notices);
+    gt_arena_free(&scene->arena);
     gt_free(allocator, scene);
 }
 

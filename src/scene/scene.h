@@ -27,6 +27,12 @@ typedef struct gt_mesh {
     int count, node, skin;
 } gt_mesh;
 
+/* The morph targets of a node's mesh, in order. */
+typedef struct gt_morph_set {
+    const gt_curve_target *targets;
+    int count;
+} gt_morph_set;
+
 /* The source document, which holds all that the scene does not. It is opaque to everything but the
  * format that loaded it. */
 typedef struct gt_origin {
@@ -46,6 +52,10 @@ struct gait_scene {
     int node_count, skin_count, mesh_count, animation_count, notice_count;
     int node_capacity, skin_capacity, mesh_capacity, animation_capacity, notice_capacity;
     gt_origin origin;
+    /* By node, for the first `morph_set_count` nodes: see gt_scene_morphs. */
+    const gt_morph_set *morph_sets;
+    int morph_set_count;
+    gt_arena arena; /* Holds the morph sets and all curve targets. */
 };
 
 /* Recomputes `order` after parents have changed. Fails on a cycle, or if the hierarchy is too

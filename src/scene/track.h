@@ -16,6 +16,13 @@ enum {
     GT_OTHER_PROPERTY = 3
 };
 
+/* What one animated number stands for, if it is no part of a transform. */
+typedef struct gt_curve_target {
+    const char *name;
+    int node, morph; /* The mesh's node and the index of its morph target, or both GAIT_NONE. */
+    float rest;
+} gt_curve_target;
+
 typedef struct gt_track {
     float *times;
     float *values;
@@ -26,6 +33,8 @@ typedef struct gt_track {
     gait_interpolation interpolation;
     int origin;  /* The index of its channel in the source file's animation, or GAIT_NONE. */
     bool edited; /* Whether its keys differ from that channel's. */
+    /* For GT_OTHER_PROPERTY: a target for each float of a value, or NULL. The scene owns them. */
+    const gt_curve_target *curves;
 } gt_track;
 
 static inline int gt_property_width(int property) {

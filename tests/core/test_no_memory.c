@@ -62,6 +62,8 @@ static gait_scene *make_scene(const gait_allocator *allocator) {
     INSIST(gait_scene_add_animation(scene, "take", NULL, &failure));
     INSIST(gait_scene_set_track(scene, 0, &track, &failure));
     INSIST(gait_scene_add_marker(scene, 0, "step", 0.25, &failure));
+    INSIST(gait_scene_add_marker_range(scene, 0, "hit", 0.125, 0.25, &failure));
+    INSIST(gait_scene_set_curve(scene, 0, "grip", &track, &failure));
     INSIST(gait_scene_rename_animation(scene, 0, "walk", &failure));
     return scene;
 }
@@ -138,8 +140,8 @@ static void add_nodes(gait_graph *graph) {
     static const hero_clip CLIPS[] = {HERO_WALK, HERO_RUN, HERO_STRAFE_LEFT, HERO_JUMP};
     gait_play_options play;
     gait_play_options_init(&play, sizeof play);
-    play.markers = &(gait_marker){"step", 0.1, 0};
-    play.marker_count = 1;
+    play.markers = (gait_marker[]){{"step", 0.1, 0}, {"hit", 0.2, 0.1}};
+    play.marker_count = 2;
     gait_picker_options pick;
     gait_picker_options_init(&pick, sizeof pick);
     pick.marker = "stop";
@@ -159,6 +161,15 @@ static void add_nodes(gait_graph *graph) {
     INSIST(gait_graph_add_leash(graph, 0.1, 0.1, NULL, &failure));
     INSIST(gait_graph_add_leg_warp(graph, legs, NULL, NULL, &failure));
     INSIST(gait_graph_add_foot_lock(graph, legs, NULL, &failure));
+    const gait_skeleton *skeleton = gait_clip_skeleton(rig_hero(HERO_WALK));
+    gait_reach_options reach;
+    gait_reach_options_init(&reach, sizeof reach);
+    reach.hand = HERO_LEFT_HAND;
+    INSIST(gait_graph_add_reach(graph, skeleton, &reach, NULL, &failure));
+    gait_look_options look;
+    gait_look_options_init(&look, sizeof look);
+    look.head = HERO_HEAD;
+    INSIST(gait_graph_add_look_at(graph, skeleton, &look, NULL, &failure));
 }
 
 static gait_status graph_job(const gait_allocator *allocator, void *context) {

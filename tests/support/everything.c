@@ -50,6 +50,20 @@ static void add_matchers(void) {
     }
 }
 
+static int looking, reaching;
+
+static void add_aiming(void) {
+    const gait_skeleton *skeleton = gait_clip_skeleton(rig_hero(HERO_WALK));
+    gait_look_options look;
+    gait_look_options_init(&look, sizeof look);
+    look.head = HERO_HEAD;
+    assert_ok(gait_graph_add_look_at(rig_graph, skeleton, &look, &looking, &failure));
+    gait_reach_options reach;
+    gait_reach_options_init(&reach, sizeof reach);
+    reach.hand = HERO_LEFT_HAND;
+    assert_ok(gait_graph_add_reach(rig_graph, skeleton, &reach, &reaching, &failure));
+}
+
 static void make_graph(void) {
     make_assets();
     rig_begin(RIG_INERTIALIZE);
@@ -64,11 +78,14 @@ static void make_graph(void) {
     add_matchers();
     next_play.wrap = GAIT_WRAP_ONCE;
     next_play.axes[GAIT_AXIS_Y] = GAIT_AXIS_FORWARD;
+    next_play.markers = &(gait_marker){"airborne", 0.9, 0.5};
+    next_play.marker_count = 1;
     nodes.jump = rig_clip(nodes.shots, rig_hero(HERO_JUMP));
     assert_ok(gait_graph_add_motion_warp(rig_graph, nodes.jump, NULL, &nodes.warp, &failure));
     assert_ok(gait_graph_add_leash(rig_graph, 0.15, 0.3, &nodes.leash, &failure));
     assert_ok(gait_graph_add_leg_warp(rig_graph, legs, NULL, NULL, &failure));
     assert_ok(gait_graph_add_foot_lock(rig_graph, legs, NULL, &failure));
+    add_aiming();
     rig_finish();
 }
 
@@ -184,6 +201,9 @@ static gait_status steer(game *self) {
         return gait_mover_set_velocity(mover, any_offset(self, 2), &failure);
     case 16:
         return gait_character_inertialize(c, fabs(amount) / 4, &failure);
+    case 17:
+        return gait_character_aim(c, child % 2 ? looking : reaching, place.position,
+                                  fabs(amount) / 2, 0.2, &failure);
     default:
         return choice < 6 ? steer_matchers(self, choice) : GAIT_OK;
     }

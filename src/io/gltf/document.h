@@ -149,7 +149,12 @@ gait_status gt_read_accessors(gt_document *document, gait_error *error);
 gait_status gt_read_nodes(gt_document *document, gait_scene *scene, gait_error *error);
 gait_status gt_read_skins(gt_document *document, gait_scene *scene, gait_error *error);
 gait_status gt_read_meshes(gt_document *document, gait_scene *scene, gait_error *error);
+gait_status gt_read_morphs(gt_document *document, gait_scene *scene, gait_error *error);
 gait_status gt_read_animations(gt_document *document, gait_scene *scene, gait_error *error);
+
+/* Sets the `curves` of a channel's track that transforms no node, if its target is known. */
+gait_status gt_read_channel_curves(const gt_json *channel, gait_scene *scene, gt_track *track,
+                                   gait_error *error);
 
 /* Decodes a compressed view, without applying its filter. */
 gait_status gt_meshopt_decode(gt_arena *arena, const gt_meshopt *meshopt, unsigned char **bytes,

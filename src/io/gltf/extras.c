@@ -1,10 +1,12 @@
 /* Reads and writes gaitRootMotion and gaitClip, the extras in which an animation keeps its
- * extracted motion, looping, markers and footfalls. A sidecar holds the same objects. */
+ * extracted motion, looping, markers, named curves and footfalls. A sidecar holds the same objects.
+ */
 #include "io/gltf/extras.h"
 
 #include "core/limits.h"
 #include "io/gltf/document.h"
 #include "io/gltf/gltf.h"
+#include "scene/curves.h"
 
 #include <string.h>
 
@@ -161,6 +163,36 @@ static gait_status read_markers(extras_reader *reader, const gt_json *json, gait
     return GAIT_OK;
 }
 
+/* Reads a required array of exactly `count` numbers. */
+static gait_status read_floats(extras_reader *reader, const gt_json *json, const char *key,
+                               size_t count, const float **floats, gait_error *error) {
+    double *numbers = GT_ARENA_NEW(&reader->scratch, double, count);
+    float *narrowed = GT_ARENA_NEW(&reader->scratch, float, count);
+    if (!numbers || !narrowed) return GT_NO_MEMORY(error);
+    GT_TRY(gt_json_numbers(json, key, GT_REQUIRED, numbers, count, error));
+    for (size_t i = 0; i < count; i++)
+        narrowed[i] = (float)numbers[i];
+    *floats = narrowed;
+    return GAIT_OK;
+}
+
+static gait_status read_curve(extras_reader *reader, const gt_json *json, gait_error *error) {
+    const gt_json *name;
+    const float *times, *values;
+    int word = GAIT_INTERPOLATION_LINEAR;
+    int count = gt_json_count(gt_json_get(json, "times"));
+    GT_TRY(gt_json_member(json, "name", GT_JSON_STRING, GT_REQUIRED, &name, error));
+    GT_TRY(gt_json_word(json, "interpolation", GT_OPTIONAL, gt_interpolation_words,
+                        GT_COUNT(gt_interpolation_words), &word, error));
+    size_t stride = word == GAIT_INTERPOLATION_CUBIC ? 3 : 1;
+    GT_TRY(read_floats(reader, json, "times", (size_t)count, &times, error));
+    GT_TRY(read_floats(reader, json, "values", stride * (size_t)count, &values, error));
+    gt_track track = gt_curve_track(times, values, count, (gait_interpolation)word);
+    GT_TRY(gt_json_within(gt_track_check(&track, error), json, error));
+    return gt_animation_add_curve(&reader->scene->allocator, reader->animation, name->text, &track,
+                                  error);
+}
+
 static gait_status read_contact(extras_reader *reader, const gt_json *json, gt_contact *contact,
                                 gait_error *error) {
     double p[3] = {0, 0, 0};
@@ -201,6 +233,10 @@ static gait_status read_clip(extras_reader *reader, const gt_json *json, gait_er
     if (loops)
         reader->animation->looping = gt_json_is_true(loops) ? GAIT_LOOPING_YES : GAIT_LOOPING_NO;
     GT_TRY(read_markers(reader, json, error));
+    gt_json_list curves;
+    GT_TRY(gt_json_objects(&reader->scratch, json, "curves", &curves, error));
+    for (int i = 0; i < curves.count; i++)
+        GT_TRY(read_curve(reader, curves.items[i], error));
     return read_footfalls(reader, json, error);
 }
 
@@ -312,6 +348,16 @@ static void write_footfalls(gt_tree *tree, const gait_scene *scene, const gt_foo
     gt_tree_set_list(tree, clip, "footfalls", falls);
 }
 
+gt_tree_node *gt_curve_extra(gt_tree *tree, const char *name, const gt_track *track) {
+    gt_tree_node *json = gt_tree_object(tree);
+    gt_tree_set_text(tree, json, "name", name);
+    gt_tree_set_text(tree, json, "interpolation", gt_interpolation_words[track->interpolation]);
+    gt_tree_set(tree, json, "times", gt_tree_floats(tree, track->times, track->count));
+    gt_tree_set(tree, json, "values",
+                gt_tree_floats(tree, track->values, track->count * gt_track_stride(track)));
+    return json;
+}
+
 static void write_clip(gt_tree *tree, const gait_scene *scene, const gt_animation *animation,
                        gt_tree_node *clip) {
     gt_tree_set_whole(tree, clip, "version", GT_EXTRAS_VERSION);
@@ -329,12 +375,17 @@ static void write_clip(gt_tree *tree, const gait_scene *scene, const gt_animatio
             gt_tree_set(tree, json, "length", gt_tree_double(tree, animation->markers[i].length));
     }
     gt_tree_set_list(tree, clip, "markers", markers);
+    gt_tree_node *curves = gt_tree_array(tree);
+    for (int i = 0; i < animation->curve_count; i++)
+        gt_tree_push(tree, curves,
+                     gt_curve_extra(tree, animation->curves[i].name, &animation->curves[i].track));
+    gt_tree_set_list(tree, clip, "curves", curves);
     write_footfalls(tree, scene, &animation->footfalls, clip);
 }
 
 static bool has_clip_data(const gt_animation *animation) {
     return animation->looping != GAIT_LOOPING_AUTO || animation->marker_count > 0 ||
-           animation->footfalls.contact_count > 0;
+           animation->curve_count > 0 || animation->footfalls.contact_count > 0;
 }
 
 static void write_motion_and_clip(gt_tree *tree, const gait_scene *scene,

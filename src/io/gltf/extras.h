@@ -13,7 +13,8 @@
 
 enum { GT_EXTRAS_VERSION = 1 };
 
-/* Reads an animation's stored motion, looping, markers and footfalls. Its tracks must be loaded. */
+/* Reads an animation's stored motion, looping, markers, curves and footfalls. Its tracks must be
+ * loaded. */
 gait_status gt_read_extras(const gt_json *extras, gait_scene *scene, gt_animation *animation,
                            gait_error *error);
 
@@ -21,6 +22,9 @@ gait_status gt_read_extras(const gt_json *extras, gait_scene *scene, gt_animatio
  * the flutter3d extra to write, or NULL. */
 void gt_write_extras(gt_tree *tree, const gait_scene *scene, const gt_animation *animation,
                      gt_tree_node *flutter, gt_tree_node *json);
+
+/* Returns an item of gaitClip's "curves", for a track that is one float wide. */
+gt_tree_node *gt_curve_extra(gt_tree *tree, const char *name, const gt_track *track);
 
 /* Converts flutter3d's extra into the animation's stored motion. */
 gait_status gt_read_flutter(const gt_json *json, gait_scene *scene, gt_animation *animation,

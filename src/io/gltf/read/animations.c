@@ -117,12 +117,14 @@ static gait_status find_width(const gt_document *document, const gt_sampler *sam
 }
 
 static gait_status read_track(gt_document *document, const gt_source_animation *source, int channel,
-                              const gait_allocator *allocator, gt_animation *animation,
-                              gait_error *error) {
+                              gait_scene *scene, gt_animation *animation, gait_error *error) {
+    const gait_allocator *allocator = &scene->allocator;
     const gt_sampler *sampler = &source->samplers[source->channels[channel].sampler];
     gt_track track = {.interpolation = sampler->interpolation, .origin = channel};
     GT_TRY(read_target(document, &source->channels[channel], &track, error));
     GT_TRY(find_width(document, sampler, &track, error));
+    if (track.property == GT_OTHER_PROPERTY)
+        GT_TRY(gt_read_channel_curves(source->channels[channel].json, scene, &track, error));
     size_t keys = document->accessors[sampler->input].count;
     GT_TRY(gt_track_alloc(allocator, &track, (int)keys, error));
     GT_TRY(gt_animation_append(allocator, animation, &track, error));
@@ -167,7 +169,7 @@ static gait_status read_animation(gt_document *document, int index, gait_scene *
                                 source->channel_count, sizeof *animation->tracks);
     if (!animation->tracks) return GT_NO_MEMORY(error);
     for (int channel = 0; channel < source->channel_count; channel++)
-        GT_TRY(read_track(document, source, channel, &scene->allocator, animation, error));
+        GT_TRY(read_track(document, source, channel, scene, animation, error));
     for (int i = 0; i < animation->track_count; i++)
         source->starts_early |= animation->tracks[i].times[0] < 0;
     GT_TRY(override_duplicates(source->channels, scene, index, seen, error));

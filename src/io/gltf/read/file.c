@@ -153,6 +153,7 @@ gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *e
     GT_TRY(gt_read_accessors(document, error));
     GT_TRY(gt_read_nodes(document, scene, error));
     GT_TRY(gt_read_skins(document, scene, error));
+    GT_TRY(gt_read_morphs(document, scene, error));
     GT_TRY(gt_read_animations(document, scene, error));
     GT_TRY(gt_read_meshes(document, scene, error));
     GT_TRY(check_extensions(document->json, scene, error));

@@ -83,6 +83,10 @@ static int write_times(gt_writer *writer, const gt_track *track, recent_times *r
     return accessor;
 }
 
+static bool holds_morph_weights(const gt_track *track) {
+    return track->curves && track->curves->node != GAIT_NONE;
+}
+
 /* Sets a sampler's input, output and interpolation from an edited track. `source_output` is the
  * source's output accessor if the track transforms no node, and otherwise NULL. */
 static void write_keys(gt_writer *writer, gt_tree_node *sampler, const gt_track *track,
@@ -101,7 +105,7 @@ static void write_keys(gt_writer *writer, gt_tree_node *sampler, const gt_track 
     if (!keys.times || !keys.values) return;
     separate_equal_times(keys.times, keys.count);
     if (keys.property == GAIT_PROPERTY_ROTATION) normalise(&keys);
-    int width = source_output ? source_output->width : keys.width;
+    int width = source_output ? source_output->width : holds_morph_weights(track) ? 1 : keys.width;
     gt_numbers values = {keys.values, floats / (size_t)width, width, GT_FLOAT, 0, false};
     if (source_output) keep_integers(writer, &keys, source_output, &values);
     gt_slots_link(tree, &writer->accessors, sampler, "input", write_times(writer, &keys, recent));
@@ -202,7 +206,7 @@ static void add_channel(clip_writer *clip, const gt_track *track, int index) {
     gt_tree *tree = &clip->writer->tree;
     const gt_gltf_channel *source = channel_of(clip, track);
     /* The target is in another file. */
-    if (!source && track->property == GT_OTHER_PROPERTY) return;
+    if (!source && track->property == GT_OTHER_PROPERTY && !holds_morph_weights(track)) return;
     if (is_left_out(clip, track)) return;
     const sampler_plan *plan = source ? &clip->plans[source->sampler] : NULL;
     bool has_sampler = plan && (plan->state == REWRITTEN ? plan->track == index : !track->edited);
@@ -213,21 +217,31 @@ static void add_channel(clip_writer *clip, const gt_track *track, int index) {
     gt_tree_node *json =
         gt_tree_push(tree, clip->channels, gt_tree_copy(tree, source ? source->json : NULL));
     gt_tree_set_whole(tree, json, "sampler", sampler);
-    if (track->property != GT_OTHER_PROPERTY) write_target(clip, track, json);
+    if (track->property != GT_OTHER_PROPERTY) {
+        write_target(clip, track, json);
+    } else if (!source) {
+        gt_tree_node *target = gt_tree_open(tree, json, "target", GT_JSON_OBJECT);
+        gt_tree_set_whole(tree, target, "node", track->curves->node);
+        gt_tree_set_text(tree, target, "path", "weights");
+    }
 }
 
 /* glTF requires every animation to have a channel, so an empty one gets a single key at the rest
- * pose. */
+ * pose. If it has named curves, two keys give it their length. */
 static void add_rest_channel(clip_writer *clip) {
     const gait_scene *scene = clip->writer->scene;
     for (int node = 0; node < scene->node_count; node++) {
         if (gt_tree_get(gt_tree_at(gt_tree_get(clip->writer->root, "nodes"), node), "matrix"))
             continue;
-        float time = 0;
+        double from = 0;
+        double to = 0;
+        if (clip->animation->curve_count > 0) gt_animation_range(clip->animation, &from, &to);
+        float times[] = {(float)from, (float)to};
         gait_vec3 position = scene->nodes[node].rest.translation;
-        gt_track still = {.times = &time,
-                          .values = (float *)&position,
-                          .count = 1,
+        gait_vec3 positions[] = {position, position};
+        gt_track still = {.times = times,
+                          .values = (float *)positions,
+                          .count = to > from ? 2 : 1,
                           .width = 3,
                           .node = node,
                           .origin = GAIT_NONE};
