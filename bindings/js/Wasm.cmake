@@ -63,7 +63,6 @@ add_custom_command(OUTPUT ${wasm}
 # wasm/convert stands in for the operating system, zlib and meshoptimizer.
 file(GLOB glue CONFIGURE_DEPENDS RELATIVE ${root} wasm/convert/*.c)
 set(convert_sources ${library_sources} ${glue} bindings/js/wasm/glue.c)
-list(FILTER convert_sources EXCLUDE REGEX "^src/io/(isolate|fbx/assimp/)")
 set(stand_ins ${CMAKE_CURRENT_SOURCE_DIR}/wasm/convert/include)
 foreach(source IN LISTS convert_sources)
   set(flags -O2 -I${stand_ins})

@@ -58,7 +58,7 @@ test('meshopt data and UTF-16 text are decoded', async () => {
 
 // The demo character is made to walk 1.4 m in a second.
 test('figures and notices come back as data', async () => {
-  const config = { version: 1, clips: [{ match: 'walk', name: 'stroll' }, { match: 'wlak' }] };
+  const config = { version: 1, clips: [{ clip: 'walk', name: 'stroll' }, { clip: 'wlak' }] };
   const { figures, messages } = await convert({ kind: 'pack', inputs, config });
   const walk = figures.clips.find(({ name }) => name === 'stroll') ?? assert.fail();
   assertNear(walk.summary.pathLength / walk.summary.duration, 1.4, 0.01);

@@ -1,15 +1,16 @@
 /** Characters, which play a graph and move an actor, alone or in a crowd. See gait/character.h. */
+import { Controller, type Locomotion, type Style } from './controller.ts';
 import type { Graph } from './graph.ts';
 import { withCallbacks, type Ground, type Physics } from './host.ts';
-import { MATRIX_FLOATS, type Delta, type Place, type Vector } from './math.ts';
+import { MATRIX_FLOATS, refuseOthers, type Delta, type Place, type Vector } from './math.ts';
 import { call, callFor } from './native/call.ts';
 import { GAIT_AUTO, GAIT_NONE, type Enums, type Inputs, type Outputs } from './native/generated.ts';
-import { allocate, copyIn, floatsAt, GaitError, heap, scoped } from './native/memory.ts';
+import { allocate, bytesAt, copyIn, floatsAt, GaitError, heap, scoped } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
 import type { Memory, Pointer } from './native/types.ts';
-import { structVariable } from './native/values.ts';
+import { intVariable, pointerField, structVariable } from './native/values.ts';
 import type { Skeleton } from './pack.ts';
-import type { Pose } from './pose.ts';
+import type { AxisMode, Pose } from './pose.ts';
 
 /**
  * What root motion does to the actor: nothing (`ignore`), move it without collisions (`translate`),
@@ -19,10 +20,32 @@ export type Mode = Enums['gait_mode'];
 
 export type CharacterEvent = Outputs['gait_event'];
 
+/** The simulation's `state`, which the path depends on, or the `history` that posing remembers. */
+export type Block = Enums['gait_block'];
+
+/** A host's coordinates: a character's axes in them, and their units in one of the clips'. */
+export interface Space {
+  up: Vector;
+  forward: Vector;
+  leftHanded?: boolean;
+  unit?: number;
+}
+
+export interface MoverOptions extends Pick<Inputs['gait_mover_options'], 'mode' | 'physicsFirst'> {
+  /** The space of all places, velocities and rays. Default: glTF's. */
+  space?: Space;
+}
+
+function spaceStruct({ up, forward, leftHanded = false, unit = 1, ...others }: Space) {
+  refuseOthers(others);
+  return callFor('gait_space_make', up, forward, leftHanded, unit);
+}
+
 /** One playing instance of a graph. Whatever you set takes effect at the start of the next tick. */
 export class Character extends Owned<'gait_character'> {
-  constructor(graph: Graph) {
-    super(callFor('gait_character_create', graph), 'gait_character_destroy', graph);
+  constructor(source: Graph | Controller) {
+    const graph = source instanceof Controller ? call('gait_controller_graph', source) : source;
+    super(callFor('gait_character_create', graph), 'gait_character_destroy', source);
   }
 
   /** @internal */
@@ -34,6 +57,62 @@ export class Character extends Owned<'gait_character'> {
   tick(dt: number, physics?: Physics): void {
     withCallbacks({ physics }, (pointers) => {
       call('gait_character_tick', this, dt, pointers.physics);
+    });
+  }
+
+  /** The first half of `tick`, for physics that runs at its own rate. */
+  animate(dt: number): void {
+    call('gait_character_animate', this, dt);
+  }
+
+  /** The second half of `tick`: one step of physics, which takes its part of the root motion. */
+  move(dt: number, physics?: Physics): void {
+    withCallbacks({ physics }, (pointers) => {
+      call('gait_mover_move', this.mover, dt, pointers.physics);
+    });
+  }
+
+  /** With a controller: sets the wanted velocity. With a `facing`, it strafes or turns on the spot. */
+  steer(velocity: Vector, facing?: Vector): void {
+    call('gait_character_steer', this, velocity, facing);
+  }
+
+  /**
+   * With a controller: steers along straight lines, and stops on the last point. Call it before each
+   * tick. `next` is the point that it is heading for: start at 0, and pass back what is returned,
+   * which is the number of points on arrival.
+   */
+  follow(points: readonly Vector[], speed: number, next: number): number {
+    return scoped(() => {
+      const index = intVariable(next);
+      const numbers = new Float64Array(points.flatMap(({ x, y, z }) => [x, y, z]));
+      call('gait_character_follow', this, numbers, points.length, speed, index);
+      return index.read();
+    });
+  }
+
+  /** With a controller: jumps to a height, unless it is in the air. */
+  jump(height: number): void {
+    call('gait_character_jump', this, height);
+  }
+
+  /** With a controller: changes how clips are chosen. */
+  setStyle(style: Style): void {
+    call('gait_character_set_style', this, style);
+  }
+
+  /** With a controller: turns foot locking on or off. */
+  lockFeet(lock: boolean): void {
+    call('gait_character_lock_feet', this, lock);
+  }
+
+  /** With a controller: what it is doing. */
+  locomotion(): Locomotion {
+    return scoped(() => {
+      const found = structVariable('gait_locomotion');
+      call('gait_character_locomotion', this, found);
+      const clip = pointerField('gait_locomotion', found, 'clip') as Pointer<'gait_clip'>;
+      return { ...found.read(), clipName: call('gait_clip_name', clip) };
     });
   }
 
@@ -87,6 +166,32 @@ export class Character extends Owned<'gait_character'> {
     call('gait_mover_set_velocity', this.mover, velocity);
   }
 
+  /** Sets the character's size relative to its clips. Root motion scales with it. */
+  setScale(scale: number): void {
+    call('gait_mover_set_scale', this.mover, scale);
+  }
+
+  /** Puts the actor at the origin, at rest, with these options. */
+  resetMover({ space, ...options }: MoverOptions = {}): void {
+    call('gait_mover_reset', this.mover, { ...options, space: space && spaceStruct(space) });
+  }
+
+  /** Sets a motion warp's target or a leash's capsule, in the world. Without one, clears it. */
+  setTarget(node: number, target?: Place): void {
+    call('gait_character_set_target', this, node, target);
+  }
+
+  /** A copy of all that the character remembers, for rollback, replays or the network. */
+  snapshot(block: Block = 'state'): Uint8Array {
+    const size = call('gait_character_block_size', this, block);
+    return bytesAt(call('gait_character_block', this, block), size).slice();
+  }
+
+  /** Goes back to a snapshot of a character of the same graph. Other bytes are refused. */
+  restore(snapshot: Uint8Array, block: Block = 'state'): void {
+    call('gait_character_restore', this, block, snapshot, snapshot.length);
+  }
+
   /** Fades the weight of a child of a blend node. */
   setWeight(node: number, weight: number, seconds = 0): void {
     call('gait_character_set_weight', this, node, weight, seconds);
@@ -105,6 +210,21 @@ export class Character extends Owned<'gait_character'> {
   /** Starts a switch's transition to this child, or fires this one-shot. */
   play(node: number, seconds: number = GAIT_AUTO): void {
     call('gait_character_play', this, node, seconds);
+  }
+
+  /** Fades a one-shot out early. */
+  stop(shot: number, seconds: number = GAIT_AUTO): void {
+    call('gait_character_stop', this, shot, seconds);
+  }
+
+  /** Smooths a discontinuity in the next tick, such as a seek. See the graph's option `inertialize`. */
+  inertialize(seconds: number): void {
+    call('gait_character_inertialize', this, seconds);
+  }
+
+  /** Sets what happens to a player's root motion along one axis. */
+  setAxis(player: number, axis: Enums['gait_axis'], mode: AxisMode): void {
+    call('gait_character_set_axis', this, player, axis, mode);
   }
 
   /** Sets a distance node's distance to its marker or, for a loop, the distance of the next tick. */
@@ -146,8 +266,9 @@ export class Crowd extends Owned<'gait_worker'> {
   constructor(
     skeleton: Skeleton,
     readonly characters: readonly Character[],
-    { skin = GAIT_NONE, inWorld = true }: CrowdOptions = {},
+    { skin = GAIT_NONE, inWorld = true, ...others }: CrowdOptions = {},
   ) {
+    refuseOthers(others);
     if (new Set(characters).size < characters.length)
       throw new GaitError('argument', 'a character is in the crowd twice');
     const pointers = Int32Array.from(characters, (character) => character.pointer);

@@ -1,6 +1,9 @@
 /** The animation graph: what a character can play, and how that blends. See gait/graph.h. */
+import type { Controller } from './controller.ts';
 import type { Curve, DistanceOptions } from './distance.ts';
 import type { Legs } from './legs.ts';
+import type { Mask } from './mask.ts';
+import { refuseOthers } from './math.ts';
 import type { Database, MatchingOptions } from './matching.ts';
 import { call, callFor } from './native/call.ts';
 import type { Enums } from './native/generated.ts';
@@ -10,7 +13,12 @@ import type { Clip } from './pack.ts';
 
 export type GraphOptions = Options<'gait_graph_options'>;
 export type PlayOptions = Omit<Options<'gait_play_options'>, 'markerCount'>;
-export type AttachOptions = Options<'gait_attach_options'>;
+export type AttachOptions = Options<'gait_attach_options'> & {
+  /** Confines a layer or a shot to some joints. */
+  mask?: Mask;
+};
+export type MotionWarpOptions = Options<'gait_warp_options'>;
+export type LegWarpOptions = Options<'gait_leg_warp_options'>;
 
 /** A node, or a node with the options that attach it to its parent. */
 export type Child = number | ({ node: number } & AttachOptions);
@@ -33,12 +41,18 @@ export class Graph extends Owned<'gait_graph'> {
   }
 
   /** Adds a weighted blend. See `Character.setWeight`. */
-  blend(children: readonly Child[], { normalise = true } = {}): number {
+  blend(children: readonly Child[], { normalise = true, ...others } = {}): number {
+    refuseOthers(others);
     return this.#attach(callFor('gait_graph_add_blend', this, normalise), children);
   }
 
   /** Adds a blend space over speed (1D) or velocity (2D). See `Character.setPoint`. */
-  blendSpace(dimensions: 1 | 2, children: readonly Child[], { maxRate = 1 } = {}): number {
+  blendSpace(
+    dimensions: 1 | 2,
+    children: readonly Child[],
+    { maxRate = 1, ...others } = {},
+  ): number {
+    refuseOthers(others);
     return this.#attach(callFor('gait_graph_add_blend_space', this, dimensions, maxRate), children);
   }
 
@@ -65,6 +79,28 @@ export class Graph extends Owned<'gait_graph'> {
     return callFor('gait_graph_add_matching', this, database, options);
   }
 
+  /** Adds a locomotion controller, with its foot locking. See `Character.steer`. */
+  controller(controller: Controller): number {
+    this.retain(controller);
+    return callFor('gait_graph_add_controller', this, controller);
+  }
+
+  /** Adds a warp that makes a player's root motion arrive at `Character.setTarget`. It has no parent. */
+  motionWarp(player: number, options?: MotionWarpOptions): number {
+    return callFor('gait_graph_add_motion_warp', this, player, options);
+  }
+
+  /** Adds a leash that keeps the actor near the capsule of `Character.setTarget`. It has no parent. */
+  leash(distance: number, angle: number): number {
+    return callFor('gait_graph_add_leash', this, distance, angle);
+  }
+
+  /** Adds stride and orientation warping, to the actor's real velocity. Add it before `footLock`. */
+  legWarp(legs: Legs, options?: LegWarpOptions): number {
+    this.retain(legs);
+    return callFor('gait_graph_add_leg_warp', this, legs, options);
+  }
+
   /** Adds foot locking. It applies to the final pose, so it is attached to no parent. */
   footLock(legs: Legs): number {
     this.retain(legs);
@@ -79,7 +115,9 @@ export class Graph extends Owned<'gait_graph'> {
 
   #attach(parent: number, children: readonly Child[]): number {
     for (const child of children) {
-      const { node, ...options } = typeof child === 'number' ? { node: child } : child;
+      const { node, ...options }: Exclude<Child, number> =
+        typeof child === 'number' ? { node: child } : child;
+      if (options.mask) this.retain(options.mask);
       call('gait_graph_attach', this, parent, node, options);
     }
     return parent;

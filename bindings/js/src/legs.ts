@@ -1,6 +1,6 @@
 /** A skeleton's rig and legs, and foot locking. See gait/rig.h, gait/legs.h and gait/lock.h. */
 import { withCallbacks, type Ground } from './host.ts';
-import type { Delta } from './math.ts';
+import type { Delta, Vector } from './math.ts';
 import { call, callFor } from './native/call.ts';
 import { allocate, heap } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
@@ -60,6 +60,26 @@ export class Legs extends Owned<'gait_legs'> {
   /** The leg whose foot includes a joint, or -1. */
   find(joint: number): number {
     return call('gait_legs_find', this, joint);
+  }
+
+  /** The joint of a leg's ankle. */
+  foot(leg: number): number {
+    return call('gait_legs_foot', this, leg);
+  }
+
+  /** Inverse kinematics: bends a leg so that its ankle is at a point of the character's space. */
+  reach(pose: Pose, leg: number, target: Vector): void {
+    call('gait_legs_reach', this, leg, target, pose);
+  }
+
+  /** Makes steps `ratio` times as long, along a direction that is given as a yaw from +Z. */
+  warpStride(pose: Pose, direction: number, ratio: number): void {
+    call('gait_legs_warp_stride', this, direction, ratio, pose);
+  }
+
+  /** Rotates the pelvis and the legs by a yaw, and the spine back again. */
+  warpOrientation(pose: Pose, yaw: number): void {
+    call('gait_legs_warp_orientation', this, yaw, pose);
   }
 
   /** A bit mask of the legs that are planted at the end of a mix's tick. */

@@ -1,6 +1,7 @@
 /** Motion matching: the pose database, and the node that searches it. See gait/match.h. */
 import type { Character } from './character.ts';
 import type { Delta, Vector } from './math.ts';
+import { mirrorStruct, type MirrorOptions } from './mirror.ts';
 import { call, callFor, times } from './native/call.ts';
 import type { Enums, Outputs } from './native/generated.ts';
 import { heap, scoped, scratch } from './native/memory.ts';
@@ -14,6 +15,45 @@ export type MatchingOptions = Options<'gait_matching_options'>;
 export type TrajectoryOptions = Omit<Options<'gait_trajectory_options'>, 'profileCount'>;
 export type DatabaseReport = Outputs['gait_database_report'];
 export type Match = Outputs['gait_match'];
+
+/** One thing that the search compares between poses. */
+export type Feature = Omit<Options<'gait_feature'>, 'valueCount'>;
+
+/** A range of a clip that is labelled or treated specially. */
+export type Tag = Options<'gait_tag'>;
+
+/** How a clip is used. `before` and `after` are clips that its trajectories continue into. */
+export type ClipUse = Options<'gait_database_clip_options'> & { before?: Clip; after?: Clip };
+
+/** Clips at points of a plane, whose blends are sampled on a grid of `steps` by `steps` cells. */
+export type BlendSpaceUse = ClipUse & {
+  points: readonly { clip: Clip; x: number; y: number }[];
+  steps: number;
+};
+
+export type DatabaseOptions = Omit<Options<'gait_database_options'>, 'mirror'> & {
+  /** Default: all the pack's clips that are not additive. */
+  clips?: readonly (Clip | (ClipUse & { clip: Clip; tags?: readonly Tag[] }))[];
+  /** Default: a trajectory, the position and velocity of each foot, and the velocity of the hips. */
+  features?: readonly Feature[];
+  spaces?: readonly BlendSpaceUse[];
+  /** How joints are paired for clips that are mirrored. */
+  mirror?: MirrorOptions;
+};
+
+function addClips(database: Pointer<'gait_database'>, clips: Required<DatabaseOptions>['clips']) {
+  for (const each of clips) {
+    const { clip, tags = [], ...use } = 'clip' in each ? each : { clip: each };
+    call('gait_database_add_clip', database, clip, use);
+    for (const tag of tags) call('gait_database_add_tag', database, clip, tag);
+  }
+}
+
+function addSpace(database: Pointer<'gait_database'>, { points, steps, ...use }: BlendSpaceUse) {
+  const clips = points.map(({ clip }) => clip);
+  const numbers = points.flatMap(({ x, y }) => [x, y]);
+  call('gait_database_add_blend_space', database, clips, numbers, points.length, steps, use);
+}
 
 const ZERO: Vector = { x: 0, y: 0, z: 0 };
 
@@ -32,6 +72,25 @@ export class Database extends Part<'gait_database'> {
   static in(pack: Pack, index = 0): Database | undefined {
     const pointer = call('gait_pack_database', pack, index);
     return pointer ? new Database(pointer, pack) : undefined;
+  }
+
+  /** Builds a database of a pack's clips, and adds it to the pack. */
+  static build(pack: Pack, options: DatabaseOptions = {}): Database {
+    const { clips, features = [], spaces = [], mirror, ...rest } = options;
+    const struct = { ...rest, mirror: mirror && mirrorStruct(mirror) };
+    const built = callFor('gait_database_create', pack.skeleton, struct);
+    try {
+      for (const feature of features) call('gait_database_add_feature', built, feature);
+      addClips(built, clips ?? pack.clips.filter(({ additive }) => !additive));
+      for (const space of spaces) addSpace(built, space);
+      call('gait_database_finish', built);
+      call('gait_pack_add_database', pack, built);
+    } finally {
+      call('gait_database_destroy', built);
+    }
+    let last = 0;
+    while (call('gait_pack_database', pack, last + 1)) last++;
+    return new Database(call('gait_pack_database', pack, last), pack);
   }
 
   report(): DatabaseReport {

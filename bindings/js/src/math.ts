@@ -20,6 +20,11 @@ export type Place = Outputs['gait_place'];
 /** The number of floats in a joint's transform: translation xyz, rotation xyzw and scale xyz. */
 export const TRANSFORM_FLOATS = 10;
 
+/** @internal Where the rotation and the scale start among those. */
+export const ROTATION_OFFSET = 3;
+/** @internal */
+export const SCALE_OFFSET = 7;
+
 /** The number of floats in a matrix, which is column-major. */
 export const MATRIX_FLOATS = 16;
 
@@ -34,4 +39,9 @@ export const between = (from: Delta, to: Delta): Delta => call('gait_delta_betwe
 export function expectLength(what: string, list: ArrayLike<unknown>, length: number): void {
   if (list.length !== length)
     throw new RangeError(`${what} has ${list.length} numbers, and should have ${length}`);
+}
+
+/** @internal For options that no C struct checks. Pass those that are left over. */
+export function refuseOthers(others: object): void {
+  for (const key of Object.keys(others)) throw new TypeError(`there is no option "${key}"`);
 }

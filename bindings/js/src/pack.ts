@@ -1,7 +1,8 @@
 /** A pack, and the skeleton and compiled clips that it holds. See gait/pack.h and gait/clip.h. */
+import type { Role } from './controller.ts';
 import type { Delta } from './math.ts';
 import { call, callFor, times } from './native/call.ts';
-import { allocate, copyIn, scoped } from './native/memory.ts';
+import { allocate, bytesAt, copyIn, scoped, scratch } from './native/memory.ts';
 import { Owned, Part } from './native/owned.ts';
 import type { Pointer } from './native/types.ts';
 import { doubleVariable, type Options } from './native/values.ts';
@@ -21,6 +22,11 @@ export class Skeleton extends Part<'gait_skeleton'> {
   readonly parents: readonly number[] = times(this.jointCount, (joint) =>
     call('gait_skeleton_joint_parent', this, joint),
   );
+
+  /** The index of the first joint of a name, or an index itself. The error lists similar names. */
+  joint(which: string | number): number {
+    return typeof which === 'number' ? which : callFor('gait_skeleton_find_joint', this, which);
+  }
 }
 
 /** A named time in a clip. */
@@ -117,6 +123,21 @@ export class Pack extends Owned<'gait_pack'> {
     const clip = new Clip(callFor('gait_pack_add_clip', this, scene, animation, options), this);
     this.#clips.push(clip);
     return clip;
+  }
+
+  /** Overrules what a clip is used for, in controllers that are made afterwards. */
+  setRole(clip: Clip, role: Role): void {
+    call('gait_pack_set_role', this, clip, role);
+  }
+
+  /** The bytes of a .gait file. */
+  save(): Uint8Array {
+    return scoped(() => {
+      const size = call('gait_pack_size', this);
+      const at = scratch(size);
+      call('gait_pack_save', this, at, size);
+      return bytesAt(at, size).slice();
+    });
   }
 
   /** Finds the first clip of that name. If there is none, the error lists similar names. */

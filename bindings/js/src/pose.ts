@@ -1,4 +1,5 @@
 /** Poses, and the mix that blends clips into one without a graph. See gait/pose.h and gait/mix.h. */
+import type { Mask } from './mask.ts';
 import { expectLength, MATRIX_FLOATS, TRANSFORM_FLOATS, type Delta } from './math.ts';
 import { call, callFor } from './native/call.ts';
 import type { Enums } from './native/generated.ts';
@@ -23,6 +24,11 @@ export class Pose extends Owned<'gait_pose'> {
   /** Samples a clip's in-place pose. The time is clamped to the clip. */
   sample(clip: Clip, time: number): void {
     call('gait_pose_sample', this, clip, time);
+  }
+
+  /** Animates only the `count` joints that move the most of the body. The others stay at rest. */
+  setDetail(count: number): void {
+    call('gait_pose_set_detail', this, count, 'rest');
   }
 
   /** Copies out each joint's matrix in the character's space, as 16 floats. */
@@ -65,7 +71,7 @@ export type AxisMode = Enums['gait_axis_mode'];
 export type Axes = Partial<Record<Enums['gait_axis'], AxisMode>>;
 
 /** The part of a clip that plays during one tick, and its weight. */
-export type Step = Options<'gait_step'> & { clip: Clip };
+export type Step = Options<'gait_step'> & { clip: Clip; mask?: Mask };
 
 /**
  * The clips that play during one tick, for a host that has its own state machine. Weights that add
@@ -83,6 +89,7 @@ export class Mix extends Owned<'gait_mix'> {
     this.releaseAll();
     for (const step of steps) {
       this.retain(step.clip);
+      if (step.mask) this.retain(step.mask);
       call('gait_mix_add', this, step);
     }
     return this;

@@ -22,20 +22,25 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   gait_build_options: { flags: ['center', 'additive'] },
   gait_controller_options: { flags: ['lock_feet'] },
   gait_crowd: { flags: ['in_world'] },
+  gait_database_clip_options: { autoFlags: ['loops', 'mirror'] },
+  gait_database_options: { flags: ['keep_glitches', 'hold_standing'] },
   gait_distance_options: { flags: ['root_motion'], keyed: axes },
   gait_extract_options: {
     autoFlags: ['lateral', 'vertical', 'center'],
     lengths: { contact_count: 'contact_nodes' },
   },
+  gait_feature: { autoFlags: ['responds'], lengths: { time_count: 'times' } },
   gait_graph_options: { flags: ['keep_speed', 'inertialize'] },
   gait_legs_options: { lengths: { foot_count: 'feet' } },
   gait_locomotion: { flags: ['airborne', 'blocked'] },
   gait_part: { flags: ['overruled'] },
+  gait_mover_options: { flags: ['physics_first'] },
   gait_play_options: { flags: ['zero_root_rotation'], keyed: axes },
   gait_situation: { flags: ['began', 'arrived', 'cancelled'] },
   gait_step: { flags: ['zero_root_rotation'], keyed: axes },
   gait_summary: { flags: ['extracts_rotation', 'loops', 'stored'] },
   gait_trajectory_options: { flags: ['keep_facing'] },
+  gait_warp_options: { flags: ['ground', 'height', 'facing'] },
 };
 
 /** An enum value's name is its C name without the enum's prefix, in lower case, except for these. */

@@ -7,7 +7,9 @@ import { inlineWasm } from './bundle.ts';
 
 const [wasm = '', folder = '', version = ''] = process.argv.slice(2);
 const source = 'bindings/js/src';
-const entryPoints = ['', 'three/', 'convert/'].map((folder) => `${source}/${folder}index.ts`);
+const entryPoints = ['', 'three/', 'babylon/', 'convert/'].map(
+  (folder) => `${source}/${folder}index.ts`,
+);
 
 rmSync(folder, { recursive: true, force: true });
 

@@ -111,17 +111,18 @@ export abstract class Owned<Type extends string = string> {
 export abstract class Part<Type extends string = string> {
   /** @internal */
   readonly owner: Owned;
-  readonly #pointer: Pointer<Type>;
+  /** @internal Identifies the part, even once the owner is freed. */
+  readonly address: Pointer<Type>;
 
   /** @internal */
   constructor(pointer: Pointer<Type>, owner: Owned) {
-    this.#pointer = pointer;
+    this.address = pointer;
     this.owner = owner;
   }
 
   /** @internal Throws once the owner is freed. */
   get pointer(): Pointer<Type> {
-    return this.owner.pointer && this.#pointer;
+    return this.owner.pointer && this.address;
   }
 }
 

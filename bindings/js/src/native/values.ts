@@ -136,6 +136,8 @@ function arrayCodec(element: Codec, length: number, keys?: string[]): Codec {
     return keys ? Object.fromEntries(keys.map((key, i) => [key, items[i]])) : items;
   }
   function write(at: number, items: unknown): void {
+    for (const key of keys ? Object.keys(items as Fields) : [])
+      if (!keys?.includes(key)) throw new TypeError(`"${key}" is none of: ${String(keys)}`);
     for (let i = 0; i < length; i++) {
       const item = (items as Fields)[keys?.[i] ?? i];
       if (item !== undefined) element.write(at + i * element.size, item);
@@ -235,7 +237,12 @@ export const doubleVariable = () =>
   variable(codecOf({ kind: 'f64' })) as Variable<'double', number>;
 
 /** @internal For an `int`, a `size_t` or a pointer. */
-export const intVariable = () => variable(codecOf({ kind: 'i32' })) as Variable<never, number>;
+export function intVariable(value = 0) {
+  const codec = codecOf({ kind: 'i32' });
+  const at = codec.reserve();
+  codec.write(at, value);
+  return variable(codec, at) as Variable<never, number>;
+}
 
 /** @internal */
 export const boolVariable = () => variable(codecOf({ kind: 'bool' })) as Variable<never, boolean>;

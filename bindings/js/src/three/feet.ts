@@ -2,9 +2,7 @@
 import { Quaternion, Vector3, type Object3D } from 'three';
 import { FootLocks, Pose, TRANSFORM_FLOATS } from '../index.ts';
 import type { Ground, Legs, Mix, Skeleton } from '../index.ts';
-
-const ROTATION = 3; // The offsets of the parts of a transform's floats.
-const SCALE = 7;
+import { ROTATION_OFFSET, SCALE_OFFSET } from '../math.ts';
 
 const position = new Vector3();
 const rotation = new Quaternion();
@@ -41,8 +39,9 @@ export class Feet {
       const now = transformOf(object);
       const holds = (from: number, to: number) =>
         now.slice(from, to).every((value, i) => value === after[from + i]);
-      if (holds(0, ROTATION)) object.position.fromArray(before);
-      if (holds(ROTATION, SCALE)) object.quaternion.fromArray(before, ROTATION);
+      if (holds(0, ROTATION_OFFSET)) object.position.fromArray(before);
+      if (holds(ROTATION_OFFSET, SCALE_OFFSET))
+        object.quaternion.fromArray(before, ROTATION_OFFSET);
     }
     this.#corrected.clear();
   }
@@ -73,11 +72,11 @@ export class Feet {
   }
 
   #correct(object: Object3D, start: number): void {
-    const locked = this.#locked.subarray(start, start + SCALE);
+    const locked = this.#locked.subarray(start, start + SCALE_OFFSET);
     if (locked.every((value, i) => value === this.#normalised[start + i])) return;
     const before = transformOf(object);
     object.position.fromArray(locked);
-    object.quaternion.fromArray(locked, ROTATION);
+    object.quaternion.fromArray(locked, ROTATION_OFFSET);
     this.#corrected.set(object, { before, after: transformOf(object) });
   }
 }

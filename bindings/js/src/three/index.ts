@@ -1,10 +1,14 @@
-/** Root motion for a three.js model that your own AnimationMixer plays. */
+/** The entry point gait-motion/three: root motion for your own AnimationMixer, or the controller. */
 import { AnimationClip, Vector3, type AnimationMixer, type Object3D } from 'three';
 import { init, Legs, Mix, Pack } from '../index.ts';
 import type { Clip, Delta, ExtractOptions, Ground, LegsOptions, Step, Summary } from '../index.ts';
+import { refuseOthers } from '../math.ts';
 import { Feet } from './feet.ts';
 import { Follower } from './follower.ts';
 import { ModelScene } from './scene.ts';
+
+export type { ModelController, ModelControllerOptions } from '../model-controller.ts';
+export { control } from './controller.ts';
 
 /** A node's name, as the file or as three.js spells it, or the object itself. */
 export type NodeName = string | Object3D;
@@ -55,12 +59,13 @@ export class RootMotion {
   static async create(
     model: Object3D,
     clips: readonly AnimationClip[],
-    options: RootMotionOptions = {},
+    { extract, legs, lockFeet, ...others }: RootMotionOptions = {},
   ): Promise<RootMotion> {
+    refuseOthers(others);
     await init();
     const scene = new ModelScene(model);
     try {
-      return new RootMotion(model, scene, clips, options);
+      return new RootMotion(model, scene, clips, { extract, legs, lockFeet });
     } finally {
       scene.free();
     }

@@ -152,6 +152,6 @@ export class ModelScene extends Scene {
   }
 }
 
-function descendants(model: Object3D): Object3D[] {
+export function descendants(model: Object3D): Object3D[] {
   return model.children.flatMap((child) => [child, ...descendants(child)]);
 }

@@ -1,0 +1,146 @@
+/** The controller on an engine's model: all that the three.js and Babylon.js adapters share. */
+import { Character, type CharacterEvent } from './character.ts';
+import { Controller, type ControllerOptions, type Role } from './controller.ts';
+import type { Ground, Physics } from './host.ts';
+import { TRANSFORM_FLOATS, type Place, type Vector } from './math.ts';
+import { Pack } from './pack.ts';
+import { Pose } from './pose.ts';
+import type { Scene } from './scene.ts';
+
+export interface ModelControllerOptions extends ControllerOptions {
+  /** Overrules what clips are used for, by their names. `none` leaves a clip out. */
+  roles?: Record<string, Role>;
+  /** Your collisions. Default: none, so nothing blocks the model. */
+  physics?: Physics;
+  /** A ray cast that fits the feet to slopes and steps. Default: level ground. */
+  ground?: Ground;
+}
+
+/** An engine's model. Its transform is relative to its parent, whose space is the "world" here. */
+export interface Puppet {
+  readonly scale: Vector;
+  place: Place;
+  /** Sets a joint's local transform from 10 floats: translation, rotation and scale. */
+  setJoint(joint: number, floats: Float32Array, offset: number): void;
+}
+
+const UP: Vector = { x: 0, y: 1, z: 0 };
+const JUMP_HEIGHT = 0.4; // In character heights.
+
+const numbersOf = ({ position: p, rotation: r }: Place) => [p.x, p.y, p.z, r.x, r.y, r.z, r.w];
+
+/** @internal Compiles a scene's animations, and frees the scene. */
+export function compileAll(scene: Scene, animations: readonly number[]): Pack {
+  const pack = Pack.of(scene);
+  for (const animation of animations) pack.addClip(scene, animation);
+  scene.free();
+  return pack;
+}
+
+/** Steers, moves and poses one model. Call `steer` and `update` in each frame. */
+export class ModelController {
+  /** For all else that a character can do: its style, its events, snapshots. */
+  readonly character: Character;
+  readonly controller: Controller;
+  /** The speeds of the clips, at the model's scale. */
+  readonly walkSpeed: number;
+  readonly runSpeed: number;
+
+  readonly #puppet: Puppet;
+  readonly #physics: Physics | undefined;
+  readonly #ground: Ground | undefined;
+  readonly #height: number;
+  readonly #pose: Pose;
+  readonly #joints: Float32Array;
+  readonly #shownJoints: Float32Array;
+  #shownPlace: number[] = [];
+
+  /** For an engine of your own. The pack may be freed afterwards. */
+  constructor(pack: Pack, puppet: Puppet, options: ModelControllerOptions = {}) {
+    const { roles = {}, physics, ground, ...rest } = options;
+    for (const [name, role] of Object.entries(roles)) pack.setRole(pack.clip(name), role);
+    this.controller = new Controller(pack, rest);
+    this.character = new Character(this.controller);
+
+    // A negative scale mirrors the model, which is how a left-handed engine shows a glTF.
+    const { x, y: size, z } = puppet.scale;
+    const space = { up: UP, forward: { x: 0, y: 0, z: Math.sign(z) }, leftHanded: x * z < 0 };
+    this.character.resetMover({ space, mode: physics ? 'accel' : 'translate' });
+    this.character.setScale(size);
+    this.walkSpeed = this.controller.walkSpeed * size;
+    this.runSpeed = this.controller.runSpeed * size;
+    this.#height = pack.skeleton.height * size;
+
+    this.#puppet = puppet;
+    this.#physics = physics;
+    this.#ground = ground;
+    this.#pose = new Pose(pack.skeleton);
+    this.#joints = this.#pose.joints();
+    this.#shownJoints = this.#pose.joints();
+    this.#adoptPlace();
+  }
+
+  /** Sets the wanted velocity. With a `facing`, the model strafes or turns on the spot. */
+  steer(velocity: Vector, facing?: Vector): void {
+    this.character.steer(velocity, facing);
+  }
+
+  /** Jumps, unless it is in the air. The default height is 0.4 of its own. */
+  jump(height: number = JUMP_HEIGHT * this.#height): void {
+    this.character.jump(height);
+  }
+
+  /** Moves and poses the model, and returns what happened, such as footsteps. */
+  update(dt: number): CharacterEvent[] {
+    this.#adoptPlace();
+    this.character.tick(dt, this.#physics);
+    this.#puppet.place = this.character.place;
+    this.#shownPlace = numbersOf(this.#puppet.place);
+    this.character.pose(this.#pose, this.#ground);
+    this.#showPose();
+    return this.character.events();
+  }
+
+  /** Frees the WebAssembly memory. The model keeps its last pose. */
+  dispose(): void {
+    for (const each of [this.character, this.controller, this.#pose]) each.free();
+  }
+
+  /** Teleports the character if the host has moved the model. */
+  #adoptPlace(): void {
+    const { place } = this.#puppet;
+    if (numbersOf(place).some((number, i) => number !== this.#shownPlace[i]))
+      this.character.place = place;
+  }
+
+  /** Writes only the joints that changed, so the host keeps those that no clip animates. */
+  #showPose(): void {
+    const joints = this.#pose.joints(this.#joints);
+    for (let at = 0; at < joints.length; at += TRANSFORM_FLOATS) {
+      let changed = false;
+      for (let i = at; i < at + TRANSFORM_FLOATS && !changed; i++)
+        changed = joints[i] !== this.#shownJoints[i];
+      if (changed) this.#puppet.setJoint(at / TRANSFORM_FLOATS, joints, at);
+    }
+    this.#shownJoints.set(joints);
+  }
+}
+
+/** @internal The engine's node for each joint of a pack, found by name. */
+export function nodesOfPack<Node>(
+  pack: Pack,
+  nodes: readonly Node[],
+  nameOf: (node: Node) => string,
+) {
+  const unused = [...nodes];
+  const found = pack.skeleton.names.map((name) => {
+    const index = name ? unused.findIndex((node) => nameOf(node) === name) : -1;
+    return index < 0 ? undefined : unused.splice(index, 1)[0];
+  });
+  const missing = pack.clips.find(({ root }) => root >= 0 && !found[root]);
+  if (missing || !found.some(Boolean))
+    throw new Error(
+      `the model has no "${pack.skeleton.names[missing?.root ?? 0] ?? ''}", so it is not the pack's`,
+    );
+  return found;
+}
