@@ -44,10 +44,11 @@ typedef struct gait_legs_options {
     /* Soft IK: the last fraction of a leg's length, over which it straightens ever more slowly.
      * Default: 0.02. */
     double softness;
-    /* How far the pelvis may sink so that a foot can reach its target. Default: 0.05. */
+    /* How far the pelvis may sink so that a foot can reach its target. At run time a lock and a
+     * stride warp each take at most a quarter of it. Default: 0.05. */
     double max_drop;
-    /* A locked foot is dragged along once it is this far from its animated position. Default:
-     * 0.25. */
+    /* A locked foot is dragged along once it is this far from its animated position, or out of
+     * its leg's reach. Default: 0.25. */
     double max_slip;
     /* A locked foot is turned along once it is at this angle to its animated direction, in
      * radians. Default: 30 degrees. */

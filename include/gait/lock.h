@@ -1,5 +1,6 @@
-/* Foot locking: a planted foot keeps its position on the ground, whatever the pose and the actor
- * do. It is the last thing done to a pose before its matrices are made:
+/* Foot locking: a planted foot keeps its position on the ground for as long as that looks natural,
+ * and then steps back to where it is animated. It is the last thing done to a pose before its
+ * matrices are made:
  *
  *     gait_locks *locks = calloc(1, gait_locks_size(legs));
  *
@@ -29,7 +30,7 @@ typedef struct gait_locks gait_locks;
 /* How gait_locks_hold overrules the state of a foot. */
 typedef enum gait_hold {
     GAIT_HOLD_AUTO = 0,    /* The foot is locked while it is planted. */
-    GAIT_HOLD_LOCKED = 1,  /* The foot is locked. */
+    GAIT_HOLD_LOCKED = 1,  /* The foot is locked, and takes no steps of its own. */
     GAIT_HOLD_RELEASED = 2 /* The foot is not locked. */
 } gait_hold;
 
@@ -51,7 +52,7 @@ typedef struct gait_footing {
 GAIT_API void gait_footing_init(gait_footing *footing, size_t size);
 
 /* The legs that are planted at the end of a mix's tick, a bit for each. A leg is planted if it
- * is in more than half of what the mix plays, by weight. */
+ * is in more than half of the weight of the clips that step, or lifted in under a tenth of all. */
 GAIT_API uint32_t gait_legs_planted(const gait_legs *legs, const gait_mix *mix);
 
 /* The same for one clip, at a time that is clamped to its range. */
@@ -67,7 +68,7 @@ GAIT_API gait_status gait_lock_feet(const gait_legs *legs, gait_locks *locks,
                                     gait_error *error);
 
 /* Locks or releases a foot whatever is planted, from the next pose on, for `seconds`. INFINITY
- * lasts until another call. */
+ * lasts until another call. While every foot is released, ground fitting is off too. */
 GAIT_API gait_status gait_locks_hold(const gait_legs *legs, gait_locks *locks, int leg,
                                      gait_hold hold, double seconds, gait_error *error);
 

@@ -71,7 +71,7 @@ static inline gt_float4 gt_float4_add_scaled(gt_float4 a, gt_float4 b, float fac
 
 static inline float gt_float4_dot(gt_float4 a, gt_float4 b) {
     gt_float4 each = gt_float4_mul(a, b);
-    return GT_X(each) + GT_Y(each) + GT_Z(each);
+    return GT_X(gt_float4_add(gt_float4_add(each, GT_SPLAT(each, 1)), GT_SPLAT(each, 2)));
 }
 
 static inline gt_float4 gt_float4_cross(gt_float4 a, gt_float4 b) {
@@ -153,6 +153,15 @@ static inline gt_float4 gt_axes_vector(const gt_axes *m, gt_float4 v) {
 
 static inline gt_float4 gt_axes_point(const gt_axes *m, gt_float4 p) {
     return gt_float4_add(gt_axes_vector(m, p), m->origin);
+}
+
+/* The transposed axes times a factor, with no origin: the inverse of a rotation and an even scale.
+ */
+static inline gt_axes gt_axes_transposed(const gt_axes *m, float factor) {
+    return (gt_axes){gt_float4_scale(GT_FLOAT4(GT_X(m->x), GT_X(m->y), GT_X(m->z), 0), factor),
+                     gt_float4_scale(GT_FLOAT4(GT_Y(m->x), GT_Y(m->y), GT_Y(m->z), 0), factor),
+                     gt_float4_scale(GT_FLOAT4(GT_Z(m->x), GT_Z(m->y), GT_Z(m->z), 0), factor),
+                     GT_FLOAT4_ZERO};
 }
 
 /* Returns the determinant. If `m` is singular it returns 0, and leaves `inverse` untouched. */

@@ -4,8 +4,10 @@
 #include "adjust/locks.h"
 #include "adjust/spring.h"
 
-/* The rate, per second, of the spring with which a foot goes up or down a step. */
-static const float GROUND_SPRING_RATE = 32;
+/* The rates, per second, of the spring with which a foot goes down a step, and up one. It may have
+ * stood right at the riser, so it rises faster. */
+static const float FOOT_DESCENT_RATE = 32;
+static const float FOOT_ASCENT_RATE = 42;
 /* The same for the pelvis, which returns more slowly to the actor's level. */
 static const float PELVIS_SPRING_RATE = 16;
 /* The time constant, in seconds, with which a foot turns to a new slope. */
@@ -81,8 +83,10 @@ static ground_hit probe_both_ends(const gt_locking *l, int index, const gt_limb 
     gt_float4 ahead = GT_FLOAT4_ZERO;
     if ((l->locks->grounded & ~l->locks->locked) >> index & 1 && l->dt > GT_SHORTEST_REACH_STEP) {
         gt_float4 last = gt_axes_point(&l->in, gt_float4_load(&l->locks->feet[index].ground));
-        ahead = gt_float4_scale(gt_float4_flat(gt_float4_sub(ball, last)),
-                                GROUND_LOOK_AHEAD / (float)l->dt);
+        gt_float4 moved = gt_float4_sub(ball, last);
+        /* A foot that has just lifted is slow, but will soon overtake the actor. */
+        if (l->locks->feet[index].release_seconds > 0) moved = gt_float4_sub(moved, l->in.origin);
+        ahead = gt_float4_scale(gt_float4_flat(moved), GROUND_LOOK_AHEAD / (float)l->dt);
         ahead = gt_float4_clamp_length(ahead, MAX_GROUND_LOOK_AHEAD * height);
     }
     if (gt_float4_dot(ahead, margin) < 0)
@@ -136,8 +140,9 @@ static gt_float4 settle_on_ground(const gt_locking *l, int index, gt_float4 ball
         gt_float4 last = gt_axes_point(&l->in, gt_float4_load(&lock->ground));
         rise = GT_Y(last) + plane_rise(lean, gt_float4_sub(ball, last));
     }
-    rise = gt_spring_towards(rise, &lock->rise_velocity, hit->height * weight, GROUND_SPRING_RATE,
-                             l->smoothing_dt);
+    float target = hit->height * weight;
+    float rate = target > rise ? FOOT_ASCENT_RATE : FOOT_DESCENT_RATE;
+    rise = gt_spring_towards(rise, &lock->rise_velocity, target, rate, l->smoothing_dt);
     gt_float4 old_lean = gt_float4_clamp_length(
         gt_float4_flat(gt_axes_vector(&l->in, gt_float4_load(&lock->lean))), STEEPEST_GROUND);
     lean = gt_float4_add_scaled(lean, gt_float4_sub(old_lean, lean),
@@ -179,7 +184,9 @@ static float lay_on_ground(const gt_leg *leg, gt_limb *limb, gt_float4 ball, gt_
 static float settle_pelvis(const gt_locking *l, float lowest, gt_float4 lean, bool grounded) {
     gait_locks *locks = l->locks;
     float before = locks->rise;
-    if (grounded) before += GT_Y(l->in.origin) - plane_rise(lean, l->in.origin);
+    float fall = GT_Y(l->in.origin); /* The actor's, since the last pose. */
+    float by_slope = plane_rise(lean, l->in.origin);
+    if (grounded) before += fall - gt_fmin(gt_fmax(by_slope, gt_fmin(fall, 0)), gt_fmax(fall, 0));
     float rise =
         gt_spring_towards(before, &locks->rise_velocity, 0, PELVIS_SPRING_RATE, l->smoothing_dt);
     if (!(rise <= lowest)) {

@@ -52,7 +52,7 @@ static void fade_correction(gt_lock *lock, float dt) {
 
 /* A foot is held at most this fraction of max_slip towards the other side of the body, so that the
  * legs do not cross in a sharp turn. */
-static const float INWARD_SLIP_FRACTION = 0.5F;
+static const float INWARD_SLIP_FRACTION = 0.6F;
 
 /* The tangent of half the yaw from one horizontal direction to another, clamped to `limit`. */
 static float twist_between(gt_float4 from, gt_float4 to, float limit) {
@@ -117,15 +117,20 @@ static void apply_correction(const gt_locking *l, int index, gt_stance *stance) 
     gt_reach_limit(stance, index);
 }
 
+/* Stores a foot that is shifted and twisted, but still level. */
 static void store_foot(const gt_locking *l, int index, const gt_limb *limb) {
     gt_lock *lock = &l->locks->feet[index];
-    for (int i = 0; i < l->legs->legs[index].point_count; i++) {
-        gt_float4 point = i ? gt_limb_rotated_point(limb, i) : limb->points[0];
+    float sine = 2 * GT_Y(limb->rotation) * GT_W(limb->rotation);
+    float cosine = 1 - 2 * GT_Y(limb->rotation) * GT_Y(limb->rotation);
+    gt_axes twisted = {gt_float4_add_scaled(gt_float4_scale(l->out.x, cosine), l->out.z, -sine),
+                       l->out.y,
+                       gt_float4_add_scaled(gt_float4_scale(l->out.z, cosine), l->out.x, sine),
+                       gt_axes_vector(&l->out, gt_float4_add(limb->points[0], limb->shift))};
+    gt_float4_store(&lock->points[0], twisted.origin);
+    for (int i = 1; i < l->legs->legs[index].point_count; i++)
         gt_float4_store(&lock->points[i],
-                        gt_axes_vector(&l->out, gt_float4_add(point, limb->shift)));
-    }
-    gt_float4_store(&lock->side,
-                    gt_axes_vector(&l->out, gt_quat4_apply(limb->rotation, limb->side)));
+                        gt_axes_point(&twisted, gt_float4_sub(limb->points[i], limb->points[0])));
+    gt_float4_store(&lock->side, gt_axes_vector(&twisted, limb->side));
 }
 
 /* Whether a foot is to be locked in this pose. */
@@ -213,7 +218,8 @@ static bool map_actor(gt_locking *l) {
     float most = (float)l->legs->options.teleport;
     gt_frame frame = {GT_FLOAT4_ZERO, gt_quat4_from(l->heading), GT_FLOAT4(scale, scale, scale, 1)};
     l->out = gt_frame_axes(&frame);
-    if (gt_axes_invert(&l->out, &l->in) == 0) return false;
+    if (!isnormal(scale * scale * scale)) return false;
+    l->in = gt_axes_transposed(&l->out, 1 / (scale * scale));
     l->in.origin = gt_axes_vector(&l->in, gt_float4_from(gt_vec_sub(l->locks->actor, l->actor)));
     bool fresh = !l->locks->started || l->dt < 0 ||
                  !(gt_float4_dot(l->in.origin, l->in.origin) <= most * most);

@@ -12,9 +12,15 @@ static const float HIPS_SHARE_OF_LACK = 0.6F;
 static const float HIPS_SPRING_RATE = 22; /* Per second. */
 /* A drop or a shift below this fraction of the character's height has ended. */
 static const float SETTLED_DROP = 1e-4F;
+/* The hips ignore a lack of less than this fraction of it. */
+static const float SLIGHT_LACK = 0.002F;
 
 /* A leg takes up at most this fraction of the length that it has left, so it never locks. */
 static const float MAX_EXTENSION = 0.5F;
+
+/* When a leg is still too short by up to this many character heights, its foot peels off the
+ * ground. Only beyond that is it dragged. */
+static const float PEELING_LACK = 0.018F;
 
 /* The most that a flat foot's heel is lifted, in radians. */
 static const float MAX_HEEL_LIFT = 0.7F;
@@ -23,7 +29,7 @@ static const float MAX_HEEL_LIFT = 0.7F;
  * times that. */
 static const float KNEE_ACCELERATION = 20;
 /* A knee that is animated briskly may do more: reach its own top speed in this many seconds. */
-static const float KNEE_RAMP_SECONDS = 0.16F;
+static const float KNEE_RAMP_SECONDS = 0.2F;
 static const float MAX_KNEE_VELOCITY = 1e3F;
 static const float SETTLED_FLEXION = 1e-4F;
 
@@ -125,6 +131,7 @@ bool gt_reach_limit(gt_stance *stance, int index) {
     float distance = sqrtf(squared);
     heel_lever lever = find_heel_lever(leg, limb, to_ankle, distance);
     float most = lengths.easy + lengths.room + max_hips_drop(stance) + lever.gain * lever.most;
+    most += PEELING_LACK * reach_height(stance);
     limb->lack = gt_fmin(distance, most) - lengths.easy;
     if (distance <= most) return false;
     /* The fraction of the shift at which the leg has that length. */
@@ -143,7 +150,12 @@ void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt) {
         lack = gt_fmax(stance->limbs[i].lack * stance->limbs[i].grip, lack);
     float most = max_hips_drop(stance);
     float settled = SETTLED_DROP * reach_height(stance);
-    float wanted = gt_fmin(HIPS_SHARE_OF_LACK * lack, most);
+    float wanted =
+        reach_clamp(HIPS_SHARE_OF_LACK * (lack - SLIGHT_LACK * reach_height(stance)), 0, most);
+    if (wanted == 0 && hips->drop == 0) {
+        hips->velocity = 0;
+        return;
+    }
     hips->drop = reach_clamp(
         gt_spring_towards(hips->drop, &hips->velocity, wanted, HIPS_SPRING_RATE, dt), 0, most);
     if (wanted < settled && hips->drop < settled) *hips = (gt_hips){0, 0};

@@ -23,9 +23,8 @@ gait_status gait_legs_reach(const gait_legs *legs, int leg, gait_dvec3 target, g
 static const double NO_VISIBLE_WARP = 1e-4;
 
 /* Reads every limb, and sets the shift that makes its stride `ratio` times as long. */
-static void shift_strides(gt_stance *stance, double direction, double ratio) {
+static void shift_strides(gt_stance *stance, gt_vec along, double ratio) {
     const gait_legs *legs = stance->legs;
-    gt_vec along = gt_vec_rotate_yaw((gt_vec){0, 0, 1}, gt_sin_cos(direction));
     for (int i = 0; i < legs->count; i++) {
         const gt_leg *leg = &legs->legs[i];
         gt_limb *limb = gt_stance_read(stance, i);
@@ -39,6 +38,16 @@ static void shift_strides(gt_stance *stance, double direction, double ratio) {
     }
 }
 
+/* The ball of a foot is in the air from this many character heights up. */
+static const float RAISED_BALL_HEIGHT = 0.01F;
+
+static bool trails_in_air(const gait_legs *legs, const gt_leg *leg, const gt_limb *limb,
+                          gt_vec along) {
+    return gt_float4_dot(limb->shift, gt_float4_from(along)) < 0 &&
+           GT_Y(limb->points[leg->ball]) >
+               leg->ball_height + RAISED_BALL_HEIGHT * (float)legs->skeleton->height;
+}
+
 void gt_warp_stride(const gait_legs *legs, double direction, double ratio,
                     gt_stride_history history, gait_pose *pose) {
     bool settled = fabs(ratio - 1) < NO_VISIBLE_WARP && history.hips->drop == 0;
@@ -46,11 +55,16 @@ void gt_warp_stride(const gait_legs *legs, double direction, double ratio,
         settled = settled && gt_knee_is_settled(&history.knees[i]);
     gt_stance stance;
     if (settled || !gt_stance_begin(&stance, legs, pose)) return;
-    shift_strides(&stance, direction, ratio);
+    gt_vec along = gt_vec_rotate_yaw((gt_vec){0, 0, 1}, gt_sin_cos(direction));
+    shift_strides(&stance, along, ratio);
     gt_reach_sink(&stance, history.hips, history.dt);
     gt_bending bending = {.dt = history.dt, .drop = history.hips->drop};
-    for (int i = 0; i < legs->count; i++)
+    for (int i = 0; i < legs->count; i++) {
+        /* Only with a history can a knee change over to its swing smoothly. */
+        bending.swings = history.dt < GT_LONGEST_REACH_STEP &&
+                         trails_in_air(legs, &legs->legs[i], &stance.limbs[i], along);
         gt_reach_bend(&stance, i, &history.knees[i], &bending);
+    }
     gt_stance_aim_at_reach(&stance, 0);
     gt_stance_solve(&stance, history.hips->drop);
 }

@@ -7,12 +7,14 @@ static const double DT = 1.0 / 60;
 typedef struct terrain {
     double slope_x, slope_z, step;
     gait_space space;
+    double riser; /* Adds a step of this height every half metre along +Z. */
 } terrain;
 
 static terrain land;
 
 static double height_at(gait_dvec3 p) {
-    return land.slope_x * p.x + land.slope_z * p.z + (p.x > 0 ? land.step : 0);
+    return land.slope_x * p.x + land.slope_z * p.z + (p.x > 0 ? land.step : 0) +
+           land.riser * floor(2 * p.z);
 }
 
 static gait_dvec3 from_host(gait_dvec3 point) {
@@ -33,7 +35,7 @@ static bool cast(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3 *poin
 }
 
 static void start(hero_clip clip, double slope_x, double slope_z, double step) {
-    land = (terrain){slope_x, slope_z, step, {{0, 0, 0, 1}, 1}};
+    land = (terrain){slope_x, slope_z, step, {{0, 0, 0, 1}, 1}, 0};
     rig_begin(RIG_PLAIN);
     rig_clip(GAIT_NONE, rig_hero(clip));
     rig_finish_locked(rig_legs());
@@ -133,6 +135,41 @@ TEST(a_capsule_that_pops_up_a_step_leaves_the_body_where_it_was) {
     assert_near(rig_joint(step_for(1), HERO_HIPS).y, hips, 0.001);
 }
 
+TEST(a_ramp_does_not_lift_a_body_whose_actor_goes_through_it) {
+    start(HERO_WALK, 0, 0, 0);
+    double level = 0;
+    for (int tick = 0; tick < 60; tick++)
+        level = fmax(level, hero_joint(step_for(1), HERO_HIPS).y);
+    start(HERO_WALK, 0, 0.25, 0);
+    for (int tick = 0; tick < 240; tick++)
+        assert_true(rig_joint(step_for(1), HERO_HIPS).y < level + 0.01);
+}
+
+TEST(heels_and_toes_clear_the_risers_up_and_down) {
+    for (int up = -1; up <= 1; up += 2) {
+        start(HERO_WALK, 0, 0, 0);
+        land.riser = 0.14 * up;
+        gait_mover *actor = gait_character_mover(rig);
+        double hips = 0;
+        int grazes = 0;
+        for (int tick = 0; tick < 360; tick++) {
+            gait_place place = gait_mover_place(actor);
+            place.position.y = height_at(place.position);
+            assert_ok(gait_mover_set_place(actor, place, &failure));
+            const gait_pose *pose = step_for(1);
+            for (int i = 0; tick > 30 && i < 4; i++) {
+                assert_true(clearance(pose, SOLES[i]) > -0.04);
+                grazes += clearance(pose, SOLES[i]) < -0.02;
+            }
+            /* The actor pops by a whole riser, and the body does not. */
+            if (tick > 30) assert_near(rig_joint(pose, HERO_HIPS).y, hips, 0.05);
+            hips = rig_joint(pose, HERO_HIPS).y;
+        }
+        /* A toe that stood right at a riser may graze its edge for a tick. */
+        assert_in_range(grazes, 0, 1);
+    }
+}
+
 TEST(an_answer_that_is_no_number_is_no_ground) {
     start(HERO_IDLE, 0, 0, NAN);
     const gait_pose *pose = step_for(5);
@@ -144,4 +181,6 @@ RUN(CASE(feet_lie_on_a_slope), CASE(the_host_may_have_another_up_hand_and_unit),
     CASE(the_pelvis_goes_down_with_the_lower_foot_and_comes_back), CASE(a_cliff_is_not_stood_on),
     CASE(a_walk_up_a_slope_neither_lags_nor_slides),
     CASE(a_capsule_that_pops_up_a_step_leaves_the_body_where_it_was),
+    CASE(a_ramp_does_not_lift_a_body_whose_actor_goes_through_it),
+    CASE(heels_and_toes_clear_the_risers_up_and_down),
     CASE(an_answer_that_is_no_number_is_no_ground))

@@ -217,6 +217,34 @@ TEST(every_build_holds_its_feet_as_it_is_pushed_and_turned) {
     }
 }
 
+/* Turns on the spot, and then stands. Some foot is always down, and all end where they began. */
+TEST(every_build_steps_round_on_the_spot) {
+    for (size_t i = 0; i < sizeof BUILDS / sizeof *BUILDS; i++) {
+        make_beast(BUILDS[i]);
+        gait_locks *locks = test_calloc(1, gait_locks_size(beast.legs));
+        gait_footing footing;
+        gait_footing_init(&footing, sizeof footing);
+        footing.dt = 1.0 / 60;
+        footing.planted = UINT32_MAX;
+        gait_pose_reset(beast.pose);
+        gait_dvec3 rest = position_of(beast.feet[0]);
+        double highest = 0;
+        for (int tick = 0; tick <= 300; tick++) {
+            gait_pose_reset(beast.pose);
+            footing.actor.yaw = fmin(0.015 * tick, DEGREES(120));
+            assert_ok(gait_lock_feet(beast.legs, locks, &footing, beast.pose, &failure));
+            int down = 0;
+            for (int leg = 0; leg < beast.leg_count; leg++)
+                down += (int)(gait_locks_locked(locks) >> leg & 1);
+            assert_true(2 * down >= beast.leg_count);
+            highest = fmax(highest, position_of(beast.feet[0]).y - rest.y);
+        }
+        assert_true(highest > 0.01);
+        assert_near(world_gap(position_of(beast.feet[0]), rest), 0, 0.05);
+        test_free(locks);
+    }
+}
+
 TEST(a_leg_can_be_named) {
     make_beast(BUILDS[1]);
     gait_legs_options options = named_feet();
@@ -313,5 +341,6 @@ RUN(CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
     CASE(a_straight_leg_bends_over_its_toes_whatever_the_noise),
     CASE(a_leg_slows_before_it_is_straight_and_never_gets_there), CASE(a_leg_can_be_named),
     CASE(a_leg_of_one_bone_keeps_the_place_and_gives_up_height),
-    CASE(every_build_holds_its_feet_as_it_is_pushed_and_turned), CASE(the_contacts_show_the_legs),
+    CASE(every_build_holds_its_feet_as_it_is_pushed_and_turned),
+    CASE(every_build_steps_round_on_the_spot), CASE(the_contacts_show_the_legs),
     CASE(bad_input_is_refused), CASE(nonsense_gives_no_nan), CASE(no_memory_is_survived))
