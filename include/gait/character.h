@@ -28,7 +28,7 @@ typedef enum gait_event_kind {
     GAIT_EVENT_MARKER = 2, /* A marker was passed. */
     GAIT_EVENT_PLANT = 3,  /* A foot touched down. A blend raises one for each step. */
     GAIT_EVENT_LIFT = 4,   /* A foot left the ground. */
-    GAIT_EVENT_MODE = 5,   /* The next tick works in a new root motion mode. */
+    GAIT_EVENT_MODE = 5,   /* A state set the root motion mode, or the next tick has a new one. */
     /* Playback entered a marker that has a length: by passing either of its ends, or by starting or
      * jumping inside it. */
     GAIT_EVENT_MARKER_BEGIN = 6,
@@ -57,7 +57,7 @@ typedef struct gait_event {
     int node;
     /* The foot's joint, or GAIT_NONE. */
     int joint;
-    /* The root motion mode of the next tick. */
+    /* For MODE, the new root motion mode. Otherwise that of the next tick. */
     gait_mode mode;
     /* For PLANT and LIFT, the foot's contact point in world space, before foot locking. */
     gait_dvec3 position;
@@ -181,6 +181,20 @@ GAIT_API gait_status gait_character_zero_root_rotation(gait_character *character
 
 /* Sets whether the root is held at the pose's origin with no rotation. See gait_mix_pin_root. */
 GAIT_API void gait_character_pin_root(gait_character *character, bool pin);
+
+/* Makes a new character carry on from one of another graph or pack, which is left unchanged and can
+ * then be destroyed. It takes the other's mover, and by name its parameters, states, weights and
+ * times. Nodes without names pair up by kind, clip and order. What differs is inertialized over
+ * `seconds`, or GAIT_AUTO for 0.2. Unless that is 0, a graph of your own must keep pose history:
+ * see gait_graph_options. This function may allocate. */
+GAIT_API gait_status gait_character_take_over(gait_character *character, const gait_character *from,
+                                              double seconds, gait_error *error);
+
+/* Describes what a character is doing and why, in lines of UTF-8 for a person to read: its
+ * parameters, the active nodes with their weights and times, each machine's last transitions with
+ * their causes, and the winner and runners-up of each last search. What does not fit in `size`
+ * bytes is cut off. The text quotes names from files, so escape it as you would those. */
+GAIT_API void gait_character_explain(const gait_character *character, char *text, size_t size);
 
 /* Returns a block's size in bytes. It is the same for all characters of a graph. */
 GAIT_API size_t gait_character_block_size(const gait_character *character, gait_block block);

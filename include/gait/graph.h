@@ -117,6 +117,10 @@ typedef struct gait_attach_options {
     /* If nonzero, a switch plays the child from its start, unless it is still fading out. Default:
      * 1. */
     int restart;
+    /* The gait_mode that the character has while this is a machine's state. Default: GAIT_AUTO,
+     * the mode that it had before. */
+    int mode;
+    int unused; /* Keeps the struct free of padding. */
 } gait_attach_options;
 
 /* Sets the defaults. */
@@ -174,6 +178,17 @@ GAIT_API gait_status gait_graph_add_one_shot(gait_graph *graph, int *node, gait_
  * refused. */
 GAIT_API gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
                                        const gait_attach_options *options, gait_error *error);
+
+/* Gives a node a name, which is copied, and which no other node of the graph may have. */
+GAIT_API gait_status gait_graph_name_node(gait_graph *graph, int node, const char *name,
+                                          gait_error *error);
+
+/* Finds a node by name. The error lists the nearest names. */
+GAIT_API gait_status gait_graph_find_node(const gait_graph *graph, const char *name, int *node,
+                                          gait_error *error);
+
+/* Returns a node's name, "" if it has none, or NULL for a number out of range. */
+GAIT_API const char *gait_graph_node_name(const gait_graph *graph, int node);
 
 /* Validates the tree under `root`, which must contain every node that plays. The graph is then
  * read-only, and ready for characters. */

@@ -9,6 +9,7 @@
 #ifndef GAIT_PACK_H
 #define GAIT_PACK_H
 
+#include "graph.h"
 #include "pose.h"
 
 #ifdef __cplusplus
@@ -44,6 +45,11 @@ GAIT_API const gait_clip *gait_pack_clip(const gait_pack *pack, int clip);
 /* Finds the first clip with that name, or clip N for "#N". The error lists the nearest names. */
 GAIT_API gait_status gait_pack_find_clip(const gait_pack *pack, const char *name,
                                          const gait_clip **clip, gait_error *error);
+
+/* Builds the finished graph that `gait pack --graph` compiled into a pack (docs/graphs.md). The
+ * pack must outlive it. Fails with GAIT_ERROR_NOT_FOUND if the pack has none. */
+GAIT_API gait_status gait_graph_of_pack(const gait_pack *pack, const gait_allocator *allocator,
+                                        gait_graph **graph, gait_error *error);
 
 #ifdef __cplusplus
 }

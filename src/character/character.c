@@ -2,24 +2,11 @@
  * character is one allocation. */
 #include "character/snapshot.h"
 #include "graph/blend.h"
+#include "graph/parameters.h"
 #include "graph/sync.h"
 #include "graph/windows.h"
 
 #include <string.h>
-
-/* Rebuilds the mix from the state without advancing time, so that a pose exists before the next
- * tick. */
-static void choose_without_advancing(gait_character *character) {
-    character->span_count = 0;
-    gt_graph_choose(character, 0, 0);
-    character->span_count = 0;
-    character->polling = false;
-    character->mode_unpolled = false;
-    character->windows_unpolled = false;
-    character->skipped_plants = 0;
-    character->dt = 0;
-    character->delta = GT_DELTA_ZERO;
-}
 
 static void initialise_character(gait_character *character) {
     const gait_graph *graph = character->graph;
@@ -31,8 +18,9 @@ static void initialise_character(gait_character *character) {
         if (graph->nodes[i]->kind->init) graph->nodes[i]->kind->init(character, graph->nodes[i]);
     for (int i = 0; i < graph->node_count; i++)
         if (!graph->nodes[i]->parent) gt_node_enter(character, graph->nodes[i]);
+    gt_parameters_init(character);
     character->state->steered = true;
-    choose_without_advancing(character);
+    gt_graph_choose_in_place(character);
 }
 
 gait_status gait_character_create(const gait_graph *graph, const gait_allocator *allocator,
@@ -53,6 +41,8 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     size_t steps = gt_reserve(&size, graph->inertializes ? 2 * steps_size : steps_size);
     size_t history = gt_reserve(&size, graph->history_size);
     size_t window_polls = gt_reserve(&size, gt_window_polls_size(graph));
+    size_t mode_changes =
+        gt_reserve(&size, graph->sets_modes ? GT_MAX_MODE_CHANGES * sizeof(gt_mode_change) : 0);
     char *bytes = gt_alloc(allocator, 1, size);
     if (!bytes) return GT_NO_MEMORY(error);
     gait_character *made = (void *)bytes;
@@ -64,6 +54,7 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     made->mix.keep_speed = graph->keep_speed;
     made->history = (void *)(bytes + history);
     made->window_polls = (void *)(bytes + window_polls);
+    made->mode_changes = (void *)(bytes + mode_changes);
     made->allocator = gt_allocator(allocator);
     initialise_character(made);
     *character = made;
@@ -108,7 +99,7 @@ gait_status gait_character_restore(gait_character *character, gait_block block,
     GT_TRY(gt_snapshot_check(character->graph, block, snapshot, error));
     memcpy(bytes, snapshot, size);
     if (block == GAIT_BLOCK_HISTORY) return GAIT_OK;
-    choose_without_advancing(character);
+    gt_graph_choose_in_place(character);
     /* Even a zero-length substep may change the state, so copy it again. */
     memcpy(bytes, snapshot, size);
     return GAIT_OK;

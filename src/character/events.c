@@ -10,6 +10,9 @@ GT_NO_TAIL_PADDING(gait_event, position);
 /* More laps than anyone will poll, and few enough to count their cues in 64 bits. */
 static const double MAX_POLLED_LAPS = 1e9;
 
+/* A cue this soon after a change of mode is at the same moment, and comes first. */
+static const double SAME_MOMENT_SECONDS = 1e-6;
+
 static const gait_event NO_EVENT = {.name = "", .node = GAIT_NONE, .joint = GAIT_NONE};
 
 void gait_event_init(gait_event *event, size_t size) {
@@ -86,6 +89,27 @@ static cue_crossing peek_crossing(const gait_character *character, gt_span *span
     return (cue_crossing){NULL, INFINITY};
 }
 
+/* When a state next changed the root motion mode, or INFINITY. */
+static double next_mode_seconds(const gait_character *character) {
+    if (character->polled_mode_changes >= character->mode_change_count) return INFINITY;
+    return character->mode_changes[character->polled_mode_changes].seconds;
+}
+
+/* A change that a state made comes at its moment, and one that is announced comes last. */
+static bool next_mode_event(gait_character *character, gait_event *event) {
+    if (next_mode_seconds(character) < INFINITY) {
+        event->seconds = next_mode_seconds(character);
+        event->mode = character->mode_changes[character->polled_mode_changes++].mode;
+    } else if (character->mode_unpolled) {
+        character->mode_unpolled = false;
+    } else {
+        return false;
+    }
+    event->kind = GAIT_EVENT_MODE;
+    event->weight = 1;
+    return true;
+}
+
 /* Returns the earliest crossing of all spans, and sets `*earliest` to its span, or to NULL. */
 static cue_crossing first_crossing(const gait_character *character, gt_span **earliest) {
     gt_span *span = NULL;
@@ -106,10 +130,12 @@ static bool next_cue_event(gait_character *character, gait_event *event) {
     gt_span *span;
     cue_crossing first;
     bool has_windows = character->windows_unpolled;
+    double latest = next_mode_seconds(character) + SAME_MOMENT_SECONDS;
     do {
         first = first_crossing(character, &span);
-        if (has_windows && gt_windows_next_event(character, first.seconds, event)) return true;
-        if (!span) return false;
+        if (has_windows && gt_windows_next_event(character, gt_min(first.seconds, latest), event))
+            return true;
+        if (!span || first.seconds > latest) return false;
         span->next += span->stretch.direction;
     } while (has_windows && !gt_windows_pass(character, span, first.cue));
     event->clip = span->cues->clip;
@@ -158,12 +184,9 @@ bool gait_character_poll(gait_character *character, gait_event *event) {
     gait_event found = NO_EVENT;
     found.seconds = fabs(character->dt);
     found.mode = gait_mover_mode(&character->state->mover);
-    if (!next_skipped_plant(character, &found) && !next_cue_event(character, &found)) {
-        if (!character->mode_unpolled) return false;
-        character->mode_unpolled = false;
-        found.kind = GAIT_EVENT_MODE;
-        found.weight = 1;
-    }
+    if (!next_skipped_plant(character, &found) && !next_cue_event(character, &found) &&
+        !next_mode_event(character, &found))
+        return false;
     if (found.joint != GAIT_NONE) {
         found.weight = character->leader.weight;
         found.position = gt_footsteps_position(character, found.clip, found.joint, found.seconds);

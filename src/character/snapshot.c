@@ -3,6 +3,7 @@
 #include "character/snapshot.h"
 
 #include "adjust/pose_inertia.h"
+#include "graph/machine.h"
 
 /* The fraction of the clock by which rounding may put a jump after it. */
 static const double CLOCK_SLACK = 1e-9;
@@ -88,6 +89,9 @@ gait_status gt_snapshot_check(const gait_graph *graph, gait_block block, const v
     if (!(is_state ? state_header_is_valid(graph, bytes) : history_header_is_valid(graph, bytes)))
         return GT_FAIL(error, GAIT_ERROR_DATA, "the snapshot is damaged: %s is out of range",
                        is_state ? "its actor, clock or transition" : "a pose that it remembers");
+    if (is_state && !(gt_parameters_are_valid(graph, bytes) && gt_modes_are_valid(graph, bytes)))
+        return GT_FAIL(error, GAIT_ERROR_DATA,
+                       "the snapshot is damaged: a parameter or a state's mode is out of range");
     for (int i = 0; i < graph->node_count; i++) {
         const gt_node *node = graph->nodes[i];
         if ((is_state ? node->state_size : node->history_size) == 0) continue;

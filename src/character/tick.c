@@ -2,6 +2,8 @@
  * wherever a weight starts or stops changing, so that the path does not depend on the tick rate. */
 #include "adjust/pose_inertia.h"
 #include "character/footsteps.h"
+#include "character/modes.h"
+#include "graph/machine.h"
 
 /* The longest tick, in seconds: with the highest speed, a double still counts its laps. */
 static const double LONGEST_TICK = 24 * 60 * 60;
@@ -46,6 +48,11 @@ static gait_delta play_in_substeps(gait_character *character, double dt) {
     double start = 0;
     for (int count = 1;; count++) {
         double left = fabs(dt) - start;
+        if (character->graph->machine_count > 0) {
+            character->tick_elapsed = start;
+            gt_machines_decide(character);
+            if (character->graph->sets_modes) gt_modes_follow_states(character, delta);
+        }
         double seconds =
             count < MAX_TICK_SUBSTEPS ? next_substep_seconds(character, start, left) : left;
         gt_graph_choose(character, copysign(seconds, dt), start);
@@ -56,14 +63,24 @@ static gait_delta play_in_substeps(gait_character *character, double dt) {
     }
 }
 
+static inline void adjust_character_root(gait_character *character, double dt) {
+    const gait_graph *graph = character->graph;
+    for (int i = 0; i < graph->root_adjuster_count; i++) {
+        const gt_node *node = graph->root_adjusters[i];
+        node->kind->adjust_root(character, node, dt, &character->delta);
+    }
+}
+
 static inline void animate_character(gait_character *character, double dt) {
     const gait_graph *graph = character->graph;
     gt_state *state = character->state;
     character->span_count = 0;
     character->polling = false;
     character->dt = dt;
+    character->mode_change_count = 0;
     if (state->steered) {
         character->delta = play_in_substeps(character, dt);
+        character->tick_elapsed = 0;
     } else {
         if (character->settled)
             gt_graph_repeat_choice(character, dt);
@@ -73,11 +90,14 @@ static inline void animate_character(gait_character *character, double dt) {
     }
     if (!graph->steady) gt_footsteps_track(character);
     state->clock += fabs(dt);
-    for (int i = 0; i < graph->root_adjuster_count; i++) {
-        const gt_node *node = graph->root_adjusters[i];
-        node->kind->adjust_root(character, node, dt, &character->delta);
+    if (character->mode_change_count > 0) {
+        gait_delta unadjusted = character->delta;
+        adjust_character_root(character, dt);
+        gt_modes_feed(character, unadjusted);
+    } else {
+        adjust_character_root(character, dt);
+        gt_mover_feed(&state->mover, &character->delta, dt);
     }
-    gt_mover_feed(&state->mover, &character->delta, dt);
     character->mode_unpolled = state->mover.announced != state->mover.active;
 }
 

@@ -19,6 +19,13 @@ static inline bool gt_fade_plays(const gt_fade *fade) {
     return fade->weight > 0 || fade->target > 0;
 }
 
+/* Whether a node and all those above it have weight, and are not fading out. */
+static inline bool gt_node_is_current(const gait_character *character, const gt_node *node) {
+    for (; node->parent; node = node->parent)
+        if (gt_fades(character, node->parent)[node->slot].target == 0) return false;
+    return true;
+}
+
 /* Starts fading a child's weight to `target`. */
 void gt_fade_to(gait_character *character, const gt_node *child, double target, double seconds);
 
@@ -38,6 +45,11 @@ void gt_blend_enter(gait_character *character, const gt_node *node);
 void gt_blend_look_ahead(const gait_character *character, const gt_node *node, gt_horizon *horizon);
 double gt_blend_remaining(const gait_character *character, const gt_node *node);
 void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited);
+
+extern const gt_kind gt_blend_kind, gt_switch_kind;
+
+/* Whether a node is one of the shots of a one-shot node. */
+bool gt_node_is_shot(const gt_node *node);
 
 /* Adds a node that has no fields beyond gt_node. */
 gait_status gt_blend_add(gait_graph *graph, const gt_kind *kind, int *id, gait_error *error);

@@ -14,20 +14,20 @@ static void blend_init(gait_character *character, const gt_node *node) {
         gt_fade_to(character, node->children[i], node->children[i]->attachment.weight, 0);
 }
 
-static const gt_kind BLEND_KIND = {.name = "blend",
-                                   .steady = true,
-                                   .admit = blend_admit,
-                                   .prepare = gt_blend_prepare,
-                                   .state_is_valid = gt_blend_is_valid,
-                                   .init = blend_init,
-                                   .enter = gt_blend_enter,
-                                   .look_ahead = gt_blend_look_ahead,
-                                   .remaining = gt_blend_remaining,
-                                   .choose = gt_blend_choose};
+const gt_kind gt_blend_kind = {.name = "blend",
+                               .steady = true,
+                               .admit = blend_admit,
+                               .prepare = gt_blend_prepare,
+                               .state_is_valid = gt_blend_is_valid,
+                               .init = blend_init,
+                               .enter = gt_blend_enter,
+                               .look_ahead = gt_blend_look_ahead,
+                               .remaining = gt_blend_remaining,
+                               .choose = gt_blend_choose};
 
 gait_status gait_graph_add_blend(gait_graph *graph, bool normalise, int *node, gait_error *error) {
     gt_node *blend;
-    GT_TRY(gt_node_make(graph, &BLEND_KIND, sizeof *blend, &blend, error));
+    GT_TRY(gt_node_make(graph, &gt_blend_kind, sizeof *blend, &blend, error));
     blend->free_weights = !normalise;
     return gt_graph_add(graph, blend, NULL, node, error);
 }
@@ -36,7 +36,7 @@ gait_status gait_character_set_weight(gait_character *character, int node, doubl
                                       double seconds, gait_error *error) {
     gt_node *child;
     GT_TRY(gt_character_find(character, node, NULL, &child, error));
-    if (!child->parent || child->parent->kind != &BLEND_KIND)
+    if (!child->parent || child->parent->kind != &gt_blend_kind)
         return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT, "it is not a child of a blend");
     GT_TRY(gt_check_control(weight, 0, "the weight", error));
     GT_TRY(gt_transition_seconds(&seconds, child->attachment.fade_in, error));
@@ -116,7 +116,7 @@ gait_status gait_graph_add_one_shot(gait_graph *graph, int *node, gait_error *er
     return gt_blend_add(graph, &ONE_SHOT_KIND, node, error);
 }
 
-static bool node_is_shot(const gt_node *node) {
+bool gt_node_is_shot(const gt_node *node) {
     return node->parent && node->parent->kind == &ONE_SHOT_KIND && node->slot > 0;
 }
 
@@ -137,7 +137,8 @@ gait_status gait_character_stop(gait_character *character, int shot, double seco
                                 gait_error *error) {
     gt_node *node;
     GT_TRY(gt_character_find(character, shot, NULL, &node, error));
-    if (!node_is_shot(node)) return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "it is no shot");
+    if (!gt_node_is_shot(node))
+        return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "it is no shot");
     GT_TRY(gt_transition_seconds(&seconds, node->attachment.fade_out, error));
     const gt_fade *fade = &gt_fades(character, node->parent)[node->slot];
     if (fade->target > 0 || seconds < fade->seconds) gt_fade_to(character, node, 0, seconds);
@@ -151,19 +152,19 @@ static void switch_init(gait_character *character, const gt_node *node) {
     gt_fade_to(character, node->children[0], 1, 0);
 }
 
-static const gt_kind SWITCH_KIND = {.name = "switch",
-                                    .steady = true,
-                                    .admit = gt_blend_admit_plain,
-                                    .prepare = gt_blend_prepare,
-                                    .state_is_valid = gt_blend_is_valid,
-                                    .init = switch_init,
-                                    .enter = gt_blend_enter,
-                                    .look_ahead = gt_blend_look_ahead,
-                                    .remaining = gt_blend_remaining,
-                                    .choose = gt_blend_choose};
+const gt_kind gt_switch_kind = {.name = "switch",
+                                .steady = true,
+                                .admit = gt_blend_admit_plain,
+                                .prepare = gt_blend_prepare,
+                                .state_is_valid = gt_blend_is_valid,
+                                .init = switch_init,
+                                .enter = gt_blend_enter,
+                                .look_ahead = gt_blend_look_ahead,
+                                .remaining = gt_blend_remaining,
+                                .choose = gt_blend_choose};
 
 gait_status gait_graph_add_switch(gait_graph *graph, int *node, gait_error *error) {
-    return gt_blend_add(graph, &SWITCH_KIND, node, error);
+    return gt_blend_add(graph, &gt_switch_kind, node, error);
 }
 
 static void switch_to_child(gait_character *character, const gt_node *child, double seconds) {
@@ -184,9 +185,9 @@ gait_status gait_character_play(gait_character *character, int node, double seco
     gt_node *child;
     GT_TRY(gt_character_find(character, node, NULL, &child, error));
     GT_TRY(gt_transition_seconds(&seconds, child->attachment.fade_in, error));
-    if (child->parent && child->parent->kind == &SWITCH_KIND)
+    if (child->parent && child->parent->kind == &gt_switch_kind)
         switch_to_child(character, child, seconds);
-    else if (node_is_shot(child))
+    else if (gt_node_is_shot(child))
         fire_shot(character, child, seconds);
     else
         return GT_NODE_FAIL(error, child, GAIT_ERROR_ARGUMENT,

@@ -93,6 +93,18 @@ static void blend_space_choose(gt_tick *tick, const gt_node *node,
     gt_blend_choose(tick, node, &paced);
 }
 
+static double blend_space_remaining(const gait_character *character, const gt_node *node) {
+    double rate = *blend_space_rate(character, node);
+    return rate > 0 ? gt_blend_remaining(character, node) / rate : INFINITY;
+}
+
+static void blend_space_take_over(gait_character *character, const gt_node *node,
+                                  const gait_character *from, const gt_node *old) {
+    double max_rate = ((const blend_space_node *)node)->max_rate;
+    *blend_space_rate(character, node) =
+        gt_clamp(*blend_space_rate(from, old), 1 / max_rate, max_rate);
+}
+
 static gait_status blend_space_admit(const gt_node *node, gt_attachment *attachment,
                                      gait_error *error) {
     if (node->child_count == GT_MAX_TRIANGULATED)
@@ -191,7 +203,8 @@ static const gt_kind BLEND_SPACE_KIND = {.name = "blend space",
                                          .init = blend_space_init,
                                          .enter = gt_blend_enter,
                                          .look_ahead = gt_blend_look_ahead,
-                                         .remaining = gt_blend_remaining,
+                                         .take_over = blend_space_take_over,
+                                         .remaining = blend_space_remaining,
                                          .choose = blend_space_choose};
 
 gait_status gait_graph_add_blend_space(gait_graph *graph, int dimensions, double max_rate,

@@ -86,6 +86,19 @@ void gt_graph_choose(gait_character *character, double dt, double start) {
     character->repeated = false;
 }
 
+void gt_graph_choose_in_place(gait_character *character) {
+    character->span_count = 0;
+    gt_graph_choose(character, 0, 0);
+    character->span_count = 0;
+    character->polling = false;
+    character->mode_unpolled = false;
+    character->mode_change_count = 0;
+    character->windows_unpolled = false;
+    character->skipped_plants = 0;
+    character->dt = 0;
+    character->delta = GT_DELTA_ZERO;
+}
+
 void gt_graph_repeat_choice(gait_character *character, double dt) {
     character->substep_seconds = fabs(dt);
     character->repeated = true;

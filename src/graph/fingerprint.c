@@ -1,6 +1,7 @@
 /* Hashes a graph's nodes, options and assets into the stamp that its snapshots carry. */
 #include "graph/fingerprint.h"
 
+#include "graph/parameters.h"
 #include "match/database.h"
 
 #include <string.h>
@@ -90,5 +91,6 @@ gt_stamp gt_graph_stamp(const gait_graph *graph) {
     GT_HASH_NUMBERS(&stamp.graph, graph->keep_speed, graph->inertializes);
     for (int i = 0; i < graph->node_count; i++)
         fingerprint_node(&stamp.graph, graph->nodes[i]);
+    gt_parameters_fingerprint(graph, &stamp.graph);
     return stamp;
 }

@@ -1,9 +1,11 @@
 /* Builds a graph node by node, then validates the whole tree and lays out the state and history
  * blocks of its characters. */
 #include "adjust/pose_inertia.h"
+#include "core/names.h"
 #include "core/sized.h"
 #include "graph/fingerprint.h"
 #include "graph/instance.h"
+#include "graph/machine.h"
 #include "graph/node.h"
 #include "graph/windows.h"
 
@@ -12,10 +14,14 @@
 enum { MAX_GRAPH_NODES = 4096 };
 
 GT_NO_TAIL_PADDING(gait_graph_options, inertialize);
-GT_NO_TAIL_PADDING(gait_attach_options, restart);
+GT_NO_TAIL_PADDING(gait_attach_options, unused);
 
-static const gait_attach_options ATTACH_DEFAULTS = {
-    .weight = 1, .root_weight = GAIT_AUTO, .fade_in = 0.2, .fade_out = 0.2, .restart = 1};
+static const gait_attach_options ATTACH_DEFAULTS = {.weight = 1,
+                                                    .root_weight = GAIT_AUTO,
+                                                    .fade_in = 0.2,
+                                                    .fade_out = 0.2,
+                                                    .restart = 1,
+                                                    .mode = GAIT_AUTO};
 
 void gait_graph_options_init(gait_graph_options *options, size_t size) {
     gt_sized_init(options, size, &(gait_graph_options){0}, sizeof *options);
@@ -41,7 +47,38 @@ gait_status gait_graph_create(const gait_graph_options *options, const gait_allo
 }
 
 void gait_graph_destroy(gait_graph *graph) {
-    if (graph) gt_arena_free(&graph->arena);
+    if (!graph) return;
+    for (const gt_owned *owned = graph->owned; owned; owned = owned->next)
+        owned->destroy(owned->object);
+    gt_arena_free(&graph->arena);
+}
+
+gait_status gt_graph_own(gait_graph *graph, void *object, void (*destroy)(void *object),
+                         gait_error *error) {
+    gt_owned *owned = GT_ARENA_NEW(&graph->arena, gt_owned, 1);
+    if (!owned) {
+        destroy(object);
+        return GT_NO_MEMORY(error);
+    }
+    *owned = (gt_owned){object, destroy, graph->owned};
+    graph->owned = owned;
+    return GAIT_OK;
+}
+
+void *gt_graph_grow(gait_graph *graph, void *items, int count, int *capacity, size_t size) {
+    if (count < *capacity) return items;
+    void *larger = gt_arena_alloc(&graph->arena, 2 * (size_t)count + 8, size);
+    if (!larger) return NULL;
+    if (count > 0) memcpy(larger, items, (size_t)count * size);
+    *capacity = 2 * count + 8;
+    return larger;
+}
+
+void gt_node_blame(gait_error *error, const gt_node *node) {
+    if (*node->name)
+        gt_error_within(error, "node \"%s\" (%s)", node->name, node->kind->name);
+    else
+        gt_error_within(error, "node %d (%s)", node->id, node->kind->name);
 }
 
 gait_status gt_graph_check_open(const gait_graph *graph, gait_error *error) {
@@ -57,7 +94,7 @@ gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt
         return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", MAX_GRAPH_NODES);
     *node = gt_arena_alloc(&graph->arena, 1, size);
     if (!*node) return GT_NO_MEMORY(error);
-    **node = (gt_node){.kind = kind, .id = graph->node_count, .step_count = 1};
+    **node = (gt_node){.kind = kind, .id = graph->node_count, .name = "", .step_count = 1};
     return GAIT_OK;
 }
 
@@ -67,13 +104,9 @@ static gait_status append_node(gait_graph *graph, gt_node ***list, int *count, i
     if (skeleton && graph->skeleton && !gt_skeleton_same(skeleton, graph->skeleton))
         return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT,
                             "its clip or mask is of another skeleton than the graph's");
-    if (*count == *capacity) {
-        gt_node **larger = GT_ARENA_NEW(&graph->arena, gt_node *, 2 * *count + 8);
-        if (!larger) return GT_NO_MEMORY(error);
-        if (*count > 0) memcpy(larger, *list, (size_t)*count * sizeof(gt_node *));
-        *list = larger;
-        *capacity = 2 * *count + 8;
-    }
+    void *grown = gt_graph_grow(graph, (void *)*list, *count, capacity, sizeof(gt_node *));
+    if (!grown) return GT_NO_MEMORY(error);
+    *list = (gt_node **)grown;
     (*list)[(*count)++] = node;
     if (!graph->skeleton) graph->skeleton = skeleton;
     return GAIT_OK;
@@ -97,6 +130,35 @@ gait_status gt_graph_find(const gait_graph *graph, int id, const gt_kind *kind, 
     return GT_NODE_FAIL(error, *node, GAIT_ERROR_ARGUMENT, "a %s is needed here", kind->name);
 }
 
+gait_status gait_graph_name_node(gait_graph *graph, int node, const char *name, gait_error *error) {
+    gt_node *found;
+    GT_TRY(gt_graph_check_open(graph, error));
+    GT_TRY(gt_graph_find(graph, node, NULL, &found, error));
+    if (!name || !*name) return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT, "no name");
+    for (int i = 0; i < graph->node_count; i++)
+        if (i != node && strcmp(graph->nodes[i]->name, name) == 0)
+            return GT_BAD_ARGUMENT(error, "another node is named \"%s\" already", name);
+    const char *copy = gt_arena_copy(&graph->arena, name, strlen(name) + 1, 1);
+    if (!copy) return GT_NO_MEMORY(error);
+    found->name = copy;
+    return GAIT_OK;
+}
+
+const char *gait_graph_node_name(const gait_graph *graph, int node) {
+    return graph && gt_is_index(node, graph->node_count) ? graph->nodes[node]->name : NULL;
+}
+
+static const char *graph_node_label(const void *graph, int node) {
+    return gait_graph_node_name(graph, node);
+}
+
+gait_status gait_graph_find_node(const gait_graph *graph, const char *name, int *node,
+                                 gait_error *error) {
+    if (!graph || !name || !*name) return GT_BAD_ARGUMENT(error, "no graph, or no name");
+    gt_names names = {"node", graph, graph_node_label, graph->node_count};
+    return gt_names_find(&names, name, node, error);
+}
+
 static gait_status check_attachment(const gait_attach_options *options, gait_error *error) {
     GT_TRY(gt_check_control(options->weight, 0, "the weight", error));
     if (options->root_weight != GAIT_AUTO)
@@ -107,6 +169,8 @@ static gait_status check_attachment(const gait_attach_options *options, gait_err
     GT_TRY(gt_check_control(options->fade_out, 0, "fade_out", error));
     if ((unsigned)options->join > GAIT_JOIN_ADD)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a join", (int)options->join);
+    if (options->mode != GAIT_AUTO && (unsigned)options->mode > GAIT_MODE_ACCEL)
+        return GT_BAD_ARGUMENT(error, "%d is not a root motion mode", options->mode);
     if ((unsigned)options->transition > GAIT_TRANSITION_INERTIALIZE)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d is not a transition",
                        (int)options->transition);
@@ -151,11 +215,15 @@ gait_status gait_graph_attach(gait_graph *graph, int parent, int child,
                                 .x = chosen.x,
                                 .y = chosen.y,
                                 .fade_in = chosen.fade_in,
-                                .fade_out = chosen.fade_out};
+                                .fade_out = chosen.fade_out,
+                                .mode = chosen.mode};
     GT_TRY(above->kind->admit(above, &attachment, error));
     if (attachment.mask && attachment.join == GAIT_JOIN_BLEND)
         return GT_NODE_FAIL(error, below, GAIT_ERROR_ARGUMENT,
                             "only a layer or a shot takes a mask");
+    if (attachment.mode != GAIT_AUTO && above->kind != &gt_machine_kind)
+        return GT_NODE_FAIL(error, below, GAIT_ERROR_ARGUMENT,
+                            "only a machine's state takes a root motion mode");
     GT_TRY(append_node(graph, &above->children, &above->child_count, &above->child_capacity, below,
                        chosen.mask ? chosen.mask->skeleton : NULL, error));
     below->parent = above;
@@ -206,9 +274,22 @@ static gait_status prepare_tree(gait_graph *graph, gt_node *node, tree_position 
     return GAIT_OK;
 }
 
-static void lay_out_blocks(gait_graph *graph) {
+static void list_machines(gait_graph *graph, const gt_node *node) {
+    if (node->kind == &gt_machine_kind) graph->machines[graph->machine_count++] = node;
+    for (int i = 0; i < node->child_count; i++)
+        list_machines(graph, node->children[i]);
+}
+
+void gt_graph_lay_out(gait_graph *graph) {
+    graph->step_capacity = 0;
+    graph->root_adjuster_count = 0;
+    graph->pose_adjuster_count = 0;
     graph->steady = true;
     graph->state_size = sizeof(gt_state);
+    graph->values_at =
+        gt_reserve(&graph->state_size, (size_t)graph->parameter_count * sizeof(double));
+    graph->modes_at =
+        gt_reserve(&graph->state_size, graph->sets_modes ? sizeof(gt_state_modes) : 0);
     graph->history_size = sizeof(gt_history);
     for (int i = 0; i < graph->node_count; i++)
         graph->inertializes = graph->inertializes || graph->nodes[i]->attachment.inertializes;
@@ -225,6 +306,7 @@ static void lay_out_blocks(gait_graph *graph) {
     }
     if (graph->history_size == sizeof(gt_history) && graph->pose_adjuster_count == 0)
         graph->history_size = 0;
+    graph->stamp = gt_graph_stamp(graph);
 }
 
 gait_status gait_graph_finish(gait_graph *graph, int root, gait_error *error) {
@@ -242,11 +324,12 @@ gait_status gait_graph_finish(gait_graph *graph, int root, gait_error *error) {
         if (!graph->nodes[i]->kind->choose) GT_TRY(prepare_node(graph, graph->nodes[i], error));
     GT_TRY(prepare_tree(graph, top, (tree_position){0}, error));
     GT_TRY(gt_windows_add(graph, error));
-    graph->root_adjusters = GT_ARENA_NEW(&graph->arena, const gt_node *, 2 * graph->node_count);
+    graph->root_adjusters = GT_ARENA_NEW(&graph->arena, const gt_node *, 3 * graph->node_count);
     if (!graph->root_adjusters) return GT_NO_MEMORY(error);
     graph->pose_adjusters = graph->root_adjusters + graph->node_count;
-    lay_out_blocks(graph);
-    graph->stamp = gt_graph_stamp(graph);
+    graph->machines = graph->pose_adjusters + graph->node_count;
+    list_machines(graph, top);
+    gt_graph_lay_out(graph);
     graph->root = top;
     return GAIT_OK;
 }

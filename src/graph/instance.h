@@ -47,6 +47,16 @@ typedef struct gt_step_leader {
     float weight;        /* The total weight of the clips that step. */
 } gt_step_leader;
 
+/* A change of root motion mode that a state made during the last tick. */
+typedef struct gt_mode_change {
+    gait_delta before; /* The tick's root motion up to the change. */
+    double seconds;    /* From the tick's start. */
+    gait_mode mode;
+} gt_mode_change;
+
+/* Each further change in a tick replaces the last of these. */
+enum { GT_MAX_MODE_CHANGES = 16 };
+
 struct gait_character {
     const gait_graph *graph;
     gt_state *state;
@@ -67,6 +77,10 @@ struct gait_character {
     double dt, substep_seconds;
     gait_delta delta;
 
+    double tick_elapsed; /* The seconds of the running tick that are done, or 0 between ticks. */
+    gt_mode_change *mode_changes;
+    int mode_change_count, polled_mode_changes;
+
     struct gt_window_poll *window_polls;
     gt_history *history;
     gait_graph *own_graph; /* May be NULL. */
@@ -86,6 +100,11 @@ static inline void *gt_state_of(const gait_character *character, const gt_node *
 
 static inline void *gt_history_of(const gait_character *character, const gt_node *node) {
     return (char *)character->history + node->history;
+}
+
+/* The character's clock at the present moment, which may be within a tick. */
+static inline double gt_character_now(const gait_character *character) {
+    return character->state->clock + character->tick_elapsed;
 }
 
 /* gt_graph_find for the functions that control a node, where the character may be NULL. Validate
@@ -118,6 +137,10 @@ gt_step *gt_tick_play(gt_tick *tick, const gt_node *node, const gt_inheritance *
 /* Walks the tree to choose the mix for one substep. */
 void gt_graph_choose(gait_character *character, double dt, double start);
 
+/* Rebuilds the mix from the state without advancing time, so that a pose exists before the next
+ * tick. */
+void gt_graph_choose_in_place(gait_character *character);
+
 /* The fast path for a whole tick of a settled character that is not steered: keeps the last mix,
  * and only advances its times. */
 void gt_graph_repeat_choice(gait_character *character, double dt);
@@ -134,11 +157,14 @@ void gt_graph_note_spans(gait_character *character);
 static inline gt_span *gt_span_open(gt_tick *tick, const gt_node *node, const gt_cues *cues,
                                     const gt_playhead *playhead, double influence) {
     gait_character *character = tick->character;
-    gt_span *end = character->spans + character->span_count;
-    gt_span *span = tick->start > 0 ? character->spans : end;
-    while (span < end && (span->node != node->id || span->cues != cues))
-        span++;
-    if (span == end) {
+    int index = tick->start > 0 ? character->span_count - 1 : GAIT_NONE;
+    while (index >= 0 &&
+           (character->spans[index].node != node->id || character->spans[index].cues != cues))
+        index--;
+    /* A machine may restart a node in the middle of a tick. */
+    bool is_new = index < 0 || (playhead->fresh && character->spans[index].stretch.direction != 0);
+    gt_span *span = character->spans + (is_new ? character->span_count : index);
+    if (is_new) {
         /* A node that plays more clips in a tick than it has steps loses the events of one. */
         if (character->span_count == character->mix.capacity)
             span--;

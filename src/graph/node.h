@@ -52,6 +52,7 @@ typedef struct gt_attachment {
     bool masks_root; /* Whether the mask also weighs root motion. */
     bool inertializes, placed, restart;
     double weight, x, y, fade_in, fade_out;
+    int mode; /* A state's gait_mode, or GAIT_AUTO. */
 } gt_attachment;
 
 /* The first bytes of both blocks, which identify what a snapshot belongs to. */
@@ -83,6 +84,10 @@ typedef struct gt_kind {
     void (*init)(gait_character *character, const gt_node *node);
     /* Restarts the node: for a new character, and when a switch or a one-shot node activates it. */
     void (*enter)(gait_character *character, const gt_node *node);
+    /* Takes over from a node of the same kind in another graph, after its children have, and after
+     * its fades are copied. Without this, a leaf's bytes are copied if they are valid here. */
+    void (*take_over)(gait_character *character, const gt_node *node, const gait_character *from,
+                      const gt_node *old);
     /* Shortens the horizon if one of its weights changes sooner. */
     void (*look_ahead)(const gait_character *character, const gt_node *node, gt_horizon *horizon);
     /* Returns the seconds until it finishes. Without this it never does. */
@@ -112,6 +117,7 @@ struct gt_node {
     int slot; /* Its index among its parent's children. */
     gt_attachment attachment;
     gt_node *parent;
+    const char *name; /* "" if it has none. */
     struct gt_marked_cues *marked_cues; /* Its cue tables that have windows: see windows.h. */
 
     /* The kind sets these, when the node is added or prepared. */
@@ -124,12 +130,21 @@ struct gt_node {
     bool plays_additive;      /* Whether it plays additive clips. */
 };
 
+/* An object that a graph made for its nodes, such as a mask, and frees with itself. */
+typedef struct gt_owned {
+    void *object;
+    void (*destroy)(void *object);
+    struct gt_owned *next;
+} gt_owned;
+
 struct gait_graph {
     gt_node *root; /* NULL until it is finished */
     const gt_node **root_adjusters, **pose_adjusters;
     int root_adjuster_count, pose_adjuster_count;
     int step_capacity;
     const struct gt_windows *windows; /* NULL unless a marker has a length. */
+    int machine_count;
+    bool sets_modes; /* Whether any state has a root motion mode. */
     bool keep_speed;
     bool steady;       /* Whether every node in the tree is steady. */
     bool inertializes; /* A kind that calls gt_character_inertialize sets it in `prepare`. */
@@ -138,6 +153,12 @@ struct gait_graph {
     gt_stamp stamp;
     gt_node **nodes;
     int node_count, node_capacity;
+    const gt_node **machines; /* Each comes before those within it. */
+    struct gt_parameter *parameters;
+    struct gt_binding *bindings;
+    int parameter_count, parameter_capacity, binding_count, binding_capacity;
+    size_t values_at, modes_at; /* In the state: the parameters' values, and a gt_state_modes. */
+    gt_owned *owned;
     gt_arena arena; /* Owns the nodes and their tables. */
 };
 
@@ -166,6 +187,17 @@ gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt
 gait_status gt_graph_add(gait_graph *graph, gt_node *node, const gait_skeleton *skeleton, int *id,
                          gait_error *error);
 
+/* Returns `items`, or a larger copy in the graph's arena, with room for one more than `count`.
+ * Returns NULL without memory. */
+void *gt_graph_grow(gait_graph *graph, void *items, int count, int *capacity, size_t size);
+
+/* Hands an object over to the graph. On failure it is destroyed at once. */
+gait_status gt_graph_own(gait_graph *graph, void *object, void (*destroy)(void *object),
+                         gait_error *error);
+
+/* Lays out the blocks of a graph whose nodes are prepared, and stamps it. */
+void gt_graph_lay_out(gait_graph *graph);
+
 /* Finds a node by number. Fails if it is not of `kind`, unless that is NULL. */
 gait_status gt_graph_find(const gait_graph *graph, int id, const gt_kind *kind, gt_node **node,
                           gait_error *error);
@@ -176,9 +208,11 @@ static inline gait_status gt_check_control(double value, double low, const char 
     return gt_check_within(value, low, GT_MAX_CONTROL, what, error);
 }
 
+/* Prefixes an error's message with the node's name or number, and its kind. */
+void gt_node_blame(gait_error *error, const gt_node *node);
+
 /* Fails with a message that names the node. */
 #define GT_NODE_FAIL(error, node, status, ...)                                                     \
-    (gt_error_set(error, status, __VA_ARGS__),                                                     \
-     gt_error_within(error, "node %d (%s)", (node)->id, (node)->kind->name), status)
+    (gt_error_set(error, status, __VA_ARGS__), gt_node_blame(error, node), status)
 
 #endif

@@ -1,5 +1,6 @@
 /* The player node: one clip, by its own time or in step with a sync group. */
 #include "core/sized.h"
+#include "graph/blend.h"
 #include "graph/fingerprint.h"
 #include "graph/sync.h"
 #include "graph/windows.h"
@@ -60,6 +61,26 @@ static void player_seek(gait_character *character, const gt_node *node, double t
     if (player->group) gt_sync_seek(character, player, state->playhead.at);
 }
 
+/* What gameplay has changed carries over. What it has not follows the new graph's options. */
+static void player_take_over(gait_character *character, const gt_node *node,
+                             const gait_character *from, const gt_node *old) {
+    const gt_player *player = (const gt_player *)node;
+    const gt_player *former = (const gt_player *)old;
+    const gt_player_state *before = gt_state_of(from, old);
+    gt_player_state *state = gt_state_of(character, node);
+    if (before->speed != former->speed) state->speed = before->speed;
+    for (int axis = 0; axis < GT_AXES; axis++)
+        if (before->axes[axis] != former->axes[axis]) state->axes[axis] = before->axes[axis];
+    if (before->zero_root_rotation != former->zero_root_rotation)
+        state->zero_root_rotation = before->zero_root_rotation;
+    double playhead = gt_cues_fold(&player->cues, player_playhead(from, former)).time;
+    state->playhead = (gt_playhead){.at = playhead, .fresh = before->playhead.fresh};
+    /* A group has its old phase already, which is right unless its beats have changed. */
+    if (player->group && gt_node_is_current(from, old) &&
+        player_playhead(character, player) != playhead)
+        gt_sync_seek(character, player, playhead);
+}
+
 static void player_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
     const gt_player *player = (const gt_player *)node;
     gt_player_state *state = gt_state_of(tick->character, node);
@@ -105,6 +126,7 @@ const gt_kind gt_player_kind = {.name = "player",
                                 .state_is_valid = player_state_is_valid,
                                 .init = player_init,
                                 .enter = player_enter,
+                                .take_over = player_take_over,
                                 .remaining = player_remaining,
                                 .time = player_time,
                                 .seek = player_seek,

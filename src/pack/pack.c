@@ -80,10 +80,8 @@ typedef struct section_reader {
 } section_reader;
 
 static const section_reader SECTION_READERS[] = {
-    {GT_SKELETON_TAG, gt_skeleton_read},
-    {GT_CURVE_TAG, gt_curve_read},
-    {GT_CLIP_TAG, gt_clip_read},
-    {GT_MATCH_TAG, gt_match_read},
+    {GT_SKELETON_TAG, gt_skeleton_read}, {GT_CURVE_TAG, gt_curve_read}, {GT_CLIP_TAG, gt_clip_read},
+    {GT_MATCH_TAG, gt_match_read},       {GT_GRAPH_TAG, gt_graph_read},
 };
 
 /* Runs the reader for the section's tag, if there is one. A reader validates the section against

@@ -63,6 +63,7 @@ static inline int gt_section_array_count(const gt_section *section, int least, i
 #define GT_CURVE_TAG "CURV"
 #define GT_CLIP_TAG "CLIP"
 #define GT_MATCH_TAG "MTCH"
+#define GT_GRAPH_TAG "GRPH"
 
 struct gait_pack {
     gt_arena arena; /* Holds this struct, and a copy of bytes that were not aligned. */
@@ -98,5 +99,7 @@ gait_status gt_pack_add_clip(gait_pack *pack, const gait_clip *clip, gait_error 
 gait_status gt_clip_read(const gait_pack *pack, gt_section *section, gait_error *error);
 
 gait_status gt_match_read(const gait_pack *pack, gt_section *section, gait_error *error);
+
+gait_status gt_graph_read(const gait_pack *pack, gt_section *section, gait_error *error);
 
 #endif

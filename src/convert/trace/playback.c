@@ -108,6 +108,17 @@ bool gt_playback_start(gait_job *job, gt_playback *playback, const gt_document *
     return true;
 }
 
+bool gt_playback_start_graph(gait_job *job, gt_playback *playback, gt_document *document,
+                             const gt_job_clip *feet_from) {
+    *playback = (gt_playback){0};
+    if (!GT_APPEND(job, playback->layers, playback->count, ((layer){feet_from, 1})) ||
+        !gt_graph_play_start(job, &playback->graph, document))
+        return false;
+    playback->character = playback->graph.character;
+    playback->seconds = playback->graph.seconds;
+    return true;
+}
+
 long gt_playback_ticks(const gt_playback *playback, double rate) {
     return playback->seconds > 0 ? (long)fmax(1, ceil(playback->seconds * rate - SLIVER)) : 0;
 }
@@ -116,15 +127,21 @@ bool gt_playback_advance(gait_job *job, gt_playback *playback, long tick, double
     double time =
         tick < gt_playback_ticks(playback, rate) ? (double)tick / rate : playback->seconds;
     gait_error error;
-    gait_status status =
-        gait_character_tick(playback->character, time - playback->time, NULL, &error);
+    gait_status status;
+    if (playback->graph.character) {
+        status = gt_graph_play_until(&playback->graph, time, &error);
+        playback->actor = playback->graph.actor;
+    } else {
+        status = gait_character_tick(playback->character, time - playback->time, NULL, &error);
+        playback->actor = gait_delta_then(playback->actor, gait_character_delta(playback->character));
+    }
     playback->time = time;
-    playback->actor = gait_delta_then(playback->actor, gait_character_delta(playback->character));
     return gt_job_clip_check(job, playback->layers[0].clip, status, &error);
 }
 
 void gt_playback_stop(gt_playback *playback) {
-    gait_character_destroy(playback->character);
+    if (!playback->graph.character) gait_character_destroy(playback->character);
+    gt_graph_play_stop(&playback->graph);
     *playback = (gt_playback){0};
 }
 
@@ -233,7 +250,8 @@ static bool record_feet(gait_job *job, gt_trail *trail, const gt_playback *playb
                        .reach = LEAST_REACH * FOOT_LENGTH * gait_skeleton_height(trail->skeleton)};
     for (fresh.foot = 0; fresh.foot < trail->foot_count; fresh.foot++) {
         gt_trail_foot *foot = &trail->feet[fresh.foot];
-        if (!is_down(leader, foot->joints[0], time)) {
+        const bool *is_lifted = playback->graph.is_lifted;
+        if (is_lifted ? is_lifted[foot->joints[0]] : !is_down(leader, foot->joints[0], time)) {
             foot->print = GAIT_NONE;
             continue;
         }

@@ -4,6 +4,7 @@
 #define GT_CONVERT_TRACE_PLAYBACK_H
 
 #include "convert/document.h"
+#include "convert/graph_play.h"
 #include "convert/trace/chart.h"
 
 #include <gait/character.h>
@@ -18,6 +19,8 @@ typedef struct gt_playback {
     int count;
     int heaviest; /* The layer with the most weight, whose footfalls are used. */
     gait_character *character;
+    /* If a graph plays, this owns `character`, and the only layer is a clip that shows the feet. */
+    gt_graph_play graph;
     double seconds; /* How long the playback is to last. */
     double time;
     gait_delta actor;
@@ -27,6 +30,10 @@ typedef struct gt_playback {
  * document's only clip. Stop the playback even after a failure. */
 bool gt_playback_start(gait_job *job, gt_playback *playback, const gt_document *compiled,
                        const gt_settings *settings);
+
+/* Plays the document's graph instead. The footprints are of the feet that `feet_from` has. */
+bool gt_playback_start_graph(gait_job *job, gt_playback *playback, gt_document *document,
+ const gt_job_clip *feet_from);
 
 /* The ticks that reach the end at this rate. The last may be shorter. */
 long gt_playback_ticks(const gt_playback *playback, double rate);

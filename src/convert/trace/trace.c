@@ -82,6 +82,7 @@ static void draw_path(gait_job *job, const gt_chart *map, const gt_trail *trail)
 
 static const char *title_of(gait_job *job, const gt_playback *playback) {
     const gt_job_clip *first = playback->layers[0].clip;
+    if (playback->graph.character) return playback->graph.title;
     const char *title = gt_job_format(job, "%s:", gt_path_name(first->file));
     if (playback->count == 1 &&
         strcmp(gt_job_clip_title(first), gt_file_stem(job, first->file)) == 0)
@@ -159,10 +160,15 @@ static int kind_of(const gt_job_clip *clip) {
     return clip->summary.loops ? 2 : 1;
 }
 
-static int default_clip(gait_job *job, const gt_document *document) {
+static int likeliest_clip(const gt_document *document) {
     int chosen = 0;
     for (int i = 1; i < document->count; i++)
         if (kind_of(&document->clips[i]) > kind_of(&document->clips[chosen])) chosen = i;
+    return chosen;
+}
+
+static int default_clip(gait_job *job, const gt_document *document) {
+    int chosen = likeliest_clip(document);
     const gt_job_clip *best = &document->clips[chosen];
     if (document->count > 1)
         GT_NOTICE(job, "%s is the first %s of %d; `clip` chooses another",
@@ -177,6 +183,17 @@ static void keep_only_clip(gt_document *document, int index) {
     document->count = 1;
 }
 
+static bool trace_graph(gait_job *job, gt_document *document, bool draws, double rate) {
+    gt_playback playback;
+    const gt_job_clip *feet_from = &document->clips[likeliest_clip(document)];
+    bool succeeded = gt_playback_start_graph(job, &playback, document, feet_from) &&
+                     gt_document_describe(job, document) &&
+                     (draws ? draw_map(job, &playback, fmax(rate, DEFAULT_RATE))
+                            : print_path(job, &playback, rate));
+    gt_playback_stop(&playback);
+    return succeeded;
+}
+
 bool gt_run_trace(gait_job *job, gt_document *document) {
     bool draws = gt_file_is(gt_setting_text(&job->options, "output"), ".svg");
     if (document->count == 0) {
@@ -185,13 +202,14 @@ bool gt_run_trace(gait_job *job, gt_document *document) {
         gt_job_puts(job, HEADER "0,0,0,0,0\n");
         return gt_document_describe(job, document);
     }
+    double rate = gt_setting_number(&job->options, "rate", DEFAULT_RATE);
+    if (gt_job_plays_graph(job)) return trace_graph(job, document, draws, rate);
     if (!gt_setting_find(&job->options, "clip"))
         keep_only_clip(document, default_clip(job, document));
     if (!gt_document_compile(job, document) || !gt_document_describe(job, document)) return false;
     if (document->count == 1 && !gait_clip_motion(document->clips->compiled))
         GT_NOTICE(job, "%s goes nowhere: %s", gt_job_clip_location(job, document->clips),
                   document->clips->summary.reason);
-    double rate = gt_setting_number(&job->options, "rate", DEFAULT_RATE);
     gt_playback playback;
     bool succeeded = gt_playback_start(job, &playback, document, &job->options) &&
                      (draws ? draw_map(job, &playback, fmax(rate, DEFAULT_RATE))

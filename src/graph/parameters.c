@@ -1,0 +1,291 @@
+/* Named parameters, and their bindings to the inputs of nodes. An input is set when its parameter
+ * is, so parameters cost a tick nothing. */
+#include "graph/parameters.h"
+
+#include "core/names.h"
+#include "core/number.h"
+#include "core/sized.h"
+#include "graph/blend.h"
+#include "graph/fingerprint.h"
+
+enum { MAX_GRAPH_PARAMETERS = 1024, MAX_PARAMETER_NAME = 127 };
+
+GT_NO_TAIL_PADDING(gait_parameter, unused);
+
+static const gait_parameter PARAMETER_DEFAULTS = {
+    .size = sizeof PARAMETER_DEFAULTS, .least = -INFINITY, .most = INFINITY};
+
+void gait_parameter_init(gait_parameter *parameter, size_t size) {
+    gt_sized_init(parameter, size, &PARAMETER_DEFAULTS, sizeof PARAMETER_DEFAULTS);
+}
+
+/* The length of the name that a text begins with. Every non-ASCII character counts as a letter. */
+static size_t parameter_name_length(const char *text) {
+    for (size_t length = 0;; length++) {
+        unsigned char byte = (unsigned char)text[length];
+        bool is_letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+                         byte == '_' || byte >= 0x80;
+        if (!is_letter && (length == 0 || byte < '0' || byte > '9')) return length;
+    }
+}
+
+/* Returns GAIT_NONE if there is none. Most names differ in their first byte. */
+static int parameter_named(const gait_graph *graph, const char *name) {
+    for (int i = 0; name && i < graph->parameter_count; i++) {
+        const char *own = graph->parameters[i].options.name;
+        if (*own == *name && strcmp(own, name) == 0) return i;
+    }
+    return GAIT_NONE;
+}
+
+static const char *parameter_label(const void *graph, int index) {
+    return ((const gait_graph *)graph)->parameters[index].options.name;
+}
+
+gait_status gt_parameter_find(const gait_graph *graph, const char *name, int *index,
+                              gait_error *error) {
+    *index = parameter_named(graph, name);
+    if (*index != GAIT_NONE) return GAIT_OK;
+    gt_names names = {"parameter", graph, parameter_label, graph->parameter_count};
+    return gt_names_find(&names, name, index, error);
+}
+
+/* The value that a number or a boolean takes when it is set to `value`. */
+static double fit_parameter_value(const gait_parameter *parameter, double value) {
+    if (parameter->kind != GAIT_PARAMETER_NUMBER) return value != 0;
+    value = gt_clamp(value, parameter->least, parameter->most);
+    return gt_clamp(value, -GT_LARGEST_SAVED, GT_LARGEST_SAVED);
+}
+
+static gait_status check_parameter(const gait_graph *graph, const gait_parameter *parameter,
+                                   gait_error *error) {
+    const char *name = parameter->name ? parameter->name : "";
+    if (!*name || name[parameter_name_length(name)] || strlen(name) > MAX_PARAMETER_NAME)
+        return GT_BAD_ARGUMENT(error,
+                               "a parameter's name is up to %d letters, digits and underscores, "
+                               "and does not start with a digit; \"%s\" is not one",
+                               MAX_PARAMETER_NAME, name);
+    if (parameter_named(graph, name) != GAIT_NONE)
+        return GT_BAD_ARGUMENT(error, "the graph has a parameter \"%s\" already", name);
+    if ((unsigned)parameter->kind > GAIT_PARAMETER_TRIGGER)
+        return GT_BAD_ARGUMENT(error, "%d is not a kind of parameter", (int)parameter->kind);
+    if (!(parameter->least <= parameter->most) || isnan(parameter->initial))
+        return GT_BAD_ARGUMENT(error, "%g to %g is not a range, or %g is not a value",
+                               parameter->least, parameter->most, parameter->initial);
+    if (graph->parameter_count == MAX_GRAPH_PARAMETERS)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d parameters",
+                       MAX_GRAPH_PARAMETERS);
+    return gt_check_control(parameter->hold, 0, "hold", error);
+}
+
+gait_status gait_graph_add_parameter(gait_graph *graph, const gait_parameter *parameter,
+                                     gait_error *error) {
+    gait_parameter chosen = PARAMETER_DEFAULTS;
+    GT_TRY(gt_graph_check_open(graph, error));
+    GT_TRY(gt_sized_read(&chosen, sizeof chosen, parameter, "gait_parameter", error));
+    GT_TRY(check_parameter(graph, &chosen, error));
+    chosen.initial =
+        chosen.kind == GAIT_PARAMETER_TRIGGER ? 0 : fit_parameter_value(&chosen, chosen.initial);
+    chosen.name = gt_arena_copy(&graph->arena, chosen.name, strlen(chosen.name) + 1, 1);
+    if (!chosen.name) return GT_NO_MEMORY(error);
+    gt_parameter *parameters = gt_graph_grow(graph, graph->parameters, graph->parameter_count,
+                                             &graph->parameter_capacity, sizeof *parameters);
+    if (!parameters) return GT_NO_MEMORY(error);
+    graph->parameters = parameters;
+    parameters[graph->parameter_count++] = (gt_parameter){.options = chosen};
+    return GAIT_OK;
+}
+
+int gait_graph_parameter_count(const gait_graph *graph) {
+    return graph ? graph->parameter_count : 0;
+}
+
+bool gait_graph_parameter(const gait_graph *graph, int index, gait_parameter *parameter) {
+    if (!parameter || !gt_is_index(index, gait_graph_parameter_count(graph))) return false;
+    gt_sized_write(parameter, &graph->parameters[index].options, sizeof *parameter);
+    return true;
+}
+
+gait_status gt_operand_read(const gait_graph *graph, const char **text, gt_operand *operand,
+                            gait_error *error) {
+    const char *start = *text + strspn(*text, " ");
+    size_t length = parameter_name_length(start);
+    *operand = (gt_operand){0, GAIT_NONE};
+    if (length > 0) {
+        char name[MAX_PARAMETER_NAME + 2] = "";
+        memcpy(name, start, length < sizeof name ? length : sizeof name - 1);
+        GT_TRY(gt_parameter_find(graph, name, &operand->parameter, error));
+    } else {
+        length = strspn(start, "0123456789.eE+-");
+        if (length == 0 || !gt_number_parse(start, length, &operand->number) ||
+            !gt_is_moderate(operand->number))
+            return GT_BAD_ARGUMENT(error, "expected a parameter or a number at \"%s\"", start);
+    }
+    *text = start + length + strspn(start + length, " ");
+    return GAIT_OK;
+}
+
+static gait_status read_binding_sources(const gait_graph *graph, const char *text,
+                                        gt_binding *binding, gait_error *error) {
+    const gt_input *input = binding->input;
+    int count = 0;
+    for (int i = 0; i < GT_MAX_INPUT_WIDTH; i++)
+        binding->sources[i] = (gt_operand){0, GAIT_NONE};
+    while (count < input->width && (count == 0 || *text == ',')) {
+        text += count > 0;
+        GT_TRY(gt_operand_read(graph, &text, &binding->sources[count], error));
+        if (gt_is_trigger(graph, binding->sources[count].parameter) &&
+            (count > 0 || input->timing != GT_INPUT_EVENT))
+            return GT_BAD_ARGUMENT(error, "a trigger has no value to give to \"%s\"", input->name);
+        count++;
+    }
+    if (*text || count < input->least_width)
+        return GT_BAD_ARGUMENT(error, "\"%s\" takes %s%d value%s, each a parameter or a number",
+                               input->name, input->least_width < input->width ? "up to " : "",
+                               input->width, input->width > 1 ? "s" : "");
+    if (input->timing == GT_INPUT_EVENT && binding->sources[0].parameter == GAIT_NONE)
+        return GT_BAD_ARGUMENT(error, "\"%s\" needs a trigger or a boolean", input->name);
+    return GAIT_OK;
+}
+
+gait_status gt_graph_bind(gait_graph *graph, gt_binding binding, const char *sources,
+                          gait_error *error) {
+    const gt_input *input = binding.input;
+    const gt_node *node = binding.node;
+    if (input->check) GT_TRY(input->check(node, error));
+    GT_TRY(read_binding_sources(graph, sources, &binding, error));
+    for (int i = 0; i < graph->binding_count; i++)
+        if (graph->bindings[i].node == node && graph->bindings[i].input == input &&
+            graph->bindings[i].member == binding.member)
+            return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "\"%s\" is bound already",
+                                input->name);
+    gt_binding *bindings = gt_graph_grow(graph, graph->bindings, graph->binding_count,
+                                         &graph->binding_capacity, sizeof *bindings);
+    if (!bindings) return GT_NO_MEMORY(error);
+    graph->bindings = bindings;
+    bindings[graph->binding_count++] = binding;
+    for (int i = 0; i < input->width; i++)
+        if (binding.sources[i].parameter != GAIT_NONE)
+            graph->parameters[binding.sources[i].parameter].is_bound = true;
+    return GAIT_OK;
+}
+
+/* A NULL binding gives zeros. */
+static void read_binding_values(const gait_character *character, const gt_binding *binding,
+                                double values[GT_MAX_INPUT_WIDTH]) {
+    for (int i = 0; i < GT_MAX_INPUT_WIDTH; i++)
+        values[i] = binding ? gt_operand_value(character, binding->sources[i]) : 0;
+}
+
+bool gt_input_values(const gait_character *character, const gt_node *node, const gt_input *input,
+                     double values[GT_MAX_INPUT_WIDTH]) {
+    const gait_graph *graph = character->graph;
+    const gt_binding *found = NULL;
+    for (int i = 0; !found && i < graph->binding_count; i++)
+        if (graph->bindings[i].node == node && graph->bindings[i].input == input)
+            found = &graph->bindings[i];
+    read_binding_values(character, found, values);
+    return found != NULL;
+}
+
+static void apply_binding(gait_character *character, const gt_binding *binding) {
+    double values[GT_MAX_INPUT_WIDTH];
+    read_binding_values(character, binding, values);
+    binding->input->set(character, binding, values);
+}
+
+static void apply_lasting_bindings(gait_character *character) {
+    const gait_graph *graph = character->graph;
+    for (int i = 0; i < graph->binding_count; i++)
+        if (graph->bindings[i].input->timing != GT_INPUT_EVENT)
+            apply_binding(character, &graph->bindings[i]);
+}
+
+void gt_parameters_init(gait_character *character) {
+    const gait_graph *graph = character->graph;
+    for (int i = 0; i < graph->parameter_count; i++)
+        gt_parameter_values(character)[i] =
+            gt_is_trigger(graph, i) ? GT_TRIGGER_UNSET : graph->parameters[i].options.initial;
+    if (graph->binding_count == 0) return;
+    apply_lasting_bindings(character);
+    /* Entering again completes the fades that the inputs began. */
+    gt_node_enter(character, graph->root);
+}
+
+void gt_parameters_take_over(gait_character *character, const gait_character *from) {
+    const gait_graph *graph = character->graph;
+    for (int i = 0; i < graph->parameter_count; i++) {
+        const gait_parameter *parameter = &graph->parameters[i].options;
+        int old = parameter_named(from->graph, parameter->name);
+        if (old == GAIT_NONE || gt_is_trigger(from->graph, old) != gt_is_trigger(graph, i))
+            continue;
+        double value = gt_parameter_values(from)[old];
+        gt_parameter_values(character)[i] =
+            gt_is_trigger(graph, i) ? value : fit_parameter_value(parameter, value);
+    }
+    apply_lasting_bindings(character);
+}
+
+static bool binding_is_due(const gt_binding *binding, int parameter, bool changed, bool fired) {
+    if (binding->input->timing == GT_INPUT_EVENT)
+        return fired && binding->sources[0].parameter == parameter;
+    if (!changed && binding->input->timing == GT_INPUT_ON_CHANGE) return false;
+    for (int i = 0; i < binding->input->width; i++)
+        if (binding->sources[i].parameter == parameter) return true;
+    return false;
+}
+
+gait_status gait_character_set(gait_character *character, const char *parameter, double value,
+                               gait_error *error) {
+    if (!character) return GT_BAD_ARGUMENT(error, "no character");
+    const gait_graph *graph = character->graph;
+    int index;
+    GT_TRY(gt_parameter_find(graph, parameter, &index, error));
+    if (isnan(value)) return GT_BAD_ARGUMENT(error, "parameter \"%s\" cannot be NaN", parameter);
+    const gt_parameter *found = &graph->parameters[index];
+    double *stored = &gt_parameter_values(character)[index];
+    value = fit_parameter_value(&found->options, value);
+    bool fired = value != 0 && (*stored == 0 || gt_is_trigger(graph, index));
+    if (gt_is_trigger(graph, index))
+        value = fired ? character->state->clock + found->options.hold : GT_TRIGGER_UNSET;
+    bool changed = value != *stored;
+    *stored = value;
+    if (changed && found->is_tested) character->state->steered = true;
+    for (int i = 0; found->is_bound && i < graph->binding_count; i++)
+        if (binding_is_due(&graph->bindings[i], index, changed, fired))
+            apply_binding(character, &graph->bindings[i]);
+    return GAIT_OK;
+}
+
+double gait_character_get(const gait_character *character, const char *parameter) {
+    if (!character) return 0;
+    return gt_operand_value(character,
+                            (gt_operand){0, parameter_named(character->graph, parameter)});
+}
+
+void gt_parameters_fingerprint(const gait_graph *graph, uint64_t *hash) {
+    for (int i = 0; i < graph->parameter_count; i++) {
+        const gait_parameter *parameter = &graph->parameters[i].options;
+        gt_hash_bytes(hash, parameter->name, strlen(parameter->name));
+        GT_HASH_NUMBERS(hash, parameter->kind, parameter->least, parameter->most, parameter->hold);
+    }
+    for (int i = 0; i < graph->binding_count; i++) {
+        const gt_binding *binding = &graph->bindings[i];
+        gt_hash_bytes(hash, binding->input->name, strlen(binding->input->name));
+        for (int k = 0; k < binding->input->width; k++)
+            GT_HASH_NUMBERS(hash, binding->node->id, binding->member, binding->sources[k].parameter,
+                            binding->sources[k].number);
+    }
+}
+
+bool gt_parameters_are_valid(const gait_graph *graph, const char *state) {
+    for (int i = 0; i < graph->parameter_count; i++) {
+        double value;
+        memcpy(&value, state + graph->values_at + (size_t)i * sizeof value, sizeof value);
+        bool valid = gt_is_trigger(graph, i)
+                         ? value == GT_TRIGGER_UNSET || gt_is_duration(value)
+                         : value == fit_parameter_value(&graph->parameters[i].options, value);
+        if (!valid) return false;
+    }
+    return true;
+}
