@@ -151,6 +151,21 @@ static const command bake_command = {
     .groups = {&rewrite_options, &bake_options, &lock_options, DOCUMENT_OPTIONS},
     .run = run_rewrite};
 
+static option graph_rows[] = {{"graph", .value = "GRAPH.json",
+                               .help = "A graph file, to compile into the pack.", .is_own = true,
+                               .kind = GAIT_OPTION_PATH},
+                              {0}};
+static const option_group graph_options = {"Graph", graph_rows};
+
+static option playing_rows[] = {
+    {"graph", .value = "GRAPH.json", .help = "A graph file to play, in place of a pack's own.",
+     .is_own = true, .kind = GAIT_OPTION_PATH},
+    {"parameters", .value = "VALUES.csv",
+     .help = "Play the graph: CSV with the column time, and one for each parameter to set.",
+     .is_own = true, .kind = GAIT_OPTION_PATH},
+    {0}};
+static const option_group playing_options = {"Graph", playing_rows};
+
 static option trace_rows[] = {
     {"output", .value = "OUT",
      .help = "A .csv file; or an .svg picture of the path from above, with footprints.",
@@ -185,7 +200,7 @@ static const command trace_command = {
                   "hero.glb --clip arc_left --seconds 8 -o arc.svg"},
                  {"A blend, with the feet in step",
                   "hero.glb --clip walk --weight 0.7 --clip run --weight 0.3 --sync"}},
-    .groups = {&trace_options, &compile_options, DOCUMENT_OPTIONS},
+    .groups = {&trace_options, &playing_options, &compile_options, DOCUMENT_OPTIONS},
     .run = run_plot};
 
 static option curve_rows[] = {
@@ -238,7 +253,7 @@ static const command pack_command = {
                  {"A character, and a folder of clips with names and events",
                   "hero.fbx clips/ --config clips.json -o hero.gait"},
                  {"Captures for motion matching", "clips/ --match -o hero.gait"}},
-    .groups = {&pack_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
+    .groups = {&pack_options, &graph_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
     .run = run_pack};
 
 static option drive_rows[] = {
@@ -262,7 +277,7 @@ static const option_group drive_options = {"Options", drive_rows};
 static const command drive_command = {
     .name = "drive",
     .kind = GAIT_JOB_DRIVE,
-    .usage = "FILE_OR_FOLDER... --path ROUTE.csv|--stick STICK.csv -o OUT",
+    .usage = "FILE_OR_FOLDER... --path|--stick|--parameters IN.csv -o OUT",
     .summary = "Steer a character along a route or by a stick, into one clip.",
     .description =
         "The first file gives the character, and all give clips. The route is in the clips' units, "
@@ -271,7 +286,8 @@ static const command drive_command = {
     .examples = {{"A folder of captures", "clips/ --path route.csv -o walk.glb"},
                  {"What a player would see",
                   "hero.glb --stick stick.csv --style blend -o out.glb"}},
-    .groups = {&drive_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
+    .groups = {&drive_options, &playing_options, &match_options, &compile_options,
+               DOCUMENT_OPTIONS},
     .run = run_drive};
 
 static option view_rows[] = {
@@ -289,7 +305,7 @@ static const command view_command = {
                    "first file gives the character, and all give clips. The file may be a pack.",
     .examples = {{"Look at a character's clips, and steer it", "hero.glb -o hero.html"},
                  {"A folder of captures, in metres", "captures/ --height 1.8 -o captures.html"}},
-    .groups = {&view_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
+    .groups = {&view_options, &graph_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
     .run = run_view};
 
 const command *const commands[] = {&inspect_command, &extract_command, &bake_command,

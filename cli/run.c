@@ -52,6 +52,13 @@ static bool add_text_file(const request *asked, gait_file_role role, const char 
            finish_step(asked, gait_job_add_file(asked->job, role, path, bytes, size, NULL));
 }
 
+/* Adds the file that a flag names, if the flag is given. */
+static bool add_flagged_file(const request *asked, const char *flag, gait_file_role role,
+                             size_t largest) {
+    const char *path = flag_text(asked, flag);
+    return !path || add_text_file(asked, role, path, largest);
+}
+
 /* Prints the notices, but leaves any errors for finish_step, so that results can come first. */
 static gait_status run_job(const request *asked, const input *files, int count) {
     for (int i = 0; i < count; i++)
@@ -212,10 +219,11 @@ bool run_drive(const request *asked) {
     require_extension("-o", path, WRITTEN_FILES);
     const char *route = flag_text(asked, "path");
     const char *stick = flag_text(asked, "stick");
-    if (!route == !stick) refuse("give either --path ROUTE.csv or --stick STICK.csv");
-    if (!add_text_file(asked, route ? GAIT_FILE_ROUTE : GAIT_FILE_STICK, route ? route : stick,
-                       LARGEST_ROUTE) ||
-        !run_merged(asked) || !save_scene(asked))
+    if (!!route + !!stick + !!flag_text(asked, "parameters") != 1)
+        refuse("give either --path ROUTE.csv or --stick STICK.csv, or --parameters for a graph");
+    if (!add_flagged_file(asked, "path", GAIT_FILE_ROUTE, LARGEST_ROUTE) ||
+        !add_flagged_file(asked, "stick", GAIT_FILE_STICK, LARGEST_ROUTE) || !run_merged(asked) ||
+        !save_scene(asked))
         return false;
     print_outcome(asked, path, "");
     return true;
@@ -234,8 +242,10 @@ bool run_view(const request *asked) {
 }
 
 static bool run_with_config(const command *chosen, request *asked) {
-    const char *path = flag_text(asked, "config");
-    if (path && !add_text_file(asked, GAIT_FILE_CONFIG, path, LARGEST_CONFIG)) return false;
+    if (!add_flagged_file(asked, "config", GAIT_FILE_CONFIG, LARGEST_CONFIG) ||
+        !add_flagged_file(asked, "graph", GAIT_FILE_GRAPH, LARGEST_CONFIG) ||
+        !add_flagged_file(asked, "parameters", GAIT_FILE_PARAMETERS, LARGEST_ROUTE))
+        return false;
     asked->config_entries_used =
         allocate_shared((size_t)gait_job_get_figures(asked->job)->config_entry_count);
     if (!chosen->run(asked)) return false;

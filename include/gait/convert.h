@@ -55,7 +55,9 @@ typedef enum gait_file_role {
     GAIT_FILE_INPUT = 0,  /* The first gives the character, and all give clips. */
     GAIT_FILE_CONFIG = 1, /* Options for each clip, in the format of docs/config.md. */
     GAIT_FILE_ROUTE = 2,  /* For GAIT_JOB_DRIVE: the route, as CSV. */
-    GAIT_FILE_STICK = 3   /* For GAIT_JOB_DRIVE, in place of a route: wanted velocities, as CSV. */
+    GAIT_FILE_STICK = 3,  /* For GAIT_JOB_DRIVE, in place of a route: wanted velocities, as CSV. */
+    GAIT_FILE_GRAPH = 4,  /* For pack, view, trace and drive: a graph file (docs/graphs.md). */
+    GAIT_FILE_PARAMETERS = 5 /* For trace and drive: a graph's parameters over time, as CSV. */
 } gait_file_role;
 
 typedef enum gait_option_kind {

@@ -37,6 +37,7 @@
 #include "distance.h"   /* the distance matching node */
 #include "graph.h"      /* players, blends, switches, one-shots and sync groups */
 #include "leg_nodes.h"  /* foot lock and leg warp nodes */
+#include "machine.h"    /* named parameters and state machines */
 #include "match.h"      /* motion matching and picker nodes */
 #include "reach.h"      /* arm IK and look-at */
 #include "trajectory.h" /* steering a matching node */
@@ -56,13 +57,14 @@
 #include "tracker.h"  /* detecting starts, stops, plants and turns */
 
 /* Offline tools: from animation files to packs, and back to files. */
-#include "bake.h"     /* writing travel, root bones and loops into a scene */
-#include "compile.h"  /* compiling a scene into a pack */
-#include "convert.h"  /* whole conversions, as the command does them (libgait-io) */
-#include "extract.h"  /* finding and extracting root motion */
-#include "io.h"       /* reading and writing files (libgait-io) */
-#include "record.h"   /* recording poses as an animation */
-#include "retarget.h" /* playing clips on another character */
-#include "scene.h"    /* nodes, skins and keyframe tracks */
+#include "bake.h"       /* writing travel, root bones and loops into a scene */
+#include "compile.h"    /* compiling a scene into a pack */
+#include "convert.h"    /* whole conversions, as the command does them (libgait-io) */
+#include "extract.h"    /* finding and extracting root motion */
+#include "graph_file.h" /* reading graph files at run time (libgait-io) */
+#include "io.h"         /* reading and writing files (libgait-io) */
+#include "record.h"     /* recording poses as an animation */
+#include "retarget.h"   /* playing clips on another character */
+#include "scene.h"      /* nodes, skins and keyframe tracks */
 
 #endif

@@ -1,6 +1,7 @@
 /* The public calls of a job: setting it up, running its steps, and handing out its results. */
 #include "convert/config.h"
 #include "convert/document.h"
+#include "convert/graph_play.h"
 #include "core/sized.h"
 
 #include <math.h>
@@ -87,6 +88,16 @@ static bool add_file(gait_job *job, gait_file_role role, gt_job_file file) {
     const char *text = gt_job_read_text(job, &file);
     if (!text) return false;
     if (role == GAIT_FILE_CONFIG) return gt_config_read(job, file.path, text);
+    if (role == GAIT_FILE_GRAPH) {
+        job->graph_path = file.path;
+        job->graph_text = text;
+        return true;
+    }
+    if (role == GAIT_FILE_PARAMETERS) {
+        job->parameters_path = file.path;
+        job->parameters_text = text;
+        return true;
+    }
     if (job->route_text) return GT_JOB_MISUSE(job, "give one route or one stick, not two");
     job->route_is_stick = role == GAIT_FILE_STICK;
     job->route_path = file.path;
@@ -97,7 +108,7 @@ static bool add_file(gait_job *job, gait_file_role role, gt_job_file file) {
 gait_status gait_job_add_file(gait_job *job, gait_file_role role, const char *name,
                               const void *bytes, size_t size, gait_error *error) {
     GT_TRY(check_stage(job, false, error));
-    if (!name || (unsigned)role > GAIT_FILE_STICK)
+    if (!name || (unsigned)role > GAIT_FILE_PARAMETERS)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a file needs a name and a role");
     add_file(job, role, (gt_job_file){gt_job_format(job, "%s", name), bytes, size});
     return status_of(job, error);
@@ -124,7 +135,9 @@ static bool check_options(gait_job *job) {
         for (const gait_option *option = *table; option->name; option++)
             if (option->required && !gt_setting_find(&job->options, option->name))
                 return GT_JOB_MISUSE(job, "`%s` is missing", option->name);
-    if (job->kind == GAIT_JOB_DRIVE && !job->route_text)
+    if (job->kind == GAIT_JOB_DRIVE && job->route_text && gt_job_plays_graph(job))
+        return GT_JOB_MISUSE(job, "a graph is driven by its parameters, not by a route or a stick");
+    if (job->kind == GAIT_JOB_DRIVE && !job->route_text && !gt_job_plays_graph(job))
         return GT_JOB_MISUSE(job, "there is no route to follow, and no stick");
     if (gt_setting_find(&job->options, "scale") && gt_setting_find(&job->options, "height"))
         return GT_JOB_MISUSE(job, "give `scale` or `height`, not both");
@@ -136,7 +149,7 @@ static bool run_steps(gait_job *job, gt_document *document) {
     bool matches = gt_setting_on(&job->options, "match");
     /* The viewer's matching needs every clip to face +Z. */
     if (job->kind == GAIT_JOB_VIEW && matches && !set_option(job, "center", NULL)) return false;
-    if (job->kind == GAIT_JOB_DRIVE && !gt_drive_read_route(job)) return false;
+    if (job->kind == GAIT_JOB_DRIVE && job->route_text && !gt_drive_read_route(job)) return false;
     if (!gt_document_open(job, document, kind->needs_scene || matches)) return false;
     if (gt_setting_find(&job->options, "name") && document->count > 1)
         return GT_JOB_MISUSE(job,

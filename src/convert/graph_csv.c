@@ -1,5 +1,5 @@
-/* Reads a CSV of parameters: a column "time", in seconds, and one for each parameter that changes. A
- * row sets the parameters whose cells are not empty. */
+/* Reads a CSV of parameters: a column "time", in seconds, and one for each parameter that changes.
+ * A row sets the parameters whose cells are not empty. */
 #include "convert/drive/csv.h"
 #include "convert/graph_play.h"
 #include "graph/parameters.h"

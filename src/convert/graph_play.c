@@ -60,11 +60,13 @@ static bool check_graph_options(gait_job *job) {
             return GT_JOB_MISUSE(job, "`%s` does not apply to a graph; set it in the graph file",
                                  names[i]);
     if (job->parameters_text || gt_setting_find(&job->options, "seconds")) return true;
-    return GT_JOB_MISUSE(job, "a graph needs a CSV of parameters, whose last row ends the playback");
+    return GT_JOB_MISUSE(job,
+                         "a graph needs a CSV of parameters, whose last row ends the playback");
 }
 
 bool gt_graph_play_start(gait_job *job, gt_graph_play *play, gt_document *document) {
-    *play = (gt_graph_play){.title = gt_path_name(job->graph_text ? job->graph_path : document->path)};
+    *play =
+        (gt_graph_play){.title = gt_path_name(job->graph_text ? job->graph_path : document->path)};
     if (!check_graph_options(job) || !gt_document_compile(job, document) ||
         !gt_document_store_roles(job, document) || !gt_document_add_graph(job, document))
         return false;
@@ -72,10 +74,12 @@ bool gt_graph_play_start(gait_job *job, gt_graph_play *play, gt_document *docume
     gait_status status =
         gait_graph_of_pack(document->pack, &job->arena.allocator, &play->graph, &error);
     if (status == GAIT_ERROR_NOT_FOUND && !gt_pack_object(document->pack, GT_GRAPH_TAG, 0))
-        return GT_JOB_FAIL(job, "%s: there is no graph for the parameters to drive; give a graph file",
+        return GT_JOB_FAIL(job,
+                           "%s: there is no graph for the parameters to drive; give a graph file",
                            document->path);
     if (status == GAIT_OK)
-        status = gait_character_create(play->graph, &job->arena.allocator, &play->character, &error);
+        status =
+            gait_character_create(play->graph, &job->arena.allocator, &play->character, &error);
     if (!gt_job_check(job, document->path, status, &error) ||
         (job->parameters_text && !gt_graph_read_parameters(job, play)))
         return false;
@@ -145,16 +149,17 @@ static bool record_started_graph(graph_recording *recording, gt_document *docume
     gait_job *job = recording->job;
     double seconds = recording->play.seconds;
     if (seconds < GT_TIME_SLACK)
-        return GT_JOB_FAIL(job, "%s: the recording ends at the last row, which must be after time 0",
+        return GT_JOB_FAIL(job,
+                           "%s: the recording ends at the last row, which must be after time 0",
                            job->parameters_path);
     recording->steps = (int)fmax(round(seconds * rate), 1);
     const char *name = gt_setting_text(&job->options, "take");
-    gt_polish polish = {name ? name : "drive", seconds, gt_setting_number(&job->options, "soften", 0),
-                        recording->steps, false};
+    gt_polish polish = {name ? name : "drive", seconds,
+                        gt_setting_number(&job->options, "soften", 0), recording->steps, false};
     gait_error error;
-    gait_status status = gait_record(document->scene, gait_pack_skeleton(document->pack),
-                                     polish.name, seconds, recording->steps + 1,
-                                     &(gait_performer){record_graph_frame, recording}, NULL, &error);
+    gait_status status = gait_record(
+        document->scene, gait_pack_skeleton(document->pack), polish.name, seconds,
+        recording->steps + 1, &(gait_performer){record_graph_frame, recording}, NULL, &error);
     if (status == GAIT_OK) status = gt_polish_last(job, document, &polish, &error);
     job->figures.outcome =
         gt_job_format(job, "%s s of %s", gt_rounded(job, seconds, 2), recording->play.title);

@@ -58,6 +58,8 @@ struct gait_job {
     const char *route_path, *route_text;
     struct gt_timed_route *route;
     bool route_is_stick; /* Its rows are wanted velocities, not positions. */
+    const char *graph_path, *graph_text;
+    const char *parameters_path, *parameters_text;
 
     gait_error error; /* The first error. */
     bool out_of_memory;

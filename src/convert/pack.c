@@ -1,6 +1,7 @@
 /* The job pack: compiled clips, the distance curves that each turns out to have, their roles, and a
  * match database if one is asked for. */
 #include "convert/document.h"
+#include "convert/graph_play.h"
 
 #include <gait/controller.h>
 #include <gait/curve.h>
@@ -41,7 +42,7 @@ static bool store(gait_job *job, gait_pack *pack, const gt_job_clip *clip,
     return gt_job_clip_check(job, clip, status, &error);
 }
 
-static bool store_curves(gait_job *job, const gt_document *document) {
+bool gt_document_store_curves(gait_job *job, const gt_document *document) {
     for (const gt_job_clip *each = document->clips;
          each && each < document->clips + document->count; each++)
         for (int i = 0; i < GT_COUNT(USUAL); i++)
@@ -77,11 +78,12 @@ bool gt_document_store_roles(gait_job *job, gt_document *document) {
 }
 
 bool gt_run_pack(gait_job *job, gt_document *document) {
-    if (!gt_document_compile(job, document) || !store_curves(job, document) ||
+    if (!gt_document_compile(job, document) || !gt_document_store_curves(job, document) ||
         !gt_document_store_roles(job, document))
         return false;
     if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))
         return false;
+    if (!gt_document_add_graph(job, document)) return false;
     size_t size;
     const void *bytes = gt_document_pack_bytes(job, document, &size);
     if (!bytes) return false;

@@ -3,6 +3,7 @@
  * It also chooses the clips that the Play tab starts with. Nothing in a clip's keys tells an idle
  * from a wave, so names choose among the clips that move or stand. The user can overrule that. */
 #include "convert/document.h"
+#include "convert/graph_play.h"
 #include "core/text.h"
 #include "io/files.h"
 
@@ -245,6 +246,7 @@ bool gt_run_view(gait_job *job, gt_document *document) {
         return false;
     if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))
         return false;
+    if (!gt_document_add_graph(job, document)) return false;
     const bool *steers = steering_clips(job, document);
     if (!steers) return false;
     bool had_database = gait_pack_database(document->pack, 0) != NULL;

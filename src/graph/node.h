@@ -117,7 +117,7 @@ struct gt_node {
     int slot; /* Its index among its parent's children. */
     gt_attachment attachment;
     gt_node *parent;
-    const char *name; /* "" if it has none. */
+    const char *name;                   /* "" if it has none. */
     struct gt_marked_cues *marked_cues; /* Its cue tables that have windows: see windows.h. */
 
     /* The kind sets these, when the node is added or prepared. */

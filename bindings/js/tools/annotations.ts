@@ -40,6 +40,7 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   gait_step: { flags: ['zero_root_rotation'], keyed: axes },
   gait_summary: { flags: ['extracts_rotation', 'loops', 'stored'] },
   gait_trajectory_options: { flags: ['keep_facing'] },
+  gait_transition_options: { flags: ['at_end'] },
   gait_warp_options: { flags: ['ground', 'height', 'facing'] },
 };
 

@@ -3,6 +3,7 @@
 
 #include "convert/drive/csv.h"
 #include "convert/drive/polish.h"
+#include "convert/graph_play.h"
 
 #include <gait/gait.h>
 
@@ -150,9 +151,7 @@ static void summarise(gait_job *job, const gt_drive *drive) {
                       gt_rounded(job, job->figures.route_error, 3));
 }
 
-bool gt_run_drive(gait_job *job, gt_document *document) {
-    if (document->count == 0)
-        return GT_JOB_FAIL(job, "%s: there is no clip to play", document->path);
+static bool record_controller(gait_job *job, gt_document *document) {
     gt_drive drive = {.job = job, .document = document};
     bool recorded =
         create_character(job, &drive) &&
@@ -162,6 +161,15 @@ bool gt_run_drive(gait_job *job, gt_document *document) {
     if (recorded) summarise(job, &drive);
     gait_character_destroy(drive.character);
     gait_controller_destroy(drive.controller);
+    return recorded;
+}
+
+bool gt_run_drive(gait_job *job, gt_document *document) {
+    if (document->count == 0)
+        return GT_JOB_FAIL(job, "%s: there is no clip to play", document->path);
+    double rate = gt_setting_number(&job->options, "rate", DEFAULT_RATE);
+    bool recorded = gt_job_plays_graph(job) ? gt_graph_record(job, document, rate)
+                                            : record_controller(job, document);
     if (!recorded || !gt_document_describe(job, document)) return false;
 
     /* The output keeps the character, and of its animations only the last. */

@@ -133,7 +133,8 @@ bool gt_playback_advance(gait_job *job, gt_playback *playback, long tick, double
         playback->actor = playback->graph.actor;
     } else {
         status = gait_character_tick(playback->character, time - playback->time, NULL, &error);
-        playback->actor = gait_delta_then(playback->actor, gait_character_delta(playback->character));
+        playback->actor =
+            gait_delta_then(playback->actor, gait_character_delta(playback->character));
     }
     playback->time = time;
     return gt_job_clip_check(job, playback->layers[0].clip, status, &error);

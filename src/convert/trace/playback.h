@@ -33,7 +33,7 @@ bool gt_playback_start(gait_job *job, gt_playback *playback, const gt_document *
 
 /* Plays the document's graph instead. The footprints are of the feet that `feet_from` has. */
 bool gt_playback_start_graph(gait_job *job, gt_playback *playback, gt_document *document,
- const gt_job_clip *feet_from);
+                             const gt_job_clip *feet_from);
 
 /* The ticks that reach the end at this rate. The last may be shorter. */
 long gt_playback_ticks(const gt_playback *playback, double rate);

@@ -292,7 +292,8 @@ static void input_look(gait_character *character, const gt_binding *binding, con
     aim_by_inputs(character, binding, gt_look_inputs);
 }
 
-static void input_reach(gait_character *character, const gt_binding *binding, const double *values) {
+static void input_reach(gait_character *character, const gt_binding *binding,
+                        const double *values) {
     (void)values;
     aim_by_inputs(character, binding, gt_reach_inputs);
 }

@@ -71,7 +71,8 @@ static gait_status convert_key_value(gt_builder *builder, const gt_key *key, con
         return gait_graph_find_node(builder->graph, text, field, error);
     case GT_KEY_JOINT:
         return gait_skeleton_find_joint(gait_pack_skeleton(builder->pack), text, field, error);
-    case GT_KEY_VECTOR: return read_key_vector(value, field, error);
+    case GT_KEY_VECTOR:
+        return read_key_vector(value, field, error);
     default:
         *(const gt_item **)field = value;
         return GAIT_OK;

@@ -50,7 +50,7 @@ const gt_key gt_transition_keys[] = {
 const gt_key gt_marker_keys[] = {
     {"name", GT_KEY_TEXT, offsetof(gait_marker, name), .required = true},
     {"time", GT_KEY_NUMBER, offsetof(gait_marker, time), .required = true},
-{"length", GT_KEY_NUMBER, .offset = offsetof(gait_marker, length)},
+    {"length", GT_KEY_NUMBER, .offset = offsetof(gait_marker, length)},
     {0}};
 
 const gt_key gt_node_keys[] = {{"type", GT_KEY_TEXT, .offset = IN_NODE(type)},
@@ -369,7 +369,8 @@ static const gt_key REACH_KEYS[] = {
 
 static gait_status add_file_reach(gt_builder *builder, gt_node_settings *settings, int *node,
                                   gait_error *error) {
-    return gait_graph_add_reach(builder->graph, builder->pack->skeleton, &settings->reach, node, error);
+    return gait_graph_add_reach(builder->graph, builder->pack->skeleton, &settings->reach, node,
+                                error);
 }
 
 static const gt_key LOOK_AT_KEYS[] = {
@@ -384,7 +385,8 @@ static const gt_key LOOK_AT_KEYS[] = {
 
 static gait_status add_file_look_at(gt_builder *builder, gt_node_settings *settings, int *node,
                                     gait_error *error) {
-    return gait_graph_add_look_at(builder->graph, builder->pack->skeleton, &settings->look, node, error);
+    return gait_graph_add_look_at(builder->graph, builder->pack->skeleton, &settings->look, node,
+                                  error);
 }
 
 /* A node with no "type" is the first for its place, but an adjuster needs one. */

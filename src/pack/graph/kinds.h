@@ -32,7 +32,7 @@ typedef enum gt_key_type {
     GT_KEY_TRANSITIONS, /* A list of transitions. */
     GT_KEY_MARKERS,     /* A list of markers. */
     GT_KEY_PARAMETERS,  /* Parameters by name. */
-    GT_KEY_WEIGHTS, /* Numbers by the names of joints. */
+    GT_KEY_WEIGHTS,     /* Numbers by the names of joints. */
     GT_KEY_MASKS,       /* Masks by name. */
     GT_KEY_ANY          /* Its reader checks it. */
 } gt_key_type;
@@ -115,10 +115,10 @@ typedef struct gt_node_type {
 /* It ends with a NULL name. */
 extern const gt_node_type gt_node_types[];
 
-/* The keys of the file, of a gait_parameter, of a mask, of a transition, of a gait_marker, of every node, and
- * of every node that has a parent. */
-extern const gt_key gt_file_keys[], gt_parameter_keys[], gt_mask_keys[], gt_transition_keys[], gt_marker_keys[],
-    gt_node_keys[], gt_child_keys[];
+/* The keys of the file, of a gait_parameter, of a mask, of a transition, of a gait_marker, of every
+ * node, and of every node that has a parent. */
+extern const gt_key gt_file_keys[], gt_parameter_keys[], gt_mask_keys[], gt_transition_keys[],
+    gt_marker_keys[], gt_node_keys[], gt_child_keys[];
 
 /* The inputs of every node that has a parent, and those of each kind (inputs.c). */
 extern const gt_input gt_child_inputs[], gt_no_inputs[], gt_player_inputs[], gt_switch_inputs[],
