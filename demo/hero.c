@@ -1,6 +1,6 @@
 /* Puts the character into a scene, as a host with its own importer would. */
 #include "mesh.h"
-#include "pose.h"
+#include "moves.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,12 +106,31 @@ static gait_status add_clips(gait_scene *scene, hero_pose *poses, gait_error *er
     return status;
 }
 
+static gait_status no_memory(gait_error *error) {
+    if (error) *error = (gait_error){GAIT_ERROR_MEMORY, "out of memory"};
+    return GAIT_ERROR_MEMORY;
+}
+
+gait_status hero_add_moves(gait_scene *scene, gait_error *error) {
+    static const struct {
+        const char *name;
+        int (*perform)(hero_pose poses[MAX_KEYS]);
+    } moves[] = {{"roll", hero_roll}, {"attack", hero_attack}};
+    hero_pose *poses = calloc(MAX_KEYS, sizeof *poses);
+    gait_status status = poses ? GAIT_OK : no_memory(error);
+    for (int i = 0; i < COUNT(moves) && status == GAIT_OK; i++) {
+        int animation;
+        status = gait_scene_add_animation(scene, moves[i].name, &animation, error);
+        if (status == GAIT_OK)
+            status = add_tracks(scene, animation, poses, moves[i].perform(poses), error);
+    }
+    free(poses);
+    return status;
+}
+
 gait_status hero_create(const gait_allocator *allocator, gait_scene **scene, gait_error *error) {
     workshop *shop = calloc(1, sizeof *shop);
-    if (!shop) {
-        if (error) *error = (gait_error){GAIT_ERROR_MEMORY, "out of memory"};
-        return GAIT_ERROR_MEMORY;
-    }
+    if (!shop) return no_memory(error);
     gait_scene *made = NULL;
     gait_status status = gait_scene_create(allocator, &made, error);
     if (status == GAIT_OK) status = add_skeleton(made, error);

@@ -85,6 +85,10 @@ typedef struct hero_plant {
 /* Makes the scene: nodes, one skin, its mesh and 2 * HERO_CLIPS animations. */
 gait_status hero_create(const gait_allocator *allocator, gait_scene **scene, gait_error *error);
 
+/* Appends two more animations to that scene: "roll" (1.3 s, forwards from a stand to a stand) and
+ * "attack" (0.9 s, a punch on the spot that lands from 0.32 to 0.48 s). */
+gait_status hero_add_moves(gait_scene *scene, gait_error *error);
+
 hero_facts hero_clip_facts(hero_clip clip);
 
 /* Where the clip's path is at a time. Only the jump has a height, which stays in both versions. */

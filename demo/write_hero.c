@@ -1,9 +1,11 @@
-/* write-hero OUT.glb: writes the demo character. Its nodes and animations are numbered as in
- * hero.h, and one more node holds the mesh. */
+/* write-hero OUT.glb [--moves]: writes the demo character. Its nodes and animations are numbered as
+ * in hero.h, and one more node holds the mesh. With --moves, a roll and an attack take the place of
+ * the clips that play in place. */
 #include "glb.h"
 #include "mesh.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const struct {
     const char *name, *colour; /* linear RGB */
@@ -96,16 +98,20 @@ static void print_animation(glb_file *file, const gait_scene *scene, int animati
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2) {
-        fprintf(stderr, "usage: write-hero OUT.glb\n");
+    bool has_moves = argc == 3 && strcmp(argv[2], "--moves") == 0;
+    if (argc != 2 && !has_moves) {
+        fprintf(stderr, "usage: write-hero OUT.glb [--moves]\n");
         return 2;
     }
     gait_scene *scene;
     gait_error error;
-    if (hero_create(NULL, &scene, &error) != GAIT_OK) {
+    if (hero_create(NULL, &scene, &error) != GAIT_OK ||
+        (has_moves && hero_add_moves(scene, &error) != GAIT_OK)) {
         fprintf(stderr, "write-hero: %s\n", error.message);
         return 1;
     }
+    for (int clip = 0; has_moves && clip < HERO_CLIPS; clip++)
+        gait_scene_remove_animation(scene, HERO_IN_PLACE, NULL);
     glb_file file = {0};
     print_nodes(&file, scene);
     print_skin(&file);
