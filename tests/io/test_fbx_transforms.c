@@ -87,7 +87,17 @@ TEST(keeps_nodes_of_one_name_apart) {
     assert_vec(position_at(0, A, 1), 0, 0, 0);
 }
 
-RUN(CASE(applies_each_rotation_order),
+TEST(makes_joints_of_fixed_ends_but_not_of_sliding_markers) {
+    fbx_text text = {
+        .objects = "Model: 4, \"Model::End\", \"Null\"\nModel: 5, \"Model::Marker\", \"Null\"\n",
+        .connections = "C: \"OO\",4,3 C: \"OO\",5,3\n"};
+    ADD_CURVE(&text, .object = 5, .times = {0, 1}, .values = "0,1");
+    assert_ok(load_fbx(&text));
+    assert_int_equal(loaded->skins->count, 4);
+    assert_string_equal(gait_scene_node_name(loaded, loaded->skins->joints[3]), "End");
+}
+
+RUN(CASE(makes_joints_of_fixed_ends_but_not_of_sliding_markers), CASE(applies_each_rotation_order),
     CASE(undoes_the_post_rotation_and_then_applies_the_pre_rotation),
     CASE(takes_rotation_active_from_the_template), CASE(folds_pivots_and_offsets_into_the_node),
     CASE(inherits_an_uneven_scale_in_three_ways), CASE(undoes_an_even_scale_without_a_helper),

@@ -50,7 +50,7 @@ typedef struct gt_fbx_curve {
 
 /* Reads an AnimationCurve or, before version 7, a take's Channel. With no keys it gives NULL. */
 gait_status gt_fbx_read_curve(const gt_fbx_graph *graph, const gt_fbx_record *record,
-                              gt_fbx_curve **curve);
+                              gt_fbx_curve **result);
 
 double gt_fbx_curve_at(gt_fbx_curve *curve, double time);
 

@@ -17,6 +17,7 @@ static gait_status add_curve(gt_fbx_baker *baker, gt_fbx_curve *curve) {
     if (baker->curve_count == baker->curve_capacity) {
         gt_fbx_curve **old = baker->curves;
         baker->curve_capacity = 2 * baker->curve_capacity + 16;
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
         GT_FBX_NEW(baker->graph->file, baker->curves, baker->curve_capacity);
         for (int i = 0; i < baker->curve_count; i++)
             baker->curves[i] = old[i];
@@ -73,7 +74,8 @@ static gait_status add_sample(const sampler *s, double time, double source_time)
 /* Whether a value is clearly not half way between two others. */
 static bool is_bent(const gt_fbx_part *part, const double *a, const double *middle,
                     const double *b) {
-    const double tolerance = 10 * GT_FBX_TOLERANCE; /* Between frames, less is asked. */
+    /* Between frames, less is asked: a quarter of a degree, or 0.15%. */
+    double tolerance = (part->quantity == GT_FBX_ROTATION ? 30 : 10) * GT_FBX_TOLERANCE;
     if (part->quantity == GT_FBX_ROTATION) {
         gt_quat halfway = gt_quat_slerp((gt_quat){a[0], a[1], a[2], a[3]},
                                         (gt_quat){b[0], b[1], b[2], b[3]}, 0.5);

@@ -1,21 +1,6 @@
 /* Reads a mesh's points, polygons and attributes. */
 #include "io/fbx/import/importer.h"
 
-const double *gt_fbx_attribute_at(const gt_fbx_geometry *geometry,
-                                  const gt_fbx_attribute *attribute, int polygon, int corner) {
-    if (attribute->values.count == 0) return NULL;
-    int index = attribute->mapping == GT_FBX_BY_CORNER    ? corner
-                : attribute->mapping == GT_FBX_BY_POINT   ? geometry->corners[corner]
-                : attribute->mapping == GT_FBX_BY_POLYGON ? polygon
-                                                          : 0;
-    if (attribute->indices.count > 0) {
-        if (index >= attribute->indices.count) return NULL;
-        index = gt_fbx_index(attribute->indices.items[index], attribute->values.count);
-    }
-    if (index < 0 || (index + 1) * attribute->width > attribute->values.count) return NULL;
-    return attribute->values.items + (size_t)index * (size_t)attribute->width;
-}
-
 static gt_fbx_mapping read_mapping(const gt_fbx_record *layer) {
     const char *name = gt_fbx_text(gt_fbx_child(layer, "MappingInformationType"), 0);
     if (gt_fbx_equal(name, "ByPolygon")) return GT_FBX_BY_POLYGON;
@@ -61,7 +46,10 @@ static gait_status read_polygons(gt_fbx_file *file, gt_fbx_geometry *geometry) {
     gt_fbx_array indices;
     GT_TRY(gt_fbx_read_array(file, record, &indices));
     GT_FBX_NEW(file, geometry->corners, indices.count);
-    GT_FBX_NEW(file, geometry->polygon_starts, indices.count + 1);
+    int ends = 0;
+    for (int corner = 0; corner < indices.count; corner++)
+        ends += indices.items[corner] < 0;
+    GT_FBX_NEW(file, geometry->polygon_starts, ends + 2); /* The last polygon may be left open. */
     for (int corner = 0; corner < indices.count; corner++) {
         double index = indices.items[corner];
         int point = gt_fbx_index(index < 0 ? -1 - index : index, geometry->point_count);

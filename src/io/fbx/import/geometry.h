@@ -88,8 +88,21 @@ static inline gt_vec gt_fbx_vec_at(const double *coordinates, int index) {
 }
 
 /* The numbers of an attribute at a polygon's corner, or NULL if it has none there. */
-const double *gt_fbx_attribute_at(const gt_fbx_geometry *geometry,
-                                  const gt_fbx_attribute *attribute, int polygon, int corner);
+static inline const double *gt_fbx_attribute_at(const gt_fbx_geometry *geometry,
+                                                const gt_fbx_attribute *attribute, int polygon,
+                                                int corner) {
+    if (attribute->values.count == 0) return NULL;
+    int index = attribute->mapping == GT_FBX_BY_CORNER    ? corner
+                : attribute->mapping == GT_FBX_BY_POINT   ? geometry->corners[corner]
+                : attribute->mapping == GT_FBX_BY_POLYGON ? polygon
+                                                          : 0;
+    if (attribute->indices.count > 0) {
+        if (index >= attribute->indices.count) return NULL;
+        index = gt_fbx_index(attribute->indices.items[index], attribute->values.count);
+    }
+    if (index < 0 || (index + 1) * attribute->width > attribute->values.count) return NULL;
+    return attribute->values.items + (size_t)index * (size_t)attribute->width;
+}
 
 /* Cuts a polygon of n corners into n - 2 triangles, and writes their corners. `scratch` has room
  * for 2 n numbers. Returns the number of steps that it took. */

@@ -13,8 +13,13 @@ static const char *const COLOUR_SLOTS[] = {"DiffuseColor", "baseColor", "TEX_col
                                            "base_color_map", NULL};
 static const char *const NORMAL_SLOTS[] = {"NormalMap", "normalCamera", "TEX_normal_map",
                                            "bump_map",  "norm_map",     NULL};
-static const char *const EMISSION_SLOTS[] = {"EmissiveColor", "emissionColor",  "TEX_emissive_map",
-                                             "emission_map",  "emit_color_map", NULL};
+static const char *const EMISSION_SLOTS[] = {"EmissiveColor",
+                                             "EmissiveFactor",
+                                             "emissionColor",
+                                             "TEX_emissive_map",
+                                             "emission_map",
+                                             "emit_color_map",
+                                             NULL};
 static const char *const OCCLUSION_SLOTS[] = {"TEX_ao_map", "ao_map", NULL};
 static const char *const OPACITY_SLOTS[] = {"TransparentColor", "TransparencyFactor", "opacity_map",
                                             NULL};
@@ -125,6 +130,9 @@ static void write_factors(const material_writer *m, gt_tree_node *json, gt_tree_
     /* The roughness whose highlight is as wide as that of this Blinn-Phong exponent. */
     double shininess = gt_fbx_scalar(graph, m->object, "ShininessExponent",
                                      gt_fbx_scalar(graph, m->object, "Shininess", 0));
+    if (gt_equal_ignoring_case(gt_fbx_text(gt_fbx_child(m->object->record, "ShadingModel"), 0),
+                               "lambert"))
+        shininess = 0;
     double roughness = sqrt(sqrt(2 / (gt_max(shininess, 0) + 2)));
     gt_tree_set(tree, surface, "roughnessFactor", gt_tree_float(tree, (float)roughness));
     gt_tree_set_whole(tree, surface, "metallicFactor", 0);

@@ -13,6 +13,7 @@ static gait_status list_sources(const gt_fbx_graph *graph, const gt_fbx_node *no
     GT_FBX_EACH_LINK (link, graph, node->object->sources, type)
         count++;
     *list = (object_list){NULL, 0};
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     GT_FBX_NEW(graph->file, list->items, count);
     GT_FBX_EACH_LINK (link, graph, node->object->sources, type)
         list->items[list->count++] = link->object;
@@ -93,7 +94,7 @@ static gait_status write_mesh(gt_fbx_importer *importer, const gt_fbx_node *node
 
 /* Two instances share a glTF mesh if they have the same geometric transform and materials. */
 static bool look_alike(const gt_fbx_graph *graph, const gt_fbx_node *a, const gt_fbx_node *b) {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false "no" only costs a copy */
+    /* NOLINTNEXTLINE(*-memory-comparison,cert-*): a false "no" only costs a copy */
     if (memcmp(&a->geometric, &b->geometric, sizeof a->geometric) != 0) return false;
     const gt_fbx_link *other = gt_fbx_find_link(graph, b->object->sources, "Material");
     GT_FBX_EACH_LINK (link, graph, a->object->sources, "Material") {

@@ -12,11 +12,12 @@ static gt_fbx_object *parent_of(const gt_fbx_graph *graph, const gt_fbx_object *
     return NULL;
 }
 
-/* Old files list the editor's own cameras, and connect them to nothing. */
-static bool is_part_of_scene(const gt_fbx_object *object) {
+/* Some files list the editor's own cameras, outside the hierarchy. */
+static bool is_part_of_scene(const gt_fbx_graph *graph, const gt_fbx_object *object) {
     if (!gt_fbx_is(object, "Model")) return false;
     bool is_camera = gt_fbx_is(object, "Camera") || gt_fbx_is(object, "CameraSwitcher");
-    return !is_camera || object->is_in_root || object->destinations || object->sources;
+    return !is_camera || object->is_in_root || parent_of(graph, object) ||
+           gt_fbx_source(graph, object, "Model");
 }
 
 static gait_status add_subtree(gt_fbx_importer *importer, gt_fbx_object *model, gt_fbx_node *parent,
@@ -45,15 +46,15 @@ static gait_status list_nodes(gt_fbx_importer *importer) {
     gt_fbx_object *end = graph->objects + graph->count;
     int count = 0;
     for (gt_fbx_object *object = graph->objects; object < end; object++)
-        if (is_part_of_scene(object) && ++count > GT_MAX_NODES)
+        if (is_part_of_scene(graph, object) && ++count > GT_MAX_NODES)
             return GT_FBX_FAIL(importer->file, object->record->offset, GAIT_ERROR_LIMIT,
                                "the file is past the limit of %d nodes", GT_MAX_NODES);
     GT_FBX_NEW(importer->file, importer->nodes, count);
     for (gt_fbx_object *object = graph->objects; object < end; object++)
-        if (is_part_of_scene(object) && !parent_of(graph, object))
+        if (is_part_of_scene(graph, object) && !parent_of(graph, object))
             GT_TRY(add_subtree(importer, object, NULL, 0));
     for (gt_fbx_object *object = graph->objects; object < end; object++)
-        if (is_part_of_scene(object) && !object->node)
+        if (is_part_of_scene(graph, object) && !object->node)
             return GT_FBX_BAD(importer->file, object->record->offset,
                               "the ancestors of \"%s\" form a cycle", object->name);
     return GAIT_OK;

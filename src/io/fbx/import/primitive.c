@@ -31,7 +31,9 @@ gait_status gt_fbx_start_mesher(gt_fbx_mesher *mesher, gt_fbx_importer *importer
                                                   gt_vec_scale(gt_vec_cross(m.z, m.x), sign),
                                                   gt_vec_scale(gt_vec_cross(m.x, m.y), sign),
                                                   {0, 0, 0}},
-                              .vertex_capacity = geometry->point_count};
+                              .mirrors = sign < 0,
+                              /* Seams and hard edges add vertices to the points. */
+                              .vertex_capacity = geometry->point_count + geometry->point_count / 4};
     int largest = 0;
     for (int polygon = 0; polygon < geometry->polygon_count; polygon++)
         largest = gt_imax(largest, corner_count(geometry, polygon));
@@ -66,7 +68,7 @@ static gait_status weld(gt_fbx_mesher *mesher, int polygon, int corner, int *ind
     *index = vertex.earlier - 1;
     for (int i = 0; *index >= 0 && i < MAX_COMPARED; i++) {
         const gt_fbx_vertex *other = &mesher->vertices[*index];
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is wanted */
+        /* NOLINTNEXTLINE(*-memory-comparison,cert-*): equal bits are what is wanted */
         if (memcmp(&other->attributes, &vertex.attributes, sizeof vertex.attributes) == 0)
             return GAIT_OK;
         *index = other->earlier - 1;
@@ -92,13 +94,16 @@ static gait_status add_polygon(gt_fbx_mesher *mesher, int polygon, uint32_t *ind
     int *triangles = vertices + count;
     for (int i = 0; i < count; i++)
         GT_TRY(weld(mesher, polygon, first + i, &vertices[i]));
+    if (count == 3) {
+        for (int i = 0; i < 3; i++)
+            indices[i] = (uint32_t)vertices[mesher->mirrors ? 2 - i : i];
+        return GAIT_OK;
+    }
     uint64_t steps =
         gt_fbx_triangulate(geometry, polygon, triangles + 3 * (size_t)count, triangles);
-    /* A mirroring geometric transform would turn the faces inside out. */
     int last = 3 * (count - 2) - 1;
-    bool reverses = gt_affine_determinant(&mesher->to_node) < 0;
     for (int i = 0; i <= last; i++)
-        indices[i] = (uint32_t)vertices[triangles[reverses ? last - i : i] - first];
+        indices[i] = (uint32_t)vertices[triangles[mesher->mirrors ? last - i : i] - first];
     return gt_fbx_spend(mesher->importer->file, steps, geometry->object->record);
 }
 

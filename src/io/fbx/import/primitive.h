@@ -19,6 +19,7 @@ typedef struct gt_fbx_mesher {
     const gt_fbx_geometry *geometry;
     gt_affine to_node; /* From the points' coordinates to the node's space, in metres. */
     gt_affine normals_to_node;
+    bool mirrors; /* Whether that transform would turn the faces inside out. */
     int *latest;  /* By point: 1 + the index of its last vertex in this primitive, or 0. */
     int *scratch; /* For one polygon's triangles. */
     gt_fbx_vertex *vertices;

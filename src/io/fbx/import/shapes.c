@@ -15,6 +15,12 @@ static void apply_point_percents(gt_fbx_shape *shape, gt_fbx_array percents) {
         shape->offsets.items[i] *= percents.items[i / 3] / 100;
 }
 
+/* Maya names channels and in-betweens "deformer.shape". */
+static const char *short_name(const gt_fbx_graph *graph, const gt_fbx_object *object) {
+    const char *dot = graph->is_from_blender ? NULL : strchr(object->name, '.');
+    return dot ? dot + 1 : object->name;
+}
+
 static gait_status read_channel(const gt_fbx_graph *graph, const gt_fbx_object *object,
                                 gt_fbx_channel *channel) {
     gt_fbx_file *file = graph->file;
@@ -28,12 +34,10 @@ static gait_status read_channel(const gt_fbx_graph *graph, const gt_fbx_object *
     GT_FBX_EACH_LINK (link, graph, object->sources, "Shape")
         count++;
     GT_FBX_NEW(file, channel->shapes, count);
-    /* Maya names a channel "deformer.shape". */
-    const char *dot = graph->is_from_blender ? NULL : strchr(object->name, '.');
     GT_FBX_EACH_LINK (link, graph, object->sources, "Shape") {
         int index = channel->shape_count++;
-        gt_fbx_shape shape = {.name = dot ? dot + 1 : object->name, .percent = 100};
-        if (count > 1 || !*shape.name) shape.name = link->object->name;
+        gt_fbx_shape shape = {.name = short_name(graph, object), .percent = 100};
+        if (count > 1 || !*shape.name) shape.name = short_name(graph, link->object);
         GT_TRY(read_shape(file, link->object->record, &shape));
         if (graph->is_from_blender)
             apply_point_percents(&shape, percents);

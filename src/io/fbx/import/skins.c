@@ -65,13 +65,16 @@ static gt_affine inverse_world(const gt_fbx_node *node) {
     return inverse;
 }
 
+static bool is_bone(const gt_fbx_node *node) {
+    return gt_fbx_is(node->object, "LimbNode") || gt_fbx_is(node->object, "Limb") ||
+           gt_fbx_is(node->object, "Root");
+}
+
 /* Without a mesh, only a skin tells the skeleton from the lights and helpers around it. */
 static gait_status bind_bones_at_rest(gt_fbx_importer *importer, int *skin_count) {
     for (int i = 0; i < importer->node_count; i++) {
         gt_fbx_node *node = &importer->nodes[i];
-        if (!gt_fbx_is(node->object, "LimbNode") && !gt_fbx_is(node->object, "Limb") &&
-            !gt_fbx_is(node->object, "Root"))
-            continue;
+        if (!is_bone(node)) continue;
         gt_affine inverse = inverse_world(node);
         GT_TRY(bind(importer->file, node, 0, &inverse));
         *skin_count = 1;
@@ -79,11 +82,26 @@ static gait_status bind_bones_at_rest(gt_fbx_importer *importer, int *skin_count
     return GAIT_OK;
 }
 
-/* Bones that move no vertex, such as the ends of toes, belong to the skeleton too. */
+/* Marks the nodes that some take translates. */
+static void find_sliding_nodes(const gt_fbx_take *take) {
+    for (; take; take = take->next) {
+        for (const gt_fbx_animated *each = take->animated; each; each = each->next_of_take) {
+            if (!each->object->node || !gt_fbx_equal(each->name, "Lcl Translation")) continue;
+            for (int i = 0; i < 3; i++) {
+                const gt_fbx_curve *curve = each->bottom->curves[i];
+                each->object->node->slides |= curve && !curve->is_flat;
+            }
+        }
+    }
+}
+
+/* Bones that move no vertex belong to the skeleton too, as do other nodes that are fixed to it,
+ * such as the ends of toes. Those that slide about, such as a marker on the floor, do not. */
 static gait_status bind_descendants(gt_fbx_importer *importer) {
+    find_sliding_nodes(importer->takes);
     for (int i = 0; i < importer->node_count; i++) {
         gt_fbx_node *node = &importer->nodes[i];
-        if (!node->parent || node->geometry) continue;
+        if (!node->parent || node->geometry || (node->slides && !is_bone(node))) continue;
         gt_affine inverse = inverse_world(node);
         gt_affine from_parent = gt_affine_mul(&inverse, &node->parent->world);
         for (const gt_fbx_binding *above = node->parent->bindings; above; above = above->next) {

@@ -43,6 +43,7 @@ typedef struct gt_fbx_node {
     const struct gt_fbx_node *scale_source; /* The ancestor whose factors multiply its own. */
     bool scales_unevenly; /* Whether its factors, with those, ever differ between the axes. */
     bool is_divisor;      /* Whether a child may divide by its scale, which so cannot be zero. */
+    bool slides;          /* Whether a take translates it. */
     /* The scene node between it and its parent that undoes an uneven scale, or GAIT_NONE. */
     int helper;
     gt_affine geometric; /* Moves its mesh and not its children. In metres. */

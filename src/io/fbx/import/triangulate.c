@@ -41,7 +41,9 @@ uint64_t gt_fbx_triangulate(const gt_fbx_geometry *geometry, int polygon, int *s
                             int *triangles) {
     int first = geometry->polygon_starts[polygon];
     int count = geometry->polygon_starts[polygon + 1] - first;
-    ring r = {geometry, first, scratch, scratch + count, {0, 0, 0}, 0};
+    ring r = {.geometry = geometry, .first = first};
+    r.previous = scratch;
+    r.next = scratch + count;
     bool clips = count > 3 && count <= MAX_CLIPPED_CORNERS;
     for (int i = 0; i < count; i++) {
         r.previous[i] = i > 0 ? i - 1 : count - 1;

@@ -21,24 +21,26 @@ static bool is_host_order(const gt_fbx_file *file) {
     return gt_fbx_load(file, (const unsigned char *)&(uint32_t){1}, sizeof(uint32_t)) == 1;
 }
 
-/* Converts from the last item to the first, so that `from` may be the start of the items. */
+/* Converts from the last item to the first, so that `from` may be the start of the items. The
+ * types of the large arrays have loops of their own, for speed. */
 static void widen(const gt_fbx_file *file, int type, const unsigned char *from,
                   const gt_fbx_array *array) {
-    size_t size = (size_t)gt_fbx_number_size(type);
-    int fast_type = is_host_order(file) ? type : 0;
-    for (size_t i = (size_t)array->count; i-- > 0;) {
-        const unsigned char *at = from + i * size;
-        gt_fbx_value value = {.kind = fast_type == 'L' ? GT_FBX_INTEGER : GT_FBX_REAL};
-        if (fast_type == 'D' || fast_type == 'L') {
-            memcpy(&value.integer, at, sizeof value.integer);
-        } else if (fast_type == 'F') {
-            value.real = *(float *)memcpy(&(float){0}, at, sizeof(float));
-        } else if (fast_type == 'I') {
-            value.real = *(int32_t *)memcpy(&(int32_t){0}, at, sizeof(int32_t));
-        } else {
-            value = gt_fbx_binary_number(file, type, at);
+    double *items = array->items;
+    size_t i = (size_t)array->count;
+    if (type == 'D' && is_host_order(file)) {
+        if (from != (const unsigned char *)items) memcpy(items, from, i * sizeof *items);
+        while (i-- > 0)
+            if (!(fabs(items[i]) <= FLT_MAX)) items[i] = 0;
+    } else if (type == 'I' && is_host_order(file)) {
+        while (i-- > 0) {
+            int32_t item;
+            memcpy(&item, from + i * sizeof item, sizeof item);
+            items[i] = item;
         }
-        array->items[i] = as_number(value);
+    } else {
+        size_t size = (size_t)gt_fbx_number_size(type);
+        while (i-- > 0)
+            items[i] = as_number(gt_fbx_binary_number(file, type, from + i * size));
     }
 }
 

@@ -131,9 +131,15 @@ static inline int gt_fbx_index(double item, int count) {
 
 /* For the two parsers and the array reader. */
 
-/* An unsigned integer of 1 to 8 bytes, in the file's byte order. */
+/* An unsigned integer of 1, 2, 4 or 8 bytes, in the file's byte order. */
 static inline uint64_t gt_fbx_load(const gt_fbx_file *file, const unsigned char *at, int size) {
     uint64_t bits = 0;
+    /* Compilers turn this spelling into one load. */
+    for (int i = 0; i + 4 <= size; i += 4)
+        bits |= (uint64_t)(at[i] | at[i + 1] << 8 | at[i + 2] << 16 | (uint32_t)at[i + 3] << 24)
+                << 8 * i;
+    if (size >= 4 && !file->is_big_endian) return bits;
+    bits = 0;
     for (int i = 0; i < size; i++)
         bits |= (uint64_t)at[i] << 8 * (file->is_big_endian ? size - 1 - i : i);
     return bits;
