@@ -38,6 +38,8 @@ static const double HAND_PLACED_ANGLE = 2 * GT_DEGREE;
 
 /* An authored strafe or fighting stance may face this far from straight ahead. */
 static const double MAX_STANCE_YAW = 60 * GT_DEGREE;
+/* In a strafing loop the hips may turn nearly all the way into the travel. */
+static const double MAX_STRAFE_YAW = 79 * GT_DEGREE;
 /* An authored clip that stays on the spot may face any way short of this. */
 static const double BACKWARD_YAW = 135 * GT_DEGREE;
 
@@ -165,7 +167,7 @@ static double least_facing(const gt_analysis_input *input, const gt_clip_start *
     bool forced = gt_is_on(input->options.center);
     if (straight && fabs(angle_off_nearest(yaw_of_direction(start->offset), forced ? 4 : 8)) <
                         HAND_PLACED_ANGLE)
-        return MAX_STANCE_YAW;
+        return input->loops ? MAX_STRAFE_YAW : MAX_STANCE_YAW;
     if (forced || (straight && start->from_root)) return input->options.min_turn;
     return start->from_root ? MAX_STANCE_YAW : BACKWARD_YAW;
 }
