@@ -87,6 +87,7 @@ void bench_matching(const bench_cast *cast);
 void bench_locking(const bench_cast *cast);
 void bench_feet(const bench_cast *cast);
 void bench_distance(const bench_cast *cast);
+void bench_steering(const bench_cast *cast);
 
 typedef struct bench_topic {
     const char *name;

@@ -12,5 +12,6 @@ const bench_topic BENCH_TOPICS[] = {
     {"search", bench_search},
     {"database", bench_database},
     {"matching", bench_matching},
+    {"steering", bench_steering},
     {NULL, NULL},
 };

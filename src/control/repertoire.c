@@ -288,7 +288,9 @@ static gait_style choose_automatic_style(const gait_controller *controller) {
         if (part->role == GAIT_ROLE_TRAVEL) travel_seconds += part->to - part->from;
         has_transitions |= part->role >= GAIT_ROLE_START && part->role <= GAIT_ROLE_TURN;
     }
-    if (travel_seconds >= MATCHING_WORTH_SECONDS) return GAIT_STYLE_MATCHING;
+    /* A capture played whole is better than the one stride that was cut from it. */
+    bool captured = controller->cycles[0].on_path && travel_seconds > 0;
+    if (captured || travel_seconds >= MATCHING_WORTH_SECONDS) return GAIT_STYLE_MATCHING;
     return has_transitions ? GAIT_STYLE_DISTANCE : GAIT_STYLE_BLEND;
 }
 

@@ -1,4 +1,4 @@
-/* gait drive, its routes, and gait pack --match. */
+/* gait drive, its routes and sticks, and gait pack --match and --cast. */
 #include "support/command.h"
 
 #include "hero.h"
@@ -218,6 +218,65 @@ TEST(clips_that_stand_cannot_follow_a_route) {
                 1, "none of the clips travels");
 }
 
+static const char STICK[] = "time,x,z\n0,0,0\n1,-1.4,0\n4,0,0\n6,0,0\n";
+
+/* The springs delay a start and a stop alike, so three seconds at 1.4 cover nearly 4.2. */
+TEST(a_stick_is_held_from_row_to_row_in_every_style) {
+    static const char *const styles[] = {"blend", "distance", "matching"};
+    command_scratch();
+    put_file("stick.csv", STICK);
+    for (int i = 0; i < 3; i++) {
+        assert_contains(OUTPUT_OF("drive", HERO_FILE, WALKS, "--stick", "stick.csv", "--style",
+                                  styles[i], "-o", "stick.glb"),
+                        styles[i]);
+        load("stick.glb");
+        assert_near(gait_clip_to(gait_pack_clip(pack, 0)), 6, 1e-5);
+        assert_true(hips_off(1, 0, 0) < 0.03 && hips_off(6, -4.2, 0) < 0.35);
+        assert_near(joint_at(HERO_HIPS, 4).m[12] - joint_at(HERO_HIPS, 3).m[12], -1.4, 0.02);
+        assert_near(shoulders_yaw(6), -PI / 2, DEGREES(5));
+    }
+    forget();
+}
+
+TEST(a_stick_with_a_yaw_strafes) {
+    command_scratch();
+    put_file("stick.csv", "time,x,z,yaw (deg)\n0,0,1,90\n3,0,1,90\n");
+    OUTPUT_OF("drive", HERO_FILE, WALKS, "--stick", "stick.csv", "-o", "stick.glb");
+    load("stick.glb");
+    assert_near(joint_at(HERO_HIPS, 3).m[14] - joint_at(HERO_HIPS, 1).m[14], 2, 0.1);
+    assert_near(shoulders_yaw(2), PI / 2, DEGREES(15));
+    forget();
+}
+
+TEST(a_bad_stick_is_refused) {
+    static const char *const cases[][2] = {{"time,x,z\n0,0,1\n", "ends at its last row"},
+                                           {"time,vx,vz\n0,0,1\n1,0,1\n", "a velocity"},
+                                           {"time,x,z\n0,0,140\n1,0,0\n", "in the clips' units"}};
+    command_scratch();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put_file("bad.csv", cases[i][0]);
+        assert_exit(
+            GAIT("drive", HERO_FILE, "--clip", "walk", "--stick", "bad.csv", "-o", "bad.glb"), 1,
+            cases[i][1]);
+    }
+    assert_exit(GAIT("drive", HERO_FILE, "-o", "bad.glb"), 2, "either");
+    assert_exit(
+        GAIT("drive", HERO_FILE, "--stick", "bad.csv", "--path", "bad.csv", "-o", "bad.glb"), 2,
+        "either");
+}
+
+TEST(a_config_overrules_the_cast_that_pack_prints) {
+    command_scratch();
+    put_file("roles.json", "{\"version\": 1, \"clips\": [{\"clip\": \"run\", \"role\": \"none\"},"
+                           " {\"clip\": \"stop\", \"role\": \"travel\"}]}");
+    const char *printed =
+        OUTPUT_OF("pack", HERO_FILE, WALKS, "--cast", "--config", "roles.json", "-o", "roles.gait");
+    const char *cast = strstr(printed, "role ");
+    assert_non_null(cast);
+    assert_contains(cast, "travel (config)  stop");
+    assert_null(strstr(cast, "run"));
+}
+
 static command_run pack_with(const char *config) {
     command_scratch();
     put_file("match.json", config);
@@ -276,5 +335,7 @@ RUN(CASE(it_follows_a_circle_from_its_first_point_with_planted_feet),
     CASE(other_headings_units_and_origins_give_the_same_clip),
     CASE(a_route_that_outruns_the_clips_for_a_moment_gets_a_notice),
     CASE(clips_that_stand_cannot_follow_a_route),
+    CASE(a_stick_is_held_from_row_to_row_in_every_style), CASE(a_stick_with_a_yaw_strafes),
+    CASE(a_bad_stick_is_refused), CASE(a_config_overrules_the_cast_that_pack_prints),
     CASE(a_config_gives_features_tags_rates_and_spaces),
     CASE(a_bad_match_config_is_refused_by_its_key))

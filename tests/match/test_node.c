@@ -66,6 +66,19 @@ TEST(cycles_with_no_transitions_do_not_keep_it_from_the_input) {
     }
 }
 
+TEST(three_cycles_leave_a_stand_in_any_direction) {
+    for (int degrees = 90; degrees <= 270; degrees += 45) {
+        start(HERO_IDLE, HERO_RUN, 1.4);
+        rig_run(1, 60);
+        rig_stick(0, sin(DEGREES(degrees)), cos(DEGREES(degrees)));
+        rig_run(5, 300);
+        gait_dvec3 from = position();
+        rig_run(1, 60);
+        assert_near(position().x - from.x, 1.4 * sin(DEGREES(degrees)), 0.15);
+        assert_near(position().z - from.z, 1.4 * cos(DEGREES(degrees)), 0.15);
+    }
+}
+
 TEST(strafing_keeps_the_facing) {
     start(HERO_IDLE, HERO_ARC_RIGHT, 0.7);
     assert_ok(gait_trajectory_set_facing(gait_character_trajectory(rig, 0), (gait_dvec3){0, 0, 1},
@@ -355,7 +368,8 @@ TEST(it_survives_no_memory) {
 
 RUN(CASE(it_stands_walks_runs_and_stops_as_the_stick_says),
     CASE(it_turns_to_any_direction_at_any_frame_rate),
-    CASE(cycles_with_no_transitions_do_not_keep_it_from_the_input), CASE(strafing_keeps_the_facing),
+    CASE(cycles_with_no_transitions_do_not_keep_it_from_the_input),
+    CASE(three_cycles_leave_a_stand_in_any_direction), CASE(strafing_keeps_the_facing),
     CASE(error_warping_steers_a_straight_walk_within_its_limits),
     CASE(without_an_idle_a_released_stick_holds_a_standing_pose),
     CASE(searches_come_by_the_interval_by_force_and_not_within_tolerance),

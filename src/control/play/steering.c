@@ -4,7 +4,7 @@
 /* The yaw rate's limit is halved at this speed, in character heights a second. */
 static const double HALF_TURN_RATE_SPEED = 1.5;
 /* A character that stands turns at this fraction of the limit, so that its steps can keep up. */
-static const double STANDING_TURN_FRACTION = 0.35;
+static const double STANDING_TURN_FRACTION = 0.3;
 /* A character slows for a sharp turn: to the first fraction of the wanted speed for a right angle,
  * and to the second for a reversal. */
 static const double RIGHT_ANGLE_SPEED_FRACTION = 0.85;
