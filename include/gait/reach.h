@@ -21,7 +21,7 @@ extern "C" {
 typedef struct gait_reach_options {
     size_t size; /* Set by the init function. */
     /* The direction, in model space, that the elbow points towards. Default: zero, which carries
-     * the animation's own elbow along. */
+     * the animation's own elbow along, and raises it to reach across the body. */
     gait_dvec3 pole;
     /* The direction, in model space, that the rest pose faces. An arm that is straight at rest
      * folds its forearm this way. Default: +Z. */
@@ -54,7 +54,7 @@ typedef struct gait_look_options {
     int head;
     /* The first joint of the chain: the head, or an ancestor at most 31 joints above it. Joints
      * take more of the turn the nearer they are to the head. Default: GAIT_NONE, the start of the
-     * neck, just above where the body last branches. */
+     * neck, just above where the last limb branches off. */
     int base;
 } gait_look_options;
 

@@ -22,6 +22,10 @@ static const double REACH_STRAIGHT_SINE = 0.25;
  * would spin the arm as it crossed that line. */
 static const double REACH_POLE_SINE = 0.2;
 
+/* How strongly a reach across the body pulls the elbow outwards. At this value, a target 45 degrees
+ * across rolls a hanging elbow out by about 55 degrees, which clears the chest. */
+static const double REACH_CLEARANCE = 3;
+
 void gait_reach_options_init(gait_reach_options *options, size_t size) {
     gt_sized_init(options, size, &REACH_DEFAULTS, sizeof REACH_DEFAULTS);
 }
@@ -84,6 +88,23 @@ static gt_quat roll_to_pole(gt_vec axis, gt_vec elbow, gt_vec pole) {
     return gt_quat_about(axis, angle * trust);
 }
 
+/* Returns the pole for an arm that has none: its elbow's own direction, pulled outwards as far as
+ * `axis` crosses the body more than the `animated` direction to the hand does. */
+static gt_vec clearing_pole(const gait_pose *pose, const gait_reach_options *options,
+                            gt_vec animated, gt_vec axis, gt_vec elbow) {
+    const gait_skeleton *skeleton = pose->skeleton;
+    int trunk = gt_joint_parent(skeleton, options->shoulder);
+    gt_vec left = gt_vec_unit(gt_vec_cross((gt_vec){0, 1, 0}, options->forward));
+    gt_vec offset = gt_vec_sub(gt_aim_rest(skeleton, options->shoulder).origin,
+                               gt_aim_rest(skeleton, trunk).origin);
+    gt_affine carry = gt_aim_from_rest(pose, trunk);
+    gt_vec out =
+        gt_vec_unit(gt_affine_vector(&carry, gt_vec_scale(left, gt_vec_dot(offset, left))));
+    double across = gt_max(gt_min(gt_vec_dot(animated, out), 0) - gt_vec_dot(axis, out), 0);
+    return gt_vec_add(gt_vec_unit(elbow),
+                      gt_vec_scale(gt_aim_across(out, axis), REACH_CLEARANCE * across));
+}
+
 void gt_arm_reach(gait_pose *pose, const gait_reach_options *options, gt_vec target,
                   double weight) {
     gt_vec shoulder = gt_pose_model(pose, options->shoulder).origin;
@@ -112,7 +133,11 @@ void gt_arm_reach(gait_pose *pose, const gait_reach_options *options, gt_vec tar
     gt_quat swing = gt_quat_between(line, axis);
     /* Through the hinge, the elbow has a direction even when the arm is straight. */
     gt_vec elbow_side = gt_quat_apply(swing, gt_vec_cross(line, gt_vec_cross(upper, fold)));
-    swing = gt_quat_mul(roll_to_pole(axis, elbow_side, options->pole), swing);
+    gt_vec pole = options->pole;
+    if (gt_vec_length(pole) == 0)
+        pole =
+            clearing_pole(pose, options, gt_vec_unit(gt_vec_sub(hand, shoulder)), axis, elbow_side);
+    swing = gt_quat_mul(roll_to_pole(axis, elbow_side, pole), swing);
 
     bend = gt_quat_slerp(GT_QUAT_IDENTITY, bend, weight);
     swing = gt_quat_slerp(GT_QUAT_IDENTITY, swing, weight);

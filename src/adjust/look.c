@@ -36,13 +36,26 @@ void gait_look_options_init(gait_look_options *options, size_t size) {
     gt_sized_init(options, size, &LOOK_DEFAULTS, sizeof LOOK_DEFAULTS);
 }
 
-/* Whether a sibling of `joint` has children, as a limb does. A lone helper joint is no limb. */
+/* In character heights. The bones of an arm or a foreleg add up to more than this. Those of ears,
+ * jaws and helper joints do not. */
+static const double LOOK_SHORTEST_LIMB = 0.35;
+
+/* Whether a limb branches off from the parent of `joint`. */
 static bool has_limb_beside(const gait_skeleton *skeleton, int joint) {
-    for (int other = 0; other < skeleton->joint_count; other++) {
-        int limb = gt_joint_parent(skeleton, other);
-        if (limb != GAIT_NONE && limb != joint &&
-            gt_joint_parent(skeleton, limb) == gt_joint_parent(skeleton, joint))
-            return true;
+    int fork = gt_joint_parent(skeleton, joint);
+    gt_affine rest = gt_aim_rest(skeleton, fork);
+    double scale = gt_affine_size(&rest);
+    /* Tips come last in rank order, so a limb shows soonest from the end. */
+    for (int rank = skeleton->joint_count - 1; rank > skeleton->joints[fork].rank; rank--) {
+        double length = 0;
+        int each = skeleton->links[rank].joint;
+        for (; each != fork && each != joint && each != GAIT_NONE;
+             each = gt_joint_parent(skeleton, each)) {
+            const gait_transform *local = &skeleton->joints[each].rest;
+            length =
+                length * fabsf(local->scale.y) + gt_vec_length(gt_vec_from(local->translation));
+        }
+        if (each == fork && length * scale > LOOK_SHORTEST_LIMB * skeleton->height) return true;
     }
     return false;
 }

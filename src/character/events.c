@@ -115,6 +115,7 @@ static cue_crossing first_crossing(const gait_character *character, gt_span **ea
     gt_span *span = NULL;
     cue_crossing first = {NULL, INFINITY};
     for (int i = 0; i < character->span_count; i++) {
+        if (character->spans[i].next == character->spans[i].stop) continue;
         cue_crossing next = peek_crossing(character, &character->spans[i]);
         bool wins_tie =
             span && next.seconds == first.seconds && character->spans[i].node < span->node;

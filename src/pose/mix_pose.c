@@ -190,10 +190,10 @@ static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
     const gt_step *end = mix->steps + mix->count;
     /* From the last chunk to the first, because a layer in model space reads earlier chunks of its
      * sources again, and `pose` may be one of them. */
-    int last = pose->animated_groups - 1;
-    for (int first = last < 0 ? last : last - last % CHUNK_GROUPS; first >= 0;
-         first -= CHUNK_GROUPS) {
-        int count = gt_imin(CHUNK_GROUPS, pose->animated_groups - first);
+    for (int left = pose->animated_groups; left > 0;) {
+        int count = left <= CHUNK_GROUPS ? left : (left - 1) % CHUNK_GROUPS + 1;
+        int first = left - count;
+        left = first;
         mixer.chunk = gt_chunk_of(pose->skeleton, first, count, false);
         mix_groups(&mixer, mix->steps, end, end, in_place ? pose->groups + first : scratch);
         if (!in_place) memcpy(pose->groups + first, scratch, (size_t)count * sizeof *scratch);

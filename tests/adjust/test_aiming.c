@@ -79,6 +79,44 @@ TEST(the_hand_gets_there_or_as_near_as_it_can) {
     }
 }
 
+TEST(without_a_pole_the_elbow_stays_or_clears_the_chest) {
+    gait_reach_options options = arm();
+    walk_pose(0.2);
+    gait_dvec3 elbow = hero_joint(pose, HERO_RIGHT_FOREARM);
+    assert_ok(gait_pose_reach(pose, &options, hero_joint(pose, HERO_RIGHT_HAND), 1, &failure));
+    assert_near(apart(hero_joint(pose, HERO_RIGHT_FOREARM), elbow), 0, 1e-4);
+    gait_dvec3 shoulder = hero_joint(pose, HERO_RIGHT_ARM);
+    assert_ok(gait_pose_reach(pose, &options, along(shoulder, towards(50, 0), 0.35), 1, &failure));
+    assert_true(hero_joint(pose, HERO_RIGHT_FOREARM).z > shoulder.z + 0.2);
+}
+
+/* Ears hang from the neck of this animal, and a foreleg from its chest. */
+TEST(the_neck_starts_above_the_last_limb) {
+    enum { HIPS, CHEST, LEG, NECK, NAPE, EAR, EAR_TIP, HEAD, JOINTS };
+    static const int parents[] = {GAIT_NONE, HIPS, CHEST, CHEST, NECK, NAPE, EAR, NAPE};
+    gait_transform rests[JOINTS];
+    for (int i = 0; i < JOINTS; i++)
+        rests[i] = (gait_transform){{0, 0.05F, 0.05F}, {0, 0, 0, 1}, {1, 1, 1}};
+    rests[HIPS].translation.y = 1;
+    rests[LEG].translation.y = -1;
+    gait_scene *scene;
+    gait_pack *pack;
+    gait_pose *animal;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, JOINTS, &failure));
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &animal, &failure));
+    gait_look_options options = neck();
+    options.head = HEAD;
+    gait_dvec3 target = along((gait_dvec3){0, 0, 0}, towards(60, 0), 1e6);
+    assert_ok(gait_pose_look_at(animal, &options, target, 1, &failure));
+    assert_near(gait_pose_joint(animal, CHEST).rotation.y, 0, 0);
+    assert_near(gait_pose_joint(animal, NECK).rotation.y, sin(DEGREES(10) / 2), 1e-5);
+    gait_pose_destroy(animal);
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
+}
+
 static gait_dvec3 gaze_at(const gait_look_options *options, double yaw, double pitch,
                           double weight) {
     walk_pose(0);
@@ -200,7 +238,9 @@ TEST(wrong_joints_and_numbers_are_refused) {
 }
 
 RUN(CASE(the_hand_gets_there_or_as_near_as_it_can),
-    CASE(the_gaze_stops_at_its_limits_and_does_not_roll), CASE(the_gaze_never_jumps),
-    CASE(a_long_chain_hits_a_near_target), CASE(nodes_follow_world_targets_and_fade),
+    CASE(without_a_pole_the_elbow_stays_or_clears_the_chest),
+    CASE(the_neck_starts_above_the_last_limb), CASE(the_gaze_stops_at_its_limits_and_does_not_roll),
+    CASE(the_gaze_never_jumps), CASE(a_long_chain_hits_a_near_target),
+    CASE(nodes_follow_world_targets_and_fade),
     CASE(a_node_turns_smoothly_to_a_new_target_at_any_rate),
     CASE(wrong_joints_and_numbers_are_refused))
