@@ -199,3 +199,12 @@ const char *gt_fbx_string(const gt_fbx_graph *graph, const gt_fbx_object *object
     const gt_fbx_record *property = find_property(graph, object, name);
     return gt_fbx_text(property, value_index(property));
 }
+
+int gt_fbx_user_property_width(const gt_fbx_graph *graph, const gt_fbx_object *object,
+                               const char *name) {
+    const gt_fbx_record *property = find_property(graph, object, name);
+    if (!strchr(gt_fbx_text(property, value_index(property) - 1), 'U')) return 0;
+    const char *type = gt_fbx_text(property, 1);
+    return gt_starts_ignoring_case(type, "Vector") || gt_starts_ignoring_case(type, "Color") ? 3
+                                                                                             : 1;
+}

@@ -77,4 +77,9 @@ gt_vec gt_fbx_vector(const gt_fbx_graph *graph, const gt_fbx_object *object, con
                      gt_vec otherwise);
 const char *gt_fbx_string(const gt_fbx_graph *graph, const gt_fbx_object *object, const char *name);
 
+/* Returns 3 for a user property that is a vector or a colour, 1 for any other user property, and 0
+ * for one that FBX itself defines. */
+int gt_fbx_user_property_width(const gt_fbx_graph *graph, const gt_fbx_object *object,
+                               const char *name);
+
 #endif

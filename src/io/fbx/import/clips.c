@@ -2,6 +2,7 @@
 #include "io/fbx/import/importer.h"
 
 #include "core/limits.h"
+#include "io/fbx/import/properties.h"
 
 /* What a take can animate for one FBX node. The first four are the parts of its transform. */
 enum { TRANSLATION, ROTATION, SCALE, HELPER_SCALE, WEIGHTS, TARGETS, TRANSFORM_WIDTH = 13 };
@@ -18,6 +19,7 @@ typedef struct baked_track {
 typedef struct baked_take {
     const gt_fbx_take *take;
     baked_track *first, *last;
+    gt_fbx_user_curve *curves;
     double duration; /* Until nothing moves any more. */
     bool leaves_rest;
     struct baked_take *next;
@@ -28,6 +30,7 @@ typedef struct clip_writer {
     gt_fbx_baker baker;
     double **rests;               /* By node: its transform's numbers, and then its weights. */
     bool (*leaves_rest)[TARGETS]; /* By node: whether any take changes each target. */
+    gt_name_table changed_curves; /* The user properties that any take changes. */
 } clip_writer;
 
 typedef struct node_context {
@@ -89,12 +92,13 @@ static gait_status add_track(clip_writer *w, baked_take *baked, int node, int ta
     return gt_fbx_spend(w->importer->file, GT_FBX_ACCESSOR_COST, baked->take->record);
 }
 
-static gait_status bake_transform(clip_writer *w, baked_take *baked, int index) {
+static gait_status bake_transform(clip_writer *w, baked_take *baked, int index,
+                                  bool even_if_still) {
     const gt_fbx_node *node = &w->importer->nodes[index];
     w->baker.extra_cost = 0;
     GT_TRY(gt_fbx_depend_on_transform(&w->baker, node));
     GT_TRY(gt_fbx_spend(w->importer->file, 1 + (uint64_t)w->baker.extra_cost, baked->take->record));
-    if (w->baker.driver_count == 0) return GAIT_OK;
+    if (w->baker.driver_count == 0 && !even_if_still) return GAIT_OK;
     node_context context = {&w->importer->space, node};
     int count = node->helper == GAIT_NONE ? HELPER_SCALE : HELPER_SCALE + 1;
     gt_fbx_function function = {evaluate_transform, &context, TRANSFORM_PARTS, count,
@@ -127,8 +131,15 @@ static gait_status bake_take(clip_writer *w, baked_take *baked) {
     /* A node depends only on its ancestors, and those come first. */
     for (int i = 0; i < importer->node_count; i++) {
         gt_fbx_bind_transform(&importer->graph, &importer->nodes[i]);
-        GT_TRY(bake_transform(w, baked, i));
+        GT_TRY(bake_transform(w, baked, i, false));
         GT_TRY(bake_weights(w, baked, i));
+    }
+    GT_TRY(gt_fbx_bake_properties(importer, &w->baker, take, &baked->curves));
+    for (const gt_fbx_user_curve *curve = baked->curves; curve; curve = curve->next) {
+        baked->duration = gt_max(baked->duration, curve->keys.end);
+        /* A glTF animation needs a channel, even if only a property changes. */
+        if (curve->leaves_rest && !baked->first)
+            GT_TRY(bake_transform(w, baked, curve->node, true));
     }
     gt_fbx_leave_take(take);
     /* A take in which nothing moves is a held pose, and lasts as long as it is keyed. */
@@ -202,6 +213,21 @@ static void write_clip(const clip_writer *w, const baked_take *baked) {
         extend(&track->keys, (float)baked->duration);
         write_track(w->importer, track, &cache, animation);
     }
+    gt_fbx_write_properties(&writer->tree, baked->curves, &w->changed_curves, animation);
+}
+
+/* Exporters key every property of every joint when they bake, so most never change. */
+static gait_status find_changed_curves(clip_writer *w, const baked_take *first) {
+    size_t count = 0;
+    for (const baked_take *baked = first; baked; baked = baked->next)
+        for (const gt_fbx_user_curve *curve = baked->curves; curve; curve = curve->next)
+            count += curve->leaves_rest;
+    GT_TRY(gt_name_table_init(&w->changed_curves, w->importer->writer.arena, count,
+                              w->importer->file->error));
+    for (const baked_take *baked = first; baked; baked = baked->next)
+        for (const gt_fbx_user_curve *curve = baked->curves; curve; curve = curve->next)
+            if (curve->leaves_rest) *gt_name_table_at(&w->changed_curves, curve->name) = 0;
+    return GAIT_OK;
 }
 
 gait_status gt_fbx_write_clips(gt_fbx_importer *importer) {
@@ -215,6 +241,7 @@ gait_status gt_fbx_write_clips(gt_fbx_importer *importer) {
         GT_TRY(bake_take(&w, *end));
         end = &(*end)->next;
     }
+    GT_TRY(find_changed_curves(&w, first));
     for (const baked_take *baked = first; baked; baked = baked->next)
         if (baked->first) write_clip(&w, baked);
     return GAIT_OK;
