@@ -213,7 +213,7 @@ typedef enum curve_stage { CURVES_JUMP, CURVES_HOLD, CURVES_SHOW } curve_stage;
 
 static void inertialize_curves(gt_pose_inertia *memory, const gait_skeleton *skeleton,
                                curve_stage stage, double now, gait_pose *pose) {
-    float *shown = (float *)stored_groups(memory, pose, TREND_SLOT + 1);
+    float *shown = gt_pose_inertia_curves(memory, skeleton);
     float *offsets = shown + skeleton->curve_count;
     double left = 0;
     if (stage == CURVES_SHOW && memory->offset_groups > 0)

@@ -24,6 +24,12 @@ static inline size_t gt_pose_inertia_size(const gait_skeleton *skeleton) {
            2 * (size_t)skeleton->curve_count * sizeof(float);
 }
 
+/* The curves of the last pose that was shown. `skeleton` is the one that sized the memory. */
+static inline float *gt_pose_inertia_curves(gt_pose_inertia *memory,
+                                            const gait_skeleton *skeleton) {
+    return (float *)(memory->groups + 4 * (ptrdiff_t)skeleton->group_count);
+}
+
 /* Sets a pose to the mix's pose plus what is left of the offset from the root's last jump, and
  * remembers it. `skeleton` is the one that sized the memory. */
 void gt_pose_inertia_mix(gt_pose_inertia *memory, const gait_skeleton *skeleton,

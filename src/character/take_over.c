@@ -4,6 +4,7 @@
 #include "graph/machine.h"
 #include "graph/player.h"
 #include "graph/windows.h"
+#include "pose/curves.h"
 #include "pose/twist.h"
 
 #include <float.h>
@@ -147,7 +148,7 @@ static void take_over_actor(gait_character *heir, const gait_character *old) {
  * rest. */
 static void copy_pose_by_name(const gait_pose *from, gait_pose *to) {
     const gait_skeleton *source = from->skeleton;
-    memcpy(to->groups, to->skeleton->rest, gt_pose_size(to->skeleton));
+    memcpy(to->groups, to->skeleton->rest, gt_pose_joints_size(to->skeleton));
     for (int joint = 0; joint < to->skeleton->joint_count; joint++) {
         const char *name = gait_skeleton_joint_name(to->skeleton, joint);
         for (int tried = 0; tried < source->joint_count; tried++) {
@@ -188,6 +189,13 @@ static void take_over_shown_poses(gait_character *heir, const gait_character *ol
         memory->shown_at[i] = before ? before->shown_at[i] : old->state->clock;
     }
     memory->latest = before ? before->latest : 0;
+    const float *curves =
+        before ? gt_pose_inertia_curves(before, spare->skeleton) : gt_pose_curves(spare);
+    for (int i = 0; i < skeleton->curve_count; i++) {
+        int curve = gt_curve_index_in(spare->skeleton, skeleton, i);
+        gt_pose_inertia_curves(memory, skeleton)[i] =
+            curve == GAIT_NONE ? skeleton->curves[i].rest : curves[curve];
+    }
 }
 
 /* A character of clips has a graph to itself, and keeps no pose history until it needs one. */

@@ -178,6 +178,22 @@ TEST(inertialization_decays_a_jump) {
     rig_begin(RIG_PLAIN);
 }
 
+TEST(a_character_that_takes_over_continues_the_curves) {
+    begin();
+    gait_character *characters[3];
+    for (int i = 0; i < 3; i++) {
+        const gait_clip *clip = CLIP(i == 0 ? HELD : BARE);
+        assert_ok(gait_character_of_clips(&clip, 1, NULL, GAIT_SYNC_NONE, NULL, &characters[i],
+                                          &failure));
+        if (i > 0) assert_ok(gait_character_take_over(characters[i], characters[i - 1], 0.2, NULL));
+        assert_ok(gait_character_tick(characters[i], 0.1, NULL, &failure));
+        assert_ok(gait_character_pose(characters[i], pose, &failure));
+        assert_near(value_of("grip"), 3.0 / (1 << i), 1e-5);
+    }
+    for (int i = 0; i < 3; i++)
+        gait_character_destroy(characters[i]);
+}
+
 TEST(packs_with_other_curves_share_clips_by_name) {
     begin();
     begin_scene();
@@ -212,5 +228,6 @@ TEST(a_saved_pack_keeps_curves_and_marker_lengths) {
 RUN(CASE(each_interpolation_is_kept), CASE(a_blend_counts_a_missing_curve_as_rest),
     CASE(a_layer_affects_only_its_own_curves), CASE(an_additive_clip_adds_its_change),
     CASE(a_mirror_swaps_left_and_right), CASE(inertialization_decays_a_jump),
+    CASE(a_character_that_takes_over_continues_the_curves),
     CASE(packs_with_other_curves_share_clips_by_name),
     CASE(a_saved_pack_keeps_curves_and_marker_lengths))
