@@ -45,14 +45,14 @@ typedef struct gt_bending {
 } gt_bending;
 
 /* Shortens a limb's shift to what its leg can reach. Returns true if the foot had to give way. */
-bool gt_reach_limit(gt_stance *stance, int leg);
+bool gt_reach_limit(gt_stance *stance, int index);
 
 /* Advances the hips' spring. Every limb must have been read. */
 void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt);
 
 /* Sets a limb's reach, and adds its heel lift and its change of height to its shift and
  * rotation. */
-void gt_reach_bend(gt_stance *stance, int leg, gt_knee *knee, const gt_bending *bending);
+void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending *bending);
 
 static inline bool gt_knee_is_settled(const gt_knee *knee) {
     return knee->offset == 0 && knee->velocity == 0 && knee->wanted == 0;
