@@ -3,9 +3,17 @@
 
 #include <stdlib.h>
 
-enum { CHARACTERS = 1000, TICKS_BETWEEN_SWITCHES = 12 };
+enum { CHARACTERS = 1000, TICKS_BETWEEN_SWITCHES = 12, STATES = 50 };
 
-typedef enum feature { STEADY, SYNCED, STEERED, CROSSFADED, INERTIALIZED, FEATURES } feature;
+typedef enum feature {
+    STEADY,
+    SYNCED,
+    STEERED,
+    CROSSFADED,
+    INERTIALIZED,
+    MACHINE,
+    FEATURES
+} feature;
 
 typedef struct team {
     const bench_cast *cast;
@@ -19,6 +27,39 @@ typedef struct team {
 
 /* Node 0 is the top, node 1 a sync group, and the players follow. */
 enum { TOP, GROUP, FIRST_PLAYER };
+
+static void add_transition(team *t, int from, int to, const char *when) {
+    gait_transition_options options;
+    gait_transition_options_init(&options, sizeof options);
+    options.when = when;
+    bench_ok(gait_graph_add_transition(t->graph, from, to, &options, &bench_error));
+}
+
+/* Each state is the steady blend. It has three transitions of its own, and two from any state. */
+static void build_machine(team *t) {
+    int states[STATES];
+    gait_parameter speed;
+    gait_parameter_init(&speed, sizeof speed);
+    speed.name = "speed";
+    bench_ok(gait_graph_create(NULL, NULL, &t->graph, &bench_error));
+    bench_ok(gait_graph_add_parameter(t->graph, &speed, &bench_error));
+    bench_ok(gait_graph_add_machine(t->graph, NULL, &bench_error));
+    for (int state = 0; state < STATES; state++) {
+        bench_ok(gait_graph_add_blend(t->graph, true, &states[state], &bench_error));
+        bench_ok(gait_graph_attach(t->graph, TOP, states[state], NULL, &bench_error));
+        for (int i = 0, player; i < BENCH_CLIPS; i++) {
+            bench_ok(
+                gait_graph_add_player(t->graph, t->cast->clips[i], NULL, &player, &bench_error));
+            bench_ok(gait_graph_attach(t->graph, states[state], player, NULL, &bench_error));
+        }
+    }
+    for (int state = 0; state < STATES; state++)
+        for (int step = 1; step <= 3; step++)
+            add_transition(t, states[state], states[(state + step) % STATES], "speed > 5");
+    add_transition(t, GAIT_NONE, states[1], "speed < -1");
+    add_transition(t, GAIT_NONE, states[2], "speed < -2");
+    bench_ok(gait_graph_finish(t->graph, TOP, &bench_error));
+}
 
 static void build_graph(team *t) {
     bench_ok(gait_graph_create(NULL, NULL, &t->graph, &bench_error));
@@ -47,7 +88,10 @@ static void build_graph(team *t) {
 static void steer(const team *t, gait_character *character, int tick) {
     if (t->shows == STEERED)
         bench_ok(gait_character_set_point(character, TOP, tick % 200 / 100.0, 0, &bench_error));
-    if (t->shows >= CROSSFADED && tick % TICKS_BETWEEN_SWITCHES == 0)
+    /* A parameter that changes makes the machine test its transitions. */
+    if (t->shows == MACHINE)
+        bench_ok(gait_character_set(character, "speed", tick % 200 / 100.0, &bench_error));
+    else if (t->shows >= CROSSFADED && tick % TICKS_BETWEEN_SWITCHES == 0)
         bench_ok(gait_character_play(character,
                                      FIRST_PLAYER + tick / TICKS_BETWEEN_SWITCHES % BENCH_CLIPS,
                                      TICKS_BETWEEN_SWITCHES * BENCH_DT, &bench_error));
@@ -67,7 +111,7 @@ static void frame(void *context) {
 
 static void gather(team *t) {
     uint64_t seed = 1;
-    build_graph(t);
+    (t->shows == MACHINE ? build_machine : build_graph)(t);
     for (int i = 0; i < CHARACTERS; i++) {
         bench_ok(gait_character_create(t->graph, NULL, &t->characters[i], &bench_error));
         bench_ok(
@@ -76,10 +120,18 @@ static void gather(team *t) {
 }
 
 void bench_graphs(const bench_cast *cast) {
-    static const char *const keys[] = {NULL, "syncedVsSteady", "spaceVsSteady", "crossfadeVsSteady",
-                                       "inertializedVsSteady"};
-    static const char *const labels[] = {NULL, "Synced by footfalls", "A space, steered each tick",
-                                         "Always crossfading", "Always inertializing"};
+    static const char *const keys[] = {NULL,
+                                       "syncedVsSteady",
+                                       "spaceVsSteady",
+                                       "crossfadeVsSteady",
+                                       "inertializedVsSteady",
+                                       "machineVsSteady"};
+    static const char *const labels[] = {NULL,
+                                         "Synced by footfalls",
+                                         "A space, steered each tick",
+                                         "Always crossfading",
+                                         "Always inertializing",
+                                         "A machine of 50 states"};
     team *teams = bench_alloc(FEATURES, sizeof *teams);
     gait_matrix *matrices = bench_alloc((size_t)CHARACTERS * cast->joint_count, sizeof *matrices);
     gait_pose *pose;

@@ -26,3 +26,7 @@ foreach(part IN ITEMS check everything paths rig rig_hero)
 endforeach()
 target_include_directories(fuzz-snapshot PRIVATE ../tests)
 target_link_libraries(fuzz-snapshot PRIVATE gait-hero PkgConfig::CMOCKA)
+
+# Graph files are read against the tests' pack of the demo character.
+target_include_directories(fuzz-graph PRIVATE ../tests)
+target_link_libraries(fuzz-graph PRIVATE gait-hero)

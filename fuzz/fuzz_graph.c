@@ -1,0 +1,56 @@
+/* Fuzzes the reader of graph files. A graph that it accepts must play, take over from the first
+ * graph that was accepted, and accept its own snapshots. */
+#include "pack/graph_game.h"
+#include "support.h"
+
+#include <string.h>
+
+enum { TICKS = 24 };
+
+static void check_snapshots(gait_character *character) {
+    for (gait_block block = GAIT_BLOCK_STATE; block <= GAIT_BLOCK_HISTORY; block++) {
+        size_t size = gait_character_block_size(character, block);
+        void *copy = malloc(size + 1);
+        gait_error error;
+        if (!copy) abort();
+        memcpy(copy, gait_character_block(character, block), size);
+        fuzz_require(gait_character_restore(character, block, copy, size, &error) == GAIT_OK,
+                     "a character refuses its own snapshot", &error);
+        free(copy);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    static gait_pack *pack;
+    static gait_pose *pose;
+    static gait_character *first;
+    if (!pack) {
+        pack = graph_game_pack();
+        game_needs(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, NULL));
+    }
+    char *text = calloc(size + 1, 1);
+    if (!text) abort();
+    if (size > 0) memcpy(text, bytes, size);
+    gait_graph *graph;
+    gait_status status = gait_graph_parse(pack, text, NULL, &graph, NULL);
+    free(text);
+    if (status != GAIT_OK) return 0;
+
+    gait_character *character;
+    uint64_t seed = size;
+    char why[1024];
+    game_needs(gait_character_create(graph, NULL, &character, NULL));
+    if (first) game_needs(gait_character_take_over(character, first, 0, NULL));
+    check_snapshots(character);
+    for (int tick = 0; tick < TICKS; tick++)
+        graph_game_tick(graph, character, pose, &seed);
+    gait_character_explain(character, why, sizeof why);
+    check_snapshots(character);
+    if (first) {
+        gait_character_destroy(character);
+        gait_graph_destroy(graph);
+    } else {
+        first = character;
+    }
+    return 0;
+}
