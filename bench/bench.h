@@ -86,6 +86,7 @@ void bench_database(const bench_cast *cast);
 void bench_matching(const bench_cast *cast);
 void bench_locking(const bench_cast *cast);
 void bench_feet(const bench_cast *cast);
+void bench_retargeting(const bench_cast *cast);
 void bench_distance(const bench_cast *cast);
 void bench_steering(const bench_cast *cast);
 

@@ -9,6 +9,7 @@ const bench_topic BENCH_TOPICS[] = {
     {"locking", bench_locking},
     {"distance", bench_distance},
     {"feet", bench_feet},
+    {"retargeting", bench_retargeting},
     {"search", bench_search},
     {"database", bench_database},
     {"matching", bench_matching},

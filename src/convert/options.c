@@ -201,8 +201,9 @@ static const gait_option drive_options[] = {
     {0}};
 
 const gait_option *const gt_config_tables[] = {
-    clip_keys,     gt_extraction_options, gt_bvh_options, gt_compile_options,
-    match_options, match_clip_keys,       retarget_keys,  NULL};
+    clip_keys,          gt_extraction_options, gt_bvh_options,
+    gt_compile_options, match_options,         match_clip_keys,
+    retarget_options,   retarget_keys,         NULL};
 
 const gait_option *const *gt_job_tables(gait_job_kind kind) {
 #define COMMON input_options, retarget_options, gt_extraction_options, gt_bvh_options

@@ -105,14 +105,18 @@ static const char *unique_node_name(gait_job *job, const gait_scene *scene, int 
 }
 
 static bool print_json(gait_job *job, const char *path, gt_tree *tree, const gt_tree_node *root,
-                       bool is_compact) {
+                       gt_json_layout layout) {
     gt_bytes text;
     gait_error error;
-    gait_status status =
-        gt_tree_print(tree, root, is_compact ? GT_JSON_COMPACT : GT_JSON_INDENTED, &text, &error);
+    gait_status status = gt_tree_print(tree, root, layout, &text, &error);
     if (!gt_job_check(job, path, status, &error)) return false;
-    gt_job_print(job, "%s%s", gt_escape(job, (const char *)text.data, GT_MEDIUM_JSON),
-                 is_compact ? "\n" : "");
+    /* Escaping would take the layout's own line breaks for part of a name. */
+    for (const char *line = (const char *)text.data; *line;) {
+        size_t length = strcspn(line, "\n");
+        gt_job_print(job, "%s\n",
+                     gt_escape(job, gt_job_format(job, "%.*s", (int)length, line), GT_MEDIUM_JSON));
+        line += length + (line[length] != 0);
+    }
     return gt_job_flush(job);
 }
 
@@ -132,7 +136,8 @@ bool gt_job_print_map(gait_job *job, gait_scene *character, const gait_scene *cl
                     gt_json_of_text(&tree, name));
     }
     gait_retargeter_destroy(retargeter);
-    return gt_job_check(job, path, status, &error) && print_json(job, path, &tree, root, false);
+    return gt_job_check(job, path, status, &error) &&
+           print_json(job, path, &tree, root, GT_JSON_INDENTED);
 }
 
 /* Prints rows of joints under their labels, or gathers them in a JSON object. */
@@ -163,7 +168,7 @@ static void print_joints(rig_printer *printer, const char *label, const int *joi
 
 static void print_limb(rig_printer *printer, const gt_anatomy *anatomy, int index) {
     gait_job *job = printer->job;
-    const gt_limb *limb = &anatomy->legs[index];
+    const gt_body_limb *limb = &anatomy->legs[index];
     bool is_leg = index < anatomy->leg_count;
     const char *side = index % 2 ? "right" : "left";
     const char *number =
@@ -216,5 +221,6 @@ bool gt_job_print_rig(gait_job *job, const gait_scene *scene, const char *path) 
     }
     for (int i = 0; i < anatomy->leg_count + anatomy->arm_count; i++)
         print_limb(&printer, anatomy, i);
-    return printer.parts ? print_json(job, path, &printer.tree, root, true) : gt_job_flush(job);
+    return printer.parts ? print_json(job, path, &printer.tree, root, GT_JSON_COMPACT)
+                         : gt_job_flush(job);
 }

@@ -38,7 +38,7 @@ static gt_quat rotation_between_axes(bone_axes from, bone_axes to) {
     return gt_quat_mul(gt_quat_about(to.along, twist), swing);
 }
 
-static gt_vec stance_span(const gt_rig *rig, const gt_limb *limb, int from, int to) {
+static gt_vec stance_span(const gt_rig *rig, const gt_body_limb *limb, int from, int to) {
     return gt_rig_limb_span(rig, rig->worlds, limb, from, gt_imin(to, limb->bone_count));
 }
 
@@ -46,7 +46,7 @@ static gt_vec stance_span(const gt_rig *rig, const gt_limb *limb, int from, int 
  * else to go by, the limb came by the shortest way from a T pose, where elbows bend forwards and
  * knees backwards. */
 static bone_axes upper_bone_axes(const gt_rig *rig, int index, bool uses_clips) {
-    const gt_limb *limb = &rig->anatomy.legs[index];
+    const gt_body_limb *limb = &rig->anatomy.legs[index];
     gt_vec forward = gt_anatomy_forward(&rig->anatomy);
     bone_axes neutral = {gt_vec_scale(rig->anatomy.left, index % 2 ? -1 : 1), forward};
     if (index < rig->anatomy.leg_count)
@@ -63,7 +63,7 @@ static bone_axes upper_bone_axes(const gt_rig *rig, int index, bool uses_clips) 
 }
 
 static bone_axes lower_bone_axes(const gt_rig *rig, int index, bool uses_clips) {
-    const gt_limb *limb = &rig->anatomy.legs[index];
+    const gt_body_limb *limb = &rig->anatomy.legs[index];
     bone_axes upper = upper_bone_axes(rig, index, uses_clips);
     return limb->bone_count < 2 ? upper : swing_axes(upper, stance_span(rig, limb, 1, 2));
 }
@@ -71,7 +71,7 @@ static bone_axes lower_bone_axes(const gt_rig *rig, int index, bool uses_clips) 
 /* The axes of a hand, with `across` on the thumb's side. Without fingers, the hand continues the
  * forearm with its thumb on the inside of the elbow. */
 static bone_axes hand_axes(const gt_rig *rig, int index) {
-    const gt_limb *arm = &rig->anatomy.legs[index];
+    const gt_body_limb *arm = &rig->anatomy.legs[index];
     bone_axes axes = lower_bone_axes(rig, index, false);
     if (arm->finger_count < 2) return axes;
     gt_vec wrist = gt_rig_position(rig, arm->end);
@@ -124,7 +124,7 @@ static gt_quat swing_bone(const gt_pairing *pairing, gt_quat alignment, int join
 static void align_hand(const aligner *work, int index) {
     const gt_pairing *pairing = work->pairing;
     const gt_rig *to = &pairing->character;
-    const gt_limb *arm = &to->anatomy.legs[index];
+    const gt_body_limb *arm = &to->anatomy.legs[index];
     gt_quat hand =
         rotation_between_axes(hand_axes(&pairing->performer, index), hand_axes(to, index));
     set_alignment(work, arm->end, hand);
@@ -145,7 +145,7 @@ static void align_foot(const aligner *work, int index) {
     const gt_rig *rigs[] = {&work->pairing->performer, &work->pairing->character};
     double headings[2];
     for (int i = 0; i < 2; i++) {
-        const gt_limb *leg = &rigs[i]->anatomy.legs[index];
+        const gt_body_limb *leg = &rigs[i]->anatomy.legs[index];
         gt_vec ball = gt_quat_apply(rigs[i]->worlds[gt_limb_last_joint(leg)].rotation,
                                     rigs[i]->shapes[index].ball);
         bool points = leg->toe != GAIT_NONE &&
@@ -158,7 +158,7 @@ static void align_foot(const aligner *work, int index) {
 static void align_limb(const aligner *work, int index) {
     const gt_rig *from = &work->pairing->performer;
     const gt_rig *to = &work->pairing->character;
-    const gt_limb *limb = &to->anatomy.legs[index];
+    const gt_body_limb *limb = &to->anatomy.legs[index];
     if (work->pairing->likeness == GT_LIKE_IN_BODY) {
         gt_quat alignment = GT_QUAT_IDENTITY;
         for (int bone = 0; bone < limb->bone_count; bone++) {
@@ -214,7 +214,7 @@ static void set_offsets(const aligner *work, const int *only_bones) {
     for (int i = 0; i < to->scene->node_count; i++) {
         int node = to->scene->order[i];
         int parent = to->scene->nodes[node].parent;
-        gt_binding *binding = &pairing->bindings[node];
+        gt_joint_binding *binding = &pairing->bindings[node];
         gt_quat *alignment = &work->alignments[node];
         if (!work->is_set[node]) {
             *alignment = parent == GAIT_NONE ? GT_QUAT_IDENTITY : work->alignments[parent];
@@ -234,7 +234,7 @@ static void set_offsets(const aligner *work, const int *only_bones) {
 static double standing_leg_length(const gt_pairing *pairing, const gt_rig *rig) {
     double sum = 0;
     for (int i = 0; i < rig->anatomy.leg_count; i++) {
-        const gt_limb *leg = &rig->anatomy.legs[i];
+        const gt_body_limb *leg = &rig->anatomy.legs[i];
         sum += pairing->is_aimed[0] ? gt_rig_limb_length(rig, leg)
                                     : gt_vec_length(stance_span(rig, leg, 0, leg->bone_count));
     }
@@ -280,7 +280,7 @@ gait_status gt_align_joints(gt_pairing *pairing, gt_arena *arena, gait_error *er
         pairing->is_aimed[i] = can_aim(pairing, i);
         if (pairing->is_aimed[i]) align_limb(&work, i);
         /* A limb that the caller has paired in another way is aligned bone by bone. */
-        const gt_limb *limb = &to->anatomy.legs[i];
+        const gt_body_limb *limb = &to->anatomy.legs[i];
         for (int bone = 0; !pairing->is_paired[i] && bone < limb->bone_count; bone++)
             only_bones[limb->joints[bone]] =
                 bone + 1 < limb->bone_count ? limb->joints[bone + 1] : limb->end;

@@ -84,8 +84,8 @@ static gt_contact transfer_contact(const gt_pairing *pairing, gt_contact contact
     if (pairing->likeness == GT_LIKE_EXACTLY && pairing->namesakes[contact.node] != GAIT_NONE)
         return (gt_contact){pairing->namesakes[contact.node], contact.point};
     for (int i = 0; i < to->anatomy.leg_count; i++) {
-        const gt_limb *theirs = &from->anatomy.legs[i];
-        const gt_limb *ours = &to->anatomy.legs[i];
+        const gt_body_limb *theirs = &from->anatomy.legs[i];
+        const gt_body_limb *ours = &to->anatomy.legs[i];
         if (!pairing->is_paired[i] ||
             !(gt_scene_is_in_subtree(from->scene, contact.node, theirs->root) ||
               gt_scene_is_in_subtree(from->scene, contact.node, gt_limb_last_joint(theirs))))

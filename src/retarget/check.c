@@ -6,11 +6,11 @@ static const double MAX_LIMB_ERROR = 40 * GT_DEGREE;
 static const double MAX_SOLE_ERROR = 0.25; /* In leg lengths. */
 static const double MAX_EXTRA_SLIDE = 1.5; /* In leg lengths per second. */
 
-static void add_limb_angles(gt_self_check *check, const gt_frame *frame, int index) {
+static void add_limb_angles(gt_self_check *check, const gt_retarget_frame *frame, int index) {
     const gt_rig *from = &frame->pairing->performer;
     const gt_rig *to = &frame->pairing->character;
-    const gt_limb *theirs = &from->anatomy.legs[index];
-    const gt_limb *ours = &to->anatomy.legs[index];
+    const gt_body_limb *theirs = &from->anatomy.legs[index];
+    const gt_body_limb *ours = &to->anatomy.legs[index];
     bool is_alike = frame->pairing->is_aimed[index] && ours->bone_count == theirs->bone_count;
     for (int bone = 0; bone < (is_alike ? ours->bone_count : 1); bone++) {
         int their_end = is_alike ? bone + 1 : theirs->bone_count;
@@ -26,13 +26,13 @@ static void add_limb_angles(gt_self_check *check, const gt_frame *frame, int ind
     }
 }
 
-void gt_self_check_add(gt_self_check *check, const gt_footing *footing, const gt_frame *frame,
-                       int index) {
+void gt_self_check_add(gt_self_check *check, const gt_footing *footing,
+                       const gt_retarget_frame *frame, int index) {
     const gt_rig *rig = &frame->pairing->character;
     for (int i = 0; i < gt_limb_count(rig); i++)
         if (frame->pairing->is_paired[i]) add_limb_angles(check, frame, i);
     for (int i = 0; i < footing->leg_count; i++) {
-        const gt_limb *leg = &rig->anatomy.legs[i];
+        const gt_body_limb *leg = &rig->anatomy.legs[i];
         const gt_foot_sample *foot = &gt_footing_leg(footing, i)[index];
         if (!frame->pairing->is_paired[i]) continue;
         gt_vec ankle = gt_rig_limb_point(rig, frame->worlds, leg, leg->bone_count);

@@ -13,8 +13,8 @@ typedef struct gt_self_check {
 } gt_self_check;
 
 /* Adds the frame with that index, which has just been posed. */
-void gt_self_check_add(gt_self_check *check, const gt_footing *footing, const gt_frame *frame,
-                       int index);
+void gt_self_check_add(gt_self_check *check, const gt_footing *footing,
+                       const gt_retarget_frame *frame, int index);
 
 /* Fills the report's measures. Fails if one is past its limit. */
 gait_status gt_self_check_judge(const gt_self_check *check, const gt_footing *footing,

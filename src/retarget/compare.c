@@ -84,8 +84,8 @@ static bool is_same_body(const gt_pairing *pairing) {
     double scale = length / gt_rig_limb_length(from, from->anatomy.legs);
     if (from->anatomy.arm_count != to->anatomy.arm_count) return false;
     for (int i = 0; i < gt_limb_count(to); i++) {
-        const gt_limb *theirs = &from->anatomy.legs[i];
-        const gt_limb *ours = &to->anatomy.legs[i];
+        const gt_body_limb *theirs = &from->anatomy.legs[i];
+        const gt_body_limb *ours = &to->anatomy.legs[i];
         if (theirs->bone_count != ours->bone_count) return false;
         for (int point = 0; point <= ours->bone_count; point++) {
             gt_vec a = gt_vec_sub(gt_rig_limb_point(from, from->worlds, theirs, point),

@@ -6,7 +6,7 @@
 /* Soles within this height of each other stand on one floor. */
 static const double FLOOR_BAND = 0.1;
 /* The floor is this quantile of the lower sole's heights within that band. */
-static const double FLOOR_QUANTILE = 0.12;
+static const double FLOOR_QUANTILE = 0.35;
 /* A foot stands if its ankle and ball are level to within this, and it rises slower than this. */
 static const double LEVEL_FOOT = 0.03;
 static const double STANDING_RISE = 0.15;

@@ -12,7 +12,7 @@ static const double HIPS_FADE = 0.07;
 /* These are in leg lengths. */
 
 /* A planted sole below the first height is on the floor, and above the second on a step. */
-static const double ON_FLOOR = 0.05;
+static const double SOLE_ON_FLOOR = 0.05;
 static const double ON_STEP = 0.1;
 /* A foot that is this far from the floor and not planted goes where its leg's angles put it. */
 static const double FAR_FROM_FLOOR = 0.4;
@@ -30,19 +30,19 @@ static const double REACH_WEIGHT = 20;
 
 typedef struct footing_planner {
     gt_footing *footing;
-    const gt_frame *frame;
+    const gt_retarget_frame *frame;
     gt_smooth_term *terms;
     double leg_length;
     bool loops;
     double loop_yaw; /* How far the clip turns from its start to its end. */
 } footing_planner;
 
-static void sample_foot(gt_footing *footing, const gt_frame *frame, int leg, int index) {
+static void sample_foot(gt_footing *footing, const gt_retarget_frame *frame, int leg, int index) {
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *from = &pairing->performer;
     const gt_rig *to = &pairing->character;
-    const gt_limb *theirs = &from->anatomy.legs[leg];
-    const gt_limb *ours = &to->anatomy.legs[leg];
+    const gt_body_limb *theirs = &from->anatomy.legs[leg];
+    const gt_body_limb *ours = &to->anatomy.legs[leg];
     gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
     gt_vec ankle = gt_rig_limb_point(from, frame->sources, theirs, theirs->bone_count);
     gt_vec ball =
@@ -73,7 +73,7 @@ static void sample_foot(gt_footing *footing, const gt_frame *frame, int leg, int
 static void settle_hinges(gt_footing *footing, const gt_rig *rig) {
     const double straight_knee = 0.02;
     for (int i = 0; i < footing->leg_count; i++) {
-        const gt_limb *leg = &rig->anatomy.legs[i];
+        const gt_body_limb *leg = &rig->anatomy.legs[i];
         gt_vec usual = gt_quat_unapply(rig->worlds[leg->joints[gt_leg_knee(leg) - 1]].rotation,
                                        rig->anatomy.left);
         bool is_straight = gt_vec_length(footing->hinges[i]) < straight_knee * footing->count;
@@ -99,7 +99,9 @@ static void fit_terms(const footing_planner *planner) {
 /* Brings planted soles that hover or sink a little onto the floor. */
 static void ground_soles(const footing_planner *planner, gt_foot_sample *feet) {
     for (int i = 0; i < planner->footing->count; i++) {
-        double on_floor = 1 - gt_ramp(fabs(feet[i].sole) / planner->leg_length, ON_FLOOR, ON_STEP);
+        /* Nothing is meant to stand just under the floor, so twice the depth counts as on it. */
+        double gap = gt_max(feet[i].sole, -feet[i].sole / 2);
+        double on_floor = 1 - gt_ramp(gap / planner->leg_length, SOLE_ON_FLOOR, ON_STEP);
         double firmness = feet[i].sole < 0 ? 1 : feet[i].planted;
         planner->terms[i] = (gt_smooth_term){.value = {0, -feet[i].sole * on_floor * firmness, 0}};
         weigh_term(planner, i, 0.2 + 5 * firmness * firmness, SOLE_FADE);
@@ -109,7 +111,7 @@ static void ground_soles(const footing_planner *planner, gt_foot_sample *feet) {
         feet[i].sole += planner->terms[i].value.y;
 }
 
-gt_vec gt_footing_slip(const gt_frame *frame, int leg, const gt_foot_sample *sample,
+gt_vec gt_footing_slip(const gt_retarget_frame *frame, int leg, const gt_foot_sample *sample,
                        gt_vec ankle_step) {
     const gt_rig *rig = &frame->pairing->character;
     int toe = rig->anatomy.legs[leg].toe;
@@ -125,7 +127,7 @@ gt_vec gt_footing_slip(const gt_frame *frame, int leg, const gt_foot_sample *sam
 
 /* Sets each goal: the point that a planted foot stands on moves as the performer's does, and the
  * sole is as high as the performer's. */
-static void place_foot(const footing_planner *planner, int leg) {
+static void plan_foot_goals(const footing_planner *planner, int leg) {
     const gt_limb_shape *shape = &planner->frame->pairing->character.shapes[leg];
     gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
     for (int i = 0; i < planner->footing->count; i++) {
@@ -227,7 +229,7 @@ static void plan_corrections(const footing_planner *planner) {
     gt_footing *footing = planner->footing;
     for (int leg = 0; leg < footing->leg_count; leg++) {
         ground_soles(planner, gt_footing_leg(footing, leg));
-        place_foot(planner, leg);
+        plan_foot_goals(planner, leg);
     }
     plan_lifts(planner, 0, footing->lifts[0]);
     if (footing->leg_count > 2) plan_lifts(planner, footing->leg_count - 2, footing->lifts[1]);
@@ -235,7 +237,7 @@ static void plan_corrections(const footing_planner *planner) {
         release_raised_feet(planner, leg);
 }
 
-static void center_capture(gt_frame *frame, const gt_animation *source, double time) {
+static void center_capture(gt_retarget_frame *frame, const gt_animation *source, double time) {
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *rig = &pairing->character;
     if (pairing->performer.body.skinned || source->stored) return;
@@ -245,7 +247,7 @@ static void center_capture(gt_frame *frame, const gt_animation *source, double t
     if (gt_vec_length(home) > FAR_FROM_ORIGIN * pairing->leg_length) frame->shift = home;
 }
 
-static void lower_to_floor(const gt_footing *footing, gt_frame *frame, double floor) {
+static void lower_to_floor(const gt_footing *footing, gt_retarget_frame *frame, double floor) {
     frame->shift.y = -floor;
     for (int leg = 0; leg < footing->leg_count; leg++)
         for (int i = 0; i < footing->count; i++) {
@@ -256,8 +258,8 @@ static void lower_to_floor(const gt_footing *footing, gt_frame *frame, double fl
         }
 }
 
-gait_status gt_footing_plan(gt_footing *footing, gt_frame *frame, const gt_animation *source,
-                            gt_arena *arena, gait_error *error) {
+gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
+                            const gt_animation *source, gt_arena *arena, gait_error *error) {
     const gt_pairing *pairing = frame->pairing;
     if (pairing->likeness == GT_LIKE_BY_NAME) return GAIT_OK;
     footing->leg_count = pairing->character.anatomy.leg_count;
@@ -297,10 +299,10 @@ gait_status gt_footing_plan(gt_footing *footing, gt_frame *frame, const gt_anima
 }
 
 /* Bends toes up that would go through the floor, as they do when the performer's foot is rigid. */
-static void lift_toes(gt_frame *frame, int index, const gt_foot_sample *foot) {
+static void lift_toes(gt_retarget_frame *frame, int index, const gt_foot_sample *foot) {
     const gt_rig *rig = &frame->pairing->character;
-    const gt_limb *leg = &rig->anatomy.legs[index];
-    if (leg->toe == GAIT_NONE || !rig->anatomy.is_upright) return;
+    const gt_body_limb *leg = &rig->anatomy.legs[index];
+    if (leg->toe == GAIT_NONE) return;
     const gt_trs *toe = &rig->worlds[leg->toe];
     gt_vec flat = leg->toe_tip != GAIT_NONE
                       ? gt_vec_sub(gt_rig_position(rig, leg->toe_tip), toe->translation)
@@ -320,7 +322,7 @@ static void lift_toes(gt_frame *frame, int index, const gt_foot_sample *foot) {
             gt_quat_mul(gt_swing(posed, raised), frame->rotations[leg->toe]);
 }
 
-void gt_footing_pose(const gt_footing *footing, gt_frame *frame, int index) {
+void gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index) {
     double lifts[2] = {0, 0};
     for (int i = 0; footing->leg_count > 0 && i < 2; i++)
         lifts[i] = footing->lifts[i][index];

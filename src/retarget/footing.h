@@ -33,15 +33,15 @@ static inline gt_foot_sample *gt_footing_leg(const gt_footing *footing, int leg)
 
 /* Plans a clip with frames at the footing's times, and sets the frame's `shift`. If the legs need
  * no correction, `leg_count` is zero. */
-gait_status gt_footing_plan(gt_footing *footing, gt_frame *frame, const gt_animation *source,
-                            gt_arena *arena, gait_error *error);
+gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
+                            const gt_animation *source, gt_arena *arena, gait_error *error);
 
 /* Poses the frame with that index completely. */
-void gt_footing_pose(const gt_footing *footing, gt_frame *frame, int index);
+void gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index);
 
 /* How much farther than the performer's foot the character's moves on the ground from the frame
  * before `sample`, if its ankle moves by `ankle_step`. */
-gt_vec gt_footing_slip(const gt_frame *frame, int leg, const gt_foot_sample *sample,
+gt_vec gt_footing_slip(const gt_retarget_frame *frame, int leg, const gt_foot_sample *sample,
                        gt_vec ankle_step);
 
 /* The stages that read the performer's contacts (contacts.c). */

@@ -9,11 +9,11 @@ static const double USUAL_FOOT_LENGTH = 0.18;
 /* A joint within this many radians of its rest needs no keys to stand. */
 static const double RESTING_JOINT_ANGLE = 1e-4;
 
-static bool has_source(const gt_frame *frame, int joint) {
+static bool has_source(const gt_retarget_frame *frame, int joint) {
     return frame->pairing->bindings[joint].sources[0] != GAIT_NONE;
 }
 
-static bool is_driven(const gt_frame *frame, int node) {
+static bool is_driven(const gt_retarget_frame *frame, int node) {
     const gt_rig *rig = &frame->pairing->character;
     gt_trs rest = gt_trs_from(&rig->scene->nodes[node].rest);
     return has_source(frame, node) || frame->is_pinned[node] ||
@@ -35,7 +35,7 @@ static gait_status list_marked_nodes(const gait_scene *scene, bool *marks, bool 
     return GAIT_OK;
 }
 
-static gait_status list_frame_nodes(gt_frame *frame, gt_arena *arena, gait_error *error) {
+static gait_status list_frame_nodes(gt_retarget_frame *frame, gt_arena *arena, gait_error *error) {
     const gt_rig *rig = &frame->pairing->character;
     bool *core = GT_ARENA_NEW(arena, bool, rig->scene->node_count);
     bool *driven = GT_ARENA_NEW(arena, bool, rig->scene->node_count);
@@ -43,12 +43,12 @@ static gait_status list_frame_nodes(gt_frame *frame, gt_arena *arena, gait_error
     core[rig->hips] = true;
     frame->is_pinned[rig->hips] = true;
     for (int i = 0; i < gt_limb_count(rig); i++) {
-        const gt_limb *limb = &rig->anatomy.legs[i];
+        const gt_body_limb *limb = &rig->anatomy.legs[i];
         core[limb->joints[i < rig->anatomy.leg_count ? limb->bone_count - 1 : 0]] = true;
         if (limb->is_detached) frame->is_pinned[limb->end] = true;
     }
     for (int node = 0; node < rig->scene->node_count; node++) {
-        const gt_binding *binding = &frame->pairing->bindings[node];
+        const gt_joint_binding *binding = &frame->pairing->bindings[node];
         frame->is_pinned[node] |=
             binding->placing == GT_PLACED_RIDING ||
             (binding->placing == GT_PLACED_IN_WORLD && has_source(frame, node) &&
@@ -63,25 +63,25 @@ static gait_status list_frame_nodes(gt_frame *frame, gt_arena *arena, gait_error
     return list_marked_nodes(rig->scene, driven, true, arena, &frame->all, error);
 }
 
-static void pose_source_node(gt_frame *frame, int node) {
+static void pose_source_node(gt_retarget_frame *frame, int node) {
     const gt_rig *rig = &frame->pairing->performer;
     frame->sources[node] =
         gt_world_of(gt_parent_world(rig->scene, frame->sources, &rig->base, node),
                     &frame->poser.nodes[node].local);
 }
 
-gait_status gt_frame_init(gt_frame *frame, const gt_pairing *pairing, const gt_animation *source,
-                          gt_arena *arena, gait_error *error) {
+gait_status gt_frame_init(gt_retarget_frame *frame, const gt_pairing *pairing,
+                          const gt_animation *source, gt_arena *arena, gait_error *error) {
     const gait_scene *from = pairing->performer.scene;
     const gt_rig *to = &pairing->character;
     size_t count = (size_t)to->scene->node_count;
-    *frame = (gt_frame){.pairing = pairing,
-                        .sources = GT_ARENA_NEW(arena, gt_trs, from->node_count),
-                        .rotations = GT_ARENA_NEW(arena, gt_quat, count),
-                        .positions = GT_ARENA_NEW(arena, gt_vec, count),
-                        .is_pinned = GT_ARENA_NEW(arena, bool, count),
-                        .locals = gt_arena_copy(arena, to->locals, count, sizeof(gt_trs)),
-                        .worlds = gt_arena_copy(arena, to->worlds, count, sizeof(gt_trs))};
+    *frame = (gt_retarget_frame){.pairing = pairing,
+                                 .sources = GT_ARENA_NEW(arena, gt_trs, from->node_count),
+                                 .rotations = GT_ARENA_NEW(arena, gt_quat, count),
+                                 .positions = GT_ARENA_NEW(arena, gt_vec, count),
+                                 .is_pinned = GT_ARENA_NEW(arena, bool, count),
+                                 .locals = gt_arena_copy(arena, to->locals, count, sizeof(gt_trs)),
+                                 .worlds = gt_arena_copy(arena, to->worlds, count, sizeof(gt_trs))};
     if (!frame->sources || !frame->rotations || !frame->positions || !frame->is_pinned ||
         !frame->locals || !frame->worlds)
         return GT_NO_MEMORY(error);
@@ -93,7 +93,7 @@ gait_status gt_frame_init(gt_frame *frame, const gt_pairing *pairing, const gt_a
 
 /* How far a source has slid from its rest, in the character's world. Keys that never change only
  * hold a bone length. */
-static gt_vec source_slide(const gt_frame *frame, int source) {
+static gt_vec source_slide(const gt_retarget_frame *frame, int source) {
     const gait_scene *scene = frame->pairing->performer.scene;
     const gt_posed_node *posed = &frame->poser.nodes[source];
     if (!posed->varies[GAIT_PROPERTY_TRANSLATION]) return (gt_vec){0, 0, 0};
@@ -103,11 +103,11 @@ static gt_vec source_slide(const gt_frame *frame, int source) {
                         frame->pairing->scale);
 }
 
-static void solve_frame_nodes(gt_frame *frame, const gt_node_list *list) {
+static void solve_frame_nodes(gt_retarget_frame *frame, const gt_node_list *list) {
     const gt_rig *rig = &frame->pairing->character;
     for (int i = 0; i < list->count; i++) {
         int node = list->nodes[i];
-        const gt_binding *binding = &frame->pairing->bindings[node];
+        const gt_joint_binding *binding = &frame->pairing->bindings[node];
         const gt_trs *parent = gt_parent_world(rig->scene, frame->worlds, &rig->base, node);
         gt_trs *local = &frame->locals[node];
         if (has_source(frame, node) || binding->placing == GT_PLACED_RIDING)
@@ -122,15 +122,15 @@ static void solve_frame_nodes(gt_frame *frame, const gt_node_list *list) {
     }
 }
 
-static void turn_joint(gt_frame *frame, int joint, gt_quat turn) {
+static void turn_joint(gt_retarget_frame *frame, int joint, gt_quat turn) {
     frame->rotations[joint] = gt_quat_mul(turn, frame->rotations[joint]);
 }
 
-static void follow_sources(gt_frame *frame) {
+static void follow_sources(gt_retarget_frame *frame) {
     const gt_pairing *pairing = frame->pairing;
     for (int i = 0; i < frame->driven.count; i++) {
         int joint = frame->driven.nodes[i];
-        const gt_binding *binding = &pairing->bindings[joint];
+        const gt_joint_binding *binding = &pairing->bindings[joint];
         if (binding->placing == GT_PLACED_RIDING) frame->rotations[joint] = GT_QUAT_IDENTITY;
         if (!has_source(frame, joint)) continue;
         const gt_trs *source = &frame->sources[binding->sources[0]];
@@ -152,11 +152,11 @@ static void follow_sources(gt_frame *frame) {
 
 /* Points a limb's bones along the performer's. A constant offset does not do that where the
  * performer's joints slide, or where one limb has fewer bones. */
-static void aim_limb(gt_frame *frame, int index) {
+static void aim_limb_bones(gt_retarget_frame *frame, int index) {
     const gt_rig *from = &frame->pairing->performer;
     const gt_rig *to = &frame->pairing->character;
-    const gt_limb *theirs = &from->anatomy.legs[index];
-    const gt_limb *ours = &to->anatomy.legs[index];
+    const gt_body_limb *theirs = &from->anatomy.legs[index];
+    const gt_body_limb *ours = &to->anatomy.legs[index];
     bool is_alike = ours->bone_count == theirs->bone_count;
     for (int bone = 0; bone < ours->bone_count; bone++) {
         int joint = ours->joints[bone];
@@ -169,7 +169,7 @@ static void aim_limb(gt_frame *frame, int index) {
 }
 
 /* Turns the spine as a whole. The head and limbs keep their directions. */
-static void turn_spine(gt_frame *frame, gt_vec axis, double angle) {
+static void turn_spine(gt_retarget_frame *frame, gt_vec axis, double angle) {
     const gt_anatomy *anatomy = &frame->pairing->character.anatomy;
     gt_quat turn = gt_quat_about(gt_vec_unit(axis), angle);
     if (anatomy->spine.count == 0 || !anatomy->is_upright) turn_joint(frame, anatomy->hips, turn);
@@ -179,7 +179,7 @@ static void turn_spine(gt_frame *frame, gt_vec axis, double angle) {
 }
 
 /* Keeps the line from the hips to the shoulders near the performer's, so the body is in balance. */
-static void lean_trunk(gt_frame *frame) {
+static void lean_trunk(gt_retarget_frame *frame) {
     const gt_anatomy *theirs = &frame->pairing->performer.anatomy;
     const gt_anatomy *ours = &frame->pairing->character.anatomy;
     gt_vec wanted = gt_vec_sub(gt_pair_middle(frame->sources, theirs->arms),
@@ -203,7 +203,7 @@ static void lean_trunk(gt_frame *frame) {
 }
 
 /* Scales a joint's tilt from flat by a factor, and keeps its heading. */
-static void scale_tilt(gt_frame *frame, int joint, double factor) {
+static void scale_tilt(gt_retarget_frame *frame, int joint, double factor) {
     const gt_rig *rig = &frame->pairing->character;
     gt_vec up =
         gt_quat_apply(frame->rotations[joint], gt_quat_unapply(rig->worlds[joint].rotation, GT_UP));
@@ -213,15 +213,17 @@ static void scale_tilt(gt_frame *frame, int joint, double factor) {
 }
 
 /* A foot that is large for its leg rolls less, or it would throw the ankle about. */
-static void limit_foot_roll(gt_frame *frame, int index) {
+static void limit_foot_roll(gt_retarget_frame *frame, int index) {
     const gt_pairing *pairing = frame->pairing;
-    const gt_limb *leg = &pairing->character.anatomy.legs[index];
+    const gt_body_limb *leg = &pairing->character.anatomy.legs[index];
     if (leg->end == GAIT_NONE) return;
     double theirs = gt_max(pairing->scale * gt_vec_length(pairing->performer.shapes[index].ball),
                            USUAL_FOOT_LENGTH * pairing->leg_length);
     double ours = gt_vec_length(pairing->character.shapes[index].ball);
+    /* One that cannot bend at the ball would stand on its very tip. */
+    if (leg->toe == GAIT_NONE || !pairing->character.body.is_joint[leg->toe]) theirs /= 2;
     if (ours <= theirs) return;
-    const gt_limb *source = &pairing->performer.anatomy.legs[index];
+    const gt_body_limb *source = &pairing->performer.anatomy.legs[index];
     gt_vec shin = gt_rig_limb_span(&pairing->performer, frame->sources, source, source->bone_count,
                                    source->bone_count - 1);
     double factor = gt_lerp(1, theirs / ours, gt_ramp(gt_vec_unit(shin).y, 0, 0.6));
@@ -229,14 +231,34 @@ static void limit_foot_roll(gt_frame *frame, int index) {
     if (leg->toe != GAIT_NONE) scale_tilt(frame, leg->toe, factor);
 }
 
-static void pitch_trunk(gt_frame *frame, double front_lift) {
+/* Hips that are wide for their legs sway less, or they would pump the knees. */
+static void limit_hip_sway(gt_retarget_frame *frame) {
+    const gt_pairing *pairing = frame->pairing;
+    const gt_rig *rig = &pairing->character;
+    const gt_body_limb *legs = pairing->performer.anatomy.legs;
+    gt_vec across = gt_vec_sub(frame->sources[legs[0].joints[0]].translation,
+                               frame->sources[legs[1].joints[0]].translation);
+    double theirs = pairing->scale * gt_vec_length(across);
+    double ours = gt_vec_distance(gt_rig_position(rig, rig->anatomy.legs[0].joints[0]),
+                                  gt_rig_position(rig, rig->anatomy.legs[1].joints[0]));
+    if (ours <= theirs) return;
+    /* A body that lies on its side is not swaying. */
+    double fraction = (1 - theirs / ours) * (1 - gt_ramp(fabs(gt_vec_unit(across).y), 0.25, 0.8));
+    gt_quat turn =
+        gt_quat_slerp(GT_QUAT_IDENTITY, gt_swing(across, gt_vec_horizontal(across)), fraction);
+    for (int joint = rig->anatomy.pelvis; joint != rig->scene->nodes[rig->hips].parent;
+         joint = rig->scene->nodes[joint].parent)
+        turn_joint(frame, joint, turn);
+}
+
+static void pitch_trunk(gt_retarget_frame *frame, double front_lift) {
     const gt_anatomy *anatomy = &frame->pairing->character.anatomy;
     gt_vec trunk = gt_vec_sub(gt_pair_middle(frame->worlds, &anatomy->legs[anatomy->leg_count - 2]),
                               gt_pair_middle(frame->worlds, anatomy->legs));
     turn_spine(frame, gt_vec_cross(trunk, GT_UP), gt_atan2(front_lift, gt_vec_length(trunk)));
 }
 
-void gt_frame_follow(gt_frame *frame, double time, const double lifts[2]) {
+void gt_frame_follow(gt_retarget_frame *frame, double time, const double lifts[2]) {
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *rig = &pairing->character;
     gt_poser_seek(&frame->poser, time);
@@ -245,9 +267,10 @@ void gt_frame_follow(gt_frame *frame, double time, const double lifts[2]) {
     follow_sources(frame);
     bool adapts = pairing->likeness == GT_LIKE_IN_LIMBS;
     for (int i = 0; adapts && i < gt_limb_count(rig); i++)
-        if (pairing->is_aimed[i]) aim_limb(frame, i);
+        if (pairing->is_aimed[i]) aim_limb_bones(frame, i);
     for (int i = 0; adapts && i < rig->anatomy.leg_count; i++)
         if (pairing->is_aimed[i]) limit_foot_roll(frame, i);
+    if (adapts && pairing->is_aimed[0]) limit_hip_sway(frame);
     solve_frame_nodes(frame, &frame->core);
     if (adapts && rig->anatomy.arm_count > 0 && pairing->is_aimed[rig->anatomy.leg_count])
         lean_trunk(frame);
@@ -262,7 +285,8 @@ void gt_frame_follow(gt_frame *frame, double time, const double lifts[2]) {
     solve_frame_nodes(frame, &frame->core);
 }
 
-void gt_frame_leg_halves(const gt_frame *frame, const gt_limb *leg, gt_vec halves[2]) {
+void gt_frame_leg_halves(const gt_retarget_frame *frame, const gt_body_limb *leg,
+                         gt_vec halves[2]) {
     gt_vec ankle = gt_rig_bone_end(&frame->pairing->character, frame->worlds, leg);
     gt_vec knee =
         leg->bone_count > 1 ? frame->worlds[leg->joints[gt_leg_knee(leg)]].translation : ankle;
@@ -281,7 +305,7 @@ static double soften_reach(double wanted, double current, double longest) {
 }
 
 /* The rotation about a unit hinge that makes a leg `distance` long: two-bone IK. */
-static gt_quat bend_knee(const gt_vec halves[2], gt_vec hinge, double distance) {
+static gt_quat knee_rotation(const gt_vec halves[2], gt_vec hinge, double distance) {
     double lengthwise = gt_vec_dot(halves[0], hinge) * gt_vec_dot(halves[1], hinge);
     double cosine = gt_vec_dot(halves[0], halves[1]) - lengthwise;
     double sine = gt_vec_dot(gt_vec_cross(halves[0], halves[1]), hinge);
@@ -294,20 +318,21 @@ static gt_quat bend_knee(const gt_vec halves[2], gt_vec hinge, double distance) 
     return gt_quat_about(hinge, bend - gt_atan2(sine, cosine));
 }
 
-void gt_frame_reach(gt_frame *frame, const gt_limb *leg, gt_vec hinge, gt_vec goal) {
+void gt_frame_reach(gt_retarget_frame *frame, const gt_body_limb *leg, gt_vec hinge, gt_vec goal) {
     int knee = gt_leg_knee(leg);
     gt_vec halves[2];
     gt_frame_leg_halves(frame, leg, halves);
     gt_vec wanted = gt_vec_sub(goal, frame->worlds[leg->joints[0]].translation);
-    gt_quat bend = bend_knee(halves, gt_quat_apply(frame->rotations[leg->joints[knee - 1]], hinge),
-                             gt_vec_length(wanted));
+    gt_quat bend =
+        knee_rotation(halves, gt_quat_apply(frame->rotations[leg->joints[knee - 1]], hinge),
+                      gt_vec_length(wanted));
     gt_quat swing = gt_swing(gt_vec_add(halves[0], gt_quat_apply(bend, halves[1])), wanted);
     for (int bone = 0; bone < leg->bone_count; bone++)
         turn_joint(frame, leg->joints[bone], bone < knee ? swing : gt_quat_mul(swing, bend));
 }
 
 /* Keeps a joint where it rests relative to another. */
-static void carry_joint(gt_frame *frame, int joint, int mount) {
+static void carry_joint(gt_retarget_frame *frame, int joint, int mount) {
     const gt_rig *rig = &frame->pairing->character;
     gt_quat turn =
         gt_quat_mul(frame->worlds[mount].rotation, gt_quat_inverse(rig->worlds[mount].rotation));
@@ -317,19 +342,19 @@ static void carry_joint(gt_frame *frame, int joint, int mount) {
         gt_vec_add(frame->worlds[mount].translation, gt_quat_apply(turn, offset));
 }
 
-void gt_frame_finish(gt_frame *frame) {
+void gt_frame_finish(gt_retarget_frame *frame) {
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *rig = &pairing->character;
     if (rig->anatomy.leg_count > 0 && rig->anatomy.legs[0].is_detached)
         solve_frame_nodes(frame, &frame->core);
     for (int i = 0; i < rig->anatomy.leg_count; i++) {
-        const gt_limb *leg = &rig->anatomy.legs[i];
+        const gt_body_limb *leg = &rig->anatomy.legs[i];
         if (leg->is_detached) frame->positions[leg->end] = gt_rig_bone_end(rig, frame->worlds, leg);
     }
     solve_frame_nodes(frame, &frame->all);
     bool has_riders = false;
     for (int i = 0; i < frame->driven.count; i++) {
-        const gt_binding *binding = &pairing->bindings[frame->driven.nodes[i]];
+        const gt_joint_binding *binding = &pairing->bindings[frame->driven.nodes[i]];
         if (binding->placing != GT_PLACED_RIDING) continue;
         carry_joint(frame, frame->driven.nodes[i], binding->mount);
         has_riders = true;

@@ -6,7 +6,8 @@
 static const double COINCIDENT_JOINTS = 0.02;
 
 static void bind_joint(gt_pairing *pairing, int joint, int source) {
-    if (joint != GAIT_NONE) pairing->bindings[joint] = (gt_binding){.sources = {source, GAIT_NONE}};
+    if (joint != GAIT_NONE)
+        pairing->bindings[joint] = (gt_joint_binding){.sources = {source, GAIT_NONE}};
 }
 
 static bool is_joint_bound(const gt_pairing *pairing, int joint) {
@@ -23,7 +24,7 @@ static void bind_run(gt_pairing *pairing, const gt_run *ours, const gt_run *thei
         bind_joint(pairing, ours->joints[i], first);
         if (blend == 0) continue;
         /* The nearer source comes first. */
-        gt_binding *binding = &pairing->bindings[ours->joints[i]];
+        gt_joint_binding *binding = &pairing->bindings[ours->joints[i]];
         binding->sources[blend > 0.5] = first;
         binding->sources[blend <= 0.5] = theirs->joints[before];
         binding->blend = gt_min(blend, 1 - blend);
@@ -31,8 +32,8 @@ static void bind_run(gt_pairing *pairing, const gt_run *ours, const gt_run *thei
 }
 
 /* The performer's bone that lies as far along its limb as the middle of the character's. */
-static int bone_alongside(const gt_pairing *pairing, const gt_limb *ours, const gt_limb *theirs,
-                          int bone) {
+static int bone_alongside(const gt_pairing *pairing, const gt_body_limb *ours,
+                          const gt_body_limb *theirs, int bone) {
     const gt_rig *to = &pairing->character;
     const gt_rig *from = &pairing->performer;
     if (ours->bone_count == theirs->bone_count) return bone;
@@ -50,7 +51,8 @@ static int bone_alongside(const gt_pairing *pairing, const gt_limb *ours, const 
     return found;
 }
 
-static void bind_fingers(gt_pairing *pairing, const gt_limb *ours, const gt_limb *theirs) {
+static void bind_fingers(gt_pairing *pairing, const gt_body_limb *ours,
+                         const gt_body_limb *theirs) {
     /* A capture's one or two finger joints hold noise, which a whole hand should not copy. */
     if (theirs->finger_count < 3 && theirs->finger_count != ours->finger_count) return;
     for (int i = 0; i < ours->finger_count; i++) {
@@ -62,18 +64,18 @@ static void bind_fingers(gt_pairing *pairing, const gt_limb *ours, const gt_limb
 }
 
 /* The joint that a limb hangs from, if that is not in the trunk: a clavicle or a hip bone. */
-static int limb_girdle(const gt_rig *rig, const gt_limb *limb) {
+static int limb_girdle(const gt_rig *rig, const gt_body_limb *limb) {
     return limb->root == limb->joints[0] ? GAIT_NONE : rig->scene->nodes[limb->joints[0]].parent;
 }
 
 /* In a rig with no hand joint, the "end" is one of several fingers that start at the wrist. */
-static bool has_hand_joint(const gt_rig *rig, const gt_limb *arm) {
+static bool has_hand_joint(const gt_rig *rig, const gt_body_limb *arm) {
     for (int i = 0; i < arm->finger_count; i++)
         if (!gt_scene_is_in_subtree(rig->scene, arm->fingers[i].joints[0], arm->end)) return false;
     return true;
 }
 
-static void bind_hand(gt_pairing *pairing, const gt_limb *ours, const gt_limb *theirs) {
+static void bind_hand(gt_pairing *pairing, const gt_body_limb *ours, const gt_body_limb *theirs) {
     const gt_rig *to = &pairing->character;
     int hand = has_hand_joint(&pairing->performer, theirs) ? gt_limb_last_joint(theirs)
                                                            : theirs->joints[theirs->bone_count - 1];
@@ -84,8 +86,8 @@ static void bind_hand(gt_pairing *pairing, const gt_limb *ours, const gt_limb *t
 }
 
 static void bind_limb(gt_pairing *pairing, int index) {
-    const gt_limb *ours = &pairing->character.anatomy.legs[index];
-    const gt_limb *theirs = &pairing->performer.anatomy.legs[index];
+    const gt_body_limb *ours = &pairing->character.anatomy.legs[index];
+    const gt_body_limb *theirs = &pairing->performer.anatomy.legs[index];
     bool is_leg = index < pairing->character.anatomy.leg_count;
     pairing->is_paired[index] = true;
     if (!is_leg || !pairing->character.anatomy.is_upright || pairing->likeness == GT_LIKE_IN_BODY)
@@ -136,7 +138,7 @@ static void let_parts_slide(gt_pairing *pairing) {
     const gt_rig *from = &pairing->performer;
     const gt_rig *to = &pairing->character;
     for (int joint = 0; joint < to->scene->node_count; joint++) {
-        gt_binding *binding = &pairing->bindings[joint];
+        gt_joint_binding *binding = &pairing->bindings[joint];
         if (is_joint_bound(pairing, joint) && to->anatomy.parts[joint] > GAIT_BODY_HIPS &&
             gt_scene_is_in_subtree(from->scene, binding->sources[0], from->hips) &&
             binding->sources[0] != from->anatomy.pelvis && binding->sources[0] != from->hips)
@@ -196,7 +198,7 @@ static void bind_riders(gt_pairing *pairing) {
                 gt_scene_is_in_subtree(rig->scene, joint, end) ||
                 gt_scene_is_in_subtree(rig->scene, end, joint) || rig->anatomy.parts[joint])
                 continue;
-            pairing->bindings[joint] = (gt_binding){
+            pairing->bindings[joint] = (gt_joint_binding){
                 .sources = {GAIT_NONE, GAIT_NONE}, .placing = GT_PLACED_RIDING, .mount = end};
         }
     }
@@ -218,7 +220,7 @@ static void bind_given(gt_pairing *pairing, gait_joint_pair pair) {
 gait_status gt_pair_joints(gt_pairing *pairing, const gait_joint_pair *given, int given_count,
                            gt_arena *arena, gait_error *error) {
     int count = pairing->character.scene->node_count;
-    pairing->bindings = GT_ARENA_NEW(arena, gt_binding, count);
+    pairing->bindings = GT_ARENA_NEW(arena, gt_joint_binding, count);
     if (!pairing->bindings) return GT_NO_MEMORY(error);
     for (int joint = 0; joint < count; joint++)
         bind_joint(pairing, joint, GAIT_NONE);

@@ -19,13 +19,13 @@ typedef enum gt_placing {
 
 /* One joint of the character. Its world rotation is that of sources[0] times offsets[0]. Where two
  * spines have different numbers of joints, that is blended with the second by `blend`. */
-typedef struct gt_binding {
+typedef struct gt_joint_binding {
     int sources[2]; /* The performer's nodes, or GAIT_NONE. */
     gt_quat offsets[2];
     double blend;
     gt_placing placing;
     int mount; /* The character's joint that it rides on. */
-} gt_binding;
+} gt_joint_binding;
 
 /* How much two rigs have in common. */
 typedef enum gt_likeness {
@@ -38,8 +38,8 @@ typedef enum gt_likeness {
 typedef struct gt_pairing {
     gt_rig performer, character;
     gt_likeness likeness;
-    int *namesakes;       /* By the performer's node: the character's of that name, or GAIT_NONE. */
-    gt_binding *bindings; /* By the character's node. */
+    int *namesakes; /* By the performer's node: the character's of that name, or GAIT_NONE. */
+    gt_joint_binding *bindings; /* By the character's node. */
     /* By the character's limb, legs first. A limb is paired unless the performer lacks it or the
      * caller's pairs break it up. It is aimed if its bones point exactly as the performer's do.
      * Otherwise they keep their own posture, and only move as the performer's. */

@@ -30,25 +30,26 @@ void gt_rig_rest(gt_rig *rig) {
     gt_rig_update(rig);
 }
 
-gt_vec gt_rig_bone_end(const gt_rig *rig, const gt_trs *worlds, const gt_limb *limb) {
+gt_vec gt_rig_bone_end(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb) {
     const gt_trs *bone = &worlds[limb->joints[limb->bone_count - 1]];
     return gt_vec_add(bone->translation,
                       gt_quat_apply(bone->rotation, gt_rig_shape(rig, limb)->end));
 }
 
-gt_vec gt_rig_limb_point(const gt_rig *rig, const gt_trs *worlds, const gt_limb *limb, int index) {
+gt_vec gt_rig_limb_point(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb,
+                         int index) {
     if (index < limb->bone_count) return worlds[limb->joints[index]].translation;
     return limb->end != GAIT_NONE ? worlds[limb->end].translation
                                   : gt_rig_bone_end(rig, worlds, limb);
 }
 
-gt_vec gt_rig_limb_span(const gt_rig *rig, const gt_trs *worlds, const gt_limb *limb, int from,
+gt_vec gt_rig_limb_span(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb, int from,
                         int to) {
     return gt_vec_sub(gt_rig_limb_point(rig, worlds, limb, to),
                       gt_rig_limb_point(rig, worlds, limb, from));
 }
 
-double gt_rig_limb_length(const gt_rig *rig, const gt_limb *limb) {
+double gt_rig_limb_length(const gt_rig *rig, const gt_body_limb *limb) {
     double length = 0;
     for (int bone = 0; bone < limb->bone_count; bone++)
         length += gt_vec_length(gt_rig_limb_span(rig, rig->worlds, limb, bone, bone + 1));
@@ -56,7 +57,7 @@ double gt_rig_limb_length(const gt_rig *rig, const gt_limb *limb) {
 }
 
 double gt_rig_heading(const gt_rig *rig, const gt_trs *worlds) {
-    const gt_limb *legs = rig->anatomy.legs;
+    const gt_body_limb *legs = rig->anatomy.legs;
     gt_vec left =
         gt_vec_sub(worlds[legs[0].joints[0]].translation, worlds[legs[1].joints[0]].translation);
     /* Legs that start at one point part at the knees. */
@@ -68,35 +69,35 @@ double gt_rig_heading(const gt_rig *rig, const gt_trs *worlds) {
 
 static void measure_limb_ends(gt_rig *rig) {
     for (int i = 0; i < rig->anatomy.leg_count + rig->anatomy.arm_count; i++) {
-        const gt_limb *limb = &rig->anatomy.legs[i];
+        const gt_body_limb *limb = &rig->anatomy.legs[i];
         const gt_trs *bone = &rig->worlds[limb->joints[limb->bone_count - 1]];
         gt_vec end = limb->end != GAIT_NONE ? gt_rig_position(rig, limb->end) : limb->end_position;
         rig->shapes[i].end = gt_quat_unapply(bone->rotation, gt_vec_sub(end, bone->translation));
     }
 }
 
-static gt_vec ball_in_stance(const gt_rig *rig, const gt_limb *leg) {
+static gt_vec ball_in_stance(const gt_rig *rig, const gt_body_limb *leg) {
     gt_vec ankle = gt_rig_limb_point(rig, rig->worlds, leg, leg->bone_count);
     if (leg->toe != GAIT_NONE) return gt_rig_position(rig, leg->toe);
     if (leg->end == GAIT_NONE) return ankle;
     return gt_vec_add(ankle, gt_world_vector(&rig->worlds[leg->end], rig->tips[leg->end]));
 }
 
-static double lowest_of_leg(const gt_rig *rig, const gt_limb *leg) {
+static double lowest_of_leg(const gt_rig *rig, const gt_body_limb *leg) {
     double lowest = gt_rig_limb_point(rig, rig->worlds, leg, leg->bone_count).y;
     if (leg->toe_tip != GAIT_NONE) lowest = gt_min(lowest, gt_rig_position(rig, leg->toe_tip).y);
     return gt_min(lowest, ball_in_stance(rig, leg).y);
 }
 
 static bool stands_on_zero(const gt_rig *rig) {
-    const gt_limb *leg = rig->anatomy.legs;
+    const gt_body_limb *leg = rig->anatomy.legs;
     double height = lowest_of_leg(rig, leg) / gt_rig_limb_length(rig, leg);
     return height > LOWEST_GROUNDED_FOOT && height < HIGHEST_GROUNDED_FOOT;
 }
 
 static void measure_feet(gt_rig *rig) {
     for (int i = 0; i < rig->anatomy.leg_count; i++) {
-        const gt_limb *leg = &rig->anatomy.legs[i];
+        const gt_body_limb *leg = &rig->anatomy.legs[i];
         gt_vec ankle = gt_rig_limb_point(rig, rig->worlds, leg, leg->bone_count);
         gt_vec ball = ball_in_stance(rig, leg);
         double floor = rig->is_grounded ? 0 : lowest_of_leg(rig, leg);
@@ -114,7 +115,7 @@ static bool is_symmetric(const gt_rig *rig) {
     double sum = 0;
     int count = 0;
     for (int i = 0; i < anatomy->leg_count + anatomy->arm_count; i += 2) {
-        const gt_limb *pair = &anatomy->legs[i];
+        const gt_body_limb *pair = &anatomy->legs[i];
         if (pair[0].bone_count != pair[1].bone_count) return false;
         for (int point = 0; point <= pair->bone_count; point++, count++) {
             gt_vec left = gt_rig_limb_point(rig, rig->worlds, &pair[0], point);
@@ -183,7 +184,7 @@ static gait_status try_bind_pose(gt_rig *rig, gt_arena *arena, gait_error *error
     return examine_stance(rig, arena, error);
 }
 
-static gt_vec nearest_axis(gt_vec v) {
+static gt_vec closest_cardinal(gt_vec v) {
     if (fabs(v.x) >= fabs(v.y) && fabs(v.x) >= fabs(v.z)) return (gt_vec){v.x < 0 ? -1 : 1, 0, 0};
     return fabs(v.y) >= fabs(v.z) ? (gt_vec){0, v.y < 0 ? -1 : 1, 0}
                                   : (gt_vec){0, 0, v.z < 0 ? -1 : 1};
@@ -197,14 +198,44 @@ static void set_world_rotation(gt_rig *rig, int node, gt_quat rotation) {
 
 /* A pose from a clip leans and looks about. Riggers give the trunk's joints the axes of the
  * straight body, so squaring those up recovers it. */
-static void square_up(gt_rig *rig, int node) {
+static bool square_up(gt_rig *rig, int node) {
     gt_quat rotation = rig->worlds[node].rotation;
-    gt_vec up = nearest_axis(gt_quat_unapply(rotation, GT_UP));
+    gt_vec up = closest_cardinal(gt_quat_unapply(rotation, GT_UP));
     gt_quat upright = gt_quat_mul(gt_swing(gt_quat_apply(rotation, up), GT_UP), rotation);
-    gt_vec ahead = nearest_axis(gt_quat_unapply(upright, (gt_vec){0, 0, 1}));
+    gt_vec ahead = closest_cardinal(gt_quat_unapply(upright, (gt_vec){0, 0, 1}));
     double yaw = gt_heading(gt_quat_apply(upright, ahead));
     gt_quat square = gt_quat_mul(gt_quat_yaw(-yaw), upright);
-    if (gt_quat_angle(square, rotation) < AXES_SNAP) set_world_rotation(rig, node, square);
+    if (!(gt_quat_angle(square, rotation) < AXES_SNAP)) return false;
+    set_world_rotation(rig, node, square);
+    return true;
+}
+
+/* Straightens each joint from the hips to the head. One that is bent far, as in a crouch, is first
+ * swung upright. The legs stay as they are. */
+static void straighten_trunk(gt_rig *rig) {
+    const gt_anatomy *anatomy = &rig->anatomy;
+    int joints[2 * GT_MAX_RUN + 1] = {anatomy->hips};
+    int count = 1;
+    for (int i = 0; i < anatomy->spine.count; i++)
+        joints[count++] = anatomy->spine.joints[i];
+    for (int i = 0; i < anatomy->neck.count; i++)
+        joints[count++] = anatomy->neck.joints[i];
+    gt_quat legs[] = {rig->worlds[anatomy->legs[0].root].rotation,
+                      rig->worlds[anatomy->legs[1].root].rotation};
+    gt_quat head = rig->worlds[joints[count - 1]].rotation;
+    for (int i = 0; i < count - 1; i++) {
+        gt_vec bone =
+            gt_vec_sub(gt_rig_position(rig, joints[i + 1]), gt_rig_position(rig, joints[i]));
+        if (gt_angle_between(bone, GT_UP) < GT_PI / 4 && square_up(rig, joints[i])) continue;
+        set_world_rotation(rig, joints[i],
+                           gt_quat_mul(gt_swing(bone, GT_UP), rig->worlds[joints[i]].rotation));
+        square_up(rig, joints[i]);
+    }
+    /* However people bend, they mostly keep their heads level. */
+    set_world_rotation(rig, joints[count - 1], head);
+    square_up(rig, joints[count - 1]);
+    for (int i = 0; i < 2; i++)
+        set_world_rotation(rig, anatomy->legs[i].root, legs[i]);
 }
 
 /* Turns a stance that came from the clips to face +Z at the origin, and straightens its trunk. */
@@ -215,13 +246,9 @@ static void straighten_stance(gt_rig *rig) {
         rig, hips,
         gt_quat_mul(gt_quat_yaw(-gt_rig_heading(rig, rig->worlds)), rig->worlds[hips].rotation));
     anatomy->left = (gt_vec){1, 0, 0};
-    if (anatomy->is_upright) {
-        square_up(rig, hips);
-        for (int i = 0; i < anatomy->spine.count; i++)
-            square_up(rig, anatomy->spine.joints[i]);
-        for (int i = 0; i < anatomy->neck.count; i++)
-            square_up(rig, anatomy->neck.joints[i]);
-    }
+    anatomy->is_upright |=
+        anatomy->leg_count == 2 && anatomy->arm_count > 0 && anatomy->tail.count == 0;
+    if (anatomy->is_upright) straighten_trunk(rig);
     rig->locals[hips].translation =
         gt_local_point(gt_parent_world(rig->scene, rig->worlds, &rig->base, hips),
                        (gt_vec){0, gt_rig_position(rig, hips).y, 0});
@@ -233,7 +260,7 @@ static bool has_detached_feet(const gt_rig *rig) {
 }
 
 /* Sets `is_posed` if the stance is now the clips' mean pose. */
-static gait_status try_mean_pose(gt_rig *rig, const gt_survey *survey, gt_arena *arena,
+static gait_status try_mean_pose(gt_rig *rig, const gt_clip_survey *survey, gt_arena *arena,
                                  bool *is_posed, gait_error *error) {
     gt_survey_stand(survey, rig);
     GT_TRY(examine_stance(rig, arena, error));
@@ -273,14 +300,14 @@ static gait_status outline_rig(gt_rig *rig, gt_arena *arena, gait_error *error) 
 }
 
 static bool has_splayed_legs(const gt_rig *rig) {
-    const gt_limb *leg = rig->anatomy.legs;
+    const gt_body_limb *leg = rig->anatomy.legs;
     return gt_angle_between(gt_rig_limb_span(rig, rig->worlds, leg, leg->bone_count, 0), GT_UP) >
            SPLAYED_LEG;
 }
 
 static gait_status choose_stance(gt_rig *rig, int clip_count, gt_arena *arena, gt_arena *scratch,
                                  gait_error *error) {
-    gt_survey survey;
+    gt_clip_survey survey;
     GT_TRY(gt_survey_clips(rig, clip_count, scratch, &survey, error));
     GT_TRY(examine_stance(rig, arena, error));
     bool has_mesh = rig->scene->mesh_count > 0;

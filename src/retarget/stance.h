@@ -56,31 +56,32 @@ static inline gt_vec gt_rig_position(const gt_rig *rig, int node) {
     return rig->worlds[node].translation;
 }
 
-static inline const gt_limb_shape *gt_rig_shape(const gt_rig *rig, const gt_limb *limb) {
+static inline const gt_limb_shape *gt_rig_shape(const gt_rig *rig, const gt_body_limb *limb) {
     return &rig->shapes[limb - rig->anatomy.legs];
 }
 
 /* A limb's hand or foot, or its last bone if it has neither. */
-static inline int gt_limb_last_joint(const gt_limb *limb) {
+static inline int gt_limb_last_joint(const gt_body_limb *limb) {
     return limb->end != GAIT_NONE ? limb->end : limb->joints[limb->bone_count - 1];
 }
 
 /* In a pose, where a limb's last bone ends. A detached foot may be elsewhere. */
-gt_vec gt_rig_bone_end(const gt_rig *rig, const gt_trs *worlds, const gt_limb *limb);
+gt_vec gt_rig_bone_end(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb);
 
 /* In a pose, the position of a limb's joint, or of its hand or foot if `index` is its bone count.
  */
-gt_vec gt_rig_limb_point(const gt_rig *rig, const gt_trs *worlds, const gt_limb *limb, int index);
+gt_vec gt_rig_limb_point(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb,
+                         int index);
 
 /* In a pose, the vector along a limb from one of its points to another. */
-gt_vec gt_rig_limb_span(const gt_rig *rig, const gt_trs *worlds, const gt_limb *limb, int from,
+gt_vec gt_rig_limb_span(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb, int from,
                         int to);
 
 /* The summed length of a limb's bones. */
-double gt_rig_limb_length(const gt_rig *rig, const gt_limb *limb);
+double gt_rig_limb_length(const gt_rig *rig, const gt_body_limb *limb);
 
 /* In a pose, the point between the first joints of a pair of limbs. */
-static inline gt_vec gt_pair_middle(const gt_trs *worlds, const gt_limb *pair) {
+static inline gt_vec gt_pair_middle(const gt_trs *worlds, const gt_body_limb *pair) {
     return gt_vec_lerp(worlds[pair[0].joints[0]].translation, worlds[pair[1].joints[0]].translation,
                        0.5);
 }

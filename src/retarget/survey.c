@@ -18,7 +18,7 @@ static const gt_trs *surveyed(const gt_trs *all, const gt_rig *rig, int pose) {
 }
 
 static gait_status survey_clip(const gt_rig *rig, const gt_animation *clip, int poses,
-                               gt_arena *arena, gt_survey *survey, gait_error *error) {
+                               gt_arena *arena, gt_clip_survey *survey, gait_error *error) {
     const gait_scene *scene = rig->scene;
     gt_poser poser;
     GT_TRY(gt_poser_init(&poser, arena, scene, clip, NULL, error));
@@ -39,9 +39,9 @@ static gait_status survey_clip(const gt_rig *rig, const gt_animation *clip, int 
     return GAIT_OK;
 }
 
-gait_status gt_survey_clips(const gt_rig *rig, int clip_count, gt_arena *arena, gt_survey *survey,
-                            gait_error *error) {
-    *survey = (gt_survey){0};
+gait_status gt_survey_clips(const gt_rig *rig, int clip_count, gt_arena *arena,
+                            gt_clip_survey *survey, gait_error *error) {
+    *survey = (gt_clip_survey){0};
     if (clip_count == 0) return GAIT_OK;
     int nodes = rig->scene->node_count;
     int poses = gt_imax(1, gt_imin(SURVEY_POSES, SURVEY_TRANSFORMS / nodes) / clip_count);
@@ -54,8 +54,8 @@ gait_status gt_survey_clips(const gt_rig *rig, int clip_count, gt_arena *arena, 
 }
 
 /* The mean local rotation of a node in the chosen poses, or in all if `chosen` is NULL. */
-static gt_quat mean_local_rotation(const gt_survey *survey, const gt_rig *rig, const bool *chosen,
-                                   int node) {
+static gt_quat mean_local_rotation(const gt_clip_survey *survey, const gt_rig *rig,
+                                   const bool *chosen, int node) {
     gt_quat sum = {0, 0, 0, 0};
     for (int pose = 0; pose < survey->count; pose++) {
         if (chosen && !chosen[pose]) continue;
@@ -66,7 +66,7 @@ static gt_quat mean_local_rotation(const gt_survey *survey, const gt_rig *rig, c
     return gt_quat_unit(sum);
 }
 
-bool gt_survey_contradicts_rest(const gt_survey *survey, const gt_rig *rig) {
+bool gt_survey_contradicts_rest(const gt_clip_survey *survey, const gt_rig *rig) {
     for (int node = 0; survey->count > 0 && node < rig->scene->node_count; node++) {
         gait_body_part part = rig->anatomy.parts[node];
         if ((part == GAIT_BODY_SPINE || part == GAIT_BODY_CLAVICLE) &&
@@ -89,7 +89,7 @@ static double surveyed_height(const gt_rig *rig, const gt_trs *worlds, const boo
 }
 
 /* The mean of the direction that is up, in a node's frame, over the chosen poses. */
-static gt_vec mean_local_up(const gt_survey *survey, const gt_rig *rig, const bool *chosen,
+static gt_vec mean_local_up(const gt_clip_survey *survey, const gt_rig *rig, const bool *chosen,
                             int node) {
     gt_vec up = {0, 0, 0};
     for (int pose = 0; pose < survey->count; pose++)
@@ -108,7 +108,7 @@ static void tilt_upright(gt_rig *rig, int node, gt_vec local_up) {
     gt_rig_update(rig);
 }
 
-void gt_survey_stand(const gt_survey *survey, gt_rig *rig) {
+void gt_survey_stand(const gt_clip_survey *survey, gt_rig *rig) {
     const gait_scene *scene = rig->scene;
     double heights[SURVEY_POSES];
     bool stands[SURVEY_POSES];
@@ -128,7 +128,7 @@ void gt_survey_stand(const gt_survey *survey, gt_rig *rig) {
     tilt_upright(rig, rig->carrier, mean_local_up(survey, rig, stands, rig->carrier));
 }
 
-static void level_foot(const gt_survey *survey, gt_rig *rig, const gt_limb *leg) {
+static void level_foot(const gt_clip_survey *survey, gt_rig *rig, const gt_body_limb *leg) {
     /* A foot that rolls on its heel or its ball lifts one of the two. */
     double heights[SURVEY_POSES];
     bool is_flat[SURVEY_POSES];
@@ -149,14 +149,14 @@ static void level_foot(const gt_survey *survey, gt_rig *rig, const gt_limb *leg)
     tilt_upright(rig, leg->end, up);
 }
 
-void gt_survey_level_feet(const gt_survey *survey, gt_rig *rig) {
+void gt_survey_level_feet(const gt_clip_survey *survey, gt_rig *rig) {
     for (int i = 0; survey->count > 0 && i < rig->anatomy.leg_count; i++)
         if (rig->anatomy.legs[i].toe != GAIT_NONE) level_foot(survey, rig, &rig->anatomy.legs[i]);
 }
 
-void gt_survey_hinges(const gt_survey *survey, gt_rig *rig) {
+void gt_survey_hinges(const gt_clip_survey *survey, gt_rig *rig) {
     for (int i = 0; i < rig->anatomy.leg_count + rig->anatomy.arm_count; i++) {
-        const gt_limb *limb = &rig->anatomy.legs[i];
+        const gt_body_limb *limb = &rig->anatomy.legs[i];
         gt_vec sum = {0, 0, 0};
         for (int pose = 0; limb->bone_count > 1 && pose < survey->count; pose++) {
             const gt_trs *worlds = surveyed(survey->worlds, rig, pose);

@@ -17,8 +17,7 @@ static const double STILL_SCALE = 1e-3;
 
 /* Lists the frames from `from` to `to` through a track's keys. `times` may be NULL, to count them.
  */
-static int list_frames(const gt_track *keys, double from, double to, float *times) {
-    double longest = gt_max(LONGEST_KEY_GAP, (to - from) / MAX_ADDED_FRAMES);
+static int list_frames(const gt_track *keys, double from, double to, double longest, float *times) {
     float last = (float)from;
     int count = 1;
     if (times) times[0] = last;
@@ -37,8 +36,8 @@ static int list_frames(const gt_track *keys, double from, double to, float *time
     return count;
 }
 
-static gait_status choose_frames(const gt_animation *source, gt_arena *arena, gt_footing *footing,
-                                 gait_error *error) {
+static gait_status choose_frames(const gt_rig *rig, const gt_animation *source, gt_arena *arena,
+                                 gt_footing *footing, gait_error *error) {
     const gt_track *densest = NULL;
     for (const gt_track *track = source->tracks; track < source->tracks + source->track_count;
          track++)
@@ -46,9 +45,14 @@ static gait_status choose_frames(const gt_animation *source, gt_arena *arena, gt
             densest = track;
     double from, to;
     gt_animation_range(source, &from, &to);
-    float *times = GT_ARENA_NEW(arena, float, list_frames(densest, from, to, NULL));
+    /* Between keys a detached foot moves straight and its shin in an arc, so they need more. */
+    bool is_detached = rig->anatomy.leg_count > 0 && rig->anatomy.legs[0].is_detached;
+    double longest =
+        gt_max(LONGEST_KEY_GAP / (is_detached ? 2 : 1), (to - from) / MAX_ADDED_FRAMES);
+    float *times = GT_ARENA_NEW(arena, float, list_frames(densest, from, to, longest, NULL));
     if (!times) return GT_NO_MEMORY(error);
-    *footing = (gt_footing){.times = times, .count = list_frames(densest, from, to, times)};
+    *footing =
+        (gt_footing){.times = times, .count = list_frames(densest, from, to, longest, times)};
     return GAIT_OK;
 }
 
@@ -64,13 +68,13 @@ static gait_status add_frame_track(const gt_footing *footing, const gait_allocat
     return gt_animation_append(allocator, made, &track, error);
 }
 
-static gait_status add_frame_tracks(const gt_footing *footing, const gt_frame *frame,
+static gait_status add_frame_tracks(const gt_footing *footing, const gt_retarget_frame *frame,
                                     const gait_allocator *allocator, gt_animation *made,
                                     gait_error *error) {
     const gt_rig *rig = &frame->pairing->character;
     for (int i = 0; i < frame->driven.count; i++) {
         int node = frame->driven.nodes[i];
-        const gt_binding *binding = &frame->pairing->bindings[node];
+        const gt_joint_binding *binding = &frame->pairing->bindings[node];
         bool slides = binding->placing == GT_PLACED_SLIDING &&
                       frame->poser.nodes[binding->sources[0]].varies[GAIT_PROPERTY_TRANSLATION];
         bool is_displaced =
@@ -84,7 +88,7 @@ static gait_status add_frame_tracks(const gt_footing *footing, const gt_frame *f
     return GAIT_OK;
 }
 
-static void key_frame(const gt_frame *frame, int index, gt_animation *made) {
+static void key_frame(const gt_retarget_frame *frame, int index, gt_animation *made) {
     for (gt_track *track = made->tracks; track < made->tracks + made->track_count; track++) {
         const gt_trs *local = &frame->locals[track->node];
         if (track->property == GAIT_PROPERTY_ROTATION) {
@@ -138,16 +142,17 @@ static gait_status tidy_frame_tracks(const gt_pairing *pairing, const gait_alloc
 }
 
 /* Where a stretch along one of the source's axes goes, as a fraction of the two rests. */
-static gt_vec stretch_along(const gt_binding *binding, gt_vec axis, gt_vec ours, double theirs) {
+static gt_vec stretch_along(const gt_joint_binding *binding, gt_vec axis, gt_vec ours,
+                            double theirs) {
     gt_vec v = gt_quat_unapply(binding->offsets[0], axis);
     return gt_vec_scale(gt_vec_times(gt_vec_times(v, v), ours), theirs != 0 ? 1 / theirs : 1);
 }
 
 /* Props, eyelids and the like grow and shrink as their sources do. The body keeps its size. */
-static gait_status transfer_scale(const gt_frame *frame, const gait_allocator *allocator, int node,
-                                  gt_animation *made, gait_error *error) {
+static gait_status transfer_scale(const gt_retarget_frame *frame, const gait_allocator *allocator,
+                                  int node, gt_animation *made, gait_error *error) {
     const gt_pairing *pairing = frame->pairing;
-    const gt_binding *binding = &pairing->bindings[node];
+    const gt_joint_binding *binding = &pairing->bindings[node];
     if (binding->sources[0] == GAIT_NONE ||
         (pairing->likeness != GT_LIKE_BY_NAME &&
          (binding->placing == GT_PLACED_BY_PARENT ||
@@ -173,11 +178,11 @@ static gait_status transfer_scale(const gt_frame *frame, const gait_allocator *a
 gait_status gt_transfer_poses(const gt_pairing *pairing, const gt_animation *source,
                               gt_arena *arena, gt_animation *made, gait_retarget_report *report,
                               gait_error *error) {
-    gt_frame frame;
+    gt_retarget_frame frame;
     gt_footing footing;
     gt_self_check check = {0};
     GT_TRY(gt_frame_init(&frame, pairing, source, arena, error));
-    GT_TRY(choose_frames(source, arena, &footing, error));
+    GT_TRY(choose_frames(&pairing->character, source, arena, &footing, error));
     GT_TRY(gt_footing_plan(&footing, &frame, source, arena, error));
     GT_TRY(add_frame_tracks(&footing, &frame, &arena->allocator, made, error));
     for (int i = 0; i < footing.count; i++) {

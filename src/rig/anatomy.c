@@ -39,7 +39,25 @@ static bool limb_is_named(const gt_outline *outline, int root, const char *words
 }
 
 static bool descends(const gt_outline *outline, const gt_limb_pair *pair) {
-    return pair->middle.y - lowest_of_pair(outline, pair) > MIN_LEG_DESCENT * pair->reach;
+    /* A spider's leg rises to its knee first. */
+    gt_run run = gt_outline_run(outline, pair->roots[0]);
+    double end = gt_outline_position(outline, run.joints[run.count - 1]).y;
+    double descent = pair->middle.y - lowest_of_pair(outline, pair);
+    for (int i = 0; descent > 0 && i < run.count; i++)
+        descent = gt_max(descent, gt_outline_position(outline, run.joints[i]).y - end);
+    return descent > MIN_LEG_DESCENT * pair->reach;
+}
+
+/* Detached feet are a pair too: low, flat, and under a longer pair that starts far higher. */
+static bool is_pair_of_feet(const body_limbs *body, const gt_limb_pair *pair) {
+    const gt_outline *outline = body->outline;
+    double height = pair->middle.y - outline->ground;
+    if (height > outline->size / 10 || height > 2 * pair->reach / 3) return false;
+    for (const gt_limb_pair *other = body->pairs; other < body->pairs + body->count; other++)
+        if (descends(outline, other) && other->reach > pair->reach &&
+            other->middle.y - outline->ground > 3 * height)
+            return true;
+    return false;
 }
 
 /* Chooses the pair that is surest to be legs: long, and ending lowest. */
@@ -52,7 +70,7 @@ static void choose_first_legs(body_limbs *body) {
         double height = gt_max((pair->middle.y - outline->ground) / outline->size, 0);
         double score = sqrt(pair->reach / outline->size) / (0.05 + clearance) / (0.2 + height);
         if (limb_is_named(outline, pair->roots[0], "leg thigh foot")) score *= LIMB_HINT_FACTOR;
-        if (!descends(outline, pair) || score <= best) continue;
+        if (!descends(outline, pair) || score <= best || is_pair_of_feet(body, pair)) continue;
         best = score;
         body->legs[0] = i;
         body->leg_count = 1;
@@ -63,6 +81,10 @@ static bool is_above(const gt_limb_pair *pair, const gt_limb_pair *other) {
     return gt_vec_unit(gt_vec_sub(pair->middle, other->middle)).y > UPRIGHT_SINE;
 }
 
+static int count_fingers_of(const gt_outline *outline, const gt_limb_pair *pair) {
+    return gt_find_arm(outline, pair->roots[0], pair->middle).finger_count;
+}
+
 static void choose_other_legs(body_limbs *body) {
     const gt_limb_pair *first = &body->pairs[body->legs[0]];
     /* With long limbs above its legs a body is a biped, and what else hangs down is a skirt. */
@@ -71,8 +93,11 @@ static void choose_other_legs(body_limbs *body) {
             body->pairs[i].middle.y - first->middle.y > first->reach / 4)
             return;
     double floor = lowest_of_pair(body->outline, first);
+    bool has_toes = count_fingers_of(body->outline, first) > 0;
     for (int i = 0; i < body->count && body->leg_count < GT_COUNT(body->legs); i++) {
         const gt_limb_pair *pair = &body->pairs[i];
+        /* A person who crouches or crawls has hands near the ground. */
+        if (!has_toes && count_fingers_of(body->outline, pair) > 3) continue;
         if (i != body->legs[0] && descends(body->outline, pair) && pair->reach > first->reach / 2 &&
             lowest_of_pair(body->outline, pair) - floor <
                 MAX_FOOT_CLEARANCE * (pair->middle.y - floor))
@@ -93,7 +118,7 @@ static int common_ancestor(const gt_figure *figure, int a, int b) {
 }
 
 /* The lowest joint that both limbs of a pair hang from. */
-static int fork_of_limbs(const gt_outline *outline, const gt_limb *pair) {
+static int fork_of_limbs(const gt_outline *outline, const gt_body_limb *pair) {
     return common_ancestor(outline->figure, pair[0].root, pair[1].root);
 }
 
@@ -123,8 +148,7 @@ static double score_arms(const body_limbs *body, int index) {
     double score = pair->reach;
     if (has_neck) score *= LIMB_HINT_FACTOR;
     if (is_named) score *= LIMB_HINT_FACTOR;
-    if (gt_find_arm(outline, pair->roots[0], pair->middle).finger_count > 0)
-        score *= LIMB_HINT_FACTOR;
+    if (count_fingers_of(outline, pair) > 0) score *= LIMB_HINT_FACTOR;
     return score;
 }
 
@@ -152,7 +176,7 @@ static int named_side(const char *a, const char *b) {
 
 /* How strongly a leg says that `left` is the body's left. In any pose, an ankle bends the toes
  * forwards, and a biped's knee bends the shin backwards. */
-static double leg_facing_vote(const gt_outline *outline, const gt_limb *leg, gt_vec left,
+static double leg_facing_vote(const gt_outline *outline, const gt_body_limb *leg, gt_vec left,
                               bool is_biped) {
     gt_vec hip = gt_outline_position(outline, leg->joints[0]);
     double length = gt_vec_distance(hip, leg->end_position);
@@ -190,8 +214,8 @@ static bool first_is_left(const body_limbs *body, const gt_anatomy *anatomy) {
     return vote >= 0;
 }
 
-static void swap_limbs(gt_limb *a, gt_limb *b) {
-    gt_limb first = *a;
+static void swap_limbs(gt_body_limb *a, gt_body_limb *b) {
+    gt_body_limb first = *a;
     *a = *b;
     *b = first;
 }
@@ -286,7 +310,7 @@ static void end_run_at_head(const gt_outline *outline, gt_run *run) {
 
 /* Some rigs, such as 3ds Max's Biped, hang their legs from the first joint of the spine, and their
  * arms from the neck. */
-static int find_pelvis_joint(const gt_outline *outline, const gt_limb *legs) {
+static int find_pelvis_joint(const gt_outline *outline, const gt_body_limb *legs) {
     int parent = fork_of_limbs(outline, legs);
     int above = gt_outline_parent(outline, parent);
     if (above == GAIT_NONE || !outline->figure->nodes[above].is_joint) return parent;
@@ -371,14 +395,14 @@ static void label_parts(const gt_figure *figure, gt_anatomy *anatomy) {
     label_joint(anatomy, anatomy->pelvis, GAIT_BODY_HIPS);
     label_joint(anatomy, anatomy->hips, GAIT_BODY_HIPS);
     for (int i = 0; i < anatomy->leg_count; i++) {
-        const gt_limb *leg = &anatomy->legs[i];
+        const gt_body_limb *leg = &anatomy->legs[i];
         for (int bone = 0; bone < leg->bone_count; bone++)
             label_joint(anatomy, leg->joints[bone], bone ? GAIT_BODY_SHIN : GAIT_BODY_THIGH);
         label_joint(anatomy, leg->end, GAIT_BODY_FOOT);
         label_joint(anatomy, leg->toe, GAIT_BODY_TOE);
     }
     for (int i = 0; i < anatomy->arm_count; i++) {
-        const gt_limb *arm = &anatomy->arms[i];
+        const gt_body_limb *arm = &anatomy->arms[i];
         if (arm->root != arm->joints[0])
             label_joint(anatomy, figure->nodes[arm->joints[0]].parent, GAIT_BODY_CLAVICLE);
         for (int bone = 0; bone < arm->bone_count; bone++)
@@ -403,7 +427,7 @@ static gait_status read_anatomy(const gt_figure *figure, gt_arena *arena, gt_are
     if (body->leg_count == 0) return GAIT_OK;
     choose_other_legs(body);
     choose_arms(body);
-    anatomy->legs = GT_ARENA_NEW(arena, gt_limb, 2 * body->leg_count + 2);
+    anatomy->legs = GT_ARENA_NEW(arena, gt_body_limb, 2 * body->leg_count + 2);
     if (!anatomy->legs) return GT_NO_MEMORY(error);
     anatomy->arms = anatomy->legs + 2 * (ptrdiff_t)body->leg_count;
     describe_limbs(body, anatomy);

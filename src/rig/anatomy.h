@@ -21,7 +21,7 @@ typedef struct gt_run {
 } gt_run;
 
 /* An arm or a leg. */
-typedef struct gt_limb {
+typedef struct gt_body_limb {
     int root; /* Its first joint: a clavicle, a hip bone, or joints[0]. */
     /* The joints that bend, from the shoulder or hip on. Twist joints lie between them. */
     int joints[GT_MAX_LIMB_BONES];
@@ -33,13 +33,13 @@ typedef struct gt_limb {
     int toe, toe_tip;               /* Of a leg. Either may be GAIT_NONE. */
     gt_run fingers[GT_MAX_FINGERS]; /* Of an arm, from the thumb outwards. */
     int finger_count;
-} gt_limb;
+} gt_body_limb;
 
 /* Limbs come in pairs, left and then right. A figure without legs has no anatomy: its counts are
  * zero and its joints are GAIT_NONE. */
 typedef struct gt_anatomy {
-    gt_limb *legs; /* From the hindmost pair forwards. */
-    gt_limb *arms;
+    gt_body_limb *legs; /* From the hindmost pair forwards. */
+    gt_body_limb *arms;
     int leg_count, arm_count;
     int hips;     /* The lowest joint that carries the legs and the trunk. */
     int pelvis;   /* The parent of the hindmost legs: the hips, or a joint under them. */

@@ -134,13 +134,13 @@ static limb_core find_limb_core(const gt_outline *outline, const limb_path *path
 }
 
 /* Makes a limb of the points with these indices, the last of which is its end. */
-static gt_limb limb_of_points(const limb_path *path, const int *indices, int count) {
-    gt_limb limb = {.root = path->joints[0],
-                    .bone_count = count - 1,
-                    .end = path->joints[indices[count - 1]],
-                    .end_position = path->points[indices[count - 1]],
-                    .toe = GAIT_NONE,
-                    .toe_tip = GAIT_NONE};
+static gt_body_limb limb_of_points(const limb_path *path, const int *indices, int count) {
+    gt_body_limb limb = {.root = path->joints[0],
+                         .bone_count = count - 1,
+                         .end = path->joints[indices[count - 1]],
+                         .end_position = path->points[indices[count - 1]],
+                         .toe = GAIT_NONE,
+                         .toe_tip = GAIT_NONE};
     for (int i = 0; i < limb.bone_count; i++)
         limb.joints[i] = path->joints[indices[i]];
     return limb;
@@ -221,11 +221,11 @@ static int next_joint_apart(const gt_outline *outline, int node, double tiny) {
     return next;
 }
 
-gt_limb gt_find_leg(const gt_outline *outline, int root) {
+gt_body_limb gt_find_leg(const gt_outline *outline, int root) {
     limb_path path = trace_limb(outline, root);
     complete_leg(outline, &path);
     int indices[GT_MAX_LIMB_BONES + 1];
-    gt_limb leg = limb_of_points(&path, indices, list_leg_points(outline, &path, indices));
+    gt_body_limb leg = limb_of_points(&path, indices, list_leg_points(outline, &path, indices));
     if (leg.end == GAIT_NONE) return leg;
     if (outline->nodes[leg.end].joints == 1 && gt_figure_is_under(outline->figure, leg.end, root)) {
         int foot =
@@ -242,7 +242,7 @@ gt_limb gt_find_leg(const gt_outline *outline, int root) {
 }
 
 /* Adds the finger that starts at a joint, without its metacarpal. */
-static void add_finger(const gt_outline *outline, int joint, double tiny, gt_limb *arm) {
+static void add_finger(const gt_outline *outline, int joint, double tiny, gt_body_limb *arm) {
     gt_run run = gt_outline_run(outline, joint);
     if (run.count < 2 || arm->finger_count == GT_MAX_FINGERS) return;
     double offset = gt_vec_distance(gt_outline_position(outline, joint), arm->end_position);
@@ -261,14 +261,14 @@ static void add_finger(const gt_outline *outline, int joint, double tiny, gt_lim
             arm->fingers[arm->finger_count++] = gt_outline_run(outline, child);
 }
 
-static gt_vec finger_direction(const gt_outline *outline, const gt_limb *arm, int finger) {
+static gt_vec finger_direction(const gt_outline *outline, const gt_body_limb *arm, int finger) {
     const gt_run *run = &arm->fingers[finger];
     gt_vec point = gt_outline_position(outline, run->joints[gt_imin(1, run->count - 1)]);
     return gt_vec_unit(gt_vec_sub(point, arm->end_position));
 }
 
 /* The thumb points away from the other fingers, and starts nearest to the wrist. */
-static int find_thumb(const gt_outline *outline, const gt_limb *arm) {
+static int find_thumb(const gt_outline *outline, const gt_body_limb *arm) {
     gt_vec sum = {0, 0, 0};
     double farthest = 0;
     double distances[GT_MAX_FINGERS];
@@ -292,7 +292,7 @@ static int find_thumb(const gt_outline *outline, const gt_limb *arm) {
 }
 
 /* Puts the thumb first, and the others in order of their knuckles' distance from it. */
-static void sort_fingers(const gt_outline *outline, gt_limb *arm) {
+static void sort_fingers(const gt_outline *outline, gt_body_limb *arm) {
     int thumb = find_thumb(outline, arm);
     const gt_run *run = &arm->fingers[thumb];
     gt_vec origin = gt_outline_position(outline, run->joints[gt_imin(1, run->count - 1)]);
@@ -317,7 +317,7 @@ static void sort_fingers(const gt_outline *outline, gt_limb *arm) {
     }
 }
 
-static void find_fingers(const gt_outline *outline, double tiny, gt_limb *arm) {
+static void find_fingers(const gt_outline *outline, double tiny, gt_body_limb *arm) {
     /* Some rigs have no hand joint: their fingers all start at the end of the forearm. */
     int forearm = gt_outline_parent(outline, arm->end);
     for (int child = outline->nodes[forearm].first_child; child != GAIT_NONE;
@@ -336,7 +336,7 @@ static void find_fingers(const gt_outline *outline, double tiny, gt_limb *arm) {
     if (arm->finger_count > 0) sort_fingers(outline, arm);
 }
 
-gt_limb gt_find_arm(const gt_outline *outline, int root, gt_vec middle) {
+gt_body_limb gt_find_arm(const gt_outline *outline, int root, gt_vec middle) {
     limb_path path = trace_limb(outline, root);
     gt_vec last = path.points[path.count - 1];
     gt_vec tip = outline->figure->nodes[path.joints[path.count - 1]].tip;
@@ -345,7 +345,7 @@ gt_limb gt_find_arm(const gt_outline *outline, int root, gt_vec middle) {
         extend_limb_path(&path, GAIT_NONE, gt_vec_add(last, tip));
     if (path.count == 2) return limb_of_points(&path, (int[]){0, 1}, 2);
     limb_core core = find_limb_core(outline, &path, &middle);
-    gt_limb arm = limb_of_points(&path, (int[]){core.upper, core.middle, core.end}, 3);
+    gt_body_limb arm = limb_of_points(&path, (int[]){core.upper, core.middle, core.end}, 3);
     if (arm.end != GAIT_NONE) find_fingers(outline, SAME_POINT * path.length, &arm);
     return arm;
 }

@@ -54,7 +54,7 @@ gait_status gt_find_limb_pairs(const gt_outline *outline, gt_arena *arena, gt_li
                                int *count, gait_error *error);
 
 /* These find the joints of the limb that starts at `root`. */
-gt_limb gt_find_leg(const gt_outline *outline, int root);
-gt_limb gt_find_arm(const gt_outline *outline, int root, gt_vec middle);
+gt_body_limb gt_find_leg(const gt_outline *outline, int root);
+gt_body_limb gt_find_arm(const gt_outline *outline, int root, gt_vec middle);
 
 #endif

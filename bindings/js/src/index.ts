@@ -29,5 +29,6 @@ export { ModelController, type ModelControllerOptions, type Puppet } from './mod
 export { GaitError, memorySize, type ErrorCode } from './native/memory.ts';
 export { Clip, Pack, Skeleton, type BuildOptions, type Footfall, type Marker } from './pack.ts';
 export { Mix, Pose, type Axes, type AxisMode, type Step } from './pose.ts';
+export { Retargeter, type JointPair, type RetargetReport } from './retarget.ts';
 export { Scene } from './scene.ts';
 export type { ExtractOptions, Mesh, Property, SceneNode, Summary, Track } from './scene.ts';

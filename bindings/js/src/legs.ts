@@ -14,7 +14,7 @@ export type LegsOptions = Omit<Options<'gait_legs_options'>, 'hips' | 'shins'>;
 export class Rig extends Owned<'gait_rig'> {
   /** The joint where the body forks into legs and trunk. */
   readonly hips: number = call('gait_rig_hips', this);
-  /** The highest joint of the standing body. */
+  /** The joint that turns the head, or the highest joint of a body with no legs or no neck. */
   readonly head: number = call('gait_rig_head', this);
   /** The yaw from +Z that the character faces in its own space: a whole number of quarter turns. */
   readonly facing: number = call('gait_rig_facing', this);

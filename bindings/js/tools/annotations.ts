@@ -36,6 +36,7 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   gait_part: { flags: ['overruled'] },
   gait_mover_options: { flags: ['physics_first'] },
   gait_play_options: { flags: ['zero_root_rotation'], keyed: axes },
+  gait_retarget_report: { flags: ['copied'] },
   gait_situation: { flags: ['began', 'arrived', 'cancelled'] },
   gait_step: { flags: ['zero_root_rotation'], keyed: axes },
   gait_summary: { flags: ['extracts_rotation', 'loops', 'stored'] },

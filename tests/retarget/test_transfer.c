@@ -1,0 +1,287 @@
+/* Retargets the demo character's clips, whose footfalls are known in closed form, to other builds.
+ */
+#include "hero.h"
+#include "support/analysis.h"
+#include "support/heap.h"
+
+#include <gait/retarget.h>
+
+#include <stdio.h>
+
+/* Changes to the demo character, whose rests have no rotation. */
+typedef struct build {
+    float thigh, shin, hip_width; /* Added, as fractions of their own. */
+    float arm_droop;              /* In radians, about Z. */
+    bool is_nameless, has_loose_feet, has_hind_legs;
+} build;
+
+static gait_scene *hero(void) {
+    static gait_scene *scene;
+    if (!scene) assert_ok(hero_create(NULL, &scene, &failure));
+    return scene;
+}
+
+static int left_twin(int node) {
+    return node >= HERO_RIGHT_SHOULDER ? node - HERO_RIGHT_SHOULDER + HERO_LEFT_SHOULDER : node;
+}
+
+static gait_transform built_rest(build how, int node) {
+    gait_transform rest = *gait_scene_node_rest(hero(), node);
+    float thigh = -gait_scene_node_rest(hero(), HERO_LEFT_SHIN)->translation.y;
+    float shin = -gait_scene_node_rest(hero(), HERO_LEFT_FOOT)->translation.y;
+    float droop = (node == left_twin(node) ? -how.arm_droop : how.arm_droop) / 2;
+    if (node == HERO_HIPS) rest.translation.y += how.thigh * thigh + how.shin * shin;
+    if (left_twin(node) == HERO_LEFT_THIGH) rest.translation.x *= 1 + how.hip_width;
+    if (left_twin(node) == HERO_LEFT_SHIN) rest.translation.y *= 1 + how.thigh;
+    if (left_twin(node) == HERO_LEFT_FOOT) rest.translation.y *= 1 + how.shin;
+    if (left_twin(node) == HERO_LEFT_ARM)
+        rest.rotation = (gait_quat){0, 0, sinf(droop), cosf(droop)};
+    return rest;
+}
+
+/* The position at rest of a joint of the legs or the trunk. */
+static gait_vec3 built_position(build how, int node) {
+    gait_vec3 sum = {0, 0, 0};
+    for (; node != GAIT_NONE; node = gait_scene_node_parent(hero(), node)) {
+        gait_vec3 step = built_rest(how, node).translation;
+        sum = (gait_vec3){sum.x + step.x, sum.y + step.y, sum.z + step.z};
+    }
+    return sum;
+}
+
+static gait_status add_hind_legs(gait_scene *scene, build how) {
+    gait_status status = GAIT_OK;
+    for (int i = 0; i < 6 && status == GAIT_OK; i++) {
+        gait_transform rest = built_rest(how, (i < 3 ? HERO_LEFT_THIGH : HERO_RIGHT_THIGH) + i % 3);
+        int parent = i % 3 ? HERO_NODES + i - 1 : HERO_HIPS;
+        if (i % 3 == 0) rest.translation.z -= 1;
+        if (i % 3 == 1) rest.translation.z += 0.2F;
+        status = gait_scene_add_nodes(scene, NULL, &parent, &rest, 1, &failure);
+    }
+    return status;
+}
+
+static gait_status make_build(build how, const gait_allocator *allocator, gait_scene **scene) {
+    gait_status status = gait_scene_create(allocator, scene, &failure);
+    for (int node = 0; node < HERO_NODES && status == GAIT_OK; node++) {
+        const char *name = how.is_nameless ? NULL : gait_scene_node_name(hero(), node);
+        int parent = gait_scene_node_parent(hero(), node);
+        gait_transform rest = built_rest(how, node);
+        if (how.has_loose_feet && left_twin(node) == HERO_LEFT_FOOT) {
+            parent = HERO_ARMATURE;
+            rest.translation = built_position(how, node);
+        }
+        /* A beast has no arms. */
+        if (how.has_hind_legs && left_twin(node) >= HERO_LEFT_ARM &&
+            left_twin(node) <= HERO_LEFT_HAND)
+            rest.translation = (gait_vec3){0, 0, 0};
+        status = gait_scene_add_nodes(*scene, &name, &parent, &rest, 1, &failure);
+    }
+    return status == GAIT_OK && how.has_hind_legs ? add_hind_legs(*scene, how) : status;
+}
+
+static gait_scene *built(build how) {
+    gait_scene *scene;
+    assert_ok(make_build(how, NULL, &scene));
+    return scene;
+}
+
+static const build STOCKY = {
+    .thigh = -0.4F, .shin = -0.25F, .hip_width = 0.5F, .is_nameless = true};
+
+static double distance(gait_dvec3 a, gait_dvec3 b) {
+    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+}
+
+static double bone_length(const gait_scene *scene, int clip, int node, double time) {
+    return distance(world_place(scene, clip, node, time), world_place(scene, clip, node + 1, time));
+}
+
+static gait_dvec3 bone_direction(const gait_scene *scene, int clip, int node, double time) {
+    gait_dvec3 a = world_place(scene, clip, node, time);
+    gait_dvec3 b = world_place(scene, clip, node + 1, time);
+    double length = distance(a, b);
+    return (gait_dvec3){(b.x - a.x) / length, (b.y - a.y) / length, (b.z - a.z) / length};
+}
+
+static double leg_ratio(build how) {
+    double thigh = bone_length(hero(), HERO_WALK, HERO_LEFT_THIGH, 0);
+    double shin = bone_length(hero(), HERO_WALK, HERO_LEFT_SHIN, 0);
+    return (thigh * (1 + how.thigh) + shin * (1 + how.shin)) / (thigh + shin);
+}
+
+/* Wherever the demo's whole foot is still, the build's is too, at the height at which it rests. */
+static void assert_feet_planted(const gait_scene *scene, build how, hero_clip clip) {
+    hero_plant plant;
+    int checked = 0;
+    for (int i = 0; hero_clip_plant(clip, HERO_LEFT, i, &plant); i++) {
+        double from = fmax(plant.flat, 0);
+        double to = fmin(plant.roll, hero_clip_facts(clip).duration);
+        if (to <= from) continue;
+        for (int node = HERO_LEFT_FOOT; node <= HERO_LEFT_TOE; node += 2) {
+            gait_dvec3 first = world_place(scene, (int)clip, node, from);
+            assert_place(world_place(scene, (int)clip, node, to), first.x,
+                         built_position(how, node).y, first.z, 0.006);
+        }
+        checked++;
+    }
+    assert_true(checked > 0);
+}
+
+TEST(planted_feet_stay_on_the_floor_on_other_legs) {
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    for (hero_clip clip = HERO_IDLE; clip < HERO_CLIPS; clip++)
+        if (clip != HERO_RUN) assert_feet_planted(scene, STOCKY, clip);
+    gait_scene_destroy(scene);
+}
+
+TEST(travel_scales_with_the_legs_and_a_loop_stays_closed) {
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    for (int node = HERO_HIPS; node < HERO_NODES; node++) {
+        gait_dvec3 start = world_place(scene, HERO_WALK, node, 0);
+        assert_place(world_place(scene, HERO_WALK, node, 1), start.x, start.y,
+                     start.z + 1.4 * leg_ratio(STOCKY), 1e-3);
+    }
+    gait_scene_destroy(scene);
+}
+
+TEST(a_jump_keeps_its_shape) {
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    double rise = world_place(hero(), HERO_JUMP, HERO_HIPS, 1.15).y -
+                  world_place(hero(), HERO_JUMP, HERO_HIPS, 0).y;
+    assert_near(world_place(scene, HERO_JUMP, HERO_HIPS, 1.15).y -
+                    world_place(scene, HERO_JUMP, HERO_HIPS, 0).y,
+                rise * leg_ratio(STOCKY), 0.015);
+    gait_scene_destroy(scene);
+}
+
+TEST(arms_point_as_the_source_whatever_their_rest) {
+    build how = STOCKY;
+    how.arm_droop = 0.7F;
+    gait_scene *scene = built(how);
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    const int bones[] = {HERO_LEFT_ARM, HERO_LEFT_FOREARM, HERO_RIGHT_ARM, HERO_RIGHT_FOREARM};
+    for (int i = 0; i < 4; i++) {
+        gait_dvec3 wanted = bone_direction(hero(), HERO_RUN, bones[i], 0.2);
+        assert_place(bone_direction(scene, HERO_RUN, bones[i], 0.2), wanted.x, wanted.y, wanted.z,
+                     1e-3);
+    }
+    gait_scene_destroy(scene);
+}
+
+TEST(feet_that_hang_from_the_root_stay_on_their_shins) {
+    build how = STOCKY;
+    how.has_loose_feet = true;
+    gait_scene *scene = built(how);
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    assert_feet_planted(scene, how, HERO_WALK);
+    double shin = bone_length(hero(), HERO_WALK, HERO_LEFT_SHIN, 0) * (1 + how.shin);
+    for (int i = 0; i < 10; i++)
+        assert_near(bone_length(scene, HERO_WALK, HERO_LEFT_SHIN, i / 10.0), shin, 1e-3);
+    gait_scene_destroy(scene);
+}
+
+TEST(a_capture_far_away_on_a_raised_floor_comes_home) {
+    gait_scene *capture = built((build){0});
+    assert_ok(gait_scene_merge(capture, hero(), &failure));
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    track.node = HERO_ARMATURE;
+    track.count = 1;
+    track.times = (const float[]){0};
+    track.values = (const float[]){5, 0.7F, -3};
+    assert_ok(gait_scene_set_track(capture, HERO_WALK, &track, &failure));
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, capture, &failure));
+    assert_feet_planted(scene, STOCKY, HERO_WALK);
+    gait_dvec3 hips = world_place(scene, HERO_WALK, HERO_HIPS, 0);
+    assert_near(hypot(hips.x, hips.z), 0, 0.05);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(capture);
+}
+
+static gait_status apply_walk(gait_scene *scene, const gait_joint_pair *pairs, int count,
+                              gait_retarget_report *report) {
+    gait_retargeter *retargeter;
+    gait_retarget_report_init(report, sizeof *report);
+    gait_status status = gait_retargeter_create(scene, hero(), pairs, count, &retargeter, &failure);
+    if (status == GAIT_OK) status = gait_retargeter_apply(retargeter, HERO_WALK, report, &failure);
+    gait_retargeter_destroy(retargeter);
+    return status;
+}
+
+TEST(the_same_skeleton_gets_the_same_keys) {
+    gait_scene *scene = built((build){0});
+    gait_retarget_report report;
+    assert_ok(apply_walk(scene, NULL, 0, &report));
+    assert_true(report.copied);
+    gait_track ours, theirs;
+    gait_track_init(&ours, sizeof ours);
+    gait_track_init(&theirs, sizeof theirs);
+    assert_true(gait_scene_track(scene, 0, HERO_LEFT_SHIN, GAIT_PROPERTY_ROTATION, &ours));
+    assert_true(
+        gait_scene_track(hero(), HERO_WALK, HERO_LEFT_SHIN, GAIT_PROPERTY_ROTATION, &theirs));
+    assert_int_equal(ours.count, theirs.count);
+    assert_memory_equal(ours.values, theirs.values, 4 * sizeof(float) * (size_t)ours.count);
+    gait_scene_destroy(scene);
+}
+
+TEST(given_pairs_overrule_what_is_found) {
+    gait_scene *scene = built(STOCKY);
+    gait_retarget_report report;
+    assert_ok(apply_walk(scene, &(gait_joint_pair){HERO_LEFT_FOREARM, GAIT_NONE}, 1, &report));
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_false(gait_scene_track(scene, 0, HERO_LEFT_FOREARM, GAIT_PROPERTY_ROTATION, &track));
+    assert_true(gait_scene_track(scene, 0, HERO_RIGHT_FOREARM, GAIT_PROPERTY_ROTATION, &track));
+    assert_fails(apply_walk(scene, &(gait_joint_pair){HERO_NODES, 0}, 1, &report),
+                 GAIT_ERROR_ARGUMENT, "a pair's joint");
+    gait_scene_destroy(scene);
+}
+
+TEST(a_biped_on_four_legs_is_refused_with_the_reason) {
+    gait_scene *scene = built((build){.is_nameless = true, .has_hind_legs = true});
+    assert_fails(gait_scene_merge(scene, hero(), &failure), GAIT_ERROR_DATA,
+                 "a body with 2 legs, and the character has 4");
+    gait_scene_destroy(scene);
+}
+
+/* Hips that are fixed to a hand throw the legs about, and no knee can make up for it. */
+TEST(a_result_that_fails_the_check_is_not_added) {
+    gait_scene *scene = built((build){.thigh = -0.85F, .shin = -0.85F, .hip_width = 6});
+    gait_retargeter *retargeter;
+    gait_joint_pair pair = {HERO_HIPS, HERO_LEFT_FOREARM};
+    assert_ok(gait_retargeter_create(scene, hero(), &pair, 1, &retargeter, &failure));
+    assert_fails(gait_retargeter_apply(retargeter, HERO_RUN, NULL, &failure), GAIT_ERROR_DATA,
+                 "does not fit the character");
+    assert_int_equal(gait_scene_animation_count(scene), 0);
+    gait_retargeter_destroy(retargeter);
+    gait_scene_destroy(scene);
+}
+
+static gait_status retarget_walk(const gait_allocator *allocator, void *context) {
+    (void)context;
+    gait_scene *scene = NULL;
+    gait_retarget_report report;
+    gait_status status = make_build(STOCKY, allocator, &scene);
+    if (status == GAIT_OK) status = apply_walk(scene, NULL, 0, &report);
+    assert_int_equal(gait_scene_animation_count(scene), status == GAIT_OK);
+    gait_scene_destroy(scene);
+    return status;
+}
+
+TEST(no_memory_adds_nothing) {
+    assert_survives_no_memory(retarget_walk, NULL);
+}
+
+RUN(CASE(planted_feet_stay_on_the_floor_on_other_legs),
+    CASE(travel_scales_with_the_legs_and_a_loop_stays_closed), CASE(a_jump_keeps_its_shape),
+    CASE(arms_point_as_the_source_whatever_their_rest),
+    CASE(feet_that_hang_from_the_root_stay_on_their_shins),
+    CASE(a_capture_far_away_on_a_raised_floor_comes_home),
+    CASE(the_same_skeleton_gets_the_same_keys), CASE(given_pairs_overrule_what_is_found),
+    CASE(a_biped_on_four_legs_is_refused_with_the_reason),
+    CASE(a_result_that_fails_the_check_is_not_added), CASE(no_memory_adds_nothing))
