@@ -147,14 +147,17 @@ static const gt_survey *cut_idle(const gt_casting *casting, gt_frame_range *rang
     const gt_survey *best = casting->surveys;
     double least = INFINITY;
     for (const gt_survey *survey = best; survey < casting->surveys + casting->count; survey++) {
-        /* A performer who is about to jump stands ready, not at ease. */
-        double poised = gt_survey_jumps(survey) ? IDLE_TIE / 2 : 0;
+        /* A performer who is about to set off or to jump stands ready, not at ease. */
+        int at_ease = gt_survey_jumps(survey) ? survey->count : 0;
+        for (int i = at_ease; i < survey->count; i++)
+            if (survey->frames[i].speed > TRAVELLING_FRACTION * casting->walk_speed)
+                at_ease = i + 1;
         for (int i = 0; i < survey->count; i++) {
             const gt_survey_frame *frame = &survey->frames[i];
             uint32_t all = (1U << gait_legs_count(casting->legs)) - 1;
             double cost = idle_cost(casting, survey, (gt_frame_range){i, i}) +
                           IDLE_ACTIVITY_SECONDS * frame->speed +
-                          (frame->planted == all ? 0 : IDLE_TIE) + poised;
+                          (frame->planted == all ? 0 : IDLE_TIE) + (i < at_ease ? IDLE_TIE / 2 : 0);
             if (cost >= least) continue;
             least = cost;
             best = survey;

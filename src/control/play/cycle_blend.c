@@ -100,7 +100,10 @@ static void weigh_direction(const gait_controller *controller, gt_vec velocity, 
     lane_pair pair = lanes_around(controller, gt_yaw_between(controller->ahead, velocity), speed);
     double bias =
         LANE_MARGIN * ((pair.lanes[0] == controller->lanes) - (pair.lanes[1] == controller->lanes));
-    if (pair.angles[0] + pair.angles[1] > WIDEST_LANE_BLEND ||
+    /* A reversed cycle rolls its feet the wrong way, so it blends badly and is the last resort. */
+    int reversed = pair.lanes[0]->reversed - pair.lanes[1]->reversed;
+    if (reversed != 0) bias = -LANE_MARGIN * reversed;
+    if (reversed != 0 || pair.angles[0] + pair.angles[1] > WIDEST_LANE_BLEND ||
         gt_min(pair.angles[0], pair.angles[1]) < LANE_MARGIN) {
         weigh_lane(controller, pair.lanes[pair.angles[0] > pair.angles[1] + bias], speed, weights);
         return;

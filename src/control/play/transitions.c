@@ -11,6 +11,8 @@ static const double SETTLING_FADE = 0.4;
 /* A transition is used between these multiples of its own speed. */
 static const double TRANSITION_LOWEST_GAIN = 0.7;
 static const double TRANSITION_HIGHEST_GAIN = 1.35;
+/* A runner's stop passes through a walker's speed, but leans back as no walker does. */
+static const double FASTEST_TRANSITION_RATIO = 1.8;
 /* The pose cost above which the feet of a transition do not fit. */
 static const double WORST_ENTRY_COST = 0.4;
 /* In multiples of the controller's response: the longest that a start may take to reach its speed,
@@ -98,7 +100,9 @@ static transition_entry enter_on_the_move(const gt_stepping *stepping,
     double speed = gt_vec_length(stepping->shown);
     bool stops = transition->part->role == GAIT_ROLE_STOP;
     transition_entry best = {.cost = INFINITY};
-    if (!goes_along(controller, transition, stepping->shown)) return best;
+    if (!goes_along(controller, transition, stepping->shown) ||
+        transition->part->speed > FASTEST_TRANSITION_RATIO * speed)
+        return best;
     double earliest = stops ? transition->key - LONGEST_STOP * response
                             : gt_max(transition->key - LONGEST_PIVOT_ENTRY * response,
                                      transition->end - LONGEST_PIVOT * response);
