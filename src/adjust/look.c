@@ -40,8 +40,9 @@ void gait_look_options_init(gait_look_options *options, size_t size) {
  * jaws and helper joints do not. */
 static const double LOOK_SHORTEST_LIMB = 0.35;
 
-/* Whether a limb branches off from the parent of `joint`. */
-static bool has_limb_beside(const gait_skeleton *skeleton, int joint) {
+/* Whether a limb branches off from the parent of `joint`. Long ears and antlers end above the head,
+ * and are no limbs. */
+static bool has_limb_beside(const gait_skeleton *skeleton, int joint, int head) {
     int fork = gt_joint_parent(skeleton, joint);
     gt_affine rest = gt_aim_rest(skeleton, fork);
     double scale = gt_affine_size(&rest);
@@ -55,7 +56,9 @@ static bool has_limb_beside(const gait_skeleton *skeleton, int joint) {
             length =
                 length * fabsf(local->scale.y) + gt_vec_length(gt_vec_from(local->translation));
         }
-        if (each == fork && length * scale > LOOK_SHORTEST_LIMB * skeleton->height) return true;
+        if (each != fork || length * scale <= LOOK_SHORTEST_LIMB * skeleton->height) continue;
+        gt_vec tip = gt_aim_rest(skeleton, skeleton->links[rank].joint).origin;
+        if (tip.y < gt_aim_rest(skeleton, head).origin.y) return true;
     }
     return false;
 }
@@ -65,7 +68,7 @@ static int find_neck_base(const gait_skeleton *skeleton, int head) {
     for (int count = 1; count < MAX_LOOK_CHAIN; count++) {
         int parent = gt_joint_parent(skeleton, base);
         if (parent == GAIT_NONE || gt_joint_parent(skeleton, parent) == GAIT_NONE ||
-            has_limb_beside(skeleton, base))
+            has_limb_beside(skeleton, base, head))
             break;
         base = parent;
     }

@@ -99,6 +99,7 @@ TEST(the_neck_starts_above_the_last_limb) {
         rests[i] = (gait_transform){{0, 0.05F, 0.05F}, {0, 0, 0, 1}, {1, 1, 1}};
     rests[HIPS].translation.y = 1;
     rests[LEG].translation.y = -1;
+    rests[EAR_TIP].translation.y = 1;
     gait_scene *scene;
     gait_pack *pack;
     gait_pose *animal;
