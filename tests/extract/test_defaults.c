@@ -69,6 +69,20 @@ TEST(a_clip_made_at_the_origin_keeps_its_axes) {
     gait_scene_destroy(scene);
 }
 
+static gait_delta strafe_with_hips_turned(double time) {
+    return (gait_delta){2 * time, 0, 0, DEGREES(70)};
+}
+
+TEST(a_compiled_strafe_keeps_its_axes_though_its_hips_turn_into_it) {
+    gait_scene *scene = stick_figure();
+    add_path(scene, "strafe", strafe_with_hips_turned, 1);
+    gait_pack *pack;
+    assert_ok(gait_pack_build(scene, NULL, NULL, &pack, &failure));
+    assert_delta(gait_motion_delta(gait_clip_motion(gait_pack_clip(pack, 0)), 0, 1), 2, 0, 0);
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
+}
+
 TEST(the_feet_of_the_demo_character_show_its_turns_and_no_others) {
     gait_scene *scene;
     assert_ok(hero_create(NULL, &scene, &failure));
@@ -302,6 +316,7 @@ RUN(CASE(a_capture_gets_its_root_under_the_body),
     CASE(a_capture_faces_as_its_rig_does_unless_told_to_stay),
     CASE(a_capture_that_stands_is_put_over_its_root_bone_too),
     CASE(a_clip_made_at_the_origin_keeps_its_axes),
+    CASE(a_compiled_strafe_keeps_its_axes_though_its_hips_turn_into_it),
     CASE(the_feet_of_the_demo_character_show_its_turns_and_no_others),
     CASE(four_legs_that_step_into_a_bent_spine_turn),
     CASE(a_start_with_its_mean_velocity_taken_out_travels_by_its_feet),

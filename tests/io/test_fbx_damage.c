@@ -132,6 +132,16 @@ TEST(refuses_a_file_cut_at_any_byte) {
         assert_fails(load_bytes(text, cut), GAIT_ERROR_DATA, "in.fbx: line ");
 }
 
+TEST(refuses_a_record_that_was_wiped) {
+    binary_file file = make_binary(7400, false);
+    enum { RECORD_HEADER = 13 };
+    size_t name = 0;
+    while (memcmp(file.bytes + name, "AnimationCurve", strlen("AnimationCurve")) != 0)
+        name++;
+    memset(file.bytes + name - RECORD_HEADER, 0, RECORD_HEADER);
+    assert_fails(load_bytes(file.bytes, file.size), GAIT_ERROR_DATA, "zeros where a record");
+}
+
 TEST(refuses_a_damaged_array) {
     binary_file file = make_binary(7400, false);
     file.bytes[file.array_at + 24] ^= 1;
@@ -184,5 +194,6 @@ TEST(survives_the_failure_of_any_allocation) {
 }
 
 RUN(CASE(reads_both_widths_and_both_byte_orders), CASE(refuses_a_file_cut_at_any_byte),
-    CASE(refuses_a_damaged_array), CASE(refuses_an_old_version), CASE(refuses_what_makes_no_sense),
+    CASE(refuses_a_damaged_array), CASE(refuses_a_record_that_was_wiped),
+    CASE(refuses_an_old_version), CASE(refuses_what_makes_no_sense),
     CASE(refuses_what_is_past_a_limit), CASE(survives_the_failure_of_any_allocation))

@@ -42,6 +42,15 @@ TEST(cuts_a_concave_polygon_inside_its_outline) {
     check_dart(0.5);
 }
 
+TEST(tells_of_a_hidden_mesh) {
+    fbx_text text = with_dart();
+    assert_ok(load_fbx(&text));
+    assert_null(gait_scene_notice(loaded, 0));
+    text.bones[C] = P("Visibility", "0");
+    assert_ok(load_fbx(&text));
+    assert_contains(gait_scene_notice(loaded, 0), "Hidden meshes are kept");
+}
+
 TEST(moves_only_the_mesh_by_a_geometric_transform) {
     fbx_text text = with_dart();
     text.bones[C] = P("GeometricTranslation", "0,0,5") P("GeometricScaling", "-2,1,1");
@@ -103,7 +112,7 @@ TEST(reads_version_6) {
     assert_true(tree_has(json, PRIMITIVE "/attributes/_COLOR_0"));
 }
 
-RUN(CASE(cuts_a_concave_polygon_inside_its_outline),
+RUN(CASE(cuts_a_concave_polygon_inside_its_outline), CASE(tells_of_a_hidden_mesh),
     CASE(moves_only_the_mesh_by_a_geometric_transform),
     CASE(leaves_a_point_without_weights_with_its_mesh),
     CASE(blends_shapes_through_their_in_betweens), CASE(reads_version_6))

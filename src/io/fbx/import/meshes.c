@@ -106,10 +106,16 @@ static bool look_alike(const gt_fbx_graph *graph, const gt_fbx_node *a, const gt
 
 gait_status gt_fbx_write_meshes(gt_fbx_importer *importer) {
     gt_tree *tree = &importer->writer.tree;
+    const char *first_hidden = NULL;
+    int hidden_count = 0;
     for (int i = 0; i < importer->node_count; i++) {
         const gt_fbx_node *node = &importer->nodes[i];
         gt_fbx_geometry *geometry = node->geometry;
         if (!geometry) continue;
+        if (gt_fbx_scalar(&importer->graph, node->object, "Visibility", 1) == 0) {
+            if (hidden_count == 0) first_hidden = node->object->name;
+            hidden_count++;
+        }
         int index = geometry->mesh;
         GT_TRY(gt_fbx_spend(importer->file, 1, node->object->record));
         if (node == geometry->owner || !look_alike(&importer->graph, node, geometry->owner))
@@ -119,5 +125,9 @@ gait_status gt_fbx_write_meshes(gt_fbx_importer *importer) {
         gt_tree_set_whole(tree, json, "mesh", index);
         if (geometry->skin != GAIT_NONE) gt_tree_set_whole(tree, json, "skin", geometry->skin);
     }
-    return GAIT_OK;
+    if (hidden_count == 0) return GAIT_OK;
+    return GT_FBX_NOTIFY(importer,
+                         "Hidden meshes are kept, and will show, as plain glTF cannot hide one: "
+                         "\"%s\", of %d in all.",
+                         first_hidden, hidden_count);
 }

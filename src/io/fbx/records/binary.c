@@ -110,6 +110,14 @@ static gait_status fail_overrun(const gt_fbx_file *file, size_t at, size_t end) 
     return GT_FBX_BAD(file, at, "a record runs past the one that holds it");
 }
 
+/* A record of zeros closes a list. If more follows it, a stretch of the file has been wiped. */
+static gait_status check_nothing_follows(const gt_fbx_file *file, size_t at, size_t end) {
+    for (size_t i = at; i < end; i++)
+        if (file->bytes[i] != 0)
+            return GT_FBX_BAD(file, at, "there are zeros where a record should be");
+    return GAIT_OK;
+}
+
 static gait_status parse_children(gt_fbx_file *file, size_t at, size_t end, int depth,
                                   gt_fbx_record *parent) {
     int width = file->version >= WIDE_VERSION ? 8 : 4;
@@ -126,7 +134,8 @@ static gait_status parse_children(gt_fbx_file *file, size_t at, size_t end, int 
         uint64_t values_size = gt_fbx_load(file, start + width + width, width);
         size_t name_size = start[header - 1];
         size_t values = at + header + name_size;
-        if (record_end == 0 && name_size == 0) break;
+        if (record_end == 0 && name_size == 0)
+            return depth == 0 ? GAIT_OK : check_nothing_follows(file, at, end);
         /* An end of zero stands for a record with no children. */
         if (record_end == 0 && values_size <= end) record_end = values + values_size;
         if (record_end > end) return fail_overrun(file, at, end);
