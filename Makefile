@@ -15,7 +15,7 @@ configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null ||
 build = cmake --build build --parallel $(JOBS) --target
 
 .PHONY: all package packages demo test test-blender bench bench-bvh fuzz clean help
-.PHONY: viewer viewer-tools npm-package bench-web picture
+.PHONY: play viewer viewer-tools npm-package bench-web picture
 .NOTPARALLEL:
 
 all: ## Build build/gait, the libraries and the demo character, build/hero.glb; install nothing
@@ -60,6 +60,9 @@ bench-web: viewer ## Time a crowd in WebAssembly against three.js, on FILES (a G
 npm-package: viewer ## Make the npm package, build/gait-motion-VERSION.tgz
 	@$(build) npm-package
 	@cd build && npm pack --silent ./package
+
+play: viewer ## Make playable three.js and Babylon.js pages in build/play, of MODEL or the demo character
+	@node --import tsx examples/play/build.ts $(MODEL)
 
 picture: viewer ## Make the README's animation, docs/hero.gif
 	@scripts/need chromium

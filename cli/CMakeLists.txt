@@ -1,15 +1,25 @@
 # The gait command. It sees only the public headers.
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+set(platform platform/files.c platform/threads.c)
+if(WIN32)
+  enable_language(RC)
+  list(APPEND platform platform/in_turn.c platform/windows/process.c)
+  list(APPEND sources platform/windows/gait.rc)
+else()
+  list(APPEND platform platform/posix/process.c)
+endif()
+list(APPEND sources ${platform})
 add_executable(gait-command ${sources})
 gait_target(gait-command)
 set_target_properties(gait-command PROPERTIES OUTPUT_NAME gait)
 target_include_directories(gait-command PRIVATE .)
 # Only platform/ may use more than standard C.
-file(GLOB platform CONFIGURE_DEPENDS platform/*.c)
-set_source_files_properties(${platform} PROPERTIES
-  COMPILE_DEFINITIONS "_XOPEN_SOURCE=700;_DEFAULT_SOURCE;_DARWIN_C_SOURCE")
+gait_use_posix(${platform})
+if(MINGW)
+  target_link_options(gait-command PRIVATE -static) # so that gait.exe needs no DLL beside it
+endif()
 target_link_libraries(gait-command PRIVATE gait-io gait gait-page Threads::Threads)
 
 # The command writes its own man page and completions, so they cannot fall behind its options.

@@ -29,8 +29,20 @@ static const char *flag_of(const char *key) {
     return name;
 }
 
+static int printed; /* The job's messages that have been dealt with. */
+static bool misuse_is_fatal = true;
+
+void set_misuse_fatal(bool is_fatal) {
+    misuse_is_fatal = is_fatal;
+}
+
+void skip_messages(const gait_job *job) {
+    printed = 0;
+    while (gait_job_message(job, printed))
+        printed++;
+}
+
 void print_messages(const gait_job *job, bool with_errors) {
-    static int printed;
     for (const gait_message *message; (message = gait_job_message(job, printed)); printed++) {
         if (message->kind != GAIT_MESSAGE_NOTICE && !with_errors) return;
         const char *text = message->text;
@@ -39,11 +51,12 @@ void print_messages(const gait_job *job, bool with_errors) {
             text = format("%.*s%s%s", mention->start, text, flag_of(mention->option),
                           text + mention->start + mention->length);
         }
-        if (message->kind == GAIT_MESSAGE_MISUSE) refuse("%s", text);
+        if (message->kind == GAIT_MESSAGE_MISUSE && misuse_is_fatal) refuse("%s", text);
         if (message->kind == GAIT_MESSAGE_NOTICE)
             notice("%s", text);
         else
             report("%s", text);
+        if (message->kind == GAIT_MESSAGE_MISUSE) point_at_help();
     }
 }
 
@@ -120,7 +133,16 @@ static bool is_stray_value(const option *row, const char *next) {
            !strpbrk(next, "./") && !file_identity(next);
 }
 
+/* Paths have forward slashes from here on. */
+static const char *with_slashes(const char *typed) {
+    char *path = format("%s", typed);
+    for (char *letter = path; *letter; letter++)
+        if (separates_folders(*letter)) *letter = '/';
+    return path;
+}
+
 static void set_option(request *asked, const option *row, const char *value) {
+    if (value && row->kind == GAIT_OPTION_PATH) value = with_slashes(value);
     APPEND(asked->flags, asked->flag_count, ((given_flag){row->name, value ? value : ""}));
     if (!row->is_own) {
         const char *key =
@@ -172,7 +194,7 @@ void parse_arguments(const command *chosen, char **arguments, request *asked) {
     for (int i = 0; arguments[i];) {
         const char *word = arguments[i];
         if (options_ended || word[0] != '-' || !word[1]) {
-            APPEND(asked->files, asked->file_count, word);
+            APPEND(asked->files, asked->file_count, with_slashes(word));
             i++;
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;

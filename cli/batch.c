@@ -28,18 +28,23 @@ int thread_count(const request *asked) {
     return job_count(asked) / processes;
 }
 
+static bool do_next_task(void *context) {
+    const batch *run = context;
+    set_misuse_fatal(false);
+    bool succeeded = run->task(run->asked, run->inputs, run->started, run->context);
+    set_misuse_fatal(true);
+    return succeeded;
+}
+
 /* Fills the free places. False if not even one worker can run. */
 static bool start_workers(batch *run) {
     while (run->started < run->inputs->count && run->started - run->ended < processes) {
         progress_hide();
-        long process = worker_start(&run->workers[run->started]);
-        if (process == 0) {
-            interrupts_release();
-            exit(exit_code(run->task(run->asked, run->inputs, run->started, run->context)));
-        }
+        worker *child = &run->workers[run->started];
         /* Short of processes or descriptors, carry on with fewer. */
-        if (process < 0)
+        if (!worker_start(child, do_next_task, run))
             return run->started > run->ended || FAIL("cannot start a process: %s", strerror(errno));
+        if (!child->running) renew_job(); /* It ran in this process, and used up the job. */
         run->started++;
     }
     return true;
@@ -85,6 +90,7 @@ bool run_batch(const request *asked, const input_list *inputs, batch_task *task,
     batch run = {.asked = asked, .inputs = inputs, .task = task, .context = context};
     run.workers = allocate((size_t)inputs->count, sizeof *run.workers);
     processes = job_count(asked) < inputs->count ? job_count(asked) : inputs->count;
+    if (processes > most_workers()) processes = most_workers();
 
     interrupts_hold();
     while (run.passed_on < inputs->count && !interrupted() && start_workers(&run)) {

@@ -1,5 +1,6 @@
-/* Does the same work on many files. Each gets its own process, so that a crash costs only that
- * file. What they print is passed on in the order of the inputs, so it does not depend on -j. */
+/* Does the same work on many files. Where it can, each gets its own process, so that a crash
+ * costs only that file. What they print is passed on in the order of the inputs, so it does not
+ * depend on -j. */
 #ifndef CLI_BATCH_H
 #define CLI_BATCH_H
 

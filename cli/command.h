@@ -76,6 +76,15 @@ const char *flag_text(const request *asked, const char *name);
  * otherwise. */
 void print_messages(const gait_job *job, bool with_errors);
 
+/* Counts a new job's messages so far as printed. */
+void skip_messages(const gait_job *job);
+
+/* Sets whether print_messages ends the command at a misuse, as it does outside a batch. */
+void set_misuse_fatal(bool is_fatal);
+
+/* Replaces the request's job, which has run, by one with the same flags and config (run.c). */
+void renew_job(void);
+
 /* Runs a subcommand, and reports what goes wrong (run.c). */
 bool run_command(const command *chosen, char **arguments);
 

@@ -5,6 +5,7 @@
 #include "text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The build makes the viewer's page (viewer/). If it could not, `viewer_lacks` says why. */
@@ -13,9 +14,14 @@ extern const char viewer_lacks[];
 
 enum { LARGEST_CONFIG = 16 << 20, LARGEST_ROUTE = 256 << 20 }; /* Bytes. */
 
-/* What the job's callbacks work with. A process runs one job. */
+/* What the job's callbacks work with. A process runs one job at a time. */
 static struct {
-    const request *asked;
+    request *asked;
+    const command *chosen;
+    char **arguments;
+    const char
+        *config; /* Its bytes, or NULL. They are kept, because a pipe can be read only once. */
+    size_t config_size;
 
     bool is_open;
     output file;
@@ -241,9 +247,17 @@ bool run_view(const request *asked) {
     return true;
 }
 
+static gait_status add_config(const request *asked) {
+    if (!host.config) return GAIT_OK;
+    return gait_job_add_file(asked->job, GAIT_FILE_CONFIG, flag_text(asked, "config"), host.config,
+                             host.config_size, NULL);
+}
+
 static bool run_with_config(const command *chosen, request *asked) {
-    if (!add_flagged_file(asked, "config", GAIT_FILE_CONFIG, LARGEST_CONFIG) ||
-        !add_flagged_file(asked, "graph", GAIT_FILE_GRAPH, LARGEST_CONFIG) ||
+    const char *path = flag_text(asked, "config");
+    if (path) host.config = read_file(path, LARGEST_CONFIG, &host.config_size);
+    if (path && (!host.config || !finish_step(asked, add_config(asked)))) return false;
+    if (!add_flagged_file(asked, "graph", GAIT_FILE_GRAPH, LARGEST_CONFIG) ||
         !add_flagged_file(asked, "parameters", GAIT_FILE_PARAMETERS, LARGEST_ROUTE))
         return false;
     asked->config_entries_used =
@@ -253,19 +267,36 @@ static bool run_with_config(const command *chosen, request *asked) {
     return finish_step(asked, GAIT_OK);
 }
 
-bool run_command(const command *chosen, char **arguments) {
-    static request asked;
-    host.asked = &asked;
+/* Gives a request a job, and reads the command line into both. */
+static void start_job(request *asked) {
     gait_job_host services;
     gait_job_host_init(&services, sizeof services);
     services.parallel_for = share_among_cores;
     services.write = write_output;
     services.page = viewer_page;
     gait_error error;
-    if (gait_job_create(chosen->kind, &services, NULL, &asked.job, &error) != GAIT_OK)
-        return FAIL("%s", error.message);
+    if (gait_job_create(host.chosen->kind, &services, NULL, &asked->job, &error) != GAIT_OK)
+        exit(exit_code(FAIL("%s", error.message)));
+    parse_arguments(host.chosen, host.arguments, asked);
+}
+
+void renew_job(void) {
+    gait_job_destroy(host.asked->job);
+    request fresh = {0};
+    start_job(&fresh);
+    add_config(&fresh); /* If memory runs out, the job keeps that error for its run. */
+    skip_messages(fresh.job);
+    host.asked->job = fresh.job;
+    host.is_open = false;
+}
+
+bool run_command(const command *chosen, char **arguments) {
+    static request asked;
+    host.asked = &asked;
+    host.chosen = chosen;
+    host.arguments = arguments;
     report_usage_of(chosen->name);
-    parse_arguments(chosen, arguments, &asked);
+    start_job(&asked);
     bool succeeded = run_with_config(chosen, &asked);
     gait_job_destroy(asked.job);
     return succeeded;

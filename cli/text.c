@@ -85,6 +85,7 @@ void progress_show(int done, int total, const char *noun) {
     int width = sizeof filled - 1;
     int length = (int)((double)done / total * width);
     shown = fprintf(stderr, "\r[%-*.*s] %d of %d %s", width, length, filled, done, total, noun);
+    fflush(stderr);
 }
 
 void progress_hide(void) {
@@ -99,6 +100,7 @@ static void print_message(const char *label, const char *pattern, va_list values
     progress_hide();
     fflush(stdout); /* This keeps the order if both streams go to the same file. */
     fprintf(stderr, "gait: %s%s\n", label, for_terminal(format_list(pattern, values)));
+    fflush(stderr);
 }
 
 void report(const char *pattern, ...) {
@@ -115,12 +117,16 @@ void notice(const char *pattern, ...) {
     va_end(values);
 }
 
+void point_at_help(void) {
+    fprintf(stderr, "Try \"%s\".\n", help_command);
+}
+
 void refuse(const char *pattern, ...) {
     va_list values;
     va_start(values, pattern);
     print_message("", pattern, values);
     va_end(values);
-    fprintf(stderr, "Try \"%s\".\n", help_command);
+    point_at_help();
     exit(EXIT_BAD_USAGE);
 }
 

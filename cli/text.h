@@ -8,7 +8,11 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#ifdef __MINGW32__ /* There, "printf" would mean Microsoft's, which this is not built with. */
+#define PRINTF_LIKE(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
+#else
 #define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
+#endif
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -34,6 +38,9 @@ void report(const char *pattern, ...) PRINTF_LIKE(1, 2);
 
 /* Something that the user should hear, and that is no error. */
 void notice(const char *pattern, ...) PRINTF_LIKE(1, 2);
+
+/* Tells the user where to find the help. */
+void point_at_help(void);
 
 /* Ends the command for bad usage, and points at the help. */
 _Noreturn void refuse(const char *pattern, ...) PRINTF_LIKE(1, 2);

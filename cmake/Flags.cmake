@@ -29,3 +29,14 @@ function(gait_target name)
     target_compile_definitions(${name} PRIVATE GT_SANITIZED)
   endif()
 endfunction()
+
+# gait_use_posix(SOURCE...) lets these files use POSIX. On Windows, headers stand in for what it lacks.
+function(gait_use_posix)
+  set_source_files_properties(${ARGN} PROPERTIES
+    COMPILE_DEFINITIONS "_XOPEN_SOURCE=700;_DEFAULT_SOURCE;_DARWIN_C_SOURCE")
+  if(WIN32)
+    set(stand_ins ${PROJECT_SOURCE_DIR}/src/io/platform/windows)
+    set_source_files_properties(${ARGN} PROPERTIES
+      COMPILE_OPTIONS "-include;${stand_ins}/posix.h" INCLUDE_DIRECTORIES ${stand_ins})
+  endif()
+endfunction()

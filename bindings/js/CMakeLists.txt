@@ -53,8 +53,13 @@ set(js_module ${wasm} PARENT_SCOPE)
 set(js_sources ${scripts} ${convert_wasm} PARENT_SCOPE)
 
 set(package ${PROJECT_BINARY_DIR}/package)
+add_executable(print-page EXCLUDE_FROM_ALL tools/print_page.c)
+gait_target(print-page)
+set_target_properties(print-page PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(print-page PRIVATE gait-page)
 add_custom_command(OUTPUT ${package}/package.json
   COMMAND ${GAIT_NODE} --import tsx bindings/js/tools/bundle-package.ts ${wasm} ${package} ${PROJECT_VERSION}
-  DEPENDS wasm ${wasm} ${convert_wasm} ${scripts} package.json README.md
+  COMMAND print-page > ${package}/dist/command/page.html
+  DEPENDS print-page wasm ${wasm} ${convert_wasm} ${scripts} package.json README.md
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Bundling the npm package" VERBATIM)
 add_custom_target(npm-package DEPENDS ${package}/package.json)

@@ -1,6 +1,7 @@
 # Builds two WebAssembly modules, and generates their TypeScript declarations. gait.wasm is the
-# runtime, which games ship, so it is built for size. gait-convert.wasm has libgait-io too, and is
-# built for speed. CMake allows one C compiler in a build, so clang is run by custom commands.
+# runtime, which games ship, so it is built for size. gait-convert.wasm has libgait-io and the
+# command too, and is built for speed. CMake allows one C compiler in a build, so clang is run by
+# custom commands.
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS RELATIVE ${root} ${root}/src/*.c)
 
@@ -61,7 +62,9 @@ add_custom_command(OUTPUT ${wasm}
   DEPENDS ${runtime_objects} ${runtime_exports} COMMENT "Linking gait.wasm" VERBATIM)
 
 # wasm/convert stands in for the operating system, zlib and meshoptimizer.
-file(GLOB glue CONFIGURE_DEPENDS RELATIVE ${root} wasm/convert/*.c)
+file(GLOB glue CONFIGURE_DEPENDS RELATIVE ${root} wasm/convert/*.c
+  ${root}/cli/*.c ${root}/cli/platform/*.c ${root}/cli/platform/wasm/*.c)
+list(REMOVE_ITEM glue cli/platform/threads.c)
 set(convert_sources ${library_sources} ${glue} bindings/js/wasm/glue.c)
 set(stand_ins ${CMAKE_CURRENT_SOURCE_DIR}/wasm/convert/include)
 foreach(source IN LISTS convert_sources)
@@ -70,10 +73,14 @@ foreach(source IN LISTS convert_sources)
     list(APPEND flags -D_XOPEN_SOURCE=700 -D_WASI_EMULATED_GETPID -include wasi_additions.h
       -ftls-model=local-exec)
   endif()
+  if(source MATCHES "^cli/")
+    list(APPEND flags -I${root}/cli -Dmain=command_main -ftls-model=local-exec)
+  endif()
   wasm_object(convert_objects converter ${source} ${flags})
 endforeach()
 add_custom_command(OUTPUT ${convert_wasm}
   COMMAND ${link} ${convert_objects} @${convert_exports} -o ${convert_wasm} -Wl,-z,stack-size=2097152
+    -Wl,--export=__wasm_call_ctors # or else each call from JavaScript would end as a program does
   DEPENDS ${convert_objects} ${convert_exports} COMMENT "Linking gait-convert.wasm" VERBATIM)
 
 add_custom_target(wasm DEPENDS ${wasm} ${convert_wasm})

@@ -5,7 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
+#include <fcntl.h>
 #include <search.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -19,7 +19,12 @@ bool is_folder(const char *path) {
 }
 
 bool make_folders_for(const char *path) {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    /* The folders that exist are skipped first, because a network path's server is not one. */
+    const char *start = path + strlen(path);
+    while (start > path &&
+           (*start != '/' || !is_folder(format("%.*s/", (int)(start - path), path))))
+        start--;
+    for (const char *slash = strchr(start + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         const char *folder = format("%.*s", (int)(slash - path), path);
         int fault = mkdir(folder, 0777) == 0 ? 0 : errno;
         if (fault && !is_folder(folder))
@@ -34,8 +39,10 @@ bool is_regular_file(const char *path) {
 }
 
 const char *resolved_path(const char *path) {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? format("%s", resolved) : NULL;
+    char *resolved = realpath(path, NULL);
+    const char *copy = resolved ? format("%s", resolved) : NULL;
+    free(resolved);
+    return copy;
 }
 
 const char *file_identity(const char *path) {
@@ -44,24 +51,24 @@ const char *file_identity(const char *path) {
     return format("%jx:%jx", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino);
 }
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
-}
-
-static int by_name(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 int list_folder(const char *path, const char ***names) {
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_visible, by_name);
-    if (count < 0) report("%s: %s", path, strerror(errno));
-    *names = (const char **)allocate(count > 0 ? (size_t)count : 0, sizeof **names);
-    for (int i = 0; i < count; i++) {
-        (*names)[i] = format("%s", entries[i]->d_name);
-        free(entries[i]);
+    *names = NULL;
+    DIR *listing = opendir(path);
+    if (!listing) {
+        report("%s: %s", path, strerror(errno));
+        return -1;
     }
-    free((void *)entries);
+    const char **found = NULL;
+    int count = 0;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (entry->d_name[0] != '.') APPEND(found, count, format("%s", entry->d_name));
+    closedir(listing);
+    if (count > 0) qsort((void *)found, (size_t)count, sizeof *found, by_name);
+    *names = found;
     return count;
 }
 
@@ -122,13 +129,14 @@ bool output_open(output *file, const char *path) {
         return FAIL("%s: cannot write it: it is read-only", path);
     name_draft(file);
     interrupts_hold();
-    file->stream = fopen(file->draft, "wbx");
+    int descriptor = open(file->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    file->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     if (!file->stream) {
         int fault = errno;
         interrupts_release();
         return cannot_write(file, fault);
     }
-    if (exists) fchmod(fileno(file->stream), old.st_mode & 0777);
+    if (exists) (void)fchmod(descriptor, old.st_mode & 0777);
     return true;
 }
 
@@ -143,7 +151,7 @@ bool output_close(output *file) {
     if (fclose(file->stream) != 0 && !fault) fault = errno;
     if (file->draft) {
         if (!fault && !interrupted() && rename(file->draft, file->target) != 0) fault = errno;
-        if (fault || interrupted()) unlink(file->draft);
+        if (fault || interrupted()) remove(file->draft);
         interrupts_release();
     }
     return !fault || cannot_write(file, fault);
@@ -152,7 +160,7 @@ bool output_close(output *file) {
 bool output_abandon(output *file) {
     if (file->stream != stdout) fclose(file->stream);
     if (file->draft) {
-        unlink(file->draft);
+        remove(file->draft);
         interrupts_release();
     }
     return false;

@@ -1,4 +1,7 @@
-/* All that the command needs from the operating system. A port replaces only this folder. */
+/* All that the command needs from the operating system. A port replaces only this folder.
+ *
+ * files.c serves every system, over stand-ins for what Windows and WebAssembly lack of POSIX. Each
+ * has a process.c in its own folder. Those two cannot fork, so their workers are in_turn.c's. */
 #ifndef CLI_PLATFORM_H
 #define CLI_PLATFORM_H
 
@@ -55,10 +58,13 @@ int lookup_get(const lookup *map, const char *key);
 
 void lookup_set(lookup *map, const char *key, int value);
 
-/* Processes, threads and signals (process.c). */
+/* Processes, threads and signals. */
 
 /* Call this first. It sets up signals and the heap. */
 void prepare_process(void);
+
+/* Whether a letter is a slash, or on Windows a backslash. */
+bool separates_folders(char letter);
 
 bool errors_go_to_terminal(void);
 int core_count(void);
@@ -93,8 +99,12 @@ typedef struct worker {
     size_t sizes[WORKER_STREAMS];
 } worker;
 
-/* Forks: returns 0 in the child, its process in the parent, or -1 with errno set. */
-long worker_start(worker *child);
+/* How many workers can run at once. */
+int most_workers(void);
+
+/* Runs a task in a child process, or returns false with errno set. Without child processes it runs
+ * the task in this one, so the worker has already ended. Call it while interrupts are held. */
+bool worker_start(worker *child, bool (*task)(void *context), void *context);
 
 /* Asks a worker to end. One that is writing its output finishes that first. */
 void worker_stop(const worker *child);

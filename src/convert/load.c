@@ -2,6 +2,8 @@
  * clips to work on. */
 #include "convert/retarget.h"
 
+#include "core/scalar.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -174,7 +176,7 @@ static bool open_scenes(gait_job *job, gt_document *document) {
 }
 
 static double distance(gait_delta a, gait_delta b) {
-    return hypot(hypot(b.x - a.x, b.z - a.z), b.y - a.y);
+    return gt_hypot(gt_hypot(b.x - a.x, b.z - a.z), b.y - a.y);
 }
 
 static void summarise_motion(const gait_motion *motion, gait_summary *summary) {

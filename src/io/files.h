@@ -27,9 +27,13 @@ typedef struct gt_outputs {
     int count;
 } gt_outputs;
 
-/* The part of a path after its last slash. */
+/* The part of a path after its last slash or, on Windows, backslash. */
 static inline const char *gt_path_name(const char *path) {
     const char *slash = strrchr(path, '/');
+#ifdef _WIN32
+    const char *backslash = strrchr(slash ? slash : path, '\\');
+    if (backslash) return backslash + 1;
+#endif
     return slash ? slash + 1 : path;
 }
 

@@ -1,9 +1,10 @@
-// The npm package, packed and installed outside the checkout, runs the examples of its README.
+// The npm package, packed and installed outside the checkout, runs its command and its README.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
+import { testPort } from '../ports/port.ts';
 import { gait } from './browser.ts';
 import { HERO } from './models.ts';
 import { scratch } from './support.ts';
@@ -19,7 +20,16 @@ run('npm', 'install', '--offline', '--no-audit', '--no-fund', `./${tarball}`);
 for (const name of ['three', '@types'])
   symlinkSync(resolve('node_modules', name), join(app, 'node_modules', name));
 copyFileSync(HERO, join(app, 'hero.glb'));
-gait('pack', HERO, '-o', join(app, 'hero.gait'));
+run('npx', '--offline', 'gait-motion', 'pack', 'hero.glb', '-o', 'hero.gait');
+
+testPort({ command: [join(app, 'node_modules/.bin/gait')] });
+
+test('its command writes the same page', () => {
+  const words = ['view', join(app, 'hero.glb'), '--clip', 'walk', '-o'];
+  gait(...words, join(app, 'native.html'));
+  run('node_modules/.bin/gait', ...words, 'port.html');
+  assert.ok(readFileSync(join(app, 'port.html')).equals(readFileSync(join(app, 'native.html'))));
+});
 
 const readme = readFileSync(join(app, 'node_modules/gait-motion/README.md'), 'utf8');
 const examples = [...readme.matchAll(/```js\n(import .*?)```/gs)].map(([, code = ''], index) => {
@@ -28,7 +38,7 @@ const examples = [...readme.matchAll(/```js\n(import .*?)```/gs)].map(([, code =
 });
 
 test('each example prints what it says', () => {
-  assert.equal(examples.length, 2);
+  assert.equal(examples.length, 4);
   for (const { file, prints } of examples) assert.equal(run('node', file), prints);
 });
 

@@ -15,13 +15,13 @@ rmSync(folder, { recursive: true, force: true });
 
 // Splitting gives the entry points one copy of each module.
 await build({
-  entryPoints,
+  entryPoints: [...entryPoints, `${source}/command/index.ts`, `${source}/command/thread.ts`],
   outdir: join(folder, 'dist'),
   bundle: true,
   splitting: true,
   format: 'esm',
   target: 'es2022',
-  external: ['three'],
+  external: ['three', 'node:*'],
   plugins: [inlineWasm(wasm)],
   logLevel: 'warning',
 });
@@ -43,6 +43,12 @@ const { diagnostics } = program.emit(undefined, (path, text) => {
 for (const { messageText } of diagnostics)
   throw new Error(ts.flattenDiagnosticMessageText(messageText, '\n'));
 
+// The converter and the viewer's page hold these packages, so their licences go with it.
+const BUNDLED = { fflate: 'LICENSE', meshoptimizer: 'LICENSE.md', three: 'LICENSE' };
+const licences = Object.entries(BUNDLED).map(
+  ([name, file]) => `\n## ${name}\n\n${readFileSync(join('node_modules', name, file), 'utf8')}`,
+);
+writeFileSync(join(folder, 'dist/THIRD-PARTY.md'), `# Bundled packages\n${licences.join('')}`);
 copyFileSync('LICENSE', join(folder, 'LICENSE'));
 copyFileSync('bindings/js/README.md', join(folder, 'README.md'));
 const { name, ...manifest } = JSON.parse(readFileSync('bindings/js/package.json', 'utf8')) as {

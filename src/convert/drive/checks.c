@@ -1,6 +1,8 @@
 /* Checks that a route or a stick suits the clips, and that the character kept to its route. */
 #include "convert/drive/drive.h"
 
+#include "core/scalar.h"
+
 #include <math.h>
 
 static const double LOST = 0.5;  /* Character heights from the route. */
@@ -32,7 +34,8 @@ static double height_of(const gt_drive *drive) {
 static double top_speed(const gt_timed_route *route) {
     double fastest = 0;
     for (const gt_route_point *at = route->points; at + 1 < route->points + route->count; at++)
-        fastest = fmax(fastest, hypot(at[1].x - at->x, at[1].z - at->z) / (at[1].time - at->time));
+        fastest =
+            fmax(fastest, gt_hypot(at[1].x - at->x, at[1].z - at->z) / (at[1].time - at->time));
     return fastest;
 }
 
@@ -103,7 +106,7 @@ static bool check_speed(gait_job *job, const char *path, const gt_timed_route *r
                         const gt_drive *drive, gait_dvec3 extent) {
     double height = height_of(drive);
     double fastest = gait_controller_run_speed(drive->controller);
-    if (hypot(extent.x, extent.z) <= ROUNDING * height) return true;
+    if (gt_hypot(extent.x, extent.z) <= ROUNDING * height) return true;
     if (top_speed(route) < fmin(CRAWLING * height, SLOWEST_FRACTION * fastest))
         return GT_JOB_FAIL(
             job,
@@ -116,7 +119,7 @@ static bool check_speed(gait_job *job, const char *path, const gt_timed_route *r
 static void move_near_origin(gait_job *job, const char *path, gt_timed_route *route,
                              double height) {
     gt_route_point first = route->points[0];
-    if (hypot(first.x, first.z) <= FLOAT_REACH * height) return;
+    if (gt_hypot(first.x, first.z) <= FLOAT_REACH * height) return;
     for (gt_route_point *point = route->points; point < route->points + route->count; point++) {
         point->x -= first.x;
         point->z -= first.z;
@@ -179,7 +182,7 @@ bool gt_stick_check(gait_job *job, const gt_drive *drive) {
     if (!convert_units(job, job->route_path, job->route, drive)) return false;
     double fastest = 0;
     for (const gt_route_point *row = stick->points; row < stick->points + stick->count - 1; row++)
-        fastest = fmax(fastest, hypot(row->x, row->z));
+        fastest = fmax(fastest, gt_hypot(row->x, row->z));
     double walk = gait_controller_walk_speed(drive->controller);
     double run = gait_controller_run_speed(drive->controller);
     if (fastest == 0 || (fastest >= SLOWEST_FRACTION * walk && fastest <= run / SLOWEST_FRACTION))

@@ -4,6 +4,7 @@
 #include "convert/drive/csv.h"
 #include "convert/drive/polish.h"
 #include "convert/graph_play.h"
+#include "core/scalar.h"
 
 #include <gait/gait.h>
 
@@ -40,7 +41,8 @@ static gait_status obey_stick(gt_drive *drive, int frame, gait_error *error) {
     while (drive->row + 1 < stick->count && stick->points[drive->row + 1].time <= now)
         drive->row++;
     const gt_route_point *row = &stick->points[drive->row];
-    gait_dvec3 facing = {sin(row->yaw), 0, cos(row->yaw)};
+    gt_sincos yaw = gt_sin_cos(row->yaw);
+    gait_dvec3 facing = {yaw.sin, 0, yaw.cos};
     GT_TRY(gait_character_steer(drive->character, (gait_dvec3){row->x, 0, row->z},
                                 stick->has_yaw ? &facing : NULL, error));
     return gait_character_tick(drive->character, drive->dt, NULL, error);
@@ -59,7 +61,7 @@ static gait_status record_frame(void *context, int frame, gait_pose *pose, gait_
         GT_TRY(gt_follower_step(&drive->follower, frame, error));
     gait_place at = gait_mover_place(gait_character_mover(drive->character));
     *actor = (gait_delta){at.position.x, at.position.y, at.position.z,
-                          2 * atan2(at.rotation.y, at.rotation.w)};
+                          2 * gt_atan2(at.rotation.y, at.rotation.w)};
     return gait_character_pose(drive->character, pose, error);
 }
 

@@ -2,6 +2,7 @@
 #include "convert/trace/chart.h"
 
 #include "convert/text.h"
+#include "core/scalar.h"
 
 #include <math.h>
 
@@ -142,7 +143,7 @@ void gt_chart_line(gait_job *job, const gt_chart *plot, const gt_chart_point *po
     for (int i = 0; i < count; i++) {
         gt_chart_point at = gt_chart_place(plot, points[i]);
         bool is_end = i == 0 || i == count - 1;
-        if (!is_end && hypot(at.x - last.x, at.y - last.y) < FINEST) continue;
+        if (!is_end && gt_hypot(at.x - last.x, at.y - last.y) < FINEST) continue;
         gt_job_print(job, "%s%.1f,%.1f", i ? " " : "", at.x, at.y);
         last = at;
     }

@@ -1,6 +1,8 @@
 /* The job curve: a clip's distance to a marker, as rows of CSV or as a plot. */
 #include "convert/trace/playback.h"
 
+#include "core/scalar.h"
+
 #include <gait/curve.h>
 
 #include <math.h>
@@ -28,7 +30,7 @@ static void print_rows(gait_job *job, const curve_view *view) {
         double time = view->times[i];
         double distance = view->sign * gait_curve_distance(view->curve, time);
         gait_delta v = gait_motion_velocity(gait_clip_path(view->clip->compiled), time);
-        const double row[] = {time, distance, hypot(v.x, v.z), v.x, v.y, v.z, v.yaw};
+        const double row[] = {time, distance, gt_hypot(v.x, v.z), v.x, v.y, v.z, v.yaw};
         gt_write_csv_row(job, row, view->rates ? GT_COUNT(row) : 2);
     }
 }
@@ -65,7 +67,7 @@ static const char *const MEASURES[] = {"distance", "turn (degrees)", "height"};
 static double rate_at(const curve_view *view, double time) {
     gait_delta velocity = gait_motion_velocity(gait_clip_path(view->clip->compiled), time);
     gait_basis basis = gait_curve_basis(view->curve);
-    if (basis == GAIT_BASIS_POSITION) return hypot(velocity.x, velocity.z);
+    if (basis == GAIT_BASIS_POSITION) return gt_hypot(velocity.x, velocity.z);
     return basis == GAIT_BASIS_ROTATION ? velocity.yaw : velocity.y;
 }
 
@@ -112,7 +114,7 @@ static const double LONGEST = 600; /* Seconds. No longer clip is played by dista
 static double slip_of(const footprint *print) {
     gt_chart_point first = print->track[0];
     gt_chart_point last = print->track[print->count - 1];
-    return hypot(last.x - first.x, last.y - first.y);
+    return gt_hypot(last.x - first.x, last.y - first.y);
 }
 
 static void report_slip(gait_job *job, const gt_document *document) {

@@ -1,6 +1,8 @@
 /* Plays a job's clips, tick by tick, and records where their feet touch the ground. */
 #include "convert/trace/playback.h"
 
+#include "core/scalar.h"
+
 #include <math.h>
 
 /* In the order of the choices of the options `wrap` and `sync`. */
@@ -199,7 +201,7 @@ static gt_chart_point between(const gait_matrix *from, const gait_matrix *to) {
 }
 
 static double length_of(gt_chart_point step) {
-    return hypot(step.x, step.y);
+    return gt_hypot(step.x, step.y);
 }
 
 static gt_chart_point slip_of(const gt_trail_foot *foot, const joint_history *joints) {
@@ -236,7 +238,7 @@ static bool extend_print(gait_job *job, footprint *print, const gt_trail_foot *f
         gt_chart_point tip = between(ankle, &joints->now[foot->joints[i]]);
         if (length_of(tip) <= print->reach) continue;
         print->reach = length_of(tip);
-        print->yaw = atan2(tip.x, tip.y);
+        print->yaw = gt_atan2(tip.x, tip.y);
         print->shift =
             (gt_chart_point){ankle->m[12] + tip.x / 2 - at.x, ankle->m[14] + tip.y / 2 - at.y};
     }

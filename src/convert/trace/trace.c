@@ -2,6 +2,8 @@
 #include "convert/trace/playback.h"
 #include "io/files.h"
 
+#include "core/scalar.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -35,7 +37,7 @@ static const char SHAPES[] =
 static double pixels_between(const gt_chart *map, gt_chart_point a, gt_chart_point b) {
     a = gt_chart_place(map, a);
     b = gt_chart_place(map, b);
-    return hypot(b.x - a.x, b.y - a.y);
+    return gt_hypot(b.x - a.x, b.y - a.y);
 }
 
 /* Seen from above, a positive yaw is anticlockwise. */
@@ -100,8 +102,8 @@ static const char *title_of(gait_job *job, const gt_playback *playback) {
 static const char *subtitle_of(gait_job *job, const gt_trail *trail, const gt_playback *playback) {
     double length = 0;
     for (int i = 1; i < trail->count; i++)
-        length +=
-            hypot(trail->path[i].x - trail->path[i - 1].x, trail->path[i].y - trail->path[i - 1].y);
+        length += gt_hypot(trail->path[i].x - trail->path[i - 1].x,
+                           trail->path[i].y - trail->path[i - 1].y);
     return gt_job_format(
         job, "A path of %s in %s s, turning %s\xC2\xB0. Arrows show the actor's +Z.%s",
         gt_rounded(job, length, gt_decimals_for(gait_skeleton_height(trail->skeleton))),

@@ -90,7 +90,9 @@ char *gt_path_folder(gt_arena *arena, const char *path) {
 
 bool gt_path_is_inside(const char *path, const char *folder) {
     if (!folder) return false;
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    if (strcmp(folder, "/") == 0) return true;
+    size_t length = strlen(folder);
+    if (length > 0 && folder[length - 1] == '/') length--; /* The root of a drive, such as "C:/". */
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
@@ -100,7 +102,10 @@ char *gt_path_between(gt_arena *arena, const char *from, const char *to) {
     char *relative = gt_arena_alloc(arena, size, 1);
     if (!ancestor || !relative) return NULL;
     while (!gt_path_is_inside(to, ancestor)) {
-        *strrchr(ancestor, '/') = '\0';
+        char *slash = strrchr(ancestor, '/');
+        /* No relative path leads from one drive to another. */
+        if (!slash) return gt_format(arena, "%s/", to);
+        *slash = '\0';
         gt_append(relative, size, "../");
     }
     const char *rest = to + strlen(ancestor);

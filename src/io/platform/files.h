@@ -1,5 +1,6 @@
-/* The file system, through POSIX. The formats never call these functions, so a port replaces only
- * this folder. Returned strings and bytes are allocated in the arena that is passed. */
+/* The file system, through POSIX. The formats never call these functions, and windows/ stands in
+ * for what that system lacks. Returned strings and bytes are allocated in the arena that is passed.
+ */
 #ifndef GT_IO_PLATFORM_FILES_H
 #define GT_IO_PLATFORM_FILES_H
 
@@ -34,8 +35,8 @@ char *gt_path_folder(gt_arena *arena, const char *path);
 /* Whether a resolved path is in or below a resolved folder. Nothing is inside a NULL folder. */
 bool gt_path_is_inside(const char *path, const char *folder);
 
-/* The relative path from one resolved folder to another: "", or ending in a slash. Returns NULL if
- * memory runs out. */
+/* The relative path from one resolved folder to another: "", or ending in a slash. Between two
+ * drives it is absolute. Returns NULL if memory runs out. */
 char *gt_path_between(gt_arena *arena, const char *from, const char *to);
 
 #endif

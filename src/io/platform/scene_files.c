@@ -22,7 +22,8 @@ static gait_status resolve_folders(gt_side_files *files, gt_arena *arena, gait_e
 
 static gait_status fetch_from_disk(const gt_side_files *files, gt_arena *arena, const char *path,
                                    gt_fetch_mode mode, gt_file *file, gait_error *error) {
-    if (*path != '/') path = gt_format(arena, "%s/%s", files->folder, path);
+    bool has_drive = *path && strncmp(path + 1, ":/", 2) == 0;
+    if (*path != '/' && !has_drive) path = gt_format(arena, "%s/%s", files->folder, path);
     if (!path) return GT_NO_MEMORY(error);
     file->path = gt_path_resolve(arena, path);
     if (!file->path) {

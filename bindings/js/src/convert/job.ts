@@ -134,7 +134,9 @@ export async function convert(job: Job, { onProgress, signal }: Monitor = {}): P
     signal?.throwIfAborted();
     return true;
   }
-  const instance = await instantiate(memoryFiles([...job.inputs, ...(job.assets ?? [])]), progress);
+  const instance = await instantiate(memoryFiles([...job.inputs, ...(job.assets ?? [])]), {
+    progress,
+  });
   signal?.throwIfAborted();
   return within(instance, () => run(job));
 }

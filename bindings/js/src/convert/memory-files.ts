@@ -59,7 +59,7 @@ export function memoryFiles(files: readonly NamedBytes[]): FileSystem {
 
   return {
     open(path, flags) {
-      if (flags !== 'r') throw systemError('EROFS');
+      if (flags !== 'r' && flags !== 'peek') throw systemError('EROFS');
       return FIRST_DESCRIPTOR + opened.push({ ...entryAt(path) }) - 1;
     },
     read(descriptor, into) {

@@ -6,13 +6,25 @@ import { systemImports, type FileSystem } from './system.ts';
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
-/** `progress` is what wasm/convert/job_glue.c imports. */
-export async function instantiate(
-  files: FileSystem,
-  progress: (context: number, stage: number, done: number, total: number) => boolean = () => true,
-): Promise<Instance> {
+/** What wasm/convert/job_glue.c and cli/platform/wasm/process.c import. */
+interface Callbacks {
+  progress?: (context: number, stage: number, done: number, total: number) => boolean;
+  setHolding?: (holds: number) => void;
+  isInterrupted?: () => boolean;
+  isWindows?: () => boolean;
+}
+
+const never = () => false;
+const DEFAULTS = {
+  progress: () => true,
+  setHolding: never,
+  isInterrupted: never,
+  isWindows: never,
+};
+
+export async function instantiate(files: FileSystem, callbacks?: Callbacks): Promise<Instance> {
   compiled ??= WebAssembly.compile(binary());
   const [module] = await Promise.all([compiled, codecsReady()]);
-  const imports = { ...systemImports(files), codecs, job: { progress } };
+  const imports = { ...systemImports(files), codecs, process: { ...DEFAULTS, ...callbacks } };
   return prepare(await WebAssembly.instantiate(module, imports));
 }

@@ -12,8 +12,8 @@ export interface FileStatus {
   mode: bigint;
 }
 
-/** As Node.js's `fs.open` spells them. */
-export type OpenFlags = 'r' | 'w' | 'wx' | 'a';
+/** As Node.js's `fs.open` spells them. `peek` reads, but does not wait for a pipe's writer. */
+export type OpenFlags = 'r' | 'peek' | 'w' | 'wx' | 'a';
 
 /** Each function may throw an error that has a `code` such as "ENOENT", as Node.js's do. */
 export interface FileSystem {
@@ -112,13 +112,11 @@ export function systemImports(files: FileSystem): WebAssembly.Imports {
     if (!files.writing) throw systemError('EROFS');
     return files.writing;
   }
-  function open(path: number, writes: number, appends: number, exclusive: number): number {
-    const flags = !writes ? 'r' : appends ? 'a' : exclusive ? 'wx' : 'w';
-    return files.open(textAt(path), flags);
-  }
   const listings: Iterator<string, undefined>[] = [];
   const system = {
-    open: catching(open),
+    open: catching((path: number, flags: number) =>
+      files.open(textAt(path), textAt(flags) as OpenFlags),
+    ),
     status: catching((path: number, followsLinks: number, at: number) => {
       putStatus(at, files.status(textAt(path), followsLinks !== 0));
     }),

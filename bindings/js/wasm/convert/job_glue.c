@@ -3,7 +3,8 @@
 
 #define IMPORTED(module, name) __attribute__((import_module(#module), import_name(#name)))
 
-IMPORTED(job, progress) bool host_progress(void *context, const char *stage, int done, int total);
+IMPORTED(process, progress)
+bool host_progress(void *context, const char *stage, int done, int total);
 
 gait_status gait_js_job_create(gait_job_kind kind, gait_job **job, gait_error *error) {
     gait_job_host host;

@@ -23,7 +23,7 @@ typedef struct host_status {
 } host_status;
 
 /* Each returns a number that is not negative, or else an errno value negated. */
-IMPORTED(open) int host_open(const char *path, int writes, int appends, int exclusive);
+IMPORTED(open) int host_open(const char *path, const char *flags);
 IMPORTED(status) int host_status_at(const char *path, int follows_links, host_status *status);
 IMPORTED(descriptorStatus) int host_descriptor_status(int descriptor, host_status *status);
 IMPORTED(resolve) int host_resolve(const char *path, char *resolved, size_t room);
@@ -43,8 +43,16 @@ static int with_errno(int result) {
     return -1;
 }
 
+/* See OpenFlags in system.ts. */
+static const char *spell_flags(int flags) {
+    if (!(flags & O_WRONLY)) return flags & O_NONBLOCK ? "peek" : "r";
+    if (flags & O_APPEND) return "a";
+    return flags & O_EXCL ? "wx" : "w";
+}
+
+/* fopen calls this. */
 int __wasilibc_open_nomode(const char *path, int flags) {
-    return with_errno(host_open(path, flags & O_WRONLY, flags & O_APPEND, flags & O_EXCL));
+    return with_errno(host_open(path, spell_flags(flags)));
 }
 
 int open(const char *path, int flags, ...) {

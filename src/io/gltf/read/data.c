@@ -159,6 +159,10 @@ gait_status gt_meshopt_decode(gt_arena *arena, const gt_meshopt *meshopt, unsign
                               gait_error *error) {
     enum { ATTRIBUTES_VERSION_1 = 0xA1 };
     gt_bytes packed = meshopt->packed;
+    if (MESHOPTIMIZER_VERSION == 0)
+        return GT_JSON_FAIL(error, GAIT_ERROR_UNSUPPORTED, meshopt->json,
+                            "this gait was built without meshoptimizer, so it cannot decode this; "
+                            "the command npx gait-motion can");
     if ((uint64_t)meshopt->count * meshopt->stride > (uint64_t)MAX_COMPRESSION_RATIO * packed.size)
         return GT_JSON_BAD(error, meshopt->json, "its count is more than its data can hold");
     *bytes = gt_arena_alloc(arena, meshopt->count, meshopt->stride);
@@ -173,8 +177,8 @@ gait_status gt_meshopt_decode(gt_arena *arena, const gt_meshopt *meshopt, unsign
         return GT_JSON_BAD(error, meshopt->json, "its compressed data is damaged");
     return GT_JSON_FAIL(error, GAIT_ERROR_UNSUPPORTED, meshopt->json,
                         "it uses version 1 of meshopt's codec, which this build's meshoptimizer "
-                        "cannot decode; compress it with version 0 (EXT_meshopt_compression), or "
-                        "build gait with meshoptimizer 0.23 or later");
+                        "cannot decode; compress it with version 0 (EXT_meshopt_compression), "
+                        "build gait with meshoptimizer 0.23 or later, or run npx gait-motion");
 }
 
 /* Gives a buffer view's bytes, decoding them on first use if they are compressed. */

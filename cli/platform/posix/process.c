@@ -1,12 +1,10 @@
-/* Processes, threads and signals, through POSIX. */
+/* Processes and signals, through POSIX. */
 #include "platform/platform.h"
 #include "text.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +41,10 @@ void prepare_process(void) {
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* A caller that ignores it would hide the workers' exit codes. */
     prepare_heap();
+}
+
+bool separates_folders(char letter) {
+    return letter == '/';
 }
 
 bool errors_go_to_terminal(void) {
@@ -88,34 +90,6 @@ void interrupts_release(void) {
     if (noted) raise(noted);
 }
 
-/* This is not OpenMP, whose threads spin while they wait. That took a sixth of a short run. */
-typedef struct work {
-    void (*job)(int index, void *context);
-    void *context;
-    int count;
-    atomic_int next;
-} work;
-
-static void *take_jobs(void *shared) {
-    work *all = shared;
-    for (int index = all->next++; index < all->count; index = all->next++)
-        all->job(index, all->context);
-    return NULL;
-}
-
-void parallel_for(int count, int threads, void (*job)(int index, void *context), void *context) {
-    work all = {job, context, count, 0};
-    int wanted = (threads < count ? threads : count) - 1;
-    int started = 0;
-    pthread_t *others = wanted > 0 ? allocate((size_t)wanted, sizeof *others) : NULL;
-    /* If a thread cannot be started, the others do its work. */
-    while (started < wanted && pthread_create(&others[started], NULL, take_jobs, &all) == 0)
-        started++;
-    take_jobs(&all);
-    while (started > 0)
-        pthread_join(others[--started], NULL);
-}
-
 enum {
     CHUNK = 1 << 16,   /* Bytes: the capacity of a pipe. */
     MOST_PIPES = 2048, /* Two for each worker, at the highest -j. */
@@ -127,7 +101,12 @@ static void close_both(const int ends[2]) {
     close(ends[1]);
 }
 
-long worker_start(worker *child) {
+int most_workers(void) {
+    return MOST_PIPES / WORKER_STREAMS;
+}
+
+/* Returns 0 in the child, its process in the parent, or -1 with errno set. */
+static long fork_worker(worker *child) {
     int results[2], messages[2] = {-1, -1};
     fflush(NULL); /* Otherwise the child would print buffered text again. */
     if (pipe(results) != 0) return -1;
@@ -145,6 +124,13 @@ long worker_start(worker *child) {
     if (messages[0] >= 0) close_both(messages);
     errno = fault;
     return process;
+}
+
+bool worker_start(worker *child, bool (*task)(void *context), void *context) {
+    long process = fork_worker(child);
+    if (process != 0) return process > 0;
+    interrupts_release();
+    exit(exit_code(task(context)));
 }
 
 void worker_stop(const worker *child) {
