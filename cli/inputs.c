@@ -68,7 +68,7 @@ bool ledger_add(const ledger *outputs, const char *path) {
     const char *line = checksum(outputs, path);
     if (!line || (outputs->checksums && lookup_get(outputs->checksums, line))) return true;
     /* One short write in append mode, which the system does not interleave with others. */
-    FILE *stream = fopen(outputs->path, "a");
+    FILE *stream = fopen(outputs->path, "ab");
     if (stream) fprintf(stream, "%s\n", line);
     if (stream && fclose(stream) == 0) return true;
     return FAIL("%s: cannot write: %s", outputs->path, strerror(errno));

@@ -21,6 +21,10 @@ function(gait_target name)
   if(gait_for_wasm)
     target_compile_options(${name} PRIVATE -fno-vectorize -fno-slp-vectorize)
   endif()
+  # MinGW's sqrt rounds twice, through the x87 unit. An unoptimised build would call it.
+  if(MINGW)
+    target_compile_definitions(${name} PRIVATE sqrt=__builtin_sqrt)
+  endif()
   if(GAIT_SANITIZE)
     target_compile_options(${name} PRIVATE
       -fsanitize=${GAIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -1,6 +1,13 @@
 // A playable character in three.js. `make play` builds it into build/play/three.html.
 import { control } from 'gait-motion/three';
-import { Color, DirectionalLight, GridHelper, HemisphereLight } from 'three';
+import {
+  Color,
+  DirectionalLight,
+  HemisphereLight,
+  Mesh,
+  MeshBasicMaterial,
+  PlaneGeometry,
+} from 'three';
 import { PerspectiveCamera, Scene, Timer, WebGLRenderer } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { readKeys } from './keys.ts';
@@ -14,7 +21,8 @@ export async function play(canvas: HTMLCanvasElement, glb: Uint8Array<ArrayBuffe
   const camera = new PerspectiveCamera(45, innerWidth / innerHeight);
   const scene = new Scene();
   scene.background = new Color('#dde3ea');
-  scene.add(model, new GridHelper(200, 200, 'gray', 'gray'));
+  const floor = new PlaneGeometry(200, 200, 200, 200).rotateX(-Math.PI / 2);
+  scene.add(model, new Mesh(floor, new MeshBasicMaterial({ wireframe: true })));
   scene.add(new HemisphereLight('white', 'gray', 2), new DirectionalLight());
 
   const timer = new Timer();

@@ -3,6 +3,7 @@
 
 #include "convert/drive/polish.h"
 #include "convert/graph_file.h"
+#include "core/scalar.h"
 #include "io/files.h"
 
 #include <gait/database.h>
@@ -95,7 +96,7 @@ static gait_status tick_graph(gt_graph_play *play, double dt, gait_error *error)
     GT_TRY(gait_character_tick(play->character, dt, NULL, error));
     gait_place at = gait_mover_place(gait_character_mover(play->character));
     double near = play->actor.yaw + gait_character_delta(play->character).yaw;
-    double yaw = 2 * atan2(at.rotation.y, at.rotation.w);
+    double yaw = 2 * gt_atan2(at.rotation.y, at.rotation.w);
     play->actor = (gait_delta){at.position.x, at.position.y, at.position.z,
                                near + remainder(yaw - near, 360 * GT_RADIANS_PER_DEGREE)};
     gait_event event;

@@ -60,7 +60,8 @@ export function runPort({ command, env, isWindows }: Port, cwd: string, words: s
   const [program = '', ...first] = command;
   const options = { cwd, env: { ...process.env, ...env }, encoding: 'utf8' } as const;
   const { status, stdout, stderr } = spawnSync(program, [...first, ...typed], options);
-  return { status, stdout, stderr };
+  // The memory that a database takes depends on the size of a pointer.
+  return { status, stdout: stdout.replace(/values in [\d.]+ KiB/, 'values'), stderr };
 }
 
 /** A command line, after the exit code that it should have. */

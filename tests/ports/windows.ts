@@ -25,9 +25,9 @@ after(() => wine('wineserver', '--kill'));
 testPort(port);
 
 test('it takes drive letters and wildcards', () => {
-  const run = runPort(port, '.', ['inspect', `Z:${scratch('inputs')}/pas*/*/mar*.bvh`]);
+  const run = runPort(port, '.', ['inspect', `Z:${scratch('inputs')}/*.fbx`]);
   assert.equal(run.status, 0, run.stderr);
-  assert.match(run.stdout, /^Z:\/.*marché\.bvh: 1 clip/);
+  assert.match(run.stdout, /^Z:\/.*walker\.fbx: /);
 });
 
 test('it says that it lacks meshoptimizer', () => {

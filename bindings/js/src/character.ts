@@ -5,7 +5,17 @@ import { withCallbacks, type Ground, type Physics } from './host.ts';
 import { MATRIX_FLOATS, refuseOthers, type Delta, type Place, type Vector } from './math.ts';
 import { call, callFor } from './native/call.ts';
 import { GAIT_AUTO, GAIT_NONE, type Enums, type Inputs, type Outputs } from './native/generated.ts';
-import { allocate, bytesAt, copyIn, floatsAt, GaitError, heap, scoped } from './native/memory.ts';
+import {
+  allocate,
+  bytesAt,
+  copyIn,
+  floatsAt,
+  GaitError,
+  heap,
+  scoped,
+  scratch,
+  textAt,
+} from './native/memory.ts';
 import { Owned } from './native/owned.ts';
 import type { Memory, Pointer } from './native/types.ts';
 import { intVariable, pointerField, structVariable } from './native/values.ts';
@@ -35,6 +45,8 @@ export interface MoverOptions extends Pick<Inputs['gait_mover_options'], 'mode' 
   /** The space of all places, velocities and rays. Default: glTF's. */
   space?: Space;
 }
+
+const EXPLANATION_BYTES = 1 << 14;
 
 function spaceStruct({ up, forward, leftHanded = false, unit = 1, ...others }: Space) {
   refuseOthers(others);
@@ -190,6 +202,40 @@ export class Character extends Owned<'gait_character'> {
   /** Goes back to a snapshot of a character of the same graph. Other bytes are refused. */
   restore(snapshot: Uint8Array, block: Block = 'state'): void {
     call('gait_character_restore', this, block, snapshot, snapshot.length);
+  }
+
+  /** Sets one of the graph's parameters. `true` also fires a trigger. */
+  set(parameter: string, value: number | boolean = true): void {
+    call('gait_character_set', this, parameter, Number(value));
+  }
+
+  /** A parameter's value, or 0 if there is none of that name. */
+  get(parameter: string): number {
+    return call('gait_character_get', this, parameter);
+  }
+
+  /** The node of the state that a machine is in, or is fading to. */
+  state(machine: number): number {
+    return call('gait_character_state', this, machine);
+  }
+
+  /** What it is doing and why, for a person to read. */
+  explain(): string {
+    return scoped(() => {
+      const text = scratch(EXPLANATION_BYTES);
+      call('gait_character_explain', this, text, EXPLANATION_BYTES);
+      return textAt(text);
+    });
+  }
+
+  /** Carries on from a character of another graph or pack, as when a graph file is reloaded. */
+  takeOver(from: Character, seconds: number = GAIT_AUTO): void {
+    call('gait_character_take_over', this, from, seconds);
+  }
+
+  /** Sets the world target of a reach or look-at node, and eases its weight over `seconds`. */
+  aim(node: number, target: Vector, weight = 1, seconds = 0): void {
+    call('gait_character_aim', this, node, target, weight, seconds);
   }
 
   /** Fades the weight of a child of a blend node. */

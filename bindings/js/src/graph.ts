@@ -5,11 +5,12 @@ import type { Legs } from './legs.ts';
 import type { Mask } from './mask.ts';
 import { refuseOthers } from './math.ts';
 import type { Database, MatchingOptions } from './matching.ts';
-import { call, callFor } from './native/call.ts';
-import type { Enums } from './native/generated.ts';
+import { call, callFor, times } from './native/call.ts';
+import { GAIT_NONE, type Enums, type Outputs } from './native/generated.ts';
 import { Owned } from './native/owned.ts';
 import type { Options } from './native/values.ts';
-import type { Clip } from './pack.ts';
+import type { LookOptions, ReachOptions } from './pose.ts';
+import type { Clip, Pack, Skeleton } from './pack.ts';
 
 export type GraphOptions = Options<'gait_graph_options'>;
 export type PlayOptions = Omit<Options<'gait_play_options'>, 'markerCount'>;
@@ -17,6 +18,8 @@ export type AttachOptions = Options<'gait_attach_options'> & {
   /** Confines a layer or a shot to some joints. */
   mask?: Mask;
 };
+export type ParameterOptions = Omit<Options<'gait_parameter'>, 'name'>;
+export type TransitionOptions = Options<'gait_transition_options'>;
 export type MotionWarpOptions = Options<'gait_warp_options'>;
 export type LegWarpOptions = Options<'gait_leg_warp_options'>;
 
@@ -25,8 +28,56 @@ export type Child = number | ({ node: number } & AttachOptions);
 
 /** A tree of nodes, which are numbers. Build it from the leaves up, finish it, and then share it. */
 export class Graph extends Owned<'gait_graph'> {
-  constructor(options?: GraphOptions) {
-    super(callFor('gait_graph_create', options), 'gait_graph_destroy');
+  /** Makes an empty graph; or, of a pack, the finished one that `gait pack --graph` put in it. */
+  constructor(source?: GraphOptions | Pack) {
+    const isPack = source instanceof Owned;
+    const graph = isPack
+      ? callFor('gait_graph_of_pack', source)
+      : callFor('gait_graph_create', source);
+    super(graph, 'gait_graph_destroy');
+    if (isPack) this.retain(source);
+  }
+
+  /** Gives a node a name, and returns the node. */
+  name(node: number, name: string): number {
+    call('gait_graph_name_node', this, node, name);
+    return node;
+  }
+
+  /** Finds a node by its name. The error lists similar names. */
+  node(name: string): number {
+    return callFor('gait_graph_find_node', this, name);
+  }
+
+  /** A node's name, or "". */
+  nodeName(node: number): string {
+    return call('gait_graph_node_name', this, node);
+  }
+
+  /** Adds a parameter, which conditions and inputs can then name. See `Character.set`. */
+  parameter(name: string, options?: ParameterOptions): void {
+    call('gait_graph_add_parameter', this, { ...options, name });
+  }
+
+  parameters(): Outputs['gait_parameter'][] {
+    return times(call('gait_graph_parameter_count', this), (index) =>
+      callFor('gait_graph_parameter', this, index),
+    );
+  }
+
+  /** Drives an attached node's input from parameters or numbers: `bind(node, 'velocity', 'x, 0, z')`. */
+  bind(node: number, input: string, sources: string): void {
+    call('gait_graph_bind', this, node, input, sources);
+  }
+
+  /** Adds a state machine, which starts in the first of its states. */
+  machine(states: readonly Child[]): number {
+    return this.#attach(callFor('gait_graph_add_machine', this), states);
+  }
+
+  /** Adds a transition between two states of a machine. */
+  transition(from: number | 'any', to: number, options?: TransitionOptions): void {
+    call('gait_graph_add_transition', this, from === 'any' ? GAIT_NONE : from, to, options);
   }
 
   /** Adds a node that plays a clip. */
@@ -99,6 +150,18 @@ export class Graph extends Owned<'gait_graph'> {
   legWarp(legs: Legs, options?: LegWarpOptions): number {
     this.retain(legs);
     return callFor('gait_graph_add_leg_warp', this, legs, options);
+  }
+
+  /** Adds arm IK. It has no parent. See `Character.aim`. */
+  reach(skeleton: Skeleton, options: ReachOptions): number {
+    this.retain(skeleton);
+    return callFor('gait_graph_add_reach', this, skeleton, options);
+  }
+
+  /** Adds a node that turns the head. It has no parent. See `Character.aim`. */
+  lookAt(skeleton: Skeleton, options: LookOptions): number {
+    this.retain(skeleton);
+    return callFor('gait_graph_add_look_at', this, skeleton, options);
   }
 
   /** Adds foot locking. It applies to the final pose, so it is attached to no parent. */

@@ -14,7 +14,12 @@ export { Curve, stepBody, Tracker } from './distance.ts';
 export type { Body, DistanceOptions, Movement, Situation } from './distance.ts';
 export { Graph } from './graph.ts';
 export type { AttachOptions, Child, GraphOptions, PlayOptions } from './graph.ts';
-export type { LegWarpOptions, MotionWarpOptions } from './graph.ts';
+export type {
+  LegWarpOptions,
+  MotionWarpOptions,
+  ParameterOptions,
+  TransitionOptions,
+} from './graph.ts';
 export { init, version, type Ground, type MoveRequest, type Physics } from './host.ts';
 export { FootLocks, Legs, Rig, type Footing, type LegsOptions } from './legs.ts';
 export { Mask } from './mask.ts';
@@ -30,5 +35,6 @@ export { GaitError, memorySize, type ErrorCode } from './native/memory.ts';
 export { Clip, Pack, Skeleton, type BuildOptions, type Footfall, type Marker } from './pack.ts';
 export { Mix, Pose, type Axes, type AxisMode, type Step } from './pose.ts';
 export { Retargeter, type JointPair, type RetargetReport } from './retarget.ts';
+export type { LookOptions, ReachOptions } from './pose.ts';
 export { Scene } from './scene.ts';
 export type { ExtractOptions, Mesh, Property, SceneNode, Summary, Track } from './scene.ts';

@@ -18,6 +18,18 @@ export class Mask extends Owned<'gait_mask'> {
     return this;
   }
 
+  /** Sets the weight of a curve. Unlike joints, curves start at 1. */
+  setCurve(curve: number | string, weight: number): this {
+    call('gait_mask_set_curve', this, this.#skeleton.curve(curve), weight);
+    return this;
+  }
+
+  /** Makes a layer's joints point as they do in the layer, however the pose below turns. */
+  setModelSpace(modelSpace = true): this {
+    call('gait_mask_set_model_space', this, modelSpace);
+    return this;
+  }
+
   /** Sets the weight of a joint and of all its descendants. */
   setBranch(joint: number | string, weight = 1): this {
     call('gait_mask_set_branch', this, this.#skeleton.joint(joint), weight);

@@ -5,7 +5,7 @@ import { call, callFor, times } from './native/call.ts';
 import { allocate, bytesAt, copyIn, scoped, scratch } from './native/memory.ts';
 import { Owned, Part } from './native/owned.ts';
 import type { Pointer } from './native/types.ts';
-import { doubleVariable, type Options } from './native/values.ts';
+import { doubleVariable, intVariable, type Options } from './native/values.ts';
 import type { Scene } from './scene.ts';
 
 export type BuildOptions = Options<'gait_build_options'>;
@@ -22,6 +22,23 @@ export class Skeleton extends Part<'gait_skeleton'> {
   readonly parents: readonly number[] = times(this.jointCount, (joint) =>
     call('gait_skeleton_joint_parent', this, joint),
   );
+
+  /** The named numbers that clips animate. A morph weight has its mesh's joint and its target; else -1. */
+  curves(): { name: string; joint: number; target: number }[] {
+    return scoped(() => {
+      const target = intVariable();
+      return times(call('gait_skeleton_curve_count', this), (curve) => ({
+        name: call('gait_skeleton_curve_name', this, curve),
+        joint: call('gait_skeleton_curve_morph', this, curve, target),
+        target: target.read(),
+      }));
+    });
+  }
+
+  /** The index of the curve of a name, or an index itself. */
+  curve(which: string | number): number {
+    return typeof which === 'number' ? which : callFor('gait_skeleton_find_curve', this, which);
+  }
 
   /** The index of the first joint of a name, or an index itself. The error lists similar names. */
   joint(which: string | number): number {

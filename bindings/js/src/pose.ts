@@ -1,6 +1,6 @@
 /** Poses, and the mix that blends clips into one without a graph. See gait/pose.h and gait/mix.h. */
 import type { Mask } from './mask.ts';
-import { expectLength, MATRIX_FLOATS, TRANSFORM_FLOATS, type Delta } from './math.ts';
+import { expectLength, MATRIX_FLOATS, TRANSFORM_FLOATS, type Delta, type Vector } from './math.ts';
 import { call, callFor } from './native/call.ts';
 import type { Enums } from './native/generated.ts';
 import { floatsAt, scoped, scratch } from './native/memory.ts';
@@ -8,6 +8,9 @@ import { Owned } from './native/owned.ts';
 import type { Memory } from './native/types.ts';
 import type { Options } from './native/values.ts';
 import type { Clip, Skeleton } from './pack.ts';
+
+export type ReachOptions = Options<'gait_reach_options'> & { hand: number };
+export type LookOptions = Options<'gait_look_options'> & { head: number };
 
 const MATRIX_BYTES = MATRIX_FLOATS * Float32Array.BYTES_PER_ELEMENT;
 
@@ -24,6 +27,25 @@ export class Pose extends Owned<'gait_pose'> {
   /** Samples a clip's in-place pose. The time is clamped to the clip. */
   sample(clip: Clip, time: number): void {
     call('gait_pose_sample', this, clip, time);
+  }
+
+  /** The value of one of `Skeleton.curves`, such as a morph target's weight. */
+  curve(curve: number): number {
+    return call('gait_pose_curve', this, curve);
+  }
+
+  setCurve(curve: number, value: number): void {
+    call('gait_pose_set_curve', this, curve, value);
+  }
+
+  /** Two-bone IK: puts a hand at a point of the character's space, or as near as it gets. */
+  reach(options: ReachOptions, target: Vector, weight = 1): void {
+    call('gait_pose_reach', this, options, target, weight);
+  }
+
+  /** Turns the neck and the head to a point of the character's space, within their limits. */
+  lookAt(options: LookOptions, target: Vector, weight = 1): void {
+    call('gait_pose_look_at', this, options, target, weight);
   }
 
   /** Animates only the `count` joints that move the most of the body. The others stay at rest. */

@@ -91,9 +91,21 @@ export class Scene extends Owned<'gait_scene'> {
     return animation;
   }
 
-  /** Names a time in an animation. Compiled clips keep their markers. */
-  addMarker(animation: number, name: string, time: number): void {
-    call('gait_scene_add_marker', this, animation, name, time);
+  /** Names a time in an animation, or a span of `length` seconds. Compiled clips keep their markers. */
+  addMarker(animation: number, name: string, time: number, length = 0): void {
+    if (length === 0) call('gait_scene_add_marker', this, animation, name, time);
+    else call('gait_scene_add_marker_range', this, animation, name, time, length);
+  }
+
+  /** Adds a named curve to an animation, with a value for each time. See `Pose.curve`. */
+  setCurve(
+    animation: number,
+    name: string,
+    times: ArrayLike<number>,
+    values: ArrayLike<number>,
+  ): void {
+    expectLength(`the curve "${name}"`, values, times.length);
+    call('gait_scene_set_curve', this, animation, name, { times, values, count: times.length });
   }
 
   /** A copy of the keys of one property of a node, if it has any. */

@@ -8,6 +8,8 @@ export interface Annotation {
   flags?: string[];
   /** `int` fields that are booleans or GAIT_AUTO. */
   autoFlags?: string[];
+  /** `int` fields that hold a value of an enum, or GAIT_AUTO by default: the enum of each. */
+  enums?: Record<string, string>;
   /** For each field that is the length of an array, the field that points to that array. */
   lengths?: Record<string, string>;
   /** Arrays that are indexed by an enum: the enums of the index and of the elements. */
@@ -17,7 +19,7 @@ export interface Annotation {
 const axes = { axes: { index: 'gait_axis', element: 'gait_axis_mode' } };
 
 export const STRUCTS: Record<string, Annotation | undefined> = {
-  gait_attach_options: { flags: ['placed', 'restart'] },
+  gait_attach_options: { flags: ['placed', 'restart'], enums: { mode: 'gait_mode' } },
   gait_body: { flags: ['grounded'] },
   gait_build_options: { flags: ['center', 'additive'] },
   gait_controller_options: { flags: ['lock_feet'] },
@@ -37,11 +39,12 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   gait_mover_options: { flags: ['physics_first'] },
   gait_play_options: { flags: ['zero_root_rotation'], keyed: axes },
   gait_retarget_report: { flags: ['copied'] },
+  gait_reach_options: { flags: ['keep_rotation'] },
   gait_situation: { flags: ['began', 'arrived', 'cancelled'] },
   gait_step: { flags: ['zero_root_rotation'], keyed: axes },
   gait_summary: { flags: ['extracts_rotation', 'loops', 'stored'] },
   gait_trajectory_options: { flags: ['keep_facing'] },
-  gait_transition_options: { flags: ['at_end'] },
+  gait_transition_options: { flags: ['at_end'], enums: { transition: 'gait_transition' } },
   gait_warp_options: { flags: ['ground', 'height', 'facing'] },
 };
 

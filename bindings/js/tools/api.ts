@@ -102,6 +102,8 @@ export class Api {
     const declared = this.headers.structs.get(struct)?.fields.find(({ name }) => name === field);
     if (declared?.type === 'int' && [...flags, ...autoFlags].includes(field))
       return { kind: 'flag', orAuto: autoFlags.includes(field) };
+    const named = STRUCTS[struct]?.enums?.[field];
+    if (named) return { kind: 'enum', name: named };
     const enums = keyed[field];
     if (!enums) return undefined;
     const keys = Object.keys(this.enums.get(enums.index) ?? {});

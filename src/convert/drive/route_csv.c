@@ -154,7 +154,7 @@ static bool add_point(gait_job *job, const char *path, int line, const double *v
                       gt_timed_route *read) {
     if (read->count == 0) read->has_yaw = !isnan(values[FIELD_YAW]);
     for (int field = FIELD_TIME; field <= FIELD_YAW; field++)
-        if (isnan(values[field]) != (field == FIELD_YAW && !read->has_yaw))
+        if ((bool)isnan(values[field]) != (field == FIELD_YAW && !read->has_yaw))
             return GT_JOB_FAIL(job, "%s: line %d: %s is %s", path, line, NAMES[field],
                                isnan(values[field]) ? "missing"
                                                     : "given, but not in the first row");

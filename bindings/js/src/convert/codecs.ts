@@ -1,8 +1,8 @@
-/** The compression that libgait-io takes from its host: zlib's inflate, and meshopt. */
+/** The codecs that libgait-io takes from its host: zlib's inflate, meshopt, and text. */
 import { unzlibSync } from 'fflate';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
-import { bytesAt } from '../native/memory.ts';
+import { bytesAt, textAt } from '../native/memory.ts';
 
 export const codecsReady = () => Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready]);
 
@@ -40,9 +40,24 @@ const inflate = (from: number, size: number, to: number, length: number) =>
     bytesAt(to, length).set(inflated);
   });
 
+/** TextDecoder's "latin1" is Windows-1252, so Latin-1 is widened to UTF-16, which begins with it. */
+function toUtf8(encoding: number, from: number, size: number, to: number, room: number): number {
+  const bytes = bytesAt(from, size);
+  const isUtf16 = textAt(encoding) === 'UTF-16';
+  const label = isUtf16 && bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le';
+  const units = isUtf16 ? bytes : Uint16Array.from(bytes);
+  try {
+    const text = new TextDecoder(label, { fatal: true }).decode(units);
+    return new TextEncoder().encodeInto(text, bytesAt(to, room)).written;
+  } catch {
+    return -1;
+  }
+}
+
 /** What the C files in wasm/convert import from "codecs". */
 export const codecs = {
   inflate,
+  toUtf8,
   meshopt_decodeVertexBuffer: meshoptDecoder('ATTRIBUTES'),
   meshopt_decodeIndexBuffer: meshoptDecoder('TRIANGLES'),
   meshopt_decodeIndexSequence: meshoptDecoder('INDICES'),

@@ -27,8 +27,13 @@ export interface Job {
   options?: Record<string, OptionValue> | readonly (readonly [string, OptionValue])[];
   /** Options for each clip: a config file, or its JSON as an object. */
   config?: NamedBytes | object;
-  /** For `drive`: the route, as CSV. */
+  /** For `pack`, `view`, `trace` and `drive`: a graph file, or its JSON as an object. */
+  graph?: NamedBytes | object;
+  /** For `drive`, as CSV: a route, or else the stick's velocities. */
   route?: NamedBytes;
+  stick?: NamedBytes;
+  /** For `trace` and `drive`: a graph's parameters over time, as CSV. */
+  parameters?: NamedBytes;
 }
 
 export interface Progress {
@@ -90,15 +95,20 @@ function setOptions(job: Pointer<'gait_job'>, { kind, options = {} }: Job): void
     }
 }
 
-function addFiles(job: Pointer<'gait_job'>, { inputs, config, route }: Job): void {
-  function addText(role: 'config' | 'route', { name, bytes }: NamedBytes): void {
+const TEXT_FILES = ['config', 'graph', 'route', 'stick', 'parameters'] as const;
+
+function addFiles(job: Pointer<'gait_job'>, request: Job): void {
+  for (const role of TEXT_FILES) {
+    const given = request[role];
+    if (!given) continue;
+    const { name, bytes } =
+      'bytes' in given
+        ? given
+        : { name: role, bytes: new TextEncoder().encode(JSON.stringify(given)) };
     call('gait_job_add_file', job, role, name, bytes, bytes.length);
   }
-  if (config && 'bytes' in config) addText('config', config);
-  else if (config)
-    addText('config', { name: 'config', bytes: new TextEncoder().encode(JSON.stringify(config)) });
-  if (route) addText('route', route);
-  for (const { name } of inputs) call('gait_job_add_file', job, 'input', name, undefined, 0);
+  for (const { name } of request.inputs)
+    call('gait_job_add_file', job, 'input', name, undefined, 0);
 }
 
 function run(request: Job): Conversion {
@@ -118,7 +128,7 @@ function run(request: Job): Conversion {
   }
 }
 
-const JOB_KEYS = ['kind', 'inputs', 'assets', 'options', 'config', 'route'];
+const JOB_KEYS = ['kind', 'inputs', 'assets', 'options', ...TEXT_FILES];
 
 /**
  * Does a job on this thread, which is busy until it ends. To keep a page responsive, use a
