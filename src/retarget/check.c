@@ -36,7 +36,7 @@ void gt_self_check_add(gt_self_check *check, const gt_footing *footing,
         const gt_foot_sample *foot = &gt_footing_leg(footing, i)[index];
         if (!frame->pairing->is_paired[i]) continue;
         gt_vec ankle = gt_rig_limb_point(rig, frame->worlds, leg, leg->bone_count);
-        check->sole_error += foot->planted * fabs(ankle.y - foot->goal.y);
+        check->sole_error += foot->planted * fabs(ankle.y - foot->rise - foot->goal.y);
         check->sole_weight += foot->planted;
         if (index > 0) {
             gt_vec slip = gt_footing_slip(frame, i, foot, gt_vec_sub(ankle, check->ankles[i]));

@@ -1,6 +1,7 @@
 /* Plans and applies the corrections that keep feet planted. See footing.h. */
 #include "retarget/footing.h"
 
+#include "retarget/clearance.h"
 #include "retarget/smooth.h"
 
 /* These are time constants in seconds: how long a correction takes to fade. */
@@ -322,6 +323,17 @@ static void lift_toes(gt_retarget_frame *frame, int index, const gt_foot_sample 
             gt_quat_mul(gt_swing(posed, raised), frame->rotations[leg->toe]);
 }
 
+/* A clip that descends or hangs has its floor no higher than its feet. */
+static void keep_above_floor(const gt_footing *footing, gt_retarget_frame *frame, int index) {
+    double floor = 0;
+    for (int leg = 0; leg < footing->leg_count; leg++)
+        floor = gt_min(floor, gt_footing_leg(footing, leg)[index].sole);
+    double rise = gt_clear_footless_legs(frame, floor);
+    for (int leg = 0; leg < footing->leg_count; leg++)
+        gt_footing_leg(footing, leg)[index].rise = rise;
+    gt_clear_hands(frame, floor);
+}
+
 void gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index) {
     double lifts[2] = {0, 0};
     for (int i = 0; footing->leg_count > 0 && i < 2; i++)
@@ -335,4 +347,5 @@ void gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int in
         lift_toes(frame, leg, foot);
     }
     gt_frame_finish(frame);
+    if (footing->leg_count > 0) keep_above_floor(footing, frame, index);
 }

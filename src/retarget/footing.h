@@ -17,6 +17,7 @@ typedef struct gt_foot_sample {
     double heel;       /* From 0 to 1: how much the foot stands on its heel, and not its ball. */
     double planted;    /* From 0 to 1: how firmly the performer's foot is planted. */
     gt_vec goal;       /* Where the character's ankle should be. */
+    double rise;       /* Once posed: how far above that the edge of a sole holds it. */
 } gt_foot_sample;
 
 typedef struct gt_footing {

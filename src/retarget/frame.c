@@ -9,6 +9,9 @@ static const double USUAL_FOOT_LENGTH = 0.18;
 /* A joint within this many radians of its rest needs no keys to stand. */
 static const double RESTING_JOINT_ANGLE = 1e-4;
 
+/* Beyond this fraction of a forearm, a joint is too near the hand to show a direction to it. */
+static const double NEAR_WRIST = 0.95;
+
 static bool has_source(const gt_retarget_frame *frame, int joint) {
     return frame->pairing->bindings[joint].sources[0] != GAIT_NONE;
 }
@@ -17,6 +20,7 @@ static bool is_driven(const gt_retarget_frame *frame, int node) {
     const gt_rig *rig = &frame->pairing->character;
     gt_trs rest = gt_trs_from(&rig->scene->nodes[node].rest);
     return has_source(frame, node) || frame->is_pinned[node] ||
+           frame->pairing->bindings[node].placing == GT_PLACED_TWISTING ||
            gt_quat_angle(rest.rotation, rig->locals[node].rotation) > RESTING_JOINT_ANGLE ||
            gt_vec_distance(rest.translation, rig->locals[node].translation) > 0;
 }
@@ -103,6 +107,33 @@ static gt_vec source_slide(const gt_retarget_frame *frame, int source) {
                         frame->pairing->scale);
 }
 
+/* How far a joint has turned in the world from its stance. */
+static gt_quat turn_from_stance(const gt_retarget_frame *frame, int joint) {
+    return gt_quat_mul(gt_frame_rotation(frame, joint),
+                       gt_quat_inverse(frame->pairing->character.worlds[joint].rotation));
+}
+
+/* Turns a twist joint about the line to its hand, so the hand stays where it is. */
+static void twist_joint(gt_retarget_frame *frame, int joint) {
+    const gt_rig *rig = &frame->pairing->character;
+    const gt_joint_binding *binding = &frame->pairing->bindings[joint];
+    const gt_body_limb *arm = &rig->anatomy.arms[rig->anatomy.arms[0].end != binding->mount];
+    int forearm = arm->joints[arm->bone_count - 1];
+    int base = gt_scene_is_in_subtree(rig->scene, arm->end, joint) && binding->twist < NEAR_WRIST
+                   ? joint
+                   : forearm;
+    gt_vec axis =
+        gt_vec_unit(gt_vec_sub(gt_rig_position(rig, arm->end), gt_rig_position(rig, base)));
+    gt_quat carried = turn_from_stance(frame, forearm);
+    gt_quat wrist = gt_quat_mul(gt_quat_inverse(carried), turn_from_stance(frame, arm->end));
+    double sine = gt_vec_dot((gt_vec){wrist.x, wrist.y, wrist.z}, axis);
+    double angle = 2 * gt_atan2(wrist.w < 0 ? -sine : sine, fabs(wrist.w));
+    /* Half a turn could be either way round, so the twist fades there and does not flip. */
+    angle *= binding->twist * (1 - gt_ramp(fabs(angle), 140 * GT_DEGREE, 180 * GT_DEGREE));
+    frame->rotations[joint] =
+        gt_quat_mul(gt_quat_mul(carried, gt_quat_about(axis, angle)), rig->worlds[joint].rotation);
+}
+
 static void solve_frame_nodes(gt_retarget_frame *frame, const gt_node_list *list) {
     const gt_rig *rig = &frame->pairing->character;
     for (int i = 0; i < list->count; i++) {
@@ -110,7 +141,9 @@ static void solve_frame_nodes(gt_retarget_frame *frame, const gt_node_list *list
         const gt_joint_binding *binding = &frame->pairing->bindings[node];
         const gt_trs *parent = gt_parent_world(rig->scene, frame->worlds, &rig->base, node);
         gt_trs *local = &frame->locals[node];
-        if (has_source(frame, node) || binding->placing == GT_PLACED_RIDING)
+        if (binding->placing == GT_PLACED_TWISTING) twist_joint(frame, node);
+        if (has_source(frame, node) || binding->placing == GT_PLACED_RIDING ||
+            binding->placing == GT_PLACED_TWISTING)
             local->rotation = gt_local_rotation(parent, frame->rotations[node]);
         if (frame->is_pinned[node])
             local->translation = gt_local_point(parent, frame->positions[node]);
@@ -239,13 +272,19 @@ static void limit_hip_sway(gt_retarget_frame *frame) {
     gt_vec across = gt_vec_sub(frame->sources[legs[0].joints[0]].translation,
                                frame->sources[legs[1].joints[0]].translation);
     double theirs = pairing->scale * gt_vec_length(across);
-    double ours = gt_vec_distance(gt_rig_position(rig, rig->anatomy.legs[0].joints[0]),
-                                  gt_rig_position(rig, rig->anatomy.legs[1].joints[0]));
+    gt_vec standing = gt_vec_sub(gt_rig_position(rig, rig->anatomy.legs[0].joints[0]),
+                                 gt_rig_position(rig, rig->anatomy.legs[1].joints[0]));
+    double ours = gt_vec_length(standing);
     if (ours <= theirs) return;
     /* A body that lies on its side is not swaying. */
     double fraction = (1 - theirs / ours) * (1 - gt_ramp(fabs(gt_vec_unit(across).y), 0.25, 0.8));
     gt_quat turn =
         gt_quat_slerp(GT_QUAT_IDENTITY, gt_swing(across, gt_vec_horizontal(across)), fraction);
+    /* It is the line between the hip joints that is matched. A performer's pelvis may stand askew
+     * to it, which wide hips would show as a limp. */
+    gt_vec posed = gt_quat_apply(turn_from_stance(frame, rig->anatomy.pelvis), standing);
+    if (pairing->bindings[rig->anatomy.pelvis].sources[0] == pairing->performer.anatomy.pelvis)
+        turn = gt_quat_mul(turn, gt_swing(posed, across));
     for (int joint = rig->anatomy.pelvis; joint != rig->scene->nodes[rig->hips].parent;
          joint = rig->scene->nodes[joint].parent)
         turn_joint(frame, joint, turn);
@@ -334,8 +373,7 @@ void gt_frame_reach(gt_retarget_frame *frame, const gt_body_limb *leg, gt_vec hi
 /* Keeps a joint where it rests relative to another. */
 static void carry_joint(gt_retarget_frame *frame, int joint, int mount) {
     const gt_rig *rig = &frame->pairing->character;
-    gt_quat turn =
-        gt_quat_mul(frame->worlds[mount].rotation, gt_quat_inverse(rig->worlds[mount].rotation));
+    gt_quat turn = turn_from_stance(frame, mount);
     gt_vec offset = gt_vec_sub(gt_rig_position(rig, joint), gt_rig_position(rig, mount));
     frame->rotations[joint] = gt_quat_mul(turn, rig->worlds[joint].rotation);
     frame->positions[joint] =

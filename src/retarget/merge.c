@@ -114,18 +114,29 @@ int gait_retargeter_source(const gait_retargeter *retargeter, int joint) {
     return retargeter->pairing.bindings[joint].sources[0];
 }
 
-/* Says what a clip loses on its way to the character. */
-static gait_status tell_losses(const gait_retargeter *retargeter, const gt_animation *source,
-                               const char *name, gait_error *error) {
-    if (gt_animation_track(source, GAIT_NONE, GT_OTHER_PROPERTY))
-        return gt_scene_notify(retargeter->character, error,
-                               "morph and material channels of \"%.100s\" belong to its own file, "
-                               "and are left out",
-                               name);
+static bool moves_a_joint(const gt_rig *rig, const gt_animation *source) {
     for (int i = 0; i < source->track_count; i++)
-        if (gt_rig_has(&retargeter->pairing.performer, source->tracks[i].node)) return GAIT_OK;
-    return gt_scene_notify(retargeter->character, error,
-                           "\"%.100s\" moves none of the character's joints", name);
+        if (source->tracks[i].node != GAIT_NONE && gt_rig_has(rig, source->tracks[i].node))
+            return true;
+    return false;
+}
+
+static gait_status transfer_joints(const gt_pairing *pairing, const gt_animation *source,
+                                   gt_arena *arena, gt_animation *made,
+                                   gait_retarget_report *report, gait_error *error) {
+    gait_status status = report->copied
+                             ? gt_transfer_keys(pairing, source, arena, made, error)
+                             : gt_transfer_poses(pairing, source, arena, made, report, error);
+    if (status == GAIT_ERROR_DATA)
+        gt_error_within(error, "\"%.100s\" does not fit the character", source->name);
+    return status;
+}
+
+/* A clip of the face alone leaves the body as it is, and not in the performer's rest pose. */
+static bool holds_only_curves(const gt_animation *source) {
+    for (int i = 0; i < source->track_count; i++)
+        if (source->tracks[i].node != GAIT_NONE) return false;
+    return source->track_count + source->curve_count > 0;
 }
 
 static gait_status retarget_clip(const gait_retargeter *retargeter, const gt_animation *source,
@@ -136,14 +147,19 @@ static gait_status retarget_clip(const gait_retargeter *retargeter, const gt_ani
     if (!name) return GT_NO_MEMORY(error);
     GT_TRY(gt_animation_init(&arena->allocator, made, name, error));
     report->copied = pairing->likeness == GT_LIKE_EXACTLY;
-    gait_status status = report->copied
-                             ? gt_transfer_keys(pairing, source, arena, made, error)
-                             : gt_transfer_poses(pairing, source, arena, made, report, error);
-    if (status == GAIT_ERROR_DATA)
-        gt_error_within(error, "\"%.100s\" does not fit the character", source->name);
-    GT_TRY(status);
+    if (!holds_only_curves(source))
+        GT_TRY(transfer_joints(pairing, source, arena, made, report, error));
     GT_TRY(gt_transfer_events(pairing, source, arena, made, error));
-    return tell_losses(retargeter, source, name, error);
+    const char *lost;
+    GT_TRY(gt_transfer_morphs(pairing, source, arena, made, &lost, error));
+    if (lost)
+        return gt_scene_notify(retargeter->character, error,
+                               "\"%.100s\" animates morph targets or materials that the character "
+                               "lacks, such as \"%.100s\"",
+                               name, lost);
+    if (holds_only_curves(source) || moves_a_joint(&pairing->performer, source)) return GAIT_OK;
+    return gt_scene_notify(retargeter->character, error,
+                           "\"%.100s\" moves none of the character's joints", name);
 }
 
 gait_status gait_retargeter_apply(const gait_retargeter *retargeter, int animation,

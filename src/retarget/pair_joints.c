@@ -5,6 +5,9 @@
 /* Joints this near each other, in leg lengths, are at one point. */
 static const double COINCIDENT_JOINTS = 0.02;
 
+/* A twist joint lies this near its forearm's axis, in forearm lengths. */
+static const double ON_FOREARM = 0.1;
+
 static void bind_joint(gt_pairing *pairing, int joint, int source) {
     if (joint != GAIT_NONE)
         pairing->bindings[joint] = (gt_joint_binding){.sources = {source, GAIT_NONE}};
@@ -204,6 +207,31 @@ static void bind_riders(gt_pairing *pairing) {
     }
 }
 
+/* Joints along a forearm that have no source twist with the hand, the more the nearer they are to
+ * it. Otherwise the skin would be wrung at the wrist. */
+static void bind_twist_joints(gt_pairing *pairing, const gt_body_limb *arm) {
+    const gt_rig *rig = &pairing->character;
+    int forearm = arm->joints[arm->bone_count - 1];
+    if (arm->end == GAIT_NONE || !has_hand_joint(rig, arm) || !is_joint_bound(pairing, arm->end) ||
+        !is_joint_bound(pairing, forearm))
+        return;
+    gt_vec bone = gt_vec_sub(gt_rig_position(rig, arm->end), gt_rig_position(rig, forearm));
+    double length = gt_vec_length(bone);
+    for (int i = 0; length > 0 && i < rig->body.joint_count; i++) {
+        int joint = rig->body.joints[i];
+        if (is_joint_bound(pairing, joint) || !gt_scene_is_in_subtree(rig->scene, joint, forearm) ||
+            gt_scene_is_in_subtree(rig->scene, joint, arm->end))
+            continue;
+        gt_vec offset = gt_vec_sub(gt_rig_position(rig, joint), gt_rig_position(rig, forearm));
+        double along = gt_clamp(gt_vec_dot(offset, bone) / (length * length), 0, 1);
+        if (gt_vec_distance(offset, gt_vec_scale(bone, along)) > ON_FOREARM * length) continue;
+        pairing->bindings[joint] = (gt_joint_binding){.sources = {GAIT_NONE, GAIT_NONE},
+                                                      .placing = GT_PLACED_TWISTING,
+                                                      .mount = arm->end,
+                                                      .twist = along};
+    }
+}
+
 static void bind_given(gt_pairing *pairing, gait_joint_pair pair) {
     if (pairing->bindings[pair.joint].sources[0] == pair.source) return;
     const gt_rig *rig = &pairing->character;
@@ -231,5 +259,7 @@ gait_status gt_pair_joints(gt_pairing *pairing, const gait_joint_pair *given, in
     if (by_limbs) bind_riders(pairing);
     for (int i = 0; i < given_count; i++)
         bind_given(pairing, given[i]);
+    for (int i = 0; by_limbs && i < pairing->character.anatomy.arm_count; i++)
+        bind_twist_joints(pairing, &pairing->character.anatomy.arms[i]);
     return GAIT_OK;
 }

@@ -14,7 +14,8 @@ typedef enum gt_placing {
     GT_PLACED_BY_PARENT, /* It keeps its bone length. */
     GT_PLACED_SLIDING,   /* It slides and scales about its rest as its source does. */
     GT_PLACED_IN_WORLD,  /* It follows its source through the world, as a root bone or a prop. */
-    GT_PLACED_RIDING     /* It stays with a hand or foot of its own rig, as an IK control. */
+    GT_PLACED_RIDING,    /* It stays with a hand or foot of its own rig, as an IK control. */
+    GT_PLACED_TWISTING   /* It keeps its place on a forearm, and takes some of the hand's twist. */
 } gt_placing;
 
 /* One joint of the character. Its world rotation is that of sources[0] times offsets[0]. Where two
@@ -24,7 +25,8 @@ typedef struct gt_joint_binding {
     gt_quat offsets[2];
     double blend;
     gt_placing placing;
-    int mount; /* The character's joint that it rides on. */
+    int mount;    /* The character's joint that it rides on, or the hand that it twists with. */
+    double twist; /* The fraction of that twist. */
 } gt_joint_binding;
 
 /* How much two rigs have in common. */

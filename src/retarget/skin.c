@@ -8,7 +8,16 @@ typedef struct tip_survey {
     double *reaches;    /* By node: its farthest vertex along that. NULL in the first pass. */
 } tip_survey;
 
+static void extend_corners(gt_skin_corners *corners, gt_vec point) {
+    for (int i = 0; i < GT_SKIN_CORNERS; i++) {
+        gt_vec diagonal = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1};
+        if (gt_vec_dot(point, diagonal) > gt_vec_dot(corners->points[i], diagonal))
+            corners->points[i] = point;
+    }
+}
+
 static void survey_vertex(const tip_survey *survey, int node, gt_vec point) {
+    if (survey->reaches && gt_vec_finite(point)) extend_corners(&survey->rig->corners[node], point);
     if (survey->reaches)
         survey->reaches[node] =
             gt_max(survey->reaches[node], gt_vec_dot(point, survey->directions[node]));
@@ -36,7 +45,8 @@ gait_status gt_rig_find_tips(gt_rig *rig, gt_arena *arena, gait_error *error) {
     bool *is_leaf = GT_ARENA_NEW(arena, bool, scene->node_count);
     double *reaches = GT_ARENA_NEW(arena, double, scene->node_count);
     rig->tips = GT_ARENA_NEW(arena, gt_vec, scene->node_count);
-    if (!is_leaf || !reaches || !rig->tips) return GT_NO_MEMORY(error);
+    rig->corners = GT_ARENA_NEW(arena, gt_skin_corners, scene->node_count);
+    if (!is_leaf || !reaches || !rig->tips || !rig->corners) return GT_NO_MEMORY(error);
     for (int i = 0; i < scene->node_count; i++) {
         int node = scene->order[i];
         is_leaf[node] = gt_rig_has(rig, node);

@@ -19,11 +19,19 @@ typedef struct gt_limb_shape {
     double ankle_height, ball_height; /* Above the floor, when the foot is flat. */
 } gt_limb_shape;
 
+enum { GT_SKIN_CORNERS = 8 };
+
+/* The vertices of a joint's mesh that lie farthest along each diagonal of its space. */
+typedef struct gt_skin_corners {
+    gt_vec points[GT_SKIN_CORNERS];
+} gt_skin_corners;
+
 typedef struct gt_rig {
     const gait_scene *scene;
     gt_body body;
     gt_figure figure; /* The body's joints, and the ends of bones that no skin lists. */
     gt_vec *tips;     /* By node: the far end of the mesh that a last joint moves, in its space. */
+    gt_skin_corners *corners; /* By node, for the same joints. */
     gt_anatomy anatomy;
     gt_limb_shape shapes[GT_MAX_ANATOMY_LEGS + 2]; /* The legs, and then the arms. */
     int hips;                /* The highest joint in the hierarchy that moves with the pelvis. */
@@ -97,7 +105,7 @@ double gt_rig_heading(const gt_rig *rig, const gt_trs *worlds);
 
 /* The stages of gt_rig_describe that read the skin (skin.c). */
 
-/* Sets `tips`. */
+/* Sets `tips` and `corners`. */
 gait_status gt_rig_find_tips(gt_rig *rig, gt_arena *arena, gait_error *error);
 
 /* Sets `binds`, by node, to each skin joint's bind transform in the space of the mesh. The scale of

@@ -18,4 +18,10 @@ gait_status gt_transfer_keys(const gt_pairing *pairing, const gt_animation *sour
 gait_status gt_transfer_events(const gt_pairing *pairing, const gt_animation *source,
                                gt_arena *arena, gt_animation *made, gait_error *error);
 
+/* Carries over morph weights by name, and nodes' animated properties as named curves. `lost` gets
+ * the name of the first curve that moves and has no place on the character, or NULL (morphs.c). */
+gait_status gt_transfer_morphs(const gt_pairing *pairing, const gt_animation *source,
+                               gt_arena *arena, gt_animation *made, const char **lost,
+                               gait_error *error);
+
 #endif

@@ -172,6 +172,71 @@ TEST(arms_point_as_the_source_whatever_their_rest) {
     gait_scene_destroy(scene);
 }
 
+/* Holds a joint of the walk turned about an axis. */
+static void hold_turned(gait_scene *scene, int node, gait_dvec3 axis, double angle) {
+    double sine = sin(angle / 2);
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    track.node = node;
+    track.property = GAIT_PROPERTY_ROTATION;
+    track.count = 1;
+    track.times = (const float[]){0};
+    track.values = (const float[]){(float)(axis.x * sine), (float)(axis.y * sine),
+                                   (float)(axis.z * sine), (float)cos(angle / 2)};
+    assert_ok(gait_scene_set_track(scene, HERO_WALK, &track, &failure));
+}
+
+static gait_scene *hero_copy(void) {
+    gait_scene *scene = built((build){0});
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    return scene;
+}
+
+static void add_joint(gait_scene *scene, int parent, gait_vec3 translation) {
+    gait_transform rest = *gait_scene_node_rest(hero(), HERO_LEFT_HAND);
+    rest.translation = translation;
+    assert_ok(gait_scene_add_nodes(scene, NULL, &parent, &rest, 1, &failure));
+}
+
+TEST(a_joint_halfway_along_a_forearm_takes_half_of_the_hands_twist) {
+    gait_vec3 bone = gait_scene_node_rest(hero(), HERO_LEFT_HAND)->translation;
+    double length = distance((gait_dvec3){bone.x, bone.y, bone.z}, (gait_dvec3){0, 0, 0});
+    gait_dvec3 axis = {bone.x / length, bone.y / length, bone.z / length};
+    gait_scene *source = hero_copy();
+    hold_turned(source, HERO_LEFT_HAND, axis, 1.2);
+    gait_scene *scene = built(STOCKY);
+    add_joint(scene, HERO_LEFT_FOREARM, (gait_vec3){bone.x / 2, bone.y / 2, bone.z / 2});
+    assert_ok(gait_scene_merge(scene, source, &failure));
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, HERO_WALK, HERO_NODES, GAIT_PROPERTY_ROTATION, &track));
+    assert_place(((gait_dvec3){track.values[0], track.values[1], track.values[2]}),
+                 axis.x * sin(0.3), axis.y * sin(0.3), axis.z * sin(0.3), 0.01);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(source);
+}
+
+TEST(fingers_that_would_reach_under_the_floor_stay_above_it) {
+    const build squat = {.thigh = -0.85F, .shin = -0.85F, .is_nameless = true};
+    gait_scene *scene = built(squat);
+    const int hands[] = {HERO_LEFT_HAND, HERO_RIGHT_HAND};
+    for (int i = 0; i < 6; i++) {
+        gait_vec3 bone = gait_scene_node_rest(hero(), hands[i / 3])->translation;
+        add_joint(scene, hands[i / 3], (gait_vec3){bone.x, bone.y, 0.02F * (float)(i % 3 - 1)});
+    }
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    int reaching = 0;
+    for (int i = 0; i < 10; i++) {
+        double forearm = bone_length(scene, HERO_WALK, HERO_LEFT_FOREARM, 0);
+        double unbent = world_place(scene, HERO_WALK, HERO_LEFT_HAND, i / 10.0).y +
+                        forearm * bone_direction(scene, HERO_WALK, HERO_LEFT_FOREARM, i / 10.0).y;
+        reaching += unbent < -0.02;
+        assert_true(world_place(scene, HERO_WALK, HERO_NODES + 1, i / 10.0).y > -0.01);
+    }
+    assert_true(reaching > 0);
+    gait_scene_destroy(scene);
+}
+
 TEST(feet_that_hang_from_the_root_stay_on_their_shins) {
     build how = STOCKY;
     how.has_loose_feet = true;
@@ -185,8 +250,7 @@ TEST(feet_that_hang_from_the_root_stay_on_their_shins) {
 }
 
 TEST(a_capture_far_away_on_a_raised_floor_comes_home) {
-    gait_scene *capture = built((build){0});
-    assert_ok(gait_scene_merge(capture, hero(), &failure));
+    gait_scene *capture = hero_copy();
     gait_track track;
     gait_track_init(&track, sizeof track);
     track.node = HERO_ARMATURE;
@@ -280,6 +344,8 @@ TEST(no_memory_adds_nothing) {
 RUN(CASE(planted_feet_stay_on_the_floor_on_other_legs),
     CASE(travel_scales_with_the_legs_and_a_loop_stays_closed), CASE(a_jump_keeps_its_shape),
     CASE(arms_point_as_the_source_whatever_their_rest),
+    CASE(a_joint_halfway_along_a_forearm_takes_half_of_the_hands_twist),
+    CASE(fingers_that_would_reach_under_the_floor_stay_above_it),
     CASE(feet_that_hang_from_the_root_stay_on_their_shins),
     CASE(a_capture_far_away_on_a_raised_floor_comes_home),
     CASE(the_same_skeleton_gets_the_same_keys), CASE(given_pairs_overrule_what_is_found),
