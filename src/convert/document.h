@@ -84,8 +84,8 @@ bool gt_is_rotated_on_loading(const char *path);
 const char *gt_source_name(gait_source source);
 
 /* Drops the empty takes of a scene, and names those called "mixamo.com" or "Take 001" after their
- * file. With `keeps_morphs`, a take that moves no node stays, as it may move something else. */
-bool gt_tidy_takes(gait_job *job, gait_scene *scene, const char *path, bool keeps_morphs);
+ * file. A take that moves no node or morph target stays only with `keeps_all`. */
+bool gt_tidy_takes(gait_job *job, gait_scene *scene, const char *path, bool keeps_all);
 
 /* Parses the route before any input is loaded, so that a mistake in it is found at once. */
 bool gt_drive_read_route(gait_job *job);

@@ -32,18 +32,19 @@ static bool is_stock_name(const char *name) {
     }
 }
 
-/* A take's tracks are those of nodes and, if they are kept, of morph weights. */
+/* A take's tracks are those of nodes and morph weights and, with `keeps_all`, any others. */
 typedef struct take_summary {
     int most_keys; /* In any one track. */
     bool moves;
 } take_summary;
 
-static take_summary summarise_take(const gait_scene *scene, int take, bool keeps_morphs) {
+static take_summary summarise_take(const gait_scene *scene, int take, bool keeps_all) {
     const gt_animation *animation = &scene->animations[take];
     take_summary summary = {0, false};
     for (int i = 0; i < animation->track_count; i++) {
         const gt_track *track = &animation->tracks[i];
-        if (track->node == GAIT_NONE && !keeps_morphs) continue;
+        bool is_morph = track->curves && track->curves->morph != GAIT_NONE;
+        if (track->node == GAIT_NONE && !is_morph && !keeps_all) continue;
         summary.most_keys = gt_imax(summary.most_keys, track->count);
         for (int key = 1; key < track->count && !summary.moves; key++)
             for (int k = 0; k < track->width; k++)
@@ -54,8 +55,8 @@ static take_summary summarise_take(const gait_scene *scene, int take, bool keeps
 
 /* A single pose is a clip only if someone has named it. So is a held pose, in a file that also has
  * a take that moves. */
-static bool is_empty(const gait_scene *scene, int take, bool keeps_morphs, bool has_motion) {
-    take_summary summary = summarise_take(scene, take, keeps_morphs);
+static bool is_empty(const gait_scene *scene, int take, bool keeps_all, bool has_motion) {
+    take_summary summary = summarise_take(scene, take, keeps_all);
     if (summary.most_keys == 0) return true;
     return is_stock_name(gait_scene_animation_name(scene, take)) &&
            (summary.most_keys == 1 || (has_motion && !summary.moves));
@@ -73,17 +74,17 @@ static long number_in_series(const char *name, const char *stem) {
     return !*end && number > 1 ? number : 0;
 }
 
-bool gt_tidy_takes(gait_job *job, gait_scene *scene, const char *path, bool keeps_morphs) {
+bool gt_tidy_takes(gait_job *job, gait_scene *scene, const char *path, bool keeps_all) {
     const char *stem = gt_file_stem(job, path);
     int limit = 2 * gait_scene_animation_count(scene) + 2;
     bool *taken = gt_job_allocate(job, (size_t)limit, sizeof *taken);
     if (!taken) return false;
     bool has_motion = false;
     for (int take = 0; take < gait_scene_animation_count(scene); take++)
-        has_motion |= summarise_take(scene, take, keeps_morphs).moves;
+        has_motion |= summarise_take(scene, take, keeps_all).moves;
     for (int take = 0; take < gait_scene_animation_count(scene); take++) {
         long own = number_in_series(gait_scene_animation_name(scene, take), stem);
-        if (own > 0 && own < limit && !is_empty(scene, take, keeps_morphs, has_motion))
+        if (own > 0 && own < limit && !is_empty(scene, take, keeps_all, has_motion))
             taken[own] = true;
     }
     int number = 1;
@@ -91,7 +92,7 @@ bool gt_tidy_takes(gait_job *job, gait_scene *scene, const char *path, bool keep
     gait_status status = GAIT_OK;
     for (int take = 0; take < gait_scene_animation_count(scene) && status == GAIT_OK;) {
         const char *name = gait_scene_animation_name(scene, take);
-        if (is_empty(scene, take, keeps_morphs, has_motion)) {
+        if (is_empty(scene, take, keeps_all, has_motion)) {
             GT_NOTICE(job, "%s: the take \"%s\" %s, and is dropped", path, name,
                       gt_file_is(path, ".fbx") ? "is empty" : "moves no joint");
             status = gait_scene_remove_animation(scene, take, &error);
