@@ -135,6 +135,19 @@ GAIT_API gait_status gait_character_set_traits(gait_character *character, int no
 GAIT_API gait_status gait_character_set_feature(gait_character *character, int node, int feature,
                                                 const double *values, int count, gait_error *error);
 
+/* Shifts a node's balance between pose quality (0) and response (1). It starts at 0.5, which leaves
+ * the database's own. The features that respond cost 2 * balance times as much, and the others
+ * 2 * (1 - balance) times. */
+GAIT_API gait_status gait_character_set_balance(gait_character *character, int node, double balance,
+                                                gait_error *error);
+
+/* Multiplies a feature's cost by `factor`, from 0 to 1000, until it is called again. With any
+ * balance and factors the search stays exact. It slows as they move apart, and a cost that is
+ * multiplied by 0 makes it compare every pose. */
+GAIT_API gait_status gait_character_set_feature_weight(gait_character *character, int node,
+                                                       int feature, double factor,
+                                                       gait_error *error);
+
 /* Gives a node the pose that the last tick ended in. The next tick matches bone features against it
  * instead of against the playing database pose. Velocities need two snapshots, so take one in each
  * of the two ticks before the node becomes active, or in every tick. */

@@ -124,14 +124,16 @@ static int find_runner_up(const gait_character *character, const gt_node *node, 
     const gt_matcher *matcher = (const gt_matcher *)node;
     const gt_tables *tables = &matcher->database->tables;
     gt_matcher_state *state = gt_state_of(character, node);
-    gt_table table = {tables->values, tables->multipliers, tables->column_count};
+    gt_index index = {.table = {tables->values, tables->multipliers, tables->column_count}};
+    float weights[GT_MAX_COLUMNS];
+    gt_matcher_calibrate(matcher, state, &index, weights);
     const float *query = gt_matcher_memory_of(matcher, state).query;
     gt_search_result best = {GAIT_NONE, INFINITY};
     for (int row = 0; row < tables->row_count; row++) {
         if (!(tables->rows[row].flags & GT_ROW_SEARCHABLE) ||
             tables->rows[row].traits != state->traits)
             continue;
-        float cost = gt_table_cost(&table, row, query);
+        float cost = gt_weighted_cost(&index.table, row, query, index.weights);
         if (cost < best.cost &&
             !is_listed_answer(tables, gt_source_of(tables, row), row, listed, count))
             best = (gt_search_result){row, cost};

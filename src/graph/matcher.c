@@ -4,6 +4,7 @@
 #include "graph/fingerprint.h"
 #include "graph/windows.h"
 
+#include <float.h>
 #include <string.h>
 
 gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size, size_t state_size,
@@ -32,6 +33,7 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
         gt_reserve(&node->state_size, (size_t)tables->feature_count * sizeof(gt_vec));
     made->given_at = gt_reserve(&node->state_size, (size_t)tables->column_count * sizeof(float));
     made->query_at = gt_reserve(&node->state_size, (size_t)tables->column_count * sizeof(float));
+    made->weights_at = gt_reserve(&node->state_size, (size_t)tables->feature_count * sizeof(float));
     node->plays_plain = true;
     return GAIT_OK;
 }
@@ -59,7 +61,10 @@ static bool matcher_memory_is_valid(const gt_matcher *matcher, const char *bytes
         gt_vec position;
         memcpy(&position, bytes + matcher->positions_at + (size_t)i * sizeof position,
                sizeof position);
-        if (!gt_vec_is_moderate(position)) return false;
+        float weight;
+        memcpy(&weight, bytes + matcher->weights_at + (size_t)i * sizeof weight, sizeof weight);
+        if (!gt_vec_is_moderate(position) || !gt_in_range(weight, 0, GT_MAX_FEATURE_FACTOR))
+            return false;
     }
     return gt_floats_within(bytes + matcher->given_at, (size_t)tables->column_count,
                             GT_MAX_QUERY_VALUE) &&
@@ -78,7 +83,7 @@ bool gt_matcher_is_valid(const gt_matcher *matcher, const char *bytes, double ma
                         ? state.entered && state.time == 0
                         : gt_is_index(state.source, tables->source_count) &&
                               gt_in_range(state.time, 0, tables->sources[state.source].duration);
-    return playable && gt_in_range(state.rate, 0, max_rate) &&
+    return playable && gt_in_range(state.balance, 0, 1) && gt_in_range(state.rate, 0, max_rate) &&
            gt_is_duration(state.snapshot_clock) && isfinite(state.cost) &&
            (tables->feature_count == GT_MAX_FEATURES ||
             state.given >> tables->feature_count == 0) &&
@@ -93,6 +98,9 @@ void gt_matcher_init(gait_character *character, const gt_node *node) {
     state->source = GAIT_NONE;
     state->winner = GAIT_NONE;
     state->rate = 1;
+    state->balance = 0.5F;
+    for (int i = 0; i < database->tables.feature_count; i++)
+        gt_matcher_memory_of((const gt_matcher *)node, state).weights[i] = 1;
     state->entered = true;
     state->traits = gt_database_partition(database, 0) ? 0 : database->partitions[0].traits;
 }
@@ -116,6 +124,26 @@ uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *m
                    (size_t)feature->count * sizeof *query);
     }
     return known;
+}
+
+float gt_matcher_factor(const gt_matcher *matcher, const void *state, int feature) {
+    float balance = ((const gt_matcher_state *)state)->balance;
+    const float *weights = (const float *)((const char *)state + matcher->weights_at);
+    bool responds = matcher->database->tables.features[feature].responds;
+    return weights[feature] * 2 * (responds ? balance : 1 - balance);
+}
+
+void gt_matcher_calibrate(const gt_matcher *matcher, const void *state, gt_index *index,
+                          float *weights) {
+    const gt_tables *tables = &matcher->database->tables;
+    index->least_weight = FLT_MAX;
+    for (int i = 0; i < tables->feature_count; i++) {
+        float factor = gt_matcher_factor(matcher, state, i);
+        for (int column = 0; column < tables->features[i].count; column++)
+            weights[tables->features[i].first + column] = factor;
+        if (factor != 1) index->weights = weights;
+        if (factor < index->least_weight) index->least_weight = factor;
+    }
 }
 
 void gt_matcher_jump(const gt_matcher *matcher, gt_matcher_state *state, int row) {
@@ -226,6 +254,28 @@ gait_status gait_character_set_feature(gait_character *character, int node, int 
     return GAIT_OK;
 }
 
+gait_status gait_character_set_balance(gait_character *character, int node, double balance,
+                                       gait_error *error) {
+    const gt_matcher *matcher;
+    gt_matcher_state *state;
+    GT_TRY(gt_matcher_find(character, node, &matcher, &state, error));
+    GT_TRY(gt_check_within(balance, 0, 1, "the balance", error));
+    state->balance = (float)balance;
+    return GAIT_OK;
+}
+
+gait_status gait_character_set_feature_weight(gait_character *character, int node, int feature,
+                                              double factor, gait_error *error) {
+    const gt_matcher *matcher;
+    gt_matcher_state *state;
+    GT_TRY(gt_matcher_find(character, node, &matcher, &state, error));
+    GT_TRY(gt_check_within(feature, 0, matcher->database->tables.feature_count - 1, "the feature",
+                           error));
+    GT_TRY(gt_check_within(factor, 0, GT_MAX_FEATURE_FACTOR, "the factor", error));
+    gt_matcher_memory_of(matcher, state).weights[feature] = (float)factor;
+    return GAIT_OK;
+}
+
 gait_status gait_character_set_pose_snapshot(gait_character *character, int node,
                                              const gait_pose *pose, gait_error *error) {
     const gt_matcher *matcher;
@@ -284,5 +334,5 @@ double gait_character_match_cost(const gait_character *character, int node, int 
     for (int i = tables->features[feature].first, left = tables->features[feature].count; left > 0;
          i++, left--)
         sum += ((double)query[i] - row[i]) * ((double)query[i] - row[i]);
-    return sum * tables->multipliers[pose];
+    return sum * tables->multipliers[pose] * gt_matcher_factor(matcher, state, feature);
 }

@@ -13,7 +13,7 @@ typedef struct gt_matcher {
     const gait_database *database;
     const gt_cues *cues; /* One table for each take. */
     /* Where the arrays of gt_matcher_memory start in its state. */
-    size_t positions_at, given_at, query_at;
+    size_t positions_at, given_at, query_at, weights_at;
 } gt_matcher;
 
 /* The start of a matcher's state. */
@@ -23,18 +23,20 @@ typedef struct gt_matcher_state {
     double snapshot_clock; /* The character's clock at the last pose snapshot. */
     uint64_t given;        /* A bit for each feature that the host has set. */
     float cost;
+    float balance;
     uint32_t traits, searches, jumps;
     int source, winner; /* GAIT_NONE before the first search */
     bool forced;
     bool entered;      /* No time has passed since the node was activated. */
     bool has_snapshot; /* Whether it has ever been given a pose snapshot. */
-    uint8_t unused[5]; /* Keeps the state free of padding. */
+    uint8_t unused[1]; /* Keeps the state free of padding. */
 } gt_matcher_state;
 
 typedef struct gt_matcher_memory {
     gt_vec *positions; /* Per feature: its joint's world position at the last pose snapshot. */
     float *given;      /* For each column: the host's value, or the snapshot's. */
     float *query;      /* The query of the last search. */
+    float *weights;    /* For each feature: what the host multiplies its weight by. */
 } gt_matcher_memory;
 
 /* Creates a node of `size` bytes that begin with a gt_matcher, and whose state of `state_size`
@@ -58,9 +60,9 @@ void gt_matcher_enter(gait_character *character, const gt_node *node);
 
 static inline gt_matcher_memory gt_matcher_memory_of(const gt_matcher *matcher, void *state) {
     char *bytes = state;
-    return (gt_matcher_memory){(void *)(bytes + matcher->positions_at),
-                               (void *)(bytes + matcher->given_at),
-                               (void *)(bytes + matcher->query_at)};
+    return (gt_matcher_memory){
+        (void *)(bytes + matcher->positions_at), (void *)(bytes + matcher->given_at),
+        (void *)(bytes + matcher->query_at), (void *)(bytes + matcher->weights_at)};
 }
 
 static inline const gt_row_source *gt_matcher_source(const gt_matcher *matcher,
@@ -72,6 +74,16 @@ static inline const gt_row_source *gt_matcher_source(const gt_matcher *matcher,
  * the last tick. Returns a bit for each feature that it wrote. */
 uint64_t gt_matcher_overlay(const gait_character *character, const gt_matcher *matcher,
                             float *query);
+
+/* The largest factor of a feature's weight. It keeps every cost within a float. */
+#define GT_MAX_FEATURE_FACTOR 1e3
+
+/* What the host's balance and weights multiply a feature's cost by. */
+float gt_matcher_factor(const gt_matcher *matcher, const void *state, int feature);
+
+/* Gives a copy of an index those factors. `weights` is room for one for each column. */
+void gt_matcher_calibrate(const gt_matcher *matcher, const void *state, gt_index *index,
+                          float *weights);
 
 /* Notes a search's outcome. */
 static inline void gt_matcher_note(gt_matcher_state *state, gt_search_result found) {

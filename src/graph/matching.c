@@ -149,7 +149,7 @@ static bool choose_winner(const gait_character *character, const gt_matching *ma
     gt_search_result rival = {GAIT_NONE, INFINITY};
     if (search->source) {
         gt_table between_rows = {search->playing, tables->multipliers + here, tables->column_count};
-        rival.cost = gt_table_cost(&between_rows, 0, search->query);
+        rival.cost = gt_weighted_cost(&between_rows, 0, search->query, index->weights);
         rival.cost -=
             (float)(gt_min(rival.cost, MAX_FAVOURED_COST) * (1 - matching->options.favour));
     }
@@ -157,7 +157,9 @@ static bool choose_winner(const gait_character *character, const gt_matching *ma
     bool stays =
         search->source && (found->row == GAIT_NONE ||
                            is_near_playing_pose(search->source, state->base.time, found->row));
-    if (stays) *found = (gt_search_result){here, gt_table_cost(&index->table, here, search->query)};
+    if (stays)
+        *found = (gt_search_result){
+            here, gt_weighted_cost(&index->table, here, search->query, index->weights)};
     return !relax_query_pose(character, matching, state, index, search->query, found) && stays;
 }
 
@@ -189,6 +191,10 @@ static void search_and_jump(gait_character *character, const gt_matching *matchi
     build_matching_query(character, matching, state, &search);
     const gt_index *index = choose_search_index(character, matching, state, &search);
     if (!index) return;
+    float weights[GT_MAX_COLUMNS];
+    gt_index calibrated = *index;
+    gt_matcher_calibrate(&matching->matcher, state, &calibrated, weights);
+    index = &calibrated;
     gt_search_result found;
     bool stays = choose_winner(character, matching, state, index, &search, &found);
     double lag = signed_speed_gap(character, matching, state, found.row);

@@ -43,6 +43,7 @@ typedef struct pick_candidate {
 
 typedef struct pick_search {
     const picker_node *picker;
+    const picker_state *state;
     float query[GT_MAX_COLUMNS];
     uint64_t known; /* A bit for each feature that the query has. */
     pick_candidate best;
@@ -99,7 +100,9 @@ static void consider_pick(pick_search *search, pick_candidate made) {
         const gt_feature *f = &tables->features[i];
         gt_table part = {values + f->first, tables->multipliers + gt_row_at(made.source, made.time),
                          f->count};
-        if (search->known >> i & 1) made.pose += gt_table_cost(&part, 0, search->query + f->first);
+        if (search->known >> i & 1)
+            made.pose += gt_table_cost(&part, 0, search->query + f->first) *
+                         gt_matcher_factor(&search->picker->matcher, search->state, i);
     }
     if (is_better_pick(search->picker, &made, &search->best)) search->best = made;
 }
@@ -143,7 +146,7 @@ static void consider_picks_of_source(pick_search *search, const picker_state *st
 static void picker_search(gait_character *character, const picker_node *picker,
                           picker_state *state) {
     const gt_tables *tables = &picker->matcher.database->tables;
-    pick_search search = {.picker = picker};
+    pick_search search = {.picker = picker, .state = state};
     search.known = gt_matcher_overlay(character, &picker->matcher, search.query);
     /* Tags may have left nothing within the window. */
     for (int pass = 0; pass < 2 && !search.best.source; pass++)

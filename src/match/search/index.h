@@ -55,6 +55,11 @@ typedef struct gt_index {
     int width;             /* The number of rotated columns, rounded up to a multiple of eight. */
     int height;            /* The levels of branches. It is 0 if the root is a leaf. */
     gt_simd_level simd;
+    /* To search with other weights, set these in a copy of the index. A weighted cost is at least
+     * the least weight times the plain cost, so the tree's bounds still hold once they are scaled.
+     */
+    const float *weights; /* For each column, or NULL. */
+    float least_weight;
 } gt_index;
 
 typedef struct gt_search_result {
@@ -79,6 +84,17 @@ static inline float gt_table_cost(const gt_table *table, int row, const float *q
     float sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     for (; i < table->columns; i++)
         sum += (query[i] - values[i]) * (query[i] - values[i]);
+    return sum * table->multipliers[row];
+}
+
+/* The same with a weight for each column, unless `weights` is NULL. */
+static inline float gt_weighted_cost(const gt_table *table, int row, const float *query,
+                                     const float *weights) {
+    if (!weights) return gt_table_cost(table, row, query);
+    const float *values = table->values + (size_t)row * (size_t)table->columns;
+    float sum = 0;
+    for (int i = 0; i < table->columns; i++)
+        sum += weights[i] * ((query[i] - values[i]) * (query[i] - values[i]));
     return sum * table->multipliers[row];
 }
 

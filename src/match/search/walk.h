@@ -13,7 +13,10 @@ typedef struct node_keys {
 } node_keys;
 
 GT_SIMD void set_best_row(search_state *state, gt_search_result best) {
-    double reach = sqrt((double)best.cost) * state->index->scale + state->index->margin;
+    const gt_index *index = state->index;
+    double plain = best.cost; /* The highest unweighted cost that could still win. */
+    if (index->weights) plain = index->least_weight > 0 ? plain / index->least_weight : INFINITY;
+    double reach = sqrt(plain) * index->scale + index->margin;
     state->best = best;
     state->ceiling = (float)gt_min(reach * reach * SEARCH_SLACK, HIGHEST_KEY);
 }
@@ -66,7 +69,8 @@ GT_SIMD void visit_leaf(search_state *state, const gt_pairs *leaf) {
     float key = 0;
     while ((key = next_node_key(&all, key)) <= state->ceiling) {
         int row = child_of_key(leaf, key);
-        float cost = gt_table_cost(&state->index->table, row, state->query);
+        float cost =
+            gt_weighted_cost(&state->index->table, row, state->query, state->index->weights);
         if (cost < state->best.cost || (cost == state->best.cost && row < state->best.row))
             set_best_row(state, (gt_search_result){row, cost});
     }

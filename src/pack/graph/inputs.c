@@ -198,11 +198,25 @@ static void input_feature(gait_character *character, const gt_binding *binding,
                                      NULL);
 }
 
+static void input_balance(gait_character *character, const gt_binding *binding,
+                          const double *values) {
+    (void)gait_character_set_balance(character, binding->node->id, gt_clamp(values[0], 0, 1), NULL);
+}
+
+static void input_feature_weight(gait_character *character, const gt_binding *binding,
+                                 const double *values) {
+    (void)gait_character_set_feature_weight(character, binding->node->id, binding->member,
+                                            gt_clamp(values[0], 0, GT_MAX_FEATURE_FACTOR), NULL);
+}
+
+/* clang-format off */
 #define MATCHER_INPUTS                                                                             \
     {"search", 1, 1, input_search, .timing = GT_INPUT_EVENT},                                      \
-        {"traits", 1, 1, input_trait, .find_member = find_trait_member}, {                         \
-        "features", 1, GT_MAX_INPUT_WIDTH, input_feature, .find_member = find_short_feature        \
-    }
+    {"balance", 1, 1, .set = input_balance},                                                       \
+    {"traits", 1, 1, input_trait, .find_member = find_trait_member},                               \
+    {"features", 1, GT_MAX_INPUT_WIDTH, input_feature, .find_member = find_short_feature},         \
+    {"featureWeights", 1, 1, input_feature_weight, .find_member = find_feature_member}
+/* clang-format on */
 
 const gt_input gt_matching_inputs[] = {{"stick", 3, 3, .set = input_stick},
                                        {"facing", 3, 3, .set = input_strafe},
