@@ -11,6 +11,7 @@ typedef enum feature {
     STEERED,
     CROSSFADED,
     INERTIALIZED,
+    LARGE_SWITCH,
     MACHINE,
     FEATURES
 } feature;
@@ -35,15 +36,17 @@ static void add_transition(team *t, int from, int to, const char *when) {
     bench_ok(gait_graph_add_transition(t->graph, from, to, &options, &bench_error));
 }
 
-/* Each state is the steady blend. It has three transitions of its own, and two from any state. */
-static void build_machine(team *t) {
+/* Each state is the steady blend. In a machine it has three transitions of its own, and two from
+ * any state. */
+static void build_states(team *t) {
     int states[STATES];
     gait_parameter speed;
     gait_parameter_init(&speed, sizeof speed);
     speed.name = "speed";
     bench_ok(gait_graph_create(NULL, NULL, &t->graph, &bench_error));
     bench_ok(gait_graph_add_parameter(t->graph, &speed, &bench_error));
-    bench_ok(gait_graph_add_machine(t->graph, NULL, &bench_error));
+    bench_ok(t->shows == MACHINE ? gait_graph_add_machine(t->graph, NULL, &bench_error)
+                                 : gait_graph_add_switch(t->graph, NULL, &bench_error));
     for (int state = 0; state < STATES; state++) {
         bench_ok(gait_graph_add_blend(t->graph, true, &states[state], &bench_error));
         bench_ok(gait_graph_attach(t->graph, TOP, states[state], NULL, &bench_error));
@@ -53,11 +56,11 @@ static void build_machine(team *t) {
             bench_ok(gait_graph_attach(t->graph, states[state], player, NULL, &bench_error));
         }
     }
-    for (int state = 0; state < STATES; state++)
+    for (int state = 0; t->shows == MACHINE && state < STATES; state++)
         for (int step = 1; step <= 3; step++)
             add_transition(t, states[state], states[(state + step) % STATES], "speed > 5");
-    add_transition(t, GAIT_NONE, states[1], "speed < -1");
-    add_transition(t, GAIT_NONE, states[2], "speed < -2");
+    for (int state = 1; t->shows == MACHINE && state <= 2; state++)
+        add_transition(t, GAIT_NONE, states[state], "speed < -1");
     bench_ok(gait_graph_finish(t->graph, TOP, &bench_error));
 }
 
@@ -91,7 +94,7 @@ static void steer(const team *t, gait_character *character, int tick) {
     /* A parameter that changes makes the machine test its transitions. */
     if (t->shows == MACHINE)
         bench_ok(gait_character_set(character, "speed", tick % 200 / 100.0, &bench_error));
-    else if (t->shows >= CROSSFADED && tick % TICKS_BETWEEN_SWITCHES == 0)
+    if ((t->shows == CROSSFADED || t->shows == INERTIALIZED) && tick % TICKS_BETWEEN_SWITCHES == 0)
         bench_ok(gait_character_play(character,
                                      FIRST_PLAYER + tick / TICKS_BETWEEN_SWITCHES % BENCH_CLIPS,
                                      TICKS_BETWEEN_SWITCHES * BENCH_DT, &bench_error));
@@ -111,7 +114,7 @@ static void frame(void *context) {
 
 static void gather(team *t) {
     uint64_t seed = 1;
-    (t->shows == MACHINE ? build_machine : build_graph)(t);
+    (t->shows >= LARGE_SWITCH ? build_states : build_graph)(t);
     for (int i = 0; i < CHARACTERS; i++) {
         bench_ok(gait_character_create(t->graph, NULL, &t->characters[i], &bench_error));
         bench_ok(
@@ -125,12 +128,14 @@ void bench_graphs(const bench_cast *cast) {
                                        "spaceVsSteady",
                                        "crossfadeVsSteady",
                                        "inertializedVsSteady",
-                                       "machineVsSteady"};
+                                       "largeSwitchVsSteady",
+                                       "machineVsSwitch"};
     static const char *const labels[] = {NULL,
                                          "Synced by footfalls",
                                          "A space, steered each tick",
                                          "Always crossfading",
                                          "Always inertializing",
+                                         "A switch of 50 such blends",
                                          "A machine of 50 states"};
     team *teams = bench_alloc(FEATURES, sizeof *teams);
     gait_matrix *matrices = bench_alloc((size_t)CHARACTERS * cast->joint_count, sizeof *matrices);
@@ -144,7 +149,9 @@ void bench_graphs(const bench_cast *cast) {
     }
     bench_race(jobs, FEATURES);
     for (feature i = STEADY; i < FEATURES; i++) {
-        if (i != STEADY)
+        if (i == MACHINE)
+            bench_compare(keys[i], labels[i], jobs[i].ns, "that switch", jobs[LARGE_SWITCH].ns);
+        else if (i != STEADY)
             bench_compare(keys[i], labels[i], jobs[i].ns, "a steady blend", jobs[STEADY].ns);
         for (int k = 0; k < CHARACTERS; k++)
             gait_character_destroy(teams[i].characters[k]);

@@ -10,6 +10,7 @@ GT_NO_TAIL_PADDING(gait_crowd, in_world);
 
 enum {
     CROWD_CACHE_LINE = 64,
+    PREFETCHED_STATE = 4096,  /* Bytes. Most of a larger state is of nodes that are not playing. */
     CACHED_MATRICES = 1 << 18 /* 16 MB: half of a usual last-level cache */
 };
 
@@ -107,7 +108,12 @@ static void prefetch_characters(const gait_crowd *crowd, int index, int end) {
         prefetch_range(crowd->characters[index + 4], crowd->characters[index + 4] + 1);
     if (end - index <= 2) return;
     const gait_character *soon = crowd->characters[index + 2];
-    prefetch_range(soon->state, soon->active_players + soon->active_count);
+    if (soon->graph->state_size <= PREFETCHED_STATE) {
+        prefetch_range(soon->state, soon->active_players + soon->active_count);
+    } else {
+        prefetch_range(soon->state, (const char *)soon->state + PREFETCHED_STATE);
+        prefetch_range(soon->active_players, soon->active_players + soon->active_count);
+    }
     prefetch_range(soon->mix.steps, soon->mix.steps + soon->mix.count);
 }
 

@@ -28,7 +28,7 @@ static void explain_parameters(const explanation *out) {
     for (int i = 0; i < graph->parameter_count; i++)
         EXPLAIN(out, "%s%s = %.4g", i == 0 ? "Parameters: " : ", ",
                 graph->parameters[i].options.name,
-                gt_operand_value(out->character, (gt_operand){0, i}));
+                gt_operand_value(out->character, gt_operand_of(graph, i)));
     if (graph->parameter_count > 0) EXPLAIN(out, "\n");
 }
 

@@ -1,18 +1,18 @@
-/* Parses and tests the conditions of transitions, such as "roll && speed > 0.5 || !grounded". */
+/* Parses the conditions of transitions, such as "roll && speed > 0.5 || !grounded". */
 #include "graph/parameters.h"
 
-enum { TERM_LESS = 1, TERM_EQUAL = 2, TERM_GREATER = 4, MAX_CONDITION_TERMS = 64 };
+enum { MAX_CONDITION_TERMS = 64 };
 
 /* A sign comes before any other that it begins with. */
 static const struct {
     const char *sign;
     uint8_t accepts;
-} COMPARISON_SIGNS[] = {{"<=", TERM_LESS | TERM_EQUAL},
-                        {">=", TERM_GREATER | TERM_EQUAL},
-                        {"==", TERM_EQUAL},
-                        {"!=", TERM_LESS | TERM_GREATER},
-                        {"<", TERM_LESS},
-                        {">", TERM_GREATER}};
+} COMPARISON_SIGNS[] = {{"<=", GT_LESS | GT_EQUAL},
+                        {">=", GT_GREATER | GT_EQUAL},
+                        {"==", GT_EQUAL},
+                        {"!=", GT_LESS | GT_GREATER},
+                        {"<", GT_LESS},
+                        {">", GT_GREATER}};
 
 /* Moves past a sign, if the text begins with it. */
 static bool take_condition_sign(const char **text, const char *sign) {
@@ -27,8 +27,8 @@ static gait_status read_condition_term(const gait_graph *graph, const char **tex
     *text += strspn(*text, " ");
     bool negated = take_condition_sign(text, "!");
     bool compared = false;
-    *term = (gt_term){.right = {0, GAIT_NONE},
-                      .accepts = negated ? TERM_EQUAL : TERM_LESS | TERM_GREATER};
+    *term = (gt_term){.right = gt_operand_of(graph, GAIT_NONE),
+                      .accepts = negated ? GT_EQUAL : GT_LESS | GT_GREATER};
     GT_TRY(gt_operand_read(graph, text, &term->left, error));
     for (int i = 0; !negated && !compared && i < GT_COUNT(COMPARISON_SIGNS); i++) {
         compared = take_condition_sign(text, COMPARISON_SIGNS[i].sign);
@@ -36,8 +36,7 @@ static gait_status read_condition_term(const gait_graph *graph, const char **tex
     }
     if (compared) GT_TRY(gt_operand_read(graph, text, &term->right, error));
     /* Such a term would become true as the trigger lapses, when no machine is looking. */
-    if ((negated || compared) &&
-        (gt_is_trigger(graph, term->left.parameter) || gt_is_trigger(graph, term->right.parameter)))
+    if ((negated || compared) && (term->left.is_trigger || term->right.is_trigger))
         return GT_BAD_ARGUMENT(error, "a trigger cannot be negated or compared");
     return GAIT_OK;
 }
@@ -66,25 +65,6 @@ gait_status gt_condition_parse(gait_graph *graph, const char *text, gt_condition
             graph->parameters[term->right.parameter].is_tested = true;
     }
     return GAIT_OK;
-}
-
-static bool condition_term_holds(const gait_character *character, const gt_term *term) {
-    double left = gt_operand_value(character, term->left);
-    double right = gt_operand_value(character, term->right);
-    return term->accepts & (left < right ? TERM_LESS : left > right ? TERM_GREATER : TERM_EQUAL);
-}
-
-int gt_condition_test(const gait_character *character, const gt_condition *condition) {
-    int first = 0;
-    bool holds = true;
-    for (int i = 0; i < condition->count; i++) {
-        holds = holds && condition_term_holds(character, &condition->terms[i]);
-        if (!condition->terms[i].ends_clause) continue;
-        if (holds) return first;
-        first = i + 1;
-        holds = true;
-    }
-    return condition->count == 0 ? 0 : GAIT_NONE;
 }
 
 void gt_condition_consume(gait_character *character, const gt_condition *condition, int first) {

@@ -132,6 +132,19 @@ void gt_machines_decide(gait_character *character) {
     }
 }
 
+bool gt_machines_may_move(const gait_character *character) {
+    for (int i = 0; i < character->graph->machine_count; i++) {
+        const gt_machine *machine = (const gt_machine *)character->graph->machines[i];
+        const gt_state_exits *exits =
+            &machine->exits[gt_machine_state_of(character, &machine->node)->current];
+        for (int k = 0; k < exits->count; k++) {
+            const gt_condition *condition = &machine->transitions[exits->transitions[k]].condition;
+            if (gt_condition_test(character, condition) != GAIT_NONE) return true;
+        }
+    }
+    return false;
+}
+
 int gt_machines_mode(const gait_character *character) {
     for (int i = character->graph->machine_count - 1; i >= 0; i--) {
         const gt_node *node = character->graph->machines[i];

@@ -56,6 +56,10 @@ static inline gt_machine_state *gt_machine_state_of(const gait_character *charac
 /* Takes the transitions that are due now. The tick calls it before each substep. */
 void gt_machines_decide(gait_character *character);
 
+/* Whether the condition of any transition out of a machine's current state holds. While none does,
+ * ticks need not look at the machines. */
+bool gt_machines_may_move(const gait_character *character);
+
 /* Returns the root motion mode of the current states, or GAIT_AUTO if none has one. A state within
  * another overrules it, as does a state of a later machine. */
 int gt_machines_mode(const gait_character *character);

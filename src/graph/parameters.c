@@ -5,8 +5,8 @@
 #include "core/names.h"
 #include "core/number.h"
 #include "core/sized.h"
-#include "graph/blend.h"
 #include "graph/fingerprint.h"
+#include "graph/machine.h"
 
 enum { MAX_GRAPH_PARAMETERS = 1024, MAX_PARAMETER_NAME = 127 };
 
@@ -110,11 +110,12 @@ gait_status gt_operand_read(const gait_graph *graph, const char **text, gt_opera
                             gait_error *error) {
     const char *start = *text + strspn(*text, " ");
     size_t length = parameter_name_length(start);
-    *operand = (gt_operand){0, GAIT_NONE};
+    *operand = gt_operand_of(graph, GAIT_NONE);
     if (length > 0) {
         char name[MAX_PARAMETER_NAME + 2] = "";
         memcpy(name, start, length < sizeof name ? length : sizeof name - 1);
         GT_TRY(gt_parameter_find(graph, name, &operand->parameter, error));
+        operand->is_trigger = gt_is_trigger(graph, operand->parameter);
     } else {
         length = strspn(start, "0123456789.eE+-");
         if (length == 0 || !gt_number_parse(start, length, &operand->number) ||
@@ -130,12 +131,11 @@ static gait_status read_binding_sources(const gait_graph *graph, const char *tex
     const gt_input *input = binding->input;
     int count = 0;
     for (int i = 0; i < GT_MAX_INPUT_WIDTH; i++)
-        binding->sources[i] = (gt_operand){0, GAIT_NONE};
+        binding->sources[i] = gt_operand_of(graph, GAIT_NONE);
     while (count < input->width && (count == 0 || *text == ',')) {
         text += count > 0;
         GT_TRY(gt_operand_read(graph, &text, &binding->sources[count], error));
-        if (gt_is_trigger(graph, binding->sources[count].parameter) &&
-            (count > 0 || input->timing != GT_INPUT_EVENT))
+        if (binding->sources[count].is_trigger && (count > 0 || input->timing != GT_INPUT_EVENT))
             return GT_BAD_ARGUMENT(error, "a trigger has no value to give to \"%s\"", input->name);
         count++;
     }
@@ -250,7 +250,8 @@ gait_status gait_character_set(gait_character *character, const char *parameter,
         value = fired ? character->state->clock + found->options.hold : GT_TRIGGER_UNSET;
     bool changed = value != *stored;
     *stored = value;
-    if (changed && found->is_tested) character->state->steered = true;
+    if (changed && found->is_tested && !character->state->steered)
+        character->state->steered = gt_machines_may_move(character);
     for (int i = 0; found->is_bound && i < graph->binding_count; i++)
         if (binding_is_due(&graph->bindings[i], index, changed, fired))
             apply_binding(character, &graph->bindings[i]);
@@ -259,8 +260,8 @@ gait_status gait_character_set(gait_character *character, const char *parameter,
 
 double gait_character_get(const gait_character *character, const char *parameter) {
     if (!character) return 0;
-    return gt_operand_value(character,
-                            (gt_operand){0, parameter_named(character->graph, parameter)});
+    return gt_operand_value(
+        character, gt_operand_of(character->graph, parameter_named(character->graph, parameter)));
 }
 
 void gt_parameters_fingerprint(const gait_graph *graph, uint64_t *hash) {

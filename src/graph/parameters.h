@@ -28,13 +28,18 @@ static inline bool gt_is_trigger(const gait_graph *graph, int parameter) {
 typedef struct gt_operand {
     double number;
     int parameter; /* GAIT_NONE for a number. */
+    bool is_trigger;
 } gt_operand;
+
+/* GAIT_NONE gives the number 0. */
+static inline gt_operand gt_operand_of(const gait_graph *graph, int parameter) {
+    return (gt_operand){0, parameter, gt_is_trigger(graph, parameter)};
+}
 
 static inline double gt_operand_value(const gait_character *character, gt_operand operand) {
     if (operand.parameter == GAIT_NONE) return operand.number;
     double value = gt_parameter_values(character)[operand.parameter];
-    if (!gt_is_trigger(character->graph, operand.parameter)) return value;
-    return value >= gt_character_now(character);
+    return operand.is_trigger ? value >= gt_character_now(character) : value;
 }
 
 /* Reads an operand and the spaces around it, and moves `text` past them. */
@@ -99,10 +104,12 @@ bool gt_parameters_are_valid(const gait_graph *graph, const char *state);
 
 /* Conditions (condition.c). */
 
+enum { GT_LESS = 1, GT_EQUAL = 2, GT_GREATER = 4 };
+
 /* One comparison. A plain parameter is compared with 0. */
 typedef struct gt_term {
     gt_operand left, right;
-    uint8_t accepts;  /* Bits 0, 1 and 2: whether it holds for less, equal and greater. */
+    uint8_t accepts;  /* The outcomes above for which it holds. */
     bool ends_clause; /* It is followed by || or by nothing. */
 } gt_term;
 
@@ -116,8 +123,27 @@ typedef struct gt_condition {
 gait_status gt_condition_parse(gait_graph *graph, const char *text, gt_condition *condition,
                                gait_error *error);
 
-/* Returns the first term of the first clause that holds, or GAIT_NONE. */
-int gt_condition_test(const gait_character *character, const gt_condition *condition);
+static inline bool gt_term_holds(const gait_character *character, const gt_term *term) {
+    double left = gt_operand_value(character, term->left);
+    double right = gt_operand_value(character, term->right);
+    return term->accepts & (left < right ? GT_LESS : left > right ? GT_GREATER : GT_EQUAL);
+}
+
+/* Returns the first term of the first clause that holds, or GAIT_NONE. It is inline because every
+ * change of a parameter tests several conditions. */
+static inline int gt_condition_test(const gait_character *character,
+                                    const gt_condition *condition) {
+    int first = 0;
+    bool holds = true;
+    for (int i = 0; i < condition->count; i++) {
+        holds = holds && gt_term_holds(character, &condition->terms[i]);
+        if (!condition->terms[i].ends_clause) continue;
+        if (holds) return first;
+        first = i + 1;
+        holds = true;
+    }
+    return condition->count == 0 ? 0 : GAIT_NONE;
+}
 
 /* Uses up the triggers of the clause that begins with term `first`. */
 void gt_condition_consume(gait_character *character, const gt_condition *condition, int first);
