@@ -57,6 +57,7 @@ static double actor_z(void) {
 }
 
 static const int RATES[] = {1, 15, 16, 60, 97, 240};
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `rate` is declared here */
 #define EACH_RATE(rate) for (const int *rate = RATES; (rate) < RATES + 6; (rate)++)
 
 /* Plays one second, and returns its events. `times` gets the moment of each. */
@@ -119,7 +120,7 @@ TEST(an_exit_time_falls_within_a_tick) {
 TEST(a_roll_has_the_same_path_and_events_at_any_rate) {
     for (int how = 0; how <= GAIT_TRANSITION_INERTIALIZE; how++) {
         EACH_RATE(rate) {
-            double times[8];
+            double times[8] = {0};
             begin_machine(0, GAIT_AUTO);
             TRANSITION(GAIT_NONE, ROLL, "roll", 0);
             next.transition = how;
@@ -138,7 +139,7 @@ TEST(a_roll_has_the_same_path_and_events_at_any_rate) {
 TEST(a_held_trigger_waits_for_its_transition) {
     for (int waits = 0; waits < 2; waits++) {
         EACH_RATE(rate) {
-            double times[16];
+            double times[16] = {0};
             begin_machine(waits ? 0.45 : 0.35, GAIT_AUTO);
             TRANSITION(STAND, ROLL, "roll", 0);
             TRANSITION(ROLL, STAND, NULL, 0);
@@ -184,7 +185,7 @@ TEST(priority_wins_then_order_and_a_cycle_ends) {
 TEST(a_state_hands_the_mode_over_and_back) {
     for (gait_mode mode = GAIT_MODE_TRANSLATE; mode <= GAIT_MODE_ACCEL; mode += 2) {
         EACH_RATE(rate) {
-            double times[8];
+            double times[8] = {0};
             begin_machine(0, (int)mode);
             next.exit_time = 0.13;
             TRANSITION(STAND, ROLL, NULL, 0);
