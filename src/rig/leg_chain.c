@@ -20,6 +20,8 @@ static const double SHIN_FRACTION = 0.45;
 static const double GIRDLE_FRACTION = 0.5;
 /* A joint that wanders less than this, in character heights, is fixed to its parent. */
 static const double RIGID_WANDER = 0.01;
+/* Wanders that differ by less than this, in character heights, differ only by rounding. */
+static const double SAME_WANDER = 1e-5;
 /* The weight of a shin's distance from a foot, relative to how well it follows that foot. It
  * decides when the poses hardly move. */
 static const double SHIN_DISTANCE_WEIGHT = 0.1;
@@ -184,12 +186,27 @@ static int find_shin(const chain_search *s, int foot, int hip) {
     return best;
 }
 
+/* Whether a joint is only carried by the bone above it, as a mesh on a robot's shin is. It follows
+ * the foot exactly as well as that bone does, so it is no knee. */
+static bool rides_on_shin(const chain_search *s, int joint, int foot) {
+    int parent = gt_joint_parent(s->skeleton, joint);
+    if (s->poses->sizes[joint] > 1 || parent == top_of_bare_limb(s, joint)) return false;
+    double height = s->skeleton->height;
+    double wander = gt_poses_wander(s->poses, foot, parent);
+    /* Only a knee that bends in the poses shows that the parent is the shin. */
+    double above = gt_poses_wander(s->poses, foot, gt_joint_parent(s->skeleton, parent));
+    return above > wander + RIGID_WANDER * height &&
+           fabs(gt_poses_wander(s->poses, foot, joint) - wander) < SAME_WANDER * height;
+}
+
 static void find_detached(const chain_search *s, int foot, int hip, int shin, gt_chain *chain) {
     chain->kind = GT_LEG_DETACHED;
     chain->foot = foot;
     chain->last = shin == GAIT_AUTO ? find_shin(s, foot, hip) : shin;
     chain->hip = chain->last;
     if (chain->last == GAIT_NONE) return;
+    if (shin == GAIT_AUTO && hip == GAIT_AUTO && rides_on_shin(s, chain->last, foot))
+        chain->last = gt_joint_parent(s->skeleton, chain->last);
     double end = gt_poses_distance(s->poses, chain->last, (gt_contact){.node = foot});
     int top = top_of_bare_limb(s, chain->last);
     int last = chain->last;
