@@ -2,6 +2,8 @@
  * refine that, because blends and transitions move feet in ways that no clip does. */
 #include "adjust/locks.h"
 
+#include "adjust/spring.h"
+
 /* A foot changes its pivot to a point that is this much lower than the present one, in character
  * heights. */
 static const float PIVOT_HYSTERESIS = 0.001F;
@@ -23,6 +25,50 @@ static const float SKID_SPEED_FRACTION = 0.7F;
 /* Blending the rotations of legs pushes feet into the ground by up to this many character heights.
  * A foot that is twice as deep is meant to be there, as in a clip that steps down. */
 static const float MAX_BLENDED_DEPTH = 0.05F;
+
+/* Stylised clips often sweep a foot along the floor. One that is faster than a skid, by up to this
+ * fraction of the actor's speed, is raised towards a clearance in character heights. */
+static const float SCUFF_SPEED_RANGE = 0.2F;
+static const float SWING_CLEARANCE = 0.03F;
+/* A slower actor counts as having this speed, in character heights a second. */
+static const float LEAST_SCUFF_SPEED = 0.3F;
+/* Raising a straight leg's foot would jerk its knee. The lift begins where the leg spans less than
+ * the first fraction of its length, and is whole where it spans less than the second. */
+static const float STRAIGHT_LEG_SPAN = 0.96F;
+static const float BENT_LEG_SPAN = 0.89F;
+static const float SCUFF_SPRING_RATE = 60; /* Per second. */
+/* A lift below this fraction of the character's height has ended. */
+static const float SETTLED_SCUFF_LIFT = 1e-4F;
+
+static inline float fraction_between(float value, float from, float to) {
+    return gt_fmin(gt_fmax((value - from) / (to - from), 0), 1);
+}
+
+/* How far a swinging foot should rise to clear the ground. `moved` is its animated movement. */
+static float wanted_scuff_lift(const gt_locking *l, const gt_limb *limb, gt_float4 moved,
+                               float clearance) {
+    float height = (float)l->legs->skeleton->height;
+    float lack = SWING_CLEARANCE * height - gt_fmax(clearance, 0);
+    if (lack <= 0 || !(limb->span < STRAIGHT_LEG_SPAN * limb->length) ||
+        l->smoothing_dt < GT_SHORTEST_REACH_STEP)
+        return 0;
+    gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */
+    float actor = gt_fmax(gt_float4_length(back), LEAST_SCUFF_SPEED * height * l->smoothing_dt);
+    float speed = gt_float4_length(gt_float4_sub(gt_float4_flat(moved), back)) / actor;
+    return lack *
+           fraction_between(speed, SKID_SPEED_FRACTION, SKID_SPEED_FRACTION + SCUFF_SPEED_RANGE) *
+           fraction_between(limb->span / limb->length, STRAIGHT_LEG_SPAN, BENT_LEG_SPAN);
+}
+
+static void follow_scuff_lift(const gt_locking *l, gt_lock *lock, float wanted) {
+    if (wanted == 0 && lock->scuff_lift < SETTLED_SCUFF_LIFT * (float)l->legs->skeleton->height) {
+        lock->scuff_lift = 0;
+        lock->scuff_velocity = 0;
+        return;
+    }
+    lock->scuff_lift = gt_spring_towards(lock->scuff_lift, &lock->scuff_velocity, wanted,
+                                         SCUFF_SPRING_RATE, l->smoothing_dt);
+}
 
 gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *limb) {
     const gt_leg *leg = &l->legs->legs[index];
@@ -52,12 +98,16 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
         still ? gt_fmin(lock->still_seconds + l->smoothing_dt, GT_LONGEST_REACH_STEP) : 0;
 
     gt_foot_contact contact = {.is_down = planted};
-    if (lock->hold != GAIT_HOLD_AUTO || l->legs->options.source == GAIT_LOCK_CALLS) return contact;
-    contact.depth = gt_fmax(gt_fmin(depth, 2 * MAX_BLENDED_DEPTH * height - depth), 0);
+    bool automatic = lock->hold == GAIT_HOLD_AUTO && l->legs->options.source != GAIT_LOCK_CALLS;
+    /* A walker's other foot hides its skid or scuff, and holding it would only delay the swing. */
+    bool borne = l->legs->count > 2 ? planted : l->planted != 0;
+    bool swings = automatic && !borne && l->legs->options.source == GAIT_LOCK_FOOTFALLS;
+    follow_scuff_lift(l, lock, swings ? wanted_scuff_lift(l, limb, moved, clearance) : 0);
+    contact.depth = lock->scuff_lift;
+    if (!automatic) return contact;
+    contact.depth += gt_fmax(gt_fmin(depth, 2 * MAX_BLENDED_DEPTH * height - depth), 0);
     contact.is_landing = lock->locked_seconds < MAX_FOOT_FALL_SECONDS && GT_Y(moved) < -slow &&
                          clearance > LANDING_HEIGHT * height;
-    /* A walker's other foot hides its skid, and holding it would only delay the swing. */
-    bool borne = l->legs->count > 2 ? planted : l->planted != 0;
     if (borne || clearance > SKID_HEIGHT * height || l->legs->options.source != GAIT_LOCK_FOOTFALLS)
         return contact;
     gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */

@@ -190,8 +190,9 @@ static void start_step_if_due(const gt_locking *l) {
 
 static void bend_locked_leg(const gt_locking *l, int index, gt_stance *stance) {
     gt_lock *lock = &l->locks->feet[index];
-    gt_bending bending = {l->smoothing_dt, l->locks->hips.drop, lock->step_height, 0,
-                          !(l->locks->locked >> index & 1)};
+    gt_bending bending = {l->smoothing_dt,   l->locks->hips.drop,
+                          lock->step_height, 0,
+                          lock->scuff_lift,  !(l->locks->locked >> index & 1)};
     if (lock->step_height > 0) {
         float up = gt_fmax(1 - fabsf(2 * lock->release_seconds / LOCK_STEP_SECONDS - 1), 0);
         bending.lift_fraction = up * up * (3 - 2 * up);
@@ -266,6 +267,7 @@ static bool saved_lock_is_valid(const gait_legs *legs, int leg, const gt_lock *l
     return gt_floats_are_moderate(lock, offsetof(gt_lock, hold_seconds) / sizeof(float)) &&
            lock->hold_seconds >= 0 && gt_in_range(lock->release_seconds, 0, longest) &&
            gt_is_moderate(lock->rise) && gt_is_moderate(lock->rise_velocity) &&
+           gt_is_moderate(lock->scuff_lift) && gt_is_moderate(lock->scuff_velocity) &&
            gt_in_range(lock->step_height, 0, legs->skeleton->height) &&
            gt_in_range(lock->locked_seconds, 0, GT_LONGEST_REACH_STEP) &&
            gt_in_range(lock->still_seconds, 0, GT_LONGEST_REACH_STEP) &&

@@ -44,6 +44,8 @@ typedef struct gt_lock {
     float step_height;    /* Of the step that the foot is taking, or 0. */
     float locked_seconds; /* How long it has been locked, up to a limit. */
     float still_seconds;  /* How long it has been planted and nearly still in the animation. */
+    /* How far a foot that would scuff the ground is raised, and how fast that is changing. */
+    float scuff_lift, scuff_velocity;
     gt_knee knee;
     int32_t hold;  /* A gait_hold. */
     int32_t pivot; /* The index of the point that the foot stands on. */
@@ -90,10 +92,10 @@ bool gt_locks_are_valid(const gait_legs *legs, const char *bytes);
 typedef struct gt_foot_contact {
     bool is_down;    /* It should be locked. */
     bool is_landing; /* It is planted but still falling, so it should not be held yet. */
-    float depth;     /* How far it must rise to be out of level ground. */
+    float depth;     /* How far it must rise to be out of level ground, or to clear it. */
 } gt_foot_contact;
 
-/* Also updates the foot's `pivot`, `animated` and `still_seconds`. */
+/* Also updates the foot's `pivot`, `animated`, `still_seconds` and `scuff_lift`. */
 gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *limb);
 
 /* Returns the held foot that should now step to its animated position, or GAIT_NONE, and sets the

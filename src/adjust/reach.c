@@ -38,6 +38,9 @@ static const float SETTLED_FLEXION = 1e-4F;
 static const float MAX_FOOT_SINK = 0.004F;
 static const float MAX_FOOT_FLOAT = 0.012F;
 
+/* A lagging knee keeps a swinging foot farther out from under its hip by up to this fraction. */
+static const float MAX_SWING_EXTENSION = 0.3F;
+
 /* How far a leg of one bone may move its foot up or down to follow it, in character heights. */
 static const float MAX_STIFF_LEG_RISE = 0.01F;
 
@@ -217,6 +220,11 @@ static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
     if (bending->swings) wanted = gt_fmax(wanted, 0);
     follow_flexion(knee, animated, wanted, bending->dt);
     float straightest = leg_flexion(lengths->easy + lengths->room, lengths->full);
+    /* An offset that went on growing past the limit would come back through it at full speed. */
+    if (animated + knee->offset < straightest) {
+        knee->offset = straightest - animated;
+        knee->velocity = gt_fmax(knee->velocity, -knee->animated_velocity);
+    }
     float flexion = reach_clamp(animated + knee->offset, straightest, 1);
     float span = lengths->full * leg_flexion(flexion, 1);
     *stepping_span = span;
@@ -226,6 +234,17 @@ static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
         *stepping_span = lengths->full * leg_flexion(flexion, 1);
     }
     return span;
+}
+
+/* Moves a swinging foot outwards, so that its leg has the span that its knee asks for. Otherwise a
+ * foot that may go no lower would bend the knee at once as it is released. */
+static void extend_swing(gt_limb *limb, gt_float4 to_ankle, float span) {
+    gt_float4 flat = gt_float4_flat(to_ankle);
+    float squared = gt_float4_dot(flat, flat);
+    if (!isnormal(squared)) return;
+    float ratio = sqrtf(gt_fmax(span * span - GT_Y(to_ankle) * GT_Y(to_ankle), 0) / squared);
+    limb->shift =
+        gt_float4_add_scaled(limb->shift, flat, reach_clamp(ratio - 1, 0, MAX_SWING_EXTENSION));
 }
 
 /* A leg that would not change visibly is not solved at all. */
@@ -265,12 +284,14 @@ void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending
         gt_float4 flat = gt_float4_flat(to_ankle);
         float depth = sqrtf(gt_fmax(stepping_span * stepping_span - gt_float4_dot(flat, flat), 0));
         float clearance = gt_fmax(GT_Y(limb->points[leg->ball]) - leg->ball_height, 0);
-        float lowest = -MAX_FOOT_SINK * reach_height(stance) - 0.1F * clearance;
+        float lowest =
+            -MAX_FOOT_SINK * reach_height(stance) - 0.1F * clearance - bending->spare_height;
         float highest = MAX_FOOT_FLOAT * reach_height(stance) + span - stepping_span;
         rise += (reach_clamp(-depth - GT_Y(to_ankle), lowest, highest) - rise) * upright;
         to_ankle = gt_float4_add(to_ankle, GT_FLOAT4(0, rise, 0, 0));
         float excess = 1 - stepping_span / gt_float4_length(to_ankle);
         if (excess > 0) limb->shift = gt_float4_add_scaled(limb->shift, to_ankle, -excess);
+        if (excess < 0 && bending->swings) extend_swing(limb, to_ankle, stepping_span);
         limb->reach = (lengths.easy + lengths.room) / limb->scale;
     }
     limb->shift = gt_float4_add(limb->shift, GT_FLOAT4(0, rise, 0, 0));

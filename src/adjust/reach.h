@@ -41,6 +41,7 @@ typedef struct gt_bending {
     float drop;          /* Of the hips. */
     float lift;          /* The height of a step that the foot is taking, or 0. */
     float lift_fraction; /* How much of that height it has now. */
+    float spare_height;  /* How much of the foot's shift upwards a lagging knee may take back. */
     bool swings; /* Whether the foot is in the air, and need not follow its shift exactly. */
 } gt_bending;
 

@@ -2,6 +2,8 @@
  * relative to the demo character's own clips. */
 #include "support/rig_legs.h"
 
+#include <stdlib.h>
+
 static const double WALK_SPEED = 1.4;
 static const int THIGHS[] = {HERO_LEFT_THIGH, HERO_RIGHT_THIGH};
 static const int SHINS[] = {HERO_LEFT_SHIN, HERO_RIGHT_SHIN};
@@ -163,7 +165,45 @@ TEST(a_pose_with_no_time_passed_is_the_same_pose) {
     }
 }
 
-RUN(CASE(knees_and_hips_stay_near_the_clip_from_half_speed_to_one_and_a_half),
+/* Carries a crouch along at a walk, and returns how far the lock raises a foot. */
+static double lift_of_carried_foot(uint32_t planted) {
+    const gait_legs *legs = rig_legs();
+    gait_locks *own = calloc(1, gait_locks_size(legs));
+    assert_non_null(own);
+    gait_pose *pose;
+    assert_ok(gait_pose_create(gait_clip_skeleton(rig_hero(HERO_IDLE)), NULL, &pose, &failure));
+    gait_footing footing;
+    gait_footing_init(&footing, sizeof footing);
+    footing.dt = 1.0 / 60;
+    footing.planted = planted;
+    gait_dvec3 ankles[2];
+    for (int frame = 0; frame < 20; frame++) {
+        assert_ok(gait_pose_sample(pose, rig_hero(HERO_IDLE), 0, &failure));
+        for (int side = 0; side < 2; side++)
+            ankles[side] = hero_joint(pose, FEET[side]);
+        gait_transform hips = gait_pose_joint(pose, HERO_HIPS);
+        hips.translation.y -= 0.2F;
+        assert_ok(gait_pose_set_joint(pose, HERO_HIPS, &hips, &failure));
+        for (int side = 0; side < 2; side++)
+            assert_ok(gait_legs_reach(legs, gait_legs_find(legs, FEET[side]), ankles[side], pose,
+                                      &failure));
+        footing.actor.z = WALK_SPEED * frame * footing.dt;
+        assert_ok(gait_lock_feet(legs, own, &footing, pose, &failure));
+    }
+    double lift =
+        fmin(hero_joint(pose, FEET[0]).y - ankles[0].y, hero_joint(pose, FEET[1]).y - ankles[1].y);
+    gait_pose_destroy(pose);
+    free(own);
+    return lift;
+}
+
+TEST(feet_that_sweep_the_floor_are_raised_unless_one_is_planted) {
+    assert_near(lift_of_carried_foot(0), 0.03 * HERO_HEIGHT, 0.01 * HERO_HEIGHT);
+    assert_near(lift_of_carried_foot(1), 0, 0.005 * HERO_HEIGHT);
+}
+
+RUN(CASE(feet_that_sweep_the_floor_are_raised_unless_one_is_planted),
+    CASE(knees_and_hips_stay_near_the_clip_from_half_speed_to_one_and_a_half),
     CASE(a_stop_at_any_moment_ends_in_the_idle_stance),
     CASE(a_slow_walk_in_a_blend_space_keeps_a_foot_still_and_out_of_the_floor),
     CASE(a_turn_on_the_spot_takes_lifted_steps_one_foot_at_a_time),
