@@ -16,10 +16,11 @@ enum { GT_MAX_REVERSED_CYCLES = 4, GT_MAX_CYCLES = GT_MAX_CAST_CYCLES + GT_MAX_R
 typedef struct gt_cycle {
     gt_cues cues;
     const gait_part *part;
-    int source;     /* Its source in the database, which has its pose features. */
-    int strides;    /* The strides in one lap. */
-    bool on_path;   /* It plays with the database's smoothed root path, as captures must. */
-    double overlap; /* The seconds over which its seam is crossfaded, or 0. */
+    int source;      /* Its source in the database, which has its pose features. */
+    int strides;     /* The strides in one lap. */
+    bool on_path;    /* It plays with the database's smoothed root path, as captures must. */
+    double overlap;  /* The seconds over which its seam is crossfaded, or 0. */
+    double rounding; /* The seconds on each side of its seam in which a corner is rounded, or 0. */
     double start; /* The clip time of phase 0, when the first leg is in the middle of its stance. */
     double period;         /* The clip seconds of one stride, negative in reverse. */
     gt_vec stride;         /* The travel of one stride. */

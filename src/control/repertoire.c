@@ -1,6 +1,7 @@
 /* Prepares a cast for playback. Its clips go into a match database, which gives captures a smooth
  * root, mirrors them, and measures the poses that transitions are chosen by. */
 #include "control/controller.h"
+#include "control/seam.h"
 
 #include <gait/lock.h>
 
@@ -108,7 +109,11 @@ static gait_status prepare_cycle(gait_controller *controller, const gait_part *p
         gt_cues_make(&controller->arena, step.clip, step.timeline, NULL, 0, &cycle->cues, error));
     if (idle) return GAIT_OK;
     double seconds = part->to - part->from;
-    if (cycle->on_path) cycle->overlap = GT_SEAM_OVERLAP * seconds;
+    if (cycle->on_path)
+        cycle->overlap = GT_SEAM_OVERLAP * seconds;
+    else
+        GT_TRY(gt_seam_rounding(controller->legs, part->clip, &controller->arena.allocator,
+                                &cycle->rounding, error));
     measure_cycle_phase(controller->legs, cycle);
     cycle->period = seconds / cycle->strides;
     cycle->cadence = 1 / cycle->period;

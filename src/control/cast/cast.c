@@ -217,6 +217,19 @@ static bool is_plain_jump(const gt_casting *casting, const gt_survey *survey) {
            gt_cast_oddness(casting, &lowered) < APEX_POSTURE;
 }
 
+/* Whether a clip is the last piece of a jump that is split into take-off, flight and landing. It
+ * begins in the pose of the flight, so it can stand for the whole. Its motion is also that of
+ * getting up or of being hit, so only its name can tell. */
+static bool is_landing(const gt_casting *casting, const gt_survey *survey, const gt_posture *idle) {
+    static const char *const word = "land";
+    gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
+    return !survey->clip->loops && !survey->frames[0].planted &&
+           survey->frames[survey->count - 1].planted && fabs(travel.yaw) < MOST_STRAIGHT_YAW &&
+           gt_posture_distance(idle, &survey->frames[survey->count - 1].posture) <
+               UPRIGHT_POSTURE &&
+           gt_name_rank(survey->clip, &word, 1) != GT_UNNAMED_RANK;
+}
+
 /* The role of a clip that is upright and takes steps, by how it begins and ends. */
 static gait_role stepping_role(const gt_casting *casting, const gt_survey *survey,
                                const gt_posture *idle) {
@@ -253,6 +266,7 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
 static gait_role measured_role(const gt_casting *casting, const gt_survey *survey,
                                const gt_posture *idle) {
     gt_frame_range whole = gt_survey_whole(survey);
+    if (is_landing(casting, survey, idle)) return GAIT_ROLE_JUMP;
     if (gt_survey_jumps(survey))
         return is_plain_jump(casting, survey) ? GAIT_ROLE_JUMP : GAIT_ROLE_NONE;
     if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION || gt_survey_steps(survey) < 2 ||
@@ -265,7 +279,7 @@ static gait_role measured_role(const gt_casting *casting, const gt_survey *surve
 static gt_frame_range range_of_role(const gt_survey *survey, gait_role role) {
     if (role != GAIT_ROLE_JUMP) return gt_survey_whole(survey);
     gt_frame_range flight = gt_survey_flight(survey);
-    if (flight.last <= flight.first)
+    if (flight.last < flight.first || (flight.last == flight.first && flight.first > 0))
         return (gt_frame_range){survey->count / 3, 2 * survey->count / 3};
     return (gt_frame_range){gt_imax(flight.first - 1, 0),
                             gt_imin(flight.last + 1, survey->count - 1)};

@@ -52,7 +52,8 @@ static void begin_flight(const gt_stepping *stepping, gt_air air, double fractio
     gt_fading_track *track =
         gt_fading_track_begin(state, jump->source, gt_lerp(jump->key, jump->end, fraction), fade);
     track->transition = chosen;
-    track->in_flight = 1;
+    /* A clip that begins in the air keeps its descent, or it would hover until the landing. */
+    track->in_flight = jump->part->from > jump->part->clip->from;
 }
 
 static void land(const gt_stepping *stepping) {

@@ -211,6 +211,25 @@ static void hide_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance
     step->weight *= kept;
 }
 
+/* Near its seam, a loop with a corner there is mixed with its own poses from a little earlier and
+ * later. These weights turn a corner in any curve into a parabola that meets both of its sides. */
+static void round_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance *own,
+                       gt_step *step) {
+    const gt_timeline *line = &cycle->cues.timeline;
+    double time = gt_cues_fold(&cycle->cues, step->time).time;
+    double nearness = 1 - gt_min(time - line->from, line->to - time) / cycle->rounding;
+    if (nearness <= 0) return;
+    gt_inheritance share = gt_inheritance_part(own, nearness / 4);
+    for (int side = -1; side <= 1; side += 2) {
+        gt_step *neighbor = gt_tick_step(tick, step->clip, &share);
+        neighbor->timeline = step->timeline;
+        neighbor->time_before = step->time_before + side * cycle->rounding;
+        neighbor->time = step->time + side * cycle->rounding;
+    }
+    step->weight_before *= 1 - nearness / 2;
+    step->weight *= 1 - nearness / 2;
+}
+
 /* Plays a cycle or the idle from a time, and returns the time that it reaches. */
 static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritance *own,
                          const gt_cycle *cycle, double time, double seconds, gt_stepping *stepping,
@@ -227,6 +246,7 @@ static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritanc
         stepping->sway.z += weight * (whole.z - mean.z);
     }
     if (cycle->overlap > 0) hide_seam(tick, cycle, own, step);
+    if (cycle->rounding > 0) round_seam(tick, cycle, own, step);
     return playhead.at;
 }
 

@@ -381,10 +381,11 @@ gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *
     own->lock = GAIT_NONE;
     made->state_size = sizeof(gt_locomotion_state);
     made->plays_plain = true;
-    /* A nest, the idle, each cycle with the lead-in of its seam, and the tracks. */
+    /* A nest, the idle, each cycle with the steps that hide its seam, and the tracks. */
     made->step_count = 2 + GT_MAX_TRACKS * GT_MAX_PARTS;
     for (int i = 0; i < controller->cycle_count; i++)
-        made->step_count += 1 + (controller->cycles[i].overlap > 0);
+        made->step_count +=
+            1 + (controller->cycles[i].overlap > 0) + 2 * (controller->cycles[i].rounding > 0);
     GT_TRY(register_controller_cues(graph, made, controller, error));
     const gait_skeleton *skeleton = graph->skeleton;
     GT_TRY(gt_graph_add(graph, made, controller->skeleton, NULL, error));

@@ -1,0 +1,127 @@
+/* Clips as animators really make them: loops with a corner at the seam, and split jumps. */
+#include "control/steered.h"
+
+#include <stddef.h>
+
+enum { MOST_KEYS = 256 };
+
+static gait_scene *scene;
+
+static void begin_scene(void) {
+    steered_end();
+    assert_ok(hero_create(NULL, &scene, &failure));
+}
+
+/* Makes a character of the scene's idle and one or two other animations. */
+static void finish_scene(int first, int second) {
+    int animations[] = {HERO_IDLE, first, second};
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    for (int i = 0; i < 3 && animations[i] != GAIT_NONE; i++) {
+        char name[] = {(char)('A' + i), '\0'};
+        if (i < 2) assert_ok(gait_scene_rename_animation(scene, animations[i], name, &failure));
+        assert_ok(gait_pack_add_clip(pack, scene, animations[i], NULL, NULL, &failure));
+    }
+    gait_scene_destroy(scene);
+    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+    steered_character(GAIT_STYLE_BLEND);
+}
+
+/* Bends a joint in the walk, by a peak at its seam. */
+static void add_corner(int joint) {
+    static float values[MOST_KEYS][4];
+    static float times[MOST_KEYS];
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, HERO_WALK, joint, GAIT_PROPERTY_ROTATION, &track));
+    for (int key = 0; key < track.count; key++) {
+        const float *q = track.values + (ptrdiff_t)key * 4;
+        times[key] = track.times[key];
+        double nearness = fmax(1 - fmin(times[key], 1 - times[key]) / 0.2, 0);
+        float sine = (float)sin(0.25 * nearness * nearness);
+        float cosine = sqrtf(1 - sine * sine);
+        values[key][0] = q[0] * cosine + q[3] * sine;
+        values[key][1] = q[1] * cosine + q[2] * sine;
+        values[key][2] = q[2] * cosine - q[1] * sine;
+        values[key][3] = q[3] * cosine - q[0] * sine;
+    }
+    track.times = times;
+    track.values = values[0];
+    assert_ok(gait_scene_set_track(scene, HERO_WALK, &track, &failure));
+}
+
+/* The largest second difference of the right knee's angle at 60 Hz, in the clip or as played. */
+static double sharpest_knee(bool played) {
+    double angles[3] = {0, 0, 0};
+    double sharpest = 0;
+    for (int frame = 0; frame < 150; frame++) {
+        if (played)
+            play(DT, NULL);
+        else
+            assert_ok(gait_pose_sample(pose, gait_pack_clip(pack, 1), frame % 60 * DT, &failure));
+        gait_quat knee = gait_pose_joint(pose, HERO_RIGHT_SHIN).rotation;
+        angles[0] = angles[1];
+        angles[1] = angles[2];
+        angles[2] = 2 * atan((double)knee.x / knee.w);
+        if (frame >= 2) sharpest = fmax(sharpest, fabs(angles[0] - 2 * angles[1] + angles[2]));
+    }
+    return sharpest;
+}
+
+TEST(a_corner_at_the_seam_of_a_loop_is_rounded) {
+    begin_scene();
+    add_corner(HERO_RIGHT_SHIN);
+    finish_scene(HERO_WALK, GAIT_NONE);
+    assert_ok(gait_character_lock_feet(hero, false, &failure));
+    hold(along(0, WALK_SPEED), NULL, 3);
+    assert_near(sharpest_knee(true), 0, 0.6 * sharpest_knee(false));
+    steered_end();
+}
+
+/* Adds the jump on the spot from its apex on, and returns the new animation. */
+static int add_landing(const char *name) {
+    enum { APEX_KEY = 69 };
+    int landing;
+    assert_ok(gait_scene_add_animation(scene, name, &landing, &failure));
+    for (int node = 0; node < HERO_NODES; node++)
+        for (int rotates = 0; rotates < 2; rotates++) {
+            gait_track track;
+            gait_track_init(&track, sizeof track);
+            if (!gait_scene_track(scene, HERO_IN_PLACE + HERO_JUMP, node, (gait_property)rotates,
+                                  &track))
+                continue;
+            track.count -= APEX_KEY;
+            track.values += (ptrdiff_t)APEX_KEY * (3 + rotates);
+            assert_ok(gait_scene_set_track(scene, landing, &track, &failure));
+        }
+    return landing;
+}
+
+TEST(the_landing_of_a_split_jump_gives_the_flight_and_the_landing) {
+    begin_scene();
+    finish_scene(HERO_WALK, add_landing("C_Land"));
+    play(1, NULL);
+    double standing = joint_position(HERO_HIPS).y;
+    assert_ok(gait_character_jump(hero, 0.45, &failure));
+    play(0.25, NULL);
+    assert_true(doing().airborne);
+    assert_int_equal(doing().role, GAIT_ROLE_JUMP);
+    play(0.22, NULL);
+    assert_true(doing().airborne);
+    assert_near(joint_position(HERO_HIPS).y, standing + position().y, 0.12);
+    play(0.2, NULL);
+    assert_false(doing().airborne);
+    assert_true(joint_position(HERO_HIPS).y < standing - 0.05);
+    play(1, NULL);
+    assert_int_equal(doing().role, GAIT_ROLE_IDLE);
+
+    begin_scene();
+    finish_scene(HERO_WALK, add_landing("C_Knocked"));
+    assert_ok(gait_character_jump(hero, 0.45, &failure));
+    play(0.25, NULL);
+    assert_int_not_equal(doing().role, GAIT_ROLE_JUMP);
+    steered_end();
+}
+
+RUN(CASE(a_corner_at_the_seam_of_a_loop_is_rounded),
+    CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing))
