@@ -18,7 +18,7 @@ build = cmake --build build --parallel $(JOBS) --target
 .PHONY: play viewer viewer-tools npm-package bench-web picture
 .NOTPARALLEL:
 
-all: ## Build build/gait, the libraries and the demo character, build/hero.glb; install nothing
+all: ## Build build/gait, build/gait.html, the libraries and the demo character, build/hero.glb; install nothing
 	@$(call configure,release)
 	@$(build) gait-command hero gait-libraries
 

@@ -35,6 +35,11 @@ if(NOT CMAKE_CROSSCOMPILING)
   gait_describe(${CMAKE_INSTALL_DATADIR}/bash-completion/completions gait.bash completion bash)
   gait_describe(${CMAKE_INSTALL_DATADIR}/zsh/site-functions _gait completion zsh)
   gait_describe(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d gait.fish completion fish)
+  if(GAIT_VIEWER_PAGE OR NOT js_lacks)
+    set(empty_page ${PROJECT_BINARY_DIR}/gait.html)
+    add_custom_command(TARGET gait-command POST_BUILD BYPRODUCTS ${empty_page}
+      COMMAND gait-command view -o ${empty_page} VERBATIM)
+  endif()
 endif()
 
 # For the tests: the same command, but for a reader that is killed or hangs on request.

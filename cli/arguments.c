@@ -178,7 +178,7 @@ static int read_option(const command *chosen, char **words, request *asked) {
 }
 
 static void check_complete(const command *chosen, const request *asked) {
-    if (asked->file_count == 0)
+    if (asked->file_count == 0 && chosen->kind != GAIT_JOB_VIEW)
         refuse("no input file; the usage is: gait %s %s", chosen->name, chosen->usage);
     for (const option_group *const *group = chosen->groups; *group; group++)
         for (const option *row = (*group)->options; row->name; row++)

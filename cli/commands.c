@@ -293,17 +293,20 @@ static const command drive_command = {
 static option view_rows[] = {
     {"output", .value = "OUT.html", .help = "The page to write.", .letter = 'o', .required = true},
     {"match", .help = "Build the match database as pack --match does, and show its poses."},
+    {"merge", .help = "Changes nothing: a page always merges its inputs.", .is_own = true,
+     .kind = GAIT_OPTION_SWITCH},
     {0}};
 static const option_group view_options = {"Options", view_rows};
 
 static const command view_command = {
     .name = "view",
     .kind = GAIT_JOB_VIEW,
-    .usage = "FILE_OR_FOLDER... -o OUT.html",
-    .summary = "Write a page that shows and plays the clips.",
-    .description = "The page holds the model, the clips and libgait itself, and works offline. The "
-                   "first file gives the character, and all give clips. The file may be a pack.",
-    .examples = {{"Look at a character's clips, and steer it", "hero.glb -o hero.html"},
+    .usage = "[FILE_OR_FOLDER...] -o OUT.html",
+    .summary = "Write a page that shows, edits, saves and plays clips.",
+    .description = "The page holds the input files and gait itself, and works offline. The first "
+                   "file gives the character, and all give clips. The file may be a pack.",
+    .examples = {{"An empty page, to drop files on", "-o gait.html"},
+                 {"Look at a character's clips, and steer it", "hero.glb -o hero.html"},
                  {"A folder of captures, in metres", "captures/ --height 1.8 -o captures.html"}},
     .groups = {&view_options, &graph_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
     .run = run_view};

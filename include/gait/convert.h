@@ -28,7 +28,10 @@ typedef enum gait_job_kind {
     GAIT_JOB_CURVE = 4,   /* Measures distance to a marker. The output is CSV or SVG. */
     GAIT_JOB_PACK = 5,    /* Compiles clips. The output is a .gait pack. */
     GAIT_JOB_DRIVE = 6,   /* Records the locomotion controller. The output is a scene. */
-    GAIT_JOB_VIEW = 7     /* The output is the viewer's page, with the clips in it. */
+    GAIT_JOB_VIEW = 7,    /* The output is the viewer's page, with the inputs, if any, in it. */
+    /* For editors; it has no subcommand. The outputs are the pack that GAIT_JOB_PACK would write,
+     * each clip's source and settings as JSON, and the model. See docs/convert.md. */
+    GAIT_JOB_PREVIEW = 8
 } gait_job_kind;
 
 /* What the program that runs a job lends to it. Every field may be NULL, which is the default. */

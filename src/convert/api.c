@@ -18,7 +18,8 @@ static const struct kind {
 } KINDS[] = {{"inspect", gt_run_inspect, false, false}, {"extract", gt_run_extract, true, true},
              {"bake", gt_run_bake, true, true},         {"trace", gt_run_trace, false, false},
              {"curve", gt_run_curve, false, false},     {"pack", gt_run_pack, true, false},
-             {"drive", gt_run_drive, true, true},       {"view", gt_run_view, false, false}};
+             {"drive", gt_run_drive, true, true},       {"view", gt_run_view, false, false},
+             {"preview", gt_run_preview, false, false}};
 
 void gait_job_host_init(gait_job_host *host, size_t size) {
     gt_sized_init(host, size, &(gait_job_host){0}, sizeof *host);
@@ -130,7 +131,8 @@ static bool check_weights(gait_job *job) {
 }
 
 static bool check_options(gait_job *job) {
-    if (job->input_count == 0) return GT_JOB_MISUSE(job, "there is no input file");
+    if (job->input_count == 0 && job->kind != GAIT_JOB_VIEW)
+        return GT_JOB_MISUSE(job, "there is no input file");
     for (const gait_option *const *table = gt_job_tables(job->kind); *table; table++)
         for (const gait_option *option = *table; option->name; option++)
             if (option->required && !gt_setting_find(&job->options, option->name))
@@ -147,8 +149,7 @@ static bool check_options(gait_job *job) {
 static bool run_steps(gait_job *job, gt_document *document) {
     const struct kind *kind = &KINDS[job->kind];
     bool matches = gt_setting_on(&job->options, "match");
-    /* The viewer's matching needs every clip to face +Z. */
-    if (job->kind == GAIT_JOB_VIEW && matches && !set_option(job, "center", NULL)) return false;
+    if (job->input_count == 0) return kind->run(job, document); /* The empty page. */
     if (job->kind == GAIT_JOB_DRIVE && job->route_text && !gt_drive_read_route(job)) return false;
     if (!gt_document_open(job, document, kind->needs_scene || matches)) return false;
     if (gt_setting_find(&job->options, "name") && document->count > 1)
@@ -200,6 +201,9 @@ gait_status gait_job_outputs(gait_job *job, const gait_job_output **outputs, int
         if (set_save_options(job, &options))
             gt_job_encode_scene(job, job->document->scene, output_name(job), &options, outputs,
                                 count);
+    } else if (job->kind == GAIT_JOB_PREVIEW) {
+        *outputs = job->parts;
+        *count = job->part_count;
     } else if (!job->host.write) {
         gait_job_output *list = NULL;
         gait_job_output only = {output_name(job), job->output, job->output_size};
@@ -213,7 +217,9 @@ gait_status gait_job_save(gait_job *job, gait_error *error) {
     const char *path = output_name(job);
     gait_save_options options;
     gait_error cause;
-    if (!*path) {
+    if (job->kind == GAIT_JOB_PREVIEW) {
+        (void)GT_JOB_MISUSE(job, "a preview is not saved; take its outputs");
+    } else if (!*path) {
         (void)GT_JOB_MISUSE(job, "`output` is missing");
     } else if (KINDS[job->kind].writes_scene) {
         if (set_save_options(job, &options))

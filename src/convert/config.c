@@ -280,7 +280,7 @@ static bool fail_syntax(gait_job *job, const char *path, const char *text, const
 }
 
 bool gt_config_read(gait_job *job, const char *path, const char *text) {
-    job->config = (gt_config){.path = path};
+    job->config = (gt_config){.path = path, .text = text};
     char *copy = gt_job_allocate(job, strlen(text) + 1, 1); /* Parsing overwrites it. */
     if (!copy) return false;
     memcpy(copy, text, strlen(text) + 1);
@@ -364,15 +364,25 @@ static bool file_matches(const char *pattern, const char *path) {
     return false;
 }
 
+bool gt_config_fits_file(const gt_config_entry *entry, const char *file) {
+    return file_matches(entry->file, file);
+}
+
 gt_settings gt_config_settings(gait_job *job, const char *file, const char *clip) {
+    return gt_config_clip_settings(job, file, clip, GAIT_NONE);
+}
+
+gt_settings gt_config_clip_settings(gait_job *job, const char *file, const char *clip, int index) {
+    const char *number = gt_job_format(job, "#%d", index);
     const gt_config *config = &job->config;
     /* The one clip of a BVH file is named after the file. */
     const char *name = clip ? clip : gt_file_stem(job, file);
     gt_settings found = config->defaults;
     for (int i = 0; i < config->count; i++) {
         const gt_config_entry *entry = &config->entries[i];
-        if (!name_matches(entry->clip, name, strlen(name)) || !file_matches(entry->file, file))
-            continue;
+        bool fits_clip = name_matches(entry->clip, name, strlen(name)) ||
+                         (index != GAIT_NONE && strcmp(entry->clip, number) == 0);
+        if (!fits_clip || !file_matches(entry->file, file)) continue;
         if (clip || !entry->clip) config->used[i] = true;
         found = gt_settings_overlay(job, &found, &entry->settings);
     }

@@ -13,6 +13,8 @@
 typedef struct gt_job_clip {
     const char *file;     /* The input that it came from. */
     const char *name;     /* Its name in that input. */
+    int index_in_file;    /* Its place among that input's clips. */
+    bool shares_name;     /* Another clip of that input has its name. */
     gt_settings settings; /* From the config and the job's options. */
     int animation;        /* Its index in the scene or the pack. */
     bool is_draft;        /* The animation is an edited copy, because the source is to be kept. */
@@ -56,6 +58,9 @@ bool gt_document_store_curves(gait_job *job, const gt_document *document);
 /* Stores each clip's setting `role` in the compiled document's pack (pack.c). */
 bool gt_document_store_roles(gait_job *job, gt_document *document);
 
+/* Compiles the document, adds all else that a pack holds, and fills the job's figures (pack.c). */
+bool gt_document_finish_pack(gait_job *job, gt_document *document);
+
 /* Fills the job's figures for each clip (inspect.c). */
 bool gt_document_describe(gait_job *job, gt_document *document);
 
@@ -69,6 +74,9 @@ void gt_document_close(gt_document *document);
 
 /* The clip's name in outputs, which its settings may have changed. */
 const char *gt_job_clip_title(const gt_job_clip *clip);
+
+/* A config's pattern that fits this clip and no other of its file: its name, or else "#N". */
+const char *gt_job_clip_pattern(gait_job *job, const gt_job_clip *clip);
 
 /* Names the clip at the start of a message: hero.glb: clip "walk". */
 const char *gt_job_clip_location(gait_job *job, const gt_job_clip *clip);
@@ -99,5 +107,6 @@ bool gt_run_curve(gait_job *job, gt_document *document);
 bool gt_run_pack(gait_job *job, gt_document *document);
 bool gt_run_drive(gait_job *job, gt_document *document);
 bool gt_run_view(gait_job *job, gt_document *document);
+bool gt_run_preview(gait_job *job, gt_document *document);
 
 #endif

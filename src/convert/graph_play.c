@@ -40,9 +40,9 @@ bool gt_document_add_graph(gait_job *job, gt_document *document) {
                       &error))
         return false;
     if (document->scene) {
-        /* The job pack always stores the curves. */
-        if (job->kind != GAIT_JOB_PACK && has_node_type(&description, "distance") &&
-            !gt_document_store_curves(job, document))
+        /* The jobs pack and preview always store the curves. */
+        if (job->kind != GAIT_JOB_PACK && job->kind != GAIT_JOB_PREVIEW &&
+            has_node_type(&description, "distance") && !gt_document_store_curves(job, document))
             return false;
         if (needs_database(&description) && !gait_pack_database(document->pack, 0) &&
             !gt_document_add_database(job, document))

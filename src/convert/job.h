@@ -33,7 +33,7 @@ typedef struct gt_config_entry {
 
 /* A job without a config has one that is all zeros. */
 typedef struct gt_config {
-    const char *path;
+    const char *path, *text;
     gt_settings defaults;
     gt_settings match;
     gt_config_entry *entries;
@@ -70,6 +70,8 @@ struct gait_job {
     gait_job_figures figures;
     char *output; /* The bytes that the host has not taken. They are not in the arena. */
     size_t output_size, output_capacity;
+    gait_job_output *parts; /* The outputs of a preview. */
+    int part_count;
 };
 
 /* Returns `count` zeroed items, or NULL. */

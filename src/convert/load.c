@@ -26,6 +26,12 @@ const char *gt_job_clip_title(const gt_job_clip *clip) {
     return given ? given : clip->name;
 }
 
+/* A name such as "walk (2)" may come from merging, and changes when the other "walk" goes. */
+const char *gt_job_clip_pattern(gait_job *job, const gt_job_clip *clip) {
+    if (*clip->name && !clip->shares_name && !strpbrk(clip->name, "*?[\\#(")) return clip->name;
+    return gt_job_format(job, "#%d", clip->index_in_file);
+}
+
 void gt_document_relay_notices(gait_job *job, gt_document *document) {
     while (gait_scene_notice(document->scene, document->notices_relayed))
         gt_job_relay(job, document->path, GAIT_OK,
@@ -130,16 +136,48 @@ static bool load_scene(gait_job *job, const gt_job_file *file, file_role role, g
     return role == FILE_ALONE || gt_tidy_takes(job, *scene, path, role == FILE_CHARACTER);
 }
 
+/* Marks the clips from `first` on that have the name of another of them. */
+static void mark_shared_names(gt_document *document, int first) {
+    for (int i = first; i < document->count; i++)
+        for (int j = first; j < document->count && !document->clips[i].shares_name; j++)
+            document->clips[i].shares_name =
+                i != j && strcmp(document->clips[i].name, document->clips[j].name) == 0;
+}
+
+/* Takes the clips from `first` on whose settings say `remove` out of the list and the scene. */
+static bool remove_clips(gait_job *job, gt_document *document, int first) {
+    int kept = first;
+    for (int i = first; i < document->count; i++) {
+        gt_job_clip clip = document->clips[i];
+        gait_error error;
+        if (!gt_setting_on(&clip.settings, "remove")) {
+            clip.animation = kept;
+            document->clips[kept++] = clip;
+        } else if (!gt_job_clip_check(job, &clip,
+                                      gait_scene_remove_animation(document->scene, kept, &error),
+                                      &error)) {
+            return false;
+        }
+    }
+    document->count = kept;
+    return true;
+}
+
 /* Adds the animations that have no clip yet, as clips of that file. */
 static bool list_clips(gait_job *job, gt_document *document, const char *file) {
+    int first = document->count;
     while (document->count < gait_scene_animation_count(document->scene)) {
-        gt_job_clip found = {.file = file, .animation = document->count};
+        gt_job_clip found = {
+            .file = file, .animation = document->count, .index_in_file = document->count - first};
         found.name =
             gt_job_format(job, "%s", gait_scene_animation_name(document->scene, found.animation));
-        found.settings = gt_config_settings(job, file, found.name);
+        found.settings = gt_config_clip_settings(job, file, found.name, found.index_in_file);
         if (!GT_APPEND(job, document->clips, document->count, found)) return false;
     }
-    return !job->out_of_memory;
+    /* Only editors ask for patterns, and the comparison is quadratic. */
+    if (job->kind == GAIT_JOB_VIEW || job->kind == GAIT_JOB_PREVIEW)
+        mark_shared_names(document, first);
+    return !job->out_of_memory && remove_clips(job, document, first);
 }
 
 static bool find_animation(const void *scene, const char *name, int *index, gait_error *error) {
@@ -251,10 +289,13 @@ static bool open_pack(gait_job *job, gt_document *document) {
         return false;
     report_unused_options(job, path);
     for (int i = 0; i < gait_pack_clip_count(document->pack); i++) {
-        gt_job_clip found = {
-            .file = path, .animation = i, .compiled = gait_pack_clip(document->pack, i)};
+        gt_job_clip found = {.file = path,
+                             .animation = i,
+                             .index_in_file = i,
+                             .compiled = gait_pack_clip(document->pack, i)};
         found.name = gait_clip_name(found.compiled);
-        found.settings = gt_config_settings(job, path, found.name);
+        found.settings = gt_config_clip_settings(job, path, found.name, i);
+        if (gt_setting_on(&found.settings, "remove")) continue;
         found.summary = summarise(found.compiled, i);
         if (!GT_APPEND(job, document->clips, document->count, found)) return false;
     }

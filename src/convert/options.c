@@ -64,6 +64,7 @@ static const gait_option curve_keys[] = {{"name", .kind = GAIT_OPTION_TEXT, .req
 
 static const gait_option clip_keys[] = {
     {"name", .kind = GAIT_OPTION_TEXT},
+    {"remove", .kind = GAIT_OPTION_SWITCH},
     {"markers", .kind = GAIT_OPTION_TIMES},
     {"events", .kind = GAIT_OPTION_TIMES},
     {"curves", .kind = GAIT_OPTION_RECORD, .fields = curve_keys, .repeats = true},
@@ -216,8 +217,9 @@ const gait_option *const *gt_job_tables(gait_job_kind kind) {
         [GAIT_JOB_CURVE] = {curve_options, gt_compile_options, COMMON},
         [GAIT_JOB_PACK] = {pack_options, match_options, gt_compile_options, COMMON},
         [GAIT_JOB_DRIVE] = {drive_options, match_options, gt_compile_options, COMMON},
-        [GAIT_JOB_VIEW] = {pack_options, match_options, gt_compile_options, COMMON}};
-    return (unsigned)kind <= GAIT_JOB_VIEW ? tables[kind] : NULL;
+        [GAIT_JOB_VIEW] = {pack_options, match_options, gt_compile_options, COMMON},
+        [GAIT_JOB_PREVIEW] = {pack_options, match_options, gt_compile_options, COMMON}};
+    return (unsigned)kind <= GAIT_JOB_PREVIEW ? tables[kind] : NULL;
 }
 
 const gait_option *gt_option_in(const gait_option *table, const char *name) {

@@ -77,17 +77,21 @@ bool gt_document_store_roles(gait_job *job, gt_document *document) {
     return true;
 }
 
-bool gt_run_pack(gait_job *job, gt_document *document) {
+bool gt_document_finish_pack(gait_job *job, gt_document *document) {
     if (!gt_document_compile(job, document) || !gt_document_store_curves(job, document) ||
         !gt_document_store_roles(job, document))
         return false;
     if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))
         return false;
     if (!gt_document_add_graph(job, document)) return false;
-    size_t size;
-    const void *bytes = gt_document_pack_bytes(job, document, &size);
-    if (!bytes) return false;
-    gt_job_write(job, bytes, size);
     report_duplicate_names(job, document);
     return gt_document_describe(job, document);
+}
+
+bool gt_run_pack(gait_job *job, gt_document *document) {
+    if (!gt_document_finish_pack(job, document)) return false;
+    size_t size;
+    const void *bytes = gt_document_pack_bytes(job, document, &size);
+    if (bytes) gt_job_write(job, bytes, size);
+    return bytes != NULL;
 }

@@ -1,222 +1,242 @@
-/* The job view: the viewer's page, followed by the model, the pack and the facts that it shows.
+/* The job view: the viewer's page, followed by the job's own files and options. The page converts
+ * them when it opens, exactly as it does files that are dropped on it.
  *
- * It also chooses the clips that the Play tab starts with. Nothing in a clip's keys tells an idle
- * from a wave, so names choose among the clips that move or stand. The user can overrule that. */
-#include "convert/document.h"
+ * Pages get shared, so they must not reveal where their files were. Each file is named from the
+ * deepest folder that holds them all. */
+#include "convert/config.h"
 #include "convert/graph_play.h"
-#include "core/text.h"
-#include "io/files.h"
+#include "io/platform/files.h"
 
-#include <gait/compile.h>
-#include <gait/database.h>
+/* The most bytes of one file. In base64 they must fit a browser's longest string, 512 MiB. */
+static const size_t LARGEST_PAGE_FILE = (size_t)360 << 20;
 
-#include <math.h>
-#include <string.h>
+typedef struct page_contents {
+    gait_job *job;
+    gt_job_file
+        *files; /* The inputs in order, then the files that they and the options refer to. */
+    int count;
+    const char *top;        /* The folder that names start from, ending in a slash. */
+    const char *asset_root; /* NULL unless the option is set. */
+    const gt_job_file *loading;
+    const char *loading_folder;
+} page_contents;
 
-static const char *const TRAVELLING[] = {"walk", "run",    "jog", "sprint", "straf",
-                                         "trot", "gallop", "arc", "turn",   "start",
-                                         "stop", "plant",  NULL};
-static const char *const SPECIAL[] = {"jump",   "crouch", "sneak", "swim", "crawl",
-                                      "attack", "shoot",  "gun",   "hold", NULL};
-static const char *const STANDING[] = {"idle", "stand", "rest", NULL};
-
-static bool mentions(const gait_clip *clip, const char *const *words) {
-    for (; *words; words++)
-        for (const char *at = gait_clip_name(clip); *at; at++)
-            if (gt_starts_ignoring_case(at, *words)) return true;
-    return false;
+/* An absolute path that keeps the file's own name, even if that is a link. */
+static const char *absolute_path(gait_job *job, const gt_job_file *file) {
+    const char *folder = file->bytes ? NULL : gt_path_folder(&job->arena, file->path);
+    if (!folder) return gt_job_format(job, "/%s", file->path + (*file->path == '/'));
+    return gt_job_format(job, "%s/%s", strcmp(folder, "/") ? folder : "", gt_path_name(file->path));
 }
 
-/* Scores a clip as locomotion. Higher is likelier, and 0 rules it out. */
-static int as_travel(const gait_clip *clip) {
-    if (!gait_clip_motion(clip) || gait_clip_additive(clip)) return 0;
-    return 1 + 2 * mentions(clip, TRAVELLING) + !mentions(clip, SPECIAL);
+/* Returns false if `top` has no folder above it. */
+static bool climb(page_contents *page) {
+    size_t length = strlen(page->top);
+    if (length == 0) return false;
+    do
+        length--;
+    while (length > 0 && page->top[length - 1] != '/');
+    page->top = gt_job_format(page->job, "%.*s", (int)length, page->top);
+    return true;
 }
 
-/* Scores a clip as the idle. "Idle" beats "Idle_Torch", because it is shorter. */
-static double as_idle(const gait_clip *clip) {
-    if (gait_clip_motion(clip) || gait_clip_additive(clip) || !gait_clip_loops(clip)) return 0;
-    return mentions(clip, STANDING) + 1 / (1 + (double)strlen(gait_clip_name(clip)));
+static void climb_above(page_contents *page, const char *path) {
+    if (!page->top)
+        page->top = gt_job_format(page->job, "%.*s", (int)(gt_path_name(path) - path), path);
+    while (strncmp(path, page->top, strlen(page->top)) != 0)
+        climb(page);
 }
 
-static const bool *steering_clips(gait_job *job, const gt_document *document) {
-    int best_travel = 1;
-    int idle = 0;
-    for (int i = 0; i < document->count; i++) {
-        const gait_clip *each = document->clips[i].compiled;
-        if (as_travel(each) > best_travel) best_travel = as_travel(each);
-        if (as_idle(each) > as_idle(document->clips[idle].compiled)) idle = i;
+static const char *name_in_page(const page_contents *page, const char *path) {
+    if (page->job->out_of_memory) return "";
+    const char *name = path + strlen(page->top);
+    return *name ? name : ".";
+}
+
+static bool add_page_file(page_contents *page, gt_job_file file) {
+    const char *path = absolute_path(page->job, &file);
+    if (!gt_job_read(page->job, &file)) return false;
+    file.path = path;
+    climb_above(page, path);
+    return GT_APPEND(page->job, page->files, page->count, file);
+}
+
+/* As in loading, a file must really be in the input's folder or in the asset root. */
+static gait_status read_side_file(page_contents *page, gt_job_file *file, const char *relative) {
+    gait_job *job = page->job;
+    const gait_file_reader *host = job->host.side_files;
+    if (page->loading->bytes)
+        return host ? host->read(host->context, relative, &file->bytes, &file->size)
+                    : GAIT_ERROR_NOT_FOUND;
+    const char *real = *relative == '/' ? NULL : gt_path_resolve(&job->arena, file->path);
+    if (!real || !(gt_path_is_inside(real, page->loading_folder) ||
+                   gt_path_is_inside(real, page->asset_root)))
+        return GAIT_ERROR_NOT_FOUND;
+    gt_bytes read = {NULL, 0};
+    gait_status status = gt_file_read(&job->arena, real, &read, NULL);
+    file->bytes = read.data;
+    file->size = read.size;
+    return status;
+}
+
+static gait_status keep_side_file(void *context, const char *relative, const void **bytes,
+                                  size_t *size) {
+    page_contents *page = context;
+    gait_job *job = page->job;
+    gt_job_file file = {.path = gt_job_format(job, "%s/%s", page->loading_folder, relative)};
+    GT_TRY(read_side_file(page, &file, relative));
+    *bytes = file.bytes;
+    *size = file.size;
+    for (int i = 0; i < page->count; i++)
+        if (strcmp(page->files[i].path, file.path) == 0) return GAIT_OK;
+    if (page->loading->bytes) { /* The host's bytes may not outlast this call. */
+        void *copy = gt_job_allocate(job, file.size + 1, 1);
+        if (!copy) return GAIT_ERROR_MEMORY;
+        file.bytes = file.size > 0 ? memcpy(copy, file.bytes, file.size) : copy;
     }
-    bool *steers = gt_job_allocate(job, (size_t)document->count, sizeof *steers);
-    if (!steers) return NULL;
-    for (int i = 0; i < document->count; i++) {
-        const gait_clip *each = document->clips[i].compiled;
-        steers[i] = as_travel(each) == best_travel || (i == idle && as_idle(each) > 0);
-    }
-    return steers;
+    return GT_APPEND(job, page->files, page->count, file) ? GAIT_OK : GAIT_ERROR_MEMORY;
 }
 
-/* The sum of the steering clips' velocities, and how many of them travel. */
-static int add_up_travel(const gt_document *document, const bool *steers, gait_dvec3 *sum) {
-    int count = 0;
-    for (int i = 0; i < document->count; i++) {
-        const gait_summary *summary = &document->clips[i].summary;
-        if (!steers[i] || !(summary->average_speed > 0)) continue;
-        const gait_motion *motion = gait_clip_motion(document->clips[i].compiled);
-        gait_delta lap = gait_motion_delta(motion, summary->from, summary->to);
-        sum->x += lap.x / summary->duration;
-        sum->z += lap.z / summary->duration;
-        count++;
-    }
-    return count;
-}
-
-/* Matching needs clips that face +Z. Inspect shows them as they are, so a turned one is a copy. */
-static gait_status add_clip(gt_document *document, const gt_job_clip *clip, bool turns,
-                            gait_database *database, gait_error *error) {
-    const gait_clip *ahead = clip->compiled;
-    if (turns) {
-        gait_extract_options extract = clip->options;
-        extract.center = 1;
-        gait_build_options options;
-        gait_build_options_init(&options, sizeof options);
-        options.extract = &extract;
-        options.name = gt_job_clip_title(clip);
-        gait_status status = gait_pack_add_clip(document->pack, document->scene, clip->animation,
-                                                &options, &ahead, error);
-        if (status != GAIT_OK) return status;
-    }
-    return gait_database_add_clip(database, ahead, NULL, error);
-}
-
-static const char *add_steering_database(gait_job *job, gt_document *document, const bool *steers) {
-    gait_dvec3 travel = {0};
-
-    if (add_up_travel(document, steers, &travel) == 0) return "it needs a clip that travels";
-    bool turns = travel.z < fabs(travel.x);
-    if (turns && !document->scene) return "it needs a pack that has a match database";
-
-    gait_database *database = NULL;
+/* Only its reader knows which files an input refers to, so the input is loaded once more. */
+static bool add_side_files(page_contents *page, int index) {
+    gait_job *job = page->job;
+    gt_job_file input = page->files[index];
+    if (gt_file_is(input.path, ".bvh") || gt_file_is(input.path, ".gait")) return true;
+    page->loading = &job->inputs[index];
+    page->loading_folder =
+        gt_job_format(job, "%.*s", (int)(gt_path_name(input.path) - input.path) - 1, input.path);
+    gait_load_options options;
+    gait_load_options_init(&options, sizeof options);
+    options.asset_root = page->asset_root;
+    gait_scene *scene = NULL;
     gait_error error;
-    gait_status status = gait_database_create(gait_pack_skeleton(document->pack), NULL,
-                                              &job->arena.allocator, &database, &error);
-    for (int i = 0; i < document->count && status == GAIT_OK; i++)
-        if (steers[i]) status = add_clip(document, &document->clips[i], turns, database, &error);
-    if (status == GAIT_OK) status = gait_database_finish(database, &error);
-    if (status == GAIT_OK) status = gait_pack_add_database(document->pack, database, &error);
-    gait_database_destroy(database);
-    if (status == GAIT_ERROR_MEMORY) gt_job_check(job, NULL, status, &error);
-    return status == GAIT_OK ? "" : gt_job_format(job, "%s", error.message);
+    gait_status status = gait_scene_load_memory(input.bytes, input.size, page->loading->path,
+                                                &(gait_file_reader){keep_side_file, page}, &options,
+                                                &job->arena.allocator, &scene, &error);
+    gait_scene_destroy(scene);
+    return gt_job_check(job, NULL, status, &error);
 }
 
-static void put_finite(gt_tree *tree, gt_tree_node *object, const char *key, double value) {
-    if (isfinite(value)) gt_tree_set(tree, object, key, gt_json_of_number(tree, value));
+/* Whether an option names a file to read, such as a joint map. */
+static bool names_input_file(const gt_setting *setting) {
+    return setting->option->kind == GAIT_OPTION_PATH && !gt_setting_is(setting, "output") &&
+           !gt_setting_is(setting, "assetRoot");
 }
 
-/* The options that the page has no control for, so that it extracts as the job did. */
-static gt_tree_node *options_json(gt_tree *tree, const gait_extract_options *options) {
-    gt_tree_node *entry = gt_tree_object(tree);
-    gt_tree_node *up = gt_tree_object(tree);
-    put_finite(tree, up, "x", options->up.x);
-    put_finite(tree, up, "y", options->up.y);
-    put_finite(tree, up, "z", options->up.z);
-    gt_tree_set(tree, entry, "up", up);
-    put_finite(tree, entry, "from", options->from);
-    put_finite(tree, entry, "to", options->to);
-    put_finite(tree, entry, "samplesPerSecond", options->samples_per_second);
-    gt_tree_set(tree, entry, "rootNode", gt_tree_whole(tree, options->root_node));
-    gt_tree_set(tree, entry, "characterNode", gt_tree_whole(tree, options->character_node));
-    if (options->contact_count == 0) return entry;
-    gt_tree_node *contacts = gt_tree_array(tree);
-    for (int i = 0; i < options->contact_count; i++)
-        gt_tree_push(tree, contacts, gt_tree_whole(tree, options->contact_nodes[i]));
-    gt_tree_set(tree, entry, "contactNodes", contacts);
-    return entry;
+static bool gather_files(page_contents *page) {
+    gait_job *job = page->job;
+    for (int i = 0; i < job->input_count; i++)
+        if (!add_page_file(page, job->inputs[i])) return false;
+    for (int i = 0; i < job->options.count; i++)
+        if (names_input_file(&job->options.items[i]) &&
+            !add_page_file(page, (gt_job_file){.path = job->options.items[i].text}))
+            return false;
+    const char *asset_root = gt_setting_text(&job->options, "assetRoot");
+    if (asset_root) page->asset_root = gt_path_resolve(&job->arena, asset_root);
+    if (page->asset_root) climb_above(page, gt_job_format(job, "%s/", page->asset_root));
+    for (int i = 0; i < job->input_count; i++)
+        if (!add_side_files(page, i)) return false;
+    return gt_job_is_ok(job);
 }
 
-/* The page knows options by the names of the command's flags: "min-travel" for "minTravel". */
-static const char *hyphenated(gait_job *job, const char *name) {
-    const char *text = "";
-    for (; *name; name++)
-        text = gt_job_format(job, "%s%s%c", text, gt_ascii_lower(*name) == *name ? "" : "-",
-                             gt_ascii_lower(*name));
-    return text;
-}
-
-/* Pairs of a name and a value, for each setting that affects the analysis. */
-static gt_tree_node *flags_json(gait_job *job, gt_tree *tree, const gt_settings *given) {
-    gt_tree_node *list = gt_tree_array(tree);
-    for (int i = 0; i < given->count; i++) {
-        const gt_setting *each = &given->items[i];
-        const char *name = each->option->name;
-        bool is_switch = each->option->kind == GAIT_OPTION_SWITCH;
-        if (!gt_option_in(gt_extraction_options, name) && !gt_option_in(gt_bvh_options, name))
-            continue;
-        if (is_switch && each->numbers[0] == 0) {
-            /* A switch that is off is given as its opposite, if it has one. */
-            name = gt_job_format(job, "no%c%s", name[0] - 'a' + 'A', name + 1);
-            if (!gt_option_in(gt_extraction_options, name)) continue;
+/* A config's pattern may name a folder, which the names must then keep. */
+static bool config_fits_names(const page_contents *page) {
+    const gait_job *job = page->job;
+    for (int i = 0; i < job->input_count; i++) {
+        const char *name = name_in_page(page, page->files[i].path);
+        for (int j = 0; j < job->config.count; j++) {
+            const gt_config_entry *entry = &job->config.entries[j];
+            if (gt_config_fits_file(entry, job->inputs[i].path) &&
+                !gt_config_fits_file(entry, name))
+                return false;
         }
-        const char *value = is_switch ? "" : each->text;
-        if (each->option->kind == GAIT_OPTION_ANGLE)
-            value =
-                gt_job_format(job, "%s", gt_precise(each->numbers[0] / GT_RADIANS_PER_DEGREE).text);
-        gt_tree_node *pair = gt_tree_push(tree, list, gt_tree_array(tree));
-        gt_tree_push(tree, pair, gt_json_of_text(tree, hyphenated(job, name)));
-        gt_tree_push(tree, pair, gt_json_of_text(tree, value));
+    }
+    return true;
+}
+
+static void keep_folders_that_config_names(page_contents *page) {
+    const char *deepest = page->top;
+    while (!config_fits_names(page))
+        if (!climb(page)) {
+            page->top = deepest;
+            return;
+        }
+}
+
+/* The command may have read it from a pipe, so it keeps only its name. It is the last file. */
+static bool add_graph_file(page_contents *page, gt_document *document) {
+    gait_job *job = page->job;
+    if (!job->graph_text) return true;
+    if (job->input_count == 0) return GT_JOB_MISUSE(job, "a graph needs an input with its clips");
+    gt_job_file file = {gt_job_format(job, "%s%s", page->top, gt_path_name(job->graph_path)),
+                        job->graph_text, strlen(job->graph_text)};
+    /* Compiling it finds its mistakes now, and not when the page is opened. */
+    return gt_document_compile(job, document) && gt_document_store_roles(job, document) &&
+           gt_document_add_graph(job, document) && GT_APPEND(job, page->files, page->count, file);
+}
+
+/* The options that a config has no key for. */
+static gt_tree_node *job_options_json(const page_contents *page, gt_tree *tree) {
+    gait_job *job = page->job;
+    gt_tree_node *options = gt_tree_object(tree);
+    int file = job->input_count;
+    for (int i = 0; i < job->options.count; i++) {
+        const gt_setting *each = &job->options.items[i];
+        if (names_input_file(each))
+            gt_tree_set(tree, options, each->option->name,
+                        gt_json_of_text(tree, name_in_page(page, page->files[file++].path)));
+    }
+    if (page->asset_root)
+        gt_tree_set(
+            tree, options, "assetRoot",
+            gt_json_of_text(tree, name_in_page(page, gt_job_format(job, "%s/", page->asset_root))));
+    if (job->graph_text)
+        gt_tree_set(tree, options, "graph", gt_json_of_text(tree, gt_path_name(job->graph_path)));
+    if (gt_setting_on(&job->options, "match"))
+        gt_tree_set(tree, options, "match", gt_tree_boolean(tree, true));
+    return options;
+}
+
+static gt_tree_node *chosen_clips_json(const page_contents *page, gt_tree *tree,
+                                       const gt_document *document) {
+    gait_job *job = page->job;
+    gt_tree_node *list = gt_tree_array(tree);
+    for (int i = 0; i < document->count; i++) {
+        const gt_job_clip *clip = &document->clips[i];
+        int input = 0;
+        while (input + 1 < job->input_count && job->inputs[input].path != clip->file)
+            input++;
+        gt_tree_node *entry = gt_tree_push(tree, list, gt_tree_object(tree));
+        gt_tree_set(tree, entry, "file",
+                    gt_json_of_text(tree, name_in_page(page, page->files[input].path)));
+        gt_tree_set(tree, entry, "clip", gt_json_of_text(tree, gt_job_clip_pattern(job, clip)));
     }
     return list;
 }
 
-static gt_tree_node *summary_json(gt_tree *tree, const gait_summary *summary) {
-    gt_tree_node *entry = gt_tree_object(tree);
-    gt_tree_set(tree, entry, "source", gt_json_of_text(tree, gt_source_name(summary->source)));
-    gt_tree_set(tree, entry, "reason", gt_json_of_text(tree, summary->reason));
-    gt_tree_set(tree, entry, "notice",
-                gt_json_of_text(tree, summary->notice ? summary->notice : ""));
-    gt_tree_set(tree, entry, "stored", gt_tree_boolean(tree, summary->stored));
-    put_finite(tree, entry, "pathLength", summary->path_length);
-    put_finite(tree, entry, "cycleRotation", summary->cycle_rotation);
-    put_finite(tree, entry, "slide", summary->slide);
-    put_finite(tree, entry, "seam", summary->seam);
-    return entry;
+static gt_tree_node *manifest_json(const page_contents *page, gt_tree *tree,
+                                   const gt_document *document) {
+    gait_job *job = page->job;
+    gt_tree_node *manifest = gt_tree_object(tree);
+    gt_tree_node *names = gt_tree_set(tree, manifest, "files", gt_tree_array(tree));
+    for (int i = 0; i < page->count; i++)
+        gt_tree_push(tree, names, gt_json_of_text(tree, name_in_page(page, page->files[i].path)));
+    gt_tree_set_whole(tree, manifest, "inputCount", job->input_count);
+    gt_tree_set(tree, manifest, "options", job_options_json(page, tree));
+    gt_tree_set(tree, manifest, "settings", gt_config_json(job, tree, &job->options));
+    if (gt_setting_find(&job->options, "clip"))
+        gt_tree_set(tree, manifest, "chosen", chosen_clips_json(page, tree, document));
+    return manifest;
 }
-
-static gt_tree_node *clip_json(gait_job *job, gt_tree *tree, const gt_document *document, int index,
-                               bool steers) {
-    const gt_job_clip *clip = &document->clips[index];
-    gt_tree_node *entry = gt_tree_object(tree);
-    gt_tree_set(tree, entry, "file", gt_json_of_text(tree, gt_path_name(clip->file)));
-    gt_tree_set(tree, entry, "nameInFile", gt_json_of_text(tree, clip->name));
-    gt_tree_set(tree, entry, "animation", gt_tree_whole(tree, clip->animation));
-    gt_tree_set(tree, entry, "clip",
-                gt_tree_whole(tree, document->scene ? index : clip->animation));
-    gt_tree_set(tree, entry, "steers", gt_tree_boolean(tree, steers));
-    gt_tree_set(tree, entry, "summary", summary_json(tree, &clip->summary));
-    gt_tree_set(tree, entry, "flags",
-                document->scene ? flags_json(job, tree, &clip->settings) : gt_tree_array(tree));
-    if (document->scene) gt_tree_set(tree, entry, "options", options_json(tree, &clip->options));
-    return entry;
-}
-
-/* The most bytes of a model or a pack. In base64 they must fit a browser's longest string, which is
- * 512 MiB. */
-static const size_t LARGEST = (size_t)360 << 20;
-
-typedef struct part {
-    const void *bytes;
-    size_t size;
-} part;
 
 /* In base64, so that nothing in a name or a file can end the element. */
-static void put_part(gait_job *job, const char *id, part content) {
+static void put_part(gait_job *job, const char *id, const void *content, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const unsigned char *bytes = content.bytes;
-    char *text = gt_job_allocate(job, content.size / 3 * 4 + 5, 1);
+    const unsigned char *bytes = content;
+    char *text = gt_job_allocate(job, size / 3 * 4 + 5, 1);
     if (!text) return;
     char *end = text;
-    for (size_t at = 0; at < content.size; at += 3) {
-        size_t left = content.size - at;
+    for (size_t at = 0; at < size; at += 3) {
+        size_t left = size - at;
         unsigned group = 0;
         for (size_t i = 0; i < 3; i++)
             group = group << 8 | (i < left ? bytes[at + i] : 0);
@@ -228,59 +248,31 @@ static void put_part(gait_job *job, const char *id, part content) {
     gt_job_puts(job, "</script>\n");
 }
 
-static bool save_model(gait_job *job, gt_document *document, part *model) {
-    gait_save_options options;
-    gait_save_options_init(&options, sizeof options);
-    options.portable = 1; /* Pages get shared, so they must not reveal where their files were. */
-    const gait_job_output *outputs = NULL;
-    int count = 0;
-    bool saved = gt_job_encode_scene(job, document->scene, "model.glb", &options, &outputs, &count);
-    gt_document_relay_notices(job, document);
-    if (saved) *model = (part){outputs->bytes, outputs->size};
-    return saved;
-}
-
 bool gt_run_view(gait_job *job, gt_document *document) {
-    if (!gt_document_compile(job, document) || !gt_document_store_roles(job, document) ||
-        !gt_document_describe(job, document))
-        return false;
-    if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))
-        return false;
-    if (!gt_document_add_graph(job, document)) return false;
-    const bool *steers = steering_clips(job, document);
-    if (!steers) return false;
-    bool had_database = gait_pack_database(document->pack, 0) != NULL;
-    const char *no_database = had_database ? "" : add_steering_database(job, document, steers);
-
-    part pack;
-    part model = {0};
-    pack.bytes = gt_document_pack_bytes(job, document, &pack.size);
-    if (!pack.bytes || (document->scene && !save_model(job, document, &model))) return false;
-    if (pack.size > LARGEST || model.size > LARGEST)
-        return GT_JOB_FAIL(job, "%s: more than %zu MiB is too much for a page", document->path,
-                           LARGEST >> 20);
-
-    /* The facts are what the page cannot read from a pack: how each clip's travel was found. */
+    page_contents page = {.job = job};
+    if (!gt_document_describe(job, document) || !gather_files(&page)) return false;
+    keep_folders_that_config_names(&page);
+    if (!add_graph_file(&page, document)) return false;
+    for (int i = 0; i < page.count; i++)
+        if (page.files[i].size > LARGEST_PAGE_FILE)
+            return GT_JOB_FAIL(job, "%s: more than %zu MiB is too much for a page",
+                               page.files[i].path, LARGEST_PAGE_FILE >> 20);
     gt_tree tree = gt_tree_make(&job->arena);
-    gt_tree_node *facts = gt_tree_object(&tree);
-    gt_tree_set(&tree, facts, "file", gt_json_of_text(&tree, gt_path_name(document->path)));
-    gt_tree_node *clips = gt_tree_set(&tree, facts, "clips", gt_tree_array(&tree));
-    for (int i = 0; i < document->count; i++)
-        gt_tree_push(&tree, clips, clip_json(job, &tree, document, i, steers[i]));
-    gt_tree_set(&tree, facts, "hadDatabase", gt_tree_boolean(&tree, had_database));
-    gt_tree_set(&tree, facts, "noDatabase", gt_json_of_text(&tree, no_database));
+    gt_tree_node *manifest = manifest_json(&page, &tree, document);
     gt_bytes text;
     gait_error error;
     if (!gt_job_check(job, document->path,
-                      gt_tree_print(&tree, facts, GT_JSON_COMPACT, &text, &error), &error))
+                      gt_tree_print(&tree, manifest, GT_JSON_COMPACT, &text, &error), &error))
         return false;
 
     for (const char *const *piece = job->host.page; piece && *piece; piece++)
         gt_job_puts(job, *piece);
-    put_part(job, "facts", (part){text.data, text.size});
-    put_part(job, "pack", pack);
-    if (model.bytes) put_part(job, "model", model);
+    put_part(job, "manifest", text.data, text.size);
+    if (job->config.text) put_part(job, "config", job->config.text, strlen(job->config.text));
+    for (int i = 0; i < page.count; i++)
+        put_part(job, gt_job_format(job, "file-%d", i), page.files[i].bytes, page.files[i].size);
     gt_job_puts(job, "</body>\n</html>\n");
-    job->figures.outcome = gt_counted(job, document->count, "clip");
+    job->figures.outcome =
+        job->input_count > 0 ? gt_counted(job, document->count, "clip") : "an empty page";
     return true;
 }

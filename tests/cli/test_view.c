@@ -19,9 +19,17 @@ TEST(writes_one_page_or_says_what_it_lacks) {
     assert_exit(run, 0, "");
     assert_non_null(strstr(run.out, "page.html: 5 clips"));
     const char *page = file_bytes("page.html", NULL);
-    assert_int_equal(count_of("id=\"model\">Z2xURg", page), 1); /* "glTF" */
-    assert_int_equal(count_of("id=\"pack\">", page), 1);
+    assert_int_equal(count_of("id=\"file-0\">Z2xURg", page), 1); /* "glTF" */
     assert_string_equal(page + strlen(page) - strlen("</html>\n"), "</html>\n");
+}
+
+TEST(writes_an_empty_page_and_accepts_merge) {
+    command_scratch();
+    if (!HAS_VIEWER) skip();
+    assert_non_null(strstr(OUTPUT_OF("view", "-o", "empty.html"), "an empty page"));
+    assert_int_equal(count_of("id=\"file-0\">", file_bytes("empty.html", NULL)), 0);
+    put_cases("cases.glb");
+    OUTPUT_OF("view", "cases.glb", "--merge", "-o", "merged.html");
 }
 
 TEST(needs_no_temporary_folder) {
@@ -51,5 +59,6 @@ TEST(wants_a_page_for_its_output) {
     assert_exit(GAIT("view", HERO_FILE, "-o", "hero.glb"), 2, ".html");
 }
 
-RUN(CASE(writes_one_page_or_says_what_it_lacks), CASE(needs_no_temporary_folder),
-    CASE(keeps_the_folder_of_a_lost_texture_to_itself), CASE(wants_a_page_for_its_output))
+RUN(CASE(writes_one_page_or_says_what_it_lacks), CASE(writes_an_empty_page_and_accepts_merge),
+    CASE(needs_no_temporary_folder), CASE(keeps_the_folder_of_a_lost_texture_to_itself),
+    CASE(wants_a_page_for_its_output))

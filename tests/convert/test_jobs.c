@@ -181,7 +181,8 @@ TEST(every_job_survives_each_failed_allocation) {
         {GAIT_JOB_CURVE, {"marker", "0.5", "output", "a.svg"}},
         {GAIT_JOB_PACK, {"match", NULL}},
         {GAIT_JOB_DRIVE, {"output", "a.glb"}},
-        {GAIT_JOB_VIEW, {NULL}}};
+        {GAIT_JOB_VIEW, {NULL}},
+        {GAIT_JOB_PREVIEW, {NULL}}};
     load_cases();
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++)
         assert_survives_no_memory(run_case, &tests[i]);

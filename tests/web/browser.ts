@@ -2,8 +2,8 @@
  * Opens pages from `gait view` in headless Chromium. Set CHROMIUM to use another browser binary.
  */
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 
@@ -32,6 +32,8 @@ export const gait = (...words: string[]): string =>
 declare global {
   /** Runs the page's frames for so many seconds. Only the last is drawn. */
   function pass(seconds: number, fps?: number): void;
+  /** Whether the page has started a job since `beginDrop` was called. */
+  const hasBegun: boolean;
 }
 
 /**
@@ -56,6 +58,67 @@ const MANUAL_FRAMES = `{
   };
 }`;
 
+export const control = (page: Page, label: string) => page.getByLabel(label, { exact: true });
+
+/** Playwright's own clicks wait for frames, which run only on request here. */
+export const click = (page: Page, label: string) => control(page, label).dispatchEvent('click');
+
+export const press = (page: Page, name: string) =>
+  page.getByRole('button', { name, exact: true }).dispatchEvent('click');
+
+export const chooseClip = (page: Page, name: string) =>
+  page.locator('.clips').getByTitle(name, { exact: true }).dispatchEvent('click');
+
+export async function numbers(page: Page, label: string): Promise<number[]> {
+  const text = (await control(page, label).textContent()) ?? '';
+  return text.replaceAll('−', '-').split(',').map(parseFloat);
+}
+
+/** Waits until no job is running. */
+export async function settled(page: Page): Promise<void> {
+  await page.waitForFunction(() => document.body.ariaBusy !== 'true', null, { polling: 20 });
+}
+
+/** Types into a field, presses Enter, and waits for the change. */
+export async function enter(page: Page, label: string, text: string): Promise<void> {
+  await control(page, label).fill(text);
+  await page.keyboard.press('Enter');
+  await settled(page);
+}
+
+export async function select(page: Page, label: string, choice: string): Promise<void> {
+  await control(page, label).selectOption(choice);
+  await settled(page);
+}
+
+/** Drops files and folders on the page, as from a file manager, and waits until it is working. */
+export async function beginDrop(page: Page, ...paths: string[]): Promise<void> {
+  await page.evaluate(`{
+    globalThis.hasBegun = false;
+    new MutationObserver((changes) => {
+      hasBegun ||= [document.body.ariaBusy, ...changes.map((c) => c.oldValue)].includes('true');
+    }).observe(document.body, { attributeFilter: ['aria-busy'], attributeOldValue: true });
+  }`);
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: paths.map((path) => resolve(path)), dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data });
+  await page.waitForFunction(() => hasBegun, null, { polling: 10 });
+}
+
+export async function drop(page: Page, ...paths: string[]): Promise<void> {
+  await beginDrop(page, ...paths);
+  await settled(page);
+}
+
+/** Presses a button of the open dialog, and gives the file that the browser then saves. */
+export async function download(page: Page, name: RegExp): Promise<{ name: string; bytes: Buffer }> {
+  const saved = page.waitForEvent('download');
+  await page.locator('dialog[open]').getByRole('button', { name }).dispatchEvent('click');
+  const file = await saved;
+  return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+}
+
 export interface Opened {
   page: Page;
   /** Console errors and warnings, exceptions, and requests for anything but the page. */
@@ -69,6 +132,7 @@ export async function open(
   { prelude = '', ...options }: BrowserContextOptions & { prelude?: string } = {},
 ): Promise<Opened> {
   const page = await browser.newPage({ viewport: { width: 1100, height: 660 }, ...options });
+  page.setDefaultTimeout(120_000); // Conversions are slow on a busy machine.
   const url = pathToFileURL(path).href;
   const problems: string[] = [];
   page.on('pageerror', (error) => problems.push(String(error.stack)));
@@ -81,7 +145,8 @@ export async function open(
   });
   await page.addInitScript(MANUAL_FRAMES + prelude);
   await page.goto(url);
-  await page.locator('header, [role=alert]').first().waitFor();
+  await page.locator('body[aria-busy=false], .message[role=alert]').first().waitFor();
+  await settled(page);
   const run = (seconds: number, fps?: number) =>
     page.evaluate(
       ([time, rate]) => {

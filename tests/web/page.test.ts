@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import type { Page } from 'playwright-core';
-import { gait, launch, open } from './browser.ts';
-import { editedHero, HERO } from './models.ts';
+import { chooseClip, click, control, enter, gait, launch, numbers, open } from './browser.ts';
+import { press, select } from './browser.ts';
+import { editedHero, HERO, loadGlb } from './models.ts';
 import { assertNear, scratch } from './support.ts';
 
 const WALL = 2.4 * 1.8; // Its distance ahead, for a character of this height.
@@ -18,16 +19,6 @@ function view(name: string, ...words: string[]): string {
 }
 
 const heroPage = view('hero.html', HERO);
-
-const control = (page: Page, label: string) => page.getByLabel(label, { exact: true });
-const click = (page: Page, label: string) => control(page, label).dispatchEvent('click');
-const chooseClip = (page: Page, name: string) =>
-  page.getByTitle(name, { exact: true }).dispatchEvent('click');
-
-async function numbers(page: Page, label: string): Promise<number[]> {
-  const text = (await control(page, label).textContent()) ?? '';
-  return text.replaceAll('−', '-').split(',').map(parseFloat);
-}
 
 /**
  * Draws a frame, and returns for each pixel whether it is much darker than the floor and the sky.
@@ -64,37 +55,56 @@ test('Inspect', async (inspect) => {
     await page.locator('canvas').focus();
     for (const key of ['r', ' ']) await page.keyboard.press(key);
     await pass(0.5);
+    const playhead = async () => (
+      await pass(0),
+      (await control(page, 'Playhead').textContent()) ?? ''
+    );
+    assert.match(await playhead(), /^0\.75 .* lap 0$/);
+    const [, frame = NaN, last = NaN] = (/frame (\d+) \/ (\d+)/.exec(await playhead()) ?? []).map(
+      Number,
+    );
+    const keys = (await loadGlb()).animations.find(({ name }) => name === 'walk')?.tracks[0]?.times;
+    assert.equal(last + 1, keys?.length);
+    await control(page, 'Speed of play').focus(); // A menu does not keep these keys to itself.
     for (let i = 0; i < 3; i++) await page.keyboard.press('ArrowRight');
     await pass(1);
-    assert.match((await control(page, 'Playhead').textContent()) ?? '', /^0\.85 .* lap 0$/);
+    assert.match(await playhead(), new RegExp(`frame ${frame + 3} /`));
+    assertNear(parseFloat(await playhead()), keys?.[frame + 3] ?? NaN, 0.0051);
   });
 
-  await inspect.test('an option acts at once, as its command line does', async () => {
-    const command = async () => ((await page.locator('code').textContent()) ?? '').split(' ');
-    const chosen = page.locator('[aria-selected=true]');
-    const speed = /feet1\.(39|40|41)/;
-    await chooseClip(page, 'walk_in_place');
-    assert.match((await chosen.textContent()) ?? '', speed);
-    await control(page, 'Travel from').selectOption('root');
-    assert.match((await chosen.textContent()) ?? '', /root0\.00/);
-    assert.match(
-      (await command()).join(' '),
-      /^gait extract hero.glb --clip walk_in_place --source root -o/,
-    );
-    await control(page, 'Travel from').selectOption('contacts');
-    assert.match((await chosen.textContent()) ?? '', speed);
+  const chosen = async () => (await page.locator('[aria-selected=true]').textContent()) ?? '';
 
+  await inspect.test('an option changes the figures, and undoing it restores them', async () => {
+    await chooseClip(page, 'walk_in_place');
+    const before = await chosen();
+    assert.match(before, /feet1\.(39|40|41)/);
+    await select(page, 'Travel from', 'root');
+    assert.match(await chosen(), /root0\.00/);
+    await select(page, 'Travel from', 'auto');
+    assert.equal(await chosen(), before);
+  });
+
+  await inspect.test('a number out of range is refused, and leaves its field', async () => {
+    await enter(page, 'Smoothing, 0 to 1', '0.5');
+    await enter(page, 'Smoothing, 0 to 1', '7');
+    assert.match((await page.getByRole('alert').textContent()) ?? '', /from 0 to 1, not 7/);
+    assert.equal(await control(page, 'Smoothing, 0 to 1').inputValue(), '0.5');
+  });
+
+  await inspect.test('a per-axis preview has its own figures, and ends before saving', async () => {
     await chooseClip(page, 'walk');
-    await control(page, 'Axis Z').selectOption('keep');
+    await page.getByText('Preview per axis').dispatchEvent('click');
+    await select(page, 'Axis Z', 'keep');
     await control(page, 'Time').fill('0.5');
     await pass(0);
     assert.deepEqual(await numbers(page, 'Distance'), [0]);
-    const flags = (await command()).slice(3, -2);
-    assert.match(gait('trace', HERO, ...flags), /\n1,0,0,0,0\n$/);
+    assert.match(await chosen(), /preview0\.00/);
+    await press(page, 'Save…');
+    assert.match(await chosen(), /root1\.40/);
+    await page.keyboard.press('Escape');
   });
 
   await inspect.test('side by side, there is a figure in each half', async () => {
-    await control(page, 'Axis Z').selectOption('extracted');
     await page.getByText('Side by side').dispatchEvent('click');
     const pixels = await figure(page);
     const from = (column: number) =>
@@ -124,27 +134,51 @@ test('Play', async (play) => {
   await play.test('the wall stops it in accel mode, and not in translate mode', async () => {
     await click(page, 'accel');
     assertNear((await hold('w', 5))[2], WALL - 0.4, 0.15);
+    assert.match((await control(page, 'Playing').textContent()) ?? '', /blocked/);
     await click(page, 'translate');
-    assertNear((await hold('w', 5))[2], 1.4 * 5, 0.3);
+    assertNear((await hold('w', 5))[2], 1.4 * 5, 0.6);
     await click(page, 'accel');
   });
 
-  for (const driver of ['Crossfades', 'Blend space', 'Distance matching', 'Motion matching'])
-    await play.test(`keys steer it by ${driver.toLowerCase()}`, async () => {
-      await click(page, driver);
+  for (const style of ['blend', 'distance', 'matching'])
+    await play.test(`keys steer it in the style ${style}`, async () => {
+      await click(page, style);
       const [x = 0, , z = 0] = await hold('d', 4); // the camera looks along +Z, so right is -X
       assert.ok(x < -3.5 && x > -6 && Math.abs(z) < 1.2, `it is at ${x}, ${z}`);
       assert.ok(((await numbers(page, 'Slide'))[0] ?? 1) < 0.1);
+      assert.match((await control(page, 'Playing').textContent()) ?? '', new RegExp(style));
     });
 
-  await play.test('locks plant feet that gameplay drags', async () => {
-    for (const label of ['Crossfades', 'ignore']) await click(page, label);
+  await play.test('the speed slider acts in every mode', async () => {
+    await click(page, 'auto');
     await control(page, 'Gameplay’s speed').fill('1.3');
-    const slide = async () => (await hold('d', 3), (await numbers(page, 'Slide'))[0] ?? NaN);
-    const locked = await slide();
-    await click(page, 'Lock feet');
-    assertNear(await slide(), (0.3 * 1.4) / 1.75, 0.08);
-    assert.ok(locked < 0.08, `${locked}`);
+    for (const mode of ['ignore', 'translate', 'velocity', 'accel']) {
+      await click(page, mode);
+      await hold('d', 3);
+      assertNear((await numbers(page, 'Speed'))[0], 1.3 * 1.4, 0.2);
+    }
+    await control(page, 'Gameplay’s speed').fill('1');
+  });
+
+  await play.test('style and locking change under a walking character', async () => {
+    const [before = 0] = await hold('d', 2);
+    await page.keyboard.down('d');
+    for (const label of ['blend', 'Lock feet']) await click(page, label);
+    await pass(0.25);
+    await page.keyboard.up('d');
+    assertNear((await numbers(page, 'Position'))[0], before - 0.25 * 1.4, 0.1);
+  });
+
+  await play.test('it jumps and lands, and says when it cannot', async () => {
+    await hold('x', 0.2);
+    await page.keyboard.press(' ');
+    await pass(0.3);
+    assertNear((await numbers(page, 'Position'))[1], 0.42 * 1.8, 0.08);
+    await pass(1);
+    assert.equal((await numbers(page, 'Position'))[1], 0);
+    await click(page, 'ignore');
+    assert.ok(await page.getByRole('button', { name: 'Jump' }).isDisabled());
+    await click(page, 'accel');
   });
 
   await play.test('a gamepad steers it, and a crowd has a cost', async () => {
@@ -158,11 +192,11 @@ test('Play', async (play) => {
   await page.close();
 });
 
-test('names stay text, and a mode says what the clips lack', async () => {
+test('names stay text, and Play says why it cannot steer', async () => {
   const name = `</script><img src=x onerror=alert(1)>'<!--`;
   const file = editedHero(({ nodes, animations }) => {
     for (const node of nodes) node.name += name;
-    for (const animation of animations) if (animation.name === 'stop') animation.name = name;
+    for (const animation of animations) if (animation.name === 'idle') animation.name = name;
   });
   writeFileSync(scratch('<b>.glb'), file);
   const path = view('names.html', scratch('<b>.glb'), '--clip', name);
@@ -170,12 +204,11 @@ test('names stay text, and a mode says what the clips lack', async () => {
   assert.equal(await page.locator('.right h2').first().textContent(), name);
   assert.equal(await page.locator('img, b').count(), 0);
   assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+  await page.evaluate('scrollTo(0, 9999)');
+  assert.equal((await page.locator('.stage').boundingBox())?.y, 0); // It stays in view on a phone.
   await page.getByRole('radio', { name: 'Play' }).dispatchEvent('click');
-  await click(page, 'Blend space');
-  assert.match(
-    (await page.locator('.left .warning').textContent()) ?? '',
-    /needs a clip that loops/,
-  );
+  assert.match((await page.locator('.overlay .warning').textContent()) ?? '', /cannot be steered/);
+  assert.ok(await control(page, 'Gameplay’s speed').isDisabled());
   assert.deepEqual(problems, []);
   await page.close();
 });

@@ -35,19 +35,18 @@ export class Anatomy {
   readonly size: number;
 
   readonly #pose: Pose;
+  readonly #rig: Rig;
 
   constructor(
     readonly skeleton: Skeleton,
     clips: readonly Clip[],
-    meshTop = 0,
+    meshTop = -Infinity,
   ) {
     const rig = new Rig(skeleton, clips);
-    this.height = skeleton.height || 1;
+    this.#rig = rig;
     this.legs = rig.legs;
     this.floor = rig.floor;
     this.forward = rig.facing;
-    this.stature = clamp(meshTop - this.floor, this.height, TALLEST_MESH * this.height);
-    this.size = Math.max(this.stature, rig.size);
     this.#pose = new Pose(skeleton);
 
     const first = clips.find((clip) => clip.moves) ?? clips[0];
@@ -61,6 +60,16 @@ export class Anatomy {
     const bounds = new Box3().setFromPoints(this.bones.map((bone) => at(bone.to)));
     const { x, z } = bounds.getSize(new Vector3());
     this.reach = Math.max(x, z) / 2;
+    this.height = skeleton.height || 1;
+    // A rest pose may be folded up or lie flat, so the posed body counts too.
+    const top = Math.max(meshTop, bounds.max.y) - this.floor;
+    this.stature = clamp(top, this.height, TALLEST_MESH * this.height);
+    this.size = Math.max(this.stature, rig.size);
+  }
+
+  free(): void {
+    this.#pose.free();
+    this.#rig.free();
   }
 
   /** The joints of the foot that includes a joint, parents first. */

@@ -35,7 +35,3 @@ export const directionOf = (yaw: number, length = 1) =>
 
 /** The length of a vector's horizontal part. */
 export const groundLength = ({ x, z }: Pick<Vector, 'x' | 'z'>) => Math.hypot(x, z);
-
-/** The signed angle of the shortest rotation from one yaw to another. */
-export const turnBetween = (from: number, to: number) =>
-  Math.atan2(Math.sin(to - from), Math.cos(to - from));

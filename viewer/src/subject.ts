@@ -1,22 +1,24 @@
-/**
- * Loads what the page shows: the pack, what the command found out about its clips, and the GLB
- * model, which supplies meshes to draw and keys to extract from again.
- */
-import { Box3, Group, LoadingManager, Texture, type AnimationClip, type Object3D } from 'three';
+/** Loads what the page shows, from the outputs of the job `preview`: a pack, figures and a model. */
+import { Box3, Group, LoadingManager, Texture, type Object3D } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { Pack, type Clip, type Skeleton } from '../../bindings/js/src/index.ts';
+import type { Conversion } from '../../bindings/js/src/convert/job.ts';
+import { Pack, type Clip, type Skeleton, type Summary } from '../../bindings/js/src/index.ts';
 import { Anatomy } from './anatomy.ts';
-import { part, readFacts, requiredPart, type ClipFacts, type Facts } from './facts.ts';
+import type { Patterns, Settings } from './project/config.ts';
+import { worded } from './project/jobs.ts';
+import { parseJson, requiredPart } from './project/parts.ts';
+import { disposeTree } from './stage/dispose.ts';
 import { messageOf } from './ui/format.ts';
 
 export interface Model {
   root: Object3D;
   /** Indexed as in the glTF file, which is also how the skeleton's joints are indexed. */
   nodes: Object3D[];
-  animations: AnimationClip[];
+  /** The GLB file. */
+  bytes: Uint8Array;
   hasMesh: boolean;
   /** The height of the highest vertex in the rest pose. */
   top: number;
@@ -36,7 +38,7 @@ function localUrl(url: string): string {
   return /^(blob|data):/.test(url) ? url : BLANK;
 }
 
-export async function loadModel(glb: ArrayBuffer): Promise<Model> {
+async function loadModel(bytes: Uint8Array): Promise<Model> {
   const manager = new LoadingManager().setURLModifier(localUrl);
   const draco = new DRACOLoader(manager).setDecoderPath('draco/').setWorkerLimit(1);
   // Basis textures need half a megabyte of decoder, so they are drawn white.
@@ -50,57 +52,81 @@ export async function loadModel(glb: ArrayBuffer): Promise<Model> {
     .setMeshoptDecoder(MeshoptDecoder)
     .setKTX2Loader(blankTextures as unknown as KTX2Loader);
   try {
-    const { parser, animations, scene } = await loader.parseAsync(glb, '');
+    const { parser, scene } = await loader.parseAsync(bytes.slice().buffer, '');
     const nodes = (await parser.getDependencies('node')) as Object3D[];
     // A file need not have a scene, nor put every node in it.
     const root = (scene as Group | undefined) ?? new Group();
     for (const node of nodes) if (!node.parent && root.children.length === 0) root.add(node);
     const hasMesh = root.getObjectsByProperty('isMesh', true).length > 0;
     root.updateMatrixWorld();
-    return { root, nodes, animations, hasMesh, top: new Box3().setFromObject(root).max.y };
+    return { root, nodes, bytes, hasMesh, top: new Box3().setFromObject(root).max.y };
   } finally {
     draco.dispose();
   }
 }
 
+/** Where a clip came from. Its patterns fit it alone. See src/convert/preview.c. */
+export interface ClipSource extends Required<Patterns> {
+  /** Its index in the pack. */
+  index: number;
+  /** Frames are numbered from 0 to this. */
+  lastFrame: number;
+  /** The config's keys that hold for it. */
+  settings: Settings;
+}
+
 export interface Entry {
   name: string;
   clip: Clip;
-  facts: ClipFacts;
+  /** What its analysis found. A pack does not record slide or seam, so those are NaN. */
+  summary: Summary;
+  source: ClipSource;
 }
 
-export interface Subject extends Omit<Facts, 'clips'> {
+export interface Subject {
   pack: Pack;
   skeleton: Skeleton;
   entries: Entry[];
   anatomy: Anatomy;
   model?: Model;
-  /** Why the model cannot be shown, if it cannot. */
-  problem?: string;
+  notices: string[];
 }
 
-export async function loadSubject(): Promise<Subject> {
-  const { clips, ...facts } = readFacts();
-  const pack = Pack.load(requiredPart('pack'));
-  const entries = clips.map((each) => {
-    const clip = pack.clips[each.clip] as Clip;
-    return { name: clip.name || `#${each.animation}`, clip, facts: each };
-  });
-  const { model, problem } = await modelIfAny();
-  // Locomotion clips come first, because they show best how the character stands.
-  const locomotionFirst = entries
-    .toSorted((a, b) => Number(b.facts.steers) - Number(a.facts.steers))
-    .map((entry) => entry.clip)
-    .filter((clip) => !clip.additive);
-  const anatomy = new Anatomy(pack.skeleton, locomotionFirst, model?.top);
-  return { ...facts, pack, skeleton: pack.skeleton, entries, anatomy, model, problem };
-}
+const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
+  a.length === b.length && a.every((byte, i) => byte === b[i]);
 
-async function modelIfAny(): Promise<Pick<Subject, 'model' | 'problem'>> {
-  const glb = part('model');
+/** The model of the subject `before` is used again if it has not changed. */
+export async function loadSubject(conversion: Conversion, before?: Subject): Promise<Subject> {
+  const output = (name: string) => conversion.outputs.find((each) => each.name === name)?.bytes;
+  const notices = conversion.messages.map(worded);
+  const glb = output('model.glb');
+  let model = glb && before?.model && sameBytes(glb, before.model.bytes) ? before.model : undefined;
   try {
-    return { model: glb && (await loadModel(glb.buffer)) };
+    model ??= glb && (await loadModel(glb));
   } catch (error) {
-    return { problem: `The model cannot be shown: ${messageOf(error)}` };
+    notices.unshift(`The model cannot be shown: ${messageOf(error)}`);
   }
+
+  const pack = Pack.load(output('clips.gait') as Uint8Array);
+  const sources = parseJson(output('clips.json') as Uint8Array) as ClipSource[];
+  const entries = sources.map((source, i) => {
+    const clip = pack.clips[source.index] as Clip;
+    const summary = conversion.figures.clips[i]?.summary as Summary;
+    return { name: clip.name || source.clip, clip, summary, source };
+  });
+  // Cycles that travel come first, because they show best how the character stands.
+  const rank = (clip: Clip) => Number(clip.moves) * (1 + Number(clip.loops));
+  const clips = entries
+    .map((entry) => entry.clip)
+    .filter((clip) => !clip.additive)
+    .sort((a, b) => rank(b) - rank(a));
+  const anatomy = new Anatomy(pack.skeleton, clips, model?.hasMesh ? model.top : undefined);
+  return { pack, skeleton: pack.skeleton, entries, anatomy, model, notices };
+}
+
+/** Frees what a subject does not share with the one that replaces it. */
+export function freeSubject({ pack, model, anatomy }: Subject, next?: Subject): void {
+  anatomy.free();
+  pack.free();
+  if (model && model !== next?.model) disposeTree(model.root);
 }

@@ -24,19 +24,20 @@ async function bundled(entry: string): Promise<string> {
 }
 
 /** Embeds a file as base64, as the command does with the page's data. */
-const part = (id: string, path: string) =>
-  `<script type="application/octet-stream" id="${id}">${readFileSync(path, 'base64')}</script>\n`;
+const part = (id: string, bytes: Buffer) =>
+  `<script type="application/octet-stream" id="${id}">${bytes.toString('base64')}</script>\n`;
 
 const draco = 'node_modules/three/examples/jsm/libs/draco/gltf';
-const [style, script] = await Promise.all(
-  ['viewer/src/style.css', 'viewer/src/main.ts'].map(bundled),
+const [style, script, worker] = await Promise.all(
+  ['viewer/src/style.css', 'viewer/src/main.ts', 'viewer/src/project/worker.ts'].map(bundled),
 );
 if (script?.includes('<!--')) throw new Error('the script would open an HTML comment');
 
 const page = Buffer.from(
   readFileSync('viewer/src/index.html', 'utf8').replace('/* style */', () => style ?? '') +
-    part('draco-script', `${draco}/draco_wasm_wrapper.js`) +
-    part('draco-wasm', `${draco}/draco_decoder.wasm`) +
+    part('draco-script', readFileSync(`${draco}/draco_wasm_wrapper.js`)) +
+    part('draco-wasm', readFileSync(`${draco}/draco_decoder.wasm`)) +
+    part('worker', Buffer.from(worker ?? '')) +
     `<script>${script ?? ''}</script>\n`,
 ).toString('latin1');
 

@@ -12,14 +12,14 @@ import type { Subject } from '../subject.ts';
 import { slideGrade } from '../ui/format.ts';
 import type { Take } from './take.ts';
 
-/** The sizes of the marks, in character heights. */
+/** The sizes of the marks, as fractions of the character's largest dimension. */
 const LINE_RADIUS = 0.0045;
 const PATH_RADIUS = 0.004;
+const ROOT_PATH_RADIUS = 0.0026;
 const RING_RADIUS = 0.11;
 const FOOTPRINT_LENGTH = 0.14;
 const TRAIL_SECONDS = 4; // Laps are drawn this far behind and ahead.
 const MAX_LAPS = 8;
-const MAX_PATH_POINTS = 400;
 
 export class Pane {
   readonly set: StageSet;
@@ -43,7 +43,8 @@ export class Pane {
   showMoving(take: Take, lap: number, time: number, dt: number): Delta {
     if (this.#drawn?.take !== take || this.#drawn.lap !== lap) this.#drawTrail(take, lap);
     const start = take.lapStart(lap);
-    const { place, matrices, root } = take.at(time);
+    const { place, matrices, pose, root } = take.at(time);
+    this.figure.morph(pose);
     const first = take.at(take.clip.from).root;
     for (const point of [root, first]) point.applyMatrix4(matrixOf(start));
     const actor = compose(start, place);
@@ -54,32 +55,33 @@ export class Pane {
   /** Shows the clip on an actor that does not move. The pose keeps whatever `axes` leave in it. */
   showStationary(take: Take, time: number, axes: Axes, dt: number): void {
     const rootAt = (when: number) => {
-      const { place, matrices, root } = take.at(when, axes);
-      return { matrices, root: root.applyMatrix4(matrixOf(place).invert()) };
+      const { place, matrices, pose, root } = take.at(when, axes);
+      return { matrices, pose, root: root.applyMatrix4(matrixOf(place).invert()) };
     };
-    const { matrices, root } = rootAt(time);
+    const { matrices, pose, root } = rootAt(time);
+    this.figure.morph(pose);
     this.#show(matrices, ORIGIN, rootAt(take.clip.from).root, root, dt);
   }
 
   #show(matrices: Float32Array, actor: Delta, first: Vector3, root: Vector3, dt: number): void {
-    const { height, floor, forward } = this.subject.anatomy;
+    const { size, floor, forward } = this.subject.anatomy;
     const origin = new Vector3().copy(actor);
     this.figure.show(matrices, matrixOf(actor));
     this.set.follow(root.clone().setY(actor.y), dt);
 
     this.guides.erase();
-    this.guides.line(root, origin, LINE_RADIUS * height, colour('offset'));
-    this.guides.dot(origin, 2.2 * LINE_RADIUS * height, colour('offset'));
-    this.guides.line(first, root, LINE_RADIUS * height, colour('travel'));
+    this.guides.line(root, origin, LINE_RADIUS * size, colour('offset'));
+    this.guides.dot(origin, 2.2 * LINE_RADIUS * size, colour('offset'));
+    this.guides.line(first, root, LINE_RADIUS * size, colour('travel'));
     for (const end of [first, root])
-      this.guides.dot(end, 2.2 * LINE_RADIUS * height, colour('travel'));
+      this.guides.dot(end, 2.2 * LINE_RADIUS * size, colour('travel'));
 
     this.#ring.erase();
     const under = origin.clone().setY(actor.y + floor);
     this.#ring.ring(
       under,
-      RING_RADIUS * height,
-      PATH_RADIUS * height,
+      RING_RADIUS * size,
+      PATH_RADIUS * size,
       colour('accent'),
       actor.yaw + forward,
     );
@@ -94,14 +96,12 @@ export class Pane {
   }
 
   #drawLap(take: Take, lap: number, joinsLaps: boolean): void {
-    const { height, floor } = this.subject.anatomy;
+    const { size } = this.subject.anatomy;
     const start = take.lapStart(lap);
     const matrix = matrixOf(start);
-    const stride = Math.ceil(take.samples.length / MAX_PATH_POINTS) * 2;
-    const points = take.samples
-      .filter((_, i, all) => i % stride === 0 || i === all.length - 1)
-      .map(({ place }) => new Vector3(place.x, place.y + floor, place.z).applyMatrix4(matrix));
-    this.#trail.path(points, PATH_RADIUS * height, colour('accent'));
+    const placed = (path: Vector3[]) => path.map((point) => point.clone().applyMatrix4(matrix));
+    this.#trail.path(placed(take.paths.actor), PATH_RADIUS * size, colour('accent'));
+    this.#trail.path(placed(take.paths.root), ROOT_PATH_RADIUS * size, colour('text'));
 
     const { from, to } = take.clip;
     for (const print of take.footprints) {
@@ -116,7 +116,7 @@ export class Pane {
       this.#trail.oval(
         at,
         print.yaw + start.yaw,
-        FOOTPRINT_LENGTH * height,
+        FOOTPRINT_LENGTH * size,
         colour(slideGrade(take.slide)),
       );
     }

@@ -10,6 +10,7 @@ import { clamp } from '../ui/format.ts';
 
 const SAMPLE_RATE = 60; // Samples per second.
 const MAX_SAMPLES = 3000;
+const MAX_PATH_POINTS = 300;
 // From ankle to toe, in character heights. A shorter foot shows no direction.
 const SHORTEST_FOOT = 0.03;
 
@@ -32,6 +33,8 @@ export interface Footprint extends Footfall {
 export interface Moment {
   place: Delta;
   matrices: Float32Array;
+  /** It holds until the take is evaluated again. */
+  pose: Pose;
   /** The position of the root joint. */
   root: Vector3;
 }
@@ -39,6 +42,8 @@ export interface Moment {
 export class Take {
   readonly samples: Sample[];
   readonly footprints: Footprint[];
+  /** The actor's path and the root joint's own, on the floor and relative to the start of the lap. */
+  readonly paths: { actor: Vector3[]; root: Vector3[] };
   readonly #mix = new Mix(1);
   readonly #pose: Pose;
 
@@ -52,6 +57,7 @@ export class Take {
     this.#pose = new Pose(anatomy.skeleton);
     this.samples = this.#sampleLap();
     this.footprints = clip.footfalls().map((footfall) => this.#footprint(footfall));
+    this.paths = this.#tracePaths();
   }
 
   /** Evaluates the clip at a time, relative to the start of the lap. */
@@ -60,7 +66,12 @@ export class Take {
     this.#mix.pose(this.#pose);
     const matrices = this.#pose.matrices();
     const root = this.clip.root < 0 ? new Vector3() : jointPosition(matrices, this.clip.root);
-    return { place, matrices, root: root.applyMatrix4(matrixOf(place)) };
+    return {
+      place,
+      matrices,
+      pose: this.#pose,
+      root: root.applyMatrix4(matrixOf(place)),
+    };
   }
 
   /** The actor's transform at the start of a lap. */
@@ -97,6 +108,16 @@ export class Take {
       const place = places[i] as Delta;
       return { time, place, distance, speed: step / dt, yawRate: (b.yaw - a.yaw) / dt };
     });
+  }
+
+  #tracePaths(): Take['paths'] {
+    const stride = Math.ceil(this.samples.length / MAX_PATH_POINTS);
+    const kept = this.samples.filter((_, i, all) => i % stride === 0 || i === all.length - 1);
+    const { floor } = this.anatomy;
+    return {
+      actor: kept.map(({ place }) => new Vector3(place.x, place.y + floor, place.z)),
+      root: kept.map(({ time, place }) => this.at(time).root.setY(place.y + floor)),
+    };
   }
 
   #footprint(footfall: Footfall): Footprint {

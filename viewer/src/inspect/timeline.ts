@@ -9,7 +9,6 @@ import { div, html, readout, row, setText, svg } from '../ui/dom.ts';
 import { clamp, DEGREE, degrees, fixed, length, slideGrade } from '../ui/format.ts';
 import type { Sample, Take } from './take.ts';
 
-const STEP = 1 / 30; // seconds
 const PAUSE_AT_END = 0.6; // In seconds, before a clip that does not loop restarts.
 const SPEEDS = ['0.1×', '0.25×', '0.5×', '1×', '2×', '4×'];
 const ICONS = {
@@ -32,6 +31,7 @@ export class Transport {
     duration: 0,
     loops: false,
   };
+  #lastFrame = 0;
   #playing = false;
   #speed = 1;
   #direction = 1;
@@ -68,7 +68,8 @@ export class Transport {
   }
 
   /** Switches to a clip. The time is clamped to it. */
-  load(clip: Clip, time = clip.from): void {
+  load(clip: Clip, lastFrame: number, time = clip.from): void {
+    this.#lastFrame = lastFrame;
     this.#clip = clip;
     this.lap = 0;
     this.time = clamp(time, clip.from, clip.to);
@@ -79,9 +80,22 @@ export class Transport {
     this.time = time;
   }
 
+  /** The number of the clip's frame that is nearest to the playhead. */
+  get frame(): number {
+    const { from, duration } = this.#clip;
+    return Math.round(((this.time - from) / duration) * this.#lastFrame) || 0;
+  }
+
+  /** Goes to a neighbouring frame. A loop's last frame is the first of its next lap. */
   step(steps: number): void {
+    const { from, duration, loops } = this.#clip;
+    const last = this.#lastFrame;
     this.playing = false;
-    this.#move(steps * STEP);
+    if (last === 0) return;
+    const wanted = this.frame + steps;
+    const laps = loops ? Math.floor(wanted / last) : 0;
+    this.lap += laps;
+    this.time = from + (clamp(wanted - laps * last, 0, last) / last) * duration;
   }
 
   advance(dt: number): void {
@@ -93,7 +107,8 @@ export class Transport {
       if (this.#waited > PAUSE_AT_END) this.time = start;
     }
     const lap = loops ? ` · lap ${fixed(this.lap + 1, 0)}` : '';
-    setText(this.#clock, `${fixed(this.time, 2)} / ${fixed(to, 2)} s${lap}`);
+    const frame = `frame ${this.frame} / ${this.#lastFrame}`;
+    setText(this.#clock, `${fixed(this.time, 2)} s · ${frame}${lap}`);
   }
 
   #move(seconds: number): void {

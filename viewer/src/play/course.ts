@@ -2,10 +2,11 @@
  * The Play tab's obstacle course: a wall, a ramp and steps, with just enough physics to walk on
  * them.
  */
-import { BoxGeometry, Group, Mesh, MeshLambertMaterial, Vector3 } from 'three';
-import type { Ground, Physics } from '../../../bindings/js/src/index.ts';
+import { Box3, BoxGeometry, Group, Mesh, MeshLambertMaterial, Ray, Vector3 } from 'three';
+import type { Ground, MoveRequest } from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
 import { colour } from '../stage/marks.ts';
+import { easing } from '../ui/format.ts';
 
 /** A box whose top slopes along Z, from the first height to the second. */
 interface Block {
@@ -26,6 +27,8 @@ const ACTOR_RADIUS = 0.16; // For collisions.
 const HIGHEST_STEP = 0.17;
 const CLIMB_SECONDS = 0.1; // The actor is eased up or down a step over this time.
 const GRAVITY = 5.5; // In character heights per second squared: Earth's gravity, for a person.
+const SEE_THROUGH = 0.22; // The opacity of the wall while it is in front of the actor.
+const FADE_SECONDS = 0.1;
 
 const stairs = (x: Block['x'], start: number, direction: 1 | -1): Block[] =>
   Array.from({ length: STEPS }, (_, step) => {
@@ -64,6 +67,7 @@ const highest = (x: number, z: number, margin = 0) =>
 
 export class Course extends Group {
   readonly #unit: Vector3;
+  readonly #wall = new MeshLambertMaterial({ color: colour('block'), transparent: true });
   #falling = 0;
 
   constructor(private readonly anatomy: Anatomy) {
@@ -72,8 +76,9 @@ export class Course extends Group {
     this.position.y = anatomy.floor;
     const material = new MeshLambertMaterial({ color: colour('block') });
     for (const block of BLOCKS) {
-      const mesh = new Mesh(geometryOf(block), material);
-      mesh.castShadow = mesh.receiveShadow = true;
+      const mesh = new Mesh(geometryOf(block), block === WALL ? this.#wall : material);
+      mesh.castShadow = true;
+      mesh.receiveShadow = true;
       this.add(mesh);
     }
   }
@@ -83,8 +88,24 @@ export class Course extends Group {
     return highest(x / this.#unit.x, z / this.#unit.z) * this.#unit.y;
   }
 
-  /** Moves the actor along each axis separately, which makes it slide along walls. */
-  readonly physics: Physics = ({ place, offset, dt }) => {
+  /** Fades the wall while it is between the actor and a camera that is at `toCamera` from it. */
+  reveal(actor: Vector3, toCamera: Vector3, dt: number): void {
+    const margin = Math.max(this.anatomy.reach / this.anatomy.size, ACTOR_RADIUS);
+    const wall = new Box3(
+      new Vector3(WALL.x[0] - margin, 0, WALL.z[0]),
+      new Vector3(WALL.x[1] + margin, WALL.top[0], WALL.z[1]),
+    );
+    const feet = actor.clone().divide(this.#unit);
+    const sight = new Ray(feet, toCamera.clone().divide(this.#unit).normalize());
+    const opacity = sight.intersectsBox(wall) ? SEE_THROUGH : 1;
+    this.#wall.opacity += (opacity - this.#wall.opacity) * easing(dt, FADE_SECONDS);
+  }
+
+  /**
+   * Moves the actor along each axis separately, which makes it slide along walls. In a jump it rises
+   * and falls as it asks to, until it meets the ground. Otherwise it follows the ground.
+   */
+  move({ place, offset, dt }: MoveRequest, isJumping: boolean): Vector3 {
     const from = new Vector3().copy(place.position).divide(this.#unit);
     const to = from.clone();
     const reach = Math.max(from.y, highest(from.x, from.z)) + HIGHEST_STEP;
@@ -100,11 +121,14 @@ export class Course extends Group {
     }
 
     const gap = highest(to.x, to.z) - from.y;
-    this.#falling = gap < -HIGHEST_STEP || (this.#falling > 0 && gap < 0) ? this.#falling + dt : 0;
+    const falls = !isJumping && (gap < -HIGHEST_STEP || (this.#falling > 0 && gap < 0));
+    this.#falling = falls ? this.#falling + dt : 0;
     const fall = -GRAVITY * this.#falling * dt;
-    to.y += this.#falling > 0 ? Math.max(fall, gap) : gap * Math.min(dt / CLIMB_SECONDS, 1);
+    if (isJumping) to.y += Math.max(offset.y / this.#unit.y, gap);
+    else if (this.#falling > 0) to.y += Math.max(fall, gap);
+    else to.y += gap * Math.min(dt / CLIMB_SECONDS, 1);
     return to.sub(from).multiply(this.#unit);
-  };
+  }
 
   /** Casts a ray, which libgait always aims straight down. */
   readonly ground: Ground = (from, to) => {

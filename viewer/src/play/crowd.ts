@@ -1,11 +1,15 @@
 /** A crowd that walks past the course, to show the CPU cost of a character. */
 import { Vector3 } from 'three';
-import { Character, Crowd, Graph, MATRIX_FLOATS } from '../../../bindings/js/src/index.ts';
+import {
+  Character,
+  Crowd,
+  MATRIX_FLOATS,
+  type Controller,
+} from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
-import { deltaOf, jointPosition, placeOf } from '../space.ts';
+import { deltaOf, directionOf, jointPosition, placeOf } from '../space.ts';
 import { colour, Marks } from '../stage/marks.ts';
 import { easing } from '../ui/format.ts';
-import type { Cycle } from './cast.ts';
 
 /** Lanes are in multiples of the character's size, and limbs in character heights. */
 const FIRST_LANE = 6.4;
@@ -16,6 +20,8 @@ const SHORTEST_LIMB = 0.035;
 const PER_LANE = 25;
 // Its multiples spread evenly, with no visible pattern.
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+const LONGEST_HEAD_START = 1.5; // In seconds. It puts the characters out of step.
+const HEAD_START_TICKS = 6;
 const CHECKS_PER_FRAME = 50; // This many characters are checked for having left their lanes.
 
 const from = new Vector3();
@@ -31,38 +37,31 @@ export class WalkingCrowd extends Marks {
     super('solid', 5);
   }
 
-  /** Replaces the crowd. Each lane blends the walk and the run with different weights. */
-  populate(count: number, walk: Cycle | undefined, run: Cycle | undefined): void {
+  /** Replaces the crowd. Each lane has its own speed, from a slow walk to a brisk one. */
+  populate(controller: Controller | undefined, count: number): void {
     this.#crowd?.free();
     for (const character of this.#crowd?.characters ?? []) character.free();
     this.#crowd = undefined;
     this.cost = undefined;
     this.erase();
-    if (count === 0 || !walk || !run) return;
+    if (count === 0 || !controller) return;
 
-    const graph = new Graph();
-    const sync = graph.sync();
-    const players = [walk, run].map(({ clip }) => graph.player(clip, { sync }));
-    graph.finish(graph.blend(players));
     const { size, forward, skeleton } = this.anatomy;
     const characters = Array.from({ length: count }, (_, index) => {
-      const character = new Character(graph);
+      const character = new Character(controller);
       const lane = Math.floor(index / PER_LANE);
-      const spread = (index * GOLDEN_RATIO) % 1;
-      const running = 0.05 + 0.3 * ((lane * GOLDEN_RATIO) % 1);
-      players.forEach((node, i) => {
-        character.setWeight(node, i === 0 ? 1 - running : running);
-      });
-      character.seek(
-        players[0] ?? 0,
-        walk.clip.from + ((index * Math.SQRT2) % 1) * walk.clip.duration,
-      );
-      const x = (spread - 0.5) * LANE_LENGTH * size;
+      const x = (((index * GOLDEN_RATIO) % 1) - 0.5) * LANE_LENGTH * size;
       const z = (FIRST_LANE + lane * LANE_GAP) * size;
-      character.place = placeOf({ x, y: 0, z, yaw: Math.PI * ((lane % 2) - 0.5) - forward });
+      const heading = Math.PI * ((lane % 2) - 0.5);
+      const speed = controller.walkSpeed * (0.9 + 0.4 * ((lane * GOLDEN_RATIO) % 1));
+      character.place = placeOf({ x, y: 0, z, yaw: heading - forward });
+      character.setStyle('blend');
+      character.lockFeet(false);
+      character.steer(directionOf(heading, speed));
+      const headStart = ((index * Math.SQRT2) % 1) * LONGEST_HEAD_START;
+      for (let i = 0; i < HEAD_START_TICKS; i++) character.tick(headStart / HEAD_START_TICKS);
       return character;
     });
-    graph.free();
     this.#crowd = new Crowd(skeleton, characters);
   }
 

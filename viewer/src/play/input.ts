@@ -1,9 +1,12 @@
-/** Combines the keyboard and the first gamepad into one virtual stick. */
+/** Combines the keyboard, the first gamepad and an on-screen stick for touch. */
 import { Vector3 } from 'three';
 import { UP } from '../space.ts';
+import { div } from '../ui/dom.ts';
 
 const DEAD_ZONE = 0.2; // A stick never rests exactly at its centre.
-const RUN_BUTTONS = [0, 7]; // A and the right trigger, in the standard layout.
+const JUMP_BUTTON = 0; // A, in the standard layout.
+const RUN_BUTTON = 7; // The right trigger.
+const RUN_REACH = 1.3; // The on-screen stick runs when it is dragged this many radii.
 
 /** Physical key codes, so that they work on any keyboard layout. +Z is towards the camera. */
 const KEYS: Record<string, [number, number] | undefined> = {
@@ -18,36 +21,68 @@ const KEYS: Record<string, [number, number] | undefined> = {
 };
 
 export class Input {
+  /** The on-screen stick. */
+  readonly stick = div('stick');
   readonly #held = new Set<string>();
+  readonly #touched = new Vector3();
+  readonly #listeners = new AbortController();
+  #wantsJump = false;
+  #padJumped = false;
 
   constructor() {
-    addEventListener('keyup', ({ code }) => this.#held.delete(code));
-    addEventListener('blur', () => {
-      this.#held.clear();
-    });
+    const { signal } = this.#listeners;
+    addEventListener('keyup', ({ code }) => this.#held.delete(code), { signal });
+    addEventListener('blur', this.#held.clear.bind(this.#held), { signal });
+    this.stick.onpointerdown = (event) => {
+      this.stick.setPointerCapture(event.pointerId);
+      this.#drag(event);
+    };
+    this.stick.onpointermove = this.#drag.bind(this);
+    this.stick.onlostpointercapture = () => {
+      this.#setTouched(0, 0);
+    };
   }
 
   /** Records a key press, and returns whether it is a steering key. */
-  press({ code, key }: KeyboardEvent): boolean {
+  press({ code, key, repeat }: KeyboardEvent): boolean {
     if (KEYS[code] || key === 'Shift') this.#held.add(code);
-    return code in KEYS;
+    if (code === 'Space' && !repeat) this.#wantsJump = true;
+    return code in KEYS || code === 'Space';
   }
 
-  /**
-   * Reads the stick in world space, relative to a camera with that yaw. Its length is at most 1.
-   */
-  read(cameraYaw: number): { stick: Vector3; runs: boolean } {
-    const stick = new Vector3();
+  /** The direction is in the world, for a camera with that yaw, and is at most 1 long. */
+  read(cameraYaw: number): { direction: Vector3; runs: boolean; jumps: boolean } {
+    const direction = this.#touched.clone();
     for (const code of this.#held) {
       const [x, z] = KEYS[code] ?? [0, 0];
-      stick.add({ x, y: 0, z });
+      direction.add({ x, y: 0, z });
     }
     const pad = gamepad();
     const [x = 0, z = 0] = pad?.axes ?? [];
-    if (Math.hypot(x, z) > DEAD_ZONE) stick.add({ x, y: 0, z });
+    if (Math.hypot(x, z) > DEAD_ZONE) direction.add({ x, y: 0, z });
+    const isPressed = (button: number) => pad?.buttons[button]?.pressed ?? false;
     const shifts = this.#held.has('ShiftLeft') || this.#held.has('ShiftRight');
-    const runs = shifts || RUN_BUTTONS.some((button) => pad?.buttons[button]?.pressed);
-    return { stick: stick.clampLength(0, 1).applyAxisAngle(UP, cameraYaw), runs };
+    const runs = shifts || isPressed(RUN_BUTTON) || this.#touched.length() > RUN_REACH;
+    const jumps = this.#wantsJump || (isPressed(JUMP_BUTTON) && !this.#padJumped);
+    this.#wantsJump = false;
+    this.#padJumped = isPressed(JUMP_BUTTON);
+    return { direction: direction.clampLength(0, 1).applyAxisAngle(UP, cameraYaw), runs, jumps };
+  }
+
+  dispose(): void {
+    this.#listeners.abort();
+  }
+
+  #drag({ pointerId, clientX, clientY }: PointerEvent): void {
+    if (!this.stick.hasPointerCapture(pointerId)) return;
+    const { left, top, width } = this.stick.getBoundingClientRect();
+    const radius = width / 2;
+    this.#setTouched((clientX - left) / radius - 1, (clientY - top) / radius - 1);
+  }
+
+  #setTouched(x: number, z: number): void {
+    const shown = this.#touched.set(x, 0, z).clone().clampLength(0, 1);
+    this.stick.style.cssText = `--x: ${shown.x}; --z: ${shown.z}`;
   }
 }
 

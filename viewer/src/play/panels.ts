@@ -1,32 +1,22 @@
-/** The Play tab's controls and readouts. */
-import type { Clip, Mode } from '../../../bindings/js/src/index.ts';
-import type { Subject } from '../subject.ts';
-import { button, check, segments, slider } from '../ui/controls.ts';
-import {
-  div,
-  html,
-  keyHints,
-  legendItem,
-  note,
-  readout,
-  row,
-  section,
-  warning,
-} from '../ui/dom.ts';
-import { fixed } from '../ui/format.ts';
-import { ByClips } from './by-clips.ts';
-import { ByDistance } from './by-distance.ts';
-import { ByMatching } from './by-matching.ts';
-import { BySpace } from './by-space.ts';
-import type { Driver } from './driver.ts';
+/** The Play tab's controls and readouts. A control that would do nothing is disabled, with why. */
+import type { CastPart, Controller, Mode, Role, Style } from '../../../bindings/js/src/index.ts';
+import { withSettings } from '../project/config.ts';
+import type { Session } from '../project/session.ts';
+import type { Entry, Subject } from '../subject.ts';
+import { button, check, menu, segments, slider } from '../ui/controls.ts';
+import { div, html, keyHints, note, readout, row, section, warning } from '../ui/dom.ts';
+import type { Content } from '../ui/dom.ts';
+import { fixed, length } from '../ui/format.ts';
+import { canJumpIn, type Choices } from './avatar.ts';
 
-export const DRIVERS = {
-  Crossfades: ByClips,
-  'Blend space': BySpace,
-  'Distance matching': ByDistance,
-  'Motion matching': ByMatching,
+const STYLES: Record<Style, string> = {
+  auto: 'gait chooses the style that suits these clips.',
+  blend: 'Blends the idle and the cycles by speed and direction.',
+  distance: 'Adds starts, stops, pivots and turns, matched by distance.',
+  matching: 'Adds motion matching over every clip that travels.',
 };
-export type DriverName = keyof typeof DRIVERS;
+const TRANSITION_ROLES: Role[] = ['start', 'stop', 'pivot', 'turn'];
+const ROLES: Role[] = ['auto', 'none', 'idle', 'cycle', ...TRANSITION_ROLES, 'jump', 'travel'];
 
 const MODES: Record<Mode, string> = {
   ignore: 'Gameplay moves the actor, and root motion is dropped.',
@@ -35,27 +25,19 @@ const MODES: Record<Mode, string> = {
   accel: 'Root motion is a request to physics, so walls stop it.',
 };
 
-const HINTS = {
-  'W A S D': 'or stick: steer',
-  Shift: 'or button A: run',
-  'Q E + −': 'camera',
-};
-
-export interface Choices {
-  driver: DriverName;
-  mode: Mode;
-  locksFeet: boolean;
-  strafes: boolean;
-  pace: number;
-  crowd: number;
-  clips: Set<Clip>;
-}
-
 export interface Actions {
-  rebuild: () => void;
+  /** Called when a choice has changed. */
+  apply: () => void;
   populate: () => void;
+  /** Called when the graph is switched on or off. */
+  respawn: () => void;
   restart: () => void;
+  jump: () => void;
 }
+
+/** Controls that are disabled for a reason, unless that is empty. */
+const guarded = (because: string, ...controls: Content[]): HTMLElement =>
+  html('fieldset', because ? { disabled: '', title: because } : {}, ...controls);
 
 export class Panels {
   readonly elements: HTMLElement[];
@@ -64,131 +46,181 @@ export class Panels {
     speed: readout('Speed'),
     position: readout('Position'),
     playing: readout('Playing'),
+    why: readout('Why it does that'),
     cost: readout('Cost of a character'),
   };
 
-  readonly #missing = warning();
-  readonly #modes = html('fieldset');
+  readonly #cast: CastPart[];
+  readonly #styleNote = note();
   readonly #modeNote = note();
-  readonly #strafing = html('fieldset');
-  readonly #strafeNote = note();
-  readonly #legend = div('legend');
-  readonly #details = div('');
-  #driver: Driver | undefined;
+  readonly #jumps: HTMLButtonElement[];
 
+  /** `controller` is the reason that there is none, if the clips cannot be steered. */
   constructor(
     private readonly subject: Subject,
+    private readonly session: Session,
+    private readonly controller: Controller | string,
     private readonly choices: Choices,
     private readonly actions: Actions,
+    /** The on-screen stick, and the graph's controls if the pack has a graph. */
+    private readonly parts: { stick: HTMLElement; parameters?: HTMLElement },
   ) {
-    const { slide, speed, position, playing, cost } = this.readouts;
-    const crowd = slider('Characters', { min: 0, max: 1000, step: 25 }, 0, String, (count) => {
-      choices.crowd = count;
-      actions.populate();
+    this.#cast = typeof controller === 'string' ? [] : controller.cast();
+    this.#jumps = [button('Jump', actions.jump), button('Jump', actions.jump)];
+    this.elements = ['overlay', 'left', 'bottom', 'right'].map((area) => div(area));
+    this.#layOut();
+  }
+
+  /** The graph's controls, if the graph is what plays. */
+  get #parameters(): HTMLElement | undefined {
+    return this.choices.playsGraph ? this.parts.parameters : undefined;
+  }
+
+  #layOut(): void {
+    const parameters = this.#parameters;
+    const noController = typeof this.controller === 'string' ? this.controller : '';
+    const problem = parameters ? '' : noController;
+    const touch = div('touch', this.parts.stick, !parameters && this.#jumps[0]);
+    const areas = [
+      [warning(problem), !problem && touch],
+      [
+        this.#chooser(),
+        guarded(problem, parameters ?? this.#style(), this.#movement()),
+        this.#roles(),
+      ],
+      [problem ? note('There is nothing to steer.') : this.#hints()],
+      [guarded(problem, ...this.#figures()), guarded(noController, this.#crowd())],
+    ];
+    this.elements.forEach((element, i) => {
+      element.replaceChildren(...(areas[i] ?? []).filter((each) => each !== false));
     });
-    this.elements = [
-      div('overlay', this.#legend),
-      div('left', this.#animation(), this.#movement(), this.#clips()),
-      div('bottom', keyHints(HINTS)),
-      div(
-        'right',
-        section('Foot slide', slide, html('span', { class: 'note' }, ' heights/s')),
-        section(
-          'Actor',
-          row('Speed', speed),
-          row('Position x, y, z', position),
-          html('p', {}, button('Back to the start', actions.restart)),
-        ),
-        section('Playing', html('p', { style: 'min-height: 2lh' }, playing)),
-        section('Crowd', crowd, row('Each costs', cost)),
-        this.#details,
+    this.#explain();
+  }
+
+  #chooser(): HTMLElement | false {
+    if (!this.parts.parameters) return false;
+    const names = ['The pack’s graph', 'The controller alone'] as const;
+    const choose = (name: string) => {
+      this.choices.playsGraph = name === names[0];
+      this.actions.respawn();
+      this.#layOut();
+    };
+    return section('Play', segments('Play', names, names[this.choices.playsGraph ? 0 : 1], choose));
+  }
+
+  #hints(): HTMLElement {
+    const { controller } = this;
+    const runs = typeof controller === 'string' || controller.runSpeed > controller.walkSpeed;
+    return keyHints({
+      'W A S D': 'or stick: steer',
+      Shift: runs ? 'or right trigger: run' : 'would run, but there is no faster cycle',
+      ...(!this.#parameters && { Space: 'or button A: jump' }),
+      'Q E + −': 'camera',
+    });
+  }
+
+  #figures(): Content[] {
+    const { slide, speed, position, playing, why } = this.readouts;
+    const isController = !this.#parameters;
+    const restart = button('Back to the start', this.actions.restart);
+    why.className = 'why';
+    return [
+      section('Foot slide', slide, html('span', { class: 'note' }, ' heights/s')),
+      section(
+        'Actor',
+        row('Speed', speed),
+        row('Position x, y, z', position),
+        div('buttons', isController && this.#jumps[1], restart),
       ),
+      section('Why it does that', isController && html('p', { class: 'playing' }, playing), why),
     ];
   }
 
-  /**
-   * Updates the controls for a driver, or for none if the clips cannot support the choice.
-   * `missing` says what they lack.
-   */
-  describe(driver: Driver | undefined, missing = ''): void {
-    this.#driver = driver;
-    this.#missing.textContent = missing;
-    this.#modes.disabled = driver?.ignoresRootMotion ?? !driver;
-    this.#strafing.disabled = !driver || driver.noStrafing !== undefined;
-    this.#strafeNote.textContent = driver?.noStrafing ?? '';
-    const legend = Object.entries(driver?.legend ?? {});
-    this.#legend.replaceChildren(...legend.map(([tint, text]) => legendItem(tint, text)));
-    this.#legend.hidden = legend.length === 0;
-    this.#details.replaceChildren(driver?.panel ?? '');
-    this.#explainMode();
+  #crowd(): HTMLElement {
+    const crowd = this.#slider('Characters', 'crowd', { min: 0, max: 1000, step: 25 }, String);
+    crowd.addEventListener('input', this.actions.populate);
+    const lack = typeof this.controller === 'string' && note('A crowd needs a clip that walks.');
+    return section('Crowd', crowd, row('Each costs', this.readouts.cost), lack);
   }
 
-  #explainMode(): void {
-    this.#modeNote.textContent = this.#driver?.ignoresRootMotion
-      ? 'In distance matching, gameplay always moves the actor.'
-      : MODES[this.choices.mode];
+  #choose<Key extends keyof Choices>(key: Key, value: Choices[Key]): void {
+    this.choices[key] = value;
+    this.actions.apply();
+    this.#explain();
   }
 
-  #animation(): HTMLElement {
-    const { choices, actions } = this;
-    const names = Object.keys(DRIVERS) as DriverName[];
-    const drivers = segments('Animation', names, choices.driver, (name) => {
-      choices.driver = name;
-      actions.rebuild();
+  #slider(
+    label: string,
+    key: 'pace' | 'crowd',
+    bounds: Parameters<typeof slider>[1],
+    show: (value: number) => string,
+  ): HTMLElement {
+    return slider(label, bounds, this.choices[key], show, (value) => {
+      this.#choose(key, value);
     });
-    drivers.classList.add('stacked');
-    return section('Animation', drivers, this.#missing);
+  }
+
+  #explain(): void {
+    const { style, mode } = this.choices;
+    const noJump = canJumpIn(mode) ? '' : ' A jump is root motion, so it cannot jump.';
+    this.#styleNote.textContent = STYLES[style];
+    this.#modeNote.textContent = MODES[mode] + noJump;
+    for (const each of this.#jumps) Object.assign(each, { disabled: !!noJump, title: noJump });
+  }
+
+  #style(): HTMLElement {
+    const hasTransitions = this.#cast.some(({ role }) => TRANSITION_ROLES.includes(role));
+    if (!hasTransitions && this.choices.style === 'distance') this.choices.style = 'auto';
+    const names = Object.keys(STYLES) as Style[];
+    const styles = segments('Style', names, this.choices.style, (style) => {
+      this.#choose('style', style);
+    });
+    styles.querySelector('[value=distance]')?.toggleAttribute('disabled', !hasTransitions);
+    const lack = '“distance” needs a start, a stop, a pivot or a turn, and the cast has none.';
+    return section('Style', styles, this.#styleNote, !hasTransitions && note(lack));
   }
 
   #movement(): HTMLElement {
-    const { choices, actions } = this;
-    const modes = segments(
-      'Root motion mode',
-      Object.keys(MODES) as Mode[],
-      choices.mode,
-      (mode) => {
-        choices.mode = mode;
-        this.#explainMode();
-      },
-    );
-    this.#modes.append(modes);
-    this.#strafing.append(check('Strafe', choices.strafes, (on) => (choices.strafes = on)));
-    const locking = check('Lock feet', choices.locksFeet, (on) => {
-      choices.locksFeet = on;
-      actions.rebuild();
+    const { mode, locksFeet, strafes } = this.choices;
+    const modes = segments('Root motion mode', Object.keys(MODES) as Mode[], mode, (chosen) => {
+      this.#choose('mode', chosen);
     });
-    const hasLegs = this.subject.anatomy.legs !== undefined;
+    const noLegs = this.subject.anatomy.legs ? '' : 'Locking needs a clip with feet on the ground.';
+    const byGraph = this.#parameters ? 'The graph file decides on locking and strafing.' : '';
     const times = (pace: number) => `${fixed(pace, 1)}×`;
     return section(
       'Root motion',
-      this.#modes,
+      modes,
       this.#modeNote,
-      slider(
-        'Gameplay’s speed',
-        { min: 0.5, max: 2, step: 0.1 },
-        1,
-        times,
-        (pace) => (choices.pace = pace),
+      this.#slider('Gameplay’s speed', 'pace', { min: 0.5, max: 2, step: 0.1 }, times),
+      guarded(
+        byGraph || noLegs,
+        check('Lock feet', locksFeet && !noLegs, this.#choose.bind(this, 'locksFeet')),
       ),
-      html('fieldset', hasLegs ? {} : { disabled: '' }, locking),
-      !hasLegs && note('Foot locking needs a clip with feet on the ground.'),
-      this.#strafing,
-      this.#strafeNote,
+      guarded(byGraph, check('Strafe', strafes, this.#choose.bind(this, 'strafes'))),
+      note(byGraph || noLegs),
     );
   }
 
-  #clips(): HTMLElement {
-    const { clips } = this.choices;
-    const usable = this.subject.entries.filter(({ clip }) => !clip.additive);
-    const boxes = usable
-      .sort((a, b) => Number(clips.has(b.clip)) - Number(clips.has(a.clip)))
-      .map(({ name, clip }) =>
-        check(name, clips.has(clip), (on) => {
-          clips[on ? 'add' : 'delete'](clip);
-          this.actions.rebuild();
-          this.actions.populate();
-        }),
-      );
-    return section('Clips in use', ...boxes);
+  /** Lists the clips that are in use first. A role that is chosen here goes into the config. */
+  #roles(): HTMLElement {
+    const partsOf = (entry: Entry) => this.#cast.filter(({ clip }) => clip === entry.clip);
+    const describe = ({ role, speed }: CastPart) =>
+      role === 'cycle' ? `cycle ${length(speed, this.subject.anatomy.height)}/s` : role;
+    const rows = this.subject.entries
+      .filter(({ clip }) => !clip.additive)
+      .sort((a, b) => Math.sign(partsOf(b).length) - Math.sign(partsOf(a).length))
+      .map((entry) => {
+        const { name, source } = entry;
+        const chosen = (source.settings.role ?? 'auto') as Role;
+        const chooser = menu(`Role of ${name}`, ROLES, chosen, (role) => {
+          const changes = { role: role === 'auto' ? undefined : role };
+          this.session.configure((config) => withSettings(config, source, changes));
+        });
+        const uses = [...new Set(partsOf(entry).map(describe))].slice(0, 2).join(', ') || 'unused';
+        return row(name, html('span', { class: 'note' }, uses), chooser);
+      });
+    const because = this.session.readOnlyBecause;
+    return section('Cast', note(because), guarded(because, div('cast', ...rows)));
   }
 }

@@ -1,6 +1,7 @@
 /** Draws a character as its model or as a stick figure, in the pose that libgait has computed. */
-import { Group, Matrix4, Vector3, type Object3D } from 'three';
+import { Group, Matrix4, Vector3, type Mesh, type Object3D } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import type { Pose } from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
 import { jointMatrix, jointPosition } from '../space.ts';
 import type { Model, Subject } from '../subject.ts';
@@ -19,14 +20,20 @@ export class Figure extends Group {
   readonly #nodes: (Object3D | undefined)[];
   readonly #sticks: Marks;
   readonly #hasMesh: boolean;
+  /** For each of the skeleton's curves, a morph target and the weights of the meshes that have it. */
+  readonly #morphs: { target: number; weights: number[][] }[];
   /** Whether the skeleton is drawn over the model. */
   showsBones = false;
 
-  constructor({ anatomy, model }: Subject) {
+  constructor({ anatomy, model, skeleton }: Subject) {
     super();
     this.#anatomy = anatomy;
     this.#hasMesh = model?.hasMesh ?? false;
     this.#nodes = model?.hasMesh ? this.#addCopy(model) : [];
+    this.#morphs = skeleton.curves().map(({ joint, target }) => ({
+      target,
+      weights: this.#morphWeightsOf(this.#nodes[joint]),
+    }));
     this.#sticks = new Marks(this.#hasMesh ? 'on top' : 'solid');
     this.add(this.#sticks);
   }
@@ -50,6 +57,21 @@ export class Figure extends Group {
     }
   }
 
+  /** Sets the morph targets from a pose's curves. */
+  morph(pose: Pose): void {
+    this.#morphs.forEach(({ target, weights }, curve) => {
+      for (const each of weights) each[target] = pose.curve(curve);
+    });
+  }
+
+  /** three.js makes a mesh of several primitives into a group, with a child for each. */
+  #morphWeightsOf(node: Object3D | undefined): number[][] {
+    const primitives = node?.children.filter((child) => !this.#nodes.includes(child)) ?? [];
+    return [node, ...primitives]
+      .map((object) => (object as Mesh | undefined)?.morphTargetInfluences)
+      .filter((weights) => weights !== undefined);
+  }
+
   /** Adds a clone of the model, and returns the clone's nodes. */
   #addCopy({ root, nodes }: Model): (Object3D | undefined)[] {
     const copy = clone(root);
@@ -57,6 +79,7 @@ export class Figure extends Group {
     const twins = new Map(originals.map((object, index) => [object, copies[index]]));
     for (const object of copies) {
       object.castShadow = true;
+      object.userData.isCopy = true;
       object.frustumCulled = false; // three.js would cull by the bounds of the rest pose.
       if ('isLight' in object) object.layers.disableAll();
     }

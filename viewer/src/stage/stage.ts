@@ -148,26 +148,35 @@ export class Stage {
   readonly #camera = new PerspectiveCamera();
   readonly #controls: OrbitControls;
 
-  constructor(private readonly anatomy: Anatomy) {
+  #size = 1;
+  #targetHeight = 0;
+
+  constructor() {
     const label = 'The character. Drag, or press Q and E, to orbit.';
     const canvas = html('canvas', { tabindex: 0, role: 'img', 'aria-label': label });
     this.#renderer = makeRenderer(canvas);
     this.element = div('stage', this.#renderer ? canvas : withoutWebGl());
     this.#controls = new OrbitControls(this.#orbiting, canvas);
-    this.#controls.minDistance = 0.4 * anatomy.size;
-    this.#controls.maxDistance = 24 * anatomy.size;
     this.#controls.maxPolarAngle = Math.PI / 2;
+  }
+
+  /** Frames a character. */
+  look({ size, floor, stature }: Anatomy, viewpoint: Viewpoint): void {
+    this.#size = size;
+    this.#targetHeight = floor + 0.46 * stature;
+    this.#controls.minDistance = 0.4 * size;
+    this.#controls.maxDistance = 24 * size;
+    this.viewpoint = viewpoint;
   }
 
   get viewpoint(): Viewpoint {
     const { radius, phi, theta } = new Spherical().setFromVector3(this.#offset());
-    return { distance: radius / this.anatomy.size, tilt: phi, yaw: theta };
+    return { distance: radius / this.#size, tilt: phi, yaw: theta };
   }
 
   set viewpoint({ distance, tilt, yaw }: Viewpoint) {
-    const { size, floor, stature } = this.anatomy;
-    const target = this.#controls.target.set(0, floor + 0.42 * stature, 0);
-    this.#orbiting.position.setFromSphericalCoords(distance * size, tilt, yaw).add(target);
+    const target = this.#controls.target.set(0, this.#targetHeight, 0);
+    this.#orbiting.position.setFromSphericalCoords(distance * this.#size, tilt, yaw).add(target);
     this.#controls.update();
   }
 
@@ -199,7 +208,7 @@ export class Stage {
     const distance = this.#offset().length();
     const zoom = Math.min(aspect, 1);
     Object.assign(camera, { fov: FIELD_OF_VIEW, aspect, zoom, near: distance / 20 });
-    camera.far = 4 * distance + 30 * this.anatomy.size;
+    camera.far = 4 * distance + 30 * this.#size;
     camera.position.copy(this.#orbiting.position).add(focus);
     camera.quaternion.copy(this.#orbiting.quaternion);
     camera.updateProjectionMatrix();
@@ -230,4 +239,6 @@ export interface View {
   frame(dt: number, camera: Viewpoint): readonly StageSet[];
   /** Handles a key that no control has taken, and returns whether it was used. */
   key(event: KeyboardEvent): boolean;
+  /** Frees what it has made. What a later view carries on from stays readable. */
+  dispose(): void;
 }

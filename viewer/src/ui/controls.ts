@@ -18,7 +18,7 @@ export function menu<T extends string>(
   chosen: T,
   change: Change<T>,
 ): HTMLSelectElement {
-  const options = choices.map((choice) => html('option', {}, choice));
+  const options = choices.map((choice) => html('option', { value: choice }, choice));
   const select = html('select', { 'aria-label': label }, ...options);
   select.value = chosen;
   select.onchange = () => {
@@ -36,19 +36,24 @@ interface Bounds {
   step: number;
 }
 
-/**
- * An empty field means the default, which the placeholder names. A value out of bounds is ignored.
- */
-export function numberField(
+/** A text or number field, which reports when it is left or Enter is pressed. */
+export function field(
   label: string,
-  { min, max, step, placeholder }: Bounds & { placeholder: string },
+  attributes: Record<string, string | number>,
   value: string,
   change: Change<string>,
 ) {
-  const input = html('input', { type: 'number', min, max, step, placeholder, value });
-  input.oninput = () => {
-    const { badInput, rangeOverflow, rangeUnderflow } = input.validity;
-    if (!badInput && !rangeOverflow && !rangeUnderflow) change(input.value);
+  const input = html('input', { ...attributes, value, 'aria-label': label });
+  input.onchange = () => {
+    if (input.validity.badInput) input.value = input.defaultValue;
+    if (input.value === input.defaultValue) return;
+    input.defaultValue = input.value;
+    change(input.value);
+  };
+  input.onblur = () => input.dispatchEvent(new Event('change'));
+  input.onkeydown = ({ key }) => {
+    if (key === 'Escape') input.value = input.defaultValue;
+    if (key === 'Enter' || key === 'Escape') input.blur();
   };
   return labelled(label, input);
 }
@@ -96,11 +101,11 @@ export function button(content: Content, press: () => void, label?: string): HTM
   return element;
 }
 
-export function toggle(text: string, on: boolean, change: Change<boolean>): HTMLButtonElement {
+export function toggle(text: string, on: boolean, change?: Change<boolean>): HTMLButtonElement {
   const element = button(text, () => {
     on = !on;
     element.ariaPressed = String(on);
-    change(on);
+    change?.(on);
   });
   element.ariaPressed = String(on);
   return element;
@@ -113,7 +118,8 @@ export const icon = (path: string) =>
 export function isTaken({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey) return true;
   if (!(target instanceof Element)) return false;
-  if (target.matches('[type=number]')) return true;
+  if (target.matches('[type=number], [type=text]')) return true;
   if (key === ' ') return target.matches('button, select, [type=checkbox], summary');
-  return key.startsWith('Arrow') && target.matches('select, [type=radio], [type=range]');
+  if (target.matches('select')) return key === 'ArrowUp' || key === 'ArrowDown';
+  return key.startsWith('Arrow') && target.matches('[type=radio], [type=range]');
 }

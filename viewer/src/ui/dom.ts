@@ -31,6 +31,19 @@ export const warning = (text = '') => html('p', { class: 'warning', role: 'statu
 export const section = (title: string, ...content: Content[]) =>
   html('section', {}, html('h2', {}, title), ...content);
 
+/** A section that opens and closes, with a count of what is in it. */
+export function disclosure(title: string, count: number | undefined, ...content: Content[]) {
+  const amount = count !== undefined && html('span', { class: 'note' }, ` ${count}`);
+  return html('details', { 'data-title': title }, html('summary', {}, title, amount), ...content);
+}
+
+/** A modal dialog, with a title and a button that closes it. */
+export function dialog(title: string, ...content: Content[]): HTMLDialogElement {
+  const close = html('button', {}, 'Close');
+  const head = html('form', { method: 'dialog' }, html('h2', {}, title), close);
+  return html('dialog', { 'aria-label': title }, head, ...content);
+}
+
 /** Text of any length, cut to one line. */
 export const clipped = (text: string) => html('span', { class: 'clipped', title: text }, text);
 
@@ -46,9 +59,11 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** `colour` is the name of a CSS variable. */
-export const legendItem = (colour: string, text: string) =>
-  html('span', {}, html('i', { style: `background: var(--${colour})` }), text);
+/** `colour` is the name of a CSS variable. The `detail` is left out on a narrow screen. */
+export function legendItem(colour: string, text: string, detail = ''): HTMLElement {
+  const swatch = html('i', { style: `background: var(--${colour})` });
+  return html('span', {}, swatch, text, html('span', { class: 'detail' }, detail));
+}
 
 export const keyHints = (hints: Record<string, string>) =>
   div(

@@ -22,7 +22,7 @@ export const SLIDE_LIMITS = [0.05, 0.15] as const;
 
 /** Grades a slide figure. The result names both a CSS class and a colour. */
 export function slideGrade(slide: number | undefined): 'good' | 'fair' | 'poor' | 'faint' {
-  if (slide === undefined) return 'faint';
+  if (slide === undefined || Number.isNaN(slide)) return 'faint';
   if (slide < SLIDE_LIMITS[0]) return 'good';
   return slide < SLIDE_LIMITS[1] ? 'fair' : 'poor';
 }

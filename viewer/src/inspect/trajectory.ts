@@ -1,10 +1,10 @@
-/** Draws motion matching trajectories on the floor, for both tabs. */
+/** Draws the trajectory of a match database's pose on the floor. */
 import { Vector3 } from 'three';
-import { compose, type Database, type Delta } from '../../bindings/js/src/index.ts';
-import type { Anatomy } from './anatomy.ts';
-import { directionOf, headingOf } from './space.ts';
-import type { Marks } from './stage/marks.ts';
-import { colour } from './stage/marks.ts';
+import { compose, type Database, type Delta } from '../../../bindings/js/src/index.ts';
+import type { Anatomy } from '../anatomy.ts';
+import { directionOf, headingOf } from '../space.ts';
+import type { Marks } from '../stage/marks.ts';
+import { colour } from '../stage/marks.ts';
 
 /** The sizes of the marks, in character heights. */
 const LINE_RADIUS = 0.004;
@@ -27,20 +27,19 @@ export function trajectoryOf(database: Database, pose: number): Delta[] {
   return points;
 }
 
-/** Draws a dot and a facing tick for each point, and a line that by default joins them. */
+/** Draws a dot and a facing tick for each point, and a line that joins them. */
 export function drawTrajectory(
   marks: Marks,
   { height, floor }: Anatomy,
   actor: Delta,
   points: readonly Delta[],
   tint: string,
-  line: readonly Delta[] = points,
 ): void {
   const onFloor = (step: Delta) => {
     const { x, y, z } = compose(actor, step);
     return new Vector3(x, y + floor, z);
   };
-  marks.path(line.map(onFloor), LINE_RADIUS * height, colour(tint));
+  marks.path(points.map(onFloor), LINE_RADIUS * height, colour(tint));
   for (const point of points) {
     const at = onFloor(point);
     marks.dot(at, POINT_RADIUS * height, colour(tint));
