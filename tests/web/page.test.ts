@@ -155,7 +155,10 @@ test('Play', async (play) => {
     for (const mode of ['ignore', 'translate', 'velocity', 'accel']) {
       await click(page, mode);
       await hold('d', 3);
-      assertNear((await numbers(page, 'Speed'))[0], 1.3 * 1.4, 0.2);
+      const [speed = 0] = await numbers(page, 'Speed');
+      // In this mode the animation's own speed is a limit, so only a part of the change arrives.
+      if (mode === 'velocity') assert.ok(speed > 1.5 && speed < 1.9, `${speed}`);
+      else assertNear(speed, 1.3 * 1.4, 0.1);
     }
     await control(page, 'Gameplay’s speed').fill('1');
   });
@@ -234,6 +237,55 @@ test('without WebGL the page says so, and the figures remain', async () => {
   assert.match((await page.getByRole('alert').textContent()) ?? '', /needs WebGL/);
   await pass(0.5);
   assertNear((await numbers(page, 'Distance'))[0], 0.7, 0.02);
+  assert.deepEqual(problems, []);
+  await page.close();
+});
+
+test('a morph target is drawn', async () => {
+  // A black triangle, whose apex rises from its base to a height of 1 over one second.
+  const parts = [
+    [-1, 0, -1, 1, 0, 1, 0, 0, 0],
+    [0, 0, 0, 0, 0, 0, 0, 1, 0],
+    [0, 1],
+  ];
+  const bytes = Buffer.from(new Float32Array(parts.flat()).buffer);
+  const floats = { bufferView: 0, componentType: 5126 };
+  const points = { ...floats, type: 'VEC3', count: 3 };
+  const gltf = {
+    asset: { version: '2.0' },
+    buffers: [
+      {
+        byteLength: bytes.length,
+        uri: `data:application/octet-stream;base64,${bytes.toString('base64')}`,
+      },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: bytes.length }],
+    accessors: [
+      { ...points, min: [-1, 0, -1], max: [1, 0, 1] },
+      { ...points, byteOffset: 36, min: [0, 0, 0], max: [0, 1, 0] },
+      { ...floats, byteOffset: 72, type: 'SCALAR', count: 2, min: [0], max: [1] },
+    ],
+    materials: [{ doubleSided: true, pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1] } }],
+    meshes: [
+      { primitives: [{ attributes: { POSITION: 0 }, targets: [{ POSITION: 1 }], material: 0 }] },
+    ],
+    nodes: [{ mesh: 0 }],
+    scenes: [{ nodes: [0] }],
+    animations: [
+      {
+        samplers: [{ input: 2, output: 2 }],
+        channels: [{ sampler: 0, target: { node: 0, path: 'weights' } }],
+      },
+    ],
+  };
+  writeFileSync(scratch('morph.gltf'), JSON.stringify(gltf));
+  const { page, problems } = await open(browser, view('morph.html', scratch('morph.gltf')));
+  const areaAt = async (time: string) => (
+    await control(page, 'Time').fill(time),
+    count(await figure(page))
+  );
+  const [flat, raised] = [await areaAt('0'), await areaAt('0.99')];
+  assert.ok(raised > flat + 50, `${flat} and then ${raised} pixels`);
   assert.deepEqual(problems, []);
   await page.close();
 });

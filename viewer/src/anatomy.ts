@@ -10,6 +10,8 @@ import { clamp } from './ui/format.ts';
 
 /** In skeleton heights. A mesh that reaches higher than this is scenery. */
 const TALLEST_MESH = 2.5;
+/** In skeleton heights. A stick figure that is further above the floor seems to walk on air. */
+const WIDEST_GAP = 0.06;
 
 /** A point that is fixed in a joint's space. */
 export interface ContactPoint {
@@ -40,12 +42,12 @@ export class Anatomy {
   constructor(
     readonly skeleton: Skeleton,
     clips: readonly Clip[],
-    meshTop = -Infinity,
+    /** The bounds of the mesh in the rest pose. Without one, it is drawn as a stick figure. */
+    mesh?: Box3,
   ) {
     const rig = new Rig(skeleton, clips);
     this.#rig = rig;
     this.legs = rig.legs;
-    this.floor = rig.floor;
     this.forward = rig.facing;
     this.#pose = new Pose(skeleton);
 
@@ -61,10 +63,12 @@ export class Anatomy {
     const { x, z } = bounds.getSize(new Vector3());
     this.reach = Math.max(x, z) / 2;
     this.height = skeleton.height || 1;
+    this.floor = mesh || !first ? rig.floor : this.#floorOfSticks(first);
     // A rest pose may be folded up or lie flat, so the posed body counts too.
-    const top = Math.max(meshTop, bounds.max.y) - this.floor;
+    const top = Math.max(mesh?.max.y ?? -Infinity, bounds.max.y) - this.floor;
     this.stature = clamp(top, this.height, TALLEST_MESH * this.height);
-    this.size = Math.max(this.stature, rig.size);
+    const prop = mesh && !this.legs ? mesh.getSize(new Vector3()).length() : 0;
+    this.size = Math.max(this.stature, rig.size, prop);
   }
 
   free(): void {
@@ -89,6 +93,16 @@ export class Anatomy {
       const under = jointPosition(matrices, joint).setY(this.floor);
       return { joint, offset: under.applyMatrix4(jointMatrix(matrices, joint).invert()) };
     });
+  }
+
+  /** The rig allows for soles below the last joints, but a stick figure has none to stand on. */
+  #floorOfSticks(clip: Clip): number {
+    const lows = clip.footfalls().map(({ joint, plant, lift }) => {
+      const matrices = this.#sample(clip, (plant + lift) / 2);
+      return Math.min(...this.footOf(joint).map((each) => jointPosition(matrices, each).y));
+    });
+    const lowest = lows.length > 0 ? Math.min(...lows) : this.#rig.floor;
+    return lowest - this.#rig.floor > WIDEST_GAP * this.height ? lowest : this.#rig.floor;
   }
 
   #sample(clip: Clip, time: number): Float32Array {

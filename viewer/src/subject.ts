@@ -20,8 +20,8 @@ export interface Model {
   /** The GLB file. */
   bytes: Uint8Array;
   hasMesh: boolean;
-  /** The height of the highest vertex in the rest pose. */
-  top: number;
+  /** In the rest pose. */
+  bounds: Box3;
 }
 
 /** One white pixel, which stands in for an image that the command could not embed. */
@@ -59,7 +59,7 @@ async function loadModel(bytes: Uint8Array): Promise<Model> {
     for (const node of nodes) if (!node.parent && root.children.length === 0) root.add(node);
     const hasMesh = root.getObjectsByProperty('isMesh', true).length > 0;
     root.updateMatrixWorld();
-    return { root, nodes, bytes, hasMesh, top: new Box3().setFromObject(root).max.y };
+    return { root, nodes, bytes, hasMesh, bounds: new Box3().setFromObject(root) };
   } finally {
     draco.dispose();
   }
@@ -120,7 +120,7 @@ export async function loadSubject(conversion: Conversion, before?: Subject): Pro
     .map((entry) => entry.clip)
     .filter((clip) => !clip.additive)
     .sort((a, b) => rank(b) - rank(a));
-  const anatomy = new Anatomy(pack.skeleton, clips, model?.hasMesh ? model.top : undefined);
+  const anatomy = new Anatomy(pack.skeleton, clips, model?.hasMesh ? model.bounds : undefined);
   return { pack, skeleton: pack.skeleton, entries, anatomy, model, notices };
 }
 

@@ -40,7 +40,8 @@ async function filesUnder(entry: FileSystemEntry): Promise<Found[]> {
 }
 
 /** Chromium's newer interface. Its older one, of entries, cannot list a folder on a file:// page. */
-type Handle = FileSystemFileHandle | (FileSystemDirectoryHandle & { values(): AsyncIterable<Handle> });
+type Handle =
+  FileSystemFileHandle | (FileSystemDirectoryHandle & { values(): AsyncIterable<Handle> });
 
 async function filesOfHandle(handle: Handle, path = handle.name): Promise<Found[]> {
   if (handle.kind === 'file') return [{ path, open: () => handle.getFile() }];

@@ -57,7 +57,8 @@ export class GraphPanel {
     const isSteered = velocity.lengthSq() > 0;
     if (isSteered || this.#wasSteered)
       for (const axis of ['x', 'z'] as const)
-        if (this.stick[axis] !== NOTHING) this.character()?.set(this.stick[axis], velocity[axis]);
+        if (this.stick[axis] !== NOTHING)
+          this.character()?.set(this.stick[axis], Number(velocity[axis].toFixed(6)));
     this.#wasSteered = isSteered;
   }
 

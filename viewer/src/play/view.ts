@@ -197,7 +197,10 @@ export class PlayView implements View {
     if (this.#playedGraph) return;
     const { clipName, role, style, airborne, blocked } = avatar.character.locomotion();
     const states = [role, `${style} style`, airborne && 'in the air', blocked && 'blocked'];
-    setText(this.#panels.readouts.playing, `${clipName}: ${states.filter(Boolean).join(', ')}`);
+    setText(
+      this.#panels.readouts.playing,
+      `${clipName || 'unnamed clip'}: ${states.filter(Boolean).join(', ')}`,
+    );
   }
 
   #report(): void {
