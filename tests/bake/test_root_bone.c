@@ -117,6 +117,18 @@ TEST(a_bare_rig_gets_a_skin_and_options_hold_per_clip) {
     gait_scene_destroy(scene);
 }
 
+TEST(a_control_with_no_keys_rides_on_the_root) {
+    gait_scene *scene = stick_figure();
+    const gait_transform ahead = {{0, 0.5F, 1}, {0, 0, 0, 1}, {1, 1, 1}};
+    const int pole = STICK_NODES;
+    assert_ok(gait_scene_add_nodes(scene, NULL, (int[]){STICK_ARMATURE}, &ahead, 1, &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){0, 1, 2, 3, 4, pole}, NULL, 6, NULL, &failure));
+    add_path(scene, "walk", path_walk, 1);
+    assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, NULL, &failure));
+    assert_place(world_place(scene, 0, pole, 1), 0, 0.5, 3, 1e-4);
+    gait_scene_destroy(scene);
+}
+
 TEST(what_is_drawn_at_a_joint_keeps_its_size) {
     gait_scene *scene = stick_figure_under(
         (gait_transform){{0, 0, 0}, {0, 0, 0, 1}, {0.01F, 0.01F, 0.01F}}, (gait_vec3){0, 100, 0});
@@ -287,7 +299,8 @@ TEST(a_root_joint_has_one_name_with_a_skin_and_without) {
 
 RUN(CASE(vertices_stay_when_the_armature_is_folded_in), CASE(a_root_at_the_ground_is_reused),
     CASE(a_bare_rig_gets_a_skin_and_options_hold_per_clip),
-    CASE(what_is_drawn_at_a_joint_keeps_its_size), CASE(an_uneven_scale_stays_under_the_root),
+    CASE(a_control_with_no_keys_rides_on_the_root), CASE(what_is_drawn_at_a_joint_keeps_its_size),
+    CASE(an_uneven_scale_stays_under_the_root),
     CASE(what_a_clip_leaves_behind_stays_if_it_moves_vertices),
     CASE(hips_that_no_skin_lists_come_under_the_root), CASE(no_memory_leaves_the_scene_as_it_was),
     CASE(a_cycle_that_starts_late_does_not_pause_in_each_lap),

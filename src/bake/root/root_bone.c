@@ -22,6 +22,7 @@ typedef struct root_animator {
     gt_animation versions[VERSION_COUNT];
     gt_poser posers[VERSION_COUNT];
     unsigned char *version_of; /* For each node, the version that it takes its keys from. */
+    bool *rides;               /* For each child of the root, whether it stays at rest on it. */
     gt_animation *result;
     double start; /* The source time that becomes time 0. */
     int node;     /* The child of the root that is being keyed. */
@@ -87,8 +88,30 @@ static gait_status choose_versions(root_animator *animator, gt_arena *arena, gai
     return GAIT_OK;
 }
 
+/* A control that the clip never moves, such as a pole target that a retargeted walk has no keys
+ * for, rides on the root. Left where it was, it would fall behind and break the loop. */
+static gait_status choose_riders(root_animator *animator, gt_arena *arena, gait_error *error) {
+    const gt_rooting *rooting = animator->rooting;
+    const gait_scene *scene = rooting->scene;
+    animator->rides = GT_ARENA_NEW(arena, bool, scene->node_count);
+    if (!animator->rides) return GT_NO_MEMORY(error);
+    for (int i = 0, top = 0; animator->motion && i < scene->node_count; i++) {
+        int node = scene->order[i];
+        if (rooting->roles[node] < GT_ROOTING_TOP) continue;
+        if (rooting->roles[node] == GT_ROOTING_TOP) {
+            top = node;
+            animator->rides[top] = true;
+        }
+        if (rooting->moves_vertices[node] || animator->posers[VERSION_TRAVELLING].nodes[node].moves)
+            animator->rides[top] = false;
+    }
+    return GAIT_OK;
+}
+
 static gt_trs top_transform_at(void *context, double time) {
     root_animator *animator = context;
+    if (animator->rides[animator->node])
+        return gt_trs_from(&animator->rooting->rests[animator->node]);
     gt_poser *poser = &animator->posers[animator->version_of[animator->node]];
     gt_poser_seek(poser, time);
     gt_trs world = {.translation = gt_poser_position(poser, animator->node),
@@ -165,6 +188,7 @@ static gait_status make_versions(root_animator *animator, gt_arena *arena, gait_
     for (int i = 0; i < VERSION_COUNT; i++)
         GT_TRY(
             gt_poser_init(&animator->posers[i], arena, scene, &animator->versions[i], NULL, error));
+    GT_TRY(choose_riders(animator, arena, error));
     return choose_versions(animator, arena, error);
 }
 
