@@ -412,6 +412,20 @@ static bool has_flat_path(const foot_survey *s, const surveyed_joint *part) {
     return flat > FLAT_PATH_FRACTION * s->pose_count;
 }
 
+/* The ankle of the foot that a joint stays closest to, or GAIT_NONE. */
+static int nearest_foot(const foot_survey *s, const surveyed_joint *joint) {
+    int ankle = GAIT_NONE;
+    double nearest = INFINITY;
+    for (int i = 0; i < s->input->joint_count; i++) {
+        const surveyed_joint *part = survey_joint(s, i);
+        if (!is_foot_part(part) || !part->is_limb) continue;
+        double gap = mean_gap(s, joint, part);
+        if (gap < nearest) ankle = part->ankle;
+        nearest = gt_min(nearest, gap);
+    }
+    return ankle;
+}
+
 /* Animators pin joints to the ground, and often joints with no mesh: the tip of a toe, or the IK
  * target of a leg that has no ankle or follows it loosely. Such a handle becomes part of the
  * foot whose sole it stays close to. */
@@ -423,9 +437,10 @@ static void adopt_handles(foot_survey *s) {
         if (handle->lowest > survey_floor(s) + GT_JOINT_BAND * height) continue;
         int parent = s->input->scene->nodes[s->input->joints[i]].parent;
         double nearest = gt_min(2 * GT_FOOT_SIZE * height, handle->reach);
+        int foot = nearest_foot(s, handle);
         for (int j = 0; j < s->input->joint_count; j++) {
             const surveyed_joint *part = survey_joint(s, j);
-            if (!is_foot_part(part) || !part->is_limb) continue;
+            if (!is_foot_part(part) || !part->is_limb || part->ankle != foot) continue;
             bool needed = !s->parts[part->ankle].has_pivot ||
                           (has_flat_path(s, handle) && !has_flat_path(s, part));
             if (s->input->joints[j] != parent && !needed) continue;

@@ -2,6 +2,7 @@
 #include "hero.h"
 #include "support/analysis.h"
 #include "support/heap.h"
+#include "support/walker.h"
 
 static gait_scene *make_hero(void) {
     gait_scene *scene;
@@ -195,8 +196,47 @@ TEST(any_allocation_may_fail) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(every_clip_in_place_gets_its_path_back), CASE(footfalls_are_the_same_whatever_the_source),
-    CASE(slide_is_the_speed_of_planted_feet), CASE(slide_is_the_same_however_the_motion_is_stored),
-    CASE(feet_that_glide_are_never_planted), CASE(named_contacts_replace_those_found),
+static gait_delta short_steps(double time) {
+    return (gait_delta){0, 0, 0.9 * time, 0};
+}
+
+/* The left foot's joints never lie flat, so it needs a handle, and the only one is the right's. */
+TEST(a_foot_adopts_no_handle_of_the_other_foot) {
+    walker how = walker_on(short_steps);
+    gait_scene *scene = walker_scene(&how);
+    float times[61];
+    gait_vec3 left[61];
+    gait_vec3 handle[61];
+    for (int i = 0; i <= 60; i++) {
+        times[i] = (float)i / 60;
+        left[i] = world_local(scene, 0, WALKER_FEET, times[i]).translation;
+        left[i].y += 0.01F * (1 - times[i]) * times[i] * 4;
+        handle[i] = world_local(scene, 0, WALKER_FEET + 2, times[i]).translation;
+        handle[i].y += 1;
+        handle[i].x = -0.05F;
+    }
+    set_keys(scene, 0, WALKER_FEET, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+             &left->x, 61);
+    set_keys(scene, 0, WALKER_POLE, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+             &handle->x, 61);
+    for (int node = WALKER_FEET; node < WALKER_FEET + 4; node++) {
+        gait_mesh sole;
+        gait_mesh_init(&sole, sizeof sole);
+        sole.positions = &(gait_vec3){0, 0, 0};
+        sole.count = 1;
+        sole.node = node;
+        assert_ok(gait_scene_add_mesh(scene, &sole, &failure));
+    }
+    double plant;
+    double lift;
+    assert_int_equal(gait_analysis_footfall(analyse(scene, 0), 0, &plant, &lift), WALKER_FEET);
+    assert_near(lift - plant, 0.6, 0.06);
+    gait_scene_destroy(scene);
+}
+
+RUN(CASE(a_foot_adopts_no_handle_of_the_other_foot), CASE(every_clip_in_place_gets_its_path_back),
+    CASE(footfalls_are_the_same_whatever_the_source), CASE(slide_is_the_speed_of_planted_feet),
+    CASE(slide_is_the_same_however_the_motion_is_stored), CASE(feet_that_glide_are_never_planted),
+    CASE(named_contacts_replace_those_found),
     CASE(a_jump_rises_by_its_root_and_goes_on_by_its_feet),
     CASE(legs_with_no_foot_joints_stand_on_their_meshes), CASE(any_allocation_may_fail))
