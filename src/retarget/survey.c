@@ -10,7 +10,8 @@ static const double IMPOSSIBLE_TRUNK_BEND = 55 * GT_DEGREE;
 static const double STANDING_POSE_FRACTION = 0.88;
 /* A foot is flat in the poses where it is within this many leg lengths of its lowest. */
 static const double FLAT_FOOT_BAND = 0.02;
-/* A foot that the clips tilt by more than this is not standing in them, but hanging or kneeling. */
+/* A foot that the clips tilt by more than this from a designed pose is not standing in them, but
+ * hanging or kneeling. The mean pose of a run points its toes down farther, and is no guide. */
 static const double MAX_SOLE_CORRECTION = 40 * GT_DEGREE;
 
 static const gt_trs *surveyed(const gt_trs *all, const gt_rig *rig, int pose) {
@@ -142,9 +143,8 @@ static void level_foot(const gt_clip_survey *survey, gt_rig *rig, const gt_body_
     for (int pose = 0; pose < survey->count; pose++)
         is_flat[pose] = heights[pose] <= lowest + band;
     gt_vec up = mean_local_up(survey, rig, is_flat, leg->end);
-    if (gt_angle_between(gt_quat_apply(rig->worlds[leg->end].rotation, up), GT_UP) >
-        MAX_SOLE_CORRECTION)
-        return;
+    double tilt = gt_angle_between(gt_quat_apply(rig->worlds[leg->end].rotation, up), GT_UP);
+    if (rig->is_designed && tilt > MAX_SOLE_CORRECTION) return;
     rig->locals[leg->toe].rotation = mean_local_rotation(survey, rig, is_flat, leg->toe);
     tilt_upright(rig, leg->end, up);
 }

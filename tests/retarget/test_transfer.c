@@ -12,7 +12,7 @@
 typedef struct build {
     float thigh, shin, hip_width; /* Added, as fractions of their own. */
     float arm_droop;              /* In radians, about Z. */
-    bool is_nameless, has_loose_feet, has_hind_legs;
+    bool is_nameless, has_loose_feet, has_hind_legs, rests_mid_stride;
 } build;
 
 static gait_scene *hero(void) {
@@ -36,6 +36,8 @@ static gait_transform built_rest(build how, int node) {
     if (left_twin(node) == HERO_LEFT_FOOT) rest.translation.y *= 1 + how.shin;
     if (left_twin(node) == HERO_LEFT_ARM)
         rest.rotation = (gait_quat){0, 0, sinf(droop), cosf(droop)};
+    if (how.rests_mid_stride && node == HERO_LEFT_THIGH)
+        rest.rotation = (gait_quat){-0.28F, 0, 0, 0.96F};
     return rest;
 }
 
@@ -237,6 +239,28 @@ TEST(fingers_that_would_reach_under_the_floor_stay_above_it) {
     gait_scene_destroy(scene);
 }
 
+static double hip_tilt(const gait_scene *scene, double time) {
+    return world_place(scene, HERO_WALK, HERO_LEFT_THIGH, time).y -
+           world_place(scene, HERO_WALK, HERO_RIGHT_THIGH, time).y;
+}
+
+TEST(wide_hips_follow_the_hip_joints_and_not_a_pelvis_that_is_askew) {
+    gait_scene *source = hero_copy();
+    gait_vec3 hip = gait_scene_node_rest(source, HERO_LEFT_THIGH)->translation;
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    track.node = HERO_LEFT_THIGH;
+    track.count = 1;
+    track.times = (const float[]){0};
+    track.values = (const float[]){hip.x, hip.y + 0.02F, hip.z};
+    assert_ok(gait_scene_set_track(source, HERO_WALK, &track, &failure));
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, source, &failure));
+    assert_near(hip_tilt(scene, 0.2), hip_tilt(source, 0.2) * leg_ratio(STOCKY), 0.002);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(source);
+}
+
 TEST(feet_that_hang_from_the_root_stay_on_their_shins) {
     build how = STOCKY;
     how.has_loose_feet = true;
@@ -263,6 +287,45 @@ TEST(a_capture_far_away_on_a_raised_floor_comes_home) {
     assert_feet_planted(scene, STOCKY, HERO_WALK);
     gait_dvec3 hips = world_place(scene, HERO_WALK, HERO_HIPS, 0);
     assert_near(hypot(hips.x, hips.z), 0, 0.05);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(capture);
+}
+
+/* A runner with no rest pose to speak of, whose feet are flat for a moment, and otherwise point
+ * steeply down as they are lifted. */
+static gait_scene *tiptoeing_capture(void) {
+    gait_scene *scene = built((build){.rests_mid_stride = true});
+    int clip;
+    assert_ok(gait_scene_add_animation(scene, "run", &clip, &failure));
+    gait_vec3 hips = built_rest((build){0}, HERO_HIPS).translation;
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    track.count = 3;
+    track.times = (const float[]){0, 0.2F, 1};
+    track.interpolation = GAIT_INTERPOLATION_STEP;
+    track.node = HERO_HIPS;
+    track.values = (const float[]){0, hips.y, 0, 0, hips.y + 0.3F, 0, 0, hips.y + 0.3F, 0};
+    assert_ok(gait_scene_set_track(scene, clip, &track, &failure));
+    track.property = GAIT_PROPERTY_ROTATION;
+    const float flat[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
+    const float pointed[] = {0, 0, 0, 1, 0.6F, 0, 0, 0.8F, 0.6F, 0, 0, 0.8F};
+    const int nodes[] = {HERO_LEFT_THIGH, HERO_LEFT_FOOT, HERO_RIGHT_FOOT};
+    for (int i = 0; i < 3; i++) {
+        track.node = nodes[i];
+        track.values = i == 0 ? flat : pointed;
+        assert_ok(gait_scene_set_track(scene, clip, &track, &failure));
+    }
+    return scene;
+}
+
+TEST(soles_are_level_where_a_capture_lands_however_it_points_its_toes) {
+    gait_scene *capture = tiptoeing_capture();
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, capture, &failure));
+    assert_near(world_place(scene, 0, HERO_LEFT_TOE, 0.05).y -
+                    world_place(scene, 0, HERO_LEFT_FOOT, 0.05).y,
+                built_position(STOCKY, HERO_LEFT_TOE).y - built_position(STOCKY, HERO_LEFT_FOOT).y,
+                0.005);
     gait_scene_destroy(scene);
     gait_scene_destroy(capture);
 }
@@ -346,8 +409,10 @@ RUN(CASE(planted_feet_stay_on_the_floor_on_other_legs),
     CASE(arms_point_as_the_source_whatever_their_rest),
     CASE(a_joint_halfway_along_a_forearm_takes_half_of_the_hands_twist),
     CASE(fingers_that_would_reach_under_the_floor_stay_above_it),
+    CASE(wide_hips_follow_the_hip_joints_and_not_a_pelvis_that_is_askew),
     CASE(feet_that_hang_from_the_root_stay_on_their_shins),
     CASE(a_capture_far_away_on_a_raised_floor_comes_home),
+    CASE(soles_are_level_where_a_capture_lands_however_it_points_its_toes),
     CASE(the_same_skeleton_gets_the_same_keys), CASE(given_pairs_overrule_what_is_found),
     CASE(a_biped_on_four_legs_is_refused_with_the_reason),
     CASE(a_result_that_fails_the_check_is_not_added), CASE(no_memory_adds_nothing))
