@@ -152,6 +152,57 @@ TEST(a_joint_that_only_ends_a_shin_is_no_knee) {
     assert_int_equal(gait_legs_joints(beast.legs, 0, NULL), 2);
 }
 
+/* Adds an animation in which the first knee bends, and its detached foot follows the shin. */
+static int add_kick(gait_scene *scene) {
+    enum { KEYS = 31 };
+    float times[KEYS];
+    gait_quat bends[KEYS];
+    gait_vec3 feet[KEYS];
+    for (int key = 0; key < KEYS; key++) {
+        float angle = (float)key / (KEYS - 1);
+        times[key] = angle;
+        bends[key] = (gait_quat){sinf(angle / 2), 0, 0, cosf(angle / 2)};
+        feet[key] = (gait_vec3){0.15F, 0.55F - 0.45F * cosf(angle) + 0.15F * sinf(angle),
+                                0.15F - 0.45F * sinf(angle) - 0.15F * cosf(angle)};
+    }
+    int kick;
+    assert_ok(gait_scene_add_animation(scene, "kick", &kick, &failure));
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    track.times = times;
+    track.count = KEYS;
+    track.node = beast.feet[0];
+    track.values = &feet->x;
+    assert_ok(gait_scene_set_track(scene, kick, &track, &failure));
+    track.node = beast.hips[0] + 1;
+    track.property = GAIT_PROPERTY_ROTATION;
+    track.values = &bends->x;
+    assert_ok(gait_scene_set_track(scene, kick, &track, &failure));
+    return kick;
+}
+
+TEST(a_mesh_that_rides_on_a_shin_is_no_knee) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .detached = true});
+    for (int leg = 0; leg < 2; leg++)
+        add_node(beast.hips[leg] + 1, 0, -0.2F, -0.05F);
+    gait_scene *scene;
+    gait_pack *pack;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, NULL, beast.parents, beast.rests, beast.count, &failure));
+    int kick = add_kick(scene);
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_ok(gait_pack_add_clip(pack, scene, kick, NULL, NULL, &failure));
+    const gait_clip *clip = gait_pack_clip(pack, 0);
+    gait_legs_options options = named_feet();
+    gait_legs *legs;
+    assert_ok(
+        gait_legs_create(gait_pack_skeleton(pack), &clip, 1, &options, NULL, &legs, &failure));
+    assert_int_equal(gait_legs_joints(legs, 0, NULL), 2);
+    gait_legs_destroy(legs);
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_long_leg_folds_at_every_joint) {
     make_beast(BUILDS[1]);
     reach_from_rest(0, (gait_dvec3){0.15, 0.35, 0});
@@ -337,7 +388,7 @@ TEST(no_memory_is_survived) {
 
 RUN(CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
     CASE(the_knee_is_where_the_triangle_puts_it), CASE(a_long_leg_folds_at_every_joint),
-    CASE(a_joint_that_only_ends_a_shin_is_no_knee),
+    CASE(a_mesh_that_rides_on_a_shin_is_no_knee), CASE(a_joint_that_only_ends_a_shin_is_no_knee),
     CASE(a_straight_leg_bends_over_its_toes_whatever_the_noise),
     CASE(a_leg_slows_before_it_is_straight_and_never_gets_there), CASE(a_leg_can_be_named),
     CASE(a_leg_of_one_bone_keeps_the_place_and_gives_up_height),

@@ -37,7 +37,7 @@ static void add_corner(int joint) {
     for (int key = 0; key < track.count; key++) {
         const float *q = track.values + (ptrdiff_t)key * 4;
         times[key] = track.times[key];
-        double nearness = fmax(1 - fmin(times[key], 1 - times[key]) / 0.2, 0);
+        double nearness = fmax(1 - fminf(times[key], 1 - times[key]) / 0.2, 0);
         float sine = (float)sin(0.25 * nearness * nearness);
         float cosine = sqrtf(1 - sine * sine);
         values[key][0] = q[0] * cosine + q[3] * sine;
