@@ -30,7 +30,7 @@ static const char *absolute_path(gait_job *job, const gt_job_file *file) {
 
 /* Returns false if `top` has no folder above it. */
 static bool climb(page_contents *page) {
-    size_t length = strlen(page->top);
+    size_t length = page->top ? strlen(page->top) : 0;
     if (length == 0) return false;
     do
         length--;
@@ -50,6 +50,10 @@ static const char *name_in_page(const page_contents *page, const char *path) {
     if (page->job->out_of_memory) return "";
     const char *name = path + strlen(page->top);
     return *name ? name : ".";
+}
+
+static const char *name_of_page_file(const page_contents *page, int index) {
+    return page->files ? name_in_page(page, page->files[index].path) : "";
 }
 
 static bool add_page_file(page_contents *page, gt_job_file file) {
@@ -133,7 +137,7 @@ static bool gather_files(page_contents *page) {
     const char *asset_root = gt_setting_text(&job->options, "assetRoot");
     if (asset_root) page->asset_root = gt_path_resolve(&job->arena, asset_root);
     if (page->asset_root) climb_above(page, gt_job_format(job, "%s/", page->asset_root));
-    for (int i = 0; i < job->input_count; i++)
+    for (int i = 0; page->files && i < job->input_count; i++)
         if (!add_side_files(page, i)) return false;
     return gt_job_is_ok(job);
 }
@@ -142,7 +146,7 @@ static bool gather_files(page_contents *page) {
 static bool config_fits_names(const page_contents *page) {
     const gait_job *job = page->job;
     for (int i = 0; i < job->input_count; i++) {
-        const char *name = name_in_page(page, page->files[i].path);
+        const char *name = name_of_page_file(page, i);
         for (int j = 0; j < job->config.count; j++) {
             const gt_config_entry *entry = &job->config.entries[j];
             if (gt_config_fits_file(entry, job->inputs[i].path) &&
@@ -183,7 +187,7 @@ static gt_tree_node *job_options_json(const page_contents *page, gt_tree *tree) 
         const gt_setting *each = &job->options.items[i];
         if (names_input_file(each))
             gt_tree_set(tree, options, each->option->name,
-                        gt_json_of_text(tree, name_in_page(page, page->files[file++].path)));
+                        gt_json_of_text(tree, name_of_page_file(page, file++)));
     }
     if (page->asset_root)
         gt_tree_set(
@@ -206,8 +210,7 @@ static gt_tree_node *chosen_clips_json(const page_contents *page, gt_tree *tree,
         while (input + 1 < job->input_count && job->inputs[input].path != clip->file)
             input++;
         gt_tree_node *entry = gt_tree_push(tree, list, gt_tree_object(tree));
-        gt_tree_set(tree, entry, "file",
-                    gt_json_of_text(tree, name_in_page(page, page->files[input].path)));
+        gt_tree_set(tree, entry, "file", gt_json_of_text(tree, name_of_page_file(page, input)));
         gt_tree_set(tree, entry, "clip", gt_json_of_text(tree, gt_job_clip_pattern(job, clip)));
     }
     return list;
@@ -219,7 +222,7 @@ static gt_tree_node *manifest_json(const page_contents *page, gt_tree *tree,
     gt_tree_node *manifest = gt_tree_object(tree);
     gt_tree_node *names = gt_tree_set(tree, manifest, "files", gt_tree_array(tree));
     for (int i = 0; i < page->count; i++)
-        gt_tree_push(tree, names, gt_json_of_text(tree, name_in_page(page, page->files[i].path)));
+        gt_tree_push(tree, names, gt_json_of_text(tree, name_of_page_file(page, i)));
     gt_tree_set_whole(tree, manifest, "inputCount", job->input_count);
     gt_tree_set(tree, manifest, "options", job_options_json(page, tree));
     gt_tree_set(tree, manifest, "settings", gt_config_json(job, tree, &job->options));
