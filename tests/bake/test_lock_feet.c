@@ -132,7 +132,7 @@ TEST(a_hard_skid_is_locked_without_popping_or_sinking) {
         double slide;
         assert_ok(gait_scene_measure_slide(scene, analysis, locked, &slide, &failure));
         assert_true(analysed.slide > 0.02);
-        assert_true(slide < 0.7 * analysed.slide);
+        assert_true(slide < 0.1 * analysed.slide);
         for (int node = HERO_SPINE; node < HERO_NODES; node++) {
             extremes before = extremes_of(scene, source, node, analysed.duration);
             extremes after = extremes_of(scene, locked, node, analysed.duration);

@@ -75,7 +75,7 @@ static gait_status measure_appearance(const gt_lock_monitor *monitor, const gt_a
 static int leg_of_scene_node(const gt_lock_clip *clip, int node) {
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_leg *leg = &clip->legs->legs[i];
-        if (gt_scene_is_in_subtree(clip->scene, node, leg->foot) ||
+        if (gt_scene_is_in_subtree(clip->scene, node, leg->foot) || node == clip->targets[i] ||
             (leg->bone_count && gt_scene_is_in_subtree(clip->scene, node, leg->joints[0])))
             return i;
     }
@@ -219,15 +219,19 @@ gait_status gt_lock_monitor_init(gt_lock_monitor *monitor, const gt_lock_clip *c
  * sharply. Acceleration below VISIBLE_ACCELERATION, in character heights per second squared, cannot
  * be seen. */
 static const double MAX_KNEE_POP_RATIO = 1.33;
-static const double MAX_FOOT_POP_RATIO = 1.4;
+static const double MAX_FOOT_POP_RATIO = 1.35;
 static const double VISIBLE_ACCELERATION = 1;
 /* The same threshold for a knee's angle, in radians per second squared. */
 static const double VISIBLE_ANGULAR_ACCELERATION = 200;
 enum { POP_WINDOW_STEPS = 30 };
 
 /* The eye judges a landing by the sharpest of the feet and shins. So a foot joint is compared with
- * that peak instead, up to this multiple of its own. */
+ * that peak instead, up to this multiple of its own. A knee lands with its shin, and is allowed the
+ * second multiple. */
 static const double MAX_LANDING_RATIO = 1.5;
+static const double MAX_KNEE_LANDING_RATIO = 1.2;
+/* A joint that barely accelerates may still land as sharply as this, if another foot does. */
+static const double GENTLE_LANDING = 2;
 
 /* How far any point may sink, and how far a grounded sole may rise, in character heights. A point
  * in the air may also lose this fraction of its clearance. */
@@ -275,6 +279,12 @@ static bool is_hip_or_knee(const gt_lock_monitor *monitor, int node) {
     return false;
 }
 
+static gt_artifact pop_kind(const gt_lock_monitor *monitor, int node) {
+    if (!is_hip_or_knee(monitor, node)) return GT_ARTIFACT_FOOT_POPS;
+    bool is_hip = node == monitor->clip->legs->legs[monitor->legs[node]].joints[0];
+    return is_hip ? GT_ARTIFACT_HIP_POPS : GT_ARTIFACT_KNEE_POPS;
+}
+
 static void find_position_pops(const gt_lock_monitor *monitor, const gt_appearance *locked,
                                gt_artifacts *artifacts) {
     int count = monitor->step_count;
@@ -287,11 +297,16 @@ static void find_position_pops(const gt_lock_monitor *monitor, const gt_appearan
             if (after[step] <= gt_max(VISIBLE_ACCELERATION, limit * before[step])) continue;
             double usual = peak_near_step(before, count, step);
             if (after[step] <= limit * usual) continue;
-            usual = gt_min(MAX_LANDING_RATIO * usual,
+            gt_artifact kind = pop_kind(monitor, monitor->joints[i]);
+            double most =
+                kind == GT_ARTIFACT_FOOT_POPS ? MAX_LANDING_RATIO : MAX_KNEE_LANDING_RATIO;
+            usual = gt_min(gt_max(most * usual, GENTLE_LANDING),
                            peak_near_step(monitor->peak_accelerations, count, step));
-            if (!is_hip_or_knee(monitor, monitor->joints[i]) && after[step] <= limit * usual)
-                continue;
-            flag_artifact(monitor, monitor->joints[i], step, GT_ARTIFACT_ABRUPT, artifacts);
+            bool lands =
+                kind != GT_ARTIFACT_HIP_POPS &&
+                monitor->joints[i] != monitor->clip->targets[monitor->legs[monitor->joints[i]]];
+            if (lands && after[step] <= limit * usual) continue;
+            flag_artifact(monitor, monitor->joints[i], step, kind, artifacts);
         }
     }
 }
@@ -301,15 +316,13 @@ static void find_rotation_pops(const gt_lock_monitor *monitor, const gt_appearan
     int count = monitor->step_count;
     for (int i = 0; i < monitor->joint_count; i++) {
         int node = monitor->joints[i];
-        if (!is_hip_or_knee(monitor, node) ||
-            node == monitor->clip->legs->legs[monitor->legs[node]].joints[0])
-            continue;
+        if (pop_kind(monitor, node) != GT_ARTIFACT_KNEE_POPS) continue;
         const float *before = monitor->unlocked.angular_accelerations + (size_t)i * (size_t)count;
         const float *after = locked->angular_accelerations + (size_t)i * (size_t)count;
         for (int step = 0; step < count; step++)
             if (after[step] > VISIBLE_ANGULAR_ACCELERATION &&
                 after[step] > MAX_KNEE_POP_RATIO * peak_near_step(before, count, step))
-                flag_artifact(monitor, node, step, GT_ARTIFACT_ABRUPT, artifacts);
+                flag_artifact(monitor, node, step, GT_ARTIFACT_KNEE_POPS, artifacts);
     }
 }
 
@@ -319,6 +332,7 @@ static void find_height_changes(const gt_lock_monitor *monitor, const gt_appeara
     for (int patch = 0; patch < points->patch_count; patch++) {
         const gt_patch_step *before = gt_patch_steps(&monitor->unlocked.paths[set], patch);
         const gt_patch_step *after = gt_patch_steps(&locked->paths[set], patch);
+        gt_artifact kind = set == GT_POINTS_BODY ? GT_ARTIFACT_BODY_SINKS : GT_ARTIFACT_TOO_FAR;
         bool is_foot = set == GT_POINTS_SOLES;
         int node = points->patches[patch].node;
         for (int step = 0; step < monitor->step_count; step++) {
@@ -327,7 +341,7 @@ static void find_height_changes(const gt_lock_monitor *monitor, const gt_appeara
             bool sinks = !(-rise <= MAX_ADDED_SINK + SPARE_CLEARANCE * gt_max(clearance, 0));
             bool floats = is_foot && before[step].clearance < GT_BEARING_CLEARANCE &&
                           rise + gt_min(clearance, 0) > MAX_ADDED_FLOAT;
-            if (sinks || floats) flag_artifact(monitor, node, step, GT_ARTIFACT_TOO_FAR, artifacts);
+            if (sinks || floats) flag_artifact(monitor, node, step, kind, artifacts);
         }
     }
 }
@@ -343,7 +357,7 @@ static void find_added_slide(const gt_lock_monitor *monitor, const gt_sole_paths
         gt_step_slide is = gt_slide_in_step(after, contacts, band, step);
         int node = was.node != GAIT_NONE ? was.node : is.node;
         if (is.weight * is.speed > was.weight * was.speed + slip)
-            flag_artifact(monitor, node, step, GT_ARTIFACT_TOO_FAR, artifacts);
+            flag_artifact(monitor, node, step, GT_ARTIFACT_SLIDES, artifacts);
     }
     artifacts->found = true;
 }

@@ -16,6 +16,11 @@ static const double KNEE_SMOOTHING_RADIUS = 0.07;
 /* The pelvis drops by at most this fraction of the longest leg. More looks like a limp. */
 static const double MAX_BAKED_PELVIS_DROP = 0.025;
 
+/* Where the body sinks into the floor, each easing leaves this fraction of that drop. Where a hip
+ * or knee pops, the drop is spread over up to this many times its usual time. */
+static const double PELVIS_SHRINKING = 0.7;
+static const double MAX_PELVIS_WIDENING = 4;
+
 /* Smoothing may change a leg's span by this many character heights, plus this fraction of the
  * foot's clearance. A nearly straight knee needs no more, and a bent one does not pop. */
 static const double SPAN_SLACK = 0.004;
@@ -60,6 +65,10 @@ static bool plan_pelvis_drops(gt_lock_clip *clip, const leg_corrections *planned
     double deepest = 0;
     for (int i = 0; i < clip->legs->count; i++)
         deepest = gt_max(deepest, MAX_BAKED_PELVIS_DROP * clip->lengths[i]);
+    for (int i = 0; i < clip->pelvis_shrinkings; i++)
+        deepest *= PELVIS_SHRINKING;
+    double radius =
+        PELVIS_SMOOTHING_RADIUS * gt_min(1 + clip->pelvis_widenings / 2.0, MAX_PELVIS_WIDENING);
     bool any = false;
     for (int k = 0; k < clip->count; k++) {
         gt_stance stance;
@@ -67,9 +76,9 @@ static bool plan_pelvis_drops(gt_lock_clip *clip, const leg_corrections *planned
         depth = gt_min(depth, deepest);
         if (depth < NEGLIGIBLE_SHIFT * clip->skeleton.height) continue;
         any = true;
-        gt_lock_bump(clip, k, depth, PELVIS_SMOOTHING_RADIUS, planned->unsmoothed);
+        gt_lock_bump(clip, k, depth, radius, planned->unsmoothed);
     }
-    gt_lock_smooth(clip, planned->unsmoothed, PELVIS_SMOOTHING_RADIUS / 2, planned->drops);
+    gt_lock_smooth(clip, planned->unsmoothed, radius / 2, planned->drops);
     return any;
 }
 
@@ -140,6 +149,28 @@ static void aim_with_span(gt_stance *stance, int leg, double drop, double span) 
     limb->reach = (float)span;
 }
 
+/* Bends the legs, and keeps each IK target where it was on its leg's last bone. */
+static void solve_with_ik_targets(gt_lock_clip *clip, gt_stance *stance, double drop) {
+    gt_float4 offsets[GAIT_MAX_LEGS];
+    bool carried[GAIT_MAX_LEGS] = {0};
+    for (int i = 0; i < clip->legs->count; i++) {
+        gt_joint_space bone;
+        carried[i] = clip->targets[i] != GAIT_NONE &&
+                     gt_joint_space_of(&clip->pose, clip->legs->legs[i].foot, &bone);
+        if (carried[i])
+            offsets[i] =
+                gt_axes_point(&bone.in, gt_joint_axes(&clip->pose, clip->targets[i]).origin);
+    }
+    gt_stance_solve(stance, (float)drop);
+    for (int i = 0; i < clip->legs->count; i++) {
+        if (!carried[i]) continue;
+        gt_axes bone = gt_joint_axes(&clip->pose, clip->legs->legs[i].foot);
+        gt_float4 now = gt_joint_axes(&clip->pose, clip->targets[i]).origin;
+        gt_joint_move(&clip->pose, clip->targets[i],
+                      gt_float4_sub(gt_axes_point(&bone, offsets[i]), now), GT_QUAT4_IDENTITY);
+    }
+}
+
 /* Solves the legs at a key, and leaves the result in the clip's `pose`. */
 static void solve_locked_legs(gt_lock_clip *clip, const leg_corrections *planned, int k) {
     gt_stance stance;
@@ -156,7 +187,7 @@ static void solve_locked_legs(gt_lock_clip *clip, const leg_corrections *planned
         aim_with_span(&stance, i, planned->drops[k],
                       exact + change * slack / gt_hypot(change, slack));
     }
-    gt_stance_solve(&stance, (float)planned->drops[k]);
+    solve_with_ik_targets(clip, &stance, planned->drops[k]);
 }
 
 static bool needs_shifts(const gt_lock_clip *clip) {
@@ -189,6 +220,8 @@ static gait_status add_leg_tracks(const gt_lock_clip *clip, bool drops, gt_anima
         const gt_leg *leg = &clip->legs->legs[i];
         for (int bone = 0; bone < leg->bone_count; bone++)
             GT_TRY(add_leg_track(clip, leg->joints[bone], GAIT_PROPERTY_ROTATION, made, error));
+        if (clip->targets[i] != GAIT_NONE)
+            GT_TRY(add_leg_track(clip, clip->targets[i], GAIT_PROPERTY_TRANSLATION, made, error));
         if (leg->kind == GT_LEG_FOOTLESS) continue;
         GT_TRY(add_leg_track(clip, leg->foot,
                              leg->kind == GT_LEG_JOINED ? GAIT_PROPERTY_ROTATION

@@ -45,6 +45,9 @@ gait_status gt_lock_find_steps(gt_lock_clip *clip, gait_error *error) {
     clip->steps = GT_ARENA_NEW(clip->arena, gt_foot_step, legs->count * clip->count);
     gt_keyed *order = GT_ARENA_NEW(clip->arena, gt_keyed, clip->count);
     if (!clip->steps || !order) return GT_NO_MEMORY(error);
+    for (int i = 0; i < legs->count * clip->count; i++)
+        for (int cost = 0; cost < GT_COST_COUNT; cost++)
+            clip->steps[i].eased[cost] = 1;
     gt_vec points[GAIT_MAX_LEGS][GT_MAX_POINTS] = {0};
     bool seen = false; /* Whether the previous key had a usable pose. */
     for (int k = 0; k < clip->count; k++) {
@@ -214,9 +217,92 @@ static void lock_skids(const gt_lock_clip *clip) {
         }
 }
 
+/* How firmly each step is locked. The eye follows the stillest foot that is down, so that one is
+ * held firmly. Any other locked foot has this much grip, and is the first to give. */
+static const float SECOND_FOOT_GRIP = 0.15F;
+
+static bool is_estimated_point(const gait_skeleton *skeleton, const gt_foot_point *point) {
+    if (!point->is_joint) return true;
+    for (int i = 0; i < skeleton->skin_joint_count; i++)
+        if (skeleton->skin_joints[i] == point->joint) return false;
+    return skeleton->skin_joint_count > 0;
+}
+
+/* Returns the least slide of a foot's joints that are within `band` character heights of their
+ * floors in a step, or INFINITY if none is. */
+static double grounded_joint_slide(const gt_lock_clip *clip, int leg, int k, double band) {
+    const gt_leg *foot = &clip->legs->legs[leg];
+    const gt_point_step *points = gt_lock_steps(clip, leg)[k].points;
+    double least = INFINITY;
+    for (int i = 0; i < foot->point_count; i++)
+        if (points[i].height - clip->floors[leg][i] < band * clip->skeleton.height &&
+            (foot->point_count == 1 || !is_estimated_point(&clip->skeleton, &foot->points[i])))
+            least = gt_min(least, gt_vec_length(gt_vec_from(points[i].slide)));
+    return least;
+}
+
+/* Returns the leg of the stillest locked foot that is down in a step, or GAIT_NONE. */
+static int stillest_locked_foot(const gt_lock_clip *clip, int k) {
+    int stillest = GAIT_NONE;
+    double least = INFINITY;
+    for (int leg = 0; leg < clip->legs->count; leg++) {
+        double slide = grounded_joint_slide(clip, leg, k, GT_CONTACT_BAND);
+        if (!gt_lock_steps(clip, leg)[k].locked || !(slide < least)) continue;
+        least = slide;
+        stillest = leg;
+    }
+    return stillest;
+}
+
+/* Returns the leg of the stillest foot that touches the ground in a step, and does not glide along
+ * with the body, or GAIT_NONE. */
+static int stillest_skidding_foot(const gt_lock_clip *clip, int k) {
+    int stillest = GAIT_NONE;
+    double least = GLIDING_SPEED_FRACTION * step_travel(clip, k);
+    for (int leg = 0; leg < clip->legs->count; leg++) {
+        double slide = grounded_joint_slide(clip, leg, k, GT_TOUCHING_CLEARANCE);
+        if (!(slide < least)) continue;
+        least = slide;
+        stillest = leg;
+    }
+    return stillest;
+}
+
+/* Holds a foot for a step before or after those in which it is the stillest, if it is down. So
+ * one foot or the other is still for the whole of the frame in which they change over. */
+static void hold_through_handover(const gt_lock_clip *clip, int leg, int k, bool may_skid) {
+    if (k == GAIT_NONE) return;
+    gt_foot_step *step = &gt_lock_steps(clip, leg)[k];
+    bool skids = may_skid && grounded_joint_slide(clip, leg, k, GT_CONTACT_BAND) <
+                                 GLIDING_SPEED_FRACTION * step_travel(clip, k);
+    if (step->locked || skids) step->grip = 1;
+}
+
+static void set_grips(const gt_lock_clip *clip, bool may_skid) {
+    for (int k = 0; k < clip->count - 1; k++) {
+        int leader = stillest_locked_foot(clip, k);
+        if (leader == GAIT_NONE && may_skid) leader = stillest_skidding_foot(clip, k);
+        for (int leg = 0; leg < clip->legs->count; leg++) {
+            gt_foot_step *steps = gt_lock_steps(clip, leg);
+            if (steps[k].locked) steps[k].grip = gt_fmax(steps[k].grip, SECOND_FOOT_GRIP);
+            if (leg != leader) continue;
+            steps[k].grip = 1;
+            hold_through_handover(clip, leg, adjacent_step(clip, k, -1), may_skid);
+            hold_through_handover(clip, leg, adjacent_step(clip, k, 1), may_skid);
+        }
+    }
+}
+
 void gt_lock_find_contacts(const gt_lock_clip *clip) {
     lock_footfalls(clip);
-    if (clip->analysis->summary.source != GAIT_SOURCE_NONE) lock_skids(clip);
+    bool travels = clip->analysis->summary.source != GAIT_SOURCE_NONE;
+    if (travels) lock_skids(clip);
+    bool steps = false;
+    for (int k = 0; k < clip->count - 1 && !steps; k++)
+        steps = is_weight_supported(clip, k, GAIT_NONE);
+    set_grips(clip, travels && steps);
+    for (int i = 0; i < clip->legs->count * clip->count; i++)
+        clip->steps[i].locked = clip->steps[i].grip > 0;
 }
 
 /* Which contact point of each foot to lock: its pivot. */
@@ -229,13 +315,6 @@ static const double LIFTED_PIVOT_COST = 10;
 static const double ESTIMATED_PIVOT_COST = 0.1;
 /* Changing pivots costs this many seconds of the two points' relative slide. */
 static const double PIVOT_CHANGE_COST = 0.02;
-
-static bool is_estimated_point(const gait_skeleton *skeleton, const gt_foot_point *point) {
-    if (!point->is_joint) return true;
-    for (int i = 0; i < skeleton->skin_joint_count; i++)
-        if (skeleton->skin_joints[i] == point->joint) return false;
-    return skeleton->skin_joint_count > 0;
-}
 
 /* The state of the Viterbi search: the lowest cost so far of a path that ends at each point. */
 typedef struct pivot_search {

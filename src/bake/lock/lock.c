@@ -8,10 +8,10 @@
 #include <gait/bake.h>
 #include <gait/compile.h>
 
-/* From the first of these attempts, an abrupt shift is shrunk as well as smoothed. From the second,
- * an artifact in any leg eases all legs, because they all pull on the pelvis. After the last, the
- * clip is left unlocked. */
-enum { FIRST_SHRINKING_ATTEMPT = 14, FIRST_ALL_LEGS_ATTEMPT = 24, MAX_LOCK_ATTEMPTS = 40 };
+/* An artifact is first eased by its own remedy. From the first of these attempts, the shifts near
+ * it are also smoothed and shrunk. From the second, an artifact in any leg eases all legs, because
+ * they all pull on the pelvis. After the last, the clip is left unlocked. */
+enum { FIRST_SHRINKING_ATTEMPT = 16, FIRST_ALL_LEGS_ATTEMPT = 32, MAX_LOCK_ATTEMPTS = 48 };
 
 static gt_performance performance_with_motion(const gait_scene *scene,
                                               const gait_analysis *analysis,
@@ -26,13 +26,19 @@ static gt_performance performance_with_motion(const gait_scene *scene,
                             .height = analysis->height};
 }
 
-static gait_status ease_leg_shifts(const gt_lock_clip *clip, int attempt, uint8_t *artifacts,
+static gait_status ease_leg_shifts(gt_lock_clip *clip, int attempt, uint8_t *artifacts,
                                    gt_arena *scratch, gait_error *error) {
     size_t count = (size_t)clip->count;
+    unsigned found = 0;
     for (size_t i = 0; i < (size_t)clip->legs->count * count; i++) {
-        if (artifacts[i] && attempt >= FIRST_SHRINKING_ATTEMPT) artifacts[i] |= GT_ARTIFACT_TOO_FAR;
+        found |= artifacts[i];
+        if (artifacts[i] && attempt >= FIRST_SHRINKING_ATTEMPT)
+            artifacts[i] = (artifacts[i] & GT_ARTIFACT_SLIDES) | GT_ARTIFACT_KNEE_POPS;
         if (attempt >= FIRST_ALL_LEGS_ATTEMPT) artifacts[i % count] |= artifacts[i];
     }
+    if (found & (GT_ARTIFACT_HIP_POPS | GT_ARTIFACT_KNEE_POPS)) clip->pelvis_widenings++;
+    if (found & GT_ARTIFACT_BODY_SINKS || attempt >= FIRST_ALL_LEGS_ATTEMPT)
+        clip->pelvis_shrinkings++;
     for (int leg = 0; leg < clip->legs->count; leg++) {
         const uint8_t *own =
             attempt >= FIRST_ALL_LEGS_ATTEMPT ? artifacts : artifacts + (size_t)leg * count;
@@ -41,12 +47,14 @@ static gait_status ease_leg_shifts(const gt_lock_clip *clip, int attempt, uint8_
     return GAIT_OK;
 }
 
-/* Builds the locked animation from the current shifts. The caller frees `locked`, even on
+/* Builds the locked animation with the current costs. The caller frees `locked`, even on
  * failure. */
 static gait_status make_locked(gt_lock_clip *clip, gt_arena *scratch, gt_animation *locked,
                                gait_error *error) {
     const gait_allocator *allocator = &clip->scene->allocator;
     const gt_animation *source = clip->performance.animation;
+    for (int leg = 0; leg < clip->legs->count; leg++)
+        GT_TRY(gt_lock_plan_shifts(clip, leg, scratch, error));
     gt_animation copy;
     GT_TRY(gt_animation_copy(allocator, source, source->name, &copy, error));
     *locked = copy;
@@ -82,8 +90,6 @@ static gait_status lock_clip_legs(gt_lock_clip *clip, gt_animation *animation, g
     GT_TRY(gt_lock_find_steps(clip, error));
     gt_lock_find_contacts(clip);
     GT_TRY(gt_lock_choose_pivots(clip, error));
-    for (int leg = 0; leg < clip->legs->count; leg++)
-        GT_TRY(gt_lock_plan_shifts(clip, leg, error));
     gt_lock_monitor monitor;
     GT_TRY(gt_lock_monitor_init(&monitor, clip, error));
     bool done = false;

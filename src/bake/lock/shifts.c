@@ -1,172 +1,205 @@
-/* Plans each foot's shift at every key, and eases it where it causes artifacts. During a contact,
- * the shift cancels the slide around the slide's midpoint. In the air, it blends from one contact's
- * shift to the next. A loop is unrolled three times and the middle lap is kept, so the seam needs
- * no special case. */
+/* Plans a foot's shift at every key, as a smoothing spline. The shifts minimize the sum of:
+ *
+ * - the distance that the foot slides in its contacts, weighted by each step's grip;
+ * - the squares of the shift, of its velocity and of its acceleration;
+ * - the square of the acceleration of the shifted foot itself.
+ *
+ * Slide is not squared, so a contact holds exactly until the other costs outweigh it, and then
+ * slips only where that helps most. Easing raises those costs near an artifact. The spline first
+ * answers by changing the swing and moving the whole contact, neither of which adds slide.
+ *
+ * A loop is unrolled three times and the middle lap is kept, so the seam needs no special case.
+ * Lengths here are in character heights. */
 #include "bake/lock/stages.h"
 
-/* A shift's velocity dies away in the air over this fraction of the release time. */
-static const double SHIFT_VELOCITY_FRACTION = 0.8;
-/* That velocity may carry the foot this many character heights, plus a few times the shift
- * itself. */
-static const double MAX_SHIFT_OVERSHOOT = 0.1;
+#include <string.h>
+
+/* The cost of the shift's acceleration before any easing. It is too small to move a contact. */
+static const double BASE_ACCELERATION_COST = 1e-5;
+/* The cost of its velocity when a step is first found to slide more than it did. */
+static const double BASE_VELOCITY_COST = 1;
+/* The spline's time constant in the air, as a fraction of the release time, and at the least. */
+static const double SHIFT_DECAY_FRACTION = 0.3;
+static const double MIN_SHIFT_DECAY_SECONDS = 0.01;
 
 /* The largest shift, as a fraction of the leg's length. More looks like a lunge. */
 static const double MAX_SHIFT_FRACTION = 0.25;
 
+/* Slide is minimized by iteratively reweighted least squares, which treats any slower slip than
+ * this, per second, as this one. */
+static const double LEAST_WEIGHED_SLIP = 1e-4;
+enum { SHIFT_REWEIGHTINGS = 16 };
+
+/* Shorter steps count as this many seconds, which keeps the equations well conditioned. */
+static const double MIN_SPLINE_STEP = 1e-3;
+
+/* Easing multiplies a cost by this, fading out over this many seconds. */
+static const double EASE_COST_FACTOR = 2;
+static const double EASE_REACH = 0.07;
+
+/* One of the normal equations, which are symmetric and have five diagonals. */
+typedef struct spline_row {
+    double band[3]; /* The diagonal, and the two entries to its right. */
+    gt_vec value;   /* The right-hand side, and then the solution. */
+} spline_row;
+
 typedef struct shift_plan {
     const gt_lock_clip *clip;
-    const gt_foot_step *steps;
-    int leg;
-    gt_vec *shifts;
-    int lap, count; /* The steps in one lap, and in all laps. */
-    double yaw;     /* The yaw of one lap. */
+    gt_foot_step *steps;
+    int point_count;
+    spline_row *rows; /* One for each key of all laps, and two of padding. */
+    int lap, count;   /* The steps in one lap, and in all laps. */
+    int middle;       /* The first key of the lap that is kept. */
+    gt_sincos turn;   /* The yaw of one lap. */
+    double shift_cost;
 } shift_plan;
 
-static double unrolled_time(const shift_plan *plan, int k) {
-    const float *times = plan->clip->times;
-    int laps = k / plan->lap;
-    return times[k % plan->lap] + laps * ((double)times[plan->lap] - times[0]);
+static double spline_step_seconds(const shift_plan *plan, int k) {
+    return gt_max(gt_lock_seconds(plan->clip, k % plan->lap), MIN_SPLINE_STEP);
 }
 
-static bool is_step_locked(const shift_plan *plan, int k) {
-    return plan->steps[k % plan->lap].locked;
+/* Returns the displacement of one of the foot's points in an unrolled step. */
+static gt_vec unrolled_slide(const shift_plan *plan, int k, int point) {
+    gt_vec slide = gt_vec_from(plan->steps[k % plan->lap].points[point].slide);
+    gt_sincos turn = plan->turn;
+    if (k < plan->middle) turn.sin = -turn.sin;
+    if (k < plan->middle || k >= plan->middle + plan->lap) slide = gt_vec_rotate_yaw(slide, turn);
+    return gt_vec_scale(slide, 1 / plan->clip->skeleton.height);
 }
 
-static gt_vec unrolled_slide(const shift_plan *plan, int k) {
-    int from_middle = k / plan->lap - (plan->count > plan->lap);
-    const gt_foot_step *step = &plan->steps[k % plan->lap];
-    return gt_vec_rotate_yaw(gt_vec_from(step->points[step->pivot].slide),
-                             gt_sin_cos(from_middle * plan->yaw));
-}
-
-/* Sets the shifts of one contact. If it slides too far to lock, the same fraction of the slide is
- * removed throughout. */
-static void cancel_contact_slide(const shift_plan *plan, int first, int end) {
+static gt_vec mean_foot_velocity(const shift_plan *plan, int k) {
     gt_vec sum = {0, 0, 0};
-    gt_vec low = sum;
-    gt_vec high = sum;
-    for (int k = first; k < end; k++) {
-        sum = gt_vec_sub(sum, unrolled_slide(plan, k));
-        plan->shifts[k + 1] = sum;
-        low = (gt_vec){gt_min(low.x, sum.x), 0, gt_min(low.z, sum.z)};
-        high = (gt_vec){gt_max(high.x, sum.x), 0, gt_max(high.z, sum.z)};
-    }
-    gt_vec middle = gt_vec_lerp(low, high, 0.5);
-    double furthest = gt_vec_distance(middle, high);
-    double most = plan->clip->legs->options.max_slip;
-    if (plan->clip->lengths[plan->leg] > 0)
-        most = gt_min(most, MAX_SHIFT_FRACTION * plan->clip->lengths[plan->leg]);
-    double strength = furthest > most ? most / furthest : 1;
-    for (int k = first; k <= end; k++)
-        plan->shifts[k] = gt_vec_scale(gt_vec_sub(plan->shifts[k], middle), strength);
+    for (int point = 0; point < plan->point_count; point++)
+        sum = gt_vec_add(sum, unrolled_slide(plan, k, point));
+    return gt_vec_scale(sum, 1 / (plan->point_count * spline_step_seconds(plan, k)));
 }
 
-/* Fades out the shift at key `edge`, going in one direction until key `stop`. The fades from two
- * neighbouring contacts add up to one cubic Hermite curve. */
-static void fade_out_shift(const shift_plan *plan, int edge, int direction, int stop) {
-    double start = unrolled_time(plan, edge);
-    double gap = fabs(unrolled_time(plan, stop) - start);
-    double release = plan->clip->legs->options.release;
-    double step = fabs(start - unrolled_time(plan, edge - direction));
-    double span = gt_min(gap, 2 * release);
-    double easing = gt_min(gap, SHIFT_VELOCITY_FRACTION * release);
-    gt_vec shift = plan->shifts[edge];
-    gt_vec velocity =
-        gt_vec_scale(gt_vec_sub(shift, plan->shifts[edge - direction]), step > 0 ? 1 / step : 0);
-    double strays = gt_vec_length(velocity) * easing;
-    double most = GT_MAX_RELEASE_OVERSHOOT * gt_vec_length(shift) +
-                  MAX_SHIFT_OVERSHOOT * plan->clip->skeleton.height;
-    if (strays > most) velocity = gt_vec_scale(velocity, most / strays);
-    for (int k = edge + direction; k != stop; k += direction) {
-        double t = fabs(unrolled_time(plan, k) - start);
-        if (!(t < span)) return;
-        double left = 1 - t / span;
-        double eased = gt_max(1 - t / easing, 0);
-        plan->shifts[k] =
-            gt_vec_add(plan->shifts[k], gt_vec_scale(shift, left * left * (3 - 2 * left)));
-        plan->shifts[k] = gt_vec_add(plan->shifts[k], gt_vec_scale(velocity, t * eased * eased));
+/* Adds the cost weight * |offset + the sum of factors[i] * shift[i]|^2, for three keys in a row. */
+static void add_spline_cost(spline_row *rows, const double *factors, gt_vec offset, double weight) {
+    for (int i = 0; i < 3; i++) {
+        for (int j = i; j < 3; j++)
+            rows[i].band[j - i] += weight * factors[i] * factors[j];
+        rows[i].value = gt_vec_sub(rows[i].value, gt_vec_scale(offset, weight * factors[i]));
     }
 }
 
-static int end_of_lock_run(const shift_plan *plan, int first) {
-    int end = first + 1;
-    while (end < plan->count && is_step_locked(plan, end) == is_step_locked(plan, first))
-        end++;
-    return end;
+static void add_step_costs(const shift_plan *plan, int k) {
+    const gt_foot_step *step = &plan->steps[k % plan->lap];
+    const gt_vec zero = {0, 0, 0};
+    spline_row *rows = plan->rows + k;
+    double seconds = spline_step_seconds(plan, k);
+    double size_cost = plan->shift_cost * step->eased[GT_COST_SHIFT] * seconds;
+    rows[0].band[0] += size_cost / 2;
+    rows[1].band[0] += size_cost / 2;
+
+    const double change[] = {-1, 1, 0};
+    if (step->grip > 0)
+        add_spline_cost(rows, change, unrolled_slide(plan, k, step->pivot),
+                        step->grip / (gt_max(step->slip, LEAST_WEIGHED_SLIP) * seconds));
+    add_spline_cost(rows, change, zero,
+                    BASE_VELOCITY_COST * (step->eased[GT_COST_VELOCITY] - 1) / seconds);
+    if (k == 0) return;
+
+    double before = spline_step_seconds(plan, k - 1);
+    const double bend[] = {1 / before, -1 / before - 1 / seconds, 1 / seconds};
+    double unit = BASE_ACCELERATION_COST * 2 / (before + seconds);
+    add_spline_cost(rows - 1, bend, zero, unit * step->eased[GT_COST_ACCELERATION]);
+    if (step->eased[GT_COST_FOOT_ACCELERATION] > 1)
+        add_spline_cost(rows - 1, bend,
+                        gt_vec_sub(mean_foot_velocity(plan, k), mean_foot_velocity(plan, k - 1)),
+                        unit * (step->eased[GT_COST_FOOT_ACCELERATION] - 1));
 }
 
-static void fill_shift_plan(const shift_plan *plan) {
-    for (int first = 0; first < plan->count; first = end_of_lock_run(plan, first))
-        if (is_step_locked(plan, first))
-            cancel_contact_slide(plan, first, end_of_lock_run(plan, first));
-    for (int first = 0; first < plan->count; first = end_of_lock_run(plan, first)) {
-        if (is_step_locked(plan, first)) continue;
-        int end = end_of_lock_run(plan, first);
-        if (first > 0) fade_out_shift(plan, first, 1, end);
-        if (end < plan->count) fade_out_shift(plan, end, -1, first);
+/* Gaussian elimination, which needs no pivoting because the matrix is positive definite. */
+static void solve_spline_rows(spline_row *rows, int count) {
+    for (int k = 0; k < count; k++)
+        for (int i = 1; i < 3; i++) {
+            double factor = rows[k].band[i] / rows[k].band[0];
+            for (int j = i; j < 3; j++)
+                rows[k + i].band[j - i] -= factor * rows[k].band[j];
+            rows[k + i].value = gt_vec_sub(rows[k + i].value, gt_vec_scale(rows[k].value, factor));
+        }
+    for (int k = count - 1; k >= 0; k--) {
+        gt_vec value = rows[k].value;
+        for (int i = 1; i < 3; i++)
+            value = gt_vec_sub(value, gt_vec_scale(rows[k + i].value, rows[k].band[i]));
+        rows[k].value = gt_vec_scale(value, 1 / rows[k].band[0]);
     }
 }
 
-gait_status gt_lock_plan_shifts(const gt_lock_clip *clip, int leg, gait_error *error) {
+/* Solves once, and reweights each step by its slip and by how far its shift exceeds `most`. */
+static void solve_and_reweight(const shift_plan *plan, double most) {
+    memset(plan->rows, 0, ((size_t)plan->count + 3) * sizeof *plan->rows);
+    for (int k = 0; k < plan->count; k++)
+        add_step_costs(plan, k);
+    solve_spline_rows(plan->rows, plan->count + 1);
+    for (int k = plan->middle; k < plan->middle + plan->lap; k++) {
+        gt_foot_step *step = &plan->steps[k - plan->middle];
+        gt_vec change = gt_vec_sub(plan->rows[k + 1].value, plan->rows[k].value);
+        step->slip = gt_vec_length(gt_vec_add(change, unrolled_slide(plan, k, step->pivot))) /
+                     spline_step_seconds(plan, k);
+        if (gt_vec_length(plan->rows[k].value) > most)
+            step->eased[GT_COST_SHIFT] *= EASE_COST_FACTOR;
+    }
+}
+
+static void store_shifts(const shift_plan *plan) {
+    const gt_lock_clip *clip = plan->clip;
     const gait_summary *summary = &clip->analysis->summary;
-    gt_foot_step *steps = gt_lock_steps(clip, leg);
-    int lap = clip->count - 1;
-    shift_plan plan = {clip, steps, leg, NULL, lap, lap, summary->cycle_rotation};
-    bool unrolled = summary->loops && end_of_lock_run(&plan, 0) < lap;
-    if (unrolled) plan.count = 3 * lap;
-    plan.shifts = GT_ARENA_NEW(clip->arena, gt_vec, plan.count + 1);
-    if (!plan.shifts) return GT_NO_MEMORY(error);
-    fill_shift_plan(&plan);
+    const spline_row *rows = plan->rows + plan->middle;
     /* A foot that never lifts in a loop has to slide to where the next lap starts. */
-    const gt_vec *shifts = plan.shifts + (unrolled ? lap : 0);
-    gt_vec gap = gt_vec_sub(gt_vec_rotate_yaw(shifts[0], gt_sin_cos(plan.yaw)), shifts[lap]);
-    for (int k = 0; k <= lap; k++) {
+    gt_vec gap = gt_vec_sub(gt_vec_rotate_yaw(rows[0].value, plan->turn), rows[plan->lap].value);
+    for (int k = 0; k <= plan->lap; k++) {
         double fraction = summary->loops ? (clip->times[k] - summary->from) / summary->duration : 0;
-        gt_vec shift = gt_vec_add(shifts[k], gt_vec_scale(gap, fraction));
-        steps[k].shift = gt_vec_rotate_yaw(shift, gt_sin_cos(-gt_lock_lap_yaw(clip, k)));
+        gt_vec shift = gt_vec_add(rows[k].value, gt_vec_scale(gap, fraction));
+        plan->steps[k].shift = gt_vec_rotate_yaw(gt_vec_scale(shift, clip->skeleton.height),
+                                                 gt_sin_cos(-gt_lock_lap_yaw(clip, k)));
     }
+}
+
+gait_status gt_lock_plan_shifts(const gt_lock_clip *clip, int leg, gt_arena *scratch,
+                                gait_error *error) {
+    const gait_summary *summary = &clip->analysis->summary;
+    const gait_legs_options *options = &clip->legs->options;
+    double decay = gt_max(SHIFT_DECAY_FRACTION * options->release, MIN_SHIFT_DECAY_SECONDS);
+    int lap = clip->count - 1;
+    shift_plan plan = {.clip = clip,
+                       .steps = gt_lock_steps(clip, leg),
+                       .point_count = clip->legs->legs[leg].point_count,
+                       .lap = lap,
+                       .count = summary->loops ? 3 * lap : lap,
+                       .middle = summary->loops ? lap : 0,
+                       .turn = gt_sin_cos(summary->cycle_rotation),
+                       .shift_cost = BASE_ACCELERATION_COST / (decay * decay * decay * decay)};
+    plan.rows = GT_ARENA_NEW(scratch, spline_row, plan.count + 3);
+    if (!plan.rows) return GT_NO_MEMORY(error);
+    double most = options->max_slip;
+    if (clip->lengths[leg] > 0) most = gt_min(most, MAX_SHIFT_FRACTION * clip->lengths[leg]);
+    for (int i = 0; i < SHIFT_REWEIGHTINGS; i++)
+        solve_and_reweight(&plan, most / clip->skeleton.height);
+    store_shifts(&plan);
     return GAIT_OK;
 }
 
-/* Easing. It weakens the shifts near the keys that have artifacts, and keeps the rest. */
-
-/* An abrupt shift is smoothed with the first radius, up to the second distance from the artifact.
- * Both are in seconds. */
-static const double EASE_SMOOTHING_RADIUS = 0.045;
-static const double EASE_SMOOTHING_REACH = 0.06;
-
-/* A shift that is too large loses this fraction, fading out over this many seconds. The fade is
- * slow, because it makes a locked foot slide. */
-static const double EASE_SHRINK_FRACTION = 0.2;
-static const double EASE_SHRINK_REACH = 0.25;
-
-static void weigh_near_artifacts(const gt_lock_clip *clip, const uint8_t *artifacts,
-                                 gt_artifact kind, double radius, double *weights) {
-    for (int k = 0; k < clip->count; k++)
-        if (artifacts[k] & kind) gt_lock_bump(clip, k, 1, radius, weights);
-}
+/* The artifacts that raise each cost. A knee pops where its leg is nearly straight, so it needs a
+ * smaller shift as well as a smoother one. */
+static const uint8_t ARTIFACTS_OF_COST[GT_COST_COUNT] = {
+    [GT_COST_SHIFT] = GT_ARTIFACT_TOO_FAR | GT_ARTIFACT_KNEE_POPS,
+    [GT_COST_VELOCITY] = GT_ARTIFACT_SLIDES,
+    [GT_COST_ACCELERATION] = GT_ARTIFACT_KNEE_POPS,
+    [GT_COST_FOOT_ACCELERATION] = GT_ARTIFACT_FOOT_POPS};
 
 gait_status gt_lock_ease(const gt_lock_clip *clip, int leg, const uint8_t *artifacts,
                          gt_arena *scratch, gait_error *error) {
-    enum { ABRUPT, FAR, X, Z, SMOOTH_X, SMOOTH_Z, ROWS };
-    double *rows[ROWS];
-    for (int i = 0; i < ROWS; i++) {
-        rows[i] = GT_ARENA_NEW(scratch, double, clip->count);
-        if (!rows[i]) return GT_NO_MEMORY(error);
-    }
-    weigh_near_artifacts(clip, artifacts, GT_ARTIFACT_ABRUPT, EASE_SMOOTHING_REACH, rows[ABRUPT]);
-    weigh_near_artifacts(clip, artifacts, GT_ARTIFACT_TOO_FAR, EASE_SHRINK_REACH, rows[FAR]);
     gt_foot_step *steps = gt_lock_steps(clip, leg);
-    for (int k = 0; k < clip->count; k++) {
-        rows[X][k] = steps[k].shift.x;
-        rows[Z][k] = steps[k].shift.z;
-    }
-    gt_lock_smooth(clip, rows[X], EASE_SMOOTHING_RADIUS, rows[SMOOTH_X]);
-    gt_lock_smooth(clip, rows[Z], EASE_SMOOTHING_RADIUS, rows[SMOOTH_Z]);
-    for (int k = 0; k < clip->count; k++) {
-        gt_vec smooth = {rows[SMOOTH_X][k], 0, rows[SMOOTH_Z][k]};
-        steps[k].shift = gt_vec_scale(gt_vec_lerp(steps[k].shift, smooth, rows[ABRUPT][k]),
-                                      1 - EASE_SHRINK_FRACTION * rows[FAR][k]);
+    for (gt_shift_cost cost = GT_COST_SHIFT; cost < GT_COST_COUNT; cost++) {
+        double *nearness = GT_ARENA_NEW(scratch, double, clip->count);
+        if (!nearness) return GT_NO_MEMORY(error);
+        for (int k = 0; k < clip->count; k++)
+            if (artifacts[k] & ARTIFACTS_OF_COST[cost])
+                gt_lock_bump(clip, k, 1, EASE_REACH, nearness);
+        for (int k = 0; k < clip->count; k++)
+            steps[k].eased[cost] *= gt_lerp(1, EASE_COST_FACTOR, nearness[k]);
     }
     return GAIT_OK;
 }

@@ -19,10 +19,22 @@ typedef struct gt_point_step {
     float height;    /* The higher of its two heights. */
 } gt_point_step;
 
+/* The costs that a foot's shifts are planned with, besides that of sliding. */
+typedef enum gt_shift_cost {
+    GT_COST_SHIFT,
+    GT_COST_VELOCITY,
+    GT_COST_ACCELERATION,
+    GT_COST_FOOT_ACCELERATION, /* That of the shifted foot, with its own movement. */
+    GT_COST_COUNT
+} gt_shift_cost;
+
 /* The movement of one foot during a step, and its correction at the step's start. */
 typedef struct gt_foot_step {
     gt_point_step points[GT_MAX_POINTS];
-    gt_vec shift;      /* The correction, with gt_lock_lap_yaw removed. */
+    gt_vec shift;                /* The correction, with gt_lock_lap_yaw removed. */
+    double eased[GT_COST_COUNT]; /* The factor by which easing has raised each cost. */
+    double slip;       /* The slide that the shifts leave, in character heights per second. */
+    float grip;        /* How much the foot's slide matters, from 0 to 1. */
     float clearance;   /* The least height of any contact point above its own floor. */
     int pivot;         /* The contact point to lock. */
     bool bears_weight; /* Whether the foot is planted and on the ground. */
@@ -31,8 +43,12 @@ typedef struct gt_foot_step {
 
 /* Flags for the artifacts that locking caused in a leg around one key. */
 typedef enum gt_artifact {
-    GT_ARTIFACT_ABRUPT = 1, /* The shift changes too suddenly. */
-    GT_ARTIFACT_TOO_FAR = 2 /* The shift is too large. */
+    GT_ARTIFACT_FOOT_POPS = 1,
+    GT_ARTIFACT_KNEE_POPS = 2,
+    GT_ARTIFACT_HIP_POPS = 4,
+    GT_ARTIFACT_TOO_FAR = 8, /* The shift is so large that the foot sinks or floats. */
+    GT_ARTIFACT_BODY_SINKS = 16,
+    GT_ARTIFACT_SLIDES = 32
 } gt_artifact;
 
 typedef struct gt_lock_clip {
@@ -51,6 +67,10 @@ typedef struct gt_lock_clip {
     double lengths[GAIT_MAX_LEGS]; /* Each leg's length, or 0 for a foot without a leg. */
     /* Each contact point's height when it is planted. */
     double floors[GAIT_MAX_LEGS][GT_MAX_POINTS];
+    /* For each leg without a foot joint, the IK target that its end follows, or GAIT_NONE. */
+    int targets[GAIT_MAX_LEGS];
+    int pelvis_widenings;  /* How often the pelvis's drop has been spread over more time. */
+    int pelvis_shrinkings; /* How often it has been made shallower. */
 } gt_lock_clip;
 
 static inline gt_foot_step *gt_lock_steps(const gt_lock_clip *clip, int leg) {
@@ -96,20 +116,21 @@ void gt_lock_bump(const gt_lock_clip *clip, int key, double peak, double radius,
 /* Sets `floors`, `lengths`, and each step's points and clearance (contacts.c). */
 gait_status gt_lock_find_steps(gt_lock_clip *clip, gait_error *error);
 
-/* Sets each step's `locked` and `bears_weight` (contacts.c). */
+/* Sets each step's `locked`, `bears_weight` and `grip` (contacts.c). */
 void gt_lock_find_contacts(const gt_lock_clip *clip);
 
 /* Sets each step's `pivot` (contacts.c). */
 gait_status gt_lock_choose_pivots(gt_lock_clip *clip, gait_error *error);
 
 /* Sets each step's `shift` (shifts.c). */
-gait_status gt_lock_plan_shifts(const gt_lock_clip *clip, int leg, gait_error *error);
+gait_status gt_lock_plan_shifts(const gt_lock_clip *clip, int leg, gt_arena *scratch,
+                                gait_error *error);
 
 /* Adds the changed tracks to `made`. It adds none if no foot needs a shift (bend.c). */
 gait_status gt_lock_bend(gt_lock_clip *clip, gt_arena *scratch, gt_animation *made,
                          gait_error *error);
 
-/* Weakens a leg's shifts around the keys that have gt_artifact flags in `artifacts` (shifts.c). */
+/* Raises a leg's costs around the keys that have gt_artifact flags in `artifacts` (shifts.c). */
 gait_status gt_lock_ease(const gt_lock_clip *clip, int leg, const uint8_t *artifacts,
                          gt_arena *scratch, gait_error *error);
 
