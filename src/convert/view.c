@@ -2,9 +2,10 @@
  * them when it opens, exactly as it does files that are dropped on it.
  *
  * Pages get shared, so they must not reveal where their files were. Each file is named from the
- * deepest folder that holds them all. */
+ * deepest folder that holds them all, and the folders that are written inside it are hidden. */
 #include "convert/config.h"
 #include "convert/graph_play.h"
+#include "io/hidden_folders.h"
 #include "io/platform/files.h"
 
 /* The most bytes of one file. In base64 they must fit a browser's longest string, 512 MiB. */
@@ -19,6 +20,7 @@ typedef struct page_contents {
     const char *asset_root; /* NULL unless the option is set. */
     const gt_job_file *loading;
     const char *loading_folder;
+    bool has_climbed; /* Whether `loading` reached a side file through "..". */
 } page_contents;
 
 /* An absolute path that keeps the file's own name, even if that is a link. */
@@ -88,6 +90,7 @@ static gait_status keep_side_file(void *context, const char *relative, const voi
     gait_job *job = page->job;
     gt_job_file file = {.path = gt_job_format(job, "%s/%s", page->loading_folder, relative)};
     GT_TRY(read_side_file(page, &file, relative));
+    page->has_climbed |= strncmp(relative, "..", 2) == 0;
     *bytes = file.bytes;
     *size = file.size;
     for (int i = 0; i < page->count; i++)
@@ -100,12 +103,24 @@ static gait_status keep_side_file(void *context, const char *relative, const voi
     return GT_APPEND(job, page->files, page->count, file) ? GAIT_OK : GAIT_ERROR_MEMORY;
 }
 
+static bool hide_folders_in_input(page_contents *page, int index) {
+    gait_job *job = page->job;
+    gt_job_file *input = &page->files[index];
+    unsigned char *copy = gt_job_allocate(job, input->size + 1, 1);
+    if (!copy) return false;
+    input->bytes = memcpy(copy, input->bytes, input->size);
+    if (gt_hide_folders(copy, input->size, page->has_climbed, &job->arena.allocator) != GAIT_OK)
+        job->out_of_memory = true;
+    return gt_job_is_ok(job);
+}
+
 /* Only its reader knows which files an input refers to, so the input is loaded once more. */
 static bool add_side_files(page_contents *page, int index) {
     gait_job *job = page->job;
     gt_job_file input = page->files[index];
     if (gt_file_is(input.path, ".bvh") || gt_file_is(input.path, ".gait")) return true;
     page->loading = &job->inputs[index];
+    page->has_climbed = false;
     page->loading_folder =
         gt_job_format(job, "%.*s", (int)(gt_path_name(input.path) - input.path) - 1, input.path);
     gait_load_options options;
@@ -117,7 +132,7 @@ static bool add_side_files(page_contents *page, int index) {
                                                 &(gait_file_reader){keep_side_file, page}, &options,
                                                 &job->arena.allocator, &scene, &error);
     gait_scene_destroy(scene);
-    return gt_job_check(job, NULL, status, &error);
+    return gt_job_check(job, NULL, status, &error) && hide_folders_in_input(page, index);
 }
 
 /* Whether an option names a file to read, such as a joint map. */

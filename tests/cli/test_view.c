@@ -54,6 +54,27 @@ TEST(keeps_the_folder_of_a_lost_texture_to_itself) {
     assert_null(strstr(file_bytes("shared.html", NULL), "UVFRUVFRUVFRUVFR"));
 }
 
+/* Thirty Qs contain this in base64, wherever they start. */
+static bool page_of_shows_folder(const char *input) {
+    OUTPUT_OF("view", input, "-o", "shared.html");
+    return strstr(file_bytes("shared.html", NULL), "UVFRUVFRUVFRUVFR") != NULL;
+}
+
+#define FOLDER "QQQQQQQQQQQQQQQQQQQQQQQQQQQQQQ"
+
+TEST(hides_the_folders_that_are_written_inside_a_file) {
+    command_scratch();
+    if (!HAS_VIEWER) skip();
+    assert_false(page_of_shows_folder(
+        replace_text(FIXTURE("walker.fbx"), "C:\\art", "C:\\" FOLDER, "absolute.fbx")));
+    assert_false(page_of_shows_folder(
+        replace_text(FIXTURE("walker.fbx"), "..\\art", "..\\" FOLDER, "relative.fbx")));
+    assert_false(
+        page_of_shows_folder(EDITED(WALKER, "/images", "[{\"uri\": \"/" FOLDER "/skin.png\"}]")));
+    assert_true(
+        page_of_shows_folder(EDITED(WALKER, "/images", "[{\"uri\": \"" FOLDER "/skin.png\"}]")));
+}
+
 TEST(wants_a_page_for_its_output) {
     command_scratch();
     assert_exit(GAIT("view", HERO_FILE, "-o", "hero.glb"), 2, ".html");
@@ -61,4 +82,4 @@ TEST(wants_a_page_for_its_output) {
 
 RUN(CASE(writes_one_page_or_says_what_it_lacks), CASE(writes_an_empty_page_and_accepts_merge),
     CASE(needs_no_temporary_folder), CASE(keeps_the_folder_of_a_lost_texture_to_itself),
-    CASE(wants_a_page_for_its_output))
+    CASE(hides_the_folders_that_are_written_inside_a_file), CASE(wants_a_page_for_its_output))
