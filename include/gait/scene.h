@@ -55,7 +55,7 @@ typedef struct gait_track {
     gait_interpolation interpolation; /* How values change between keys. Default: linear. */
 } gait_track;
 
-/* The vertices of a mesh. gait uses them only to find the soles of the feet. */
+/* The vertices of a mesh. gait measures them, to find the soles and which joints carry skin. */
 typedef struct gait_mesh {
     size_t size; /* Set by gait_mesh_init. */
     /* In the scene's units: in the skin's bind space, or else relative to `node`. Default: NULL. */

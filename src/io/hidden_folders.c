@@ -1,6 +1,7 @@
 #include "io/hidden_folders.h"
 
 #include "io/fbx/records/records.h"
+#include "io/platform/encoding.h"
 
 static bool is_slash(char c) {
     return c == '/' || c == '\\';

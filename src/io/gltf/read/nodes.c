@@ -132,8 +132,8 @@ enum {
     MAX_VERTICES = 1 << 22 /* In one scene. No character has more, though a level may. */
 };
 
-/* Mesh vertices are only used to find the soles of the feet. So a primitive that cannot be read is
- * skipped, and is still saved as it was. */
+/* Mesh vertices are only measured, to find the soles and which joints carry skin. So a primitive
+ * that cannot be read is skipped, and is still saved as it was. */
 typedef struct mesh_reader {
     gt_document *document;
     gait_scene *scene;
