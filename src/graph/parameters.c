@@ -128,7 +128,7 @@ gait_status gt_operand_read(const gait_graph *graph, const char **text, gt_opera
 
 static gait_status read_binding_sources(const gait_graph *graph, const char *text,
                                         gt_binding *binding, gait_error *error) {
-    const gt_input *input = binding->input;
+    const gt_node_input *input = binding->input;
     int count = 0;
     for (int i = 0; i < GT_MAX_INPUT_WIDTH; i++)
         binding->sources[i] = gt_operand_of(graph, GAIT_NONE);
@@ -150,7 +150,7 @@ static gait_status read_binding_sources(const gait_graph *graph, const char *tex
 
 gait_status gt_graph_bind(gait_graph *graph, gt_binding binding, const char *sources,
                           gait_error *error) {
-    const gt_input *input = binding.input;
+    const gt_node_input *input = binding.input;
     const gt_node *node = binding.node;
     if (input->check) GT_TRY(input->check(node, error));
     GT_TRY(read_binding_sources(graph, sources, &binding, error));
@@ -177,8 +177,8 @@ static void read_binding_values(const gait_character *character, const gt_bindin
         values[i] = binding ? gt_operand_value(character, binding->sources[i]) : 0;
 }
 
-bool gt_input_values(const gait_character *character, const gt_node *node, const gt_input *input,
-                     double values[GT_MAX_INPUT_WIDTH]) {
+bool gt_input_values(const gait_character *character, const gt_node *node,
+                     const gt_node_input *input, double values[GT_MAX_INPUT_WIDTH]) {
     const gait_graph *graph = character->graph;
     const gt_binding *found = NULL;
     for (int i = 0; !found && i < graph->binding_count; i++)

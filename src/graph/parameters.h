@@ -58,7 +58,7 @@ typedef enum gt_input_timing {
 typedef struct gt_binding gt_binding;
 
 /* Something that gameplay can set on a node. */
-typedef struct gt_input {
+typedef struct gt_node_input {
     const char *name;
     int least_width, width; /* The values that it needs, and that it takes. The rest are 0. */
     /* The values are moderate. It clamps or ignores those that the node would refuse. */
@@ -69,10 +69,10 @@ typedef struct gt_input {
     /* Only for an input with members, such as "traits.crouch": finds one by name. */
     gait_status (*find_member)(const gt_node *node, const char *name, int *member,
                                gait_error *error);
-} gt_input;
+} gt_node_input;
 
 struct gt_binding {
-    const gt_input *input;
+    const gt_node_input *input;
     const gt_node *node;
     gt_operand sources[GT_MAX_INPUT_WIDTH];
     int member;
@@ -84,8 +84,8 @@ gait_status gt_graph_bind(gait_graph *graph, gt_binding binding, const char *sou
 
 /* For inputs that are set together: gets the values of another input of a node. If that is not
  * bound, it returns false and they are 0. */
-bool gt_input_values(const gait_character *character, const gt_node *node, const gt_input *input,
-                     double values[GT_MAX_INPUT_WIDTH]);
+bool gt_input_values(const gait_character *character, const gt_node *node,
+                     const gt_node_input *input, double values[GT_MAX_INPUT_WIDTH]);
 
 gait_status gt_parameter_find(const gait_graph *graph, const char *name, int *index,
                               gait_error *error);

@@ -166,9 +166,9 @@ gait_status gait_character_set_target(gait_character *character, int node, const
     warp_target set = {0};
     if (target) {
         gt_quat rotation = gt_quat_from_doubles(target->rotation);
-        if (!isfinite(gt_vec_length(target->position)) || !gt_quat_usable(rotation))
+        if (!gt_vec_is_moderate(target->position) || !gt_quat_usable(rotation))
             return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT,
-                                "a target needs a finite position, and a rotation");
+                                "a target needs a position within 1e18, and a rotation");
         set = (warp_target){{target->position, gt_quat_doubles(gt_quat_unit(rotation))}, true};
     }
     *(warp_target *)gt_state_of(character, found) = set;

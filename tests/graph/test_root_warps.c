@@ -134,7 +134,10 @@ TEST(a_leash_is_slack_until_it_is_taut) {
     assert_delta(rig_tick(1), 0, 2, 0);
     gait_place lost = place_of(NAN, 0, 0, 0);
     assert_fails(gait_character_set_target(rig, node, &lost, &failure), GAIT_ERROR_ARGUMENT,
-                 "finite");
+                 "a position within");
+    lost = place_of(1e30, 0, 0, 0); /* A snapshot that held it would be refused. */
+    assert_fails(gait_character_set_target(rig, node, &lost, &failure), GAIT_ERROR_ARGUMENT,
+                 "a position within");
     assert_fails(gait_character_set_target(rig, 0, NULL, &failure), GAIT_ERROR_ARGUMENT,
                  "a leash is needed");
 }

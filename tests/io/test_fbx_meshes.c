@@ -16,7 +16,7 @@ static fbx_text with_dart(void) {
 static void read_floats(const char *pointer, size_t count, float *floats) {
     int accessor = (int)tree_number(round_trip("out.gltf", NULL), pointer);
     assert_ok(load("out.gltf"));
-    gt_document *document = (gt_document *)gt_document_of(loaded);
+    gt_gltf_document *document = (gt_gltf_document *)gt_gltf_document_of(loaded);
     assert_int_equal(document->accessors[accessor].count, count);
     assert_ok(gt_accessor_read(document, accessor, count, floats, &failure));
 }

@@ -70,8 +70,8 @@ static gt_tree_node *object_schema(gt_key_tables tables) {
                 gt_tree_push(&tree, gt_tree_open(&tree, schema, "required", GT_JSON_ARRAY),
                              gt_tree_text(&tree, key->name));
         }
-    for (const gt_input *const *table = tables.inputs; *table; table++)
-        for (const gt_input *input = *table; input->name; input++)
+    for (const gt_node_input *const *table = tables.inputs; *table; table++)
+        for (const gt_node_input *input = *table; input->name; input++)
             gt_tree_set(&tree, properties, input->name,
                         quoted(input->find_member ? NAMED(REFER("input")) : REFER("input")));
     return schema;
@@ -147,7 +147,7 @@ TEST(the_manual_names_every_type_key_and_input) {
         assert_documented(manual, type->name);
         for (const gt_key *key = type->keys; key->name; key++)
             assert_documented(manual, key->name);
-        for (const gt_input *input = type->inputs; input->name; input++)
+        for (const gt_node_input *input = type->inputs; input->name; input++)
             assert_documented(manual, input->name);
     }
 }

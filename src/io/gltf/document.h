@@ -96,7 +96,7 @@ typedef struct gt_source_skin {
     int binds; /* The accessor of the inverse bind matrices, or GAIT_NONE. */
 } gt_source_skin;
 
-typedef struct gt_document {
+typedef struct gt_gltf_document {
     gt_arena arena; /* Holds this struct and everything that it points to. */
     const gt_json *json;
     gt_side_files side_files; /* All zero once a document from memory has loaded. */
@@ -114,10 +114,10 @@ typedef struct gt_document {
     gait_transform *rests;
     int buffer_count, view_count, accessor_count, skin_count, animation_count;
     uint64_t numbers_left; /* How many more numbers may be decoded from the file. */
-} gt_document;
+} gt_gltf_document;
 
 /* The document that a scene came from, or NULL. */
-const gt_document *gt_document_of(const gait_scene *scene);
+const gt_gltf_document *gt_gltf_document_of(const gait_scene *scene);
 
 static inline uint32_t gt_read_u32(const unsigned char *at) {
     return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
@@ -143,14 +143,14 @@ const gt_json *gt_meshopt_of(const gt_json *object);
 extern const char *const gt_interpolation_words[3];
 
 /* The steps of reading, in order. */
-gait_status gt_read_buffers(gt_document *document, gait_error *error);
-gait_status gt_read_views(gt_document *document, gait_error *error);
-gait_status gt_read_accessors(gt_document *document, gait_error *error);
-gait_status gt_read_nodes(gt_document *document, gait_scene *scene, gait_error *error);
-gait_status gt_read_skins(gt_document *document, gait_scene *scene, gait_error *error);
-gait_status gt_read_meshes(gt_document *document, gait_scene *scene, gait_error *error);
-gait_status gt_read_morphs(gt_document *document, gait_scene *scene, gait_error *error);
-gait_status gt_read_animations(gt_document *document, gait_scene *scene, gait_error *error);
+gait_status gt_read_buffers(gt_gltf_document *document, gait_error *error);
+gait_status gt_read_views(gt_gltf_document *document, gait_error *error);
+gait_status gt_read_accessors(gt_gltf_document *document, gait_error *error);
+gait_status gt_read_nodes(gt_gltf_document *document, gait_scene *scene, gait_error *error);
+gait_status gt_read_skins(gt_gltf_document *document, gait_scene *scene, gait_error *error);
+gait_status gt_read_meshes(gt_gltf_document *document, gait_scene *scene, gait_error *error);
+gait_status gt_read_morphs(gt_gltf_document *document, gait_scene *scene, gait_error *error);
+gait_status gt_read_animations(gt_gltf_document *document, gait_scene *scene, gait_error *error);
 
 /* Sets the `curves` of a channel's track that transforms no node, if its target is known. */
 gait_status gt_read_channel_curves(const gt_json *channel, gait_scene *scene, gt_track *track,
@@ -164,11 +164,11 @@ size_t gt_component_size(gt_component component);
 
 /* Subtracts from `numbers_left`, and fails if that runs out. Call it before allocating the
  * numbers. */
-gait_status gt_document_charge(gt_document *document, uint64_t numbers, const gt_json *json,
-                               gait_error *error);
+gait_status gt_gltf_document_charge(gt_gltf_document *document, uint64_t numbers,
+                                    const gt_json *json, gait_error *error);
 
 /* Reads an accessor's first `count` elements as floats. `numbers` must be zeroed beforehand. */
-gait_status gt_accessor_read(gt_document *document, int accessor, size_t count, float *numbers,
+gait_status gt_accessor_read(gt_gltf_document *document, int accessor, size_t count, float *numbers,
                              gait_error *error);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct gt_slots {
 typedef struct gt_writer {
     gt_arena *arena;
     const gait_scene *scene;
-    const gt_document *source; /* An empty document if the scene did not come from a glTF. */
+    const gt_gltf_document *source; /* An empty document if the scene did not come from a glTF. */
     gt_tree tree;
     gt_tree_node *root;
     gt_slots accessors, views;

@@ -62,7 +62,7 @@ gait_status gait_scene_load(const char *path, const gait_load_options *options,
 
 /* Whether a path is the glTF that a scene was loaded from, or one of its buffers. */
 static bool is_source_file(const gait_scene *scene, const char *path) {
-    const gt_document *document = gt_document_of(scene);
+    const gt_gltf_document *document = gt_gltf_document_of(scene);
     if (!document || !document->side_files.input_path) return false;
     for (int i = 0; i < document->buffer_count; i++)
         if (document->buffers[i].path && gt_file_same(document->buffers[i].path, path)) return true;
@@ -167,7 +167,7 @@ static gait_status resolve_destination(gt_arena *arena, const gait_scene *scene,
                                        gt_destination *destination, gait_error *error) {
     destination->folder = gt_path_folder(arena, destination->path);
     if (!destination->folder) return gt_file_fail("write it", error);
-    const gt_document *source = gt_document_of(scene);
+    const gt_gltf_document *source = gt_gltf_document_of(scene);
     if (!source || !source->side_files.folder) return GAIT_OK;
     destination->path_to_source =
         gt_path_between(arena, destination->folder, source->side_files.folder);

@@ -5,7 +5,7 @@
 #include "graph/matcher.h"
 #include "pack/graph/kinds.h"
 
-const gt_input gt_no_inputs[] = {{0}};
+const gt_node_input gt_no_inputs[] = {{0}};
 
 static double as_control(double value, double low) {
     return gt_clamp(value, low, GT_MAX_CONTROL);
@@ -17,14 +17,14 @@ static gt_vec as_vector(const double *values) {
 
 /* The value of another input of the same node, or zero if that is not bound. */
 static gt_vec sibling_vector(const gait_character *character, const gt_binding *binding,
-                             const gt_input *sibling) {
+                             const gt_node_input *sibling) {
     double values[GT_MAX_INPUT_WIDTH];
     gt_input_values(character, binding->node, sibling, values);
     return as_vector(values);
 }
 
 static double sibling_number(const gait_character *character, const gt_binding *binding,
-                             const gt_input *sibling, double otherwise) {
+                             const gt_node_input *sibling, double otherwise) {
     double values[GT_MAX_INPUT_WIDTH];
     return gt_input_values(character, binding->node, sibling, values) ? values[0] : otherwise;
 }
@@ -66,7 +66,7 @@ static gait_status check_stoppable_child(const gt_node *node, gait_error *error)
     return GT_NODE_FAIL(error, node, GAIT_ERROR_ARGUMENT, "it is no shot");
 }
 
-const gt_input gt_child_inputs[] = {
+const gt_node_input gt_child_inputs[] = {
     {"weight", 1, 1, input_weight, .check = check_weighted_child},
     {"play", 1, 1, input_play, GT_INPUT_EVENT, .check = check_playable_child},
     {"stop", 1, 1, input_stop, GT_INPUT_EVENT, .check = check_stoppable_child},
@@ -85,7 +85,7 @@ static void input_time(gait_character *character, const gt_binding *binding, con
                               NULL);
 }
 
-const gt_input gt_player_inputs[] = {
+const gt_node_input gt_player_inputs[] = {
     {"speed", 1, 1, .set = input_speed}, {"time", 1, 1, .set = input_time}, {0}};
 
 static void input_child(gait_character *character, const gt_binding *binding,
@@ -95,7 +95,7 @@ static void input_child(gait_character *character, const gt_binding *binding,
     (void)gait_character_play(character, node->children[slot]->id, GAIT_AUTO, NULL);
 }
 
-const gt_input gt_switch_inputs[] = {{"child", 1, 1, .set = input_child}, {0}};
+const gt_node_input gt_switch_inputs[] = {{"child", 1, 1, .set = input_child}, {0}};
 
 /* A space of one dimension refuses a second value, and is then given the first alone. */
 static void input_point(gait_character *character, const gt_binding *binding,
@@ -106,14 +106,14 @@ static void input_point(gait_character *character, const gt_binding *binding,
         (void)gait_character_set_point(character, binding->node->id, x, 0, NULL);
 }
 
-const gt_input gt_blend_space_inputs[] = {{"point", 1, 2, .set = input_point}, {0}};
+const gt_node_input gt_blend_space_inputs[] = {{"point", 1, 2, .set = input_point}, {0}};
 
 static void input_distance(gait_character *character, const gt_binding *binding,
                            const double *values) {
     (void)gait_character_set_distance(character, binding->node->id, values[0], NULL);
 }
 
-const gt_input gt_distance_inputs[] = {
+const gt_node_input gt_distance_inputs[] = {
     {"distance", 1, 1, input_distance, .timing = GT_INPUT_ON_SET}, {0}};
 
 /* Matching nodes and pickers. */
@@ -218,10 +218,10 @@ static void input_feature_weight(gait_character *character, const gt_binding *bi
     {"featureWeights", 1, 1, input_feature_weight, .find_member = find_feature_member}
 /* clang-format on */
 
-const gt_input gt_matching_inputs[] = {{"stick", 3, 3, .set = input_stick},
-                                       {"facing", 3, 3, .set = input_strafe},
-                                       MATCHER_INPUTS,
-                                       {0}};
+const gt_node_input gt_matching_inputs[] = {{"stick", 3, 3, .set = input_stick},
+                                            {"facing", 3, 3, .set = input_strafe},
+                                            MATCHER_INPUTS,
+                                            {0}};
 
 static void input_pick(gait_character *character, const gt_binding *binding, const double *values) {
     (void)values;
@@ -231,11 +231,11 @@ static void input_pick(gait_character *character, const gt_binding *binding, con
     (void)gait_character_set_pick(character, binding->node->id, &pick, NULL);
 }
 
-const gt_input gt_picker_inputs[] = {{"entry", 3, 3, .set = input_pick},
-                                     {"exit", 3, 3, .set = input_pick},
-                                     {"distance", 1, 1, .set = input_pick},
-                                     MATCHER_INPUTS,
-                                     {0}};
+const gt_node_input gt_picker_inputs[] = {{"entry", 3, 3, .set = input_pick},
+                                          {"exit", 3, 3, .set = input_pick},
+                                          {"distance", 1, 1, .set = input_pick},
+                                          MATCHER_INPUTS,
+                                          {0}};
 
 /* The controller. */
 
@@ -258,11 +258,11 @@ static void input_lock_feet(gait_character *character, const gt_binding *binding
     (void)gait_character_lock_feet(character, values[0] != 0, NULL);
 }
 
-const gt_input gt_controller_inputs[] = {{"velocity", 3, 3, .set = input_steering},
-                                         {"facing", 3, 3, .set = input_steering},
-                                         {"jump", 2, 2, input_jump, .timing = GT_INPUT_EVENT},
-                                         {"lockFeet", 1, 1, .set = input_lock_feet},
-                                         {0}};
+const gt_node_input gt_controller_inputs[] = {{"velocity", 3, 3, .set = input_steering},
+                                              {"facing", 3, 3, .set = input_steering},
+                                              {"jump", 2, 2, input_jump, .timing = GT_INPUT_EVENT},
+                                              {"lockFeet", 1, 1, .set = input_lock_feet},
+                                              {0}};
 
 /* Motion warps and leashes. A target with no facing has the actor's. */
 
@@ -282,17 +282,17 @@ static void input_target(gait_character *character, const gt_binding *binding,
     (void)gait_character_set_target(character, binding->node->id, is_active ? &target : NULL, NULL);
 }
 
-const gt_input gt_target_inputs[] = {{"target", 3, 3, input_target, .timing = GT_INPUT_ON_SET},
-                                     {"facing", 3, 3, input_target, .timing = GT_INPUT_ON_SET},
-                                     {"active", 1, 1, input_target, .timing = GT_INPUT_ON_SET},
-                                     {0}};
+const gt_node_input gt_target_inputs[] = {{"target", 3, 3, input_target, .timing = GT_INPUT_ON_SET},
+                                          {"facing", 3, 3, input_target, .timing = GT_INPUT_ON_SET},
+                                          {"active", 1, 1, input_target, .timing = GT_INPUT_ON_SET},
+                                          {0}};
 
 /* Reach and look-at. The first three inputs of both are in the same order. */
 
 static const double USUAL_AIM_FADE = 0.3; /* Seconds. */
 
 static void aim_by_inputs(gait_character *character, const gt_binding *binding,
-                          const gt_input *inputs) {
+                          const gt_node_input *inputs) {
     double weight = gt_clamp(sibling_number(character, binding, &inputs[1], 1), 0, 1);
     double seconds = as_control(sibling_number(character, binding, &inputs[2], USUAL_AIM_FADE), 0);
     /* A character that has not ticked yet has nothing to fade from. */
@@ -316,20 +316,20 @@ static void input_pole(gait_character *character, const gt_binding *binding, con
     (void)gait_character_set_pole(character, binding->node->id, as_vector(values), NULL);
 }
 
-const gt_input gt_look_inputs[] = {{"target", 3, 3, .set = input_look},
-                                   {"weight", 1, 1, .set = input_look},
-                                   {"fade", 1, 1, .set = input_look},
-                                   {0}};
+const gt_node_input gt_look_inputs[] = {{"target", 3, 3, .set = input_look},
+                                        {"weight", 1, 1, .set = input_look},
+                                        {"fade", 1, 1, .set = input_look},
+                                        {0}};
 
-const gt_input gt_reach_inputs[] = {{"target", 3, 3, .set = input_reach},
-                                    {"weight", 1, 1, .set = input_reach},
-                                    {"fade", 1, 1, .set = input_reach},
-                                    {"pole", 3, 3, .set = input_pole},
-                                    {0}};
+const gt_node_input gt_reach_inputs[] = {{"target", 3, 3, .set = input_reach},
+                                         {"weight", 1, 1, .set = input_reach},
+                                         {"fade", 1, 1, .set = input_reach},
+                                         {"pole", 3, 3, .set = input_pole},
+                                         {0}};
 
 /* Binding an input by name. */
 
-static const gt_input *inputs_of_node(const gt_node *node) {
+static const gt_node_input *inputs_of_node(const gt_node *node) {
     for (const gt_node_type *type = gt_node_types; type->name; type++)
         if (strcmp(type->kind_name, node->kind->name) == 0) return type->inputs;
     return gt_no_inputs;
@@ -338,12 +338,12 @@ static const gt_input *inputs_of_node(const gt_node *node) {
 /* `name` may go on with a dot and a member. */
 static gait_status find_node_input(const char *name, gt_binding *binding, gait_error *error) {
     const gt_node *node = binding->node;
-    const gt_input *tables[] = {inputs_of_node(node),
-                                node->parent ? gt_child_inputs : gt_no_inputs};
+    const gt_node_input *tables[] = {inputs_of_node(node),
+                                     node->parent ? gt_child_inputs : gt_no_inputs};
     size_t length = strcspn(name, ".");
     char others[sizeof error->message / 4] = "";
     for (int i = 0; i < GT_COUNT(tables); i++) {
-        for (const gt_input *input = tables[i]; input->name; input++) {
+        for (const gt_node_input *input = tables[i]; input->name; input++) {
             gt_append(others, sizeof others, "%s\"%s%s\"", *others ? ", " : "", input->name,
                       input->find_member ? ".NAME" : "");
             if (strncmp(input->name, name, length) != 0 || input->name[length] ||

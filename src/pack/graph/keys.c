@@ -107,8 +107,8 @@ bool gt_member_is_input(const gt_description *description, const gt_key_tables *
                         const gt_item *member) {
     const char *name = gt_item_key(description, member);
     if (member->kind <= GT_ITEM_NUMBER && key_in_tables(tables, name)) return false;
-    for (const gt_input *const *table = tables->inputs; *table; table++)
-        for (const gt_input *input = *table; input->name; input++)
+    for (const gt_node_input *const *table = tables->inputs; *table; table++)
+        for (const gt_node_input *input = *table; input->name; input++)
             if (strcmp(input->name, name) == 0) return true;
     return false;
 }
@@ -120,8 +120,8 @@ static gait_status refuse_unknown_key(const gt_key_tables *tables, const char *n
     for (const gt_key *const *table = tables->keys; *table; table++)
         for (const gt_key *key = *table; key->name && count < MAX_OBJECT_KEYS; key++)
             names[count++] = key->name;
-    for (const gt_input *const *table = tables->inputs; *table; table++)
-        for (const gt_input *input = *table; input->name && count < MAX_OBJECT_KEYS; input++)
+    for (const gt_node_input *const *table = tables->inputs; *table; table++)
+        for (const gt_node_input *input = *table; input->name && count < MAX_OBJECT_KEYS; input++)
             if (!key_in_tables(tables, input->name)) names[count++] = input->name;
     int index;
     return find_listed_name("key", names, count, name, &index, error);

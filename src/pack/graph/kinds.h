@@ -109,7 +109,7 @@ typedef struct gt_node_type {
     gait_status (*add)(gt_builder *builder, gt_node_settings *settings, int *node,
                        gait_error *error);
     const gt_key *keys;
-    const gt_input *inputs; /* It ends with a NULL name. */
+    const gt_node_input *inputs; /* It ends with a NULL name. */
 } gt_node_type;
 
 /* It ends with a NULL name. */
@@ -121,9 +121,10 @@ extern const gt_key gt_file_keys[], gt_parameter_keys[], gt_mask_keys[], gt_tran
     gt_marker_keys[], gt_node_keys[], gt_child_keys[];
 
 /* The inputs of every node that has a parent, and those of each kind (inputs.c). */
-extern const gt_input gt_child_inputs[], gt_no_inputs[], gt_player_inputs[], gt_switch_inputs[],
-    gt_blend_space_inputs[], gt_distance_inputs[], gt_matching_inputs[], gt_picker_inputs[],
-    gt_controller_inputs[], gt_target_inputs[], gt_look_inputs[], gt_reach_inputs[];
+extern const gt_node_input gt_child_inputs[], gt_no_inputs[], gt_player_inputs[],
+    gt_switch_inputs[], gt_blend_space_inputs[], gt_distance_inputs[], gt_matching_inputs[],
+    gt_picker_inputs[], gt_controller_inputs[], gt_target_inputs[], gt_look_inputs[],
+    gt_reach_inputs[];
 
 void gt_node_settings_init(gt_node_settings *settings);
 
@@ -132,7 +133,7 @@ void gt_node_settings_init(gt_node_settings *settings);
 /* All the keys that one object may have. Each list ends at its first NULL. */
 typedef struct gt_key_tables {
     const gt_key *keys[4];
-    const gt_input *inputs[3];
+    const gt_node_input *inputs[3];
 } gt_key_tables;
 
 /* Fills `settings` from an object. A key that is only an input is passed over, as is one that is

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static gait_status read_sampler(const gt_document *document, const gt_json *json,
+static gait_status read_sampler(const gt_gltf_document *document, const gt_json *json,
                                 gt_sampler *sampler, gait_error *error) {
     int word = GAIT_INTERPOLATION_LINEAR;
     int accessors = document->accessor_count;
@@ -22,7 +22,7 @@ static gait_status read_sampler(const gt_document *document, const gt_json *json
 
 /* Indexes an animation's channels and samplers, and charges their keys to the budget before any are
  * read. */
-static gait_status read_source(gt_document *document, gt_source_animation *source,
+static gait_status read_source(gt_gltf_document *document, gt_source_animation *source,
                                gait_error *error) {
     gt_json_list samplers, channels;
     GT_TRY(gt_json_objects(&document->arena, source->json, "samplers", &samplers, error));
@@ -43,15 +43,15 @@ static gait_status read_source(gt_document *document, gt_source_animation *sourc
         if (input->count > GT_MAX_KEYS)
             return GT_JSON_FAIL(error, GAIT_ERROR_LIMIT, input->json, "%zu keys; the limit is %d",
                                 input->count, GT_MAX_KEYS);
-        GT_TRY(gt_document_charge(document, input->count + (uint64_t)output->count * output->width,
-                                  json, error));
+        GT_TRY(gt_gltf_document_charge(
+            document, input->count + (uint64_t)output->count * output->width, json, error));
     }
     return GAIT_OK;
 }
 
 /* A KHR_animation_pointer such as "/nodes/3/rotation" is equivalent to a plain target. Other
  * pointers, such as those to morph weights or materials, do not transform a node. */
-static gait_status read_pointer(const gt_document *document, const gt_json *target,
+static gait_status read_pointer(const gt_gltf_document *document, const gt_json *target,
                                 gt_gltf_channel *channel, gait_error *error) {
     static const char start[] = "/nodes/";
     const char *pointer = gt_json_text(gt_extension(target, GT_POINTER_EXTENSION), "pointer");
@@ -74,7 +74,7 @@ static gait_status read_pointer(const gt_document *document, const gt_json *targ
     return GAIT_OK;
 }
 
-static gait_status read_target(const gt_document *document, gt_gltf_channel *channel,
+static gait_status read_target(const gt_gltf_document *document, gt_gltf_channel *channel,
                                gt_track *track, gait_error *error) {
     const gt_json *target, *path;
     int node = GAIT_NONE;
@@ -95,7 +95,7 @@ static gait_status read_target(const gt_document *document, gt_gltf_channel *cha
     return GAIT_OK;
 }
 
-static gait_status find_width(const gt_document *document, const gt_sampler *sampler,
+static gait_status find_width(const gt_gltf_document *document, const gt_sampler *sampler,
                               gt_track *track, gait_error *error) {
     const gt_accessor *input = &document->accessors[sampler->input];
     const gt_accessor *output = &document->accessors[sampler->output];
@@ -116,8 +116,9 @@ static gait_status find_width(const gt_document *document, const gt_sampler *sam
                        gt_property_name(track->property));
 }
 
-static gait_status read_track(gt_document *document, const gt_source_animation *source, int channel,
-                              gait_scene *scene, gt_animation *animation, gait_error *error) {
+static gait_status read_track(gt_gltf_document *document, const gt_source_animation *source,
+                              int channel, gait_scene *scene, gt_animation *animation,
+                              gait_error *error) {
     const gait_allocator *allocator = &scene->allocator;
     const gt_sampler *sampler = &source->samplers[source->channels[channel].sampler];
     gt_track track = {.interpolation = sampler->interpolation, .origin = channel};
@@ -159,8 +160,8 @@ static gait_status override_duplicates(gt_gltf_channel *channels, gait_scene *sc
                            animation->name);
 }
 
-static gait_status read_animation(gt_document *document, int index, gait_scene *scene, int *seen,
-                                  gait_error *error) {
+static gait_status read_animation(gt_gltf_document *document, int index, gait_scene *scene,
+                                  int *seen, gait_error *error) {
     gt_source_animation *source = &document->animations[index];
     GT_TRY(gait_scene_add_animation(scene, gt_json_text(source->json, "name"), NULL, error));
     gt_animation *animation = &scene->animations[index];
@@ -176,7 +177,7 @@ static gait_status read_animation(gt_document *document, int index, gait_scene *
     return gt_read_extras(gt_json_get(source->json, "extras"), scene, animation, error);
 }
 
-gait_status gt_read_animations(gt_document *document, gait_scene *scene, gait_error *error) {
+gait_status gt_read_animations(gt_gltf_document *document, gait_scene *scene, gait_error *error) {
     gt_json_list list;
     GT_TRY(gt_json_objects(&document->arena, document->json, "animations", &list, error));
     document->animations = GT_ARENA_NEW(&document->arena, gt_source_animation, list.count);

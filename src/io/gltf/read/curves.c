@@ -71,7 +71,7 @@ static gait_status read_morph_set(gait_scene *scene, gt_arena *scratch, const mo
     return GAIT_OK;
 }
 
-static gait_status read_morph_sets(gt_document *document, gait_scene *scene, gt_arena *scratch,
+static gait_status read_morph_sets(gt_gltf_document *document, gait_scene *scene, gt_arena *scratch,
                                    gait_error *error) {
     gt_json_list meshes;
     GT_TRY(gt_json_objects(scratch, document->json, "meshes", &meshes, error));
@@ -91,8 +91,8 @@ static gait_status read_morph_sets(gt_document *document, gait_scene *scene, gt_
         const gt_json *json = document->nodes.items[i];
         int mesh = gt_json_as_index(gt_json_get(json, "mesh"), meshes.count);
         if (mesh == GAIT_NONE || counts[mesh] == 0) continue;
-        GT_TRY(
-            gt_document_charge(document, MORPH_TARGET_COST * (uint64_t)counts[mesh], json, error));
+        GT_TRY(gt_gltf_document_charge(document, MORPH_TARGET_COST * (uint64_t)counts[mesh], json,
+                                       error));
         const char *label = scene->nodes[i].name;
         if (!claim_name(&seen, label)) label = gt_format(scratch, "#%d", i);
         if (!label) return GT_NO_MEMORY(error);
@@ -105,7 +105,7 @@ static gait_status read_morph_sets(gt_document *document, gait_scene *scene, gt_
     return GAIT_OK;
 }
 
-gait_status gt_read_morphs(gt_document *document, gait_scene *scene, gait_error *error) {
+gait_status gt_read_morphs(gt_gltf_document *document, gait_scene *scene, gait_error *error) {
     gt_arena scratch = gt_arena_make(&scene->allocator);
     gait_status status = read_morph_sets(document, scene, &scratch, error);
     gt_arena_free(&scratch);

@@ -38,7 +38,7 @@ const gt_json *gt_meshopt_of(const gt_json *object) {
     return found ? found : gt_extension(object, "KHR_meshopt_compression");
 }
 
-static gait_status fetch_buffer(gt_document *document, const char *uri, gt_buffer *buffer,
+static gait_status fetch_buffer(gt_gltf_document *document, const char *uri, gt_buffer *buffer,
                                 gait_error *error) {
     if (gt_uri_is_data(uri)) return gt_uri_decode(&document->arena, uri, &buffer->bytes, error);
     gt_file file;
@@ -49,7 +49,7 @@ static gait_status fetch_buffer(gt_document *document, const char *uri, gt_buffe
     return status;
 }
 
-static gait_status read_buffer(gt_document *document, const gt_json *json, gt_buffer *buffer,
+static gait_status read_buffer(gt_gltf_document *document, const gt_json *json, gt_buffer *buffer,
                                gait_error *error) {
     const gt_json *uri = NULL;
     size_t size;
@@ -72,7 +72,7 @@ static gait_status read_buffer(gt_document *document, const gt_json *json, gt_bu
     return GAIT_OK;
 }
 
-gait_status gt_read_buffers(gt_document *document, gait_error *error) {
+gait_status gt_read_buffers(gt_gltf_document *document, gait_error *error) {
     gt_json_list list;
     GT_TRY(gt_json_objects(&document->arena, document->json, "buffers", &list, error));
     document->buffers = GT_ARENA_NEW(&document->arena, gt_buffer, list.count);
@@ -85,8 +85,8 @@ gait_status gt_read_buffers(gt_document *document, gait_error *error) {
 }
 
 /* Gives the bytes that an object's "buffer", "byteOffset" and "byteLength" refer to. */
-static gait_status read_range(const gt_document *document, const gt_json *object, gt_bytes *bytes,
-                              gait_error *error) {
+static gait_status read_range(const gt_gltf_document *document, const gt_json *object,
+                              gt_bytes *bytes, gait_error *error) {
     int buffer;
     size_t offset = 0;
     size_t size;
@@ -112,7 +112,8 @@ static bool is_decodable(const gt_meshopt *meshopt) {
     return stride > 0 && stride % 4 == 0 && stride <= MAX_STRIDE;
 }
 
-static gait_status read_meshopt(const gt_document *document, gt_view *view, gait_error *error) {
+static gait_status read_meshopt(const gt_gltf_document *document, gt_view *view,
+                                gait_error *error) {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
     static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL",
                                           "COLOR"};
@@ -131,7 +132,7 @@ static gait_status read_meshopt(const gt_document *document, gt_view *view, gait
     return GAIT_OK;
 }
 
-static gait_status read_view(const gt_document *document, const gt_json *json, gt_view *view,
+static gait_status read_view(const gt_gltf_document *document, const gt_json *json, gt_view *view,
                              gait_error *error) {
     view->json = json;
     GT_TRY(read_range(document, json, &view->bytes, error));
@@ -144,7 +145,7 @@ static gait_status read_view(const gt_document *document, const gt_json *json, g
     return view->bytes.data ? GAIT_OK : GT_JSON_BAD(error, json, "its buffer has no uri or data");
 }
 
-gait_status gt_read_views(gt_document *document, gait_error *error) {
+gait_status gt_read_views(gt_gltf_document *document, gait_error *error) {
     gt_json_list list;
     GT_TRY(gt_json_objects(&document->arena, document->json, "bufferViews", &list, error));
     document->views = GT_ARENA_NEW(&document->arena, gt_view, list.count);
@@ -182,7 +183,7 @@ gait_status gt_meshopt_decode(gt_arena *arena, const gt_meshopt *meshopt, unsign
 }
 
 /* Gives a buffer view's bytes, decoding them on first use if they are compressed. */
-static gait_status view_bytes(gt_document *document, int view, const unsigned char **bytes,
+static gait_status view_bytes(gt_gltf_document *document, int view, const unsigned char **bytes,
                               gait_error *error) {
     gt_view *viewed = &document->views[view];
     const gt_meshopt *meshopt = &viewed->meshopt;
@@ -193,7 +194,7 @@ static gait_status view_bytes(gt_document *document, int view, const unsigned ch
         if (meshopt->filter == COLOR)
             return GT_JSON_FAIL(error, GAIT_ERROR_UNSUPPORTED, meshopt->json,
                                 "gait cannot decode the COLOR filter");
-        GT_TRY(gt_document_charge(document, count * (stride / 4), meshopt->json, error));
+        GT_TRY(gt_gltf_document_charge(document, count * (stride / 4), meshopt->json, error));
         GT_TRY(gt_meshopt_decode(&document->arena, meshopt, &decoded, error));
         if (meshopt->filter == OCTAHEDRAL) gt_unfilter_octahedral(decoded, count, stride);
         if (meshopt->filter == QUATERNION) gt_unfilter_quaternions(decoded, count);
@@ -204,8 +205,8 @@ static gait_status view_bytes(gt_document *document, int view, const unsigned ch
     return GAIT_OK;
 }
 
-gait_status gt_document_charge(gt_document *document, uint64_t numbers, const gt_json *json,
-                               gait_error *error) {
+gait_status gt_gltf_document_charge(gt_gltf_document *document, uint64_t numbers,
+                                    const gt_json *json, gait_error *error) {
     if (numbers > document->numbers_left)
         return GT_JSON_FAIL(error, GAIT_ERROR_LIMIT, json,
                             "the file unfolds past the limit of %d numbers and %d for each byte of "
@@ -243,7 +244,7 @@ static gait_status read_component(const gt_json *json, gt_component *component, 
     return GAIT_OK;
 }
 
-static gait_status read_extent(const gt_document *document, const gt_json *json, gt_need need,
+static gait_status read_extent(const gt_gltf_document *document, const gt_json *json, gt_need need,
                                size_t count, size_t size, gt_extent *extent, gait_error *error) {
     GT_TRY(gt_json_index(json, "bufferView", need, document->view_count, &extent->view, error));
     GT_TRY(gt_json_size(json, "byteOffset", GT_OPTIONAL, &extent->offset, error));
@@ -262,7 +263,7 @@ static gait_status read_extent(const gt_document *document, const gt_json *json,
     return GAIT_OK;
 }
 
-static gait_status read_sparse(const gt_document *document, const gt_json *json,
+static gait_status read_sparse(const gt_gltf_document *document, const gt_json *json,
                                gt_accessor *accessor, gait_error *error) {
     const gt_json *indices, *values;
     GT_TRY(gt_json_size(json, "count", GT_REQUIRED, &accessor->sparse_count, error));
@@ -276,7 +277,7 @@ static gait_status read_sparse(const gt_document *document, const gt_json *json,
                        element_size(accessor), &accessor->extents[GT_SPARSE_VALUES], error);
 }
 
-static gait_status read_accessor(const gt_document *document, const gt_json *json,
+static gait_status read_accessor(const gt_gltf_document *document, const gt_json *json,
                                  gt_accessor *accessor, gait_error *error) {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
     static const int rows[] = {1, 2, 3, 4, 2, 3, 4};
@@ -298,7 +299,7 @@ static gait_status read_accessor(const gt_document *document, const gt_json *jso
     return sparse ? read_sparse(document, sparse, accessor, error) : GAIT_OK;
 }
 
-gait_status gt_read_accessors(gt_document *document, gait_error *error) {
+gait_status gt_read_accessors(gt_gltf_document *document, gait_error *error) {
     gt_json_list list;
     GT_TRY(gt_json_objects(&document->arena, document->json, "accessors", &list, error));
     document->accessors = GT_ARENA_NEW(&document->arena, gt_accessor, list.count);
@@ -336,7 +337,7 @@ static void element_to_floats(const gt_accessor *accessor, const unsigned char *
     }
 }
 
-static gait_status extent_bytes(gt_document *document, gt_extent extent,
+static gait_status extent_bytes(gt_gltf_document *document, gt_extent extent,
                                 const unsigned char **bytes, gait_error *error) {
     GT_TRY(view_bytes(document, extent.view, bytes, error));
     *bytes += extent.offset;
@@ -344,10 +345,10 @@ static gait_status extent_bytes(gt_document *document, gt_extent extent,
 }
 
 /* Overwrites the elements that a sparse accessor replaces. */
-static gait_status apply_sparse(gt_document *document, const gt_accessor *accessor, size_t count,
-                                float *numbers, gait_error *error) {
+static gait_status apply_sparse(gt_gltf_document *document, const gt_accessor *accessor,
+                                size_t count, float *numbers, gait_error *error) {
     const unsigned char *indices, *values;
-    GT_TRY(gt_document_charge(document, accessor->sparse_count, accessor->json, error));
+    GT_TRY(gt_gltf_document_charge(document, accessor->sparse_count, accessor->json, error));
     GT_TRY(extent_bytes(document, accessor->extents[GT_SPARSE_INDICES], &indices, error));
     GT_TRY(extent_bytes(document, accessor->extents[GT_SPARSE_VALUES], &values, error));
     gt_component component = accessor->index_component;
@@ -363,7 +364,7 @@ static gait_status apply_sparse(gt_document *document, const gt_accessor *access
     return GAIT_OK;
 }
 
-gait_status gt_accessor_read(gt_document *document, int accessor, size_t count, float *numbers,
+gait_status gt_accessor_read(gt_gltf_document *document, int accessor, size_t count, float *numbers,
                              gait_error *error) {
     const gt_accessor *source = &document->accessors[accessor];
     gt_extent dense = source->extents[GT_DENSE];

@@ -8,15 +8,15 @@
 #include <string.h>
 
 static void release_document(void *document) {
-    gt_arena_free(&((gt_document *)document)->arena);
+    gt_arena_free(&((gt_gltf_document *)document)->arena);
 }
 
-const gt_document *gt_document_of(const gait_scene *scene) {
+const gt_gltf_document *gt_gltf_document_of(const gait_scene *scene) {
     return scene->origin.release == release_document ? scene->origin.file : NULL;
 }
 
 bool gt_gltf_started_early(const gait_scene *scene, const gt_animation *animation) {
-    const gt_document *document = gt_document_of(scene);
+    const gt_gltf_document *document = gt_gltf_document_of(scene);
     return document && animation->origin >= 0 && animation->origin < document->animation_count &&
            document->animations[animation->origin].starts_early;
 }
@@ -51,7 +51,7 @@ static gait_status check_glb_header(gt_bytes file, gait_error *error) {
     return GAIT_OK;
 }
 
-static gait_status split_glb(gt_document *document, gt_bytes file, gt_bytes *json,
+static gait_status split_glb(gt_gltf_document *document, gt_bytes file, gt_bytes *json,
                              gait_error *error) {
     GT_TRY(check_glb_header(file, error));
     file.size = gt_glb_size(file.data);
@@ -75,7 +75,7 @@ static gait_status split_glb(gt_document *document, gt_bytes file, gt_bytes *jso
     return document->other_chunks.data ? GAIT_OK : GT_NO_MEMORY(error);
 }
 
-static gait_status parse(gt_document *document, gt_bytes file, gait_error *error) {
+static gait_status parse(gt_gltf_document *document, gt_bytes file, gait_error *error) {
     gt_bytes json = file;
     if (strncmp((const char *)file.data, "glTF", 4) == 0)
         GT_TRY(split_glb(document, file, &json, error));
@@ -104,7 +104,7 @@ static gait_status check_version(const gt_json *root, gait_error *error) {
 }
 
 /* Motion does not depend on images, so one that cannot be reached only gets a notice. */
-static gait_status check_images(gt_document *document, gait_scene *scene, gait_error *error) {
+static gait_status check_images(gt_gltf_document *document, gait_scene *scene, gait_error *error) {
     gt_json_list images;
     GT_TRY(gt_json_objects(&document->arena, document->json, "images", &images, error));
     document->images = GT_ARENA_NEW(&document->arena, gt_bytes, images.count);
@@ -140,7 +140,7 @@ static gait_status check_extensions(const gt_json *root, gait_scene *scene, gait
 }
 
 gait_status gt_gltf_read(const gt_input *input, gait_scene *scene, gait_error *error) {
-    gt_document *document = GT_ARENA_NEW(input->arena, gt_document, 1);
+    gt_gltf_document *document = GT_ARENA_NEW(input->arena, gt_gltf_document, 1);
     if (!document) return GT_NO_MEMORY(error);
     document->arena = *input->arena;
     input->arena->blocks = NULL;

@@ -26,7 +26,7 @@ static gait_status read_rest(const gt_json *json, gait_transform *rest, gait_err
     return GAIT_OK;
 }
 
-static gait_status read_children(gt_document *document, int node, gait_error *error) {
+static gait_status read_children(gt_gltf_document *document, int node, gait_error *error) {
     const gt_json *children = NULL;
     GT_TRY(gt_json_member(document->nodes.items[node], "children", GT_JSON_ARRAY, GT_OPTIONAL,
                           &children, error));
@@ -41,7 +41,7 @@ static gait_status read_children(gt_document *document, int node, gait_error *er
     return GAIT_OK;
 }
 
-static gait_status check_scenes(gt_document *document, gait_error *error) {
+static gait_status check_scenes(gt_gltf_document *document, gait_error *error) {
     gt_json_list scenes;
     int index;
     GT_TRY(gt_json_objects(&document->arena, document->json, "scenes", &scenes, error));
@@ -54,7 +54,7 @@ static gait_status check_scenes(gt_document *document, gait_error *error) {
     return GAIT_OK;
 }
 
-gait_status gt_read_nodes(gt_document *document, gait_scene *scene, gait_error *error) {
+gait_status gt_read_nodes(gt_gltf_document *document, gait_scene *scene, gait_error *error) {
     GT_TRY(gt_json_objects(&document->arena, document->json, "nodes", &document->nodes, error));
     int count = document->nodes.count;
     const char **names = GT_ARENA_NEW(&document->arena, const char *, count);
@@ -72,10 +72,10 @@ gait_status gt_read_nodes(gt_document *document, gait_scene *scene, gait_error *
     return check_scenes(document, error);
 }
 
-static gait_status read_inverse_binds(gt_document *document, gt_source_skin *source,
+static gait_status read_inverse_binds(gt_gltf_document *document, gt_source_skin *source,
                                       gait_error *error) {
     gt_skin *skin = &source->skin;
-    GT_TRY(gt_document_charge(document, 16 * (uint64_t)skin->count, source->json, error));
+    GT_TRY(gt_gltf_document_charge(document, 16 * (uint64_t)skin->count, source->json, error));
     skin->inverse_binds = GT_ARENA_NEW(&document->arena, gait_matrix, skin->count);
     if (!skin->inverse_binds) return GT_NO_MEMORY(error);
     if (source->binds == GAIT_NONE) {
@@ -92,8 +92,8 @@ static gait_status read_inverse_binds(gt_document *document, gt_source_skin *sou
                             (float *)skin->inverse_binds, error);
 }
 
-static gait_status read_skin(gt_document *document, const gt_json *json, gt_source_skin *source,
-                             gait_error *error) {
+static gait_status read_skin(gt_gltf_document *document, const gt_json *json,
+                             gt_source_skin *source, gait_error *error) {
     const gt_json *joints;
     gt_skin *skin = &source->skin;
     int nodes = document->nodes.count;
@@ -110,7 +110,7 @@ static gait_status read_skin(gt_document *document, const gt_json *json, gt_sour
     return read_inverse_binds(document, source, error);
 }
 
-gait_status gt_read_skins(gt_document *document, gait_scene *scene, gait_error *error) {
+gait_status gt_read_skins(gt_gltf_document *document, gait_scene *scene, gait_error *error) {
     gt_json_list list;
     GT_TRY(gt_json_objects(&document->arena, document->json, "skins", &list, error));
     document->skins = GT_ARENA_NEW(&document->arena, gt_source_skin, list.count);
@@ -135,14 +135,14 @@ enum {
 /* Mesh vertices are only measured, to find the soles and which joints carry skin. So a primitive
  * that cannot be read is skipped, and is still saved as it was. */
 typedef struct mesh_reader {
-    gt_document *document;
+    gt_gltf_document *document;
     gait_scene *scene;
     gt_arena scratch;
     size_t vertices_left;
 } mesh_reader;
 
 /* The accessor of a primitive's attribute, if it has `width` components. Otherwise GAIT_NONE. */
-static int attribute(const gt_document *document, const gt_json *primitive, const char *name,
+static int attribute(const gt_gltf_document *document, const gt_json *primitive, const char *name,
                      int width) {
     const gt_json *value = gt_json_get(gt_json_get(primitive, "attributes"), name);
     int index = gt_json_as_index(value, document->accessor_count);
@@ -240,7 +240,7 @@ static gait_status add_mesh(mesh_reader *r, const gt_json *mesh, int node, int s
     return GAIT_OK;
 }
 
-gait_status gt_read_meshes(gt_document *document, gait_scene *scene, gait_error *error) {
+gait_status gt_read_meshes(gt_gltf_document *document, gait_scene *scene, gait_error *error) {
     mesh_reader r = {document, scene, gt_arena_make(&scene->allocator), MAX_VERTICES};
     gt_json_list meshes;
     GT_TRY(gt_json_objects(&document->arena, document->json, "meshes", &meshes, error));

@@ -50,7 +50,7 @@ static void pin_referenced(gt_writer *writer, const gt_json *value, json_context
 
 /* Marks the accessors of keyframes, inverse binds and placeholders as unused, until something links
  * to them. */
-static void release_keyframes(const gt_document *source, unsigned char *states) {
+static void release_keyframes(const gt_gltf_document *source, unsigned char *states) {
     for (int i = 0; i < source->accessor_count; i++)
         if (gt_json_says(source->accessors[i].json, "name", PLACEHOLDER_NAME))
             states[i] = GT_UNUSED;
@@ -67,7 +67,7 @@ static void release_keyframes(const gt_document *source, unsigned char *states) 
 
 /* Passes a state on from the accessors that have it to their buffer views. */
 static void propagate_to_views(gt_writer *writer, gt_slot_state state) {
-    const gt_document *source = writer->source;
+    const gt_gltf_document *source = writer->source;
     for (int i = 0; i < source->accessor_count; i++) {
         for (int j = 0; j < GT_EXTENTS && writer->accessors.states[i] == state; j++) {
             int view = source->accessors[i].extents[j].view;
@@ -82,7 +82,7 @@ static gt_slots make_slots(gt_writer *writer, int count) {
 }
 
 gait_status gt_classify_slots(gt_writer *writer, gait_error *error) {
-    const gt_document *source = writer->source;
+    const gt_gltf_document *source = writer->source;
     writer->accessors = make_slots(writer, source->accessor_count);
     writer->views = make_slots(writer, source->view_count);
     writer->keep_whole = GT_ARENA_NEW(writer->arena, bool, source->view_count);
@@ -398,7 +398,7 @@ static void write_slots(gt_writer *writer, const char *key, const gt_slots *slot
 }
 
 gait_status gt_write_data(gt_writer *writer, gait_error *error) {
-    const gt_document *source = writer->source;
+    const gt_gltf_document *source = writer->source;
     accessor_ranges all = {
         GT_ARENA_NEW(writer->arena, accessor_range, GT_EXTENTS * (size_t)source->accessor_count),
         0};

@@ -18,8 +18,8 @@ static bool is_rewritten(const char *key) {
 
 gait_status gt_writer_begin(gt_writer *writer, gt_arena *arena, const gait_scene *scene,
                             gait_error *error) {
-    static const gt_document none;
-    const gt_document *source = gt_document_of(scene);
+    static const gt_gltf_document none;
+    const gt_gltf_document *source = gt_gltf_document_of(scene);
     *writer = (gt_writer){.arena = arena,
                           .scene = scene,
                           .source = source ? source : &none,

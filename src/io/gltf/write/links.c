@@ -70,7 +70,7 @@ static void relink(gt_writer *writer, gt_tree_node *json) {
 
 /* Embeds a linked image. One that cannot be read stays a link, as the notice at loading said. */
 static void embed_image(gt_writer *writer, gt_tree_node *image, int index) {
-    const gt_document *source = writer->source;
+    const gt_gltf_document *source = writer->source;
     const char *uri = uri_of(image);
     if (!uri || gt_uri_is_data(uri) || index >= source->image_count) return;
     gt_file file = {NULL, source->images[index]};
