@@ -19,7 +19,8 @@ static const float SLIGHT_LACK = 0.002F;
 static const float MAX_EXTENSION = 0.5F;
 
 /* When a leg is still too short by up to this many character heights, its foot peels off the
- * ground. Only beyond that is it dragged. */
+ * ground. Only beyond that is it dragged. It peels by no more than the clip has raised its ankle,
+ * because a flat foot bears the body, which would float. */
 static const float PEELING_LACK = 0.018F;
 
 /* The most that a flat foot's heel is lifted, in radians. */
@@ -134,7 +135,8 @@ bool gt_reach_limit(gt_stance *stance, int index) {
     float distance = sqrtf(squared);
     heel_lever lever = find_heel_lever(leg, limb, to_ankle, distance);
     float most = lengths.easy + lengths.room + max_hips_drop(stance) + lever.gain * lever.most;
-    most += PEELING_LACK * reach_height(stance);
+    float ankle_rise = GT_Y(limb->points[0]) - leg->points[0].floor;
+    most += reach_clamp(ankle_rise, 0, PEELING_LACK * reach_height(stance));
     limb->lack = gt_fmin(distance, most) - lengths.easy;
     if (distance <= most) return false;
     /* The fraction of the shift at which the leg has that length. */
