@@ -126,10 +126,13 @@ export interface Opened {
   pass: (seconds: number, fps?: number) => Promise<void>;
 }
 
-export async function open(
+type OpenOptions = BrowserContextOptions & { prelude?: string };
+
+/** Opens any page, and waits only until it has loaded. */
+export async function load(
   browser: Browser,
   path: string,
-  { prelude = '', ...options }: BrowserContextOptions & { prelude?: string } = {},
+  { prelude = '', ...options }: OpenOptions = {},
 ): Promise<Opened> {
   const page = await browser.newPage({ viewport: { width: 1100, height: 660 }, ...options });
   page.setDefaultTimeout(120_000); // Conversions are slow on a busy machine.
@@ -145,8 +148,6 @@ export async function open(
   });
   await page.addInitScript(MANUAL_FRAMES + prelude);
   await page.goto(url);
-  await page.locator('body[aria-busy=false], .message[role=alert]').first().waitFor();
-  await settled(page);
   const run = (seconds: number, fps?: number) =>
     page.evaluate(
       ([time, rate]) => {
@@ -154,6 +155,14 @@ export async function open(
       },
       [seconds, fps] as const,
     );
-  await run(0);
   return { page, problems, pass: run };
+}
+
+/** Opens the viewer, and waits until it has drawn its files or said why it cannot. */
+export async function open(browser: Browser, path: string, options?: OpenOptions): Promise<Opened> {
+  const opened = await load(browser, path, options);
+  await opened.page.locator('body[aria-busy=false], .message[role=alert]').first().waitFor();
+  await settled(opened.page);
+  await opened.pass(0);
+  return opened;
 }

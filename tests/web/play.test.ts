@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import type { ModelController } from '../../bindings/js/src/index.ts';
 import { inlineWasm } from '../../bindings/js/tools/bundle.ts';
-import { gait, launch, open } from './browser.ts';
+import { gait, launch, load } from './browser.ts';
 import { HERO } from './models.ts';
 import { assertNear, scratch } from './support.ts';
 
@@ -31,7 +31,7 @@ const FRAME_CLOCK = `{
 for (const engine of ['three', 'babylon'])
   test(`the ${engine} example walks and jumps by the keys`, async () => {
     const path = scratch(`play/${engine}.html`);
-    const { page, problems, pass } = await open(browser, path, { prelude: FRAME_CLOCK });
+    const { page, problems, pass } = await load(browser, path, { prelude: FRAME_CLOCK });
     await page.waitForFunction('globalThis.hero', undefined, { polling: 100 });
     await page.keyboard.down('KeyD');
     await pass(2.3);
@@ -68,8 +68,8 @@ test('a worker converts, fails and is cancelled, in a page from a file', async (
       ]);
       return [cancelled.reason.name, failed.reason.messages[0].options, [...done.value.outputs[0].bytes]];
     };`);
-  writeFileSync(scratch('worker.html'), `<header>gait</header><script>${script}</script>`);
-  const { page, problems } = await open(browser, scratch('worker.html'));
+  writeFileSync(scratch('worker.html'), `<script>${script}</script>`);
+  const { page, problems } = await load(browser, scratch('worker.html'));
   gait('pack', HERO, '--clip', 'walk', '-o', scratch('walk.gait'));
   const values = JSON.stringify([worker, readFileSync(HERO, 'base64')]);
   const expected = ['AbortError', ['samples'], [...readFileSync(scratch('walk.gait'))]];
