@@ -25,6 +25,7 @@ export async function play(canvas: HTMLCanvasElement, glb: Uint8Array) {
   new HemisphericLight('sky', new Vector3(0, 1, -1), scene).intensity = 1.2;
   scene.clearColor = Color4.FromHexString('#dde3eaff');
   const floor = CreateGround('floor', { width: 200, height: 200, subdivisions: 200 }, scene);
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- it extends Material through a mixin
   floor.material = new StandardMaterial('lines', scene);
   floor.material.wireframe = true;
   await scene.whenReadyAsync();

@@ -12,7 +12,11 @@ import { assertNear, scratch } from './support.ts';
 const file = (path: string, name: string): NamedBytes => ({ name, bytes: readFileSync(path) });
 const inputs = [file(HERO, 'hero.glb')];
 
-async function assertSameBytes(job: Job, name: string, ...words: string[]): Promise<void> {
+type JobWithRecord = Omit<Job, 'options'> & {
+  options?: Exclude<Job['options'], readonly unknown[]>;
+};
+
+async function assertSameBytes(job: JobWithRecord, name: string, ...words: string[]) {
   gait(job.kind, ...words, '-o', scratch(name));
   const { outputs } = await convert({ ...job, options: { ...job.options, output: name } });
   assert.deepEqual(
@@ -37,7 +41,7 @@ test('each model finds the buffer in its own folder', async () => {
     gait('bake', HERO, '--clip', clip, '-o', scratch(paths[i] ?? ''));
   }
   const named = (name: string) => file(scratch(name), name);
-  const job: Job = { kind: 'pack', inputs: paths.map(named) };
+  const job: JobWithRecord = { kind: 'pack', inputs: paths.map(named) };
   const assets = ['a/clip.bin', 'b/clip.bin'].map(named);
   await assertSameBytes({ ...job, assets }, 'both.gait', ...paths.map(scratch));
   await assert.rejects(convert(job), /a\/clip\.gltf.*clip\.bin/);

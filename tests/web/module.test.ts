@@ -1,18 +1,21 @@
-// The WebAssembly module, and the generator of its declarations.
+// The WebAssembly modules, and the generator of their declarations.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { binary as convertBinary } from '../../bindings/js/src/convert/binary.ts';
 import { binary } from '../../bindings/js/src/native/binary.ts';
 import { SIGNATURES } from '../../bindings/js/src/native/generated.ts';
 import { Api } from '../../bindings/js/tools/api.ts';
 import { readHeaders } from '../../bindings/js/tools/headers.ts';
 import { scratch } from './support.ts';
 
-const module = new WebAssembly.Module(binary());
+const exportsOf = (bytes: Uint8Array<ArrayBuffer>) =>
+  WebAssembly.Module.exports(new WebAssembly.Module(bytes)).map(({ name }) => name);
 
-test('the module exports every function that has a signature', () => {
-  const exported = WebAssembly.Module.exports(module).map(({ name }) => name);
+test('the modules export every function that has a signature', () => {
+  const exported = [...exportsOf(binary()), ...exportsOf(convertBinary())];
   assert.ok('gait_character_tick' in SIGNATURES);
+  assert.ok(!exportsOf(binary()).includes('gait_job_set'), 'the runtime carries no converter');
   for (const name of Object.keys(SIGNATURES)) assert.ok(exported.includes(name), name);
 });
 
