@@ -124,8 +124,10 @@ TEST(pairs_hold_under_random_play) {
         if (action < 0.3) assert_ok(gait_character_play(rig, player, eighths(&seed, 0, 3), NULL));
         if (action > 0.85) assert_ok(gait_character_seek(rig, player, eighths(&seed, 0, 8), NULL));
         rig_tick(eighths(&seed, -6, 12));
-        for (double last = 0; gait_character_poll(rig, &event); last = event.seconds) {
+        double last = 0;
+        while (gait_character_poll(rig, &event)) {
             assert_true(event.seconds >= last - 1e-6);
+            last = event.seconds;
             if (event.kind < GAIT_EVENT_MARKER_BEGIN) continue;
             bool *is_open = &open[event.node - players[0]][event.name[0] - 'a'];
             assert_true(*is_open == (event.kind == GAIT_EVENT_MARKER_END));

@@ -51,8 +51,8 @@ static const char *spell_flags(int flags) {
 }
 
 /* fopen calls this. */
-int __wasilibc_open_nomode(const char *path, int flags) {
-    return with_errno(host_open(path, spell_flags(flags)));
+int __wasilibc_open_nomode(const char *path, int oflag) {
+    return with_errno(host_open(path, spell_flags(oflag)));
 }
 
 int open(const char *path, int flags, ...) {
