@@ -7,10 +7,18 @@ static bool is_slash(char c) {
     return c == '/' || c == '\\';
 }
 
+static bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static bool names_its_root(const char *path) {
+    return (is_letter(path[0]) && path[1] == ':' && is_slash(path[2])) ||
+           gt_starts_ignoring_case(path, "file:");
+}
+
 static bool leaves_its_folder(const char *path, bool keeps_parent_paths) {
     if (strncmp(path, "..", 2) == 0) return !keeps_parent_paths && is_slash(path[2]);
-    bool has_drive = path[0] && path[1] == ':' && is_slash(path[2]);
-    return has_drive || is_slash(path[0]) || gt_starts_ignoring_case(path, "file:");
+    return is_slash(path[0]) || names_its_root(path);
 }
 
 /* The folder becomes "../" and letters, which no reader follows. The letters come from 16 bits of a
@@ -28,22 +36,50 @@ static void overwrite_folder(char *path, size_t length) {
     path[2] = path[length - 1] = '/';
 }
 
-/* A record's texts are in the file as they are, in order, after the record's start. */
+/* Paths are also inside comments, and inside the blocks of settings that MotionBuilder stores.
+ * There only a drive or "file:" marks one, and it ends at a control character. */
+static void hide_inside(char *bytes, size_t size) {
+    for (size_t at = 0; at + strlen("file:") < size; at++) {
+        if (!names_its_root(bytes + at) || (at > 0 && is_letter(bytes[at - 1]))) continue;
+        size_t length = 0;
+        while (at + length < size && (unsigned char)bytes[at + length] >= ' ')
+            length++;
+        overwrite_folder(bytes + at, length);
+        at += length;
+    }
+}
+
+/* A record's texts are in the file as they are, in order, after the record's start. The exception
+ * is an object's name, which is respelled, and is left alone. */
+static void hide_in_record(const gt_fbx_record *record, char *bytes, size_t end,
+                           bool keeps_parent_paths) {
+    size_t at = record->offset;
+    for (int i = 0; i < record->value_count; i++) {
+        const gt_fbx_value *value = &record->values[i];
+        if (value->kind == GT_FBX_BYTES)
+            hide_inside(bytes + ((const char *)value->bytes - bytes), value->size);
+        const char *text = gt_fbx_text(record, i);
+        if (!strpbrk(text, "/\\") || strstr(text, "::")) continue;
+        size_t length = strlen(text);
+        while (at + length <= end && memcmp(bytes + at, text, length) != 0)
+            at++;
+        if (at + length > end) return;
+        if (leaves_its_folder(text, keeps_parent_paths))
+            overwrite_folder(bytes + at, length);
+        else
+            hide_inside(bytes + at, length);
+        at += length;
+    }
+}
+
+/* Content is an embedded image, which must stay as it is. */
 static void hide_in_records(const gt_fbx_record *record, char *bytes, size_t size,
                             bool keeps_parent_paths) {
     for (; record; record = record->next) {
-        size_t at = record->offset;
-        for (int i = 0; i < record->value_count; i++) {
-            const char *path = gt_fbx_text(record, i);
-            if (!leaves_its_folder(path, keeps_parent_paths)) continue;
-            size_t length = strlen(path);
-            while (at + length <= size && memcmp(bytes + at, path, length) != 0)
-                at++;
-            if (at + length > size) break;
-            overwrite_folder(bytes + at, length);
-            at += length;
-        }
-        hide_in_records(record->children, bytes, size, keeps_parent_paths);
+        size_t end = record->next ? record->next->offset : size;
+        if (!gt_fbx_equal(record->name, "Content"))
+            hide_in_record(record, bytes, end, keeps_parent_paths);
+        hide_in_records(record->children, bytes, end, keeps_parent_paths);
     }
 }
 
@@ -81,6 +117,8 @@ gait_status gt_hide_folders(unsigned char *bytes, size_t size, bool keeps_parent
         .bytes = bytes, .size = size, .error = &error, .arena = gt_arena_make(allocator)};
     gait_status status = gt_fbx_parse(&file);
     if (status == GAIT_OK) hide_in_records(file.root.children, text, size, keeps_parent_paths);
+    /* In version 6100 the footer repeats the document's paths. */
+    memset(bytes + size - file.footer_size, 0, file.footer_size);
     gt_arena_free(&file.arena);
     return status == GAIT_ERROR_MEMORY ? status : GAIT_OK;
 }

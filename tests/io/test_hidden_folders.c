@@ -43,5 +43,14 @@ TEST(leaves_an_fbx_that_loads) {
     test_free(copy);
 }
 
-RUN(CASE(overwrites_only_the_folders_of_uris_that_leave),
+TEST(finds_a_path_inside_an_fbx_comment) {
+    char fbx[] = "; FBX 7.4.0 project file\nConnections: {\n"
+                 "Comments: \"see http://kept.example/a/b, skin-file:/home/secret/skin.fbx\"\n}\n";
+    hide(fbx, strlen(fbx), false);
+    assert_null(strstr(fbx, "secret"));
+    assert_non_null(strstr(fbx, "see http://kept.example/a/b, skin-"));
+    assert_non_null(strstr(fbx, "/skin.fbx\""));
+}
+
+RUN(CASE(finds_a_path_inside_an_fbx_comment), CASE(overwrites_only_the_folders_of_uris_that_leave),
     CASE(keeps_textures_from_two_folders_apart), CASE(leaves_an_fbx_that_loads))

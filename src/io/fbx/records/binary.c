@@ -134,8 +134,11 @@ static gait_status parse_children(gt_fbx_file *file, size_t at, size_t end, int 
         uint64_t values_size = gt_fbx_load(file, start + width + width, width);
         size_t name_size = start[header - 1];
         size_t values = at + header + name_size;
-        if (record_end == 0 && name_size == 0)
-            return depth == 0 ? GAIT_OK : check_nothing_follows(file, at, end);
+        if (record_end == 0 && name_size == 0) {
+            if (depth > 0) return check_nothing_follows(file, at, end);
+            file->footer_size = end - at;
+            return GAIT_OK;
+        }
         /* An end of zero stands for a record with no children. */
         if (record_end == 0 && values_size <= end) record_end = values + values_size;
         if (record_end > end) return fail_overrun(file, at, end);

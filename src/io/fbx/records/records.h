@@ -46,6 +46,7 @@ typedef struct gt_fbx_file {
     bool is_binary, is_big_endian;
     int version;
     gt_fbx_record root;
+    size_t footer_size; /* The bytes after a binary file's last record, which are not read. */
     gait_error *error;
     gt_arena arena;
     unsigned char *free_space; /* Small allocations are cut from larger blocks of the arena. */
