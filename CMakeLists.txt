@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(gait VERSION 0.1.0 DESCRIPTION "Root motion for any engine" LANGUAGES C)
+project(gait VERSION 0.2.0 DESCRIPTION "Root motion for any engine" LANGUAGES C)
 
 # Inside another project the default is libgait alone, which needs nothing installed.
 option(GAIT_IO "Build libgait-io and the command (needs meshoptimizer and zlib)" ${PROJECT_IS_TOP_LEVEL})

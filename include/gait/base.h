@@ -22,7 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GAIT_VERSION "0.1.0"
+#define GAIT_VERSION "0.2.0"
 
 #ifndef GAIT_API
 #ifdef __GNUC__
