@@ -40,10 +40,6 @@ static const float SCUFF_SPRING_RATE = 60; /* Per second. */
 /* A lift below this fraction of the character's height has ended. */
 static const float SETTLED_SCUFF_LIFT = 1e-4F;
 
-static inline float fraction_between(float value, float from, float to) {
-    return gt_fmin(gt_fmax((value - from) / (to - from), 0), 1);
-}
-
 /* How far a swinging foot should rise to clear the ground. `moved` is its animated movement. */
 static float wanted_scuff_lift(const gt_locking *l, const gt_limb *limb, gt_float4 moved,
                                float clearance) {
@@ -56,8 +52,9 @@ static float wanted_scuff_lift(const gt_locking *l, const gt_limb *limb, gt_floa
     float actor = gt_fmax(gt_float4_length(back), LEAST_SCUFF_SPEED * height * l->smoothing_dt);
     float speed = gt_float4_length(gt_float4_sub(gt_float4_flat(moved), back)) / actor;
     return lack *
-           fraction_between(speed, SKID_SPEED_FRACTION, SKID_SPEED_FRACTION + SCUFF_SPEED_RANGE) *
-           fraction_between(limb->span / limb->length, STRAIGHT_LEG_SPAN, BENT_LEG_SPAN);
+           gt_fraction_between(speed, SKID_SPEED_FRACTION,
+                               SKID_SPEED_FRACTION + SCUFF_SPEED_RANGE) *
+           gt_fraction_between(limb->span / limb->length, STRAIGHT_LEG_SPAN, BENT_LEG_SPAN);
 }
 
 static void follow_scuff_lift(const gt_locking *l, gt_lock *lock, float wanted) {

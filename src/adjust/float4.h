@@ -186,4 +186,13 @@ static inline float gt_fmax(float a, float b) {
     return a > b ? a : b;
 }
 
+static inline float gt_fclamp(float value, float low, float high) {
+    return gt_fmin(gt_fmax(value, low), high);
+}
+
+/* How far `value` is from `from` to `to`, as a fraction in [0, 1]. */
+static inline float gt_fraction_between(float value, float from, float to) {
+    return gt_fclamp((value - from) / (to - from), 0, 1);
+}
+
 #endif

@@ -124,7 +124,7 @@ static float actor_groundedness(const gt_locking *l, const ground_hit *hits) {
         if (under.found) lowest = gt_fmin(lowest, under.height);
     }
     float off = gt_fmax(lowest / BURIED_ACTOR_DEPTH, -highest / AIRBORNE_ACTOR_HEIGHT) / reach;
-    return gt_fmin(gt_fmax(2 - off, 0), 1);
+    return gt_fclamp(2 - off, 0, 1);
 }
 
 /* Moves a foot's rise and lean towards those of its ground, and returns the lean. */
@@ -186,7 +186,7 @@ static float settle_pelvis(const gt_locking *l, float lowest, gt_float4 lean, bo
     float before = locks->rise;
     float fall = GT_Y(l->in.origin); /* The actor's, since the last pose. */
     float by_slope = plane_rise(lean, l->in.origin);
-    if (grounded) before += fall - gt_fmin(gt_fmax(by_slope, gt_fmin(fall, 0)), gt_fmax(fall, 0));
+    if (grounded) before += fall - gt_fclamp(by_slope, gt_fmin(fall, 0), gt_fmax(fall, 0));
     float rise =
         gt_spring_towards(before, &locks->rise_velocity, 0, PELVIS_SPRING_RATE, l->smoothing_dt);
     if (!(rise <= lowest)) {

@@ -22,7 +22,7 @@ static void start_release(gt_lock *lock, float seconds) {
     float spin = most * fabsf(GT_Y(x));
     gt_float4 kept =
         gt_float4_clamp_length(gt_float4_flat(v), most * gt_float4_length(gt_float4_flat(x)));
-    GT_Y(kept) = gt_fmin(gt_fmax(GT_Y(v), -spin), spin);
+    GT_Y(kept) = gt_fclamp(GT_Y(v), -spin, spin);
     gt_float4_store(&lock->velocity, kept);
     lock->release_seconds = seconds;
 }
@@ -299,6 +299,19 @@ void gait_footing_init(gait_footing *footing, size_t size) {
     gt_sized_init(footing, size, &FOOTING_DEFAULTS, sizeof FOOTING_DEFAULTS);
 }
 
+gait_status gt_footing_read(const gait_footing *given, gait_footing *footing, gait_error *error) {
+    *footing = FOOTING_DEFAULTS;
+    if (!given) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no footing");
+    GT_TRY(gt_sized_read(footing, sizeof *footing, given, "gait_footing", error));
+    if (!gt_delta_finite(footing->actor) || !isfinite(footing->dt))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the actor's transform or dt is not finite");
+    if (!(footing->scale > 0 && isnormal(footing->scale)))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scale is %g; it must be above 0",
+                       footing->scale);
+    if (footing->ground && !footing->ground->find) footing->ground = NULL;
+    return GAIT_OK;
+}
+
 size_t gait_locks_size(const gait_legs *legs) {
     return sizeof(gait_locks) + (size_t)gait_legs_count(legs) * sizeof(gt_lock);
 }
@@ -306,17 +319,12 @@ size_t gait_locks_size(const gait_legs *legs) {
 gait_status gait_lock_feet(const gait_legs *legs, gait_locks *locks, const gait_footing *footing,
                            gait_pose *pose, gait_error *error) {
     GT_TRY(gt_legs_check_pose(legs, pose, error));
-    if (!locks || !footing) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no locks, or no footing");
-    gait_footing given = FOOTING_DEFAULTS;
-    GT_TRY(gt_sized_read(&given, sizeof given, footing, "gait_footing", error));
-    if (!gt_delta_finite(given.actor) || !isfinite(given.dt))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the actor's transform or dt is not finite");
-    if (!(given.scale > 0 && isnormal(given.scale)))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the scale is %g; it must be above 0",
-                       given.scale);
+    if (!locks) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no locks");
+    gait_footing given;
+    GT_TRY(gt_footing_read(footing, &given, error));
     gt_locking locking = {legs,
                           locks,
-                          given.ground && given.ground->find ? given.ground : NULL,
+                          given.ground,
                           gt_delta_offset(given.actor),
                           gt_quat_yaw(given.actor.yaw),
                           given.scale,

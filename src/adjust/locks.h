@@ -106,4 +106,7 @@ int gt_choose_step(const gt_locking *l, float *height);
  * it follows the lowest foot down, and returns to the actor's level on a spring. */
 float gt_fit_to_ground(const gt_locking *l, gt_stance *stance);
 
+/* Copies the caller's footing over the defaults, and checks it. */
+gait_status gt_footing_read(const gait_footing *given, gait_footing *footing, gait_error *error);
+
 #endif

@@ -49,10 +49,6 @@ static const float MAX_STIFF_LEG_RISE = 0.01F;
  * cosine of its angle to the vertical where that ends. It holds fully from twice this. */
 static const float SPRAWLED_LEG_COSINE = 0.3F;
 
-static inline float reach_clamp(float value, float low, float high) {
-    return gt_fmin(gt_fmax(value, low), high);
-}
-
 static inline float reach_height(const gt_stance *stance) {
     return (float)stance->legs->skeleton->height;
 }
@@ -105,8 +101,8 @@ static heel_lever find_heel_lever(const gt_leg *leg, const gt_limb *limb, gt_flo
         gt_quat4_apply(limb->rotation, gt_float4_sub(limb->points[0], limb->points[leg->ball]));
     gt_float4 tangent = gt_float4_cross(lever.axis, lever.arm);
     gt_float4 ahead = GT_FLOAT4(-GT_Z(lever.axis), 0, GT_X(lever.axis), 0);
-    float trailing = reach_clamp(1 - 5 * gt_float4_dot(to_ankle, ahead) / distance, 0, 1);
-    float flatness = reach_clamp(GT_Y(tangent) / gt_float4_length(lever.arm), 0, 1);
+    float trailing = gt_fclamp(1 - 5 * gt_float4_dot(to_ankle, ahead) / distance, 0, 1);
+    float flatness = gt_fclamp(GT_Y(tangent) / gt_float4_length(lever.arm), 0, 1);
     lever.gain = -gt_float4_dot(tangent, to_ankle) / distance;
     if (lever.gain > 0) lever.most = MAX_HEEL_LIFT * trailing * flatness * flatness;
     return lever;
@@ -136,7 +132,7 @@ bool gt_reach_limit(gt_stance *stance, int index) {
     heel_lever lever = find_heel_lever(leg, limb, to_ankle, distance);
     float most = lengths.easy + lengths.room + max_hips_drop(stance) + lever.gain * lever.most;
     float ankle_rise = GT_Y(limb->points[0]) - leg->points[0].floor;
-    most += reach_clamp(ankle_rise, 0, PEELING_LACK * reach_height(stance));
+    most += gt_fclamp(ankle_rise, 0, PEELING_LACK * reach_height(stance));
     limb->lack = gt_fmin(distance, most) - lengths.easy;
     if (distance <= most) return false;
     /* The fraction of the shift at which the leg has that length. */
@@ -145,7 +141,7 @@ bool gt_reach_limit(gt_stance *stance, int index) {
     float b = gt_float4_dot(animated, limb->shift);
     float c = gt_float4_dot(animated, animated) - most * most;
     float fraction = (sqrtf(gt_fmax(b * b - a * c, 0)) - b) / a;
-    limb->shift = gt_float4_scale(limb->shift, reach_clamp(fraction, 0, 1));
+    limb->shift = gt_float4_scale(limb->shift, gt_fclamp(fraction, 0, 1));
     return true;
 }
 
@@ -156,12 +152,12 @@ void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt) {
     float most = max_hips_drop(stance);
     float settled = SETTLED_DROP * reach_height(stance);
     float wanted =
-        reach_clamp(HIPS_SHARE_OF_LACK * (lack - SLIGHT_LACK * reach_height(stance)), 0, most);
+        gt_fclamp(HIPS_SHARE_OF_LACK * (lack - SLIGHT_LACK * reach_height(stance)), 0, most);
     if (wanted == 0 && hips->drop == 0) {
         hips->velocity = 0;
         return;
     }
-    hips->drop = reach_clamp(
+    hips->drop = gt_fclamp(
         gt_spring_towards(hips->drop, &hips->velocity, wanted, HIPS_SPRING_RATE, dt), 0, most);
     if (wanted < settled && hips->drop < settled) *hips = (gt_hips){0, 0};
 }
@@ -177,21 +173,20 @@ static void follow_flexion(gt_knee *knee, float animated, float wanted, float dt
     if (dt < GT_SHORTEST_REACH_STEP) return;
     float rate = 1 / dt;
     float animated_velocity = knee->animated > 0 ? (animated - knee->animated) * rate : 0;
-    animated_velocity = reach_clamp(animated_velocity, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+    animated_velocity = gt_fclamp(animated_velocity, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
     float cancelling = knee->animated > 0 ? knee->animated_velocity - animated_velocity : 0;
-    knee->animated = reach_clamp(animated, SETTLED_FLEXION, 1);
+    knee->animated = gt_fclamp(animated, SETTLED_FLEXION, 1);
     knee->animated_velocity = animated_velocity;
     knee->briskness = gt_fmax(fabsf(animated_velocity), knee->briskness * gt_fmax(1 - dt, 0));
     float acceleration = gt_fmax(KNEE_ACCELERATION, knee->briskness / KNEE_RAMP_SECONDS);
     float error = knee->wanted - knee->offset;
     float closing = gt_fmin(fabsf(error) * rate, sqrtf(acceleration * fabsf(error)));
     float velocity = (wanted - knee->wanted) * rate + copysignf(closing, error);
-    float change =
-        reach_clamp(velocity - knee->velocity, gt_fmin(cancelling, 0) - acceleration * dt,
-                    gt_fmax(cancelling, 0) + acceleration * dt);
-    knee->velocity = reach_clamp(knee->velocity + change, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
-    knee->offset = reach_clamp(knee->offset + knee->velocity * dt, -1, 1);
-    knee->wanted = reach_clamp(wanted, -1, 1);
+    float change = gt_fclamp(velocity - knee->velocity, gt_fmin(cancelling, 0) - acceleration * dt,
+                             gt_fmax(cancelling, 0) + acceleration * dt);
+    knee->velocity = gt_fclamp(knee->velocity + change, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+    knee->offset = gt_fclamp(knee->offset + knee->velocity * dt, -1, 1);
+    knee->wanted = gt_fclamp(wanted, -1, 1);
     if (fabsf(knee->offset) + fabsf(wanted) + fabsf(knee->velocity) * dt < SETTLED_FLEXION) {
         knee->offset = 0;
         knee->velocity = 0;
@@ -227,7 +222,7 @@ static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
         knee->offset = straightest - animated;
         knee->velocity = gt_fmax(knee->velocity, -knee->animated_velocity);
     }
-    float flexion = reach_clamp(animated + knee->offset, straightest, 1);
+    float flexion = gt_fclamp(animated + knee->offset, straightest, 1);
     float span = lengths->full * leg_flexion(flexion, 1);
     *stepping_span = span;
     if (bending->lift > 0) {
@@ -246,7 +241,7 @@ static void extend_swing(gt_limb *limb, gt_float4 to_ankle, float span) {
     if (!isnormal(squared)) return;
     float ratio = sqrtf(gt_fmax(span * span - GT_Y(to_ankle) * GT_Y(to_ankle), 0) / squared);
     limb->shift =
-        gt_float4_add_scaled(limb->shift, flat, reach_clamp(ratio - 1, 0, MAX_SWING_EXTENSION));
+        gt_float4_add_scaled(limb->shift, flat, gt_fclamp(ratio - 1, 0, MAX_SWING_EXTENSION));
 }
 
 /* A leg that would not change visibly is not solved at all. */
@@ -279,7 +274,7 @@ void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending
             beyond > 0 ? lengths.easy + lengths.room * beyond / (lengths.room + beyond) : distance;
         float stepping_span;
         float span = choose_span(&lengths, soft, knee, bending, &stepping_span);
-        float upright = reach_clamp(-GT_Y(to_ankle) / (SPRAWLED_LEG_COSINE * distance) - 1, 0, 1);
+        float upright = gt_fclamp(-GT_Y(to_ankle) / (SPRAWLED_LEG_COSINE * distance) - 1, 0, 1);
         if (distance - span > SETTLED_DROP * lengths.full)
             to_ankle =
                 gt_float4_add(to_ankle, lift_heel(leg, limb, to_ankle, distance, distance - span));
@@ -289,7 +284,7 @@ void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending
         float lowest =
             -MAX_FOOT_SINK * reach_height(stance) - 0.1F * clearance - bending->spare_height;
         float highest = MAX_FOOT_FLOAT * reach_height(stance) + span - stepping_span;
-        rise += (reach_clamp(-depth - GT_Y(to_ankle), lowest, highest) - rise) * upright;
+        rise += (gt_fclamp(-depth - GT_Y(to_ankle), lowest, highest) - rise) * upright;
         to_ankle = gt_float4_add(to_ankle, GT_FLOAT4(0, rise, 0, 0));
         float excess = 1 - stepping_span / gt_float4_length(to_ankle);
         if (excess > 0) limb->shift = gt_float4_add_scaled(limb->shift, to_ankle, -excess);

@@ -116,7 +116,7 @@ static gt_float4 bend_knee(const gt_leg *leg, const gt_limb *limb, int knee, gt_
     /* By the law of cosines: how far the lower part extends along the upper bone, and how far
      * out from that line. */
     float on = (span * span - bone * bone - lower_length * lower_length) * (0.5F / bone);
-    on = gt_fmin(gt_fmax(on, -lower_length), lower_length);
+    on = gt_fclamp(on, -lower_length, lower_length);
     float wanted = sqrtf((lower_length - on) * (lower_length + on));
     gt_float4 out = gt_float4_add_scaled(lower, along, -gt_float4_dot(lower, along));
     float now = gt_float4_length(out);

@@ -60,7 +60,7 @@ int gt_choose_step(const gt_locking *l, float *height) {
         chosen = i;
     }
     float fraction = STEP_HEIGHT_FRACTION * STEP_DISTANCE * most;
-    *height = gt_fmin(gt_fmax(fraction, MIN_STEP_HEIGHT), MAX_STEP_HEIGHT) *
-              (float)l->legs->skeleton->height;
+    *height =
+        gt_fclamp(fraction, MIN_STEP_HEIGHT, MAX_STEP_HEIGHT) * (float)l->legs->skeleton->height;
     return chosen;
 }
