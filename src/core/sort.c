@@ -21,3 +21,14 @@ bool gt_sort(const gait_allocator *allocator, gt_keyed *items, int count) {
     gt_free(allocator, scratch);
     return true;
 }
+
+double gt_median_of_few(double *numbers, int count) {
+    for (int i = 1; i < count; i++) {
+        double number = numbers[i];
+        int slot = i;
+        for (; slot > 0 && numbers[slot - 1] > number; slot--)
+            numbers[slot] = numbers[slot - 1];
+        numbers[slot] = number;
+    }
+    return count > 0 ? numbers[(count - 1) / 2] : 0;
+}

@@ -148,7 +148,53 @@ TEST(adds_rotations_by_layer_or_by_channel) {
     assert_vec(position_at(0, B, 1), 1, 0, 0); /* About X, and then about Z. */
 }
 
-RUN(CASE(keeps_a_line_as_two_keys), CASE(keeps_steps), CASE(follows_given_slopes_and_weights),
+static double clip_seconds(void) {
+    double from, to;
+    gt_animation_range(loaded->animations, &from, &to);
+    return to - from;
+}
+
+TEST(reads_all_keys_where_the_stated_range_is_not_the_clip) {
+    fbx_text missed = {.start = 0, .stop = 1};
+    ADD_CURVE(&missed, .times = {2, 5}, .values = "0,3", .flags = LINEAR);
+    assert_ok(load_fbx(&missed));
+    assert_near(clip_seconds(), 3, 1e-6);
+    assert_near(position_at(0, A, 1).x, 1, 1e-6);
+    assert_contains(notices(), "is keyed from 2.00 to 5.00 s");
+
+    /* Frames 1 to 24 are a choice, unless the timeline is Maya's untouched 48 frames too. */
+    fbx_text chosen = {.start = 1 / 30.0, .stop = 24 / 30.0};
+    ADD_CURVE(&chosen, .times = {0, 5}, .values = "0,5", .flags = LINEAR);
+    assert_ok(load_fbx(&chosen));
+    assert_near(clip_seconds(), 23 / 30.0, 1e-6);
+    chosen.settings = P("TimeSpanStop", "73897852800");
+    assert_ok(load_fbx(&chosen));
+    assert_near(clip_seconds(), 5 - 1 / 30.0, 1e-6);
+}
+
+/* B is a shoulder, 1.5 m up, and C a hand whose distance from it is keyed at frames 0, 1 and 30.
+ */
+static void load_dropping_arm(const char *hand_keys) {
+    fbx_text text = {.stop = 1, .bones = {NULL, P("Lcl Translation", "0,1.5,0")}};
+    ADD_CURVE(&text, .object = C + 1, .count = 3, .times = {0, 1 / 30.0, 1}, .values = hand_keys,
+              .flags = LINEAR);
+    assert_ok(load_fbx(&text));
+}
+
+TEST(drops_a_leading_t_pose_but_not_a_sudden_start) {
+    load_dropping_arm("1,0.2,0.3");
+    assert_near(clip_seconds(), 29 / 30.0, 1e-6);
+    assert_near(position_at(0, C, 0).x, 0.2, 1e-6);
+    assert_contains(notices(), "as a T-pose");
+    load_dropping_arm("0.2,1,0.9");
+    assert_near(clip_seconds(), 1, 1e-6);
+    load_dropping_arm("1,0.95,0.2");
+    assert_near(clip_seconds(), 1, 1e-6);
+}
+
+RUN(CASE(reads_all_keys_where_the_stated_range_is_not_the_clip),
+    CASE(drops_a_leading_t_pose_but_not_a_sudden_start), CASE(keeps_a_line_as_two_keys),
+    CASE(keeps_steps), CASE(follows_given_slopes_and_weights),
     CASE(works_out_automatic_clamped_and_tcb_tangents), CASE(extrapolates),
     CASE(spans_the_take_less_a_still_tail), CASE(reads_the_newer_ticks),
     CASE(takes_the_short_way_only_between_consecutive_frames), CASE(blends_layers),

@@ -2,6 +2,9 @@
  * axis, and which frames are junk, such as a leading T-pose. */
 #include "io/bvh/take.h"
 
+#include "core/sort.h"
+#include "io/pose_jumps.h"
+
 #include <string.h>
 
 enum {
@@ -14,18 +17,6 @@ enum {
 #define TALL_ANYWHERE 2.0
 /* A body is on the floor if its lowest point is within this fraction of its size from zero. */
 #define FLOOR_GAP 0.1
-
-/* The median of a few numbers, which it reorders by insertion sort. */
-static double median(double *numbers, int count) {
-    for (int i = 1; i < count; i++) {
-        double number = numbers[i];
-        int slot = i;
-        for (; slot > 0 && numbers[slot - 1] > number; slot--)
-            numbers[slot] = numbers[slot - 1];
-        numbers[slot] = number;
-    }
-    return count > 0 ? numbers[(count - 1) / 2] : 0;
-}
 
 /* Runs forward kinematics for a frame, or for the rest pose if it is GAIT_NONE. Ignores scale. */
 static void pose_figure(gt_bvh_figure *figure, int frame) {
@@ -80,7 +71,8 @@ static gt_vec median_of(const gt_vec *vectors, int count) {
         y[i] = fabs(vectors[i].y);
         z[i] = fabs(vectors[i].z);
     }
-    return (gt_vec){median(x, count), median(y, count), median(z, count)};
+    return (gt_vec){gt_median_of_few(x, count), gt_median_of_few(y, count),
+                    gt_median_of_few(z, count)};
 }
 
 gait_status gt_bvh_measure(gt_bvh_take *take, gt_bvh_figure *figure, gait_error *error) {
@@ -116,14 +108,7 @@ bool gt_bvh_is_z_up(const gt_bvh_figure *figure) {
     return extent.z > TALL_ANYWHERE * extent.y && rest.z > TALL_ANYWHERE * rest.y;
 }
 
-/* A jump is a discontinuity: a step between two frames that no body could make. It must exceed all
- * three thresholds below. In captured walks and runs a joint's longest step is 0.11 heights,
- * whereas a hand moves about 0.5 heights out of a T-pose. */
-#define JUMP_SIZE 0.2  /* A fraction of the figure's size. */
-#define JUMP_SPEED 6.0 /* In figure sizes a second: twice the speed of a sprinter's hips. */
-#define JUMP_RATIO 3.0 /* Times the median of the neighbouring steps. */
 enum {
-    JUMP_NEIGHBOURS = 5,    /* How many steps on each side count as neighbours. */
     MAX_DROPPED_FRAMES = 3, /* The most frames that are dropped from an end. */
     MAX_LISTED_JUMPS = 5    /* The most jumps that a notice lists. */
 };
@@ -133,13 +118,14 @@ enum {
 typedef struct frame_steps {
     double *limb, *body;
     int count;
-    double threshold; /* The shortest step that can be a jump. */
+    double figure_size, frame_time;
 } frame_steps;
 
 static gait_status measure_steps(gt_bvh_take *take, gt_bvh_figure *figure, frame_steps *steps,
                                  gait_error *error) {
     steps->count = take->frame_count - 1;
-    steps->threshold = figure->size * gt_max(JUMP_SIZE, JUMP_SPEED * take->frame_time);
+    steps->figure_size = figure->size;
+    steps->frame_time = take->frame_time;
     steps->limb = GT_ARENA_NEW(&take->arena, double, steps->count);
     steps->body = GT_ARENA_NEW(&take->arena, double, steps->count);
     gt_vec *before = GT_ARENA_NEW(&take->arena, gt_vec, take->joint_count);
@@ -160,13 +146,8 @@ static gait_status measure_steps(gt_bvh_take *take, gt_bvh_figure *figure, frame
 }
 
 static bool is_jump(const frame_steps *steps, const double *lengths, int step) {
-    if (lengths[step] <= steps->threshold) return false;
-    double around[2 * JUMP_NEIGHBOURS];
-    int count = 0;
-    for (int i = gt_imax(step - JUMP_NEIGHBOURS, 0);
-         i <= gt_imin(step + JUMP_NEIGHBOURS, steps->count - 1); i++)
-        if (i != step) around[count++] = lengths[i];
-    return lengths[step] > JUMP_RATIO * median(around, count);
+    return gt_is_pose_jump(
+        &(gt_frame_steps){lengths, steps->count, steps->figure_size, steps->frame_time}, step);
 }
 
 static gait_status report_dropped(gait_scene *scene, const char *end, int count,

@@ -32,6 +32,7 @@ static gait_status convert(gt_fbx_importer *importer, gt_bytes *glb) {
     GT_TRY(gt_fbx_add_skins(importer));
     GT_TRY(gt_writer_begin(&importer->writer, &file->arena, importer->draft, file->error));
     GT_TRY(gt_fbx_write_meshes(importer));
+    GT_TRY(gt_fbx_correct_ranges(importer));
     GT_TRY(gt_fbx_write_clips(importer));
     /* The scene keeps the GLB, so that alone goes into the input's arena. */
     importer->writer.arena = importer->input->arena;

@@ -30,6 +30,7 @@ gait_status gt_fbx_add_nodes(gt_fbx_importer *importer);
 gait_status gt_fbx_read_geometry(gt_fbx_importer *importer);
 gait_status gt_fbx_add_skins(gt_fbx_importer *importer);
 gait_status gt_fbx_write_meshes(gt_fbx_importer *importer);
+gait_status gt_fbx_correct_ranges(gt_fbx_importer *importer);
 gait_status gt_fbx_write_clips(gt_fbx_importer *importer);
 
 /* Parts of gt_fbx_read_geometry. */

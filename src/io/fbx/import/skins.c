@@ -65,16 +65,11 @@ static gt_affine inverse_world(const gt_fbx_node *node) {
     return inverse;
 }
 
-static bool is_bone(const gt_fbx_node *node) {
-    return gt_fbx_is(node->object, "LimbNode") || gt_fbx_is(node->object, "Limb") ||
-           gt_fbx_is(node->object, "Root");
-}
-
 /* Without a mesh, only a skin tells the skeleton from the lights and helpers around it. */
 static gait_status bind_bones_at_rest(gt_fbx_importer *importer, int *skin_count) {
     for (int i = 0; i < importer->node_count; i++) {
         gt_fbx_node *node = &importer->nodes[i];
-        if (!is_bone(node)) continue;
+        if (!gt_fbx_is_bone(node)) continue;
         gt_affine inverse = inverse_world(node);
         GT_TRY(bind(importer->file, node, 0, &inverse));
         *skin_count = 1;
@@ -101,7 +96,7 @@ static gait_status bind_descendants(gt_fbx_importer *importer) {
     find_sliding_nodes(importer->takes);
     for (int i = 0; i < importer->node_count; i++) {
         gt_fbx_node *node = &importer->nodes[i];
-        if (!node->parent || node->geometry || (node->slides && !is_bone(node))) continue;
+        if (!node->parent || node->geometry || (node->slides && !gt_fbx_is_bone(node))) continue;
         gt_affine inverse = inverse_world(node);
         gt_affine from_parent = gt_affine_mul(&inverse, &node->parent->world);
         for (const gt_fbx_binding *above = node->parent->bindings; above; above = above->next) {

@@ -53,6 +53,11 @@ typedef struct gt_fbx_node {
     int joint;                       /* Its index in the skin of the mesh being written. */
 } gt_fbx_node;
 
+static inline bool gt_fbx_is_bone(const gt_fbx_node *node) {
+    return gt_fbx_is(node->object, "LimbNode") || gt_fbx_is(node->object, "Limb") ||
+           gt_fbx_is(node->object, "Root");
+}
+
 typedef struct gt_fbx_local {
     gt_trs node;
     gt_vec helper_scale;
