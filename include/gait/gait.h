@@ -53,6 +53,7 @@
 #include "movement.h" /* a movement model and its predictions */
 #include "player.h"   /* playing one motion */
 #include "rig.h"      /* which joints are the hips, legs and feet */
+#include "slide.h"    /* measuring the foot slide of a playing character */
 #include "space.h"    /* other axes, handedness and units */
 #include "tracker.h"  /* detecting starts, stops, plants and turns */
 

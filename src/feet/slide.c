@@ -5,9 +5,7 @@
 
 #include <gait/motion.h>
 
-/* The frame rate at which a viewer judges contact. A faster one would count the last instant of
- * each landing as a slide. Clips of over 20 minutes get longer steps. */
-static const double SLIDE_STEPS_PER_SECOND = 30;
+/* Clips of over 20 minutes get longer steps. */
 enum { MAX_SLIDE_STEPS = 36000 };
 
 /* A foot's ground is the lowest level that it reaches within this many steps, which is a second. */
@@ -31,7 +29,7 @@ gait_delta gt_performance_travel(const gt_performance *performance, double time)
 }
 
 int gt_performance_step_count(const gt_performance *performance) {
-    double steps = round((performance->to - performance->from) * SLIDE_STEPS_PER_SECOND);
+    double steps = round((performance->to - performance->from) * GT_SLIDE_STEPS_PER_SECOND);
     return (int)gt_min(gt_max(steps, 2), MAX_SLIDE_STEPS);
 }
 
@@ -136,29 +134,19 @@ gait_status gt_sole_paths_trace(const gt_performance *performance, const gt_sole
 
 gt_step_slide gt_slide_in_step(const gt_sole_paths *paths, const gt_sole_paths *contacts,
                                double band, int step) {
-    gt_step_slide slide = {0, 0, GAIT_NONE};
-    for (int patch = 0; patch < paths->soles->patch_count; patch++) {
-        double clearance = gt_patch_steps(contacts, patch)[step].clearance;
-        double speed = gt_patch_steps(paths, patch)[step].speed;
-        if (!(clearance < band) || !isfinite(speed)) continue;
-        /* The weight fades over the upper half of the band, so rounding cannot flip a step. */
-        slide.weight = gt_max(slide.weight, gt_min(2 * (1 - clearance / band), 1));
-        if (slide.node != GAIT_NONE && speed >= slide.speed) continue;
-        slide.speed = speed;
-        slide.node = paths->soles->patches[patch].node;
-    }
+    gt_step_slide slide = GT_NO_STEP_SLIDE;
+    for (int patch = 0; patch < paths->soles->patch_count; patch++)
+        gt_step_slide_add(&slide, paths->soles->patches[patch].node,
+                          gt_patch_steps(paths, patch)[step].speed,
+                          gt_patch_steps(contacts, patch)[step].clearance, band);
     return slide;
 }
 
 double gt_slide_mean(const gt_sole_paths *paths, const gt_sole_paths *contacts, double band) {
-    double sum = 0;
-    double weights = 0;
-    for (int step = 0; step < paths->step_count; step++) {
-        gt_step_slide slide = gt_slide_in_step(paths, contacts, band, step);
-        sum += slide.weight * slide.speed;
-        weights += slide.weight;
-    }
-    return weights > 0 ? sum / weights : 0;
+    gt_slide_average average = {0};
+    for (int step = 0; step < paths->step_count; step++)
+        gt_slide_average_add(&average, gt_slide_in_step(paths, contacts, band, step), 1);
+    return gt_slide_average_value(&average);
 }
 
 static gait_status measure_slide_in(const gt_performance *performance,

@@ -1,5 +1,4 @@
-/* The one measure of slide: the mean speed along the ground of the stillest foot that is on the
- * ground, in character heights per second.
+/* The slide of a scene's clip, as rig/slide.h defines it, in character heights per second.
  *
  * It reads only where the soles are in the traveling performance, never the footfalls or the fit
  * that found the travel. So one visible motion has one figure, however it is stored. */
@@ -7,6 +6,7 @@
 #define GT_FEET_SLIDE_H
 
 #include "feet/soles.h"
+#include "rig/slide.h"
 
 /* An animation as it is seen: added(t) * taken(t)^-1 * animation(t), in ground space. */
 typedef struct gt_performance {
@@ -48,15 +48,6 @@ static inline gt_patch_step *gt_patch_steps(const gt_sole_paths *paths, int patc
 /* Follows the soles through a performance that is longer than an instant. */
 gait_status gt_sole_paths_trace(const gt_performance *performance, const gt_sole_points *soles,
                                 gt_arena *arena, gt_sole_paths *paths, gait_error *error);
-
-/* The clearance, in character heights, up to which a sole looks to be on the ground. */
-#define GT_CONTACT_BAND 0.015
-
-typedef struct gt_step_slide {
-    double speed;  /* The speed of the stillest patch that is on the ground. */
-    double weight; /* From 0 in flight to 1 where some patch is firmly planted. */
-    int node;      /* The node of the stillest patch, or GAIT_NONE. */
-} gt_step_slide;
 
 /* The slide of `paths` in one step. Patches are on the ground where their clearance in
  * `contacts` is below `band`. `contacts` is `paths` itself, or the same soles in a clip to

@@ -21,7 +21,7 @@ export type {
   TransitionOptions,
 } from './graph.ts';
 export { init, version, type Ground, type MoveRequest, type Physics } from './host.ts';
-export { FootLocks, Legs, Rig, type Footing, type LegsOptions } from './legs.ts';
+export { FootLocks, Legs, Rig, SlideMeter, type Footing, type LegsOptions } from './legs.ts';
 export { Mask } from './mask.ts';
 export { Database, Matcher } from './matching.ts';
 export type { BlendSpaceUse, ClipUse, DatabaseOptions, Feature, Tag } from './matching.ts';

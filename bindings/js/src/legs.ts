@@ -1,9 +1,11 @@
-/** A skeleton's rig and legs, and foot locking. See gait/rig.h, gait/legs.h and gait/lock.h. */
+/** A skeleton's rig and legs; foot locking and foot slide. See gait/rig.h, legs.h, lock.h and slide.h. */
 import { withCallbacks, type Ground } from './host.ts';
 import type { Delta, Vector } from './math.ts';
 import { call, callFor } from './native/call.ts';
+import type { Inputs } from './native/generated.ts';
 import { allocate, heap } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
+import type { Memory } from './native/types.ts';
 import type { Options } from './native/values.ts';
 import type { Clip, Skeleton } from './pack.ts';
 import type { Mix, Pose } from './pose.ts';
@@ -102,20 +104,54 @@ export interface Footing {
   ground?: Ground;
 }
 
+/** Allocates a block of state that starts as zeros. */
+function zeros(size: number): Memory {
+  const block = allocate(size);
+  heap().fill(0, block, block + size);
+  return block;
+}
+
+/** Runs `work` with a footing whose ground C can call. */
+function withFooting(
+  footing: Partial<Footing>,
+  work: (footing: Inputs['gait_footing']) => void,
+): void {
+  withCallbacks(footing, ({ ground }) => {
+    work({ ...footing, ground: ground && { pointer: ground } });
+  });
+}
+
 /** The foot locking state of one character. */
 export class FootLocks extends Owned<never> {
   /** It can be used until the legs are freed. */
   constructor(readonly legs: Legs) {
-    const size = call('gait_locks_size', legs);
-    super(allocate(size), 'gait_js_free');
-    heap().fill(0, this.pointer, this.pointer + size);
+    super(zeros(call('gait_locks_size', legs)), 'gait_js_free');
   }
 
   /** Bends the legs of a pose with IK, so that planted feet stay where they landed. */
   apply(pose: Pose, footing: Footing): void {
-    withCallbacks(footing, (pointers) => {
-      const ground = pointers.ground && { pointer: pointers.ground };
-      call('gait_lock_feet', this.legs, this, { ...footing, ground }, pose);
+    withFooting(footing, (converted) => {
+      call('gait_lock_feet', this.legs, this, converted, pose);
+    });
+  }
+}
+
+/** Measures how much the feet of a playing character slide, as gait does for clips. */
+export class SlideMeter extends Owned<never> {
+  /** It can be used until the legs are freed. */
+  constructor(readonly legs: Legs) {
+    super(zeros(call('gait_slide_meter_size', legs)), 'gait_js_free');
+  }
+
+  /** The slide in character heights per second, averaged over about the last second. */
+  get slide(): number {
+    return call('gait_slide_meter_read', this);
+  }
+
+  /** Gives the meter the next pose. After a teleport, pass a negative `dt`. */
+  update(pose: Pose, footing: Omit<Footing, 'planted'>): void {
+    withFooting(footing, (converted) => {
+      call('gait_slide_meter_update', this.legs, this, converted, pose);
     });
   }
 }

@@ -113,7 +113,7 @@ static const double LONGEST = 600; /* Seconds. No longer clip is played by dista
 
 static double slip_of(const footprint *print) {
     gt_chart_point first = print->track[0];
-    gt_chart_point last = print->track[print->count - 1];
+    gt_chart_point last = print->track[print->tick_count - 1];
     return gt_hypot(last.x - first.x, last.y - first.y);
 }
 

@@ -2,6 +2,7 @@
 #include "convert/trace/playback.h"
 
 #include "core/scalar.h"
+#include "rig/slide.h"
 
 #include <math.h>
 
@@ -152,16 +153,6 @@ void gt_playback_stop(gt_playback *playback) {
  * points. */
 static const double LEAST_REACH = 0.2;
 
-/* A foot this many character heights (about 3 cm) above its lowest point in a contact is in the
- * air. In a blend, one clip may lift a foot while the heaviest clip has it down. */
-static const double AIRBORNE = 0.015;
-
-/* The joints in the world, at this tick and the one before. */
-typedef struct joint_history {
-    gait_pose *pose;
-    gait_matrix *now, *before;
-} joint_history;
-
 static bool is_descendant(const gait_skeleton *skeleton, int joint, int ancestor) {
     while (joint != GAIT_NONE && joint != ancestor)
         joint = gait_skeleton_joint_parent(skeleton, joint);
@@ -196,57 +187,31 @@ static bool is_down(const gait_clip *compiled, int joint, double time) {
     return false;
 }
 
-static gt_chart_point between(const gait_matrix *from, const gait_matrix *to) {
-    return (gt_chart_point){(double)to->m[12] - from->m[12], (double)to->m[14] - from->m[14]};
-}
-
-static double length_of(gt_chart_point step) {
-    return gt_hypot(step.x, step.y);
-}
-
-static gt_chart_point slip_of(const gt_trail_foot *foot, const joint_history *joints) {
-    gt_chart_point least = {INFINITY, 0};
-    for (int i = 0; i < foot->joint_count; i++) {
-        gt_chart_point step =
-            between(&joints->before[foot->joints[i]], &joints->now[foot->joints[i]]);
-        if (length_of(step) < length_of(least)) least = step;
-    }
-    return least;
-}
-
-static double height_of(const gt_trail_foot *foot, const joint_history *joints) {
-    double lowest = INFINITY;
-    for (int i = 0; i < foot->joint_count; i++)
-        lowest = fmin(lowest, joints->now[foot->joints[i]].m[13]);
-    return lowest;
-}
-
+/* Adds this tick's joints to a footprint. `world` has a matrix for each joint of the skeleton. */
 static bool extend_print(gait_job *job, footprint *print, const gt_trail_foot *foot,
-                         const joint_history *joints) {
-    const gait_matrix *ankle = &joints->now[foot->joints[0]];
-    gt_chart_point at = {ankle->m[12], ankle->m[14]};
-    if (print->count > 0) {
-        gt_chart_point last = print->track[print->count - 1];
-        gt_chart_point slip = slip_of(foot, joints);
-        at = (gt_chart_point){last.x + slip.x, last.y + slip.y};
+                         const gait_matrix *world) {
+    int stored = print->tick_count * foot->joint_count;
+    for (int i = 0; i < foot->joint_count; i++) {
+        const float *matrix = world[foot->joints[i]].m;
+        gt_vec position = {matrix[12], matrix[13], matrix[14]};
+        if (!GT_APPEND(job, print->joints, stored, position)) return false;
     }
-    if (!gt_job_grow(job, (void *)&print->heights, print->count, sizeof *print->heights))
-        return false;
-    print->heights[print->count] = height_of(foot, joints);
-    if (!GT_APPEND(job, print->track, print->count, at)) return false;
+    const gt_vec *now = &print->joints[stored - foot->joint_count];
+    if (print->tick_count == 0) print->middle = (gt_chart_point){now[0].x, now[0].z};
     for (int i = 1; i < foot->joint_count; i++) {
-        gt_chart_point tip = between(ankle, &joints->now[foot->joints[i]]);
-        if (length_of(tip) <= print->reach) continue;
-        print->reach = length_of(tip);
-        print->yaw = gt_atan2(tip.x, tip.y);
-        print->shift =
-            (gt_chart_point){ankle->m[12] + tip.x / 2 - at.x, ankle->m[14] + tip.y / 2 - at.y};
+        gt_vec tip = gt_vec_horizontal(gt_vec_sub(now[i], now[0]));
+        if (gt_vec_length(tip) <= print->reach) continue;
+        print->flattest = print->tick_count;
+        print->reach = gt_vec_length(tip);
+        print->yaw = gt_atan2(tip.x, tip.z);
+        print->middle = (gt_chart_point){now[0].x + tip.x / 2, now[0].z + tip.z / 2};
     }
+    print->tick_count++;
     return true;
 }
 
 static bool record_feet(gait_job *job, gt_trail *trail, const gt_playback *playback,
-                        const joint_history *joints) {
+                        const gait_matrix *world) {
     const gait_clip *leader = playback->layers[playback->heaviest].clip->compiled;
     double time = gait_character_time(playback->character, playback->heaviest);
     footprint fresh = {.yaw = playback->actor.yaw,
@@ -262,41 +227,63 @@ static bool record_feet(gait_job *job, gt_trail *trail, const gt_playback *playb
             foot->print = trail->print_count;
             if (!GT_APPEND(job, trail->prints, trail->print_count, fresh)) return false;
         }
-        if (!extend_print(job, &trail->prints[foot->print], foot, joints)) return false;
+        if (!extend_print(job, &trail->prints[foot->print], foot, world)) return false;
     }
     return true;
 }
 
 static bool record_tick(gait_job *job, gt_trail *trail, const gt_playback *playback,
-                        joint_history *joints) {
-    *joints = (joint_history){joints->pose, .now = joints->before, .before = joints->now};
+                        gait_pose *pose, gait_matrix *world) {
     gait_matrix base = gait_delta_matrix(playback->actor);
     gait_error error;
-    gait_status status = gait_character_pose(playback->character, joints->pose, &error);
-    if (status == GAIT_OK)
-        status = gait_pose_matrices(joints->pose, &base, joints->now, sizeof base, &error);
+    gait_status status = gait_character_pose(playback->character, pose, &error);
+    if (status == GAIT_OK) status = gait_pose_matrices(pose, &base, world, sizeof base, &error);
     if (!gt_job_clip_check(job, playback->layers[0].clip, status, &error)) return false;
-    if (!record_feet(job, trail, playback, joints)) return false;
+    if (!record_feet(job, trail, playback, world)) return false;
     trail->path[trail->count] = (gt_chart_point){playback->actor.x, playback->actor.z};
     trail->yaws[trail->count++] = playback->actor.yaw;
     return true;
 }
 
-/* Cuts off the ticks at either end in which the foot is in the air, and centres the rest. */
-static void trim_print(footprint *print, double character_height) {
-    double limit = INFINITY;
-    for (int i = 0; i < print->count; i++)
-        limit = fmin(limit, print->heights[i] + AIRBORNE * character_height);
-    while (print->heights[print->count - 1] > limit)
-        print->count--;
-    for (; print->heights[0] > limit; print->count--) {
-        print->heights++;
-        print->track++;
+/* How far a foot slid in the step that ends at `tick`. `levels` has the height at which each of its
+ * joints stands on the ground. */
+static gt_vec slide_before(const footprint *print, int joint_count, int tick, const double *levels,
+                           double character_height) {
+    const gt_vec *to = &print->joints[(size_t)tick * (size_t)joint_count];
+    const gt_vec *from = to - joint_count;
+    gt_step_slide slide = GT_NO_STEP_SLIDE;
+    for (int i = 0; i < joint_count; i++) {
+        double distance = gt_vec_length(gt_vec_horizontal(gt_vec_sub(to[i], from[i])));
+        double clearance = (gt_max(from[i].y, to[i].y) - levels[i]) / character_height;
+        gt_step_slide_add(&slide, i, distance, clearance, GT_CONTACT_BAND);
     }
-    for (int i = 0; i < print->count; i++) {
-        print->track[i].x += print->shift.x;
-        print->track[i].y += print->shift.y;
+    if (slide.node == GAIT_NONE) return (gt_vec){0, 0, 0};
+    return gt_vec_scale(gt_vec_sub(to[slide.node], from[slide.node]), slide.weight);
+}
+
+/* Adds up a footprint's slide into a line that passes through the middle of the flat foot. In a
+ * blend, one clip may lift a foot while the heaviest clip has it down; that adds nothing. */
+static bool find_track(gait_job *job, const gt_trail *trail, footprint *print) {
+    int joint_count = trail->feet[print->foot].joint_count;
+    double *levels = gt_job_allocate(job, (size_t)joint_count, sizeof *levels);
+    gt_chart_point *track = gt_job_allocate(job, (size_t)print->tick_count, sizeof *track);
+    if (!levels || !track) return false;
+    for (int i = 0; i < print->tick_count * joint_count; i++) {
+        double *level = &levels[i % joint_count];
+        *level = i < joint_count ? print->joints[i].y : gt_min(*level, print->joints[i].y);
     }
+    double height = gait_skeleton_height(trail->skeleton);
+    for (int tick = 1; tick < print->tick_count; tick++) {
+        gt_vec slid = slide_before(print, joint_count, tick, levels, height);
+        track[tick] = (gt_chart_point){track[tick - 1].x + slid.x, track[tick - 1].y + slid.z};
+    }
+    gt_chart_point flat = track[print->flattest];
+    for (int tick = 0; tick < print->tick_count; tick++) {
+        track[tick].x += print->middle.x - flat.x;
+        track[tick].y += print->middle.y - flat.y;
+    }
+    print->track = track;
+    return true;
 }
 
 bool gt_trail_record(gait_job *job, gt_trail *trail, gt_playback *playback, double rate) {
@@ -308,19 +295,18 @@ bool gt_trail_record(gait_job *job, gt_trail *trail, gt_playback *playback, doub
     if (!list_feet(job, trail, leader->compiled)) return false;
 
     size_t count = (size_t)gait_skeleton_joint_count(trail->skeleton);
-    joint_history joints = {.now = gt_job_allocate(job, count, sizeof *joints.now),
-                            .before = gt_job_allocate(job, count, sizeof *joints.before)};
-    if (!trail->path || !trail->yaws || !joints.now || !joints.before) return false;
+    gait_matrix *world = gt_job_allocate(job, count, sizeof *world);
+    if (!trail->path || !trail->yaws || !world) return false;
     gait_error error;
-    gait_status status =
-        gait_pose_create(trail->skeleton, &job->arena.allocator, &joints.pose, &error);
+    gait_pose *pose = NULL;
+    gait_status status = gait_pose_create(trail->skeleton, &job->arena.allocator, &pose, &error);
     bool going = gt_job_clip_check(job, leader, status, &error) &&
-                 record_tick(job, trail, playback, &joints);
+                 record_tick(job, trail, playback, pose, world);
     for (long tick = 1; going && tick <= ticks; tick++)
         going = gt_playback_advance(job, playback, tick, rate) &&
-                record_tick(job, trail, playback, &joints);
-    gait_pose_destroy(joints.pose);
+                record_tick(job, trail, playback, pose, world);
+    gait_pose_destroy(pose);
     for (int i = 0; going && i < trail->print_count; i++)
-        trim_print(&trail->prints[i], gait_skeleton_height(trail->skeleton));
+        going = find_track(job, trail, &trail->prints[i]);
     return going;
 }

@@ -6,6 +6,7 @@
 #include "convert/document.h"
 #include "convert/graph_play.h"
 #include "convert/trace/chart.h"
+#include "core/vector.h"
 
 #include <gait/character.h>
 
@@ -46,15 +47,17 @@ void gt_playback_stop(gt_playback *playback);
 /* The length of a person's foot, in character heights. */
 #define FOOT_LENGTH 0.14
 
-/* One contact of a foot with the ground, tick by tick. */
+/* One contact of a foot with the ground. */
 typedef struct footprint {
-    gt_chart_point
-        *track; /* It follows the foot's slowest joint, so a foot that only rolls leaves a point. */
-    double *heights; /* The height of the foot's lowest joint. */
-    int foot, count;
-    double yaw, reach; /* The direction and length of the line from ankle to toe when the foot was
-                          flattest. */
-    gt_chart_point shift; /* The offset from the track to the middle of that line. */
+    int foot;
+    gt_vec *joints; /* For each tick of the contact, where each joint of the foot was. */
+    int tick_count;
+    int flattest;          /* The tick in which the foot reached farthest along the ground. */
+    double reach;          /* How far that was, from the ankle. */
+    double yaw;            /* The direction of the foot in that tick. */
+    gt_chart_point middle; /* The middle of the foot in that tick. */
+    /* The line along which the foot slid, by tick. A foot that only rolls leaves a point. */
+    gt_chart_point *track;
 } footprint;
 
 typedef struct gt_trail_foot {

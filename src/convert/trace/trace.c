@@ -56,9 +56,9 @@ static void draw_prints(gait_job *job, gt_chart *map, const gt_trail *trail) {
     double pixels = fmax(SMALLEST_FOOT, pixels_between(map, (gt_chart_point){0}, toe));
     for (int i = 0; i < trail->print_count; i++) {
         const footprint *each = &trail->prints[i];
-        put_shape(job, map, "print", each->track[each->count / 2], each->yaw, pixels,
+        put_shape(job, map, "print", each->track[each->tick_count / 2], each->yaw, pixels,
                   gt_chart_colour(each->foot), 0.35);
-        gt_chart_line(job, map, each->track, each->count, gt_chart_colour(each->foot), 2.5);
+        gt_chart_line(job, map, each->track, each->tick_count, gt_chart_colour(each->foot), 2.5);
     }
     for (int i = 0; i < trail->foot_count; i++) {
         int joint = trail->feet[i].joints[0];
@@ -122,7 +122,7 @@ static void draw_trail(gait_job *job, const gt_trail *trail, const gt_playback *
                     .margin = FOOT_LENGTH * gait_skeleton_height(trail->skeleton)};
     gt_chart_include(&map, trail->path, trail->count);
     for (int i = 0; i < trail->print_count; i++)
-        gt_chart_include(&map, trail->prints[i].track, trail->prints[i].count);
+        gt_chart_include(&map, trail->prints[i].track, trail->prints[i].tick_count);
     gt_chart_begin(job, &map);
     gt_job_puts(job, SHAPES);
     gt_chart_legend(job, &map, CHART_INK, "the actor");

@@ -1,11 +1,10 @@
 /** The character that the user steers. libgait's controller, or the pack's graph, decides all it does. */
 import type { Vector3 } from 'three';
-import { Character, Pose, Controller, type Delta } from '../../../bindings/js/src/index.ts';
-import type { Graph, Mode, MoveRequest, Style } from '../../../bindings/js/src/index.ts';
-import { deltaOf, matrixOf, placeOf } from '../space.ts';
+import { Character, Controller, Pose, SlideMeter } from '../../../bindings/js/src/index.ts';
+import type { Delta, Graph, Mode, MoveRequest, Style } from '../../../bindings/js/src/index.ts';
+import { deltaOf, placeOf } from '../space.ts';
 import type { Subject } from '../subject.ts';
 import type { Course } from './course.ts';
-import { SlideMeter } from './slide-meter.ts';
 
 const JUMP_HEIGHT = 0.42; // In character heights: enough to land on the course's deck.
 const TAKE_OFF_SPEED = 0.8; // In character heights a second. Rising faster leaves the ground.
@@ -28,7 +27,8 @@ export const canJumpIn = (mode: Mode): boolean => mode === 'accel' || mode === '
 
 export class Avatar {
   readonly character: Character;
-  readonly meter: SlideMeter;
+  /** Absent if the character has no feet. */
+  readonly meter: SlideMeter | undefined;
   readonly pose: Pose;
   readonly matrices: Float32Array;
   #isJumping = false;
@@ -41,10 +41,8 @@ export class Avatar {
   ) {
     this.character = new Character(source);
     this.character.place = placeOf(start);
-    const clips = (source instanceof Controller ? source.cast() : subject.entries).map(
-      ({ clip }) => clip,
-    );
-    this.meter = new SlideMeter(subject.anatomy, course, clips);
+    const { legs } = subject.anatomy;
+    this.meter = legs && new SlideMeter(legs);
     this.pose = new Pose(subject.skeleton);
     this.matrices = this.pose.matrices();
   }
@@ -86,11 +84,13 @@ export class Avatar {
     const { character, course } = this;
     character.tick(dt, this.#move.bind(this));
     character.pose(this.pose, course.ground);
-    this.meter.update(this.pose.matrices(this.matrices), matrixOf(this.actor), dt);
+    this.pose.matrices(this.matrices);
+    this.meter?.update(this.pose, { actor: this.actor, dt, ground: course.ground });
   }
 
   free(): void {
     this.character.free();
     this.pose.free();
+    this.meter?.free();
   }
 }

@@ -83,11 +83,6 @@ export class Course extends Group {
     }
   }
 
-  /** The height of the ground above the floor, at a horizontal position. */
-  heightAt(x: number, z: number): number {
-    return highest(x / this.#unit.x, z / this.#unit.z) * this.#unit.y;
-  }
-
   /** Fades the wall while it is between the actor and a camera that is at `toCamera` from it. */
   reveal(actor: Vector3, toCamera: Vector3, dt: number): void {
     const margin = Math.max(this.anatomy.reach / this.anatomy.size, ACTOR_RADIUS);

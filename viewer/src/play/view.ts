@@ -206,7 +206,7 @@ export class PlayView implements View {
   #report(): void {
     const { slide, speed, position, cost } = this.#panels.readouts;
     const units = (value: number) => length(value, this.subject.anatomy.height);
-    const slid = this.#avatar?.meter.slide;
+    const slid = this.#avatar?.meter?.slide;
     setText(slide, fixed(slid, 3));
     slide.className = `big ${slideGrade(slid)}`;
     setText(speed, `${units(this.#speed)}/s`);
