@@ -19,12 +19,12 @@ static struct {
     request *asked;
     const command *chosen;
     char **arguments;
-    const char
-        *config; /* Its bytes, or NULL. They are kept, because a pipe can be read only once. */
+    /* The config's bytes, or NULL. They are kept, because a pipe can be read only once. */
+    const char *config;
     size_t config_size;
 
-    bool is_open;
-    output file;
+    gait_draft *draft; /* The output file, once there has been something to write to it. */
+    bool holds_interrupts;
 } host;
 
 static void share_among_cores(void *context, int count, void (*task)(int index, void *work),
@@ -33,15 +33,43 @@ static void share_among_cores(void *context, int count, void (*task)(int index, 
     parallel_for(count, thread_count(host.asked), task, work);
 }
 
+static bool check_write(gait_status status, const gait_error *error) {
+    return status == GAIT_OK || FAIL("%s", error->message);
+}
+
+/* An interrupt waits until the draft is gone. A pipe has none, and may block for ever. */
+static bool start_draft(const char *path) {
+    host.holds_interrupts = is_regular_file(path) || !file_identity(path);
+    if (host.holds_interrupts) interrupts_hold();
+    gait_error error;
+    return check_write(gait_draft_create(path, NULL, &host.draft, &error), &error);
+}
+
 /* The file is opened only once there is something to write, so an earlier failure leaves none. */
 static bool write_output(void *context, const void *bytes, size_t size) {
     (void)context;
-
     print_messages(host.asked->job, false);
-    if (!host.is_open && !output_open(&host.file, flag_text(host.asked, "output"))) return false;
-    host.is_open = true;
-    fwrite(bytes, 1, size, host.file.stream);
-    return output_is_sound(&host.file);
+    const char *path = flag_text(host.asked, "output");
+    if (!path || strcmp(path, "-") == 0) /* A failure is reported when the command ends. */
+        return fwrite(bytes, 1, size, stdout) == size && !interrupted();
+    if (!host.draft && !start_draft(path)) return false;
+    gait_error error;
+    return check_write(gait_draft_append(host.draft, bytes, size, &error), &error) &&
+           !interrupted();
+}
+
+/* Keeps the output file, if there is one, only if the job succeeded. Returns the job's status, or
+ * that of a failure to keep the file. */
+static gait_status finish_output(gait_status status) {
+    gait_error error;
+    if (host.draft && status == GAIT_OK && !interrupted() &&
+        !check_write(gait_draft_commit(host.draft, &error), &error))
+        status = GAIT_ERROR_IO;
+    gait_draft_destroy(host.draft);
+    host.draft = NULL;
+    if (host.holds_interrupts) interrupts_release();
+    host.holds_interrupts = false;
+    return status;
 }
 
 static bool finish_step(const request *asked, gait_status status) {
@@ -74,11 +102,7 @@ static gait_status run_job(const request *asked, const input *files, int count) 
     const gait_job_figures *figures = gait_job_get_figures(asked->job);
     for (int i = 0; i < figures->config_entry_count; i++)
         if (figures->config_entries_used[i]) asked->config_entries_used[i] = true;
-    if (!host.is_open) return status;
-    /* Closing reports a write that failed, and then removes the file. */
-    bool closed = status == GAIT_OK || !output_is_sound(&host.file) ? output_close(&host.file)
-                                                                    : output_abandon(&host.file);
-    return closed || status != GAIT_OK ? status : GAIT_ERROR_IO;
+    return finish_output(status);
 }
 
 /* Runs one job on all the files and folders of the request. */
@@ -118,7 +142,6 @@ bool run_inspect(const request *asked) {
 
 /* Where extract and bake put their outputs. */
 typedef struct plan {
-
     const char *output, *sidecar; /* The sidecar may be NULL. */
     const char **names;           /* Each input's name in an output folder. */
     int files_in_each;
@@ -287,7 +310,6 @@ void renew_job(void) {
     add_config(&fresh); /* If memory runs out, the job keeps that error for its run. */
     skip_messages(fresh.job);
     host.asked->job = fresh.job;
-    host.is_open = false;
 }
 
 bool run_command(const command *chosen, char **arguments) {

@@ -28,26 +28,6 @@ bool make_folders_for(const char *path);
 /* Reads a whole file or pipe of at most `largest` bytes. Returns NULL after a failure. */
 char *read_file(const char *path, size_t largest, size_t *size);
 
-/* A file that is written in pieces, and appears only once it is complete. An interrupt takes effect
- * when it is closed, and leaves no file. */
-typedef struct output {
-    FILE *stream;
-    const char *path;
-    const char *draft, *target; /* NULL for a pipe or a device, which is written to directly */
-} output;
-
-/* NULL and "-" are standard output. */
-bool output_open(output *file, const char *path);
-
-/* Whether more writing is worth while: nothing has failed, and no interrupt waits. */
-bool output_is_sound(const output *file);
-
-/* Puts the file in its place, or reports why not and removes it. */
-bool output_close(output *file);
-
-/* Removes the file instead, for a failure that has been reported, and returns false. */
-bool output_abandon(output *file);
-
 /* A map from text to a positive number. It lasts until the process ends. */
 typedef struct lookup lookup;
 

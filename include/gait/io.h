@@ -114,6 +114,24 @@ GAIT_API gait_status gait_scene_save_memory(const gait_scene *scene, const char 
 GAIT_API gait_status gait_file_write(const char *path, const void *bytes, size_t size,
                                      gait_error *error);
 
+/* A file that is written in pieces, as safely as by gait_file_write. Its path shows nothing of it
+ * until it is committed. */
+typedef struct gait_draft gait_draft;
+
+/* Starts a draft of the file at `path`. Fails if that file could not be replaced. */
+GAIT_API gait_status gait_draft_create(const char *path, const gait_allocator *allocator,
+                                       gait_draft **draft, gait_error *error);
+
+/* Adds bytes to the end of a draft. After a failure it can only be destroyed. */
+GAIT_API gait_status gait_draft_append(gait_draft *draft, const void *bytes, size_t size,
+                                       gait_error *error);
+
+/* Puts the finished file in its place. The draft must still be destroyed. */
+GAIT_API gait_status gait_draft_commit(gait_draft *draft, gait_error *error);
+
+/* Frees a draft. If it was not committed, its bytes are discarded. */
+GAIT_API void gait_draft_destroy(gait_draft *draft);
+
 #ifdef __cplusplus
 }
 #endif

@@ -86,7 +86,8 @@ gait_status gait_job_set(gait_job *job, const char *option, const char *value, g
 
 static bool add_file(gait_job *job, gait_file_role role, gt_job_file file) {
     if (role == GAIT_FILE_INPUT) return GT_APPEND(job, job->inputs, job->input_count, file);
-    const char *text = gt_job_read_text(job, &file);
+    bool is_json = role == GAIT_FILE_CONFIG || role == GAIT_FILE_GRAPH;
+    const char *text = is_json ? gt_job_read_json_text(job, &file) : gt_job_read_text(job, &file);
     if (!text) return false;
     if (role == GAIT_FILE_CONFIG) return gt_config_read(job, file.path, text);
     if (role == GAIT_FILE_GRAPH) {

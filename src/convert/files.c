@@ -32,8 +32,15 @@ const char *gt_job_read_text(gait_job *job, gt_job_file *file) {
     const char *text;
     gait_error error;
     gait_status status = gt_text_to_utf8(&job->arena, bytes, file->size, &text, &error);
-    if (status == GAIT_ERROR_DATA) gt_error_set(&error, status, "not a text file");
     return gt_job_check(job, file->path, status, &error) ? text : NULL;
+}
+
+const char *gt_job_read_json_text(gait_job *job, gt_job_file *file) {
+    const char *text = gt_job_read_text(job, file);
+    gait_error error;
+    if (!text || !gt_job_check(job, file->path, gt_text_require_utf8(text, &error), &error))
+        return NULL;
+    return text;
 }
 
 typedef struct output_list {

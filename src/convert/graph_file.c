@@ -1,6 +1,7 @@
 /* Copies the JSON of a graph file into a description. src/pack/graph gives it its meaning. */
 #include "convert/graph_file.h"
 
+#include "core/text.h"
 #include "io/json/value.h"
 
 #include <gait/graph_file.h>
@@ -52,8 +53,7 @@ static gait_status add_value(description_writer *writer, const gt_json *value, i
 
 gait_status gt_graph_file_parse(gt_arena *arena, const char *text, gt_description *description,
                                 gait_error *error) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    size_t skipped = strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    size_t skipped = (size_t)(gt_after_utf8_mark(text) - text);
     size_t size = strlen(text + skipped);
     if (size > LARGEST_GRAPH_FILE)
         return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph file is limited to 16 MB");

@@ -32,7 +32,7 @@ static bool add_pair(gait_job *job, joint_map *map, const char *location, const 
 }
 
 static bool read_map_file(gait_job *job, const char *path, const char *clips_path, joint_map *map) {
-    const char *text = gt_job_read_text(job, &(gt_job_file){.path = path});
+    const char *text = gt_job_read_json_text(job, &(gt_job_file){.path = path});
     if (!text) return false;
     char *copy = (char *)gt_job_format(job, "%s", text); /* Parsing overwrites it. */
     if (job->out_of_memory) return false;

@@ -109,7 +109,8 @@ static bool hide_folders_in_input(page_contents *page, int index) {
     unsigned char *copy = gt_job_allocate(job, input->size + 1, 1);
     if (!copy) return false;
     input->bytes = memcpy(copy, input->bytes, input->size);
-    if (gt_hide_folders(copy, input->size, page->has_climbed, &job->arena.allocator) != GAIT_OK)
+    gt_file shared = {input->path, {copy, input->size}};
+    if (gt_hide_folders(shared, page->has_climbed, &job->arena.allocator) != GAIT_OK)
         job->out_of_memory = true;
     return gt_job_is_ok(job);
 }

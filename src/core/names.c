@@ -1,66 +1,50 @@
+/* Looking items up by name. See names.h. */
 #include "core/names.h"
 
 #include "core/scalar.h"
+#include "core/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum {
-    COMPARED = 64, /* bytes of a name that count towards nearness */
-    SUGGESTED = 5  /* names that a failure lists */
-};
+enum { MAX_SUGGESTIONS = 5 }; /* The number of names that a failure lists. */
 
-static int lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+/* How unlike `wanted` a name is. It is compared with the name's closest part, so that "hips" is
+ * near "mixamorig:Hips". The difference in length breaks ties. */
+static int name_dissimilarity(const char *wanted, const char *name) {
+    int length_difference = abs((int)strlen(wanted) - (int)strlen(name));
+    return gt_edit_distance(wanted, name, GT_EDIT_SUBSTRING) * (GT_EDIT_MAX_BYTES + 1) +
+           gt_imin(length_difference, GT_EDIT_MAX_BYTES);
 }
 
-static int compared_length(const char *name) {
-    int length = 0;
-    while (length < COMPARED && name[length])
-        length++;
-    return length;
-}
-
-/* The edits that turn `wanted` into a part of `name`, whatever the case, so that "hips" is near
- * "mixamorig:Hips". The difference in length breaks ties. */
-static int remoteness(const char *wanted, const char *name) {
-    int rows = compared_length(wanted), columns = compared_length(name);
-    int edits[COMPARED + 1] = {0};
-    for (int i = 1; i <= rows; i++) {
-        int diagonal = edits[0];
-        edits[0] = i;
-        for (int j = 1; j <= columns; j++) {
-            int changed = diagonal + (lower(wanted[i - 1]) != lower(name[j - 1]));
-            diagonal = edits[j];
-            edits[j] = gt_imin(changed, gt_imin(edits[j], edits[j - 1]) + 1);
-        }
-    }
-    int least = rows;
-    for (int j = 0; j <= columns; j++)
-        least = gt_imin(least, edits[j]);
-    return least * (COMPARED + 1) + gt_imax(rows - columns, columns - rows);
-}
-
-/* Fills `nearest` in order of nearness, and returns how many it holds. */
-static int rank(const gt_names *names, const char *wanted, int nearest[SUGGESTED + 1]) {
-    int scores[SUGGESTED + 1], found = 0;
+/* Fills `nearest` with the indices of the most similar names, best first, and returns how many
+ * there are. Its last element is working space. */
+static int find_nearest_names(const gt_names *names, const char *wanted,
+                              int nearest[MAX_SUGGESTIONS + 1]) {
+    int scores[MAX_SUGGESTIONS + 1];
+    int found = 0;
     for (int i = 0; i < names->count; i++) {
-        int score = remoteness(wanted, names->name(names->owner, i)), place = found;
-        for (; place > 0 && scores[place - 1] > score; place--) {
-            scores[place] = scores[place - 1];
-            nearest[place] = nearest[place - 1];
+        int score = name_dissimilarity(wanted, names->name(names->owner, i));
+        int slot = found;
+        for (; slot > 0 && scores[slot - 1] > score; slot--) {
+            scores[slot] = scores[slot - 1];
+            nearest[slot] = nearest[slot - 1];
         }
-        scores[place] = score;
-        nearest[place] = i;
-        found = gt_imin(found + 1, SUGGESTED);
+        scores[slot] = score;
+        nearest[slot] = i;
+        found = gt_imin(found + 1, MAX_SUGGESTIONS);
     }
     return found;
 }
 
-static gait_status not_found(const gt_names *names, const char *wanted, gait_error *error) {
-    int nearest[SUGGESTED + 1], found = rank(names, wanted, nearest);
+static gait_status fail_with_suggestions(const gt_names *names, const char *wanted,
+                                         gait_error *error) {
+    int nearest[MAX_SUGGESTIONS + 1];
+    int found = find_nearest_names(names, wanted, nearest);
     char list[sizeof error->message] = "";
     for (int i = 0; i < found; i++) {
-        const char *name = names->name(names->owner, nearest[i]), *comma = i ? ", " : "";
+        const char *name = names->name(names->owner, nearest[i]);
+        const char *comma = i ? ", " : "";
         if (*name)
             gt_append(list, sizeof list, "%s\"%s\"", comma, name);
         else
@@ -70,13 +54,13 @@ static gait_status not_found(const gt_names *names, const char *wanted, gait_err
                    found ? "the nearest: " : "there are none", list);
 }
 
-/* N for "#N", if it is below `count`. */
-static int numbered(const char *name, int count) {
+/* N for a name of the form "#N" if that is below `count`, and otherwise GAIT_NONE. */
+static int index_in_name(const char *name, int count) {
     if (name[0] != '#' || !name[1]) return GAIT_NONE;
     int64_t number = 0;
     for (const char *digit = name + 1; *digit; digit++) {
         number = 10 * number + (*digit - '0');
-        if (*digit < '0' || *digit > '9' || number >= count) return GAIT_NONE;
+        if (!gt_ascii_is_digit(*digit) || number >= count) return GAIT_NONE;
     }
     return (int)number;
 }
@@ -84,12 +68,12 @@ static int numbered(const char *name, int count) {
 gait_status gt_names_find(const gt_names *names, const char *wanted, int *index,
                           gait_error *error) {
     if (!wanted || !index)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "a name and a place for its index are needed");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no name, or no output pointer for its index");
     int found = 0;
     while (found < names->count && strcmp(names->name(names->owner, found), wanted) != 0)
         found++;
-    if (found == names->count) found = numbered(wanted, names->count);
-    if (found == GAIT_NONE) return not_found(names, wanted, error);
+    if (found == names->count) found = index_in_name(wanted, names->count);
+    if (found == GAIT_NONE) return fail_with_suggestions(names, wanted, error);
     *index = found;
     return GAIT_OK;
 }

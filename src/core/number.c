@@ -1,6 +1,8 @@
 /* Parsing and printing decimal numbers. See number.h. */
 #include "core/number.h"
 
+#include "core/text.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
@@ -15,13 +17,9 @@ enum {
     NUMBER_MAX_EXPONENT = 1 << 28 /* Far past any double's, and safe to add digit counts to. */
 };
 
-static bool is_decimal_digit(char letter) {
-    return (unsigned)(letter - '0') < 10;
-}
-
 /* Appends a run of digits to `significand`, which may wrap, and returns the end of the run. */
 static const char *scan_decimal_digits(const char *at, uint64_t *significand) {
-    for (; is_decimal_digit(*at); at++)
+    for (; gt_ascii_is_digit(*at); at++)
         *significand = 10 * *significand + (uint64_t)(*at - '0');
     return at;
 }
@@ -30,9 +28,9 @@ static const char *scan_decimal_digits(const char *at, uint64_t *significand) {
 static const char *scan_decimal_exponent(const char *at, int64_t *exponent) {
     bool negative = *at == '-';
     at += negative || *at == '+';
-    if (!is_decimal_digit(*at)) return NULL;
+    if (!gt_ascii_is_digit(*at)) return NULL;
     int64_t magnitude = 0;
-    for (; is_decimal_digit(*at); at++)
+    for (; gt_ascii_is_digit(*at); at++)
         if (magnitude < NUMBER_MAX_EXPONENT) magnitude = 10 * magnitude + (*at - '0');
     *exponent += negative ? -magnitude : magnitude;
     return at;
@@ -44,7 +42,7 @@ static double round_long_decimal(const char *at, const char *end, int64_t expone
     char text[NUMBER_MAX_DIGITS + GT_NUMBER_SIZE];
     int count = 0;
     for (; at < end; at++) {
-        if (!is_decimal_digit(*at) || (count == 0 && *at == '0')) continue;
+        if (!gt_ascii_is_digit(*at) || (count == 0 && *at == '0')) continue;
         if (count <= NUMBER_MAX_DIGITS) {
             text[count++] = *at;
             continue;

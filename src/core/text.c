@@ -7,6 +7,12 @@
 #include <stdio.h>
 #include <string.h>
 
+int gt_ascii_hex_value(char character) {
+    if (gt_ascii_is_digit(character)) return character - '0';
+    char letter = gt_ascii_lower(character);
+    return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
 bool gt_starts_ignoring_case(const char *text, const char *prefix) {
     for (; *prefix; prefix++)
         if (gt_ascii_lower(*text++) != gt_ascii_lower(*prefix)) return false;
@@ -44,7 +50,7 @@ char *gt_utf8_encode(char *to, int code_point) {
     return to;
 }
 
-bool gt_utf8_is_valid(const char *text) {
+const char *gt_utf8_find_invalid(const char *text) {
     const char *end = text + strlen(text);
     while (text < end) {
         /* Most text is ASCII, which can be skipped eight bytes at a time. */
@@ -53,9 +59,14 @@ bool gt_utf8_is_valid(const char *text) {
         if ((bytes & 0x8080808080808080U) == 0)
             text += sizeof bytes;
         else if (gt_utf8_decode(&text) == GT_UTF8_INVALID)
-            return false;
+            return text - 1;
     }
-    return true;
+    return NULL;
+}
+
+const char *gt_after_utf8_mark(const char *text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
 }
 
 static int edit_distance_length(const char *text) {

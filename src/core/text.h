@@ -6,10 +6,29 @@
 #include "core/error.h"
 #include "core/memory.h"
 
+static inline bool gt_ascii_is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static inline bool gt_ascii_is_upper(char character) {
+    return character >= 'A' && character <= 'Z';
+}
+
+static inline bool gt_ascii_is_lower(char character) {
+    return character >= 'a' && character <= 'z';
+}
+
+static inline bool gt_ascii_is_letter(char character) {
+    return gt_ascii_is_upper(character) || gt_ascii_is_lower(character);
+}
+
 /* Lowers A to Z, and returns every other byte unchanged. */
 static inline char gt_ascii_lower(char letter) {
-    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+    return (char)(gt_ascii_is_upper(letter) ? letter - 'A' + 'a' : letter);
 }
+
+/* The value of a hexadecimal digit of either case, or -1 for any other character. */
+int gt_ascii_hex_value(char character);
 
 /* These two ignore the case of ASCII letters only. */
 bool gt_equal_ignoring_case(const char *a, const char *b);
@@ -29,7 +48,11 @@ int gt_utf8_decode(const char **text);
 /* Writes a code point, with no zero after it, and returns the end of what it wrote. */
 char *gt_utf8_encode(char *to, int code_point);
 
-bool gt_utf8_is_valid(const char *text);
+/* The first byte that is not part of a valid character, or NULL. */
+const char *gt_utf8_find_invalid(const char *text);
+
+/* A text without its UTF-8 byte order mark, if it starts with one. */
+const char *gt_after_utf8_mark(const char *text);
 
 typedef enum gt_edit_scope {
     /* Compares with the whole of `name`. Swapping two neighbours counts as one edit (optimal string

@@ -43,4 +43,10 @@ static inline const char *gt_path_extension(const char *path) {
     return dot ? dot : path + strlen(path);
 }
 
+/* Passes a status through. If it is a failure, its message gains the file's path. */
+static inline gait_status gt_with_path(gait_status status, const char *path, gait_error *error) {
+    if (status != GAIT_OK) gt_error_within(error, "%s", path);
+    return status;
+}
+
 #endif

@@ -51,6 +51,19 @@ typedef gait_status gt_reader(const gt_input *input, gait_scene *scene, gait_err
 gait_status gt_load_options_read(const gait_load_options *given, gait_load_options *options,
                                  gait_error *error);
 
+typedef enum gt_file_format {
+    GT_FORMAT_UNKNOWN,
+    GT_FORMAT_GLB,
+    GT_FORMAT_GLTF,
+    GT_FORMAT_FBX,
+    GT_FORMAT_BVH
+} gt_file_format;
+
+/* The format of a file whose bytes are followed by a zero. Content decides first, because downloads
+ * get renamed. A damaged file is still matched by its extension, so that it gets the right reader's
+ * error. */
+gt_file_format gt_detect_format(const unsigned char *bytes, const char *path);
+
 /* Detects the input's format and creates a scene from it. Errors do not name the path. */
 gait_status gt_load(gt_input *input, gait_scene **scene, gait_error *error);
 

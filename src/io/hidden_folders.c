@@ -1,18 +1,15 @@
+/* Overwrites the folders in a file's paths. See hidden_folders.h. */
 #include "io/hidden_folders.h"
 
 #include "io/fbx/records/records.h"
-#include "io/platform/encoding.h"
+#include "io/formats.h"
 
 static bool is_slash(char c) {
     return c == '/' || c == '\\';
 }
 
-static bool is_letter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 static bool names_its_root(const char *path) {
-    return (is_letter(path[0]) && path[1] == ':' && is_slash(path[2])) ||
+    return (gt_ascii_is_letter(path[0]) && path[1] == ':' && is_slash(path[2])) ||
            gt_starts_ignoring_case(path, "file:");
 }
 
@@ -32,15 +29,16 @@ static void overwrite_folder(char *path, size_t length) {
         hash = (hash * 31 + (unsigned char)path[i]) % 65521;
     for (size_t i = 3; i < length; i++)
         path[i] = (char)('a' + (hash >> i % 4 * 4 & 15));
-    path[0] = path[1] = '.';
-    path[2] = path[length - 1] = '/';
+    memset(path, '.', 2);
+    path[2] = '/';
+    path[length - 1] = '/';
 }
 
 /* Paths are also inside comments, and inside the blocks of settings that MotionBuilder stores.
  * There only a drive or "file:" marks one, and it ends at a control character. */
 static void hide_inside(char *bytes, size_t size) {
     for (size_t at = 0; at + strlen("file:") < size; at++) {
-        if (!names_its_root(bytes + at) || (at > 0 && is_letter(bytes[at - 1]))) continue;
+        if (!names_its_root(bytes + at) || (at > 0 && gt_ascii_is_letter(bytes[at - 1]))) continue;
         size_t length = 0;
         while (at + length < size && (unsigned char)bytes[at + length] >= ' ')
             length++;
@@ -101,24 +99,29 @@ static void hide_in_uris(char *json, bool keeps_parent_paths) {
     }
 }
 
-gait_status gt_hide_folders(unsigned char *bytes, size_t size, bool keeps_parent_paths,
-                            const gait_allocator *allocator) {
-    enum { GLB_JSON_START = 20 };
-    char *text = (char *)bytes;
-    const char *start = text + strspn(text, GT_UTF8_MARK);
-    start += strspn(start, " \t\r\n");
-    bool is_glb = size > GLB_JSON_START && strncmp(text, "glTF", 4) == 0;
-    if (is_glb || *start == '{') {
-        hide_in_uris(text + (is_glb ? GLB_JSON_START : 0), keeps_parent_paths);
-        return GAIT_OK;
-    }
+static gait_status hide_in_fbx(unsigned char *bytes, size_t size, bool keeps_parent_paths,
+                               const gait_allocator *allocator) {
     gait_error error;
     gt_fbx_file file = {
         .bytes = bytes, .size = size, .error = &error, .arena = gt_arena_make(allocator)};
     gait_status status = gt_fbx_parse(&file);
-    if (status == GAIT_OK) hide_in_records(file.root.children, text, size, keeps_parent_paths);
+    if (status == GAIT_OK)
+        hide_in_records(file.root.children, (char *)bytes, size, keeps_parent_paths);
     /* In version 6100 the footer repeats the document's paths. */
     memset(bytes + size - file.footer_size, 0, file.footer_size);
     gt_arena_free(&file.arena);
     return status == GAIT_ERROR_MEMORY ? status : GAIT_OK;
+}
+
+gait_status gt_hide_folders(gt_file file, bool keeps_parent_paths,
+                            const gait_allocator *allocator) {
+    enum { GLB_JSON_START = 20 };
+    char *text = (char *)file.bytes.data;
+    gt_file_format format = gt_detect_format(file.bytes.data, file.path);
+    if (format == GT_FORMAT_FBX)
+        return hide_in_fbx(file.bytes.data, file.bytes.size, keeps_parent_paths, allocator);
+    if (format == GT_FORMAT_GLTF) hide_in_uris(text, keeps_parent_paths);
+    if (format == GT_FORMAT_GLB && file.bytes.size > GLB_JSON_START)
+        hide_in_uris(text + GLB_JSON_START, keeps_parent_paths);
+    return GAIT_OK;
 }

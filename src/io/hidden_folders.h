@@ -8,7 +8,6 @@
 /* Overwrites, in an FBX or glTF file that is followed by a zero, the folder of each absolute path,
  * and of each path that starts with ".." unless those are needed to find side files. File names and
  * the file's size stay as they are. Fails only if memory runs out. */
-gait_status gt_hide_folders(unsigned char *bytes, size_t size, bool keeps_parent_paths,
-                            const gait_allocator *allocator);
+gait_status gt_hide_folders(gt_file file, bool keeps_parent_paths, const gait_allocator *allocator);
 
 #endif

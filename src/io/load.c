@@ -28,37 +28,43 @@ gait_status gt_load_options_read(const gait_load_options *given, gait_load_optio
     return GAIT_OK;
 }
 
-typedef struct file_format {
+typedef struct known_format {
     const char *extension;
     const char *signature; /* How its files start, after any byte order mark and white space. */
+    gt_file_format format;
     gt_reader *read;
-} file_format;
+} known_format;
 
-static const file_format formats[] = {
-    {".glb", "glTF", gt_gltf_read},
-    {".vrm", "glTF", gt_gltf_read},
-    {".vrma", "glTF", gt_gltf_read},
-    {".gltf", "{", gt_gltf_read},
-    {".fbx", GT_FBX_BINARY_START, gt_fbx_read},
-    {".fbx", "; FBX", gt_fbx_read},
-    {".bvh", "HIERARCHY", gt_bvh_read},
+static const known_format formats[] = {
+    {".glb", "glTF", GT_FORMAT_GLB, gt_gltf_read},
+    {".vrm", "glTF", GT_FORMAT_GLB, gt_gltf_read},
+    {".vrma", "glTF", GT_FORMAT_GLB, gt_gltf_read},
+    {".gltf", "{", GT_FORMAT_GLTF, gt_gltf_read},
+    {".fbx", GT_FBX_BINARY_START, GT_FORMAT_FBX, gt_fbx_read},
+    {".fbx", "; FBX", GT_FORMAT_FBX, gt_fbx_read},
+    {".bvh", "HIERARCHY", GT_FORMAT_BVH, gt_bvh_read},
 };
 
-/* Content decides first, because downloads get renamed. A damaged file is still matched by its
- * extension, so that it gets the right reader's error. Returns NULL for an unknown format. */
-static gt_reader *find_reader(const gt_input *input) {
-    const char *start = (const char *)input->bytes;
-    if (strncmp(start, GT_UTF8_MARK, strlen(GT_UTF8_MARK)) == 0) start += strlen(GT_UTF8_MARK);
+gt_file_format gt_detect_format(const unsigned char *bytes, const char *path) {
+    const char *start = gt_after_utf8_mark((const char *)bytes);
     start += strspn(start, " \t\r\n");
     for (int i = 0; i < GT_COUNT(formats); i++)
         if (strncmp(start, formats[i].signature, strlen(formats[i].signature)) == 0)
-            return formats[i].read;
-    if (gt_starts_ignoring_case(start, "HIERARCHY")) return gt_bvh_read;
+            return formats[i].format;
+    if (gt_starts_ignoring_case(start, "HIERARCHY")) return GT_FORMAT_BVH;
     for (int i = 0; i < GT_COUNT(formats); i++)
-        if (gt_equal_ignoring_case(gt_path_extension(input->path), formats[i].extension))
-            return formats[i].read;
+        if (gt_equal_ignoring_case(gt_path_extension(path), formats[i].extension))
+            return formats[i].format;
     /* BVH is the only format that may be UTF-16. */
-    return gt_has_utf16_mark(input->bytes) ? gt_bvh_read : NULL;
+    return gt_has_utf16_mark(bytes) ? GT_FORMAT_BVH : GT_FORMAT_UNKNOWN;
+}
+
+/* Returns NULL for an unknown format. */
+static gt_reader *find_reader(const gt_input *input) {
+    gt_file_format format = gt_detect_format(input->bytes, input->path);
+    for (int i = 0; i < GT_COUNT(formats); i++)
+        if (formats[i].format == format) return formats[i].read;
+    return NULL;
 }
 
 static gait_status read_input(gt_input *input, gait_scene *scene, gait_error *error) {

@@ -89,6 +89,9 @@ TEST(a_config_is_read_as_editors_save_it) {
         fclose(file);
         assert_near(tree_number(INSPECT("cases.glb", "--config", "c.json"), "/1/to"), 0.5, 0);
     }
+    put_file("c.json", "{\"version\": 1,\n\"clips\": [{\"clip\": \"caf\351\"}]}"); /* Latin-1 */
+    assert_exit(GAIT("inspect", "cases.glb", "--config", "c.json"), 1,
+                "c.json: line 2: the byte 0xE9 is not UTF-8");
 }
 
 RUN(CASE(entries_set_options_per_clip), CASE(flags_have_the_last_word),

@@ -1,5 +1,6 @@
 /* The binary FBX encoding, and FBX files that are cut, damaged, too large or short of memory. */
 #include "fbx_text.h"
+#include "io/hidden_folders.h"
 #include "support/heap.h"
 
 /* Writes binary records. Each is begun, given its values and children, and ended. */
@@ -193,7 +194,41 @@ TEST(survives_the_failure_of_any_allocation) {
     assert_survives_no_memory(load_with_allocator, FIXTURE("flag-6100.fbx"));
 }
 
-RUN(CASE(reads_both_widths_and_both_byte_orders), CASE(refuses_a_file_cut_at_any_byte),
+static bool holds(const binary_file *file, const char *text) {
+    for (size_t at = 0; at + strlen(text) <= file->size; at++)
+        if (memcmp(file->bytes + at, text, strlen(text)) == 0) return true;
+    return false;
+}
+
+/* A record with one value of raw bytes. */
+static void put_raw_record(binary_file *file, const char *name, const char *bytes) {
+    size_t start = begin(file, name, "S", bytes);
+    file->bytes[start + 3 * file->width + 1 + strlen(name)] = 'R';
+    end(file, start);
+}
+
+TEST(folders_are_hidden_in_settings_and_the_footer_but_not_in_images) {
+    binary_file file = make_binary(7400, false);
+    size_t end_mark = 3 * file.width + 1;
+    file.size -= end_mark;
+    put_raw_record(&file, "BinaryData", "\1\2D:\\private\\takes\\jog.fbx\3after");
+    put_raw_record(&file, "Content", "\1\2D:\\pixels\\that\\stay.png\3");
+    file.size += end_mark;
+    const char footer[] = "C:\\Users\\secret\\scene.fbx";
+    put_raw(&file, footer, strlen(footer));
+    assert_true(holds(&file, "private") && holds(&file, "secret"));
+
+    gait_allocator allocator = gt_allocator(NULL);
+    assert_ok(gt_hide_folders((gt_file){"in.fbx", {file.bytes, file.size}}, false, &allocator));
+    assert_false(holds(&file, "private"));
+    assert_false(holds(&file, "secret"));
+    assert_true(holds(&file, "/jog.fbx\3after"));
+    assert_true(holds(&file, "D:\\pixels\\that\\stay.png"));
+    assert_ok(load_bytes(file.bytes, file.size));
+}
+
+RUN(CASE(folders_are_hidden_in_settings_and_the_footer_but_not_in_images),
+    CASE(reads_both_widths_and_both_byte_orders), CASE(refuses_a_file_cut_at_any_byte),
     CASE(refuses_a_damaged_array), CASE(refuses_a_record_that_was_wiped),
     CASE(refuses_an_old_version), CASE(refuses_what_makes_no_sense),
     CASE(refuses_what_is_past_a_limit), CASE(survives_the_failure_of_any_allocation))

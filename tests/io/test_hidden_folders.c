@@ -4,8 +4,8 @@
 
 static void hide(char *text, size_t size, bool keeps_parent_paths) {
     gait_allocator allocator = gt_arena_make(NULL).allocator;
-    assert_int_equal(gt_hide_folders((unsigned char *)text, size, keeps_parent_paths, &allocator),
-                     GAIT_OK);
+    gt_file file = {"download", {(unsigned char *)text, size}};
+    assert_int_equal(gt_hide_folders(file, keeps_parent_paths, &allocator), GAIT_OK);
 }
 
 TEST(overwrites_only_the_folders_of_uris_that_leave) {

@@ -93,7 +93,7 @@ TEST(keys_keep_their_order_through_edits) {
     assert_string_equal(
         printed(&tree, object, GT_JSON_INDENTED),
         "{\n  \"b\": null,\n  \"c\": [\n    0.667,\n    -9223372036854775808\n  ],\n"
-        "  \"a\": \"café\"\n}\n");
+        "  \"a\": \"caf%E9\"\n}\n");
 }
 
 TEST(finds_every_key_of_a_large_object) {

@@ -1,6 +1,7 @@
 /* Loading from memory and saving to memory, and gait_file_write. */
 #include "support/bvh.h"
 #include "support/gltf.h"
+#include "support/heap.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -143,8 +144,40 @@ TEST(writes_any_bytes_through_links_but_not_over_read_only_files) {
     assert_string_equal(file_bytes("real", NULL), "new");
 }
 
+static gait_status write_draft(const gait_allocator *allocator, void *path) {
+    gait_draft *draft;
+    gait_status status = gait_draft_create(path, allocator, &draft, &failure);
+    if (status == GAIT_OK) status = gait_draft_commit(draft, &failure);
+    gait_draft_destroy(draft);
+    return status;
+}
+
+TEST(a_draft_replaces_its_file_only_when_committed) {
+    command_scratch();
+    assert_int_equal(mkdir("drafts", 0777), 0);
+    put_file("drafts/out", "old");
+    for (int commits = 0; commits < 2; commits++) {
+        gait_draft *draft;
+        assert_ok(gait_draft_create("drafts/out", NULL, &draft, &failure));
+        assert_ok(gait_draft_append(draft, "ne", 2, &failure));
+        assert_ok(gait_draft_append(draft, "w", 1, &failure));
+        assert_string_equal(file_bytes("drafts/out", NULL), "old");
+        if (commits) {
+            assert_ok(gait_draft_commit(draft, &failure));
+            assert_fails(gait_draft_append(draft, "!", 1, &failure), GAIT_ERROR_ARGUMENT,
+                         "committed");
+        }
+        gait_draft_destroy(draft);
+        assert_string_equal(file_bytes("drafts/out", NULL), commits ? "new" : "old");
+        assert_int_equal(entry_count("drafts"), 1);
+    }
+    assert_survives_no_memory(write_draft, "drafts/out");
+    assert_int_equal(entry_count("drafts"), 1);
+}
+
 RUN(CASE(gives_the_same_bytes_as_saving_to_disk), CASE(reads_a_buffer_through_the_callback),
     CASE(embeds_images_after_the_reader_is_gone),
     CASE(keeps_the_reader_inside_the_folder_unless_there_is_an_asset_root),
     CASE(names_a_bvh_clip_and_reports_a_failed_writer),
-    CASE(writes_any_bytes_through_links_but_not_over_read_only_files))
+    CASE(writes_any_bytes_through_links_but_not_over_read_only_files),
+    CASE(a_draft_replaces_its_file_only_when_committed))

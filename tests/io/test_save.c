@@ -176,7 +176,7 @@ TEST(writes_a_scene_that_came_from_no_file) {
     assert_string_equal(tree_text(json, "/asset/version"), "2.0");
     assert_string_equal(tree_text(json, "/scenes/0/nodes"), "[0]");
     assert_string_equal(tree_text(json, "/skins/0/joints"), "[1,2]");
-    assert_string_equal(tree_text(json, "/animations/0/name"), "café");
+    assert_string_equal(tree_text(json, "/animations/0/name"), "caf%E9");
     assert_int_equal(tree_count(json, "/animations/1/channels"), 1);
     assert_near(position_at(0, STICK_HIPS, 0.75).z, 1.5, 1e-6);
 }

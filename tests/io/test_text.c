@@ -23,8 +23,8 @@ TEST(refuses_malformed_utf8) {
                            "\xE2\x82",
                            "a long run of ASCII, caf\xE9 and more ASCII"};
     for (int i = 0; i < GT_COUNT(texts); i++)
-        assert_false(gt_utf8_is_valid(texts[i]));
-    assert_true(gt_utf8_is_valid("a long run of ASCII, é€😀 and more ASCII"));
+        assert_non_null(gt_utf8_find_invalid(texts[i]));
+    assert_null(gt_utf8_find_invalid("a long run of ASCII, é€😀 and more ASCII"));
 }
 
 TEST(counts_edits) {

@@ -19,7 +19,7 @@ gt_tree_node *tree_parse(const char *text) {
         assert_int_equal(atexit(free_arena), 0);
     }
     const gt_json *value;
-    assert_true(gt_utf8_is_valid(text));
+    assert_null(gt_utf8_find_invalid(text));
     assert_ok(
         gt_json_parse(&arena, gt_format(&arena, "%s", text), strlen(text), 0, &value, &failure));
     return gt_tree_copy(&tree, value);

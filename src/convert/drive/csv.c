@@ -119,7 +119,7 @@ static bool is_among(const char *word, const char *list) {
 }
 
 static bool is_letter(char c) {
-    return (gt_ascii_lower(c) >= 'a' && gt_ascii_lower(c) <= 'z') || (unsigned char)c >= 0x80;
+    return gt_ascii_is_letter(c) || (unsigned char)c >= 0x80;
 }
 
 /* Reads the next run of letters or of digits, in lower case. A capital after a small letter starts

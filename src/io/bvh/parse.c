@@ -49,6 +49,7 @@ static gait_status open_text(gt_arena *arena, const unsigned char *bytes, size_t
     if (size >= INT_MAX) return GT_FAIL(error, GAIT_ERROR_LIMIT, "larger than the limit of 2 GiB");
     const char *from;
     GT_TRY(gt_text_to_utf8(arena, bytes, size, &from, error));
+    GT_TRY(gt_text_require_utf8(from, error));
     *text = (tokenizer){from, 1};
     if (!strpbrk(from, TYPOGRAPHIC_LEAD_BYTES)) return GAIT_OK;
     char *to = gt_arena_alloc(arena, strlen(from) + 1, 1);

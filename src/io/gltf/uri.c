@@ -21,18 +21,14 @@ bool gt_uri_is_relative(const char *uri) {
     return scheme_length(uri) == 0 && *uri != '/' && *uri != '\\';
 }
 
-static int hex_value(char digit) {
-    const char *found = digit ? strchr(hex_digits, digit >= 'a' ? digit - 'a' + 'A' : digit) : NULL;
-    return found ? (int)(found - hex_digits) : -1;
-}
-
 /* Percent-decodes in place, and returns the new length. A percent sign that starts no escape is
  * kept. */
 static size_t percent_decode(char *text) {
     char *to = text;
     for (const char *at = text; *at; at++) {
-        bool escape = *at == '%' && hex_value(at[1]) >= 0 && hex_value(at[2]) >= 0;
-        *to++ = (char)(escape ? 16 * hex_value(at[1]) + hex_value(at[2]) : *at);
+        bool escape =
+            *at == '%' && gt_ascii_hex_value(at[1]) >= 0 && gt_ascii_hex_value(at[2]) >= 0;
+        *to++ = (char)(escape ? 16 * gt_ascii_hex_value(at[1]) + gt_ascii_hex_value(at[2]) : *at);
         if (escape) at += 2;
     }
     *to = '\0';

@@ -45,13 +45,12 @@ static inline bool accept(parser *p, char wanted) {
 
 /* The UTF-16 code unit of a \uXXXX escape, or -1 if it is malformed. */
 static int code_unit(const char *at) {
-    static const char digits[] = "0123456789abcdef";
     if (at[0] != '\\' || at[1] != 'u') return -1;
     int unit = 0;
     for (int i = 2; i < 6; i++) {
-        const char *digit = at[i] >= '0' ? strchr(digits, at[i] | 0x20) : NULL;
-        if (!digit) return -1;
-        unit = 16 * unit + (digit - digits);
+        int digit = gt_ascii_hex_value(at[i]);
+        if (digit < 0) return -1;
+        unit = 16 * unit + digit;
     }
     return unit;
 }
@@ -105,7 +104,7 @@ static bool parse_string(parser *p, const char **text, unsigned *size) {
 static inline bool accept_digits(parser *p) {
     char *start = p->at;
     char *at = start;
-    while (*at >= '0' && *at <= '9')
+    while (gt_ascii_is_digit(*at))
         at++;
     p->at = at;
     return at > start;
@@ -194,7 +193,7 @@ gait_status gt_json_parse(gt_arena *arena, char *text, size_t size, size_t offse
     if (!values) return GT_NO_MEMORY(error);
     text[size] = '\0';
     parser p = {text, text + size, values, NULL, 1, text};
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) p.at += 3;
+    p.at += gt_after_utf8_mark(text) - text;
     p.line_start = p.at;
     if (!parse_value(&p, NULL, 0) || (p.at < p.end && !fail(&p, "more follows the JSON's end")))
         return GT_FAIL(error, GAIT_ERROR_DATA, "byte %zu (line %zu, column %zu): %s",

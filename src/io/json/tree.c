@@ -4,6 +4,7 @@
 #include "core/number.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { FIRST_BLOCK_BYTES = 1 << 12, MAX_BLOCK_BYTES = 1 << 18, FIRST_ARRAY_CAPACITY = 4 };
 
@@ -135,16 +136,20 @@ gt_tree_node *gt_tree_raw_text(gt_tree *tree, const char *text, size_t size) {
 
 gt_tree_node *gt_tree_text(gt_tree *tree, const char *text) {
     if (!text) return NULL;
-    if (gt_utf8_is_valid(text)) return gt_tree_raw_text(tree, text, strlen(text));
-    char *repaired = allocate(tree, 2 * strlen(text) + 1);
-    if (!repaired) return NULL;
-    char *end = repaired;
+    if (!gt_utf8_find_invalid(text)) return gt_tree_raw_text(tree, text, strlen(text));
+    size_t capacity = strlen("%FF") * strlen(text) + 1;
+    char *escaped = allocate(tree, capacity);
+    if (!escaped) return NULL;
+    size_t size = 0;
     while (*text) {
-        int byte = (unsigned char)*text;
+        unsigned char byte = (unsigned char)*text;
         int code_point = gt_utf8_decode(&text);
-        end = gt_utf8_encode(end, code_point == GT_UTF8_INVALID ? byte : code_point);
+        if (code_point == GT_UTF8_INVALID)
+            size += (size_t)snprintf(escaped + size, capacity - size, "%%%02X", byte);
+        else
+            size = (size_t)(gt_utf8_encode(escaped + size, code_point) - escaped);
     }
-    return new_scalar(tree, GT_JSON_STRING, repaired, (size_t)(end - repaired));
+    return new_scalar(tree, GT_JSON_STRING, escaped, size);
 }
 
 gt_tree_node *gt_tree_copy(gt_tree *tree, const gt_json *value) {

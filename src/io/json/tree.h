@@ -52,7 +52,8 @@ gt_tree_node *gt_tree_doubles(gt_tree *tree, const double *numbers, int count);
 /* A number for a report, with 1 to 17 significant digits. It is null if it is not finite. */
 gt_tree_node *gt_tree_rounded(gt_tree *tree, double number, int digits);
 
-/* A copy of a string, or null for NULL. Bytes that are not valid UTF-8 are read as Latin-1. */
+/* A copy of a string, or null for NULL. JSON must be UTF-8, so any other byte is written as
+ * "%E9", which keeps different names different. */
 gt_tree_node *gt_tree_text(gt_tree *tree, const char *text);
 
 /* A copy of `size` bytes as a string, whether or not they are valid UTF-8. */

@@ -4,50 +4,49 @@
 #include <iconv.h>
 
 /* Replaces `text` with its conversion, which is in the arena and followed by a zero. */
-static gait_status convert(gt_arena *arena, const char *encoding, gt_bytes *text,
-                           gait_error *error) {
-    /* Neither Latin-1 nor UTF-16 more than doubles in size. */
-    char *converted = gt_arena_alloc(arena, text->size + 1, 2);
+static gait_status convert_utf16(gt_arena *arena, gt_bytes *text, gait_error *error) {
+    size_t room = text->size / 2 * 3; /* Two bytes of UTF-16 are at most three of UTF-8. */
+    char *converted = gt_arena_alloc(arena, room + 1, 1);
     if (!converted) return GT_NO_MEMORY(error);
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
         return GT_FAIL(error, GAIT_ERROR_UNSUPPORTED,
-                       "byte 0: this system cannot convert %s text; save it as UTF-8", encoding);
+                       "byte 0: this system cannot convert UTF-16 text; save it as UTF-8");
     char *from = (char *)text->data;
     char *to = converted;
     size_t unread = text->size;
-    size_t room = 2 * text->size;
     bool valid = iconv(converter, &from, &unread, &to, &room) != (size_t)-1;
     iconv_close(converter);
     if (!valid)
-        return GT_FAIL(error, GAIT_ERROR_DATA, "byte %zu: it is not a text file in valid %s",
-                       text->size - unread, encoding);
+        return GT_FAIL(error, GAIT_ERROR_DATA, "byte %zu: it is not a text file in valid UTF-16",
+                       text->size - unread);
     *text = (gt_bytes){(unsigned char *)converted, (size_t)(to - converted)};
     return GAIT_OK;
-}
-
-/* The offset of the first printable byte that follows a zero, or 0 if there is none. */
-static size_t find_text_after_zero(gt_bytes text) {
-    for (size_t i = strlen((const char *)text.data); i < text.size; i++)
-        if (text.data[i] > ' ') return i;
-    return 0;
 }
 
 gait_status gt_text_to_utf8(gt_arena *arena, const unsigned char *bytes, size_t size,
                             const char **text, gait_error *error) {
     gt_bytes utf8 = {(unsigned char *)bytes, size};
-    bool is_utf16 = gt_has_utf16_mark(bytes);
-    bool has_utf8_mark = strncmp((const char *)bytes, GT_UTF8_MARK, strlen(GT_UTF8_MARK)) == 0;
-    size_t stray = is_utf16 ? 0 : find_text_after_zero(utf8);
-    if (stray > 0)
-        return GT_FAIL(error, GAIT_ERROR_DATA,
-                       "byte %zu: it is not a text file, or is UTF-16 without a byte order mark; "
-                       "save it as UTF-8",
-                       stray);
-    if (is_utf16 || (!has_utf8_mark && !gt_utf8_is_valid((const char *)bytes)))
-        GT_TRY(convert(arena, is_utf16 ? "UTF-16" : "ISO-8859-1", &utf8, error));
-    if (is_utf16 && find_text_after_zero(utf8) > 0)
-        return GT_FAIL(error, GAIT_ERROR_DATA, "byte 0: it is not a text file in valid UTF-16");
-    *text = (const char *)utf8.data + (has_utf8_mark ? strlen(GT_UTF8_MARK) : 0);
+    if (gt_has_utf16_mark(bytes)) GT_TRY(convert_utf16(arena, &utf8, error));
+    /* A string ends at its first zero, so any text after one would be lost without a word. */
+    for (size_t i = strlen((const char *)utf8.data); i < utf8.size; i++)
+        if (utf8.data[i] > ' ')
+            return GT_FAIL(error, GAIT_ERROR_DATA,
+                           "byte %zu: it is not a text file, or is UTF-16 without a byte order "
+                           "mark; save it as UTF-8",
+                           i);
+    *text = gt_after_utf8_mark((const char *)utf8.data);
     return GAIT_OK;
+}
+
+gait_status gt_text_require_utf8(const char *text, gait_error *error) {
+    const char *invalid = gt_utf8_find_invalid(text);
+    if (!invalid) return GAIT_OK;
+    size_t line = 1;
+    for (const char *at = text; at < invalid; at++)
+        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    return GT_FAIL(error, GAIT_ERROR_DATA,
+                   "line %zu: the byte 0x%02X is not UTF-8, and the file does not say which "
+                   "encoding it has; save it as UTF-8",
+                   line, (unsigned char)*invalid);
 }

@@ -1,11 +1,9 @@
-/* Turns the bytes of a text file into UTF-8. This is the only function of the platform that the
+/* Turns the bytes of a text file into UTF-8. This is the only part of the platform that the
  * formats call. */
 #ifndef GT_IO_PLATFORM_ENCODING_H
 #define GT_IO_PLATFORM_ENCODING_H
 
 #include "io/files.h"
-
-#define GT_UTF8_MARK "\xEF\xBB\xBF"
 
 /* Whether bytes that are followed by a zero start with a UTF-16 byte order mark. */
 static inline bool gt_has_utf16_mark(const unsigned char *bytes) {
@@ -15,10 +13,13 @@ static inline bool gt_has_utf16_mark(const unsigned char *bytes) {
 /* Gives a file's text as a UTF-8 string with no byte order mark. `bytes` must be followed by a
  * zero. The text points into them if they need no conversion, and otherwise into the arena.
  *
- * A byte order mark selects UTF-8 or UTF-16. A file without one is UTF-8 if it is valid as that,
- * and otherwise Latin-1. Zero bytes are an error, unless they only pad the end of the file. Errors
- * do not name the file. */
+ * A file that starts with a UTF-16 byte order mark is converted, and any other is taken as UTF-8.
+ * Zero bytes are an error, unless they only pad the end of the file. Errors do not name the file.
+ */
 gait_status gt_text_to_utf8(gt_arena *arena, const unsigned char *bytes, size_t size,
                             const char **text, gait_error *error);
+
+/* Fails, naming the line, unless a text is valid UTF-8. It is for formats that hold names. */
+gait_status gt_text_require_utf8(const char *text, gait_error *error);
 
 #endif

@@ -18,13 +18,6 @@ bool gt_file_same(const char *a, const char *b);
 /* Fails with "cannot ACTION: " and the cause that errno holds. */
 gait_status gt_file_fail(const char *action, gait_error *error);
 
-/* Reads `size` bytes from a descriptor, or fewer if it ends. On failure, sets errno and returns
- * false. */
-bool gt_read_all(int file, void *bytes, size_t size, size_t *done);
-
-/* Writes `size` bytes to a descriptor. On failure, sets errno and returns false. */
-bool gt_write_all(int file, const void *bytes, size_t size);
-
 /* The resolved path of an existing file or folder: absolute, and free of symbolic links. On
  * failure, sets errno and returns NULL. */
 char *gt_path_resolve(gt_arena *arena, const char *path);

@@ -192,20 +192,15 @@ static gait_status check_sidecar(gt_arena *arena, const gait_scene *scene,
     return GAIT_OK;
 }
 
-static gait_status with_path(gait_status status, const char *path, gait_error *error) {
-    if (status != GAIT_OK) gt_error_within(error, "%s", path);
-    return status;
-}
-
 static gait_status save_to_disk(gt_arena *arena, const gait_scene *scene, const char *path,
                                 const gait_save_options *options, gait_error *error) {
     gt_destination destination = {.path = path, .name_buffer = name_buffer};
     gt_outputs outputs;
-    GT_TRY(with_path(resolve_destination(arena, scene, &destination, error), path, error));
+    GT_TRY(gt_with_path(resolve_destination(arena, scene, &destination, error), path, error));
     GT_TRY(gt_save(arena, scene, &destination, options, &outputs, error));
     if (options->sidecar)
-        GT_TRY(with_path(check_sidecar(arena, scene, destination.folder, &outputs, error),
-                         options->sidecar, error));
+        GT_TRY(gt_with_path(check_sidecar(arena, scene, destination.folder, &outputs, error),
+                            options->sidecar, error));
     return gt_outputs_write(arena, &outputs, error);
 }
 

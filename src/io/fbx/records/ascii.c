@@ -14,16 +14,12 @@ typedef struct ascii_parser {
     int capacity;
 } ascii_parser;
 
-static bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
-static bool is_letter(char letter) {
-    return (gt_ascii_lower(letter) >= 'a' && gt_ascii_lower(letter) <= 'z') || letter == '_';
+static bool starts_word(char character) {
+    return gt_ascii_is_letter(character) || character == '_';
 }
 
 static const char *skip_word(const char *at) {
-    while (is_letter(*at) || is_digit(*at) || (*at && strchr("-()#|", *at)))
+    while (starts_word(*at) || gt_ascii_is_digit(*at) || (*at && strchr("-()#|", *at)))
         at++;
     return at;
 }
@@ -42,10 +38,10 @@ const char *gt_fbx_ascii_number(const char *at, gt_fbx_value *value) {
     const char *digits = at + (*at == '-' || *at == '+');
     const char *end = digits;
     uint64_t whole = 0;
-    for (; is_digit(*end); end++)
+    for (; gt_ascii_is_digit(*end); end++)
         whole = 10 * whole + (uint64_t)(*end - '0');
     /* Ids need all their 64 bits, which a double does not have. */
-    if (end > digits && end - digits <= INT64_DIGITS && *end != '.' && !is_letter(*end)) {
+    if (end > digits && end - digits <= INT64_DIGITS && *end != '.' && !starts_word(*end)) {
         value->kind = GT_FBX_INTEGER;
         value->integer = (int64_t)(*at == '-' ? 0 - whole : whole);
         return end;
@@ -53,7 +49,7 @@ const char *gt_fbx_ascii_number(const char *at, gt_fbx_value *value) {
     value->kind = GT_FBX_REAL;
     end = gt_number_scan(at, GT_DECIMAL_POINT, &value->real);
     if (end && *end != '#') return end;
-    if (!end && !is_letter(*digits)) return NULL;
+    if (!end && !starts_word(*digits)) return NULL;
     /* What is left is a word: a single letter, "nan", "-inf" or Microsoft's "1.#IND". */
     end = skip_word(end ? end : digits);
     value->real = NAN;
@@ -130,7 +126,7 @@ static gait_status parse_value(ascii_parser *parser, gt_fbx_value *value) {
 
 /* Whether a list of values is over: a brace, the next record's name or the file's end follows. */
 static bool ends_values(const char *at) {
-    return !*at || *at == '{' || *at == '}' || (is_letter(*at) && *skip_word(at) == ':');
+    return !*at || *at == '{' || *at == '}' || (starts_word(*at) && *skip_word(at) == ':');
 }
 
 static gait_status parse_values(ascii_parser *parser, gt_fbx_record *record) {
@@ -195,17 +191,14 @@ static int version_in_comment(const char *text) {
     static const char start[] = "; FBX ";
     if (strncmp(text, start, strlen(start)) != 0) return 0;
     text += strlen(start);
-    if (!is_digit(text[0]) || text[1] != '.' || !is_digit(text[2])) return 0;
+    if (!gt_ascii_is_digit(text[0]) || text[1] != '.' || !gt_ascii_is_digit(text[2])) return 0;
     return 1000 * (text[0] - '0') + 100 * (text[2] - '0');
 }
 
 gait_status gt_fbx_parse_ascii(gt_fbx_file *file) {
     enum { USUAL_VERSION = 7400 };
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     ascii_parser parser = {.file = file, .start = (const char *)file->bytes};
-    parser.at = parser.start;
-    if (strncmp(parser.at, byte_order_mark, strlen(byte_order_mark)) == 0)
-        parser.at += strlen(byte_order_mark);
+    parser.at = gt_after_utf8_mark(parser.start);
     file->version = version_in_comment(parser.at);
     if (file->version == 0) file->version = USUAL_VERSION;
     GT_TRY(gt_fbx_check_version(file, 0));

@@ -1,11 +1,10 @@
 /* Stands in for iconv, which Windows lacks, with Windows's own conversions. It has what encoding.c
- * uses: a whole text, from Latin-1 or from UTF-16 with a byte order mark, to UTF-8. */
+ * uses: a whole text, from UTF-16 with a byte order mark, to UTF-8. */
 #ifndef GT_IO_PLATFORM_WINDOWS_ICONV_H
 #define GT_IO_PLATFORM_WINDOWS_ICONV_H
 
 #include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 #include <windows.h>
 
 typedef const char *iconv_t; /* The name of the source's encoding. */
@@ -15,17 +14,15 @@ typedef const char *iconv_t; /* The name of the source's encoding. */
 
 static inline size_t iconv(iconv_t converter, char **from, size_t *unread, char **to,
                            size_t *room) {
+    (void)converter;
     const unsigned char *bytes = (const unsigned char *)*from;
-    bool is_utf16 = strcmp(converter, "UTF-16") == 0;
     bool is_big_endian = bytes[0] == 0xFE;
-    if (*unread > INT_MAX / 2 || (is_utf16 && *unread % 2 != 0)) return (size_t)-1;
-    int count = (int)(is_utf16 ? *unread / 2 - 1 : *unread);
+    if (*unread > INT_MAX / 2 || *unread % 2 != 0) return (size_t)-1;
+    int count = (int)(*unread / 2 - 1);
     wchar_t *wide = calloc((size_t)count + 1, sizeof *wide);
     if (!wide) return (size_t)-1;
     for (int i = 0; i < count; i++)
-        wide[i] = is_utf16
-                      ? bytes[2 * i + 2 + is_big_endian] | bytes[2 * i + 3 - is_big_endian] << 8
-                      : bytes[i];
+        wide[i] = bytes[2 * i + 2 + is_big_endian] | bytes[2 * i + 3 - is_big_endian] << 8;
     int size = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide, count, *to, (int)*room,
                                    NULL, NULL);
     free(wide);
