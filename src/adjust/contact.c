@@ -22,8 +22,9 @@ static const float MAX_FOOT_FALL_SECONDS = 0.25F;
 static const float SKID_HEIGHT = 0.015F;
 static const float SKID_SPEED_FRACTION = 0.7F;
 
-/* Blending the rotations of legs pushes feet into the ground by up to this many character heights.
- * A foot that is twice as deep is meant to be there, as in a clip that steps down. */
+/* Blending the rotations of legs pushes feet into the ground by up to this many character heights,
+ * as the mean over a foot's points. A foot that is twice as deep is meant to be there, as in a clip
+ * that steps down. */
 static const float MAX_BLENDED_DEPTH = 0.05F;
 
 /* Stylised clips often sweep a foot along the floor. One that is faster than a skid, by up to this
@@ -77,9 +78,11 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
     float clearance = GT_Y(limb->points[lock->pivot]) - leg->points[lock->pivot].floor -
                       PIVOT_HYSTERESIS * height;
     float depth = 0;
+    float mean_depth = 0;
     for (int i = 0; i < leg->point_count; i++) {
         float level = GT_Y(limb->points[i]) - leg->points[i].floor;
         depth = gt_fmax(-level, depth);
+        mean_depth -= level / (float)leg->point_count;
         if (level < clearance && !leg->points[i].is_guess) {
             clearance = level;
             lock->pivot = i;
@@ -102,7 +105,8 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
     follow_scuff_lift(l, lock, swings ? wanted_scuff_lift(l, limb, moved, clearance) : 0);
     contact.depth = lock->scuff_lift;
     if (!automatic) return contact;
-    contact.depth += gt_fmax(gt_fmin(depth, 2 * MAX_BLENDED_DEPTH * height - depth), 0);
+    float blended = MAX_BLENDED_DEPTH * height;
+    contact.depth += depth * gt_fclamp(2 * blended / gt_fmax(mean_depth, blended) - 1, 0, 1);
     contact.is_landing = lock->locked_seconds < MAX_FOOT_FALL_SECONDS && GT_Y(moved) < -slow &&
                          clearance > LANDING_HEIGHT * height;
     if (borne || clearance > SKID_HEIGHT * height || l->legs->options.source != GAIT_LOCK_FOOTFALLS)
