@@ -276,12 +276,25 @@ static void locomotion_init(gait_character *character, const gt_node *node) {
     state->weight = node->parent ? 0 : 1;
 }
 
+/* The actor's velocity at this moment, which may be within a tick. The mover knows only the last
+ * tick's mean, which depends on the tick rate. So where other nodes' root motion moves the actor,
+ * theirs is used, less the fraction that physics took away. */
+static gt_vec present_velocity(const gait_character *character, const gt_locomotion_state *state) {
+    const gait_mover *mover = &character->state->mover;
+    const gt_inertia *inertia = &character->state->inertia;
+    gt_vec real = gt_mover_from_world(mover, mover->real_velocity);
+    bool follows_root = mover->active == GAIT_MODE_TRANSLATE || mover->active == GAIT_MODE_ACCEL;
+    if (!follows_root || !inertia->has_velocity || state->weight > 0) return real;
+    double asked = sqrt((double)mover->squared_speeds[0]);
+    double kept = asked > 0 ? gt_min(gt_vec_length(real) / asked, 1) : 1;
+    return gt_vec_scale((gt_vec){inertia->velocity[0], 0, inertia->velocity[2]}, kept);
+}
+
 /* The character carries on at the velocity that it has, whatever gave it that. */
 static void locomotion_enter(gait_character *character, const gt_node *node) {
     const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
-    const gait_mover *mover = &character->state->mover;
     gt_locomotion_state *state = gt_state_of(character, node);
-    gt_vec velocity = gt_vec_horizontal(gt_mover_from_world(mover, mover->real_velocity));
+    gt_vec velocity = gt_vec_horizontal(present_velocity(character, state));
     if (!(gt_vec_length(velocity) < GT_FASTEST_RATE * gait_controller_run_speed(controller)))
         velocity = (gt_vec){0, 0, 0};
     state->steering = (gt_steering_state){.velocity = velocity};

@@ -20,28 +20,34 @@ gt_vec gt_steering_target(const gait_controller *controller, const gt_wish *wish
 
 static double steer_yaw(const gait_controller *controller, gt_steering_state *steering,
                         const gt_wish *wish, double dt, double decay) {
-    double speed = gt_vec_length(steering->velocity) / controller->skeleton->height;
+    gt_vec midway = gt_vec_add(steering->velocity, gt_vec_scale(steering->acceleration, dt / 2));
+    double speed = gt_vec_length(midway) / controller->skeleton->height;
     double limit = controller->options.turn_rate / (1 + speed / HALF_TURN_RATE_SPEED);
     if (wish->speed == 0) limit *= STANDING_TURN_FRACTION;
     /* Far from the goal the spring aims at a nearer one, where its steady rate is the limit. That
      * eases into the limit, where a clamp would reach it with a jerk. */
     double frequency = GT_YAW_SPRING_RATIO * gt_spring_frequency(controller);
-    double reach = 2 * limit / frequency + limit * dt / 2;
+    double reach = 2 * limit / frequency;
+    double halfway = steering->yaw_rate * dt / 2;
+    double goal = gt_clamp(wish->yaw, halfway - reach, halfway + reach);
     double yaw = 0;
-    gt_spring_step(&yaw, &steering->yaw_rate, gt_clamp(wish->yaw, -reach, reach), frequency, dt,
-                   decay * sqrt(decay));
+    gt_spring_step(&yaw, &steering->yaw_rate, goal, frequency, dt, decay * sqrt(decay));
     return yaw;
 }
 
 double gt_steering_step(const gait_controller *controller, gt_steering_state *steering,
                         const gt_wish *wish, double dt, double decay) {
     double frequency = gt_spring_frequency(controller);
-    gt_vec target = gt_steering_target(controller, wish);
+    double yaw = steer_yaw(controller, steering, wish, dt, decay);
+    /* Inputs are taken at the middle of the step, so that the path hardly depends on its length. */
+    gt_wish midway = *wish;
+    if (!wish->strafes && yaw != 0)
+        midway.velocity = gt_vec_rotate_yaw(wish->velocity, gt_sin_cos(-yaw / 2));
+    gt_vec target = gt_steering_target(controller, &midway);
     gt_vec *velocity = &steering->velocity;
     gt_vec *acceleration = &steering->acceleration;
     gt_spring_step(&velocity->x, &acceleration->x, target.x, frequency, dt, decay);
     gt_spring_step(&velocity->z, &acceleration->z, target.z, frequency, dt, decay);
-    double yaw = steer_yaw(controller, steering, wish, dt, decay);
     /* A strafe keeps its course as the body turns. Otherwise the velocity turns with the body. */
     if (wish->strafes && yaw != 0) {
         gt_sincos back = gt_sin_cos(-yaw);

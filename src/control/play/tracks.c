@@ -108,7 +108,9 @@ double gt_tracks_lead(const gt_stepping *stepping, double steered_yaw) {
     gt_steering_state *steering = &stepping->state->steering;
     gait_role role = gt_fading_track_role(stepping->controller, track);
     if (role != GAIT_ROLE_START && !role_leads(role)) return steered_yaw;
-    gt_twist own = gt_source_velocity(stepping->controller, track->source, track->time);
+    double midway = gt_source_wrap_time(gt_controller_source(stepping->controller, track->source),
+                                        track->time + GT_LEADING_RATE * stepping->dt / 2);
+    gt_twist own = gt_source_velocity(stepping->controller, track->source, midway);
     if (role == GAIT_ROLE_START) {
         double most = START_HIGHEST_GAIN * gt_hypot(own.x, own.z);
         double speed = gt_vec_length(steering->velocity);
