@@ -1,6 +1,7 @@
-/* write-hero OUT.glb [--moves]: writes the demo character. Its nodes and animations are numbered as
- * in hero.h, and one more node holds the mesh. With --moves, a roll and an attack take the place of
- * the clips that play in place. */
+/* write-hero OUT.glb [--moves | --dwarf]: writes the demo character. Its nodes and animations are
+ * numbered as in hero.h, and one more node holds the mesh. With --moves, a roll and an attack take
+ * the place of the clips that play in place. With --dwarf, it writes the character of dwarf.h. */
+#include "dwarf.h"
 #include "glb.h"
 #include "mesh.h"
 
@@ -14,10 +15,16 @@ static const struct {
                          {"Joints", "0.025,0.04,0.065", 0.35},
                          {"Trim", "0.9,0.2,0.04", 0.5}};
 
-static void print_nodes(glb_file *file, const gait_scene *scene) {
+static vec rest_position(int node, bool is_dwarf) {
+    if (node == GAIT_NONE) return (vec){0, 0, 0};
+    return is_dwarf ? dwarf_position(node) : hero_joints[node].place;
+}
+
+static void print_nodes(glb_file *file, const gait_scene *scene, bool is_dwarf) {
     glb_print(&file->json, "\"scene\":0,\"scenes\":[{\"nodes\":[0,%d]}],\"nodes\":[", HERO_NODES);
     for (int node = 0; node < HERO_NODES; node++) {
-        gait_vec3 offset = gait_scene_node_rest(scene, node)->translation;
+        vec parent = rest_position(gait_scene_node_parent(scene, node), is_dwarf);
+        gait_vec3 offset = floats(sub(rest_position(node, is_dwarf), parent));
         glb_print(&file->json, "{\"name\":\"%s\",\"translation\":[%.9g,%.9g,%.9g]",
                   gait_scene_node_name(scene, node), offset.x, offset.y, offset.z);
         int children = 0;
@@ -30,20 +37,22 @@ static void print_nodes(glb_file *file, const gait_scene *scene) {
     glb_print(&file->json, "{\"name\":\"Hero\",\"mesh\":0,\"skin\":0}],");
 }
 
-static void print_skin(glb_file *file) {
+static void print_skin(glb_file *file, bool is_dwarf) {
     gait_matrix binds[HERO_NODES];
     glb_print(&file->json, "\"skins\":[{\"skeleton\":%d,\"joints\":", HERO_HIPS);
     for (int node = HERO_HIPS; node < HERO_NODES; node++) {
-        binds[node] = hero_inverse_bind(node);
+        vec back = sub(rest_position(HERO_ARMATURE, is_dwarf), rest_position(node, is_dwarf));
+        binds[node] = gait_delta_matrix((gait_delta){back.x, back.y, back.z, 0});
         glb_print(&file->json, "%c%d", node == HERO_HIPS ? '[' : ',', node);
     }
     int accessor = glb_floats(file, binds + HERO_HIPS, HERO_NODES - HERO_HIPS, 16, GLB_DATA);
     glb_print(&file->json, "],\"inverseBindMatrices\":%d}],", accessor);
 }
 
-static void print_mesh(glb_file *file) {
+static void print_mesh(glb_file *file, bool is_dwarf) {
     static hero_mesh mesh;
     hero_model(&mesh);
+    if (is_dwarf) dwarf_reshape(&mesh);
     int positions = glb_floats(file, mesh.positions, mesh.vertex_count, 3, GLB_VERTICES);
     int normals = glb_floats(file, mesh.normals, mesh.vertex_count, 3, GLB_VERTICES);
     int joints = glb_shorts(file, mesh.joints, mesh.vertex_count, 4, GLB_VERTICES);
@@ -97,10 +106,18 @@ static void print_animation(glb_file *file, const gait_scene *scene, int animati
     glb_print(&file->json, "]}");
 }
 
+static void print_animations(glb_file *file, const gait_scene *scene) {
+    glb_print(&file->json, "\"animations\":");
+    for (int animation = 0; animation < gait_scene_animation_count(scene); animation++)
+        print_animation(file, scene, animation);
+    glb_print(&file->json, "],");
+}
+
 int main(int argc, char **argv) {
     bool has_moves = argc == 3 && strcmp(argv[2], "--moves") == 0;
-    if (argc != 2 && !has_moves) {
-        fprintf(stderr, "usage: write-hero OUT.glb [--moves]\n");
+    bool is_dwarf = argc == 3 && strcmp(argv[2], "--dwarf") == 0;
+    if (argc != 2 && !has_moves && !is_dwarf) {
+        fprintf(stderr, "usage: write-hero OUT.glb [--moves | --dwarf]\n");
         return 2;
     }
     gait_scene *scene;
@@ -113,13 +130,10 @@ int main(int argc, char **argv) {
     for (int clip = 0; has_moves && clip < HERO_CLIPS; clip++)
         gait_scene_remove_animation(scene, HERO_IN_PLACE, NULL);
     glb_file file = {0};
-    print_nodes(&file, scene);
-    print_skin(&file);
-    print_mesh(&file);
-    glb_print(&file.json, "\"animations\":");
-    for (int animation = 0; animation < gait_scene_animation_count(scene); animation++)
-        print_animation(&file, scene, animation);
-    glb_print(&file.json, "],");
+    print_nodes(&file, scene, is_dwarf);
+    print_skin(&file, is_dwarf);
+    print_mesh(&file, is_dwarf);
+    if (!is_dwarf) print_animations(&file, scene);
     gait_scene_destroy(scene);
     if (glb_save(&file, argv[1])) return 0;
     perror(argv[1]);
