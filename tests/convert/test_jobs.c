@@ -1,4 +1,4 @@
-/* Conversion jobs through the public API. The first function is the example of docs/convert.md. */
+/* Conversion jobs through the public API. */
 #include "support/command.h"
 #include "support/heap.h"
 
@@ -53,7 +53,7 @@ static gait_job *job_on_cases(gait_job_kind kind, const gait_job_host *host) {
     return job;
 }
 
-TEST(the_example_packs_a_walk) {
+TEST(a_job_packs_a_walk_from_memory) {
     load_cases();
     assert_true(pack_walk(cases, cases_size));
     size_t size;
@@ -188,7 +188,7 @@ TEST(every_job_survives_each_failed_allocation) {
         assert_survives_no_memory(run_case, &tests[i]);
 }
 
-RUN(CASE(the_example_packs_a_walk), CASE(a_scene_comes_out_as_bytes_and_no_file_is_written),
+RUN(CASE(a_job_packs_a_walk_from_memory), CASE(a_scene_comes_out_as_bytes_and_no_file_is_written),
     CASE(messages_carry_options_as_data_and_names_cannot_pose_as_options),
     CASE(the_host_runs_tasks_and_can_cancel), CASE(patterns_match_as_in_a_shell),
     CASE(every_job_survives_each_failed_allocation))

@@ -1,0 +1,2 @@
+set(libraries gait-io)
+set(arguments ${PROJECT_BINARY_DIR}/hero.glb)
