@@ -64,9 +64,10 @@ npm-package: viewer ## Make the npm package, build/gait-motion-VERSION.tgz
 play: viewer ## Make playable three.js and Babylon.js pages in build/play, of MODEL or the demo character
 	@node --import tsx examples/play/build.ts $(MODEL)
 
-picture: viewer ## Make the README's animation, docs/hero.gif
+picture: viewer ## Make the manual's pictures: docs/hero.gif and docs/pictures
 	@scripts/need chromium
 	@node --import tsx viewer/tools/picture.ts docs/hero.gif
+	@node --import tsx scripts/pictures/make.ts
 
 test-blender: all ## Check that Blender finds the same joints, in FILES or the demo character (needs `npm ci`)
 	@scripts/need blender python3-numpy
