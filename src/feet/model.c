@@ -168,16 +168,16 @@ static const double ON_THE_SPOT = 0.5;
  * run's brief contacts can be explained in many ways, so with less support a climb must do far
  * better, and be at least this steep. */
 static const double CLIMB_GAIN = 1.1;
-static const double CLIMB_SUPPORT = 0.55;
+static const double CLIMB_SUPPORT = 0.5;
 static const double BRIEF_CLIMB_GAIN = 2;
 static const double BRIEF_CLIMB_SLOPE = 0.25;
 /* The slow part of a swing can look as even as a contact on stairs. But a fit to it has less
  * than this fraction of the speed of a fit to the true contacts. */
 static const double MIN_CLIMB_DISTANCE = 0.5;
-/* Unless a climb was asked for, it needs more: the slope of a stair and this support, or the slope
- * of a ramp and the support of feet that are planted exactly. */
+/* Unless a climb was asked for, it needs more: the slope of a stair and this fraction of the level
+ * fit's speed, or the slope of a ramp and the support of feet that are planted exactly. */
 static const double STAIR_SLOPE = 0.35;
-static const double STAIR_SUPPORT = 0.65;
+static const double STAIR_DISTANCE = 0.8;
 static const double RAMP_SLOPE = 0.1;
 static const double RAMP_SUPPORT = 0.85;
 /* On a ladder the hands share the work, so the feet give less support. A cycle that rises by more
@@ -267,8 +267,9 @@ static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fi
     if (feet->climbs && twist < TWIST_CONFIRMS) return false;
     if (twist > TWIST_IS_EXACT && turning.support > straight.support && gt_feet_are_keyed(feet))
         return angle > KEYED_TURN_NOISE;
-    /* Hips that end turned in the same direction are further evidence. */
-    bool hips_agree = known->root_yaw * turning.yaw > 0 && !known->root_turns;
+    /* Hips that end turned in the same direction are further evidence, except on stairs, where
+     * feet and hips both swivel at each step. */
+    bool hips_agree = known->root_yaw * turning.yaw > 0 && !known->root_turns && !feet->climbs;
     if (angle + (hips_agree ? fabs(known->root_yaw) / 2 : 0) < TURN_NOISE) return false;
     if (straight.flat_distance < ON_THE_SPOT * input->height)
         return twist > TWIST_CONFIRMS && gt_body_is_raised(&input->body, input->hips);
@@ -305,10 +306,11 @@ static bool explains_better(fit_totals climb, fit_totals level) {
            fabs(climb.rise) > BRIEF_CLIMB_SLOPE * climb.flat_distance;
 }
 
-static bool climb_is_clear(const gt_feet *feet, fit_totals climb) {
+static bool climb_is_clear(const gt_feet *feet, fit_totals climb, fit_totals level) {
     double rise = fabs(climb.rise);
     if (rise < GT_LEAST_RISE * feet->input->height) return false;
-    return (rise > STAIR_SLOPE * climb.flat_distance && climb.support > STAIR_SUPPORT) ||
+    return (rise > STAIR_SLOPE * climb.flat_distance && climb.support > CLIMB_SUPPORT &&
+            climb.distance > STAIR_DISTANCE * level.distance) ||
            (rise > RAMP_SLOPE * climb.flat_distance && climb.support > RAMP_SUPPORT);
 }
 
@@ -330,13 +332,14 @@ static gait_status choose_climb(gt_feet *feet, const gt_root_evidence *known, gt
                      !gt_feet_move_together(feet);
     if (!gt_is_on(vertical) && !may_climb) return GAIT_OK;
     feet->climbs = true;
-    gt_feet_score_by_acceleration(feet);
+    gt_feet_score_without_heights(feet);
     gt_feet_fit(feet);
     GT_TRY(gt_feet_score(feet, scratch, error));
     gt_feet_fit(feet);
     fit_totals climb = sum_fit(feet);
     if (climbs_ladder(feet, climb, level) ||
-        (explains_better(climb, level) && (gt_is_on(vertical) || climb_is_clear(feet, climb))))
+        (explains_better(climb, level) &&
+         (gt_is_on(vertical) || climb_is_clear(feet, climb, level))))
         return GAIT_OK;
     feet->climbs = false;
     GT_TRY(gt_feet_score(feet, scratch, error));

@@ -22,8 +22,13 @@ static const double HALF_SCORE_SINKING = 0.12;
 static const double UNEVEN_SOLE = 0.015;
 /* The acceleration at which the score is halved on stairs, in paces per second. */
 static const double HALF_SCORE_ACCELERATION = 3;
-static const double ACCELERATION_SPAN =
-    0.03; /* The smoothing time of that acceleration, in seconds. */
+/* The same for a foot's rate of rotation, in radians per second. */
+static const double HALF_SCORE_ROTATION = 0.8;
+static const double GUESS_SPAN = 0.03; /* The smoothing time of both, in seconds. */
+/* Rotation tells nothing if its mean score is outside these bounds, as for stiff legs, and for feet
+ * that are keyed flat. */
+static const double ALWAYS_ROTATING = 0.15;
+static const double NEVER_ROTATING = 0.85;
 
 /* With no mesh, a foot rolls about a point this many character heights below its lowest joint.
  * The joint's own height above the scene's floor is added, if that is no more than an ankle's.
@@ -216,7 +221,7 @@ gait_status gt_feet_score(gt_feet *feet, gt_arena *scratch, gait_error *error) {
 }
 
 /* A planted foot moves as evenly as the body does, while a swinging one always accelerates. */
-void gt_feet_score_by_acceleration(gt_feet *feet) {
+static void score_by_acceleration(gt_feet *feet) {
     gt_vec *changes = feet->smoother.values;
     for (int point = 0; point < feet->point_count; point++) {
         gt_point_sample *samples = gt_feet_samples(feet, point);
@@ -225,10 +230,34 @@ void gt_feet_score_by_acceleration(gt_feet *feet) {
             gt_vec after = gt_vec_from(samples[gt_imin(i + 1, feet->step_count - 1)].velocity);
             changes[i] = (gt_vec){gt_vec_distance(before, after) / (2 * feet->step), 0, 0};
         }
-        gt_smoother_even(&feet->smoother, ACCELERATION_SPAN / feet->step);
+        gt_smoother_even(&feet->smoother, GUESS_SPAN / feet->step);
         for (int i = 0; i < feet->step_count; i++) {
             double change = changes[i].x / (HALF_SCORE_ACCELERATION * feet->body_steps[i].pace);
             samples[i].contact_score = (float)gt_cauchy_weight(change * change);
         }
     }
+}
+
+/* However unevenly the body moves, a planted foot keeps its rotation, while a swinging one tilts.
+ * Returns the mean score. */
+static double score_by_rotation(gt_feet *feet) {
+    double sum = 0;
+    gt_vec *rates = feet->smoother.values;
+    for (int point = 0; point < feet->point_count; point++) {
+        gt_point_sample *samples = gt_feet_samples(feet, point);
+        for (int i = 0; i < feet->step_count; i++)
+            rates[i] = (gt_vec){gt_vec_length(gt_vec_from(samples[i].angular_velocity)), 0, 0};
+        gt_smoother_even(&feet->smoother, GUESS_SPAN / feet->step);
+        for (int i = 0; i < feet->step_count; i++) {
+            double rate = rates[i].x / HALF_SCORE_ROTATION;
+            samples[i].contact_score = (float)gt_cauchy_weight(rate * rate);
+            sum += samples[i].contact_score;
+        }
+    }
+    return sum / ((double)feet->point_count * feet->step_count);
+}
+
+void gt_feet_score_without_heights(gt_feet *feet) {
+    double mean = score_by_rotation(feet);
+    if (mean < ALWAYS_ROTATING || mean > NEVER_ROTATING) score_by_acceleration(feet);
 }

@@ -140,8 +140,8 @@ gait_status gt_feet_find(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_are
  * heights include the fitted rise. */
 gait_status gt_feet_score(gt_feet *feet, gt_arena *scratch, gait_error *error);
 
-/* Sets the contact scores from acceleration and not from height, as a first guess on stairs. */
-void gt_feet_score_by_acceleration(gt_feet *feet);
+/* Sets the contact scores without reading heights, as a first guess on stairs. */
+void gt_feet_score_without_heights(gt_feet *feet);
 
 /* Fits the body movement that the planted feet agree on. Sets the remaining fields of the
  * samples and the body steps. */

@@ -31,6 +31,8 @@ static const double TURN_ERROR = 0.06;
 static const double HALF_CONFIDENCE_ERROR =
     0.35; /* The relative error at which confidence is a half. */
 static const double WARNING_CONFIDENCE = 0.7; /* A confidence below this gets a warning. */
+/* A clip that is no cycle needs this confidence to travel. A reel of still poses has less. */
+static const double LEAST_CONFIDENCE = 0.15;
 
 /* Steps with this confidence are believed at any height above the floor. */
 static const double HIGH_CONFIDENCE = 0.9;
@@ -176,6 +178,7 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
                  (feet->foot_count > 1 && gt_feet_move_together(feet) && !(may_be_dive && distant));
     if (flies && confidence < WARNING_CONFIDENCE && mean_support(feet) < HOP_SUPPORT)
         return "the feet swing and never stand";
+    if (!input->loops && confidence < LEAST_CONFIDENCE) return "the feet take no clear steps";
     if (known->root_spins && !known->root_turns && !gt_feet_are_steady(feet))
         return "the feet only follow a spin";
     /* A root that turns may be falling or spinning. */

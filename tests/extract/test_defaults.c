@@ -192,6 +192,27 @@ TEST(stairs_and_ladders_rise_whether_they_travel_or_not) {
     }
 }
 
+/* Takes a stair of 0.2 m in the second half of each 0.8 s, and waits on it in the first. */
+static gait_delta halting_stairs(double time) {
+    double stair = floor(time / 0.8);
+    double drop = fmax(2 * (time / 0.8 - stair) - 1, 0);
+    return (gait_delta){0, slope.y * (stair + drop * drop * (3 - 2 * drop)), 0.35 * time, 0};
+}
+
+TEST(stairs_taken_with_a_halt_on_each_rise_or_descend_in_place) {
+    walker how = walker_on(halting_stairs);
+    how.period = 1.6;
+    how.seconds = 3.2;
+    how.duty = 0.65;
+    how.tilt = DEGREES(35);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        slope.y = 0.2 * sign;
+        analyse_walker(&how);
+        assert_near(analysed.cycle_offset.y, 0.8 * sign, 0.1);
+        assert_near(analysed.cycle_offset.z, 1.12, 0.06);
+    }
+}
+
 /* Walks down from a landing 1.2 m high. */
 static gait_delta descent(double time) {
     return (gait_delta){0, 1.2 - 0.6 * time, time, 0};
@@ -321,6 +342,7 @@ RUN(CASE(a_capture_gets_its_root_under_the_body),
     CASE(four_legs_that_step_into_a_bent_spine_turn),
     CASE(a_start_with_its_mean_velocity_taken_out_travels_by_its_feet),
     CASE(stairs_and_ladders_rise_whether_they_travel_or_not),
+    CASE(stairs_taken_with_a_halt_on_each_rise_or_descend_in_place),
     CASE(a_descent_to_the_floor_plays_in_place_on_the_floor),
     CASE(a_limp_that_twists_one_foot_goes_straight), CASE(a_jump_that_lands_level_does_not_rise),
     CASE(the_root_follows_a_detour_or_a_round_trip_but_no_bite),

@@ -23,10 +23,15 @@ static gait_delta footprint(const walker *how, int leg, double cycle) {
     return gait_delta_then(how->path(middle), stance_of(how, leg));
 }
 
-static gait_delta foot_at(const walker *how, int leg, double time) {
+/* How far through its swing a leg is, from 0 to 1. It is 0 while the foot is planted. */
+static double swing_at(const walker *how, int leg, double time) {
     double phase = time / how->period - (double)leg / how->legs;
-    double cycle = floor(phase);
-    double swing = fmax(phase - cycle - how->duty, 0) / (1 - how->duty);
+    return fmax(phase - floor(phase) - how->duty, 0) / (1 - how->duty);
+}
+
+static gait_delta foot_at(const walker *how, int leg, double time) {
+    double cycle = floor(time / how->period - (double)leg / how->legs);
+    double swing = swing_at(how, leg, time);
     double s = swing * swing * (3 - 2 * swing);
     gait_delta a = footprint(how, leg, cycle);
     gait_delta b = footprint(how, leg, cycle + 1);
@@ -56,7 +61,12 @@ static void key_node(const walker *how, gait_scene *scene, int node) {
         times[i] = (float)(i / how->rate);
         positions[i] = (gait_vec3){(float)(at.x * how->unit), (float)(at.y * how->unit),
                                    (float)(at.z * how->unit)};
-        turns[i] = (gait_quat){0, (float)sin(at.yaw / 2), 0, (float)cos(at.yaw / 2)};
+        double swing =
+            node < WALKER_FEET ? 0 : swing_at(how, (node - WALKER_FEET) / 2, i / how->rate);
+        double pitch = how->tilt * sin(PI * swing) / 2;
+        double yaw = at.yaw / 2;
+        turns[i] = (gait_quat){(float)(cos(yaw) * sin(pitch)), (float)(sin(yaw) * cos(pitch)),
+                               (float)(-sin(yaw) * sin(pitch)), (float)(cos(yaw) * cos(pitch))};
     }
     set_keys(scene, 0, node, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
              &positions->x, count);

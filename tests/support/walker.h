@@ -17,6 +17,7 @@ typedef struct walker {
     double rate;   /* Keys per second. */
     double unit;   /* The length of a metre, in the scene's units. */
     double surge;  /* The metres by which planted feet run ahead of the path and behind it. */
+    double tilt;   /* The radians by which a foot pitches down and up again in each swing. */
     /* The feet are children of the root, and so is an IK pole that sits on the ground. */
     bool beside;
     bool drags;   /* Its tail lies on the ground. */
