@@ -1,6 +1,6 @@
-/* Turns the words of a command line into a job's options, and words the job's messages with flags.
- */
+/* Turns the words of a command line into a job's options. */
 #include "command.h"
+#include "messages.h"
 #include "platform/platform.h"
 #include "text.h"
 
@@ -18,46 +18,6 @@ static const char *key_of(const char *name) {
         *end++ = (char)(*name == '-' ? toupper((unsigned char)*++name) : *name);
     *end = '\0';
     return key;
-}
-
-/* The reverse, with dashes: "--min-travel" for "minTravel". */
-static const char *flag_of(const char *key) {
-    const char *name = "--";
-    for (; *key; key++)
-        name = format("%s%s%c", name, isupper((unsigned char)*key) ? "-" : "",
-                      tolower((unsigned char)*key));
-    return name;
-}
-
-static int printed; /* The job's messages that have been dealt with. */
-static bool misuse_is_fatal = true;
-
-void set_misuse_fatal(bool is_fatal) {
-    misuse_is_fatal = is_fatal;
-}
-
-void skip_messages(const gait_job *job) {
-    printed = 0;
-    while (gait_job_message(job, printed))
-        printed++;
-}
-
-void print_messages(const gait_job *job, bool with_errors) {
-    for (const gait_message *message; (message = gait_job_message(job, printed)); printed++) {
-        if (message->kind != GAIT_MESSAGE_NOTICE && !with_errors) return;
-        const char *text = message->text;
-        for (int i = message->mention_count - 1; i >= 0; i--) {
-            const gait_mention *mention = &message->mentions[i];
-            text = format("%.*s%s%s", mention->start, text, flag_of(mention->option),
-                          text + mention->start + mention->length);
-        }
-        if (message->kind == GAIT_MESSAGE_MISUSE && misuse_is_fatal) refuse("%s", text);
-        if (message->kind == GAIT_MESSAGE_NOTICE)
-            notice("%s", text);
-        else
-            report("%s", text);
-        if (message->kind == GAIT_MESSAGE_MISUSE) point_at_help();
-    }
 }
 
 void describe_options(void) {
@@ -121,7 +81,6 @@ static const option *identify(const command *chosen, const char *word, const cha
 
 /* Whether the word after an option is its value. */
 static bool takes(const option *row, const char *next) {
-
     if (row->kind == GAIT_OPTION_SWITCH || !next || strncmp(next, "--", 2) == 0) return false;
     return !row->implied || (row->kind == GAIT_OPTION_CHOICE && !strchr(next, '|') &&
                              strstr(format("|%s|", row->value), format("|%s|", next)));

@@ -1,6 +1,7 @@
 /* Runs the workers of a batch, and sums up how they did. */
 #include "batch.h"
 
+#include "messages.h"
 #include "text.h"
 
 #include <errno.h>
@@ -36,7 +37,7 @@ static bool do_next_task(void *context) {
     return succeeded;
 }
 
-/* Fills the free places. False if not even one worker can run. */
+/* Starts as many workers as may run at once. Returns false if not even one worker can run. */
 static bool start_workers(batch *run) {
     while (run->started < run->inputs->count && run->started - run->ended < processes) {
         progress_hide();
@@ -44,7 +45,7 @@ static bool start_workers(batch *run) {
         /* Short of processes or descriptors, carry on with fewer. */
         if (!worker_start(child, do_next_task, run))
             return run->started > run->ended || FAIL("cannot start a process: %s", strerror(errno));
-        if (!child->running) renew_job(); /* It ran in this process, and used up the job. */
+        if (!child->running) run->asked->renew_job(); /* It ran here, and used up the job. */
         run->started++;
     }
     return true;
@@ -94,7 +95,7 @@ bool run_batch(const request *asked, const input_list *inputs, batch_task *task,
 
     interrupts_hold();
     while (run.passed_on < inputs->count && !interrupted() && start_workers(&run)) {
-        progress_show(run.ended, inputs->count, "files");
+        if (errors_go_to_terminal()) progress_show(run.ended, inputs->count, "files");
         listen_to_workers(&run);
         if (!interrupted()) pass_on_results(&run);
     }

@@ -39,6 +39,8 @@ typedef struct request {
     int jobs;      /* The value of --jobs, or 0. */
     gait_job *job; /* It has the flags and the config. Each worker of a batch gets a copy. */
     bool *config_entries_used; /* Shared with those workers. */
+    /* Replaces `job`, which has run, by a new one with the same flags and config. */
+    void (*renew_job)(void);
 } request;
 
 typedef struct command_example {
@@ -55,8 +57,6 @@ typedef struct command {
     const char *description;
     command_example examples[MOST_EXAMPLES + 1];
     const option_group *groups[MOST_GROUPS + 1];
-    /* Reports what goes wrong, and returns false for bad input. */
-    bool (*run)(const request *asked);
 } command;
 
 /* Ends with NULL. */
@@ -72,30 +72,8 @@ void parse_arguments(const command *chosen, char **arguments, request *asked);
 /* The value of a flag's last use: "" for a switch, and NULL if it was not given. */
 const char *flag_text(const request *asked, const char *name);
 
-/* Prints the job's new messages, with options worded as flags. It stops at an error unless told
- * otherwise. */
-void print_messages(const gait_job *job, bool with_errors);
-
-/* Counts a new job's messages so far as printed. */
-void skip_messages(const gait_job *job);
-
-/* Sets whether print_messages ends the command at a misuse, as it does outside a batch. */
-void set_misuse_fatal(bool is_fatal);
-
-/* Replaces the request's job, which has run, by one with the same flags and config (run.c). */
-void renew_job(void);
-
-/* Runs a subcommand, and reports what goes wrong (run.c). */
+/* Runs a subcommand, and reports what goes wrong. Returns false for bad input (run.c). */
 bool run_command(const command *chosen, char **arguments);
-
-/* The `run` of each subcommand. */
-bool run_inspect(const request *asked);
-bool run_extract(const request *asked);
-bool run_rewrite(const request *asked);
-bool run_plot(const request *asked);
-bool run_pack(const request *asked);
-bool run_drive(const request *asked);
-bool run_view(const request *asked);
 
 /* Print a job's figures for people (tables.c). */
 void print_clips(const char *path, const gait_job_figures *figures);

@@ -31,7 +31,8 @@ static option extraction_rows[] = {
     {"rotation", .help = "Where the turn comes from (auto: the root, else the feet)."},
     {"snap", .value = "DEGREES",
      .help = "Straight travel this near an axis follows it (0 for a root, 10 for feet)."},
-    {"min-travel", .value = "SHARE", .help = "Less travel, in character heights, is sway (0.1)."},
+    {"min-travel", .value = "FRACTION",
+     .help = "Less travel, in character heights, is sway (0.1)."},
     {"min-turn", .value = "DEGREES", .help = "A smaller turn is twist (10)."},
     {"samples", .value = "PER_SECOND", .help = "How densely clips are analysed (60)."},
     {"smoothing", .value = "AMOUNT",
@@ -53,7 +54,7 @@ static option bvh_rows[] = {
 static const option_group bvh_options = {"BVH input", bvh_rows};
 
 static option compile_rows[] = {
-    {"tolerance", .value = "SHARE",
+    {"tolerance", .value = "FRACTION",
      .help = "The most that compiling may move a joint, in character heights (0.0005)."},
     {0}};
 static const option_group compile_options = {"Compiling", compile_rows};
@@ -107,8 +108,7 @@ static const command inspect_command = {
     .examples = {{"What is in this file?", "hero.glb"},
                  {"One clip, for a script", "hero.glb --clip walk --json"},
                  {"Fail a build if any clip skates", "clips/ --max-slide 0.05"}},
-    .groups = {&inspect_options, DOCUMENT_OPTIONS},
-    .run = run_inspect};
+    .groups = {&inspect_options, DOCUMENT_OPTIONS}};
 
 static option extract_rows[] = {
     {"keep-source", .help = "Keep each source clip, and add \"NAME (in place)\"."},
@@ -129,8 +129,7 @@ static const command extract_command = {
     .examples = {{"Every clip of a character", "hero.glb -o hero-in-place.glb"},
                  {"One clip, with its jump", "hero.glb --clip leap --vertical -o out.glb"},
                  {"A folder of captures, in metres", "takes/ --scale 0.01 -o in-place/"}},
-    .groups = {&rewrite_options, &extract_options, DOCUMENT_OPTIONS},
-    .run = run_extract};
+    .groups = {&rewrite_options, &extract_options, DOCUMENT_OPTIONS}};
 
 static option bake_rows[] = {
     {"root-bone", .value = "NAME",
@@ -148,8 +147,7 @@ static const command bake_command = {
     .examples = {{"Make in-place cycles travel", "hero.glb -o hero-travelling.glb"},
                  {"Make downloaded clips ready for Godot",
                   "hero.fbx clips/ --merge --root-bone -o hero.glb"}},
-    .groups = {&rewrite_options, &bake_options, &lock_options, DOCUMENT_OPTIONS},
-    .run = run_rewrite};
+    .groups = {&rewrite_options, &bake_options, &lock_options, DOCUMENT_OPTIONS}};
 
 static option graph_rows[] = {{"graph", .value = "GRAPH.json",
                                .help = "A graph file, to compile into the pack.", .is_own = true,
@@ -200,8 +198,7 @@ static const command trace_command = {
                   "hero.glb --clip arc_left --seconds 8 -o arc.svg"},
                  {"A blend, with the feet in step",
                   "hero.glb --clip walk --weight 0.7 --clip run --weight 0.3 --sync"}},
-    .groups = {&trace_options, &playing_options, &compile_options, DOCUMENT_OPTIONS},
-    .run = run_plot};
+    .groups = {&trace_options, &playing_options, &compile_options, DOCUMENT_OPTIONS}};
 
 static option curve_rows[] = {
     {"marker", .value = "start|stop|plant|apex|SECONDS",
@@ -229,8 +226,7 @@ static const command curve_command = {
                   "hero.glb --clip jump --marker apex -o jump.svg"},
                  {"Radians turned since 0.75 s",
                   "hero.glb --clip plant --marker 0.75 --basis rotation --negate"}},
-    .groups = {&curve_options, &compile_options, DOCUMENT_OPTIONS},
-    .run = run_plot};
+    .groups = {&curve_options, &compile_options, DOCUMENT_OPTIONS}};
 
 static option pack_rows[] = {
     {"output", .value = "OUT.gait", .help = "The pack to write.", .letter = 'o', .required = true},
@@ -253,8 +249,7 @@ static const command pack_command = {
                  {"A character, and a folder of clips with names and events",
                   "hero.fbx clips/ --config clips.json -o hero.gait"},
                  {"Captures for motion matching", "clips/ --match -o hero.gait"}},
-    .groups = {&pack_options, &graph_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
-    .run = run_pack};
+    .groups = {&pack_options, &graph_options, &match_options, &compile_options, DOCUMENT_OPTIONS}};
 
 static option drive_rows[] = {
     {"path", .value = "ROUTE.csv",
@@ -287,8 +282,7 @@ static const command drive_command = {
                  {"What a player would see",
                   "hero.glb --stick stick.csv --style blend -o out.glb"}},
     .groups = {&drive_options, &playing_options, &match_options, &compile_options,
-               DOCUMENT_OPTIONS},
-    .run = run_drive};
+               DOCUMENT_OPTIONS}};
 
 static option view_rows[] = {
     {"output", .value = "OUT.html", .help = "The page to write.", .letter = 'o', .required = true},
@@ -308,8 +302,7 @@ static const command view_command = {
     .examples = {{"An empty page, to drop files on", "-o gait.html"},
                  {"Look at a character's clips, and steer it", "hero.glb -o hero.html"},
                  {"A folder of captures, in metres", "captures/ --height 1.8 -o captures.html"}},
-    .groups = {&view_options, &graph_options, &match_options, &compile_options, DOCUMENT_OPTIONS},
-    .run = run_view};
+    .groups = {&view_options, &graph_options, &match_options, &compile_options, DOCUMENT_OPTIONS}};
 
 const command *const commands[] = {&inspect_command, &extract_command, &bake_command,
                                    &trace_command,   &curve_command,   &pack_command,

@@ -6,10 +6,6 @@
 #include <ctype.h>
 #include <stdint.h>
 
-bool names_folder(const char *path, bool many) {
-    return many || !*path_name(path) || is_folder(path);
-}
-
 const char *output_extension(const input *from) {
     if (path_is(from->path, ".vrm")) return ".vrm";
     return path_is(from->path, ".vrma") ? ".vrma" : ".glb";

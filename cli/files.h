@@ -42,9 +42,6 @@ const input *input_at(const input_list *inputs, const char *path);
 /* What a scene can be saved as. */
 #define WRITTEN_FILES ".glb .gltf .bvh .vrm .vrma"
 
-/* Whether a path of -o means a folder: it is one, ends in a slash, or gets many outputs. */
-bool names_folder(const char *path, bool many);
-
 /* The extension of an input's output in a folder: a VRM model or animation keeps its own, and all
  * else becomes ".glb". */
 const char *output_extension(const input *from);

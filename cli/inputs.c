@@ -78,9 +78,9 @@ typedef struct search {
     input_list found;
     input_list folders; /* Each is searched once, even if links lead back to it. */
     const char *extensions, *output;
-    const char
-        *output_home; /* The folder of -o, or the one that it will be made in. May be NULL. */
-    int seen;         /* The files with a wanted extension, whether listed or not. */
+    /* The folder of -o, or the one that it will be made in. May be NULL. */
+    const char *output_home;
+    int seen; /* The files with a wanted extension, whether listed or not. */
 } search;
 
 const input *input_at(const input_list *inputs, const char *path) {

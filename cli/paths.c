@@ -37,3 +37,7 @@ bool same_file(const char *a, const char *b) {
     const char *second = b ? file_identity(b) : NULL;
     return first && second && strcmp(first, second) == 0;
 }
+
+bool names_folder(const char *path, bool many) {
+    return many || !*path_name(path) || is_folder(path);
+}

@@ -20,4 +20,7 @@ const char *path_join(const char *folder, const char *name);
 /* Whether both exist and are one file, by whatever names. Either may be NULL. */
 bool same_file(const char *a, const char *b);
 
+/* Whether a path of -o means a folder: it is one, ends in a slash, or gets many outputs. */
+bool names_folder(const char *path, bool many);
+
 #endif

@@ -1,6 +1,7 @@
 /* Runs each subcommand: gives a job its files, lends it threads, writes its output and prints its
  * results. */
 #include "batch.h"
+#include "messages.h"
 #include "paths.h"
 #include "text.h"
 
@@ -135,7 +136,7 @@ static bool inspect_file(const request *asked, const input_list *inputs, int ind
     return finish_step(asked, status);
 }
 
-bool run_inspect(const request *asked) {
+static bool run_inspect(const request *asked) {
     input_list inputs = list_inputs(asked, SCENE_FILES " " PACK_FILES);
     return run_batch(asked, &inputs, inspect_file, NULL);
 }
@@ -196,7 +197,7 @@ static void check_destination(const char *flag, const char *path, const char *ex
         refuse("%s %s: several inputs need a folder for their outputs, or --merge", flag, path);
 }
 
-bool run_rewrite(const request *asked) {
+static bool run_rewrite(const request *asked) {
     input_list inputs = list_inputs(asked, SCENE_FILES);
     bool merges = flag_text(asked, "merge");
     plan run = {.files_in_each = merges ? inputs.count : 1,
@@ -212,7 +213,7 @@ bool run_rewrite(const request *asked) {
     return run_batch(asked, &inputs, rewrite_file, &run);
 }
 
-bool run_extract(const request *asked) {
+static bool run_extract(const request *asked) {
     const char *path = flag_text(asked, "output");
     bool drops_motion = path_is(path, ".bvh") && !flag_text(asked, "sidecar");
     for (int i = 0; drops_motion && i < asked->file_count; i++)
@@ -228,13 +229,13 @@ bool run_extract(const request *asked) {
 }
 
 /* Runs trace or curve. */
-bool run_plot(const request *asked) {
+static bool run_plot(const request *asked) {
     const char *path = flag_text(asked, "output");
     if (path && *path_extension(path)) require_extension("-o", path, ".csv .svg");
     return run_merged(asked);
 }
 
-bool run_pack(const request *asked) {
+static bool run_pack(const request *asked) {
     const char *path = flag_text(asked, "output");
     require_extension("-o", path, PACK_FILES);
     if (!run_merged(asked)) return false;
@@ -243,7 +244,7 @@ bool run_pack(const request *asked) {
     return true;
 }
 
-bool run_drive(const request *asked) {
+static bool run_drive(const request *asked) {
     const char *path = flag_text(asked, "output");
     require_extension("-o", path, WRITTEN_FILES);
     const char *route = flag_text(asked, "path");
@@ -258,7 +259,7 @@ bool run_drive(const request *asked) {
     return true;
 }
 
-bool run_view(const request *asked) {
+static bool run_view(const request *asked) {
     const char *path = flag_text(asked, "output");
     require_extension("-o", path, ".html .htm");
     if (*viewer_lacks)
@@ -269,6 +270,12 @@ bool run_view(const request *asked) {
     print_outcome(asked, path, "; open it in a browser");
     return true;
 }
+
+static bool (*const RUNNERS[])(const request *asked) = {
+    [GAIT_JOB_INSPECT] = run_inspect, [GAIT_JOB_EXTRACT] = run_extract,
+    [GAIT_JOB_BAKE] = run_rewrite,    [GAIT_JOB_TRACE] = run_plot,
+    [GAIT_JOB_CURVE] = run_plot,      [GAIT_JOB_PACK] = run_pack,
+    [GAIT_JOB_DRIVE] = run_drive,     [GAIT_JOB_VIEW] = run_view};
 
 static gait_status add_config(const request *asked) {
     if (!host.config) return GAIT_OK;
@@ -285,7 +292,7 @@ static bool run_with_config(const command *chosen, request *asked) {
         return false;
     asked->config_entries_used =
         allocate_shared((size_t)gait_job_get_figures(asked->job)->config_entry_count);
-    if (!chosen->run(asked)) return false;
+    if (!RUNNERS[chosen->kind](asked)) return false;
     gait_job_report_unused_config(asked->job, asked->config_entries_used);
     return finish_step(asked, GAIT_OK);
 }
@@ -303,7 +310,7 @@ static void start_job(request *asked) {
     parse_arguments(host.chosen, host.arguments, asked);
 }
 
-void renew_job(void) {
+static void renew_job(void) {
     gait_job_destroy(host.asked->job);
     request fresh = {0};
     start_job(&fresh);
@@ -314,6 +321,7 @@ void renew_job(void) {
 
 bool run_command(const command *chosen, char **arguments) {
     static request asked;
+    asked.renew_job = renew_job;
     host.asked = &asked;
     host.chosen = chosen;
     host.arguments = arguments;

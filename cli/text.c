@@ -1,8 +1,6 @@
 /* The command's memory, messages, tables and paragraphs. */
 #include "text.h"
 
-#include "platform/platform.h"
-
 #include <gait/convert.h>
 
 #include <errno.h>
@@ -81,7 +79,7 @@ static const char filled[] = "##############################";
 static int shown; /* The width of the bar that is showing, in columns. */
 
 void progress_show(int done, int total, const char *noun) {
-    if (total < 2 || !errors_go_to_terminal()) return;
+    if (total < 2) return;
     int width = sizeof filled - 1;
     int length = (int)((double)done / total * width);
     shown = fprintf(stderr, "\r[%-*.*s] %d of %d %s", width, length, filled, done, total, noun);

@@ -65,7 +65,7 @@ const char *counted(int count, const char *noun);
 /* Gives '; did you mean "PREFIXWORD"?', or "" if the word is NULL. */
 const char *did_you_mean(const char *prefix, const char *word);
 
-/* Shows a progress bar on standard error, if that is a terminal. */
+/* Shows a progress bar on standard error, which should be a terminal. */
 void progress_show(int done, int total, const char *noun);
 
 /* Takes the bar away, if one is showing, so that something else can be printed. */

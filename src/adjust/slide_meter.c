@@ -46,8 +46,8 @@ static metered_point sample_foot_point(const gait_legs *legs, const gait_footing
 }
 
 /* Samples the feet, and returns how they slid since the last sample. */
-static gt_step_slide sample_feet(const gait_legs *legs, gait_slide_meter *meter,
-                                 const gait_footing *footing, const gait_pose *pose) {
+static gt_step_slide sample_metered_feet(const gait_legs *legs, gait_slide_meter *meter,
+                                         const gait_footing *footing, const gait_pose *pose) {
     double height = legs->skeleton->height * footing->scale;
     gt_step_slide slide = GT_NO_STEP_SLIDE;
     for (int leg = 0; leg < legs->count; leg++) {
@@ -81,7 +81,7 @@ gait_status gait_slide_meter_update(const gait_legs *legs, gait_slide_meter *met
         meter->seconds += given.dt;
         if (meter->seconds * GT_SLIDE_STEPS_PER_SECOND < 1 - SLIDE_STEP_SLACK) return GAIT_OK;
     }
-    gt_step_slide slide = sample_feet(legs, meter, &given, pose);
+    gt_step_slide slide = sample_metered_feet(legs, meter, &given, pose);
     if (slide.node != GAIT_NONE)
         gt_slide_average_add(&meter->average, slide,
                              gt_exp(-meter->seconds / SLIDE_AVERAGE_SECONDS));

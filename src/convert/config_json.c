@@ -47,7 +47,7 @@ gt_tree_node *gt_config_json(gait_job *job, gt_tree *tree, const gt_settings *se
             put_switch(job, tree, entry, each);
         else if (option->kind == GAIT_OPTION_ANGLE)
             gt_tree_set(tree, entry, gt_job_format(job, "%sDegrees", option->name),
-                        gt_json_of_number(tree, each->numbers[0] / GT_RADIANS_PER_DEGREE));
+                        gt_json_of_number(tree, each->numbers[0] / GT_DEGREE));
         else
             gt_tree_set(tree, entry, option->name,
                         option->repeats ? repeated_values_json(tree, settings, option)

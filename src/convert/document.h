@@ -52,11 +52,12 @@ const void *gt_document_pack_bytes(gait_job *job, const gt_document *document, s
 /* Adds a match database to the compiled document's pack (database.c). */
 bool gt_document_add_database(gait_job *job, gt_document *document);
 
-/* Stores the distance curves that each clip turns out to have in that pack (pack.c). */
-bool gt_document_store_curves(gait_job *job, const gt_document *document);
-
 /* Stores each clip's setting `role` in the compiled document's pack (pack.c). */
 bool gt_document_store_roles(gait_job *job, gt_document *document);
+
+/* Adds the job's graph file, if it has one, to the compiled document's pack. The pack also gets the
+ * distance curves and the match database that the graph needs (pack.c). */
+bool gt_document_add_graph(gait_job *job, gt_document *document);
 
 /* Compiles the document, adds all else that a pack holds, and fills the job's figures (pack.c). */
 bool gt_document_finish_pack(gait_job *job, gt_document *document);

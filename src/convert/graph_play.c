@@ -1,12 +1,11 @@
-/* Compiles a job's graph file, and plays a graph for trace and drive. */
+/* Plays a pack's graph for trace and drive. */
 #include "convert/graph_play.h"
 
 #include "convert/drive/polish.h"
-#include "convert/graph_file.h"
 #include "core/scalar.h"
 #include "io/files.h"
+#include "pack/pack.h"
 
-#include <gait/database.h>
 #include <gait/record.h>
 
 #include <math.h>
@@ -15,42 +14,6 @@
 /* A row is due at a moment that rounding leaves this many seconds before it. */
 static const double ROW_SLACK = 1e-9;
 static const double LONGEST_TICK = 3600; /* Seconds. */
-
-/* Whether any node has that type. */
-static bool has_node_type(const gt_description *description, const char *type) {
-    for (int i = 0; i < description->item_count; i++)
-        if (strcmp(gt_item_key(description, &description->items[i]), "type") == 0 &&
-            strcmp(gt_item_text(description, &description->items[i]), type) == 0)
-            return true;
-    return false;
-}
-
-static bool needs_database(const gt_description *description) {
-    for (int i = 0; i < description->item_count; i++)
-        if (strcmp(gt_item_key(description, &description->items[i]), "database") == 0) return true;
-    return has_node_type(description, "matching") || has_node_type(description, "picker");
-}
-
-bool gt_document_add_graph(gait_job *job, gt_document *document) {
-    if (!job->graph_text) return true;
-    gt_description description;
-    gait_error error;
-    if (!gt_job_check(job, job->graph_path,
-                      gt_graph_file_parse(&job->arena, job->graph_text, &description, &error),
-                      &error))
-        return false;
-    if (document->scene) {
-        /* The jobs pack and preview always store the curves. */
-        if (job->kind != GAIT_JOB_PACK && job->kind != GAIT_JOB_PREVIEW &&
-            has_node_type(&description, "distance") && !gt_document_store_curves(job, document))
-            return false;
-        if (needs_database(&description) && !gait_pack_database(document->pack, 0) &&
-            !gt_document_add_database(job, document))
-            return false;
-    }
-    return gt_job_check(job, job->graph_path,
-                        gt_pack_add_graph(document->pack, &description, &error), &error);
-}
 
 /* These choose how clips play, which a graph decides for itself. */
 static bool check_graph_options(gait_job *job) {
@@ -98,7 +61,7 @@ static gait_status tick_graph(gt_graph_play *play, double dt, gait_error *error)
     double near = play->actor.yaw + gait_character_delta(play->character).yaw;
     double yaw = 2 * gt_atan2(at.rotation.y, at.rotation.w);
     play->actor = (gait_delta){at.position.x, at.position.y, at.position.z,
-                               near + remainder(yaw - near, 360 * GT_RADIANS_PER_DEGREE)};
+                               near + remainder(yaw - near, 360 * GT_DEGREE)};
     gait_event event;
     gait_event_init(&event, sizeof event);
     while (gait_character_poll(play->character, &event))

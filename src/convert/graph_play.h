@@ -1,15 +1,10 @@
-/* Graphs in jobs: compiling a job's graph file into its pack, and playing a pack's graph from a CSV
- * of parameters. */
+/* Plays a pack's graph from a CSV of parameters. */
 #ifndef GT_CONVERT_GRAPH_PLAY_H
 #define GT_CONVERT_GRAPH_PLAY_H
 
 #include "convert/document.h"
 
 #include <gait/machine.h>
-
-/* Adds the job's graph file, if it has one, to the compiled document's pack. The pack also gets the
- * distance curves and the match database that the graph needs. */
-bool gt_document_add_graph(gait_job *job, gt_document *document);
 
 /* Whether trace or drive is to play a graph. */
 static inline bool gt_job_plays_graph(const gait_job *job) {

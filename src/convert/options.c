@@ -262,8 +262,8 @@ static const char *parse_choice(gait_job *job, const gait_option *option, const 
 
 static const char *parse_radians(gait_job *job, const gait_option *option, const char *text,
                                  double *angle) {
-    double least = option->least * GT_RADIANS_PER_DEGREE;
-    double most = option->most * GT_RADIANS_PER_DEGREE;
+    double least = option->least * GT_DEGREE;
+    double most = option->most * GT_DEGREE;
     if (gt_number_parse(text, strlen(text), angle) && *angle >= least && *angle <= most)
         return NULL;
     return gt_job_format(job, "radians from %g to %.4g (or use %sDegrees)", least, most,
@@ -275,7 +275,7 @@ static const char *parse_amount(gait_job *job, const gait_option *option, const 
     bool whole = option->kind == GAIT_OPTION_INTEGER;
     if (gt_number_parse(text, strlen(text), amount) && *amount >= option->least &&
         *amount <= option->most && (!whole || *amount == floor(*amount))) {
-        if (option->kind == GAIT_OPTION_ANGLE) *amount *= GT_RADIANS_PER_DEGREE;
+        if (option->kind == GAIT_OPTION_ANGLE) *amount *= GT_DEGREE;
         return NULL;
     }
     const char *what = whole ? "a whole number" : "a number";

@@ -1,10 +1,13 @@
-/* The job pack: compiled clips, the distance curves that each turns out to have, their roles, and a
- * match database if one is asked for. */
+/* The job pack: compiled clips, the distance curves that each turns out to have, their roles, and
+ * any match database or graph that is asked for. */
 #include "convert/document.h"
-#include "convert/graph_play.h"
+#include "convert/graph_file.h"
 
 #include <gait/controller.h>
 #include <gait/curve.h>
+#include <gait/database.h>
+
+#include <string.h>
 
 typedef struct usual_curve {
     const char *name;
@@ -42,7 +45,8 @@ static bool store(gait_job *job, gait_pack *pack, const gt_job_clip *clip,
     return gt_job_clip_check(job, clip, status, &error);
 }
 
-bool gt_document_store_curves(gait_job *job, const gt_document *document) {
+/* Stores each distance curve that a clip turns out to have. */
+static bool store_curves(gait_job *job, const gt_document *document) {
     for (const gt_job_clip *each = document->clips;
          each && each < document->clips + document->count; each++)
         for (int i = 0; i < GT_COUNT(USUAL); i++)
@@ -77,8 +81,44 @@ bool gt_document_store_roles(gait_job *job, gt_document *document) {
     return true;
 }
 
+/* Whether any node has that type. */
+static bool has_node_type(const gt_description *description, const char *type) {
+    for (int i = 0; i < description->item_count; i++)
+        if (strcmp(gt_item_key(description, &description->items[i]), "type") == 0 &&
+            strcmp(gt_item_text(description, &description->items[i]), type) == 0)
+            return true;
+    return false;
+}
+
+static bool needs_database(const gt_description *description) {
+    for (int i = 0; i < description->item_count; i++)
+        if (strcmp(gt_item_key(description, &description->items[i]), "database") == 0) return true;
+    return has_node_type(description, "matching") || has_node_type(description, "picker");
+}
+
+bool gt_document_add_graph(gait_job *job, gt_document *document) {
+    if (!job->graph_text) return true;
+    gt_description description;
+    gait_error error;
+    if (!gt_job_check(job, job->graph_path,
+                      gt_graph_file_parse(&job->arena, job->graph_text, &description, &error),
+                      &error))
+        return false;
+    if (document->scene) {
+        /* The jobs pack and preview always store the curves. */
+        if (job->kind != GAIT_JOB_PACK && job->kind != GAIT_JOB_PREVIEW &&
+            has_node_type(&description, "distance") && !store_curves(job, document))
+            return false;
+        if (needs_database(&description) && !gait_pack_database(document->pack, 0) &&
+            !gt_document_add_database(job, document))
+            return false;
+    }
+    return gt_job_check(job, job->graph_path,
+                        gt_pack_add_graph(document->pack, &description, &error), &error);
+}
+
 bool gt_document_finish_pack(gait_job *job, gt_document *document) {
-    if (!gt_document_compile(job, document) || !gt_document_store_curves(job, document) ||
+    if (!gt_document_compile(job, document) || !store_curves(job, document) ||
         !gt_document_store_roles(job, document))
         return false;
     if (gt_setting_on(&job->options, "match") && !gt_document_add_database(job, document))

@@ -89,7 +89,7 @@ bool gt_job_merge(gait_job *job, gait_scene *character, const gait_scene *clips,
                       "%s: retargeted \"%s\": limb error %s degrees, sole height %s and slide %s a "
                       "second, in leg lengths",
                       path, gait_scene_animation_name(character, report.animation),
-                      gt_rounded(job, report.limb_error / GT_RADIANS_PER_DEGREE, 1),
+                      gt_rounded(job, report.limb_error / GT_DEGREE, 1),
                       gt_rounded(job, report.sole_error, 3), gt_rounded(job, report.slide, 3));
     }
     gait_retargeter_destroy(retargeter);
@@ -210,7 +210,7 @@ bool gt_job_print_rig(gait_job *job, const gait_scene *scene, const char *path) 
                      gt_escape(job, path, GT_MEDIUM_TERMINAL),
                      gt_counted(job, anatomy->leg_count, "leg"),
                      gt_counted(job, anatomy->arm_count, "arm"),
-                     gt_rounded(job, rig->facing / GT_RADIANS_PER_DEGREE, 0));
+                     gt_rounded(job, rig->facing / GT_DEGREE, 0));
     }
     print_joints(&printer, "hips", &rig->hips, 1);
     if (anatomy->leg_count > 0) {

@@ -4,9 +4,10 @@
 
 #include "convert/job.h"
 #include "core/number.h"
+#include "core/scalar.h"
 #include "io/json/tree.h"
 
-#define GT_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+#define GT_RADIANS_PER_DEGREE GT_DEGREE
 
 typedef struct gt_number_text {
     char text[GT_NUMBER_SIZE];

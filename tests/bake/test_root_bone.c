@@ -240,25 +240,8 @@ TEST(the_up_axis_holds_for_the_rig_and_for_unlisted_clips) {
     gait_scene_destroy(scene);
 }
 
-enum { OTHER_ARMATURE = STICK_NODES, OTHER_HIPS, OTHER_FOOT };
-
-/* Its clip walks a second, smaller character, and holds the first still with keys. */
-static gait_scene *two_characters(void) {
-    gait_scene *scene = stick_figure();
-    gait_transform rests[] = {{{3, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}},
-                              {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
-                              {{0, -1, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
-    assert_ok(gait_scene_add_nodes(scene, (const char *[]){"Other", "OtherHips", "OtherFoot"},
-                                   (int[]){GAIT_NONE, OTHER_ARMATURE, OTHER_HIPS}, rests, 3,
-                                   &failure));
-    assert_ok(gait_scene_add_skin(scene, (int[]){1, 2, 3, 4}, NULL, 4, NULL, &failure));
-    assert_ok(gait_scene_add_skin(scene, (int[]){OTHER_HIPS, OTHER_FOOT}, NULL, 2, NULL, &failure));
-    key_path(scene, add_path(scene, "other", path_idle, 1), OTHER_HIPS, path_walk, 1);
-    return scene;
-}
-
 TEST(another_characters_travel_stays_off_the_root) {
-    gait_scene *scene = two_characters();
+    gait_scene *scene = two_stick_figures("other", path_idle);
     const gait_analysis *other = analyse(scene, 0);
     assert_int_equal(analysed.root_node, OTHER_HIPS);
     int root;
@@ -271,7 +254,7 @@ TEST(another_characters_travel_stays_off_the_root) {
 }
 
 TEST(the_character_node_chooses_who_gets_the_root) {
-    gait_scene *scene = two_characters();
+    gait_scene *scene = two_stick_figures("other", path_idle);
     next_options()->character_node = OTHER_ARMATURE;
     const gait_analysis *other = analyse(scene, 0);
     int root;

@@ -41,7 +41,7 @@ TEST(the_man_page_has_each_option_once) {
     assert_contains(page, ".TH GAIT 1");
     assert_contains(page, ".SS \\&gait inspect FILE");
     assert_int_equal(count_of(".B \\&\\-\\-max\\-slide LIMIT\n", page), 1);
-    assert_int_equal(count_of(".B \\&\\-\\-min\\-travel SHARE\n", page), 1);
+    assert_int_equal(count_of(".B \\&\\-\\-min\\-travel FRACTION\n", page), 1);
     assert_null(strstr(page, "--"));
 }
 

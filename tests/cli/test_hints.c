@@ -6,22 +6,10 @@
 
 #include <stdio.h>
 
-enum { OTHER_ARMATURE = STICK_NODES, OTHER_HIPS, OTHER_FOOT };
-
 /* Saves two skinned characters. The second walks, and the first follows `path`. */
 static void put_two_characters(gait_delta (*path)(double time)) {
     command_scratch();
-    gait_scene *scene = stick_figure();
-    gait_transform rests[] = {{{3, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}},
-                              {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
-                              {{0, -1, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
-    assert_ok(gait_scene_add_nodes(scene, (const char *[]){"Other", "OtherHips", "OtherFoot"},
-                                   (int[]){GAIT_NONE, OTHER_ARMATURE, OTHER_HIPS}, rests, 3,
-                                   &failure));
-    assert_ok(gait_scene_add_skin(scene, (int[]){1, 2, 3, 4}, NULL, 4, NULL, &failure));
-    assert_ok(gait_scene_add_skin(scene, (int[]){OTHER_HIPS, OTHER_FOOT}, NULL, 2, NULL, &failure));
-    key_path(scene, add_path(scene, "both", path, 1), OTHER_HIPS, path_walk, 1);
-    put_scene("two.glb", scene);
+    put_scene("two.glb", two_stick_figures("both", path));
 }
 
 TEST(two_characters_call_for_the_character_flag) {

@@ -16,7 +16,7 @@ TEST(every_subcommand_has_help_with_an_example) {
         if (line[3] == ' ' || sscanf(line, "%31s", name) != 1) continue;
         snprintf(example, sizeof example, "\n  gait %s ", name);
         assert_contains(OUTPUT_OF(name, "--help"), example);
-        assert_contains(OUTPUT_OF("help", name), "--min-travel SHARE");
+        assert_contains(OUTPUT_OF("help", name), "--min-travel FRACTION");
         found++;
     }
     assert_true(found >= 3);

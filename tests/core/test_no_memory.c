@@ -6,9 +6,11 @@
 static gait_status outcome;
 
 static bool ran_out(gait_status status) {
-    if (status == GAIT_ERROR_MEMORY) return outcome = status, true;
-    assert_ok(status);
-    return false;
+    if (status == GAIT_ERROR_MEMORY)
+        outcome = status;
+    else
+        assert_ok(status);
+    return status == GAIT_ERROR_MEMORY;
 }
 
 /* Only one allocation of a job fails, so a second try must succeed. */

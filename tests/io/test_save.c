@@ -84,7 +84,8 @@ TEST(writes_a_new_root_and_the_skin_that_it_joins) {
     loaded->nodes[ARMATURE].parent = WALKER_NODES;
     loaded->nodes[ARMATURE].rest.translation.x = 5;
     assert_ok(gt_scene_sort(loaded, &failure));
-    loaded->skins[0].joints[0] = loaded->skins[0].skeleton = WALKER_NODES;
+    loaded->skins[0].joints[0] = WALKER_NODES;
+    loaded->skins[0].skeleton = WALKER_NODES;
     loaded->skins[0].inverse_binds[0].m[12] = 6;
     gt_tree_node *json = round_trip("out.gltf", NULL);
     assert_string_equal(tree_text(json, "/scenes/0/nodes"), "[5,4]");

@@ -95,7 +95,8 @@ const char *file_bytes(const char *path, size_t *size) {
 bool files_match(const char *a, const char *b) {
     static char *kept;
     size_t size, other_size;
-    const char *bytes = read_into(&kept, a, &size), *other = file_bytes(b, &other_size);
+    const char *bytes = read_into(&kept, a, &size);
+    const char *other = file_bytes(b, &other_size);
     return size == other_size && memcmp(bytes, other, size) == 0;
 }
 

@@ -113,3 +113,17 @@ int add_path(gait_scene *scene, const char *name, test_path path, double seconds
     key_path(scene, animation, STICK_HIPS, path, seconds);
     return animation;
 }
+
+gait_scene *two_stick_figures(const char *clip, test_path path) {
+    gait_scene *scene = stick_figure();
+    gait_transform rests[] = {{{3, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                              {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                              {{0, -1, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+    assert_ok(gait_scene_add_nodes(scene, (const char *[]){"Other", "OtherHips", "OtherFoot"},
+                                   (int[]){GAIT_NONE, OTHER_ARMATURE, OTHER_HIPS}, rests, 3,
+                                   &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){1, 2, 3, 4}, NULL, 4, NULL, &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){OTHER_HIPS, OTHER_FOOT}, NULL, 2, NULL, &failure));
+    key_path(scene, add_path(scene, clip, path, 1), OTHER_HIPS, path_walk, 1);
+    return scene;
+}

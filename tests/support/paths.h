@@ -29,4 +29,10 @@ void key_path(gait_scene *scene, int animation, int node, test_path path, double
 /* Appends an animation in which the stick figure's hips follow a path, and returns its index. */
 int add_path(gait_scene *scene, const char *name, test_path path, double seconds);
 
+enum { OTHER_ARMATURE = STICK_NODES, OTHER_HIPS, OTHER_FOOT };
+
+/* Two skinned characters in one clip. The first follows `path`, and the smaller second one walks.
+ */
+gait_scene *two_stick_figures(const char *clip, test_path path);
+
 #endif

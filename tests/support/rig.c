@@ -54,7 +54,8 @@ int rig_clip(int parent, const gait_clip *clip) {
 
 static int rig_motion(int parent, gait_motion *motion) {
     assert_true(motion_count < MOST_MOTIONS);
-    next_play.motion = motions[motion_count++] = motion;
+    motions[motion_count++] = motion;
+    next_play.motion = motion;
     return rig_clip(parent, NULL);
 }
 

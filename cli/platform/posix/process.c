@@ -107,7 +107,8 @@ int most_workers(void) {
 
 /* Returns 0 in the child, its process in the parent, or -1 with errno set. */
 static long fork_worker(worker *child) {
-    int results[2], messages[2] = {-1, -1};
+    int results[2];
+    int messages[2] = {-1, -1};
     fflush(NULL); /* Otherwise the child would print buffered text again. */
     if (pipe(results) != 0) return -1;
     pid_t process = pipe(messages) == 0 ? fork() : -1;

@@ -83,9 +83,13 @@ static double grid_step(const gt_chart_axis *axis) {
     return power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
+gt_number_text gt_chart_number(double value) {
+    return gt_precise(round(10 * value) / 10);
+}
+
 static void put_text(gait_job *job, double x, double y, const char *style, const char *text) {
-    gt_job_print(job, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, style,
-                 gt_escape(job, text, GT_MEDIUM_MARKUP));
+    gt_job_print(job, "<text x=\"%s\" y=\"%s\" %s>%s</text>\n", gt_chart_number(x).text,
+                 gt_chart_number(y).text, style, gt_escape(job, text, GT_MEDIUM_MARKUP));
 }
 
 static void put_grid(gait_job *job, const gt_chart *plot, const gt_chart_axis *axis) {
@@ -96,10 +100,10 @@ static void put_grid(gait_job *job, const gt_chart *plot, const gt_chart_axis *a
         gt_chart_point at = gt_chart_place(plot, (gt_chart_point){value, value});
         gt_job_print(job, "<path stroke=\"%s\" ", value == 0 ? "#b8c0c8" : "#e6e9ed");
         if (axis == &plot->x) {
-            gt_job_print(job, "d=\"M%.1f %dV%d\"/>\n", at.x, TOP, BOTTOM);
+            gt_job_print(job, "d=\"M%s %dV%d\"/>\n", gt_chart_number(at.x).text, TOP, BOTTOM);
             put_text(job, at.x, BOTTOM + 18, "text-anchor=\"middle\"", gt_precise(value).text);
         } else {
-            gt_job_print(job, "d=\"M%d %.1fH%d\"/>\n", LEFT, at.y, RIGHT);
+            gt_job_print(job, "d=\"M%d %sH%d\"/>\n", LEFT, gt_chart_number(at.y).text, RIGHT);
             put_text(job, LEFT - 8, at.y + 4, "text-anchor=\"end\"", gt_precise(value).text);
         }
     }
@@ -110,7 +114,8 @@ static void put_label(gait_job *job, double x, double y, double size, const char
     double fitting =
         (WIDTH - x) /
         (LETTER_WIDTH * fmax(1, gait_text_width(gt_escape(job, text, GT_MEDIUM_TERMINAL))));
-    put_text(job, x, y, gt_job_format(job, "font-size=\"%.3g\"", fmin(size, fitting)), text);
+    gt_number_text font_size = gt_chart_number(fmin(size, fitting));
+    put_text(job, x, y, gt_job_format(job, "font-size=\"%s\"", font_size.text), text);
 }
 
 void gt_chart_begin(gait_job *job, gt_chart *plot) {
@@ -136,23 +141,24 @@ void gt_chart_line(gait_job *job, const gt_chart *plot, const gt_chart_point *po
                    const char *colour, double width) {
     gt_job_print(
         job,
-        "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"%g\" stroke-linejoin=\"round\" "
+        "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"%s\" stroke-linejoin=\"round\" "
         "stroke-linecap=\"round\" points=\"",
-        colour, width);
+        colour, gt_chart_number(width).text);
     gt_chart_point last = {0};
     for (int i = 0; i < count; i++) {
         gt_chart_point at = gt_chart_place(plot, points[i]);
         bool is_end = i == 0 || i == count - 1;
         if (!is_end && gt_hypot(at.x - last.x, at.y - last.y) < FINEST) continue;
-        gt_job_print(job, "%s%.1f,%.1f", i ? " " : "", at.x, at.y);
+        gt_job_print(job, "%s%s,%s", i ? " " : "", gt_chart_number(at.x).text,
+                     gt_chart_number(at.y).text);
         last = at;
     }
     gt_job_puts(job, "\"/>\n");
 }
 
 static void put_dot(gait_job *job, gt_chart_point at, const char *colour, const char *label) {
-    gt_job_print(job, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\" fill=\"%s\"/>\n", at.x, at.y,
-                 colour);
+    gt_job_print(job, "<circle cx=\"%s\" cy=\"%s\" r=\"4\" fill=\"%s\"/>\n",
+                 gt_chart_number(at.x).text, gt_chart_number(at.y).text, colour);
     if (label) put_label(job, at.x + 10, at.y + 4, 12, label);
 }
 

@@ -4,7 +4,7 @@
 #ifndef GT_CONVERT_TRACE_CHART_H
 #define GT_CONVERT_TRACE_CHART_H
 
-#include "convert/job.h"
+#include "convert/text.h"
 
 typedef struct gt_chart_point {
     double x, y;
@@ -50,5 +50,8 @@ void gt_chart_dot(gait_job *job, const gt_chart *plot, gt_chart_point point, con
 void gt_chart_legend(gait_job *job, gt_chart *plot, const char *colour, const char *label);
 
 void gt_chart_end(gait_job *job);
+
+/* A number for an SVG attribute, to a tenth. Unlike printf's, it has a point in any locale. */
+gt_number_text gt_chart_number(double value);
 
 #endif

@@ -73,7 +73,7 @@ static double rate_at(const curve_view *view, double time) {
 
 static void draw_curve(gait_job *job, const curve_view *view) {
     gait_basis basis = gait_curve_basis(view->curve);
-    double unit = basis == GAIT_BASIS_ROTATION ? GT_RADIANS_PER_DEGREE : 1;
+    double unit = basis == GAIT_BASIS_ROTATION ? GT_DEGREE : 1;
     gt_chart_point *lines[SERIES] = {
         gt_job_allocate(job, (size_t)view->count, sizeof(gt_chart_point)),
         gt_job_allocate(job, (size_t)view->count, sizeof(gt_chart_point))};

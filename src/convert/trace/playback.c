@@ -2,6 +2,7 @@
 #include "convert/trace/playback.h"
 
 #include "core/scalar.h"
+#include "rig/legs.h"
 #include "rig/slide.h"
 
 #include <math.h>
@@ -153,12 +154,6 @@ void gt_playback_stop(gt_playback *playback) {
  * points. */
 static const double LEAST_REACH = 0.2;
 
-static bool is_descendant(const gait_skeleton *skeleton, int joint, int ancestor) {
-    while (joint != GAIT_NONE && joint != ancestor)
-        joint = gait_skeleton_joint_parent(skeleton, joint);
-    return joint == ancestor;
-}
-
 static bool list_feet(gait_job *job, gt_trail *trail, const gait_clip *compiled) {
     int count = gait_skeleton_joint_count(trail->skeleton);
     bool *is_foot = gt_job_allocate(job, (size_t)count, sizeof *is_foot);
@@ -170,7 +165,7 @@ static bool list_feet(gait_job *job, gt_trail *trail, const gait_clip *compiled)
         gt_trail_foot foot = {.print = GAIT_NONE};
         if (!GT_APPEND(job, foot.joints, foot.joint_count, joint)) return false;
         for (int i = 0; i < count; i++)
-            if (i != joint && is_descendant(trail->skeleton, i, joint))
+            if (i != joint && gt_joint_under(trail->skeleton, i, joint))
                 if (!GT_APPEND(job, foot.joints, foot.joint_count, i)) return false;
         if (!GT_APPEND(job, trail->feet, trail->foot_count, foot)) return false;
     }

@@ -45,10 +45,11 @@ static void put_shape(gait_job *job, const gt_chart *map, const char *shape, gt_
                       double yaw, double pixels, const char *colour, double opacity) {
     gt_chart_point at = gt_chart_place(map, where);
     gt_job_print(job,
-                 "<use href=\"#%s\" transform=\"translate(%.1f %.1f) rotate(%s) scale(%.1f)\" "
-                 "fill=\"%s\" opacity=\"%g\"/>\n",
-                 shape, at.x, at.y, gt_rounded(job, -yaw / GT_RADIANS_PER_DEGREE, 1), pixels,
-                 colour, opacity);
+                 "<use href=\"#%s\" transform=\"translate(%s %s) rotate(%s) scale(%s)\" "
+                 "fill=\"%s\" opacity=\"%s\"/>\n",
+                 shape, gt_chart_number(at.x).text, gt_chart_number(at.y).text,
+                 gt_chart_number(-yaw / GT_DEGREE).text, gt_chart_number(pixels).text, colour,
+                 gt_precise(opacity).text);
 }
 
 static void draw_prints(gait_job *job, gt_chart *map, const gt_trail *trail) {
@@ -107,8 +108,7 @@ static const char *subtitle_of(gait_job *job, const gt_trail *trail, const gt_pl
     return gt_job_format(
         job, "A path of %s in %s s, turning %s\xC2\xB0. Arrows show the actor's +Z.%s",
         gt_rounded(job, length, gt_decimals_for(gait_skeleton_height(trail->skeleton))),
-        gt_rounded(job, playback->seconds, 2),
-        gt_rounded(job, playback->actor.yaw / GT_RADIANS_PER_DEGREE, 0),
+        gt_rounded(job, playback->seconds, 2), gt_rounded(job, playback->actor.yaw / GT_DEGREE, 0),
         trail->print_count ? " A line in a print is the foot sliding." : "");
 }
 

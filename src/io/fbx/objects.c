@@ -1,15 +1,15 @@
 /* Builds the graph of objects from the Objects, Definitions and Connections sections. */
 #include "io/fbx/objects.h"
 
-/* Before version 7, an object's full name is its id. The name is hashed with FNV-1a. */
+#include "core/names.h"
+
+/* Before version 7, an object has no id, so the hash of its full name serves as one. */
 static uint64_t id_of(const gt_fbx_record *record, int index) {
     if (index >= record->value_count) return 0;
     if (record->values[index].kind == GT_FBX_INTEGER)
         return (uint64_t)record->values[index].integer;
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (const char *at = gt_fbx_text(record, index); *at; at++)
-        hash = (hash ^ (unsigned char)*at) * 0x100000001B3U;
-    return hash;
+    const char *name = gt_fbx_text(record, index);
+    return gt_name_hash(name, strlen(name));
 }
 
 /* The slot that holds an id, or the empty one where it belongs (Fibonacci hashing). */

@@ -102,9 +102,6 @@ gait_status gt_write_images(gt_writer *writer, const char *path_to_source, bool 
 gait_status gt_write_data(gt_writer *writer, gait_error *error);
 void gt_write_unknown_extensions(gt_writer *writer);
 
-/* The topmost ancestor of a node, which may be the node itself. */
-int gt_top_of(const gait_scene *scene, int node);
-
 /* Whether a quaternion is close enough to unit length for the glTF validator. */
 bool gt_is_unit_rotation(const float *q);
 

@@ -1,6 +1,7 @@
 /* Building JSON and printing it. See tree.h. */
 #include "io/json/tree.h"
 
+#include "core/names.h"
 #include "core/number.h"
 
 #include <math.h>
@@ -175,12 +176,9 @@ bool gt_tree_is(const gt_tree_node *node, gt_json_kind kind) {
 }
 
 /* Walks a hash trie to the link that holds a key's member, or to the empty one where it belongs.
- * The hash is FNV-1a, with one more multiplication so that the last byte reaches the top bits. */
+ * The multiplication carries the key's last byte into the top bits of the hash. */
 static gt_tree_member **find_link(gt_tree_member **link, const char *key) {
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (const char *at = key; *at; at++)
-        hash = (hash ^ (unsigned char)*at) * 0x100000001B3U;
-    hash *= 0x9E3779B97F4A7C15U;
+    uint64_t hash = gt_name_hash(key, strlen(key)) * 0x9E3779B97F4A7C15U;
     for (; *link && !((*link)->key && strcmp((*link)->key, key) == 0); hash <<= 1)
         link = &(*link)->branches[hash >> 63];
     return link;

@@ -1,8 +1,6 @@
 /* What both encodings share: errors, memory, limits, and looking into records. */
 #include "io/fbx/records/records.h"
 
-#include "io/fbx/fbx.h"
-
 #include <math.h>
 
 /* The limits have a fixed part and a part for each byte of the file. They are far above what real
@@ -15,12 +13,6 @@ enum {
     BLOCK_SIZE = 32 << 10,
     FIRST_UNKNOWN_VERSION = 8000
 };
-
-gait_status gt_fbx_parse(gt_fbx_file *file) {
-    file->is_binary =
-        strncmp((const char *)file->bytes, GT_FBX_BINARY_START, strlen(GT_FBX_BINARY_START)) == 0;
-    return file->is_binary ? gt_fbx_parse_binary(file) : gt_fbx_parse_ascii(file);
-}
 
 gait_status gt_fbx_check_version(const gt_fbx_file *file, size_t offset) {
     if (file->version >= GT_FBX_OLDEST_VERSION && file->version < FIRST_UNKNOWN_VERSION)

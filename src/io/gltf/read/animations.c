@@ -35,7 +35,8 @@ static gait_status read_source(gt_gltf_document *document, gt_source_animation *
     for (int i = 0; i < samplers.count; i++)
         GT_TRY(read_sampler(document, samplers.items[i], &source->samplers[i], error));
     for (int i = 0; i < channels.count; i++) {
-        const gt_json *json = source->channels[i].json = channels.items[i];
+        const gt_json *json = channels.items[i];
+        source->channels[i].json = json;
         int *sampler = &source->channels[i].sampler;
         GT_TRY(gt_json_index(json, "sampler", GT_REQUIRED, samplers.count, sampler, error));
         const gt_accessor *input = &document->accessors[source->samplers[*sampler].input];

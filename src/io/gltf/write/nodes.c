@@ -79,7 +79,8 @@ static void write_parent(gt_writer *writer, gt_tree_node *nodes, int node) {
                      gt_tree_whole(tree, node));
 }
 
-int gt_top_of(const gait_scene *scene, int node) {
+/* The topmost ancestor of a node, which may be the node itself. */
+static int topmost_ancestor(const gait_scene *scene, int node) {
     while (scene->nodes[node].parent != GAIT_NONE)
         node = scene->nodes[node].parent;
     return node;
@@ -89,7 +90,7 @@ int gt_top_of(const gait_scene *scene, int node) {
 enum { WAS_ROOT = 1, IS_ROOT = 2 };
 
 static void list_root(gt_writer *writer, gt_tree_node *roots, unsigned char *flags, int node) {
-    int top = gt_top_of(writer->scene, node);
+    int top = topmost_ancestor(writer->scene, node);
     if (!(flags[top] & IS_ROOT))
         gt_tree_push(&writer->tree, roots, gt_tree_whole(&writer->tree, top));
     flags[top] |= IS_ROOT;

@@ -89,7 +89,8 @@ static inline int windows_stat(const char *path, struct windows_stat *facts) {
 
 /* Always allocates its result, which has forward slashes: "C:/folder" or "//server/share". */
 static inline char *windows_realpath(const char *path) {
-    static const char local[] = "\\\\?\\", network[] = "\\\\?\\UNC";
+    static const char local[] = "\\\\?\\";
+    static const char network[] = "\\\\?\\UNC";
     HANDLE file = windows_peek(path, 0);
     if (file == INVALID_HANDLE_VALUE) {
         windows_fail();
