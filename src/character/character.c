@@ -5,6 +5,7 @@
 #include "graph/parameters.h"
 #include "graph/sync.h"
 #include "graph/windows.h"
+#include "graph/workspace.h"
 
 #include <string.h>
 
@@ -32,13 +33,9 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     if (!graph->root)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the graph is not finished: gait_graph_finish");
     size_t size = 0;
-    size_t steps_size = (size_t)graph->step_capacity * sizeof(gt_step);
-    gt_reserve(&size, sizeof(gait_character));
+    gt_reserve(&size, sizeof(gait_character) + gt_workspace_size(graph, graph->compact_capacity));
     size_t state = gt_reserve(&size, graph->state_size);
-    size_t active_players =
-        gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_active_player));
-    size_t spans = gt_reserve(&size, (size_t)graph->step_capacity * sizeof(gt_span));
-    size_t steps = gt_reserve(&size, graph->inertializes ? 2 * steps_size : steps_size);
+    size_t workspace = gt_reserve(&size, gt_workspace_size(graph, graph->step_capacity));
     size_t history = gt_reserve(&size, graph->history_size);
     size_t window_polls = gt_reserve(&size, gt_window_polls_size(graph));
     size_t mode_changes =
@@ -48,9 +45,7 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     gait_character *made = (void *)bytes;
     made->graph = graph;
     made->state = (void *)(bytes + state);
-    made->active_players = (void *)(bytes + active_players);
-    made->spans = (void *)(bytes + spans);
-    made->mix = gt_mix_view((void *)(bytes + steps), graph->step_capacity);
+    made->full_workspace = bytes + workspace;
     made->mix.keep_speed = graph->keep_speed;
     made->history = (void *)(bytes + history);
     made->window_polls = (void *)(bytes + window_polls);

@@ -12,11 +12,6 @@ void gt_fade_to(gait_character *character, const gt_node *child, double target, 
     character->state->steered = true;
 }
 
-static float fade_weight_after(const gt_fade *fade, double seconds) {
-    if (seconds >= fade->seconds) return fade->target;
-    return (float)gt_lerp(fade->weight, fade->target, seconds / fade->seconds);
-}
-
 gait_status gt_blend_admit_plain(const gt_node *node, gt_attachment *attachment,
                                  gait_error *error) {
     if (attachment->join == GAIT_JOIN_BLEND) return GAIT_OK;
@@ -83,7 +78,7 @@ static blend_totals sum_child_weights(const gt_node *node, const gt_fade *fades,
     for (int i = 0; i < node->child_count; i++) {
         const gt_attachment *attachment = &node->children[i]->attachment;
         double before = fades[i].weight;
-        double after = fade_weight_after(&fades[i], seconds);
+        double after = gt_fade_weight_after(&fades[i], seconds);
         if (attachment->join == GAIT_JOIN_BLEND) {
             sum.before += before;
             sum.after += after;
@@ -108,7 +103,7 @@ static void compensate_shared_layers(const gt_node *layer, const gt_fade *fades,
         if (attachment->join != GAIT_JOIN_OVER || attachment->mask != layer->attachment.mask)
             continue;
         free_before -= fades[i].weight;
-        free_after -= fade_weight_after(&fades[i], seconds);
+        free_after -= gt_fade_weight_after(&fades[i], seconds);
     }
     if (free_before > 0) *before = gt_min(*before / free_before, 1);
     if (free_after > 0) *after = gt_min(*after / free_after, 1);
@@ -134,9 +129,8 @@ static void choose_children(gt_tick *tick, const gt_node *node, const gt_inherit
         double after = before;
         double influence = inherited->influence;
         if (fade->seconds > 0) {
-            fade->weight = fade_weight_after(fade, seconds);
+            gt_fade_advance(fade, seconds);
             after = fade->weight;
-            fade->seconds = fade->weight == fade->target ? 0 : fade->seconds - seconds;
         }
         if (attachment->join == GAIT_JOIN_BLEND) {
             before *= scale_before;

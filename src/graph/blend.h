@@ -26,6 +26,16 @@ static inline bool gt_node_is_current(const gait_character *character, const gt_
     return true;
 }
 
+static inline float gt_fade_weight_after(const gt_fade *fade, double seconds) {
+    if (seconds >= fade->seconds) return fade->target;
+    return (float)gt_lerp(fade->weight, fade->target, seconds / fade->seconds);
+}
+
+static inline void gt_fade_advance(gt_fade *fade, double seconds) {
+    fade->weight = gt_fade_weight_after(fade, seconds);
+    fade->seconds = fade->weight == fade->target ? 0 : fade->seconds - seconds;
+}
+
 /* Starts fading a child's weight to `target`. */
 void gt_fade_to(gait_character *character, const gt_node *child, double target, double seconds);
 

@@ -2,6 +2,7 @@
  * players advance. */
 #include "graph/instance.h"
 #include "graph/sync.h"
+#include "graph/workspace.h"
 
 #include <string.h>
 
@@ -88,6 +89,7 @@ void gt_graph_choose(gait_character *character, double dt, double start) {
 
 void gt_graph_choose_in_place(gait_character *character) {
     character->span_count = 0;
+    gt_workspace_use_full(character);
     gt_graph_choose(character, 0, 0);
     character->span_count = 0;
     character->polling = false;

@@ -280,6 +280,17 @@ static void list_machines(gait_graph *graph, const gt_node *node) {
         list_machines(graph, node->children[i]);
 }
 
+/* The most steps of a subtree while each of its machines plays one state. */
+static int count_compact_steps(const gt_node *node) {
+    bool is_machine = node->kind == &gt_machine_kind;
+    int steps = 0;
+    for (int i = 0; i < node->child_count; i++) {
+        int own = count_compact_steps(node->children[i]);
+        steps = is_machine ? gt_imax(steps, own) : steps + own;
+    }
+    return is_machine ? steps : steps + node->step_count;
+}
+
 void gt_graph_lay_out(gait_graph *graph) {
     graph->step_capacity = 0;
     graph->root_adjuster_count = 0;
@@ -329,6 +340,7 @@ gait_status gait_graph_finish(gait_graph *graph, int root, gait_error *error) {
     graph->pose_adjusters = graph->root_adjusters + graph->node_count;
     graph->machines = graph->pose_adjusters + graph->node_count;
     list_machines(graph, top);
+    graph->compact_capacity = graph->machine_count > 0 ? count_compact_steps(top) : 0;
     gt_graph_lay_out(graph);
     graph->root = top;
     return GAIT_OK;

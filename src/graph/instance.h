@@ -83,6 +83,7 @@ struct gait_character {
 
     struct gt_window_poll *window_polls;
     gt_history *history;
+    void *full_workspace;  /* See workspace.h. */
     gait_graph *own_graph; /* May be NULL. */
     gait_allocator allocator;
 };

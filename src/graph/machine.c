@@ -8,6 +8,7 @@
 #include "core/sort.h"
 #include "graph/fingerprint.h"
 #include "graph/player.h"
+#include "graph/workspace.h"
 
 /* Seconds. A transition that is this near is due, because a sum of ticks is not exact. */
 static const double TRANSITION_SLACK = 1e-7;
@@ -29,22 +30,26 @@ void gait_transition_options_init(gait_transition_options *options, size_t size)
     gt_sized_init(options, size, &TRANSITION_DEFAULTS, sizeof TRANSITION_DEFAULTS);
 }
 
-static void note_machine_fading(gait_character *character, const gt_node *node) {
-    const gt_fade *fades = gt_fades(character, node);
-    bool is_fading = false;
-    for (int i = 0; i < node->child_count; i++)
-        is_fading |= fades[i].weight != fades[i].target;
-    gt_machine_state_of(character, node)->is_fading = is_fading;
+/* Takes the current state, and those that have faded out, off the list of leaving states. */
+static void prune_leaving_states(gt_machine_state *state, const gt_fade *fades) {
+    int kept = 0;
+    for (int i = 0; i < state->leaving_count; i++)
+        if (state->leaving[i] != state->current && fades[state->leaving[i]].weight > 0)
+            state->leaving[kept++] = state->leaving[i];
+    state->leaving_count = (int16_t)kept;
 }
 
 static void fade_to_state(gait_character *character, const gt_node *node, int slot,
                           double seconds) {
     gt_machine_state *state = gt_machine_state_of(character, node);
-    for (int i = 0; i < node->child_count; i++)
-        gt_fade_to(character, node->children[i], i == slot, seconds);
-    state->current = slot;
+    state->leaving[state->leaving_count++] = state->current;
+    for (int i = 0; i < state->leaving_count; i++)
+        if (state->leaving[i] != slot)
+            gt_fade_to(character, node->children[state->leaving[i]], 0, seconds);
+    gt_fade_to(character, node->children[slot], 1, seconds);
+    state->current = (int16_t)slot;
     state->entered_at = gt_character_now(character);
-    note_machine_fading(character, node);
+    prune_leaving_states(state, gt_fades(character, node));
 }
 
 static void machine_enter(gait_character *character, const gt_node *node) {
@@ -80,6 +85,8 @@ static void take_transition(gait_character *character, const gt_machine *machine
     bool restarts = target->slot == state->current ||
                     (target->attachment.restart &&
                      (!is_showing || gt_node_remaining(character, target) < INFINITY));
+    gt_workspace_use_full(character);
+    state->is_changing = 1;
     remember_transition(state, index, gt_character_now(character));
     if (restarts) gt_node_enter(character, target);
     double seconds = transition->seconds;
@@ -116,10 +123,28 @@ static int claim_due_transition(gait_character *character, const gt_machine *mac
     return GAIT_NONE;
 }
 
+/* At the start of a tick, notes which machines have finished their fades. */
+static void settle_machines(gait_character *character) {
+    bool any_is_changing = false;
+    for (int i = 0; i < character->graph->machine_count; i++) {
+        const gt_node *node = character->graph->machines[i];
+        gt_machine_state *state = gt_machine_state_of(character, node);
+        if (state->is_changing)
+            state->is_changing =
+                state->leaving_count > 0 || gt_fades(character, node)[state->current].weight < 1;
+        any_is_changing |= state->is_changing;
+    }
+    if (any_is_changing)
+        gt_workspace_use_full(character);
+    else
+        gt_workspace_use_compact(character);
+}
+
 /* A state whose own transition is due already is passed through at once. No transition is taken
  * twice at one moment, so a cycle of true conditions ends. */
 void gt_machines_decide(gait_character *character) {
     const gait_graph *graph = character->graph;
+    if (character->tick_elapsed == 0) settle_machines(character);
     for (int i = 0; i < graph->machine_count; i++) {
         const gt_machine *machine = (const gt_machine *)graph->machines[i];
         if (!gt_node_is_current(character, &machine->node)) continue;
@@ -132,14 +157,17 @@ void gt_machines_decide(gait_character *character) {
     }
 }
 
-bool gt_machines_may_move(const gait_character *character) {
+bool gt_machines_may_move(const gait_character *character, int parameter, double value) {
+    uint64_t bit = gt_parameter_bit(parameter);
     for (int i = 0; i < character->graph->machine_count; i++) {
         const gt_machine *machine = (const gt_machine *)character->graph->machines[i];
         const gt_state_exits *exits =
             &machine->exits[gt_machine_state_of(character, &machine->node)->current];
         for (int k = 0; k < exits->count; k++) {
             const gt_condition *condition = &machine->transitions[exits->transitions[k]].condition;
-            if (gt_condition_test(character, condition) != GAIT_NONE) return true;
+            if (value >= condition->least && value <= condition->most && condition->reads & bit &&
+                gt_condition_test(character, condition) != GAIT_NONE)
+                return true;
         }
     }
     return false;
@@ -154,16 +182,38 @@ int gt_machines_mode(const gait_character *character) {
     return GAIT_AUTO;
 }
 
+/* Counts through the leaving states, and then the current one. */
+static int showing_state(const gt_machine_state *state, int index) {
+    return index < state->leaving_count ? state->leaving[index] : state->current;
+}
+
+static void state_look_ahead(const gait_character *character, const gt_node *state,
+                             gt_horizon *horizon) {
+    if (state->kind->look_ahead) state->kind->look_ahead(character, state, horizon);
+}
+
+/* The horizon is finite even once the fades are over, so that the next tick settles the machine. */
+static void fades_look_ahead(const gait_character *character, const gt_node *node,
+                             gt_horizon *horizon) {
+    const gt_machine_state *state = gt_machine_state_of(character, node);
+    horizon->seconds = gt_min(horizon->seconds, GT_LARGEST_SAVED);
+    for (int i = 0; i <= state->leaving_count; i++) {
+        int slot = showing_state(state, i);
+        double seconds = gt_fades(character, node)[slot].seconds;
+        if (seconds > 0) *horizon = (gt_horizon){gt_min(horizon->seconds, seconds), true};
+        state_look_ahead(character, node->children[slot], horizon);
+    }
+}
+
 /* A state that has no end yet may come to have one, as a picker does, so that wait is finite. */
 static void machine_look_ahead(const gait_character *character, const gt_node *node,
                                gt_horizon *horizon) {
     const gt_machine *machine = (const gt_machine *)node;
     const gt_machine_state *state = gt_machine_state_of(character, node);
-    const gt_node *current = node->children[state->current];
-    if (state->is_fading)
-        gt_blend_look_ahead(character, node, horizon);
-    else if (current->kind->look_ahead)
-        current->kind->look_ahead(character, current, horizon);
+    if (state->is_changing)
+        fades_look_ahead(character, node, horizon);
+    else
+        state_look_ahead(character, node->children[state->current], horizon);
     const gt_state_exits *exits = &machine->exits[state->current];
     for (int i = 0; i < exits->count; i++) {
         const gt_machine_transition *transition = &machine->transitions[exits->transitions[i]];
@@ -188,6 +238,48 @@ static double rate_to_reach_end(const gt_tick *tick, const gt_node *current) {
     return gt_min((remaining + TRANSITION_SLACK / 100) / tick->dt, 2);
 }
 
+/* Advances the fades, and plays each showing state by its fraction of their total weight. */
+static void choose_showing_states(gt_tick *tick, const gt_node *node,
+                                  const gt_inheritance *inherited) {
+    gt_machine_state *state = gt_machine_state_of(tick->character, node);
+    gt_fade *fades = gt_fades(tick->character, node);
+    double total_before = 0;
+    double total_after = 0;
+    for (int i = 0; i <= state->leaving_count; i++) {
+        total_before += fades[showing_state(state, i)].weight;
+        total_after += gt_fade_weight_after(&fades[showing_state(state, i)], fabs(tick->dt));
+    }
+    for (int i = 0; i <= state->leaving_count; i++) {
+        const gt_node *child = node->children[showing_state(state, i)];
+        gt_fade *fade = &fades[child->slot];
+        double before = total_before > 0 ? fade->weight / total_before : 1;
+        gt_fade_advance(fade, fabs(tick->dt));
+        double after = total_after > 0 ? fade->weight / total_after : 1;
+        gt_inheritance part = {.before = inherited->before * before,
+                               .after = inherited->after * after,
+                               .root_weight =
+                                   inherited->root_weight * child->attachment.root_weight,
+                               .influence = inherited->influence * (before + after) / 2,
+                               .rate = inherited->rate};
+        child->kind->choose(tick, child, &part);
+    }
+    prune_leaving_states(state, fades);
+}
+
+/* A layer must be one step, so there the states are nested. */
+static void choose_changing_machine(gt_tick *tick, const gt_node *node, gt_inheritance inherited) {
+    gt_step *level = NULL;
+    if (inherited.join != GAIT_JOIN_BLEND) {
+        level = gt_tick_step(tick, NULL, &inherited);
+        inherited.before = 1;
+        inherited.after = 1;
+        inherited.root_weight = 1;
+    }
+    int first = tick->character->mix.count;
+    choose_showing_states(tick, node, &inherited);
+    if (level) level->nested = tick->character->mix.count - first;
+}
+
 static void machine_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
     const gt_machine_state *state = gt_machine_state_of(tick->character, node);
     const gt_node *current = node->children[state->current];
@@ -195,11 +287,9 @@ static void machine_choose(gt_tick *tick, const gt_node *node, const gt_inherita
     if (tick->character->state->steered &&
         ((const gt_machine *)node)->exits[state->current].cuts_at_end)
         passed.rate *= rate_to_reach_end(tick, current);
-    if (state->is_fading) {
-        gt_blend_choose(tick, node, &passed);
-        note_machine_fading(tick->character, node);
+    if (state->is_changing) {
+        choose_changing_machine(tick, node, passed);
     } else {
-        /* Between fades, the cost does not depend on the number of states. */
         passed.root_weight *= current->attachment.root_weight;
         current->kind->choose(tick, current, &passed);
     }
@@ -222,10 +312,14 @@ static void machine_take_over(gait_character *character, const gt_node *node,
                               const gait_character *from, const gt_node *old) {
     gt_machine_state *state = gt_machine_state_of(character, node);
     const gt_machine_state *before = gt_machine_state_of(from, old);
-    *state = (gt_machine_state){.entered_at = before->entered_at};
-    for (int i = 0; i < node->child_count; i++)
-        if (gt_fades(character, node)[i].target > 0) state->current = i;
-    note_machine_fading(character, node);
+    *state = (gt_machine_state){.entered_at = before->entered_at, .is_changing = 1};
+    for (int i = 0; i < node->child_count; i++) {
+        const gt_fade *fade = &gt_fades(character, node)[i];
+        if (fade->target > 0)
+            state->current = (int16_t)i;
+        else if (fade->weight > 0)
+            state->leaving[state->leaving_count++] = (int16_t)i;
+    }
     for (int i = 0; i < before->taken_count; i++)
         if (taken_transition_fits(node, old, before->taken[i]))
             state->taken[state->taken_count++] = before->taken[i];
@@ -278,7 +372,7 @@ static gait_status list_state_exits(gait_graph *graph, gt_machine *machine, cons
 static gait_status machine_prepare(gait_graph *graph, gt_node *node, gait_error *error) {
     gt_machine *machine = (gt_machine *)node;
     GT_TRY(gt_blend_prepare(graph, node, error));
-    node->state_size += sizeof(gt_machine_state);
+    node->state_size += sizeof(gt_machine_state) + (size_t)node->child_count * sizeof(int16_t);
     node->step_count = 1 + SPARE_MACHINE_STEPS;
     machine->exits = GT_ARENA_NEW(&graph->arena, gt_state_exits, node->child_count);
     gt_keyed *order = GT_ARENA_NEW(&graph->arena, gt_keyed, machine->transition_count);
@@ -316,18 +410,38 @@ static void machine_fingerprint(const gt_node *node, uint64_t *hash) {
     }
 }
 
+/* The list must have each state that is fading out once, and no other. */
+static bool saved_fades_are_listed(const gt_node *node, const gt_machine_state *state,
+                                   const char *fades, const char *leaving) {
+    bool is_listed[MAX_MACHINE_STATES] = {false};
+    for (int i = 0; i < state->leaving_count; i++) {
+        int16_t slot;
+        memcpy(&slot, leaving + (size_t)i * sizeof slot, sizeof slot);
+        if (!gt_is_index(slot, node->child_count) || is_listed[slot]) return false;
+        is_listed[slot] = true;
+    }
+    for (int i = 0; i < node->child_count; i++) {
+        gt_fade fade;
+        memcpy(&fade, fades + (size_t)i * sizeof fade, sizeof fade);
+        bool is_current = i == state->current;
+        if (fade.target != (is_current ? 1.0F : 0.0F) || fade.weight > 1 ||
+            is_listed[i] != (!is_current && fade.weight > 0) ||
+            (!state->is_changing && fade.weight != fade.target))
+            return false;
+    }
+    return true;
+}
+
 static bool machine_state_is_valid(const gt_node *node, const char *bytes) {
     gt_machine_state state;
-    memcpy(&state, bytes + (size_t)node->child_count * sizeof(gt_fade), sizeof state);
+    const char *own = bytes + (size_t)node->child_count * sizeof(gt_fade);
+    memcpy(&state, own, sizeof state);
     bool valid = gt_blend_is_valid(node, bytes) && gt_is_duration(state.entered_at) &&
-                 gt_is_index(state.current, node->child_count) && gt_is_index(state.is_fading, 2) &&
-                 gt_in_range(state.taken_count, 0, GT_REMEMBERED_TRANSITIONS);
-    for (int i = 0; valid && i < node->child_count; i++) {
-        gt_fade fade;
-        memcpy(&fade, bytes + (size_t)i * sizeof fade, sizeof fade);
-        valid = fade.target == (i == state.current ? 1.0F : 0.0F) && fade.weight <= 1 &&
-                (state.is_fading || fade.weight == fade.target);
-    }
+                 gt_is_index(state.current, node->child_count) &&
+                 gt_is_index(state.is_changing, 2) &&
+                 gt_is_index(state.leaving_count, node->child_count) &&
+                 gt_in_range(state.taken_count, 0, GT_REMEMBERED_TRANSITIONS) &&
+                 saved_fades_are_listed(node, &state, bytes, own + sizeof state);
     for (int i = 0; valid && i < state.taken_count; i++)
         valid =
             gt_is_duration(state.taken[i].clock) &&

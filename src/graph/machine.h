@@ -37,13 +37,17 @@ typedef struct gt_taken_transition {
 
 enum { GT_REMEMBERED_TRANSITIONS = 4 };
 
-/* This follows the fades in a machine's state. */
+/* This follows the fades in a machine's state. It lists the states that have weight, so that a tick
+ * never looks at the others. */
 typedef struct gt_machine_state {
     double entered_at; /* The clock when the current state was entered. */
-    int current;
-    int16_t is_fading; /* If 0, the current state has weight 1 and no other has any. */
-    int16_t taken_count;
+    int16_t current;
+    /* 1 from a transition until the first tick that begins after its fade. If it is 0, the current
+     * state has weight 1 and none is leaving. */
+    int16_t is_changing;
+    int16_t leaving_count, taken_count;
     gt_taken_transition taken[GT_REMEMBERED_TRANSITIONS]; /* The latest is first. */
+    int16_t leaving[];                                    /* The states that are fading out. */
 } gt_machine_state;
 
 extern const gt_kind gt_machine_kind;
@@ -56,9 +60,9 @@ static inline gt_machine_state *gt_machine_state_of(const gait_character *charac
 /* Takes the transitions that are due now. The tick calls it before each substep. */
 void gt_machines_decide(gait_character *character);
 
-/* Whether the condition of any transition out of a machine's current state holds. While none does,
- * ticks need not look at the machines. */
-bool gt_machines_may_move(const gait_character *character);
+/* Whether a parameter's new value satisfies a transition out of any machine's current state. Until
+ * one does, ticks need not look at the machines. */
+bool gt_machines_may_move(const gait_character *character, int parameter, double value);
 
 /* Returns the root motion mode of the current states, or GAIT_AUTO if none has one. A state within
  * another overrules it, as does a state of a later machine. */

@@ -142,6 +142,7 @@ struct gait_graph {
     const gt_node **root_adjusters, **pose_adjusters;
     int root_adjuster_count, pose_adjuster_count;
     int step_capacity;
+    int compact_capacity; /* The steps while no machine fades, or 0 if it has no machine. */
     const struct gt_windows *windows; /* NULL unless a marker has a length. */
     int machine_count;
     bool sets_modes; /* Whether any state has a root motion mode. */

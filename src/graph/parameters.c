@@ -29,6 +29,10 @@ static size_t parameter_name_length(const char *text) {
     }
 }
 
+static bool is_truth_word(const char *name) {
+    return strcmp(name, "true") == 0 || strcmp(name, "false") == 0;
+}
+
 /* Returns GAIT_NONE if there is none. Most names differ in their first byte. */
 static int parameter_named(const gait_graph *graph, const char *name) {
     for (int i = 0; name && i < graph->parameter_count; i++) {
@@ -65,6 +69,8 @@ static gait_status check_parameter(const gait_graph *graph, const gait_parameter
                                "a parameter's name is up to %d letters, digits and underscores, "
                                "and does not start with a digit; \"%s\" is not one",
                                MAX_PARAMETER_NAME, name);
+    if (is_truth_word(name))
+        return GT_BAD_ARGUMENT(error, "\"%s\" is a value, and cannot name a parameter", name);
     if (parameter_named(graph, name) != GAIT_NONE)
         return GT_BAD_ARGUMENT(error, "the graph has a parameter \"%s\" already", name);
     if ((unsigned)parameter->kind > GAIT_PARAMETER_TRIGGER)
@@ -114,7 +120,9 @@ gait_status gt_operand_read(const gait_graph *graph, const char **text, gt_opera
     if (length > 0) {
         char name[MAX_PARAMETER_NAME + 2] = "";
         memcpy(name, start, length < sizeof name ? length : sizeof name - 1);
-        GT_TRY(gt_parameter_find(graph, name, &operand->parameter, error));
+        operand->number = strcmp(name, "true") == 0;
+        if (!is_truth_word(name))
+            GT_TRY(gt_parameter_find(graph, name, &operand->parameter, error));
         operand->is_trigger = gt_is_trigger(graph, operand->parameter);
     } else {
         length = strspn(start, "0123456789.eE+-");
@@ -251,7 +259,7 @@ gait_status gait_character_set(gait_character *character, const char *parameter,
     bool changed = value != *stored;
     *stored = value;
     if (changed && found->is_tested && !character->state->steered)
-        character->state->steered = gt_machines_may_move(character);
+        character->state->steered = gt_machines_may_move(character, index, value);
     for (int i = 0; found->is_bound && i < graph->binding_count; i++)
         if (binding_is_due(&graph->bindings[i], index, changed, fired))
             apply_binding(character, &graph->bindings[i]);

@@ -118,7 +118,15 @@ typedef struct gt_condition {
     const char *text;
     const gt_term *terms;
     int count;
+    /* A quick filter. Setting a parameter can make the condition true only if the parameter's bit
+     * is in `reads` and its value is in this range. */
+    uint64_t reads;
+    double least, most;
 } gt_condition;
+
+static inline uint64_t gt_parameter_bit(int parameter) {
+    return parameter == GAIT_NONE ? 0 : (uint64_t)1 << (unsigned)parameter % 64;
+}
 
 gait_status gt_condition_parse(gait_graph *graph, const char *text, gt_condition *condition,
                                gait_error *error);
@@ -129,8 +137,7 @@ static inline bool gt_term_holds(const gait_character *character, const gt_term 
     return term->accepts & (left < right ? GT_LESS : left > right ? GT_GREATER : GT_EQUAL);
 }
 
-/* Returns the first term of the first clause that holds, or GAIT_NONE. It is inline because every
- * change of a parameter tests several conditions. */
+/* Returns the first term of the first clause that holds, or GAIT_NONE. */
 static inline int gt_condition_test(const gait_character *character,
                                     const gt_condition *condition) {
     int first = 0;

@@ -94,7 +94,14 @@ TEST(conditions_compare_and_combine) {
                  {"!armed", true},
                  {"speed && armed", false},
                  {"armed && roll || speed", true},
-                 {"roll", false}};
+                 {"roll", false},
+                 {"armed == false && speed > true", true},
+                 {"armed && (roll || speed)", false},
+                 {"(armed || speed > 1) && (roll || speed < 3)", true},
+                 {"!(armed || speed > 2)", true},
+                 {"!(!armed && (speed == 2 || armed))", false},
+                 {"!(armed && speed)", true},
+                 {"speed > 1 && speed < 3", true}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         begin_machine(0, GAIT_AUTO);
         TRANSITION(STAND, WALK, cases[i].when, 0);
@@ -102,6 +109,50 @@ TEST(conditions_compare_and_combine) {
         SET("speed", 2);
         rig_tick(0.01);
         assert_int_equal(current(), cases[i].holds ? WALK : STAND);
+    }
+}
+
+/* A character whose conditions were all false skips its machine, until a parameter wakes it. */
+TEST(a_parameter_wakes_a_machine_that_has_settled) {
+    static const char *const conditions[] = {
+        "speed > 1",     "speed >= 2", "speed == 2",   "1 < speed",
+        "armed < speed", "speed",      "!(speed < 2)", "speed < -4 || speed > 1 && !armed"};
+    for (size_t i = 0; i < sizeof conditions / sizeof *conditions; i++) {
+        begin_machine(0, GAIT_AUTO);
+        TRANSITION(STAND, WALK, conditions[i], 0);
+        rig_finish();
+        rig_run(1, 4);
+        assert_int_equal(current(), STAND);
+        SET("speed", 2);
+        assert_near(rig_tick(0.5).z, 1, 1e-6);
+    }
+}
+
+/* Each state goes 1 m/s faster than the last, and is left after 0.02 s, in a fade of 1 s. An
+ * interrupted fade closes the same fraction of every gap, so the speed follows a recurrence. */
+TEST(any_number_of_states_can_be_fading_at_once) {
+    enum { STATES = 20 };
+    double speed = 0;
+    double distance = 0;
+    for (int i = 1; i < STATES; i++) {
+        double seconds = i + 1 < STATES ? 0.02 : 1;
+        double later = speed + (i - speed) * seconds;
+        distance += (speed + later) / 2 * seconds;
+        speed = later;
+    }
+    distance += speed * (2 - 1 - 0.02 * (STATES - 1));
+    EACH_RATE(rate) {
+        rig_begin(RIG_PLAIN);
+        gait_transition_options_init(&next, sizeof next);
+        assert_ok(gait_graph_add_machine(rig_graph, NULL, &failure));
+        for (int i = 0; i < STATES; i++) {
+            int added = rig_line(0, 0, 10 * i, 10);
+            next.exit_time = 0.02;
+            if (i > 0) TRANSITION(added - 1, added, NULL, 1);
+        }
+        rig_finish();
+        rig_run(2, *rate);
+        assert_near(actor_z(), distance, 1e-4);
     }
 }
 
@@ -242,6 +293,12 @@ TEST(mistakes_are_refused) {
                  "the nearest: \"speed\"");
     assert_fails(try_transition(STAND, WALK, "speed = 1", 0), GAIT_ERROR_ARGUMENT, "at \"= 1\"");
     assert_fails(try_transition(STAND, WALK, "armed &&", 0), GAIT_ERROR_ARGUMENT, "expected a");
+    assert_fails(try_transition(STAND, WALK, "(armed", 0), GAIT_ERROR_ARGUMENT, "expected )");
+    assert_fails(try_transition(STAND, WALK, "(((((((((1)))))))))", 0), GAIT_ERROR_LIMIT, "8 deep");
+    assert_fails(try_transition(STAND, WALK, "(1||2)&&(1||2)&&(1||2)&&(1||2)&&(1||2)", 0),
+                 GAIT_ERROR_LIMIT, "64 terms");
+    assert_fails(try_transition(STAND, WALK, "!(armed || roll)", 0), GAIT_ERROR_ARGUMENT,
+                 "a trigger");
     assert_fails(try_transition(STAND, WALK, "!roll", 0), GAIT_ERROR_ARGUMENT, "a trigger cannot");
     assert_fails(try_transition(STAND, MACHINE, NULL, 0), GAIT_ERROR_ARGUMENT, "not a state");
     assert_fails(gait_graph_bind(rig_graph, WALK, "pace", "speed", &failure), GAIT_ERROR_NOT_FOUND,
@@ -255,10 +312,11 @@ TEST(mistakes_are_refused) {
     begin_machine(0, GAIT_AUTO);
     rig_finish();
     assert_fails(gait_character_set(rig, "speed", NAN, &failure), GAIT_ERROR_ARGUMENT, "NaN");
-    assert_fails(gait_character_set(rig, NULL, 1, &failure), GAIT_ERROR_ARGUMENT, "a name");
+    assert_fails(gait_character_set(rig, NULL, 1, &failure), GAIT_ERROR_ARGUMENT, "no name");
 }
 
-RUN(CASE(conditions_compare_and_combine), CASE(an_exit_time_falls_within_a_tick),
+RUN(CASE(conditions_compare_and_combine), CASE(a_parameter_wakes_a_machine_that_has_settled),
+    CASE(any_number_of_states_can_be_fading_at_once), CASE(an_exit_time_falls_within_a_tick),
     CASE(a_roll_has_the_same_path_and_events_at_any_rate),
     CASE(a_held_trigger_waits_for_its_transition), CASE(priority_wins_then_order_and_a_cycle_ends),
     CASE(a_state_hands_the_mode_over_and_back),
