@@ -6,15 +6,21 @@
 
 enum { CHARACTERS = 1000, TICKS_BETWEEN_SWITCHES = 12, STATES = 50 };
 
+/* A large machine's character has many pages to itself, so a thousand of them overflow the TLB,
+ * whatever they play. Two more pairs separate that from the machine's own work: a few characters,
+ * which stay in the cache, and steady ones that lie as far apart as the machines do. */
+enum { FEW_CHARACTERS = 20, SPREAD_BYTES = 60 * 1024 };
+
 typedef enum feature {
     STEADY,
     SYNCED,
     STEERED,
     CROSSFADED,
     INERTIALIZED,
-    STEADY_CROWD,
+    STEADY_FEW,
+    STEADY_SPREAD,
     MACHINE,
-    MACHINE_CROWD,
+    MACHINE_FEW,
     FEATURES
 } feature;
 
@@ -23,9 +29,9 @@ typedef struct team {
     gait_graph *graph;
     gait_character *characters[CHARACTERS];
     gait_pose *pose;
-    gait_worker *worker;
     gait_matrix *matrices;
     feature shows;
+    int count; /* Of the characters. Each of a few is played several times in a frame. */
     int frame;
 } team;
 
@@ -74,7 +80,7 @@ static void build_states(team *t) {
 
 static void build_graph(team *t) {
     bench_ok(gait_graph_create(NULL, NULL, &t->graph, &bench_error));
-    bool blends = t->shows <= SYNCED || t->shows == STEADY_CROWD;
+    bool blends = t->shows <= SYNCED || t->shows >= STEADY_FEW;
     bench_ok(blends                ? gait_graph_add_blend(t->graph, true, NULL, &bench_error)
              : t->shows == STEERED ? gait_graph_add_blend_space(t->graph, 1, 1, NULL, &bench_error)
                                    : gait_graph_add_switch(t->graph, NULL, &bench_error));
@@ -112,34 +118,34 @@ static void steer(const team *t, gait_character *character, int tick) {
 static void frame(void *context) {
     team *t = context;
     for (int i = 0; i < CHARACTERS; i++) {
-        steer(t, t->characters[i], t->frame + i);
-        gait_character_tick(t->characters[i], BENCH_DT, NULL, NULL);
-        gait_character_pose(t->characters[i], t->pose, NULL);
-        gait_pose_matrices(t->pose, NULL, t->matrices + (ptrdiff_t)i * t->cast->joint_count,
+        int index = i % t->count;
+        steer(t, t->characters[index], t->frame + i);
+        gait_character_tick(t->characters[index], BENCH_DT, NULL, NULL);
+        gait_character_pose(t->characters[index], t->pose, NULL);
+        gait_pose_matrices(t->pose, NULL, t->matrices + (ptrdiff_t)index * t->cast->joint_count,
                            sizeof *t->matrices, NULL);
     }
     t->frame++;
 }
 
-static void crowd_frame(void *context) {
-    team *t = context;
-    gait_crowd crowd;
-    gait_crowd_init(&crowd, sizeof crowd);
-    crowd.characters = t->characters;
-    crowd.count = CHARACTERS;
-    crowd.matrices = t->matrices;
-    crowd.dt = BENCH_DT;
-    for (int i = 0; i < CHARACTERS; i++)
-        steer(t, t->characters[i], t->frame + i);
-    bench_ok(gait_crowd_update(&crowd, 0, CHARACTERS, t->worker, &bench_error));
-    t->frame++;
+static void *allocate_spread(void *context, size_t size) {
+    (void)context;
+    return malloc(size > SPREAD_BYTES ? size : SPREAD_BYTES);
+}
+
+static void release_spread(void *context, void *block) {
+    (void)context;
+    free(block);
 }
 
 static void gather(team *t) {
+    static const gait_allocator spread = {allocate_spread, release_spread, NULL};
     uint64_t seed = 1;
+    t->count = t->shows == STEADY_FEW || t->shows == MACHINE_FEW ? FEW_CHARACTERS : CHARACTERS;
     (t->shows >= MACHINE ? build_states : build_graph)(t);
-    for (int i = 0; i < CHARACTERS; i++) {
-        bench_ok(gait_character_create(t->graph, NULL, &t->characters[i], &bench_error));
+    for (int i = 0; i < t->count; i++) {
+        bench_ok(gait_character_create(t->graph, t->shows == STEADY_SPREAD ? &spread : NULL,
+                                       &t->characters[i], &bench_error));
         if (t->shows >= MACHINE) {
             bench_ok(gait_character_set(t->characters[i], "pick", i % STATES, &bench_error));
             for (int tick = 0; tick < 4; tick++) /* Each takes up to 16 transitions. */
@@ -151,43 +157,39 @@ static void gather(team *t) {
 }
 
 void bench_graphs(const bench_cast *cast) {
-    static const char *const keys[] = {
-        NULL, "syncedVsSteady",  "spaceVsSteady",       "crossfadeVsSteady", "inertializedVsSteady",
-        NULL, "machineVsSteady", "machineCrowdVsSteady"};
-    static const char *const labels[] = {NULL,
-                                         "Synced by footfalls",
-                                         "A space, steered each tick",
-                                         "Always crossfading",
-                                         "Always inertializing",
-                                         NULL,
-                                         "A machine of 50 such blends",
-                                         "The same, as a crowd"};
+    static const struct {
+        const char *key, *label;
+        feature measured, baseline;
+        const char *baseline_label;
+    } rows[] = {
+        {"syncedVsSteady", "Synced by footfalls", SYNCED, STEADY, "a steady blend"},
+        {"spaceVsSteady", "A space, steered each tick", STEERED, STEADY, "a steady blend"},
+        {"crossfadeVsSteady", "Always crossfading", CROSSFADED, STEADY, "a steady blend"},
+        {"inertializedVsSteady", "Always inertializing", INERTIALIZED, STEADY, "a steady blend"},
+        {"machineVsSteady", "A machine of 50 such blends", MACHINE, STEADY, "a steady blend"},
+        {"machineVsSpread", "The same", MACHINE, STEADY_SPREAD, "blends that lie as far apart"},
+        {"fewMachinesVsSteady", "The same, on 20 characters", MACHINE_FEW, STEADY_FEW,
+         "20 blends"}};
     team *teams = bench_alloc(FEATURES, sizeof *teams);
     gait_matrix *matrices = bench_alloc((size_t)CHARACTERS * cast->joint_count, sizeof *matrices);
     gait_pose *pose;
-    gait_worker *worker;
     bench_job jobs[FEATURES];
-    bench_ok(gait_worker_create(cast->skeleton, NULL, &worker, &bench_error));
     bench_ok(gait_pose_create(cast->skeleton, NULL, &pose, &bench_error));
     for (feature i = STEADY; i < FEATURES; i++) {
-        teams[i] =
-            (team){.cast = cast, .pose = pose, .worker = worker, .matrices = matrices, .shows = i};
+        teams[i] = (team){.cast = cast, .pose = pose, .matrices = matrices, .shows = i};
         gather(&teams[i]);
-        bool is_crowd = i == STEADY_CROWD || i == MACHINE_CROWD;
-        jobs[i] = (bench_job){.run = is_crowd ? crowd_frame : frame, &teams[i], CHARACTERS};
+        jobs[i] = (bench_job){.run = frame, &teams[i], CHARACTERS};
     }
     bench_race(jobs, FEATURES);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
+        bench_compare(rows[i].key, rows[i].label, jobs[rows[i].measured].ns, rows[i].baseline_label,
+                      jobs[rows[i].baseline].ns);
     for (feature i = STEADY; i < FEATURES; i++) {
-        if (i == MACHINE_CROWD)
-            bench_compare(keys[i], labels[i], jobs[i].ns, "a steady crowd", jobs[STEADY_CROWD].ns);
-        else if (keys[i])
-            bench_compare(keys[i], labels[i], jobs[i].ns, "a steady blend", jobs[STEADY].ns);
-        for (int k = 0; k < CHARACTERS; k++)
+        for (int k = 0; k < teams[i].count; k++)
             gait_character_destroy(teams[i].characters[k]);
         gait_graph_destroy(teams[i].graph);
     }
     gait_pose_destroy(pose);
-    gait_worker_destroy(worker);
     free(matrices);
     free(teams);
 }

@@ -101,16 +101,12 @@ static void prefetch_range(const void *from, const void *to) {
     GT_PREFETCH((const char *)to - 1);
 }
 
-/* A large crowd's characters are not in the cache. Each is prefetched in stages, since its
+/* A large crowd's characters are not in the cache. Each is prefetched in two stages, since its
  * struct holds the addresses of its state and its steps. */
 static void prefetch_characters(const gait_crowd *crowd, int index, int end) {
     if (end - index > 4)
         prefetch_range(crowd->characters[index + 4], crowd->characters[index + 4] + 1);
     if (end - index <= 2) return;
-    /* In a large state, the playheads are far from its start. */
-    const gait_character *next = crowd->characters[index + 1];
-    for (int i = 0; next->graph->state_size > PREFETCHED_STATE && i < next->active_count; i++)
-        GT_PREFETCH(next->active_players[i].playhead);
     const gait_character *soon = crowd->characters[index + 2];
     const gait_graph *graph = soon->graph;
     size_t state_size = graph->state_size > PREFETCHED_STATE ? graph->modes_at : graph->state_size;
