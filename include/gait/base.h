@@ -22,6 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The version of these headers. gait_version gives that of the library. */
 #define GAIT_VERSION "0.2.0"
 
 #ifndef GAIT_API
@@ -42,8 +43,9 @@ extern "C" {
 /* Lets gait choose an option's index or amount, where the option's comment allows it. */
 #define GAIT_AUTO (-1)
 
+/* The result of a call that can fail. The numbers never change. */
 typedef enum gait_status {
-    GAIT_OK = 0,
+    GAIT_OK = 0,                /* The call succeeded. */
     GAIT_ERROR_MEMORY = 1,      /* The allocator returned NULL. */
     GAIT_ERROR_ARGUMENT = 2,    /* An argument or option is out of range. */
     GAIT_ERROR_NOT_FOUND = 3,   /* Nothing has that name. */

@@ -3,7 +3,7 @@
  *     gait_character_of_clips(clips, 2, NULL, GAIT_SYNC_FOOTFALLS, NULL, &hero, &error);
  *     gait_character_set_weight(hero, 1, 0.5, 0, &error);
  *
- *     gait_character_tick(hero, dt, NULL, &error);     // chooses, and moves the actor
+ *     gait_character_tick(hero, dt, NULL, &error);     // advances time, and moves the actor
  *     while (gait_character_poll(hero, &event)) ...
  *     gait_character_pose(hero, pose, &error);         // a server leaves this out
  *
@@ -20,8 +20,10 @@
 extern "C" {
 #endif
 
+/* One playing instance of a graph, with its own times, weights and actor. */
 typedef struct gait_character gait_character;
 
+/* What an event reports. */
 typedef enum gait_event_kind {
     GAIT_EVENT_END = 0,    /* A clip that plays once reached its end (in reverse, its start). */
     GAIT_EVENT_LOOP = 1,   /* A clip began another lap, or turned back. */
@@ -37,6 +39,7 @@ typedef enum gait_event_kind {
     GAIT_EVENT_MARKER_END = 7
 } gait_event_kind;
 
+/* Something that happened during a tick: see gait_character_poll. */
 typedef struct gait_event {
     size_t size; /* Set by the init function. */
     /* The clip that raised the event, or NULL. */
@@ -45,7 +48,7 @@ typedef struct gait_event {
     const char *name;
     /* The clip time of the event, in seconds. */
     double time;
-    /* The time from the start of the tick to the event. */
+    /* The seconds from the start of the tick to the event. */
     double seconds;
     /* The node's weight in the whole graph. Every clip of a blend raises its markers, loops and
      * ends, so use this to filter them. For PLANT and LIFT it is the total weight of the clips that
@@ -124,7 +127,8 @@ GAIT_API bool gait_character_poll(gait_character *character, gait_event *event);
 GAIT_API gait_status gait_character_pose(gait_character *character, gait_pose *pose,
                                          gait_error *error);
 
-/* Does the same on uneven ground. With NULL, the ground is a level plane through the actor. */
+/* Like gait_character_pose, but on uneven ground. With NULL, the ground is a level plane through
+ * the actor. */
 GAIT_API gait_status gait_character_pose_on(gait_character *character, const gait_ground *ground,
                                             gait_pose *pose, gait_error *error);
 
@@ -142,10 +146,10 @@ GAIT_API double gait_character_weight(const gait_character *character, int node)
 GAIT_API gait_status gait_character_set_point(gait_character *character, int node, double x,
                                               double y, gait_error *error);
 
-/* Starts a switch's transition to this child, interrupting any other; nothing happens if it is
- * already the target. For a shot, fires it from its start; one that still plays is inertialized
- * into its start. `seconds` is the length of the
- * transition, or GAIT_AUTO for the child's fade_in. */
+/* For a child of a switch: starts the transition to it, interrupting any other. Nothing happens if
+ * it is already the target. For a shot, which is a child of a one-shot node: plays it from its
+ * start, with inertialization if it is still playing. `seconds` is the length of the transition, or
+ * GAIT_AUTO for the child's fade_in. */
 GAIT_API gait_status gait_character_play(gait_character *character, int node, double seconds,
                                          gait_error *error);
 
@@ -175,7 +179,7 @@ GAIT_API double gait_character_time(const gait_character *character, int node);
 GAIT_API gait_status gait_character_set_axis(gait_character *character, int player, gait_axis axis,
                                              gait_axis_mode mode, gait_error *error);
 
-/* Sets a player's zero_root_rotation. */
+/* Sets whether a player's root joint keeps its rest orientation in the pose. */
 GAIT_API gait_status gait_character_zero_root_rotation(gait_character *character, int player,
                                                        bool zero, gait_error *error);
 

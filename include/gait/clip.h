@@ -13,6 +13,7 @@
 extern "C" {
 #endif
 
+/* One compiled animation. */
 typedef struct gait_clip gait_clip;
 
 /* Returns the skeleton of the clip's pack. */

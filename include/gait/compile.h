@@ -14,6 +14,7 @@
 extern "C" {
 #endif
 
+/* How an animation is compiled into a clip. */
 typedef struct gait_build_options {
     size_t size; /* Set by the init function. */
     /* How root motion is extracted. Default: NULL, the default options. */

@@ -1,5 +1,6 @@
-/* The locomotion controller turns a pack of any clips into a character that obeys a stick. It casts
- * the clips by their measured motion, and makes up for what they lack by steering and warping.
+/* The locomotion controller turns a pack of any clips into a character that obeys a stick. It
+ * measures each clip's motion and gives it a role, such as idle, walk cycle or stop. The clips with
+ * their roles are called the cast. Steering and warping make up for what the cast lacks.
  *
  *     gait_controller_create(pack, NULL, NULL, &controller, &error);
  *     gait_character_create(gait_controller_graph(controller), NULL, &hero, &error);
@@ -22,6 +23,7 @@
 extern "C" {
 #endif
 
+/* A pack's clips with their roles, and the graph that plays them. */
 typedef struct gait_controller gait_controller;
 
 struct gait_database;
@@ -48,6 +50,7 @@ typedef enum gait_role {
     GAIT_ROLE_TRAVEL = 9 /* Any other locomotion, such as an arc. Only motion matching plays it. */
 } gait_role;
 
+/* How a controller's characters move. */
 typedef struct gait_controller_options {
     size_t size; /* Set by the init function. */
     /* A finished database of the pack's clips (database.h), for features, tags and costs of your
@@ -94,8 +97,8 @@ typedef struct gait_locomotion {
 /* Sets the defaults. */
 GAIT_API void gait_controller_options_init(gait_controller_options *options, size_t size);
 
-/* Casts a pack's clips. The pack must outlive the controller. Fails with GAIT_ERROR_NOT_FOUND, and
- * says why, if no clip walks or runs. */
+/* Gives a pack's clips their roles. The pack must outlive the controller. Fails with
+ * GAIT_ERROR_NOT_FOUND, and says why, if no clip walks or runs. */
 GAIT_API gait_status gait_controller_create(const gait_pack *pack,
                                             const gait_controller_options *options,
                                             const gait_allocator *allocator,
@@ -115,7 +118,7 @@ GAIT_API gait_status gait_graph_add_controller(gait_graph *graph, const gait_con
 /* Returns the speed of the cast's walk, in the clips' units a second. */
 GAIT_API double gait_controller_walk_speed(const gait_controller *controller);
 
-/* Returns the speed of its fastest cycle that goes ahead, which may be the walk. */
+/* Returns the speed of the cast's fastest forward cycle, which may be the walk. */
 GAIT_API double gait_controller_run_speed(const gait_controller *controller);
 
 /* Sets the wanted velocity, until it is set again. Its vertical part is ignored. With a NULL or
@@ -145,7 +148,7 @@ GAIT_API gait_status gait_character_lock_feet(gait_character *character, bool lo
 /* Initialises a result for gait_character_locomotion. */
 GAIT_API void gait_locomotion_init(gait_locomotion *locomotion, size_t size);
 
-/* Fills an initialised result. */
+/* Fills an initialised result with what a steered character is doing. */
 GAIT_API gait_status gait_character_locomotion(const gait_character *character,
                                                gait_locomotion *locomotion, gait_error *error);
 

@@ -17,6 +17,7 @@
 extern "C" {
 #endif
 
+/* One conversion, with its inputs, options and results. */
 typedef struct gait_job gait_job;
 
 /* Each does what the subcommand of that name does. */
@@ -34,9 +35,9 @@ typedef enum gait_job_kind {
     GAIT_JOB_PREVIEW = 8
 } gait_job_kind;
 
-/* What the program that runs a job lends to it. Every field may be NULL, which is the default. */
+/* The services that a program offers to its job. Every field may be NULL, which is the default. */
 typedef struct gait_job_host {
-    size_t size;
+    size_t size;   /* Set by the init function. */
     void *context; /* The first argument of each function below. */
     /* Calls task(i, work) once for each i below `count`, on any threads, and returns when all have
      * finished. Tasks use the job's allocator. Default: they run in turn. */
@@ -54,6 +55,7 @@ typedef struct gait_job_host {
     const char *const *page;
 } gait_job_host;
 
+/* What a job uses a file for. */
 typedef enum gait_file_role {
     GAIT_FILE_INPUT = 0,  /* The first gives the character, and all give clips. */
     GAIT_FILE_CONFIG = 1, /* Options for each clip, in the format of docs/config.md. */
@@ -63,6 +65,7 @@ typedef enum gait_file_role {
     GAIT_FILE_PARAMETERS = 5 /* For trace and drive: a graph's parameters over time, as CSV. */
 } gait_file_role;
 
+/* The type of an option's value, and how that is written as text. */
 typedef enum gait_option_kind {
     GAIT_OPTION_SWITCH = 0,  /* "true" or "false". */
     GAIT_OPTION_TEXT = 1,    /* A name. */
@@ -79,8 +82,8 @@ typedef enum gait_option_kind {
 
 /* Describes an option, so that a host can build its flags or controls. */
 typedef struct gait_option {
-    const char *name; /* In camel case, as in a config: "minTravel". */
-    gait_option_kind kind;
+    const char *name;                 /* In camel case, as in a config: "minTravel". */
+    gait_option_kind kind;            /* The type of its value. */
     const char *choices;              /* The words of a choice: "one|two". Else NULL. */
     double least, most;               /* The range of a number. That of an angle is in degrees. */
     const char *implied;              /* The value that it takes when given none, or NULL. */
@@ -89,6 +92,7 @@ typedef struct gait_option {
     const struct gait_option *fields; /* The keys of a record, ending with a NULL name. */
 } gait_option;
 
+/* How serious a message is. */
 typedef enum gait_message_kind {
     GAIT_MESSAGE_NOTICE = 0, /* Worth telling the user, but the job goes on. */
     GAIT_MESSAGE_ERROR = 1,  /* The inputs cannot be converted. */
@@ -102,61 +106,64 @@ typedef struct gait_mention {
     int start, length;  /* The bytes of the text that name it, with the backticks. */
 } gait_mention;
 
+/* A notice or an error for the user. */
 typedef struct gait_message {
-    gait_message_kind kind;
-    const char *text;             /* It quotes the inputs, so see gait_text_escape. */
+    gait_message_kind kind;       /* How serious it is. */
+    const char *text;             /* UTF-8 that quotes the inputs: see gait_text_escape. */
     const gait_mention *mentions; /* The options that it concerns, in the order of the text. */
-    int mention_count;
+    int mention_count;            /* The number of `mentions`. */
 } gait_message;
 
 /* An interval in which a foot is on the ground, in seconds. */
 typedef struct gait_contact_interval {
-    double plant, lift;
+    double plant, lift; /* The clip times at which it lands and leaves. */
 } gait_contact_interval;
 
+/* When one foot of a clip is on the ground. */
 typedef struct gait_foot_figures {
-    const char *name; /* The node's name, or "#N" if it has none. */
-    int node;
-    gait_contact_interval *contacts; /* In order of time. */
-    int contact_count;
+    const char *name;                /* The node's name, or "#N" if it has none. */
+    int node;                        /* The node's index in the scene. */
+    gait_contact_interval *contacts; /* Its footfalls, in order of time. */
+    int contact_count;               /* The number of `contacts`. */
 } gait_foot_figures;
 
 /* What a job found out about one clip. */
 typedef struct gait_clip_figures {
     const char *name;            /* Its name in the outputs. It may be empty. */
     const char *location;        /* Its file and name, as messages give them. */
-    const gait_summary *summary; /* What a pack does not record is NaN. */
+    const gait_summary *summary; /* Its analysis. What a pack does not record is NaN. */
     const char *character_node;  /* The name of the summary's character node, or NULL. */
     const char *root_node;       /* The name of the summary's root node, or NULL. */
     const char **contact_nodes;  /* The names of the summary's contact nodes. */
-    gait_foot_figures *feet;
-    int foot_count;
-    double rise;               /* How much higher it ends than it starts, in the file's units. */
-    double locked_slide;       /* Slide after foot locking, in heights a second; else NaN. */
-    const gait_clip *compiled; /* NULL if the job compiles nothing. */
+    gait_foot_figures *feet;     /* When each foot is on the ground. */
+    int foot_count;              /* The number of `feet`. */
+    double rise;                 /* How much higher it ends than it starts, in the file's units. */
+    double locked_slide;         /* Slide after foot locking, in heights a second; else NaN. */
+    const gait_clip *compiled;   /* The compiled clip, or NULL if the job compiles nothing. */
 } gait_clip_figures;
 
 /* What a job did as a whole. */
 typedef struct gait_job_figures {
     const char *outcome; /* A few words: "2 clips baked from the feet". May be empty. */
-    int clip_count;      /* The clips that were chosen. */
-    const gait_clip_figures *const *clips; /* NULL if the job did not get that far. */
-    const gait_pack *pack;                 /* NULL if the job compiles nothing. */
-    double route_error;                    /* Mean distance from the route, in heights; else NaN. */
-    int config_entry_count;                /* The entries in the config's "clips". */
-    const bool *config_entries_used;       /* For each, whether it matched a clip or a file. */
+    int clip_count;      /* The number of clips that were chosen. */
+    const gait_clip_figures *const *clips; /* Their figures, or NULL after an early failure. */
+    const gait_pack *pack;           /* The compiled clips, or NULL if the job compiles nothing. */
+    double route_error;              /* Mean distance from the route, in heights; else NaN. */
+    int config_entry_count;          /* The number of entries in the config's "clips". */
+    const bool *config_entries_used; /* For each, whether it matched a clip or a file. */
 } gait_job_figures;
 
+/* A file that a job made, in memory. */
 typedef struct gait_job_output {
-    const char *name; /* The option `output`, or a name derived from it. It may be empty. */
-    const void *bytes;
-    size_t size;
+    const char *name;  /* The option `output`, or a name derived from it. It may be empty. */
+    const void *bytes; /* The file's contents. */
+    size_t size;       /* Their length in bytes. */
 } gait_job_output;
 
 /* Sets the defaults. */
 GAIT_API void gait_job_host_init(gait_job_host *host, size_t size);
 
-/* `host` may be NULL. */
+/* Creates a job with no files and the default options. `host` may be NULL. */
 GAIT_API gait_status gait_job_create(gait_job_kind kind, const gait_job_host *host,
                                      const gait_allocator *allocator, gait_job **job,
                                      gait_error *error);
@@ -183,7 +190,7 @@ GAIT_API gait_status gait_job_run(gait_job *job, gait_error *error);
 GAIT_API gait_status gait_job_outputs(gait_job *job, const gait_job_output **outputs, int *count,
                                       gait_error *error);
 
-/* Writes them to files instead. All are written whole, or none is touched. */
+/* Writes the outputs of a job that has run to files. All are written whole, or none is touched. */
 GAIT_API gait_status gait_job_save(gait_job *job, gait_error *error);
 
 /* The figures so far. A job that failed may have some. */

@@ -15,6 +15,7 @@
 extern "C" {
 #endif
 
+/* One distance curve. */
 typedef struct gait_curve gait_curve;
 
 /* The quantity that a distance curve measures. */

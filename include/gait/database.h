@@ -19,6 +19,7 @@
 extern "C" {
 #endif
 
+/* The searchable poses of some clips. */
 typedef struct gait_database gait_database;
 
 /* What a feature measures. All values are relative to the character's root. */
@@ -43,7 +44,7 @@ typedef enum gait_feature_kind {
 
 /* One thing that the search compares between poses. */
 typedef struct gait_feature {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* The name shown in reports. Default: NULL, which names it after its kind and joint. */
     const char *name;
     /* The times of a trajectory's points, in seconds from now; negative times are in the past.
@@ -81,11 +82,12 @@ typedef struct gait_feature {
     int value_count; /* The number of values of a custom feature. Default: 0. */
 } gait_feature;
 
+/* How a database samples and weighs its clips. */
 typedef struct gait_database_options {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* How left and right joints are paired for mirrored clips. Default: NULL, for the defaults. */
     const gait_mirror_options *mirror;
-    /* The rate at which clips are sampled, from 1 to 240. Default: 30. */
+    /* The poses that are stored for each second of a clip, from 1 to 240. Default: 30. */
     double poses_per_second;
     /* The fraction of the total weight that goes to the response features. The rest goes to the
      * quality features, however many each group has. Default: 0.5. */
@@ -114,7 +116,7 @@ typedef enum gait_ends {
 
 /* How a clip is used. A clip may be added several times, for example at different rates. */
 typedef struct gait_database_clip_options {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* Clips of the database that trajectories continue into, before this clip's start and after its
      * end. They override `ends`. Default: NULL. */
     const gait_clip *before, *after;
@@ -134,6 +136,7 @@ typedef struct gait_database_clip_options {
     int unused; /* Ignored. It keeps the struct free of padding. */
 } gait_database_clip_options;
 
+/* What a tag does to the poses that it covers. */
 typedef enum gait_tag_kind {
     GAIT_TAG_USER = 0,       /* A label with no effect: see gait_database_has_tag. */
     GAIT_TAG_DO_NOT_USE = 1, /* The range is never played. */
@@ -145,7 +148,7 @@ typedef enum gait_tag_kind {
 
 /* A range of a clip that is labelled or treated specially. */
 typedef struct gait_tag {
-    size_t size;
+    size_t size;        /* Set by the init function. */
     const char *name;   /* Required for traits and user tags. Default: NULL. */
     double from;        /* The start of the range, in seconds of clip time. Default: -INFINITY. */
     double to;          /* The end of the range, in seconds of clip time. Default: INFINITY. */
@@ -156,10 +159,10 @@ typedef struct gait_tag {
 
 /* Statistics of a finished database. A searchable pose is one that the search may jump to. */
 typedef struct gait_database_report {
-    size_t size;
-    size_t feature_bytes;    /* The memory of the feature values. */
-    size_t index_bytes;      /* The memory of the search index. */
-    size_t bytes;            /* The total memory, excluding the clips. */
+    size_t size;             /* Set by the init function. */
+    size_t feature_bytes;    /* The bytes of the feature values. */
+    size_t index_bytes;      /* The bytes of the search index. */
+    size_t bytes;            /* The bytes in all, excluding the clips. */
     double seconds;          /* The total duration of the searchable poses. */
     double slowest, fastest; /* Their range of speeds, in the clips' units per second. */
     /* Their range of yaw rates, in radians per second. Left is positive. */

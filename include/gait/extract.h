@@ -19,6 +19,7 @@
 extern "C" {
 #endif
 
+/* What gait_analyze found out about one animation. */
 typedef struct gait_analysis gait_analysis;
 
 /* Where travel comes from. */
@@ -37,8 +38,9 @@ typedef enum gait_turning {
     GAIT_TURNING_CONTACTS = 3 /* The twist of the planted feet. */
 } gait_turning;
 
+/* Overrules how a clip's travel is found. The defaults suit most clips. */
 typedef struct gait_extract_options {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* `contact_count` nodes that touch the ground. Default: NULL, which finds the feet. */
     const int *contact_nodes;
     /* The part of the clip to use, in seconds. It must overlap the keys. Default: all of it. */
@@ -55,7 +57,7 @@ typedef struct gait_extract_options {
     double min_travel;
     /* A smaller yaw, in radians, is twist and stays in the pose. Default: 10 degrees. */
     double min_turn;
-    /* The rate at which the clip is sampled between its keys. Default: 60. */
+    /* The samples per second that are taken between the keys. Default: 60. */
     double samples_per_second;
     /* How much travel from the feet is smoothed: 0 follows them exactly, and 1 gives a constant
      * speed. Default: GAIT_AUTO, which follows them as closely as it can without lurching. */
@@ -83,14 +85,14 @@ typedef struct gait_extract_options {
 
 /* What an analysis found, in the character's space. Its pointers last as long as the analysis. */
 typedef struct gait_summary {
-    size_t size;
+    size_t size;               /* Set by the init function. */
     const char *reason;        /* Why the travel comes from where it does, in words for the user. */
     const char *notice;        /* A warning that the user should see, or NULL. */
     const int *contact_nodes;  /* The feet: `contact_count` nodes. */
     double from, to, duration; /* The analyzed range, in seconds. */
-    double character_height;   /* In the units of the character's space. */
-    gait_dvec3 up_axis;        /* A unit vector. */
-    gait_dvec3 travel_direction; /* A unit vector, or zero if there is no travel. */
+    double character_height;   /* The height, in the units of the character's space. */
+    gait_dvec3 up_axis;        /* The up axis that was used, as a unit vector. */
+    gait_dvec3 travel_direction; /* Where it goes, as a unit vector, or else zero. */
     gait_dvec3 cycle_offset;     /* How far the root is carried from `from` to `to`. */
     double cycle_distance;       /* The length of cycle_offset. */
     /* The length of the root's path, which exceeds cycle_distance if it curves. */
@@ -105,7 +107,7 @@ typedef struct gait_summary {
     gait_source source; /* Where the travel came from. */
     /* The node that carries the travel, or GAIT_NONE if the animation moves no node. */
     int root_node;
-    int character_node;    /* As in the options. */
+    int character_node;    /* The node in whose space this is given, or GAIT_NONE. */
     int contact_count;     /* The number of contact_nodes. */
     int extracts_rotation; /* Nonzero if the motion includes a turn. */
     int loops;             /* Nonzero if the last pose meets the first. */
@@ -129,7 +131,7 @@ GAIT_API gait_status gait_analyze(const gait_scene *scene, int animation,
 /* Frees an analysis, and its motion with it. */
 GAIT_API void gait_analysis_destroy(gait_analysis *analysis);
 
-/* Fills an initialised summary. */
+/* Fills an initialised summary with what the analysis found. */
 GAIT_API void gait_analysis_summary(const gait_analysis *analysis, gait_summary *summary);
 
 /* The motion, or NULL if there is none. It lasts as long as the analysis. It is in the scene's

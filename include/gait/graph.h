@@ -22,8 +22,10 @@
 extern "C" {
 #endif
 
+/* A tree of nodes, with its parameters. */
 typedef struct gait_graph gait_graph;
 
+/* Settings for a whole graph. */
 typedef struct gait_graph_options {
     size_t size; /* Set by the init function. */
     /* If nonzero, blends of different directions keep their speed: see gait_mix_keep_speed.
@@ -40,8 +42,8 @@ typedef struct gait_marker {
     const char *name;
     /* The clip time, in seconds. */
     double time;
-    /* In seconds. With 0 it raises GAIT_EVENT_MARKER. A longer marker, such as a hit window, raises
-     * GAIT_EVENT_MARKER_BEGIN and GAIT_EVENT_MARKER_END instead. */
+    /* How long it lasts, in seconds. With 0 it raises GAIT_EVENT_MARKER. A longer marker, such as a
+     * hit window, raises GAIT_EVENT_MARKER_BEGIN and GAIT_EVENT_MARKER_END instead. */
     double length;
 } gait_marker;
 

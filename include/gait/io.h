@@ -33,12 +33,14 @@ typedef enum gait_motion_format {
     GAIT_MOTION_FORMAT_FLUTTER3D = 1 /* flutter3dRootMotion: the yaw stays in the pose. */
 } gait_motion_format;
 
+/* What a saved file holds besides the scene. */
 typedef struct gait_save_options {
     size_t size; /* Set by gait_save_options_init. */
     /* The path of an extra JSON file to write, with each clip's motion, for importers that drop
      * glTF extras. Default: NULL, for none. */
     const char *sidecar;
-    gait_motion_format motion_format; /* Default: GAIT_MOTION_FORMAT_GAIT. */
+    /* The glTF extra that stores root motion. Default: GAIT_MOTION_FORMAT_GAIT. */
+    gait_motion_format motion_format;
     /* Nonzero makes a copy that is safe to share. A file that cannot be embedded is linked by its
      * name alone, with no folder, and nodes are animated without KHR_animation_pointer.
      * Default: 0. */

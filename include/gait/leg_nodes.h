@@ -15,6 +15,7 @@
 extern "C" {
 #endif
 
+/* The limits of stride and orientation warping. */
 typedef struct gait_leg_warp_options {
     size_t size; /* Set by the init function. */
     /* The smallest scale of the clips' stride length. Default: 0.5. */

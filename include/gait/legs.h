@@ -16,6 +16,7 @@
 extern "C" {
 #endif
 
+/* The legs of one skeleton. */
 typedef struct gait_legs gait_legs;
 
 /* The most legs of one character. If more are found, the rest are left as they are animated. */
@@ -31,7 +32,7 @@ typedef enum gait_lock_source {
 
 /* Lengths are in character heights. */
 typedef struct gait_legs_options {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* `foot_count` joints, one of each foot. Default: NULL, for the feet of the clips'
      * footfalls. */
     const int *feet;

@@ -36,7 +36,7 @@ typedef enum gait_hold {
 
 /* Where a character stands, and which feet are planted, for one pose. */
 typedef struct gait_footing {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* Fits feet and pelvis to slopes and steps, for clips that were made on level ground at the
      * actor's height. Default: NULL, which suits level ground and the air. */
     const gait_ground *ground;
@@ -55,7 +55,7 @@ GAIT_API void gait_footing_init(gait_footing *footing, size_t size);
  * is in more than half of the weight of the clips that step, or lifted in under a tenth of all. */
 GAIT_API uint32_t gait_legs_planted(const gait_legs *legs, const gait_mix *mix);
 
-/* The same for one clip, at a time that is clamped to its range. */
+/* The legs that are planted in one clip, a bit for each, at a time that is clamped to its range. */
 GAIT_API uint32_t gait_legs_planted_at(const gait_legs *legs, const gait_clip *clip, double time);
 
 /* The size of one character's locks, in bytes. */

@@ -15,15 +15,17 @@
 extern "C" {
 #endif
 
+/* How a parameter keeps its value. */
 typedef enum gait_parameter_kind {
     GAIT_PARAMETER_NUMBER = 0,  /* It keeps its value until it is set again. */
     GAIT_PARAMETER_BOOLEAN = 1, /* The same, but any value other than 0 becomes 1. */
     GAIT_PARAMETER_TRIGGER = 2  /* It is 1 until a transition uses it, or its `hold` is over. */
 } gait_parameter_kind;
 
+/* A named value that gameplay sets, and that conditions and node inputs read. */
 typedef struct gait_parameter {
     size_t size; /* Set by the init function. */
-    /* Letters, digits and underscores, not starting with a digit. It is copied. */
+    /* Its name: letters, digits and underscores, not starting with a digit. It is copied. */
     const char *name;
     double initial; /* A new character's value. Default: 0. */
     double least;   /* A number is clamped to at least this. Default: -INFINITY. */
@@ -31,7 +33,7 @@ typedef struct gait_parameter {
     /* The seconds for which a trigger waits for a transition that can use it, as an input buffer
      * does. Default: 0, so it counts only at the start of the next tick. */
     double hold;
-    gait_parameter_kind kind; /* Default: GAIT_PARAMETER_NUMBER. */
+    gait_parameter_kind kind; /* How it keeps its value. Default: GAIT_PARAMETER_NUMBER. */
     int unused;               /* Keeps the struct free of padding. */
 } gait_parameter;
 

@@ -21,8 +21,9 @@
 extern "C" {
 #endif
 
+/* How often a matching node searches, and how it corrects what it finds. */
 typedef struct gait_matching_options {
-    size_t size;
+    size_t size;     /* Set by the init function. */
     double interval; /* The seconds between searches. Default: 0.1. */
     /* The seconds over which a jump is inertialized. Zero cuts at once. Default: 0.2. */
     double blend;
@@ -51,7 +52,7 @@ typedef struct gait_matching_options {
 
 /* A picker searches once, when it becomes active, and then plays the clip that it found. */
 typedef struct gait_picker_options {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* If set, the picker uses distance matching to this marker (see gait_clip_find_marker). Each
      * clip offers only its pose at the wanted distance, and the chosen clip plays by distance.
      * Default: NULL. */
@@ -68,7 +69,7 @@ typedef struct gait_picker_options {
 
 /* What gameplay asks of a picker, in the host's world space and units. */
 typedef struct gait_pick {
-    size_t size;
+    size_t size; /* Set by the init function. */
     /* The direction that the actor is moving in now, and the one that it should leave in.
      * Default: zero, which accepts any direction. */
     gait_dvec3 entry, exit;
@@ -79,7 +80,7 @@ typedef struct gait_pick {
 
 /* What a matching node or picker is playing, and the result of its last search. */
 typedef struct gait_match {
-    size_t size;
+    size_t size; /* Set by the init function. */
     double rate; /* The playback rate that error warping chose. */
     double cost; /* The cost of `winner`. */
     /* The database pose nearest to what is playing, or GAIT_NONE. See gait_database_pose. */
@@ -154,7 +155,7 @@ GAIT_API gait_status gait_character_set_feature_weight(gait_character *character
 GAIT_API gait_status gait_character_set_pose_snapshot(gait_character *character, int node,
                                                       const gait_pose *pose, gait_error *error);
 
-/* Fills an initialised match. */
+/* Fills an initialised match with what a node plays, and how its last search went. */
 GAIT_API gait_status gait_character_match(const gait_character *character, int node,
                                           gait_match *match, gait_error *error);
 

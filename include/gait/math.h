@@ -9,46 +9,51 @@
 extern "C" {
 #endif
 
+/* A position, direction or scale of a pose. */
 typedef struct gait_vec3 {
-    float x, y, z;
+    float x, y, z; /* The components. In gait's space X is left, Y up and Z forward. */
 } gait_vec3;
 
+/* A position, direction or velocity in double precision. */
 typedef struct gait_dvec3 {
-    double x, y, z;
+    double x, y, z; /* The components. */
 } gait_dvec3;
 
+/* A rotation of a pose, as a unit quaternion. */
 typedef struct gait_quat {
-    float x, y, z, w;
+    float x, y, z, w; /* The vector part, then the scalar. The identity is 0, 0, 0, 1. */
 } gait_quat;
 
+/* A rotation in double precision, as a unit quaternion. */
 typedef struct gait_dquat {
-    double x, y, z, w;
+    double x, y, z, w; /* The vector part, then the scalar. */
 } gait_dquat;
 
 /* A local transform, applied in the order scale, rotation, translation. */
 typedef struct gait_transform {
-    gait_vec3 translation;
-    gait_quat rotation;
-    gait_vec3 scale;
+    gait_vec3 translation; /* In the parent's space, in the clips' units. */
+    gait_quat rotation;    /* Relative to the parent. */
+    gait_vec3 scale;       /* A factor for each of the node's own axes. */
 } gait_transform;
 
 /* Column-major, as in glTF and OpenGL: the translation is m[12], m[13], m[14]. */
 typedef struct gait_matrix {
-    float m[16];
+    float m[16]; /* The element in row r of column c is m[4 * c + r]. */
 } gait_matrix;
 
 /* An actor's position and rotation in the world. Any rotation is allowed, so an actor on a wall or
  * a planet has its own up axis. */
 typedef struct gait_place {
-    gait_dvec3 position;
-    gait_dquat rotation;
+    gait_dvec3 position; /* In the world's units. */
+    gait_dquat rotation; /* From the actor's axes to the world's. */
 } gait_place;
 
 /* A root motion delta, in the character's frame at the start of the step: translate by x, y and z,
  * then rotate about +Y by `yaw` radians. Yaw is unwrapped, so two full turns are 4 pi. A delta from
  * the origin also serves as an actor's transform. */
 typedef struct gait_delta {
-    double x, y, z, yaw;
+    double x, y, z; /* The translation to the left, up and forward, in the clips' units. */
+    double yaw;     /* The rotation in radians. Left is positive. */
 } gait_delta;
 
 /* Composes two deltas: `first`, followed by `second`. To move an actor, assign actor =

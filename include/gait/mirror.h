@@ -15,8 +15,10 @@
 extern "C" {
 #endif
 
+/* A skeleton's pairs of left and right joints, and the clips that were mirrored with them. */
 typedef struct gait_mirror gait_mirror;
 
+/* Overrules how left and right are found. */
 typedef struct gait_mirror_options {
     size_t size; /* Set by the init function. */
     /* Joint indices, two per pair, that mirror each other regardless of their names. A joint paired

@@ -25,6 +25,7 @@
 extern "C" {
 #endif
 
+/* The steps of one tick. */
 typedef struct gait_mix gait_mix;
 
 /* Per-joint weights for a layer. */
@@ -42,10 +43,10 @@ typedef enum gait_join {
 
 /* The components of the root's path, as array indices. */
 typedef enum gait_axis {
-    GAIT_AXIS_X = 0,
-    GAIT_AXIS_Y = 1,
-    GAIT_AXIS_Z = 2,
-    GAIT_AXIS_YAW = 3
+    GAIT_AXIS_X = 0,  /* Sideways. Left is positive. */
+    GAIT_AXIS_Y = 1,  /* Up. */
+    GAIT_AXIS_Z = 2,  /* Forward. */
+    GAIT_AXIS_YAW = 3 /* Rotation about Y. */
 } gait_axis;
 
 /* What happens to one component of the root's path. */
@@ -56,6 +57,7 @@ typedef enum gait_axis_mode {
     GAIT_AXIS_FORWARD = 3    /* All of it moves the actor, sway included. */
 } gait_axis_mode;
 
+/* One source of a mix: what plays, over which times, and with what weight. */
 typedef struct gait_step {
     size_t size; /* Set by the init function. */
     /* The source of both pose and root motion. Default: NULL. */

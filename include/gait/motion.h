@@ -14,6 +14,7 @@
 extern "C" {
 #endif
 
+/* The keys of one root motion curve. */
 typedef struct gait_motion gait_motion;
 
 /* What playback does at the ends of a clip. */

@@ -23,7 +23,7 @@ typedef struct gait_body {
     size_t size; /* Set by the init function. */
     /* The position in the world. Default: zero. */
     gait_dvec3 position;
-    /* In units per second. Default: zero. */
+    /* The velocity in the world, in units per second. Default: zero. */
     gait_dvec3 velocity;
     /* The acceleration that input asks for, without braking or gravity, in units per second
      * squared. Default: zero, no input. */
@@ -60,9 +60,9 @@ typedef struct gait_movement {
     double braking;
     /* The deceleration per unit of speed, in 1/s. Default: 0. */
     double friction;
-    /* In units per second squared. Default: 9.81. */
+    /* The downward acceleration in the air, in units per second squared. Default: 9.81. */
     double gravity;
-    /* The time step of the host's model. Default: 1/60. */
+    /* The time step of the host's model, in seconds. Default: 1/60. */
     double step_seconds;
 } gait_movement;
 
@@ -72,7 +72,7 @@ typedef struct gait_forecast {
     gait_dvec3 position;
     /* The straight ground distance to it, or the vertical distance for an apex or a landing. */
     double distance;
-    /* The time until the actor reaches it. */
+    /* The seconds until the actor reaches it. */
     double seconds;
 } gait_forecast;
 

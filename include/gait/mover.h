@@ -20,6 +20,7 @@
 extern "C" {
 #endif
 
+/* An actor's transform, and the root motion that it has yet to be moved by. */
 typedef struct gait_mover gait_mover;
 
 /* What root motion does to the actor. */
@@ -49,6 +50,7 @@ typedef struct gait_physics {
     void *context;
 } gait_physics;
 
+/* How a mover fits into the host's world and frame. */
 typedef struct gait_mover_options {
     size_t size; /* Set by the init function. */
     /* The host's coordinate system. Default: gait's own. */

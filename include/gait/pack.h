@@ -16,6 +16,7 @@
 extern "C" {
 #endif
 
+/* A skeleton and its clips, with any distance curves, match databases and graph. */
 typedef struct gait_pack gait_pack;
 
 /* Fully validates the bytes of a .gait file, and creates a pack that reads its keys straight from

@@ -17,6 +17,7 @@
 extern "C" {
 #endif
 
+/* The playback state of one motion. */
 typedef struct gait_player {
     size_t size; /* Set by the init function. */
     /* The motion that plays. With NULL, every delta is zero. */

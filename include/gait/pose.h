@@ -17,6 +17,7 @@
 extern "C" {
 #endif
 
+/* The local transforms of all joints, and the values of all curves. */
 typedef struct gait_pose gait_pose;
 
 /* What happens to the joints that a level of detail leaves out. */

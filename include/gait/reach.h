@@ -18,6 +18,7 @@
 extern "C" {
 #endif
 
+/* Which arm reaches, and how its elbow bends. */
 typedef struct gait_reach_options {
     size_t size; /* Set by the init function. */
     /* The direction, in model space, that the elbow points towards. Default: zero, which carries
@@ -37,6 +38,7 @@ typedef struct gait_reach_options {
     int keep_rotation;
 } gait_reach_options;
 
+/* Which joints look, and how far they may turn. */
 typedef struct gait_look_options {
     size_t size; /* Set by the init function. */
     /* The direction, in model space, that the head looks along in the rest pose. Default: +Z. */

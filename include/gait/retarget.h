@@ -16,6 +16,7 @@
 extern "C" {
 #endif
 
+/* The pairing of one character's joints with those of one scene of clips. */
 typedef struct gait_retargeter gait_retargeter;
 
 /* Makes one of the character's joints follow one of the clips' joints. */
@@ -35,7 +36,7 @@ typedef struct gait_retarget_report {
     int copied;        /* Nonzero if the skeletons are the same, so the keys were copied. */
 } gait_retarget_report;
 
-/* Sets the defaults. Pass sizeof *report as the size. */
+/* Initialises a report for gait_retargeter_apply. */
 GAIT_API void gait_retarget_report_init(gait_retarget_report *report, size_t size);
 
 /* Pairs the joints of two scenes. The `pair_count` given pairs, which may be none, overrule what is

@@ -17,33 +17,34 @@
 extern "C" {
 #endif
 
+/* The description of one skeleton. */
 typedef struct gait_rig gait_rig;
 
 /* The side of the body that a joint is on, from the character's own point of view. */
 typedef enum gait_side {
     GAIT_SIDE_MIDDLE = 0, /* On the center line, or without a twin. */
-    GAIT_SIDE_LEFT = 1,
-    GAIT_SIDE_RIGHT = 2
+    GAIT_SIDE_LEFT = 1,   /* Towards +X, for a character that faces +Z. */
+    GAIT_SIDE_RIGHT = 2   /* Towards -X, for a character that faces +Z. */
 } gait_side;
 
 /* The part of a body that a joint moves. Several joints may make up one part, as in a spine. */
 typedef enum gait_body_part {
-    GAIT_BODY_NONE = 0, /* A root bone, a twist or helper bone, an IK control, hair or a prop. */
-    GAIT_BODY_HIPS = 1,
-    GAIT_BODY_SPINE = 2,
-    GAIT_BODY_NECK = 3,
-    GAIT_BODY_HEAD = 4,
-    GAIT_BODY_TAIL = 5,
-    GAIT_BODY_CLAVICLE = 6,
-    GAIT_BODY_UPPER_ARM = 7,
-    GAIT_BODY_FOREARM = 8,
-    GAIT_BODY_HAND = 9,
-    GAIT_BODY_THUMB = 10,
-    GAIT_BODY_FINGER = 11,
-    GAIT_BODY_THIGH = 12, /* The first bone of any leg, a foreleg too. */
-    GAIT_BODY_SHIN = 13,  /* Each later bone of a leg. */
-    GAIT_BODY_FOOT = 14,
-    GAIT_BODY_TOE = 15
+    GAIT_BODY_NONE = 0,  /* A root bone, a twist or helper bone, an IK control, hair or a prop. */
+    GAIT_BODY_HIPS = 1,  /* Where the body forks into legs and trunk. */
+    GAIT_BODY_SPINE = 2, /* From above the hips to the chest. */
+    GAIT_BODY_NECK = 3,  /* Between the chest and the head. */
+    GAIT_BODY_HEAD = 4,  /* The joint that turns the head. */
+    GAIT_BODY_TAIL = 5,  /* Each joint of a tail. */
+    GAIT_BODY_CLAVICLE = 6,  /* Between the chest and a shoulder. */
+    GAIT_BODY_UPPER_ARM = 7, /* From the shoulder to the elbow. */
+    GAIT_BODY_FOREARM = 8,   /* From the elbow to the wrist. */
+    GAIT_BODY_HAND = 9,      /* From the wrist to the fingers. */
+    GAIT_BODY_THUMB = 10,    /* Each joint of a thumb. */
+    GAIT_BODY_FINGER = 11,   /* Each joint of another finger. */
+    GAIT_BODY_THIGH = 12,    /* The first bone of any leg, a foreleg too. */
+    GAIT_BODY_SHIN = 13,     /* Each later bone of a leg. */
+    GAIT_BODY_FOOT = 14,     /* From the ankle to the toes. */
+    GAIT_BODY_TOE = 15       /* From the ball of the foot on. */
 } gait_body_part;
 
 /* Describes a skeleton, which must outlast the rig. The clips show which joints stand on the

@@ -18,17 +18,20 @@
 extern "C" {
 #endif
 
+/* Nodes, skins, meshes and animations. */
 typedef struct gait_scene gait_scene;
 
+/* What a track animates. */
 typedef enum gait_property {
-    GAIT_PROPERTY_TRANSLATION = 0, /* x, y, z */
-    GAIT_PROPERTY_ROTATION = 1,    /* x, y, z, w */
-    GAIT_PROPERTY_SCALE = 2        /* x, y, z */
+    GAIT_PROPERTY_TRANSLATION = 0, /* Three floats for each value: x, y, z. */
+    GAIT_PROPERTY_ROTATION = 1,    /* Four floats, a quaternion: x, y, z, w. */
+    GAIT_PROPERTY_SCALE = 2        /* Three floats: x, y, z. */
 } gait_property;
 
+/* How a track's value changes between two keys. */
 typedef enum gait_interpolation {
     GAIT_INTERPOLATION_LINEAR = 0, /* Rotations use slerp, along the shorter arc. */
-    GAIT_INTERPOLATION_STEP = 1,
+    GAIT_INTERPOLATION_STEP = 1,   /* Each value holds until the next key. */
     /* glTF's CUBICSPLINE: each key is an in-tangent, a value and an out-tangent. */
     GAIT_INTERPOLATION_CUBIC = 2
 } gait_interpolation;
@@ -36,8 +39,8 @@ typedef enum gait_interpolation {
 /* Whether an animation is a cycle. */
 typedef enum gait_looping {
     GAIT_LOOPING_AUTO = 0, /* It loops if its last pose matches its first. */
-    GAIT_LOOPING_YES = 1,
-    GAIT_LOOPING_NO = 2
+    GAIT_LOOPING_YES = 1,  /* It is a cycle, even if its ends differ. */
+    GAIT_LOOPING_NO = 2    /* It plays once, even if its ends match. */
 } gait_looping;
 
 /* The keyframes of one property of one node, relative to the node's parent. */

@@ -11,6 +11,7 @@
 extern "C" {
 #endif
 
+/* The joints, skins and curves of a character. */
 typedef struct gait_skeleton gait_skeleton;
 
 /* Returns the number of joints. */

@@ -15,14 +15,16 @@
 extern "C" {
 #endif
 
+/* What a tracker remembers of one actor. */
 typedef struct gait_tracker gait_tracker;
 
+/* A maneuver that a tracker detects, and what its distance measures. */
 typedef enum gait_action {
-    GAIT_ACTION_NONE = 0,
+    GAIT_ACTION_NONE = 0,  /* It stands, or moves steadily. */
     GAIT_ACTION_START = 1, /* Input has begun. Measures the distance from the start. */
     GAIT_ACTION_STOP = 2,  /* It moves without input. Measures the distance to rest. */
     GAIT_ACTION_PLANT = 3, /* Input opposes velocity. Measures to the reversal, then from it. */
-    GAIT_ACTION_PIVOT = 4, /* It starts off its facing. Measures radians to the input. */
+    GAIT_ACTION_PIVOT = 4, /* It sets off away from its facing. Measures radians to the input. */
     GAIT_ACTION_TURN = 5,  /* It turns on the spot. Measures radians to its aim, or so far. */
     GAIT_ACTION_JUMP = 6   /* It is airborne. Measures height to the apex, then from it. */
 } gait_action;
@@ -65,9 +67,9 @@ typedef struct gait_situation {
     double covered;
     /* Radians from the facing to `direction`, right-handed about `up`. */
     double angle;
-    /* The time until a stop, a plant or an apex. It is 0 afterwards, and for other actions. */
+    /* The seconds until a stop, a plant or an apex. It is 0 afterwards, and for other actions. */
     double seconds;
-    /* The time until a jump lands, or INFINITY if it never does. */
+    /* The seconds until a jump lands, or INFINITY if it never does. */
     double landing_seconds;
     /* The current action. */
     gait_action action;

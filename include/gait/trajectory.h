@@ -15,9 +15,13 @@
 extern "C" {
 #endif
 
+/* An actor's past and wanted future positions and facings. */
 typedef struct gait_trajectory gait_trajectory;
 
+/* The most points of a trajectory's path, and the most waypoints. */
 #define GAIT_MAX_WAYPOINTS 32
+
+/* The most input profiles of one trajectory. */
 #define GAIT_MAX_PROFILES 4
 
 /* How the future is predicted from a stick. */
@@ -41,6 +45,7 @@ typedef struct gait_input_profile {
     double turn_response;
 } gait_input_profile;
 
+/* How a trajectory turns a stick or a path into a future. */
 typedef struct gait_trajectory_options {
     size_t size; /* Set by the init function. */
     /* Input profiles, which are copied. The first that fits the stick applies. Default: NULL. */
@@ -73,6 +78,7 @@ typedef struct gait_trajectory_options {
     int unused; /* Keeps the struct free of padding. */
 } gait_trajectory_options;
 
+/* Where the actor should be at one moment. */
 typedef struct gait_waypoint {
     /* Seconds from now. */
     double time;

@@ -16,8 +16,10 @@
 extern "C" {
 #endif
 
+/* A window of a motion, prepared for gait_warp_delta. */
 typedef struct gait_warp gait_warp;
 
+/* When a motion warp acts, and which parts of its target it reaches. */
 typedef struct gait_warp_options {
     size_t size; /* Set by the init function. */
     /* The start of the warp window, in clip seconds, clamped to the clip. Default: its start. */
