@@ -15,7 +15,7 @@ configure = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null ||
 build = cmake --build build --parallel $(JOBS) --target
 
 .PHONY: all package packages demo test test-blender bench bench-bvh fuzz clean help
-.PHONY: play viewer viewer-tools npm-package bench-web picture
+.PHONY: play viewer viewer-tools npm-package bench-web picture reference
 .NOTPARALLEL:
 
 all: ## Build build/gait, build/gait.html, the libraries and the demo character, build/hero.glb; install nothing
@@ -63,6 +63,11 @@ npm-package: viewer ## Make the npm package, build/gait-motion-VERSION.tgz
 
 play: viewer ## Make playable three.js and Babylon.js pages in build/play, of MODEL or the demo character
 	@node --import tsx examples/play/build.ts $(MODEL)
+
+reference: packages viewer-tools ## Write docs/reference and bindings/js/REFERENCE.md from the sources
+	@[ -f build/CMakeCache.txt ] || $(call configure,release)
+	@$(build) gait-command
+	@npm run --silent reference
 
 picture: viewer ## Make the manual's pictures: docs/hero.gif and docs/pictures
 	@scripts/need chromium
