@@ -70,7 +70,7 @@ static const option *identify(const command *chosen, const char *word, const cha
     const option *found = find_option(chosen, name, 0);
     *value = start[length] ? start + length + 1 : NULL;
     if (!is_long) {
-        /* Else "-json" would ask for "son" jobs. */
+        /* Without this check, "-json" would be read as -j with the value "son". */
         if (found) refuse("unknown option \"%s\"; did you mean \"-%s\"?", word, word);
         found = find_option(chosen, name, word[1]);
         *value = word[2] ? word + 2 + (word[2] == '=') : NULL;
@@ -92,7 +92,7 @@ static bool is_stray_value(const option *row, const char *next) {
            !strpbrk(next, "./") && !file_identity(next);
 }
 
-/* Paths have forward slashes from here on. */
+/* Replaces Windows's backslashes, so that the rest of the command sees only forward slashes. */
 static const char *with_slashes(const char *typed) {
     char *path = format("%s", typed);
     for (char *letter = path; *letter; letter++)

@@ -13,10 +13,12 @@ typedef struct option {
     const char *help;
     char letter; /* Its short form, or 0. */
     bool required;
-    bool is_own; /* The command handles it, and the job does not get it as it is. */
+    /* The command handles this option itself, and does not pass it to the job. */
+    bool is_own;
     /* Unless it is the command's own, describe_options copies these from the library. */
     gait_option_kind kind;
-    const char *implied; /* The value of a bare --name. Another is given as --name=VALUE. */
+    /* The value that a bare --name has. Any other is given as --name=VALUE. */
+    const char *implied;
     bool repeats;
 } option;
 

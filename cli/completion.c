@@ -11,8 +11,8 @@ typedef struct shell {
     const char *command_tail;
 } shell;
 
-/* For between single quotes, which all three shells let one close and reopen. The characters of
- * `special` get a backslash. */
+/* Escapes text for use between single quotes. All three shells let a quote be closed and reopened.
+ * The characters of `special` get a backslash. */
 static const char *quoted(const char *text, const char *special) {
     const char *result = "";
     for (; *text; text++)

@@ -39,7 +39,7 @@ static const char *give_name(naming *names, const input *from) {
     const char *key = key_of(names, from, name);
     const input *replaced = input_named(names, from, name);
     int number = lookup_get(names->next_numbers, key);
-    /* An input that would replace itself keeps its name, for spares_inputs to refuse. */
+    /* An input that would replace itself keeps its name, for check_not_an_input to refuse. */
     bool replaces_itself = replaced && same_file(replaced->path, from->path);
     if (replaces_itself || (number == 0 && !replaced)) {
         if (number == 0) lookup_set(names->next_numbers, key, 2);
@@ -68,7 +68,7 @@ const char **distinct_names(const input_list *inputs, int count, const char *fol
     return given;
 }
 
-bool spares_other_json(const char *path) {
+bool check_sidecar_path(const char *path) {
     if (!is_regular_file(path)) return true; /* Saving decides about anything else. */
     size_t size;
     const char *bytes = read_file(path, INT32_MAX, &size);
@@ -76,7 +76,7 @@ bool spares_other_json(const char *path) {
     return spared || FAIL("%s: a sidecar would replace this file, which is no sidecar", path);
 }
 
-bool spares_inputs(const request *asked, const input_list *inputs, const char *path) {
+bool check_not_an_input(const request *asked, const input_list *inputs, const char *path) {
     if (!input_at(inputs, path) && !same_file(path, flag_text(asked, "config"))) return true;
     return FAIL("%s: an output would replace this input, which -o does not name", path);
 }

@@ -31,9 +31,9 @@ typedef struct input_list {
     bool complete;       /* False once a folder has been reported as unreadable or empty. */
 } input_list;
 
-/* Files keep their order. A folder gives the files in and below it that have one of `extensions`,
- * sorted, but for hidden ones, those listed already, the file that -o names, and earlier outputs in
- * the folder that it names. */
+/* Lists the request's input files in the order given. A folder adds, sorted, the files in and below
+ * it that have one of `extensions`. That skips hidden files, files that are listed already, the
+ * file that -o names, and gait's earlier outputs in the folder that -o names. */
 input_list list_inputs(const request *asked, const char *extensions);
 
 /* The input that a path leads to, by whatever name, or NULL. */
@@ -46,18 +46,19 @@ const input *input_at(const input_list *inputs, const char *path);
  * else becomes ".glb". */
 const char *output_extension(const input *from);
 
-/* For each of the first `count` inputs a name in the output folder, without extension: its own,
- * under the folders that it was found in. No two outputs are alike, even where case is ignored, and
- * none is the name of another input that lies there. `folder` is NULL if -o names a file. With
- * `has_sidecars`, the names differ even where the extensions do. */
+/* Names the outputs of the first `count` inputs, without extension. Each keeps its input's name and
+ * subfolders. A number is appended where two outputs would have one name, ignoring case, or where
+ * an output would replace another input in `folder`. `folder` is NULL if -o names a file. With
+ * `has_sidecars`, names must differ even if their extensions do. */
 const char **distinct_names(const input_list *inputs, int count, const char *folder,
                             bool has_sidecars);
 
-/* Whether a path in a sidecar folder is free or holds an earlier sidecar; reports it if not. */
-bool spares_other_json(const char *path);
+/* Returns true if a sidecar may be written to a path: nothing is there, or only an earlier sidecar.
+ * Otherwise it reports an error. */
+bool check_sidecar_path(const char *path);
 
-/* Whether a path is neither an input nor the config; reports it if it is. */
-bool spares_inputs(const request *asked, const input_list *inputs, const char *path);
+/* Returns true unless a path is one of the inputs or the config, which it reports as an error. */
+bool check_not_an_input(const request *asked, const input_list *inputs, const char *path);
 
 /* Refuses as bad usage an output whose extension is none of a list such as ".glb .gltf". */
 void require_extension(const char *flag, const char *path, const char *extensions);

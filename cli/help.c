@@ -64,8 +64,9 @@ static void put_options(const option_group *group) {
     }
 }
 
-/* "inspect, extract": the subcommands that take a group. */
-static const char *takers_of(const option_group *wanted, const command **first) {
+/* Returns the subcommands that take a group of options, as "inspect, extract", and sets the first
+ * of them. */
+static const char *commands_taking(const option_group *wanted, const command **first) {
     const char *names = NULL;
     for (const command *const *each = commands; *each; each++)
         for (const option_group *const *group = (*each)->groups; *group; group++) {
@@ -76,10 +77,11 @@ static const char *takers_of(const option_group *wanted, const command **first) 
     return names;
 }
 
-/* Such a group has a section of its own. The first group is what a subcommand is about. */
+/* Whether several subcommands take a group, which then gets a section of its own in the man page. A
+ * subcommand's first group always stays with it. */
 static bool is_shared(const command *row, const option_group *group) {
     const command *first;
-    return group != row->groups[0] && group->title && strchr(takers_of(group, &first), ',');
+    return group != row->groups[0] && group->title && strchr(commands_taking(group, &first), ',');
 }
 
 static void put_command(const command *chosen) {
@@ -97,7 +99,7 @@ static void put_command(const command *chosen) {
 static void put_shared_groups(const command *chosen) {
     for (const option_group *const *group = chosen->groups; *group; group++) {
         const command *first = NULL;
-        const char *takers = takers_of(*group, &first);
+        const char *takers = commands_taking(*group, &first);
         if (first != chosen || !is_shared(chosen, *group)) continue;
         put_line(".SS ", (*group)->title);
         put_line("", format("For %s.", takers));

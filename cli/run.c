@@ -172,9 +172,9 @@ static bool rewrite_file(const request *asked, const input_list *inputs, int ind
         destination(run, run->output, index, output_extension(&inputs->items[index]));
 
     const char *sidecar = destination(run, run->sidecar, index, ".json");
-    if (path != run->output && !spares_inputs(asked, inputs, path)) return false;
-    if (sidecar && !spares_inputs(asked, inputs, sidecar)) return false;
-    if (sidecar != run->sidecar && !spares_other_json(sidecar)) return false;
+    if (path != run->output && !check_not_an_input(asked, inputs, path)) return false;
+    if (sidecar && !check_not_an_input(asked, inputs, sidecar)) return false;
+    if (sidecar != run->sidecar && !check_sidecar_path(sidecar)) return false;
 
     gait_job_set(asked->job, "output", path, NULL);
     if (sidecar) gait_job_set(asked->job, "sidecar", sidecar, NULL);

@@ -76,8 +76,8 @@ void print_clips(const char *path, const gait_job_figures *figures) {
         return;
     }
     double height = figures->clips[0]->summary->character_height;
-    int decimals =
-        height > 0 ? (int)fmax(1, 2 - floor(log10(height))) : 2; /* About three digits. */
+    /* About three digits. */
+    int decimals = height > 0 ? (int)fmax(1, 2 - floor(log10(height))) : 2;
 
     printf("%s: %s of a character %s high\n\n", for_terminal(path),
            counted(figures->clip_count, "clip"), rounded(height, decimals));

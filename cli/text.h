@@ -8,7 +8,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#ifdef __MINGW32__ /* There, "printf" would mean Microsoft's, which this is not built with. */
+/* On MinGW, "printf" means Microsoft's format, which this build does not use. */
+#ifdef __MINGW32__
 #define PRINTF_LIKE(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
 #else
 #define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))

@@ -56,7 +56,7 @@ void *allocate_shared(size_t size);
  */
 void interrupts_hold(void);
 
-/* Whether one has been noted, so that long work can give up early. */
+/* Whether a deferred signal is waiting, so that long work can give up early. */
 bool interrupted(void);
 
 /* Ends the hold. If a signal was noted, it now ends the process. */
@@ -89,7 +89,7 @@ bool worker_start(worker *child, bool (*task)(void *context), void *context);
 /* Asks a worker to end. One that is writing its output finishes that first. */
 void worker_stop(const worker *child);
 
-/* Waits a moment for news of those that are running, and returns how many ended. */
+/* Waits briefly for output from the running workers, and returns how many have ended. */
 int workers_listen(worker *children, int count);
 
 /* Prints what a worker that has ended printed. */

@@ -163,8 +163,8 @@ static double sample_distance(const cycle_samples *samples, int a, int b) {
     return sqrt(6 * sum / samples->width) / samples->height;
 }
 
-/* Picks joints evenly from those that move. The ends of limbs move most, but the many joints of a
- * hand would all tell the same. */
+/* Picks joints evenly from those that move. Picking those that move most would give mainly fingers,
+ * which all move alike. */
 static int choose_cycle_joints(const gt_body *body, const gt_poser *poser, int *joints) {
     int moving = 0;
     int count = 0;

@@ -10,7 +10,7 @@
  * flattening splines, and half to dropping keys. */
 static const double CURVE_TOLERANCE = 0.001;
 
-/* More pieces than a spline segment needs at that tolerance, unless its tangents are extreme. */
+/* The most linear pieces for one spline segment. Only extreme tangents would need more. */
 enum { MAX_SPLINE_PIECES = 256 };
 
 static float bounded_curve_value(double value) {
@@ -70,7 +70,8 @@ typedef struct curve_keyer {
     bool failed;
 } curve_keyer;
 
-/* Whether a line from the last key but one to `next` can do without the last. */
+/* Whether the last key can be dropped, because a line from the key before it to `next` passes close
+ * enough. */
 static bool replaces_last_key(curve_keyer *keyer, gt_curve_key next) {
     if (keyer->count - keyer->first < 2) return false;
     gt_curve_key firm = keyer->keys[keyer->count - 2];

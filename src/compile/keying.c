@@ -136,10 +136,10 @@ static const double LOOSE_ERROR_FRACTION = 0.25;
 static const double LOOSE_TRACK_COST = 0.25;
 
 enum {
-    MAX_RATE_DOUBLINGS = 3, /* Of the source's frame rate. */
+    MAX_RATE_DOUBLINGS = 3, /* How often the source's frame rate may be doubled. */
     /* Halvings of the per-channel limit. Beyond this, float precision is the limit. */
     MAX_LIMIT_HALVINGS = 12,
-    MAX_GRID_VALUES = 1 << 28 /* In one grid. */
+    MAX_GRID_VALUES = 1 << 28 /* The most 16-bit values in one clip's grid. */
 };
 
 /* One candidate encoding of the clip. */

@@ -59,8 +59,8 @@ typedef struct gt_keying {
     gt_arena arena;           /* Holds the clip's keys. The caller frees it. */
     gt_key_channel *channels; /* GT_PROPERTIES channels for each joint, in rank order. */
     int channel_count;
-    double
-        *skin_radius; /* By rank: the local distance from the joint at which error is measured. */
+    /* By rank: the local distance from the joint at which error is measured. */
+    double *skin_radius;
     /* The times of all source keys, sorted, from the clip's start to its end. */
     const double *key_times;
     int key_time_count;

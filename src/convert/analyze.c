@@ -149,8 +149,8 @@ typedef struct analysis_batch {
     gait_error *errors; /* One for each clip. */
 } analysis_batch;
 
-/* The largest gap between the last pose and the first that is closed, in character heights. More is
- * half a stride, and closing it would distort the whole clip. */
+/* The largest gap between the last pose and the first that is closed, in character heights. A
+ * larger gap is about half a stride, and closing it would distort the whole clip. */
 static const double WIDEST_SEAM = 0.25;
 
 static bool analyze_again(gait_job *job, gait_scene *scene, gt_job_clip *clip,

@@ -13,7 +13,7 @@ GT_NO_TAIL_PADDING(gait_job_host, page);
 static const struct kind {
     const char *name;
     bool (*run)(gait_job *job, gt_document *document);
-    bool needs_scene;  /* A pack will not do as its input. */
+    bool needs_scene;  /* Its input must be a scene, not a pack. */
     bool writes_scene; /* Its output is the document's scene. */
 } KINDS[] = {{"inspect", gt_run_inspect, false, false}, {"extract", gt_run_extract, true, true},
              {"bake", gt_run_bake, true, true},         {"trace", gt_run_trace, false, false},
@@ -55,7 +55,8 @@ static gait_status status_of(const gait_job *job, gait_error *error) {
     return job->error.status;
 }
 
-/* Checks that a job has not failed, and that the call comes on the right side of its run. */
+/* Checks that a job has not failed, and that the call is made before or after gait_job_run,
+ * whichever it requires. */
 static gait_status check_stage(const gait_job *job, bool has_run, gait_error *error) {
     if (!job) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no job");
     GT_TRY(status_of(job, error));
@@ -150,7 +151,8 @@ static bool check_options(gait_job *job) {
 static bool run_steps(gait_job *job, gt_document *document) {
     const struct kind *kind = &KINDS[job->kind];
     bool matches = gt_setting_on(&job->options, "match");
-    if (job->input_count == 0) return kind->run(job, document); /* The empty page. */
+    /* With no inputs, the job view writes an empty page. */
+    if (job->input_count == 0) return kind->run(job, document);
     if (job->kind == GAIT_JOB_DRIVE && job->route_text && !gt_drive_read_route(job)) return false;
     if (!gt_document_open(job, document, kind->needs_scene || matches)) return false;
     if (gt_setting_find(&job->options, "name") && document->count > 1)

@@ -15,8 +15,9 @@
 enum {
     CONFIG_VERSION = 1,
     LONGEST_QUOTE = 60, /* Bytes of a wrong value that a message shows. */
-    MOST_KEYS = 64,     /* More than any object of a config may have. */
-    MOST_UNUSED = 5     /* Unused entries that one notice names. */
+    /* An upper bound on the number of keys that one object of a config can have. */
+    MOST_KEYS = 64,
+    MOST_UNUSED = 5 /* The most unused entries that one notice names. */
 };
 
 /* The start of a value as compact JSON, for a message. */
@@ -69,7 +70,8 @@ static const gt_json *next_item(const gt_json *value, const gt_json *item) {
     return value->kind == GT_JSON_ARRAY ? gt_json_next(value, item) : NULL;
 }
 
-/* Joins a list of exactly `count` numbers, of which null leaves one out. Anything else gives "". */
+/* Joins a JSON list of exactly `count` numbers into one text, in which null becomes an empty field.
+ * Any other value gives "". */
 static const char *join_numbers(gait_job *job, const gt_json *list, int count,
                                 const char *separator) {
     if ((list->kind == GT_JSON_ARRAY ? gt_json_count(list) : 1) != count) return "";

@@ -17,7 +17,8 @@ gt_settings gt_config_clip_settings(gait_job *job, const char *file, const char 
 
 bool gt_config_fits_file(const gt_config_entry *entry, const char *file);
 
-/* Settings as the keys of a config's entry. Markers, records and what is no key are left out. */
+/* Converts settings to the JSON of a config's entry. It leaves out markers, records, and options
+ * that a config has no key for. */
 gt_tree_node *gt_config_json(gait_job *job, gt_tree *tree, const gt_settings *settings);
 
 #endif

@@ -13,7 +13,7 @@
 typedef struct gt_job_clip {
     const char *file;     /* The input that it came from. */
     const char *name;     /* Its name in that input. */
-    int index_in_file;    /* Its place among that input's clips. */
+    int index_in_file;    /* Its index among that input's clips. */
     bool shares_name;     /* Another clip of that input has its name. */
     gt_settings settings; /* From the config and the job's options. */
     int animation;        /* Its index in the scene or the pack. */
@@ -79,7 +79,7 @@ const char *gt_job_clip_title(const gt_job_clip *clip);
 /* A config's pattern that fits this clip and no other of its file: its name, or else "#N". */
 const char *gt_job_clip_pattern(gait_job *job, const gt_job_clip *clip);
 
-/* Names the clip at the start of a message: hero.glb: clip "walk". */
+/* Returns the text that starts a message about a clip, such as: hero.glb: clip "walk". */
 const char *gt_job_clip_location(gait_job *job, const gt_job_clip *clip);
 
 /* gt_job_check, with the clip as the location. */

@@ -62,7 +62,8 @@ gait_status gt_graph_file_parse(gt_arena *arena, const char *text, gt_descriptio
     const gt_json *root;
     GT_TRY(gt_json_parse(arena, copy, size, skipped, &root, error));
     size_t count = root->span < GT_MAX_DESCRIPTION_ITEMS ? root->span : GT_MAX_DESCRIPTION_ITEMS;
-    /* A string with its zero is shorter than it was with its quotes. */
+    /* The strings fit in the size of the text, because a terminating zero is shorter than two
+     * quotes. */
     description_writer writer = {GT_ARENA_NEW(arena, gt_item, count),
                                  GT_ARENA_NEW(arena, char, size + 1), 0, 1};
     if (!writer.items || !writer.strings) return GT_NO_MEMORY(error);

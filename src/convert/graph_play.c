@@ -11,7 +11,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A row is due at a moment that rounding leaves this many seconds before it. */
+/* A row of the CSV is applied this many seconds early, so that rounding cannot delay it by a tick.
+ */
 static const double ROW_SLACK = 1e-9;
 static const double LONGEST_TICK = 3600; /* Seconds. */
 

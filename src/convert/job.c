@@ -55,8 +55,9 @@ const char *gt_job_format(gait_job *job, const char *format, ...) {
     return text;
 }
 
-/* Backticks are looked for in the format and not in the text, so that a name from a file cannot
- * pass for an option. Formatting the part before one gives its offset in the text. */
+/* Finds the options that a message mentions. Backticks are searched for in the format string and
+ * not in the formatted text, so that a name from a file cannot be mistaken for an option.
+ * Formatting the part before a backtick gives its offset in the text. */
 GT_PRINTF(3, 0)
 static void find_mentions(gait_job *job, gait_message *message, const char *format,
                           va_list values) {
@@ -66,7 +67,8 @@ static void find_mentions(gait_job *job, gait_message *message, const char *form
         const char *before = gt_job_format(job, "%.*s", (int)(tick - format), format);
         if (job->out_of_memory) return;
 #pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* It is the start of a checked format. */
+/* This format is a prefix of one that the compiler has checked. */
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
         int offset = formatted_length(before, values);
 #pragma GCC diagnostic pop
         if (start == GAIT_NONE) {
@@ -108,8 +110,9 @@ void gt_job_append_mention(gait_job *job, const char *option) {
     message->mentions = mentions;
 }
 
-/* Lower rooms know nothing of a job's options, so their advice is added here. In a message that
- * holds `phrase`, what follows that is replaced by `before`, the option and `after`. */
+/* The library's other modules know nothing of a job's options, so the option that solves a problem
+ * is added to their messages here. In a message that contains `phrase`, the text after the phrase
+ * is replaced by `before`, the option's name and `after`. */
 static const struct hint {
     const char *phrase, *before, *option, *after;
 } HINTS[] = {{"has one motion", "; choose one with ", "character", ""},

@@ -102,8 +102,8 @@ void gt_job_report(gait_job *job, gait_message_kind kind, gait_status status, co
 /* Appends the name of an option to the latest message. */
 void gt_job_append_mention(gait_job *job, const char *option);
 
-/* Passes on a lower room's notice (GAIT_OK) or error, and adds the option that deals with it.
- * `location` is NULL if the text names its file already. */
+/* Adds a notice (GAIT_OK) or an error from another module to the job's messages, with a mention of
+ * any option that deals with it. `location` is NULL if the text names its file already. */
 void gt_job_relay(gait_job *job, const char *location, gait_status status, const char *text);
 
 /* Relays the error of a library call, if it failed. Returns whether the job can go on. */

@@ -11,7 +11,8 @@
 /* A file is used alone, or merged with others as their character or for its clips. */
 typedef enum file_role { FILE_ALONE, FILE_CHARACTER, FILE_CLIPS } file_role;
 
-/* Finds a clip by the lower rooms' rules, which accept "#N" and suggest the nearest names. */
+/* Finds a clip as gait_scene_find_animation does: it accepts "#N", and a failure suggests the
+ * nearest names. */
 typedef bool clip_finder(const void *owner, const char *name, int *index, gait_error *error);
 
 const char *gt_job_clip_location(gait_job *job, const gt_job_clip *clip) {
@@ -66,8 +67,8 @@ int gt_document_find(const gt_document *document, const char *name) {
 static bool choose_clips(gait_job *job, gt_document *document, const gt_settings *settings,
                          clip_finder *find, const void *owner) {
     if (!gt_setting_find(settings, "clip")) return true;
-    bool by_title =
-        !gt_setting_find(settings, "name"); /* That option would be the title of every clip. */
+    /* The job's own option `name` is ignored here, because it would match every clip. */
+    bool by_title = !gt_setting_find(settings, "name");
     bool *chosen = gt_job_allocate(job, (size_t)document->count, sizeof *chosen);
     if (!chosen) return false;
     for (const gt_setting *setting = settings->items;
@@ -96,7 +97,8 @@ bool gt_is_rotated_on_loading(const char *path) {
 }
 
 static void set_bvh_options(const gt_settings *given, gait_load_options *options) {
-    /* The later of the two comes from the more specific source, so it wins. */
+    /* If both `scale` and `height` are set, the later one wins, because it comes from the more
+     * specific part of the config. */
     const gt_setting *scale = gt_setting_find(given, "scale");
     const gt_setting *height = gt_setting_find(given, "height");
     if (scale && (!height || scale > height))

@@ -9,38 +9,39 @@
 
 #include <string.h>
 
-typedef struct usual_curve {
+typedef struct standard_curve {
     const char *name;
     const char *marker; /* NULL means the first frame of a loop. */
     gait_basis basis;
-} usual_curve;
+} standard_curve;
 
-static const usual_curve USUAL[] = {
+static const standard_curve STANDARD_CURVES[] = {
     {"start", "start", GAIT_BASIS_POSITION}, {"stop", "stop", GAIT_BASIS_POSITION},
     {"plant", "plant", GAIT_BASIS_POSITION}, {"apex", "apex", GAIT_BASIS_HEIGHT},
     {"turn", "stop", GAIT_BASIS_ROTATION},   {"loop", NULL, GAIT_BASIS_POSITION}};
 
-/* A clip that goes straight may have a marker "stop" too, so only its path can show that it turns.
- */
-static bool suits(const gait_clip *clip, const usual_curve *usual) {
+/* Whether a clip has what a curve measures to. For a turn, the root's path is searched and not the
+ * clip's markers, because a clip that goes straight may have a marker "stop" too. */
+static bool clip_has_curve(const gait_clip *clip, const standard_curve *standard) {
     double time;
     double height = gait_skeleton_height(gait_clip_skeleton(clip));
-    if (!usual->marker) return gait_clip_loops(clip) && gait_clip_motion(clip);
-    if (usual->basis != GAIT_BASIS_ROTATION)
-        return gait_clip_find_marker(clip, usual->marker, usual->basis, &time, NULL) == GAIT_OK;
+    if (!standard->marker) return gait_clip_loops(clip) && gait_clip_motion(clip);
+    if (standard->basis != GAIT_BASIS_ROTATION)
+        return gait_clip_find_marker(clip, standard->marker, standard->basis, &time, NULL) ==
+               GAIT_OK;
     return !gait_clip_loops(clip) &&
-           gait_motion_find_marker(gait_clip_path(clip), usual->marker, usual->basis, height, &time,
-                                   NULL) == GAIT_OK;
+           gait_motion_find_marker(gait_clip_path(clip), standard->marker, standard->basis, height,
+                                   &time, NULL) == GAIT_OK;
 }
 
-static bool store(gait_job *job, gait_pack *pack, const gt_job_clip *clip,
-                  const usual_curve *usual) {
+static bool store_curve(gait_job *job, gait_pack *pack, const gt_job_clip *clip,
+                        const standard_curve *standard) {
     gait_curve *curve;
     gait_error error;
-    gait_status status = gait_curve_of_clip(clip->compiled, usual->marker, usual->basis,
+    gait_status status = gait_curve_of_clip(clip->compiled, standard->marker, standard->basis,
                                             &job->arena.allocator, &curve, &error);
     if (status == GAIT_OK)
-        status = gait_pack_add_curve(pack, clip->compiled, usual->name, curve, &error);
+        status = gait_pack_add_curve(pack, clip->compiled, standard->name, curve, &error);
     gait_curve_destroy(curve);
     return gt_job_clip_check(job, clip, status, &error);
 }
@@ -49,8 +50,9 @@ static bool store(gait_job *job, gait_pack *pack, const gt_job_clip *clip,
 static bool store_curves(gait_job *job, const gt_document *document) {
     for (const gt_job_clip *each = document->clips;
          each && each < document->clips + document->count; each++)
-        for (int i = 0; i < GT_COUNT(USUAL); i++)
-            if (suits(each->compiled, &USUAL[i]) && !store(job, document->pack, each, &USUAL[i]))
+        for (int i = 0; i < GT_COUNT(STANDARD_CURVES); i++)
+            if (clip_has_curve(each->compiled, &STANDARD_CURVES[i]) &&
+                !store_curve(job, document->pack, each, &STANDARD_CURVES[i]))
                 return false;
     return true;
 }

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-/* Keys that are sparser than this, in keys a second, are poses between frames and not frames. */
+/* Below this many keys per second, the keys are taken to be key poses and not frames. */
 static const double SPARSEST_FRAME_RATE = 9;
 static const double USUAL_FRAME_RATE = 30;
 

@@ -110,7 +110,7 @@ static bool print_json(gait_job *job, const char *path, gt_tree *tree, const gt_
     gait_error error;
     gait_status status = gt_tree_print(tree, root, layout, &text, &error);
     if (!gt_job_check(job, path, status, &error)) return false;
-    /* Escaping would take the layout's own line breaks for part of a name. */
+    /* Escaping the whole text would also escape the line breaks of its layout. */
     for (const char *line = (const char *)text.data; *line;) {
         size_t length = strcspn(line, "\n");
         gt_job_print(job, "%s\n",

@@ -11,7 +11,7 @@ static const char LOOP_SUFFIX[] = "-loop";
 /* A number of clips, and what was done to them. */
 typedef struct tally {
     int count;
-    const char *fate;
+    const char *outcome;
 } tally;
 
 /* Moves an animation that was just appended to a clip's index, under the clip's title. */
@@ -24,13 +24,14 @@ static bool replace_clip(gait_job *job, gait_scene *scene, const gt_job_clip *ol
     return gt_job_clip_check(job, old, status, &error);
 }
 
-/* Gives "2 clips baked, 1 left alone", from a list that ends with a NULL fate. */
+/* Returns a summary such as "2 clips baked, 1 left alone". The list ends with a NULL outcome. */
 static const char *describe_clips(gait_job *job, const tally *tallies) {
     const char *text = NULL;
-    for (const tally *each = tallies; each->fate; each++) {
+    for (const tally *each = tallies; each->outcome; each++) {
         if (each->count == 0) continue;
-        text = text ? gt_job_format(job, "%s, %d %s", text, each->count, each->fate)
-                    : gt_job_format(job, "%s %s", gt_counted(job, each->count, "clip"), each->fate);
+        text =
+            text ? gt_job_format(job, "%s, %d %s", text, each->count, each->outcome)
+                 : gt_job_format(job, "%s %s", gt_counted(job, each->count, "clip"), each->outcome);
     }
     return text ? text : "no clips";
 }

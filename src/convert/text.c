@@ -131,8 +131,10 @@ const char *gt_escape(gait_job *job, const char *text, gt_medium medium) {
 
 const char *gait_text_nearest(const char *typed, const char *const *words, int count) {
     enum {
-        LETTERS_PER_TYPO = 3, /* A word with more mistakes than this allows is another word. */
-        SHORTEST_PART = 3     /* This many letters may stand for a word that contains them. */
+        /* A suggestion may need one edit for this many letters of the typed word. */
+        LETTERS_PER_TYPO = 3,
+        /* A typed word of at least this many letters also suggests a word that contains it. */
+        SHORTEST_PART = 3
     };
     const char *nearest = NULL;
     int fewest = 0;

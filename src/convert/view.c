@@ -13,8 +13,8 @@ static const size_t LARGEST_PAGE_FILE = (size_t)360 << 20;
 
 typedef struct page_contents {
     gait_job *job;
-    gt_job_file
-        *files; /* The inputs in order, then the files that they and the options refer to. */
+    /* The inputs in order, then the files that they and the options refer to. */
+    gt_job_file *files;
     int count;
     const char *top;        /* The folder that names start from, ending in a slash. */
     const char *asset_root; /* NULL unless the option is set. */

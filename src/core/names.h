@@ -31,7 +31,8 @@ gait_status gt_name_table_init(gt_name_table *table, gt_arena *arena, size_t cou
 /* Returns a name's index, or GAIT_NONE. */
 int gt_name_table_find(const gt_name_table *table, const char *name);
 
-/* Returns the place of a name's index. A new name is added, with GAIT_NONE. */
+/* Returns a pointer to a name's index, for the caller to set. A new name is added with GAIT_NONE.
+ */
 int *gt_name_table_at(gt_name_table *table, const char *name);
 
 #endif

@@ -11,10 +11,12 @@
 #include <string.h>
 
 enum {
-    NUMBER_MAX_DIGITS = 768,      /* Later digits can only break a tie between two doubles. */
-    NUMBER_UINT64_DIGITS = 19,    /* So many digits cannot overflow a uint64_t. */
-    NUMBER_MAX_EXACT_POWER = 22,  /* The highest power of ten that a double holds exactly. */
-    NUMBER_MAX_EXPONENT = 1 << 28 /* Far past any double's, and safe to add digit counts to. */
+    NUMBER_MAX_DIGITS = 768,     /* Later digits can only break a tie between two doubles. */
+    NUMBER_UINT64_DIGITS = 19,   /* This many digits always fit a uint64_t. */
+    NUMBER_MAX_EXACT_POWER = 22, /* The highest power of ten that a double holds exactly. */
+    /* Exponents are clamped to this. It is far past any double's, and cannot overflow when a count
+     * of digits is added. */
+    NUMBER_MAX_EXPONENT = 1 << 28
 };
 
 /* Appends a run of digits to `significand`, which may wrap, and returns the end of the run. */

@@ -24,7 +24,8 @@ bool gt_equal_ignoring_case(const char *a, const char *b) {
 }
 
 int gt_utf8_decode(const char **text) {
-    static const int smallest[] = {0, 0x80, 0x800, 0x10000}; /* by number of continuation bytes */
+    /* Indexed by the number of continuation bytes. */
+    static const int smallest[] = {0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)(*text)++;
     if (bytes[0] < 0x80) return bytes[0];
     if (bytes[0] < 0xC0 || bytes[0] > 0xF4) return GT_UTF8_INVALID;

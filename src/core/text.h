@@ -36,8 +36,9 @@ bool gt_starts_ignoring_case(const char *text, const char *prefix);
 
 enum {
     GT_UTF8_INVALID = -1,
-    GT_UTF8_REPLACEMENT = 0xFFFD, /* the code point that stands in for an unreadable character */
-    GT_UTF8_MAX_BYTES = 4         /* in one character */
+    /* The code point that stands in for an unreadable character. */
+    GT_UTF8_REPLACEMENT = 0xFFFD,
+    GT_UTF8_MAX_BYTES = 4 /* The most bytes of one character. */
 };
 
 /* Returns the code point at `*text`, and moves `*text` past it. If no valid character starts there,

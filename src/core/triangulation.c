@@ -89,7 +89,8 @@ static void add_triangle_if_empty(gt_triangulation *mesh, int a, int b, int c) {
 }
 
 gait_status gt_triangulation_join(gt_arena *arena, gt_triangulation *mesh, gait_error *error) {
-    int capacity = 3 * mesh->count; /* A planar graph has fewer edges, and fewer triangles. */
+    /* An upper bound on the number of edges, and of triangles, of a planar graph. */
+    int capacity = 3 * mesh->count;
     mesh->edges = GT_ARENA_NEW(arena, gt_cell, 2 * capacity);
     if (!mesh->edges) return GT_NO_MEMORY(error);
     mesh->triangles = mesh->edges + capacity;

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-#define GT_MAX_FILE_BYTES UINT32_MAX /* A file must be smaller: a GLB's header counts no more. */
+/* A file must be smaller than this, the most that a GLB's header can state. */
+#define GT_MAX_FILE_BYTES UINT32_MAX
 
 typedef struct gt_bytes {
     unsigned char *data;
@@ -19,7 +20,8 @@ typedef struct gt_file {
     gt_bytes bytes;
 } gt_file;
 
-enum { GT_MAX_OUTPUTS = 3 }; /* a .gltf, its .bin and a sidecar */
+/* The most files of one save: a .gltf, its .bin and a sidecar. */
+enum { GT_MAX_OUTPUTS = 3 };
 
 /* The files that one save produces. They are written all together or not at all. */
 typedef struct gt_outputs {

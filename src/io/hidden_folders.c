@@ -47,8 +47,8 @@ static void hide_inside(char *bytes, size_t size) {
     }
 }
 
-/* A record's texts are in the file as they are, in order, after the record's start. The exception
- * is an object's name, which is respelled, and is left alone. */
+/* Finds a record's strings in the file's bytes, where they follow the record's start in order, and
+ * hides their folders. An object's name is skipped, because the parser has rearranged it. */
 static void hide_in_record(const gt_fbx_record *record, char *bytes, size_t end,
                            bool keeps_parent_paths) {
     size_t at = record->offset;
@@ -89,7 +89,8 @@ static void hide_in_uris(char *json, bool keeps_parent_paths) {
         size_t gap = strspn(at, " \t\r\n:");
         if (!memchr(at, ':', gap) || at[gap] != '"') continue;
         char *uri = at + gap + 1;
-        /* An escape other than a slash's belongs to the name, and ends no folder. */
+        /* Finds the end of the last folder. A backslash that starts an escape such as \u00e9 is
+         * part of a name. */
         size_t folder = 0;
         for (at = uri; *at && *at != '"'; at++) {
             if (*at == '\\' && at[1]) at++;

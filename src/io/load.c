@@ -146,8 +146,7 @@ gait_status gait_scene_load_memory(const void *bytes, size_t size, const char *n
                                    const gait_allocator *allocator, gait_scene **scene,
                                    gait_error *error) {
     if (!name || !scene)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
-                       "loading needs a name and a place for the scene");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no name, or no output pointer for the scene");
     if (reader && !reader->read)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the reader has no read function");
     gt_arena arena = gt_arena_make(allocator);

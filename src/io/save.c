@@ -77,7 +77,7 @@ gait_status gt_save(gt_arena *arena, const gait_scene *scene, const gt_destinati
     gt_keys *converted = GT_ARENA_NEW(arena, gt_keys, scene->animation_count);
     if (!saved.animations || !converted) return GT_NO_MEMORY(error);
     *outputs = (gt_outputs){.count = 0};
-    const char *path = destination->path; /* of the file that an error is about */
+    const char *path = destination->path; /* The path of the file that an error is about. */
     gait_status status = delay_early_clips(scene, &saved, error);
     if (status == GAIT_OK)
         status = encode_scene(arena, &saved, destination, options, outputs, converted, error);

@@ -12,7 +12,7 @@ typedef struct array_extent {
     uint32_t count, item_size;
 } array_extent;
 
-/* So that sizes fit 32 bits, and counts an int, on every platform. */
+/* This limit keeps sizes within 32 bits, and counts within an int, on every platform. */
 static const uint64_t MAX_SECTION_BYTES = INT32_MAX;
 
 static uint64_t extent_bytes(array_extent array) {

@@ -27,7 +27,8 @@ typedef struct gt_animation {
     gt_named_curve *curves; /* Of two with one name, the later counts. */
     int curve_count, curve_capacity;
     gt_stored_motion *stored; /* The root motion that gait_extract took out, or NULL. */
-    gt_footfalls footfalls;   /* Those that gait_extract found. Empty for other animations. */
+    /* The footfalls that gait_extract found. Empty for other animations. */
+    gt_footfalls footfalls;
     gait_looping looping;
     /* The index of the source file's animation that this one derives from, or GAIT_NONE. */
     int origin;

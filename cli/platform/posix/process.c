@@ -25,7 +25,7 @@ enum {
 static void prepare_heap(void) {
     mallopt(M_MMAP_THRESHOLD, RESERVE + HUGE_PAGE / 2);
     mallopt(M_TRIM_THRESHOLD, 2 * RESERVE);
-    /* Freed, the block stays in the heap, and costs nothing until it is touched. */
+    /* After it is freed, the block stays in the heap. It uses no memory until it is touched. */
     char *block = malloc(RESERVE);
     if (!block) return;
     size_t to_page = HUGE_PAGE - (uintptr_t)block % HUGE_PAGE;
@@ -39,7 +39,8 @@ static void prepare_heap(void) {}
 void prepare_process(void) {
     /* A limit on file size then fails a write, as a full disk does, and the file is removed. */
     signal(SIGXFSZ, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL); /* A caller that ignores it would hide the workers' exit codes. */
+    /* If the parent process ignored this signal, the workers' exit codes would be lost. */
+    signal(SIGCHLD, SIG_DFL);
     prepare_heap();
 }
 

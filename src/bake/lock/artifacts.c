@@ -225,23 +225,25 @@ static const double VISIBLE_ACCELERATION = 1;
 static const double VISIBLE_ANGULAR_ACCELERATION = 200;
 enum { POP_WINDOW_STEPS = 30 };
 
-/* The eye judges a landing by the sharpest of the feet and shins. So a foot joint is compared with
- * that peak instead, up to this multiple of its own. A knee lands with its shin, and is allowed the
- * second multiple. */
+/* A viewer judges a landing by the largest acceleration of any foot or shin. So a foot joint may
+ * accelerate as much as that peak, but no more than this multiple of its own original peak. */
 static const double MAX_LANDING_RATIO = 1.5;
+/* The same multiple for a knee, which lands with its shin. */
 static const double MAX_KNEE_LANDING_RATIO = 1.2;
-/* A joint that barely accelerates may still land as sharply as this, if another foot does. */
+/* A joint that barely accelerates in the original may still reach this acceleration, in character
+ * heights per second squared, if another foot lands that sharply. */
 static const double GENTLE_LANDING = 2;
 
-/* How far any point may sink, and how far a grounded sole may rise, in character heights. A point
- * in the air may also lose this fraction of its clearance. */
+/* How far locking may lower any point, in character heights. */
 static const double MAX_ADDED_SINK = 0.01;
+/* How far it may raise a sole that is on the ground, in character heights. */
 static const double MAX_ADDED_FLOAT = 0.015;
+/* A point in the air may also be lowered by this fraction of its clearance. */
 static const double SPARE_CLEARANCE = 0.5;
 
-/* The slide that locking may add, in character heights per second: by any measure, and by the one
- * that gait reports. */
+/* The slide that locking may add to any set of points, in character heights per second. */
 static const double MAX_ADDED_SLIDE = 0.003;
+/* The stricter limit for the slide that gait reports, which is that of the soles. */
 static const double MAX_ADDED_REPORTED_SLIDE = 0.0005;
 
 /* A leg without a knee can only lock by changing the foot's height, so its lock is kept only if at

@@ -8,8 +8,8 @@
 /* The sets of points whose paths are compared. */
 typedef enum gt_point_set {
     GT_POINTS_SOLES,       /* The points that the reported slide uses. */
-    GT_POINTS_FOOT_JOINTS, /* An engine's own IK and effects use these. */
-    GT_POINTS_ALL_JOINTS,  /* The lowest may be shins, or IK targets beside the legs. */
+    GT_POINTS_FOOT_JOINTS, /* The foot joints, which an engine's own IK and effects use. */
+    GT_POINTS_ALL_JOINTS,  /* Every joint, as the lowest may be a shin or an IK target. */
     GT_POINTS_BODY,        /* The whole mesh, because a tail or belly sinks with the pelvis. */
     GT_POINT_SET_COUNT
 } gt_point_set;

@@ -16,14 +16,15 @@ static const double KNEE_SMOOTHING_RADIUS = 0.07;
 /* The pelvis drops by at most this fraction of the longest leg. More looks like a limp. */
 static const double MAX_BAKED_PELVIS_DROP = 0.025;
 
-/* Where the body sinks into the floor, each easing leaves this fraction of that drop. Where a hip
- * or knee pops, the drop is spread over up to this many times its usual time. */
+/* If the body sinks into the floor, each further attempt multiplies the pelvis drop by this. */
 static const double PELVIS_SHRINKING = 0.7;
+/* If a hip or knee pops, the drop is smoothed over up to this many times its usual duration. */
 static const double MAX_PELVIS_WIDENING = 4;
 
-/* Smoothing may change a leg's span by this many character heights, plus this fraction of the
- * foot's clearance. A nearly straight knee needs no more, and a bent one does not pop. */
+/* Smoothing may change a leg's span by this many character heights. A nearly straight knee needs no
+ * more, and a bent one does not pop. */
 static const double SPAN_SLACK = 0.004;
+/* For a foot in the air, it may also change it by this fraction of the foot's clearance. */
 static const double AIRBORNE_SPAN_SLACK = 0.3;
 
 /* A foot's height changes by at most this multiple of the change in span, because height cannot

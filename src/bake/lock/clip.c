@@ -3,13 +3,13 @@
 #include "bake/lock/stages.h"
 #include "core/limits.h"
 
-/* Between keys, interpolated leg rotations move the foot along an arc. At this key rate, it strays
- * by a millimetre or two in a run. An interval may be longer by the second number's fraction before
- * it is split. */
+/* Keys per second. Between keys, interpolated leg rotations move the foot along an arc; at this
+ * rate it strays by a millimetre or two in a run. */
 static const double LOCK_KEY_RATE = 60;
+/* An interval of the source is split only if it is too long by more than this fraction. */
 static const double LOCK_KEY_SLACK = 0.05;
-static const double SAME_LEG_KEY_SECONDS =
-    0.002; /* Keys closer than this many seconds count as one. */
+/* Keys closer than this many seconds count as one. */
+static const double SAME_LEG_KEY_SECONDS = 0.002;
 
 static void copy_node_to_pose(gt_lock_clip *clip, int node) {
     gt_trs local = clip->poser.nodes[node].local;

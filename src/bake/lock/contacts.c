@@ -217,8 +217,9 @@ static void lock_skids(const gt_lock_clip *clip) {
         }
 }
 
-/* How firmly each step is locked. The eye follows the stillest foot that is down, so that one is
- * held firmly. Any other locked foot has this much grip, and is the first to give. */
+/* Grip is the weight of a step's slide in the fit of the shifts. A viewer watches the stillest foot
+ * that is down, so that one has a grip of 1. Any other locked foot has this grip, and slips first.
+ */
 static const float SECOND_FOOT_GRIP = 0.15F;
 
 static bool is_estimated_point(const gait_skeleton *skeleton, const gt_foot_point *point) {
@@ -307,11 +308,11 @@ void gt_lock_find_contacts(const gt_lock_clip *clip) {
 
 /* Which contact point of each foot to lock: its pivot. */
 
-/* Locking a point costs its height each second, because a joint rolls more the higher it is above
- * the sole. Height beyond the weight-bearing clearance is added this many times. A point that is
- * not a skin joint is only an estimate of where the foot ends, and adds this many character
- * heights. */
+/* A point is a worse pivot the higher it is above the sole, because it rolls more. So its cost per
+ * second is its height, plus this multiple of any height above GT_BEARING_CLEARANCE. */
 static const double LIFTED_PIVOT_COST = 10;
+/* The cost, in character heights, that is added for a point that is not a skin joint, and so is
+ * only an estimate of where the foot ends. */
 static const double ESTIMATED_PIVOT_COST = 0.1;
 /* Changing pivots costs this many seconds of the two points' relative slide. */
 static const double PIVOT_CHANGE_COST = 0.02;

@@ -8,9 +8,11 @@
 #include <gait/bake.h>
 #include <gait/compile.h>
 
-/* An artifact is first eased by its own remedy. From the first of these attempts, the shifts near
- * it are also smoothed and shrunk. From the second, an artifact in any leg eases all legs, because
- * they all pull on the pelvis. After the last, the clip is left unlocked. */
+/* Each attempt eases the lock near the artifacts of the one before, at first only by raising the
+ * cost that belongs to each kind of artifact. From FIRST_SHRINKING_ATTEMPT on, the shifts near an
+ * artifact are also smoothed and shrunk. From FIRST_ALL_LEGS_ATTEMPT on, an artifact in any leg
+ * eases all legs, because they all pull on the pelvis. After MAX_LOCK_ATTEMPTS, the clip is left
+ * unlocked. */
 enum { FIRST_SHRINKING_ATTEMPT = 16, FIRST_ALL_LEGS_ATTEMPT = 32, MAX_LOCK_ATTEMPTS = 48 };
 
 static gt_performance performance_with_motion(const gait_scene *scene,

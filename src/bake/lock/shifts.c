@@ -18,23 +18,25 @@
 static const double BASE_ACCELERATION_COST = 1e-5;
 /* The cost of its velocity when a step is first found to slide more than it did. */
 static const double BASE_VELOCITY_COST = 1;
-/* The spline's time constant in the air, as a fraction of the release time, and at the least. */
+/* The time constant with which a shift decays in the air, as a fraction of the release time. */
 static const double SHIFT_DECAY_FRACTION = 0.3;
+/* The shortest that this time constant may be. */
 static const double MIN_SHIFT_DECAY_SECONDS = 0.01;
 
 /* The largest shift, as a fraction of the leg's length. More looks like a lunge. */
 static const double MAX_SHIFT_FRACTION = 0.25;
 
-/* Slide is minimized by iteratively reweighted least squares, which treats any slower slip than
- * this, per second, as this one. */
+/* Slide is minimized by iteratively reweighted least squares, whose weight is 1 / slip. To keep
+ * that finite, a slip counts as at least this many character heights per second. */
 static const double LEAST_WEIGHED_SLIP = 1e-4;
 enum { SHIFT_REWEIGHTINGS = 16 };
 
 /* Shorter steps count as this many seconds, which keeps the equations well conditioned. */
 static const double MIN_SPLINE_STEP = 1e-3;
 
-/* Easing multiplies a cost by this, fading out over this many seconds. */
+/* Easing multiplies a cost by this factor at the key of an artifact. */
 static const double EASE_COST_FACTOR = 2;
+/* The factor falls to 1 over this many seconds on either side. */
 static const double EASE_REACH = 0.07;
 
 /* One of the normal equations, which are symmetric and have five diagonals. */

@@ -8,9 +8,9 @@
 #include "extract/analysis.h"
 #include "feet/slide.h"
 
-/* Clearances, in character heights. Below the first, a contact point bears weight. Below the
- * second, it appears to touch the ground. */
+/* A contact point bears weight below this clearance, in character heights. */
 #define GT_BEARING_CLEARANCE 0.01
+/* It appears to touch the ground below this one. */
 #define GT_TOUCHING_CLEARANCE 0.02
 
 /* The movement of one contact point during a step. */
@@ -24,7 +24,8 @@ typedef enum gt_shift_cost {
     GT_COST_SHIFT,
     GT_COST_VELOCITY,
     GT_COST_ACCELERATION,
-    GT_COST_FOOT_ACCELERATION, /* That of the shifted foot, with its own movement. */
+    /* The acceleration of the shifted foot, its own movement included. */
+    GT_COST_FOOT_ACCELERATION,
     GT_COST_COUNT
 } gt_shift_cost;
 

@@ -89,7 +89,8 @@ static gait_status choose_versions(root_animator *animator, gt_arena *arena, gai
 }
 
 /* A control that the clip never moves, such as a pole target that a retargeted walk has no keys
- * for, rides on the root. Left where it was, it would fall behind and break the loop. */
+ * for, stays at rest relative to the root. If it stayed at rest in the world, it would fall behind
+ * and break the loop. */
 static gait_status choose_riders(root_animator *animator, gt_arena *arena, gait_error *error) {
     const gt_rooting *rooting = animator->rooting;
     const gait_scene *scene = rooting->scene;

@@ -11,7 +11,8 @@
  * belong to the character. */
 typedef enum gt_root_role {
     GT_ROOTING_OUTSIDE, /* Not part of the character, and unchanged. */
-    GT_ROOTING_VACATED, /* Was above the joints, and now has nothing for its keys to move. */
+    /* A former ancestor of the joints, whose keys no longer move anything. */
+    GT_ROOTING_VACATED,
     GT_ROOTING_ROOT,
     GT_ROOTING_TOP,  /* A direct child of the root. */
     GT_ROOTING_BELOW /* A deeper descendant of the root. */

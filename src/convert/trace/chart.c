@@ -28,7 +28,8 @@ static const double LETTER_WIDTH = 0.6;
 static const double PADDING = 0.04;
 
 const char *gt_chart_colour(int index) {
-    /* Okabe and Ito's, which stay apart for the colour-blind, with grey for their yellow. */
+    /* The Okabe-Ito palette, which colour-blind readers can tell apart, with grey in place of its
+     * yellow. */
     static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                           "#e69f00", "#56b4e9", "#888888", "#000000"};
     return colours[index % GT_COUNT(colours)];
@@ -72,7 +73,7 @@ static double along(const gt_chart_axis *axis, double value) {
     return (axis->reversed ? 1 - fraction : fraction) * axis->pixels;
 }
 
-gt_chart_point gt_chart_place(const gt_chart *plot, gt_chart_point point) {
+gt_chart_point gt_chart_to_pixels(const gt_chart *plot, gt_chart_point point) {
     return (gt_chart_point){LEFT + along(&plot->x, point.x), BOTTOM - along(&plot->y, point.y)};
 }
 
@@ -97,7 +98,7 @@ static void put_grid(gait_job *job, const gt_chart *plot, const gt_chart_axis *a
     double first = ceil(axis->low / step);
     for (int i = 0; i <= WIDTH / GRID_GAP && (first + i) * step <= axis->high; i++) {
         double value = (first + i) * step;
-        gt_chart_point at = gt_chart_place(plot, (gt_chart_point){value, value});
+        gt_chart_point at = gt_chart_to_pixels(plot, (gt_chart_point){value, value});
         gt_job_print(job, "<path stroke=\"%s\" ", value == 0 ? "#b8c0c8" : "#e6e9ed");
         if (axis == &plot->x) {
             gt_job_print(job, "d=\"M%s %dV%d\"/>\n", gt_chart_number(at.x).text, TOP, BOTTOM);
@@ -146,7 +147,7 @@ void gt_chart_line(gait_job *job, const gt_chart *plot, const gt_chart_point *po
         colour, gt_chart_number(width).text);
     gt_chart_point last = {0};
     for (int i = 0; i < count; i++) {
-        gt_chart_point at = gt_chart_place(plot, points[i]);
+        gt_chart_point at = gt_chart_to_pixels(plot, points[i]);
         bool is_end = i == 0 || i == count - 1;
         if (!is_end && gt_hypot(at.x - last.x, at.y - last.y) < FINEST) continue;
         gt_job_print(job, "%s%s,%s", i ? " " : "", gt_chart_number(at.x).text,
@@ -164,7 +165,7 @@ static void put_dot(gait_job *job, gt_chart_point at, const char *colour, const 
 
 void gt_chart_dot(gait_job *job, const gt_chart *plot, gt_chart_point point, const char *colour,
                   const char *label) {
-    put_dot(job, gt_chart_place(plot, point), colour, label);
+    put_dot(job, gt_chart_to_pixels(plot, point), colour, label);
 }
 
 void gt_chart_legend(gait_job *job, gt_chart *plot, const char *colour, const char *label) {

@@ -37,7 +37,7 @@ void gt_chart_include(gt_chart *plot, const gt_chart_point *points, int count);
 void gt_chart_begin(gait_job *job, gt_chart *plot);
 
 /* Where a point is in the picture, in pixels from its top left corner. */
-gt_chart_point gt_chart_place(const gt_chart *plot, gt_chart_point point);
+gt_chart_point gt_chart_to_pixels(const gt_chart *plot, gt_chart_point point);
 
 /* `width` is in pixels. */
 void gt_chart_line(gait_job *job, const gt_chart *plot, const gt_chart_point *points, int count,

@@ -108,8 +108,9 @@ static void draw_curve(gait_job *job, const curve_view *view) {
 /* In character heights: about 2 cm, from which a slip catches the eye. */
 static const double VISIBLE_SLIP = 0.012;
 
-static const double RATE = 60;     /* Hz */
-static const double LONGEST = 600; /* Seconds. No longer clip is played by distance. */
+static const double RATE = 60; /* Hz */
+/* Seconds. A longer clip is not checked for slip, as nobody plays one by distance. */
+static const double LONGEST = 600;
 
 static double slip_of(const footprint *print) {
     gt_chart_point first = print->track[0];

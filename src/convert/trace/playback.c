@@ -102,7 +102,7 @@ bool gt_playback_start(gait_job *job, gt_playback *playback, const gt_document *
     bool synced = gt_setting_find(settings, "sync");
     bool loops = wraps[(int)gt_setting_number(settings, "wrap", 0)] == GAIT_WRAP_LOOP;
     const gt_setting *start = gt_setting_find(settings, "start");
-    /* The first of a sync group takes the others with it. */
+    /* Seeking one player of a sync group seeks all of them. */
     for (int i = 0; start && i < (synced ? 1 : playback->count); i++)
         if (!seek(job, playback, i, start->numbers[0], loops)) return false;
 

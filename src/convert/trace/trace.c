@@ -7,8 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-static const double DEFAULT_RATE =
-    60; /* Hz. It is also the lowest rate that catches every footfall. */
+/* Hz. It is also the lowest rate that catches every footfall. */
+static const double DEFAULT_RATE = 60;
 static const double MOST_ROWS = 1e8;  /* Some gigabytes of CSV. */
 static const double MOST_DRAWN = 1e6; /* Ticks: over four hours at 60 Hz. */
 
@@ -35,15 +35,15 @@ static const char SHAPES[] =
     "</defs>\n";
 
 static double pixels_between(const gt_chart *map, gt_chart_point a, gt_chart_point b) {
-    a = gt_chart_place(map, a);
-    b = gt_chart_place(map, b);
+    a = gt_chart_to_pixels(map, a);
+    b = gt_chart_to_pixels(map, b);
     return gt_hypot(b.x - a.x, b.y - a.y);
 }
 
 /* Seen from above, a positive yaw is anticlockwise. */
 static void put_shape(gait_job *job, const gt_chart *map, const char *shape, gt_chart_point where,
                       double yaw, double pixels, const char *colour, double opacity) {
-    gt_chart_point at = gt_chart_place(map, where);
+    gt_chart_point at = gt_chart_to_pixels(map, where);
     gt_job_print(job,
                  "<use href=\"#%s\" transform=\"translate(%s %s) rotate(%s) scale(%s)\" "
                  "fill=\"%s\" opacity=\"%s\"/>\n",

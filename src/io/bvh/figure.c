@@ -7,9 +7,8 @@
 
 #include <string.h>
 
-enum {
-    MEASURED_FRAMES = 31
-}; /* How many frames, spread over the take, the figure is measured in. */
+/* How many frames, spread over the take, the figure is measured in. */
+enum { MEASURED_FRAMES = 31 };
 
 /* Ratios of the extent along Z to that along Y, above which a figure may be standing along Z. An
  * upright person has about 3, but a horse that faces along Z on a floor at Y = 0 reaches 1.5. */

@@ -15,7 +15,8 @@ struct gt_tree_node {
     union {
         int64_t whole;
         struct {
-            const char *text; /* a string's contents, or how a number or a boolean is spelled */
+            /* A string's contents, or the spelling of a number or a boolean. */
+            const char *text;
             size_t size;
         };
         struct {

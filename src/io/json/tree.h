@@ -30,8 +30,8 @@ typedef struct gt_tree_node gt_tree_node;
 typedef struct gt_tree_member {
     const char *key; /* NULL once the member has been removed. */
     gt_tree_node *value;
-    struct gt_tree_member *next;        /* in order of insertion */
-    struct gt_tree_member *branches[2]; /* of the object's hash trie */
+    struct gt_tree_member *next;        /* The next member in order of insertion. */
+    struct gt_tree_member *branches[2]; /* Its two children in the object's hash trie. */
 } gt_tree_member;
 
 gt_tree gt_tree_make(gt_arena *arena);

@@ -41,8 +41,7 @@ gait_status gait_scene_load(const char *path, const gait_load_options *options,
                             const gait_allocator *allocator, gait_scene **scene,
                             gait_error *error) {
     if (!path || !scene)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
-                       "loading needs a path and a place for the scene");
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no path, or no output pointer for the scene");
     gt_arena arena = gt_arena_make(allocator);
     gt_input input = {.path = path, .arena = &arena};
     GT_TRY(gt_load_options_read(options, &input.options, error));

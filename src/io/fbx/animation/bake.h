@@ -5,7 +5,8 @@
 
 #include "io/fbx/animation/takes.h"
 
-/* What a run of a function's numbers is, which decides its interpolation and its tolerance. */
+/* What a group of a function's output numbers means. That decides its interpolation and its
+ * tolerance. */
 typedef enum gt_fbx_quantity {
     GT_FBX_POSITION, /* In metres. */
     GT_FBX_ROTATION, /* A unit quaternion. */
@@ -38,7 +39,8 @@ typedef struct gt_fbx_keys {
  * zero. */
 typedef struct gt_fbx_baker {
     const gt_fbx_graph *graph;
-    gt_fbx_curve **curves; /* Those of the next function that are not flat. */
+    /* The curves that the next function depends on, except constant ones. */
+    gt_fbx_curve **curves;
     int curve_count, curve_capacity;
     int driver_count;
     int extra_cost;  /* Steps of work for each sample that its dependencies do not account for. */
@@ -61,10 +63,11 @@ gait_status gt_fbx_bake_reduce(gt_fbx_baker *baker, const gt_fbx_part *part, gt_
  * along a chain of joints, and ten of these are still a tenth of a degree. */
 #define GT_FBX_TOLERANCE 1.5e-4
 
-/* glTF has no jumps among linear keys, so a jump is a ramp of this many seconds. It ends as long
- * before its key, so that a player that rounds the key's time down is still past it. */
+/* Linear glTF keys cannot jump, so a jump becomes a ramp of this many seconds. The ramp ends the
+ * same time before its key, so that a player that rounds the key's time down is still past it. */
 static inline double gt_fbx_jump_time(double time) {
-    return gt_max(1e-4, 4e-7 * time); /* Late in a long take, a float needs more. */
+    /* Late in a long take, float times are too coarse for a shorter ramp. */
+    return gt_max(1e-4, 4e-7 * time);
 }
 
 #endif

@@ -88,7 +88,8 @@ double gt_fbx_next_key_time(gt_fbx_curve *curve, double time) {
     if (outside.cycles == 0) return time < first ? first : INFINITY;
 
     double period = last - first;
-    double cycle = floor((time - first) / period); /* 0 is that of the keys themselves. */
+    /* The number of the repetition. The keys themselves are repetition 0. */
+    double cycle = floor((time - first) / period);
     if (cycle > outside.cycles) return INFINITY;
     if (-cycle > outside.cycles) return first - outside.cycles * period;
     double shift = cycle * period;

@@ -22,7 +22,8 @@ gt_quat gt_fbx_euler_to_quat(gt_vec degrees, gt_fbx_order order) {
 }
 
 gt_vec gt_fbx_quat_to_euler(gt_quat rotation, gt_fbx_order order) {
-    const double gimbal_lock = 1e-7; /* A cosine below which the outer two axes are one. */
+    /* Below this cosine of the middle angle, the first and last axes coincide (gimbal lock). */
+    const double gimbal_lock = 1e-7;
     gt_affine a = gt_affine_rigid(rotation, (gt_vec){0, 0, 0});
     const double m[3][3] = {{a.x.x, a.y.x, a.z.x}, {a.x.y, a.y.y, a.z.y}, {a.x.z, a.y.z, a.z.z}};
     int i = AXES[order][0];

@@ -7,15 +7,17 @@
 enum {
     IS_CONSTANT = 0x2,
     IS_CUBIC = 0x8,
-    HOLDS_NEXT = 0x100, /* For a constant key. */
+    HOLDS_NEXT = 0x100, /* A constant key takes the next key's value. */
     IS_TCB = 0x200,
     HAS_SLOPES = 0x400,
     IS_CLAMPED = 0x1000,       /* Flat beside a key of the same value. */
     IGNORES_SPACING = 0x2000,  /* The slope is simply that from the key before to the key after. */
     AVOIDS_OVERSHOOT = 0x4000, /* The handles stay between the neighbouring values. */
-    WEIGHTS_OUT = 0x1000000,   /* The low half of the packed weights counts. */
-    WEIGHTS_NEXT_IN = 0x2000000, /* The high half counts. */
-    ATTRIBUTE_WIDTH = 4          /* Floats of KeyAttrDataFloat for each item of KeyAttrFlags. */
+    /* The outgoing weight is used. It is the low half of the packed weights. */
+    WEIGHTS_OUT = 0x1000000,
+    /* The next key's incoming weight is used. It is the high half. */
+    WEIGHTS_NEXT_IN = 0x2000000,
+    ATTRIBUTE_WIDTH = 4 /* Floats of KeyAttrDataFloat for each item of KeyAttrFlags. */
 };
 
 /* The straight lines from a key to its neighbours. A duration is 0 where there is no neighbour. */
@@ -62,7 +64,8 @@ static double automatic_slope(const gt_fbx_key *key, chords c, uint32_t flags, d
     return gt_clamp(slope, -steepest, steepest);
 }
 
-/* Where a file would have the slopes of an automatic key, it has their biases. */
+/* For a key with automatic tangents, the file stores biases in the fields that otherwise hold
+ * slopes. */
 static void set_automatic_tangents(gt_fbx_curve *curve, int index, uint32_t flags) {
     gt_fbx_key *key = &curve->keys[index];
     chords c = chords_at(curve, index);

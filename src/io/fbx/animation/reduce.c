@@ -40,8 +40,9 @@ static void align_rotations(const reducer *r) {
     }
 }
 
-/* A position's tolerance is a fraction of how far it ranges, up to a metre. That holds under a
- * parent of any scale, and does not let a long walk make the feet slide. */
+/* A position's tolerance is a fraction of its range of values, counting at most a metre. A relative
+ * tolerance works under a parent of any scale, and the cap keeps a long walk from making the feet
+ * slide. */
 static void set_tolerance(reducer *r) {
     bool is_relative = r->part->quantity == GT_FBX_POSITION || r->part->quantity == GT_FBX_SCALE;
     double size = is_relative ? 0 : 1;

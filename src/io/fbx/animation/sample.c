@@ -8,8 +8,8 @@ static const double FRAME_SLACK = 0.02; /* Frames. Exporters round times and fra
 
 enum {
     MAX_FRAMES_BETWEEN_KEYS = 4096, /* Keys that are further apart are sampled more sparsely. */
-    MAX_HALVINGS = 3,               /* Of a frame, where the function bends sharply. */
-    SAMPLE_COST = 8                 /* Steps of work, besides those for each curve. */
+    MAX_HALVINGS = 3, /* How often a frame may be halved where the function bends sharply. */
+    SAMPLE_COST = 8   /* Steps of work, besides those for each curve. */
 };
 
 static gait_status add_curve(gt_fbx_baker *baker, gt_fbx_curve *curve) {
@@ -74,7 +74,7 @@ static gait_status add_sample(const sampler *s, double time, double source_time)
 /* Whether a value is clearly not half way between two others. */
 static bool is_bent(const gt_fbx_part *part, const double *a, const double *middle,
                     const double *b) {
-    /* Between frames, less is asked: a quarter of a degree, or 0.15%. */
+    /* The tolerance between frames is looser: a quarter of a degree, or 0.15%. */
     double tolerance = (part->quantity == GT_FBX_ROTATION ? 30 : 10) * GT_FBX_TOLERANCE;
     if (part->quantity == GT_FBX_ROTATION) {
         gt_quat halfway = gt_quat_slerp((gt_quat){a[0], a[1], a[2], a[3]},
@@ -144,10 +144,12 @@ static bool jumps_at(const gt_fbx_baker *baker, double time, double after) {
     for (int i = 0; i < baker->curve_count; i++) {
         gt_fbx_curve *curve = baker->curves[i];
         if (!curve->may_jump) continue;
-        /* Across an instant, a slope changes the value as much as across the instant before. */
+        /* To tell a jump from a steep slope, the change across this instant is compared with that
+         * across the instant before. A slope gives the same change in both. */
         double before = gt_fbx_curve_at(curve, time - INSTANT);
         double drift = fabs(before - gt_fbx_curve_at(curve, time - 2 * INSTANT));
-        /* A key between a held value and a held next value has its own for that instant only. */
+        /* If the segment before a key holds its start value and the one after holds its end value,
+         * the key's own value lasts only an instant. */
         double change = gt_max(fabs(gt_fbx_curve_at(curve, time) - before),
                                fabs(gt_fbx_curve_at(curve, after) - before));
         if (change > 4 * drift + GT_FBX_TOLERANCE) return true;

@@ -6,7 +6,8 @@
 #include "io/fbx/animation/curve.h"
 #include "io/fbx/animation/euler.h"
 
-typedef enum gt_fbx_blend { GT_FBX_ADD, GT_FBX_REPLACE, GT_FBX_MIX } gt_fbx_blend; /* BlendMode */
+/* How a layer combines with those below it. The values are those of FBX's BlendMode. */
+typedef enum gt_fbx_blend { GT_FBX_ADD, GT_FBX_REPLACE, GT_FBX_MIX } gt_fbx_blend;
 
 typedef struct gt_fbx_layer {
     gt_fbx_blend blend;

@@ -20,7 +20,7 @@ typedef struct baked_take {
     const gt_fbx_take *take;
     baked_track *first, *last;
     gt_fbx_user_curve *curves;
-    double duration; /* Until nothing moves any more. */
+    double duration; /* The seconds until nothing moves any more. */
     bool leaves_rest;
     struct baked_take *next;
 } baked_take;

@@ -7,9 +7,11 @@
 #include "io/fbx/animation/bake.h"
 
 enum {
-    GT_FBX_UV_SETS = 2, /* A texture's and a light map's. */
-    GT_FBX_INFLUENCES =
-        8 /* Kept for a point: two of glTF's sets, which is all that engines read. */
+    /* The most UV sets that are kept: one for textures, one for a light map. */
+    GT_FBX_UV_SETS = 2,
+    /* The most joints that are kept for a point. They fill two glTF sets, and engines read no
+     * more. */
+    GT_FBX_INFLUENCES = 8
 };
 
 /* What an attribute has one value for. */
@@ -34,11 +36,11 @@ typedef struct gt_fbx_influences {
     uint16_t nodes[GT_FBX_INFLUENCES];
 } gt_fbx_influences;
 
-/* A node's place in one skin. */
+/* A node's joint index and inverse bind matrix in one skin. */
 typedef struct gt_fbx_binding {
     gt_affine inverse_bind;
     int skin, joint;
-    struct gt_fbx_binding *next; /* Of the same node. */
+    struct gt_fbx_binding *next; /* The same node's binding in another skin. */
 } gt_fbx_binding;
 
 /* A bone that deforms a mesh. */
@@ -69,16 +71,17 @@ typedef struct gt_fbx_channel {
 typedef struct gt_fbx_geometry {
     const gt_fbx_object *object;
     struct gt_fbx_node *owner; /* The first node that shows it. */
-    gt_fbx_array coordinates;  /* Three for each point. */
-    int *corners;              /* The point of each. */
-    int *polygon_starts;       /* The first corner of each, and then the number of corners. */
+    gt_fbx_array coordinates;  /* The x, y and z of each point. */
+    int *corners;              /* For each polygon corner, the index of its point. */
+    /* For each polygon, its first corner. One more item holds the number of corners. */
+    int *polygon_starts;
     int point_count, polygon_count, triangle_count;
     gt_fbx_attribute normals, colours, uvs[GT_FBX_UV_SETS], materials, textures;
     gt_fbx_cluster *clusters;
     gt_fbx_influences *influences; /* By point. NULL without a skin. */
     int skin;                      /* In the draft, or GAIT_NONE. */
     gt_fbx_channel *channels;
-    int shape_count; /* Of all channels. */
+    int shape_count; /* The number of shapes in all channels. */
     int mesh;        /* The glTF mesh that was written for the owner. */
 } gt_fbx_geometry;
 

@@ -16,7 +16,7 @@ typedef struct gt_fbx_importer {
     gt_fbx_node *nodes; /* Depth first, and numbered as in the draft, where helpers follow them. */
     int node_count;
     gait_scene *draft;
-    gait_scene *result; /* Gets the notices. */
+    gait_scene *result; /* The scene that is being loaded, which receives the notices. */
     gt_writer writer;
     gt_tree_node *textures; /* By an image's path: its texture's index, or false if it has none. */
     gt_tree_node *videos; /* By an image's path or name: the index of the object that embeds it. */
@@ -38,8 +38,8 @@ gait_status gt_fbx_read_shapes(gt_fbx_importer *importer, gt_fbx_geometry *geome
 gait_status gt_fbx_read_weights(gt_fbx_importer *importer, gt_fbx_geometry *geometry);
 
 typedef struct gt_fbx_material {
-    int index;   /* In the glTF. */
-    int uv_sets; /* How many its textures need. */
+    int index;   /* The material's index in the glTF. */
+    int uv_sets; /* The number of UV sets that its textures need. */
 } gt_fbx_material;
 
 /* Sets `object->material`, unless that is done. Textures name their UV set, so they need a

@@ -70,7 +70,8 @@ static void evaluate_scale(const void *property, double time, double *value) {
     memcpy(value, &scale, sizeof scale);
 }
 
-/* Marks the nodes that a take scales unevenly, among those whose children would mind. */
+/* Marks the nodes that a take scales non-uniformly, if they have a child that does not inherit
+ * scale as glTF does. */
 static gait_status survey_take(gt_fbx_baker *baker, const gt_fbx_take *take) {
     static const gt_fbx_part part = {GT_FBX_SCALE, 0, 3};
     for (const gt_fbx_animated *each = take->animated; each; each = each->next_of_take) {

@@ -7,8 +7,12 @@ enum {
     VERTEX_TARGET = 34962, /* glTF's ARRAY_BUFFER */
     INDEX_TARGET = 34963,  /* and ELEMENT_ARRAY_BUFFER */
     SET_SIZE = 4,          /* Joints in one of glTF's sets. */
-    MAX_COMPARED = 32,     /* Vertices of a point, so that the tip of a cone stays cheap. */
-    SCRATCH_PER_CORNER = 6 /* Two to triangulate with, three for the result, one for its vertex. */
+    /* The most vertices of one point that welding compares, so that the tip of a cone stays cheap.
+     */
+    MAX_COMPARED = 32,
+    /* Scratch numbers for each corner: two for triangulating, three for the result and one for its
+     * vertex. */
+    SCRATCH_PER_CORNER = 6
 };
 
 static int corner_count(const gt_fbx_geometry *geometry, int polygon) {

@@ -2,7 +2,8 @@
  * since engines make a skeleton of each. */
 #include "io/fbx/import/importer.h"
 
-static const double SAME_BIND = 1e-5; /* Rounding: a fraction of an axis's length, or metres. */
+/* Bind matrices that differ by less are the same: a fraction of an axis's length, or metres. */
+static const double SAME_BIND = 1e-5;
 
 static bool same_vec(gt_vec a, gt_vec b) {
     return gt_vec_distance(a, b) <= SAME_BIND * gt_max(1, gt_vec_length(a));
@@ -107,7 +108,7 @@ static gait_status bind_descendants(gt_fbx_importer *importer) {
     return GAIT_OK;
 }
 
-/* glTF wants a skin's joints to hang from one node. */
+/* glTF requires a skin's joints to have a common ancestor, so one is added if they have none. */
 static gait_status join_tops(gt_fbx_importer *importer, const gt_skin *skin, int *root) {
     gait_scene *draft = importer->draft;
     const gt_fbx_node *nodes = importer->nodes;

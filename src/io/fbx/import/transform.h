@@ -7,7 +7,7 @@
 
 /* From the file's unit and axes to glTF's. The axes go into the top nodes. */
 typedef struct gt_fbx_space {
-    double metres; /* In one of the file's units. */
+    double metres; /* The metres in one of the file's units. */
     gt_quat rotation;
     bool is_left_handed; /* If so, X is mirrored before the rotation. */
 } gt_fbx_space;
@@ -37,13 +37,16 @@ typedef struct gt_fbx_node {
     gt_fbx_object *object;
     struct gt_fbx_node *parent, *top;
     gt_fbx_property properties[GT_FBX_TRANSFORM_PROPERTIES];
-    gt_quat pre_rotation, post_rotation; /* Those properties at rest, converted once. */
-    bool has_rotation_space;             /* If not, they and the rotation order have no effect. */
+    /* The pre- and post-rotation at rest, converted once. */
+    gt_quat pre_rotation, post_rotation;
+    bool has_rotation_space; /* If false, those two and the rotation order have no effect. */
     gt_fbx_inheritance inheritance;
     const struct gt_fbx_node *scale_source; /* The ancestor whose factors multiply its own. */
-    bool scales_unevenly; /* Whether its factors, with those, ever differ between the axes. */
-    bool is_divisor;      /* Whether a child may divide by its scale, which so cannot be zero. */
-    bool slides;          /* Whether a take translates it. */
+    /* Whether its scale, times that of `scale_source`, is ever non-uniform. */
+    bool scales_unevenly;
+    /* Whether a child may divide by its scale, which must then not be zero. */
+    bool is_divisor;
+    bool slides; /* Whether a take translates it. */
     /* The scene node between it and its parent that undoes an uneven scale, or GAIT_NONE. */
     int helper;
     gt_affine geometric; /* Moves its mesh and not its children. In metres. */

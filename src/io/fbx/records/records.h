@@ -36,7 +36,7 @@ typedef struct gt_fbx_record {
     gt_fbx_value *values;
     struct gt_fbx_record *children, *next;
     int value_count;
-    uint32_t offset; /* Of its first byte in the file. */
+    uint32_t offset; /* The position of its first byte in the file. */
 } gt_fbx_record;
 
 /* A file being read, with the memory and the limits of everything that is made from it. */

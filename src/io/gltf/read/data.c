@@ -9,8 +9,9 @@
 #include <string.h>
 
 enum {
-    MAX_STRIDE = 256,             /* In bytes. Both glTF and meshopt have this limit. */
-    MAX_COMPRESSION_RATIO = 1024, /* Of decoded to compressed size. meshopt achieves 64 at most. */
+    MAX_STRIDE = 256, /* In bytes. Both glTF and meshopt have this limit. */
+    /* The largest ratio of decoded to compressed size. meshopt achieves 64 at most. */
+    MAX_COMPRESSION_RATIO = 1024,
     /* The budget of decoded numbers. Channels may share keys and accessors need not have data, so a
      * small file could claim any amount. Real files decode to less than one number for each
      * byte. */

@@ -129,7 +129,8 @@ gait_status gt_read_skins(gt_gltf_document *document, gait_scene *scene, gait_er
 
 enum {
     INFLUENCES = 4,
-    MAX_VERTICES = 1 << 22 /* In one scene. No character has more, though a level may. */
+    /* The most vertices that are read from one scene. No character has more, though a level may. */
+    MAX_VERTICES = 1 << 22
 };
 
 /* Mesh vertices are only measured, to find the soles and which joints carry skin. So a primitive
@@ -229,7 +230,9 @@ static gait_status add_mesh(mesh_reader *r, const gt_json *mesh, int node, int s
     int last = GAIT_NONE;
     GT_JSON_EACH (primitive, primitives) {
         if (r->vertices_left == 0) break;
-        r->vertices_left--; /* Charging each primitive bounds the work on empty ones too. */
+        /* Each primitive counts against the file's budget, which also bounds the work on empty
+         * ones. */
+        r->vertices_left--;
         int positions = attribute(r->document, primitive, "POSITION", 3);
         if (positions == GAIT_NONE || positions == last) continue;
         last = positions;

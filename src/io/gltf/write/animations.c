@@ -12,7 +12,8 @@ typedef struct written_times {
     int count, accessor;
 } written_times;
 
-enum { MAX_RECENT_TIMES = 16 }; /* More than the distinct sets of times in a baked clip. */
+/* The cache's size. A baked clip has fewer distinct sets of times than this. */
+enum { MAX_RECENT_TIMES = 16 };
 
 typedef struct recent_times {
     written_times items[MAX_RECENT_TIMES];
