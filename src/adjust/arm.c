@@ -26,6 +26,10 @@ static const double REACH_POLE_SINE = 0.2;
  * across rolls a hanging elbow out by about 55 degrees, which clears the chest. */
 static const double REACH_CLEARANCE = 3;
 
+/* The tangent of the angle, outwards from straight ahead, of the middle of a shoulder's range: 30
+ * degrees. */
+static const double REACH_MIDDLE = 0.58;
+
 void gait_reach_options_init(gait_reach_options *options, size_t size) {
     gt_sized_init(options, size, &REACH_DEFAULTS, sizeof REACH_DEFAULTS);
 }
@@ -88,18 +92,44 @@ static gt_quat roll_to_pole(gt_vec axis, gt_vec elbow, gt_vec pole) {
     return gt_quat_about(axis, angle * trust);
 }
 
-/* Returns the pole for an arm that has none: its elbow's own direction, pulled outwards as far as
- * `axis` crosses the body more than the `animated` direction to the hand does. */
-static gt_vec clearing_pole(const gait_pose *pose, const gait_reach_options *options,
-                            gt_vec animated, gt_vec axis, gt_vec elbow) {
+/* Directions that are fixed to the joint that an arm hangs from. */
+typedef struct trunk_axes {
+    gt_vec forward;
+    gt_vec out; /* Sideways, towards the arm. It is zero for a limb on the centre line. */
+} trunk_axes;
+
+static trunk_axes find_trunk_axes(const gait_pose *pose, const gait_reach_options *options) {
     const gait_skeleton *skeleton = pose->skeleton;
     int trunk = gt_joint_parent(skeleton, options->shoulder);
     gt_vec left = gt_vec_unit(gt_vec_cross((gt_vec){0, 1, 0}, options->forward));
     gt_vec offset = gt_vec_sub(gt_aim_rest(skeleton, options->shoulder).origin,
                                gt_aim_rest(skeleton, trunk).origin);
     gt_affine carry = gt_aim_from_rest(pose, trunk);
-    gt_vec out =
-        gt_vec_unit(gt_affine_vector(&carry, gt_vec_scale(left, gt_vec_dot(offset, left))));
+    return (trunk_axes){
+        gt_vec_unit(gt_affine_vector(&carry, options->forward)),
+        gt_vec_unit(gt_affine_vector(&carry, gt_vec_scale(left, gt_vec_dot(offset, left))))};
+}
+
+/* Returns the rotation between two directions of the arm, by way of the middle of a shoulder's
+ * range. The shortest arc would spin a hanging arm as its target passed overhead. This does so only
+ * opposite to that middle, behind the back, where no arm reaches. */
+static gt_quat swing_through_front(trunk_axes trunk, gt_vec from, gt_vec to) {
+    gt_vec middle = gt_vec_unit(gt_vec_add(trunk.forward, gt_vec_scale(trunk.out, REACH_MIDDLE)));
+    if (gt_vec_length(middle) == 0) return gt_quat_between(from, to);
+    return gt_quat_mul(gt_quat_between(middle, to), gt_quat_between(from, middle));
+}
+
+/* Returns a fraction of a rotation, which may be past half a turn. Slerp would take the short way,
+ * and so flip from the front of the body to its back. */
+static gt_quat part_of_swing(gt_quat swing, double fraction) {
+    gt_vec axis = {swing.x, swing.y, swing.z};
+    if (fraction == 1 || gt_vec_length(axis) == 0) return swing;
+    return gt_quat_about(gt_vec_unit(axis), 2 * fraction * gt_atan2(gt_vec_length(axis), swing.w));
+}
+
+/* Returns the pole for an arm that has none: its elbow's own direction, pulled `out` as far as
+ * `axis` crosses the body more than the `animated` direction to the hand does. */
+static gt_vec clearing_pole(gt_vec out, gt_vec animated, gt_vec axis, gt_vec elbow) {
     double across = gt_max(gt_min(gt_vec_dot(animated, out), 0) - gt_vec_dot(axis, out), 0);
     return gt_vec_add(gt_vec_unit(elbow),
                       gt_vec_scale(gt_aim_across(out, axis), REACH_CLEARANCE * across));
@@ -130,17 +160,17 @@ void gt_arm_reach(gait_pose *pose, const gait_reach_options *options, gt_vec tar
     gt_vec line = gt_vec_unit(
         gt_vec_add(gt_vec_scale(upper, upper_length), gt_vec_scale(bent, lower_length)));
     gt_vec axis = distance > 0 ? gt_vec_unit(gt_vec_sub(target, shoulder)) : line;
-    gt_quat swing = gt_quat_between(line, axis);
+    trunk_axes trunk = find_trunk_axes(pose, options);
+    gt_quat swing = swing_through_front(trunk, line, axis);
     /* Through the hinge, the elbow has a direction even when the arm is straight. */
     gt_vec elbow_side = gt_quat_apply(swing, gt_vec_cross(line, gt_vec_cross(upper, fold)));
     gt_vec pole = options->pole;
     if (gt_vec_length(pole) == 0)
-        pole =
-            clearing_pole(pose, options, gt_vec_unit(gt_vec_sub(hand, shoulder)), axis, elbow_side);
+        pole = clearing_pole(trunk.out, gt_vec_unit(gt_vec_sub(hand, shoulder)), axis, elbow_side);
     swing = gt_quat_mul(roll_to_pole(axis, elbow_side, pole), swing);
 
     bend = gt_quat_slerp(GT_QUAT_IDENTITY, bend, weight);
-    swing = gt_quat_slerp(GT_QUAT_IDENTITY, swing, weight);
+    swing = part_of_swing(swing, weight);
     gt_aim_rotate(pose, options->elbow, bend);
     gt_aim_rotate(pose, options->shoulder, swing);
     if (options->keep_rotation)

@@ -90,6 +90,25 @@ TEST(without_a_pole_the_elbow_stays_or_clears_the_chest) {
     assert_true(hero_joint(pose, HERO_RIGHT_FOREARM).z > shoulder.z + 0.2);
 }
 
+/* The target circles the point opposite the hanging arm, in steps of under 1 cm. */
+TEST(an_arm_reaches_overhead_without_spinning) {
+    gait_reach_options options = arm();
+    for (int halves = 1; halves <= 2; halves++) {
+        gait_dvec3 last = {0, 0, 0};
+        for (int yaw = 0; yaw <= 360; yaw += 5) {
+            walk_pose(0.25);
+            gait_dvec3 shoulder = hero_joint(pose, HERO_RIGHT_ARM);
+            gait_dvec3 target = along(shoulder, towards(yaw, 75), 0.4);
+            assert_ok(gait_pose_reach(pose, &options, target, halves / 2.0, &failure));
+            gait_dvec3 elbow = hero_joint(pose, HERO_RIGHT_FOREARM);
+            if (yaw > 0) assert_near(apart(elbow, last), 0, 0.02);
+            assert_true(elbow.x < shoulder.x + 0.02);
+            assert_true(hero_joint(pose, HERO_RIGHT_HAND).z > shoulder.z - 0.11);
+            last = elbow;
+        }
+    }
+}
+
 /* Ears hang from the neck of this animal, and a foreleg from its chest. */
 TEST(the_neck_starts_above_the_last_limb) {
     enum { HIPS, CHEST, LEG, NECK, NAPE, EAR, EAR_TIP, HEAD, JOINTS };
@@ -240,8 +259,8 @@ TEST(wrong_joints_and_numbers_are_refused) {
 
 RUN(CASE(the_hand_gets_there_or_as_near_as_it_can),
     CASE(without_a_pole_the_elbow_stays_or_clears_the_chest),
-    CASE(the_neck_starts_above_the_last_limb), CASE(the_gaze_stops_at_its_limits_and_does_not_roll),
-    CASE(the_gaze_never_jumps), CASE(a_long_chain_hits_a_near_target),
-    CASE(nodes_follow_world_targets_and_fade),
+    CASE(an_arm_reaches_overhead_without_spinning), CASE(the_neck_starts_above_the_last_limb),
+    CASE(the_gaze_stops_at_its_limits_and_does_not_roll), CASE(the_gaze_never_jumps),
+    CASE(a_long_chain_hits_a_near_target), CASE(nodes_follow_world_targets_and_fade),
     CASE(a_node_turns_smoothly_to_a_new_target_at_any_rate),
     CASE(wrong_joints_and_numbers_are_refused))
