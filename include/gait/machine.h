@@ -40,9 +40,9 @@ typedef struct gait_parameter {
 /* When a state machine goes from one state to another, and how. */
 typedef struct gait_transition_options {
     size_t size; /* Set by the init function. */
-    /* The condition, such as "roll && speed > 0.5 || !grounded". A term is a parameter, its
-     * negation, or a comparison of parameters and numbers by <, <=, >, >=, == or !=. && binds more
-     * tightly than ||, and there are no parentheses. It is copied. Default: NULL, always true. */
+    /* The condition, such as "roll && (speed > 0.5 || !grounded)". It has parameters, numbers, true
+     * and false, comparisons by <, <=, >, >=, == or !=, and !, &&, || and parentheses. It is
+     * copied. Default: NULL, always true. */
     const char *when;
     /* The transition waits until this many seconds after the state was entered. Default: 0. */
     double exit_time;

@@ -58,6 +58,10 @@ void gt_blend_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *i
 
 extern const gt_kind gt_blend_kind, gt_switch_kind;
 
+/* Fades a blend space's weights to those of a point. In one dimension, `y` is ignored. */
+void gt_blend_space_move(gait_character *character, const gt_node *node, double x, double y,
+                         double seconds);
+
 /* Whether a node is one of the shots of a one-shot node. */
 bool gt_node_is_shot(const gt_node *node);
 

@@ -71,19 +71,27 @@ static void allow_for_sync(const gt_node *node, gt_spot *spot) {
     }
 }
 
-static void set_blend_space_point(gait_character *character, const gt_node *node, gt_point point) {
+void gt_blend_space_move(gait_character *character, const gt_node *node, double x, double y,
+                         double seconds) {
     const blend_space_node *self = (const blend_space_node *)node;
+    gt_point point = {x, self->dimensions == 1 ? 0 : y};
     gt_spot spot = solve_point_and_rate(self, point, blend_space_rate(character, node));
     if (self->measured) allow_for_sync(node, &spot);
-    for (int i = 0; i < node->child_count; i++)
-        gt_fade_to(character, node->children[i], 0, 0);
-    for (int i = 0; i < 3; i++)
-        if (spot.weights[i] > 0)
-            gt_fade_to(character, node->children[spot.cell.corners[i]], spot.weights[i], 0);
+    character->state->steered = true;
+    for (int i = 0; i < node->child_count; i++) {
+        double weight = 0;
+        for (int corner = 0; corner < 3; corner++)
+            if (spot.cell.corners[corner] == i && spot.weights[corner] > 0)
+                weight = spot.weights[corner];
+        /* A child that is fading out finishes on time, however the point moves on. */
+        if (seconds == 0 || gt_fades(character, node)[i].target != (float)weight)
+            gt_fade_to(character, node->children[i], weight, seconds);
+    }
 }
 
 static void blend_space_init(gait_character *character, const gt_node *node) {
-    set_blend_space_point(character, node, ((const blend_space_node *)node)->mesh.points[0]);
+    gt_point first = ((const blend_space_node *)node)->mesh.points[0];
+    gt_blend_space_move(character, node, first.x, first.y, 0);
 }
 
 static void blend_space_choose(gt_tick *tick, const gt_node *node,
@@ -229,6 +237,6 @@ gait_status gait_character_set_point(gait_character *character, int node, double
     GT_TRY(gt_check_control(y, -GT_MAX_CONTROL, "y", error));
     if (((const blend_space_node *)found)->dimensions == 1 && y != 0)
         return GT_NODE_FAIL(error, found, GAIT_ERROR_ARGUMENT, "in one dimension, y must be 0");
-    set_blend_space_point(character, found, (gt_point){x, y});
+    gt_blend_space_move(character, found, x, y, 0);
     return GAIT_OK;
 }

@@ -11,8 +11,6 @@
 
 #include <string.h>
 
-enum { MAX_GRAPH_NODES = 4096 };
-
 GT_NO_TAIL_PADDING(gait_graph_options, inertialize);
 GT_NO_TAIL_PADDING(gait_attach_options, unused);
 
@@ -90,8 +88,8 @@ gait_status gt_graph_check_open(const gait_graph *graph, gait_error *error) {
 gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt_node **node,
                          gait_error *error) {
     GT_TRY(gt_graph_check_open(graph, error));
-    if (graph->node_count == MAX_GRAPH_NODES)
-        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", MAX_GRAPH_NODES);
+    if (graph->node_count == GT_MAX_NODES)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", GT_MAX_NODES);
     *node = gt_arena_alloc(&graph->arena, 1, size);
     if (!*node) return GT_NO_MEMORY(error);
     **node = (gt_node){.kind = kind, .id = graph->node_count, .name = "", .step_count = 1};

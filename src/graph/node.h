@@ -18,6 +18,8 @@
 /* The largest weight, speed or length of a fade: far above real use, and safe to multiply. */
 #define GT_MAX_CONTROL 1e6
 
+enum { GT_MAX_NODES = 4096 };
+
 typedef struct gt_node gt_node;
 typedef struct gt_tick gt_tick;
 
@@ -60,6 +62,15 @@ typedef struct gt_stamp {
     uint64_t version; /* A hash of gait's version. */
     uint64_t graph;   /* The graph's fingerprint: see fingerprint.h. */
 } gt_stamp;
+
+/* The text that gait_character_explain is writing. */
+typedef struct gt_explanation {
+    const gait_character *character;
+    char *text;
+    size_t size;
+} gt_explanation;
+
+#define GT_EXPLAIN(out, ...) gt_append((out)->text, (out)->size, __VA_ARGS__)
 
 /* The callbacks of a kind of node. Any may be NULL. Nothing can fail in a tick, so validate input
  * when it is set. */
@@ -106,6 +117,8 @@ typedef struct gt_kind {
     /* Adjusts the inertialized pose, in node order. It may change history, but never state. */
     void (*adjust_pose)(gait_character *character, const gt_node *node, const gt_posing *posing,
                         gait_pose *pose);
+    /* Appends whole lines about what the tree of active nodes does not show. */
+    void (*explain)(gt_explanation *out, const gt_node *node);
 } gt_kind;
 
 struct gt_node {

@@ -119,7 +119,18 @@ TEST(errors_name_the_key_and_the_nearest_names) {
         {"'masks':{'m':{'joints':{'Spin':1}}},'root':{'clip':'walk'}",
          "masks.m.joints.Spin: no joint is named \"Spin\"; the nearest: \"Spine\""},
         {"'root':{'type':'machine','states':[{'clip':'walk'}],'transitions':[{'to':'wlak'}]}",
-         "root.transitions[0].to: no node is named \"wlak\"; the nearest: \"walk\""},
+         "root.transitions[0].to: no state of this machine is named \"wlak\"; the nearest: "
+         "\"walk\""},
+        {"'root':{'type':'machine','states':[{'clip':'walk'}],'transitions':[{'from':'*','to':'"
+         "walk'}]}",
+         "root.transitions[0].from: for a transition from any state, leave"},
+        {"'root':{'type':'switch','children':[{'clip':'walk','fadeOut':1}]}",
+         "root.children[0].fadeOut: it has no effect on a child of a switch"},
+        {"'root':{'clip':'walk','to':0.5,'markers':[{'name':'hit','time':15}]}",
+         "root: marker \"hit\" is at 15 s, but only 0 to 0.5 s play"},
+        {"'root':{'clip':'walk','from':12}", "root: its range misses the clip"},
+        {"'root':{'clip':'walk'},'adjusters':[{'type':'lookAt','weight':1}]",
+         "adjusters[0]: \"weight\" needs a \"target\""},
         {"'root':{'type':'footLock'}", "belongs in \"adjusters\""},
         {"'root':[", "line 1"}};
     gait_graph_destroy(graph_of_file(SMALL));

@@ -5,6 +5,8 @@
 #include "pack/graph/kinds.h"
 #include "pose/checks.h"
 
+#include <gait/rig.h>
+
 enum { MAX_FILE_MASKS = 256, MAX_INPUT_TEXT = 1024 };
 
 /* Returns from the calling function if a step fails, and blames an item. */
@@ -142,40 +144,6 @@ static gait_status bind_node_inputs(gt_builder *builder, const gt_item *object,
     return GAIT_OK;
 }
 
-static gait_status check_own_state(const gt_builder *builder, int machine, int state,
-                                   gait_error *error) {
-    const gt_node *node = builder->graph->nodes[state];
-    if (node->parent && node->parent->id == machine) return GAIT_OK;
-    return GT_NODE_FAIL(error, node, GAIT_ERROR_DATA, "it is not a state of this machine");
-}
-
-/* `from` names a state, or is NULL for any state. */
-static gait_status build_transition_from(gt_builder *builder, const gt_item *item,
-                                         const gt_item *from,
-                                         const gt_transition_settings *settings,
-                                         gait_error *error) {
-    int source = GAIT_NONE;
-    if (from) GT_TRY(gt_key_read(builder, &(gt_key){.type = GT_KEY_NODE}, from, &source, error));
-    TRY_FOR_ITEM(item, gait_graph_add_transition(builder->graph, source, settings->to,
-                                                 &settings->options, error));
-    return GAIT_OK;
-}
-
-static gait_status build_transition(gt_builder *builder, const gt_item *item, int machine,
-                                    gait_error *error) {
-    gt_transition_settings settings = {0};
-    gait_transition_options_init(&settings.options, sizeof settings.options);
-    GT_TRY(gt_keys_read(builder, item, &(gt_key_tables){.keys = {gt_transition_keys}}, &settings,
-                        error));
-    TRY_FOR_ITEM(item, check_own_state(builder, machine, settings.to, error));
-    if (!settings.from || settings.from->kind != GT_ITEM_LIST)
-        return build_transition_from(builder, item, settings.from, &settings, error);
-    GT_EACH_ITEM(from, settings.from) {
-        GT_TRY(build_transition_from(builder, item, from, &settings, error));
-    }
-    return GAIT_OK;
-}
-
 static const char *node_type_label(const void *types, int index) {
     return ((const gt_node_type *)types)[index].name;
 }
@@ -204,55 +172,128 @@ static gait_status find_node_type(const gt_builder *builder, const gt_item *obje
     return GAIT_OK;
 }
 
-/* A node with no name of its own takes its clip's, if no earlier node has that. */
+/* A node with no name of its own takes its clip's, unless an earlier node has that or a later one
+ * asks for it. */
 static gait_status name_file_node(gt_builder *builder, int node, const gt_node_settings *settings,
                                   gait_error *error) {
-    if (settings->name) return gait_graph_name_node(builder->graph, node, settings->name, error);
+    gait_graph *graph = builder->graph;
+    if (settings->name) {
+        for (int i = 0; i < node; i++)
+            if (builder->named_by_clip[i] && strcmp(graph->nodes[i]->name, settings->name) == 0)
+                graph->nodes[i]->name = "";
+        return gait_graph_name_node(graph, node, settings->name, error);
+    }
     if (!settings->clip) return GAIT_OK;
-    gait_status status =
-        gait_graph_name_node(builder->graph, node, gait_clip_name(settings->clip), error);
+    builder->named_by_clip[node] = true;
+    gait_status status = gait_graph_name_node(graph, node, gait_clip_name(settings->clip), error);
     return status == GAIT_ERROR_MEMORY ? status : GAIT_OK;
+}
+
+/* Where a node is to go. */
+typedef struct node_site {
+    gt_node_place place;
+    int parent;              /* GAIT_NONE if it has none. */
+    const char *parent_type; /* As the file spells it. */
+    bool must_end;           /* Something waits for its end, so its clips play once by default. */
+} node_site;
+
+/* The keys of a child that only some parents heed. The others would ignore them silently. */
+static gait_status check_child_keys(const gt_builder *builder, const gt_item *object,
+                                    const char *parent_type, gait_error *error) {
+    static const struct {
+        const char *key, *parents[4];
+    } heeded[] = {{"weight", {"blend"}},
+                  {"x", {"blendSpace"}},
+                  {"y", {"blendSpace"}},
+                  {"fadeIn", {"blend", "switch", "oneShot", "machine"}},
+                  {"fadeOut", {"oneShot"}},
+                  {"transition", {"switch", "oneShot", "machine"}},
+                  {"restart", {"switch", "machine"}}};
+    for (int i = 0; i < GT_COUNT(heeded); i++) {
+        const gt_item *member = gt_item_get(builder->description, object, heeded[i].key);
+        bool is_heeded = false;
+        for (int k = 0; k < GT_COUNT(heeded[i].parents) && heeded[i].parents[k]; k++)
+            is_heeded |= strcmp(heeded[i].parents[k], parent_type) == 0;
+        if (member && !is_heeded)
+            TRY_FOR_ITEM(member,
+                         GT_BAD_DATA(error, "it has no effect on a child of a %s", parent_type));
+    }
+    return GAIT_OK;
+}
+
+/* Binding any of these sets the target too, which would be the world's origin. */
+static gait_status check_target_is_given(const gt_builder *builder, const gt_item *object,
+                                         gait_error *error) {
+    static const char *const others[] = {"weight", "fade", "facing", "active"};
+    if (gt_item_get(builder->description, object, "target")) return GAIT_OK;
+    for (int i = 0; i < GT_COUNT(others); i++)
+        if (gt_item_get(builder->description, object, others[i]))
+            TRY_FOR_ITEM(object, GT_BAD_DATA(error, "\"%s\" needs a \"target\"", others[i]));
+    return GAIT_OK;
 }
 
 /* What is left to do for a node once it is added. */
 typedef struct added_node {
     const gt_item *children, *transitions;
+    const char *type;
     int id;
 } added_node;
 
-static gait_status add_described_node(gt_builder *builder, const gt_item *object,
-                                      gt_node_place place, int parent, added_node *added,
-                                      gait_error *error) {
+static gait_status add_described_node(gt_builder *builder, const gt_item *object, node_site site,
+                                      added_node *added, gait_error *error) {
     const gt_description *description = builder->description;
     const gt_node_type *type;
     GT_TRY(gt_item_expect(description, object, GT_ITEM_OBJECT, error));
-    GT_TRY(find_node_type(builder, object, place, &type, error));
-    bool is_child = parent != GAIT_NONE;
+    GT_TRY(find_node_type(builder, object, site.place, &type, error));
+    bool is_child = site.parent != GAIT_NONE;
     gt_key_tables tables = {{gt_node_keys, type->keys, is_child ? gt_child_keys : NULL},
                             {type->inputs, is_child ? gt_child_inputs : NULL}};
     gt_node_settings *settings = GT_ARENA_NEW(&builder->scratch, gt_node_settings, 1);
     if (!settings) return GT_NO_MEMORY(error);
     gt_node_settings_init(settings);
+    if (site.must_end) settings->play.wrap = GAIT_WRAP_ONCE;
     GT_TRY(gt_keys_read(builder, object, &tables, settings, error));
     GT_TRY(read_node_lists(builder, settings, error));
+    if (is_child) GT_TRY(check_child_keys(builder, object, site.parent_type, error));
+    if (site.place == GT_IN_ADJUSTERS) GT_TRY(check_target_is_given(builder, object, error));
     settings->attach.placed =
         gt_item_get(description, object, "x") || gt_item_get(description, object, "y");
-    *added = (added_node){settings->children, settings->transitions, GAIT_NONE};
+    *added = (added_node){settings->children, settings->transitions, type->name, GAIT_NONE};
     TRY_FOR_ITEM(object, type->add(builder, settings, &added->id, error));
     TRY_FOR_ITEM(object, name_file_node(builder, added->id, settings, error));
     if (is_child)
-        TRY_FOR_ITEM(
-            object, gait_graph_attach(builder->graph, parent, added->id, &settings->attach, error));
+        TRY_FOR_ITEM(object, gait_graph_attach(builder->graph, site.parent, added->id,
+                                               &settings->attach, error));
     return bind_node_inputs(builder, object, &tables, added->id, error);
 }
 
-static gait_status build_node(gt_builder *builder, const gt_item *object, gt_node_place place,
-                              int parent, gait_error *error) {
+/* A shot must end, and so must a state that is left at its end, and whatever those blend. */
+static bool child_must_end(const gt_builder *builder, const added_node *parent,
+                           const gt_item *child, bool parent_must_end) {
+    if (strcmp(parent->type, "machine") == 0)
+        return gt_state_is_left_at_end(builder->description, child, parent->transitions);
+    if (strcmp(parent->type, "oneShot") == 0 && child != parent->children + 1) return true;
+    return parent_must_end && !gt_item_get(builder->description, child, "join");
+}
+
+static gait_status build_node(gt_builder *builder, const gt_item *object, node_site site,
+                              gait_error *error) {
     added_node added;
-    GT_TRY(add_described_node(builder, object, place, parent, &added, error));
-    GT_EACH_ITEM(child, added.children) GT_TRY(build_node(builder, child, place, added.id, error));
-    GT_EACH_ITEM(item, added.transitions) GT_TRY(build_transition(builder, item, added.id, error));
+    GT_TRY(add_described_node(builder, object, site, &added, error));
+    GT_EACH_ITEM(child, added.children) {
+        node_site below = {site.place, added.id, added.type,
+                           child_must_end(builder, &added, child, site.must_end)};
+        GT_TRY(build_node(builder, child, below, error));
+    }
+    GT_EACH_ITEM(item, added.transitions) {
+        GT_TRY(gt_build_transition(builder, item, builder->graph->nodes[added.id], error));
+    }
     return GAIT_OK;
+}
+
+static gait_status build_top_node(gt_builder *builder, const gt_item *object, gt_node_place place,
+                                  gait_error *error) {
+    return build_node(builder, object, (node_site){.place = place, .parent = GAIT_NONE}, error);
 }
 
 /* The version is read first, so that a later version is not blamed for its new keys. */
@@ -276,15 +317,17 @@ static gait_status build_described_graph(gt_builder *builder, gait_error *error)
     gt_file_settings file = {0};
     GT_TRY(read_file_settings(builder, &file, error));
     GT_TRY(gait_graph_create(&file.graph, &builder->scratch.allocator, &builder->graph, error));
+    builder->named_by_clip = GT_ARENA_NEW(&builder->scratch, bool, GT_MAX_NODES);
+    if (!builder->named_by_clip) return GT_NO_MEMORY(error);
     GT_EACH_ITEM(item, file.parameters) GT_TRY(build_parameter(builder, item, error));
     GT_TRY(build_masks(builder, file.masks, error));
     GT_EACH_ITEM(item, file.groups) {
-        GT_TRY(build_node(builder, item, GT_IN_SYNC_GROUPS, GAIT_NONE, error));
+        GT_TRY(build_top_node(builder, item, GT_IN_SYNC_GROUPS, error));
     }
     int root = builder->graph->node_count;
-    GT_TRY(build_node(builder, file.root, GT_IN_TREE, GAIT_NONE, error));
+    GT_TRY(build_top_node(builder, file.root, GT_IN_TREE, error));
     GT_EACH_ITEM(item, file.adjusters) {
-        GT_TRY(build_node(builder, item, GT_IN_ADJUSTERS, GAIT_NONE, error));
+        GT_TRY(build_top_node(builder, item, GT_IN_ADJUSTERS, error));
     }
     TRY_FOR_ITEM(file.root, gait_graph_finish(builder->graph, root, error));
     return GAIT_OK;
@@ -295,6 +338,7 @@ gait_status gt_graph_build(const gait_pack *pack, const gt_description *descript
     gt_builder builder = {
         .pack = pack, .description = description, .scratch = gt_arena_make(allocator)};
     gait_status status = build_described_graph(&builder, error);
+    gait_rig_destroy(builder.rig);
     gt_arena_free(&builder.scratch);
     if (status != GAIT_OK) gait_graph_destroy(builder.graph);
     *graph = status == GAIT_OK ? builder.graph : NULL;

@@ -97,16 +97,25 @@ static void input_child(gait_character *character, const gt_binding *binding,
 
 const gt_node_input gt_switch_inputs[] = {{"child", 1, 1, .set = input_child}, {0}};
 
-/* A space of one dimension refuses a second value, and is then given the first alone. */
+/* Seconds. A key or a flick of a stick moves a point at once, and the pose would pop. */
+static const double USUAL_POINT_FADE = 0.2;
+
 static void input_point(gait_character *character, const gt_binding *binding,
                         const double *values) {
-    double x = as_control(values[0], -GT_MAX_CONTROL);
-    double y = as_control(values[1], -GT_MAX_CONTROL);
-    if (gait_character_set_point(character, binding->node->id, x, y, NULL) != GAIT_OK)
-        (void)gait_character_set_point(character, binding->node->id, x, 0, NULL);
+    double seconds =
+        sibling_number(character, binding, &gt_blend_space_inputs[1], USUAL_POINT_FADE);
+    gt_blend_space_move(character, binding->node, as_control(values[0], -GT_MAX_CONTROL),
+                        as_control(values[1], -GT_MAX_CONTROL), as_control(seconds, 0));
 }
 
-const gt_node_input gt_blend_space_inputs[] = {{"point", 1, 2, .set = input_point}, {0}};
+/* For an input that another one reads when it is set. */
+static void input_nothing(gait_character *character, const gt_binding *binding,
+                          const double *values) {
+    (void)character, (void)binding, (void)values;
+}
+
+const gt_node_input gt_blend_space_inputs[] = {
+    {"point", 1, 2, .set = input_point}, {"fade", 1, 1, .set = input_nothing}, {0}};
 
 static void input_distance(gait_character *character, const gt_binding *binding,
                            const double *values) {

@@ -5,6 +5,7 @@
 #include "pose/checks.h"
 
 #include <gait/mirror.h>
+#include <gait/rig.h>
 
 #define IN_FILE(field) offsetof(gt_file_settings, field)
 #define IN_NODE(field) offsetof(gt_node_settings, field)
@@ -38,7 +39,7 @@ const gt_key gt_mask_keys[] = {
 
 const gt_key gt_transition_keys[] = {
     {"from", GT_KEY_ANY, .offset = IN_TRANSITION(from)},
-    {"to", GT_KEY_NODE, IN_TRANSITION(to), .required = true},
+    {"to", GT_KEY_TEXT, IN_TRANSITION(to), .required = true},
     {"when", GT_KEY_TEXT, .offset = IN_TRANSITION(options.when)},
     {"exitTime", GT_KEY_NUMBER, .offset = IN_TRANSITION(options.exit_time)},
     {"atEnd", GT_KEY_FLAG, .offset = IN_TRANSITION(options.at_end)},
@@ -88,6 +89,9 @@ void gt_node_settings_init(gt_node_settings *settings) {
     gait_leg_warp_options_init(&settings->leg_warp, sizeof settings->leg_warp);
     gait_reach_options_init(&settings->reach, sizeof settings->reach);
     gait_look_options_init(&settings->look, sizeof settings->look);
+    /* The rig supplies these, unless the file does. */
+    settings->reach.forward = (gait_dvec3){0, 0, 0};
+    settings->look.forward = (gait_dvec3){0, 0, 0};
 }
 
 /* Nodes that play clips. */
@@ -123,8 +127,28 @@ static const gt_key PLAYER_KEYS[] = {
     {"zeroRootRotation", GT_KEY_FLAG, .offset = IN_NODE(play.zero_root_rotation)},
     {0}};
 
+/* A range or a marker that misses the clip would do nothing. Most are in frames, not seconds. */
+static gait_status check_player_times(const gait_clip *clip, const gait_play_options *play,
+                                      gait_error *error) {
+    double first = gait_clip_from(clip);
+    double last = gait_clip_to(clip);
+    if (play->from > last || play->to < first)
+        return GT_BAD_DATA(error, "its range misses the clip, which is from %g to %g s", first,
+                           last);
+    double from = gt_clamp(play->from, first, last);
+    double to = gt_clamp(play->to, first, last);
+    for (int i = 0; i < play->marker_count; i++) {
+        const gait_marker *marker = &play->markers[i];
+        if (marker->time > to || marker->time + marker->length < from)
+            return GT_BAD_DATA(error, "marker \"%s\" is at %g s, but only %.9g to %.9g s play",
+                               marker->name, marker->time, from, to);
+    }
+    return GAIT_OK;
+}
+
 static gait_status add_file_player(gt_builder *builder, gt_node_settings *settings, int *node,
                                    gait_error *error) {
+    GT_TRY(check_player_times(settings->clip, &settings->play, error));
     if (settings->mirrored) GT_TRY(mirror_file_clip(builder, &settings->clip, error));
     return gait_graph_add_player(builder->graph, settings->clip, &settings->play, node, error);
 }
@@ -359,6 +383,27 @@ static gait_status add_file_leg_warp(gt_builder *builder, gt_node_settings *sett
     return gait_graph_add_leg_warp(builder->graph, legs, &settings->leg_warp, node, error);
 }
 
+/* Finds the pack's rig, and replaces a zero `forward` by the direction that it faces. */
+static gait_status find_file_rig(gt_builder *builder, gait_dvec3 *forward, gait_error *error) {
+    const gait_pack *pack = builder->pack;
+    if (!builder->rig)
+        GT_TRY(gait_rig_create(pack->skeleton, pack->clips, pack->clip_count,
+                               &builder->scratch.allocator, &builder->rig, error));
+    gt_sincos facing = gt_sin_cos(gait_rig_facing(builder->rig));
+    if (gt_vec_length(*forward) == 0) *forward = (gait_dvec3){facing.sin, 0, facing.cos};
+    return GAIT_OK;
+}
+
+/* The first joint of a body part above a joint, past any twist joints; or GAIT_NONE. */
+static int first_joint_of_part(const gt_builder *builder, int below, gait_body_part part) {
+    const gait_skeleton *skeleton = builder->pack->skeleton;
+    int found = GAIT_NONE;
+    for (int joint = gait_skeleton_joint_parent(skeleton, below); joint != GAIT_NONE;
+         joint = gait_skeleton_joint_parent(skeleton, joint))
+        if (gait_rig_part(builder->rig, joint) == part) found = joint;
+    return found;
+}
+
 static const gt_key REACH_KEYS[] = {
     {"hand", GT_KEY_JOINT, IN_NODE(reach.hand), .required = true},
     {"elbow", GT_KEY_JOINT, .offset = IN_NODE(reach.elbow)},
@@ -369,12 +414,18 @@ static const gt_key REACH_KEYS[] = {
 
 static gait_status add_file_reach(gt_builder *builder, gt_node_settings *settings, int *node,
                                   gait_error *error) {
+    gait_reach_options *arm = &settings->reach;
+    GT_TRY(find_file_rig(builder, &arm->forward, error));
+    if (arm->elbow == GAIT_NONE)
+        arm->elbow = first_joint_of_part(builder, arm->hand, GAIT_BODY_FOREARM);
+    if (arm->shoulder == GAIT_NONE && arm->elbow != GAIT_NONE)
+        arm->shoulder = first_joint_of_part(builder, arm->elbow, GAIT_BODY_UPPER_ARM);
     return gait_graph_add_reach(builder->graph, builder->pack->skeleton, &settings->reach, node,
                                 error);
 }
 
 static const gt_key LOOK_AT_KEYS[] = {
-    {"head", GT_KEY_JOINT, IN_NODE(look.head), .required = true},
+    {"head", GT_KEY_JOINT, .offset = IN_NODE(look.head)},
     {"base", GT_KEY_JOINT, .offset = IN_NODE(look.base)},
     {"forward", GT_KEY_VECTOR, .offset = IN_NODE(look.forward)},
     {"maxYawDegrees", GT_KEY_DEGREES, .offset = IN_NODE(look.max_yaw)},
@@ -385,6 +436,8 @@ static const gt_key LOOK_AT_KEYS[] = {
 
 static gait_status add_file_look_at(gt_builder *builder, gt_node_settings *settings, int *node,
                                     gait_error *error) {
+    GT_TRY(find_file_rig(builder, &settings->look.forward, error));
+    if (settings->look.head == GAIT_NONE) settings->look.head = gait_rig_head(builder->rig);
     return gait_graph_add_look_at(builder->graph, builder->pack->skeleton, &settings->look, node,
                                   error);
 }

@@ -83,7 +83,7 @@ typedef struct gt_file_settings {
 
 typedef struct gt_transition_settings {
     const gt_item *from;
-    int to;
+    const char *to;
     gait_transition_options options;
 } gt_transition_settings;
 
@@ -96,6 +96,8 @@ typedef struct gt_builder {
     const gait_mask **masks;
     int mask_count;
     struct gait_mirror *mirror; /* NULL until a clip is mirrored. */
+    struct gait_rig *rig;       /* NULL until a node needs it. */
+    bool *named_by_clip;        /* For each node: whether it has no name of its own. */
     gt_arena scratch;           /* Freed once the graph is built. */
 } gt_builder;
 
@@ -127,6 +129,15 @@ extern const gt_node_input gt_child_inputs[], gt_no_inputs[], gt_player_inputs[]
     gt_reach_inputs[];
 
 void gt_node_settings_init(gt_node_settings *settings);
+
+/* Adds the transition that an item describes (states.c). */
+gait_status gt_build_transition(gt_builder *builder, const gt_item *item, const gt_node *machine,
+                                gait_error *error);
+
+/* Whether one of a machine's transitions waits for a state's end, and for no condition. Neither
+ * item need have been checked yet. */
+bool gt_state_is_left_at_end(const gt_description *description, const gt_item *state,
+                             const gt_item *transitions);
 
 /* Reading the keys of an object (keys.c). Errors have the path of their item. */
 
