@@ -190,7 +190,8 @@ GAIT_API void gait_character_pin_root(gait_character *character, bool pin);
  * then be destroyed. It takes the other's mover, and by name its parameters, states, weights and
  * times. Nodes without names pair up by kind, clip and order. What differs is inertialized over
  * `seconds`, or GAIT_AUTO for 0.2. Unless that is 0, a graph of your own must keep pose history:
- * see gait_graph_options. This function may allocate. */
+ * see gait_graph_options. Poll the other's events first. An open marker that the new graph lacks
+ * ends at the next poll, with no node or clip. This function may allocate. */
 GAIT_API gait_status gait_character_take_over(gait_character *character, const gait_character *from,
                                               double seconds, gait_error *error);
 

@@ -59,6 +59,7 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
 void gait_character_destroy(gait_character *character) {
     if (!character) return;
     gait_graph_destroy(character->own_graph);
+    gt_free(&character->allocator, character->lost_windows);
     gt_free(&character->allocator, character);
 }
 

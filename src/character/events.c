@@ -185,7 +185,8 @@ bool gait_character_poll(gait_character *character, gait_event *event) {
     gait_event found = NO_EVENT;
     found.seconds = fabs(character->dt);
     found.mode = gait_mover_mode(&character->state->mover);
-    if (!next_skipped_plant(character, &found) && !next_cue_event(character, &found) &&
+    if (!gt_lost_windows_next_event(character->lost_windows, &found) &&
+        !next_skipped_plant(character, &found) && !next_cue_event(character, &found) &&
         !next_mode_event(character, &found))
         return false;
     if (found.joint != GAIT_NONE) {

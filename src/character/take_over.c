@@ -15,6 +15,8 @@ typedef struct succession {
     gait_character *heir;
     const gait_character *old;
     const gt_node **partners; /* For each of the heir's nodes, the old one, or NULL. */
+    void *spare_history;      /* As large as the old character's. */
+    gt_lost_windows *lost;    /* Room for all that could be lost, or NULL if none could. */
 } succession;
 
 static const char *clip_name_of_node(const gt_node *node) {
@@ -93,31 +95,80 @@ static void take_over_node(const succession *all, const gt_node *node) {
         memcpy(gt_history_of(all->heir, node), gt_history_of(all->old, old), node->history_size);
 }
 
-/* A marker with a length stays open if its node's partner has one of that name open. */
+/* The heir's window of that name in the partner of the old one's node, or GAIT_NONE. Of several,
+ * it is the one that begins nearest. */
+static int find_partner_window(const succession *all, const gt_window_source *old) {
+    const gt_windows *windows = all->heir->graph->windows;
+    int nearest = GAIT_NONE;
+    double least = INFINITY;
+    for (int i = 0; windows && i < windows->count; i++) {
+        const gt_window *window = windows->sources[i].window;
+        const gt_node *partner = all->partners[windows->sources[i].node];
+        const uint8_t *open = gt_state_of(all->heir, &windows->node);
+        double apart = window->begin == old->window->begin
+                           ? 0
+                           : gt_min(fabs(window->begin - old->window->begin), DBL_MAX);
+        if (!partner || partner->id != old->node || apart >= least || open[i] ||
+            strcmp(window->name, old->window->name) != 0)
+            continue;
+        least = apart;
+        nearest = i;
+    }
+    return nearest;
+}
+
+/* Counts through the old character's windows, and then through those that it had lost itself.
+ * Returns one with no name if it is closed. */
+static gt_lost_window old_window_at(const gait_character *old, int index) {
+    const gt_windows *windows = old->graph->windows;
+    int own = windows ? windows->count : 0;
+    if (index >= own) return old->lost_windows->windows[index - own];
+    const uint8_t *open = gt_state_of(old, &windows->node);
+    const gt_window *window = windows->sources[index].window;
+    return (gt_lost_window){open[index] ? window->name : NULL,
+                            isfinite(window->end) ? window->end : 0};
+}
+
+static int count_old_windows(const gait_character *old) {
+    return (old->graph->windows ? old->graph->windows->count : 0) +
+           (old->lost_windows ? old->lost_windows->count : 0);
+}
+
+static gait_status reserve_lost_windows(succession *all, gait_error *error) {
+    size_t names = 0;
+    int count = count_old_windows(all->old);
+    for (int i = 0; i < count; i++)
+        if (old_window_at(all->old, i).name) names += strlen(old_window_at(all->old, i).name) + 1;
+    if (names == 0) return GAIT_OK;
+    all->lost = gt_alloc(&all->heir->allocator, 1,
+                         sizeof *all->lost + (size_t)count * sizeof(gt_lost_window) + names);
+    return all->lost ? GAIT_OK : GT_NO_MEMORY(error);
+}
+
+/* A marker with a length stays open if its node's partner has one of that name. Otherwise the next
+ * poll ends it. */
 static void take_over_windows(const succession *all) {
     const gt_windows *windows = all->heir->graph->windows;
     const gt_windows *before = all->old->graph->windows;
-    if (!windows || !before) return;
-    uint8_t *open = gt_state_of(all->heir, &windows->node);
-    const uint8_t *was_open = gt_state_of(all->old, &before->node);
-    memset(open, 0, (size_t)windows->count);
-    for (int old = 0; old < before->count; old++) {
-        int nearest = GAIT_NONE;
-        double least = INFINITY;
-        for (int i = 0; was_open[old] && i < windows->count; i++) {
-            const gt_window_source *source = &windows->sources[i];
-            const gt_node *partner = all->partners[source->node];
-            const gt_window *window = before->sources[old].window;
-            double apart = source->window->begin == window->begin
-                               ? 0
-                               : gt_min(fabs(source->window->begin - window->begin), DBL_MAX);
-            if (!partner || partner->id != before->sources[old].node || apart >= least ||
-                strcmp(source->window->name, window->name) != 0)
-                continue;
-            least = apart;
-            nearest = i;
+    int count = count_old_windows(all->old);
+    if (windows) memset(gt_state_of(all->heir, &windows->node), 0, (size_t)windows->count);
+    gt_free(&all->heir->allocator, all->heir->lost_windows);
+    all->heir->lost_windows = all->lost;
+    if (!all->lost) return;
+    char *names = (char *)(all->lost->windows + count);
+    for (int i = 0; i < count; i++) {
+        gt_lost_window window = old_window_at(all->old, i);
+        if (!window.name) continue;
+        int partner =
+            before && i < before->count ? find_partner_window(all, &before->sources[i]) : GAIT_NONE;
+        if (partner != GAIT_NONE) {
+            ((uint8_t *)gt_state_of(all->heir, &windows->node))[partner] = 1;
+            continue;
         }
-        if (nearest != GAIT_NONE) open[nearest] = 1;
+        size_t size = strlen(window.name) + 1;
+        window.name = memcpy(names, window.name, size);
+        names += size;
+        all->lost->windows[all->lost->count++] = window;
     }
 }
 
@@ -163,10 +214,30 @@ static void copy_pose_by_name(const gait_pose *from, gait_pose *to) {
     }
 }
 
+static bool has_heir(const succession *all, const gt_node *old) {
+    for (int i = 0; i < all->heir->graph->node_count; i++)
+        if (all->partners[i] == old) return true;
+    return false;
+}
+
+/* Inertialization comes before the adjusters, so it would not see what those that are gone did to a
+ * pose. This runs them on it, with a copy of the old character's history. */
+static void apply_lost_adjusters(const succession *all, gait_pose *pose) {
+    gait_character copy = *all->old;
+    const gait_graph *graph = copy.graph;
+    if (graph->pose_adjuster_count == 0) return;
+    copy.history = memcpy(all->spare_history, copy.history, graph->history_size);
+    for (int i = 0; i < graph->pose_adjuster_count; i++) {
+        const gt_node *node = graph->pose_adjusters[i];
+        if (!has_heir(all, node)) node->kind->adjust_pose(&copy, node, &(gt_posing){0}, pose);
+    }
+}
+
 /* Gives the heir the last two poses that were shown. If the old graph kept none, its present pose
- * is mixed in `spare`. */
-static void take_over_shown_poses(gait_character *heir, const gait_character *old,
-                                  gait_pose *spare) {
+ * stands for both. `spare` is working memory. */
+static void take_over_shown_poses(const succession *all, gait_pose *spare) {
+    gait_character *heir = all->heir;
+    const gait_character *old = all->old;
     const gait_skeleton *skeleton = heir->graph->skeleton;
     gt_pose_inertia *memory = (gt_pose_inertia *)(heir->history + 1);
     memset(memory, 0, gt_pose_inertia_size(skeleton));
@@ -175,13 +246,16 @@ static void take_over_shown_poses(gait_character *heir, const gait_character *ol
     for (int i = 0; i < (before ? 2 : 1); i++) {
         gait_pose shown = *spare;
         if (before) {
-            shown.groups = before->groups + (ptrdiff_t)i * shown.skeleton->group_count;
             shown.animated_groups = before->shown_groups[i];
+            memcpy(shown.groups, shown.skeleton->rest, gt_pose_joints_size(shown.skeleton));
+            memcpy(shown.groups, before->groups + (ptrdiff_t)i * shown.skeleton->group_count,
+                   (size_t)shown.animated_groups * sizeof *shown.groups);
         } else {
             gait_mix mix = old->mix;
             mix.pin_root = old->state->pin_root;
             gt_mix_pose(&mix, &shown);
         }
+        if (shown.animated_groups > 0) apply_lost_adjusters(all, &shown);
         gait_pose kept =
             gt_pose_view(skeleton, memory->groups + (ptrdiff_t)i * skeleton->group_count);
         copy_pose_by_name(&shown, &kept);
@@ -223,6 +297,8 @@ static void take_over_character(const succession *all, gait_pose *spare, double 
         all->partners[i] = find_partner_node(all, graph->nodes[i]);
     /* Nodes that are new begin now, from where the actor is. */
     gt_node_enter(heir, graph->root);
+    for (int i = 0; i < graph->pose_adjuster_count; i++)
+        if (!graph->pose_adjusters[i]->kind->choose) gt_node_enter(heir, graph->pose_adjusters[i]);
     for (int i = 0; i < graph->node_count; i++)
         if (!graph->nodes[i]->kind->choose) take_over_node(all, graph->nodes[i]);
     take_over_node(all, graph->root);
@@ -230,7 +306,7 @@ static void take_over_character(const succession *all, gait_pose *spare, double 
     gt_parameters_take_over(heir, all->old);
     gt_graph_choose_in_place(heir);
     if (!graph->inertializes) return;
-    if (graph->skeleton && spare->skeleton) take_over_shown_poses(heir, all->old, spare);
+    if (graph->skeleton && spare->skeleton) take_over_shown_poses(all, spare);
     /* The jump begins at once, so that even a pose before the next tick is the old one. */
     gt_character_inertialize(heir, seconds);
     gt_played_mix played = gt_character_played(heir, 0);
@@ -249,12 +325,18 @@ gait_status gait_character_take_over(gait_character *character, const gait_chara
     gt_arena scratch = gt_arena_make(&character->allocator);
     const gait_skeleton *skeleton = from->graph->skeleton;
     succession all = {character, from,
-                      GT_ARENA_NEW(&scratch, const gt_node *, character->graph->node_count)};
+                      GT_ARENA_NEW(&scratch, const gt_node *, character->graph->node_count),
+                      gt_arena_alloc(&scratch, 1, from->graph->history_size), NULL};
     void *groups = gt_arena_alloc(&scratch, 1, skeleton ? gt_pose_size(skeleton) : 0);
     gait_pose spare = skeleton ? gt_pose_view(skeleton, groups) : (gait_pose){0};
-    gait_status status = all.partners && groups ? GAIT_OK : GT_NO_MEMORY(error);
+    gait_status status =
+        all.partners && all.spare_history && groups ? GAIT_OK : GT_NO_MEMORY(error);
+    if (status == GAIT_OK) status = reserve_lost_windows(&all, error);
     if (status == GAIT_OK && lacks_history) status = start_pose_history(character, error);
-    if (status == GAIT_OK) take_over_character(&all, &spare, seconds);
+    if (status == GAIT_OK)
+        take_over_character(&all, &spare, seconds);
+    else
+        gt_free(&character->allocator, all.lost);
     gt_arena_free(&scratch);
     return status;
 }

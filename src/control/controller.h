@@ -73,6 +73,9 @@ struct gait_controller {
 /* Builds everything that is played, from the cast. */
 gait_status gt_repertoire_build(gait_controller *controller, gait_error *error);
 
+/* Whether motion matching may jump to a row of the database. */
+bool gt_controller_may_match(const gait_controller *controller, int row);
+
 static inline double gt_controller_walk_speed(const gait_controller *controller) {
     return controller->cycles[controller->lanes[0].first].speed;
 }

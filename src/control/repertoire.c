@@ -257,6 +257,18 @@ static gait_status prepare_sources(gait_controller *controller, gait_error *erro
     return GAIT_OK;
 }
 
+static bool part_is_matched(const gait_part *part) {
+    return part && (part->role == GAIT_ROLE_CYCLE || part->role == GAIT_ROLE_TRAVEL);
+}
+
+bool gt_controller_may_match(const gait_controller *controller, int row) {
+    const gt_tables *tables = &controller->database->tables;
+    const gt_row *pose = &tables->rows[row];
+    return (pose->flags & GT_ROW_SEARCHABLE) && !pose->traits &&
+           pose->speed > MATCHED_SPEED_FRACTION * gt_controller_walk_speed(controller) &&
+           part_is_matched(controller->source_parts[gt_source_of(tables, row) - tables->sources]);
+}
+
 /* Indexes the poses that motion matching may jump to. With only loops that go straight there is
  * nothing to search for, since the blend of the cycles plays those better. */
 static gait_status index_travel(gait_controller *controller, gait_error *error) {
@@ -265,16 +277,13 @@ static gait_status index_travel(gait_controller *controller, gait_error *error) 
     if (!rows) return GT_NO_MEMORY(error);
     int count = 0;
     bool has_more_than_cycles = false;
-    double slowest = MATCHED_SPEED_FRACTION * gt_controller_walk_speed(controller);
     for (int i = 0; i < tables->source_count; i++) {
         const gt_row_source *source = &tables->sources[i];
         const gait_part *part = controller->source_parts[i];
-        if (!part || (part->role != GAIT_ROLE_CYCLE && part->role != GAIT_ROLE_TRAVEL)) continue;
+        if (!part_is_matched(part)) continue;
         has_more_than_cycles |= part->role == GAIT_ROLE_TRAVEL || source->part_count > 1;
         for (int row = source->first_row; row < source->first_row + source->row_count; row++)
-            if ((tables->rows[row].flags & GT_ROW_SEARCHABLE) && !tables->rows[row].traits &&
-                tables->rows[row].speed > slowest)
-                rows[count++] = row;
+            if (gt_controller_may_match(controller, row)) rows[count++] = row;
     }
     gait_status status = GAIT_OK;
     gt_table table = {tables->values, tables->multipliers, tables->column_count};

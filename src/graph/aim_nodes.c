@@ -35,6 +35,21 @@ static bool aim_state_is_valid(const gt_node *node, const char *bytes) {
            gt_is_duration(aim.fade_began) && gt_in_range(aim.fade_seconds, 0, GT_MAX_CONTROL);
 }
 
+/* One that is new to a live character has no weight, so that its inputs fade it in. */
+static void aim_enter(gait_character *character, const gt_node *node) {
+    aim_state *aim = gt_state_of(character, node);
+    *aim = (aim_state){.target = aim->target, .pole = aim->pole};
+}
+
+static void explain_aim(gt_explanation *out, const gt_node *node) {
+    const aim_state *aim = gt_state_of(out->character, node);
+    double weight = aim_weight_at(aim, out->character->state->clock);
+    if (weight > 0)
+        GT_EXPLAIN(out, "Adjuster %s%s(%s): weight %.2f, aimed at %.4g, %.4g, %.4g\n", node->name,
+                   *node->name ? " " : "", node->kind->name, weight, aim->target.x, aim->target.y,
+                   aim->target.z);
+}
+
 /* The reach node. */
 
 typedef struct reach_node {
@@ -67,7 +82,9 @@ static const gt_kind REACH_KIND = {.name = "reach",
                                    .fingerprint = reach_fingerprint,
                                    .state_is_valid = aim_state_is_valid,
                                    .init = reach_init,
-                                   .adjust_pose = reach_adjust_pose};
+                                   .enter = aim_enter,
+                                   .adjust_pose = reach_adjust_pose,
+                                   .explain = explain_aim};
 
 gait_status gait_graph_add_reach(gait_graph *graph, const gait_skeleton *skeleton,
                                  const gait_reach_options *options, int *node, gait_error *error) {
@@ -183,7 +200,9 @@ static const gt_kind LOOK_KIND = {.name = "look-at",
                                   .fingerprint = look_fingerprint,
                                   .state_is_valid = aim_state_is_valid,
                                   .history_is_valid = look_history_is_valid,
-                                  .adjust_pose = look_adjust_pose};
+                                  .enter = aim_enter,
+                                  .adjust_pose = look_adjust_pose,
+                                  .explain = explain_aim};
 
 gait_status gait_graph_add_look_at(gait_graph *graph, const gait_skeleton *skeleton,
                                    const gait_look_options *options, int *node, gait_error *error) {

@@ -82,6 +82,7 @@ struct gait_character {
     int mode_change_count, polled_mode_changes;
 
     struct gt_window_poll *window_polls;
+    struct gt_lost_windows *lost_windows; /* NULL unless it took over and lost any. */
     gt_history *history;
     void *full_workspace;  /* See workspace.h. */
     gait_graph *own_graph; /* May be NULL. */

@@ -45,6 +45,30 @@ typedef struct gt_window_poll {
     bool start_polled;
 } gt_window_poll;
 
+/* A window that was open in a character that this one took over from, and that it lacks. */
+typedef struct gt_lost_window {
+    const char *name;
+    double end;
+} gt_lost_window;
+
+/* Those whose end events are still due. It is one allocation, with copies of their names after
+ * them, because the old graph may be gone by the next poll. */
+typedef struct gt_lost_windows {
+    int count;
+    gt_lost_window windows[];
+} gt_lost_windows;
+
+/* Fills the end event of a lost window, if one is due. */
+static inline bool gt_lost_windows_next_event(gt_lost_windows *lost, gait_event *event) {
+    if (!lost || lost->count == 0) return false;
+    const gt_lost_window *window = &lost->windows[--lost->count];
+    event->kind = GAIT_EVENT_MARKER_END;
+    event->name = window->name;
+    event->time = window->end;
+    event->seconds = 0;
+    return true;
+}
+
 /* Declares a cue table that a node plays. The table must outlive the graph. */
 gait_status gt_windows_register(gait_graph *graph, gt_node *node, const gt_cues *cues,
                                 gait_error *error);

@@ -125,6 +125,54 @@ TEST(a_state_that_is_gone_fades_without_a_pop) {
     gait_pack_destroy(pack);
 }
 
+/* It is reloaded twice before anyone polls, and the graph that had the marker is gone by then. */
+TEST(an_open_marker_that_is_gone_still_ends) {
+    gait_pack *pack = hero_pack(NULL);
+    actor each = actor_of(pack, BEFORE);
+    assert_ok(gait_character_set(each.character, "go", 1, &failure));
+    play(each, 15);
+    for (int reloads = 0; reloads < 2; reloads++) {
+        actor heir = actor_of(pack, "'root':{'clip':'idle'}");
+        take_over(heir, each);
+        dismiss(each);
+        each = heir;
+    }
+    gait_event event;
+    gait_event_init(&event, sizeof event);
+    play(each, 1);
+    assert_true(gait_character_poll(each.character, &event));
+    assert_int_equal(event.kind, GAIT_EVENT_MARKER_END);
+    assert_string_equal(event.name, "w");
+    assert_false(gait_character_poll(each.character, &event));
+    dismiss(each);
+    gait_pack_destroy(pack);
+}
+
+/* A cut would move the hand 0.8 m in one tick. */
+TEST(an_adjuster_that_comes_or_goes_fades) {
+    static const char *const bodies[] = {
+        "'root':{'clip':'idle'},'adjusters':[{'type':'lookAt','target':[5,1,2]},"
+        "{'type':'reach','hand':'LeftHand','target':[0.3,1.6,0.4]}]",
+        "'root':{'clip':'idle'}"};
+    gait_pack *pack = hero_pack(NULL);
+    actor each = actor_of(pack, bodies[1]);
+    play(each, 10);
+    for (int i = 0; i < 2; i++) {
+        actor heir = actor_of(pack, bodies[i]);
+        take_over(heir, each);
+        for (int tick = 0; tick < 30; tick++) {
+            assert_ok(gait_character_pose(heir.character, each.pose, &failure));
+            play(heir, 1);
+            assert_near(hero_apart(heir.pose, each.pose), 0, 0.15);
+        }
+        assert_int_equal(hero_joint(heir.pose, HERO_LEFT_HAND).y > 1.5, i == 0);
+        dismiss(each);
+        each = heir;
+    }
+    dismiss(each);
+    gait_pack_destroy(pack);
+}
+
 TEST(an_edited_option_takes_effect) {
     gait_pack *pack = hero_pack(NULL);
     actor old = actor_of(
@@ -184,5 +232,6 @@ TEST(a_graph_without_pose_history_can_only_cut) {
 }
 
 RUN(CASE(it_plays_on_by_name_in_the_middle_of_a_fade),
-    CASE(a_state_that_is_gone_fades_without_a_pop), CASE(an_edited_option_takes_effect),
+    CASE(a_state_that_is_gone_fades_without_a_pop), CASE(an_open_marker_that_is_gone_still_ends),
+    CASE(an_adjuster_that_comes_or_goes_fades), CASE(an_edited_option_takes_effect),
     CASE(clips_are_added_and_removed), CASE(a_graph_without_pose_history_can_only_cut))

@@ -1,6 +1,6 @@
 /* The controller's node: one substep of it, its root motion and its leg warps. See
  * locomotion.h. */
-#include "control/play/locomotion.h"
+#include "control/play/decisions.h"
 
 #include "graph/fingerprint.h"
 #include "graph/windows.h"
@@ -359,7 +359,7 @@ static bool locomotion_state_is_valid(const gt_node *node, const char *bytes) {
         valid &= gt_in_range(state.blend.weights[i], 0, 1);
     for (int i = 0; valid && i < state.track_count; i++)
         valid = saved_track_is_valid(controller, &state.tracks[i]);
-    return valid;
+    return valid && gt_decisions_are_valid(controller, bytes + sizeof state);
 }
 
 const gt_kind gt_locomotion_kind = {.name = "controller",
@@ -369,6 +369,7 @@ const gt_kind gt_locomotion_kind = {.name = "controller",
                                     .enter = locomotion_enter,
                                     .look_ahead = locomotion_look_ahead,
                                     .choose = locomotion_choose,
+                                    .explain = gt_decisions_explain,
                                     .adjust_root = locomotion_adjust_root,
                                     .adjust_pose = locomotion_adjust_pose};
 
@@ -392,7 +393,7 @@ gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *
     gt_locomotion_node *own = (gt_locomotion_node *)made;
     own->controller = controller;
     own->lock = GAIT_NONE;
-    made->state_size = sizeof(gt_locomotion_state);
+    made->state_size = sizeof(gt_locomotion_state) + gt_decisions_size(controller);
     made->plays_plain = true;
     /* A nest, the idle, each cycle with the steps that hide its seam, and the tracks. */
     made->step_count = 2 + GT_MAX_TRACKS * GT_MAX_PARTS;

@@ -1,7 +1,7 @@
 /* Motion matching for the controller. The query is the playing pose and the path that the steering
  * is about to take. A winner is played only if warping can fit it to the actor's velocity, so the
  * search can improve the animation but never disobey the stick. */
-#include "control/play/locomotion.h"
+#include "control/play/decisions.h"
 
 #include "match/query.h"
 
@@ -98,6 +98,7 @@ static bool jump_to_match(const gt_stepping *stepping, bool must) {
     memcpy(query, playing, (size_t)tables->column_count * sizeof *query);
     set_predicted_points(stepping, query);
     float cost = gt_table_cost(&(gt_table){playing, &(float){1}, tables->column_count}, 0, query);
+    gt_decisions_note_match(stepping, query, cost);
     gt_search_result rival = {GAIT_NONE,
                               must ? INFINITY : (float)(cost * MATCH_FAVOUR - MATCH_MARGIN)};
     if (rival.cost <= 0) return false;

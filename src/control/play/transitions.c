@@ -2,7 +2,7 @@
  * is like the playing one, among those that are about the right distance or angle from the clip's
  * key moment. A clip that would answer the stick too slowly, or fits no foot, is not used, and the
  * cycles do its work. */
-#include "control/play/locomotion.h"
+#include "control/play/decisions.h"
 
 /* The seconds of the fades into a transition, out of one on the move, and into the idle. */
 static const double TRANSITION_FADE_IN = 0.2;
@@ -157,6 +157,7 @@ static void begin_best_transition(const gt_stepping *stepping, gait_role role) {
     gt_tracks_features(stepping, features);
     transition_entry best = {.cost = INFINITY};
     int chosen = GAIT_NONE;
+    gt_decisions_begin_transitions(stepping, role);
     for (int i = 0; i < controller->transition_count; i++) {
         const gt_transition *transition = &controller->transitions[i];
         if (transition->part->role != role) continue;
@@ -164,6 +165,7 @@ static void begin_best_transition(const gt_stepping *stepping, gait_role role) {
                                  : role == GAIT_ROLE_TURN
                                      ? enter_turn(stepping, transition)
                                      : enter_on_the_move(stepping, transition, features);
+        gt_decisions_note_transition(stepping, i, entry.time, entry.cost);
         if (entry.cost >= best.cost) continue;
         best = entry;
         chosen = i;
