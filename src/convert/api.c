@@ -1,7 +1,7 @@
 /* The public calls of a job: setting it up, running its steps, and handing out its results. */
 #include "convert/config.h"
 #include "convert/document.h"
-#include "convert/graph_play.h"
+#include "convert/graph/play.h"
 #include "core/sized.h"
 
 #include <math.h>

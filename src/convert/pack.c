@@ -1,7 +1,7 @@
 /* The job pack: compiled clips, the distance curves that each turns out to have, their roles, and
  * any match database or graph that is asked for. */
 #include "convert/document.h"
-#include "convert/graph_file.h"
+#include "convert/graph/file.h"
 
 #include <gait/controller.h>
 #include <gait/curve.h>

@@ -1,7 +1,7 @@
 /* The job preview: what an editor needs to show clips as the other jobs would write them. Its
  * outputs are the pack, a description of each clip's source, and the model without animations. */
 #include "convert/config.h"
-#include "convert/graph_play.h"
+#include "convert/graph/play.h"
 #include "core/sort.h"
 #include "pose/clip.h"
 #include "scene/scene.h"

@@ -4,7 +4,7 @@
  * Pages get shared, so they must not reveal where their files were. Each file is named from the
  * deepest folder that holds them all, and the folders that are written inside it are hidden. */
 #include "convert/config.h"
-#include "convert/graph_play.h"
+#include "convert/graph/play.h"
 #include "io/hidden_folders.h"
 #include "io/platform/files.h"
 

@@ -1,5 +1,5 @@
 /* Graph files: their errors, their form in a pack, and the snapshots of a graph of every node. */
-#include "convert/graph_file.h"
+#include "convert/graph/file.h"
 #include "graph_game.h"
 #include "pack/graph/kinds.h"
 #include "support/command.h"

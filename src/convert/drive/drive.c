@@ -3,7 +3,7 @@
 
 #include "convert/drive/csv.h"
 #include "convert/drive/polish.h"
-#include "convert/graph_play.h"
+#include "convert/graph/play.h"
 #include "core/scalar.h"
 
 #include <gait/gait.h>

@@ -4,7 +4,7 @@
 #define GT_CONVERT_TRACE_PLAYBACK_H
 
 #include "convert/document.h"
-#include "convert/graph_play.h"
+#include "convert/graph/play.h"
 #include "convert/trace/chart.h"
 #include "core/vector.h"
 

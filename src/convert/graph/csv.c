@@ -1,7 +1,7 @@
 /* Reads a CSV of parameters: a column "time", in seconds, and one for each parameter that changes.
  * A row sets the parameters whose cells are not empty. */
 #include "convert/drive/csv.h"
-#include "convert/graph_play.h"
+#include "convert/graph/play.h"
 #include "graph/parameters.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Plays a pack's graph for trace and drive. */
-#include "convert/graph_play.h"
+#include "convert/graph/play.h"
 
 #include "convert/drive/polish.h"
 #include "core/scalar.h"

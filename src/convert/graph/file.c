@@ -1,5 +1,5 @@
 /* Copies the JSON of a graph file into a description. src/pack/graph gives it its meaning. */
-#include "convert/graph_file.h"
+#include "convert/graph/file.h"
 
 #include "core/text.h"
 #include "io/json/value.h"

@@ -37,7 +37,7 @@ gait_status gt_graph_play_until(gt_graph_play *play, double time, gait_error *er
 
 void gt_graph_play_stop(gt_graph_play *play);
 
-/* Reads the job's CSV into the changes, and sets `seconds` to its last time (graph_csv.c). */
+/* Reads the job's CSV into the changes, and sets `seconds` to its last time (csv.c). */
 bool gt_graph_read_parameters(gait_job *job, gt_graph_play *play);
 
 /* The job drive, for a graph: appends the recording to the document's scene. */
