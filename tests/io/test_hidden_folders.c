@@ -2,9 +2,9 @@
 #include "io/hidden_folders.h"
 #include "support/gltf.h"
 
-static void hide(char *text, size_t size, bool keeps_parent_paths) {
+static void hide(void *text, size_t size, bool keeps_parent_paths) {
     gait_allocator allocator = gt_arena_make(NULL).allocator;
-    gt_file file = {"download", {(unsigned char *)text, size}};
+    gt_file file = {"download", {text, size}};
     assert_int_equal(gt_hide_folders(file, keeps_parent_paths, &allocator), GAIT_OK);
 }
 
