@@ -310,6 +310,22 @@ static bool limb_is_moved(const gt_limb *limb) {
            0;
 }
 
+/* Where a leg's IK target is in the space of its last bone. Returns false if it has none. */
+static bool locate_ik_target(const gt_leg *leg, const gait_pose *pose, gt_float4 *offset) {
+    gt_joint_space bone;
+    if (leg->ik_target == GAIT_NONE || !gt_joint_space_of(pose, leg->foot, &bone)) return false;
+    *offset = gt_axes_point(&bone.in, gt_joint_axes(pose, leg->ik_target).origin);
+    return true;
+}
+
+/* Puts an IK target back at its offset, since effects and footprints are often attached to it. */
+static void carry_ik_target(const gt_leg *leg, gt_float4 offset, gait_pose *pose) {
+    gt_axes bone = gt_joint_axes(pose, leg->foot);
+    gt_float4 now = gt_joint_axes(pose, leg->ik_target).origin;
+    gt_joint_move(pose, leg->ik_target, gt_float4_sub(gt_axes_point(&bone, offset), now),
+                  GT_QUAT4_IDENTITY);
+}
+
 /* The operations on one leg each depend on the one before. Each phase is therefore done for all
  * legs together, so that the processor can overlap them. */
 void gt_stance_solve(gt_stance *stance, float drop) {
@@ -323,9 +339,17 @@ void gt_stance_solve(gt_stance *stance, float drop) {
         }
         if (all || (stance->read >> i & 1 && limb_is_moved(&stance->limbs[i]))) moved[count++] = i;
     }
+    gt_float4 offsets[GAIT_MAX_LEGS];
+    uint32_t carried = 0;
+    for (int i = 0; i < count; i++)
+        if (locate_ik_target(&stance->legs->legs[moved[i]], stance->pose, &offsets[i]))
+            carried |= 1U << i;
     if (all) raise_pelvis(stance, stance->rise - drop);
     for (int i = 0; i < count; i++)
         bend_limb(stance, moved[i], drop);
     for (int i = 0; i < count; i++)
         position_foot(stance, moved[i], drop);
+    for (int i = 0; carried >> i; i++)
+        if (carried >> i & 1)
+            carry_ik_target(&stance->legs->legs[moved[i]], offsets[i], stance->pose);
 }

@@ -7,6 +7,8 @@
 static const double SAME_FOOT_HEIGHT = 0.12;
 /* A foot must be this long, in character heights, to point in any direction. */
 static const double FOOT_LENGTH = 0.02;
+/* A joint that is this many character heights above its sole is a knee. */
+static const double PEG_LEG_DEPTH = 0.2;
 
 /* Rigs are built along an axis. A direction farther than this from each of them shows none. */
 static const double FRONT_TOLERANCE = 30 * GT_DEGREE;
@@ -112,6 +114,11 @@ static void vote_with_toe(direction_votes *toes, gt_vec toe, double height) {
         toes->length += FOOT_LENGTH * height;
 }
 
+/* How far a point in a joint's space is below that joint. */
+static double depth_below_joint(const gait_matrix *joint, gt_vec point) {
+    return -gt_vec_dot((gt_vec){joint->m[1], joint->m[5], joint->m[9]}, point);
+}
+
 /* The toes are found in the rest pose if possible, because in a clip a bent knee may be as low
  * as an ankle. */
 static void look_at_toes(gt_facing_probe *probe, const gait_clip *clip, facing_evidence *seen) {
@@ -128,6 +135,10 @@ static void look_at_toes(gt_facing_probe *probe, const gait_clip *clip, facing_e
                       carry_direction(&rest[foot], &posed[foot], (gt_vec){0, 1, 0}).y >
                           gt_sin_cos(MAX_FOOT_TILT).cos;
         gt_vec toe = toe_direction(clip, stands ? rest : posed, foot);
+        /* A leg that stands on the tip of its shin has no toes, however it is bent. */
+        gt_vec sole = gt_vec_from(feet->contacts[fall->contact].point);
+        if (depth_below_joint(&posed[foot], sole) > PEG_LEG_DEPTH * clip->skeleton->height)
+            toe = (gt_vec){0, 0, 0};
         if (stands) {
             vote_with_toe(&seen->rest_toes, toe, clip->skeleton->height);
             toe = carry_direction(&rest[foot], &posed[foot], toe);

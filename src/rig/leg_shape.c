@@ -27,13 +27,13 @@ static void sort_poses_by(int *order, int count, const double *values) {
 /* Finds a pose in which the foot is flat. It is on the ground in the third of the poses in which
  * its ankle is lowest. It lands and leaves with opposite pitch, so it is flat in the median of
  * those. */
-static int flat_pose(const gt_poses *poses, int foot, const gt_foot_point *toe) {
+static int flat_pose(const gt_poses *poses, const gt_foot_point *ankle, const gt_foot_point *toe) {
     int order[GT_MAX_POSES] = {0};
     int low = (poses->count + 2) / 3;
     double values[GT_MAX_POSES] = {0};
     for (int i = 0; i < poses->count; i++) {
         order[i] = i;
-        values[i] = gt_poses_model(poses, i, foot)->origin.y;
+        values[i] = posed_foot_point(poses, i, ankle).y;
     }
     sort_poses_by(order, poses->count, values);
     for (int i = 0; i < poses->count; i++)
@@ -140,7 +140,7 @@ static void find_foot_ends(const gt_poses *poses, int flat, gt_leg *leg) {
 static void measure_foot_points(const gt_poses *poses, const gt_chain *chain, gt_leg *leg) {
     find_foot_points(poses, chain, leg);
     leg->ball = find_ball(poses->skeleton, leg);
-    int flat = flat_pose(poses, leg->foot, &leg->points[leg->ball]);
+    int flat = flat_pose(poses, &leg->points[0], &leg->points[leg->ball]);
     gt_vec ankle = posed_foot_point(poses, flat, &leg->points[0]);
     leg->ahead = gt_vec_horizontal(
         gt_vec_sub(posed_foot_point(poses, flat, &leg->points[leg->ball]), ankle));

@@ -150,6 +150,7 @@ static gait_status assemble_legs(gait_legs *legs, const gt_poses *poses, const g
     legs->pelvis = find_pelvis(legs->skeleton, chains, legs->count);
     for (int i = 0; i < legs->count; i++)
         GT_TRY(gt_leg_measure(poses, &chains[i], legs->pelvis, arena, &legs->legs[i], error));
+    gt_legs_link(legs, poses);
     find_spine(legs, poses);
     return map_feet(legs, arena, error);
 }

@@ -55,6 +55,9 @@ typedef struct gt_leg {
     gt_vec side;
     gt_vec ahead; /* The vector from the ankle to the ball of the flat foot. */
     gt_vec home;  /* The hip's mean position, which is the middle of a stride. */
+    int neighbor; /* The leg whose hip is nearest, or GAIT_NONE. */
+    /* For a footless leg: the joint beside it that its end was animated by, or GAIT_NONE. */
+    int ik_target;
 } gt_leg;
 
 struct gait_legs {
@@ -127,6 +130,9 @@ gait_status gt_chain_find(const gt_poses *poses, const gt_contact *contacts, int
 /* Sets a leg's path, the joints that bend, their axes, and its home. */
 gait_status gt_leg_measure(const gt_poses *poses, const gt_chain *chain, int pelvis,
                            gt_arena *arena, gt_leg *leg, gait_error *error);
+
+/* Sets each measured leg's neighbor and IK target. */
+void gt_legs_link(gait_legs *legs, const gt_poses *poses);
 
 /* Applies the caller's options (NULL for none) over the defaults, and checks them. */
 gait_status gt_legs_options_read(const gait_skeleton *skeleton, const gait_legs_options *given,

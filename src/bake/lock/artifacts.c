@@ -75,7 +75,7 @@ static gait_status measure_appearance(const gt_lock_monitor *monitor, const gt_a
 static int leg_of_scene_node(const gt_lock_clip *clip, int node) {
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_leg *leg = &clip->legs->legs[i];
-        if (gt_scene_is_in_subtree(clip->scene, node, leg->foot) || node == clip->targets[i] ||
+        if (gt_scene_is_in_subtree(clip->scene, node, leg->foot) || node == leg->ik_target ||
             (leg->bone_count && gt_scene_is_in_subtree(clip->scene, node, leg->joints[0])))
             return i;
     }
@@ -304,9 +304,9 @@ static void find_position_pops(const gt_lock_monitor *monitor, const gt_appearan
                 kind == GT_ARTIFACT_FOOT_POPS ? MAX_LANDING_RATIO : MAX_KNEE_LANDING_RATIO;
             usual = gt_min(gt_max(most * usual, GENTLE_LANDING),
                            peak_near_step(monitor->peak_accelerations, count, step));
-            bool lands =
-                kind != GT_ARTIFACT_HIP_POPS &&
-                monitor->joints[i] != monitor->clip->targets[monitor->legs[monitor->joints[i]]];
+            bool lands = kind != GT_ARTIFACT_HIP_POPS &&
+                         monitor->joints[i] !=
+                             monitor->clip->legs->legs[monitor->legs[monitor->joints[i]]].ik_target;
             if (lands && after[step] <= limit * usual) continue;
             flag_artifact(monitor, monitor->joints[i], step, kind, artifacts);
         }

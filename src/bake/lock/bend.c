@@ -150,28 +150,6 @@ static void aim_with_span(gt_stance *stance, int leg, double drop, double span) 
     limb->reach = (float)span;
 }
 
-/* Bends the legs, and keeps each IK target where it was on its leg's last bone. */
-static void solve_with_ik_targets(gt_lock_clip *clip, gt_stance *stance, double drop) {
-    gt_float4 offsets[GAIT_MAX_LEGS];
-    bool carried[GAIT_MAX_LEGS] = {0};
-    for (int i = 0; i < clip->legs->count; i++) {
-        gt_joint_space bone;
-        carried[i] = clip->targets[i] != GAIT_NONE &&
-                     gt_joint_space_of(&clip->pose, clip->legs->legs[i].foot, &bone);
-        if (carried[i])
-            offsets[i] =
-                gt_axes_point(&bone.in, gt_joint_axes(&clip->pose, clip->targets[i]).origin);
-    }
-    gt_stance_solve(stance, (float)drop);
-    for (int i = 0; i < clip->legs->count; i++) {
-        if (!carried[i]) continue;
-        gt_axes bone = gt_joint_axes(&clip->pose, clip->legs->legs[i].foot);
-        gt_float4 now = gt_joint_axes(&clip->pose, clip->targets[i]).origin;
-        gt_joint_move(&clip->pose, clip->targets[i],
-                      gt_float4_sub(gt_axes_point(&bone, offsets[i]), now), GT_QUAT4_IDENTITY);
-    }
-}
-
 /* Solves the legs at a key, and leaves the result in the clip's `pose`. */
 static void solve_locked_legs(gt_lock_clip *clip, const leg_corrections *planned, int k) {
     gt_stance stance;
@@ -188,7 +166,7 @@ static void solve_locked_legs(gt_lock_clip *clip, const leg_corrections *planned
         aim_with_span(&stance, i, planned->drops[k],
                       exact + change * slack / gt_hypot(change, slack));
     }
-    solve_with_ik_targets(clip, &stance, planned->drops[k]);
+    gt_stance_solve(&stance, (float)planned->drops[k]);
 }
 
 static bool needs_shifts(const gt_lock_clip *clip) {
@@ -221,8 +199,8 @@ static gait_status add_leg_tracks(const gt_lock_clip *clip, bool drops, gt_anima
         const gt_leg *leg = &clip->legs->legs[i];
         for (int bone = 0; bone < leg->bone_count; bone++)
             GT_TRY(add_leg_track(clip, leg->joints[bone], GAIT_PROPERTY_ROTATION, made, error));
-        if (clip->targets[i] != GAIT_NONE)
-            GT_TRY(add_leg_track(clip, clip->targets[i], GAIT_PROPERTY_TRANSLATION, made, error));
+        if (leg->ik_target != GAIT_NONE)
+            GT_TRY(add_leg_track(clip, leg->ik_target, GAIT_PROPERTY_TRANSLATION, made, error));
         if (leg->kind == GT_LEG_FOOTLESS) continue;
         GT_TRY(add_leg_track(clip, leg->foot,
                              leg->kind == GT_LEG_JOINED ? GAIT_PROPERTY_ROTATION

@@ -36,53 +36,6 @@ gait_transform gt_lock_node(const gt_lock_clip *clip, int node) {
     return gt_trs_floats(&local);
 }
 
-/* An IK target stays within this many character heights of its leg's sole. */
-static const double MAX_IK_TARGET_DISTANCE = 0.1;
-
-static bool is_apart_from_legs(const gt_lock_clip *clip, int node) {
-    for (int i = 0; i < clip->legs->count; i++) {
-        const gt_leg *leg = &clip->legs->legs[i];
-        int top = leg->bone_count ? leg->joints[0] : leg->foot;
-        if (gt_scene_is_in_subtree(clip->scene, node, top) ||
-            gt_scene_is_in_subtree(clip->scene, node, leg->foot) ||
-            gt_scene_is_in_subtree(clip->scene, top, node) ||
-            gt_scene_is_in_subtree(clip->scene, leg->foot, node))
-            return false;
-    }
-    return true;
-}
-
-/* A leg that stands on its last bone may have been animated by an IK target, which is exported
- * beside it. Returns the node that follows the sole most closely, or GAIT_NONE. */
-static int find_ik_target(const gt_lock_clip *clip, const gt_poses *poses, const gt_leg *leg) {
-    if (leg->kind != GT_LEG_FOOTLESS) return GAIT_NONE;
-    int target = GAIT_NONE;
-    double least = MAX_IK_TARGET_DISTANCE * clip->skeleton.height;
-    for (int node = 0; node < clip->scene->node_count; node++) {
-        if (!clip->poser.nodes[node].varies[GAIT_PROPERTY_TRANSLATION]) continue;
-        double farthest = 0;
-        for (int i = 0; i < poses->count; i++) {
-            gt_vec sole =
-                gt_affine_point(gt_poses_model(poses, i, leg->foot), leg->points[0].position);
-            farthest =
-                gt_max(farthest, gt_vec_distance(sole, gt_poses_model(poses, i, node)->origin));
-        }
-        if (!(farthest < least) || !is_apart_from_legs(clip, node)) continue;
-        least = farthest;
-        target = node;
-    }
-    return target;
-}
-
-/* A node that two legs follow can move with only one of them. */
-static void find_ik_targets(gt_lock_clip *clip, const gt_poses *poses) {
-    for (int leg = 0; leg < clip->legs->count; leg++) {
-        clip->targets[leg] = find_ik_target(clip, poses, &clip->legs->legs[leg]);
-        for (int other = 0; other < leg; other++)
-            if (clip->targets[other] == clip->targets[leg]) clip->targets[leg] = GAIT_NONE;
-    }
-}
-
 /* Restricts posing to the legs and their ancestors. */
 static void select_leg_nodes(gt_lock_clip *clip) {
     int nodes[GAIT_MAX_LEGS * (GT_MAX_POINTS + 2)];
@@ -90,7 +43,7 @@ static void select_leg_nodes(gt_lock_clip *clip) {
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_leg *leg = &clip->legs->legs[i];
         if (leg->path_count) nodes[count++] = leg->path[leg->path_count - 1];
-        if (clip->targets[i] != GAIT_NONE) nodes[count++] = clip->targets[i];
+        if (leg->ik_target != GAIT_NONE) nodes[count++] = leg->ik_target;
         for (int point = 0; point < leg->point_count; point++)
             nodes[count++] = leg->points[point].joint;
     }
@@ -133,7 +86,6 @@ gait_status gt_lock_find_legs(gt_lock_clip *clip, const gait_legs_options *given
     }
     GT_TRY(gt_legs_find(&poses, contacts.items, contacts.count, &options, &clip->scene->allocator,
                         &clip->legs, error));
-    find_ik_targets(clip, &poses);
     select_leg_nodes(clip);
     if (contacts.named || !has_false_foot(clip)) return GAIT_OK;
     gait_legs_destroy(clip->legs);

@@ -68,8 +68,6 @@ typedef struct gt_lock_clip {
     double lengths[GAIT_MAX_LEGS]; /* Each leg's length, or 0 for a foot without a leg. */
     /* Each contact point's height when it is planted. */
     double floors[GAIT_MAX_LEGS][GT_MAX_POINTS];
-    /* For each leg without a foot joint, the IK target that its end follows, or GAIT_NONE. */
-    int targets[GAIT_MAX_LEGS];
     int pelvis_widenings;  /* How often the pelvis's drop has been spread over more time. */
     int pelvis_shrinkings; /* How often it has been made shallower. */
 } gt_lock_clip;

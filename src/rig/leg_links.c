@@ -1,0 +1,70 @@
+/* Finds what each leg is related to: the leg beside it, and an IK target that it follows. */
+#include "rig/legs.h"
+
+/* An IK target stays within this many character heights of its leg's sole. */
+static const double MAX_IK_TARGET_DISTANCE = 0.1;
+/* A joint that moves less than this in its parent's space, in character heights, is fixed to it. */
+static const double FIXED_JOINT_WANDER = 1e-5;
+
+static bool is_apart_from_legs(const gait_legs *legs, int joint) {
+    const gait_skeleton *skeleton = legs->skeleton;
+    for (const gt_leg *leg = legs->legs; leg < legs->legs + legs->count; leg++) {
+        int top = leg->bone_count ? leg->joints[0] : leg->foot;
+        if (gt_joint_under(skeleton, joint, top) || gt_joint_under(skeleton, joint, leg->foot) ||
+            gt_joint_under(skeleton, top, joint) || gt_joint_under(skeleton, leg->foot, joint))
+            return false;
+    }
+    return true;
+}
+
+static bool joint_translates(const gt_poses *poses, int joint) {
+    int parent = gt_joint_parent(poses->skeleton, joint);
+    return parent == GAIT_NONE ||
+           gt_poses_wander(poses, joint, parent) > FIXED_JOINT_WANDER * poses->skeleton->height;
+}
+
+/* A leg that stands on its last bone may have been animated by an IK target, which is exported
+ * beside it. Returns the joint that follows the sole most closely, or GAIT_NONE. */
+static int find_ik_target(const gait_legs *legs, const gt_poses *poses, const gt_leg *leg) {
+    if (leg->kind != GT_LEG_FOOTLESS) return GAIT_NONE;
+    int target = GAIT_NONE;
+    double least = MAX_IK_TARGET_DISTANCE * legs->skeleton->height;
+    for (int joint = 0; joint < legs->skeleton->joint_count; joint++) {
+        double farthest = 0;
+        for (int i = 0; i < poses->count && farthest < least; i++) {
+            gt_vec sole =
+                gt_affine_point(gt_poses_model(poses, i, leg->foot), leg->points[0].position);
+            farthest =
+                gt_max(farthest, gt_vec_distance(sole, gt_poses_model(poses, i, joint)->origin));
+        }
+        if (!(farthest < least) || !is_apart_from_legs(legs, joint) ||
+            !joint_translates(poses, joint))
+            continue;
+        least = farthest;
+        target = joint;
+    }
+    return target;
+}
+
+static int find_neighbor_leg(const gait_legs *legs, int index) {
+    int nearest = GAIT_NONE;
+    double least = INFINITY;
+    for (int other = 0; other < legs->count; other++) {
+        double distance = gt_vec_distance(legs->legs[index].home, legs->legs[other].home);
+        if (other == index || !(distance < least)) continue;
+        least = distance;
+        nearest = other;
+    }
+    return nearest;
+}
+
+void gt_legs_link(gait_legs *legs, const gt_poses *poses) {
+    for (int i = 0; i < legs->count; i++) {
+        gt_leg *leg = &legs->legs[i];
+        leg->neighbor = find_neighbor_leg(legs, i);
+        leg->ik_target = find_ik_target(legs, poses, leg);
+        /* A joint that two legs follow can move with only one of them. */
+        for (int other = 0; other < i; other++)
+            if (legs->legs[other].ik_target == leg->ik_target) leg->ik_target = GAIT_NONE;
+    }
+}
