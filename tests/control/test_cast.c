@@ -97,7 +97,7 @@ TEST(a_pack_that_cannot_walk_says_why) {
                  GAIT_ERROR_NOT_FOUND, "none of the clips travels");
     steered_pack(1 << HERO_IDLE | 1 << HERO_JUMP, 0);
     assert_fails(gait_controller_create(pack, NULL, NULL, &controller, &failure),
-                 GAIT_ERROR_NOT_FOUND, "steady stride");
+                 GAIT_ERROR_NOT_FOUND, "no whole stride");
     assert_ok(gait_pack_set_role(pack, gait_pack_clip(pack, 0), GAIT_ROLE_CYCLE, &failure));
     assert_fails(gait_controller_create(pack, NULL, NULL, &controller, &failure), GAIT_ERROR_DATA,
                  "does not travel");

@@ -48,6 +48,9 @@ static const double IDLE_TIE = 0.08;
 /* The tie is wider for a clip whose whole name is "idle", since a stylised stance may be anything.
  */
 static const double PLAINLY_NAMED_IDLE_TIE = 0.25;
+/* A stand is a crouch if its hips are below this fraction of their height in the cycles. That is a
+ * small change of posture for a character with short legs, so the distance may not show it. */
+static const double CROUCHING_HIPS_FRACTION = 0.9;
 /* A shorter clip is a pose, such as a T-pose, and a shorter stand is held as one. */
 static const double SHORTEST_IDLE = 0.4;
 /* The activity below which a frame of a capture stands, in heights a second. */
@@ -128,11 +131,14 @@ static const gt_survey *choose_idle_clip(const gt_casting *casting) {
         int rank = gt_name_rank(survey->clip, words, GT_COUNT(words));
         /* An unnamed clip that is far from the cycles is a sit or a sleep. */
         bool plain = rank <= (int)strlen("stand");
+        bool crouches = !plain && gt_survey_hips(survey, gt_survey_whole(survey)) <
+                                      CROUCHING_HIPS_FRACTION * casting->hips;
+        double order = rank + cost + (crouches ? GT_UNNAMED_RANK / 2.0 : 0);
         if (cost > least + (plain ? PLAINLY_NAMED_IDLE_TIE : IDLE_TIE) ||
-            (rank == GT_UNNAMED_RANK && cost > 2 * UPRIGHT_POSTURE) || rank + cost >= best_order)
+            (rank == GT_UNNAMED_RANK && cost > 2 * UPRIGHT_POSTURE) || order >= best_order)
             continue;
         best = survey;
-        best_order = rank + cost;
+        best_order = order;
     }
     return best;
 }
@@ -382,8 +388,8 @@ static gait_status explain_no_cycle(const gt_casting *casting, gait_error *error
          survey++)
         if (gt_survey_travel(survey, 0, gt_survey_whole(survey)).speed > GT_STANDING_SPEED)
             return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
-                           "no clip walks or runs: \"%s\" travels, but has no straight, level and "
-                           "steady stride. To use such a clip, give it the role \"cycle\"",
+                           "no clip walks or runs: \"%s\" travels, but has no whole stride on "
+                           "level ground. To use such a clip, give it the role \"cycle\"",
                            survey->clip->names);
     return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "no clip walks or runs: none of the clips travels");
 }

@@ -33,6 +33,7 @@ typedef struct gt_casting {
     gt_posture postures[GT_MAX_CAST_CYCLES]; /* Of the chosen cycles. */
     int cycle_count;
     double walk_speed; /* The slowest cycle's, in character heights a second. */
+    double hips;       /* The highest of the cycles' mean heights of the hips. */
 } gt_casting;
 
 /* Casts the pack's clips, or those of them that `only` has if it is not NULL. */

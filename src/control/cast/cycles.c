@@ -24,6 +24,17 @@ static const cycle_limits WHOLE_CYCLE_LIMITS = {0.35, 0.05, 0.4, 0.08};
  * limits the name decides, and a loop may halt. */
 static const cycle_limits NAMED_CYCLE_LIMITS = {0.35, 0.12, 0.6, 0.3};
 
+/* The limits of a rough cut: its seam, steps and speed in character heights, its stride_mismatch,
+ * its steadiness, its yaw, and its seconds. */
+static const double ROUGH_CUT_SEAM = 0.1;
+static const double SHORTEST_ROUGH_STEP = 0.05;
+static const double SLOWEST_ROUGH_CUT = 0.25;
+static const double ROUGH_CUT_MISMATCH = 0.4;
+static const double ROUGH_CUT_STEADINESS = 0.35;
+static const double ROUGH_CUT_YAW = 100 * GT_DEGREE;
+static const double SHORTEST_ROUGH_CUT = 0.4;
+static const double LONGEST_ROUGH_CUT = 1.7;
+
 /* The seconds that a stride lasts. */
 static const double SHORTEST_STRIDE = 0.2;
 static const double LONGEST_STRIDE = 2.5;
@@ -152,14 +163,71 @@ static bool whole_clip_is_cycle(const gt_survey *survey, const cycle_candidate *
                             named ? &NAMED_CYCLE_LIMITS : &WHOLE_CYCLE_LIMITS);
 }
 
+/* How much the feet's lead differs between the ends of a range, now and a frame later, as a
+ * fraction of its swing. It is INFINITY unless each foot takes the lead once. */
+static double stride_mismatch(const gt_survey *survey, gt_frame_range range) {
+    const gt_survey_frame *frames = survey->frames;
+    double least = 0;
+    double most = 0;
+    for (int i = range.first; i <= range.last; i++) {
+        least = gt_min(least, frames[i].lead);
+        most = gt_max(most, frames[i].lead);
+    }
+    if (gt_min(most, -least) < SHORTEST_ROUGH_STEP) return INFINITY;
+    double leaving = frames[range.first + 1].lead - frames[range.first].lead;
+    double arriving = frames[range.last].lead - frames[range.last - 1].lead;
+    return (fabs(frames[range.last].lead - frames[range.first].lead) +
+            2 * fabs(arriving - leaving)) /
+           (most - least);
+}
+
+/* The flaw of a range as a rough cut, or INFINITY if it is no stride. It is relative to the speed,
+ * or the best would be the last shuffle of a stop. */
+static double rough_cut_flaw(const gt_casting *casting, const gt_survey *survey,
+                             gt_frame_range range) {
+    double seam = cut_seam(survey, range);
+    double mismatch = stride_mismatch(survey, range);
+    if (seam > ROUGH_CUT_SEAM || mismatch > ROUGH_CUT_MISMATCH) return INFINITY;
+    gt_travel travel = gt_survey_travel(survey, casting->front, range);
+    if (travel.speed < SLOWEST_ROUGH_CUT || travel.least < ROUGH_CUT_STEADINESS * travel.speed ||
+        fabs(travel.rise) > CUT_CYCLE_LIMITS.rise || fabs(travel.yaw) > ROUGH_CUT_YAW)
+        return INFINITY;
+    /* Without frames before its start, its seam can only fade to a still pose. */
+    double missing = gt_max(1 - range.first / (GT_SEAM_OVERLAP * (range.last - range.first)), 0);
+    double surge = fabs(survey->frames[range.last].speed - survey->frames[range.first].speed);
+    return (seam + 0.1 * mismatch + 0.02 * (fabs(travel.yaw) + surge + missing)) / travel.speed;
+}
+
+/* The last resort, for clips that turn, speed up or end too soon to give a clean cut: the range
+ * that is most like one stride. Playback takes its turn out and hides its seam. */
+static void cut_roughly(const gt_casting *casting, const gt_survey *survey, cut_list *cuts) {
+    double least = INFINITY;
+    for (int first = 0; first < survey->count; first++) {
+        for (gt_frame_range range = {first, first + 1};
+             range.last < survey->count && gt_survey_seconds(survey, range) < LONGEST_ROUGH_CUT;
+             range.last++) {
+            if (gt_survey_seconds(survey, range) < SHORTEST_ROUGH_CUT) continue;
+            double flaw = rough_cut_flaw(casting, survey, range);
+            if (flaw >= least) continue;
+            least = flaw;
+            cuts->items[0] = (cycle_candidate){
+                survey, range, gt_survey_travel(survey, casting->front, range), .flaw = flaw};
+            cuts->count = 1;
+        }
+    }
+}
+
 /* Writes a clip's candidates, and returns how many there are. */
-static int find_cycle_candidates(const gt_casting *casting, const gt_survey *survey,
+static int find_cycle_candidates(const gt_casting *casting, const gt_survey *survey, bool rough,
                                  cycle_candidate *found) {
     if (survey->wanted != GAIT_ROLE_CYCLE &&
         (survey->wanted != GAIT_ROLE_AUTO || gt_survey_jumps(survey)))
         return 0;
     cut_list cuts = {found, 0};
-    if (!survey->clip->loops) cut_cycles(casting, survey, &cuts);
+    if (rough)
+        cut_roughly(casting, survey, &cuts);
+    else if (!survey->clip->loops)
+        cut_cycles(casting, survey, &cuts);
     if (cuts.count == 0) {
         gt_frame_range whole = gt_survey_whole(survey);
         *found = (cycle_candidate){survey, whole,
@@ -220,23 +288,31 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
     return oddness < (second_walk || outnamed ? SAME_GAIT_POSTURE : OTHER_GAIT_POSTURE);
 }
 
-gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *error) {
-    cycle_candidate *all =
-        GT_ARENA_NEW(scratch, cycle_candidate, casting->count * MAX_CUTS_OF_A_CLIP);
-    gt_keyed *order = GT_ARENA_NEW(scratch, gt_keyed, casting->count * MAX_CUTS_OF_A_CLIP);
-    if (!all || !order) return GT_NO_MEMORY(error);
-    int count = 0;
+/* Lists the candidates of all clips, and their order of preference. */
+static gait_status list_candidates(const gt_casting *casting, bool rough, cycle_candidate *all,
+                                   gt_keyed *order, int *count, gait_error *error) {
     for (int i = 0; i < casting->count; i++) {
         const gt_survey *survey = &casting->surveys[i];
-        int found = find_cycle_candidates(casting, survey, &all[count]);
-        for (int k = 0; k < found; k++, count++)
-            order[count] = (gt_keyed){cycle_preference(&all[count]), count};
+        int found = find_cycle_candidates(casting, survey, rough, &all[*count]);
+        for (int k = 0; k < found; k++, ++*count)
+            order[*count] = (gt_keyed){cycle_preference(&all[*count]), *count};
         if (found == 0 && survey->wanted == GAIT_ROLE_CYCLE) {
             return GT_FAIL(error, GAIT_ERROR_DATA,
                            "clip \"%s\" has the role of a cycle, but it does not travel",
                            survey->clip->names);
         }
     }
+    return GAIT_OK;
+}
+
+gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *error) {
+    cycle_candidate *all =
+        GT_ARENA_NEW(scratch, cycle_candidate, casting->count * MAX_CUTS_OF_A_CLIP);
+    gt_keyed *order = GT_ARENA_NEW(scratch, gt_keyed, casting->count * MAX_CUTS_OF_A_CLIP);
+    if (!all || !order) return GT_NO_MEMORY(error);
+    int count = 0;
+    GT_TRY(list_candidates(casting, false, all, order, &count, error));
+    if (count == 0) GT_TRY(list_candidates(casting, true, all, order, &count, error));
     if (!gt_sort(&scratch->allocator, order, count)) return GT_NO_MEMORY(error);
     casting->walk_speed = INFINITY;
     /* A second pass takes those that resemble a cycle which came after them. */
@@ -246,6 +322,7 @@ gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *e
         next->taken = i == 0 || next->survey->wanted == GAIT_ROLE_CYCLE ||
                       cycle_adds_to(casting, next, all, count);
         if (!next->taken) continue;
+        casting->hips = gt_max(casting->hips, gt_survey_hips(next->survey, next->range));
         casting->postures[casting->cycle_count++] = next->posture;
         if (i == 0 || fabs(next->travel.direction) < GT_SAME_DIRECTION)
             casting->walk_speed = gt_min(casting->walk_speed, next->travel.speed);

@@ -34,6 +34,30 @@ static void survey_posture(const gt_facing_probe *probe, double lift, gt_survey_
     frame->level = centroid.y + lift / skeleton->height;
 }
 
+static double hips_height(const gt_facing_probe *probe, const gait_legs *legs) {
+    double sum = 0;
+    for (int i = 0; i < gait_legs_count(legs); i++)
+        if (legs->legs[i].bone_count) sum += probe->posed[legs->legs[i].joints[0]].m[13];
+    return sum / (gt_imax(gait_legs_count(legs), 1) * probe->pose.skeleton->height);
+}
+
+static gt_vec between_joints(const gt_facing_probe *probe, int from, int to) {
+    const float *a = probe->posed[from].m;
+    const float *b = probe->posed[to].m;
+    return (gt_vec){b[12] - a[12], 0, b[14] - a[14]};
+}
+
+/* It is measured square to the line of the hips, so it does not depend on the facing. */
+static double foot_lead(const gt_facing_probe *probe, const gait_legs *legs) {
+    if (gait_legs_count(legs) < 2) return 0;
+    const gt_leg *first = &legs->legs[0];
+    const gt_leg *other = &legs->legs[first->neighbor];
+    if (!first->bone_count || !other->bone_count) return 0;
+    gt_vec across = gt_vec_unit(between_joints(probe, other->joints[0], first->joints[0]));
+    return gt_vec_cross(between_joints(probe, other->foot, first->foot), across).y /
+           legs->skeleton->height;
+}
+
 static void survey_rates(gt_survey *survey) {
     gt_survey_frame *frames = survey->frames;
     for (int i = 0; survey->step > 0 && i < survey->count; i++) {
@@ -65,6 +89,8 @@ gait_status gt_survey_clip(gt_arena *arena, gt_facing_probe *probe, const gait_l
         GT_TRY(gait_pose_sample(&probe->pose, clip, time, error));
         GT_TRY(gait_pose_matrices(&probe->pose, NULL, probe->posed, sizeof *probe->posed, error));
         survey_posture(probe, extracted.y, frame);
+        frame->hips = hips_height(probe, legs);
+        frame->lead = foot_lead(probe, legs);
         /* A loop plays with its extracted motion, and any other clip with its whole path. */
         frame->root = clip->loops ? extracted : gait_motion_at(&clip->path, time);
         frame->planted = gait_legs_planted_at(legs, clip, time);
@@ -105,6 +131,13 @@ gt_posture gt_survey_posture(const gt_survey *survey, gt_frame_range range) {
         }
     }
     return mean;
+}
+
+double gt_survey_hips(const gt_survey *survey, gt_frame_range range) {
+    double sum = 0;
+    for (int i = range.first; i <= range.last; i++)
+        sum += survey->frames[i].hips;
+    return sum / (range.last - range.first + 1);
 }
 
 double gt_posture_level(const gt_posture *posture) {

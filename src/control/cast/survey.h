@@ -25,6 +25,8 @@ typedef struct gt_survey_frame {
     gait_delta root;  /* The root's position and yaw, in the clips' units. */
     double speed;     /* The root's horizontal speed, in heights a second, without its sway. */
     double level;     /* The centroid's height over the ground, in character heights. */
+    double hips;      /* The mean height of the legs' hips, in character heights. */
+    double lead;      /* How far the first foot is ahead of the one beside it, likewise. */
     double activity;  /* How fast the posture changes, in heights a second. */
     uint32_t planted; /* A bit for each leg that is on the ground. */
 } gt_survey_frame;
@@ -74,6 +76,9 @@ static inline double gt_survey_seconds(const gt_survey *survey, gt_frame_range r
 gt_travel gt_survey_travel(const gt_survey *survey, int front, gt_frame_range range);
 
 gt_posture gt_survey_posture(const gt_survey *survey, gt_frame_range range);
+
+/* The mean height of the legs' hips, in character heights. It is 0 if there are no legs. */
+double gt_survey_hips(const gt_survey *survey, gt_frame_range range);
 
 /* The mean height of the joints. */
 double gt_posture_level(const gt_posture *posture);
