@@ -60,7 +60,7 @@ typedef struct gait_controller_options {
     /* The seconds in which three quarters of a change of speed are made. Default: 0.3. */
     double response;
     /* The highest yaw rate, in radians a second. It falls as speed rises. Default: GAIT_AUTO, which
-     * is 540 degrees on two legs and 400 on more. */
+     * is 540 degrees on two legs and 330 on more. */
     double turn_rate;
     /* The gravity of a jump, in character heights a second squared. Default: 8. */
     double gravity;
@@ -132,8 +132,9 @@ GAIT_API gait_status gait_character_steer(gait_character *character, gait_dvec3 
 GAIT_API gait_status gait_character_follow(gait_character *character, const gait_dvec3 *points,
                                            int count, double speed, int *next, gait_error *error);
 
-/* Jumps to a height, unless the character is in the air. The arc is part of its root motion. In
- * accel mode it falls until physics stops it, and otherwise it lands at the height that it left. */
+/* Jumps to a height, unless the character is in the air. It crouches for 0.15 s and then leaves the
+ * ground. The arc is part of its root motion. In accel mode it falls until physics stops it, and
+ * otherwise it lands at the height that it left. */
 GAIT_API gait_status gait_character_jump(gait_character *character, double height,
                                          gait_error *error);
 

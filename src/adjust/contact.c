@@ -15,12 +15,18 @@ static const float STILL_FOOT_SPEED = 0.1F;
  * it is this many character heights above the ground and falling, for at most these seconds. */
 static const float LANDING_HEIGHT = 0.025F;
 static const float MAX_FOOT_FALL_SECONDS = 0.25F;
+/* A controller's clips are on level ground, so a foot that is this high is never held, although a
+ * blend of a walk and a run may plant it. */
+static const float HOVERING_HEIGHT = 0.05F;
 
 /* Just before and after a footfall, a foot skids. It counts as down while it is within this many
  * character heights of the ground, and slower than this fraction of the actor's speed. A foot that
  * swings, glides or jumps is at least as fast as the actor. */
-static const float SKID_HEIGHT = 0.015F;
-static const float SKID_SPEED_FRACTION = 0.7F;
+static const float SKID_HEIGHT = 0.018F;
+static const float SKID_SPEED_FRACTION = 0.9F;
+/* While another foot bears the body, only a skid into a footfall counts, for at most these seconds.
+ */
+static const float LONGEST_LANDING_SKID = 0.2F;
 
 /* Blending the rotations of legs pushes feet into the ground by up to this many character heights,
  * as the mean over a foot's points. A foot that is twice as deep is meant to be there, as in a clip
@@ -29,7 +35,7 @@ static const float MAX_BLENDED_DEPTH = 0.05F;
 
 /* Stylised clips often sweep a foot along the floor. One that is faster than a skid, by up to this
  * fraction of the actor's speed, is raised towards a clearance in character heights. */
-static const float SCUFF_SPEED_RANGE = 0.2F;
+static const float SCUFF_SPEED_RANGE = 0.1F;
 static const float SWING_CLEARANCE = 0.03F;
 /* A slower actor counts as having this speed, in character heights a second. */
 static const float LEAST_SCUFF_SPEED = 0.3F;
@@ -68,6 +74,22 @@ static void follow_scuff_lift(const gt_locking *l, gt_lock *lock, float wanted) 
                                          SCUFF_SPRING_RATE, l->smoothing_dt);
 }
 
+/* Stores where a point is now, and returns how far it has moved. */
+static inline gt_float4 track_point(gt_stored_float4 *last, gt_float4 point, gt_float4 shift) {
+    gt_float4 now = gt_float4_add(point, shift);
+    gt_float4 moved = gt_float4_sub(now, gt_float4_load(last));
+    gt_float4_store(last, now);
+    return moved;
+}
+
+/* Whether a point that has moved so in the character's space is slow enough to be on the ground. */
+static bool is_skidding(const gt_locking *l, gt_float4 moved) {
+    gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */
+    gt_float4 skid = gt_float4_sub(gt_float4_flat(moved), back);
+    return gt_float4_dot(skid, skid) <
+           SKID_SPEED_FRACTION * SKID_SPEED_FRACTION * gt_float4_dot(back, back);
+}
+
 gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *limb) {
     const gt_leg *leg = &l->legs->legs[index];
     gt_lock *lock = &l->locks->feet[index];
@@ -89,8 +111,9 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
         }
     }
 
-    gt_float4 moved = gt_float4_sub(limb->points[leg->ball], gt_float4_load(&lock->animated));
-    gt_float4_store(&lock->animated, limb->points[leg->ball]);
+    gt_float4 warped = gt_float4_flat(l->warped[index]);
+    gt_float4 moved = track_point(&lock->animated_ball, limb->points[leg->ball], warped);
+    gt_float4 ankle_moved = track_point(&lock->animated_ankle, limb->points[0], warped);
     float slow = STILL_FOOT_SPEED * height * l->smoothing_dt;
     bool planted = l->planted >> index & 1;
     bool still = planted && gt_float4_dot(moved, moved) <= slow * slow;
@@ -107,13 +130,14 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
     if (!automatic) return contact;
     float blended = MAX_BLENDED_DEPTH * height;
     contact.depth += depth * gt_fclamp(2 * blended / gt_fmax(mean_depth, blended) - 1, 0, 1);
-    contact.is_landing = lock->locked_seconds < MAX_FOOT_FALL_SECONDS && GT_Y(moved) < -slow &&
-                         clearance > LANDING_HEIGHT * height;
-    if (borne || clearance > SKID_HEIGHT * height || l->legs->options.source != GAIT_LOCK_FOOTFALLS)
-        return contact;
-    gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */
-    gt_float4 skid = gt_float4_sub(gt_float4_flat(moved), back);
-    float most = SKID_SPEED_FRACTION * SKID_SPEED_FRACTION * gt_float4_dot(back, back);
-    contact.is_down = l->dt > 0 ? gt_float4_dot(skid, skid) < most : l->locks->locked >> index & 1;
+    contact.is_landing = (lock->locked_seconds < MAX_FOOT_FALL_SECONDS && GT_Y(moved) < -slow &&
+                          clearance > LANDING_HEIGHT * height) ||
+                         (l->warp.is_steered && clearance > HOVERING_HEIGHT * height);
+    bool arrives =
+        !planted && lock->release_seconds == 0 && lock->locked_seconds < LONGEST_LANDING_SKID;
+    if ((!borne || arrives) && clearance <= SKID_HEIGHT * height &&
+        l->legs->options.source == GAIT_LOCK_FOOTFALLS)
+        contact.is_down = l->dt > 0 ? is_skidding(l, moved) || is_skidding(l, ankle_moved)
+                                    : l->locks->locked >> index & 1;
     return contact;
 }

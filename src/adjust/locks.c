@@ -50,10 +50,6 @@ static void fade_correction(gt_lock *lock, float dt) {
 
 /* Holding planted feet in place, and letting lifted ones go. */
 
-/* A foot is held at most this fraction of max_slip towards the other side of the body, so that the
- * legs do not cross in a sharp turn. */
-static const float INWARD_SLIP_FRACTION = 0.6F;
-
 /* The tangent of half the yaw from one horizontal direction to another, clamped to `limit`. */
 static float twist_between(gt_float4 from, gt_float4 to, float limit) {
     float sine = GT_Y(gt_float4_cross(from, to));
@@ -66,55 +62,55 @@ static inline gt_float4 twist_rotation(float twist) {
     return gt_float4_scale(GT_FLOAT4(0, twist, 0, 1), 1 / sqrtf(1 + twist * twist));
 }
 
-/* Limits a held foot's shift by max_slip. Returns true if it had to. */
-static bool limit_slip(const gt_locking *l, int index, const gt_stance *stance, gt_limb *limb) {
-    float most = (float)l->legs->options.max_slip;
-    bool slips = gt_float4_dot(limb->shift, limb->shift) > most * most;
-    if (slips) limb->shift = gt_float4_clamp_length(limb->shift, most);
-    if (l->locks->feet[index].hold != GAIT_HOLD_AUTO || l->legs->legs[index].bone_count == 0)
-        return slips;
-    most *= INWARD_SLIP_FRACTION;
-    if (gt_float4_dot(limb->shift, limb->shift) <= most * most) return slips;
-    gt_float4 inward = gt_float4_flat(limb->side);
-    float side = gt_float4_dot(gt_float4_sub(stance->pelvis.out.origin, limb->hip), inward);
-    inward = gt_float4_scale(inward, copysignf(1 / gt_float4_length(inward), side));
-    float excess = gt_float4_dot(limb->shift, inward) - most;
-    if (!(excess > 0)) return slips;
-    limb->shift = gt_float4_add_scaled(limb->shift, inward, -excess);
-    return true;
+/* Shifts and twists a foot by its warp and a correction, as far as its leg allows. Returns true if
+ * the foot had to give way. */
+static bool correct_foot(const gt_locking *l, int index, gt_stance *stance, gt_float4 correction) {
+    gt_limb *limb = &stance->limbs[index];
+    limb->shift = gt_float4_flat(gt_float4_add(l->warped[index], correction));
+    return gt_reach_limit(stance, index);
 }
 
 /* Keeps a locked foot from sliding: shifts and twists it so that its pivot stays at the world
- * position that it had in the last pose, as far as its leg allows. */
-static void hold_foot(gt_locking *l, int index, gt_stance *stance) {
+ * position that it had in the last pose, as far as its leg allows. Returns the twist that it adds
+ * to the warp's. */
+static float hold_foot(gt_locking *l, int index, gt_stance *stance) {
     const gait_legs *legs = l->legs;
-    const gt_leg *leg = &legs->legs[index];
     gt_limb *limb = &stance->limbs[index];
-    gt_lock *lock = &l->locks->feet[index];
+    const gt_lock *lock = &l->locks->feet[index];
+    gt_float4 warped = l->warped[index];
     gt_float4 side = gt_float4_flat(gt_axes_vector(&l->in, gt_float4_load(&lock->side)));
-    float tangent = twist_between(gt_float4_flat(limb->side), side,
-                                  leg->kind == GT_LEG_FOOTLESS ? 0 : legs->twist_limit);
-    limb->rotation = twist_rotation(tangent);
-    limb->shift = gt_float4_flat(
-        gt_float4_sub(gt_axes_point(&l->in, gt_float4_load(&lock->points[lock->pivot])),
-                      gt_limb_rotated_point(limb, lock->pivot)));
-    bool slips = limit_slip(l, index, stance, limb);
-    if (gt_reach_limit(stance, index) || slips) l->dragged |= 1U << index;
-    gt_float4 now = gt_float4_add(limb->shift, GT_FLOAT4(0, tangent, 0, 0));
+    float limit = legs->legs[index].kind == GT_LEG_FOOTLESS ? 0 : legs->twist_limit;
+    float twist = twist_between(gt_float4_flat(limb->side), side, limit);
+    limb->rotation = twist_rotation(twist);
+    gt_float4 pivot = gt_axes_point(&l->in, gt_float4_load(&lock->points[lock->pivot]));
+    gt_float4 correction = gt_float4_flat(
+        gt_float4_sub(gt_float4_sub(pivot, gt_limb_rotated_point(limb, lock->pivot)), warped));
+    float most = (float)legs->options.max_slip;
+    bool slips = gt_float4_dot(correction, correction) > most * most;
+    if (slips) correction = gt_float4_clamp_length(correction, most);
+    if (correct_foot(l, index, stance, correction) || slips) l->dragged |= 1U << index;
+    return twist - GT_Y(warped);
+}
+
+/* Applies the warp, and what is left of the correction, to a foot that is not held. Returns the
+ * correction's twist. */
+static float apply_correction(const gt_locking *l, int index, gt_stance *stance) {
+    gt_float4 correction = gt_float4_load(&l->locks->feet[index].correction);
+    stance->limbs[index].rotation = twist_rotation(GT_Y(l->warped[index]) + GT_Y(correction));
+    correct_foot(l, index, stance, correction);
+    return GT_Y(correction);
+}
+
+/* Takes a foot's final shift as its correction, from which a release will begin. */
+static void keep_correction(const gt_locking *l, int index, const gt_limb *limb, float twist) {
+    gt_lock *lock = &l->locks->feet[index];
+    gt_float4 now = gt_float4_sub(limb->shift, l->warped[index]);
+    GT_Y(now) = twist;
     if (l->dt > GT_SHORTEST_REACH_STEP)
         gt_float4_store(&lock->velocity,
                         gt_float4_scale(gt_float4_sub(now, gt_float4_load(&lock->correction)),
                                         1 / (float)l->dt));
     gt_float4_store(&lock->correction, now);
-}
-
-/* Applies what is left of the correction to a foot that is not held. */
-static void apply_correction(const gt_locking *l, int index, gt_stance *stance) {
-    gt_limb *limb = &stance->limbs[index];
-    gt_float4 correction = gt_float4_load(&l->locks->feet[index].correction);
-    limb->shift = gt_float4_flat(correction);
-    limb->rotation = twist_rotation(GT_Y(correction));
-    gt_reach_limit(stance, index);
 }
 
 /* Stores a foot that is shifted and twisted, but still level. */
@@ -159,23 +155,32 @@ static void update_lock(gt_locking *l, int index, bool is_down) {
     locks->locked ^= was_locked == is_locked ? 0 : bit;
 }
 
-/* Locks or releases a foot, and sets its limb's shift and rotation on level ground. */
-static void place_foot(gt_locking *l, int index, gt_stance *stance) {
-    gt_limb *limb = gt_stance_read(stance, index);
-    gt_lock *lock = &l->locks->feet[index];
-    gt_foot_contact contact = gt_watch_foot(l, index, limb);
-    update_lock(l, index, contact.is_down);
-    bool locked = l->locks->locked >> index & 1;
-    if (contact.is_landing) l->held &= ~(1U << index);
-    if (l->held >> index & 1)
-        hold_foot(l, index, stance);
-    else if (locked || lock->release_seconds > 0)
-        apply_correction(l, index, stance);
-    if (locked) store_foot(l, index, limb);
-    lock->locked_seconds =
-        locked ? gt_fmin(lock->locked_seconds + l->smoothing_dt, GT_LONGEST_REACH_STEP) : 0;
-    limb->grip = locked; /* The hips do not follow a foot through the air. */
-    GT_Y(limb->shift) = contact.depth;
+/* Locks or releases every foot, and sets its limb's shift and rotation on level ground. */
+static void place_feet(gt_locking *l, gt_stance *stance) {
+    float twists[GAIT_MAX_LEGS];
+    float depths[GAIT_MAX_LEGS];
+    for (int i = 0; i < l->legs->count; i++) {
+        gt_limb *limb = gt_stance_read(stance, i);
+        l->warped[i] = gt_warp_foot(&l->warp, &l->legs->legs[i], limb);
+        gt_foot_contact contact = gt_watch_foot(l, i, limb);
+        update_lock(l, i, contact.is_down);
+        if (contact.is_landing) l->held &= ~(1U << i);
+        twists[i] = l->held >> i & 1 ? hold_foot(l, i, stance) : apply_correction(l, i, stance);
+        depths[i] = contact.depth;
+    }
+    gt_keep_legs_apart(l, stance);
+    for (int i = 0; i < l->legs->count; i++) {
+        gt_limb *limb = &stance->limbs[i];
+        gt_lock *lock = &l->locks->feet[i];
+        bool locked = l->locks->locked >> i & 1;
+        if (l->held >> i & 1) keep_correction(l, i, limb, twists[i]);
+        if (locked) store_foot(l, i, limb);
+        lock->locked_seconds =
+            locked ? gt_fmin(lock->locked_seconds + l->smoothing_dt, GT_LONGEST_REACH_STEP) : 0;
+        /* The hips do not follow a foot through the air. */
+        limb->grip = locked;
+        GT_Y(limb->shift) = depths[i];
+    }
 }
 
 /* A step is a release, during which the foot is lifted. It begins with the next pose. */
@@ -188,11 +193,20 @@ static void start_step_if_due(const gt_locking *l) {
     l->locks->locked &= ~(1U << index);
 }
 
+static float body_drop(const gt_locking *l) {
+    return l->legs->pelvis == GAIT_NONE ? 0 : l->locks->hips.drop + l->warp.crouch;
+}
+
 static void bend_locked_leg(const gt_locking *l, int index, gt_stance *stance) {
     gt_lock *lock = &l->locks->feet[index];
-    gt_bending bending = {l->smoothing_dt,   l->locks->hips.drop,
-                          lock->step_height, 0,
-                          lock->scuff_lift,  !(l->locks->locked >> index & 1)};
+    /* A knee begins to draw its foot up when the clip lifts it, even if a skid is still held. */
+    bool is_lifted = lock->hold == GAIT_HOLD_AUTO && !(l->planted >> index & 1);
+    gt_bending bending = {.dt = l->smoothing_dt,
+                          .drop = body_drop(l),
+                          .lift = lock->step_height,
+                          .spare_height = lock->scuff_lift,
+                          .swings = is_lifted || !(l->locks->locked >> index & 1),
+                          .is_pinned = l->locks->locked >> index & 1};
     if (lock->step_height > 0) {
         float up = gt_fmax(1 - fabsf(2 * lock->release_seconds / LOCK_STEP_SECONDS - 1), 0);
         bending.lift_fraction = up * up * (3 - 2 * up);
@@ -207,9 +221,20 @@ static void forget_feet(const gait_legs *legs, gait_locks *locks) {
     locks->hips = (gt_hips){0, 0};
     locks->rise = 0;
     locks->rise_velocity = 0;
+    locks->slope = (gt_stored_float4){{0}};
+    locks->balance = (gt_stored_float4){{0}};
+    locks->balance_velocity = (gt_stored_float4){{0}};
     for (int i = 0; i < legs->count; i++)
         locks->feet[i] =
             (gt_lock){.hold = locks->feet[i].hold, .hold_seconds = locks->feet[i].hold_seconds};
+}
+
+static void set_maps(gt_locking *l, gt_float4 rotation) {
+    float scale = (float)l->scale;
+    gt_frame frame = {GT_FLOAT4_ZERO, rotation, GT_FLOAT4(scale, scale, scale, 1)};
+    l->out = gt_frame_axes(&frame);
+    l->in = gt_axes_transposed(&l->out, 1 / (scale * scale));
+    l->in.origin = gt_axes_vector(&l->in, gt_float4_from(gt_vec_sub(l->locks->actor, l->actor)));
 }
 
 /* Sets the maps to and from the world, and detects a teleport. Returns false if the actor's
@@ -217,11 +242,8 @@ static void forget_feet(const gait_legs *legs, gait_locks *locks) {
 static bool map_actor(gt_locking *l) {
     float scale = (float)l->scale;
     float most = (float)l->legs->options.teleport;
-    gt_frame frame = {GT_FLOAT4_ZERO, gt_quat4_from(l->heading), GT_FLOAT4(scale, scale, scale, 1)};
-    l->out = gt_frame_axes(&frame);
     if (!isnormal(scale * scale * scale)) return false;
-    l->in = gt_axes_transposed(&l->out, 1 / (scale * scale));
-    l->in.origin = gt_axes_vector(&l->in, gt_float4_from(gt_vec_sub(l->locks->actor, l->actor)));
+    set_maps(l, gt_quat4_from(l->heading));
     bool fresh = !l->locks->started || l->dt < 0 ||
                  !(gt_float4_dot(l->in.origin, l->in.origin) <= most * most);
     l->dt = gt_max(l->dt, 0);
@@ -231,6 +253,16 @@ static bool map_actor(gt_locking *l) {
         forget_feet(l->legs, l->locks);
     }
     return true;
+}
+
+/* From here on, the character's space is the body's. */
+static void map_body(gt_locking *l) {
+    l->tilt = gt_tilt_body(l);
+    if (gt_float4_dot(l->tilt, l->tilt) > 0)
+        set_maps(l, gt_quat4_mul(gt_quat4_from(l->heading), l->tilt));
+    l->balance = gt_balance_body(l);
+    l->actor = gt_vec_add(l->actor, gt_float4_vec(gt_float4_load(&l->locks->balance)));
+    l->in.origin = gt_float4_sub(l->in.origin, l->balance);
 }
 
 /* Releasing every foot turns the whole lock off, as for a jump. */
@@ -249,13 +281,16 @@ void gt_lock_feet(gt_locking *l, gait_pose *pose) {
     }
     if (l->ground && is_all_released(l)) l->ground = NULL;
     bool fitting = l->ground || locks->fitted || locks->grounded || locks->rise != 0;
-    for (int i = 0; i < l->legs->count; i++)
-        place_foot(l, i, &stance);
+    gt_float4 warped[GAIT_MAX_LEGS];
+    l->warped = warped;
+    map_body(l);
+    place_feet(l, &stance);
     gt_reach_sink(&stance, &locks->hips, l->smoothing_dt);
     for (int i = 0; i < l->legs->count; i++)
         bend_locked_leg(l, i, &stance);
     gt_stance_aim_at_reach(&stance, fitting ? gt_fit_to_ground(l, &stance) : 0);
-    gt_stance_solve(&stance, locks->hips.drop);
+    gt_stance_solve(&stance, body_drop(l));
+    gt_move_body(pose, l->balance, l->tilt);
     start_step_if_due(l);
     locks->actor = l->actor;
     locks->started = 1;
@@ -285,7 +320,9 @@ bool gt_locks_are_valid(const gait_legs *legs, const char *bytes) {
     memcpy(&locks, bytes, sizeof locks);
     return gt_vec_is_moderate(locks.actor) && locks.started <= 1 &&
            gt_hips_are_valid(&locks.hips) && gt_is_moderate(locks.rise) &&
-           gt_is_moderate(locks.rise_velocity) &&
+           gt_is_moderate(locks.rise_velocity) && gt_floats_are_moderate(&locks.balance, 4) &&
+           gt_floats_are_moderate(&locks.slope, 4) &&
+           gt_floats_are_moderate(&locks.balance_velocity, 4) &&
            (uint64_t)(locks.locked | locks.grounded | locks.fitted) >> legs->count == 0;
 }
 

@@ -36,10 +36,11 @@ typedef struct gt_lock {
     /* The correction and its rate of change, in the character's space. X and Z move the ankle,
      * and Y is the tangent of half the twist. */
     gt_stored_float4 correction, velocity;
-    gt_stored_float4 animated; /* The ball of the foot before locking, in that space too. */
-    double hold_seconds;       /* The seconds for which `hold` still applies. */
-    float release_seconds;     /* The seconds until the correction has faded out. */
-    float rise; /* The height of `ground` above the actor, in the character's space. */
+    /* The ankle and the ball of the foot after warping but before locking, in that space too. */
+    gt_stored_float4 animated_ankle, animated_ball;
+    double hold_seconds;   /* The seconds for which `hold` still applies. */
+    float release_seconds; /* The seconds until the correction has faded out. */
+    float rise;            /* The height of `ground` above the actor, in the character's space. */
     float rise_velocity;
     float step_height;    /* Of the step that the foot is taking, or 0. */
     float locked_seconds; /* How long it has been locked, up to a limit. */
@@ -52,15 +53,30 @@ typedef struct gt_lock {
 } gt_lock;
 
 struct gait_locks {
-    gt_vec actor;      /* The actor's position in the last pose. */
+    gt_vec actor;      /* The actor's position in the last pose, plus `balance`. */
     uint32_t started;  /* 0 if there was no last pose. */
     uint32_t locked;   /* The locked legs, a bit for each. */
     uint32_t grounded; /* The legs that have a `ground`. */
     uint32_t fitted;   /* The legs that have a `rise` or a `lean`. */
     gt_hips hips;
     float rise, rise_velocity; /* Of the pelvis, from ground fitting. */
+    /* How far the body has moved from the actor to stay over its feet, along the world's axes. */
+    gt_stored_float4 balance, balance_velocity;
+    gt_stored_float4 slope; /* The gradient that the body is tilted to, in the character's space. */
     gt_lock feet[];
 };
+
+/* How the actor's movement differs from that of the clips. A lock that knows it moves each foot's
+ * whole path to suit, and has only the remainder to correct. Zeros mean that it is not known. */
+typedef struct gt_path_warp {
+    gt_float4 along; /* The unit direction in which the clips travel, in the character's space. */
+    float stretch;   /* The ratio of the strides, less 1. */
+    float crouch;    /* How far the hips sink, as they do before and after a jump. */
+    float curvature; /* The actor's yaw for each unit of the clips' travel. */
+    /* Whether a controller steers. Its clips are on level ground, and it turns so fast that the
+     * body may leave the actor a little, to stay over its feet. */
+    bool is_steered;
+} gt_path_warp;
 
 /* The input for locking the feet of one pose. */
 typedef struct gt_locking {
@@ -72,6 +88,7 @@ typedef struct gt_locking {
     double scale; /* From the character's space to the world. It is negative if that mirrors. */
     double dt;
     uint32_t planted;
+    gt_path_warp warp;
 
     /* gt_lock_feet sets the rest. */
     float smoothing_dt; /* `dt`, or GT_LONGEST_REACH_STEP if nothing is known of earlier poses. */
@@ -80,6 +97,9 @@ typedef struct gt_locking {
     /* Maps the character's space to the space in which a gt_lock stores this pose. */
     gt_axes out;
     gt_axes in; /* Maps what a gt_lock stored of the last pose to the character's space. */
+    /* What `warp` does to each foot, in the form of a lock's correction. */
+    gt_float4 *warped;
+    gt_float4 balance, tilt; /* See body.c. */
 } gt_locking;
 
 /* Does the work of gait_lock_feet, for input that is known to be valid. */
@@ -97,6 +117,22 @@ typedef struct gt_foot_contact {
 
 /* Also updates the foot's `pivot`, `animated`, `still_seconds` and `scuff_lift`. */
 gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *limb);
+
+/* How a warp moves a foot: X and Z move the ankle, and Y is the tangent of half the twist. */
+gt_float4 gt_warp_foot(const gt_path_warp *warp, const gt_leg *leg, const gt_limb *limb);
+
+/* Moves feet apart where their shifts would cross two legs, and marks the held ones that it moves
+ * as dragged. */
+void gt_keep_legs_apart(gt_locking *l, gt_stance *stance);
+
+/* Advances the body's offset from the actor, and returns it in the character's space. */
+gt_float4 gt_balance_body(const gt_locking *l);
+
+/* Advances the body's tilt, and returns it as a rotation in the character's space. */
+gt_float4 gt_tilt_body(const gt_locking *l);
+
+/* Shifts a whole pose, and then tilts it. */
+void gt_move_body(gait_pose *pose, gt_float4 offset, gt_float4 tilt);
 
 /* Returns the held foot that should now step to its animated position, or GAIT_NONE, and sets the
  * step's height. */

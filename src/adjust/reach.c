@@ -29,8 +29,8 @@ static const float MAX_HEEL_LIFT = 0.7F;
 /* In flexion per second squared: 2,300 degrees of a knee. A walk's own sharpest is about three
  * times that. */
 static const float KNEE_ACCELERATION = 20;
-/* A knee that is animated briskly may do more: reach its own top speed in this many seconds. */
-static const float KNEE_RAMP_SECONDS = 0.2F;
+/* Per second: of the spring with which it then catches up. */
+static const float KNEE_SPRING_RATE = 18;
 static const float MAX_KNEE_VELOCITY = 1e3F;
 static const float SETTLED_FLEXION = 1e-4F;
 
@@ -167,9 +167,16 @@ static inline float leg_flexion(float span, float full) {
     return sqrtf(gt_fmax(1 - fraction * fraction, 0));
 }
 
-/* Follows the wanted offset exactly while that needs little acceleration, or only cancels the
- * animation's own. Otherwise it catches up at a speed from which it can still brake. */
-static void follow_flexion(gt_knee *knee, float animated, float wanted, float dt) {
+/* A foot that trails in the air does not hold its knee straight, but is drawn up by it. */
+static inline float knee_offset_to_follow(float exact, bool swings) {
+    return swings ? gt_fmax(exact, 0) : exact;
+}
+
+/* Follows the offset that exact inverse kinematics asks for, while that needs little acceleration
+ * or only cancels the animation's own. The rest is inertialized: it becomes a lag, which dies away
+ * on a spring. */
+static void follow_flexion(gt_knee *knee, float animated, float exact, const gt_bending *bending) {
+    float dt = bending->dt;
     if (dt < GT_SHORTEST_REACH_STEP) return;
     float rate = 1 / dt;
     float animated_velocity = knee->animated > 0 ? (animated - knee->animated) * rate : 0;
@@ -177,20 +184,25 @@ static void follow_flexion(gt_knee *knee, float animated, float wanted, float dt
     float cancelling = knee->animated > 0 ? knee->animated_velocity - animated_velocity : 0;
     knee->animated = gt_fclamp(animated, SETTLED_FLEXION, 1);
     knee->animated_velocity = animated_velocity;
-    knee->briskness = gt_fmax(fabsf(animated_velocity), knee->briskness * gt_fmax(1 - dt, 0));
-    float acceleration = gt_fmax(KNEE_ACCELERATION, knee->briskness / KNEE_RAMP_SECONDS);
-    float error = knee->wanted - knee->offset;
-    float closing = gt_fmin(fabsf(error) * rate, sqrtf(acceleration * fabsf(error)));
-    float velocity = (wanted - knee->wanted) * rate + copysignf(closing, error);
-    float change = gt_fclamp(velocity - knee->velocity, gt_fmin(cancelling, 0) - acceleration * dt,
-                             gt_fmax(cancelling, 0) + acceleration * dt);
-    knee->velocity = gt_fclamp(knee->velocity + change, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
-    knee->offset = gt_fclamp(knee->offset + knee->velocity * dt, -1, 1);
-    knee->wanted = gt_fclamp(wanted, -1, 1);
-    if (fabsf(knee->offset) + fabsf(wanted) + fabsf(knee->velocity) * dt < SETTLED_FLEXION) {
+    float most = KNEE_ACCELERATION * dt;
+    /* Both are taken as the foot is now, so that the jump at a lift or a plant is all lag. */
+    float before = knee_offset_to_follow(knee->exact, bending->swings);
+    float wanted = knee_offset_to_follow(exact, bending->swings);
+    float wanted_velocity = (wanted - before) * rate;
+    float change = gt_fclamp(wanted_velocity - knee->wanted_velocity, gt_fmin(cancelling, 0) - most,
+                             gt_fmax(cancelling, 0) + most);
+    float lag_velocity = knee->velocity + change - wanted_velocity;
+    float lag = gt_spring_towards(knee->offset - before, &lag_velocity, 0, KNEE_SPRING_RATE, dt);
+    knee->offset = gt_fclamp(wanted + lag, -1, 1);
+    knee->velocity =
+        gt_fclamp(wanted_velocity + lag_velocity, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+    knee->wanted_velocity = gt_fclamp(wanted_velocity, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+    knee->exact = gt_fclamp(exact, -1, 1);
+    if (fabsf(knee->offset) + fabsf(exact) + fabsf(knee->velocity) * dt < SETTLED_FLEXION) {
         knee->offset = 0;
         knee->velocity = 0;
-        knee->wanted = 0;
+        knee->exact = 0;
+        knee->wanted_velocity = 0;
     }
 }
 
@@ -212,10 +224,7 @@ static gt_float4 lift_heel(const gt_leg *leg, gt_limb *limb, gt_float4 to_ankle,
 static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
                          const gt_bending *bending, float *stepping_span) {
     float animated = leg_flexion(lengths->animated, lengths->full);
-    float wanted = leg_flexion(soft, lengths->full) - animated;
-    /* A foot that trails in the air does not hold its knee straight, but is drawn up by it. */
-    if (bending->swings) wanted = gt_fmax(wanted, 0);
-    follow_flexion(knee, animated, wanted, bending->dt);
+    follow_flexion(knee, animated, leg_flexion(soft, lengths->full) - animated, bending);
     float straightest = leg_flexion(lengths->easy + lengths->room, lengths->full);
     /* An offset that went on growing past the limit would come back through it at full speed. */
     if (animated + knee->offset < straightest) {
@@ -288,7 +297,8 @@ void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending
         to_ankle = gt_float4_add(to_ankle, GT_FLOAT4(0, rise, 0, 0));
         float excess = 1 - stepping_span / gt_float4_length(to_ankle);
         if (excess > 0) limb->shift = gt_float4_add_scaled(limb->shift, to_ankle, -excess);
-        if (excess < 0 && bending->swings) extend_swing(limb, to_ankle, stepping_span);
+        if (excess < 0 && bending->swings && !bending->is_pinned)
+            extend_swing(limb, to_ankle, stepping_span);
         limb->reach = (lengths.easy + lengths.room) / limb->scale;
     }
     limb->shift = gt_float4_add(limb->shift, GT_FLOAT4(0, rise, 0, 0));
@@ -299,8 +309,8 @@ bool gt_hips_are_valid(const gt_hips *hips) {
 }
 
 bool gt_knee_is_valid(const gt_knee *knee) {
-    return fabsf(knee->offset) <= 1 && fabsf(knee->wanted) <= 1 &&
+    return fabsf(knee->offset) <= 1 && fabsf(knee->exact) <= 1 &&
+           fabsf(knee->wanted_velocity) <= MAX_KNEE_VELOCITY &&
            fabsf(knee->velocity) <= MAX_KNEE_VELOCITY && gt_in_range(knee->animated, 0, 1) &&
-           fabsf(knee->animated_velocity) <= MAX_KNEE_VELOCITY &&
-           gt_in_range(knee->briskness, 0, MAX_KNEE_VELOCITY);
+           fabsf(knee->animated_velocity) <= MAX_KNEE_VELOCITY;
 }

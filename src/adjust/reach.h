@@ -30,10 +30,10 @@ typedef struct gt_hips {
  * zeros. */
 typedef struct gt_knee {
     float offset, velocity;
-    float wanted; /* The offset that exact inverse kinematics asked for in the last pose. */
+    float exact; /* The offset that exact inverse kinematics asked for in the last pose. */
+    float wanted_velocity; /* Of the offset that it was following. */
     /* The animated flexion and its velocity. The flexion is 0 if the last pose did not read it. */
     float animated, animated_velocity;
-    float briskness; /* A decaying peak of that velocity. */
 } gt_knee;
 
 typedef struct gt_bending {
@@ -42,7 +42,8 @@ typedef struct gt_bending {
     float lift;          /* The height of a step that the foot is taking, or 0. */
     float lift_fraction; /* How much of that height it has now. */
     float spare_height;  /* How much of the foot's shift upwards a lagging knee may take back. */
-    bool swings; /* Whether the foot is in the air, and need not follow its shift exactly. */
+    bool swings;         /* Whether the foot is leaving the ground or in the air. */
+    bool is_pinned;      /* Whether it must follow its shift along the ground even so. */
 } gt_bending;
 
 /* Shortens a limb's shift to what its leg can reach. Returns true if the foot had to give way. */
@@ -55,8 +56,13 @@ void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt);
  * rotation. */
 void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending *bending);
 
+/* The mean height of the first hip over its ankle, in the clips. */
+static inline float gt_hip_height(const gait_legs *legs) {
+    return fabsf((float)legs->legs[0].home.y - legs->legs[0].points[0].floor);
+}
+
 static inline bool gt_knee_is_settled(const gt_knee *knee) {
-    return knee->offset == 0 && knee->velocity == 0 && knee->wanted == 0;
+    return knee->offset == 0 && knee->velocity == 0 && knee->exact == 0;
 }
 
 /* Whether values from a snapshot are safe to use. */

@@ -51,6 +51,9 @@ struct gait_controller {
     gait_legs *legs; /* NULL if the clips stand on no feet. */
     gt_cast cast;
     gt_vec ahead; /* The unit vector of the cast's front. */
+    /* For two legs: 1 if the first is on the side that positive yaw turns to, or -1. Otherwise 0.
+     */
+    int first_leg_side;
     gait_style automatic_style;
 
     gt_cycle idle;

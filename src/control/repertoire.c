@@ -313,6 +313,10 @@ gait_status gt_repertoire_build(gait_controller *controller, gait_error *error) 
     if (!controller->database) GT_TRY(build_cast_database(controller, error));
     gt_sincos front = gt_sin_cos(controller->cast.front);
     controller->ahead = (gt_vec){front.sin, 0, front.cos};
+    if (gait_legs_count(controller->legs) == 2) {
+        gt_vec apart = gt_vec_sub(controller->legs->legs[0].home, controller->legs->legs[1].home);
+        controller->first_leg_side = gt_vec_cross(controller->ahead, apart).y > 0 ? 1 : -1;
+    }
     GT_TRY(prepare_cycles(controller, error));
     GT_TRY(prepare_sources(controller, error));
     controller->automatic_style = choose_automatic_style(controller);

@@ -1,6 +1,9 @@
 /* Finding legs and bending them, on figures built here. */
+#include "rig/legs.h"
 #include "support/heap.h"
 #include "support/rig_legs.h"
+
+#include <stdlib.h>
 
 enum { ROOT, PELVIS, SPINE, HEAD, MOST_NODES = 40 };
 
@@ -386,7 +389,75 @@ TEST(no_memory_is_survived) {
     assert_survives_no_memory(create_legs, (void *)rig_hero(HERO_WALK));
 }
 
-RUN(CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
+/* The plane y = 0.3 z. */
+static bool find_ramp(void *context, gait_dvec3 from, gait_dvec3 to, gait_dvec3 *point,
+                      gait_dvec3 *normal) {
+    (void)context;
+    double above = from.y - 0.3 * from.z;
+    double along = above / (above - (to.y - 0.3 * to.z));
+    *point = plus(from, along * (to.x - from.x), along * (to.y - from.y), along * (to.z - from.z));
+    *normal = (gait_dvec3){0, 1, -0.3};
+    return along >= 0 && along <= 1;
+}
+
+TEST(four_legs_pitch_along_a_ramp_so_that_no_leg_folds) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .four_legs = true});
+    gait_locks *locks = calloc(1, gait_locks_size(beast.legs));
+    assert_non_null(locks);
+    gait_footing footing;
+    gait_footing_init(&footing, sizeof footing);
+    footing.dt = 1.0 / 60;
+    footing.ground = &(gait_ground){find_ramp, NULL};
+    for (int frame = 0; frame < 90; frame++) {
+        gait_pose_reset(beast.pose);
+        assert_ok(gait_lock_feet(beast.legs, locks, &footing, beast.pose, &failure));
+    }
+    free(locks);
+    /* Upright, the forelegs would be 0.3 shorter than their 0.9. */
+    for (int leg = 0; leg < 4; leg++) {
+        gait_dvec3 hip = position_of(beast.hips[leg]);
+        gait_dvec3 ankle = position_of(beast.feet[leg]);
+        gait_dvec3 toe = position_of(beast.feet[leg] + 1);
+        assert_near(hypot(hip.y - ankle.y, hip.z - ankle.z), 0.9, 0.05);
+        assert_near(toe.y, 0.3 * toe.z, 0.005);
+    }
+    free_beast();
+}
+
+TEST(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end) {
+    enum { THIGH = 1, SHIN, TARGET, NODES };
+    static const int parents[NODES] = {GAIT_NONE, ROOT, THIGH, GAIT_NONE};
+    static const gait_transform rests[NODES] = {{{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                                                {{0.1F, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}},
+                                                {{0, -0.5F, 0.2F}, {0, 0, 0, 1}, {1, 1, 1}},
+                                                {{0.1F, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+    free_beast();
+    gait_scene *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, NODES, &failure));
+    assert_ok(gait_pack_create(scene, NULL, NULL, &beast.pack, &failure));
+    gait_scene_destroy(scene);
+    const gait_skeleton *skeleton = gait_pack_skeleton(beast.pack);
+    assert_ok(gait_pose_create(skeleton, NULL, &beast.pose, &failure));
+    gait_legs_options options;
+    gait_legs_options_init(&options, sizeof options);
+    options.hips = &(int){THIGH};
+    gt_arena arena = gt_arena_make(NULL);
+    gt_poses poses;
+    assert_ok(gt_poses_init(&poses, skeleton, &arena, &failure));
+    gt_poses_add(&poses, beast.pose);
+    gt_contact sole = {SHIN, {0, -0.5F, -0.2F}};
+    assert_ok(gt_legs_find(&poses, &sole, 1, &options, NULL, &beast.legs, &failure));
+    gt_arena_free(&arena);
+    reach_from_rest(0, (gait_dvec3){0.2, 0.3, 0.1});
+    assert_near(flat_gap(position_of(TARGET), (gait_dvec3){0.2, 0, 0.1}), 0, 1e-4);
+    assert_near(position_of(TARGET).y, 0.3, 1e-4);
+    free_beast();
+}
+
+RUN(CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),
+    CASE(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end),
+    CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
     CASE(the_knee_is_where_the_triangle_puts_it), CASE(a_long_leg_folds_at_every_joint),
     CASE(a_mesh_that_rides_on_a_shin_is_no_knee), CASE(a_joint_that_only_ends_a_shin_is_no_knee),
     CASE(a_straight_leg_bends_over_its_toes_whatever_the_noise),

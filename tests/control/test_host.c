@@ -61,7 +61,13 @@ TEST(it_jumps_to_the_height_and_lands_with_or_without_a_clip_or_physics) {
         assert_ok(gait_character_steer(hero, along(180, i & 2 ? RUN_SPEED : 0), NULL, &failure));
         play(2, physics);
         assert_ok(gait_character_jump(hero, 0.45, &failure));
-        play(0.25, physics);
+        double standing = joint_position(HERO_HIPS).y;
+        play(0.1, physics);
+        assert_false(doing().airborne);
+        assert_true(joint_position(HERO_HIPS).y < standing - 0.05);
+        assert_true(fmin(joint_position(HERO_LEFT_TOE).y, joint_position(HERO_RIGHT_TOE).y) >
+                    -0.01);
+        play(0.3, physics);
         assert_true(doing().airborne);
         assert_near(position().y, 0.45, 0.01);
         assert_true(joint_position(HERO_LEFT_TOE).y > 0.3 && joint_position(HERO_HIPS).y < 1.55);

@@ -2,6 +2,7 @@
 #include "control/steered.h"
 
 #include <stddef.h>
+#include <string.h>
 
 enum { MOST_KEYS = 256 };
 
@@ -103,7 +104,7 @@ TEST(the_landing_of_a_split_jump_gives_the_flight_and_the_landing) {
     play(1, NULL);
     double standing = joint_position(HERO_HIPS).y;
     assert_ok(gait_character_jump(hero, 0.45, &failure));
-    play(0.25, NULL);
+    play(0.4, NULL);
     assert_true(doing().airborne);
     assert_int_equal(doing().role, GAIT_ROLE_JUMP);
     play(0.22, NULL);
@@ -118,10 +119,60 @@ TEST(the_landing_of_a_split_jump_gives_the_flight_and_the_landing) {
     begin_scene();
     finish_scene(HERO_WALK, add_landing("C_Knocked"));
     assert_ok(gait_character_jump(hero, 0.45, &failure));
-    play(0.25, NULL);
+    play(0.4, NULL);
     assert_int_not_equal(doing().role, GAIT_ROLE_JUMP);
     steered_end();
 }
 
-RUN(CASE(a_corner_at_the_seam_of_a_loop_is_rounded),
+TEST(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with) {
+    const hero_clip lone[] = {HERO_ARC_LEFT, HERO_STOP, HERO_START};
+    for (int i = 0; i < 3; i++) {
+        steered_begin(1U << lone[i]);
+        steered_character(GAIT_STYLE_BLEND);
+        hold(along(90, WALK_SPEED), NULL, 2);
+        gait_dvec3 from = position();
+        play(4, NULL);
+        assert_near((position().x - from.x) / 4, WALK_SPEED, 0.05);
+        assert_near((position().z - from.z) / 4, 0, 0.05);
+    }
+}
+
+/* Adds the idle with the hips lowered. */
+static int add_crouch(const char *name, float depth) {
+    static float values[MOST_KEYS][3];
+    int crouch;
+    assert_ok(gait_scene_add_animation(scene, name, &crouch, &failure));
+    for (int node = 0; node < HERO_NODES; node++)
+        for (int rotates = 0; rotates < 2; rotates++) {
+            gait_track track;
+            gait_track_init(&track, sizeof track);
+            if (!gait_scene_track(scene, HERO_IDLE, node, (gait_property)rotates, &track)) continue;
+            if (node == HERO_HIPS && !rotates) {
+                assert_true(track.count <= MOST_KEYS);
+                memcpy(values, track.values, (size_t)track.count * sizeof *values);
+                for (int key = 0; key < track.count; key++)
+                    values[key][1] -= depth;
+                track.values = values[0];
+            }
+            assert_ok(gait_scene_set_track(scene, crouch, &track, &failure));
+        }
+    return crouch;
+}
+
+TEST(a_crouch_with_a_shorter_name_is_not_the_idle) {
+    begin_scene();
+    int animations[] = {add_crouch("LowIdle", 0.14F), add_crouch("Standing_Idle", 0), HERO_WALK};
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    for (int i = 0; i < 3; i++)
+        assert_ok(gait_pack_add_clip(pack, scene, animations[i], NULL, NULL, &failure));
+    gait_scene_destroy(scene);
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+    steered_character(GAIT_STYLE_BLEND);
+    assert_string_equal(gait_clip_name(doing().clip), "Standing_Idle");
+    steered_end();
+}
+
+RUN(CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),
+    CASE(a_crouch_with_a_shorter_name_is_not_the_idle),
+    CASE(a_corner_at_the_seam_of_a_loop_is_rounded),
     CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing))

@@ -202,7 +202,49 @@ TEST(bad_orders_are_refused) {
     gait_character_destroy(plain);
 }
 
-RUN(CASE(it_sets_off_in_any_direction_at_any_speed),
+/* How far the left ankle is to the left of the right one, along the line of the hips. */
+static double ankles_apart(void) {
+    gait_dvec3 hips[] = {joint_position(HERO_LEFT_THIGH), joint_position(HERO_RIGHT_THIGH)};
+    gait_dvec3 ankles[] = {joint_position(HERO_LEFT_FOOT), joint_position(HERO_RIGHT_FOOT)};
+    return ((ankles[0].x - ankles[1].x) * (hips[0].x - hips[1].x) +
+            (ankles[0].z - ankles[1].z) * (hips[0].z - hips[1].z)) /
+           apart(hips[0], hips[1]);
+}
+
+static double higher_ankle(void) {
+    return fmax(joint_position(HERO_LEFT_FOOT).y, joint_position(HERO_RIGHT_FOOT).y);
+}
+
+TEST(a_sharp_turn_at_any_moment_neither_crosses_the_legs_nor_kicks_up_a_foot) {
+    steered_begin(THREE_CLIPS);
+    for (int i = 0; i < 40; i++) {
+        double speed = i & 1 ? RUN_SPEED : WALK_SPEED;
+        steered_character(GAIT_STYLE_BLEND);
+        hold(along(0, speed), NULL, 1 + 0.1 * (i >> 2));
+        double highest = 0;
+        for (int frame = 0; frame < 60; frame++) {
+            play(DT, NULL);
+            highest = fmax(highest, higher_ankle());
+        }
+        for (int frame = 0; frame < 60; frame++) {
+            hold(along(i & 2 ? 180 : 120, speed), NULL, DT);
+            assert_true(ankles_apart() > 0.03);
+            assert_near(fmax(higher_ankle() - highest, 0), 0, 0.08);
+        }
+    }
+}
+
+TEST(a_body_that_pivoted_on_a_foot_returns_to_the_actor) {
+    steered_begin(THREE_CLIPS);
+    steered_character(GAIT_STYLE_BLEND);
+    hold(along(0, WALK_SPEED), NULL, 2);
+    hold(along(180, WALK_SPEED), NULL, 4);
+    assert_near(apart(joint_position(HERO_ARMATURE), position()), 0, 0.01);
+}
+
+RUN(CASE(a_sharp_turn_at_any_moment_neither_crosses_the_legs_nor_kicks_up_a_foot),
+    CASE(a_body_that_pivoted_on_a_foot_returns_to_the_actor),
+    CASE(it_sets_off_in_any_direction_at_any_speed),
     CASE(it_stops_in_the_distance_of_its_spring_at_any_tick_rate),
     CASE(a_walking_reversal_takes_under_nine_tenths_of_a_second),
     CASE(it_strafes_in_eight_directions_with_or_without_clips_for_them),

@@ -1,8 +1,16 @@
-/* Jumps and falls. A jump's height follows a parabola, and the flight of a jump clip is stretched
- * to last as long. A fall is the host's doing, and only changes the pose. */
+/* Jumps and falls. A jump begins with a quick crouch. Its height then follows a parabola, and the
+ * flight of a jump clip is stretched to last as long. A fall is the host's doing, and only changes
+ * the pose. */
 #include "control/play/locomotion.h"
 
-static const double TAKE_OFF_FADE = 0.12; /* Seconds. */
+/* The seconds of the crouch before a jump: long enough to see, and short enough to feel prompt. */
+static const double TAKE_OFF_SECONDS = 0.15;
+/* From a stand, a jump clip's own push-off plays meanwhile, at this rate. */
+static const double PUSH_OFF_RATE = 1.5;
+/* The seconds in which the legs absorb a landing that has no clip. */
+static const double RECOVERY_SECONDS = 0.3;
+static const double CROUCH_DEPTH_FRACTION = 0.16; /* Of the hips' height. */
+static const double TAKE_OFF_FADE = 0.12;         /* Seconds. */
 static const double LANDING_FADE = 0.1;
 static const double RECOVERY_FADE = 0.2;
 /* A character that lands with nowhere to go plays this many seconds of the clip's landing. */
@@ -43,6 +51,7 @@ static void begin_flight(const gt_stepping *stepping, gt_air air, double fractio
     state->air = (int)air;
     state->air_seconds = 0;
     state->altitude = 0;
+    state->take_off = 0;
     int chosen = nearest_jump(stepping);
     if (chosen == GAIT_NONE) {
         gt_tracks_return_to_cycles(stepping, fade);
@@ -62,6 +71,7 @@ static void land(const gt_stepping *stepping) {
     state->air = GT_AIR_NONE;
     state->launch_speed = 0;
     state->sinking = 0;
+    state->recovery = 1;
     if (flight.transition == GAIT_NONE) return;
     const gt_transition *jump = &stepping->controller->transitions[flight.transition];
     if (stepping->wish.speed > 0 ||
@@ -69,6 +79,7 @@ static void land(const gt_stepping *stepping) {
         gt_tracks_return_to_cycles(stepping, RECOVERY_FADE);
         return;
     }
+    state->recovery = 0;
     gt_fading_track_begin(state, flight.source, jump->end, LANDING_FADE)->transition =
         flight.transition;
 }
@@ -78,8 +89,9 @@ void gt_air_observe(const gt_stepping *stepping, double excess_height) {
     gt_locomotion_state *state = stepping->state;
     if (state->air == GT_AIR_JUMPING) {
         double gravity = jump_gravity(controller);
-        double middle = state->air_seconds - state->last_dt / 2;
-        double asked = (state->launch_speed - gravity * middle) * state->last_dt;
+        double seconds = gt_min(state->last_dt, state->air_seconds);
+        double asked =
+            (state->launch_speed - gravity * (state->air_seconds - seconds / 2)) * seconds;
         /* Near the apex nothing is asked, so nothing can be told. */
         if (fabs(asked) < FALLING_SPEED * controller->skeleton->height * state->last_dt ||
             -excess_height / asked < STOPPED_FRACTION)
@@ -96,7 +108,8 @@ void gt_air_observe(const gt_stepping *stepping, double excess_height) {
     bool sinks = -excess_height > least * state->last_dt;
     state->sinking = gt_clamp(state->sinking + (sinks ? state->last_dt : -state->last_dt / 2), 0,
                               state->air == GT_AIR_NONE ? FALLING_SECONDS : FALLING_SECONDS / 4);
-    if (state->air == GT_AIR_NONE && state->sinking >= FALLING_SECONDS)
+    /* A jump that is taking off goes ahead, although the ground has just ended. */
+    if (state->air == GT_AIR_NONE && state->sinking >= FALLING_SECONDS && state->launch_speed == 0)
         begin_flight(stepping, GT_AIR_FALLING, 0.5, RECOVERY_FADE);
     else if (state->air == GT_AIR_FALLING && state->sinking == 0)
         land(stepping);
@@ -126,20 +139,58 @@ static void finish_landing(const gt_stepping *stepping) {
         gt_tracks_return_to_cycles(stepping, RECOVERY_FADE);
 }
 
+/* Fades to the frames that lead up to a standing jump's flight, if its clip has them. */
+static void begin_push_off(const gt_stepping *stepping) {
+    const gait_controller *controller = stepping->controller;
+    int chosen = nearest_jump(stepping);
+    if (chosen == GAIT_NONE ||
+        gt_vec_length(stepping->shown) > gt_controller_walk_speed(controller) / 2)
+        return;
+    const gt_transition *jump = &controller->transitions[chosen];
+    double time = jump->key - PUSH_OFF_RATE * TAKE_OFF_SECONDS;
+    if (time < 0 || jump->part->speed > gt_controller_walk_speed(controller)) return;
+    gt_fading_track *track =
+        gt_fading_track_begin(stepping->state, jump->source, time, TAKE_OFF_SECONDS);
+    track->transition = chosen;
+    track->gain = PUSH_OFF_RATE;
+}
+
+/* Advances the crouch before a jump. Returns the seconds of the substep that are left after it. */
+static double take_off(const gt_stepping *stepping) {
+    gt_locomotion_state *state = stepping->state;
+    if (state->take_off == 0) begin_push_off(stepping);
+    double left = stepping->dt - (1 - state->take_off) * TAKE_OFF_SECONDS;
+    if (left > 0)
+        begin_flight(stepping, GT_AIR_JUMPING, 0, TAKE_OFF_FADE);
+    else
+        state->take_off = gt_min(state->take_off + stepping->dt / TAKE_OFF_SECONDS, 1);
+    return left;
+}
+
+/* The hips sink gently and leave at speed, and a landing is the same in reverse. */
+static double crouch_curve(double progress) {
+    return 6.75 * progress * progress * (1 - progress);
+}
+
+double gt_air_crouch(const gt_locomotion_state *state) {
+    return CROUCH_DEPTH_FRACTION *
+           gt_max(crouch_curve(state->take_off), crouch_curve(state->recovery));
+}
+
 double gt_air_step(const gt_stepping *stepping, const gait_mover *mover) {
     gt_locomotion_state *state = stepping->state;
-    if (state->air == GT_AIR_NONE && state->launch_speed > 0)
-        begin_flight(stepping, GT_AIR_JUMPING, 0, TAKE_OFF_FADE);
-    if (state->air == GT_AIR_NONE) {
+    double seconds = stepping->dt;
+    state->recovery = gt_max(state->recovery - seconds / RECOVERY_SECONDS, 0);
+    if (state->air == GT_AIR_NONE && (state->launch_speed > 0 || state->take_off > 0))
+        seconds = take_off(stepping);
+    else if (state->air == GT_AIR_NONE)
         finish_landing(stepping);
-        return 0;
-    }
+    if (state->air == GT_AIR_NONE) return 0;
     pace_flight(stepping);
     if (state->air == GT_AIR_FALLING) return 0;
-    double middle = state->air_seconds + stepping->dt / 2;
-    double rise =
-        (state->launch_speed - jump_gravity(stepping->controller) * middle) * stepping->dt;
-    state->air_seconds += stepping->dt;
+    double middle = state->air_seconds + seconds / 2;
+    double rise = (state->launch_speed - jump_gravity(stepping->controller) * middle) * seconds;
+    state->air_seconds += seconds;
     if (mover->announced != GAIT_MODE_ACCEL && state->altitude + rise <= 0) {
         rise = -state->altitude;
         land(stepping);

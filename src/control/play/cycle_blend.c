@@ -174,6 +174,22 @@ double gt_cycle_blend_idle_weight(const gait_controller *controller, const gt_cy
     return idle;
 }
 
+double gt_cycle_blend_openness(const gt_stepping *stepping, double seconds) {
+    const gait_controller *controller = stepping->controller;
+    const gt_cycle_blend *blend = &stepping->state->blend;
+    const gt_lane *ahead = &controller->lanes[0];
+    double weight = 0;
+    double cadence = 0;
+    for (int i = ahead->first; i < ahead->first + ahead->count; i++) {
+        weight += blend->weights[i];
+        cadence += blend->weights[i] * controller->cycles[i].cadence;
+    }
+    if (weight == 0 || gt_newest_track(stepping->state)->source != GAIT_NONE) return 0;
+    /* The first leg trails for the half of a stride after the middle of its stance. */
+    double phase = blend->phase + seconds * cadence / weight;
+    return controller->first_leg_side * weight * gt_sin_cos(2 * GT_PI * phase).sin;
+}
+
 const gt_cycle *gt_cycle_blend_main(const gait_controller *controller, const gt_cycle_blend *blend,
                                     double *time) {
     int heaviest = 0;
@@ -193,13 +209,14 @@ static void put_on_path(gt_step *step) {
     step->axes[GAIT_AXIS_YAW] = GAIT_AXIS_FORWARD;
 }
 
-/* Towards its end, a cut cycle fades into the frames that lead up to its start. */
-static void hide_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance *own,
-                      gt_step *step) {
+/* Towards its end, a cut cycle fades into the frames that lead up to its start. Those may be
+ * slower, or be missing and stand still, so it returns what they change in the step's travel. */
+static gt_twist hide_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance *own,
+                          gt_step *step) {
     const gt_timeline *line = &cycle->cues.timeline;
     double time = gt_cues_fold(&cycle->cues, step->time).time;
     double fraction = 1 - (line->to - time) / cycle->overlap;
-    if (fraction <= 0) return;
+    if (fraction <= 0) return GT_TWIST_ZERO;
     double kept = gt_inertia_curve(fraction);
     gt_inheritance share = gt_inheritance_part(own, 1 - kept);
     gt_step *lead_in = gt_tick_step(tick, step->clip, &share);
@@ -209,6 +226,9 @@ static void hide_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance
     put_on_path(lead_in);
     step->weight_before *= kept;
     step->weight *= kept;
+    gt_twist change = gt_twist_add(gt_step_twist(lead_in, lead_in->time_before, lead_in->time),
+                                   gt_step_twist(step, step->time_before, step->time), -1);
+    return gt_twist_scale((gt_twist){change.x, 0, change.z, change.yaw}, 1 - kept);
 }
 
 /* Near its seam, a loop with a corner there is mixed with its own poses from a little earlier and
@@ -245,7 +265,9 @@ static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritanc
         stepping->sway.x += weight * (whole.x - mean.x);
         stepping->sway.z += weight * (whole.z - mean.z);
     }
-    if (cycle->overlap > 0) hide_seam(tick, cycle, own, step);
+    if (cycle->overlap > 0)
+        stepping->played =
+            gt_twist_add(stepping->played, hide_seam(tick, cycle, own, step), weight);
     if (cycle->rounding > 0) round_seam(tick, cycle, own, step);
     return playhead.at;
 }

@@ -64,6 +64,7 @@ typedef struct gt_locomotion_state {
     gt_steering_state steering;
     gt_cycle_blend blend;
     double stride, leg_yaw; /* The stride and orientation warps. */
+    double curvature;       /* The yaw that the clips lack, for each unit of their travel. */
     gt_vec stride_direction;
     /* The yaw that was still to turn after the last substep, and how fast the wish is swinging. */
     double yaw_left, wish_yaw_rate;
@@ -76,6 +77,8 @@ typedef struct gt_locomotion_state {
     gt_vec obstruction;  /* The velocity that physics has lately taken away. */
     double sinking;      /* Seconds for which physics has been pulling the actor down. */
     double launch_speed; /* The upward speed with which the jump began, or is to begin. */
+    double take_off;     /* From 0 to 1 while it crouches for a jump. */
+    double recovery;     /* From 1 to 0 while its legs absorb a landing that has no clip. */
     double air_seconds;
     double altitude; /* Over the point of take-off. */
 
@@ -109,6 +112,7 @@ typedef struct gt_stepping {
     gt_vec sway; /* The rest of their travel. */
     gt_vec played_velocity;
     double played_speed;
+    double played_yaw_rate; /* Of the clips that turn by themselves. */
 } gt_stepping;
 
 /* Within these limits a change of speed is made by the playback rate alone. Beyond them it is made
@@ -200,6 +204,11 @@ void gt_cycle_blend_aim(const gt_stepping *stepping, bool at_once);
 void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
                          double weight, gt_stepping *stepping);
 
+/* How well the feet will be placed for a turn with positive yaw, some seconds from now: from 1,
+ * when the foot on the outside of the turn leads and the turn opens the legs, to -1, when it
+ * crosses them. It is 0 unless the cycles play on two legs. */
+double gt_cycle_blend_openness(const gt_stepping *stepping, double seconds);
+
 double gt_cycle_blend_idle_weight(const gait_controller *controller, const gt_cycle_blend *blend);
 
 /* The cycle or the idle that has the most weight, and its clip time. */
@@ -244,6 +253,9 @@ void gt_matches_choose(const gt_stepping *stepping, bool may_search);
 
 /* Takes note of how far physics left the actor above where the last tick sent it. */
 void gt_air_observe(const gt_stepping *stepping, double excess_height);
+
+/* How far the hips sink for a take-off or a landing, as a fraction of their height. */
+double gt_air_crouch(const gt_locomotion_state *state);
 
 /* Advances a jump or a fall, and returns the height that it adds. */
 double gt_air_step(const gt_stepping *stepping, const gait_mover *mover);

@@ -3,6 +3,7 @@
 #include "control/play/decisions.h"
 
 #include "graph/fingerprint.h"
+#include "graph/foot_lock.h"
 #include "graph/windows.h"
 
 #include <gait/leg_nodes.h>
@@ -24,6 +25,11 @@ static const double TURNING_GAIT_FRACTION = 0.85;
  * is smoothed over this many seconds. */
 static const double FASTEST_SWING = 200 * GT_DEGREE;
 static const double SWING_LAG = 0.15;
+/* A turn of this much may go either way round, unless it has begun, at this rate in radians a
+ * second. It is chosen by where the feet will be in these seconds, when it is at its fastest. */
+static const double LEAST_REVERSAL_YAW = 165 * GT_DEGREE;
+static const double COMMITTED_YAW_RATE = 0.1;
+static const double REVERSAL_LOOK_AHEAD = 0.2;
 /* The most that the legs turn away from the chest. */
 static const double MOST_LEG_YAW = 90 * GT_DEGREE;
 /* A smaller warp is skipped: the foot lock hides it, at no cost. */
@@ -126,11 +132,22 @@ static void observe_wish(const gt_stepping *stepping, double yaw) {
     state->yaw_left = stepping->wish.yaw - yaw;
 }
 
+/* A reversal goes round the way that opens the legs, as a walker's does, and then keeps to it. */
+static void choose_reversal_side(gt_stepping *stepping) {
+    gt_wish *wish = &stepping->wish;
+    if (fabs(wish->yaw) < LEAST_REVERSAL_YAW || wish->speed == 0) return;
+    double side = stepping->state->steering.yaw_rate;
+    if (fabs(side) < COMMITTED_YAW_RATE)
+        side = gt_cycle_blend_openness(stepping, REVERSAL_LOOK_AHEAD);
+    if (side * wish->yaw < 0) wish->yaw -= copysign(2 * GT_PI, wish->yaw);
+}
+
 /* Decides what plays, and returns the actor's movement. */
 static gt_twist steer_substep(gt_stepping *stepping, const gait_mover *mover) {
     gt_locomotion_state *state = stepping->state;
     double dt = stepping->dt;
     double rise = gt_air_step(stepping, mover);
+    choose_reversal_side(stepping);
     state->since_search += dt;
     bool may_search = state->since_search >= LOCOMOTION_SEARCH_INTERVAL;
     if (may_search) state->since_search = 0;
@@ -151,6 +168,11 @@ static gt_twist steer_substep(gt_stepping *stepping, const gait_mover *mover) {
     return (gt_twist){travel.x, rise, travel.z, yaw};
 }
 
+/* Moves a value a fraction of the way to a target, and onto it once it is within `near`. */
+static double ease_warp(double value, double target, double fraction, double near) {
+    return fabs(value - target) < near ? target : gt_lerp(value, target, fraction);
+}
+
 /* Eases the leg warps towards the difference between what was played and what should show. */
 static void fit_legs(const gt_stepping *stepping) {
     const gait_controller *controller = stepping->controller;
@@ -159,6 +181,7 @@ static void fit_legs(const gt_stepping *stepping) {
     double shown = gt_vec_length(stepping->shown);
     double stride = 1;
     double yaw = 0;
+    double curvature = 0;
     if (played > 0 && state->air == GT_AIR_NONE) {
         /* Directions mean little near a stand, or while opposite cycles crossfade. */
         double sure_speed = gt_controller_walk_speed(controller) / 3;
@@ -168,6 +191,10 @@ static void fit_legs(const gt_stepping *stepping) {
         double sure = gt_min(2 * confidence, 1);
         yaw = gt_clamp(angle, -most, most) * sure * gt_min(shown / sure_speed, 1);
         stride = gt_lerp(1, gt_clamp(shown / played, GT_SHORTEST_STRIDE, GT_LONGEST_STRIDE), sure);
+        /* Two legs pivot on one foot, but a long body must step round. */
+        if (gait_legs_count(controller->legs) > 2)
+            curvature = sure * (state->steering.yaw_rate - stepping->played_yaw_rate) /
+                        gt_max(played, sure_speed);
         state->stride_direction = gt_vec_scale(stepping->played_velocity, 1 / played);
     }
     /* An idle that was cut from a stride has its feet drawn together. */
@@ -175,9 +202,11 @@ static void fit_legs(const gt_stepping *stepping) {
         stride *=
             gt_clamp(4 * stepping->played_speed / gt_controller_walk_speed(controller), 0.1, 1);
     double fraction = lag_fraction(stepping->dt, LEG_WARP_LAG);
-    state->stride = gt_lerp(state->stride, stride, fraction);
-    state->leg_yaw =
-        fabs(state->leg_yaw - yaw) < 1e-9 ? yaw : gt_lerp(state->leg_yaw, yaw, fraction);
+    state->stride = ease_warp(state->stride, stride, fraction, 1e-9);
+    state->leg_yaw = ease_warp(state->leg_yaw, yaw, fraction, 1e-9);
+    double least = NEGLIGIBLE_LEG_WARP / controller->skeleton->height;
+    state->curvature =
+        ease_warp(state->curvature, fabs(curvature) < least ? 0 : curvature, fraction, least);
 }
 
 static void locomotion_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
@@ -243,17 +272,27 @@ static void locomotion_adjust_pose(gait_character *character, const gt_node *nod
     const gt_locomotion_state *state = gt_state_of(character, node);
     const gait_legs *legs = own->controller->legs;
     if (!legs) return;
-    double stride = gt_lerp(1, state->stride, state->weight);
-    if (fabs(stride - 1) > NEGLIGIBLE_LEG_WARP)
-        (void)gait_legs_warp_stride(legs,
-                                    gt_atan2(state->stride_direction.x, state->stride_direction.z),
-                                    stride, pose, NULL);
     if (fabs(state->leg_yaw * state->weight) > NEGLIGIBLE_LEG_WARP)
         (void)gait_legs_warp_orientation(legs, state->leg_yaw * state->weight, pose, NULL);
     /* The hold is renewed for each pose, so it ends by itself and leaves the host's own alone. */
     if (!state->locks_feet || (state->air != GT_AIR_NONE && state->weight > 0))
         (void)gait_locks_hold(legs, gait_character_locks(character, own->lock), GAIT_ALL_LEGS,
                               GAIT_HOLD_RELEASED, gt_max(posing->dt, 0) + 1e-3, NULL);
+}
+
+/* The stride warp is left to the foot lock, which comes after the orientation warp. */
+static gt_path_warp locomotion_path_warp(const gait_character *character, const gt_node *node) {
+    const gt_locomotion_state *state = gt_state_of(character, node);
+    gt_vec along = state->stride_direction;
+    double yaw = state->leg_yaw * state->weight;
+    if (fabs(yaw) > NEGLIGIBLE_LEG_WARP) along = gt_vec_rotate_yaw(along, gt_sin_cos(yaw));
+    const gait_legs *legs = ((const gt_locomotion_node *)node)->controller->legs;
+    return (gt_path_warp){.along = gt_float4_from(along),
+                          .stretch = (float)((state->stride - 1) * state->weight),
+                          .crouch =
+                              (float)(gt_air_crouch(state) * state->weight) * gt_hip_height(legs),
+                          .curvature = (float)(state->curvature * state->weight),
+                          .is_steered = state->weight > 0};
 }
 
 static void locomotion_look_ahead(const gait_character *character, const gt_node *node,
@@ -301,8 +340,11 @@ static void locomotion_enter(gait_character *character, const gt_node *node) {
     state->obstruction = (gt_vec){0, 0, 0};
     state->stride = controller->cast.idle_strides ? 0.1 : 1;
     state->leg_yaw = 0;
+    state->curvature = 0;
     state->air = GT_AIR_NONE;
     state->launch_speed = 0;
+    state->take_off = 0;
+    state->recovery = 0;
     state->track_count = 0;
     gt_fading_track_begin(state, GAIT_NONE, 0, 0)->fade = 1;
     bool moves = gt_vec_length(velocity) > gt_controller_walk_speed(controller) / 4;
@@ -348,6 +390,7 @@ static bool locomotion_state_is_valid(const gt_node *node, const char *bytes) {
         gt_in_range(state.style, GAIT_STYLE_BLEND, GAIT_STYLE_MATCHING) &&
         gt_in_range(state.stride, 0, GT_MAX_STRIDE_RATIO) &&
         gt_in_range(state.weight, 0, GT_MAX_CONTROL) && state.blend.phase >= 0 &&
+        gt_in_range(state.take_off, 0, 1) && gt_in_range(state.recovery, 0, 1) &&
         state.launch_speed >= 0 && state.last_dt >= 0 && state.played_seconds >= 0 &&
         gt_playhead_is_valid(&controller->idle.cues, &(gt_playhead){.at = state.blend.idle_time});
     for (size_t at = 0; at < offsetof(gt_locomotion_state, tracks); at += sizeof(double)) {
@@ -404,7 +447,8 @@ gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *
     const gait_skeleton *skeleton = graph->skeleton;
     GT_TRY(gt_graph_add(graph, made, controller->skeleton, NULL, error));
     gait_status status = controller->legs
-                             ? gait_graph_add_foot_lock(graph, controller->legs, &own->lock, error)
+                             ? gt_graph_add_warping_lock(graph, controller->legs, made,
+                                                         locomotion_path_warp, &own->lock, error)
                              : GAIT_OK;
     if (status != GAIT_OK) {
         graph->node_count--;
