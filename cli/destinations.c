@@ -5,6 +5,8 @@
 
 #include <ctype.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 const char *output_extension(const input *from) {
     if (path_is(from->path, ".vrm")) return ".vrm";
@@ -66,6 +68,58 @@ const char **distinct_names(const input_list *inputs, int count, const char *fol
     for (int i = 0; i < count; i++)
         given[i] = give_name(&names, &inputs->items[i]);
     return given;
+}
+
+/* Reads the JSON chunk of a GLB file, for the caller to free. Gives NULL for any other file. */
+static char *read_glb_json(const char *path) {
+    FILE *stream = is_regular_file(path) ? fopen(path, "rb") : NULL;
+    if (!stream) return NULL;
+    unsigned char header[20];
+    char *json = NULL;
+    if (fread(header, sizeof header, 1, stream) == 1 && memcmp(header, "glTF", 4) == 0) {
+        size_t size = 0;
+        for (int i = 15; i >= 12; i--) /* The chunk's length, with its low byte first. */
+            size = size << 8 | header[i];
+        if (size < INT32_MAX) json = malloc(size + 1);
+        if (json) json[fread(json, 1, size, stream)] = 0;
+    }
+    fclose(stream);
+    return json;
+}
+
+static bool is_users_model(const char *path) {
+    static const char *const marks[] = {"\"gaitRootMotion\"", "\"gaitClip\"",
+                                        "\"flutter3dRootMotion\"", "\"generator\":\"gait "};
+    char *json = read_glb_json(path);
+    bool is_foreign = json != NULL;
+    for (int i = 0; is_foreign && i < COUNT_OF(marks); i++)
+        is_foreign = !strstr(json, marks[i]);
+    free(json);
+    return is_foreign;
+}
+
+bool back_up_model(const char *path, const char **backup) {
+    *backup = NULL;
+    if (!is_users_model(path)) return true;
+    size_t size;
+    const char *bytes = read_file(path, INT32_MAX, &size);
+    if (!bytes) return false;
+    *backup = format("%s.bak", path);
+    for (int number = 2; file_identity(*backup); number++)
+        *backup = format("%s.%d.bak", path, number);
+    gait_error error;
+    return gait_file_write(*backup, bytes, size, &error) == GAIT_OK || FAIL("%s", error.message);
+}
+
+void settle_backup(const char *path, const char *backup) {
+    if (!backup) return;
+    size_t size, old_size;
+    const char *bytes = read_file(path, INT32_MAX, &size);
+    const char *old = read_file(backup, INT32_MAX, &old_size);
+    if (bytes && old && size == old_size && memcmp(bytes, old, size) == 0)
+        remove(backup);
+    else
+        notice("%s: the model that was here is kept as %s", path, path_name(backup));
 }
 
 bool check_sidecar_path(const char *path) {

@@ -53,6 +53,15 @@ const char *output_extension(const input *from);
 const char **distinct_names(const input_list *inputs, int count, const char *folder,
                             bool has_sidecars);
 
+/* An output folder may already hold a model of the user's with an output's name. Unless the file at
+ * `path` bears gait's marks, this copies it to a free name that ends in ".bak", and sets `backup`
+ * to that. Otherwise `backup` is NULL. Returns false after reporting an error. */
+bool back_up_model(const char *path, const char **backup);
+
+/* Once `path` has been saved, or has failed to be: tells of the backup if it differs from what is
+ * there now, and otherwise removes it. `backup` may be NULL. */
+void settle_backup(const char *path, const char *backup);
+
 /* Returns true if a sidecar may be written to a path: nothing is there, or only an earlier sidecar.
  * Otherwise it reports an error. */
 bool check_sidecar_path(const char *path);

@@ -181,9 +181,12 @@ static bool rewrite_file(const request *asked, const input_list *inputs, int ind
     if (!finish_step(asked, run_job(asked, &inputs->items[index], run->files_in_each)))
         return false;
     print_locked_slides(gait_job_get_figures(asked->job));
+    const char *backup = NULL;
+    if (path != run->output && !inputs->outputs && !back_up_model(path, &backup)) return false;
     bool succeeded = (path == run->output || make_folders_for(path)) &&
                      (sidecar == run->sidecar || make_folders_for(sidecar)) && save_scene(asked) &&
                      (path == run->output || !inputs->outputs || ledger_add(inputs->outputs, path));
+    settle_backup(path, backup);
     if (succeeded) print_outcome(asked, path, "");
 
     return succeeded;

@@ -104,6 +104,29 @@ TEST(models_in_the_output_folder_are_inputs_and_stay) {
     assert_true(files_match("p/clips/a-2.glb", "mine.glb"));
 }
 
+/* A model with no animation, as another program would write it. */
+static void put_foreign_model(const char *path, char name) {
+    char glb[] = "glTF\2\0\0\0\110\0\0\0\64\0\0\0JSON"
+                 "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"?\"}]}  ";
+    *strchr(glb + 20, '?') = name;
+    assert_ok(gait_file_write(path, glb, sizeof glb - 1, &failure));
+}
+
+TEST(a_model_in_another_output_folder_is_backed_up_once) {
+    command_scratch();
+    mkdir("source", 0777);
+    mkdir("models", 0777);
+    put_clip("source/a.glb", path_walk);
+    put_foreign_model("source/still.glb", 's');
+    put_foreign_model("models/a.glb", 'm');
+    put_foreign_model("mine.glb", 'm');
+    assert_exit(GAIT("extract", "source", "-o", "models"), 0, "kept as a.glb.bak");
+    assert_exit(GAIT("extract", "source", "-o", "models"), 0, "2 files: 2 done");
+    assert_true(files_match("models/a.glb.bak", "mine.glb"));
+    assert_near(tree_number(INSPECT("models/a.glb"), "/0/cycleDistance"), 2, 1e-4);
+    assert_int_equal(entry_count("models"), 3);
+}
+
 TEST(a_folder_can_take_its_own_outputs_twice) {
     command_scratch();
     mkdir("own", 0777);
@@ -158,5 +181,6 @@ RUN(CASE(a_bad_file_costs_only_itself), CASE(results_do_not_depend_on_jobs),
     CASE(two_inputs_never_share_an_output), CASE(an_input_is_replaced_only_when_named),
     CASE(an_output_folder_is_no_input_of_the_next_run), CASE(an_empty_folder_is_bad_input),
     CASE(models_in_the_output_folder_are_inputs_and_stay),
+    CASE(a_model_in_another_output_folder_is_backed_up_once),
     CASE(a_folder_can_take_its_own_outputs_twice), CASE(a_read_only_output_is_refused),
     CASE(vrm_files_keep_their_kind), CASE(inputs_of_one_name_are_numbered_in_order))
