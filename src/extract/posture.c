@@ -33,8 +33,6 @@ enum { NEIGHBOURING_CLIPS = 100 };
 static const double TURN_FOLLOWING = 0.6;
 /* Hips cannot twist this far over the feet, so feet that follow halfway confirm such a turn. */
 static const double WIDEST_TWIST = 75 * GT_DEGREE;
-/* A stride swings the hips and the feet by up to this angle on a straight path. */
-static const double STRIDE_TWIST = 25 * GT_DEGREE;
 
 /* A rise this large is the actor's, whatever the feet do. */
 static const double CERTAIN_RISE = 0.5;
@@ -120,6 +118,15 @@ static bool ends_at_home(const posture_judge *j) {
            AT_HOME * j->input->height;
 }
 
+/* A clip that starts to one side and ends over the origin was made to lead into one that stands
+ * there. */
+static bool arrives_at_origin(const posture_judge *j) {
+    gt_vec origin = j->input->character.origin;
+    double before = gt_vec_length(gt_vec_horizontal(gt_vec_sub(j->first.hips, origin)));
+    double after = gt_vec_length(gt_vec_horizontal(gt_vec_sub(j->last.hips, origin)));
+    return after < AT_HOME * j->input->height && after < before / 2;
+}
+
 static bool poses_meet(const gt_analysis_input *input, const gt_poser *a, const gt_poser *b) {
     for (int i = 0; i < input->joint_count; i++) {
         int joint = input->joints[i];
@@ -160,6 +167,7 @@ static bool travel_is_posture(const posture_judge *j, double distance) {
         bool rests = fastest < RESTING_SPEED * input->height;
         return is_short && staying > 0 && (rests || staying == j->foot_count);
     }
+    if (arrives_at_origin(j)) return true;
     /* A rig with no root bone has only its hips to carry the actor, and its seated clips are made
      * around the hips: Mixamo's are. One that has a root bone would have keyed it. */
     if (gt_body_is_raised(&input->body, input->body.top)) return false;
@@ -198,11 +206,12 @@ static bool turn_is_posture(const posture_judge *j, const gt_keys *trace) {
     bool straight = root_path.travels && gt_turns_off_its_path(trace, &root_path);
     if (j->foot_count == 0) return straight && angle < WIDEST_TWIST;
     if (j->input->loops) return false;
-    if (goes_far(j->input, &root_path) && !straight && !(j->plays_in_place && angle < STRIDE_TWIST))
+    if (goes_far(j->input, &root_path) && !straight &&
+        !(j->plays_in_place && angle < GT_STRIDE_TWIST))
         return false;
     if (lies_down_or_gets_up(j)) return true;
     if (gt_goes_round(j->input, &root_path)) return false;
-    return !whole_body_turns(j) || (root_path.travels && angle < STRIDE_TWIST);
+    return !whole_body_turns(j) || (root_path.travels && angle < GT_STRIDE_TWIST);
 }
 
 /* The turn of a clip that plays in place is judged along the path that its feet show. */

@@ -7,10 +7,13 @@
 
 /* A joint that moves less than this, in character heights, is static. */
 static const double STATIC_JOINT_REACH = 0.02;
-/* A foot bears weight for at least this fraction of a clip. */
-static const double MIN_BEARING_FRACTION = 0.15;
+/* A stepping foot reaches this many times as far as a joint that only sways with the trunk. */
+static const double STEPPING_REACH = 3;
 /* A leg whose joints all stay higher than this, in character heights, has no foot joint. */
 static const double HIGHEST_ANKLE = 0.1;
+/* A knee is higher than this, and its shin drops by this many times its horizontal length. */
+static const double LOWEST_KNEE = 0.15;
+static const double STEEP_SHIN = 2;
 
 /* A path is flat if it stays within this many character heights of its lowest point for this
  * fraction of the clip. */
@@ -32,11 +35,10 @@ static bool is_foot_part(const gt_surveyed_joint *part) {
  * clips agree on them and a fall adds no elbows. There are two exceptions: a cycle may walk on
  * more limbs, and a rest pose may be no standing figure at all. */
 static bool bears_weight(const gt_foot_survey *s, const gt_surveyed_joint *part) {
-    if (!s->stands_at_rest) return part->low_fraction >= MIN_BEARING_FRACTION;
+    if (!s->stands_at_rest) return part->low_fraction >= GT_BEARING_FRACTION;
     double size = GT_FOOT_SIZE * s->input->height;
     if (part->rest_height < s->rest_ground + s->band) return true;
-    if (part->grounded < MIN_BEARING_FRACTION || !(part->under_hips || part->has_mesh))
-        return false;
+    if (part->grounded < GT_BEARING_FRACTION || !(part->under_hips || part->has_mesh)) return false;
     bool lifted_at_rest = !part->under_hips && part->rest_height < s->rest_ground + size;
     return lifted_at_rest || (s->input->loops && part->reach > size);
 }
@@ -49,6 +51,21 @@ static void mark_twins(gt_foot_survey *s) {
             twin != s->input->joints[i] && s->parts[twin].is_limb)
             s->parts[twin].ankle = twin;
     }
+}
+
+/* Sockets for effects and props often hang from the trunk down to the floor. Unlike legs, they stay
+ * where they are while the joints beside the trunk step. */
+static void drop_sockets(gt_foot_survey *s) {
+    double under_reach = 0;
+    double outer_reach = 0;
+    for (int i = 0; i < s->input->joint_count; i++) {
+        const gt_surveyed_joint *part = gt_survey_joint(s, i);
+        double *reach = part->under_hips ? &under_reach : &outer_reach;
+        if (is_foot_part(part)) *reach = gt_max(*reach, part->reach);
+    }
+    if (outer_reach < gt_max(STEPPING_REACH * under_reach, GT_FOOT_SIZE * s->input->height)) return;
+    for (int i = 0; i < s->input->joint_count; i++)
+        if (gt_survey_joint(s, i)->under_hips) gt_survey_joint(s, i)->ankle = GAIT_NONE;
 }
 
 /* Many rigs have both legs and separate foot nodes beside the hips; this keeps only one of the
@@ -139,6 +156,22 @@ static int ankle_of(const gt_foot_survey *s, int node) {
     bool joins = s->parts[up].under_hips && above.y < s->rest_ground + size &&
                  gt_vec_distance(above, gt_poser_position(s->rest, node)) < size;
     return joins ? up : node;
+}
+
+/* A boot that is skinned to the shin reaches the floor too. But a shin goes steeply down from a
+ * high knee, to a foot that stands by itself. */
+static void drop_shins(gt_foot_survey *s) {
+    double highest = s->rest_ground + LOWEST_KNEE * s->input->height;
+    for (int i = 0; s->stands_at_rest && i < s->input->joint_count; i++) {
+        int foot = s->input->joints[i];
+        int knee = s->input->scene->nodes[foot].parent;
+        if (knee == GAIT_NONE || !s->parts[foot].has_mesh || !is_rest_foot(s, &s->parts[foot]))
+            continue;
+        gt_vec top = gt_poser_position(s->rest, knee);
+        gt_vec shin = gt_vec_sub(top, gt_poser_position(s->rest, foot));
+        if (top.y > highest && shin.y > STEEP_SHIN * gt_flat_length(shin))
+            s->parts[knee].ankle = GAIT_NONE;
+    }
 }
 
 /* A hand that bears weight is one foot, although each finger reaches the ground separately. */
@@ -294,7 +327,9 @@ static void choose_feet(gt_foot_survey *s) {
     }
     prefer_pulling_arms(s);
     mark_twins(s);
+    if (!s->has_soles) drop_sockets(s);
     drop_doubles(s);
+    drop_shins(s);
     for (int i = 0; i < s->input->joint_count; i++)
         if (is_foot_part(gt_survey_joint(s, i)))
             gt_survey_joint(s, i)->ankle = ankle_of(s, s->input->joints[i]);

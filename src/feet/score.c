@@ -30,6 +30,12 @@ static const double GUESS_SPAN = 0.03; /* The smoothing time of both, in seconds
 static const double ALWAYS_ROTATING = 0.15;
 static const double NEVER_ROTATING = 0.85;
 
+/* Scissoring feet differ in height by less than this, and their gap changes by at least this much
+ * in a cycle, both in character heights. They move together by less than this fraction of that. */
+static const double LEVEL_FEET = 0.005;
+static const double LEAST_SCISSOR_SWING = 0.4;
+static const double SCISSOR_DRIFT = 0.2;
+
 /* With no mesh, a foot rolls about a point this many character heights below its lowest joint.
  * The joint's own height above the scene's floor is added, if that is no more than an ankle's.
  * The joints of a raw capture creep more than those of a finished cycle. */
@@ -195,6 +201,50 @@ static double depth_below_joint(const gt_feet *feet, const double *grounds, int 
     return grounds[point] - floor + (feet->input->loops ? CYCLE_DEPTH : CAPTURE_DEPTH) * height;
 }
 
+/* The sample of a foot's lowest point. */
+static const gt_point_sample *lowest_of_foot(const gt_feet *feet, int foot, int step) {
+    const gt_point_sample *lowest = NULL;
+    for (int point = 0; point < feet->point_count; point++) {
+        const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
+        if (feet->points[point].foot != foot) continue;
+        if (!lowest || sample->position.y < lowest->position.y) lowest = sample;
+    }
+    return lowest;
+}
+
+/* Whether two legs swing like scissors in a cycle that plays in place: always equally high, and in
+ * opposite directions along `ahead`. Blocky characters walk so. */
+static bool legs_scissor(const gt_feet *feet, gt_vec ahead) {
+    if (!feet->input->loops || feet->foot_count != 2) return false;
+    double height = feet->input->height;
+    double apart = 0;
+    double together = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        const gt_point_sample *a = lowest_of_foot(feet, 0, i);
+        const gt_point_sample *b = lowest_of_foot(feet, 1, i);
+        if (fabsf(a->position.y - b->position.y) > LEVEL_FEET * height) return false;
+        gt_vec u = gt_vec_from(a->velocity);
+        gt_vec v = gt_vec_from(b->velocity);
+        apart += fabs(gt_vec_dot(gt_vec_sub(u, v), ahead)) * feet->step;
+        together += gt_flat_length(gt_vec_add(u, v)) * feet->step;
+    }
+    return apart > LEAST_SCISSOR_SWING * height && together < SCISSOR_DRIFT * apart;
+}
+
+/* Heights cannot tell which of two such legs is planted. A character is taken to walk the way it
+ * faces, so the foot that moves forward is the one that swings. */
+static void lift_forward_scissor_leg(gt_feet *feet) {
+    double facing = 0; /* With no toes to go by, a glTF character faces +Z. */
+    gt_figure_facing(&feet->input->body.figure, &facing);
+    gt_vec ahead = gt_vec_rotate_yaw((gt_vec){0, 0, 1}, gt_sin_cos(facing));
+    if (!legs_scissor(feet, ahead)) return;
+    for (gt_point_sample *at = feet->samples; at < gt_feet_samples(feet, feet->point_count); at++) {
+        if (gt_vec_dot(gt_vec_from(at->velocity), ahead) <= 0) continue;
+        at->contact_score = 0;
+        at->clearance += (float)(2 * CLEARANCE_BAND * feet->input->height);
+    }
+}
+
 gait_status gt_feet_score(gt_feet *feet, gt_arena *scratch, gait_error *error) {
     size_t count = (size_t)feet->step_count;
     double *rises = GT_ARENA_NEW(scratch, double, 7 * count);
@@ -217,6 +267,7 @@ gait_status gt_feet_score(gt_feet *feet, gt_arena *scratch, gait_error *error) {
         score_contact_point(feet, point, band);
         feet->points[point].depth = depth_below_joint(feet, grounds, point);
     }
+    lift_forward_scissor_leg(feet);
     return GAIT_OK;
 }
 

@@ -48,12 +48,15 @@ static void trace_hierarchy(gt_foot_survey *s, const gt_poser *moving) {
  * a leg with a foot of its own: it lies at a joint under the hips, from which a toe hangs. */
 static bool outer_joints_are_controls(const gt_foot_survey *s) {
     const gt_analysis_input *input = s->input;
+    gt_vec origin = gt_poser_position(s->rest, input->body.top);
     int tried = 0;
     for (int i = 0; i < input->joint_count && tried < MAX_CONTROLS_TRIED; i++) {
         if (!gt_survey_joint(s, i)->is_free || gt_survey_joint(s, i)->under_hips) continue;
         tried++;
         if (gt_body_is_raised(&input->body, input->joints[i])) continue;
         gt_vec target = gt_poser_position(s->rest, input->joints[i]);
+        /* Sockets and other unused joints gather at the rig's origin. */
+        if (gt_vec_distance(target, origin) < SAME_JOINT * input->height) continue;
         for (int j = 0; j < input->joint_count; j++) {
             int ankle = input->scene->nodes[input->joints[j]].parent;
             if (ankle != GAIT_NONE && s->parts[ankle].under_hips &&
@@ -107,8 +110,7 @@ static double ground_of_rest_feet(const gt_foot_survey *s) {
         if (part->is_limb && part->rest_height < s->rest_ground + s->band)
             lowest = gt_min(lowest, part->lowest);
     }
-    bool on_floor =
-        s->has_soles && fabs(s->rest_ground) < s->band && lowest < s->rest_ground + s->band;
+    bool on_floor = fabs(s->rest_ground) < s->band && lowest < s->rest_ground + s->band;
     return on_floor ? lowest : -INFINITY;
 }
 
@@ -179,10 +181,11 @@ static gait_status find_twins(gt_foot_survey *survey, gt_arena *arena, gait_erro
     return status == GAIT_ERROR_MEMORY ? GT_NO_MEMORY(error) : GAIT_OK;
 }
 
-gait_status gt_survey_feet(gt_foot_survey *survey, const gt_analysis_input *input, gt_poser *moving,
-                           gt_arena *arena, gait_error *error) {
+static gait_status survey_from(gt_foot_survey *survey, const gt_analysis_input *input,
+                               const gt_poser *rest, gt_poser *moving, gt_arena *arena,
+                               gait_error *error) {
     const gait_scene *scene = input->scene;
-    *survey = (gt_foot_survey){.input = input, .rest = &input->body.standing};
+    *survey = (gt_foot_survey){.input = input, .rest = rest};
     survey->parts = GT_ARENA_NEW(arena, gt_surveyed_joint, scene->node_count);
     survey->twins = GT_ARENA_NEW(arena, int, scene->node_count);
     if (!survey->parts || !survey->twins) return GT_NO_MEMORY(error);
@@ -194,5 +197,30 @@ gait_status gt_survey_feet(gt_foot_survey *survey, const gt_analysis_input *inpu
     find_rest_ground(survey);
     GT_TRY(survey_clip_poses(survey, moving, arena, error));
     survey->stands_at_rest = rest_pose_stands(survey);
+    return GAIT_OK;
+}
+
+static int count_bearing_limbs(const gt_foot_survey *survey) {
+    int count = 0;
+    for (int i = 0; i < survey->input->joint_count; i++)
+        count += gt_survey_joint(survey, i)->low_fraction >= GT_BEARING_FRACTION;
+    return count;
+}
+
+gait_status gt_survey_feet(gt_foot_survey *survey, const gt_analysis_input *input, gt_poser *moving,
+                           gt_arena *arena, gait_error *error) {
+    GT_TRY(survey_from(survey, input, &input->body.standing, moving, arena, error));
+    if (survey->stands_at_rest || !survey->has_soles) return GAIT_OK;
+
+    /* Such a rest pose, as of a spider with its legs spread flat, does not show which side of a
+     * limb is its underside. The clip's first pose is used if it shows many more limbs on the
+     * ground. */
+    gt_poser *first = GT_ARENA_NEW(arena, gt_poser, 1);
+    if (!first) return GT_NO_MEMORY(error);
+    GT_TRY(gt_poser_init(first, arena, input->scene, input->animation, &input->ground, error));
+    gt_foot_survey second;
+    GT_TRY(survey_from(&second, input, first, moving, arena, error));
+    second.stands_at_rest = false;
+    if (count_bearing_limbs(&second) >= 2 * count_bearing_limbs(survey)) *survey = second;
     return GAIT_OK;
 }

@@ -13,6 +13,9 @@
 /* The distance from an ankle to the farthest of its toes, in character heights. */
 #define GT_FOOT_SIZE 0.15
 
+/* A foot bears weight for at least this fraction of a clip. */
+#define GT_BEARING_FRACTION 0.15
+
 /* What the survey learns about a node. */
 typedef struct gt_surveyed_joint {
     bool is_limb; /* It could be a foot. */

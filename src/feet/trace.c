@@ -10,6 +10,8 @@ static const double CIRCLE_DISTANCE = 0.5;
 
 /* A path is straight if it bows by less than this fraction of what its yaw would imply. */
 static const double LEAST_BOW = 0.35;
+/* A yaw that a stride alone could explain needs this fraction, as sway bows a path too. */
+static const double LEAST_SLIGHT_BOW = 0.6;
 
 /* A path has doubled back if it passes either of its ends by this fraction of the distance
  * between them. */
@@ -100,7 +102,9 @@ bool gt_turns_off_its_path(const gt_keys *trace, const gt_root_path *root_path) 
         if (fraction < -DOUBLING_BACK || fraction > 1 + DOUBLING_BACK) return false;
     }
     double expected = chord * chord * gt_min(fabs(root_path->yaw), GT_PI) / 12;
-    return fabs(area) < LEAST_BOW * expected && root_path->deviation < chord / 4;
+    double bow = root_path->yaw > 0 ? area : -area;
+    double least_bow = fabs(root_path->yaw) < GT_STRIDE_TWIST ? LEAST_SLIGHT_BOW : LEAST_BOW;
+    return bow < least_bow * expected && root_path->deviation < chord / 4;
 }
 
 static void keep_along(gt_vec direction, gt_keys *motion) {

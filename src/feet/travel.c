@@ -41,6 +41,11 @@ static const double HIGH_CONFIDENCE = 0.9;
 static const double ONE_WAY_TRAVEL = 0.85;
 /* A hop has at least this mean support from its feet, on a scale from 0 to 1. */
 static const double HOP_SUPPORT = 0.2;
+/* A body with one foot covers at least this fraction of its path on it. A spinning part does not.
+ */
+static const double LEAST_HOP_CONTACT = 0.1;
+/* A standing foot lifts by less than this fraction of a kicking one's lift. */
+static const double STANDING_LIFT = 0.1;
 /* Travel is mostly airborne if this fraction of its path is, and only a guess below this
  * confidence. */
 static const double MOSTLY_AIRBORNE = 0.7;
@@ -142,6 +147,23 @@ static bool pedals_in_the_air(const gt_feet *feet) {
     return lowest - feet->floor > FLOOR_CONTACT * feet->input->height;
 }
 
+/* In a kick or a stamp, one foot stays on the floor while the other does all the lifting. A cycle
+ * cannot travel on that foot, as it never steps forward again. */
+static bool stands_on_one_leg(const gt_feet *feet) {
+    if (!feet->input->loops || feet->foot_count != 2 || feet->climbs) return false;
+    double lifts[2] = {0, 0};
+    double weights[2] = {0, 0};
+    for (int point = 0; point < feet->point_count; point++)
+        for (int i = 0; i < feet->step_count; i++) {
+            const gt_point_sample *sample = &gt_feet_samples(feet, point)[i];
+            int foot = feet->points[point].foot;
+            lifts[foot] = gt_max(lifts[foot], sample->clearance);
+            weights[foot] += sample->weight;
+        }
+    int standing = weights[1] > weights[0];
+    return lifts[standing] < STANDING_LIFT * lifts[!standing];
+}
+
 /* Whether travel that is short is also too uncertain to be more than a shuffle. */
 static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
     /* A crawl halts between pulls. It differs from a lunge in that all four limbs step
@@ -161,11 +183,14 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     if (confidence < HIGH_CONFIDENCE && is_afloat(feet)) return "the feet never stand on the floor";
     if (pedals_in_the_air(feet)) return "the feet never stand on the floor";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
+    if (feet->foot_count == 1 && t->stepped < LEAST_HOP_CONTACT * t->path)
+        return "the feet hardly touch the ground";
     if (t->net < known->least_travel) return "the feet add no travel to that";
     bool distant = t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2);
     if (!distant && known->changes_posture) return "the feet take no steps";
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";
+    if (!feet->turns && !distant && stands_on_one_leg(feet)) return "the feet take no steps";
     /* Feet that dangle and sway can look like a run's for a moment. */
     bool brushes = (!distant || feet->foot_count == 1) && !gt_is_travel(input, t->stepped);
     if (!feet->turns && (brushes || t->drifted > t->path / 2))

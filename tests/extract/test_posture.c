@@ -94,6 +94,26 @@ TEST(a_clip_that_another_continues_in_place_still_joins_it) {
     gait_scene_destroy(scene);
 }
 
+static gait_delta swaying_run(double time) {
+    return (gait_delta){-0.07 * sin(PI * time), 0, 4 * time, DEGREES(18) * time};
+}
+
+/* An arc of 18 degrees would bow 0.16 m from this chord. */
+TEST(a_slight_twist_on_a_path_that_only_sways_is_no_turn) {
+    gait_scene *scene = stick_figure();
+    add_path(scene, "run", swaying_run, 1);
+    key_path(scene, 0, STICK_LEFT_FOOT, leaning, 1); /* It ends in another pose. */
+    analyse(scene, 0);
+    assert_near(analysed.cycle_rotation, 0, 0);
+    gait_scene_destroy(scene);
+}
+
+TEST(getting_up_to_stand_over_the_origin_is_no_travel_even_with_no_root_bone) {
+    gait_scene *scene = stick_figure();
+    assert_stays(scene, add_over_planted_feet(scene, standing_up));
+    gait_scene_destroy(scene);
+}
+
 static gait_delta staggered_stop(double time) {
     return (gait_delta){0, 0, path_stop(time).z, DEGREES(46) * eased(time)};
 }
@@ -218,7 +238,9 @@ TEST(two_characters_that_part_need_one_chosen) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_twist_or_a_lean_over_planted_feet_is_no_motion),
+RUN(CASE(a_slight_twist_on_a_path_that_only_sways_is_no_turn),
+    CASE(getting_up_to_stand_over_the_origin_is_no_travel_even_with_no_root_bone),
+    CASE(a_twist_or_a_lean_over_planted_feet_is_no_motion),
     CASE(a_turn_or_a_dodge_of_the_whole_body_is_kept),
     CASE(sitting_down_and_getting_up_leave_a_root_bone_alone),
     CASE(a_clip_that_another_continues_in_place_still_joins_it),

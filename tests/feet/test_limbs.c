@@ -1,4 +1,5 @@
-/* Which limbs are taken as the feet, on rigs with no mesh. */
+/* Which limbs are taken as the feet, and which of them as planted. */
+#include "scene/scene.h"
 #include "support/analysis.h"
 
 enum { ROOT, HIPS, HEAD, HANDS, FEET = HANDS + 2, TOES = FEET + 2, TARGETS = TOES + 2 };
@@ -78,4 +79,100 @@ TEST(a_pole_below_the_floor_is_no_foot) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_body_that_drags_its_legs_travels_by_its_hands), CASE(a_pole_below_the_floor_is_no_foot))
+TEST(sockets_that_hang_to_the_floor_are_no_feet) {
+    /* The nodes under the hips stay still, and those beside them step. */
+    gait_scene *scene = figure(POLE);
+    key_limb(scene, HIPS, (gait_vec3){0, 1, 0}, 0, 0);
+    for (int side = 0; side < 2; side++) {
+        gait_transform aside = at(side ? -0.25f : 0.25f, 0, 0);
+        scene->nodes[TARGETS + side].rest = aside;
+        key_limb(scene, TARGETS + side, (gait_vec3){0.25f, 0, 0}, 2 * SPEED, side);
+    }
+    assert_feet(scene, TARGETS);
+    assert_near(analysed.cycle_offset.z, 2 * SPEED, 0.04);
+    gait_scene_destroy(scene);
+}
+
+/* Keys a foot that moves to and fro by `swing`, and up by `lift` at both ends. */
+static void key_pendulum(gait_scene *scene, int side, double swing, double lift) {
+    float times[KEYS];
+    gait_vec3 positions[KEYS];
+    for (int i = 0; i < KEYS; i++) {
+        double phase = sin(2 * PI * i / 60);
+        times[i] = (float)(i / 60.0);
+        positions[i] = (gait_vec3){side ? -0.15f : 0.15f, (float)(lift * phase * phase - 1),
+                                   (float)(swing * phase)};
+    }
+    set_keys(scene, 0, FEET + side, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+             &positions->x, KEYS);
+}
+
+TEST(legs_that_swing_like_scissors_walk_the_way_the_toes_point) {
+    for (int sign = -1; sign <= 1; sign += 2) {
+        gait_scene *scene = figure(TARGETS);
+        for (int side = 0; side < 2; side++) {
+            scene->nodes[TOES + side].rest = at(0, 0, 0.12f * (float)sign);
+            key_pendulum(scene, side, side ? -0.4 : 0.4, 0.1);
+        }
+        analyse(scene, 0);
+        /* Between the two strides' 1.6 m, and the 2.5 m of the speed at which the feet pass. */
+        assert_near(analysed.cycle_offset.z, sign * 2.05, 0.47);
+        gait_scene_destroy(scene);
+    }
+}
+
+TEST(a_kick_on_a_sliding_foot_stays_on_the_spot) {
+    gait_scene *scene = figure(TARGETS);
+    float times[] = {0, 0.9f, 0.95f, 1};
+    gait_vec3 standing[] = {
+        {0.15f, -1, 0}, {0.15f, -1, 0.5f}, {0.15f, -0.93f, 0.25f}, {0.15f, -1, 0}};
+    set_keys(scene, 0, FEET, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+             &standing->x, 4);
+    key_pendulum(scene, 1, 0.7, 0.8);
+    analyse(scene, 0);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+    assert_contains(analysed.reason, "take no steps");
+    gait_scene_destroy(scene);
+}
+
+/* Gives a node a flat sole of 0.1 by 0.2 m, `depth` below it. */
+static void add_sole(gait_scene *scene, int node, float depth) {
+    gait_vec3 corners[] = {{-0.05f, -depth, -0.05f},
+                           {0.05f, -depth, -0.05f},
+                           {-0.05f, -depth, 0.15f},
+                           {0.05f, -depth, 0.15f}};
+    gait_mesh mesh;
+    gait_mesh_init(&mesh, sizeof mesh);
+    mesh.positions = corners;
+    mesh.count = 4;
+    uint16_t joints[16] = {0};
+    float weights[16] = {0};
+    for (int i = 0; i < 16; i += 4) {
+        joints[i] = (uint16_t)node;
+        weights[i] = 1;
+    }
+    mesh.joints = joints;
+    mesh.weights = weights;
+    mesh.skin = 0;
+    assert_ok(gait_scene_add_mesh(scene, &mesh, &failure));
+}
+
+TEST(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot) {
+    /* Here FEET are the knees, and TOES the feet. */
+    gait_scene *scene = figure(TARGETS);
+    for (int side = 0; side < 2; side++) {
+        scene->nodes[FEET + side].rest.translation.y = -0.6f;
+        scene->nodes[TOES + side].rest = at(0, -0.33f, 0);
+        add_sole(scene, FEET + side, 0.4f);
+        add_sole(scene, TOES + side, 0.07f);
+        key_limb(scene, FEET + side, (gait_vec3){0.15f, -0.6f, 0}, SPEED, side);
+    }
+    assert_feet(scene, TOES);
+    gait_scene_destroy(scene);
+}
+
+RUN(CASE(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot),
+    CASE(sockets_that_hang_to_the_floor_are_no_feet),
+    CASE(legs_that_swing_like_scissors_walk_the_way_the_toes_point),
+    CASE(a_kick_on_a_sliding_foot_stays_on_the_spot),
+    CASE(a_body_that_drags_its_legs_travels_by_its_hands), CASE(a_pole_below_the_floor_is_no_foot))
