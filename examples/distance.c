@@ -8,7 +8,9 @@ static const double BRAKING = 1.75;
 static const double LEAP = 2.45;
 
 static const double HALF_TURN = 3.14159265358979323846;
-static const double TURN_RATE = 10; /* radians, a second */
+/* In radians a second: how fast the capsule turns, and below what a clip has done turning. */
+static const double TURN_RATE = 10;
+static const double TURNED_RATE = 0.5;
 
 /* Each part is the graph's node of that number. */
 typedef enum part { IDLE, RUN, START, JUMP, STOP, PLANT, OTHER_STOP, OTHER_PLANT, PARTS } part;
@@ -145,9 +147,11 @@ static double play(playback how, double speed, double braking) {
         must(gait_movement_step(&movement, &body, DT, &error));
         must(gait_tracker_update(tracker, &movement, &body, &now, &error));
         playing = animate(hero, how, &now, playing, fabs(body.position.z - before));
-        yaw += gait_character_delta(hero).yaw;
-        /* A transition, or a plant cut short, leaves part of the turn to the capsule. */
-        if (source_of(playing) != PLANT && stage > 0 && body.velocity.z < 0)
+        double turned = gait_character_delta(hero).yaw;
+        yaw += turned;
+        /* A plant that was entered late leaves part of the turn to the capsule, once its own is
+         * done. */
+        if (fabs(turned) < DT * TURNED_RATE && stage > 0 && body.velocity.z < 0)
             yaw += fmax(-DT * TURN_RATE, fmin(copysign(HALF_TURN, yaw) - yaw, DT * TURN_RATE));
         place_actor(hero, body.position, yaw);
         gauge_watch(&feet, hero);

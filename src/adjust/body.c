@@ -9,6 +9,8 @@
 static const float BALANCED_DISTANCE = 0.02F;
 static const float BALANCE_FRACTION = 0.75F;
 static const float MAX_BALANCE = 0.45F;
+/* More feet are down for longer, and would keep the body away from the actor. */
+static const float MANY_LEGGED_BALANCE_FRACTION = 0.55F;
 static const float BALANCE_SPRING_RATE = 30; /* Per second. */
 /* An offset below this many character heights has ended. */
 static const float SETTLED_BALANCE = 1e-4F;
@@ -32,7 +34,8 @@ gt_float4 gt_balance_body(const gt_locking *l) {
     gt_float4 feet = gt_float4_add(offset, mean_locked_correction(l));
     float distance = gt_float4_length(feet);
     float most = MAX_BALANCE * gt_hip_height(l->legs);
-    float wanted = gt_fmin(BALANCE_FRACTION * (distance - BALANCED_DISTANCE * height), most);
+    float fraction = l->legs->count > 2 ? MANY_LEGGED_BALANCE_FRACTION : BALANCE_FRACTION;
+    float wanted = gt_fmin(fraction * (distance - BALANCED_DISTANCE * height), most);
     bool returns = !(wanted > 0) || !l->warp.is_steered;
     float settled = SETTLED_BALANCE * height;
     if (returns && gt_float4_dot(offset, offset) < settled * settled) {

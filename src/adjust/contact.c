@@ -24,8 +24,10 @@ static const float HOVERING_HEIGHT = 0.05F;
  * swings, glides or jumps is at least as fast as the actor. */
 static const float SKID_HEIGHT = 0.018F;
 static const float SKID_SPEED_FRACTION = 0.9F;
-/* While another foot bears the body, only a skid into a footfall counts, for at most these seconds.
+/* While another foot bears the body, a skid must be slower than this fraction. On two legs it must
+ * also lead into a footfall, within these seconds.
  */
+static const float BORNE_SKID_SPEED_FRACTION = 0.6F;
 static const float LONGEST_LANDING_SKID = 0.2F;
 
 /* Blending the rotations of legs pushes feet into the ground by up to this many character heights,
@@ -86,8 +88,8 @@ static inline gt_float4 track_point(gt_stored_float4 *last, gt_float4 point, gt_
 static bool is_skidding(const gt_locking *l, gt_float4 moved) {
     gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */
     gt_float4 skid = gt_float4_sub(gt_float4_flat(moved), back);
-    return gt_float4_dot(skid, skid) <
-           SKID_SPEED_FRACTION * SKID_SPEED_FRACTION * gt_float4_dot(back, back);
+    float fraction = l->planted ? BORNE_SKID_SPEED_FRACTION : SKID_SPEED_FRACTION;
+    return gt_float4_dot(skid, skid) < fraction * fraction * gt_float4_dot(back, back);
 }
 
 gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *limb) {

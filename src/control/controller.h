@@ -25,6 +25,7 @@ typedef struct gt_cycle {
     double period;         /* The clip seconds of one stride, negative in reverse. */
     gt_vec stride;         /* The travel of one stride. */
     double speed, cadence; /* Its speed, and its strides a second. */
+    double lowest_hips;    /* Their least height. It is set only if there is an `index`. */
 } gt_cycle;
 
 /* The cycles that go in one direction, from the slowest to the fastest. */
@@ -69,6 +70,8 @@ struct gait_controller {
     const gait_part **source_parts; /* For each source: its clip's last part, or NULL. */
     gt_index
         index; /* The rows that motion matching may jump to. `lines` is NULL if there are none. */
+
+    const float *row_hips; /* With an index: the height of the hips in each row. */
 
     gait_graph *graph;
 };

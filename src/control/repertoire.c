@@ -1,5 +1,6 @@
 /* Prepares a cast for playback. Its clips go into a match database, which gives captures a smooth
  * root, mirrors them, and measures the poses that transitions are chosen by. */
+#include "adjust/frame.h"
 #include "control/controller.h"
 #include "control/seam.h"
 
@@ -269,6 +270,45 @@ bool gt_controller_may_match(const gait_controller *controller, int row) {
            part_is_matched(controller->source_parts[gt_source_of(tables, row) - tables->sources]);
 }
 
+/* The mean height of the legs' hips in a pose. */
+static float posed_hips_height(const gait_legs *legs, const gait_pose *pose) {
+    float sum = 0;
+    for (int i = 0; i < gait_legs_count(legs); i++)
+        if (legs->legs[i].bone_count)
+            sum += GT_Y(gt_joint_axes(pose, legs->legs[i].joints[0]).origin) / (float)legs->count;
+    return sum;
+}
+
+static void find_lowest_hips(const gait_controller *controller, gt_cycle *cycle) {
+    const gt_row_source *source = gt_controller_source(controller, cycle->source);
+    cycle->lowest_hips = INFINITY;
+    for (int row = source->first_row; row < source->first_row + source->row_count; row++)
+        cycle->lowest_hips = gt_min(cycle->lowest_hips, controller->row_hips[row]);
+}
+
+/* Measures the hips, so that the search can pass over travel that crouches. */
+static gait_status measure_row_hips(gait_controller *controller, gait_error *error) {
+    const gt_tables *tables = &controller->database->tables;
+    float *hips = GT_ARENA_NEW(&controller->arena, float, tables->row_count);
+    if (!hips) return GT_NO_MEMORY(error);
+    controller->row_hips = hips;
+    gait_pose *pose;
+    GT_TRY(gait_pose_create(controller->skeleton, &controller->arena.allocator, &pose, error));
+    gait_status status = GAIT_OK;
+    for (int row = 0; row < tables->row_count && status == GAIT_OK; row++) {
+        const gt_row_source *source = gt_source_of(tables, row);
+        double time = gt_row_time(source, row);
+        gt_step step = gt_part_step(controller->database, source->parts, time, time);
+        status = gait_pose_sample(pose, step.clip, gt_timeline_fold(&step.timeline, step.time).time,
+                                  error);
+        hips[row] = posed_hips_height(controller->legs, pose);
+    }
+    gait_pose_destroy(pose);
+    for (int i = 0; i < controller->cycle_count; i++)
+        find_lowest_hips(controller, &controller->cycles[i]);
+    return status;
+}
+
 /* Indexes the poses that motion matching may jump to. With only loops that go straight there is
  * nothing to search for, since the blend of the cycles plays those better. */
 static gait_status index_travel(gait_controller *controller, gait_error *error) {
@@ -291,7 +331,8 @@ static gait_status index_travel(gait_controller *controller, gait_error *error) 
         status = gt_index_build(&controller->arena, &table, rows, count, controller->skeleton->simd,
                                 &controller->index, error);
     gt_free(&controller->arena.allocator, rows);
-    return status;
+    GT_TRY(status);
+    return controller->index.lines ? measure_row_hips(controller, error) : GAIT_OK;
 }
 
 static gait_style choose_automatic_style(const gait_controller *controller) {

@@ -19,6 +19,8 @@ static const double MATCH_ENTRY_ANGLE = 25 * GT_DEGREE;
 static const double MATCH_KEPT_ANGLE = 40 * GT_DEGREE;
 /* A match must still fit this many seconds after it is entered. */
 static const double MATCH_LASTING_SECONDS = 0.4;
+/* A match may carry the hips this many character heights lower than the cycles do. */
+static const double MATCH_CROUCH_DEPTH = 0.015;
 /* The step of the steering's prediction, in seconds. */
 static const double PREDICTION_STEP = 1.0 / 15;
 
@@ -62,6 +64,24 @@ static void set_predicted_points(const gt_stepping *stepping, float *query) {
     }
 }
 
+/* Whether a source crouches between two times, compared with the cycles of up to about this speed.
+ * Clips of several performers differ like that, and switching between them would bob. */
+static bool match_crouches(const gt_stepping *stepping, int source, double from, double to) {
+    const gait_controller *controller = stepping->controller;
+    double fastest = MATCH_KEPT_RATIO * gt_vec_length(stepping->shown);
+    double lowest = controller->cycles[0].lowest_hips;
+    for (int i = 1; i < controller->cycle_count; i++)
+        if (controller->cycles[i].speed < fastest)
+            lowest = gt_min(lowest, controller->cycles[i].lowest_hips);
+    lowest -= MATCH_CROUCH_DEPTH * controller->skeleton->height;
+    double step = gt_source_step(gt_controller_source(controller, source));
+    for (int i = 0; step > 0 && from + i * step <= to; i++) {
+        const gt_row *row = gt_controller_row(controller, source, from + i * step);
+        if (controller->row_hips[row - controller->database->tables.rows] < lowest) return true;
+    }
+    return false;
+}
+
 /* Whether a source can be warped to the shown velocity, and has poses left to fade out with. */
 static bool match_fits(const gt_stepping *stepping, int source, double time, double ratio,
                        double angle) {
@@ -69,7 +89,8 @@ static bool match_fits(const gt_stepping *stepping, int source, double time, dou
     const gt_row_source *played = gt_controller_source(controller, source);
     double later = time + MATCH_FADE_SECONDS * ratio;
     if ((!played->loops && later > played->duration) ||
-        !(gt_controller_row(controller, source, later)->flags & GT_ROW_PLAYABLE))
+        !(gt_controller_row(controller, source, later)->flags & GT_ROW_PLAYABLE) ||
+        match_crouches(stepping, source, time, later))
         return false;
     gt_twist own = gt_source_velocity(controller, source, time);
     double own_speed = gt_hypot(own.x, own.z);

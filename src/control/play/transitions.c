@@ -12,7 +12,7 @@ static const double SETTLING_FADE = 0.4;
 static const double TRANSITION_LOWEST_GAIN = 0.7;
 static const double TRANSITION_HIGHEST_GAIN = 1.35;
 /* A runner's stop passes through a walker's speed, but leans back as no walker does. */
-static const double FASTEST_TRANSITION_RATIO = 1.8;
+static const double FASTEST_TRANSITION_RATIO = 1.5;
 /* The pose cost above which the feet of a transition do not fit. */
 static const double WORST_ENTRY_COST = 0.4;
 /* In multiples of the controller's response: the longest that a start may take to reach its speed,
