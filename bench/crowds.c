@@ -72,9 +72,11 @@ void bench_crowds(const bench_cast *cast) {
     troop usual = troop_make(cast, (troop_plan){USUAL, 1, false});
     troop many = troop_make(cast, (troop_plan){MANY, 1, false});
     bench_job jobs[] = {troop_job(troop_frame, &many), troop_job(troop_scalar_frame, &many),
-                        troop_job(troop_frame, &usual)};
+                        troop_job(troop_frame, &usual), troop_job(troop_frame_3x4, &many)};
     bench_race(jobs, COUNT(jobs));
     bench_compare("frameOf10000VsScalar", "10,000 characters", jobs[0].ns, "scalar C", jobs[1].ns);
+    bench_compare("frame3x4Of10000VsScalar", "The same, 3x4 matrices", jobs[3].ns, "scalar C",
+                  jobs[1].ns);
     /* The large crowd drives the small one out of the cache, which would flatter it. */
     bench_job alone = jobs[2];
     bench_race(&alone, 1);

@@ -1,6 +1,6 @@
 /* What a steered frame costs in each style, beside a plain one: three synced clips, root motion and
  * matrices. Every character has a stick of its own, which moves to a random place every two
- * seconds. */
+ * seconds, and its feet are locked. */
 #include "bench.h"
 
 #include "hero.h"
@@ -52,6 +52,7 @@ static void gather_steered(squad *s, const gait_controller *controller, gait_sty
     for (int i = 0; i < CHARACTERS; i++) {
         bench_ok(gait_character_create(gait_controller_graph(controller), NULL, &s->characters[i],
                                        &bench_error));
+        bench_ok(gait_character_lock_feet(s->characters[i], true, &bench_error));
         bench_ok(gait_character_set_style(s->characters[i], style, &bench_error));
     }
     for (int tick = 0; tick < TICKS_OF_AN_ORDER; tick++)
@@ -73,7 +74,7 @@ static void race(const bench_cast *cast, const gait_controller *controller,
     enum { SQUADS = GAIT_STYLE_MATCHING + 1 };
     static const char *const keys[] = {NULL, "blendStyleVsFrame", "distanceStyleVsFrame",
                                        "matchingStyleVsFrame"};
-    static const char *const labels[] = {NULL, "Steered, in the blend style",
+    static const char *const labels[] = {NULL, "Steered and locked, in the blend style",
                                          "In the distance style", "In the matching style"};
     squad *squads = bench_alloc(SQUADS, sizeof *squads);
     gait_matrix *matrices = bench_alloc((size_t)CHARACTERS * cast->joint_count, sizeof *matrices);
@@ -89,6 +90,8 @@ static void race(const bench_cast *cast, const gait_controller *controller,
         jobs[i] = (bench_job){.run = frame, &squads[i], CHARACTERS};
     }
     bench_race(jobs, SQUADS);
+    bench_figure("controllerFrames", "Steered and locked, the blend style costs",
+                 jobs[GAIT_STYLE_BLEND].ns / jobs[0].ns, "plain frames");
     for (int i = 0; i < SQUADS; i++) {
         if (i > 0) bench_compare(keys[i], labels[i], jobs[i].ns, "a plain frame", jobs[0].ns);
         for (int k = 0; k < CHARACTERS; k++)

@@ -18,6 +18,14 @@ void troop_frame(void *context) {
     t->crowd.frame++;
 }
 
+void troop_frame_3x4(void *context) {
+    const troop *t = context;
+    gait_crowd crowd = t->crowd;
+    crowd.matrices_3x4 = (gait_matrix_3x4 *)crowd.matrices;
+    crowd.matrices = NULL;
+    bench_ok(gait_crowd_update(&crowd, 0, crowd.count, t->worker, &bench_error));
+}
+
 void troop_roots(void *context) {
     gait_crowd crowd = ((troop *)context)->crowd;
     crowd.matrices = NULL;

@@ -40,8 +40,9 @@ troop troop_make(const bench_cast *cast, troop_plan plan);
 
 void troop_free(troop *t);
 
-/* Jobs: one frame of every character, with matrices or of root motion alone. */
+/* Jobs: one frame of every character, with 4x4 or 3x4 matrices, or of root motion alone. */
 void troop_frame(void *context);
+void troop_frame_3x4(void *context);
 void troop_roots(void *context);
 void troop_scalar_frame(void *context);
 void troop_scalar_roots(void *context);

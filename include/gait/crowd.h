@@ -58,6 +58,11 @@ typedef struct gait_crowd {
      * posed then appears to stand still, so with `intervals` apply gait_mover_matrix yourself.
      * Default: 0. */
     int in_world;
+    /* Receives the same matrices as `matrices` would, as 3x4 ones. Set only one of the two.
+     * Default: NULL. */
+    gait_matrix_3x4 *matrices_3x4;
+    /* The bytes from one of those to the next. Default: sizeof(gait_matrix_3x4). */
+    size_t stride_3x4;
 } gait_crowd;
 
 /* Sets the defaults: an empty crowd. */

@@ -71,6 +71,13 @@ GAIT_API gait_status gait_pose_skinning(const gait_pose *pose, int skin,
                                         gait_matrix *skinning, size_t skinning_stride,
                                         gait_error *error);
 
+/* As gait_pose_skinning, but writes 3x4 matrices, which are a quarter smaller to upload. If `skin`
+ * is GAIT_NONE, it writes the `matrices` themselves, by joint index. */
+GAIT_API gait_status gait_pose_skinning_3x4(const gait_pose *pose, int skin,
+                                            const gait_matrix *matrices, size_t stride,
+                                            gait_matrix_3x4 *skinning, size_t skinning_stride,
+                                            gait_error *error);
+
 /* Sets the level of detail: only the `count` joints of lowest gait_skeleton_joint_rank are
  * animated, rounded up to a multiple of eight. Root motion is not affected. */
 GAIT_API void gait_pose_set_detail(gait_pose *pose, int count, gait_detail others);

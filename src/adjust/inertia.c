@@ -28,20 +28,8 @@ static void store_twist(float parts[4], gt_twist twist) {
 static gt_twist mix_root_velocity(const gt_played_mix *played, bool end, bool reverse) {
     double seconds = gt_min(VELOCITY_SECONDS, played->seconds);
     double fraction = seconds / played->seconds;
-    gait_mix mix = *played->mix;
-    mix.steps = played->spare;
-    for (int i = 0; i < mix.count; i++) {
-        gt_step *step = &mix.steps[i];
-        *step = played->mix->steps[i];
-        if (end) {
-            step->time_before = gt_lerp(step->time, step->time_before, fraction);
-            step->weight_before = gt_lerp(step->weight, step->weight_before, fraction);
-        } else {
-            step->time = gt_lerp(step->time_before, step->time, fraction);
-            step->weight = gt_lerp(step->weight_before, step->weight, fraction);
-        }
-    }
-    return gt_twist_scale(gt_twist_of(gait_mix_root(&mix)), (reverse ? -1 : 1) / seconds);
+    gt_twist twist = gt_mix_twist(played->mix, end ? 1 - fraction : 0, end ? 1 : fraction);
+    return gt_twist_scale(twist, (reverse ? -1 : 1) / seconds);
 }
 
 gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played_mix *played, bool reverse) {

@@ -4,6 +4,7 @@
 #define GT_ADJUST_POSE_INERTIA_H
 
 #include "adjust/inertia.h"
+#include "pose/kernels.h"
 
 /* The state starts as gt_pose_inertia_size bytes of zeros, and holds no pointers. */
 typedef struct gt_pose_inertia {
@@ -12,7 +13,11 @@ typedef struct gt_pose_inertia {
     double began, seconds; /* When the offset began, and how long it takes to decay. */
     /* The number of animated groups in each pose that was shown; 0 for no pose. */
     int shown_groups[2];
-    int offset_groups;
+    /* For each of those poses, how many of its last groups are known to be at rest, and how many to
+     * have their translations and scales at rest. They need not be written again. */
+    int resting_groups[2], resting_vector_groups[2];
+    gt_extent offset_extent; /* The groups that the offset and its trend hold. */
+    int has_offset;
     int latest; /* Which of the two poses was shown last. */
     /* The joints of four poses: those two, the offset, and its trend (its velocity). Then two
      * floats for each curve: all that were shown last, and all offsets. */

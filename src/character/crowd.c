@@ -6,21 +6,21 @@
 
 #include <gait/crowd.h>
 
-GT_NO_TAIL_PADDING(gait_crowd, in_world);
+GT_NO_TAIL_PADDING(gait_crowd, stride_3x4);
 
 enum {
-    CROWD_CACHE_LINE = 64,
     PREFETCHED_STATE = 4096,  /* Bytes. Most of a larger state is of nodes that are not playing. */
     CACHED_MATRICES = 1 << 18 /* 16 MB: half of a usual last-level cache */
 };
 
 struct gait_worker {
     gait_pose pose;
-    gait_matrix *model; /* Model matrices, when the output is skinned or streamed. */
+    gait_matrix *model; /* Model matrices, when the output is skinned, 3x4 or streamed. */
     gt_arena arena;
 };
 
-static const gait_crowd CROWD_DEFAULTS = {.stride = sizeof(gait_matrix), .skin = GAIT_NONE};
+static const gait_crowd CROWD_DEFAULTS = {
+    .stride = sizeof(gait_matrix), .skin = GAIT_NONE, .stride_3x4 = sizeof(gait_matrix_3x4)};
 
 void gait_crowd_init(gait_crowd *crowd, size_t size) {
     gt_sized_init(crowd, size, &CROWD_DEFAULTS, sizeof CROWD_DEFAULTS);
@@ -64,16 +64,25 @@ static gait_status check_crowd_member(const gait_crowd *crowd, int index,
     return GAIT_OK;
 }
 
+static bool crowd_is_posed(const gait_crowd *crowd) {
+    return crowd->matrices || crowd->matrices_3x4;
+}
+
 static gait_status check_crowd(const gait_crowd *crowd, int first, int end,
                                const gait_worker *worker, gait_error *error) {
     if (first < 0 || first > end || end > crowd->count || (!crowd->characters && first < end))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "%d to %d is no range of a crowd of %d", first,
                        end, crowd->characters ? crowd->count : 0);
     const gait_skeleton *skeleton = NULL;
-    if (crowd->matrices) {
+    if (crowd->matrices && crowd->matrices_3x4)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "set `matrices` or `matrices_3x4`, not both");
+    if (crowd_is_posed(crowd)) {
         if (!worker) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "matrices need a worker");
         skeleton = worker->pose.skeleton;
-        GT_TRY(gt_check_matrices(crowd->matrices, crowd->stride, error));
+        GT_TRY(crowd->matrices
+                   ? gt_check_matrices(crowd->matrices, sizeof(gait_matrix), crowd->stride, error)
+                   : gt_check_matrices(crowd->matrices_3x4, sizeof(gait_matrix_3x4),
+                                       crowd->stride_3x4, error));
         if (crowd->skin != GAIT_NONE) GT_TRY(gt_skeleton_check_skin(skeleton, crowd->skin, error));
     }
     for (int i = first; i < end; i++)
@@ -95,10 +104,7 @@ static int next_to_pose(const gait_crowd *crowd, int index, int end) {
 }
 
 static void prefetch_range(const void *from, const void *to) {
-    ptrdiff_t size = (const char *)to - (const char *)from;
-    for (ptrdiff_t at = 0; at < size; at += CROWD_CACHE_LINE)
-        GT_PREFETCH((const char *)from + at);
-    GT_PREFETCH((const char *)to - 1);
+    gt_prefetch_bytes(from, (size_t)((const char *)to - (const char *)from));
 }
 
 /* A large crowd's characters are not in the cache. Each is prefetched in two stages, since its
@@ -115,14 +121,6 @@ static void prefetch_characters(const gait_crowd *crowd, int index, int end) {
     prefetch_range(soon->mix.steps, soon->mix.steps + soon->mix.count);
 }
 
-static gt_matrices member_matrices(const gait_crowd *crowd, const gait_skeleton *skeleton,
-                                   int index) {
-    int each =
-        crowd->skin == GAIT_NONE ? skeleton->joint_count : skeleton->skins[crowd->skin].count;
-    return (gt_matrices){(char *)crowd->matrices + (size_t)index * (size_t)each * crowd->stride,
-                         crowd->stride};
-}
-
 /* Resets the pose if adjusters run, because they may read joints that the detail leaves out and
  * must not see another character's. */
 static void set_member_detail(const gait_crowd *crowd, int index, gait_pose *pose) {
@@ -131,34 +129,61 @@ static void set_member_detail(const gait_crowd *crowd, int index, gait_pose *pos
     if (graph->history_size > 0 || graph->pose_adjuster_count > 0) gait_pose_reset(pose);
 }
 
-/* Matrices that cannot all fit in the cache are written with non-temporal stores, which halves
- * memory traffic. */
-static bool crowd_bypasses_cache(const gait_crowd *crowd, const gait_worker *worker) {
-    return worker->pose.simd == GT_SIMD_EIGHT && crowd->skin == GAIT_NONE &&
-           crowd->stride == sizeof(gait_matrix) &&
-           (uintptr_t)crowd->matrices % CROWD_CACHE_LINE == 0 &&
-           (int64_t)crowd->count * worker->pose.skeleton->joint_count > CACHED_MATRICES;
+/* Where and how a crowd's matrices are written. */
+typedef struct crowd_output {
+    const gt_kernels *kernels;
+    const gt_skin_run *skin; /* NULL for joint matrices. */
+    gt_matrices matrices;    /* The first character's. */
+    size_t member_size;      /* The bytes from one character's to the next's. */
+    bool is_3x4;
+    /* Matrices that cannot all fit in the cache are written with non-temporal stores, which halves
+     * memory traffic. */
+    bool bypasses_cache;
+} crowd_output;
+
+static crowd_output crowd_output_of(const gait_crowd *crowd, const gait_pose *pose) {
+    crowd_output output = {.kernels = gt_kernels_of(pose),
+                           .skin = gt_skeleton_skin(pose->skeleton, crowd->skin),
+                           .matrices = {(char *)crowd->matrices, crowd->stride},
+                           .is_3x4 = !crowd->matrices};
+    if (output.is_3x4)
+        output.matrices = (gt_matrices){(char *)crowd->matrices_3x4, crowd->stride_3x4};
+    int each = output.skin ? output.skin->count : pose->skeleton->joint_count;
+    output.member_size = (size_t)each * output.matrices.stride;
+    output.bypasses_cache = pose->simd >= GT_SIMD_EIGHT && !output.skin && !output.is_3x4 &&
+                            output.matrices.stride == sizeof(gait_matrix) &&
+                            (uintptr_t)output.matrices.bytes % GT_CACHE_LINE == 0 &&
+                            (int64_t)crowd->count * each > CACHED_MATRICES;
+    return output;
 }
 
 /* `next` is the character that is likely to be posed after this one. */
-static void pose_member(const gait_crowd *crowd, int index, int next, gait_worker *worker) {
+static void write_member_matrices(const crowd_output *to, int index, int next,
+                                  const gait_pose *pose, const gait_matrix *base,
+                                  gait_worker *worker) {
+    gt_matrices own = {to->matrices.bytes + (size_t)index * to->member_size, to->matrices.stride};
+    gt_matrices model = {(char *)worker->model, sizeof *worker->model};
+    gt_output output = {model, own.bytes, NULL};
+    if (to->bypasses_cache)
+        output = (gt_output){model, model.bytes, own.bytes};
+    else if (!to->skin && !to->is_3x4)
+        output = (gt_output){own, to->matrices.bytes + (size_t)next * to->member_size, NULL};
+    to->kernels->matrices(pose, base, &output);
+    if (to->is_3x4)
+        to->kernels->skinning_3x4(pose, to->skin, model, own);
+    else if (to->skin)
+        to->kernels->skinning(pose, *to->skin, model, own);
+}
+
+static void pose_member(const gait_crowd *crowd, const crowd_output *output, int index, int end,
+                        gait_worker *worker) {
     gait_character *character = crowd->characters[index];
     gait_pose pose = worker->pose;
     if (crowd->detail) set_member_detail(crowd, index, &pose);
     gait_character_pose_on(character, crowd->ground, &pose, NULL);
     gait_matrix base = GT_MATRIX_IDENTITY;
     if (crowd->in_world) base = gait_mover_matrix(&character->state->mover);
-    const gt_kernels *kernels = gt_kernels_of(&pose);
-    gt_matrices out = member_matrices(crowd, pose.skeleton, index);
-    gt_matrices model = {(char *)worker->model, sizeof *worker->model};
-    gt_output output = {model, model.bytes, NULL};
-    if (crowd_bypasses_cache(crowd, worker))
-        output.stream = out.bytes;
-    else if (crowd->skin == GAIT_NONE)
-        output = (gt_output){out, member_matrices(crowd, pose.skeleton, next).bytes, NULL};
-    kernels->matrices(&pose, &base, &output);
-    if (crowd->skin != GAIT_NONE)
-        kernels->skinning(&pose, pose.skeleton->skins[crowd->skin], model, out);
+    write_member_matrices(output, index, next_to_pose(crowd, index, end), &pose, &base, worker);
 }
 
 gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_worker *worker,
@@ -167,6 +192,8 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
     gait_crowd known = CROWD_DEFAULTS;
     GT_TRY(gt_sized_read(&known, sizeof known, crowd, "gait_crowd", error));
     GT_TRY(check_crowd(&known, first, end, worker, error));
+    crowd_output output = {0};
+    if (crowd_is_posed(&known)) output = crowd_output_of(&known, &worker->pose);
     gait_status status = GAIT_OK;
     for (int i = first; i < end; i++) {
         gait_character *character = known.characters[i];
@@ -179,9 +206,8 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
             gt_error_within(first_error, "character %d", i);
             status = GAIT_ERROR_ARGUMENT;
         }
-        if (known.matrices && pose_is_due(&known, i))
-            pose_member(&known, i, next_to_pose(&known, i, end), worker);
+        if (output.kernels && pose_is_due(&known, i)) pose_member(&known, &output, i, end, worker);
     }
-    if (known.matrices && crowd_bypasses_cache(&known, worker)) gt_simd_fence();
+    if (output.bypasses_cache) gt_simd_fence();
     return status;
 }

@@ -147,7 +147,8 @@ static void add_contact_position(void *context, const gt_step *step, double weig
     for (int joint = blend->contact.node; joint != GAIT_NONE;
          joint = skeleton->joints[joint].parent) {
         int rank = skeleton->joints[joint].rank;
-        gt_sample_clip(gt_kernels_scalar(), step->clip, time, rank / GT_LANES, 1, &group);
+        gt_sample_clip(gt_kernels_for(skeleton->simd), step->clip, time, rank / GT_LANES, 1,
+                       &group);
         gait_transform local = gt_group_get(&group, rank % GT_LANES);
         point = (gt_vec){point.x * local.scale.x, point.y * local.scale.y, point.z * local.scale.z};
         point = gt_vec_add(gt_quat_apply(gt_quat_from(local.rotation), point),

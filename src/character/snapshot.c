@@ -46,9 +46,14 @@ static bool saved_groups_are_valid(const char *bytes, int count, bool unit_rotat
 static bool saved_pose_inertia_is_valid(const gait_skeleton *skeleton, const char *bytes) {
     gt_pose_inertia memory;
     memcpy(&memory, bytes, sizeof memory);
+    gt_extent offset = memory.offset_extent;
+    if (!gt_in_range(offset.vector_groups, 0, offset.groups)) return false;
+    for (int i = 0; i < 2; i++)
+        if (!gt_in_range(memory.resting_vector_groups[i], 0, memory.shown_groups[i]) ||
+            !gt_in_range(memory.resting_groups[i], 0, memory.resting_vector_groups[i]))
+            return false;
     /* The two poses that were shown, the offset, and its trend, which is no rotation. */
-    int counts[] = {memory.shown_groups[0], memory.shown_groups[1], memory.offset_groups,
-                    memory.offset_groups};
+    int counts[] = {memory.shown_groups[0], memory.shown_groups[1], offset.groups, offset.groups};
     for (int i = 0; i < GT_COUNT(counts); i++)
         if (!gt_in_range(counts[i], 0, skeleton->group_count) ||
             !saved_groups_are_valid(bytes + sizeof memory +
@@ -60,8 +65,8 @@ static bool saved_pose_inertia_is_valid(const gait_skeleton *skeleton, const cha
            gt_is_index(memory.latest, 2) && gt_is_duration(memory.shown_at[0]) &&
            gt_is_duration(memory.shown_at[1]) && gt_is_moderate(memory.jump) &&
            gt_is_moderate(memory.began) && gt_is_moderate(memory.seconds) &&
-           (memory.offset_groups == 0 ||
-            (memory.seconds > 0 &&
+           (memory.has_offset == 0 ||
+            (memory.has_offset == 1 && memory.seconds > 0 &&
              memory.began <= memory.shown_at[memory.latest] + GT_MIN_MEASURABLE_SECONDS));
 }
 

@@ -3,6 +3,7 @@
 #define GT_CORE_SIMD_TARGET_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -20,8 +21,9 @@
 /* The instruction set that a kernel runs on. All give the same bits. */
 typedef enum gt_simd_level {
     GT_SIMD_NONE = 0,
-    GT_SIMD_FOUR = 1, /* SSE2, NEON or WebAssembly SIMD. */
-    GT_SIMD_EIGHT = 2 /* AVX2. */
+    GT_SIMD_FOUR = 1,   /* SSE2, NEON or WebAssembly SIMD. */
+    GT_SIMD_EIGHT = 2,  /* AVX2. */
+    GT_SIMD_SIXTEEN = 3 /* AVX-512. */
 } gt_simd_level;
 
 /* Appends the GT_SIMD_WIDTH that is in effect to a name: GT_BY_WIDTH(sum) is sum_x8 at width 8. */
@@ -29,16 +31,18 @@ typedef enum gt_simd_level {
 #define GT_BY_WIDTH_EXPAND(stem, width) GT_BY_WIDTH_PASTE(stem, width)
 #define GT_BY_WIDTH_PASTE(stem, width) stem##width
 
-/* GT_SIMD_ENTRY declares a kernel, and GT_SIMD a function that is inlined into one. AVX2 is enabled
- * for those functions alone, so no build needs a compiler flag and no other code can depend on it.
- */
+/* GT_SIMD_ENTRY declares a kernel, and GT_SIMD a function that is inlined into one. AVX2 and
+ * AVX-512 are enabled for those functions alone, so no build needs a compiler flag and no other
+ * code can depend on them. */
 #define GT_SIMD_ENTRY static GT_BY_WIDTH(GT_SIMD_TARGET)
 #define GT_SIMD_TARGET_x1
 #define GT_SIMD_TARGET_x4
 #ifdef __GNUC__
 #define GT_SIMD_TARGET_x8 __attribute__((target("avx2")))
+#define GT_SIMD_TARGET_x16 __attribute__((target("avx2,avx512f,avx512bw,avx512dq")))
 #else
 #define GT_SIMD_TARGET_x8
+#define GT_SIMD_TARGET_x16
 #endif
 
 #ifdef GT_SANITIZED /* With sanitizers, forced inlining takes minutes to compile. */
@@ -49,18 +53,37 @@ typedef enum gt_simd_level {
 #define GT_SIMD static __forceinline
 #endif
 
-/* Prefetches a cache line. The address need not be valid. */
+/* Prefetches a cache line. The address need not be valid. GT_PREFETCH_FAR stops at the second-level
+ * cache, which can wait for more lines at once. */
 #ifdef __GNUC__
 #define GT_PREFETCH(address) __builtin_prefetch(address)
+#define GT_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2)
 #else
+#define GT_PREFETCH_FAR(address) ((void)(address))
 #define GT_PREFETCH(address) ((void)(address))
+#endif
+
+enum { GT_CACHE_LINE = 64 }; /* In bytes. */
+
+/* Prefetches the lines of `size` bytes, however they are aligned. */
+static inline void gt_prefetch_bytes(const void *bytes, size_t size) {
+    for (size_t offset = 0; offset < size; offset += GT_CACHE_LINE)
+        GT_PREFETCH((const char *)bytes + offset);
+    GT_PREFETCH((const char *)bytes + size - (size > 0));
+}
+
+/* Marks a condition that is seldom true, so that the compiler spends its registers on the rest. */
+#ifdef __GNUC__
+#define GT_RARELY(condition) __builtin_expect(condition, 0)
+#else
+#define GT_RARELY(condition) (condition)
 #endif
 
 /* Orders non-temporal stores before any later stores. */
 void gt_simd_fence(void);
 
-/* Whether the processor and the operating system support AVX2. The query takes microseconds in a
- * virtual machine, so cache the result. */
-bool gt_simd_has_avx2(void);
+/* The widest instruction set that the build, the processor and the operating system support. The
+ * query takes microseconds in a virtual machine, so cache the result. */
+gt_simd_level gt_simd_widest(void);
 
 #endif

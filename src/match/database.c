@@ -164,10 +164,14 @@ const gt_row_source *gt_source_of(const gt_tables *tables, int row) {
     return source;
 }
 
+static gt_timeline timeline_of_take(const gait_clip *take) {
+    return (gt_timeline){take->from, take->to, take->loops ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE};
+}
+
 gt_step gt_part_step(const gait_database *database, const gt_source_part *part, double from,
                      double to) {
     gt_step step = gt_step_of(&database->views[part->take]);
-    step.timeline.wrap = step.clip->loops ? GAIT_WRAP_LOOP : GAIT_WRAP_ONCE;
+    step.timeline = timeline_of_take(step.clip);
     step.time_before = part->start + from * part->pace;
     step.time = part->start + to * part->pace;
     step.weight_before = part->weight;
@@ -191,13 +195,20 @@ static gait_mix mix_of_source(const gait_database *database, const gt_row_source
     return mix;
 }
 
-gait_delta gt_source_travel(const gait_database *database, const gt_row_source *source, double from,
-                            double to) {
-    gt_step steps[GT_MAX_PARTS];
+/* gt_source_travel of one part alone, or of the whole source if `part` is NULL. */
+static gait_delta travel_of_parts(const gait_database *database, const gt_row_source *source,
+                                  const gt_source_part *part, double from, double to) {
     if (!source->loops) {
         from = gt_source_wrap_time(source, from);
         to = gt_source_wrap_time(source, to);
     }
+    if (part) {
+        const gait_clip *take = &database->views[part->take];
+        gt_timeline timeline = timeline_of_take(take);
+        return gt_timeline_delta(&timeline, &take->path, part->start + from * part->pace,
+                                 part->start + to * part->pace);
+    }
+    gt_step steps[GT_MAX_PARTS];
     gait_mix mix = mix_of_source(database, source, from, to, steps);
     for (int i = 0; i < mix.count; i++) {
         /* Play the root path as a plain motion: it has every axis, so no axis modes are needed. */
@@ -210,13 +221,19 @@ gait_delta gt_source_travel(const gait_database *database, const gt_row_source *
     return gait_mix_root(&mix);
 }
 
+gait_delta gt_source_travel(const gait_database *database, const gt_row_source *source, double from,
+                            double to) {
+    return travel_of_parts(database, source, NULL, from, to);
+}
+
 gait_delta gt_source_extrapolate(const gait_database *database, const gt_row_source *source,
-                                 double from, double to) {
-    gait_delta within = gt_source_travel(database, source, from, to);
+                                 const gt_source_part *part, double from, double to) {
+    gait_delta within = travel_of_parts(database, source, part, from, to);
+    if (source->loops) return within;
     double end = gt_source_wrap_time(source, to);
-    if (source->loops || end == to) return within;
+    if (end == to) return within;
     double back = copysign(gt_min(EXTRAPOLATION_SECONDS, source->duration), end - to);
-    gait_delta last = gt_source_travel(database, source, end, end + back);
+    gait_delta last = travel_of_parts(database, source, part, end, end + back);
     gt_vec beyond = gt_vec_scale(gt_vec_horizontal(gt_delta_offset(last)), (to - end) / back);
     return gait_delta_then(within, gt_delta_make(beyond, 0));
 }

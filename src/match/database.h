@@ -174,9 +174,9 @@ gait_delta gt_source_travel(const gait_database *database, const gt_row_source *
                             double to);
 
 /* Like gt_source_travel, but continues past the ends in a straight line. `from` must be within the
- * source. */
+ * source. Unless `part` is NULL, it is the travel of that part alone. */
 gait_delta gt_source_extrapolate(const gait_database *database, const gt_row_source *source,
-                                 double from, double to);
+                                 const gt_source_part *part, double from, double to);
 
 /* Samples a source's pose, relative to its root. */
 void gt_source_pose(const gait_database *database, const gt_row_source *source, double time,

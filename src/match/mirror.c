@@ -46,7 +46,7 @@ static void derive_reflections(const gait_mirror *mirror, gt_quat *rotations,
     }
     for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
         gt_reflection *by = &reflections[rank];
-        by->source = GAIT_NONE;
+        *by = (gt_reflection){{0, 0, 0, 1}, {0, 0, 0, 1}, GAIT_NONE, {0, 1, 2}};
         if (rank >= skeleton->joint_count) continue;
         gt_link link = skeleton->links[rank];
         int partner = mirror->partners[link.joint];
@@ -94,6 +94,8 @@ gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, co
         derive_reflections(&both[i], rotations, reflections + i * lanes);
     }
     gt_free(&arena->allocator, rotations);
+    GT_TRY(gt_mirror_finish(&both[0], arena, error));
+    GT_TRY(gt_mirror_finish(&both[1], arena, error));
     *mirror = both;
     return GAIT_OK;
 }

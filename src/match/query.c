@@ -180,17 +180,13 @@ bool gt_source_settles(const gait_database *database, const gt_row_source *sourc
  * blend, and needs no subdivision of the interval. */
 static gait_delta approximate_travel(const gait_database *database, const gt_row_source *source,
                                      double from, double to) {
-    gt_row_source alone = *source;
     gait_delta mean = GT_DELTA_ZERO;
     double total = 0;
-    alone.part_count = 1;
     for (const gt_source_part *part = source->parts; part < source->parts + source->part_count;
          part++) {
-        alone.parts[0] = *part;
-        alone.parts[0].weight = 1;
         total += part->weight;
         if (total > 0)
-            mean = gt_delta_lerp(mean, gt_source_extrapolate(database, &alone, from, to),
+            mean = gt_delta_lerp(mean, gt_source_extrapolate(database, source, part, from, to),
                                  part->weight / total);
     }
     return mean;

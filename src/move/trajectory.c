@@ -18,8 +18,33 @@ typedef struct simulated_body {
     double yaw, yaw_rate;
 } simulated_body;
 
-static stick_goal stick_goal_of(const gait_trajectory *t, const gait_mover *mover) {
-    gt_vec stick = gt_vec_horizontal(gt_direction_to_actor(mover, t->stick));
+/* The actor's axes in the world. Converting several vectors with them costs less than with its
+ * quaternion. */
+typedef struct actor_axes {
+    gt_vec x, z;
+} actor_axes;
+
+static actor_axes actor_axes_of(const gait_mover *mover) {
+    double handedness = copysign(1, gt_mover_factor(mover));
+    return (actor_axes){gt_quat_apply(mover->heading, (gt_vec){handedness, 0, 0}),
+                        gt_quat_apply(mover->heading, (gt_vec){0, 0, handedness})};
+}
+
+/* These convert the horizontal part of a direction, as gt_direction_to_actor and _to_world do. */
+static gt_vec horizontal_to_actor(const actor_axes *axes, gt_vec vector) {
+    return (gt_vec){gt_vec_dot(axes->x, vector), 0, gt_vec_dot(axes->z, vector)};
+}
+
+static gt_vec horizontal_to_world(const actor_axes *axes, gt_vec vector) {
+    return gt_vec_add(gt_vec_scale(axes->x, vector.x), gt_vec_scale(axes->z, vector.z));
+}
+
+static bool is_horizontal_zero(gt_vec vector) {
+    return vector.x == 0 && vector.z == 0;
+}
+
+static stick_goal stick_goal_of(const gait_trajectory *t, const actor_axes *axes) {
+    gt_vec stick = horizontal_to_actor(axes, t->stick);
     double length = gt_min(gt_vec_length(t->stick), 1);
     double speed = t->speed * length;
     stick_goal to = {.move_response = t->move_response, .turn_response = t->turn_response};
@@ -34,19 +59,20 @@ static stick_goal stick_goal_of(const gait_trajectory *t, const gait_mover *move
     gt_vec direction = gt_vec_unit(stick);
     double forwards = gt_front_from_model(t->front, direction).z;
     to.velocity = gt_vec_scale(direction, speed * gt_lerp(1, t->speed_behind, (1 - forwards) / 2));
-    double kept =
-        t->keep_facing ? gt_trajectory_yaw(t, gt_direction_to_actor(mover, t->heading), 0) : 0;
-    to.yaw = gt_trajectory_yaw(t, gt_direction_to_actor(mover, t->strafe),
-                               gt_trajectory_yaw(t, to.velocity, kept));
+    gt_vec facing = horizontal_to_actor(axes, t->strafe);
+    if (is_horizontal_zero(facing)) facing = to.velocity;
+    if (is_horizontal_zero(facing) && t->keep_facing)
+        facing = horizontal_to_actor(axes, t->heading);
+    to.yaw = gt_trajectory_yaw(t, facing, 0);
     return to;
 }
 
 /* Advances a critically damped spring in closed form: an error g with rate r becomes (g + (r + k g)
- * t) e^-kt. Returns the integral of the value. */
-static double step_damped_spring(double *value, double *rate, double target, double k, double t) {
+ * t) e^-kt. `fade` is that exponential. Returns the integral of the value. */
+static double step_damped_spring(double *value, double *rate, double target, double k, double t,
+                                 double fade) {
     double gap = *value - target;
     double slope = *rate + k * gap;
-    double fade = gt_exp(-k * t);
     *value = target + (gap + slope * t) * fade;
     *rate = (*rate - k * slope * t) * fade;
     return target * t + (gap + slope / k) * (1 - fade) / k - slope * t * fade / k;
@@ -54,9 +80,13 @@ static double step_damped_spring(double *value, double *rate, double target, dou
 
 static void simulate_springs(simulated_body *b, const stick_goal *to, double t) {
     double k = to->move_response;
-    b->position.x = step_damped_spring(&b->velocity.x, &b->acceleration.x, to->velocity.x, k, t);
-    b->position.z = step_damped_spring(&b->velocity.z, &b->acceleration.z, to->velocity.z, k, t);
-    step_damped_spring(&b->yaw, &b->yaw_rate, to->yaw, to->turn_response, t);
+    double fade = gt_exp(-k * t);
+    b->position.x =
+        step_damped_spring(&b->velocity.x, &b->acceleration.x, to->velocity.x, k, t, fade);
+    b->position.z =
+        step_damped_spring(&b->velocity.z, &b->acceleration.z, to->velocity.z, k, t, fade);
+    k = to->turn_response;
+    step_damped_spring(&b->yaw, &b->yaw_rate, to->yaw, k, t, gt_exp(-k * t));
 }
 
 static void simulate_movement(const gait_trajectory *t, simulated_body *b, const stick_goal *to,
@@ -80,11 +110,12 @@ static void simulate_movement(const gait_trajectory *t, simulated_body *b, const
 static gait_delta predict_from_stick(const gait_trajectory *trajectory, const gait_mover *mover,
                                      double seconds, gt_stick_simulation *after) {
     const gt_stick_simulation *simulated = &trajectory->simulated;
-    stick_goal to = stick_goal_of(trajectory, mover);
+    actor_axes axes = actor_axes_of(mover);
+    stick_goal to = stick_goal_of(trajectory, &axes);
     simulated_body b = {
-        .velocity = gt_vec_horizontal(gt_direction_to_actor(mover, simulated->velocity)),
-        .acceleration = gt_vec_horizontal(gt_direction_to_actor(mover, simulated->acceleration)),
-        .yaw = gt_trajectory_yaw(trajectory, gt_direction_to_actor(mover, simulated->facing), 0),
+        .velocity = horizontal_to_actor(&axes, simulated->velocity),
+        .acceleration = horizontal_to_actor(&axes, simulated->acceleration),
+        .yaw = gt_trajectory_yaw(trajectory, horizontal_to_actor(&axes, simulated->facing), 0),
         .yaw_rate = simulated->yaw_rate};
     to.yaw = b.yaw + gt_wrap_angle(to.yaw - b.yaw);
     if (trajectory->prediction == GAIT_PREDICTION_SPRINGS)
@@ -94,9 +125,9 @@ static gait_delta predict_from_stick(const gait_trajectory *trajectory, const ga
     if (after) {
         gt_vec front = gt_front_to_model(trajectory->front, (gt_vec){0, 0, 1});
         gt_vec facing = gt_vec_rotate_yaw(front, gt_sin_cos(b.yaw));
-        *after = (gt_stick_simulation){gt_direction_to_world(mover, b.velocity),
-                                       gt_direction_to_world(mover, b.acceleration),
-                                       gt_direction_to_world(mover, facing), b.yaw_rate};
+        *after = (gt_stick_simulation){horizontal_to_world(&axes, b.velocity),
+                                       horizontal_to_world(&axes, b.acceleration),
+                                       horizontal_to_world(&axes, facing), b.yaw_rate};
     }
     return gt_delta_make(b.position, b.yaw);
 }

@@ -246,6 +246,18 @@ gait_status gt_course_make(const gait_motion *motion, double from, double to, gt
     return GAIT_OK;
 }
 
+static inline gt_twist course_at(const gt_course *course, double time) {
+    double position = (time - course->from) * course->keys_per_second;
+    const gt_twist *key = course->sums + (ptrdiff_t)position;
+    return gt_twist_add(key[0], gt_twist_add(key[1], key[0], -1),
+                        position - (double)(ptrdiff_t)position);
+}
+
+/* Out of line and through a pointer, since compilers then do two components at a time. */
+void gt_course_between(const gt_course *course, double from, double to, gt_twist *twist) {
+    *twist = gt_twist_add(course_at(course, to), course_at(course, from), -1);
+}
+
 gait_status gait_clip_find_marker(const gait_clip *clip, const char *name, gait_basis basis,
                                   double *time, gait_error *error) {
     if (!clip || !name || !time)

@@ -19,12 +19,8 @@ typedef struct gt_course {
 gait_status gt_course_make(const gait_motion *motion, double from, double to, gt_arena *arena,
                            gt_course *course, gait_error *error);
 
-static inline gt_twist gt_course_at(const gt_course *course, double time) {
-    double position = (time - course->from) * course->keys_per_second;
-    const gt_twist *key = course->sums + (ptrdiff_t)position;
-    return gt_twist_add(key[0], gt_twist_add(key[1], key[0], -1),
-                        position - (double)(ptrdiff_t)position);
-}
+/* Sets `twist` to the twist between two times of the course. */
+void gt_course_between(const gt_course *course, double from, double to, gt_twist *twist);
 
 typedef struct gt_clip_marker {
     double time;  /* Within the clip's range. */

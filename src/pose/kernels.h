@@ -16,9 +16,7 @@ typedef struct gt_chunk {
 
 /* One weighted clip at one position on its frame grid. */
 typedef struct gt_sample {
-    const gt_rotation_keys *rotations; /* Copied from `keys`, for the innermost loop. */
-    const int16_t *values;
-    ptrdiff_t frame;
+    int frame;
     int32_t key_weights; /* Of this frame and the next, 16 bits each; they sum to
                             GT_FRAME_WEIGHT_ONE. */
     float key_weight;    /* `weight`, scaled to undo the quantisation of rotation keys. */
@@ -37,8 +35,21 @@ typedef struct gt_matrices {
 typedef struct gt_output {
     gt_matrices model;
     const char *next; /* The next call's model matrices, to prefetch; or this call's. */
-    char *stream;     /* NULL, or the 32-byte aligned target of a packed non-temporal copy. */
+    char *stream;     /* NULL, or the 64-byte aligned target of a packed non-temporal copy. */
 } gt_output;
+
+/* How far into a pose its differences from another reach. Joints are ranked by how much they
+ * matter, so those that move are usually among the first. */
+typedef struct gt_extent {
+    int groups;        /* From this group on, nothing differs. */
+    int vector_groups; /* From this group on, only rotations do. It is at most `groups`. */
+} gt_extent;
+
+/* How a group's joints are mirrored, once each holds its partner's transform: see mirror.h. */
+typedef struct gt_group_reflection {
+    float before[4][GT_LANES], after[4][GT_LANES];
+    float sign[GT_LANES]; /* Of the translation: -1, or 1 for a joint that is not mirrored. */
+} gt_group_reflection;
 
 typedef struct gt_kernels {
     /* Sets `sum` to the weighted sum of the samples' quantised keys and the neutral pose, which
@@ -53,18 +64,38 @@ typedef struct gt_kernels {
                  const float *mask);
     void (*add)(gt_group *groups, const gt_group *layer, int count, float weight,
                 const float *mask);
+    /* Reflects a group's rotations, or its translations. */
+    void (*reflect_rotations)(gt_group *group, const gt_group_reflection *by, bool additive);
+    void (*reflect_translations)(gt_group *group, const gt_group_reflection *by);
+
+    /* Compares the bits of `count` groups, and copies the groups of an extent. */
+    gt_extent (*extent)(const gt_group *groups, const gt_group *others, int count);
+    void (*copy)(gt_group *to, const gt_group *from, gt_extent extent);
+    /* An offset is the difference between two poses, and a trend is its rate of change. For a
+     * rotation it is the quaternion from one to the other by the shortest arc, in the parent's
+     * space. The others are plain differences. */
+    void (*find_offset)(gt_group *offset, const gt_group *from, const gt_group *to, int count);
+    /* Replaces an earlier offset with `times` the change from it to the present one. The change of
+     * a quaternion is cut to a length of `limit`. */
+    void (*find_trend)(gt_group *earlier, const gt_group *offset, int count, float times,
+                       float limit);
+    /* Applies fractions of an offset and of its trend, which has no scales. */
+    void (*apply_offset)(gt_group *groups, gt_extent extent, const gt_group *offset, float fraction,
+                         const gt_group *trend, float trend_fraction);
+
     void (*matrices)(const gait_pose *pose, const gait_matrix *base, const gt_output *output);
     void (*skinning)(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
                      gt_matrices skinning);
+    /* As `skinning`, but writes gait_matrix_3x4. With no skin, it converts the model matrices. */
+    void (*skinning_3x4)(const gait_pose *pose, const gt_skin_run *skin, gt_matrices model,
+                         gt_matrices skinning);
 } gt_kernels;
 
-const gt_kernels *gt_kernels_scalar(void);
-const gt_kernels *gt_kernels_four(void);
-const gt_kernels *gt_kernels_eight(void);
+/* Returns the kernels for an instruction set, which is no wider than gt_simd_widest. */
+const gt_kernels *gt_kernels_for(gt_simd_level simd);
 
 static inline const gt_kernels *gt_kernels_of(const gait_pose *pose) {
-    if (pose->simd == GT_SIMD_EIGHT) return gt_kernels_eight();
-    return pose->simd == GT_SIMD_FOUR ? gt_kernels_four() : gt_kernels_scalar();
+    return gt_kernels_for(pose->simd);
 }
 
 #endif

@@ -17,16 +17,28 @@ typedef struct gt_reflection {
     uint8_t axes[3];  /* The partner's axis that lies nearest to each of its own, for scales. */
 } gt_reflection;
 
+/* The reflections of a group, laid out for sampling. */
+typedef struct gt_mirror_group {
+    gt_group_reflection reflection;
+    gt_group rest;         /* The mirror image of the rest pose. */
+    int sources[GT_LANES]; /* The rank that each joint takes its transform from. */
+    int first_source_group;
+} gt_mirror_group;
+
 /* Mirrors are allocated in pairs: the first reflects X, and the second Z. */
 struct gait_mirror {
     gt_arena arena;
     const gait_skeleton *skeleton;
     const gt_reflection *reflections; /* Indexed by rank. */
-    const int *partners;              /* Indexed by joint. */
-    const int *curve_partners;        /* Indexed by curve. One without a twin has itself. */
-    gt_vec normal;                    /* The normal of the rest pose's plane of symmetry. */
+    const gt_mirror_group *groups;
+    const int *partners;       /* Indexed by joint. */
+    const int *curve_partners; /* Indexed by curve. One without a twin has itself. */
+    gt_vec normal;             /* The normal of the rest pose's plane of symmetry. */
     bool across_z;
 };
+
+/* Derives a mirror's `groups` from its reflections. */
+gait_status gt_mirror_finish(gait_mirror *mirror, gt_arena *arena, gait_error *error);
 
 /* Implements gt_sample_clip for a mirrored clip. */
 void gt_sample_mirrored(const gt_kernels *kernels, const gait_clip *clip, double time, int first,

@@ -96,8 +96,11 @@ double gt_step_masked_root(const gt_step *step);
  * or a pinned root, put it. */
 gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root);
 
-/* gait_mix_pose, for a pose that is known to be of the steps' skeleton. Only gait_mix_root, this
- * and gait_mix_pose take a mix that gait_mix_create did not make. */
+/* Returns a mix's root motion over a short part of its tick, between two fractions of that. */
+gt_twist gt_mix_twist(const gait_mix *mix, double start, double end);
+
+/* gait_mix_pose, for a pose that is known to be of the steps' skeleton. Of the public functions,
+ * only that and gait_mix_root take a mix that gait_mix_create did not make. */
 void gt_mix_pose(const gait_mix *mix, gait_pose *pose);
 
 #endif

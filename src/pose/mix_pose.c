@@ -125,8 +125,8 @@ typedef struct layer_inputs {
     pose_mixer mixer;
     const gt_step *first, *end, *layer;
     const gt_group *source;
-    _Alignas(32) gt_group below[CHUNK_GROUPS];
-    _Alignas(32) gt_group scratch[CHUNK_GROUPS];
+    _Alignas(64) gt_group below[CHUNK_GROUPS];
+    _Alignas(64) gt_group scratch[CHUNK_GROUPS];
 } layer_inputs;
 
 /* In a large skeleton an ancestor may lie in another chunk, which is then mixed again. */
@@ -164,7 +164,7 @@ static void apply_model_layer(const pose_mixer *mixer, const gt_step *first, con
 
 static void mix_groups(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
                        const gt_step *stop, gt_group *groups) {
-    _Alignas(32) gt_group scratch[CHUNK_GROUPS];
+    _Alignas(64) gt_group scratch[CHUNK_GROUPS];
     blend_groups(mixer, first, end, groups, scratch);
     for (const gt_step *step = first; step < stop; step = gt_step_next(step)) {
         if (step->join == GAIT_JOIN_BLEND || step->weight == 0) continue;
@@ -183,7 +183,7 @@ static bool mix_reads_pose(const gait_mix *mix, const gait_pose *pose) {
 }
 
 static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
-    _Alignas(32) gt_group scratch[CHUNK_GROUPS];
+    _Alignas(64) gt_group scratch[CHUNK_GROUPS];
     bool in_place = !mix_reads_pose(mix, pose);
     pose_mixer mixer = {
         .kernels = gt_kernels_of(pose), .skeleton = pose->skeleton, .pin_root = mix->pin_root};
@@ -205,14 +205,15 @@ static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
 static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
     gt_sample samples[MAX_CLIPS_PER_PASS];
     if (mix->count > MAX_CLIPS_PER_PASS || mix->pin_root) return false;
-    int count = 0;
+    gt_sample *sample = samples;
     double total = 0;
-    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++) {
+    for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++) {
         if (step->join != GAIT_JOIN_BLEND || !is_plain_clip(step, false)) return false;
-        samples[count] = gt_sample_at(step->clip, gt_step_time(step), step->weight);
-        count += step->weight > 0;
+        if (!(step->weight > 0)) continue;
         total += step->weight;
+        *sample++ = gt_sample_at(step->clip, gt_step_time(step), step->weight);
     }
+    int count = (int)(sample - samples);
     if (total > 1 + WEIGHT_SUM_TOLERANCE) return false;
     gt_chunk whole = gt_chunk_of(pose->skeleton, 0, pose->animated_groups, false);
     gt_sum_clips(gt_kernels_of(pose), &whole, pose->groups, samples, count,

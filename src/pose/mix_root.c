@@ -90,6 +90,11 @@ static gt_twist mix_twist(const gt_step *first, const gt_step *end, root_substep
     return sum;
 }
 
+gt_twist gt_mix_twist(const gait_mix *mix, double start, double end) {
+    root_substep substep = {start, end, mix->keep_speed, 0};
+    return mix_twist(mix->steps, mix->steps + mix->count, &substep);
+}
+
 static gait_delta substep_delta(const gait_mix *mix, double start, double end, int halvings) {
     root_substep substep = {start, end, mix->keep_speed, 0};
     gt_twist twist = mix_twist(mix->steps, mix->steps + mix->count, &substep);

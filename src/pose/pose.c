@@ -103,11 +103,12 @@ gait_status gait_pose_sample(gait_pose *pose, const gait_clip *clip, double time
     return GAIT_OK;
 }
 
-gait_status gt_check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error) {
+gait_status gt_check_matrices(const void *matrices, size_t size, size_t stride, gait_error *error) {
     if (!matrices) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no matrices");
-    if (stride < sizeof *matrices || stride % sizeof(float) != 0)
+    if (stride < size || stride % sizeof(float) != 0)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
-                       "a stride of %zu bytes; it must be 64 or more, and a multiple of 4", stride);
+                       "a stride of %zu bytes; it must be %zu or more, and a multiple of 4", stride,
+                       size);
     return GAIT_OK;
 }
 
@@ -115,9 +116,19 @@ gait_status gait_pose_matrices(const gait_pose *pose, const gait_matrix *base,
                                gait_matrix *matrices, size_t stride, gait_error *error) {
     static const gait_matrix identity = GT_MATRIX_IDENTITY;
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
-    GT_TRY(gt_check_matrices(matrices, stride, error));
+    GT_TRY(gt_check_matrices(matrices, sizeof *matrices, stride, error));
     gt_output output = {{(char *)matrices, stride}, (const char *)matrices, NULL};
     gt_kernels_of(pose)->matrices(pose, base ? base : &identity, &output);
+    return GAIT_OK;
+}
+
+static gait_status check_skinning_arrays(const gait_matrix *matrices, size_t stride,
+                                         const void *skinning, size_t size, size_t skinning_stride,
+                                         gait_error *error) {
+    GT_TRY(gt_check_matrices(matrices, sizeof *matrices, stride, error));
+    GT_TRY(gt_check_matrices(skinning, size, skinning_stride, error));
+    if (skinning == matrices)
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "skinning matrices need an array of their own");
     return GAIT_OK;
 }
 
@@ -126,13 +137,24 @@ gait_status gait_pose_skinning(const gait_pose *pose, int skin, const gait_matri
                                gait_error *error) {
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
     GT_TRY(gt_skeleton_check_skin(pose->skeleton, skin, error));
-    GT_TRY(gt_check_matrices(matrices, stride, error));
-    GT_TRY(gt_check_matrices(skinning, skinning_stride, error));
-    if (skinning == matrices)
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "skinning matrices need an array of their own");
+    GT_TRY(check_skinning_arrays(matrices, stride, skinning, sizeof *skinning, skinning_stride,
+                                 error));
     gt_kernels_of(pose)->skinning(pose, pose->skeleton->skins[skin],
                                   (gt_matrices){(char *)matrices, stride},
                                   (gt_matrices){(char *)skinning, skinning_stride});
+    return GAIT_OK;
+}
+
+gait_status gait_pose_skinning_3x4(const gait_pose *pose, int skin, const gait_matrix *matrices,
+                                   size_t stride, gait_matrix_3x4 *skinning, size_t skinning_stride,
+                                   gait_error *error) {
+    if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
+    if (skin != GAIT_NONE) GT_TRY(gt_skeleton_check_skin(pose->skeleton, skin, error));
+    GT_TRY(check_skinning_arrays(matrices, stride, skinning, sizeof *skinning, skinning_stride,
+                                 error));
+    gt_kernels_of(pose)->skinning_3x4(pose, gt_skeleton_skin(pose->skeleton, skin),
+                                      (gt_matrices){(char *)matrices, stride},
+                                      (gt_matrices){(char *)skinning, skinning_stride});
     return GAIT_OK;
 }
 

@@ -89,7 +89,7 @@ void gt_pose_reset_unanimated(gait_pose *pose);
  * those that it will use. A new pose uses the widest that the processor has. */
 gt_simd_level gt_pose_set_simd(gait_pose *pose, gt_simd_level widest);
 
-/* Fails if the host's matrices are NULL or their stride is invalid. */
-gait_status gt_check_matrices(const gait_matrix *matrices, size_t stride, gait_error *error);
+/* Fails if the host's matrices, of `size` bytes each, are NULL or their stride is invalid. */
+gait_status gt_check_matrices(const void *matrices, size_t size, size_t stride, gait_error *error);
 
 #endif

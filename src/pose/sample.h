@@ -22,9 +22,7 @@ static inline gt_sample gt_sample_at(const gait_clip *clip, double time, double 
         (int64_t)(gt_frames_position(&keys->frames, clip->from, time) * GT_FRAME_WEIGHT_ONE + 0.5);
     int frame = gt_imin((int)((uint64_t)position / GT_FRAME_WEIGHT_ONE), keys->frames.count - 2);
     int32_t next = (int32_t)(position - (int64_t)frame * GT_FRAME_WEIGHT_ONE);
-    return (gt_sample){keys->rotations,
-                       keys->values,
-                       frame,
+    return (gt_sample){frame,
                        next << 16 | (GT_FRAME_WEIGHT_ONE - next),
                        (float)weight * (1.0F / (GT_KEY_ONE * GT_FRAME_WEIGHT_ONE)),
                        (float)weight,

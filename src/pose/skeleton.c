@@ -45,14 +45,6 @@ static uint64_t skeleton_signature(const gait_skeleton *skeleton) {
     return hash;
 }
 
-static gt_simd_level widest_simd(void) {
-#ifdef GT_HAS_FOUR_LANES
-    return gt_simd_has_avx2() ? GT_SIMD_EIGHT : GT_SIMD_FOUR;
-#else
-    return GT_SIMD_NONE;
-#endif
-}
-
 static gait_status derive_rest_groups(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
     gt_group *rest = gt_arena_alloc(arena, 1, gt_pose_size(skeleton));
     if (!rest) return GT_NO_MEMORY(error);
@@ -82,7 +74,9 @@ gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_er
     skeleton->group_count = (count + GT_LANES - 1) / GT_LANES;
     gt_link *links = GT_ARENA_NEW(arena, gt_link, count);
     gt_slot *slots = GT_ARENA_NEW(arena, gt_slot, count);
-    if (!links || !slots) return GT_NO_MEMORY(error);
+    int *child_runs = GT_ARENA_NEW(arena, int, count + 1);
+    if (!links || !slots || !child_runs) return GT_NO_MEMORY(error);
+    skeleton->child_runs = child_runs;
     skeleton->slots = slots;
     skeleton->links = links;
     for (int i = 0; i < count; i++)
@@ -96,8 +90,10 @@ gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_er
     for (int rank = 0; rank < count; rank++)
         slots[rank] = (gt_slot){joint_matrix_offset(links[rank].joint),
                                 joint_matrix_offset(links[rank].parent)};
+    for (int rank = count - 1; rank >= 0; rank--)
+        child_runs[rank] = links[rank].parent == GAIT_NONE ? 0 : child_runs[rank + 1] + 1;
     skeleton->signature = skeleton_signature(skeleton);
-    skeleton->simd = widest_simd();
+    skeleton->simd = gt_simd_widest();
     return GAIT_OK;
 }
 

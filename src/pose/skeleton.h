@@ -66,9 +66,11 @@ struct gait_skeleton {
 
     /* gt_skeleton_finish derives the fields below. */
     int group_count;
-    const gt_group *rest;     /* A whole pose. Lanes past the last joint are identities. */
-    const gt_link *links;     /* Indexed by rank. */
-    const gt_slot *slots;     /* Indexed by rank. */
+    const gt_group *rest; /* A whole pose. Lanes past the last joint are identities. */
+    const gt_link *links; /* Indexed by rank. */
+    const gt_slot *slots; /* Indexed by rank. */
+    /* By rank, and one more: how many joints in a row, from there on, have a parent. */
+    const int *child_runs;
     uint64_t signature;       /* The same for skeletons that can share clips and poses. */
     uint64_t curve_signature; /* The same for skeletons that number their curves alike. */
     gt_simd_level simd;       /* The widest instruction set that this processor has. */
@@ -85,6 +87,11 @@ static inline bool gt_skeleton_has(const gait_skeleton *skeleton, int joint) {
 gait_status gt_skeleton_check_joint(const gait_skeleton *skeleton, int joint, gait_error *error);
 
 gait_status gt_skeleton_check_skin(const gait_skeleton *skeleton, int skin, gait_error *error);
+
+/* Returns NULL for GAIT_NONE. */
+static inline const gt_skin_run *gt_skeleton_skin(const gait_skeleton *skeleton, int skin) {
+    return skin == GAIT_NONE ? NULL : &skeleton->skins[skin];
+}
 
 static inline bool gt_skeleton_same(const gait_skeleton *a, const gait_skeleton *b) {
     return a->signature == b->signature;

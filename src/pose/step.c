@@ -18,11 +18,20 @@ static gait_delta replace_axes(const gt_step *step, gait_axis_mode mode, gait_de
         axes[GAIT_AXIS_Z] == mode ? b.z : a.z, axes[GAIT_AXIS_YAW] == mode ? b.yaw : a.yaw};
 }
 
-/* Returns F(time), the curve that the actor follows. */
+static bool step_has_mode(const gt_step *step, gait_axis_mode mode) {
+    const uint8_t *axes = step->axes;
+    return axes[GAIT_AXIS_X] == mode || axes[GAIT_AXIS_Y] == mode || axes[GAIT_AXIS_Z] == mode ||
+           axes[GAIT_AXIS_YAW] == mode;
+}
+
+/* Returns F, the curve that the actor follows, from M and P at one time. */
+static gait_delta forwarded_of(const gt_step *step, gait_delta motion, gait_delta path) {
+    gait_delta extracted = replace_axes(step, GAIT_AXIS_EXTRACTED, GT_DELTA_ZERO, motion);
+    return replace_axes(step, GAIT_AXIS_FORWARD, extracted, path);
+}
+
 static gait_delta forwarded_at(const gt_step *step, double time) {
-    gait_delta extracted = replace_axes(step, GAIT_AXIS_EXTRACTED, GT_DELTA_ZERO,
-                                        gait_motion_at(gt_step_motion(step), time));
-    return replace_axes(step, GAIT_AXIS_FORWARD, extracted,
+    return forwarded_of(step, gait_motion_at(gt_step_motion(step), time),
                         gait_motion_at(step_root_path(step), time));
 }
 
@@ -30,6 +39,8 @@ static gait_delta forwarded_at(const gt_step *step, double time) {
  * in for F. */
 static gait_delta forwarded_delta(const gt_step *step, double from, double to) {
     const gt_timeline *timeline = &step->timeline;
+    if (gt_min(from, to) >= timeline->from && gt_max(from, to) < timeline->to)
+        return gait_delta_between(forwarded_at(step, from), forwarded_at(step, to));
     double a = gt_timeline_fold(timeline, from).time;
     double b = gt_timeline_fold(timeline, to).time;
     double wanted[] = {timeline->from, gt_min(a, b), gt_max(a, b), timeline->to};
@@ -50,24 +61,41 @@ gait_delta gt_step_delta(const gt_step *step, double from, double to) {
     return gt_timeline_delta(&step->timeline, gt_step_motion(step), from, to);
 }
 
+void gt_step_unusual_twist(const gt_step *step, double from, double to, gt_twist *twist) {
+    const gt_course *course = gt_step_course(step);
+    const gt_timeline *timeline = &step->timeline;
+    double wrapped = timeline->from + (to - timeline->to);
+    bool passes_seam = timeline->wrap == GAIT_WRAP_LOOP && from >= timeline->from &&
+                       from < timeline->to && to >= timeline->to && wrapped < from;
+    if (!course || !passes_seam) {
+        *twist = gt_twist_of(gt_step_delta(step, from, to));
+        return;
+    }
+    gt_twist before, after;
+    gt_course_between(course, from, timeline->to, &before);
+    gt_course_between(course, timeline->from, wrapped, &after);
+    *twist = gt_twist_add(before, after, 1);
+}
+
 gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root) {
     const gait_motion *path = &step->clip->path;
     gait_delta root = gait_motion_at(path, time);
-    gait_delta onto_root = gait_delta_between(root, gait_motion_at(gt_step_motion(step), time));
-    if (pin_root) return onto_root;
+    gait_delta motion = gait_motion_at(gt_step_motion(step), time);
+    if (pin_root) return gait_delta_between(root, motion);
+    gait_delta forwarded = forwarded_of(step, motion, root);
+    if (!step_has_mode(step, GAIT_AXIS_DISCARD)) return gait_delta_between(forwarded, motion);
     gait_delta kept =
         replace_axes(step, GAIT_AXIS_DISCARD, root, gait_motion_at(path, step->clip->from));
-    return gait_delta_then(gait_delta_between(forwarded_at(step, time), kept), onto_root);
+    return gait_delta_then(gait_delta_between(forwarded, kept), gait_delta_between(root, motion));
 }
 
 /* Transforms all top-level joints, so that everything the actor would carry moves, such as IK feet
  * that are siblings of the hips. */
 static void shift_top_joints(const gait_skeleton *skeleton, gait_delta shift, gt_quat yaw_rotation,
                              const gt_chunk *chunk, gt_group *groups) {
-    const gt_link *links = skeleton->links + (ptrdiff_t)chunk->first * GT_LANES;
+    const int *child_runs = skeleton->child_runs + (ptrdiff_t)chunk->first * GT_LANES;
     int count = gt_imin(chunk->count * GT_LANES, skeleton->joint_count - chunk->first * GT_LANES);
-    for (int i = 0; i < count; i++) {
-        if (links[i].parent != GAIT_NONE) continue;
+    for (int i = child_runs[0]; i < count; i += 1 + child_runs[i + 1]) {
         gait_transform top = gt_group_get(&groups[i / GT_LANES], i % GT_LANES);
         top.translation = gt_vec_floats(gt_delta_apply(shift, gt_vec_from(top.translation)));
         top.rotation = gt_quat_floats(gt_quat_mul(yaw_rotation, gt_quat_from(top.rotation)));

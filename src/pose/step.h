@@ -16,14 +16,26 @@ static inline double gt_step_time(const gt_step *step) {
     return gt_timeline_fold(&step->timeline, step->time).time;
 }
 
-/* Returns gt_step_delta as a twist, for a short step. A mirrored clip cannot use its course, which
- * is its source's. */
-static inline gt_twist gt_step_twist(const gt_step *step, double from, double to) {
+/* Returns the course that gives a step's root motion, or NULL. A mirrored clip cannot use its
+ * course, which is its source's. */
+static inline const gt_course *gt_step_course(const gt_step *step) {
     const gait_clip *clip = step->clip;
-    if (!clip || !clip->course.sums || clip->mirror || gt_step_has_modes(step) ||
-        !(gt_min(from, to) >= step->timeline.from && gt_max(from, to) < step->timeline.to))
-        return gt_twist_of(gt_step_delta(step, from, to));
-    return gt_twist_add(gt_course_at(&clip->course, to), gt_course_at(&clip->course, from), -1);
+    if (!clip || !clip->course.sums || clip->mirror || gt_step_has_modes(step)) return NULL;
+    return &clip->course;
+}
+
+/* Implements gt_step_twist for a step that has no course, or leaves its lap. */
+void gt_step_unusual_twist(const gt_step *step, double from, double to, gt_twist *twist);
+
+/* Returns gt_step_delta as a twist, for a short step. */
+static inline gt_twist gt_step_twist(const gt_step *step, double from, double to) {
+    const gt_course *course = gt_step_course(step);
+    gt_twist twist;
+    if (course && gt_min(from, to) >= step->timeline.from && gt_max(from, to) < step->timeline.to)
+        gt_course_between(course, from, to, &twist);
+    else
+        gt_step_unusual_twist(step, from, to, &twist);
+    return twist;
 }
 
 static inline bool gt_step_moves_root(const gt_step *step, bool pin_root) {

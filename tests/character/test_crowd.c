@@ -126,6 +126,30 @@ TEST(levels_of_detail_leave_root_motion_exact) {
     }
 }
 
+TEST(matrices_3x4_are_the_first_three_rows) {
+    static const int detail[COUNT] = {99, 8, 0, 16, 99, 8, 24, 1, 16};
+    static gait_matrix_3x4 rows[COUNT * HERO_NODES];
+    for (int skin = GAIT_NONE; skin <= 0; skin++) {
+        begin();
+        memset(rows, 0, sizeof rows);
+        crowd.skin = skin;
+        crowd.in_world = 1;
+        crowd.detail = detail;
+        crowd.others = GAIT_DETAIL_SKIP;
+        gait_crowd small = crowd;
+        small.matrices_3x4 = rows;
+        assert_fails(gait_crowd_update(&small, 0, COUNT, workers[0], &failure), GAIT_ERROR_ARGUMENT,
+                     "not both");
+        small.matrices = NULL;
+        assert_ok(gait_crowd_update(&small, 0, COUNT, workers[0], &failure));
+        for (int i = 0; i < COUNT; i++)
+            play_twin(i);
+        for (int i = 0; i < COUNT * HERO_NODES; i++)
+            for (int element = 0; element < 12; element++)
+                assert_true(rows[i].m[element] == expected[i].m[element % 4 * 4 + element / 4]);
+    }
+}
+
 TEST(bad_arguments_change_nothing) {
     static const int intervals[COUNT] = {[COUNT - 1] = -1};
     begin();
@@ -170,6 +194,7 @@ TEST(one_character_s_physics_failing_stops_no_other) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(ranges_and_workers_change_no_bit), CASE(levels_of_detail_leave_root_motion_exact),
-        CASE(bad_arguments_change_nothing), CASE(one_character_s_physics_failing_stops_no_other)};
+        CASE(matrices_3x4_are_the_first_three_rows), CASE(bad_arguments_change_nothing),
+        CASE(one_character_s_physics_failing_stops_no_other)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

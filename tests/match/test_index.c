@@ -62,7 +62,7 @@ static void check_cloud(int total, int columns, double size, bool costs) {
         gt_search_result rival = {GAIT_NONE,
                                   round % 3 == 0 ? gt_table_cost(&c.table, near, query) : INFINITY};
         gt_search_result expected = brute_force(&c, query, rival);
-        for (int simd = 0; simd <= (gt_simd_has_avx2() ? GT_SIMD_EIGHT : GT_SIMD_FOUR); simd++) {
+        for (int simd = 0; simd <= (int)gt_simd_widest(); simd++) {
             index.simd = (gt_simd_level)simd;
             gt_search_result found = gt_index_search(&index, query, rival);
             assert_int_equal(found.row, expected.row);

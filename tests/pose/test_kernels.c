@@ -1,5 +1,5 @@
 /* Every width of vector against plain C, and matrices against their definitions. */
-#include "pose/pose.h"
+#include "pose/kernels.h"
 #include "support/heap.h"
 #include "support/played.h"
 #include "support/world.h"
@@ -53,7 +53,7 @@ static void fill(gait_mix *mix, uint64_t *seed, const gait_mask *mask, const gai
 }
 
 TEST(every_width_gives_the_bits_of_plain_c) {
-    static gait_matrix results[3][2][JOINTS];
+    static gait_matrix results[GT_SIMD_SIXTEEN + 1][2][JOINTS];
     gait_pose *pose = pose_of(pack);
     gait_pose *source = pose_of(pack);
     gait_matrix base = gait_delta_matrix((gait_delta){1, 2, 3, 4});
@@ -67,7 +67,7 @@ TEST(every_width_gives_the_bits_of_plain_c) {
     assert_ok(gait_pose_sample(source, clips[0], 0.8, &failure));
     for (int round = 0; round < 30; round++) {
         fill(mix, &seed, mask, source);
-        for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_EIGHT; simd++) {
+        for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_SIXTEEN; simd++) {
             gait_matrix *model = results[simd][0];
             gait_matrix *skinning = results[simd][1];
             assert_true((int)gt_pose_set_simd(pose, simd) <= simd);
@@ -127,6 +127,51 @@ TEST(matrices_follow_the_hierarchy_at_any_stride) {
     gait_pose_destroy(pose);
 }
 
+TEST(matrices_3x4_are_the_first_three_rows_at_every_width) {
+    static gait_matrix model[JOINTS], skinning[JOINTS];
+    static struct {
+        gait_matrix_3x4 matrix;
+        float after;
+    } rows[JOINTS];
+    gait_pose *pose = pose_of(pack);
+    assert_ok(gait_pose_sample(pose, clips[0], 0.8, &failure));
+    assert_ok(gait_pose_matrices(pose, NULL, model, sizeof *model, &failure));
+    assert_ok(gait_pose_skinning(pose, 0, model, sizeof *model, skinning, sizeof *model, &failure));
+    for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_SIXTEEN; simd++)
+        for (int skin = GAIT_NONE; skin <= 0; skin++) {
+            gt_pose_set_simd(pose, simd);
+            assert_ok(gait_pose_skinning_3x4(pose, skin, model, sizeof *model, &rows->matrix,
+                                             sizeof *rows, &failure));
+            for (int i = 0; i < JOINTS; i++) {
+                const float *columns = (skin == 0 ? skinning : model)[i].m;
+                for (int element = 0; element < 12; element++)
+                    assert_true(rows[i].matrix.m[element] ==
+                                columns[element % 4 * 4 + element / 4]);
+                assert_true(rows[i].after == 0);
+            }
+        }
+    assert_fails(gait_pose_skinning_3x4(pose, 0, model, 64, &rows->matrix, 44, &failure),
+                 GAIT_ERROR_ARGUMENT, "48 or more");
+    gait_pose_destroy(pose);
+}
+
+TEST(an_extent_ends_after_the_last_group_that_differs) {
+    gait_pose *pose = pose_of(pack);
+    const gait_skeleton *skeleton = pose->skeleton;
+    for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_SIXTEEN; simd++)
+        for (int value = 0; value < 10 * GT_LANES; value++) {
+            gt_pose_set_simd(pose, simd);
+            gait_pose_reset(pose);
+            ((float *)&pose->groups[5])[value] += 1;
+            pose->groups[1].scale[0][0] += 1;
+            gt_extent extent =
+                gt_kernels_of(pose)->extent(pose->groups, skeleton->rest, skeleton->group_count);
+            assert_int_equal(extent.groups, 6);
+            assert_int_equal(extent.vector_groups, value < 4 * GT_LANES ? 2 : 6);
+        }
+    gait_pose_destroy(pose);
+}
+
 TEST(a_level_of_detail_rests_or_skips_the_last_ranks) {
     static gait_matrix whole[JOINTS], few[JOINTS];
     gait_pose *full = pose_of(pack);
@@ -174,6 +219,8 @@ TEST(making_survives_any_allocation_failing) {
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_width_gives_the_bits_of_plain_c),
                                        CASE(matrices_follow_the_hierarchy_at_any_stride),
+                                       CASE(matrices_3x4_are_the_first_three_rows_at_every_width),
+                                       CASE(an_extent_ends_after_the_last_group_that_differs),
                                        CASE(a_level_of_detail_rests_or_skips_the_last_ranks),
                                        CASE(making_survives_any_allocation_failing)};
     return cmocka_run_group_tests(tests, set_up, tear_down);

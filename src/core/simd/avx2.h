@@ -65,8 +65,22 @@ GT_SIMD gt_f8 gt_f8_load_twice(const float *four) {
     return _mm256_broadcast_ps((const void *)four);
 }
 
-GT_SIMD gt_f8 gt_f8_load_high(const float *eight) {
-    return _mm256_blend_ps(_mm256_setzero_ps(), _mm256_loadu_ps(eight), 0xF0);
+GT_SIMD gt_f8 gt_f8_add_high(gt_f8 a, const float *eight) {
+    return _mm256_blend_ps(a, _mm256_add_ps(a, _mm256_loadu_ps(eight)), 0xF0);
+}
+
+GT_SIMD bool gt_f8_same(const float *a, const float *b) {
+    __m256i differences = _mm256_castps_si256(_mm256_xor_ps(gt_f8_load(a), gt_f8_load(b)));
+    return _mm256_testz_si256(differences, differences);
+}
+
+GT_SIMD void gt_f8_store_rows(float *to, gt_f8 left, gt_f8 right) {
+    gt_f8 even = gt_f8_lows(left, right);
+    gt_f8 odd = gt_f8_highs(left, right);
+    __m256i order = _mm256_setr_epi32(0, 1, 4, 5, 2, 3, 6, 7);
+    _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_unpacklo_ps(even, odd), order));
+    gt_f8 last = _mm256_permutevar8x32_ps(_mm256_unpackhi_ps(even, odd), order);
+    _mm_storeu_ps(to + 8, _mm256_castps256_ps128(last));
 }
 
 GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t weights, gt_f8 *x,

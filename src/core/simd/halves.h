@@ -1,5 +1,7 @@
 /* Eight lanes as two halves of four. core/simd.h includes this once for each width that uses it. */
 
+#include <string.h>
+
 #if GT_SIMD_WIDTH == 4 && defined(GT_HAS_SSE2)
 #include "core/simd/sse2.h"
 #elif GT_SIMD_WIDTH == 4 && defined(GT_HAS_NEON)
@@ -67,8 +69,23 @@ GT_SIMD gt_f8 gt_f8_load_twice(const float *four) {
     return (gt_f8){gt_f4_load(four), gt_f4_load(four)};
 }
 
-GT_SIMD gt_f8 gt_f8_load_high(const float *eight) {
-    return (gt_f8){gt_f4_splat(0), gt_f4_load(eight + 4)};
+GT_SIMD gt_f8 gt_f8_add_high(gt_f8 a, const float *eight) {
+    return (gt_f8){a.low, gt_f4_add(a.high, gt_f4_load(eight + 4))};
+}
+
+GT_SIMD bool gt_f8_same(const float *a, const float *b) {
+    uint64_t x[4], y[4];
+    memcpy(x, a, sizeof x);
+    memcpy(y, b, sizeof y);
+    return ((x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3])) == 0;
+}
+
+GT_SIMD void gt_f8_store_rows(float *to, gt_f8 left, gt_f8 right) {
+    float columns[16];
+    gt_f8_store(columns, left);
+    gt_f8_store(columns + 8, right);
+    for (int i = 0; i < 12; i++)
+        to[i] = columns[i % 4 * 4 + i / 4];
 }
 
 GT_SIMD void gt_f8_tween_two(const int16_t *a, const int16_t *b, int32_t weights, gt_f8 *x,

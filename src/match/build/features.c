@@ -134,11 +134,12 @@ static gait_delta travel_from_row(const row_sampler *sampler, double seconds) {
     double beyond = sampler->source->loops ? 0 : to - gt_source_wrap_time(sampler->source, to);
     const gt_row_source *next = beyond > 0 ? sampler->after : beyond < 0 ? sampler->before : NULL;
     if (!next && sampler->ends != GAIT_ENDS_STOP)
-        return gt_source_extrapolate(database, sampler->source, sampler->time, to);
+        return gt_source_extrapolate(database, sampler->source, NULL, sampler->time, to);
     gait_delta within = gt_source_travel(database, sampler->source, sampler->time, to);
     if (!next) return within;
     double start = beyond > 0 ? 0 : next->duration;
-    return gait_delta_then(within, gt_source_extrapolate(database, next, start, start + beyond));
+    return gait_delta_then(within,
+                           gt_source_extrapolate(database, next, NULL, start, start + beyond));
 }
 
 /* The time of a row, which may be one before the first or after the last. */

@@ -3,13 +3,18 @@
 
 #include "core/simd_target.h"
 
-/* The local matrices of four joints: three rows of the first two columns, then of the last two. */
-typedef struct half_group_matrices {
-    float pairs[2][3][GT_LANES];
-} half_group_matrices;
+enum { SUMMED_GROUPS = 16 }; /* The groups whose rotations are summed together, on the stack. */
 
-/* This is a constant at each call, so the compiler specialises a loop for each value. Packed
- * matrices are addressed without a multiplication. */
+enum { BATCHED_JOINTS = 128 }; /* The joints whose local matrices are on the stack at once. */
+
+/* The local matrices of four joints. Each row has a quarter for each column, and each quarter has
+ * an element for each joint. */
+typedef struct four_local_matrices {
+    float rows[3][16];
+} four_local_matrices;
+
+/* This is a constant at each call, so the compiler specialises the code for each value. Packed and
+ * streamed matrices are addressed without a multiplication, and always have a parent. */
 typedef enum matrix_layout { MATRICES_STRIDED, MATRICES_PACKED, MATRICES_STREAMED } matrix_layout;
 
 typedef struct matrix_target {
@@ -19,91 +24,128 @@ typedef struct matrix_target {
 
 /* Each width gets its own copy of these names. */
 #define gt_f8_cross GT_BY_WIDTH(gt_f8_cross)
-#define gt_m8 GT_BY_WIDTH(gt_m8)
+#define gt_matrix_rows GT_BY_WIDTH(gt_matrix_rows)
 #define gt_q8 GT_BY_WIDTH(gt_q8)
+#define gt_q8_add_product GT_BY_WIDTH(gt_q8_add_product)
 #define gt_q8_dot GT_BY_WIDTH(gt_q8_dot)
 #define gt_q8_gather GT_BY_WIDTH(gt_q8_gather)
+#define gt_q8_gather_all GT_BY_WIDTH(gt_q8_gather_all)
+#define gt_q8_inverse GT_BY_WIDTH(gt_q8_inverse)
+#define gt_q8_length GT_BY_WIDTH(gt_q8_length)
 #define gt_q8_load GT_BY_WIDTH(gt_q8_load)
+#define gt_q8_load_rows GT_BY_WIDTH(gt_q8_load_rows)
 #define gt_q8_mul GT_BY_WIDTH(gt_q8_mul)
 #define gt_q8_scale GT_BY_WIDTH(gt_q8_scale)
+#define gt_q8_scale_all GT_BY_WIDTH(gt_q8_scale_all)
 #define gt_q8_store GT_BY_WIDTH(gt_q8_store)
+#define gt_q8_tween GT_BY_WIDTH(gt_q8_tween)
 #define gt_q8_unit GT_BY_WIDTH(gt_q8_unit)
-#define gt_v8 GT_BY_WIDTH(gt_v8)
+#define gt_vector_lanes GT_BY_WIDTH(gt_vector_lanes)
 #define kernel_add GT_BY_WIDTH(kernel_add)
+#define kernel_apply_offset GT_BY_WIDTH(kernel_apply_offset)
+#define kernel_copy GT_BY_WIDTH(kernel_copy)
+#define kernel_extent GT_BY_WIDTH(kernel_extent)
+#define kernel_find_offset GT_BY_WIDTH(kernel_find_offset)
+#define kernel_find_trend GT_BY_WIDTH(kernel_find_trend)
 #define kernel_matrices GT_BY_WIDTH(kernel_matrices)
 #define kernel_normalise GT_BY_WIDTH(kernel_normalise)
 #define kernel_over GT_BY_WIDTH(kernel_over)
+#define kernel_reflect_rotations GT_BY_WIDTH(kernel_reflect_rotations)
+#define kernel_reflect_translations GT_BY_WIDTH(kernel_reflect_translations)
 #define kernel_skinning GT_BY_WIDTH(kernel_skinning)
+#define kernel_skinning_3x4 GT_BY_WIDTH(kernel_skinning_3x4)
 #define kernel_sum_clips GT_BY_WIDTH(kernel_sum_clips)
 #define kernel_sum_pose GT_BY_WIDTH(kernel_sum_pose)
 #define lanes_add_differences GT_BY_WIDTH(lanes_add_differences)
 #define lanes_add_to_row GT_BY_WIDTH(lanes_add_to_row)
-#define lanes_broadcast GT_BY_WIDTH(lanes_broadcast)
-#define lanes_broadcast_columns GT_BY_WIDTH(lanes_broadcast_columns)
-#define lanes_combine GT_BY_WIDTH(lanes_combine)
-#define lanes_copy_rows GT_BY_WIDTH(lanes_copy_rows)
-#define lanes_lerp_rotations GT_BY_WIDTH(lanes_lerp_rotations)
-#define lanes_load_pair GT_BY_WIDTH(lanes_load_pair)
-#define lanes_local_columns GT_BY_WIDTH(lanes_local_columns)
+#define lanes_copy_rotations GT_BY_WIDTH(lanes_copy_rotations)
+#define lanes_copy_two_rows GT_BY_WIDTH(lanes_copy_two_rows)
+#define lanes_copy_vectors GT_BY_WIDTH(lanes_copy_vectors)
+#define lanes_group_is_neutral GT_BY_WIDTH(lanes_group_is_neutral)
+#define lanes_load_rows GT_BY_WIDTH(lanes_load_rows)
 #define lanes_make_locals GT_BY_WIDTH(lanes_make_locals)
 #define lanes_masked_weight GT_BY_WIDTH(lanes_masked_weight)
 #define lanes_matrix_at GT_BY_WIDTH(lanes_matrix_at)
 #define lanes_model_matrix GT_BY_WIDTH(lanes_model_matrix)
 #define lanes_multiply GT_BY_WIDTH(lanes_multiply)
-#define lanes_pair_columns GT_BY_WIDTH(lanes_pair_columns)
-#define lanes_pair_up GT_BY_WIDTH(lanes_pair_up)
+#define lanes_pick_local GT_BY_WIDTH(lanes_pick_local)
+#define lanes_prefetch_four GT_BY_WIDTH(lanes_prefetch_four)
+#define lanes_rotations_are_same GT_BY_WIDTH(lanes_rotations_are_same)
 #define lanes_scaled_column GT_BY_WIDTH(lanes_scaled_column)
-#define lanes_start_group GT_BY_WIDTH(lanes_start_group)
-#define lanes_store_pair GT_BY_WIDTH(lanes_store_pair)
+#define lanes_subtract_rows GT_BY_WIDTH(lanes_subtract_rows)
+#define lanes_sum_groups GT_BY_WIDTH(lanes_sum_groups)
 #define lanes_sum_rotations GT_BY_WIDTH(lanes_sum_rotations)
+#define lanes_sum_term GT_BY_WIDTH(lanes_sum_term)
 #define lanes_sum_vectors GT_BY_WIDTH(lanes_sum_vectors)
-#define lanes_write_half GT_BY_WIDTH(lanes_write_half)
+#define lanes_two_rows_are_same GT_BY_WIDTH(lanes_two_rows_are_same)
+#define lanes_vectors_are_same GT_BY_WIDTH(lanes_vectors_are_same)
+#define lanes_write_batch GT_BY_WIDTH(lanes_write_batch)
+#define lanes_write_four GT_BY_WIDTH(lanes_write_four)
 #define lanes_write_joint GT_BY_WIDTH(lanes_write_joint)
-#define POSE_KERNELS GT_BY_WIDTH(POSE_KERNELS)
+#define lanes_write_run GT_BY_WIDTH(lanes_write_run)
+#define lanes_write_skinning GT_BY_WIDTH(lanes_write_skinning)
+
+/* Sampling and matrices, which every frame needs, are at one width, and the rest at another. */
+#define POSE_KERNELS(frame, rest)                                                                  \
+    {                                                                                              \
+        .sum_clips = kernel_sum_clips_x##frame, .normalise = kernel_normalise_x##frame,            \
+        .matrices = kernel_matrices_x##frame, .skinning = kernel_skinning_x##frame,                \
+        .skinning_3x4 = kernel_skinning_3x4_x##frame, .sum_pose = kernel_sum_pose_x##rest,         \
+        .over = kernel_over_x##rest, .add = kernel_add_x##rest,                                    \
+        .reflect_rotations = kernel_reflect_rotations_x##rest,                                     \
+        .reflect_translations = kernel_reflect_translations_x##rest,                               \
+        .extent = kernel_extent_x##frame, .copy = kernel_copy_x##frame,                            \
+        .find_offset = kernel_find_offset_x##rest, .find_trend = kernel_find_trend_x##rest,        \
+        .apply_offset = kernel_apply_offset_x##rest                                                \
+    }
 
 /* A build that always has SIMD, and must be small, may define GT_SIMD_ONLY to leave out plain C. */
-#if defined(GT_SIMD_ONLY) && defined(GT_HAS_FOUR_LANES)
-const gt_kernels *gt_kernels_scalar(void) {
-    return gt_kernels_four();
-}
-#else
+#if !defined(GT_SIMD_ONLY) || !defined(GT_HAS_FOUR_LANES)
 #undef GT_SIMD_WIDTH
 #define GT_SIMD_WIDTH 1
-#include "pose/kernels/blend.h"
-#include "pose/kernels/matrices.h"
-
-const gt_kernels *gt_kernels_scalar(void) {
-    return &POSE_KERNELS;
-}
+#include "pose/kernels/all.h"
 #endif
 
 #ifdef GT_HAS_FOUR_LANES
 #undef GT_SIMD_WIDTH
 #define GT_SIMD_WIDTH 4
-#include "pose/kernels/blend.h"
-#include "pose/kernels/matrices.h"
-
-const gt_kernels *gt_kernels_four(void) {
-    return &POSE_KERNELS;
-}
-#else
-const gt_kernels *gt_kernels_four(void) {
-    return gt_kernels_scalar();
-}
+#include "pose/kernels/all.h"
 #endif
 
 #ifdef GT_HAS_SSE2
 #undef GT_SIMD_WIDTH
 #define GT_SIMD_WIDTH 8
-#include "pose/kernels/blend.h"
-#include "pose/kernels/matrices.h"
+#include "pose/kernels/all.h"
 
-const gt_kernels *gt_kernels_eight(void) {
-    return &POSE_KERNELS;
-}
-#else
-const gt_kernels *gt_kernels_eight(void) {
-    return gt_kernels_four();
-}
+/* AVX-512 brings fused multiply-adds with it, which gcc would use in a build that lacks our flags.
+ * One program would then give different bits on different processors. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC push_options
+#pragma GCC optimize("fp-contract=off")
 #endif
 #undef GT_SIMD_WIDTH
+#define GT_SIMD_WIDTH 16
+#include "pose/kernels/all.h"
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC pop_options
+#endif
+#endif
+#undef GT_SIMD_WIDTH
+
+const gt_kernels *gt_kernels_for(gt_simd_level simd) {
+    static const gt_kernels BY_LEVEL[] = {
+#if !defined(GT_SIMD_ONLY) || !defined(GT_HAS_FOUR_LANES)
+        POSE_KERNELS(1, 1),
+#else
+        POSE_KERNELS(4, 4),
+#endif
+#ifdef GT_HAS_FOUR_LANES
+        POSE_KERNELS(4, 4),
+#endif
+#ifdef GT_HAS_SSE2
+        POSE_KERNELS(8, 8),
+        POSE_KERNELS(16, 8),
+#endif
+    };
+    return &BY_LEVEL[simd];
+}

@@ -1,101 +1,82 @@
-/* The kernels that make matrices, and the table of all kernels. kernels.c includes this after
- * blend.h, once for each width.
+/* The kernels that make matrices. all.h includes this once for each width.
  *
- * Local matrices are made eight at a time. Each is then multiplied by its parent's model matrix,
- * two columns at a time, straight into the host's memory. */
+ * Local matrices are made for eight or sixteen joints at a time. Each is then multiplied by its
+ * parent's model matrix, straight into the host's memory. */
 
-typedef struct gt_v8 {
-    gt_f8 x, y, z;
-} gt_v8;
+typedef struct gt_vector_lanes {
+    gt_wide x, y, z;
+} gt_vector_lanes;
 
-GT_SIMD gt_v8 lanes_scaled_column(gt_f8 x, gt_f8 y, gt_f8 z, const float *scale) {
-    gt_f8 by = gt_f8_load(scale);
-    return (gt_v8){gt_f8_mul(x, by), gt_f8_mul(y, by), gt_f8_mul(z, by)};
+/* Three rows of a matrix whose last row is 0 0 0 1. Each element fills its column's quarter. */
+typedef struct gt_matrix_rows {
+    gt_f16 x, y, z;
+} gt_matrix_rows;
+
+GT_SIMD gt_vector_lanes lanes_scaled_column(gt_wide x, gt_wide y, gt_wide z, gt_wide by) {
+    return (gt_vector_lanes){gt_wide_mul(x, by), gt_wide_mul(y, by), gt_wide_mul(z, by)};
 }
 
-GT_SIMD void lanes_local_columns(const gt_group *group, gt_v8 columns[4]) {
-    gt_q8 q = gt_q8_load(group);
-    gt_f8 one = gt_f8_splat(1);
-    gt_f8 x2 = gt_f8_add(q.x, q.x);
-    gt_f8 y2 = gt_f8_add(q.y, q.y);
-    gt_f8 z2 = gt_f8_add(q.z, q.z);
-    gt_f8 xx = gt_f8_mul(q.x, x2);
-    gt_f8 yy = gt_f8_mul(q.y, y2);
-    gt_f8 zz = gt_f8_mul(q.z, z2);
-    gt_f8 xy = gt_f8_mul(q.x, y2);
-    gt_f8 xz = gt_f8_mul(q.x, z2);
-    gt_f8 yz = gt_f8_mul(q.y, z2);
-    gt_f8 wx = gt_f8_mul(q.w, x2);
-    gt_f8 wy = gt_f8_mul(q.w, y2);
-    gt_f8 wz = gt_f8_mul(q.w, z2);
-    gt_f8 not_xx = gt_f8_sub(one, xx);
-    columns[0] = lanes_scaled_column(gt_f8_sub(gt_f8_sub(one, yy), zz), gt_f8_add(xy, wz),
-                                     gt_f8_sub(xz, wy), group->scale[0]);
-    columns[1] = lanes_scaled_column(gt_f8_sub(xy, wz), gt_f8_sub(not_xx, zz), gt_f8_add(yz, wx),
-                                     group->scale[1]);
-    columns[2] = lanes_scaled_column(gt_f8_add(xz, wy), gt_f8_sub(yz, wx), gt_f8_sub(not_xx, yy),
-                                     group->scale[2]);
-    columns[3] = (gt_v8){gt_f8_load(group->translation[0]), gt_f8_load(group->translation[1]),
-                         gt_f8_load(group->translation[2])};
+/* Writes the local matrices of group `a`, and of `b` too if gt_wide has room for both. */
+GT_SIMD void lanes_make_locals(const gt_group *a, const gt_group *b, four_local_matrices *locals) {
+    gt_wide x = gt_wide_load_eights(a->rotation[0], b->rotation[0]);
+    gt_wide y = gt_wide_load_eights(a->rotation[1], b->rotation[1]);
+    gt_wide z = gt_wide_load_eights(a->rotation[2], b->rotation[2]);
+    gt_wide w = gt_wide_load_eights(a->rotation[3], b->rotation[3]);
+    gt_wide one = gt_wide_splat(1);
+    gt_wide x2 = gt_wide_add(x, x);
+    gt_wide y2 = gt_wide_add(y, y);
+    gt_wide z2 = gt_wide_add(z, z);
+    gt_wide xx = gt_wide_mul(x, x2);
+    gt_wide yy = gt_wide_mul(y, y2);
+    gt_wide zz = gt_wide_mul(z, z2);
+    gt_wide xy = gt_wide_mul(x, y2);
+    gt_wide xz = gt_wide_mul(x, z2);
+    gt_wide yz = gt_wide_mul(y, z2);
+    gt_wide wx = gt_wide_mul(w, x2);
+    gt_wide wy = gt_wide_mul(w, y2);
+    gt_wide wz = gt_wide_mul(w, z2);
+    gt_wide not_xx = gt_wide_sub(one, xx);
+    gt_vector_lanes first =
+        lanes_scaled_column(gt_wide_sub(gt_wide_sub(one, yy), zz), gt_wide_add(xy, wz),
+                            gt_wide_sub(xz, wy), gt_wide_load_eights(a->scale[0], b->scale[0]));
+    gt_vector_lanes second =
+        lanes_scaled_column(gt_wide_sub(xy, wz), gt_wide_sub(not_xx, zz), gt_wide_add(yz, wx),
+                            gt_wide_load_eights(a->scale[1], b->scale[1]));
+    gt_vector_lanes third =
+        lanes_scaled_column(gt_wide_add(xz, wy), gt_wide_sub(yz, wx), gt_wide_sub(not_xx, yy),
+                            gt_wide_load_eights(a->scale[2], b->scale[2]));
+    gt_vector_lanes origin = {gt_wide_load_eights(a->translation[0], b->translation[0]),
+                              gt_wide_load_eights(a->translation[1], b->translation[1]),
+                              gt_wide_load_eights(a->translation[2], b->translation[2])};
+    ptrdiff_t stride = sizeof *locals / sizeof(float);
+    float *to = (float *)locals;
+    gt_wide_transpose(first.x, second.x, third.x, origin.x, to, stride);
+    gt_wide_transpose(first.y, second.y, third.y, origin.y, to + 16, stride);
+    gt_wide_transpose(first.z, second.z, third.z, origin.z, to + 32, stride);
 }
 
-/* Two columns of four joints: one column in each half. */
-GT_SIMD gt_v8 lanes_pair_up(gt_v8 a, gt_v8 b, bool high) {
-    if (high) return (gt_v8){gt_f8_highs(a.x, b.x), gt_f8_highs(a.y, b.y), gt_f8_highs(a.z, b.z)};
-    return (gt_v8){gt_f8_lows(a.x, b.x), gt_f8_lows(a.y, b.y), gt_f8_lows(a.z, b.z)};
+/* Picks one of four joints' local matrices. */
+GT_SIMD gt_matrix_rows lanes_pick_local(gt_matrix_rows four, int joint) {
+    return (gt_matrix_rows){gt_f16_spread(four.x, joint), gt_f16_spread(four.y, joint),
+                            gt_f16_spread(four.z, joint)};
 }
 
-GT_SIMD gt_v8 lanes_broadcast(gt_v8 pair, int lane) {
-    return (gt_v8){gt_f8_spread(pair.x, lane), gt_f8_spread(pair.y, lane),
-                   gt_f8_spread(pair.z, lane)};
+GT_SIMD gt_matrix_rows lanes_load_rows(const gait_matrix *matrix) {
+    gt_f16 columns = gt_f16_load(matrix->m);
+    return (gt_matrix_rows){gt_f16_spread(columns, 0), gt_f16_spread(columns, 1),
+                            gt_f16_spread(columns, 2)};
 }
 
-GT_SIMD gt_v8 lanes_broadcast_columns(const float *two) {
-    gt_f8 pair = gt_f8_load(two);
-    return (gt_v8){gt_f8_spread(pair, 0), gt_f8_spread(pair, 1), gt_f8_spread(pair, 2)};
-}
-
-GT_SIMD gt_v8 lanes_load_pair(const float (*rows)[GT_LANES]) {
-    return (gt_v8){gt_f8_load(rows[0]), gt_f8_load(rows[1]), gt_f8_load(rows[2])};
-}
-
-GT_SIMD void lanes_store_pair(float (*rows)[GT_LANES], gt_v8 pair) {
-    gt_f8_store(rows[0], pair.x);
-    gt_f8_store(rows[1], pair.y);
-    gt_f8_store(rows[2], pair.z);
-}
-
-GT_SIMD void lanes_pair_columns(const gt_group *group, half_group_matrices *halves) {
-    gt_v8 columns[4];
-    lanes_local_columns(group, columns);
-    lanes_store_pair(halves[0].pairs[0], lanes_pair_up(columns[0], columns[1], false));
-    lanes_store_pair(halves[1].pairs[0], lanes_pair_up(columns[0], columns[1], true));
-    lanes_store_pair(halves[0].pairs[1], lanes_pair_up(columns[2], columns[3], false));
-    lanes_store_pair(halves[1].pairs[1], lanes_pair_up(columns[2], columns[3], true));
+/* parent * local */
+GT_SIMD gt_f16 lanes_multiply(const float *parent, gt_matrix_rows local) {
+    gt_f16 x = gt_f16_mul(gt_f16_load_repeated(parent), local.x);
+    gt_f16 y = gt_f16_mul(gt_f16_load_repeated(parent + 4), local.y);
+    gt_f16 z = gt_f16_mul(gt_f16_load_repeated(parent + 8), local.z);
+    return gt_f16_add_last(gt_f16_add(gt_f16_add(x, y), z), parent);
 }
 
 GT_SIMD float *lanes_matrix_at(gt_matrices matrices, int index) {
     return (void *)(matrices.bytes + (size_t)index * matrices.stride);
-}
-
-GT_SIMD gt_f8 lanes_combine(gt_v8 axes, gt_v8 by) {
-    return gt_f8_add_product(gt_f8_add_product(gt_f8_mul(axes.x, by.x), axes.y, by.y), axes.z,
-                             by.z);
-}
-
-typedef struct gt_m8 {
-    gt_f8 left, right;
-} gt_m8;
-
-/* parent * local, where the last row of local is 0 0 0 1. */
-GT_SIMD gt_m8 lanes_multiply(float *to, const float *parent, gt_v8 left, gt_v8 right) {
-    gt_v8 axes = {gt_f8_load_twice(parent), gt_f8_load_twice(parent + 4),
-                  gt_f8_load_twice(parent + 8)};
-    gt_m8 product = {lanes_combine(axes, left),
-                     gt_f8_add(lanes_combine(axes, right), gt_f8_load_high(parent + 8))};
-    gt_f8_store(to, product.left);
-    gt_f8_store(to + 8, product.right);
-    return product;
 }
 
 GT_SIMD float *lanes_model_matrix(gt_matrices model, size_t offset, matrix_layout layout) {
@@ -105,89 +86,119 @@ GT_SIMD float *lanes_model_matrix(gt_matrices model, size_t offset, matrix_layou
 }
 
 GT_SIMD void lanes_write_joint(const gt_slot *slot, matrix_target to, matrix_layout layout,
-                               gt_v8 left, gt_v8 right) {
+                               gt_matrix_rows local) {
     size_t joint = slot->joint;
-    const float *parent = slot->parent == GT_NO_SLOT
+    const float *parent = layout == MATRICES_STRIDED && slot->parent == GT_NO_SLOT
                               ? to.base
                               : lanes_model_matrix(to.output.model, slot->parent, layout);
-    if (layout == MATRICES_PACKED) GT_PREFETCH(to.output.next + joint);
-    gt_m8 product =
-        lanes_multiply(lanes_model_matrix(to.output.model, joint, layout), parent, left, right);
-    if (layout == MATRICES_STREAMED || (layout == MATRICES_STRIDED && to.output.stream)) {
-        gt_f8_stream((void *)(to.output.stream + joint), product.left);
-        gt_f8_stream((void *)(to.output.stream + joint + sizeof(gait_matrix) / 2), product.right);
+    gt_f16 product = lanes_multiply(parent, local);
+    gt_f16_store(lanes_model_matrix(to.output.model, joint, layout), product);
+    if (layout == MATRICES_STREAMED || (layout == MATRICES_STRIDED && to.output.stream))
+        gt_f16_stream((void *)(to.output.stream + joint), product);
+}
+
+/* Writes the model matrices of the first `count` of four joints. It is unrolled because each lane
+ * index must be a constant. */
+GT_SIMD void lanes_write_four(const gt_slot *slots, int count, matrix_target to,
+                              matrix_layout layout, const four_local_matrices *locals) {
+    gt_matrix_rows four = {gt_f16_load(locals->rows[0]), gt_f16_load(locals->rows[1]),
+                           gt_f16_load(locals->rows[2])};
+    lanes_write_joint(&slots[0], to, layout, lanes_pick_local(four, 0));
+    if (count > 1) lanes_write_joint(&slots[1], to, layout, lanes_pick_local(four, 1));
+    if (count > 2) lanes_write_joint(&slots[2], to, layout, lanes_pick_local(four, 2));
+    if (count > 3) lanes_write_joint(&slots[3], to, layout, lanes_pick_local(four, 3));
+}
+
+GT_SIMD void lanes_prefetch_four(const char *matrices) {
+    GT_PREFETCH_FAR(matrices);
+    GT_PREFETCH_FAR(matrices + sizeof(gait_matrix));
+    GT_PREFETCH_FAR(matrices + 2 * sizeof(gait_matrix));
+    GT_PREFETCH_FAR(matrices + 3 * sizeof(gait_matrix));
+}
+
+/* Writes the model matrices of a run of joints that all have parents, four at a time. */
+GT_SIMD void lanes_write_run(const gt_slot *slots, int count, matrix_target to,
+                             const four_local_matrices *locals) {
+    const gt_slot *end = slots + count;
+    if (to.output.stream) {
+        for (; slots < end; slots += 4)
+            lanes_write_four(slots, 4, to, MATRICES_STREAMED, locals++);
+        return;
+    }
+    for (const char *next = to.output.next; slots < end; slots += 4) {
+        lanes_prefetch_four(next);
+        next += 4 * sizeof(gait_matrix);
+        lanes_write_four(slots, 4, to, MATRICES_PACKED, locals++);
     }
 }
 
-/* Writes the model matrices of the first `count` joints of half a group. It is unrolled because
- * each lane index must be a constant. */
-GT_SIMD void lanes_write_half(const gt_slot *slots, int count, matrix_target to,
-                              matrix_layout layout, const half_group_matrices *half) {
-    gt_v8 left = lanes_load_pair(half->pairs[0]);
-    gt_v8 right = lanes_load_pair(half->pairs[1]);
-    lanes_write_joint(&slots[0], to, layout, lanes_broadcast(left, 0), lanes_broadcast(right, 0));
-    if (count > 1)
-        lanes_write_joint(&slots[1], to, layout, lanes_broadcast(left, 1),
-                          lanes_broadcast(right, 1));
-    if (count > 2)
-        lanes_write_joint(&slots[2], to, layout, lanes_broadcast(left, 2),
-                          lanes_broadcast(right, 2));
-    if (count > 3)
-        lanes_write_joint(&slots[3], to, layout, lanes_broadcast(left, 3),
-                          lanes_broadcast(right, 3));
-}
-
-/* Computes local matrices, and meanwhile prefetches as many from `unfetched`, unless that is
- * NULL. */
-GT_SIMD void lanes_make_locals(const gt_group *groups, int count, half_group_matrices *halves,
-                               const char *unfetched) {
-    for (int first = 0; first < count; first += GT_LANES, halves += 2) {
-        for (size_t lane = 0; unfetched && first + GT_LANES <= count && lane < GT_LANES; lane++)
-            GT_PREFETCH(unfetched + (first + lane) * sizeof(gait_matrix));
-        lanes_pair_columns(groups++, halves);
+/* Writes the model matrices of `count` joints from rank `first`. Each depends on its parent's, so
+ * the independent local matrices are made first. */
+GT_SIMD void lanes_write_batch(const gait_pose *pose, int first, int count, matrix_target to) {
+    _Alignas(64) four_local_matrices locals[BATCHED_JOINTS / 4];
+    const gt_group *group = pose->groups + first / GT_LANES;
+    const gt_group *last = group + (count - 1) / GT_LANES;
+    for (four_local_matrices *made = locals; group <= last; made += GT_WIDE_LANES / 4) {
+        lanes_make_locals(group, group < last ? group + 1 : group, made);
+        group += GT_WIDE_LANES / GT_LANES;
+    }
+    const gt_slot *slots = pose->skeleton->slots + first;
+    const int *runs = pose->skeleton->child_runs + first;
+    bool packed = to.output.model.stride == sizeof(gait_matrix);
+    for (int done = 0; done < count;) {
+        int run = packed ? gt_imin(runs[done], count - done) & ~3 : 0;
+        const four_local_matrices *own = locals + (unsigned)done / 4;
+        if (run > 0) {
+            lanes_write_run(slots + done, run, to, own);
+        } else {
+            run = 4;
+            lanes_prefetch_four(to.output.next);
+            lanes_write_four(slots + done, count - done, to, MATRICES_STRIDED, own);
+        }
+        done += run;
+        to.output.next += (size_t)run * sizeof(gait_matrix);
     }
 }
 
-/* Each model matrix depends on its parent's, so the independent local matrices are computed
- * first. */
 GT_SIMD_ENTRY void kernel_matrices(const gait_pose *pose, const gait_matrix *base,
                                    const gt_output *output) {
-    enum { HALF = GT_LANES / 2, BATCH = 16 * GT_LANES };
-    _Alignas(32) half_group_matrices halves[BATCH / HALF];
-    const gt_slot *slots = pose->skeleton->slots;
-    const gt_group *group = pose->groups;
     matrix_target to = {base->m, *output};
-    bool packed = output->model.stride == sizeof(gait_matrix);
-    const char *unfetched =
-        packed && !output->stream && output->next == output->model.bytes ? output->next : NULL;
-    for (int joints = pose->written_joints; joints > 0; joints -= BATCH) {
-        int left = gt_imin(joints, BATCH);
-        lanes_make_locals(group, left, halves, unfetched);
-        group += (left + GT_LANES - 1) / GT_LANES;
-        if (unfetched) unfetched += (size_t)left * sizeof(gait_matrix);
-        const half_group_matrices *half = halves;
-        for (; packed && !to.output.stream && left >= HALF; left -= HALF, slots += HALF)
-            lanes_write_half(slots, HALF, to, MATRICES_PACKED, half++);
-        for (; packed && left >= HALF; left -= HALF, slots += HALF)
-            lanes_write_half(slots, HALF, to, MATRICES_STREAMED, half++);
-        for (; left > 0; left -= HALF, slots += HALF)
-            lanes_write_half(slots, left, to, MATRICES_STRIDED, half++);
+    for (int first = 0; first < pose->written_joints; first += BATCHED_JOINTS) {
+        lanes_write_batch(pose, first, gt_imin(pose->written_joints - first, BATCHED_JOINTS), to);
+        to.output.next += BATCHED_JOINTS * sizeof(gait_matrix);
+    }
+}
+
+GT_SIMD void lanes_write_skinning(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
+                                  gt_matrices out, bool as_3x4) {
+    const gait_skeleton *skeleton = pose->skeleton;
+    const int *joints = skeleton->skin_joints + skin.first;
+    const gait_matrix *binds = skeleton->inverse_binds + skin.first;
+    bool all = pose->written_joints == skeleton->joint_count;
+    for (int i = 0; i < skin.count; i++) {
+        if (!all && skeleton->joints[joints[i]].rank >= pose->written_joints) continue;
+        gt_f16 product =
+            lanes_multiply(lanes_matrix_at(model, joints[i]), lanes_load_rows(&binds[i]));
+        if (as_3x4)
+            gt_f16_store_rows(lanes_matrix_at(out, i), product);
+        else
+            gt_f16_store(lanes_matrix_at(out, i), product);
     }
 }
 
 GT_SIMD_ENTRY void kernel_skinning(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
                                    gt_matrices out) {
-    const gait_skeleton *skeleton = pose->skeleton;
-    const int *joints = skeleton->skin_joints + skin.first;
-    const gait_matrix *binds = skeleton->inverse_binds + skin.first;
-    bool all = pose->written_joints == skeleton->joint_count;
-    for (int i = 0; i < skin.count; i++)
-        if (all || skeleton->joints[joints[i]].rank < pose->written_joints)
-            lanes_multiply(lanes_matrix_at(out, i), lanes_matrix_at(model, joints[i]),
-                           lanes_broadcast_columns(binds[i].m),
-                           lanes_broadcast_columns(binds[i].m + 8));
+    lanes_write_skinning(pose, skin, model, out, false);
 }
 
-static const gt_kernels POSE_KERNELS = {kernel_sum_clips, kernel_sum_pose, kernel_normalise,
-                                        kernel_over,      kernel_add,      kernel_matrices,
-                                        kernel_skinning};
+GT_SIMD_ENTRY void kernel_skinning_3x4(const gait_pose *pose, const gt_skin_run *skin,
+                                       gt_matrices model, gt_matrices out) {
+    if (skin) {
+        lanes_write_skinning(pose, *skin, model, out, true);
+        return;
+    }
+    const gt_link *end = pose->skeleton->links + pose->written_joints;
+    for (const gt_link *link = pose->skeleton->links; link < end; link++)
+        gt_f16_store_rows(lanes_matrix_at(out, link->joint),
+                          gt_f16_load(lanes_matrix_at(model, link->joint)));
+}

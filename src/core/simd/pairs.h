@@ -1,0 +1,58 @@
+/* Sixteen lanes as a pair of eight. core/simd.h includes this once for each width that uses it. */
+
+typedef struct gt_f16 {
+    gt_f8 left, right;
+} gt_f16;
+
+GT_SIMD gt_f16 gt_f16_load(const float *from) {
+    return (gt_f16){gt_f8_load(from), gt_f8_load(from + 8)};
+}
+
+GT_SIMD void gt_f16_store(float *to, gt_f16 a) {
+    gt_f8_store(to, a.left);
+    gt_f8_store(to + 8, a.right);
+}
+
+GT_SIMD void gt_f16_stream(float *to, gt_f16 a) {
+    gt_f8_stream(to, a.left);
+    gt_f8_stream(to + 8, a.right);
+}
+
+GT_SIMD gt_f16 gt_f16_add(gt_f16 a, gt_f16 b) {
+    return (gt_f16){gt_f8_add(a.left, b.left), gt_f8_add(a.right, b.right)};
+}
+
+GT_SIMD gt_f16 gt_f16_mul(gt_f16 a, gt_f16 b) {
+    return (gt_f16){gt_f8_mul(a.left, b.left), gt_f8_mul(a.right, b.right)};
+}
+
+GT_SIMD gt_f16 gt_f16_spread(gt_f16 a, int lane) {
+    return (gt_f16){gt_f8_spread(a.left, lane), gt_f8_spread(a.right, lane)};
+}
+
+GT_SIMD gt_f16 gt_f16_load_repeated(const float *four) {
+    gt_f8 twice = gt_f8_load_twice(four);
+    return (gt_f16){twice, twice};
+}
+
+GT_SIMD gt_f16 gt_f16_add_last(gt_f16 a, const float *sixteen) {
+    return (gt_f16){a.left, gt_f8_add_high(a.right, sixteen + 8)};
+}
+
+GT_SIMD void gt_f16_store_rows(float *to, gt_f16 a) {
+    gt_f8_store_rows(to, a.left, a.right);
+}
+
+GT_SIMD bool gt_f16_same(const float *a, const float *b) {
+    return gt_f8_same(a, b) && gt_f8_same(a + 8, b + 8);
+}
+
+GT_SIMD gt_f8 gt_f8_load_eights(const float *first, const float *second) {
+    (void)second;
+    return gt_f8_load(first);
+}
+
+GT_SIMD void gt_f8_transpose(gt_f8 a, gt_f8 b, gt_f8 c, gt_f8 d, float *to, ptrdiff_t stride) {
+    gt_f16_store(to, (gt_f16){gt_f8_lows(a, b), gt_f8_lows(c, d)});
+    gt_f16_store(to + stride, (gt_f16){gt_f8_highs(a, b), gt_f8_highs(c, d)});
+}

@@ -1,0 +1,115 @@
+/* Samples a mirrored clip: each joint takes its partner's transform, and reflects it. Groups whose
+ * partners the clip leaves at rest are copied from the mirrored rest pose. See mirror.h. */
+#include "pose/mirror.h"
+
+enum { MIRROR_WINDOW_GROUPS = 10 }; /* Groups sampled at a time. A partner may be in any of them. */
+
+/* Some consecutive groups of a pose. */
+typedef struct pose_window {
+    const gt_group *groups;
+    unsigned first_rank, rank_count;
+} pose_window;
+
+/* These copy the transforms of those of a group's partners that lie in the window. */
+
+static void gather_partner_rotations(const gait_mirror *mirror, int group, pose_window window,
+                                     gt_group *to) {
+    const int *sources = mirror->groups[group].sources;
+    for (int lane = 0; lane < GT_LANES; lane++) {
+        unsigned rank = (unsigned)sources[lane] - window.first_rank;
+        if (rank >= window.rank_count) continue;
+        const gt_group *from = &window.groups[rank / GT_LANES];
+        for (int row = 0; row < 4; row++)
+            to->rotation[row][lane] = from->rotation[row][rank % GT_LANES];
+    }
+}
+
+static void gather_partner_vectors(const gait_mirror *mirror, int group, pose_window window,
+                                   gt_group *to) {
+    const int *sources = mirror->groups[group].sources;
+    const gt_reflection *reflections = mirror->reflections + (ptrdiff_t)group * GT_LANES;
+    for (int lane = 0; lane < GT_LANES; lane++) {
+        unsigned rank = (unsigned)sources[lane] - window.first_rank;
+        if (rank >= window.rank_count) continue;
+        const gt_group *from = &window.groups[rank / GT_LANES];
+        for (int row = 0; row < 3; row++) {
+            to->translation[row][lane] = from->translation[row][rank % GT_LANES];
+            to->scale[row][lane] = from->scale[reflections[lane].axes[row]][rank % GT_LANES];
+        }
+    }
+}
+
+static void set_lane_quat(float (*rows)[GT_LANES], int lane, gait_quat q) {
+    rows[0][lane] = q.x;
+    rows[1][lane] = q.y;
+    rows[2][lane] = q.z;
+    rows[3][lane] = q.w;
+}
+
+gait_status gt_mirror_finish(gait_mirror *mirror, gt_arena *arena, gait_error *error) {
+    const gait_skeleton *skeleton = mirror->skeleton;
+    gt_mirror_group *groups = GT_ARENA_NEW(arena, gt_mirror_group, skeleton->group_count);
+    if (!groups) return GT_NO_MEMORY(error);
+    mirror->groups = groups;
+    const gt_kernels *kernels = gt_kernels_for(skeleton->simd);
+    pose_window rest = {skeleton->rest, 0, (unsigned)skeleton->group_count * GT_LANES};
+    for (int i = 0; i < skeleton->group_count; i++) {
+        gt_mirror_group *group = &groups[i];
+        group->first_source_group = skeleton->group_count;
+        for (int lane = 0; lane < GT_LANES; lane++) {
+            int rank = i * GT_LANES + lane;
+            const gt_reflection *by = &mirror->reflections[rank];
+            group->sources[lane] = by->source == GAIT_NONE ? rank : by->source;
+            group->first_source_group =
+                gt_imin(group->first_source_group, group->sources[lane] / GT_LANES);
+            set_lane_quat(group->reflection.before, lane, by->before);
+            set_lane_quat(group->reflection.after, lane, by->after);
+            group->reflection.sign[lane] = by->source == GAIT_NONE ? 1 : -1;
+        }
+        gather_partner_rotations(mirror, i, rest, &group->rest);
+        gather_partner_vectors(mirror, i, rest, &group->rest);
+        kernels->reflect_rotations(&group->rest, &group->reflection, false);
+        kernels->reflect_translations(&group->rest, &group->reflection);
+    }
+    return GAIT_OK;
+}
+
+/* Returns the groups in which a clip's keys may leave the neutral pose. */
+static gt_extent keyed_extent(const gait_clip *clip) {
+    const gt_clip_keys *keys = &clip->keys;
+    int all = clip->skeleton->group_count;
+    if (keys->loose_count > 0) return (gt_extent){all, all};
+    int vector_groups =
+        keys->vector_count > 0 ? keys->vectors[keys->vector_count - 1].group + 1 : 0;
+    return (gt_extent){gt_imax(keys->rotated_groups, vector_groups), vector_groups};
+}
+
+void gt_sample_mirrored(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
+                        int count, gt_group *groups) {
+    _Alignas(64) gt_group sampled[MIRROR_WINDOW_GROUPS];
+    const gait_skeleton *skeleton = clip->skeleton;
+    const gait_mirror *mirror = clip->mirror;
+    const gt_mirror_group *mirrored = mirror->groups + first;
+    gt_extent keyed = keyed_extent(clip);
+    gt_sample sample = gt_sample_at(clip, time, 1);
+    for (int i = 0; i < count; i++)
+        groups[i] = clip->additive ? gt_no_change : mirrored[i].rest;
+    for (int start = 0; start < skeleton->group_count; start += MIRROR_WINDOW_GROUPS) {
+        int length = gt_imin(MIRROR_WINDOW_GROUPS, skeleton->group_count - start);
+        gt_chunk chunk = gt_chunk_of(skeleton, start, length, clip->additive);
+        gt_sum_clips(kernels, &chunk, sampled, &sample, 1, 0, true);
+        pose_window window = {sampled, (unsigned)start * GT_LANES, (unsigned)length * GT_LANES};
+        for (int i = 0; i < count; i++) {
+            if (mirrored[i].first_source_group < keyed.groups)
+                gather_partner_rotations(mirror, first + i, window, &groups[i]);
+            if (mirrored[i].first_source_group < keyed.vector_groups)
+                gather_partner_vectors(mirror, first + i, window, &groups[i]);
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (mirrored[i].first_source_group < keyed.groups)
+            kernels->reflect_rotations(&groups[i], &mirrored[i].reflection, clip->additive);
+        if (mirrored[i].first_source_group < keyed.vector_groups)
+            kernels->reflect_translations(&groups[i], &mirrored[i].reflection);
+    }
+}
