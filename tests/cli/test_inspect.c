@@ -86,6 +86,7 @@ TEST(a_file_without_clips_is_no_error) {
 }
 
 TEST(names_stay_text) {
+    if (command_is_for_windows()) skip(); /* No file can have such a name there. */
     static const char name[] = "a\x1b[2J\n\xC2\x9B\xE2\x80\x8F\xC3\xA9\"";
     gait_scene *scene = stick_figure();
     add_path(scene, name, path_walk, 1);

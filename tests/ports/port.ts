@@ -15,7 +15,6 @@ import { scratch } from '../web/support.ts';
 export interface Port {
   /** The program, and the words that come before gait's own. */
   command: string[];
-  env?: NodeJS.ProcessEnv;
   /** Its paths are typed with backslashes. */
   isWindows?: boolean;
 }
@@ -55,10 +54,10 @@ const contentsOf = (folder: string) =>
       return `${name} ${createHash('sha1').update(kept).digest('hex')}`;
     });
 
-export function runPort({ command, env, isWindows }: Port, cwd: string, words: string[]) {
+export function runPort({ command, isWindows }: Port, cwd: string, words: string[]) {
   const typed = isWindows ? words.map((word) => word.replaceAll('/', '\\')) : words;
   const [program = '', ...first] = command;
-  const options = { cwd, env: { ...process.env, ...env }, encoding: 'utf8' } as const;
+  const options = { cwd, encoding: 'utf8' } as const;
   const { status, stdout, stderr } = spawnSync(program, [...first, ...typed], options);
   // The memory that a database takes depends on the size of a pointer.
   return { status, stdout: stdout.replace(/values in [\d.]+ KiB/, 'values'), stderr };

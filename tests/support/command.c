@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static const char WINDOWS_LAUNCHER[] = "GAIT_WINDOWS_LAUNCHER";
+
 static char scratch[] = BUILD_DIR "/scratch-XXXXXX";
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
@@ -59,7 +61,12 @@ pid_t program_start(const char *program, void (*prepare)(void), const char **wor
 }
 
 pid_t command_start(void (*prepare)(void), const char **words) {
-    return program_start(BUILD_DIR "/gait", prepare, words);
+    const char *launcher = getenv(WINDOWS_LAUNCHER);
+    return program_start(launcher ? launcher : BUILD_DIR "/gait", prepare, words);
+}
+
+bool command_is_for_windows(void) {
+    return getenv(WINDOWS_LAUNCHER) != NULL;
 }
 
 command_run command_wait(pid_t process) {

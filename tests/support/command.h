@@ -25,7 +25,11 @@ void command_scratch(void);
 /* `prepare`, which may be NULL, runs in the new process just before the command. */
 pid_t command_start(void (*prepare)(void), const char **words);
 
-/* The same for another program. */
+/* Whether the Windows build is being tested. The variable GAIT_WINDOWS_LAUNCHER then names a
+ * program that runs it in the place of build/gait. See .ci/windows. */
+bool command_is_for_windows(void);
+
+/* Like command_start, for another program. */
 pid_t program_start(const char *program, void (*prepare)(void), const char **words);
 
 command_run command_wait(pid_t process);
