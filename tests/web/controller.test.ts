@@ -6,15 +6,15 @@ import { ImportMeshAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import { Logger } from '@babylonjs/core/Misc/logger.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { Vector3 } from 'three';
+import { Vector3, type Mesh } from 'three';
 import { control as controlInBabylon } from '../../bindings/js/src/babylon/index.ts';
 import { Character, Controller, init, Pack } from '../../bindings/js/src/index.ts';
 import type { ModelController, Vector } from '../../bindings/js/src/index.ts';
 import { control } from '../../bindings/js/src/three/index.ts';
 import { gait } from './browser.ts';
-import { HERO, loadGlb } from './models.ts';
+import { editedHero, HERO, loadGlb } from './models.ts';
 import { assertNear, scratch } from './support.ts';
 
 const DT = 1 / 60;
@@ -120,3 +120,54 @@ for (const isRightHanded of [false, true])
       engine.dispose();
     }
   });
+
+const REST_WEIGHT = 0.25;
+
+/** The demo character with a morph target. Only its walk animates it: the weight is the time. */
+const morphingHero = editedHero(({ nodes, meshes, animations }) => {
+  const node = nodes.findIndex(({ mesh }) => mesh === 0);
+  const mesh = meshes[0] ?? assert.fail();
+  mesh.weights = [REST_WEIGHT];
+  for (const each of mesh.primitives) each.targets = [{ POSITION: each.attributes.POSITION }];
+  const { samplers, channels } = animations.find(({ name }) => name === 'walk') ?? assert.fail();
+  const times = samplers[0]?.input ?? assert.fail();
+  channels.push({ sampler: samplers.length, target: { node, path: 'weights' } });
+  samplers.push({ input: times, output: times });
+});
+writeFileSync(scratch('morphing.glb'), morphingHero);
+gait('pack', scratch('morphing.glb'), '-o', scratch('morphing.gait'));
+const loadMorphingPack = () => Pack.load(readFileSync(scratch('morphing.gait')));
+
+function assertMorphs(hero: ModelController, weight: () => number | undefined): void {
+  const weightsOver = (seconds: number) =>
+    Array.from({ length: seconds / DT }, () => (hero.update(DT), weight() ?? NaN));
+  hero.character.setStyle('blend');
+  hero.steer({ x: 0, y: 0, z: WALK_SPEED });
+  const walking = weightsOver(4).slice(-2 / DT);
+  assertNear(Math.min(...walking), 0, 0.1);
+  assertNear(Math.max(...walking), 1, 0.1);
+  hero.steer({ x: 0, y: 0, z: 0 });
+  assertNear(weightsOver(3).at(-1), REST_WEIGHT, 0.01);
+}
+
+for (const source of ['clips', 'a pack']) {
+  test(`a three.js model's morph targets play, from ${source}`, async () => {
+    const { scene: model, animations } = await loadGlb(morphingHero);
+    const hero = await control(model, source === 'clips' ? animations : loadMorphingPack());
+    const mesh = model.getObjectsByProperty('isMesh', true).at(-1) as Mesh;
+    assertMorphs(hero, () => mesh.morphTargetInfluences?.[0]);
+  });
+
+  test(`a Babylon.js model's morph targets play, from ${source}`, async () => {
+    const engine = new NullEngine();
+    try {
+      const options = { pluginExtension: '.glb' };
+      const loaded = await ImportMeshAsync(morphingHero, new Scene(engine), options);
+      const clips = source === 'clips' ? loaded.animationGroups : loadMorphingPack();
+      const hero = await controlInBabylon(loaded.meshes[0] ?? assert.fail(), clips);
+      assertMorphs(hero, () => loaded.meshes.at(-1)?.morphTargetManager?.getTarget(0).influence);
+    } finally {
+      engine.dispose();
+    }
+  });
+}

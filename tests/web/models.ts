@@ -8,8 +8,12 @@ export const loadGlb = (bytes: Uint8Array = readFileSync(HERO)): Promise<GLTF> =
   new GLTFLoader().parseAsync(new Uint8Array(bytes).buffer, '');
 
 export interface Json {
-  nodes: { name: string }[];
-  animations: { name: string }[];
+  nodes: { name: string; mesh?: number; skin?: number }[];
+  animations: { name: string; samplers: { input: number; output: number }[]; channels: object[] }[];
+  meshes: {
+    primitives: { attributes: Record<string, number>; targets?: object[] }[];
+    weights?: number[];
+  }[];
 }
 
 const JSON_START = 20; // after the headers of the file and of its first chunk

@@ -1,67 +1,32 @@
-/** Characters, which play a graph and move an actor, alone or in a crowd. See gait/character.h. */
+/** Characters, which play a graph and move an actor. See gait/character.h. */
 import { Controller, type Locomotion, type Style } from './controller.ts';
 import type { Graph } from './graph.ts';
 import { withCallbacks, type Ground, type Physics } from './host.ts';
-import { MATRIX_FLOATS, refuseOthers, type Delta, type Place, type Vector } from './math.ts';
+import { packedPoints, type Delta, type Place, type Vector } from './math.ts';
+import { Actor } from './mover.ts';
 import { call, callFor } from './native/call.ts';
-import { GAIT_AUTO, GAIT_NONE, type Enums, type Inputs, type Outputs } from './native/generated.ts';
-import {
-  allocate,
-  bytesAt,
-  copyIn,
-  floatsAt,
-  GaitError,
-  heap,
-  scoped,
-  scratch,
-  textAt,
-} from './native/memory.ts';
-import { Owned } from './native/owned.ts';
-import type { Memory, Pointer } from './native/types.ts';
+import { GAIT_AUTO, type Enums, type Outputs } from './native/generated.ts';
+import { bytesAt, scoped, scratch, textAt } from './native/memory.ts';
+import type { Pointer } from './native/types.ts';
 import { intVariable, pointerField, structVariable } from './native/values.ts';
-import type { Skeleton } from './pack.ts';
 import type { AxisMode, Pose } from './pose.ts';
-
-/**
- * What root motion does to the actor: nothing (`ignore`), move it without collisions (`translate`),
- * cap the velocity that you set (`velocity`), or ask your physics to move it (`accel`).
- */
-export type Mode = Enums['gait_mode'];
 
 export type CharacterEvent = Outputs['gait_event'];
 
 /** The simulation's `state`, which the path depends on, or the `history` that posing remembers. */
 export type Block = Enums['gait_block'];
 
-/** A host's coordinates: a character's axes in them, and their units in one of the clips'. */
-export interface Space {
-  up: Vector;
-  forward: Vector;
-  leftHanded?: boolean;
-  unit?: number;
-}
-
-export interface MoverOptions extends Pick<Inputs['gait_mover_options'], 'mode' | 'physicsFirst'> {
-  /** The space of all places, velocities and rays. Default: glTF's. */
-  space?: Space;
-}
-
 const EXPLANATION_BYTES = 1 << 14;
 
-function spaceStruct({ up, forward, leftHanded = false, unit = 1, ...others }: Space) {
-  refuseOthers(others);
-  return callFor('gait_space_make', up, forward, leftHanded, unit);
-}
-
 /** One playing instance of a graph. Whatever you set takes effect at the start of the next tick. */
-export class Character extends Owned<'gait_character'> {
+export class Character extends Actor<'gait_character'> {
   constructor(source: Graph | Controller) {
     const graph = source instanceof Controller ? call('gait_controller_graph', source) : source;
     super(callFor('gait_character_create', graph), 'gait_character_destroy', source);
   }
 
   /** @internal */
-  get mover(): Pointer<'gait_mover'> {
+  override get mover(): Pointer<'gait_mover'> {
     return call('gait_character_mover', this);
   }
 
@@ -72,16 +37,9 @@ export class Character extends Owned<'gait_character'> {
     });
   }
 
-  /** The first half of `tick`, for physics that runs at its own rate. */
+  /** The first half of `tick`, for physics that runs at its own rate. `move` is the second. */
   animate(dt: number): void {
     call('gait_character_animate', this, dt);
-  }
-
-  /** The second half of `tick`: one step of physics, which takes its part of the root motion. */
-  move(dt: number, physics?: Physics): void {
-    withCallbacks({ physics }, (pointers) => {
-      call('gait_mover_move', this.mover, dt, pointers.physics);
-    });
   }
 
   /** With a controller: sets the wanted velocity. With a `facing`, it strafes or turns on the spot. */
@@ -97,8 +55,7 @@ export class Character extends Owned<'gait_character'> {
   follow(points: readonly Vector[], speed: number, next: number): number {
     return scoped(() => {
       const index = intVariable(next);
-      const numbers = new Float64Array(points.flatMap(({ x, y, z }) => [x, y, z]));
-      call('gait_character_follow', this, numbers, points.length, speed, index);
+      call('gait_character_follow', this, packedPoints(points), points.length, speed, index);
       return index.read();
     });
   }
@@ -148,44 +105,6 @@ export class Character extends Owned<'gait_character'> {
   /** The root motion of the last tick, whatever the mode. */
   get delta(): Delta {
     return call('gait_character_delta', this);
-  }
-
-  /** A copy of the actor's position and rotation. Assign to it to teleport or steer the actor. */
-  get place(): Place {
-    return call('gait_mover_place', this.mover);
-  }
-
-  set place(place: Place) {
-    call('gait_mover_set_place', this.mover, place);
-  }
-
-  /** Default: `translate`. The next tick reports a new mode as an event, and the one after uses it. */
-  get mode(): Mode {
-    return call('gait_mover_mode', this.mover);
-  }
-
-  set mode(mode: Mode) {
-    call('gait_mover_set_mode', this.mover, mode);
-  }
-
-  /** The actor's actual velocity in the last tick, in world space. */
-  get realVelocity(): Vector {
-    return call('gait_mover_real_velocity', this.mover);
-  }
-
-  /** Sets the velocity that gameplay wants, in world space, for the modes `ignore` and `velocity`. */
-  setVelocity(velocity: Vector): void {
-    call('gait_mover_set_velocity', this.mover, velocity);
-  }
-
-  /** Sets the character's size relative to its clips. Root motion scales with it. */
-  setScale(scale: number): void {
-    call('gait_mover_set_scale', this.mover, scale);
-  }
-
-  /** Puts the actor at the origin, at rest, with these options. */
-  resetMover({ space, ...options }: MoverOptions = {}): void {
-    call('gait_mover_reset', this.mover, { ...options, space: space && spaceStruct(space) });
   }
 
   /** Sets a motion warp's target or a leash's capsule, in the world. Without one, clears it. */
@@ -238,6 +157,11 @@ export class Character extends Owned<'gait_character'> {
     call('gait_character_aim', this, node, target, weight, seconds);
   }
 
+  /** Replaces the `pole` of a reach node's options, for this character. */
+  setPole(node: number, pole: Vector): void {
+    call('gait_character_set_pole', this, node, pole);
+  }
+
   /** Fades the weight of a child of a blend node. */
   setWeight(node: number, weight: number, seconds = 0): void {
     call('gait_character_set_weight', this, node, weight, seconds);
@@ -273,6 +197,21 @@ export class Character extends Owned<'gait_character'> {
     call('gait_character_set_axis', this, player, axis, mode);
   }
 
+  /** Sets whether a player's root joint keeps its rest orientation in the pose. */
+  zeroRootRotation(player: number, zero: boolean): void {
+    call('gait_character_zero_root_rotation', this, player, zero);
+  }
+
+  /** Sets whether the root is held at the pose's origin with no rotation. */
+  pinRoot(pin: boolean): void {
+    call('gait_character_pin_root', this, pin);
+  }
+
+  /** Time matching: seeks a distance node, so that playing reaches its marker in `seconds`. */
+  seekMarker(node: number, seconds: number): void {
+    call('gait_character_seek_marker', this, node, seconds);
+  }
+
   /** Sets a distance node's distance to its marker or, for a loop, the distance of the next tick. */
   setDistance(node: number, distance: number): void {
     call('gait_character_set_distance', this, node, distance);
@@ -291,57 +230,5 @@ export class Character extends Owned<'gait_character'> {
   /** A player's time in its clip. */
   time(player: number): number {
     return call('gait_character_time', this, player);
-  }
-}
-
-export interface CrowdOptions {
-  /** The skin whose skinning matrices are computed. Default: none, which gives joint matrices. */
-  skin?: number;
-  /** Whether the matrices are in world space and not in each character's. Default: true. */
-  inWorld?: boolean;
-}
-
-/** Ticks and poses many characters in one call. They share a skeleton, and may have any graphs. */
-export class Crowd extends Owned<'gait_worker'> {
-  /** The number of matrices of each character. */
-  readonly matrixCount: number;
-  readonly #count: number;
-  readonly #matrices: Memory;
-  readonly #crowd: Inputs['gait_crowd'];
-
-  constructor(
-    skeleton: Skeleton,
-    readonly characters: readonly Character[],
-    { skin = GAIT_NONE, inWorld = true, ...others }: CrowdOptions = {},
-  ) {
-    refuseOthers(others);
-    if (new Set(characters).size < characters.length)
-      throw new GaitError('argument', 'a character is in the crowd twice');
-    const pointers = Int32Array.from(characters, (character) => character.pointer);
-    super(callFor('gait_worker_create', skeleton), 'gait_worker_destroy', skeleton);
-    for (const character of characters) this.retain(character);
-    this.#count = characters.length;
-    this.matrixCount =
-      skin < 0 ? skeleton.jointCount : call('gait_skeleton_skin_joints', skeleton, skin, undefined);
-    const size = this.#count * this.matrixCount * MATRIX_FLOATS * Float32Array.BYTES_PER_ELEMENT;
-    this.#matrices = this.adopt(allocate(size));
-    heap().fill(0, this.#matrices, this.#matrices + size);
-    this.#crowd = {
-      characters: { pointer: this.adopt(copyIn(pointers, allocate)) },
-      matrices: { pointer: this.#matrices },
-      count: this.#count,
-      skin,
-      inWorld,
-    };
-  }
-
-  /**
-   * Ticks and poses every character, and returns their matrices, one character after another. The
-   * array is a view of WebAssembly's memory: upload or copy it before the next call to gait, which
-   * may detach it.
-   */
-  update(dt: number): Float32Array {
-    call('gait_crowd_update', { ...this.#crowd, dt }, 0, this.#count, this);
-    return floatsAt(this.#matrices, this.#count * this.matrixCount * MATRIX_FLOATS);
   }
 }

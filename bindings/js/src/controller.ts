@@ -1,5 +1,5 @@
 /** The locomotion controller: any clips become a character that obeys a stick. See gait/controller.h. */
-import type { Database } from './matching.ts';
+import type { Database } from './database.ts';
 import { call, callFor, times } from './native/call.ts';
 import type { Enums, Outputs } from './native/generated.ts';
 import { scoped } from './native/memory.ts';

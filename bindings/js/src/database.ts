@@ -1,20 +1,15 @@
-/** Motion matching: the pose database, and the node that searches it. See gait/match.h. */
-import type { Character } from './character.ts';
-import type { Delta, Vector } from './math.ts';
+/** The pose database that motion matching searches. See gait/database.h. */
 import { mirrorStruct, type MirrorOptions } from './mirror.ts';
 import { call, callFor, times } from './native/call.ts';
 import type { Enums, Outputs } from './native/generated.ts';
-import { heap, scoped, scratch } from './native/memory.ts';
+import { doublesAt, scoped, scratch } from './native/memory.ts';
 import { Part } from './native/owned.ts';
 import type { Pointer } from './native/types.ts';
 import { boolVariable, doubleVariable, type Options } from './native/values.ts';
 import type { Clip, Pack } from './pack.ts';
 
 export type FeatureKind = Enums['gait_feature_kind'];
-export type MatchingOptions = Options<'gait_matching_options'>;
-export type TrajectoryOptions = Omit<Options<'gait_trajectory_options'>, 'profileCount'>;
 export type DatabaseReport = Outputs['gait_database_report'];
-export type Match = Outputs['gait_match'];
 
 /** One thing that the search compares between poses. */
 export type Feature = Omit<Options<'gait_feature'>, 'valueCount'>;
@@ -41,6 +36,8 @@ export type DatabaseOptions = Omit<Options<'gait_database_options'>, 'mirror'> &
   mirror?: MirrorOptions;
 };
 
+type Range = readonly [least: number, most: number];
+
 function addClips(database: Pointer<'gait_database'>, clips: Required<DatabaseOptions>['clips']) {
   for (const each of clips) {
     const { clip, tags = [], ...use } = 'clip' in each ? each : { clip: each };
@@ -54,8 +51,6 @@ function addSpace(database: Pointer<'gait_database'>, { points, steps, ...use }:
   const numbers = points.flatMap(({ x, y }) => [x, y]);
   call('gait_database_add_blend_space', database, clips, numbers, points.length, steps, use);
 }
-
-const ZERO: Vector = { x: 0, y: 0, z: 0 };
 
 /** A feature vector for every pose of some clips. Poses are numbered from 0, clip after clip. */
 export class Database extends Part<'gait_database'> {
@@ -104,6 +99,11 @@ export class Database extends Part<'gait_database'> {
     }));
   }
 
+  /** The seconds of searchable poses whose speed and yaw rate are in these ranges. */
+  coverage(speeds: Range, yawRates: Range = [-Infinity, Infinity]): number {
+    return call('gait_database_coverage', this, ...speeds, ...yawRates);
+  }
+
   /** The names of the tags and traits that cover a pose. */
   tags(pose: number): string[] {
     const names: string[] = [];
@@ -120,7 +120,7 @@ export class Database extends Part<'gait_database'> {
       const count = call('gait_database_values', this, pose, feature, undefined);
       const values = scratch(count * Float64Array.BYTES_PER_ELEMENT);
       call('gait_database_values', this, pose, feature, values);
-      return [...new Float64Array(heap().buffer, values, count)];
+      return doublesAt(values, count);
     });
   }
 
@@ -132,47 +132,5 @@ export class Database extends Part<'gait_database'> {
       const clip = this.#clips.get(call('gait_database_pose', this, pose, time, mirrored));
       return clip && { clip, time: time.read(), mirrored: mirrored.read() };
     });
-  }
-}
-
-/** Steers one character's motion matching node, and reports what it plays. */
-export class Matcher extends Part<'gait_trajectory'> {
-  constructor(
-    readonly character: Character,
-    readonly node: number,
-  ) {
-    const trajectory = call('gait_character_trajectory', character, node);
-    if (!trajectory) throw new RangeError(`node ${node} does no motion matching`);
-    super(trajectory, character);
-  }
-
-  /** Sets how the trajectory is predicted from the stick. Omitted options return to their defaults. */
-  configure(options: TrajectoryOptions): void {
-    call('gait_trajectory_configure', this, options);
-  }
-
-  /** Sets the direction to move in, in world space. Its length is the fraction of full speed. */
-  setStick(stick: Vector): void {
-    call('gait_trajectory_set_stick', this, stick);
-  }
-
-  /** Sets the direction to face while strafing. Call it without one to stop strafing. */
-  setFacing(facing: Vector = ZERO): void {
-    call('gait_trajectory_set_facing', this, facing);
-  }
-
-  /** The delta from the actor to its predicted transform, or to a past one if `seconds` < 0. */
-  wanted(seconds: number): Delta {
-    return call('gait_trajectory_at', this, this.character.mover, seconds);
-  }
-
-  /** What is playing, and the result of the last search. */
-  match(): Match {
-    return callFor('gait_character_match', this.character, this.node);
-  }
-
-  /** The cost of one feature of a pose, against the query of the last search. */
-  cost(pose: number, feature: number): number {
-    return call('gait_character_match_cost', this.character, this.node, pose, feature);
   }
 }

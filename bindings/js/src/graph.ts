@@ -4,7 +4,9 @@ import type { Curve, DistanceOptions } from './distance.ts';
 import type { Legs } from './legs.ts';
 import type { Mask } from './mask.ts';
 import { refuseOthers } from './math.ts';
-import type { Database, MatchingOptions } from './matching.ts';
+import type { Database } from './database.ts';
+import type { MatchingOptions, PickerOptions } from './matching.ts';
+import type { MotionWarpOptions } from './motion.ts';
 import { call, callFor, times } from './native/call.ts';
 import { GAIT_NONE, type Enums, type Outputs } from './native/generated.ts';
 import { Owned } from './native/owned.ts';
@@ -20,7 +22,6 @@ export type AttachOptions = Options<'gait_attach_options'> & {
 };
 export type ParameterOptions = Omit<Options<'gait_parameter'>, 'name'>;
 export type TransitionOptions = Options<'gait_transition_options'>;
-export type MotionWarpOptions = Options<'gait_warp_options'>;
 export type LegWarpOptions = Options<'gait_leg_warp_options'>;
 
 /** A node, or a node with the options that attach it to its parent. */
@@ -128,6 +129,12 @@ export class Graph extends Owned<'gait_graph'> {
   matching(database: Database, options?: MatchingOptions): number {
     this.retain(database);
     return callFor('gait_graph_add_matching', this, database, options);
+  }
+
+  /** Adds a node that starts each time in the clip and at the pose that fit best. See `Search.pick`. */
+  picker(database: Database, options?: PickerOptions): number {
+    this.retain(database);
+    return callFor('gait_graph_add_picker', this, database, options);
   }
 
   /** Adds a locomotion controller, with its foot locking. See `Character.steer`. */

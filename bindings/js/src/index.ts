@@ -1,40 +1,41 @@
 /** The entry point of the package: the runtime. three/, babylon/ and convert/ have their own. */
-export { Character, Crowd } from './character.ts';
-export type {
-  Block,
-  CharacterEvent,
-  CrowdOptions,
-  Mode,
-  MoverOptions,
-  Space,
-} from './character.ts';
+export { Character, type Block, type CharacterEvent } from './character.ts';
 export { Controller } from './controller.ts';
 export type { CastPart, ControllerOptions, Locomotion, Role, Style } from './controller.ts';
-export { Curve, stepBody, Tracker } from './distance.ts';
-export type { Body, DistanceOptions, Movement, Situation } from './distance.ts';
+export { Crowd, type CrowdOptions } from './crowd.ts';
+export { Database, type DatabaseOptions, type DatabaseReport } from './database.ts';
+export type { BlendSpaceUse, ClipUse, Feature, FeatureKind, Tag } from './database.ts';
+export { Curve, predict, stepBody, Tracker } from './distance.ts';
+export type {
+  Body,
+  CurveKeys,
+  DistanceOptions,
+  Forecast,
+  Movement,
+  Situation,
+} from './distance.ts';
 export { Graph } from './graph.ts';
 export type { AttachOptions, Child, GraphOptions, PlayOptions } from './graph.ts';
-export type {
-  LegWarpOptions,
-  MotionWarpOptions,
-  ParameterOptions,
-  TransitionOptions,
-} from './graph.ts';
+export type { LegWarpOptions, ParameterOptions, TransitionOptions } from './graph.ts';
 export { init, version, type Ground, type MoveRequest, type Physics } from './host.ts';
 export { FootLocks, Legs, Rig, SlideMeter, type Footing, type LegsOptions } from './legs.ts';
 export { Mask } from './mask.ts';
-export { Database, Matcher } from './matching.ts';
-export type { BlendSpaceUse, ClipUse, DatabaseOptions, Feature, Tag } from './matching.ts';
-export type { DatabaseReport, FeatureKind, Match } from './matching.ts';
-export type { MatchingOptions, TrajectoryOptions } from './matching.ts';
-export { between, compose, MATRIX_FLOATS, TRANSFORM_FLOATS } from './math.ts';
-export type { Delta, Place, Quaternion, Vector } from './math.ts';
+export { Matcher, Search, Steering, Trajectory } from './matching.ts';
+export type { Match, MatchingOptions, PickerOptions, PickRequest } from './matching.ts';
+export type { TrajectoryOptions, Waypoint } from './matching.ts';
+export { between, compose, deltaMatrix, MATRIX_FLOATS, TRANSFORM_FLOATS } from './math.ts';
+export type { Delta, Place, Quaternion, Transform, Vector } from './math.ts';
 export { Mirror, type MirrorOptions } from './mirror.ts';
 export { ModelController, type ModelControllerOptions, type Puppet } from './model-controller.ts';
+export { leash, Motion, Player, Warp } from './motion.ts';
+export type { Basis, MotionKey, MotionWarpOptions, PlayerOptions } from './motion.ts';
+export { Actor, Mover, type Mode, type MoverOptions } from './mover.ts';
 export { GaitError, memorySize, type ErrorCode } from './native/memory.ts';
 export { Clip, Pack, Skeleton, type BuildOptions, type Footfall, type Marker } from './pack.ts';
+export type { SkeletonCurve } from './pack.ts';
 export { Mix, Pose, type Axes, type AxisMode, type Step } from './pose.ts';
 export { Retargeter, type JointPair, type RetargetReport } from './retarget.ts';
 export type { LookOptions, ReachOptions } from './pose.ts';
 export { Scene } from './scene.ts';
 export type { ExtractOptions, Mesh, Property, SceneNode, Summary, Track } from './scene.ts';
+export { SpaceConverter, type Space } from './space.ts';

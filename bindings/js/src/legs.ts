@@ -1,12 +1,13 @@
 /** A skeleton's rig and legs; foot locking and foot slide. See gait/rig.h, legs.h, lock.h and slide.h. */
+import type { Character } from './character.ts';
 import { withCallbacks, type Ground } from './host.ts';
-import type { Delta, Vector } from './math.ts';
+import type { Delta, Place, Vector } from './math.ts';
 import { call, callFor } from './native/call.ts';
-import type { Inputs } from './native/generated.ts';
-import { allocate, heap } from './native/memory.ts';
+import type { Enums, Inputs } from './native/generated.ts';
+import { allocate, heap, scoped } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
 import type { Memory } from './native/types.ts';
-import type { Options } from './native/values.ts';
+import { intVariable, type Options } from './native/values.ts';
 import type { Clip, Skeleton } from './pack.ts';
 import type { Mix, Pose } from './pose.ts';
 
@@ -34,6 +35,20 @@ export class Rig extends Owned<'gait_rig'> {
   /** Whether a joint is part of the body. Root bones, mesh nodes and cameras are not. */
   isBody(joint: number): boolean {
     return Boolean(call('gait_rig_is_body', this, joint));
+  }
+
+  /** The part of the body that a joint moves. A body without a pair of legs has no parts. */
+  part(joint: number): Enums['gait_body_part'] {
+    return call('gait_rig_part', this, joint);
+  }
+
+  side(joint: number): Enums['gait_side'] {
+    return call('gait_rig_side', this, joint);
+  }
+
+  /** A joint's twin on the other side of the body, or -1. */
+  twin(joint: number): number {
+    return call('gait_rig_twin', this, joint);
   }
 
   override free(): void {
@@ -69,6 +84,15 @@ export class Legs extends Owned<'gait_legs'> {
     return call('gait_legs_foot', this, leg);
   }
 
+  /** The joints that bend a leg, from the hip down. */
+  joints(leg: number): number[] {
+    return scoped(() => {
+      const joints = intVariable();
+      const count = call('gait_legs_joints', this, leg, joints);
+      return [...new Int32Array(heap().buffer, joints.read(), count)];
+    });
+  }
+
   /** Inverse kinematics: bends a leg so that its ankle is at a point of the character's space. */
   reach(pose: Pose, leg: number, target: Vector): void {
     call('gait_legs_reach', this, leg, target, pose);
@@ -87,6 +111,11 @@ export class Legs extends Owned<'gait_legs'> {
   /** A bit mask of the legs that are planted at the end of a mix's tick. */
   planted(mix: Mix): number {
     return call('gait_legs_planted', this, mix);
+  }
+
+  /** A bit mask of the legs that are planted at a time of a clip. */
+  plantedAt(clip: Clip, time: number): number {
+    return call('gait_legs_planted_at', this, clip, time);
   }
 }
 
@@ -124,8 +153,39 @@ function withFooting(
 /** The foot locking state of one character. */
 export class FootLocks extends Owned<never> {
   /** It can be used until the legs are freed. */
-  constructor(readonly legs: Legs) {
-    super(zeros(call('gait_locks_size', legs)), 'gait_js_free');
+  constructor(legs: Legs);
+  /** The locks of a character's foot lock node, which was made with these legs. */
+  constructor(legs: Legs, character: Character, node: number);
+  constructor(
+    readonly legs: Legs,
+    character?: Character,
+    node = -1,
+  ) {
+    const size = call('gait_locks_size', legs);
+    const locks = character ? call('gait_character_locks', character, node) : zeros(size);
+    if (!locks) throw new RangeError(`node ${node} does not lock feet`);
+    super(locks as Memory, character ? undefined : 'gait_js_free');
+    if (character) this.retain(character);
+  }
+
+  /** A bit mask of the legs that were locked in the last pose. */
+  get locked(): number {
+    return call('gait_locks_locked', this);
+  }
+
+  /** Locks or releases a foot whatever is planted, for `seconds`. */
+  hold(leg: number, hold: Enums['gait_hold'], seconds = Infinity): void {
+    call('gait_locks_hold', this.legs, this, leg, hold, seconds);
+  }
+
+  /** Carries a foot along with a platform that has moved from one transform to another. */
+  carry(leg: number, from: Place, to: Place): void {
+    call('gait_locks_carry', this.legs, this, leg, from, to);
+  }
+
+  /** Forgets where the feet were, as a teleport does. */
+  reset(): void {
+    call('gait_locks_reset', this);
   }
 
   /** Bends the legs of a pose with IK, so that planted feet stay where they landed. */

@@ -17,6 +17,9 @@ export type Delta = Outputs['gait_delta'];
 /** An actor's position and rotation in the world. */
 export type Place = Outputs['gait_place'];
 
+/** A joint's translation, rotation and scale. */
+export type Transform = Outputs['gait_transform'];
+
 /** The number of floats in a joint's transform: translation xyz, rotation xyzw and scale xyz. */
 export const TRANSFORM_FLOATS = 10;
 
@@ -34,6 +37,13 @@ export const compose = (first: Delta, second: Delta): Delta =>
 
 /** The delta that leads from one transform to another. */
 export const between = (from: Delta, to: Delta): Delta => call('gait_delta_between', from, to);
+
+/** The local-to-world matrix of an actor whose transform is a delta. */
+export const deltaMatrix = (place: Delta): readonly number[] => call('gait_delta_matrix', place).m;
+
+/** @internal Points as C has them, one after another. */
+export const packedPoints = (points: readonly Vector[]): Float64Array =>
+  new Float64Array(points.flatMap(({ x, y, z }) => [x, y, z]));
 
 /** @internal C cannot check the length of an array, so the binding must. */
 export function expectLength(what: string, list: ArrayLike<unknown>, length: number): void {

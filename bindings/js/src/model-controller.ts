@@ -3,7 +3,7 @@ import { Character, type CharacterEvent } from './character.ts';
 import { Controller, type ControllerOptions, type Role } from './controller.ts';
 import type { Ground, Physics } from './host.ts';
 import { TRANSFORM_FLOATS, type Place, type Vector } from './math.ts';
-import { Pack } from './pack.ts';
+import { Pack, type SkeletonCurve } from './pack.ts';
 import { Pose } from './pose.ts';
 import type { Scene } from './scene.ts';
 
@@ -22,6 +22,8 @@ export interface Puppet {
   place: Place;
   /** Sets a joint's local transform from 10 floats: translation, rotation and scale. */
   setJoint(joint: number, floats: Float32Array, offset: number): void;
+  /** Gives a function that shows a value of one of the skeleton's curves, if the model has a use for it. */
+  curveSetter?(curve: SkeletonCurve): ((value: number) => void) | undefined;
 }
 
 const UP: Vector = { x: 0, y: 1, z: 0 };
@@ -53,6 +55,7 @@ export class ModelController {
   readonly #pose: Pose;
   readonly #joints: Float32Array;
   readonly #shownJoints: Float32Array;
+  readonly #curves: { curve: number; set: (value: number) => void; shown: number }[];
   #shownPlace: number[] = [];
 
   /** For an engine of your own. The pack may be freed afterwards. */
@@ -77,6 +80,10 @@ export class ModelController {
     this.#pose = new Pose(pack.skeleton);
     this.#joints = this.#pose.joints();
     this.#shownJoints = this.#pose.joints();
+    this.#curves = pack.skeleton.curves().flatMap((each, curve) => {
+      const set = puppet.curveSetter?.(each);
+      return set ? [{ curve, set, shown: this.#pose.curve(curve) }] : [];
+    });
     this.#adoptPlace();
   }
 
@@ -98,6 +105,7 @@ export class ModelController {
     this.#shownPlace = numbersOf(this.#puppet.place);
     this.character.pose(this.#pose, this.#ground);
     this.#showPose();
+    this.#showCurves();
     return this.character.events();
   }
 
@@ -123,6 +131,15 @@ export class ModelController {
       if (changed) this.#puppet.setJoint(at / TRANSFORM_FLOATS, joints, at);
     }
     this.#shownJoints.set(joints);
+  }
+
+  /** Likewise, the host keeps the morph targets that no playing clip animates. */
+  #showCurves(): void {
+    for (const each of this.#curves) {
+      const value = this.#pose.curve(each.curve);
+      if (value !== each.shown) each.set(value);
+      each.shown = value;
+    }
   }
 }
 

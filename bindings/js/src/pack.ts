@@ -1,14 +1,23 @@
 /** A pack, and the skeleton and compiled clips that it holds. See gait/pack.h and gait/clip.h. */
 import type { Role } from './controller.ts';
-import type { Delta } from './math.ts';
+import type { Curve } from './distance.ts';
+import type { Delta, Transform } from './math.ts';
+import { keysOfMotion, Motion, type Basis } from './motion.ts';
 import { call, callFor, times } from './native/call.ts';
 import { allocate, bytesAt, copyIn, scoped, scratch } from './native/memory.ts';
 import { Owned, Part } from './native/owned.ts';
 import type { Pointer } from './native/types.ts';
-import { doubleVariable, intVariable, type Options } from './native/values.ts';
+import { doubleVariable, intVariable, readStruct, type Options } from './native/values.ts';
 import type { Scene } from './scene.ts';
 
 export type BuildOptions = Options<'gait_build_options'>;
+
+/** A named number that clips animate. A morph weight has its mesh's joint and its target; else -1. */
+export interface SkeletonCurve {
+  name: string;
+  joint: number;
+  target: number;
+}
 
 /** It has a joint for every node of the scene that it was built from, with the same index. */
 export class Skeleton extends Part<'gait_skeleton'> {
@@ -23,8 +32,23 @@ export class Skeleton extends Part<'gait_skeleton'> {
     call('gait_skeleton_joint_parent', this, joint),
   );
 
-  /** The named numbers that clips animate. A morph weight has its mesh's joint and its target; else -1. */
-  curves(): { name: string; joint: number; target: number }[] {
+  /** The number of skins, which are those of the scene. */
+  readonly skinCount: number = call('gait_skeleton_skin_count', this);
+
+  /** A joint's rest transform, relative to its parent. */
+  rest(joint: string | number): Transform {
+    const rest = call('gait_skeleton_joint_rest', this, this.joint(joint));
+    if (!rest) throw new RangeError(`there is no joint ${joint}`);
+    return readStruct('gait_transform', rest);
+  }
+
+  /** A joint's position in the order of `Pose.setDetail`, from 0. */
+  rank(joint: string | number): number {
+    return call('gait_skeleton_joint_rank', this, this.joint(joint));
+  }
+
+  /** The named numbers that clips animate. */
+  curves(): SkeletonCurve[] {
     return scoped(() => {
       const target = intVariable();
       return times(call('gait_skeleton_curve_count', this), (curve) => ({
@@ -50,6 +74,8 @@ export class Skeleton extends Part<'gait_skeleton'> {
 export interface Marker {
   name: string;
   time: number;
+  /** In seconds. It is 0 for an instant. */
+  length: number;
 }
 
 /** One contact of a foot with the ground, from the time of its plant to the time of its lift. */
@@ -71,6 +97,30 @@ export class Clip extends Part<'gait_clip'> {
   readonly moves: boolean = call('gait_clip_motion', this) !== 0;
   /** The joint that the root motion was taken from, or -1. */
   readonly root: number = call('gait_clip_root', this);
+  /** The bytes of its pose data. */
+  readonly size: number = call('gait_clip_size', this);
+  /** The largest distance that compression has moved a joint, or the skin near it. */
+  readonly maxError: number = call('gait_clip_max_error', this);
+
+  /** A copy of its root motion, if it has any. */
+  motion(): Motion | undefined {
+    return this.moves ? new Motion(keysOfMotion(call('gait_clip_motion', this))) : undefined;
+  }
+
+  /** A copy of the root's whole path, whatever was extracted. */
+  path(): Motion {
+    return new Motion(keysOfMotion(call('gait_clip_path', this)));
+  }
+
+  /** The curves that it animates, as indices of `Skeleton.curves`. */
+  curves(): number[] {
+    return times(call('gait_clip_curve_count', this), (i) => call('gait_clip_curve', this, i));
+  }
+
+  /** The time of its first marker of that name, or else of a detected "start", "stop", "plant" or "apex". */
+  findMarker(name: string, basis: Basis = 'position'): number {
+    return callFor('gait_clip_find_marker', this, name, basis);
+  }
 
   /** The root motion between two times. Beyond the clip's ends it continues, lap after lap. */
   delta(from: number = this.from, to: number = this.to): Delta {
@@ -84,6 +134,7 @@ export class Clip extends Part<'gait_clip'> {
       return times(call('gait_clip_marker_count', this), (index) => ({
         name: call('gait_clip_marker', this, index, time),
         time: time.read(),
+        length: call('gait_clip_marker_length', this, index),
       }));
     });
   }
@@ -140,6 +191,11 @@ export class Pack extends Owned<'gait_pack'> {
     const clip = new Clip(callFor('gait_pack_add_clip', this, scene, animation, options), this);
     this.#clips.push(clip);
     return clip;
+  }
+
+  /** Stores a copy of a distance curve with a clip. `Curve.stored` finds it again. */
+  addCurve(clip: Clip, name: string, curve: Curve): void {
+    call('gait_pack_add_curve', this, clip, name, curve);
   }
 
   /** Overrules what a clip is used for, in controllers that are made afterwards. */

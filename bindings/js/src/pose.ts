@@ -1,11 +1,12 @@
 /** Poses, and the mix that blends clips into one without a graph. See gait/pose.h and gait/mix.h. */
 import type { Mask } from './mask.ts';
 import { expectLength, MATRIX_FLOATS, TRANSFORM_FLOATS, type Delta, type Vector } from './math.ts';
+import type { Motion } from './motion.ts';
 import { call, callFor } from './native/call.ts';
 import type { Enums } from './native/generated.ts';
 import { floatsAt, scoped, scratch } from './native/memory.ts';
-import { Owned } from './native/owned.ts';
-import type { Memory } from './native/types.ts';
+import { Owned, Part } from './native/owned.ts';
+import type { Memory, Pointer } from './native/types.ts';
 import type { Options } from './native/values.ts';
 import type { Clip, Skeleton } from './pack.ts';
 
@@ -16,12 +17,24 @@ const MATRIX_BYTES = MATRIX_FLOATS * Float32Array.BYTES_PER_ELEMENT;
 
 /** A transform for each joint. It keeps no state between ticks, so characters can share one. */
 export class Pose extends Owned<'gait_pose'> {
+  readonly #skeleton: Pointer<'gait_skeleton'>;
   readonly #jointCount: number;
 
   /** Makes a rest pose. */
   constructor(skeleton: Skeleton) {
     super(callFor('gait_pose_create', skeleton), 'gait_pose_destroy', skeleton);
+    this.#skeleton = skeleton.pointer;
     this.#jointCount = skeleton.jointCount;
+  }
+
+  /** Returns every joint and curve to rest. */
+  reset(): void {
+    call('gait_pose_reset', this);
+  }
+
+  /** Copies the joints and curves of another pose of the same skeleton. */
+  copy(source: Pose): void {
+    call('gait_pose_copy', this, source);
   }
 
   /** Samples a clip's in-place pose. The time is clamped to the clip. */
@@ -60,6 +73,16 @@ export class Pose extends Owned<'gait_pose'> {
     });
   }
 
+  /** The skinning matrices of a skin, in its order of joints, as 16 floats each. */
+  skinning(skin = 0): Float32Array {
+    return scoped(() => {
+      const count = call('gait_skeleton_skin_joints', this.#skeleton, skin, undefined);
+      const skinning = scratch(count * MATRIX_BYTES);
+      call('gait_pose_skinning', this, skin, this.matrices(), MATRIX_BYTES, skinning, MATRIX_BYTES);
+      return floatsAt(skinning, count * MATRIX_FLOATS).slice();
+    });
+  }
+
   /** Copies out each joint's local transform, as 10 floats: translation, rotation and scale. */
   joints(into: Float32Array = new Float32Array(this.#jointCount * TRANSFORM_FLOATS)): Float32Array {
     return this.#copyOut(into, TRANSFORM_FLOATS, (at) => {
@@ -92,8 +115,13 @@ export class Pose extends Owned<'gait_pose'> {
 export type AxisMode = Enums['gait_axis_mode'];
 export type Axes = Partial<Record<Enums['gait_axis'], AxisMode>>;
 
-/** The part of a clip that plays during one tick, and its weight. */
-export type Step = Options<'gait_step'> & { clip: Clip; mask?: Mask };
+/**
+ * What plays during one tick, and its weight: a part of a `clip`, or a `pose` and a `motion` of your
+ * own, or a nested mix of `steps`.
+ */
+export type Step = Options<'gait_step'> & { mask?: Mask } & (
+    { clip: Clip } | { pose?: Pose; motion?: Motion } | { steps: readonly Step[] }
+  );
 
 /**
  * The clips that play during one tick, for a host that has its own state machine. Weights that add
@@ -109,12 +137,18 @@ export class Mix extends Owned<'gait_mix'> {
   set(steps: readonly Step[]): this {
     call('gait_mix_clear', this);
     this.releaseAll();
-    for (const step of steps) {
-      this.retain(step.clip);
-      if (step.mask) this.retain(step.mask);
-      call('gait_mix_add', this, step);
-    }
+    this.#add(steps);
     return this;
+  }
+
+  /** Sets whether a blend of different directions keeps their speed. By default it slows down. */
+  keepSpeed(keep: boolean): void {
+    call('gait_mix_keep_speed', this, keep);
+  }
+
+  /** Sets whether every clip's root is held at the pose's origin with no rotation. */
+  pinRoot(pin: boolean): void {
+    call('gait_mix_pin_root', this, pin);
   }
 
   /** The blended root motion of the tick. */
@@ -125,5 +159,20 @@ export class Mix extends Owned<'gait_mix'> {
   /** Evaluates the blended pose at the end of the tick into `pose`. */
   pose(pose: Pose): void {
     call('gait_mix_pose', this, pose);
+  }
+
+  #add(steps: readonly Step[]): void {
+    for (const step of steps) {
+      for (const value of Object.values(step))
+        if (value instanceof Owned || value instanceof Part) this.retain(value as Owned);
+      if (!('steps' in step)) {
+        call('gait_mix_add', this, step);
+        continue;
+      }
+      const { steps: nested, ...own } = step;
+      call('gait_mix_begin', this, own);
+      this.#add(nested);
+      call('gait_mix_end', this);
+    }
   }
 }

@@ -3,12 +3,14 @@
  * them. See gait/scene.h and gait/extract.h.
  */
 import { expectLength, MATRIX_FLOATS, TRANSFORM_FLOATS } from './math.ts';
-import { call, callFor } from './native/call.ts';
+import { keysOfMotion, Motion } from './motion.ts';
+import { call, callFor, times } from './native/call.ts';
 import { GAIT_NONE, type Enums, type Outputs } from './native/generated.ts';
 import { floatsAt, scoped } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
 import type { Pointer } from './native/types.ts';
-import { pointerField, structVariable, type Options } from './native/values.ts';
+import { doubleVariable, pointerField, structVariable, type Options } from './native/values.ts';
+import type { Footfall } from './pack.ts';
 
 export type ExtractOptions = Options<'gait_extract_options'>;
 export type Summary = Outputs['gait_summary'];
@@ -91,6 +93,26 @@ export class Scene extends Owned<'gait_scene'> {
     return animation;
   }
 
+  /** The name of each animation, by its index. */
+  animationNames(): string[] {
+    const count = call('gait_scene_animation_count', this);
+    return times(count, (animation) => call('gait_scene_animation_name', this, animation));
+  }
+
+  renameAnimation(animation: number, name: string): void {
+    call('gait_scene_rename_animation', this, animation, name);
+  }
+
+  /** Removes an animation. The indices after it go down by one. */
+  removeAnimation(animation: number): void {
+    call('gait_scene_remove_animation', this, animation);
+  }
+
+  /** Overwrites an animation but for its name, and then removes `replacement`. */
+  replaceAnimation(animation: number, replacement: number): void {
+    call('gait_scene_replace_animation', this, animation, replacement);
+  }
+
   /** Names a time in an animation, or a span of `length` seconds. Compiled clips keep their markers. */
   addMarker(animation: number, name: string, time: number, length = 0): void {
     if (length === 0) call('gait_scene_add_marker', this, animation, name, time);
@@ -124,6 +146,30 @@ export class Scene extends Owned<'gait_scene'> {
   /** Finds an animation's root motion: from its root node if that travels, or else from its feet. */
   analyze(animation: number, options?: ExtractOptions): Summary {
     return this.#withAnalysis(animation, options, (summary) => summary);
+  }
+
+  /** The root motion that `analyze` finds, if there is any. */
+  motion(animation: number, options?: ExtractOptions): Motion | undefined {
+    return this.#withAnalysis(animation, options, (_, analysis) => {
+      const motion = call('gait_analysis_motion', analysis);
+      return motion ? new Motion(keysOfMotion(motion)) : undefined;
+    });
+  }
+
+  /** The footfalls that `analyze` finds, in order of their plant times. */
+  footfalls(animation: number, options?: ExtractOptions): Footfall[] {
+    return this.#withAnalysis(animation, options, (_, analysis) =>
+      scoped(() => {
+        const plant = doubleVariable();
+        const lift = doubleVariable();
+        const found: Footfall[] = [];
+        for (;;) {
+          const joint = call('gait_analysis_footfall', analysis, found.length, plant, lift);
+          if (joint === GAIT_NONE) return found;
+          found.push({ joint, plant: plant.read(), lift: lift.read() });
+        }
+      }),
+    );
   }
 
   /** Appends an in-place copy of an animation, whose index is `inPlace`. */

@@ -37,6 +37,8 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   gait_locomotion: { flags: ['airborne', 'blocked'] },
   gait_part: { flags: ['overruled'] },
   gait_mover_options: { flags: ['physics_first'] },
+  gait_picker_options: { flags: ['sum_costs'] },
+  gait_player: { flags: ['ended'] },
   gait_play_options: { flags: ['zero_root_rotation'], keyed: axes },
   gait_retarget_report: { flags: ['copied'] },
   gait_reach_options: { flags: ['keep_rotation'] },

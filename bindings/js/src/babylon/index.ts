@@ -5,12 +5,19 @@ import { init, Pack } from '../index.ts';
 import { ROTATION_OFFSET, SCALE_OFFSET } from '../math.ts';
 import { compileAll, ModelController, nodesOfPack } from '../model-controller.ts';
 import type { ModelControllerOptions, Puppet } from '../model-controller.ts';
+import { MorphCurves } from '../morph-curves.ts';
+import { addMorphAnimations, morphSetter } from './morphs.ts';
 import { descendants, ModelScene, quaternionOf } from './scene.ts';
 
 export type { ModelController, ModelControllerOptions };
 
-const puppetOf = (root: TransformNode, nodes: readonly (TransformNode | undefined)[]): Puppet => ({
+const puppetOf = (
+  root: TransformNode,
+  nodes: readonly (TransformNode | undefined)[],
+  morphs?: MorphCurves,
+): Puppet => ({
   scale: root.scaling,
+  curveSetter: (curve) => morphs?.setter(curve) ?? morphSetter(nodes, curve),
   get place() {
     return { position: root.position, rotation: quaternionOf(root) };
   },
@@ -45,10 +52,15 @@ export async function control(
     return new ModelController(clips, puppetOf(root, nodes), options);
   }
   const scene = new ModelScene(descendants(root));
-  const animations = clips.map((group) => scene.addGroup(group));
+  const morphs = new MorphCurves(scene);
+  const animations = clips.map((group) => {
+    const animation = scene.addGroup(group);
+    addMorphAnimations(morphs, group, animation);
+    return animation;
+  });
   const pack = compileAll(scene, animations);
   try {
-    return new ModelController(pack, puppetOf(root, scene.nodes), options);
+    return new ModelController(pack, puppetOf(root, scene.nodes, morphs), options);
   } finally {
     pack.free();
   }

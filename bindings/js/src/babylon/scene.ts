@@ -23,8 +23,9 @@ export const descendants = (root: TransformNode): TransformNode[] =>
   root.getChildTransformNodes(false);
 
 /** Stepped and cubic animations are sampled by Babylon.js itself, so that both agree. */
-function keysOf(animation: Animation): Pick<Track, 'times' | 'values'> {
-  const numbersOf = (value: unknown) => (value as { asArray(): number[] }).asArray();
+export function keysOf(animation: Animation): Pick<Track, 'times' | 'values'> {
+  const numbersOf = (value: unknown) =>
+    typeof value === 'number' ? [value] : (value as { asArray(): number[] }).asArray();
   const keys = animation.getKeys();
   const rate = animation.framePerSecond;
   if (!keys.some((key) => key.outTangent !== undefined || key.interpolation))

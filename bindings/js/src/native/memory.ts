@@ -156,6 +156,11 @@ export const bytesAt = (pointer: number, size: number) => heap().subarray(pointe
 export const floatsAt = (pointer: number, count: number) =>
   new Float32Array(heap().buffer, pointer, count);
 
+/** @internal A copy of doubles in memory. */
+export const doublesAt = (pointer: number, count: number): number[] => [
+  ...new Float64Array(heap().buffer, pointer, count),
+];
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 

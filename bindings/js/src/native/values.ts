@@ -3,7 +3,8 @@
  * turned into a codec once, so that a call does not have to interpret it again.
  */
 import { ENUMS, GAIT_AUTO, LAYOUTS, type Inputs, type Outputs } from './generated.ts';
-import { copyIn, data, heap, rawFunction, scratch, textAt, textIn } from './memory.ts';
+import { bytesAt, copyIn, data, heap, rawFunction, scoped, scratch } from './memory.ts';
+import { textAt, textIn } from './memory.ts';
 import type { CType, Handle, Pointer, Scalar, StructLayout } from './types.ts';
 
 /** The fields of a struct that a user may set: all but pointers to C objects and callbacks. */
@@ -242,6 +243,14 @@ export function intVariable(value = 0) {
   const at = codec.reserve();
   codec.write(at, value);
   return variable(codec, at) as Variable<never, number>;
+}
+
+/** @internal Copies the state block whose address `find` returns, and whose size it stores. */
+export function copyOfBlock(find: (size: Variable<never, number>) => number): Uint8Array {
+  return scoped(() => {
+    const size = intVariable();
+    return bytesAt(find(size), size.read()).slice();
+  });
 }
 
 /** @internal */

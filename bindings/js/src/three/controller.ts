@@ -4,10 +4,17 @@ import { init, Pack } from '../index.ts';
 import { compileAll, ModelController, nodesOfPack } from '../model-controller.ts';
 import type { ModelControllerOptions, Puppet } from '../model-controller.ts';
 import { ROTATION_OFFSET, SCALE_OFFSET } from '../math.ts';
+import { MorphCurves } from '../morph-curves.ts';
+import { addMorphTracks, morphSetter } from './morphs.ts';
 import { descendants, ModelScene, nameInFile } from './scene.ts';
 
-const puppetOf = (model: Object3D, objects: readonly (Object3D | undefined)[]): Puppet => ({
+const puppetOf = (
+  model: Object3D,
+  objects: readonly (Object3D | undefined)[],
+  morphs?: MorphCurves,
+): Puppet => ({
   scale: model.scale,
+  curveSetter: (curve) => morphs?.setter(curve) ?? morphSetter(objects, curve),
   get place() {
     return { position: model.position, rotation: model.quaternion };
   },
@@ -38,10 +45,15 @@ export async function control(
     return new ModelController(clips, puppetOf(model, objects), options);
   }
   const scene = new ModelScene(model);
-  const animations = clips.map((clip) => scene.addClip(clip));
+  const morphs = new MorphCurves(scene);
+  const animations = clips.map((clip) => {
+    const animation = scene.addClip(clip);
+    addMorphTracks(morphs, model, clip, animation);
+    return animation;
+  });
   const pack = compileAll(scene, animations);
   try {
-    return new ModelController(pack, puppetOf(model, scene.objects), options);
+    return new ModelController(pack, puppetOf(model, scene.objects, morphs), options);
   } finally {
     pack.free();
   }

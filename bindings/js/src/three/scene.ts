@@ -35,7 +35,7 @@ function attribute(geometry: BufferGeometry, name: string, size: number): Float3
 }
 
 /** Cubic and Bézier tracks are sampled by three.js's own interpolant, so that both agree. */
-function keysOf(track: KeyframeTrack): Pick<Track, 'times' | 'values' | 'interpolation'> {
+export function keysOf(track: KeyframeTrack): Pick<Track, 'times' | 'values' | 'interpolation'> {
   const { times, values } = track;
   const source = track as KeyframeTrack & {
     createInterpolant(): { evaluate(time: number): ArrayLike<number> };

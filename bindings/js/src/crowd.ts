@@ -1,0 +1,61 @@
+/** Many characters in one call. See gait/crowd.h. */
+import type { Character } from './character.ts';
+import { MATRIX_FLOATS, refuseOthers } from './math.ts';
+import { call, callFor } from './native/call.ts';
+import { GAIT_NONE, type Inputs } from './native/generated.ts';
+import { allocate, copyIn, floatsAt, GaitError, heap } from './native/memory.ts';
+import { Owned } from './native/owned.ts';
+import type { Memory } from './native/types.ts';
+import type { Skeleton } from './pack.ts';
+
+export interface CrowdOptions {
+  /** The skin whose skinning matrices are computed. Default: none, which gives joint matrices. */
+  skin?: number;
+  /** Whether the matrices are in world space and not in each character's. Default: true. */
+  inWorld?: boolean;
+}
+
+/** Ticks and poses many characters in one call. They share a skeleton, and may have any graphs. */
+export class Crowd extends Owned<'gait_worker'> {
+  /** The number of matrices of each character. */
+  readonly matrixCount: number;
+  readonly #count: number;
+  readonly #matrices: Memory;
+  readonly #crowd: Inputs['gait_crowd'];
+
+  constructor(
+    skeleton: Skeleton,
+    readonly characters: readonly Character[],
+    { skin = GAIT_NONE, inWorld = true, ...others }: CrowdOptions = {},
+  ) {
+    refuseOthers(others);
+    if (new Set(characters).size < characters.length)
+      throw new GaitError('argument', 'a character is in the crowd twice');
+    const pointers = Int32Array.from(characters, (character) => character.pointer);
+    super(callFor('gait_worker_create', skeleton), 'gait_worker_destroy', skeleton);
+    for (const character of characters) this.retain(character);
+    this.#count = characters.length;
+    this.matrixCount =
+      skin < 0 ? skeleton.jointCount : call('gait_skeleton_skin_joints', skeleton, skin, undefined);
+    const size = this.#count * this.matrixCount * MATRIX_FLOATS * Float32Array.BYTES_PER_ELEMENT;
+    this.#matrices = this.adopt(allocate(size));
+    heap().fill(0, this.#matrices, this.#matrices + size);
+    this.#crowd = {
+      characters: { pointer: this.adopt(copyIn(pointers, allocate)) },
+      matrices: { pointer: this.#matrices },
+      count: this.#count,
+      skin,
+      inWorld,
+    };
+  }
+
+  /**
+   * Ticks and poses every character, and returns their matrices, one character after another. The
+   * array is a view of WebAssembly's memory: upload or copy it before the next call to gait, which
+   * may detach it.
+   */
+  update(dt: number): Float32Array {
+    call('gait_crowd_update', { ...this.#crowd, dt }, 0, this.#count, this);
+    return floatsAt(this.#matrices, this.#count * this.matrixCount * MATRIX_FLOATS);
+  }
+}
