@@ -132,6 +132,33 @@ test('a character and a folder of captures', async (work) => {
   await page.close();
 });
 
+test('the file with the mesh is the character, whatever its size and its turn', async () => {
+  const home = folder('order');
+  const character = join(home, 'small.glb');
+  const clips = join(home, 'large.glb');
+  writeFileSync(
+    character,
+    editedHero(({ animations }) => animations.splice(1)),
+  );
+  writeFileSync(
+    clips,
+    editedHero((json) => {
+      json.animations.splice(2);
+      for (const node of json.nodes) Object.assign(node, { mesh: undefined, skin: undefined });
+      Object.assign(json, { meshes: undefined, extras: { padding: ' '.repeat(100_000) } });
+    }),
+  );
+  const { page, problems } = await open(browser, EMPTY_PAGE);
+  for (const drops of [[[clips, character]], [[clips], [character]]]) {
+    for (const paths of drops) await drop(page, ...paths);
+    assert.equal(await control(page, 'Character').inputValue(), 'small.glb');
+    await press(page, 'Close');
+    await settled(page);
+  }
+  assert.deepEqual(problems, []);
+  await page.close();
+});
+
 test('a .gltf with its buffer, and clips without names', async () => {
   const home = folder('parts');
   writeFileSync(
@@ -183,7 +210,7 @@ test("a page from gait view keeps its flags, its config and its files' folders",
   await page.close();
 });
 
-test('Play runs a graph file, says why, and carries on when the file is dropped again', async () => {
+test('Play runs a graph file, says why, and carries on when the file is edited', async () => {
   const home = folder('graph');
   const graph = join(home, 'third_person.json');
   copyFileSync('build/hero_moves.glb', join(home, 'hero.glb'));
@@ -214,6 +241,12 @@ test('Play runs a graph file, says why, and carries on when the file is dropped 
   assert.match(await why(), /standing/);
   assert.ok(await control(page, 'looking').isChecked());
   assertNear((await numbers(page, 'Position'))[0], before[0] ?? NaN, 0.1);
+
+  // Once it has been dropped, saving it is enough.
+  writeFileSync(graph, readFileSync(graph, 'utf8').replaceAll('standing', 'afoot'));
+  await page.waitForFunction(() => (pass(0.2), document.body.innerText.includes('afoot')), null, {
+    polling: 200,
+  });
   assert.match((await saveAndCompare(page, home, 'Pack')).command, /--graph third_person.json/);
   assert.deepEqual(problems, []);
   await page.close();

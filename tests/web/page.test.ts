@@ -104,6 +104,14 @@ test('Inspect', async (inspect) => {
     await page.keyboard.press('Escape');
   });
 
+  await inspect.test('the stage follows the theme', async () => {
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await page.screenshot(); // The browser reports the change as it draws a frame of its own.
+    assert.ok(count(await figure(page)) > 6000);
+    await page.emulateMedia({ colorScheme: 'light' });
+    await page.screenshot();
+  });
+
   await inspect.test('side by side, there is a figure in each half', async () => {
     await page.getByText('Side by side').dispatchEvent('click');
     const pixels = await figure(page);

@@ -13,6 +13,9 @@ const TALLEST_MESH = 2.5;
 /** In skeleton heights. A stick figure that is further above the floor seems to walk on air. */
 const WIDEST_GAP = 0.06;
 
+/** In statures. That is about a fox from its nose to its tail. */
+const LONGEST_BODY = 2;
+
 /** A point that is fixed in a joint's space. */
 export interface ContactPoint {
   joint: number;
@@ -35,6 +38,8 @@ export class Anatomy {
   readonly reach: number;
   /** The largest dimension of the character as drawn. */
   readonly size: number;
+  /** What marks on the floor are sized by: the size, but for long tails and wide wings. */
+  readonly bulk: number;
 
   readonly #pose: Pose;
   readonly #rig: Rig;
@@ -69,11 +74,18 @@ export class Anatomy {
     this.stature = clamp(top, this.height, TALLEST_MESH * this.height);
     const prop = mesh && !this.legs ? mesh.getSize(new Vector3()).length() : 0;
     this.size = Math.max(this.stature, rig.size, prop);
+    this.bulk = this.legs ? Math.min(this.size, LONGEST_BODY * this.stature) : this.size;
   }
 
   free(): void {
     this.#pose.free();
     this.#rig.free();
+  }
+
+  /** How far a pose reaches above the standing character, as in a jump. */
+  riseOf(matrices: Float32Array): number {
+    const top = Math.max(...this.bones.map(({ to }) => jointPosition(matrices, to).y));
+    return Math.max(top - this.floor - this.height, 0);
   }
 
   /** The joints of the foot that includes a joint, parents first. */

@@ -5,6 +5,7 @@ import { InspectView } from './inspect/view.ts';
 import { PlayView } from './play/view.ts';
 import { embeddedProject } from './project/project.ts';
 import { Session } from './project/session.ts';
+import { forgetColours } from './stage/marks.ts';
 import { Stage, type View } from './stage/stage.ts';
 import { freeSubject, type Subject } from './subject.ts';
 import { isTaken, segments } from './ui/controls.ts';
@@ -62,7 +63,11 @@ class Page {
     session.onSettled = () => {
       keepingPlace(app(), this.#rebuild.bind(this));
     };
-    app().replaceChildren(this.#stage.element, ...this.#shell.elements);
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => {
+      forgetColours();
+      session.onSettled();
+    });
+    app().replaceChildren(this.#shell.header, this.#stage.element, ...this.#shell.elements);
     const project = embeddedProject();
     document.body.classList.toggle('opening', project.inputs.length > 0);
     void session.open(project).then(() => {

@@ -16,7 +16,7 @@ async function bundled(entry: string): Promise<string> {
     format: 'iife',
     target: 'es2022',
     plugins: [inlineWasm(wasm)],
-    // three.js's Draco loader names its decoder by a URL, which we replace with a blob's.
+    // three.js's loaders name their decoders by URLs, which we replace with those of blobs.
     define: { 'import.meta.url': 'location.href' },
     logLevel: 'warning',
   });
@@ -28,6 +28,7 @@ const part = (id: string, bytes: Buffer) =>
   `<script type="application/octet-stream" id="${id}">${bytes.toString('base64')}</script>\n`;
 
 const draco = 'node_modules/three/examples/jsm/libs/draco/gltf';
+const basis = 'node_modules/three/examples/jsm/libs/basis';
 const [style, script, worker] = await Promise.all(
   ['viewer/src/style.css', 'viewer/src/main.ts', 'viewer/src/project/worker.ts'].map(bundled),
 );
@@ -37,6 +38,8 @@ const page = Buffer.from(
   readFileSync('viewer/src/index.html', 'utf8').replace('/* style */', () => style ?? '') +
     part('draco-script', readFileSync(`${draco}/draco_wasm_wrapper.js`)) +
     part('draco-wasm', readFileSync(`${draco}/draco_decoder.wasm`)) +
+    part('basis-script', readFileSync(`${basis}/basis_transcoder.js`)) +
+    part('basis-wasm', readFileSync(`${basis}/basis_transcoder.wasm`)) +
     part('worker', Buffer.from(worker ?? '')) +
     `<script>${script ?? ''}</script>\n`,
 ).toString('latin1');

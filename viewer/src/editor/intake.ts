@@ -5,10 +5,13 @@ import type { Session } from '../project/session.ts';
 import { button } from '../ui/controls.ts';
 import { html } from '../ui/dom.ts';
 import { messageOf } from '../ui/format.ts';
+import { watchFile } from './watch.ts';
 
 interface Found {
   path: string;
   open: () => Promise<File>;
+  /** With this, the file can be read again after it has changed. */
+  handle?: FileSystemFileHandle;
 }
 
 /** A folder may hold gigabytes of other things. Hidden files are skipped, as the command does. */
@@ -52,9 +55,12 @@ async function filesOfHandle(handle: Handle, path = handle.name): Promise<Found[
   return found;
 }
 
-function filesOfFolder(item: DataTransferItem, entry: FileSystemEntry): Promise<Found[]> {
-  const newer = item as { getAsFileSystemHandle?: () => Promise<Handle> };
-  return newer.getAsFileSystemHandle?.().then(filesOfHandle) ?? filesUnder(entry);
+const handleOf = (item: DataTransferItem): Promise<Handle | null> | undefined =>
+  (item as { getAsFileSystemHandle?: () => Promise<Handle | null> }).getAsFileSystemHandle?.();
+
+async function filesOfFolder(item: DataTransferItem, entry: FileSystemEntry): Promise<Found[]> {
+  const handle = await handleOf(item);
+  return handle ? filesOfHandle(handle) : filesUnder(entry);
 }
 
 const foundOf = (file: File): Found => ({
@@ -64,11 +70,13 @@ const foundOf = (file: File): Found => ({
 
 /** The items can be read only while the event is being handled, so nothing here waits first. */
 async function droppedFiles({ items }: DataTransfer): Promise<Found[]> {
-  const lists = [...items].map((item) => {
+  const lists = [...items].map(async (item) => {
     const entry = item.webkitGetAsEntry();
     if (entry?.isDirectory) return filesOfFolder(item, entry);
     const file = item.getAsFile();
-    return Promise.resolve(file ? [foundOf(file)] : []);
+    if (!file) return [];
+    const handle = /\.json$/i.test(file.name) ? await handleOf(item) : undefined;
+    return [{ ...foundOf(file), handle: handle?.kind === 'file' ? handle : undefined }];
   });
   return (await Promise.all(lists)).flat();
 }
@@ -86,6 +94,11 @@ async function take(session: Session, found: readonly Found[]): Promise<void> {
   const files = await Promise.all(found.filter(({ path }) => isWanted(path)).map(read));
   await session.add(files.flat());
   session.report(...problems, ...session.problems);
+  const graph = found.find(({ path }) => path === session.project.options.graph);
+  if (!graph?.handle) return;
+  watchFile(graph.handle, (file) => {
+    if (session.project.options.graph === graph.path) void take(session, [foundOf(file)]);
+  });
 }
 
 /** Lets files be dropped anywhere on the page. */

@@ -72,7 +72,8 @@ export class SaveDialog {
     const config = isEmptyConfig(project.config)
       ? ''
       : ` Your choices are in ${configName(project)}, so save the config there too.`;
-    setText(this.#howToRun, `Run it in the folder that holds these files.${config}`);
+    const withNode = ' If gait is not installed, write “npx gait-motion” for “gait”.';
+    setText(this.#howToRun, `Run it in the folder that holds these files.${config}${withNode}`);
   }
 
   async #saveFile(): Promise<void> {

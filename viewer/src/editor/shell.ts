@@ -24,6 +24,7 @@ function welcome(session: Session): HTMLElement {
 }
 
 export class Shell {
+  readonly header: HTMLElement;
   readonly elements: HTMLElement[];
   readonly pairs: PairsDialog;
   readonly #title = html('span', { class: 'file clipped' });
@@ -51,8 +52,8 @@ export class Shell {
     const close = button('Close', () => void session.change(() => EMPTY_PROJECT));
     close.title = 'Close these files. Undo brings them back.';
     const actions = div('buttons', ...filePickers(session, 'Add'), close, this.#undo, this.#save);
+    this.header = html('header', {}, html('h1', {}, 'gait'), tabs, this.#title, actions);
     this.elements = [
-      html('header', {}, html('h1', {}, 'gait'), tabs, this.#title, actions),
       welcome(session),
       this.#status.element,
       this.#saving.element,

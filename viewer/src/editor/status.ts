@@ -16,6 +16,7 @@ export class Status {
   readonly #stage = html('span');
   readonly #bar = html('progress', { 'aria-label': 'Progress' });
   readonly #working: HTMLElement;
+  readonly #leftOut = html('p', { class: 'left-out' });
   readonly #list = div('');
   readonly #problems: HTMLElement;
 
@@ -26,13 +27,13 @@ export class Status {
     });
     this.#working = div('card working', this.#stage, this.#bar, cancel);
     this.#list.role = 'alert';
-    this.#problems = div('card problems', this.#list, dismiss);
+    this.#problems = div('card problems', div('', this.#leftOut, this.#list), dismiss);
     this.element = div('status', this.#working, this.#problems);
     this.refresh();
   }
 
   refresh(): void {
-    const { progress, problems } = this.session;
+    const { progress, problems, leftOut } = this.session;
     this.#working.hidden = !progress;
     if (progress) {
       const { stage, done, total } = progress;
@@ -40,6 +41,8 @@ export class Status {
       setText(this.#stage, (STAGES[stage] ?? 'Working') + count);
       this.#bar.value = total > 0 ? done / total : 0;
     }
+    const files = leftOut === 1 ? 'One file is' : `${leftOut} files are`;
+    setText(this.#leftOut, leftOut > 0 ? `${files} left out` : '');
     this.#problems.hidden = problems.length === 0;
     if (this.#list.textContent !== problems.join(''))
       this.#list.replaceChildren(...problems.map((text) => html('p', {}, text)));

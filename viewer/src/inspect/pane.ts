@@ -12,7 +12,7 @@ import type { Subject } from '../subject.ts';
 import { slideGrade } from '../ui/format.ts';
 import type { Take } from './take.ts';
 
-/** The sizes of the marks, as fractions of the character's largest dimension. */
+/** The sizes of the marks, as fractions of the character's size or bulk. */
 const LINE_RADIUS = 0.0045;
 const PATH_RADIUS = 0.004;
 const ROOT_PATH_RADIUS = 0.0026;
@@ -20,6 +20,8 @@ const RING_RADIUS = 0.11;
 const FOOTPRINT_LENGTH = 0.14;
 const TRAIL_SECONDS = 4; // Laps are drawn this far behind and ahead.
 const MAX_LAPS = 8;
+/** The camera follows this fraction of a jump, which keeps both the head and the floor in view. */
+const FOLLOWED_RISE = 0.7;
 
 export class Pane {
   readonly set: StageSet;
@@ -64,10 +66,11 @@ export class Pane {
   }
 
   #show(matrices: Float32Array, actor: Delta, first: Vector3, root: Vector3, dt: number): void {
-    const { size, floor, forward } = this.subject.anatomy;
-    const origin = new Vector3().copy(actor);
+    const { anatomy } = this.subject;
+    const { size, bulk, floor, forward } = anatomy;
+    const origin = new Vector3().copy(actor).setY(actor.y + floor);
     this.figure.show(matrices, matrixOf(actor));
-    this.set.follow(root.clone().setY(actor.y), dt);
+    this.set.follow(root.clone().setY(actor.y + FOLLOWED_RISE * anatomy.riseOf(matrices)), dt);
 
     this.guides.erase();
     this.guides.line(root, origin, LINE_RADIUS * size, colour('offset'));
@@ -77,10 +80,9 @@ export class Pane {
       this.guides.dot(end, 2.2 * LINE_RADIUS * size, colour('travel'));
 
     this.#ring.erase();
-    const under = origin.clone().setY(actor.y + floor);
     this.#ring.ring(
-      under,
-      RING_RADIUS * size,
+      origin,
+      RING_RADIUS * bulk,
       PATH_RADIUS * size,
       colour('accent'),
       actor.yaw + forward,
@@ -96,7 +98,7 @@ export class Pane {
   }
 
   #drawLap(take: Take, lap: number, joinsLaps: boolean): void {
-    const { size } = this.subject.anatomy;
+    const { size, bulk } = this.subject.anatomy;
     const start = take.lapStart(lap);
     const matrix = matrixOf(start);
     const placed = (path: Vector3[]) => path.map((point) => point.clone().applyMatrix4(matrix));
@@ -116,7 +118,7 @@ export class Pane {
       this.#trail.oval(
         at,
         print.yaw + start.yaw,
-        FOOTPRINT_LENGTH * size,
+        FOOTPRINT_LENGTH * bulk,
         colour(slideGrade(take.slide)),
       );
     }

@@ -3,7 +3,7 @@ import type { Clip, Database, Delta, Summary } from '../../../bindings/js/src/in
 import type { Anatomy } from '../anatomy.ts';
 import type { Marks } from '../stage/marks.ts';
 import type { Entry } from '../subject.ts';
-import { div, html, note, row, section } from '../ui/dom.ts';
+import { div, html, note, row, section, type Content } from '../ui/dom.ts';
 import { degrees, fixed, length, slideGrade } from '../ui/format.ts';
 import { drawTrajectory, trajectoryOf } from './trajectory.ts';
 
@@ -14,6 +14,10 @@ function sourceName({ source, stored }: Summary): string {
   if (stored) return 'stored';
   return source === 'root' ? 'root' : 'feet';
 }
+
+/** Lets a line break after an underscore, and not in the middle of a word. */
+const breakable = (name: string): Content[] =>
+  name.split(/(?<=[_@|])/).flatMap((part) => [part, html('wbr')]);
 
 export class ClipList {
   readonly element: HTMLElement;
@@ -63,11 +67,11 @@ export class ClipList {
     this.#rows[index]?.scrollIntoView({ block });
   }
 
-  #cells({ name, clip, summary }: Entry, previewed?: Partial<Summary>): HTMLElement[] {
+  #cells({ name, shortName, clip, summary }: Entry, previewed?: Partial<Summary>): HTMLElement[] {
     const { pathLength, cycleRotation, slide } = { ...summary, ...previewed };
     const still = { class: clip.moves ? '' : 'note' };
     return [
-      html('td', { title: name }, html('span', { class: 'name' }, name)),
+      html('td', { title: name }, html('span', { class: 'name' }, ...breakable(shortName))),
       html('td', still, previewed ? 'preview' : sourceName(summary)),
       html(
         'td',

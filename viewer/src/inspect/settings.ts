@@ -35,6 +35,22 @@ const NUMBERS = {
   minTurnDegrees: { label: 'Least turn, degrees', step: 1 },
 };
 
+const HELP: Record<string, string | undefined> = {
+  loop: 'Whether it is a cycle. “close it” mends ends that nearly meet, and “find a cycle” cuts the best one out of a take.',
+  source:
+    'Where the travel is read: from the root joint, or from planted feet if the clip plays in place.',
+  rotation: 'Where the turn is read. With “off” it stays in the pose.',
+  lateral:
+    '“on” gives side-to-side sway to the actor too. “off” keeps a clip that does not turn to a straight line.',
+  vertical: '“on” gives jumps and crouches to the actor too. “off” leaves even climbs in the pose.',
+  center: '“on” starts the clip at the origin, facing +Z. “off” keeps its position and facing.',
+  smoothing: 'For travel from the feet: 0 follows them exactly, and 1 is a constant speed.',
+  snapDegrees: 'Straight travel that is this near to an axis follows that axis.',
+  minTravel: 'Less travel than this, in character heights, is sway and stays in the pose.',
+  minTurnDegrees: 'A smaller turn than this is twist, and stays in the pose.',
+};
+const GENERAL_HELP = '“auto” leaves a choice to gait. Point at an option to read what it does.';
+
 const AXES = { x: 'X', y: 'Y', z: 'Z', yaw: 'Yaw' } as const;
 const AXIS_MODES: AxisMode[] = ['extracted', 'keep', 'discard', 'forward'];
 
@@ -141,21 +157,30 @@ export class ClipSettings {
     const scopes = segments<Scope>('Scope', ['This clip', 'All clips'], this.scope, (scope) => {
       this.scope = scope;
     });
+    const help = html('p', { class: 'note help' }, GENERAL_HELP);
+    const explained = (key: string, control: HTMLElement) => {
+      const text = HELP[key] ?? GENERAL_HELP;
+      for (const event of ['pointerenter', 'focusin'])
+        control.addEventListener(event, () => (help.textContent = text));
+      control.lastElementChild?.setAttribute('aria-description', text);
+      return control;
+    };
     const menus = MENUS.map(([key, label, choices]) => {
       const words = Object.keys(choices);
       const chosen = words.find((word) => choices[word] === source.settings[key]) ?? 'auto';
       const change = (word: string) => {
         set({ [key]: choices[word] });
       };
-      return labelled(label, menu(label, words, chosen, change));
+      return explained(key, labelled(label, menu(label, words, chosen, change)));
     });
     const numbers = Object.entries(NUMBERS).map(([key, { label, step }]) => {
       const value = source.settings[key] as number | undefined;
       const attributes = { type: 'number', min: 0, step, placeholder: 'auto' };
-      return field(label, attributes, String(value ?? ''), (text) => {
+      const change = (text: string) => {
         set({ [key]: text === '' ? undefined : Number(text) });
-      });
+      };
+      return explained(key, field(label, attributes, String(value ?? ''), change));
     });
-    return section('Root motion', scopes, ...menus, ...numbers);
+    return section('Root motion', scopes, ...menus, ...numbers, help);
   }
 }

@@ -201,11 +201,12 @@ export class InspectView implements View {
       return [
         div('left', section('No clips', note('Drop clips here, to put them on it.')), ...project),
       ];
-    const transport = div('transport', ...this.#transport.controls, this.#bones, this.#sides);
+    const transport = div('transport', ...this.#transport.controls);
+    const toggles = div('buttons toggles', this.#bones, this.#sides);
     const hints = html('section', {}, keyHints({ ...HINTS, 'Q E + −': 'camera' }));
     return [
-      div('overlay', this.#captions, this.#previewing, this.#legend()),
-      div('left', this.#list.element, ...project),
+      div('overlay', toggles, this.#captions, this.#previewing, this.#legend()),
+      div('left split', div('scrolls', this.#list.element), div('scrolls', ...project)),
       div('bottom', transport, this.#timeline.element),
       div('right', this.#card?.element, this.#settings.element, hints),
     ];

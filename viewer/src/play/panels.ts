@@ -211,14 +211,14 @@ export class Panels {
       .filter(({ clip }) => !clip.additive)
       .sort((a, b) => Math.sign(partsOf(b).length) - Math.sign(partsOf(a).length))
       .map((entry) => {
-        const { name, source } = entry;
+        const { name, shortName, source } = entry;
         const chosen = (source.settings.role ?? 'auto') as Role;
         const chooser = menu(`Role of ${name}`, ROLES, chosen, (role) => {
           const changes = { role: role === 'auto' ? undefined : role };
           this.session.configure((config) => withSettings(config, source, changes));
         });
         const uses = [...new Set(partsOf(entry).map(describe))].slice(0, 2).join(', ') || 'unused';
-        return row(name, html('span', { class: 'note' }, uses), chooser);
+        return row(shortName, html('span', { class: 'note' }, uses), chooser);
       });
     const because = this.session.readOnlyBecause;
     return section('Cast', note(because), guarded(because, div('cast', ...rows)));

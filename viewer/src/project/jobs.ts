@@ -4,7 +4,7 @@
  */
 import type { Job, JobKind } from '../../../bindings/js/src/convert/job.ts';
 import type { Message } from '../../../bindings/js/src/convert/results.ts';
-import { configText, isEmptyConfig } from './config.ts';
+import { configText, EMPTY_CONFIG, isEmptyConfig, withDefaults } from './config.ts';
 import { baseName, spelled, type Project } from './project.ts';
 
 export interface Target {
@@ -20,13 +20,16 @@ export const TARGETS = {
     kind: 'bake',
     options: { rootBone: true, loopSuffix: true },
     ending: '-godot.glb',
-    description: 'The travel is on a root bone, and the names of cycles end in “-loop”.',
+    description:
+      'The travel is on a root bone: make that the AnimationTree’s root motion track. ' +
+      'The names of cycles end in “-loop”, so that they loop.',
   },
   Unreal: {
     kind: 'bake',
     options: { rootBone: true },
     ending: '-unreal.glb',
-    description: 'The travel is on a root bone. This also suits O3DE.',
+    description:
+      'The travel is on a root bone: enable root motion on each sequence. This also suits O3DE.',
   },
   'three.js': {
     kind: 'extract',
@@ -89,6 +92,12 @@ export function jobFor(
     config: { name: configName(project), bytes: new TextEncoder().encode(configText(config)) },
   };
 }
+
+/** A preview of one input without its clips, which is quick. */
+export const bareModelJob = (project: Project, path: string): Job => {
+  const config = withDefaults(EMPTY_CONFIG, { remove: true });
+  return jobFor({ ...project, config, options: {} }, 'preview', {}, [path]);
+};
 
 export const savingJob = (project: Project, target: Target): Job =>
   jobFor(project, target.kind, { ...target.options, output: outputName(project, target) });

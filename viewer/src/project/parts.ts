@@ -19,3 +19,11 @@ export function parseJson(bytes: Uint8Array): unknown {
   const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
   return JSON.parse(new TextDecoder(encoding).decode(bytes));
 }
+
+const GLB_JSON_START = 20; // After the headers of the file and of its first chunk.
+
+/** The JSON of a GLB file that gait has written. */
+export function jsonOfGlb(glb: Uint8Array): object {
+  const size = new DataView(glb.buffer, glb.byteOffset).getUint32(GLB_JSON_START - 8, true);
+  return parseJson(glb.subarray(GLB_JSON_START, GLB_JSON_START + size)) as object;
+}

@@ -76,15 +76,15 @@ function inputsAmong(paths: readonly string[]): string[] {
 }
 
 /**
- * A drop has no order, so this offers one: a loose file before those in folders, and then the
- * largest, which is the likeliest to have the mesh. The user can choose another.
+ * The files that may have a character's mesh, the likeliest first. A drop has no order, so this
+ * offers one: a loose file before those in folders, and then the largest.
  */
-function likelyCharacter(files: Project['files'], paths: readonly string[]): string | undefined {
+export function likelyCharacters({ files }: Project, paths: readonly string[]): string[] {
   const depth = (path: string) => path.split('/').length;
   const size = (path: string) => files.get(path)?.length ?? 0;
   return paths
     .filter((path) => !MESHLESS_FILE.test(path))
-    .sort((a, b) => depth(a) - depth(b) || size(b) - size(a))[0];
+    .sort((a, b) => depth(a) - depth(b) || size(b) - size(a));
 }
 
 export const withCharacter = (project: Project, path: string): Project => ({
@@ -122,7 +122,7 @@ export function withFiles(
     );
   const project = { ...base, files, folders, inputs: [...new Set([...base.inputs, ...added])] };
   const hasCharacter = base.inputs.length > 0 && !MESHLESS_FILE.test(base.inputs[0] ?? '');
-  const character = hasCharacter ? undefined : likelyCharacter(files, added);
+  const character = hasCharacter ? undefined : likelyCharacters(project, added)[0];
   return character === undefined ? project : withCharacter(project, character);
 }
 

@@ -10,9 +10,10 @@ import { Converter } from '../../../bindings/js/src/convert/worker.ts';
 import { loadSubject, type Subject } from '../subject.ts';
 import { messageOf } from '../ui/format.ts';
 import { configText, type Config } from './config.ts';
-import { jobFor, savingJob, worded, type Target } from './jobs.ts';
-import { parseJson, requiredPart } from './parts.ts';
-import { EMPTY_PROJECT, isPack, spelled, withFiles, withGraph, type Project } from './project.ts';
+import { bareModelJob, jobFor, savingJob, worded, type Target } from './jobs.ts';
+import { jsonOfGlb, parseJson, requiredPart } from './parts.ts';
+import { EMPTY_PROJECT, isPack, likelyCharacters, spelled, type Project } from './project.ts';
+import { withCharacter, withFiles, withGraph } from './project.ts';
 
 /** It leaves out the dropped files that are `refused`, because they could not be converted. */
 type Edit = (project: Project, refused: ReadonlySet<string>) => Project;
@@ -41,6 +42,8 @@ export class Session {
   subject: Subject | undefined;
   /** What went wrong since the user last did something. */
   problems: string[] = [];
+  /** How many of the files that were just dropped are left out, for those problems. */
+  leftOut = 0;
   /** Absent unless a job is running. */
   progress: Progress | undefined;
   /** Called when a change has been made or refused, so that the controls show what holds. */
@@ -150,6 +153,7 @@ export class Session {
 
   report(...problems: string[]): void {
     this.problems = problems;
+    if (problems.length === 0) this.leftOut = 0;
     this.onProgress();
   }
 
@@ -212,7 +216,7 @@ export class Session {
   async #preview(edit: Edit, signal: AbortSignal): Promise<Pick<Session, 'project' | 'subject'>> {
     const refused = new Set<string>();
     for (;;) {
-      const project = edit(this.project, refused);
+      const project = await this.#withMeshFirst(edit(this.project, refused), signal);
       if (project.inputs.length === 0) return { project, subject: undefined };
       try {
         const conversion = await this.#convert(jobFor(project, 'preview'), signal);
@@ -228,8 +232,27 @@ export class Session {
         if (signal.aborted || blamed.length === 0) throw error;
         for (const path of blamed) refused.add(path);
         this.problems.push(...errors);
+        this.leftOut = refused.size;
       }
     }
+  }
+
+  /** Until there is a mesh to show, a dropped file that has one becomes the character. */
+  async #withMeshFirst(project: Project, signal: AbortSignal): Promise<Project> {
+    if (this.subject?.model?.hasMesh || project.inputs.length < 2) return project;
+    const dropped = project.inputs.filter((path) => this.#dropped.has(path));
+    const candidates = likelyCharacters(project, dropped);
+    if (candidates.length === 1 && candidates[0] === project.inputs[0]) return project;
+    for (const path of candidates) {
+      // A file that cannot be read is reported when the whole project is converted.
+      const model = await this.#converter.convert(bareModelJob(project, path), { signal }).then(
+        ({ outputs }) => outputs.find(({ name }) => name === 'model.glb'),
+        () => undefined,
+      );
+      signal.throwIfAborted();
+      if (model && 'meshes' in jsonOfGlb(model.bytes)) return withCharacter(project, path);
+    }
+    return project;
   }
 
   #settle(): void {

@@ -3,8 +3,9 @@ import { Group, Matrix4, Vector3, type Mesh, type Object3D } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type { Pose } from '../../../bindings/js/src/index.ts';
 import type { Anatomy } from '../anatomy.ts';
+import type { Model } from '../model.ts';
 import { jointMatrix, jointPosition } from '../space.ts';
-import type { Model, Subject } from '../subject.ts';
+import type { Subject } from '../subject.ts';
 import { colour, Marks } from './marks.ts';
 
 /** Radii in character heights. A short bone, such as a finger's, is drawn thinner. */

@@ -27,6 +27,11 @@ export function colour(name: string): Color {
   return found;
 }
 
+/** Call this when the theme has changed. */
+export function forgetColours(): void {
+  known.clear();
+}
+
 /**
  * Solid marks are lit and cast shadows. Flat ones are unlit. Those on top show through the model.
  */

@@ -2,7 +2,7 @@
 const nameOf = (element: Element): string =>
   element.getAttribute('aria-label') ?? element.closest('label, button')?.textContent ?? '';
 
-const SCROLLED = '.left, .right';
+const SCROLLED = '.left, .right, .scrolls';
 const FOCUSABLE = 'input, select, button, [tabindex="0"]';
 
 /** Runs `rebuild`, and restores scrolling, open sections, the focus and any half-typed text. */
