@@ -19,10 +19,16 @@ export type ControllerOptions = Options<'gait_controller_options'> & {
 };
 
 /** One use of a clip in the cast. */
-export type CastPart = Outputs['gait_part'] & { clip: Clip };
+export type CastPart = Outputs['gait_part'] & {
+  /** The clip that plays this part. */
+  clip: Clip;
+};
 
-/** What a steered character is doing. `clipName` is that of the clip with the most weight. */
-export type Locomotion = Outputs['gait_locomotion'] & { clipName: string };
+/** What a steered character is doing. */
+export type Locomotion = Outputs['gait_locomotion'] & {
+  /** The name of the clip with the most weight. */
+  clipName: string;
+};
 
 /** Casts a pack's clips by their motion. Any number of characters may share it. */
 export class Controller extends Owned<'gait_controller'> {

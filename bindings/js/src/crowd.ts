@@ -25,6 +25,7 @@ export class Crowd extends Owned<'gait_worker'> {
 
   constructor(
     skeleton: Skeleton,
+    /** Its characters, in the order of their matrices. */
     readonly characters: readonly Character[],
     { skin = GAIT_NONE, inWorld = true, ...others }: CrowdOptions = {},
   ) {

@@ -17,12 +17,19 @@ export type Feature = Omit<Options<'gait_feature'>, 'valueCount'>;
 /** A range of a clip that is labelled or treated specially. */
 export type Tag = Options<'gait_tag'>;
 
-/** How a clip is used. `before` and `after` are clips that its trajectories continue into. */
-export type ClipUse = Options<'gait_database_clip_options'> & { before?: Clip; after?: Clip };
+/** How a clip is used. */
+export type ClipUse = Options<'gait_database_clip_options'> & {
+  /** The clip that its past trajectory continues into. */
+  before?: Clip;
+  /** The clip that its future trajectory continues into. */
+  after?: Clip;
+};
 
 /** Clips at points of a plane, whose blends are sampled on a grid of `steps` by `steps` cells. */
 export type BlendSpaceUse = ClipUse & {
+  /** Each clip, and its point in the plane. */
   points: readonly { clip: Clip; x: number; y: number }[];
+  /** The number of cells along each side of the grid. */
   steps: number;
 };
 
@@ -31,6 +38,7 @@ export type DatabaseOptions = Omit<Options<'gait_database_options'>, 'mirror'> &
   clips?: readonly (Clip | (ClipUse & { clip: Clip; tags?: readonly Tag[] }))[];
   /** Default: a trajectory, the position and velocity of each foot, and the velocity of the hips. */
   features?: readonly Feature[];
+  /** Blend spaces whose blends are searched too. Default: none. */
   spaces?: readonly BlendSpaceUse[];
   /** How joints are paired for clips that are mirrored. */
   mirror?: MirrorOptions;
@@ -88,10 +96,12 @@ export class Database extends Part<'gait_database'> {
     return new Database(call('gait_pack_database', pack, last), pack);
   }
 
+  /** Its counts of poses, features and values, and its size. */
   report(): DatabaseReport {
     return callFor('gait_database_describe', this);
   }
 
+  /** Its features, in the order of their indices. */
   features(): { name: string; kind: FeatureKind }[] {
     return times(this.report().features, (feature) => ({
       name: call('gait_database_feature_name', this, feature),

@@ -18,8 +18,11 @@ export type Forecast = Outputs['gait_forecast'];
 
 /** The keys of a distance curve. Distances must reach zero and never increase; with `negate`, never decrease. */
 export interface CurveKeys {
+  /** In seconds. They must increase. */
   times: readonly number[];
+  /** The distance to the marker at each time. */
   distances: readonly number[];
+  /** Whether distances are negative before the marker. Default: false. */
   negate?: boolean;
 }
 
@@ -61,10 +64,12 @@ export class Curve extends Owned<'gait_curve'> {
     return new Curve(callFor('gait_pack_find_curve', pack, clip, name), pack);
   }
 
+  /** What it measures. */
   get basis(): Basis {
     return call('gait_curve_basis', this);
   }
 
+  /** A copy of its keys. */
   keys(): CurveKeys {
     return scoped(() => {
       const times = intVariable();
@@ -148,10 +153,12 @@ export class Tracker extends Owned<'gait_tracker'> {
     call('gait_tracker_trigger', this, action, direction);
   }
 
+  /** A copy of its state, for rollback. */
   snapshot(): Uint8Array {
     return copyOfBlock((size) => call('gait_tracker_block', this, size));
   }
 
+  /** Goes back to a snapshot. Other bytes are refused. */
   restore(snapshot: Uint8Array): void {
     call('gait_tracker_restore', this, snapshot, snapshot.length);
   }

@@ -60,6 +60,7 @@ export class Graph extends Owned<'gait_graph'> {
     call('gait_graph_add_parameter', this, { ...options, name });
   }
 
+  /** Its parameters, in the order in which they were added. */
   parameters(): Outputs['gait_parameter'][] {
     return times(call('gait_graph_parameter_count', this), (index) =>
       callFor('gait_graph_parameter', this, index),

@@ -42,6 +42,7 @@ export class Rig extends Owned<'gait_rig'> {
     return call('gait_rig_part', this, joint);
   }
 
+  /** The side of the body that a joint is on. */
   side(joint: number): Enums['gait_side'] {
     return call('gait_rig_side', this, joint);
   }
@@ -70,6 +71,7 @@ export class Legs extends Owned<'gait_legs'> {
     super(legs, isRig ? undefined : 'gait_legs_destroy', source);
   }
 
+  /** The number of legs. */
   get count(): number {
     return call('gait_legs_count', this);
   }
@@ -157,6 +159,7 @@ export class FootLocks extends Owned<never> {
   /** The locks of a character's foot lock node, which was made with these legs. */
   constructor(legs: Legs, character: Character, node: number);
   constructor(
+    /** The legs that it locks. */
     readonly legs: Legs,
     character?: Character,
     node = -1,
@@ -199,7 +202,10 @@ export class FootLocks extends Owned<never> {
 /** Measures how much the feet of a playing character slide, as gait does for clips. */
 export class SlideMeter extends Owned<never> {
   /** It can be used until the legs are freed. */
-  constructor(readonly legs: Legs) {
+  constructor(
+    /** The legs whose feet it measures. */
+    readonly legs: Legs,
+  ) {
     super(zeros(call('gait_slide_meter_size', legs)), 'gait_js_free');
   }
 

@@ -14,10 +14,13 @@ export type PickRequest = Options<'gait_pick'>;
 export type TrajectoryOptions = Omit<Options<'gait_trajectory_options'>, 'profileCount'>;
 export type Match = Outputs['gait_match'];
 
-/** Where the actor is to be, `time` seconds from now. By default it faces along the path. */
+/** Where the actor is to be at a time. */
 export interface Waypoint {
+  /** Seconds from now. */
   time: number;
+  /** The position in the world. */
   position: Vector;
+  /** The direction to face. Default: along the path. */
   facing?: Vector;
 }
 
@@ -74,6 +77,7 @@ export class Trajectory extends Steering {
     return call('gait_trajectory_at', this, actor.mover, seconds);
   }
 
+  /** Gives its memory back. Any later use of it throws. */
   free(): void {
     this.owner.free();
   }
@@ -82,7 +86,9 @@ export class Trajectory extends Steering {
 /** Directs the search of one character's matching node or picker, and reports its result. */
 export class Search {
   constructor(
+    /** The character whose search it directs. */
     readonly character: Character,
+    /** The matching node or picker. */
     readonly node: number,
   ) {}
 
@@ -135,10 +141,13 @@ export class Search {
 
 /** Steers one character's motion matching node. */
 export class Matcher extends Steering {
+  /** Directs the node's search. */
   readonly search: Search;
 
   constructor(
+    /** The character that it steers. */
     readonly character: Character,
+    /** The matching node. */
     readonly node: number,
   ) {
     const trajectory = call('gait_character_trajectory', character, node);

@@ -18,7 +18,9 @@ export interface ModelControllerOptions extends ControllerOptions {
 
 /** An engine's model. Its transform is relative to its parent, whose space is the "world" here. */
 export interface Puppet {
+  /** The model's scale. A negative one mirrors it. */
   readonly scale: Vector;
+  /** The model's position and rotation, which are read and set in each frame. */
   place: Place;
   /** Sets a joint's local transform from 10 floats: translation, rotation and scale. */
   setJoint(joint: number, floats: Float32Array, offset: number): void;
@@ -43,9 +45,11 @@ export function compileAll(scene: Scene, animations: readonly number[]): Pack {
 export class ModelController {
   /** For all else that a character can do: its style, its events, snapshots. */
   readonly character: Character;
+  /** The controller, whose `cast` says what each clip is used for. */
   readonly controller: Controller;
-  /** The speeds of the clips, at the model's scale. */
+  /** The speed of the walk, at the model's scale. */
   readonly walkSpeed: number;
+  /** The speed of the fastest cycle that goes ahead, at the model's scale. */
   readonly runSpeed: number;
 
   readonly #puppet: Puppet;

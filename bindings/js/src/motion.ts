@@ -14,7 +14,10 @@ export type MotionWarpOptions = Options<'gait_warp_options'>;
 export type PlayerOptions = Pick<Options<'gait_player'>, 'from' | 'to' | 'speed' | 'wrap'>;
 
 /** The offset and the unwrapped yaw that have been reached by a time. */
-export type MotionKey = Delta & { time: number };
+export type MotionKey = Delta & {
+  /** In seconds. */
+  time: number;
+};
 
 /** @internal The keys of a motion that belongs to a clip or an analysis. */
 export function keysOfMotion(motion: Pointer<'gait_motion'>): MotionKey[] {
@@ -32,7 +35,9 @@ export function keysOfMotion(motion: Pointer<'gait_motion'>): MotionKey[] {
 
 /** A curve of translation and yaw. `Clip.motion` and `Clip.path` give those of a clip. */
 export class Motion extends Owned<'gait_motion'> {
+  /** The time of its first key. */
   readonly from: number = call('gait_motion_from', this);
+  /** The time of its last key. */
   readonly to: number = call('gait_motion_to', this);
 
   /** The keys are joined by lines. Their times must increase. */
@@ -42,6 +47,7 @@ export class Motion extends Owned<'gait_motion'> {
     super(callFor('gait_motion_create', times, deltas, keys.length), 'gait_motion_destroy');
   }
 
+  /** A copy of its keys. */
   keys(): MotionKey[] {
     return keysOfMotion(this.pointer);
   }

@@ -106,10 +106,12 @@ export class Mover extends Actor<'gait_mover'> {
     call('gait_mover_feed', this, delta, dt);
   }
 
+  /** A copy of its state, for rollback. */
   snapshot(): Uint8Array {
     return copyOfBlock((size) => call('gait_mover_block', this, size));
   }
 
+  /** Goes back to a snapshot. Other bytes are refused. */
   restore(snapshot: Uint8Array): void {
     call('gait_mover_restore', this, snapshot, snapshot.length);
   }

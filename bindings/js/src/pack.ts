@@ -12,18 +12,23 @@ import type { Scene } from './scene.ts';
 
 export type BuildOptions = Options<'gait_build_options'>;
 
-/** A named number that clips animate. A morph weight has its mesh's joint and its target; else -1. */
+/** A named number that clips animate. */
 export interface SkeletonCurve {
+  /** The name that `Skeleton.curve` finds it by. */
   name: string;
+  /** For a morph weight, the joint of its mesh; else -1. */
   joint: number;
+  /** For a morph weight, the index of its target in that mesh; else -1. */
   target: number;
 }
 
 /** It has a joint for every node of the scene that it was built from, with the same index. */
 export class Skeleton extends Part<'gait_skeleton'> {
+  /** The number of joints. */
   readonly jointCount: number = call('gait_skeleton_joint_count', this);
   /** The character's height. Thresholds are given as fractions of it. */
   readonly height: number = call('gait_skeleton_height', this);
+  /** Each joint's name, or "" if it has none. */
   readonly names: readonly string[] = times(this.jointCount, (joint) =>
     call('gait_skeleton_joint_name', this, joint),
   );
@@ -72,7 +77,9 @@ export class Skeleton extends Part<'gait_skeleton'> {
 
 /** A named time in a clip. */
 export interface Marker {
+  /** Several markers may have the same name. */
   name: string;
+  /** In seconds, on the clip's clock. */
   time: number;
   /** In seconds. It is 0 for an instant. */
   length: number;
@@ -80,18 +87,27 @@ export interface Marker {
 
 /** One contact of a foot with the ground, from the time of its plant to the time of its lift. */
 export interface Footfall {
+  /** The joint of the foot. */
   joint: number;
+  /** The time at which it lands. */
   plant: number;
+  /** The time at which it leaves the ground. */
   lift: number;
 }
 
 /** An in-place animation and its root motion. Its times are in seconds, and need not start at 0. */
 export class Clip extends Part<'gait_clip'> {
+  /** Its name, or "" if it has none. */
   readonly name: string = call('gait_clip_name', this);
+  /** The time of its first frame. */
   readonly from: number = call('gait_clip_from', this);
+  /** The time of its last frame. */
   readonly to: number = call('gait_clip_to', this);
+  /** The seconds from its first frame to its last. */
   readonly duration: number = this.to - this.from;
+  /** Whether it is a cycle. */
   readonly loops: boolean = call('gait_clip_loops', this);
+  /** Whether it holds differences, to be added to other clips. */
   readonly additive: boolean = call('gait_clip_additive', this);
   /** Whether it has any root motion. */
   readonly moves: boolean = call('gait_clip_motion', this) !== 0;
@@ -154,6 +170,7 @@ export class Clip extends Part<'gait_clip'> {
 }
 
 export class Pack extends Owned<'gait_pack'> {
+  /** The skeleton that all its clips animate. */
   readonly skeleton: Skeleton = new Skeleton(call('gait_pack_skeleton', this), this);
   readonly #clips = times(
     call('gait_pack_clip_count', this),
@@ -182,6 +199,7 @@ export class Pack extends Owned<'gait_pack'> {
     }
   }
 
+  /** Its clips, in the order in which they were added. */
   get clips(): readonly Clip[] {
     return this.#clips;
   }

@@ -47,6 +47,7 @@ export class Pose extends Owned<'gait_pose'> {
     return call('gait_pose_curve', this, curve);
   }
 
+  /** Sets the value of one of `Skeleton.curves`. */
   setCurve(curve: number, value: number): void {
     call('gait_pose_set_curve', this, curve, value);
   }

@@ -8,7 +8,9 @@ export type RetargetReport = Outputs['gait_retarget_report'];
 
 /** Makes a node of the character follow a node of the clips, or stay at rest if there is no source. */
 export interface JointPair {
+  /** A joint of the character. */
   joint: number;
+  /** The joint of the clips that it follows. */
   source?: number;
 }
 

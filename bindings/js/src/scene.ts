@@ -17,11 +17,15 @@ export type Summary = Outputs['gait_summary'];
 
 /** A node and its local rest transform. */
 export interface SceneNode {
+  /** Default: none. */
   name?: string;
   /** The index of any node, even a later one. Default: none. */
   parent?: number;
+  /** x, y and z. Default: zero. */
   translation?: ArrayLike<number>;
+  /** A quaternion's x, y, z and w. Default: the identity. */
   rotation?: ArrayLike<number>;
+  /** x, y and z. Default: 1 for each. */
   scale?: ArrayLike<number>;
 }
 
@@ -29,11 +33,15 @@ export type Property = Enums['gait_property'];
 
 /** The keyframes of one property of one node. */
 export interface Track {
+  /** The index of the node. */
   node: number;
+  /** What it animates. */
   property: Property;
   /** A cubic key is an in-tangent, a value and an out-tangent, as in glTF. Default: linear. */
   interpolation?: Enums['gait_interpolation'];
+  /** The time of each key, in seconds. */
   times: ArrayLike<number>;
+  /** Three numbers for each key, or four for a rotation. */
   values: ArrayLike<number>;
 }
 
@@ -99,6 +107,7 @@ export class Scene extends Owned<'gait_scene'> {
     return times(count, (animation) => call('gait_scene_animation_name', this, animation));
   }
 
+  /** Gives an animation another name. */
   renameAnimation(animation: number, name: string): void {
     call('gait_scene_rename_animation', this, animation, name);
   }

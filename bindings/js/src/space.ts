@@ -5,9 +5,13 @@ import type { Outputs } from './native/generated.ts';
 
 /** A host's coordinates: a character's axes in them, and their units in one of the clips'. */
 export interface Space {
+  /** The character's up axis. */
   up: Vector;
+  /** The axis that the character faces. */
   forward: Vector;
+  /** Default: false. */
   leftHanded?: boolean;
+  /** The host's units in one unit of the clips. Default: 1. */
   unit?: number;
 }
 
@@ -30,6 +34,7 @@ export class SpaceConverter {
     return call('gait_space_point', this.#space, point);
   }
 
+  /** Converts a rotation. */
   rotation(rotation: Quaternion): Quaternion {
     return call('gait_space_rotation', this.#space, rotation);
   }

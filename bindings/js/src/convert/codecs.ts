@@ -2,7 +2,7 @@
 import { unzlibSync } from 'fflate';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
-import { bytesAt, textAt } from '../native/memory.ts';
+import { bytesAt } from '../native/memory.ts';
 
 export const codecsReady = () => Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready]);
 
@@ -40,14 +40,12 @@ const inflate = (from: number, size: number, to: number, length: number) =>
     bytesAt(to, length).set(inflated);
   });
 
-/** TextDecoder's "latin1" is Windows-1252, so Latin-1 is widened to UTF-16, which begins with it. */
-function toUtf8(encoding: number, from: number, size: number, to: number, room: number): number {
+/** The text starts with a byte order mark. */
+function utf16ToUtf8(from: number, size: number, to: number, room: number): number {
   const bytes = bytesAt(from, size);
-  const isUtf16 = textAt(encoding) === 'UTF-16';
-  const label = isUtf16 && bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le';
-  const units = isUtf16 ? bytes : Uint16Array.from(bytes);
+  const label = bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le';
   try {
-    const text = new TextDecoder(label, { fatal: true }).decode(units);
+    const text = new TextDecoder(label, { fatal: true }).decode(bytes);
     return new TextEncoder().encodeInto(text, bytesAt(to, room)).written;
   } catch {
     return -1;
@@ -57,7 +55,7 @@ function toUtf8(encoding: number, from: number, size: number, to: number, room: 
 /** What the C files in wasm/convert import from "codecs". */
 export const codecs = {
   inflate,
-  toUtf8,
+  utf16ToUtf8,
   meshopt_decodeVertexBuffer: meshoptDecoder('ATTRIBUTES'),
   meshopt_decodeIndexBuffer: meshoptDecoder('TRIANGLES'),
   meshopt_decodeIndexSequence: meshoptDecoder('INDICES'),

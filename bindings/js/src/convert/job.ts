@@ -15,6 +15,7 @@ export type JobKind = Enums['gait_job_kind'];
 export type OptionValue = string | number | boolean | readonly (string | number)[] | undefined;
 
 export interface Job {
+  /** The subcommand whose work is done. */
   kind: JobKind;
   /** The first gives the character, and all give clips. */
   inputs: readonly NamedBytes[];
@@ -29,8 +30,9 @@ export interface Job {
   config?: NamedBytes | object;
   /** For `pack`, `view`, `trace` and `drive`: a graph file, or its JSON as an object. */
   graph?: NamedBytes | object;
-  /** For `drive`, as CSV: a route, or else the stick's velocities. */
+  /** For `drive`, as CSV: a route. */
   route?: NamedBytes;
+  /** For `drive`, as CSV: the stick's velocities. */
   stick?: NamedBytes;
   /** For `trace` and `drive`: a graph's parameters over time, as CSV. */
   parameters?: NamedBytes;
@@ -39,18 +41,23 @@ export interface Job {
 export interface Progress {
   /** Such as "load", "analyze" or "compile". */
   stage: string;
+  /** How many of the stage's files or clips are done. */
   done: number;
+  /** How many it has. */
   total: number;
 }
 
 export interface Monitor {
+  /** Called as the job goes from one file or clip to the next. */
   onProgress?: (progress: Progress) => void;
   /** Cancels the job. The promise then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
 
 export interface Conversion {
+  /** The files that the job made. */
   outputs: NamedBytes[];
+  /** What it found out about each clip. */
   figures: Figures;
   /** The notices. */
   messages: Message[];
@@ -58,12 +65,15 @@ export interface Conversion {
 
 /** A job failed. It has all of the job's messages, and any figures that it had by then. */
 export class ConversionError extends GaitError {
+  /** The name of its class. */
   override name = 'ConversionError';
 
   constructor(
     code: ErrorCode,
     message: string,
+    /** All of the job's errors and notices. */
     readonly messages: Message[],
+    /** What the job had found by the time it failed. */
     readonly figures: Figures,
   ) {
     super(code, message);

@@ -6,7 +6,9 @@ import { systemError, type FileStatus, type FileSystem } from './system.ts';
 
 /** A file in memory. Its name may have folders, with forward slashes: "clips/walk.bvh". */
 export interface NamedBytes {
+  /** The file's path, with forward slashes. */
   name: string;
+  /** The file's contents. */
   bytes: Uint8Array;
 }
 

@@ -18,13 +18,16 @@ export interface Message {
 }
 
 export interface FootFigures extends Omit<Outputs['gait_foot_figures'], 'contactCount'> {
+  /** The spans of time in which it is on the ground. */
   contacts: Outputs['gait_contact_interval'][];
 }
 
 export interface ClipFigures extends Omit<Outputs['gait_clip_figures'], 'footCount'> {
+  /** What its analysis found. */
   summary: Outputs['gait_summary'];
   /** The names of the nodes that touch the ground. */
   contactNodes: string[];
+  /** The figures of each foot. */
   feet: FootFigures[];
 }
 
@@ -32,6 +35,7 @@ export interface Figures extends Omit<
   Outputs['gait_job_figures'],
   'clipCount' | 'configEntryCount'
 > {
+  /** The figures of each clip that was chosen. */
   clips: ClipFigures[];
 }
 

@@ -12,9 +12,11 @@ export type ErrorCode = Exclude<Enums['gait_status'], 'ok'>;
 
 /** Thrown when libgait refuses a call. The objects that were passed to it are unchanged. */
 export class GaitError extends Error {
+  /** The name of its class. */
   override name = 'GaitError';
 
   constructor(
+    /** The kind of failure, which stays the same between versions. */
     readonly code: ErrorCode,
     message: string,
   ) {

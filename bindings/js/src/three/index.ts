@@ -72,6 +72,7 @@ export class RootMotion {
   }
 
   private constructor(
+    /** The model that it moves. */
     readonly model: Object3D,
     scene: ModelScene,
     clips: readonly AnimationClip[],
