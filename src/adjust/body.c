@@ -5,12 +5,9 @@
 #include "adjust/spring.h"
 
 /* The body ignores feet that are less than this many character heights from where the actor would
- * have them. It follows this fraction of the rest, up to a fraction of its hips' height. */
+ * have them. It follows them by at most this fraction of its hips' height. */
 static const float BALANCED_DISTANCE = 0.02F;
-static const float BALANCE_FRACTION = 0.75F;
 static const float MAX_BALANCE = 0.45F;
-/* More feet are down for longer, and would keep the body away from the actor. */
-static const float MANY_LEGGED_BALANCE_FRACTION = 0.55F;
 static const float BALANCE_SPRING_RATE = 30; /* Per second. */
 /* An offset below this many character heights has ended. */
 static const float SETTLED_BALANCE = 1e-4F;
@@ -30,13 +27,14 @@ static gt_float4 mean_locked_correction(const gt_locking *l) {
 gt_float4 gt_balance_body(const gt_locking *l) {
     gait_locks *locks = l->locks;
     float height = (float)l->legs->skeleton->height;
-    gt_float4 offset = gt_axes_vector(&l->in, gt_float4_load(&locks->balance));
+    gt_float4 offset = gt_float4_load(&locks->balance);
+    if (l->warp.balance == 0 && gt_float4_dot(offset, offset) == 0) return GT_FLOAT4_ZERO;
+    offset = gt_axes_vector(&l->in, offset);
     gt_float4 feet = gt_float4_add(offset, mean_locked_correction(l));
     float distance = gt_float4_length(feet);
     float most = MAX_BALANCE * gt_hip_height(l->legs);
-    float fraction = l->legs->count > 2 ? MANY_LEGGED_BALANCE_FRACTION : BALANCE_FRACTION;
-    float wanted = gt_fmin(fraction * (distance - BALANCED_DISTANCE * height), most);
-    bool returns = !(wanted > 0) || !l->warp.is_steered;
+    float wanted = gt_fmin(l->warp.balance * (distance - BALANCED_DISTANCE * height), most);
+    bool returns = !(wanted > 0);
     float settled = SETTLED_BALANCE * height;
     if (returns && gt_float4_dot(offset, offset) < settled * settled) {
         locks->balance = (gt_stored_float4){{0}};
@@ -97,10 +95,12 @@ gt_float4 gt_tilt_body(const gt_locking *l) {
     return gt_quat4_unit(GT_FLOAT4(-GT_Z(slope), 0, GT_X(slope), 1 + secant));
 }
 
-void gt_move_body(gait_pose *pose, gt_float4 offset, gt_float4 tilt) {
+void gt_move_body(const gt_locking *l, gait_pose *pose) {
+    gt_float4 offset = l->balance;
+    gt_float4 tilt = l->tilt;
     bool tilts = gt_float4_dot(tilt, tilt) > 0;
     if (!tilts && gt_float4_dot(offset, offset) == 0) return;
-    for (int joint = 0; joint < pose->skeleton->joint_count; joint++) {
+    for (int joint = 0; joint <= l->legs->last_root; joint++) {
         if (gt_joint_parent(pose->skeleton, joint) != GAIT_NONE) continue;
         gt_joint_shift(pose, joint, offset);
         if (!tilts) continue;

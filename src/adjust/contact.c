@@ -134,7 +134,7 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
     contact.depth += depth * gt_fclamp(2 * blended / gt_fmax(mean_depth, blended) - 1, 0, 1);
     contact.is_landing = (lock->locked_seconds < MAX_FOOT_FALL_SECONDS && GT_Y(moved) < -slow &&
                           clearance > LANDING_HEIGHT * height) ||
-                         (l->warp.is_steered && clearance > HOVERING_HEIGHT * height);
+                         (l->warp.is_level && clearance > HOVERING_HEIGHT * height);
     bool arrives =
         !planted && lock->release_seconds == 0 && lock->locked_seconds < LONGEST_LANDING_SKID;
     if ((!borne || arrives) && clearance <= SKID_HEIGHT * height &&

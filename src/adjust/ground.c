@@ -17,6 +17,8 @@ static const float GROUND_LOOK_AHEAD = 0.16F;
 static const float MAX_GROUND_LOOK_AHEAD = 0.25F; /* In character heights. */
 /* A shoe extends past its joints by about this many character heights. */
 static const float SHOE_MARGIN = 0.02F;
+/* In character heights. Ground that rises less from one pose to the next is no step. */
+static const float LOWEST_RISER = 0.015F;
 /* The sine of 45 degrees. A steeper face is an edge or a wall. */
 static const float STEEPEST_GROUND = 0.7F;
 /* A fit that has decayed below this, in character heights or radians, has ended. */
@@ -108,6 +110,26 @@ static ground_hit find_foot_ground(const gt_locking *l, int index, const gt_limb
     return query_ground(l, gt_float4_flat(probe), ball);
 }
 
+/* The least rise that keeps both ends of a foot out of a step that it is still rising to. A foot
+ * that stood right at the riser gets there before its spring does. */
+static float rise_over_edge(const gt_locking *l, int index, const gt_limb *limb,
+                            const ground_hit *hit) {
+    const gt_leg *leg = &l->legs->legs[index];
+    float lack = hit->height - l->locks->feet[index].rise;
+    float least = -INFINITY;
+    if (!hit->found || (l->held | ~l->locks->grounded) >> index & 1 ||
+        !(lack > LOWEST_RISER * (float)l->legs->skeleton->height))
+        return least;
+    for (int end = 0; end < 2; end++) {
+        int point = end ? leg->tip : leg->heel;
+        gt_float4 position = gt_float4_add(gt_limb_rotated_point(limb, point), limb->shift);
+        ground_hit under = query_ground(l, gt_float4_flat(position), gt_float4_flat(position));
+        if (under.found)
+            least = gt_fmax(least, under.height - (GT_Y(position) - leg->points[point].floor));
+    }
+    return gt_fmin(least, hit->height);
+}
+
 /* From 1 for an actor on the ground, to 0 for one that the host moves through it or over it. */
 static float actor_groundedness(const gt_locking *l, const ground_hit *hits) {
     float lowest = INFINITY;
@@ -129,7 +151,7 @@ static float actor_groundedness(const gt_locking *l, const ground_hit *hits) {
 
 /* Moves a foot's rise and lean towards those of its ground, and returns the lean. */
 static gt_float4 settle_on_ground(const gt_locking *l, int index, gt_float4 ball,
-                                  const ground_hit *hit, float weight) {
+                                  const ground_hit *hit, float least_rise, float weight) {
     gait_locks *locks = l->locks;
     gt_lock *lock = &locks->feet[index];
     uint32_t bit = 1U << index;
@@ -143,6 +165,7 @@ static gt_float4 settle_on_ground(const gt_locking *l, int index, gt_float4 ball
     float target = hit->height * weight;
     float rate = target > rise ? FOOT_ASCENT_RATE : FOOT_DESCENT_RATE;
     rise = gt_spring_towards(rise, &lock->rise_velocity, target, rate, l->smoothing_dt);
+    if (weight == 1) rise = gt_fmax(rise, least_rise);
     gt_float4 old_lean = gt_float4_clamp_length(
         gt_float4_flat(gt_axes_vector(&l->in, gt_float4_load(&lock->lean))), STEEPEST_GROUND);
     lean = gt_float4_add_scaled(lean, gt_float4_sub(old_lean, lean),
@@ -215,7 +238,8 @@ float gt_fit_to_ground(const gt_locking *l, gt_stance *stance) {
     float lowest = INFINITY;
     gt_float4 mean_lean = GT_FLOAT4_ZERO;
     for (int i = 0; i < legs->count; i++) {
-        gt_float4 lean = settle_on_ground(l, i, gt_float4_flat(balls[i]), &hits[i], weight);
+        float least = rise_over_edge(l, i, &stance->limbs[i], &hits[i]);
+        gt_float4 lean = settle_on_ground(l, i, gt_float4_flat(balls[i]), &hits[i], least, weight);
         float rise = l->locks->feet[i].rise;
         if (l->locks->fitted >> i & 1)
             rise = lay_on_ground(&legs->legs[i], &stance->limbs[i], balls[i], lean, rise);

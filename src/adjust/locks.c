@@ -96,7 +96,9 @@ static float hold_foot(gt_locking *l, int index, gt_stance *stance) {
  * correction's twist. */
 static float apply_correction(const gt_locking *l, int index, gt_stance *stance) {
     gt_float4 correction = gt_float4_load(&l->locks->feet[index].correction);
-    stance->limbs[index].rotation = twist_rotation(GT_Y(l->warped[index]) + GT_Y(correction));
+    gt_float4 whole = gt_float4_add(l->warped[index], correction);
+    if (gt_float4_dot(whole, whole) == 0) return 0;
+    stance->limbs[index].rotation = twist_rotation(GT_Y(whole));
     correct_foot(l, index, stance, correction);
     return GT_Y(correction);
 }
@@ -290,7 +292,7 @@ void gt_lock_feet(gt_locking *l, gait_pose *pose) {
         bend_locked_leg(l, i, &stance);
     gt_stance_aim_at_reach(&stance, fitting ? gt_fit_to_ground(l, &stance) : 0);
     gt_stance_solve(&stance, body_drop(l));
-    gt_move_body(pose, l->balance, l->tilt);
+    gt_move_body(l, pose);
     start_step_if_due(l);
     locks->actor = l->actor;
     locks->started = 1;

@@ -73,9 +73,9 @@ typedef struct gt_path_warp {
     float stretch;   /* The ratio of the strides, less 1. */
     float crouch;    /* How far the hips sink, as they do before and after a jump. */
     float curvature; /* The actor's yaw for each unit of the clips' travel. */
-    /* Whether a controller steers. Its clips are on level ground, and it turns so fast that the
-     * body may leave the actor a little, to stay over its feet. */
-    bool is_steered;
+    /* The fraction by which the body leaves the actor, to stay over feet that are held. */
+    float balance;
+    bool is_level; /* Whether the clips are known to be on level ground. */
 } gt_path_warp;
 
 /* The input for locking the feet of one pose. */
@@ -131,8 +131,8 @@ gt_float4 gt_balance_body(const gt_locking *l);
 /* Advances the body's tilt, and returns it as a rotation in the character's space. */
 gt_float4 gt_tilt_body(const gt_locking *l);
 
-/* Shifts a whole pose, and then tilts it. */
-void gt_move_body(gait_pose *pose, gt_float4 offset, gt_float4 tilt);
+/* Shifts a whole pose by `balance`, and then rotates it by `tilt`. */
+void gt_move_body(const gt_locking *l, gait_pose *pose);
 
 /* Returns the held foot that should now step to its animated position, or GAIT_NONE, and sets the
  * step's height. */

@@ -10,6 +10,8 @@
 enum { MAX_LAP_STRIDES = 8 };
 /* A contact shorter than this fraction of a leg's longest is a scuff, not a stride. */
 static const double STRIDE_CONTACT_FRACTION = 0.5;
+/* A cut with no frames before it fades to its first pose, in these seconds. */
+static const double SHORTEST_SEAM_OVERLAP = 0.1;
 /* Fractions of a transition's top speed at which it sets off or rests, and is at full speed. */
 static const double RESTING_FRACTION = 0.12;
 static const double FULL_SPEED_FRACTION = 0.9;
@@ -25,6 +27,14 @@ static const double MATCHING_WORTH_SECONDS = 10;
 
 static bool part_is_whole(const gait_part *part) {
     return part->from == part->clip->from && part->to == part->clip->to;
+}
+
+/* Whether a part needs a smoothed root and a hidden seam. A loop that only lost its padding does
+ * not. */
+static bool part_is_cut(const gait_part *part) {
+    bool trimmed = part->role == GAIT_ROLE_CYCLE && part->clip->loops &&
+                   part->from == part->clip->from && fabs(part->yaw) < GT_SAME_DIRECTION / 2;
+    return !trimmed && !part_is_whole(part);
 }
 
 static gait_status build_cast_database(gait_controller *controller, gait_error *error) {
@@ -96,7 +106,7 @@ static void measure_cycle_phase(const gait_legs *legs, gt_cycle *cycle) {
 
 static gait_status prepare_cycle(gait_controller *controller, const gait_part *part,
                                  gt_cycle *cycle, gait_error *error) {
-    *cycle = (gt_cycle){.part = part, .on_path = !part_is_whole(part), .strides = 1};
+    *cycle = (gt_cycle){.part = part, .on_path = part_is_cut(part), .strides = 1};
     while (!source_plays_alone(controller, cycle->source, part->clip))
         cycle->source++;
     const gt_source_part *played = &gt_controller_source(controller, cycle->source)->parts[0];
@@ -111,7 +121,8 @@ static gait_status prepare_cycle(gait_controller *controller, const gait_part *p
     if (idle) return GAIT_OK;
     double seconds = part->to - part->from;
     if (cycle->on_path)
-        cycle->overlap = GT_SEAM_OVERLAP * seconds;
+        cycle->overlap = gt_min(GT_SEAM_OVERLAP * seconds,
+                                gt_max(part->from - part->clip->from, SHORTEST_SEAM_OVERLAP));
     else
         GT_TRY(gt_seam_rounding(controller->legs, part->clip, &controller->arena.allocator,
                                 &cycle->rounding, error));

@@ -59,6 +59,8 @@ static int find_neighbor_leg(const gait_legs *legs, int index) {
 }
 
 void gt_legs_link(gait_legs *legs, const gt_poses *poses) {
+    for (int joint = 0; joint < legs->skeleton->joint_count; joint++)
+        if (gt_joint_parent(legs->skeleton, joint) == GAIT_NONE) legs->last_root = joint;
     for (int i = 0; i < legs->count; i++) {
         gt_leg *leg = &legs->legs[i];
         leg->neighbor = find_neighbor_leg(legs, i);

@@ -70,6 +70,7 @@ struct gait_legs {
     int pelvis; /* The lowest joint that all legs hang from, or GAIT_NONE. */
     int spine[GT_MAX_SPINE];
     int spine_count;
+    int last_root;         /* The last joint that has no parent. */
     const int16_t *leg_of; /* By joint: the leg whose foot it is part of, or GAIT_NONE. */
     gt_arena arena;
 };
@@ -131,7 +132,7 @@ gait_status gt_chain_find(const gt_poses *poses, const gt_contact *contacts, int
 gait_status gt_leg_measure(const gt_poses *poses, const gt_chain *chain, int pelvis,
                            gt_arena *arena, gt_leg *leg, gait_error *error);
 
-/* Sets each measured leg's neighbor and IK target. */
+/* Sets each measured leg's neighbor and IK target, and `last_root`. */
 void gt_legs_link(gait_legs *legs, const gt_poses *poses);
 
 /* Applies the caller's options (NULL for none) over the defaults, and checks them. */

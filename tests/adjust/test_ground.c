@@ -151,22 +151,17 @@ TEST(heels_and_toes_clear_the_risers_up_and_down) {
         land.riser = 0.14 * up;
         gait_mover *actor = gait_character_mover(rig);
         double hips = 0;
-        int grazes = 0;
         for (int tick = 0; tick < 360; tick++) {
             gait_place place = gait_mover_place(actor);
             place.position.y = height_at(place.position);
             assert_ok(gait_mover_set_place(actor, place, &failure));
             const gait_pose *pose = step_for(1);
-            for (int i = 0; tick > 30 && i < 4; i++) {
-                assert_true(clearance(pose, SOLES[i]) > -0.04);
-                grazes += clearance(pose, SOLES[i]) < -0.02;
-            }
+            for (int i = 0; tick > 30 && i < 4; i++)
+                assert_near(fmin(clearance(pose, SOLES[i]), 0), 0, 0.015);
             /* The actor pops by a whole riser, and the body does not. */
             if (tick > 30) assert_near(rig_joint(pose, HERO_HIPS).y, hips, 0.05);
             hips = rig_joint(pose, HERO_HIPS).y;
         }
-        /* A toe that stood right at a riser may graze its edge for a tick. */
-        assert_in_range(grazes, 0, 1);
     }
 }
 

@@ -137,6 +137,35 @@ TEST(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with) {
     }
 }
 
+TEST(still_frames_at_the_end_of_a_loop_are_not_played) {
+    static float times[MOST_KEYS];
+    static float values[MOST_KEYS * 4];
+    begin_scene();
+    for (int node = 0; node < HERO_NODES; node++)
+        for (int rotates = 0; rotates < 2; rotates++) {
+            gait_track track;
+            gait_track_init(&track, sizeof track);
+            if (!gait_scene_track(scene, HERO_WALK, node, (gait_property)rotates, &track)) continue;
+            size_t width = 3 + (size_t)rotates;
+            size_t count = (size_t)track.count;
+            memcpy(times, track.times, count * sizeof *times);
+            memcpy(values, track.values, count * width * sizeof *values);
+            memcpy(values + count * width, track.values + (count - 1) * width,
+                   width * sizeof *values);
+            times[track.count++] = 2;
+            track.times = times;
+            track.values = values;
+            assert_ok(gait_scene_set_track(scene, HERO_WALK, &track, &failure));
+        }
+    assert_ok(gait_scene_rename_animation(scene, HERO_WALK, "Walk", &failure));
+    finish_scene(HERO_RUN, HERO_WALK);
+    assert_near(gait_controller_walk_speed(controller), WALK_SPEED, 0.1);
+    hold(along(0, WALK_SPEED), NULL, 2);
+    for (int second = 0; second < 2; second++)
+        assert_near(travel_in_a_second().z, WALK_SPEED, 0.1);
+    steered_end();
+}
+
 /* Adds the idle with the hips lowered. */
 static int add_crouch(const char *name, float depth) {
     static float values[MOST_KEYS][3];
@@ -172,7 +201,8 @@ TEST(a_crouch_with_a_shorter_name_is_not_the_idle) {
     steered_end();
 }
 
-RUN(CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),
+RUN(CASE(still_frames_at_the_end_of_a_loop_are_not_played),
+    CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),
     CASE(a_crouch_with_a_shorter_name_is_not_the_idle),
     CASE(a_corner_at_the_seam_of_a_loop_is_rounded),
     CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing))

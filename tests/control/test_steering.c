@@ -118,7 +118,7 @@ TEST(only_the_later_styles_play_transitions_and_matches) {
             expected |= 1 << HERO_START | 1 << HERO_STOP | 1 << HERO_PLANT;
         /* The right arc's mirror image is the left one. */
         if (played & 1 << HERO_ARC_RIGHT)
-            played ^= 1 << HERO_ARC_RIGHT, played |= 1 << HERO_ARC_LEFT;
+            played = (played ^ 1 << HERO_ARC_RIGHT) | 1 << HERO_ARC_LEFT;
         if (style == GAIT_STYLE_MATCHING) expected |= 1 << HERO_ARC_LEFT;
         assert_int_equal(played, expected);
     }

@@ -35,6 +35,11 @@ static const double ROUGH_CUT_YAW = 100 * GT_DEGREE;
 static const double SHORTEST_ROUGH_CUT = 0.4;
 static const double LONGEST_ROUGH_CUT = 1.7;
 
+/* The end of a loop is padding if its activity is below this, in heights a second, for these
+ * seconds. */
+static const double PADDING_ACTIVITY = 0.005;
+static const double SHORTEST_PADDING = 0.15;
+
 /* The seconds that a stride lasts. */
 static const double SHORTEST_STRIDE = 0.2;
 static const double LONGEST_STRIDE = 2.5;
@@ -217,6 +222,19 @@ static void cut_roughly(const gt_casting *casting, const gt_survey *survey, cut_
     }
 }
 
+/* A loop without the still frames at its end. Exporters add those when they write every clip with
+ * the length of the longest, and the character would halt in every stride. */
+static gt_frame_range unpadded_range(const gt_survey *survey) {
+    gt_frame_range range = gt_survey_whole(survey);
+    int last = range.last;
+    while (last > 1 && survey->frames[last].activity < PADDING_ACTIVITY)
+        last--;
+    if (survey->clip->loops && (range.last - last) * survey->step > SHORTEST_PADDING &&
+        last * survey->step > SHORTEST_STRIDE)
+        range.last = last;
+    return range;
+}
+
 /* Writes a clip's candidates, and returns how many there are. */
 static int find_cycle_candidates(const gt_casting *casting, const gt_survey *survey, bool rough,
                                  cycle_candidate *found) {
@@ -229,7 +247,7 @@ static int find_cycle_candidates(const gt_casting *casting, const gt_survey *sur
     else if (!survey->clip->loops)
         cut_cycles(casting, survey, &cuts);
     if (cuts.count == 0) {
-        gt_frame_range whole = gt_survey_whole(survey);
+        gt_frame_range whole = unpadded_range(survey);
         *found = (cycle_candidate){survey, whole,
                                    .travel = gt_survey_travel(survey, casting->front, whole)};
         cuts.count = whole_clip_is_cycle(survey, found);

@@ -150,6 +150,7 @@ void gt_cycle_blend_aim(const gt_stepping *stepping, bool at_once) {
     double total = 0;
     for (int i = 0; i < controller->cycle_count; i++) {
         double *weight = &blend->weights[i];
+        if (*weight == 0 && targets[i] == 0 && blend->changes[i] == 0) continue;
         total += *weight;
         gt_spring_step(weight, &blend->changes[i], targets[i], frequency, stepping->dt,
                        stepping->decay);

@@ -64,6 +64,7 @@ typedef struct gt_locomotion_state {
     gt_steering_state steering;
     gt_cycle_blend blend;
     double stride, leg_yaw; /* The stride and orientation warps. */
+    double pivoting;        /* From 1 in a sharp turn, back to 0 soon after it. */
     double curvature;       /* The yaw that the clips lack, for each unit of their travel. */
     gt_vec stride_direction;
     /* The yaw that was still to turn after the last substep, and how fast the wish is swinging. */
@@ -136,7 +137,10 @@ static inline double gt_rate_for_gain(double gain) {
 
 /* The yaw from one horizontal vector to another. */
 static inline double gt_yaw_between(gt_vec from, gt_vec to) {
-    return gt_atan2(from.z * to.x - from.x * to.z, from.x * to.x + from.z * to.z);
+    double sine = from.z * to.x - from.x * to.z;
+    double cosine = from.x * to.x + from.z * to.z;
+    /* Most are between nearly parallel vectors, where the angle is its tangent to a millionth. */
+    return fabs(sine) < 1e-3 * cosine ? sine / cosine : gt_atan2(sine, cosine);
 }
 
 /* What a step inherits if it has this weight within the node. */

@@ -30,6 +30,11 @@ static const double SWING_LAG = 0.15;
 static const double LEAST_REVERSAL_YAW = 165 * GT_DEGREE;
 static const double COMMITTED_YAW_RATE = 0.1;
 static const double REVERSAL_LOOK_AHEAD = 0.2;
+/* From this yaw rate, in radians a second, the body pivots on the feet that bear it: it follows
+ * them by this fraction. It returns to the actor within these seconds of the turn. */
+static const double PIVOTING_YAW_RATE = 2;
+static const double PIVOTING_BALANCE = 0.85;
+static const double PIVOTING_SECONDS = 1.5;
 /* The most that the legs turn away from the chest. */
 static const double MOST_LEG_YAW = 90 * GT_DEGREE;
 /* A smaller warp is skipped: the foot lock hides it, at no cost. */
@@ -204,6 +209,8 @@ static void fit_legs(const gt_stepping *stepping) {
     double fraction = lag_fraction(stepping->dt, LEG_WARP_LAG);
     state->stride = ease_warp(state->stride, stride, fraction, 1e-9);
     state->leg_yaw = ease_warp(state->leg_yaw, yaw, fraction, 1e-9);
+    state->pivoting = gt_max(gt_min(fabs(state->steering.yaw_rate) / PIVOTING_YAW_RATE, 1),
+                             state->pivoting - stepping->dt / PIVOTING_SECONDS);
     double least = NEGLIGIBLE_LEG_WARP / controller->skeleton->height;
     state->curvature =
         ease_warp(state->curvature, fabs(curvature) < least ? 0 : curvature, fraction, least);
@@ -287,12 +294,14 @@ static gt_path_warp locomotion_path_warp(const gait_character *character, const 
     double yaw = state->leg_yaw * state->weight;
     if (fabs(yaw) > NEGLIGIBLE_LEG_WARP) along = gt_vec_rotate_yaw(along, gt_sin_cos(yaw));
     const gait_legs *legs = ((const gt_locomotion_node *)node)->controller->legs;
+    double stretch = (state->stride - 1) * state->weight;
     return (gt_path_warp){.along = gt_float4_from(along),
-                          .stretch = (float)((state->stride - 1) * state->weight),
+                          .stretch = fabs(stretch) > NEGLIGIBLE_LEG_WARP ? (float)stretch : 0,
                           .crouch =
                               (float)(gt_air_crouch(state) * state->weight) * gt_hip_height(legs),
                           .curvature = (float)(state->curvature * state->weight),
-                          .is_steered = state->weight > 0};
+                          .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
+                          .is_level = state->weight == 1};
 }
 
 static void locomotion_look_ahead(const gait_character *character, const gt_node *node,
@@ -341,6 +350,7 @@ static void locomotion_enter(gait_character *character, const gt_node *node) {
     state->stride = controller->cast.idle_strides ? 0.1 : 1;
     state->leg_yaw = 0;
     state->curvature = 0;
+    state->pivoting = 0;
     state->air = GT_AIR_NONE;
     state->launch_speed = 0;
     state->take_off = 0;
@@ -390,8 +400,9 @@ static bool locomotion_state_is_valid(const gt_node *node, const char *bytes) {
         gt_in_range(state.style, GAIT_STYLE_BLEND, GAIT_STYLE_MATCHING) &&
         gt_in_range(state.stride, 0, GT_MAX_STRIDE_RATIO) &&
         gt_in_range(state.weight, 0, GT_MAX_CONTROL) && state.blend.phase >= 0 &&
-        gt_in_range(state.take_off, 0, 1) && gt_in_range(state.recovery, 0, 1) &&
-        state.launch_speed >= 0 && state.last_dt >= 0 && state.played_seconds >= 0 &&
+        gt_in_range(state.pivoting, 0, 1) && gt_in_range(state.take_off, 0, 1) &&
+        gt_in_range(state.recovery, 0, 1) && state.launch_speed >= 0 && state.last_dt >= 0 &&
+        state.played_seconds >= 0 &&
         gt_playhead_is_valid(&controller->idle.cues, &(gt_playhead){.at = state.blend.idle_time});
     for (size_t at = 0; at < offsetof(gt_locomotion_state, tracks); at += sizeof(double)) {
         double value;
