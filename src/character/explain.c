@@ -14,9 +14,9 @@ static void explain_node_name(gt_explanation *out, const gt_node *node) {
 static void explain_parameters(gt_explanation *out) {
     const gait_graph *graph = out->character->graph;
     for (int i = 0; i < graph->parameter_count; i++)
-        GT_EXPLAIN(out, "%s%s = %.4g", i == 0 ? "Parameters: " : ", ",
-                   graph->parameters[i].options.name,
-                   gt_operand_value(out->character, gt_operand_of(graph, i)));
+        GT_EXPLAIN(
+            out, "%s%s = %.4g", i == 0 ? "Parameters: " : ", ", graph->parameters[i].options.name,
+            gt_operand_value(out->character, gt_operand_of(graph, i)) + 0.0); /* Never "-0". */
     if (graph->parameter_count > 0) GT_EXPLAIN(out, "\n");
 }
 

@@ -18,7 +18,7 @@ enum {
     MAX_MACHINE_TRANSITIONS = 4096,
     MAX_CHAINED_TRANSITIONS = 16, /* At one moment. */
     /* Each restart of a state within a tick needs one more span, and a step reserves one. */
-    SPARE_MACHINE_STEPS = 4
+    SPARE_MACHINE_STEPS = 16
 };
 
 GT_NO_TAIL_PADDING(gait_transition_options, unused);

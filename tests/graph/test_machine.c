@@ -187,6 +187,24 @@ TEST(a_roll_has_the_same_path_and_events_at_any_rate) {
     }
 }
 
+/* The roll lasts 0.5 s, so a hitch of 8.05 s restarts it 16 times. */
+TEST(a_state_that_restarts_within_a_hitch_keeps_its_events) {
+    begin_machine(0, GAIT_AUTO);
+    TRANSITION(STAND, ROLL, "roll", 0);
+    TRANSITION(ROLL, ROLL, NULL, 0);
+    rig_finish();
+    SET("roll", 1);
+    assert_near(rig_tick(8.05).z, 6 * 8.05, 1e-4);
+    int counts[GAIT_EVENT_MARKER_END + 1] = {0};
+    gait_event event;
+    gait_event_init(&event, sizeof event);
+    while (gait_character_poll(rig, &event))
+        counts[event.kind]++;
+    assert_int_equal(counts[GAIT_EVENT_END], 16);
+    assert_int_equal(counts[GAIT_EVENT_MARKER_BEGIN], 16);
+    assert_int_equal(counts[GAIT_EVENT_MARKER_END], 16);
+}
+
 TEST(a_held_trigger_waits_for_its_transition) {
     for (int waits = 0; waits < 2; waits++) {
         EACH_RATE(rate) {
@@ -318,6 +336,7 @@ TEST(mistakes_are_refused) {
 RUN(CASE(conditions_compare_and_combine), CASE(a_parameter_wakes_a_machine_that_has_settled),
     CASE(any_number_of_states_can_be_fading_at_once), CASE(an_exit_time_falls_within_a_tick),
     CASE(a_roll_has_the_same_path_and_events_at_any_rate),
+    CASE(a_state_that_restarts_within_a_hitch_keeps_its_events),
     CASE(a_held_trigger_waits_for_its_transition), CASE(priority_wins_then_order_and_a_cycle_ends),
     CASE(a_state_hands_the_mode_over_and_back),
     CASE(with_physics_first_the_mode_is_announced_a_tick_ahead), CASE(parameters_drive_inputs),

@@ -131,6 +131,9 @@ TEST(errors_name_the_key_and_the_nearest_names) {
         {"'root':{'clip':'walk','from':12}", "root: its range misses the clip"},
         {"'root':{'clip':'walk'},'adjusters':[{'type':'lookAt','weight':1}]",
          "adjusters[0]: \"weight\" needs a \"target\""},
+        {"'parameters':{'go':0},'root':{'type':'machine','states':[{'clip':'walk'}],'transitions':["
+         "{'to':'walk','when':'og'}]}",
+         "root.transitions[0].when: no parameter is named \"og\"; the nearest: \"go\""},
         {"'root':{'type':'footLock'}", "belongs in \"adjusters\""},
         {"'root':[", "line 1"}};
     gait_graph_destroy(graph_of_file(SMALL));

@@ -48,6 +48,12 @@ gait_status gt_build_transition(gt_builder *builder, const gt_item *item, const 
     gait_transition_options_init(&settings.options, sizeof settings.options);
     GT_TRY(gt_keys_read(builder, item, &(gt_key_tables){.keys = {gt_transition_keys}}, &settings,
                         error));
+    /* Adding the transition reads this again, but would not blame the key. */
+    if (settings.options.when)
+        GT_TRY(gt_item_blame(
+            builder->description, gt_item_get(builder->description, item, "when"),
+            gt_condition_parse(builder->graph, settings.options.when, &(gt_condition){0}, error),
+            error));
     if (!settings.from || settings.from->kind != GT_ITEM_LIST)
         return build_transition_from(builder, item, machine, settings.from, &settings.options,
                                      error);
