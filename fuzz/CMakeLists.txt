@@ -25,6 +25,8 @@ foreach(part IN ITEMS check everything paths rig rig_hero)
   target_sources(fuzz-snapshot PRIVATE ../tests/support/${part}.c)
 endforeach()
 target_include_directories(fuzz-snapshot PRIVATE ../tests)
+target_compile_definitions(fuzz-snapshot PRIVATE
+  EVERY_NODE_FILE="${CMAKE_CURRENT_SOURCE_DIR}/seeds/graph/every-node.json")
 target_link_libraries(fuzz-snapshot PRIVATE gait-hero PkgConfig::CMOCKA)
 
 # Graph files are read against the tests' pack of the demo character.
