@@ -88,8 +88,8 @@ gait_status gt_graph_check_open(const gait_graph *graph, gait_error *error) {
 gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt_node **node,
                          gait_error *error) {
     GT_TRY(gt_graph_check_open(graph, error));
-    if (graph->node_count == GT_MAX_NODES)
-        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", GT_MAX_NODES);
+    if (graph->node_count == GT_MAX_GRAPH_NODES)
+        return GT_FAIL(error, GAIT_ERROR_LIMIT, "a graph has at most %d nodes", GT_MAX_GRAPH_NODES);
     *node = gt_arena_alloc(&graph->arena, 1, size);
     if (!*node) return GT_NO_MEMORY(error);
     **node = (gt_node){.kind = kind, .id = graph->node_count, .name = "", .step_count = 1};

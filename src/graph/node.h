@@ -18,7 +18,7 @@
 /* The largest weight, speed or length of a fade: far above real use, and safe to multiply. */
 #define GT_MAX_CONTROL 1e6
 
-enum { GT_MAX_NODES = 4096 };
+enum { GT_MAX_GRAPH_NODES = 4096 };
 
 typedef struct gt_node gt_node;
 typedef struct gt_tick gt_tick;

@@ -317,7 +317,7 @@ static gait_status build_described_graph(gt_builder *builder, gait_error *error)
     gt_file_settings file = {0};
     GT_TRY(read_file_settings(builder, &file, error));
     GT_TRY(gait_graph_create(&file.graph, &builder->scratch.allocator, &builder->graph, error));
-    builder->named_by_clip = GT_ARENA_NEW(&builder->scratch, bool, GT_MAX_NODES);
+    builder->named_by_clip = GT_ARENA_NEW(&builder->scratch, bool, GT_MAX_GRAPH_NODES);
     if (!builder->named_by_clip) return GT_NO_MEMORY(error);
     GT_EACH_ITEM(item, file.parameters) GT_TRY(build_parameter(builder, item, error));
     GT_TRY(build_masks(builder, file.masks, error));
