@@ -53,7 +53,8 @@ static bone_axes upper_bone_axes(const gt_rig *rig, int index, bool uses_clips) 
         neutral = (bone_axes){{0, -1, 0}, gt_vec_scale(forward, -1)};
     bone_axes axes = swing_axes(neutral, stance_span(rig, limb, 0, 1));
     if (limb->bone_count < 2) return axes;
-    gt_vec hinge = gt_quat_apply(rig->worlds[limb->joints[0]].rotation, rig->shapes[index].hinge);
+    gt_vec hinge = gt_quat_apply(rig->worlds[gt_limb_hinge_joint(rig, limb)].rotation,
+                                 rig->shapes[index].hinge);
     if (!uses_clips || gt_vec_length(hinge) < BENT_IN_CLIPS) {
         hinge = gt_vec_cross(axes.along, gt_vec_unit(stance_span(rig, limb, 1, 2)));
         if (gt_vec_length(hinge) < BENT_IN_STANCE) return axes;
@@ -130,7 +131,8 @@ static void align_hand(const aligner *work, int index) {
     set_alignment(work, arm->end, hand);
     for (int i = 0; i < arm->finger_count; i++) {
         const gt_run *finger = &arm->fingers[i];
-        set_alignment(work, to->scene->nodes[finger->joints[0]].parent, hand);
+        set_alignment(work, gt_finger_base(to, arm, i), hand);
+        set_alignment(work, finger->joints[0], hand);
         /* A thumb keeps its own set, as a shoulder does. */
         gt_quat alignment = hand;
         for (int j = 0; i > 0 && j + 1 < finger->count; j++) {
@@ -284,6 +286,11 @@ gait_status gt_align_joints(gt_pairing *pairing, gt_arena *arena, gait_error *er
         for (int bone = 0; !pairing->is_paired[i] && bone < limb->bone_count; bone++)
             only_bones[limb->joints[bone]] =
                 bone + 1 < limb->bone_count ? limb->joints[bone + 1] : limb->end;
+    }
+    for (int i = 0; i < to->anatomy.arm_count; i++) {
+        bone_axes arm = upper_bone_axes(to, to->anatomy.leg_count + i, false);
+        pairing->elbows[i] = gt_quat_unapply(to->worlds[to->anatomy.arms[i].joints[0]].rotation,
+                                             gt_vec_cross(arm.along, arm.across));
     }
     set_offsets(&work, only_bones);
     measure_travel(pairing);

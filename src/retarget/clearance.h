@@ -1,15 +1,33 @@
-/* Keeps the parts of a character that footing does not place above the floor. Both take a frame
- * that is posed completely, and leave it so. */
+/* Keeps a character's flesh above the floor, where its build would take it under: long arms in a
+ * crouch, a large head in a roll. Each correction depends on one frame alone, and grows gradually
+ * as a part nears the floor. So it starts without a jerk, and loops stay closed.
+ *
+ * The functions that take a frame need it posed completely, and leave it so. */
 #ifndef GT_RETARGET_CLEARANCE_H
 #define GT_RETARGET_CLEARANCE_H
 
 #include "retarget/frame.h"
 
-/* A leg with no foot tips onto an edge of its sole as it swings. Raises the body by as much as the
- * deepest edge is under `floor`, and returns that height. */
-double gt_clear_footless_legs(gt_retarget_frame *frame, double floor);
+/* The height that the character is kept above. It is `floor`, or lower if the performer's own body
+ * goes under that, as in swimming or hanging. */
+double gt_clearance_floor(const gt_retarget_frame *frame, double floor);
 
-/* Bends wrists whose fingers would go through `floor`, as they do on long arms. */
-void gt_clear_hands(gt_retarget_frame *frame, double floor);
+/* The least height of a leg's ankle above the floor that keeps its sole out of it. The frame need
+ * only have followed its performer. */
+double gt_sole_clearance(const gt_retarget_frame *frame, int leg);
+
+/* Bends the spine, or a beast's neck, to raise a head that would go under the floor. */
+void gt_clear_head(gt_retarget_frame *frame, double floor);
+
+/* How far the body must rise for its trunk, head and knees. If `is_gradual`, that starts a little
+ * before they touch. */
+double gt_body_clearance(const gt_retarget_frame *frame, double floor, bool is_gradual);
+
+/* A leg with no foot tips onto an edge of its sole as it swings. This is how far the body must rise
+ * for the deepest edge. */
+double gt_stump_clearance(const gt_retarget_frame *frame, double floor);
+
+/* Bends wrists, then elbows, and then raises the upper arms. */
+void gt_clear_arms(gt_retarget_frame *frame, double floor);
 
 #endif

@@ -7,6 +7,8 @@
 static const double FLOOR_BAND = 0.1;
 /* The floor is this quantile of the lower sole's heights within that band. */
 static const double FLOOR_QUANTILE = 0.35;
+/* Feet that are on the floor for less than this fraction of a clip show little of its height. */
+static const double BRIEF_CONTACT = 0.35;
 /* A foot stands if its ankle and ball are level to within this, and it rises slower than this. */
 static const double LEVEL_FOOT = 0.03;
 static const double STANDING_RISE = 0.15;
@@ -71,6 +73,10 @@ gait_status gt_find_floor(const gt_footing *footing, const gt_pairing *pairing, 
     while (end < footing->count && heights[end].key < top)
         end++;
     *floor = heights[first + (int)(FLOOR_QUANTILE * (end - first))].key;
+    /* An animator sees the floor. Feet that dip under it for a moment, as in a run, do not move it.
+     */
+    if (keeps_floor && pairing->performer.body.skinned && *floor < 0)
+        *floor *= gt_ramp((double)near_zero / footing->count, BRIEF_CONTACT, 2 * BRIEF_CONTACT);
     return GAIT_OK;
 }
 

@@ -6,16 +6,20 @@
 
 /* These are time constants in seconds: how long a correction takes to fade. */
 static const double PLANTED_FADE = 2;
-static const double SWING_FADE = 0.1;
+static const double SWING_FADE = 0.06;
 static const double SOLE_FADE = 0.04;
-static const double HIPS_FADE = 0.07;
+static const double HIPS_FADE = 0.05;
+static const double SWAY_FADE = 0.1;
 
 /* These are in leg lengths. */
 
 /* A planted sole below the first height is on the floor, and above the second on a step. */
 static const double SOLE_ON_FLOOR = 0.05;
 static const double ON_STEP = 0.1;
-/* A foot that is this far from the floor and not planted goes where its leg's angles put it. */
+/* Between these heights a foot that is not planted comes to go where its leg's angles put it. */
+static const double LEAVING_FLOOR = 0.02;
+static const double OFF_FLOOR = 0.15;
+/* A foot that is this far from the floor rises in full with a body that is raised. */
 static const double FAR_FROM_FLOOR = 0.4;
 /* The ball is this much higher than the heel when the foot starts to stand on the heel alone. */
 static const double HEEL_STRIKE = 0.01;
@@ -24,10 +28,17 @@ static const double SAME_FOOTING = 0.02;
 /* A capture that starts farther than this from the origin is brought there. */
 static const double FAR_FROM_ORIGIN = 0.5;
 
+/* A raised sole keeps at least this fraction of the performer's height above the floor. */
+static const double KEPT_SOLE_HEIGHT = 0.25;
+
 /* A value that nothing asks for still tends to zero with this weight. */
 static const double FAINT_WEIGHT = 0.002;
 /* The weight with which hips come down to a foot that is out of reach. */
 static const double REACH_WEIGHT = 20;
+/* The weight with which a body stays on its own path, against that of a planted foot. */
+static const double STAYING_WEIGHT = 0.3;
+/* The weight of a value that must stay. */
+static const double FIXED_WEIGHT = 1e6;
 
 typedef struct footing_planner {
     gt_footing *footing;
@@ -61,12 +72,13 @@ static void sample_foot(gt_footing *footing, const gt_retarget_frame *frame, int
                          .ball = gt_quat_apply(gt_frame_rotation(frame, gt_limb_last_joint(ours)),
                                                to->shapes[leg].ball),
                          .sole = gt_min(heel_height, ball_height),
+                         .clearance = gt_sole_clearance(frame, leg),
                          .heel = gt_ramp((ball_height - heel_height) / pairing->leg_length,
                                          HEEL_STRIKE, 4 * HEEL_STRIKE)};
     gt_vec halves[2];
     gt_frame_leg_halves(frame, ours, halves);
     gt_vec axis = gt_vec_cross(gt_vec_unit(halves[0]), gt_vec_unit(halves[1]));
-    gt_quat above = frame->worlds[ours->joints[gt_leg_knee(ours) - 1]].rotation;
+    gt_quat above = gt_frame_rotation(frame, ours->joints[gt_leg_knee(ours) - 1]);
     footing->hinges[leg] = gt_vec_add(footing->hinges[leg], gt_quat_unapply(above, axis));
 }
 
@@ -97,56 +109,98 @@ static void fit_terms(const footing_planner *planner) {
     if (planner->loops) gt_smooth_close(planner->terms, planner->footing->count, planner->loop_yaw);
 }
 
+/* From 0 to 1: how surely a sole at a height is meant to be on the floor. Nothing is meant to stand
+ * just under it, so twice the depth counts. */
+static double on_floor(const footing_planner *planner, double sole) {
+    return 1 - gt_ramp(gt_max(sole, -sole / 2) / planner->leg_length, SOLE_ON_FLOOR, ON_STEP);
+}
+
 /* Brings planted soles that hover or sink a little onto the floor. */
 static void ground_soles(const footing_planner *planner, gt_foot_sample *feet) {
     for (int i = 0; i < planner->footing->count; i++) {
-        /* Nothing is meant to stand just under the floor, so twice the depth counts as on it. */
-        double gap = gt_max(feet[i].sole, -feet[i].sole / 2);
-        double on_floor = 1 - gt_ramp(gap / planner->leg_length, SOLE_ON_FLOOR, ON_STEP);
         double firmness = feet[i].sole < 0 ? 1 : feet[i].planted;
-        planner->terms[i] = (gt_smooth_term){.value = {0, -feet[i].sole * on_floor * firmness, 0}};
+        planner->terms[i] = (gt_smooth_term){
+            .value = {0, -feet[i].sole * on_floor(planner, feet[i].sole) * firmness, 0}};
         weigh_term(planner, i, 0.2 + 5 * firmness * firmness, SOLE_FADE);
     }
     fit_terms(planner);
-    for (int i = 0; i < planner->footing->count; i++)
+    for (int i = 0; i < planner->footing->count; i++) {
         feet[i].sole += planner->terms[i].value.y;
+        /* The smooth fit leaves some of a brief dip. */
+        if (feet[i].sole < 0) feet[i].sole *= 1 - on_floor(planner, feet[i].sole);
+    }
 }
 
 gt_vec gt_footing_slip(const gt_retarget_frame *frame, int leg, const gt_foot_sample *sample,
                        gt_vec ankle_step) {
     const gt_rig *rig = &frame->pairing->character;
-    int toe = rig->anatomy.legs[leg].toe;
     double heel = (sample->heel + sample[-1].heel) / 2;
     gt_vec theirs = gt_vec_lerp(gt_vec_sub(sample->source_ball, sample[-1].source_ball),
                                 gt_vec_sub(sample->source_ankle, sample[-1].source_ankle), heel);
     /* A foot rolls over its ball only if it has a joint there. */
-    if (toe != GAIT_NONE && rig->body.is_joint[toe])
+    if (gt_has_toe_joint(rig, &rig->anatomy.legs[leg]))
         ankle_step = gt_vec_add(ankle_step,
                                 gt_vec_scale(gt_vec_sub(sample->ball, sample[-1].ball), 1 - heel));
     return gt_vec_horizontal(gt_vec_sub(ankle_step, theirs));
 }
 
-/* Sets each goal: the point that a planted foot stands on moves as the performer's does, and the
- * sole is as high as the performer's. */
-static void plan_foot_goals(const footing_planner *planner, int leg) {
-    const gt_limb_shape *shape = &planner->frame->pairing->character.shapes[leg];
+/* Sets each goal along the ground: the point that a planted foot stands on moves as the performer's
+ * does, and a free foot goes with the body. */
+static void plan_foot_paths(const footing_planner *planner, int leg) {
     gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
+    const gt_vec *sways = planner->footing->sways;
     for (int i = 0; i < planner->footing->count; i++) {
         double hold = feet[i].planted * feet[i].planted * PLANTED_FADE;
         double fade = gt_hypot(hold, SWING_FADE);
-        planner->terms[i] = (gt_smooth_term){0};
-        if (i > 0)
+        planner->terms[i] = (gt_smooth_term){.value = sways[i]};
+        if (i > 0) {
+            gt_vec slip = gt_footing_slip(planner->frame, leg, &feet[i],
+                                          gt_vec_sub(feet[i].ankle, feet[i - 1].ankle));
             planner->terms[i].step =
-                gt_vec_scale(gt_footing_slip(planner->frame, leg, &feet[i],
-                                             gt_vec_sub(feet[i].ankle, feet[i - 1].ankle)),
-                             -hold * hold / (fade * fade));
+                gt_vec_lerp(gt_vec_sub(sways[i], sways[i - 1]), gt_vec_scale(slip, -1),
+                            hold * hold / (fade * fade));
+        }
         weigh_term(planner, i, 1, fade);
     }
     fit_terms(planner);
-    for (int i = 0; i < planner->footing->count; i++) {
+    for (int i = 0; i < planner->footing->count; i++)
         feet[i].goal = gt_vec_add(feet[i].ankle, planner->terms[i].value);
-        feet[i].goal.y =
-            feet[i].sole + gt_max(shape->ankle_height, shape->ball_height - feet[i].ball.y);
+}
+
+/* Moves the body towards its feet, as wide hips must when they turn over one leg. The clip's ends
+ * stay, so it travels as far as before. */
+static void plan_sways(const footing_planner *planner) {
+    gt_footing *footing = planner->footing;
+    for (int i = 0; i < footing->count; i++) {
+        gt_vec sum = {0, 0, 0};
+        double weight = STAYING_WEIGHT;
+        for (int leg = 0; leg < footing->leg_count; leg++) {
+            const gt_foot_sample *foot = &gt_footing_leg(footing, leg)[i];
+            sum = gt_vec_add(sum, gt_vec_scale(gt_vec_sub(foot->goal, foot->ankle), foot->planted));
+            weight += foot->planted;
+        }
+        planner->terms[i] = (gt_smooth_term){.value = gt_vec_scale(sum, 1 / weight)};
+        weigh_term(planner, i, weight, SWAY_FADE);
+        if (i > 0 && i < footing->count - 1) continue;
+        planner->terms[i].value = (gt_vec){0, 0, 0};
+        planner->terms[i].weight = FIXED_WEIGHT;
+    }
+    fit_terms(planner);
+    for (int i = 0; i < footing->count; i++)
+        footing->sways[i] = planner->terms[i].value;
+}
+
+/* Sets each goal's height, so that the sole is as high as the performer's. */
+static void plan_foot_heights(const footing_planner *planner, int leg) {
+    const gt_limb_shape *shape = &planner->frame->pairing->character.shapes[leg];
+    gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
+    for (int i = 0; i < planner->footing->count; i++) {
+        gt_foot_sample *foot = &feet[i];
+        double above_sole = gt_max(shape->ankle_height, shape->ball_height - foot->ball.y);
+        foot->goal.y = gt_max(foot->sole + above_sole, gt_min(foot->sole, 0) + foot->clearance);
+        foot->clearance = gt_max(foot->clearance, above_sole);
+        foot->hip = gt_vec_add(foot->hip, planner->footing->sways[i]);
+        foot->ankle = gt_vec_add(foot->ankle, planner->footing->sways[i]);
     }
 }
 
@@ -195,16 +249,18 @@ static void plan_lifts(const footing_planner *planner, int first_leg, double *li
     }
 }
 
-/* Lets feet that are far from the floor go with the hips, so kicks and jumps keep their shape. */
+/* Lets feet that are off the floor go with the hips, so kicks and jumps keep their shape. */
 static void release_raised_feet(const footing_planner *planner, int leg) {
     const gt_footing *footing = planner->footing;
     gt_foot_sample *feet = gt_footing_leg(footing, leg);
     double front = footing->leg_count > 2 ? (double)(leg - leg % 2) / (footing->leg_count - 2) : 0;
     for (int i = 0; i < footing->count; i++) {
-        double raised = gt_ramp(feet[i].sole / planner->leg_length, ON_STEP, FAR_FROM_FLOOR) *
+        double raised = gt_ramp(feet[i].sole / planner->leg_length, LEAVING_FLOOR, OFF_FLOOR) *
                         (1 - support_of(&feet[i]));
         double carried =
             feet[i].ankle.y + gt_lerp(footing->lifts[0][i], footing->lifts[1][i], front);
+        carried = gt_max(carried,
+                         feet[i].clearance + gt_min(feet[i].sole * KEPT_SOLE_HEIGHT, feet[i].sole));
         planner->terms[i] = (gt_smooth_term){.value = {0, raised * (carried - feet[i].goal.y), 0}};
         weigh_term(planner, i, 1 + REACH_WEIGHT * (1 - raised), SOLE_FADE);
     }
@@ -227,11 +283,20 @@ static bool ends_as_it_starts(const footing_planner *planner) {
 }
 
 static void plan_corrections(const footing_planner *planner) {
+    /* The body and the feet depend on each other, so they are fitted in turn. */
+    enum { SWAY_PASSES = 3 };
     gt_footing *footing = planner->footing;
     for (int leg = 0; leg < footing->leg_count; leg++) {
         ground_soles(planner, gt_footing_leg(footing, leg));
-        plan_foot_goals(planner, leg);
+        plan_foot_paths(planner, leg);
     }
+    for (int pass = 0; pass < SWAY_PASSES; pass++) {
+        plan_sways(planner);
+        for (int leg = 0; leg < footing->leg_count; leg++)
+            plan_foot_paths(planner, leg);
+    }
+    for (int leg = 0; leg < footing->leg_count; leg++)
+        plan_foot_heights(planner, leg);
     plan_lifts(planner, 0, footing->lifts[0]);
     if (footing->leg_count > 2) plan_lifts(planner, footing->leg_count - 2, footing->lifts[1]);
     for (int leg = 0; leg < footing->leg_count; leg++)
@@ -242,7 +307,7 @@ static void center_capture(gt_retarget_frame *frame, const gt_animation *source,
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *rig = &pairing->character;
     if (pairing->performer.body.skinned || source->stored) return;
-    gt_frame_follow(frame, time, (double[]){0, 0});
+    gt_frame_follow(frame, time, (gt_body_offset){0});
     gt_vec home = gt_vec_horizontal(
         gt_vec_sub(gt_rig_anchor(rig, rig->worlds), gt_rig_anchor(rig, frame->worlds)));
     if (gt_vec_length(home) > FAR_FROM_ORIGIN * pairing->leg_length) frame->shift = home;
@@ -268,15 +333,17 @@ gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
         GT_ARENA_NEW(arena, gt_foot_sample, (size_t)footing->leg_count * (size_t)footing->count);
     footing->lifts[0] = GT_ARENA_NEW(arena, double, footing->count);
     footing->lifts[1] = GT_ARENA_NEW(arena, double, footing->count);
+    footing->sways = GT_ARENA_NEW(arena, gt_vec, footing->count);
     footing_planner planner = {.footing = footing,
                                .frame = frame,
                                .terms = GT_ARENA_NEW(arena, gt_smooth_term, footing->count),
                                .leg_length = pairing->leg_length};
-    if (!footing->samples || !footing->lifts[0] || !footing->lifts[1] || !planner.terms)
+    if (!footing->samples || !footing->lifts[0] || !footing->lifts[1] || !footing->sways ||
+        !planner.terms)
         return GT_NO_MEMORY(error);
     center_capture(frame, source, footing->times[0]);
     for (int i = 0; i < footing->count; i++) {
-        gt_frame_follow(frame, footing->times[i], (double[]){0, 0});
+        gt_frame_follow(frame, footing->times[i], (gt_body_offset){0});
         for (int leg = 0; leg < footing->leg_count; leg++)
             sample_foot(footing, frame, leg, i);
         if (i == 0) planner.loop_yaw -= gt_rig_heading(&pairing->performer, frame->sources);
@@ -323,29 +390,71 @@ static void lift_toes(gt_retarget_frame *frame, int index, const gt_foot_sample 
             gt_quat_mul(gt_swing(posed, raised), frame->rotations[leg->toe]);
 }
 
-/* A clip that descends or hangs has its floor no higher than its feet. */
-static void keep_above_floor(const gt_footing *footing, gt_retarget_frame *frame, int index) {
-    double floor = 0;
-    for (int leg = 0; leg < footing->leg_count; leg++)
-        floor = gt_min(floor, gt_footing_leg(footing, leg)[index].sole);
-    double rise = gt_clear_footless_legs(frame, floor);
-    for (int leg = 0; leg < footing->leg_count; leg++)
-        gt_footing_leg(footing, leg)[index].rise = rise;
-    gt_clear_hands(frame, floor);
-}
-
-void gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index) {
-    double lifts[2] = {0, 0};
-    for (int i = 0; footing->leg_count > 0 && i < 2; i++)
-        lifts[i] = footing->lifts[i][index];
-    gt_frame_follow(frame, footing->times[index], lifts);
+/* Bends the legs to their goals, each raised by its `rise`. */
+static void reach_goals(const gt_footing *footing, gt_retarget_frame *frame, int index) {
     for (int leg = 0; leg < footing->leg_count; leg++) {
         const gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
         if (!frame->pairing->is_paired[leg]) continue;
         gt_frame_reach(frame, &frame->pairing->character.anatomy.legs[leg], footing->hinges[leg],
-                       foot->goal);
-        lift_toes(frame, leg, foot);
+                       gt_vec_add(foot->goal, gt_vec_scale(GT_UP, foot->rise)));
     }
+}
+
+/* Raises the body. Feet on the floor stay there as far as their legs reach. */
+static void raise_body(const gt_footing *footing, gt_retarget_frame *frame, int index,
+                       double height) {
+    gt_frame_raise(frame, height);
+    for (int leg = 0; leg < footing->leg_count; leg++) {
+        gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
+        foot->rise += height * gt_ramp(foot->sole / frame->pairing->leg_length, SOLE_ON_FLOOR,
+                                       FAR_FROM_FLOOR);
+    }
+    reach_goals(footing, frame, index);
     gt_frame_finish(frame);
-    if (footing->leg_count > 0) keep_above_floor(footing, frame, index);
+}
+
+/* Returns the height that the body is kept above. */
+static double keep_above_floor(const gt_footing *footing, gt_retarget_frame *frame, int index) {
+    /* A knee whose foot stays on the floor rises less than the hips do. */
+    enum { RAISING_STEPS = 3 };
+    /* A clip that descends or hangs has its floor no higher than its feet. */
+    double lowest_sole = 0;
+    for (int leg = 0; leg < footing->leg_count; leg++)
+        lowest_sole = gt_min(lowest_sole, gt_footing_leg(footing, leg)[index].sole);
+    double floor = gt_clearance_floor(frame, lowest_sole);
+    gt_clear_head(frame, floor);
+    double raised = 0;
+    for (int step = 0; step < RAISING_STEPS; step++) {
+        double height = gt_body_clearance(frame, floor, step == 0);
+        if (height == 0) break;
+        raise_body(footing, frame, index, height);
+        raised += height;
+    }
+    double rocking = gt_stump_clearance(frame, lowest_sole);
+    if (rocking > 0) {
+        gt_frame_raise(frame, rocking);
+        gt_frame_finish(frame);
+    }
+    for (int leg = 0; leg < footing->leg_count; leg++) {
+        const gt_rig *rig = &frame->pairing->character;
+        gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
+        double above =
+            gt_rig_bone_end(rig, frame->worlds, &rig->anatomy.legs[leg]).y - foot->goal.y;
+        foot->rise = gt_clamp(above, 0, raised + rocking);
+    }
+    return floor;
+}
+
+double gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index) {
+    gt_body_offset offset = {0};
+    if (footing->leg_count > 0)
+        offset = (gt_body_offset){footing->sways[index],
+                                  {footing->lifts[0][index], footing->lifts[1][index]}};
+    gt_frame_follow(frame, footing->times[index], offset);
+    reach_goals(footing, frame, index);
+    for (int leg = 0; leg < footing->leg_count; leg++)
+        if (frame->pairing->is_paired[leg])
+            lift_toes(frame, leg, &gt_footing_leg(footing, leg)[index]);
+    gt_frame_finish(frame);
+    return footing->leg_count > 0 ? keep_above_floor(footing, frame, index) : -INFINITY;
 }

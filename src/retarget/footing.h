@@ -14,10 +14,11 @@ typedef struct gt_foot_sample {
     gt_vec hip, ankle; /* The character's, before any correction. */
     gt_vec ball;       /* From the character's ankle to its ball. */
     double sole;       /* The height above the floor that the character's sole should have. */
+    double clearance;  /* The least height of the ankle that keeps the sole out of the floor. */
     double heel;       /* From 0 to 1: how much the foot stands on its heel, and not its ball. */
     double planted;    /* From 0 to 1: how firmly the performer's foot is planted. */
     gt_vec goal;       /* Where the character's ankle should be. */
-    double rise;       /* Once posed: how far above that the edge of a sole holds it. */
+    double rise;       /* Once posed: how far above that the rest of the body holds it. */
 } gt_foot_sample;
 
 typedef struct gt_footing {
@@ -25,6 +26,7 @@ typedef struct gt_footing {
     int count, leg_count;
     gt_foot_sample *samples; /* For each leg, every frame. */
     double *lifts[2];        /* By frame: how far the hind and the front hips are raised. */
+    gt_vec *sways; /* By frame: how far the body moves along the ground, towards its feet. */
     gt_vec hinges[GT_MAX_ANATOMY_LEGS];
 } gt_footing;
 
@@ -37,8 +39,9 @@ static inline gt_foot_sample *gt_footing_leg(const gt_footing *footing, int leg)
 gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
                             const gt_animation *source, gt_arena *arena, gait_error *error);
 
-/* Poses the frame with that index completely. */
-void gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index);
+/* Poses the frame with that index completely. Returns the height that its arms are still to be kept
+ * above. */
+double gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index);
 
 /* How much farther than the performer's foot the character's moves on the ground from the frame
  * before `sample`, if its ankle moves by `ankle_step`. */

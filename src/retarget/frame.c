@@ -6,11 +6,10 @@
 static const double POSTURE_ALLOWANCE = 5 * GT_DEGREE;
 /* From the ankle to the ball, in leg lengths, for a performer that shows no longer foot. */
 static const double USUAL_FOOT_LENGTH = 0.18;
+/* A foot with no toe joint follows a tilt of this much in full, and less of a smaller one. */
+static const double RIGID_FOOT_TILT = 80 * GT_DEGREE;
 /* A joint within this many radians of its rest needs no keys to stand. */
 static const double RESTING_JOINT_ANGLE = 1e-4;
-
-/* Beyond this fraction of a forearm, a joint is too near the hand to show a direction to it. */
-static const double NEAR_WRIST = 0.95;
 
 static bool has_source(const gt_retarget_frame *frame, int joint) {
     return frame->pairing->bindings[joint].sources[0] != GAIT_NONE;
@@ -20,7 +19,7 @@ static bool is_driven(const gt_retarget_frame *frame, int node) {
     const gt_rig *rig = &frame->pairing->character;
     gt_trs rest = gt_trs_from(&rig->scene->nodes[node].rest);
     return has_source(frame, node) || frame->is_pinned[node] ||
-           frame->pairing->bindings[node].placing == GT_PLACED_TWISTING ||
+           frame->pairing->bindings[node].twist.fraction > 0 ||
            gt_quat_angle(rest.rotation, rig->locals[node].rotation) > RESTING_JOINT_ANGLE ||
            gt_vec_distance(rest.translation, rig->locals[node].translation) > 0;
 }
@@ -113,25 +112,19 @@ static gt_quat turn_from_stance(const gt_retarget_frame *frame, int joint) {
                        gt_quat_inverse(frame->pairing->character.worlds[joint].rotation));
 }
 
-/* Turns a twist joint about the line to its hand, so the hand stays where it is. */
-static void twist_joint(gt_retarget_frame *frame, int joint) {
-    const gt_rig *rig = &frame->pairing->character;
-    const gt_joint_binding *binding = &frame->pairing->bindings[joint];
-    const gt_body_limb *arm = &rig->anatomy.arms[rig->anatomy.arms[0].end != binding->mount];
-    int forearm = arm->joints[arm->bone_count - 1];
-    int base = gt_scene_is_in_subtree(rig->scene, arm->end, joint) && binding->twist < NEAR_WRIST
-                   ? joint
-                   : forearm;
-    gt_vec axis =
-        gt_vec_unit(gt_vec_sub(gt_rig_position(rig, arm->end), gt_rig_position(rig, base)));
-    gt_quat carried = turn_from_stance(frame, forearm);
-    gt_quat wrist = gt_quat_mul(gt_quat_inverse(carried), turn_from_stance(frame, arm->end));
-    double sine = gt_vec_dot((gt_vec){wrist.x, wrist.y, wrist.z}, axis);
-    double angle = 2 * gt_atan2(wrist.w < 0 ? -sine : sine, fabs(wrist.w));
-    /* Half a turn could be either way round, so the twist fades there and does not flip. */
-    angle *= binding->twist * (1 - gt_ramp(fabs(angle), 140 * GT_DEGREE, 180 * GT_DEGREE));
-    frame->rotations[joint] =
-        gt_quat_mul(gt_quat_mul(carried, gt_quat_about(axis, angle)), rig->worlds[joint].rotation);
+/* The world rotation of a joint that takes a fraction of a twist. */
+static gt_quat twisted_rotation(const gt_retarget_frame *frame, int joint) {
+    const gt_twist *twist = &frame->pairing->bindings[joint].twist;
+    gt_quat carried = turn_from_stance(frame, twist->bone);
+    gt_quat against = gt_quat_mul(gt_quat_inverse(carried), turn_from_stance(frame, twist->toward));
+    double sine = gt_vec_dot((gt_vec){against.x, against.y, against.z}, twist->axis);
+    double angle = 2 * gt_atan2(against.w < 0 ? -sine : sine, fabs(against.w));
+    /* Half a turn could be either way round, and a bone that points backwards has no twist to speak
+     * of. The twist fades near both, and does not flip. */
+    angle *= 1 - gt_ramp(fabs(angle), 140 * GT_DEGREE, 180 * GT_DEGREE);
+    angle *= gt_ramp(gt_hypot(sine, against.w), 0, 0.4);
+    return gt_quat_mul(gt_quat_mul(carried, gt_quat_about(twist->axis, twist->fraction * angle)),
+                       frame->pairing->character.worlds[joint].rotation);
 }
 
 static void solve_frame_nodes(gt_retarget_frame *frame, const gt_node_list *list) {
@@ -141,9 +134,9 @@ static void solve_frame_nodes(gt_retarget_frame *frame, const gt_node_list *list
         const gt_joint_binding *binding = &frame->pairing->bindings[node];
         const gt_trs *parent = gt_parent_world(rig->scene, frame->worlds, &rig->base, node);
         gt_trs *local = &frame->locals[node];
-        if (binding->placing == GT_PLACED_TWISTING) twist_joint(frame, node);
-        if (has_source(frame, node) || binding->placing == GT_PLACED_RIDING ||
-            binding->placing == GT_PLACED_TWISTING)
+        if (binding->twist.fraction > 0)
+            local->rotation = gt_local_rotation(parent, twisted_rotation(frame, node));
+        else if (has_source(frame, node) || binding->placing == GT_PLACED_RIDING)
             local->rotation = gt_local_rotation(parent, frame->rotations[node]);
         if (frame->is_pinned[node])
             local->translation = gt_local_point(parent, frame->positions[node]);
@@ -253,13 +246,20 @@ static void limit_foot_roll(gt_retarget_frame *frame, int index) {
     double theirs = gt_max(pairing->scale * gt_vec_length(pairing->performer.shapes[index].ball),
                            USUAL_FOOT_LENGTH * pairing->leg_length);
     double ours = gt_vec_length(pairing->character.shapes[index].ball);
-    /* One that cannot bend at the ball would stand on its very tip. */
-    if (leg->toe == GAIT_NONE || !pairing->character.body.is_joint[leg->toe]) theirs /= 2;
-    if (ours <= theirs) return;
+    /* One that cannot bend at the ball would stand on its very tip. It also stays flat for longer.
+     */
+    bool is_rigid = !gt_has_toe_joint(&pairing->character, leg);
+    double kept = ours > theirs ? theirs / ours : 1;
+    if (is_rigid) {
+        gt_vec up = gt_quat_apply(turn_from_stance(frame, leg->end), GT_UP);
+        kept =
+            gt_min(theirs / 2 / ours, 1) * gt_ramp(gt_angle_between(up, GT_UP), 0, RIGID_FOOT_TILT);
+    }
+    if (!(kept < 1)) return;
     const gt_body_limb *source = &pairing->performer.anatomy.legs[index];
     gt_vec shin = gt_rig_limb_span(&pairing->performer, frame->sources, source, source->bone_count,
                                    source->bone_count - 1);
-    double factor = gt_lerp(1, theirs / ours, gt_ramp(gt_vec_unit(shin).y, 0, 0.6));
+    double factor = gt_lerp(1, kept, gt_ramp(gt_vec_unit(shin).y, 0, 0.6));
     scale_tilt(frame, leg->end, factor);
     if (leg->toe != GAIT_NONE) scale_tilt(frame, leg->toe, factor);
 }
@@ -297,7 +297,7 @@ static void pitch_trunk(gt_retarget_frame *frame, double front_lift) {
     turn_spine(frame, gt_vec_cross(trunk, GT_UP), gt_atan2(front_lift, gt_vec_length(trunk)));
 }
 
-void gt_frame_follow(gt_retarget_frame *frame, double time, const double lifts[2]) {
+void gt_frame_follow(gt_retarget_frame *frame, double time, gt_body_offset offset) {
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *rig = &pairing->character;
     gt_poser_seek(&frame->poser, time);
@@ -313,14 +313,20 @@ void gt_frame_follow(gt_retarget_frame *frame, double time, const double lifts[2
     solve_frame_nodes(frame, &frame->core);
     if (adapts && rig->anatomy.arm_count > 0 && pairing->is_aimed[rig->anatomy.leg_count])
         lean_trunk(frame);
-    if (adapts && rig->anatomy.leg_count > 2) pitch_trunk(frame, lifts[1] - lifts[0]);
+    if (adapts && rig->anatomy.leg_count > 2) pitch_trunk(frame, offset.lifts[1] - offset.lifts[0]);
 
     gt_vec anchor =
         gt_vec_scale(gt_rig_anchor(&pairing->performer, frame->sources), pairing->scale);
     anchor = gt_vec_add(anchor, gt_vec_add(pairing->origin, frame->shift));
-    anchor.y += lifts[0];
+    anchor = gt_vec_add(anchor, offset.sway);
+    anchor.y += offset.lifts[0];
     frame->positions[rig->hips] = gt_vec_add(frame->positions[rig->hips],
                                              gt_vec_sub(anchor, gt_rig_anchor(rig, frame->worlds)));
+    solve_frame_nodes(frame, &frame->core);
+}
+
+void gt_frame_raise(gt_retarget_frame *frame, double height) {
+    frame->positions[frame->pairing->character.hips].y += height;
     solve_frame_nodes(frame, &frame->core);
 }
 

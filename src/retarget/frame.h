@@ -30,21 +30,26 @@ typedef struct gt_retarget_frame {
 gait_status gt_frame_init(gt_retarget_frame *frame, const gt_pairing *pairing,
                           const gt_animation *source, gt_arena *arena, gait_error *error);
 
-/* Follows the performer at a time, with no regard for the floor. The hind hips are then raised by
- * lifts[0], and the front ones by lifts[1]. Only the `core` of `worlds` is updated. */
-void gt_frame_follow(gt_retarget_frame *frame, double time, const double lifts[2]);
+/* How far the body is moved from where the performer's puts it. */
+typedef struct gt_body_offset {
+    gt_vec sway;     /* Along the ground. */
+    double lifts[2]; /* Of the hind and the front hips. */
+} gt_body_offset;
 
-/* Bends a leg so that its ankle is at `goal`, or as near as it gets without snapping straight.
- * `hinge` is the axis that the knee bends about, in the frame of the bone above it. */
+/* Follows the performer at a time, with no regard for the floor. Only the `core` of `worlds` is
+ * updated. */
+void gt_frame_follow(gt_retarget_frame *frame, double time, gt_body_offset offset);
+
+/* Bends a limb so that its ankle or wrist is at `goal`, or as near as it gets without snapping
+ * straight. `hinge` is the axis that the knee or elbow bends about, in the frame of the bone above
+ * it. */
 void gt_frame_reach(gt_retarget_frame *frame, const gt_body_limb *leg, gt_vec hinge, gt_vec goal);
+
+/* Raises the hips, and updates the `core` of `worlds`. */
+void gt_frame_raise(gt_retarget_frame *frame, double height);
 
 /* Updates all of `locals` and `worlds`. */
 void gt_frame_finish(gt_retarget_frame *frame);
-
-/* The index of the joint that bends most when a leg is lengthened or shortened. */
-static inline int gt_leg_knee(const gt_body_limb *leg) {
-    return (leg->bone_count + 1) / 2;
-}
 
 /* The world rotation that a joint has now, whether it has a source or follows its parent. */
 static inline gt_quat gt_frame_rotation(const gt_retarget_frame *frame, int joint) {

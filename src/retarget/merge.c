@@ -2,6 +2,7 @@
 #include "retarget/transfer.h"
 
 #include "core/sized.h"
+#include "retarget/hull.h"
 
 #include <gait/bake.h>
 
@@ -79,7 +80,9 @@ static gait_status pair_scenes(gait_retargeter *made, const gait_scene *clips,
     GT_TRY(gt_compare_rigs(pairing, pairs, pair_count, error));
     GT_TRY(gt_pair_joints(pairing, pairs, pair_count, arena, error));
     pairing->scale = 1;
-    return pairing->likeness == GT_LIKE_EXACTLY ? GAIT_OK : gt_align_joints(pairing, arena, error);
+    if (pairing->likeness == GT_LIKE_EXACTLY) return GAIT_OK;
+    GT_TRY(gt_align_joints(pairing, arena, error));
+    return pairing->likeness == GT_LIKE_IN_LIMBS ? gt_find_hulls(pairing, arena, error) : GAIT_OK;
 }
 
 gait_status gait_retargeter_create(gait_scene *character, const gait_scene *clips,

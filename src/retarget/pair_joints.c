@@ -5,16 +5,9 @@
 /* Joints this near each other, in leg lengths, are at one point. */
 static const double COINCIDENT_JOINTS = 0.02;
 
-/* A twist joint lies this near its forearm's axis, in forearm lengths. */
-static const double ON_FOREARM = 0.1;
-
 static void bind_joint(gt_pairing *pairing, int joint, int source) {
     if (joint != GAIT_NONE)
         pairing->bindings[joint] = (gt_joint_binding){.sources = {source, GAIT_NONE}};
-}
-
-static bool is_joint_bound(const gt_pairing *pairing, int joint) {
-    return pairing->bindings[joint].sources[0] != GAIT_NONE;
 }
 
 /* Spreads one run's bend over another, so that their ends match. `base` carries `theirs`. */
@@ -71,21 +64,41 @@ static int limb_girdle(const gt_rig *rig, const gt_body_limb *limb) {
     return limb->root == limb->joints[0] ? GAIT_NONE : rig->scene->nodes[limb->joints[0]].parent;
 }
 
-/* In a rig with no hand joint, the "end" is one of several fingers that start at the wrist. */
-static bool has_hand_joint(const gt_rig *rig, const gt_body_limb *arm) {
-    for (int i = 0; i < arm->finger_count; i++)
-        if (!gt_scene_is_in_subtree(rig->scene, arm->fingers[i].joints[0], arm->end)) return false;
-    return true;
-}
-
 static void bind_hand(gt_pairing *pairing, const gt_body_limb *ours, const gt_body_limb *theirs) {
     const gt_rig *to = &pairing->character;
-    int hand = has_hand_joint(&pairing->performer, theirs) ? gt_limb_last_joint(theirs)
-                                                           : theirs->joints[theirs->bone_count - 1];
+    int hand = gt_has_hand_joint(&pairing->performer, theirs)
+                   ? gt_limb_last_joint(theirs)
+                   : theirs->joints[theirs->bone_count - 1];
     bind_joint(pairing, ours->end, hand);
-    for (int i = 0; !has_hand_joint(to, ours) && i < ours->finger_count; i++)
-        bind_joint(pairing, to->scene->nodes[ours->fingers[i].joints[0]].parent, hand);
+    for (int i = 0; !gt_has_hand_joint(to, ours) && i < ours->finger_count; i++) {
+        int base = gt_finger_base(to, ours, i);
+        bind_joint(pairing, base != GAIT_NONE ? base : ours->fingers[i].joints[0], hand);
+    }
     bind_fingers(pairing, ours, theirs);
+}
+
+/* On the same body, the pieces that a bone is cut into pair one by one, if they are as many. */
+static void bind_bone_pieces(gt_pairing *pairing, const gt_body_limb *ours,
+                             const gt_body_limb *theirs, int bone) {
+    const gt_scene_node *to = pairing->character.scene->nodes;
+    const gt_scene_node *from = pairing->performer.scene->nodes;
+    bool is_last = bone + 1 == ours->bone_count;
+    if (is_last && (ours->end == GAIT_NONE || theirs->end == GAIT_NONE || ours->is_detached ||
+                    theirs->is_detached))
+        return;
+    int our_end = is_last ? ours->end : ours->joints[bone + 1];
+    int their_end = is_last ? theirs->end : theirs->joints[bone + 1];
+    int surplus = 0;
+    for (int joint = our_end; joint != ours->joints[bone]; joint = to[joint].parent)
+        surplus++;
+    for (int source = their_end; source != theirs->joints[bone]; source = from[source].parent)
+        surplus--;
+    int source = from[their_end].parent;
+    for (int joint = to[our_end].parent; surplus == 0 && joint != ours->joints[bone];
+         joint = to[joint].parent) {
+        bind_joint(pairing, joint, source);
+        source = from[source].parent;
+    }
 }
 
 static void bind_limb(gt_pairing *pairing, int index) {
@@ -99,6 +112,10 @@ static void bind_limb(gt_pairing *pairing, int index) {
     for (int bone = 0; bone < ours->bone_count; bone++)
         bind_joint(pairing, ours->joints[bone],
                    theirs->joints[bone_alongside(pairing, ours, theirs, bone)]);
+    if (pairing->likeness == GT_LIKE_IN_LIMBS)
+        bind_joint(pairing, ours->joints[0], gt_limb_hinge_joint(&pairing->performer, theirs));
+    for (int bone = 0; pairing->likeness == GT_LIKE_IN_BODY && bone < ours->bone_count; bone++)
+        bind_bone_pieces(pairing, ours, theirs, bone);
     if (!is_leg) {
         bind_hand(pairing, ours, theirs);
         return;
@@ -142,7 +159,7 @@ static void let_parts_slide(gt_pairing *pairing) {
     const gt_rig *to = &pairing->character;
     for (int joint = 0; joint < to->scene->node_count; joint++) {
         gt_joint_binding *binding = &pairing->bindings[joint];
-        if (is_joint_bound(pairing, joint) && to->anatomy.parts[joint] > GAIT_BODY_HIPS &&
+        if (gt_is_bound(pairing, joint) && to->anatomy.parts[joint] > GAIT_BODY_HIPS &&
             gt_scene_is_in_subtree(from->scene, binding->sources[0], from->hips) &&
             binding->sources[0] != from->anatomy.pelvis && binding->sources[0] != from->hips)
             binding->placing = GT_PLACED_SLIDING;
@@ -159,7 +176,7 @@ static void bind_extra_joint(gt_pairing *pairing, int joint, int source) {
         pairing->bindings[joint].placing = GT_PLACED_SLIDING;
 }
 
-/* Pairs hair, eyes, props and twist joints. Rigs of different makes share names such as "root" that
+/* Pairs hair, eyes, props and the like. Rigs of different makes share names such as "root" that
  * mean different things, so a joint must hang from a pair as well. */
 static gait_status bind_namesakes(gt_pairing *pairing, gt_arena *arena, gait_error *error) {
     const gt_rig *from = &pairing->performer;
@@ -170,13 +187,15 @@ static gait_status bind_namesakes(gt_pairing *pairing, gt_arena *arena, gait_err
     if (!carries_part) return GT_NO_MEMORY(error);
     for (int i = to->scene->node_count - 1; i >= 0; i--) {
         int node = to->scene->order[i];
-        carries_part[node] |= is_joint_bound(pairing, node);
+        carries_part[node] |= gt_is_bound(pairing, node);
         if (to->scene->nodes[node].parent != GAIT_NONE)
             carries_part[to->scene->nodes[node].parent] |= carries_part[node];
     }
     for (int node = 0; node < from->scene->node_count; node++) {
         int joint = pairing->namesakes[node];
         if (joint == GAIT_NONE || carries_part[joint]) continue;
+        /* Limbs of another build are corrected, and their twist joints must go with them. */
+        if (pairing->likeness == GT_LIKE_IN_LIMBS && gt_is_twist_joint(to, joint)) continue;
         int parent = from->scene->nodes[node].parent;
         int above = parent == GAIT_NONE ? GAIT_NONE : pairing->namesakes[parent];
         bool hangs_alike = above == GAIT_NONE ? !gt_scene_is_in_subtree(to->scene, joint, to->hips)
@@ -207,31 +226,6 @@ static void bind_riders(gt_pairing *pairing) {
     }
 }
 
-/* Joints along a forearm that have no source twist with the hand, the more the nearer they are to
- * it. Otherwise the skin would be wrung at the wrist. */
-static void bind_twist_joints(gt_pairing *pairing, const gt_body_limb *arm) {
-    const gt_rig *rig = &pairing->character;
-    int forearm = arm->joints[arm->bone_count - 1];
-    if (arm->end == GAIT_NONE || !has_hand_joint(rig, arm) || !is_joint_bound(pairing, arm->end) ||
-        !is_joint_bound(pairing, forearm))
-        return;
-    gt_vec bone = gt_vec_sub(gt_rig_position(rig, arm->end), gt_rig_position(rig, forearm));
-    double length = gt_vec_length(bone);
-    for (int i = 0; length > 0 && i < rig->body.joint_count; i++) {
-        int joint = rig->body.joints[i];
-        if (is_joint_bound(pairing, joint) || !gt_scene_is_in_subtree(rig->scene, joint, forearm) ||
-            gt_scene_is_in_subtree(rig->scene, joint, arm->end))
-            continue;
-        gt_vec offset = gt_vec_sub(gt_rig_position(rig, joint), gt_rig_position(rig, forearm));
-        double along = gt_clamp(gt_vec_dot(offset, bone) / (length * length), 0, 1);
-        if (gt_vec_distance(offset, gt_vec_scale(bone, along)) > ON_FOREARM * length) continue;
-        pairing->bindings[joint] = (gt_joint_binding){.sources = {GAIT_NONE, GAIT_NONE},
-                                                      .placing = GT_PLACED_TWISTING,
-                                                      .mount = arm->end,
-                                                      .twist = along};
-    }
-}
-
 static void bind_given(gt_pairing *pairing, gait_joint_pair pair) {
     if (pairing->bindings[pair.joint].sources[0] == pair.source) return;
     const gt_rig *rig = &pairing->character;
@@ -259,7 +253,6 @@ gait_status gt_pair_joints(gt_pairing *pairing, const gait_joint_pair *given, in
     if (by_limbs) bind_riders(pairing);
     for (int i = 0; i < given_count; i++)
         bind_given(pairing, given[i]);
-    for (int i = 0; by_limbs && i < pairing->character.anatomy.arm_count; i++)
-        bind_twist_joints(pairing, &pairing->character.anatomy.arms[i]);
+    if (by_limbs) gt_bind_twist_joints(pairing);
     return GAIT_OK;
 }

@@ -14,9 +14,15 @@ typedef enum gt_placing {
     GT_PLACED_BY_PARENT, /* It keeps its bone length. */
     GT_PLACED_SLIDING,   /* It slides and scales about its rest as its source does. */
     GT_PLACED_IN_WORLD,  /* It follows its source through the world, as a root bone or a prop. */
-    GT_PLACED_RIDING,    /* It stays with a hand or foot of its own rig, as an IK control. */
-    GT_PLACED_TWISTING   /* It keeps its place on a forearm, and takes some of the hand's twist. */
+    GT_PLACED_RIDING     /* It stays with a hand or foot of its own rig, as an IK control. */
 } gt_placing;
+
+/* How a joint along a limb's bone turns about it. */
+typedef struct gt_twist {
+    int bone, toward; /* The bone's joint, and the one whose twist against it is shared. */
+    double fraction;  /* Of that twist. Zero for a joint that takes none. */
+    gt_vec axis;      /* In the stance. */
+} gt_twist;
 
 /* One joint of the character. Its world rotation is that of sources[0] times offsets[0]. Where two
  * spines have different numbers of joints, that is blended with the second by `blend`. */
@@ -25,8 +31,8 @@ typedef struct gt_joint_binding {
     gt_quat offsets[2];
     double blend;
     gt_placing placing;
-    int mount;    /* The character's joint that it rides on, or the hand that it twists with. */
-    double twist; /* The fraction of that twist. */
+    int mount; /* The character's joint that it rides on. */
+    gt_twist twist;
 } gt_joint_binding;
 
 /* How much two rigs have in common. */
@@ -36,6 +42,8 @@ typedef enum gt_likeness {
     GT_LIKE_IN_BODY,  /* They are one body at rest, but for size, bone axes, facing and arm pose. */
     GT_LIKE_EXACTLY   /* They are one skeleton, so keys are copied. */
 } gt_likeness;
+
+typedef struct gt_hull gt_hull;
 
 typedef struct gt_pairing {
     gt_rig performer, character;
@@ -50,6 +58,10 @@ typedef struct gt_pairing {
     double scale;
     gt_vec origin;
     double leg_length; /* The character's, or half its height if it has no legs. */
+    gt_vec elbows[2];  /* The axes that the character's elbows bend about, in their upper arms'
+                          frames. */
+    gt_hull *hulls;    /* The character's. There are none unless only the limbs are alike. */
+    int hull_count;
 } gt_pairing;
 
 /* Sets `namesakes`. */
@@ -63,8 +75,18 @@ gait_status gt_compare_rigs(gt_pairing *pairing, const gait_joint_pair *given, i
 gait_status gt_pair_joints(gt_pairing *pairing, const gait_joint_pair *given, int given_count,
                            gt_arena *arena, gait_error *error);
 
-/* Sets everything else. */
+/* Whether a joint is no part of the anatomy, but lies along one of a limb's bones (twist.c). */
+bool gt_is_twist_joint(const gt_rig *rig, int joint);
+
+/* The last stage of gt_pair_joints. Sets `twist` of the twist joints that have no source. */
+void gt_bind_twist_joints(gt_pairing *pairing);
+
+/* Sets everything else but the hulls. */
 gait_status gt_align_joints(gt_pairing *pairing, gt_arena *arena, gait_error *error);
+
+static inline bool gt_is_bound(const gt_pairing *pairing, int joint) {
+    return pairing->bindings[joint].sources[0] != GAIT_NONE;
+}
 
 static inline int gt_limb_count(const gt_rig *rig) {
     return rig->anatomy.leg_count + rig->anatomy.arm_count;

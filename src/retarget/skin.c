@@ -1,69 +1,80 @@
 /* What a skin tells about its rig: the pose that it was bound in, and where the last bones end. */
 #include "retarget/stance.h"
 
-typedef struct tip_survey {
-    const gt_rig *rig;
-    const bool *is_leaf;
-    gt_vec *directions; /* By node: the sum of its vertices, and later that as a unit vector. */
-    double *reaches;    /* By node: its farthest vertex along that. NULL in the first pass. */
-} tip_survey;
-
-static void extend_corners(gt_skin_corners *corners, gt_vec point) {
-    for (int i = 0; i < GT_SKIN_CORNERS; i++) {
-        gt_vec diagonal = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1};
-        if (gt_vec_dot(point, diagonal) > gt_vec_dot(corners->points[i], diagonal))
-            corners->points[i] = point;
-    }
+/* The joint that moves a skinned vertex most, as an index into its skin. */
+static int strongest_influence(const gt_mesh *mesh, int vertex) {
+    size_t first = 4 * (size_t)vertex;
+    size_t best = first;
+    for (size_t i = first + 1; i < first + 4; i++)
+        if (mesh->weights[i] > mesh->weights[best]) best = i;
+    return mesh->joints[best];
 }
 
-static void survey_vertex(const tip_survey *survey, int node, gt_vec point) {
-    if (survey->reaches && gt_vec_finite(point)) extend_corners(&survey->rig->corners[node], point);
-    if (survey->reaches)
-        survey->reaches[node] =
-            gt_max(survey->reaches[node], gt_vec_dot(point, survey->directions[node]));
-    else
-        survey->directions[node] = gt_vec_add(survey->directions[node], point);
+void gt_visit_vertices(const gait_scene *scene, gt_vertex_visitor *visit, void *context) {
+    for (const gt_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++)
+        for (int i = 0; i < mesh->count; i++) {
+            gt_vertex vertex = {gt_vec_from(mesh->positions[i]), mesh->node,
+                                mesh->skin != GAIT_NONE};
+            if (vertex.is_skinned) {
+                const gt_skin *skin = &scene->skins[mesh->skin];
+                int influence = strongest_influence(mesh, i);
+                gt_affine inverse_bind = gt_affine_from(&skin->inverse_binds[influence]);
+                vertex.position = gt_affine_point(&inverse_bind, vertex.position);
+                vertex.node = skin->joints[influence];
+            }
+            if (gt_vec_finite(vertex.position)) visit(context, &vertex);
+        }
 }
 
-static void survey_mesh(const tip_survey *survey, const gt_mesh *mesh) {
-    if (mesh->skin == GAIT_NONE) {
-        for (int i = 0; survey->is_leaf[mesh->node] && i < mesh->count; i++)
-            survey_vertex(survey, mesh->node, gt_vec_from(mesh->positions[i]));
-        return;
-    }
-    const gt_skin *skin = &survey->rig->scene->skins[mesh->skin];
-    for (size_t i = 0; i < 4 * (size_t)mesh->count; i++) {
-        if (mesh->weights[i] <= 0.5F || !survey->is_leaf[skin->joints[mesh->joints[i]]]) continue;
-        gt_affine inverse_bind = gt_affine_from(&skin->inverse_binds[mesh->joints[i]]);
-        survey_vertex(survey, skin->joints[mesh->joints[i]],
-                      gt_affine_point(&inverse_bind, gt_vec_from(mesh->positions[i / 4])));
-    }
+/* The vertices that one node carries, in its space. */
+typedef struct vertex_sum {
+    gt_vec sum;
+    int count;
+    double reach; /* How far the farthest lies along the sum. */
+    bool has_joint_below;
+} vertex_sum;
+
+static void add_vertex(void *context, const gt_vertex *vertex) {
+    vertex_sum *own = (vertex_sum *)context + vertex->node;
+    own->sum = gt_vec_add(own->sum, vertex->position);
+    own->count++;
 }
 
-gait_status gt_rig_find_tips(gt_rig *rig, gt_arena *arena, gait_error *error) {
+static void extend_reach(void *context, const gt_vertex *vertex) {
+    vertex_sum *own = (vertex_sum *)context + vertex->node;
+    if (!own->has_joint_below)
+        own->reach = gt_max(own->reach, gt_vec_dot(vertex->position, gt_vec_unit(own->sum)));
+}
+
+/* A rigid mesh that is no joint itself counts as its parent's. */
+static void lend_rigid_mesh(const gt_rig *rig, vertex_sum *sums, int node) {
+    int parent = rig->scene->nodes[node].parent;
+    if (gt_rig_has(rig, node) || parent == GAIT_NONE || sums[node].count == 0) return;
+    const gt_trs *local = &rig->locals[node];
+    gt_vec sum = gt_vec_add(gt_world_vector(local, sums[node].sum),
+                            gt_vec_scale(local->translation, sums[node].count));
+    sums[parent].sum = gt_vec_add(sums[parent].sum, sum);
+    sums[parent].count += sums[node].count;
+}
+
+gait_status gt_rig_survey_meshes(gt_rig *rig, gt_arena *arena, gait_error *error) {
     const gait_scene *scene = rig->scene;
-    bool *is_leaf = GT_ARENA_NEW(arena, bool, scene->node_count);
-    double *reaches = GT_ARENA_NEW(arena, double, scene->node_count);
+    vertex_sum *sums = GT_ARENA_NEW(arena, vertex_sum, scene->node_count);
     rig->tips = GT_ARENA_NEW(arena, gt_vec, scene->node_count);
-    rig->corners = GT_ARENA_NEW(arena, gt_skin_corners, scene->node_count);
-    if (!is_leaf || !reaches || !rig->tips || !rig->corners) return GT_NO_MEMORY(error);
-    for (int i = 0; i < scene->node_count; i++) {
-        int node = scene->order[i];
-        is_leaf[node] = gt_rig_has(rig, node);
-        if (is_leaf[node] && scene->nodes[node].parent != GAIT_NONE)
-            is_leaf[scene->nodes[node].parent] = false;
-    }
-    tip_survey survey = {rig, is_leaf, rig->tips, NULL};
-    for (int i = 0; i < scene->mesh_count; i++)
-        survey_mesh(&survey, &scene->meshes[i]);
+    rig->bulks = GT_ARENA_NEW(arena, gt_vec, scene->node_count);
+    if (!sums || !rig->tips || !rig->bulks) return GT_NO_MEMORY(error);
     for (int node = 0; node < scene->node_count; node++)
-        rig->tips[node] = gt_vec_unit(rig->tips[node]);
-    survey.reaches = reaches;
-    for (int i = 0; i < scene->mesh_count; i++)
-        survey_mesh(&survey, &scene->meshes[i]);
-    for (int node = 0; node < scene->node_count; node++) {
-        gt_vec tip = gt_vec_scale(rig->tips[node], reaches[node]);
-        rig->tips[node] = gt_vec_finite(tip) ? tip : (gt_vec){0, 0, 0};
+        if (gt_rig_has(rig, node) && scene->nodes[node].parent != GAIT_NONE)
+            sums[scene->nodes[node].parent].has_joint_below = true;
+    gt_visit_vertices(scene, add_vertex, sums);
+    gt_visit_vertices(scene, extend_reach, sums);
+    for (int i = scene->node_count - 1; i >= 0; i--) {
+        int node = scene->order[i];
+        lend_rigid_mesh(rig, sums, node);
+        if (!gt_rig_has(rig, node) || sums[node].count == 0) continue;
+        rig->figure.nodes[node].moves_mesh = true;
+        rig->tips[node] = gt_vec_scale(gt_vec_unit(sums[node].sum), sums[node].reach);
+        rig->bulks[node] = gt_vec_scale(sums[node].sum, 1.0 / sums[node].count);
     }
     return GAIT_OK;
 }

@@ -30,6 +30,17 @@ void gt_rig_rest(gt_rig *rig) {
     gt_rig_update(rig);
 }
 
+bool gt_has_hand_joint(const gt_rig *rig, const gt_body_limb *arm) {
+    for (int i = 0; i < arm->finger_count; i++)
+        if (!gt_scene_is_in_subtree(rig->scene, arm->fingers[i].joints[0], arm->end)) return false;
+    return true;
+}
+
+int gt_finger_base(const gt_rig *rig, const gt_body_limb *arm, int finger) {
+    int base = rig->scene->nodes[arm->fingers[finger].joints[0]].parent;
+    return base == rig->scene->nodes[arm->end].parent ? GAIT_NONE : base;
+}
+
 gt_vec gt_rig_bone_end(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb) {
     const gt_trs *bone = &worlds[limb->joints[limb->bone_count - 1]];
     return gt_vec_add(bone->translation,
@@ -132,6 +143,7 @@ static gait_status examine_stance(gt_rig *rig, gt_arena *arena, gait_error *erro
     for (int node = 0; node < rig->scene->node_count; node++) {
         rig->figure.nodes[node].position = gt_rig_position(rig, node);
         rig->figure.nodes[node].tip = gt_world_vector(&rig->worlds[node], rig->tips[node]);
+        rig->figure.nodes[node].bulk = gt_world_vector(&rig->worlds[node], rig->bulks[node]);
     }
     GT_TRY(gt_anatomy_find(&rig->figure, arena, &rig->anatomy, error));
     measure_limb_ends(rig);
@@ -296,7 +308,7 @@ static gait_status outline_rig(gt_rig *rig, gt_arena *arena, gait_error *error) 
             (parent != GAIT_NONE && rig->is_carried[parent] && gt_rig_has(rig, node));
     }
     gt_rig_rest(rig);
-    return gt_rig_find_tips(rig, arena, error);
+    return gt_rig_survey_meshes(rig, arena, error);
 }
 
 static bool has_splayed_legs(const gt_rig *rig) {

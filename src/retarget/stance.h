@@ -13,25 +13,18 @@
 /* What the stance and the clips show of one limb. */
 typedef struct gt_limb_shape {
     gt_vec end;   /* From its last bone's joint to its end, in that joint's rotated frame. */
-    gt_vec hinge; /* The mean axis that the clips bend it about, in its first joint's frame. */
+    gt_vec hinge; /* The mean axis that the clips bend it about, in its hinge joint's frame. */
     /* The rest are for legs. `ball` leads from the ankle to the toes, in the foot's frame. */
     gt_vec ball;
     double ankle_height, ball_height; /* Above the floor, when the foot is flat. */
 } gt_limb_shape;
-
-enum { GT_SKIN_CORNERS = 8 };
-
-/* The vertices of a joint's mesh that lie farthest along each diagonal of its space. */
-typedef struct gt_skin_corners {
-    gt_vec points[GT_SKIN_CORNERS];
-} gt_skin_corners;
 
 typedef struct gt_rig {
     const gait_scene *scene;
     gt_body body;
     gt_figure figure; /* The body's joints, and the ends of bones that no skin lists. */
     gt_vec *tips;     /* By node: the far end of the mesh that a last joint moves, in its space. */
-    gt_skin_corners *corners; /* By node, for the same joints. */
+    gt_vec *bulks;    /* By node: the middle of the mesh that a joint moves, in its space. */
     gt_anatomy anatomy;
     gt_limb_shape shapes[GT_MAX_ANATOMY_LEGS + 2]; /* The legs, and then the arms. */
     int hips;                /* The highest joint in the hierarchy that moves with the pelvis. */
@@ -73,6 +66,30 @@ static inline int gt_limb_last_joint(const gt_body_limb *limb) {
     return limb->end != GAIT_NONE ? limb->end : limb->joints[limb->bone_count - 1];
 }
 
+/* The joint that carries a limb's knee or elbow. It is the last piece of the upper bone, if that is
+ * cut in pieces, and so has all of the bone's twist. */
+static inline int gt_limb_hinge_joint(const gt_rig *rig, const gt_body_limb *limb) {
+    return limb->bone_count > 1 ? rig->scene->nodes[limb->joints[1]].parent : limb->joints[0];
+}
+
+/* The index of the joint that bends most when a limb is lengthened or shortened. */
+static inline int gt_leg_knee(const gt_body_limb *leg) {
+    return (leg->bone_count + 1) / 2;
+}
+
+/* In a rig with no hand joint, an arm's `end` is one of several fingers that start at the wrist. */
+bool gt_has_hand_joint(const gt_rig *rig, const gt_body_limb *arm);
+
+/* Whether a foot can bend at the ball. Its `toe` may only mark where it ends. */
+static inline bool gt_has_toe_joint(const gt_rig *rig, const gt_body_limb *leg) {
+    if (leg->toe == GAIT_NONE || !rig->body.is_joint[leg->toe]) return false;
+    const gt_figure_node *nodes = rig->figure.nodes;
+    return nodes[leg->toe].moves_mesh || !nodes[leg->end].moves_mesh || leg->toe_tip != GAIT_NONE;
+}
+
+/* The hand or bone of the palm that a finger hangs from, or GAIT_NONE if that is the forearm. */
+int gt_finger_base(const gt_rig *rig, const gt_body_limb *arm, int finger);
+
 /* In a pose, where a limb's last bone ends. A detached foot may be elsewhere. */
 gt_vec gt_rig_bone_end(const gt_rig *rig, const gt_trs *worlds, const gt_body_limb *limb);
 
@@ -105,8 +122,19 @@ double gt_rig_heading(const gt_rig *rig, const gt_trs *worlds);
 
 /* The stages of gt_rig_describe that read the skin (skin.c). */
 
-/* Sets `tips` and `corners`. */
-gait_status gt_rig_find_tips(gt_rig *rig, gt_arena *arena, gait_error *error);
+/* A vertex, in the space of the node that moves it most. */
+typedef struct gt_vertex {
+    gt_vec position;
+    int node;
+    bool is_skinned;
+} gt_vertex;
+
+typedef void gt_vertex_visitor(void *context, const gt_vertex *vertex);
+
+void gt_visit_vertices(const gait_scene *scene, gt_vertex_visitor *visit, void *context);
+
+/* Sets `tips`, `bulks`, and the figure's `moves_mesh`. The stance is the rest pose. */
+gait_status gt_rig_survey_meshes(gt_rig *rig, gt_arena *arena, gait_error *error);
 
 /* Sets `binds`, by node, to each skin joint's bind transform in the space of the mesh. The scale of
  * every other node's is zero. Returns false if the skin holds no usable pose. */

@@ -162,7 +162,8 @@ void gt_survey_hinges(const gt_clip_survey *survey, gt_rig *rig) {
             const gt_trs *worlds = surveyed(survey->worlds, rig, pose);
             gt_vec axis = gt_vec_cross(gt_vec_unit(gt_rig_limb_span(rig, worlds, limb, 0, 1)),
                                        gt_vec_unit(gt_rig_limb_span(rig, worlds, limb, 1, 2)));
-            sum = gt_vec_add(sum, gt_quat_unapply(worlds[limb->joints[0]].rotation, axis));
+            sum = gt_vec_add(
+                sum, gt_quat_unapply(worlds[gt_limb_hinge_joint(rig, limb)].rotation, axis));
         }
         rig->shapes[i].hinge = gt_vec_scale(sum, 1.0 / gt_imax(1, survey->count));
     }

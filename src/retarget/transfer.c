@@ -2,6 +2,7 @@
 #include "retarget/transfer.h"
 
 #include "retarget/check.h"
+#include "retarget/clearance.h"
 #include "scene/fit.h"
 
 #include <string.h>
@@ -186,8 +187,10 @@ gait_status gt_transfer_poses(const gt_pairing *pairing, const gt_animation *sou
     GT_TRY(gt_footing_plan(&footing, &frame, source, arena, error));
     GT_TRY(add_frame_tracks(&footing, &frame, &arena->allocator, made, error));
     for (int i = 0; i < footing.count; i++) {
-        gt_footing_pose(&footing, &frame, i);
+        double floor = gt_footing_pose(&footing, &frame, i);
+        /* An arm that gives way to the floor is no error, so the check comes first. */
         gt_self_check_add(&check, &footing, &frame, i);
+        if (footing.leg_count > 0) gt_clear_arms(&frame, floor);
         key_frame(&frame, i, made);
     }
     GT_TRY(gt_self_check_judge(&check, &footing, pairing, report, error));

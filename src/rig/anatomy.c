@@ -15,6 +15,12 @@ static const double SHORTEST_BIPED_ARM = 0.25;
 static const double SHORTEST_EXTRA_ARM = 0.7;
 /* A name, or a mark of an arm such as fingers, scales a limb's score by this. */
 static const double LIMB_HINT_FACTOR = 1.6;
+/* Where other joints move a mesh, a pair that moves none is a set of controls. This scales its
+ * score. */
+static const double CONTROL_FACTOR = 0.1;
+/* From its last joint to a detached foot, a leg is at most this many times as long as above that.
+ */
+static const double LONGEST_LOOSE_SHIN = 2.5;
 /* A trunk is upright if the sine of its slope is above this. */
 static const double UPRIGHT_SINE = 0.75;
 
@@ -60,17 +66,67 @@ static bool is_pair_of_feet(const body_limbs *body, const gt_limb_pair *pair) {
     return false;
 }
 
-/* Chooses the pair that is surest to be legs: long, and ending lowest. */
+static double control_factor(const gt_outline *outline, const gt_limb_pair *pair) {
+    return outline->nodes[pair->roots[0]].moves_mesh ? 1 : CONTROL_FACTOR;
+}
+
+/* The detached foot that a pair's first limb would stand on, or GAIT_NONE. */
+static int loose_foot_of(const gt_outline *outline, const gt_limb_pair *pair) {
+    gt_body_limb leg = gt_find_leg(outline, pair, 0);
+    if (!leg.is_detached || !descends(outline, pair)) return GAIT_NONE;
+    /* The thigh of another pair may be near, but is not low. */
+    double height = leg.end_position.y - outline->ground;
+    if (height > (pair->middle.y - outline->ground) / 2) return GAIT_NONE;
+    gt_vec knee = gt_outline_position(outline, leg.joints[leg.bone_count - 1]);
+    return gt_vec_distance(knee, leg.end_position) < LONGEST_LOOSE_SHIN * pair->reach ? leg.end
+                                                                                      : GAIT_NONE;
+}
+
+/* Legs are long, start low, and end lowest. `foot` is a detached one, or GAIT_NONE. */
+static double score_legs(const gt_outline *outline, const gt_limb_pair *pair, int foot) {
+    double lowest = lowest_of_pair(outline, pair);
+    double reach = pair->reach;
+    if (foot != GAIT_NONE) {
+        lowest = gt_min(lowest, outline->nodes[foot].lowest);
+        reach = gt_max(reach, pair->middle.y - lowest);
+    }
+    double clearance = (lowest - outline->ground) / outline->size;
+    double height = gt_max((pair->middle.y - outline->ground) / outline->size, 0);
+    double score = sqrt(reach / outline->size) / (0.05 + clearance) / (0.2 + height);
+    if (limb_is_named(outline, pair->roots[0], "leg thigh foot")) score *= LIMB_HINT_FACTOR;
+    return score * control_factor(outline, pair);
+}
+
+/* Whether a pair holds the detached feet of another that starts higher. */
+static bool holds_loose_feet(const body_limbs *body, const gt_limb_pair *pair, const int *feet) {
+    for (int i = 0; i < body->count; i++)
+        if (feet[i] != GAIT_NONE && body->pairs[i].middle.y > pair->middle.y &&
+            gt_figure_is_under(body->outline->figure, feet[i], pair->roots[0]))
+            return true;
+    return false;
+}
+
+/* A body may float, with arms that hang as legs would. Only its names can tell. */
+static bool has_only_arms(const body_limbs *body) {
+    int root = body->pairs[0].roots[0];
+    return body->count == 1 && limb_is_named(body->outline, root, "hand") &&
+           !limb_is_named(body->outline, root, "leg thigh foot");
+}
+
+/* Chooses the pair that is surest to be legs. */
 static void choose_first_legs(body_limbs *body) {
     const gt_outline *outline = body->outline;
+    if (has_only_arms(body)) return;
+    int feet[GT_MAX_LIMB_PAIRS];
+    for (int i = 0; i < body->count; i++)
+        feet[i] = loose_foot_of(outline, &body->pairs[i]);
     double best = 0;
     for (int i = 0; i < body->count; i++) {
         const gt_limb_pair *pair = &body->pairs[i];
-        double clearance = (lowest_of_pair(outline, pair) - outline->ground) / outline->size;
-        double height = gt_max((pair->middle.y - outline->ground) / outline->size, 0);
-        double score = sqrt(pair->reach / outline->size) / (0.05 + clearance) / (0.2 + height);
-        if (limb_is_named(outline, pair->roots[0], "leg thigh foot")) score *= LIMB_HINT_FACTOR;
-        if (!descends(outline, pair) || score <= best || is_pair_of_feet(body, pair)) continue;
+        double score = score_legs(outline, pair, feet[i]);
+        if (!descends(outline, pair) || score <= best || is_pair_of_feet(body, pair) ||
+            holds_loose_feet(body, pair, feet))
+            continue;
         best = score;
         body->legs[0] = i;
         body->leg_count = 1;
@@ -82,7 +138,7 @@ static bool is_above(const gt_limb_pair *pair, const gt_limb_pair *other) {
 }
 
 static int count_fingers_of(const gt_outline *outline, const gt_limb_pair *pair) {
-    return gt_find_arm(outline, pair->roots[0], pair->middle).finger_count;
+    return gt_find_arm(outline, pair, 0).finger_count;
 }
 
 static void choose_other_legs(body_limbs *body) {
@@ -145,7 +201,7 @@ static double score_arms(const body_limbs *body, int index) {
         (own_joints <= 4 && !is_named &&
          gt_figure_is_under(outline->figure, legs->roots[0], parent_of_pair(body, index))))
         return 0;
-    double score = pair->reach;
+    double score = pair->reach * control_factor(outline, pair);
     if (has_neck) score *= LIMB_HINT_FACTOR;
     if (is_named) score *= LIMB_HINT_FACTOR;
     if (count_fingers_of(outline, pair) > 0) score *= LIMB_HINT_FACTOR;
@@ -186,6 +242,10 @@ static double leg_facing_vote(const gt_outline *outline, const gt_body_limb *leg
         toe = gt_vec_sub(gt_outline_position(outline, leg->toe), leg->end_position);
     else if (leg->end != GAIT_NONE)
         toe = outline->figure->nodes[leg->end].tip;
+    /* A foot's bone may point anywhere, so its mesh says more than a joint that marks its end. */
+    if (leg->toe != GAIT_NONE && !outline->nodes[leg->toe].moves_mesh &&
+        outline->figure->nodes[leg->end].moves_mesh)
+        toe = gt_vec_scale(outline->figure->nodes[leg->end].bulk, 2);
     gt_vec knee = gt_outline_position(outline, leg->joints[leg->bone_count - 1]);
     gt_vec shin = gt_vec_unit(gt_vec_sub(leg->end_position, knee));
     double vote = gt_clamp(10 * gt_vec_dot(gt_vec_cross(toe, shin), left) / length, -1, 1);
@@ -230,10 +290,9 @@ static void describe_limbs(const body_limbs *body, gt_anatomy *anatomy) {
     const gt_outline *outline = body->outline;
     for (int i = 0; i < 2 * body->leg_count; i++)
         anatomy->legs[anatomy->leg_count++] =
-            gt_find_leg(outline, body->pairs[body->legs[i / 2]].roots[i % 2]);
+            gt_find_leg(outline, &body->pairs[body->legs[i / 2]], i % 2);
     for (int i = 0; i < 2 && body->arms != GAIT_NONE; i++)
-        anatomy->arms[anatomy->arm_count++] =
-            gt_find_arm(outline, body->pairs[body->arms].roots[i], body->pairs[body->arms].middle);
+        anatomy->arms[anatomy->arm_count++] = gt_find_arm(outline, &body->pairs[body->arms], i);
     anatomy->left = gt_vec_unit(gt_vec_horizontal(body->pairs[body->legs[0]].across));
     if (!first_is_left(body, anatomy)) {
         anatomy->left = gt_vec_scale(anatomy->left, -1);

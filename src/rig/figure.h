@@ -9,10 +9,12 @@
 typedef struct gt_figure_node {
     gt_vec position;  /* In the standing pose, in model space. */
     gt_vec tip;       /* Optional evidence: the offset to the far end of the mesh that it moves. */
+    gt_vec bulk;      /* Optional evidence: the offset to the middle of the mesh that it moves. */
     const char *name; /* Only a hint. May be NULL. */
     int parent;       /* GAIT_NONE at the top. */
     bool is_joint;    /* It belongs to the character, unlike a mesh node or a camera. */
     bool translates;  /* Optional evidence: a clip animates its translation. */
+    bool moves_mesh;  /* Optional evidence: it is no control, but carries vertices of its own. */
 } gt_figure_node;
 
 typedef struct gt_figure {

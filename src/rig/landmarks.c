@@ -24,6 +24,11 @@ static const double MIN_UPPER_BONE_DROP = 0.15;
 static const double SAME_POINT = 0.03;
 static const double DETACHED_FOOT_GAP = 0.15;
 
+/* A branch that ends this fraction of its length above a leg's lowest point is not the leg. */
+static const double HANGING_BRANCH = 0.2;
+/* Twin limbs whose bones differ by less than this fraction of their length have the same joints. */
+static const double TWIN_MISMATCH = 0.2;
+
 /* The points along a limb. The last may be the end of a bone, which has no joint. */
 typedef struct limb_path {
     int joints[GT_MAX_RUN + 1];
@@ -38,20 +43,20 @@ static void extend_limb_path(limb_path *path, int joint, gt_vec point) {
     path->points[path->count++] = point;
 }
 
-static limb_path trace_limb(const gt_outline *outline, int root) {
-    gt_run run = gt_outline_run(outline, root);
-    limb_path path = {0};
-    for (int i = 0; i < run.count; i++)
-        extend_limb_path(&path, run.joints[i], gt_outline_position(outline, run.joints[i]));
-    return path;
-}
-
-static int count_branches_at(const gt_outline *outline, int node, double shortest) {
-    int count = 0;
-    for (int child = outline->nodes[node].first_child; child != GAIT_NONE;
+/* The child that a leg goes on in. That is the longest, unless it is part of a coat or a skirt,
+ * which ends above the foot. */
+static int next_down_leg(const gt_outline *outline, int node) {
+    const gt_outline_node *own = &outline->nodes[node];
+    int next = own->longest;
+    if (next == GAIT_NONE ||
+        outline->nodes[next].lowest - own->lowest <= HANGING_BRANCH * own->reach)
+        return next;
+    for (int child = own->first_child; child != GAIT_NONE;
          child = outline->nodes[child].next_sibling)
-        count += outline->nodes[child].joints > 1 && outline->nodes[child].reach > shortest;
-    return count;
+        if (outline->nodes[child].lowest < outline->nodes[next].lowest &&
+            outline->nodes[child].reach > HANGING_BRANCH * own->reach / 2)
+            next = child;
+    return next;
 }
 
 /* Scores the path from one point to another as a single bone: 1 if they are neighbours, and 0 if
@@ -65,7 +70,7 @@ static double single_bone_factor(const gt_outline *outline, const limb_path *pat
         gt_vec after = gt_vec_sub(path->points[to], path->points[i]);
         bool bends = gt_min(gt_vec_length(before), gt_vec_length(after)) > tiny &&
                      gt_vec_dot(gt_vec_unit(before), gt_vec_unit(after)) < TWIST_JOINT_COSINE;
-        if (bends || count_branches_at(outline, path->joints[i], tiny) > 1) return 0;
+        if (bends || gt_outline_count_branches(outline, path->joints[i], tiny) > 1) return 0;
         factor *= TWIST_JOINT_FACTOR;
     }
     return factor;
@@ -87,7 +92,7 @@ static int count_fingers_at(const gt_outline *outline, const limb_path *path, in
          node = outline->nodes[node].next_sibling)
         siblings += outline->nodes[node].reach > tiny &&
                     gt_vec_distance(gt_outline_position(outline, node), path->points[index]) < tiny;
-    return gt_imax(siblings, count_branches_at(outline, joint, tiny));
+    return gt_imax(siblings, gt_outline_count_branches(outline, joint, tiny));
 }
 
 /* `center` is the point between two arms, or NULL for a leg. */
@@ -115,17 +120,28 @@ static double score_limb_core(const gt_outline *outline, const limb_path *path, 
            single_bone_factor(outline, path, core.middle, core.end);
 }
 
-/* The path has at least three points. */
+static bool has_same_bones(const limb_path *a, const limb_path *b) {
+    double mismatch = 0;
+    for (int i = 1; i < gt_imin(a->count, b->count); i++)
+        mismatch += fabs(gt_vec_distance(a->points[i], a->points[i - 1]) -
+                         gt_vec_distance(b->points[i], b->points[i - 1]));
+    return b->count >= gt_imin(a->count, 4) && mismatch < TWIN_MISMATCH * a->length;
+}
+
+/* The path has at least three points. Its twin is scored with it, so that both sides choose the
+ * same joints however they are posed. */
 static limb_core find_limb_core(const gt_outline *outline, const limb_path *path,
-                                const gt_vec *center) {
+                                const limb_path *twin, const gt_vec *center) {
     enum { MAX_SPAN = 4 }; /* A bone holds at most three twist joints. */
     limb_core best = {0, 1, 2};
     double best_score = 0;
+    if (!has_same_bones(path, twin)) twin = path;
     for (int middle = 1; middle < path->count - 1; middle++)
         for (int upper = gt_imax(0, middle - MAX_SPAN); upper < middle; upper++)
             for (int end = middle + 1; end < gt_imin(path->count, middle + MAX_SPAN + 1); end++) {
                 limb_core core = {upper, middle, end};
                 double score = score_limb_core(outline, path, core, center);
+                if (end < twin->count) score += score_limb_core(outline, twin, core, center);
                 if (score <= best_score) continue;
                 best_score = score;
                 best = core;
@@ -155,6 +171,9 @@ static int find_loose_foot(const gt_outline *outline, int root, gt_vec point, do
         int node = figure->order[i];
         int parent = figure->nodes[node].parent;
         double distance = gt_vec_distance(gt_outline_position(outline, node), point);
+        /* Of several joints at one point, the foot is the one that moves the mesh. */
+        if (!outline->nodes[node].moves_mesh && outline->nodes[root].moves_mesh)
+            distance += SAME_POINT * outline->nodes[root].reach;
         if (!figure->nodes[node].is_joint || distance >= radius ||
             outline->nodes[node].reach > outline->nodes[root].reach * 2 ||
             gt_figure_is_under(figure, root, node) || !gt_figure_is_under(figure, root, parent) ||
@@ -163,6 +182,14 @@ static int find_loose_foot(const gt_outline *outline, int root, gt_vec point, do
         best = node;
         radius = distance;
     }
+    if (best == GAIT_NONE || figure->nodes[best].moves_mesh) return best;
+    /* A control may hold the foot itself, beside a knee's pole target. */
+    for (int child = outline->nodes[best].first_child; child != GAIT_NONE;
+         child = outline->nodes[child].next_sibling)
+        if (figure->nodes[child].moves_mesh && gt_vec_distance(gt_outline_position(outline, child),
+                                                               gt_outline_position(outline, best)) <
+                                                   SAME_POINT * outline->nodes[root].reach)
+            return child;
     return best;
 }
 
@@ -184,13 +211,14 @@ static void complete_leg(const gt_outline *outline, limb_path *path) {
 }
 
 /* Lists the points at which a leg bends. A beast's leg has more bones than the two of its core. */
-static int list_leg_points(const gt_outline *outline, const limb_path *path, int *indices) {
+static int list_leg_points(const gt_outline *outline, const limb_path *path, const limb_path *twin,
+                           int *indices) {
     if (path->count < 3) {
         indices[0] = 0;
         indices[1] = 1;
         return 2;
     }
-    limb_core core = find_limb_core(outline, path, NULL);
+    limb_core core = find_limb_core(outline, path, twin, NULL);
     double sole = INFINITY;
     for (int i = 0; i < path->count; i++)
         sole = gt_min(sole, path->points[i].y);
@@ -221,16 +249,28 @@ static int next_joint_apart(const gt_outline *outline, int node, double tiny) {
     return next;
 }
 
-gt_body_limb gt_find_leg(const gt_outline *outline, int root) {
-    limb_path path = trace_limb(outline, root);
+static limb_path trace_leg(const gt_outline *outline, int root) {
+    limb_path path = {0};
+    for (int node = root; node != GAIT_NONE && path.count < GT_MAX_RUN;
+         node = next_down_leg(outline, node))
+        extend_limb_path(&path, node, gt_outline_position(outline, node));
     complete_leg(outline, &path);
+    return path;
+}
+
+gt_body_limb gt_find_leg(const gt_outline *outline, const gt_limb_pair *pair, int side) {
+    int root = pair->roots[side];
+    limb_path path = trace_leg(outline, root);
+    limb_path twin = trace_leg(outline, pair->roots[1 - side]);
     int indices[GT_MAX_LIMB_BONES + 1];
-    gt_body_limb leg = limb_of_points(&path, indices, list_leg_points(outline, &path, indices));
+    gt_body_limb leg =
+        limb_of_points(&path, indices, list_leg_points(outline, &path, &twin, indices));
     if (leg.end == GAIT_NONE) return leg;
     if (outline->nodes[leg.end].joints == 1 && gt_figure_is_under(outline->figure, leg.end, root)) {
         int foot =
             find_loose_foot(outline, root, leg.end_position, DETACHED_FOOT_GAP * path.length);
-        if (foot != GAIT_NONE) {
+        if (foot != GAIT_NONE &&
+            (outline->nodes[foot].moves_mesh || !outline->nodes[leg.end].moves_mesh)) {
             leg.end = foot;
             leg.end_position = gt_outline_position(outline, foot);
         }
@@ -241,111 +281,25 @@ gt_body_limb gt_find_leg(const gt_outline *outline, int root) {
     return leg;
 }
 
-/* Adds the finger that starts at a joint, without its metacarpal. */
-static void add_finger(const gt_outline *outline, int joint, double tiny, gt_body_limb *arm) {
-    gt_run run = gt_outline_run(outline, joint);
-    if (run.count < 2 || arm->finger_count == GT_MAX_FINGERS) return;
-    double offset = gt_vec_distance(gt_outline_position(outline, joint), arm->end_position);
-    double bone = gt_vec_distance(gt_outline_position(outline, joint),
-                                  gt_outline_position(outline, run.joints[1]));
-    bool is_metacarpal = offset < tiny || (run.count > 3 && 1.5 * offset < bone);
-    if (!is_metacarpal) {
-        arm->fingers[arm->finger_count++] = run;
-        return;
-    }
-    /* One bone of the palm may carry two fingers. */
-    for (int child = outline->nodes[joint].first_child;
-         child != GAIT_NONE && arm->finger_count < GT_MAX_FINGERS;
-         child = outline->nodes[child].next_sibling)
-        if (child == run.joints[1] || outline->nodes[child].joints > 1)
-            arm->fingers[arm->finger_count++] = gt_outline_run(outline, child);
-}
-
-static gt_vec finger_direction(const gt_outline *outline, const gt_body_limb *arm, int finger) {
-    const gt_run *run = &arm->fingers[finger];
-    gt_vec point = gt_outline_position(outline, run->joints[gt_imin(1, run->count - 1)]);
-    return gt_vec_unit(gt_vec_sub(point, arm->end_position));
-}
-
-/* The thumb points away from the other fingers, and starts nearest to the wrist. */
-static int find_thumb(const gt_outline *outline, const gt_body_limb *arm) {
-    gt_vec sum = {0, 0, 0};
-    double farthest = 0;
-    double distances[GT_MAX_FINGERS];
-    for (int i = 0; i < arm->finger_count; i++) {
-        sum = gt_vec_add(sum, finger_direction(outline, arm, i));
-        distances[i] = gt_vec_distance(gt_outline_position(outline, arm->fingers[i].joints[0]),
-                                       arm->end_position);
-        farthest = gt_max(farthest, distances[i]);
-    }
-    int thumb = 0;
-    double best = -INFINITY;
-    for (int i = 0; i < arm->finger_count; i++) {
-        double score = gt_acos(gt_vec_dot(gt_vec_unit(sum), finger_direction(outline, arm, i))) -
-                       (farthest > 0 ? distances[i] / farthest : 0) +
-                       gt_outline_is_named(outline, arm->fingers[i].joints[0], "thumb");
-        if (score <= best) continue;
-        best = score;
-        thumb = i;
-    }
-    return thumb;
-}
-
-/* Puts the thumb first, and the others in order of their knuckles' distance from it. */
-static void sort_fingers(const gt_outline *outline, gt_body_limb *arm) {
-    int thumb = find_thumb(outline, arm);
-    const gt_run *run = &arm->fingers[thumb];
-    gt_vec origin = gt_outline_position(outline, run->joints[gt_imin(1, run->count - 1)]);
-    gt_vec aside = finger_direction(outline, arm, thumb);
-    gt_vec along = {0, 0, 0};
-    for (int i = 0; i < arm->finger_count; i++)
-        if (i != thumb) along = gt_vec_add(along, finger_direction(outline, arm, i));
-    along = gt_vec_unit(along);
-    aside = gt_vec_sub(aside, gt_vec_scale(along, gt_vec_dot(aside, along)));
-    double keys[GT_MAX_FINGERS];
-    for (int i = 0; i < arm->finger_count; i++) {
-        gt_vec knuckle = gt_outline_position(outline, arm->fingers[i].joints[0]);
-        keys[i] = i == thumb ? -INFINITY : gt_vec_dot(gt_vec_sub(origin, knuckle), aside);
-        for (int j = i; j > 0 && keys[j] < keys[j - 1]; j--) {
-            double key = keys[j];
-            gt_run finger = arm->fingers[j];
-            keys[j] = keys[j - 1];
-            arm->fingers[j] = arm->fingers[j - 1];
-            keys[j - 1] = key;
-            arm->fingers[j - 1] = finger;
-        }
-    }
-}
-
-static void find_fingers(const gt_outline *outline, double tiny, gt_body_limb *arm) {
-    /* Some rigs have no hand joint: their fingers all start at the end of the forearm. */
-    int forearm = gt_outline_parent(outline, arm->end);
-    for (int child = outline->nodes[forearm].first_child; child != GAIT_NONE;
-         child = outline->nodes[child].next_sibling)
-        if (gt_vec_distance(gt_outline_position(outline, child), arm->end_position) < tiny)
-            add_finger(outline, child, tiny, arm);
-    if (arm->finger_count < 2) {
-        arm->finger_count = 0;
-        int palm = arm->end;
-        while (palm != GAIT_NONE && count_branches_at(outline, palm, 0) < 2)
-            palm = outline->nodes[palm].longest;
-        for (int child = palm == GAIT_NONE ? GAIT_NONE : outline->nodes[palm].first_child;
-             child != GAIT_NONE; child = outline->nodes[child].next_sibling)
-            add_finger(outline, child, tiny, arm);
-    }
-    if (arm->finger_count > 0) sort_fingers(outline, arm);
-}
-
-gt_body_limb gt_find_arm(const gt_outline *outline, int root, gt_vec middle) {
-    limb_path path = trace_limb(outline, root);
+static limb_path trace_arm(const gt_outline *outline, int root) {
+    gt_run run = gt_outline_run(outline, root);
+    limb_path path = {0};
+    for (int i = 0; i < run.count; i++)
+        extend_limb_path(&path, run.joints[i], gt_outline_position(outline, run.joints[i]));
     gt_vec last = path.points[path.count - 1];
     gt_vec tip = outline->figure->nodes[path.joints[path.count - 1]].tip;
     if (path.count == 2 && !(gt_vec_length(tip) > 0)) tip = gt_vec_sub(last, path.points[0]);
     if (path.count < 3 || (path.count == 3 && gt_vec_length(tip) > 0))
         extend_limb_path(&path, GAIT_NONE, gt_vec_add(last, tip));
+    return path;
+}
+
+gt_body_limb gt_find_arm(const gt_outline *outline, const gt_limb_pair *pair, int side) {
+    limb_path path = trace_arm(outline, pair->roots[side]);
+    limb_path twin = trace_arm(outline, pair->roots[1 - side]);
     if (path.count == 2) return limb_of_points(&path, (int[]){0, 1}, 2);
-    limb_core core = find_limb_core(outline, &path, &middle);
+    limb_core core = find_limb_core(outline, &path, &twin, &pair->middle);
     gt_body_limb arm = limb_of_points(&path, (int[]){core.upper, core.middle, core.end}, 3);
-    if (arm.end != GAIT_NONE) find_fingers(outline, SAME_POINT * path.length, &arm);
+    if (arm.end != GAIT_NONE) gt_find_fingers(outline, SAME_POINT * path.length, &arm);
     return arm;
 }

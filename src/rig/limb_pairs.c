@@ -71,6 +71,8 @@ static double try_limb_pair(const gt_outline *outline, int a, int b, gt_limb_pai
             (gt_limb_pair){{a, b}, gt_vec_unit(gt_vec_sub(p, q)), gt_vec_lerp(p, q, 0.5), shorter};
         if (fabs(pair->across.y) > ACROSS_COSINE) break;
         double asymmetry = end_asymmetry(outline, &first, &second) + longer - shorter;
+        /* A limb may have IK and FK controls of the same build. */
+        if (outline->nodes[a].moves_mesh != outline->nodes[b].moves_mesh) mismatch += SURE_MISMATCH;
         return mismatch + ASYMMETRY_WEIGHT * asymmetry / longer;
     }
     return INFINITY;
@@ -135,6 +137,11 @@ static bool split_limb_bundle(const gt_outline *outline, const gt_limb_pair *bun
     if (found < SMALLEST_BUNDLE || *count + found > GT_MAX_LIMB_PAIRS ||
         list_long_children(outline, bundle->roots[1], bundle->reach / 3, limbs[1]) != found)
         return false;
+    /* A thigh that carries a skirt has only one child that reaches the ground. */
+    int grounded = 0;
+    for (int i = 0; i < found; i++)
+        grounded += outline->nodes[limbs[0][i]].lowest - outline->ground < bundle->reach / 4;
+    if (grounded < SMALLEST_BUNDLE) return false;
     int first = *count;
     for (int i = 0; i < found; i++) {
         double least = INFINITY;

@@ -11,6 +11,7 @@ static void add_to_parent(gt_outline *outline, int node, int parent) {
     own->next_sibling = above->first_child;
     above->first_child = node;
     above->joints += own->joints;
+    above->moves_mesh |= own->moves_mesh;
     above->lowest = gt_min(above->lowest, own->lowest);
     if (above->longest != GAIT_NONE && reach < above->reach) return;
     above->longest = node;
@@ -24,13 +25,17 @@ gait_status gt_outline_init(gt_outline *outline, const gt_figure *figure, gt_are
                             gt_max(extent.x, gt_max(extent.y, extent.z)), INFINITY};
     if (!outline->nodes) return GT_NO_MEMORY(error);
     for (int node = 0; node < figure->node_count; node++)
-        outline->nodes[node] = (gt_outline_node){GAIT_NONE, GAIT_NONE, GAIT_NONE, 0, 0, INFINITY};
+        outline->nodes[node] = (gt_outline_node){.first_child = GAIT_NONE,
+                                                 .next_sibling = GAIT_NONE,
+                                                 .longest = GAIT_NONE,
+                                                 .lowest = INFINITY};
     for (int i = figure->node_count - 1; i >= 0; i--) {
         int node = figure->order[i];
         const gt_figure_node *from = &figure->nodes[node];
         gt_outline_node *own = &outline->nodes[node];
         if (from->is_joint) {
             bool is_leaf = own->joints++ == 0;
+            own->moves_mesh |= from->moves_mesh;
             if (is_leaf) own->reach = gt_vec_length(from->tip);
             own->lowest =
                 gt_min(own->lowest, from->position.y + (is_leaf ? gt_min(from->tip.y, 0) : 0));
@@ -47,6 +52,14 @@ gt_run gt_outline_run(const gt_outline *outline, int node) {
     for (; node != GAIT_NONE && run.count < GT_MAX_RUN; node = outline->nodes[node].longest)
         run.joints[run.count++] = node;
     return run;
+}
+
+int gt_outline_count_branches(const gt_outline *outline, int node, double shortest) {
+    int count = 0;
+    for (int child = outline->nodes[node].first_child; child != GAIT_NONE;
+         child = outline->nodes[child].next_sibling)
+        count += outline->nodes[child].joints > 1 && outline->nodes[child].reach > shortest;
+    return count;
 }
 
 static bool starts_with_word(const char *text, const char *word) {

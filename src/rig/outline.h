@@ -1,6 +1,6 @@
 /* A figure's hierarchy with the measures of every subtree, and the stages that read its anatomy
- * from them: limb_pairs.c finds the limbs, landmarks.c the joints in each, and anatomy.c the rest.
- */
+ * from them: limb_pairs.c finds the limbs, landmarks.c and fingers.c the joints in each, and
+ * anatomy.c the rest. */
 #ifndef GT_RIG_OUTLINE_H
 #define GT_RIG_OUTLINE_H
 
@@ -9,10 +9,11 @@
 /* One node's subtree. Children that lead to no joint are left out. */
 typedef struct gt_outline_node {
     int first_child, next_sibling;
-    int longest;   /* The child that reaches farthest, or GAIT_NONE. */
-    int joints;    /* The number in the subtree. */
-    double reach;  /* The length of the longest path down from the node. */
-    double lowest; /* The height of the subtree's lowest point. */
+    int longest;     /* The child that reaches farthest, or GAIT_NONE. */
+    int joints;      /* The number in the subtree. */
+    double reach;    /* The length of the longest path down from the node. */
+    double lowest;   /* The height of the subtree's lowest point. */
+    bool moves_mesh; /* Some joint in the subtree does. */
 } gt_outline_node;
 
 typedef struct gt_outline {
@@ -53,8 +54,14 @@ enum { GT_MAX_LIMB_PAIRS = 64 };
 gait_status gt_find_limb_pairs(const gt_outline *outline, gt_arena *arena, gt_limb_pair *pairs,
                                int *count, gait_error *error);
 
-/* These find the joints of the limb that starts at `root`. */
-gt_body_limb gt_find_leg(const gt_outline *outline, int root);
-gt_body_limb gt_find_arm(const gt_outline *outline, int root, gt_vec middle);
+/* These find the joints of one limb of a pair. `side` indexes its roots. */
+gt_body_limb gt_find_leg(const gt_outline *outline, const gt_limb_pair *pair, int side);
+gt_body_limb gt_find_arm(const gt_outline *outline, const gt_limb_pair *pair, int side);
+
+/* The number of a node's children that have children, and reach farther than `shortest`. */
+int gt_outline_count_branches(const gt_outline *outline, int node, double shortest);
+
+/* Sets the fingers of an arm that has a hand. Joints within `tiny` are at one point (fingers.c). */
+void gt_find_fingers(const gt_outline *outline, double tiny, gt_body_limb *arm);
 
 #endif
