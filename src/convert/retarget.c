@@ -196,7 +196,7 @@ bool gt_job_print_rig(gait_job *job, const gait_scene *scene, const char *path) 
                       gt_rig_describe(scene, GT_SURVEYED_CLIPS, &job->arena, rig, &error), &error))
         return false;
     const gt_anatomy *anatomy = &rig->anatomy;
-    rig_printer printer = {job, scene, gt_tree_make(&job->arena), NULL};
+    rig_printer printer = {job, rig->scene, gt_tree_make(&job->arena), NULL};
     gt_tree_node *root = gt_tree_object(&printer.tree);
     if (gt_setting_on(&job->options, "json")) {
         gt_tree_set(&printer.tree, root, "file", gt_json_of_text(&printer.tree, path));

@@ -8,9 +8,9 @@
 static gait_status key_source_rest(const gt_pairing *pairing, const gt_animation *source, int node,
                                    gait_property property, const double range[2],
                                    gt_animation *made, gait_error *error) {
-    const gait_scene *scene = pairing->character.scene;
+    const gait_scene *scene = pairing->character.file;
     int joint = pairing->namesakes[node];
-    gt_trs theirs = gt_trs_from(&pairing->performer.scene->nodes[node].rest);
+    gt_trs theirs = gt_trs_from(&pairing->performer.file->nodes[node].rest);
     gt_trs ours = gt_trs_from(&scene->nodes[joint].rest);
     const double rounding = 1e-5;
     bool differs = gt_vec_distance(theirs.translation, ours.translation) >
@@ -27,7 +27,7 @@ static gait_status key_source_rest(const gt_pairing *pairing, const gt_animation
 
 gait_status gt_transfer_keys(const gt_pairing *pairing, const gt_animation *source, gt_arena *arena,
                              gt_animation *made, gait_error *error) {
-    const gait_scene *scene = pairing->performer.scene;
+    const gait_scene *scene = pairing->performer.file;
     gt_poser poser;
     GT_TRY(gt_poser_init(&poser, arena, scene, source, NULL, error));
     double range[2];

@@ -130,12 +130,14 @@ double gt_sole_clearance(const gt_retarget_frame *frame, int leg) {
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *rig = &pairing->character;
     /* A person's toes bend up instead. */
-    int regions = GT_REGION_FOOT | (pairing->is_aimed[leg] ? 0 : GT_REGION_TOE);
+    int regions = GT_REGION_ANKLE | GT_REGION_FOOT | (pairing->is_aimed[leg] ? 0 : GT_REGION_TOE);
     double clearance = -INFINITY;
     for (const gt_hull *hull = pairing->hulls; hull < pairing->hulls + pairing->hull_count;
          hull++) {
         if (hull->limb != leg || !(hull->region & regions)) continue;
         double drop = gt_hull_drop(hull, frame->rotations[hull->joint]) + gt_min(hull->standing, 0);
+        if (hull->region == GT_REGION_ANKLE)
+            drop += gt_quat_apply(frame->rotations[hull->joint], rig->shapes[leg].end).y;
         if (hull->region == GT_REGION_TOE)
             drop -= gt_quat_apply(gt_frame_rotation(frame, rig->anatomy.legs[leg].end),
                                   rig->shapes[leg].ball)

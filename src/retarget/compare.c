@@ -38,6 +38,9 @@ static bool is_same_joint(const gt_pairing *pairing, int node) {
     const gt_scene_node *theirs = &from->scene->nodes[node];
     const gt_scene_node *ours = &to->nodes[pairing->namesakes[node]];
     double tolerance = SAME_BONE_TOLERANCE * from->body.height;
+    if (gt_rig_is_rehung(from, node) !=
+        gt_rig_is_rehung(&pairing->character, pairing->namesakes[node]))
+        return false;
     if (theirs->parent == GAIT_NONE || pairing->namesakes[theirs->parent] == GAIT_NONE) {
         gt_trs a = rest_above(from->scene, node);
         gt_trs b = rest_above(to, pairing->namesakes[node]);
@@ -66,8 +69,8 @@ static bool is_same_skeleton(const gt_pairing *pairing) {
         if (pairing->namesakes[node] != GAIT_NONE) {
             if (from->body.is_joint[node] && !is_same_joint(pairing, node)) return false;
         } else if (gt_scene_is_in_subtree(from->scene, from->hips, node)
-                       ? is_keyed_in_first_clip(from->scene, node, GAIT_PROPERTY_TRANSLATION) ||
-                             is_keyed_in_first_clip(from->scene, node, GAIT_PROPERTY_ROTATION)
+                       ? is_keyed_in_first_clip(from->file, node, GAIT_PROPERTY_TRANSLATION) ||
+                             is_keyed_in_first_clip(from->file, node, GAIT_PROPERTY_ROTATION)
                        : from->body.is_joint[node] &&
                              (from->anatomy.leg_count == 0 || from->anatomy.parts[node])) {
             return false;

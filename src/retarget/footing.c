@@ -46,6 +46,7 @@ typedef struct footing_planner {
     gt_smooth_term *terms;
     double leg_length;
     bool loops;
+    bool descends;   /* The feet are meant to go under the floor, as on stairs or a ledge. */
     double loop_yaw; /* How far the clip turns from its start to its end. */
 } footing_planner;
 
@@ -112,6 +113,7 @@ static void fit_terms(const footing_planner *planner) {
 /* From 0 to 1: how surely a sole at a height is meant to be on the floor. Nothing is meant to stand
  * just under it, so twice the depth counts. */
 static double on_floor(const footing_planner *planner, double sole) {
+    if (sole < 0 && !planner->descends) return 1;
     return 1 - gt_ramp(gt_max(sole, -sole / 2) / planner->leg_length, SOLE_ON_FLOOR, ON_STEP);
 }
 
@@ -282,6 +284,23 @@ static bool ends_as_it_starts(const footing_planner *planner) {
     return true;
 }
 
+/* A foot that is deep under the floor only for a moment in mid-clip is a fault of the source. */
+static bool goes_under_floor(const footing_planner *planner) {
+    const double brief_fraction = 0.25;
+    int count = planner->footing->count;
+    for (int leg = 0; leg < planner->footing->leg_count; leg++) {
+        const gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
+        int under = 0;
+        for (int i = 0; i < count; i++) {
+            if (feet[i].sole > -ON_STEP * planner->leg_length) continue;
+            if (!planner->loops && (i == 0 || i == count - 1)) return true;
+            under++;
+        }
+        if (under > brief_fraction * count) return true;
+    }
+    return false;
+}
+
 static void plan_corrections(const footing_planner *planner) {
     /* The body and the feet depend on each other, so they are fitted in turn. */
     enum { SWAY_PASSES = 3 };
@@ -362,6 +381,7 @@ gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
     }
     lower_to_floor(footing, frame, floor);
     GT_TRY(gt_find_contacts(footing, pairing->leg_length, arena, error));
+    planner.descends = goes_under_floor(&planner);
     plan_corrections(&planner);
     return GAIT_OK;
 }

@@ -18,7 +18,7 @@ static bool has_source(const gt_retarget_frame *frame, int joint) {
 static bool is_driven(const gt_retarget_frame *frame, int node) {
     const gt_rig *rig = &frame->pairing->character;
     gt_trs rest = gt_trs_from(&rig->scene->nodes[node].rest);
-    return has_source(frame, node) || frame->is_pinned[node] ||
+    return has_source(frame, node) || frame->is_pinned[node] || gt_rig_is_rehung(rig, node) ||
            frame->pairing->bindings[node].twist.fraction > 0 ||
            gt_quat_angle(rest.rotation, rig->locals[node].rotation) > RESTING_JOINT_ANGLE ||
            gt_vec_distance(rest.translation, rig->locals[node].translation) > 0;
@@ -63,19 +63,22 @@ static gait_status list_frame_nodes(gt_retarget_frame *frame, gt_arena *arena, g
     GT_TRY(list_marked_nodes(rig->scene, core, true, arena, &frame->core, error));
     for (int i = 0; i < frame->core.count; i++)
         driven[frame->core.nodes[i]] = true;
+    /* A rehung joint is keyed under its parent in the file, so that is posed too. */
+    for (int node = 0; node < rig->scene->node_count; node++)
+        if (gt_rig_is_rehung(rig, node) && rig->file->nodes[node].parent != GAIT_NONE)
+            driven[rig->file->nodes[node].parent] = true;
     return list_marked_nodes(rig->scene, driven, true, arena, &frame->all, error);
 }
 
 static void pose_source_node(gt_retarget_frame *frame, int node) {
     const gt_rig *rig = &frame->pairing->performer;
-    frame->sources[node] =
-        gt_world_of(gt_parent_world(rig->scene, frame->sources, &rig->base, node),
-                    &frame->poser.nodes[node].local);
+    frame->sources[node] = gt_world_of(gt_parent_world(rig->file, frame->sources, &rig->base, node),
+                                       &frame->poser.nodes[node].local);
 }
 
 gait_status gt_frame_init(gt_retarget_frame *frame, const gt_pairing *pairing,
                           const gt_animation *source, gt_arena *arena, gait_error *error) {
-    const gait_scene *from = pairing->performer.scene;
+    const gait_scene *from = pairing->performer.file;
     const gt_rig *to = &pairing->character;
     size_t count = (size_t)to->scene->node_count;
     *frame = (gt_retarget_frame){.pairing = pairing,
@@ -99,9 +102,13 @@ gait_status gt_frame_init(gt_retarget_frame *frame, const gt_pairing *pairing,
 static gt_vec source_slide(const gt_retarget_frame *frame, int source) {
     const gait_scene *scene = frame->pairing->performer.scene;
     const gt_posed_node *posed = &frame->poser.nodes[source];
-    if (!posed->varies[GAIT_PROPERTY_TRANSLATION]) return (gt_vec){0, 0, 0};
-    gt_vec slide =
-        gt_vec_sub(posed->local.translation, gt_vec_from(scene->nodes[source].rest.translation));
+    gt_vec translation = posed->local.translation;
+    if (gt_rig_is_rehung(&frame->pairing->performer, source))
+        translation = gt_local_point(&frame->sources[scene->nodes[source].parent],
+                                     frame->sources[source].translation);
+    else if (!posed->varies[GAIT_PROPERTY_TRANSLATION])
+        return (gt_vec){0, 0, 0};
+    gt_vec slide = gt_vec_sub(translation, gt_vec_from(scene->nodes[source].rest.translation));
     return gt_vec_scale(gt_world_vector(&frame->sources[scene->nodes[source].parent], slide),
                         frame->pairing->scale);
 }

@@ -60,14 +60,14 @@ static gt_region region_of_part(gait_body_part part) {
     }
 }
 
-/* The region of one half of a limb's bone. A shin's lower half goes wherever its foot does. */
+/* The region of one half of a limb's bone. */
 static gt_region region_of_bone(const gt_body_limb *limb, bool is_leg, int bone, int half) {
     int halves = 2 * bone + half;
     if (!is_leg)
         return halves == 0 ? GT_REGION_TRUNK : halves < 3 ? GT_REGION_ELBOW : GT_REGION_WRIST;
     if (limb->end == GAIT_NONE && bone == limb->bone_count - 1) return GT_REGION_STUMP;
-    return halves <= 2 * gt_leg_knee(limb) && halves < 2 * limb->bone_count - 1 ? GT_REGION_KNEE
-                                                                                : GT_REGION_NONE;
+    if (halves == 2 * limb->bone_count - 1) return GT_REGION_ANKLE;
+    return halves <= 2 * gt_leg_knee(limb) ? GT_REGION_KNEE : GT_REGION_NONE;
 }
 
 static void label_limb_nodes(const hull_builder *builder, int index) {
@@ -191,7 +191,8 @@ static void add_bones_as_hulls(hull_builder *builder) {
 
 static double capsule_radius(const gt_pairing *pairing, const gt_hull *hull) {
     const gt_rig *rig = &pairing->character;
-    if (hull->region & (GT_REGION_STUMP | GT_REGION_FOOT | GT_REGION_TOE)) return 0;
+    if (hull->region & (GT_REGION_STUMP | GT_REGION_ANKLE | GT_REGION_FOOT | GT_REGION_TOE))
+        return 0;
     if (hull->limb < rig->anatomy.leg_count) return BODY_RADIUS * pairing->leg_length;
     gait_body_part part = rig->anatomy.parts[hull->joint];
     double arm = gt_rig_limb_length(rig, &rig->anatomy.legs[hull->limb]);

@@ -168,7 +168,7 @@ static gait_status retarget_clip(const gait_retargeter *retargeter, const gt_ani
 gait_status gait_retargeter_apply(const gait_retargeter *retargeter, int animation,
                                   gait_retarget_report *report, gait_error *error) {
     if (!retargeter) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no retargeter");
-    const gait_scene *clips = retargeter->pairing.performer.scene;
+    const gait_scene *clips = retargeter->pairing.performer.file;
     gait_scene *scene = retargeter->character;
     gait_retarget_report measured;
     GT_TRY(gt_sized_read(&measured, sizeof measured, report, "gait_retarget_report", error));

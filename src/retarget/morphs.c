@@ -45,7 +45,7 @@ static gait_status index_source_morphs(morph_carrier *carrier, gait_error *error
         gt_curve_target target = carrier->curves.items[i].target;
         if (target.morph == GAIT_NONE) continue;
         const char *bare =
-            bare_morph_name(carrier->pairing->performer.scene, target, carrier->arena);
+            bare_morph_name(carrier->pairing->performer.file, target, carrier->arena);
         if (!bare) return GT_NO_MEMORY(error);
         /* A target with only a number means nothing on another character. */
         bool is_named = *bare != '#';
@@ -125,7 +125,7 @@ static gait_status carry_mesh_weights(const morph_carrier *carrier, gt_morph_set
     bool is_exact = true;
     for (int i = 0; i < set.count; i++) {
         const char *bare =
-            bare_morph_name(carrier->pairing->character.scene, set.targets[i], carrier->arena);
+            bare_morph_name(carrier->pairing->character.file, set.targets[i], carrier->arena);
         if (!bare) return GT_NO_MEMORY(error);
         sources[i] = gt_name_table_find(&carrier->by_name, set.targets[i].name);
         if (sources[i] == GAIT_NONE) sources[i] = gt_name_table_find(&carrier->by_target, bare);
@@ -176,7 +176,7 @@ gait_status gt_transfer_morphs(const gt_pairing *pairing, const gt_animation *so
     GT_TRY(gt_list_curves(source, 1, arena, &carrier.curves, error));
     if (carrier.curves.count == 0) return GAIT_OK;
     GT_TRY(index_source_morphs(&carrier, error));
-    const gait_scene *scene = pairing->character.scene;
+    const gait_scene *scene = pairing->character.file;
     for (int node = 0; node < scene->morph_set_count; node++)
         if (scene->morph_sets[node].count > 0)
             GT_TRY(carry_mesh_weights(&carrier, scene->morph_sets[node], made, error));

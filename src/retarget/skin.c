@@ -1,6 +1,8 @@
 /* What a skin tells about its rig: the pose that it was bound in, and where the last bones end. */
 #include "retarget/stance.h"
 
+enum { FEWEST_BODY_MESHES = 6 }; /* A trunk, a head and four limbs. */
+
 /* The joint that moves a skinned vertex most, as an index into its skin. */
 static int strongest_influence(const gt_mesh *mesh, int vertex) {
     size_t first = 4 * (size_t)vertex;
@@ -68,6 +70,7 @@ gait_status gt_rig_survey_meshes(gt_rig *rig, gt_arena *arena, gait_error *error
             sums[scene->nodes[node].parent].has_joint_below = true;
     gt_visit_vertices(scene, add_vertex, sums);
     gt_visit_vertices(scene, extend_reach, sums);
+    int carriers = 0;
     for (int i = scene->node_count - 1; i >= 0; i--) {
         int node = scene->order[i];
         lend_rigid_mesh(rig, sums, node);
@@ -75,7 +78,11 @@ gait_status gt_rig_survey_meshes(gt_rig *rig, gt_arena *arena, gait_error *error
         rig->figure.nodes[node].moves_mesh = true;
         rig->tips[node] = gt_vec_scale(gt_vec_unit(sums[node].sum), sums[node].reach);
         rig->bulks[node] = gt_vec_scale(sums[node].sum, 1.0 / sums[node].count);
+        carriers++;
     }
+    /* A bare skeleton that holds a prop or two says nothing about which joints are controls. */
+    for (int node = 0; carriers < FEWEST_BODY_MESHES && node < scene->node_count; node++)
+        rig->figure.nodes[node].moves_mesh = false;
     return GAIT_OK;
 }
 

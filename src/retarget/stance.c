@@ -360,10 +360,15 @@ static int top_of_hips(const gt_rig *rig) {
 
 gait_status gt_rig_describe(const gait_scene *scene, int clip_count, gt_arena *arena, gt_rig *rig,
                             gait_error *error) {
-    *rig = (gt_rig){.scene = scene, .base = GT_WORLD_IDENTITY, .hips = GAIT_NONE};
+    *rig = (gt_rig){.file = scene, .scene = scene, .base = GT_WORLD_IDENTITY, .hips = GAIT_NONE};
     GT_TRY(gt_body_find(scene, NULL, GAIT_NONE, NULL, arena, &rig->body, error));
     if (rig->body.hips == GAIT_NONE) return GAIT_OK;
     GT_TRY(outline_rig(rig, arena, error));
+    GT_TRY(gt_rig_assemble(rig, arena, error));
+    if (rig->scene != scene) {
+        GT_TRY(gt_body_find(rig->scene, NULL, GAIT_NONE, NULL, arena, &rig->body, error));
+        GT_TRY(outline_rig(rig, arena, error));
+    }
     gt_arena scratch = gt_arena_make(&arena->allocator);
     gait_status status =
         choose_stance(rig, gt_imin(clip_count, scene->animation_count), arena, &scratch, error);

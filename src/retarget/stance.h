@@ -20,7 +20,9 @@ typedef struct gt_limb_shape {
 } gt_limb_shape;
 
 typedef struct gt_rig {
-    const gait_scene *scene;
+    const gait_scene *file; /* The scene as it was given. Keys belong to its hierarchy. */
+    const gait_scene
+        *scene; /* The same, or a copy with no clips in which loose limbs are rehung. */
     gt_body body;
     gt_figure figure; /* The body's joints, and the ends of bones that no skin lists. */
     gt_vec *tips;     /* By node: the far end of the mesh that a last joint moves, in its space. */
@@ -51,6 +53,11 @@ void gt_rig_rest(gt_rig *rig);
 
 static inline bool gt_rig_has(const gt_rig *rig, int node) {
     return rig->figure.nodes[node].is_joint;
+}
+
+/* Whether a node has another parent here than in the file. */
+static inline bool gt_rig_is_rehung(const gt_rig *rig, int node) {
+    return rig->scene->nodes[node].parent != rig->file->nodes[node].parent;
 }
 
 static inline gt_vec gt_rig_position(const gt_rig *rig, int node) {
@@ -119,6 +126,10 @@ static inline gt_vec gt_rig_anchor(const gt_rig *rig, const gt_trs *worlds) {
 
 /* In a pose, the yaw that the hips face. The rig has legs. */
 double gt_rig_heading(const gt_rig *rig, const gt_trs *worlds);
+
+/* A stage of gt_rig_describe. If the limbs do not hang from the trunk, it replaces `scene`, and the
+ * rig must be outlined again (assemble.c). */
+gait_status gt_rig_assemble(gt_rig *rig, gt_arena *arena, gait_error *error);
 
 /* The stages of gt_rig_describe that read the skin (skin.c). */
 

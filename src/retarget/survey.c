@@ -20,7 +20,7 @@ static const gt_trs *surveyed(const gt_trs *all, const gt_rig *rig, int pose) {
 
 static gait_status survey_clip(const gt_rig *rig, const gt_animation *clip, int poses,
                                gt_arena *arena, gt_clip_survey *survey, gait_error *error) {
-    const gait_scene *scene = rig->scene;
+    const gait_scene *scene = rig->file;
     gt_poser poser;
     GT_TRY(gt_poser_init(&poser, arena, scene, clip, NULL, error));
     double from, to;
@@ -36,6 +36,10 @@ static gait_status survey_clip(const gt_rig *rig, const gt_animation *clip, int 
             worlds[node] = gt_world_of(gt_parent_world(scene, worlds, &rig->base, node),
                                        &poser.nodes[node].local);
         }
+        for (int node = 0; node < scene->node_count; node++)
+            if (gt_rig_is_rehung(rig, node))
+                survey->locals[first + (size_t)node] =
+                    gt_local_of(&worlds[rig->scene->nodes[node].parent], &worlds[node]);
     }
     return GAIT_OK;
 }
@@ -50,7 +54,7 @@ gait_status gt_survey_clips(const gt_rig *rig, int clip_count, gt_arena *arena,
     survey->worlds = GT_ARENA_NEW(arena, gt_trs, poses * clip_count * nodes);
     if (!survey->locals || !survey->worlds) return GT_NO_MEMORY(error);
     for (int i = 0; i < clip_count; i++)
-        GT_TRY(survey_clip(rig, &rig->scene->animations[i], poses, arena, survey, error));
+        GT_TRY(survey_clip(rig, &rig->file->animations[i], poses, arena, survey, error));
     return GAIT_OK;
 }
 

@@ -9,6 +9,8 @@
 
 /* Frames are the source's own keys, with more between those that are farther apart than this. */
 static const double LONGEST_KEY_GAP = 1 / 29.0;
+/* Legs that turn by more than this between two frames would take their feet through the floor. */
+static const double LARGEST_LEG_STEP = 35 * GT_DEGREE;
 /* A clip of hours with few keys gets no more frames than this added. */
 static const double MAX_ADDED_FRAMES = 1 << 16;
 /* Keys that stay this near one value, in radians or leg lengths, hold still. */
@@ -37,8 +39,35 @@ static int list_frames(const gt_track *keys, double from, double to, double long
     return count;
 }
 
-static gait_status choose_frames(const gt_rig *rig, const gt_animation *source, gt_arena *arena,
-                                 gt_footing *footing, gait_error *error) {
+/* Between keys a detached foot or limb moves straight, and the bone before it in an arc. */
+static bool has_detached_parts(const gt_rig *rig) {
+    return rig->scene != rig->file ||
+           (rig->anatomy.leg_count > 0 && rig->anatomy.legs[0].is_detached);
+}
+
+static gt_quat rotation_key(const gt_track *track, int key) {
+    const float *value = gt_track_value(track, key);
+    return (gt_quat){value[0], value[1], value[2], value[3]};
+}
+
+static bool has_fast_legs(const gt_rig *rig, const gt_animation *source) {
+    for (const gt_track *track = source->tracks; track < source->tracks + source->track_count;
+         track++) {
+        if (track->node == GAIT_NONE || track->property != GAIT_PROPERTY_ROTATION) continue;
+        gait_body_part part = rig->anatomy.parts[track->node];
+        for (int key = 1; (part == GAIT_BODY_THIGH || part == GAIT_BODY_SHIN) && key < track->count;
+             key++) {
+            double seconds =
+                gt_max((double)track->times[key] - track->times[key - 1], LONGEST_KEY_GAP);
+            double angle = gt_quat_angle(rotation_key(track, key - 1), rotation_key(track, key));
+            if (angle * LONGEST_KEY_GAP > LARGEST_LEG_STEP * seconds) return true;
+        }
+    }
+    return false;
+}
+
+static gait_status choose_frames(const gt_pairing *pairing, const gt_animation *source,
+                                 gt_arena *arena, gt_footing *footing, gait_error *error) {
     const gt_track *densest = NULL;
     for (const gt_track *track = source->tracks; track < source->tracks + source->track_count;
          track++)
@@ -46,10 +75,10 @@ static gait_status choose_frames(const gt_rig *rig, const gt_animation *source, 
             densest = track;
     double from, to;
     gt_animation_range(source, &from, &to);
-    /* Between keys a detached foot moves straight and its shin in an arc, so they need more. */
-    bool is_detached = rig->anatomy.leg_count > 0 && rig->anatomy.legs[0].is_detached;
-    double longest =
-        gt_max(LONGEST_KEY_GAP / (is_detached ? 2 : 1), (to - from) / MAX_ADDED_FRAMES);
+    bool needs_more =
+        has_detached_parts(&pairing->character) ||
+        (pairing->likeness == GT_LIKE_IN_LIMBS && has_fast_legs(&pairing->performer, source));
+    double longest = gt_max(LONGEST_KEY_GAP / (needs_more ? 2 : 1), (to - from) / MAX_ADDED_FRAMES);
     float *times = GT_ARENA_NEW(arena, float, list_frames(densest, from, to, longest, NULL));
     if (!times) return GT_NO_MEMORY(error);
     *footing =
@@ -81,7 +110,7 @@ static gait_status add_frame_tracks(const gt_footing *footing, const gt_retarget
         bool is_displaced =
             gt_vec_distance(rig->locals[node].translation,
                             gt_vec_from(rig->scene->nodes[node].rest.translation)) > 0;
-        if (frame->is_pinned[node] || slides || is_displaced)
+        if (frame->is_pinned[node] || slides || is_displaced || gt_rig_is_rehung(rig, node))
             GT_TRY(
                 add_frame_track(footing, allocator, node, GAIT_PROPERTY_TRANSLATION, made, error));
         GT_TRY(add_frame_track(footing, allocator, node, GAIT_PROPERTY_ROTATION, made, error));
@@ -90,13 +119,17 @@ static gait_status add_frame_tracks(const gt_footing *footing, const gt_retarget
 }
 
 static void key_frame(const gt_retarget_frame *frame, int index, gt_animation *made) {
+    const gt_rig *rig = &frame->pairing->character;
     for (gt_track *track = made->tracks; track < made->tracks + made->track_count; track++) {
-        const gt_trs *local = &frame->locals[track->node];
+        gt_trs local = frame->locals[track->node];
+        if (gt_rig_is_rehung(rig, track->node))
+            local = gt_local_of(gt_parent_world(rig->file, frame->worlds, &rig->base, track->node),
+                                &frame->worlds[track->node]);
         if (track->property == GAIT_PROPERTY_ROTATION) {
-            gait_quat rotation = gt_quat_floats(gt_quat_unit(local->rotation));
+            gait_quat rotation = gt_quat_floats(gt_quat_unit(local.rotation));
             memcpy(gt_track_value(track, index), &rotation, sizeof rotation);
         } else {
-            gait_vec3 translation = gt_vec_floats(local->translation);
+            gait_vec3 translation = gt_vec_floats(local.translation);
             memcpy(gt_track_value(track, index), &translation, sizeof translation);
         }
     }
@@ -123,7 +156,7 @@ static gait_status tidy_frame_tracks(const gt_pairing *pairing, const gait_alloc
             gt_track_align_signs(&track);
         else
             tolerance *= gt_vec_length(
-                gt_local_vector(gt_parent_world(rig->scene, rig->worlds, &rig->base, track.node),
+                gt_local_vector(gt_parent_world(rig->file, rig->worlds, &rig->base, track.node),
                                 (gt_vec){0, pairing->leg_length, 0}));
         bool is_still = track_holds_still(&track, tolerance);
         if (is_still && track.count > 2) {
@@ -131,7 +164,7 @@ static gait_status tidy_frame_tracks(const gt_pairing *pairing, const gait_alloc
             track.count = 2;
         }
         if (is_still && track.node != rig->hips &&
-            gt_track_is_at_rest(&track, &rig->scene->nodes[track.node].rest, 10 * tolerance))
+            gt_track_is_at_rest(&track, &rig->file->nodes[track.node].rest, 10 * tolerance))
             gt_track_free(allocator, &track);
         else
             made->tracks[kept++] = track;
@@ -160,10 +193,10 @@ static gait_status transfer_scale(const gt_retarget_frame *frame, const gait_all
           gt_scene_is_in_subtree(pairing->character.scene, pairing->character.hips, node))))
         return GAIT_OK;
     const gt_track *keys = frame->poser.nodes[binding->sources[0]].tracks[GAIT_PROPERTY_SCALE];
-    gait_vec3 theirs = pairing->performer.scene->nodes[binding->sources[0]].rest.scale;
+    gait_vec3 theirs = pairing->performer.file->nodes[binding->sources[0]].rest.scale;
     if (!gt_track_leaves_rest(keys, theirs, STILL_SCALE * gt_vec_length(gt_vec_from(theirs))))
         return GAIT_OK;
-    gt_vec ours = pairing->character.locals[node].scale;
+    gt_vec ours = gt_vec_from(pairing->character.file->nodes[node].rest.scale);
     gt_affine stretch = {stretch_along(binding, (gt_vec){1, 0, 0}, ours, theirs.x),
                          stretch_along(binding, (gt_vec){0, 1, 0}, ours, theirs.y),
                          stretch_along(binding, (gt_vec){0, 0, 1}, ours, theirs.z),
@@ -183,7 +216,7 @@ gait_status gt_transfer_poses(const gt_pairing *pairing, const gt_animation *sou
     gt_footing footing;
     gt_self_check check = {0};
     GT_TRY(gt_frame_init(&frame, pairing, source, arena, error));
-    GT_TRY(choose_frames(&pairing->character, source, arena, &footing, error));
+    GT_TRY(choose_frames(pairing, source, arena, &footing, error));
     GT_TRY(gt_footing_plan(&footing, &frame, source, arena, error));
     GT_TRY(add_frame_tracks(&footing, &frame, &arena->allocator, made, error));
     for (int i = 0; i < footing.count; i++) {

@@ -47,6 +47,13 @@ static inline gt_vec gt_local_point(const gt_trs *parent, gt_vec world) {
     return gt_local_vector(parent, gt_vec_sub(world, parent->translation));
 }
 
+static inline gt_trs gt_local_of(const gt_trs *parent, const gt_trs *world) {
+    gt_vec s = parent->scale;
+    gt_vec shrink = {s.x != 0 ? 1 / s.x : 0, s.y != 0 ? 1 / s.y : 0, s.z != 0 ? 1 / s.z : 0};
+    return (gt_trs){gt_local_point(parent, world->translation),
+                    gt_local_rotation(parent, world->rotation), gt_vec_times(world->scale, shrink)};
+}
+
 /* The world transform of a node's parent, or `base` for a node that has none. */
 static inline const gt_trs *gt_parent_world(const gait_scene *scene, const gt_trs *worlds,
                                             const gt_trs *base, int node) {

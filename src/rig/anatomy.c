@@ -21,6 +21,8 @@ static const double CONTROL_FACTOR = 0.1;
 /* From its last joint to a detached foot, a leg is at most this many times as long as above that.
  */
 static const double LONGEST_LOOSE_SHIN = 2.5;
+/* The sine of a bone's slope is above this for a standing thigh, and below it for a foot. */
+static const double THIGH_SINE = 0.9;
 /* A trunk is upright if the sine of its slope is above this. */
 static const double UPRIGHT_SINE = 0.75;
 
@@ -74,9 +76,12 @@ static double control_factor(const gt_outline *outline, const gt_limb_pair *pair
 static int loose_foot_of(const gt_outline *outline, const gt_limb_pair *pair) {
     gt_body_limb leg = gt_find_leg(outline, pair, 0);
     if (!leg.is_detached || !descends(outline, pair)) return GAIT_NONE;
-    /* The thigh of another pair may be near, but is not low. */
-    double height = leg.end_position.y - outline->ground;
-    if (height > (pair->middle.y - outline->ground) / 2) return GAIT_NONE;
+    /* The thigh of another pair may be near, but it is not low, or it leads straight down. */
+    if (leg.end_position.y > (pair->middle.y + outline->ground) / 2) return GAIT_NONE;
+    if (leg.toe != GAIT_NONE &&
+        gt_vec_unit(gt_vec_sub(leg.end_position, gt_outline_position(outline, leg.toe))).y >
+            THIGH_SINE)
+        return GAIT_NONE;
     gt_vec knee = gt_outline_position(outline, leg.joints[leg.bone_count - 1]);
     return gt_vec_distance(knee, leg.end_position) < LONGEST_LOOSE_SHIN * pair->reach ? leg.end
                                                                                       : GAIT_NONE;

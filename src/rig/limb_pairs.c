@@ -55,6 +55,8 @@ static double end_asymmetry(const gt_outline *outline, const gt_run *a, const gt
 
 /* Describes two subtrees as a pair. Returns its cost, or infinity if they are no twins. */
 static double try_limb_pair(const gt_outline *outline, int a, int b, gt_limb_pair *pair) {
+    /* A part of the body may have controls of the same build beside it. */
+    if (outline->nodes[a].moves_mesh != outline->nodes[b].moves_mesh) return INFINITY;
     double shorter = gt_min(outline->nodes[a].reach, outline->nodes[b].reach);
     double longer = gt_max(outline->nodes[a].reach, outline->nodes[b].reach);
     gt_run first = gt_outline_run(outline, a);
@@ -71,8 +73,6 @@ static double try_limb_pair(const gt_outline *outline, int a, int b, gt_limb_pai
             (gt_limb_pair){{a, b}, gt_vec_unit(gt_vec_sub(p, q)), gt_vec_lerp(p, q, 0.5), shorter};
         if (fabs(pair->across.y) > ACROSS_COSINE) break;
         double asymmetry = end_asymmetry(outline, &first, &second) + longer - shorter;
-        /* A limb may have IK and FK controls of the same build. */
-        if (outline->nodes[a].moves_mesh != outline->nodes[b].moves_mesh) mismatch += SURE_MISMATCH;
         return mismatch + ASYMMETRY_WEIGHT * asymmetry / longer;
     }
     return INFINITY;
