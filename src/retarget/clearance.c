@@ -217,9 +217,11 @@ static hand_spread spread_of_hand(const gt_retarget_frame *frame, const gt_body_
     return spread;
 }
 
-/* Turns all that hangs from the wrist. Some rigs have several joints there, and no hand. */
-static void turn_hand(gt_retarget_frame *frame, const gt_body_limb *arm, gt_quat turn) {
+/* Some rigs have several joints at the wrist, and no hand. */
+void gt_turn_hand(gt_retarget_frame *frame, int side, gt_quat turn) {
     const gt_rig *rig = &frame->pairing->character;
+    const gt_body_limb *arm = &rig->anatomy.arms[side];
+    if (!is_swing(turn)) return;
     for (int i = 0; i < frame->driven.count; i++) {
         int joint = frame->driven.nodes[i];
         bool is_in_hand = gt_scene_is_in_subtree(rig->scene, joint, arm->end);
@@ -228,6 +230,7 @@ static void turn_hand(gt_retarget_frame *frame, const gt_body_limb *arm, gt_quat
                          gt_scene_is_in_subtree(rig->scene, joint, arm->fingers[j].joints[0]);
         if (is_in_hand) frame->rotations[joint] = gt_quat_mul(turn, frame->rotations[joint]);
     }
+    gt_frame_finish(frame);
 }
 
 static gt_vec outward_of_arm(const gt_retarget_frame *frame, int side) {
@@ -235,40 +238,54 @@ static gt_vec outward_of_arm(const gt_retarget_frame *frame, int side) {
     return gt_vec_unit(span_between(frame, arms[1 - side].joints[0], arms[side].joints[0]));
 }
 
-/* These four return whether the arm had to move. */
-static bool bend_wrist(gt_retarget_frame *frame, int side, double floor) {
-    const gt_body_limb *arm = &frame->pairing->character.anatomy.arms[side];
-    if (arm->end == GAIT_NONE || !gt_is_bound(frame->pairing, arm->end)) return false;
-    double height = frame->worlds[arm->end].translation.y - floor;
-    if (height > frame->pairing->character.body.height / 2) return false;
-    hand_spread hand = spread_of_hand(frame, arm);
-    if (!(hand.length > 0)) return false;
-    double wanted = 90 * GT_DEGREE * gt_min(HAND_BENDING_HEIGHT - height / hand.length, 1);
-    double missing = wanted - hand.steepest;
-    if (missing <= 0) return false;
-    turn_hand(frame, arm, upward_swing(hand.middle, outward_of_arm(frame, side), missing));
-    return true;
+void gt_clear_elbow(gt_retarget_frame *frame, int side, double floor) {
+    const gt_rig *rig = &frame->pairing->character;
+    const gt_body_limb *arm = &rig->anatomy.arms[side];
+    hull_query query = query_hulls(frame, GT_REGION_ELBOW, rig->anatomy.leg_count + side, floor);
+    query.pivot = arm->joints[0];
+    gt_quat swing = clearing_swing(frame, query, gt_rig_limb_span(rig, frame->worlds, arm, 0, 1),
+                                   outward_of_arm(frame, side), MAX_ARM_SWING);
+    if (!is_swing(swing)) return;
+    frame->rotations[query.pivot] = gt_quat_mul(swing, frame->rotations[query.pivot]);
+    gt_frame_finish(frame);
 }
 
-/* Bends the wrist on for the thickness of the hand, until that is level. */
-static bool level_hand(gt_retarget_frame *frame, int side, double floor) {
+/* The bend that a hand takes by the height of its wrist alone. */
+static gt_quat early_wrist_bend(const gt_retarget_frame *frame, int side, double height) {
+    hand_spread hand = spread_of_hand(frame, &frame->pairing->character.anatomy.arms[side]);
+    if (!(hand.length > 0)) return GT_QUAT_IDENTITY;
+    double wanted = GT_PI / 2 * gt_min(HAND_BENDING_HEIGHT - height / hand.length, 1);
+    return upward_swing(hand.middle, outward_of_arm(frame, side),
+                        gt_max(wanted - hand.steepest, 0));
+}
+
+/* The further bend that a hand needs for its thickness. */
+static gt_quat late_wrist_bend(const gt_retarget_frame *frame, int side, double floor) {
     const gt_anatomy *anatomy = &frame->pairing->character.anatomy;
-    const gt_body_limb *arm = &anatomy->arms[side];
-    if (arm->end == GAIT_NONE || !gt_is_bound(frame->pairing, arm->end)) return false;
     hull_query query = query_hulls(frame, GT_REGION_HAND, anatomy->leg_count + side, floor);
-    if (gradual_depth(frame, &query) == 0) return false;
-    query.pivot = arm->end;
+    if (gradual_depth(frame, &query) == 0) return GT_QUAT_IDENTITY;
+    query.pivot = anatomy->arms[side].end;
     query.is_rigid = true;
-    hand_spread hand = spread_of_hand(frame, arm);
+    hand_spread hand = spread_of_hand(frame, &anatomy->arms[side]);
     gt_vec bone = gt_vec_scale(gt_vec_unit(hand.middle), hand.length);
     double limit = gt_max(gt_angle_between(bone, GT_UP) - GT_PI / 2, 0);
-    gt_quat swing = clearing_swing(frame, query, bone, outward_of_arm(frame, side), limit);
-    turn_hand(frame, arm, swing);
-    return is_swing(swing);
+    return clearing_swing(frame, query, bone, outward_of_arm(frame, side), limit);
 }
 
-/* Raises the hand straight up, so one that rests on the floor does not slide. */
-static bool bend_elbow(gt_retarget_frame *frame, int side, double floor) {
+gt_quat gt_clear_fingers(gt_retarget_frame *frame, int side, double floor) {
+    const gt_rig *rig = &frame->pairing->character;
+    int wrist = rig->anatomy.arms[side].end;
+    if (wrist == GAIT_NONE || !gt_is_bound(frame->pairing, wrist)) return GT_QUAT_IDENTITY;
+    double height = frame->worlds[wrist].translation.y - floor;
+    if (height > rig->body.height / 2) return GT_QUAT_IDENTITY;
+    gt_quat early = early_wrist_bend(frame, side, height);
+    gt_turn_hand(frame, side, early);
+    gt_quat late = late_wrist_bend(frame, side, floor);
+    gt_turn_hand(frame, side, late);
+    return gt_quat_same_hemisphere(gt_quat_mul(late, early), GT_QUAT_IDENTITY);
+}
+
+void gt_clear_wrist(gt_retarget_frame *frame, int side, double floor) {
     const gt_rig *rig = &frame->pairing->character;
     const gt_body_limb *arm = &rig->anatomy.arms[side];
     hull_query query =
@@ -277,7 +294,7 @@ static bool bend_elbow(gt_retarget_frame *frame, int side, double floor) {
     query.margin /= 4;
     query.floor -= query.margin;
     double depth = gradual_depth(frame, &query);
-    if (depth == 0 || arm->bone_count < 2) return false;
+    if (depth == 0 || arm->bone_count < 2) return;
     gt_vec halves[2];
     gt_frame_leg_halves(frame, arm, halves);
     gt_vec bent = gt_quat_unapply(frame->rotations[arm->joints[0]],
@@ -286,31 +303,10 @@ static bool bend_elbow(gt_retarget_frame *frame, int side, double floor) {
     /* An elbow that is bent backwards a little still gives in the usual direction. */
     gt_vec hinge =
         gt_vec_add(bent, gt_vec_scale(usual, STRAIGHT_ELBOW + gt_max(-gt_vec_dot(bent, usual), 0)));
-    gt_vec wrist = gt_rig_bone_end(rig, frame->worlds, arm);
-    gt_frame_reach(frame, arm, gt_vec_unit(hinge), gt_vec_add(wrist, gt_vec_scale(GT_UP, depth)));
-    return true;
-}
-
-static bool raise_upper_arm(gt_retarget_frame *frame, int side, double floor) {
-    const gt_rig *rig = &frame->pairing->character;
-    const gt_body_limb *arm = &rig->anatomy.arms[side];
-    hull_query query = query_hulls(frame, GT_REGION_ELBOW, rig->anatomy.leg_count + side, floor);
-    query.pivot = arm->joints[0];
-    gt_quat swing = clearing_swing(frame, query, gt_rig_limb_span(rig, frame->worlds, arm, 0, 1),
-                                   outward_of_arm(frame, side), MAX_ARM_SWING);
-    frame->rotations[query.pivot] = gt_quat_mul(swing, frame->rotations[query.pivot]);
-    return is_swing(swing);
-}
-
-void gt_clear_arms(gt_retarget_frame *frame, double floor) {
-    const gt_anatomy *anatomy = &frame->pairing->character.anatomy;
-    for (int side = 0; side < anatomy->arm_count; side++) {
-        if (!frame->pairing->is_paired[anatomy->leg_count + side]) continue;
-        if (raise_upper_arm(frame, side, floor)) gt_frame_finish(frame);
-        if (bend_wrist(frame, side, floor)) gt_frame_finish(frame);
-        if (level_hand(frame, side, floor)) gt_frame_finish(frame);
-        if (bend_elbow(frame, side, floor)) gt_frame_finish(frame);
-        /* Bending may have lowered the elbow again. */
-        if (raise_upper_arm(frame, side, floor)) gt_frame_finish(frame);
-    }
+    gt_vec goal = gt_vec_add(gt_rig_bone_end(rig, frame->worlds, arm), gt_vec_scale(GT_UP, depth));
+    /* A hand that rises far also moves outwards, or it would pass through its own shoulder. */
+    double aside = depth * gt_ramp(depth / gt_rig_limb_length(rig, arm), 0.1, 0.6);
+    goal = gt_vec_add(goal, gt_vec_scale(gt_vec_horizontal(outward_of_arm(frame, side)), aside));
+    gt_frame_reach(frame, arm, gt_vec_unit(hinge), goal);
+    gt_frame_finish(frame);
 }

@@ -1,6 +1,6 @@
 /* Keeps a character's flesh above the floor, where its build would take it under: long arms in a
  * crouch, a large head in a roll. Each correction depends on one frame alone, and grows gradually
- * as a part nears the floor. So it starts without a jerk, and loops stay closed.
+ * as a part nears the floor. Footing then smooths the largest over the clip.
  *
  * The functions that take a frame need it posed completely, and leave it so. */
 #ifndef GT_RETARGET_CLEARANCE_H
@@ -27,7 +27,18 @@ double gt_body_clearance(const gt_retarget_frame *frame, double floor, bool is_g
  * for the deepest edge. */
 double gt_stump_clearance(const gt_retarget_frame *frame, double floor);
 
-/* Bends wrists, then elbows, and then raises the upper arms. */
-void gt_clear_arms(gt_retarget_frame *frame, double floor);
+/* These clear one arm, in this order. */
+
+/* Swings the upper arm up. */
+void gt_clear_elbow(gt_retarget_frame *frame, int side, double floor);
+
+/* Bends the wrist, at most until the hand is level. Returns the rotation. */
+gt_quat gt_clear_fingers(gt_retarget_frame *frame, int side, double floor);
+
+/* Bends the elbow to raise the hand straight up, so one that rests on the floor does not slide. */
+void gt_clear_wrist(gt_retarget_frame *frame, int side, double floor);
+
+/* Turns a hand and its fingers in the world. */
+void gt_turn_hand(gt_retarget_frame *frame, int side, gt_quat turn);
 
 #endif

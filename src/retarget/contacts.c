@@ -15,6 +15,11 @@ static const double STANDING_RISE = 0.15;
 /* A foot is firmly planted below the first speed, per second, and free above the second. */
 static const double PLANTED_SPEED = 0.35;
 static const double FREE_SPEED = 0.9;
+/* Speeds are measured over at least this many seconds, because a capture jitters from frame to
+ * frame. */
+static const double SPEED_WINDOW = 0.03;
+/* Below this speed, it matters little which point of a foot is the stiller. */
+static const double STILL_POINT_SPEED = 0.2;
 /* Where the ground moves, as in a clip made in place, a foot is planted only while it is low. */
 static const double PLANTED_HEIGHT = 0.04;
 static const double FREE_HEIGHT = 0.09;
@@ -100,18 +105,38 @@ static gait_status find_ground_velocity(const gt_footing *footing, double leg_le
     return GAIT_OK;
 }
 
-/* How firmly a foot is planted between a frame and the one before. */
-static double planted_between(const gt_foot_sample *foot, double seconds, gt_vec ground,
-                              double leg_length) {
-    gt_vec steps[] = {gt_vec_sub(foot->source_ankle, foot[-1].source_ankle),
-                      gt_vec_sub(foot->source_ball, foot[-1].source_ball)};
-    double still = INFINITY;
-    double riding = INFINITY;
-    for (int i = 0; i < 2; i++) {
-        gt_vec velocity = gt_vec_scale(steps[i], 1 / seconds);
-        still = gt_min(still, gt_vec_length(velocity));
-        riding = gt_min(riding, gt_vec_distance(gt_vec_horizontal(velocity), ground));
+/* How the two points that a foot may stand on move. */
+typedef struct foot_velocities {
+    gt_vec ankle, ball;
+} foot_velocities;
+
+/* Measures the step to a frame from the one before, and as many around it as fill the window. */
+static foot_velocities measure_step(const gt_footing *footing, const gt_foot_sample *feet,
+                                    int index) {
+    enum { MAX_ADDED_STEPS = 8 };
+    int first = index - 1;
+    int last = index;
+    for (int i = 0;
+         i < MAX_ADDED_STEPS && footing->times[last] - footing->times[first] < SPEED_WINDOW; i++) {
+        first = gt_imax(first - 1, 0);
+        last = gt_imin(last + 1, footing->count - 1);
     }
+    double rate = 1 / ((double)footing->times[last] - footing->times[first]);
+    return (foot_velocities){
+        gt_vec_scale(gt_vec_sub(feet[last].source_ankle, feet[first].source_ankle), rate),
+        gt_vec_scale(gt_vec_sub(feet[last].source_ball, feet[first].source_ball), rate)};
+}
+
+static double speed_over_ground(gt_vec velocity, gt_vec ground) {
+    return gt_vec_distance(gt_vec_horizontal(velocity), ground);
+}
+
+/* How firmly a foot is planted between a frame and the one before. */
+static double planted_between(const gt_foot_sample *foot, foot_velocities moving, gt_vec ground,
+                              double leg_length) {
+    double still = gt_min(gt_vec_length(moving.ankle), gt_vec_length(moving.ball));
+    double riding =
+        gt_min(speed_over_ground(moving.ankle, ground), speed_over_ground(moving.ball, ground));
     /* Cycles that are keyed by hand move their feet at uneven speeds. */
     riding -= gt_vec_length(ground) / 2;
     double height = gt_max(foot->sole, foot[-1].sole) / leg_length;
@@ -121,15 +146,29 @@ static double planted_between(const gt_foot_sample *foot, double seconds, gt_vec
     return gt_max(on_ground, 1 - gt_ramp(still / leg_length, PLANTED_SPEED, FREE_SPEED));
 }
 
+/* How much a foot stands on its heel between a frame and the one before. It stands on whichever of
+ * the ankle and the ball is stiller, or if both are still, on the lower. */
+static double heel_between(const gt_foot_sample *foot, foot_velocities moving, gt_vec ground,
+                           double leg_length) {
+    double ankle = speed_over_ground(moving.ankle, ground);
+    double ball = speed_over_ground(moving.ball, ground);
+    double still = STILL_POINT_SPEED * leg_length;
+    double lower = (foot->heel + foot[-1].heel) / 2;
+    return (ball * ball + still * still * lower) / (ankle * ankle + ball * ball + still * still);
+}
+
 gait_status gt_find_contacts(const gt_footing *footing, double leg_length, gt_arena *arena,
                              gait_error *error) {
     gt_vec ground;
     GT_TRY(find_ground_velocity(footing, leg_length, arena, &ground, error));
     for (int leg = 0; leg < footing->leg_count; leg++) {
         gt_foot_sample *feet = gt_footing_leg(footing, leg);
-        for (int i = 1; i < footing->count; i++)
-            feet[i].planted =
-                planted_between(&feet[i], frame_seconds(footing, i), ground, leg_length);
+        /* This runs backwards, because each step reads the `heel` of the frame before. */
+        for (int i = footing->count - 1; i > 0; i--) {
+            foot_velocities moving = measure_step(footing, feet, i);
+            feet[i].planted = planted_between(&feet[i], moving, ground, leg_length);
+            feet[i].heel = heel_between(&feet[i], moving, ground, leg_length);
+        }
         feet[0].planted = footing->count > 1 ? feet[1].planted : 1;
     }
     return GAIT_OK;

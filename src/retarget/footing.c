@@ -1,8 +1,7 @@
-/* Plans and applies the corrections that keep feet planted. See footing.h. */
+/* Plans the corrections that keep feet planted. See footing.h. */
 #include "retarget/footing.h"
 
 #include "retarget/clearance.h"
-#include "retarget/smooth.h"
 
 /* These are time constants in seconds: how long a correction takes to fade. */
 static const double PLANTED_FADE = 2;
@@ -19,8 +18,6 @@ static const double ON_STEP = 0.1;
 /* Between these heights a foot that is not planted comes to go where its leg's angles put it. */
 static const double LEAVING_FLOOR = 0.02;
 static const double OFF_FLOOR = 0.15;
-/* A foot that is this far from the floor rises in full with a body that is raised. */
-static const double FAR_FROM_FLOOR = 0.4;
 /* The ball is this much higher than the heel when the foot starts to stand on the heel alone. */
 static const double HEEL_STRIKE = 0.01;
 /* A clip's ends show one pose if its feet are within this of the same places under the hips. */
@@ -43,11 +40,8 @@ static const double FIXED_WEIGHT = 1e6;
 typedef struct footing_planner {
     gt_footing *footing;
     const gt_retarget_frame *frame;
-    gt_smooth_term *terms;
     double leg_length;
-    bool loops;
-    bool descends;   /* The feet are meant to go under the floor, as on stairs or a ledge. */
-    double loop_yaw; /* How far the clip turns from its start to its end. */
+    bool descends; /* The feet are meant to go under the floor, as on stairs or a ledge. */
 } footing_planner;
 
 static void sample_foot(gt_footing *footing, const gt_retarget_frame *frame, int leg, int index) {
@@ -95,19 +89,18 @@ static void settle_hinges(gt_footing *footing, const gt_rig *rig) {
     }
 }
 
-/* Sets the weights of a frame's term, so that the fit does not depend on the frame rate. */
-static void weigh_term(const footing_planner *planner, int index, double weight, double fade) {
-    const float *times = planner->footing->times;
-    int last = planner->footing->count - 1;
+void gt_footing_weigh(const gt_footing *footing, int index, double weight, double fade) {
+    const float *times = footing->times;
+    int last = footing->count - 1;
     double span = (double)times[gt_imin(index + 1, last)] - times[gt_imax(index - 1, 0)];
-    planner->terms[index].weight = weight * (last > 0 ? span / 2 : 1);
-    planner->terms[index].step_weight =
+    footing->terms[index].weight = weight * (last > 0 ? span / 2 : 1);
+    footing->terms[index].step_weight =
         index > 0 ? fade * fade / ((double)times[index] - times[index - 1]) : 1;
 }
 
-static void fit_terms(const footing_planner *planner) {
-    gt_smooth(planner->terms, planner->footing->count);
-    if (planner->loops) gt_smooth_close(planner->terms, planner->footing->count, planner->loop_yaw);
+void gt_footing_fit(const gt_footing *footing) {
+    gt_smooth(footing->terms, footing->count);
+    if (footing->loops) gt_smooth_close(footing->terms, footing->count, footing->loop_yaw);
 }
 
 /* From 0 to 1: how surely a sole at a height is meant to be on the floor. Nothing is meant to stand
@@ -119,15 +112,16 @@ static double on_floor(const footing_planner *planner, double sole) {
 
 /* Brings planted soles that hover or sink a little onto the floor. */
 static void ground_soles(const footing_planner *planner, gt_foot_sample *feet) {
-    for (int i = 0; i < planner->footing->count; i++) {
+    const gt_footing *footing = planner->footing;
+    for (int i = 0; i < footing->count; i++) {
         double firmness = feet[i].sole < 0 ? 1 : feet[i].planted;
-        planner->terms[i] = (gt_smooth_term){
+        footing->terms[i] = (gt_smooth_term){
             .value = {0, -feet[i].sole * on_floor(planner, feet[i].sole) * firmness, 0}};
-        weigh_term(planner, i, 0.2 + 5 * firmness * firmness, SOLE_FADE);
+        gt_footing_weigh(footing, i, 0.2 + 5 * firmness * firmness, SOLE_FADE);
     }
-    fit_terms(planner);
-    for (int i = 0; i < planner->footing->count; i++) {
-        feet[i].sole += planner->terms[i].value.y;
+    gt_footing_fit(footing);
+    for (int i = 0; i < footing->count; i++) {
+        feet[i].sole += footing->terms[i].value.y;
         /* The smooth fit leaves some of a brief dip. */
         if (feet[i].sole < 0) feet[i].sole *= 1 - on_floor(planner, feet[i].sole);
     }
@@ -136,7 +130,7 @@ static void ground_soles(const footing_planner *planner, gt_foot_sample *feet) {
 gt_vec gt_footing_slip(const gt_retarget_frame *frame, int leg, const gt_foot_sample *sample,
                        gt_vec ankle_step) {
     const gt_rig *rig = &frame->pairing->character;
-    double heel = (sample->heel + sample[-1].heel) / 2;
+    double heel = sample->heel;
     gt_vec theirs = gt_vec_lerp(gt_vec_sub(sample->source_ball, sample[-1].source_ball),
                                 gt_vec_sub(sample->source_ankle, sample[-1].source_ankle), heel);
     /* A foot rolls over its ball only if it has a joint there. */
@@ -149,24 +143,25 @@ gt_vec gt_footing_slip(const gt_retarget_frame *frame, int leg, const gt_foot_sa
 /* Sets each goal along the ground: the point that a planted foot stands on moves as the performer's
  * does, and a free foot goes with the body. */
 static void plan_foot_paths(const footing_planner *planner, int leg) {
-    gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
-    const gt_vec *sways = planner->footing->sways;
-    for (int i = 0; i < planner->footing->count; i++) {
+    const gt_footing *footing = planner->footing;
+    gt_foot_sample *feet = gt_footing_leg(footing, leg);
+    const gt_vec *sways = footing->sways;
+    for (int i = 0; i < footing->count; i++) {
         double hold = feet[i].planted * feet[i].planted * PLANTED_FADE;
         double fade = gt_hypot(hold, SWING_FADE);
-        planner->terms[i] = (gt_smooth_term){.value = sways[i]};
+        footing->terms[i] = (gt_smooth_term){.value = sways[i]};
         if (i > 0) {
             gt_vec slip = gt_footing_slip(planner->frame, leg, &feet[i],
                                           gt_vec_sub(feet[i].ankle, feet[i - 1].ankle));
-            planner->terms[i].step =
+            footing->terms[i].step =
                 gt_vec_lerp(gt_vec_sub(sways[i], sways[i - 1]), gt_vec_scale(slip, -1),
                             hold * hold / (fade * fade));
         }
-        weigh_term(planner, i, 1, fade);
+        gt_footing_weigh(footing, i, 1, fade);
     }
-    fit_terms(planner);
-    for (int i = 0; i < planner->footing->count; i++)
-        feet[i].goal = gt_vec_add(feet[i].ankle, planner->terms[i].value);
+    gt_footing_fit(footing);
+    for (int i = 0; i < footing->count; i++)
+        feet[i].goal = gt_vec_add(feet[i].ankle, footing->terms[i].value);
 }
 
 /* Moves the body towards its feet, as wide hips must when they turn over one leg. The clip's ends
@@ -181,28 +176,29 @@ static void plan_sways(const footing_planner *planner) {
             sum = gt_vec_add(sum, gt_vec_scale(gt_vec_sub(foot->goal, foot->ankle), foot->planted));
             weight += foot->planted;
         }
-        planner->terms[i] = (gt_smooth_term){.value = gt_vec_scale(sum, 1 / weight)};
-        weigh_term(planner, i, weight, SWAY_FADE);
+        footing->terms[i] = (gt_smooth_term){.value = gt_vec_scale(sum, 1 / weight)};
+        gt_footing_weigh(footing, i, weight, SWAY_FADE);
         if (i > 0 && i < footing->count - 1) continue;
-        planner->terms[i].value = (gt_vec){0, 0, 0};
-        planner->terms[i].weight = FIXED_WEIGHT;
+        footing->terms[i].value = (gt_vec){0, 0, 0};
+        footing->terms[i].weight = FIXED_WEIGHT;
     }
-    fit_terms(planner);
+    gt_footing_fit(footing);
     for (int i = 0; i < footing->count; i++)
-        footing->sways[i] = planner->terms[i].value;
+        footing->sways[i] = footing->terms[i].value;
 }
 
 /* Sets each goal's height, so that the sole is as high as the performer's. */
 static void plan_foot_heights(const footing_planner *planner, int leg) {
+    const gt_footing *footing = planner->footing;
     const gt_limb_shape *shape = &planner->frame->pairing->character.shapes[leg];
-    gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
-    for (int i = 0; i < planner->footing->count; i++) {
+    gt_foot_sample *feet = gt_footing_leg(footing, leg);
+    for (int i = 0; i < footing->count; i++) {
         gt_foot_sample *foot = &feet[i];
         double above_sole = gt_max(shape->ankle_height, shape->ball_height - foot->ball.y);
         foot->goal.y = gt_max(foot->sole + above_sole, gt_min(foot->sole, 0) + foot->clearance);
         foot->clearance = gt_max(foot->clearance, above_sole);
-        foot->hip = gt_vec_add(foot->hip, planner->footing->sways[i]);
-        foot->ankle = gt_vec_add(foot->ankle, planner->footing->sways[i]);
+        foot->hip = gt_vec_add(foot->hip, footing->sways[i]);
+        foot->ankle = gt_vec_add(foot->ankle, footing->sways[i]);
     }
 }
 
@@ -221,14 +217,15 @@ static double support_of(const gt_foot_sample *foot) {
 /* Raises or lowers a pair of hips so that planted legs stay as bent as the performer's. Unless
  * `lifts` is NULL, it holds an earlier fit, which is pulled down where a foot is out of reach. */
 static void fit_lifts(const footing_planner *planner, int first_leg, const double *lifts) {
+    const gt_footing *footing = planner->footing;
     const gt_rig *rig = &planner->frame->pairing->character;
     double lengths[] = {gt_rig_limb_length(rig, &rig->anatomy.legs[first_leg]),
                         gt_rig_limb_length(rig, &rig->anatomy.legs[first_leg + 1])};
-    for (int i = 0; i < planner->footing->count; i++) {
+    for (int i = 0; i < footing->count; i++) {
         double sum = 0;
         double weight = FAINT_WEIGHT;
         for (int side = 0; side < 2; side++) {
-            const gt_foot_sample *foot = &gt_footing_leg(planner->footing, first_leg + side)[i];
+            const gt_foot_sample *foot = &gt_footing_leg(footing, first_leg + side)[i];
             double length = gt_vec_distance(foot->hip, foot->ankle);
             double highest = lift_for_length(foot, (length + lengths[side]) / 2);
             double support = support_of(foot);
@@ -237,17 +234,17 @@ static void fit_lifts(const footing_planner *planner, int first_leg, const doubl
             sum += support * lift_for_length(foot, length) + pull * highest;
             weight += support + pull;
         }
-        planner->terms[i] = (gt_smooth_term){.value = {0, sum / weight, 0}};
-        weigh_term(planner, i, weight, HIPS_FADE);
+        footing->terms[i] = (gt_smooth_term){.value = {0, sum / weight, 0}};
+        gt_footing_weigh(footing, i, weight, HIPS_FADE);
     }
-    fit_terms(planner);
+    gt_footing_fit(footing);
 }
 
 static void plan_lifts(const footing_planner *planner, int first_leg, double *lifts) {
     for (int pass = 0; pass < 2; pass++) {
         fit_lifts(planner, first_leg, pass ? lifts : NULL);
         for (int i = 0; i < planner->footing->count; i++)
-            lifts[i] = planner->terms[i].value.y;
+            lifts[i] = planner->footing->terms[i].value.y;
     }
 }
 
@@ -263,20 +260,22 @@ static void release_raised_feet(const footing_planner *planner, int leg) {
             feet[i].ankle.y + gt_lerp(footing->lifts[0][i], footing->lifts[1][i], front);
         carried = gt_max(carried,
                          feet[i].clearance + gt_min(feet[i].sole * KEPT_SOLE_HEIGHT, feet[i].sole));
-        planner->terms[i] = (gt_smooth_term){.value = {0, raised * (carried - feet[i].goal.y), 0}};
-        weigh_term(planner, i, 1 + REACH_WEIGHT * (1 - raised), SOLE_FADE);
+        footing->terms[i] = (gt_smooth_term){.value = {0, raised * (carried - feet[i].goal.y), 0}};
+        gt_footing_weigh(footing, i, 1 + REACH_WEIGHT * (1 - raised), SOLE_FADE);
     }
-    fit_terms(planner);
+    gt_footing_fit(footing);
     for (int i = 0; i < footing->count; i++)
-        feet[i].goal.y += planner->terms[i].value.y;
+        feet[i].goal.y = gt_max(feet[i].goal.y + footing->terms[i].value.y,
+                                gt_min(feet[i].sole, 0) + feet[i].clearance);
 }
 
 static bool ends_as_it_starts(const footing_planner *planner) {
-    for (int leg = 0; leg < planner->footing->leg_count; leg++) {
-        const gt_foot_sample *first = gt_footing_leg(planner->footing, leg);
-        const gt_foot_sample *last = first + planner->footing->count - 1;
+    const gt_footing *footing = planner->footing;
+    for (int leg = 0; leg < footing->leg_count; leg++) {
+        const gt_foot_sample *first = gt_footing_leg(footing, leg);
+        const gt_foot_sample *last = first + footing->count - 1;
         gt_vec start =
-            gt_vec_rotate_yaw(gt_vec_sub(first->ankle, first->hip), gt_sin_cos(planner->loop_yaw));
+            gt_vec_rotate_yaw(gt_vec_sub(first->ankle, first->hip), gt_sin_cos(footing->loop_yaw));
         if (gt_vec_distance(start, gt_vec_sub(last->ankle, last->hip)) >
             SAME_FOOTING * planner->leg_length)
             return false;
@@ -286,14 +285,15 @@ static bool ends_as_it_starts(const footing_planner *planner) {
 
 /* A foot that is deep under the floor only for a moment in mid-clip is a fault of the source. */
 static bool goes_under_floor(const footing_planner *planner) {
+    const gt_footing *footing = planner->footing;
     const double brief_fraction = 0.25;
-    int count = planner->footing->count;
-    for (int leg = 0; leg < planner->footing->leg_count; leg++) {
-        const gt_foot_sample *feet = gt_footing_leg(planner->footing, leg);
+    int count = footing->count;
+    for (int leg = 0; leg < footing->leg_count; leg++) {
+        const gt_foot_sample *feet = gt_footing_leg(footing, leg);
         int under = 0;
         for (int i = 0; i < count; i++) {
             if (feet[i].sole > -ON_STEP * planner->leg_length) continue;
-            if (!planner->loops && (i == 0 || i == count - 1)) return true;
+            if (!footing->loops && (i == 0 || i == count - 1)) return true;
             under++;
         }
         if (under > brief_fraction * count) return true;
@@ -353,22 +353,22 @@ gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
     footing->lifts[0] = GT_ARENA_NEW(arena, double, footing->count);
     footing->lifts[1] = GT_ARENA_NEW(arena, double, footing->count);
     footing->sways = GT_ARENA_NEW(arena, gt_vec, footing->count);
-    footing_planner planner = {.footing = footing,
-                               .frame = frame,
-                               .terms = GT_ARENA_NEW(arena, gt_smooth_term, footing->count),
-                               .leg_length = pairing->leg_length};
+    footing->terms = GT_ARENA_NEW(arena, gt_smooth_term, footing->count);
+    footing->evasions = GT_ARENA_NEW(arena, gt_evasion, footing->count);
+    footing_planner planner = {
+        .footing = footing, .frame = frame, .leg_length = pairing->leg_length};
     if (!footing->samples || !footing->lifts[0] || !footing->lifts[1] || !footing->sways ||
-        !planner.terms)
+        !footing->terms || !footing->evasions)
         return GT_NO_MEMORY(error);
     center_capture(frame, source, footing->times[0]);
     for (int i = 0; i < footing->count; i++) {
         gt_frame_follow(frame, footing->times[i], (gt_body_offset){0});
         for (int leg = 0; leg < footing->leg_count; leg++)
             sample_foot(footing, frame, leg, i);
-        if (i == 0) planner.loop_yaw -= gt_rig_heading(&pairing->performer, frame->sources);
+        if (i == 0) footing->loop_yaw -= gt_rig_heading(&pairing->performer, frame->sources);
     }
-    planner.loop_yaw += gt_rig_heading(&pairing->performer, frame->sources);
-    planner.loops = ends_as_it_starts(&planner);
+    footing->loop_yaw += gt_rig_heading(&pairing->performer, frame->sources);
+    footing->loops = ends_as_it_starts(&planner);
     settle_hinges(footing, &pairing->character);
 
     double floor;
@@ -384,97 +384,4 @@ gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
     planner.descends = goes_under_floor(&planner);
     plan_corrections(&planner);
     return GAIT_OK;
-}
-
-/* Bends toes up that would go through the floor, as they do when the performer's foot is rigid. */
-static void lift_toes(gt_retarget_frame *frame, int index, const gt_foot_sample *foot) {
-    const gt_rig *rig = &frame->pairing->character;
-    const gt_body_limb *leg = &rig->anatomy.legs[index];
-    if (leg->toe == GAIT_NONE) return;
-    const gt_trs *toe = &rig->worlds[leg->toe];
-    gt_vec flat = leg->toe_tip != GAIT_NONE
-                      ? gt_vec_sub(gt_rig_position(rig, leg->toe_tip), toe->translation)
-                      : gt_world_vector(toe, rig->tips[leg->toe]);
-    gt_vec posed = gt_quat_apply(frame->rotations[leg->toe], gt_quat_unapply(toe->rotation, flat));
-    double clearance = foot->goal.y + foot->ball.y - rig->shapes[index].ball_height;
-    double lowest = flat.y - gt_max(clearance, 0);
-    if (posed.y >= lowest) return;
-    /* Toes that hang straight down go on in the direction that the foot points in. */
-    gt_vec side = gt_quat_apply(frame->rotations[leg->toe],
-                                gt_quat_unapply(toe->rotation, gt_vec_cross(GT_UP, flat)));
-    gt_vec raised = gt_vec_scale(gt_vec_unit(gt_vec_cross(side, GT_UP)),
-                                 sqrt(gt_max(gt_vec_dot(flat, flat) - lowest * lowest, 0)));
-    raised.y = lowest;
-    if (gt_vec_dot(raised, posed) > 0)
-        frame->rotations[leg->toe] =
-            gt_quat_mul(gt_swing(posed, raised), frame->rotations[leg->toe]);
-}
-
-/* Bends the legs to their goals, each raised by its `rise`. */
-static void reach_goals(const gt_footing *footing, gt_retarget_frame *frame, int index) {
-    for (int leg = 0; leg < footing->leg_count; leg++) {
-        const gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
-        if (!frame->pairing->is_paired[leg]) continue;
-        gt_frame_reach(frame, &frame->pairing->character.anatomy.legs[leg], footing->hinges[leg],
-                       gt_vec_add(foot->goal, gt_vec_scale(GT_UP, foot->rise)));
-    }
-}
-
-/* Raises the body. Feet on the floor stay there as far as their legs reach. */
-static void raise_body(const gt_footing *footing, gt_retarget_frame *frame, int index,
-                       double height) {
-    gt_frame_raise(frame, height);
-    for (int leg = 0; leg < footing->leg_count; leg++) {
-        gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
-        foot->rise += height * gt_ramp(foot->sole / frame->pairing->leg_length, SOLE_ON_FLOOR,
-                                       FAR_FROM_FLOOR);
-    }
-    reach_goals(footing, frame, index);
-    gt_frame_finish(frame);
-}
-
-/* Returns the height that the body is kept above. */
-static double keep_above_floor(const gt_footing *footing, gt_retarget_frame *frame, int index) {
-    /* A knee whose foot stays on the floor rises less than the hips do. */
-    enum { RAISING_STEPS = 3 };
-    /* A clip that descends or hangs has its floor no higher than its feet. */
-    double lowest_sole = 0;
-    for (int leg = 0; leg < footing->leg_count; leg++)
-        lowest_sole = gt_min(lowest_sole, gt_footing_leg(footing, leg)[index].sole);
-    double floor = gt_clearance_floor(frame, lowest_sole);
-    gt_clear_head(frame, floor);
-    double raised = 0;
-    for (int step = 0; step < RAISING_STEPS; step++) {
-        double height = gt_body_clearance(frame, floor, step == 0);
-        if (height == 0) break;
-        raise_body(footing, frame, index, height);
-        raised += height;
-    }
-    double rocking = gt_stump_clearance(frame, lowest_sole);
-    if (rocking > 0) {
-        gt_frame_raise(frame, rocking);
-        gt_frame_finish(frame);
-    }
-    for (int leg = 0; leg < footing->leg_count; leg++) {
-        const gt_rig *rig = &frame->pairing->character;
-        gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
-        double above =
-            gt_rig_bone_end(rig, frame->worlds, &rig->anatomy.legs[leg]).y - foot->goal.y;
-        foot->rise = gt_clamp(above, 0, raised + rocking);
-    }
-    return floor;
-}
-
-double gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index) {
-    gt_body_offset offset = {0};
-    if (footing->leg_count > 0)
-        offset = (gt_body_offset){footing->sways[index],
-                                  {footing->lifts[0][index], footing->lifts[1][index]}};
-    gt_frame_follow(frame, footing->times[index], offset);
-    reach_goals(footing, frame, index);
-    for (int leg = 0; leg < footing->leg_count; leg++)
-        if (frame->pairing->is_paired[leg])
-            lift_toes(frame, leg, &gt_footing_leg(footing, leg)[index]);
-    gt_frame_finish(frame);
-    return footing->leg_count > 0 ? keep_above_floor(footing, frame, index) : -INFINITY;
 }

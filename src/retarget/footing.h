@@ -7,6 +7,7 @@
 #define GT_RETARGET_FOOTING_H
 
 #include "retarget/frame.h"
+#include "retarget/smooth.h"
 
 /* One leg in one frame. All is in the character's world and units. */
 typedef struct gt_foot_sample {
@@ -21,6 +22,13 @@ typedef struct gt_foot_sample {
     double rise;       /* Once posed: how far above that the rest of the body holds it. */
 } gt_foot_sample;
 
+/* How the body gives way to the floor in one frame. */
+typedef struct gt_evasion {
+    double floor;    /* The height that it is kept above. */
+    double lift;     /* Of the hips. */
+    gt_vec hands[2]; /* The vector part of each wrist's added rotation. */
+} gt_evasion;
+
 typedef struct gt_footing {
     const float *times;
     int count, leg_count;
@@ -28,6 +36,12 @@ typedef struct gt_footing {
     double *lifts[2];        /* By frame: how far the hind and the front hips are raised. */
     gt_vec *sways; /* By frame: how far the body moves along the ground, towards its feet. */
     gt_vec hinges[GT_MAX_ANATOMY_LEGS];
+    gt_evasion *evasions; /* By frame. Posing finds them, unless they are smoothed already. */
+    bool has_smooth_evasions;
+
+    gt_smooth_term *terms; /* By frame: the curve that is being fitted. */
+    bool loops;
+    double loop_yaw; /* How far the clip turns from its start to its end. */
 } gt_footing;
 
 static inline gt_foot_sample *gt_footing_leg(const gt_footing *footing, int leg) {
@@ -39,14 +53,29 @@ static inline gt_foot_sample *gt_footing_leg(const gt_footing *footing, int leg)
 gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
                             const gt_animation *source, gt_arena *arena, gait_error *error);
 
-/* Poses the frame with that index completely. Returns the height that its arms are still to be kept
- * above. */
-double gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index);
+/* Sets the weights of a frame's term, so that the fit does not depend on the frame rate. `fade` is
+ * its time constant in seconds. */
+void gt_footing_weigh(const gt_footing *footing, int index, double weight, double fade);
+
+/* Fits `terms`. In a loop the curve ends as it starts. */
+void gt_footing_fit(const gt_footing *footing);
 
 /* How much farther than the performer's foot the character's moves on the ground from the frame
  * before `sample`, if its ankle moves by `ankle_step`. */
 gt_vec gt_footing_slip(const gt_retarget_frame *frame, int leg, const gt_foot_sample *sample,
                        gt_vec ankle_step);
+
+/* The stages that apply the plan (posing.c). */
+
+/* Poses the frame with that index completely, but leaves the arms where they point. */
+void gt_footing_pose(const gt_footing *footing, gt_retarget_frame *frame, int index);
+
+/* Then keeps the arms above the floor. */
+void gt_footing_clear_arms(const gt_footing *footing, gt_retarget_frame *frame, int index);
+
+/* Once all frames are posed, smooths their evasions. Returns whether there were any, and so the
+ * frames must be posed again. */
+bool gt_footing_smooth_evasions(gt_footing *footing);
 
 /* The stages that read the performer's contacts (contacts.c). */
 
@@ -54,7 +83,8 @@ gt_vec gt_footing_slip(const gt_retarget_frame *frame, int leg, const gt_foot_sa
 gait_status gt_find_floor(const gt_footing *footing, const gt_pairing *pairing, gt_arena *arena,
                           double *floor, gait_error *error);
 
-/* Sets `planted`, in clips that travel and in those that do not. */
+/* Sets `planted` and refines `heel`, both for the step from the frame before, in clips that travel
+ * and in those that do not. */
 gait_status gt_find_contacts(const gt_footing *footing, double leg_length, gt_arena *arena,
                              gait_error *error);
 

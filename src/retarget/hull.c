@@ -20,6 +20,7 @@ typedef struct hull_node {
     gt_region regions[2];
     gt_vec bone;       /* In the stance. Zero unless the node is a limb's bone. */
     gt_vec *points[2]; /* For each direction, the farthest so far. NULL until there is one. */
+    bool has_skin;     /* It carries skinned vertices. */
 } hull_node;
 
 typedef struct hull_builder {
@@ -139,17 +140,29 @@ static void add_hull_point(hull_builder *builder, int carrier, gt_vec point) {
             points[i] = offset;
 }
 
-static void add_hull_vertex(void *context, const gt_vertex *vertex) {
+static void add_hull_vertex(hull_builder *builder, const gt_vertex *vertex) {
+    const gt_trs *world = &builder->rig->worlds[vertex->node];
+    add_hull_point(builder, builder->nodes[vertex->node].carrier,
+                   gt_vec_add(world->translation, gt_world_vector(world, vertex->position)));
+    builder->has_vertices |= vertex->is_skinned || !builder->rig->body.skinned;
+}
+
+static void add_skinned_vertex(void *context, const gt_vertex *vertex) {
     hull_builder *builder = context;
     int carrier = builder->nodes[vertex->node].carrier;
-    if (carrier == GAIT_NONE) return;
-    bool is_prop = !vertex->is_skinned && builder->rig->body.skinned &&
-                   builder->nodes[carrier].regions[1] == GT_REGION_HAND;
-    if (is_prop) return;
-    const gt_trs *world = &builder->rig->worlds[vertex->node];
-    builder->has_vertices |= vertex->is_skinned || !builder->rig->body.skinned;
-    add_hull_point(builder, carrier,
-                   gt_vec_add(world->translation, gt_world_vector(world, vertex->position)));
+    if (!vertex->is_skinned || carrier == GAIT_NONE) return;
+    builder->nodes[carrier].has_skin = true;
+    add_hull_vertex(builder, vertex);
+}
+
+/* On a part that has skin, a rigid mesh is a prop or a cape. Only a helmet is as hard as the body.
+ */
+static void add_rigid_vertex(void *context, const gt_vertex *vertex) {
+    hull_builder *builder = context;
+    int carrier = builder->nodes[vertex->node].carrier;
+    if (vertex->is_skinned || carrier == GAIT_NONE) return;
+    const hull_node *own = &builder->nodes[carrier];
+    if (!own->has_skin || own->regions[0] == GT_REGION_HEAD) add_hull_vertex(builder, vertex);
 }
 
 /* A finger goes on for one more bone past its last joint. */
@@ -229,7 +242,8 @@ gait_status gt_find_hulls(gt_pairing *pairing, gt_arena *arena, gait_error *erro
     if (!builder.nodes || !pairing->hulls) return GT_NO_MEMORY(error);
     list_hull_directions(builder.directions);
     choose_carriers(&builder, pairing);
-    gt_visit_vertices(rig->scene, add_hull_vertex, &builder);
+    gt_visit_vertices(rig->scene, add_skinned_vertex, &builder);
+    gt_visit_vertices(rig->scene, add_rigid_vertex, &builder);
     if (!builder.has_vertices) add_bones_as_hulls(&builder);
     if (builder.lacks_memory) return GT_NO_MEMORY(error);
     for (int node = 0; node < count; node++)

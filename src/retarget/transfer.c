@@ -2,7 +2,6 @@
 #include "retarget/transfer.h"
 
 #include "retarget/check.h"
-#include "retarget/clearance.h"
 #include "scene/fit.h"
 
 #include <string.h>
@@ -75,10 +74,11 @@ static gait_status choose_frames(const gt_pairing *pairing, const gt_animation *
             densest = track;
     double from, to;
     gt_animation_range(source, &from, &to);
-    bool needs_more =
-        has_detached_parts(&pairing->character) ||
-        (pairing->likeness == GT_LIKE_IN_LIMBS && has_fast_legs(&pairing->performer, source));
-    double longest = gt_max(LONGEST_KEY_GAP / (needs_more ? 2 : 1), (to - from) / MAX_ADDED_FRAMES);
+    double longest = LONGEST_KEY_GAP;
+    if (has_detached_parts(&pairing->character)) longest /= 2;
+    if (pairing->likeness == GT_LIKE_IN_LIMBS && has_fast_legs(&pairing->performer, source))
+        longest /= 2;
+    longest = gt_max(longest, (to - from) / MAX_ADDED_FRAMES);
     float *times = GT_ARENA_NEW(arena, float, list_frames(densest, from, to, longest, NULL));
     if (!times) return GT_NO_MEMORY(error);
     *footing =
@@ -133,6 +133,19 @@ static void key_frame(const gt_retarget_frame *frame, int index, gt_animation *m
             memcpy(gt_track_value(track, index), &translation, sizeof translation);
         }
     }
+}
+
+static gt_self_check key_frames(const gt_footing *footing, gt_retarget_frame *frame,
+                                gt_animation *made) {
+    gt_self_check check = {0};
+    for (int i = 0; i < footing->count; i++) {
+        gt_footing_pose(footing, frame, i);
+        /* An arm that gives way to the floor is no error, so the check comes first. */
+        gt_self_check_add(&check, footing, frame, i);
+        gt_footing_clear_arms(footing, frame, i);
+        key_frame(frame, i, made);
+    }
+    return check;
 }
 
 static bool track_holds_still(const gt_track *track, double tolerance) {
@@ -214,18 +227,12 @@ gait_status gt_transfer_poses(const gt_pairing *pairing, const gt_animation *sou
                               gait_error *error) {
     gt_retarget_frame frame;
     gt_footing footing;
-    gt_self_check check = {0};
     GT_TRY(gt_frame_init(&frame, pairing, source, arena, error));
     GT_TRY(choose_frames(pairing, source, arena, &footing, error));
     GT_TRY(gt_footing_plan(&footing, &frame, source, arena, error));
     GT_TRY(add_frame_tracks(&footing, &frame, &arena->allocator, made, error));
-    for (int i = 0; i < footing.count; i++) {
-        double floor = gt_footing_pose(&footing, &frame, i);
-        /* An arm that gives way to the floor is no error, so the check comes first. */
-        gt_self_check_add(&check, &footing, &frame, i);
-        if (footing.leg_count > 0) gt_clear_arms(&frame, floor);
-        key_frame(&frame, i, made);
-    }
+    gt_self_check check = key_frames(&footing, &frame, made);
+    if (gt_footing_smooth_evasions(&footing)) check = key_frames(&footing, &frame, made);
     GT_TRY(gt_self_check_judge(&check, &footing, pairing, report, error));
     GT_TRY(tidy_frame_tracks(pairing, &arena->allocator, made, error));
     for (int i = 0; i < frame.driven.count; i++)
