@@ -1,95 +1,11 @@
 /* Retargets the demo character's clips, whose footfalls are known in closed form, to other builds.
  */
-#include "hero.h"
-#include "support/analysis.h"
+#include "builds.h"
 #include "support/heap.h"
 
 #include <gait/retarget.h>
 
 #include <stdio.h>
-
-/* Changes to the demo character, whose rests have no rotation. */
-typedef struct build {
-    float thigh, shin, hip_width; /* Added, as fractions of their own. */
-    float arm_droop;              /* In radians, about Z. */
-    bool is_nameless, has_loose_feet, has_hind_legs, rests_mid_stride;
-} build;
-
-static gait_scene *hero(void) {
-    static gait_scene *scene;
-    if (!scene) assert_ok(hero_create(NULL, &scene, &failure));
-    return scene;
-}
-
-static int left_twin(int node) {
-    return node >= HERO_RIGHT_SHOULDER ? node - HERO_RIGHT_SHOULDER + HERO_LEFT_SHOULDER : node;
-}
-
-static gait_transform built_rest(build how, int node) {
-    gait_transform rest = *gait_scene_node_rest(hero(), node);
-    float thigh = -gait_scene_node_rest(hero(), HERO_LEFT_SHIN)->translation.y;
-    float shin = -gait_scene_node_rest(hero(), HERO_LEFT_FOOT)->translation.y;
-    float droop = (node == left_twin(node) ? -how.arm_droop : how.arm_droop) / 2;
-    if (node == HERO_HIPS) rest.translation.y += how.thigh * thigh + how.shin * shin;
-    if (left_twin(node) == HERO_LEFT_THIGH) rest.translation.x *= 1 + how.hip_width;
-    if (left_twin(node) == HERO_LEFT_SHIN) rest.translation.y *= 1 + how.thigh;
-    if (left_twin(node) == HERO_LEFT_FOOT) rest.translation.y *= 1 + how.shin;
-    if (left_twin(node) == HERO_LEFT_ARM)
-        rest.rotation = (gait_quat){0, 0, sinf(droop), cosf(droop)};
-    if (how.rests_mid_stride && node == HERO_LEFT_THIGH)
-        rest.rotation = (gait_quat){-0.28F, 0, 0, 0.96F};
-    return rest;
-}
-
-/* The position at rest of a joint of the legs or the trunk. */
-static gait_vec3 built_position(build how, int node) {
-    gait_vec3 sum = {0, 0, 0};
-    for (; node != GAIT_NONE; node = gait_scene_node_parent(hero(), node)) {
-        gait_vec3 step = built_rest(how, node).translation;
-        sum = (gait_vec3){sum.x + step.x, sum.y + step.y, sum.z + step.z};
-    }
-    return sum;
-}
-
-static gait_status add_hind_legs(gait_scene *scene, build how) {
-    gait_status status = GAIT_OK;
-    for (int i = 0; i < 6 && status == GAIT_OK; i++) {
-        gait_transform rest = built_rest(how, (i < 3 ? HERO_LEFT_THIGH : HERO_RIGHT_THIGH) + i % 3);
-        int parent = i % 3 ? HERO_NODES + i - 1 : HERO_HIPS;
-        if (i % 3 == 0) rest.translation.z -= 1;
-        if (i % 3 == 1) rest.translation.z += 0.2F;
-        status = gait_scene_add_nodes(scene, NULL, &parent, &rest, 1, &failure);
-    }
-    return status;
-}
-
-static gait_status make_build(build how, const gait_allocator *allocator, gait_scene **scene) {
-    gait_status status = gait_scene_create(allocator, scene, &failure);
-    for (int node = 0; node < HERO_NODES && status == GAIT_OK; node++) {
-        const char *name = how.is_nameless ? NULL : gait_scene_node_name(hero(), node);
-        int parent = gait_scene_node_parent(hero(), node);
-        gait_transform rest = built_rest(how, node);
-        if (how.has_loose_feet && left_twin(node) == HERO_LEFT_FOOT) {
-            parent = HERO_ARMATURE;
-            rest.translation = built_position(how, node);
-        }
-        /* A beast has no arms. */
-        if (how.has_hind_legs && left_twin(node) >= HERO_LEFT_ARM &&
-            left_twin(node) <= HERO_LEFT_HAND)
-            rest.translation = (gait_vec3){0, 0, 0};
-        status = gait_scene_add_nodes(*scene, &name, &parent, &rest, 1, &failure);
-    }
-    return status == GAIT_OK && how.has_hind_legs ? add_hind_legs(*scene, how) : status;
-}
-
-static gait_scene *built(build how) {
-    gait_scene *scene;
-    assert_ok(make_build(how, NULL, &scene));
-    return scene;
-}
-
-static const build STOCKY = {
-    .thigh = -0.4F, .shin = -0.25F, .hip_width = 0.5F, .is_nameless = true};
 
 static double distance(gait_dvec3 a, gait_dvec3 b) {
     return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
@@ -172,32 +88,6 @@ TEST(arms_point_as_the_source_whatever_their_rest) {
                      1e-3);
     }
     gait_scene_destroy(scene);
-}
-
-/* Holds a joint of the walk turned about an axis. */
-static void hold_turned(gait_scene *scene, int node, gait_dvec3 axis, double angle) {
-    double sine = sin(angle / 2);
-    gait_track track;
-    gait_track_init(&track, sizeof track);
-    track.node = node;
-    track.property = GAIT_PROPERTY_ROTATION;
-    track.count = 1;
-    track.times = (const float[]){0};
-    track.values = (const float[]){(float)(axis.x * sine), (float)(axis.y * sine),
-                                   (float)(axis.z * sine), (float)cos(angle / 2)};
-    assert_ok(gait_scene_set_track(scene, HERO_WALK, &track, &failure));
-}
-
-static gait_scene *hero_copy(void) {
-    gait_scene *scene = built((build){0});
-    assert_ok(gait_scene_merge(scene, hero(), &failure));
-    return scene;
-}
-
-static void add_joint(gait_scene *scene, int parent, gait_vec3 translation) {
-    gait_transform rest = *gait_scene_node_rest(hero(), HERO_LEFT_HAND);
-    rest.translation = translation;
-    assert_ok(gait_scene_add_nodes(scene, NULL, &parent, &rest, 1, &failure));
 }
 
 TEST(a_joint_halfway_along_a_forearm_takes_half_of_the_hands_twist) {
