@@ -5,8 +5,11 @@
 static const double MAX_LIMB_ERROR = 40 * GT_DEGREE;
 static const double MAX_SOLE_ERROR = 0.25; /* In leg lengths. */
 static const double MAX_EXTRA_SLIDE = 1.5; /* In leg lengths per second. */
+static const double FOLDED_LIMB = 0.35;    /* From end to end, as a fraction of its length. */
 
-static void add_limb_angles(gt_self_check *check, const gt_retarget_frame *frame, int index) {
+/* `excused` is an angle by which the limb has had to give way to the floor. */
+static void add_limb_angles(gt_self_check *check, const gt_retarget_frame *frame, int index,
+                            double excused) {
     const gt_rig *from = &frame->pairing->performer;
     const gt_rig *to = &frame->pairing->character;
     const gt_body_limb *theirs = &from->anatomy.legs[index];
@@ -22,15 +25,35 @@ static void add_limb_angles(gt_self_check *check, const gt_retarget_frame *frame
         if (!frame->pairing->is_aimed[index])
             angle -= gt_angle_between(gt_rig_limb_span(from, from->worlds, theirs, 0, their_end),
                                       gt_rig_limb_span(to, to->worlds, ours, 0, our_end));
-        check->angles[index][bone] += gt_max(angle, 0);
+        /* The line from end to end of a folded limb is too short to have a direction to speak of.
+         */
+        if (!is_alike)
+            angle *= gt_ramp(
+                gt_vec_length(gt_rig_limb_span(from, frame->sources, theirs, 0, their_end)) /
+                    gt_rig_limb_length(from, theirs),
+                FOLDED_LIMB, 2 * FOLDED_LIMB);
+        check->angles[index][bone] += gt_max(angle - excused, 0);
     }
+}
+
+/* About how far a thigh has had to turn, to keep the body or a foot that bears no weight above the
+ * floor. A thigh is half of a leg. */
+static double angle_given_to_floor(const gt_footing *footing, const gt_retarget_frame *frame,
+                                   int leg, int index) {
+    const gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
+    double buried = gt_max(foot->clearance - foot->ankle.y - footing->lifts[0][index], 0) *
+                    (1 - gt_foot_support(foot));
+    return 2 * (footing->evasions[index].lift + buried) / frame->pairing->leg_length;
 }
 
 void gt_self_check_add(gt_self_check *check, const gt_footing *footing,
                        const gt_retarget_frame *frame, int index) {
     const gt_rig *rig = &frame->pairing->character;
-    for (int i = 0; i < gt_limb_count(rig); i++)
-        if (frame->pairing->is_paired[i]) add_limb_angles(check, frame, i);
+    for (int i = 0; i < gt_limb_count(rig); i++) {
+        double excused =
+            i < footing->leg_count ? angle_given_to_floor(footing, frame, i, index) : 0;
+        if (frame->pairing->is_paired[i]) add_limb_angles(check, frame, i, excused);
+    }
     for (int i = 0; i < footing->leg_count; i++) {
         const gt_body_limb *leg = &rig->anatomy.legs[i];
         const gt_foot_sample *foot = &gt_footing_leg(footing, i)[index];

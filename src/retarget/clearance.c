@@ -7,10 +7,10 @@
 static const double CLEARANCE_MARGIN = 0.04;
 /* A performer that goes this many leg lengths under the floor is not lying on it. */
 static const double SUNK_BODY = 0.1;
-/* How far a spine and a beast's neck bend to raise the head, and an upper arm swings. */
+/* How far a spine and a beast's neck bend to raise the head, and an upper arm or a tail swings. */
 static const double MAX_SPINE_BEND = 25 * GT_DEGREE;
 static const double MAX_NECK_BEND = 70 * GT_DEGREE;
-static const double MAX_ARM_SWING = 100 * GT_DEGREE;
+static const double MAX_LIMB_SWING = 100 * GT_DEGREE;
 /* An elbow whose sine is much below this bends about its usual axis. */
 static const double STRAIGHT_ELBOW = 0.1;
 
@@ -169,6 +169,23 @@ void gt_clear_head(gt_retarget_frame *frame, double floor) {
     gt_frame_finish(frame);
 }
 
+void gt_clear_tail(gt_retarget_frame *frame, double floor) {
+    const gt_anatomy *anatomy = &frame->pairing->character.anatomy;
+    const gt_run *tail = &anatomy->tail;
+    if (tail->count == 0 || !gt_is_bound(frame->pairing, tail->joints[0])) return;
+    hull_query query = query_hulls(frame, GT_REGION_TAIL, GAIT_NONE, floor);
+    query.pivot = tail->joints[0];
+    query.is_rigid = true;
+    gt_vec bone = span_between(frame, query.pivot, tail->joints[tail->count - 1]);
+    gt_vec left = span_between(frame, anatomy->legs[1].joints[0], anatomy->legs[0].joints[0]);
+    gt_quat swing =
+        clearing_swing(frame, query, bone, gt_vec_unit(gt_vec_cross(GT_UP, left)), MAX_LIMB_SWING);
+    if (!is_swing(swing)) return;
+    for (int i = 0; i < tail->count; i++)
+        frame->rotations[tail->joints[i]] = gt_quat_mul(swing, frame->rotations[tail->joints[i]]);
+    gt_frame_finish(frame);
+}
+
 double gt_body_clearance(const gt_retarget_frame *frame, double floor, bool is_gradual) {
     int head = frame->pairing->character.anatomy.is_upright ? GT_REGION_HEAD : 0;
     hull_query query =
@@ -244,7 +261,7 @@ void gt_clear_elbow(gt_retarget_frame *frame, int side, double floor) {
     hull_query query = query_hulls(frame, GT_REGION_ELBOW, rig->anatomy.leg_count + side, floor);
     query.pivot = arm->joints[0];
     gt_quat swing = clearing_swing(frame, query, gt_rig_limb_span(rig, frame->worlds, arm, 0, 1),
-                                   outward_of_arm(frame, side), MAX_ARM_SWING);
+                                   outward_of_arm(frame, side), MAX_LIMB_SWING);
     if (!is_swing(swing)) return;
     frame->rotations[query.pivot] = gt_quat_mul(swing, frame->rotations[query.pivot]);
     gt_frame_finish(frame);

@@ -19,6 +19,9 @@ double gt_sole_clearance(const gt_retarget_frame *frame, int leg);
 /* Bends the spine, or a beast's neck, to raise a head that would go under the floor. */
 void gt_clear_head(gt_retarget_frame *frame, double floor);
 
+/* Swings the tail up, as a whole. */
+void gt_clear_tail(gt_retarget_frame *frame, double floor);
+
 /* How far the body must rise for its trunk, head and knees. If `is_gradual`, that starts a little
  * before they touch. */
 double gt_body_clearance(const gt_retarget_frame *frame, double floor, bool is_gradual);

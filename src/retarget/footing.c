@@ -209,11 +209,6 @@ static double lift_for_length(const gt_foot_sample *foot, double length) {
     return sqrt(gt_max(length * length - aside, 0)) - leg.y;
 }
 
-/* How much a foot carries the body: it is planted, and under its hip. */
-static double support_of(const gt_foot_sample *foot) {
-    return foot->planted * gt_ramp(gt_vec_unit(gt_vec_sub(foot->hip, foot->goal)).y, 0.4, 0.7);
-}
-
 /* Raises or lowers a pair of hips so that planted legs stay as bent as the performer's. Unless
  * `lifts` is NULL, it holds an earlier fit, which is pulled down where a foot is out of reach. */
 static void fit_lifts(const footing_planner *planner, int first_leg, const double *lifts) {
@@ -228,7 +223,7 @@ static void fit_lifts(const footing_planner *planner, int first_leg, const doubl
             const gt_foot_sample *foot = &gt_footing_leg(footing, first_leg + side)[i];
             double length = gt_vec_distance(foot->hip, foot->ankle);
             double highest = lift_for_length(foot, (length + lengths[side]) / 2);
-            double support = support_of(foot);
+            double support = gt_foot_support(foot);
             double excess = lifts ? (lifts[i] - highest) / planner->leg_length : 0;
             double pull = support * REACH_WEIGHT * gt_ramp(excess, 0, 0.02);
             sum += support * lift_for_length(foot, length) + pull * highest;
@@ -255,7 +250,7 @@ static void release_raised_feet(const footing_planner *planner, int leg) {
     double front = footing->leg_count > 2 ? (double)(leg - leg % 2) / (footing->leg_count - 2) : 0;
     for (int i = 0; i < footing->count; i++) {
         double raised = gt_ramp(feet[i].sole / planner->leg_length, LEAVING_FLOOR, OFF_FLOOR) *
-                        (1 - support_of(&feet[i]));
+                        (1 - gt_foot_support(&feet[i]));
         double carried =
             feet[i].ankle.y + gt_lerp(footing->lifts[0][i], footing->lifts[1][i], front);
         carried = gt_max(carried,

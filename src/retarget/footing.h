@@ -48,6 +48,11 @@ static inline gt_foot_sample *gt_footing_leg(const gt_footing *footing, int leg)
     return footing->samples + (size_t)leg * (size_t)footing->count;
 }
 
+/* How much a foot carries the body: it is planted, and its leg's angles put it under its hip. */
+static inline double gt_foot_support(const gt_foot_sample *foot) {
+    return foot->planted * gt_ramp(gt_vec_unit(gt_vec_sub(foot->hip, foot->ankle)).y, 0.4, 0.7);
+}
+
 /* Plans a clip with frames at the footing's times, and sets the frame's `shift`. If the legs need
  * no correction, `leg_count` is zero. */
 gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,

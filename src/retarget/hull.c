@@ -56,6 +56,8 @@ static gt_region region_of_part(gait_body_part part) {
         return GT_REGION_FOOT;
     case GAIT_BODY_TOE:
         return GT_REGION_TOE;
+    case GAIT_BODY_TAIL:
+        return GT_REGION_TAIL;
     default:
         return GT_REGION_NONE;
     }
@@ -116,7 +118,8 @@ static void choose_carriers(const hull_builder *builder, const gt_pairing *pairi
         gait_body_part part = rig->anatomy.parts[node];
         if (parent != GAIT_NONE && nodes[node].limb == GAIT_NONE)
             nodes[node].limb = nodes[parent].limb;
-        if (part == GAIT_BODY_TAIL) continue;
+        /* A tail that nothing moves is left to the game, as hair is. */
+        if (part == GAIT_BODY_TAIL && !gt_is_bound(pairing, node)) continue;
         if ((part || nodes[node].regions[0]) && gt_is_bound(pairing, node))
             nodes[node].carrier = node;
         else if (above != GAIT_NONE && (part || moves_flesh(pairing, nodes, node)))

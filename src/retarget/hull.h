@@ -20,7 +20,8 @@ typedef enum gt_region {
     GT_REGION_STUMP = 1 << 6, /* The last bone of a leg that has no foot. */
     GT_REGION_FOOT = 1 << 7,
     GT_REGION_TOE = 1 << 8,
-    GT_REGION_ANKLE = 1 << 9 /* The lower half of the bone above a foot. */
+    GT_REGION_TAIL = 1 << 9,
+    GT_REGION_ANKLE = 1 << 10 /* The lower half of the bone above a foot. */
 } gt_region;
 
 struct gt_hull {

@@ -88,6 +88,7 @@ static void keep_above_floor(const gt_footing *footing, gt_retarget_frame *frame
         evasion->lift = find_lift(footing, frame, index);
     else if (evasion->lift > 0)
         raise_body(footing, frame, index, evasion->lift, evasion->lift);
+    gt_clear_tail(frame, evasion->floor);
     double rocking = gt_stump_clearance(frame, lowest_sole);
     if (rocking > 0) {
         gt_frame_raise(frame, rocking);

@@ -360,6 +360,16 @@ static void end_run_at_head(const gt_outline *outline, gt_run *run) {
             run->count = i + 1;
             return;
         }
+    /* The run may lead to an ear that hangs beside the head. */
+    for (int i = 0; i < run->count - 1; i++)
+        for (int child = outline->nodes[run->joints[i]].first_child; child != GAIT_NONE;
+             child = outline->nodes[child].next_sibling) {
+            if (!outline->nodes[child].moves_mesh || !gt_outline_is_named(outline, child, "head"))
+                continue;
+            run->joints[i + 1] = child;
+            run->count = i + 2;
+            return;
+        }
     /* Eyes, ears and a jaw fork from the head. */
     for (int i = 1; i < run->count - 1; i++)
         if (outline->nodes[run->joints[i]].joints > outline->nodes[run->joints[i + 1]].joints + 1) {

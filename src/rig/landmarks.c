@@ -35,6 +35,7 @@ typedef struct limb_path {
     gt_vec points[GT_MAX_RUN + 1];
     int count;
     double length;
+    bool ends_at_foot; /* Its last joint only marks where a detached foot starts. */
 } limb_path;
 
 static void extend_limb_path(limb_path *path, int joint, gt_vec point) {
@@ -233,8 +234,9 @@ static int list_leg_points(const gt_outline *outline, const limb_path *path, con
     indices[count++] = core.upper;
     indices[count++] = core.middle;
     indices[count++] = core.end;
-    for (int i = core.end; i + 1 < path->count && count <= GT_MAX_LIMB_BONES &&
-                           path->points[i].y - sole > MAX_ANKLE_HEIGHT * height;
+    for (int i = core.end;
+         i + 1 < path->count && count <= GT_MAX_LIMB_BONES &&
+         (path->ends_at_foot || path->points[i].y - sole > MAX_ANKLE_HEIGHT * height);
          i++)
         indices[count++] = i + 1;
     return count;
@@ -254,6 +256,11 @@ static limb_path trace_leg(const gt_outline *outline, int root) {
     for (int node = root; node != GAIT_NONE && path.count < GT_MAX_RUN;
          node = next_down_leg(outline, node))
         extend_limb_path(&path, node, gt_outline_position(outline, node));
+    int last = path.joints[path.count - 1];
+    int foot =
+        find_loose_foot(outline, root, path.points[path.count - 1], SAME_POINT * path.length);
+    path.ends_at_foot =
+        foot != GAIT_NONE && outline->nodes[foot].moves_mesh && !outline->nodes[last].moves_mesh;
     complete_leg(outline, &path);
     return path;
 }
