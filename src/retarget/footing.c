@@ -77,8 +77,10 @@ static void sample_foot(gt_footing *footing, const gt_retarget_frame *frame, int
     footing->hinges[leg] = gt_vec_add(footing->hinges[leg], gt_quat_unapply(above, axis));
 }
 
-/* Each knee bends as it does on average in the clip. One that stays straight bends forwards. */
-static void settle_hinges(gt_footing *footing, const gt_rig *rig) {
+/* Each knee bends as it does on average in the clip. One that stays straight bends forwards,
+ * and a beast's as it stands. */
+static void settle_hinges(gt_footing *footing, const gt_pairing *pairing) {
+    const gt_rig *rig = &pairing->character;
     const double straight_knee = 0.02;
     for (int i = 0; i < footing->leg_count; i++) {
         const gt_body_limb *leg = &rig->anatomy.legs[i];
@@ -86,6 +88,7 @@ static void settle_hinges(gt_footing *footing, const gt_rig *rig) {
                                        rig->anatomy.left);
         bool is_straight = gt_vec_length(footing->hinges[i]) < straight_knee * footing->count;
         footing->hinges[i] = is_straight ? usual : gt_vec_unit(footing->hinges[i]);
+        if (!pairing->is_aimed[i]) footing->hinges[i] = gt_rig_standing_hinge(rig, leg);
     }
 }
 
@@ -364,7 +367,7 @@ gait_status gt_footing_plan(gt_footing *footing, gt_retarget_frame *frame,
     }
     footing->loop_yaw += gt_rig_heading(&pairing->performer, frame->sources);
     footing->loops = ends_as_it_starts(&planner);
-    settle_hinges(footing, &pairing->character);
+    settle_hinges(footing, pairing);
 
     double floor;
     GT_TRY(gt_find_floor(footing, pairing, arena, &floor, error));

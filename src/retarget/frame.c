@@ -297,11 +297,45 @@ static void limit_hip_sway(gt_retarget_frame *frame) {
         turn_joint(frame, joint, turn);
 }
 
+/* In a pose of a beast, the line from its hind hips to its front ones. */
+static gt_vec trunk_of_beast(const gt_anatomy *anatomy, const gt_trs *worlds) {
+    return gt_vec_sub(gt_pair_middle(worlds, &anatomy->legs[anatomy->leg_count - 2]),
+                      gt_pair_middle(worlds, anatomy->legs));
+}
+
+/* Swings a beast's trunk as far from its stance as the performer's, however their spines share the
+ * bend, and then raises its front. */
 static void pitch_trunk(gt_retarget_frame *frame, double front_lift) {
-    const gt_anatomy *anatomy = &frame->pairing->character.anatomy;
-    gt_vec trunk = gt_vec_sub(gt_pair_middle(frame->worlds, &anatomy->legs[anatomy->leg_count - 2]),
-                              gt_pair_middle(frame->worlds, anatomy->legs));
-    turn_spine(frame, gt_vec_cross(trunk, GT_UP), gt_atan2(front_lift, gt_vec_length(trunk)));
+    const gt_rig *from = &frame->pairing->performer;
+    const gt_rig *to = &frame->pairing->character;
+    gt_quat carried = turn_from_stance(frame, to->anatomy.pelvis);
+    gt_quat swing = gt_swing(gt_quat_apply(carried, trunk_of_beast(&from->anatomy, from->worlds)),
+                             trunk_of_beast(&from->anatomy, frame->sources));
+    gt_vec wanted =
+        gt_quat_apply(gt_quat_mul(swing, carried), trunk_of_beast(&to->anatomy, to->worlds));
+    gt_vec trunk = trunk_of_beast(&to->anatomy, frame->worlds);
+    turn_spine(frame, gt_vec_cross(trunk, wanted), gt_angle_between(trunk, wanted));
+    turn_spine(frame, gt_vec_cross(wanted, GT_UP), gt_atan2(front_lift, gt_vec_length(trunk)));
+}
+
+/* A leg that keeps its own posture swings and shortens, from end to end, as the performer's does.
+ * Copied rotations alone do not do that where the two legs bend in other places. */
+static void match_leg_span(gt_retarget_frame *frame, int index) {
+    const gt_rig *from = &frame->pairing->performer;
+    const gt_rig *to = &frame->pairing->character;
+    const gt_body_limb *theirs = &from->anatomy.legs[index];
+    const gt_body_limb *ours = &to->anatomy.legs[index];
+    gt_vec standing = gt_rig_limb_span(from, from->worlds, theirs, 0, theirs->bone_count);
+    gt_vec posed = gt_rig_limb_span(from, frame->sources, theirs, 0, theirs->bone_count);
+    if (!(gt_vec_length(standing) > 0)) return;
+    /* The stances are turned with the hips, so that only the leg's own swing is left. */
+    gt_quat carried = turn_from_stance(frame, to->anatomy.pelvis);
+    gt_vec span =
+        gt_quat_apply(gt_quat_mul(gt_swing(gt_quat_apply(carried, standing), posed), carried),
+                      gt_rig_limb_span(to, to->worlds, ours, 0, ours->bone_count));
+    span = gt_vec_scale(span, gt_vec_length(posed) / gt_vec_length(standing));
+    gt_frame_reach(frame, ours, gt_rig_standing_hinge(to, ours),
+                   gt_vec_add(frame->worlds[ours->joints[0]].translation, span));
 }
 
 void gt_frame_follow(gt_retarget_frame *frame, double time, gt_body_offset offset) {
@@ -321,6 +355,8 @@ void gt_frame_follow(gt_retarget_frame *frame, double time, gt_body_offset offse
     if (adapts && rig->anatomy.arm_count > 0 && pairing->is_aimed[rig->anatomy.leg_count])
         lean_trunk(frame);
     if (adapts && rig->anatomy.leg_count > 2) pitch_trunk(frame, offset.lifts[1] - offset.lifts[0]);
+    for (int i = 0; adapts && i < rig->anatomy.leg_count; i++)
+        if (pairing->is_paired[i] && !pairing->is_aimed[i]) match_leg_span(frame, i);
 
     gt_vec anchor =
         gt_vec_scale(gt_rig_anchor(&pairing->performer, frame->sources), pairing->scale);

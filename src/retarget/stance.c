@@ -15,6 +15,8 @@ static const double FACING_SNAP = 15 * GT_DEGREE;
 static const double AXES_SNAP = 30 * GT_DEGREE;
 /* Legs that are spread wider than this in a zero pose take their soles with them. */
 static const double SPLAYED_LEG = 8 * GT_DEGREE;
+/* A leg that leans farther than this from straight down is not under its body. */
+static const double SPRAWLING_LEG = 30 * GT_DEGREE;
 
 void gt_rig_update(gt_rig *rig) {
     for (int i = 0; i < rig->scene->node_count; i++) {
@@ -65,6 +67,20 @@ double gt_rig_limb_length(const gt_rig *rig, const gt_body_limb *limb) {
     for (int bone = 0; bone < limb->bone_count; bone++)
         length += gt_vec_length(gt_rig_limb_span(rig, rig->worlds, limb, bone, bone + 1));
     return length;
+}
+
+gt_vec gt_rig_standing_hinge(const gt_rig *rig, const gt_body_limb *leg) {
+    int knee = gt_leg_knee(leg);
+    gt_vec upper = gt_rig_limb_span(rig, rig->worlds, leg, 0, knee);
+    gt_vec lower = gt_rig_limb_span(rig, rig->worlds, leg, knee, leg->bone_count);
+    gt_vec hinge = gt_vec_cross(upper, lower);
+    /* A leg under the body folds fore and aft, even if it is bowed. A spider's sprawls. */
+    if (gt_angle_between(gt_vec_add(upper, lower), (gt_vec){0, -1, 0}) < SPRAWLING_LEG ||
+        !(gt_vec_length(hinge) > 0))
+        hinge = gt_vec_scale(rig->anatomy.left, gt_vec_dot(hinge, rig->anatomy.left) < 0 ? -1 : 1);
+    /* A person's leg stands too straight to show it. */
+    if (rig->anatomy.is_upright && leg->bone_count <= 2) hinge = rig->anatomy.left;
+    return gt_quat_unapply(rig->worlds[leg->joints[knee - 1]].rotation, gt_vec_unit(hinge));
 }
 
 double gt_rig_heading(const gt_rig *rig, const gt_trs *worlds) {

@@ -112,6 +112,9 @@ gt_vec gt_rig_limb_span(const gt_rig *rig, const gt_trs *worlds, const gt_body_l
 /* The summed length of a limb's bones. */
 double gt_rig_limb_length(const gt_rig *rig, const gt_body_limb *limb);
 
+/* The axis that a leg which stands folded bends about, in the frame of the bone above its knee. */
+gt_vec gt_rig_standing_hinge(const gt_rig *rig, const gt_body_limb *leg);
+
 /* In a pose, the point between the first joints of a pair of limbs. */
 static inline gt_vec gt_pair_middle(const gt_trs *worlds, const gt_body_limb *pair) {
     return gt_vec_lerp(worlds[pair[0].joints[0]].translation, worlds[pair[1].joints[0]].translation,

@@ -151,7 +151,29 @@ TEST(limbs_that_are_exported_beside_the_trunk_stay_on_it) {
     gait_scene_destroy(again);
 }
 
-RUN(CASE(a_skirt_on_the_thighs_is_no_bundle_of_legs),
+static double hind_leg_span(const gait_scene *scene, int clip) {
+    return world_gap(world_place(scene, clip, HERO_NODES, 0),
+                     world_place(scene, clip, HERO_NODES + 2, 0));
+}
+
+TEST(a_beasts_leg_shortens_as_its_source_does_wherever_its_knee_is) {
+    gait_scene *source = built((build){.has_hind_legs = true});
+    gait_scene *scene =
+        built((build){.thigh = -0.6F, .shin = 0.6F, .has_hind_legs = true, .is_nameless = true});
+    for (int i = 0; i <= HERO_WALK; i++)
+        assert_ok(gait_scene_add_animation(source, i ? "lift" : "stand", NULL, &failure));
+    hold_turned(source, HERO_NODES, (gait_dvec3){1, 0, 0}, -0.5);
+    hold_turned(source, HERO_NODES + 1, (gait_dvec3){1, 0, 0}, 1);
+    assert_ok(gait_scene_merge(scene, source, &failure));
+    double wanted = hind_leg_span(source, HERO_WALK) / hind_leg_span(source, HERO_IDLE);
+    assert_true(wanted < 0.8);
+    assert_near(hind_leg_span(scene, HERO_WALK) / hind_leg_span(scene, HERO_IDLE), wanted, 0.02);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(source);
+}
+
+RUN(CASE(a_beasts_leg_shortens_as_its_source_does_wherever_its_knee_is),
+    CASE(a_skirt_on_the_thighs_is_no_bundle_of_legs),
     CASE(controls_of_the_same_build_as_a_leg_are_passed_over),
     CASE(long_arms_are_no_legs_when_the_feet_hang_from_the_root),
     CASE(fingers_pair_from_their_knuckles_and_not_from_bones_of_the_palm),
