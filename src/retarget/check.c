@@ -37,13 +37,14 @@ static void add_limb_angles(gt_self_check *check, const gt_retarget_frame *frame
 }
 
 /* About how far a thigh has had to turn, to keep the body or a foot that bears no weight above the
- * floor. A thigh is half of a leg. */
+ * floor. A thigh is half of a leg. A wrong pair buries feet too, so there is a limit. */
 static double angle_given_to_floor(const gt_footing *footing, const gt_retarget_frame *frame,
                                    int leg, int index) {
     const gt_foot_sample *foot = &gt_footing_leg(footing, leg)[index];
     double buried = gt_max(foot->clearance - foot->ankle.y - footing->lifts[0][index], 0) *
                     (1 - gt_foot_support(foot));
-    return 2 * (footing->evasions[index].lift + buried) / frame->pairing->leg_length;
+    return gt_min(2 * (footing->evasions[index].lift + buried) / frame->pairing->leg_length,
+                  MAX_LIMB_ERROR / 2);
 }
 
 void gt_self_check_add(gt_self_check *check, const gt_footing *footing,

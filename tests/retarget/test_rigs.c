@@ -162,6 +162,7 @@ TEST(a_beasts_leg_shortens_as_its_source_does_wherever_its_knee_is) {
         built((build){.thigh = -0.6F, .shin = 0.6F, .has_hind_legs = true, .is_nameless = true});
     for (int i = 0; i <= HERO_WALK; i++)
         assert_ok(gait_scene_add_animation(source, i ? "lift" : "stand", NULL, &failure));
+    hold_turned(source, HERO_HIPS, (gait_dvec3){1, 0, 0}, 0);
     hold_turned(source, HERO_NODES, (gait_dvec3){1, 0, 0}, -0.5);
     hold_turned(source, HERO_NODES + 1, (gait_dvec3){1, 0, 0}, 1);
     assert_ok(gait_scene_merge(scene, source, &failure));
