@@ -60,8 +60,11 @@ static double depth_of_hulls(const gt_retarget_frame *frame, const hull_query *q
             continue;
         const gt_trs *world = &frame->worlds[hull->joint];
         bool is_swung = query->is_rigid || hull->joint == query->pivot;
-        /* The stance needs no correction, however low the character is built. */
-        double floor = query->floor + gt_min(hull->standing - query->margin, 0);
+        /* The stance needs no correction, however low the body is built. Its arms may hang anyhow.
+         */
+        double floor = query->floor;
+        if (hull->limb < pairing->character.anatomy.leg_count)
+            floor += gt_min(hull->standing - query->margin, 0);
         double height = world->translation.y + (is_swung ? 0 : query->rise) - floor;
         if (query->is_rigid) {
             gt_vec offset = span_between(frame, query->pivot, hull->joint);
@@ -108,7 +111,7 @@ static gt_quat clearing_swing(const gt_retarget_frame *frame, hull_query query, 
     return query.swing;
 }
 
-static bool is_swing(gt_quat swing) {
+static bool is_rotation(gt_quat swing) {
     return swing.w < 1;
 }
 
@@ -163,7 +166,7 @@ void gt_clear_head(gt_retarget_frame *frame, double floor) {
     }
     gt_quat swing = clearing_swing(frame, query_hulls(frame, GT_REGION_HEAD, GAIT_NONE, floor),
                                    bone, bias, limit);
-    if (!is_swing(swing)) return;
+    if (!is_rotation(swing)) return;
     for (int i = 0; i < run->count && run->joints[i] != anatomy->head; i++)
         frame->rotations[run->joints[i]] = gt_quat_mul(swing, frame->rotations[run->joints[i]]);
     gt_frame_finish(frame);
@@ -180,7 +183,7 @@ void gt_clear_tail(gt_retarget_frame *frame, double floor) {
     gt_vec left = span_between(frame, anatomy->legs[1].joints[0], anatomy->legs[0].joints[0]);
     gt_quat swing =
         clearing_swing(frame, query, bone, gt_vec_unit(gt_vec_cross(GT_UP, left)), MAX_LIMB_SWING);
-    if (!is_swing(swing)) return;
+    if (!is_rotation(swing)) return;
     for (int i = 0; i < tail->count; i++)
         frame->rotations[tail->joints[i]] = gt_quat_mul(swing, frame->rotations[tail->joints[i]]);
     gt_frame_finish(frame);
@@ -238,7 +241,7 @@ static hand_spread spread_of_hand(const gt_retarget_frame *frame, const gt_body_
 void gt_turn_hand(gt_retarget_frame *frame, int side, gt_quat turn) {
     const gt_rig *rig = &frame->pairing->character;
     const gt_body_limb *arm = &rig->anatomy.arms[side];
-    if (!is_swing(turn)) return;
+    if (!is_rotation(turn)) return;
     for (int i = 0; i < frame->driven.count; i++) {
         int joint = frame->driven.nodes[i];
         bool is_in_hand = gt_scene_is_in_subtree(rig->scene, joint, arm->end);
@@ -262,7 +265,7 @@ void gt_clear_elbow(gt_retarget_frame *frame, int side, double floor) {
     query.pivot = arm->joints[0];
     gt_quat swing = clearing_swing(frame, query, gt_rig_limb_span(rig, frame->worlds, arm, 0, 1),
                                    outward_of_arm(frame, side), MAX_LIMB_SWING);
-    if (!is_swing(swing)) return;
+    if (!is_rotation(swing)) return;
     frame->rotations[query.pivot] = gt_quat_mul(swing, frame->rotations[query.pivot]);
     gt_frame_finish(frame);
 }

@@ -121,7 +121,7 @@ static gt_quat turn_from_stance(const gt_retarget_frame *frame, int joint) {
 
 /* The world rotation of a joint that takes a fraction of a twist. */
 static gt_quat twisted_rotation(const gt_retarget_frame *frame, int joint) {
-    const gt_twist *twist = &frame->pairing->bindings[joint].twist;
+    const gt_bone_twist *twist = &frame->pairing->bindings[joint].twist;
     gt_quat carried = turn_from_stance(frame, twist->bone);
     gt_quat against = gt_quat_mul(gt_quat_inverse(carried), turn_from_stance(frame, twist->toward));
     double sine = gt_vec_dot((gt_vec){against.x, against.y, against.z}, twist->axis);

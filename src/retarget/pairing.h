@@ -18,11 +18,11 @@ typedef enum gt_placing {
 } gt_placing;
 
 /* How a joint along a limb's bone turns about it. */
-typedef struct gt_twist {
+typedef struct gt_bone_twist {
     int bone, toward; /* The bone's joint, and the one whose twist against it is shared. */
     double fraction;  /* Of that twist. Zero for a joint that takes none. */
     gt_vec axis;      /* In the stance. */
-} gt_twist;
+} gt_bone_twist;
 
 /* One joint of the character. Its world rotation is that of sources[0] times offsets[0]. Where two
  * spines have different numbers of joints, that is blended with the second by `blend`. */
@@ -32,7 +32,7 @@ typedef struct gt_joint_binding {
     double blend;
     gt_placing placing;
     int mount; /* The character's joint that it rides on. */
-    gt_twist twist;
+    gt_bone_twist twist;
 } gt_joint_binding;
 
 /* How much two rigs have in common. */

@@ -58,11 +58,12 @@ bool gt_is_twist_joint(const gt_rig *rig, int joint) {
 
 /* A lower bone's joints turn with the hand or foot, the more the nearer they are to it. An upper
  * bone's are held back by the trunk likewise. */
-static gt_twist twist_of_joint(const gt_rig *rig, const limb_bone *bone, bool is_upper, int joint) {
-    gt_twist twist = {.bone = bone->joint,
-                      .toward = is_upper ? rig->scene->nodes[bone->joint].parent : bone->next,
-                      .fraction = fraction_along(rig, bone, joint),
-                      .axis = gt_vec_unit(bone->span)};
+static gt_bone_twist twist_of_joint(const gt_rig *rig, const limb_bone *bone, bool is_upper,
+                                    int joint) {
+    gt_bone_twist twist = {.bone = bone->joint,
+                           .toward = is_upper ? rig->scene->nodes[bone->joint].parent : bone->next,
+                           .fraction = fraction_along(rig, bone, joint),
+                           .axis = gt_vec_unit(bone->span)};
     int next = next_in_bone(rig, bone, joint);
     if (next != GAIT_NONE) {
         /* It turns about the line to the next joint, so that stays where it is. */

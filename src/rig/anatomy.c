@@ -376,9 +376,11 @@ static void end_run_at_head(const gt_outline *outline, gt_run *run) {
             run->count = i + 1;
             return;
         }
-    /* A last joint that moves no mesh, after a neck and a head, marks the top of the head. */
-    if (run->count > 2 &&
-        !(gt_vec_length(outline->figure->nodes[run->joints[run->count - 1]].tip) > 0))
+    /* A last joint that moves no mesh marks the top of the head, if it follows one that does, or a
+     * neck and a head. */
+    const gt_figure_node *nodes = outline->figure->nodes;
+    if (run->count > 1 && !(gt_vec_length(nodes[run->joints[run->count - 1]].tip) > 0) &&
+        (run->count > 2 || nodes[run->joints[0]].moves_mesh))
         run->count--;
 }
 

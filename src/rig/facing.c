@@ -115,7 +115,7 @@ static void vote_with_toe(direction_votes *toes, gt_vec toe, double height) {
 }
 
 /* How far a point in a joint's space is below that joint. */
-static double depth_below_joint(const gait_matrix *joint, gt_vec point) {
+static double depth_under_joint(const gait_matrix *joint, gt_vec point) {
     return -gt_vec_dot((gt_vec){joint->m[1], joint->m[5], joint->m[9]}, point);
 }
 
@@ -137,7 +137,7 @@ static void look_at_toes(gt_facing_probe *probe, const gait_clip *clip, facing_e
         gt_vec toe = toe_direction(clip, stands ? rest : posed, foot);
         /* A leg that stands on the tip of its shin has no toes, however it is bent. */
         gt_vec sole = gt_vec_from(feet->contacts[fall->contact].point);
-        if (depth_below_joint(&posed[foot], sole) > PEG_LEG_DEPTH * clip->skeleton->height)
+        if (depth_under_joint(&posed[foot], sole) > PEG_LEG_DEPTH * clip->skeleton->height)
             toe = (gt_vec){0, 0, 0};
         if (stands) {
             vote_with_toe(&seen->rest_toes, toe, clip->skeleton->height);

@@ -90,7 +90,7 @@ static void consult_clip(gt_figure *figure, gt_facing_probe *probe, const gait_c
     if (gt_extent_stands_like(rest, gt_figure_extent(figure))) stand_figure(figure, probe->rest);
 }
 
-static double lowest_of_foot(const gait_rig *rig, const gait_matrix *matrices, int contact) {
+static double lowest_of_contact(const gait_rig *rig, const gait_matrix *matrices, int contact) {
     int leg = gait_legs_find(rig->legs, contact);
     double lowest = matrix_position(&matrices[contact]).y;
     for (int joint = 0; leg != GAIT_NONE && joint < rig->figure.node_count; joint++)
@@ -109,7 +109,8 @@ static gait_status find_rig_floor(gait_rig *rig, gt_facing_probe *probe,
         for (int j = 0; j < falls && found < FLOOR_SAMPLES; j++) {
             const gt_footfall *fall = &feet->falls[j];
             probe_clip(probe, clips[i], (fall->plant + fall->lift) / 2);
-            double height = lowest_of_foot(rig, probe->posed, feet->contacts[fall->contact].node);
+            double height =
+                lowest_of_contact(rig, probe->posed, feet->contacts[fall->contact].node);
             if (isfinite(height)) heights[found++] = (gt_keyed){height, 0};
         }
     }

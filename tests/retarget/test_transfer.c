@@ -109,22 +109,22 @@ TEST(a_joint_halfway_along_a_forearm_takes_half_of_the_hands_twist) {
 }
 
 TEST(fingers_that_would_reach_under_the_floor_stay_above_it) {
-    const build squat = {.thigh = -0.85F, .shin = -0.85F, .is_nameless = true};
+    const build squat = {.thigh = -0.7F, .shin = -0.7F, .arm_droop = -1.2F, .is_nameless = true};
     gait_scene *scene = built(squat);
     const int hands[] = {HERO_LEFT_HAND, HERO_RIGHT_HAND};
     for (int i = 0; i < 6; i++) {
         gait_vec3 bone = gait_scene_node_rest(hero(), hands[i / 3])->translation;
-        add_joint(scene, hands[i / 3],
-                  (gait_vec3){bone.x, 1.25F * bone.y, 0.02F * (float)(i % 3 - 1)});
+        gait_vec3 step = {0.75F * bone.x, 0.75F * bone.y, 0.02F * (float)(i % 3 - 1)};
+        add_joint(scene, add_joint(scene, hands[i / 3], step), step);
     }
     assert_ok(gait_scene_merge(scene, hero(), &failure));
     int reaching = 0;
     for (int i = 0; i < 10; i++) {
-        double finger = 1.25 * bone_length(scene, HERO_WALK, HERO_LEFT_FOREARM, 0);
+        double finger = 1.5 * bone_length(scene, HERO_WALK, HERO_LEFT_FOREARM, 0);
         double unbent = world_place(scene, HERO_WALK, HERO_LEFT_HAND, i / 10.0).y +
                         finger * bone_direction(scene, HERO_WALK, HERO_LEFT_FOREARM, i / 10.0).y;
         reaching += unbent < -0.02;
-        assert_true(world_place(scene, HERO_WALK, HERO_NODES + 1, i / 10.0).y > -0.01);
+        assert_true(world_place(scene, HERO_WALK, HERO_NODES + 3, i / 10.0).y > -0.01);
     }
     assert_true(reaching > 0);
     gait_scene_destroy(scene);
