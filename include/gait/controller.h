@@ -60,7 +60,7 @@ typedef struct gait_controller_options {
     /* The seconds in which three quarters of a change of speed are made. Default: 0.3. */
     double response;
     /* The highest yaw rate, in radians a second. It falls as speed rises. Default: GAIT_AUTO, which
-     * is 540 degrees on two legs and 330 on more. */
+     * is 540 degrees on two legs and 360 on more. */
     double turn_rate;
     /* The gravity of a jump, in character heights a second squared. Default: 8. */
     double gravity;

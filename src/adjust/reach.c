@@ -229,7 +229,7 @@ static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
     /* An offset that went on growing past the limit would come back through it at full speed. */
     if (animated + knee->offset < straightest) {
         knee->offset = straightest - animated;
-        knee->velocity = gt_fmax(knee->velocity, -knee->animated_velocity);
+        knee->velocity = gt_fmax(knee->velocity, knee->wanted_velocity);
     }
     float flexion = gt_fclamp(animated + knee->offset, straightest, 1);
     float span = lengths->full * leg_flexion(flexion, 1);

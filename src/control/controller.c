@@ -15,7 +15,7 @@ static const gait_controller_options CONTROLLER_DEFAULTS = {.size = sizeof CONTR
 
 /* A long body swings its feet through a wider circle, so it turns more slowly. */
 static const double BIPED_TURN_RATE = 540 * GT_DEGREE;
-static const double MANY_LEGGED_TURN_RATE = 330 * GT_DEGREE;
+static const double MANY_LEGGED_TURN_RATE = 360 * GT_DEGREE;
 
 void gait_controller_options_init(gait_controller_options *options, size_t size) {
     gt_sized_init(options, size, &CONTROLLER_DEFAULTS, sizeof CONTROLLER_DEFAULTS);

@@ -20,7 +20,7 @@ static const double MATCH_KEPT_ANGLE = 40 * GT_DEGREE;
 /* A match must still fit this many seconds after it is entered. */
 static const double MATCH_LASTING_SECONDS = 0.4;
 /* A match may carry the hips this many character heights lower than the cycles do. */
-static const double MATCH_CROUCH_DEPTH = 0.015;
+static const double MATCH_CROUCH_DEPTH = 0.01;
 /* The step of the steering's prediction, in seconds. */
 static const double PREDICTION_STEP = 1.0 / 15;
 
