@@ -159,9 +159,10 @@ static void update_lock(gt_locking *l, int index, bool is_down) {
 
 /* Locks or releases every foot, and sets its limb's shift and rotation on level ground. */
 static void place_feet(gt_locking *l, gt_stance *stance) {
+    int count = l->legs->count;
     float twists[GAIT_MAX_LEGS];
     float depths[GAIT_MAX_LEGS];
-    for (int i = 0; i < l->legs->count; i++) {
+    for (int i = 0; i < count; i++) {
         gt_limb *limb = gt_stance_read(stance, i);
         l->warped[i] = gt_warp_foot(&l->warp, &l->legs->legs[i], limb);
         gt_foot_contact contact = gt_watch_foot(l, i, limb);
@@ -171,7 +172,7 @@ static void place_feet(gt_locking *l, gt_stance *stance) {
         depths[i] = contact.depth;
     }
     gt_keep_legs_apart(l, stance);
-    for (int i = 0; i < l->legs->count; i++) {
+    for (int i = 0; i < count; i++) {
         gt_limb *limb = &stance->limbs[i];
         gt_lock *lock = &l->locks->feet[i];
         bool locked = l->locks->locked >> i & 1;

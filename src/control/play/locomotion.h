@@ -4,7 +4,8 @@
  * - steering.c eases the velocity and the facing towards the wish;
  * - transitions.c, search.c and air.c may begin a track, which fades in over the others;
  * - tracks.c plays the tracks: the blend of cycles (cycle_blend.c), or sources of the database;
- * - node.c replaces the clips' travel by the steering's, and warps the legs by the difference.
+ * - node.c replaces the clips' travel by the steering's;
+ * - leg_fit.c warps the legs by the difference.
  *
  * Vectors are in the actor's model space and the clips' units, unless they are said to be in the
  * world. */
@@ -12,6 +13,7 @@
 #define GT_CONTROL_PLAY_LOCOMOTION_H
 
 #include "control/controller.h"
+#include "graph/foot_lock.h"
 #include "graph/instance.h"
 
 typedef struct gt_locomotion_node {
@@ -164,6 +166,11 @@ static inline gait_role gt_fading_track_role(const gait_controller *controller,
     return track->source == GAIT_NONE ? GAIT_ROLE_CYCLE : GAIT_ROLE_TRAVEL;
 }
 
+/* The fraction of a gap that a first-order lag closes in dt. */
+static inline double gt_lag_fraction(double dt, double lag) {
+    return dt / (lag + dt);
+}
+
 /* node.c */
 
 extern const gt_kind gt_locomotion_kind;
@@ -252,6 +259,18 @@ void gt_transitions_choose(const gt_stepping *stepping, bool may_search);
 
 /* Motion matching: leaves a match that no longer fits, and jumps to a better one. */
 void gt_matches_choose(const gt_stepping *stepping, bool may_search);
+
+/* leg_fit.c */
+
+/* Eases the leg warps towards the difference between what was played and what should show. */
+void gt_legs_fit(const gt_stepping *stepping);
+
+/* Turns the legs, and releases the foot lock if it is off or the character is in the air. */
+void gt_legs_fit_pose(gait_character *character, const gt_node *node, const gt_posing *posing,
+                      gait_pose *pose);
+
+/* The rest of the warp, which the foot lock applies next. */
+gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *node);
 
 /* air.c */
 

@@ -1,20 +1,15 @@
-/* The controller's node: one substep of it, its root motion and its leg warps. See
- * locomotion.h. */
+/* The controller's node: one substep of it, and its root motion. See locomotion.h. */
 #include "control/play/decisions.h"
 
 #include "graph/fingerprint.h"
-#include "graph/foot_lock.h"
 #include "graph/windows.h"
-
-#include <gait/leg_nodes.h>
 
 /* Seconds between searches for a transition or a match. A new wish is searched for at once. */
 static const double LOCOMOTION_SEARCH_INTERVAL = 0.1;
 /* A wish slower than this fraction of the walk is a stand. */
 static const double DEAD_ZONE_FRACTION = 0.02;
-/* The time constants, in seconds, over which obstruction and the leg warps are smoothed. */
+/* The time constant, in seconds, over which obstruction is smoothed. */
 static const double OBSTRUCTION_LAG = 0.06;
-static const double LEG_WARP_LAG = 0.05;
 /* A character that keeps less than this fraction of its velocity is blocked, and stands. */
 static const double BLOCKED_FRACTION = 0.3;
 /* In character heights: the distance that is left to a path's end once it has been passed. */
@@ -30,20 +25,6 @@ static const double SWING_LAG = 0.15;
 static const double LEAST_REVERSAL_YAW = 165 * GT_DEGREE;
 static const double COMMITTED_YAW_RATE = 0.1;
 static const double REVERSAL_LOOK_AHEAD = 0.2;
-/* From this yaw rate, in radians a second, the body pivots on the feet that bear it: it follows
- * them by this fraction. It returns to the actor within these seconds of the turn. */
-static const double PIVOTING_YAW_RATE = 2;
-static const double PIVOTING_BALANCE = 0.85;
-static const double PIVOTING_SECONDS = 1.5;
-/* The most that the legs turn away from the chest. */
-static const double MOST_LEG_YAW = 90 * GT_DEGREE;
-/* A smaller warp is skipped: the foot lock hides it, at no cost. */
-static const double NEGLIGIBLE_LEG_WARP = 0.005;
-
-/* The fraction of a gap that a first-order lag closes in dt. */
-static double lag_fraction(double dt, double lag) {
-    return dt / (lag + dt);
-}
 
 /* The actor's position, once physics has used up the root motion that it has been given. */
 static gt_vec promised_position(const gait_mover *mover) {
@@ -88,7 +69,7 @@ static void observe_physics(gt_stepping *stepping, const gait_mover *mover) {
         gt_vec_dot(lost, state->steering.velocity) <= 0)
         lost = (gt_vec){0, 0, 0};
     state->obstruction =
-        gt_vec_lerp(state->obstruction, lost, lag_fraction(state->last_dt, OBSTRUCTION_LAG));
+        gt_vec_lerp(state->obstruction, lost, gt_lag_fraction(state->last_dt, OBSTRUCTION_LAG));
     if (gt_vec_length(state->obstruction) < 1e-5 * stepping->controller->skeleton->height)
         state->obstruction = (gt_vec){0, 0, 0};
     state->last_dt = 0;
@@ -132,7 +113,7 @@ static void observe_wish(const gt_stepping *stepping, double yaw) {
     double rate = gt_wrap_angle(stepping->wish.yaw - state->yaw_left) / stepping->dt;
     if (!(fabs(rate) < FASTEST_SWING) || stepping->wish.speed == 0) rate = 0;
     state->wish_yaw_rate =
-        gt_lerp(state->wish_yaw_rate, rate, lag_fraction(stepping->dt, SWING_LAG));
+        gt_lerp(state->wish_yaw_rate, rate, gt_lag_fraction(stepping->dt, SWING_LAG));
     if (fabs(state->wish_yaw_rate) < 1e-9) state->wish_yaw_rate = 0;
     state->yaw_left = stepping->wish.yaw - yaw;
 }
@@ -173,49 +154,6 @@ static gt_twist steer_substep(gt_stepping *stepping, const gait_mover *mover) {
     return (gt_twist){travel.x, rise, travel.z, yaw};
 }
 
-/* Moves a value a fraction of the way to a target, and onto it once it is within `near`. */
-static double ease_warp(double value, double target, double fraction, double near) {
-    return fabs(value - target) < near ? target : gt_lerp(value, target, fraction);
-}
-
-/* Eases the leg warps towards the difference between what was played and what should show. */
-static void fit_legs(const gt_stepping *stepping) {
-    const gait_controller *controller = stepping->controller;
-    gt_locomotion_state *state = stepping->state;
-    double played = gt_vec_length(stepping->played_velocity);
-    double shown = gt_vec_length(stepping->shown);
-    double stride = 1;
-    double yaw = 0;
-    double curvature = 0;
-    if (played > 0 && state->air == GT_AIR_NONE) {
-        /* Directions mean little near a stand, or while opposite cycles crossfade. */
-        double sure_speed = gt_controller_walk_speed(controller) / 3;
-        double confidence = gt_min(played / sure_speed, 1) * played / stepping->played_speed;
-        double angle = gt_yaw_between(stepping->played_velocity, stepping->shown);
-        double most = gt_min(MOST_LEG_YAW, 2 * (GT_PI - fabs(angle)));
-        double sure = gt_min(2 * confidence, 1);
-        yaw = gt_clamp(angle, -most, most) * sure * gt_min(shown / sure_speed, 1);
-        stride = gt_lerp(1, gt_clamp(shown / played, GT_SHORTEST_STRIDE, GT_LONGEST_STRIDE), sure);
-        /* Two legs pivot on one foot, but a long body must step round. */
-        if (gait_legs_count(controller->legs) > 2)
-            curvature = sure * (state->steering.yaw_rate - stepping->played_yaw_rate) /
-                        gt_max(played, sure_speed);
-        state->stride_direction = gt_vec_scale(stepping->played_velocity, 1 / played);
-    }
-    /* An idle that was cut from a stride has its feet drawn together. */
-    if (controller->cast.idle_strides)
-        stride *=
-            gt_clamp(4 * stepping->played_speed / gt_controller_walk_speed(controller), 0.1, 1);
-    double fraction = lag_fraction(stepping->dt, LEG_WARP_LAG);
-    state->stride = ease_warp(state->stride, stride, fraction, 1e-9);
-    state->leg_yaw = ease_warp(state->leg_yaw, yaw, fraction, 1e-9);
-    state->pivoting = gt_max(gt_min(fabs(state->steering.yaw_rate) / PIVOTING_YAW_RATE, 1),
-                             state->pivoting - stepping->dt / PIVOTING_SECONDS);
-    double least = NEGLIGIBLE_LEG_WARP / controller->skeleton->height;
-    state->curvature =
-        ease_warp(state->curvature, fabs(curvature) < least ? 0 : curvature, fraction, least);
-}
-
 static void locomotion_choose(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited) {
     gait_character *character = tick->character;
     const gait_mover *mover = &character->state->mover;
@@ -242,7 +180,7 @@ static void locomotion_choose(gt_tick *tick, const gt_node *node, const gt_inher
     if (nest) nest->nested = character->mix.count - first_step;
     if (stepping.dt == 0) return;
 
-    fit_legs(&stepping);
+    gt_legs_fit(&stepping);
     double weight = inherited->influence * inherited->root_weight;
     gt_twist change = gt_twist_add(steered, stepping.played, -1);
     /* A shorter stride surges less. */
@@ -271,37 +209,6 @@ static void locomotion_adjust_root(gait_character *character, const gt_node *nod
     state->correction = GT_TWIST_ZERO;
     state->turned = 0;
     state->played_seconds = 0;
-}
-
-static void locomotion_adjust_pose(gait_character *character, const gt_node *node,
-                                   const gt_posing *posing, gait_pose *pose) {
-    const gt_locomotion_node *own = (const gt_locomotion_node *)node;
-    const gt_locomotion_state *state = gt_state_of(character, node);
-    const gait_legs *legs = own->controller->legs;
-    if (!legs) return;
-    if (fabs(state->leg_yaw * state->weight) > NEGLIGIBLE_LEG_WARP)
-        (void)gait_legs_warp_orientation(legs, state->leg_yaw * state->weight, pose, NULL);
-    /* The hold is renewed for each pose, so it ends by itself and leaves the host's own alone. */
-    if (!state->locks_feet || (state->air != GT_AIR_NONE && state->weight > 0))
-        (void)gait_locks_hold(legs, gait_character_locks(character, own->lock), GAIT_ALL_LEGS,
-                              GAIT_HOLD_RELEASED, gt_max(posing->dt, 0) + 1e-3, NULL);
-}
-
-/* The stride warp is left to the foot lock, which comes after the orientation warp. */
-static gt_path_warp locomotion_path_warp(const gait_character *character, const gt_node *node) {
-    const gt_locomotion_state *state = gt_state_of(character, node);
-    gt_vec along = state->stride_direction;
-    double yaw = state->leg_yaw * state->weight;
-    if (fabs(yaw) > NEGLIGIBLE_LEG_WARP) along = gt_vec_rotate_yaw(along, gt_sin_cos(yaw));
-    const gait_legs *legs = ((const gt_locomotion_node *)node)->controller->legs;
-    double stretch = (state->stride - 1) * state->weight;
-    return (gt_path_warp){.along = gt_float4_from(along),
-                          .stretch = fabs(stretch) > NEGLIGIBLE_LEG_WARP ? (float)stretch : 0,
-                          .crouch =
-                              (float)(gt_air_crouch(state) * state->weight) * gt_hip_height(legs),
-                          .curvature = (float)(state->curvature * state->weight),
-                          .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
-                          .is_level = state->weight == 1};
 }
 
 static void locomotion_look_ahead(const gait_character *character, const gt_node *node,
@@ -425,7 +332,7 @@ const gt_kind gt_locomotion_kind = {.name = "controller",
                                     .choose = locomotion_choose,
                                     .explain = gt_decisions_explain,
                                     .adjust_root = locomotion_adjust_root,
-                                    .adjust_pose = locomotion_adjust_pose};
+                                    .adjust_pose = gt_legs_fit_pose};
 
 static gait_status register_controller_cues(gait_graph *graph, gt_node *node,
                                             const gait_controller *controller, gait_error *error) {
@@ -459,7 +366,7 @@ gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *
     GT_TRY(gt_graph_add(graph, made, controller->skeleton, NULL, error));
     gait_status status = controller->legs
                              ? gt_graph_add_warping_lock(graph, controller->legs, made,
-                                                         locomotion_path_warp, &own->lock, error)
+                                                         gt_legs_fit_warp, &own->lock, error)
                              : GAIT_OK;
     if (status != GAIT_OK) {
         graph->node_count--;

@@ -1,0 +1,89 @@
+/* Fits the legs to the steering: works out how the played clips must be warped, and hands that to
+ * the orientation warp and the foot lock. */
+#include "control/play/locomotion.h"
+
+#include <gait/leg_nodes.h>
+
+/* The time constant, in seconds, over which the warps are smoothed. */
+static const double LEG_WARP_LAG = 0.05;
+/* From this yaw rate, in radians a second, the body pivots on the feet that bear it: it follows
+ * them by this fraction. It returns to the actor within these seconds of the turn. */
+static const double PIVOTING_YAW_RATE = 2;
+static const double PIVOTING_BALANCE = 0.85;
+static const double PIVOTING_SECONDS = 1.5;
+/* The most that the legs turn away from the chest. */
+static const double MOST_LEG_YAW = 90 * GT_DEGREE;
+/* A smaller warp is skipped: the foot lock hides it, at no cost. */
+static const double NEGLIGIBLE_LEG_WARP = 0.005;
+
+/* Moves a value a fraction of the way to a target, and onto it once it is within `near`. */
+static double ease_warp(double value, double target, double fraction, double near) {
+    return fabs(value - target) < near ? target : gt_lerp(value, target, fraction);
+}
+
+void gt_legs_fit(const gt_stepping *stepping) {
+    const gait_controller *controller = stepping->controller;
+    gt_locomotion_state *state = stepping->state;
+    double played = gt_vec_length(stepping->played_velocity);
+    double shown = gt_vec_length(stepping->shown);
+    double stride = 1;
+    double yaw = 0;
+    double curvature = 0;
+    if (played > 0 && state->air == GT_AIR_NONE) {
+        /* Directions mean little near a stand, or while opposite cycles crossfade. */
+        double sure_speed = gt_controller_walk_speed(controller) / 3;
+        double confidence = gt_min(played / sure_speed, 1) * played / stepping->played_speed;
+        double angle = gt_yaw_between(stepping->played_velocity, stepping->shown);
+        double most = gt_min(MOST_LEG_YAW, 2 * (GT_PI - fabs(angle)));
+        double sure = gt_min(2 * confidence, 1);
+        yaw = gt_clamp(angle, -most, most) * sure * gt_min(shown / sure_speed, 1);
+        stride = gt_lerp(1, gt_clamp(shown / played, GT_SHORTEST_STRIDE, GT_LONGEST_STRIDE), sure);
+        /* Two legs pivot on one foot, but a long body must step round. */
+        if (gait_legs_count(controller->legs) > 2)
+            curvature = sure * (state->steering.yaw_rate - stepping->played_yaw_rate) /
+                        gt_max(played, sure_speed);
+        state->stride_direction = gt_vec_scale(stepping->played_velocity, 1 / played);
+    }
+    /* An idle that was cut from a stride has its feet drawn together. */
+    if (controller->cast.idle_strides)
+        stride *=
+            gt_clamp(4 * stepping->played_speed / gt_controller_walk_speed(controller), 0.1, 1);
+    double fraction = gt_lag_fraction(stepping->dt, LEG_WARP_LAG);
+    state->stride = ease_warp(state->stride, stride, fraction, 1e-9);
+    state->leg_yaw = ease_warp(state->leg_yaw, yaw, fraction, 1e-9);
+    state->pivoting = gt_max(gt_min(fabs(state->steering.yaw_rate) / PIVOTING_YAW_RATE, 1),
+                             state->pivoting - stepping->dt / PIVOTING_SECONDS);
+    double least = NEGLIGIBLE_LEG_WARP / controller->skeleton->height;
+    state->curvature =
+        ease_warp(state->curvature, fabs(curvature) < least ? 0 : curvature, fraction, least);
+}
+
+void gt_legs_fit_pose(gait_character *character, const gt_node *node, const gt_posing *posing,
+                      gait_pose *pose) {
+    const gt_locomotion_node *own = (const gt_locomotion_node *)node;
+    const gt_locomotion_state *state = gt_state_of(character, node);
+    const gait_legs *legs = own->controller->legs;
+    if (!legs) return;
+    if (fabs(state->leg_yaw * state->weight) > NEGLIGIBLE_LEG_WARP)
+        (void)gait_legs_warp_orientation(legs, state->leg_yaw * state->weight, pose, NULL);
+    /* The hold is renewed for each pose, so it ends by itself and leaves the host's own alone. */
+    if (!state->locks_feet || (state->air != GT_AIR_NONE && state->weight > 0))
+        (void)gait_locks_hold(legs, gait_character_locks(character, own->lock), GAIT_ALL_LEGS,
+                              GAIT_HOLD_RELEASED, gt_max(posing->dt, 0) + 1e-3, NULL);
+}
+
+gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *node) {
+    const gt_locomotion_state *state = gt_state_of(character, node);
+    gt_vec along = state->stride_direction;
+    double yaw = state->leg_yaw * state->weight;
+    if (fabs(yaw) > NEGLIGIBLE_LEG_WARP) along = gt_vec_rotate_yaw(along, gt_sin_cos(yaw));
+    const gait_legs *legs = ((const gt_locomotion_node *)node)->controller->legs;
+    double stretch = (state->stride - 1) * state->weight;
+    return (gt_path_warp){.along = gt_float4_from(along),
+                          .stretch = fabs(stretch) > NEGLIGIBLE_LEG_WARP ? (float)stretch : 0,
+                          .crouch =
+                              (float)(gt_air_crouch(state) * state->weight) * gt_hip_height(legs),
+                          .curvature = (float)(state->curvature * state->weight),
+                          .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
+                          .is_level = state->weight == 1};
+}
