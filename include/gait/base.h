@@ -9,7 +9,8 @@
  *   and returns zero, NULL or GAIT_NONE.
  * - Options and results that may grow begin with their size. Call their init function with sizeof,
  *   then assign fields. Zero is a value, never "default". NULL options mean the defaults.
- * - To list what an object holds, read its count and call the getter that takes an index.
+ * - To list what an object holds, call its getter with each index from 0. Read the count first or,
+ *   where there is none, stop when the getter returns NULL or GAIT_NONE.
  * - To take a snapshot, copy the bytes that the object's block function returns. To go back, pass
  *   the copy to its restore function.
  * - Coordinates are glTF's: right-handed, +Y up, +Z forward. Positive yaw turns +Z towards +X.

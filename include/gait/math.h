@@ -44,7 +44,7 @@ typedef struct gait_matrix {
 /* The first three rows of a gait_matrix, whose last is 0 0 0 1. It is row-major, so the translation
  * is m[3], m[7], m[11]. A shader reads it as three float4s, and takes a dot product with each. */
 typedef struct gait_matrix_3x4 {
-    float m[12];
+    float m[12]; /* The element in row r of column c is m[4 * r + c]. */
 } gait_matrix_3x4;
 
 /* An actor's position and rotation in the world. Any rotation is allowed, so an actor on a wall or

@@ -248,6 +248,15 @@ static bool bake_clip(gait_job *job, gait_scene *scene, const gt_job_clip *clip)
            replace_clip(job, scene, clip, copy);
 }
 
+/* The option `source` can make the root the source of a clip that goes nowhere. */
+static gait_source source_of_travel(const gt_job_clip *clip) {
+    const gait_summary *summary = &clip->summary;
+    bool travels = summary->path_length >= clip->options.min_travel * summary->character_height;
+    if (summary->source != GAIT_SOURCE_ROOT || travels || summary->extracts_rotation)
+        return summary->source;
+    return GAIT_SOURCE_NONE;
+}
+
 static bool bake_clips(gait_job *job, gt_document *document, const char **outcome) {
     const char *root_bone = gt_setting_text(&job->options, "rootBone");
     int by_source[GAIT_SOURCE_AUTO] = {0};
@@ -260,7 +269,7 @@ static bool bake_clips(gait_job *job, gt_document *document, const char **outcom
         if (each->summary.stored)
             stored++;
         else
-            by_source[each->summary.source]++;
+            by_source[source_of_travel(each)]++;
     }
     *outcome =
         describe_clips(job, (tally[]){{stored, "baked from stored motion"},

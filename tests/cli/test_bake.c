@@ -21,6 +21,16 @@ TEST(clips_are_merged_onto_a_root_bone) {
     assert_near(tree_number(clips, "/1/cycleRotation"), DEGREES(90), 1e-4);
 }
 
+TEST(a_root_that_goes_nowhere_is_not_said_to_travel) {
+    command_scratch();
+    put_clip("idle.glb", path_idle);
+    put_clip("walk.glb", path_walk);
+    assert_contains(OUTPUT_OF("bake", "idle.glb", "--source", "root", "-o", "out.glb"),
+                    "1 clip with no travel");
+    assert_contains(OUTPUT_OF("bake", "walk.glb", "--source", "root", "-o", "out.glb"),
+                    "1 clip travelling already");
+}
+
 TEST(another_skeleton_is_refused_and_nothing_is_written) {
     command_scratch();
     put_clip("stick.glb", path_walk);
@@ -97,7 +107,7 @@ TEST(a_config_used_twice_adds_its_events_once) {
     assert_int_equal(count_of("\"dust\"", file_bytes("second.gltf", NULL)), 2);
 }
 
-RUN(CASE(clips_are_merged_onto_a_root_bone),
+RUN(CASE(clips_are_merged_onto_a_root_bone), CASE(a_root_that_goes_nowhere_is_not_said_to_travel),
     CASE(another_skeleton_is_refused_and_nothing_is_written),
     CASE(a_loop_is_closed_only_if_its_ends_are_near), CASE(the_cycle_of_a_take_is_found),
     CASE(a_kept_source_is_not_the_one_that_is_closed), CASE(keeping_sources_twice_adds_nothing),
