@@ -77,14 +77,15 @@ TEST(utf16_in_both_orders_needs_a_mark) {
     }
 }
 
-TEST(names_must_be_utf8) {
+TEST(names_are_utf8_or_escaped) {
     const char *after_name = strstr(clean, "Hips") + strlen("Hips");
     snprintf(saved, sizeof saved, "HIERARCHY\nROOT Hüfte%s", after_name);
     assert_reads_as_clean(strlen(saved));
     assert_string_equal(gait_scene_node_name(bvh_scene, BVH_HIPS), "Hüfte");
     snprintf(saved, sizeof saved, "HIERARCHY\r\nROOT H\374fte%s", after_name); /* Latin-1 */
-    assert_fails(bvh_load_bytes(saved, strlen(saved), NULL), GAIT_ERROR_DATA,
-                 "line 2: the byte 0xFC is not UTF-8");
+    assert_ok(bvh_load_bytes(saved, strlen(saved), NULL));
+    assert_string_equal(gait_scene_node_name(bvh_scene, BVH_HIPS), "H%FCfte");
+    assert_contains(gait_scene_notice(bvh_scene, 0), "is not UTF-8");
 }
 
 TEST(any_extension) {
@@ -114,5 +115,5 @@ TEST(numbers_agree_with_strtod) {
 }
 
 RUN(CASE(spellings_of_blanks_lines_and_numbers), CASE(letter_case),
-    CASE(utf16_in_both_orders_needs_a_mark), CASE(names_must_be_utf8), CASE(any_extension),
+    CASE(utf16_in_both_orders_needs_a_mark), CASE(names_are_utf8_or_escaped), CASE(any_extension),
     CASE(numbers_agree_with_strtod))

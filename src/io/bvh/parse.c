@@ -43,13 +43,28 @@ static char plain_character(int code_point) {
     }
 }
 
+/* Keywords and numbers are the same in Latin-1, Shift JIS and the like, so such a file can be read.
+ * Only its names cannot be, without guessing which encoding it has. */
+static gait_status escape_foreign_bytes(gt_arena *arena, const char **text, gait_scene *scene,
+                                        gait_error *error) {
+    unsigned char first = (unsigned char)*gt_utf8_find_invalid(*text);
+    char *escaped = gt_arena_alloc(arena, strlen(*text) + 1, GT_ESCAPED_BYTE_SIZE);
+    if (!escaped) return GT_NO_MEMORY(error);
+    gt_text_escape_invalid(escaped, *text);
+    *text = escaped;
+    return gt_scene_notify(scene, error,
+                           "The file is not UTF-8, so some letters of its names become codes such "
+                           "as %%%02X; save it as UTF-8 to keep them.",
+                           first);
+}
+
 /* Converts a file to UTF-8 with plain spaces and minus signs. ASCII text is not copied. */
 static gait_status open_text(gt_arena *arena, const unsigned char *bytes, size_t size,
-                             tokenizer *text, gait_error *error) {
+                             tokenizer *text, gait_scene *scene, gait_error *error) {
     if (size >= INT_MAX) return GT_FAIL(error, GAIT_ERROR_LIMIT, "larger than the limit of 2 GiB");
     const char *from;
     GT_TRY(gt_text_to_utf8(arena, bytes, size, &from, error));
-    GT_TRY(gt_text_require_utf8(from, error));
+    if (gt_utf8_find_invalid(from)) GT_TRY(escape_foreign_bytes(arena, &from, scene, error));
     *text = (tokenizer){from, 1};
     if (!strpbrk(from, TYPOGRAPHIC_LEAD_BYTES)) return GAIT_OK;
     char *to = gt_arena_alloc(arena, strlen(from) + 1, 1);
@@ -378,7 +393,7 @@ static gait_status parse_motion(tokenizer *text, gt_bvh_take *take, gait_scene *
 gait_status gt_bvh_parse(const unsigned char *bytes, size_t size, gt_bvh_take *take,
                          gait_scene *scene, gait_error *error) {
     tokenizer text;
-    GT_TRY(open_text(&take->arena, bytes, size, &text, error));
+    GT_TRY(open_text(&take->arena, bytes, size, &text, scene, error));
     GT_TRY(parse_hierarchy(&text, take, error));
     return parse_motion(&text, take, scene, error);
 }

@@ -3,6 +3,7 @@
 
 #include "core/names.h"
 #include "core/number.h"
+#include "io/platform/encoding.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -139,19 +140,9 @@ gt_tree_node *gt_tree_raw_text(gt_tree *tree, const char *text, size_t size) {
 gt_tree_node *gt_tree_text(gt_tree *tree, const char *text) {
     if (!text) return NULL;
     if (!gt_utf8_find_invalid(text)) return gt_tree_raw_text(tree, text, strlen(text));
-    size_t capacity = strlen("%FF") * strlen(text) + 1;
-    char *escaped = allocate(tree, capacity);
+    char *escaped = allocate(tree, GT_ESCAPED_BYTE_SIZE * strlen(text) + 1);
     if (!escaped) return NULL;
-    size_t size = 0;
-    while (*text) {
-        unsigned char byte = (unsigned char)*text;
-        int code_point = gt_utf8_decode(&text);
-        if (code_point == GT_UTF8_INVALID)
-            size += (size_t)snprintf(escaped + size, capacity - size, "%%%02X", byte);
-        else
-            size = (size_t)(gt_utf8_encode(escaped + size, code_point) - escaped);
-    }
-    return new_scalar(tree, GT_JSON_STRING, escaped, size);
+    return new_scalar(tree, GT_JSON_STRING, escaped, gt_text_escape_invalid(escaped, text));
 }
 
 gt_tree_node *gt_tree_copy(gt_tree *tree, const gt_json *value) {

@@ -2,6 +2,7 @@
 #include "io/platform/encoding.h"
 
 #include <iconv.h>
+#include <stdio.h>
 
 /* Replaces `text` with its conversion, which is in the arena and followed by a zero. */
 static gait_status convert_utf16(gt_arena *arena, gt_bytes *text, gait_error *error) {
@@ -37,6 +38,20 @@ gait_status gt_text_to_utf8(gt_arena *arena, const unsigned char *bytes, size_t 
                            i);
     *text = gt_after_utf8_mark((const char *)utf8.data);
     return GAIT_OK;
+}
+
+size_t gt_text_escape_invalid(char *to, const char *text) {
+    char *end = to;
+    while (*text) {
+        unsigned char byte = (unsigned char)*text;
+        int code_point = gt_utf8_decode(&text);
+        if (code_point == GT_UTF8_INVALID)
+            end += snprintf(end, GT_ESCAPED_BYTE_SIZE + 1, "%%%02X", byte);
+        else
+            end = gt_utf8_encode(end, code_point);
+    }
+    *end = 0;
+    return (size_t)(end - to);
 }
 
 gait_status gt_text_require_utf8(const char *text, gait_error *error) {

@@ -19,7 +19,13 @@ static inline bool gt_has_utf16_mark(const unsigned char *bytes) {
 gait_status gt_text_to_utf8(gt_arena *arena, const unsigned char *bytes, size_t size,
                             const char **text, gait_error *error);
 
-/* Fails, naming the line, unless a text is valid UTF-8. It is for formats that hold names. */
+enum { GT_ESCAPED_BYTE_SIZE = 3 };
+
+/* Copies a text, with each byte that is not UTF-8 written as "%E9". `to` needs room for
+ * GT_ESCAPED_BYTE_SIZE times its length, and a zero. Returns the length of the copy. */
+size_t gt_text_escape_invalid(char *to, const char *text);
+
+/* Fails, naming the line, unless a text is valid UTF-8. It is for JSON, which must be. */
 gait_status gt_text_require_utf8(const char *text, gait_error *error);
 
 #endif
