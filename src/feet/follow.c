@@ -78,8 +78,8 @@ static void gather_all(gt_candidate_set *candidates, double slip_scale) {
         gather_step(candidates, step, has_pivots, slip_scale);
 }
 
-gait_status gt_candidates_gather(const gt_feet *feet, gt_vec line, gt_arena *arena,
-                                 gt_candidate_set *candidates, gait_error *error) {
+static gait_status gather_candidates(const gt_feet *feet, gt_vec line, gt_arena *arena,
+                                     gt_candidate_set *candidates, gait_error *error) {
     size_t steps = (size_t)feet->step_count;
     *candidates = (gt_candidate_set){
         feet, line, GT_ARENA_NEW(arena, gt_velocity_candidate, steps * (size_t)feet->point_count),
@@ -90,11 +90,14 @@ gait_status gt_candidates_gather(const gt_feet *feet, gt_vec line, gt_arena *are
     return GAIT_OK;
 }
 
-void gt_candidates_relax(gt_candidate_set *candidates) {
+/* Gathers the candidates again, allowing them to differ more from the smooth fit. */
+static void relax_candidates(gt_candidate_set *candidates) {
     gather_all(candidates, CANDIDATE_SLIP_RELAXED);
 }
 
-double gt_relative_residual(const gt_candidate_set *candidates, const gt_vec *velocities) {
+/* The residual speed of planted joints under these body velocities, as a fraction of their speed
+ * with no travel at all. */
+static double relative_residual(const gt_candidate_set *candidates, const gt_vec *velocities) {
     double residual = 0;
     double untraveled = 0;
     for (int step = 0; step < candidates->feet->step_count; step++) {
@@ -301,7 +304,7 @@ static gait_status smooth_out_lurch(gt_candidate_set *c, double spread, gt_arena
                                     gt_smoother *smoother, gait_error *error) {
     gt_speed_lattice storage;
     gt_speed_lattice *lattice = gt_candidates_are_straight(c) ? &storage : NULL;
-    gt_candidates_relax(c);
+    relax_candidates(c);
     if (lattice) GT_TRY(gt_speed_lattice_init(lattice, c, scratch, error));
     double low = USUAL_SMOOTHNESS;
     double high = MAX_SMOOTHNESS;
@@ -309,7 +312,7 @@ static gait_status smooth_out_lurch(gt_candidate_set *c, double spread, gt_arena
     for (int i = 0; i < BISECTION_STEPS; i++) {
         double smoothness = sqrt(low * high);
         minimize_residual(c, lattice, smoother, smoothness);
-        bool skates = gt_relative_residual(c, smoother->values) > MAX_RELATIVE_RESIDUAL;
+        bool skates = relative_residual(c, smoother->values) > MAX_RELATIVE_RESIDUAL;
         if (skates || !lurches(c->feet, spread, smoother->values)) {
             high = smoothness;
             high_skates = skates;
@@ -324,7 +327,7 @@ static gait_status smooth_out_lurch(gt_candidate_set *c, double spread, gt_arena
 static gait_status follow_without_lurch(gt_candidate_set *c, gt_arena *scratch,
                                         gt_smoother *smoother, gait_error *error) {
     minimize_residual(c, NULL, smoother, USUAL_SMOOTHNESS);
-    if (gt_relative_residual(c, smoother->values) > HIGH_RELATIVE_RESIDUAL) {
+    if (relative_residual(c, smoother->values) > HIGH_RELATIVE_RESIDUAL) {
         minimize_residual(c, NULL, smoother, USUAL_SMOOTHNESS / 4);
         return GAIT_OK;
     }
@@ -346,7 +349,7 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
                            gait_error *error) {
     double smoothing = feet->input->options.smoothing;
     gt_candidate_set candidates;
-    GT_TRY(gt_candidates_gather(feet, line, scratch, &candidates, error));
+    GT_TRY(gather_candidates(feet, line, scratch, &candidates, error));
     if (smoothing == GAIT_AUTO)
         GT_TRY(follow_without_lurch(&candidates, scratch, &feet->smoother, error));
     else

@@ -22,16 +22,6 @@ typedef struct gt_candidate_set {
     gt_vec *fitted; /* Each step's velocity in the smooth fit. */
 } gt_candidate_set;
 
-gait_status gt_candidates_gather(const gt_feet *feet, gt_vec line, gt_arena *arena,
-                                 gt_candidate_set *candidates, gait_error *error);
-
-/* Gathers the candidates again, allowing them to differ more from the smooth fit. */
-void gt_candidates_relax(gt_candidate_set *candidates);
-
-/* The residual speed of planted joints under these body velocities, as a fraction of their speed
- * with no travel at all. */
-double gt_relative_residual(const gt_candidate_set *candidates, const gt_vec *velocities);
-
 static inline bool gt_candidates_are_straight(const gt_candidate_set *candidates) {
     return candidates->line.x != 0 || candidates->line.z != 0;
 }

@@ -22,7 +22,7 @@ static bool foot_lifts(const gt_feet *feet, int foot) {
     return false;
 }
 
-int gt_feet_lifting_count(const gt_feet *feet) {
+static int count_lifting_feet(const gt_feet *feet) {
     int count = 0;
     for (int foot = 0; foot < feet->foot_count; foot++)
         count += foot_lifts(feet, foot);
@@ -30,7 +30,7 @@ int gt_feet_lifting_count(const gt_feet *feet) {
 }
 
 bool gt_feet_all_step(const gt_feet *feet) {
-    int lifting = gt_feet_lifting_count(feet);
+    int lifting = count_lifting_feet(feet);
     return lifting > 1 && 2 * lifting > feet->foot_count;
 }
 
@@ -289,7 +289,7 @@ static void choose_turn(gt_feet *feet, const gt_root_evidence *known) {
         if (feet->lacks_turn_evidence || widest_fitted_yaw(feet) < options->min_turn)
             fit_straight(feet);
     } else if (options->rotation == GAIT_TURNING_AUTO && !root_has_turn && !known->root_spins &&
-               !known->changes_posture && gt_feet_lifting_count(feet) > 0) {
+               !known->changes_posture && count_lifting_feet(feet) > 0) {
         fit_turning(feet);
         if (feet->lacks_turn_evidence || !turn_is_clear(feet, known, straight)) fit_straight(feet);
         feet->lacks_turn_evidence = false;

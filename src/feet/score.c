@@ -191,7 +191,7 @@ static void score_contact_point(gt_feet *feet, int point, double band) {
     }
 }
 
-static double depth_below_joint(const gt_feet *feet, const double *grounds, int point) {
+static double rolling_depth(const gt_feet *feet, const double *grounds, int point) {
     if (feet->points[point].kind != GT_POINT_JOINT) return 0;
     double lowest = INFINITY;
     for (int i = 0; i < feet->point_count; i++)
@@ -202,7 +202,7 @@ static double depth_below_joint(const gt_feet *feet, const double *grounds, int 
 }
 
 /* The sample of a foot's lowest point. */
-static const gt_point_sample *lowest_of_foot(const gt_feet *feet, int foot, int step) {
+static const gt_point_sample *lowest_sample(const gt_feet *feet, int foot, int step) {
     const gt_point_sample *lowest = NULL;
     for (int point = 0; point < feet->point_count; point++) {
         const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
@@ -220,8 +220,8 @@ static bool legs_scissor(const gt_feet *feet, gt_vec ahead) {
     double apart = 0;
     double together = 0;
     for (int i = 0; i < feet->step_count; i++) {
-        const gt_point_sample *a = lowest_of_foot(feet, 0, i);
-        const gt_point_sample *b = lowest_of_foot(feet, 1, i);
+        const gt_point_sample *a = lowest_sample(feet, 0, i);
+        const gt_point_sample *b = lowest_sample(feet, 1, i);
         if (fabsf(a->position.y - b->position.y) > LEVEL_FEET * height) return false;
         gt_vec u = gt_vec_from(a->velocity);
         gt_vec v = gt_vec_from(b->velocity);
@@ -265,7 +265,7 @@ gait_status gt_feet_score(gt_feet *feet, gt_arena *scratch, gait_error *error) {
         if (is_single_step(feet) && feet->foot_count == 2)
             raise_swinging_foot(feet, grounds, point);
         score_contact_point(feet, point, band);
-        feet->points[point].depth = depth_below_joint(feet, grounds, point);
+        feet->points[point].depth = rolling_depth(feet, grounds, point);
     }
     lift_forward_scissor_leg(feet);
     return GAIT_OK;

@@ -151,9 +151,6 @@ void gt_feet_fit(gt_feet *feet);
 gait_status gt_feet_choose_model(gt_feet *feet, const gt_root_evidence *known, gt_arena *scratch,
                                  gait_error *error);
 
-/* How many feet leave the ground at some time. */
-int gt_feet_lifting_count(const gt_feet *feet);
-
 /* Whether most of the feet leave the ground, and at least two. */
 bool gt_feet_all_step(const gt_feet *feet);
 

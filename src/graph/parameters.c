@@ -5,6 +5,7 @@
 #include "core/names.h"
 #include "core/number.h"
 #include "core/sized.h"
+#include "core/text.h"
 #include "graph/fingerprint.h"
 #include "graph/machine.h"
 
@@ -22,10 +23,9 @@ void gait_parameter_init(gait_parameter *parameter, size_t size) {
 /* The length of the name that a text begins with. Every non-ASCII character counts as a letter. */
 static size_t parameter_name_length(const char *text) {
     for (size_t length = 0;; length++) {
-        unsigned char byte = (unsigned char)text[length];
-        bool is_letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-                         byte == '_' || byte >= 0x80;
-        if (!is_letter && (length == 0 || byte < '0' || byte > '9')) return length;
+        char c = text[length];
+        bool is_letter = gt_ascii_is_letter(c) || c == '_' || (unsigned char)c >= 0x80;
+        if (!is_letter && (length == 0 || !gt_ascii_is_digit(c))) return length;
     }
 }
 
