@@ -40,21 +40,17 @@ static void only_write(void *context) {
 }
 
 static void race_the_usual(const bench_cast *cast) {
-    enum { FRAME, FRAME_3X4, SCALAR, WIDEST, EIGHT, FOUR, ROOTS, SCALAR_ROOTS, WRITING, JOBS };
+    enum { FRAME, FRAME_3X4, SCALAR, WIDEST, FOUR, ROOTS, SCALAR_ROOTS, WRITING, JOBS };
     troop t = troop_make(cast, (troop_plan){USUAL, 1, false});
     by_hand widest = {&t, NULL};
-    by_hand eight = {&t, NULL};
     by_hand four = {&t, NULL};
     bench_ok(gait_pose_create(cast->skeleton, NULL, &widest.pose, &bench_error));
     bench_ok(gait_pose_create(cast->skeleton, NULL, &four.pose, &bench_error));
-    bench_ok(gait_pose_create(cast->skeleton, NULL, &eight.pose, &bench_error));
-    gt_pose_set_simd(eight.pose, GT_SIMD_EIGHT);
     gt_pose_set_simd(four.pose, GT_SIMD_FOUR);
     bench_job jobs[JOBS] = {[FRAME] = troop_job(troop_frame, &t),
                             [FRAME_3X4] = troop_job(troop_frame_3x4, &t),
                             [SCALAR] = troop_job(troop_scalar_frame, &t),
                             [WIDEST] = {.run = frame_by_hand, &widest, USUAL},
-                            [EIGHT] = {.run = frame_by_hand, &eight, USUAL},
                             [FOUR] = {.run = frame_by_hand, &four, USUAL},
                             [ROOTS] = troop_job(troop_roots, &t),
                             [SCALAR_ROOTS] = troop_job(troop_scalar_roots, &t),
@@ -64,8 +60,6 @@ static void race_the_usual(const bench_cast *cast) {
     double scalar = jobs[SCALAR].ns;
     bench_compare("frameVsScalar", "1,000 characters", frame, "scalar C", scalar);
     bench_compare("frameByHandVsScalar", "The same, one call at a time", jobs[WIDEST].ns,
-                  "scalar C", scalar);
-    bench_compare("frameEightLanesVsScalar", "The same, on at most eight lanes", jobs[EIGHT].ns,
                   "scalar C", scalar);
     bench_compare("frameFourLanesVsScalar", "The same, on four lanes", jobs[FOUR].ns, "scalar C",
                   scalar);
@@ -79,7 +73,6 @@ static void race_the_usual(const bench_cast *cast) {
     bench_figure("stateBytes", "A character's state",
                  (double)gait_character_block_size(t.characters[0], GAIT_BLOCK_STATE), "bytes");
     gait_pose_destroy(widest.pose);
-    gait_pose_destroy(eight.pose);
     gait_pose_destroy(four.pose);
     troop_free(&t);
 }

@@ -7,10 +7,10 @@
 static bool as_json;
 
 void report_begin(const bench_cast *cast, bool json) {
-    static const char *const lanes[] = {"none", "four lanes", "AVX2", "AVX-512"};
+    static const char *const lanes[] = {"none", "four lanes", "AVX2"};
     gait_pose *pose;
     bench_ok(gait_pose_create(cast->skeleton, NULL, &pose, &bench_error));
-    const char *simd = lanes[gt_pose_set_simd(pose, GT_SIMD_SIXTEEN)];
+    const char *simd = lanes[gt_pose_set_simd(pose, GT_SIMD_EIGHT)];
     gait_pose_destroy(pose);
     as_json = json;
     if (json)

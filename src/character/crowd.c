@@ -1,5 +1,5 @@
 /* Crowds: ticks and poses a range of characters, with prefetching and levels of detail. */
-#include "core/simd_target.h"
+#include "character/prefetch.h"
 #include "core/sized.h"
 #include "graph/instance.h"
 #include "pose/kernels.h"
@@ -9,13 +9,16 @@
 GT_NO_TAIL_PADDING(gait_crowd, stride_3x4);
 
 enum {
-    PREFETCHED_STATE = 4096,  /* Bytes. Most of a larger state is of nodes that are not playing. */
-    CACHED_MATRICES = 1 << 18 /* 16 MB: half of a usual last-level cache */
+    PAGES_AT_ONCE = 8,                /* Characters whose pages are looked up together. */
+    STREAM_BURST = 8 * GT_CACHE_LINE, /* Bytes: fewer lines than a processor can wait for. */
+    CACHED_MATRICES = 1 << 18         /* 16 MB: half of a usual last-level cache */
 };
 
 struct gait_worker {
     gait_pose pose;
-    gait_matrix *model; /* Model matrices, when the output is skinned, 3x4 or streamed. */
+    /* Two characters' model matrices, when the output is skinned, 3x4 or streamed. One's are
+     * streamed out while the other's are made. */
+    gait_matrix *models[2];
     gt_arena arena;
 };
 
@@ -35,12 +38,13 @@ gait_status gait_worker_create(const gait_skeleton *skeleton, const gait_allocat
     gt_arena arena = gt_arena_make(allocator);
     gait_worker *made = GT_ARENA_NEW(&arena, gait_worker, 1);
     void *groups = gt_arena_copy(&arena, skeleton->rest, 1, gt_pose_size(skeleton));
-    gait_matrix *model = GT_ARENA_NEW(&arena, gait_matrix, skeleton->joint_count);
+    gait_matrix *model = GT_ARENA_NEW(&arena, gait_matrix, 2 * skeleton->joint_count);
     if (!made || !groups || !model) {
         gt_arena_free(&arena);
         return GT_NO_MEMORY(error);
     }
-    *made = (gait_worker){gt_pose_view(skeleton, groups), model, arena};
+    *made = (gait_worker){
+        gt_pose_view(skeleton, groups), {model, model + skeleton->joint_count}, arena};
     *worker = made;
     return GAIT_OK;
 }
@@ -103,22 +107,11 @@ static int next_to_pose(const gait_crowd *crowd, int index, int end) {
     return step < end - index ? index + step : index;
 }
 
-static void prefetch_range(const void *from, const void *to) {
-    gt_prefetch_bytes(from, (size_t)((const char *)to - (const char *)from));
-}
-
 /* A large crowd's characters are not in the cache. Each is prefetched in two stages, since its
  * struct holds the addresses of its state and its steps. */
 static void prefetch_characters(const gait_crowd *crowd, int index, int end) {
-    if (end - index > 4)
-        prefetch_range(crowd->characters[index + 4], crowd->characters[index + 4] + 1);
-    if (end - index <= 2) return;
-    const gait_character *soon = crowd->characters[index + 2];
-    const gait_graph *graph = soon->graph;
-    size_t state_size = graph->state_size > PREFETCHED_STATE ? graph->modes_at : graph->state_size;
-    prefetch_range(soon->state, (const char *)soon->state + state_size);
-    prefetch_range(soon->active_players, soon->active_players + soon->active_count);
-    prefetch_range(soon->mix.steps, soon->mix.steps + soon->mix.count);
+    if (end - index > 4) gt_prefetch_bytes(crowd->characters[index + 4], sizeof(gait_character));
+    if (end - index > 2) gt_character_prefetch(crowd->characters[index + 2]);
 }
 
 /* Resets the pose if adjusters run, because they may read joints that the detail leaves out and
@@ -136,9 +129,10 @@ typedef struct crowd_output {
     gt_matrices matrices;    /* The first character's. */
     size_t member_size;      /* The bytes from one character's to the next's. */
     bool is_3x4;
-    /* Matrices that cannot all fit in the cache are written with non-temporal stores, which halves
-     * memory traffic. */
+    bool is_large; /* The matrices cannot all fit in the cache. */
+    /* They are then written with non-temporal stores if possible, which halves memory traffic. */
     bool bypasses_cache;
+    gt_transfer stream; /* The matrices of the last character that was posed, on their way out. */
 } crowd_output;
 
 static crowd_output crowd_output_of(const gait_crowd *crowd, const gait_pose *pose) {
@@ -150,36 +144,56 @@ static crowd_output crowd_output_of(const gait_crowd *crowd, const gait_pose *po
         output.matrices = (gt_matrices){(char *)crowd->matrices_3x4, crowd->stride_3x4};
     int each = output.skin ? output.skin->count : pose->skeleton->joint_count;
     output.member_size = (size_t)each * output.matrices.stride;
-    output.bypasses_cache = pose->simd >= GT_SIMD_EIGHT && !output.skin && !output.is_3x4 &&
-                            output.matrices.stride == sizeof(gait_matrix) &&
-                            (uintptr_t)output.matrices.bytes % GT_CACHE_LINE == 0 &&
-                            (int64_t)crowd->count * each > CACHED_MATRICES;
+    output.is_large = (int64_t)crowd->count * each > CACHED_MATRICES;
+    bool is_packed = !output.skin && !output.is_3x4 && crowd->stride == sizeof(gait_matrix) &&
+                     !(crowd->detail && crowd->others == GAIT_DETAIL_SKIP);
+    output.bypasses_cache = output.is_large && is_packed && pose->simd == GT_SIMD_EIGHT &&
+                            (uintptr_t)crowd->matrices % GT_CACHE_LINE == 0;
     return output;
 }
 
+static void advance_stream(crowd_output *output) {
+    if (output->bypasses_cache) output->kernels->stream(&output->stream, STREAM_BURST);
+}
+
+/* In a large crowd, each character's memory and matrices are on pages that the TLB has lost. The
+ * processor looks up several at once in little more time than one. */
+static void prefetch_pages(const gait_crowd *crowd, const crowd_output *output, int index,
+                           int end) {
+    if (end - index < 2 * PAGES_AT_ONCE) return;
+    for (int i = index + PAGES_AT_ONCE; i < index + 2 * PAGES_AT_ONCE; i++) {
+        gt_prefetch(crowd->characters[i]);
+        gt_prefetch(output->matrices.bytes + (size_t)i * output->member_size);
+    }
+}
+
 /* `next` is the character that is likely to be posed after this one. */
-static void write_member_matrices(const crowd_output *to, int index, int next,
-                                  const gait_pose *pose, const gait_matrix *base,
-                                  gait_worker *worker) {
+static void write_member_matrices(crowd_output *to, int index, int next, const gait_pose *pose,
+                                  const gait_matrix *base, gait_worker *worker) {
     gt_matrices own = {to->matrices.bytes + (size_t)index * to->member_size, to->matrices.stride};
-    gt_matrices model = {(char *)worker->model, sizeof *worker->model};
-    gt_output output = {model, own.bytes, NULL};
-    if (to->bypasses_cache)
-        output = (gt_output){model, model.bytes, own.bytes};
-    else if (!to->skin && !to->is_3x4)
-        output = (gt_output){own, to->matrices.bytes + (size_t)next * to->member_size, NULL};
-    to->kernels->matrices(pose, base, &output);
+    gt_matrices model = {(char *)worker->models[0], sizeof(gait_matrix)};
+    if (to->bypasses_cache) {
+        if (to->stream.from == model.bytes) model.bytes = (char *)worker->models[1];
+        to->kernels->matrices(pose, base, model, &to->stream);
+        to->kernels->stream(&to->stream, SIZE_MAX);
+        to->stream = (gt_transfer){model.bytes, own.bytes, to->member_size, 0};
+        return;
+    }
+    gt_transfer prefetch = {.to = to->matrices.bytes + (size_t)next * to->member_size,
+                            .size = to->member_size};
+    to->kernels->matrices(pose, base, to->skin || to->is_3x4 ? model : own, &prefetch);
     if (to->is_3x4)
         to->kernels->skinning_3x4(pose, to->skin, model, own);
     else if (to->skin)
         to->kernels->skinning(pose, *to->skin, model, own);
 }
 
-static void pose_member(const gait_crowd *crowd, const crowd_output *output, int index, int end,
+static void pose_member(const gait_crowd *crowd, crowd_output *output, int index, int end,
                         gait_worker *worker) {
     gait_character *character = crowd->characters[index];
     gait_pose pose = worker->pose;
     if (crowd->detail) set_member_detail(crowd, index, &pose);
+    advance_stream(output);
     gait_character_pose_on(character, crowd->ground, &pose, NULL);
     gait_matrix base = GT_MATRIX_IDENTITY;
     if (crowd->in_world) base = gait_mover_matrix(&character->state->mover);
@@ -197,9 +211,11 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
     gait_status status = GAIT_OK;
     for (int i = first; i < end; i++) {
         gait_character *character = known.characters[i];
+        advance_stream(&output);
+        if (output.is_large && i % PAGES_AT_ONCE == 0) prefetch_pages(&known, &output, i, end);
         prefetch_characters(&known, i, end);
         /* Only dt can be at fault, so this fails for the first character or for none. */
-        GT_TRY(gait_character_animate(character, known.dt, error));
+        GT_TRY(gt_character_animate(character, known.dt, error));
         gait_error *first_error = status == GAIT_OK ? error : NULL;
         if (gt_mover_move(&character->state->mover, known.dt,
                           known.physics ? &known.physics[i] : NULL, first_error) != GAIT_OK) {
@@ -208,6 +224,9 @@ gait_status gait_crowd_update(const gait_crowd *crowd, int first, int end, gait_
         }
         if (output.kernels && pose_is_due(&known, i)) pose_member(&known, &output, i, end, worker);
     }
-    if (output.bypasses_cache) gt_simd_fence();
+    if (output.bypasses_cache) {
+        output.kernels->stream(&output.stream, SIZE_MAX);
+        gt_simd_fence();
+    }
     return status;
 }

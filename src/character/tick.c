@@ -3,6 +3,7 @@
 #include "adjust/pose_inertia.h"
 #include "character/footsteps.h"
 #include "character/modes.h"
+#include "character/prefetch.h"
 #include "graph/machine.h"
 
 /* The longest tick, in seconds: with the highest speed, a double still counts its laps. */
@@ -101,13 +102,19 @@ static inline void animate_character(gait_character *character, double dt) {
     character->mode_unpolled = state->mover.announced != state->mover.active;
 }
 
-gait_status gait_character_animate(gait_character *character, double dt, gait_error *error) {
-    if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character");
+gait_status gt_character_animate(gait_character *character, double dt, gait_error *error) {
     if (!(fabs(dt) <= LONGEST_TICK))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "dt is %g; it must be finite, and at most a day",
                        dt);
     animate_character(character, dt);
     return GAIT_OK;
+}
+
+gait_status gait_character_animate(gait_character *character, double dt, gait_error *error) {
+    if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character");
+    /* A character with no history is too small to gain from it. */
+    if (character->graph->history_size > 0) gt_character_prefetch(character);
+    return gt_character_animate(character, dt, error);
 }
 
 gait_status gait_character_tick(gait_character *character, double dt, const gait_physics *physics,

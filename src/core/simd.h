@@ -1,5 +1,5 @@
 /* gt_f8 is a vector of eight floats. A kernel is written once over it, in a header, and included
- * once for each width, with GT_SIMD_WIDTH defined as 1, 4, 8 or 16. Width 1 is plain C and serves
+ * once for each width, with GT_SIMD_WIDTH defined as 1, 4 or 8. Width 1 is plain C and serves
  * as the reference. Include this header again whenever the width changes.
  *
  * Every operation is one that IEEE 754 defines exactly, so all widths give the same bits. No
@@ -18,43 +18,30 @@
  * gt_f16 has sixteen floats, in four quarters. It holds a 4x4 matrix, with a column in each.
  *
  *     gt_f16_load, _store, _add, _mul    lane by lane
- *     gt_f16_stream(to, a)           a non-temporal store where there is one; aligned to 64
  *     gt_f16_spread(a, lane)         broadcasts one lane within each quarter
  *     gt_f16_load_repeated(four)     the same four floats in every quarter
  *     gt_f16_add_last(a, sixteen)    adds the last quarter of sixteen floats to that of a
+ *     gt_f16_transpose(a, b, c, d, low, high)  stores the low halves of four gt_f8 as one gt_f16,
+ *                                    and their high halves as another
  *     gt_f16_same(a, b)              whether two arrays of sixteen floats have the same bits
  *     gt_f16_store_rows(to, a)       stores the matrix's first three rows, as twelve floats
- *
- * gt_wide is the wider of the two where that fits a register, and otherwise gt_f8. It has
- * GT_WIDE_LANES lanes.
- *
- *     gt_wide_splat, _add, _sub, _mul        lane by lane
- *     gt_wide_load_eights(first, second)     eight floats, then eight more if there is room
- *     gt_wide_transpose(a, b, c, d, to, stride)    stores the first four lanes of each as a gt_f16,
- *                                                  then the next four `stride` floats on, and so on
  */
 #ifndef GT_CORE_SIMD_H
 #define GT_CORE_SIMD_H
 
 #include "core/simd_target.h"
 
-#include <stddef.h>
-
 /* Each width has its own types and functions, so that all widths fit in one translation unit. */
 #define gt_f16 GT_BY_WIDTH(gt_f16)
 #define gt_f16_add GT_BY_WIDTH(gt_f16_add)
 #define gt_f16_add_last GT_BY_WIDTH(gt_f16_add_last)
 #define gt_f16_load GT_BY_WIDTH(gt_f16_load)
-#define gt_f16_load_eights GT_BY_WIDTH(gt_f16_load_eights)
 #define gt_f16_load_repeated GT_BY_WIDTH(gt_f16_load_repeated)
 #define gt_f16_mul GT_BY_WIDTH(gt_f16_mul)
 #define gt_f16_same GT_BY_WIDTH(gt_f16_same)
-#define gt_f16_splat GT_BY_WIDTH(gt_f16_splat)
 #define gt_f16_spread GT_BY_WIDTH(gt_f16_spread)
 #define gt_f16_store GT_BY_WIDTH(gt_f16_store)
 #define gt_f16_store_rows GT_BY_WIDTH(gt_f16_store_rows)
-#define gt_f16_stream GT_BY_WIDTH(gt_f16_stream)
-#define gt_f16_sub GT_BY_WIDTH(gt_f16_sub)
 #define gt_f16_transpose GT_BY_WIDTH(gt_f16_transpose)
 #define gt_f4 GT_BY_WIDTH(gt_f4)
 #define gt_f4_add GT_BY_WIDTH(gt_f4_add)
@@ -74,7 +61,6 @@
 #define gt_f8_flip GT_BY_WIDTH(gt_f8_flip)
 #define gt_f8_highs GT_BY_WIDTH(gt_f8_highs)
 #define gt_f8_load GT_BY_WIDTH(gt_f8_load)
-#define gt_f8_load_eights GT_BY_WIDTH(gt_f8_load_eights)
 #define gt_f8_load_twice GT_BY_WIDTH(gt_f8_load_twice)
 #define gt_f8_lows GT_BY_WIDTH(gt_f8_lows)
 #define gt_f8_mul GT_BY_WIDTH(gt_f8_mul)
@@ -86,40 +72,15 @@
 #define gt_f8_store_rows GT_BY_WIDTH(gt_f8_store_rows)
 #define gt_f8_stream GT_BY_WIDTH(gt_f8_stream)
 #define gt_f8_sub GT_BY_WIDTH(gt_f8_sub)
-#define gt_f8_transpose GT_BY_WIDTH(gt_f8_transpose)
 #define gt_f8_tween GT_BY_WIDTH(gt_f8_tween)
 #define gt_f8_tween_two GT_BY_WIDTH(gt_f8_tween_two)
-
-#define gt_wide_add GT_WIDE(_add)
-#define gt_wide_load_eights GT_WIDE(_load_eights)
-#define gt_wide_mul GT_WIDE(_mul)
-#define gt_wide_splat GT_WIDE(_splat)
-#define gt_wide_sub GT_WIDE(_sub)
-#define gt_wide_transpose GT_WIDE(_transpose)
 
 /* a + b * c, rounded twice: never a fused multiply-add. */
 #define gt_f8_add_product(a, b, c) gt_f8_add(a, gt_f8_mul(b, c))
 
 #endif
 
-#undef gt_wide
-#undef GT_WIDE
-#undef GT_WIDE_LANES
-#if GT_SIMD_WIDTH == 16
-#define gt_wide gt_f16
-#define GT_WIDE(operation) gt_f16##operation
-#define GT_WIDE_LANES 16
-#else
-#define gt_wide gt_f8
-#define GT_WIDE(operation) gt_f8##operation
-#define GT_WIDE_LANES 8
-#endif
-
-#if GT_SIMD_WIDTH == 16 && !defined(GT_SIMD_DEFINED_16)
-#define GT_SIMD_DEFINED_16
-#include "core/simd/avx2.h"
-#include "core/simd/avx512.h"
-#elif GT_SIMD_WIDTH == 8 && !defined(GT_SIMD_DEFINED_8)
+#if GT_SIMD_WIDTH == 8 && !defined(GT_SIMD_DEFINED_8)
 #define GT_SIMD_DEFINED_8
 #include "core/simd/avx2.h"
 #include "core/simd/pairs.h"

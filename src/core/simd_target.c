@@ -1,4 +1,4 @@
-/* Detects AVX2 and AVX-512 at run time, and fences non-temporal stores. */
+/* Detects AVX2 at run time, and fences non-temporal stores. */
 #include "core/simd_target.h"
 
 #ifdef GT_HAS_SSE2
@@ -12,12 +12,7 @@ void gt_simd_fence(void) {
 enum {
     SAVES_STATE_AND_AVX = 3 << 27, /* In ECX of CPUID leaf 1. */
     SSE_AND_AVX_STATE = 6,         /* In XCR0: the system saves these registers. */
-    AVX512_STATE = 7 << 5,         /* In XCR0. */
-    CPUID_AVX2 = 1 << 5,           /* In EBX of CPUID leaf 7. */
-    CPUID_AVX512_F_DQ_BW = 1 << 16 | 1 << 17 | 1 << 30, /* In EBX of CPUID leaf 7. */
-    /* In ECX of CPUID leaf 7. The kernels do not use VBMI2. Processors that lack it, those before
-     * Ice Lake, lower their clock for AVX-512, which would slow down the rest of the game. */
-    CPUID_AVX512_VBMI2 = 1 << 6
+    CPUID_AVX2 = 1 << 5            /* In EBX of CPUID leaf 7. */
 };
 
 typedef struct cpuid_leaf {
@@ -52,21 +47,15 @@ static unsigned read_xcr0(void) {
 }
 #endif
 
-static bool has_all_bits(unsigned bits, unsigned wanted) {
-    return (bits & wanted) == wanted;
+static bool has_avx2(void) {
+    return read_cpuid(0).eax >= 7 &&
+           (read_cpuid(1).ecx & SAVES_STATE_AND_AVX) == SAVES_STATE_AND_AVX &&
+           (read_xcr0() & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE &&
+           (read_cpuid(7).ebx & CPUID_AVX2);
 }
 
 gt_simd_level gt_simd_widest(void) {
-    if (read_cpuid(0).eax < 7 || !has_all_bits(read_cpuid(1).ecx, SAVES_STATE_AND_AVX))
-        return GT_SIMD_FOUR;
-    unsigned saved = read_xcr0();
-    cpuid_leaf features = read_cpuid(7);
-    if (!has_all_bits(saved, SSE_AND_AVX_STATE) || !has_all_bits(features.ebx, CPUID_AVX2))
-        return GT_SIMD_FOUR;
-    bool has_avx512 = has_all_bits(saved, AVX512_STATE) &&
-                      has_all_bits(features.ebx, CPUID_AVX512_F_DQ_BW) &&
-                      has_all_bits(features.ecx, CPUID_AVX512_VBMI2);
-    return has_avx512 ? GT_SIMD_SIXTEEN : GT_SIMD_EIGHT;
+    return has_avx2() ? GT_SIMD_EIGHT : GT_SIMD_FOUR;
 }
 
 #else

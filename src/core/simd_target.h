@@ -18,12 +18,12 @@
 #define GT_HAS_FOUR_LANES 1
 #endif
 
-/* The instruction set that a kernel runs on. All give the same bits. */
+/* The instruction set that a kernel runs on. All give the same bits. There is none for AVX-512:
+ * docs/performance.md says why. */
 typedef enum gt_simd_level {
     GT_SIMD_NONE = 0,
-    GT_SIMD_FOUR = 1,   /* SSE2, NEON or WebAssembly SIMD. */
-    GT_SIMD_EIGHT = 2,  /* AVX2. */
-    GT_SIMD_SIXTEEN = 3 /* AVX-512. */
+    GT_SIMD_FOUR = 1, /* SSE2, NEON or WebAssembly SIMD. */
+    GT_SIMD_EIGHT = 2 /* AVX2. */
 } gt_simd_level;
 
 /* Appends the GT_SIMD_WIDTH that is in effect to a name: GT_BY_WIDTH(sum) is sum_x8 at width 8. */
@@ -33,16 +33,14 @@ typedef enum gt_simd_level {
 
 /* GT_SIMD_ENTRY declares a kernel, and GT_SIMD a function that is inlined into one. AVX2 and
  * AVX-512 are enabled for those functions alone, so no build needs a compiler flag and no other
- * code can depend on them. */
+ * code can depend on it. */
 #define GT_SIMD_ENTRY static GT_BY_WIDTH(GT_SIMD_TARGET)
 #define GT_SIMD_TARGET_x1
 #define GT_SIMD_TARGET_x4
 #ifdef __GNUC__
 #define GT_SIMD_TARGET_x8 __attribute__((target("avx2")))
-#define GT_SIMD_TARGET_x16 __attribute__((target("avx2,avx512f,avx512bw,avx512dq")))
 #else
 #define GT_SIMD_TARGET_x8
-#define GT_SIMD_TARGET_x16
 #endif
 
 #ifdef GT_SANITIZED /* With sanitizers, forced inlining takes minutes to compile. */
@@ -53,23 +51,25 @@ typedef enum gt_simd_level {
 #define GT_SIMD static __forceinline
 #endif
 
-/* Prefetches a cache line. The address need not be valid. GT_PREFETCH_FAR stops at the second-level
- * cache, which can wait for more lines at once. */
+/* Prefetches a cache line into the second-level cache, which can wait for more lines at once than
+ * the first. The address need not be valid. The empty assembly is a side effect: without one, gcc
+ * deletes every call to a function that only prefetches. */
+static inline void gt_prefetch(const void *address) {
 #ifdef __GNUC__
-#define GT_PREFETCH(address) __builtin_prefetch(address)
-#define GT_PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2)
+    __builtin_prefetch(address, 0, 2);
+    __asm__ volatile("");
 #else
-#define GT_PREFETCH_FAR(address) ((void)(address))
-#define GT_PREFETCH(address) ((void)(address))
+    (void)address;
 #endif
+}
 
 enum { GT_CACHE_LINE = 64 }; /* In bytes. */
 
 /* Prefetches the lines of `size` bytes, however they are aligned. */
 static inline void gt_prefetch_bytes(const void *bytes, size_t size) {
     for (size_t offset = 0; offset < size; offset += GT_CACHE_LINE)
-        GT_PREFETCH((const char *)bytes + offset);
-    GT_PREFETCH((const char *)bytes + size - (size > 0));
+        gt_prefetch((const char *)bytes + offset);
+    gt_prefetch((const char *)bytes + size - (size > 0));
 }
 
 /* Marks a condition that is seldom true, so that the compiler spends its registers on the rest. */

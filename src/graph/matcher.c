@@ -168,12 +168,11 @@ void gt_matcher_play(gt_tick *tick, const gt_matcher *matcher, const gt_inherita
         own.before *= part->weight;
         own.after *= part->weight;
         own.influence = inherited->influence * part->weight;
-        gt_step model = gt_part_step(matcher->database, part, state->time, state->time);
         const gt_cues *cues = &matcher->cues[part->take];
-        gt_playhead playhead = {.at = gt_cues_fold(cues, model.time).time};
+        gt_playhead playhead = {.at = gt_cues_fold(cues, gt_part_playhead(part, state->time)).time};
         gt_step *step =
             gt_tick_play(tick, &matcher->node, &own, cues, &playhead, seconds * part->pace);
-        memcpy(step->axes, model.axes, sizeof step->axes);
+        gt_part_set_axes(step);
     }
     state->time = gt_source_wrap_time(source, state->time + seconds);
     if (tick->dt != 0) state->entered = false;

@@ -10,13 +10,14 @@
 typedef struct gt_matching {
     gt_matcher matcher;
     gait_matching_options options;
+    gt_trajectory_room room;
 } gt_matching;
 
 typedef struct gt_matching_state {
     gt_matcher_state base;
-    double waited;   /* Seconds since the last search. */
-    double warp_yaw; /* The yaw that warping adds to this tick's root motion. */
-    gait_trajectory trajectory;
+    double waited;              /* Seconds since the last search. */
+    double warp_yaw;            /* The yaw that warping adds to this tick's root motion. */
+    gait_trajectory trajectory; /* Its samples follow. */
 } gt_matching_state;
 
 /* A winner within this many seconds of the playing pose, in the same source, is not worth a jump.
@@ -220,7 +221,7 @@ static void search_and_jump(gait_character *character, const gt_matching *matchi
     gt_matcher_jump(&matching->matcher, base, found.row);
 }
 
-GT_NO_TAIL_PADDING(gait_matching_options, warp_pace);
+GT_NO_TAIL_PADDING(gait_matching_options, unused);
 
 /* The time constants, in seconds, with which warping corrects an error in direction and in
  * speed. */
@@ -256,7 +257,7 @@ static void matching_init(gait_character *character, const gt_node *node) {
     gt_matching_state *state = gt_state_of(character, node);
     gt_matcher_init(character, node);
     const gait_database *database = ((const gt_matcher *)node)->database;
-    gt_trajectory_init(&state->trajectory, database->top_speed);
+    gt_trajectory_init(&state->trajectory, ((const gt_matching *)node)->room, database->top_speed);
     state->trajectory.front = gt_database_front(database);
 }
 
@@ -326,7 +327,8 @@ static void matching_fingerprint(const gt_node *node, uint64_t *hash) {
     gt_matcher_fingerprint(&matching->matcher, hash);
     GT_HASH_NUMBERS(hash, options->interval, options->blend, options->favour,
                     options->position_tolerance, options->facing_tolerance, options->input_blend,
-                    options->warp_rate, options->warp_angle, options->warp_pace);
+                    options->warp_rate, options->warp_angle, options->warp_pace,
+                    options->stick_only != 0);
 }
 
 static bool matching_state_is_valid(const gt_node *node, const char *bytes) {
@@ -338,7 +340,7 @@ static bool matching_state_is_valid(const gt_node *node, const char *bytes) {
                                matching->options.warp_pace * (1 + 1e-9)) &&
            gt_is_duration(state.waited) && gt_is_moderate(state.warp_yaw) &&
            state.trajectory.front == gt_database_front(matching->matcher.database) &&
-           gt_trajectory_is_valid(&state.trajectory);
+           gt_trajectory_is_valid(bytes + offsetof(gt_matching_state, trajectory), matching->room);
 }
 
 static const gt_kind MATCHING_KIND = {.name = "matching",
@@ -357,6 +359,14 @@ static double usual_warp_angle(const gait_database *database) {
     return turns ? USUAL_WARP_ANGLE : GT_PI;
 }
 
+/* Returns how far back the database's features read the trajectory. */
+static double seconds_of_past_read(const gait_database *database) {
+    double seconds = 0;
+    for (int i = 0; database && !database->plan && i < database->tables.time_count; i++)
+        seconds = gt_max(seconds, -database->tables.times[i]);
+    return seconds;
+}
+
 gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *database,
                                     const gait_matching_options *options, int *node,
                                     gait_error *error) {
@@ -372,10 +382,15 @@ gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *data
     GT_CHECK_FIELD(&chosen, warp_rate, 0, GT_MAX_CONTROL, error);
     GT_CHECK_FIELD(&chosen, warp_angle, 0, GT_MAX_CONTROL, error);
     GT_CHECK_FIELD(&chosen, warp_pace, 1, 10, error);
+    gt_trajectory_room room = chosen.stick_only
+                                  ? gt_trajectory_stick_room(seconds_of_past_read(database))
+                                  : GT_FULL_TRAJECTORY;
+    size_t state_size = sizeof(gt_matching_state) + gt_trajectory_samples_size(room);
     gt_matcher *made;
-    GT_TRY(gt_matcher_make(graph, &MATCHING_KIND, sizeof(gt_matching), sizeof(gt_matching_state),
-                           database, &made, error));
+    GT_TRY(gt_matcher_make(graph, &MATCHING_KIND, sizeof(gt_matching), state_size, database, &made,
+                           error));
     ((gt_matching *)made)->options = chosen;
+    ((gt_matching *)made)->room = room;
     return gt_graph_add(graph, &made->node, database->skeleton, node, error);
 }
 

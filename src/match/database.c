@@ -172,19 +172,17 @@ gt_step gt_part_step(const gait_database *database, const gt_source_part *part, 
                      double to) {
     gt_step step = gt_step_of(&database->views[part->take]);
     step.timeline = timeline_of_take(step.clip);
-    step.time_before = part->start + from * part->pace;
-    step.time = part->start + to * part->pace;
+    step.time_before = gt_part_playhead(part, from);
+    step.time = gt_part_playhead(part, to);
     step.weight_before = part->weight;
     step.weight = part->weight;
-    step.axes[GAIT_AXIS_X] = GAIT_AXIS_FORWARD;
-    step.axes[GAIT_AXIS_Z] = GAIT_AXIS_FORWARD;
-    step.axes[GAIT_AXIS_YAW] = GAIT_AXIS_FORWARD;
+    gt_part_set_axes(&step);
     return step;
 }
 
 double gt_part_time(const gait_database *database, const gt_source_part *part, double time) {
-    gt_step step = gt_part_step(database, part, time, time);
-    return gt_timeline_fold(&step.timeline, step.time).time;
+    gt_timeline timeline = timeline_of_take(&database->views[part->take]);
+    return gt_timeline_fold(&timeline, gt_part_playhead(part, time)).time;
 }
 
 static gait_mix mix_of_source(const gait_database *database, const gt_row_source *source,
@@ -205,8 +203,8 @@ static gait_delta travel_of_parts(const gait_database *database, const gt_row_so
     if (part) {
         const gait_clip *take = &database->views[part->take];
         gt_timeline timeline = timeline_of_take(take);
-        return gt_timeline_delta(&timeline, &take->path, part->start + from * part->pace,
-                                 part->start + to * part->pace);
+        return gt_timeline_delta(&timeline, &take->path, gt_part_playhead(part, from),
+                                 gt_part_playhead(part, to));
     }
     gt_step steps[GT_MAX_PARTS];
     gait_mix mix = mix_of_source(database, source, from, to, steps);

@@ -161,6 +161,18 @@ static inline double gt_source_wrap_time(const gt_row_source *source, double tim
     return gt_timeline_fold(&line, time).time;
 }
 
+/* Converts a source time to an unwrapped time in the part's clip. */
+static inline double gt_part_playhead(const gt_source_part *part, double time) {
+    return part->start + time * part->pace;
+}
+
+/* Makes the actor follow a take's path over the ground. */
+static inline void gt_part_set_axes(gt_step *step) {
+    step->axes[GAIT_AXIS_X] = GAIT_AXIS_FORWARD;
+    step->axes[GAIT_AXIS_Z] = GAIT_AXIS_FORWARD;
+    step->axes[GAIT_AXIS_YAW] = GAIT_AXIS_FORWARD;
+}
+
 /* Returns the mix step that plays a part between two source times. */
 gt_step gt_part_step(const gait_database *database, const gt_source_part *part, double from,
                      double to);

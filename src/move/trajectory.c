@@ -141,7 +141,7 @@ static const double PATH_LOOK_AHEAD = 1;
 static const double PATH_ARRIVAL = 0.1;
 
 static gt_vec path_point(const gait_trajectory *t, const gait_mover *mover, int point) {
-    gt_vec at = t->ahead[gt_imin(point, t->ahead_count - 1)].position;
+    gt_vec at = gt_samples_ahead(t)[gt_imin(point, t->ahead_count - 1)].position;
     return gt_mover_from_world(mover, gt_vec_sub(at, mover->position));
 }
 
@@ -237,18 +237,18 @@ static gait_delta trajectory_history_at(const gait_trajectory *t, const gait_mov
     const gt_trajectory_sample *earlier = &now;
     for (int i = 0; i < t->behind_count && earlier->time > time; i++) {
         later = earlier;
-        earlier = &t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY];
+        earlier = gt_past_sample(t, i);
     }
     return interpolate_samples(t, mover, earlier, later, time);
 }
 
 static gait_delta waypoints_at(const gait_trajectory *t, const gait_mover *mover, double time) {
     int next = 0;
-    while (next + 1 < t->ahead_count && t->ahead[next].time < time)
+    while (next + 1 < t->ahead_count && gt_samples_ahead(t)[next].time < time)
         next++;
     gt_trajectory_sample now = actor_sample(t, mover, t->clock);
-    return interpolate_samples(t, mover, next > 0 ? &t->ahead[next - 1] : &now, &t->ahead[next],
-                               time);
+    return interpolate_samples(t, mover, next > 0 ? &gt_samples_ahead(t)[next - 1] : &now,
+                               &gt_samples_ahead(t)[next], time);
 }
 
 gait_delta gait_trajectory_at(const gait_trajectory *trajectory, const gait_mover *mover,
@@ -257,7 +257,7 @@ gait_delta gait_trajectory_at(const gait_trajectory *trajectory, const gait_move
     seconds = gt_clamp(seconds, -GT_MAX_SECONDS, GT_MAX_SECONDS);
     double time = trajectory->clock + seconds;
     if (trajectory->steering == GT_STEER_BY_WAYPOINTS &&
-        (seconds >= 0 || trajectory->ahead[0].time <= time))
+        (seconds >= 0 || gt_samples_ahead(trajectory)[0].time <= time))
         return waypoints_at(trajectory, mover, time);
     if (seconds < 0) return trajectory_history_at(trajectory, mover, time);
     if (trajectory->steering == GT_STEER_BY_PATH)
@@ -265,14 +265,24 @@ gait_delta gait_trajectory_at(const gait_trajectory *trajectory, const gait_move
     return predict_from_stick(trajectory, mover, seconds, NULL);
 }
 
+gt_trajectory_room gt_trajectory_stick_room(double past_seconds) {
+    if (!(past_seconds > 0)) return (gt_trajectory_room){0, 0};
+    double samples = ceil(past_seconds / TRAJECTORY_HISTORY_STEP) + 2;
+    return (gt_trajectory_room){0, (int)gt_min(samples, GT_HISTORY)};
+}
+
+static void record_actor(gait_trajectory *t, const gait_mover *mover) {
+    if (t->behind_count > 0 &&
+        t->clock - gt_past_sample(t, 0)->time < TRAJECTORY_HISTORY_STEP * (1 - 1e-9))
+        return;
+    t->newest = (t->newest + 1) % t->room.behind;
+    gt_samples_behind(t)[t->newest] = actor_sample(t, mover, t->clock);
+    t->behind_count = gt_imin(t->behind_count + 1, t->room.behind);
+}
+
 void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt) {
     gait_trajectory *t = trajectory;
-    if (t->behind_count == 0 ||
-        t->clock - t->behind[t->newest].time >= TRAJECTORY_HISTORY_STEP * (1 - 1e-9)) {
-        t->newest = (t->newest + 1) % GT_HISTORY;
-        t->behind[t->newest] = actor_sample(t, mover, t->clock);
-        t->behind_count = gt_imin(t->behind_count + 1, GT_HISTORY);
-    }
+    if (t->room.behind > 0) record_actor(t, mover);
     if (t->steering == GT_STEER_BY_PATH) advance_along_path(t, mover);
     if (t->steering == GT_STEER_BY_STICK) {
         predict_from_stick(t, mover, dt, &t->simulated);

@@ -7,7 +7,7 @@
 
 #include <gait/trajectory.h>
 
-enum { GT_HISTORY = 32 }; /* Samples of the past that are kept. */
+enum { GT_HISTORY = 32 }; /* The most samples of the past that are kept. */
 
 typedef enum gt_steering { GT_STEER_BY_STICK, GT_STEER_BY_PATH, GT_STEER_BY_WAYPOINTS } gt_steering;
 
@@ -27,6 +27,15 @@ typedef struct gt_stick_simulation {
     double yaw_rate;
 } gt_stick_simulation;
 
+/* How many samples a trajectory has room for. */
+typedef struct gt_trajectory_room {
+    int ahead;  /* Points of a path, or waypoints. */
+    int behind; /* The past, as a ring buffer. */
+} gt_trajectory_room;
+
+#define GT_FULL_TRAJECTORY ((gt_trajectory_room){GAIT_MAX_WAYPOINTS, GT_HISTORY})
+
+/* The samples behind follow this struct in memory, and then those ahead. */
 struct gait_trajectory {
     /* As the options, with GAIT_AUTO resolved. */
     double speed, move_response, turn_response, acceleration, braking, friction, turn_rate;
@@ -42,18 +51,39 @@ struct gait_trajectory {
     gt_vec stick, strafe;
     gt_vec heading; /* The stick's last direction. */
     gt_stick_simulation simulated;
-    gt_trajectory_sample ahead[GAIT_MAX_WAYPOINTS];
-    gt_trajectory_sample behind[GT_HISTORY]; /* A ring buffer of the past. */
+    gt_trajectory_room room;
     int ahead_count, behind_count;
     int segment; /* The last point of the path that the actor has passed. */
-    int newest;  /* The index of the latest sample in `behind`. */
+    int newest;  /* The index of the latest sample behind. */
 };
 
-/* With the default options. `auto_speed` is what GAIT_AUTO stands for. */
-void gt_trajectory_init(gait_trajectory *trajectory, double auto_speed);
+static inline size_t gt_trajectory_samples_size(gt_trajectory_room room) {
+    return (size_t)(room.ahead + room.behind) * sizeof(gt_trajectory_sample);
+}
 
-/* Whether a trajectory from a snapshot, which may hold anything, is safe to use. */
-bool gt_trajectory_is_valid(const gait_trajectory *trajectory);
+static inline gt_trajectory_sample *gt_samples_behind(const gait_trajectory *trajectory) {
+    return (gt_trajectory_sample *)(trajectory + 1);
+}
+
+static inline gt_trajectory_sample *gt_samples_ahead(const gait_trajectory *trajectory) {
+    return gt_samples_behind(trajectory) + trajectory->room.behind;
+}
+
+/* Returns a sample of the past. The newest has an age of 0. */
+static inline const gt_trajectory_sample *gt_past_sample(const gait_trajectory *trajectory,
+                                                         int age) {
+    int index = trajectory->newest - age;
+    return &gt_samples_behind(trajectory)[index < 0 ? index + trajectory->room.behind : index];
+}
+
+/* Returns the room for a stick alone, and for a past of that many seconds. */
+gt_trajectory_room gt_trajectory_stick_room(double past_seconds);
+
+/* With the default options. `auto_speed` is what GAIT_AUTO stands for. */
+void gt_trajectory_init(gait_trajectory *trajectory, gt_trajectory_room room, double auto_speed);
+
+/* Whether a trajectory and its samples in a snapshot, which may hold anything, are safe to use. */
+bool gt_trajectory_is_valid(const char *bytes, gt_trajectory_room room);
 
 /* gait_trajectory_advance, for a `dt` that is finite and not negative. */
 void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt);

@@ -26,8 +26,13 @@ static const gait_trajectory_options TRAJECTORY_DEFAULTS = {.size = sizeof TRAJE
                                                             .turn_rate = 2 * GT_PI,
                                                             .speed_behind = 1};
 
-typedef struct owned_trajectory {
+typedef struct full_trajectory {
     gait_trajectory trajectory;
+    gt_trajectory_sample samples[GT_HISTORY + GAIT_MAX_WAYPOINTS];
+} full_trajectory;
+
+typedef struct owned_trajectory {
+    full_trajectory full;
     gait_allocator allocator;
 } owned_trajectory;
 
@@ -77,8 +82,9 @@ static void apply_trajectory_options(gait_trajectory *t, const gait_trajectory_o
         t->profiles[i] = o->profiles[i];
 }
 
-void gt_trajectory_init(gait_trajectory *trajectory, double auto_speed) {
+void gt_trajectory_init(gait_trajectory *trajectory, gt_trajectory_room room, double auto_speed) {
     memset(trajectory, 0, sizeof *trajectory);
+    trajectory->room = room;
     trajectory->auto_speed = auto_speed;
     apply_trajectory_options(trajectory, &TRAJECTORY_DEFAULTS);
 }
@@ -109,19 +115,22 @@ static bool trajectory_sample_is_valid(const gt_trajectory_sample *stop) {
 }
 
 /* Samples beyond each count are written before they are read, so they may hold anything. */
-bool gt_trajectory_is_valid(const gait_trajectory *trajectory) {
-    const gait_trajectory *t = trajectory;
-    if (!gt_in_range(t->steering, GT_STEER_BY_STICK, GT_STEER_BY_WAYPOINTS) ||
-        !gt_in_range(t->ahead_count, t->steering != GT_STEER_BY_STICK, GAIT_MAX_WAYPOINTS) ||
+bool gt_trajectory_is_valid(const char *bytes, gt_trajectory_room room) {
+    full_trajectory saved;
+    const gait_trajectory *t = &saved.trajectory;
+    memcpy(&saved, bytes, sizeof *t + gt_trajectory_samples_size(room));
+    if (t->room.ahead != room.ahead || t->room.behind != room.behind ||
+        !gt_in_range(t->steering, GT_STEER_BY_STICK, GT_STEER_BY_WAYPOINTS) ||
+        !gt_in_range(t->ahead_count, t->steering != GT_STEER_BY_STICK, room.ahead) ||
         !gt_is_index(t->segment,
                      t->steering == GT_STEER_BY_PATH ? t->ahead_count : GAIT_MAX_WAYPOINTS) ||
-        !gt_in_range(t->behind_count, 0, GT_HISTORY) || !gt_is_index(t->newest, GT_HISTORY))
+        !gt_in_range(t->behind_count, 0, room.behind) ||
+        !gt_is_index(t->newest, gt_imax(room.behind, 1)))
         return false;
     for (int i = 0; i < t->ahead_count; i++)
-        if (!trajectory_sample_is_valid(&t->ahead[i])) return false;
+        if (!trajectory_sample_is_valid(&gt_samples_ahead(t)[i])) return false;
     for (int i = 0; i < t->behind_count; i++)
-        if (!trajectory_sample_is_valid(&t->behind[(t->newest - i + GT_HISTORY) % GT_HISTORY]))
-            return false;
+        if (!trajectory_sample_is_valid(gt_past_sample(t, i))) return false;
     return trajectory_options_are_valid(t) && gt_is_duration(t->clock) &&
            gt_vec_is_moderate(t->stick) && gt_vec_is_moderate(t->strafe) &&
            gt_vec_is_moderate(t->heading) && gt_vec_is_moderate(t->simulated.velocity) &&
@@ -145,8 +154,8 @@ gait_status gait_trajectory_create(const gait_trajectory_options *options,
     if (!trajectory) return GT_BAD_ARGUMENT(error, "no output pointer for the trajectory");
     *trajectory = NULL;
     owned_trajectory made = {.allocator = gt_allocator(allocator)};
-    gt_trajectory_init(&made.trajectory, 1);
-    GT_TRY(gait_trajectory_configure(&made.trajectory, options, error));
+    gt_trajectory_init(&made.full.trajectory, GT_FULL_TRAJECTORY, 1);
+    GT_TRY(gait_trajectory_configure(&made.full.trajectory, options, error));
     *trajectory = gt_copy(allocator, &made, 1, sizeof made);
     return *trajectory ? GAIT_OK : GT_NO_MEMORY(error);
 }
@@ -179,14 +188,22 @@ gait_status gait_trajectory_set_facing(gait_trajectory *trajectory, gait_dvec3 f
     return GAIT_OK;
 }
 
+static gait_status check_room_ahead(const gait_trajectory *trajectory, gait_error *error) {
+    if (!trajectory) return GT_BAD_ARGUMENT(error, "no trajectory");
+    if (trajectory->room.ahead > 0) return GAIT_OK;
+    return GT_BAD_ARGUMENT(error,
+                           "the trajectory takes only a stick: its node has `stick_only` set");
+}
+
 gait_status gait_trajectory_set_path(gait_trajectory *trajectory, const gait_dvec3 *points,
                                      int count, gait_error *error) {
     if (!points) return GT_BAD_ARGUMENT(error, "no points");
+    GT_TRY(check_room_ahead(trajectory, error));
     GT_TRY(gt_check_within(count, 1, GAIT_MAX_WAYPOINTS, "the number of points", error));
     for (int i = 0; i < count; i++)
         GT_TRY(check_trajectory_vector(trajectory, points[i], "a point of the path", error));
     for (int i = 0; i < count; i++)
-        trajectory->ahead[i] = (gt_trajectory_sample){.position = points[i]};
+        gt_samples_ahead(trajectory)[i] = (gt_trajectory_sample){.position = points[i]};
     trajectory->steering = GT_STEER_BY_PATH;
     trajectory->ahead_count = count;
     trajectory->segment = 0;
@@ -197,6 +214,7 @@ gait_status gait_trajectory_set_waypoints(gait_trajectory *trajectory,
                                           const gait_waypoint *waypoints, int count,
                                           gait_error *error) {
     if (!waypoints) return GT_BAD_ARGUMENT(error, "no waypoints");
+    GT_TRY(check_room_ahead(trajectory, error));
     GT_TRY(gt_check_within(count, 1, GAIT_MAX_WAYPOINTS, "the number of waypoints", error));
     for (int i = 0; i < count; i++) {
         GT_TRY(check_trajectory_vector(trajectory, waypoints[i].position, "a waypoint's position",
@@ -213,9 +231,10 @@ gait_status gait_trajectory_set_waypoints(gait_trajectory *trajectory,
                                    waypoints[gt_imax(i - 1, 0)].position);
         if (gt_vec_length(across) > 0) direction = across;
         gt_vec facing = gt_vec_length(waypoints[i].facing) > 0 ? waypoints[i].facing : direction;
-        trajectory->ahead[i] = (gt_trajectory_sample){.time = trajectory->clock + waypoints[i].time,
-                                                      .position = waypoints[i].position,
-                                                      .facing = gt_vec_floats(gt_vec_unit(facing))};
+        gt_samples_ahead(trajectory)[i] =
+            (gt_trajectory_sample){.time = trajectory->clock + waypoints[i].time,
+                                   .position = waypoints[i].position,
+                                   .facing = gt_vec_floats(gt_vec_unit(facing))};
     }
     trajectory->steering = GT_STEER_BY_WAYPOINTS;
     trajectory->ahead_count = count;

@@ -31,12 +31,15 @@ typedef struct gt_matrices {
     size_t stride;
 } gt_matrices;
 
-/* Where a pose's matrices go. */
-typedef struct gt_output {
-    gt_matrices model;
-    const char *next; /* The next call's model matrices, to prefetch; or this call's. */
-    char *stream;     /* NULL, or the 64-byte aligned target of a packed non-temporal copy. */
-} gt_output;
+/* Memory traffic that a kernel does a little at a time, so that it overlaps the arithmetic. In one
+ * burst it would stall the processor, which can wait for only a dozen cache lines at once. */
+typedef struct gt_transfer {
+    /* Finished matrices, which are copied to `to` with non-temporal stores. All is then in whole
+     * cache lines. If this is NULL, `to` is prefetched instead. */
+    const char *from;
+    char *to;
+    size_t size, done;
+} gt_transfer;
 
 /* How far into a pose its differences from another reach. Joints are ranked by how much they
  * matter, so those that move are usually among the first. */
@@ -83,7 +86,11 @@ typedef struct gt_kernels {
     void (*apply_offset)(gt_group *groups, gt_extent extent, const gt_group *offset, float fraction,
                          const gt_group *trend, float trend_fraction);
 
-    void (*matrices)(const gait_pose *pose, const gait_matrix *base, const gt_output *output);
+    /* Writes model matrices, and meanwhile advances the transfer. */
+    void (*matrices)(const gait_pose *pose, const gait_matrix *base, gt_matrices model,
+                     gt_transfer *transfer);
+    /* Advances a transfer that copies, by at most that many bytes. */
+    void (*stream)(gt_transfer *transfer, size_t bytes);
     void (*skinning)(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
                      gt_matrices skinning);
     /* As `skinning`, but writes gait_matrix_3x4. With no skin, it converts the model matrices. */

@@ -49,7 +49,9 @@ static void set_lane_quat(float (*rows)[GT_LANES], int lane, gait_quat q) {
 gait_status gt_mirror_finish(gait_mirror *mirror, gt_arena *arena, gait_error *error) {
     const gait_skeleton *skeleton = mirror->skeleton;
     gt_mirror_group *groups = GT_ARENA_NEW(arena, gt_mirror_group, skeleton->group_count);
-    if (!groups) return GT_NO_MEMORY(error);
+    gt_group *image = GT_ARENA_NEW(arena, gt_group, skeleton->group_count);
+    if (!groups || !image) return GT_NO_MEMORY(error);
+    mirror->rest = image;
     mirror->groups = groups;
     const gt_kernels *kernels = gt_kernels_for(skeleton->simd);
     pose_window rest = {skeleton->rest, 0, (unsigned)skeleton->group_count * GT_LANES};
@@ -66,10 +68,10 @@ gait_status gt_mirror_finish(gait_mirror *mirror, gt_arena *arena, gait_error *e
             set_lane_quat(group->reflection.after, lane, by->after);
             group->reflection.sign[lane] = by->source == GAIT_NONE ? 1 : -1;
         }
-        gather_partner_rotations(mirror, i, rest, &group->rest);
-        gather_partner_vectors(mirror, i, rest, &group->rest);
-        kernels->reflect_rotations(&group->rest, &group->reflection, false);
-        kernels->reflect_translations(&group->rest, &group->reflection);
+        gather_partner_rotations(mirror, i, rest, &image[i]);
+        gather_partner_vectors(mirror, i, rest, &image[i]);
+        kernels->reflect_rotations(&image[i], &group->reflection, false);
+        kernels->reflect_translations(&image[i], &group->reflection);
     }
     return GAIT_OK;
 }
@@ -92,8 +94,9 @@ void gt_sample_mirrored(const gt_kernels *kernels, const gait_clip *clip, double
     const gt_mirror_group *mirrored = mirror->groups + first;
     gt_extent keyed = keyed_extent(clip);
     gt_sample sample = gt_sample_at(clip, time, 1);
-    for (int i = 0; i < count; i++)
-        groups[i] = clip->additive ? gt_no_change : mirrored[i].rest;
+    kernels->copy(groups, mirror->rest + first, (gt_extent){count, count});
+    for (int i = 0; clip->additive && i < count; i++)
+        groups[i] = gt_no_change;
     for (int start = 0; start < skeleton->group_count; start += MIRROR_WINDOW_GROUPS) {
         int length = gt_imin(MIRROR_WINDOW_GROUPS, skeleton->group_count - start);
         gt_chunk chunk = gt_chunk_of(skeleton, start, length, clip->additive);

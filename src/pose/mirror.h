@@ -20,7 +20,6 @@ typedef struct gt_reflection {
 /* The reflections of a group, laid out for sampling. */
 typedef struct gt_mirror_group {
     gt_group_reflection reflection;
-    gt_group rest;         /* The mirror image of the rest pose. */
     int sources[GT_LANES]; /* The rank that each joint takes its transform from. */
     int first_source_group;
 } gt_mirror_group;
@@ -31,13 +30,14 @@ struct gait_mirror {
     const gait_skeleton *skeleton;
     const gt_reflection *reflections; /* Indexed by rank. */
     const gt_mirror_group *groups;
+    const gt_group *rest;      /* The mirror image of the rest pose. */
     const int *partners;       /* Indexed by joint. */
     const int *curve_partners; /* Indexed by curve. One without a twin has itself. */
     gt_vec normal;             /* The normal of the rest pose's plane of symmetry. */
     bool across_z;
 };
 
-/* Derives a mirror's `groups` from its reflections. */
+/* Derives a mirror's `groups` and `rest` from its reflections. */
 gait_status gt_mirror_finish(gait_mirror *mirror, gt_arena *arena, gait_error *error);
 
 /* Implements gt_sample_clip for a mirrored clip. */

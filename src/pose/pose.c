@@ -117,8 +117,10 @@ gait_status gait_pose_matrices(const gait_pose *pose, const gait_matrix *base,
     static const gait_matrix identity = GT_MATRIX_IDENTITY;
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
     GT_TRY(gt_check_matrices(matrices, sizeof *matrices, stride, error));
-    gt_output output = {{(char *)matrices, stride}, (const char *)matrices, NULL};
-    gt_kernels_of(pose)->matrices(pose, base ? base : &identity, &output);
+    gt_transfer prefetch = {.to = (char *)matrices};
+    if (stride == sizeof *matrices) prefetch.size = (size_t)pose->written_joints * stride;
+    gt_kernels_of(pose)->matrices(pose, base ? base : &identity,
+                                  (gt_matrices){(char *)matrices, stride}, &prefetch);
     return GAIT_OK;
 }
 

@@ -12,7 +12,7 @@
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
 static const uint64_t STORED_PACK = 0xe749ba25c1de2ef4;
-static const uint64_t STORED_PLAYBACK = 0x56ffcc8454568ac4;
+static const uint64_t STORED_PLAYBACK = 0x4bf3160e892220b6;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 
@@ -100,7 +100,7 @@ static uint64_t hash_of_pack(const gait_pack *pack) {
 }
 
 int main(void) {
-    static const char *const names[] = {"scalar", "four lanes", "eight lanes", "sixteen lanes"};
+    static const char *const names[] = {"scalar", "four lanes", "eight lanes"};
     scenario s = scenario_build();
     must(gait_pack_add_database(s.pack, s.database, &failure));
     uint64_t built = hash_of_pack(s.pack);
@@ -108,7 +108,7 @@ int main(void) {
     gait_pose *pose;
     must(gait_pose_create(gait_pack_skeleton(s.pack), NULL, &pose, &failure));
     int wrong = built != STORED_PACK;
-    for (gt_simd_level simd = GT_SIMD_NONE; simd <= GT_SIMD_SIXTEEN; simd++) {
+    for (gt_simd_level simd = GT_SIMD_NONE; simd <= GT_SIMD_EIGHT; simd++) {
         if (gt_pose_set_simd(pose, simd) != simd) continue;
         uint64_t hash = play(&s, pose);
         printf("%016" PRIx64 " %s%s\n", hash, names[simd],

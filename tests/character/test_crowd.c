@@ -123,6 +123,8 @@ TEST(levels_of_detail_leave_root_motion_exact) {
         crowd.intervals = intervals;
         crowd.others = others;
         assert_plays_like_its_twins();
+        crowd.count = 1000000; /* as above */
+        assert_plays_like_its_twins();
     }
 }
 

@@ -53,7 +53,7 @@ static void fill(gait_mix *mix, uint64_t *seed, const gait_mask *mask, const gai
 }
 
 TEST(every_width_gives_the_bits_of_plain_c) {
-    static gait_matrix results[GT_SIMD_SIXTEEN + 1][2][JOINTS];
+    static gait_matrix results[GT_SIMD_EIGHT + 1][2][JOINTS];
     gait_pose *pose = pose_of(pack);
     gait_pose *source = pose_of(pack);
     gait_matrix base = gait_delta_matrix((gait_delta){1, 2, 3, 4});
@@ -67,7 +67,7 @@ TEST(every_width_gives_the_bits_of_plain_c) {
     assert_ok(gait_pose_sample(source, clips[0], 0.8, &failure));
     for (int round = 0; round < 30; round++) {
         fill(mix, &seed, mask, source);
-        for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_SIXTEEN; simd++) {
+        for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_EIGHT; simd++) {
             gait_matrix *model = results[simd][0];
             gait_matrix *skinning = results[simd][1];
             assert_true((int)gt_pose_set_simd(pose, simd) <= simd);
@@ -137,7 +137,7 @@ TEST(matrices_3x4_are_the_first_three_rows_at_every_width) {
     assert_ok(gait_pose_sample(pose, clips[0], 0.8, &failure));
     assert_ok(gait_pose_matrices(pose, NULL, model, sizeof *model, &failure));
     assert_ok(gait_pose_skinning(pose, 0, model, sizeof *model, skinning, sizeof *model, &failure));
-    for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_SIXTEEN; simd++)
+    for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_EIGHT; simd++)
         for (int skin = GAIT_NONE; skin <= 0; skin++) {
             gt_pose_set_simd(pose, simd);
             assert_ok(gait_pose_skinning_3x4(pose, skin, model, sizeof *model, &rows->matrix,
@@ -158,7 +158,7 @@ TEST(matrices_3x4_are_the_first_three_rows_at_every_width) {
 TEST(an_extent_ends_after_the_last_group_that_differs) {
     gait_pose *pose = pose_of(pack);
     const gait_skeleton *skeleton = pose->skeleton;
-    for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_SIXTEEN; simd++)
+    for (int simd = GT_SIMD_NONE; simd <= GT_SIMD_EIGHT; simd++)
         for (int value = 0; value < 10 * GT_LANES; value++) {
             gt_pose_set_simd(pose, simd);
             gait_pose_reset(pose);

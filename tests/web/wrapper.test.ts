@@ -181,6 +181,17 @@ test('memory that is freed is used again', () => {
   assert.equal(memorySize(), size);
 });
 
+test('a crowd in the 3x4 layout gives the first three rows', () => {
+  const pack = Pack.load(bytes);
+  const columns = new Crowd(pack.skeleton, [walker(pack)]).update(0.1).slice();
+  const rows = new Crowd(pack.skeleton, [walker(pack)], { layout: '3x4' }).update(0.1);
+  assert.equal(rows.length, (columns.length * 3) / 4);
+  for (const [index, value] of rows.entries()) {
+    const [matrix, row, column] = [Math.floor(index / 12), Math.floor(index / 4) % 3, index % 4];
+    assert.equal(value, columns[16 * matrix + 4 * column + row]);
+  }
+});
+
 test('a crowd agrees with its characters, while memory grows', () => {
   const pack = Pack.load(bytes);
   const characters = [walker(pack), walker(pack, 'run')];

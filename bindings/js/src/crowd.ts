@@ -13,6 +13,8 @@ export interface CrowdOptions {
   skin?: number;
   /** Whether the matrices are in world space and not in each character's. Default: true. */
   inWorld?: boolean;
+  /** '3x4' gives 12 floats for each matrix: its first three rows. Default: '4x4', column-major. */
+  layout?: '4x4' | '3x4';
 }
 
 /** Ticks and poses many characters in one call. They share a skeleton, and may have any graphs. */
@@ -20,6 +22,7 @@ export class Crowd extends Owned<'gait_worker'> {
   /** The number of matrices of each character. */
   readonly matrixCount: number;
   readonly #count: number;
+  readonly #floats: number;
   readonly #matrices: Memory;
   readonly #crowd: Inputs['gait_crowd'];
 
@@ -27,7 +30,7 @@ export class Crowd extends Owned<'gait_worker'> {
     skeleton: Skeleton,
     /** Its characters, in the order of their matrices. */
     readonly characters: readonly Character[],
-    { skin = GAIT_NONE, inWorld = true, ...others }: CrowdOptions = {},
+    { skin = GAIT_NONE, inWorld = true, layout = '4x4', ...others }: CrowdOptions = {},
   ) {
     refuseOthers(others);
     if (new Set(characters).size < characters.length)
@@ -38,12 +41,14 @@ export class Crowd extends Owned<'gait_worker'> {
     this.#count = characters.length;
     this.matrixCount =
       skin < 0 ? skeleton.jointCount : call('gait_skeleton_skin_joints', skeleton, skin, undefined);
-    const size = this.#count * this.matrixCount * MATRIX_FLOATS * Float32Array.BYTES_PER_ELEMENT;
+    this.#floats = this.#count * this.matrixCount * (layout === '3x4' ? 12 : MATRIX_FLOATS);
+    const size = this.#floats * Float32Array.BYTES_PER_ELEMENT;
     this.#matrices = this.adopt(allocate(size));
     heap().fill(0, this.#matrices, this.#matrices + size);
+    const output = { pointer: this.#matrices };
     this.#crowd = {
       characters: { pointer: this.adopt(copyIn(pointers, allocate)) },
-      matrices: { pointer: this.#matrices },
+      ...(layout === '3x4' ? { matrices3x4: output } : { matrices: output }),
       count: this.#count,
       skin,
       inWorld,
@@ -57,6 +62,6 @@ export class Crowd extends Owned<'gait_worker'> {
    */
   update(dt: number): Float32Array {
     call('gait_crowd_update', { ...this.#crowd, dt }, 0, this.#count, this);
-    return floatsAt(this.#matrices, this.#count * this.matrixCount * MATRIX_FLOATS);
+    return floatsAt(this.#matrices, this.#floats);
   }
 }

@@ -75,11 +75,9 @@ GT_SIMD bool gt_f8_same(const float *a, const float *b) {
 }
 
 GT_SIMD void gt_f8_store_rows(float *to, gt_f8 left, gt_f8 right) {
-    gt_f8 even = gt_f8_lows(left, right);
-    gt_f8 odd = gt_f8_highs(left, right);
-    __m256i order = _mm256_setr_epi32(0, 1, 4, 5, 2, 3, 6, 7);
-    _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_unpacklo_ps(even, odd), order));
-    gt_f8 last = _mm256_permutevar8x32_ps(_mm256_unpackhi_ps(even, odd), order);
+    __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_unpacklo_ps(left, right), order));
+    gt_f8 last = _mm256_permutevar8x32_ps(_mm256_unpackhi_ps(left, right), order);
     _mm_storeu_ps(to + 8, _mm256_castps256_ps128(last));
 }
 

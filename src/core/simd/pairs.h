@@ -13,11 +13,6 @@ GT_SIMD void gt_f16_store(float *to, gt_f16 a) {
     gt_f8_store(to + 8, a.right);
 }
 
-GT_SIMD void gt_f16_stream(float *to, gt_f16 a) {
-    gt_f8_stream(to, a.left);
-    gt_f8_stream(to + 8, a.right);
-}
-
 GT_SIMD gt_f16 gt_f16_add(gt_f16 a, gt_f16 b) {
     return (gt_f16){gt_f8_add(a.left, b.left), gt_f8_add(a.right, b.right)};
 }
@@ -47,12 +42,7 @@ GT_SIMD bool gt_f16_same(const float *a, const float *b) {
     return gt_f8_same(a, b) && gt_f8_same(a + 8, b + 8);
 }
 
-GT_SIMD gt_f8 gt_f8_load_eights(const float *first, const float *second) {
-    (void)second;
-    return gt_f8_load(first);
-}
-
-GT_SIMD void gt_f8_transpose(gt_f8 a, gt_f8 b, gt_f8 c, gt_f8 d, float *to, ptrdiff_t stride) {
-    gt_f16_store(to, (gt_f16){gt_f8_lows(a, b), gt_f8_lows(c, d)});
-    gt_f16_store(to + stride, (gt_f16){gt_f8_highs(a, b), gt_f8_highs(c, d)});
+GT_SIMD void gt_f16_transpose(gt_f8 a, gt_f8 b, gt_f8 c, gt_f8 d, float *low, float *high) {
+    gt_f16_store(low, (gt_f16){gt_f8_lows(a, b), gt_f8_lows(c, d)});
+    gt_f16_store(high, (gt_f16){gt_f8_highs(a, b), gt_f8_highs(c, d)});
 }

@@ -68,10 +68,11 @@ typedef struct search_state {
 gt_search_result gt_index_search(const gt_index *index, const float *query,
                                  gt_search_result rival) {
 #ifdef GT_HAS_SSE2
-    if (index->simd >= GT_SIMD_EIGHT) return search_tree_x8(index, query, rival);
+    if (index->simd == GT_SIMD_EIGHT) return search_tree_x8(index, query, rival);
 #endif
 #ifdef GT_HAS_FOUR_LANES
-    if (index->simd >= GT_SIMD_FOUR) return search_tree_x4(index, query, rival);
+    if (index->simd == GT_SIMD_EIGHT || index->simd == GT_SIMD_FOUR)
+        return search_tree_x4(index, query, rival);
 #endif
     return search_tree_x1(index, query, rival);
 }

@@ -1,6 +1,4 @@
-/* The kernels that blend whole poses and apply layers, eight joints at a time. all.h includes
- * this after clips.h, once for each width up to 8, and pose/kernels.h says what each kernel does.
- */
+/* The kernels that blend whole poses and apply layers, eight joints at a time. */
 
 /* Adds weight * (pose - from) to translations and scales. */
 GT_SIMD void lanes_add_differences(gt_group *sum, const gt_group *pose, const gt_group *from,

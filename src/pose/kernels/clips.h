@@ -1,12 +1,12 @@
-/* The kernel that samples and blends clips, eight joints at a time. all.h includes this once for
- * each width, after the quaternions of that width. */
+/* The kernel that samples and blends clips, eight joints at a time. */
 
 GT_SIMD void lanes_add_to_row(float *row, gt_f8 difference, gt_f8 weight) {
     gt_f8_store(row, gt_f8_add_product(gt_f8_load(row), difference, weight));
 }
 
 GT_SIMD void lanes_sum_term(gt_q8 *sum, gt_q8 term, float weight, bool starts) {
-    *sum = starts ? gt_q8_scale_all(term, weight) : gt_q8_gather_all(*sum, term, weight);
+    gt_f8 by = gt_f8_splat(weight);
+    *sum = starts ? gt_q8_scale(term, by) : gt_q8_gather(*sum, term, by);
 }
 
 /* Adds one clip's rotations to the sums of a chunk's groups, or starts the sums with them. */
@@ -107,7 +107,8 @@ GT_SIMD_ENTRY void kernel_sum_clips(const gt_chunk *given, gt_group *sum, const 
         const gt_group *neutral = chunk.neutral + i * chunk.neutral_step;
         lanes_copy_rotations(&sum[i], neutral);
         lanes_copy_vectors(&sum[i], neutral);
-        if (!last) gt_q8_store(&sum[i], gt_q8_scale_all(gt_q8_load(neutral), neutral_weight));
+        if (!last)
+            gt_q8_store(&sum[i], gt_q8_scale(gt_q8_load(neutral), gt_f8_splat(neutral_weight)));
     }
     for (const gt_sample *sample = samples; sample < end; sample++)
         lanes_sum_vectors(chunk, sum, sample);

@@ -1,4 +1,4 @@
-/* The kernels that copy and compare groups. all.h includes this once for each width. A group has
+/* The kernels that copy and compare groups. A group has
  * ten rows: four of rotations, and then six of translations and scales, its "vectors". */
 
 /* Compilers turn a memcpy into narrower stores, which would stall the wide loads that follow. */

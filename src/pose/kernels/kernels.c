@@ -13,13 +13,13 @@ typedef struct four_local_matrices {
     float rows[3][16];
 } four_local_matrices;
 
-/* This is a constant at each call, so the compiler specialises the code for each value. Packed and
- * streamed matrices are addressed without a multiplication, and always have a parent. */
-typedef enum matrix_layout { MATRICES_STRIDED, MATRICES_PACKED, MATRICES_STREAMED } matrix_layout;
+/* Where the model matrices go. A packed joint has a parent, and its matrix is addressed without a
+ * multiplication. This is a constant at each call, so the compiler specialises the code for it. */
+typedef enum matrix_layout { MATRICES_STRIDED, MATRICES_PACKED } matrix_layout;
 
 typedef struct matrix_target {
     const float *base;
-    gt_output output;
+    gt_matrices model;
 } matrix_target;
 
 /* Each width gets its own copy of these names. */
@@ -29,14 +29,12 @@ typedef struct matrix_target {
 #define gt_q8_add_product GT_BY_WIDTH(gt_q8_add_product)
 #define gt_q8_dot GT_BY_WIDTH(gt_q8_dot)
 #define gt_q8_gather GT_BY_WIDTH(gt_q8_gather)
-#define gt_q8_gather_all GT_BY_WIDTH(gt_q8_gather_all)
 #define gt_q8_inverse GT_BY_WIDTH(gt_q8_inverse)
 #define gt_q8_length GT_BY_WIDTH(gt_q8_length)
 #define gt_q8_load GT_BY_WIDTH(gt_q8_load)
 #define gt_q8_load_rows GT_BY_WIDTH(gt_q8_load_rows)
 #define gt_q8_mul GT_BY_WIDTH(gt_q8_mul)
 #define gt_q8_scale GT_BY_WIDTH(gt_q8_scale)
-#define gt_q8_scale_all GT_BY_WIDTH(gt_q8_scale_all)
 #define gt_q8_store GT_BY_WIDTH(gt_q8_store)
 #define gt_q8_tween GT_BY_WIDTH(gt_q8_tween)
 #define gt_q8_unit GT_BY_WIDTH(gt_q8_unit)
@@ -54,10 +52,12 @@ typedef struct matrix_target {
 #define kernel_reflect_translations GT_BY_WIDTH(kernel_reflect_translations)
 #define kernel_skinning GT_BY_WIDTH(kernel_skinning)
 #define kernel_skinning_3x4 GT_BY_WIDTH(kernel_skinning_3x4)
+#define kernel_stream GT_BY_WIDTH(kernel_stream)
 #define kernel_sum_clips GT_BY_WIDTH(kernel_sum_clips)
 #define kernel_sum_pose GT_BY_WIDTH(kernel_sum_pose)
 #define lanes_add_differences GT_BY_WIDTH(lanes_add_differences)
 #define lanes_add_to_row GT_BY_WIDTH(lanes_add_to_row)
+#define lanes_advance_transfer GT_BY_WIDTH(lanes_advance_transfer)
 #define lanes_copy_rotations GT_BY_WIDTH(lanes_copy_rotations)
 #define lanes_copy_two_rows GT_BY_WIDTH(lanes_copy_two_rows)
 #define lanes_copy_vectors GT_BY_WIDTH(lanes_copy_vectors)
@@ -69,9 +69,9 @@ typedef struct matrix_target {
 #define lanes_model_matrix GT_BY_WIDTH(lanes_model_matrix)
 #define lanes_multiply GT_BY_WIDTH(lanes_multiply)
 #define lanes_pick_local GT_BY_WIDTH(lanes_pick_local)
-#define lanes_prefetch_four GT_BY_WIDTH(lanes_prefetch_four)
 #define lanes_rotations_are_same GT_BY_WIDTH(lanes_rotations_are_same)
 #define lanes_scaled_column GT_BY_WIDTH(lanes_scaled_column)
+#define lanes_stream_line GT_BY_WIDTH(lanes_stream_line)
 #define lanes_subtract_rows GT_BY_WIDTH(lanes_subtract_rows)
 #define lanes_sum_groups GT_BY_WIDTH(lanes_sum_groups)
 #define lanes_sum_rotations GT_BY_WIDTH(lanes_sum_rotations)
@@ -82,22 +82,10 @@ typedef struct matrix_target {
 #define lanes_write_batch GT_BY_WIDTH(lanes_write_batch)
 #define lanes_write_four GT_BY_WIDTH(lanes_write_four)
 #define lanes_write_joint GT_BY_WIDTH(lanes_write_joint)
-#define lanes_write_run GT_BY_WIDTH(lanes_write_run)
 #define lanes_write_skinning GT_BY_WIDTH(lanes_write_skinning)
 
-/* Sampling and matrices, which every frame needs, are at one width, and the rest at another. */
-#define POSE_KERNELS(frame, rest)                                                                  \
-    {                                                                                              \
-        .sum_clips = kernel_sum_clips_x##frame, .normalise = kernel_normalise_x##frame,            \
-        .matrices = kernel_matrices_x##frame, .skinning = kernel_skinning_x##frame,                \
-        .skinning_3x4 = kernel_skinning_3x4_x##frame, .sum_pose = kernel_sum_pose_x##rest,         \
-        .over = kernel_over_x##rest, .add = kernel_add_x##rest,                                    \
-        .reflect_rotations = kernel_reflect_rotations_x##rest,                                     \
-        .reflect_translations = kernel_reflect_translations_x##rest,                               \
-        .extent = kernel_extent_x##frame, .copy = kernel_copy_x##frame,                            \
-        .find_offset = kernel_find_offset_x##rest, .find_trend = kernel_find_trend_x##rest,        \
-        .apply_offset = kernel_apply_offset_x##rest                                                \
-    }
+/* So does this one. */
+#define POSE_KERNELS GT_BY_WIDTH(POSE_KERNELS)
 
 /* A build that always has SIMD, and must be small, may define GT_SIMD_ONLY to leave out plain C. */
 #if !defined(GT_SIMD_ONLY) || !defined(GT_HAS_FOUR_LANES)
@@ -116,36 +104,20 @@ typedef struct matrix_target {
 #undef GT_SIMD_WIDTH
 #define GT_SIMD_WIDTH 8
 #include "pose/kernels/all.h"
-
-/* AVX-512 brings fused multiply-adds with it, which gcc would use in a build that lacks our flags.
- * One program would then give different bits on different processors. */
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC push_options
-#pragma GCC optimize("fp-contract=off")
-#endif
-#undef GT_SIMD_WIDTH
-#define GT_SIMD_WIDTH 16
-#include "pose/kernels/all.h"
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC pop_options
-#endif
 #endif
 #undef GT_SIMD_WIDTH
 
 const gt_kernels *gt_kernels_for(gt_simd_level simd) {
-    static const gt_kernels BY_LEVEL[] = {
-#if !defined(GT_SIMD_ONLY) || !defined(GT_HAS_FOUR_LANES)
-        POSE_KERNELS(1, 1),
-#else
-        POSE_KERNELS(4, 4),
-#endif
-#ifdef GT_HAS_FOUR_LANES
-        POSE_KERNELS(4, 4),
-#endif
 #ifdef GT_HAS_SSE2
-        POSE_KERNELS(8, 8),
-        POSE_KERNELS(16, 8),
+    if (simd == GT_SIMD_EIGHT) return &POSE_KERNELS_x8;
 #endif
-    };
-    return &BY_LEVEL[simd];
+#if defined(GT_HAS_FOUR_LANES) && defined(GT_SIMD_ONLY)
+    (void)simd;
+    return &POSE_KERNELS_x4;
+#elif defined(GT_HAS_FOUR_LANES)
+    return simd == GT_SIMD_NONE ? &POSE_KERNELS_x1 : &POSE_KERNELS_x4;
+#else
+    (void)simd;
+    return &POSE_KERNELS_x1;
+#endif
 }

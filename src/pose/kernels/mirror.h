@@ -1,4 +1,4 @@
-/* The kernels that reflect a group of joints. all.h includes this once for each width up to 8. */
+/* The kernels that reflect a group of joints. */
 
 /* An additive rotation acts within the joint's own frame. */
 GT_SIMD_ENTRY void kernel_reflect_rotations(gt_group *group, const gt_group_reflection *by,

@@ -1,4 +1,4 @@
-/* The kernels of inertialization. all.h includes this once for each width up to 8. */
+/* The kernels of inertialization. */
 
 GT_SIMD void lanes_subtract_rows(float *difference, const float *a, const float *b) {
     gt_f8_store(difference, gt_f8_sub(gt_f8_load(a), gt_f8_load(b)));

@@ -1,5 +1,4 @@
-/* gt_q8 is the rotations of a group of eight joints. all.h includes this once for each width up
- * to 8. */
+/* gt_q8 is the rotations of a group of eight joints. */
 #include "core/simd.h"
 
 typedef struct gt_q8 {
@@ -78,13 +77,4 @@ GT_SIMD gt_q8 gt_q8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
     gt_f8_tween_two(a, b, weights, &q.x, &q.y);
     gt_f8_tween_two(a + 16, b + 16, weights, &q.z, &q.w);
     return q;
-}
-
-/* gt_q8_scale and gt_q8_gather, with one weight for all lanes. */
-GT_SIMD gt_q8 gt_q8_scale_all(gt_q8 q, float by) {
-    return gt_q8_scale(q, gt_f8_splat(by));
-}
-
-GT_SIMD gt_q8 gt_q8_gather_all(gt_q8 sum, gt_q8 q, float weight) {
-    return gt_q8_gather(sum, q, gt_f8_splat(weight));
 }
