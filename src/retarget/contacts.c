@@ -146,12 +146,17 @@ static double planted_between(const gt_foot_sample *foot, foot_velocities moving
     return gt_max(on_ground, 1 - gt_ramp(still / leg_length, PLANTED_SPEED, FREE_SPEED));
 }
 
+/* A point is still if it goes with the ground, or does not move at all. */
+static double slip_speed(gt_vec velocity, gt_vec ground) {
+    return gt_min(speed_over_ground(velocity, ground), gt_vec_length(gt_vec_horizontal(velocity)));
+}
+
 /* How much a foot stands on its heel between a frame and the one before. It stands on whichever of
  * the ankle and the ball is stiller, or if both are still, on the lower. */
 static double heel_between(const gt_foot_sample *foot, foot_velocities moving, gt_vec ground,
                            double leg_length) {
-    double ankle = speed_over_ground(moving.ankle, ground);
-    double ball = speed_over_ground(moving.ball, ground);
+    double ankle = slip_speed(moving.ankle, ground);
+    double ball = slip_speed(moving.ball, ground);
     double still = STILL_POINT_SPEED * leg_length;
     double lower = (foot->heel + foot[-1].heel) / 2;
     return (ball * ball + still * still * lower) / (ankle * ankle + ball * ball + still * still);

@@ -4,6 +4,8 @@
 
 /* Joints this near each other, in leg lengths, are at one point. */
 static const double COINCIDENT_JOINTS = 0.02;
+/* In lengths of its arm. */
+static const double SHORTEST_CLAVICLE = 0.1;
 
 static void bind_joint(gt_pairing *pairing, int joint, int source) {
     if (joint != GAIT_NONE)
@@ -64,6 +66,14 @@ static int limb_girdle(const gt_rig *rig, const gt_body_limb *limb) {
     return limb->root == limb->joints[0] ? GAIT_NONE : rig->scene->nodes[limb->joints[0]].parent;
 }
 
+/* A very short clavicle is a ball joint that swings the whole arm, as no real one does. */
+static bool has_ball_shoulder(const gt_rig *rig, const gt_body_limb *arm) {
+    int clavicle = limb_girdle(rig, arm);
+    return clavicle != GAIT_NONE &&
+           gt_vec_distance(gt_rig_position(rig, clavicle), gt_rig_position(rig, arm->joints[0])) <
+               SHORTEST_CLAVICLE * gt_rig_limb_length(rig, arm);
+}
+
 static void bind_hand(gt_pairing *pairing, const gt_body_limb *ours, const gt_body_limb *theirs) {
     const gt_rig *to = &pairing->character;
     int hand = gt_has_hand_joint(&pairing->performer, theirs)
@@ -106,7 +116,9 @@ static void bind_limb(gt_pairing *pairing, int index) {
     const gt_body_limb *theirs = &pairing->performer.anatomy.legs[index];
     bool is_leg = index < pairing->character.anatomy.leg_count;
     pairing->is_paired[index] = true;
-    if (!is_leg || !pairing->character.anatomy.is_upright || pairing->likeness == GT_LIKE_IN_BODY)
+    bool moves_girdle = is_leg ? !pairing->character.anatomy.is_upright
+                               : !has_ball_shoulder(&pairing->performer, theirs);
+    if (moves_girdle || pairing->likeness == GT_LIKE_IN_BODY)
         bind_joint(pairing, limb_girdle(&pairing->character, ours),
                    limb_girdle(&pairing->performer, theirs));
     for (int bone = 0; bone < ours->bone_count; bone++)
