@@ -7,10 +7,8 @@ import ts from 'typescript';
 import { anchor, blocks, escaped, fenced, oneLine, page, table } from './markdown.ts';
 import type { Reference } from './markdown.ts';
 
-const TYPE_FORMAT =
-  ts.TypeFormatFlags.NoTruncation |
-  ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope |
-  ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType;
+const { NoTruncation, UseAliasDefinedOutsideCurrentScope, UseSingleQuotesForStringLiteralType } =
+  ts.TypeFormatFlags;
 
 /** Whether a declaration is for the package's users, and is not inherited from another package. */
 function isPublic(node: ts.Declaration): boolean {
@@ -74,14 +72,23 @@ class Writer {
   }
 
   /** A type as its author wrote it, unless that would hide its choices or show a private name. */
-  #type(type: ts.Type, written?: ts.Node, flags: ts.TypeFormatFlags = TYPE_FORMAT): string {
+  #type(type: ts.Type, written?: ts.Node, flags = ts.TypeFormatFlags.None): string {
     const text = oneLine(written?.getText() ?? '').replace(
       C_TYPE,
       (whole, cType: string) => this.#aliases.get(cType) ?? whole,
     );
     const hidesChoices = isChoice(type) && written?.getText().includes('gait_');
     if (text && !hidesChoices && !text.includes('gait_')) return text;
-    return this.checker.typeToString(type, undefined, flags).replaceAll(' | undefined;', ';');
+    return this.checker
+      .typeToString(
+        type,
+        undefined,
+        flags |
+          NoTruncation |
+          UseAliasDefinedOutsideCurrentScope |
+          UseSingleQuotesForStringLiteralType,
+      )
+      .replaceAll(' | undefined;', ';');
   }
 
   /** Parameters are as their author wrote them, which keeps the names of types and the defaults. */
@@ -157,7 +164,7 @@ class Writer {
     const fields = type.isUnion() ? [] : this.#members(name, type);
     if (fields.length > 0) return table(['Field', 'Meaning'], fields);
     const written = (symbol.declarations?.[0] as ts.HasType).type;
-    const text = this.#type(type, written, TYPE_FORMAT | ts.TypeFormatFlags.InTypeAlias);
+    const text = this.#type(type, written, ts.TypeFormatFlags.InTypeAlias);
     return fenced('ts', `type ${name} = ${text}`);
   }
 
