@@ -48,16 +48,16 @@ typedef struct gt_view {
 } gt_view;
 
 /* The byte range of a buffer view that an accessor reads. */
-typedef struct gt_extent {
+typedef struct gt_view_range {
     int view; /* GAIT_NONE if there is none. */
     size_t offset, size;
-} gt_extent;
+} gt_view_range;
 
 enum { GT_DENSE, GT_SPARSE_INDICES, GT_SPARSE_VALUES, GT_EXTENTS };
 
 typedef struct gt_accessor {
     const gt_json *json;
-    gt_extent extents[GT_EXTENTS];
+    gt_view_range extents[GT_EXTENTS];
     size_t count, sparse_count;
     gt_component component, index_component;
     int width, rows; /* Components in an element, and in each of its columns. */

@@ -246,7 +246,8 @@ static gait_status read_component(const gt_json *json, gt_component *component, 
 }
 
 static gait_status read_extent(const gt_gltf_document *document, const gt_json *json, gt_need need,
-                               size_t count, size_t size, gt_extent *extent, gait_error *error) {
+                               size_t count, size_t size, gt_view_range *extent,
+                               gait_error *error) {
     GT_TRY(gt_json_index(json, "bufferView", need, document->view_count, &extent->view, error));
     GT_TRY(gt_json_size(json, "byteOffset", GT_OPTIONAL, &extent->offset, error));
     if (extent->view == GAIT_NONE || count == 0) return GAIT_OK;
@@ -338,7 +339,7 @@ static void element_to_floats(const gt_accessor *accessor, const unsigned char *
     }
 }
 
-static gait_status extent_bytes(gt_gltf_document *document, gt_extent extent,
+static gait_status extent_bytes(gt_gltf_document *document, gt_view_range extent,
                                 const unsigned char **bytes, gait_error *error) {
     GT_TRY(view_bytes(document, extent.view, bytes, error));
     *bytes += extent.offset;
@@ -368,7 +369,7 @@ static gait_status apply_sparse(gt_gltf_document *document, const gt_accessor *a
 gait_status gt_accessor_read(gt_gltf_document *document, int accessor, size_t count, float *numbers,
                              gait_error *error) {
     const gt_accessor *source = &document->accessors[accessor];
-    gt_extent dense = source->extents[GT_DENSE];
+    gt_view_range dense = source->extents[GT_DENSE];
     if (dense.size > 0) {
         const unsigned char *bytes;
         GT_TRY(extent_bytes(document, dense, &bytes, error));

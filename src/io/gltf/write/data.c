@@ -221,7 +221,7 @@ int gt_writer_add_accessor(gt_writer *writer, gt_numbers numbers) {
 
 /* A byte range that a used accessor reads. */
 typedef struct accessor_range {
-    gt_extent extent;
+    gt_view_range extent;
     gt_tree_node *json; /* The object that holds its "byteOffset". */
 } accessor_range;
 
@@ -258,8 +258,8 @@ static void keep_accessors(gt_writer *writer, gt_tree_node *kept, accessor_range
 }
 
 static int compare_ranges(const void *first, const void *second) {
-    const gt_extent *a = &((const accessor_range *)first)->extent;
-    const gt_extent *b = &((const accessor_range *)second)->extent;
+    const gt_view_range *a = &((const accessor_range *)first)->extent;
+    const gt_view_range *b = &((const accessor_range *)second)->extent;
     if (a->view != b->view) return a->view - b->view;
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
