@@ -3,7 +3,7 @@
  * and the sizes of the package's entry points. It needs `make npm-package`.
  */
 import { buildSync } from 'esbuild';
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,15 +13,12 @@ const ROUNDS = 3;
 const files = process.argv.length > 2 ? process.argv.slice(2) : ['build/hero.glb'];
 const folder = mkdtempSync(join(tmpdir(), 'gait-'));
 
-/** The processor time of all of a command's threads, which a busy machine disturbs least. */
-function secondsOf(command: string[], output: string): number {
-  const words = [...command, 'bake', ...files, '--merge', '-j', '1', '-o', join(folder, output)];
-  const timed = 'TIMEFORMAT="%U %S"; time "$@" >/dev/null 2>&1';
-  const { status, stderr } = spawnSync('bash', ['-c', timed, 'bash', ...words]);
-  if (status !== 0) throw new Error(`this failed: ${words.join(' ')}`);
-  return String(stderr)
-    .split(' ')
-    .reduce((sum, part) => sum + Number(part), 0);
+/** The time from a command's start to its end. Run it on a quiet machine. */
+function secondsOf([program = '', ...first]: string[], output: string): number {
+  const words = [...first, 'bake', ...files, '--merge', '-j', '1', '-o', join(folder, output)];
+  const start = performance.now();
+  execFileSync(program, words, { stdio: 'ignore' });
+  return (performance.now() - start) / 1000;
 }
 
 let native = Infinity;
