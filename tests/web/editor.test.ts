@@ -71,6 +71,7 @@ test('a character and a folder of captures', async (work) => {
     await drop(page, clips, join(home, 'broken.bvh'), character);
     assert.deepEqual(await clipNames(page), ['idle', 'run', 'walk', 'walk (2)']);
     const message = await alertText(page);
+    assert.ok(await page.locator('#app > .status').getByText('One file is left out').isVisible());
     assert.match(message, /^broken\.bvh: line 2/);
     assert.throws(
       () => gait('inspect', join(home, 'broken.bvh')),
@@ -88,6 +89,11 @@ test('a character and a folder of captures', async (work) => {
     await settled(page);
     assert.deepEqual(await clipNames(page), ['idle', 'run', 'stroll']);
     assert.equal(await warnsOnLeaving(page), true);
+    await press(page, 'Close');
+    await settled(page);
+    assert.equal(await warnsOnLeaving(page), true);
+    await press(page, 'Undo');
+    await settled(page);
   });
 
   await work.test('a bone pair can be corrected, and that can be undone', async () => {
@@ -122,6 +128,7 @@ test('a character and a folder of captures', async (work) => {
     assert.match(command, /^gait extract "my hero.glb" clips --merge --config /);
     await press(page, 'Close');
     await settled(page);
+    assert.equal(await warnsOnLeaving(page), false);
     await drop(page, character, clips, config);
     assert.deepEqual(await clipNames(page), ['idle', 'run', 'stroll']);
     writeFileSync(scratch('wrong.json'), '{"version": 1, "defaults": {"vertcal": true}}');

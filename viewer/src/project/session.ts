@@ -68,7 +68,9 @@ export class Session {
   }
 
   get hasUnsavedWork(): boolean {
-    return this.#edits.length > 0 || configText(this.project.config) !== this.#savedConfig;
+    // The choices for files that have been closed last as long as "Undo" can bring them back.
+    const { config } = (!this.subject && this.#history.at(-1)) || this.project;
+    return this.#edits.length > 0 || configText(config) !== this.#savedConfig;
   }
 
   /** Why clips cannot be edited or saved, or "" if they can. */
