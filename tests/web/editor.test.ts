@@ -241,6 +241,9 @@ test('Play runs a graph file, says why, and carries on when the file is edited',
   assert.match(await why(), /upright.*roll/);
 
   await pass(2);
+  await click(page, 'Fire attack');
+  await pass(2);
+  assert.match(await why(), /"hit" ended.*"hit" began/);
   const before = await numbers(page, 'Position');
   writeFileSync(graph, readFileSync(graph, 'utf8').replaceAll('upright', 'standing'));
   await drop(page, graph);

@@ -5,6 +5,7 @@ import type { Delta, Graph, Mode, MoveRequest, Style } from '../../../bindings/j
 import { deltaOf, placeOf } from '../space.ts';
 import type { Subject } from '../subject.ts';
 import type { Course } from './course.ts';
+import { MarkerLog } from './marker-log.ts';
 
 const JUMP_HEIGHT = 0.42; // In character heights: enough to land on the course's deck.
 const TAKE_OFF_SPEED = 0.8; // In character heights a second. Rising faster leaves the ground.
@@ -31,6 +32,7 @@ export class Avatar {
   readonly meter: SlideMeter | undefined;
   readonly pose: Pose;
   readonly matrices: Float32Array;
+  readonly markers = new MarkerLog();
   #isJumping = false;
 
   constructor(
@@ -83,6 +85,7 @@ export class Avatar {
   tick(dt: number): void {
     const { character, course } = this;
     character.tick(dt, this.#move.bind(this));
+    this.markers.record(character.events(), dt);
     character.pose(this.pose, course.ground);
     this.pose.matrices(this.matrices);
     this.meter?.update(this.pose, { actor: this.actor, dt, ground: course.ground });

@@ -102,7 +102,7 @@ function showValue(control: HTMLElement, value: number): void {
     input.valueAsNumber = value;
     (input.previousElementSibling as Element).textContent = fixed(value, 2);
   } else if (input !== document.activeElement) {
-    input.defaultValue = String(Number(value.toPrecision(6)));
+    input.defaultValue = String(Number(value.toPrecision(4)));
     input.value = input.defaultValue;
   }
 }

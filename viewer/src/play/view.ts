@@ -14,7 +14,7 @@ import { disposeTree } from '../stage/dispose.ts';
 import { Figure } from '../stage/figure.ts';
 import { StageSet, type View, type Viewpoint } from '../stage/stage.ts';
 import type { Subject } from '../subject.ts';
-import { setText } from '../ui/dom.ts';
+import { hangingLine, setText } from '../ui/dom.ts';
 import { easing, fixed, length, messageOf, slideGrade } from '../ui/format.ts';
 import { Avatar, type Choices } from './avatar.ts';
 import { Course } from './course.ts';
@@ -193,7 +193,8 @@ export class PlayView implements View {
 
   #explain(avatar: Avatar): void {
     this.#sinceExplained = 0;
-    setText(this.#panels.readouts.why, avatar.character.explain());
+    const lines = [...avatar.markers.lines(), ...avatar.character.explain().trimEnd().split('\n')];
+    this.#panels.readouts.why.replaceChildren(...lines.map(hangingLine));
     if (this.#playedGraph) return;
     const { clipName, role, style, airborne, blocked } = avatar.character.locomotion();
     const states = [role, `${style} style`, airborne && 'in the air', blocked && 'blocked'];

@@ -47,6 +47,12 @@ export function dialog(title: string, ...content: Content[]): HTMLDialogElement 
 /** Text of any length, cut to one line. */
 export const clipped = (text: string) => html('span', { class: 'clipped', title: text }, text);
 
+/** A line of an indented outline. Where it wraps, it stays to the right of its own indent. */
+export function hangingLine(line: string): HTMLElement {
+  const text = line.trimStart();
+  return html('span', { class: 'hanging', style: `--indent: ${line.length - text.length}` }, text);
+}
+
 /** A label and its value. */
 export const row = (label: string, ...values: Content[]) => div('row', clipped(label), ...values);
 
