@@ -21,6 +21,7 @@ const STAND_INS: Record<string, RegExp> = {
   'Pack.skeleton': /^gait_clip_skeleton$/,
   'Database.tags': /^gait_database_has_tag$/,
   'Pose.joints and Pose.setJoints': /^gait_pose_(set_)?joint$/,
+  'Pose.skinning, whose matrices are 4x4': /^gait_pose_skinning_3x4$/,
   'enums are strings': /^gait_role_name$/,
 };
 

@@ -5,6 +5,7 @@ import { Vector3 } from 'three';
 import { Character, Curve, Database, deltaMatrix, FootLocks } from '../../bindings/js/src/index.ts';
 import { Graph, init, leash, Matcher, Mix, Motion, Mover } from '../../bindings/js/src/index.ts';
 import { Pack, Player, Pose, predict, Rig, Search } from '../../bindings/js/src/index.ts';
+import { Crowd } from '../../bindings/js/src/index.ts';
 import { SpaceConverter, Tracker, Trajectory, Warp } from '../../bindings/js/src/index.ts';
 import { ModelScene } from '../../bindings/js/src/three/scene.ts';
 import { loadGlb } from './models.ts';
@@ -144,6 +145,33 @@ test('a rig names its parts, and a character’s foot can be held', () => {
   play(hero, 0.1);
   hero.pose(new Pose(skeleton));
   assert.equal(locks.locked, 0b10);
+});
+
+test('a crowd has levels of detail, and stands on the ground', () => {
+  const graph = new Graph();
+  graph.footLock(new Rig(skeleton, pack.clips).legs ?? assert.fail());
+  graph.finish(graph.player(pack.clip('idle')));
+  const crowd = new Crowd(skeleton, [new Character(graph), new Character(graph)]);
+  const heightOf = (matrices: Float32Array, character: number, joint: string) =>
+    matrices[16 * (character * crowd.matrixCount + skeleton.joint(joint)) + 13] ?? NaN;
+  const rest = new Pose(skeleton).matrices();
+  const ground = ({ x, z }: typeof ZERO) => ({
+    point: { x, y: 0.1, z },
+    normal: { ...ZERO, y: 1 },
+  });
+  for (let frame = 0; frame < 60; frame++) crowd.update(DT, { ground });
+  const raised = heightOf(crowd.update(DT, { ground }), 0, 'LeftFoot');
+  assertNear(raised, heightOf(rest, 0, 'LeftFoot') + 0.1, 0.02);
+
+  const running = new Graph();
+  running.finish(running.player(pack.clip('run')));
+  const runners = new Crowd(skeleton, [new Character(running), new Character(running)]);
+  const matrices = runners.update(DT, { detail: [skeleton.jointCount, 1] });
+  const fromShoulder = (from: Float32Array, character: number) =>
+    heightOf(from, character, 'LeftHand') - heightOf(from, character, 'LeftArm');
+  const bend = Math.abs(fromShoulder(matrices, 0) - fromShoulder(rest, 0));
+  assert.ok(bend > 0.05, `a running arm is only ${bend} from rest`);
+  assertNear(fromShoulder(matrices, 1), fromShoulder(rest, 0), 0.02);
 });
 
 test('traits confine a search, and a matcher follows a path', () => {

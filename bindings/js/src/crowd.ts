@@ -1,6 +1,7 @@
 /** Many characters in one call. See gait/crowd.h. */
 import type { Character } from './character.ts';
-import { MATRIX_FLOATS, refuseOthers } from './math.ts';
+import { withCallbacks, type Ground } from './host.ts';
+import { expectLength, MATRIX_FLOATS, refuseOthers } from './math.ts';
 import { call, callFor } from './native/call.ts';
 import { GAIT_NONE, type Inputs } from './native/generated.ts';
 import { allocate, copyIn, floatsAt, GaitError, heap } from './native/memory.ts';
@@ -15,6 +16,14 @@ export interface CrowdOptions {
   inWorld?: boolean;
   /** '3x4' gives 12 floats for each matrix: its first three rows. Default: '4x4', column-major. */
   layout?: '4x4' | '3x4';
+}
+
+/** What may change from one frame of a crowd to the next. */
+export interface CrowdFrame {
+  /** How many joints of each character to animate: see `Pose.setDetail`. Default: all. */
+  detail?: ArrayLike<number>;
+  /** Fits the feet of every character to slopes and steps. Default: level ground. */
+  ground?: Ground;
 }
 
 /** Ticks and poses many characters in one call. They share a skeleton, and may have any graphs. */
@@ -60,8 +69,13 @@ export class Crowd extends Owned<'gait_worker'> {
    * array is a view of WebAssembly's memory: upload or copy it before the next call to gait, which
    * may detach it.
    */
-  update(dt: number): Float32Array {
-    call('gait_crowd_update', { ...this.#crowd, dt }, 0, this.#count, this);
+  update(dt: number, { detail, ground, ...others }: CrowdFrame = {}): Float32Array {
+    refuseOthers(others);
+    if (detail) expectLength('detail', detail, this.#count);
+    withCallbacks({ ground }, ({ ground: pointer }) => {
+      const crowd = { ...this.#crowd, dt, detail, ground: pointer && { pointer } };
+      call('gait_crowd_update', crowd, 0, this.#count, this);
+    });
     return floatsAt(this.#matrices, this.#floats);
   }
 }

@@ -2,7 +2,7 @@
 export { Character, type Block, type CharacterEvent } from './character.ts';
 export { Controller } from './controller.ts';
 export type { CastPart, ControllerOptions, Locomotion, Role, Style } from './controller.ts';
-export { Crowd, type CrowdOptions } from './crowd.ts';
+export { Crowd, type CrowdFrame, type CrowdOptions } from './crowd.ts';
 export { Database, type DatabaseOptions, type DatabaseReport } from './database.ts';
 export type { BlendSpaceUse, ClipUse, Feature, FeatureKind, Tag } from './database.ts';
 export { Curve, predict, stepBody, Tracker } from './distance.ts';

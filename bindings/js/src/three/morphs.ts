@@ -44,7 +44,7 @@ export function morphSetter(
   const object = objects[joint];
   if (!object) return undefined;
   const primitives = object.children.filter((child) => !objects.includes(child));
-  const meshes = [object, ...primitives] as Pick<Mesh, 'morphTargetInfluences'>[];
+  const meshes: (Object3D & { morphTargetInfluences?: number[] })[] = [object, ...primitives];
   return (weight) => {
     for (const { morphTargetInfluences } of meshes)
       if (morphTargetInfluences) morphTargetInfluences[target] = weight;
