@@ -1,7 +1,8 @@
 /* Finds what each leg is related to: the leg beside it, and an IK target that it follows. */
 #include "rig/legs.h"
 
-/* An IK target stays within this many character heights of its leg's sole. */
+/* An IK target stays within this many character heights of its leg's sole, on average. It may
+ * leave a leg that cannot reach it, as in a leap. */
 static const double MAX_IK_TARGET_DISTANCE = 0.1;
 /* A joint that moves less than this in its parent's space, in character heights, is fixed to it. */
 static const double FIXED_JOINT_WANDER = 1e-5;
@@ -30,17 +31,12 @@ static int find_ik_target(const gait_legs *legs, const gt_poses *poses, const gt
     int target = GAIT_NONE;
     double least = MAX_IK_TARGET_DISTANCE * legs->skeleton->height;
     for (int joint = 0; joint < legs->skeleton->joint_count; joint++) {
-        double farthest = 0;
-        for (int i = 0; i < poses->count && farthest < least; i++) {
-            gt_vec sole =
-                gt_affine_point(gt_poses_model(poses, i, leg->foot), leg->points[0].position);
-            farthest =
-                gt_max(farthest, gt_vec_distance(sole, gt_poses_model(poses, i, joint)->origin));
-        }
-        if (!(farthest < least) || !is_apart_from_legs(legs, joint) ||
+        gt_contact sole = {leg->foot, gt_vec_floats(leg->points[0].position)};
+        double distance = gt_poses_distance(poses, joint, sole);
+        if (!(distance < least) || !is_apart_from_legs(legs, joint) ||
             !joint_translates(poses, joint))
             continue;
-        least = farthest;
+        least = distance;
         target = joint;
     }
     return target;

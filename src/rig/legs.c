@@ -140,6 +140,20 @@ static void keep_leg_options(gait_legs *legs, const gait_legs_options *options) 
     legs->twist_limit = (float)(half.sin / half.cos);
 }
 
+/* The animator pinned a leg's IK target, so the sole's middle rolls about that point. The leg is
+ * measured again as standing there. */
+static gait_status stand_on_ik_target(const gait_legs *legs, const gt_poses *poses, gt_chain *chain,
+                                      gt_leg *leg, gt_arena *arena, gait_error *error) {
+    int target = leg->ik_target;
+    int neighbor = leg->neighbor;
+    if (target == GAIT_NONE || !gt_poses_mean_position(poses, target, leg->foot, &chain->contact))
+        return GAIT_OK;
+    GT_TRY(gt_leg_measure(poses, chain, legs->pelvis, arena, leg, error));
+    leg->ik_target = target;
+    leg->neighbor = neighbor;
+    return GAIT_OK;
+}
+
 static gait_status assemble_legs(gait_legs *legs, const gt_poses *poses, const gt_contact *contacts,
                                  int count, const gait_legs_options *options, gt_arena *arena,
                                  gait_error *error) {
@@ -151,6 +165,8 @@ static gait_status assemble_legs(gait_legs *legs, const gt_poses *poses, const g
     for (int i = 0; i < legs->count; i++)
         GT_TRY(gt_leg_measure(poses, &chains[i], legs->pelvis, arena, &legs->legs[i], error));
     gt_legs_link(legs, poses);
+    for (int i = 0; i < legs->count; i++)
+        GT_TRY(stand_on_ik_target(legs, poses, &chains[i], &legs->legs[i], arena, error));
     find_spine(legs, poses);
     return map_feet(legs, arena, error);
 }

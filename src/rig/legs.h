@@ -104,6 +104,10 @@ static inline const gt_affine *gt_poses_model(const gt_poses *poses, int pose, i
 /* The mean distance from a joint to a point that is fixed to another joint. */
 double gt_poses_distance(const gt_poses *poses, int joint, gt_contact to);
 
+/* Sets the mean position of `joint` in the space of the joint `frame`. Returns false, and sets
+ * nothing, if that joint ever has no size. */
+bool gt_poses_mean_position(const gt_poses *poses, int joint, int frame, gt_contact *mean);
+
 /* The mean distance of the origin of `joint` from its mean position, in the space of the joint
  * `frame`. */
 double gt_poses_wander(const gt_poses *poses, int joint, int frame);

@@ -42,15 +42,22 @@ double gt_poses_distance(const gt_poses *poses, int joint, gt_contact to) {
     return sum / poses->count;
 }
 
-double gt_poses_wander(const gt_poses *poses, int joint, int frame) {
-    gt_vec mean = {0, 0, 0};
+bool gt_poses_mean_position(const gt_poses *poses, int joint, int frame, gt_contact *mean) {
+    gt_vec sum = {0, 0, 0};
     for (int i = 0; i < poses->count; i++) {
         gt_affine inverse;
-        if (!gt_affine_invert(gt_poses_model(poses, i, frame), &inverse)) return INFINITY;
+        if (!gt_affine_invert(gt_poses_model(poses, i, frame), &inverse)) return false;
         gt_vec position = gt_affine_point(&inverse, gt_poses_model(poses, i, joint)->origin);
-        mean = gt_vec_add(mean, gt_vec_scale(position, 1.0 / poses->count));
+        sum = gt_vec_add(sum, gt_vec_scale(position, 1.0 / poses->count));
     }
-    return gt_poses_distance(poses, joint, (gt_contact){frame, gt_vec_floats(mean)});
+    *mean = (gt_contact){frame, gt_vec_floats(sum)};
+    return true;
+}
+
+double gt_poses_wander(const gt_poses *poses, int joint, int frame) {
+    gt_contact mean;
+    if (!gt_poses_mean_position(poses, joint, frame, &mean)) return INFINITY;
+    return gt_poses_distance(poses, joint, mean);
 }
 
 bool gt_joint_under(const gait_skeleton *skeleton, int joint, int top) {
