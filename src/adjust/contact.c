@@ -7,6 +7,8 @@
 /* A foot changes its pivot to a point that is this much lower than the present one, in character
  * heights. */
 static const float PIVOT_HYSTERESIS = 0.001F;
+/* A foot is flat if its heel has lifted by less than this many character heights. */
+static const float FLAT_HEEL_LIFT = 0.02F;
 
 /* An animated foot that is slower than this, in character heights a second, is still. */
 static const float STILL_FOOT_SPEED = 0.1F;
@@ -112,6 +114,10 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
             lock->pivot = i;
         }
     }
+    /* A foot in one piece has no ball, and would swing widely about its tip. So it stands under
+     * its ankle until its heel lifts. */
+    float heel_lift = GT_Y(limb->points[0]) - leg->points[0].floor - clearance;
+    if (leg->is_stiff && heel_lift < FLAT_HEEL_LIFT * height) lock->pivot = 0;
 
     gt_float4 warped = gt_float4_flat(l->warped[index]);
     gt_float4 moved = track_point(&lock->animated_ball, limb->points[leg->ball], warped);

@@ -111,6 +111,24 @@ static void guess_heel(const gt_poses *poses, int flat, const gt_affine *to_foot
  * in the ground. */
 static const double MAX_FLOOR_DIP = 0.008;
 
+/* The cosine of half of 1 degree. A joint that never rotates by more only marks the foot's end. */
+static const double STIFF_JOINT_COSINE = 0.99996;
+
+static gt_quat rotation_in_foot(const gt_poses *poses, int pose, const gt_leg *leg, int joint) {
+    gt_quat foot = gt_affine_rotation(gt_poses_model(poses, pose, leg->foot));
+    return gt_quat_mul(gt_quat_inverse(foot),
+                       gt_affine_rotation(gt_poses_model(poses, pose, joint)));
+}
+
+static bool foot_is_stiff(const gt_poses *poses, const gt_leg *leg) {
+    int ball = leg->points[leg->ball].joint;
+    gt_quat first = rotation_in_foot(poses, 0, leg, ball);
+    for (int pose = 1; pose < poses->count; pose++)
+        if (fabs(gt_quat_dot(first, rotation_in_foot(poses, pose, leg, ball))) < STIFF_JOINT_COSINE)
+            return false;
+    return leg->ball == leg->tip;
+}
+
 /* Finds the ends of a flat foot, and the joint that it bends at. */
 static void find_foot_ends(const gt_poses *poses, int flat, gt_leg *leg) {
     double along[GT_MAX_POINTS];
@@ -132,6 +150,7 @@ static void find_foot_ends(const gt_poses *poses, int flat, gt_leg *leg) {
         leg->points[i].floor =
             (float)gt_max(lowest, level - MAX_FLOOR_DIP * poses->skeleton->height);
     }
+    leg->is_stiff = foot_is_stiff(poses, leg);
     leg->toe = bends ? ball->joint : GAIT_NONE;
     leg->toe_axis = gt_vec_scale(leg->side, mirrored ? 1 : -1);
 }

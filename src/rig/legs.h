@@ -48,6 +48,7 @@ typedef struct gt_leg {
     int ball;          /* The index of the point that stays on the ground the longest. */
     int heel, tip;     /* The indices of its rearmost and foremost points. */
     float ball_height; /* The height of the ball when the foot lies flat on the ground. */
+    bool is_stiff;     /* The foot is in one piece: no pose bends it at the ball. */
     /* The joint at the ball, if that is a child of the foot, or else GAIT_NONE. */
     int toe;
     gt_vec toe_axis; /* The axis that lifts the toes, in the foot's space. */

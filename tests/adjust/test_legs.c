@@ -455,7 +455,42 @@ TEST(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end) {
     free_beast();
 }
 
-RUN(CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),
+/* Turns the actor by 15 degrees over a held foot that cannot twist, pitched onto its tip. Returns
+ * how far the ankle, or the joint `below` it, has moved in the world. */
+static double swivel_distance(double pitch, int below) {
+    make_beast(BUILDS[0]);
+    gait_legs_options options = named_feet();
+    options.max_twist = 0;
+    assert_ok(find_legs(&options));
+    gait_locks *locks = calloc(1, gait_locks_size(beast.legs));
+    gait_footing footing;
+    gait_footing_init(&footing, sizeof footing);
+    footing.dt = 1.0 / 60;
+    footing.planted = 1;
+    gait_dvec3 first = {0}, now = {0};
+    for (int degrees = 0; degrees <= 15; degrees++) {
+        int foot = beast.feet[0];
+        gait_transform pitched = beast.rests[foot];
+        pitched.translation.y += (float)(0.15 * sin(pitch) + 0.1 * (cos(pitch) - 1));
+        pitched.rotation = (gait_quat){(float)sin(pitch / 2), 0, 0, (float)cos(pitch / 2)};
+        gait_pose_reset(beast.pose);
+        assert_ok(gait_pose_set_joint(beast.pose, foot, &pitched, &failure));
+        footing.actor.yaw = DEGREES(degrees);
+        assert_ok(gait_lock_feet(beast.legs, locks, &footing, beast.pose, &failure));
+        now = gt_vec_rotate_yaw(position_of(foot + below), gt_sin_cos(footing.actor.yaw));
+        if (degrees == 0) first = now;
+    }
+    free(locks);
+    return flat_gap(now, first);
+}
+
+TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
+    assert_near(swivel_distance(DEGREES(5), 0), 0, 0.002);
+    assert_near(swivel_distance(DEGREES(45), 1), 0, 0.002);
+}
+
+RUN(CASE(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts),
+    CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),
     CASE(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end),
     CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
     CASE(the_knee_is_where_the_triangle_puts_it), CASE(a_long_leg_folds_at_every_joint),
