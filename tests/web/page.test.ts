@@ -183,8 +183,12 @@ test('Play', async (play) => {
   await play.test('it jumps and lands, and says when it cannot', async () => {
     await hold('x', 0.2);
     await page.keyboard.press(' ');
-    await pass(0.3);
-    assertNear((await numbers(page, 'Position'))[1], 0.42 * 1.8, 0.08);
+    let highest = 0;
+    for (let step = 0; step < 7; step++) {
+      await pass(0.1);
+      highest = Math.max(highest, (await numbers(page, 'Position'))[1] ?? NaN);
+    }
+    assertNear(highest, 0.42 * 1.8, 0.08);
     await pass(1);
     assert.equal((await numbers(page, 'Position'))[1], 0);
     await click(page, 'ignore');
