@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { Character, Crowd, Graph, init, Pack } from '../../bindings/js/src/index.ts';
 
 const CHARACTERS = 1000;
+const TURNS = 3;
 const ROUNDS = 300;
 const DT = 1 / 60;
 
@@ -47,19 +48,25 @@ function fastestFrame(crowd: Crowd): number {
   return least;
 }
 
+type NativeTimes = Record<'frameVsScalarNs' | 'frameFourLanesVsScalarNs', { gait: number }>;
+
 await init();
 const crowd = makeCrowd(loadPack());
-const before = fastestFrame(crowd);
-const native = JSON.parse(execFileSync(bench, ['--json', '--only', 'frames']).toString()) as Record<
-  'frameVsScalarNs' | 'frameFourLanesVsScalarNs',
-  { gait: number }
->;
-const webAssembly = Math.min(before, fastestFrame(crowd));
+let webAssembly = Infinity;
+let native = Infinity;
+let fourLanes = Infinity;
+for (let turn = 0; turn < TURNS; turn++) {
+  webAssembly = Math.min(webAssembly, fastestFrame(crowd));
+  const json = execFileSync(bench, ['--json', '--only', 'frames']).toString();
+  const times = JSON.parse(json) as NativeTimes;
+  native = Math.min(native, times.frameVsScalarNs.gait);
+  fourLanes = Math.min(fourLanes, times.frameFourLanesVsScalarNs.gait);
+}
 const figures = {
   webAssemblyNs: webAssembly,
-  nativeNs: native.frameVsScalarNs.gait,
-  webAssemblyOverNative: webAssembly / native.frameVsScalarNs.gait,
-  webAssemblyOverFourLanes: webAssembly / native.frameFourLanesVsScalarNs.gait,
+  nativeNs: native,
+  webAssemblyOverNative: webAssembly / native,
+  webAssemblyOverFourLanes: webAssembly / fourLanes,
 };
 console.log(
   JSON.stringify(

@@ -31,9 +31,9 @@ typedef enum gt_simd_level {
 #define GT_BY_WIDTH_EXPAND(stem, width) GT_BY_WIDTH_PASTE(stem, width)
 #define GT_BY_WIDTH_PASTE(stem, width) stem##width
 
-/* GT_SIMD_ENTRY declares a kernel, and GT_SIMD a function that is inlined into one. AVX2 and
- * AVX-512 are enabled for those functions alone, so no build needs a compiler flag and no other
- * code can depend on it. */
+/* GT_SIMD_ENTRY declares a kernel, and GT_SIMD a function that is inlined into one. AVX2 is enabled
+ * for those functions alone, so no build needs a compiler flag and no other code can depend on it.
+ */
 #define GT_SIMD_ENTRY static GT_BY_WIDTH(GT_SIMD_TARGET)
 #define GT_SIMD_TARGET_x1
 #define GT_SIMD_TARGET_x4

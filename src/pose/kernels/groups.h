@@ -1,5 +1,5 @@
-/* The kernels that copy and compare groups. A group has
- * ten rows: four of rotations, and then six of translations and scales, its "vectors". */
+/* The kernels that copy and compare groups. A group has ten rows: four of rotations, and then six
+ * of translations and scales, its "vectors". */
 
 /* Compilers turn a memcpy into narrower stores, which would stall the wide loads that follow. */
 GT_SIMD void lanes_copy_two_rows(gt_group *to, const gt_group *from, ptrdiff_t first_row) {
