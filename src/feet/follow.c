@@ -336,6 +336,57 @@ static gait_status follow_without_lurch(gt_candidate_set *c, gt_arena *scratch,
     return smooth_out_lurch(c, spread, scratch, smoother, error);
 }
 
+/* Nothing slows a body in flight. But a foot that is just leaving the ground, or just reaching it,
+ * implies a lower speed, which the flight between them would inherit. */
+
+/* A step with less support than this is in flight. */
+static const double FLIGHT_SUPPORT = 0.5;
+/* A shorter lapse of support, in seconds, is no flight. */
+static const double SHORTEST_FLIGHT = 0.08;
+/* A foot is firmly planted this many seconds from either end of its contact. */
+static const double CONTACT_EDGE = 0.035;
+/* A flight that is slower than this fraction of the contacts around it is corrected. */
+static const double SLOWEST_FLIGHT = 0.8;
+
+/* If the steps between two of a cycle's contacts are too slow, joins their velocities evenly. The
+ * indices wrap around. */
+static void bridge_flight(gt_feet *feet, int before, int after, gt_vec *velocities) {
+    int count = feet->step_count;
+    if (feet->body_steps[before % count].support < FLIGHT_SUPPORT ||
+        feet->body_steps[after % count].support < FLIGHT_SUPPORT)
+        return;
+    int middle = (before + after) / 2 % count;
+    for (int point = 0; point < feet->point_count; point++)
+        if (gt_feet_samples(feet, point)[middle].clearance <
+            CANDIDATE_CLEARANCE * feet->input->height)
+            return;
+    gt_vec from = velocities[before % count];
+    gt_vec to = velocities[after % count];
+    double slower = gt_min(gt_flat_length(from), gt_flat_length(to));
+    if (gt_flat_length(velocities[middle]) > SLOWEST_FLIGHT * slower) return;
+    /* Feet that ease in and out never show one speed, and their flight is as slow as it looks. */
+    for (int i = 0; i < count; i++)
+        if (SLOWEST_FLIGHT * gt_flat_length(velocities[i]) > slower) return;
+    for (int i = before + 1; i < after; i++) {
+        velocities[i % count] = gt_vec_lerp(from, to, (double)(i - before) / (after - before));
+        feet->body_steps[i % count].is_bridged = true;
+    }
+}
+
+static void keep_speed_in_flight(gt_feet *feet, gt_vec *velocities) {
+    int count = feet->step_count;
+    int edge = (int)round(CONTACT_EDGE / feet->step);
+    if (!feet->input->loops || 4 * edge >= count) return;
+    /* Each flight that ends in the second lap is whole. */
+    for (int i = 0, last_contact = GAIT_NONE; i < 2 * count; i++) {
+        if (feet->body_steps[i % count].support < FLIGHT_SUPPORT) continue;
+        if (i >= count && last_contact != GAIT_NONE &&
+            (i - last_contact - 1) * feet->step >= SHORTEST_FLIGHT)
+            bridge_flight(feet, count + last_contact - edge, count + i + edge, velocities);
+        last_contact = i;
+    }
+}
+
 /* Blends the velocities towards their mean, which keeps the distance. */
 static void blend_to_mean(gt_vec *velocities, int count, double fraction) {
     gt_vec sum = {0, 0, 0};
@@ -357,7 +408,10 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
                           FULL_SMOOTHNESS * gt_max(smoothing, 1e-3));
     for (int i = 0; i < feet->step_count; i++)
         velocities[i] = gt_vec_scale(feet->smoother.values[i], !feet->body_steps[i].frozen);
-    if (smoothing != GAIT_AUTO) blend_to_mean(velocities, feet->step_count, smoothing);
+    if (smoothing == GAIT_AUTO)
+        keep_speed_in_flight(feet, velocities);
+    else
+        blend_to_mean(velocities, feet->step_count, smoothing);
     for (int i = 0; !gt_candidates_are_straight(&candidates) && i < feet->step_count; i++)
         velocities[i] = gt_vec_rotate_yaw(velocities[i], feet->body_steps[i].heading);
     return GAIT_OK;

@@ -56,6 +56,7 @@ typedef struct gt_body_step {
      * fractions of it. */
     double pace;
     bool frozen;     /* Nothing moves, as in a frame that an exporter repeated. */
+    bool is_bridged; /* It is in or beside a flight, and takes its velocity from the contacts. */
     double support;  /* How firmly planted feet carry the body, from 0 (in flight) to 1. */
     gt_vec velocity; /* Fitted: the velocity to add at the hips. */
     double yaw_rate; /* Fitted: the yaw rate to add about the hips, in radians per second. */

@@ -68,6 +68,7 @@ typedef struct travel_totals {
  * slide.h. */
 static double residual_at(const gt_feet *feet, int step, gt_vec velocity) {
     double least = INFINITY;
+    if (feet->body_steps[step].is_bridged) return least;
     for (int point = 0; point < feet->point_count; point++) {
         const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
         if (sample->contact_score < PLANTED_SCORE) continue;

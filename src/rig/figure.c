@@ -16,6 +16,10 @@ static const double MIN_TRUNK_FRACTION = 0.25;
 static const double RAISED_HEIGHT = 0.15;
 /* A joint has legs if other joints hang this far below it. */
 static const double MIN_LEG_DROP = 0.05;
+/* A spine rises at least this far above the hips. */
+static const double MIN_SPINE_RISE = 0.2;
+/* Twin limbs start at one height, to within this. */
+static const double TWIN_HEIGHT_GAP = 0.05;
 /* A root bone this far below all other joints marks the ground, and is not where the body ends. */
 static const double ROOT_BONE_GAP = 0.1;
 /* Joints this near the floor make up the feet. */
@@ -111,10 +115,10 @@ static void set_dimensions(gt_figure *figure, joint_bounds box, double point_hei
 
 /* The subtree of one node. */
 typedef struct figure_branch {
-    int joints;    /* The number in it, its own node included. */
-    int forks;     /* The number of children whose subtrees have joints. */
-    int heaviest;  /* The child with the most joints; of equals, the highest. */
-    double lowest; /* The height of its lowest joint. */
+    int joints;             /* The number in it, its own node included. */
+    int forks;              /* The number of children whose subtrees have joints. */
+    int heaviest;           /* The child with the most joints; of equals, the highest. */
+    double lowest, highest; /* The heights of its lowest and highest joints. */
 } figure_branch;
 
 static bool outweighs(const gt_figure *figure, const figure_branch *branches, int node, int other) {
@@ -126,7 +130,7 @@ static bool outweighs(const gt_figure *figure, const figure_branch *branches, in
 /* The extra branch after the last node's is the whole figure. */
 static void count_branches(const gt_figure *figure, figure_branch *branches) {
     for (int node = 0; node <= figure->node_count; node++)
-        branches[node] = (figure_branch){0, 0, GAIT_NONE, INFINITY};
+        branches[node] = (figure_branch){0, 0, GAIT_NONE, INFINITY, -INFINITY};
     for (int i = figure->node_count - 1; i >= 0; i--) {
         int node = figure->order[i];
         int parent = figure->nodes[node].parent;
@@ -135,11 +139,13 @@ static void count_branches(const gt_figure *figure, figure_branch *branches) {
         if (figure->nodes[node].is_joint) {
             own->joints++;
             own->lowest = gt_min(own->lowest, figure->nodes[node].position.y);
+            own->highest = gt_max(own->highest, figure->nodes[node].position.y);
         }
         if (own->joints == 0) continue;
         above->joints += own->joints;
         above->forks++;
         above->lowest = gt_min(above->lowest, own->lowest);
+        above->highest = gt_max(above->highest, own->highest);
         if (outweighs(figure, branches, node, above->heaviest)) above->heaviest = node;
     }
 }
@@ -166,6 +172,30 @@ static bool moves_like_hips(const gt_figure *figure, const figure_branch *branch
     return siblings == 0;
 }
 
+/* A control rig such as Rigify's exports its spine, arms and legs side by side, and an arm with its
+ * fingers has the most joints. If `node` has a twin beside it, as a limb does, this returns the
+ * raised sibling that rises farthest, which is the spine. Otherwise it returns GAIT_NONE. */
+static int spine_beside_limb(const gt_figure *figure, const figure_branch *branches, int node) {
+    const gt_figure_node *limb = &figure->nodes[node];
+    bool has_twin = false;
+    int spine = GAIT_NONE;
+    double most = MIN_SPINE_RISE * figure->height;
+    for (int i = 0; i < figure->node_count; i++) {
+        const gt_figure_node *other = &figure->nodes[i];
+        if (i == node || !other->is_joint || other->parent != limb->parent) continue;
+        if (branches[i].joints == branches[node].joints &&
+            fabs(other->position.y - limb->position.y) < TWIN_HEIGHT_GAP * figure->height) {
+            has_twin = true;
+            continue;
+        }
+        double rise = branches[i].highest - other->position.y;
+        if (rise < most || !gt_figure_is_raised(figure, i)) continue;
+        most = rise;
+        spine = i;
+    }
+    return has_twin ? spine : GAIT_NONE;
+}
+
 static void find_hips(gt_figure *figure, const figure_branch *branches) {
     bool settled = false;
     figure->top = GAIT_NONE;
@@ -173,6 +203,13 @@ static void find_hips(gt_figure *figure, const figure_branch *branches) {
     for (int node = branches[figure->node_count].heaviest; node != GAIT_NONE;
          node = branches[node].heaviest) {
         if (!figure->nodes[node].is_joint) continue;
+        bool is_near_top = figure->top == GAIT_NONE || figure->nodes[node].parent == figure->top;
+        int spine = is_near_top && !settled ? spine_beside_limb(figure, branches, node) : GAIT_NONE;
+        if (spine != GAIT_NONE) {
+            if (figure->top == GAIT_NONE) figure->top = spine;
+            figure->hips = spine;
+            return;
+        }
         if (figure->top == GAIT_NONE) {
             figure->top = node;
             figure->hips = node;

@@ -135,6 +135,27 @@ TEST(a_kick_on_a_sliding_foot_stays_on_the_spot) {
     gait_scene_destroy(scene);
 }
 
+TEST(the_spine_carries_a_rig_whose_arms_and_legs_are_beside_it) {
+    /* The spine and the head; two arms of three joints; two feet. */
+    const int parents[] = {GAIT_NONE, 0, 1, 0, 3, 4, 0, 6, 7, 0, 0};
+    const gait_transform rests[] = {at(0, 0, 0),        at(0, 1, 0),     at(0, 0.8f, 0),
+                                    at(0.2f, 1.4f, 0),  at(0.3f, 0, 0),  at(0.3f, 0, 0),
+                                    at(-0.2f, 1.4f, 0), at(-0.3f, 0, 0), at(-0.3f, 0, 0),
+                                    at(0.15f, 0, 0),    at(-0.15f, 0, 0)};
+    gait_scene *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, 11, &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, NULL, 11, NULL,
+                                  &failure));
+    assert_ok(gait_scene_add_animation(scene, "clip", NULL, &failure));
+    for (int node = 1; node < 11; node++)
+        if (parents[node] == 0) key_path(scene, 0, node, path_walk, 1);
+    analyse(scene, 0);
+    assert_int_equal(analysed.root_node, 1);
+    assert_near(analysed.cycle_offset.z, 2, 1e-4);
+    gait_scene_destroy(scene);
+}
+
 /* Gives a node a flat sole of 0.1 by 0.2 m, `depth` below it. */
 static void add_sole(gait_scene *scene, int node, float depth) {
     gait_vec3 corners[] = {{-0.05f, -depth, -0.05f},
@@ -171,7 +192,37 @@ TEST(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot),
+TEST(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off) {
+    /* Each foot is down for 0.3 s at 3 m/s, and for two more frames on either side at 1.8 m/s. */
+    const float skid = 1 / 30.0f;
+    const float times[] = {0, skid, 0.3f + skid, 0.3f + 2 * skid, 0.42f, 0.95f, 1};
+    const float ahead[] = {0.51f, 0.45f, -0.45f, -0.51f, -0.55f, 0.55f, 0.51f};
+    gait_scene *scene = figure(TARGETS);
+    for (int side = 0; side < 2; side++) {
+        float keys[KEYS];
+        gait_vec3 positions[KEYS];
+        for (int i = 0; i < KEYS; i++) {
+            float phase = (float)((i + 30 * side) % 60) / 60;
+            int k = 0;
+            while (times[k + 1] < phase)
+                k++;
+            float f = (phase - times[k]) / (times[k + 1] - times[k]);
+            float lift = k == 3 ? f : k == 5 ? 1 - f : (float)(k == 4);
+            keys[i] = (float)i / 60;
+            positions[i] = (gait_vec3){side ? -0.15f : 0.15f, 0.12f * lift - 1,
+                                       ahead[k] + f * (ahead[k + 1] - ahead[k])};
+        }
+        set_keys(scene, 0, FEET + side, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, keys,
+                 &positions->x, KEYS);
+    }
+    analyse(scene, 0);
+    assert_near(analysed.cycle_offset.z, 3, 0.1);
+    gait_scene_destroy(scene);
+}
+
+RUN(CASE(the_spine_carries_a_rig_whose_arms_and_legs_are_beside_it),
+    CASE(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off),
+    CASE(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot),
     CASE(sockets_that_hang_to_the_floor_are_no_feet),
     CASE(legs_that_swing_like_scissors_walk_the_way_the_toes_point),
     CASE(a_kick_on_a_sliding_foot_stays_on_the_spot),
