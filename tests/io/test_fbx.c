@@ -131,6 +131,10 @@ TEST(maps_a_texture_as_its_author_meant) {
                "Layer: 0 {\nLayerElement: {\nType: \"LayerElementUV\"\nTypedIndex: 1\n}");
     assert_near(tree_number(json, MAP "/texCoord"), 1, 0);
     assert_true(tree_has(json, "/meshes/0/primitives/0/attributes/TEXCOORD_1"));
+    assert_false(tree_has(json, "/samplers"));
+    json = mapped("P: \"WrapModeV\", \"enum\", \"\", \"\",1", "", "");
+    assert_string_equal(tree_text(json, "/samplers/0"), "{\"wrapS\":10497,\"wrapT\":33071}");
+    assert_near(tree_number(json, "/textures/0/sampler"), 0, 0);
     mapped("P: \"Rotation\", \"Vector\", \"\", \"A\",0,0,30", "", "");
     assert_ok(load("in.fbx"));
     assert_contains(notices(), "is rotated");

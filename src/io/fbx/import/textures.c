@@ -97,8 +97,24 @@ static gait_status read_nearby(const gt_fbx_importer *importer, const char *path
     return GAIT_OK;
 }
 
-static gait_status add_texture(gt_fbx_importer *importer, const gt_fbx_object *video,
-                               const char *path, int *index) {
+/* A glTF texture repeats unless it has a sampler. FBX's wrap modes are 0 to repeat and 1 to clamp.
+ */
+static void write_wrapping(gt_fbx_importer *importer, const gt_fbx_object *texture,
+                           gt_tree_node *written) {
+    enum { REPEAT = 10497, CLAMP_TO_EDGE = 33071 };
+    bool clamps_u = gt_fbx_scalar(&importer->graph, texture, "WrapModeU", 0) == 1;
+    bool clamps_v = gt_fbx_scalar(&importer->graph, texture, "WrapModeV", 0) == 1;
+    if (!clamps_u && !clamps_v) return;
+    gt_tree *tree = &importer->writer.tree;
+    int index;
+    gt_tree_node *sampler = gt_fbx_append(&importer->writer, "samplers", &index);
+    gt_tree_set_whole(tree, sampler, "wrapS", clamps_u ? CLAMP_TO_EDGE : REPEAT);
+    gt_tree_set_whole(tree, sampler, "wrapT", clamps_v ? CLAMP_TO_EDGE : REPEAT);
+    gt_tree_set_whole(tree, written, "sampler", index);
+}
+
+static gait_status add_texture(gt_fbx_importer *importer, const gt_fbx_object *texture,
+                               const gt_fbx_object *video, const char *path, int *index) {
     gt_writer *writer = &importer->writer;
     const gt_fbx_record *content = find_embedded(importer, video, path);
     gt_bytes bytes = {NULL, 0};
@@ -118,7 +134,9 @@ static gait_status add_texture(gt_fbx_importer *importer, const gt_fbx_object *v
     gt_tree_node *image = gt_fbx_append(writer, "images", index);
     gt_write_name(&writer->tree, image, NULL, name);
     gt_writer_embed(writer, image, bytes);
-    gt_tree_set_whole(&writer->tree, gt_fbx_append(writer, "textures", NULL), "source", *index);
+    gt_tree_node *written = gt_fbx_append(writer, "textures", NULL);
+    gt_tree_set_whole(&writer->tree, written, "source", *index);
+    write_wrapping(importer, texture, written);
     return content ? gt_fbx_spend(importer->file, bytes.size, content) : GAIT_OK;
 }
 
@@ -135,7 +153,7 @@ gait_status gt_fbx_write_texture(gt_fbx_importer *importer, const gt_fbx_object 
     const gt_tree_node *known = gt_tree_get(importer->textures, path);
     *index = gt_tree_is_whole(known) ? (int)gt_tree_as_whole(known) : GAIT_NONE;
     if (known || !*path) return GAIT_OK;
-    GT_TRY(add_texture(importer, video, path, index));
+    GT_TRY(add_texture(importer, texture, video, path, index));
     gt_tree_set(tree, importer->textures, path,
                 *index == GAIT_NONE ? gt_tree_boolean(tree, false) : gt_tree_whole(tree, *index));
     return GAIT_OK;
