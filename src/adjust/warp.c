@@ -1,5 +1,5 @@
-/* The leg adjustments that keep no state: reaching for a target, stride warping and orientation
- * warping. */
+/* Adjusts the legs of one pose: reaching for a target, stride warping and orientation warping. The
+ * public functions keep no state. The graph's stride warp passes in a history, to be smooth. */
 #include "adjust/warp.h"
 
 #include <string.h>
@@ -77,6 +77,7 @@ gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, doubl
     if (!(ratio >= 0 && ratio <= GT_MAX_STRIDE_RATIO))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the ratio is %g; it must be from 0 to %d",
                        ratio, GT_MAX_STRIDE_RATIO);
+    /* An empty history, with a step so long that the springs come to rest at once. */
     gt_hips hips = {0, 0};
     gt_knee knees[GAIT_MAX_LEGS];
     memset(knees, 0, (size_t)legs->count * sizeof *knees);

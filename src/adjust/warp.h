@@ -7,7 +7,7 @@
 typedef struct gt_stride_history {
     gt_hips *hips;
     gt_knee *knees; /* One for each leg. */
-    float dt;
+    float dt;       /* Seconds since the last pose, or GT_LONGEST_REACH_STEP if there was none. */
 } gt_stride_history;
 
 /* Does the work of gait_legs_warp_stride, for input that is known to be valid. */

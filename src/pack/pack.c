@@ -28,8 +28,8 @@ static uint64_t first_array_offset(array_extent list) {
 }
 
 /* Sets the section's bytes to a copy of the arrays, allocated from its arena. */
-static gait_status gt_section_write(gt_section *section, const gt_array *arrays, int count,
-                                    gait_error *error) {
+static gait_status encode_section_arrays(gt_section *section, const gt_array *arrays, int count,
+                                         gait_error *error) {
     array_extent list = {(uint32_t)count, sizeof list};
     uint64_t offset = first_array_offset(list);
     uint64_t size = offset;
@@ -86,7 +86,8 @@ static const section_reader SECTION_READERS[] = {
 
 /* Runs the reader for the section's tag, if there is one. A reader validates the section against
  * those before it, and sets its `object`. */
-static gait_status gt_section_read(const gait_pack *pack, gt_section *section, gait_error *error) {
+static gait_status run_section_reader(const gait_pack *pack, gt_section *section,
+                                      gait_error *error) {
     for (int i = 0; i < GT_COUNT(SECTION_READERS); i++)
         if (memcmp(section->tag, SECTION_READERS[i].tag, GT_TAG_SIZE) == 0)
             return SECTION_READERS[i].read(pack, section, error);
@@ -131,7 +132,7 @@ static gait_status append_section(gait_pack *pack, gt_section *section, gait_err
     if (section_has_tag(section, GT_SKELETON_TAG) != (pack->section_count == 0))
         return GT_BAD_DATA(error, "the first section, and no other, must be a skeleton");
     GT_TRY(reserve_section(pack, error));
-    GT_TRY(gt_section_read(pack, section, error));
+    GT_TRY(run_section_reader(pack, section, error));
     pack->sections[pack->section_count++] = *section;
     if (section_has_tag(section, GT_SKELETON_TAG)) pack->skeleton = section->object;
     if (section_has_tag(section, GT_CLIP_TAG)) pack->clips[pack->clip_count++] = section->object;
@@ -148,7 +149,7 @@ gait_status gt_pack_add(gait_pack *pack, const char *tag, const gt_array *arrays
                         gait_error *error) {
     gt_section section = {.arena = gt_arena_make(&pack->arena.allocator)};
     memcpy(section.tag, tag, GT_TAG_SIZE);
-    GT_TRY(gt_section_write(&section, arrays, count, error));
+    GT_TRY(encode_section_arrays(&section, arrays, count, error));
     return gt_pack_adopt(pack, &section, error);
 }
 

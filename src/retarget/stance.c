@@ -290,7 +290,7 @@ static bool has_detached_feet(const gt_rig *rig) {
 /* Sets `is_posed` if the stance is now the clips' mean pose. */
 static gait_status try_mean_pose(gt_rig *rig, const gt_clip_survey *survey, gt_arena *arena,
                                  bool *is_posed, gait_error *error) {
-    gt_survey_stand(survey, rig);
+    gt_rig_take_mean_pose(survey, rig);
     GT_TRY(examine_stance(rig, arena, error));
     *is_posed = rig->anatomy.leg_count > 0 && !has_detached_feet(rig);
     if (!*is_posed) {
@@ -353,10 +353,10 @@ static gait_status choose_stance(gt_rig *rig, int clip_count, gt_arena *arena, g
     /* A modelled character stands on its own floor, wherever that is. */
     rig->is_grounded = !is_posed && (stands_on_zero(rig) || (has_mesh && rig->is_designed));
     if (!has_mesh && (!rig->is_grounded || has_splayed_legs(rig))) {
-        gt_survey_level_feet(&survey, rig);
+        gt_rig_level_feet(&survey, rig);
         rig->is_grounded &= survey.count == 0;
     }
-    gt_survey_hinges(&survey, rig);
+    gt_rig_measure_hinges(&survey, rig);
     measure_feet(rig);
     return GAIT_OK;
 }

@@ -1,4 +1,4 @@
-/* Learns from a rig's clips how it stands. See survey.h. */
+/* Samples poses from a rig's clips, and corrects the rig's stance by them. See survey.h. */
 #include "retarget/survey.h"
 
 /* A rig with very many nodes is sampled in fewer poses. */
@@ -14,7 +14,7 @@ static const double FLAT_FOOT_BAND = 0.02;
  * hanging or kneeling. The mean pose of a run points its toes down farther, and is no guide. */
 static const double MAX_SOLE_CORRECTION = 40 * GT_DEGREE;
 
-static const gt_trs *surveyed(const gt_trs *all, const gt_rig *rig, int pose) {
+static const gt_trs *surveyed_pose(const gt_trs *all, const gt_rig *rig, int pose) {
     return all + (size_t)pose * (size_t)rig->scene->node_count;
 }
 
@@ -65,7 +65,7 @@ static gt_quat mean_local_rotation(const gt_clip_survey *survey, const gt_rig *r
     for (int pose = 0; pose < survey->count; pose++) {
         if (chosen && !chosen[pose]) continue;
         gt_quat q =
-            gt_quat_same_hemisphere(surveyed(survey->locals, rig, pose)[node].rotation, sum);
+            gt_quat_same_hemisphere(surveyed_pose(survey->locals, rig, pose)[node].rotation, sum);
         sum = (gt_quat){sum.x + q.x, sum.y + q.y, sum.z + q.z, sum.w + q.w};
     }
     return gt_quat_unit(sum);
@@ -100,7 +100,8 @@ static gt_vec mean_local_up(const gt_clip_survey *survey, const gt_rig *rig, con
     for (int pose = 0; pose < survey->count; pose++)
         if (chosen[pose])
             up = gt_vec_add(
-                up, gt_quat_unapply(surveyed(survey->worlds, rig, pose)[node].rotation, GT_UP));
+                up,
+                gt_quat_unapply(surveyed_pose(survey->worlds, rig, pose)[node].rotation, GT_UP));
     return up;
 }
 
@@ -113,19 +114,20 @@ static void tilt_upright(gt_rig *rig, int node, gt_vec local_up) {
     gt_rig_update(rig);
 }
 
-void gt_survey_stand(const gt_clip_survey *survey, gt_rig *rig) {
+void gt_rig_take_mean_pose(const gt_clip_survey *survey, gt_rig *rig) {
     const gait_scene *scene = rig->scene;
     double heights[SURVEY_POSES];
     bool stands[SURVEY_POSES];
     int tallest = 0;
     for (int pose = 0; pose < survey->count; pose++) {
-        heights[pose] = surveyed_height(rig, surveyed(survey->worlds, rig, pose), rig->is_carried);
+        heights[pose] =
+            surveyed_height(rig, surveyed_pose(survey->worlds, rig, pose), rig->is_carried);
         if (heights[pose] > heights[tallest]) tallest = pose;
     }
     for (int pose = 0; pose < survey->count; pose++)
         stands[pose] = heights[pose] >= STANDING_POSE_FRACTION * heights[tallest];
     for (int node = 0; node < scene->node_count; node++) {
-        rig->locals[node] = surveyed(survey->locals, rig, tallest)[node];
+        rig->locals[node] = surveyed_pose(survey->locals, rig, tallest)[node];
         if (rig->is_carried[node] && node != rig->carrier)
             rig->locals[node].rotation = mean_local_rotation(survey, rig, stands, node);
     }
@@ -139,7 +141,7 @@ static void level_foot(const gt_clip_survey *survey, gt_rig *rig, const gt_body_
     bool is_flat[SURVEY_POSES];
     double lowest = INFINITY;
     for (int pose = 0; pose < survey->count; pose++) {
-        const gt_trs *worlds = surveyed(survey->worlds, rig, pose);
+        const gt_trs *worlds = surveyed_pose(survey->worlds, rig, pose);
         heights[pose] = (worlds[leg->end].translation.y + worlds[leg->toe].translation.y) / 2;
         lowest = gt_min(lowest, heights[pose]);
     }
@@ -153,17 +155,17 @@ static void level_foot(const gt_clip_survey *survey, gt_rig *rig, const gt_body_
     tilt_upright(rig, leg->end, up);
 }
 
-void gt_survey_level_feet(const gt_clip_survey *survey, gt_rig *rig) {
+void gt_rig_level_feet(const gt_clip_survey *survey, gt_rig *rig) {
     for (int i = 0; survey->count > 0 && i < rig->anatomy.leg_count; i++)
         if (rig->anatomy.legs[i].toe != GAIT_NONE) level_foot(survey, rig, &rig->anatomy.legs[i]);
 }
 
-void gt_survey_hinges(const gt_clip_survey *survey, gt_rig *rig) {
+void gt_rig_measure_hinges(const gt_clip_survey *survey, gt_rig *rig) {
     for (int i = 0; i < rig->anatomy.leg_count + rig->anatomy.arm_count; i++) {
-        const gt_body_limb *limb = &rig->anatomy.legs[i];
+        const gt_body_limb *limb = &rig->anatomy.legs[i]; /* The arms follow the legs. */
         gt_vec sum = {0, 0, 0};
         for (int pose = 0; limb->bone_count > 1 && pose < survey->count; pose++) {
-            const gt_trs *worlds = surveyed(survey->worlds, rig, pose);
+            const gt_trs *worlds = surveyed_pose(survey->worlds, rig, pose);
             gt_vec axis = gt_vec_cross(gt_vec_unit(gt_rig_limb_span(rig, worlds, limb, 0, 1)),
                                        gt_vec_unit(gt_rig_limb_span(rig, worlds, limb, 1, 2)));
             sum = gt_vec_add(

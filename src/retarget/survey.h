@@ -9,7 +9,8 @@ typedef struct gt_clip_survey {
     int count;
 } gt_clip_survey;
 
-/* Samples the first `clip_count` animations. There are no poses if that is zero. */
+/* Samples the first `clip_count` animations. There are no poses if that is zero. It is at most
+ * GT_SURVEYED_CLIPS. */
 gait_status gt_survey_clips(const gt_rig *rig, int clip_count, gt_arena *arena,
                             gt_clip_survey *survey, gait_error *error);
 
@@ -18,12 +19,12 @@ gait_status gt_survey_clips(const gt_rig *rig, int clip_count, gt_arena *arena,
 bool gt_survey_contradicts_rest(const gt_clip_survey *survey, const gt_rig *rig);
 
 /* Makes the mean of the taller poses the stance. */
-void gt_survey_stand(const gt_clip_survey *survey, gt_rig *rig);
+void gt_rig_take_mean_pose(const gt_clip_survey *survey, gt_rig *rig);
 
 /* Turns the feet of the stance to lie as they do when the clips stand on them. */
-void gt_survey_level_feet(const gt_clip_survey *survey, gt_rig *rig);
+void gt_rig_level_feet(const gt_clip_survey *survey, gt_rig *rig);
 
 /* Sets `hinge` of every limb's shape. */
-void gt_survey_hinges(const gt_clip_survey *survey, gt_rig *rig);
+void gt_rig_measure_hinges(const gt_clip_survey *survey, gt_rig *rig);
 
 #endif

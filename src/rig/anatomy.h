@@ -39,7 +39,7 @@ typedef struct gt_body_limb {
  * zero and its joints are GAIT_NONE. */
 typedef struct gt_anatomy {
     gt_body_limb *legs; /* From the hindmost pair forwards. */
-    gt_body_limb *arms;
+    gt_body_limb *arms; /* They follow the legs in one array, so `legs` can index every limb. */
     int leg_count, arm_count;
     int hips;     /* The lowest joint that carries the legs and the trunk. */
     int pelvis;   /* The parent of the hindmost legs: the hips, or a joint under them. */
