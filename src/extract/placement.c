@@ -2,6 +2,7 @@
 #include "extract/draft.h"
 
 #include "extract/steady.h"
+#include "rig/heading.h"
 
 /* Centering: finds the position and yaw at which a clip starts. */
 
@@ -24,10 +25,6 @@ static const double CAPTURE_OFFSET_TRAVELING = 0.15;
 static const double CAPTURE_OFFSET_SEATED = 1;
 /* Hips stand if they are at least this fraction of their rest height above the feet. */
 static const double STANDING_HIP_FRACTION = 0.8;
-
-/* Some rigs start a leg with a helper joint that is nearer than this to the hips, in character
- * heights. */
-static const double SOCKET_OFFSET = 0.02;
 
 /* Facing is averaged over the first stride: this many seconds, and this many poses. */
 static const double FIRST_STRIDE = 1;
@@ -58,43 +55,9 @@ static double yaw_of_direction(gt_vec direction) {
     return gt_atan2(direction.x, direction.z);
 }
 
-static bool is_under_contact(const gt_analysis_input *input, const gt_clip_start *start, int node) {
-    for (int i = 0; i < start->contact_count; i++)
-        if (gt_scene_is_in_subtree(input->scene, node, start->contacts[i].node)) return true;
-    return false;
-}
-
-/* The direction in which the feet of `start` point in a pose, or zero if that is unclear. */
-static gt_vec toes_direction(const gt_analysis_input *input, const gt_clip_start *start,
-                             const gt_poser *pose) {
-    gt_toe_sum sum = {0};
-    for (int i = 0; i < input->joint_count; i++) {
-        int joint = input->joints[i];
-        int parent = input->scene->nodes[joint].parent;
-        if (parent != GAIT_NONE && is_under_contact(input, start, parent))
-            gt_toe_sum_add(
-                &sum, gt_vec_sub(gt_poser_position(pose, joint), gt_poser_position(pose, parent)));
-    }
-    return gt_toe_sum_direction(&sum, input->height);
-}
-
-/* Whether the rest pose has its feet below its hips. In some capture files it is only a heap of
- * bones, which faces nowhere. */
-static bool rests_on_its_feet(const gt_analysis_input *input, const gt_clip_start *start) {
-    const gt_body *body = &input->body;
-    for (int i = 0; i < start->contact_count; i++)
-        if (gt_poser_position(&body->standing, start->contacts[i].node).y >
-            gt_poser_position(&body->standing, input->hips).y)
-            return false;
-    return body->stands_at_rest;
-}
-
-/* The yaw that the standing rig faces: along its toes, else its hips' +Z, else the scene's +Z. */
-static double rig_facing(const gt_analysis_input *input) {
-    double yaw;
-    if (gt_figure_facing(&input->body.figure, &yaw)) return yaw;
-    const gt_affine *hips = &input->body.standing.nodes[input->hips].world;
-    return gt_vec_unit(hips->y).y > gt_sin_cos(ALIGNED_ANGLE).cos ? yaw_of_direction(hips->z) : 0;
+static double facing_sample_time(const gt_analysis_input *input, int sample) {
+    double span = gt_min(FIRST_STRIDE, input->to - input->from);
+    return input->from + span * (sample + 0.5) / FACING_SAMPLES;
 }
 
 /* The yaw of the in-place pose from the standing pose. The head counts as much as the hips,
@@ -102,11 +65,10 @@ static double rig_facing(const gt_analysis_input *input) {
 static double yaw_from_standing(const gt_analysis_input *input, gt_poser *poser,
                                 const gait_motion *taken) {
     int parts[] = {input->hips, input->body.figure.head};
-    double span = gt_min(FIRST_STRIDE, input->to - input->from);
     gt_vec sum = {0, 0, 0};
     gt_poser_select(poser, parts, GT_COUNT(parts));
     for (int sample = 0; sample < FACING_SAMPLES; sample++) {
-        double time = input->from + span * (sample + 0.5) / FACING_SAMPLES;
+        double time = facing_sample_time(input, sample);
         gt_poser_seek(poser, time);
         for (int i = 0; i < GT_COUNT(parts); i++) {
             gt_quat stood = gt_affine_rotation(&input->body.standing.nodes[parts[i]].world);
@@ -121,49 +83,28 @@ static double yaw_from_standing(const gt_analysis_input *input, gt_poser *poser,
     return yaw_of_direction(sum);
 }
 
-/* The highest joint of a foot's leg that is clear of the node where the two legs fork. */
-static int hip_socket(const gt_analysis_input *input, int foot, int other_foot) {
-    const gt_poser *standing = &input->body.standing;
-    int fork = foot;
-    int socket = foot;
-    while (fork != GAIT_NONE && !gt_scene_is_in_subtree(input->scene, other_foot, fork))
-        fork = input->scene->nodes[fork].parent;
-    for (int node = foot; fork != GAIT_NONE && node != fork;
-         node = input->scene->nodes[node].parent)
-        if (gt_vec_distance(gt_poser_position(standing, node), gt_poser_position(standing, fork)) >
-            SOCKET_OFFSET * input->height)
-            socket = node;
-    return socket;
+static gt_vec position_in_poser(const void *poser, int node) {
+    return gt_poser_position(poser, node);
 }
 
-/* The yaw that a biped's in-place pose faces in its first stride: at right angles to the line
- * between its hip sockets, on the side that its toes point to. This needs no rest pose. Returns
- * `fallback` if there are no toes. */
-static double facing_of_legs(const gt_analysis_input *input, gt_poser *poser,
-                             const gt_clip_start *start, double fallback) {
-    int feet[] = {start->contacts[0].node, start->contacts[1].node};
-    int sockets[] = {hip_socket(input, feet[0], feet[1]), hip_socket(input, feet[1], feet[0])};
-    double span = gt_min(FIRST_STRIDE, input->to - input->from);
-    gt_vec toes = {0, 0, 0};
-    gt_vec across = {0, 0, 0};
+/* The heading of a biped's in-place pose in its first stride, or `fallback` if it shows none. */
+static double first_stride_heading(const gt_analysis_input *input, gt_poser *poser,
+                                   const gt_clip_start *start, double fallback) {
+    gt_biped_heading heading = gt_biped_heading_begin(&input->body.figure, start->contacts[0].node,
+                                                      start->contacts[1].node);
     gt_poser_select(poser, NULL, 0);
     for (int sample = 0; sample < FACING_SAMPLES; sample++) {
-        double time = input->from + span * (sample + 0.5) / FACING_SAMPLES;
+        double time = facing_sample_time(input, sample);
         gt_poser_seek(poser, time);
-        gt_sincos undo = gt_sin_cos(-gait_motion_at(start->taken, time).yaw);
-        gt_vec apart =
-            gt_vec_sub(gt_poser_position(poser, sockets[0]), gt_poser_position(poser, sockets[1]));
-        toes = gt_vec_add(toes, gt_vec_rotate_yaw(toes_direction(input, start, poser), undo));
-        across = gt_vec_add(across, gt_vec_rotate_yaw(apart, undo));
+        gt_biped_heading_add(&heading, (gt_figure_pose){poser, position_in_poser},
+                             -gait_motion_at(start->taken, time).yaw);
     }
-    gt_vec ahead = {-across.z, 0, across.x};
-    double agreement = gt_vec_dot(ahead, toes);
-    return agreement == 0 ? fallback : yaw_of_direction(gt_vec_scale(ahead, agreement));
+    return gt_biped_heading_yaw(&heading, fallback);
 }
 
 /* The smallest yaw that is worth removing. A smaller one is taken to be intended. */
-static double least_facing(const gt_analysis_input *input, const gt_clip_start *start,
-                           bool straight) {
+static double least_yaw_to_remove(const gt_analysis_input *input, const gt_clip_start *start,
+                                  bool straight) {
     bool forced = gt_is_on(input->options.center);
     if (straight && fabs(angle_off_nearest(yaw_of_direction(start->offset), forced ? 4 : 8)) <
                         HAND_PLACED_ANGLE)
@@ -226,15 +167,17 @@ static gait_delta find_start_transform(const gt_analysis_input *input, gt_poser 
     bool captured = start->is_captured;
     bool straight = !start->turns && gt_vec_length(gt_vec_horizontal(start->offset)) > 0;
 
-    bool rests = rests_on_its_feet(input, start);
-    double rig = rig_facing(input);
+    const gt_body *body = &input->body;
+    bool rests = body->stands_at_rest &&
+                 gt_figure_stands_on(&body->figure, start->contacts, start->contact_count);
+    double rig = gt_standing_heading(&body->figure, &body->standing.nodes[input->hips].world);
     double ahead = 0;
     if (!forced && (rests || !captured)) ahead = rig;
     if (forced && fabs(gt_vec_unit(input->character.z).y) < 0.5)
         ahead = yaw_of_direction(input->character.z);
     double facing = rig + yaw_from_standing(input, poser, start->taken);
     if (start->contact_count == 2 && (captured || !rests))
-        facing = facing_of_legs(input, poser, start, facing);
+        facing = first_stride_heading(input, poser, start, facing);
     gt_vec travel = straight ? start->offset : start->first_steps;
     double off_square = angle_off_nearest(yaw_of_direction(travel) - facing, 4);
     if ((straight || (captured && gt_vec_length(travel) > 0)) &&
@@ -242,7 +185,7 @@ static gait_delta find_start_transform(const gt_analysis_input *input, gt_poser 
         facing += off_square;
     double yaw = gt_wrap_angle(facing - ahead);
     if (!forced && input->joint_count == 1) yaw = 0; /* A lone bone's axes may point anywhere. */
-    if (!captured && fabs(yaw) < least_facing(input, start, straight)) yaw = 0;
+    if (!captured && fabs(yaw) < least_yaw_to_remove(input, start, straight)) yaw = 0;
 
     if (!forced && !captured && !start->from_root && !start->turns && yaw == 0)
         return GT_DELTA_ZERO;

@@ -5,6 +5,7 @@
 #include "core/sized.h"
 #include "pose/checks.h"
 #include "pose/clip.h"
+#include "rig/votes.h"
 
 /* Putting the legs together: their chains, the pelvis and the spine. */
 
@@ -249,37 +250,6 @@ gait_status gt_legs_options_read(const gait_skeleton *skeleton, const gait_legs_
     return check_named_legs(skeleton, options, error);
 }
 
-gt_contacts gt_contacts_named(const gait_legs_options *options) {
-    gt_contacts contacts = {.count = options->foot_count, .named = options->foot_count > 0};
-    for (int i = 0; i < options->foot_count; i++)
-        contacts.items[i].node = options->feet[i];
-    return contacts;
-}
-
-void gt_contacts_add(gt_contacts *contacts, const gt_footfalls *footfalls) {
-    for (int i = 0; i < footfalls->contact_count; i++) {
-        gt_contact contact = footfalls->contacts[i];
-        int at = 0;
-        while (at < contacts->count && contacts->items[at].node != contact.node)
-            at++;
-        if (at == contacts->count && !contacts->named && at < GT_MAX_CONTACTS) contacts->count++;
-        if (at == contacts->count) continue;
-        contacts->items[at] = contact;
-        contacts->uses[at]++;
-    }
-}
-
-/* Drops what only a few clips stand on, such as a hand in a roll or a back in a fall. */
-static void drop_rare_contacts(gt_contacts *contacts) {
-    int most = 0;
-    int kept = 0;
-    for (int i = 0; i < contacts->count; i++)
-        most = gt_imax(most, contacts->uses[i]);
-    for (int i = 0; i < contacts->count; i++)
-        if (3 * contacts->uses[i] > most) contacts->items[kept++] = contacts->items[i];
-    contacts->count = kept;
-}
-
 /* Samples poses from all over the clips that have feet on the ground. If there are none, it
  * takes the rest pose. */
 static gait_status sample_standing_clips(const gait_clip *const *clips, int count,
@@ -319,7 +289,7 @@ gait_status gait_legs_create(const gait_skeleton *skeleton, const gait_clip *con
     gt_contacts contacts = gt_contacts_named(&chosen);
     for (int i = 0; i < clip_count; i++)
         gt_contacts_add(&contacts, &clips[i]->footfalls);
-    if (!contacts.named) drop_rare_contacts(&contacts);
+    if (!contacts.named) gt_contacts_drop_rare(&contacts);
     if (!contacts.count)
         return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
                        "no clip has a foot on the ground; name the feet");

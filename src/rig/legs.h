@@ -144,22 +144,6 @@ void gt_legs_link(gait_legs *legs, const gt_poses *poses);
 gait_status gt_legs_options_read(const gait_skeleton *skeleton, const gait_legs_options *given,
                                  gait_legs_options *options, gait_error *error);
 
-/* There are more contacts than legs, because clips may name different joints of one foot. */
-enum { GT_MAX_CONTACTS = 4 * GAIT_MAX_LEGS };
-
-/* The feet to find legs for: the named ones, or else the contacts of the clips. */
-typedef struct gt_contacts {
-    gt_contact items[GT_MAX_CONTACTS];
-    int uses[GT_MAX_CONTACTS]; /* The number of clips that stand on each. */
-    int count;
-    bool named;
-} gt_contacts;
-
-gt_contacts gt_contacts_named(const gait_legs_options *options);
-
-/* Adds a clip's contacts. If the feet were named, it only updates their sole positions. */
-void gt_contacts_add(gt_contacts *contacts, const gt_footfalls *footfalls);
-
 /* Does the work of gait_legs_create, from at least one pose, at least one contact, and checked
  * options. */
 gait_status gt_legs_find(const gt_poses *poses, const gt_contact *contacts, int count,

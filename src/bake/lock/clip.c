@@ -2,6 +2,7 @@
  * times, and filtering values over those times. */
 #include "bake/lock/stages.h"
 #include "core/limits.h"
+#include "rig/votes.h"
 
 /* Keys per second. Between keys, interpolated leg rotations move the foot along an arc; at this
  * rate it strays by a millimetre or two in a run. */

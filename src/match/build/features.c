@@ -2,6 +2,8 @@
  * every row, and then normalise the columns so that squared distance is cost. */
 #include "match/build/plan.h"
 
+#include "rig/votes.h"
+
 #include <gait/curve.h>
 
 enum { MAX_FEATURE_FEET = 8, FEATURE_NAME_SIZE = 256 };
@@ -14,27 +16,15 @@ static const char *const FEATURE_KIND_NAMES[] = {
     "facing",     "height",     "offset",
     "custom"};
 
-/* Finds the feet and the hips by vote: the feet are the joints that most takes stand on, and the
- * hips are the most common root joint. */
-static gait_status vote_for_feet_and_hips(gt_draft *draft, int *hips, gait_error *error) {
-    const gait_database *database = &draft->database;
-    int count = database->skeleton->joint_count;
-    int most = 0;
-    int *votes = GT_ARENA_NEW(&draft->scratch, int, 2 * count);
-    if (!votes) return GT_NO_MEMORY(error);
-    int *roots = votes + count;
+/* Sets the draft's feet, and the hips, to those that its takes agree on. */
+static gait_status read_feet_and_hips(gt_draft *draft, int *hips, gait_error *error) {
+    gt_body_votes votes;
+    GT_TRY(gt_body_votes_init(&votes, draft->database.skeleton, &draft->scratch, error));
     GT_RESERVE(&draft->scratch, draft->feet, MAX_FEATURE_FEET, error);
-    *hips = GAIT_NONE;
-    for (const gait_clip *view = database->views; view < database->views + draft->takes.count;
-         view++) {
-        for (int i = 0; i < view->footfalls.contact_count; i++)
-            most = gt_imax(most, ++votes[view->footfalls.contacts[i].node]);
-        if (view->root == GAIT_NONE) continue;
-        roots[view->root]++;
-        if (*hips == GAIT_NONE || roots[view->root] > roots[*hips]) *hips = view->root;
-    }
-    for (int joint = 0; joint < count && draft->feet.count < MAX_FEATURE_FEET; joint++)
-        if (2 * votes[joint] > most) draft->feet.items[draft->feet.count++] = joint;
+    for (int i = 0; i < draft->takes.count; i++)
+        gt_body_votes_add(&votes, &draft->database.views[i]);
+    draft->feet.count = gt_body_votes_feet(&votes, draft->feet.items, MAX_FEATURE_FEET);
+    *hips = votes.hips;
     return GAIT_OK;
 }
 
@@ -52,7 +42,7 @@ static gait_status add_default_feature(gt_draft *draft, gait_feature_kind kind, 
 /* Uses the caller's features, or the default set if there are none. */
 static gait_status choose_features(gt_draft *draft, gait_error *error) {
     int hips;
-    GT_TRY(vote_for_feet_and_hips(draft, &hips, error));
+    GT_TRY(read_feet_and_hips(draft, &hips, error));
     GT_RESERVE(&draft->scratch, draft->features, GT_MAX_FEATURES, error);
     for (int i = 0; i < draft->plan->features.count; i++)
         draft->features.items[draft->features.count++] = draft->plan->features.items[i];
