@@ -115,9 +115,7 @@ double gait_controller_walk_speed(const gait_controller *controller) {
 }
 
 double gait_controller_run_speed(const gait_controller *controller) {
-    if (!controller) return 0;
-    const gt_lane *ahead = &controller->lanes[0];
-    return controller->cycles[ahead->first + ahead->count - 1].speed;
+    return controller ? gt_controller_run_speed(controller) : 0;
 }
 
 int gait_controller_part_count(const gait_controller *controller) {

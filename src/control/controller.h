@@ -86,6 +86,11 @@ static inline double gt_controller_walk_speed(const gait_controller *controller)
     return controller->cycles[controller->lanes[0].first].speed;
 }
 
+static inline double gt_controller_run_speed(const gait_controller *controller) {
+    const gt_lane *ahead = &controller->lanes[0];
+    return controller->cycles[ahead->first + ahead->count - 1].speed;
+}
+
 static inline const gt_row_source *gt_controller_source(const gait_controller *controller,
                                                         int source) {
     return &controller->database->tables.sources[source];

@@ -85,12 +85,27 @@ static void fingerprint_node(uint64_t *hash, const gt_node *node) {
     if (node->kind->fingerprint) node->kind->fingerprint(node, hash);
 }
 
+static void fingerprint_parameters(uint64_t *hash, const gait_graph *graph) {
+    for (int i = 0; i < graph->parameter_count; i++) {
+        const gait_parameter *parameter = &graph->parameters[i].options;
+        fingerprint_text(hash, parameter->name);
+        GT_HASH_NUMBERS(hash, parameter->kind, parameter->least, parameter->most, parameter->hold);
+    }
+    for (int i = 0; i < graph->binding_count; i++) {
+        const gt_binding *binding = &graph->bindings[i];
+        fingerprint_text(hash, binding->input->name);
+        for (int k = 0; k < binding->input->width; k++)
+            GT_HASH_NUMBERS(hash, binding->node->id, binding->member, binding->sources[k].parameter,
+                            binding->sources[k].number);
+    }
+}
+
 gt_stamp gt_graph_stamp(const gait_graph *graph) {
     gt_stamp stamp = {SNAPSHOT_LAYOUT, graph->skeleton ? graph->skeleton->signature : 0};
     fingerprint_text(&stamp.version, GAIT_VERSION);
     GT_HASH_NUMBERS(&stamp.graph, graph->keep_speed, graph->inertializes);
     for (int i = 0; i < graph->node_count; i++)
         fingerprint_node(&stamp.graph, graph->nodes[i]);
-    gt_parameters_fingerprint(graph, &stamp.graph);
+    fingerprint_parameters(&stamp.graph, graph);
     return stamp;
 }

@@ -201,6 +201,10 @@ gait_status gt_node_make(gait_graph *graph, const gt_kind *kind, size_t size, gt
 gait_status gt_graph_add(gait_graph *graph, gt_node *node, const gait_skeleton *skeleton, int *id,
                          gait_error *error);
 
+/* Appends a node to one of the graph's lists. It checks `skeleton` as gt_graph_add does. */
+gait_status gt_graph_append(gait_graph *graph, gt_node ***list, int *count, int *capacity,
+                            gt_node *node, const gait_skeleton *skeleton, gait_error *error);
+
 /* Returns `items`, or a larger copy in the graph's arena, with room for one more than `count`.
  * Returns NULL without memory. */
 void *gt_graph_grow(gait_graph *graph, void *items, int count, int *capacity, size_t size);

@@ -6,7 +6,6 @@
 #include "core/number.h"
 #include "core/sized.h"
 #include "core/text.h"
-#include "graph/fingerprint.h"
 #include "graph/machine.h"
 
 enum { MAX_GRAPH_PARAMETERS = 1024, MAX_PARAMETER_NAME = 127 };
@@ -270,21 +269,6 @@ double gait_character_get(const gait_character *character, const char *parameter
     if (!character) return 0;
     return gt_operand_value(
         character, gt_operand_of(character->graph, parameter_named(character->graph, parameter)));
-}
-
-void gt_parameters_fingerprint(const gait_graph *graph, uint64_t *hash) {
-    for (int i = 0; i < graph->parameter_count; i++) {
-        const gait_parameter *parameter = &graph->parameters[i].options;
-        gt_hash_bytes(hash, parameter->name, strlen(parameter->name));
-        GT_HASH_NUMBERS(hash, parameter->kind, parameter->least, parameter->most, parameter->hold);
-    }
-    for (int i = 0; i < graph->binding_count; i++) {
-        const gt_binding *binding = &graph->bindings[i];
-        gt_hash_bytes(hash, binding->input->name, strlen(binding->input->name));
-        for (int k = 0; k < binding->input->width; k++)
-            GT_HASH_NUMBERS(hash, binding->node->id, binding->member, binding->sources[k].parameter,
-                            binding->sources[k].number);
-    }
 }
 
 bool gt_parameters_are_valid(const gait_graph *graph, const char *state) {

@@ -97,8 +97,6 @@ void gt_parameters_init(gait_character *character);
  * values to the inputs. */
 void gt_parameters_take_over(gait_character *character, const gait_character *from);
 
-void gt_parameters_fingerprint(const gait_graph *graph, uint64_t *hash);
-
 /* Whether the values in a snapshot of the state block, which may hold anything, are in range. */
 bool gt_parameters_are_valid(const gait_graph *graph, const char *state);
 

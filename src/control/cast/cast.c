@@ -16,14 +16,9 @@ static const double GLITCH_FRACTION = 0.04;
 /* The most between the idle and the end of a clip that stands there. */
 static const double STANDING_POSTURE = 0.05;
 
-/* A jump is in the air for this many seconds, and its body rises by this many heights. */
-static const double JUMP_FLIGHT_SECONDS = 0.25;
-static const double JUMP_RISE = 0.1;
 /* The most that the posture at the top of a jump differs from a cycle's, apart from its height.
  * Beyond it is a roll, a flip or a horse that rears. */
 static const double APEX_POSTURE = 0.24;
-/* The longest flight of a running step, in seconds. */
-static const double RUNNING_FLIGHT_SECONDS = 0.35;
 
 /* An end of a clip stands below the first fraction of the clip's top speed, and moves above the
  * second. */
@@ -34,7 +29,6 @@ static const double TRAVELLING_FRACTION = 0.5;
 static const double SHORTEST_TRANSITION = 0.6; /* Seconds. */
 static const double LEAST_PIVOT_YAW = 135 * GT_DEGREE;
 static const double LEAST_TURN_YAW = 40 * GT_DEGREE;
-static const double MOST_STRAIGHT_YAW = 30 * GT_DEGREE;
 /* Two clips in one role are the same performance if their speeds and lengths agree this closely.
  * Two jumps are alike if their velocities are within the second, in heights a second. */
 static const double SAME_PERFORMANCE_FRACTION = 0.02;
@@ -56,46 +50,6 @@ static const double SHORTEST_IDLE = 0.4;
 /* The activity below which a frame of a capture stands, in heights a second. */
 static const double STILL_ACTIVITY = 0.05;
 
-gait_part gt_cast_part(const gt_casting *casting, const gt_survey *survey, gait_role role,
-                       gt_frame_range range) {
-    gt_travel travel = gt_survey_travel(survey, casting->front, range);
-    bool stands = role == GAIT_ROLE_IDLE || role == GAIT_ROLE_TURN ||
-                  (role == GAIT_ROLE_JUMP && travel.speed < GT_STANDING_SPEED);
-    double speed = role == GAIT_ROLE_CYCLE || role == GAIT_ROLE_JUMP ? travel.speed : travel.most;
-    bool straight = fabs(travel.yaw) < MOST_STRAIGHT_YAW;
-    return (gait_part){.size = sizeof(gait_part),
-                       .clip = survey->clip,
-                       .from = gt_survey_time(survey, range.first),
-                       .to = range.last == survey->count - 1 ? survey->clip->to
-                                                             : gt_survey_time(survey, range.last),
-                       .speed = stands ? 0 : speed * survey->clip->skeleton->height,
-                       .direction = stands || !straight ? 0 : travel.direction,
-                       .yaw = travel.yaw,
-                       .role = role,
-                       .overruled = survey->wanted == role};
-}
-
-double gt_cast_oddness(const gt_casting *casting, const gt_posture *posture) {
-    double nearest = INFINITY;
-    for (int i = 0; i < casting->cycle_count; i++)
-        nearest = gt_min(nearest, gt_posture_distance(posture, &casting->postures[i]));
-    return nearest;
-}
-
-bool gt_survey_jumps(const gt_survey *survey) {
-    gt_frame_range flight = gt_survey_flight(survey);
-    double seconds = gt_survey_seconds(survey, flight) + survey->step;
-    if (seconds < JUMP_FLIGHT_SECONDS ||
-        gt_survey_bounce(survey, gt_survey_whole(survey)) < JUMP_RISE)
-        return false;
-    /* A bouncy run has a second flight as long, and a gallop is not long in the air. */
-    int airborne = gt_survey_airborne(survey, gt_survey_whole(survey));
-    int longest = flight.last - flight.first + 1;
-    bool runs = survey->clip->loops &&
-                gt_survey_travel(survey, 0, gt_survey_whole(survey)).least > GT_STANDING_SPEED;
-    return !runs || (seconds > RUNNING_FLIGHT_SECONDS && 2 * (airborne - longest) < longest);
-}
-
 static double idle_cost(const gt_casting *casting, const gt_survey *survey, gt_frame_range range) {
     gt_posture posture = gt_survey_posture(survey, range);
     double activity = 0;
@@ -111,7 +65,7 @@ static double idle_clip_cost(const gt_casting *casting, const gt_survey *survey)
     bool stands = survey->wanted == GAIT_ROLE_AUTO && !gt_survey_jumps(survey) &&
                   gt_survey_seconds(survey, whole) >= SHORTEST_IDLE &&
                   travel.speed < GT_STANDING_SPEED / 4 &&
-                  fabs(travel.yaw) < MOST_STRAIGHT_YAW / 2 &&
+                  fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW / 2 &&
                   (survey->clip->loops || gt_survey_bounce(survey, whole) < MOST_LEVEL_RISE);
     return stands ? idle_cost(casting, survey, whole) : INFINITY;
 }
@@ -208,7 +162,7 @@ static bool is_plain_jump(const gt_casting *casting, const gt_survey *survey) {
     gt_frame_range flight = gt_survey_flight(survey);
     gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
     if (flight.first == 0 || flight.last == survey->count - 1 ||
-        fabs(travel.rise) > MOST_LEVEL_RISE || fabs(travel.yaw) > MOST_STRAIGHT_YAW)
+        fabs(travel.rise) > MOST_LEVEL_RISE || fabs(travel.yaw) > GT_MOST_STRAIGHT_YAW)
         return false;
     const gt_survey_frame *apex = &survey->frames[flight.first];
     for (int i = flight.first; i <= flight.last; i++)
@@ -218,7 +172,7 @@ static bool is_plain_jump(const gt_casting *casting, const gt_survey *survey) {
     for (int rank = 0; rank < lowered.count; rank++)
         lowered.heights[rank] -= (float)lift;
     gt_posture grounded = gt_survey_posture(survey, (gt_frame_range){0, flight.first});
-    return apex->level - survey->frames[0].level > JUMP_RISE &&
+    return apex->level - survey->frames[0].level > GT_JUMP_RISE &&
            gt_cast_oddness(casting, &grounded) < JUMP_POSTURE &&
            gt_cast_oddness(casting, &lowered) < APEX_POSTURE;
 }
@@ -230,7 +184,7 @@ static bool is_landing(const gt_casting *casting, const gt_survey *survey, const
     static const char *const word = "land";
     gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
     return !survey->clip->loops && !survey->frames[0].planted &&
-           survey->frames[survey->count - 1].planted && fabs(travel.yaw) < MOST_STRAIGHT_YAW &&
+           survey->frames[survey->count - 1].planted && fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW &&
            gt_posture_distance(idle, &survey->frames[survey->count - 1].posture) <
                UPRIGHT_POSTURE &&
            gt_name_rank(survey->clip, &word, 1) != GT_UNNAMED_RANK;
@@ -255,7 +209,7 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
         return GAIT_ROLE_NONE;
     bool enters = first->speed > MOVING_END_FRACTION * travel.most;
     bool leaves = last->speed > MOVING_END_FRACTION * travel.most;
-    if (fabs(travel.yaw) < MOST_STRAIGHT_YAW) {
+    if (fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW) {
         if (leaves && first->speed < STANDING_END_FRACTION * travel.most) return GAIT_ROLE_START;
         if (enters && last->speed < STANDING_END_FRACTION * travel.most) return GAIT_ROLE_STOP;
     }
@@ -264,7 +218,7 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
         return GAIT_ROLE_PIVOT;
     /* A straight loop is a cycle or a variant of one, which would change the character's manner. */
     if (survey->clip->loops)
-        return fabs(travel.yaw) > MOST_STRAIGHT_YAW / 2 ? GAIT_ROLE_TRAVEL : GAIT_ROLE_NONE;
+        return fabs(travel.yaw) > GT_MOST_STRAIGHT_YAW / 2 ? GAIT_ROLE_TRAVEL : GAIT_ROLE_NONE;
     /* A lunge or a dodge is over in a step or two. */
     return enters || leaves || gt_survey_steps(survey) > 4 ? GAIT_ROLE_TRAVEL : GAIT_ROLE_NONE;
 }
@@ -308,7 +262,7 @@ static bool parts_are_alike(const gait_part *a, const gait_part *b) {
            fabs((a->to - a->from) - (b->to - b->from)) <=
                SAME_PERFORMANCE_FRACTION * (a->to - a->from) &&
            fabs(a->yaw - b->yaw) + fabs(gt_wrap_angle(a->direction - b->direction)) <
-               MOST_STRAIGHT_YAW / 3;
+               GT_MOST_STRAIGHT_YAW / 3;
 }
 
 /* Appends a part. Of two that are alike, such as a clip and its copy in place, only the one with

@@ -1,5 +1,6 @@
 /* Casting decides what each clip of a pack is used for. cycles.c chooses the walks and runs first,
- * and cast.c then measures every other clip against them. roles.c keeps a user's overrules. */
+ * and cast.c then measures every other clip against them. Both describe what they choose with
+ * parts.c. roles.c keeps a user's overrules. */
 #ifndef GT_CONTROL_CAST_CAST_H
 #define GT_CONTROL_CAST_CAST_H
 
@@ -9,6 +10,9 @@ enum { GT_MAX_CAST_CYCLES = 20 };
 
 /* Cycles whose directions are within this angle go the same way. */
 #define GT_SAME_DIRECTION (25 * GT_DEGREE)
+
+/* A clip that yaws less than this from end to end goes straight. */
+#define GT_MOST_STRAIGHT_YAW (30 * GT_DEGREE)
 
 /* A cycle that is cut from a capture hides its seam by a crossfade over this fraction of itself,
  * from the frames before its start. */
@@ -49,9 +53,6 @@ gait_part gt_cast_part(const gt_casting *casting, const gt_survey *survey, gait_
 
 /* The distance from a posture to that of the nearest chosen cycle. */
 double gt_cast_oddness(const gt_casting *casting, const gt_posture *posture);
-
-/* Whether a clip leaves the ground for longer and higher than a running step does. */
-bool gt_survey_jumps(const gt_survey *survey);
 
 /* Sets the role that the pack stores for each of its clips. */
 gait_status gt_roles_read(const gait_pack *pack, gait_role *roles, gait_error *error);

@@ -12,6 +12,10 @@ static const double SURVEY_RATE = 30; /* Frames a second. */
 static const double MAX_SURVEY_FRAMES = 18000;
 /* Speed is measured over this many frames each way, which evens out the sway of the hips. */
 enum { SURVEY_SPEED_REACH = 4 };
+/* A jump is in the air for at least this many seconds. */
+static const double JUMP_FLIGHT_SECONDS = 0.25;
+/* The longest flight of a running step, in seconds. */
+static const double RUNNING_FLIGHT_SECONDS = 0.35;
 
 /* Sets a frame's posture and level from the probe's matrices. */
 static void survey_posture(const gt_facing_probe *probe, double lift, gt_survey_frame *frame) {
@@ -194,6 +198,20 @@ int gt_survey_steps(const gt_survey *survey) {
         steps += (survey->frames[frame].planted & ~survey->frames[i - 1].planted) != 0;
     }
     return steps;
+}
+
+bool gt_survey_jumps(const gt_survey *survey) {
+    gt_frame_range flight = gt_survey_flight(survey);
+    double seconds = gt_survey_seconds(survey, flight) + survey->step;
+    if (seconds < JUMP_FLIGHT_SECONDS ||
+        gt_survey_bounce(survey, gt_survey_whole(survey)) < GT_JUMP_RISE)
+        return false;
+    /* A bouncy run has a second flight as long, and a gallop is not long in the air. */
+    int airborne = gt_survey_airborne(survey, gt_survey_whole(survey));
+    int longest = flight.last - flight.first + 1;
+    bool runs = survey->clip->loops &&
+                gt_survey_travel(survey, 0, gt_survey_whole(survey)).least > GT_STANDING_SPEED;
+    return !runs || (seconds > RUNNING_FLIGHT_SECONDS && 2 * (airborne - longest) < longest);
 }
 
 int gt_name_rank(const gait_clip *clip, const char *const *words, int count) {

@@ -99,6 +99,12 @@ int gt_survey_airborne(const gt_survey *survey, gt_frame_range range);
 /* How often any foot touches down. */
 int gt_survey_steps(const gt_survey *survey);
 
+/* The body rises by at least this many character heights in a jump. */
+#define GT_JUMP_RISE 0.1
+
+/* Whether a clip leaves the ground for longer and higher than a running step does. */
+bool gt_survey_jumps(const gt_survey *survey);
+
 /* Orders the clips that motion cannot tell apart: lower for a name that holds one of the words,
  * and then for a shorter name. */
 int gt_name_rank(const gait_clip *clip, const char *const *words, int count);

@@ -250,7 +250,7 @@ static void locomotion_enter(gait_character *character, const gt_node *node) {
     const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
     gt_locomotion_state *state = gt_state_of(character, node);
     gt_vec velocity = gt_vec_horizontal(present_velocity(character, state));
-    if (!(gt_vec_length(velocity) < GT_FASTEST_RATE * gait_controller_run_speed(controller)))
+    if (!(gt_vec_length(velocity) < GT_FASTEST_RATE * gt_controller_run_speed(controller)))
         velocity = (gt_vec){0, 0, 0};
     state->steering = (gt_steering_state){.velocity = velocity};
     state->obstruction = (gt_vec){0, 0, 0};

@@ -1,4 +1,4 @@
-/* Finding the items of a description, naming them in errors, and storing it in a pack. */
+/* Finding the items of a description, naming them in errors, and reading it from a pack. */
 #include "pack/graph/description.h"
 
 #include "core/checks.h"
@@ -76,28 +76,4 @@ gait_status gt_graph_read(const gait_pack *pack, gt_section *section, gait_error
     *stored = (gt_description){arrays[0].items, arrays[1].items, arrays[0].count, arrays[1].count};
     section->object = stored;
     return gt_description_check(stored, error);
-}
-
-gait_status gt_pack_add_graph(gait_pack *pack, const gt_description *description,
-                              gait_error *error) {
-    gait_graph *trial;
-    GT_TRY(gt_graph_build(pack, description, &pack->arena.allocator, &trial, error));
-    gait_graph_destroy(trial);
-    gt_array arrays[] = {GT_ARRAY(description->items, description->item_count),
-                         GT_ARRAY(description->strings, description->strings_size)};
-    return gt_pack_add(pack, GT_GRAPH_TAG, arrays, GT_COUNT(arrays), error);
-}
-
-gait_status gait_graph_of_pack(const gait_pack *pack, const gait_allocator *allocator,
-                               gait_graph **graph, gait_error *error) {
-    if (graph) *graph = NULL;
-    if (!pack || !graph)
-        return GT_BAD_ARGUMENT(error, "no pack, or no output pointer for the graph");
-    /* A graph that was added later replaces an earlier one. */
-    const gt_description *description = NULL;
-    for (int i = 0; i < pack->section_count; i++)
-        if (memcmp(pack->sections[i].tag, GT_GRAPH_TAG, GT_TAG_SIZE) == 0)
-            description = pack->sections[i].object;
-    if (!description) return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "the pack has no graph");
-    return gt_graph_build(pack, description, allocator, graph, error);
 }
