@@ -2,6 +2,7 @@
 #include "retarget/transfer.h"
 
 #include "core/sized.h"
+#include "core/text.h"
 #include "retarget/hull.h"
 
 #include <gait/bake.h>
@@ -38,7 +39,7 @@ static int name_suffix_number(const char *name, const char *wanted, int most) {
     if (!*at) return 1;
     if (strncmp(at, " (", 2) != 0) return 0;
     int64_t number = 0;
-    for (at += 2; *at >= '0' && *at <= '9' && number <= most; at++)
+    for (at += 2; gt_ascii_is_digit(*at) && number <= most; at++)
         number = 10 * number + (*at - '0');
     return strcmp(at, ")") == 0 && number >= 2 && number <= most ? (int)number : 0;
 }

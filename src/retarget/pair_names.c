@@ -99,12 +99,14 @@ gait_status gt_pair_names(gt_pairing *pairing, gt_arena *arena, gait_error *erro
     free_node_table free_nodes = {GT_ARENA_NEW(arena, int, count + 1),
                                   GT_ARENA_NEW(arena, int, count), GT_ARENA_NEW(arena, bool, count),
                                   (size_t)count + 1};
-    int *namesakes = pairing->namesakes = GT_ARENA_NEW(arena, int, performer->scene->node_count);
+    int *namesakes = GT_ARENA_NEW(arena, int, performer->scene->node_count);
+    pairing->namesakes = namesakes;
     if (!free_nodes.first || !free_nodes.next || !free_nodes.taken || !namesakes)
         return GT_NO_MEMORY(error);
     for (int node = 0; node < performer->scene->node_count; node++)
         namesakes[node] = GAIT_NONE;
-    rig_spelling from = spelling_of(performer), to = spelling_of(&pairing->character);
+    rig_spelling from = spelling_of(performer);
+    rig_spelling to = spelling_of(&pairing->character);
     for (int way = NAME_WHOLE; way < NAME_FORMS; way++) {
         list_free_nodes(&to, way, &free_nodes);
         for (int joints = 1; joints >= 0; joints--)

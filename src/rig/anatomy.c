@@ -525,10 +525,3 @@ gait_status gt_anatomy_find(const gt_figure *figure, gt_arena *arena, gt_anatomy
     gt_arena_free(&scratch);
     return status;
 }
-
-const char *gt_part_name(gait_body_part part) {
-    static const char *const NAMES[] = {
-        "none",    "hips", "spine", "neck",   "head",  "tail", "clavicle", "upper arm",
-        "forearm", "hand", "thumb", "finger", "thigh", "shin", "foot",     "toe"};
-    return NAMES[part];
-}

@@ -61,7 +61,4 @@ static inline gt_vec gt_anatomy_forward(const gt_anatomy *anatomy) {
     return gt_vec_cross(anatomy->left, (gt_vec){0, 1, 0});
 }
 
-/* "upper arm" for GAIT_BODY_UPPER_ARM. */
-const char *gt_part_name(gait_body_part part);
-
 #endif

@@ -3,6 +3,8 @@
  * pair's parents are always a pair, which mirroring local transforms relies on. */
 #include "rig/figure.h"
 
+#include "core/text.h"
+
 #include <string.h>
 
 /* How far a joint may be from its partner's mirror image, in character heights. Measured
@@ -31,10 +33,6 @@ typedef struct side_finder {
     gt_vec normal; /* Zero while pairing by names alone. */
 } side_finder;
 
-static char side_letter(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
 static const char *name_in_figure(const gt_figure *figure, int node) {
     return figure->nodes[node].name ? figure->nodes[node].name : "";
 }
@@ -45,7 +43,7 @@ static gt_link link_at(const gt_figure *figure, int rank) {
 }
 
 static bool starts_with_side(const char *text, const char *word) {
-    while (*word && side_letter(*text) == *word) {
+    while (*word && gt_ascii_lower(*text) == *word) {
         text++;
         word++;
     }
@@ -58,7 +56,7 @@ static bool is_left_of(const char *a, const char *b) {
     bool differs = false;
     while (*a || *b) {
         bool by_word = starts_with_side(a, "left") && starts_with_side(b, "right");
-        bool by_letter = side_letter(*a) == 'l' && side_letter(*b) == 'r';
+        bool by_letter = gt_ascii_lower(*a) == 'l' && gt_ascii_lower(*b) == 'r';
         if (!by_letter && *a != *b) return false;
         differs |= by_letter;
         a += by_word ? 4 : 1;

@@ -1,6 +1,6 @@
-#include "hero.h"
 #include "support/analysis.h"
 #include "support/heap.h"
+#include "support/hero_scene.h"
 
 #include <stdio.h>
 
@@ -32,12 +32,6 @@ static gait_scene *rebuilt(const gait_scene *hero, build how) {
         joints[node] = node;
     }
     assert_ok(gait_scene_add_skin(scene, joints + 1, NULL, HERO_NODES - 1, NULL, &failure));
-    return scene;
-}
-
-static gait_scene *hero(void) {
-    static gait_scene *scene;
-    if (!scene) assert_ok(hero_create(NULL, &scene, &failure));
     return scene;
 }
 

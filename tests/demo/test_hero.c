@@ -47,11 +47,13 @@ static double off_print(gt_poser *poser, int foot, int node, const hero_plant *p
 }
 
 static void check_plant(hero_clip clip, gt_poser *poser, int foot, const hero_plant *plant) {
-    int heel = foot + HERO_LEFT_HEEL - HERO_LEFT_FOOT, toe = foot + HERO_LEFT_TOE - HERO_LEFT_FOOT;
+    int heel = foot + HERO_LEFT_HEEL - HERO_LEFT_FOOT;
+    int toe = foot + HERO_LEFT_TOE - HERO_LEFT_FOOT;
     double between_keys = clip == HERO_JUMP ? 0.006 : clip == HERO_RUN ? 0.003 : 0.001;
     for (int half = 0; half <= 2 * last_key(clip); half++) {
-        double key = half / 2.0, time = key / HERO_RATE,
-               tolerance = half % 2 ? between_keys : EXACT;
+        double key = half / 2.0;
+        double time = key / HERO_RATE;
+        double tolerance = half % 2 ? between_keys : EXACT;
         if (time < plant->land - 1e-9 || time > plant->lift + 1e-9) continue;
         double heel_off = off_print(poser, foot, heel, plant, key);
         double toe_off = off_print(poser, foot, toe, plant, key);
@@ -100,7 +102,8 @@ TEST(the_path_carries_the_in_place_pose_above_the_ground) {
 }
 
 TEST(paths_end_where_the_header_says) {
-    const double radius = 1.4 / DEGREES(45), side = radius * (1 - sqrt(0.5));
+    const double radius = 1.4 / DEGREES(45);
+    const double side = radius * (1 - sqrt(0.5));
     const double ends[HERO_CLIPS][3] = {
         [HERO_WALK] = {0, 1.4, 0},
         [HERO_RUN] = {0, 2.8, 0},

@@ -2,8 +2,8 @@
 #ifndef TESTS_RETARGET_BUILDS_H
 #define TESTS_RETARGET_BUILDS_H
 
-#include "hero.h"
 #include "support/analysis.h"
+#include "support/hero_scene.h"
 
 #include <gait/retarget.h>
 
@@ -13,12 +13,6 @@ typedef struct build {
     float arm_droop;              /* In radians, about Z. */
     bool is_nameless, has_loose_feet, has_hind_legs, rests_mid_stride;
 } build;
-
-static inline gait_scene *hero(void) {
-    static gait_scene *scene;
-    if (!scene) assert_ok(hero_create(NULL, &scene, &failure));
-    return scene;
-}
 
 static inline int left_twin(int node) {
     return node >= HERO_RIGHT_SHOULDER ? node - HERO_RIGHT_SHOULDER + HERO_LEFT_SHOULDER : node;
