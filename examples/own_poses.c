@@ -26,7 +26,8 @@ static void advance(host_clip *clip, double weight, gait_mix *mix) {
     gait_step_init(&step, sizeof step);
     step.motion = clip->motion;
     step.time_before = clip->time;
-    step.time = clip->time += DT;
+    clip->time += DT;
+    step.time = clip->time;
     step.weight_before = clip->weight;
     step.weight = weight;
     clip->weight = weight;

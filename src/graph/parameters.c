@@ -1,12 +1,11 @@
-/* Named parameters, and their bindings to the inputs of nodes. An input is set when its parameter
- * is, so parameters cost a tick nothing. */
+/* Adds named parameters to a graph, and binds them to the inputs of nodes. parameter_values.c sets
+ * them on a character. */
 #include "graph/parameters.h"
 
 #include "core/names.h"
 #include "core/number.h"
 #include "core/sized.h"
 #include "core/text.h"
-#include "graph/machine.h"
 
 enum { MAX_GRAPH_PARAMETERS = 1024, MAX_PARAMETER_NAME = 127 };
 
@@ -32,8 +31,8 @@ static bool is_truth_word(const char *name) {
     return strcmp(name, "true") == 0 || strcmp(name, "false") == 0;
 }
 
-/* Returns GAIT_NONE if there is none. Most names differ in their first byte. */
-static int parameter_named(const gait_graph *graph, const char *name) {
+/* Most names differ in their first byte. */
+int gt_parameter_named(const gait_graph *graph, const char *name) {
     for (int i = 0; name && i < graph->parameter_count; i++) {
         const char *own = graph->parameters[i].options.name;
         if (*own == *name && strcmp(own, name) == 0) return i;
@@ -47,17 +46,10 @@ static const char *parameter_label(const void *graph, int index) {
 
 gait_status gt_parameter_find(const gait_graph *graph, const char *name, int *index,
                               gait_error *error) {
-    *index = parameter_named(graph, name);
+    *index = gt_parameter_named(graph, name);
     if (*index != GAIT_NONE) return GAIT_OK;
     gt_names names = {"parameter", graph, parameter_label, graph->parameter_count};
     return gt_names_find(&names, name, index, error);
-}
-
-/* The value that a number or a boolean takes when it is set to `value`. */
-static double fit_parameter_value(const gait_parameter *parameter, double value) {
-    if (parameter->kind != GAIT_PARAMETER_NUMBER) return value != 0;
-    value = gt_clamp(value, parameter->least, parameter->most);
-    return gt_clamp(value, -GT_LARGEST_SAVED, GT_LARGEST_SAVED);
 }
 
 static gait_status check_parameter(const gait_graph *graph, const gait_parameter *parameter,
@@ -70,7 +62,7 @@ static gait_status check_parameter(const gait_graph *graph, const gait_parameter
                                MAX_PARAMETER_NAME, name);
     if (is_truth_word(name))
         return GT_BAD_ARGUMENT(error, "\"%s\" is a value, and cannot name a parameter", name);
-    if (parameter_named(graph, name) != GAIT_NONE)
+    if (gt_parameter_named(graph, name) != GAIT_NONE)
         return GT_BAD_ARGUMENT(error, "the graph has a parameter \"%s\" already", name);
     if ((unsigned)parameter->kind > GAIT_PARAMETER_TRIGGER)
         return GT_BAD_ARGUMENT(error, "%d is not a kind of parameter", (int)parameter->kind);
@@ -90,7 +82,7 @@ gait_status gait_graph_add_parameter(gait_graph *graph, const gait_parameter *pa
     GT_TRY(gt_sized_read(&chosen, sizeof chosen, parameter, "gait_parameter", error));
     GT_TRY(check_parameter(graph, &chosen, error));
     chosen.initial =
-        chosen.kind == GAIT_PARAMETER_TRIGGER ? 0 : fit_parameter_value(&chosen, chosen.initial);
+        chosen.kind == GAIT_PARAMETER_TRIGGER ? 0 : gt_parameter_fit(&chosen, chosen.initial);
     chosen.name = gt_arena_copy(&graph->arena, chosen.name, strlen(chosen.name) + 1, 1);
     if (!chosen.name) return GT_NO_MEMORY(error);
     gt_parameter *parameters = gt_graph_grow(graph, graph->parameters, graph->parameter_count,
@@ -175,110 +167,4 @@ gait_status gt_graph_bind(gait_graph *graph, gt_binding binding, const char *sou
         if (binding.sources[i].parameter != GAIT_NONE)
             graph->parameters[binding.sources[i].parameter].is_bound = true;
     return GAIT_OK;
-}
-
-/* A NULL binding gives zeros. */
-static void read_binding_values(const gait_character *character, const gt_binding *binding,
-                                double values[GT_MAX_INPUT_WIDTH]) {
-    for (int i = 0; i < GT_MAX_INPUT_WIDTH; i++)
-        values[i] = binding ? gt_operand_value(character, binding->sources[i]) : 0;
-}
-
-bool gt_input_values(const gait_character *character, const gt_node *node,
-                     const gt_node_input *input, double values[GT_MAX_INPUT_WIDTH]) {
-    const gait_graph *graph = character->graph;
-    const gt_binding *found = NULL;
-    for (int i = 0; !found && i < graph->binding_count; i++)
-        if (graph->bindings[i].node == node && graph->bindings[i].input == input)
-            found = &graph->bindings[i];
-    read_binding_values(character, found, values);
-    return found != NULL;
-}
-
-static void apply_binding(gait_character *character, const gt_binding *binding) {
-    double values[GT_MAX_INPUT_WIDTH];
-    read_binding_values(character, binding, values);
-    binding->input->set(character, binding, values);
-}
-
-static void apply_lasting_bindings(gait_character *character) {
-    const gait_graph *graph = character->graph;
-    for (int i = 0; i < graph->binding_count; i++)
-        if (graph->bindings[i].input->timing != GT_INPUT_EVENT)
-            apply_binding(character, &graph->bindings[i]);
-}
-
-void gt_parameters_init(gait_character *character) {
-    const gait_graph *graph = character->graph;
-    for (int i = 0; i < graph->parameter_count; i++)
-        gt_parameter_values(character)[i] =
-            gt_is_trigger(graph, i) ? GT_TRIGGER_UNSET : graph->parameters[i].options.initial;
-    if (graph->binding_count == 0) return;
-    apply_lasting_bindings(character);
-    /* Entering again completes the fades that the inputs began. */
-    gt_node_enter(character, graph->root);
-}
-
-void gt_parameters_take_over(gait_character *character, const gait_character *from) {
-    const gait_graph *graph = character->graph;
-    for (int i = 0; i < graph->parameter_count; i++) {
-        const gait_parameter *parameter = &graph->parameters[i].options;
-        int old = parameter_named(from->graph, parameter->name);
-        if (old == GAIT_NONE || gt_is_trigger(from->graph, old) != gt_is_trigger(graph, i))
-            continue;
-        double value = gt_parameter_values(from)[old];
-        gt_parameter_values(character)[i] =
-            gt_is_trigger(graph, i) ? value : fit_parameter_value(parameter, value);
-    }
-    apply_lasting_bindings(character);
-}
-
-static bool binding_is_due(const gt_binding *binding, int parameter, bool changed, bool fired) {
-    if (binding->input->timing == GT_INPUT_EVENT)
-        return fired && binding->sources[0].parameter == parameter;
-    if (!changed && binding->input->timing == GT_INPUT_ON_CHANGE) return false;
-    for (int i = 0; i < binding->input->width; i++)
-        if (binding->sources[i].parameter == parameter) return true;
-    return false;
-}
-
-gait_status gait_character_set(gait_character *character, const char *parameter, double value,
-                               gait_error *error) {
-    if (!character) return GT_BAD_ARGUMENT(error, "no character");
-    const gait_graph *graph = character->graph;
-    int index;
-    GT_TRY(gt_parameter_find(graph, parameter, &index, error));
-    if (isnan(value)) return GT_BAD_ARGUMENT(error, "parameter \"%s\" cannot be NaN", parameter);
-    const gt_parameter *found = &graph->parameters[index];
-    double *stored = &gt_parameter_values(character)[index];
-    value = fit_parameter_value(&found->options, value);
-    bool fired = value != 0 && (*stored == 0 || gt_is_trigger(graph, index));
-    if (gt_is_trigger(graph, index))
-        value = fired ? character->state->clock + found->options.hold : GT_TRIGGER_UNSET;
-    bool changed = value != *stored;
-    *stored = value;
-    if (changed && found->is_tested && !character->state->steered)
-        character->state->steered = gt_machines_may_move(character, index, value);
-    for (int i = 0; found->is_bound && i < graph->binding_count; i++)
-        if (binding_is_due(&graph->bindings[i], index, changed, fired))
-            apply_binding(character, &graph->bindings[i]);
-    return GAIT_OK;
-}
-
-double gait_character_get(const gait_character *character, const char *parameter) {
-    if (!character) return 0;
-    return gt_operand_value(
-        character, gt_operand_of(character->graph, parameter_named(character->graph, parameter)));
-}
-
-bool gt_parameters_are_valid(const gait_graph *graph, const char *state) {
-    for (int i = 0; i < graph->parameter_count; i++) {
-        double value;
-        memcpy(&value, state + graph->values_at + (size_t)i * sizeof value, sizeof value);
-        bool valid = gt_is_trigger(graph, i)
-                         ? value == GT_TRIGGER_UNSET || gt_is_duration(value)
-                         : value == fit_parameter_value(&graph->parameters[i].options, value);
-        if (!valid) return false;
-    }
-    return true;
 }

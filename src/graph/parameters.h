@@ -100,6 +100,16 @@ void gt_parameters_take_over(gait_character *character, const gait_character *fr
 /* Whether the values in a snapshot of the state block, which may hold anything, are in range. */
 bool gt_parameters_are_valid(const gait_graph *graph, const char *state);
 
+/* Returns the index of a parameter, or GAIT_NONE. */
+int gt_parameter_named(const gait_graph *graph, const char *name);
+
+/* The value that a number or a boolean takes when it is set to `value`. */
+static inline double gt_parameter_fit(const gait_parameter *parameter, double value) {
+    if (parameter->kind != GAIT_PARAMETER_NUMBER) return value != 0;
+    value = gt_clamp(value, parameter->least, parameter->most);
+    return gt_clamp(value, -GT_LARGEST_SAVED, GT_LARGEST_SAVED);
+}
+
 /* Conditions (condition.c). */
 
 enum { GT_LESS = 1, GT_EQUAL = 2, GT_GREATER = 4 };
