@@ -143,6 +143,7 @@ static double leg_height(const gt_analysis_input *input, const gt_poser *pose) {
  * placed it relative to the actor. `travels` says whether it has any motion. */
 static bool starts_elsewhere(const gt_analysis_input *input, gt_poser *poser, bool travels) {
     const gt_body *body = &input->body;
+    if (input->animation->is_moved_capture && !input->animation->stored) return true;
     gt_poser_select(poser, input->joints, input->joint_count);
     gt_poser_seek(poser, input->from);
     gt_vec hips = gt_poser_position(poser, input->hips);

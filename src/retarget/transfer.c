@@ -230,6 +230,7 @@ gait_status gt_transfer_poses(const gt_pairing *pairing, const gt_animation *sou
     GT_TRY(gt_frame_init(&frame, pairing, source, arena, error));
     GT_TRY(choose_frames(pairing, source, arena, &footing, error));
     GT_TRY(gt_footing_plan(&footing, &frame, source, arena, error));
+    made->is_moved_capture = frame.shift.x != 0 || frame.shift.z != 0;
     GT_TRY(add_frame_tracks(&footing, &frame, &arena->allocator, made, error));
     gt_self_check check = key_frames(&footing, &frame, made);
     if (gt_footing_smooth_evasions(&footing)) check = key_frames(&footing, &frame, made);

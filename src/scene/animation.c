@@ -52,6 +52,7 @@ static gait_status copy_animation_contents(const gait_allocator *allocator,
                                            const gt_animation *source, gt_animation *copy,
                                            gait_error *error) {
     copy->looping = source->looping;
+    copy->is_moved_capture = source->is_moved_capture;
     copy->origin = source->origin;
     for (int i = 0; i < source->track_count; i++) {
         gt_track track;

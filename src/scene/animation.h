@@ -30,6 +30,8 @@ typedef struct gt_animation {
     /* The footfalls that gait_extract found. Empty for other animations. */
     gt_footfalls footfalls;
     gait_looping looping;
+    /* Retargeting brought this capture to the origin, but it still faces as its performer did. */
+    bool is_moved_capture;
     /* The index of the source file's animation that this one derives from, or GAIT_NONE. */
     int origin;
 } gt_animation;

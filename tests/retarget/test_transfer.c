@@ -182,6 +182,23 @@ TEST(a_capture_far_away_on_a_raised_floor_comes_home) {
     gait_scene_destroy(capture);
 }
 
+TEST(a_capture_that_comes_home_faces_as_the_rig_does_on_a_root_bone) {
+    gait_scene *capture = hero_copy();
+    set_keys(capture, HERO_WALK, HERO_ARMATURE, GAIT_PROPERTY_TRANSLATION,
+             GAIT_INTERPOLATION_LINEAR, (const float[]){0}, (const float[]){5, 0, -3}, 1);
+    set_keys(capture, HERO_WALK, HERO_ARMATURE, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0}, (const float[]){0, 1, 0, 0}, 1);
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, capture, &failure));
+    int root;
+    assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
+    gait_dvec3 end = world_place(scene, HERO_WALK, root, 1);
+    assert_true(end.z > 0.5);
+    assert_near(end.x, 0, 0.02);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(capture);
+}
+
 /* A runner with no rest pose to speak of, whose feet are flat for a moment, and otherwise point
  * steeply down as they are lifted. */
 static gait_scene *tiptoeing_capture(void) {
@@ -295,7 +312,8 @@ TEST(no_memory_adds_nothing) {
     assert_survives_no_memory(retarget_walk, NULL);
 }
 
-RUN(CASE(planted_feet_stay_on_the_floor_on_other_legs),
+RUN(CASE(a_capture_that_comes_home_faces_as_the_rig_does_on_a_root_bone),
+    CASE(planted_feet_stay_on_the_floor_on_other_legs),
     CASE(travel_scales_with_the_legs_and_a_loop_stays_closed), CASE(a_jump_keeps_its_shape),
     CASE(arms_point_as_the_source_whatever_their_rest),
     CASE(a_joint_halfway_along_a_forearm_takes_half_of_the_hands_twist),
