@@ -87,6 +87,44 @@ for (const source of ['clips', 'a pack'])
     assertNear(model.position.z, 50, 2);
   });
 
+const MOVES = 'build/hero_moves.glb';
+
+function packWithGraph(graph: string, ...flags: string[]): Pack {
+  gait('pack', MOVES, '--graph', graph, ...flags, '-o', scratch('graph.gait'));
+  return Pack.load(readFileSync(scratch('graph.gait')));
+}
+
+test("a pack's graph plays on a model, which still steers and jumps", async () => {
+  const pack = packWithGraph('examples/third_person.json');
+  const { scene: model } = await loadGlb(readFileSync(MOVES));
+  await assert.rejects(control(model, pack, { response: 1 }), /"response" has no effect/);
+  const plain = await control(model, pack, { graph: false, response: 1 });
+  assert.equal(plain.graph, undefined);
+
+  const hero = await control(model, pack);
+  pack.free();
+  hero.character.set('attack');
+  const events = Array.from({ length: 1 / DT }, () => hero.update(DT)).flat();
+  assert.ok(events.some(({ name }) => name === 'hit'));
+  hero.jump(0.5);
+  const heights = Array.from({ length: 2 / DT }, () => (hero.update(DT), model.position.y));
+  assertNear(Math.max(...heights), 0.5, 0.02);
+  const objectOf = (joint: string) => model.getObjectByName(joint) ?? assert.fail(joint);
+  assertWalks(hero, 1, (joint) => objectOf(joint).getWorldPosition(new Vector3()));
+});
+
+test('a graph needs no controller, and no clip that walks', async () => {
+  writeFileSync(scratch('idle.json'), JSON.stringify({ version: 1, root: { clip: 'idle' } }));
+  const { scene: model } = await loadGlb(readFileSync(MOVES));
+  const hero = await control(model, packWithGraph(scratch('idle.json'), '--clip', 'idle'));
+  hero.update(0.25);
+  assertNear(hero.character.time(hero.graph?.node('idle') ?? NaN), 0.25, 1e-6);
+  assert.equal(hero.walkSpeed, 0);
+  assert.throws(() => {
+    hero.jump();
+  }, /has no controller/);
+});
+
 test('physics stops a three.js model at a wall', async () => {
   const { scene: model } = await loadGlb();
   const hero = await control(model, loadPack(), {

@@ -9,6 +9,7 @@ import type { MatchingOptions, PickerOptions } from './matching.ts';
 import type { MotionWarpOptions } from './motion.ts';
 import { call, callFor, times } from './native/call.ts';
 import { GAIT_NONE, type Enums, type Outputs } from './native/generated.ts';
+import { GaitError } from './native/memory.ts';
 import { Owned } from './native/owned.ts';
 import type { Options } from './native/values.ts';
 import type { LookOptions, ReachOptions } from './pose.ts';
@@ -37,6 +38,16 @@ export class Graph extends Owned<'gait_graph'> {
       : callFor('gait_graph_create', source);
     super(graph, 'gait_graph_destroy');
     if (isPack) this.retain(source);
+  }
+
+  /** The finished graph that `gait pack --graph` put in a pack, if it has one. */
+  static in(pack: Pack): Graph | undefined {
+    try {
+      return new Graph(pack);
+    } catch (error) {
+      if (error instanceof GaitError && error.code === 'not found') return undefined;
+      throw error;
+    }
   }
 
   /** Gives a node a name, and returns the node. */

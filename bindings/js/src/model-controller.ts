@@ -1,13 +1,18 @@
 /** The controller on an engine's model: all that the three.js and Babylon.js adapters share. */
 import { Character, type CharacterEvent } from './character.ts';
 import { Controller, type ControllerOptions, type Role } from './controller.ts';
+import { Graph } from './graph.ts';
 import type { Ground, Physics } from './host.ts';
 import { TRANSFORM_FLOATS, type Place, type Vector } from './math.ts';
+import { GaitError } from './native/memory.ts';
 import { Pack, type SkeletonCurve } from './pack.ts';
 import { Pose } from './pose.ts';
 import type { Scene } from './scene.ts';
 
+/** The options of `control`. A pack's graph sets its own controller's, so it refuses those. */
 export interface ModelControllerOptions extends ControllerOptions {
+  /** Whether a pack's graph plays, if it has one, and not the plain controller. Default: true. */
+  graph?: boolean;
   /** Overrules what clips are used for, by their names. `none` leaves a clip out. */
   roles?: Record<string, Role>;
   /** Your collisions. Default: none, so nothing blocks the model. */
@@ -41,17 +46,36 @@ export function compileAll(scene: Scene, animations: readonly number[]): Pack {
   return pack;
 }
 
+/** Gives the error instead, if no clip walks or runs. */
+function controllerOrError(pack: Pack, options: ControllerOptions): Controller | GaitError {
+  try {
+    return new Controller(pack, options);
+  } catch (error) {
+    if (error instanceof GaitError && error.code === 'not found') return error;
+    throw error;
+  }
+}
+
+function refuseWithGraph(options: Record<string, unknown>): void {
+  const name = Object.keys(options).find((key) => options[key] !== undefined);
+  if (name)
+    throw new TypeError(
+      `"${name}" has no effect on the pack's graph; set it in the graph file, or pass graph: false`,
+    );
+}
+
 /** Steers, moves and poses one model. Call `steer` and `update` in each frame. */
 export class ModelController {
-  /** For all else that a character can do: its style, its events, snapshots. */
+  /** For all else that a character can do: its graph's parameters, its style, its events, snapshots. */
   readonly character: Character;
-  /** The controller, whose `cast` says what each clip is used for. */
-  readonly controller: Controller;
-  /** The speed of the walk, at the model's scale. */
+  /** The pack's graph, if that is what plays. */
+  readonly graph: Graph | undefined;
+  /** The speed of the walk, at the model's scale. It is 0 if no clip walks or runs. */
   readonly walkSpeed: number;
   /** The speed of the fastest cycle that goes ahead, at the model's scale. */
   readonly runSpeed: number;
 
+  readonly #controller: Controller | GaitError;
   readonly #puppet: Puppet;
   readonly #physics: Physics | undefined;
   readonly #ground: Ground | undefined;
@@ -64,18 +88,21 @@ export class ModelController {
 
   /** For an engine of your own. The pack may be freed afterwards. */
   constructor(pack: Pack, puppet: Puppet, options: ModelControllerOptions = {}) {
-    const { roles = {}, physics, ground, ...rest } = options;
+    const { graph = true, roles = {}, physics, ground, ...rest } = options;
     for (const [name, role] of Object.entries(roles)) pack.setRole(pack.clip(name), role);
-    this.controller = new Controller(pack, rest);
-    this.character = new Character(this.controller);
+    this.#controller = controllerOrError(pack, rest);
+    this.graph = graph ? Graph.in(pack) : undefined;
+    if (this.graph) refuseWithGraph(rest);
+    this.character = new Character(this.graph ?? this.controller);
 
     // A negative scale mirrors the model, which is how a left-handed engine shows a glTF.
     const { x, y: size, z } = puppet.scale;
     const space = { up: UP, forward: { x: 0, y: 0, z: Math.sign(z) }, leftHanded: x * z < 0 };
     this.character.resetMover({ space, mode: physics ? 'accel' : 'translate' });
     this.character.setScale(size);
-    this.walkSpeed = this.controller.walkSpeed * size;
-    this.runSpeed = this.controller.runSpeed * size;
+    const speeds = this.#controller instanceof Controller ? this.#controller : undefined;
+    this.walkSpeed = (speeds?.walkSpeed ?? 0) * size;
+    this.runSpeed = (speeds?.runSpeed ?? 0) * size;
     this.#height = pack.skeleton.height * size;
 
     this.#puppet = puppet;
@@ -89,6 +116,12 @@ export class ModelController {
       return set ? [{ curve, set, shown: this.#pose.curve(curve) }] : [];
     });
     this.#adoptPlace();
+  }
+
+  /** The plain controller, whose `cast` says what each clip is used for. Throws if no clip walks or runs. */
+  get controller(): Controller {
+    if (this.#controller instanceof GaitError) throw this.#controller;
+    return this.#controller;
   }
 
   /** Sets the wanted velocity. With a `facing`, the model strafes or turns on the spot. */
@@ -115,7 +148,8 @@ export class ModelController {
 
   /** Frees the WebAssembly memory. The model keeps its last pose. */
   dispose(): void {
-    for (const each of [this.character, this.controller, this.#pose]) each.free();
+    for (const each of [this.character, this.graph, this.#pose]) each?.free();
+    if (this.#controller instanceof Controller) this.#controller.free();
   }
 
   /** Teleports the character if the host has moved the model. */

@@ -1,13 +1,6 @@
 /** The Play tab: the user steers the character round the course. */
 import { Spherical, Vector3 } from 'three';
-import {
-  Controller,
-  Database,
-  GaitError,
-  Graph,
-  Pose,
-  type Delta,
-} from '../../../bindings/js/src/index.ts';
+import { Controller, Database, Graph, Pose, type Delta } from '../../../bindings/js/src/index.ts';
 import type { Session } from '../project/session.ts';
 import { directionOf, groundLength, matrixOf, ORIGIN } from '../space.ts';
 import { disposeTree } from '../stage/dispose.ts';
@@ -44,15 +37,6 @@ function controllerFor({ pack }: Subject): Controller | string {
     return new Controller(pack, { database: Database.in(pack) });
   } catch (error) {
     return `This character cannot be steered: ${messageOf(error)}.`;
-  }
-}
-
-function graphOf({ pack }: Subject): Graph | undefined {
-  try {
-    return new Graph(pack);
-  } catch (error) {
-    if (error instanceof GaitError && error.code === 'not found') return undefined;
-    throw error;
   }
 }
 
@@ -96,7 +80,7 @@ export class PlayView implements View {
 
     const controller = controllerFor(subject);
     this.#controller = typeof controller === 'string' ? undefined : controller;
-    this.#graph = graphOf(subject);
+    this.#graph = Graph.in(subject.pack);
     const stick = before && before.#parameters?.stick;
     this.#parameters =
       this.#graph && new GraphPanel(this.#graph.parameters(), () => this.#avatar?.character, stick);

@@ -38,6 +38,7 @@ const puppetOf = (
  * Makes a model obey a stick, in a left- or a right-handed scene. `root` is the glTF loader's first
  * mesh, "__root__". Give it the model's animation groups, which it stops, before the model is first
  * drawn; or a pack that `gait pack` made from the same model, which loads faster.
+ * If the pack has a graph, that plays.
  */
 export async function control(
   root: TransformNode,

@@ -33,6 +33,7 @@ const puppetOf = (
 /**
  * Makes a model obey a stick, with no AnimationMixer. Give it the model's clips, before the model is
  * first animated, or a pack that `gait pack` made from the same model, which loads faster.
+ * If the pack has a graph, that plays.
  */
 export async function control(
   model: Object3D,
