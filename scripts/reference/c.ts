@@ -154,6 +154,6 @@ export function cReference(folder: string): Reference & { comments: Map<string, 
   const faults = headers.flatMap(({ name, declarations }) =>
     declarations.flatMap((declaration) => faultsOf(`${folder}/${name}`, declaration)),
   );
-  const all = headers.flatMap(({ declarations }) => declarations);
-  return { pages, faults, comments: new Map(all.map(({ name, comment }) => [name, comment])) };
+  const named = headers.flatMap(({ declarations }) => declarations).filter(({ name }) => name);
+  return { pages, faults, comments: new Map(named.map(({ name, comment }) => [name, comment])) };
 }

@@ -226,8 +226,7 @@ export function javascriptReference(
     `Everything that the package exports, from ${titles.join(', ')}. The [README](README.md) ` +
       'shows how to use it. Times are in seconds, and angles in radians.',
     'Options and results that come from the C library keep its comments. Read `snake_case` there ' +
-      "as `camelCase`, a value such as `GAIT_WRAP_LOOP` as `'loop'`, NULL as left out, and nonzero " +
-      'as `true`.',
+      'as `camelCase`. To get a default of `GAIT_AUTO` or `GAIT_NONE`, leave the option out.',
     Object.entries(entryPoints).map(([title, path]) =>
       writer.module(title, fileOf(path), headings),
     ),

@@ -30,15 +30,21 @@ typedef struct gait_tail_options {
     gait_wag wag;
 } gait_tail_options;
 
+/* The rest is for dogs. */
+
 /* Wags, as with GAIT_WAG_SLOW. */
 void gait_tail_wag(gait_wag wag);
 void gait_tail_stop(void);
 `;
 
-test('a header becomes a page, and each missing comment or default is a fault', () => {
+function tailReference() {
   writeFileSync(scratch('tail.h'), TAIL_H);
   writeFileSync(scratch('gait.h'), '/* 1. Start: begin here. */\n#include "tail.h" /* tails */\n');
-  const { pages, faults } = cReference(dirname(scratch('gait.h')));
+  return cReference(dirname(scratch('gait.h')));
+}
+
+test('a header becomes a page, and each missing comment or default is a fault', () => {
+  const { pages, faults } = tailReference();
   assert.deepEqual(withoutFiles(faults), [
     'GAIT_MOST_TAILS has no comment',
     'GAIT_WAG_FAST of gait_wag has no comment',
@@ -74,4 +80,19 @@ test('a module becomes a page of what is public, and each missing comment is a f
   const page = pages['bindings/js/REFERENCE.md'] ?? '';
   assert.ok(page.includes("| `wag(speed: 'slow' \\| 'fast', times = 1): void` | Wags it. |"));
   assert.doesNotMatch(page, /secret|hidden/);
+});
+
+test("a type with no comment takes its C type's, and never a header's note", () => {
+  const source = `type Options<Name> = { name?: Name }[];
+    export type TailOptions = Options<'gait_tail_options'>;
+    export type Wags = number[];`;
+  writeFileSync(scratch('types.ts'), source);
+  const { pages, faults } = javascriptReference(
+    { tails: scratch('types.ts') },
+    tailReference().comments,
+  );
+  assert.deepEqual(withoutFiles(faults), ['Wags has no comment']);
+  const page = pages['bindings/js/REFERENCE.md'] ?? '';
+  assert.ok(page.includes('### TailOptions\n\nA tail.'));
+  assert.doesNotMatch(page, /dogs/);
 });

@@ -53,3 +53,22 @@ test('the generator maps a new header, and leaves out what it cannot map', () =>
   assert.deepEqual([...api.functions.keys()], ['gait_tail_init', 'gait_tail_wag']);
   assert.deepEqual(api.functions.get('gait_tail_wag')?.parameters[1], { kind: 'f32' });
 });
+
+// The annotations say that this struct's `lock_feet` is a boolean.
+test("the generator spells the values in a field's comment as JavaScript does", () => {
+  const header = `typedef enum gait_wag { GAIT_WAG_SLOW, GAIT_WAG_VERY_FAST } gait_wag;
+    typedef struct gait_controller_options {
+      int lock_feet; /* If nonzero, they lock for 0.1 s. Default: 1. */
+      gait_wag wag; /* SLOW is calm. Default: GAIT_WAG_VERY_FAST. */
+      int count; /* It must be nonzero. Default: 1. */
+      const char *name; /* A name. Default: NULL. */
+    } gait_controller_options;`;
+  writeFileSync(scratch('wag.h'), header);
+  const api = new Api(readHeaders([scratch('wag.h')], ['clang', '--target=wasm32']));
+  assert.deepEqual(api.structs.get('gait_controller_options')?.comments, {
+    lockFeet: 'If `true`, they lock for 0.1 s. Default: `true`.',
+    wag: "`'slow'` is calm. Default: `'very fast'`.",
+    count: 'It must be nonzero. Default: 1.',
+    name: 'A name. Default: `undefined`.',
+  });
+});

@@ -9,6 +9,7 @@ import { Owned } from './native/owned.ts';
 import type { Memory } from './native/types.ts';
 import type { Skeleton } from './pack.ts';
 
+/** Which matrices a crowd computes, and in which space and layout. */
 export interface CrowdOptions {
   /** The skin whose skinning matrices are computed. Default: none, which gives joint matrices. */
   skin?: number;

@@ -3,6 +3,7 @@ import { call, callFor } from './native/call.ts';
 import { Owned } from './native/owned.ts';
 import type { Skeleton } from './pack.ts';
 
+/** A weight for each joint, which limits a layer or a shot to part of the body. */
 export class Mask extends Owned<'gait_mask'> {
   readonly #skeleton: Skeleton;
 

@@ -5,6 +5,7 @@ import { Owned } from './native/owned.ts';
 import type { Vector } from './math.ts';
 import { Clip, type Skeleton } from './pack.ts';
 
+/** Overrules how a skeleton's left and right sides are found. */
 export interface MirrorOptions {
   /** Joints that mirror each other, whatever their names. */
   pairs?: readonly (readonly [number, number])[];

@@ -14,6 +14,7 @@ import { spaceStruct, type Space } from './space.ts';
  */
 export type Mode = Enums['gait_mode'];
 
+/** How root motion moves an actor, and in which space. */
 export interface MoverOptions extends Pick<Inputs['gait_mover_options'], 'mode' | 'physicsFirst'> {
   /** The space of all places, velocities and rays. Default: glTF's. */
   space?: Space;

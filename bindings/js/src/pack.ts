@@ -169,6 +169,7 @@ export class Clip extends Part<'gait_clip'> {
   }
 }
 
+/** A skeleton and its compiled clips, with any distance curves, match databases and graph. */
 export class Pack extends Owned<'gait_pack'> {
   /** The skeleton that all its clips animate. */
   readonly skeleton: Skeleton = new Skeleton(call('gait_pack_skeleton', this), this);

@@ -114,6 +114,7 @@ export class Pose extends Owned<'gait_pose'> {
  * (`forward`).
  */
 export type AxisMode = Enums['gait_axis_mode'];
+/** The mode of each axis of a clip's root motion. */
 export type Axes = Partial<Record<Enums['gait_axis'], AxisMode>>;
 
 /**

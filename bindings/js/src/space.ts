@@ -21,6 +21,7 @@ export function spaceStruct({ up, forward, leftHanded = false, unit = 1, ...othe
   return callFor('gait_space_make', up, forward, leftHanded, unit);
 }
 
+/** Converts between glTF's space and a host's axes, handedness and unit. */
 export class SpaceConverter {
   readonly #space: Outputs['gait_space'];
 

@@ -41,9 +41,16 @@ export class Api {
   readonly enums = new Map<string, Record<string, number>>();
   readonly structs = new Map<string, ApiStruct>();
   readonly functions = new Map<string, ApiFunction>();
+  /** JavaScript's name for each value of every enum. */
+  readonly #shortNames = new Map<string, string>();
 
   constructor(private readonly headers: Headers) {
-    for (const [name, values] of headers.enums) this.enums.set(name, withShortNames(values));
+    for (const [name, values] of headers.enums) {
+      const short = shortNamer([...values.keys()]);
+      const entries = [...values].map(([cName, value]) => [short(cName), value] as const);
+      this.enums.set(name, Object.fromEntries(entries));
+      for (const cName of values.keys()) this.#shortNames.set(cName, short(cName));
+    }
     for (const [name, struct] of headers.structs)
       this.structs.set(name, this.#struct(name, struct));
     for (const [name, prototype] of headers.functions) {
@@ -92,9 +99,26 @@ export class Api {
       const array = STRUCTS[name]?.lengths?.[field.name];
       if (array) layout.lengthOf = camelCase(array);
       struct.fields[camelCase(field.name)] = layout;
-      struct.comments[camelCase(field.name)] = field.comment;
+      struct.comments[camelCase(field.name)] = this.#translated(field.comment, type);
     }
     return struct;
+  }
+
+  /** A field's comment, with its values spelled as JavaScript spells them. */
+  #translated(comment: string, type: CType): string {
+    // A comment may shorten a value of the field's own enum, as in "OVER and ADD".
+    const own = Object.keys((type.kind === 'enum' ? this.enums.get(type.name) : undefined) ?? {});
+    const text = comment
+      .replace('Default: NULL', 'Default: `undefined`')
+      .replace(/\b[A-Z][A-Z\d_]*\b/g, (word) => {
+        const name = this.#shortNames.get(word) ?? own.find((each) => each === word.toLowerCase());
+        return name ? `\`'${name}'\`` : word;
+      });
+    if (type.kind !== 'flag') return text;
+    const spelled = text
+      .replace(/\bnonzero\b|(?<![\w.])1(?!\w|\.\d)/gi, '`true`')
+      .replace(/(?<=\bIf )zero\b|(?<![\w.])0(?!\w|\.\d)/g, '`false`');
+    return type.orAuto ? spelled.replaceAll('GAIT_AUTO', "`'auto'`") : spelled;
   }
 
   #annotatedType(struct: string, field: string): CType | undefined {
@@ -141,11 +165,9 @@ export class Api {
 }
 
 /** Drops the prefix that an enum's values share: GAIT_ERROR_NOT_FOUND becomes "not found". */
-function withShortNames(values: Map<string, number>): Record<string, number> {
-  const regular = [...values.keys()].filter((name) => !SPELLINGS[name]);
+function shortNamer(names: string[]): (name: string) => string {
+  const regular = names.filter((name) => !SPELLINGS[name]);
   let prefix = (regular[0] ?? '').replace(/[^_]*$/, '');
   while (!regular.every((name) => name.startsWith(prefix))) prefix = prefix.replace(/[^_]*_$/, '');
-  const short = (name: string) =>
-    SPELLINGS[name] ?? name.slice(prefix.length).toLowerCase().replaceAll('_', ' ');
-  return Object.fromEntries([...values].map(([name, value]) => [short(name), value]));
+  return (name) => SPELLINGS[name] ?? name.slice(prefix.length).toLowerCase().replaceAll('_', ' ');
 }

@@ -14,6 +14,7 @@ export type JobKind = Enums['gait_job_kind'];
 /** `true` turns a switch on, or gives an option its implied value. A list repeats the option. */
 export type OptionValue = string | number | boolean | readonly (string | number)[] | undefined;
 
+/** One run of a subcommand, on files in memory. */
 export interface Job {
   /** The subcommand whose work is done. */
   kind: JobKind;
@@ -38,6 +39,7 @@ export interface Job {
   parameters?: NamedBytes;
 }
 
+/** How far a job has got. */
 export interface Progress {
   /** Such as "load", "analyze" or "compile". */
   stage: string;
@@ -47,6 +49,7 @@ export interface Progress {
   total: number;
 }
 
+/** Follows a running job, and can cancel it. */
 export interface Monitor {
   /** Called as the job goes from one file or clip to the next. */
   onProgress?: (progress: Progress) => void;
@@ -54,6 +57,7 @@ export interface Monitor {
   signal?: AbortSignal;
 }
 
+/** The result of a job that succeeded. */
 export interface Conversion {
   /** The files that the job made. */
   outputs: NamedBytes[];

@@ -8,6 +8,7 @@ import type { NamedBytes } from './memory-files.ts';
 
 type JobPointer = Pointer<'gait_job'>;
 
+/** A notice or an error from a job. */
 export interface Message {
   /** A `notice` is worth telling the user. An `error` is in the files, a `misuse` in the options. */
   kind: Enums['gait_message_kind'];
@@ -17,11 +18,13 @@ export interface Message {
   options: string[];
 }
 
+/** What a job found out about one foot in one clip. */
 export interface FootFigures extends Omit<Outputs['gait_foot_figures'], 'contactCount'> {
   /** The spans of time in which it is on the ground. */
   contacts: Outputs['gait_contact_interval'][];
 }
 
+/** What a job found out about one clip. */
 export interface ClipFigures extends Omit<Outputs['gait_clip_figures'], 'footCount'> {
   /** What its analysis found. */
   summary: Outputs['gait_summary'];
@@ -31,6 +34,7 @@ export interface ClipFigures extends Omit<Outputs['gait_clip_figures'], 'footCou
   feet: FootFigures[];
 }
 
+/** What a job found out about its character and clips. */
 export interface Figures extends Omit<
   Outputs['gait_job_figures'],
   'clipCount' | 'configEntryCount'

@@ -13,6 +13,7 @@ export { control } from './controller.ts';
 /** A node's name, as the file or as three.js spells it, or the object itself. */
 export type NodeName = string | Object3D;
 
+/** How one clip's root motion is extracted. */
 export type ClipOptions = Omit<ExtractOptions, 'rootNode' | 'contactNodes' | 'characterNode'> & {
   /** The node whose motion is tried first. Default: detected. */
   root?: NodeName;
@@ -20,6 +21,7 @@ export type ClipOptions = Omit<ExtractOptions, 'rootNode' | 'contactNodes' | 'ch
   contacts?: readonly NodeName[];
 };
 
+/** The options of `RootMotion.create`. */
 export interface RootMotionOptions {
   /** How root motion is extracted: options for all clips, or a function that gives each clip's. */
   extract?: ClipOptions | ((clip: AnimationClip) => ClipOptions | undefined);
@@ -40,6 +42,7 @@ const UP = new Vector3(0, 1, 0);
 const STANDING_SPEED = 0.02; // In character heights per second. A slower blend counts as standing.
 const offset = new Vector3();
 
+/** Moves a model by the root motion of the clips that your own AnimationMixer plays. */
 export class RootMotion {
   /** Whether planted feet are held in place, whatever the blend and the model's movement. */
   lockFeet: boolean;
