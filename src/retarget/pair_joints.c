@@ -4,6 +4,8 @@
 
 /* Joints this near each other, in leg lengths, are at one point. */
 static const double COINCIDENT_JOINTS = 0.02;
+/* A copy of a bone has its axes to within this angle. */
+static const double COPIED_AXES = 1 * GT_DEGREE;
 /* In lengths of its arm. */
 static const double SHORTEST_CLAVICLE = 0.1;
 
@@ -218,24 +220,38 @@ static gait_status bind_namesakes(gt_pairing *pairing, gt_arena *arena, gait_err
     return GAIT_OK;
 }
 
-/* Keeps the IK controls that games read, and shins that end in a joint of their own, with the hands
- * and feet that they rest on. */
-static void bind_riders(gt_pairing *pairing) {
+/* Whether a joint is no part of the body, and neither hangs from it nor carries `mount`. */
+static bool is_beside_body(const gt_rig *rig, int joint, int mount) {
+    return !rig->anatomy.parts[joint] && !gt_scene_is_in_subtree(rig->scene, joint, rig->hips) &&
+           !gt_scene_is_in_subtree(rig->scene, joint, mount) &&
+           !gt_scene_is_in_subtree(rig->scene, mount, joint);
+}
+
+/* Mounts on a joint those beside the body that rest at it, and are turned from it by at most
+ * `max_angle`. */
+static void mount_riders(gt_pairing *pairing, int mount, double max_angle) {
     const gt_rig *rig = &pairing->character;
     double near = COINCIDENT_JOINTS * gt_rig_limb_length(rig, rig->anatomy.legs);
-    for (int i = 0; i < gt_limb_count(rig); i++) {
-        int end = rig->anatomy.legs[i].end;
-        for (int j = 0; end != GAIT_NONE && j < rig->body.joint_count; j++) {
-            int joint = rig->body.joints[j];
-            if (gt_vec_distance(gt_rig_position(rig, joint), gt_rig_position(rig, end)) >= near ||
-                gt_scene_is_in_subtree(rig->scene, joint, rig->hips) ||
-                gt_scene_is_in_subtree(rig->scene, joint, end) ||
-                gt_scene_is_in_subtree(rig->scene, end, joint) || rig->anatomy.parts[joint])
-                continue;
+    for (int i = 0; i < rig->body.joint_count; i++) {
+        int joint = rig->body.joints[i];
+        if (gt_vec_distance(gt_rig_position(rig, joint), gt_rig_position(rig, mount)) < near &&
+            gt_quat_angle(rig->worlds[joint].rotation, rig->worlds[mount].rotation) <= max_angle &&
+            is_beside_body(rig, joint, mount))
             pairing->bindings[joint] = (gt_joint_binding){
-                .sources = {GAIT_NONE, GAIT_NONE}, .placing = GT_PLACED_RIDING, .mount = end};
-        }
+                .sources = {GAIT_NONE, GAIT_NONE}, .placing = GT_PLACED_RIDING, .mount = mount};
     }
+}
+
+/* Keeps the IK controls that games read, and shins that end in a joint of their own, with the hands
+ * and feet that they rest on. A control rig's copies of the body's bones stay with those. */
+static void bind_riders(gt_pairing *pairing) {
+    const gt_rig *rig = &pairing->character;
+    for (int node = 0; node < rig->scene->node_count; node++)
+        if (rig->anatomy.parts[node] && rig->figure.nodes[node].moves_mesh)
+            mount_riders(pairing, node, COPIED_AXES);
+    for (int i = 0; i < gt_limb_count(rig); i++)
+        if (rig->anatomy.legs[i].end != GAIT_NONE)
+            mount_riders(pairing, rig->anatomy.legs[i].end, INFINITY);
 }
 
 static void bind_given(gt_pairing *pairing, gait_joint_pair pair) {

@@ -14,7 +14,7 @@ typedef enum gt_placing {
     GT_PLACED_BY_PARENT, /* It keeps its bone length. */
     GT_PLACED_SLIDING,   /* It slides and scales about its rest as its source does. */
     GT_PLACED_IN_WORLD,  /* It follows its source through the world, as a root bone or a prop. */
-    GT_PLACED_RIDING     /* It stays with a hand or foot of its own rig, as an IK control. */
+    GT_PLACED_RIDING     /* It stays with a joint of its own rig, as an IK control does. */
 } gt_placing;
 
 /* How a joint along a limb's bone turns about it. */
