@@ -1,7 +1,8 @@
 /* Chooses the pose in which a rig stands, and measures the rig in it. See stance.h. */
 #include "retarget/survey.h"
 
-/* In a designed pose, twins are mirror images to within this many leg lengths on average. */
+/* In a designed pose, twins are mirror images to within this many leg lengths on average. Arms
+ * that are longer than the legs are measured by their own length. */
 static const double DESIGNED_ASYMMETRY = 0.04;
 /* A stance is on the floor if its lowest foot joint is between these heights, in leg lengths. */
 static const double LOWEST_GROUNDED_FOOT = -0.06;
@@ -62,18 +63,21 @@ static bool is_symmetric(const gt_rig *rig) {
     if (anatomy->leg_count == 0) return false;
     gt_vec middle = gt_rig_anchor(rig, rig->worlds);
     double sum = 0;
-    int count = 0;
+    double allowed = 0;
     for (int i = 0; i < anatomy->leg_count + anatomy->arm_count; i += 2) {
         const gt_body_limb *pair = &anatomy->legs[i];
         if (pair[0].bone_count != pair[1].bone_count) return false;
-        for (int point = 0; point <= pair->bone_count; point++, count++) {
+        double length =
+            gt_max(gt_rig_limb_length(rig, anatomy->legs), gt_rig_limb_length(rig, pair));
+        allowed += DESIGNED_ASYMMETRY * length * (pair->bone_count + 1);
+        for (int point = 0; point <= pair->bone_count; point++) {
             gt_vec left = gt_rig_limb_point(rig, rig->worlds, &pair[0], point);
             double offset = gt_vec_dot(gt_vec_sub(left, middle), anatomy->left);
             sum += gt_vec_distance(gt_vec_sub(left, gt_vec_scale(anatomy->left, 2 * offset)),
                                    gt_rig_limb_point(rig, rig->worlds, &pair[1], point));
         }
     }
-    return sum < DESIGNED_ASYMMETRY * count * gt_rig_limb_length(rig, anatomy->legs);
+    return sum < allowed;
 }
 
 /* Finds the anatomy in the current stance. */
@@ -251,8 +255,9 @@ static gait_status outline_rig(gt_rig *rig, gt_arena *arena, gait_error *error) 
 
 static bool has_splayed_legs(const gt_rig *rig) {
     const gt_body_limb *leg = rig->anatomy.legs;
-    return gt_angle_between(gt_rig_limb_span(rig, rig->worlds, leg, leg->bone_count, 0), GT_UP) >
-           SPLAYED_LEG;
+    gt_vec span = gt_rig_limb_span(rig, rig->worlds, leg, leg->bone_count, 0);
+    /* A leg that only leans forwards or backwards still stands on a flat foot. */
+    return gt_atan2(fabs(gt_vec_dot(span, rig->anatomy.left)), span.y) > SPLAYED_LEG;
 }
 
 static gait_status choose_stance(gt_rig *rig, int clip_count, gt_arena *arena, gt_arena *scratch,
