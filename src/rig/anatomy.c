@@ -23,6 +23,8 @@ static const double CONTROL_FACTOR = 0.1;
 static const double LONGEST_LOOSE_SHIN = 2.5;
 /* The sine of a bone's slope is above this for a standing thigh, and below it for a foot. */
 static const double THIGH_SINE = 0.9;
+/* A detached hoof is at most this tall, as a fraction of the leg above it. */
+static const double TALLEST_HOOF = 0.3;
 /* A trunk is upright if the sine of its slope is above this. */
 static const double UPRIGHT_SINE = 0.75;
 
@@ -50,7 +52,10 @@ static bool descends(const gt_outline *outline, const gt_limb_pair *pair) {
     /* A spider's leg rises to its knee first. */
     gt_run run = gt_outline_run(outline, pair->roots[0]);
     double end = gt_outline_position(outline, run.joints[run.count - 1]).y;
-    double descent = pair->middle.y - lowest_of_pair(outline, pair);
+    /* The mean is taken, so that one twin's being lower than the other counts for nothing. */
+    double lowest =
+        (outline->nodes[pair->roots[0]].lowest + outline->nodes[pair->roots[1]].lowest) / 2;
+    double descent = pair->middle.y - lowest;
     for (int i = 0; descent > 0 && i < run.count; i++)
         descent = gt_max(descent, gt_outline_position(outline, run.joints[i]).y - end);
     return descent > MIN_LEG_DESCENT * pair->reach;
@@ -72,16 +77,24 @@ static double control_factor(const gt_outline *outline, const gt_limb_pair *pair
     return outline->nodes[pair->roots[0]].moves_mesh ? 1 : CONTROL_FACTOR;
 }
 
+/* Whether what was taken for a detached foot leads straight down, as a thigh does. A leg of one
+ * bone has only its mesh to show that, and is told from a hoof by its length. */
+static bool stands_like_thigh(const gt_outline *outline, const gt_body_limb *leg, double reach) {
+    gt_vec bone = outline->figure->nodes[leg->end].tip;
+    if (leg->toe != GAIT_NONE)
+        bone = gt_vec_sub(gt_outline_position(outline, leg->toe), leg->end_position);
+    else if (gt_vec_length(bone) < TALLEST_HOOF * reach)
+        return false;
+    return -gt_vec_unit(bone).y > THIGH_SINE;
+}
+
 /* The detached foot that a pair's first limb would stand on, or GAIT_NONE. */
 static int loose_foot_of(const gt_outline *outline, const gt_limb_pair *pair) {
     gt_body_limb leg = gt_find_leg(outline, pair, 0);
     if (!leg.is_detached || !descends(outline, pair)) return GAIT_NONE;
     /* The thigh of another pair may be near, but it is not low, or it leads straight down. */
     if (leg.end_position.y > (pair->middle.y + outline->ground) / 2) return GAIT_NONE;
-    if (leg.toe != GAIT_NONE &&
-        gt_vec_unit(gt_vec_sub(leg.end_position, gt_outline_position(outline, leg.toe))).y >
-            THIGH_SINE)
-        return GAIT_NONE;
+    if (stands_like_thigh(outline, &leg, pair->reach)) return GAIT_NONE;
     gt_vec knee = gt_outline_position(outline, leg.joints[leg.bone_count - 1]);
     return gt_vec_distance(knee, leg.end_position) < LONGEST_LOOSE_SHIN * pair->reach ? leg.end
                                                                                       : GAIT_NONE;
@@ -111,6 +124,11 @@ static bool holds_loose_feet(const body_limbs *body, const gt_limb_pair *pair, c
     return false;
 }
 
+/* The doors of a cupboard hang as legs would, over one drawer. */
+static bool shares_one_foot(const gt_outline *outline, const gt_limb_pair *pair, int foot) {
+    return foot != GAIT_NONE && gt_find_leg(outline, pair, 1).end == foot;
+}
+
 /* A body may float, with arms that hang as legs would. Only its names can tell. */
 static bool has_only_arms(const body_limbs *body) {
     int root = body->pairs[0].roots[0];
@@ -130,7 +148,7 @@ static void choose_first_legs(body_limbs *body) {
         const gt_limb_pair *pair = &body->pairs[i];
         double score = score_legs(outline, pair, feet[i]);
         if (!descends(outline, pair) || score <= best || is_pair_of_feet(body, pair) ||
-            holds_loose_feet(body, pair, feet))
+            holds_loose_feet(body, pair, feet) || shares_one_foot(outline, pair, feet[i]))
             continue;
         best = score;
         body->legs[0] = i;
@@ -155,8 +173,10 @@ static void choose_other_legs(body_limbs *body) {
             return;
     double floor = lowest_of_pair(body->outline, first);
     bool has_toes = count_fingers_of(body->outline, first) > 0;
+    int foot = loose_foot_of(body->outline, first);
     for (int i = 0; i < body->count && body->leg_count < GT_COUNT(body->legs); i++) {
         const gt_limb_pair *pair = &body->pairs[i];
+        if (gt_figure_is_under(body->outline->figure, foot, pair->roots[0])) continue;
         /* A person who crouches or crawls has hands near the ground. */
         if (!has_toes && count_fingers_of(body->outline, pair) > 3) continue;
         if (i != body->legs[0] && descends(body->outline, pair) && pair->reach > first->reach / 2 &&

@@ -242,6 +242,24 @@ static int list_leg_points(const gt_outline *outline, const limb_path *path, con
     return count;
 }
 
+/* The points of a path at which a leg bends, and last its end. */
+typedef struct leg_points {
+    int indices[GT_MAX_LIMB_BONES + 1];
+    int count;
+} leg_points;
+
+/* Divides twin legs into the same parts, however each is posed. A foot that points down looks like
+ * one more bone, so the twin with fewer decides. */
+static leg_points divide_twin_legs(const gt_outline *outline, const limb_path *paths, int side) {
+    leg_points points[2];
+    for (int i = 0; i < 2; i++)
+        points[i].count = list_leg_points(outline, &paths[i], &paths[1 - i], points[i].indices);
+    int simpler = points[1].count < points[0].count ? 1 : 0;
+    int end = points[simpler].indices[points[simpler].count - 1];
+    bool fits_both = end < paths[1 - simpler].count && has_same_bones(&paths[0], &paths[1]);
+    return points[fits_both ? simpler : side];
+}
+
 /* The next joint on the longest path from a node that is not at the same point, or GAIT_NONE. */
 static int next_joint_apart(const gt_outline *outline, int node, double tiny) {
     int next = node == GAIT_NONE ? GAIT_NONE : outline->nodes[node].longest;
@@ -267,15 +285,13 @@ static limb_path trace_leg(const gt_outline *outline, int root) {
 
 gt_body_limb gt_find_leg(const gt_outline *outline, const gt_limb_pair *pair, int side) {
     int root = pair->roots[side];
-    limb_path path = trace_leg(outline, root);
-    limb_path twin = trace_leg(outline, pair->roots[1 - side]);
-    int indices[GT_MAX_LIMB_BONES + 1];
-    gt_body_limb leg =
-        limb_of_points(&path, indices, list_leg_points(outline, &path, &twin, indices));
+    limb_path paths[] = {trace_leg(outline, pair->roots[0]), trace_leg(outline, pair->roots[1])};
+    double length = paths[side].length;
+    leg_points points = divide_twin_legs(outline, paths, side);
+    gt_body_limb leg = limb_of_points(&paths[side], points.indices, points.count);
     if (leg.end == GAIT_NONE) return leg;
     if (outline->nodes[leg.end].joints == 1 && gt_figure_is_under(outline->figure, leg.end, root)) {
-        int foot =
-            find_loose_foot(outline, root, leg.end_position, DETACHED_FOOT_GAP * path.length);
+        int foot = find_loose_foot(outline, root, leg.end_position, DETACHED_FOOT_GAP * length);
         if (foot != GAIT_NONE &&
             (outline->nodes[foot].moves_mesh || !outline->nodes[leg.end].moves_mesh)) {
             leg.end = foot;
@@ -283,8 +299,8 @@ gt_body_limb gt_find_leg(const gt_outline *outline, const gt_limb_pair *pair, in
         }
     }
     leg.is_detached = !gt_figure_is_under(outline->figure, leg.end, root);
-    leg.toe = next_joint_apart(outline, leg.end, SAME_POINT * path.length);
-    leg.toe_tip = next_joint_apart(outline, leg.toe, SAME_POINT * path.length / 2);
+    leg.toe = next_joint_apart(outline, leg.end, SAME_POINT * length);
+    leg.toe_tip = next_joint_apart(outline, leg.toe, SAME_POINT * length / 2);
     return leg;
 }
 

@@ -3,6 +3,15 @@
 
 #include "core/text.h"
 
+/* A mesh is centered on its joint if its middle is nearer than this fraction of its far end. */
+static const double CENTERED_MESH = 0.05;
+
+/* The bone of a joint that has no children. A ball or a wheel around its joint leads nowhere. */
+static gt_vec last_bone(const gt_figure_node *node) {
+    bool is_centered = gt_vec_length(node->bulk) < CENTERED_MESH * gt_vec_length(node->tip);
+    return is_centered ? (gt_vec){0, 0, 0} : node->tip;
+}
+
 static void add_to_parent(gt_outline *outline, int node, int parent) {
     gt_outline_node *own = &outline->nodes[node];
     gt_outline_node *above = &outline->nodes[parent];
@@ -36,9 +45,9 @@ gait_status gt_outline_init(gt_outline *outline, const gt_figure *figure, gt_are
         if (from->is_joint) {
             bool is_leaf = own->joints++ == 0;
             own->moves_mesh |= from->moves_mesh;
-            if (is_leaf) own->reach = gt_vec_length(from->tip);
-            own->lowest =
-                gt_min(own->lowest, from->position.y + (is_leaf ? gt_min(from->tip.y, 0) : 0));
+            gt_vec bone = is_leaf ? last_bone(from) : (gt_vec){0, 0, 0};
+            if (is_leaf) own->reach = gt_vec_length(bone);
+            own->lowest = gt_min(own->lowest, from->position.y + gt_min(bone.y, 0));
             outline->ground = gt_min(outline->ground, own->lowest);
         }
         if (own->joints > 0 && from->parent != GAIT_NONE)

@@ -151,6 +151,115 @@ TEST(limbs_that_are_exported_beside_the_trunk_stay_on_it) {
     gait_scene_destroy(again);
 }
 
+TEST(copies_of_bones_beside_the_body_go_with_them) {
+    gait_scene *scene = built(STOCKY);
+    int copy = add_joint(scene, HERO_ARMATURE, built_position(STOCKY, HERO_LEFT_SHIN));
+    add_flesh(scene);
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    gait_dvec3 knee = world_place(scene, HERO_ARC_LEFT, HERO_LEFT_SHIN, 0.5);
+    assert_place(world_place(scene, HERO_ARC_LEFT, copy, 0.5), knee.x, knee.y, knee.z, 0.002);
+    gait_scene_destroy(scene);
+}
+
+/* A scene of an armature and hips, which are numbered as the demo's. */
+static gait_scene *bare_hips(float height) {
+    gait_scene *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    int armature = add_joint(scene, GAIT_NONE, (gait_vec3){0, 0, 0});
+    assert_int_equal(add_joint(scene, armature, (gait_vec3){0, height, 0}), HERO_HIPS);
+    return scene;
+}
+
+static void add_stump(gait_scene *scene, int joint, float length) {
+    add_box(scene, joint, (box){{-0.05F, -length, -0.05F}, {0.05F, 0, 0.05F}});
+}
+
+TEST(legs_of_one_bone_are_not_the_feet_of_the_arms) {
+    gait_scene *scene = bare_hips(0.55F);
+    int chest = add_chain(scene, HERO_HIPS, (gait_vec3){0, 0.5F, 0}, (gait_vec3){0, 0.6F, 0}, 2);
+    int legs[2];
+    int arms[2];
+    for (int side = 0; side < 2; side++) {
+        float left = side == 0 ? 1 : -1;
+        legs[side] = add_joint(scene, HERO_HIPS, (gait_vec3){0.3F * left, 0.1F, 0});
+        arms[side] = add_chain(scene, chest, (gait_vec3){0.2F * left, 0.5F, 0},
+                               (gait_vec3){0.3F * left, -0.25F, 0}, 2);
+    }
+    add_skin(scene);
+    for (int joint = HERO_HIPS; joint < gait_scene_node_count(scene); joint++)
+        add_stump(scene, joint, joint == legs[0] || joint == legs[1] ? 0.65F : 0.3F);
+    for (int side = 0; side < 2; side++) {
+        assert_int_equal(source_of(scene, hero(), legs[side]), HERO_LEFT_THIGH + TWIN * side);
+        assert_int_equal(source_of(scene, hero(), arms[side]), HERO_LEFT_ARM + TWIN * side);
+    }
+    gait_scene_destroy(scene);
+}
+
+/* Adds a short leg with a long foot, whose ball is `drop` below its ankle. Returns its hip. */
+static int add_short_leg(gait_scene *scene, float aside, float lean, float drop) {
+    int hip =
+        add_chain(scene, HERO_HIPS, (gait_vec3){aside, 0, 0}, (gait_vec3){0, -0.2F, -lean}, 3);
+    add_joint(scene, hip + 2, (gait_vec3){0, -drop, sqrtf(0.2F * 0.2F - drop * drop)});
+    return hip;
+}
+
+TEST(twin_legs_have_the_same_parts_though_one_foot_points_down) {
+    for (int pointed = 0; pointed < 2; pointed++) {
+        gait_scene *scene = bare_hips(0.6F);
+        add_chain(scene, HERO_HIPS, (gait_vec3){0, 0.3F, 0}, (gait_vec3){0, 0.3F, 0}, 2);
+        int left = add_short_leg(scene, 0.1F, 0, pointed == 0 ? 0.19F : 0.05F);
+        int right = add_short_leg(scene, -0.1F, 0, pointed == 1 ? 0.19F : 0.05F);
+        assert_int_equal(source_of(scene, hero(), left + 2), HERO_LEFT_FOOT);
+        assert_int_equal(source_of(scene, hero(), right + 2), HERO_LEFT_FOOT + TWIN);
+        gait_scene_destroy(scene);
+    }
+}
+
+TEST(a_rest_with_leaning_legs_and_long_uneven_arms_still_shows_flat_feet) {
+    gait_scene *scene = bare_hips(0.46F);
+    int chest = add_chain(scene, HERO_HIPS, (gait_vec3){0, 0.9F, 0}, (gait_vec3){0, 0.4F, 0}, 2);
+    add_chain(scene, chest, (gait_vec3){0.3F, 0, 0}, (gait_vec3){0.55F, 0, 0}, 3);
+    add_chain(scene, chest, (gait_vec3){-0.3F, 0, 0}, (gait_vec3){-0.5F, 0, 0}, 3);
+    int foot = add_short_leg(scene, 0.1F, 0.04F, 0.05F) + 2;
+    add_short_leg(scene, -0.1F, 0.04F, 0.05F);
+    add_skin(scene);
+    /* A clip of its own points the toes down. */
+    for (int i = 0; i <= HERO_WALK; i++)
+        assert_ok(gait_scene_add_animation(scene, i ? "dive" : "fall", NULL, &failure));
+    hold_turned(scene, foot, (gait_dvec3){1, 0, 0}, 0.5);
+    int idle = gait_scene_animation_count(scene) + HERO_IDLE;
+    assert_ok(gait_scene_merge(scene, hero(), &failure));
+    assert_near(world_place(scene, idle, foot, 0).y, 0.06, 0.005);
+    assert_near(world_place(scene, idle, foot + 1, 0).y, 0.01, 0.005);
+    gait_scene_destroy(scene);
+}
+
+static void assert_has_no_legs(gait_scene *scene) {
+    assert_int_equal(gait_scene_merge(scene, hero(), &failure), GAIT_ERROR_DATA);
+    assert_non_null(strstr(failure.message, "the character has no pair of legs"));
+    gait_scene_destroy(scene);
+}
+
+TEST(a_ring_of_balls_has_no_legs) {
+    gait_scene *scene = bare_hips(2);
+    for (int i = 0; i < 8; i++) {
+        float angle = 0.785F * ((float)i + 0.5F);
+        add_joint(scene, HERO_HIPS, (gait_vec3){sinf(angle), cosf(angle), 0});
+    }
+    add_skin(scene);
+    for (int joint = HERO_HIPS; joint < gait_scene_node_count(scene); joint++)
+        add_box(scene, joint, (box){{-0.5F, -0.51F, -0.5F}, {0.5F, 0.5F, 0.5F}});
+    assert_has_no_legs(scene);
+}
+
+TEST(two_doors_over_one_drawer_are_no_legs) {
+    gait_scene *scene = bare_hips(1);
+    add_chain(scene, HERO_HIPS, (gait_vec3){0.3F, 0.5F, 0}, (gait_vec3){0, -0.5F, 0}, 2);
+    add_chain(scene, HERO_HIPS, (gait_vec3){-0.3F, 0.5F, 0}, (gait_vec3){0, -0.5F, 0}, 2);
+    add_joint(scene, HERO_HIPS, (gait_vec3){0, -0.9F, 0});
+    assert_has_no_legs(scene);
+}
+
 static double hind_leg_span(const gait_scene *scene, int clip) {
     return world_gap(world_place(scene, clip, HERO_NODES, 0),
                      world_place(scene, clip, HERO_NODES + 2, 0));
@@ -174,6 +283,11 @@ TEST(a_beasts_leg_shortens_as_its_source_does_wherever_its_knee_is) {
 }
 
 RUN(CASE(a_beasts_leg_shortens_as_its_source_does_wherever_its_knee_is),
+    CASE(copies_of_bones_beside_the_body_go_with_them),
+    CASE(legs_of_one_bone_are_not_the_feet_of_the_arms),
+    CASE(twin_legs_have_the_same_parts_though_one_foot_points_down),
+    CASE(a_rest_with_leaning_legs_and_long_uneven_arms_still_shows_flat_feet),
+    CASE(a_ring_of_balls_has_no_legs), CASE(two_doors_over_one_drawer_are_no_legs),
     CASE(a_skirt_on_the_thighs_is_no_bundle_of_legs),
     CASE(controls_of_the_same_build_as_a_leg_are_passed_over),
     CASE(long_arms_are_no_legs_when_the_feet_hang_from_the_root),
