@@ -14,6 +14,10 @@ static const double FACING_SNAP = 15 * GT_DEGREE;
 /* A joint whose axes are this near the body's in the mean pose has the body's axes when straight.
  */
 static const double AXES_SNAP = 30 * GT_DEGREE;
+/* A head whose axes are farther than this from its neck's was rigged so, and is not turned. */
+static const double WIDEST_HEAD_TURN = 70 * GT_DEGREE;
+/* A trunk that leans less than this, from hips to head, is not bent. */
+static const double ERECT_TRUNK_LEAN = 12 * GT_DEGREE;
 /* Legs that are spread wider than this in a zero pose take their soles with them. */
 static const double SPLAYED_LEG = 8 * GT_DEGREE;
 
@@ -177,16 +181,27 @@ static void straighten_trunk(gt_rig *rig) {
     gt_quat legs[] = {rig->worlds[anatomy->legs[0].root].rotation,
                       rig->worlds[anatomy->legs[1].root].rotation};
     gt_quat head = rig->worlds[joints[count - 1]].rotation;
+    /* The bones of an erect trunk may zigzag, as from a pelvis back to the spine. That is build. */
+    gt_vec trunk =
+        gt_vec_sub(gt_rig_position(rig, joints[count - 1]), gt_rig_anchor(rig, rig->worlds));
+    bool is_erect = gt_angle_between(trunk, GT_UP) < ERECT_TRUNK_LEAN;
     for (int i = 0; i < count - 1; i++) {
         gt_vec bone =
             gt_vec_sub(gt_rig_position(rig, joints[i + 1]), gt_rig_position(rig, joints[i]));
         if (gt_angle_between(bone, GT_UP) < GT_PI / 4 && square_up(rig, joints[i])) continue;
+        if (is_erect) continue;
         set_world_rotation(rig, joints[i],
                            gt_quat_mul(gt_swing(bone, GT_UP), rig->worlds[joints[i]].rotation));
         square_up(rig, joints[i]);
     }
     /* However people bend, they mostly keep their heads level. */
     set_world_rotation(rig, joints[count - 1], head);
+    /* A head that looks far to one side all the time, as in a strafe, has the axes of its neck when
+     * it looks ahead. */
+    gt_quat neck = rig->worlds[joints[gt_imax(count - 2, 0)]].rotation;
+    double off_neck = gt_quat_angle(head, neck);
+    if (off_neck > AXES_SNAP && off_neck < WIDEST_HEAD_TURN)
+        set_world_rotation(rig, joints[count - 1], neck);
     square_up(rig, joints[count - 1]);
     for (int i = 0; i < 2; i++)
         set_world_rotation(rig, anatomy->legs[i].root, legs[i]);

@@ -1,6 +1,7 @@
 /* Retargets the demo character's clips, whose footfalls are known in closed form, to other builds.
  */
 #include "builds.h"
+#include "scene/scene.h"
 #include "support/heap.h"
 
 #include <gait/retarget.h>
@@ -238,6 +239,40 @@ TEST(soles_are_level_where_a_capture_lands_however_it_points_its_toes) {
     gait_scene_destroy(capture);
 }
 
+/* Merges a capture with no rest pose to speak of, in which the head is held at a yaw. Returns the
+ * direction that a joint of the character then faces. */
+static gait_dvec3 facing_from_capture(gait_scene *capture, double head_yaw, int joint) {
+    int clip;
+    assert_ok(gait_scene_add_animation(capture, "stand", &clip, &failure));
+    const float turned[] = {0, (float)sin(head_yaw / 2), 0, (float)cos(head_yaw / 2)};
+    set_keys(capture, clip, HERO_HEAD, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0}, turned, 1);
+    set_keys(capture, clip, HERO_LEFT_THIGH, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0, 1}, (const float[]){0, 0, 0, 1, 0, 0, 0, 1}, 2);
+    key_path(capture, clip, HERO_HIPS, path_idle, 1);
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, capture, &failure));
+    int nose = add_joint(scene, joint, (gait_vec3){0, 0, 1});
+    gait_dvec3 from = world_place(scene, 0, joint, 0.5);
+    gait_dvec3 to = world_place(scene, 0, nose, 0.5);
+    gait_scene_destroy(scene);
+    gait_scene_destroy(capture);
+    return (gait_dvec3){to.x - from.x, to.y - from.y, to.z - from.z};
+}
+
+TEST(a_head_that_looks_aside_throughout_a_capture_still_does) {
+    gait_dvec3 facing =
+        facing_from_capture(built((build){.rests_mid_stride = true}), DEGREES(50), HERO_HEAD);
+    assert_place(facing, sin(DEGREES(50)), 0, cos(DEGREES(50)), 0.02);
+}
+
+TEST(a_spine_that_starts_behind_the_pelvis_does_not_tip_the_hips) {
+    gait_scene *capture = built((build){.rests_mid_stride = true});
+    capture->nodes[HERO_SPINE].rest.translation.z -= 0.15F;
+    capture->nodes[HERO_CHEST].rest.translation.z += 0.15F;
+    assert_place(facing_from_capture(capture, 0, HERO_HIPS), 0, 0, 1, 0.05);
+}
+
 static gait_status apply_walk(gait_scene *scene, const gait_joint_pair *pairs, int count,
                               gait_retarget_report *report) {
     gait_retargeter *retargeter;
@@ -312,7 +347,9 @@ TEST(no_memory_adds_nothing) {
     assert_survives_no_memory(retarget_walk, NULL);
 }
 
-RUN(CASE(a_capture_that_comes_home_faces_as_the_rig_does_on_a_root_bone),
+RUN(CASE(a_head_that_looks_aside_throughout_a_capture_still_does),
+    CASE(a_spine_that_starts_behind_the_pelvis_does_not_tip_the_hips),
+    CASE(a_capture_that_comes_home_faces_as_the_rig_does_on_a_root_bone),
     CASE(planted_feet_stay_on_the_floor_on_other_legs),
     CASE(travel_scales_with_the_legs_and_a_loop_stays_closed), CASE(a_jump_keeps_its_shape),
     CASE(arms_point_as_the_source_whatever_their_rest),
