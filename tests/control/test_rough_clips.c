@@ -1,5 +1,6 @@
 /* Clips as animators really make them: loops with a corner at the seam, and split jumps. */
 #include "control/steered.h"
+#include "support/paths.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -124,6 +125,59 @@ TEST(the_landing_of_a_split_jump_gives_the_flight_and_the_landing) {
     steered_end();
 }
 
+TEST(a_take_that_holds_the_t_pose_is_not_the_idle) {
+    begin_scene();
+    int t_pose;
+    assert_ok(gait_scene_add_animation(scene, "character", &t_pose, &failure));
+    set_keys(scene, t_pose, HERO_LEFT_HAND, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0, 2}, (const float[]){0.5F, 0, 0, 0.5F, 0, 0}, 2);
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_ok(gait_pack_add_clip(pack, scene, t_pose, NULL, NULL, &failure));
+    assert_ok(gait_pack_add_clip(pack, scene, HERO_WALK, NULL, NULL, &failure));
+    gait_scene_destroy(scene);
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+    gait_part idle;
+    gait_part_init(&idle, sizeof idle);
+    assert_true(gait_controller_part(controller, 0, &idle));
+    assert_int_equal(idle.role, GAIT_ROLE_IDLE);
+    assert_ptr_equal(idle.clip, gait_pack_clip(pack, 1));
+    steered_end();
+}
+
+TEST(a_stride_and_a_quarter_of_a_run_give_a_cycle_beside_a_walk) {
+    begin_scene();
+    /* The run's keys, played once, and cut off soon after its first stride. */
+    int run;
+    assert_ok(gait_scene_add_animation(scene, "short run", &run, &failure));
+    for (int node = 0; node < HERO_NODES; node++)
+        for (int rotates = 0; rotates < 2; rotates++) {
+            static float times[MOST_KEYS], values[4 * MOST_KEYS];
+            gait_track track;
+            gait_track_init(&track, sizeof track);
+            if (!gait_scene_track(scene, HERO_IN_PLACE + HERO_RUN, node, (gait_property)rotates,
+                                  &track))
+                continue;
+            int lap = track.count - 1;
+            int width = 3 + rotates;
+            int count = lap + lap / 4;
+            for (int key = 0; key < count; key++) {
+                times[key] = track.times[1] * (float)key;
+                memcpy(values + (ptrdiff_t)key * width,
+                       track.values + (ptrdiff_t)(key % lap) * width,
+                       (size_t)width * sizeof *values);
+            }
+            set_keys(scene, run, node, (gait_property)rotates, GAIT_INTERPOLATION_LINEAR, times,
+                     values, count);
+        }
+    finish_scene(HERO_WALK, run);
+    assert_near(gait_controller_run_speed(controller), RUN_SPEED, 0.3);
+    gait_part cycle;
+    gait_part_init(&cycle, sizeof cycle);
+    assert_true(gait_controller_part(controller, 2, &cycle));
+    assert_near(cycle.to - cycle.from, hero_clip_facts(HERO_RUN).duration, 0.05);
+    steered_end();
+}
+
 TEST(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with) {
     const hero_clip lone[] = {HERO_ARC_LEFT, HERO_STOP, HERO_START};
     for (int i = 0; i < 3; i++) {
@@ -201,7 +255,9 @@ TEST(a_crouch_with_a_shorter_name_is_not_the_idle) {
     steered_end();
 }
 
-RUN(CASE(still_frames_at_the_end_of_a_loop_are_not_played),
+RUN(CASE(a_take_that_holds_the_t_pose_is_not_the_idle),
+    CASE(a_stride_and_a_quarter_of_a_run_give_a_cycle_beside_a_walk),
+    CASE(still_frames_at_the_end_of_a_loop_are_not_played),
     CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),
     CASE(a_crouch_with_a_shorter_name_is_not_the_idle),
     CASE(a_corner_at_the_seam_of_a_loop_is_rounded),

@@ -49,6 +49,10 @@ static const double CROUCHING_HIPS_FRACTION = 0.9;
 static const double SHORTEST_IDLE = 0.4;
 /* The activity below which a frame of a capture stands, in heights a second. */
 static const double STILL_ACTIVITY = 0.05;
+/* A held pose has less activity than this. In a T-pose or an A-pose, an arm reaches this many
+ * character heights from the middle of the body. */
+static const double HELD_POSE_ACTIVITY = 1e-4;
+static const double T_POSE_REACH = 0.25;
 
 static double idle_cost(const gt_casting *casting, const gt_survey *survey, gt_frame_range range) {
     gt_posture posture = gt_survey_posture(survey, range);
@@ -107,6 +111,7 @@ static const gt_survey *cut_idle(const gt_casting *casting, gt_frame_range *rang
     const gt_survey *best = casting->surveys;
     double least = INFINITY;
     for (const gt_survey *survey = best; survey < casting->surveys + casting->count; survey++) {
+        if (survey->wanted == GAIT_ROLE_NONE) continue;
         /* A performer who is about to set off or to jump stands ready, not at ease. */
         int at_ease = gt_survey_jumps(survey) ? survey->count : 0;
         for (int i = at_ease; i < survey->count; i++)
@@ -305,6 +310,17 @@ static bool database_has_clip(const gait_database *database, const gait_clip *cl
     return false;
 }
 
+/* A character's own file often has a take that only holds its bind pose. */
+static bool holds_t_pose(const gt_casting *casting, const gt_survey *survey) {
+    if (gait_legs_count(casting->legs) != 2) return false;
+    for (int i = 0; i < survey->count; i++)
+        if (survey->frames[i].activity > HELD_POSE_ACTIVITY || survey->frames[i].speed > 0)
+            return false;
+    for (int rank = 0; rank < survey->posture.count; rank++)
+        if (survey->posture.radii[rank] > T_POSE_REACH) return true;
+    return false;
+}
+
 static gait_status survey_pack(gt_arena *scratch, const gait_pack *pack, const gait_database *only,
                                gt_casting *casting, gait_error *error) {
     const gait_skeleton *skeleton = gait_pack_skeleton(pack);
@@ -331,9 +347,12 @@ static gait_status survey_pack(gt_arena *scratch, const gait_pack *pack, const g
     GT_TRY(gt_facing_probe_init(&probe, skeleton, scratch, error));
     casting->front = gt_facing_of_clips(&probe, clips, casting->count,
                                         status == GAIT_OK ? mirror->normal : (gt_vec){0, 0, 0});
-    for (int i = 0; i < casting->count; i++)
-        GT_TRY(gt_survey_clip(scratch, &probe, casting->legs, casting->front, &casting->surveys[i],
-                              error));
+    for (gt_survey *survey = casting->surveys; survey < casting->surveys + casting->count;
+         survey++) {
+        GT_TRY(gt_survey_clip(scratch, &probe, casting->legs, casting->front, survey, error));
+        if (survey->wanted == GAIT_ROLE_AUTO && holds_t_pose(casting, survey))
+            survey->wanted = GAIT_ROLE_NONE;
+    }
     return GAIT_OK;
 }
 

@@ -251,6 +251,10 @@ static int find_cycle_candidates(const gt_casting *casting, const gt_survey *sur
         *found = (cycle_candidate){survey, whole,
                                    .travel = gt_survey_travel(survey, casting->front, whole)};
         cuts.count = whole_clip_is_cycle(survey, found);
+        /* A clip that ends on another part of its stride would hitch in every lap. */
+        if (cuts.count && !survey->clip->loops && survey->wanted != GAIT_ROLE_CYCLE &&
+            stride_mismatch(survey, whole) > ROUGH_CUT_MISMATCH)
+            cut_roughly(casting, survey, &cuts);
     }
     for (cycle_candidate *each = found; each < found + cuts.count; each++) {
         each->posture = gt_survey_posture(survey, each->range);
@@ -270,6 +274,9 @@ static double cycle_preference(cycle_candidate *candidate) {
     candidate->named = rank < GT_UNNAMED_RANK;
     double order = cut ? GT_UNNAMED_RANK * (1 + !candidate->named) + 10 + candidate->flaw
                        : rank - gt_posture_level(&candidate->posture);
+    /* Of loops with equally plain names, one that goes straight beats one that leans into a turn.
+     */
+    if (!cut) order += fabs(gt_wrap_angle(4 * candidate->travel.direction)) / 4;
     /* A whole capture that does not join comes after every clean cut. */
     if (!cut && !survey->clip->loops &&
         cut_seam(survey, candidate->range) > CUT_CYCLE_LIMITS.seam / 2)
@@ -282,6 +289,7 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
                           const cycle_candidate *all, int count) {
     const gt_travel *travel = &candidate->travel;
     bool new_gait = fabs(travel->direction) < GT_SAME_DIRECTION;
+    bool new_direction = true;
     bool outnamed = false;
     bool second_walk = false;
     double lowest = INFINITY; /* Of the cycles at about its speed. */
@@ -291,6 +299,7 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
         if (same_way && speeds_are_within(travel, &other->travel, ALIKE_SPEED_RATIO)) return false;
         second_walk |= same_way && travel->speed < other->travel.speed && !other->runs &&
                        other->travel.speed < FASTEST_WALK;
+        new_direction &= !same_way;
         outnamed |= other->named && !candidate->named;
         new_gait &=
             other->runs != candidate->runs || (casting->cycle_count == 1 && candidate->named);
@@ -303,6 +312,7 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
     if (lowest < INFINITY && oddness > SAME_GAIT_POSTURE &&
         gt_posture_level(&candidate->posture) < lowest - CROUCH_DEPTH)
         return false;
+    if (new_direction && candidate->named) return oddness < STYLISED_GAIT_POSTURE;
     return oddness < (second_walk || outnamed ? SAME_GAIT_POSTURE : OTHER_GAIT_POSTURE);
 }
 
@@ -323,6 +333,33 @@ static gait_status list_candidates(const gt_casting *casting, bool rough, cycle_
     return GAIT_OK;
 }
 
+static void take_cycle(gt_casting *casting, const cycle_candidate *cycle) {
+    if (casting->cycle_count == 0 || fabs(cycle->travel.direction) < GT_SAME_DIRECTION)
+        casting->walk_speed = gt_min(casting->walk_speed, cycle->travel.speed);
+    casting->hips = gt_max(casting->hips, gt_survey_hips(cycle->survey, cycle->range));
+    casting->postures[casting->cycle_count++] = cycle->posture;
+    casting->cast->parts[casting->cast->count++] =
+        gt_cast_part(casting, cycle->survey, GAIT_ROLE_CYCLE, cycle->range);
+}
+
+/* A character that only has walks would run in lunging steps. A rough cut from a clip that is named
+ * as a gait, and that runs, is better. */
+static void take_rough_run(gt_casting *casting, const cycle_candidate *all, int count) {
+    for (int i = 0; i < count; i++)
+        if (all[i].taken && (all[i].runs || all[i].travel.speed > FASTEST_WALK)) return;
+    for (int i = 0; i < casting->count && casting->cycle_count < GT_MAX_CAST_CYCLES; i++) {
+        const gt_survey *survey = &casting->surveys[i];
+        cycle_candidate cut;
+        if (survey->clip->loops || cycle_name_rank(survey) == GT_UNNAMED_RANK ||
+            find_cycle_candidates(casting, survey, true, &cut) == 0)
+            continue;
+        cut.named = true;
+        if (!cut.runs || !cycle_adds_to(casting, &cut, all, count)) continue;
+        take_cycle(casting, &cut);
+        return;
+    }
+}
+
 gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *error) {
     cycle_candidate *all =
         GT_ARENA_NEW(scratch, cycle_candidate, casting->count * MAX_CUTS_OF_A_CLIP);
@@ -339,13 +376,8 @@ gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *e
         if (next->taken) continue;
         next->taken = i == 0 || next->survey->wanted == GAIT_ROLE_CYCLE ||
                       cycle_adds_to(casting, next, all, count);
-        if (!next->taken) continue;
-        casting->hips = gt_max(casting->hips, gt_survey_hips(next->survey, next->range));
-        casting->postures[casting->cycle_count++] = next->posture;
-        if (i == 0 || fabs(next->travel.direction) < GT_SAME_DIRECTION)
-            casting->walk_speed = gt_min(casting->walk_speed, next->travel.speed);
-        casting->cast->parts[casting->cast->count++] =
-            gt_cast_part(casting, next->survey, GAIT_ROLE_CYCLE, next->range);
+        if (next->taken) take_cycle(casting, next);
     }
+    take_rough_run(casting, all, count);
     return GAIT_OK;
 }

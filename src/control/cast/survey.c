@@ -209,9 +209,11 @@ bool gt_survey_jumps(const gt_survey *survey) {
     /* A bouncy run has a second flight as long, and a gallop is not long in the air. */
     int airborne = gt_survey_airborne(survey, gt_survey_whole(survey));
     int longest = flight.last - flight.first + 1;
-    bool runs = survey->clip->loops &&
-                gt_survey_travel(survey, 0, gt_survey_whole(survey)).least > GT_STANDING_SPEED;
-    return !runs || (seconds > RUNNING_FLIGHT_SECONDS && 2 * (airborne - longest) < longest);
+    if (gt_survey_travel(survey, 0, gt_survey_whole(survey)).least <= GT_STANDING_SPEED)
+        return true;
+    /* A leap with a run-up has flights before it too, but together they are shorter. */
+    if (!survey->clip->loops) return airborne - longest < longest;
+    return (seconds > RUNNING_FLIGHT_SECONDS && 2 * (airborne - longest) < longest);
 }
 
 int gt_name_rank(const gait_clip *clip, const char *const *words, int count) {
