@@ -69,7 +69,9 @@ gait_status gt_moving_read(const gait_movement *movement, const gait_body *body,
     return check_body_vector(moving->body.aim, "the aim", error);
 }
 
-double gt_brake_seconds(double speed, double least, double braking, double friction) {
+/* Returns the seconds that friction and constant braking take to reduce a speed to `least`, or
+ * INFINITY if they never do. */
+static double brake_seconds(double speed, double least, double braking, double friction) {
     if (speed <= least) return 0;
     double last = braking + friction * least;
     if (last == 0) return INFINITY;
@@ -86,9 +88,12 @@ static double friction_lag(double x) {
     return 1.0 / 2 - x * (1.0 / 6 - x * (1.0 / 24 - x * (1.0 / 120 - x / 720)));
 }
 
-double gt_brake(double *speed, double least, double braking, double friction, double seconds) {
+/* Brakes for `seconds`, which may be INFINITY if `least` is 0, and holds `least` once it is
+ * reached. Returns the distance. */
+static double apply_brakes(double *speed, double least, double braking, double friction,
+                           double seconds) {
     double from = *speed;
-    double whole = gt_brake_seconds(from, least, braking, friction);
+    double whole = brake_seconds(from, least, braking, friction);
     double t = gt_min(seconds, whole);
     double x = friction * t;
     if (t == INFINITY) {
@@ -107,11 +112,11 @@ static double accelerate_along_input(const gait_movement *model, double *speed, 
                                      double dt) {
     double top = model->max_speed;
     double distance = 0;
-    if (*speed > top) return gt_brake(speed, top, model->braking, model->friction, dt);
+    if (*speed > top) return apply_brakes(speed, top, model->braking, model->friction, dt);
     if (*speed < 0) {
         double back = -*speed;
-        double seconds = gt_brake_seconds(back, 0, acceleration, model->friction);
-        distance = -gt_brake(&back, 0, acceleration, model->friction, dt);
+        double seconds = brake_seconds(back, 0, acceleration, model->friction);
+        distance = -apply_brakes(&back, 0, acceleration, model->friction, dt);
         *speed = -back;
         if (seconds >= dt) return distance;
         dt -= seconds;
@@ -132,20 +137,22 @@ void gt_move_on_ground(const gait_movement *model, gait_body *body, double dt) {
     gt_vec aside = gt_vec_unit(drift);
     double drifting = gt_vec_length(drift);
     double on = acceleration > 0 ? accelerate_along_input(model, &speed, acceleration, dt) : 0;
-    double off = gt_brake(&drifting, 0, gt_max(model->braking, acceleration), model->friction, dt);
+    double off =
+        apply_brakes(&drifting, 0, gt_max(model->braking, acceleration), model->friction, dt);
     body->position =
         gt_vec_add(body->position, gt_vec_add(gt_vec_scale(ahead, on), gt_vec_scale(aside, off)));
     body->velocity = gt_vec_add(gt_vec_scale(ahead, speed), gt_vec_scale(aside, drifting));
 }
 
-void gt_move_in_air(const gait_movement *model, gait_body *body, double dt) {
+static void move_in_air(const gait_movement *model, gait_body *body, double dt) {
     gt_vec lost = gt_vec_scale(model->up, model->gravity * dt);
     gt_vec mean = gt_vec_sub(body->velocity, gt_vec_scale(lost, 0.5));
     body->position = gt_vec_add(body->position, gt_vec_scale(mean, dt));
     body->velocity = gt_vec_sub(body->velocity, lost);
 }
 
-double gt_fall_seconds(const gt_moving *moving) {
+/* The seconds until a body in the air comes down to its ground; INFINITY if it never does. */
+static double fall_seconds(const gt_moving *moving) {
     const gait_movement *model = &moving->model;
     double above = gt_vec_dot(moving->body.position, model->up) - moving->body.ground;
     double rise = gt_vec_dot(moving->body.velocity, model->up);
@@ -165,8 +172,8 @@ gait_status gait_movement_step(const gait_movement *movement, gait_body *body, d
     const gait_movement *model = &moving.model;
     gait_body *moved = &moving.body;
     if (!moved->grounded) {
-        double flight = gt_fall_seconds(&moving);
-        gt_move_in_air(model, moved, gt_min(flight, dt));
+        double flight = fall_seconds(&moving);
+        move_in_air(model, moved, gt_min(flight, dt));
         moved->grounded = flight <= dt;
         dt -= flight;
         if (moved->grounded)
@@ -204,7 +211,7 @@ static double predict_in_closed_form(const gt_moving *moving, gt_goal goal, gait
     double seconds;
     switch (goal) {
     case GT_GOAL_STOP:
-        seconds = gt_brake_seconds(gt_vec_length(velocity), 0, model->braking, model->friction);
+        seconds = brake_seconds(gt_vec_length(velocity), 0, model->braking, model->friction);
         if (seconds == INFINITY && model->friction == 0) return NAN;
         gt_move_on_ground(model, body, seconds);
         return seconds;
@@ -214,14 +221,14 @@ static double predict_in_closed_form(const gt_moving *moving, gt_goal goal, gait
             gt_vec_sub(body->position, gt_vec_scale(ahead, acceleration * seconds * seconds / 2));
         return -seconds;
     case GT_GOAL_PLANT:
-        seconds = gt_brake_seconds(-along, 0, acceleration, model->friction);
+        seconds = brake_seconds(-along, 0, acceleration, model->friction);
         gt_move_on_ground(model, body, seconds);
         return seconds;
     default:
-        seconds = goal == GT_GOAL_LANDING ? gt_fall_seconds(moving)
+        seconds = goal == GT_GOAL_LANDING ? fall_seconds(moving)
                   : rise > 0              ? rise / model->gravity
                                           : 0;
-        gt_move_in_air(model, body, seconds);
+        move_in_air(model, body, seconds);
         return seconds;
     }
 }

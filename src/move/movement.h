@@ -21,20 +21,8 @@ static inline gt_vec gt_horizontal(const gait_movement *model, gt_vec v) {
     return gt_vec_sub(v, gt_vec_scale(model->up, gt_vec_dot(v, model->up)));
 }
 
-/* Returns the seconds that friction and constant braking take to reduce a speed to `least`, or
- * INFINITY if they never do. */
-double gt_brake_seconds(double speed, double least, double braking, double friction);
-
-/* Brakes for `seconds`, which may be INFINITY if `least` is 0, and holds `least` once it is
- * reached. Returns the distance. */
-double gt_brake(double *speed, double least, double braking, double friction, double seconds);
-
-/* The seconds until a body in the air comes down to its ground; INFINITY if it never does. */
-double gt_fall_seconds(const gt_moving *moving);
-
-/* Moves a body by gait's own model: along the ground, and through the air. */
+/* Moves a body by gait's own model, along the ground. */
 void gt_move_on_ground(const gait_movement *model, gait_body *body, double dt);
-void gt_move_in_air(const gait_movement *model, gait_body *body, double dt);
 
 typedef enum gt_goal {
     GT_GOAL_STOP,

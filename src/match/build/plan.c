@@ -174,9 +174,11 @@ gait_status gt_plan_check_open(const gait_database *database, gait_error *error)
     return database->plan ? GAIT_OK : GT_BAD_ARGUMENT(error, "the database is finished");
 }
 
-gait_status gt_plan_read_use(const gait_database *database, const gait_clip *const *clips,
-                             int count, const gait_database_clip_options *options, gt_use *use,
-                             gait_error *error) {
+/* Validates `count` clips and the caller's options (NULL for the defaults), and stores the options
+ * in `use`. */
+static gait_status plan_read_use(const gait_database *database, const gait_clip *const *clips,
+                                 int count, const gait_database_clip_options *options, gt_use *use,
+                                 gait_error *error) {
     GT_TRY(gt_plan_check_open(database, error));
     gait_database_clip_options *chosen = &use->options;
     *use = (gt_use){.options = DEFAULT_DATABASE_CLIP};
@@ -202,7 +204,7 @@ gait_status gt_plan_read_use(const gait_database *database, const gait_clip *con
 gait_status gait_database_add_clip(gait_database *database, const gait_clip *clip,
                                    const gait_database_clip_options *options, gait_error *error) {
     gt_use use;
-    GT_TRY(gt_plan_read_use(database, &clip, 1, options, &use, error));
+    GT_TRY(plan_read_use(database, &clip, 1, options, &use, error));
     use.clips[0] = clip;
     use.weights[0] = 1;
     use.count = 1;
@@ -307,7 +309,7 @@ gait_status gait_database_add_blend_space(gait_database *database, const gait_cl
                            "the number of a space's clips", error));
     GT_TRY(gt_check_within(steps, 1, MAX_SPACE_STEPS, "a space's steps", error));
     gt_use use;
-    GT_TRY(gt_plan_read_use(database, clips, count, options, &use, error));
+    GT_TRY(plan_read_use(database, clips, count, options, &use, error));
     gt_triangulation mesh = {.count = 0};
     gt_point low, high;
     GT_TRY(read_space_points(points, count, &mesh, &low, &high, error));

@@ -72,12 +72,6 @@ enum { GT_DRAFT_POSES = 5 };
 /* Fails if the database is NULL or already finished. */
 gait_status gt_plan_check_open(const gait_database *database, gait_error *error);
 
-/* Validates `count` clips and the caller's options (NULL for the defaults), and stores the options
- * in `use`. */
-gait_status gt_plan_read_use(const gait_database *database, const gait_clip *const *clips,
-                             int count, const gait_database_clip_options *options, gt_use *use,
-                             gait_error *error);
-
 /* Validates a feature and fills in its defaults, including `value_count`. */
 gait_status gt_plan_read_feature(const gait_skeleton *skeleton, const gait_feature *feature,
                                  gait_feature *chosen, gait_error *error);
