@@ -127,7 +127,8 @@ static void make_character(troop *t, int index, uint64_t *seed) {
     twin->weights[1] = 0.2 + 0.2 * bench_random(seed);
     twin->weights[2] = 1 - twin->weights[0] - twin->weights[1];
     for (int i = 0; i < clip_count(t); i++) {
-        const scalar_clip *clip = twin->clips[i] = &t->clips[copy * TROOP_CLIPS + i];
+        const scalar_clip *clip = &t->clips[copy * TROOP_CLIPS + i];
+        twin->clips[i] = clip;
         twin->times[i] = clip->from + (clip->to - clip->from) * bench_random(seed);
         bench_ok(gait_character_seek(*character, i + 1, twin->times[i], &bench_error));
         if (i < BENCH_CLIPS)

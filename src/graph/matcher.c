@@ -25,7 +25,8 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
     for (int i = 0; i < tables->source_count; i++)
         node->step_count = gt_imax(node->step_count, tables->sources[i].part_count +
                                                          (tables->sources[i].part_count > 1));
-    gt_matcher *made = *matcher = (gt_matcher *)node;
+    gt_matcher *made = (gt_matcher *)node;
+    *matcher = made;
     made->database = database;
     made->cues = cues;
     gt_reserve(&node->state_size, state_size);

@@ -4,22 +4,15 @@
 #include "match/mirror_curves.h"
 
 #include "core/names.h"
+#include "core/text.h"
 
 #include <string.h>
-
-static bool is_small_letter(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_capital_letter(char c) {
-    return c >= 'A' && c <= 'Z';
-}
 
 /* Whether a word may start or end at `at`, in snake case or in camel case. */
 static bool is_word_break(const char *name, const char *at) {
     if (at == name) return true;
-    if (is_small_letter(at[0])) return !is_small_letter(at[-1]) && !is_capital_letter(at[-1]);
-    return !is_capital_letter(at[0]) || !is_capital_letter(at[-1]) || is_small_letter(at[1]);
+    if (gt_ascii_is_lower(at[0])) return !gt_ascii_is_letter(at[-1]);
+    return !gt_ascii_is_upper(at[0]) || !gt_ascii_is_upper(at[-1]) || gt_ascii_is_lower(at[1]);
 }
 
 /* Writes the name with each left as a right. `twin` needs twice the name's size. */

@@ -69,8 +69,8 @@ void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory
     }
 }
 
-void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
-                         const gait_mover *mover, float *query) {
+void gt_query_set_future(const gt_tables *tables, gt_future_point *point_at, const void *context,
+                         float *query) {
     for (const gt_feature *feature = tables->features;
          feature < tables->features + tables->feature_count; feature++) {
         if (!feature->responds || !gt_is_trajectory(feature->kind)) continue;
@@ -79,13 +79,27 @@ void gt_query_straighten(const gt_tables *tables, const gait_trajectory *traject
             double values[5];
             double ahead = tables->times[feature->first_time + k];
             if (ahead <= 0) continue;
-            gait_delta at = gait_trajectory_at(trajectory, mover, ahead);
-            gt_vec straight =
-                gt_front_to_model(trajectory->front, (gt_vec){0, at.y, gt_hypot(at.x, at.z)});
-            gt_point_values(feature->kind, gt_delta_make(straight, 0), values);
+            gt_point_values(feature->kind, point_at(context, ahead), values);
             gt_normalise_values(tables, feature->first + k * width, width, values, query);
         }
     }
+}
+
+typedef struct actor_trajectory {
+    const gait_trajectory *trajectory;
+    const gait_mover *mover;
+} actor_trajectory;
+
+static gait_delta straightened_point(const void *context, double seconds) {
+    const actor_trajectory *actor = context;
+    gait_delta at = gait_trajectory_at(actor->trajectory, actor->mover, seconds);
+    gt_vec ahead = {0, at.y, gt_hypot(at.x, at.z)};
+    return gt_delta_make(gt_front_to_model(actor->trajectory->front, ahead), 0);
+}
+
+void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
+                         const gait_mover *mover, float *query) {
+    gt_query_set_future(tables, straightened_point, &(actor_trajectory){trajectory, mover}, query);
 }
 
 void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query) {

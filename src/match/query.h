@@ -21,6 +21,13 @@ void gt_query_playing(const gt_tables *tables, const gt_row_source *source, doub
 void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory,
                       const gait_mover *mover, double input_blend, float *query);
 
+/* Returns where the actor will be in some seconds, relative to where it is. */
+typedef gait_delta gt_future_point(const void *context, double seconds);
+
+/* Replaces the future points of the query's trajectories, and keeps the past ones. */
+void gt_query_set_future(const gt_tables *tables, gt_future_point *point_at, const void *context,
+                         float *query);
+
 /* Moves the query's future points straight ahead of the actor, keeping their distances. */
 void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
                          const gait_mover *mover, float *query);

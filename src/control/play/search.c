@@ -46,22 +46,10 @@ static gait_delta predict_steering(const gt_stepping *stepping, double seconds,
     return travel;
 }
 
-/* Replaces the future points of the query's trajectories. The past is the playing clip's own. */
-static void set_predicted_points(const gt_stepping *stepping, float *query) {
-    const gt_tables *tables = &stepping->controller->database->tables;
-    for (const gt_feature *feature = tables->features;
-         feature < tables->features + tables->feature_count; feature++) {
-        if (!feature->responds || !gt_is_trajectory(feature->kind)) continue;
-        int width = gt_feature_width(feature->kind);
-        for (int k = 0; k < feature->count / width; k++) {
-            double values[5];
-            double ahead = tables->times[feature->first_time + k];
-            if (ahead <= 0) continue;
-            gt_steering_state steering = stepping->state->steering;
-            gt_point_values(feature->kind, predict_steering(stepping, ahead, &steering), values);
-            gt_normalise_values(tables, feature->first + k * width, width, values, query);
-        }
-    }
+static gait_delta predicted_point(const void *context, double seconds) {
+    const gt_stepping *stepping = context;
+    gt_steering_state steering = stepping->state->steering;
+    return predict_steering(stepping, seconds, &steering);
 }
 
 /* Whether a source crouches between two times, compared with the cycles of up to about this speed.
@@ -117,7 +105,7 @@ static bool jump_to_match(const gt_stepping *stepping, bool must) {
     float playing[GT_MAX_COLUMNS], query[GT_MAX_COLUMNS];
     gt_tracks_features(stepping, playing);
     memcpy(query, playing, (size_t)tables->column_count * sizeof *query);
-    set_predicted_points(stepping, query);
+    gt_query_set_future(tables, predicted_point, stepping, query);
     float cost = gt_table_cost(&(gt_table){playing, &(float){1}, tables->column_count}, 0, query);
     gt_decisions_note_match(stepping, query, cost);
     gt_search_result rival = {GAIT_NONE,
