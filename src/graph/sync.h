@@ -6,6 +6,12 @@
 
 #include "graph/player.h"
 
+/* A group's state. */
+typedef struct gt_sync_phase {
+    int64_t beat;
+    double fraction; /* The progress to the next beat, from 0 to 1. */
+} gt_sync_phase;
+
 /* Adds a player, whose cues must exist, to the group with that node number. The player remains
  * unsynced for GAIT_NONE, for a group that syncs nothing, and if it plays a pose instead of a
  * cycle. */

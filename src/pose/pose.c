@@ -75,14 +75,6 @@ gt_affine gt_pose_model(const gait_pose *pose, int joint) {
     return model;
 }
 
-void gt_pose_reset_unanimated(gait_pose *pose) {
-    int first = pose->animated_groups;
-    int end = (pose->written_joints + GT_LANES - 1) / GT_LANES;
-    if (end > first)
-        memcpy(pose->groups + first, pose->skeleton->rest + first,
-               (size_t)(end - first) * sizeof(gt_group));
-}
-
 gait_status gait_pose_sample(gait_pose *pose, const gait_clip *clip, double time,
                              gait_error *error) {
     if (!pose || !clip) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose, or no clip");

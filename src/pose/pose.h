@@ -82,9 +82,6 @@ static inline void gt_pose_set(gait_pose *pose, int joint, const gait_transform 
  * any joint's parent is a valid argument. */
 gt_affine gt_pose_model(const gait_pose *pose, int joint);
 
-/* Resets the joints that get matrices but that the level of detail does not animate. */
-void gt_pose_reset_unanimated(gait_pose *pose);
-
 /* For tests and benchmarks: limits the pose to instructions no wider than `widest`, and returns
  * those that it will use. A new pose uses the widest that the processor has. */
 gt_simd_level gt_pose_set_simd(gait_pose *pose, gt_simd_level widest);

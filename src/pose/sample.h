@@ -50,4 +50,7 @@ static inline void gt_sum_clips(const gt_kernels *kernels, const gt_chunk *chunk
 void gt_sample_clip(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
                     int count, gt_group *groups);
 
+/* Resets the joints that get matrices but that the level of detail does not animate. */
+void gt_pose_reset_unanimated(gait_pose *pose);
+
 #endif
