@@ -13,7 +13,8 @@ static int strongest_influence(const gt_mesh *mesh, int vertex) {
 }
 
 void gt_visit_vertices(const gait_scene *scene, gt_vertex_visitor *visit, void *context) {
-    for (const gt_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++)
+    for (const gt_mesh *mesh = scene->meshes; mesh && mesh < scene->meshes + scene->mesh_count;
+         mesh++)
         for (int i = 0; i < mesh->count; i++) {
             gt_vertex vertex = {gt_vec_from(mesh->positions[i]), mesh->node,
                                 mesh->skin != GAIT_NONE};
@@ -99,7 +100,8 @@ bool gt_rig_read_binds(const gt_rig *rig, gt_trs *binds) {
     const gait_scene *scene = rig->scene;
     /* Each skin has a space of its own, so only the largest is read. */
     const gt_skin *largest = NULL;
-    for (const gt_skin *skin = scene->skins; skin < scene->skins + scene->skin_count; skin++)
+    for (const gt_skin *skin = scene->skins; skin && skin < scene->skins + scene->skin_count;
+         skin++)
         if (skin->count > (largest ? largest->count : 0) && rig->body.is_joint[skin->joints[0]])
             largest = skin;
     for (int i = 0; largest && i < largest->count; i++) {
