@@ -7,8 +7,6 @@
 
 /* A joint that moves less than this, in character heights, is static. */
 static const double STATIC_JOINT_REACH = 0.02;
-/* A stepping foot reaches this many times as far as a joint that only sways with the trunk. */
-static const double STEPPING_REACH = 3;
 /* A leg whose joints all stay higher than this, in character heights, has no foot joint. */
 static const double HIGHEST_ANKLE = 0.1;
 /* A knee is higher than this, and its shin drops by this many times its horizontal length. */
@@ -51,21 +49,6 @@ static void mark_twins(gt_foot_survey *s) {
             twin != s->input->joints[i] && s->parts[twin].is_limb)
             s->parts[twin].ankle = twin;
     }
-}
-
-/* Sockets for effects and props often hang from the trunk down to the floor. Unlike legs, they stay
- * where they are while the joints beside the trunk step. */
-static void drop_sockets(gt_foot_survey *s) {
-    double under_reach = 0;
-    double outer_reach = 0;
-    for (int i = 0; i < s->input->joint_count; i++) {
-        const gt_surveyed_joint *part = gt_survey_joint(s, i);
-        double *reach = part->under_hips ? &under_reach : &outer_reach;
-        if (is_foot_part(part)) *reach = gt_max(*reach, part->reach);
-    }
-    if (outer_reach < gt_max(STEPPING_REACH * under_reach, GT_FOOT_SIZE * s->input->height)) return;
-    for (int i = 0; i < s->input->joint_count; i++)
-        if (gt_survey_joint(s, i)->under_hips) gt_survey_joint(s, i)->ankle = GAIT_NONE;
 }
 
 /* Many rigs have both legs and separate foot nodes beside the hips; this keeps only one of the
@@ -327,7 +310,6 @@ static void choose_feet(gt_foot_survey *s) {
     }
     prefer_pulling_arms(s);
     mark_twins(s);
-    if (!s->has_soles) drop_sockets(s);
     drop_doubles(s);
     drop_shins(s);
     for (int i = 0; i < s->input->joint_count; i++)

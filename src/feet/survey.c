@@ -44,19 +44,24 @@ static void trace_hierarchy(gt_foot_survey *s, const gt_poser *moving) {
     }
 }
 
+/* Sockets for effects and props, and other unused joints, often rest at the rig's origin. */
+static bool rests_at_origin(const gt_foot_survey *s, int node) {
+    gt_vec origin = gt_poser_position(s->rest, s->input->body.top);
+    return gt_vec_distance(gt_poser_position(s->rest, node), origin) <
+           SAME_JOINT * s->input->height;
+}
+
 /* Whether the joints beside the hips are only controls. They are if one of them is the IK target of
  * a leg with a foot of its own: it lies at a joint under the hips, from which a toe hangs. */
 static bool outer_joints_are_controls(const gt_foot_survey *s) {
     const gt_analysis_input *input = s->input;
-    gt_vec origin = gt_poser_position(s->rest, input->body.top);
     int tried = 0;
     for (int i = 0; i < input->joint_count && tried < MAX_CONTROLS_TRIED; i++) {
         if (!gt_survey_joint(s, i)->is_free || gt_survey_joint(s, i)->under_hips) continue;
         tried++;
         if (gt_body_is_raised(&input->body, input->joints[i])) continue;
         gt_vec target = gt_poser_position(s->rest, input->joints[i]);
-        /* Sockets and other unused joints gather at the rig's origin. */
-        if (gt_vec_distance(target, origin) < SAME_JOINT * input->height) continue;
+        if (rests_at_origin(s, input->joints[i])) continue;
         for (int j = 0; j < input->joint_count; j++) {
             int ankle = input->scene->nodes[input->joints[j]].parent;
             if (ankle != GAIT_NONE && s->parts[ankle].under_hips &&
@@ -81,6 +86,7 @@ static void mark_limbs(gt_foot_survey *s) {
         gt_surveyed_joint *part = gt_survey_joint(s, i);
         part->is_limb =
             part->is_free && (s->has_soles ? part->has_mesh : part->under_hips || has_outer_feet);
+        if (!s->has_soles && rests_at_origin(s, s->input->joints[i])) part->is_limb = false;
     }
 }
 

@@ -80,12 +80,14 @@ TEST(a_pole_below_the_floor_is_no_foot) {
 }
 
 TEST(sockets_that_hang_to_the_floor_are_no_feet) {
-    /* The nodes under the hips stay still, and those beside them step. */
+    /* The nodes under the hips rest at the origin, and those beside them step. */
     gait_scene *scene = figure(POLE);
     key_limb(scene, HIPS, (gait_vec3){0, 1, 0}, 0, 0);
     for (int side = 0; side < 2; side++) {
         gait_transform aside = at(side ? -0.25f : 0.25f, 0, 0);
         scene->nodes[TARGETS + side].rest = aside;
+        scene->nodes[FEET + side].rest = at(0, -1, 0);
+        scene->nodes[TOES + side].rest = at(0, 0, 0);
         key_limb(scene, TARGETS + side, (gait_vec3){0.25f, 0, 0}, 2 * SPEED, side);
     }
     assert_feet(scene, TARGETS);
