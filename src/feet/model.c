@@ -185,6 +185,9 @@ static const double RAMP_SUPPORT = 0.85;
 static const double LADDER_SUPPORT = 0.5;
 static const double LADDER_GAIN = 1.25;
 
+/* A first fit that finds less than this fraction of the least turn or rise is not refined. */
+static const double HOPELESS_FRACTION = 0.5;
+
 /* The totals of one fit, by which models are compared. */
 typedef struct fit_totals {
     double support;
@@ -212,6 +215,10 @@ static void fit_turning(gt_feet *feet) {
     feet->turns = true;
     feet->gravity = GT_USUAL_GRAVITY * feet->input->height;
     gt_feet_fit(feet);
+    bool is_asked_for = feet->input->options.rotation == GAIT_TURNING_CONTACTS;
+    if (!is_asked_for &&
+        fabs(sum_fit(feet).yaw) < HOPELESS_FRACTION * feet->input->options.min_turn)
+        return;
     feet->gravity = gt_feet_gravity(feet);
     gt_feet_fit(feet);
 }
@@ -334,8 +341,11 @@ static gait_status choose_climb(gt_feet *feet, const gt_root_evidence *known, gt
     feet->climbs = true;
     gt_feet_score_without_heights(feet);
     gt_feet_fit(feet);
-    GT_TRY(gt_feet_score(feet, scratch, error));
-    gt_feet_fit(feet);
+    double least_rise = HOPELESS_FRACTION * GT_LEAST_RISE * feet->input->height;
+    if (gt_is_on(vertical) || fabs(sum_fit(feet).rise) > least_rise) {
+        GT_TRY(gt_feet_score(feet, scratch, error));
+        gt_feet_fit(feet);
+    }
     fit_totals climb = sum_fit(feet);
     if (climbs_ladder(feet, climb, level) ||
         (explains_better(climb, level) &&
