@@ -53,7 +53,7 @@ static gt_vec span_between(const gt_retarget_frame *frame, int from, int to) {
 static double depth_of_hulls(const gt_retarget_frame *frame, const hull_query *query) {
     const gt_pairing *pairing = frame->pairing;
     double depth = -query->margin;
-    for (const gt_hull *hull = pairing->hulls; hull < pairing->hulls + pairing->hull_count;
+    for (const gt_hull *hull = pairing->hulls; hull && hull < pairing->hulls + pairing->hull_count;
          hull++) {
         if (!(hull->region & query->regions) ||
             (query->limb != GAIT_NONE && hull->limb != query->limb))
@@ -135,7 +135,7 @@ double gt_sole_clearance(const gt_retarget_frame *frame, int leg) {
     /* A person's toes bend up instead. */
     int regions = GT_REGION_ANKLE | GT_REGION_FOOT | (pairing->is_aimed[leg] ? 0 : GT_REGION_TOE);
     double clearance = -INFINITY;
-    for (const gt_hull *hull = pairing->hulls; hull < pairing->hulls + pairing->hull_count;
+    for (const gt_hull *hull = pairing->hulls; hull && hull < pairing->hulls + pairing->hull_count;
          hull++) {
         if (hull->limb != leg || !(hull->region & regions)) continue;
         double drop = gt_hull_drop(hull, frame->rotations[hull->joint]) + gt_min(hull->standing, 0);

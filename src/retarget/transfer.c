@@ -50,8 +50,8 @@ static gt_quat rotation_key(const gt_track *track, int key) {
 }
 
 static bool has_fast_legs(const gt_rig *rig, const gt_animation *source) {
-    for (const gt_track *track = source->tracks; track < source->tracks + source->track_count;
-         track++) {
+    for (const gt_track *track = source->tracks;
+         track && track < source->tracks + source->track_count; track++) {
         if (track->node == GAIT_NONE || track->property != GAIT_PROPERTY_ROTATION) continue;
         gait_body_part part = rig->anatomy.parts[track->node];
         for (int key = 1; (part == GAIT_BODY_THIGH || part == GAIT_BODY_SHIN) && key < track->count;
@@ -68,8 +68,8 @@ static bool has_fast_legs(const gt_rig *rig, const gt_animation *source) {
 static gait_status choose_frames(const gt_pairing *pairing, const gt_animation *source,
                                  gt_arena *arena, gt_footing *footing, gait_error *error) {
     const gt_track *densest = NULL;
-    for (const gt_track *track = source->tracks; track < source->tracks + source->track_count;
-         track++)
+    for (const gt_track *track = source->tracks;
+         track && track < source->tracks + source->track_count; track++)
         if (track->node != GAIT_NONE && (!densest || track->count > densest->count))
             densest = track;
     double from, to;
@@ -120,7 +120,8 @@ static gait_status add_frame_tracks(const gt_footing *footing, const gt_retarget
 
 static void key_frame(const gt_retarget_frame *frame, int index, gt_animation *made) {
     const gt_rig *rig = &frame->pairing->character;
-    for (gt_track *track = made->tracks; track < made->tracks + made->track_count; track++) {
+    for (gt_track *track = made->tracks; track && track < made->tracks + made->track_count;
+         track++) {
         gt_trs local = frame->locals[track->node];
         if (gt_rig_is_rehung(rig, track->node))
             local = gt_local_of(gt_parent_world(rig->file, frame->worlds, &rig->base, track->node),
