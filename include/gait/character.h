@@ -120,7 +120,8 @@ GAIT_API gait_delta gait_character_delta(const gait_character *character);
 
 /* Fills an initialised event with the last tick's next event, in time order. Returns false when
  * there are no more. The next tick drops events that were not polled. You may control the character
- * between polls. */
+ * between polls. A foot lock's own steps belong to the pose: their LIFT and PLANT come first, have
+ * no clip, and can be polled until the next pose. */
 GAIT_API bool gait_character_poll(gait_character *character, gait_event *event);
 
 /* Evaluates the character's pose at the end of the last tick. It never changes the state block. */

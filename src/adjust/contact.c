@@ -43,8 +43,9 @@ static const float SCUFF_SPEED_RANGE = 0.1F;
 static const float SWING_CLEARANCE = 0.03F;
 /* A slower actor counts as having this speed, in character heights a second. */
 static const float LEAST_SCUFF_SPEED = 0.3F;
-/* Raising a straight leg's foot would jerk its knee. The lift begins where the leg spans less than
- * the first fraction of its length, and is whole where it spans less than the second. */
+/* Raising a straight leg's foot would jerk its knee. Unless that has a limit, the lift begins where
+ * the leg spans less than the first fraction of its length, and is whole where it spans less than
+ * the second. */
 static const float STRAIGHT_LEG_SPAN = 0.96F;
 static const float BENT_LEG_SPAN = 0.89F;
 static const float SCUFF_SPRING_RATE = 60; /* Per second. */
@@ -56,16 +57,14 @@ static float wanted_scuff_lift(const gt_locking *l, const gt_limb *limb, gt_floa
                                float clearance) {
     float height = (float)l->legs->skeleton->height;
     float lack = SWING_CLEARANCE * height - gt_fmax(clearance, 0);
-    if (lack <= 0 || !(limb->span < STRAIGHT_LEG_SPAN * limb->length) ||
-        l->smoothing_dt < GT_SHORTEST_REACH_STEP)
-        return 0;
+    if (lack <= 0 || !(limb->length > 0) || l->smoothing_dt < GT_SHORTEST_REACH_STEP) return 0;
+    if (l->warp.knee_acceleration == 0)
+        lack *= gt_fraction_between(limb->span / limb->length, STRAIGHT_LEG_SPAN, BENT_LEG_SPAN);
     gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */
     float actor = gt_fmax(gt_float4_length(back), LEAST_SCUFF_SPEED * height * l->smoothing_dt);
     float speed = gt_float4_length(gt_float4_sub(gt_float4_flat(moved), back)) / actor;
     return lack *
-           gt_fraction_between(speed, SKID_SPEED_FRACTION,
-                               SKID_SPEED_FRACTION + SCUFF_SPEED_RANGE) *
-           gt_fraction_between(limb->span / limb->length, STRAIGHT_LEG_SPAN, BENT_LEG_SPAN);
+           gt_fraction_between(speed, SKID_SPEED_FRACTION, SKID_SPEED_FRACTION + SCUFF_SPEED_RANGE);
 }
 
 static void follow_scuff_lift(const gt_locking *l, gt_lock *lock, float wanted) {
@@ -86,11 +85,16 @@ static inline gt_float4 track_point(gt_stored_float4 *last, gt_float4 point, gt_
     return moved;
 }
 
+/* A blend, or a rough clip, may plant a foot that is in the air and bears nothing. */
+static inline uint32_t bearing_legs(const gt_locking *l) {
+    return l->planted & ~l->locks->hovering;
+}
+
 /* Whether a point that has moved so in the character's space is slow enough to be on the ground. */
 static bool is_skidding(const gt_locking *l, gt_float4 moved) {
     gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */
     gt_float4 skid = gt_float4_sub(gt_float4_flat(moved), back);
-    float fraction = l->planted ? BORNE_SKID_SPEED_FRACTION : SKID_SPEED_FRACTION;
+    float fraction = bearing_legs(l) ? BORNE_SKID_SPEED_FRACTION : SKID_SPEED_FRACTION;
     return gt_float4_dot(skid, skid) < fraction * fraction * gt_float4_dot(back, back);
 }
 
@@ -131,16 +135,22 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
     gt_foot_contact contact = {.is_down = planted};
     bool automatic = lock->hold == GAIT_HOLD_AUTO && l->legs->options.source != GAIT_LOCK_CALLS;
     /* A walker's other foot hides its skid or scuff, and holding it would only delay the swing. */
-    bool borne = l->legs->count > 2 ? planted : l->planted != 0;
-    bool swings = automatic && !borne && l->legs->options.source == GAIT_LOCK_FOOTFALLS;
-    follow_scuff_lift(l, lock, swings ? wanted_scuff_lift(l, limb, moved, clearance) : 0);
+    bool borne = planted || (l->legs->count <= 2 && bearing_legs(l) != 0);
+    bool swings = automatic && !planted && l->legs->options.source == GAIT_LOCK_FOOTFALLS;
+    /* In a pivot, though, the turn sweeps that foot along the floor. */
+    float lifted = !swings ? 0 : borne ? l->warp.balance : 1;
+    follow_scuff_lift(l, lock,
+                      lifted > 0 ? lifted * wanted_scuff_lift(l, limb, moved, clearance) : 0);
     contact.depth = lock->scuff_lift;
     if (!automatic) return contact;
     float blended = MAX_BLENDED_DEPTH * height;
     contact.depth += depth * gt_fclamp(2 * blended / gt_fmax(mean_depth, blended) - 1, 0, 1);
+    bool hovers = l->warp.is_level && clearance > HOVERING_HEIGHT * height;
+    l->locks->hovering &= ~(1U << index);
+    l->locks->hovering |= (uint32_t)hovers << index;
     contact.is_landing = (lock->locked_seconds < MAX_FOOT_FALL_SECONDS && GT_Y(moved) < -slow &&
                           clearance > LANDING_HEIGHT * height) ||
-                         (l->warp.is_level && clearance > HOVERING_HEIGHT * height);
+                         hovers;
     bool arrives =
         !planted && lock->release_seconds == 0 && lock->locked_seconds < LONGEST_LANDING_SKID;
     if ((!borne || arrives) && clearance <= SKID_HEIGHT * height &&

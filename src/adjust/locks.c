@@ -10,6 +10,11 @@
 
 /* The length of a step that a lock takes by itself, in seconds. */
 static const float LOCK_STEP_SECONDS = 0.34F;
+/* For knees under a limit. One that is animated well bent would have to snap back if a held foot
+ * drew it nearly straight. */
+static const float LOCKED_STRAIGHTENING = 0.3F;
+/* The seconds in which an IK target moves onto its sole, or back to where it is animated. */
+static const float TARGET_PULL_SECONDS = 0.2F;
 
 /* A released foot returns to the animated pose along a cubic Hermite curve. Restarting such a
  * curve from any of its points gives the same curve, so the frame rate does not matter. */
@@ -157,6 +162,17 @@ static void update_lock(gt_locking *l, int index, bool is_down) {
     locks->locked ^= was_locked == is_locked ? 0 : bit;
 }
 
+/* An animator's IK target strays from the sole wherever the leg could not reach it, or rolled over
+ * it. Footprints and an engine's own IK use it, so unless locking is off it is kept on the sole. */
+static float pull_ik_target(const gt_locking *l, int index) {
+    gt_lock *lock = &l->locks->feet[index];
+    if (l->legs->legs[index].ik_target == GAIT_NONE) return 0;
+    float change = l->smoothing_dt / TARGET_PULL_SECONDS;
+    if (lock->hold == GAIT_HOLD_RELEASED) change = -change;
+    lock->target_pull = gt_fclamp(lock->target_pull + change, 0, 1);
+    return lock->target_pull;
+}
+
 /* Locks or releases every foot, and sets its limb's shift and rotation on level ground. */
 static void place_feet(gt_locking *l, gt_stance *stance) {
     int count = l->legs->count;
@@ -165,6 +181,7 @@ static void place_feet(gt_locking *l, gt_stance *stance) {
     for (int i = 0; i < count; i++) {
         gt_limb *limb = gt_stance_read(stance, i);
         l->warped[i] = gt_warp_foot(&l->warp, &l->legs->legs[i], limb);
+        limb->target_pull = pull_ik_target(l, i);
         gt_foot_contact contact = gt_watch_foot(l, i, limb);
         update_lock(l, i, contact.is_down);
         if (contact.is_landing) l->held &= ~(1U << i);
@@ -208,6 +225,7 @@ static void bend_locked_leg(const gt_locking *l, int index, gt_stance *stance) {
                           .drop = body_drop(l),
                           .lift = lock->step_height,
                           .spare_height = lock->scuff_lift,
+                          .most_acceleration = l->warp.knee_acceleration,
                           .swings = is_lifted || !(l->locks->locked >> index & 1),
                           .is_pinned = l->locks->locked >> index & 1};
     if (lock->step_height > 0) {
@@ -221,6 +239,7 @@ static void forget_feet(const gait_legs *legs, gait_locks *locks) {
     locks->locked = 0;
     locks->grounded = 0;
     locks->fitted = 0;
+    locks->hovering = 0;
     locks->hips = (gt_hips){0, 0};
     locks->rise = 0;
     locks->rise_velocity = 0;
@@ -286,6 +305,7 @@ void gt_lock_feet(gt_locking *l, gait_pose *pose) {
     bool fitting = l->ground || locks->fitted || locks->grounded || locks->rise != 0;
     gt_float4 warped[GAIT_MAX_LEGS];
     l->warped = warped;
+    if (l->warp.knee_acceleration > 0) stance.straightening = LOCKED_STRAIGHTENING;
     map_body(l);
     place_feet(l, &stance);
     gt_reach_sink(&stance, &locks->hips, l->smoothing_dt);
@@ -309,7 +329,8 @@ static bool saved_lock_is_valid(const gait_legs *legs, int leg, const gt_lock *l
            gt_in_range(lock->step_height, 0, legs->skeleton->height) &&
            gt_in_range(lock->locked_seconds, 0, GT_LONGEST_REACH_STEP) &&
            gt_in_range(lock->still_seconds, 0, GT_LONGEST_REACH_STEP) &&
-           gt_knee_is_valid(&lock->knee) && gt_in_range(lock->hold, 0, GAIT_HOLD_RELEASED) &&
+           gt_in_range(lock->target_pull, 0, 1) && gt_knee_is_valid(&lock->knee) &&
+           gt_in_range(lock->hold, 0, GAIT_HOLD_RELEASED) &&
            gt_is_index(lock->pivot, legs->legs[leg].point_count);
 }
 
@@ -326,7 +347,9 @@ bool gt_locks_are_valid(const gait_legs *legs, const char *bytes) {
            gt_is_moderate(locks.rise_velocity) && gt_floats_are_moderate(&locks.balance, 4) &&
            gt_floats_are_moderate(&locks.slope, 4) &&
            gt_floats_are_moderate(&locks.balance_velocity, 4) &&
-           (uint64_t)(locks.locked | locks.grounded | locks.fitted) >> legs->count == 0;
+           (uint64_t)(locks.locked | locks.grounded | locks.fitted | locks.hovering) >>
+                   legs->count ==
+               0;
 }
 
 /* The public functions, which check their input. */

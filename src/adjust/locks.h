@@ -47,6 +47,7 @@ typedef struct gt_lock {
     float still_seconds;  /* How long it has been planted and nearly still in the animation. */
     /* How far a foot that would scuff the ground is raised, and how fast that is changing. */
     float scuff_lift, scuff_velocity;
+    float target_pull; /* See gt_limb. */
     gt_knee knee;
     int32_t hold;  /* A gait_hold. */
     int32_t pivot; /* The index of the point that the foot stands on. */
@@ -58,6 +59,9 @@ struct gait_locks {
     uint32_t locked;   /* The locked legs, a bit for each. */
     uint32_t grounded; /* The legs that have a `ground`. */
     uint32_t fitted;   /* The legs that have a `rise` or a `lean`. */
+    uint32_t
+        hovering; /* The legs that the clips plant, but whose feet are well above the ground. */
+    uint32_t unused;
     gt_hips hips;
     float rise, rise_velocity; /* Of the pelvis, from ground fitting. */
     /* How far the body has moved from the actor to stay over its feet, along the world's axes. */
@@ -75,6 +79,8 @@ typedef struct gt_path_warp {
     float curvature; /* The actor's yaw for each unit of the clips' travel. */
     /* The fraction by which the body leaves the actor, to stay over feet that are held. */
     float balance;
+    /* The most that a knee's flexion may accelerate, per second squared. */
+    float knee_acceleration;
     bool is_level; /* Whether the clips are known to be on level ground. */
 } gt_path_warp;
 
@@ -104,6 +110,9 @@ typedef struct gt_locking {
 
 /* Does the work of gait_lock_feet, for input that is known to be valid. */
 void gt_lock_feet(gt_locking *l, gait_pose *pose);
+
+/* The legs that are taking a step of their own, a bit for each. */
+uint32_t gt_locks_stepping(const gait_legs *legs, const gait_locks *locks);
 
 /* Whether the locks in a snapshot, which may hold anything and be unaligned, are safe to use. */
 bool gt_locks_are_valid(const gait_legs *legs, const char *bytes);

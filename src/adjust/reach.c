@@ -31,6 +31,12 @@ static const float MAX_HEEL_LIFT = 0.7F;
 static const float KNEE_ACCELERATION = 20;
 /* Per second: of the spring with which it then catches up. */
 static const float KNEE_SPRING_RATE = 18;
+/* Under a limit on its whole acceleration, a knee lags by at most this flexion, or about 10
+ * degrees, and closes the last of a lag at this rate per second. It plans to brake with this
+ * fraction of the limit, and keeps the rest for surprises. */
+static const float MAX_KNEE_LAG = 0.08F;
+static const float KNEE_CLOSING_RATE = 30;
+static const float KNEE_BRAKING_FRACTION = 0.75F;
 static const float MAX_KNEE_VELOCITY = 1e3F;
 static const float SETTLED_FLEXION = 1e-4F;
 
@@ -38,6 +44,8 @@ static const float SETTLED_FLEXION = 1e-4F;
  * before it draws it towards the hip, in character heights. */
 static const float MAX_FOOT_SINK = 0.004F;
 static const float MAX_FOOT_FLOAT = 0.012F;
+/* A knee that its limit keeps too straight pushes it further, as an abrupt landing would. */
+static const float SINK_PER_KNEE_LAG = 0.15F;
 
 /* A lagging knee keeps a swinging foot farther out from under its hip by up to this fraction. */
 static const float MAX_SWING_EXTENSION = 0.3F;
@@ -69,6 +77,8 @@ static inline leg_lengths measure_lengths(const gt_stance *stance, const gt_limb
     leg_lengths lengths = {limb->length * limb->scale, limb->span * limb->scale, 0, 0};
     lengths.easy =
         gt_fmax(lengths.animated, (1 - (float)stance->legs->options.softness) * lengths.full);
+    lengths.easy = gt_fmin(lengths.easy, lengths.animated + stance->straightening *
+                                                                (lengths.full - lengths.animated));
     lengths.room = MAX_EXTENSION * gt_fmax(lengths.full - lengths.easy, 0);
     return lengths;
 }
@@ -162,11 +172,6 @@ void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt) {
     if (wanted < settled && hips->drop < settled) *hips = (gt_hips){0, 0};
 }
 
-static inline float leg_flexion(float span, float full) {
-    float fraction = span / full;
-    return sqrtf(gt_fmax(1 - fraction * fraction, 0));
-}
-
 /* A foot that trails in the air does not hold its knee straight, but is drawn up by it. */
 static inline float knee_offset_to_follow(float exact, bool swings) {
     return swings ? gt_fmax(exact, 0) : exact;
@@ -206,6 +211,42 @@ static void follow_flexion(gt_knee *knee, float animated, float exact, const gt_
     }
 }
 
+/* Returns a flexion that follows `asked` with a limited acceleration. It brakes in time to meet
+ * that, and to stop short of a straight leg, by the square root law of time-optimal control. A
+ * clamped spring would ring. */
+static float limit_flexion(gt_knee *knee, float asked, float straightest,
+                           const gt_bending *bending) {
+    float dt = bending->dt;
+    if (dt < GT_SHORTEST_REACH_STEP) return asked + knee->lag;
+    if (bending->most_acceleration == 0 && knee->lag == 0) {
+        knee->known_poses = 0;
+        return asked;
+    }
+    float velocity = gt_fclamp((asked - knee->asked) / dt, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+    if (knee->known_poses == 2) {
+        float most = gt_fmax(bending->most_acceleration, KNEE_ACCELERATION);
+        float size = fabsf(knee->lag);
+        float closing = gt_fmin(sqrtf(most * size), size * gt_fmin(KNEE_CLOSING_RATE, 1 / dt));
+        float wanted = -copysignf(closing, knee->lag);
+        if (bending->most_acceleration > 0) {
+            float room = gt_fmax(knee->asked + knee->lag - straightest, 0);
+            float fastest = gt_fmin(sqrtf(2 * KNEE_BRAKING_FRACTION * most * room), room / dt);
+            float drift = knee->lag_velocity + knee->asked_velocity - velocity;
+            wanted = gt_fclamp(gt_fmax(wanted, -fastest - velocity), drift - most * dt,
+                               drift + most * dt);
+        }
+        knee->lag_velocity = gt_fclamp(wanted, -MAX_KNEE_VELOCITY, MAX_KNEE_VELOCITY);
+        knee->lag = gt_fclamp(knee->lag + knee->lag_velocity * dt, -MAX_KNEE_LAG, MAX_KNEE_LAG);
+        if (fabsf(knee->lag) < SETTLED_FLEXION) knee->lag = 0;
+    } else {
+        knee->known_poses++;
+        knee->lag_velocity = 0;
+    }
+    knee->asked = asked;
+    knee->asked_velocity = velocity;
+    return gt_fclamp(asked + knee->lag, 0, 1);
+}
+
 /* Rolls the foot so that its leg is `lack` shorter, as far as it can. Returns the ankle's move. */
 static gt_float4 lift_heel(const gt_leg *leg, gt_limb *limb, gt_float4 to_ankle, float distance,
                            float lack) {
@@ -223,23 +264,25 @@ static gt_float4 lift_heel(const gt_leg *leg, gt_limb *limb, gt_float4 to_ankle,
  * raising the foot along one, which would jerk a straight knee. */
 static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
                          const gt_bending *bending, float *stepping_span) {
-    float animated = leg_flexion(lengths->animated, lengths->full);
-    follow_flexion(knee, animated, leg_flexion(soft, lengths->full) - animated, bending);
-    float straightest = leg_flexion(lengths->easy + lengths->room, lengths->full);
+    float animated = gt_leg_flexion(lengths->animated, lengths->full);
+    follow_flexion(knee, animated, gt_leg_flexion(soft, lengths->full) - animated, bending);
+    float straightest = gt_leg_flexion(lengths->easy + lengths->room, lengths->full);
     /* An offset that went on growing past the limit would come back through it at full speed. */
     if (animated + knee->offset < straightest) {
         knee->offset = straightest - animated;
         knee->velocity = gt_fmax(knee->velocity, knee->wanted_velocity);
     }
     float flexion = gt_fclamp(animated + knee->offset, straightest, 1);
-    float span = lengths->full * leg_flexion(flexion, 1);
-    *stepping_span = span;
+    float lifted = 0;
     if (bending->lift > 0) {
-        float peak = leg_flexion(gt_fmax(span - bending->lift, 0), lengths->full);
+        float span = lengths->full * gt_leg_flexion(flexion, 1);
+        float peak = gt_leg_flexion(gt_fmax(span - bending->lift, 0), lengths->full);
         flexion += (peak - flexion) * bending->lift_fraction;
-        *stepping_span = lengths->full * leg_flexion(flexion, 1);
+        lifted = span - lengths->full * gt_leg_flexion(flexion, 1);
     }
-    return span;
+    flexion = limit_flexion(knee, flexion, straightest, bending);
+    *stepping_span = lengths->full * gt_leg_flexion(flexion, 1);
+    return *stepping_span + lifted;
 }
 
 /* Moves a swinging foot outwards, so that its leg has the span that its knee asks for. Otherwise a
@@ -258,7 +301,7 @@ static bool is_left_as_animated(const gt_stance *stance, const gt_limb *limb, co
                                 const gt_bending *bending) {
     float least = SETTLED_DROP * reach_height(stance);
     return gt_float4_dot(limb->shift, limb->shift) < least * least && bending->drop == 0 &&
-           bending->lift == 0 && gt_knee_is_settled(knee) &&
+           bending->lift == 0 && bending->most_acceleration == 0 && gt_knee_is_settled(knee) &&
            fabsf(GT_Y(limb->rotation)) < SETTLED_FLEXION;
 }
 
@@ -271,6 +314,7 @@ void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending
         limb->rotation = GT_QUAT4_IDENTITY;
         limb->reach = limb->span;
         knee->animated = 0;
+        knee->known_poses = 0;
         return;
     }
     gt_float4 to_ankle = gt_float4_add(shifted_leg(limb), GT_FLOAT4(0, bending->drop, 0, 0));
@@ -290,8 +334,8 @@ void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending
         gt_float4 flat = gt_float4_flat(to_ankle);
         float depth = sqrtf(gt_fmax(stepping_span * stepping_span - gt_float4_dot(flat, flat), 0));
         float clearance = gt_fmax(GT_Y(limb->points[leg->ball]) - leg->ball_height, 0);
-        float lowest =
-            -MAX_FOOT_SINK * reach_height(stance) - 0.1F * clearance - bending->spare_height;
+        float sink = MAX_FOOT_SINK + SINK_PER_KNEE_LAG * gt_fmax(-knee->lag, 0);
+        float lowest = -sink * reach_height(stance) - 0.1F * clearance - bending->spare_height;
         float highest = MAX_FOOT_FLOAT * reach_height(stance) + span - stepping_span;
         rise += (gt_fclamp(-depth - GT_Y(to_ankle), lowest, highest) - rise) * upright;
         to_ankle = gt_float4_add(to_ankle, GT_FLOAT4(0, rise, 0, 0));
@@ -312,5 +356,7 @@ bool gt_knee_is_valid(const gt_knee *knee) {
     return fabsf(knee->offset) <= 1 && fabsf(knee->exact) <= 1 &&
            fabsf(knee->wanted_velocity) <= MAX_KNEE_VELOCITY &&
            fabsf(knee->velocity) <= MAX_KNEE_VELOCITY && gt_in_range(knee->animated, 0, 1) &&
-           fabsf(knee->animated_velocity) <= MAX_KNEE_VELOCITY;
+           fabsf(knee->animated_velocity) <= MAX_KNEE_VELOCITY && gt_in_range(knee->asked, 0, 1) &&
+           fabsf(knee->asked_velocity) <= MAX_KNEE_VELOCITY && fabsf(knee->lag) <= MAX_KNEE_LAG &&
+           fabsf(knee->lag_velocity) <= MAX_KNEE_VELOCITY && gt_in_range(knee->known_poses, 0, 2);
 }

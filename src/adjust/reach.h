@@ -34,6 +34,10 @@ typedef struct gt_knee {
     float wanted_velocity; /* Of the offset that it was following. */
     /* The animated flexion and its velocity. The flexion is 0 if the last pose did not read it. */
     float animated, animated_velocity;
+    /* The whole flexion that the last pose asked for, and its velocity. */
+    float asked, asked_velocity;
+    float lag, lag_velocity; /* How far `most_acceleration` has kept the knee from that. */
+    int32_t known_poses;     /* How many poses in a row have set `asked`, up to 2. */
 } gt_knee;
 
 typedef struct gt_bending {
@@ -42,8 +46,10 @@ typedef struct gt_bending {
     float lift;          /* The height of a step that the foot is taking, or 0. */
     float lift_fraction; /* How much of that height it has now. */
     float spare_height;  /* How much of the foot's shift upwards a lagging knee may take back. */
-    bool swings;         /* Whether the foot is leaving the ground or in the air. */
-    bool is_pinned;      /* Whether it must follow its shift along the ground even so. */
+    /* The most that the whole flexion may accelerate, per second squared, or 0 for no limit. */
+    float most_acceleration;
+    bool swings;    /* Whether the foot is leaving the ground or in the air. */
+    bool is_pinned; /* Whether it must follow its shift along the ground even so. */
 } gt_bending;
 
 /* Shortens a limb's shift to what its leg can reach. Returns true if the foot had to give way. */
@@ -56,13 +62,19 @@ void gt_reach_sink(gt_stance *stance, gt_hips *hips, float dt);
  * rotation. */
 void gt_reach_bend(gt_stance *stance, int index, gt_knee *knee, const gt_bending *bending);
 
+/* The flexion of a leg whose ends are `span` apart, and which is `full` long when straight. */
+static inline float gt_leg_flexion(float span, float full) {
+    float fraction = span / full;
+    return sqrtf(gt_fmax(1 - fraction * fraction, 0));
+}
+
 /* The mean height of the first hip over its ankle, in the clips. */
 static inline float gt_hip_height(const gait_legs *legs) {
     return fabsf((float)legs->legs[0].home.y - legs->legs[0].points[0].floor);
 }
 
 static inline bool gt_knee_is_settled(const gt_knee *knee) {
-    return knee->offset == 0 && knee->velocity == 0 && knee->exact == 0;
+    return knee->offset == 0 && knee->velocity == 0 && knee->exact == 0 && knee->lag == 0;
 }
 
 /* Whether values from a snapshot are safe to use. */

@@ -8,6 +8,7 @@ bool gt_stance_begin(gt_stance *stance, const gait_legs *legs, gait_pose *pose) 
     stance->legs = legs;
     stance->pose = pose;
     stance->read = 0;
+    stance->straightening = 1;
     return gt_joint_space_of(pose, legs->pelvis, &stance->pelvis);
 }
 
@@ -69,6 +70,7 @@ gt_limb *gt_stance_read(gt_stance *stance, int index) {
     limb->shift = GT_FLOAT4_ZERO;
     limb->rotation = GT_QUAT4_IDENTITY;
     limb->grip = 1;
+    limb->target_pull = 0;
     limb->hip = gt_axes_point(&stance->pelvis.out, positions[0]);
     limb->scale = limb->span > 0 ? gt_float4_distance(limb->hip, limb->points[0]) / limb->span : 0;
     limb->lack = 0;
@@ -306,15 +308,19 @@ static void raise_pelvis(gt_stance *stance, float rise) {
 }
 
 static bool limb_is_moved(const gt_limb *limb) {
-    return gt_float4_dot(limb->shift, limb->shift) + gt_float4_dot(limb->rotation, limb->rotation) >
-           0;
+    return limb->target_pull > 0 ||
+           gt_float4_dot(limb->shift, limb->shift) + gt_float4_dot(limb->rotation, limb->rotation) >
+               0;
 }
 
-/* Where a leg's IK target is in the space of its last bone. Returns false if it has none. */
-static bool locate_ik_target(const gt_leg *leg, const gait_pose *pose, gt_float4 *offset) {
+/* Where a leg's IK target belongs in the space of its last bone. Returns false if it has none. */
+static bool locate_ik_target(const gt_leg *leg, float pull, const gait_pose *pose,
+                             gt_float4 *offset) {
     gt_joint_space bone;
     if (leg->ik_target == GAIT_NONE || !gt_joint_space_of(pose, leg->foot, &bone)) return false;
     *offset = gt_axes_point(&bone.in, gt_joint_axes(pose, leg->ik_target).origin);
+    gt_float4 sole = gt_float4_from(leg->points[0].position);
+    *offset = gt_float4_add_scaled(*offset, gt_float4_sub(sole, *offset), pull);
     return true;
 }
 
@@ -342,7 +348,8 @@ void gt_stance_solve(gt_stance *stance, float drop) {
     gt_float4 offsets[GAIT_MAX_LEGS];
     uint32_t carried = 0;
     for (int i = 0; i < count; i++)
-        if (locate_ik_target(&stance->legs->legs[moved[i]], stance->pose, &offsets[i]))
+        if (locate_ik_target(&stance->legs->legs[moved[i]], stance->limbs[moved[i]].target_pull,
+                             stance->pose, &offsets[i]))
             carried |= 1U << i;
     if (all) raise_pelvis(stance, stance->rise - drop);
     for (int i = 0; i < count; i++)

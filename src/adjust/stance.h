@@ -48,6 +48,10 @@ typedef struct gt_limb {
      * starts as 1. */
     float grip;
 
+    /* For the caller to set: how far the leg's IK target is drawn onto its sole, from 0 to 1. It
+     * starts as 0, with which the target keeps its animated offset from the sole. */
+    float target_pull;
+
     float scale; /* From the pelvis's space to the character's, along the leg. */
     /* For reach.c to set; both start as 0. The length that the leg lacks in the character's space,
      * and the tangent of half the angle by which the toes bend up. */
@@ -61,6 +65,9 @@ typedef struct gt_stance {
     gait_pose *pose;
     uint32_t read; /* The limbs that have been read, a bit for each. */
     float rise;    /* How far the pelvis rises. */
+    /* For the caller to set: the fraction of the way from its animated span to straight that a leg
+     * follows its foot exactly, under reach.h. It starts as 1, where only the softness counts. */
+    float straightening;
 } gt_stance;
 
 /* Returns false if the pelvis is scaled to nothing, and so has no legs to bend. */

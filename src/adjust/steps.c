@@ -47,6 +47,13 @@ static bool is_free_to_step(const gt_locking *l, int index, bool standing) {
     return (locks->locked & ~(1U << index)) != 0;
 }
 
+uint32_t gt_locks_stepping(const gait_legs *legs, const gait_locks *locks) {
+    uint32_t stepping = 0;
+    for (int i = 0; i < legs->count; i++)
+        stepping |= (uint32_t)(locks->feet[i].step_height > 0) << i;
+    return stepping;
+}
+
 int gt_choose_step(const gt_locking *l, float *height) {
     int chosen = GAIT_NONE;
     float most = 1;

@@ -3,6 +3,7 @@
  * repeated or skipped. */
 #include "character/footsteps.h"
 #include "core/sized.h"
+#include "graph/foot_lock.h"
 #include "graph/windows.h"
 
 GT_NO_TAIL_PADDING(gait_event, position);
@@ -63,7 +64,7 @@ static bool cue_raises_event(const gt_span *span, const gt_cue *cue, bool at_sta
 /* Only the leader's footfalls are footsteps, and not those that it repeats after a jump. */
 static bool cue_is_muted(const gait_character *character, const gt_span *span, const gt_cue *cue) {
     if (cue->joint == GAIT_NONE) return false;
-    if (span != character->leader.span) return true;
+    if (span != character->leader.span || gt_lock_steps_joint(character, cue->joint)) return true;
     if (gt_cue_kind(cue, span->stretch.direction < 0) != GAIT_EVENT_PLANT) return false;
     const gt_footfalls *footfalls = &span->cues->clip->footfalls;
     for (int foot = 0; foot < gt_imin(footfalls->contact_count, GT_TRACKED_FEET); foot++)
@@ -185,11 +186,12 @@ bool gait_character_poll(gait_character *character, gait_event *event) {
     gait_event found = NO_EVENT;
     found.seconds = fabs(character->dt);
     found.mode = gait_mover_mode(&character->state->mover);
-    if (!gt_lost_windows_next_event(character->lost_windows, &found) &&
+    bool is_lock_step = gt_lock_steps_next_event(character, &found);
+    if (!is_lock_step && !gt_lost_windows_next_event(character->lost_windows, &found) &&
         !next_skipped_plant(character, &found) && !next_cue_event(character, &found) &&
         !next_mode_event(character, &found))
         return false;
-    if (found.joint != GAIT_NONE) {
+    if (found.joint != GAIT_NONE && !is_lock_step) {
         found.weight = character->leader.weight;
         found.position = gt_footsteps_position(character, found.clip, found.joint, found.seconds);
     }

@@ -13,9 +13,11 @@ static const gait_controller_options CONTROLLER_DEFAULTS = {.size = sizeof CONTR
                                                             .gravity = 8,
                                                             .lock_feet = 1};
 
-/* A long body swings its feet through a wider circle, so it turns more slowly. */
-static const double BIPED_TURN_RATE = 540 * GT_DEGREE;
-static const double MANY_LEGGED_TURN_RATE = 360 * GT_DEGREE;
+/* Two legs are broad if their feet are farther apart than this many character heights. */
+static const double BROAD_STANCE = 1.2;
+/* A long or broad body swings its feet through a wider circle, so it turns more slowly. */
+static const double NARROW_TURN_RATE = 540 * GT_DEGREE;
+static const double BROAD_TURN_RATE = 360 * GT_DEGREE;
 
 void gait_controller_options_init(gait_controller_options *options, size_t size) {
     gt_sized_init(options, size, &CONTROLLER_DEFAULTS, sizeof CONTROLLER_DEFAULTS);
@@ -49,6 +51,12 @@ static gait_status find_controller_legs(gait_controller *controller, const gait_
     return status == GAIT_ERROR_MEMORY ? GT_NO_MEMORY(error) : GAIT_OK;
 }
 
+static bool legs_are_broad(const gait_legs *legs) {
+    if (gait_legs_count(legs) != 2) return gait_legs_count(legs) > 2;
+    return gt_vec_distance(legs->legs[0].footing, legs->legs[1].footing) >
+           BROAD_STANCE * legs->skeleton->height;
+}
+
 static gait_status build_controller(gait_controller *controller, const gait_pack *pack,
                                     gait_error *error) {
     int count = gait_pack_clip_count(pack);
@@ -65,9 +73,9 @@ static gait_status build_controller(gait_controller *controller, const gait_pack
     for (int i = 0; i < cast->count; i++)
         clips[i] = cast->parts[i].clip;
     GT_TRY(find_controller_legs(controller, clips, cast->count, error));
+    controller->is_broad = legs_are_broad(controller->legs);
     if (controller->options.turn_rate == GAIT_AUTO)
-        controller->options.turn_rate =
-            gait_legs_count(controller->legs) > 2 ? MANY_LEGGED_TURN_RATE : BIPED_TURN_RATE;
+        controller->options.turn_rate = controller->is_broad ? BROAD_TURN_RATE : NARROW_TURN_RATE;
     GT_TRY(gt_repertoire_build(controller, error));
 
     int node;

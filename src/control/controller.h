@@ -55,6 +55,8 @@ struct gait_controller {
     /* For two legs: 1 if the first is on the side that positive yaw turns to, or -1. Otherwise 0.
      */
     int first_leg_side;
+    /* Its feet are too many or too far apart to pivot on one of them, so it steps round a turn. */
+    bool is_broad;
     gait_style automatic_style;
 
     gt_cycle idle;
@@ -68,6 +70,8 @@ struct gait_controller {
     gait_database *own_database;    /* NULL if the database is the host's. */
     const gt_cues *take_cues;       /* For each take of the database. */
     const gait_part **source_parts; /* For each source: its clip's last part, or NULL. */
+    /* For each part of the cast: the most that its knees' flexion accelerates. */
+    const double *knee_accelerations;
     gt_index
         index; /* The rows that motion matching may jump to. `lines` is NULL if there are none. */
 
@@ -81,6 +85,11 @@ gait_status gt_repertoire_build(gait_controller *controller, gait_error *error);
 
 /* Whether motion matching may jump to a row of the database. */
 bool gt_controller_may_match(const gait_controller *controller, int row);
+
+static inline double gt_part_knee_acceleration(const gait_controller *controller,
+                                               const gait_part *part) {
+    return controller->knee_accelerations[part - controller->cast.parts];
+}
 
 static inline double gt_controller_walk_speed(const gait_controller *controller) {
     return controller->cycles[controller->lanes[0].first].speed;

@@ -2,6 +2,7 @@
  * root, mirrors them, and measures the poses that transitions are chosen by. */
 #include "adjust/frame.h"
 #include "control/controller.h"
+#include "control/knees.h"
 #include "control/seam.h"
 
 #include <gait/lock.h>
@@ -346,6 +347,17 @@ static gait_status index_travel(gait_controller *controller, gait_error *error) 
     return controller->index.lines ? measure_row_hips(controller, error) : GAIT_OK;
 }
 
+static gait_status measure_knees(gait_controller *controller, gait_error *error) {
+    const gt_cast *cast = &controller->cast;
+    double *accelerations = GT_ARENA_NEW(&controller->arena, double, cast->count);
+    if (!accelerations) return GT_NO_MEMORY(error);
+    controller->knee_accelerations = accelerations;
+    for (int i = 0; i < cast->count; i++)
+        GT_TRY(gt_knees_measure(controller->legs, &cast->parts[i], &controller->arena.allocator,
+                                &accelerations[i], error));
+    return GAIT_OK;
+}
+
 static gait_style choose_automatic_style(const gait_controller *controller) {
     const gt_cast *cast = &controller->cast;
     double travel_seconds = 0;
@@ -371,6 +383,7 @@ gait_status gt_repertoire_build(gait_controller *controller, gait_error *error) 
     }
     GT_TRY(prepare_cycles(controller, error));
     GT_TRY(prepare_sources(controller, error));
+    GT_TRY(measure_knees(controller, error));
     controller->automatic_style = choose_automatic_style(controller);
     return index_travel(controller, error);
 }

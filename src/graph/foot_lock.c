@@ -6,6 +6,9 @@
 
 #include <gait/leg_nodes.h>
 
+/* A character that has not been posed for this long is out of sight, and its step is over. */
+static const double STALE_POSE_SECONDS = 0.2;
+
 typedef struct foot_lock_node {
     gt_node node;
     const gait_legs *legs;
@@ -23,7 +26,17 @@ static void foot_lock_adjust_pose(gait_character *character, const gt_node *node
                           mover->heading, gt_mover_factor(mover),
                           posing->dt,     .planted = gait_legs_planted(legs, &character->mix)};
     if (own->get_warp) locking.warp = own->get_warp(character, own->steering);
+    uint32_t before = gt_locks_stepping(legs, locking.locks);
     gt_lock_feet(&locking, pose);
+    uint32_t after = gt_locks_stepping(legs, locking.locks);
+    /* A pose of the same moment again keeps the events of the first. */
+    if (posing->dt == 0 && before == after) return;
+    character->lock_steps =
+        (gt_lock_steps){.clock = character->state->clock,
+                        .lifts = (uint16_t)(after & ~before),
+                        .plants = (uint16_t)(before & ~after & locking.locks->locked),
+                        .stepping = (uint16_t)after,
+                        .node = node->id};
 }
 
 static void foot_lock_fingerprint(const gt_node *node, uint64_t *hash) {
@@ -56,6 +69,36 @@ gait_status gt_graph_add_warping_lock(gait_graph *graph, const gait_legs *legs,
 gait_status gait_graph_add_foot_lock(gait_graph *graph, const gait_legs *legs, int *node,
                                      gait_error *error) {
     return gt_graph_add_warping_lock(graph, legs, NULL, NULL, node, error);
+}
+
+bool gt_lock_steps_joint(const gait_character *character, int joint) {
+    const gt_lock_steps *steps = &character->lock_steps;
+    if (!steps->stepping || fabs(character->state->clock - steps->clock) > STALE_POSE_SECONDS)
+        return false;
+    int leg = ((const foot_lock_node *)character->graph->nodes[steps->node])->legs->leg_of[joint];
+    return leg != GAIT_NONE && steps->stepping >> leg & 1;
+}
+
+bool gt_lock_steps_next_event(gait_character *character, gait_event *event) {
+    gt_lock_steps *steps = &character->lock_steps;
+    uint16_t *pending = steps->plants ? &steps->plants : &steps->lifts;
+    if (!*pending) return false;
+    int index = 0;
+    while (!(*pending >> index & 1))
+        index++;
+    *pending &= (uint16_t) ~(1U << index);
+    const gt_node *node = character->graph->nodes[steps->node];
+    const gt_leg *leg = &((const foot_lock_node *)node)->legs->legs[index];
+    const gait_locks *locks = gt_history_of(character, node);
+    gt_vec ball = gt_float4_vec(gt_float4_load(&locks->feet[index].points[leg->ball]));
+    gt_vec down = gt_mover_to_world(&character->state->mover, (gt_vec){0, -leg->ball_height, 0});
+    event->kind = pending == &steps->plants ? GAIT_EVENT_PLANT : GAIT_EVENT_LIFT;
+    event->seconds = 0;
+    event->weight = 1;
+    event->node = node->id;
+    event->joint = leg->contact;
+    event->position = gt_vec_add(locks->actor, gt_vec_add(ball, down));
+    return true;
 }
 
 gait_locks *gait_character_locks(gait_character *character, int node) {

@@ -13,4 +13,13 @@ gait_status gt_graph_add_warping_lock(gait_graph *graph, const gait_legs *legs,
                                       const gt_node *steering, gt_warp_getter *get_warp, int *node,
                                       gait_error *error);
 
+/* A lock takes steps of its own, as after a stop. Their LIFT and PLANT events stand in for those
+ * that the clips raise for that foot meanwhile. They belong to the pose, so they can be polled
+ * until the next pose, and are not part of a snapshot. */
+
+/* Whether a joint is part of a foot that is taking such a step. */
+bool gt_lock_steps_joint(const gait_character *character, int joint);
+
+bool gt_lock_steps_next_event(gait_character *character, gait_event *event);
+
 #endif

@@ -265,12 +265,16 @@ static void find_knees(const gt_poses *poses, const gt_chain *chain, gt_leg *leg
 
 gait_status gt_leg_measure(const gt_poses *poses, const gt_chain *chain, int pelvis,
                            gt_arena *arena, gt_leg *leg, gait_error *error) {
-    *leg = (gt_leg){.kind = chain->kind, .foot = chain->foot};
+    *leg = (gt_leg){.kind = chain->kind, .foot = chain->foot, .contact = chain->contact.node};
     measure_foot_points(poses, chain, leg);
     int top = chain->hip == GAIT_NONE ? chain->foot : chain->hip;
-    for (int i = 0; i < poses->count; i++)
+    for (int i = 0; i < poses->count; i++) {
         leg->home =
             gt_vec_add(leg->home, gt_vec_scale(posed_joint(poses, i, top), 1.0 / poses->count));
+        leg->footing =
+            gt_vec_add(leg->footing,
+                       gt_vec_scale(posed_foot_point(poses, i, leg->points), 1.0 / poses->count));
+    }
     if (chain->hip == GAIT_NONE) return GAIT_OK;
     int end = chain->kind == GT_LEG_JOINED ? chain->foot : chain->last;
     for (int joint = end; joint != pelvis; joint = gt_joint_parent(poses->skeleton, joint))

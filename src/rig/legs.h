@@ -36,6 +36,7 @@ typedef enum gt_leg_kind {
 typedef struct gt_leg {
     gt_leg_kind kind;
     int foot;
+    int contact; /* The joint that the clips' footfalls name. */
     /* Every joint below the pelvis, down to the foot if that is joined, or else to the leg's
      * last joint. */
     const int *path;
@@ -54,9 +55,10 @@ typedef struct gt_leg {
     gt_vec toe_axis; /* The axis that lifts the toes, in the foot's space. */
     /* The direction across the foot, in its own space. It stays level however the foot rolls. */
     gt_vec side;
-    gt_vec ahead; /* The vector from the ankle to the ball of the flat foot. */
-    gt_vec home;  /* The hip's mean position, which is the middle of a stride. */
-    int neighbor; /* The leg whose hip is nearest, or GAIT_NONE. */
+    gt_vec ahead;   /* The vector from the ankle to the ball of the flat foot. */
+    gt_vec home;    /* The hip's mean position, which is the middle of a stride. */
+    gt_vec footing; /* The ankle's mean position. */
+    int neighbor;   /* The leg whose hip is nearest, or GAIT_NONE. */
     /* For a footless leg: the joint beside it that its end was animated by, or GAIT_NONE. */
     int ik_target;
 } gt_leg;

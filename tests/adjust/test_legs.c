@@ -424,8 +424,10 @@ TEST(four_legs_pitch_along_a_ramp_so_that_no_leg_folds) {
     free_beast();
 }
 
-TEST(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end) {
-    enum { THIGH = 1, SHIN, TARGET, NODES };
+enum { THIGH = 1, SHIN, TARGET, NODES };
+
+/* Makes one leg that stands on its shin, at x = 0.1, with an IK target there. */
+static void make_peg_leg(void) {
     static const int parents[NODES] = {GAIT_NONE, ROOT, THIGH, GAIT_NONE};
     static const gait_transform rests[NODES] = {{{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}},
                                                 {{0.1F, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}},
@@ -449,6 +451,30 @@ TEST(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end) {
     gt_contact sole = {SHIN, {0, -0.5F, -0.2F}};
     assert_ok(gt_legs_find(&poses, &sole, 1, &options, NULL, &beast.legs, &failure));
     gt_arena_free(&arena);
+}
+
+TEST(a_lock_keeps_an_ik_target_that_strays_on_the_sole_until_it_is_turned_off) {
+    make_peg_leg();
+    gait_locks *locks = calloc(1, gait_locks_size(beast.legs));
+    gait_footing footing;
+    gait_footing_init(&footing, sizeof footing);
+    footing.dt = 1.0 / 60;
+    footing.planted = 1;
+    gait_transform strayed = {{0.1F, 0, 0.07F}, {0, 0, 0, 1}, {1, 1, 1}};
+    for (int frame = 0; frame < 60; frame++) {
+        if (frame == 30)
+            assert_ok(gait_locks_hold(beast.legs, locks, 0, GAIT_HOLD_RELEASED, 9, &failure));
+        assert_ok(gait_pose_set_joint(beast.pose, TARGET, &strayed, &failure));
+        assert_ok(gait_lock_feet(beast.legs, locks, &footing, beast.pose, &failure));
+        if (frame < 30) assert_near(position_of(TARGET).z, 0, 1e-3);
+    }
+    assert_near(position_of(TARGET).z, 0.07, 1e-3);
+    free(locks);
+    free_beast();
+}
+
+TEST(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end) {
+    make_peg_leg();
     reach_from_rest(0, (gait_dvec3){0.2, 0.3, 0.1});
     assert_near(flat_gap(position_of(TARGET), (gait_dvec3){0.2, 0, 0.1}), 0, 1e-4);
     assert_near(position_of(TARGET).y, 0.3, 1e-4);
@@ -491,6 +517,7 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
 
 RUN(CASE(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts),
     CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),
+    CASE(a_lock_keeps_an_ik_target_that_strays_on_the_sole_until_it_is_turned_off),
     CASE(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end),
     CASE(every_build_has_its_legs_found_and_reaches_with_a_level_foot),
     CASE(the_knee_is_where_the_triangle_puts_it), CASE(a_long_leg_folds_at_every_joint),

@@ -12,7 +12,7 @@
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
 static const uint64_t STORED_PACK = 0xe749ba25c1de2ef4;
-static const uint64_t STORED_PLAYBACK = 0x4bf3160e892220b6;
+static const uint64_t STORED_PLAYBACK = 0x87d4449d3cc99ac9;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 

@@ -255,7 +255,33 @@ TEST(a_crouch_with_a_shorter_name_is_not_the_idle) {
     steered_end();
 }
 
-RUN(CASE(a_take_that_holds_the_t_pose_is_not_the_idle),
+TEST(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast) {
+    static float times[MOST_KEYS];
+    begin_scene();
+    const float haste = 0.85F * RUN_SPEED / WALK_SPEED;
+    for (int node = 0; node < HERO_NODES; node++)
+        for (int rotates = 0; rotates < 2; rotates++) {
+            gait_track track;
+            gait_track_init(&track, sizeof track);
+            if (!gait_scene_track(scene, HERO_WALK, node, (gait_property)rotates, &track)) continue;
+            for (int key = 0; key < track.count; key++)
+                times[key] = track.times[key] / haste;
+            track.times = times;
+            assert_ok(gait_scene_set_track(scene, HERO_WALK, &track, &failure));
+        }
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    const int animations[] = {HERO_IDLE, HERO_WALK, HERO_RUN};
+    for (int i = 0; i < 3; i++)
+        assert_ok(gait_pack_add_clip(pack, scene, animations[i], NULL, NULL, &failure));
+    gait_scene_destroy(scene);
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+    assert_near(gait_controller_walk_speed(controller), 0.85 * RUN_SPEED, 0.05);
+    assert_near(gait_controller_run_speed(controller), RUN_SPEED, 0.05);
+    steered_end();
+}
+
+RUN(CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),
+    CASE(a_take_that_holds_the_t_pose_is_not_the_idle),
     CASE(a_stride_and_a_quarter_of_a_run_give_a_cycle_beside_a_walk),
     CASE(still_frames_at_the_end_of_a_loop_are_not_played),
     CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),

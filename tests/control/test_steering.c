@@ -1,4 +1,6 @@
 /* A character obeys the stick in every style, with three clips or with all. */
+#include "adjust/locks.h"
+#include "control/controller.h"
 #include "control/steered.h"
 
 static const unsigned CLIP_SETS[] = {THREE_CLIPS, ALL_CLIPS};
@@ -242,7 +244,111 @@ TEST(a_body_that_pivoted_on_a_foot_returns_to_the_actor) {
     assert_near(apart(joint_position(HERO_ARMATURE), position()), 0, 0.01);
 }
 
-RUN(CASE(a_sharp_turn_at_any_moment_neither_crosses_the_legs_nor_kicks_up_a_foot),
+/* Counts a foot's footsteps in a turn on the spot, from its ankle's height and from the events. */
+static void check_steps_of_a_turn(bool polls_before_posing) {
+    static const int ankles[] = {HERO_LEFT_FOOT, HERO_RIGHT_FOOT};
+    steered_character(GAIT_STYLE_BLEND);
+    play(1, NULL);
+    double standing = higher_ankle();
+    assert_ok(gait_character_steer(hero, along(0, 0), &(gait_dvec3){1, 0, -1}, &failure));
+    int rises[2] = {0, 0}, lifts[2] = {0, 0}, plants[2] = {0, 0};
+    bool up[2] = {false, false};
+    gait_event event;
+    gait_event_init(&event, sizeof event);
+    for (int frame = 0; frame < 240; frame++) {
+        assert_ok(gait_character_tick(hero, DT, NULL, &failure));
+        if (!polls_before_posing) assert_ok(gait_character_pose(hero, pose, &failure));
+        while (gait_character_poll(hero, &event)) {
+            if (event.joint == GAIT_NONE) continue;
+            int side = event.joint >= HERO_RIGHT_THIGH;
+            lifts[side] += event.kind == GAIT_EVENT_LIFT;
+            plants[side] += event.kind == GAIT_EVENT_PLANT;
+            assert_int_equal(lifts[side], plants[side] + (event.kind == GAIT_EVENT_LIFT));
+            assert_near(event.position.y, 0, 0.02);
+            assert_near(apart(event.position, joint_position(ankles[side])), 0, 0.2);
+        }
+        if (polls_before_posing) assert_ok(gait_character_pose(hero, pose, &failure));
+        for (int side = 0; side < 2; side++) {
+            bool was_up = up[side];
+            up[side] = joint_position(ankles[side]).y > standing + 0.015;
+            rises[side] += up[side] && !was_up;
+        }
+    }
+    assert_true(rises[0] + rises[1] >= 3);
+    assert_int_equal(plants[0], rises[0]);
+    assert_int_equal(plants[1], rises[1]);
+}
+
+TEST(each_step_of_a_turn_on_the_spot_raises_one_lift_and_one_plant) {
+    steered_begin(THREE_CLIPS);
+    check_steps_of_a_turn(true);
+    check_steps_of_a_turn(false);
+}
+
+/* Takes a knee's next angle, and returns its second difference once it has three. */
+static double knee_sharpness(double *angles, int count) {
+    gait_quat knee = gait_pose_joint(pose, HERO_RIGHT_SHIN).rotation;
+    angles[count % 3] = 2 * atan((double)knee.x / knee.w);
+    if (count < 2) return 0;
+    return fabs(angles[count % 3] - 2 * angles[(count - 1) % 3] + angles[(count - 2) % 3]);
+}
+
+TEST(no_turn_or_change_of_pace_moves_a_knee_much_more_abruptly_than_the_walk_does) {
+    steered_begin(THREE_CLIPS);
+    double angles[3];
+    double own = 0;
+    for (int frame = 0; frame <= 30; frame++) {
+        assert_ok(gait_pose_sample(pose, gait_pack_clip(pack, 1), frame / 30.0, &failure));
+        own = fmax(own, knee_sharpness(angles, frame));
+    }
+    uint64_t seed = 5;
+    steered_character(GAIT_STYLE_BLEND);
+    gait_dvec3 wish = along(0, 0);
+    for (int frame = 0; frame < 1800; frame++) {
+        if (frame % 37 == 0)
+            wish =
+                along(random_between(&seed, 0, 360), random_between(&seed, 0.3, 1.3) * WALK_SPEED);
+        hold(wish, NULL, 1.0 / 30);
+        assert_near(knee_sharpness(angles, frame), 0, 1.5 * own);
+    }
+}
+
+/* The knee of a foot in the air bends at 4 radians a second, and then stops dead. Its bones are
+ * equally long, so its flexion is the sine of half its angle. */
+TEST(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate) {
+    const double limit = 30;
+    steered_begin(THREE_CLIPS);
+    for (int rate = 30; rate <= 240; rate *= 2) {
+        gait_locks *locks = calloc(1, gait_locks_size(controller->legs));
+        double flexions[3] = {0, 0, 0};
+        double sharpest = 0;
+        for (int frame = 0; frame < rate; frame++) {
+            double half = gt_min(0.2 + 2.0 * frame / rate, 0.7);
+            assert_ok(gait_pose_sample(pose, gait_pack_clip(pack, 0), 0, &failure));
+            gait_transform shin = gait_pose_joint(pose, HERO_RIGHT_SHIN);
+            shin.rotation = (gait_quat){(float)sin(half), 0, 0, (float)cos(half)};
+            assert_ok(gait_pose_set_joint(pose, HERO_RIGHT_SHIN, &shin, &failure));
+            gt_locking locking = {
+                controller->legs,          locks,
+                .heading = gt_quat_yaw(0), .scale = 1,
+                .dt = 1.0 / rate,          .warp.knee_acceleration = (float)limit};
+            gt_lock_feet(&locking, pose);
+            flexions[0] = flexions[1];
+            flexions[1] = flexions[2];
+            flexions[2] = fabsf(gait_pose_joint(pose, HERO_RIGHT_SHIN).rotation.x);
+            if (frame < 2) continue;
+            sharpest = fmax(sharpest, fabs(flexions[0] - 2 * flexions[1] + flexions[2]));
+        }
+        free(locks);
+        assert_near(sharpest * rate * rate, limit, 0.1 * limit);
+        assert_near(flexions[2], sin(0.7), 1e-3);
+    }
+}
+
+RUN(CASE(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate),
+    CASE(each_step_of_a_turn_on_the_spot_raises_one_lift_and_one_plant),
+    CASE(no_turn_or_change_of_pace_moves_a_knee_much_more_abruptly_than_the_walk_does),
+    CASE(a_sharp_turn_at_any_moment_neither_crosses_the_legs_nor_kicks_up_a_foot),
     CASE(a_body_that_pivoted_on_a_foot_returns_to_the_actor),
     CASE(it_sets_off_in_any_direction_at_any_speed),
     CASE(it_stops_in_the_distance_of_its_spring_at_any_tick_rate),

@@ -46,6 +46,7 @@ static const double LONGEST_STRIDE = 2.5;
 enum { MAX_CUTS_OF_A_CLIP = 8 };
 /* Cycles in one direction whose speeds are within this ratio are alike: warping covers the gap. */
 static const double ALIKE_SPEED_RATIO = 1.4;
+static const double ALIKE_GAITS_RATIO = 1.1; /* The same, for a walk and a run. */
 /* The posture distances, in character heights, up to which a cycle belongs with the others. A run
  * or a strafe differs from a walk, but a second walk that differs is a limp, a crouch or a load. */
 static const double OTHER_GAIT_POSTURE = 0.11;
@@ -285,6 +286,16 @@ static double cycle_preference(cycle_candidate *candidate) {
     return survey->wanted == GAIT_ROLE_CYCLE ? order - 10 * GT_UNNAMED_RANK : order;
 }
 
+/* A cartoon's walk may bound along nearly as fast as its run, so that only names tell them apart.
+ */
+static bool are_walk_and_run(const cycle_candidate *slow, const cycle_candidate *fast) {
+    static const char *const words[] = {"walk", "run"};
+    return slow->survey->clip->loops && fast->survey->clip->loops &&
+           slow->travel.speed < fast->travel.speed &&
+           gt_name_rank(slow->survey->clip, &words[0], 1) < GT_UNNAMED_RANK &&
+           gt_name_rank(fast->survey->clip, &words[1], 1) < GT_UNNAMED_RANK;
+}
+
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
     const gt_travel *travel = &candidate->travel;
@@ -296,7 +307,11 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
     for (const cycle_candidate *other = all; other < all + count; other++) {
         if (!other->taken) continue;
         bool same_way = go_the_same_way(travel, &other->travel);
-        if (same_way && speeds_are_within(travel, &other->travel, ALIKE_SPEED_RATIO)) return false;
+        bool walk_and_run =
+            are_walk_and_run(candidate, other) || are_walk_and_run(other, candidate);
+        if (same_way && speeds_are_within(travel, &other->travel,
+                                          walk_and_run ? ALIKE_GAITS_RATIO : ALIKE_SPEED_RATIO))
+            return false;
         second_walk |= same_way && travel->speed < other->travel.speed && !other->runs &&
                        other->travel.speed < FASTEST_WALK;
         new_direction &= !same_way;

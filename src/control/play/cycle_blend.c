@@ -4,8 +4,9 @@
 
 #include "pose/step.h"
 
-/* A cycle plays alone up to the first multiple of its speed, and down to the second. */
-static const double CYCLE_FASTEST_ALONE = 1.12;
+/* A cycle plays alone up to the first multiple of its speed, which is as far as it warps naturally,
+ * and down to the second. */
+static const double CYCLE_FASTEST_ALONE = GT_FASTEST_NATURAL_RATE * GT_LONGEST_STRIDE;
 static const double CYCLE_SLOWEST_ALONE = 0.8;
 /* Two cycles blend over at least this ratio of speeds. With more than two legs it is also the most,
  * since a walk and a gallop put their feet down in different orders. */
@@ -299,6 +300,7 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
         gt_inheritance own = gt_inheritance_part(inherited, weight * (1 - moving));
         blend->idle_time = play_cycle(tick, node, &own, &controller->idle, blend->idle_time,
                                       stepping->dt * inherited->rate, stepping, 0);
+        gt_legs_fit_knees(stepping, controller->idle.part, weight * (1 - moving), 1);
     }
     if (moving == 0) return;
     if (moving > 1 - 1e-9) weight /= moving;
@@ -314,6 +316,8 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
         gt_inheritance own = gt_inheritance_part(inherited, weight * blend->weights[i]);
         play_cycle(tick, node, &own, cycle, cycle_time(cycle, blend->phase),
                    strides * cycle->period, stepping, weight * blend->weights[i]);
+        gt_legs_fit_knees(stepping, cycle->part, weight * blend->weights[i],
+                          cadence / cycle->cadence);
     }
     blend->phase += strides;
     if (blend->phase >= PHASE_PERIOD) blend->phase = fmod(blend->phase, PHASE_PERIOD);

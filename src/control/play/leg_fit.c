@@ -16,9 +16,23 @@ static const double MOST_LEG_YAW = 90 * GT_DEGREE;
 /* A smaller warp is skipped: the foot lock hides it, at no cost. */
 static const double NEGLIGIBLE_LEG_WARP = 0.005;
 
+/* Knees may accelerate by this multiple of what the clips' do, and by at least the second, in
+ * flexion per second squared. */
+static const double KNEE_ACCELERATION_MARGIN = 1.15;
+static const double LEAST_KNEE_ACCELERATION = 20;
+
 /* Moves a value a fraction of the way to a target, and onto it once it is within `near`. */
 static double ease_warp(double value, double target, double fraction, double near) {
     return fabs(value - target) < near ? target : gt_lerp(value, target, fraction);
+}
+
+void gt_legs_fit_knees(gt_stepping *stepping, const gait_part *part, double weight, double rate) {
+    const gait_controller *controller = stepping->controller;
+    double own = gt_part_knee_acceleration(controller, part);
+    /* A stand's knees hardly move, but its feet must be able to step. */
+    own = gt_max(own, gt_part_knee_acceleration(controller, controller->cycles[0].part));
+    double haste = gt_max(rate / GT_FASTEST_NATURAL_RATE, 1);
+    stepping->knee_softness += weight / gt_max(own * haste * haste, LEAST_KNEE_ACCELERATION);
 }
 
 void gt_legs_fit(const gt_stepping *stepping) {
@@ -38,8 +52,8 @@ void gt_legs_fit(const gt_stepping *stepping) {
         double sure = gt_min(2 * confidence, 1);
         yaw = gt_clamp(angle, -most, most) * sure * gt_min(shown / sure_speed, 1);
         stride = gt_lerp(1, gt_clamp(shown / played, GT_SHORTEST_STRIDE, GT_LONGEST_STRIDE), sure);
-        /* Two legs pivot on one foot, but a long body must step round. */
-        if (gait_legs_count(controller->legs) > 2)
+        /* Two legs pivot on one foot, but a broad body must step round. */
+        if (controller->is_broad)
             curvature = sure * (state->steering.yaw_rate - stepping->played_yaw_rate) /
                         gt_max(played, sure_speed);
         state->stride_direction = gt_vec_scale(stepping->played_velocity, 1 / played);
@@ -53,6 +67,8 @@ void gt_legs_fit(const gt_stepping *stepping) {
     state->leg_yaw = ease_warp(state->leg_yaw, yaw, fraction, 1e-9);
     state->pivoting = gt_max(gt_min(fabs(state->steering.yaw_rate) / PIVOTING_YAW_RATE, 1),
                              state->pivoting - stepping->dt / PIVOTING_SECONDS);
+    state->knee_acceleration =
+        stepping->knee_softness > 0 ? KNEE_ACCELERATION_MARGIN / stepping->knee_softness : 0;
     double least = NEGLIGIBLE_LEG_WARP / controller->skeleton->height;
     state->curvature =
         ease_warp(state->curvature, fabs(curvature) < least ? 0 : curvature, fraction, least);
@@ -72,6 +88,16 @@ void gt_legs_fit_pose(gait_character *character, const gt_node *node, const gt_p
                               GAIT_HOLD_RELEASED, gt_max(posing->dt, 0) + 1e-3, NULL);
 }
 
+/* Whether the controller's clips alone move the legs. */
+static bool legs_only_walk(const gait_character *character, const gt_locomotion_state *state) {
+    if (state->weight < 1 || !state->locks_feet || state->air != GT_AIR_NONE ||
+        gt_air_crouch(state) > 0)
+        return false;
+    for (int i = 0; i < character->mix.count; i++)
+        if (character->mix.steps[i].join != GAIT_JOIN_BLEND) return false;
+    return true;
+}
+
 gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *node) {
     const gt_locomotion_state *state = gt_state_of(character, node);
     gt_vec along = state->stride_direction;
@@ -79,11 +105,12 @@ gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *no
     if (fabs(yaw) > NEGLIGIBLE_LEG_WARP) along = gt_vec_rotate_yaw(along, gt_sin_cos(yaw));
     const gait_legs *legs = ((const gt_locomotion_node *)node)->controller->legs;
     double stretch = (state->stride - 1) * state->weight;
-    return (gt_path_warp){.along = gt_float4_from(along),
-                          .stretch = fabs(stretch) > NEGLIGIBLE_LEG_WARP ? (float)stretch : 0,
-                          .crouch =
-                              (float)(gt_air_crouch(state) * state->weight) * gt_hip_height(legs),
-                          .curvature = (float)(state->curvature * state->weight),
-                          .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
-                          .is_level = state->weight == 1};
+    return (gt_path_warp){
+        .along = gt_float4_from(along),
+        .stretch = fabs(stretch) > NEGLIGIBLE_LEG_WARP ? (float)stretch : 0,
+        .crouch = (float)(gt_air_crouch(state) * state->weight) * gt_hip_height(legs),
+        .curvature = (float)(state->curvature * state->weight),
+        .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
+        .knee_acceleration = legs_only_walk(character, state) ? (float)state->knee_acceleration : 0,
+        .is_level = state->weight == 1};
 }

@@ -25,9 +25,10 @@ typedef struct gt_locomotion_node {
 /* What gameplay wants, as the actor sees it now. */
 typedef struct gt_wish {
     gt_vec velocity;
-    double speed; /* The length of `velocity`. It is 0 for a stand. */
-    double yaw;   /* How far the actor has still to turn. */
-    bool strafes; /* Whether the facing was given. */
+    double speed;   /* The length of `velocity`. It is 0 for a stand. */
+    double yaw;     /* How far the actor has still to turn. */
+    double footing; /* From 0 while the legs cannot step round a turn, to 1 once they can. */
+    bool strafes;   /* Whether the facing was given. */
 } gt_wish;
 
 typedef struct gt_steering_state {
@@ -65,9 +66,10 @@ typedef struct gt_locomotion_state {
     gt_vec wanted_velocity, wanted_facing; /* In the world. */
     gt_steering_state steering;
     gt_cycle_blend blend;
-    double stride, leg_yaw; /* The stride and orientation warps. */
-    double pivoting;        /* From 1 in a sharp turn, back to 0 soon after it. */
-    double curvature;       /* The yaw that the clips lack, for each unit of their travel. */
+    double stride, leg_yaw;   /* The stride and orientation warps. */
+    double pivoting;          /* From 1 in a sharp turn, back to 0 soon after it. */
+    double curvature;         /* The yaw that the clips lack, for each unit of their travel. */
+    double knee_acceleration; /* The limit that suits the clips that are playing. */
     gt_vec stride_direction;
     /* The yaw that was still to turn after the last substep, and how fast the wish is swinging. */
     double yaw_left, wish_yaw_rate;
@@ -116,6 +118,8 @@ typedef struct gt_stepping {
     gt_vec played_velocity;
     double played_speed;
     double played_yaw_rate; /* Of the clips that turn by themselves. */
+    /* The sum of their weights, each divided by how sharply that clip bends its knees. */
+    double knee_softness;
 } gt_stepping;
 
 /* Within these limits a change of speed is made by the playback rate alone. Beyond them it is made
@@ -261,6 +265,9 @@ void gt_transitions_choose(const gt_stepping *stepping, bool may_search);
 void gt_matches_choose(const gt_stepping *stepping, bool may_search);
 
 /* leg_fit.c */
+
+/* Takes note of the knees of a part that is played with a weight, at a rate. */
+void gt_legs_fit_knees(gt_stepping *stepping, const gait_part *part, double weight, double rate);
 
 /* Eases the leg warps towards the difference between what was played and what should show. */
 void gt_legs_fit(const gt_stepping *stepping);

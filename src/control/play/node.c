@@ -20,6 +20,8 @@ static const double TURNING_GAIT_FRACTION = 0.85;
  * is smoothed over this many seconds. */
 static const double FASTEST_SWING = 200 * GT_DEGREE;
 static const double SWING_LAG = 0.15;
+/* From this weight of the cycles, feet lift enough to step round a turn. */
+static const double STEPPING_WEIGHT = 0.5;
 /* A turn of this much may go either way round, unless it has begun, at this rate in radians a
  * second. It is chosen by where the feet will be in these seconds, when it is at its fastest. */
 static const double LEAST_REVERSAL_YAW = 165 * GT_DEGREE;
@@ -33,12 +35,21 @@ static gt_vec promised_position(const gait_mover *mover) {
     return gt_vec_add(mover->position, gt_vec_scale(pending, mover->space.scale));
 }
 
+/* A broad body that sets off cannot turn quickly until its feet lift, or it would skate. */
+static double moving_footing(const gait_controller *controller, const gt_locomotion_state *state) {
+    if (!controller->is_broad || state->tracks[state->track_count - 1].source != GAIT_NONE)
+        return 1;
+    return gt_clamp((1 - gt_cycle_blend_idle_weight(controller, &state->blend)) / STEPPING_WEIGHT,
+                    0, 1);
+}
+
 static gt_wish read_wish(const gait_controller *controller, const gt_locomotion_state *state,
                          const gait_mover *mover) {
     gt_wish wish = {.velocity =
                         gt_vec_horizontal(gt_mover_from_world(mover, state->wanted_velocity))};
     wish.speed = gt_vec_length(wish.velocity);
     if (wish.speed < DEAD_ZONE_FRACTION * gt_controller_walk_speed(controller)) wish = (gt_wish){0};
+    if (wish.speed > 0) wish.footing = moving_footing(controller, state);
     gt_vec facing = wish.velocity;
     if (gt_vec_dot(state->wanted_facing, state->wanted_facing) > 0) {
         facing = gt_mover_from_world(mover, state->wanted_facing);
@@ -308,8 +319,8 @@ static bool locomotion_state_is_valid(const gt_node *node, const char *bytes) {
         gt_in_range(state.stride, 0, GT_MAX_STRIDE_RATIO) &&
         gt_in_range(state.weight, 0, GT_MAX_CONTROL) && state.blend.phase >= 0 &&
         gt_in_range(state.pivoting, 0, 1) && gt_in_range(state.take_off, 0, 1) &&
-        gt_in_range(state.recovery, 0, 1) && state.launch_speed >= 0 && state.last_dt >= 0 &&
-        state.played_seconds >= 0 &&
+        gt_in_range(state.recovery, 0, 1) && state.launch_speed >= 0 &&
+        state.knee_acceleration >= 0 && state.last_dt >= 0 && state.played_seconds >= 0 &&
         gt_playhead_is_valid(&controller->idle.cues, &(gt_playhead){.at = state.blend.idle_time});
     for (size_t at = 0; at < offsetof(gt_locomotion_state, tracks); at += sizeof(double)) {
         double value;

@@ -23,7 +23,7 @@ static double steer_yaw(const gait_controller *controller, gt_steering_state *st
     gt_vec midway = gt_vec_add(steering->velocity, gt_vec_scale(steering->acceleration, dt / 2));
     double speed = gt_vec_length(midway) / controller->skeleton->height;
     double limit = controller->options.turn_rate / (1 + speed / HALF_TURN_RATE_SPEED);
-    if (wish->speed == 0) limit *= STANDING_TURN_FRACTION;
+    limit *= gt_lerp(STANDING_TURN_FRACTION, 1, wish->footing);
     /* Far from the goal the spring aims at a nearer one, where its steady rate is the limit. That
      * eases into the limit, where a clamp would reach it with a jerk. */
     double frequency = GT_YAW_SPRING_RATIO * gt_spring_frequency(controller);
