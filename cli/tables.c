@@ -165,6 +165,14 @@ void print_pack(const char *path, const gait_job_figures *packed) {
     if (database) print_database(database, gait_skeleton_height(skeleton));
 }
 
+static bool is_cast(const gait_controller *controller, const gait_clip *clip) {
+    gait_part part;
+    gait_part_init(&part, sizeof part);
+    for (int i = 0; gait_controller_part(controller, i, &part); i++)
+        if (part.clip == clip) return true;
+    return false;
+}
+
 void print_cast(const gait_pack *pack) {
     static const table_column columns[] = {{"role", false}, {"clip", false}, {"from", true},
                                            {"to", true},    {"speed", true}, {"direction", true},
@@ -188,6 +196,13 @@ void print_cast(const gait_pack *pack) {
             part.speed > 0 ? rounded(part.speed, 2) : "-",
             part.speed > 0 ? format("%s\xC2\xB0", rounded(part.direction / degree, 0)) : "-",
             format("%s\xC2\xB0", rounded(part.yaw / degree, 0))};
+        table_add(&rows, cells);
+    }
+    for (int i = 0; i < gait_pack_clip_count(pack); i++) {
+        const gait_clip *clip = gait_pack_clip(pack, i);
+        if (is_cast(controller, clip)) continue;
+        const char *cells[COUNT_OF(columns)] = {
+            gait_role_name(GAIT_ROLE_NONE), gait_clip_name(clip), "-", "-", "-", "-", "-"};
         table_add(&rows, cells);
     }
     printf("\n");

@@ -25,7 +25,6 @@ typedef struct gt_cycle {
     double period;         /* The clip seconds of one stride, negative in reverse. */
     gt_vec stride;         /* The travel of one stride. */
     double speed, cadence; /* Its speed, and its strides a second. */
-    double lowest_hips;    /* Their least height. It is set only if there is an `index`. */
 } gt_cycle;
 
 /* The cycles that go in one direction, from the slowest to the fastest. */
@@ -75,16 +74,13 @@ struct gait_controller {
     gt_index
         index; /* The rows that motion matching may jump to. `lines` is NULL if there are none. */
 
-    const float *row_hips; /* With an index: the height of the hips in each row. */
+    const float *seconds_left; /* With an index: how long a match can play on from each row. */
 
     gait_graph *graph;
 };
 
 /* Builds everything that is played, from the cast. */
 gait_status gt_repertoire_build(gait_controller *controller, gait_error *error);
-
-/* Whether motion matching may jump to a row of the database. */
-bool gt_controller_may_match(const gait_controller *controller, int row);
 
 static inline double gt_part_knee_acceleration(const gait_controller *controller,
                                                const gait_part *part) {

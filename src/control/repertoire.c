@@ -1,9 +1,9 @@
 /* Prepares a cast for playback. Its clips go into a match database, which gives captures a smooth
  * root, mirrors them, and measures the poses that transitions are chosen by. */
-#include "adjust/frame.h"
 #include "control/controller.h"
 #include "control/knees.h"
 #include "control/seam.h"
+#include "control/travel.h"
 
 #include <gait/lock.h>
 
@@ -21,8 +21,6 @@ static const double TURN_BEGUN_FRACTION = 0.02;
 static const double TURN_DONE_FRACTION = 0.97;
 /* The seconds after a stop comes to rest in which its feet settle. */
 static const double STOP_SETTLING_SECONDS = 0.35;
-/* Motion matching jumps only to poses with this fraction of the walk's speed. */
-static const double MATCHED_SPEED_FRACTION = 0.3;
 /* Motion matching is the automatic style once there are this many seconds of other travel. */
 static const double MATCHING_WORTH_SECONDS = 10;
 
@@ -270,83 +268,6 @@ static gait_status prepare_sources(gait_controller *controller, gait_error *erro
     return GAIT_OK;
 }
 
-static bool part_is_matched(const gait_part *part) {
-    return part && (part->role == GAIT_ROLE_CYCLE || part->role == GAIT_ROLE_TRAVEL);
-}
-
-bool gt_controller_may_match(const gait_controller *controller, int row) {
-    const gt_tables *tables = &controller->database->tables;
-    const gt_row *pose = &tables->rows[row];
-    return (pose->flags & GT_ROW_SEARCHABLE) && !pose->traits &&
-           pose->speed > MATCHED_SPEED_FRACTION * gt_controller_walk_speed(controller) &&
-           part_is_matched(controller->source_parts[gt_source_of(tables, row) - tables->sources]);
-}
-
-/* The mean height of the legs' hips in a pose. */
-static float posed_hips_height(const gait_legs *legs, const gait_pose *pose) {
-    float sum = 0;
-    for (int i = 0; i < gait_legs_count(legs); i++)
-        if (legs->legs[i].bone_count)
-            sum += GT_Y(gt_joint_axes(pose, legs->legs[i].joints[0]).origin) / (float)legs->count;
-    return sum;
-}
-
-static void find_lowest_hips(const gait_controller *controller, gt_cycle *cycle) {
-    const gt_row_source *source = gt_controller_source(controller, cycle->source);
-    cycle->lowest_hips = INFINITY;
-    for (int row = source->first_row; row < source->first_row + source->row_count; row++)
-        cycle->lowest_hips = gt_min(cycle->lowest_hips, controller->row_hips[row]);
-}
-
-/* Measures the hips, so that the search can pass over travel that crouches. */
-static gait_status measure_row_hips(gait_controller *controller, gait_error *error) {
-    const gt_tables *tables = &controller->database->tables;
-    float *hips = GT_ARENA_NEW(&controller->arena, float, tables->row_count);
-    if (!hips) return GT_NO_MEMORY(error);
-    controller->row_hips = hips;
-    gait_pose *pose;
-    GT_TRY(gait_pose_create(controller->skeleton, &controller->arena.allocator, &pose, error));
-    gait_status status = GAIT_OK;
-    for (int row = 0; row < tables->row_count && status == GAIT_OK; row++) {
-        const gt_row_source *source = gt_source_of(tables, row);
-        double time = gt_row_time(source, row);
-        gt_step step = gt_part_step(controller->database, source->parts, time, time);
-        status = gait_pose_sample(pose, step.clip, gt_timeline_fold(&step.timeline, step.time).time,
-                                  error);
-        hips[row] = posed_hips_height(controller->legs, pose);
-    }
-    gait_pose_destroy(pose);
-    for (int i = 0; i < controller->cycle_count; i++)
-        find_lowest_hips(controller, &controller->cycles[i]);
-    return status;
-}
-
-/* Indexes the poses that motion matching may jump to. With only loops that go straight there is
- * nothing to search for, since the blend of the cycles plays those better. */
-static gait_status index_travel(gait_controller *controller, gait_error *error) {
-    const gt_tables *tables = &controller->database->tables;
-    int *rows = gt_alloc(&controller->arena.allocator, (size_t)tables->row_count, sizeof *rows);
-    if (!rows) return GT_NO_MEMORY(error);
-    int count = 0;
-    bool has_more_than_cycles = false;
-    for (int i = 0; i < tables->source_count; i++) {
-        const gt_row_source *source = &tables->sources[i];
-        const gait_part *part = controller->source_parts[i];
-        if (!part_is_matched(part)) continue;
-        has_more_than_cycles |= part->role == GAIT_ROLE_TRAVEL || source->part_count > 1;
-        for (int row = source->first_row; row < source->first_row + source->row_count; row++)
-            if (gt_controller_may_match(controller, row)) rows[count++] = row;
-    }
-    gait_status status = GAIT_OK;
-    gt_table table = {tables->values, tables->multipliers, tables->column_count};
-    if (has_more_than_cycles && count > 0)
-        status = gt_index_build(&controller->arena, &table, rows, count, controller->skeleton->simd,
-                                &controller->index, error);
-    gt_free(&controller->arena.allocator, rows);
-    GT_TRY(status);
-    return controller->index.lines ? measure_row_hips(controller, error) : GAIT_OK;
-}
-
 static gait_status measure_knees(gait_controller *controller, gait_error *error) {
     const gt_cast *cast = &controller->cast;
     double *accelerations = GT_ARENA_NEW(&controller->arena, double, cast->count);
@@ -385,5 +306,5 @@ gait_status gt_repertoire_build(gait_controller *controller, gait_error *error) 
     GT_TRY(prepare_sources(controller, error));
     GT_TRY(measure_knees(controller, error));
     controller->automatic_style = choose_automatic_style(controller);
-    return index_travel(controller, error);
+    return gt_travel_index(controller, error);
 }

@@ -274,7 +274,8 @@ TEST(a_config_overrules_the_cast_that_pack_prints) {
     const char *cast = strstr(printed, "role ");
     assert_non_null(cast);
     assert_contains(cast, "travel (config)  stop");
-    assert_null(strstr(cast, "run"));
+    assert_contains(cast, "none             run");
+    assert_null(strstr(strstr(cast, " run ") + 2, " run "));
 }
 
 static command_run pack_with(const char *config) {

@@ -255,32 +255,64 @@ TEST(a_crouch_with_a_shorter_name_is_not_the_idle) {
     steered_end();
 }
 
-TEST(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast) {
-    static float times[MOST_KEYS];
-    begin_scene();
-    const float haste = 0.85F * RUN_SPEED / WALK_SPEED;
+/* Plays an animation faster, and lowers its hips by up to `depth` in its middle. */
+static void hasten(int animation, float haste, float depth) {
+    static float times[2 * MOST_KEYS];
+    static float values[2 * MOST_KEYS][3];
     for (int node = 0; node < HERO_NODES; node++)
         for (int rotates = 0; rotates < 2; rotates++) {
             gait_track track;
             gait_track_init(&track, sizeof track);
-            if (!gait_scene_track(scene, HERO_WALK, node, (gait_property)rotates, &track)) continue;
+            if (!gait_scene_track(scene, animation, node, (gait_property)rotates, &track)) continue;
+            assert_true(track.count <= 2 * MOST_KEYS);
             for (int key = 0; key < track.count; key++)
                 times[key] = track.times[key] / haste;
             track.times = times;
-            assert_ok(gait_scene_set_track(scene, HERO_WALK, &track, &failure));
+            if (node == HERO_HIPS && !rotates) {
+                memcpy(values, track.values, (size_t)track.count * sizeof *values);
+                for (int key = 0; key < track.count; key++)
+                    values[key][1] -=
+                        depth * (float)pow(sin(DEGREES(180.0 * key / track.count)), 8);
+                track.values = values[0];
+            }
+            assert_ok(gait_scene_set_track(scene, animation, &track, &failure));
         }
+}
+
+/* Makes a controller of the scene's idle, walk and run, and perhaps one more animation. */
+static void finish_named_scene(int fourth) {
     assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
-    const int animations[] = {HERO_IDLE, HERO_WALK, HERO_RUN};
-    for (int i = 0; i < 3; i++)
+    const int animations[] = {HERO_IDLE, HERO_WALK, HERO_RUN, fourth};
+    for (int i = 0; i < 4 && animations[i] != GAIT_NONE; i++)
         assert_ok(gait_pack_add_clip(pack, scene, animations[i], NULL, NULL, &failure));
     gait_scene_destroy(scene);
     assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+}
+
+TEST(a_reversal_may_crouch_at_a_run_but_not_at_a_walk) {
+    for (int runs = 0; runs < 2; runs++) {
+        begin_scene();
+        hasten(HERO_PLANT, runs ? 2.5F : 1, 0.26F);
+        finish_named_scene(HERO_PLANT);
+        gait_part part;
+        gait_part_init(&part, sizeof part);
+        assert_int_equal(gait_controller_part(controller, 3, &part), runs);
+        if (runs) assert_int_equal(part.role, GAIT_ROLE_PIVOT);
+    }
+    steered_end();
+}
+
+TEST(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast) {
+    begin_scene();
+    hasten(HERO_WALK, 0.85F * RUN_SPEED / WALK_SPEED, 0);
+    finish_named_scene(GAIT_NONE);
     assert_near(gait_controller_walk_speed(controller), 0.85 * RUN_SPEED, 0.05);
     assert_near(gait_controller_run_speed(controller), RUN_SPEED, 0.05);
     steered_end();
 }
 
-RUN(CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),
+RUN(CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),
+    CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),
     CASE(a_take_that_holds_the_t_pose_is_not_the_idle),
     CASE(a_stride_and_a_quarter_of_a_run_give_a_cycle_beside_a_walk),
     CASE(still_frames_at_the_end_of_a_loop_are_not_played),

@@ -128,6 +128,18 @@ TEST(only_the_later_styles_play_transitions_and_matches) {
     assert_int_equal(doing().style, GAIT_STYLE_DISTANCE);
 }
 
+TEST(matching_plays_an_arc_in_a_turn_that_is_sharper_than_the_arc) {
+    steered_begin(ALL_CLIPS);
+    for (int i = 0; i < 8; i++) {
+        steered_character(GAIT_STYLE_MATCHING);
+        hold(along(0, WALK_SPEED), NULL, 3 + (i >> 1) / 4.0);
+        unsigned played = hold(along(i & 1 ? 90 : -90, WALK_SPEED), NULL, 1);
+        assert_true(played & (1 << HERO_ARC_LEFT | 1 << HERO_ARC_RIGHT));
+        play(1, NULL);
+        assert_int_equal(clip_of(doing().clip), HERO_WALK);
+    }
+}
+
 /* A hand swings at up to 3 m/s in a walk and a foot at 5, and a turn adds 3 m/s to each. A pop
  * would move them half a metre in a frame, at 30 m/s. */
 TEST(changing_style_or_locking_never_pops) {
@@ -345,7 +357,8 @@ TEST(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate
     }
 }
 
-RUN(CASE(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate),
+RUN(CASE(matching_plays_an_arc_in_a_turn_that_is_sharper_than_the_arc),
+    CASE(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate),
     CASE(each_step_of_a_turn_on_the_spot_raises_one_lift_and_one_plant),
     CASE(no_turn_or_change_of_pace_moves_a_knee_much_more_abruptly_than_the_walk_does),
     CASE(a_sharp_turn_at_any_moment_neither_crosses_the_legs_nor_kicks_up_a_foot),

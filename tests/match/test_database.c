@@ -162,6 +162,27 @@ static gait_delta path_spiked(double time) {
     return (gait_delta){fabs(time - 1) < 0.01 ? 0.3 : 0, 0, 2 * time, 0};
 }
 
+/* A sprint that is braked at 20 g, as a foot is when it strikes, and then a long stand. */
+static gait_delta path_braked(double time) {
+    double braking = fmin(fmax(time - 0.3, 0), 0.05);
+    return (gait_delta){0, 0, 10 * (fmin(time, 0.3) + braking) - 100 * braking * braking, 0};
+}
+
+TEST(the_sharp_end_of_a_run_is_no_glitch) {
+    gait_scene *scene = stick_figure();
+    gait_pack *pack;
+    assert_ok(gait_scene_set_looping(scene, add_path(scene, "take", path_braked, 2),
+                                     GAIT_LOOPING_NO, &failure));
+    assert_ok(gait_pack_build(scene, NULL, NULL, &pack, &failure));
+    base_reset();
+    base_begin(gait_pack_clip(pack, 0));
+    base_add(gait_pack_clip(pack, 0));
+    assert_int_equal(base_finish().glitches, 0);
+    base_reset();
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_spike_in_a_capture_is_excluded) {
     gait_scene *scene = stick_figure();
     gait_pack *pack;
@@ -281,7 +302,7 @@ RUN(CASE(every_kind_of_feature_has_its_value_and_its_mirror_image),
     CASE(a_stop_that_has_ended_has_no_future_even_when_smoothed),
     CASE(trajectories_pass_the_ends_as_asked), CASE(rates_and_blends_are_clips_of_their_own),
     CASE(sway_and_twist_stay_out_of_the_root_and_feet_stay_where_they_were),
-    CASE(a_spike_in_a_capture_is_excluded),
+    CASE(the_sharp_end_of_a_run_is_no_glitch), CASE(a_spike_in_a_capture_is_excluded),
     CASE(the_pose_has_the_same_weight_with_2_bones_and_with_20),
     CASE(cost_and_no_entry_tags_steer_the_search),
     CASE(bad_input_is_refused_and_leaves_the_database_open), CASE(it_survives_no_memory))

@@ -11,6 +11,13 @@
 static const double TRAVEL_POSTURE = 0.07;
 static const double JUMP_POSTURE = 0.12;
 static const double UPRIGHT_POSTURE = 0.12;
+/* A runner leans and crouches to set off, to brake or to reverse. Such a clip's limits on posture
+ * and rise are this multiple of the usual ones. It passes this speed, in character heights a
+ * second. */
+static const double EXERTION_ALLOWANCE = 1.5;
+static const double EXERTION_SPEED = 1.5;
+/* It may also end this far from the way that it ran, as it does in a staggered stance. */
+static const double MOST_SKIDDING_YAW = 50 * GT_DEGREE;
 /* The fraction of a capture's frames that may be glitches, whatever their posture. */
 static const double GLITCH_FRACTION = 0.04;
 /* The most between the idle and the end of a clip that stands there. */
@@ -152,13 +159,20 @@ static gt_posture cast_idle(const gt_casting *casting) {
     return gt_survey_posture(survey, range);
 }
 
+/* Whether a clip both runs and halts. */
+static bool is_exertion(const gt_survey *survey) {
+    gt_travel travel = gt_survey_travel(survey, 0, gt_survey_whole(survey));
+    return travel.most > EXERTION_SPEED && travel.least < STANDING_END_FRACTION * travel.most;
+}
+
 static bool stays_upright(const gt_casting *casting, const gt_survey *survey,
-                          const gt_posture *idle) {
+                          const gt_posture *idle, double allowance) {
+    double most = UPRIGHT_POSTURE * allowance;
     int odd = 0;
     for (const gt_survey_frame *frame = survey->frames; frame < survey->frames + survey->count;
          frame++)
-        odd += gt_cast_oddness(casting, &frame->posture) > UPRIGHT_POSTURE &&
-               gt_posture_distance(idle, &frame->posture) > UPRIGHT_POSTURE;
+        odd += gt_cast_oddness(casting, &frame->posture) > most &&
+               gt_posture_distance(idle, &frame->posture) > most;
     return odd <= GLITCH_FRACTION * survey->count;
 }
 
@@ -201,7 +215,8 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
     gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
     const gt_survey_frame *first = survey->frames;
     const gt_survey_frame *last = first + survey->count - 1;
-    if (fabs(travel.rise) > MOST_LEVEL_RISE) return GAIT_ROLE_NONE;
+    double allowance = is_exertion(survey) ? EXERTION_ALLOWANCE : 1;
+    if (fabs(travel.rise) > MOST_LEVEL_RISE * allowance) return GAIT_ROLE_NONE;
     if (travel.speed < GT_STANDING_SPEED && travel.most < casting->walk_speed &&
         fabs(travel.yaw) > LEAST_TURN_YAW &&
         gt_posture_distance(idle, &first->posture) < STANDING_POSTURE &&
@@ -210,17 +225,24 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
         return GAIT_ROLE_TURN;
     double oddness = gt_min(gt_cast_oddness(casting, &survey->posture),
                             gt_posture_distance(idle, &survey->posture));
-    if (travel.most < TRAVELLING_FRACTION * casting->walk_speed || oddness > TRAVEL_POSTURE)
+    if (travel.most < TRAVELLING_FRACTION * casting->walk_speed ||
+        oddness > TRAVEL_POSTURE * allowance)
         return GAIT_ROLE_NONE;
     bool enters = first->speed > MOVING_END_FRACTION * travel.most;
     bool leaves = last->speed > MOVING_END_FRACTION * travel.most;
-    if (fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW) {
-        if (leaves && first->speed < STANDING_END_FRACTION * travel.most) return GAIT_ROLE_START;
-        if (enters && last->speed < STANDING_END_FRACTION * travel.most) return GAIT_ROLE_STOP;
-    }
+    if (fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW && leaves &&
+        first->speed < STANDING_END_FRACTION * travel.most)
+        return GAIT_ROLE_START;
+    if (fabs(travel.yaw) < (allowance > 1 ? MOST_SKIDDING_YAW : GT_MOST_STRAIGHT_YAW) && enters &&
+        last->speed < STANDING_END_FRACTION * travel.most)
+        return GAIT_ROLE_STOP;
     if (enters && leaves && fabs(travel.yaw) > LEAST_PIVOT_YAW &&
         travel.least < STANDING_END_FRACTION * travel.most)
         return GAIT_ROLE_PIVOT;
+    /* Only a transition is excused its posture: anything else is a dodge or a stumble. */
+    if (oddness > TRAVEL_POSTURE || gt_survey_steps(survey) < 2 ||
+        !stays_upright(casting, survey, idle, 1))
+        return GAIT_ROLE_NONE;
     /* A straight loop is a cycle or a variant of one, which would change the character's manner. */
     if (survey->clip->loops)
         return fabs(travel.yaw) > GT_MOST_STRAIGHT_YAW / 2 ? GAIT_ROLE_TRAVEL : GAIT_ROLE_NONE;
@@ -234,8 +256,10 @@ static gait_role measured_role(const gt_casting *casting, const gt_survey *surve
     if (is_landing(casting, survey, idle)) return GAIT_ROLE_JUMP;
     if (gt_survey_jumps(survey))
         return is_plain_jump(casting, survey) ? GAIT_ROLE_JUMP : GAIT_ROLE_NONE;
-    if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION || gt_survey_steps(survey) < 2 ||
-        !stays_upright(casting, survey, idle))
+    bool exerts = is_exertion(survey);
+    if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION ||
+        gt_survey_steps(survey) < (exerts ? 1 : 2) ||
+        !stays_upright(casting, survey, idle, exerts ? EXERTION_ALLOWANCE : 1))
         return GAIT_ROLE_NONE;
     return stepping_role(casting, survey, idle);
 }

@@ -17,6 +17,10 @@ static const double JUMP_FLIGHT_SECONDS = 0.25;
 /* The longest flight of a running step, in seconds. */
 static const double RUNNING_FLIGHT_SECONDS = 0.35;
 
+/* A flight rises by at least this many character heights, times the square of its seconds. That is
+ * a third of what gravity gives a person. */
+static const double FLATTEST_ARC = 0.25;
+
 /* Sets a frame's posture and level from the probe's matrices. */
 static void survey_posture(const gt_facing_probe *probe, double lift, gt_survey_frame *frame) {
     const gait_skeleton *skeleton = probe->pose.skeleton;
@@ -205,6 +209,10 @@ bool gt_survey_jumps(const gt_survey *survey) {
     double seconds = gt_survey_seconds(survey, flight) + survey->step;
     if (seconds < JUMP_FLIGHT_SECONDS ||
         gt_survey_bounce(survey, gt_survey_whole(survey)) < GT_JUMP_RISE)
+        return false;
+    /* A capture's floor may drift until its feet seem not to touch it. A real flight has an arc. */
+    if (!survey->clip->loops && seconds > 2 * JUMP_FLIGHT_SECONDS &&
+        gt_survey_bounce(survey, flight) < FLATTEST_ARC * seconds * seconds)
         return false;
     /* A bouncy run has a second flight as long, and a gallop is not long in the air. */
     int airborne = gt_survey_airborne(survey, gt_survey_whole(survey));

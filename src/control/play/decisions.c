@@ -1,6 +1,7 @@
 /* Records and describes the controller's last searches. See decisions.h. */
 #include "control/play/decisions.h"
 
+#include "control/travel.h"
 #include "graph/search_report.h"
 
 typedef struct ranked_transition {
@@ -67,7 +68,7 @@ void gt_decisions_note_match(const gt_stepping *stepping, const float *query, fl
 }
 
 static bool controller_row_competed(const void *controller, int row) {
-    return gt_controller_may_match(controller, row);
+    return gt_travel_may_enter(controller, row);
 }
 
 static void explain_transition_search(gt_explanation *out, const gait_controller *controller,

@@ -251,6 +251,9 @@ gt_twist gt_source_velocity(const gait_controller *controller, int source, doubl
 /* Sets the database's feature values for the pose of the newest track. */
 void gt_tracks_features(const gt_stepping *stepping, float *features);
 
+/* The mean cost of the poses around the newest track's, over about a stride. */
+double gt_tracks_spread(const gt_stepping *stepping, const float *features);
+
 /* The squared distance of a row's pose from those features. Two random poses are about 1 apart. */
 double gt_pose_cost(const gait_controller *controller, const float *features, int row);
 

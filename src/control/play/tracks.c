@@ -6,6 +6,8 @@
 
 /* A source's velocity is averaged over this many seconds each way. */
 static const double SOURCE_VELOCITY_REACH = 0.05;
+/* About a stride of a walk or a run. */
+static const double SPREAD_SECONDS = 0.8;
 /* A start holds the actor back to this multiple of its own speed. */
 static const double START_HIGHEST_GAIN = 1.35;
 
@@ -40,17 +42,37 @@ gt_twist gt_source_velocity(const gait_controller *controller, int source, doubl
                           1 / (to - from));
 }
 
-void gt_tracks_features(const gt_stepping *stepping, float *features) {
+/* The source that the newest track shows most of, and its time. */
+static int newest_source(const gt_stepping *stepping, double *time) {
     const gait_controller *controller = stepping->controller;
     const gt_fading_track *track = gt_newest_track(stepping->state);
-    int source = track->source;
-    double time = track->time;
-    if (source == GAIT_NONE) {
-        source = gt_cycle_blend_main(controller, &stepping->state->blend, &time)->source;
-        time = gt_source_time_of(gt_controller_source(controller, source), time);
-    }
+    *time = track->time;
+    if (track->source != GAIT_NONE) return track->source;
+    int source = gt_cycle_blend_main(controller, &stepping->state->blend, time)->source;
+    *time = gt_source_time_of(gt_controller_source(controller, source), *time);
+    return source;
+}
+
+void gt_tracks_features(const gt_stepping *stepping, float *features) {
+    const gait_controller *controller = stepping->controller;
+    double time;
+    int source = newest_source(stepping, &time);
     gt_query_playing(&controller->database->tables, gt_controller_source(controller, source), time,
                      features);
+}
+
+double gt_tracks_spread(const gt_stepping *stepping, const float *features) {
+    enum { SAMPLES = 10 };
+    const gait_controller *controller = stepping->controller;
+    double time;
+    int source = newest_source(stepping, &time);
+    double sum = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        const gt_row *row = gt_controller_row(controller, source,
+                                              time + SPREAD_SECONDS * ((i + 0.5) / SAMPLES - 0.5));
+        sum += gt_pose_cost(controller, features, (int)(row - controller->database->tables.rows));
+    }
+    return sum / SAMPLES;
 }
 
 double gt_pose_cost(const gait_controller *controller, const float *features, int row) {

@@ -13,8 +13,11 @@ static const double TRANSITION_LOWEST_GAIN = 0.7;
 static const double TRANSITION_HIGHEST_GAIN = 1.35;
 /* A runner's stop passes through a walker's speed, but leans back as no walker does. */
 static const double FASTEST_TRANSITION_RATIO = 1.5;
-/* The pose cost above which the feet of a transition do not fit. */
+/* The pose cost above which the feet of a transition do not fit. A run's poses are farther apart
+ * than a walk's, so it is raised to a fraction of the mean cost of the playing clip's other poses.
+ */
 static const double WORST_ENTRY_COST = 0.4;
+static const double WORST_ENTRY_FRACTION = 0.8;
 /* In multiples of the controller's response: the longest that a start may take to reach its speed,
  * and a stop to come to rest, and that a pivot may take to its slowest point and to its end. */
 static const double LONGEST_START = 2.5;
@@ -93,7 +96,8 @@ static transition_entry enter_turn(const gt_stepping *stepping, const gt_transit
 
 /* Finds the best pose at which to enter a stop or a pivot, before its key moment. */
 static transition_entry enter_on_the_move(const gt_stepping *stepping,
-                                          const gt_transition *transition, const float *features) {
+                                          const gt_transition *transition, const float *features,
+                                          double worst) {
     const gait_controller *controller = stepping->controller;
     const gt_row_source *source = gt_controller_source(controller, transition->source);
     double response = controller->options.response;
@@ -111,8 +115,7 @@ static transition_entry enter_on_the_move(const gt_stepping *stepping,
         const gt_row *own = &controller->database->tables.rows[row];
         double gain = speed / (GT_LEADING_RATE * own->speed);
         double cost = gt_pose_cost(controller, features, row);
-        if (!(own->flags & GT_ROW_PLAYABLE) || !gain_is_usable(gain) || cost > WORST_ENTRY_COST)
-            continue;
+        if (!(own->flags & GT_ROW_PLAYABLE) || !gain_is_usable(gain) || cost > worst) continue;
         double time = gt_row_time(source, row);
         double yaw_gain = stops ? 1 : yaw_gain_for(stepping, transition, time);
         gait_delta left = transition_travel(controller, transition, time, transition->key);
@@ -125,7 +128,7 @@ static transition_entry enter_on_the_move(const gt_stepping *stepping,
         }
         double miss = gain * gt_hypot(left.x, left.z) / (STOPPING_RESPONSES * response * speed) - 1;
         /* Twice the distance, or twice the yaw, is as bad as the worst pose. */
-        cost += WORST_ENTRY_COST * (miss * miss + fabs(yaw_gain - 1));
+        cost += worst * (miss * miss + fabs(yaw_gain - 1));
         if (yaw_gain != 0 && cost < best.cost)
             best = (transition_entry){time, gain, yaw_gain, cost};
     }
@@ -155,6 +158,8 @@ static void begin_best_transition(const gt_stepping *stepping, gait_role role) {
     const gait_controller *controller = stepping->controller;
     float features[GT_MAX_COLUMNS];
     gt_tracks_features(stepping, features);
+    double worst =
+        gt_max(WORST_ENTRY_COST, WORST_ENTRY_FRACTION * gt_tracks_spread(stepping, features));
     transition_entry best = {.cost = INFINITY};
     int chosen = GAIT_NONE;
     gt_decisions_begin_transitions(stepping, role);
@@ -164,7 +169,7 @@ static void begin_best_transition(const gt_stepping *stepping, gait_role role) {
         transition_entry entry = role == GAIT_ROLE_START ? enter_start(stepping, transition)
                                  : role == GAIT_ROLE_TURN
                                      ? enter_turn(stepping, transition)
-                                     : enter_on_the_move(stepping, transition, features);
+                                     : enter_on_the_move(stepping, transition, features, worst);
         gt_decisions_note_transition(stepping, i, entry.time, entry.cost);
         if (entry.cost >= best.cost) continue;
         best = entry;

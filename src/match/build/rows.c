@@ -18,6 +18,10 @@ enum { GLITCH_LAG = 2 };
 static const double GLITCH_RATIO = 3;
 static const double GLITCH_QUANTILE = 0.75;
 static const double MIN_GLITCH_ACCELERATION = 60;
+/* A running foot stops and starts sharply, even if most of its clip stands. So the minimum is also
+ * the body's speed divided by these seconds. The speed is taken over the second, on each side. */
+static const double FOOT_STRIKE_SECONDS = 0.015;
+static const double GLITCH_SPEED_REACH = 0.15;
 
 /* Writes the peak acceleration of each frame, with the frame's number. */
 static void measure_peak_accelerations(gt_draft *draft, const gait_clip *clip, double step,
@@ -70,6 +74,16 @@ static gait_status exclude_glitch(gt_draft *draft, int clip, double from, double
     return GAIT_OK;
 }
 
+/* The acceleration that the body's speed explains, in character heights per second squared. */
+static double striking_acceleration(const gait_clip *clip, double time) {
+    double from = gt_max(time - GLITCH_SPEED_REACH, clip->from);
+    double to = gt_min(time + GLITCH_SPEED_REACH, clip->to);
+    gait_delta travel = gait_delta_between(gait_motion_at(gt_clip_motion(clip), from),
+                                           gait_motion_at(gt_clip_motion(clip), to));
+    return gt_hypot(travel.x, travel.z) /
+           ((to - from) * clip->skeleton->height * FOOT_STRIKE_SECONDS);
+}
+
 /* Excludes the glitches of one clip. `peaks` must have room for twice `count`. */
 static gait_status exclude_clip_glitches(gt_draft *draft, int index, gt_keyed *peaks, int count,
                                          gait_error *error) {
@@ -82,7 +96,7 @@ static gait_status exclude_clip_glitches(gt_draft *draft, int index, gt_keyed *p
         gt_max(GLITCH_RATIO * sorted[(int)(count * GLITCH_QUANTILE)].key, MIN_GLITCH_ACCELERATION);
     for (int i = 0; i < count; i++) {
         double time = clip->from + peaks[i].index * step;
-        if (peaks[i].key > limit)
+        if (peaks[i].key > limit && peaks[i].key > striking_acceleration(clip, time))
             GT_TRY(exclude_glitch(draft, index, time - GLITCH_LAG * step, time + GLITCH_LAG * step,
                                   error));
     }
