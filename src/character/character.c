@@ -94,7 +94,7 @@ gait_status gait_character_restore(gait_character *character, gait_block block,
     if (size == 0 || snapshot == bytes) return GAIT_OK;
     GT_TRY(gt_snapshot_check(character->graph, block, snapshot, error));
     memcpy(bytes, snapshot, size);
-    character->lock_steps = (gt_lock_steps){0};
+    character->step_events = (gt_step_events){0};
     if (block == GAIT_BLOCK_HISTORY) return GAIT_OK;
     gt_graph_choose_in_place(character);
     /* Even a zero-length substep may change the state, so copy it again. */

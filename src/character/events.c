@@ -186,7 +186,7 @@ bool gait_character_poll(gait_character *character, gait_event *event) {
     gait_event found = NO_EVENT;
     found.seconds = fabs(character->dt);
     found.mode = gait_mover_mode(&character->state->mover);
-    bool is_lock_step = gt_lock_steps_next_event(character, &found);
+    bool is_lock_step = gt_next_step_event(character, &found);
     if (!is_lock_step && !gt_lost_windows_next_event(character->lost_windows, &found) &&
         !next_skipped_plant(character, &found) && !next_cue_event(character, &found) &&
         !next_mode_event(character, &found))

@@ -7,7 +7,7 @@
 #include <gait/leg_nodes.h>
 
 /* A character that has not been posed for this long is out of sight, and its step is over. */
-static const double STALE_POSE_SECONDS = 0.2;
+static const double STALE_STEP_SECONDS = 0.2;
 
 typedef struct foot_lock_node {
     gt_node node;
@@ -31,12 +31,12 @@ static void foot_lock_adjust_pose(gait_character *character, const gt_node *node
     uint32_t after = gt_locks_stepping(legs, locking.locks);
     /* A pose of the same moment again keeps the events of the first. */
     if (posing->dt == 0 && before == after) return;
-    character->lock_steps =
-        (gt_lock_steps){.clock = character->state->clock,
-                        .lifts = (uint16_t)(after & ~before),
-                        .plants = (uint16_t)(before & ~after & locking.locks->locked),
-                        .stepping = (uint16_t)after,
-                        .node = node->id};
+    character->step_events =
+        (gt_step_events){.clock = character->state->clock,
+                         .lifts = (uint16_t)(after & ~before),
+                         .plants = (uint16_t)(before & ~after & locking.locks->locked),
+                         .stepping = (uint16_t)after,
+                         .node = node->id};
 }
 
 static void foot_lock_fingerprint(const gt_node *node, uint64_t *hash) {
@@ -72,15 +72,15 @@ gait_status gait_graph_add_foot_lock(gait_graph *graph, const gait_legs *legs, i
 }
 
 bool gt_lock_steps_joint(const gait_character *character, int joint) {
-    const gt_lock_steps *steps = &character->lock_steps;
-    if (!steps->stepping || fabs(character->state->clock - steps->clock) > STALE_POSE_SECONDS)
+    const gt_step_events *steps = &character->step_events;
+    if (!steps->stepping || fabs(character->state->clock - steps->clock) > STALE_STEP_SECONDS)
         return false;
     int leg = ((const foot_lock_node *)character->graph->nodes[steps->node])->legs->leg_of[joint];
     return leg != GAIT_NONE && steps->stepping >> leg & 1;
 }
 
-bool gt_lock_steps_next_event(gait_character *character, gait_event *event) {
-    gt_lock_steps *steps = &character->lock_steps;
+bool gt_next_step_event(gait_character *character, gait_event *event) {
+    gt_step_events *steps = &character->step_events;
     uint16_t *pending = steps->plants ? &steps->plants : &steps->lifts;
     if (!*pending) return false;
     int index = 0;

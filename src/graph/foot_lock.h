@@ -20,6 +20,6 @@ gait_status gt_graph_add_warping_lock(gait_graph *graph, const gait_legs *legs,
 /* Whether a joint is part of a foot that is taking such a step. */
 bool gt_lock_steps_joint(const gait_character *character, int joint);
 
-bool gt_lock_steps_next_event(gait_character *character, gait_event *event);
+bool gt_next_step_event(gait_character *character, gait_event *event);
 
 #endif

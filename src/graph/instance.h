@@ -42,12 +42,12 @@ typedef struct gt_active_player {
 } gt_active_player;
 
 /* What a foot lock's own steps did in the last pose, a bit for each leg: see foot_lock.h. */
-typedef struct gt_lock_steps {
+typedef struct gt_step_events {
     double clock;           /* The state's, at that pose. */
     uint16_t lifts, plants; /* Those that have not been polled. */
     uint16_t stepping;
     int node;
-} gt_lock_steps;
+} gt_step_events;
 
 /* The span whose footfalls are the character's footsteps: see character/footsteps.h. */
 typedef struct gt_step_leader {
@@ -81,7 +81,7 @@ struct gait_character {
     bool windows_unpolled; /* Whether `window_polls` describes the last tick: see windows.h. */
     /* A bit for each foot whose plant the tick jumped over, or is about to pass a second time. */
     uint8_t skipped_plants, repeated_plants;
-    gt_lock_steps lock_steps;
+    gt_step_events step_events;
     gt_step_leader leader; /* Set when polling begins. */
     double dt, substep_seconds;
     gait_delta delta;
