@@ -206,7 +206,7 @@ static void place_feet(gt_locking *l, gt_stance *stance) {
 /* A step is a release, during which the foot is lifted. It begins with the next pose. */
 static void start_step_if_due(const gt_locking *l) {
     float height;
-    int index = l->dt > 0 ? gt_choose_step(l, &height) : GAIT_NONE;
+    int index = l->dt > 0 && !l->warp.sets_off ? gt_choose_step(l, &height) : GAIT_NONE;
     if (index == GAIT_NONE) return;
     start_release(&l->locks->feet[index], LOCK_STEP_SECONDS);
     l->locks->feet[index].step_height = height;

@@ -357,7 +357,44 @@ TEST(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate
     }
 }
 
-RUN(CASE(matching_plays_an_arc_in_a_turn_that_is_sharper_than_the_arc),
+/* A standing body turns 27 degrees over its feet, which makes a step due. */
+TEST(no_foot_takes_a_step_of_its_own_while_the_clips_set_off) {
+    steered_begin(THREE_CLIPS);
+    for (int sets_off = 0; sets_off < 2; sets_off++) {
+        gait_locks *locks = calloc(1, gait_locks_size(controller->legs));
+        uint32_t stepped = 0;
+        for (int frame = 0; frame < 40; frame++) {
+            assert_ok(gait_pose_sample(pose, gait_pack_clip(pack, 0), 0, &failure));
+            gt_locking locking = {controller->legs,
+                                  locks,
+                                  .heading = gt_quat_yaw(DEGREES(fmax(frame - 30, 0) * 3)),
+                                  .scale = 1,
+                                  .dt = DT,
+                                  .planted = 3,
+                                  .warp.sets_off = sets_off};
+            gt_lock_feet(&locking, pose);
+            stepped |= gt_locks_stepping(controller->legs, locks);
+        }
+        free(locks);
+        assert_int_equal(stepped == 0, sets_off);
+    }
+}
+
+TEST(it_sets_off_into_a_turn_with_the_foot_on_the_outside) {
+    steered_begin(THREE_CLIPS);
+    for (int left = 0; left < 2; left++) {
+        steered_character(GAIT_STYLE_BLEND);
+        play(1, NULL);
+        hold(along(left ? 90 : -90, WALK_SPEED), NULL, 0.2);
+        double right_above_left =
+            joint_position(HERO_RIGHT_FOOT).y - joint_position(HERO_LEFT_FOOT).y;
+        assert_true((left ? right_above_left : -right_above_left) > 0.01);
+    }
+}
+
+RUN(CASE(no_foot_takes_a_step_of_its_own_while_the_clips_set_off),
+    CASE(it_sets_off_into_a_turn_with_the_foot_on_the_outside),
+    CASE(matching_plays_an_arc_in_a_turn_that_is_sharper_than_the_arc),
     CASE(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate),
     CASE(each_step_of_a_turn_on_the_spot_raises_one_lift_and_one_plant),
     CASE(no_turn_or_change_of_pace_moves_a_knee_much_more_abruptly_than_the_walk_does),

@@ -30,6 +30,8 @@ static const double STANDING_CYCLE_WEIGHT = 0.02;
 /* A walk sets off this fraction of a stride before the feet pass, so the first foot lifts at once.
  */
 static const double SETTING_OFF_PHASE = 0.18;
+/* Into a sharper turn than this, it sets off with the foot on the outside. */
+static const double PIVOT_FOOT_YAW = 20 * GT_DEGREE;
 /* The phase is kept below a number of strides that every lap divides. */
 static const double PHASE_PERIOD = 840;
 
@@ -141,6 +143,13 @@ static void weigh_cycles(const gt_stepping *stepping, double *weights) {
         weights[i] *= moving;
 }
 
+/* The first leg stays down, unless the character turns away from it: the body pivots on the foot
+ * that is inside the turn. */
+static double setting_off_phase(const gt_stepping *stepping) {
+    bool first_leads = stepping->wish.yaw * stepping->controller->first_leg_side < -PIVOT_FOOT_YAW;
+    return (first_leads ? 0.5 : 1) - SETTING_OFF_PHASE;
+}
+
 void gt_cycle_blend_aim(const gt_stepping *stepping, bool at_once) {
     const gait_controller *controller = stepping->controller;
     gt_cycle_blend *blend = &stepping->state->blend;
@@ -160,7 +169,7 @@ void gt_cycle_blend_aim(const gt_stepping *stepping, bool at_once) {
         *weight = targets[i];
         blend->changes[i] = 0;
     }
-    if (total < STANDING_CYCLE_WEIGHT && !at_once) blend->phase = 1 - SETTING_OFF_PHASE;
+    if (total < STANDING_CYCLE_WEIGHT && !at_once) blend->phase = setting_off_phase(stepping);
 }
 
 static double cycle_time(const gt_cycle *cycle, double phase) {

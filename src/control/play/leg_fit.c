@@ -21,6 +21,10 @@ static const double NEGLIGIBLE_LEG_WARP = 0.005;
 static const double KNEE_ACCELERATION_MARGIN = 1.15;
 static const double LEAST_KNEE_ACCELERATION = 20;
 
+/* A character is setting off until its clips reach this fraction of the wanted speed, or of the
+ * walk's. */
+static const double SETTING_OFF_FRACTION = 0.6;
+
 /* Moves a value a fraction of the way to a target, and onto it once it is within `near`. */
 static double ease_warp(double value, double target, double fraction, double near) {
     return fabs(value - target) < near ? target : gt_lerp(value, target, fraction);
@@ -69,6 +73,8 @@ void gt_legs_fit(const gt_stepping *stepping) {
                              state->pivoting - stepping->dt / PIVOTING_SECONDS);
     state->knee_acceleration =
         stepping->knee_softness > 0 ? KNEE_ACCELERATION_MARGIN / stepping->knee_softness : 0;
+    double wanted = gt_min(gt_vec_length(stepping->target), gt_controller_walk_speed(controller));
+    state->sets_off = played < SETTING_OFF_FRACTION * wanted;
     double least = NEGLIGIBLE_LEG_WARP / controller->skeleton->height;
     state->curvature =
         ease_warp(state->curvature, fabs(curvature) < least ? 0 : curvature, fraction, least);
@@ -112,5 +118,6 @@ gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *no
         .curvature = (float)(state->curvature * state->weight),
         .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
         .knee_acceleration = legs_only_walk(character, state) ? (float)state->knee_acceleration : 0,
+        .sets_off = state->sets_off,
         .is_level = state->weight == 1};
 }

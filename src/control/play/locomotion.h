@@ -98,6 +98,8 @@ typedef struct gt_locomotion_state {
     int air;   /* A gt_air. */
     int style; /* A gait_style, but not the automatic one. */
     int locks_feet;
+    int sets_off; /* Nonzero while it leaves a stand. */
+    int unused;   /* Keeps the state free of padding. */
 } gt_locomotion_state;
 
 /* One substep of one character. */
