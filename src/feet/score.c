@@ -20,6 +20,12 @@ static const double LEAST_BAND = 0.002;
 static const double HALF_SCORE_SINKING = 0.12;
 /* The parts of a flat sole differ in height by up to this many character heights. */
 static const double UNEVEN_SOLE = 0.015;
+/* A sole that goes this many character heights below the floor cuts through it. */
+static const double DEEP_CUT = 0.06;
+/* A sole stands on the floor if it lies there for this fraction of a cycle, and meanwhile rotates
+ * by less than this many radians a second. */
+static const double LYING_ROTATION = 2;
+static const double LEAST_LYING_FRACTION = 0.1;
 /* The acceleration at which the score is halved on stairs, in paces per second. */
 static const double HALF_SCORE_ACCELERATION = 3;
 /* The same for a foot's rate of rotation, in radians per second. */
@@ -126,6 +132,33 @@ static double find_clearance(ground_finder *s, int point) {
         ground += s->ground[i];
     }
     return ground / s->feet->step_count;
+}
+
+/* Whether a sole steps on the scene's floor: it lies on it for a good part of a cycle, and lifts.
+ */
+static bool steps_on_floor(const gt_feet *feet, int point) {
+    const gt_point_sample *samples = gt_feet_samples(feet, point);
+    double height = feet->input->height;
+    double lift = 0;
+    int lying = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        double above = samples[i].position.y - feet->floor;
+        lift = gt_max(lift, above);
+        lying += fabs(above) < UNEVEN_SOLE * height &&
+                 gt_vec_length(gt_vec_from(samples[i].angular_velocity)) < LYING_ROTATION;
+    }
+    return lift > CLEARANCE_BAND * height && lying > LEAST_LYING_FRACTION * feet->step_count;
+}
+
+/* A long sole that an animator tilts about the ankle cuts through the floor. If it also lies on the
+ * floor, that is its ground, and not the bottom of the cut. Returns the ground. */
+static double ignore_floor_cut(gt_feet *feet, int point, double ground) {
+    bool cuts = ground < feet->floor - DEEP_CUT * feet->input->height;
+    if (!cuts || feet->climbs || !feet->input->loops || !steps_on_floor(feet, point)) return ground;
+    gt_point_sample *samples = gt_feet_samples(feet, point);
+    for (int i = 0; i < feet->step_count; i++)
+        samples[i].clearance = (float)fabs(samples[i].position.y - feet->floor);
+    return feet->floor;
 }
 
 /* A sole that stays above the others of its foot, as a sprinter's heel does, is never planted. */
@@ -257,8 +290,11 @@ gait_status gt_feet_score(gt_feet *feet, gt_arena *scratch, gait_error *error) {
     ground_finder s = {feet, rises, rises + count, rises + 4 * count, 0, 0};
     choose_opening_window(&s);
     double grounds[GT_MAX_CONTACT_POINTS];
-    for (int point = 0; point < feet->point_count; point++)
+    for (int point = 0; point < feet->point_count; point++) {
         grounds[point] = find_clearance(&s, point);
+        if (feet->points[point].kind == GT_POINT_SOLE)
+            grounds[point] = ignore_floor_cut(feet, point, grounds[point]);
+    }
     double band = choose_band(feet);
     for (int point = 0; point < feet->point_count; point++) {
         if (feet->points[point].kind == GT_POINT_SOLE) raise_sole(feet, grounds, point);

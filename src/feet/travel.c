@@ -22,6 +22,8 @@ static const double SHUFFLE_ERROR = 0.4;
 static const double STEADY_SHUFFLE_ERROR = 0.85;
 static const double DRIFT_ERROR = 0.1;
 static const double DISTANT_TRAVEL = 1;
+/* A steady cycle of alternate steps that is this long, in character heights, is a walk. */
+static const double SURE_STRIDE = 0.5;
 
 /* The likely relative error of distance covered in flight, of distance covered in a long flight,
  * and of travel with an estimated turn. */
@@ -165,14 +167,22 @@ static bool stands_on_one_leg(const gt_feet *feet) {
     return lifts[standing] < STANDING_LIFT * lifts[!standing];
 }
 
+/* Whether the feet take alternate steps in a cycle that goes one way. */
+static bool strides(const gt_feet *feet, const travel_totals *t) {
+    return feet->input->loops && t->net > ONE_WAY_TRAVEL * t->path && gt_feet_all_step(feet) &&
+           !gt_feet_move_together(feet);
+}
+
+/* A cartoon walk is a walk, however its planted feet skid. */
+static bool is_plainly_a_walk(const gt_feet *feet, const travel_totals *t) {
+    return t->net > SURE_STRIDE * feet->input->height && t->stepped > t->path / 2 &&
+           gt_feet_are_steady(feet) && strides(feet, t) && !stands_on_one_leg(feet);
+}
+
 /* Whether travel that is short is also too uncertain to be more than a shuffle. */
 static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
-    /* A crawl halts between pulls. It differs from a lunge in that all four limbs step
-     * alternately. */
-    bool is_gait =
-        gt_feet_are_steady(feet) ||
-        (feet->input->loops && feet->foot_count >= 4 && t->net > ONE_WAY_TRAVEL * t->path &&
-         gt_feet_all_step(feet) && !gt_feet_move_together(feet));
+    /* A crawl halts between pulls. It differs from a lunge in that all four limbs stride. */
+    bool is_gait = gt_feet_are_steady(feet) || (feet->foot_count >= 4 && strides(feet, t));
     return t->residual + DRIFT_ERROR * t->path >
            (is_gait ? STEADY_SHUFFLE_ERROR : SHUFFLE_ERROR) * t->net;
 }
@@ -189,6 +199,7 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     if (t->net < known->least_travel) return "the feet add no travel to that";
     bool distant = t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2);
     if (!distant && known->changes_posture) return "the feet take no steps";
+    if (!known->root_turns && is_plainly_a_walk(feet, t)) return NULL;
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";
     if (!feet->turns && !distant && stands_on_one_leg(feet)) return "the feet take no steps";

@@ -194,6 +194,30 @@ TEST(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot) {
     gait_scene_destroy(scene);
 }
 
+TEST(a_toe_that_flicks_through_the_floor_does_not_set_the_speed) {
+    /* Each big boot lies flat for 0.4 s, and then pitches down about its ankle and up again. */
+    gait_scene *scene = figure(TOES);
+    for (int side = 0; side < 2; side++) {
+        float times[KEYS];
+        gait_quat pitches[KEYS];
+        for (int i = 0; i < KEYS; i++) {
+            double phase = fmod(i / 60.0 + side / 2.0, 1);
+            double half = DEGREES(70) * sin(PI * fmin(fmax(phase - 0.4, 0) / 0.6, 1));
+            times[i] = (float)(i / 60.0);
+            pitches[i] = (gait_quat){(float)sin(half), 0, 0, (float)cos(half)};
+        }
+        scene->nodes[FEET + side].rest.translation.y = -0.76f;
+        scene->nodes[FEET + side].rest.scale = (gait_vec3){3, 3, 3};
+        add_sole(scene, FEET + side, 0.08f);
+        key_limb(scene, FEET + side, (gait_vec3){0.15f, -0.76f, 0}, 1, side);
+        set_keys(scene, 0, FEET + side, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
+                 &pitches->x, KEYS);
+    }
+    analyse(scene, 0);
+    assert_near(analysed.cycle_offset.z, 1, 0.05);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off) {
     /* Each foot is down for 0.3 s at 3 m/s, and for two more frames on either side at 1.8 m/s. */
     const float skid = 1 / 30.0f;
@@ -222,7 +246,8 @@ TEST(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(the_spine_carries_a_rig_whose_arms_and_legs_are_beside_it),
+RUN(CASE(a_toe_that_flicks_through_the_floor_does_not_set_the_speed),
+    CASE(the_spine_carries_a_rig_whose_arms_and_legs_are_beside_it),
     CASE(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off),
     CASE(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot),
     CASE(sockets_that_hang_to_the_floor_are_no_feet),
