@@ -54,6 +54,7 @@ static inline void gt_joint_rotate(gait_pose *pose, int joint, gt_float4 rotatio
     unsigned rank = (unsigned)pose->skeleton->joints[joint].rank;
     unsigned lane = rank % GT_LANES;
     float(*rows)[GT_LANES] = pose->groups[rank / GT_LANES].rotation;
+    pose->moved.groups = gt_imax(pose->moved.groups, (int)(rank / GT_LANES) + 1);
     gt_float4 local = GT_FLOAT4(rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]);
     local = gt_quat4_unit(gt_quat4_mul(rotation, local));
     rows[0][lane] = GT_X(local);

@@ -31,12 +31,6 @@ static gt_extent shown_extent(const gt_pose_inertia *memory, int which) {
                        count - memory->resting_vector_groups[which]};
 }
 
-/* Returns the extent that covers both, within `count` groups. */
-static gt_extent join_extents(gt_extent a, gt_extent b, int count) {
-    return (gt_extent){gt_imin(gt_imax(a.groups, b.groups), count),
-                       gt_imin(gt_imax(a.vector_groups, b.vector_groups), count)};
-}
-
 /* Poses the mix as it would have been `ago` seconds before its end. A clip that plays once goes no
  * farther back than `margin` seconds from its start. Returns whether any was held back. */
 static bool pose_earlier(const gt_played_mix *played, double ago, double margin, gait_pose *pose) {
@@ -62,12 +56,11 @@ static bool pose_earlier(const gt_played_mix *played, double ago, double margin,
  * it. Only the first `count` groups are animated in both. */
 static void compare_with_shown(gt_pose_inertia *memory, const gait_pose *pose, int count, int shown,
                                int into) {
-    const gt_kernels *kernels = gt_kernels_of(pose);
-    gt_extent moved = kernels->extent(pose->groups, pose->skeleton->rest, count);
-    moved = join_extents(moved, shown_extent(memory, shown), count);
-    memory->offset_extent = join_extents(memory->offset_extent, moved, count);
-    kernels->find_offset(stored_groups(memory, pose, into), pose->groups,
-                         stored_groups(memory, pose, shown), memory->offset_extent.groups);
+    gt_extent moved = gt_extent_join(pose->moved, shown_extent(memory, shown));
+    memory->offset_extent = gt_extent_join(memory->offset_extent, gt_extent_within(moved, count));
+    gt_kernels_of(pose)->find_offset(stored_groups(memory, pose, into), pose->groups,
+                                     stored_groups(memory, pose, shown),
+                                     memory->offset_extent.groups);
 }
 
 /* Finds the offset and its trend, and leaves the new mix in the pose, as it was when the last pose
@@ -118,8 +111,8 @@ static void apply_pose_offset(gt_pose_inertia *memory, double now, gait_pose *po
     double fraction = (now - memory->began) / memory->seconds;
     float left = (float)gt_inertia_curve(fraction);
     float carried = (float)(fraction * (1 - fraction) * (1 - fraction));
-    gt_extent extent =
-        join_extents(memory->offset_extent, (gt_extent){0, 0}, pose->animated_groups);
+    gt_extent extent = gt_extent_within(memory->offset_extent, pose->animated_groups);
+    pose->moved = gt_extent_join(pose->moved, extent);
     gt_kernels_of(pose)->apply_offset(pose->groups, extent,
                                       stored_groups(memory, pose, OFFSET_SLOT), left,
                                       stored_groups(memory, pose, TREND_SLOT), carried);
@@ -132,12 +125,11 @@ static void remember_shown_pose(gt_pose_inertia *memory, double now, const gait_
         memory->latest = !memory->latest;
     int slot = memory->latest;
     int count = pose->animated_groups;
-    const gt_kernels *kernels = gt_kernels_of(pose);
-    gt_extent moved = kernels->extent(pose->groups, pose->skeleton->rest, count);
+    gt_extent moved = pose->moved;
     gt_extent stale = memory->shown_groups[slot] >= count ? shown_extent(memory, slot)
                                                           : (gt_extent){count, count};
-    kernels->copy(stored_groups(memory, pose, slot), pose->groups,
-                  join_extents(moved, stale, count));
+    gt_kernels_of(pose)->copy(stored_groups(memory, pose, slot), pose->groups, (gt_extent){0, 0},
+                              gt_extent_within(gt_extent_join(moved, stale), count));
     memory->shown_at[slot] = now;
     memory->shown_groups[slot] = count;
     memory->resting_groups[slot] = count - moved.groups;
@@ -167,6 +159,7 @@ static bool hold_shown_pose(gt_pose_inertia *memory, const gt_played_mix *played
     if (played->now - memory->shown_at[memory->latest] > STALE_POSE_SECONDS) return false;
     memcpy(pose->groups, stored_groups(memory, pose, memory->latest),
            (size_t)count * sizeof(gt_group));
+    pose->moved = gt_extent_join(pose->moved, (gt_extent){count, count});
     return count > 0;
 }
 

@@ -31,4 +31,7 @@ static inline void gt_character_prefetch(const gait_character *character) {
 /* gait_character_animate, for a character that has been prefetched. */
 gait_status gt_character_animate(gait_character *character, double dt, gait_error *error);
 
+/* gait_character_pose_on, for a pose that is known to be of its skeleton. */
+void gt_character_pose(gait_character *character, const gait_ground *ground, gait_pose *pose);
+
 #endif

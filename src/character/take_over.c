@@ -244,7 +244,7 @@ static void take_over_shown_poses(const succession *all, gait_pose *spare) {
     memory->jump = -1; /* Before any clock, so the coming jump is a new one. */
     gt_pose_inertia *before = old->graph->inertializes ? (void *)(old->history + 1) : NULL;
     for (int i = 0; i < (before ? 2 : 1); i++) {
-        gait_pose shown = *spare;
+        gait_pose shown = gt_pose_view(spare->skeleton, spare->groups);
         if (before) {
             shown.animated_groups = before->shown_groups[i];
             memcpy(shown.groups, shown.skeleton->rest, gt_pose_joints_size(shown.skeleton));

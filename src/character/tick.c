@@ -171,15 +171,10 @@ static void mix_character_pose(gait_character *character, gait_pose *pose) {
                         &character->state->inertia, &played, pose);
 }
 
-gait_status gait_character_pose_on(gait_character *character, const gait_ground *ground,
-                                   gait_pose *pose, gait_error *error) {
-    if (!character || !pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character, or no pose");
+void gt_character_pose(gait_character *character, const gait_ground *ground, gait_pose *pose) {
     const gait_graph *graph = character->graph;
-    if (graph->skeleton && !gt_skeleton_same(graph->skeleton, pose->skeleton))
-        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
-                       "the pose is of another skeleton than the character's clips");
     mix_character_pose(character, pose);
-    if (graph->pose_adjuster_count == 0) return GAIT_OK;
+    if (graph->pose_adjuster_count == 0) return;
     gt_posing posing = {character->state->clock - character->history->clock,
                         ground && ground->find ? ground : NULL};
     character->history->clock = character->state->clock;
@@ -187,6 +182,16 @@ gait_status gait_character_pose_on(gait_character *character, const gait_ground 
         const gt_node *node = graph->pose_adjusters[i];
         node->kind->adjust_pose(character, node, &posing, pose);
     }
+}
+
+gait_status gait_character_pose_on(gait_character *character, const gait_ground *ground,
+                                   gait_pose *pose, gait_error *error) {
+    if (!character || !pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character, or no pose");
+    const gait_graph *graph = character->graph;
+    if (graph->skeleton && !gt_skeleton_same(graph->skeleton, pose->skeleton))
+        return GT_FAIL(error, GAIT_ERROR_ARGUMENT,
+                       "the pose is of another skeleton than the character's clips");
+    gt_character_pose(character, ground, pose);
     return GAIT_OK;
 }
 

@@ -2,7 +2,9 @@
  * frames, laid out as a margin, the frames, a margin and the constant rotations. The rest become
  * loose tracks: float keys at their own times. */
 #include "compile/keying.h"
+
 #include "core/limits.h"
+#include "pose/sample.h"
 
 enum { GROUP_ROTATION_VALUES = 4 * GT_LANES };
 
@@ -52,12 +54,13 @@ static int16_t quantise_key(double fraction) {
 }
 
 /* Each quaternion takes the sign nearer to the previous key, so that sampling needs no sign
- * check. */
+ * check. The first takes the sign nearer to the neutral rotation, so that clips agree in sign,
+ * which makes them quicker to blend. */
 static void write_grid_rotation(const grid_writer *writer, gt_key_channel *channel, int lane,
-                                gt_rotation_keys keys) {
+                                gt_quat neutral, gt_rotation_keys keys) {
     int16_t *to = writer->values + keys.first;
     int stride = keys.stride;
-    gt_quat last = GT_QUAT_IDENTITY;
+    gt_quat last = neutral;
     for (int frame = 0; frame < (stride > 0 ? writer->keys->frames.count : 1);
          frame++, to += stride) {
         last = gt_quat_same_hemisphere(
@@ -74,10 +77,14 @@ static gt_rotation_keys write_group_rotations(grid_writer *writer, int group) {
     int *next = found.width > 0 ? &writer->next : &writer->keys->value_count;
     gt_rotation_keys keys = {*next, found.width > 0 ? writer->keys->frame_stride : 0};
     *next += GROUP_ROTATION_VALUES;
+    const gait_clip *clip = writer->keying->clip;
+    const gt_group *neutrals = gt_chunk_of(clip->skeleton, group, 1, clip->additive).neutral;
     for (int lane = 0; lane < GT_LANES; lane++) {
         gt_key_channel *channel =
             gt_channel_at(writer->keying, group * GT_LANES + lane, GAIT_PROPERTY_ROTATION);
-        if (channel->form != GT_FORM_LOOSE) write_grid_rotation(writer, channel, lane, keys);
+        gt_quat neutral = gt_quat_from(gt_group_get(neutrals, lane).rotation);
+        if (channel->form != GT_FORM_LOOSE)
+            write_grid_rotation(writer, channel, lane, neutral, keys);
     }
     return keys;
 }
@@ -138,7 +145,6 @@ gait_status gt_grid_write(gt_keying *keying, gt_key_spacing spacing, gt_arena *a
     keys->rotations = rotations;
     for (int group = 0; group < groups; group++)
         rotations[group] = write_group_rotations(&writer, group);
-    keys->rotated_groups = gt_rotated_groups(rotations, groups);
     for (int group = 0; group < groups; group++) {
         write_group_vectors(&writer, group, GAIT_PROPERTY_TRANSLATION);
         write_group_vectors(&writer, group, GAIT_PROPERTY_SCALE);

@@ -176,6 +176,8 @@ static gait_status try_candidate(gt_keying *keying, key_candidate *candidate, do
         gt_grid_write(keying, candidate->spacing, &candidate->arena, &candidate->clip.keys, error));
     GT_TRY(gt_loose_write(keying, LOOSE_ERROR_FRACTION * candidate->channel_limit,
                           &candidate->arena, &candidate->clip.keys, error));
+    candidate->clip.keys.extent =
+        gt_keys_extent(&candidate->clip.keys, candidate->clip.skeleton->group_count);
     return measure_key_error(keying, &candidate->clip, give_up_error, &candidate->arena, error);
 }
 

@@ -43,6 +43,20 @@ typedef enum gt_simd_level {
 #define GT_SIMD_TARGET_x8
 #endif
 
+/* A kernel's rare path, which must not take registers from the usual one. */
+#ifdef __GNUC__
+#define GT_SIMD_APART GT_SIMD_ENTRY __attribute__((noinline))
+#else
+#define GT_SIMD_APART static __declspec(noinline)
+#endif
+
+/* Precedes a short loop whose arrays must become registers, at any level of optimisation. */
+#if defined(__GNUC__) && !defined(GT_SANITIZED)
+#define GT_UNROLLED _Pragma("GCC unroll 12")
+#else
+#define GT_UNROLLED
+#endif
+
 #ifdef GT_SANITIZED /* With sanitizers, forced inlining takes minutes to compile. */
 #define GT_SIMD GT_SIMD_ENTRY inline
 #elif defined(__GNUC__)

@@ -83,6 +83,7 @@ void gt_graph_choose(gait_character *character, double dt, double start) {
         else
             advance_active_player(&tick, active, active->playhead);
     }
+    character->mix.shape = gt_mix_find_shape(&character->mix);
     character->settled = graph->steady && !character->state->steered;
     character->repeated = false;
 }

@@ -79,6 +79,11 @@ int gait_motion_keys(const gait_motion *motion, const double **times, const gait
 static int motion_key_before(const gait_motion *motion, double time) {
     const double *times = motion->times;
     int guess = gt_imin((int)((time - times[0]) * motion->keys_per_second), motion->count - 2);
+    /* Key times come from floats, so the guess for a time near a key is often off by one. */
+    if (time < times[guess])
+        guess--;
+    else if (time >= times[guess + 1])
+        guess++;
     if (times[guess] <= time && time < times[guess + 1]) return guess;
     int low = 0;
     int high = motion->count - 1;

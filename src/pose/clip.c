@@ -87,6 +87,26 @@ int gait_clip_footfall(const gait_clip *clip, int footfall, double *plant, doubl
     return fall ? clip->footfalls.contacts[fall->contact].node : GAIT_NONE;
 }
 
+static int groups_up_to(int group, int group_count) {
+    return group < group_count ? group + 1 : group_count;
+}
+
+gt_extent gt_keys_extent(const gt_clip_keys *keys, int group_count) {
+    gt_extent extent = {group_count, 0};
+    while (extent.groups > 0 && keys->rotations[extent.groups - 1].first == GAIT_NONE)
+        extent.groups--;
+    for (int i = 0; i < keys->vector_count; i++) {
+        int end = groups_up_to(keys->vectors[i].group, group_count);
+        extent = gt_extent_join(extent, (gt_extent){end, end});
+    }
+    for (int i = 0; i < keys->loose_count; i++) {
+        int end = groups_up_to(keys->loose[i].rank / GT_LANES, group_count);
+        bool is_rotation = keys->loose[i].property == GT_LOOSE_ROTATION;
+        extent = gt_extent_join(extent, (gt_extent){end, is_rotation ? 0 : end});
+    }
+    return extent;
+}
+
 /* Validation of stored clips. It proves that every row that a kernel reads lies within `values`. */
 
 static bool clip_frames_rise(const gait_clip *clip) {
@@ -242,7 +262,11 @@ gait_status gt_course_make(const gait_motion *motion, double from, double to, gt
         sums[i] = gt_twist_add(
             sums[i - 1], gt_twist_of(gait_delta_between(motion->keys[i - 1], motion->keys[i])), 1);
     sums[motion->count] = sums[motion->count - 1];
-    *course = (gt_course){sums, motion->times[0], motion->keys_per_second};
+    double max_yaw = 0;
+    for (int i = 1; i < motion->count; i++)
+        max_yaw = gt_max(max_yaw, fabs(sums[i].yaw - sums[i - 1].yaw));
+    *course = (gt_course){sums, motion->times[0], motion->keys_per_second,
+                          max_yaw * motion->keys_per_second};
     return GAIT_OK;
 }
 
@@ -254,8 +278,9 @@ static inline gt_twist course_at(const gt_course *course, double time) {
 }
 
 /* Out of line and through a pointer, since compilers then do two components at a time. */
-void gt_course_between(const gt_course *course, double from, double to, gt_twist *twist) {
-    *twist = gt_twist_add(course_at(course, to), course_at(course, from), -1);
+void gt_course_add(const gt_course *course, double from, double to, double weight, gt_twist *sum) {
+    *sum = gt_twist_add(*sum, gt_twist_add(course_at(course, to), course_at(course, from), -1),
+                        weight);
 }
 
 gait_status gait_clip_find_marker(const gait_clip *clip, const char *name, gait_basis basis,

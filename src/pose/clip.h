@@ -13,14 +13,15 @@
 typedef struct gt_course {
     const gt_twist *sums; /* NULL if the keys are not uniform, or yaw too far between two. */
     double from, keys_per_second;
+    double max_yaw_rate; /* In radians per second. */
 } gt_course;
 
 /* Builds the course of a motion, which may have no keys, for playback between `from` and `to`. */
 gait_status gt_course_make(const gait_motion *motion, double from, double to, gt_arena *arena,
                            gt_course *course, gait_error *error);
 
-/* Sets `twist` to the twist between two times of the course. */
-void gt_course_between(const gt_course *course, double from, double to, gt_twist *twist);
+/* Adds the twist between two times of the course, times a weight, to `sum`. */
+void gt_course_add(const gt_course *course, double from, double to, double weight, gt_twist *sum);
 
 typedef struct gt_clip_marker {
     double time;  /* Within the clip's range. */

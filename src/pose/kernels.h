@@ -3,6 +3,7 @@
 #ifndef GT_POSE_KERNELS_H
 #define GT_POSE_KERNELS_H
 
+#include "pose/batch.h"
 #include "pose/keys.h"
 #include "pose/pose.h"
 
@@ -10,19 +11,22 @@
  * group. */
 typedef struct gt_chunk {
     int first, count;
+    /* How many of them have translations and scales to mix. The others' are not touched. */
+    int vector_count;
     const gt_group *neutral; /* The pose that keys are differences from. */
     size_t neutral_step;     /* The stride of `neutral`: 0 if all groups use one. */
 } gt_chunk;
 
 /* One weighted clip at one position on its frame grid. */
 typedef struct gt_sample {
-    int frame;
-    int32_t key_weights; /* Of this frame and the next, 16 bits each; they sum to
-                            GT_FRAME_WEIGHT_ONE. */
-    float key_weight;    /* `weight`, scaled to undo the quantisation of rotation keys. */
-    float weight;
     const gt_clip_keys *keys;
+    const gt_rotation_keys *rotations; /* Those of `keys`. */
+    const int16_t *values, *frame;     /* The values of `keys`, and the same from this frame on. */
     double time;
+    /* Of this frame and the next, 16 bits each; they sum to GT_FRAME_WEIGHT_ONE. */
+    int32_t key_weights;
+    int32_t blend_weights; /* The same two, times `weight`. */
+    float weight;
 } gt_sample;
 
 /* Matrices in the host's memory. */
@@ -30,23 +34,6 @@ typedef struct gt_matrices {
     char *bytes;
     size_t stride;
 } gt_matrices;
-
-/* Memory traffic that a kernel does a little at a time, so that it overlaps the arithmetic. In one
- * burst it would stall the processor, which can wait for only a dozen cache lines at once. */
-typedef struct gt_transfer {
-    /* Finished matrices, which are copied to `to` with non-temporal stores. All is then in whole
-     * cache lines. If this is NULL, `to` is prefetched instead. */
-    const char *from;
-    char *to;
-    size_t size, done;
-} gt_transfer;
-
-/* How far into a pose its differences from another reach. Joints are ranked by how much they
- * matter, so those that move are usually among the first. */
-typedef struct gt_extent {
-    int groups;        /* From this group on, nothing differs. */
-    int vector_groups; /* From this group on, only rotations do. It is at most `groups`. */
-} gt_extent;
 
 /* How a group's joints are mirrored, once each holds its partner's transform: see mirror.h. */
 typedef struct gt_group_reflection {
@@ -71,9 +58,10 @@ typedef struct gt_kernels {
     void (*reflect_rotations)(gt_group *group, const gt_group_reflection *by, bool additive);
     void (*reflect_translations)(gt_group *group, const gt_group_reflection *by);
 
-    /* Compares the bits of `count` groups, and copies the groups of an extent. */
+    /* Compares the bits of `count` groups. */
     gt_extent (*extent)(const gt_group *groups, const gt_group *others, int count);
-    void (*copy)(gt_group *to, const gt_group *from, gt_extent extent);
+    /* Copies what is within one extent, and beyond another. */
+    void (*copy)(gt_group *to, const gt_group *from, gt_extent beyond, gt_extent within);
     /* An offset is the difference between two poses, and a trend is its rate of change. For a
      * rotation it is the quaternion from one to the other by the shortest arc, in the parent's
      * space. The others are plain differences. */
@@ -86,11 +74,14 @@ typedef struct gt_kernels {
     void (*apply_offset)(gt_group *groups, gt_extent extent, const gt_group *offset, float fraction,
                          const gt_group *trend, float trend_fraction);
 
-    /* Writes model matrices, and meanwhile advances the transfer. */
+    /* Writes two items of `locals` for each group. */
+    void (*locals)(const gt_group *groups, int count, gt_four_locals *locals);
+    /* Writes model matrices, and meanwhile prefetches as many from `upcoming`. */
     void (*matrices)(const gait_pose *pose, const gait_matrix *base, gt_matrices model,
-                     gt_transfer *transfer);
-    /* Advances a transfer that copies, by at most that many bytes. */
-    void (*stream)(gt_transfer *transfer, size_t bytes);
+                     const void *upcoming);
+    /* Writes the matrices of a full batch, whose poses all have the same `written_joints`. They
+     * have the bits that the kernels for one pose give. */
+    void (*batch_matrices)(const gt_batch *batch);
     void (*skinning)(const gait_pose *pose, gt_skin_run skin, gt_matrices model,
                      gt_matrices skinning);
     /* As `skinning`, but writes gait_matrix_3x4. With no skin, it converts the model matrices. */

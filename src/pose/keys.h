@@ -95,14 +95,12 @@ typedef struct gt_clip_keys {
     const gt_loose_key *loose_keys;
     gt_frames frames;
     int frame_stride;
-    int rotated_groups; /* From this group on, all rotations are neutral. */
+    gt_extent extent; /* Beyond this the keys are neutral. */
     int value_count, vector_count, loose_count, loose_key_count;
 } gt_clip_keys;
 
-static inline int gt_rotated_groups(const gt_rotation_keys *rotations, int count) {
-    while (count > 0 && rotations[count - 1].first == GAIT_NONE)
-        count--;
-    return count;
-}
+/* Derives `extent` from the other fields, which need not have been validated. `rotations` has
+ * `group_count` items. */
+gt_extent gt_keys_extent(const gt_clip_keys *keys, int group_count);
 
 #endif

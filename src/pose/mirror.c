@@ -50,7 +50,8 @@ gait_status gt_mirror_finish(gait_mirror *mirror, gt_arena *arena, gait_error *e
     const gait_skeleton *skeleton = mirror->skeleton;
     gt_mirror_group *groups = GT_ARENA_NEW(arena, gt_mirror_group, skeleton->group_count);
     gt_group *image = GT_ARENA_NEW(arena, gt_group, skeleton->group_count);
-    if (!groups || !image) return GT_NO_MEMORY(error);
+    int *reach = GT_ARENA_NEW(arena, int, skeleton->group_count + 1);
+    if (!groups || !image || !reach) return GT_NO_MEMORY(error);
     mirror->rest = image;
     mirror->groups = groups;
     const gt_kernels *kernels = gt_kernels_for(skeleton->simd);
@@ -72,18 +73,13 @@ gait_status gt_mirror_finish(gait_mirror *mirror, gt_arena *arena, gait_error *e
         gather_partner_vectors(mirror, i, rest, &image[i]);
         kernels->reflect_rotations(&image[i], &group->reflection, false);
         kernels->reflect_translations(&image[i], &group->reflection);
+        reach[group->first_source_group + 1] = i + 1;
     }
+    for (int i = 1; i <= skeleton->group_count; i++)
+        reach[i] = gt_imax(reach[i], reach[i - 1]);
+    mirror->reach = reach;
+    mirror->rest_extent = kernels->extent(image, skeleton->rest, skeleton->group_count);
     return GAIT_OK;
-}
-
-/* Returns the groups in which a clip's keys may leave the neutral pose. */
-static gt_extent keyed_extent(const gait_clip *clip) {
-    const gt_clip_keys *keys = &clip->keys;
-    int all = clip->skeleton->group_count;
-    if (keys->loose_count > 0) return (gt_extent){all, all};
-    int vector_groups =
-        keys->vector_count > 0 ? keys->vectors[keys->vector_count - 1].group + 1 : 0;
-    return (gt_extent){gt_imax(keys->rotated_groups, vector_groups), vector_groups};
 }
 
 void gt_sample_mirrored(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
@@ -92,9 +88,9 @@ void gt_sample_mirrored(const gt_kernels *kernels, const gait_clip *clip, double
     const gait_skeleton *skeleton = clip->skeleton;
     const gait_mirror *mirror = clip->mirror;
     const gt_mirror_group *mirrored = mirror->groups + first;
-    gt_extent keyed = keyed_extent(clip);
+    gt_extent keyed = clip->keys.extent;
     gt_sample sample = gt_sample_at(clip, time, 1);
-    kernels->copy(groups, mirror->rest + first, (gt_extent){count, count});
+    kernels->copy(groups, mirror->rest + first, (gt_extent){0, 0}, (gt_extent){count, count});
     for (int i = 0; clip->additive && i < count; i++)
         groups[i] = gt_no_change;
     for (int start = 0; start < skeleton->group_count; start += MIRROR_WINDOW_GROUPS) {

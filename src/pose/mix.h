@@ -18,6 +18,9 @@
 
 enum { GT_AXES = 4 };
 
+/* Weights that are meant to sum to 1 miss it by less than this. */
+#define GT_WEIGHT_SUM_TOLERANCE 1e-9
+
 /* The validated form of gait_step, whose comments describe the fields. */
 typedef struct gt_step {
     const gait_clip *clip;
@@ -37,10 +40,27 @@ typedef struct gt_step {
     bool zero_root_rotation;
 } gt_step;
 
+enum { GT_MAX_SUMMED_CLIPS = 8 }; /* The most clips that one pass over a pose blends. */
+
+/* Which fast paths a mix can take. That does not depend on its times, so a character that plays the
+ * same steps tick after tick finds it only once. */
+typedef struct gt_mix_shape {
+    bool is_known;
+    /* Its root motion is a flat blend of clips' courses, at constant weights. */
+    bool is_steady;
+    /* Its pose is a flat blend of a few clips, with no mirror and no root modes. If so, the
+     * fields below are set. */
+    bool is_plain;
+    bool has_loose_tracks;
+    float neutral_weight;
+    gt_extent moved;
+} gt_mix_shape;
+
 struct gait_mix {
     gt_step *steps;
     int count, capacity;
     bool keep_speed, pin_root;
+    gt_mix_shape shape; /* Whoever makes it known must renew it after changing the steps. */
 };
 
 struct gait_mask {
@@ -77,6 +97,13 @@ static inline bool gt_step_has_modes(const gt_step *step) {
     uint32_t all;
     memcpy(&all, step->axes, sizeof all);
     return all != 0;
+}
+
+/* Returns the shape of a mix's steps. */
+gt_mix_shape gt_mix_find_shape(const gait_mix *mix);
+
+static inline gt_mix_shape gt_mix_shape_of(const gait_mix *mix) {
+    return mix->shape.is_known ? mix->shape : gt_mix_find_shape(mix);
 }
 
 /* Returns a step's root motion between two playheads, after its axis modes and before its

@@ -1,18 +1,14 @@
 /* Evaluates a mix's pose at the end of a tick. The skeleton is processed in chunks, so that layers
  * and nested mixes fit on the stack and a mix needs no scratch memory. */
 #include "pose/curves.h"
+#include "pose/mirror.h"
 #include "pose/model_layer.h"
 #include "pose/step.h"
 
 #include <string.h>
 
-enum {
-    CHUNK_GROUPS = 10, /* 80 joints: most skeletons at once, in 3 KB for each level of nesting */
-    MAX_CLIPS_PER_PASS = 8 /* Further clips are added one at a time. */
-};
-
-/* Weights that are meant to sum to 1 miss it by less than this. */
-static const double WEIGHT_SUM_TOLERANCE = 1e-9;
+/* 80 joints: most skeletons at once, in 3 KB for each level of nesting. */
+enum { CHUNK_GROUPS = 10 };
 
 typedef struct pose_mixer {
     const gt_kernels *kernels;
@@ -24,7 +20,7 @@ typedef struct pose_mixer {
 /* The terms of a weighted sum. A first pass collects the plain clips, and a second adds the
  * others. */
 typedef struct blend_terms {
-    gt_sample samples[MAX_CLIPS_PER_PASS];
+    gt_sample samples[GT_MAX_SUMMED_CLIPS];
     int count;
     double neutral_weight;
     bool has_others;
@@ -53,11 +49,6 @@ static const gt_group *step_source_groups(const pose_mixer *mixer, const gt_step
     return scratch;
 }
 
-/* Whether the step's keys can go straight into a sum. */
-static inline bool is_plain_clip(const gt_step *step, bool pin_root) {
-    return step->clip && !step->clip->mirror && !gt_step_moves_root(step, pin_root);
-}
-
 static bool steps_have_layers(const gt_step *first, const gt_step *end) {
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
         if (step->join != GAIT_JOIN_BLEND && step->weight > 0) return true;
@@ -70,12 +61,12 @@ static void visit_terms(const pose_mixer *mixer, const gt_step *first, const gt_
     double total = 0;
     for (const gt_step *step = first; step < end; step = gt_step_next(step))
         if (step->join == GAIT_JOIN_BLEND) total += step->weight;
-    if (total < 1 - WEIGHT_SUM_TOLERANCE) terms->neutral_weight += parent_weight * (1 - total);
-    if (total > 1 + WEIGHT_SUM_TOLERANCE) parent_weight /= total;
+    if (total < 1 - GT_WEIGHT_SUM_TOLERANCE) terms->neutral_weight += parent_weight * (1 - total);
+    if (total > 1 + GT_WEIGHT_SUM_TOLERANCE) parent_weight /= total;
     for (const gt_step *step = first; step < end; step = gt_step_next(step)) {
         if (step->join != GAIT_JOIN_BLEND || step->weight == 0) continue;
         double weight = parent_weight * step->weight;
-        if (is_plain_clip(step, mixer->pin_root) && terms->count < MAX_CLIPS_PER_PASS)
+        if (gt_step_is_plain_clip(step, mixer->pin_root) && terms->count < GT_MAX_SUMMED_CLIPS)
             terms->samples[terms->count++] = gt_sample_at(step->clip, gt_step_time(step), weight);
         else if (!step->clip && !step->pose && !steps_have_layers(step + 1, gt_step_next(step)))
             visit_terms(mixer, step + 1, gt_step_next(step), weight, terms, scratch);
@@ -182,7 +173,25 @@ static bool mix_reads_pose(const gait_mix *mix, const gait_pose *pose) {
     return false;
 }
 
+/* Returns how far a step, without those nested in it, can take a pose from rest. */
+static gt_extent step_extent(const gt_step *step, const gait_skeleton *skeleton, bool pin_root) {
+    gt_extent extent = step->clip   ? gt_clip_extent(step->clip)
+                       : step->pose ? step->pose->moved
+                                    : (gt_extent){0, 0};
+    if (step->mask && step->mask->model_space) extent.groups = skeleton->group_count;
+    if (!step->clip || !gt_step_moves_root(step, pin_root)) return extent;
+    if (step->clip->root != GAIT_NONE)
+        extent.groups =
+            gt_imax(extent.groups, skeleton->joints[step->clip->root].rank / GT_LANES + 1);
+    return gt_extent_join(extent, (gt_extent){skeleton->top_groups, skeleton->top_groups});
+}
+
 static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
+    gt_extent moved = {0, 0};
+    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++)
+        if (step->weight > 0)
+            moved = gt_extent_join(moved, step_extent(step, pose->skeleton, mix->pin_root));
+    moved = gt_extent_within(moved, pose->animated_groups);
     _Alignas(64) gt_group scratch[CHUNK_GROUPS];
     bool in_place = !mix_reads_pose(mix, pose);
     pose_mixer mixer = {
@@ -190,7 +199,7 @@ static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
     const gt_step *end = mix->steps + mix->count;
     /* From the last chunk to the first, because a layer in model space reads earlier chunks of its
      * sources again, and `pose` may be one of them. */
-    for (int left = pose->animated_groups; left > 0;) {
+    for (int left = moved.groups; left > 0;) {
         int count = left <= CHUNK_GROUPS ? left : (left - 1) % CHUNK_GROUPS + 1;
         int first = left - count;
         left = first;
@@ -198,31 +207,32 @@ static void mix_in_chunks(const gait_mix *mix, gait_pose *pose) {
         mix_groups(&mixer, mix->steps, end, end, in_place ? pose->groups + first : scratch);
         if (!in_place) memcpy(pose->groups + first, scratch, (size_t)count * sizeof *scratch);
     }
+    gt_pose_rest_beyond(pose, moved);
 }
 
 /* The fast path for the usual mix, a few clips and nothing else. It needs no scratch, and so no
  * chunks. */
-static bool mix_plain_clips(const gait_mix *mix, gait_pose *pose) {
-    gt_sample samples[MAX_CLIPS_PER_PASS];
-    if (mix->count > MAX_CLIPS_PER_PASS || mix->pin_root) return false;
-    gt_sample *sample = samples;
-    double total = 0;
-    for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++) {
-        if (step->join != GAIT_JOIN_BLEND || !is_plain_clip(step, false)) return false;
-        if (!(step->weight > 0)) continue;
-        total += step->weight;
-        *sample++ = gt_sample_at(step->clip, gt_step_time(step), step->weight);
-    }
-    int count = (int)(sample - samples);
-    if (total > 1 + WEIGHT_SUM_TOLERANCE) return false;
-    gt_chunk whole = gt_chunk_of(pose->skeleton, 0, pose->animated_groups, false);
-    gt_sum_clips(gt_kernels_of(pose), &whole, pose->groups, samples, count,
-                 total < 1 - WEIGHT_SUM_TOLERANCE ? (float)(1 - total) : 0, true);
-    return true;
+static void mix_plain_clips(const gait_mix *mix, const gt_mix_shape *shape, gait_pose *pose) {
+    gt_sample samples[GT_MAX_SUMMED_CLIPS];
+    int count = 0;
+    for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++)
+        if (step->weight > 0)
+            samples[count++] = gt_sample_at(step->clip, gt_step_time(step), step->weight);
+    gt_extent moved = gt_extent_within(shape->moved, pose->animated_groups);
+    gt_pose_rest_beyond(pose, moved);
+    gt_chunk whole = {0, moved.groups, moved.vector_groups, pose->skeleton->rest, 1};
+    const gt_kernels *kernels = gt_kernels_of(pose);
+    if (shape->has_loose_tracks)
+        gt_sum_clips(kernels, &whole, pose->groups, samples, count, shape->neutral_weight, true);
+    else
+        kernels->sum_clips(&whole, pose->groups, samples, count, shape->neutral_weight, true);
 }
 
 void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
-    if (!mix_plain_clips(mix, pose)) mix_in_chunks(mix, pose);
-    if (pose->animated_groups < pose->skeleton->group_count) gt_pose_reset_unanimated(pose);
+    gt_mix_shape shape = gt_mix_shape_of(mix);
+    if (shape.is_plain && !mix->pin_root)
+        mix_plain_clips(mix, &shape, pose);
+    else
+        mix_in_chunks(mix, pose);
     if (pose->skeleton->curve_count > 0) gt_mix_curves(mix, pose);
 }

@@ -90,11 +90,6 @@ static gt_twist mix_twist(const gt_step *first, const gt_step *end, root_substep
     return sum;
 }
 
-gt_twist gt_mix_twist(const gait_mix *mix, double start, double end) {
-    root_substep substep = {start, end, mix->keep_speed, 0};
-    return mix_twist(mix->steps, mix->steps + mix->count, &substep);
-}
-
 static gait_delta substep_delta(const gait_mix *mix, double start, double end, int halvings) {
     root_substep substep = {start, end, mix->keep_speed, 0};
     gt_twist twist = mix_twist(mix->steps, mix->steps + mix->count, &substep);
@@ -144,30 +139,49 @@ static gait_delta root_by_substeps(const gait_mix *mix) {
     return delta;
 }
 
-/* The fast path: nearly every tick of a blend is one substep, with no nesting and constant weights.
- * Sums that in one pass, and returns false at the first sign of anything else. */
-static inline bool sum_steady_blend(const gait_mix *mix, gt_twist *twist) {
+/* The fast path, for a steady mix: adds a step's weighted twist between two playheads. */
+static inline void add_steady_step(const gt_step *step, double from, double to, double weight,
+                                   gt_twist *sum) {
+    if (step->clip->course.sums && gt_step_stays_in_lap(step, from, to)) {
+        gt_course_add(&step->clip->course, from, to, weight, sum);
+    } else if (step->clip->motion.count > 0) {
+        gt_twist term;
+        gt_step_unusual_twist(step, from, to, &term);
+        *sum = gt_twist_add(*sum, term, weight);
+    }
+}
+
+gt_twist gt_mix_twist(const gait_mix *mix, double start, double end) {
+    if (!gt_mix_shape_of(mix).is_steady)
+        return mix_twist(mix->steps, mix->steps + mix->count,
+                         &(root_substep){start, end, mix->keep_speed, 0});
+    gt_twist sum = GT_TWIST_ZERO;
+    double total = 0;
+    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++) {
+        double weight = step->weight * step->root_weight;
+        if (!(weight > 0)) continue;
+        add_steady_step(step, step_playhead_at(step, start), step_playhead_at(step, end), weight,
+                        &sum);
+        total += weight;
+    }
+    return total > 1 ? gt_twist_scale(sum, 1 / total) : sum;
+}
+
+/* Nearly every tick of a steady mix is one substep, which is summed here in one pass. */
+gait_delta gait_mix_root(const gait_mix *mix) {
+    if (!mix) return GT_DELTA_ZERO;
+    if (!gt_mix_shape_of(mix).is_steady) return root_by_substeps(mix);
     gt_twist sum = GT_TWIST_ZERO;
     double total = 0;
     for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++) {
         double weight = step->weight * step->root_weight;
-        if (step->nested > 0 || step->weight_before != step->weight) return false;
         if (!(weight > 0)) continue;
-        if (step->join != GAIT_JOIN_BLEND || weight >= 1 ||
-            fabs(step->time - step->time_before) > MAX_ROOT_SUBSTEP)
-            return false;
-        gt_twist term = gt_step_twist(step, step->time_before, step->time);
-        if (fabs(term.yaw) > MAX_SUBSTEP_YAW) return false;
-        sum = gt_twist_add(sum, term, weight);
+        double seconds = fabs(step->time - step->time_before);
+        if (weight >= 1 || seconds > MAX_ROOT_SUBSTEP ||
+            seconds * step->clip->course.max_yaw_rate > MAX_SUBSTEP_YAW)
+            return root_by_substeps(mix);
         total += weight;
+        add_steady_step(step, step->time_before, step->time, weight, &sum);
     }
-    *twist = total > 1 ? gt_twist_scale(sum, 1 / total) : sum;
-    return true;
-}
-
-gait_delta gait_mix_root(const gait_mix *mix) {
-    gt_twist twist;
-    if (!mix) return GT_DELTA_ZERO;
-    if (!mix->keep_speed && sum_steady_blend(mix, &twist)) return gt_twist_delta(twist);
-    return root_by_substeps(mix);
+    return gt_twist_delta(total > 1 ? gt_twist_scale(sum, 1 / total) : sum);
 }

@@ -1,6 +1,7 @@
 /* The public pose functions: creation, joint access, sampling one clip, and matrices. */
 #include "pose/checks.h"
 #include "pose/curves.h"
+#include "pose/mirror.h"
 #include "pose/mix.h"
 #include "pose/sample.h"
 
@@ -33,7 +34,9 @@ void gait_pose_destroy(gait_pose *pose) {
 }
 
 void gait_pose_reset(gait_pose *pose) {
-    if (pose) memcpy(pose->groups, pose->skeleton->rest, gt_pose_size(pose->skeleton));
+    if (!pose) return;
+    memcpy(pose->groups, pose->skeleton->rest, gt_pose_size(pose->skeleton));
+    pose->moved = (gt_extent){0, 0};
 }
 
 gait_status gait_pose_copy(gait_pose *pose, const gait_pose *source, gait_error *error) {
@@ -41,6 +44,7 @@ gait_status gait_pose_copy(gait_pose *pose, const gait_pose *source, gait_error 
     if (!gt_skeleton_same(pose->skeleton, source->skeleton))
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the source is of another skeleton");
     memmove(pose->groups, source->groups, gt_pose_joints_size(pose->skeleton));
+    pose->moved = source->moved;
     if (pose->skeleton->curve_count > 0) gt_pose_copy_curves(pose, source);
     return GAIT_OK;
 }
@@ -88,8 +92,9 @@ gait_status gait_pose_sample(gait_pose *pose, const gait_clip *clip, double time
         step.join = GAIT_JOIN_ADD;
         gt_mix_pose(&(gait_mix){.steps = &step, .count = 1}, pose);
     } else {
-        gt_sample_clip(gt_kernels_of(pose), clip, time, 0, pose->animated_groups, pose->groups);
-        gt_pose_reset_unanimated(pose);
+        gt_extent moved = gt_extent_within(gt_clip_extent(clip), pose->animated_groups);
+        gt_sample_clip(gt_kernels_of(pose), clip, time, 0, moved.groups, pose->groups);
+        gt_pose_rest_beyond(pose, moved);
         if (pose->skeleton->curve_count > 0) gt_pose_sample_curves(pose, clip, time);
     }
     return GAIT_OK;
@@ -109,10 +114,8 @@ gait_status gait_pose_matrices(const gait_pose *pose, const gait_matrix *base,
     static const gait_matrix identity = GT_MATRIX_IDENTITY;
     if (!pose) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no pose");
     GT_TRY(gt_check_matrices(matrices, sizeof *matrices, stride, error));
-    gt_transfer prefetch = {.to = (char *)matrices};
-    if (stride == sizeof *matrices) prefetch.size = (size_t)pose->written_joints * stride;
     gt_kernels_of(pose)->matrices(pose, base ? base : &identity,
-                                  (gt_matrices){(char *)matrices, stride}, &prefetch);
+                                  (gt_matrices){(char *)matrices, stride}, matrices);
     return GAIT_OK;
 }
 

@@ -17,6 +17,9 @@ struct gait_pose {
     int animated_groups; /* Set by the level of detail. The other groups are at rest. */
     int written_joints;  /* How many joints get matrices. */
     gt_simd_level simd;
+    /* Beyond this the pose has the bits of the rest pose, so it need not be written again, and its
+     * local matrices are known. Whatever changes a joint must widen it. */
+    gt_extent moved;
 };
 
 /* The bytes of a pose's groups. */
@@ -37,8 +40,12 @@ static inline float *gt_pose_curves(const gait_pose *pose) {
 /* Returns a full-detail pose over gt_pose_size bytes of the caller's memory, without initialising
  * them. */
 static inline gait_pose gt_pose_view(const gait_skeleton *skeleton, void *groups) {
-    return (gait_pose){skeleton, groups, skeleton->group_count, skeleton->joint_count,
-                       skeleton->simd};
+    return (gait_pose){skeleton,
+                       groups,
+                       skeleton->group_count,
+                       skeleton->joint_count,
+                       skeleton->simd,
+                       {skeleton->group_count, skeleton->group_count}};
 }
 
 static inline gait_transform gt_group_get(const gt_group *group, int lane) {
@@ -75,6 +82,8 @@ static inline gait_transform gt_pose_get(const gait_pose *pose, int joint) {
 /* The rotation must have length 1. */
 static inline void gt_pose_set(gait_pose *pose, int joint, const gait_transform *to) {
     unsigned rank = (unsigned)pose->skeleton->joints[joint].rank;
+    int end = (int)(rank / GT_LANES) + 1;
+    pose->moved = gt_extent_join(pose->moved, (gt_extent){end, end});
     gt_group_set(&pose->groups[rank / GT_LANES], (int)(rank % GT_LANES), to);
 }
 

@@ -56,11 +56,3 @@ void gt_sample_clip(const gt_kernels *kernels, const gait_clip *clip, double tim
     gt_sample sample = gt_sample_at(clip, time, 1);
     gt_sum_clips(kernels, &chunk, groups, &sample, 1, 0, true);
 }
-
-void gt_pose_reset_unanimated(gait_pose *pose) {
-    int first = pose->animated_groups;
-    int end = (pose->written_joints + GT_LANES - 1) / GT_LANES;
-    if (end > first)
-        memcpy(pose->groups + first, pose->skeleton->rest + first,
-               (size_t)(end - first) * sizeof(gt_group));
-}

@@ -11,8 +11,8 @@ extern const gt_group gt_no_change;
 /* Returns a chunk whose neutral pose is the rest pose or, for additive clips, the identity. */
 static inline gt_chunk gt_chunk_of(const gait_skeleton *skeleton, int first, int count,
                                    bool additive) {
-    if (additive) return (gt_chunk){first, count, &gt_no_change, 0};
-    return (gt_chunk){first, count, skeleton->rest + first, 1};
+    if (additive) return (gt_chunk){first, count, count, &gt_no_change, 0};
+    return (gt_chunk){first, count, count, skeleton->rest + first, 1};
 }
 
 /* `time` is within the clip's range. */
@@ -22,12 +22,17 @@ static inline gt_sample gt_sample_at(const gait_clip *clip, double time, double 
         (int64_t)(gt_frames_position(&keys->frames, clip->from, time) * GT_FRAME_WEIGHT_ONE + 0.5);
     int frame = gt_imin((int)((uint64_t)position / GT_FRAME_WEIGHT_ONE), keys->frames.count - 2);
     int32_t next = (int32_t)(position - (int64_t)frame * GT_FRAME_WEIGHT_ONE);
-    return (gt_sample){frame,
+    int32_t both = (int32_t)(weight * GT_FRAME_WEIGHT_ONE + 0.5);
+    int32_t weighted_next =
+        (int32_t)((uint32_t)(both * next + GT_FRAME_WEIGHT_ONE / 2) / GT_FRAME_WEIGHT_ONE);
+    return (gt_sample){keys,
+                       keys->rotations,
+                       keys->values,
+                       keys->values + (ptrdiff_t)frame * keys->frame_stride,
+                       time,
                        next << 16 | (GT_FRAME_WEIGHT_ONE - next),
-                       (float)weight * (1.0F / (GT_KEY_ONE * GT_FRAME_WEIGHT_ONE)),
-                       (float)weight,
-                       keys,
-                       time};
+                       weighted_next << 16 | (both - weighted_next),
+                       (float)weight};
 }
 
 /* Adds the samples' loose tracks to the sum of their quantised keys. */
@@ -50,7 +55,11 @@ static inline void gt_sum_clips(const gt_kernels *kernels, const gt_chunk *chunk
 void gt_sample_clip(const gt_kernels *kernels, const gait_clip *clip, double time, int first,
                     int count, gt_group *groups);
 
-/* Resets the joints that get matrices but that the level of detail does not animate. */
-void gt_pose_reset_unanimated(gait_pose *pose);
+/* Returns to rest what lies beyond an extent, and makes that the pose's. */
+static inline void gt_pose_rest_beyond(gait_pose *pose, gt_extent moved) {
+    if (pose->moved.groups > moved.groups || pose->moved.vector_groups > moved.vector_groups)
+        gt_kernels_of(pose)->copy(pose->groups, pose->skeleton->rest, moved, pose->moved);
+    pose->moved = moved;
+}
 
 #endif

@@ -6,6 +6,11 @@
 #include "core/simd_target.h"
 #include "pose/checks.h"
 #include "pose/curves.h"
+#include "pose/kernels.h"
+
+/* A rest scale within this of 1 is an exporter's rounding, and is played as exactly 1. A crowd's
+ * matrices then skip it. */
+static const float UNIT_SCALE_TOLERANCE = 1e-6F;
 
 static gait_status check_stored_joint(const gait_skeleton *skeleton, int index, gait_error *error) {
     const gt_joint *joint = &skeleton->joints[index];
@@ -45,19 +50,36 @@ static uint64_t skeleton_signature(const gait_skeleton *skeleton) {
     return hash;
 }
 
+static float cleaned_rest_scale(float scale) {
+    return fabsf(scale - 1) <= UNIT_SCALE_TOLERANCE ? 1 : scale + 0.0F;
+}
+
+/* Adding zero turns -0 into 0, so that a value keeps its bits when a blend adds nothing to it. */
+static gait_transform cleaned_rest(gait_transform rest) {
+    gait_vec3 t = rest.translation;
+    gait_vec3 s = rest.scale;
+    return (gait_transform){
+        {t.x + 0.0F, t.y + 0.0F, t.z + 0.0F},
+        gt_quat_floats(gt_quat_unit(gt_quat_from(rest.rotation))),
+        {cleaned_rest_scale(s.x), cleaned_rest_scale(s.y), cleaned_rest_scale(s.z)}};
+}
+
 static gait_status derive_rest_groups(gait_skeleton *skeleton, gt_arena *arena, gait_error *error) {
     gt_group *rest = gt_arena_alloc(arena, 1, gt_pose_size(skeleton));
-    if (!rest) return GT_NO_MEMORY(error);
+    gt_four_locals *locals = GT_ARENA_NEW(arena, gt_four_locals, 2 * skeleton->group_count);
+    if (!rest || !locals) return GT_NO_MEMORY(error);
     gait_pose pose = gt_pose_view(skeleton, rest);
     for (int i = 0; i < skeleton->curve_count; i++)
         gt_pose_curves(&pose)[i] = skeleton->curves[i].rest;
     for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
         gait_transform lane = GT_TRANSFORM_IDENTITY;
         if (rank < skeleton->joint_count) lane = skeleton->joints[skeleton->links[rank].joint].rest;
-        lane.rotation = gt_quat_floats(gt_quat_unit(gt_quat_from(lane.rotation)));
+        lane = cleaned_rest(lane);
         gt_group_set(&rest[rank / GT_LANES], rank % GT_LANES, &lane);
     }
+    gt_kernels_for(skeleton->simd)->locals(rest, skeleton->group_count, locals);
     skeleton->rest = rest;
+    skeleton->rest_locals = locals;
     return GAIT_OK;
 }
 
@@ -86,14 +108,17 @@ gait_status gt_skeleton_finish(gait_skeleton *skeleton, gt_arena *arena, gait_er
         GT_TRY(check_stored_joint(skeleton, i, error));
     GT_TRY(check_stored_skins(skeleton, error));
     GT_TRY(gt_skeleton_finish_curves(skeleton, error));
+    skeleton->simd = gt_simd_widest();
     GT_TRY(derive_rest_groups(skeleton, arena, error));
     for (int rank = 0; rank < count; rank++)
         slots[rank] = (gt_slot){joint_matrix_offset(links[rank].joint),
                                 joint_matrix_offset(links[rank].parent)};
     for (int rank = count - 1; rank >= 0; rank--)
         child_runs[rank] = links[rank].parent == GAIT_NONE ? 0 : child_runs[rank + 1] + 1;
+    skeleton->top_groups = 0;
+    for (int rank = 0; rank < count; rank++)
+        if (links[rank].parent == GAIT_NONE) skeleton->top_groups = rank / GT_LANES + 1;
     skeleton->signature = skeleton_signature(skeleton);
-    skeleton->simd = gt_simd_widest();
     return GAIT_OK;
 }
 

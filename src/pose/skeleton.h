@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/scalar.h"
 #include "core/simd_target.h"
 
 #include <gait/pose.h>
@@ -17,6 +18,28 @@ typedef struct gt_group {
     float translation[3][GT_LANES];
     float scale[3][GT_LANES];
 } gt_group;
+
+/* How far into a pose its differences from another reach. Joints are ranked by how much they
+ * matter, so those that move are usually among the first. */
+typedef struct gt_extent {
+    int groups;        /* From this group on, nothing differs. */
+    int vector_groups; /* From this group on, only rotations do. It is at most `groups`. */
+} gt_extent;
+
+/* Returns the extent that covers both. */
+static inline gt_extent gt_extent_join(gt_extent a, gt_extent b) {
+    return (gt_extent){gt_imax(a.groups, b.groups), gt_imax(a.vector_groups, b.vector_groups)};
+}
+
+/* Returns the part of an extent that is within `count` groups. */
+static inline gt_extent gt_extent_within(gt_extent extent, int count) {
+    return (gt_extent){gt_imin(extent.groups, count), gt_imin(extent.vector_groups, count)};
+}
+
+/* The local matrices of four joints. The indices are the row, the column and the joint. */
+typedef struct gt_four_locals {
+    float m[3][4][4];
+} gt_four_locals;
 
 typedef struct gt_joint {
     gait_transform rest;
@@ -66,9 +89,11 @@ struct gait_skeleton {
 
     /* gt_skeleton_finish derives the fields below. */
     int group_count;
-    const gt_group *rest; /* A whole pose. Lanes past the last joint are identities. */
-    const gt_link *links; /* Indexed by rank. */
-    const gt_slot *slots; /* Indexed by rank. */
+    const gt_group *rest;              /* A whole pose. Lanes past the last joint are identities. */
+    const gt_four_locals *rest_locals; /* The same pose's local matrices. */
+    int top_groups;                    /* From this group on, every joint has a parent. */
+    const gt_link *links;              /* Indexed by rank. */
+    const gt_slot *slots;              /* Indexed by rank. */
     /* By rank, and one more: how many joints in a row, from there on, have a parent. */
     const int *child_runs;
     uint64_t signature;       /* The same for skeletons that can share clips and poses. */

@@ -39,7 +39,7 @@ static gait_delta forwarded_at(const gt_step *step, double time) {
  * in for F. */
 static gait_delta forwarded_delta(const gt_step *step, double from, double to) {
     const gt_timeline *timeline = &step->timeline;
-    if (gt_min(from, to) >= timeline->from && gt_max(from, to) < timeline->to)
+    if (gt_step_stays_in_lap(step, from, to))
         return gait_delta_between(forwarded_at(step, from), forwarded_at(step, to));
     double a = gt_timeline_fold(timeline, from).time;
     double b = gt_timeline_fold(timeline, to).time;
@@ -71,10 +71,9 @@ void gt_step_unusual_twist(const gt_step *step, double from, double to, gt_twist
         *twist = gt_twist_of(gt_step_delta(step, from, to));
         return;
     }
-    gt_twist before, after;
-    gt_course_between(course, from, timeline->to, &before);
-    gt_course_between(course, timeline->from, wrapped, &after);
-    *twist = gt_twist_add(before, after, 1);
+    *twist = GT_TWIST_ZERO;
+    gt_course_add(course, from, timeline->to, 1, twist);
+    gt_course_add(course, timeline->from, wrapped, 1, twist);
 }
 
 gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root) {

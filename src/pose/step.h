@@ -27,12 +27,16 @@ static inline const gt_course *gt_step_course(const gt_step *step) {
 /* Implements gt_step_twist for a step that has no course, or leaves its lap. */
 void gt_step_unusual_twist(const gt_step *step, double from, double to, gt_twist *twist);
 
+static inline bool gt_step_stays_in_lap(const gt_step *step, double from, double to) {
+    return gt_min(from, to) >= step->timeline.from && gt_max(from, to) < step->timeline.to;
+}
+
 /* Returns gt_step_delta as a twist, for a short step. */
 static inline gt_twist gt_step_twist(const gt_step *step, double from, double to) {
     const gt_course *course = gt_step_course(step);
-    gt_twist twist;
-    if (course && gt_min(from, to) >= step->timeline.from && gt_max(from, to) < step->timeline.to)
-        gt_course_between(course, from, to, &twist);
+    gt_twist twist = GT_TWIST_ZERO;
+    if (course && gt_step_stays_in_lap(step, from, to))
+        gt_course_add(course, from, to, 1, &twist);
     else
         gt_step_unusual_twist(step, from, to, &twist);
     return twist;
@@ -41,6 +45,11 @@ static inline gt_twist gt_step_twist(const gt_step *step, double from, double to
 static inline bool gt_step_moves_root(const gt_step *step, bool pin_root) {
     return !step->clip->additive &&
            (pin_root || step->zero_root_rotation || gt_step_has_modes(step));
+}
+
+/* Whether the step's keys can go straight into a sum. */
+static inline bool gt_step_is_plain_clip(const gt_step *step, bool pin_root) {
+    return step->clip && !step->clip->mirror && !gt_step_moves_root(step, pin_root);
 }
 
 /* Applies the step's root modes to `groups`, which hold its clip sampled at `time`. */

@@ -4,9 +4,7 @@
 
 typedef float32x4_t gt_f4;
 
-typedef struct gt_f8 {
-    gt_f4 low, high;
-} gt_f8;
+typedef int32x4_t gt_i4;
 
 GT_SIMD gt_f4 gt_f4_load(const float *from) {
     return vld1q_f32(from);
@@ -51,12 +49,34 @@ GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
     return vdupq_laneq_f32(a, 3);
 }
 
-GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
+GT_SIMD void gt_f4_transpose(gt_f4 *four) {
+    gt_f4 first_ac = vzip1q_f32(four[0], four[2]);
+    gt_f4 first_bd = vzip1q_f32(four[1], four[3]);
+    gt_f4 last_ac = vzip2q_f32(four[0], four[2]);
+    gt_f4 last_bd = vzip2q_f32(four[1], four[3]);
+    four[0] = vzip1q_f32(first_ac, first_bd);
+    four[1] = vzip2q_f32(first_ac, first_bd);
+    four[2] = vzip1q_f32(last_ac, last_bd);
+    four[3] = vzip2q_f32(last_ac, last_bd);
+}
+
+GT_SIMD bool gt_f4_any_less(gt_f4 a, gt_f4 b) {
+    return vmaxvq_u32(vcltq_f32(a, b)) != 0;
+}
+
+GT_SIMD gt_i4 gt_i4_add(gt_i4 a, gt_i4 b) {
+    return vaddq_s32(a, b);
+}
+
+GT_SIMD gt_f4 gt_i4_floats(gt_i4 a) {
+    return vcvtq_f32_s32(a);
+}
+
+GT_SIMD void gt_i4_tween_eight(const int16_t *a, const int16_t *b, int32_t weights, gt_i4 *sums) {
     int16x8_t first = vld1q_s16(a);
     int16x8_t second = vld1q_s16(b);
     int16_t low = (int16_t)(weights & 0xFFFF);
     int16_t high = (int16_t)(weights >> 16);
-    return (gt_f8){vcvtq_f32_s32(vmlal_n_s16(vmull_n_s16(vget_low_s16(first), low),
-                                             vget_low_s16(second), high)),
-                   vcvtq_f32_s32(vmlal_high_n_s16(vmull_high_n_s16(first, low), second, high))};
+    sums[0] = vmlal_n_s16(vmull_n_s16(vget_low_s16(first), low), vget_low_s16(second), high);
+    sums[1] = vmlal_high_n_s16(vmull_high_n_s16(first, low), second, high);
 }

@@ -30,8 +30,8 @@ GT_SIMD gt_f16 gt_f16_load_repeated(const float *four) {
     return (gt_f16){twice, twice};
 }
 
-GT_SIMD gt_f16 gt_f16_add_last(gt_f16 a, const float *sixteen) {
-    return (gt_f16){a.left, gt_f8_add_high(a.right, sixteen + 8)};
+GT_SIMD gt_f16 gt_f16_with_last(gt_f16 a, const float *sixteen) {
+    return (gt_f16){a.left, gt_f8_with_high(a.right, sixteen + 8)};
 }
 
 GT_SIMD void gt_f16_store_rows(float *to, gt_f16 a) {
@@ -40,9 +40,4 @@ GT_SIMD void gt_f16_store_rows(float *to, gt_f16 a) {
 
 GT_SIMD bool gt_f16_same(const float *a, const float *b) {
     return gt_f8_same(a, b) && gt_f8_same(a + 8, b + 8);
-}
-
-GT_SIMD void gt_f16_transpose(gt_f8 a, gt_f8 b, gt_f8 c, gt_f8 d, float *low, float *high) {
-    gt_f16_store(low, (gt_f16){gt_f8_lows(a, b), gt_f8_lows(c, d)});
-    gt_f16_store(high, (gt_f16){gt_f8_highs(a, b), gt_f8_highs(c, d)});
 }

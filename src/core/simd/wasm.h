@@ -4,9 +4,7 @@
 
 typedef v128_t gt_f4;
 
-typedef struct gt_f8 {
-    gt_f4 low, high;
-} gt_f8;
+typedef v128_t gt_i4;
 
 GT_SIMD gt_f4 gt_f4_load(const float *from) {
     return wasm_v128_load(from);
@@ -51,12 +49,35 @@ GT_SIMD gt_f4 gt_f4_spread(gt_f4 a, int lane) {
     return wasm_i32x4_shuffle(a, a, 3, 3, 3, 3);
 }
 
-GT_SIMD gt_f8 gt_f8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
+GT_SIMD void gt_f4_transpose(gt_f4 *four) {
+    gt_f4 first_ab = wasm_i32x4_shuffle(four[0], four[1], 0, 4, 1, 5);
+    gt_f4 first_cd = wasm_i32x4_shuffle(four[2], four[3], 0, 4, 1, 5);
+    gt_f4 last_ab = wasm_i32x4_shuffle(four[0], four[1], 2, 6, 3, 7);
+    gt_f4 last_cd = wasm_i32x4_shuffle(four[2], four[3], 2, 6, 3, 7);
+    four[0] = wasm_i64x2_shuffle(first_ab, first_cd, 0, 2);
+    four[1] = wasm_i64x2_shuffle(first_ab, first_cd, 1, 3);
+    four[2] = wasm_i64x2_shuffle(last_ab, last_cd, 0, 2);
+    four[3] = wasm_i64x2_shuffle(last_ab, last_cd, 1, 3);
+}
+
+GT_SIMD bool gt_f4_any_less(gt_f4 a, gt_f4 b) {
+    return wasm_v128_any_true(wasm_f32x4_lt(a, b));
+}
+
+GT_SIMD gt_i4 gt_i4_add(gt_i4 a, gt_i4 b) {
+    return wasm_i32x4_add(a, b);
+}
+
+GT_SIMD gt_f4 gt_i4_floats(gt_i4 a) {
+    return wasm_f32x4_convert_i32x4(a);
+}
+
+GT_SIMD void gt_i4_tween_eight(const int16_t *a, const int16_t *b, int32_t weights, gt_i4 *sums) {
     v128_t first = wasm_v128_load(a);
     v128_t second = wasm_v128_load(b);
     v128_t by = wasm_i32x4_splat(weights);
     v128_t low = wasm_i16x8_shuffle(first, second, 0, 8, 1, 9, 2, 10, 3, 11);
     v128_t high = wasm_i16x8_shuffle(first, second, 4, 12, 5, 13, 6, 14, 7, 15);
-    return (gt_f8){wasm_f32x4_convert_i32x4(wasm_i32x4_dot_i16x8(low, by)),
-                   wasm_f32x4_convert_i32x4(wasm_i32x4_dot_i16x8(high, by))};
+    sums[0] = wasm_i32x4_dot_i16x8(low, by);
+    sums[1] = wasm_i32x4_dot_i16x8(high, by);
 }

@@ -71,21 +71,20 @@ static gait_status read_stored_motion(gt_array times, gt_array keys, gait_motion
 }
 
 static gt_clip_keys stored_clip_keys(const clip_header *header, const gt_array *arrays) {
-    return (gt_clip_keys){.values = arrays[CLIP_ARRAY_VALUES].items,
-                          .rotations = arrays[CLIP_ARRAY_ROTATIONS].items,
-                          .vectors = arrays[CLIP_ARRAY_VECTORS].items,
-                          .loose = arrays[CLIP_ARRAY_LOOSE].items,
-                          .loose_keys = arrays[CLIP_ARRAY_LOOSE_KEYS].items,
-                          .frames =
-                              gt_frames_make(gt_imax(header->frame_count, 0), header->from,
-                                             header->second, header->last_but_one, header->to),
-                          .frame_stride = header->frame_stride,
-                          .rotated_groups = gt_rotated_groups(arrays[CLIP_ARRAY_ROTATIONS].items,
-                                                              arrays[CLIP_ARRAY_ROTATIONS].count),
-                          .value_count = arrays[CLIP_ARRAY_VALUES].count,
-                          .vector_count = arrays[CLIP_ARRAY_VECTORS].count,
-                          .loose_count = arrays[CLIP_ARRAY_LOOSE].count,
-                          .loose_key_count = arrays[CLIP_ARRAY_LOOSE_KEYS].count};
+    gt_clip_keys keys = {.values = arrays[CLIP_ARRAY_VALUES].items,
+                         .rotations = arrays[CLIP_ARRAY_ROTATIONS].items,
+                         .vectors = arrays[CLIP_ARRAY_VECTORS].items,
+                         .loose = arrays[CLIP_ARRAY_LOOSE].items,
+                         .loose_keys = arrays[CLIP_ARRAY_LOOSE_KEYS].items,
+                         .frames = gt_frames_make(gt_imax(header->frame_count, 0), header->from,
+                                                  header->second, header->last_but_one, header->to),
+                         .frame_stride = header->frame_stride,
+                         .value_count = arrays[CLIP_ARRAY_VALUES].count,
+                         .vector_count = arrays[CLIP_ARRAY_VECTORS].count,
+                         .loose_count = arrays[CLIP_ARRAY_LOOSE].count,
+                         .loose_key_count = arrays[CLIP_ARRAY_LOOSE_KEYS].count};
+    keys.extent = gt_keys_extent(&keys, arrays[CLIP_ARRAY_ROTATIONS].count);
+    return keys;
 }
 
 static gait_clip stored_clip(const gait_skeleton *skeleton, const gt_array *arrays) {

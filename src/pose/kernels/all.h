@@ -11,6 +11,8 @@
 #include "pose/kernels/mirror.h"
 #include "pose/kernels/offsets.h"
 
+#include "pose/kernels/batch_matrices.h"
+
 static const gt_kernels POSE_KERNELS = {
     .sum_clips = kernel_sum_clips,
     .sum_pose = kernel_sum_pose,
@@ -24,8 +26,9 @@ static const gt_kernels POSE_KERNELS = {
     .find_offset = kernel_find_offset,
     .find_trend = kernel_find_trend,
     .apply_offset = kernel_apply_offset,
+    .locals = kernel_locals,
+    .batch_matrices = kernel_batch_matrices,
     .matrices = kernel_matrices,
     .skinning = kernel_skinning,
     .skinning_3x4 = kernel_skinning_3x4,
-    .stream = kernel_stream,
 };

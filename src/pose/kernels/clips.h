@@ -4,34 +4,107 @@ GT_SIMD void lanes_add_to_row(float *row, gt_f8 difference, gt_f8 weight) {
     gt_f8_store(row, gt_f8_add_product(gt_f8_load(row), difference, weight));
 }
 
-GT_SIMD void lanes_sum_term(gt_q8 *sum, gt_q8 term, float weight, bool starts) {
-    gt_f8 by = gt_f8_splat(weight);
-    *sum = starts ? gt_q8_scale(term, by) : gt_q8_gather(*sum, term, by);
+/* A weighted sum of rotation keys, in which a component of 1 is KEY_SUM_ONE. */
+typedef struct gt_key_sum {
+    gt_i8 x, y, z, w;
+} gt_key_sum;
+
+/* Interpolates between two frames of a group's keys, which must exist. */
+GT_SIMD gt_key_sum lanes_tween_rotations(const gt_sample *sample, ptrdiff_t group,
+                                         int32_t weights) {
+    ptrdiff_t stride = sample->rotations[group].stride;
+    const int16_t *a = (stride ? sample->frame : sample->values) + sample->rotations[group].first;
+    gt_key_sum sum;
+    gt_i8_tween_two(a, a + stride, weights, &sum.x, &sum.y);
+    gt_i8_tween_two(a + 16, a + stride + 16, weights, &sum.z, &sum.w);
+    return sum;
 }
 
-/* Adds one clip's rotations to the sums of a chunk's groups, or starts the sums with them. */
-GT_SIMD void lanes_sum_rotations(gt_chunk chunk, gt_q8 *sums, const gt_sample *sample,
-                                 bool starts) {
-    const gt_rotation_keys *keys = sample->keys->rotations + chunk.first;
-    const int16_t *values = sample->keys->values;
-    ptrdiff_t frame = sample->frame;
-    int32_t key_weights = sample->key_weights;
-    float key_weight = sample->key_weight;
-    for (gt_q8 *sum = sums; sum < sums + chunk.count; sum++, keys++) {
-        if (GT_RARELY(keys->first == GAIT_NONE)) {
-            const gt_group *neutral = chunk.neutral + (sum - sums) * chunk.neutral_step;
-            lanes_sum_term(sum, gt_q8_load(neutral), sample->weight, starts);
-            continue;
-        }
-        const int16_t *a = values + keys->first + frame * keys->stride;
-        lanes_sum_term(sum, gt_q8_tween(a, a + keys->stride, key_weights), key_weight, starts);
+GT_SIMD gt_q8 lanes_key_sum_floats(gt_key_sum sum) {
+    return (gt_q8){gt_i8_floats(sum.x), gt_i8_floats(sum.y), gt_i8_floats(sum.z),
+                   gt_i8_floats(sum.w)};
+}
+
+GT_SIMD bool lanes_group_is_keyed(const gt_sample *sample, ptrdiff_t group) {
+    return sample->rotations[group].first >= 0;
+}
+
+/* Blends a group's rotations in integers, as if all were in one hemisphere. Returns false if a
+ * clip has no keys for them. */
+GT_SIMD bool lanes_sum_keys(const gt_sample *samples, int count, ptrdiff_t group, gt_q8 *result) {
+    if (GT_RARELY(!lanes_group_is_keyed(samples, group))) return false;
+    gt_key_sum sum = lanes_tween_rotations(samples, group, samples->blend_weights);
+    GT_UNROLLED
+    for (int i = 1; i < count; i++) {
+        const gt_sample *sample = &samples[i];
+        if (GT_RARELY(!lanes_group_is_keyed(sample, group))) return false;
+        gt_key_sum term = lanes_tween_rotations(sample, group, sample->blend_weights);
+        sum = (gt_key_sum){gt_i8_add(sum.x, term.x), gt_i8_add(sum.y, term.y),
+                           gt_i8_add(sum.z, term.z), gt_i8_add(sum.w, term.w)};
     }
+    *result = lanes_key_sum_floats(sum);
+    return true;
 }
 
-GT_SIMD bool lanes_group_is_neutral(int group, const gt_sample *sample, const gt_sample *end) {
-    while (sample < end && sample->keys->rotations[group].first == GAIT_NONE)
-        sample++;
-    return sample == end;
+/* Blends any group's rotations in floats, putting each term in the hemisphere of the sum. */
+GT_SIMD gt_q8 lanes_gather_rotations(const gt_sample *samples, int count, ptrdiff_t group,
+                                     const gt_group *neutral) {
+    gt_f8 zero = gt_f8_splat(0);
+    gt_q8 sum = {zero, zero, zero, zero};
+    for (const gt_sample *sample = samples; sample < samples + count; sample++) {
+        bool is_keyed = lanes_group_is_keyed(sample, group);
+        gt_q8 term =
+            is_keyed
+                ? lanes_key_sum_floats(lanes_tween_rotations(sample, group, sample->key_weights))
+                : gt_q8_load(neutral);
+        gt_f8 weight = gt_f8_splat(is_keyed ? sample->weight * (1 / KEY_SUM_ONE) : sample->weight);
+        sum = sample == samples ? gt_q8_scale(term, weight) : gt_q8_gather(sum, term, weight);
+    }
+    return sum;
+}
+
+GT_SIMD bool lanes_group_is_neutral(const gt_sample *samples, int count, ptrdiff_t group) {
+    for (int i = 0; i < count; i++)
+        if (lanes_group_is_keyed(&samples[i], group)) return false;
+    return true;
+}
+
+/* The general case of one group's rotations. */
+GT_SIMD_APART void lanes_sum_any_rotations(const clip_sum *job, ptrdiff_t group, gt_group *result) {
+    const gt_chunk *chunk = job->chunk;
+    const gt_group *neutral = chunk->neutral + (size_t)(group - chunk->first) * chunk->neutral_step;
+    if (job->last && lanes_group_is_neutral(job->samples, job->count, group)) {
+        lanes_copy_rotations(result, neutral);
+        return;
+    }
+    gt_q8 sum = lanes_gather_rotations(job->samples, job->count, group, neutral);
+    if (job->neutral_weight > 0)
+        sum = gt_q8_gather(sum, gt_q8_load(neutral), gt_f8_splat(job->neutral_weight));
+    gt_q8_store(result, job->last ? gt_q8_unit(sum) : sum);
+}
+
+/* Blends rotations from clips alone, from `group` on, for as long as the quick sum in integers is
+ * right. It nearly always is, and its length shows whether. Returns the group where it stopped. */
+GT_SIMD ptrdiff_t lanes_sum_aligned(const gt_sample *restrict samples, int count, ptrdiff_t group,
+                                    ptrdiff_t end, gt_group *restrict sum) {
+    gt_f8 least = gt_f8_splat(least_aligned_square(samples, count));
+    for (; group < end; group++, sum++) {
+        gt_q8 q;
+        if (!lanes_sum_keys(samples, count, group, &q)) break;
+        gt_f8 squared = gt_q8_dot(q, q);
+        if (GT_RARELY(count > 1 && gt_f8_any_less(squared, least))) break;
+        gt_q8_store(sum, gt_q8_divide(q, gt_f8_length(squared)));
+    }
+    return group;
+}
+
+/* The usual counts are constants, so that the samples stay in registers. */
+GT_SIMD_APART ptrdiff_t lanes_sum_quickly(const gt_sample *restrict samples, int count,
+                                          ptrdiff_t group, ptrdiff_t end, gt_group *restrict sum) {
+    if (count == 1) return lanes_sum_aligned(samples, 1, group, end, sum);
+    if (count == 2) return lanes_sum_aligned(samples, 2, group, end, sum);
+    if (count == 3) return lanes_sum_aligned(samples, 3, group, end, sum);
+    return lanes_sum_aligned(samples, count, group, end, sum);
 }
 
 /* Loads what the loop needs first, because the compiler must assume that a vector store aliases
@@ -40,20 +113,21 @@ GT_SIMD void lanes_sum_vectors(gt_chunk chunk, gt_group *sum, const gt_sample *s
     const gt_vector_keys *keys = sample->keys->vectors;
     const gt_vector_keys *end = keys + sample->keys->vector_count;
     ptrdiff_t stride = sample->keys->frame_stride;
-    const int16_t *frame = sample->keys->values + stride * sample->frame;
+    const int16_t *frame = sample->frame;
     int32_t weights = sample->key_weights;
     gt_f8 weight = gt_f8_splat(sample->weight);
     for (; keys < end; keys++) {
         unsigned group = (unsigned)(keys->group - chunk.first);
-        if (group >= (unsigned)chunk.count) continue;
+        if (group >= (unsigned)chunk.vector_count) continue;
         float(*rows)[GT_LANES] = keys->is_scale ? sum[group].scale : sum[group].translation;
         const int16_t *a = frame + keys->first;
         ptrdiff_t width = keys->width;
+        GT_UNROLLED
         for (int row = 0; row < 3; row++, a += width) {
             gt_f8 value = gt_f8_load(keys->middle[row]);
             if (width > 0)
                 value = gt_f8_add_product(value, gt_f8_load(keys->unit[row]),
-                                          gt_f8_tween(a, a + stride, weights));
+                                          gt_i8_floats(gt_i8_tween(a, a + stride, weights)));
             lanes_add_to_row(rows[row], value, weight);
         }
     }
@@ -64,52 +138,21 @@ GT_SIMD_ENTRY void kernel_normalise(gt_group *groups, int count) {
         gt_q8_store(&groups[i], gt_q8_unit(gt_q8_load(&groups[i])));
 }
 
-/* Sums the rotations of up to SUMMED_GROUPS groups, and starts their vectors as neutral. It takes
- * one clip at a time through all the groups, so that no step waits for the one before it. */
-GT_SIMD void lanes_sum_groups(gt_chunk chunk, gt_group *sum, const gt_sample *samples,
-                              const gt_sample *end, float neutral_weight, bool last) {
-    gt_q8 sums[SUMMED_GROUPS];
-    lanes_sum_rotations(chunk, sums, samples, true);
-    for (const gt_sample *sample = samples + 1; sample < end; sample++)
-        lanes_sum_rotations(chunk, sums, sample, false);
-    for (ptrdiff_t i = 0; neutral_weight > 0 && i < chunk.count; i++)
-        lanes_sum_term(&sums[i], gt_q8_load(chunk.neutral + i * chunk.neutral_step), neutral_weight,
-                       false);
-    const gt_rotation_keys *first_keys = samples->keys->rotations + chunk.first;
-    const gt_group *neutral = chunk.neutral;
-    for (ptrdiff_t i = 0; i < chunk.count; i++, neutral += chunk.neutral_step) {
-        if (GT_RARELY(!last))
-            gt_q8_store(&sum[i], sums[i]);
-        else if (GT_RARELY(first_keys[i].first == GAIT_NONE) &&
-                 lanes_group_is_neutral(chunk.first + (int)i, samples, end))
-            gt_q8_store(&sum[i], gt_q8_load(neutral));
-        else
-            gt_q8_store(&sum[i], gt_q8_unit(sums[i]));
-        lanes_copy_vectors(&sum[i], neutral);
-    }
-}
-
 GT_SIMD_ENTRY void kernel_sum_clips(const gt_chunk *given, gt_group *sum, const gt_sample *samples,
                                     int count, float neutral_weight, bool last) {
+    bool clips_alone = last && neutral_weight == 0 && count > 0;
+    ptrdiff_t first = given->first;
+    ptrdiff_t end = first + given->count;
+    for (ptrdiff_t group = first; group < end; group++) {
+        if (clips_alone)
+            group = lanes_sum_quickly(samples, count, group, end, sum + (group - first));
+        if (group < end)
+            lanes_sum_any_rotations(&(clip_sum){given, samples, count, neutral_weight, last}, group,
+                                    sum + (group - first));
+    }
     gt_chunk chunk = *given;
-    const gt_sample *end = samples + count;
-    /* From this group on, no clip has rotations. */
-    int rotated = last || count == 0 ? chunk.first : INT32_MAX;
-    for (const gt_sample *sample = samples; sample < end; sample++)
-        rotated = gt_imax(rotated, sample->keys->rotated_groups);
-    rotated = gt_imin(rotated - chunk.first, chunk.count);
-    for (int i = 0; i < rotated; i += SUMMED_GROUPS) {
-        gt_chunk part = {chunk.first + i, gt_imin(rotated - i, SUMMED_GROUPS),
-                         chunk.neutral + i * chunk.neutral_step, chunk.neutral_step};
-        lanes_sum_groups(part, sum + i, samples, end, neutral_weight, last);
-    }
-    for (int i = rotated; i < chunk.count; i++) {
-        const gt_group *neutral = chunk.neutral + i * chunk.neutral_step;
-        lanes_copy_rotations(&sum[i], neutral);
-        lanes_copy_vectors(&sum[i], neutral);
-        if (!last)
-            gt_q8_store(&sum[i], gt_q8_scale(gt_q8_load(neutral), gt_f8_splat(neutral_weight)));
-    }
-    for (const gt_sample *sample = samples; sample < end; sample++)
+    for (int i = 0; i < chunk.vector_count; i++)
+        lanes_copy_vectors(&sum[i], chunk.neutral + i * chunk.neutral_step);
+    for (const gt_sample *sample = samples; sample < samples + count; sample++)
         lanes_sum_vectors(chunk, sum, sample);
 }

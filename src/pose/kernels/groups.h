@@ -18,10 +18,11 @@ GT_SIMD void lanes_copy_vectors(gt_group *to, const gt_group *from) {
     lanes_copy_two_rows(to, from, 8);
 }
 
-GT_SIMD_ENTRY void kernel_copy(gt_group *to, const gt_group *from, gt_extent extent) {
-    for (int i = 0; i < extent.groups; i++)
+GT_SIMD_ENTRY void kernel_copy(gt_group *to, const gt_group *from, gt_extent beyond,
+                               gt_extent within) {
+    for (int i = beyond.groups; i < within.groups; i++)
         lanes_copy_rotations(&to[i], &from[i]);
-    for (int i = 0; i < extent.vector_groups; i++)
+    for (int i = beyond.vector_groups; i < within.vector_groups; i++)
         lanes_copy_vectors(&to[i], &from[i]);
 }
 

@@ -3,51 +3,66 @@
  * Local matrices are made for eight joints at a time. Each is then multiplied by its
  * parent's model matrix, straight into the host's memory. */
 
-typedef struct gt_vector_lanes {
-    gt_f8 x, y, z;
-} gt_vector_lanes;
+/* The upper left of a matrix, in each lane. The indices are the column and the row. */
+typedef struct gt_basis_lanes {
+    gt_fv m[3][3];
+} gt_basis_lanes;
 
 /* Three rows of a matrix whose last row is 0 0 0 1. Each element fills its column's quarter. */
 typedef struct gt_matrix_rows {
     gt_f16 x, y, z;
 } gt_matrix_rows;
 
-GT_SIMD gt_vector_lanes lanes_scaled_column(gt_f8 x, gt_f8 y, gt_f8 z, gt_f8 by) {
-    return (gt_vector_lanes){gt_f8_mul(x, by), gt_f8_mul(y, by), gt_f8_mul(z, by)};
+/* Converts the unit quaternion in each lane. */
+GT_SIMD gt_basis_lanes lanes_rotation_basis(gt_fv x, gt_fv y, gt_fv z, gt_fv w) {
+    gt_fv one = gt_fv_splat(1);
+    gt_fv x2 = gt_fv_add(x, x);
+    gt_fv y2 = gt_fv_add(y, y);
+    gt_fv z2 = gt_fv_add(z, z);
+    gt_fv xx = gt_fv_mul(x, x2);
+    gt_fv yy = gt_fv_mul(y, y2);
+    gt_fv zz = gt_fv_mul(z, z2);
+    gt_fv xy = gt_fv_mul(x, y2);
+    gt_fv xz = gt_fv_mul(x, z2);
+    gt_fv yz = gt_fv_mul(y, z2);
+    gt_fv wx = gt_fv_mul(w, x2);
+    gt_fv wy = gt_fv_mul(w, y2);
+    gt_fv wz = gt_fv_mul(w, z2);
+    gt_fv not_xx = gt_fv_sub(one, xx);
+    return (gt_basis_lanes){
+        {{gt_fv_sub(gt_fv_sub(one, yy), zz), gt_fv_add(xy, wz), gt_fv_sub(xz, wy)},
+         {gt_fv_sub(xy, wz), gt_fv_sub(not_xx, zz), gt_fv_add(yz, wx)},
+         {gt_fv_add(xz, wy), gt_fv_sub(yz, wx), gt_fv_sub(not_xx, yy)}}};
 }
 
-/* Writes the local matrices of a group. */
-GT_SIMD void lanes_make_locals(const gt_group *group, four_local_matrices *locals) {
-    gt_f8 x = gt_f8_load(group->rotation[0]);
-    gt_f8 y = gt_f8_load(group->rotation[1]);
-    gt_f8 z = gt_f8_load(group->rotation[2]);
-    gt_f8 w = gt_f8_load(group->rotation[3]);
-    gt_f8 one = gt_f8_splat(1);
-    gt_f8 x2 = gt_f8_add(x, x);
-    gt_f8 y2 = gt_f8_add(y, y);
-    gt_f8 z2 = gt_f8_add(z, z);
-    gt_f8 xx = gt_f8_mul(x, x2);
-    gt_f8 yy = gt_f8_mul(y, y2);
-    gt_f8 zz = gt_f8_mul(z, z2);
-    gt_f8 xy = gt_f8_mul(x, y2);
-    gt_f8 xz = gt_f8_mul(x, z2);
-    gt_f8 yz = gt_f8_mul(y, z2);
-    gt_f8 wx = gt_f8_mul(w, x2);
-    gt_f8 wy = gt_f8_mul(w, y2);
-    gt_f8 wz = gt_f8_mul(w, z2);
-    gt_f8 not_xx = gt_f8_sub(one, xx);
-    gt_vector_lanes first =
-        lanes_scaled_column(gt_f8_sub(gt_f8_sub(one, yy), zz), gt_f8_add(xy, wz), gt_f8_sub(xz, wy),
-                            gt_f8_load(group->scale[0]));
-    gt_vector_lanes second = lanes_scaled_column(gt_f8_sub(xy, wz), gt_f8_sub(not_xx, zz),
-                                                 gt_f8_add(yz, wx), gt_f8_load(group->scale[1]));
-    gt_vector_lanes third = lanes_scaled_column(gt_f8_add(xz, wy), gt_f8_sub(yz, wx),
-                                                gt_f8_sub(not_xx, yy), gt_f8_load(group->scale[2]));
-    gt_vector_lanes origin = {gt_f8_load(group->translation[0]), gt_f8_load(group->translation[1]),
-                              gt_f8_load(group->translation[2])};
-    gt_f16_transpose(first.x, second.x, third.x, origin.x, locals[0].rows[0], locals[1].rows[0]);
-    gt_f16_transpose(first.y, second.y, third.y, origin.y, locals[0].rows[1], locals[1].rows[1]);
-    gt_f16_transpose(first.z, second.z, third.z, origin.z, locals[0].rows[2], locals[1].rows[2]);
+GT_SIMD void lanes_scale_column(gt_basis_lanes *basis, int column, gt_fv by) {
+    GT_UNROLLED
+    for (int row = 0; row < 3; row++)
+        basis->m[column][row] = gt_fv_mul(basis->m[column][row], by);
+}
+
+/* Writes the local matrices of a register's worth of a group's joints, from `lane` on. */
+GT_SIMD void lanes_make_locals(const gt_group *group, int lane, gt_four_locals *locals) {
+    gt_basis_lanes basis = lanes_rotation_basis(
+        gt_fv_load(group->rotation[0] + lane), gt_fv_load(group->rotation[1] + lane),
+        gt_fv_load(group->rotation[2] + lane), gt_fv_load(group->rotation[3] + lane));
+    GT_UNROLLED
+    for (int column = 0; column < 3; column++)
+        lanes_scale_column(&basis, column, gt_fv_load(group->scale[column] + lane));
+    ptrdiff_t step = sizeof *locals / sizeof(float);
+    GT_UNROLLED
+    for (int row = 0; row < 3; row++) {
+        float *to = (float *)locals + (ptrdiff_t)16 * row;
+        gt_fv_store_pairs(to, step, basis.m[0][row], basis.m[1][row]);
+        gt_fv_store_pairs(to + 8, step, basis.m[2][row],
+                          gt_fv_load(group->translation[row] + lane));
+    }
+}
+
+GT_SIMD_ENTRY void kernel_locals(const gt_group *groups, int count, gt_four_locals *locals) {
+    for (const gt_group *group = groups; group < groups + count; group++)
+        for (int lane = 0; lane < GT_LANES; lane += GT_FV_LANES, locals += GT_FV_LANES / 4)
+            lanes_make_locals(group, lane, locals);
 }
 
 /* Picks one of four joints' local matrices. */
@@ -67,7 +82,8 @@ GT_SIMD gt_f16 lanes_multiply(const float *parent, gt_matrix_rows local) {
     gt_f16 x = gt_f16_mul(gt_f16_load_repeated(parent), local.x);
     gt_f16 y = gt_f16_mul(gt_f16_load_repeated(parent + 4), local.y);
     gt_f16 z = gt_f16_mul(gt_f16_load_repeated(parent + 8), local.z);
-    return gt_f16_add(gt_f16_add(x, y), gt_f16_add_last(z, parent));
+    gt_f16 origin = gt_f16_with_last(gt_f16_load(LAST_ROW_ZEROS), parent);
+    return gt_f16_add(gt_f16_add(x, y), gt_f16_add(z, origin));
 }
 
 GT_SIMD float *lanes_matrix_at(gt_matrices matrices, int index) {
@@ -92,81 +108,53 @@ GT_SIMD void lanes_write_joint(const gt_slot *slot, matrix_target to, matrix_lay
 /* Writes the model matrices of the first `count` of four joints. It is unrolled because each lane
  * index must be a constant. */
 GT_SIMD void lanes_write_four(const gt_slot *slots, int count, matrix_target to,
-                              matrix_layout layout, const four_local_matrices *locals) {
-    gt_matrix_rows four = {gt_f16_load(locals->rows[0]), gt_f16_load(locals->rows[1]),
-                           gt_f16_load(locals->rows[2])};
+                              matrix_layout layout, const gt_four_locals *locals) {
+    const float *rows = (const float *)locals;
+    gt_matrix_rows four = {gt_f16_load(rows), gt_f16_load(rows + 16), gt_f16_load(rows + 32)};
     lanes_write_joint(&slots[0], to, layout, lanes_pick_local(four, 0));
     if (count > 1) lanes_write_joint(&slots[1], to, layout, lanes_pick_local(four, 1));
     if (count > 2) lanes_write_joint(&slots[2], to, layout, lanes_pick_local(four, 2));
     if (count > 3) lanes_write_joint(&slots[3], to, layout, lanes_pick_local(four, 3));
 }
 
-GT_SIMD void lanes_stream_line(gt_transfer *transfer) {
-    const float *from = (const void *)(transfer->from + transfer->done);
-    float *to = (void *)(transfer->to + transfer->done);
-    gt_f8_stream(to, gt_f8_load(from));
-    gt_f8_stream(to + 8, gt_f8_load(from + 8));
-    transfer->done += GT_CACHE_LINE;
-}
-
-GT_SIMD_ENTRY void kernel_stream(gt_transfer *transfer, size_t bytes) {
-    gt_transfer own = *transfer;
-    for (size_t end = own.size - own.done < bytes ? own.size : own.done + bytes; own.done < end;)
-        lanes_stream_line(&own);
-    transfer->done = own.done;
-}
-
-/* Does a little of a transfer, between two small pieces of arithmetic. */
-GT_SIMD void lanes_advance_transfer(gt_transfer *transfer) {
-    if (transfer->done >= transfer->size) return;
-    if (transfer->from) {
-        lanes_stream_line(transfer);
-        if (transfer->done < transfer->size) lanes_stream_line(transfer);
-        return;
-    }
-    for (int line = 0; line < 4; line++)
-        gt_prefetch(transfer->to + transfer->done + (size_t)line * GT_CACHE_LINE);
-    transfer->done += (size_t)4 * GT_CACHE_LINE;
-}
-
-/* Writes the model matrices of `count` joints from rank `first`. Each depends on its parent's, so
- * the independent local matrices are made first. */
-GT_SIMD void lanes_write_batch(const gait_pose *pose, int first, int count, matrix_target to,
-                               gt_transfer *transfer) {
-    _Alignas(32) four_local_matrices batch[BATCHED_JOINTS / 4];
-    const gt_group *group = pose->groups + first / GT_LANES;
-    for (four_local_matrices *made = batch; made < batch + (count + 3) / 4; made += 2) {
-        lanes_advance_transfer(transfer);
-        lanes_make_locals(group++, made);
-    }
-    const gt_slot *slots = pose->skeleton->slots + first;
-    const int *runs = pose->skeleton->child_runs + first;
+/* Writes the model matrices of the joints from rank `first` to `end`. */
+GT_SIMD_APART void lanes_write_joints(const gait_skeleton *skeleton, int first, int end,
+                                      const matrix_target *target, const gt_four_locals *locals) {
+    matrix_target to = *target;
+    const gt_slot *slots = skeleton->slots + first;
+    const char *upcoming = to.upcoming + (size_t)first * sizeof(gait_matrix);
     bool packed = to.model.stride == sizeof(gait_matrix);
-    const four_local_matrices *locals = batch;
-    for (int done = 0; done < count;) {
-        int run = packed ? gt_imin(runs[done], count - done) / 4 : 0;
-        const four_local_matrices *end = locals + run;
-        for (; locals < end; locals++, slots += 4) {
-            lanes_advance_transfer(transfer);
+    for (int rank = first; rank < end; rank += 4, slots += 4, locals++) {
+        int run = packed ? gt_imin(skeleton->child_runs[rank], end - rank) / 4 : 0;
+        for (const gt_four_locals *last = locals + run; locals < last; locals++, slots += 4) {
+            GT_UNROLLED
+            for (int i = 0; i < 4; i++, upcoming += sizeof(gait_matrix))
+                gt_prefetch(upcoming);
             lanes_write_four(slots, 4, to, MATRICES_PACKED, locals);
         }
-        done += 4 * run;
-        if (done == count) break;
-        lanes_advance_transfer(transfer);
-        lanes_write_four(slots, count - done, to, MATRICES_STRIDED, locals++);
-        slots += 4;
-        done += 4;
+        rank += 4 * run;
+        if (rank == end) break;
+        lanes_write_four(slots, end - rank, to, MATRICES_STRIDED, locals);
     }
 }
 
+/* Each model matrix depends on its parent's, so the independent local matrices are made first. */
 GT_SIMD_ENTRY void kernel_matrices(const gait_pose *pose, const gait_matrix *base,
-                                   gt_matrices model, gt_transfer *transfer) {
-    matrix_target to = {base->m, model};
-    gt_transfer own = *transfer;
-    for (int first = 0; first < pose->written_joints; first += BATCHED_JOINTS)
-        lanes_write_batch(pose, first, gt_imin(pose->written_joints - first, BATCHED_JOINTS), to,
-                          &own);
-    transfer->done = own.done;
+                                   gt_matrices model, const void *upcoming) {
+    const gait_skeleton *skeleton = pose->skeleton;
+    matrix_target to = {base->m, model, upcoming};
+    int written = pose->written_joints;
+    int moved = gt_imin(pose->moved.groups, (written + GT_LANES - 1) / GT_LANES);
+    for (int group = 0; group < moved; group += LOCAL_GROUPS) {
+        _Alignas(32) gt_four_locals locals[2 * LOCAL_GROUPS];
+        int count = gt_imin(moved - group, LOCAL_GROUPS);
+        kernel_locals(pose->groups + group, count, locals);
+        lanes_write_joints(skeleton, group * GT_LANES, gt_imin((group + count) * GT_LANES, written),
+                           &to, locals);
+    }
+    if (moved * GT_LANES < written)
+        lanes_write_joints(skeleton, moved * GT_LANES, written, &to,
+                           skeleton->rest_locals + (ptrdiff_t)2 * moved);
 }
 
 GT_SIMD void lanes_write_skinning(const gait_pose *pose, gt_skin_run skin, gt_matrices model,

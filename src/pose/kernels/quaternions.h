@@ -41,13 +41,21 @@ GT_SIMD gt_q8 gt_q8_gather(gt_q8 sum, gt_q8 q, gt_f8 weight) {
 }
 
 /* It is never zero, so that it is safe to divide by. */
+GT_SIMD gt_f8 gt_f8_length(gt_f8 squared) {
+    return gt_f8_sqrt(gt_f8_add(squared, gt_f8_splat(1e-30F)));
+}
+
 GT_SIMD gt_f8 gt_q8_length(gt_q8 q) {
-    return gt_f8_sqrt(gt_f8_add(gt_q8_dot(q, q), gt_f8_splat(1e-30F)));
+    return gt_f8_length(gt_q8_dot(q, q));
+}
+
+GT_SIMD gt_q8 gt_q8_divide(gt_q8 q, gt_f8 by) {
+    return gt_q8_scale(q, gt_f8_div(gt_f8_splat(1), by));
 }
 
 /* Normalises. A zero, which only corrupt keys can give, remains zero instead of becoming NaN. */
 GT_SIMD gt_q8 gt_q8_unit(gt_q8 q) {
-    return gt_q8_scale(q, gt_f8_div(gt_f8_splat(1), gt_q8_length(q)));
+    return gt_q8_divide(q, gt_q8_length(q));
 }
 
 /* a * b - c * d */
@@ -69,12 +77,4 @@ GT_SIMD gt_q8 gt_q8_mul(gt_q8 a, gt_q8 b) {
                         gt_f8_add_product(gt_f8_mul(a.y, b.y), a.z, b.z));
     return (gt_q8){gt_f8_add_product(x, a.x, b.w), gt_f8_add_product(y, a.y, b.w),
                    gt_f8_add_product(z, a.z, b.w), w};
-}
-
-/* Interpolates between two frames of keys. The result is not normalised. */
-GT_SIMD gt_q8 gt_q8_tween(const int16_t *a, const int16_t *b, int32_t weights) {
-    gt_q8 q;
-    gt_f8_tween_two(a, b, weights, &q.x, &q.y);
-    gt_f8_tween_two(a + 16, b + 16, weights, &q.z, &q.w);
-    return q;
 }
