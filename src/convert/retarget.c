@@ -76,6 +76,11 @@ static bool create_retargeter(gait_job *job, gait_scene *character, const gait_s
 
 bool gt_job_merge(gait_job *job, gait_scene *character, const gait_scene *clips, const char *path) {
     if (gait_scene_animation_count(clips) == 0) return true;
+    if (character->mesh_count == 0 && clips->mesh_count > 0 && job->kind != GAIT_JOB_PACK)
+        GT_NOTICE(job,
+                  "%s: its mesh is left out, because the first input gives the character, and that "
+                  "has none; put this file first to keep it",
+                  path);
     gait_retargeter *retargeter = NULL;
     bool merged = create_retargeter(job, character, clips, path, &retargeter);
     for (int i = 0; merged && i < gait_scene_animation_count(clips); i++) {

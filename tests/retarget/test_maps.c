@@ -54,4 +54,14 @@ TEST(a_written_map_changes_nothing_until_it_is_edited) {
                 "wrong.json: for capture.bvh: in the clips");
 }
 
-RUN(CASE(the_rig_is_found_without_names), CASE(a_written_map_changes_nothing_until_it_is_edited))
+TEST(a_mesh_that_is_not_in_the_first_input_gets_a_notice) {
+    command_scratch();
+    put_capture();
+    assert_contains(GAIT("bake", "capture.bvh", HERO_FILE, "--merge", "-o", "a.glb").err,
+                    "hero.glb: its mesh is left out");
+    assert_null(
+        strstr(GAIT("bake", HERO_FILE, "capture.bvh", "--merge", "-o", "b.glb").err, "mesh"));
+}
+
+RUN(CASE(a_mesh_that_is_not_in_the_first_input_gets_a_notice), CASE(the_rig_is_found_without_names),
+    CASE(a_written_map_changes_nothing_until_it_is_edited))
