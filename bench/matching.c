@@ -35,11 +35,10 @@ static void frames(void *context) {
         frame(context);
 }
 
-static gait_graph *matched_graph(const gait_database *database,
-                                 const gait_matching_options *options, const gait_legs *legs) {
+static gait_graph *matched_graph(const gait_database *database, const gait_legs *legs) {
     gait_graph *graph;
     bench_ok(gait_graph_create(NULL, NULL, &graph, &bench_error));
-    bench_ok(gait_graph_add_matching(graph, database, options, NULL, &bench_error));
+    bench_ok(gait_graph_add_matching(graph, database, NULL, NULL, &bench_error));
     if (legs) bench_ok(gait_graph_add_foot_lock(graph, legs, NULL, &bench_error));
     bench_ok(gait_graph_finish(graph, 0, &bench_error));
     return graph;
@@ -60,7 +59,7 @@ static void gather(throng *t, const bench_cast *cast, const gait_database *datab
     t->seed = 1;
     t->matrices = bench_alloc((size_t)CHARACTERS * cast->joint_count, sizeof *t->matrices);
     bench_ok(gait_pose_create(cast->skeleton, NULL, &t->pose, &bench_error));
-    t->graph = database ? matched_graph(database, NULL, legs) : one_clip_graph(cast);
+    t->graph = database ? matched_graph(database, legs) : one_clip_graph(cast);
     for (int i = 0; i < CHARACTERS; i++) {
         bench_ok(gait_character_create(t->graph, NULL, &t->characters[i], &bench_error));
         for (int tick = 0; tick < WARMING_TICKS + i % TICKS; tick++) {
@@ -78,19 +77,6 @@ static void disperse(throng *t) {
     free(t->matrices);
 }
 
-static double stick_only_state_size(const gait_database *database, const gait_legs *legs) {
-    gait_matching_options options;
-    gait_matching_options_init(&options, sizeof options);
-    options.stick_only = 1;
-    gait_graph *graph = matched_graph(database, &options, legs);
-    gait_character *character;
-    bench_ok(gait_character_create(graph, NULL, &character, &bench_error));
-    size_t size = gait_character_block_size(character, GAIT_BLOCK_STATE);
-    gait_character_destroy(character);
-    gait_graph_destroy(graph);
-    return (double)size;
-}
-
 void bench_matching(const bench_cast *cast) {
     matched m = matched_make(cast, USUAL_POSES, true);
     gait_legs *legs = NULL;
@@ -106,8 +92,6 @@ void bench_matching(const bench_cast *cast) {
     bench_figure("matchedStateBytes", "A matched character's state",
                  (double)gait_character_block_size(both[0].characters[0], GAIT_BLOCK_STATE),
                  "bytes");
-    bench_figure("stickOnlyStateBytes", "The same, with stick_only",
-                 stick_only_state_size(m.database, legs), "bytes");
     disperse(&both[0]), disperse(&both[1]);
     free(both);
     gait_legs_destroy(legs);

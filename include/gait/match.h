@@ -48,11 +48,6 @@ typedef struct gait_matching_options {
     /* Error warping also changes the playback rate to match the trajectory's speed, by up to this
      * factor faster or slower. Default: 1.2. */
     double warp_pace;
-    /* If nonzero, its trajectory refuses paths and waypoints, and keeps only as much of the past as
-     * the database's features read. That leaves under a third of the state, for games that save it
-     * every tick. Default: 0. */
-    int stick_only;
-    int unused; /* Keeps the struct free of padding. Default: 0. */
 } gait_matching_options;
 
 /* A picker searches once, when it becomes active, and then plays the clip that it found. */

@@ -5,7 +5,10 @@
  *
  * The future comes from whichever was set last: a stick, a path, or the host's own waypoints. It is
  * the same at any frame rate. Points and directions are in the host's world, as a mover's are.
- * Speeds are in the clips' units, so they scale with the character. */
+ * Speeds are in the clips' units, so they scale with the character.
+ *
+ * Paths, waypoints and the past are packed. A point is kept to 1/18,000 of its distance from the
+ * one before, and to 1/4,000 of the time since. Its facing is kept to 0.04 degrees. */
 #ifndef GAIT_TRAJECTORY_H
 #define GAIT_TRAJECTORY_H
 

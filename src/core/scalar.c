@@ -1,8 +1,10 @@
 /* Deterministic elementary functions. Each reduces its argument to a small range and sums a Taylor
- * series there. */
+ * series there. Long series are summed by Estrin's scheme, whose terms do not wait for each other.
+ */
 #include "core/scalar.h"
 
 #include <stdint.h>
+#include <string.h>
 
 /* pi/2 and ln 2, each split in two for Cody-Waite range reduction. The high part has few enough
  * bits that its multiples are exact. */
@@ -37,16 +39,23 @@ gt_sincos gt_sin_cos(double angle) {
     return quarters & 2 ? (gt_sincos){-rest.sin, -rest.cos} : rest;
 }
 
+/* c[0] + c[1] x + ... + c[11] x^11 */
+static inline double sum_twelve_terms(const double c[12], double x) {
+    double x2 = x * x;
+    double x4 = x2 * x2;
+    double low = (c[0] + c[1] * x) + (c[2] + c[3] * x) * x2;
+    double middle = (c[4] + c[5] * x) + (c[6] + c[7] * x) * x2;
+    double high = (c[8] + c[9] * x) + (c[10] + c[11] * x) * x2;
+    return low + (middle + high * x4) * x4;
+}
+
 /* x + sign x^3/3 + x^5/5 + sign x^7/7 ...: atan for sign -1, atanh for +1. For |x| under 0.27. */
-static double odd_series(double x, double sign) {
-    static const double reciprocals[] = {1.0 / 27, 1.0 / 25, 1.0 / 23, 1.0 / 21, 1.0 / 19,
-                                         1.0 / 17, 1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9,
-                                         1.0 / 7,  1.0 / 5,  1.0 / 3};
+static inline double odd_series(double x, double sign) {
+    static const double reciprocals[] = {1.0 / 3,  1.0 / 5,  1.0 / 7,  1.0 / 9,
+                                         1.0 / 11, 1.0 / 13, 1.0 / 15, 1.0 / 17,
+                                         1.0 / 19, 1.0 / 21, 1.0 / 23, 1.0 / 25};
     double step = sign * x * x;
-    double sum = 0;
-    for (unsigned i = 0; i < sizeof reciprocals / sizeof reciprocals[0]; i++)
-        sum = (sum + reciprocals[i]) * step;
-    return x + x * sum;
+    return x + x * step * sum_twelve_terms(reciprocals, step);
 }
 
 /* For slopes from 0 to 1. Those above 15 degrees are measured from 30 degrees. */
@@ -69,18 +78,29 @@ double gt_acos(double cosine) {
     return gt_atan2(sqrt((1 - x) * (1 + x)), x);
 }
 
+/* ldexp, with no call for a power that is a normal double. */
+static double times_power_of_two(double x, int exponent) {
+    enum { BIAS = 1023, MANTISSA_BITS = 52 };
+    if (exponent <= -BIAS || exponent > BIAS) return ldexp(x, exponent);
+    uint64_t bits = (uint64_t)(exponent + BIAS) << MANTISSA_BITS;
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return x * power;
+}
+
 double gt_exp(double x) {
-    static const double reciprocals[] = {1.0 / 13, 1.0 / 12, 1.0 / 11, 1.0 / 10, 1.0 / 9,
-                                         1.0 / 8,  1.0 / 7,  1.0 / 6,  1.0 / 5,  1.0 / 4,
-                                         1.0 / 3,  1.0 / 2,  1};
+    /* 1/2! to 1/13! */
+    static const double reciprocals[] = {1.0 / 2,        1.0 / 6,         1.0 / 24,
+                                         1.0 / 120,      1.0 / 720,       1.0 / 5040,
+                                         1.0 / 40320,    1.0 / 362880,    1.0 / 3628800,
+                                         1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800};
+    if (fabs(x) <= LN2_HIGH / 2) return 1 + (x + x * x * sum_twelve_terms(reciprocals, x));
     if (isnan(x)) return x;
     if (fabs(x) > 746) return x < 0 ? 0 : INFINITY;
-    double doublings = floor(x / LN2_HIGH + 0.5);
+    int doublings = (int)(x * (1 / LN2_HIGH) + copysign(0.5, x));
     double rest = x - doublings * LN2_HIGH - doublings * LN2_LOW;
-    double sum = 1;
-    for (unsigned i = 0; i < sizeof reciprocals / sizeof reciprocals[0]; i++)
-        sum = 1 + sum * rest * reciprocals[i];
-    return ldexp(sum, (int)doublings);
+    double sum = 1 + (rest + rest * rest * sum_twelve_terms(reciprocals, rest));
+    return times_power_of_two(sum, doublings);
 }
 
 double gt_log(double x) {

@@ -7,6 +7,22 @@
 #include <float.h>
 #include <string.h>
 
+/* Lays out gt_matcher_memory. Its arrays of floats follow one another with no padding. */
+static void reserve_matcher_memory(gt_matcher *matcher) {
+    const gt_tables *tables = &matcher->database->tables;
+    size_t bones = 0;
+    for (int i = 0; i < tables->feature_count; i++)
+        bones += gt_is_bone(tables->features[i].kind);
+    size_t columns_size = (size_t)tables->column_count * sizeof(float);
+    matcher->origin_at = gt_reserve(&matcher->node.state_size, sizeof(gt_vec));
+    matcher->positions_at = matcher->node.state_size;
+    matcher->given_at = matcher->positions_at + bones * sizeof(gait_vec3);
+    matcher->query_at = matcher->given_at + columns_size;
+    matcher->weights_at = matcher->query_at + columns_size;
+    size_t end = matcher->weights_at + (size_t)tables->feature_count * sizeof(float);
+    gt_reserve(&matcher->node.state_size, end - matcher->positions_at);
+}
+
 gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size, size_t state_size,
                             const gait_database *database, gt_matcher **matcher,
                             gait_error *error) {
@@ -30,11 +46,7 @@ gait_status gt_matcher_make(gait_graph *graph, const gt_kind *kind, size_t size,
     made->database = database;
     made->cues = cues;
     gt_reserve(&node->state_size, state_size);
-    made->positions_at =
-        gt_reserve(&node->state_size, (size_t)tables->feature_count * sizeof(gt_vec));
-    made->given_at = gt_reserve(&node->state_size, (size_t)tables->column_count * sizeof(float));
-    made->query_at = gt_reserve(&node->state_size, (size_t)tables->column_count * sizeof(float));
-    made->weights_at = gt_reserve(&node->state_size, (size_t)tables->feature_count * sizeof(float));
+    reserve_matcher_memory(made);
     node->plays_plain = true;
     return GAIT_OK;
 }
@@ -59,15 +71,16 @@ void gt_matcher_fingerprint(const gt_matcher *matcher, uint64_t *hash) {
 static bool matcher_memory_is_valid(const gt_matcher *matcher, const char *bytes) {
     const gt_tables *tables = &matcher->database->tables;
     for (int i = 0; i < tables->feature_count; i++) {
-        gt_vec position;
-        memcpy(&position, bytes + matcher->positions_at + (size_t)i * sizeof position,
-               sizeof position);
         float weight;
         memcpy(&weight, bytes + matcher->weights_at + (size_t)i * sizeof weight, sizeof weight);
-        if (!gt_vec_is_moderate(position) || !gt_in_range(weight, 0, GT_MAX_FEATURE_FACTOR))
-            return false;
+        if (!gt_in_range(weight, 0, GT_MAX_FEATURE_FACTOR)) return false;
     }
-    return gt_floats_within(bytes + matcher->given_at, (size_t)tables->column_count,
+    gt_vec origin;
+    memcpy(&origin, bytes + matcher->origin_at, sizeof origin);
+    return gt_vec_is_moderate(origin) &&
+           gt_floats_are_moderate(bytes + matcher->positions_at,
+                                  (matcher->given_at - matcher->positions_at) / sizeof(float)) &&
+           gt_floats_within(bytes + matcher->given_at, (size_t)tables->column_count,
                             GT_MAX_QUERY_VALUE) &&
            gt_floats_are_moderate(bytes + matcher->query_at, (size_t)tables->column_count);
 }
@@ -288,21 +301,24 @@ gait_status gait_character_set_pose_snapshot(gait_character *character, int node
     gt_matcher_memory memory = gt_matcher_memory_of(matcher, state);
     double since = state->has_snapshot ? character->state->clock - state->snapshot_clock : INFINITY;
     if (since == 0) return GAIT_OK;
+    gt_vec travel = gt_vec_sub(mover->position, *memory.origin);
+    gait_vec3 *position = memory.positions;
     for (int i = 0; i < tables->feature_count; i++) {
         const gt_feature *feature = &tables->features[i];
         if (!gt_is_bone(feature->kind)) continue;
         gt_affine joint = gt_pose_model(pose, feature->joint);
-        gt_vec position = gt_vec_add(mover->position, gt_mover_to_world(mover, joint.origin));
+        gt_vec before = gt_vec_from(*position);
+        *position = gt_vec_floats(gt_mover_to_world(mover, joint.origin));
+        gt_vec moved = gt_vec_add(travel, gt_vec_sub(gt_vec_from(*position++), before));
         /* With no recent snapshot, assume that the joint moves with the actor. */
-        gt_vec velocity = since > POSE_SNAPSHOT_MAX_AGE
-                              ? mover->real_velocity
-                              : gt_vec_scale(gt_vec_sub(position, memory.positions[i]), 1 / since);
+        gt_vec velocity =
+            since > POSE_SNAPSHOT_MAX_AGE ? mover->real_velocity : gt_vec_scale(moved, 1 / since);
         double values[6];
         gt_bone_values(feature, &joint, gt_mover_from_world(mover, velocity), values);
         if (!(state->given >> i & 1))
             gt_normalise_values(tables, feature->first, feature->count, values, memory.given);
-        memory.positions[i] = position;
     }
+    *memory.origin = mover->position;
     state->has_snapshot = true;
     state->snapshot_clock = character->state->clock;
     return GAIT_OK;

@@ -13,7 +13,7 @@ typedef struct gt_matcher {
     const gait_database *database;
     const gt_cues *cues; /* One table for each take. */
     /* Where the arrays of gt_matcher_memory start in its state. */
-    size_t positions_at, given_at, query_at, weights_at;
+    size_t origin_at, positions_at, given_at, query_at, weights_at;
 } gt_matcher;
 
 /* The start of a matcher's state. */
@@ -33,10 +33,11 @@ typedef struct gt_matcher_state {
 } gt_matcher_state;
 
 typedef struct gt_matcher_memory {
-    gt_vec *positions; /* Per feature: its joint's world position at the last pose snapshot. */
-    float *given;      /* For each column: the host's value, or the snapshot's. */
-    float *query;      /* The query of the last search. */
-    float *weights;    /* For each feature: what the host multiplies its weight by. */
+    gt_vec *origin;       /* The actor's position at the last pose snapshot. */
+    gait_vec3 *positions; /* For each bone feature: its joint's world offset from there. */
+    float *given;         /* For each column: the host's value, or the snapshot's. */
+    float *query;         /* The query of the last search. */
+    float *weights;       /* For each feature: what the host multiplies its weight by. */
 } gt_matcher_memory;
 
 /* Creates a node of `size` bytes that begin with a gt_matcher, and whose state of `state_size`
@@ -61,8 +62,9 @@ void gt_matcher_enter(gait_character *character, const gt_node *node);
 static inline gt_matcher_memory gt_matcher_memory_of(const gt_matcher *matcher, void *state) {
     char *bytes = state;
     return (gt_matcher_memory){
-        (void *)(bytes + matcher->positions_at), (void *)(bytes + matcher->given_at),
-        (void *)(bytes + matcher->query_at), (void *)(bytes + matcher->weights_at)};
+        (void *)(bytes + matcher->origin_at), (void *)(bytes + matcher->positions_at),
+        (void *)(bytes + matcher->given_at), (void *)(bytes + matcher->query_at),
+        (void *)(bytes + matcher->weights_at)};
 }
 
 static inline const gt_row_source *gt_matcher_source(const gt_matcher *matcher,

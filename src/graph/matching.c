@@ -10,14 +10,13 @@
 typedef struct gt_matching {
     gt_matcher matcher;
     gait_matching_options options;
-    gt_trajectory_room room;
 } gt_matching;
 
 typedef struct gt_matching_state {
     gt_matcher_state base;
-    double waited;              /* Seconds since the last search. */
-    double warp_yaw;            /* The yaw that warping adds to this tick's root motion. */
-    gait_trajectory trajectory; /* Its samples follow. */
+    double waited;   /* Seconds since the last search. */
+    double warp_yaw; /* The yaw that warping adds to this tick's root motion. */
+    gait_trajectory trajectory;
 } gt_matching_state;
 
 /* A winner within this many seconds of the playing pose, in the same source, is not worth a jump.
@@ -62,7 +61,8 @@ typedef struct matching_query {
 } matching_query;
 
 static void build_matching_query(const gait_character *character, const gt_matching *matching,
-                                 const gt_matching_state *state, matching_query *search) {
+                                 const gt_matching_state *state, const gt_forecast *forecast,
+                                 matching_query *search) {
     const gt_tables *tables = &matching->matcher.database->tables;
     size_t size = (size_t)tables->column_count * sizeof(float);
     bool plays = !state->base.entered;
@@ -71,8 +71,7 @@ static void build_matching_query(const gait_character *character, const gt_match
         gt_query_playing(tables, gt_matcher_source(&matching->matcher, &state->base),
                          state->base.time, search->playing);
     memcpy(search->query, search->playing, size);
-    gt_query_respond(tables, &state->trajectory, &character->state->mover,
-                     plays ? matching->options.input_blend : 0, search->query);
+    gt_query_respond(tables, forecast, plays ? matching->options.input_blend : 0, search->query);
     if (!plays) gt_query_guess_pose(tables, state->base.traits, search->query);
     gt_matcher_overlay(character, &matching->matcher, search->query);
 }
@@ -80,16 +79,14 @@ static void build_matching_query(const gait_character *character, const gt_match
 /* Returns the index to search, or NULL if no search is needed. A character that should stand lets a
  * stop finish and then searches only idles. Otherwise it would hop between the standing ends of
  * clips for ever. */
-static const gt_index *choose_search_index(const gait_character *character,
-                                           const gt_matching *matching,
+static const gt_index *choose_search_index(const gt_forecast *forecast, const gt_matching *matching,
                                            const gt_matching_state *state, matching_query *search) {
     const gait_database *database = matching->matcher.database;
     const gt_partition *partition = gt_database_partition(database, state->base.traits);
     if (search->source &&
         gt_query_is_met(database, &matching->options, search->playing, search->query))
         return NULL;
-    if (!partition->idles.lines || state->base.given ||
-        !gt_query_is_still(database, &state->trajectory, &character->state->mover))
+    if (!partition->idles.lines || state->base.given || !gt_query_is_still(database, forecast))
         return &partition->index;
     if (search->source) {
         const gt_row *first = &database->tables.rows[search->source->first_row];
@@ -101,26 +98,23 @@ static const gt_index *choose_search_index(const gait_character *character,
     return &partition->idles;
 }
 
-static double signed_speed_gap(const gait_character *character, const gt_matching *matching,
-                               const gt_matching_state *state, int row) {
+static double signed_speed_gap(const gt_forecast *forecast, const gt_matching *matching, int row) {
     const gait_database *database = matching->matcher.database;
     const gt_row_source *source = gt_source_of(&database->tables, row);
-    return gt_speed_mismatch(database, source, gt_row_time(source, row), &state->trajectory,
-                             &character->state->mover);
+    return gt_speed_mismatch(database, source, gt_row_time(source, row), forecast);
 }
 
-static double row_speed_gap(const gait_character *character, const gt_matching *matching,
-                            const gt_matching_state *state, int row) {
-    return fabs(signed_speed_gap(character, matching, state, row));
+static double row_speed_gap(const gt_forecast *forecast, const gt_matching *matching, int row) {
+    return fabs(signed_speed_gap(forecast, matching, row));
 }
 
 /* If the clips have no transitions between them, every jump costs more than ignoring the input, and
  * the character is stuck in its clip. So the query's pose is replaced, by half and then fully, with
  * that of a row which suits the trajectory. Returns whether that found a better winner. */
-static bool relax_query_pose(const gait_character *character, const gt_matching *matching,
+static bool relax_query_pose(const gt_forecast *forecast, const gt_matching *matching,
                              const gt_matching_state *state, const gt_index *index, float *query,
                              gt_search_result *winner) {
-    double gap = state->base.given ? 0 : row_speed_gap(character, matching, state, winner->row);
+    double gap = state->base.given ? 0 : row_speed_gap(forecast, matching, winner->row);
     if (gap < IGNORED_SPEED_GAP) return false;
     float suited[GT_MAX_COLUMNS], halfway[GT_MAX_COLUMNS];
     size_t size = (size_t)index->table.columns * sizeof(float);
@@ -132,8 +126,7 @@ static bool relax_query_pose(const gait_character *character, const gt_matching 
         const float *tried = attempt == 0 ? halfway : suited;
         gt_search_result found =
             gt_index_search(index, tried, (gt_search_result){GAIT_NONE, INFINITY});
-        if (row_speed_gap(character, matching, state, found.row) > gap - MIN_SPEED_GAP_GAIN)
-            continue;
+        if (row_speed_gap(forecast, matching, found.row) > gap - MIN_SPEED_GAP_GAIN) continue;
         memcpy(query, tried, size);
         *winner = found;
         return true;
@@ -142,7 +135,7 @@ static bool relax_query_pose(const gait_character *character, const gt_matching 
 }
 
 /* Sets the winner, and returns true if the current source should continue. */
-static bool choose_winner(const gait_character *character, const gt_matching *matching,
+static bool choose_winner(const gt_forecast *forecast, const gt_matching *matching,
                           const gt_matching_state *state, const gt_index *index,
                           matching_query *search, gt_search_result *found) {
     const gt_tables *tables = &matching->matcher.database->tables;
@@ -161,51 +154,50 @@ static bool choose_winner(const gait_character *character, const gt_matching *ma
     if (stays)
         *found = (gt_search_result){
             here, gt_weighted_cost(&index->table, here, search->query, index->weights)};
-    return !relax_query_pose(character, matching, state, index, search->query, found) && stays;
+    return !relax_query_pose(forecast, matching, state, index, search->query, found) && stays;
 }
 
 /* Where no clip turns as the trajectory does, standing or fidgeting matches it better than walking
  * straight. If warping can supply the yaw, the straight walk is the better answer. */
-static bool warping_can_supply_yaw(const gait_character *character, const gt_matching *matching,
+static bool warping_can_supply_yaw(const gt_forecast *forecast, const gt_matching *matching,
                                    const gt_matching_state *state) {
     if (state->base.given || matching->options.warp_rate == 0) return false;
-    const gait_mover *mover = &character->state->mover;
-    gait_delta wanted = gait_trajectory_at(&state->trajectory, mover, GT_WARP_AHEAD);
-    gait_delta later = gait_trajectory_at(&state->trajectory, mover, 2 * GT_WARP_AHEAD);
+    gait_delta wanted = gt_forecast_at(forecast, GT_WARP_AHEAD);
+    gt_vec later = gt_forecast_offset(forecast, 2 * GT_WARP_AHEAD);
     if (gt_hypot(later.x - wanted.x, later.z - wanted.z) <
         CONTINUING_SPEED_FRACTION * gt_hypot(wanted.x, wanted.z))
         return false;
     double aside = gt_trajectory_yaw(&state->trajectory, gt_delta_offset(wanted), 0);
-    bool strafes = gt_vec_length(state->trajectory.strafe) > 0 &&
+    bool strafes = gt_trajectory_strafes(&state->trajectory) &&
                    fabs(gt_wrap_angle(wanted.yaw - aside)) > STRAFE_ANGLE;
     return !strafes && fabs(aside) <= matching->options.warp_angle;
 }
 
 /* Searches if that is needed, and jumps to the winner. With `must`, continuing is not an option. */
 static void search_and_jump(gait_character *character, const gt_matching *matching,
-                            gt_matching_state *state, bool must) {
+                            gt_matching_state *state, const gt_forecast *forecast, bool must) {
     const gt_tables *tables = &matching->matcher.database->tables;
     gt_matcher_state *base = &state->base;
     matching_query search;
     search.source = must ? NULL : gt_matcher_source(&matching->matcher, base);
     state->waited = 0;
-    build_matching_query(character, matching, state, &search);
-    const gt_index *index = choose_search_index(character, matching, state, &search);
+    build_matching_query(character, matching, state, forecast, &search);
+    const gt_index *index = choose_search_index(forecast, matching, state, &search);
     if (!index) return;
     float weights[GT_MAX_COLUMNS];
     gt_index calibrated = *index;
     gt_matcher_calibrate(&matching->matcher, state, &calibrated, weights);
     index = &calibrated;
     gt_search_result found;
-    bool stays = choose_winner(character, matching, state, index, &search, &found);
-    double lag = signed_speed_gap(character, matching, state, found.row);
-    if (lag >= STALLED_SPEED_GAP && warping_can_supply_yaw(character, matching, state)) {
+    bool stays = choose_winner(forecast, matching, state, index, &search, &found);
+    double lag = signed_speed_gap(forecast, matching, found.row);
+    if (lag >= STALLED_SPEED_GAP && warping_can_supply_yaw(forecast, matching, state)) {
         matching_query straight = search;
         gt_search_result other;
-        build_matching_query(character, matching, state, &straight);
-        gt_query_straighten(tables, &state->trajectory, &character->state->mover, straight.query);
-        bool goes_on = choose_winner(character, matching, state, index, &straight, &other);
-        if (row_speed_gap(character, matching, state, other.row) <= lag - MIN_SPEED_GAP_GAIN) {
+        build_matching_query(character, matching, state, forecast, &straight);
+        gt_query_straighten(tables, forecast, straight.query);
+        bool goes_on = choose_winner(forecast, matching, state, index, &straight, &other);
+        if (row_speed_gap(forecast, matching, other.row) <= lag - MIN_SPEED_GAP_GAIN) {
             search = straight;
             found = other;
             stays = goes_on;
@@ -221,7 +213,7 @@ static void search_and_jump(gait_character *character, const gt_matching *matchi
     gt_matcher_jump(&matching->matcher, base, found.row);
 }
 
-GT_NO_TAIL_PADDING(gait_matching_options, unused);
+GT_NO_TAIL_PADDING(gait_matching_options, warp_pace);
 
 /* The time constants, in seconds, with which warping corrects an error in direction and in
  * speed. */
@@ -257,8 +249,8 @@ static void matching_init(gait_character *character, const gt_node *node) {
     gt_matching_state *state = gt_state_of(character, node);
     gt_matcher_init(character, node);
     const gait_database *database = ((const gt_matcher *)node)->database;
-    gt_trajectory_init(&state->trajectory, ((const gt_matching *)node)->room, database->top_speed);
-    state->trajectory.front = gt_database_front(database);
+    gt_trajectory_init(&state->trajectory, database->top_speed);
+    state->trajectory.front = (uint8_t)gt_database_front(database);
 }
 
 /* Whether the source has poses with the right traits for that many more seconds. */
@@ -279,12 +271,13 @@ static bool source_can_play(const gt_matching *matching, const gt_matcher_state 
 }
 
 static void warp_towards_trajectory(const gt_tick *tick, const gt_matching *matching,
-                                    gt_matching_state *state, double influence) {
+                                    gt_matching_state *state, const gt_forecast *forecast,
+                                    double influence) {
     const gait_matching_options *options = &matching->options;
     gt_matcher_state *base = &state->base;
     gt_warp wanted =
         gt_find_warp(matching->matcher.database, gt_matcher_source(&matching->matcher, base),
-                     base->time, base->rate, &state->trajectory, &tick->character->state->mover);
+                     base->time, base->rate, forecast);
     double rate = gt_clamp(wanted.rate, 1 / options->warp_pace, options->warp_pace);
     base->rate = gt_lerp(rate, base->rate, gt_exp(-tick->dt / RATE_WARP_LAG));
     if (fabs(wanted.angle) > options->warp_angle) return;
@@ -298,15 +291,17 @@ static void matching_choose(gt_tick *tick, const gt_node *node, const gt_inherit
     const gt_matching *matching = (const gt_matching *)node;
     gt_matching_state *state = gt_state_of(tick->character, node);
     gt_matcher_state *base = &state->base;
+    gt_forecast forecast;
+    gt_forecast_init(&forecast, &state->trajectory, &tick->character->state->mover);
     if (base->entered || (tick->start == 0 && tick->dt > 0)) {
         double ahead = fabs(tick->character->dt * inherited->rate) * base->rate;
         bool must = base->entered || base->forced || !source_can_play(matching, base, ahead);
         if (must || state->waited >= matching->options.interval - GT_MIN_MEASURABLE_SECONDS)
-            search_and_jump(tick->character, matching, state, must);
+            search_and_jump(tick->character, matching, state, &forecast, must);
     }
     state->waited += fabs(tick->dt);
     if (tick->dt > 0 && (matching->options.warp_rate > 0 || matching->options.warp_pace > 1))
-        warp_towards_trajectory(tick, matching, state,
+        warp_towards_trajectory(tick, matching, state, &forecast,
                                 inherited->influence * inherited->root_weight);
     gt_matcher_play(tick, &matching->matcher, inherited, tick->dt * inherited->rate * base->rate);
 }
@@ -327,8 +322,7 @@ static void matching_fingerprint(const gt_node *node, uint64_t *hash) {
     gt_matcher_fingerprint(&matching->matcher, hash);
     GT_HASH_NUMBERS(hash, options->interval, options->blend, options->favour,
                     options->position_tolerance, options->facing_tolerance, options->input_blend,
-                    options->warp_rate, options->warp_angle, options->warp_pace,
-                    options->stick_only != 0);
+                    options->warp_rate, options->warp_angle, options->warp_pace);
 }
 
 static bool matching_state_is_valid(const gt_node *node, const char *bytes) {
@@ -340,7 +334,7 @@ static bool matching_state_is_valid(const gt_node *node, const char *bytes) {
                                matching->options.warp_pace * (1 + 1e-9)) &&
            gt_is_duration(state.waited) && gt_is_moderate(state.warp_yaw) &&
            state.trajectory.front == gt_database_front(matching->matcher.database) &&
-           gt_trajectory_is_valid(bytes + offsetof(gt_matching_state, trajectory), matching->room);
+           gt_trajectory_is_valid(&state.trajectory);
 }
 
 static const gt_kind MATCHING_KIND = {.name = "matching",
@@ -359,14 +353,6 @@ static double usual_warp_angle(const gait_database *database) {
     return turns ? USUAL_WARP_ANGLE : GT_PI;
 }
 
-/* Returns how far back the database's features read the trajectory. */
-static double seconds_of_past_read(const gait_database *database) {
-    double seconds = 0;
-    for (int i = 0; database && !database->plan && i < database->tables.time_count; i++)
-        seconds = gt_max(seconds, -database->tables.times[i]);
-    return seconds;
-}
-
 gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *database,
                                     const gait_matching_options *options, int *node,
                                     gait_error *error) {
@@ -382,15 +368,10 @@ gait_status gait_graph_add_matching(gait_graph *graph, const gait_database *data
     GT_CHECK_FIELD(&chosen, warp_rate, 0, GT_MAX_CONTROL, error);
     GT_CHECK_FIELD(&chosen, warp_angle, 0, GT_MAX_CONTROL, error);
     GT_CHECK_FIELD(&chosen, warp_pace, 1, 10, error);
-    gt_trajectory_room room = chosen.stick_only
-                                  ? gt_trajectory_stick_room(seconds_of_past_read(database))
-                                  : GT_FULL_TRAJECTORY;
-    size_t state_size = sizeof(gt_matching_state) + gt_trajectory_samples_size(room);
     gt_matcher *made;
-    GT_TRY(gt_matcher_make(graph, &MATCHING_KIND, sizeof(gt_matching), state_size, database, &made,
-                           error));
+    GT_TRY(gt_matcher_make(graph, &MATCHING_KIND, sizeof(gt_matching), sizeof(gt_matching_state),
+                           database, &made, error));
     ((gt_matching *)made)->options = chosen;
-    ((gt_matching *)made)->room = room;
     return gt_graph_add(graph, &made->node, database->skeleton, node, error);
 }
 

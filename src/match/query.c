@@ -29,8 +29,7 @@ void gt_query_playing(const gt_tables *tables, const gt_row_source *source, doub
 
 /* Writes the wanted points of one trajectory feature to the query. */
 static void set_wanted_points(const gt_tables *tables, const gt_feature *feature,
-                              const gait_trajectory *trajectory, const gait_mover *mover,
-                              double input_blend, float *query) {
+                              const gt_forecast *forecast, double input_blend, float *query) {
     int width = gt_feature_width(feature->kind);
     int count = feature->count / width;
     const double *times = tables->times + feature->first_time;
@@ -41,7 +40,7 @@ static void set_wanted_points(const gt_tables *tables, const gt_feature *feature
         double values[5];
         float wanted[GT_MAX_COLUMNS];
         int first = feature->first + k * width;
-        gt_point_values(feature->kind, gait_trajectory_at(trajectory, mover, times[k]), values);
+        gt_point_values(feature->kind, gt_forecast_at(forecast, times[k]), values);
         gt_normalise_values(tables, first, width, values, wanted);
         double kept = times[k] > 0 ? input_blend * (1 - times[k] / horizon) : 0;
         for (int i = first; i < first + width; i++)
@@ -49,17 +48,17 @@ static void set_wanted_points(const gt_tables *tables, const gt_feature *feature
     }
 }
 
-void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory,
-                      const gait_mover *mover, double input_blend, float *query) {
+void gt_query_respond(const gt_tables *tables, const gt_forecast *forecast, double input_blend,
+                      float *query) {
     for (const gt_feature *feature = tables->features;
          feature < tables->features + tables->feature_count; feature++) {
         double values[3] = {0, 0, 0};
         if (!feature->responds) continue;
         if (gt_is_trajectory(feature->kind))
-            set_wanted_points(tables, feature, trajectory, mover, input_blend, query);
+            set_wanted_points(tables, feature, forecast, input_blend, query);
         if (gt_is_momentum(feature->kind)) {
-            gait_delta now = gait_trajectory_at(trajectory, mover, 0);
-            gait_delta next = gait_trajectory_at(trajectory, mover, GT_MOMENTUM_SECONDS);
+            gait_delta now = gt_forecast_at(forecast, 0);
+            gait_delta next = gt_forecast_at(forecast, GT_MOMENTUM_SECONDS);
             gt_vec offset = gt_vec_sub(gt_delta_offset(next), gt_delta_offset(now));
             gt_momentum_values(feature->kind,
                                gt_delta_make(offset, gt_wrap_angle(next.yaw - now.yaw)), values);
@@ -85,21 +84,15 @@ void gt_query_set_future(const gt_tables *tables, gt_future_point *point_at, con
     }
 }
 
-typedef struct actor_trajectory {
-    const gait_trajectory *trajectory;
-    const gait_mover *mover;
-} actor_trajectory;
-
 static gait_delta straightened_point(const void *context, double seconds) {
-    const actor_trajectory *actor = context;
-    gait_delta at = gait_trajectory_at(actor->trajectory, actor->mover, seconds);
+    const gt_forecast *forecast = context;
+    gt_vec at = gt_forecast_offset(forecast, seconds);
     gt_vec ahead = {0, at.y, gt_hypot(at.x, at.z)};
-    return gt_delta_make(gt_front_to_model(actor->trajectory->front, ahead), 0);
+    return gt_delta_make(gt_front_to_model(forecast->trajectory->front, ahead), 0);
 }
 
-void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
-                         const gait_mover *mover, float *query) {
-    gt_query_set_future(tables, straightened_point, &(actor_trajectory){trajectory, mover}, query);
+void gt_query_straighten(const gt_tables *tables, const gt_forecast *forecast, float *query) {
+    gt_query_set_future(tables, straightened_point, forecast, query);
 }
 
 void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query) {
@@ -171,16 +164,15 @@ static bool has_steered_feature(const gt_tables *tables) {
     return steered;
 }
 
-bool gt_query_is_still(const gait_database *database, const gait_trajectory *trajectory,
-                       const gait_mover *mover) {
-    gait_delta now = gait_trajectory_at(trajectory, mover, 0);
-    gait_delta later = gait_trajectory_at(trajectory, mover, 1);
+bool gt_query_is_still(const gait_database *database, const gt_forecast *forecast) {
+    gt_vec later = gt_forecast_offset(forecast, 1);
     double height = database->skeleton->height;
     /* A small position error is not worth taking a step for. */
+    if (!(gt_hypot(later.x, later.z) < MIN_STEERED_SPEED * height)) return false;
+    gt_vec now = gt_forecast_offset(forecast, 0);
     return has_steered_feature(&database->tables) &&
            gt_hypot(later.x - now.x, later.z - now.z) < STILL_QUERY_DISTANCE * height &&
-           gt_hypot(later.x, later.z) < MIN_STEERED_SPEED * height &&
-           fabs(gt_wrap_angle(later.yaw)) < STILL_QUERY_YAW;
+           fabs(gt_wrap_angle(gt_forecast_at(forecast, 1).yaw)) < STILL_QUERY_YAW;
 }
 
 bool gt_source_settles(const gait_database *database, const gt_row_source *source, double time) {
@@ -207,8 +199,8 @@ static gait_delta approximate_travel(const gait_database *database, const gt_row
 }
 
 double gt_speed_mismatch(const gait_database *database, const gt_row_source *source, double time,
-                         const gait_trajectory *trajectory, const gait_mover *mover) {
-    gait_delta wanted = gait_trajectory_at(trajectory, mover, 1);
+                         const gt_forecast *forecast) {
+    gt_vec wanted = gt_forecast_offset(forecast, 1);
     gait_delta played = approximate_travel(database, source, time, time + 1);
     double wanted_distance = gt_hypot(wanted.x, wanted.z);
     double played_distance = gt_hypot(played.x, played.z);
@@ -220,17 +212,17 @@ double gt_speed_mismatch(const gait_database *database, const gt_row_source *sou
 }
 
 gt_warp gt_find_warp(const gait_database *database, const gt_row_source *source, double time,
-                     double rate, const gait_trajectory *trajectory, const gait_mover *mover) {
-    gait_delta wanted = gait_trajectory_at(trajectory, mover, GT_WARP_AHEAD);
+                     double rate, const gt_forecast *forecast) {
+    gt_vec wanted = gt_forecast_offset(forecast, GT_WARP_AHEAD);
     gait_delta played = approximate_travel(database, source, time, time + GT_WARP_AHEAD * rate);
     double wanted_distance = gt_hypot(wanted.x, wanted.z);
     double played_distance = gt_hypot(played.x, played.z);
     if (gt_min(wanted_distance, played_distance) <
         MIN_STEERED_SPEED * database->skeleton->height * GT_WARP_AHEAD)
         return (gt_warp){0, 1};
-    double direction_error = gt_atan2(wanted.x * played.z - wanted.z * played.x,
-                                      wanted.x * played.x + wanted.z * played.z);
-    bool strafes = gt_vec_length(trajectory->strafe) > 0;
-    return (gt_warp){strafes ? gt_wrap_angle(wanted.yaw - played.yaw) : direction_error,
-                     rate * wanted_distance / played_distance};
+    double angle = gt_trajectory_strafes(forecast->trajectory)
+                       ? gt_wrap_angle(gt_forecast_at(forecast, GT_WARP_AHEAD).yaw - played.yaw)
+                       : gt_atan2(wanted.x * played.z - wanted.z * played.x,
+                                  wanted.x * played.x + wanted.z * played.z);
+    return (gt_warp){angle, rate * wanted_distance / played_distance};
 }

@@ -4,7 +4,7 @@
 #define GT_MATCH_QUERY_H
 
 #include "match/features.h"
-#include "move/trajectory.h"
+#include "move/forecast.h"
 
 #include <gait/match.h>
 
@@ -18,8 +18,8 @@ void gt_query_playing(const gt_tables *tables, const gt_row_source *source, doub
 
 /* Sets the query's response features from the trajectory. `input_blend` is the fraction of the near
  * future that keeps the values already in the query. */
-void gt_query_respond(const gt_tables *tables, const gait_trajectory *trajectory,
-                      const gait_mover *mover, double input_blend, float *query);
+void gt_query_respond(const gt_tables *tables, const gt_forecast *forecast, double input_blend,
+                      float *query);
 
 /* Returns where the actor will be in some seconds, relative to where it is. */
 typedef gait_delta gt_future_point(const void *context, double seconds);
@@ -29,8 +29,7 @@ void gt_query_set_future(const gt_tables *tables, gt_future_point *point_at, con
                          float *query);
 
 /* Moves the query's future points straight ahead of the actor, keeping their distances. */
-void gt_query_straighten(const gt_tables *tables, const gait_trajectory *trajectory,
-                         const gait_mover *mover, float *query);
+void gt_query_straighten(const gt_tables *tables, const gt_forecast *forecast, float *query);
 
 /* Fills in the quality features when no pose is playing yet. It samples a few hundred rows with
  * these traits, and copies from the one that best fits the response features. */
@@ -43,8 +42,7 @@ bool gt_query_is_met(const gait_database *database, const gait_matching_options 
 
 /* Returns whether the trajectory asks the character to stand still. It is false if no feature
  * follows the trajectory. */
-bool gt_query_is_still(const gait_database *database, const gait_trajectory *trajectory,
-                       const gait_mover *mover);
+bool gt_query_is_still(const gait_database *database, const gt_forecast *forecast);
 
 /* Returns whether a source that does not loop is standing still one second after `time`. */
 bool gt_source_settles(const gait_database *database, const gt_row_source *source, double time);
@@ -52,7 +50,7 @@ bool gt_source_settles(const gait_database *database, const gt_row_source *sourc
 /* Returns the trajectory's distance over the next second minus the source's, as a fraction of the
  * longer one. It is 0 if both are short, or if no feature follows the trajectory. */
 double gt_speed_mismatch(const gait_database *database, const gt_row_source *source, double time,
-                         const gait_trajectory *trajectory, const gait_mover *mover);
+                         const gt_forecast *forecast);
 
 /* The correction that would make the playing source follow the trajectory. */
 typedef struct gt_warp {
@@ -61,6 +59,6 @@ typedef struct gt_warp {
 } gt_warp;
 
 gt_warp gt_find_warp(const gait_database *database, const gt_row_source *source, double time,
-                     double rate, const gait_trajectory *trajectory, const gait_mover *mover);
+                     double rate, const gt_forecast *forecast);
 
 #endif

@@ -1,136 +1,9 @@
-/* Evaluates and advances a trajectory: its history, and its future from a stick, a path or
- * waypoints. trajectory_set.c holds its options and inputs. */
-#include "move/trajectory.h"
+/* Evaluates and advances a trajectory: its history, and its future from a path or waypoints.
+ * stick.c predicts from a stick, and trajectory_set.c holds the options and inputs. */
 #include "core/limits.h"
-#include "move/movement.h"
+#include "move/forecast.h"
 
-/* Stick input: the velocity and yaw that it asks for, and the two models that approach them.
- * Everything is in the actor's frame. */
-
-typedef struct stick_goal {
-    gt_vec velocity;
-    double yaw;
-    double move_response, turn_response;
-} stick_goal;
-
-typedef struct simulated_body {
-    gt_vec position, velocity, acceleration;
-    double yaw, yaw_rate;
-} simulated_body;
-
-/* The actor's axes in the world. Converting several vectors with them costs less than with its
- * quaternion. */
-typedef struct actor_axes {
-    gt_vec x, z;
-} actor_axes;
-
-static actor_axes actor_axes_of(const gait_mover *mover) {
-    double handedness = copysign(1, gt_mover_factor(mover));
-    return (actor_axes){gt_quat_apply(mover->heading, (gt_vec){handedness, 0, 0}),
-                        gt_quat_apply(mover->heading, (gt_vec){0, 0, handedness})};
-}
-
-/* These convert the horizontal part of a direction, as gt_direction_to_actor and _to_world do. */
-static gt_vec horizontal_to_actor(const actor_axes *axes, gt_vec vector) {
-    return (gt_vec){gt_vec_dot(axes->x, vector), 0, gt_vec_dot(axes->z, vector)};
-}
-
-static gt_vec horizontal_to_world(const actor_axes *axes, gt_vec vector) {
-    return gt_vec_add(gt_vec_scale(axes->x, vector.x), gt_vec_scale(axes->z, vector.z));
-}
-
-static bool is_horizontal_zero(gt_vec vector) {
-    return vector.x == 0 && vector.z == 0;
-}
-
-static stick_goal stick_goal_of(const gait_trajectory *t, const actor_axes *axes) {
-    gt_vec stick = horizontal_to_actor(axes, t->stick);
-    double length = gt_min(gt_vec_length(t->stick), 1);
-    double speed = t->speed * length;
-    stick_goal to = {.move_response = t->move_response, .turn_response = t->turn_response};
-    for (int i = 0; i < t->profile_count; i++) {
-        const gait_input_profile *profile = &t->profiles[i];
-        if (length < profile->from || (length >= profile->to && profile->to < 1)) continue;
-        speed = t->speed * profile->speed;
-        to.move_response *= profile->move_response;
-        to.turn_response *= profile->turn_response;
-        break;
-    }
-    gt_vec direction = gt_vec_unit(stick);
-    double forwards = gt_front_from_model(t->front, direction).z;
-    to.velocity = gt_vec_scale(direction, speed * gt_lerp(1, t->speed_behind, (1 - forwards) / 2));
-    gt_vec facing = horizontal_to_actor(axes, t->strafe);
-    if (is_horizontal_zero(facing)) facing = to.velocity;
-    if (is_horizontal_zero(facing) && t->keep_facing)
-        facing = horizontal_to_actor(axes, t->heading);
-    to.yaw = gt_trajectory_yaw(t, facing, 0);
-    return to;
-}
-
-/* Advances a critically damped spring in closed form: an error g with rate r becomes (g + (r + k g)
- * t) e^-kt. `fade` is that exponential. Returns the integral of the value. */
-static double step_damped_spring(double *value, double *rate, double target, double k, double t,
-                                 double fade) {
-    double gap = *value - target;
-    double slope = *rate + k * gap;
-    *value = target + (gap + slope * t) * fade;
-    *rate = (*rate - k * slope * t) * fade;
-    return target * t + (gap + slope / k) * (1 - fade) / k - slope * t * fade / k;
-}
-
-static void simulate_springs(simulated_body *b, const stick_goal *to, double t) {
-    double k = to->move_response;
-    double fade = gt_exp(-k * t);
-    b->position.x =
-        step_damped_spring(&b->velocity.x, &b->acceleration.x, to->velocity.x, k, t, fade);
-    b->position.z =
-        step_damped_spring(&b->velocity.z, &b->acceleration.z, to->velocity.z, k, t, fade);
-    k = to->turn_response;
-    step_damped_spring(&b->yaw, &b->yaw_rate, to->yaw, k, t, gt_exp(-k * t));
-}
-
-static void simulate_movement(const gait_trajectory *t, simulated_body *b, const stick_goal *to,
-                              double seconds) {
-    gait_movement model = {.up = {0, 1, 0},
-                           .max_speed = gt_vec_length(to->velocity),
-                           .braking = t->braking,
-                           .friction = t->friction};
-    gait_body moved = {.velocity = b->velocity,
-                       .acceleration = gt_vec_scale(gt_vec_unit(to->velocity), t->acceleration),
-                       .grounded = 1};
-    gt_move_on_ground(&model, &moved, seconds);
-    double most = t->turn_rate * seconds;
-    *b = (simulated_body){.position = moved.position,
-                          .velocity = moved.velocity,
-                          .yaw = b->yaw + gt_clamp(to->yaw - b->yaw, -most, most)};
-}
-
-/* Returns where the stick takes the actor in `seconds`. Sets `after`, which may be NULL, to the
- * simulated state at that time. */
-static gait_delta predict_from_stick(const gait_trajectory *trajectory, const gait_mover *mover,
-                                     double seconds, gt_stick_simulation *after) {
-    const gt_stick_simulation *simulated = &trajectory->simulated;
-    actor_axes axes = actor_axes_of(mover);
-    stick_goal to = stick_goal_of(trajectory, &axes);
-    simulated_body b = {
-        .velocity = horizontal_to_actor(&axes, simulated->velocity),
-        .acceleration = horizontal_to_actor(&axes, simulated->acceleration),
-        .yaw = gt_trajectory_yaw(trajectory, horizontal_to_actor(&axes, simulated->facing), 0),
-        .yaw_rate = simulated->yaw_rate};
-    to.yaw = b.yaw + gt_wrap_angle(to.yaw - b.yaw);
-    if (trajectory->prediction == GAIT_PREDICTION_SPRINGS)
-        simulate_springs(&b, &to, seconds);
-    else
-        simulate_movement(trajectory, &b, &to, seconds);
-    if (after) {
-        gt_vec front = gt_front_to_model(trajectory->front, (gt_vec){0, 0, 1});
-        gt_vec facing = gt_vec_rotate_yaw(front, gt_sin_cos(b.yaw));
-        *after = (gt_stick_simulation){horizontal_to_world(&axes, b.velocity),
-                                       horizontal_to_world(&axes, b.acceleration),
-                                       horizontal_to_world(&axes, facing), b.yaw_rate};
-    }
-    return gt_delta_make(b.position, b.yaw);
-}
+#include <string.h>
 
 /* Path following. Progress comes from the actor's position and not from time, so the goal cannot
  * run away from an actor that is blocked. */
@@ -140,28 +13,28 @@ static gait_delta predict_from_stick(const gait_trajectory *trajectory, const ga
 static const double PATH_LOOK_AHEAD = 1;
 static const double PATH_ARRIVAL = 0.1;
 
-static gt_vec path_point(const gait_trajectory *t, const gait_mover *mover, int point) {
-    gt_vec at = gt_samples_ahead(t)[gt_imin(point, t->ahead_count - 1)].position;
-    return gt_mover_from_world(mover, gt_vec_sub(at, mover->position));
+static gt_vec path_point(const gt_forecast *forecast, int point) {
+    gt_vec at = forecast->path[gt_imin(point, forecast->trajectory->ahead_count - 1)];
+    return gt_mover_from_world(forecast->mover, gt_vec_sub(at, forecast->mover->position));
 }
 
 /* Returns the point of a segment that is horizontally nearest to the actor. */
-static gt_vec nearest_on_segment(const gait_trajectory *t, const gait_mover *mover, int segment) {
-    gt_vec from = path_point(t, mover, segment);
-    gt_vec to = path_point(t, mover, segment + 1);
+static gt_vec nearest_on_segment(const gt_forecast *forecast, int segment) {
+    gt_vec from = path_point(forecast, segment);
+    gt_vec to = path_point(forecast, segment + 1);
     gt_vec along = gt_vec_horizontal(gt_vec_sub(to, from));
     double squared = gt_vec_dot(along, along);
     return gt_vec_lerp(from, to,
                        squared > 0 ? gt_clamp(-gt_vec_dot(from, along) / squared, 0, 1) : 1);
 }
 
-static void advance_along_path(gait_trajectory *trajectory, const gait_mover *mover) {
-    gt_vec at = nearest_on_segment(trajectory, mover, trajectory->segment);
+static void advance_along_path(gait_trajectory *trajectory, const gt_forecast *forecast) {
+    gt_vec at = nearest_on_segment(forecast, trajectory->segment);
     double least = gt_hypot(at.x, at.z);
     double distance = 0;
     for (int segment = trajectory->segment + 1; segment + 1 < trajectory->ahead_count; segment++) {
-        gt_vec corner = path_point(trajectory, mover, segment);
-        gt_vec near = nearest_on_segment(trajectory, mover, segment);
+        gt_vec corner = path_point(forecast, segment);
+        gt_vec near = nearest_on_segment(forecast, segment);
         distance += gt_vec_distance(at, corner);
         at = corner;
         if (distance > PATH_LOOK_AHEAD * trajectory->speed) break;
@@ -171,17 +44,17 @@ static void advance_along_path(gait_trajectory *trajectory, const gait_mover *mo
             distance + gt_vec_distance(corner, near) <= PATH_LOOK_AHEAD * trajectory->speed &&
             gt_hypot(near.x, near.z) < least;
         if (passed || distance <= PATH_ARRIVAL * trajectory->speed) {
-            trajectory->segment = segment;
+            trajectory->segment = (uint8_t)segment;
             least = gt_hypot(near.x, near.z);
         }
     }
 }
 
-static gait_delta predict_along_path(const gait_trajectory *trajectory, const gait_mover *mover,
-                                     double seconds) {
-    double strafe =
-        gt_trajectory_yaw(trajectory, gt_direction_to_actor(mover, trajectory->strafe), NAN);
-    gt_vec at = nearest_on_segment(trajectory, mover, trajectory->segment);
+static gait_delta predict_along_path(const gt_forecast *forecast, double seconds) {
+    const gait_trajectory *trajectory = forecast->trajectory;
+    double strafe = gt_trajectory_yaw(
+        trajectory, gt_direction_to_actor(forecast->mover, gt_vec_from(trajectory->strafe)), NAN);
+    gt_vec at = nearest_on_segment(forecast, trajectory->segment);
     double left = trajectory->speed * seconds;
     double yaw = 0;
     /* An actor that is far from the path heads for it first. */
@@ -193,7 +66,7 @@ static gait_delta predict_along_path(const gait_trajectory *trajectory, const ga
     }
     for (int point = trajectory->segment + 1; point < trajectory->ahead_count && left >= 0;
          point++) {
-        gt_vec along = gt_vec_sub(path_point(trajectory, mover, point), at);
+        gt_vec along = gt_vec_sub(path_point(forecast, point), at);
         double length = gt_vec_length(along);
         if (length == 0) continue;
         yaw = gt_trajectory_yaw(trajectory, along, yaw);
@@ -203,96 +76,138 @@ static gait_delta predict_along_path(const gait_trajectory *trajectory, const ga
     return gt_delta_make(at, isnan(strafe) ? yaw : strafe);
 }
 
-/* The seconds between history samples, so that they reach back 1.5 s. */
-static const double TRAJECTORY_HISTORY_STEP = 0.05;
+/* The seconds between points of the history, so that they reach back 1.5 s. It is a little under
+ * 0.1, because a trail's times are rounded. */
+static const double TRAJECTORY_HISTORY_STEP = 0.0999;
 
 /* The window, in seconds, over which a path or waypoints give the velocity that a stick would take
  * over. */
 static const double HANDOVER_WINDOW = 0.1;
 
-static gt_trajectory_sample actor_sample(const gait_trajectory *t, const gait_mover *mover,
-                                         double time) {
+/* A world position and facing, at a time from now. */
+typedef struct trajectory_sample {
+    gt_trail_point point;
+    gt_vec facing;
+} trajectory_sample;
+
+static trajectory_sample actor_sample(const gait_trajectory *t, const gait_mover *mover) {
     gt_vec facing = gt_direction_to_world(mover, gt_front_to_model(t->front, (gt_vec){0, 0, 1}));
-    return (gt_trajectory_sample){
-        .time = time, .position = mover->position, .facing = gt_vec_floats(facing)};
+    return (trajectory_sample){{0, mover->position}, facing};
 }
 
 /* Interpolates between two samples at a time that is clamped to theirs, relative to the actor. */
-static gait_delta interpolate_samples(const gait_trajectory *t, const gait_mover *mover,
-                                      const gt_trajectory_sample *a, const gt_trajectory_sample *b,
-                                      double time) {
-    double fraction =
-        b->time > a->time ? gt_clamp((time - a->time) / (b->time - a->time), 0, 1) : 1;
-    gt_vec at = gt_vec_sub(gt_vec_lerp(a->position, b->position, fraction), mover->position);
-    double from = gt_trajectory_yaw(t, gt_direction_to_actor(mover, gt_vec_from(a->facing)), 0);
-    double to = gt_trajectory_yaw(t, gt_direction_to_actor(mover, gt_vec_from(b->facing)), 0);
+static gait_delta interpolate_samples(const gt_forecast *forecast, trajectory_sample a,
+                                      trajectory_sample b, double time) {
+    const gait_mover *mover = forecast->mover;
+    double apart = b.point.time - a.point.time;
+    double fraction = apart > 0 ? gt_clamp((time - a.point.time) / apart, 0, 1) : 1;
+    gt_vec at =
+        gt_vec_sub(gt_vec_lerp(a.point.position, b.point.position, fraction), mover->position);
+    double from =
+        gt_trajectory_yaw(forecast->trajectory, gt_direction_to_actor(mover, a.facing), 0);
+    double to = gt_trajectory_yaw(forecast->trajectory, gt_direction_to_actor(mover, b.facing), 0);
     return gt_delta_make(gt_mover_from_world(mover, at),
                          from + gt_wrap_angle(to - from) * fraction);
 }
 
-static gait_delta trajectory_history_at(const gait_trajectory *t, const gait_mover *mover,
-                                        double time) {
-    gt_trajectory_sample now = actor_sample(t, mover, t->clock);
-    const gt_trajectory_sample *later = &now;
-    const gt_trajectory_sample *earlier = &now;
-    for (int i = 0; i < t->behind_count && earlier->time > time; i++) {
-        later = earlier;
-        earlier = gt_past_sample(t, i);
+/* Finds the first point of a trail that is not before `time`, or else its last. Sets `later` to
+ * that, and `earlier` to the one before. Returns false if there is none before. */
+static bool find_in_trail(gt_trail_point point, const gt_trail_link *links, int count, double time,
+                          trajectory_sample *earlier, trajectory_sample *later) {
+    int index = count - 1;
+    for (; index > 0; index--) {
+        earlier->point = gt_trail_before(point, &links[index]);
+        if (earlier->point.time < time) break;
+        point = earlier->point;
     }
-    return interpolate_samples(t, mover, earlier, later, time);
+    *later = (trajectory_sample){point, gt_trail_facing(&links[index])};
+    if (index > 0) earlier->facing = gt_trail_facing(&links[index - 1]);
+    return index > 0;
 }
 
-static gait_delta waypoints_at(const gait_trajectory *t, const gait_mover *mover, double time) {
-    int next = 0;
-    while (next + 1 < t->ahead_count && gt_samples_ahead(t)[next].time < time)
-        next++;
-    gt_trajectory_sample now = actor_sample(t, mover, t->clock);
-    return interpolate_samples(t, mover, next > 0 ? &gt_samples_ahead(t)[next - 1] : &now,
-                               &gt_samples_ahead(t)[next], time);
+static gait_delta trajectory_history_at(const gt_forecast *forecast, double time) {
+    const gait_trajectory *t = forecast->trajectory;
+    if (t->behind_count == 0) return GT_DELTA_ZERO;
+    trajectory_sample earlier, later;
+    bool has_earlier =
+        find_in_trail(t->last_behind, t->behind, t->behind_count, time, &earlier, &later);
+    if (later.point.time < time)
+        return interpolate_samples(forecast, later, actor_sample(t, forecast->mover), time);
+    return interpolate_samples(forecast, has_earlier ? earlier : later, later, time);
+}
+
+static gait_delta waypoints_at(const gt_forecast *forecast, double time) {
+    const gait_trajectory *t = forecast->trajectory;
+    trajectory_sample earlier, later;
+    if (!find_in_trail(t->last_ahead, t->ahead, t->ahead_count, time, &earlier, &later)) {
+        if (time < 0 && time < later.point.time) return trajectory_history_at(forecast, time);
+        earlier = actor_sample(t, forecast->mover);
+    }
+    return interpolate_samples(forecast, earlier, later, time);
+}
+
+void gt_forecast_init(gt_forecast *forecast, const gait_trajectory *trajectory,
+                      const gait_mover *mover) {
+    forecast->trajectory = trajectory;
+    forecast->mover = mover;
+    if (trajectory->steering == GT_STEER_BY_STICK)
+        gt_stick_course_init(&forecast->stick, trajectory, mover);
+    if (trajectory->steering != GT_STEER_BY_PATH) return;
+    gt_trail_point point = trajectory->last_ahead;
+    for (int i = trajectory->ahead_count - 1; i >= trajectory->segment; i--) {
+        forecast->path[i] = point.position;
+        point = gt_trail_before(point, &trajectory->ahead[i]);
+    }
+}
+
+gait_delta gt_forecast_at(const gt_forecast *forecast, double seconds) {
+    gt_steering steering = forecast->trajectory->steering;
+    if (steering == GT_STEER_BY_WAYPOINTS) return waypoints_at(forecast, seconds);
+    if (seconds < 0) return trajectory_history_at(forecast, seconds);
+    if (steering == GT_STEER_BY_PATH) return predict_along_path(forecast, seconds);
+    return gt_delta_make(gt_stick_offset(&forecast->stick, seconds),
+                         gt_stick_yaw(&forecast->stick, seconds));
+}
+
+gt_vec gt_forecast_offset(const gt_forecast *forecast, double seconds) {
+    if (forecast->trajectory->steering == GT_STEER_BY_STICK && seconds >= 0)
+        return gt_stick_offset(&forecast->stick, seconds);
+    return gt_delta_offset(gt_forecast_at(forecast, seconds));
 }
 
 gait_delta gait_trajectory_at(const gait_trajectory *trajectory, const gait_mover *mover,
                               double seconds) {
     if (!trajectory || !mover || isnan(seconds)) return GT_DELTA_ZERO;
-    seconds = gt_clamp(seconds, -GT_MAX_SECONDS, GT_MAX_SECONDS);
-    double time = trajectory->clock + seconds;
-    if (trajectory->steering == GT_STEER_BY_WAYPOINTS &&
-        (seconds >= 0 || gt_samples_ahead(trajectory)[0].time <= time))
-        return waypoints_at(trajectory, mover, time);
-    if (seconds < 0) return trajectory_history_at(trajectory, mover, time);
-    if (trajectory->steering == GT_STEER_BY_PATH)
-        return predict_along_path(trajectory, mover, seconds);
-    return predict_from_stick(trajectory, mover, seconds, NULL);
-}
-
-gt_trajectory_room gt_trajectory_stick_room(double past_seconds) {
-    if (!(past_seconds > 0)) return (gt_trajectory_room){0, 0};
-    double samples = ceil(past_seconds / TRAJECTORY_HISTORY_STEP) + 2;
-    return (gt_trajectory_room){0, (int)gt_min(samples, GT_HISTORY)};
+    gt_forecast forecast;
+    gt_forecast_init(&forecast, trajectory, mover);
+    return gt_forecast_at(&forecast, gt_clamp(seconds, -GT_MAX_SECONDS, GT_MAX_SECONDS));
 }
 
 static void record_actor(gait_trajectory *t, const gait_mover *mover) {
-    if (t->behind_count > 0 &&
-        t->clock - gt_past_sample(t, 0)->time < TRAJECTORY_HISTORY_STEP * (1 - 1e-9))
-        return;
-    t->newest = (t->newest + 1) % t->room.behind;
-    gt_samples_behind(t)[t->newest] = actor_sample(t, mover, t->clock);
-    t->behind_count = gt_imin(t->behind_count + 1, t->room.behind);
+    if (t->behind_count > 0 && t->last_behind.time > -TRAJECTORY_HISTORY_STEP) return;
+    trajectory_sample now = actor_sample(t, mover);
+    if (t->behind_count == 0) t->last_behind = now.point;
+    if (t->behind_count == GT_HISTORY)
+        memmove(t->behind, t->behind + 1, --t->behind_count * sizeof *t->behind);
+    t->behind[t->behind_count++] = gt_trail_extend(&t->last_behind, now.point, now.facing);
 }
 
 void gt_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt) {
     gait_trajectory *t = trajectory;
-    if (t->room.behind > 0) record_actor(t, mover);
-    if (t->steering == GT_STEER_BY_PATH) advance_along_path(t, mover);
+    gt_forecast forecast;
+    record_actor(t, mover);
+    gt_forecast_init(&forecast, t, mover);
+    if (t->steering == GT_STEER_BY_PATH) advance_along_path(t, &forecast);
     if (t->steering == GT_STEER_BY_STICK) {
-        predict_from_stick(t, mover, dt, &t->simulated);
+        t->simulated = gt_stick_simulate(&forecast.stick, dt);
     } else {
-        gt_vec offset = gt_vec_sub(gt_delta_offset(gait_trajectory_at(t, mover, HANDOVER_WINDOW)),
-                                   gt_delta_offset(gait_trajectory_at(t, mover, 0)));
-        t->simulated = (gt_stick_simulation){
-            .velocity = gt_direction_to_world(mover, gt_vec_scale(offset, 1 / HANDOVER_WINDOW))};
+        gt_vec offset = gt_vec_sub(gt_forecast_offset(&forecast, HANDOVER_WINDOW),
+                                   gt_forecast_offset(&forecast, 0));
+        gt_vec velocity = gt_direction_to_world(mover, gt_vec_scale(offset, 1 / HANDOVER_WINDOW));
+        t->simulated = (gt_stick_simulation){.velocity = gt_vec_floats(velocity)};
     }
-    t->clock += dt;
+    if (t->steering == GT_STEER_BY_WAYPOINTS) t->last_ahead.time -= dt;
+    t->last_behind.time -= dt;
 }
 
 gait_status gait_trajectory_advance(gait_trajectory *trajectory, const gait_mover *mover, double dt,

@@ -12,7 +12,7 @@
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
 static const uint64_t STORED_PACK = 0x987159069f225d09;
-static const uint64_t STORED_PLAYBACK = 0x72989abb1211bddc;
+static const uint64_t STORED_PLAYBACK = 0x603bd4caa7cb2235;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 

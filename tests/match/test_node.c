@@ -280,34 +280,30 @@ TEST(a_snapshot_lets_it_take_over_from_a_player_in_step) {
     }
 }
 
-TEST(with_only_a_stick_it_keeps_the_past_that_its_features_read) {
-    static const double times[] = {-0.4, 0.5, 1};
-    gait_delta pasts[2];
-    size_t sizes[2];
+TEST(a_small_snapshot_holds_a_whole_path_and_the_past) {
+    gait_dvec3 path[GAIT_MAX_WAYPOINTS];
+    char saved[1536];
+    for (int i = 0; i < GAIT_MAX_WAYPOINTS; i++)
+        path[i] = (gait_dvec3){0.01 * i * i, 0, 0.7 * i};
     base_of_hero(HERO_IDLE, HERO_PLANT);
-    next_feature.times = times;
-    next_feature.time_count = 3;
-    base_feature(GAIT_FEATURE_TRAJECTORY_2D, GAIT_NONE);
     base_finish();
-    for (int stick_only = 0; stick_only < 2; stick_only++) {
-        next_matching.stick_only = stick_only;
-        start(HERO_CLIPS, 0, 2);
-        rig_stick(0, 1, 0.2);
-        rig_run(1.7, 100);
-        pasts[stick_only] =
-            gait_trajectory_at(gait_character_trajectory(rig, 0), gait_character_mover(rig), -0.4);
-        sizes[stick_only] = gait_character_block_size(rig, GAIT_BLOCK_STATE);
-    }
-    assert_true(pasts[0].z < -0.3);
-    assert_memory_equal(&pasts[0], &pasts[1], sizeof *pasts);
-    assert_true(2 * sizes[1] < sizes[0]);
-    assert_fails(gait_trajectory_set_path(gait_character_trajectory(rig, 0), &(gait_dvec3){1, 0, 0},
-                                          1, &failure),
-                 GAIT_ERROR_ARGUMENT, "stick_only");
-    void *saved = malloc(sizes[1]);
-    memcpy(saved, gait_character_block(rig, GAIT_BLOCK_STATE), sizes[1]);
-    assert_ok(gait_character_restore(rig, GAIT_BLOCK_STATE, saved, sizes[1], &failure));
-    free(saved);
+    start(HERO_CLIPS, 0, 2);
+    gait_trajectory *trajectory = gait_character_trajectory(rig, 0);
+    gait_mover *mover = gait_character_mover(rig);
+    assert_ok(gait_trajectory_set_path(trajectory, path, GAIT_MAX_WAYPOINTS, &failure));
+    rig_run(2, 100);
+    gait_delta before[] = {gait_trajectory_at(trajectory, mover, -1.5),
+                           gait_trajectory_at(trajectory, mover, 100)};
+    assert_true(before[0].z < -1 && before[1].z > 10);
+    size_t size = gait_character_block_size(rig, GAIT_BLOCK_STATE);
+    assert_true(size <= sizeof saved);
+    memcpy(saved, gait_character_block(rig, GAIT_BLOCK_STATE), size);
+    rig_stick(0, 1, 0);
+    rig_run(2, 100);
+    assert_ok(gait_character_restore(rig, GAIT_BLOCK_STATE, saved, size, &failure));
+    gait_delta after[] = {gait_trajectory_at(trajectory, mover, -1.5),
+                          gait_trajectory_at(trajectory, mover, 100)};
+    assert_memory_equal(before, after, sizeof before);
 }
 
 TEST(a_copy_of_its_state_replays_bit_for_bit_with_or_without_poses) {
@@ -408,7 +404,7 @@ RUN(CASE(it_stands_walks_runs_and_stops_as_the_stick_says),
     CASE(excluded_poses_are_never_played_and_traits_choose_the_set),
     CASE(the_costs_of_features_say_why_a_pose_won),
     CASE(a_snapshot_lets_it_take_over_from_a_player_in_step),
-    CASE(with_only_a_stick_it_keeps_the_past_that_its_features_read),
+    CASE(a_small_snapshot_holds_a_whole_path_and_the_past),
     CASE(a_copy_of_its_state_replays_bit_for_bit_with_or_without_poses),
     CASE(with_locking_a_planted_foot_moves_under_a_millimetre_across_a_jump),
     CASE(odd_ticks_and_distant_targets_give_finite_motion), CASE(it_survives_no_memory))

@@ -1,4 +1,5 @@
 /* The trajectory generator on its own, against closed forms. */
+#include "move/trail.h"
 #include "support/check.h"
 
 static gait_trajectory *trajectory;
@@ -70,7 +71,7 @@ TEST(the_movement_model_stops_where_the_closed_form_does) {
         stick(0, 0);
         assert_delta(AT(1), 0, 0.6137, 0);
         stick(-1, 0);
-        assert_near(AT(0.1).yaw, DEGREES(-36), 1e-9);
+        assert_near(AT(0.1).yaw, DEGREES(-36), 1e-7);
     }
     end();
 }
@@ -153,7 +154,43 @@ TEST(waypoints_are_in_the_host_s_world) {
     end();
 }
 
-RUN(CASE(springs_and_history_are_the_same_at_any_frame_rate),
+static gt_vec random_vector(uint64_t *seed, double size) {
+    double x = random_between(seed, -size, size);
+    double y = random_between(seed, -size, size);
+    return (gt_vec){x, y, random_between(seed, -size, size)};
+}
+
+/* Far from the origin, with legs from a centimetre to a kilometre. */
+TEST(a_trail_is_as_exact_as_documented_at_any_scale) {
+    enum { POINTS = 500 };
+    static gt_trail_point points[POINTS];
+    static gt_trail_link links[POINTS];
+    uint64_t seed = 1;
+    points[0] = (gt_trail_point){-3, {1e6, -2e5, 3e6}};
+    gt_trail_point point = points[0];
+    for (int i = 1; i < POINTS; i++) {
+        double size = pow(10, 0.5 + 2.5 * sin(i / 20.0));
+        gt_vec facing = gt_vec_unit(random_vector(&seed, 1));
+        points[i].time = points[i - 1].time + size;
+        points[i].position = gt_vec_add(points[i - 1].position,
+                                        gt_vec_scale(gt_vec_unit(random_vector(&seed, 1)), size));
+        links[i] = gt_trail_extend(&point, points[i], gt_vec_scale(facing, size));
+        assert_near(gt_vec_distance(gt_vec_unit(gt_trail_facing(&links[i])), facing), 0,
+                    DEGREES(0.04));
+    }
+    for (int i = POINTS - 1; i > 0; i--) {
+        double size = points[i].time - points[i - 1].time;
+        assert_near(gt_vec_distance(point.position, points[i].position), 0, size / 18000);
+        assert_near(point.time, points[i].time, size / 4000);
+        point = gt_trail_before(point, &links[i]);
+    }
+    assert_near(gt_vec_distance(point.position, points[0].position), 0, 1e-6);
+    gt_trail_link faceless = gt_trail_extend(&point, point, (gt_vec){0, 0, 0});
+    assert_near(gt_vec_length(gt_trail_facing(&faceless)), 0, 0);
+}
+
+RUN(CASE(a_trail_is_as_exact_as_documented_at_any_scale),
+    CASE(springs_and_history_are_the_same_at_any_frame_rate),
     CASE(the_movement_model_stops_where_the_closed_form_does),
     CASE(profiles_and_the_stick_s_side_set_the_speed),
     CASE(facing_follows_a_strafe_the_actor_or_the_last_stick),

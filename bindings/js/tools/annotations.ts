@@ -36,7 +36,6 @@ export const STRUCTS: Record<string, Annotation | undefined> = {
   gait_legs_options: { lengths: { foot_count: 'feet' } },
   gait_locomotion: { flags: ['airborne', 'blocked'] },
   gait_part: { flags: ['overruled'] },
-  gait_matching_options: { flags: ['stick_only'] },
   gait_mover_options: { flags: ['physics_first'] },
   gait_picker_options: { flags: ['sum_costs'] },
   gait_player: { flags: ['ended'] },

@@ -196,7 +196,6 @@ static const gt_key MATCHING_KEYS[] = {
     {"warpRateDegrees", GT_KEY_DEGREES, .offset = IN_NODE(matching.warp_rate)},
     {"warpAngleDegrees", GT_KEY_DEGREES, .offset = IN_NODE(matching.warp_angle)},
     {"warpPace", GT_KEY_NUMBER, .offset = IN_NODE(matching.warp_pace)},
-    {"stickOnly", GT_KEY_FLAG, .offset = IN_NODE(matching.stick_only)},
     {0}};
 
 static gait_status add_file_matching(gt_builder *builder, gt_node_settings *settings, int *node,
