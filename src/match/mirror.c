@@ -2,6 +2,7 @@
 #include "match/mirror.h"
 
 #include "core/sized.h"
+#include "match/mirror_axes.h"
 #include "match/mirror_curves.h"
 #include "rig/figure.h"
 
@@ -31,19 +32,11 @@ static uint8_t nearest_axis(gt_quat rotation, int axis) {
     return fabs(to.y) >= fabs(to.z) ? 1 : 2;
 }
 
-/* Computes each joint's reflection. `rotations` is working memory for each joint's model-space
- * rotation at rest. */
-static void derive_reflections(const gait_mirror *mirror, gt_quat *rotations,
+/* Computes each joint's reflection from how its axes map to its partner's. */
+static void derive_reflections(const gait_mirror *mirror, const gt_quat *axes,
                                gt_reflection *reflections) {
     const gait_skeleton *skeleton = mirror->skeleton;
     gt_quat across = {!mirror->across_z, 0, mirror->across_z, 0};
-    gt_quat plane = {mirror->normal.x, mirror->normal.y, mirror->normal.z, 0};
-    for (int rank = 0; rank < skeleton->joint_count; rank++) {
-        gt_link link = skeleton->links[rank];
-        gt_quat own = gt_quat_unit(gt_quat_from(skeleton->joints[link.joint].rest.rotation));
-        rotations[link.joint] =
-            link.parent == GAIT_NONE ? own : gt_quat_mul(rotations[link.parent], own);
-    }
     for (int rank = 0; rank < skeleton->group_count * GT_LANES; rank++) {
         gt_reflection *by = &reflections[rank];
         *by = (gt_reflection){{0, 0, 0, 1}, {0, 0, 0, 1}, GAIT_NONE, {0, 1, 2}};
@@ -51,8 +44,7 @@ static void derive_reflections(const gait_mirror *mirror, gt_quat *rotations,
         gt_link link = skeleton->links[rank];
         int partner = mirror->partners[link.joint];
         if (partner == GAIT_NONE) continue;
-        gt_quat after = gt_quat_unit(gt_quat_mul(gt_quat_inverse(rotations[partner]),
-                                                 gt_quat_mul(plane, rotations[link.joint])));
+        gt_quat after = gt_quat_unit(axes[link.joint]);
         gt_quat above = link.parent == GAIT_NONE
                             ? across
                             : gt_quat_from(reflections[skeleton->joints[link.parent].rank].after);
@@ -62,6 +54,34 @@ static void derive_reflections(const gait_mirror *mirror, gt_quat *rotations,
             skeleton->joints[partner].rank,
             {nearest_axis(after, 0), nearest_axis(after, 1), nearest_axis(after, 2)}};
     }
+}
+
+/* Makes the pair of mirrors that has the partners of `like`. Their axes come from a clip, or with
+ * NULL from the rest pose. */
+static gait_status make_mirrors(gt_arena *arena, const gait_mirror *like, const gait_clip *clip,
+                                const gait_mirror **mirror, gait_error *error) {
+    ptrdiff_t lanes = (ptrdiff_t)like->skeleton->group_count * GT_LANES;
+    gt_reflection *reflections = GT_ARENA_NEW(arena, gt_reflection, 2 * lanes);
+    gait_mirror *both = GT_ARENA_NEW(arena, gait_mirror, 2);
+    if (!reflections || !both) return GT_NO_MEMORY(error);
+    gt_arena scratch = gt_arena_make(&arena->allocator);
+    gt_quat *axes = GT_ARENA_NEW(&scratch, gt_quat, like->skeleton->joint_count);
+    if (!axes) return GT_NO_MEMORY(error);
+    gait_status status = clip ? gt_mirror_axes_in_clip(like, clip, &scratch, axes, error)
+                              : gt_mirror_axes_at_rest(like, &scratch, axes, error);
+    for (int i = 0; i < 2 && status == GAIT_OK; i++) {
+        both[i] = (gait_mirror){.skeleton = like->skeleton,
+                                .reflections = reflections + i * lanes,
+                                .partners = like->partners,
+                                .curve_partners = like->curve_partners,
+                                .normal = like->normal,
+                                .across_z = i == 1};
+        derive_reflections(&both[i], axes, reflections + i * lanes);
+        status = gt_mirror_finish(&both[i], arena, error);
+    }
+    gt_arena_free(&scratch);
+    if (status == GAIT_OK) *mirror = both;
+    return status;
 }
 
 gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, const int *partners,
@@ -74,30 +94,9 @@ gait_status gt_mirror_restore(gt_arena *arena, const gait_skeleton *skeleton, co
                                          (parent == GAIT_NONE || partners[parent] != GAIT_NONE));
     }
     if (!sound) return GT_FAIL(error, GAIT_ERROR_DATA, "the mirror does not fit the skeleton");
-    const int *curve_partners;
-    GT_TRY(gt_mirror_pair_curves(skeleton, arena, &curve_partners, error));
-    ptrdiff_t lanes = (ptrdiff_t)skeleton->group_count * GT_LANES;
-    gt_reflection *reflections = GT_ARENA_NEW(arena, gt_reflection, 2 * lanes);
-    gait_mirror *both = GT_ARENA_NEW(arena, gait_mirror, 2);
-    gt_quat *rotations =
-        reflections && both
-            ? gt_alloc(&arena->allocator, (size_t)skeleton->joint_count, sizeof *rotations)
-            : NULL;
-    if (!rotations) return GT_NO_MEMORY(error);
-    for (int i = 0; i < 2; i++) {
-        both[i] = (gait_mirror){.skeleton = skeleton,
-                                .reflections = reflections + i * lanes,
-                                .partners = partners,
-                                .curve_partners = curve_partners,
-                                .normal = normal,
-                                .across_z = i == 1};
-        derive_reflections(&both[i], rotations, reflections + i * lanes);
-    }
-    gt_free(&arena->allocator, rotations);
-    GT_TRY(gt_mirror_finish(&both[0], arena, error));
-    GT_TRY(gt_mirror_finish(&both[1], arena, error));
-    *mirror = both;
-    return GAIT_OK;
+    gait_mirror like = {.skeleton = skeleton, .partners = partners, .normal = normal};
+    GT_TRY(gt_mirror_pair_curves(skeleton, arena, &like.curve_partners, error));
+    return make_mirrors(arena, &like, NULL, mirror, error);
 }
 
 gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
@@ -118,27 +117,26 @@ gait_status gt_mirror_find(gt_arena *arena, const gait_skeleton *skeleton,
     return gt_mirror_restore(arena, skeleton, sides.partners, sides.normal, mirror, error);
 }
 
-/* Chooses the plane to mirror a clip across. A rig that faces along X at rest does so in its
- * clips too, unless they were turned to face +Z. */
-static gait_status choose_plane(gt_arena *arena, const gait_clip *clip, const gait_mirror **mirror,
-                                gait_error *error) {
+/* Chooses the mirror for a clip. A rig that faces along X at rest does so in its clips too, unless
+ * they were turned to face +Z. A rest pose that is not symmetric says nothing of either. */
+static gait_status choose_mirror(gt_arena *arena, const gait_clip *clip, const gait_mirror **mirror,
+                                 gait_error *error) {
     const gait_skeleton *skeleton = clip->skeleton;
-    if (fabs((*mirror)->normal.z) <= fabs((*mirror)->normal.x)) return GAIT_OK;
+    if (clip->mirror) {
+        *mirror = clip->mirror;
+        return GAIT_OK;
+    }
+    /* An additive clip holds no poses to learn from. */
+    if (!clip->additive && !gt_mirror_fits_bones(*mirror))
+        GT_TRY(make_mirrors(arena, *mirror, clip, mirror, error));
+    else if (fabs((*mirror)->normal.z) <= fabs((*mirror)->normal.x))
+        return GAIT_OK;
     gait_pose pose = gt_pose_view(skeleton, gt_alloc(&arena->allocator, 1, gt_pose_size(skeleton)));
     if (!pose.groups) return GT_NO_MEMORY(error);
     gait_pose_sample(&pose, clip, clip->from, NULL);
-    /* How much farther apart the first joints of twin limbs are along Z than along X. */
-    double lead = 0;
-    for (int j = 0; j < skeleton->joint_count; j++) {
-        int other = (*mirror)->partners[j];
-        int parent = skeleton->joints[j].parent;
-        if (other <= j || skeleton->joints[other].parent != parent) continue;
-        gt_vec apart =
-            gt_vec_sub(gt_pose_model(&pose, j).origin, gt_pose_model(&pose, other).origin);
-        lead += fabs(apart.z) - fabs(apart.x);
-    }
+    gt_vec across = gt_mirror_across_pose(*mirror, &pose);
     gt_free(&arena->allocator, pose.groups);
-    *mirror += lead >= 0;
+    *mirror += fabs(across.z) >= fabs(across.x);
     return GAIT_OK;
 }
 
@@ -157,7 +155,7 @@ static gait_status reflect_motion(gt_arena *arena, const gait_mirror *mirror, ga
 
 gait_status gt_mirror_reflect(gt_arena *arena, const gait_mirror *mirror, gait_clip *clip,
                               gait_error *error) {
-    GT_TRY(choose_plane(arena, clip, &mirror, error));
+    GT_TRY(choose_mirror(arena, clip, &mirror, error));
     GT_TRY(reflect_motion(arena, mirror, &clip->motion, error));
     GT_TRY(reflect_motion(arena, mirror, &clip->path, error));
     gt_contact *contacts = GT_ARENA_NEW(arena, gt_contact, clip->footfalls.contact_count);

@@ -13,6 +13,7 @@ typedef struct variant {
     double unit;
     double facing; /* of the whole rig */
     double askew;  /* of its performances, from that */
+    bool zeroed;   /* Its rest rotations are dropped, as in a BVH file, which leaves no body. */
 } variant;
 
 /* A joint's transform once its own axes and its parent's are rotated. */
@@ -60,6 +61,7 @@ static gait_pack *pack_of(variant how) {
     gait_scene *hero, *scene;
     gait_pack *pack;
     gt_quat axes[HERO_NODES];
+    gait_quat rests[HERO_NODES];
     uint64_t seed = 5;
     assert_ok(hero_create(NULL, &hero, &failure));
     assert_ok(gait_scene_create(NULL, &scene, &failure));
@@ -73,6 +75,8 @@ static gait_pack *pack_of(variant how) {
         if (j == HERO_ARMATURE)
             rest.rotation =
                 gt_quat_floats(gt_quat_mul(gt_quat_yaw(how.facing), gt_quat_from(rest.rotation)));
+        rests[j] = rest.rotation;
+        if (how.zeroed) rest.rotation = (gait_quat){0, 0, 0, 1};
         assert_ok(gait_scene_add_nodes(scene, &name, &parent, &rest, 1, &failure));
     }
     for (int clip = 0; clip < CLIPS; clip++) {
@@ -80,6 +84,9 @@ static gait_pack *pack_of(variant how) {
         gait_track_init(&track, sizeof track);
         assert_ok(
             gait_scene_add_animation(scene, hero_clip_facts(SOURCES[clip]).name, NULL, &failure));
+        for (int j = 0; how.zeroed && j < HERO_NODES; j++)
+            set_keys(scene, clip, j, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+                     (const float[]){0}, &rests[j].x, 1);
         for (int i = 0; i < 2 * HERO_NODES; i++)
             if (gait_scene_track(hero, SOURCES[clip], i / 2, (gait_property)(i % 2), &track))
                 copy_track(scene, clip, track, axes, how.unit);
@@ -152,10 +159,36 @@ static void check_mirror(variant how) {
 }
 
 TEST(a_mirrored_clip_is_the_image_of_its_source_whatever_the_axes_and_names) {
-    check_mirror((variant){false, false, 1, 0, 0});
-    check_mirror((variant){true, false, 100, 0, 0});
-    check_mirror((variant){true, true, 1, 0, 0});
-    check_mirror((variant){false, true, 1, PI / 2, 0});
+    check_mirror((variant){false, false, 1, 0, 0, false});
+    check_mirror((variant){true, false, 100, 0, 0, false});
+    check_mirror((variant){true, true, 1, 0, 0, false});
+    check_mirror((variant){false, true, 1, PI / 2, 0, false});
+}
+
+/* The walk's second half is the image of its first, so the two must blend without harm. */
+TEST(a_rig_whose_rest_pose_is_no_body_is_mirrored_joint_for_joint) {
+    gait_pack *pack = pack_of((variant){.twisted = true, .unit = 1, .zeroed = true});
+    const gait_clip *clips[2] = {gait_pack_clip(pack, 1)};
+    gait_mirror *mirror;
+    gait_pose *poses[2];
+    assert_ok(gait_mirror_create(gait_pack_skeleton(pack), NULL, NULL, &mirror, &failure));
+    assert_ok(gait_mirror_clip(mirror, clips[0], &clips[1], &failure));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &poses[i], &failure));
+        assert_ok(gait_pose_sample(poses[i], clips[i], 0.1 + 0.5 * i, &failure));
+    }
+    for (int j = 0; j < HERO_NODES; j++) {
+        gait_transform a = gait_pose_joint(poses[0], j);
+        gait_transform b = gait_pose_joint(poses[1], j);
+        assert_near(gt_quat_angle(gt_quat_from(a.rotation), gt_quat_from(b.rotation)), 0,
+                    DEGREES(2));
+        assert_near(gt_vec_distance(gt_vec_from(a.translation), gt_vec_from(b.translation)), 0,
+                    0.02);
+    }
+    gait_pose_destroy(poses[0]);
+    gait_pose_destroy(poses[1]);
+    gait_mirror_destroy(mirror);
+    gait_pack_destroy(pack);
 }
 
 static gait_status mirror_stick(const gait_allocator *allocator, void *options) {
@@ -213,8 +246,8 @@ static gait_pack *matched_pack(variant how, int *poses) {
 
 TEST(other_bone_axes_and_units_choose_the_same_frames) {
     int plain[TICKS], other[TICKS];
-    gait_pack_destroy(matched_pack((variant){false, false, 1, 0, 0}, plain));
-    gait_pack_destroy(matched_pack((variant){true, false, 100, 0, 0}, other));
+    gait_pack_destroy(matched_pack((variant){false, false, 1, 0, 0, false}, plain));
+    gait_pack_destroy(matched_pack((variant){true, false, 100, 0, 0, false}, other));
     assert_memory_equal(plain, other, sizeof plain);
 }
 
@@ -249,7 +282,7 @@ static gait_delta walk_towards(const gait_pack *pack, double yaw, bool by_path) 
 TEST(a_rig_that_faces_along_any_axis_walks_forwards_where_it_is_steered) {
     for (int quarter = -1; quarter <= 2; quarter++) {
         int poses[TICKS];
-        gait_pack *pack = matched_pack((variant){true, true, 1, quarter * PI / 2, 0}, poses);
+        gait_pack *pack = matched_pack((variant){true, true, 1, quarter * PI / 2, 0, false}, poses);
         assert_ok(gait_pack_add_database(pack, base, &failure));
         assert_near(gait_database_facing(gait_pack_database(pack, 0)), quarter * PI / 2, 1e-12);
         for (int i = 0; i < 6; i++) {
@@ -266,7 +299,7 @@ TEST(a_rig_that_faces_along_any_axis_walks_forwards_where_it_is_steered) {
 
 TEST(a_capture_that_faces_any_way_walks_straight_ahead_in_a_database) {
     for (int degrees = -150; degrees < 180; degrees += 45) {
-        gait_pack *pack = pack_of((variant){false, false, 1, PI, DEGREES(degrees)});
+        gait_pack *pack = pack_of((variant){false, false, 1, PI, DEGREES(degrees), false});
         const gait_clip *stop = gait_pack_clip(pack, CLIPS - 1);
         base_begin(stop);
         base_add(stop);
@@ -316,8 +349,8 @@ static gait_status load(const gait_allocator *allocator, void *context) {
 
 TEST(a_database_plays_the_same_from_a_saved_pack) {
     int built[TICKS], loaded[TICKS];
-    gait_pack *pack = matched_pack((variant){false, false, 1, 0, 0}, built);
-    gait_pack *other = pack_of((variant){false, false, 1, 0, 0});
+    gait_pack *pack = matched_pack((variant){false, false, 1, 0, 0, false}, built);
+    gait_pack *other = pack_of((variant){false, false, 1, 0, 0, false});
     assert_fails(gait_pack_add_database(other, base, &failure), GAIT_ERROR_ARGUMENT,
                  "not in the pack");
     assert_ok(gait_pack_add_database(pack, base, &failure));
@@ -334,7 +367,8 @@ TEST(a_database_plays_the_same_from_a_saved_pack) {
     free(saved.bytes);
 }
 
-RUN(CASE(clips_that_only_go_straight_still_follow_a_sharp_turn),
+RUN(CASE(a_rig_whose_rest_pose_is_no_body_is_mirrored_joint_for_joint),
+    CASE(clips_that_only_go_straight_still_follow_a_sharp_turn),
     CASE(a_capture_that_faces_any_way_walks_straight_ahead_in_a_database),
     CASE(a_rig_that_faces_along_any_axis_walks_forwards_where_it_is_steered),
     CASE(clips_that_only_strafe_or_go_backwards_still_face_ahead),
