@@ -126,9 +126,9 @@ GAIT_API double gait_controller_run_speed(const gait_controller *controller);
 GAIT_API gait_status gait_character_steer(gait_character *character, gait_dvec3 velocity,
                                           const gait_dvec3 *facing, gait_error *error);
 
-/* Steers along a path of straight lines at `speed`, and stops on its last point. Call it before
- * each tick. `next` is the index of the point that the character is heading for: start it at 0, and
- * keep it with your own state. It becomes `count` on arrival. */
+/* Steers along a path of straight lines at `speed`, slows for sharp corners, and stops on its last
+ * point. Call it before each tick. `next` is the index of the point that the character is heading
+ * for: start it at 0, and keep it with your own state. It becomes `count` on arrival. */
 GAIT_API gait_status gait_character_follow(gait_character *character, const gait_dvec3 *points,
                                            int count, double speed, int *next, gait_error *error);
 

@@ -49,6 +49,24 @@ TEST(it_walks_along_a_wall_that_it_grazes) {
     assert_near(position().z, 2, 1e-9);
 }
 
+TEST(it_steps_and_does_not_glide_along_a_wall_that_it_meets_almost_head_on) {
+    steered_begin(THREE_CLIPS);
+    for (int degrees = 4; degrees < 20; degrees += 4) {
+        enter_course(GAIT_STYLE_BLEND);
+        assert_ok(gait_character_steer(hero, along(-degrees, RUN_SPEED), NULL, &failure));
+        play(2, &COURSE);
+        int planted = 0;
+        for (int frame = 0; frame < 120; frame++) {
+            gait_dvec3 left = joint_position(HERO_LEFT_TOE);
+            gait_dvec3 right = joint_position(HERO_RIGHT_TOE);
+            assert_int_equal(play(DT, &COURSE), 1 << HERO_WALK);
+            planted += fmin(apart(left, joint_position(HERO_LEFT_TOE)),
+                            apart(right, joint_position(HERO_RIGHT_TOE))) < 0.1 * DT;
+        }
+        assert_true(planted > 80);
+    }
+}
+
 /* Under a gravity of 8 heights, 14.4 m/s^2, a jump of 0.45 m lasts half a second. */
 TEST(it_jumps_to_the_height_and_lands_with_or_without_a_clip_or_physics) {
     for (int i = 0; i < 8; i++) {
@@ -196,7 +214,8 @@ TEST(a_damaged_snapshot_is_refused_or_safe_to_play) {
     assert_true(refused > 100);
 }
 
-RUN(CASE(it_stands_at_a_wall_facing_it_and_walks_away_again),
+RUN(CASE(it_steps_and_does_not_glide_along_a_wall_that_it_meets_almost_head_on),
+    CASE(it_stands_at_a_wall_facing_it_and_walks_away_again),
     CASE(it_walks_along_a_wall_that_it_grazes),
     CASE(it_jumps_to_the_height_and_lands_with_or_without_a_clip_or_physics),
     CASE(it_falls_from_a_ledge), CASE(it_steers_in_the_hosts_space_and_scale),

@@ -190,6 +190,25 @@ TEST(it_follows_a_path_and_stops_on_its_end) {
     }
 }
 
+TEST(at_any_speed_it_passes_near_each_point_of_a_hairpin) {
+    static const gait_dvec3 points[] = {{0, 0, 4}, {3, 0, 4}, {3, 0, 5}, {0, 0, 5}, {0, 0, 0}};
+    steered_begin(THREE_CLIPS);
+    for (int speed = 1; speed <= 7; speed += 2) {
+        steered_character(GAIT_STYLE_BLEND);
+        double nearest[] = {9, 9, 9, 9, 9};
+        int next = 0;
+        for (int frame = 0; frame < 20 * 60; frame++) {
+            assert_ok(gait_character_follow(hero, points, 5, speed, &next, &failure));
+            assert_ok(gait_character_tick(hero, DT, NULL, &failure));
+            for (int i = 0; i < 5; i++)
+                nearest[i] = fmin(nearest[i], apart(position(), points[i]));
+        }
+        assert_int_equal(next, 5);
+        for (int i = 0; i < 5; i++)
+            assert_near(nearest[i], 0, 0.6);
+    }
+}
+
 TEST(bad_orders_are_refused) {
     steered_begin(THREE_CLIPS);
     steered_character(GAIT_STYLE_AUTO);
@@ -392,7 +411,8 @@ TEST(it_sets_off_into_a_turn_with_the_foot_on_the_outside) {
     }
 }
 
-RUN(CASE(no_foot_takes_a_step_of_its_own_while_the_clips_set_off),
+RUN(CASE(at_any_speed_it_passes_near_each_point_of_a_hairpin),
+    CASE(no_foot_takes_a_step_of_its_own_while_the_clips_set_off),
     CASE(it_sets_off_into_a_turn_with_the_foot_on_the_outside),
     CASE(matching_plays_an_arc_in_a_turn_that_is_sharper_than_the_arc),
     CASE(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate),

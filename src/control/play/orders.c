@@ -9,6 +9,10 @@ GT_NO_TAIL_PADDING(gait_locomotion, blocked);
 static const double LARGEST_ORDER = 1e6;
 /* A character has arrived within this many of its heights from the end of a path. */
 static const double ARRIVAL_DISTANCE = 0.03;
+/* It begins a reversal of a path this many heights early, and gentler corners earlier. */
+static const double CORNER_REACH = 0.35;
+/* Before that, it looks this fraction of the way to the corner, which leaves it room to brake. */
+static const double BRAKING_REACH = 0.6;
 
 /* A character's controller and its state. */
 typedef struct steered_character {
@@ -75,6 +79,29 @@ static gt_vec pursued_offset(const gait_mover *mover, const gait_dvec3 *points, 
     return gt_vec_sub(end, gt_vec_scale(along, back));
 }
 
+/* Shortens the pursuit's reach, so that it passes no corner until that is near. A corner is any
+ * change from the path's present direction, so a bend of many short lines is one too. */
+static double reach_before_corners(const steered_character *steered, const gait_dvec3 *points,
+                                   int count, int next, double reach) {
+    gt_vec corner = offset_on_ground(steered->mover, points[next]);
+    gt_vec from = next > 0 ? offset_on_ground(steered->mover, points[next - 1]) : (gt_vec){0, 0, 0};
+    gt_vec direction = gt_vec_unit(gt_vec_sub(corner, from));
+    double distance = gt_vec_length(corner);
+    for (int i = next + 1; i < count && BRAKING_REACH * distance < reach; i++) {
+        gt_vec line = gt_vec_sub(offset_on_ground(steered->mover, points[i]), corner);
+        if (gt_vec_length(line) == 0) continue;
+        if (gt_vec_length(direction) == 0) direction = gt_vec_unit(line);
+        /* The sine of half the angle. */
+        double sharpness = gt_vec_distance(direction, gt_vec_unit(line)) / 2;
+        if (sharpness > 0)
+            reach = gt_min(reach, gt_max(BRAKING_REACH * distance,
+                                         CORNER_REACH * world_height(steered) / sharpness));
+        corner = gt_vec_add(corner, line);
+        distance += gt_vec_length(line);
+    }
+    return reach;
+}
+
 gait_status gait_character_follow(gait_character *character, const gait_dvec3 *points, int count,
                                   double speed, int *next, gait_error *error) {
     steered_character steered;
@@ -88,6 +115,8 @@ gait_status gait_character_follow(gait_character *character, const gait_dvec3 *p
     double arrival = ARRIVAL_DISTANCE * world_height(&steered);
     double reach = gt_max(2 * lag * speed, arrival);
     int index = *next;
+    if (index < count) reach = reach_before_corners(&steered, points, count, index, reach);
+    speed = gt_min(speed, reach / (2 * lag));
     while (index < count - 1 && gt_vec_length(offset_on_ground(mover, points[index])) < reach)
         index++;
     gt_vec velocity = {0, 0, 0};
