@@ -2,6 +2,8 @@
  * anything is known about the travel. That first needs the height of the ground under it. */
 #include "feet/solver.h"
 
+#include "core/checks.h"
+
 /* In seconds. A rise that is over sooner is a swing, and one that lasts longer is higher ground. */
 static const double LONGEST_SWING = 1.2;
 /* The ends of a clip must show a stair for this many seconds. */
@@ -36,11 +38,17 @@ static const double GUESS_SPAN = 0.03; /* The smoothing time of both, in seconds
 static const double ALWAYS_ROTATING = 0.15;
 static const double NEVER_ROTATING = 0.85;
 
-/* Scissoring feet differ in height by less than this, and their gap changes by at least this much
- * in a cycle, both in character heights. They move together by less than this fraction of that. */
-static const double LEVEL_FEET = 0.005;
+/* The gap between two scissoring feet changes by at least this many character heights in a cycle.
+ * Neither leads on average, and they hardly move together: those are fractions of that change. */
 static const double LEAST_SCISSOR_SWING = 0.4;
-static const double SCISSOR_DRIFT = 0.2;
+static const double SCISSOR_LEAD = 0.07;
+static const double SCISSOR_DRIFT = 0.5;
+/* The one that goes forward is higher by less than this many character heights, on average. Or else
+ * that is within these fractions of how their heights differ: 1 in a true gait, and -1 backwards.
+ */
+static const double LEVEL_FEET = 0.005;
+static const double LEAST_FORWARD_LIFT = 0.3;
+static const double LEAST_BACKWARD_LIFT = -0.6;
 
 /* With no mesh, a foot rolls about a point this many character heights below its lowest joint.
  * The joint's own height above the scene's floor is added, if that is no more than an ankle's.
@@ -245,23 +253,34 @@ static const gt_point_sample *lowest_sample(const gt_feet *feet, int foot, int s
     return lowest;
 }
 
-/* Whether two legs swing like scissors in a cycle that plays in place: always equally high, and in
- * opposite directions along `ahead`. Blocky characters walk so. */
+/* Whether two legs swing like scissors in a cycle that plays in place: in opposite directions along
+ * `ahead`, and no higher on the way forward than back. Blocky characters walk so. */
 static bool legs_scissor(const gt_feet *feet, gt_vec ahead) {
     if (!feet->input->loops || feet->foot_count != 2) return false;
     double height = feet->input->height;
+    double lead = 0;
     double apart = 0;
     double together = 0;
+    double lifted = 0;
+    double uneven = 0;
     for (int i = 0; i < feet->step_count; i++) {
         const gt_point_sample *a = lowest_sample(feet, 0, i);
         const gt_point_sample *b = lowest_sample(feet, 1, i);
-        if (fabsf(a->position.y - b->position.y) > LEVEL_FEET * height) return false;
+        gt_vec gap = gt_vec_sub(gt_vec_from(a->position), gt_vec_from(b->position));
         gt_vec u = gt_vec_from(a->velocity);
         gt_vec v = gt_vec_from(b->velocity);
-        apart += fabs(gt_vec_dot(gt_vec_sub(u, v), ahead)) * feet->step;
-        together += gt_flat_length(gt_vec_add(u, v)) * feet->step;
+        double gained = gt_vec_dot(gt_vec_sub(u, v), ahead);
+        lead += gt_vec_dot(gap, ahead) / feet->step_count;
+        apart += fabs(gained);
+        together += gt_flat_length(gt_vec_add(u, v));
+        lifted += gained * gap.y;
+        uneven += fabs(gained * gap.y);
     }
-    return apart > LEAST_SCISSOR_SWING * height && together < SCISSOR_DRIFT * apart;
+    bool level = uneven < LEVEL_FEET * height * apart ||
+                 gt_in_range(lifted, LEAST_BACKWARD_LIFT * uneven, LEAST_FORWARD_LIFT * uneven);
+    double swing = apart * feet->step;
+    return level && swing > LEAST_SCISSOR_SWING * height && fabs(lead) < SCISSOR_LEAD * swing &&
+           together < SCISSOR_DRIFT * apart;
 }
 
 /* Heights cannot tell which of two such legs is planted. A character is taken to walk the way it

@@ -123,6 +123,29 @@ TEST(legs_that_swing_like_scissors_walk_the_way_the_toes_point) {
     }
 }
 
+TEST(a_run_that_plays_forth_and_back_travels_unless_one_foot_always_leads) {
+    for (int staggered = 0; staggered < 2; staggered++) {
+        gait_scene *scene = figure(TARGETS);
+        for (int side = 0; side < 2; side++) {
+            float times[KEYS];
+            gait_vec3 positions[KEYS];
+            for (int i = 0; i < KEYS; i++) {
+                double swing = 0.4 * sin(2 * PI * i / 60) + 0.4 * staggered;
+                double ahead = side ? swing : -swing;
+                times[i] = (float)(i / 60.0);
+                /* A foot is lifted while it is behind, whichever way it moves. */
+                positions[i] = (gait_vec3){side ? -0.15f : 0.15f,
+                                           (float)(0.3 * fmax(-ahead, 0) - 1), (float)ahead};
+            }
+            set_keys(scene, 0, FEET + side, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+                     times, &positions->x, KEYS);
+        }
+        analyse(scene, 0);
+        assert_near(analysed.cycle_offset.z, staggered ? 0 : 2.05, staggered ? 0 : 0.6);
+        gait_scene_destroy(scene);
+    }
+}
+
 TEST(a_kick_on_a_sliding_foot_stays_on_the_spot) {
     gait_scene *scene = figure(TARGETS);
     float times[] = {0, 0.9f, 0.95f, 1};
@@ -246,7 +269,8 @@ TEST(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_toe_that_flicks_through_the_floor_does_not_set_the_speed),
+RUN(CASE(a_run_that_plays_forth_and_back_travels_unless_one_foot_always_leads),
+    CASE(a_toe_that_flicks_through_the_floor_does_not_set_the_speed),
     CASE(the_spine_carries_a_rig_whose_arms_and_legs_are_beside_it),
     CASE(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off),
     CASE(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot),
