@@ -14,7 +14,8 @@ static const double LOOSE_WANDER = 0.03;
 static const double LYING_FOOT_SLOPE = 0.3;
 /* The greatest distance from an ankle to its toes, as a fraction of the leg's length. */
 static const double FOOT_FRACTION = 0.3;
-/* A contact's joint that is farther up the leg than this fraction is a shin, and not an ankle. */
+/* A contact's joint that is farther up the leg than this fraction is a shin, or else the ankle of a
+ * cartoon's big shoe. */
 static const double SHIN_FRACTION = 0.45;
 /* A bone at the top of a leg that is shorter than this fraction of the longest is no thigh. */
 static const double GIRDLE_FRACTION = 0.5;
@@ -109,6 +110,14 @@ static int find_hip(const chain_search *s, int top, int last, double end) {
     return hip;
 }
 
+/* Whether the two bones above a joint are a thigh and a shin, which are about equally long, and not
+ * a girdle and a thigh. */
+static bool ends_two_long_bones(const chain_search *s, int joint) {
+    double lower = bone_above(s, joint);
+    double upper = bone_above(s, gt_joint_parent(s->skeleton, joint));
+    return gt_min(lower, upper) > GIRDLE_FRACTION * gt_max(lower, upper);
+}
+
 /* The ankle is the highest joint that is near the contact and leaves the leg two bones. */
 static int find_ankle(const chain_search *s, int top) {
     double length = distance_to_contact(s, top);
@@ -117,7 +126,7 @@ static int find_ankle(const chain_search *s, int top) {
     if (ankle == top) return GAIT_NONE;
     bool has_knee = gt_joint_parent(s->skeleton, ankle) != top;
     if (distance_to_contact(s, ankle) > (has_knee ? SHIN_FRACTION * length : size))
-        return GAIT_NONE;
+        return has_knee && ends_two_long_bones(s, ankle) ? ankle : GAIT_NONE;
     for (;;) {
         int up = gt_joint_parent(s->skeleton, ankle);
         if (up == top || gt_joint_parent(s->skeleton, up) == top ||

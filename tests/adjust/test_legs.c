@@ -453,6 +453,23 @@ static void make_peg_leg(void) {
     gt_arena_free(&arena);
 }
 
+TEST(a_shoe_as_long_as_its_leg_is_a_foot_and_no_shin) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F});
+    gait_legs_options options;
+    gait_legs_options_init(&options, sizeof options);
+    gt_arena arena = gt_arena_make(NULL);
+    gt_poses poses;
+    assert_ok(gt_poses_init(&poses, gait_pack_skeleton(beast.pack), &arena, &failure));
+    gt_poses_add(&poses, beast.pose);
+    gt_contact soles[] = {{beast.feet[0], {0, -0.1F, 0.9F}}, {beast.feet[1], {0, -0.1F, 0.9F}}};
+    gait_legs *legs;
+    assert_ok(gt_legs_find(&poses, soles, 2, &options, NULL, &legs, &failure));
+    assert_int_equal(gait_legs_joints(legs, 0, NULL), 2);
+    assert_int_equal(gait_legs_foot(legs, 0), beast.feet[0]);
+    gait_legs_destroy(legs);
+    gt_arena_free(&arena);
+}
+
 TEST(a_lock_keeps_an_ik_target_that_strays_on_the_sole_until_it_is_turned_off) {
     make_peg_leg();
     gait_locks *locks = calloc(1, gait_locks_size(beast.legs));
@@ -515,7 +532,8 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
     assert_near(swivel_distance(DEGREES(45), 1), 0, 0.002);
 }
 
-RUN(CASE(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts),
+RUN(CASE(a_shoe_as_long_as_its_leg_is_a_foot_and_no_shin),
+    CASE(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts),
     CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),
     CASE(a_lock_keeps_an_ik_target_that_strays_on_the_sole_until_it_is_turned_off),
     CASE(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end),
