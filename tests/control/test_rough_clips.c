@@ -311,7 +311,27 @@ TEST(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast) {
     steered_end();
 }
 
-RUN(CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),
+TEST(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast) {
+    begin_scene();
+    hasten(HERO_WALK, 0.11F, 0);
+    finish_named_scene(GAIT_NONE);
+    assert_near(gait_controller_walk_speed(controller), 0.11 * WALK_SPEED, 0.01);
+    steered_end();
+}
+
+TEST(among_clips_with_telling_names_a_flying_kick_is_no_jump) {
+    for (int kicks = 0; kicks < 2; kicks++) {
+        begin_scene();
+        assert_ok(gait_scene_rename_animation(scene, HERO_JUMP, kicks ? "kick" : "leap", &failure));
+        finish_named_scene(HERO_JUMP);
+        assert_int_equal(gait_controller_part_count(controller), kicks ? 3 : 4);
+    }
+    steered_end();
+}
+
+RUN(CASE(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast),
+    CASE(among_clips_with_telling_names_a_flying_kick_is_no_jump),
+    CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),
     CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),
     CASE(a_take_that_holds_the_t_pose_is_not_the_idle),
     CASE(a_stride_and_a_quarter_of_a_run_give_a_cycle_beside_a_walk),

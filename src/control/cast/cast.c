@@ -196,6 +196,14 @@ static bool is_plain_jump(const gt_casting *casting, const gt_survey *survey) {
            gt_cast_oddness(casting, &lowered) < APEX_POSTURE;
 }
 
+/* A flying kick or a pounce moves as a jump does. Where the cycles' names say what they are, so
+ * would a jump's. */
+static bool is_named_as_no_jump(const gt_casting *casting, const gt_survey *survey) {
+    static const char *const words[] = {"jump", "leap", "hop"};
+    return casting->names_tell &&
+           gt_name_rank(survey->clip, words, GT_COUNT(words)) == GT_UNNAMED_RANK;
+}
+
 /* Whether a clip is the last piece of a jump that is split into take-off, flight and landing. It
  * begins in the pose of the flight, so it can stand for the whole. Its motion is also that of
  * getting up or of being hit, so only its name can tell. */
@@ -255,7 +263,9 @@ static gait_role measured_role(const gt_casting *casting, const gt_survey *surve
     gt_frame_range whole = gt_survey_whole(survey);
     if (is_landing(casting, survey, idle)) return GAIT_ROLE_JUMP;
     if (gt_survey_jumps(survey))
-        return is_plain_jump(casting, survey) ? GAIT_ROLE_JUMP : GAIT_ROLE_NONE;
+        return is_plain_jump(casting, survey) && !is_named_as_no_jump(casting, survey)
+                   ? GAIT_ROLE_JUMP
+                   : GAIT_ROLE_NONE;
     bool exerts = is_exertion(survey);
     if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION ||
         gt_survey_steps(survey) < (exerts ? 1 : 2) ||

@@ -38,6 +38,7 @@ typedef struct gt_casting {
     int cycle_count;
     double walk_speed; /* The slowest cycle's, in character heights a second. */
     double hips;       /* The highest of the cycles' mean heights of the hips. */
+    bool names_tell;   /* Whether any cycle is named as a gait. */
 } gt_casting;
 
 /* Casts the pack's clips, or those of them that `only` has if it is not NULL. */

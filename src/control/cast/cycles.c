@@ -43,6 +43,8 @@ static const double SHORTEST_PADDING = 0.15;
 /* The seconds that a stride lasts. */
 static const double SHORTEST_STRIDE = 0.2;
 static const double LONGEST_STRIDE = 2.5;
+/* A giant walks at no more heights a second than others stand at, but a lap covers this many. */
+static const double SHORTEST_PLOD = 0.3;
 enum { MAX_CUTS_OF_A_CLIP = 8 };
 /* Cycles in one direction whose speeds are within this ratio are alike: warping covers the gap. */
 static const double ALIKE_SPEED_RATIO = 1.4;
@@ -59,6 +61,9 @@ static const double CROUCH_DEPTH = 0.05;
 static const double RUNNING_AIR_FRACTION = 0.15;
 /* A faster cycle, in character heights a second, is a run whatever its feet do. */
 static const double FASTEST_WALK = 1.5;
+
+/* A name that belies the motion counts as this many letters longer. */
+static const double MISNAMED_RANK = 4;
 
 typedef struct cycle_candidate {
     const gt_survey *survey;
@@ -78,7 +83,9 @@ static double cut_seam(const gt_survey *survey, gt_frame_range range) {
 static bool travels_as_cycle(const gt_survey *survey, gt_frame_range range, const gt_travel *travel,
                              const cycle_limits *limits) {
     double seconds = gt_survey_seconds(survey, range);
-    return seconds >= SHORTEST_STRIDE && travel->speed > GT_STANDING_SPEED &&
+    bool plods = survey->clip->loops && travel->speed * seconds > SHORTEST_PLOD &&
+                 travel->speed > GT_STANDING_SPEED / 3;
+    return seconds >= SHORTEST_STRIDE && (travel->speed > GT_STANDING_SPEED || plods) &&
            fabs(travel->yaw) < STRAIGHT_YAW_RATE * seconds &&
            (travel->least > limits->steadiness * travel->speed ||
             (limits == &NAMED_CYCLE_LIMITS && survey->clip->loops)) &&
@@ -275,6 +282,11 @@ static double cycle_preference(cycle_candidate *candidate) {
     candidate->named = rank < GT_UNNAMED_RANK;
     double order = cut ? GT_UNNAMED_RANK * (1 + !candidate->named) + 10 + candidate->flaw
                        : rank - gt_posture_level(&candidate->posture);
+    /* At a walking pace, a clip that is named as a run is a stagger or a trudge. */
+    static const char *const run = "run";
+    if (!cut && candidate->travel.speed < FASTEST_WALK &&
+        gt_name_rank(survey->clip, &run, 1) < GT_UNNAMED_RANK)
+        order += MISNAMED_RANK;
     /* Of loops with equally plain names, one that goes straight beats one that leans into a turn.
      */
     if (!cut) order += fabs(gt_wrap_angle(4 * candidate->travel.direction)) / 4;
@@ -289,11 +301,11 @@ static double cycle_preference(cycle_candidate *candidate) {
 /* A cartoon's walk may bound along nearly as fast as its run, so that only names tell them apart.
  */
 static bool are_walk_and_run(const cycle_candidate *slow, const cycle_candidate *fast) {
-    static const char *const words[] = {"walk", "run"};
+    static const char *const words[] = {"walk", "run", "sprint"};
     return slow->survey->clip->loops && fast->survey->clip->loops &&
            slow->travel.speed < fast->travel.speed &&
            gt_name_rank(slow->survey->clip, &words[0], 1) < GT_UNNAMED_RANK &&
-           gt_name_rank(fast->survey->clip, &words[1], 1) < GT_UNNAMED_RANK;
+           gt_name_rank(fast->survey->clip, &words[1], 2) < GT_UNNAMED_RANK;
 }
 
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
@@ -351,6 +363,7 @@ static gait_status list_candidates(const gt_casting *casting, bool rough, cycle_
 static void take_cycle(gt_casting *casting, const cycle_candidate *cycle) {
     if (casting->cycle_count == 0 || fabs(cycle->travel.direction) < GT_SAME_DIRECTION)
         casting->walk_speed = gt_min(casting->walk_speed, cycle->travel.speed);
+    casting->names_tell |= cycle->named;
     casting->hips = gt_max(casting->hips, gt_survey_hips(cycle->survey, cycle->range));
     casting->postures[casting->cycle_count++] = cycle->posture;
     casting->cast->parts[casting->cast->count++] =
