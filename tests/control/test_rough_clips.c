@@ -329,7 +329,33 @@ TEST(among_clips_with_telling_names_a_flying_kick_is_no_jump) {
     steered_end();
 }
 
-RUN(CASE(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast),
+TEST(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into) {
+    begin_scene();
+    hasten(HERO_WALK, 1.8F, 0);
+    finish_named_scene(HERO_PLANT);
+    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
+    int pivots = 0;
+    for (int phase = 0; phase < 6; phase++) {
+        steered_character(GAIT_STYLE_DISTANCE);
+        assert_ok(gait_character_steer(hero, along(0, 1.8 * WALK_SPEED), NULL, &failure));
+        bool pivoted = false;
+        double speed = 0;
+        for (int frame = -120 - 5 * phase; frame < 60; frame++) {
+            if (frame == 0)
+                assert_ok(gait_character_steer(hero, along(180, 1.8 * WALK_SPEED), NULL, &failure));
+            assert_ok(gait_character_tick(hero, DT, NULL, &failure));
+            pivoted |= doing().role == GAIT_ROLE_PIVOT;
+            assert_near(doing().velocity.z, speed, 0.35);
+            speed = doing().velocity.z;
+        }
+        pivots += pivoted;
+    }
+    assert_true(pivots >= 4);
+    steered_end();
+}
+
+RUN(CASE(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into),
+    CASE(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast),
     CASE(among_clips_with_telling_names_a_flying_kick_is_no_jump),
     CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),
     CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),

@@ -139,7 +139,11 @@ double gt_tracks_lead(const gt_stepping *stepping, double steered_yaw) {
         if (speed > most) steering->velocity = gt_vec_scale(steering->velocity, most / speed);
         return steered_yaw;
     }
-    steering->velocity = gt_vec_scale((gt_vec){own.x, 0, own.z}, GT_LEADING_RATE * track->gain);
+    gt_vec led = gt_vec_scale((gt_vec){own.x, 0, own.z}, GT_LEADING_RATE * track->gain);
+    /* Whatever speed the actor has over a pivot's is gone by the end of the fade. */
+    double fading = role == GAIT_ROLE_PIVOT ? (1 - track->fade) * track->duration : 0;
+    steering->velocity =
+        fading > stepping->dt ? gt_vec_lerp(steering->velocity, led, stepping->dt / fading) : led;
     steering->acceleration = (gt_vec){0, 0, 0};
     if (role == GAIT_ROLE_STOP) return steered_yaw;
     steering->yaw_rate = own.yaw * GT_LEADING_RATE * track->yaw_gain;

@@ -11,6 +11,9 @@ static const double SETTLING_FADE = 0.4;
 /* A transition is used between these multiples of its own speed. */
 static const double TRANSITION_LOWEST_GAIN = 0.7;
 static const double TRANSITION_HIGHEST_GAIN = 1.35;
+/* Many pivots begin in the braking step. The actor slows to one as it fades in, from up to this
+ * multiple of its speed. */
+static const double BRAKING_PIVOT_GAIN = 2.7;
 /* A runner's stop passes through a walker's speed, but leans back as no walker does. */
 static const double FASTEST_TRANSITION_RATIO = 1.5;
 /* The pose cost above which the feet of a transition do not fit. A run's poses are farther apart
@@ -114,6 +117,7 @@ static transition_entry enter_on_the_move(const gt_stepping *stepping,
          row < gt_row_at(source, transition->key); row++) {
         const gt_row *own = &controller->database->tables.rows[row];
         double gain = speed / (GT_LEADING_RATE * own->speed);
+        if (!stops && gain < BRAKING_PIVOT_GAIN) gain = gt_min(gain, TRANSITION_HIGHEST_GAIN);
         double cost = gt_pose_cost(controller, features, row);
         if (!(own->flags & GT_ROW_PLAYABLE) || !gain_is_usable(gain) || cost > worst) continue;
         double time = gt_row_time(source, row);
