@@ -26,6 +26,7 @@ static void foot_lock_adjust_pose(gait_character *character, const gt_node *node
                           mover->heading, gt_mover_factor(mover),
                           posing->dt,     .planted = gait_legs_planted(legs, &character->mix)};
     if (own->get_warp) locking.warp = own->get_warp(character, own->steering);
+    if (locking.warp.stands) locking.planted = (1U << legs->count) - 1;
     uint32_t before = gt_locks_stepping(legs, locking.locks);
     gt_lock_feet(&locking, pose);
     uint32_t after = gt_locks_stepping(legs, locking.locks);

@@ -33,14 +33,25 @@ TEST(clips_are_cast_by_their_motion_whether_they_travel_or_not) {
     }
 }
 
-TEST(a_walk_alone_is_enough_and_stands_with_its_feet_together) {
-    steered_begin(1 << HERO_WALK);
-    steered_character(GAIT_STYLE_AUTO);
-    hold(along(90, WALK_SPEED), NULL, 2);
-    assert_near(apart(travel_in_a_second(), along(90, WALK_SPEED)), 0, 0.03);
-    hold(along(0, 0), NULL, 3);
-    assert_near(apart(travel_in_a_second(), along(0, 0)), 0, 1e-3);
-    assert_true(apart(joint_position(HERO_LEFT_FOOT), joint_position(HERO_RIGHT_FOOT)) < 0.35);
+TEST(a_walk_or_a_run_alone_is_enough_and_stands_as_the_rest_pose_does) {
+    static const int joints[] = {HERO_HIPS, HERO_LEFT_FOOT, HERO_RIGHT_FOOT, HERO_LEFT_TOE};
+    for (hero_clip clip = HERO_WALK; clip <= HERO_RUN; clip++) {
+        steered_begin(1U << clip);
+        steered_character(GAIT_STYLE_AUTO);
+        hold(along(0, WALK_SPEED), NULL, 2);
+        assert_near(apart(travel_in_a_second(), along(0, WALK_SPEED)), 0, 0.06);
+        hold(along(0, 0), NULL, 3);
+        assert_near(apart(travel_in_a_second(), along(0, 0)), 0, 1e-3);
+        assert_near(joint_position(HERO_LEFT_HAND).z, joint_position(HERO_RIGHT_HAND).z, 0.05);
+        gait_dvec3 standing[4];
+        for (int i = 0; i < 4; i++)
+            standing[i] = joint_position(joints[i]);
+        gait_pose_reset(pose);
+        for (int i = 0; i < 4; i++) {
+            assert_near(standing[i].y, joint_position(joints[i]).y, 0.025);
+            assert_near(apart(standing[i], joint_position(joints[i])), 0, 0.07);
+        }
+    }
 }
 
 /* A capture: the walk for five seconds, from somewhere else in the scene and askew. */
@@ -142,7 +153,7 @@ TEST(creation_survives_running_out_of_memory) {
 }
 
 RUN(CASE(clips_are_cast_by_their_motion_whether_they_travel_or_not),
-    CASE(a_walk_alone_is_enough_and_stands_with_its_feet_together),
+    CASE(a_walk_or_a_run_alone_is_enough_and_stands_as_the_rest_pose_does),
     CASE(a_cycle_is_cut_from_a_capture_that_does_not_loop), CASE(a_pack_keeps_overruled_roles),
     CASE(a_pack_that_cannot_walk_says_why), CASE(any_overrule_is_safe_to_play),
     CASE(creation_survives_running_out_of_memory))

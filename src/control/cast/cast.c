@@ -145,6 +145,32 @@ static const gt_survey *cut_idle(const gt_casting *casting, gt_frame_range *rang
     return best;
 }
 
+static int frame_at_time(const gt_survey *survey, double time) {
+    return (int)round((time - survey->clip->from) / survey->step);
+}
+
+/* Where no clip stands, the idle is made of the slowest cycle ahead, with either foot in the lead.
+ */
+static const gt_survey *make_up_idle(const gt_casting *casting, gt_frame_range *range) {
+    gt_cast *cast = casting->cast;
+    const gait_part *walk = &cast->parts[1];
+    for (const gait_part *part = walk; part < cast->parts + cast->count; part++)
+        if (fabs(part->direction) < GT_SAME_DIRECTION && part->speed < walk->speed) walk = part;
+    const gt_survey *survey = casting->surveys;
+    while (survey->clip != walk->clip)
+        survey++;
+    int ahead = frame_at_time(survey, walk->from);
+    int behind = ahead;
+    for (int i = ahead; i <= frame_at_time(survey, walk->to); i++) {
+        if (survey->frames[i].lead > survey->frames[ahead].lead) ahead = i;
+        if (survey->frames[i].lead < survey->frames[behind].lead) behind = i;
+    }
+    *range = (gt_frame_range){ahead, ahead};
+    cast->idle_strides = true;
+    cast->idle_opposite = gt_survey_time(survey, behind);
+    return survey;
+}
+
 static gt_posture cast_idle(const gt_casting *casting) {
     const gt_survey *survey = choose_idle_clip(casting);
     gt_frame_range range = {0, 0};
@@ -152,8 +178,8 @@ static gt_posture cast_idle(const gt_casting *casting) {
         range = gt_survey_whole(survey);
     } else {
         survey = cut_idle(casting, &range);
-        casting->cast->idle_strides =
-            survey->frames[range.first].speed > TRAVELLING_FRACTION * casting->walk_speed;
+        if (survey->frames[range.first].speed > TRAVELLING_FRACTION * casting->walk_speed)
+            survey = make_up_idle(casting, &range);
     }
     casting->cast->parts[0] = gt_cast_part(casting, survey, GAIT_ROLE_IDLE, range);
     return gt_survey_posture(survey, range);

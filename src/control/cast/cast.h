@@ -23,8 +23,11 @@ typedef struct gt_cast {
      * measured against. A jump's range is its flight. */
     gait_part *parts;
     int count;
-    double front;      /* The yaw that the character faces in model space. */
-    bool idle_strides; /* No clip stands, so the idle is a pose from the middle of a stride. */
+    double front; /* The yaw that the character faces in model space. */
+    /* No clip stands, so the idle is a pose from the middle of a stride. It is mixed with the
+     * opposite pose, at this time of its clip, so that their swings cancel. */
+    bool idle_strides;
+    double idle_opposite;
 } gt_cast;
 
 /* The working state of casting. */

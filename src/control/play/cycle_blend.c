@@ -261,6 +261,18 @@ static void round_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritanc
     step->weight *= 1 - nearness / 2;
 }
 
+/* An idle that was cut from a stride shares its weight with the opposite pose. */
+static void balance_idle(gt_tick *tick, const gait_controller *controller,
+                         const gt_inheritance *own, gt_step *step) {
+    gt_inheritance half = gt_inheritance_part(own, 0.5);
+    gt_step *opposite = gt_tick_step(tick, step->clip, &half);
+    opposite->time_before = controller->cast.idle_opposite;
+    opposite->time = controller->cast.idle_opposite;
+    put_on_path(opposite);
+    step->weight_before /= 2;
+    step->weight /= 2;
+}
+
 /* Plays a cycle or the idle from a time, and returns the time that it reaches. */
 static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritance *own,
                          const gt_cycle *cycle, double time, double seconds, gt_stepping *stepping,
@@ -280,6 +292,8 @@ static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritanc
         stepping->played =
             gt_twist_add(stepping->played, hide_seam(tick, cycle, own, step), weight);
     if (cycle->rounding > 0) round_seam(tick, cycle, own, step);
+    if (cycle == &stepping->controller->idle && stepping->controller->cast.idle_strides)
+        balance_idle(tick, stepping->controller, own, step);
     return playhead.at;
 }
 

@@ -2,6 +2,8 @@
  * the orientation warp and the foot lock. */
 #include "control/play/locomotion.h"
 
+#include "adjust/standing.h"
+
 #include <gait/leg_nodes.h>
 
 /* The time constant, in seconds, over which the warps are smoothed. */
@@ -24,6 +26,9 @@ static const double LEAST_KNEE_ACCELERATION = 20;
 /* A character is setting off until its clips reach this fraction of the wanted speed, or of the
  * walk's. */
 static const double SETTING_OFF_FRACTION = 0.6;
+
+/* From this weight, a made-up idle has every foot down. */
+static const double STANDING_IDLE_WEIGHT = 0.85;
 
 /* Moves a value a fraction of the way to a target, and onto it once it is within `near`. */
 static double ease_warp(double value, double target, double fraction, double near) {
@@ -62,10 +67,6 @@ void gt_legs_fit(const gt_stepping *stepping) {
                         gt_max(played, sure_speed);
         state->stride_direction = gt_vec_scale(stepping->played_velocity, 1 / played);
     }
-    /* An idle that was cut from a stride has its feet drawn together. */
-    if (controller->cast.idle_strides)
-        stride *=
-            gt_clamp(4 * stepping->played_speed / gt_controller_walk_speed(controller), 0.1, 1);
     double fraction = gt_lag_fraction(stepping->dt, LEG_WARP_LAG);
     state->stride = ease_warp(state->stride, stride, fraction, 1e-9);
     state->leg_yaw = ease_warp(state->leg_yaw, yaw, fraction, 1e-9);
@@ -80,12 +81,26 @@ void gt_legs_fit(const gt_stepping *stepping) {
         ease_warp(state->curvature, fabs(curvature) < least ? 0 : curvature, fraction, least);
 }
 
+/* The weight in the whole pose of an idle that was made up from a stride. */
+static double made_up_idle_weight(const gait_controller *controller,
+                                  const gt_locomotion_state *state) {
+    if (!controller->cast.idle_strides) return 0;
+    double cycles = state->tracks[0].source == GAIT_NONE;
+    for (const gt_fading_track *track = state->tracks + 1;
+         track < state->tracks + state->track_count; track++)
+        cycles = gt_lerp(cycles, track->source == GAIT_NONE, gt_inertia_curve(track->fade));
+    return state->weight * cycles * gt_cycle_blend_idle_weight(controller, &state->blend);
+}
+
 void gt_legs_fit_pose(gait_character *character, const gt_node *node, const gt_posing *posing,
                       gait_pose *pose) {
     const gt_locomotion_node *own = (const gt_locomotion_node *)node;
     const gt_locomotion_state *state = gt_state_of(character, node);
     const gait_legs *legs = own->controller->legs;
     if (!legs) return;
+    double standing = made_up_idle_weight(own->controller, state);
+    if (standing > NEGLIGIBLE_LEG_WARP)
+        gt_make_stand(legs, !own->controller->is_broad, (float)standing, pose);
     if (fabs(state->leg_yaw * state->weight) > NEGLIGIBLE_LEG_WARP)
         (void)gait_legs_warp_orientation(legs, state->leg_yaw * state->weight, pose, NULL);
     /* The hold is renewed for each pose, so it ends by itself and leaves the host's own alone. */
@@ -109,7 +124,8 @@ gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *no
     gt_vec along = state->stride_direction;
     double yaw = state->leg_yaw * state->weight;
     if (fabs(yaw) > NEGLIGIBLE_LEG_WARP) along = gt_vec_rotate_yaw(along, gt_sin_cos(yaw));
-    const gait_legs *legs = ((const gt_locomotion_node *)node)->controller->legs;
+    const gait_controller *controller = ((const gt_locomotion_node *)node)->controller;
+    const gait_legs *legs = controller->legs;
     double stretch = (state->stride - 1) * state->weight;
     return (gt_path_warp){
         .along = gt_float4_from(along),
@@ -119,5 +135,6 @@ gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *no
         .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
         .knee_acceleration = legs_only_walk(character, state) ? (float)state->knee_acceleration : 0,
         .sets_off = state->sets_off,
+        .stands = made_up_idle_weight(controller, state) > STANDING_IDLE_WEIGHT,
         .is_level = state->weight == 1};
 }

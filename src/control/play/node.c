@@ -269,7 +269,7 @@ static void locomotion_enter(gait_character *character, const gt_node *node) {
         velocity = (gt_vec){0, 0, 0};
     state->steering = (gt_steering_state){.velocity = velocity};
     state->obstruction = (gt_vec){0, 0, 0};
-    state->stride = controller->cast.idle_strides ? 0.1 : 1;
+    state->stride = 1;
     state->leg_yaw = 0;
     state->curvature = 0;
     state->pivoting = 0;
@@ -371,8 +371,9 @@ gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *
     own->lock = GAIT_NONE;
     made->state_size = sizeof(gt_locomotion_state) + gt_decisions_size(controller);
     made->plays_plain = true;
-    /* A nest, the idle, each cycle with the steps that hide its seam, and the tracks. */
-    made->step_count = 2 + GT_MAX_TRACKS * GT_MAX_PARTS;
+    /* A nest, two poses of the idle, each cycle with the steps that hide its seam, and the tracks.
+     */
+    made->step_count = 3 + GT_MAX_TRACKS * GT_MAX_PARTS;
     for (int i = 0; i < controller->cycle_count; i++)
         made->step_count +=
             1 + (controller->cycles[i].overlap > 0) + 2 * (controller->cycles[i].rounding > 0);

@@ -100,7 +100,7 @@ static bool check_header(gait_job *job, const char *path, const layout *found) {
     if (!has(found, FIELD_Z))
         return GT_JOB_FAIL(
             job,
-            "%s: a route needs the columns time, x and z, and y is up. If z is up, put -y in "
+            "%s: it needs the columns time, x and z, and y is up. If z is up, put -y in "
             "the column z (+y from a left-handed program)",
             path);
     for (int field = FIELD_TIME; field <= FIELD_YAW; field++) {
