@@ -13,7 +13,7 @@ static const double OBSTRUCTION_LAG = 0.06;
 /* A character that keeps less than this fraction of its velocity is blocked. It stands, unless it
  * slides along the obstacle at more than this many heights a second. */
 static const double BLOCKED_FRACTION = 0.3;
-static const double CREEPING_SPEED = 0.06;
+static const double SIDLING_SPEED = 0.06;
 /* In character heights: the distance that is left to a path's end once it has been passed. */
 static const double LEAST_STOP_DISTANCE = 1e-3;
 /* However a turn slows the character, its gait is that of this fraction of the wanted speed. */
@@ -117,7 +117,7 @@ static void aim_legs(gt_stepping *stepping) {
     stepping->shown = unobstructed_velocity(state);
     stepping->blocked = gt_locomotion_is_blocked(state);
     bool stands = stepping->blocked && gt_vec_length(stepping->shown) <
-                                           CREEPING_SPEED * stepping->controller->skeleton->height;
+                                           SIDLING_SPEED * stepping->controller->skeleton->height;
     stepping->target =
         gt_vec_scale(stepping->shown, stands ? 0 : gt_vec_length(stepping->target) / speed);
 }
