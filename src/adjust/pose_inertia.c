@@ -137,9 +137,9 @@ static void remember_shown_pose(gt_pose_inertia *memory, double now, const gait_
 }
 
 static void prefetch_groups(const gt_group *groups, gt_extent extent) {
-    gt_prefetch_bytes(groups, (size_t)extent.vector_groups * sizeof *groups);
+    gt_prefetch_lines(groups, (size_t)extent.vector_groups * sizeof *groups);
     for (int i = extent.vector_groups; i < extent.groups; i++)
-        gt_prefetch_bytes(groups[i].rotation, sizeof groups[i].rotation);
+        gt_prefetch_lines(groups[i].rotation, sizeof groups[i].rotation);
 }
 
 /* Fetches what this pose will need while its clips are sampled. */

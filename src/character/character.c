@@ -1,5 +1,6 @@
 /* Creates a character, from a graph or from a list of clips, and restores its snapshots. A
  * character is one allocation. */
+#include "adjust/pose_inertia.h"
 #include "character/snapshot.h"
 #include "graph/blend.h"
 #include "graph/parameters.h"
@@ -24,6 +25,12 @@ static void initialise_character(gait_character *character) {
     gt_graph_choose_in_place(character);
 }
 
+/* Like gt_reserve, but the byte at `aligned` within the part starts a cache line. */
+static size_t reserve_lines(size_t *block, size_t size, size_t aligned) {
+    if (size > 0) *block += (GT_CACHE_LINE - (*block + aligned) % GT_CACHE_LINE) % GT_CACHE_LINE;
+    return gt_reserve(block, size);
+}
+
 gait_status gait_character_create(const gait_graph *graph, const gait_allocator *allocator,
                                   gait_character **character, gait_error *error) {
     if (character) *character = NULL;
@@ -33,16 +40,21 @@ gait_status gait_character_create(const gait_graph *graph, const gait_allocator 
     if (!graph->root)
         return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the graph is not finished: gait_graph_finish");
     size_t size = 0;
-    gt_reserve(&size, sizeof(gait_character) + gt_workspace_size(graph, graph->compact_capacity));
-    size_t state = gt_reserve(&size, graph->state_size);
-    size_t workspace = gt_reserve(&size, gt_workspace_size(graph, graph->step_capacity));
-    size_t history = gt_reserve(&size, graph->history_size);
+    gt_reserve(&size, sizeof(gait_character));
+    size_t compact = reserve_lines(&size, gt_workspace_size(graph, graph->compact_capacity), 0);
+    size_t state = reserve_lines(&size, graph->state_size, 0);
+    size_t workspace = reserve_lines(&size, gt_workspace_size(graph, graph->step_capacity), 0);
+    size_t history =
+        reserve_lines(&size, graph->history_size, sizeof(gt_history) + sizeof(gt_pose_inertia));
     size_t window_polls = gt_reserve(&size, gt_window_polls_size(graph));
     size_t mode_changes =
         gt_reserve(&size, graph->sets_modes ? GT_MAX_MODE_CHANGES * sizeof(gt_mode_change) : 0);
-    char *bytes = gt_alloc(allocator, 1, size);
-    if (!bytes) return GT_NO_MEMORY(error);
+    char *allocation = gt_alloc(allocator, 1, size + GT_CACHE_LINE);
+    if (!allocation) return GT_NO_MEMORY(error);
+    char *bytes = allocation + (GT_CACHE_LINE - (uintptr_t)allocation % GT_CACHE_LINE);
     gait_character *made = (void *)bytes;
+    made->allocation = allocation;
+    made->compact_workspace = bytes + compact;
     made->graph = graph;
     made->state = (void *)(bytes + state);
     made->full_workspace = bytes + workspace;
@@ -60,7 +72,7 @@ void gait_character_destroy(gait_character *character) {
     if (!character) return;
     gait_graph_destroy(character->own_graph);
     gt_free(&character->allocator, character->lost_windows);
-    gt_free(&character->allocator, character);
+    gt_free(&character->allocator, character->allocation);
 }
 
 gait_mover *gait_character_mover(gait_character *character) {

@@ -15,10 +15,14 @@ static inline void gt_character_prefetch(const gait_character *character) {
     size_t state_size = graph->state_size;
     if (state_size > GT_PREFETCHED_STATE)
         state_size = graph->machine_count > 0 ? graph->modes_at : GT_PREFETCHED_STATE;
-    gt_prefetch_bytes(character->state, state_size);
+    gt_prefetch_lines(character->state, state_size);
     gt_prefetch_bytes(character->active_players,
                       (size_t)character->active_count * sizeof(gt_active_player));
-    gt_prefetch_bytes(character->mix.steps, (size_t)character->mix.count * sizeof(gt_step));
+    const gt_step *steps = character->mix.steps;
+    for (const gt_step *step = steps; step < steps + character->mix.count; step++) {
+        gt_prefetch(step);
+        if (!character->settled) gt_prefetch(&step->pose);
+    }
     if (graph->history_size == 0) return;
     gt_prefetch_bytes(character->spans, (size_t)character->span_count * sizeof(gt_span));
     gt_prefetch_bytes(character->history, sizeof(gt_history) + sizeof(gt_pose_inertia));

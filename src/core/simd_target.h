@@ -79,10 +79,15 @@ static inline void gt_prefetch(const void *address) {
 
 enum { GT_CACHE_LINE = 64 }; /* In bytes. */
 
-/* Prefetches the lines of `size` bytes, however they are aligned. */
-static inline void gt_prefetch_bytes(const void *bytes, size_t size) {
+/* Prefetches `size` bytes from the start of a cache line. */
+static inline void gt_prefetch_lines(const void *bytes, size_t size) {
     for (size_t offset = 0; offset < size; offset += GT_CACHE_LINE)
         gt_prefetch((const char *)bytes + offset);
+}
+
+/* Prefetches `size` bytes, however they are aligned. */
+static inline void gt_prefetch_bytes(const void *bytes, size_t size) {
+    gt_prefetch_lines(bytes, size);
     gt_prefetch((const char *)bytes + size - (size > 0));
 }
 

@@ -83,7 +83,7 @@ void gt_graph_choose(gait_character *character, double dt, double start) {
         else
             advance_active_player(&tick, active, active->playhead);
     }
-    character->mix.shape = gt_mix_find_shape(&character->mix);
+    gt_mix_find_shape(&character->mix, &character->mix.shape);
     character->settled = graph->steady && !character->state->steered;
     character->repeated = false;
 }
@@ -113,12 +113,15 @@ void gt_graph_repeat_choice(gait_character *character, double dt) {
         }
         gt_playhead *playhead = active->playhead;
         double seconds = dt * active->speed;
-        double before = playhead->at;
-        active->was_fresh = playhead->fresh;
-        if (active->was_fresh && seconds != 0) playhead->fresh = 0;
-        active->step->time_before = before;
-        active->step->time = before + seconds;
-        playhead->at = gt_cues_fold(&active->player->cues, before + seconds).time;
+        double time = playhead->at + seconds;
+        active->was_fresh = false;
+        if (GT_RARELY(playhead->fresh)) {
+            active->was_fresh = true;
+            playhead->fresh = seconds == 0;
+        }
+        active->step->time_before = playhead->at;
+        active->step->time = time;
+        playhead->at = gt_cues_fold(&active->player->cues, time).time;
     }
 }
 

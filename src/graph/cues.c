@@ -162,3 +162,12 @@ gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline tim
                                              .joint = GAIT_NONE};
     return sort_cues(arena, cues, error);
 }
+
+gt_moment gt_cues_fold_far(const gt_cues *cues, double playhead) {
+    double from = cues->timeline.from;
+    gt_timeline period = {from, cues->end,
+                          cues->timeline.wrap == GAIT_WRAP_ONCE ? GAIT_WRAP_ONCE : GAIT_WRAP_LOOP};
+    gt_moment moment = gt_timeline_fold(&period, playhead);
+    if (period.wrap == GAIT_WRAP_ONCE || moment.time < cues->end) return moment;
+    return (gt_moment){from, moment.lap + 1};
+}

@@ -76,15 +76,13 @@ gait_status gt_cues_make(gt_arena *arena, const gait_clip *clip, gt_timeline tim
                          const gait_marker *markers, int marker_count, gt_cues *cues,
                          gait_error *error);
 
+/* Implements gt_cues_fold for a playhead outside the period. */
+gt_moment gt_cues_fold_far(const gt_cues *cues, double playhead);
+
 /* Wraps a playhead to before `end`, or clamps it if the clip plays once. */
 static inline gt_moment gt_cues_fold(const gt_cues *cues, double playhead) {
-    double from = cues->timeline.from;
-    if (playhead >= from && playhead < cues->end) return (gt_moment){playhead, 0};
-    gt_timeline period = {from, cues->end,
-                          cues->timeline.wrap == GAIT_WRAP_ONCE ? GAIT_WRAP_ONCE : GAIT_WRAP_LOOP};
-    gt_moment moment = gt_timeline_fold(&period, playhead);
-    if (period.wrap == GAIT_WRAP_ONCE || moment.time < cues->end) return moment;
-    return (gt_moment){from, moment.lap + 1};
+    if (playhead >= cues->timeline.from && playhead < cues->end) return (gt_moment){playhead, 0};
+    return gt_cues_fold_far(cues, playhead);
 }
 
 /* A clip that plays once may stand at its end. */

@@ -65,9 +65,11 @@ typedef struct gt_mode_change {
 /* Each further change in a tick replaces the last of these. */
 enum { GT_MAX_MODE_CHANGES = 16 };
 
+/* It starts on a cache line, and what a plain tick uses comes before `step_events`. */
 struct gait_character {
     const gait_graph *graph;
     gt_state *state;
+    gt_history *history;
 
     /* What the last tick chose. This is a cache outside the snapshot, so no result may depend on
      * it. */
@@ -81,21 +83,21 @@ struct gait_character {
     bool windows_unpolled; /* Whether `window_polls` describes the last tick: see windows.h. */
     /* A bit for each foot whose plant the tick jumped over, or is about to pass a second time. */
     uint8_t skipped_plants, repeated_plants;
-    gt_step_events step_events;
-    gt_step_leader leader; /* Set when polling begins. */
+    int mode_change_count, polled_mode_changes;
     double dt, substep_seconds;
     gait_delta delta;
-
     double tick_elapsed; /* The seconds of the running tick that are done, or 0 between ticks. */
-    gt_mode_change *mode_changes;
-    int mode_change_count, polled_mode_changes;
 
+    gt_step_events step_events;
+    gt_step_leader leader; /* Set when polling begins. */
+    gt_mode_change *mode_changes;
     struct gt_window_poll *window_polls;
     struct gt_lost_windows *lost_windows; /* NULL unless it took over and lost any. */
-    gt_history *history;
-    void *full_workspace;  /* See workspace.h. */
+    void *workspace;                      /* The one in use of the next two: see workspace.h. */
+    void *full_workspace, *compact_workspace;
     gait_graph *own_graph; /* May be NULL. */
     gait_allocator allocator;
+    void *allocation; /* What holds this struct and all its parts. */
 };
 
 /* One substep of a tick. Most ticks have only one. */

@@ -12,22 +12,23 @@ size_t gt_workspace_size(const gait_graph *graph, int capacity) {
 }
 
 static void use_workspace(gait_character *character, void *bytes, int capacity) {
-    character->active_players = bytes;
+    character->workspace = bytes;
+    character->mix.steps = bytes;
+    character->active_players =
+        (void *)((char *)bytes + workspace_steps_size(character->graph, capacity));
     character->spans = (gt_span *)(character->active_players + capacity);
-    character->mix.steps = (gt_step *)(character->spans + capacity);
     character->mix.capacity = capacity;
 }
 
 void gt_workspace_use_full(gait_character *character) {
-    if (character->active_players == character->full_workspace) return;
+    if (character->workspace == character->full_workspace) return;
     const gt_span *spans = character->spans;
     use_workspace(character, character->full_workspace, character->graph->step_capacity);
     if (character->span_count > 0)
         memcpy(character->spans, spans, (size_t)character->span_count * sizeof *spans);
 }
 
-/* The compact arrays follow the character's struct. */
 void gt_workspace_use_compact(gait_character *character) {
     int capacity = character->graph->compact_capacity;
-    if (capacity > 0) use_workspace(character, character + 1, capacity);
+    if (capacity > 0) use_workspace(character, character->compact_workspace, capacity);
 }

@@ -33,6 +33,7 @@ gait_status gt_database_view(gait_database *database, gt_arena *arena, gait_erro
         views[i].path = gt_motion_view(tables->path_times + take->first_key,
                                        tables->path_keys + take->first_key, take->key_count);
         if (take->mirrored) GT_TRY(gt_mirror_reflect(arena, database->mirror, &views[i], error));
+        GT_TRY(gt_clip_make_path_course(&views[i], arena, error));
     }
     database->views = views;
     return GAIT_OK;
@@ -140,7 +141,10 @@ static gait_status open_database(gait_database *database, gt_arena *arena, gt_ar
     for (int i = 0; i < tables->take_count; i++) {
         const gait_clip *view = &database->views[i];
         int copied = tables->takes[i].mirrored ? view->path.count + view->motion.count : 0;
-        report->bytes += sizeof *view + (size_t)copied * sizeof(gait_delta);
+        int summed = (view->path_course.sums ? view->path.count : 0) +
+                     (tables->takes[i].mirrored && view->course.sums ? view->motion.count : 0);
+        report->bytes +=
+            sizeof *view + (size_t)copied * sizeof(gait_delta) + (size_t)summed * sizeof(gt_twist);
     }
     return GAIT_OK;
 }

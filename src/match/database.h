@@ -168,9 +168,7 @@ static inline double gt_part_playhead(const gt_source_part *part, double time) {
 
 /* Makes the actor follow a take's path over the ground. */
 static inline void gt_part_set_axes(gt_step *step) {
-    step->axes[GAIT_AXIS_X] = GAIT_AXIS_FORWARD;
-    step->axes[GAIT_AXIS_Z] = GAIT_AXIS_FORWARD;
-    step->axes[GAIT_AXIS_YAW] = GAIT_AXIS_FORWARD;
+    memcpy(step->axes, (uint8_t[GT_AXES])GT_PATH_AXES, sizeof step->axes);
 }
 
 /* Returns the mix step that plays a part between two source times. */

@@ -158,6 +158,8 @@ gait_status gt_mirror_reflect(gt_arena *arena, const gait_mirror *mirror, gait_c
     GT_TRY(choose_mirror(arena, clip, &mirror, error));
     GT_TRY(reflect_motion(arena, mirror, &clip->motion, error));
     GT_TRY(reflect_motion(arena, mirror, &clip->path, error));
+    GT_TRY(gt_course_make(&clip->motion, clip->from, clip->to, arena, &clip->course, error));
+    clip->path_course = (gt_course){0};
     gt_contact *contacts = GT_ARENA_NEW(arena, gt_contact, clip->footfalls.contact_count);
     if (!contacts) return GT_NO_MEMORY(error);
     for (int i = 0; i < clip->footfalls.contact_count; i++) {

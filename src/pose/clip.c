@@ -230,7 +230,7 @@ gait_status gt_clip_check(const gait_clip *clip, gait_error *error) {
 }
 
 /* A key within this fraction of an interval of its uniform time counts as uniform, because times
- * were once floats. */
+ * come from floats. */
 static const double EVEN_KEY_TOLERANCE = 0.002;
 
 /* A twist follows an arc, where keys follow the chord. Up to this yaw between two keys, in radians,
@@ -267,6 +267,17 @@ gait_status gt_course_make(const gait_motion *motion, double from, double to, gt
         max_yaw = gt_max(max_yaw, fabs(sums[i].yaw - sums[i - 1].yaw));
     *course = (gt_course){sums, motion->times[0], motion->keys_per_second,
                           max_yaw * motion->keys_per_second};
+    return GAIT_OK;
+}
+
+gait_status gt_clip_make_path_course(gait_clip *clip, gt_arena *arena, gait_error *error) {
+    clip->path_course = (gt_course){0};
+    for (int i = 0; i < clip->motion.count; i++)
+        if (clip->motion.keys[i].y != 0) return GAIT_OK;
+    GT_TRY(gt_course_make(&clip->path, clip->from, clip->to, arena, &clip->path_course, error));
+    gt_twist *sums = (gt_twist *)clip->path_course.sums;
+    for (int i = 0; sums && i <= clip->path.count; i++)
+        sums[i].y = 0;
     return GAIT_OK;
 }
 

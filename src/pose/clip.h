@@ -20,6 +20,9 @@ typedef struct gt_course {
 gait_status gt_course_make(const gait_motion *motion, double from, double to, gt_arena *arena,
                            gt_course *course, gait_error *error);
 
+/* Builds a clip's `path_course`, if it can have one. */
+gait_status gt_clip_make_path_course(gait_clip *clip, gt_arena *arena, gait_error *error);
+
 /* Adds the twist between two times of the course, times a weight, to `sum`. */
 void gt_course_add(const gt_course *course, double from, double to, double weight, gt_twist *sum);
 
@@ -45,6 +48,9 @@ struct gait_clip {
     gait_motion motion; /* No keys if there is none. */
     gait_motion path;   /* At least one key. */
     gt_course course;   /* Derived from the motion. */
+    /* For a step that follows the path: see GT_PATH_AXES. Only a match database's takes have one,
+     * and only if their motion has no height. */
+    gt_course path_course;
     gt_clip_keys keys;
     const struct gait_mirror *mirror; /* Reflects the keys as they are sampled, or NULL. */
     bool loops, additive;

@@ -21,7 +21,6 @@ typedef struct gt_reflection {
 typedef struct gt_mirror_group {
     gt_group_reflection reflection;
     int sources[GT_LANES]; /* The rank that each joint takes its transform from. */
-    int first_source_group;
 } gt_mirror_group;
 
 /* Mirrors are allocated in pairs: the first reflects X, and the second Z. */

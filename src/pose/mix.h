@@ -21,17 +21,18 @@ enum { GT_AXES = 4 };
 /* Weights that are meant to sum to 1 miss it by less than this. */
 #define GT_WEIGHT_SUM_TOLERANCE 1e-9
 
-/* The validated form of gait_step, whose comments describe the fields. */
+/* The validated form of gait_step, whose comments describe the fields. The fast paths read only
+ * those before `pose`, which fit in a cache line. */
 typedef struct gt_step {
     const gait_clip *clip;
+    gt_timeline timeline; /* Within the source's range. */
+    double time_before, time;
+    double weight, root_weight;
     const gait_pose *pose;     /* Used when there is no clip. */
     const gait_motion *motion; /* Used when there is no clip. */
     const gait_mask *mask;
-    gt_timeline timeline; /* Within the source's range. */
-    double time_before, time;
-    double weight_before, weight;
+    double weight_before;
     double fade_start, fade_end;
-    double root_weight;
     /* How many of the following steps, at any depth, form this step's source. A BLEND of only
      * BLENDs costs the pose no more than a flat list, but counts as a nesting level. */
     int nested;
@@ -39,6 +40,13 @@ typedef struct gt_step {
     uint8_t axes[GT_AXES]; /* A gait_axis_mode for each gait_axis. */
     bool zero_root_rotation;
 } gt_step;
+
+/* The most clip seconds in one substep of root motion: a tick at 30 Hz, with a margin for rounding.
+ */
+#define GT_MAX_ROOT_SUBSTEP 0.034
+
+/* The most that a source may yaw in one substep, in radians. Blend error grows with its square. */
+#define GT_MAX_SUBSTEP_YAW 0.1
 
 enum { GT_MAX_SUMMED_CLIPS = 8 }; /* The most clips that one pass over a pose blends. */
 
@@ -48,12 +56,20 @@ typedef struct gt_mix_shape {
     bool is_known;
     /* Its root motion is a flat blend of clips' courses, at constant weights. */
     bool is_steady;
-    /* Its pose is a flat blend of a few clips, with no mirror and no root modes. If so, the
-     * fields below are set. */
+    bool follows_paths; /* Those are their `path_course`s. */
+    /* Its pose is a flat blend of a few clips, with no mirror and no root modes. */
     bool is_plain;
+
+    /* These are set if it is plain. */
     bool has_loose_tracks;
     float neutral_weight;
     gt_extent moved;
+
+    /* These are set if it is steady. */
+    double root_weight; /* The total. */
+    /* The most clip seconds that one substep can span, or -1 if a clip has a weight of 1 or more.
+     */
+    double longest_substep;
 } gt_mix_shape;
 
 struct gait_mix {
@@ -99,11 +115,24 @@ static inline bool gt_step_has_modes(const gt_step *step) {
     return all != 0;
 }
 
-/* Returns the shape of a mix's steps. */
-gt_mix_shape gt_mix_find_shape(const gait_mix *mix);
+/* The axis modes with which the actor follows a clip's whole path over the ground. */
+#define GT_PATH_AXES                                                                               \
+    {                                                                                              \
+        [GAIT_AXIS_X] = GAIT_AXIS_FORWARD, [GAIT_AXIS_Z] = GAIT_AXIS_FORWARD,                      \
+        [GAIT_AXIS_YAW] = GAIT_AXIS_FORWARD                                                        \
+    }
 
-static inline gt_mix_shape gt_mix_shape_of(const gait_mix *mix) {
-    return mix->shape.is_known ? mix->shape : gt_mix_find_shape(mix);
+static inline bool gt_step_follows_path(const gt_step *step) {
+    return memcmp(step->axes, (uint8_t[GT_AXES])GT_PATH_AXES, sizeof step->axes) == 0;
+}
+
+void gt_mix_find_shape(const gait_mix *mix, gt_mix_shape *shape);
+
+/* Returns a mix's shape. If that is not known, it is found and put in `spare`. */
+static inline const gt_mix_shape *gt_mix_shape_of(const gait_mix *mix, gt_mix_shape *spare) {
+    if (mix->shape.is_known) return &mix->shape;
+    gt_mix_find_shape(mix, spare);
+    return spare;
 }
 
 /* Returns a step's root motion between two playheads, after its axis modes and before its

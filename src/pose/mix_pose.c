@@ -80,6 +80,12 @@ static void visit_terms(const pose_mixer *mixer, const gt_step *first, const gt_
 
 static void blend_groups(const pose_mixer *mixer, const gt_step *first, const gt_step *end,
                          gt_group *groups, gt_group *scratch) {
+    bool is_lone_clip = end == first + 1 && first->clip && first->join == GAIT_JOIN_BLEND &&
+                        first->weight >= 1 - GT_WEIGHT_SUM_TOLERANCE;
+    if (is_lone_clip && first->clip->additive == (mixer->chunk.neutral == &gt_no_change)) {
+        step_source_groups(mixer, first, groups);
+        return;
+    }
     blend_terms terms;
     terms.count = 0;
     terms.neutral_weight = 0;
@@ -229,9 +235,10 @@ static void mix_plain_clips(const gait_mix *mix, const gt_mix_shape *shape, gait
 }
 
 void gt_mix_pose(const gait_mix *mix, gait_pose *pose) {
-    gt_mix_shape shape = gt_mix_shape_of(mix);
-    if (shape.is_plain && !mix->pin_root)
-        mix_plain_clips(mix, &shape, pose);
+    gt_mix_shape spare;
+    const gt_mix_shape *shape = gt_mix_shape_of(mix, &spare);
+    if (shape->is_plain && !mix->pin_root)
+        mix_plain_clips(mix, shape, pose);
     else
         mix_in_chunks(mix, pose);
     if (pose->skeleton->curve_count > 0) gt_mix_curves(mix, pose);

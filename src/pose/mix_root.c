@@ -3,12 +3,6 @@
  * substeps. */
 #include "pose/step.h"
 
-/* The most clip seconds in one substep: a tick at 30 Hz, with a margin for rounding. */
-static const double MAX_ROOT_SUBSTEP = 0.034;
-
-/* The most that a source may yaw in one substep, in radians. Blend error grows with its square. */
-static const double MAX_SUBSTEP_YAW = 0.1;
-
 /* Keeping the speed at most doubles it, as for directions 120 degrees apart. Opposite directions
  * cancel, and leave no direction to scale. */
 static const double MAX_SPEED_GAIN = 2;
@@ -93,7 +87,7 @@ static gt_twist mix_twist(const gt_step *first, const gt_step *end, root_substep
 static gait_delta substep_delta(const gait_mix *mix, double start, double end, int halvings) {
     root_substep substep = {start, end, mix->keep_speed, 0};
     gt_twist twist = mix_twist(mix->steps, mix->steps + mix->count, &substep);
-    if (substep.max_yaw <= MAX_SUBSTEP_YAW || halvings == MAX_SUBSTEP_HALVINGS)
+    if (substep.max_yaw <= GT_MAX_SUBSTEP_YAW || halvings == MAX_SUBSTEP_HALVINGS)
         return gt_twist_delta(twist);
     double middle = (start + end) / 2;
     return gait_delta_then(substep_delta(mix, start, middle, halvings + 1),
@@ -123,9 +117,9 @@ static int root_substep_count(const gait_mix *mix) {
         if (!step_has_no_root_weight(step))
             longest = gt_max(longest, fabs(step->time - step->time_before));
     }
-    return longest <= MAX_ROOT_SUBSTEP
+    return longest <= GT_MAX_ROOT_SUBSTEP
                ? 1
-               : (int)gt_min(ceil(longest / MAX_ROOT_SUBSTEP), MAX_ROOT_SUBSTEPS);
+               : (int)gt_min(ceil(longest / GT_MAX_ROOT_SUBSTEP), MAX_ROOT_SUBSTEPS);
 }
 
 static gait_delta root_by_substeps(const gait_mix *mix) {
@@ -140,48 +134,50 @@ static gait_delta root_by_substeps(const gait_mix *mix) {
 }
 
 /* The fast path, for a steady mix: adds a step's weighted twist between two playheads. */
-static inline void add_steady_step(const gt_step *step, double from, double to, double weight,
-                                   gt_twist *sum) {
-    if (step->clip->course.sums && gt_step_stays_in_lap(step, from, to)) {
-        gt_course_add(&step->clip->course, from, to, weight, sum);
-    } else if (step->clip->motion.count > 0) {
-        gt_twist term;
-        gt_step_unusual_twist(step, from, to, &term);
-        *sum = gt_twist_add(*sum, term, weight);
+static inline void add_steady_step(const gt_mix_shape *shape, const gt_step *step, double from,
+                                   double to, gt_twist *sum) {
+    const gt_course *course = shape->follows_paths ? &step->clip->path_course : &step->clip->course;
+    double weight = step->weight * step->root_weight;
+    if (!course->sums) return;
+    if (gt_step_stays_in_lap(step, from, to)) {
+        gt_course_add(course, from, to, weight, sum);
+        return;
     }
+    gt_twist term;
+    gt_step_unusual_twist(step, from, to, &term);
+    *sum = gt_twist_add(*sum, term, weight);
+}
+
+static gt_twist normalised_twist(gt_twist sum, const gt_mix_shape *shape) {
+    return shape->root_weight > 1 ? gt_twist_scale(sum, 1 / shape->root_weight) : sum;
 }
 
 gt_twist gt_mix_twist(const gait_mix *mix, double start, double end) {
-    if (!gt_mix_shape_of(mix).is_steady)
+    gt_mix_shape spare;
+    const gt_mix_shape *shape = gt_mix_shape_of(mix, &spare);
+    if (!shape->is_steady)
         return mix_twist(mix->steps, mix->steps + mix->count,
                          &(root_substep){start, end, mix->keep_speed, 0});
     gt_twist sum = GT_TWIST_ZERO;
-    double total = 0;
-    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++) {
-        double weight = step->weight * step->root_weight;
-        if (!(weight > 0)) continue;
-        add_steady_step(step, step_playhead_at(step, start), step_playhead_at(step, end), weight,
-                        &sum);
-        total += weight;
-    }
-    return total > 1 ? gt_twist_scale(sum, 1 / total) : sum;
+    for (const gt_step *step = mix->steps; step < mix->steps + mix->count; step++)
+        if (step->weight * step->root_weight > 0)
+            add_steady_step(shape, step, step_playhead_at(step, start), step_playhead_at(step, end),
+                            &sum);
+    return normalised_twist(sum, shape);
 }
 
 /* Nearly every tick of a steady mix is one substep, which is summed here in one pass. */
 gait_delta gait_mix_root(const gait_mix *mix) {
     if (!mix) return GT_DELTA_ZERO;
-    if (!gt_mix_shape_of(mix).is_steady) return root_by_substeps(mix);
+    gt_mix_shape spare;
+    const gt_mix_shape *shape = gt_mix_shape_of(mix, &spare);
+    if (!shape->is_steady) return root_by_substeps(mix);
     gt_twist sum = GT_TWIST_ZERO;
-    double total = 0;
     for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++) {
-        double weight = step->weight * step->root_weight;
-        if (!(weight > 0)) continue;
-        double seconds = fabs(step->time - step->time_before);
-        if (weight >= 1 || seconds > MAX_ROOT_SUBSTEP ||
-            seconds * step->clip->course.max_yaw_rate > MAX_SUBSTEP_YAW)
+        if (!(step->weight * step->root_weight > 0)) continue;
+        if (fabs(step->time - step->time_before) > shape->longest_substep)
             return root_by_substeps(mix);
-        total += weight;
-        add_steady_step(step, step->time_before, step->time, weight, &sum);
+        add_steady_step(shape, step, step->time_before, step->time, &sum);
     }
-    return gt_twist_delta(total > 1 ? gt_twist_scale(sum, 1 / total) : sum);
+    return gt_twist_delta(normalised_twist(sum, shape));
 }

@@ -30,9 +30,11 @@ static gait_delta forwarded_of(const gt_step *step, gait_delta motion, gait_delt
     return replace_axes(step, GAIT_AXIS_FORWARD, extracted, path);
 }
 
+/* A step with modes has a course only if it follows its path, and takes no height from M. */
 static gait_delta forwarded_at(const gt_step *step, double time) {
-    return forwarded_of(step, gait_motion_at(gt_step_motion(step), time),
-                        gait_motion_at(step_root_path(step), time));
+    gait_delta path = gait_motion_at(step_root_path(step), time);
+    if (gt_step_course(step)) return (gait_delta){path.x, 0, path.z, path.yaw};
+    return forwarded_of(step, gait_motion_at(gt_step_motion(step), time), path);
 }
 
 /* A timeline samples a curve only at its own ends and at the two playheads, so four keys can stand

@@ -16,12 +16,12 @@ static inline double gt_step_time(const gt_step *step) {
     return gt_timeline_fold(&step->timeline, step->time).time;
 }
 
-/* Returns the course that gives a step's root motion, or NULL. A mirrored clip cannot use its
- * course, which is its source's. */
+/* Returns the course that gives a step's root motion, or NULL. */
 static inline const gt_course *gt_step_course(const gt_step *step) {
-    const gait_clip *clip = step->clip;
-    if (!clip || !clip->course.sums || clip->mirror || gt_step_has_modes(step)) return NULL;
-    return &clip->course;
+    if (!step->clip || (gt_step_has_modes(step) && !gt_step_follows_path(step))) return NULL;
+    const gt_course *course =
+        gt_step_has_modes(step) ? &step->clip->path_course : &step->clip->course;
+    return course->sums ? course : NULL;
 }
 
 /* Implements gt_step_twist for a step that has no course, or leaves its lap. */

@@ -11,8 +11,8 @@
 /* A change to the pack's format or to the compiler changes the first hash, and a change to what a
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
-static const uint64_t STORED_PACK = 0x987159069f225d09;
-static const uint64_t STORED_PLAYBACK = 0x603bd4caa7cb2235;
+static const uint64_t STORED_PACK = 0xb5fe645ba2848f44;
+static const uint64_t STORED_PLAYBACK = 0xbfe94a4cf3dca6d2;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 
