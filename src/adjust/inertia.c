@@ -40,8 +40,7 @@ gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played_mix *played, boo
         inertia->lacks_offset = true;
         inertia->is_requested = false;
     }
-    gait_delta delta = gait_mix_root(played->mix);
-    if (played->seconds < GT_MIN_MEASURABLE_SECONDS) return delta;
+    if (played->seconds < GT_MIN_MEASURABLE_SECONDS) return gait_mix_root(played->mix);
     if (inertia->lacks_offset)
         store_twist(inertia->offset, gt_twist_add(load_twist(inertia->velocity),
                                                   mix_root_velocity(played, false, reverse), -1));
@@ -50,10 +49,14 @@ gait_delta gt_inertia_root(gt_inertia *inertia, const gt_played_mix *played, boo
     double whole = inertia->seconds;
     double end = played->now - inertia->began;
     double start = gt_max(end - played->seconds, 0);
+    gait_delta delta;
     if (start < whole) {
         double area = (curve_area(end / whole) - curve_area(start / whole)) * whole;
-        delta = gt_twist_delta(gt_twist_add(gt_twist_of(delta), offset, reverse ? -area : area));
+        delta = gt_twist_delta(
+            gt_twist_add(gt_mix_root_twist(played->mix), offset, reverse ? -area : area));
         velocity = gt_twist_add(velocity, offset, gt_inertia_curve(gt_min(end / whole, 1)));
+    } else {
+        delta = gait_mix_root(played->mix);
     }
     store_twist(inertia->velocity, velocity);
     inertia->has_velocity = true;

@@ -17,13 +17,6 @@ static const float WILDEST_TREND = 2;
  * out of sight. */
 static const double STALE_POSE_SECONDS = 0.25;
 
-/* Where these are stored in `groups`, after the two poses that were shown. */
-enum { OFFSET_SLOT = 2, TREND_SLOT = 3 };
-
-static gt_group *stored_groups(gt_pose_inertia *memory, const gait_pose *pose, int which) {
-    return memory->groups + (ptrdiff_t)which * pose->skeleton->group_count;
-}
-
 /* Returns how far a pose that was shown may differ from rest. */
 static gt_extent shown_extent(const gt_pose_inertia *memory, int which) {
     int count = memory->shown_groups[which];
@@ -55,12 +48,11 @@ static bool pose_earlier(const gt_played_mix *played, double ago, double margin,
 /* Stores the offset from `pose` to one that was shown, and widens the offset's extent to cover
  * it. Only the first `count` groups are animated in both. */
 static void compare_with_shown(gt_pose_inertia *memory, const gait_pose *pose, int count, int shown,
-                               int into) {
+                               bool as_trend) {
     gt_extent moved = gt_extent_join(pose->moved, shown_extent(memory, shown));
     memory->offset_extent = gt_extent_join(memory->offset_extent, gt_extent_within(moved, count));
-    gt_kernels_of(pose)->find_offset(stored_groups(memory, pose, into), pose->groups,
-                                     stored_groups(memory, pose, shown),
-                                     memory->offset_extent.groups);
+    gt_kernels_of(pose)->find_offset(memory->groups, shown, pose->groups,
+                                     memory->offset_extent.groups, as_trend);
 }
 
 /* Finds the offset and its trend, and leaves the new mix in the pose, as it was when the last pose
@@ -70,25 +62,23 @@ static void find_offset_and_trend(gt_pose_inertia *memory, const gt_played_mix *
     int latest = memory->latest;
     double ago = played->now - memory->shown_at[latest];
     double apart = memory->shown_at[latest] - memory->shown_at[!latest];
-    gt_group *trend = stored_groups(memory, pose, TREND_SLOT);
     int trend_groups = 0;
     bool lacks_offset = true;
     if (memory->shown_groups[!latest] >= count && apart <= STALE_POSE_SECONDS) {
         pose_earlier(played, ago + apart, 0, pose);
-        compare_with_shown(memory, pose, count, !latest, TREND_SLOT);
+        compare_with_shown(memory, pose, count, !latest, true);
         trend_groups = memory->offset_extent.groups;
         lacks_offset = pose_earlier(played, ago, apart, pose);
-        compare_with_shown(memory, pose, count, latest, OFFSET_SLOT);
-        gt_kernels_of(pose)->find_trend(trend, stored_groups(memory, pose, OFFSET_SLOT),
-                                        trend_groups, (float)(memory->seconds / apart),
-                                        WILDEST_TREND);
+        compare_with_shown(memory, pose, count, latest, false);
+        gt_kernels_of(pose)->find_trend(memory->groups, trend_groups,
+                                        (float)(memory->seconds / apart), WILDEST_TREND);
     }
     if (lacks_offset) {
         pose_earlier(played, ago, 0, pose);
-        compare_with_shown(memory, pose, count, latest, OFFSET_SLOT);
+        compare_with_shown(memory, pose, count, latest, false);
     }
-    memset(trend + trend_groups, 0,
-           (size_t)(memory->offset_extent.groups - trend_groups) * sizeof *trend);
+    for (int i = trend_groups; i < memory->offset_extent.groups; i++)
+        memset(&memory->groups[i].trend, 0, sizeof(gt_group));
 }
 
 static void find_pose_offset(gt_pose_inertia *memory, const gt_inertia *root,
@@ -113,9 +103,7 @@ static void apply_pose_offset(gt_pose_inertia *memory, double now, gait_pose *po
     float carried = (float)(fraction * (1 - fraction) * (1 - fraction));
     gt_extent extent = gt_extent_within(memory->offset_extent, pose->animated_groups);
     pose->moved = gt_extent_join(pose->moved, extent);
-    gt_kernels_of(pose)->apply_offset(pose->groups, extent,
-                                      stored_groups(memory, pose, OFFSET_SLOT), left,
-                                      stored_groups(memory, pose, TREND_SLOT), carried);
+    gt_kernels_of(pose)->apply_offset(pose->groups, extent, memory->groups, left, carried);
 }
 
 /* Writes only the groups that are not at rest, in this pose or in the one that it replaces. A
@@ -128,27 +116,33 @@ static void remember_shown_pose(gt_pose_inertia *memory, double now, const gait_
     gt_extent moved = pose->moved;
     gt_extent stale = memory->shown_groups[slot] >= count ? shown_extent(memory, slot)
                                                           : (gt_extent){count, count};
-    gt_kernels_of(pose)->copy(stored_groups(memory, pose, slot), pose->groups, (gt_extent){0, 0},
-                              gt_extent_within(gt_extent_join(moved, stale), count));
+    gt_kernels_of(pose)->remember(memory->groups, slot, pose->groups,
+                                  gt_extent_within(gt_extent_join(moved, stale), count));
     memory->shown_at[slot] = now;
     memory->shown_groups[slot] = count;
     memory->resting_groups[slot] = count - moved.groups;
     memory->resting_vector_groups[slot] = count - moved.vector_groups;
 }
 
-static void prefetch_groups(const gt_group *groups, gt_extent extent) {
-    gt_prefetch_lines(groups, (size_t)extent.vector_groups * sizeof *groups);
-    for (int i = extent.vector_groups; i < extent.groups; i++)
-        gt_prefetch_lines(groups[i].rotation, sizeof groups[i].rotation);
+/* `group` is the first of one part of each group's history. */
+static inline void prefetch_groups(const gt_group *group, gt_extent extent) {
+    const char *rows = (const char *)group;
+    for (int i = 0; i < extent.groups; i++, rows += sizeof(gt_group_history)) {
+        gt_prefetch(rows);
+        gt_prefetch(rows + GT_CACHE_LINE);
+        if (i >= extent.vector_groups) continue;
+        GT_UNROLLED
+        for (size_t at = sizeof group->rotation; at < sizeof *group; at += GT_CACHE_LINE)
+            gt_prefetch(rows + at);
+    }
 }
 
-/* Fetches what this pose will need while its clips are sampled. */
-static void prefetch_history(gt_pose_inertia *memory, const gait_pose *pose) {
+void gt_pose_inertia_prefetch(const gt_pose_inertia *memory) {
     int oldest = !memory->latest;
-    prefetch_groups(stored_groups(memory, pose, oldest), shown_extent(memory, oldest));
+    prefetch_groups(&memory->groups->shown[oldest], shown_extent(memory, oldest));
     if (!memory->has_offset) return;
-    prefetch_groups(stored_groups(memory, pose, OFFSET_SLOT), memory->offset_extent);
-    prefetch_groups(stored_groups(memory, pose, TREND_SLOT), memory->offset_extent);
+    prefetch_groups(&memory->groups->offset, memory->offset_extent);
+    prefetch_groups(&memory->groups->trend, memory->offset_extent);
 }
 
 /* Until time moves on from a jump, the new animation has no velocity, so the old pose is shown.
@@ -157,8 +151,8 @@ static bool hold_shown_pose(gt_pose_inertia *memory, const gt_played_mix *played
     int count = gt_imin(memory->shown_groups[memory->latest], pose->animated_groups);
     gt_mix_pose(played->mix, pose);
     if (played->now - memory->shown_at[memory->latest] > STALE_POSE_SECONDS) return false;
-    memcpy(pose->groups, stored_groups(memory, pose, memory->latest),
-           (size_t)count * sizeof(gt_group));
+    for (int i = 0; i < count; i++)
+        pose->groups[i] = memory->groups[i].shown[memory->latest];
     pose->moved = gt_extent_join(pose->moved, (gt_extent){count, count});
     return count > 0;
 }
@@ -193,7 +187,6 @@ static void inertialize_curves(gt_pose_inertia *memory, const gait_skeleton *ske
 void gt_pose_inertia_mix(gt_pose_inertia *memory, const gait_skeleton *skeleton,
                          const gt_inertia *root, const gt_played_mix *played, gait_pose *pose) {
     if (played->now < memory->shown_at[memory->latest]) memset(memory, 0, sizeof *memory);
-    prefetch_history(memory, pose);
     if (root->began != memory->jump) {
         if (played->seconds < GT_MIN_MEASURABLE_SECONDS &&
             played->now - root->began < root->seconds) {

@@ -19,21 +19,23 @@ typedef struct gt_pose_inertia {
     gt_extent offset_extent; /* The groups that the offset and its trend hold. */
     int has_offset;
     int latest; /* Which of the two poses was shown last. */
-    /* The joints of four poses: those two, the offset, and its trend (its velocity). Then two
-     * floats for each curve: all that were shown last, and all offsets. */
-    gt_group groups[];
+    /* Two floats for each curve follow: all that were shown last, and then all offsets. */
+    gt_group_history groups[];
 } gt_pose_inertia;
 
 static inline size_t gt_pose_inertia_size(const gait_skeleton *skeleton) {
-    return sizeof(gt_pose_inertia) + 4 * gt_pose_joints_size(skeleton) +
+    return sizeof(gt_pose_inertia) + (size_t)skeleton->group_count * sizeof(gt_group_history) +
            2 * (size_t)skeleton->curve_count * sizeof(float);
 }
 
 /* The curves of the last pose that was shown. `skeleton` is the one that sized the memory. */
 static inline float *gt_pose_inertia_curves(gt_pose_inertia *memory,
                                             const gait_skeleton *skeleton) {
-    return (float *)(memory->groups + 4 * (ptrdiff_t)skeleton->group_count);
+    return (float *)(memory->groups + skeleton->group_count);
 }
+
+/* Prefetches what the next pose will need. */
+void gt_pose_inertia_prefetch(const gt_pose_inertia *memory);
 
 /* Sets a pose to the mix's pose plus what is left of the offset from the root's last jump, and
  * remembers it. `skeleton` is the one that sized the memory. */

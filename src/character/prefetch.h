@@ -24,7 +24,8 @@ static inline void gt_character_prefetch(const gait_character *character) {
         if (!character->settled) gt_prefetch(&step->pose);
     }
     if (graph->history_size == 0) return;
-    gt_prefetch_bytes(character->spans, (size_t)character->span_count * sizeof(gt_span));
+    if (!character->settled)
+        gt_prefetch_bytes(character->spans, (size_t)character->span_count * sizeof(gt_span));
     gt_prefetch_bytes(character->history, sizeof(gt_history) + sizeof(gt_pose_inertia));
     for (int i = 0; i < graph->pose_adjuster_count; i++) {
         const gt_node *node = graph->pose_adjusters[i];

@@ -31,10 +31,11 @@ static bool state_header_is_valid(const gait_graph *graph, const char *bytes) {
            saved_inertia_is_valid(graph, &state.inertia, state.clock);
 }
 
+/* Checks one part of each group's history. `bytes` is that of the first group. */
 static bool saved_groups_are_valid(const char *bytes, int count, bool unit_rotations) {
     for (int i = 0; i < count; i++) {
         gt_group group;
-        memcpy(&group, bytes + (size_t)i * sizeof group, sizeof group);
+        memcpy(&group, bytes + (size_t)i * sizeof(gt_group_history), sizeof group);
         if (!gt_floats_are_moderate(&group, sizeof group / sizeof(float))) return false;
         for (int lane = 0; unit_rotations && lane < GT_LANES; lane++)
             if (!gt_quat_is_unit(gt_quat_from(gt_group_get(&group, lane).rotation))) return false;
@@ -52,13 +53,12 @@ static bool saved_pose_inertia_is_valid(const gait_skeleton *skeleton, const cha
         if (!gt_in_range(memory.resting_vector_groups[i], 0, memory.shown_groups[i]) ||
             !gt_in_range(memory.resting_groups[i], 0, memory.resting_vector_groups[i]))
             return false;
-    /* The two poses that were shown, the offset, and its trend, which is no rotation. */
+    /* In the order of gt_group_history. The trend is no rotation. */
     int counts[] = {memory.shown_groups[0], memory.shown_groups[1], offset.groups, offset.groups};
     for (int i = 0; i < GT_COUNT(counts); i++)
         if (!gt_in_range(counts[i], 0, skeleton->group_count) ||
-            !saved_groups_are_valid(bytes + sizeof memory +
-                                        (size_t)i * gt_pose_joints_size(skeleton),
-                                    counts[i], i + 1 < GT_COUNT(counts)))
+            !saved_groups_are_valid(bytes + sizeof memory + (size_t)i * sizeof(gt_group), counts[i],
+                                    i + 1 < GT_COUNT(counts)))
             return false;
     const char *curves = bytes + sizeof memory + GT_COUNT(counts) * gt_pose_joints_size(skeleton);
     return gt_floats_are_moderate(curves, 2 * (size_t)skeleton->curve_count) &&

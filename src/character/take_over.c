@@ -195,19 +195,22 @@ static void take_over_actor(gait_character *heir, const gait_character *old) {
         heir->history->clock = old->graph->history_size > 0 ? old->history->clock : state->clock;
 }
 
-/* Copies a pose between skeletons, by the names of their joints. Joints that are new are at
- * rest. */
-static void copy_pose_by_name(const gait_pose *from, gait_pose *to) {
+/* Makes a pose one of those that another skeleton has shown, by the names of their joints. Joints
+ * that are new are at rest. */
+static void copy_pose_by_name(const gait_pose *from, const gait_skeleton *skeleton,
+                              gt_group_history *to, int shown) {
     const gait_skeleton *source = from->skeleton;
-    memcpy(to->groups, to->skeleton->rest, gt_pose_joints_size(to->skeleton));
-    for (int joint = 0; joint < to->skeleton->joint_count; joint++) {
-        const char *name = gait_skeleton_joint_name(to->skeleton, joint);
+    for (int i = 0; i < skeleton->group_count; i++)
+        to[i].shown[shown] = skeleton->rest[i];
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        const char *name = gait_skeleton_joint_name(skeleton, joint);
+        int rank = skeleton->joints[joint].rank;
         for (int tried = 0; tried < source->joint_count; tried++) {
             int other = (joint + tried) % source->joint_count;
             if (strcmp(name, gait_skeleton_joint_name(source, other)) != 0) continue;
             if (source->joints[other].rank < from->animated_groups * GT_LANES) {
                 gait_transform transform = gt_pose_get(from, other);
-                gt_pose_set(to, joint, &transform);
+                gt_group_set(&to[rank / GT_LANES].shown[shown], rank % GT_LANES, &transform);
             }
             break;
         }
@@ -248,17 +251,15 @@ static void take_over_shown_poses(const succession *all, gait_pose *spare) {
         if (before) {
             shown.animated_groups = before->shown_groups[i];
             memcpy(shown.groups, shown.skeleton->rest, gt_pose_joints_size(shown.skeleton));
-            memcpy(shown.groups, before->groups + (ptrdiff_t)i * shown.skeleton->group_count,
-                   (size_t)shown.animated_groups * sizeof *shown.groups);
+            for (int group = 0; group < shown.animated_groups; group++)
+                shown.groups[group] = before->groups[group].shown[i];
         } else {
             gait_mix mix = old->mix;
             mix.pin_root = old->state->pin_root;
             gt_mix_pose(&mix, &shown);
         }
         if (shown.animated_groups > 0) apply_lost_adjusters(all, &shown);
-        gait_pose kept =
-            gt_pose_view(skeleton, memory->groups + (ptrdiff_t)i * skeleton->group_count);
-        copy_pose_by_name(&shown, &kept);
+        copy_pose_by_name(&shown, skeleton, memory->groups, i);
         memory->shown_groups[i] = shown.animated_groups > 0 ? skeleton->group_count : 0;
         memory->shown_at[i] = before ? before->shown_at[i] : old->state->clock;
     }

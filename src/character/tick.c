@@ -22,6 +22,9 @@ enum { MAX_FADE_SUBSTEPS = 256, MAX_TICK_SUBSTEPS = 2048 };
 /* Returns the root motion of the substep that was just chosen. */
 static inline gait_delta mix_character_root(gait_character *character, double dt, double start) {
     if (!character->graph->inertializes) return gait_mix_root(&character->mix);
+    /* By now its header has arrived, and there is still work to do before the pose. */
+    if (start == 0 && character->graph->skeleton)
+        gt_pose_inertia_prefetch((gt_pose_inertia *)(character->history + 1));
     gt_played_mix played = gt_character_played(character, start + fabs(dt));
     return gt_inertia_root(&character->state->inertia, &played, dt < 0);
 }
@@ -31,10 +34,11 @@ static inline gait_delta mix_character_root(gait_character *character, double dt
 static double next_substep_seconds(gait_character *character, double start, double left) {
     gt_state *state = character->state;
     const gt_node *root = character->graph->root;
-    double smoothing = gt_inertia_left(&state->inertia, state->clock + start);
-    gt_horizon horizon = {smoothing > 0 ? smoothing : INFINITY, smoothing > 0};
+    gt_horizon horizon = {INFINITY, false};
     if (root->kind->look_ahead) root->kind->look_ahead(character, root, &horizon);
     state->steered = horizon.seconds < INFINITY;
+    double smoothing = gt_inertia_left(&state->inertia, state->clock + start);
+    if (smoothing > 0) horizon = (gt_horizon){gt_min(horizon.seconds, smoothing), true};
     double seconds = gt_min(left, horizon.seconds);
     if (horizon.fading && seconds > MAX_FADE_SUBSTEP) {
         double even = seconds / ceil(seconds / MAX_FADE_SUBSTEP);
@@ -64,6 +68,12 @@ static gait_delta play_in_substeps(gait_character *character, double dt) {
     }
 }
 
+/* Whether inertialization ends within the tick, or needs shorter substeps. */
+static inline bool inertia_splits_tick(const gt_state *state, double dt) {
+    double smoothing = gt_inertia_left(&state->inertia, state->clock);
+    return smoothing > 0 && fabs(dt) > gt_min(smoothing, MAX_FADE_SUBSTEP);
+}
+
 static inline void adjust_character_root(gait_character *character, double dt) {
     const gait_graph *graph = character->graph;
     for (int i = 0; i < graph->root_adjuster_count; i++) {
@@ -79,7 +89,7 @@ static inline void animate_character(gait_character *character, double dt) {
     character->polling = false;
     character->dt = dt;
     character->mode_change_count = 0;
-    if (state->steered) {
+    if (state->steered || (graph->inertializes && inertia_splits_tick(state, dt))) {
         character->delta = play_in_substeps(character, dt);
         character->tick_elapsed = 0;
     } else {

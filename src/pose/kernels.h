@@ -41,6 +41,15 @@ typedef struct gt_group_reflection {
     float sign[GT_LANES]; /* Of the translation: -1, or 1 for a joint that is not mirrored. */
 } gt_group_reflection;
 
+/* What inertialization keeps of one group. The groups that move are usually the first, so with a
+ * group's parts side by side, a tick touches few pages. An offset is the difference between two
+ * poses: for a rotation, the quaternion from one to the other by the shortest arc, in the parent's
+ * space. A trend is its rate of change. */
+typedef struct gt_group_history {
+    gt_group shown[2]; /* The last two poses. */
+    gt_group offset, trend;
+} gt_group_history;
+
 typedef struct gt_kernels {
     /* Sets `sum` to the weighted sum of the samples' quantised keys and the neutral pose, which
      * takes the weight that they leave of 1. Neutral rotations are weighted by `neutral_weight`,
@@ -62,17 +71,18 @@ typedef struct gt_kernels {
     gt_extent (*extent)(const gt_group *groups, const gt_group *others, int count);
     /* Copies what is within one extent, and beyond another. */
     void (*copy)(gt_group *to, const gt_group *from, gt_extent beyond, gt_extent within);
-    /* An offset is the difference between two poses, and a trend is its rate of change. For a
-     * rotation it is the quaternion from one to the other by the shortest arc, in the parent's
-     * space. The others are plain differences. */
-    void (*find_offset)(gt_group *offset, const gt_group *from, const gt_group *to, int count);
-    /* Replaces an earlier offset with `times` the change from it to the present one. The change of
-     * a quaternion is cut to a length of `limit`. */
-    void (*find_trend)(gt_group *earlier, const gt_group *offset, int count, float times,
-                       float limit);
-    /* Applies fractions of an offset and of its trend, which has no scales. */
-    void (*apply_offset)(gt_group *groups, gt_extent extent, const gt_group *offset, float fraction,
-                         const gt_group *trend, float trend_fraction);
+    /* Copies what is within an extent to one of the shown poses. */
+    void (*remember)(gt_group_history *history, int shown, const gt_group *groups,
+                     gt_extent extent);
+    /* Stores the offset from `groups` to a shown pose, as the offset or in the trend's place. */
+    void (*find_offset)(gt_group_history *history, int shown, const gt_group *groups, int count,
+                        bool as_trend);
+    /* Replaces the earlier offset in the trend's place with `times` the change from it to the
+     * present one. The change of a quaternion is cut to a length of `limit`. */
+    void (*find_trend)(gt_group_history *history, int count, float times, float limit);
+    /* Applies fractions of the offset and of its trend, which has no scales. */
+    void (*apply_offset)(gt_group *groups, gt_extent extent, const gt_group_history *history,
+                         float fraction, float trend_fraction);
 
     /* Writes two items of `locals` for each group. */
     void (*locals)(const gt_group *groups, int count, gt_four_locals *locals);

@@ -56,7 +56,8 @@ typedef struct gt_mix_shape {
     bool is_known;
     /* Its root motion is a flat blend of clips' courses, at constant weights. */
     bool is_steady;
-    bool follows_paths; /* Those are their `path_course`s. */
+    bool has_full_weight; /* One of them has a weight of 1 or more. */
+    bool follows_paths;   /* Those are their `path_course`s. */
     /* Its pose is a flat blend of a few clips, with no mirror and no root modes. */
     bool is_plain;
 
@@ -66,10 +67,8 @@ typedef struct gt_mix_shape {
     gt_extent moved;
 
     /* These are set if it is steady. */
-    double root_weight; /* The total. */
-    /* The most clip seconds that one substep can span, or -1 if a clip has a weight of 1 or more.
-     */
-    double longest_substep;
+    double root_weight;     /* The total. */
+    double longest_substep; /* In clip seconds. */
 } gt_mix_shape;
 
 struct gait_mix {
@@ -151,6 +150,9 @@ double gt_step_masked_root(const gt_step *step);
 /* Returns the transform that moves a clip's in-place pose at `time` to where the step's axis modes,
  * or a pinned root, put it. */
 gait_delta gt_step_shift(const gt_step *step, double time, bool pin_root);
+
+/* Returns gait_mix_root as a twist. It may differ a little, as a course does from its motion. */
+gt_twist gt_mix_root_twist(const gait_mix *mix);
 
 /* Returns a mix's root motion over a short part of its tick, between two fractions of that. */
 gt_twist gt_mix_twist(const gait_mix *mix, double start, double end);

@@ -166,18 +166,35 @@ gt_twist gt_mix_twist(const gait_mix *mix, double start, double end) {
     return normalised_twist(sum, shape);
 }
 
-/* Nearly every tick of a steady mix is one substep, which is summed here in one pass. */
+/* Nearly every tick of a steady mix is one substep, which this sums in one pass. Returns false if
+ * it is longer. */
+static inline bool sum_steady_tick(const gait_mix *mix, const gt_mix_shape *shape,
+                                   gt_twist *twist) {
+    gt_twist sum = GT_TWIST_ZERO;
+    for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++) {
+        if (!(step->weight * step->root_weight > 0)) continue;
+        if (fabs(step->time - step->time_before) > shape->longest_substep) return false;
+        add_steady_step(shape, step, step->time_before, step->time, &sum);
+    }
+    *twist = normalised_twist(sum, shape);
+    return true;
+}
+
+/* A clip that plays alone follows its motion exactly, so it does not use its course. */
 gait_delta gait_mix_root(const gait_mix *mix) {
     if (!mix) return GT_DELTA_ZERO;
     gt_mix_shape spare;
     const gt_mix_shape *shape = gt_mix_shape_of(mix, &spare);
-    if (!shape->is_steady) return root_by_substeps(mix);
-    gt_twist sum = GT_TWIST_ZERO;
-    for (const gt_step *step = mix->steps, *end = step + mix->count; step < end; step++) {
-        if (!(step->weight * step->root_weight > 0)) continue;
-        if (fabs(step->time - step->time_before) > shape->longest_substep)
-            return root_by_substeps(mix);
-        add_steady_step(shape, step, step->time_before, step->time, &sum);
-    }
-    return gt_twist_delta(normalised_twist(sum, shape));
+    gt_twist twist;
+    if (shape->is_steady && !shape->has_full_weight && sum_steady_tick(mix, shape, &twist))
+        return gt_twist_delta(twist);
+    return root_by_substeps(mix);
+}
+
+gt_twist gt_mix_root_twist(const gait_mix *mix) {
+    gt_mix_shape spare;
+    const gt_mix_shape *shape = gt_mix_shape_of(mix, &spare);
+    gt_twist twist;
+    if (shape->is_steady && sum_steady_tick(mix, shape, &twist)) return twist;
+    return gt_twist_of(root_by_substeps(mix));
 }

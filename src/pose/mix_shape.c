@@ -24,7 +24,8 @@ static void find_root_shape(const gait_mix *mix, gt_mix_shape *shape) {
     }
     shape->is_steady = true;
     shape->root_weight = total;
-    shape->longest_substep = heaviest >= 1 ? -1 : GT_MAX_SUBSTEP_YAW / yaw_rate;
+    shape->has_full_weight = heaviest >= 1;
+    shape->longest_substep = GT_MAX_SUBSTEP_YAW / yaw_rate;
 }
 
 static void find_pose_shape(const gait_mix *mix, gt_mix_shape *shape) {

@@ -60,7 +60,10 @@ static gait_delta forwarded_delta(const gt_step *step, double from, double to) {
 
 gait_delta gt_step_delta(const gt_step *step, double from, double to) {
     if (gt_step_has_modes(step)) return forwarded_delta(step, from, to);
-    return gt_timeline_delta(&step->timeline, gt_step_motion(step), from, to);
+    const gait_motion *motion = gt_step_motion(step);
+    if (gt_step_stays_in_lap(step, from, to) && from != to)
+        return gait_delta_between(gait_motion_at(motion, from), gait_motion_at(motion, to));
+    return gt_timeline_delta(&step->timeline, motion, from, to);
 }
 
 void gt_step_unusual_twist(const gt_step *step, double from, double to, gt_twist *twist) {

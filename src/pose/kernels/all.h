@@ -23,6 +23,7 @@ static const gt_kernels POSE_KERNELS = {
     .reflect_translations = kernel_reflect_translations,
     .extent = kernel_extent,
     .copy = kernel_copy,
+    .remember = kernel_remember,
     .find_offset = kernel_find_offset,
     .find_trend = kernel_find_trend,
     .apply_offset = kernel_apply_offset,

@@ -93,6 +93,7 @@ typedef struct batch_target {
 #define kernel_over GT_BY_WIDTH(kernel_over)
 #define kernel_reflect_rotations GT_BY_WIDTH(kernel_reflect_rotations)
 #define kernel_reflect_translations GT_BY_WIDTH(kernel_reflect_translations)
+#define kernel_remember GT_BY_WIDTH(kernel_remember)
 #define kernel_skinning GT_BY_WIDTH(kernel_skinning)
 #define kernel_skinning_3x4 GT_BY_WIDTH(kernel_skinning_3x4)
 #define kernel_sum_clips GT_BY_WIDTH(kernel_sum_clips)
