@@ -325,11 +325,12 @@ static bool locate_ik_target(const gt_leg *leg, float pull, const gait_pose *pos
 }
 
 /* Puts an IK target back at its offset, since effects and footprints are often attached to it. */
-static void carry_ik_target(const gt_leg *leg, gt_float4 offset, gait_pose *pose) {
+static void carry_ik_target(const gt_leg *leg, const gt_limb *limb, gt_float4 offset,
+                            gait_pose *pose) {
     gt_axes bone = gt_joint_axes(pose, leg->foot);
     gt_float4 now = gt_joint_axes(pose, leg->ik_target).origin;
     gt_joint_move(pose, leg->ik_target, gt_float4_sub(gt_axes_point(&bone, offset), now),
-                  GT_QUAT4_IDENTITY);
+                  leg->kind == GT_LEG_JOINED ? limb->rotation : GT_QUAT4_IDENTITY);
 }
 
 /* The operations on one leg each depend on the one before. Each phase is therefore done for all
@@ -358,5 +359,6 @@ void gt_stance_solve(gt_stance *stance, float drop) {
         position_foot(stance, moved[i], drop);
     for (int i = 0; carried >> i; i++)
         if (carried >> i & 1)
-            carry_ik_target(&stance->legs->legs[moved[i]], offsets[i], stance->pose);
+            carry_ik_target(&stance->legs->legs[moved[i]], &stance->limbs[moved[i]], offsets[i],
+                            stance->pose);
 }

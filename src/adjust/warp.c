@@ -105,9 +105,10 @@ gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_p
     for (int i = 0; i < legs->count; i++) {
         const gt_leg *leg = &legs->legs[i];
         if (!has_pelvis && leg->bone_count) rotate_about_origin(pose, leg->joints[0], rotation);
-        if (leg->kind == GT_LEG_DETACHED &&
-            !(has_pelvis && gt_joint_under(legs->skeleton, leg->foot, legs->pelvis)))
-            rotate_about_origin(pose, leg->foot, rotation);
+        int loose = leg->kind == GT_LEG_DETACHED ? leg->foot : leg->ik_target;
+        if (loose != GAIT_NONE &&
+            !(has_pelvis && gt_joint_under(legs->skeleton, loose, legs->pelvis)))
+            rotate_about_origin(pose, loose, rotation);
     }
     gt_float4 back = gt_quat4_from(gt_quat_yaw(-yaw / gt_imax(legs->spine_count, 1)));
     for (int i = 0; i < legs->spine_count; i++)

@@ -4,6 +4,8 @@
 /* An IK target stays within this many character heights of its leg's sole, on average. It may
  * leave a leg that cannot reach it, as in a leap. */
 static const double MAX_IK_TARGET_DISTANCE = 0.1;
+/* That of a leg with a foot is on its ankle. */
+static const double MAX_ANKLE_TARGET_DISTANCE = 0.02;
 /* A joint that moves less than this in its parent's space, in character heights, is fixed to it. */
 static const double FIXED_JOINT_WANDER = 1e-5;
 
@@ -24,12 +26,14 @@ static bool joint_translates(const gt_poses *poses, int joint) {
            gt_poses_wander(poses, joint, parent) > FIXED_JOINT_WANDER * poses->skeleton->height;
 }
 
-/* A leg that stands on its last bone may have been animated by an IK target, which is exported
- * beside it. Returns the joint that follows the sole most closely, or GAIT_NONE. */
+/* A leg may have been animated by an IK target, which is exported beside it. Returns the joint that
+ * follows the leg's end most closely, or GAIT_NONE. */
 static int find_ik_target(const gait_legs *legs, const gt_poses *poses, const gt_leg *leg) {
-    if (leg->kind != GT_LEG_FOOTLESS) return GAIT_NONE;
+    if (leg->kind == GT_LEG_DETACHED) return GAIT_NONE;
     int target = GAIT_NONE;
-    double least = MAX_IK_TARGET_DISTANCE * legs->skeleton->height;
+    double least =
+        (leg->kind == GT_LEG_JOINED ? MAX_ANKLE_TARGET_DISTANCE : MAX_IK_TARGET_DISTANCE) *
+        legs->skeleton->height;
     for (int joint = 0; joint < legs->skeleton->joint_count; joint++) {
         gt_contact sole = {leg->foot, gt_vec_floats(leg->points[0].position)};
         double distance = gt_poses_distance(poses, joint, sole);

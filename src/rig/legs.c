@@ -141,13 +141,14 @@ static void keep_leg_options(gait_legs *legs, const gait_legs_options *options) 
     legs->twist_limit = (float)(half.sin / half.cos);
 }
 
-/* The animator pinned a leg's IK target, so the sole's middle rolls about that point. The leg is
- * measured again as standing there. */
+/* The animator pinned a footless leg's IK target, so the sole's middle rolls about that point. The
+ * leg is measured again as standing there. */
 static gait_status stand_on_ik_target(const gait_legs *legs, const gt_poses *poses, gt_chain *chain,
                                       gt_leg *leg, gt_arena *arena, gait_error *error) {
     int target = leg->ik_target;
     int neighbor = leg->neighbor;
-    if (target == GAIT_NONE || !gt_poses_mean_position(poses, target, leg->foot, &chain->contact))
+    if (leg->kind != GT_LEG_FOOTLESS || target == GAIT_NONE ||
+        !gt_poses_mean_position(poses, target, leg->foot, &chain->contact))
         return GAIT_OK;
     GT_TRY(gt_leg_measure(poses, chain, legs->pelvis, arena, leg, error));
     leg->ik_target = target;

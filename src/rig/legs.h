@@ -59,7 +59,7 @@ typedef struct gt_leg {
     gt_vec home;    /* The hip's mean position, which is the middle of a stride. */
     gt_vec footing; /* The ankle's mean position. */
     int neighbor;   /* The leg whose hip is nearest, or GAIT_NONE. */
-    /* For a footless leg: the joint beside it that its end was animated by, or GAIT_NONE. */
+    /* The joint beside the leg that its end was animated by, or GAIT_NONE. */
     int ik_target;
 } gt_leg;
 

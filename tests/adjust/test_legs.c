@@ -14,6 +14,7 @@ typedef struct build {
     bool detached, mirrored, four_legs, stretched;
     /* A detached leg has a joint at its shin's end, a little away from the foot. */
     bool end_joints;
+    bool ik_targets; /* The last joints are at the ankles, and have no parent. */
 } build;
 
 static struct {
@@ -79,6 +80,8 @@ static void make_beast(build how) {
     if (how.stretched) beast.rests[ROOT].scale = (gait_vec3){1.3F, 1, 0.8F};
     for (int leg = 0; leg < (how.four_legs ? 4 : 2); leg++)
         add_leg(how, leg < 2 ? PELVIS : SPINE, leg % 2 ? -0.15F : 0.15F);
+    for (int leg = 0; how.ik_targets && leg < 2; leg++)
+        add_node(GAIT_NONE, leg ? -0.15F : 0.15F, 0.1F, 0);
     gait_scene *scene;
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, beast.parents, beast.rests, beast.count, &failure));
@@ -498,6 +501,16 @@ TEST(the_ik_target_of_a_leg_without_a_foot_goes_with_its_end) {
     free_beast();
 }
 
+TEST(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .ik_targets = true});
+    reach_from_rest(1, (gait_dvec3){-0.2, 0.3, 0.1});
+    assert_near(flat_gap(position_of(beast.count - 1), (gait_dvec3){-0.2, 0, 0.1}), 0, 1e-4);
+    assert_near(position_of(beast.count - 1).y, 0.3, 1e-4);
+    assert_ok(gait_legs_warp_orientation(beast.legs, PI / 2, beast.pose, &failure));
+    assert_near(flat_gap(position_of(beast.count - 2), (gait_dvec3){0, 0, -0.15}), 0, 1e-4);
+    free_beast();
+}
+
 /* Turns the actor by 15 degrees over a held foot that cannot twist, pitched onto its tip. Returns
  * how far the ankle, or the joint `below` it, has moved in the world. */
 static double swivel_distance(double pitch, int below) {
@@ -532,7 +545,8 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
     assert_near(swivel_distance(DEGREES(45), 1), 0, 0.002);
 }
 
-RUN(CASE(a_shoe_as_long_as_its_leg_is_a_foot_and_no_shin),
+RUN(CASE(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe),
+    CASE(a_shoe_as_long_as_its_leg_is_a_foot_and_no_shin),
     CASE(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts),
     CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),
     CASE(a_lock_keeps_an_ik_target_that_strays_on_the_sole_until_it_is_turned_off),

@@ -202,6 +202,8 @@ static gait_status add_leg_tracks(const gt_lock_clip *clip, bool drops, gt_anima
         if (leg->ik_target != GAIT_NONE)
             GT_TRY(add_leg_track(clip, leg->ik_target, GAIT_PROPERTY_TRANSLATION, made, error));
         if (leg->kind == GT_LEG_FOOTLESS) continue;
+        if (leg->ik_target != GAIT_NONE)
+            GT_TRY(add_leg_track(clip, leg->ik_target, GAIT_PROPERTY_ROTATION, made, error));
         GT_TRY(add_leg_track(clip, leg->foot,
                              leg->kind == GT_LEG_JOINED ? GAIT_PROPERTY_ROTATION
                                                         : GAIT_PROPERTY_TRANSLATION,
