@@ -47,7 +47,9 @@ set(link ${GAIT_WASM_CLANG} ${wasm_target} -nostartfiles
 set(runtime_sources ${library_sources} bindings/js/wasm/glue.c)
 list(FILTER runtime_sources EXCLUDE REGEX "^src/(io|convert)/")
 # What every frame runs is built for speed.
-set(every_frame "kernels/kernels|pose/mix_root|pose/mix_pose|character/tick|graph/choose|move/mover")
+set(every_frame kernels/kernels pose/course pose/mix_root pose/mix_pose character/crowd character/tick
+  graph/choose move/mover)
+list(JOIN every_frame "|" every_frame)
 foreach(source IN LISTS runtime_sources)
   if(source MATCHES "/(${every_frame})\\.c$")
     wasm_object(runtime_objects runtime ${source} -O2)

@@ -97,9 +97,9 @@ static bool pose_is_due(const gait_crowd *crowd, int index) {
 /* A large crowd's characters are not in the cache. Each is prefetched in two stages, since its
  * struct holds the addresses of its state and its steps. */
 static void prefetch_characters(const gait_crowd *crowd, int index, int end) {
-    if (end - index > 4)
-        gt_prefetch_lines(crowd->characters[index + 4], offsetof(gait_character, step_events));
-    if (end - index > 2) gt_character_prefetch(crowd->characters[index + 2]);
+    if (end - index > 12)
+        gt_prefetch_lines(crowd->characters[index + 12], offsetof(gait_character, step_events));
+    if (end - index > 6) gt_character_prefetch(crowd->characters[index + 6]);
 }
 
 /* Where a crowd's matrices are written. */
