@@ -24,6 +24,17 @@ static gt_extent shown_extent(const gt_pose_inertia *memory, int which) {
                        count - memory->resting_vector_groups[which]};
 }
 
+/* `group` is one part of the first group's history. `size` is how much of it is needed where there
+ * are translations. */
+static inline void prefetch_groups(const gt_group *group, gt_extent extent, size_t size) {
+    const char *rows = (const char *)group;
+    for (int i = 0; i < extent.groups; i++, rows += sizeof(gt_group_history)) {
+        gt_prefetch_lines(rows, sizeof group->rotation);
+        if (i < extent.vector_groups)
+            gt_prefetch_lines(rows + sizeof group->rotation, size - sizeof group->rotation);
+    }
+}
+
 /* Poses the mix as it would have been `ago` seconds before its end. A clip that plays once goes no
  * farther back than `margin` seconds from its start. Returns whether any was held back. */
 static bool pose_earlier(const gt_played_mix *played, double ago, double margin, gait_pose *pose) {
@@ -45,39 +56,34 @@ static bool pose_earlier(const gt_played_mix *played, double ago, double margin,
     return held;
 }
 
-/* Stores the offset from `pose` to one that was shown, and widens the offset's extent to cover
- * it. Only the first `count` groups are animated in both. */
-static void compare_with_shown(gt_pose_inertia *memory, const gait_pose *pose, int count, int shown,
-                               bool as_trend) {
-    gt_extent moved = gt_extent_join(pose->moved, shown_extent(memory, shown));
-    memory->offset_extent = gt_extent_join(memory->offset_extent, gt_extent_within(moved, count));
-    gt_kernels_of(pose)->find_offset(memory->groups, shown, pose->groups,
-                                     memory->offset_extent.groups, as_trend);
-}
-
 /* Finds the offset and its trend, and leaves the new mix in the pose, as it was when the last pose
- * was shown. Scales have no trend, because they are often stepped to hide things. */
+ * was shown. Only the first `count` groups are animated in both. Scales have no trend, because they
+ * are often stepped to hide things. */
 static void find_offset_and_trend(gt_pose_inertia *memory, const gt_played_mix *played, int count,
                                   gait_pose *pose) {
+    const gt_kernels *kernels = gt_kernels_of(pose);
     int latest = memory->latest;
     double ago = played->now - memory->shown_at[latest];
     double apart = memory->shown_at[latest] - memory->shown_at[!latest];
-    int trend_groups = 0;
-    bool lacks_offset = true;
-    if (memory->shown_groups[!latest] >= count && apart <= STALE_POSE_SECONDS) {
-        pose_earlier(played, ago + apart, 0, pose);
-        compare_with_shown(memory, pose, count, !latest, true);
-        trend_groups = memory->offset_extent.groups;
-        lacks_offset = pose_earlier(played, ago, apart, pose);
-        compare_with_shown(memory, pose, count, latest, false);
-        gt_kernels_of(pose)->find_trend(memory->groups, trend_groups,
-                                        (float)(memory->seconds / apart), WILDEST_TREND);
-    }
-    if (lacks_offset) {
+    bool has_trend = memory->shown_groups[!latest] >= count && apart <= STALE_POSE_SECONDS;
+    gt_extent extent = shown_extent(memory, latest);
+    if (has_trend) extent = gt_extent_join(extent, shown_extent(memory, !latest));
+    prefetch_groups(&memory->groups->shown[latest], extent, sizeof(gt_group));
+    /* A mix moves the same joints at any time. */
+    pose_earlier(played, has_trend ? ago + apart : ago, 0, pose);
+    extent = gt_extent_within(gt_extent_join(extent, pose->moved), count);
+    memory->offset_extent = extent;
+    if (has_trend) {
+        kernels->find_offset(memory->groups, !latest, pose->groups, extent, true);
+        bool was_held = pose_earlier(played, ago, apart, pose);
+        kernels->find_offset(memory->groups, latest, pose->groups, extent, false);
+        kernels->find_trend(memory->groups, extent, (float)(memory->seconds / apart),
+                            WILDEST_TREND);
+        if (!was_held) return;
         pose_earlier(played, ago, 0, pose);
-        compare_with_shown(memory, pose, count, latest, false);
     }
-    for (int i = trend_groups; i < memory->offset_extent.groups; i++)
+    kernels->find_offset(memory->groups, latest, pose->groups, extent, false);
+    for (int i = 0; !has_trend && i < extent.groups; i++)
         memset(&memory->groups[i].trend, 0, sizeof(gt_group));
 }
 
@@ -124,25 +130,10 @@ static void remember_shown_pose(gt_pose_inertia *memory, double now, const gait_
     memory->resting_vector_groups[slot] = count - moved.vector_groups;
 }
 
-/* `group` is the first of one part of each group's history. */
-static inline void prefetch_groups(const gt_group *group, gt_extent extent) {
-    const char *rows = (const char *)group;
-    for (int i = 0; i < extent.groups; i++, rows += sizeof(gt_group_history)) {
-        gt_prefetch(rows);
-        gt_prefetch(rows + GT_CACHE_LINE);
-        if (i >= extent.vector_groups) continue;
-        GT_UNROLLED
-        for (size_t at = sizeof group->rotation; at < sizeof *group; at += GT_CACHE_LINE)
-            gt_prefetch(rows + at);
-    }
-}
-
 void gt_pose_inertia_prefetch(const gt_pose_inertia *memory) {
-    int oldest = !memory->latest;
-    prefetch_groups(&memory->groups->shown[oldest], shown_extent(memory, oldest));
     if (!memory->has_offset) return;
-    prefetch_groups(&memory->groups->offset, memory->offset_extent);
-    prefetch_groups(&memory->groups->trend, memory->offset_extent);
+    prefetch_groups(&memory->groups->offset, memory->offset_extent, sizeof(gt_group));
+    prefetch_groups(&memory->groups->trend, memory->offset_extent, offsetof(gt_group, scale));
 }
 
 /* Until time moves on from a jump, the new animation has no velocity, so the old pose is shown.
@@ -187,6 +178,8 @@ static void inertialize_curves(gt_pose_inertia *memory, const gait_skeleton *ske
 void gt_pose_inertia_mix(gt_pose_inertia *memory, const gait_skeleton *skeleton,
                          const gt_inertia *root, const gt_played_mix *played, gait_pose *pose) {
     if (played->now < memory->shown_at[memory->latest]) memset(memory, 0, sizeof *memory);
+    int oldest = !memory->latest;
+    prefetch_groups(&memory->groups->shown[oldest], shown_extent(memory, oldest), sizeof(gt_group));
     if (root->began != memory->jump) {
         if (played->seconds < GT_MIN_MEASURABLE_SECONDS &&
             played->now - root->began < root->seconds) {

@@ -34,7 +34,7 @@ static inline float *gt_pose_inertia_curves(gt_pose_inertia *memory,
     return (float *)(memory->groups + skeleton->group_count);
 }
 
-/* Prefetches what the next pose will need. */
+/* Prefetches the offset that the next pose will apply. */
 void gt_pose_inertia_prefetch(const gt_pose_inertia *memory);
 
 /* Sets a pose to the mix's pose plus what is left of the offset from the root's last jump, and

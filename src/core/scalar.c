@@ -17,15 +17,15 @@ static const double SQRT3 = 1.73205080756887729353;
 static const double SQRT_HALF = 0.70710678118654752440;
 
 /* For angles within pi/4 of zero. */
-static gt_sincos small_sin_cos(double x) {
-    double xx = x * x;
-    double sine = 1.0 / 6227020800 - xx * (1.0 / 1307674368000);
-    sine = 1.0 / 362880 - xx * (1.0 / 39916800 - xx * sine);
-    sine = 1.0 / 6 - xx * (1.0 / 120 - xx * (1.0 / 5040 - xx * sine));
-    double cosine = 1.0 / 479001600 - xx * (1.0 / 87178291200 - xx * (1.0 / 20922789888000));
-    cosine = 1.0 / 40320 - xx * (1.0 / 3628800 - xx * cosine);
-    cosine = 0.5 - xx * (1.0 / 24 - xx * (1.0 / 720 - xx * cosine));
-    return (gt_sincos){x - x * xx * sine, 1 - xx * cosine};
+static inline gt_sincos small_sin_cos(double x) {
+    double x2 = x * x;
+    double x4 = x2 * x2;
+    double x8 = x4 * x4;
+    double sine = (1.0 / 6 - x2 * (1.0 / 120)) + (1.0 / 5040 - x2 * (1.0 / 362880)) * x4 +
+                  (1.0 / 39916800 - x2 * (1.0 / 6227020800) + x4 * (1.0 / 1307674368000)) * x8;
+    double cosine = (1.0 / 24 - x2 * (1.0 / 720)) + (1.0 / 40320 - x2 * (1.0 / 3628800)) * x4 +
+                    (1.0 / 479001600 - x2 * (1.0 / 87178291200) + x4 * (1.0 / 20922789888000)) * x8;
+    return (gt_sincos){x - x * x2 * sine, 1 - (0.5 * x2 - x4 * cosine)};
 }
 
 gt_sincos gt_sin_cos(double angle) {

@@ -75,11 +75,11 @@ typedef struct gt_kernels {
     void (*remember)(gt_group_history *history, int shown, const gt_group *groups,
                      gt_extent extent);
     /* Stores the offset from `groups` to a shown pose, as the offset or in the trend's place. */
-    void (*find_offset)(gt_group_history *history, int shown, const gt_group *groups, int count,
-                        bool as_trend);
+    void (*find_offset)(gt_group_history *history, int shown, const gt_group *groups,
+                        gt_extent extent, bool as_trend);
     /* Replaces the earlier offset in the trend's place with `times` the change from it to the
      * present one. The change of a quaternion is cut to a length of `limit`. */
-    void (*find_trend)(gt_group_history *history, int count, float times, float limit);
+    void (*find_trend)(gt_group_history *history, gt_extent extent, float times, float limit);
     /* Applies fractions of the offset and of its trend, which has no scales. */
     void (*apply_offset)(gt_group *groups, gt_extent extent, const gt_group_history *history,
                          float fraction, float trend_fraction);

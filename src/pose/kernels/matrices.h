@@ -185,7 +185,14 @@ GT_SIMD_ENTRY void kernel_skinning_3x4(const gait_pose *pose, const gt_skin_run 
         lanes_write_skinning(pose, *skin, model, out, true);
         return;
     }
-    const gt_link *end = pose->skeleton->links + pose->written_joints;
+    int count = pose->written_joints;
+    if (count == pose->skeleton->joint_count) {
+        for (int joint = 0; joint < count; joint++)
+            gt_f16_store_rows(lanes_matrix_at(out, joint),
+                              gt_f16_load(lanes_matrix_at(model, joint)));
+        return;
+    }
+    const gt_link *end = pose->skeleton->links + count;
     for (const gt_link *link = pose->skeleton->links; link < end; link++)
         gt_f16_store_rows(lanes_matrix_at(out, link->joint),
                           gt_f16_load(lanes_matrix_at(model, link->joint)));

@@ -13,13 +13,14 @@ GT_SIMD_ENTRY void kernel_remember(gt_group_history *history, int shown, const g
 }
 
 GT_SIMD_ENTRY void kernel_find_offset(gt_group_history *history, int shown, const gt_group *groups,
-                                      int count, bool as_trend) {
-    for (const gt_group *from = groups; from < groups + count; from++, history++) {
+                                      gt_extent extent, bool as_trend) {
+    for (int i = 0; i < extent.groups; i++, history++) {
+        const gt_group *from = &groups[i];
         const gt_group *to = &history->shown[shown];
         gt_group *offset = as_trend ? &history->trend : &history->offset;
         gt_q8 rotation = gt_q8_mul(gt_q8_load(to), gt_q8_inverse(gt_q8_load(from)));
         gt_q8_store(offset, gt_q8_scale(rotation, gt_f8_flip(gt_f8_splat(1), rotation.w)));
-        for (int row = 0; row < 3; row++) {
+        for (int row = 0; row < 3 && i < extent.vector_groups; row++) {
             lanes_subtract_rows(offset->translation[row], to->translation[row],
                                 from->translation[row]);
             lanes_subtract_rows(offset->scale[row], to->scale[row], from->scale[row]);
@@ -27,10 +28,10 @@ GT_SIMD_ENTRY void kernel_find_offset(gt_group_history *history, int shown, cons
     }
 }
 
-GT_SIMD_ENTRY void kernel_find_trend(gt_group_history *history, int count, float times,
+GT_SIMD_ENTRY void kernel_find_trend(gt_group_history *history, gt_extent extent, float times,
                                      float limit) {
     gt_f8 by = gt_f8_splat(times);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < extent.groups; i++) {
         const gt_group *offset = &history[i].offset;
         gt_group *earlier = &history[i].trend;
         gt_q8 change = gt_q8_gather(gt_q8_load(offset), gt_q8_load(earlier), gt_f8_splat(-1));
@@ -40,7 +41,7 @@ GT_SIMD_ENTRY void kernel_find_trend(gt_group_history *history, int count, float
         for (int lane = 0; lane < GT_LANES; lane++)
             cuts[lane] = cuts[lane] < 1 ? cuts[lane] : 1;
         gt_q8_store(earlier, gt_q8_scale(change, gt_f8_load(cuts)));
-        for (int row = 0; row < 3; row++) {
+        for (int row = 0; row < 3 && i < extent.vector_groups; row++) {
             float *trend = earlier->translation[row];
             gt_f8 moved = gt_f8_sub(gt_f8_load(offset->translation[row]), gt_f8_load(trend));
             gt_f8_store(trend, gt_f8_mul(moved, by));
