@@ -183,7 +183,8 @@ static void measure_sample(footfall_finder *s, int point, int step) {
         gt_max(gt_max(high, slip / (PLANTED_SLIP * scale)), gt_max(high < 0 ? 0 : sinking, 1));
     evidence->looseness = gt_min(evidence->looseness, looseness);
     double push = gt_vec_dot(gt_implied_velocity(feet, point, step), body->velocity);
-    evidence->pushes |= s->is_steady_cycle
+    /* A clip that travels already has only a residual fitted, whose direction means nothing. */
+    evidence->pushes |= s->is_steady_cycle && gt_flat_length(body->velocity) > PLANTED_SLIP * scale
                             ? push > PUSHING_SPEED * scale * scale
                             : high < GT_CONTACT_HYSTERESIS && push > PLANTED_SLIP * scale * scale;
 }

@@ -146,6 +146,29 @@ TEST(a_run_that_plays_forth_and_back_travels_unless_one_foot_always_leads) {
     }
 }
 
+TEST(a_low_swing_is_no_footfall_in_a_cycle_that_travels_a_little_too_far) {
+    gait_scene *scene = figure(TARGETS);
+    set_keys(scene, 0, HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0, 1}, (const float[]){0, 1, 0, 0, 1, 1.08f}, 2);
+    for (int side = 0; side < 2; side++) {
+        float times[KEYS];
+        gait_vec3 positions[KEYS];
+        for (int i = 0; i < KEYS; i++) {
+            double phase = (i + 30 * side) % 60 / 60.0;
+            double swing = fmax(phase - 0.6, 0) / 0.4;
+            times[i] = (float)(i / 60.0);
+            positions[i] = (gait_vec3){side ? -0.15f : 0.15f, (float)(0.06 * sin(PI * swing) - 1),
+                                       (float)(0.3 - phase + swing)};
+        }
+        set_keys(scene, 0, FEET + side, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+                 &positions->x, KEYS);
+    }
+    double plant, lift;
+    assert_int_equal(gait_analysis_footfall(analyse(scene, 0), 0, &plant, &lift), FEET);
+    assert_near(lift - plant, 0.6, 0.04);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_kick_on_a_sliding_foot_stays_on_the_spot) {
     gait_scene *scene = figure(TARGETS);
     float times[] = {0, 0.9f, 0.95f, 1};
@@ -269,7 +292,8 @@ TEST(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_run_that_plays_forth_and_back_travels_unless_one_foot_always_leads),
+RUN(CASE(a_low_swing_is_no_footfall_in_a_cycle_that_travels_a_little_too_far),
+    CASE(a_run_that_plays_forth_and_back_travels_unless_one_foot_always_leads),
     CASE(a_toe_that_flicks_through_the_floor_does_not_set_the_speed),
     CASE(the_spine_carries_a_rig_whose_arms_and_legs_are_beside_it),
     CASE(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off),
