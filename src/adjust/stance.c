@@ -286,6 +286,7 @@ static void bend_limb(gt_stance *stance, int index, float drop) {
 static void position_foot(gt_stance *stance, int index, float drop) {
     const gt_leg *leg = &stance->legs->legs[index];
     gt_limb *limb = &stance->limbs[index];
+    if (leg->is_tied) return;
     gt_float4 end = gt_float4_add(limb->points[0], limb->shift);
     if (limb->heel_lift > 0) {
         gt_float4 axis = gt_float4_scale(gt_float4_from(leg->toe_axis), limb->heel_lift);

@@ -106,7 +106,7 @@ gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_p
         const gt_leg *leg = &legs->legs[i];
         if (!has_pelvis && leg->bone_count) rotate_about_origin(pose, leg->joints[0], rotation);
         int loose = leg->kind == GT_LEG_DETACHED ? leg->foot : leg->ik_target;
-        if (loose != GAIT_NONE &&
+        if (loose != GAIT_NONE && !leg->is_tied &&
             !(has_pelvis && gt_joint_under(legs->skeleton, loose, legs->pelvis)))
             rotate_about_origin(pose, loose, rotation);
     }

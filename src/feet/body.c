@@ -294,6 +294,7 @@ gait_status gt_body_find(const gait_scene *scene, const gt_poser *moving, int wi
     if (!nodes) return GT_NO_MEMORY(error);
     for (int i = 0; i < scene->node_count; i++)
         nodes[i] = (gt_figure_node){
+            .named_as_leaf = scene->nodes[i].name && strstr(scene->nodes[i].name, "_end"),
             .parent = scene->nodes[i].parent,
             .is_joint = body->is_joint[i],
             .translates = moving && moving->nodes[i].varies[GAIT_PROPERTY_TRANSLATION]};

@@ -67,13 +67,27 @@ typedef struct joint_bounds {
     int highest; /* GAIT_NONE if there are no joints. */
 } joint_bounds;
 
+/* Blender adds a leaf to every tip of a skeleton each time that it exports one. From the second on,
+ * each repeats the bone before it, far outside the body. */
+static bool is_surplus_leaf(const gt_figure *figure, int node) {
+    const gt_figure_node *leaf = &figure->nodes[node];
+    if (!leaf->named_as_leaf || leaf->parent == GAIT_NONE) return false;
+    const gt_figure_node *parent = &figure->nodes[leaf->parent];
+    if (parent->parent == GAIT_NONE) return false;
+    gt_vec bone = gt_vec_sub(leaf->position, parent->position);
+    gt_vec before = gt_vec_sub(parent->position, figure->nodes[parent->parent].position);
+    return gt_vec_distance(bone, before) < 0.01 * gt_vec_length(bone);
+}
+
 /* Bounds the joints, but for those marked in `left_out`, which may be NULL. */
 static joint_bounds bound_joints(const gt_figure *figure, const bool *left_out) {
     joint_bounds box = {
         {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, 0, GAIT_NONE};
     for (int i = 0; i < figure->node_count; i++) {
         int node = figure->order[i];
-        if (!figure->nodes[node].is_joint || (left_out && left_out[node])) continue;
+        if (!figure->nodes[node].is_joint || (left_out && left_out[node]) ||
+            is_surplus_leaf(figure, node))
+            continue;
         gt_vec p = figure->nodes[node].position;
         if (p.y > box.high.y) box.highest = node;
         box.low = (gt_vec){gt_min(box.low.x, p.x), gt_min(box.low.y, p.y), gt_min(box.low.z, p.z)};

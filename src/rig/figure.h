@@ -15,6 +15,7 @@ typedef struct gt_figure_node {
     bool is_joint;    /* It belongs to the character, unlike a mesh node or a camera. */
     bool translates;  /* Optional evidence: a clip animates its translation. */
     bool moves_mesh;  /* Optional evidence: it is no control, but carries vertices of its own. */
+    bool named_as_leaf; /* Optional evidence: its name has the "_end" that exporters add. */
 } gt_figure_node;
 
 typedef struct gt_figure {

@@ -9,6 +9,10 @@ static const double MAX_ANKLE_TARGET_DISTANCE = 0.02;
 /* A joint that moves less than this in its parent's space, in character heights, is fixed to it. */
 static const double FIXED_JOINT_WANDER = 1e-5;
 
+/* A foot is tied to a bone if it wanders from it by this fraction of what it does from its parent.
+ */
+static const double TIED_WANDER_FRACTION = 0.05;
+
 static bool is_apart_from_legs(const gait_legs *legs, int joint) {
     const gait_skeleton *skeleton = legs->skeleton;
     for (const gt_leg *leg = legs->legs; leg < legs->legs + legs->count; leg++) {
@@ -46,6 +50,20 @@ static int find_ik_target(const gait_legs *legs, const gt_poses *poses, const gt
     return target;
 }
 
+/* Whether a foot that has no leg stays at one place in the space of some other bone that moves. */
+static bool foot_is_tied(const gait_legs *legs, const gt_poses *poses, const gt_leg *leg) {
+    const gait_skeleton *skeleton = legs->skeleton;
+    int parent = gt_joint_parent(skeleton, leg->foot);
+    if (leg->bone_count || parent == GAIT_NONE) return false;
+    double most = TIED_WANDER_FRACTION * gt_poses_wander(poses, leg->foot, parent);
+    for (int joint = 0; joint < skeleton->joint_count; joint++)
+        if (is_apart_from_legs(legs, joint) && gt_poses_wander(poses, leg->foot, joint) < most &&
+            gt_poses_distance(poses, joint, (gt_contact){.node = leg->foot}) >
+                MAX_ANKLE_TARGET_DISTANCE * skeleton->height)
+            return true;
+    return false;
+}
+
 static int find_neighbor_leg(const gait_legs *legs, int index) {
     int nearest = GAIT_NONE;
     double least = INFINITY;
@@ -64,6 +82,7 @@ void gt_legs_link(gait_legs *legs, const gt_poses *poses) {
     for (int i = 0; i < legs->count; i++) {
         gt_leg *leg = &legs->legs[i];
         leg->neighbor = find_neighbor_leg(legs, i);
+        leg->is_tied = foot_is_tied(legs, poses, leg);
         leg->ik_target = find_ik_target(legs, poses, leg);
         /* A joint that two legs follow can move with only one of them. */
         for (int other = 0; other < i; other++)

@@ -52,6 +52,33 @@ static double distance_to_points(const gt_poses *poses, const gt_leg *leg,
     return least;
 }
 
+/* The cosine of half of 1 degree. A joint that never rotates by more only marks the foot's end. */
+static const double STIFF_JOINT_COSINE = 0.99996;
+
+static gt_quat rotation_under(const gt_poses *poses, int pose, int top, int joint) {
+    gt_quat above = gt_affine_rotation(gt_poses_model(poses, pose, top));
+    return gt_quat_mul(gt_quat_inverse(above),
+                       gt_affine_rotation(gt_poses_model(poses, pose, joint)));
+}
+
+static bool is_stiff_under(const gt_poses *poses, int top, int joint) {
+    gt_quat first = rotation_under(poses, 0, top, joint);
+    for (int pose = 1; pose < poses->count; pose++)
+        if (fabs(gt_quat_dot(first, rotation_under(poses, pose, top, joint))) < STIFF_JOINT_COSINE)
+            return false;
+    return true;
+}
+
+/* Some exporters add a leaf bone to every tip, each time that a file passes through them. Past the
+ * ball and the tip, a joint that hangs from a mere end marker is outside the foot. */
+static bool is_past_foot_end(const gt_poses *poses, const gt_leg *leg, int joint) {
+    if (joint == leg->foot) return false;
+    int parent = gt_joint_parent(poses->skeleton, joint);
+    if (parent == leg->foot) return false;
+    int above = gt_joint_parent(poses->skeleton, parent);
+    return above != leg->foot && is_stiff_under(poses, above, parent);
+}
+
 /* Adds the joint that is farthest from the points so far (farthest-point sampling), so that five
  * toes do not crowd out a heel. */
 static bool add_farthest_joint(const gt_poses *poses, gt_leg *leg) {
@@ -61,7 +88,7 @@ static bool add_farthest_joint(const gt_poses *poses, gt_leg *leg) {
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         double apart = distance_to_points(poses, leg, &(gt_foot_point){.joint = joint});
         if (apart > most && apart < MAX_POINT_DISTANCE * skeleton->height &&
-            gt_joint_under(skeleton, joint, leg->foot)) {
+            gt_joint_under(skeleton, joint, leg->foot) && !is_past_foot_end(poses, leg, joint)) {
             most = apart;
             best = joint;
         }
@@ -111,24 +138,6 @@ static void guess_heel(const gt_poses *poses, int flat, const gt_affine *to_foot
  * in the ground. */
 static const double MAX_FLOOR_DIP = 0.008;
 
-/* The cosine of half of 1 degree. A joint that never rotates by more only marks the foot's end. */
-static const double STIFF_JOINT_COSINE = 0.99996;
-
-static gt_quat rotation_in_foot(const gt_poses *poses, int pose, const gt_leg *leg, int joint) {
-    gt_quat foot = gt_affine_rotation(gt_poses_model(poses, pose, leg->foot));
-    return gt_quat_mul(gt_quat_inverse(foot),
-                       gt_affine_rotation(gt_poses_model(poses, pose, joint)));
-}
-
-static bool foot_is_stiff(const gt_poses *poses, const gt_leg *leg) {
-    int ball = leg->points[leg->ball].joint;
-    gt_quat first = rotation_in_foot(poses, 0, leg, ball);
-    for (int pose = 1; pose < poses->count; pose++)
-        if (fabs(gt_quat_dot(first, rotation_in_foot(poses, pose, leg, ball))) < STIFF_JOINT_COSINE)
-            return false;
-    return leg->ball == leg->tip;
-}
-
 /* Finds the ends of a flat foot, and the joint that it bends at. */
 static void find_foot_ends(const gt_poses *poses, int flat, gt_leg *leg) {
     double along[GT_MAX_POINTS];
@@ -150,7 +159,7 @@ static void find_foot_ends(const gt_poses *poses, int flat, gt_leg *leg) {
         leg->points[i].floor =
             (float)gt_max(lowest, level - MAX_FLOOR_DIP * poses->skeleton->height);
     }
-    leg->is_stiff = foot_is_stiff(poses, leg);
+    leg->is_stiff = leg->ball == leg->tip && is_stiff_under(poses, leg->foot, ball->joint);
     leg->toe = bends ? ball->joint : GAIT_NONE;
     leg->toe_axis = gt_vec_scale(leg->side, mirrored ? 1 : -1);
 }

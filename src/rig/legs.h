@@ -58,7 +58,10 @@ typedef struct gt_leg {
     gt_vec ahead;   /* The vector from the ankle to the ball of the flat foot. */
     gt_vec home;    /* The hip's mean position, which is the middle of a stride. */
     gt_vec footing; /* The ankle's mean position. */
-    int neighbor;   /* The leg whose hip is nearest, or GAIT_NONE. */
+    /* A foot that has no leg, but is joined to another bone as the bones of a flattened rig are. It
+     * is never moved, which would tear the mesh. */
+    bool is_tied;
+    int neighbor; /* The leg whose hip is nearest, or GAIT_NONE. */
     /* The joint beside the leg that its end was animated by, or GAIT_NONE. */
     int ik_target;
 } gt_leg;

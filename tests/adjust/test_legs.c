@@ -14,6 +14,7 @@ typedef struct build {
     bool detached, mirrored, four_legs, stretched;
     /* A detached leg has a joint at its shin's end, a little away from the foot. */
     bool end_joints;
+    int leaves;      /* The end markers in a row beyond each toe. */
     bool ik_targets; /* The last joints are at the ankles, and have no parent. */
 } build;
 
@@ -47,7 +48,9 @@ static void add_leg(build how, int parent, float x) {
     if (how.end_joints) add_node(joint, 0, 0.08F - length, -z - 0.03F);
     beast.feet[leg] =
         how.detached ? add_node(ROOT, x, 0.1F, parent == SPINE) : add_node(joint, 0, -length, -z);
-    add_node(beast.feet[leg], 0, -0.1F, 0.15F);
+    joint = add_node(beast.feet[leg], 0, -0.1F, 0.15F);
+    for (int leaf = 0; leaf < how.leaves; leaf++)
+        joint = add_node(joint, 0, 0, 0.06F);
 }
 
 static void free_beast(void) {
@@ -511,6 +514,52 @@ TEST(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe) {
     free_beast();
 }
 
+TEST(a_foot_ends_at_its_first_end_marker) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .leaves = 4});
+    const gt_leg *leg = &beast.legs->legs[0];
+    assert_near(position_of(leg->points[leg->tip].joint).z, 0.15 + 0.06, 1e-5);
+    free_beast();
+}
+
+/* Every bone hangs from the root. The shin turns about the knee, and the foot is at its end. */
+TEST(a_foot_of_a_flattened_rig_is_not_torn_from_its_shin) {
+    enum { KNEE = 1, FOOT, TOP, COUNT };
+    static const int parents[COUNT] = {GAIT_NONE, ROOT, ROOT, ROOT};
+    gait_transform rests[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        rests[i] = (gait_transform){{0, i == TOP ? 1.8F : 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    for (int tied = 0; tied < 2; tied++) {
+        free_beast();
+        gait_scene *scene;
+        assert_ok(gait_scene_create(NULL, &scene, &failure));
+        assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, COUNT, &failure));
+        assert_ok(gait_pack_create(scene, NULL, NULL, &beast.pack, &failure));
+        gait_scene_destroy(scene);
+        assert_ok(gait_pose_create(gait_pack_skeleton(beast.pack), NULL, &beast.pose, &failure));
+        gt_arena arena = gt_arena_make(NULL);
+        gt_poses poses;
+        assert_ok(gt_poses_init(&poses, gait_pack_skeleton(beast.pack), &arena, &failure));
+        for (int i = 4; i >= 0; i--) {
+            float angle = 0.1F * (float)i;
+            float half = tied ? angle / 2 : 0;
+            gait_transform shin = {{0, 0.5F, 0}, {sinf(half), 0, 0, cosf(half)}, {1, 1, 1}};
+            gait_transform foot = rests[FOOT];
+            foot.translation = (gait_vec3){0, 0.5F - 0.5F * cosf(angle), -0.5F * sinf(angle)};
+            assert_ok(gait_pose_set_joint(beast.pose, KNEE, &shin, &failure));
+            assert_ok(gait_pose_set_joint(beast.pose, FOOT, &foot, &failure));
+            gt_poses_add(&poses, beast.pose);
+        }
+        gait_legs_options options;
+        gait_legs_options_init(&options, sizeof options);
+        assert_ok(gt_legs_find(&poses, &(gt_contact){.node = FOOT}, 1, &options, NULL, &beast.legs,
+                               &failure));
+        gt_arena_free(&arena);
+        reach_from_rest(0, (gait_dvec3){0, 0, 0.3});
+        assert_near(position_of(FOOT).z, tied ? 0 : 0.3, 1e-5);
+    }
+    free_beast();
+}
+
 /* Turns the actor by 15 degrees over a held foot that cannot twist, pitched onto its tip. Returns
  * how far the ankle, or the joint `below` it, has moved in the world. */
 static double swivel_distance(double pitch, int below) {
@@ -545,7 +594,9 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
     assert_near(swivel_distance(DEGREES(45), 1), 0, 0.002);
 }
 
-RUN(CASE(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe),
+RUN(CASE(a_foot_ends_at_its_first_end_marker),
+    CASE(a_foot_of_a_flattened_rig_is_not_torn_from_its_shin),
+    CASE(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe),
     CASE(a_shoe_as_long_as_its_leg_is_a_foot_and_no_shin),
     CASE(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts),
     CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),

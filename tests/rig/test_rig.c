@@ -75,6 +75,23 @@ TEST(a_root_bone_under_a_body_in_mid_air_adds_no_height) {
     gait_pack_destroy(pack);
 }
 
+TEST(leaf_bones_that_pile_up_on_the_head_add_no_height) {
+    static const char *const names[] = {"hips", "head", "head_end", "head_end_end", "foot"};
+    static const int parents[] = {GAIT_NONE, 0, 1, 2, 0};
+    static const float heights[] = {1, 0.5F, 0.3F, 0.3F, -1};
+    gait_transform rests[5];
+    for (int i = 0; i < 5; i++)
+        rests[i] = (gait_transform){{0, heights[i], 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    gait_scene *scene;
+    gait_pack *pack;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    assert_ok(gait_scene_add_nodes(scene, names, parents, rests, 5, &failure));
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_near(gait_skeleton_height(gait_pack_skeleton(pack)), 1.8, 1e-5);
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
+}
+
 static gait_status describe_hero(const gait_allocator *allocator, void *context) {
     (void)context;
     const gait_clip *clips[] = {rig_hero(HERO_WALK), rig_hero(HERO_RUN)};
@@ -106,7 +123,8 @@ TEST(a_missing_skeleton_or_clip_is_refused) {
     assert_int_equal(gait_rig_hips(NULL), GAIT_NONE);
 }
 
-RUN(CASE(a_nameless_figure_is_described_whichever_way_it_faces),
+RUN(CASE(leaf_bones_that_pile_up_on_the_head_add_no_height),
+    CASE(a_nameless_figure_is_described_whichever_way_it_faces),
     CASE(twins_are_found_in_a_rest_pose_that_is_twisted_off_every_axis),
     CASE(a_root_bone_under_a_body_in_mid_air_adds_no_height),
     CASE(clips_give_the_legs_and_any_allocation_may_fail),
