@@ -43,3 +43,17 @@ void gt_make_stand(const gait_legs *legs, bool upright, float weight, gait_pose 
     gt_stance_aim(&stance, rise);
     gt_stance_solve(&stance, 0);
 }
+
+void gt_lift_feet_to_floor(const gait_legs *legs, gait_pose *pose) {
+    gt_stance stance;
+    if (!gt_stance_begin(&stance, legs, pose)) return;
+    for (int i = 0; i < legs->count; i++) {
+        const gt_leg *leg = &legs->legs[i];
+        gt_limb *limb = gt_stance_read(&stance, i);
+        for (int point = 0; point < leg->point_count; point++)
+            GT_Y(limb->shift) =
+                gt_fmax(GT_Y(limb->shift), leg->points[point].floor - GT_Y(limb->points[point]));
+    }
+    gt_stance_aim(&stance, 0);
+    gt_stance_solve(&stance, 0);
+}

@@ -21,6 +21,7 @@ typedef struct gt_cycle {
     bool on_path;    /* It plays with the database's smoothed root path, as captures must. */
     double overlap;  /* The seconds over which its seam is crossfaded, or 0. */
     double rounding; /* The seconds on each side of its seam in which a corner is rounded, or 0. */
+    double bridging; /* The same, for a seam that has a gap. */
     double start; /* The clip time of phase 0, when the first leg is in the middle of its stance. */
     double period;         /* The clip seconds of one stride, negative in reverse. */
     gt_vec stride;         /* The travel of one stride. */

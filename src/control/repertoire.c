@@ -54,7 +54,8 @@ static gait_status build_cast_database(gait_controller *controller, gait_error *
         bool transition = part->role >= GAIT_ROLE_START && part->role <= GAIT_ROLE_JUMP;
         if (transition) use.loops = 0;
         if (part->role == GAIT_ROLE_CYCLE && part_is_whole(part)) use.loops = 1;
-        if (part->role >= GAIT_ROLE_START && part->role != GAIT_ROLE_JUMP) use.mirror = GAIT_AUTO;
+        if (part->role >= GAIT_ROLE_START && part->role != GAIT_ROLE_JUMP && !cast->is_handed)
+            use.mirror = GAIT_AUTO;
         GT_TRY(gait_database_add_clip(controller->own_database, part->clip, &use, error));
     }
     controller->database = controller->own_database;
@@ -123,6 +124,9 @@ static gait_status prepare_cycle(gait_controller *controller, const gait_part *p
         cycle->overlap = gt_min(GT_SEAM_OVERLAP * seconds,
                                 gt_max(part->from - part->clip->from, SHORTEST_SEAM_OVERLAP));
     else
+        GT_TRY(gt_seam_bridging(controller->legs, part->clip, &controller->arena.allocator,
+                                &cycle->bridging, error));
+    if (!cycle->on_path && cycle->bridging == 0)
         GT_TRY(gt_seam_rounding(controller->legs, part->clip, &controller->arena.allocator,
                                 &cycle->rounding, error));
     measure_cycle_phase(controller->legs, cycle);

@@ -1,4 +1,4 @@
-/* Finds corners at the seams of loops. See seam.h. */
+/* Finds corners and gaps at the seams of loops. See seam.h. */
 #include "control/seam.h"
 
 #include "adjust/frame.h"
@@ -9,6 +9,12 @@ static const double SEAM_SAMPLE_RATE = 30; /* Samples a second. */
 enum { MIN_SEAM_SAMPLES = 8, MAX_SEAM_SAMPLES = 240 };
 /* A frame and a half. Any wider, and the rounding would flatten the motion around it. */
 static const double SEAM_ROUNDING_SECONDS = 0.05;
+
+/* A seam is open if a joint of a leg ends this far from its first rotation. It is bridged over this
+ * fraction of the loop on each side, and at most these seconds. */
+static const double OPEN_SEAM_ANGLE = 3 * GT_DEGREE;
+static const double BRIDGING_FRACTION = 0.12;
+static const double LONGEST_BRIDGING = 0.12;
 
 /* The squared second difference of a looping series of rotations. */
 static float rotation_sharpness(const gt_float4 *rotations, int count, int at) {
@@ -51,5 +57,31 @@ gait_status gt_seam_rounding(const gait_legs *legs, const gait_clip *clip,
             status = find_seam_corner(clip, legs->legs[i].joints[1], count, pose, &found, error);
     gait_pose_destroy(pose);
     if (found) *seconds = SEAM_ROUNDING_SECONDS;
+    return status;
+}
+
+static gait_status measure_seam_angle(const gait_clip *clip, int joint, gait_pose *pose,
+                                      double *widest, gait_error *error) {
+    GT_TRY(gait_pose_sample(pose, clip, clip->from, error));
+    gt_quat first = gt_quat_from(gt_pose_get(pose, joint).rotation);
+    GT_TRY(gait_pose_sample(pose, clip, clip->to, error));
+    *widest =
+        gt_max(*widest, gt_quat_angle(first, gt_quat_from(gt_pose_get(pose, joint).rotation)));
+    return GAIT_OK;
+}
+
+gait_status gt_seam_bridging(const gait_legs *legs, const gait_clip *clip,
+                             const gait_allocator *allocator, double *seconds, gait_error *error) {
+    gait_pose *pose;
+    GT_TRY(gait_pose_create(clip->skeleton, allocator, &pose, error));
+    gait_status status = GAIT_OK;
+    double widest = 0;
+    for (int i = 0; i < gait_legs_count(legs); i++)
+        for (int bone = 0; bone < legs->legs[i].bone_count && status == GAIT_OK; bone++)
+            status = measure_seam_angle(clip, legs->legs[i].joints[bone], pose, &widest, error);
+    gait_pose_destroy(pose);
+    *seconds = widest > OPEN_SEAM_ANGLE
+                   ? gt_min(BRIDGING_FRACTION * (clip->to - clip->from), LONGEST_BRIDGING)
+                   : 0;
     return status;
 }

@@ -10,4 +10,9 @@
 gait_status gt_seam_rounding(const gait_legs *legs, const gait_clip *clip,
                              const gait_allocator *allocator, double *seconds, gait_error *error);
 
+/* Sets the seconds on each side of a loop's seam in which to crossfade, or 0 if its legs end as
+ * they began. They do not in a cycle that was exported without its last frame. */
+gait_status gt_seam_bridging(const gait_legs *legs, const gait_clip *clip,
+                             const gait_allocator *allocator, double *seconds, gait_error *error);
+
 #endif

@@ -110,6 +110,60 @@ TEST(it_falls_from_a_ledge) {
     assert_int_equal(doing().role, GAIT_ROLE_CYCLE);
 }
 
+/* Ground at a gradient along -Z, which the actor keeps to. */
+static gait_dvec3 move_on_slope(void *gradient, const gait_move_request *request) {
+    gait_dvec3 offset = request->offset;
+    offset.y = -offset.z * *(double *)gradient;
+    return offset;
+}
+
+TEST(a_runner_is_airborne_soon_after_a_ledge_and_never_on_a_slope) {
+    steered_begin(THREE_CLIPS);
+    enter_course(GAIT_STYLE_BLEND);
+    assert_ok(gait_character_steer(hero, along(90, 6), NULL, &failure));
+    while (position().y > -0.35)
+        play(DT, &COURSE);
+    assert_true(doing().airborne);
+
+    double gradient = -0.7;
+    enter_course(GAIT_STYLE_BLEND);
+    assert_ok(gait_character_steer(hero, along(180, 6), NULL, &failure));
+    for (int frame = 0; frame < 180; frame++) {
+        play(DT, &(gait_physics){move_on_slope, &gradient});
+        assert_false(doing().airborne);
+    }
+}
+
+TEST(its_steps_are_shorter_on_a_steep_slope) {
+    steered_begin(THREE_CLIPS);
+    double widest[2] = {0, 0};
+    for (int steep = 0; steep < 2; steep++) {
+        double gradient = 0.55 * steep;
+        enter_course(GAIT_STYLE_BLEND);
+        assert_ok(gait_character_steer(hero, along(180, WALK_SPEED), NULL, &failure));
+        for (int frame = 0; frame < 240; frame++) {
+            play(DT, &(gait_physics){move_on_slope, &gradient});
+            double gap = joint_position(HERO_LEFT_FOOT).z - joint_position(HERO_RIGHT_FOOT).z;
+            if (frame > 150) widest[steep] = fmax(widest[steep], gap);
+        }
+    }
+    assert_near(widest[1] / widest[0], 0.7, 0.1);
+}
+
+TEST(no_foot_goes_through_the_floor_in_a_landing) {
+    steered_begin(ALL_CLIPS);
+    for (int i = 1; i <= 4; i++) {
+        steered_character(GAIT_STYLE_BLEND);
+        play(1, NULL);
+        double floor = joint_position(HERO_LEFT_TOE).y;
+        assert_ok(gait_character_jump(hero, 0.3 * i, &failure));
+        for (int frame = 0; frame < 90; frame++) {
+            play(DT, NULL);
+            assert_true(joint_position(HERO_LEFT_TOE).y > floor - 0.02);
+        }
+    }
+}
+
 TEST(it_steers_in_the_hosts_space_and_scale) {
     gait_mover_options options;
     gait_mover_options_init(&options, sizeof options);
@@ -214,7 +268,9 @@ TEST(a_damaged_snapshot_is_refused_or_safe_to_play) {
     assert_true(refused > 100);
 }
 
-RUN(CASE(it_steps_and_does_not_glide_along_a_wall_that_it_meets_almost_head_on),
+RUN(CASE(a_runner_is_airborne_soon_after_a_ledge_and_never_on_a_slope),
+    CASE(its_steps_are_shorter_on_a_steep_slope), CASE(no_foot_goes_through_the_floor_in_a_landing),
+    CASE(it_steps_and_does_not_glide_along_a_wall_that_it_meets_almost_head_on),
     CASE(it_stands_at_a_wall_facing_it_and_walks_away_again),
     CASE(it_walks_along_a_wall_that_it_grazes),
     CASE(it_jumps_to_the_height_and_lands_with_or_without_a_clip_or_physics),

@@ -1,4 +1,5 @@
 /* Clips as animators really make them: loops with a corner at the seam, and split jumps. */
+#include "control/controller.h"
 #include "control/steered.h"
 #include "support/paths.h"
 
@@ -354,7 +355,53 @@ TEST(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into) {
     steered_end();
 }
 
-RUN(CASE(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into),
+TEST(a_loop_that_lacks_its_last_frames_does_not_jump_at_its_seam) {
+    begin_scene();
+    for (int node = 0; node < HERO_NODES; node++)
+        for (int rotates = 0; rotates < 2; rotates++) {
+            static float times[MOST_KEYS], values[4 * MOST_KEYS];
+            gait_track track;
+            gait_track_init(&track, sizeof track);
+            if (!gait_scene_track(scene, HERO_WALK, node, (gait_property)rotates, &track)) continue;
+            int count = track.count - 3;
+            memcpy(times, track.times, (size_t)count * sizeof *times);
+            memcpy(values, track.values, (size_t)(count * (3 + rotates)) * sizeof *values);
+            set_keys(scene, HERO_WALK, node, (gait_property)rotates, GAIT_INTERPOLATION_LINEAR,
+                     times, values, count);
+        }
+    finish_scene(HERO_WALK, GAIT_NONE);
+    assert_true(gait_clip_loops(gait_pack_clip(pack, 1)));
+    assert_ok(gait_character_lock_feet(hero, false, &failure));
+    hold(along(0, WALK_SPEED), NULL, 3);
+    /* Unhidden, the seam would add three frames of a swing, at 4 m/s, to one frame's movement. */
+    gait_dvec3 last[2] = {joint_position(HERO_RIGHT_FOOT), joint_position(HERO_RIGHT_FOOT)};
+    for (int frame = 0; frame < 150; frame++) {
+        play(DT, NULL);
+        gait_dvec3 now = joint_position(HERO_RIGHT_FOOT);
+        if (frame >= 2) assert_near(now.z - 2 * last[1].z + last[0].z, 0, 0.03);
+        last[0] = last[1];
+        last[1] = now;
+    }
+    steered_end();
+}
+
+TEST(a_character_that_carries_something_in_one_hand_is_never_mirrored) {
+    static const hero_clip clips[] = {HERO_IDLE, HERO_WALK, HERO_RUN, HERO_STOP};
+    for (int carries = 0; carries < 2; carries++) {
+        begin_scene();
+        for (int i = 0; carries && i < 4; i++)
+            set_keys(scene, clips[i], HERO_LEFT_ARM, GAIT_PROPERTY_ROTATION,
+                     GAIT_INTERPOLATION_LINEAR, (const float[]){0},
+                     (const float[]){0, 0, 0.6F, 0.8F}, 1);
+        finish_named_scene(HERO_STOP);
+        assert_int_equal(controller->transition_count, carries ? 1 : 2);
+    }
+    steered_end();
+}
+
+RUN(CASE(a_loop_that_lacks_its_last_frames_does_not_jump_at_its_seam),
+    CASE(a_character_that_carries_something_in_one_hand_is_never_mirrored),
+    CASE(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into),
     CASE(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast),
     CASE(among_clips_with_telling_names_a_flying_kick_is_no_jump),
     CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),

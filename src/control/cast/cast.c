@@ -27,6 +27,9 @@ static const double STANDING_POSTURE = 0.05;
  * Beyond it is a roll, a flip or a horse that rears. */
 static const double APEX_POSTURE = 0.24;
 
+/* Twin joints whose mean places differ by more than this, in character heights, hold something. */
+static const double HANDED_POSTURE = 0.08;
+
 /* An end of a clip stands below the first fraction of the clip's top speed, and moves above the
  * second. */
 static const double STANDING_END_FRACTION = 0.3;
@@ -403,6 +406,7 @@ static gait_status survey_pack(gt_arena *scratch, const gait_pack *pack, const g
     const gait_mirror *mirror = NULL;
     gait_status status = gt_mirror_find(scratch, skeleton, &plain, &mirror, NULL);
     if (status == GAIT_ERROR_MEMORY) return GT_NO_MEMORY(error);
+    casting->mirror = status == GAIT_OK ? mirror : NULL;
     gt_facing_probe probe;
     GT_TRY(gt_facing_probe_init(&probe, skeleton, scratch, error));
     casting->front = gt_facing_of_clips(&probe, clips, casting->count,
@@ -414,6 +418,20 @@ static gait_status survey_pack(gt_arena *scratch, const gait_pack *pack, const g
             survey->wanted = GAIT_ROLE_NONE;
     }
     return GAIT_OK;
+}
+
+/* Over whole strides, twin joints are carried alike unless the character holds something. */
+static bool cycle_is_handed(const gt_casting *casting, const gt_posture *mean) {
+    const gait_skeleton *skeleton = casting->surveys->clip->skeleton;
+    for (int rank = 0; rank < mean->count; rank++) {
+        int twin = gait_mirror_partner(casting->mirror, skeleton->links[rank].joint);
+        int other = twin == GAIT_NONE ? rank : skeleton->joints[twin].rank;
+        if (other < mean->count &&
+            gt_hypot(mean->heights[rank] - mean->heights[other],
+                     mean->radii[rank] - mean->radii[other]) > HANDED_POSTURE)
+            return true;
+    }
+    return false;
 }
 
 static gait_status explain_no_cycle(const gt_casting *casting, gait_error *error) {
@@ -437,6 +455,7 @@ static gait_status cast_with_scratch(gt_arena *scratch, const gait_pack *pack,
     if (casting->cycle_count == 0) return explain_no_cycle(casting, error);
     gt_posture idle = cast_idle(casting);
     cast_other_roles(casting, &idle);
+    cast->is_handed = cycle_is_handed(casting, &casting->postures[0]);
     cast->front = casting->front * GT_PI / 2;
     return GAIT_OK;
 }

@@ -6,6 +6,8 @@
 
 #include "control/cast/survey.h"
 
+#include <gait/mirror.h>
+
 enum { GT_MAX_CAST_CYCLES = 20 };
 
 /* Cycles whose directions are within this angle go the same way. */
@@ -28,6 +30,7 @@ typedef struct gt_cast {
      * opposite pose, at this time of its clip, so that their swings cancel. */
     bool idle_strides;
     double idle_opposite;
+    bool is_handed; /* Its two sides differ, as with a rifle, so no clip of it may be mirrored. */
 } gt_cast;
 
 /* The working state of casting. */
@@ -39,9 +42,10 @@ typedef struct gt_casting {
     gt_cast *cast;
     gt_posture postures[GT_MAX_CAST_CYCLES]; /* Of the chosen cycles. */
     int cycle_count;
-    double walk_speed; /* The slowest cycle's, in character heights a second. */
-    double hips;       /* The highest of the cycles' mean heights of the hips. */
-    bool names_tell;   /* Whether any cycle is named as a gait. */
+    double walk_speed;         /* The slowest cycle's, in character heights a second. */
+    double hips;               /* The highest of the cycles' mean heights of the hips. */
+    const gait_mirror *mirror; /* NULL if the skeleton has no left and right. */
+    bool names_tell;           /* Whether any cycle is named as a gait. */
 } gt_casting;
 
 /* Casts the pack's clips, or those of them that `only` has if it is not NULL. */

@@ -301,11 +301,11 @@ static double cycle_preference(cycle_candidate *candidate) {
 /* A cartoon's walk may bound along nearly as fast as its run, so that only names tell them apart.
  */
 static bool are_walk_and_run(const cycle_candidate *slow, const cycle_candidate *fast) {
-    static const char *const words[] = {"walk", "run", "sprint"};
+    static const char *const words[] = {"walk", "run", "sprint", "jog"};
     return slow->survey->clip->loops && fast->survey->clip->loops &&
            slow->travel.speed < fast->travel.speed &&
            gt_name_rank(slow->survey->clip, &words[0], 1) < GT_UNNAMED_RANK &&
-           gt_name_rank(fast->survey->clip, &words[1], 2) < GT_UNNAMED_RANK;
+           gt_name_rank(fast->survey->clip, &words[1], 3) < GT_UNNAMED_RANK;
 }
 
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,

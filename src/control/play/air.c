@@ -17,9 +17,10 @@ static const double RECOVERY_FADE = 0.2;
 static const double LANDING_SECONDS = 0.45;
 /* The flight waits at this fraction of itself until the ground comes. */
 static const double LAST_FLIGHT_FRACTION = 0.9;
-/* Physics that pulls the actor down faster than it travels, and than this many character heights a
- * second, for this many seconds, is a fall and not a slope or a stair. */
+/* A fall is faster than this many character heights a second, and lasts these seconds. Until it is
+ * steeper than 45 degrees it also accelerates, by at least half of what gravity gives a person. */
 static const double FALLING_SPEED = 0.5;
+static const double FALLING_ACCELERATION = 2.7;
 static const double FALLING_SECONDS = 0.1;
 /* A jump has hit something if physics takes away this fraction of its vertical movement. */
 static const double STOPPED_FRACTION = 0.5;
@@ -84,6 +85,22 @@ static void land(const gt_stepping *stepping) {
         flight.transition;
 }
 
+/* Whether a descent is too steep for a slope or a stair, or is quickening as only a fall does.
+ */
+static bool sinks_freely(const gt_stepping *stepping, double descent) {
+    gt_locomotion_state *state = stepping->state;
+    double height = stepping->controller->skeleton->height;
+    double speed = gt_vec_length(state->steering.velocity);
+    if (descent <= FALLING_SPEED * height) return false;
+    if (descent >= speed) return true;
+    double gained = descent - state->last_descent;
+    state->last_descent = descent;
+    /* A slope also gives more descent to an actor who speeds up, or turns downhill. */
+    double steered =
+        gt_vec_length(state->steering.acceleration) + fabs(state->steering.yaw_rate) * speed;
+    return gained > (FALLING_ACCELERATION * height + steered) * state->last_dt;
+}
+
 void gt_air_observe(const gt_stepping *stepping, double excess_height) {
     const gait_controller *controller = stepping->controller;
     gt_locomotion_state *state = stepping->state;
@@ -102,10 +119,8 @@ void gt_air_observe(const gt_stepping *stepping, double excess_height) {
             state->air_seconds = state->launch_speed / gravity;
         return;
     }
-    double least = gt_max(FALLING_SPEED * controller->skeleton->height,
-                          state->air == GT_AIR_NONE ? gt_vec_length(state->steering.velocity) : 0);
     /* Physics may step more slowly than animation, so one tick without sinking proves nothing. */
-    bool sinks = -excess_height > least * state->last_dt;
+    bool sinks = sinks_freely(stepping, -excess_height / state->last_dt);
     state->sinking = gt_clamp(state->sinking + (sinks ? state->last_dt : -state->last_dt / 2), 0,
                               state->air == GT_AIR_NONE ? FALLING_SECONDS : FALLING_SECONDS / 4);
     /* A jump that is taking off goes ahead, although the ground has just ended. */

@@ -32,6 +32,10 @@ static const double STANDING_CYCLE_WEIGHT = 0.02;
 static const double SETTING_OFF_PHASE = 0.18;
 /* Into a sharper turn than this, it sets off with the foot on the outside. */
 static const double PIVOT_FOOT_YAW = 20 * GT_DEGREE;
+/* Between these gradients, steps grow quicker and shorter by this fraction of the gradient. */
+static const double LEVEL_SLOPE = 0.1;
+static const double STEEPEST_SLOPE = 0.5;
+static const double SLOPE_CADENCE_GAIN = 0.9;
 /* The phase is kept below a number of strides that every lap divides. */
 static const double PHASE_PERIOD = 840;
 
@@ -261,6 +265,25 @@ static void round_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritanc
     step->weight *= 1 - nearness / 2;
 }
 
+/* On either side of a gap at its seam, a loop is mixed with the pose across the gap, until they are
+ * equal at the seam itself. That pose does not travel, so it returns the fraction that it takes. */
+static double bridge_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance *own,
+                          gt_step *step) {
+    const gt_timeline *line = &cycle->cues.timeline;
+    double time = gt_cues_fold(&cycle->cues, step->time).time;
+    double nearness = 1 - gt_min(time - line->from, line->to - time) / cycle->bridging;
+    if (nearness <= 0) return 0;
+    double taken = nearness * nearness * (3 - nearness) / 4; /* Half of a smoothstep. */
+    gt_inheritance share = gt_inheritance_part(own, taken);
+    gt_step *across = gt_tick_step(tick, step->clip, &share);
+    across->timeline.wrap = GAIT_WRAP_ONCE;
+    across->time = time - line->from < line->to - time ? line->to : line->from;
+    across->time_before = across->time;
+    step->weight_before *= 1 - taken;
+    step->weight *= 1 - taken;
+    return taken;
+}
+
 /* An idle that was cut from a stride shares its weight with the opposite pose. */
 static void balance_idle(gt_tick *tick, const gait_controller *controller,
                          const gt_inheritance *own, gt_step *step) {
@@ -280,6 +303,7 @@ static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritanc
     gt_playhead playhead = {.at = time};
     gt_step *step = gt_tick_play(tick, node, own, &cycle->cues, &playhead, seconds);
     if (cycle->on_path) put_on_path(step);
+    if (cycle->bridging > 0) weight *= 1 - bridge_seam(tick, cycle, own, step);
     if (cycle->period != 0) {
         gt_twist whole = gt_step_twist(step, step->time_before, step->time);
         gt_vec mean = gt_vec_scale(cycle->stride, seconds / cycle->period);
@@ -331,6 +355,9 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
     /* While opposite cycles crossfade their strides cancel, which is no reason to hurry. */
     double length = gt_max(gt_vec_length(stride), 0.7 * speeds);
     cadence *= gt_rate_for_gain(gt_vec_length(stepping->shown) / (length * cadence));
+    /* On a slope or a stair, a full stride would be a lunge. */
+    cadence *=
+        1 + SLOPE_CADENCE_GAIN * gt_clamp(stepping->state->slope - LEVEL_SLOPE, 0, STEEPEST_SLOPE);
     double strides = cadence * stepping->dt;
     if (stepping->state->air != GT_AIR_NONE) strides = airborne_strides(blend->phase, strides);
     for (int i = 0; i < controller->cycle_count; i++) {

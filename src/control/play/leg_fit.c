@@ -98,6 +98,11 @@ void gt_legs_fit_pose(gait_character *character, const gt_node *node, const gt_p
     const gt_locomotion_state *state = gt_state_of(character, node);
     const gait_legs *legs = own->controller->legs;
     if (!legs) return;
+    /* A flight plays without its own height, so a leg that reaches for the ground would pass it. */
+    bool flies = false;
+    for (int i = 0; i < state->track_count; i++)
+        flies |= state->tracks[i].in_flight;
+    if (flies && state->weight > 0) gt_lift_feet_to_floor(legs, pose);
     double standing = made_up_idle_weight(own->controller, state);
     if (standing > NEGLIGIBLE_LEG_WARP)
         gt_make_stand(legs, !own->controller->is_broad, (float)standing, pose);

@@ -81,6 +81,8 @@ typedef struct gt_locomotion_state {
     double last_dt;      /* The length of that tick, or 0 if the node did not play in it. */
     gt_vec obstruction;  /* The velocity that physics has lately taken away. */
     double sinking;      /* Seconds for which physics has been pulling the actor down. */
+    double last_descent; /* The speed at which it last did. */
+    double slope;        /* The gradient, up or down, of the ground that it has lately walked on. */
     double launch_speed; /* The upward speed with which the jump began, or is to begin. */
     double take_off;     /* From 0 to 1 while it crouches for a jump. */
     double recovery;     /* From 1 to 0 while its legs absorb a landing that has no clip. */

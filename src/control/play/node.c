@@ -10,6 +10,8 @@ static const double LOCOMOTION_SEARCH_INTERVAL = 0.1;
 static const double DEAD_ZONE_FRACTION = 0.02;
 /* The time constant, in seconds, over which obstruction is smoothed. */
 static const double OBSTRUCTION_LAG = 0.06;
+/* The same for the slope of the ground. It spans a few stairs. */
+static const double SLOPE_LAG = 0.35;
 /* A character that keeps less than this fraction of its velocity is blocked. It stands, unless it
  * slides along the obstacle at more than this many heights a second. */
 static const double BLOCKED_FRACTION = 0.3;
@@ -69,11 +71,21 @@ static gt_wish read_wish(const gait_controller *controller, const gt_locomotion_
     return wish;
 }
 
+static void observe_slope(gt_locomotion_state *state, double climb) {
+    double travel = gt_vec_length(state->steering.velocity) * state->last_dt;
+    bool walks = travel > 0 && state->air == GT_AIR_NONE;
+    /* Stairs come in jolts, so it is the mean that is limited. */
+    double slope = gt_lerp(state->slope, walks ? fabs(climb) / travel : 0,
+                           gt_lag_fraction(state->last_dt, SLOPE_LAG));
+    state->slope = slope < 1e-3 ? 0 : gt_min(slope, 1);
+}
+
 /* Compares where the actor is with where the last tick sent it. */
 static void observe_physics(gt_stepping *stepping, const gait_mover *mover) {
     gt_locomotion_state *state = stepping->state;
     gt_vec lost = gt_mover_from_world(mover, gt_vec_sub(state->expected, promised_position(mover)));
     gt_air_observe(stepping, -lost.y);
+    observe_slope(state, lost.y);
     lost = gt_vec_scale(gt_vec_horizontal(lost), 1 / state->last_dt);
     /* Physics that steps slowly takes several ticks' movement at once. More than that is a
      * teleport, and a push from behind is no obstruction. Less than a thousandth is rounding. */
@@ -322,9 +334,10 @@ static bool locomotion_state_is_valid(const gt_node *node, const char *bytes) {
         gt_in_range(state.style, GAIT_STYLE_BLEND, GAIT_STYLE_MATCHING) &&
         gt_in_range(state.stride, 0, GT_MAX_STRIDE_RATIO) &&
         gt_in_range(state.weight, 0, GT_MAX_CONTROL) && state.blend.phase >= 0 &&
-        gt_in_range(state.pivoting, 0, 1) && gt_in_range(state.take_off, 0, 1) &&
-        gt_in_range(state.recovery, 0, 1) && state.launch_speed >= 0 &&
-        state.knee_acceleration >= 0 && state.last_dt >= 0 && state.played_seconds >= 0 &&
+        gt_in_range(state.pivoting, 0, 1) && gt_in_range(state.slope, 0, 1) &&
+        gt_in_range(state.take_off, 0, 1) && gt_in_range(state.recovery, 0, 1) &&
+        state.launch_speed >= 0 && state.knee_acceleration >= 0 && state.last_dt >= 0 &&
+        state.played_seconds >= 0 &&
         gt_playhead_is_valid(&controller->idle.cues, &(gt_playhead){.at = state.blend.idle_time});
     for (size_t at = 0; at < offsetof(gt_locomotion_state, tracks); at += sizeof(double)) {
         double value;
@@ -375,8 +388,9 @@ gait_status gait_graph_add_controller(gait_graph *graph, const gait_controller *
      */
     made->step_count = 3 + GT_MAX_TRACKS * GT_MAX_PARTS;
     for (int i = 0; i < controller->cycle_count; i++)
-        made->step_count +=
-            1 + (controller->cycles[i].overlap > 0) + 2 * (controller->cycles[i].rounding > 0);
+        made->step_count += 1 +
+                            (controller->cycles[i].overlap + controller->cycles[i].bridging > 0) +
+                            2 * (controller->cycles[i].rounding > 0);
     GT_TRY(register_controller_cues(graph, made, controller, error));
     const gait_skeleton *skeleton = graph->skeleton;
     GT_TRY(gt_graph_add(graph, made, controller->skeleton, NULL, error));
