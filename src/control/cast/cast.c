@@ -296,8 +296,12 @@ static gait_role measured_role(const gt_casting *casting, const gt_survey *surve
                    ? GAIT_ROLE_JUMP
                    : GAIT_ROLE_NONE;
     bool exerts = is_exertion(survey);
+    /* A start may end before its second foot comes down. */
+    bool sets_off =
+        survey->frames[survey->count - 1].speed > TRAVELLING_FRACTION * casting->walk_speed &&
+        survey->frames[0].speed < GT_STANDING_SPEED;
     if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION ||
-        gt_survey_steps(survey) < (exerts ? 1 : 2) ||
+        gt_survey_steps(survey) < (exerts || sets_off ? 1 : 2) ||
         !stays_upright(casting, survey, idle, exerts ? EXERTION_ALLOWANCE : 1))
         return GAIT_ROLE_NONE;
     return stepping_role(casting, survey, idle);
