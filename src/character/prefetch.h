@@ -9,7 +9,7 @@
 /* In bytes. Most of a larger state is of nodes that are not playing, or is a trajectory's past. */
 enum { GT_PREFETCHED_STATE = 1536 };
 
-/* Prefetches what the next tick and pose will use, judging by the last. */
+/* Prefetches what the next tick will use, judging by the last. */
 static inline void gt_character_prefetch(const gait_character *character) {
     const gait_graph *graph = character->graph;
     size_t state_size = graph->state_size;
@@ -27,6 +27,13 @@ static inline void gt_character_prefetch(const gait_character *character) {
     if (!character->settled)
         gt_prefetch_bytes(character->spans, (size_t)character->span_count * sizeof(gt_span));
     gt_prefetch_bytes(character->history, sizeof(gt_history) + sizeof(gt_pose_inertia));
+}
+
+/* Prefetches the rest of what the next pose will use. It reads the history's header. */
+static inline void gt_character_prefetch_pose(const gait_character *character) {
+    const gait_graph *graph = character->graph;
+    if (graph->inertializes && graph->skeleton)
+        gt_pose_inertia_prefetch((const gt_pose_inertia *)(character->history + 1));
     for (int i = 0; i < graph->pose_adjuster_count; i++) {
         const gt_node *node = graph->pose_adjusters[i];
         gt_prefetch_bytes(gt_history_of(character, node), node->history_size);

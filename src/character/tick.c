@@ -21,10 +21,9 @@ enum { MAX_FADE_SUBSTEPS = 256, MAX_TICK_SUBSTEPS = 2048 };
 
 /* Returns the root motion of the substep that was just chosen. */
 static inline gait_delta mix_character_root(gait_character *character, double dt, double start) {
+    /* The first prefetches have arrived by now, and there is still work to do before the pose. */
+    if (start == 0 && character->graph->history_size > 0) gt_character_prefetch_pose(character);
     if (!character->graph->inertializes) return gait_mix_root(&character->mix);
-    /* By now its header has arrived, and there is still work to do before the pose. */
-    if (start == 0 && character->graph->skeleton)
-        gt_pose_inertia_prefetch((gt_pose_inertia *)(character->history + 1));
     gt_played_mix played = gt_character_played(character, start + fabs(dt));
     return gt_inertia_root(&character->state->inertia, &played, dt < 0);
 }

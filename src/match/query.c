@@ -7,6 +7,9 @@
 /* Trying this many rows is enough to find a pose at the right speed. */
 enum { MAX_GUESSED_ROWS = 256 };
 
+/* They lie far apart, so the start of each is prefetched this many guesses ahead. */
+enum { PREFETCHED_GUESSES = 12 };
+
 /* Below this speed, in character heights per second, travel has no direction or speed worth
  * correcting. */
 static const double MIN_STEERED_SPEED = 0.15;
@@ -99,7 +102,12 @@ void gt_query_guess_pose(const gt_tables *tables, uint32_t traits, float *query)
     const gt_feature *end = tables->features + tables->feature_count;
     const float *best = NULL;
     float least = INFINITY;
-    for (int row = 0; row < tables->row_count; row += tables->row_count / MAX_GUESSED_ROWS + 1) {
+    int step = tables->row_count / MAX_GUESSED_ROWS + 1;
+    for (int row = 0; row < tables->row_count; row += step) {
+        int ahead = gt_imin(row + PREFETCHED_GUESSES * step, tables->row_count - 1);
+        gt_prefetch(&tables->rows[ahead]);
+        gt_prefetch(&tables->multipliers[ahead]);
+        gt_prefetch_bytes(tables->values + (ptrdiff_t)ahead * tables->column_count, GT_CACHE_LINE);
         if (!(tables->rows[row].flags & GT_ROW_SEARCHABLE) || tables->rows[row].traits != traits)
             continue;
         const float *values = tables->values + (ptrdiff_t)row * tables->column_count;

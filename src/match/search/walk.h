@@ -78,9 +78,13 @@ GT_SIMD void visit_leaf(search_state *state, const gt_pairs *leaf) {
 
 GT_SIMD_ENTRY void visit_branch(search_state *state, const gt_pairs *branch, int height) {
     node_keys all = measure_node(state, branch, true);
-    float key = 0;
-    while ((key = next_node_key(&all, key)) <= state->ceiling) {
-        const gt_pairs *child = state->index->lines + child_of_key(branch, key);
+    const gt_pairs *lines = state->index->lines;
+    size_t leaf_size = (size_t)(GT_FAN_LINES + state->index->pair_count) * sizeof *lines;
+    for (float key = next_node_key(&all, 0); key <= state->ceiling;) {
+        const gt_pairs *child = lines + child_of_key(branch, key);
+        key = next_node_key(&all, key);
+        /* Between a character's searches, the tree leaves the cache. */
+        if (key <= state->ceiling) gt_prefetch_lines(lines + child_of_key(branch, key), leaf_size);
         if (height > 1)
             visit_branch(state, child, height - 1);
         else
