@@ -41,8 +41,7 @@ typedef struct gt_step {
     bool zero_root_rotation;
 } gt_step;
 
-/* The most clip seconds in one substep of root motion: a tick at 30 Hz, with a margin for rounding.
- */
+/* The most clip seconds in one substep of root motion: a tick at 30 Hz, and a margin. */
 #define GT_MAX_ROOT_SUBSTEP 0.034
 
 /* The most that a source may yaw in one substep, in radians. Blend error grows with its square. */
@@ -125,6 +124,7 @@ static inline bool gt_step_follows_path(const gt_step *step) {
     return memcmp(step->axes, (uint8_t[GT_AXES])GT_PATH_AXES, sizeof step->axes) == 0;
 }
 
+/* Sets `shape` to that of the mix's steps. */
 void gt_mix_find_shape(const gait_mix *mix, gt_mix_shape *shape);
 
 /* Returns a mix's shape. If that is not known, it is found and put in `spare`. */
