@@ -121,8 +121,7 @@ gait_status gt_character_animate(gait_character *character, double dt, gait_erro
 
 gait_status gait_character_animate(gait_character *character, double dt, gait_error *error) {
     if (!character) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "no character");
-    /* A character with no history is too small to gain from it. */
-    if (character->graph->history_size > 0) gt_character_prefetch(character);
+    gt_character_prefetch(character);
     return gt_character_animate(character, dt, error);
 }
 
