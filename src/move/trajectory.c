@@ -12,6 +12,8 @@
  * reached. */
 static const double PATH_LOOK_AHEAD = 1;
 static const double PATH_ARRIVAL = 0.1;
+/* An actor that has passed the end rests this near to it. To go back, it would only circle. */
+static const double PATH_RESTING = 0.12;
 
 static gt_vec path_point(const gt_forecast *forecast, int point) {
     gt_vec at = forecast->path[gt_imin(point, forecast->trajectory->ahead_count - 1)];
@@ -57,6 +59,13 @@ static gait_delta predict_along_path(const gt_forecast *forecast, double seconds
     gt_vec at = nearest_on_segment(forecast, trajectory->segment);
     double left = trajectory->speed * seconds;
     double yaw = 0;
+    gt_vec end = path_point(forecast, trajectory->ahead_count - 1);
+    bool has_passed =
+        trajectory->ahead_count > 1 && trajectory->segment + 2 >= trajectory->ahead_count &&
+        gt_vec_dot(
+            end, gt_vec_horizontal(gt_vec_sub(end, path_point(forecast, trajectory->segment)))) < 0;
+    if (has_passed && gt_hypot(end.x, end.z) < PATH_RESTING * trajectory->speed)
+        return gt_delta_make((gt_vec){0, 0, 0}, isnan(strafe) ? 0 : strafe);
     /* An actor that is far from the path heads for it first. */
     double away = gt_hypot(at.x, at.z) - PATH_ARRIVAL * trajectory->speed;
     if (away > 0) {

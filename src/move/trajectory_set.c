@@ -201,8 +201,10 @@ gait_status gait_trajectory_set_path(gait_trajectory *trajectory, const gait_dve
     GT_TRY(gt_check_within(count, 1, GAIT_MAX_WAYPOINTS, "the number of points", error));
     for (int i = 0; i < count; i++)
         GT_TRY(check_trajectory_vector(trajectory, points[i], "a point of the path", error));
-    for (int i = 0; i < count; i++)
-        set_point_ahead(trajectory, i, (gt_trail_point){0, points[i]}, (gt_vec){0, 0, 0});
+    /* A repeated point is dropped, as rounding would make it a tiny leg in any direction. */
+    for (int i = 0, kept = 0; i < count; i++)
+        if (i == 0 || gt_vec_distance(points[i], points[i - 1]) > 0)
+            set_point_ahead(trajectory, kept++, (gt_trail_point){0, points[i]}, (gt_vec){0, 0, 0});
     trajectory->steering = GT_STEER_BY_PATH;
     trajectory->segment = 0;
     return GAIT_OK;

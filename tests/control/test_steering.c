@@ -209,6 +209,25 @@ TEST(at_any_speed_it_passes_near_each_point_of_a_hairpin) {
     }
 }
 
+TEST(a_runner_that_turns_slowly_does_not_orbit_the_end_of_its_path) {
+    gait_controller_options options;
+    gait_controller_options_init(&options, sizeof options);
+    options.turn_rate = DEGREES(120);
+    steered_pack(THREE_CLIPS, 0);
+    assert_ok(gait_controller_create(pack, &options, NULL, &controller, &failure));
+    for (int i = 0; i < 12; i++) {
+        gait_dvec3 points[] = {{0, 0, 0}, along(60 * (i % 4), 2 + i)};
+        steered_character(GAIT_STYLE_BLEND);
+        int next = 0;
+        for (int frame = 0; frame < 8 * 60; frame++) {
+            assert_ok(gait_character_follow(hero, points, 2, 10, &next, &failure));
+            assert_ok(gait_character_tick(hero, DT, NULL, &failure));
+        }
+        assert_int_equal(next, 2);
+        assert_near(apart(position(), points[1]), 0, 0.4);
+    }
+}
+
 TEST(bad_orders_are_refused) {
     steered_begin(THREE_CLIPS);
     steered_character(GAIT_STYLE_AUTO);
@@ -411,7 +430,8 @@ TEST(it_sets_off_into_a_turn_with_the_foot_on_the_outside) {
     }
 }
 
-RUN(CASE(at_any_speed_it_passes_near_each_point_of_a_hairpin),
+RUN(CASE(a_runner_that_turns_slowly_does_not_orbit_the_end_of_its_path),
+    CASE(at_any_speed_it_passes_near_each_point_of_a_hairpin),
     CASE(no_foot_takes_a_step_of_its_own_while_the_clips_set_off),
     CASE(it_sets_off_into_a_turn_with_the_foot_on_the_outside),
     CASE(matching_plays_an_arc_in_a_turn_that_is_sharper_than_the_arc),

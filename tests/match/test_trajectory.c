@@ -111,6 +111,23 @@ TEST(facing_follows_a_strafe_the_actor_or_the_last_stick) {
     end();
 }
 
+TEST(a_repeated_last_point_keeps_the_facing_and_a_small_overshoot_is_not_walked_back) {
+    begin(2);
+    for (int i = 0; i < 8; i++) {
+        gait_dvec3 last = {0, 0, 10 + 0.1 * i};
+        assert_ok(gait_trajectory_set_path(trajectory, (gait_dvec3[]){{0, 0, 0}, last, last}, 3,
+                                           &failure));
+        assert_near(AT(100).yaw, 0, 1e-6);
+    }
+    assert_ok(
+        gait_trajectory_set_path(trajectory, (gait_dvec3[]){{0, 0, 0}, {0, 0, 2}}, 2, &failure));
+    run(1.11, 60, 2);
+    assert_delta(AT(1), 0, 0, 0);
+    run(0.39, 30, 2);
+    assert_near(AT(1).z, -1, 1e-3);
+    end();
+}
+
 TEST(a_path_is_walked_from_where_the_actor_is_and_holds_at_its_end) {
     begin(2);
     assert_ok(gait_trajectory_set_path(trajectory, (gait_dvec3[]){{0, 0, 0}, {0, 0, 3}, {2, 0, 3}},
@@ -189,7 +206,8 @@ TEST(a_trail_is_as_exact_as_documented_at_any_scale) {
     assert_near(gt_vec_length(gt_trail_facing(&faceless)), 0, 0);
 }
 
-RUN(CASE(a_trail_is_as_exact_as_documented_at_any_scale),
+RUN(CASE(a_repeated_last_point_keeps_the_facing_and_a_small_overshoot_is_not_walked_back),
+    CASE(a_trail_is_as_exact_as_documented_at_any_scale),
     CASE(springs_and_history_are_the_same_at_any_frame_rate),
     CASE(the_movement_model_stops_where_the_closed_form_does),
     CASE(profiles_and_the_stick_s_side_set_the_speed),

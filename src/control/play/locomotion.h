@@ -211,6 +211,9 @@ static inline void gt_spring_step(double *value, double *rate, double target, do
 /* The velocity that the steering heads for. Unless it strafes, that is straight ahead. */
 gt_vec gt_steering_target(const gait_controller *controller, const gt_wish *wish);
 
+/* The highest speed at which it can go round a circle. */
+double gt_steering_speed_for_radius(const gait_controller *controller, double radius);
+
 /* Advances the steering, and returns the yaw that it makes. */
 double gt_steering_step(const gait_controller *controller, gt_steering_state *steering,
                         const gt_wish *wish, double dt, double decay);

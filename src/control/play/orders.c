@@ -14,6 +14,9 @@ static const double CORNER_REACH = 0.35;
 /* Before that, it looks this fraction of the way to the corner, which leaves it room to brake. */
 static const double BRAKING_REACH = 0.6;
 
+/* It goes no faster than would let it make a curve this much tighter than the one that it needs. */
+static const double CURVING_MARGIN = 0.7;
+
 /* A character's controller and its state. */
 typedef struct steered_character {
     const gait_controller *controller;
@@ -102,6 +105,16 @@ static double reach_before_corners(const steered_character *steered, const gait_
     return reach;
 }
 
+/* Limits a speed so that the character can curve round to an offset. Faster, it would orbit. */
+static double speed_to_curve_to(const steered_character *steered, gt_vec offset, double speed) {
+    gt_vec local = gt_mover_from_world(steered->mover, offset);
+    double yaw = gt_min(fabs(gt_yaw_between(steered->controller->ahead, local)), GT_PI / 2);
+    if (!(yaw > 0)) return speed;
+    double radius = CURVING_MARGIN * gt_vec_length(local) / (2 * gt_sin_cos(yaw).sin);
+    return gt_min(speed, gt_steering_speed_for_radius(steered->controller, radius) *
+                             fabs(gt_mover_factor(steered->mover)));
+}
+
 gait_status gait_character_follow(gait_character *character, const gait_dvec3 *points, int count,
                                   double speed, int *next, gait_error *error) {
     steered_character steered;
@@ -131,7 +144,9 @@ gait_status gait_character_follow(gait_character *character, const gait_dvec3 *p
             speed = gt_min(speed, left / (2 * lag));
             if (left < gt_max(moving * lag, arrival)) index = count;
         }
-        if (index < count) velocity = gt_vec_scale(gt_vec_unit(offset), speed);
+        if (index < count)
+            velocity =
+                gt_vec_scale(gt_vec_unit(offset), speed_to_curve_to(&steered, offset, speed));
     }
     GT_TRY(gait_character_steer(character, velocity, NULL, error));
     if (index == count && *next < count)

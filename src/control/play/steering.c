@@ -18,6 +18,12 @@ gt_vec gt_steering_target(const gait_controller *controller, const gt_wish *wish
                         wish->speed * gt_clamp(fraction, REVERSAL_SPEED_FRACTION, 1));
 }
 
+double gt_steering_speed_for_radius(const gait_controller *controller, double radius) {
+    double half = HALF_TURN_RATE_SPEED * controller->skeleton->height;
+    /* It solves speed = radius * turn_rate / (1 + speed / half). */
+    return half / 2 * (sqrt(1 + 4 * controller->options.turn_rate * radius / half) - 1);
+}
+
 static double steer_yaw(const gait_controller *controller, gt_steering_state *steering,
                         const gt_wish *wish, double dt, double decay) {
     gt_vec midway = gt_vec_add(steering->velocity, gt_vec_scale(steering->acceleration, dt / 2));
