@@ -10,6 +10,9 @@
  * length. */
 static const double TIP_BONE_FRACTION = 0.5;
 
+/* With fewer skinned joints than this, the mesh is not the whole body, and shows no controls. */
+static const double LEAST_SKINNED_FRACTION = 0.25;
+
 /* The up axis may come from a character node or a stored motion, so it is taken from the first
  * animation if there is one. */
 static gait_status find_skeleton_body(const gait_scene *scene, const gait_extract_options *given,
@@ -33,7 +36,41 @@ typedef struct joint_extent {
     double length;   /* `swing` plus the bone that leads to the joint. */
     double children; /* The sum of the children's `length`. */
     double section;  /* Its fraction of the trunk's cross-section. */
+    /* Whether its subtree moves a mesh, and whether that of a child does. */
+    bool shows, child_shows;
+    bool is_control; /* It is in a side branch that moves no mesh, as an animator's controls are. */
 } joint_extent;
+
+/* Returns how many joints have vertices of their own. */
+static int mark_skinned_joints(const gait_scene *scene, joint_extent *extents) {
+    int count = 0;
+    for (const gt_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++) {
+        if (mesh->skin == GAIT_NONE || !mesh->joints) continue;
+        for (size_t i = 0; i < 4 * (size_t)mesh->count; i++) {
+            if (!(mesh->weights[i] > 0)) continue;
+            joint_extent *own = &extents[scene->skins[mesh->skin].joints[mesh->joints[i]]];
+            count += !own->shows;
+            own->shows = true;
+        }
+    }
+    return count;
+}
+
+static void mark_controls(const gait_scene *scene, const gt_body *body, joint_extent *extents) {
+    if (mark_skinned_joints(scene, extents) < LEAST_SKINNED_FRACTION * body->joint_count) return;
+    for (int i = scene->node_count - 1; i >= 0; i--) {
+        int node = scene->order[i];
+        int parent = scene->nodes[node].parent;
+        extents[node].shows |= extents[node].child_shows || scene->nodes[node].holds;
+        if (parent != GAIT_NONE) extents[parent].child_shows |= extents[node].shows;
+    }
+    for (int i = 0; i < scene->node_count; i++) {
+        int node = scene->order[i];
+        int parent = scene->nodes[node].parent;
+        extents[node].is_control = !extents[node].shows && parent != GAIT_NONE &&
+                                   (extents[parent].child_shows || extents[parent].is_control);
+    }
+}
 
 static void measure_joint_extents(const gait_scene *scene, const gt_body *body,
                                   joint_extent *extents) {
@@ -41,7 +78,8 @@ static void measure_joint_extents(const gait_scene *scene, const gt_body *body,
         int node = scene->order[i];
         int parent = scene->nodes[node].parent;
         joint_extent *own = &extents[node];
-        if (parent == GAIT_NONE || (!body->is_joint[node] && own->swing == 0)) continue;
+        if (parent == GAIT_NONE || own->is_control || (!body->is_joint[node] && own->swing == 0))
+            continue;
         double bone = gt_vec_distance(gt_poser_position(&body->standing, node),
                                       gt_poser_position(&body->standing, parent));
         if (!isfinite(bone)) bone = 0;
@@ -70,6 +108,7 @@ static gait_status rank_joints(const gait_scene *scene, const gt_body *body, gt_
     joint_extent *extents = GT_ARENA_NEW(arena, joint_extent, count);
     gt_keyed *order = GT_ARENA_NEW(arena, gt_keyed, count);
     if (!extents || !order) return GT_NO_MEMORY(error);
+    mark_controls(scene, body, extents);
     measure_joint_extents(scene, body, extents);
     for (int i = 0; i < count; i++) {
         const joint_extent *own = &extents[scene->order[i]];

@@ -11,7 +11,7 @@
 /* A change to the pack's format or to the compiler changes the first hash, and a change to what a
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
-static const uint64_t STORED_PACK = 0x0e5e9f2d22a8bb23;
+static const uint64_t STORED_PACK = 0xa6913e598440a5e2;
 static const uint64_t STORED_PLAYBACK = 0xbfe94a4cf3dca6d2;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;

@@ -25,6 +25,23 @@ TEST(the_skeleton_keeps_the_scene_s_numbers_and_ranks_parents_first) {
     gait_scene_destroy(scene);
 }
 
+TEST(a_control_that_moves_no_mesh_ranks_after_the_whole_body) {
+    gait_scene *scene;
+    assert_ok(hero_create(NULL, &scene, &failure));
+    const gait_transform rests[] = {{{0, 1, 1}, {0, 0, 0, 1}, {1, 1, 1}},
+                                    {{0, 0, 1}, {0, 0, 0, 1}, {1, 1, 1}}};
+    assert_ok(gait_scene_add_nodes(scene, NULL, (const int[]){HERO_HIPS, HERO_NODES}, rests, 2,
+                                   &failure));
+    assert_ok(gait_scene_add_skin(scene, (const int[]){HERO_HIPS, HERO_NODES, HERO_NODES + 1}, NULL,
+                                  3, NULL, &failure));
+    gait_pack *pack;
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_true(gait_skeleton_joint_rank(gait_pack_skeleton(pack), HERO_NODES) >
+                gait_skeleton_joint_rank(gait_pack_skeleton(pack), HERO_LEFT_HAND));
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
+}
+
 TEST(clips_keep_their_whole_path_loops_and_footfalls) {
     gait_pack *pack = hero_pack(NULL);
     for (int i = 0; i < HERO_CLIPS; i++) {
@@ -182,7 +199,8 @@ TEST(building_survives_any_allocation_failing) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(the_skeleton_keeps_the_scene_s_numbers_and_ranks_parents_first),
+RUN(CASE(a_control_that_moves_no_mesh_ranks_after_the_whole_body),
+    CASE(the_skeleton_keeps_the_scene_s_numbers_and_ranks_parents_first),
     CASE(clips_keep_their_whole_path_loops_and_footfalls), CASE(markers_are_sorted_and_names_found),
     CASE(a_capture_is_centred_unless_told_not_to), CASE(a_z_up_scene_plays_upright),
     CASE(nothing_at_all_makes_a_pack), CASE(a_refusal_leaves_the_pack_as_it_was),

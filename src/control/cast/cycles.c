@@ -310,6 +310,9 @@ static bool are_walk_and_run(const cycle_candidate *slow, const cycle_candidate 
 
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
+    /* A gallop with a leap in it loops as a gait does. */
+    static const char *const jump = "jump";
+    if (gt_name_rank(candidate->survey->clip, &jump, 1) < GT_UNNAMED_RANK) return false;
     const gt_travel *travel = &candidate->travel;
     bool new_gait = fabs(travel->direction) < GT_SAME_DIRECTION;
     bool new_direction = true;
