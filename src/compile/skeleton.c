@@ -44,7 +44,8 @@ typedef struct joint_extent {
 /* Returns how many joints have vertices of their own. */
 static int mark_skinned_joints(const gait_scene *scene, joint_extent *extents) {
     int count = 0;
-    for (const gt_mesh *mesh = scene->meshes; mesh < scene->meshes + scene->mesh_count; mesh++) {
+    for (int index = 0; index < scene->mesh_count; index++) {
+        const gt_mesh *mesh = &scene->meshes[index];
         if (mesh->skin == GAIT_NONE || !mesh->joints) continue;
         for (size_t i = 0; i < 4 * (size_t)mesh->count; i++) {
             if (!(mesh->weights[i] > 0)) continue;
