@@ -14,6 +14,7 @@ static const double FROZEN_SPEED = 1e-4;
 static const double KEY_TIME_SLACK = 0.05;
 /* Hips whose yaw spans less than this only twist, and do not turn. */
 static const double MAX_HIP_TWIST = 40 * GT_DEGREE;
+static const double TRUNK_SECONDS = 0.1; /* The time between two poses of the trunk. */
 
 /* The small rotation from one transform to the next, as an axis times an angle. */
 static gt_vec rotation_vector_between(const gt_affine *a, const gt_affine *b) {
@@ -138,8 +139,26 @@ static gait_status allocate_steps(gt_feet *feet, int steps, gt_arena *arena, gai
     return gt_smoother_init(&feet->smoother, arena, steps, feet->input->loops, error);
 }
 
+/* The trunk leans slowly, so it is posed only every TRUNK_SECONDS, and interpolated between. */
+static void sample_trunk(gt_feet *feet, gt_poser *poser) {
+    const int nodes[] = {feet->input->hips, feet->input->body.figure.head};
+    int stride = (int)gt_clamp(TRUNK_SECONDS / feet->step, 1, feet->step_count);
+    gt_poser_select(poser, nodes, GT_COUNT(nodes));
+    gt_vec before = {0, 0, 0};
+    for (int first = 0, end = 0; first < feet->step_count;
+         first = end, end = gt_imin(end + stride, feet->step_count)) {
+        gt_poser_seek(poser, gt_feet_time(feet, end));
+        gt_vec now =
+            gt_vec_sub(gt_poser_position(poser, nodes[1]), gt_poser_position(poser, nodes[0]));
+        for (int i = first; i < end; i++)
+            feet->body_steps[i].trunk =
+                gt_vec_floats(gt_vec_lerp(before, now, (i - first + 0.5) / (end - first)));
+        before = now;
+    }
+}
+
 /* Cuts the clip into steps. Sets each sample's position and velocities, and each body step's
- * hips, heading, pace and `frozen`. */
+ * hips, trunk, heading, pace and `frozen`. */
 static gait_status sample_feet(gt_feet *feet, gt_poser *poser, gt_arena *arena, gt_arena *scratch,
                                gait_error *error) {
     const gt_analysis_input *input = feet->input;
@@ -161,6 +180,7 @@ static gait_status sample_feet(gt_feet *feet, gt_poser *poser, gt_arena *arena, 
             before[i] = poser->nodes[nodes[i]].world;
     }
     feet->mean_hips_yaw = gt_atan2(heading.x, heading.z);
+    sample_trunk(feet, poser);
     smooth_pace(feet);
     sum_heading(feet);
     return GAIT_OK;

@@ -23,17 +23,21 @@ static const double HUMAN_CADENCE = 42;
 static const double UNUSUAL_GRAVITY = 1.4;
 static const double MAX_GRAVITY_RATIO = 5;
 
-/* Writes the hips' lean over the planted points into the smoother: their offset along the ground
- * divided by their height, smoothed over `span` seconds. */
+/* A body leans as if its mass were this fraction of the way from the hips to the head. */
+static const double TRUNK_FRACTION = 0.45;
+
+/* Writes the body's lean over the planted points into the smoother: the offset of its mass along
+ * the ground divided by the hips' height, smoothed over `span` seconds. */
 static void smooth_lean(gt_feet *feet, double span) {
     for (int i = 0; i < feet->step_count; i++) {
         const gt_body_step *body = &feet->body_steps[i];
+        gt_vec mass = gt_vec_scale(gt_vec_horizontal(gt_vec_from(body->trunk)), TRUNK_FRACTION);
         gt_vec reach = {0, 0, 0};
         double drop = 0;
         for (int point = 0; point < feet->point_count; point++) {
             const gt_point_sample *sample = &gt_feet_samples(feet, point)[i];
-            reach =
-                gt_vec_add(reach, gt_vec_scale(gt_offset_from_hips(sample, body), sample->weight));
+            gt_vec offset = gt_vec_sub(gt_offset_from_hips(sample, body), mass);
+            reach = gt_vec_add(reach, gt_vec_scale(offset, sample->weight));
             drop +=
                 sample->weight * (body->hips.y - sample->position.y + feet->points[point].depth);
         }
@@ -140,16 +144,25 @@ static const double SCANT_EVIDENCE = 0.02;
 /* Real feet pivot in bursts as they roll off the toes, while the body turns evenly. So a foot's
  * twist gets half weight when it rolls at the first rate, or when its twist changes by the
  * second within BURST_SECONDS seconds. Both are in radians per second. */
-static const double ROLLING_RATE = 0.5;
-static const double PIVOTING_RATE = 1;
+static const double ROLLING_RATE = 0.3;
+static const double PIVOTING_RATE = 0.7;
 static const double BURST_SECONDS = 0.035;
 
-/* Points this many character heights apart weigh as much as one foot's twist. */
-static const double CIRCLING_LEVER = 0.3;
+/* In a sharp turn a foot also pivots steadily, and always into the turn, which would make the turn
+ * read short. So when the body turns faster than this, in radians per second, a foot that pivots
+ * as fast the same way gets half weight. */
+static const double SHARP_YAW_RATE = 1;
 
-/* Lean is the only evidence in a run, and means little in a walk. Its weight is this times the
- * Froude number: speed squared, over gravity and height. */
-static const double LEAN_WEIGHT = 2.1;
+/* Points this many character heights apart weigh as much as one foot's twist. */
+static const double CIRCLING_LEVER = 0.5;
+/* A runner never has both feet down, so a second one that seems to be is swinging low. Circling
+ * has half weight at this Froude number, between a walk's 0.1 and a run's 0.3 or more. */
+static const double RUNNING_FROUDE = 0.2;
+
+/* Lean is the main evidence in a run. In a walk, the twist is better, as a performer or a skeleton
+ * is never quite upright. The weight of lean is this times the Froude number: speed squared, over
+ * gravity and height. */
+static const double LEAN_WEIGHT = 0.35;
 static const double LEAN_SPAN = 0.03; /* The smoothing time of the lean, in seconds. */
 
 /* A hand-animated body need not lean. It is recognized by a twist that changes by less than
@@ -176,6 +189,9 @@ static void add_twist(const gt_feet *feet, int point, int step, yaw_rate_estimat
     double weight = samples[step].weight *
                     gt_cauchy_weight(gt_flat_length(angular_velocity) / ROLLING_RATE) *
                     gt_cauchy_weight(change_of_twist(feet, samples, step) / PIVOTING_RATE);
+    double yaw_rate = feet->body_steps[step].yaw_rate;
+    double pivoting = (yaw_rate + angular_velocity.y) * gt_clamp(yaw_rate / SHARP_YAW_RATE, -1, 1);
+    weight *= gt_cauchy_weight(gt_max(pivoting, 0) / SHARP_YAW_RATE);
     twist->sum -= weight * angular_velocity.y;
     twist->weight += weight;
 }
@@ -213,7 +229,7 @@ bool gt_feet_are_keyed(const gt_feet *feet) {
     return twist_evenness(feet) > EVEN_TWIST_FRACTION;
 }
 
-static yaw_rate_estimate circling_of_feet(const gt_feet *feet, int step) {
+static yaw_rate_estimate circling_of_feet(const gt_feet *feet, int step, double physical) {
     double weight = 0;
     double spread = 0;
     double moment = 0;
@@ -233,7 +249,11 @@ static yaw_rate_estimate circling_of_feet(const gt_feet *feet, int step) {
     if (!(weight > 0)) return (yaw_rate_estimate){0, 0};
     spread -= gt_vec_dot(position_sum, position_sum) / weight;
     moment -= gt_vec_dot(gt_yaw_velocity(1, position_sum), velocities) / weight;
-    return (yaw_rate_estimate){-moment / (lever * lever), gt_max(spread, 0) / (lever * lever)};
+    double pace = feet->body_steps[step].pace;
+    double running =
+        physical * pace * pace / (feet->gravity * feet->input->height * RUNNING_FROUDE);
+    double scale = gt_cauchy_weight(running * running) / (lever * lever);
+    return (yaw_rate_estimate){-moment * scale, gt_max(spread, 0) * scale};
 }
 
 /* A lean implies an acceleration. The part of it across the direction of travel that the fit
@@ -241,8 +261,9 @@ static yaw_rate_estimate circling_of_feet(const gt_feet *feet, int step) {
 static yaw_rate_estimate lean_of_body(const gt_feet *feet, int step, gt_vec lean, double physical) {
     int before = gt_imax(step - 1, 0);
     int after = gt_imin(step + 1, feet->step_count - 1);
-    gt_vec velocity = gt_vec_horizontal(feet->body_steps[step].velocity);
-    gt_vec change = gt_vec_sub(feet->body_steps[after].velocity, feet->body_steps[before].velocity);
+    gt_vec velocity = gt_vec_horizontal(total_hips_velocity(&feet->body_steps[step]));
+    gt_vec change = gt_vec_sub(total_hips_velocity(&feet->body_steps[after]),
+                               total_hips_velocity(&feet->body_steps[before]));
     gt_vec pull =
         gt_vec_sub(gt_vec_scale(lean, feet->gravity), gt_vec_scale(change, 0.5 / feet->step));
     double weight = physical * LEAN_WEIGHT / (feet->gravity * feet->input->height);
@@ -259,7 +280,7 @@ static void fit_yaw_rate(gt_feet *feet) {
     double evidence = 0;
     for (int i = 0; i < feet->step_count; i++) {
         yaw_rate_estimate twist = twist_of_feet(feet, i);
-        yaw_rate_estimate circling = circling_of_feet(feet, i);
+        yaw_rate_estimate circling = circling_of_feet(feet, i, physical);
         yaw_rate_estimate lean = lean_of_body(feet, i, smoother->values[i], physical);
         double scale = 1 / (twist.weight + circling.weight + HALF_TURN_WEIGHT);
         double weight = scale * (twist.weight + circling.weight) + lean.weight;

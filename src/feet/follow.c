@@ -6,9 +6,7 @@
  * however sudden it is, and a shorter one is ignored. */
 #include "feet/follow.h"
 
-/* The clearance at which a point's weight is halved, in character heights. */
-static const double CANDIDATE_CLEARANCE = 0.016;
-/* The slip at which its weight is halved, as a fraction of the pace. */
+/* The slip at which a point's weight is halved, as a fraction of the pace. */
 static const double CANDIDATE_SLIP = 1;
 /* The penalty of a point that is half planted, as a fraction of the pace. */
 static const double LIFTED_PENALTY = 0.1;
@@ -41,7 +39,7 @@ static gt_vec in_candidate_frame(const gt_candidate_set *c, int step, gt_vec v) 
 static double candidate_score(const gt_feet *feet, int point, int step, double slip_scale) {
     const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
     const gt_body_step *body = &feet->body_steps[step];
-    double high = sample->clearance / (CANDIDATE_CLEARANCE * feet->input->height);
+    double high = sample->clearance / (GT_CANDIDATE_CLEARANCE * feet->input->height);
     if (high > 1.5) return 0;
     double lift_off = gt_max(LIFT_OFF_SPEED * body->pace, LIFT_OFF_BOBS * feet->points[point].bob);
     return gt_cauchy_weight(high * high * high * high) *
@@ -63,7 +61,7 @@ static void gather_step(gt_candidate_set *c, int step, bool has_pivots, double s
             gt_vec_floats(in_candidate_frame(c, step, gt_implied_velocity(feet, point, step))),
             (float)(score * weight_of_kind(feet->points[point].kind, has_pivots)),
             (float)(body->pace * (LIFTED_PENALTY * (1 / score - 1) + yields)),
-            sample->clearance < CANDIDATE_CLEARANCE * feet->input->height &&
+            sample->clearance < GT_CANDIDATE_CLEARANCE * feet->input->height &&
                 feet->points[point].kind != GT_POINT_SOLE};
     }
     c->starts[step + 1] = count;
@@ -234,6 +232,9 @@ static const double HIGH_RELATIVE_RESIDUAL = 0.3;
 /* The weight of the smooth fit in flight. It is too small to matter, unless no point is ever
  * planted. */
 static const double FLIGHT_WEIGHT = 1e-6;
+/* A capture's floor is uneven, so a contact may be too high to be a candidate. The smooth fit
+ * stands in for it, with this weight. */
+static const double UNEVEN_FLOOR_WEIGHT = 0.1;
 
 /* Residuals and accelerations below these fractions of the pace cost their square, as in a Huber
  * loss. The first iterations widen that range by up to the last factor. */
@@ -258,6 +259,9 @@ static void target_best_candidate(const gt_candidate_set *c, gt_smoother *smooth
         target = gt_vec_from(candidate->implied);
         weight = candidate->weight / (residual + huber);
     }
+    bool is_supported = c->feet->body_steps[step].support >= GT_FLIGHT_SUPPORT;
+    if (least == INFINITY && is_supported && !c->feet->input->loops)
+        weight = UNEVEN_FLOOR_WEIGHT / (gt_vec_distance(target, now) + huber);
     smoother->values[step] = gt_candidates_project(c, target);
     smoother->weights[step] = gt_max(weight * c->feet->input->height, FLIGHT_WEIGHT);
 }
@@ -336,57 +340,6 @@ static gait_status follow_without_lurch(gt_candidate_set *c, gt_arena *scratch,
     return smooth_out_lurch(c, spread, scratch, smoother, error);
 }
 
-/* Nothing slows a body in flight. But a foot that is just leaving the ground, or just reaching it,
- * implies a lower speed, which the flight between them would inherit. */
-
-/* A step with less support than this is in flight. */
-static const double FLIGHT_SUPPORT = 0.5;
-/* A shorter lapse of support, in seconds, is no flight. */
-static const double SHORTEST_FLIGHT = 0.08;
-/* A foot is firmly planted this many seconds from either end of its contact. */
-static const double CONTACT_EDGE = 0.035;
-/* A flight that is slower than this fraction of the contacts around it is corrected. */
-static const double SLOWEST_FLIGHT = 0.8;
-
-/* If the steps between two of a cycle's contacts are too slow, joins their velocities evenly. The
- * indices wrap around. */
-static void bridge_flight(gt_feet *feet, int before, int after, gt_vec *velocities) {
-    int count = feet->step_count;
-    if (feet->body_steps[before % count].support < FLIGHT_SUPPORT ||
-        feet->body_steps[after % count].support < FLIGHT_SUPPORT)
-        return;
-    int middle = (before + after) / 2 % count;
-    for (int point = 0; point < feet->point_count; point++)
-        if (gt_feet_samples(feet, point)[middle].clearance <
-            CANDIDATE_CLEARANCE * feet->input->height)
-            return;
-    gt_vec from = velocities[before % count];
-    gt_vec to = velocities[after % count];
-    double slower = gt_min(gt_flat_length(from), gt_flat_length(to));
-    if (gt_flat_length(velocities[middle]) > SLOWEST_FLIGHT * slower) return;
-    /* Feet that ease in and out never show one speed, and their flight is as slow as it looks. */
-    for (int i = 0; i < count; i++)
-        if (SLOWEST_FLIGHT * gt_flat_length(velocities[i]) > slower) return;
-    for (int i = before + 1; i < after; i++) {
-        velocities[i % count] = gt_vec_lerp(from, to, (double)(i - before) / (after - before));
-        feet->body_steps[i % count].is_bridged = true;
-    }
-}
-
-static void keep_speed_in_flight(gt_feet *feet, gt_vec *velocities) {
-    int count = feet->step_count;
-    int edge = (int)round(CONTACT_EDGE / feet->step);
-    if (!feet->input->loops || 4 * edge >= count) return;
-    /* Each flight that ends in the second lap is whole. */
-    for (int i = 0, last_contact = GAIT_NONE; i < 2 * count; i++) {
-        if (feet->body_steps[i % count].support < FLIGHT_SUPPORT) continue;
-        if (i >= count && last_contact != GAIT_NONE &&
-            (i - last_contact - 1) * feet->step >= SHORTEST_FLIGHT)
-            bridge_flight(feet, count + last_contact - edge, count + i + edge, velocities);
-        last_contact = i;
-    }
-}
-
 /* Blends the velocities towards their mean, which keeps the distance. */
 static void blend_to_mean(gt_vec *velocities, int count, double fraction) {
     gt_vec sum = {0, 0, 0};
@@ -409,7 +362,7 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
     for (int i = 0; i < feet->step_count; i++)
         velocities[i] = gt_vec_scale(feet->smoother.values[i], !feet->body_steps[i].frozen);
     if (smoothing == GAIT_AUTO)
-        keep_speed_in_flight(feet, velocities);
+        gt_feet_fill_flights(feet, velocities);
     else
         blend_to_mean(velocities, feet->step_count, smoothing);
     for (int i = 0; !gt_candidates_are_straight(&candidates) && i < feet->step_count; i++)

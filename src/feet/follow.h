@@ -5,6 +5,11 @@
 
 #include "feet/solver.h"
 
+/* The clearance at which a point's weight is halved, in character heights. */
+#define GT_CANDIDATE_CLEARANCE 0.016
+/* A step with less support than this is in flight. */
+#define GT_FLIGHT_SUPPORT 0.5
+
 typedef struct gt_velocity_candidate {
     gait_vec3 implied; /* The body velocity that would hold the point still. */
     float weight;      /* The cost of each unit of its residual, from 0 to 1. */
@@ -51,5 +56,8 @@ gait_status gt_speed_lattice_init(gt_speed_lattice *lattice, const gt_candidate_
  * `smoothness` times their total variation. */
 void gt_speed_lattice_search(const gt_speed_lattice *lattice, double smoothness,
                              gt_vec *velocities);
+
+/* Corrects the velocities of the steps in flight, from those of the contacts around them. */
+void gt_feet_fill_flights(gt_feet *feet, gt_vec *velocities);
 
 #endif

@@ -151,8 +151,15 @@ static const double TURN_KEEPS = 0.97;
 static const double TURN_NOISE = 25.5 * GT_DEGREE;
 /* It finds up to this one in a keyed cycle, where the twist of planted feet is exact. */
 static const double KEYED_TURN_NOISE = 12 * GT_DEGREE;
+/* The fit of a long, straight capture may also drift by this much a second. So some stretch of a
+ * clip that is no cycle must turn by the second angle more than that. */
+static const double YAW_DRIFT = 4 * GT_DEGREE;
+static const double LEAST_SHARP_TURN = 20 * GT_DEGREE;
 /* The turn must be this fraction of all turning to and fro. A dance has far less. */
 static const double ONE_WAY_TURN = 0.4;
+/* A path that winds has a bend of at least this angle, and this length in character heights. */
+static const double WINDING_TURN = 45 * GT_DEGREE;
+static const double WINDING_DISTANCE = 2;
 /* The twist of planted feet confirms a turn if it amounts to this fraction of it, and is exact if
  * it amounts to the second. */
 static const double TWIST_CONFIRMS = 0.4;
@@ -209,6 +216,16 @@ static fit_totals sum_fit(const gt_feet *feet) {
     return sums;
 }
 
+static double widest_fitted_yaw(const gt_feet *feet) {
+    double yaw = 0;
+    double widest = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        yaw += feet->body_steps[i].yaw_rate * feet->step;
+        widest = gt_max(widest, fabs(yaw));
+    }
+    return feet->input->loops ? fabs(yaw) : widest;
+}
+
 /* Fits twice, because gravity can be estimated only from a fit that turns, and that needs a
  * guess at gravity first. */
 static void fit_turning(gt_feet *feet) {
@@ -217,7 +234,7 @@ static void fit_turning(gt_feet *feet) {
     gt_feet_fit(feet);
     bool is_asked_for = feet->input->options.rotation == GAIT_TURNING_CONTACTS;
     if (!is_asked_for &&
-        fabs(sum_fit(feet).yaw) < HOPELESS_FRACTION * feet->input->options.min_turn)
+        widest_fitted_yaw(feet) < HOPELESS_FRACTION * feet->input->options.min_turn)
         return;
     feet->gravity = gt_feet_gravity(feet);
     gt_feet_fit(feet);
@@ -228,14 +245,19 @@ static void fit_straight(gt_feet *feet) {
     gt_feet_fit(feet);
 }
 
-static double widest_fitted_yaw(const gt_feet *feet) {
-    double yaw = 0;
-    double widest = 0;
+/* The largest turn in any stretch of the clip, less the drift that the fit may gather in that
+ * time. This is the maximum subarray problem (Kadane's algorithm), once for each direction. */
+static double sharpest_turn(const gt_feet *feet) {
+    double left = 0;
+    double right = 0;
+    double most = 0;
     for (int i = 0; i < feet->step_count; i++) {
-        yaw += feet->body_steps[i].yaw_rate * feet->step;
-        widest = gt_max(widest, fabs(yaw));
+        double yaw_rate = feet->body_steps[i].yaw_rate;
+        left = gt_max(left + (yaw_rate - YAW_DRIFT) * feet->step, 0);
+        right = gt_max(right - (yaw_rate + YAW_DRIFT) * feet->step, 0);
+        most = gt_max(most, gt_max(left, right));
     }
-    return feet->input->loops ? fabs(yaw) : widest;
+    return most;
 }
 
 /* Whether the two feet are one behind the other along the direction of travel, as in a side
@@ -262,21 +284,38 @@ static bool most_feet_twist(const gt_feet *feet, double yaw) {
     return 2 * twisting > feet->foot_count;
 }
 
+/* Whether the head is ever below the hips, as in a roll. Such a body's lean shows no turn. */
+static bool tumbles(const gt_feet *feet) {
+    for (int i = 0; i < feet->step_count; i++)
+        if (feet->body_steps[i].trunk.y < 0) return true;
+    return false;
+}
+
+/* Whether the fitted path has a bend that no noise explains, whatever its net turn. */
+static bool path_winds(const gt_feet *feet, fit_totals straight, fit_totals turning) {
+    return sharpest_turn(feet) > WINDING_TURN && turning.support > straight.support &&
+           straight.flat_distance > WINDING_DISTANCE * feet->input->height &&
+           gt_feet_are_steady(feet) && !feet->climbs && !tumbles(feet);
+}
+
 /* Whether the turn that was just fitted is real. */
 static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fit_totals straight) {
     const gt_analysis_input *input = feet->input;
     fit_totals turning = sum_fit(feet);
     double angle = fabs(turning.yaw);
-    if (turning.support < gt_max(TURN_SUPPORT, TURN_KEEPS * straight.support) ||
-        angle < input->options.min_turn || angle < ONE_WAY_TURN * turning.turning)
+    if (turning.support < gt_max(TURN_SUPPORT, TURN_KEEPS * straight.support)) return false;
+    if (path_winds(feet, straight, turning)) return true;
+    bool root_has_turn = known->root_turns && fabs(known->root_yaw) > SLIGHT_TURN;
+    if (root_has_turn || angle < input->options.min_turn || angle < ONE_WAY_TURN * turning.turning)
         return false;
     double twist = most_feet_twist(feet, turning.yaw) ? gt_feet_twist(feet) / turning.yaw : 0;
-    if (feet->climbs && twist < TWIST_CONFIRMS) return false;
+    if ((feet->climbs || tumbles(feet)) && twist < TWIST_CONFIRMS) return false;
     if (twist > TWIST_IS_EXACT && turning.support > straight.support && gt_feet_are_keyed(feet))
         return angle > KEYED_TURN_NOISE;
     /* Hips that end turned in the same direction are further evidence, except on stairs, where
      * feet and hips both swivel at each step. */
     bool hips_agree = known->root_yaw * turning.yaw > 0 && !known->root_turns && !feet->climbs;
+    if (!input->loops && sharpest_turn(feet) < LEAST_SHARP_TURN) return false;
     if (angle + (hips_agree ? fabs(known->root_yaw) / 2 : 0) < TURN_NOISE) return false;
     if (straight.flat_distance < ON_THE_SPOT * input->height)
         return twist > TWIST_CONFIRMS && gt_body_is_raised(&input->body, input->hips);
@@ -289,8 +328,7 @@ static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fi
 static void choose_turn(gt_feet *feet, const gt_root_evidence *known) {
     const gait_extract_options *options = &feet->input->options;
     fit_totals straight = sum_fit(feet);
-    bool root_has_turn =
-        known->root_turns && (feet->input->loops || fabs(known->root_yaw) > SLIGHT_TURN);
+    bool root_has_turn = known->root_turns && feet->input->loops;
     if (options->rotation == GAIT_TURNING_CONTACTS) {
         fit_turning(feet);
         if (feet->lacks_turn_evidence || widest_fitted_yaw(feet) < options->min_turn)

@@ -12,7 +12,8 @@ enum { GT_MAX_CONTACT_POINTS = 128 }; /* A centipede's further legs would add no
 
 /* In character heights per second squared, for a human at natural speed. */
 #define GT_USUAL_GRAVITY 6.0
-#define GT_FIT_SPAN 0.04 /* The smoothing time of the finished fit, in seconds. */
+#define GT_FIT_SPAN 0.04    /* The smoothing time of the finished fit, in seconds. */
+#define GT_LONG_FLIGHT 0.45 /* In seconds. No run is airborne for this long. */
 
 typedef enum gt_point_kind {
     GT_POINT_JOINT, /* A joint of a rig with no mesh, which stands in for the sole below it. */
@@ -50,6 +51,7 @@ typedef struct gt_point_sample {
 typedef struct gt_body_step {
     gt_vec hips;             /* The hips' position. */
     gait_vec3 hips_velocity; /* The hips' velocity in the source. */
+    gait_vec3 trunk;         /* The head's offset from the hips. */
     /* The yaw, since the first sample, of the frame in which velocity is smoothed. */
     gt_sincos heading;
     /* The typical speed of the feet relative to the hips around this time. Speed tolerances are

@@ -10,7 +10,6 @@ static const double PLANTED_SCORE =
 static const double AFLOAT_HEIGHT = 0.2;
 /* A sole within this many character heights of the floor touches it. */
 static const double FLOOR_CONTACT = 0.015;
-static const double LONG_FLIGHT = 0.45; /* In seconds. No run is airborne for this long. */
 static const double DRIFTING_SPEED =
     0.5; /* In character heights per second. No leap is this slow. */
 
@@ -24,6 +23,10 @@ static const double DRIFT_ERROR = 0.1;
 static const double DISTANT_TRAVEL = 1;
 /* A steady cycle of alternate steps that is this long, in character heights, is a walk. */
 static const double SURE_STRIDE = 0.5;
+/* Steps that add up to this many character heights, with this confidence, are no shuffle, wherever
+ * they end. */
+static const double PACING_DISTANCE = 2;
+static const double PACING_CONFIDENCE = 0.6;
 
 /* The likely relative error of distance covered in flight, of distance covered in a long flight,
  * and of travel with an estimated turn. */
@@ -97,8 +100,8 @@ static travel_totals sum_travel(const gt_feet *feet, const gt_vec *velocities,
         *(flies ? &flight : &t.stepped) += distance;
         seconds += flies * feet->step;
         if (flies && i + 1 < feet->step_count) continue;
-        *(seconds > LONG_FLIGHT ? &t.flown_long : &t.flown) += flight;
-        if (seconds > LONG_FLIGHT && flight < DRIFTING_SPEED * feet->input->height * seconds)
+        *(seconds > GT_LONG_FLIGHT ? &t.flown_long : &t.flown) += flight;
+        if (seconds > GT_LONG_FLIGHT && flight < DRIFTING_SPEED * feet->input->height * seconds)
             t.drifted += flight;
         flight = 0;
         seconds = 0;
@@ -150,20 +153,26 @@ static bool pedals_in_the_air(const gt_feet *feet) {
     return lowest - feet->floor > FLOOR_CONTACT * feet->input->height;
 }
 
+/* The sum of a foot's weights in the fit. */
+static double load_on_foot(const gt_feet *feet, int foot) {
+    double load = 0;
+    for (int point = 0; point < feet->point_count; point++)
+        for (int i = 0; feet->points[point].foot == foot && i < feet->step_count; i++)
+            load += gt_feet_samples(feet, point)[i].weight;
+    return load;
+}
+
 /* In a kick or a stamp, one foot stays on the floor while the other does all the lifting. A cycle
  * cannot travel on that foot, as it never steps forward again. */
 static bool stands_on_one_leg(const gt_feet *feet) {
     if (!feet->input->loops || feet->foot_count != 2 || feet->climbs) return false;
     double lifts[2] = {0, 0};
-    double weights[2] = {0, 0};
     for (int point = 0; point < feet->point_count; point++)
         for (int i = 0; i < feet->step_count; i++) {
-            const gt_point_sample *sample = &gt_feet_samples(feet, point)[i];
             int foot = feet->points[point].foot;
-            lifts[foot] = gt_max(lifts[foot], sample->clearance);
-            weights[foot] += sample->weight;
+            lifts[foot] = gt_max(lifts[foot], gt_feet_samples(feet, point)[i].clearance);
         }
-    int standing = weights[1] > weights[0];
+    int standing = load_on_foot(feet, 1) > load_on_foot(feet, 0);
     return lifts[standing] < STANDING_LIFT * lifts[!standing];
 }
 
@@ -179,6 +188,13 @@ static bool is_plainly_a_walk(const gt_feet *feet, const travel_totals *t) {
            gt_feet_are_steady(feet) && strides(feet, t) && !stands_on_one_leg(feet);
 }
 
+/* Whether clear steps carry the body a long way within a small space, as in a tight circle. */
+static bool paces_about(const gt_feet *feet, const travel_totals *t, double confidence) {
+    double height = feet->input->height;
+    return t->stepped > PACING_DISTANCE * height && t->extent > SURE_STRIDE * height &&
+           confidence > PACING_CONFIDENCE && gt_feet_all_step(feet);
+}
+
 /* Whether travel that is short is also too uncertain to be more than a shuffle. */
 static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
     /* A crawl halts between pulls. It differs from a lunge in that all four limbs stride. */
@@ -191,14 +207,16 @@ static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
 static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence *known,
                                     const travel_totals *t, double confidence) {
     const gt_analysis_input *input = feet->input;
-    if (confidence < HIGH_CONFIDENCE && is_afloat(feet)) return "the feet never stand on the floor";
-    if (pedals_in_the_air(feet)) return "the feet never stand on the floor";
+    if ((confidence < HIGH_CONFIDENCE && is_afloat(feet)) || pedals_in_the_air(feet))
+        return "the feet never stand on the floor";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
     if (feet->foot_count == 1 && t->stepped < LEAST_HOP_CONTACT * t->path)
         return "the feet hardly touch the ground";
     if (t->net < known->least_travel) return "the feet add no travel to that";
-    bool distant = t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2);
-    if (!distant && known->changes_posture) return "the feet take no steps";
+    bool distant = t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2) ||
+                   paces_about(feet, t, confidence);
+    if ((!distant || feet->foot_count == 1) && known->changes_posture)
+        return "the feet take no steps";
     if (!known->root_turns && is_plainly_a_walk(feet, t)) return NULL;
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";

@@ -1,0 +1,92 @@
+/* The speed of a body between two contacts, where no planted foot shows it. */
+#include "feet/follow.h"
+
+#include "core/checks.h"
+
+/* Nothing slows a body in flight. But a foot that is just leaving the ground, or just reaching it,
+ * implies a lower speed, which the flight between them would inherit. */
+
+/* A shorter lapse of support, in seconds, is no flight. */
+static const double SHORTEST_FLIGHT = 0.08;
+/* A foot is firmly planted this many seconds from either end of its contact. */
+static const double CONTACT_EDGE = 0.035;
+/* A flight that is slower than this fraction of the contacts around it is corrected. */
+static const double SLOWEST_FLIGHT = 0.8;
+
+/* If the steps between two of a cycle's contacts are too slow, joins their velocities evenly. The
+ * indices wrap around. */
+static void bridge_flight(gt_feet *feet, int before, int after, gt_vec *velocities) {
+    int count = feet->step_count;
+    if (feet->body_steps[before % count].support < GT_FLIGHT_SUPPORT ||
+        feet->body_steps[after % count].support < GT_FLIGHT_SUPPORT)
+        return;
+    int middle = (before + after) / 2 % count;
+    for (int point = 0; point < feet->point_count; point++)
+        if (gt_feet_samples(feet, point)[middle].clearance <
+            GT_CANDIDATE_CLEARANCE * feet->input->height)
+            return;
+    gt_vec from = velocities[before % count];
+    gt_vec to = velocities[after % count];
+    double slower = gt_min(gt_flat_length(from), gt_flat_length(to));
+    if (gt_flat_length(velocities[middle]) > SLOWEST_FLIGHT * slower) return;
+    /* Feet that ease in and out never show one speed, and their flight is as slow as it looks. */
+    for (int i = 0; i < count; i++)
+        if (SLOWEST_FLIGHT * gt_flat_length(velocities[i]) > slower) return;
+    for (int i = before + 1; i < after; i++) {
+        velocities[i % count] = gt_vec_lerp(from, to, (double)(i - before) / (after - before));
+        feet->body_steps[i % count].is_bridged = true;
+    }
+}
+
+static void keep_speed_in_flight(gt_feet *feet, gt_vec *velocities) {
+    int count = feet->step_count;
+    int edge = (int)round(CONTACT_EDGE / feet->step);
+    if (!feet->input->loops || 4 * edge >= count) return;
+    /* Each flight that ends in the second lap is whole. */
+    for (int i = 0, last_contact = GAIT_NONE; i < 2 * count; i++) {
+        if (feet->body_steps[i % count].support < GT_FLIGHT_SUPPORT) continue;
+        if (i >= count && last_contact != GAIT_NONE &&
+            (i - last_contact - 1) * feet->step >= SHORTEST_FLIGHT)
+            bridge_flight(feet, count + last_contact - edge, count + i + edge, velocities);
+        last_contact = i;
+    }
+}
+
+/* A runner brakes on landing and pushes off again, so the hips are fastest in flight. If they were
+ * held over one spot, that surge is in neither the hips nor the feet. */
+
+/* Hips slower than this fraction of the pace were held. */
+static const double HELD_HIPS = 0.01;
+/* The speed in mid-flight exceeds that at either end by this fraction. */
+static const double FLIGHT_SURGE = 0.12;
+
+static bool hips_were_held(const gt_feet *feet) {
+    double excess = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        const gt_body_step *body = &feet->body_steps[i];
+        excess += gt_flat_length(gt_vec_from(body->hips_velocity)) - HELD_HIPS * body->pace;
+    }
+    return excess < 0;
+}
+
+static void restore_surge(const gt_feet *feet, gt_vec *velocities) {
+    if (feet->input->loops || !hips_were_held(feet) || gt_feet_are_keyed(feet)) return;
+    for (int i = 0, takeoff = GAIT_NONE; i < feet->step_count; i++) {
+        if (feet->body_steps[i].support < GT_FLIGHT_SUPPORT) continue;
+        double seconds = (i - takeoff - 1) * feet->step;
+        bool is_flight =
+            takeoff != GAIT_NONE && gt_in_range(seconds, SHORTEST_FLIGHT, GT_LONG_FLIGHT);
+        for (int step = takeoff + 1; is_flight && step < i; step++) {
+            double phase = (double)(step - takeoff) / (i - takeoff);
+            velocities[step] =
+                gt_vec_add(velocities[step], gt_vec_scale(gt_vec_horizontal(velocities[step]),
+                                                          FLIGHT_SURGE * 4 * phase * (1 - phase)));
+        }
+        takeoff = i;
+    }
+}
+
+void gt_feet_fill_flights(gt_feet *feet, gt_vec *velocities) {
+    keep_speed_in_flight(feet, velocities);
+    restore_surge(feet, velocities);
+}
