@@ -23,6 +23,8 @@ static const double DRIFT_ERROR = 0.1;
 static const double DISTANT_TRAVEL = 1;
 /* A steady cycle of alternate steps that is this long, in character heights, is a walk. */
 static const double SURE_STRIDE = 0.5;
+/* A body that returns to its start from this far, in character heights, may still have traveled. */
+static const double CIRCUIT_DISTANCE = 0.5;
 /* Steps that add up to this many character heights, with this confidence, are no shuffle, wherever
  * they end. */
 static const double PACING_DISTANCE = 2;
@@ -191,7 +193,7 @@ static bool is_plainly_a_walk(const gt_feet *feet, const travel_totals *t) {
 /* Whether clear steps carry the body a long way within a small space, as in a tight circle. */
 static bool paces_about(const gt_feet *feet, const travel_totals *t, double confidence) {
     double height = feet->input->height;
-    return t->stepped > PACING_DISTANCE * height && t->extent > SURE_STRIDE * height &&
+    return t->stepped > PACING_DISTANCE * height && t->extent > CIRCUIT_DISTANCE * height &&
            confidence > PACING_CONFIDENCE && gt_feet_all_step(feet);
 }
 
@@ -278,9 +280,6 @@ static void assess_travel(const gt_feet *feet, const gt_root_evidence *known,
 /* Travel that leaves its line by this much, in character heights, is a curve and not sway. */
 static const double FEET_CURVE_DISTANCE = 0.15;
 
-/* A body that returns to its start from this far, in character heights, has still traveled. */
-static const double FEET_CIRCUIT_DISTANCE = 0.75;
-
 /* The default snap angle. The feet give only an estimate of a direction that was meant to be
  * along an axis. */
 static const double DEFAULT_FEET_SNAP = 10 * GT_DEGREE;
@@ -334,7 +333,7 @@ gait_status gt_feet_solve(gt_feet *feet, const gt_root_evidence *known, gt_arena
         velocities[i] = gt_vec_scale(feet->body_steps[i].velocity, !feet->body_steps[i].frozen);
     integrate_steps(feet, velocities, &motion);
     gt_root_path root_path = gt_root_path_of(input, &motion);
-    root_path.travels |= root_path.deviation > FEET_CIRCUIT_DISTANCE * input->height ||
+    root_path.travels |= root_path.deviation > CIRCUIT_DISTANCE * input->height ||
                          (feet->climbs && input->options.vertical == GAIT_AUTO);
     if (!root_path.travels && !root_path.turns) {
         gt_append(travel->reason, GT_REASON_SIZE, "the feet show no travel");

@@ -20,13 +20,25 @@ static gait_delta stance_of(const walker *how, int leg) {
 
 static gait_delta footprint(const walker *how, int leg, double cycle) {
     double middle = (cycle + (double)leg / how->legs + how->duty / 2) * how->period;
-    return gait_delta_then(how->path(middle), stance_of(how, leg));
+    gait_delta stance = stance_of(how, leg);
+    stance.x -= how->lean;
+    return gait_delta_then(how->path(middle), stance);
 }
 
 /* How far through its swing a leg is, from 0 to 1. It is 0 while the foot is planted. */
 static double swing_at(const walker *how, int leg, double time) {
     double phase = time / how->period - (double)leg / how->legs;
     return fmax(phase - floor(phase) - how->duty, 0) / (1 - how->duty);
+}
+
+/* A foot pivots evenly about its mid-stance yaw while it is planted, and turns back in its swing.
+ */
+static double pivot_at(const walker *how, int leg, double time) {
+    double phase = time / how->period - (double)leg / how->legs;
+    double stance = fmin((phase - floor(phase)) / how->duty, 1);
+    double tremor = how->trembles ? DEGREES(0.5) * sin(47 * time + leg) : 0;
+    return tremor +
+           how->pivot * how->duty * how->period * (stance - 0.5 - swing_at(how, leg, time));
 }
 
 static gait_delta foot_at(const walker *how, int leg, double time) {
@@ -36,7 +48,8 @@ static gait_delta foot_at(const walker *how, int leg, double time) {
     gait_delta a = footprint(how, leg, cycle);
     gait_delta b = footprint(how, leg, cycle + 1);
     return (gait_delta){a.x + (b.x - a.x) * s, a.y + (b.y - a.y) * s + LIFT * sin(PI * swing),
-                        a.z + (b.z - a.z) * s, a.yaw + (b.yaw - a.yaw) * s};
+                        a.z + (b.z - a.z) * s,
+                        a.yaw + (b.yaw - a.yaw) * s + pivot_at(how, leg, time)};
 }
 
 /* In its parent's space. */
@@ -87,7 +100,7 @@ gait_scene *walker_scene(const walker *how) {
     int joints[MOST_NODES];
     int parents[MOST_NODES] = {GAIT_NONE, WALKER_ROOT, WALKER_HIPS, WALKER_HEAD, WALKER_ROOT};
     gait_transform rests[MOST_NODES] = {
-        rest(how, 0, 0, 0), rest(how, 0, 1, 0), rest(how, 0, 0.8, 0),
+        rest(how, 0, 0, 0), rest(how, 0, 1, 0), rest(how, 0.8 * how->lean, 0.8, 0),
         rest(how, 0, how->drags ? -1.8 : -1, -1), rest(how, 0, 0, 0.5)};
     for (int leg = 0; leg < how->legs; leg++) {
         int foot = WALKER_FEET + 2 * leg;

@@ -18,6 +18,9 @@ typedef struct walker {
     double unit;   /* The length of a metre, in the scene's units. */
     double surge;  /* The metres by which planted feet run ahead of the path and behind it. */
     double tilt;   /* The radians by which a foot pitches down and up again in each swing. */
+    double pivot;  /* The radians per second at which a planted foot pivots to the left. */
+    double lean;   /* The tangent of the angle by which its legs and trunk lean to the left. */
+    bool trembles; /* Its feet's yaw wavers by a degree, as in a capture. */
     /* The feet are children of the root, and so is an IK pole that sits on the ground. */
     bool beside;
     bool drags;   /* Its tail lies on the ground. */

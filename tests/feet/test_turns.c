@@ -1,0 +1,135 @@
+/* Turns from the feet of a walker that pivots and leans as a captured performer does. */
+#include "support/analysis.h"
+#include "support/walker.h"
+
+static double speed;                   /* The speed of `steered`, in metres per second. */
+static double (*heading)(double time); /* Its yaw. */
+
+/* Walks the way it faces, by the midpoint rule. */
+static gait_delta steered(double time) {
+    enum { PIECES = 200 };
+    gait_delta at = {0, 0, 0, heading(time)};
+    for (int i = 0; i < PIECES; i++) {
+        double yaw = heading((i + 0.5) * time / PIECES);
+        at.x += speed * sin(yaw) * time / PIECES;
+        at.z += speed * cos(yaw) * time / PIECES;
+    }
+    return at;
+}
+
+static walker steered_walker(double (*yaw)(double), double metres_per_second, double seconds) {
+    heading = yaw;
+    speed = metres_per_second;
+    walker how = walker_on(steered);
+    how.seconds = seconds;
+    return how;
+}
+
+static const gait_analysis *analyse_walker(const walker *how) {
+    gait_scene *scene = walker_scene(how);
+    const gait_analysis *analysis = analyse(scene, 0);
+    gait_scene_destroy(scene);
+    return analysis;
+}
+
+static void assert_on_path(const gait_analysis *analysis, double time, double tolerance) {
+    gait_delta expected = steered(time);
+    assert_place(gait_analysis_offset(analysis, time), expected.x, 0, expected.z, tolerance);
+}
+
+static double slalom(double time) {
+    return DEGREES(45) * (1 - cos(2 * PI * time / 6.3));
+}
+
+TEST(a_path_that_winds_keeps_its_bends_though_they_cancel) {
+    walker how = steered_walker(slalom, 1.2, 6.3);
+    const gait_analysis *analysis = analyse_walker(&how);
+    assert_on_path(analysis, 3, 0.15);
+    assert_on_path(analysis, 6.3, 0.3);
+    assert_near(analysed.cycle_rotation, 0, DEGREES(3));
+}
+
+static double straight_on(double time) {
+    return 0 * time;
+}
+
+TEST(feet_that_pivot_slowly_do_not_bend_a_long_straight_walk) {
+    walker how = steered_walker(straight_on, 1.2, 15.3);
+    how.pivot = DEGREES(4);
+    how.trembles = true;
+    assert_on_path(analyse_walker(&how), 15.3, 0.2);
+    assert_near(analysed.cycle_rotation, 0, 0);
+}
+
+static double yaw_rate; /* That of `circling`, in radians per second. */
+
+static double circling(double time) {
+    return yaw_rate * time;
+}
+
+TEST(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans) {
+    yaw_rate = DEGREES(60);
+    walker how = steered_walker(circling, 3.5, 2.3);
+    how.period = 0.7;
+    how.duty = 0.3;
+    how.pivot = 0.3 * yaw_rate;
+    how.trembles = true;
+    how.lean = speed * yaw_rate / 9.81;
+    analyse_walker(&how);
+    assert_near(analysed.cycle_rotation, yaw_rate * 2.3, DEGREES(14));
+}
+
+TEST(pacing_a_tight_circle_is_no_shuffle) {
+    yaw_rate = DEGREES(70);
+    walker how = steered_walker(circling, 0.8, 5.3);
+    how.turns = true;
+    const gait_analysis *analysis = analyse_walker(&how);
+    assert_int_equal(analysed.source, GAIT_SOURCE_CONTACTS);
+    assert_on_path(analysis, 2.5, 0.1);
+    assert_on_path(analysis, 5.3, 0.1);
+}
+
+TEST(a_trunk_that_tumbles_sideways_is_no_lean_into_a_turn) {
+    walker how = steered_walker(straight_on, 2.5, 2.3);
+    how.period = 0.7;
+    how.duty = 0.4;
+    how.trembles = true;
+    how.beside = true;
+    gait_scene *scene = walker_scene(&how);
+    const float times[] = {0, 0.3f, 2, 2.3f};
+    const float sine = (float)sin(DEGREES(50));
+    const float cosine = (float)cos(DEGREES(50));
+    const gait_quat rolls[] = {
+        {0, 0, 0, 1}, {0, 0, sine, cosine}, {0, 0, sine, cosine}, {0, 0, 0, 1}};
+    set_keys(scene, 0, WALKER_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
+             &rolls->x, 4);
+    assert_on_path(analyse(scene, 0), 2.3, 0.3);
+    assert_near(analysed.cycle_rotation, 0, 0);
+    gait_scene_destroy(scene);
+}
+
+/* A run at 3.5 m/s in steps of 0.35 s, 10% slower in mid-stance and as much faster in mid-flight.
+ */
+static gait_delta surging(double time) {
+    double rate = 2 * PI / 0.35;
+    double mid_stance = 0.7 * 0.25 / 2;
+    double lead = -0.1 * (sin(rate * (time - mid_stance)) + sin(rate * mid_stance)) / rate;
+    return (gait_delta){0, 0, 3.5 * (time + lead), 0};
+}
+
+TEST(a_run_with_its_hips_held_regains_its_surge_in_flight) {
+    walker how = walker_on(surging);
+    how.seconds = 2.3;
+    how.period = 0.7;
+    how.duty = 0.25;
+    how.trembles = true;
+    analyse_walker(&how);
+    assert_near(analysed.cycle_distance, surging(2.3).z, 0.02 * surging(2.3).z);
+}
+
+RUN(CASE(a_path_that_winds_keeps_its_bends_though_they_cancel),
+    CASE(feet_that_pivot_slowly_do_not_bend_a_long_straight_walk),
+    CASE(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans),
+    CASE(pacing_a_tight_circle_is_no_shuffle),
+    CASE(a_trunk_that_tumbles_sideways_is_no_lean_into_a_turn),
+    CASE(a_run_with_its_hips_held_regains_its_surge_in_flight))
