@@ -166,9 +166,11 @@ static const double LEAN_WEIGHT = 0.35;
 static const double LEAN_SPAN = 0.03; /* The smoothing time of the lean, in seconds. */
 
 /* A hand-animated body need not lean. It is recognized by a twist that changes by less than
- * EVEN_TWIST radians per second within a burst, for this fraction of the time. */
+ * EVEN_TWIST radians per second within a burst, for the first fraction of the time. A capture's is
+ * that even for less than the second. */
 static const double EVEN_TWIST = 0.03;
 static const double EVEN_TWIST_FRACTION = 0.6;
+static const double CAPTURED_TWIST_FRACTION = 0.15;
 
 /* An estimate of yaw rate, as a weighted sum and its total weight. */
 typedef struct yaw_rate_estimate {
@@ -227,6 +229,17 @@ static double twist_evenness(const gt_feet *feet) {
 
 bool gt_feet_are_keyed(const gt_feet *feet) {
     return twist_evenness(feet) > EVEN_TWIST_FRACTION;
+}
+
+bool gt_feet_are_captured(const gt_feet *feet) {
+    return twist_evenness(feet) < CAPTURED_TWIST_FRACTION;
+}
+
+double gt_feet_mean_support(const gt_feet *feet) {
+    double sum = 0;
+    for (int i = 0; i < feet->step_count; i++)
+        sum += feet->body_steps[i].support;
+    return sum / feet->step_count;
 }
 
 static yaw_rate_estimate circling_of_feet(const gt_feet *feet, int step, double physical) {

@@ -69,19 +69,25 @@ static bool hips_were_held(const gt_feet *feet) {
     return excess < 0;
 }
 
+/* Adds a parabola of speed to the steps between two contacts. The indices wrap around. */
+static void add_surge(const gt_feet *feet, int takeoff, int landing, gt_vec *velocities) {
+    if (!gt_in_range((landing - takeoff - 1) * feet->step, SHORTEST_FLIGHT, GT_LONG_FLIGHT)) return;
+    for (int i = takeoff + 1; i < landing; i++) {
+        double phase = (double)(i - takeoff) / (landing - takeoff);
+        gt_vec *velocity = &velocities[i % feet->step_count];
+        *velocity = gt_vec_add(*velocity, gt_vec_scale(gt_vec_horizontal(*velocity),
+                                                       FLIGHT_SURGE * 4 * phase * (1 - phase)));
+    }
+}
+
 static void restore_surge(const gt_feet *feet, gt_vec *velocities) {
-    if (feet->input->loops || !hips_were_held(feet) || gt_feet_are_keyed(feet)) return;
-    for (int i = 0, takeoff = GAIT_NONE; i < feet->step_count; i++) {
-        if (feet->body_steps[i].support < GT_FLIGHT_SUPPORT) continue;
-        double seconds = (i - takeoff - 1) * feet->step;
-        bool is_flight =
-            takeoff != GAIT_NONE && gt_in_range(seconds, SHORTEST_FLIGHT, GT_LONG_FLIGHT);
-        for (int step = takeoff + 1; is_flight && step < i; step++) {
-            double phase = (double)(step - takeoff) / (i - takeoff);
-            velocities[step] =
-                gt_vec_add(velocities[step], gt_vec_scale(gt_vec_horizontal(velocities[step]),
-                                                          FLIGHT_SURGE * 4 * phase * (1 - phase)));
-        }
+    if (!hips_were_held(feet) || !gt_feet_are_captured(feet)) return;
+    int count = feet->step_count;
+    /* A cycle's flights are taken in a second lap, where the one across its seam is whole. */
+    int first = feet->input->loops ? count : 0;
+    for (int i = 0, takeoff = GAIT_NONE; i < first + count; i++) {
+        if (feet->body_steps[i % count].support < GT_FLIGHT_SUPPORT) continue;
+        if (i >= first && takeoff != GAIT_NONE) add_surge(feet, takeoff, i, velocities);
         takeoff = i;
     }
 }

@@ -340,13 +340,18 @@ static gait_status follow_without_lurch(gt_candidate_set *c, gt_arena *scratch,
     return smooth_out_lurch(c, spread, scratch, smoother, error);
 }
 
-/* Blends the velocities towards their mean, which keeps the distance. */
-static void blend_to_mean(gt_vec *velocities, int count, double fraction) {
+static gt_vec mean_velocity(const gt_vec *velocities, int count) {
     gt_vec sum = {0, 0, 0};
     for (int i = 0; i < count; i++)
         sum = gt_vec_add(sum, velocities[i]);
+    return gt_vec_scale(sum, 1.0 / count);
+}
+
+/* Blends the velocities towards their mean, which keeps the distance. */
+static void blend_to_mean(gt_vec *velocities, int count, double fraction) {
+    gt_vec mean = mean_velocity(velocities, count);
     for (int i = 0; i < count; i++)
-        velocities[i] = gt_vec_lerp(velocities[i], gt_vec_scale(sum, 1.0 / count), fraction);
+        velocities[i] = gt_vec_lerp(velocities[i], mean, fraction);
 }
 
 gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec *velocities,
@@ -368,4 +373,23 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
     for (int i = 0; !gt_candidates_are_straight(&candidates) && i < feet->step_count; i++)
         velocities[i] = gt_vec_rotate_yaw(velocities[i], feet->body_steps[i].heading);
     return GAIT_OK;
+}
+
+/* A cycle with less than this mean support is a run. Its velocity may differ from the mean by the
+ * second fraction. */
+static const double RUNNING_SUPPORT = 0.3;
+static const double MAX_RUNNING_SURGE = 0.5;
+
+void gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities) {
+    if (feet->input->options.smoothing != GAIT_AUTO || !feet->input->loops || feet->climbs ||
+        gt_feet_mean_support(feet) >= RUNNING_SUPPORT || !gt_feet_are_steady(feet) ||
+        gt_feet_move_together(feet))
+        return;
+    gt_vec mean = mean_velocity(velocities, feet->step_count);
+    double surge = 0;
+    for (int i = 0; i < feet->step_count; i++)
+        if (!feet->body_steps[i].frozen)
+            surge = gt_max(surge, gt_vec_distance(velocities[i], mean));
+    double limit = MAX_RUNNING_SURGE * gt_vec_length(mean);
+    if (surge > limit) blend_to_mean(velocities, feet->step_count, 1 - limit / surge);
 }

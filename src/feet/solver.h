@@ -164,6 +164,12 @@ bool gt_feet_move_together(const gt_feet *feet);
  * do. */
 bool gt_feet_are_keyed(const gt_feet *feet);
 
+/* Whether their twist wavers all the time, as captured feet do. Some clips are clearly neither. */
+bool gt_feet_are_captured(const gt_feet *feet);
+
+/* The mean of the steps' `support`. */
+double gt_feet_mean_support(const gt_feet *feet);
+
 /* Estimates the gravity under which the fitted body would move as it does. A clip that was sped
  * up has more, and so does a small body. */
 double gt_feet_gravity(gt_feet *feet);
@@ -172,6 +178,10 @@ double gt_feet_gravity(gt_feet *feet);
  * asks. Along the ground it keeps to the unit direction `line`, unless that is zero. */
 gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec *velocities,
                            gait_error *error);
+
+/* Evens out the velocities of a straight running cycle that would lunge at each step. Momentum
+ * carries a runner through its brief contacts, however an animator eased the feet. */
+void gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities);
 
 /* Whether the fit keeps going from start to end, as a gait does and a lunge or a stop does not. */
 bool gt_feet_are_steady(const gt_feet *feet);

@@ -46,6 +46,8 @@ static const double HIGH_CONFIDENCE = 0.9;
 
 /* Travel goes in one direction if its net distance is this fraction of its path's length. */
 static const double ONE_WAY_TRAVEL = 0.85;
+/* A cycle goes to and fro if its net distance is less than this fraction. */
+static const double TO_AND_FRO_TRAVEL = 0.65;
 /* A hop has at least this mean support from its feet, on a scale from 0 to 1. */
 static const double HOP_SUPPORT = 0.2;
 /* A body with one foot covers at least this fraction of its path on it. A spinning part does not.
@@ -53,6 +55,10 @@ static const double HOP_SUPPORT = 0.2;
 static const double LEAST_HOP_CONTACT = 0.1;
 /* A standing foot lifts by less than this fraction of a kicking one's lift. */
 static const double STANDING_LIFT = 0.1;
+/* A foot that only scrapes the floor bears less than this fraction of the other's load. */
+static const double SCRAPING_LOAD = 0.05;
+/* A limp also drags a foot, but has at least this mean support from the other. */
+static const double LIMP_SUPPORT = 0.4;
 /* Travel is mostly airborne if this fraction of its path is, and only a guess below this
  * confidence. */
 static const double MOSTLY_AIRBORNE = 0.7;
@@ -128,13 +134,6 @@ static void set_confidence(const gt_feet *feet, const travel_totals *t, gt_feet_
                   100 * (t->flown + t->flown_long) / path);
 }
 
-static double mean_support(const gt_feet *feet) {
-    double sum = 0;
-    for (int i = 0; i < feet->step_count; i++)
-        sum += feet->body_steps[i].support;
-    return sum / feet->step_count;
-}
-
 static bool is_afloat(const gt_feet *feet) {
     for (int i = 0; i < feet->step_count; i++) {
         double lowest = INFINITY;
@@ -147,7 +146,8 @@ static bool is_afloat(const gt_feet *feet) {
 
 /* Legs that pedal in a fall move as a run's do, but their soles never quite reach the floor. */
 static bool pedals_in_the_air(const gt_feet *feet) {
-    if (feet->climbs || feet->foot_count < 2 || mean_support(feet) >= HOP_SUPPORT) return false;
+    if (feet->climbs || feet->foot_count < 2 || gt_feet_mean_support(feet) >= HOP_SUPPORT)
+        return false;
     double lowest = INFINITY;
     for (int point = 0; point < feet->point_count; point++)
         for (int i = 0; i < feet->step_count; i++)
@@ -178,6 +178,23 @@ static bool stands_on_one_leg(const gt_feet *feet) {
     return lifts[standing] < STANDING_LIFT * lifts[!standing];
 }
 
+/* A stiff leg that swings in a lunge brushes the floor, as a hopping one would. But a hop keeps the
+ * other foot in the air, and here that one scrapes along the floor and bears nothing. */
+static bool scrapes_one_foot(const gt_feet *feet) {
+    if (!feet->input->loops || feet->foot_count != 2 || gt_feet_mean_support(feet) >= LIMP_SUPPORT)
+        return false;
+    double lowest[2] = {INFINITY, INFINITY};
+    for (int point = 0; point < feet->point_count; point++)
+        for (int i = 0; i < feet->step_count; i++) {
+            int foot = feet->points[point].foot;
+            lowest[foot] = gt_min(lowest[foot], gt_feet_samples(feet, point)[i].position.y);
+        }
+    double loads[2] = {load_on_foot(feet, 0), load_on_foot(feet, 1)};
+    int idle = loads[1] < loads[0];
+    return loads[idle] < SCRAPING_LOAD * loads[!idle] &&
+           lowest[idle] - lowest[!idle] < FLOOR_CONTACT * feet->input->height;
+}
+
 /* Whether the feet take alternate steps in a cycle that goes one way. */
 static bool strides(const gt_feet *feet, const travel_totals *t) {
     return feet->input->loops && t->net > ONE_WAY_TRAVEL * t->path && gt_feet_all_step(feet) &&
@@ -199,8 +216,10 @@ static bool paces_about(const gt_feet *feet, const travel_totals *t, double conf
 
 /* Whether travel that is short is also too uncertain to be more than a shuffle. */
 static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
+    bool goes_to_and_fro = feet->input->loops && t->net < TO_AND_FRO_TRAVEL * t->path;
     /* A crawl halts between pulls. It differs from a lunge in that all four limbs stride. */
-    bool is_gait = gt_feet_are_steady(feet) || (feet->foot_count >= 4 && strides(feet, t));
+    bool is_gait = (gt_feet_are_steady(feet) && !goes_to_and_fro) ||
+                   (feet->foot_count >= 4 && strides(feet, t));
     return t->residual + DRIFT_ERROR * t->path >
            (is_gait ? STEADY_SHUFFLE_ERROR : SHUFFLE_ERROR) * t->net;
 }
@@ -222,7 +241,8 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     if (!known->root_turns && is_plainly_a_walk(feet, t)) return NULL;
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";
-    if (!feet->turns && !distant && stands_on_one_leg(feet)) return "the feet take no steps";
+    if (!feet->turns && !distant && (stands_on_one_leg(feet) || scrapes_one_foot(feet)))
+        return "the feet take no steps";
     /* Feet that dangle and sway can look like a run's for a moment. */
     bool brushes = (!distant || feet->foot_count == 1) && !gt_is_travel(input, t->stepped);
     if (!feet->turns && (brushes || t->drifted > t->path / 2))
@@ -233,7 +253,7 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     bool flies = (confidence < GUESS_CONFIDENCE &&
                   (!distant || (t->flown_long > MOSTLY_AIRBORNE * t->path && !may_be_dive))) ||
                  (feet->foot_count > 1 && gt_feet_move_together(feet) && !(may_be_dive && distant));
-    if (flies && confidence < WARNING_CONFIDENCE && mean_support(feet) < HOP_SUPPORT)
+    if (flies && confidence < WARNING_CONFIDENCE && gt_feet_mean_support(feet) < HOP_SUPPORT)
         return "the feet swing and never stand";
     if (!input->loops && confidence < LEAST_CONFIDENCE) return "the feet take no clear steps";
     if (known->root_spins && !known->root_turns && !gt_feet_are_steady(feet))
@@ -344,5 +364,8 @@ gait_status gt_feet_solve(gt_feet *feet, const gt_root_evidence *known, gt_arena
     integrate_steps(feet, velocities, &motion);
     travel->motion = motion;
     assess_travel(feet, known, velocities, travel);
+    /* This keeps the distance, so the feet are no worse evidence for the slide that it adds. */
+    if (gt_vec_length(line) > 0) gt_feet_keep_momentum(feet, velocities);
+    integrate_steps(feet, velocities, &motion);
     return GAIT_OK;
 }

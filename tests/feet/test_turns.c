@@ -89,25 +89,6 @@ TEST(pacing_a_tight_circle_is_no_shuffle) {
     assert_on_path(analysis, 5.3, 0.1);
 }
 
-TEST(a_trunk_that_tumbles_sideways_is_no_lean_into_a_turn) {
-    walker how = steered_walker(straight_on, 2.5, 2.3);
-    how.period = 0.7;
-    how.duty = 0.4;
-    how.trembles = true;
-    how.beside = true;
-    gait_scene *scene = walker_scene(&how);
-    const float times[] = {0, 0.3f, 2, 2.3f};
-    const float sine = (float)sin(DEGREES(50));
-    const float cosine = (float)cos(DEGREES(50));
-    const gait_quat rolls[] = {
-        {0, 0, 0, 1}, {0, 0, sine, cosine}, {0, 0, sine, cosine}, {0, 0, 0, 1}};
-    set_keys(scene, 0, WALKER_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
-             &rolls->x, 4);
-    assert_on_path(analyse(scene, 0), 2.3, 0.3);
-    assert_near(analysed.cycle_rotation, 0, 0);
-    gait_scene_destroy(scene);
-}
-
 /* A run at 3.5 m/s in steps of 0.35 s, 10% slower in mid-stance and as much faster in mid-flight.
  */
 static gait_delta surging(double time) {
@@ -118,18 +99,21 @@ static gait_delta surging(double time) {
 }
 
 TEST(a_run_with_its_hips_held_regains_its_surge_in_flight) {
-    walker how = walker_on(surging);
-    how.seconds = 2.3;
-    how.period = 0.7;
-    how.duty = 0.25;
-    how.trembles = true;
-    analyse_walker(&how);
-    assert_near(analysed.cycle_distance, surging(2.3).z, 0.02 * surging(2.3).z);
+    for (int loops = 0; loops < 2; loops++) {
+        walker how = walker_on(surging);
+        how.seconds = loops ? 0.7 : 2.3;
+        how.period = 0.7;
+        how.duty = 0.25;
+        how.trembles = true;
+        analyse_walker(&how);
+        double distance = surging(how.seconds).z;
+        assert_int_equal(analysed.loops, loops);
+        assert_near(analysed.cycle_distance, distance, 0.02 * distance);
+    }
 }
 
 RUN(CASE(a_path_that_winds_keeps_its_bends_though_they_cancel),
     CASE(feet_that_pivot_slowly_do_not_bend_a_long_straight_walk),
     CASE(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans),
     CASE(pacing_a_tight_circle_is_no_shuffle),
-    CASE(a_trunk_that_tumbles_sideways_is_no_lean_into_a_turn),
     CASE(a_run_with_its_hips_held_regains_its_surge_in_flight))

@@ -1,0 +1,92 @@
+/* Hand-keyed cycles whose feet do not move as planted feet would. */
+#include "support/analysis.h"
+#include "support/walker.h"
+
+enum { KEYS = 61 };
+
+/* A foot's offset forward (z) and up (y), at a phase of the cycle from 0 to 1. */
+typedef gait_vec3 (*foot_curve)(int side, double phase);
+
+static gait_delta nowhere(double time) {
+    return (gait_delta){0, 0, 0, 0 * time};
+}
+
+static const gait_analysis *analyse_cycle(foot_curve curve, double seconds) {
+    walker how = walker_on(nowhere);
+    how.seconds = seconds;
+    gait_scene *scene = walker_scene(&how);
+    for (int side = 0; side < 2; side++) {
+        float times[KEYS];
+        gait_vec3 places[KEYS];
+        for (int i = 0; i < KEYS; i++) {
+            double phase = (double)i / (KEYS - 1);
+            times[i] = (float)(phase * seconds);
+            places[i] = curve(side, phase);
+            places[i].x = side ? -0.15f : 0.15f;
+            places[i].y -= 1;
+        }
+        set_keys(scene, 0, WALKER_FEET + 2 * side, GAIT_PROPERTY_TRANSLATION,
+                 GAIT_INTERPOLATION_LINEAR, times, &places->x, KEYS);
+    }
+    const gait_analysis *analysis = analyse(scene, 0);
+    gait_scene_destroy(scene);
+    return analysis;
+}
+
+/* Each foot is down for a quarter of the cycle, and gathers speed from nothing as it goes 0.6 m
+ * back. */
+static gait_vec3 eased_run(int side, double phase) {
+    double quarters = 4 * fmod(phase + side / 2.0, 1);
+    if (quarters < 1) return (gait_vec3){0, 0, (float)(0.3 - 0.6 * quarters * quarters)};
+    double swing = (quarters - 1) / 3;
+    return (gait_vec3){0, (float)(0.4 * sin(PI * swing)), (float)(-0.3 * cos(PI * swing))};
+}
+
+TEST(a_run_whose_feet_ease_in_does_not_lunge) {
+    const gait_analysis *analysis = analyse_cycle(eased_run, 0.75);
+    double mean = analysed.cycle_distance / 0.75;
+    assert_near(mean, 0.6 / (0.75 / 4), 0.2);
+    for (int i = 0; i < 30; i++) {
+        double from = gait_analysis_offset(analysis, i * 0.025).z;
+        double to = gait_analysis_offset(analysis, (i + 1) * 0.025).z;
+        assert_near((to - from) / 0.025, mean, 0.51 * mean);
+    }
+}
+
+static double lift_of_second_foot;
+
+/* One foot goes round, and brushes the floor on its way back. The other swings to and fro. */
+static gait_vec3 one_foot_brushes(int side, double phase) {
+    double angle = 2 * PI * phase;
+    if (side == 0)
+        return (gait_vec3){0, (float)(0.06 * (1 + cos(angle))), (float)(0.2 * sin(angle))};
+    double height = lift_of_second_foot + 0.2 * fabs(cos((angle - 1) / 2));
+    return (gait_vec3){0, (float)height, (float)(-0.5 * sin(angle))};
+}
+
+TEST(a_lunge_that_scrapes_its_other_foot_is_no_hop) {
+    lift_of_second_foot = 0;
+    analyse_cycle(one_foot_brushes, 0.5);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+    lift_of_second_foot = 0.2;
+    analyse_cycle(one_foot_brushes, 0.5);
+    assert_int_equal(analysed.source, GAIT_SOURCE_CONTACTS);
+}
+
+/* Two long steps forward and two short ones back, on feet that skid as they go. */
+static gait_vec3 to_and_fro(int side, double phase) {
+    double sign = side ? -1 : 1;
+    double angle = 4 * PI * phase;
+    double reach = (phase < 0.5 ? 0.1 : -0.04) * (cos(angle) - 1);
+    double skid = 0.003 * sin(6 * angle);
+    return (gait_vec3){0, (float)(0.05 * fmax(-sign * sin(angle), 0)),
+                       (float)(sign * reach + skid)};
+}
+
+TEST(skidding_steps_to_and_fro_go_nowhere) {
+    analyse_cycle(to_and_fro, 1.2);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+}
+
+RUN(CASE(a_run_whose_feet_ease_in_does_not_lunge),
+    CASE(a_lunge_that_scrapes_its_other_foot_is_no_hop), CASE(skidding_steps_to_and_fro_go_nowhere))
