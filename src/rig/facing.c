@@ -19,6 +19,9 @@ static const double MAX_FOOT_TILT = 45 * GT_DEGREE;
 /* Travel slower than this, in character heights per second, has no direction. */
 static const double CREEPING_SPEED = 0.1;
 
+/* The speeds of a set's forward cycles add up to more than this multiple of its backward ones. */
+static const double FORWARD_SPEED_RATIO = 1.6;
+
 /* A forward walk keeps one direction for this fraction of a clip, within ALONG_TOES of where its
  * toes point. One that is more than ASKEW_YAW from the front was captured facing another way. */
 static const double STEADY_FRACTION = 0.6;
@@ -104,6 +107,7 @@ static bool rest_stands_on(const gait_skeleton *skeleton, const gait_matrix *res
 /* What some clips show of their facing. */
 typedef struct facing_evidence {
     direction_votes rest_toes, toes, travel;
+    double cycle_speeds[GT_FRONTS]; /* The sum of the speeds of cycles along each axis. */
 } facing_evidence;
 
 /* A foot that points nowhere weakens the vote of the others. */
@@ -155,9 +159,28 @@ static void look_at_travel(const gait_clip *clip, facing_evidence *seen) {
         /* The chord of a curve is off its starting direction by half its yaw. */
         gt_vec direction =
             gt_vec_rotate_yaw(gt_vec_horizontal(gt_delta_offset(step)), gt_sin_cos(-step.yaw / 2));
-        if (gt_vec_length(direction) > CREEPING_SPEED * clip->skeleton->height * seconds)
-            add_vote(&seen->travel, gt_vec_unit(direction));
+        if (!(gt_vec_length(direction) > CREEPING_SPEED * clip->skeleton->height * seconds))
+            continue;
+        add_vote(&seen->travel, gt_vec_unit(direction));
+        for (int front = 0; clip->loops && front < GT_FRONTS; front++)
+            seen->cycle_speeds[front] +=
+                gt_max(gt_front_from_model(front, direction).z, 0) / seconds;
     }
+}
+
+/* In a set that walks every way, the directions cancel. But a body has more and faster gaits
+ * forwards. Returns the gt_front whose cycles most outrun the opposite ones, or GAIT_NONE. */
+static int fastest_front(const facing_evidence *all) {
+    int fastest = GAIT_NONE;
+    double widest = 0;
+    for (int front = 0; front < GT_FRONTS; front++) {
+        double ahead = all->cycle_speeds[front];
+        double behind = all->cycle_speeds[(front + GT_FRONTS / 2) % GT_FRONTS];
+        if (ahead <= FORWARD_SPEED_RATIO * behind || ahead - behind <= widest) continue;
+        fastest = front;
+        widest = ahead - behind;
+    }
+    return fastest;
 }
 
 static void gather_facing_evidence(gt_facing_probe *probe, const gait_clip *clip,
@@ -178,6 +201,7 @@ static int choose_front(const facing_evidence *all, gt_vec side_normal) {
         return kept ? at_rest : GT_FRONT_PLUS_Z;
     }
     int toes = all->rest_toes.length == 0 ? winning_front(&all->toes) : GAIT_NONE;
+    if (travel == GAIT_NONE && toes == GAIT_NONE) travel = fastest_front(all);
     if (travel == GAIT_NONE) return toes == GAIT_NONE ? GT_FRONT_PLUS_Z : toes;
     bool strafes = toes != travel && fabs(gt_front_from_model(travel, side_normal).z) >
                                          gt_sin_cos(FRONT_TOLERANCE).cos;

@@ -7,8 +7,8 @@
 enum { ROOT, HIPS, CHEST, HEAD, LEFT_LEG, RIGHT_LEG = LEFT_LEG + 4, JOINTS = RIGHT_LEG + 4 };
 
 /* A nameless biped, 1.8 from toes to head, whose toes are `lift` above its root bone. */
-static gait_pack *biped_pack(double yaw, float lift) {
-    static const gait_vec3 leg[] = {{0, 0, 0}, {0, -0.45F, 0}, {0, -0.45F, 0}, {0, -0.1F, 0.15F}};
+static gait_scene *biped_scene(double yaw, float lift, float foot_length) {
+    const gait_vec3 leg[] = {{0, 0, 0}, {0, -0.45F, 0}, {0, -0.45F, 0}, {0, -0.1F, foot_length}};
     int parents[JOINTS] = {GAIT_NONE, ROOT, HIPS, CHEST};
     gait_transform rests[JOINTS];
     for (int i = 0; i < JOINTS; i++)
@@ -25,9 +25,14 @@ static gait_pack *biped_pack(double yaw, float lift) {
     rests[RIGHT_LEG].translation.x = -0.15F;
 
     gait_scene *scene;
-    gait_pack *pack;
     assert_ok(gait_scene_create(NULL, &scene, &failure));
     assert_ok(gait_scene_add_nodes(scene, NULL, parents, rests, JOINTS, &failure));
+    return scene;
+}
+
+static gait_pack *biped_pack(double yaw, float lift) {
+    gait_scene *scene = biped_scene(yaw, lift, 0.15F);
+    gait_pack *pack;
     assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
     gait_scene_destroy(scene);
     return pack;
@@ -56,6 +61,38 @@ TEST(a_nameless_figure_is_described_whichever_way_it_faces) {
         assert_int_equal(gait_rig_twin(found, JOINTS), GAIT_NONE);
         gait_rig_destroy(found);
         gait_pack_destroy(pack);
+    }
+}
+
+TEST(a_figure_with_no_toes_that_walks_every_way_faces_the_way_that_it_runs) {
+    /* A walk, a run, a brisk walk backwards and two strafes, in the figure's own frame. */
+    static const gait_vec3 velocities[] = {
+        {0, 0, 1.5F}, {0, 0, 4}, {0, 0, -2}, {1, 0, 0}, {-1, 0, 0}};
+    enum { CLIPS = sizeof velocities / sizeof *velocities };
+    for (int quarter = 0; quarter < 4; quarter++) {
+        double yaw = quarter * PI / 2;
+        gait_scene *scene = biped_scene(yaw, 0, 0);
+        for (int i = 0; i < CLIPS; i++) {
+            const float times[] = {0, 1};
+            const gait_vec3 places[] = {{0, 1, 0}, {velocities[i].x, 1, velocities[i].z}};
+            assert_ok(
+                gait_scene_add_animation(scene, (char[]){(char)('a' + i), 0}, NULL, &failure));
+            set_keys(scene, i, HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
+                     &places->x, 2);
+        }
+        gait_pack *pack;
+        gait_rig *found;
+        const gait_clip *clips[CLIPS];
+        assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+        for (int i = 0; i < CLIPS; i++) {
+            assert_ok(gait_pack_add_clip(pack, scene, i, NULL, NULL, &failure));
+            clips[i] = gait_pack_clip(pack, i);
+        }
+        assert_ok(gait_rig_create(gait_pack_skeleton(pack), clips, CLIPS, NULL, &found, &failure));
+        assert_near(cos(gait_rig_facing(found) - yaw), 1, 1e-9);
+        gait_rig_destroy(found);
+        gait_pack_destroy(pack);
+        gait_scene_destroy(scene);
     }
 }
 
@@ -125,6 +162,7 @@ TEST(a_missing_skeleton_or_clip_is_refused) {
 
 RUN(CASE(leaf_bones_that_pile_up_on_the_head_add_no_height),
     CASE(a_nameless_figure_is_described_whichever_way_it_faces),
+    CASE(a_figure_with_no_toes_that_walks_every_way_faces_the_way_that_it_runs),
     CASE(twins_are_found_in_a_rest_pose_that_is_twisted_off_every_axis),
     CASE(a_root_bone_under_a_body_in_mid_air_adds_no_height),
     CASE(clips_give_the_legs_and_any_allocation_may_fail),
