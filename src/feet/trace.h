@@ -8,10 +8,10 @@
 /* The ground has risen if it ends this many character heights higher. One stair is about 0.1. */
 #define GT_LEAST_RISE 0.08
 
-/* The summary of a trace, under the options of the analysis. */
 /* A stride swings the hips and the feet by up to this angle on a straight path. */
 #define GT_STRIDE_TWIST (25 * GT_DEGREE)
 
+/* The summary of a trace, under the options of the analysis. */
 typedef struct gt_root_path {
     /* From its first position to its last. It lies along the ground, unless the `vertical`
      * option is on. */

@@ -438,15 +438,22 @@ static bool cycle_is_handed(const gt_casting *casting, const gt_posture *mean) {
     return false;
 }
 
+/* Suggests a clip that travels, unless it ends in another posture, as a fall does. */
 static gait_status explain_no_cycle(const gt_casting *casting, gait_error *error) {
+    const char *cause = "none of the clips travels";
     for (const gt_survey *survey = casting->surveys; survey < casting->surveys + casting->count;
-         survey++)
-        if (gt_survey_travel(survey, 0, gt_survey_whole(survey)).speed > GT_STANDING_SPEED)
+         survey++) {
+        if (gt_survey_travel(survey, 0, gt_survey_whole(survey)).speed <= GT_STANDING_SPEED)
+            continue;
+        cause = "the clips that travel end in another posture, as a fall does";
+        if (gt_posture_distance(&survey->frames[0].posture,
+                                &survey->frames[survey->count - 1].posture) < APEX_POSTURE)
             return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
                            "no clip walks or runs: \"%s\" travels, but has no whole stride on "
                            "level ground. To use such a clip, give it the role \"cycle\"",
                            survey->clip->names);
-    return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "no clip walks or runs: none of the clips travels");
+    }
+    return GT_FAIL(error, GAIT_ERROR_NOT_FOUND, "no clip walks or runs: %s", cause);
 }
 
 static gait_status cast_with_scratch(gt_arena *scratch, const gait_pack *pack,

@@ -224,6 +224,16 @@ static void put_on_path(gt_step *step) {
     step->axes[GAIT_AXIS_YAW] = GAIT_AXIS_FORWARD;
 }
 
+/* Adds a second step of the same clip, and gives it a fraction of the first one's weight. `own` is
+ * what the first inherited. */
+static gt_step *split_step(gt_tick *tick, const gt_inheritance *own, gt_step *step,
+                           double fraction) {
+    gt_inheritance share = gt_inheritance_part(own, fraction);
+    step->weight_before *= 1 - fraction;
+    step->weight *= 1 - fraction;
+    return gt_tick_step(tick, step->clip, &share);
+}
+
 /* Towards its end, a cut cycle fades into the frames that lead up to its start. Those may be
  * slower, or be missing and stand still, so it returns what they change in the step's travel. */
 static gt_twist hide_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inheritance *own,
@@ -233,14 +243,11 @@ static gt_twist hide_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inherit
     double fraction = 1 - (line->to - time) / cycle->overlap;
     if (fraction <= 0) return GT_TWIST_ZERO;
     double kept = gt_inertia_curve(fraction);
-    gt_inheritance share = gt_inheritance_part(own, 1 - kept);
-    gt_step *lead_in = gt_tick_step(tick, step->clip, &share);
+    gt_step *lead_in = split_step(tick, own, step, 1 - kept);
     lead_in->timeline.wrap = GAIT_WRAP_ONCE;
     lead_in->time = time - (line->to - line->from);
     lead_in->time_before = lead_in->time - (step->time - step->time_before);
     put_on_path(lead_in);
-    step->weight_before *= kept;
-    step->weight *= kept;
     gt_twist change = gt_twist_add(gt_step_twist(lead_in, lead_in->time_before, lead_in->time),
                                    gt_step_twist(step, step->time_before, step->time), -1);
     return gt_twist_scale((gt_twist){change.x, 0, change.z, change.yaw}, 1 - kept);
@@ -274,26 +281,20 @@ static double bridge_seam(gt_tick *tick, const gt_cycle *cycle, const gt_inherit
     double nearness = 1 - gt_min(time - line->from, line->to - time) / cycle->bridging;
     if (nearness <= 0) return 0;
     double taken = nearness * nearness * (3 - nearness) / 4; /* Half of a smoothstep. */
-    gt_inheritance share = gt_inheritance_part(own, taken);
-    gt_step *across = gt_tick_step(tick, step->clip, &share);
+    gt_step *across = split_step(tick, own, step, taken);
     across->timeline.wrap = GAIT_WRAP_ONCE;
     across->time = time - line->from < line->to - time ? line->to : line->from;
     across->time_before = across->time;
-    step->weight_before *= 1 - taken;
-    step->weight *= 1 - taken;
     return taken;
 }
 
 /* An idle that was cut from a stride shares its weight with the opposite pose. */
 static void balance_idle(gt_tick *tick, const gait_controller *controller,
                          const gt_inheritance *own, gt_step *step) {
-    gt_inheritance half = gt_inheritance_part(own, 0.5);
-    gt_step *opposite = gt_tick_step(tick, step->clip, &half);
+    gt_step *opposite = split_step(tick, own, step, 0.5);
     opposite->time_before = controller->cast.idle_opposite;
     opposite->time = controller->cast.idle_opposite;
     put_on_path(opposite);
-    step->weight_before /= 2;
-    step->weight /= 2;
 }
 
 /* Plays a cycle or the idle from a time, and returns the time that it reaches. */
