@@ -288,9 +288,7 @@ gait_status gait_legs_create(const gait_skeleton *skeleton, const gait_clip *con
     gait_legs_options chosen;
     GT_TRY(gt_legs_options_read(skeleton, options, &chosen, error));
     gt_contacts contacts = gt_contacts_named(&chosen);
-    for (int i = 0; i < clip_count; i++)
-        gt_contacts_add(&contacts, &clips[i]->footfalls);
-    if (!contacts.named) gt_contacts_drop_rare(&contacts);
+    gt_contacts_agree(&contacts, clips, clip_count);
     if (!contacts.count)
         return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
                        "no clip has a foot on the ground; name the feet");

@@ -1,6 +1,9 @@
 /* Counts the joints that clips stand on and travel with. See votes.h. */
 #include "rig/votes.h"
 
+/* A loop that travels this many character heights is a gait. */
+static const double SHORTEST_GAIT_LAP = 0.25;
+
 gt_contacts gt_contacts_named(const gait_legs_options *options) {
     gt_contacts contacts = {.count = options->foot_count, .named = options->foot_count > 0};
     for (int i = 0; i < options->foot_count; i++)
@@ -21,7 +24,30 @@ void gt_contacts_add(gt_contacts *contacts, const gt_footfalls *footfalls) {
     }
 }
 
-void gt_contacts_drop_rare(gt_contacts *contacts) {
+static bool is_gait_clip(const gait_clip *clip) {
+    gait_delta lap = gait_motion_delta(gt_clip_motion(clip), clip->from, clip->to);
+    return clip->loops && clip->footfalls.contact_count > 1 &&
+           gt_hypot(lap.x, lap.z) > SHORTEST_GAIT_LAP * clip->skeleton->height;
+}
+
+/* It is also true if no clip is a gait. */
+static bool a_gait_steps_on(const gait_clip *const *clips, int count, int joint) {
+    bool has_gait = false;
+    for (int i = 0; i < count; i++) {
+        if (!is_gait_clip(clips[i])) continue;
+        has_gait = true;
+        for (int contact = 0; contact < clips[i]->footfalls.contact_count; contact++)
+            if (clips[i]->footfalls.contacts[contact].node == joint) return true;
+    }
+    return !has_gait;
+}
+
+void gt_contacts_agree(gt_contacts *contacts, const gait_clip *const *clips, int count) {
+    for (int i = 0; i < count; i++)
+        gt_contacts_add(contacts, &clips[i]->footfalls);
+    if (contacts->named) return;
+    for (int i = 0; i < contacts->count; i++)
+        if (!a_gait_steps_on(clips, count, contacts->items[i].node)) contacts->uses[i] = 0;
     int most = 0;
     int kept = 0;
     for (int i = 0; i < contacts->count; i++)

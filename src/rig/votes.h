@@ -23,8 +23,9 @@ gt_contacts gt_contacts_named(const gait_legs_options *options);
 /* Adds a clip's contacts. If the feet were named, it only updates their sole positions. */
 void gt_contacts_add(gt_contacts *contacts, const gt_footfalls *footfalls);
 
-/* Drops what only a few clips stand on, such as a hand in a roll or a back in a fall. */
-void gt_contacts_drop_rare(gt_contacts *contacts);
+/* Adds the contacts of all clips. Unless the feet were named, it then drops what only a few clips
+ * stand on, such as a hand in a roll, and what no gait steps on, such as a staff in an idle. */
+void gt_contacts_agree(gt_contacts *contacts, const gait_clip *const *clips, int count);
 
 /* The number of clips that name a joint as a foot, and as their root. */
 typedef struct gt_joint_votes {
@@ -44,7 +45,7 @@ gait_status gt_body_votes_init(gt_body_votes *votes, const gait_skeleton *skelet
 void gt_body_votes_add(gt_body_votes *votes, const gait_clip *clip);
 
 /* Lists up to `capacity` joints that most clips stand on, by index, and returns their number. This
- * is stricter than gt_contacts_drop_rare, whose contacts are merged into legs afterwards. */
+ * is stricter than gt_contacts_agree, whose contacts are merged into legs afterwards. */
 int gt_body_votes_feet(const gt_body_votes *votes, int *feet, int capacity);
 
 #endif

@@ -1,4 +1,5 @@
 /* Finding legs and bending them, on figures built here. */
+#include "pose/clip.h"
 #include "rig/legs.h"
 #include "support/heap.h"
 #include "support/rig_legs.h"
@@ -333,6 +334,21 @@ TEST(the_contacts_show_the_legs) {
     assert_int_equal(gait_legs_foot(legs, 2), GAIT_NONE);
 }
 
+TEST(what_only_idles_lean_on_is_no_leg) {
+    gait_clip leaning = *rig_hero(HERO_IDLE);
+    const gt_contact *feet = leaning.footfalls.contacts;
+    const gt_contact contacts[] = {feet[0], feet[1], {.node = HERO_LEFT_HAND}};
+    leaning.footfalls.contacts = contacts;
+    leaning.footfalls.contact_count = 3;
+    const gait_clip *clips[] = {&leaning, &leaning, rig_hero(HERO_WALK)};
+    for (int count = 2; count <= 3; count++) {
+        gait_legs *legs;
+        assert_ok(gait_legs_create(leaning.skeleton, clips, count, NULL, NULL, &legs, &failure));
+        assert_int_equal(gait_legs_count(legs), count == 2 ? 3 : 2);
+        gait_legs_destroy(legs);
+    }
+}
+
 TEST(bad_input_is_refused) {
     make_beast(BUILDS[0]);
     gait_dvec3 origin = {0, 0, 0};
@@ -610,4 +626,5 @@ RUN(CASE(a_foot_ends_at_its_first_end_marker),
     CASE(a_leg_of_one_bone_keeps_the_place_and_gives_up_height),
     CASE(every_build_holds_its_feet_as_it_is_pushed_and_turned),
     CASE(every_build_steps_round_on_the_spot), CASE(the_contacts_show_the_legs),
-    CASE(bad_input_is_refused), CASE(nonsense_gives_no_nan), CASE(no_memory_is_survived))
+    CASE(what_only_idles_lean_on_is_no_leg), CASE(bad_input_is_refused),
+    CASE(nonsense_gives_no_nan), CASE(no_memory_is_survived))
