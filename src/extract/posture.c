@@ -29,8 +29,10 @@ static const double POSES_MEET = 0.02;
  * linear in the number of clips. */
 enum { NEIGHBOURING_CLIPS = 100 };
 
-/* In a real turn the feet and the head follow the hips by at least this fraction. */
-static const double TURN_FOLLOWING = 0.6;
+/* In a real turn each foot follows the hips by at least the first fraction. The head, which may
+ * have looked the new way beforehand, follows by the second. */
+static const double FOOT_FOLLOWING = 0.6;
+static const double HEAD_FOLLOWING = 0.4;
 /* Hips cannot twist this far over the feet, so feet that follow halfway confirm such a turn. */
 static const double WIDEST_TWIST = 75 * GT_DEGREE;
 
@@ -185,13 +187,14 @@ static double fraction_turned(const posture_judge *j, int part) {
 static bool whole_body_turns(const posture_judge *j) {
     double angle = fabs(gt_wrap_angle(j->root_path->yaw));
     if (angle == 0) return true;
-    double least = fraction_turned(j, j->foot_count);
+    double least = INFINITY;
     double sum = 0;
     for (int i = 0; i < j->foot_count; i++) {
         least = gt_min(least, fraction_turned(j, i));
         sum += fraction_turned(j, i);
     }
-    return angle > WIDEST_TWIST ? sum >= j->foot_count / 2.0 : least >= TURN_FOLLOWING;
+    if (angle > WIDEST_TWIST) return sum >= j->foot_count / 2.0;
+    return least >= FOOT_FOLLOWING && fraction_turned(j, j->foot_count) >= HEAD_FOLLOWING;
 }
 
 static bool goes_far(const gt_analysis_input *input, const gt_root_path *root_path) {

@@ -132,6 +132,11 @@ gait_status gt_grid_thin(const gt_grid *grid, double height, gt_keys *const *mot
 /* The twist is trusted while cos^2(tilt / 2) is above this: up to a tilt of 120 degrees. */
 static const double UPRIGHT_TWIST = 0.25;
 
+/* cos^2(tilt / 2) of a rotation. */
+static double uprightness(gt_quat rotation) {
+    return rotation.y * rotation.y + rotation.w * rotation.w;
+}
+
 static double yaw_between_rotations(gt_quat before, gt_quat after) {
     return gt_quat_twist(gt_quat_mul(after, gt_quat_inverse(before)));
 }
@@ -144,21 +149,46 @@ static void spread_yaw_correction(gt_keys *trace, int first, int last, double co
 }
 
 /* Sets each key's yaw to the heading since the first rotation. It is continuous through any
- * number of turns, quaternion sign flips and somersaults. */
-static void follow_heading(const gt_quat *rotations, gt_keys *trace) {
+ * number of turns, quaternion sign flips and somersaults. Returns whether it was ever upside down.
+ */
+static bool follow_heading(const gt_quat *rotations, gt_keys *trace) {
+    bool tumbles = false;
     gt_quat undo_first = gt_quat_inverse(rotations[0]);
     int trusted = 0;
     trace->keys[0].yaw = 0;
     for (int i = 1; i < trace->count; i++) {
         gt_quat since = gt_quat_mul(rotations[i], undo_first);
-        bool upright = since.y * since.y + since.w * since.w >= UPRIGHT_TWIST;
+        bool upright = uprightness(since) >= UPRIGHT_TWIST;
         double yaw = trace->keys[i - 1].yaw;
         if (!upright || trusted < i - 1)
             yaw += yaw_between_rotations(rotations[i - 1], rotations[i]);
         trace->keys[i].yaw = yaw;
+        tumbles |= !upright;
         if (!upright) continue;
         spread_yaw_correction(trace, trusted, i, gt_wrap_angle(gt_quat_twist(since) - yaw));
         trusted = i;
+    }
+    return tumbles;
+}
+
+/* A roll over one shoulder swings the heading far out and back, while the actor should go straight.
+ * So it changes evenly between the poses, before and after a tumble, in which cos^2(tilt / 2) is
+ * above this: a tilt of under 60 degrees. */
+static const double STANDING_TWIST = 0.75;
+
+static void even_out_tumbles(const gt_quat *rotations, gt_keys *trace) {
+    gt_quat undo_first = gt_quat_inverse(rotations[0]);
+    bool tumbled = false;
+    for (int i = 1, stood = 0; i < trace->count; i++) {
+        double upright = uprightness(gt_quat_mul(rotations[i], undo_first));
+        tumbled |= upright < UPRIGHT_TWIST;
+        if (upright < STANDING_TWIST) continue;
+        const double *times = trace->times;
+        for (int key = stood + 1; tumbled && key < i; key++)
+            trace->keys[key].yaw = gt_lerp(trace->keys[stood].yaw, trace->keys[i].yaw,
+                                           (times[key] - times[stood]) / (times[i] - times[stood]));
+        stood = i;
+        tumbled = false;
     }
 }
 
@@ -214,7 +244,9 @@ static gait_status trace_levels(gt_poser *poser, gt_arena *arena, gt_trunk *trun
     }
     for (int i = 0; i < trunk->count; i++) {
         trunk->levels[i].trace = (gt_keys){grid->times, keys + i * frames, grid->count};
-        follow_heading(rotations + i * frames, &trunk->levels[i].trace);
+        trunk->levels[i].tumbles = follow_heading(rotations + i * frames, &trunk->levels[i].trace);
+        if (trunk->levels[i].tumbles)
+            even_out_tumbles(rotations + i * frames, &trunk->levels[i].trace);
         if (gt_motion_check(grid->times, keys + i * frames, grid->count, NULL) != GAIT_OK)
             return GT_FAIL(error, GAIT_ERROR_DATA, "the scales above \"%s\" overflow",
                            poser->scene->nodes[trunk->levels[i].node].name);
@@ -246,7 +278,9 @@ static void choose_root_level(const gt_analysis_input *input, gt_trunk *trunk) {
     trunk->root = trunk->count - 1;
     for (int i = 0; i < trunk->count; i++) {
         gt_trunk_level *level = &trunk->levels[i];
-        level->carries = level_carries(input, &level->trace, above);
+        /* A bone that somersaults the hips is swung about them, and shows no path of its own. */
+        bool is_swung = level->tumbles && i < trunk->count - 1;
+        level->carries = !is_swung && level_carries(input, &level->trace, above);
         if (!level->carries) continue;
         above = &level->trace;
         gt_vec apart = gt_vec_sub(gt_delta_offset(above->keys[0]), gt_delta_offset(hips->keys[0]));

@@ -33,6 +33,7 @@ typedef struct gt_trunk_level {
     /* Its position in ground space and its yaw since the first frame, at the grid's times. */
     gt_keys trace;
     bool carries; /* It travels or turns by more than the level above gives it. */
+    bool tumbles; /* It is upside down at some time. */
 } gt_trunk_level;
 
 typedef struct gt_trunk {

@@ -49,6 +49,8 @@ static const double SCISSOR_DRIFT = 0.5;
 static const double LEVEL_FEET = 0.005;
 static const double LEAST_FORWARD_LIFT = 0.3;
 static const double LEAST_BACKWARD_LIFT = -0.6;
+/* A forward shuffle that lifts its feet by less than this is also too level for heights to tell. */
+static const double SHUFFLING_FEET = 0.012;
 
 /* With no mesh, a foot rolls about a point this many character heights below its lowest joint.
  * The joint's own height above the scene's floor is added, if that is no more than an ankle's.
@@ -276,7 +278,7 @@ static bool legs_scissor(const gt_feet *feet, gt_vec ahead) {
         lifted += gained * gap.y;
         uneven += fabs(gained * gap.y);
     }
-    bool level = uneven < LEVEL_FEET * height * apart ||
+    bool level = uneven < (lifted > 0 ? SHUFFLING_FEET : LEVEL_FEET) * height * apart ||
                  gt_in_range(lifted, LEAST_BACKWARD_LIFT * uneven, LEAST_FORWARD_LIFT * uneven);
     double swing = apart * feet->step;
     return level && swing > LEAST_SCISSOR_SWING * height && fabs(lead) < SCISSOR_LEAD * swing &&

@@ -10,6 +10,8 @@ static const double PLANTED_SCORE =
 static const double AFLOAT_HEIGHT = 0.2;
 /* A sole within this many character heights of the floor touches it. */
 static const double FLOOR_CONTACT = 0.015;
+/* Hips that rise and fall by less than this many character heights keep their height. */
+static const double HOVERING_BOB = 0.005;
 static const double DRIFTING_SPEED =
     0.5; /* In character heights per second. No leap is this slow. */
 
@@ -155,6 +157,20 @@ static bool pedals_in_the_air(const gt_feet *feet) {
     return lowest - feet->floor > FLOOR_CONTACT * feet->input->height;
 }
 
+/* A body in flight rises and falls. One that keeps its height through a long flight hovers, as in a
+ * fall loop or in water, though its feet may dip to the floor. */
+static bool hovers(const gt_feet *feet, const travel_totals *t) {
+    if (!feet->input->loops || feet->climbs || t->flown_long == 0) return false;
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (int i = 0; i < feet->step_count; i++) {
+        lowest = gt_min(lowest, feet->body_steps[i].hips.y);
+        highest = gt_max(highest, feet->body_steps[i].hips.y);
+    }
+    return highest - lowest < HOVERING_BOB * feet->input->height &&
+           gt_feet_mean_support(feet) < LIMP_SUPPORT;
+}
+
 /* The sum of a foot's weights in the fit. */
 static double load_on_foot(const gt_feet *feet, int foot) {
     double load = 0;
@@ -230,6 +246,7 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     const gt_analysis_input *input = feet->input;
     if ((confidence < HIGH_CONFIDENCE && is_afloat(feet)) || pedals_in_the_air(feet))
         return "the feet never stand on the floor";
+    if (hovers(feet, t)) return "the body hovers between its steps";
     if (feet->foot_count == 1 && t->flown + t->flown_long == 0) return "its one foot never lifts";
     if (feet->foot_count == 1 && t->stepped < LEAST_HOP_CONTACT * t->path)
         return "the feet hardly touch the ground";

@@ -208,7 +208,7 @@ static int add_late_walk(gait_scene *scene, gait_looping looping) {
     return walk;
 }
 
-TEST(a_cycle_that_starts_late_does_not_pause_in_each_lap) {
+TEST(a_clip_that_starts_late_gains_no_pause) {
     gait_scene *scene = stick_figure();
     int root;
     int cycle = add_late_walk(scene, GAIT_LOOPING_AUTO);
@@ -218,8 +218,10 @@ TEST(a_cycle_that_starts_late_does_not_pause_in_each_lap) {
     assert_near(track_of(scene, closed, STICK_HIPS, GAIT_PROPERTY_TRANSLATION).times[0], 0, 0);
     assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
     assert_place(world_place(scene, cycle, root, 0.5), 0, 0, 1, 1e-4);
-    assert_place(world_place(scene, once, root, 0.5), 0, 0, 0, 1e-4);
+    assert_place(world_place(scene, once, root, 0.5), 0, 0, 1, 1e-4);
     analyse(scene, cycle);
+    assert_near(analysed.average_speed, 2, 1e-4);
+    analyse(scene, once);
     assert_near(analysed.average_speed, 2, 1e-4);
     gait_scene_destroy(scene);
 }
@@ -286,7 +288,7 @@ RUN(CASE(vertices_stay_when_the_armature_is_folded_in), CASE(a_root_at_the_groun
     CASE(an_uneven_scale_stays_under_the_root),
     CASE(what_a_clip_leaves_behind_stays_if_it_moves_vertices),
     CASE(hips_that_no_skin_lists_come_under_the_root), CASE(no_memory_leaves_the_scene_as_it_was),
-    CASE(a_cycle_that_starts_late_does_not_pause_in_each_lap),
+    CASE(a_clip_that_starts_late_gains_no_pause),
     CASE(the_up_axis_holds_for_the_rig_and_for_unlisted_clips),
     CASE(another_characters_travel_stays_off_the_root),
     CASE(the_character_node_chooses_who_gets_the_root),

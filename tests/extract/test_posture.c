@@ -122,6 +122,25 @@ static gait_delta turned_back(double time) {
     return (gait_delta){0, 0, 0, -DEGREES(46) * eased(time)};
 }
 
+static gait_delta turning_away(double time) {
+    return (gait_delta){1.5 * time * sin(DEGREES(66)), 0, 1.5 * time * cos(DEGREES(66)),
+                        DEGREES(66) * eased(time)};
+}
+
+static gait_delta looking_back(double time) {
+    return (gait_delta){0, 0, 0, DEGREES(33) * (1 - eased(time))};
+}
+
+TEST(a_turn_whose_head_had_looked_half_way_is_kept) {
+    gait_scene *scene = stick_figure();
+    add_path(scene, "turn", turning_away, 1);
+    key_path(scene, 0, STICK_HEAD, looking_back, 1);
+    key_path(scene, 0, STICK_LEFT_FOOT, leaning, 1); /* It ends in another pose. */
+    analyse(scene, 0);
+    assert_near(analysed.cycle_rotation, DEGREES(66), DEGREES(3));
+    gait_scene_destroy(scene);
+}
+
 TEST(a_staggered_stance_is_no_turn) {
     gait_scene *scene = stick_figure();
     add_path(scene, "stop", staggered_stop, 1);
@@ -244,7 +263,8 @@ RUN(CASE(a_slight_twist_on_a_path_that_only_sways_is_no_turn),
     CASE(a_turn_or_a_dodge_of_the_whole_body_is_kept),
     CASE(sitting_down_and_getting_up_leave_a_root_bone_alone),
     CASE(a_clip_that_another_continues_in_place_still_joins_it),
-    CASE(a_staggered_stance_is_no_turn), CASE(legs_that_swing_or_skid_together_go_nowhere),
+    CASE(a_turn_whose_head_had_looked_half_way_is_kept), CASE(a_staggered_stance_is_no_turn),
+    CASE(legs_that_swing_or_skid_together_go_nowhere),
     CASE(legs_that_pedal_travel_only_if_their_soles_reach_the_floor),
     CASE(a_loose_node_that_holds_a_weight_is_not_moved),
     CASE(two_characters_that_go_alike_both_play_in_place),

@@ -125,6 +125,39 @@ TEST(a_somersault_is_no_turn) {
     gait_scene_destroy(scene);
 }
 
+/* The armature somersaults about the hips, which go 2 m straight ahead. The body also swings out by
+ * 100 degrees and back, as it does over one shoulder. */
+TEST(a_shoulder_roll_on_a_bone_above_the_hips_goes_straight) {
+    enum { KEYS = 61 };
+    gait_scene *scene = stick_figure();
+    float times[KEYS];
+    gait_vec3 places[KEYS];
+    gait_quat rolls[KEYS];
+    for (int i = 0; i < KEYS; i++) {
+        double time = (double)i / (KEYS - 1);
+        double pitch = 2 * PI * time;
+        double yaw = DEGREES(100) * pow(sin(PI * time), 4);
+        times[i] = (float)time;
+        places[i] = (gait_vec3){(float)(-sin(pitch) * sin(yaw)), (float)(1 - cos(pitch)),
+                                (float)(2 * time - sin(pitch) * cos(yaw))};
+        rolls[i] = (gait_quat){
+            (float)(cos(yaw / 2) * sin(pitch / 2)), (float)(sin(yaw / 2) * cos(pitch / 2)),
+            (float)(-sin(yaw / 2) * sin(pitch / 2)), (float)(cos(yaw / 2) * cos(pitch / 2))};
+    }
+    int roll = add_clip(scene);
+    set_keys(scene, roll, STICK_ARMATURE, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             times, &places->x, KEYS);
+    set_keys(scene, roll, STICK_ARMATURE, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
+             &rolls->x, KEYS);
+    const gait_motion *motion = gait_analysis_motion(analyse(scene, roll));
+    for (int i = 0; i <= 10; i++) {
+        gait_delta at = gait_motion_at(motion, i / 10.0);
+        assert_place(((gait_dvec3){at.x, at.y, at.z}), 0, 0, 2 * i / 10.0, 0.02);
+        assert_near(at.yaw, 0, 0);
+    }
+    gait_scene_destroy(scene);
+}
+
 TEST(cubic_and_step_keys) {
     gait_scene *scene = stick_figure();
     set_keys(scene, add_clip(scene), STICK_HIPS, GAIT_PROPERTY_TRANSLATION,
@@ -210,6 +243,7 @@ RUN(CASE(pose_and_motion_add_up_to_an_arc), CASE(bob_sway_and_twist_stay_in_the_
     CASE(centimetres_under_a_scaled_and_turned_armature),
     CASE(uneven_and_mirrored_scales_above_the_root), CASE(armature_and_hips_both_carry_travel),
     CASE(heading_counts_whole_turns_whatever_the_signs), CASE(a_somersault_is_no_turn),
-    CASE(cubic_and_step_keys), CASE(one_absurd_key_is_survived),
-    CASE(a_turn_on_the_way_back_is_no_stance), CASE(feet_beside_the_hips_travel_with_them),
-    CASE(a_keyed_lamp_is_no_part_of_the_body), CASE(standing_is_no_motion_and_no_error))
+    CASE(a_shoulder_roll_on_a_bone_above_the_hips_goes_straight), CASE(cubic_and_step_keys),
+    CASE(one_absurd_key_is_survived), CASE(a_turn_on_the_way_back_is_no_stance),
+    CASE(feet_beside_the_hips_travel_with_them), CASE(a_keyed_lamp_is_no_part_of_the_body),
+    CASE(standing_is_no_motion_and_no_error))

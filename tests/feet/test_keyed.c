@@ -83,10 +83,26 @@ static gait_vec3 to_and_fro(int side, double phase) {
                        (float)(sign * reach + skid)};
 }
 
+/* The foot that goes forward glides at one height. The other is a little lower, and rocks. Each
+ * flicks up as it turns round, so their lift shows no tight band for the ground. */
+static gait_vec3 shuffle(int side, double phase) {
+    double angle = 2 * PI * (phase + side / 2.0);
+    double height = cos(angle) > 0 ? 0.012 : 0.012 * cos(12 * angle);
+    if (sin(angle) < -0.999) height = 0.25;
+    return (gait_vec3){0, (float)height, (float)(0.35 * sin(angle))};
+}
+
+TEST(a_level_shuffle_whose_rear_foot_rocks_goes_forwards) {
+    analyse_cycle(shuffle, 0.8);
+    assert_true(analysed.cycle_offset.z > 1);
+}
+
 TEST(skidding_steps_to_and_fro_go_nowhere) {
     analyse_cycle(to_and_fro, 1.2);
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
 }
 
 RUN(CASE(a_run_whose_feet_ease_in_does_not_lunge),
-    CASE(a_lunge_that_scrapes_its_other_foot_is_no_hop), CASE(skidding_steps_to_and_fro_go_nowhere))
+    CASE(a_lunge_that_scrapes_its_other_foot_is_no_hop),
+    CASE(a_level_shuffle_whose_rear_foot_rocks_goes_forwards),
+    CASE(skidding_steps_to_and_fro_go_nowhere))

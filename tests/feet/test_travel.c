@@ -227,11 +227,14 @@ TEST(a_shuffle_travels_only_when_asked) {
     assert_contains(analysed.notice, "shuffle");
 }
 
-TEST(long_flights_are_doubted) {
+TEST(long_flights_are_doubted_and_a_body_that_hovers_stays) {
     walker how = walker_on(stroll);
     how.period = 2;
     how.seconds = how.period;
     how.duty = 0.08;
+    analyse_walker(&how);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+    how.bob = 0.3;
     analyse_walker(&how);
     assert_true(analysed.confidence < 0.75);
     assert_contains(analysed.notice, "no foot is down");
@@ -259,5 +262,6 @@ RUN(CASE(any_number_of_legs_under_the_hips_or_beside_them), CASE(a_tail_on_the_g
     CASE(feet_show_a_turn_on_the_spot), CASE(feet_show_stairs_up_and_down),
     CASE(uneven_ground_does_not_shorten_the_way), CASE(smoothing_runs_from_exact_to_constant_speed),
     CASE(a_cycle_is_the_same_wherever_its_seam_is), CASE(marching_on_the_spot_goes_nowhere),
-    CASE(a_shuffle_travels_only_when_asked), CASE(long_flights_are_doubted),
+    CASE(a_shuffle_travels_only_when_asked),
+    CASE(long_flights_are_doubted_and_a_body_that_hovers_stays),
     CASE(footfalls_are_found_on_stairs_that_the_root_climbs))

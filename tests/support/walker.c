@@ -55,7 +55,8 @@ static gait_delta foot_at(const walker *how, int leg, double time) {
 /* In its parent's space. */
 static gait_delta node_at(const walker *how, int node, double time) {
     gait_delta path = how->path(time);
-    gait_delta hips = {0, 1, 0, 0};
+    double stepped = sin(PI * how->legs * time / how->period);
+    gait_delta hips = {0, 1 + how->bob * stepped * stepped, 0, 0};
     gait_delta left_out = path;
     left_out.z += how->surge * sin(2 * PI * how->legs * time / how->period);
     gait_delta body = how->travels ? path : (gait_delta){0, 0, 0, how->turns ? path.yaw : 0};

@@ -17,6 +17,7 @@ typedef struct walker {
     double rate;   /* Keys per second. */
     double unit;   /* The length of a metre, in the scene's units. */
     double surge;  /* The metres by which planted feet run ahead of the path and behind it. */
+    double bob;    /* The metres by which the hips rise between two footfalls. */
     double tilt;   /* The radians by which a foot pitches down and up again in each swing. */
     double pivot;  /* The radians per second at which a planted foot pivots to the left. */
     double lean;   /* The tangent of the angle by which its legs and trunk lean to the left. */

@@ -215,16 +215,14 @@ static gait_status animate_on_root(root_animator *animator, gt_arena *arena, gai
 /* Rewrites the analysed animation for the new hierarchy. On failure there is nothing to free. */
 static gait_status rewrite_for_root(const gt_rooting *rooting, const gait_analysis *analysis,
                                     gt_animation *result, gait_error *error) {
-    double from = analysis->summary.from;
-    /* Engines play from time 0, so a cycle that starts later would pause in every lap. */
-    bool restarts = analysis->is_cut || analysis->summary.loops || from < 0;
     *result = (gt_animation){0};
     root_animator animator = {.rooting = rooting,
                               .analysis = analysis,
                               .allocator = &rooting->scene->allocator,
                               .result = result,
                               .to_scene = GT_AFFINE_IDENTITY,
-                              .start = restarts ? from : 0};
+                              /* Engines play from time 0, and would wait for a later start. */
+                              .start = analysis->summary.from};
     gt_affine_invert(&analysis->ground, &animator.to_scene);
     if (gt_rooting_is_moved_by(rooting, analysis)) animator.motion = gait_analysis_motion(analysis);
     gt_arena arena = gt_arena_make(animator.allocator);
