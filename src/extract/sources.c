@@ -222,10 +222,21 @@ static const double SURGE_DISTANCE = 0.25;
  * both the root's excursion and this many body sizes. */
 static const double POUNCE_DISTANCE = 0.5;
 
+/* A start that plays in place may end with its hips this many character heights from where they
+ * began. Travel from the feet then counts if it is longer than the second, in body sizes. */
+static const double SHIFTED_HIPS = 0.25;
+static const double TRAVEL_PAST_SHIFT = 1;
+
 static bool covers_ground(const gt_analysis_draft *draft) {
     const gt_root_path *root_path = &draft->root_path;
     return root_path->travels &&
            gt_is_travel(&draft->input, gt_hypot(root_path->offset.x, root_path->offset.z));
+}
+
+static bool may_only_shift(const gt_analysis_draft *draft) {
+    const gt_root_path *root_path = &draft->root_path;
+    double distance = gt_hypot(root_path->offset.x, root_path->offset.z);
+    return !draft->input.loops && distance < SHIFTED_HIPS * draft->input.height;
 }
 
 static void describe_root(gt_analysis_draft *draft) {
@@ -270,6 +281,7 @@ static gt_root_evidence root_evidence_of(const gt_analysis_draft *draft) {
     double least_travel = 0;
     if (root_path->deviation > POUNCE_DISTANCE * body->height)
         least_travel = gt_max(root_path->deviation, POUNCE_DISTANCE * body->size);
+    if (covers_ground(draft)) least_travel = gt_max(least_travel, TRAVEL_PAST_SHIFT * body->size);
     return (gt_root_evidence){.root_turns = root_path->turns,
                               .root_yaw = root_path->yaw,
                               .root_spins = root_path->widest_yaw > GT_PI / 2,
@@ -284,8 +296,8 @@ gait_status gt_find_feet_motion(gt_analysis_draft *draft, gait_error *error) {
     gait_source wanted = draft->input.options.source;
     describe_root(draft);
     summary->source = draft->taken.count > 0 ? GAIT_SOURCE_ROOT : GAIT_SOURCE_NONE;
-    if (wanted == GAIT_SOURCE_ROOT || (wanted == GAIT_SOURCE_AUTO && covers_ground(draft)))
-        return GAIT_OK;
+    bool root_suffices = covers_ground(draft) && !may_only_shift(draft);
+    if (wanted == GAIT_SOURCE_ROOT || (wanted == GAIT_SOURCE_AUTO && root_suffices)) return GAIT_OK;
 
     gt_feet_travel travel = {0};
     gt_root_evidence known = root_evidence_of(draft);

@@ -227,6 +227,32 @@ static gt_vec extent_in_clip(gt_body *body, const gt_poser *pose) {
     return gt_figure_extent(&body->figure);
 }
 
+/* The heights of joints in two standing poses correlate by more than this. */
+static const double LEAST_HEIGHT_CORRELATION = 0.5;
+
+/* In some capture files every bone points one way at rest. That heap may be tall enough to pass for
+ * a body, but a clip's pose is taller still, and has other joints on top. */
+static bool rest_is_a_heap(const gt_body *body, gt_vec rest, const gt_poser *pose, gt_vec posed) {
+    if (posed.y <= rest.y) return false;
+    double sums[2] = {0, 0};
+    double squares[2] = {0, 0};
+    double products = 0;
+    for (int i = 0; i < body->joint_count; i++) {
+        double heights[2] = {gt_poser_position(&body->standing, body->joints[i]).y,
+                             gt_poser_position(pose, body->joints[i]).y};
+        for (int which = 0; which < 2; which++) {
+            sums[which] += heights[which];
+            squares[which] += heights[which] * heights[which];
+        }
+        products += heights[0] * heights[1];
+    }
+    double count = body->joint_count;
+    double spread =
+        (count * squares[0] - sums[0] * sums[0]) * (count * squares[1] - sums[1] * sums[1]);
+    return count >= SMALLEST_SKELETON && spread > 0 && gt_extent_is_upright(posed) &&
+           count * products - sums[0] * sums[1] < LEAST_HEIGHT_CORRELATION * sqrt(spread);
+}
+
 /* Chooses the rest pose, or the tallest first frame if the rest pose is unlike the clips. */
 static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser *moving,
                                         const gt_affine *ground, gt_arena *arena, gt_body *body,
@@ -234,9 +260,11 @@ static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser 
     GT_TRY(gt_poser_init(&body->standing, arena, scene, NULL, ground, error));
     body->stands_at_rest = true;
     gt_vec rest = pose_body_figure(body, &body->standing);
-    if (moving && gt_extent_is_upright(rest) &&
-        gt_extent_stands_like(rest, extent_in_clip(body, moving)))
-        return GAIT_OK;
+    if (moving && gt_extent_is_upright(rest)) {
+        gt_vec posed = extent_in_clip(body, moving);
+        if (gt_extent_stands_like(rest, posed) && !rest_is_a_heap(body, rest, moving, posed))
+            return GAIT_OK;
+    }
 
     gt_poser tallest = body->standing;
     gt_vec largest = {0, 0, 0};
@@ -248,7 +276,8 @@ static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser 
         largest = extent;
         tallest = pose;
     }
-    body->stands_at_rest = gt_extent_stands_like(rest, largest);
+    body->stands_at_rest =
+        gt_extent_stands_like(rest, largest) && !rest_is_a_heap(body, rest, &tallest, largest);
     if (!body->stands_at_rest) body->standing = tallest;
     return GAIT_OK;
 }

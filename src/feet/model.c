@@ -157,9 +157,15 @@ static const double YAW_DRIFT = 4 * GT_DEGREE;
 static const double LEAST_SHARP_TURN = 20 * GT_DEGREE;
 /* The turn must be this fraction of all turning to and fro. A dance has far less. */
 static const double ONE_WAY_TURN = 0.4;
+/* The same for a long walk, in which every step adds a little turning to and fro. */
+static const double WEAVING_TURN = 0.25;
 /* A path that winds has a bend of at least this angle, and this length in character heights. */
 static const double WINDING_TURN = 45 * GT_DEGREE;
 static const double WINDING_DISTANCE = 2;
+/* A capture that halts or covers less ground also winds, if a turning fit has this many times the
+ * support of a straight one, and the path has this length. */
+static const double HALTING_TURN_GAIN = 1.025;
+static const double HALTING_DISTANCE = 1;
 /* The twist of planted feet confirms a turn if it amounts to this fraction of it, and is exact if
  * it amounts to the second. */
 static const double TWIST_CONFIRMS = 0.4;
@@ -293,9 +299,19 @@ static bool tumbles(const gt_feet *feet) {
 
 /* Whether the fitted path has a bend that no noise explains, whatever its net turn. */
 static bool path_winds(const gt_feet *feet, fit_totals straight, fit_totals turning) {
-    return sharpest_turn(feet) > WINDING_TURN && turning.support > straight.support &&
-           straight.flat_distance > WINDING_DISTANCE * feet->input->height &&
-           gt_feet_are_steady(feet) && !feet->climbs && !tumbles(feet);
+    if (sharpest_turn(feet) <= WINDING_TURN || feet->climbs || tumbles(feet)) return false;
+    double heights = straight.flat_distance / feet->input->height;
+    if (turning.support > straight.support && heights > WINDING_DISTANCE &&
+        gt_feet_are_steady(feet))
+        return true;
+    return turning.support > HALTING_TURN_GAIN * straight.support && heights > HALTING_DISTANCE &&
+           !feet->input->loops && !gt_feet_are_keyed(feet);
+}
+
+/* Whether a clip that is no cycle is plainly a walk or a run. */
+static bool goes_a_long_way(const gt_feet *feet, fit_totals straight) {
+    return !feet->input->loops && straight.flat_distance > WINDING_DISTANCE * feet->input->height &&
+           !tumbles(feet);
 }
 
 /* Whether the turn that was just fitted is real. */
@@ -306,7 +322,8 @@ static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fi
     if (turning.support < gt_max(TURN_SUPPORT, TURN_KEEPS * straight.support)) return false;
     if (path_winds(feet, straight, turning)) return true;
     bool root_has_turn = known->root_turns && fabs(known->root_yaw) > SLIGHT_TURN;
-    if (root_has_turn || angle < input->options.min_turn || angle < ONE_WAY_TURN * turning.turning)
+    double one_way = goes_a_long_way(feet, straight) ? WEAVING_TURN : ONE_WAY_TURN;
+    if (root_has_turn || angle < input->options.min_turn || angle < one_way * turning.turning)
         return false;
     double twist = most_feet_twist(feet, turning.yaw) ? gt_feet_twist(feet) / turning.yaw : 0;
     if ((feet->climbs || tumbles(feet)) && twist < TWIST_CONFIRMS) return false;
@@ -329,12 +346,16 @@ static void choose_turn(gt_feet *feet, const gt_root_evidence *known) {
     const gait_extract_options *options = &feet->input->options;
     fit_totals straight = sum_fit(feet);
     bool root_has_turn = known->root_turns && feet->input->loops;
+    /* Feet swivel in a spin or a fall. But a long run may end on a crouch, or swing its hips. */
+    bool is_misleading = goes_a_long_way(feet, straight)
+                             ? known->root_spins && known->root_turns
+                             : known->root_spins || known->changes_posture;
     if (options->rotation == GAIT_TURNING_CONTACTS) {
         fit_turning(feet);
         if (feet->lacks_turn_evidence || widest_fitted_yaw(feet) < options->min_turn)
             fit_straight(feet);
-    } else if (options->rotation == GAIT_TURNING_AUTO && !root_has_turn && !known->root_spins &&
-               !known->changes_posture && count_lifting_feet(feet) > 0) {
+    } else if (options->rotation == GAIT_TURNING_AUTO && !root_has_turn && !is_misleading &&
+               count_lifting_feet(feet) > 0) {
         fit_turning(feet);
         if (feet->lacks_turn_evidence || !turn_is_clear(feet, known, straight)) fit_straight(feet);
         feet->lacks_turn_evidence = false;

@@ -31,6 +31,8 @@ static const double CIRCUIT_DISTANCE = 0.5;
  * they end. */
 static const double PACING_DISTANCE = 2;
 static const double PACING_CONFIDENCE = 0.6;
+/* Captured steps with this confidence need only half of those distances. */
+static const double EXACT_CONFIDENCE = 0.8;
 
 /* The likely relative error of distance covered in flight, of distance covered in a long flight,
  * and of travel with an estimated turn. */
@@ -226,7 +228,9 @@ static bool is_plainly_a_walk(const gt_feet *feet, const travel_totals *t) {
 /* Whether clear steps carry the body a long way within a small space, as in a tight circle. */
 static bool paces_about(const gt_feet *feet, const travel_totals *t, double confidence) {
     double height = feet->input->height;
-    return t->stepped > PACING_DISTANCE * height && t->extent > CIRCUIT_DISTANCE * height &&
+    bool is_exact = confidence > EXACT_CONFIDENCE && !gt_feet_are_keyed(feet);
+    double scale = is_exact ? height / 2 : height;
+    return t->stepped > PACING_DISTANCE * scale && t->extent > CIRCUIT_DISTANCE * scale &&
            confidence > PACING_CONFIDENCE && gt_feet_all_step(feet);
 }
 

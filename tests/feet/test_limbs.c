@@ -68,6 +68,21 @@ TEST(a_body_that_drags_its_legs_travels_by_its_hands) {
     gait_scene_destroy(scene);
 }
 
+/* As in some capture files, every bone points up at rest, and only the clip makes a body of them.
+ */
+TEST(a_tall_heap_of_bones_is_no_standing_pose) {
+    gait_scene *scene = figure(TARGETS);
+    for (int side = 0; side < 2; side++) {
+        key_limb(scene, FEET + side, (gait_vec3){0.15f, -1, 0}, SPEED, side);
+        scene->nodes[FEET + side].rest.translation.y = 1.2;
+    }
+    key_limb(scene, HIPS, (gait_vec3){0, 1, 0}, 0, 0);
+    scene->nodes[HIPS].rest.translation.y = 0;
+    assert_feet(scene, FEET);
+    assert_near(analysed.character_height, 1.8, 0.01);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_pole_below_the_floor_is_no_foot) {
     gait_scene *scene = figure(NODES);
     for (int side = 0; side < 2; side++) {
@@ -301,4 +316,5 @@ RUN(CASE(a_low_swing_is_no_footfall_in_a_cycle_that_travels_a_little_too_far),
     CASE(sockets_that_hang_to_the_floor_are_no_feet),
     CASE(legs_that_swing_like_scissors_walk_the_way_the_toes_point),
     CASE(a_kick_on_a_sliding_foot_stays_on_the_spot),
-    CASE(a_body_that_drags_its_legs_travels_by_its_hands), CASE(a_pole_below_the_floor_is_no_foot))
+    CASE(a_body_that_drags_its_legs_travels_by_its_hands),
+    CASE(a_tall_heap_of_bones_is_no_standing_pose), CASE(a_pole_below_the_floor_is_no_foot))

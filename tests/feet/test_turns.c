@@ -79,6 +79,25 @@ TEST(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans) {
     assert_near(analysed.cycle_rotation, yaw_rate * 2.3, DEGREES(14));
 }
 
+static double weaving(double time) {
+    return DEGREES(60) * sin(2 * PI * time / 4) + DEGREES(10) * time;
+}
+
+TEST(a_short_walk_that_weaves_keeps_its_bends) {
+    walker how = steered_walker(weaving, 0.55, 5.3);
+    how.trembles = true;
+    assert_on_path(analyse_walker(&how), 5.3, 0.2);
+}
+
+TEST(hips_that_end_a_little_ahead_do_not_hide_the_steps) {
+    walker how = steered_walker(straight_on, 1.2, 4.15);
+    gait_scene *scene = walker_scene(&how);
+    set_keys(scene, 0, WALKER_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (float[]){0, 4.15f}, (float[]){0, 1, 0, 0, 1, 0.4f}, 2);
+    assert_on_path(analyse(scene, 0), 4.15, 0.1);
+    gait_scene_destroy(scene);
+}
+
 TEST(pacing_a_tight_circle_is_no_shuffle) {
     yaw_rate = DEGREES(70);
     walker how = steered_walker(circling, 0.8, 5.3);
@@ -115,5 +134,7 @@ TEST(a_run_with_its_hips_held_regains_its_surge_in_flight) {
 RUN(CASE(a_path_that_winds_keeps_its_bends_though_they_cancel),
     CASE(feet_that_pivot_slowly_do_not_bend_a_long_straight_walk),
     CASE(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans),
+    CASE(a_short_walk_that_weaves_keeps_its_bends),
+    CASE(hips_that_end_a_little_ahead_do_not_hide_the_steps),
     CASE(pacing_a_tight_circle_is_no_shuffle),
     CASE(a_run_with_its_hips_held_regains_its_surge_in_flight))
