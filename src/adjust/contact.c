@@ -122,6 +122,7 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
      * its ankle until its heel lifts. */
     float heel_lift = GT_Y(limb->points[0]) - leg->points[0].floor - clearance;
     if (leg->is_stiff && heel_lift < FLAT_HEEL_LIFT * height) lock->pivot = 0;
+    clearance -= l->warp.ground;
 
     gt_float4 warped = gt_float4_flat(l->warped[index]);
     gt_float4 moved = track_point(&lock->animated_ball, limb->points[leg->ball], warped);

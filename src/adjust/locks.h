@@ -81,6 +81,7 @@ typedef struct gt_path_warp {
     float balance;
     /* The most that a knee's flexion may accelerate, per second squared. */
     float knee_acceleration;
+    float ground;  /* How far above the legs' floor the clips stand. */
     bool sets_off; /* Whether the clips are about to lift a foot, so that none should step. */
     bool stands;   /* Whether every foot is down, whatever the clips say. */
     bool is_level; /* Whether the clips are known to be on level ground. */

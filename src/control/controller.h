@@ -6,6 +6,7 @@
 #define GT_CONTROL_CONTROLLER_H
 
 #include "control/cast/cast.h"
+#include "control/legwork.h"
 #include "graph/cues.h"
 #include "match/database.h"
 
@@ -70,8 +71,7 @@ struct gait_controller {
     gait_database *own_database;    /* NULL if the database is the host's. */
     const gt_cues *take_cues;       /* For each take of the database. */
     const gait_part **source_parts; /* For each source: its clip's last part, or NULL. */
-    /* For each part of the cast: the most that its knees' flexion accelerates. */
-    const double *knee_accelerations;
+    const gt_legwork *legwork;      /* For each part of the cast. */
     gt_index
         index; /* The rows that motion matching may jump to. `lines` is NULL if there are none. */
 
@@ -83,9 +83,9 @@ struct gait_controller {
 /* Builds everything that is played, from the cast. */
 gait_status gt_repertoire_build(gait_controller *controller, gait_error *error);
 
-static inline double gt_part_knee_acceleration(const gait_controller *controller,
-                                               const gait_part *part) {
-    return controller->knee_accelerations[part - controller->cast.parts];
+static inline const gt_legwork *gt_part_legwork(const gait_controller *controller,
+                                                const gait_part *part) {
+    return &controller->legwork[part - controller->cast.parts];
 }
 
 static inline double gt_controller_walk_speed(const gait_controller *controller) {

@@ -1,7 +1,6 @@
 /* Prepares a cast for playback. Its clips go into a match database, which gives captures a smooth
  * root, mirrors them, and measures the poses that transitions are chosen by. */
 #include "control/controller.h"
-#include "control/knees.h"
 #include "control/seam.h"
 #include "control/travel.h"
 
@@ -272,14 +271,14 @@ static gait_status prepare_sources(gait_controller *controller, gait_error *erro
     return GAIT_OK;
 }
 
-static gait_status measure_knees(gait_controller *controller, gait_error *error) {
+static gait_status measure_legwork(gait_controller *controller, gait_error *error) {
     const gt_cast *cast = &controller->cast;
-    double *accelerations = GT_ARENA_NEW(&controller->arena, double, cast->count);
-    if (!accelerations) return GT_NO_MEMORY(error);
-    controller->knee_accelerations = accelerations;
+    gt_legwork *legwork = GT_ARENA_NEW(&controller->arena, gt_legwork, cast->count);
+    if (!legwork) return GT_NO_MEMORY(error);
+    controller->legwork = legwork;
     for (int i = 0; i < cast->count; i++)
-        GT_TRY(gt_knees_measure(controller->legs, &cast->parts[i], &controller->arena.allocator,
-                                &accelerations[i], error));
+        GT_TRY(gt_legwork_measure(controller->legs, &cast->parts[i], &controller->arena.allocator,
+                                  &legwork[i], error));
     return GAIT_OK;
 }
 
@@ -308,7 +307,7 @@ gait_status gt_repertoire_build(gait_controller *controller, gait_error *error) 
     }
     GT_TRY(prepare_cycles(controller, error));
     GT_TRY(prepare_sources(controller, error));
-    GT_TRY(measure_knees(controller, error));
+    GT_TRY(measure_legwork(controller, error));
     controller->automatic_style = choose_automatic_style(controller);
     return gt_travel_index(controller, error);
 }

@@ -81,6 +81,36 @@ TEST(a_corner_at_the_seam_of_a_loop_is_rounded) {
     steered_end();
 }
 
+static void raise_hips(int animation, float lift) {
+    static float values[MOST_KEYS][3];
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
+    memcpy(values, track.values, (size_t)track.count * sizeof *values);
+    for (int key = 0; key < track.count; key++)
+        values[key][1] += lift;
+    track.values = values[0];
+    assert_ok(gait_scene_set_track(scene, animation, &track, &failure));
+}
+
+/* The walk is down for over half of each stride, so in a circle a toe stands still for much of it.
+ */
+TEST(a_walk_from_another_floor_still_has_its_feet_held) {
+    begin_scene();
+    raise_hips(HERO_WALK, 0.12F);
+    finish_scene(HERO_WALK, HERO_RUN);
+    hold(along(0, WALK_SPEED), NULL, 2);
+    int still = 0;
+    for (int frame = 0; frame < 240; frame++) {
+        gait_dvec3 before = joint_position(HERO_LEFT_TOE);
+        hold(along(frame, WALK_SPEED), NULL, DT);
+        gait_dvec3 after = joint_position(HERO_LEFT_TOE);
+        still += hypot(after.x - before.x, after.z - before.z) < 0.02 * DT;
+    }
+    assert_true(still > 240 / 3);
+    steered_end();
+}
+
 /* Adds the jump on the spot from its apex on, and returns the new animation. */
 static int add_landing(const char *name) {
     enum { APEX_KEY = 69 };
@@ -411,5 +441,6 @@ RUN(CASE(a_loop_that_lacks_its_last_frames_does_not_jump_at_its_seam),
     CASE(still_frames_at_the_end_of_a_loop_are_not_played),
     CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),
     CASE(a_crouch_with_a_shorter_name_is_not_the_idle),
+    CASE(a_walk_from_another_floor_still_has_its_feet_held),
     CASE(a_corner_at_the_seam_of_a_loop_is_rounded),
     CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing))

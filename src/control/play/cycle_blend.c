@@ -348,7 +348,7 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
         gt_inheritance own = gt_inheritance_part(inherited, weight * (1 - moving));
         blend->idle_time = play_cycle(tick, node, &own, &controller->idle, blend->idle_time,
                                       stepping->dt * inherited->rate, stepping, 0);
-        gt_legs_fit_knees(stepping, controller->idle.part, weight * (1 - moving), 1);
+        gt_legs_fit_part(stepping, controller->idle.part, weight * (1 - moving), 1);
     }
     if (moving == 0) return;
     if (moving > 1 - 1e-9) weight /= moving;
@@ -367,8 +367,8 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
         gt_inheritance own = gt_inheritance_part(inherited, weight * blend->weights[i]);
         play_cycle(tick, node, &own, cycle, cycle_time(cycle, blend->phase),
                    strides * cycle->period, stepping, weight * blend->weights[i]);
-        gt_legs_fit_knees(stepping, cycle->part, weight * blend->weights[i],
-                          cadence / cycle->cadence);
+        gt_legs_fit_part(stepping, cycle->part, weight * blend->weights[i],
+                         cadence / cycle->cadence);
     }
     blend->phase += strides;
     if (blend->phase >= PHASE_PERIOD) blend->phase = fmod(blend->phase, PHASE_PERIOD);

@@ -35,13 +35,14 @@ static double ease_warp(double value, double target, double fraction, double nea
     return fabs(value - target) < near ? target : gt_lerp(value, target, fraction);
 }
 
-void gt_legs_fit_knees(gt_stepping *stepping, const gait_part *part, double weight, double rate) {
+void gt_legs_fit_part(gt_stepping *stepping, const gait_part *part, double weight, double rate) {
     const gait_controller *controller = stepping->controller;
-    double own = gt_part_knee_acceleration(controller, part);
+    double own = gt_part_legwork(controller, part)->knee_acceleration;
     /* A stand's knees hardly move, but its feet must be able to step. */
-    own = gt_max(own, gt_part_knee_acceleration(controller, controller->cycles[0].part));
+    own = gt_max(own, gt_part_legwork(controller, controller->cycles[0].part)->knee_acceleration);
     double haste = gt_max(rate / GT_FASTEST_NATURAL_RATE, 1);
     stepping->knee_softness += weight / gt_max(own * haste * haste, LEAST_KNEE_ACCELERATION);
+    stepping->ground += weight * gt_part_legwork(controller, part)->ground;
 }
 
 void gt_legs_fit(const gt_stepping *stepping) {
@@ -74,6 +75,7 @@ void gt_legs_fit(const gt_stepping *stepping) {
                              state->pivoting - stepping->dt / PIVOTING_SECONDS);
     state->knee_acceleration =
         stepping->knee_softness > 0 ? KNEE_ACCELERATION_MARGIN / stepping->knee_softness : 0;
+    state->ground = stepping->ground;
     double wanted = gt_min(gt_vec_length(stepping->target), gt_controller_walk_speed(controller));
     state->sets_off = played < SETTING_OFF_FRACTION * wanted;
     double least = NEGLIGIBLE_LEG_WARP / controller->skeleton->height;
@@ -139,6 +141,7 @@ gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *no
         .curvature = (float)(state->curvature * state->weight),
         .balance = (float)(PIVOTING_BALANCE * state->pivoting * state->weight),
         .knee_acceleration = legs_only_walk(character, state) ? (float)state->knee_acceleration : 0,
+        .ground = (float)(state->ground * state->weight),
         .sets_off = state->sets_off,
         .stands = made_up_idle_weight(controller, state) > STANDING_IDLE_WEIGHT,
         .is_level = state->weight == 1};

@@ -70,6 +70,7 @@ typedef struct gt_locomotion_state {
     double pivoting;          /* From 1 in a sharp turn, back to 0 soon after it. */
     double curvature;         /* The yaw that the clips lack, for each unit of their travel. */
     double knee_acceleration; /* The limit that suits the clips that are playing. */
+    double ground;            /* How far above the legs' floor those clips stand. */
     gt_vec stride_direction;
     /* The yaw that was still to turn after the last substep, and how fast the wish is swinging. */
     double yaw_left, wish_yaw_rate;
@@ -124,6 +125,7 @@ typedef struct gt_stepping {
     double played_yaw_rate; /* Of the clips that turn by themselves. */
     /* The sum of their weights, each divided by how sharply that clip bends its knees. */
     double knee_softness;
+    double ground; /* The weighted sum of how far above the legs' floor they stand. */
 } gt_stepping;
 
 /* Within these limits a change of speed is made by the playback rate alone. Beyond them it is made
@@ -276,8 +278,8 @@ void gt_matches_choose(const gt_stepping *stepping, bool may_search);
 
 /* leg_fit.c */
 
-/* Takes note of the knees of a part that is played with a weight, at a rate. */
-void gt_legs_fit_knees(gt_stepping *stepping, const gait_part *part, double weight, double rate);
+/* Takes note of the legwork of a part that is played with a weight, at a rate. */
+void gt_legs_fit_part(gt_stepping *stepping, const gait_part *part, double weight, double rate);
 
 /* Eases the leg warps towards the difference between what was played and what should show. */
 void gt_legs_fit(const gt_stepping *stepping);

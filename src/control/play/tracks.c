@@ -190,7 +190,7 @@ static void play_source_track(gt_tick *tick, const gt_node *node, const gt_inher
     stepping->played_velocity =
         gt_vec_add(stepping->played_velocity, gt_vec_scale(velocity, weight));
     stepping->played_speed += gt_vec_length(velocity) * weight;
-    gt_legs_fit_knees(stepping, controller->source_parts[track->source], weight, rate);
+    gt_legs_fit_part(stepping, controller->source_parts[track->source], weight, rate);
     stepping->played_yaw_rate += own.yaw * rate * weight;
 }
 
