@@ -74,6 +74,25 @@ TEST(it_strafes_in_eight_directions_with_or_without_clips_for_them) {
     }
 }
 
+TEST(a_made_up_strafe_swings_the_hips_round_once_and_no_faster_than_a_turn) {
+    const gait_dvec3 facing = {0, 0, 1};
+    steered_begin(THREE_CLIPS);
+    steered_character(GAIT_STYLE_BLEND);
+    hold(along(90, WALK_SPEED), &facing, 2);
+    for (int i = 0; i < 6; i++) {
+        hold(along(i % 2 ? 88 : 104, WALK_SPEED), &facing, 0.5);
+        assert_near(yaw_between_joints(HERO_LEFT_THIGH, HERO_RIGHT_THIGH), DEGREES(90),
+                    DEGREES(15));
+    }
+    for (int frame = 0; frame < 90; frame++) {
+        double before = yaw_between_joints(HERO_LEFT_THIGH, HERO_RIGHT_THIGH);
+        hold(along(135, WALK_SPEED), &facing, DT);
+        assert_near(yaw_between_joints(HERO_LEFT_THIGH, HERO_RIGHT_THIGH), before,
+                    DEGREES(540) * DT);
+    }
+    assert_near(yaw_between_joints(HERO_LEFT_THIGH, HERO_RIGHT_THIGH), DEGREES(-45), DEGREES(15));
+}
+
 /* The lowest speed of any point of either foot, which is nothing while one of them is planted. */
 static double stillest_foot_speed(void) {
     static const int joints[] = {HERO_LEFT_HEEL, HERO_LEFT_TOE, HERO_RIGHT_HEEL, HERO_RIGHT_TOE};
@@ -446,5 +465,7 @@ RUN(CASE(a_runner_that_turns_slowly_does_not_orbit_the_end_of_its_path),
     CASE(it_strafes_in_eight_directions_with_or_without_clips_for_them),
     CASE(warping_alone_keeps_a_foot_nearly_planted_in_a_walk_of_any_speed_and_direction),
     CASE(only_the_later_styles_play_transitions_and_matches),
-    CASE(changing_style_or_locking_never_pops), CASE(it_turns_on_the_spot),
-    CASE(it_follows_a_path_and_stops_on_its_end), CASE(bad_orders_are_refused))
+    CASE(changing_style_or_locking_never_pops),
+    CASE(a_made_up_strafe_swings_the_hips_round_once_and_no_faster_than_a_turn),
+    CASE(it_turns_on_the_spot), CASE(it_follows_a_path_and_stops_on_its_end),
+    CASE(bad_orders_are_refused))

@@ -23,6 +23,7 @@ static const double WIDEST_LANE_BLEND = 100 * GT_DEGREE;
 /* Within this angle of a lane, it plays alone. Across a wide gap, going ahead is preferred by it.
  */
 static const double LANE_MARGIN = 12 * GT_DEGREE;
+static const double LANE_LOYALTY = 20 * GT_DEGREE; /* See lane_loyalty. */
 /* A lighter cycle is not played. */
 static const double NEGLIGIBLE_CYCLE_WEIGHT = 0.002;
 /* Under this total weight of the cycles the character stands, and their phase may jump. */
@@ -102,9 +103,24 @@ static void scale_lane(const gt_lane *lane, double factor, double *weights) {
         weights[i] *= factor;
 }
 
-static void weigh_direction(const gait_controller *controller, gt_vec velocity, double speed,
-                            double *weights) {
-    lane_pair pair = lanes_around(controller, gt_yaw_between(controller->ahead, velocity), speed);
+static double lane_weight(const gt_cycle_blend *blend, const gt_lane *lane) {
+    double weight = 0;
+    for (int i = lane->first; i < lane->first + lane->count; i++)
+        weight += blend->weights[i];
+    return weight;
+}
+
+/* The lane that leads already is preferred by this angle, so that a stick which wavers between two
+ * does not swing the hips to and fro. */
+static double lane_loyalty(const gt_cycle_blend *blend, const lane_pair *pair) {
+    double lead = lane_weight(blend, pair->lanes[0]) - lane_weight(blend, pair->lanes[1]);
+    return fabs(lead) < STANDING_CYCLE_WEIGHT ? 0 : copysign(LANE_LOYALTY, lead);
+}
+
+static void weigh_direction(const gt_stepping *stepping, double speed, double *weights) {
+    const gait_controller *controller = stepping->controller;
+    lane_pair pair =
+        lanes_around(controller, gt_yaw_between(controller->ahead, stepping->target), speed);
     double bias =
         LANE_MARGIN * ((pair.lanes[0] == controller->lanes) - (pair.lanes[1] == controller->lanes));
     /* A reversed cycle rolls its feet the wrong way, so it blends badly and is the last resort. */
@@ -112,6 +128,8 @@ static void weigh_direction(const gait_controller *controller, gt_vec velocity, 
     if (reversed != 0) bias = -LANE_MARGIN * reversed;
     if (reversed != 0 || pair.angles[0] + pair.angles[1] > WIDEST_LANE_BLEND ||
         gt_min(pair.angles[0], pair.angles[1]) < LANE_MARGIN) {
+        if (gt_min(pair.angles[0], pair.angles[1]) >= LANE_MARGIN)
+            bias += lane_loyalty(&stepping->state->blend, &pair);
         weigh_lane(controller, pair.lanes[pair.angles[0] > pair.angles[1] + bias], speed, weights);
         return;
     }
@@ -138,7 +156,7 @@ static void weigh_cycles(const gt_stepping *stepping, double *weights) {
         fabs(controller->lanes[0].direction) < GT_SAME_DIRECTION)
         weigh_lane(controller, controller->lanes, speed, weights);
     else
-        weigh_direction(controller, stepping->target, speed, weights);
+        weigh_direction(stepping, speed, weights);
     double natural = 0;
     for (int i = 0; i < controller->cycle_count; i++)
         natural += weights[i] * controller->cycles[i].speed;

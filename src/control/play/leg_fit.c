@@ -15,6 +15,9 @@ static const double PIVOTING_BALANCE = 0.85;
 static const double PIVOTING_SECONDS = 1.5;
 /* The most that the legs turn away from the chest. */
 static const double MOST_LEG_YAW = 90 * GT_DEGREE;
+/* The fastest that they swing under it, in radians a second, as they must where a made-up strafe
+ * changes from walking forwards to backwards. */
+static const double FASTEST_LEG_SWING = 450 * GT_DEGREE;
 /* A smaller warp is skipped: the foot lock hides it, at no cost. */
 static const double NEGLIGIBLE_LEG_WARP = 0.005;
 
@@ -70,7 +73,9 @@ void gt_legs_fit(const gt_stepping *stepping) {
     }
     double fraction = gt_lag_fraction(stepping->dt, LEG_WARP_LAG);
     state->stride = ease_warp(state->stride, stride, fraction, 1e-9);
-    state->leg_yaw = ease_warp(state->leg_yaw, yaw, fraction, 1e-9);
+    double swing = FASTEST_LEG_SWING * stepping->dt;
+    state->leg_yaw = gt_clamp(ease_warp(state->leg_yaw, yaw, fraction, 1e-9),
+                              state->leg_yaw - swing, state->leg_yaw + swing);
     state->pivoting = gt_max(gt_min(fabs(state->steering.yaw_rate) / PIVOTING_YAW_RATE, 1),
                              state->pivoting - stepping->dt / PIVOTING_SECONDS);
     state->knee_acceleration =
