@@ -303,6 +303,11 @@ static void position_foot(gt_stance *stance, int index, float drop) {
 }
 
 static void raise_pelvis(gt_stance *stance, float rise) {
+    if (stance->legs->trunk != stance->legs->pelvis) {
+        gt_joint_move(stance->pose, stance->legs->trunk, GT_FLOAT4(0, rise, 0, 0),
+                      GT_QUAT4_IDENTITY);
+        return;
+    }
     gt_frame local = gt_frame_get(stance->pose, stance->legs->pelvis);
     gt_float4 up = gt_quat4_apply(local.rotation, gt_float4_mul(local.scale, stance->pelvis.in.y));
     gt_joint_shift(stance->pose, stance->legs->pelvis, gt_float4_scale(up, rise));

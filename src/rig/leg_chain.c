@@ -10,6 +10,11 @@ static const double SHORTEST_BARE_LEG = 0.08;
 /* A joint that wanders more than this relative to its parent, in character heights, hangs from
  * no bone. */
 static const double LOOSE_WANDER = 0.03;
+/* One that wanders by this fraction of its branch's length is carried through a stride by its
+ * position, as no leg is. */
+static const double STRIDING_WANDER = 0.6;
+/* The sine of the least slope at which a leg stands. */
+static const double UPRIGHT_LEG_SLOPE = 0.7;
 /* The sine of the steepest slope at which a foot lies on the ground. */
 static const double LYING_FOOT_SLOPE = 0.3;
 /* The greatest distance from an ankle to its toes, as a fraction of the leg's length. */
@@ -74,23 +79,37 @@ static int top_of_limb(const chain_search *s, int joint) {
     return joint;
 }
 
-/* Whether a branch is a foot with no leg in it. Such a branch is short. Or else, like a rat's
- * long paw, it lies along the ground, and either is one bone or wanders relative to its parent. */
-static bool is_only_foot(const chain_search *s, int top, gt_contact contact) {
-    const gt_poses *poses = s->poses;
-    double length = gt_poses_distance(poses, top, contact);
-    if (length <= SHORTEST_LEG * s->skeleton->height) return true;
-    int parent = gt_joint_parent(s->skeleton, top);
-    bool roams = parent != GAIT_NONE &&
-                 gt_poses_wander(poses, top, parent) > LOOSE_WANDER * s->skeleton->height;
-    if (!roams && top != contact.node) return false;
+/* The mean height of a joint above a contact. */
+static double rise_above(const gt_poses *poses, int joint, gt_contact contact) {
     double rise = 0;
     for (int i = 0; i < poses->count; i++) {
         const gt_affine *foot = gt_poses_model(poses, i, contact.node);
-        rise += gt_poses_model(poses, i, top)->origin.y -
+        rise += gt_poses_model(poses, i, joint)->origin.y -
                 gt_affine_point(foot, gt_vec_from(contact.point)).y;
     }
-    return rise / poses->count < LYING_FOOT_SLOPE * length;
+    return rise / poses->count;
+}
+
+/* Whether a branch is a foot with no leg in it. Such a branch is short, unless it is a cartoon's
+ * stub of a leg, which stands upright and has a thigh and a shin. Or else, like a rat's long paw,
+ * it lies along the ground, and either is one bone or wanders relative to its parent. A tall boot
+ * is one bone that wanders far. */
+static bool is_only_foot(const chain_search *s, int top, gt_contact contact) {
+    const gt_poses *poses = s->poses;
+    double height = s->skeleton->height;
+    double length = gt_poses_distance(poses, top, contact);
+    double rise = rise_above(poses, top, contact);
+    int parent = gt_joint_parent(s->skeleton, top);
+    double wander = parent == GAIT_NONE ? 0 : gt_poses_wander(poses, top, parent);
+    bool roams = wander > LOOSE_WANDER * height;
+    bool strides = wander > STRIDING_WANDER * length;
+    bool is_one_bone = top == contact.node;
+    if (length <= SHORTEST_LEG * height) {
+        bool has_shin = !is_one_bone && gt_joint_parent(s->skeleton, contact.node) != top;
+        return strides || !has_shin || parent == GAIT_NONE || rise < UPRIGHT_LEG_SLOPE * length;
+    }
+    if (is_one_bone && strides) return true;
+    return (roams || is_one_bone) && rise < LYING_FOOT_SLOPE * length;
 }
 
 static bool is_whole_leg(const chain_search *s, int top) {
@@ -173,6 +192,8 @@ static bool could_be_shin(const chain_search *s, int joint) {
             is_only_foot(s, top, s->contacts[i]))
             return false;
     if (2 * s->poses->sizes[top] > s->skeleton->joint_count) return false;
+    /* A limb that leads away from the foot is a head or an arm. */
+    if (distance_to_contact(s, joint) > distance_to_contact(s, top)) return false;
     return top != joint && distance_to_contact(s, top) > SHORTEST_BARE_LEG * s->skeleton->height &&
            !gt_joint_under(s->skeleton, s->contact.node, top);
 }

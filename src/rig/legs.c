@@ -112,6 +112,15 @@ static void find_spine(gait_legs *legs, const gt_poses *poses) {
     }
 }
 
+/* Whether a branch with more than one joint hangs from `above`, besides the pelvis and the feet. */
+static bool has_chest_beside(const gait_legs *legs, const gt_poses *poses, int above) {
+    for (int joint = 0; joint < legs->skeleton->joint_count; joint++)
+        if (gt_joint_parent(legs->skeleton, joint) == above && poses->sizes[joint] > 1 &&
+            !touches_leg(legs, joint))
+            return true;
+    return false;
+}
+
 static gait_status map_feet(gait_legs *legs, gt_arena *arena, gait_error *error) {
     const gait_skeleton *skeleton = legs->skeleton;
     int16_t *leg_of = GT_ARENA_NEW(arena, int16_t, skeleton->joint_count);
@@ -170,6 +179,9 @@ static gait_status assemble_legs(gait_legs *legs, const gt_poses *poses, const g
     for (int i = 0; i < legs->count; i++)
         GT_TRY(stand_on_ik_target(legs, poses, &chains[i], &legs->legs[i], arena, error));
     find_spine(legs, poses);
+    bool is_bare = legs->pelvis != GAIT_NONE && legs->spine_count == 0;
+    int above = is_bare ? gt_joint_parent(legs->skeleton, legs->pelvis) : GAIT_NONE;
+    legs->trunk = above != GAIT_NONE && has_chest_beside(legs, poses, above) ? above : legs->pelvis;
     return map_feet(legs, arena, error);
 }
 

@@ -74,6 +74,8 @@ struct gait_legs {
     gt_leg legs[GAIT_MAX_LEGS];
     int count;
     int pelvis; /* The lowest joint that all legs hang from, or GAIT_NONE. */
+    /* The joint that lowers the body: the pelvis, or its parent if the chest hangs beside it. */
+    int trunk;
     int spine[GT_MAX_SPINE];
     int spine_count;
     int last_root;         /* The last joint that has no parent. */

@@ -1,4 +1,5 @@
 /* Finding legs and bending them, on figures built here. */
+#include "adjust/stance.h"
 #include "pose/clip.h"
 #include "rig/legs.h"
 #include "support/heap.h"
@@ -15,8 +16,10 @@ typedef struct build {
     bool detached, mirrored, four_legs, stretched;
     /* A detached leg has a joint at its shin's end, a little away from the foot. */
     bool end_joints;
-    int leaves;      /* The end markers in a row beyond each toe. */
-    bool ik_targets; /* The last joints are at the ankles, and have no parent. */
+    int leaves;        /* The end markers in a row beyond each toe. */
+    bool ik_targets;   /* The last joints are at the ankles, and have no parent. */
+    bool is_tall;      /* Its head is eight times as high as its hips. */
+    bool chest_beside; /* The spine hangs from the root, and not from the pelvis. */
 } build;
 
 static struct {
@@ -81,6 +84,11 @@ static void make_beast(build how) {
     add_node(ROOT, 0, 1, 0);
     add_node(PELVIS, 0, how.four_legs ? 0 : 0.3F, how.four_legs);
     add_node(SPINE, 0, how.four_legs ? 0.8F : 0.5F, 0);
+    if (how.is_tall) beast.rests[HEAD].translation.y = 6.7F;
+    if (how.chest_beside) {
+        beast.parents[SPINE] = ROOT;
+        beast.rests[SPINE].translation.y += 1;
+    }
     if (how.stretched) beast.rests[ROOT].scale = (gait_vec3){1.3F, 1, 0.8F};
     for (int leg = 0; leg < (how.four_legs ? 4 : 2); leg++)
         add_leg(how, leg < 2 ? PELVIS : SPINE, leg % 2 ? -0.15F : 0.15F);
@@ -475,6 +483,51 @@ static void make_peg_leg(void) {
     gt_arena_free(&arena);
 }
 
+TEST(stubs_of_legs_are_still_legs) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .is_tall = true});
+    const int *joints;
+    assert_int_equal(gait_legs_joints(beast.legs, 0, &joints), 2);
+    assert_int_equal(joints[0], beast.hips[0]);
+    assert_int_equal(gait_legs_foot(beast.legs, 0), beast.feet[0]);
+}
+
+TEST(a_chest_beside_the_pelvis_sinks_with_it) {
+    make_beast((build){.bones = 2, .zigzag = 0.02F, .chest_beside = true});
+    gt_stance stance;
+    assert_true(gt_stance_begin(&stance, beast.legs, beast.pose));
+    gt_stance_aim(&stance, -0.05F);
+    gt_stance_solve(&stance, 0);
+    assert_near(position_of(PELVIS).y, 0.95, 1e-5);
+    assert_near(position_of(SPINE).y - position_of(PELVIS).y, 0.3, 1e-5);
+    assert_near(position_of(beast.feet[1]).y, 0.1, 1e-4);
+}
+
+TEST(a_tall_boot_that_strides_is_a_foot_and_no_leg) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .detached = true});
+    gait_legs_options options;
+    gait_legs_options_init(&options, sizeof options);
+    gt_arena arena = gt_arena_make(NULL);
+    gt_poses poses;
+    assert_ok(gt_poses_init(&poses, gait_pack_skeleton(beast.pack), &arena, &failure));
+    for (int i = -1; i <= 1; i += 2) {
+        gait_pose_reset(beast.pose);
+        for (int leg = 0; leg < 2; leg++) {
+            gait_dvec3 target =
+                plus(position_of(beast.feet[leg]), 0, 0.1, leg ? 0.3 * i : -0.3 * i);
+            assert_ok(gait_legs_reach(beast.legs, leg, target, beast.pose, &failure));
+        }
+        gt_poses_add(&poses, beast.pose);
+    }
+    gt_contact soles[] = {{beast.feet[0], {0, -0.4F, 0}}, {beast.feet[1], {0, -0.4F, 0}}};
+    gait_legs *legs;
+    const int *joints;
+    assert_ok(gt_legs_find(&poses, soles, 2, &options, NULL, &legs, &failure));
+    assert_int_equal(gait_legs_joints(legs, 0, &joints), 2);
+    assert_int_equal(joints[0], beast.hips[0]);
+    gait_legs_destroy(legs);
+    gt_arena_free(&arena);
+}
+
 TEST(a_shoe_as_long_as_its_leg_is_a_foot_and_no_shin) {
     make_beast((build){.bones = 2, .zigzag = 0.15F});
     gait_legs_options options;
@@ -613,6 +666,8 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
 RUN(CASE(a_foot_ends_at_its_first_end_marker),
     CASE(a_foot_of_a_flattened_rig_is_not_torn_from_its_shin),
     CASE(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe),
+    CASE(stubs_of_legs_are_still_legs), CASE(a_chest_beside_the_pelvis_sinks_with_it),
+    CASE(a_tall_boot_that_strides_is_a_foot_and_no_leg),
     CASE(a_shoe_as_long_as_its_leg_is_a_foot_and_no_shin),
     CASE(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts),
     CASE(four_legs_pitch_along_a_ramp_so_that_no_leg_folds),

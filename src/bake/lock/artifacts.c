@@ -129,7 +129,7 @@ static gait_status find_point_set(gt_lock_monitor *monitor, gt_point_set set, co
 
 static gait_status find_point_sets(gt_lock_monitor *monitor, gait_error *error) {
     const gt_lock_clip *clip = monitor->clip;
-    const int *pelvis = &clip->legs->pelvis;
+    const int *trunk = &clip->legs->trunk;
     int most = clip->scene->node_count + clip->analysis->footfalls.contact_count + GAIT_MAX_LEGS;
     int *tops = GT_ARENA_NEW(clip->arena, int, most);
     if (!tops) return GT_NO_MEMORY(error);
@@ -139,7 +139,7 @@ static gait_status find_point_sets(gt_lock_monitor *monitor, gait_error *error) 
         find_point_set(monitor, GT_POINTS_FOOT_JOINTS, tops, count, GT_SOLES_FROM_JOINTS, error));
     count = list_pelvis_branches(clip, tops);
     GT_TRY(find_point_set(monitor, GT_POINTS_ALL_JOINTS, tops, count, GT_SOLES_FROM_JOINTS, error));
-    return find_point_set(monitor, GT_POINTS_BODY, pelvis, *pelvis != GAIT_NONE, GT_SOLES_FROM_MESH,
+    return find_point_set(monitor, GT_POINTS_BODY, trunk, *trunk != GAIT_NONE, GT_SOLES_FROM_MESH,
                           error);
 }
 

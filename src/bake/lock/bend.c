@@ -194,7 +194,7 @@ static gait_status add_leg_track(const gt_lock_clip *clip, int node, gait_proper
 static gait_status add_leg_tracks(const gt_lock_clip *clip, bool drops, gt_animation *made,
                                   gait_error *error) {
     if (drops)
-        GT_TRY(add_leg_track(clip, clip->legs->pelvis, GAIT_PROPERTY_TRANSLATION, made, error));
+        GT_TRY(add_leg_track(clip, clip->legs->trunk, GAIT_PROPERTY_TRANSLATION, made, error));
     for (int i = 0; i < clip->legs->count; i++) {
         const gt_leg *leg = &clip->legs->legs[i];
         for (int bone = 0; bone < leg->bone_count; bone++)
