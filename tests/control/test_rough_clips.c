@@ -333,6 +333,20 @@ TEST(a_reversal_may_crouch_at_a_run_but_not_at_a_walk) {
     steered_end();
 }
 
+TEST(a_slower_variant_of_the_run_in_another_posture_is_left_out) {
+    const int slower = HERO_IN_PLACE + HERO_RUN;
+    for (int carries = 0; carries < 2; carries++) {
+        begin_scene();
+        hasten(slower, 0.65F, 0);
+        raise_hips(slower, 0.08F);
+        assert_ok(gait_scene_rename_animation(scene, slower, carries ? "run carry" : "easy jog",
+                                              &failure));
+        finish_named_scene(slower);
+        assert_int_equal(gait_controller_part_count(controller), carries ? 3 : 4);
+    }
+    steered_end();
+}
+
 TEST(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast) {
     begin_scene();
     hasten(HERO_WALK, 0.85F * RUN_SPEED / WALK_SPEED, 0);
@@ -435,6 +449,7 @@ RUN(CASE(a_loop_that_lacks_its_last_frames_does_not_jump_at_its_seam),
     CASE(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast),
     CASE(among_clips_with_telling_names_a_flying_kick_is_no_jump),
     CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),
+    CASE(a_slower_variant_of_the_run_in_another_posture_is_left_out),
     CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),
     CASE(a_take_that_holds_the_t_pose_is_not_the_idle),
     CASE(a_stride_and_a_quarter_of_a_run_give_a_cycle_beside_a_walk),

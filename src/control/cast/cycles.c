@@ -5,6 +5,7 @@
 #include "control/cast/cast.h"
 
 #include "core/sort.h"
+#include "core/text.h"
 
 /* A cycle that turns faster than this, in radians a second, is an arc. */
 static const double STRAIGHT_YAW_RATE = 15 * GT_DEGREE;
@@ -308,6 +309,20 @@ static bool are_walk_and_run(const cycle_candidate *slow, const cycle_candidate 
            gt_name_rank(fast->survey->clip, &words[1], 3) < GT_UNNAMED_RANK;
 }
 
+/* A walk may bounce so much that it leaves the ground. */
+static bool is_walk_cycle(const cycle_candidate *cycle) {
+    static const char *const walk = "walk";
+    return cycle->travel.speed < FASTEST_WALK &&
+           (!cycle->runs || gt_name_rank(cycle->survey->clip, &walk, 1) < GT_UNNAMED_RANK);
+}
+
+/* Whether a clip's name is another's with more words, as "Run Carry" is to "Run". */
+static bool names_a_variant(const cycle_candidate *variant, const cycle_candidate *plain) {
+    const char *name = plain->survey->clip->names;
+    return plain->named && variant->survey != plain->survey &&
+           gt_starts_ignoring_case(variant->survey->clip->names, name);
+}
+
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
     /* A gallop with a leap in it loops as a gait does. */
@@ -327,8 +342,9 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
         if (same_way && speeds_are_within(travel, &other->travel,
                                           walk_and_run ? ALIKE_GAITS_RATIO : ALIKE_SPEED_RATIO))
             return false;
-        second_walk |= same_way && travel->speed < other->travel.speed && !other->runs &&
-                       other->travel.speed < FASTEST_WALK;
+        bool is_slower = same_way && travel->speed < other->travel.speed;
+        second_walk |= is_slower && is_walk_cycle(other);
+        outnamed |= is_slower && names_a_variant(candidate, other);
         new_direction &= !same_way;
         outnamed |= other->named && !candidate->named;
         new_gait &=
