@@ -25,6 +25,8 @@ static const double DRIFT_ERROR = 0.1;
 static const double DISTANT_TRAVEL = 1;
 /* A steady cycle of alternate steps that is this long, in character heights, is a walk. */
 static const double SURE_STRIDE = 0.5;
+/* With short flights at this speed, in character heights a second, it is a run. */
+static const double RUNNING_SPEED = 1.3;
 /* A body that returns to its start from this far, in character heights, may still have traveled. */
 static const double CIRCUIT_DISTANCE = 0.5;
 /* Steps that add up to this many character heights, with this confidence, are no shuffle, wherever
@@ -225,6 +227,15 @@ static bool is_plainly_a_walk(const gt_feet *feet, const travel_totals *t) {
            gt_feet_are_steady(feet) && strides(feet, t) && !stands_on_one_leg(feet);
 }
 
+/* A run is a run, however briefly and roughly its feet touch down. */
+static bool is_plainly_a_run(const gt_feet *feet, const travel_totals *t) {
+    double height = feet->input->height;
+    return t->net > SURE_STRIDE * height &&
+           t->net > RUNNING_SPEED * height * feet->step * feet->step_count && t->flown_long == 0 &&
+           gt_feet_are_steady(feet) && strides(feet, t) && !stands_on_one_leg(feet) &&
+           !scrapes_one_foot(feet);
+}
+
 /* Whether clear steps carry the body a long way within a small space, as in a tight circle. */
 static bool paces_about(const gt_feet *feet, const travel_totals *t, double confidence) {
     double height = feet->input->height;
@@ -259,7 +270,8 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
                    paces_about(feet, t, confidence);
     if ((!distant || feet->foot_count == 1) && known->changes_posture)
         return "the feet take no steps";
-    if (!known->root_turns && is_plainly_a_walk(feet, t)) return NULL;
+    if (!known->root_turns && (is_plainly_a_walk(feet, t) || is_plainly_a_run(feet, t)))
+        return NULL;
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";
     if (!feet->turns && !distant && (stands_on_one_leg(feet) || scrapes_one_foot(feet)))
@@ -324,6 +336,8 @@ static const double FEET_CURVE_DISTANCE = 0.15;
 /* The default snap angle. The feet give only an estimate of a direction that was meant to be
  * along an axis. */
 static const double DEFAULT_FEET_SNAP = 10 * GT_DEGREE;
+/* The same for a cycle whose feet hardly touch the ground. */
+static const double ROUGH_FEET_SNAP = 25 * GT_DEGREE;
 
 /* The rounding error that is left across an axis after a direction is rotated onto it. */
 static const double AXIS_ROUNDING = 1e-6;
@@ -350,7 +364,9 @@ static gt_vec choose_travel_line(const gt_feet *feet, const gt_root_path *root_p
                   root_path->deviation > FEET_CURVE_DISTANCE * input->height;
     if (gt_is_on(input->options.lateral) || feet->turns || curves) return (gt_vec){0, 0, 0};
     gt_vec line = gt_vec_unit(gt_vec_horizontal(root_path->offset));
-    double limit = input->options.snap == GAIT_AUTO ? DEFAULT_FEET_SNAP : input->options.snap;
+    bool is_rough = input->loops && gt_feet_mean_support(feet) < HOP_SUPPORT;
+    double limit = input->options.snap;
+    if (limit == GAIT_AUTO) limit = is_rough ? ROUGH_FEET_SNAP : DEFAULT_FEET_SNAP;
     line = gt_vec_rotate_yaw(line, gt_sin_cos(gt_snap_yaw(input, line, limit)));
     return (gt_vec){fabs(line.x) < AXIS_ROUNDING ? 0 : line.x, 0,
                     fabs(line.z) < AXIS_ROUNDING ? 0 : line.z};

@@ -22,7 +22,7 @@ static const gait_analysis *analyse_cycle(foot_curve curve, double seconds) {
             double phase = (double)i / (KEYS - 1);
             times[i] = (float)(phase * seconds);
             places[i] = curve(side, phase);
-            places[i].x = side ? -0.15f : 0.15f;
+            places[i].x += side ? -0.15f : 0.15f;
             places[i].y -= 1;
         }
         set_keys(scene, 0, WALKER_FEET + 2 * side, GAIT_PROPERTY_TRANSLATION,
@@ -64,6 +64,20 @@ static gait_vec3 one_foot_brushes(int side, double phase) {
     return (gait_vec3){0, (float)height, (float)(-0.5 * sin(angle))};
 }
 
+/* Each foot goes round a skewed ellipse, and touches the floor at the bottom of it. */
+static gait_vec3 grazing_run(int side, double phase) {
+    double angle = 2 * PI * (phase + side / 2.0);
+    double forward = -0.15 * sin(angle) - 0.06 * sin(4 * angle + 1);
+    return (gait_vec3){(float)(0.3 * forward), (float)(0.25 * fabs(sin(angle / 2))),
+                       (float)forward};
+}
+
+TEST(a_run_whose_feet_only_graze_the_floor_goes_straight_ahead) {
+    analyse_cycle(grazing_run, 0.5);
+    assert_true(analysed.cycle_offset.z > 0.9);
+    assert_near(analysed.cycle_offset.x, 0, 1e-6);
+}
+
 TEST(a_lunge_that_scrapes_its_other_foot_is_no_hop) {
     lift_of_second_foot = 0;
     analyse_cycle(one_foot_brushes, 0.5);
@@ -103,6 +117,7 @@ TEST(skidding_steps_to_and_fro_go_nowhere) {
 }
 
 RUN(CASE(a_run_whose_feet_ease_in_does_not_lunge),
+    CASE(a_run_whose_feet_only_graze_the_floor_goes_straight_ahead),
     CASE(a_lunge_that_scrapes_its_other_foot_is_no_hop),
     CASE(a_level_shuffle_whose_rear_foot_rocks_goes_forwards),
     CASE(skidding_steps_to_and_fro_go_nowhere))
