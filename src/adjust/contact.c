@@ -41,6 +41,7 @@ static const float MAX_BLENDED_DEPTH = 0.05F;
  * fraction of the actor's speed, is raised towards a clearance in character heights. */
 static const float SCUFF_SPEED_RANGE = 0.1F;
 static const float SWING_CLEARANCE = 0.03F;
+static const float BACKWARD_COSINE = 0.8F; /* Of the angle from straight back, for such a foot. */
 /* A slower actor counts as having this speed, in character heights a second. */
 static const float LEAST_SCUFF_SPEED = 0.3F;
 /* Raising a straight leg's foot would jerk its knee. Unless that has a limit, the lift begins where
@@ -62,7 +63,13 @@ static float wanted_scuff_lift(const gt_locking *l, const gt_limb *limb, gt_floa
         lack *= gt_fraction_between(limb->span / limb->length, STRAIGHT_LEG_SPAN, BENT_LEG_SPAN);
     gt_float4 back = gt_float4_flat(l->in.origin); /* The actor's last position. */
     float actor = gt_fmax(gt_float4_length(back), LEAST_SCUFF_SPEED * height * l->smoothing_dt);
-    float speed = gt_float4_length(gt_float4_sub(gt_float4_flat(moved), back)) / actor;
+    gt_float4 skid = gt_float4_sub(gt_float4_flat(moved), back);
+    /* A foot that goes backwards over the ground is landing too fast, as in a stop, and not
+     * swinging. */
+    if (gt_float4_dot(skid, back) >
+        BACKWARD_COSINE * gt_float4_length(skid) * gt_float4_length(back))
+        return 0;
+    float speed = gt_float4_length(skid) / actor;
     return lack *
            gt_fraction_between(speed, SKID_SPEED_FRACTION, SKID_SPEED_FRACTION + SCUFF_SPEED_RANGE);
 }

@@ -165,8 +165,10 @@ TEST(a_pose_with_no_time_passed_is_the_same_pose) {
     }
 }
 
-/* Carries a crouch along at a walk, and returns how far the lock raises a foot. */
-static double lift_of_carried_foot(uint32_t planted) {
+/* Carries a crouch along at a stroll, with its feet going over the ground at a multiple of that
+ * speed. Returns how far the lock raises a foot. */
+static double lift_of_carried_foot(uint32_t planted, double foot_speed) {
+    const double speed = WALK_SPEED / 2;
     const gait_legs *legs = rig_legs();
     gait_locks *own = calloc(1, gait_locks_size(legs));
     assert_non_null(own);
@@ -179,15 +181,17 @@ static double lift_of_carried_foot(uint32_t planted) {
     gait_dvec3 ankles[2];
     for (int frame = 0; frame < 20; frame++) {
         assert_ok(gait_pose_sample(pose, rig_hero(HERO_IDLE), 0, &failure));
-        for (int side = 0; side < 2; side++)
+        for (int side = 0; side < 2; side++) {
             ankles[side] = hero_joint(pose, FEET[side]);
+            ankles[side].z += (foot_speed - 1) * speed * (frame - 10) * footing.dt;
+        }
         gait_transform hips = gait_pose_joint(pose, HERO_HIPS);
         hips.translation.y -= 0.2F;
         assert_ok(gait_pose_set_joint(pose, HERO_HIPS, &hips, &failure));
         for (int side = 0; side < 2; side++)
             assert_ok(gait_legs_reach(legs, gait_legs_find(legs, FEET[side]), ankles[side], pose,
                                       &failure));
-        footing.actor.z = WALK_SPEED * frame * footing.dt;
+        footing.actor.z = speed * frame * footing.dt;
         assert_ok(gait_lock_feet(legs, own, &footing, pose, &failure));
     }
     double lift =
@@ -197,12 +201,13 @@ static double lift_of_carried_foot(uint32_t planted) {
     return lift;
 }
 
-TEST(feet_that_sweep_the_floor_are_raised_unless_one_is_planted) {
-    assert_near(lift_of_carried_foot(0), 0.03 * HERO_HEIGHT, 0.01 * HERO_HEIGHT);
-    assert_near(lift_of_carried_foot(1), 0, 0.005 * HERO_HEIGHT);
+TEST(feet_that_sweep_the_floor_are_raised_unless_one_is_planted_or_they_go_back) {
+    assert_near(lift_of_carried_foot(0, 1), 0.03 * HERO_HEIGHT, 0.01 * HERO_HEIGHT);
+    assert_near(lift_of_carried_foot(1, 1), 0, 0.005 * HERO_HEIGHT);
+    assert_near(lift_of_carried_foot(0, -1.3), 0, 0.005 * HERO_HEIGHT);
 }
 
-RUN(CASE(feet_that_sweep_the_floor_are_raised_unless_one_is_planted),
+RUN(CASE(feet_that_sweep_the_floor_are_raised_unless_one_is_planted_or_they_go_back),
     CASE(knees_and_hips_stay_near_the_clip_from_half_speed_to_one_and_a_half),
     CASE(a_stop_at_any_moment_ends_in_the_idle_stance),
     CASE(a_slow_walk_in_a_blend_space_keeps_a_foot_still_and_out_of_the_floor),

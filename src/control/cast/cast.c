@@ -443,7 +443,8 @@ static gait_status explain_no_cycle(const gt_casting *casting, gait_error *error
     const char *cause = "none of the clips travels";
     for (const gt_survey *survey = casting->surveys; survey < casting->surveys + casting->count;
          survey++) {
-        if (gt_survey_travel(survey, 0, gt_survey_whole(survey)).speed <= GT_STANDING_SPEED)
+        if (!gt_clip_motion(survey->clip) ||
+            gt_survey_travel(survey, 0, gt_survey_whole(survey)).speed <= GT_STANDING_SPEED)
             continue;
         cause = "the clips that travel end in another posture, as a fall does";
         if (gt_posture_distance(&survey->frames[0].posture,
