@@ -41,7 +41,8 @@ static const float MAX_BLENDED_DEPTH = 0.05F;
  * fraction of the actor's speed, is raised towards a clearance in character heights. */
 static const float SCUFF_SPEED_RANGE = 0.1F;
 static const float SWING_CLEARANCE = 0.03F;
-static const float BACKWARD_COSINE = 0.8F; /* Of the angle from straight back, for such a foot. */
+/* A foot goes backwards if the cosine of its angle from straight back is above this. */
+static const float BACKWARD_COSINE = 0.8F;
 /* A slower actor counts as having this speed, in character heights a second. */
 static const float LEAST_SCUFF_SPEED = 0.3F;
 /* Raising a straight leg's foot would jerk its knee. Unless that has a limit, the lift begins where

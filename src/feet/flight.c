@@ -1,22 +1,39 @@
 /* The speed of a body between two contacts, where no planted foot shows it. */
 #include "feet/follow.h"
 
-#include "core/checks.h"
+/* A shorter lapse of support, in seconds, is no flight. */
+static const double SHORTEST_FLIGHT = 0.08;
+
+/* Corrects the flight between two supported steps. In a cycle, the indices wrap around. */
+typedef void (*flight_corrector)(gt_feet *feet, int takeoff, int landing, gt_vec *velocities);
+
+static void correct_each_flight(gt_feet *feet, flight_corrector correct, gt_vec *velocities) {
+    int count = feet->step_count;
+    /* A cycle's flights are taken in a second lap, where the one across its seam is whole. */
+    int first = feet->input->loops ? count : 0;
+    for (int i = 0, takeoff = GAIT_NONE; i < first + count; i++) {
+        if (feet->body_steps[i % count].support < GT_FLIGHT_SUPPORT) continue;
+        if (i >= first && takeoff != GAIT_NONE && (i - takeoff - 1) * feet->step >= SHORTEST_FLIGHT)
+            correct(feet, takeoff, i, velocities);
+        takeoff = i;
+    }
+}
 
 /* Nothing slows a body in flight. But a foot that is just leaving the ground, or just reaching it,
  * implies a lower speed, which the flight between them would inherit. */
 
-/* A shorter lapse of support, in seconds, is no flight. */
-static const double SHORTEST_FLIGHT = 0.08;
 /* A foot is firmly planted this many seconds from either end of its contact. */
 static const double CONTACT_EDGE = 0.035;
 /* A flight that is slower than this fraction of the contacts around it is corrected. */
 static const double SLOWEST_FLIGHT = 0.8;
 
-/* If the steps between two of a cycle's contacts are too slow, joins their velocities evenly. The
- * indices wrap around. */
-static void bridge_flight(gt_feet *feet, int before, int after, gt_vec *velocities) {
+/* If the steps between two of a cycle's contacts are too slow, joins their velocities evenly. */
+static void bridge_flight(gt_feet *feet, int takeoff, int landing, gt_vec *velocities) {
     int count = feet->step_count;
+    int edge = (int)round(CONTACT_EDGE / feet->step);
+    if (4 * edge >= count) return;
+    int before = count + takeoff - edge;
+    int after = count + landing + edge;
     if (feet->body_steps[before % count].support < GT_FLIGHT_SUPPORT ||
         feet->body_steps[after % count].support < GT_FLIGHT_SUPPORT)
         return;
@@ -38,20 +55,6 @@ static void bridge_flight(gt_feet *feet, int before, int after, gt_vec *velociti
     }
 }
 
-static void keep_speed_in_flight(gt_feet *feet, gt_vec *velocities) {
-    int count = feet->step_count;
-    int edge = (int)round(CONTACT_EDGE / feet->step);
-    if (!feet->input->loops || 4 * edge >= count) return;
-    /* Each flight that ends in the second lap is whole. */
-    for (int i = 0, last_contact = GAIT_NONE; i < 2 * count; i++) {
-        if (feet->body_steps[i % count].support < GT_FLIGHT_SUPPORT) continue;
-        if (i >= count && last_contact != GAIT_NONE &&
-            (i - last_contact - 1) * feet->step >= SHORTEST_FLIGHT)
-            bridge_flight(feet, count + last_contact - edge, count + i + edge, velocities);
-        last_contact = i;
-    }
-}
-
 /* A runner brakes on landing and pushes off again, so the hips are fastest in flight. If they were
  * held over one spot, that surge is in neither the hips nor the feet. */
 
@@ -69,9 +72,9 @@ static bool hips_were_held(const gt_feet *feet) {
     return excess < 0;
 }
 
-/* Adds a parabola of speed to the steps between two contacts. The indices wrap around. */
-static void add_surge(const gt_feet *feet, int takeoff, int landing, gt_vec *velocities) {
-    if (!gt_in_range((landing - takeoff - 1) * feet->step, SHORTEST_FLIGHT, GT_LONG_FLIGHT)) return;
+/* Adds a parabola of speed to the steps between two contacts. */
+static void add_surge(gt_feet *feet, int takeoff, int landing, gt_vec *velocities) {
+    if ((landing - takeoff - 1) * feet->step > GT_LONG_FLIGHT) return;
     for (int i = takeoff + 1; i < landing; i++) {
         double phase = (double)(i - takeoff) / (landing - takeoff);
         gt_vec *velocity = &velocities[i % feet->step_count];
@@ -80,19 +83,8 @@ static void add_surge(const gt_feet *feet, int takeoff, int landing, gt_vec *vel
     }
 }
 
-static void restore_surge(const gt_feet *feet, gt_vec *velocities) {
-    if (!hips_were_held(feet) || !gt_feet_are_captured(feet)) return;
-    int count = feet->step_count;
-    /* A cycle's flights are taken in a second lap, where the one across its seam is whole. */
-    int first = feet->input->loops ? count : 0;
-    for (int i = 0, takeoff = GAIT_NONE; i < first + count; i++) {
-        if (feet->body_steps[i % count].support < GT_FLIGHT_SUPPORT) continue;
-        if (i >= first && takeoff != GAIT_NONE) add_surge(feet, takeoff, i, velocities);
-        takeoff = i;
-    }
-}
-
 void gt_feet_fill_flights(gt_feet *feet, gt_vec *velocities) {
-    keep_speed_in_flight(feet, velocities);
-    restore_surge(feet, velocities);
+    if (feet->input->loops) correct_each_flight(feet, bridge_flight, velocities);
+    if (hips_were_held(feet) && gt_feet_are_captured(feet))
+        correct_each_flight(feet, add_surge, velocities);
 }

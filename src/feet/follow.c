@@ -380,11 +380,11 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
 static const double RUNNING_SUPPORT = 0.3;
 static const double MAX_RUNNING_SURGE = 0.5;
 
-void gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities) {
+bool gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities) {
     if (feet->input->options.smoothing != GAIT_AUTO || !feet->input->loops || feet->climbs ||
         gt_feet_mean_support(feet) >= RUNNING_SUPPORT || !gt_feet_are_steady(feet) ||
         gt_feet_move_together(feet))
-        return;
+        return false;
     gt_vec mean = mean_velocity(velocities, feet->step_count);
     double surge = 0;
     for (int i = 0; i < feet->step_count; i++)
@@ -392,4 +392,5 @@ void gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities) {
             surge = gt_max(surge, gt_vec_distance(velocities[i], mean));
     double limit = MAX_RUNNING_SURGE * gt_vec_length(mean);
     if (surge > limit) blend_to_mean(velocities, feet->step_count, 1 - limit / surge);
+    return surge > limit;
 }

@@ -209,10 +209,9 @@ typedef struct fit_totals {
 } fit_totals;
 
 static fit_totals sum_fit(const gt_feet *feet) {
-    fit_totals sums = {0};
+    fit_totals sums = {.support = gt_feet_mean_support(feet)};
     for (int i = 0; i < feet->step_count; i++) {
         const gt_body_step *body = &feet->body_steps[i];
-        sums.support += body->support / feet->step_count;
         sums.distance += gt_vec_length(body->velocity) * feet->step;
         sums.flat_distance += gt_flat_length(body->velocity) * feet->step;
         sums.rise += body->velocity.y * feet->step;

@@ -180,8 +180,9 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
                            gait_error *error);
 
 /* Evens out the velocities of a straight running cycle that would lunge at each step. Momentum
- * carries a runner through its brief contacts, however an animator eased the feet. */
-void gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities);
+ * carries a runner through its brief contacts, however an animator eased the feet. Returns
+ * whether it changed them. */
+bool gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities);
 
 /* Whether the fit keeps going from start to end, as a gait does and a lunge or a stop does not. */
 bool gt_feet_are_steady(const gt_feet *feet);

@@ -33,7 +33,7 @@ static const double CIRCUIT_DISTANCE = 0.5;
  * they end. */
 static const double PACING_DISTANCE = 2;
 static const double PACING_CONFIDENCE = 0.6;
-/* Captured steps with this confidence need only half of those distances. */
+/* Steps that are not hand-keyed, with this confidence, need only half of those distances. */
 static const double EXACT_CONFIDENCE = 0.8;
 
 /* The likely relative error of distance covered in flight, of distance covered in a long flight,
@@ -150,14 +150,22 @@ static bool is_afloat(const gt_feet *feet) {
     return isfinite(feet->floor) && !feet->climbs;
 }
 
+/* The least height that any point of a foot reaches. */
+static double lowest_of_foot(const gt_feet *feet, int foot) {
+    double lowest = INFINITY;
+    for (int point = 0; point < feet->point_count; point++)
+        for (int i = 0; feet->points[point].foot == foot && i < feet->step_count; i++)
+            lowest = gt_min(lowest, gt_feet_samples(feet, point)[i].position.y);
+    return lowest;
+}
+
 /* Legs that pedal in a fall move as a run's do, but their soles never quite reach the floor. */
 static bool pedals_in_the_air(const gt_feet *feet) {
     if (feet->climbs || feet->foot_count < 2 || gt_feet_mean_support(feet) >= HOP_SUPPORT)
         return false;
     double lowest = INFINITY;
-    for (int point = 0; point < feet->point_count; point++)
-        for (int i = 0; i < feet->step_count; i++)
-            lowest = gt_min(lowest, gt_feet_samples(feet, point)[i].position.y);
+    for (int foot = 0; foot < feet->foot_count; foot++)
+        lowest = gt_min(lowest, lowest_of_foot(feet, foot));
     return lowest - feet->floor > FLOOR_CONTACT * feet->input->height;
 }
 
@@ -203,16 +211,11 @@ static bool stands_on_one_leg(const gt_feet *feet) {
 static bool scrapes_one_foot(const gt_feet *feet) {
     if (!feet->input->loops || feet->foot_count != 2 || gt_feet_mean_support(feet) >= LIMP_SUPPORT)
         return false;
-    double lowest[2] = {INFINITY, INFINITY};
-    for (int point = 0; point < feet->point_count; point++)
-        for (int i = 0; i < feet->step_count; i++) {
-            int foot = feet->points[point].foot;
-            lowest[foot] = gt_min(lowest[foot], gt_feet_samples(feet, point)[i].position.y);
-        }
     double loads[2] = {load_on_foot(feet, 0), load_on_foot(feet, 1)};
     int idle = loads[1] < loads[0];
     return loads[idle] < SCRAPING_LOAD * loads[!idle] &&
-           lowest[idle] - lowest[!idle] < FLOOR_CONTACT * feet->input->height;
+           lowest_of_foot(feet, idle) - lowest_of_foot(feet, !idle) <
+               FLOOR_CONTACT * feet->input->height;
 }
 
 /* Whether the feet take alternate steps in a cycle that goes one way. */
@@ -221,19 +224,17 @@ static bool strides(const gt_feet *feet, const travel_totals *t) {
            !gt_feet_move_together(feet);
 }
 
-/* A cartoon walk is a walk, however its planted feet skid. */
-static bool is_plainly_a_walk(const gt_feet *feet, const travel_totals *t) {
-    return t->net > SURE_STRIDE * feet->input->height && t->stepped > t->path / 2 &&
-           gt_feet_are_steady(feet) && strides(feet, t) && !stands_on_one_leg(feet);
-}
-
-/* A run is a run, however briefly and roughly its feet touch down. */
-static bool is_plainly_a_run(const gt_feet *feet, const travel_totals *t) {
+/* A cartoon walk is a walk, however its planted feet skid. A run is a run, however briefly and
+ * roughly they touch down. */
+static bool is_plainly_a_gait(const gt_feet *feet, const travel_totals *t) {
     double height = feet->input->height;
-    return t->net > SURE_STRIDE * height &&
-           t->net > RUNNING_SPEED * height * feet->step * feet->step_count && t->flown_long == 0 &&
-           gt_feet_are_steady(feet) && strides(feet, t) && !stands_on_one_leg(feet) &&
-           !scrapes_one_foot(feet);
+    if (!(t->net > SURE_STRIDE * height) || !gt_feet_are_steady(feet) || !strides(feet, t) ||
+        stands_on_one_leg(feet))
+        return false;
+    bool walks = t->stepped > t->path / 2;
+    bool runs =
+        t->net > RUNNING_SPEED * height * feet->step * feet->step_count && t->flown_long == 0;
+    return walks || (runs && !scrapes_one_foot(feet));
 }
 
 /* Whether clear steps carry the body a long way within a small space, as in a tight circle. */
@@ -270,8 +271,7 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
                    paces_about(feet, t, confidence);
     if ((!distant || feet->foot_count == 1) && known->changes_posture)
         return "the feet take no steps";
-    if (!known->root_turns && (is_plainly_a_walk(feet, t) || is_plainly_a_run(feet, t)))
-        return NULL;
+    if (!known->root_turns && is_plainly_a_gait(feet, t)) return NULL;
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";
     if (!feet->turns && !distant && (stands_on_one_leg(feet) || scrapes_one_foot(feet)))
@@ -402,7 +402,7 @@ gait_status gt_feet_solve(gt_feet *feet, const gt_root_evidence *known, gt_arena
     travel->motion = motion;
     assess_travel(feet, known, velocities, travel);
     /* This keeps the distance, so the feet are no worse evidence for the slide that it adds. */
-    if (gt_vec_length(line) > 0) gt_feet_keep_momentum(feet, velocities);
-    integrate_steps(feet, velocities, &motion);
+    if (gt_vec_length(line) > 0 && gt_feet_keep_momentum(feet, velocities))
+        integrate_steps(feet, velocities, &motion);
     return GAIT_OK;
 }

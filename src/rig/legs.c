@@ -112,13 +112,16 @@ static void find_spine(gait_legs *legs, const gt_poses *poses) {
     }
 }
 
-/* Whether a branch with more than one joint hangs from `above`, besides the pelvis and the feet. */
-static bool has_chest_beside(const gait_legs *legs, const gt_poses *poses, int above) {
-    for (int joint = 0; joint < legs->skeleton->joint_count; joint++)
+/* A pelvis with no spine has the chest beside it, if its parent has another branch of several
+ * joints that is no leg or foot. */
+static int find_trunk(const gait_legs *legs, const gt_poses *poses) {
+    if (legs->pelvis == GAIT_NONE || legs->spine_count > 0) return legs->pelvis;
+    int above = gt_joint_parent(legs->skeleton, legs->pelvis);
+    for (int joint = 0; above != GAIT_NONE && joint < legs->skeleton->joint_count; joint++)
         if (gt_joint_parent(legs->skeleton, joint) == above && poses->sizes[joint] > 1 &&
             !touches_leg(legs, joint))
-            return true;
-    return false;
+            return above;
+    return legs->pelvis;
 }
 
 static gait_status map_feet(gait_legs *legs, gt_arena *arena, gait_error *error) {
@@ -179,9 +182,7 @@ static gait_status assemble_legs(gait_legs *legs, const gt_poses *poses, const g
     for (int i = 0; i < legs->count; i++)
         GT_TRY(stand_on_ik_target(legs, poses, &chains[i], &legs->legs[i], arena, error));
     find_spine(legs, poses);
-    bool is_bare = legs->pelvis != GAIT_NONE && legs->spine_count == 0;
-    int above = is_bare ? gt_joint_parent(legs->skeleton, legs->pelvis) : GAIT_NONE;
-    legs->trunk = above != GAIT_NONE && has_chest_beside(legs, poses, above) ? above : legs->pelvis;
+    legs->trunk = find_trunk(legs, poses);
     return map_feet(legs, arena, error);
 }
 

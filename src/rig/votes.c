@@ -25,9 +25,9 @@ void gt_contacts_add(gt_contacts *contacts, const gt_footfalls *footfalls) {
 }
 
 static bool is_gait_clip(const gait_clip *clip) {
+    if (!clip->loops || clip->footfalls.contact_count < 2) return false;
     gait_delta lap = gait_motion_delta(gt_clip_motion(clip), clip->from, clip->to);
-    return clip->loops && clip->footfalls.contact_count > 1 &&
-           gt_hypot(lap.x, lap.z) > SHORTEST_GAIT_LAP * clip->skeleton->height;
+    return gt_hypot(lap.x, lap.z) > SHORTEST_GAIT_LAP * clip->skeleton->height;
 }
 
 /* It is also true if no clip is a gait. */

@@ -165,10 +165,9 @@ TEST(a_pose_with_no_time_passed_is_the_same_pose) {
     }
 }
 
-/* Carries a crouch along at a stroll, with its feet going over the ground at a multiple of that
+/* Carries a crouch along at a speed, with its feet going over the ground at a multiple of that
  * speed. Returns how far the lock raises a foot. */
-static double lift_of_carried_foot(uint32_t planted, double foot_speed) {
-    const double speed = WALK_SPEED / 2;
+static double lift_of_carried_foot(uint32_t planted, double speed, double foot_speed) {
     const gait_legs *legs = rig_legs();
     gait_locks *own = calloc(1, gait_locks_size(legs));
     assert_non_null(own);
@@ -202,9 +201,9 @@ static double lift_of_carried_foot(uint32_t planted, double foot_speed) {
 }
 
 TEST(feet_that_sweep_the_floor_are_raised_unless_one_is_planted_or_they_go_back) {
-    assert_near(lift_of_carried_foot(0, 1), 0.03 * HERO_HEIGHT, 0.01 * HERO_HEIGHT);
-    assert_near(lift_of_carried_foot(1, 1), 0, 0.005 * HERO_HEIGHT);
-    assert_near(lift_of_carried_foot(0, -1.3), 0, 0.005 * HERO_HEIGHT);
+    assert_near(lift_of_carried_foot(0, WALK_SPEED, 1), 0.03 * HERO_HEIGHT, 0.01 * HERO_HEIGHT);
+    assert_near(lift_of_carried_foot(1, WALK_SPEED, 1), 0, 0.005 * HERO_HEIGHT);
+    assert_near(lift_of_carried_foot(0, WALK_SPEED / 2, -1.3), 0, 0.005 * HERO_HEIGHT);
 }
 
 RUN(CASE(feet_that_sweep_the_floor_are_raised_unless_one_is_planted_or_they_go_back),

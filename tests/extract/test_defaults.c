@@ -3,13 +3,6 @@
 #include "support/analysis.h"
 #include "support/walker.h"
 
-static const gait_analysis *analyse_walker(const walker *how) {
-    gait_scene *scene = walker_scene(how);
-    const gait_analysis *analysis = analyse(scene, 0);
-    gait_scene_destroy(scene);
-    return analysis;
-}
-
 /* The arc, captured 3 m and 5 m from the origin by a performer who faced 130 degrees round. */
 static gait_delta captured_arc(double time) {
     return gait_delta_then((gait_delta){3, 0, 5, DEGREES(130)}, path_arc(time));

@@ -7,12 +7,8 @@ enum { KEYS = 61 };
 /* A foot's offset forward (z) and up (y), at a phase of the cycle from 0 to 1. */
 typedef gait_vec3 (*foot_curve)(int side, double phase);
 
-static gait_delta nowhere(double time) {
-    return (gait_delta){0, 0, 0, 0 * time};
-}
-
 static const gait_analysis *analyse_cycle(foot_curve curve, double seconds) {
-    walker how = walker_on(nowhere);
+    walker how = walker_on(path_idle);
     how.seconds = seconds;
     gait_scene *scene = walker_scene(&how);
     for (int side = 0; side < 2; side++) {

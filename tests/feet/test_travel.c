@@ -2,13 +2,6 @@
 #include "support/analysis.h"
 #include "support/walker.h"
 
-static const gait_analysis *analyse_walker(const walker *how) {
-    gait_scene *scene = walker_scene(how);
-    const gait_analysis *analysis = analyse(scene, 0);
-    gait_scene_destroy(scene);
-    return analysis;
-}
-
 static gait_delta stroll(double time) {
     return (gait_delta){0, 0, 1.5 * time, 0};
 }

@@ -25,13 +25,6 @@ static walker steered_walker(double (*yaw)(double), double metres_per_second, do
     return how;
 }
 
-static const gait_analysis *analyse_walker(const walker *how) {
-    gait_scene *scene = walker_scene(how);
-    const gait_analysis *analysis = analyse(scene, 0);
-    gait_scene_destroy(scene);
-    return analysis;
-}
-
 static void assert_on_path(const gait_analysis *analysis, double time, double tolerance) {
     gait_delta expected = steered(time);
     assert_place(gait_analysis_offset(analysis, time), expected.x, 0, expected.z, tolerance);

@@ -1,5 +1,7 @@
 #include "support/walker.h"
 
+#include "support/analysis.h"
+
 #include <stdlib.h>
 
 enum { MOST_LEGS = 8, MOST_NODES = WALKER_FEET + 2 * MOST_LEGS };
@@ -122,4 +124,11 @@ gait_scene *walker_scene(const walker *how) {
     for (int node = WALKER_FEET; node < count; node += 2)
         key_node(how, scene, node);
     return scene;
+}
+
+const gait_analysis *analyse_walker(const walker *how) {
+    gait_scene *scene = walker_scene(how);
+    const gait_analysis *analysis = analyse(scene, 0);
+    gait_scene_destroy(scene);
+    return analysis;
 }

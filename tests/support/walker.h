@@ -35,4 +35,7 @@ walker walker_on(test_path path);
 /* Makes a scene with one animation. Leg `i` lands at i / legs of each period. */
 gait_scene *walker_scene(const walker *how);
 
+/* Analyzes the walker's animation, as `analyse` does. */
+const gait_analysis *analyse_walker(const walker *how);
+
 #endif
