@@ -51,7 +51,8 @@ typedef struct gait_extract_options {
     /* A straight clip that travels within this angle of an axis, in radians, is made to travel
      * along it. If the travel comes from the root, the clip is rotated to do so, and the
      * motion's first key holds that rotation. Default: GAIT_AUTO, which is 0 for the root, whose
-     * direction is data, and 10 degrees for the feet, whose direction is an estimate. */
+     * direction is data, and 10 degrees for the feet, whose direction is an estimate. It is
+     * 25 degrees for a cycle whose feet only graze the floor. */
     double snap;
     /* A shorter distance, in character heights, is sway and stays in the pose. Default: 0.1. */
     double min_travel;
