@@ -290,6 +290,22 @@ static gt_root_evidence root_evidence_of(const gt_analysis_draft *draft) {
                               .least_travel = least_travel};
 }
 
+/* Decides whether hips that go and come back, while the feet travel, add to the motion. Those of a
+ * roll swing about the actor as they were animated to, so the clip stays in place as it is. */
+static gait_status choose_surge(gt_analysis_draft *draft, gait_error *error) {
+    gt_root_path *root_path = &draft->root_path;
+    if (goes_somewhere(draft) || root_path->turns || draft->movement.rise != 0 ||
+        !gt_feet_tumble(draft->feet)) {
+        bool surges = draft->taken.count == 0 && !draft->input.loops &&
+                      root_path->deviation > SURGE_DISTANCE * draft->input.body.size;
+        return surges ? take_root_surge(draft, error) : GAIT_OK;
+    }
+    root_path->travels = false;
+    draft->taken = (gt_keys){0};
+    draft->level_count = 0;
+    return GAIT_OK;
+}
+
 gait_status gt_find_feet_motion(gt_analysis_draft *draft, gait_error *error) {
     gait_analysis *analysis = draft->analysis;
     gait_summary *summary = &analysis->summary;
@@ -308,9 +324,7 @@ gait_status gt_find_feet_motion(gt_analysis_draft *draft, gait_error *error) {
     gt_append(analysis->notice, sizeof analysis->notice, "%s", travel.warning);
     if (travel.motion.count == 0) return GAIT_OK;
     summary->source = GAIT_SOURCE_CONTACTS;
-    if (draft->taken.count == 0 && !draft->input.loops &&
-        draft->root_path.deviation > SURGE_DISTANCE * draft->input.body.size)
-        GT_TRY(take_root_surge(draft, error));
+    GT_TRY(choose_surge(draft, error));
     gait_motion found = gt_keys_motion(&travel.motion);
     return sample_on_grid(draft, &found, &draft->added, error);
 }

@@ -30,6 +30,9 @@ const gt_contact *gt_feet_contacts(const gt_feet *feet, int *count);
 /* Whether the feet move relative to the hips at all. */
 bool gt_feet_take_steps(const gt_feet *feet);
 
+/* Whether the head is ever below the hips, as in a roll. */
+bool gt_feet_tumble(const gt_feet *feet);
+
 /* Adds to a trace of the root a first estimate of the travel: the straight fit, on level ground. */
 void gt_feet_add_travel(const gt_feet *feet, gt_keys *trace);
 

@@ -63,7 +63,7 @@ static const double HELD_HIPS = 0.01;
 /* The speed in mid-flight exceeds that at either end by this fraction. */
 static const double FLIGHT_SURGE = 0.12;
 
-static bool hips_were_held(const gt_feet *feet) {
+bool gt_feet_hips_were_held(const gt_feet *feet) {
     double excess = 0;
     for (int i = 0; i < feet->step_count; i++) {
         const gt_body_step *body = &feet->body_steps[i];
@@ -85,6 +85,6 @@ static void add_surge(gt_feet *feet, int takeoff, int landing, gt_vec *velocitie
 
 void gt_feet_fill_flights(gt_feet *feet, gt_vec *velocities) {
     if (feet->input->loops) correct_each_flight(feet, bridge_flight, velocities);
-    if (hips_were_held(feet) && gt_feet_are_captured(feet))
+    if (gt_feet_hips_were_held(feet) && gt_feet_are_captured(feet))
         correct_each_flight(feet, add_surge, velocities);
 }

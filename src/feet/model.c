@@ -29,6 +29,16 @@ static int count_lifting_feet(const gt_feet *feet) {
     return count;
 }
 
+bool gt_feet_any_step(const gt_feet *feet) {
+    return count_lifting_feet(feet) > 0;
+}
+
+bool gt_feet_tumble(const gt_feet *feet) {
+    for (int i = 0; i < feet->step_count; i++)
+        if (feet->body_steps[i].trunk.y < 0) return true;
+    return false;
+}
+
 bool gt_feet_all_step(const gt_feet *feet) {
     int lifting = count_lifting_feet(feet);
     return lifting > 1 && 2 * lifting > feet->foot_count;
@@ -155,6 +165,8 @@ static const double KEYED_TURN_NOISE = 12 * GT_DEGREE;
  * clip that is no cycle must turn by the second angle more than that. */
 static const double YAW_DRIFT = 4 * GT_DEGREE;
 static const double LEAST_SHARP_TURN = 20 * GT_DEGREE;
+/* No performer or skeleton is quite upright, so a lean of up to this angle may be only posture. */
+static const double POSTURE_LEAN = 1.5 * GT_DEGREE;
 /* The turn must be this fraction of all turning to and fro. A dance has far less. */
 static const double ONE_WAY_TURN = 0.4;
 /* The same for a long walk, in which every step adds a little turning to and fro. */
@@ -250,16 +262,27 @@ static void fit_straight(gt_feet *feet) {
     gt_feet_fit(feet);
 }
 
+/* The yaw rate that the fit may find on a straight path. Where a run's turn rests on its lean
+ * alone, that includes the rate of the curve for which its posture would be the right lean. */
+static double yaw_drift(const gt_feet *feet) {
+    fit_totals fit = sum_fit(feet);
+    if (fit.support >= RUN_SUPPORT || gt_feet_twist(feet) / fit.yaw > TWIST_CONFIRMS)
+        return YAW_DRIFT;
+    double speed = fit.flat_distance / (feet->step_count * feet->step);
+    return gt_max(YAW_DRIFT, feet->gravity * POSTURE_LEAN / speed);
+}
+
 /* The largest turn in any stretch of the clip, less the drift that the fit may gather in that
  * time. This is the maximum subarray problem (Kadane's algorithm), once for each direction. */
 static double sharpest_turn(const gt_feet *feet) {
     double left = 0;
     double right = 0;
     double most = 0;
+    double drift = yaw_drift(feet);
     for (int i = 0; i < feet->step_count; i++) {
         double yaw_rate = feet->body_steps[i].yaw_rate;
-        left = gt_max(left + (yaw_rate - YAW_DRIFT) * feet->step, 0);
-        right = gt_max(right - (yaw_rate + YAW_DRIFT) * feet->step, 0);
+        left = gt_max(left + (yaw_rate - drift) * feet->step, 0);
+        right = gt_max(right - (yaw_rate + drift) * feet->step, 0);
         most = gt_max(most, gt_max(left, right));
     }
     return most;
@@ -289,16 +312,9 @@ static bool most_feet_twist(const gt_feet *feet, double yaw) {
     return 2 * twisting > feet->foot_count;
 }
 
-/* Whether the head is ever below the hips, as in a roll. Such a body's lean shows no turn. */
-static bool tumbles(const gt_feet *feet) {
-    for (int i = 0; i < feet->step_count; i++)
-        if (feet->body_steps[i].trunk.y < 0) return true;
-    return false;
-}
-
 /* Whether the fitted path has a bend that no noise explains, whatever its net turn. */
 static bool path_winds(const gt_feet *feet, fit_totals straight, fit_totals turning) {
-    if (sharpest_turn(feet) <= WINDING_TURN || feet->climbs || tumbles(feet)) return false;
+    if (sharpest_turn(feet) <= WINDING_TURN || feet->climbs || gt_feet_tumble(feet)) return false;
     double heights = straight.flat_distance / feet->input->height;
     if (turning.support > straight.support && heights > WINDING_DISTANCE &&
         gt_feet_are_steady(feet))
@@ -310,7 +326,7 @@ static bool path_winds(const gt_feet *feet, fit_totals straight, fit_totals turn
 /* Whether a clip that is no cycle is plainly a walk or a run. */
 static bool goes_a_long_way(const gt_feet *feet, fit_totals straight) {
     return !feet->input->loops && straight.flat_distance > WINDING_DISTANCE * feet->input->height &&
-           !tumbles(feet);
+           !gt_feet_tumble(feet);
 }
 
 /* Whether the turn that was just fitted is real. */
@@ -325,7 +341,8 @@ static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fi
     if (root_has_turn || angle < input->options.min_turn || angle < one_way * turning.turning)
         return false;
     double twist = most_feet_twist(feet, turning.yaw) ? gt_feet_twist(feet) / turning.yaw : 0;
-    if ((feet->climbs || tumbles(feet)) && twist < TWIST_CONFIRMS) return false;
+    /* The lean of a body that climbs or rolls shows no turn. */
+    if ((feet->climbs || gt_feet_tumble(feet)) && twist < TWIST_CONFIRMS) return false;
     if (twist > TWIST_IS_EXACT && turning.support > straight.support && gt_feet_are_keyed(feet))
         return angle > KEYED_TURN_NOISE;
     /* Hips that end turned in the same direction are further evidence, except on stairs, where
@@ -354,7 +371,7 @@ static void choose_turn(gt_feet *feet, const gt_root_evidence *known) {
         if (feet->lacks_turn_evidence || widest_fitted_yaw(feet) < options->min_turn)
             fit_straight(feet);
     } else if (options->rotation == GAIT_TURNING_AUTO && !root_has_turn && !is_misleading &&
-               count_lifting_feet(feet) > 0) {
+               gt_feet_any_step(feet)) {
         fit_turning(feet);
         if (feet->lacks_turn_evidence || !turn_is_clear(feet, known, straight)) fit_straight(feet);
         feet->lacks_turn_evidence = false;

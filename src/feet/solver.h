@@ -154,6 +154,9 @@ void gt_feet_fit(gt_feet *feet);
 gait_status gt_feet_choose_model(gt_feet *feet, const gt_root_evidence *known, gt_arena *scratch,
                                  gait_error *error);
 
+/* Whether any foot leaves the ground. */
+bool gt_feet_any_step(const gt_feet *feet);
+
 /* Whether most of the feet leave the ground, and at least two. */
 bool gt_feet_all_step(const gt_feet *feet);
 
@@ -166,6 +169,9 @@ bool gt_feet_are_keyed(const gt_feet *feet);
 
 /* Whether their twist wavers all the time, as captured feet do. Some clips are clearly neither. */
 bool gt_feet_are_captured(const gt_feet *feet);
+
+/* Whether the hips were held over one spot, which leaves all of the body's movement in the feet. */
+bool gt_feet_hips_were_held(const gt_feet *feet);
 
 /* The mean of the steps' `support`. */
 double gt_feet_mean_support(const gt_feet *feet);

@@ -36,6 +36,12 @@ static const double PACING_CONFIDENCE = 0.6;
 /* Steps that are not hand-keyed, with this confidence, need only half of those distances. */
 static const double EXACT_CONFIDENCE = 0.8;
 
+/* Under hips that were held, they need only add up to the first distance and end at the second,
+ * if they give this support. A lunge ends nearer to its start. */
+static const double HELD_HIPS_DISTANCE = 0.75;
+static const double HELD_HIPS_NET_DISTANCE = 0.25;
+static const double FIRM_SUPPORT = 0.65;
+
 /* The likely relative error of distance covered in flight, of distance covered in a long flight,
  * and of travel with an estimated turn. */
 static const double FLIGHT_ERROR = 0.08;
@@ -246,11 +252,32 @@ static bool paces_about(const gt_feet *feet, const travel_totals *t, double conf
            confidence > PACING_CONFIDENCE && gt_feet_all_step(feet);
 }
 
+/* Whether the feet take firm steps, however halting, under hips that were held over one spot. A
+ * body cannot step so without moving, so that movement was taken out. */
+static bool steps_under_held_hips(const gt_feet *feet, const travel_totals *t, double confidence) {
+    double height = feet->input->height;
+    return !feet->input->loops && t->stepped > HELD_HIPS_DISTANCE * height &&
+           t->net > HELD_HIPS_NET_DISTANCE * height && confidence > GUESS_CONFIDENCE &&
+           gt_feet_mean_support(feet) > FIRM_SUPPORT && gt_feet_all_step(feet) &&
+           !gt_feet_move_together(feet) && gt_feet_hips_were_held(feet);
+}
+
+static bool goes_to_and_fro(const gt_feet *feet, const travel_totals *t) {
+    return feet->input->loops && t->net < TO_AND_FRO_TRAVEL * t->path;
+}
+
+/* Whether the steps cover too much ground to be a shuffle. */
+static bool is_distant(const gt_feet *feet, const travel_totals *t, double confidence) {
+    const gt_analysis_input *input = feet->input;
+    if (goes_to_and_fro(feet, t) && confidence < GUESS_CONFIDENCE) return false;
+    return t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2) ||
+           paces_about(feet, t, confidence) || steps_under_held_hips(feet, t, confidence);
+}
+
 /* Whether travel that is short is also too uncertain to be more than a shuffle. */
 static bool is_shuffle(const gt_feet *feet, const travel_totals *t) {
-    bool goes_to_and_fro = feet->input->loops && t->net < TO_AND_FRO_TRAVEL * t->path;
     /* A crawl halts between pulls. It differs from a lunge in that all four limbs stride. */
-    bool is_gait = (gt_feet_are_steady(feet) && !goes_to_and_fro) ||
+    bool is_gait = (gt_feet_are_steady(feet) && !goes_to_and_fro(feet, t)) ||
                    (feet->foot_count >= 4 && strides(feet, t));
     return t->residual + DRIFT_ERROR * t->path >
            (is_gait ? STEADY_SHUFFLE_ERROR : SHUFFLE_ERROR) * t->net;
@@ -267,14 +294,15 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     if (feet->foot_count == 1 && t->stepped < LEAST_HOP_CONTACT * t->path)
         return "the feet hardly touch the ground";
     if (t->net < known->least_travel) return "the feet add no travel to that";
-    bool distant = t->extent > DISTANT_TRAVEL * gt_max(input->height, input->body.size / 2) ||
-                   paces_about(feet, t, confidence);
+    bool distant = is_distant(feet, t, confidence);
     if ((!distant || feet->foot_count == 1) && known->changes_posture)
         return "the feet take no steps";
     if (!known->root_turns && is_plainly_a_gait(feet, t)) return NULL;
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";
-    if (!feet->turns && !distant && (stands_on_one_leg(feet) || scrapes_one_foot(feet)))
+    bool is_dragged = !input->loops && !gt_feet_any_step(feet);
+    if (!feet->turns && !distant &&
+        (is_dragged || stands_on_one_leg(feet) || scrapes_one_foot(feet)))
         return "the feet take no steps";
     /* Feet that dangle and sway can look like a run's for a moment. */
     bool brushes = (!distant || feet->foot_count == 1) && !gt_is_travel(input, t->stepped);
@@ -283,8 +311,8 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     /* A leap or a hop has a firm contact. Legs that swing under a flying or falling body have
      * none. */
     bool may_be_dive = !input->loops && !known->changes_posture;
-    bool flies = (confidence < GUESS_CONFIDENCE &&
-                  (!distant || (t->flown_long > MOSTLY_AIRBORNE * t->path && !may_be_dive))) ||
+    bool is_airborne = t->flown_long > 0 && t->flown + t->flown_long > MOSTLY_AIRBORNE * t->path;
+    bool flies = (confidence < GUESS_CONFIDENCE && (!distant || (is_airborne && !may_be_dive))) ||
                  (feet->foot_count > 1 && gt_feet_move_together(feet) && !(may_be_dive && distant));
     if (flies && confidence < WARNING_CONFIDENCE && gt_feet_mean_support(feet) < HOP_SUPPORT)
         return "the feet swing and never stand";

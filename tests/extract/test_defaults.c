@@ -162,6 +162,26 @@ TEST(a_start_with_its_mean_velocity_taken_out_travels_by_its_feet) {
     gait_scene_destroy(scene);
 }
 
+/* Its head dips below its hips midway, as in a roll. */
+static gait_delta ducking(double time) {
+    return (gait_delta){0, -1.2 * fmax(1 - fabs(time - 2), 0), 0, 0};
+}
+
+TEST(a_roll_in_place_keeps_the_swing_of_its_hips_in_its_pose) {
+    walker how = walker_on(setting_off);
+    how.seconds = 4;
+    how.period = 0.8;
+    gait_scene *scene = walker_scene(&how);
+    key_path(scene, 0, WALKER_HIPS, surge, 4);
+    key_path(scene, 0, WALKER_HEAD, ducking, 4);
+    int in_place;
+    const gait_analysis *analysis = analyse(scene, 0);
+    assert_place(analysed.cycle_offset, 0, 0, 4, 0.08);
+    assert_ok(gait_extract(scene, analysis, NULL, &in_place, &failure));
+    assert_near(world_worst_gap(scene, 0, in_place, NULL, 0, 4), 0, 1e-5);
+    gait_scene_destroy(scene);
+}
+
 static gait_delta slope; /* What `climb` gains in a second. */
 
 static gait_delta climb(double time) {
@@ -334,6 +354,7 @@ RUN(CASE(a_capture_gets_its_root_under_the_body),
     CASE(the_feet_of_the_demo_character_show_its_turns_and_no_others),
     CASE(four_legs_that_step_into_a_bent_spine_turn),
     CASE(a_start_with_its_mean_velocity_taken_out_travels_by_its_feet),
+    CASE(a_roll_in_place_keeps_the_swing_of_its_hips_in_its_pose),
     CASE(stairs_and_ladders_rise_whether_they_travel_or_not),
     CASE(stairs_taken_with_a_halt_on_each_rise_or_descend_in_place),
     CASE(a_descent_to_the_floor_plays_in_place_on_the_floor),

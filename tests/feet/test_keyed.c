@@ -112,7 +112,32 @@ TEST(skidding_steps_to_and_fro_go_nowhere) {
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
 }
 
-RUN(CASE(a_run_whose_feet_ease_in_does_not_lunge),
+/* The same steps, five times as long, on feet that also skid from side to side. */
+static gait_vec3 far_to_and_fro(int side, double phase) {
+    gait_vec3 foot = to_and_fro(side, phase);
+    foot.z *= 5;
+    foot.x = (float)(0.06 * sin(20 * PI * phase));
+    return foot;
+}
+
+TEST(a_cycle_that_skids_far_ahead_and_back_goes_nowhere) {
+    analyse_cycle(far_to_and_fro, 1.2);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+}
+
+/* Both feet slide 0.3 m back along the floor, as when legs are bent with the hips left alone. */
+static gait_vec3 dragged(int side, double phase) {
+    return (gait_vec3){0, 0, (float)(0.05 * side - 0.3 * phase)};
+}
+
+TEST(feet_that_are_dragged_and_never_lift_carry_nobody) {
+    analyse_cycle(dragged, 1);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+}
+
+RUN(CASE(a_cycle_that_skids_far_ahead_and_back_goes_nowhere),
+    CASE(feet_that_are_dragged_and_never_lift_carry_nobody),
+    CASE(a_run_whose_feet_ease_in_does_not_lunge),
     CASE(a_run_whose_feet_only_graze_the_floor_goes_straight_ahead),
     CASE(a_lunge_that_scrapes_its_other_foot_is_no_hop),
     CASE(a_level_shuffle_whose_rear_foot_rocks_goes_forwards),

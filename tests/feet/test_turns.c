@@ -72,6 +72,39 @@ TEST(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans) {
     assert_near(analysed.cycle_rotation, yaw_rate * 2.3, DEGREES(14));
 }
 
+/* Its feet never lie flat, so only its lean could show a turn. */
+static walker toe_jogger(double lean) {
+    walker how = steered_walker(straight_on, 2.5, 12.13);
+    how.period = 0.7;
+    how.duty = 0.35;
+    how.roll = 2;
+    how.trembles = true;
+    how.lean = tan(lean);
+    return how;
+}
+
+TEST(a_jogger_who_is_not_quite_upright_goes_straight) {
+    walker how = toe_jogger(DEGREES(1.4));
+    analyse_walker(&how);
+    assert_near(analysed.cycle_rotation, 0, 0);
+    assert_near(analysed.cycle_distance, 2.5 * 12.13, 3);
+}
+
+static gait_delta ducking(double time) {
+    return (gait_delta){0, -1.2 * fmax(1 - fabs(time - 2), 0), 0, 0};
+}
+
+TEST(a_lean_is_a_turn_unless_the_body_tumbles) {
+    walker how = toe_jogger(DEGREES(5));
+    gait_scene *scene = walker_scene(&how);
+    analyse(scene, 0);
+    assert_true(analysed.cycle_rotation > DEGREES(90));
+    key_path(scene, 0, WALKER_HEAD, ducking, how.seconds);
+    analyse(scene, 0);
+    assert_near(analysed.cycle_rotation, 0, 0);
+    gait_scene_destroy(scene);
+}
+
 static double weaving(double time) {
     return DEGREES(60) * sin(2 * PI * time / 4) + DEGREES(10) * time;
 }
@@ -89,6 +122,20 @@ TEST(hips_that_end_a_little_ahead_do_not_hide_the_steps) {
              (float[]){0, 4.15f}, (float[]){0, 1, 0, 0, 1, 0.4f}, 2);
     assert_on_path(analyse(scene, 0), 4.15, 0.1);
     gait_scene_destroy(scene);
+}
+
+/* Creeps 1.1 m ahead in 3 s, and then back. */
+static gait_delta there_and_back(double time) {
+    return (gait_delta){0, 0, 1.1 * sin(PI * time / 6), 0};
+}
+
+TEST(halting_steps_under_held_hips_keep_their_travel) {
+    walker how = walker_on(there_and_back);
+    how.seconds = 4.9;
+    how.surge = 0.025;
+    const gait_analysis *analysis = analyse_walker(&how);
+    assert_place(gait_analysis_offset(analysis, 3), 0, 0, 1.1, 0.05);
+    assert_place(analysed.cycle_offset, 0, 0, there_and_back(4.9).z, 0.05);
 }
 
 TEST(pacing_a_tight_circle_is_no_shuffle) {
@@ -127,6 +174,9 @@ TEST(a_run_with_its_hips_held_regains_its_surge_in_flight) {
 RUN(CASE(a_path_that_winds_keeps_its_bends_though_they_cancel),
     CASE(feet_that_pivot_slowly_do_not_bend_a_long_straight_walk),
     CASE(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans),
+    CASE(a_jogger_who_is_not_quite_upright_goes_straight),
+    CASE(a_lean_is_a_turn_unless_the_body_tumbles),
+    CASE(halting_steps_under_held_hips_keep_their_travel),
     CASE(a_short_walk_that_weaves_keeps_its_bends),
     CASE(hips_that_end_a_little_ahead_do_not_hide_the_steps),
     CASE(pacing_a_tight_circle_is_no_shuffle),

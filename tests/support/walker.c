@@ -33,14 +33,22 @@ static double swing_at(const walker *how, int leg, double time) {
     return fmax(phase - floor(phase) - how->duty, 0) / (1 - how->duty);
 }
 
-/* A foot pivots evenly about its mid-stance yaw while it is planted, and turns back in its swing.
- */
-static double pivot_at(const walker *how, int leg, double time) {
+/* The seconds since mid-stance while a foot is planted. They run back in its swing, so a foot that
+ * pivots or rolls with them returns as it began. */
+static double stance_clock(const walker *how, int leg, double time) {
     double phase = time / how->period - (double)leg / how->legs;
     double stance = fmin((phase - floor(phase)) / how->duty, 1);
+    return how->duty * how->period * (stance - 0.5 - swing_at(how, leg, time));
+}
+
+static double pivot_at(const walker *how, int leg, double time) {
     double tremor = how->trembles ? DEGREES(0.5) * sin(47 * time + leg) : 0;
-    return tremor +
-           how->pivot * how->duty * how->period * (stance - 0.5 - swing_at(how, leg, time));
+    return tremor + how->pivot * stance_clock(how, leg, time);
+}
+
+static double pitch_at(const walker *how, int leg, double time) {
+    return how->tilt * sin(PI * swing_at(how, leg, time)) +
+           how->roll * stance_clock(how, leg, time);
 }
 
 static gait_delta foot_at(const walker *how, int leg, double time) {
@@ -77,9 +85,8 @@ static void key_node(const walker *how, gait_scene *scene, int node) {
         times[i] = (float)(i / how->rate);
         positions[i] = (gait_vec3){(float)(at.x * how->unit), (float)(at.y * how->unit),
                                    (float)(at.z * how->unit)};
-        double swing =
-            node < WALKER_FEET ? 0 : swing_at(how, (node - WALKER_FEET) / 2, i / how->rate);
-        double pitch = how->tilt * sin(PI * swing) / 2;
+        double pitch =
+            node < WALKER_FEET ? 0 : pitch_at(how, (node - WALKER_FEET) / 2, i / how->rate) / 2;
         double yaw = at.yaw / 2;
         turns[i] = (gait_quat){(float)(cos(yaw) * sin(pitch)), (float)(sin(yaw) * cos(pitch)),
                                (float)(-sin(yaw) * sin(pitch)), (float)(cos(yaw) * cos(pitch))};

@@ -20,6 +20,7 @@ typedef struct walker {
     double bob;    /* The metres by which the hips rise between two footfalls. */
     double tilt;   /* The radians by which a foot pitches down and up again in each swing. */
     double pivot;  /* The radians per second at which a planted foot pivots to the left. */
+    double roll;   /* The radians per second at which it pitches forward meanwhile. */
     double lean;   /* The tangent of the angle by which its legs and trunk lean to the left. */
     bool trembles; /* Its feet's yaw wavers by a degree, as in a capture. */
     /* The feet are children of the root, and so is an IK pole that sits on the ground. */
