@@ -105,7 +105,8 @@ GAIT_API gait_status gait_legs_warp_stride(const gait_legs *legs, double directi
                                            gait_pose *pose, gait_error *error);
 
 /* Orientation warping: rotates the pelvis and the legs by a yaw, and the spine back again, so
- * that the chest faces as it did. The feet stay planted if the yaw is the angle from the clip's
+ * that the chest faces as it did. Past 60 degrees, two legs make up to 30 more in their hip joints,
+ * which spares the waist. The feet stay planted if the yaw is the angle from the clip's
  * travel to the actor's. To use both warps, warp the stride first, along the clip's travel. */
 GAIT_API gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_pose *pose,
                                                 gait_error *error);

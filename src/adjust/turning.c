@@ -9,8 +9,8 @@ static const float MAX_PATH_BEND = 0.15F;
 gt_float4 gt_warp_foot(const gt_path_warp *warp, const gt_leg *leg, const gt_limb *limb) {
     if (warp->stretch == 0 && warp->curvature == 0) return GT_FLOAT4_ZERO;
     /* The path of the ball of the foot is warped, because the ball stands still while the heel
-     * rises. The middle of the path is where the ankle is under the hip. */
-    gt_float4 middle = gt_float4_from(gt_vec_add(leg->home, leg->ahead));
+     * rises. */
+    gt_float4 middle = gt_float4_from(leg->middle);
     float ahead = gt_float4_dot(gt_float4_sub(limb->points[leg->ball], middle), warp->along);
     gt_float4 shift = gt_float4_scale(warp->along, warp->stretch * ahead);
     if (warp->curvature == 0) return shift;

@@ -29,10 +29,9 @@ static void shift_strides(gt_stance *stance, gt_vec along, double ratio) {
         const gt_leg *leg = &legs->legs[i];
         gt_limb *limb = gt_stance_read(stance, i);
         /* The path of the ball of the foot is scaled, because the ball stands still while the
-         * heel rises. It is scaled about the ball's position when the ankle is under the hip. */
-        gt_vec middle = gt_vec_add(leg->home, leg->ahead);
+         * heel rises. */
         double ahead =
-            gt_vec_dot(gt_vec_sub(gt_float4_vec(limb->points[leg->ball]), middle), along);
+            gt_vec_dot(gt_vec_sub(gt_float4_vec(limb->points[leg->ball]), leg->middle), along);
         limb->shift = gt_float4_from(gt_vec_scale(along, (ratio - 1) * ahead));
         gt_reach_limit(stance, i);
     }
@@ -86,11 +85,60 @@ gait_status gait_legs_warp_stride(const gait_legs *legs, double direction, doubl
     return GAIT_OK;
 }
 
-/* Rotates a joint about the character's origin. */
-static void rotate_about_origin(gait_pose *pose, int joint, gt_float4 rotation) {
-    gt_float4 position = gt_joint_axes(pose, joint).origin;
-    gt_joint_move(pose, joint, gt_float4_sub(gt_quat4_apply(rotation, position), position),
-                  rotation);
+/* A waist twists this far with ease. Two legs make up to the second angle more in their hips. */
+static const double EASY_WAIST_TWIST = 60 * GT_DEGREE;
+static const double MOST_HIP_TWIST = 30 * GT_DEGREE;
+
+static void rotate_joint_about(gait_pose *pose, int joint, gt_float4 center, gt_float4 rotation) {
+    gt_float4 arm = gt_float4_sub(gt_joint_axes(pose, joint).origin, center);
+    gt_joint_move(pose, joint, gt_float4_sub(gt_quat4_apply(rotation, arm), arm), rotation);
+}
+
+/* The joint that goes with a leg but does not hang from it, or GAIT_NONE. */
+static int loose_joint(const gt_leg *leg) {
+    if (leg->is_tied) return GAIT_NONE;
+    return leg->kind == GT_LEG_DETACHED ? leg->foot : leg->ik_target;
+}
+
+/* The part of a yaw that the legs make in their hip joints. */
+static double hip_twist(const gait_legs *legs, double yaw) {
+    if (legs->count != 2 || legs->spine_count == 0 || legs->legs[0].bone_count == 0 ||
+        legs->legs[1].bone_count == 0)
+        return 0;
+    return copysign(gt_clamp(fabs(yaw) - EASY_WAIST_TWIST, 0, MOST_HIP_TWIST), yaw);
+}
+
+/* Rotates the pelvis and the legs about a vertical axis. */
+static void rotate_lower_body(const gait_legs *legs, gt_float4 center, double yaw,
+                              gait_pose *pose) {
+    gt_float4 rotation = gt_quat4_from(gt_quat_yaw(yaw));
+    bool has_pelvis = legs->pelvis != GAIT_NONE;
+    if (has_pelvis) rotate_joint_about(pose, legs->pelvis, center, rotation);
+    for (const gt_leg *leg = legs->legs; leg < legs->legs + legs->count; leg++) {
+        if (!has_pelvis && leg->bone_count)
+            rotate_joint_about(pose, leg->joints[0], center, rotation);
+        int loose = loose_joint(leg);
+        if (loose != GAIT_NONE &&
+            !(has_pelvis && gt_joint_under(legs->skeleton, loose, legs->pelvis)))
+            rotate_joint_about(pose, loose, center, rotation);
+    }
+}
+
+static gt_float4 hip_position(const gt_leg *leg, const gait_pose *pose) {
+    return gt_joint_axes(pose, leg->joints[0]).origin;
+}
+
+/* Turns the pelvis back by a yaw, above two legs that keep their directions. */
+static void twist_hips(const gait_legs *legs, double yaw, gait_pose *pose) {
+    gt_float4 sum =
+        gt_float4_add(hip_position(&legs->legs[0], pose), hip_position(&legs->legs[1], pose));
+    rotate_lower_body(legs, gt_float4_scale(sum, 0.5F), -yaw, pose);
+    gt_float4 rotation = gt_quat4_from(gt_quat_yaw(yaw));
+    for (const gt_leg *leg = legs->legs; leg < legs->legs + legs->count; leg++) {
+        gt_joint_move(pose, leg->joints[0], GT_FLOAT4_ZERO, rotation);
+        if (loose_joint(leg) != GAIT_NONE)
+            rotate_joint_about(pose, loose_joint(leg), hip_position(leg, pose), rotation);
+    }
 }
 
 gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_pose *pose,
@@ -99,18 +147,10 @@ gait_status gait_legs_warp_orientation(const gait_legs *legs, double yaw, gait_p
     if (!isfinite(yaw)) return GT_FAIL(error, GAIT_ERROR_ARGUMENT, "the yaw is not finite");
     if (fabs(yaw) < NO_VISIBLE_WARP) return GAIT_OK;
     yaw = gt_wrap_angle(yaw);
-    gt_float4 rotation = gt_quat4_from(gt_quat_yaw(yaw));
-    bool has_pelvis = legs->pelvis != GAIT_NONE;
-    if (has_pelvis) rotate_about_origin(pose, legs->pelvis, rotation);
-    for (int i = 0; i < legs->count; i++) {
-        const gt_leg *leg = &legs->legs[i];
-        if (!has_pelvis && leg->bone_count) rotate_about_origin(pose, leg->joints[0], rotation);
-        int loose = leg->kind == GT_LEG_DETACHED ? leg->foot : leg->ik_target;
-        if (loose != GAIT_NONE && !leg->is_tied &&
-            !(has_pelvis && gt_joint_under(legs->skeleton, loose, legs->pelvis)))
-            rotate_about_origin(pose, loose, rotation);
-    }
-    gt_float4 back = gt_quat4_from(gt_quat_yaw(-yaw / gt_imax(legs->spine_count, 1)));
+    rotate_lower_body(legs, GT_FLOAT4_ZERO, yaw, pose);
+    double in_hips = hip_twist(legs, yaw);
+    if (in_hips != 0) twist_hips(legs, in_hips, pose);
+    gt_float4 back = gt_quat4_from(gt_quat_yaw((in_hips - yaw) / gt_imax(legs->spine_count, 1)));
     for (int i = 0; i < legs->spine_count; i++)
         gt_joint_move(pose, legs->spine[i], GT_FLOAT4_ZERO, back);
     return GAIT_OK;

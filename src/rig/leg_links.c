@@ -76,7 +76,24 @@ static int find_neighbor_leg(const gait_legs *legs, int index) {
     return nearest;
 }
 
+/* Feet sprawl if they are this many character heights from the point between them, on average. */
+static const double LEAST_SPRAWL = 0.75;
+
+static double measure_sprawl(const gait_legs *legs) {
+    gt_vec center = {0, 0, 0};
+    for (int i = 0; i < legs->count; i++)
+        center = gt_vec_add(center, gt_vec_scale(legs->legs[i].footing, 1.0 / legs->count));
+    double radius = 0;
+    for (int i = 0; i < legs->count; i++)
+        radius += gt_vec_distance(legs->legs[i].footing, center) / legs->count;
+    return radius > LEAST_SPRAWL * legs->skeleton->height ? radius : 0;
+}
+
 void gt_legs_link(gait_legs *legs, const gt_poses *poses) {
+    legs->sprawl = measure_sprawl(legs);
+    /* An upright leg swings about its hip, but a sprawled one never comes under it. */
+    for (gt_leg *leg = legs->legs; leg < legs->legs + legs->count; leg++)
+        leg->middle = gt_vec_add(legs->sprawl > 0 ? leg->footing : leg->home, leg->ahead);
     for (int joint = 0; joint < legs->skeleton->joint_count; joint++)
         if (gt_joint_parent(legs->skeleton, joint) == GAIT_NONE) legs->last_root = joint;
     for (int i = 0; i < legs->count; i++) {

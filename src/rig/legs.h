@@ -56,8 +56,9 @@ typedef struct gt_leg {
     /* The direction across the foot, in its own space. It stays level however the foot rolls. */
     gt_vec side;
     gt_vec ahead;   /* The vector from the ankle to the ball of the flat foot. */
-    gt_vec home;    /* The hip's mean position, which is the middle of a stride. */
+    gt_vec home;    /* The hip's mean position. */
     gt_vec footing; /* The ankle's mean position. */
+    gt_vec middle;  /* Where the ball of the foot is in the middle of a stride. */
     /* A foot that has no leg, but is joined to another bone as the bones of a flattened rig are. It
      * is never moved, which would tear the mesh. */
     bool is_tied;
@@ -78,6 +79,9 @@ struct gait_legs {
     int trunk;
     int spine[GT_MAX_SPINE];
     int spine_count;
+    /* If the feet stand far out from the body, as a spider's do: their mean distance from the point
+     * between them. Otherwise 0. */
+    double sprawl;
     int last_root;         /* The last joint that has no parent. */
     const int16_t *leg_of; /* By joint: the leg whose foot it is part of, or GAIT_NONE. */
     gt_arena arena;
@@ -144,7 +148,7 @@ gait_status gt_chain_find(const gt_poses *poses, const gt_contact *contacts, int
 gait_status gt_leg_measure(const gt_poses *poses, const gt_chain *chain, int pelvis,
                            gt_arena *arena, gt_leg *leg, gait_error *error);
 
-/* Sets each measured leg's neighbor and IK target, and `last_root`. */
+/* Sets each measured leg's neighbor, IK target and middle, and `sprawl` and `last_root`. */
 void gt_legs_link(gait_legs *legs, const gt_poses *poses);
 
 /* Applies the caller's options (NULL for none) over the defaults, and checks them. */

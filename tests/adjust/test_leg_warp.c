@@ -43,6 +43,27 @@ TEST(the_legs_turn_and_the_chest_does_not) {
     gait_pose_destroy(pose);
 }
 
+TEST(the_hips_make_what_would_wring_the_waist) {
+    gait_pose *plain = walk_at(0.1);
+    gait_pose *pose = walk_at(0.1);
+    assert_ok(gait_legs_warp_orientation(rig_legs(), DEGREES(90), pose, &failure));
+    gait_dvec3 hip = hero_joint(plain, HERO_LEFT_THIGH);
+    gait_dvec3 other = hero_joint(plain, HERO_RIGHT_THIGH);
+    gait_dvec3 across =
+        world_carry((gait_delta){.yaw = DEGREES(60)},
+                    (gait_dvec3){other.x - hip.x, other.y - hip.y, other.z - hip.z});
+    gait_dvec3 at = hero_joint(pose, HERO_LEFT_THIGH);
+    assert_place(hero_joint(pose, HERO_RIGHT_THIGH), at.x + across.x, at.y + across.y,
+                 at.z + across.z, 1e-5);
+    for (int joint = HERO_LEFT_THIGH; joint <= HERO_LEFT_TOE_TIP; joint++) {
+        gait_dvec3 was = hero_joint(plain, joint);
+        assert_place(hero_joint(pose, joint), at.x + was.z - hip.z, was.y, at.z - was.x + hip.x,
+                     1e-5);
+    }
+    gait_pose_destroy(plain);
+    gait_pose_destroy(pose);
+}
+
 static void start(hero_clip clip, const gait_leg_warp_options *options) {
     rig_begin(RIG_PLAIN);
     rig_clip(GAIT_NONE, rig_hero(clip));
@@ -67,7 +88,9 @@ TEST(the_node_follows_the_actor) {
     for (int i = 0; i < 4; i++) {
         start(HERO_WALK, NULL);
         rig_drive(velocities[i][0], 0, velocities[i][1]);
-        assert_near(slide(), 0, 0.002);
+        /* At the last angle the hips twist, and the swing of the pelvis turns less than the legs.
+         */
+        assert_near(slide(), 0, i < 3 ? 0.002 : 0.007);
     }
 }
 
@@ -102,5 +125,5 @@ TEST(the_node_leaves_root_motion_and_standing_alone) {
 }
 
 RUN(CASE(a_planted_foot_goes_back_at_the_warped_speed), CASE(the_legs_turn_and_the_chest_does_not),
-    CASE(the_node_follows_the_actor), CASE(the_node_keeps_to_its_limits),
-    CASE(the_node_leaves_root_motion_and_standing_alone))
+    CASE(the_hips_make_what_would_wring_the_waist), CASE(the_node_follows_the_actor),
+    CASE(the_node_keeps_to_its_limits), CASE(the_node_leaves_root_motion_and_standing_alone))

@@ -19,6 +19,7 @@ typedef struct build {
     int leaves;        /* The end markers in a row beyond each toe. */
     bool ik_targets;   /* The last joints are at the ankles, and have no parent. */
     bool is_tall;      /* Its head is eight times as high as its hips. */
+    float sprawl;      /* How far each foot stands out from under its hip, sideways and ahead. */
     bool chest_beside; /* The spine hangs from the root, and not from the pelvis. */
 } build;
 
@@ -50,8 +51,9 @@ static void add_leg(build how, int parent, float x) {
         z = out;
     }
     if (how.end_joints) add_node(joint, 0, 0.08F - length, -z - 0.03F);
-    beast.feet[leg] =
-        how.detached ? add_node(ROOT, x, 0.1F, parent == SPINE) : add_node(joint, 0, -length, -z);
+    beast.feet[leg] = how.detached
+                          ? add_node(ROOT, x, 0.1F, parent == SPINE)
+                          : add_node(joint, copysignf(how.sprawl, x), -length, how.sprawl - z);
     joint = add_node(beast.feet[leg], 0, -0.1F, 0.15F);
     for (int leaf = 0; leaf < how.leaves; leaf++)
         joint = add_node(joint, 0, 0, 0.06F);
@@ -128,6 +130,13 @@ static const build BUILDS[] = {{.bones = 2, .zigzag = 0.15F},
                                {.bones = 2, .zigzag = 0.15F, .stretched = true},
                                {.bones = 2, .zigzag = 0.15F, .detached = true},
                                {.bones = 3, .zigzag = 0.12F, .detached = true, .four_legs = true}};
+
+TEST(a_shorter_stride_does_not_draw_sprawled_feet_under_their_hips) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F, .four_legs = true, .sprawl = 1.5F});
+    gait_dvec3 foot = position_of(beast.feet[0]);
+    assert_ok(gait_legs_warp_stride(beast.legs, 0, 0.5, beast.pose, &failure));
+    assert_near(world_gap(position_of(beast.feet[0]), foot), 0, 1e-3);
+}
 
 TEST(every_build_has_its_legs_found_and_reaches_with_a_level_foot) {
     uint64_t seed = 1;
@@ -579,7 +588,9 @@ TEST(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe) {
     assert_near(flat_gap(position_of(beast.count - 1), (gait_dvec3){-0.2, 0, 0.1}), 0, 1e-4);
     assert_near(position_of(beast.count - 1).y, 0.3, 1e-4);
     assert_ok(gait_legs_warp_orientation(beast.legs, PI / 2, beast.pose, &failure));
-    assert_near(flat_gap(position_of(beast.count - 2), (gait_dvec3){0, 0, -0.15}), 0, 1e-4);
+    /* It stays under its hip, and the pelvis turns by 60 degrees. */
+    gait_dvec3 under_hip = world_carry((gait_delta){.yaw = PI / 3}, (gait_dvec3){0.15, 0, 0});
+    assert_near(flat_gap(position_of(beast.count - 2), under_hip), 0, 1e-4);
     free_beast();
 }
 
@@ -663,7 +674,8 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
     assert_near(swivel_distance(DEGREES(45), 1), 0, 0.002);
 }
 
-RUN(CASE(a_foot_ends_at_its_first_end_marker),
+RUN(CASE(a_shorter_stride_does_not_draw_sprawled_feet_under_their_hips),
+    CASE(a_foot_ends_at_its_first_end_marker),
     CASE(a_foot_of_a_flattened_rig_is_not_torn_from_its_shin),
     CASE(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe),
     CASE(stubs_of_legs_are_still_legs), CASE(a_chest_beside_the_pelvis_sinks_with_it),

@@ -1,7 +1,7 @@
 /* Clips as animators really make them: loops with a corner at the seam, and split jumps. */
 #include "control/controller.h"
 #include "control/steered.h"
-#include "support/paths.h"
+#include "support/walker.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -443,7 +443,40 @@ TEST(a_character_that_carries_something_in_one_hand_is_never_mirrored) {
     steered_end();
 }
 
-RUN(CASE(a_loop_that_lacks_its_last_frames_does_not_jump_at_its_seam),
+/* The footsteps in 4 s of a six-legged walker whose stick swings round at a rate. */
+static int steps_in_a_curve(double width, double degrees_a_second) {
+    steered_end();
+    walker how = walker_on(path_walk);
+    how.legs = 6;
+    how.width = width;
+    scene = walker_scene(&how);
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_ok(gait_pack_add_clip(pack, scene, 0, NULL, NULL, &failure));
+    gait_scene_destroy(scene);
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+    steered_character(GAIT_STYLE_BLEND);
+    gait_event event;
+    gait_event_init(&event, sizeof event);
+    int steps = 0;
+    for (int frame = 0; frame < 360; frame++) {
+        assert_ok(
+            gait_character_steer(hero, along(degrees_a_second * frame * DT, 2), NULL, &failure));
+        assert_ok(gait_character_tick(hero, DT, NULL, &failure));
+        while (gait_character_poll(hero, &event))
+            steps += frame >= 120 && event.kind == GAIT_EVENT_PLANT;
+    }
+    return steps;
+}
+
+TEST(a_sprawled_body_steps_faster_round_a_curve) {
+    assert_near(steps_in_a_curve(4, 0), 24, 1);
+    assert_near(steps_in_a_curve(0.3, 90), 24, 1);
+    /* Its feet go hypot(2, 2 * pi / 2) / 2 times as far, and a stride grows by a fifth at most. */
+    assert_near(steps_in_a_curve(4, 90), 24 * hypot(2, PI) / 2 / 1.2, 2);
+}
+
+RUN(CASE(a_sprawled_body_steps_faster_round_a_curve),
+    CASE(a_loop_that_lacks_its_last_frames_does_not_jump_at_its_seam),
     CASE(a_character_that_carries_something_in_one_hand_is_never_mirrored),
     CASE(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into),
     CASE(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast),

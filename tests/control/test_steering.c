@@ -81,7 +81,7 @@ TEST(a_made_up_strafe_swings_the_hips_round_once_and_no_faster_than_a_turn) {
     hold(along(90, WALK_SPEED), &facing, 2);
     for (int i = 0; i < 6; i++) {
         hold(along(i % 2 ? 88 : 104, WALK_SPEED), &facing, 0.5);
-        assert_near(yaw_between_joints(HERO_LEFT_THIGH, HERO_RIGHT_THIGH), DEGREES(90),
+        assert_near(yaw_between_joints(HERO_LEFT_THIGH, HERO_RIGHT_THIGH), DEGREES(60),
                     DEGREES(15));
     }
     for (int frame = 0; frame < 90; frame++) {

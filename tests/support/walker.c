@@ -9,15 +9,21 @@ enum { MOST_LEGS = 8, MOST_NODES = WALKER_FEET + 2 * MOST_LEGS };
 static const double LIFT = 0.15; /* A foot's height in mid-swing, in metres. */
 
 walker walker_on(test_path path) {
-    return (walker){
-        .path = path, .seconds = 1, .legs = 2, .period = 1, .duty = 0.6, .rate = 60, .unit = 1};
+    return (walker){.path = path,
+                    .seconds = 1,
+                    .legs = 2,
+                    .period = 1,
+                    .duty = 0.6,
+                    .rate = 60,
+                    .width = 0.3,
+                    .unit = 1};
 }
 
 /* Legs alternate left and right, in rows from front to back. */
 static gait_delta stance_of(const walker *how, int leg) {
     int row = leg / 2;
     int rows = how->legs / 2;
-    return (gait_delta){leg % 2 ? -0.15 : 0.15, 0, 0.4 * ((rows - 1) / 2.0 - row), 0};
+    return (gait_delta){(leg % 2 ? -0.5 : 0.5) * how->width, 0, 0.4 * ((rows - 1) / 2.0 - row), 0};
 }
 
 static gait_delta footprint(const walker *how, int leg, double cycle) {

@@ -15,6 +15,7 @@ typedef struct walker {
     double period; /* The seconds of one leg's cycle. */
     double duty;   /* The fraction of that cycle for which the foot is planted. */
     double rate;   /* Keys per second. */
+    double width;  /* The metres between its left and right feet. */
     double unit;   /* The length of a metre, in the scene's units. */
     double surge;  /* The metres by which planted feet run ahead of the path and behind it. */
     double bob;    /* The metres by which the hips rise between two footfalls. */

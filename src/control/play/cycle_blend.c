@@ -37,6 +37,8 @@ static const double PIVOT_FOOT_YAW = 20 * GT_DEGREE;
 static const double LEVEL_SLOPE = 0.1;
 static const double STEEPEST_SLOPE = 0.5;
 static const double SLOPE_CADENCE_GAIN = 0.9;
+/* A turn raises the playback rate to at most this. */
+static const double FASTEST_SCUTTLE = 2;
 /* The phase is kept below a number of strides that every lap divides. */
 static const double PHASE_PERIOD = 840;
 
@@ -346,6 +348,18 @@ static double airborne_strides(double phase, double strides) {
     return gt_clamp(to_widest, 0, 1) * gt_min(strides * 8, 1);
 }
 
+/* The playback rate for cycles of a natural speed. Sprawled feet have far to go in a turn, so they
+ * scuttle round it. */
+static double stepping_rate(const gt_stepping *stepping, double natural) {
+    const gait_controller *controller = stepping->controller;
+    double speed = gt_vec_length(stepping->shown);
+    double rate = gt_rate_for_gain(speed / natural);
+    if (!controller->is_broad || controller->legs->sprawl == 0) return rate;
+    double circling = stepping->state->steering.yaw_rate * controller->legs->sprawl;
+    return gt_max(rate,
+                  gt_min(gt_rate_for_gain(gt_hypot(speed, circling) / natural), FASTEST_SCUTTLE));
+}
+
 void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritance *inherited,
                          double weight, gt_stepping *stepping) {
     const gait_controller *controller = stepping->controller;
@@ -373,7 +387,7 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
     cadence /= moving;
     /* While opposite cycles crossfade their strides cancel, which is no reason to hurry. */
     double length = gt_max(gt_vec_length(stride), 0.7 * speeds);
-    cadence *= gt_rate_for_gain(gt_vec_length(stepping->shown) / (length * cadence));
+    cadence *= stepping_rate(stepping, length * cadence);
     /* On a slope or a stair, a full stride would be a lunge. */
     cadence *=
         1 + SLOPE_CADENCE_GAIN * gt_clamp(stepping->state->slope - LEVEL_SLOPE, 0, STEEPEST_SLOPE);
