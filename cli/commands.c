@@ -264,7 +264,7 @@ static option drive_rows[] = {
     {"rate", .value = "HZ", .help = "Keys a second (60)."},
     {"take", .value = "NAME", .help = "The name of the resulting clip (drive)."},
     {"soften", .value = "SECONDS",
-     .help = "Average out jitter over this spread of time (0.028; 0 for a stick)."},
+     .help = "Average out jitter over this spread of time (0.02; 0 for a stick)."},
     {"no-lock", .help = "Do not lock the feet."},
     {0}};
 static const option_group drive_options = {"Options", drive_rows};

@@ -13,6 +13,9 @@ typedef struct gt_legwork {
     /* How far above the legs' floor a cycle or an idle stands, as clips from different sources may.
      * It is 0 if they agree, and for other roles. */
     double ground;
+    /* The fraction of its travel that its planted feet account for. A capture's feet creep ahead a
+     * little, and held feet would trail by as much until the hips sank. */
+    double traction;
 } gt_legwork;
 
 /* `legs` may be NULL. */

@@ -62,18 +62,24 @@ static gait_status perform_capture(void *walk, int frame, gait_pose *into, gait_
     return gait_pose_sample(into, walk, fmod(time + 0.3, 1), error);
 }
 
-TEST(a_cycle_is_cut_from_a_capture_that_does_not_loop) {
+/* Makes a pack of the idle and a capture, which is performed with the walk. */
+static void pack_capture(gait_status (*perform)(void *, int, gait_pose *, gait_delta *,
+                                                gait_error *)) {
     steered_pack(1 << HERO_WALK, 0);
     gait_scene *scene;
     int capture;
     assert_ok(hero_create(NULL, &scene, &failure));
-    gait_performer performer = {perform_capture, (void *)gait_pack_clip(pack, 0)};
+    gait_performer performer = {perform, (void *)gait_pack_clip(pack, 0)};
     assert_ok(gait_record(scene, gait_pack_skeleton(pack), "B", 3.4, 103, &performer, &capture,
                           &failure));
     steered_pack(1 << HERO_IDLE, 0);
     assert_ok(gait_pack_add_clip(pack, scene, capture, NULL, NULL, &failure));
     gait_scene_destroy(scene);
     assert_false(gait_clip_loops(gait_pack_clip(pack, 1)));
+}
+
+TEST(a_cycle_is_cut_from_a_capture_that_does_not_loop) {
+    pack_capture(perform_capture);
     assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
     gait_part cycle = part_of(HERO_WALK, GAIT_ROLE_CYCLE);
     assert_near(cycle.to - cycle.from, 1, 0.04);
@@ -81,6 +87,45 @@ TEST(a_cycle_is_cut_from_a_capture_that_does_not_loop) {
     steered_character(GAIT_STYLE_BLEND);
     hold(along(0, WALK_SPEED), NULL, 2);
     assert_near(apart(travel_in_a_second(), along(0, WALK_SPEED)), 0, 0.03);
+}
+
+/* The body goes a tenth faster than the feet carry it. */
+static gait_status perform_creeping(void *walk, int frame, gait_pose *into, gait_delta *actor,
+                                    gait_error *error) {
+    *actor = (gait_delta){.z = 1.1 * WALK_SPEED * frame / 30};
+    return gait_pose_sample(into, walk, fmod(frame / 30.0 + 0.3, 1), error);
+}
+
+TEST(a_capture_whose_feet_creep_plays_at_the_rate_that_holds_them) {
+    pack_capture(perform_creeping);
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+    steered_character(GAIT_STYLE_BLEND);
+    assert_ok(gait_character_lock_feet(hero, false, &failure));
+    hold(along(0, WALK_SPEED), NULL, 2);
+    gait_dvec3 before = joint_position(HERO_LEFT_TOE);
+    /* At the walk's own rate, the foot is in the same place of its stride every second. */
+    for (int second = 1; second <= 5; second++) {
+        play(1, NULL);
+        assert_near(joint_position(HERO_LEFT_TOE).z - before.z, second * WALK_SPEED, 0.1);
+    }
+}
+
+/* It pitches forward from the hips until it lies flat, and skids on. */
+static gait_status perform_fall(void *walk, int frame, gait_pose *into, gait_delta *actor,
+                                gait_error *error) {
+    *actor = (gait_delta){.z = frame / 30.0};
+    gait_status status = gait_pose_sample(into, walk, 0, error);
+    double fallen = fmin(frame / 30.0, 1);
+    gait_transform hips = gait_pose_joint(into, HERO_HIPS);
+    hips.translation.y *= (float)(1 - 0.85 * fallen);
+    hips.rotation = (gait_quat){(float)sin(fallen * PI / 4), 0, 0, (float)cos(fallen * PI / 4)};
+    return status == GAIT_OK ? gait_pose_set_joint(into, HERO_HIPS, &hips, error) : status;
+}
+
+TEST(a_fall_is_not_suggested_as_a_cycle) {
+    pack_capture(perform_fall);
+    assert_fails(gait_controller_create(pack, NULL, NULL, &controller, &failure),
+                 GAIT_ERROR_NOT_FOUND, "as a fall does");
 }
 
 TEST(a_pack_keeps_overruled_roles) {
@@ -152,7 +197,9 @@ TEST(creation_survives_running_out_of_memory) {
     assert_survives_no_memory(create_and_destroy, pack);
 }
 
-RUN(CASE(clips_are_cast_by_their_motion_whether_they_travel_or_not),
+RUN(CASE(a_capture_whose_feet_creep_plays_at_the_rate_that_holds_them),
+    CASE(a_fall_is_not_suggested_as_a_cycle),
+    CASE(clips_are_cast_by_their_motion_whether_they_travel_or_not),
     CASE(a_walk_or_a_run_alone_is_enough_and_stands_as_the_rest_pose_does),
     CASE(a_cycle_is_cut_from_a_capture_that_does_not_loop), CASE(a_pack_keeps_overruled_roles),
     CASE(a_pack_that_cannot_walk_says_why), CASE(any_overrule_is_safe_to_play),

@@ -373,8 +373,9 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
         if (blend->weights[i] == 0) continue;
         moving += blend->weights[i];
         cadence += blend->weights[i] * cycle->cadence;
-        speeds += blend->weights[i] * cycle->speed / cycle->cadence;
-        stride = gt_vec_add(stride, gt_vec_scale(cycle->stride, blend->weights[i]));
+        double stepped = blend->weights[i] * gt_part_legwork(controller, cycle->part)->traction;
+        speeds += stepped * cycle->speed / cycle->cadence;
+        stride = gt_vec_add(stride, gt_vec_scale(cycle->stride, stepped));
     }
     if (moving < 1 - 1e-9) {
         gt_inheritance own = gt_inheritance_part(inherited, weight * (1 - moving));

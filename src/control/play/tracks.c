@@ -166,6 +166,10 @@ static void play_source_track(gt_tick *tick, const gt_node *node, const gt_inher
     const gait_controller *controller = stepping->controller;
     const gt_row_source *source = gt_controller_source(controller, track->source);
     gt_twist own = gt_source_velocity(controller, track->source, track->time);
+    double traction =
+        gt_part_legwork(controller, controller->source_parts[track->source])->traction;
+    own.x *= traction;
+    own.z *= traction;
     double own_speed = gt_hypot(own.x, own.z);
     double rate = track_rate(stepping, track, own_speed);
     double seconds = rate * stepping->dt;

@@ -12,8 +12,8 @@
 #include <string.h>
 
 static const double DEFAULT_RATE = 60; /* Hz */
-/* Seconds. It halves jitter at 7 Hz, and removes 1.5% of a walk's leg swing. */
-static const double DEFAULT_SOFTENING = 0.028;
+/* Seconds. It halves jitter at 9 Hz. More would blur each landing into a slide. */
+static const double DEFAULT_SOFTENING = 0.02;
 /* The duration of a route or a stick, in seconds. */
 static const double SHORTEST = 0.001;
 static const double LONGEST = 24 * 3600;
