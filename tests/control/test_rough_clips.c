@@ -347,6 +347,52 @@ TEST(a_slower_variant_of_the_run_in_another_posture_is_left_out) {
     steered_end();
 }
 
+/* Makes a controller of some animations, under names that tell nothing: "A", "B" and so on. */
+static void finish_nameless_scene(const int *animations, int count) {
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    for (int i = 0; i < count; i++) {
+        char name[] = {(char)('A' + i), '\0'};
+        assert_ok(gait_scene_rename_animation(scene, animations[i], name, &failure));
+        assert_ok(gait_pack_add_clip(pack, scene, animations[i], NULL, NULL, &failure));
+    }
+    gait_scene_destroy(scene);
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+}
+
+/* Checks the first letters of the cast's clips: the idle's, and then the cycles'. */
+static void assert_cast(const char *letters) {
+    char cast[8] = "";
+    gait_part part;
+    gait_part_init(&part, sizeof part);
+    for (int i = 0; i < 7 && gait_controller_part(controller, i, &part); i++)
+        cast[i] = gait_clip_name(part.clip)[0];
+    assert_string_equal(cast, letters);
+    steered_end();
+}
+
+TEST(with_no_names_the_cycles_are_those_nearest_to_the_stand) {
+    const int tall_walk = HERO_IN_PLACE + HERO_WALK;
+    begin_scene();
+    raise_hips(tall_walk, 0.3F);
+    finish_nameless_scene((int[]){tall_walk, HERO_WALK, HERO_RUN, HERO_IDLE}, 4);
+    assert_cast("DBC");
+}
+
+TEST(with_no_names_a_run_in_a_posture_of_its_own_is_still_cast) {
+    begin_scene();
+    raise_hips(HERO_RUN, 0.45F);
+    finish_nameless_scene((int[]){HERO_RUN, HERO_WALK, HERO_IDLE}, 3);
+    assert_cast("CBA");
+}
+
+TEST(with_no_names_a_stride_with_a_bound_in_it_is_no_gait) {
+    const int bound = HERO_IN_PLACE + HERO_RUN;
+    begin_scene();
+    hasten(bound, 0.65F, -0.3F);
+    finish_nameless_scene((int[]){HERO_IDLE, HERO_WALK, HERO_RUN, bound}, 4);
+    assert_cast("ABC");
+}
+
 TEST(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast) {
     begin_scene();
     hasten(HERO_WALK, 0.85F * RUN_SPEED / WALK_SPEED, 0);
@@ -475,7 +521,10 @@ TEST(a_sprawled_body_steps_faster_round_a_curve) {
     assert_near(steps_in_a_curve(4, 90), 24 * hypot(2, PI) / 2 / 1.2, 2);
 }
 
-RUN(CASE(a_sprawled_body_steps_faster_round_a_curve),
+RUN(CASE(with_no_names_the_cycles_are_those_nearest_to_the_stand),
+    CASE(with_no_names_a_run_in_a_posture_of_its_own_is_still_cast),
+    CASE(with_no_names_a_stride_with_a_bound_in_it_is_no_gait),
+    CASE(a_sprawled_body_steps_faster_round_a_curve),
     CASE(a_loop_that_lacks_its_last_frames_does_not_jump_at_its_seam),
     CASE(a_character_that_carries_something_in_one_hand_is_never_mirrored),
     CASE(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into),

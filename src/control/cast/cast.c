@@ -1,16 +1,13 @@
-/* Casts a pack: surveys its clips, has the cycles chosen, and gives the other roles to the clips
- * that look like those cycles. */
+/* Casts a pack: surveys its clips, has the cycles and the idle chosen, and gives the other roles to
+ * the clips that look like those cycles. */
 #include "control/cast/cast.h"
 
 #include "match/database.h"
 
-#include <string.h>
-
 /* Posture distances from the nearest cycle, in character heights: the most for the mean of a clip
- * that travels or jumps, and for any one frame of it. Beyond these it crouches, fights or falls. */
+ * that travels or jumps. Beyond these it crouches, fights or falls. */
 static const double TRAVEL_POSTURE = 0.07;
 static const double JUMP_POSTURE = 0.12;
-static const double UPRIGHT_POSTURE = 0.12;
 /* A runner leans and crouches to set off, to brake or to reverse. Such a clip's limits on posture
  * and rise are this multiple of the usual ones. It passes this speed, in character heights a
  * second. */
@@ -34,8 +31,6 @@ static const double HANDED_POSTURE = 0.08;
  * second. */
 static const double STANDING_END_FRACTION = 0.3;
 static const double MOVING_END_FRACTION = 0.6;
-/* A clip travels if it reaches this fraction of the walk's speed. */
-static const double TRAVELLING_FRACTION = 0.5;
 static const double SHORTEST_TRANSITION = 0.6; /* Seconds. */
 static const double LEAST_PIVOT_YAW = 135 * GT_DEGREE;
 static const double LEAST_TURN_YAW = 40 * GT_DEGREE;
@@ -43,150 +38,11 @@ static const double LEAST_TURN_YAW = 40 * GT_DEGREE;
  * Two jumps are alike if their velocities are within the second, in heights a second. */
 static const double SAME_PERFORMANCE_FRACTION = 0.02;
 static const double ALIKE_JUMP_VELOCITY = 0.3;
-static const double MOST_LEVEL_RISE = 0.08; /* Character heights, from end to end. */
 
-/* An idle's cost is its posture's distance from the cycles, plus its activity over this many
- * seconds. Idles within IDLE_TIE of the best are told apart by name. */
-static const double IDLE_ACTIVITY_SECONDS = 0.2;
-static const double IDLE_TIE = 0.08;
-/* The tie is wider for a clip whose whole name is "idle", since a stylised stance may be anything.
- */
-static const double PLAINLY_NAMED_IDLE_TIE = 0.25;
-/* A stand is a crouch if its hips are below this fraction of their height in the cycles. That is a
- * small change of posture for a character with short legs, so the distance may not show it. */
-static const double CROUCHING_HIPS_FRACTION = 0.9;
-/* A shorter clip is a pose, such as a T-pose, and a shorter stand is held as one. */
-static const double SHORTEST_IDLE = 0.4;
-/* The activity below which a frame of a capture stands, in heights a second. */
-static const double STILL_ACTIVITY = 0.05;
 /* A held pose has less activity than this. In a T-pose or an A-pose, an arm reaches this many
  * character heights from the middle of the body. */
 static const double HELD_POSE_ACTIVITY = 1e-4;
 static const double T_POSE_REACH = 0.25;
-
-static double idle_cost(const gt_casting *casting, const gt_survey *survey, gt_frame_range range) {
-    gt_posture posture = gt_survey_posture(survey, range);
-    double activity = 0;
-    for (int i = range.first; i <= range.last; i++)
-        activity += survey->frames[i].activity / (range.last - range.first + 1);
-    return gt_cast_oddness(casting, &posture) + activity * IDLE_ACTIVITY_SECONDS;
-}
-
-/* The cost of a whole clip as the idle, or INFINITY if it does not stand throughout. */
-static double idle_clip_cost(const gt_casting *casting, const gt_survey *survey) {
-    gt_frame_range whole = gt_survey_whole(survey);
-    gt_travel travel = gt_survey_travel(survey, casting->front, whole);
-    bool stands = survey->wanted == GAIT_ROLE_AUTO && !gt_survey_jumps(survey) &&
-                  gt_survey_seconds(survey, whole) >= SHORTEST_IDLE &&
-                  travel.speed < GT_STANDING_SPEED / 4 &&
-                  fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW / 2 &&
-                  (survey->clip->loops || gt_survey_bounce(survey, whole) < MOST_LEVEL_RISE);
-    return stands ? idle_cost(casting, survey, whole) : INFINITY;
-}
-
-static const gt_survey *choose_idle_clip(const gt_casting *casting) {
-    static const char *const words[] = {"idle", "stand"};
-    const gt_survey *end = casting->surveys + casting->count;
-    double least = INFINITY;
-    for (const gt_survey *survey = casting->surveys; survey < end; survey++) {
-        if (survey->wanted == GAIT_ROLE_IDLE) return survey;
-        least = gt_min(least, idle_clip_cost(casting, survey));
-    }
-    const gt_survey *best = NULL;
-    double best_order = INFINITY;
-    for (const gt_survey *survey = casting->surveys; least < INFINITY && survey < end; survey++) {
-        double cost = idle_clip_cost(casting, survey);
-        int rank = gt_name_rank(survey->clip, words, GT_COUNT(words));
-        /* An unnamed clip that is far from the cycles is a sit or a sleep. */
-        bool plain = rank <= (int)strlen("stand");
-        bool crouches = !plain && gt_survey_hips(survey, gt_survey_whole(survey)) <
-                                      CROUCHING_HIPS_FRACTION * casting->hips;
-        double order = rank + cost + (crouches ? GT_UNNAMED_RANK / 2.0 : 0);
-        if (cost > least + (plain ? PLAINLY_NAMED_IDLE_TIE : IDLE_TIE) ||
-            (rank == GT_UNNAMED_RANK && cost > 2 * UPRIGHT_POSTURE) || order >= best_order)
-            continue;
-        best = survey;
-        best_order = order;
-    }
-    return best;
-}
-
-static bool frame_is_still(const gt_survey_frame *frame) {
-    return frame->speed < GT_STANDING_SPEED / 2 && frame->activity < STILL_ACTIVITY;
-}
-
-/* With no idle clip, the stillest upright frame of any clip stands in, with the still frames around
- * it if they last. */
-static const gt_survey *cut_idle(const gt_casting *casting, gt_frame_range *range) {
-    const gt_survey *best = casting->surveys;
-    double least = INFINITY;
-    for (const gt_survey *survey = best; survey < casting->surveys + casting->count; survey++) {
-        if (survey->wanted == GAIT_ROLE_NONE) continue;
-        /* A performer who is about to set off or to jump stands ready, not at ease. */
-        int at_ease = gt_survey_jumps(survey) ? survey->count : 0;
-        for (int i = at_ease; i < survey->count; i++)
-            if (survey->frames[i].speed > TRAVELLING_FRACTION * casting->walk_speed)
-                at_ease = i + 1;
-        for (int i = 0; i < survey->count; i++) {
-            const gt_survey_frame *frame = &survey->frames[i];
-            uint32_t all = (1U << gait_legs_count(casting->legs)) - 1;
-            double cost = idle_cost(casting, survey, (gt_frame_range){i, i}) +
-                          IDLE_ACTIVITY_SECONDS * frame->speed +
-                          (frame->planted == all ? 0 : IDLE_TIE) + (i < at_ease ? IDLE_TIE / 2 : 0);
-            if (cost >= least) continue;
-            least = cost;
-            best = survey;
-            *range = (gt_frame_range){i, i};
-        }
-    }
-    gt_frame_range still = *range;
-    while (still.first > 0 && frame_is_still(&best->frames[still.first - 1]))
-        still.first--;
-    while (still.last < best->count - 1 && frame_is_still(&best->frames[still.last + 1]))
-        still.last++;
-    if (gt_survey_seconds(best, still) >= 2 * SHORTEST_IDLE) *range = still;
-    return best;
-}
-
-static int frame_at_time(const gt_survey *survey, double time) {
-    return (int)round((time - survey->clip->from) / survey->step);
-}
-
-/* Where no clip stands, the idle is made of the slowest cycle ahead, with either foot in the lead.
- */
-static const gt_survey *make_up_idle(const gt_casting *casting, gt_frame_range *range) {
-    gt_cast *cast = casting->cast;
-    const gait_part *walk = &cast->parts[1];
-    for (const gait_part *part = walk; part < cast->parts + cast->count; part++)
-        if (fabs(part->direction) < GT_SAME_DIRECTION && part->speed < walk->speed) walk = part;
-    const gt_survey *survey = casting->surveys;
-    while (survey->clip != walk->clip)
-        survey++;
-    int ahead = frame_at_time(survey, walk->from);
-    int behind = ahead;
-    for (int i = ahead; i <= frame_at_time(survey, walk->to); i++) {
-        if (survey->frames[i].lead > survey->frames[ahead].lead) ahead = i;
-        if (survey->frames[i].lead < survey->frames[behind].lead) behind = i;
-    }
-    *range = (gt_frame_range){ahead, ahead};
-    cast->idle_strides = true;
-    cast->idle_opposite = gt_survey_time(survey, behind);
-    return survey;
-}
-
-static gt_posture cast_idle(const gt_casting *casting) {
-    const gt_survey *survey = choose_idle_clip(casting);
-    gt_frame_range range = {0, 0};
-    if (survey) {
-        range = gt_survey_whole(survey);
-    } else {
-        survey = cut_idle(casting, &range);
-        if (survey->frames[range.first].speed > TRAVELLING_FRACTION * casting->walk_speed)
-            survey = make_up_idle(casting, &range);
-    }
-    casting->cast->parts[0] = gt_cast_part(casting, survey, GAIT_ROLE_IDLE, range);
-    return gt_survey_posture(survey, range);
-}
 
 /* Whether a clip both runs and halts. */
 static bool is_exertion(const gt_survey *survey) {
@@ -196,7 +52,7 @@ static bool is_exertion(const gt_survey *survey) {
 
 static bool stays_upright(const gt_casting *casting, const gt_survey *survey,
                           const gt_posture *idle, double allowance) {
-    double most = UPRIGHT_POSTURE * allowance;
+    double most = GT_UPRIGHT_POSTURE * allowance;
     int odd = 0;
     for (const gt_survey_frame *frame = survey->frames; frame < survey->frames + survey->count;
          frame++)
@@ -210,7 +66,7 @@ static bool is_plain_jump(const gt_casting *casting, const gt_survey *survey) {
     gt_frame_range flight = gt_survey_flight(survey);
     gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
     if (flight.first == 0 || flight.last == survey->count - 1 ||
-        fabs(travel.rise) > MOST_LEVEL_RISE || fabs(travel.yaw) > GT_MOST_STRAIGHT_YAW)
+        fabs(travel.rise) > GT_MOST_LEVEL_RISE || fabs(travel.yaw) > GT_MOST_STRAIGHT_YAW)
         return false;
     const gt_survey_frame *apex = &survey->frames[flight.first];
     for (int i = flight.first; i <= flight.last; i++)
@@ -242,7 +98,7 @@ static bool is_landing(const gt_casting *casting, const gt_survey *survey, const
     return !survey->clip->loops && !survey->frames[0].planted &&
            survey->frames[survey->count - 1].planted && fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW &&
            gt_posture_distance(idle, &survey->frames[survey->count - 1].posture) <
-               UPRIGHT_POSTURE &&
+               GT_UPRIGHT_POSTURE &&
            gt_name_rank(survey->clip, &word, 1) != GT_UNNAMED_RANK;
 }
 
@@ -253,16 +109,16 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
     const gt_survey_frame *first = survey->frames;
     const gt_survey_frame *last = first + survey->count - 1;
     double allowance = is_exertion(survey) ? EXERTION_ALLOWANCE : 1;
-    if (fabs(travel.rise) > MOST_LEVEL_RISE * allowance) return GAIT_ROLE_NONE;
+    if (fabs(travel.rise) > GT_MOST_LEVEL_RISE * allowance) return GAIT_ROLE_NONE;
     if (travel.speed < GT_STANDING_SPEED && travel.most < casting->walk_speed &&
         fabs(travel.yaw) > LEAST_TURN_YAW &&
         gt_posture_distance(idle, &first->posture) < STANDING_POSTURE &&
         gt_posture_distance(idle, &last->posture) < STANDING_POSTURE &&
-        gt_max(first->speed, last->speed) < TRAVELLING_FRACTION * casting->walk_speed)
+        gt_max(first->speed, last->speed) < GT_TRAVELLING_FRACTION * casting->walk_speed)
         return GAIT_ROLE_TURN;
     double oddness = gt_min(gt_cast_oddness(casting, &survey->posture),
                             gt_posture_distance(idle, &survey->posture));
-    if (travel.most < TRAVELLING_FRACTION * casting->walk_speed ||
+    if (travel.most < GT_TRAVELLING_FRACTION * casting->walk_speed ||
         oddness > TRAVEL_POSTURE * allowance)
         return GAIT_ROLE_NONE;
     bool enters = first->speed > MOVING_END_FRACTION * travel.most;
@@ -298,7 +154,7 @@ static gait_role measured_role(const gt_casting *casting, const gt_survey *surve
     bool exerts = is_exertion(survey);
     /* A start may end before its second foot comes down. */
     bool sets_off =
-        survey->frames[survey->count - 1].speed > TRAVELLING_FRACTION * casting->walk_speed &&
+        survey->frames[survey->count - 1].speed > GT_TRAVELLING_FRACTION * casting->walk_speed &&
         survey->frames[0].speed < GT_STANDING_SPEED;
     if (gt_survey_seconds(survey, whole) < SHORTEST_TRANSITION ||
         gt_survey_steps(survey) < (exerts || sets_off ? 1 : 2) ||
@@ -462,10 +318,11 @@ static gait_status cast_with_scratch(gt_arena *scratch, const gait_pack *pack,
                                      gait_error *error) {
     gt_cast *cast = casting->cast;
     GT_TRY(survey_pack(scratch, pack, only, casting, error));
+    casting->home = gt_cast_home(casting);
     cast->count = 1; /* The idle comes first, but is measured against the cycles. */
     GT_TRY(gt_cast_cycles(scratch, casting, error));
     if (casting->cycle_count == 0) return explain_no_cycle(casting, error);
-    gt_posture idle = cast_idle(casting);
+    gt_posture idle = gt_cast_idle(casting);
     cast_other_roles(casting, &idle);
     cast->is_handed = cycle_is_handed(casting, &casting->postures[0]);
     cast->front = casting->front * GT_PI / 2;

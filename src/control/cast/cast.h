@@ -1,6 +1,6 @@
 /* Casting decides what each clip of a pack is used for. cycles.c chooses the walks and runs first,
- * and cast.c then measures every other clip against them. Both describe what they choose with
- * parts.c. roles.c keeps a user's overrules. */
+ * idle.c the idle, and cast.c then measures every other clip against them. All describe what they
+ * choose with parts.c. roles.c keeps a user's overrules. */
 #ifndef GT_CONTROL_CAST_CAST_H
 #define GT_CONTROL_CAST_CAST_H
 
@@ -15,6 +15,16 @@ enum { GT_MAX_CAST_CYCLES = 20 };
 
 /* A clip that yaws less than this from end to end goes straight. */
 #define GT_MOST_STRAIGHT_YAW (30 * GT_DEGREE)
+
+/* A frame that is farther than this from the posture of every cycle, in character heights, is not
+ * upright. */
+#define GT_UPRIGHT_POSTURE 0.12
+
+/* A clip travels if it reaches this fraction of the walk's speed. */
+#define GT_TRAVELLING_FRACTION 0.5
+
+/* A level clip ends within this many character heights of the height at which it began. */
+#define GT_MOST_LEVEL_RISE 0.08
 
 /* A cycle that is cut from a capture hides its seam by a crossfade over this fraction of itself,
  * from the frames before its start. */
@@ -40,6 +50,7 @@ typedef struct gt_casting {
     const gait_legs *legs; /* May be NULL. */
     int front;             /* A gt_front. */
     gt_cast *cast;
+    const gt_survey *home;                   /* See gt_cast_home. */
     gt_posture postures[GT_MAX_CAST_CYCLES]; /* Of the chosen cycles. */
     int cycle_count;
     double walk_speed;         /* The slowest cycle's, in character heights a second. */
@@ -51,6 +62,13 @@ typedef struct gt_casting {
 /* Casts the pack's clips, or those of them that `only` has if it is not NULL. */
 gait_status gt_cast_pack(gt_arena *arena, const gait_pack *pack, const struct gait_database *only,
                          const gait_legs *legs, gt_cast *cast, gait_error *error);
+
+/* Finds the stand that the pack's other clips begin and end in, or NULL if no clip stands. Plain
+ * walks and runs are those nearest to its posture, and it is usually the idle. */
+const gt_survey *gt_cast_home(const gt_casting *casting);
+
+/* Sets the cast's first part, once it has its cycles, and returns that part's posture. */
+gt_posture gt_cast_idle(const gt_casting *casting);
 
 /* Appends the cycles to the cast. */
 gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *error);

@@ -20,7 +20,7 @@ typedef struct cycle_limits {
 
 static const cycle_limits CUT_CYCLE_LIMITS = {0.8, 0.05, 0.4, 0.04};
 /* An authored cycle may lack its last frame, or join a little roughly. */
-static const cycle_limits WHOLE_CYCLE_LIMITS = {0.35, 0.05, 0.4, 0.08};
+static const cycle_limits WHOLE_CYCLE_LIMITS = {0.35, 0.05, 0.5, 0.08};
 /* Motion cannot tell a cartoon's bound from a hop, or a creature's lurch from a lunge. Within these
  * limits the name decides, and a loop may halt. */
 static const cycle_limits NAMED_CYCLE_LIMITS = {0.35, 0.12, 0.6, 0.3};
@@ -56,6 +56,8 @@ static const double OTHER_GAIT_POSTURE = 0.11;
 static const double SAME_GAIT_POSTURE = 0.03;
 /* The walk and the run of a stylised character may differ by this much, or by more if named so. */
 static const double STYLISED_GAIT_POSTURE = 0.2;
+/* A character needs a run, so its only one may differ by this much. */
+static const double FIRST_RUN_POSTURE = 0.3;
 /* A cycle that is lower than those of its gait by this many character heights is a crouch. */
 static const double CROUCH_DEPTH = 0.05;
 /* A cycle is a run if it has no foot down for this fraction of the time. */
@@ -274,15 +276,18 @@ static int find_cycle_candidates(const gt_casting *casting, const gt_survey *sur
 }
 
 /* Lower comes first: overrules, then cycles that go ahead, then authored loops, and then the
- * plainest name. Among captures it is the cleanest cut, and among nameless loops the most upright.
- */
-static double cycle_preference(cycle_candidate *candidate) {
+ * plainest name. Among captures it is the cleanest cut, and among nameless loops the nearest to the
+ * home stand, or with none the most upright. */
+static double cycle_preference(const gt_casting *casting, cycle_candidate *candidate) {
     const gt_survey *survey = candidate->survey;
     int rank = cycle_name_rank(survey);
     bool cut = candidate->range.first > 0;
     candidate->named = rank < GT_UNNAMED_RANK;
-    double order = cut ? GT_UNNAMED_RANK * (1 + !candidate->named) + 10 + candidate->flaw
-                       : rank - gt_posture_level(&candidate->posture);
+    double unusual = casting->home && !candidate->named
+                         ? gt_posture_distance(&candidate->posture, &casting->home->posture)
+                         : -gt_posture_level(&candidate->posture);
+    double order =
+        cut ? GT_UNNAMED_RANK * (1 + !candidate->named) + 10 + candidate->flaw : rank + unusual;
     /* At a walking pace, a clip that is named as a run is a stagger or a trudge. */
     static const char *const run = "run";
     if (!cut && candidate->travel.speed < FASTEST_WALK &&
@@ -323,11 +328,21 @@ static bool names_a_variant(const cycle_candidate *variant, const cycle_candidat
            gt_starts_ignoring_case(variant->survey->clip->names, name);
 }
 
+/* A gallop with a leap in it loops as a gait does, but rises far higher than a faster gait. */
+static bool leaps_beside(const cycle_candidate *candidate, const cycle_candidate *faster) {
+    return gt_survey_bounce(candidate->survey, candidate->range) >
+           gt_survey_bounce(faster->survey, faster->range) + GT_JUMP_RISE;
+}
+
+/* Whether a loop goes ahead much faster than the only cycle so far. */
+static bool is_first_run(const gt_casting *casting, const cycle_candidate *candidate) {
+    return casting->cycle_count == 1 && candidate->survey->clip->loops && !casting->names_tell &&
+           fabs(candidate->travel.direction) < GT_SAME_DIRECTION &&
+           candidate->travel.speed > ALIKE_SPEED_RATIO * casting->walk_speed;
+}
+
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
-    /* A gallop with a leap in it loops as a gait does. */
-    static const char *const jump = "jump";
-    if (gt_name_rank(candidate->survey->clip, &jump, 1) < GT_UNNAMED_RANK) return false;
     const gt_travel *travel = &candidate->travel;
     bool new_gait = fabs(travel->direction) < GT_SAME_DIRECTION;
     bool new_direction = true;
@@ -343,6 +358,7 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
                                           walk_and_run ? ALIKE_GAITS_RATIO : ALIKE_SPEED_RATIO))
             return false;
         bool is_slower = same_way && travel->speed < other->travel.speed;
+        if (is_slower && leaps_beside(candidate, other)) return false;
         second_walk |= is_slower && is_walk_cycle(other);
         outnamed |= is_slower && names_a_variant(candidate, other);
         new_direction &= !same_way;
@@ -354,6 +370,7 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
             lowest = gt_min(lowest, gt_posture_level(&other->posture));
     }
     double oddness = gt_cast_oddness(casting, &candidate->posture);
+    if (is_first_run(casting, candidate) && oddness < FIRST_RUN_POSTURE) return true;
     if (new_gait && !second_walk) return candidate->named || oddness < STYLISED_GAIT_POSTURE;
     if (lowest < INFINITY && oddness > SAME_GAIT_POSTURE &&
         gt_posture_level(&candidate->posture) < lowest - CROUCH_DEPTH)
@@ -369,7 +386,7 @@ static gait_status list_candidates(const gt_casting *casting, bool rough, cycle_
         const gt_survey *survey = &casting->surveys[i];
         int found = find_cycle_candidates(casting, survey, rough, &all[*count]);
         for (int k = 0; k < found; k++, ++*count)
-            order[*count] = (gt_keyed){cycle_preference(&all[*count]), *count};
+            order[*count] = (gt_keyed){cycle_preference(casting, &all[*count]), *count};
         if (found == 0 && survey->wanted == GAIT_ROLE_CYCLE) {
             return GT_FAIL(error, GAIT_ERROR_DATA,
                            "clip \"%s\" has the role of a cycle, but it does not travel",
