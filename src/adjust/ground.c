@@ -1,6 +1,7 @@
 /* Fits feet to the host's ground. A slope is followed exactly, and only steps are smoothed. A foot
  * stands on the higher of the ground at its heel and at its toes, and looks ahead while it swings,
- * so both clear a riser. */
+ * so both clear a riser. One that lands on the very edge of a step goes on until it has a foothold.
+ */
 #include "adjust/locks.h"
 #include "adjust/spring.h"
 
@@ -15,6 +16,13 @@ static const float LEAN_SECONDS = 0.05F;
 /* A swinging foot looks this many seconds ahead, which is about what that spring takes. */
 static const float GROUND_LOOK_AHEAD = 0.16F;
 static const float MAX_GROUND_LOOK_AHEAD = 0.25F; /* In character heights. */
+/* It slows before it lands, so it looks no farther ahead of its hip than this many heights. */
+static const float FARTHEST_FOOTHOLD = 0.24F;
+/* A foot seeks a foothold at this speed, for these seconds after it lands, while the actor has at
+ * least the second speed. Speeds are in character heights a second. */
+static const float FOOTHOLD_SPEED = 0.9F;
+static const float FOOTHOLD_SECONDS = 0.2F;
+static const float WALKING_ACTOR_SPEED = 0.1F;
 /* A shoe extends past its joints by about this many character heights. */
 static const float SHOE_MARGIN = 0.02F;
 /* In character heights. Ground that rises less from one pose to the next is no step. */
@@ -34,6 +42,7 @@ typedef struct ground_hit {
     gt_float4 lean;  /* The horizontal part of the normal. */
     float height;    /* Of the hit's plane, at the ball of the foot. */
     bool found;
+    bool spans_edge; /* The other end of the foot is over a lower step. */
 } ground_hit;
 
 static inline float normal_height(gt_float4 lean) {
@@ -48,7 +57,7 @@ static inline float plane_rise(gt_float4 lean, gt_float4 along) {
 /* Asks the host for the ground at a point of the actor's plane. An answer that makes no sense
  * counts as no ground. */
 static ground_hit query_ground(const gt_locking *l, gt_float4 probe, gt_float4 ball) {
-    ground_hit hit = {probe, GT_FLOAT4_ZERO, 0, false};
+    ground_hit hit = {probe, GT_FLOAT4_ZERO, 0, false, false};
     float reach = (float)l->legs->options.max_step;
     gt_float4 middle = gt_axes_vector(&l->out, probe);
     gt_vec from =
@@ -72,6 +81,29 @@ static inline gt_float4 shifted_foot_point(const gt_limb *limb, int point) {
     return gt_float4_flat(gt_float4_add(gt_limb_rotated_point(limb, point), limb->shift));
 }
 
+/* A level vector of a length, from the heel of a foot towards its toes. */
+static gt_float4 along_foot(const gt_limb *limb, float length) {
+    gt_float4 side = gt_float4_flat(limb->side);
+    side = gt_float4_scale(side, length / gt_fmax(gt_float4_length(side), 1e-20F));
+    return GT_FLOAT4(-GT_Z(side), 0, GT_X(side), 0);
+}
+
+/* How far beyond itself a swinging foot looks for the ground. */
+static gt_float4 look_ahead(const gt_locking *l, int index, const gt_limb *limb, gt_float4 ball) {
+    if (!((l->locks->grounded & ~l->locks->locked) >> index & 1 && l->dt > GT_SHORTEST_REACH_STEP))
+        return GT_FLOAT4_ZERO;
+    float height = (float)l->legs->skeleton->height;
+    gt_float4 last = gt_axes_point(&l->in, gt_float4_load(&l->locks->feet[index].ground));
+    gt_float4 moved = gt_float4_sub(ball, last);
+    /* A foot that has just lifted is slow, but will soon overtake the actor. */
+    if (l->locks->feet[index].release_seconds > 0) moved = gt_float4_sub(moved, l->in.origin);
+    gt_float4 ahead = gt_float4_scale(gt_float4_flat(moved), GROUND_LOOK_AHEAD / (float)l->dt);
+    float lead = gt_float4_dot(gt_float4_sub(ball, limb->hip), ahead) /
+                 gt_fmax(gt_float4_length(ahead), 1e-20F);
+    return gt_float4_clamp_length(
+        ahead, gt_fclamp(FARTHEST_FOOTHOLD * height - lead, 0, MAX_GROUND_LOOK_AHEAD * height));
+}
+
 /* Casts rays at both ends of a foot that moves, and returns the higher hit. */
 static ground_hit probe_both_ends(const gt_locking *l, int index, const gt_limb *limb,
                                   gt_float4 ball) {
@@ -79,33 +111,58 @@ static ground_hit probe_both_ends(const gt_locking *l, int index, const gt_limb 
     float height = (float)l->legs->skeleton->height;
     gt_float4 heel = shifted_foot_point(limb, leg->heel);
     gt_float4 tip = shifted_foot_point(limb, leg->tip);
-    gt_float4 side = gt_float4_flat(limb->side);
-    side = gt_float4_scale(side, SHOE_MARGIN * height / gt_fmax(gt_float4_length(side), 1e-20F));
-    gt_float4 margin = GT_FLOAT4(-GT_Z(side), 0, GT_X(side), 0);
-    gt_float4 ahead = GT_FLOAT4_ZERO;
-    if ((l->locks->grounded & ~l->locks->locked) >> index & 1 && l->dt > GT_SHORTEST_REACH_STEP) {
-        gt_float4 last = gt_axes_point(&l->in, gt_float4_load(&l->locks->feet[index].ground));
-        gt_float4 moved = gt_float4_sub(ball, last);
-        /* A foot that has just lifted is slow, but will soon overtake the actor. */
-        if (l->locks->feet[index].release_seconds > 0) moved = gt_float4_sub(moved, l->in.origin);
-        ahead = gt_float4_scale(gt_float4_flat(moved), GROUND_LOOK_AHEAD / (float)l->dt);
-        ahead = gt_float4_clamp_length(ahead, MAX_GROUND_LOOK_AHEAD * height);
-    }
+    gt_float4 margin = along_foot(limb, SHOE_MARGIN * height);
+    gt_float4 ahead = look_ahead(l, index, limb, ball);
     if (gt_float4_dot(ahead, margin) < 0)
         heel = gt_float4_add(heel, ahead);
     else
         tip = gt_float4_add(tip, ahead);
     ground_hit back = query_ground(l, gt_float4_sub(heel, margin), ball);
     ground_hit front = query_ground(l, gt_float4_add(tip, margin), ball);
-    return back.found && (!front.found || back.height > front.height) ? back : front;
+    ground_hit higher = back.found && (!front.found || back.height > front.height) ? back : front;
+    higher.spans_edge =
+        back.found && front.found && fabsf(back.height - front.height) > LOWEST_RISER * height;
+    return higher;
+}
+
+/* Whether a foot has just landed at the height of a step that is under neither its ball nor its
+ * ankle. Once the actor stands, such a foot would only step back again. */
+static bool is_perched(const gt_locking *l, int index, const gt_limb *limb, gt_float4 ball,
+                       const ground_hit *hit) {
+    float height = (float)l->legs->skeleton->height;
+    float level = hit->height - LOWEST_RISER * height;
+    gt_float4 behind_ball = gt_float4_sub(ball, along_foot(limb, SHOE_MARGIN * height));
+    return hit->spans_edge && l->locks->locked >> index & 1 &&
+           l->locks->feet[index].locked_seconds < FOOTHOLD_SECONDS &&
+           gt_float4_length(gt_float4_flat(l->in.origin)) >
+               WALKING_ACTOR_SPEED * height * l->smoothing_dt &&
+           query_ground(l, behind_ball, ball).height < level &&
+           query_ground(l, shifted_foot_point(limb, 0), ball).height < level;
+}
+
+/* Moves the place where a foot is held towards its toes: onto the step ahead, or off the one
+ * behind.
+ */
+static void seek_foothold(const gt_locking *l, int index, const gt_limb *limb) {
+    gt_lock *lock = &l->locks->feet[index];
+    float distance = FOOTHOLD_SPEED * (float)l->legs->skeleton->height * l->smoothing_dt;
+    gt_float4 move = gt_axes_vector(&l->out, along_foot(limb, distance));
+    for (int i = 0; i < l->legs->legs[index].point_count; i++)
+        gt_float4_store(&lock->points[i], gt_float4_add(gt_float4_load(&lock->points[i]), move));
+    l->locks->perched |= 1U << index;
 }
 
 /* A foot that stands still keeps the point that bears it, however it rolls. */
 static ground_hit find_foot_ground(const gt_locking *l, int index, const gt_limb *limb,
                                    gt_float4 ball) {
-    if (!l->ground) return (ground_hit){ball, GT_FLOAT4_ZERO, 0, false};
-    if (!((l->locks->grounded & l->held & ~l->dragged) >> index & 1))
-        return probe_both_ends(l, index, limb, ball);
+    bool stands = (l->locks->grounded & l->held & ~l->dragged & ~l->locks->perched) >> index & 1;
+    l->locks->perched &= ~(1U << index);
+    if (!l->ground) return (ground_hit){ball, GT_FLOAT4_ZERO, 0, false, false};
+    if (!stands) {
+        ground_hit hit = probe_both_ends(l, index, limb, ball);
+        if (is_perched(l, index, limb, ball, &hit)) seek_foothold(l, index, limb);
+        return hit;
+    }
     gt_float4 probe = gt_axes_point(&l->in, gt_float4_load(&l->locks->feet[index].probe));
     return query_ground(l, gt_float4_flat(probe), ball);
 }

@@ -240,6 +240,7 @@ static void forget_feet(const gait_legs *legs, gait_locks *locks) {
     locks->grounded = 0;
     locks->fitted = 0;
     locks->hovering = 0;
+    locks->perched = 0;
     locks->hips = (gt_hips){0, 0};
     locks->rise = 0;
     locks->rise_velocity = 0;
@@ -347,7 +348,8 @@ bool gt_locks_are_valid(const gait_legs *legs, const char *bytes) {
            gt_is_moderate(locks.rise_velocity) && gt_floats_are_moderate(&locks.balance, 4) &&
            gt_floats_are_moderate(&locks.slope, 4) &&
            gt_floats_are_moderate(&locks.balance_velocity, 4) &&
-           (uint64_t)(locks.locked | locks.grounded | locks.fitted | locks.hovering) >>
+           (uint64_t)(locks.locked | locks.grounded | locks.fitted | locks.hovering |
+                      locks.perched) >>
                    legs->count ==
                0;
 }

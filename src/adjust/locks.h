@@ -60,8 +60,8 @@ struct gait_locks {
     uint32_t grounded; /* The legs that have a `ground`. */
     uint32_t fitted;   /* The legs that have a `rise` or a `lean`. */
     uint32_t
-        hovering; /* The legs that the clips plant, but whose feet are well above the ground. */
-    uint32_t unused;
+        hovering;     /* The legs that the clips plant, but whose feet are well above the ground. */
+    uint32_t perched; /* The legs whose feet are moving off the very edge of a step. */
     gt_hips hips;
     float rise, rise_velocity; /* Of the pelvis, from ground fitting. */
     /* How far the body has moved from the actor to stay over its feet, along the world's axes. */

@@ -165,6 +165,32 @@ TEST(heels_and_toes_clear_the_risers_up_and_down) {
     }
 }
 
+/* The fraction of a climb in which the body has neither a ball nor a heel on a tread. */
+static double time_in_the_air(double start_at) {
+    start(HERO_WALK, 0, 0, 0);
+    land.riser = 0.14;
+    gait_mover *actor = gait_character_mover(rig);
+    assert_ok(gait_mover_set_place(actor, (gait_place){{0, 0, start_at}, {0, 0, 0, 1}}, &failure));
+    const int soles[] = {HERO_LEFT_HEEL, HERO_LEFT_TOE, HERO_RIGHT_HEEL, HERO_RIGHT_TOE};
+    int floating = 0;
+    for (int tick = 0; tick < 330; tick++) {
+        gait_place place = gait_mover_place(actor);
+        place.position.y = height_at(place.position);
+        assert_ok(gait_mover_set_place(actor, place, &failure));
+        const gait_pose *pose = step_for(1);
+        double least = INFINITY;
+        for (int i = 0; i < 4; i++)
+            least = fmin(least, clearance(pose, soles[i]));
+        floating += tick >= 30 && least > 0.07;
+    }
+    return floating / 300.0;
+}
+
+TEST(a_foot_that_lands_just_short_of_a_step_does_not_stand_on_air) {
+    for (int i = 0; i < 5; i++)
+        assert_near(time_in_the_air(0.02 * i), 0, 0.02);
+}
+
 TEST(an_answer_that_is_no_number_is_no_ground) {
     start(HERO_IDLE, 0, 0, NAN);
     const gait_pose *pose = step_for(5);
@@ -172,7 +198,8 @@ TEST(an_answer_that_is_no_number_is_no_ground) {
     assert_stands(pose);
 }
 
-RUN(CASE(feet_lie_on_a_slope), CASE(the_host_may_have_another_up_hand_and_unit),
+RUN(CASE(a_foot_that_lands_just_short_of_a_step_does_not_stand_on_air), CASE(feet_lie_on_a_slope),
+    CASE(the_host_may_have_another_up_hand_and_unit),
     CASE(the_pelvis_goes_down_with_the_lower_foot_and_comes_back), CASE(a_cliff_is_not_stood_on),
     CASE(a_walk_up_a_slope_neither_lags_nor_slides),
     CASE(a_capsule_that_pops_up_a_step_leaves_the_body_where_it_was),
