@@ -228,6 +228,17 @@ test('names stay text, and Play says why it cannot steer', async () => {
   await page.close();
 });
 
+test('styles that a lone walk gives nothing to add are disabled, with the reason', async () => {
+  const { page } = await open(browser, view('walk.html', HERO, '--clip', 'walk'));
+  await page.getByRole('radio', { name: 'Play' }).dispatchEvent('click');
+  assert.ok(await control(page, 'blend').isEnabled());
+  for (const style of ['distance', 'matching']) {
+    assert.ok(await control(page, style).isDisabled());
+    assert.equal(await page.getByText(`“${style}” adds`).count(), 1);
+  }
+  await page.close();
+});
+
 test("a pack shows a stick figure, and each pose's features", async () => {
   gait('pack', HERO, '--clip', 'walk', '--match', '-o', scratch('walk.gait'));
   const { page, problems } = await open(browser, view('pack.html', scratch('walk.gait')));

@@ -1,5 +1,6 @@
 /** The Play tab's controls and readouts. A control that would do nothing is disabled, with why. */
 import type { CastPart, Controller, Mode, Role, Style } from '../../../bindings/js/src/index.ts';
+import { Database } from '../../../bindings/js/src/index.ts';
 import { withSettings } from '../project/config.ts';
 import type { Session } from '../project/session.ts';
 import type { Entry, Subject } from '../subject.ts';
@@ -16,6 +17,11 @@ const STYLES: Record<Style, string> = {
   matching: 'Adds motion matching over every clip that travels.',
 };
 const TRANSITION_ROLES: Role[] = ['start', 'stop', 'pivot', 'turn'];
+/** The roles without which a style plays just as the one before it does. */
+const STYLE_NEEDS: { style: Style; roles: Role[]; what: string }[] = [
+  { style: 'distance', roles: TRANSITION_ROLES, what: 'starts, stops, pivots and turns' },
+  { style: 'matching', roles: ['travel'], what: 'other travel, such as arcs and captures' },
+];
 const ROLES: Role[] = ['auto', 'none', 'idle', 'cycle', ...TRANSITION_ROLES, 'jump', 'travel'];
 
 const MODES: Record<Mode, string> = {
@@ -169,15 +175,21 @@ export class Panels {
   }
 
   #style(): HTMLElement {
-    const hasTransitions = this.#cast.some(({ role }) => TRANSITION_ROLES.includes(role));
-    if (!hasTransitions && this.choices.style === 'distance') this.choices.style = 'auto';
+    const held = this.#cast.map(({ role }) => role);
+    // A pack's own database may have blend spaces, which are matched as travel is.
+    if (Database.in(this.subject.pack)) held.push('travel');
+    const lacking = STYLE_NEEDS.filter(({ roles }) => !roles.some((role) => held.includes(role)));
+    if (lacking.some(({ style }) => style === this.choices.style)) this.choices.style = 'auto';
     const names = Object.keys(STYLES) as Style[];
     const styles = segments('Style', names, this.choices.style, (style) => {
       this.#choose('style', style);
     });
-    styles.querySelector('[value=distance]')?.toggleAttribute('disabled', !hasTransitions);
-    const lack = '“distance” needs a start, a stop, a pivot or a turn, and the cast has none.';
-    return section('Style', styles, this.#styleNote, !hasTransitions && note(lack));
+    for (const { style } of lacking)
+      styles.querySelector(`[value=${style}]`)?.toggleAttribute('disabled', true);
+    const reasons = lacking.map(({ style, what }) =>
+      note(`“${style}” adds ${what}, and the cast has none.`),
+    );
+    return section('Style', styles, this.#styleNote, ...reasons);
   }
 
   #movement(): HTMLElement {
