@@ -70,14 +70,18 @@ static void print_reasons(const gait_job_figures *figures) {
     }
 }
 
+/* The decimals that give about three digits, for lengths and speeds of a character. */
+static int decimals_for(double height) {
+    return height > 0 ? (int)fmax(1, 2 - floor(log10(height))) : 2;
+}
+
 void print_clips(const char *path, const gait_job_figures *figures) {
     if (figures->clip_count == 0) {
         printf("%s: no clips\n", for_terminal(path));
         return;
     }
     double height = figures->clips[0]->summary->character_height;
-    /* About three digits. */
-    int decimals = height > 0 ? (int)fmax(1, 2 - floor(log10(height))) : 2;
+    int decimals = decimals_for(height);
 
     printf("%s: %s of a character %s high\n\n", for_terminal(path),
            counted(figures->clip_count, "clip"), rounded(height, decimals));
@@ -183,7 +187,7 @@ void print_cast(const gait_pack *pack) {
         printf("\nThere is no cast: %s\n", for_terminal(error.message));
         return;
     }
-    const double degree = acos(-1) / 180;
+    int decimals = decimals_for(gait_skeleton_height(gait_pack_skeleton(pack)));
     table rows = {.columns = columns, .column_count = COUNT_OF(columns)};
     gait_part part;
     gait_part_init(&part, sizeof part);
@@ -193,9 +197,9 @@ void print_cast(const gait_pack *pack) {
             gait_clip_name(part.clip),
             rounded(part.from, 2),
             rounded(part.to, 2),
-            part.speed > 0 ? rounded(part.speed, 2) : "-",
-            part.speed > 0 ? format("%s\xC2\xB0", rounded(part.direction / degree, 0)) : "-",
-            format("%s\xC2\xB0", rounded(part.yaw / degree, 0))};
+            part.speed > 0 ? rounded(part.speed, decimals) : "-",
+            part.speed > 0 ? format("%s\xC2\xB0", rounded(part.direction / DEGREE, 0)) : "-",
+            format("%s\xC2\xB0", rounded(part.yaw / DEGREE, 0))};
         table_add(&rows, cells);
     }
     for (int i = 0; i < gait_pack_clip_count(pack); i++) {

@@ -74,9 +74,10 @@ struct gait_locks {
  * whole path to suit, and has only the remainder to correct. Zeros mean that it is not known. */
 typedef struct gt_path_warp {
     gt_float4 along; /* The unit direction in which the clips travel, in the character's space. */
-    float stretch;   /* The ratio of the strides, less 1. */
-    float crouch;    /* How far the hips sink, as they do before and after a jump. */
-    float curvature; /* The actor's yaw for each unit of the clips' travel. */
+    gt_float4 unturned; /* The same direction, before an orientation warp turned the legs. */
+    float stretch;      /* The ratio of the strides, less 1. */
+    float crouch;       /* How far the hips sink, as they do before and after a jump. */
+    float curvature;    /* The actor's yaw for each unit of the clips' travel. */
     /* The fraction by which the body leaves the actor, to stay over feet that are held. */
     float balance;
     /* The most that a knee's flexion may accelerate, per second squared. */

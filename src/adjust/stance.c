@@ -134,6 +134,21 @@ static gt_float4 bend_knee(const gt_leg *leg, const gt_limb *limb, int knee, gt_
     return now > 0 ? gt_float4_add_scaled(gt_float4_scale(along, on), out, wanted / now) : lower;
 }
 
+/* A part of a leg is clearly bent if it spans this fraction less than its length: about 32 degrees.
+ */
+static const float CLEARLY_BENT = 0.04F;
+
+/* The lower part of a leg shortens or straightens in proportion to the whole, which is to have
+ * `span`. But a part that is nearly straight stays so, as it could buckle to either side. */
+static float span_of_part(const gt_limb *limb, float span, float animated, float straight) {
+    if (span > limb->span)
+        return animated + (straight - animated) * (span - limb->span) / (limb->length - limb->span);
+    float slack = straight - animated;
+    float bent =
+        slack < CLEARLY_BENT * straight ? gt_fmax(slack, 0) / (CLEARLY_BENT * straight) : 1;
+    return animated * (1 - bent * bent * (1 - span / limb->span));
+}
+
 /* Bends a limb's knees so that it spans the distance to its target, or its reach if that is
  * less. Sets `bent` and `bend_rotation`. */
 static void bend_knees(const gt_leg *leg, gt_limb *limb, gait_pose *pose) {
@@ -147,15 +162,10 @@ static void bend_knees(const gt_leg *leg, gt_limb *limb, gait_pose *pose) {
     float straight = lower_length;
     for (int knee = last; knee > 0 && limb->span > 0; knee--) {
         float part = span;
-        if (knee >
-            /* The part below the joint above shortens or straightens in proportion to the whole
-             * leg. */
-            1) {
+        if (knee > 1) {
             straight += limb->bones[knee - 1];
-            part = gt_float4_distance(limb->positions[knee - 1], end);
-            part = span > limb->span ? part + (straight - part) * (span - limb->span) /
-                                                  (limb->length - limb->span)
-                                     : part * span / limb->span;
+            part = span_of_part(limb, span, gt_float4_distance(limb->positions[knee - 1], end),
+                                straight);
         }
         if (limb->bones[knee - 1] * lower_length > 0) {
             gt_float4 bent = bend_knee(leg, limb, knee, lower, lower_length, part);

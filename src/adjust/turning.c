@@ -10,8 +10,8 @@ gt_float4 gt_warp_foot(const gt_path_warp *warp, const gt_leg *leg, const gt_lim
     if (warp->stretch == 0 && warp->curvature == 0) return GT_FLOAT4_ZERO;
     /* The path of the ball of the foot is warped, because the ball stands still while the heel
      * rises. */
-    gt_float4 middle = gt_float4_from(leg->middle);
-    float ahead = gt_float4_dot(gt_float4_sub(limb->points[leg->ball], middle), warp->along);
+    float middle = gt_float4_dot(gt_float4_from(leg->middle), warp->unturned);
+    float ahead = gt_float4_dot(limb->points[leg->ball], warp->along) - middle;
     gt_float4 shift = gt_float4_scale(warp->along, warp->stretch * ahead);
     if (warp->curvature == 0) return shift;
     /* The body will be over this foot once it has turned by curvature * ahead. The foot goes where

@@ -233,6 +233,13 @@ static double survey_floor(const gt_foot_survey *s) {
     return sunk ? s->rest_ground : s->ground;
 }
 
+/* Whether a bone's sole is far below its joint, as that of a shin with no foot is. Its joint is a
+ * knee, however low a crouch brings it. */
+static bool is_peg(const gt_foot_survey *s, int node) {
+    return gt_poser_position(s->rest, node).y - s->parts[node].rest_height >
+           LOWEST_KNEE * s->input->height;
+}
+
 static void mark_pivots(gt_foot_survey *s) {
     double band = GT_JOINT_BAND * s->input->height;
     double lowest = INFINITY;
@@ -242,7 +249,8 @@ static void mark_pivots(gt_foot_survey *s) {
     if (lowest > survey_floor(s) + HIGHEST_ANKLE * s->input->height) return;
     for (int i = 0; i < s->input->joint_count; i++) {
         gt_surveyed_joint *part = gt_survey_joint(s, i);
-        part->is_pivot = is_foot_part(part) && part->lowest_joint < lowest + band;
+        part->is_pivot = is_foot_part(part) && part->lowest_joint < lowest + band &&
+                         !is_peg(s, s->input->joints[i]);
         if (part->is_pivot) s->parts[part->ankle].has_pivot = true;
     }
 }

@@ -354,8 +354,9 @@ static bool turn_is_clear(const gt_feet *feet, const gt_root_evidence *known, fi
         return twist > TWIST_CONFIRMS && gt_body_is_raised(&input->body, input->hips);
     /* A cycle's lean may be only its style. It is trusted only in a forward or backward run,
      * which has no other evidence of a turn. */
-    return twist > TWIST_CONFIRMS || !input->loops ||
-           (straight.support < RUN_SUPPORT && !goes_sideways(feet));
+    double speed = straight.flat_distance / (feet->step_count * feet->step * input->height);
+    bool runs = straight.support < RUN_SUPPORT && speed > GT_RUNNING_SPEED;
+    return twist > TWIST_CONFIRMS || !input->loops || (runs && !goes_sideways(feet));
 }
 
 static void choose_turn(gt_feet *feet, const gt_root_evidence *known) {

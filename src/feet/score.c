@@ -18,6 +18,8 @@ static const double CLEARANCE_BAND = 0.03;
 static const double BAND_OF_LIFT = 0.2;
 /* It is never less than this, in character heights, which is noise. */
 static const double LEAST_BAND = 0.002;
+/* The lowest three of many feet are down if they stay within this fraction of the highest lift. */
+static const double TRIPOD_SLACK = 0.35;
 /* The vertical speed at which the score is halved, as a fraction of the pace. */
 static const double HALF_SCORE_SINKING = 0.12;
 /* The parts of a flat sole differ in height by up to this many character heights. */
@@ -41,6 +43,8 @@ static const double NEVER_ROTATING = 0.85;
 /* The gap between two scissoring feet changes by at least this many character heights in a cycle.
  * Neither leads on average, and they hardly move together: those are fractions of that change. */
 static const double LEAST_SCISSOR_SWING = 0.4;
+/* The first, for feet that never lift at all. Less is a flinch or a change of stance. */
+static const double LEAST_GLIDING_SWING = 0.8;
 static const double SCISSOR_LEAD = 0.07;
 static const double SCISSOR_DRIFT = 0.5;
 /* The one that goes forward is higher by less than this many character heights, on average. Or else
@@ -196,13 +200,50 @@ static void raise_swinging_foot(gt_feet *feet, const double *grounds, int point)
         gt_feet_samples(feet, point)[i].clearance += above;
 }
 
-static double choose_band(const gt_feet *feet) {
+static double highest_lift(const gt_feet *feet) {
     double lift = 0;
-    double height = feet->input->height;
     for (const gt_point_sample *at = feet->samples; at < gt_feet_samples(feet, feet->point_count);
          at++)
         lift = gt_max(lift, at->clearance);
-    return gt_clamp(BAND_OF_LIFT * lift, LEAST_BAND * height, CLEARANCE_BAND * height);
+    return lift;
+}
+
+static double choose_band(const gt_feet *feet) {
+    double height = feet->input->height;
+    return gt_clamp(BAND_OF_LIFT * highest_lift(feet), LEAST_BAND * height,
+                    CLEARANCE_BAND * height);
+}
+
+/* The clearance within which three feet are, in one step. */
+static double tripod_clearance(const gt_feet *feet, int step) {
+    double lowest[3] = {INFINITY, INFINITY, INFINITY};
+    for (int point = 0; point < feet->point_count;) {
+        double own = INFINITY;
+        for (int foot = feet->points[point].foot;
+             point < feet->point_count && feet->points[point].foot == foot; point++)
+            own = gt_min(own, gt_feet_samples(feet, point)[step].clearance);
+        for (int i = 0; i < 3; i++) {
+            double higher = gt_max(own, lowest[i]);
+            lowest[i] = gt_min(own, lowest[i]);
+            own = higher;
+        }
+    }
+    return lowest[2];
+}
+
+/* Six legs or more always walk on at least three, however unevenly their feet were keyed. So the
+ * lowest three are on the ground, unless they all leave it, as in a jump. */
+static void stand_on_tripod(gt_feet *feet) {
+    double most = TRIPOD_SLACK * highest_lift(feet);
+    for (int i = 0; i < feet->step_count; i++)
+        if (tripod_clearance(feet, i) > most) return;
+    for (int i = 0; i < feet->step_count; i++) {
+        float ground = (float)tripod_clearance(feet, i);
+        for (int point = 0; point < feet->point_count; point++) {
+            gt_point_sample *sample = &gt_feet_samples(feet, point)[i];
+            sample->clearance = fmaxf(sample->clearance - ground, 0);
+        }
+    }
 }
 
 static double vertical_speed(const gt_feet *feet, const gt_point_sample *samples, int step) {
@@ -255,10 +296,9 @@ static const gt_point_sample *lowest_sample(const gt_feet *feet, int foot, int s
     return lowest;
 }
 
-/* Whether two legs swing like scissors in a cycle that plays in place: in opposite directions along
- * `ahead`, and no higher on the way forward than back. Blocky characters walk so. */
-static bool legs_scissor(const gt_feet *feet, gt_vec ahead) {
-    if (!feet->input->loops || feet->foot_count != 2) return false;
+/* Whether the first leg and another swing like scissors: in opposite directions along `ahead`, and
+ * no higher on the way forward than back. Blocky characters walk so. */
+static bool legs_scissor(const gt_feet *feet, int other, gt_vec ahead) {
     double height = feet->input->height;
     double lead = 0;
     double apart = 0;
@@ -267,7 +307,7 @@ static bool legs_scissor(const gt_feet *feet, gt_vec ahead) {
     double uneven = 0;
     for (int i = 0; i < feet->step_count; i++) {
         const gt_point_sample *a = lowest_sample(feet, 0, i);
-        const gt_point_sample *b = lowest_sample(feet, 1, i);
+        const gt_point_sample *b = lowest_sample(feet, other, i);
         gt_vec gap = gt_vec_sub(gt_vec_from(a->position), gt_vec_from(b->position));
         gt_vec u = gt_vec_from(a->velocity);
         gt_vec v = gt_vec_from(b->velocity);
@@ -281,8 +321,10 @@ static bool legs_scissor(const gt_feet *feet, gt_vec ahead) {
     bool level = uneven < (lifted > 0 ? SHUFFLING_FEET : LEVEL_FEET) * height * apart ||
                  gt_in_range(lifted, LEAST_BACKWARD_LIFT * uneven, LEAST_FORWARD_LIFT * uneven);
     double swing = apart * feet->step;
-    return level && swing > LEAST_SCISSOR_SWING * height && fabs(lead) < SCISSOR_LEAD * swing &&
-           together < SCISSOR_DRIFT * apart;
+    /* Of four legs, a foreleg may scissor with a hind one. */
+    bool takes_turns = feet->foot_count > 2 || fabs(lead) < SCISSOR_LEAD * swing;
+    double least_swing = gt_feet_any_step(feet) ? LEAST_SCISSOR_SWING : LEAST_GLIDING_SWING;
+    return level && swing > least_swing * height && takes_turns && together < SCISSOR_DRIFT * apart;
 }
 
 /* Heights cannot tell which of two such legs is planted. A character is taken to walk the way it
@@ -291,7 +333,11 @@ static void lift_forward_scissor_leg(gt_feet *feet) {
     double facing = 0; /* With no toes to go by, a glTF character faces +Z. */
     gt_figure_facing(&feet->input->body.figure, &facing);
     gt_vec ahead = gt_vec_rotate_yaw((gt_vec){0, 0, 1}, gt_sin_cos(facing));
-    if (!legs_scissor(feet, ahead)) return;
+    bool scissors = false;
+    for (int other = 1; feet->input->loops && feet->foot_count <= 4 && other < feet->foot_count;
+         other++)
+        scissors |= legs_scissor(feet, other, ahead);
+    if (!scissors) return;
     for (gt_point_sample *at = feet->samples; at < gt_feet_samples(feet, feet->point_count); at++) {
         if (gt_vec_dot(gt_vec_from(at->velocity), ahead) <= 0) continue;
         at->contact_score = 0;
@@ -316,6 +362,7 @@ gait_status gt_feet_score(gt_feet *feet, gt_arena *scratch, gait_error *error) {
         if (feet->points[point].kind == GT_POINT_SOLE)
             grounds[point] = ignore_floor_cut(feet, point, grounds[point]);
     }
+    if (feet->input->loops && feet->foot_count >= 6) stand_on_tripod(feet);
     double band = choose_band(feet);
     for (int point = 0; point < feet->point_count; point++) {
         if (feet->points[point].kind == GT_POINT_SOLE) raise_sole(feet, grounds, point);

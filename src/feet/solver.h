@@ -12,8 +12,9 @@ enum { GT_MAX_CONTACT_POINTS = 128 }; /* A centipede's further legs would add no
 
 /* In character heights per second squared, for a human at natural speed. */
 #define GT_USUAL_GRAVITY 6.0
-#define GT_FIT_SPAN 0.04    /* The smoothing time of the finished fit, in seconds. */
-#define GT_LONG_FLIGHT 0.45 /* In seconds. No run is airborne for this long. */
+#define GT_FIT_SPAN 0.04     /* The smoothing time of the finished fit, in seconds. */
+#define GT_RUNNING_SPEED 1.3 /* In character heights per second. No run is slower. */
+#define GT_LONG_FLIGHT 0.45  /* In seconds. No run is airborne for this long. */
 
 typedef enum gt_point_kind {
     GT_POINT_JOINT, /* A joint of a rig with no mesh, which stands in for the sole below it. */

@@ -5,6 +5,9 @@ enum { MIN_SURVEY_POSES = 12, MAX_SURVEY_POSES = 64 };
 static const double POSES_PER_SECOND = 10; /* At this rate no contact is missed by much. */
 /* A rest pose lower than this, in character heights, is no standing figure. */
 static const double MIN_STANDING_HEIGHT = 0.5;
+/* In a cycle, the parts that it stands on are the lowest for over this fraction of the time. Wings
+ * that hang below the feet at rest are not. */
+static const double STANDING_FRACTION = 0.25;
 /* Joints this close, in character heights, are at the same position. */
 static const double SAME_JOINT = 0.002;
 /* An IK target is looked for among this many joints, which keeps the time linear. */
@@ -170,11 +173,13 @@ static void find_rest_ground(gt_foot_survey *s) {
  * lowest in the clip too. */
 static bool rest_pose_stands(const gt_foot_survey *s) {
     double top = -INFINITY;
+    double least_fraction = s->has_soles && s->input->loops ? STANDING_FRACTION : 0;
     bool stands = s->has_soles && fabs(s->rest_ground) < s->band;
     for (int i = 0; i < s->input->joint_count; i++) {
         const gt_surveyed_joint *part = gt_survey_joint(s, i);
         top = gt_max(top, gt_poser_position(s->rest, s->input->joints[i]).y);
-        stands |= part->low_fraction > 0 && part->rest_height < s->rest_ground + s->band;
+        stands |=
+            part->low_fraction > least_fraction && part->rest_height < s->rest_ground + s->band;
     }
     return stands && top - s->rest_ground > MIN_STANDING_HEIGHT * s->input->height;
 }

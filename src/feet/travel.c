@@ -25,8 +25,6 @@ static const double DRIFT_ERROR = 0.1;
 static const double DISTANT_TRAVEL = 1;
 /* A steady cycle of alternate steps that is this long, in character heights, is a walk. */
 static const double SURE_STRIDE = 0.5;
-/* With short flights at this speed, in character heights a second, it is a run. */
-static const double RUNNING_SPEED = 1.3;
 /* A body that returns to its start from this far, in character heights, may still have traveled. */
 static const double CIRCUIT_DISTANCE = 0.5;
 /* Steps that add up to this many character heights, with this confidence, are no shuffle, wherever
@@ -167,7 +165,7 @@ static double lowest_of_foot(const gt_feet *feet, int foot) {
 
 /* Legs that pedal in a fall move as a run's do, but their soles never quite reach the floor. */
 static bool pedals_in_the_air(const gt_feet *feet) {
-    if (feet->climbs || feet->foot_count < 2 || gt_feet_mean_support(feet) >= HOP_SUPPORT)
+    if (feet->climbs || feet->foot_count != 2 || gt_feet_mean_support(feet) >= HOP_SUPPORT)
         return false;
     double lowest = INFINITY;
     for (int foot = 0; foot < feet->foot_count; foot++)
@@ -239,7 +237,7 @@ static bool is_plainly_a_gait(const gt_feet *feet, const travel_totals *t) {
         return false;
     bool walks = t->stepped > t->path / 2;
     bool runs =
-        t->net > RUNNING_SPEED * height * feet->step * feet->step_count && t->flown_long == 0;
+        t->net > GT_RUNNING_SPEED * height * feet->step * feet->step_count && t->flown_long == 0;
     return walks || (runs && !scrapes_one_foot(feet));
 }
 

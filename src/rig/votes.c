@@ -2,7 +2,7 @@
 #include "rig/votes.h"
 
 /* A loop that travels this many character heights is a gait. */
-static const double SHORTEST_GAIT_LAP = 0.25;
+static const double SHORTEST_GAIT_LAP = 0.15;
 
 gt_contacts gt_contacts_named(const gait_legs_options *options) {
     gt_contacts contacts = {.count = options->foot_count, .named = options->foot_count > 0};

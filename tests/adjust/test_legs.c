@@ -138,6 +138,21 @@ TEST(a_shorter_stride_does_not_draw_sprawled_feet_under_their_hips) {
     assert_near(world_gap(position_of(beast.feet[0]), foot), 0, 1e-3);
 }
 
+TEST(a_straight_lower_leg_does_not_buckle_as_the_leg_folds) {
+    make_beast((build){.bones = 3, .zigzag = 0.12F});
+    gait_pose_reset(beast.pose);
+    /* The shin and the bone below it are put in line, with the knee above them still bent. */
+    int hock = beast.hips[0] + 2;
+    gait_transform foot = gait_pose_joint(beast.pose, beast.feet[0]);
+    foot.translation = gait_pose_joint(beast.pose, hock).translation;
+    assert_ok(gait_pose_set_joint(beast.pose, beast.feet[0], &foot, &failure));
+    double length = world_gap(position_of(hock - 1), position_of(beast.feet[0]));
+    gait_dvec3 target = plus(position_of(beast.feet[0]), 0, 0.25, 0.1);
+    assert_ok(gait_legs_reach(beast.legs, 0, target, beast.pose, &failure));
+    assert_near(world_gap(position_of(beast.feet[0]), target), 0, 1e-3);
+    assert_near(world_gap(position_of(hock - 1), position_of(beast.feet[0])), length, 1e-3);
+}
+
 TEST(every_build_has_its_legs_found_and_reaches_with_a_level_foot) {
     uint64_t seed = 1;
     for (size_t i = 0; i < sizeof BUILDS / sizeof *BUILDS; i++) {
@@ -674,7 +689,8 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
     assert_near(swivel_distance(DEGREES(45), 1), 0, 0.002);
 }
 
-RUN(CASE(a_shorter_stride_does_not_draw_sprawled_feet_under_their_hips),
+RUN(CASE(a_straight_lower_leg_does_not_buckle_as_the_leg_folds),
+    CASE(a_shorter_stride_does_not_draw_sprawled_feet_under_their_hips),
     CASE(a_foot_ends_at_its_first_end_marker),
     CASE(a_foot_of_a_flattened_rig_is_not_torn_from_its_shin),
     CASE(the_ik_target_of_a_foot_goes_with_it_in_a_reach_and_in_a_strafe),

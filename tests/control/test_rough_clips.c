@@ -156,22 +156,29 @@ TEST(the_landing_of_a_split_jump_gives_the_flight_and_the_landing) {
     steered_end();
 }
 
-TEST(a_take_that_holds_the_t_pose_is_not_the_idle) {
-    begin_scene();
-    int t_pose;
-    assert_ok(gait_scene_add_animation(scene, "character", &t_pose, &failure));
-    set_keys(scene, t_pose, HERO_LEFT_HAND, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
-             (const float[]){0, 2}, (const float[]){0.5F, 0, 0, 0.5F, 0, 0}, 2);
-    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
-    assert_ok(gait_pack_add_clip(pack, scene, t_pose, NULL, NULL, &failure));
-    assert_ok(gait_pack_add_clip(pack, scene, HERO_WALK, NULL, NULL, &failure));
-    gait_scene_destroy(scene);
-    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
-    gait_part idle;
-    gait_part_init(&idle, sizeof idle);
-    assert_true(gait_controller_part(controller, 0, &idle));
-    assert_int_equal(idle.role, GAIT_ROLE_IDLE);
-    assert_ptr_equal(idle.clip, gait_pack_clip(pack, 1));
+static void hold_arm_out(int animation, float seconds) {
+    set_keys(scene, animation, HERO_LEFT_HAND, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0, seconds}, (const float[]){0.5F, 0, 0, 0.5F, 0, 0}, 2);
+}
+
+TEST(a_take_that_holds_the_t_pose_is_not_the_idle_unless_the_walk_is_as_wide) {
+    for (int is_wide = 0; is_wide < 2; is_wide++) {
+        begin_scene();
+        int t_pose;
+        assert_ok(gait_scene_add_animation(scene, "character", &t_pose, &failure));
+        hold_arm_out(t_pose, 2);
+        if (is_wide) hold_arm_out(HERO_WALK, 1);
+        assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+        assert_ok(gait_pack_add_clip(pack, scene, t_pose, NULL, NULL, &failure));
+        assert_ok(gait_pack_add_clip(pack, scene, HERO_WALK, NULL, NULL, &failure));
+        gait_scene_destroy(scene);
+        assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+        gait_part idle;
+        gait_part_init(&idle, sizeof idle);
+        assert_true(gait_controller_part(controller, 0, &idle));
+        assert_int_equal(idle.role, GAIT_ROLE_IDLE);
+        assert_ptr_equal(idle.clip, gait_pack_clip(pack, !is_wide));
+    }
     steered_end();
 }
 
@@ -489,8 +496,7 @@ TEST(a_character_that_carries_something_in_one_hand_is_never_mirrored) {
     steered_end();
 }
 
-/* The footsteps in 4 s of a six-legged walker whose stick swings round at a rate. */
-static int steps_in_a_curve(double width, double degrees_a_second) {
+static void steer_six_legs(double width) {
     steered_end();
     walker how = walker_on(path_walk);
     how.legs = 6;
@@ -501,6 +507,12 @@ static int steps_in_a_curve(double width, double degrees_a_second) {
     gait_scene_destroy(scene);
     assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
     steered_character(GAIT_STYLE_BLEND);
+    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
+}
+
+/* The footsteps in 4 s of a six-legged walker whose stick swings round at a rate. */
+static int steps_in_a_curve(double width, double degrees_a_second) {
+    steer_six_legs(width);
     gait_event event;
     gait_event_init(&event, sizeof event);
     int steps = 0;
@@ -521,7 +533,70 @@ TEST(a_sprawled_body_steps_faster_round_a_curve) {
     assert_near(steps_in_a_curve(4, 90), 24 * hypot(2, PI) / 2 / 1.2, 2);
 }
 
-RUN(CASE(with_no_names_the_cycles_are_those_nearest_to_the_stand),
+static gait_dvec3 foot_on_body(int leg) {
+    gait_matrix model[HERO_NODES];
+    assert_ok(gait_pose_matrices(pose, NULL, model, sizeof *model, &failure));
+    const float *m = model[WALKER_FEET + 2 * leg].m;
+    return (gait_dvec3){m[12], m[13], m[14]};
+}
+
+TEST(a_slow_strafe_keeps_sprawled_feet_on_their_own_side) {
+    steer_six_legs(4);
+    hold(along(90, 0.8), &(gait_dvec3){0, 0, 1}, 3);
+    double mean = 0;
+    for (int frame = 0; frame < 300; frame++) {
+        play(DT, NULL);
+        mean += foot_on_body(2).x / 300;
+    }
+    /* The middle left foot is 2 to the side, so turned a right angle it is level with the hips. */
+    assert_near(mean, 0, 0.15);
+}
+
+TEST(with_no_names_a_stooping_walk_is_left_out) {
+    const int pushing = HERO_IN_PLACE + HERO_WALK;
+    begin_scene();
+    hasten(pushing, 0.5F, 0);
+    raise_hips(pushing, -0.17F);
+    finish_nameless_scene((int[]){HERO_IDLE, HERO_RUN, pushing}, 3);
+    assert_cast("AB");
+}
+
+/* Walks round a circle, by the angle that `context` points to, in 2.3 s. */
+static gait_status perform_turning(void *context, int frame, gait_pose *into, gait_delta *actor,
+                                   gait_error *error) {
+    double yaw = *(const double *)context * frame / 69;
+    double radius = WALK_SPEED * 2.3 / *(const double *)context;
+    *actor = (gait_delta){radius * (1 - cos(yaw)), 0, radius * sin(yaw), yaw};
+    return gait_pose_sample(into, gait_pack_clip(pack, 0), fmod(frame / 30.0, 1), error);
+}
+
+TEST(a_bend_is_cast_as_travel_and_a_spin_is_not) {
+    for (int spins = 0; spins < 2; spins++) {
+        double yaw = DEGREES(spins ? 350 : 120);
+        int turning;
+        steered_pack(1 << HERO_WALK, 0);
+        assert_ok(hero_create(NULL, &scene, &failure));
+        assert_ok(gait_record(scene, gait_pack_skeleton(pack), "turning", 2.3, 70,
+                              &(gait_performer){perform_turning, &yaw}, &turning, &failure));
+        steered_end();
+        finish_nameless_scene((int[]){HERO_IDLE, HERO_WALK, turning}, 3);
+        assert_cast(spins ? "AB" : "ABC");
+    }
+}
+
+TEST(a_strafe_is_cast_beside_named_cycles_whatever_it_is_called) {
+    begin_scene();
+    raise_hips(HERO_STRAFE_LEFT, 0.08F);
+    assert_ok(gait_scene_rename_animation(scene, HERO_STRAFE_LEFT, "links", &failure));
+    finish_named_scene(HERO_STRAFE_LEFT);
+    assert_cast("irwl");
+}
+
+RUN(CASE(a_bend_is_cast_as_travel_and_a_spin_is_not),
+    CASE(a_slow_strafe_keeps_sprawled_feet_on_their_own_side),
+    CASE(with_no_names_a_stooping_walk_is_left_out),
+    CASE(a_strafe_is_cast_beside_named_cycles_whatever_it_is_called),
+    CASE(with_no_names_the_cycles_are_those_nearest_to_the_stand),
     CASE(with_no_names_a_run_in_a_posture_of_its_own_is_still_cast),
     CASE(with_no_names_a_stride_with_a_bound_in_it_is_no_gait),
     CASE(a_sprawled_body_steps_faster_round_a_curve),
@@ -533,7 +608,7 @@ RUN(CASE(with_no_names_the_cycles_are_those_nearest_to_the_stand),
     CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),
     CASE(a_slower_variant_of_the_run_in_another_posture_is_left_out),
     CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),
-    CASE(a_take_that_holds_the_t_pose_is_not_the_idle),
+    CASE(a_take_that_holds_the_t_pose_is_not_the_idle_unless_the_walk_is_as_wide),
     CASE(a_stride_and_a_quarter_of_a_run_give_a_cycle_beside_a_walk),
     CASE(still_frames_at_the_end_of_a_loop_are_not_played),
     CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),

@@ -7,18 +7,20 @@ enum { KEYS = 61 };
 /* A foot's offset forward (z) and up (y), at a phase of the cycle from 0 to 1. */
 typedef gait_vec3 (*foot_curve)(int side, double phase);
 
-static const gait_analysis *analyse_cycle(foot_curve curve, double seconds) {
+/* The curve gets the number of each leg as its side. */
+static const gait_analysis *analyse_legs(int legs, foot_curve curve, double seconds) {
     walker how = walker_on(path_idle);
+    how.legs = legs;
     how.seconds = seconds;
     gait_scene *scene = walker_scene(&how);
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < legs; side++) {
         float times[KEYS];
         gait_vec3 places[KEYS];
         for (int i = 0; i < KEYS; i++) {
             double phase = (double)i / (KEYS - 1);
             times[i] = (float)(phase * seconds);
             places[i] = curve(side, phase);
-            places[i].x += side ? -0.15f : 0.15f;
+            places[i].x += side % 2 ? -0.15f : 0.15f;
             places[i].y -= 1;
         }
         set_keys(scene, 0, WALKER_FEET + 2 * side, GAIT_PROPERTY_TRANSLATION,
@@ -27,6 +29,10 @@ static const gait_analysis *analyse_cycle(foot_curve curve, double seconds) {
     const gait_analysis *analysis = analyse(scene, 0);
     gait_scene_destroy(scene);
     return analysis;
+}
+
+static const gait_analysis *analyse_cycle(foot_curve curve, double seconds) {
+    return analyse_legs(2, curve, seconds);
 }
 
 /* Each foot is down for a quarter of the cycle, and gathers speed from nothing as it goes 0.6 m
@@ -135,7 +141,36 @@ TEST(feet_that_are_dragged_and_never_lift_carry_nobody) {
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
 }
 
-RUN(CASE(a_cycle_that_skids_far_ahead_and_back_goes_nowhere),
+/* Diagonal legs swing together, and are no higher on the way forward than back. */
+static gait_vec3 blocky_trot(int leg, double phase) {
+    double swing = sin(2 * PI * phase) * (leg == 0 || leg == 3 ? 1 : -1);
+    return (gait_vec3){0, (float)(0.1 * swing * swing),
+                       (float)(0.4 * swing + (leg < 2 ? 0.5 : -0.5))};
+}
+
+TEST(four_legs_that_swing_like_scissors_walk_ahead) {
+    analyse_legs(4, blocky_trot, 1);
+    /* Between the two strides' 1.6 m, and the 2.5 m of the speed at which the feet pass. */
+    assert_near(analysed.cycle_offset.z, 2.05, 0.47);
+}
+
+/* Two tripods take turns. A planted foot slows as it goes 1 m back, and sinks 0.15 m. */
+static gait_vec3 sinking_tripod(int leg, double phase) {
+    double own = fmod(phase + (leg == 0 || leg == 3 || leg == 4 ? 0 : 0.5), 1);
+    double height = own < 0.5 ? 0.15 - 0.3 * own : 0.3 * (own - 0.5) - 0.6 * sin(2 * PI * own);
+    double ahead = own < 0.5 ? pow(1 - 2 * own, 2) : 0.5 + 0.5 * cos(2 * PI * own);
+    int row = leg / 2;
+    return (gait_vec3){0, (float)height, (float)(ahead + 1 - row)};
+}
+
+TEST(six_legs_walk_on_the_lowest_three_however_uneven_those_are) {
+    analyse_legs(6, sinking_tripod, 1);
+    assert_near(analysed.cycle_offset.z, 2, 0.3);
+}
+
+RUN(CASE(four_legs_that_swing_like_scissors_walk_ahead),
+    CASE(six_legs_walk_on_the_lowest_three_however_uneven_those_are),
+    CASE(a_cycle_that_skids_far_ahead_and_back_goes_nowhere),
     CASE(feet_that_are_dragged_and_never_lift_carry_nobody),
     CASE(a_run_whose_feet_ease_in_does_not_lunge),
     CASE(a_run_whose_feet_only_graze_the_floor_goes_straight_ahead),

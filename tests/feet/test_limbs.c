@@ -138,6 +138,15 @@ TEST(legs_that_swing_like_scissors_walk_the_way_the_toes_point) {
     }
 }
 
+TEST(feet_that_change_places_on_the_floor_do_not_walk) {
+    gait_scene *scene = figure(TARGETS);
+    for (int side = 0; side < 2; side++)
+        key_pendulum(scene, side, side ? -0.12 : 0.12, 0);
+    analyse(scene, 0);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_run_that_plays_forth_and_back_travels_unless_one_foot_always_leads) {
     for (int staggered = 0; staggered < 2; staggered++) {
         gait_scene *scene = figure(TARGETS);
@@ -255,6 +264,51 @@ TEST(a_boot_that_moves_with_the_shin_does_not_make_the_knee_a_foot) {
     gait_scene_destroy(scene);
 }
 
+TEST(a_knee_that_a_crouch_brings_low_does_not_set_the_speed) {
+    /* Here FEET are knees, at the top of shins that have no feet. The shins lie back in the crouch,
+     * and swing so that their ends go twice as fast as the knees. */
+    gait_scene *scene = figure(TOES);
+    for (int side = 0; side < 2; side++) {
+        scene->nodes[FEET + side].rest.translation.y = -0.6f;
+        add_sole(scene, FEET + side, 0.4f);
+        key_limb(scene, FEET + side, (gait_vec3){0.15f, -0.9f, 0}, SPEED, side);
+        float times[KEYS];
+        gait_quat turns[KEYS];
+        for (int i = 0; i < KEYS; i++) {
+            double phase = fmod(i / 60.0 + side / 2.0, 1);
+            double swing = fmax(phase - 0.6, 0) / 0.4;
+            double behind = -SPEED * (0.3 - phase + swing * swing * (3 - 2 * swing));
+            /* Lying sideways, so that a yaw moves its end along the line of travel. */
+            double yaw = asin(behind / 0.4) / 2;
+            double roll = DEGREES(80) / 2;
+            times[i] = (float)(i / 60.0);
+            turns[i] = (gait_quat){(float)(sin(yaw) * sin(roll)), (float)(sin(yaw) * cos(roll)),
+                                   (float)(cos(yaw) * sin(roll)), (float)(cos(yaw) * cos(roll))};
+        }
+        set_keys(scene, 0, FEET + side, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR, times,
+                 &turns->x, KEYS);
+    }
+    next_options()->rotation = GAIT_TURNING_ROOT;
+    analyse(scene, 0);
+    assert_near(analysed.cycle_offset.z, 2 * SPEED, 0.15);
+    gait_scene_destroy(scene);
+}
+
+TEST(wings_that_hang_below_the_feet_at_rest_are_not_the_only_feet) {
+    gait_scene *scene = figure(TOES);
+    for (int side = 0; side < 2; side++) {
+        scene->nodes[HANDS + side].rest.translation.y = -2;
+        add_sole(scene, HANDS + side, 0);
+        add_sole(scene, FEET + side, 0);
+        key_limb(scene, FEET + side, (gait_vec3){0.15f, -1, 0}, 0, side);
+        /* Each wing brushes the floor once. */
+        set_keys(scene, 0, HANDS + side, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+                 (const float[]){0, 0.5f, 1}, (const float[]){1, 0, 0, 1, -1, 0, 1, 0, 0}, 3);
+    }
+    assert_feet(scene, FEET);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_toe_that_flicks_through_the_floor_does_not_set_the_speed) {
     /* Each big boot lies flat for 0.4 s, and then pitches down about its ankle and up again. */
     gait_scene *scene = figure(TOES);
@@ -307,7 +361,10 @@ TEST(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_low_swing_is_no_footfall_in_a_cycle_that_travels_a_little_too_far),
+RUN(CASE(a_knee_that_a_crouch_brings_low_does_not_set_the_speed),
+    CASE(wings_that_hang_below_the_feet_at_rest_are_not_the_only_feet),
+    CASE(feet_that_change_places_on_the_floor_do_not_walk),
+    CASE(a_low_swing_is_no_footfall_in_a_cycle_that_travels_a_little_too_far),
     CASE(a_run_that_plays_forth_and_back_travels_unless_one_foot_always_leads),
     CASE(a_toe_that_flicks_through_the_floor_does_not_set_the_speed),
     CASE(the_spine_carries_a_rig_whose_arms_and_legs_are_beside_it),

@@ -90,6 +90,17 @@ TEST(a_jogger_who_is_not_quite_upright_goes_straight) {
     assert_near(analysed.cycle_distance, 2.5 * 12.13, 3);
 }
 
+TEST(a_slow_cycle_that_leans_is_no_arc) {
+    walker how = toe_jogger(DEGREES(10));
+    speed = 1.2;
+    how.period = 1.4;
+    how.duty = 0.3;
+    how.seconds = how.period;
+    analyse_walker(&how);
+    assert_true(analysed.loops);
+    assert_near(analysed.cycle_rotation, 0, 0);
+}
+
 static gait_delta ducking(double time) {
     return (gait_delta){0, -1.2 * fmax(1 - fabs(time - 2), 0), 0, 0};
 }
@@ -171,7 +182,8 @@ TEST(a_run_with_its_hips_held_regains_its_surge_in_flight) {
     }
 }
 
-RUN(CASE(a_path_that_winds_keeps_its_bends_though_they_cancel),
+RUN(CASE(a_slow_cycle_that_leans_is_no_arc),
+    CASE(a_path_that_winds_keeps_its_bends_though_they_cancel),
     CASE(feet_that_pivot_slowly_do_not_bend_a_long_straight_walk),
     CASE(a_runner_whose_feet_pivot_into_a_turn_turns_as_far_as_it_leans),
     CASE(a_jogger_who_is_not_quite_upright_goes_straight),

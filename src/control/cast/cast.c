@@ -34,15 +34,21 @@ static const double MOVING_END_FRACTION = 0.6;
 static const double SHORTEST_TRANSITION = 0.6; /* Seconds. */
 static const double LEAST_PIVOT_YAW = 135 * GT_DEGREE;
 static const double LEAST_TURN_YAW = 40 * GT_DEGREE;
+/* A clip that yaws this far within these seconds is a spin, as in an attack, and neither a turn nor
+ * a path. */
+static const double SPIN_YAW = 270 * GT_DEGREE;
+static const double LONGEST_SPIN = 2.5;
 /* Two clips in one role are the same performance if their speeds and lengths agree this closely.
  * Two jumps are alike if their velocities are within the second, in heights a second. */
 static const double SAME_PERFORMANCE_FRACTION = 0.02;
 static const double ALIKE_JUMP_VELOCITY = 0.3;
 
 /* A held pose has less activity than this. In a T-pose or an A-pose, an arm reaches this many
- * character heights from the middle of the body. */
+ * character heights from the middle of the body, and this many times as far as in some other clip.
+ */
 static const double HELD_POSE_ACTIVITY = 1e-4;
 static const double T_POSE_REACH = 0.25;
+static const double T_POSE_SPREAD = 1.2;
 
 /* Whether a clip both runs and halts. */
 static bool is_exertion(const gt_survey *survey) {
@@ -110,6 +116,9 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
     const gt_survey_frame *last = first + survey->count - 1;
     double allowance = is_exertion(survey) ? EXERTION_ALLOWANCE : 1;
     if (fabs(travel.rise) > GT_MOST_LEVEL_RISE * allowance) return GAIT_ROLE_NONE;
+    if (fabs(travel.yaw) > SPIN_YAW &&
+        gt_survey_seconds(survey, gt_survey_whole(survey)) < LONGEST_SPIN)
+        return GAIT_ROLE_NONE;
     if (travel.speed < GT_STANDING_SPEED && travel.most < casting->walk_speed &&
         fabs(travel.yaw) > LEAST_TURN_YAW &&
         gt_posture_distance(idle, &first->posture) < STANDING_POSTURE &&
@@ -233,15 +242,23 @@ static bool database_has_clip(const gait_database *database, const gait_clip *cl
     return false;
 }
 
+static double widest_reach(const gt_posture *posture) {
+    double reach = 0;
+    for (int rank = 0; rank < posture->count; rank++)
+        reach = gt_max(reach, posture->radii[rank]);
+    return reach;
+}
+
 /* A character's own file often has a take that only holds its bind pose. */
 static bool holds_t_pose(const gt_casting *casting, const gt_survey *survey) {
     if (gait_legs_count(casting->legs) != 2) return false;
     for (int i = 0; i < survey->count; i++)
         if (survey->frames[i].activity > HELD_POSE_ACTIVITY || survey->frames[i].speed > 0)
             return false;
-    for (int rank = 0; rank < survey->posture.count; rank++)
-        if (survey->posture.radii[rank] > T_POSE_REACH) return true;
-    return false;
+    double narrowest = INFINITY;
+    for (int i = 0; i < casting->count; i++)
+        narrowest = gt_min(narrowest, widest_reach(&casting->surveys[i].posture));
+    return widest_reach(&survey->posture) > gt_max(T_POSE_REACH, T_POSE_SPREAD * narrowest);
 }
 
 static gait_status survey_pack(gt_arena *scratch, const gait_pack *pack, const gait_database *only,
@@ -271,9 +288,10 @@ static gait_status survey_pack(gt_arena *scratch, const gait_pack *pack, const g
     GT_TRY(gt_facing_probe_init(&probe, skeleton, scratch, error));
     casting->front = gt_facing_of_clips(&probe, clips, casting->count,
                                         status == GAIT_OK ? mirror->normal : (gt_vec){0, 0, 0});
-    for (gt_survey *survey = casting->surveys; survey < casting->surveys + casting->count;
-         survey++) {
+    gt_survey *end = casting->surveys + casting->count;
+    for (gt_survey *survey = casting->surveys; survey < end; survey++)
         GT_TRY(gt_survey_clip(scratch, &probe, casting->legs, casting->front, survey, error));
+    for (gt_survey *survey = casting->surveys; survey < end; survey++) {
         if (survey->wanted == GAIT_ROLE_AUTO && holds_t_pose(casting, survey))
             survey->wanted = GAIT_ROLE_NONE;
     }

@@ -60,6 +60,12 @@ static const double STYLISED_GAIT_POSTURE = 0.2;
 static const double FIRST_RUN_POSTURE = 0.3;
 /* A cycle that is lower than those of its gait by this many character heights is a crouch. */
 static const double CROUCH_DEPTH = 0.05;
+/* A walk stoops if its hips are below this fraction of their height in the home stand. */
+static const double STOOPING_HIPS_FRACTION = 0.85;
+/* Feet pedal if they are in the air for this fraction of the time, while the body moves up and down
+ * by less than this many character heights. */
+static const double PEDALLING_AIR_FRACTION = 0.4;
+static const double PEDALLING_BOUNCE = 0.005;
 /* A cycle is a run if it has no foot down for this fraction of the time. */
 static const double RUNNING_AIR_FRACTION = 0.15;
 /* A faster cycle, in character heights a second, is a run whatever its feet do. */
@@ -341,8 +347,24 @@ static bool is_first_run(const gt_casting *casting, const cycle_candidate *candi
            candidate->travel.speed > ALIKE_SPEED_RATIO * casting->walk_speed;
 }
 
+/* Whether a loop steps, but in no gait: it stoops, as in pushing a crate, or its feet are often in
+ * the air under a body that never rises, as on a bicycle. */
+static bool is_other_work(const gt_casting *casting, const cycle_candidate *candidate) {
+    const gt_survey *survey = candidate->survey;
+    gt_frame_range range = candidate->range;
+    bool stoops =
+        casting->home && !candidate->runs &&
+        gt_survey_hips(survey, range) <
+            STOOPING_HIPS_FRACTION * gt_survey_hips(casting->home, gt_survey_whole(casting->home));
+    bool pedals =
+        gt_survey_airborne(survey, range) > PEDALLING_AIR_FRACTION * (range.last - range.first) &&
+        gt_survey_bounce(survey, range) < PEDALLING_BOUNCE;
+    return survey->clip->loops && (stoops || pedals);
+}
+
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
+    if (!candidate->named && is_other_work(casting, candidate)) return false;
     const gt_travel *travel = &candidate->travel;
     bool new_gait = fabs(travel->direction) < GT_SAME_DIRECTION;
     bool new_direction = true;
@@ -376,7 +398,8 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
         gt_posture_level(&candidate->posture) < lowest - CROUCH_DEPTH)
         return false;
     if (new_direction && candidate->named) return oddness < STYLISED_GAIT_POSTURE;
-    return oddness < (second_walk || outnamed ? SAME_GAIT_POSTURE : OTHER_GAIT_POSTURE);
+    return oddness <
+           (second_walk || (outnamed && !new_direction) ? SAME_GAIT_POSTURE : OTHER_GAIT_POSTURE);
 }
 
 /* Lists the candidates of all clips, and their order of preference. */

@@ -69,6 +69,10 @@ void gt_legs_fit(const gt_stepping *stepping) {
         if (controller->is_broad)
             curvature = sure * (state->steering.yaw_rate - stepping->played_yaw_rate) /
                         gt_max(played, sure_speed);
+        /* When forward cycles give way to reversed ones, the feet's paths must stay bent as they
+         * are. */
+        if (gt_vec_dot(state->stride_direction, stepping->played_velocity) < 0)
+            state->curvature = -state->curvature;
         state->stride_direction = gt_vec_scale(stepping->played_velocity, 1 / played);
     }
     double fraction = gt_lag_fraction(stepping->dt, LEG_WARP_LAG);
@@ -141,6 +145,7 @@ gt_path_warp gt_legs_fit_warp(const gait_character *character, const gt_node *no
     double stretch = (state->stride - 1) * state->weight;
     return (gt_path_warp){
         .along = gt_float4_from(along),
+        .unturned = gt_float4_from(state->stride_direction),
         .stretch = fabs(stretch) > NEGLIGIBLE_LEG_WARP ? (float)stretch : 0,
         .crouch = (float)(gt_air_crouch(state) * state->weight) * gt_hip_height(legs),
         .curvature = (float)(state->curvature * state->weight),
