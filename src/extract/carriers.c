@@ -177,6 +177,17 @@ static void rise_above_uneven_scale(const gt_poser *poser, unsigned char *roles)
     }
 }
 
+/* A root with no keys of its own is swung about by a joint above it, as in a fall. That joint goes
+ * with it, or the bone between them would stretch. */
+static int top_of_body(const gt_analysis_input *input, const gt_poser *poser, int root) {
+    for (int node = root; node != GAIT_NONE && input->body.is_joint[node];
+         node = input->scene->nodes[node].parent)
+        if (poser->nodes[node].tracks[GAIT_PROPERTY_TRANSLATION] ||
+            poser->nodes[node].tracks[GAIT_PROPERTY_ROTATION])
+            return node;
+    return root;
+}
+
 gait_status gt_carriers_find(const gt_analysis_input *input, gt_poser *poser, int root, bool turns,
                              const gait_motion *taken, gt_arena *arena, gt_carriers *carriers,
                              gait_error *error) {
@@ -187,6 +198,8 @@ gait_status gt_carriers_find(const gt_analysis_input *input, gt_poser *poser, in
     if (!roles || !scratch || !list) return GT_NO_MEMORY(error);
     for (int node = root; node != GAIT_NONE; node = scene->nodes[node].parent)
         roles[node] = node == root ? ROLE_CARRIED : ROLE_ABOVE;
+    if (input->options.root_node == GAIT_AUTO)
+        roles[top_of_body(input, poser, root)] = ROLE_CARRIED;
     carry_descendants(scene, roles);
     carry_skins(scene, roles);
     if (!input->body.skinned) carry_companions(input, poser, root, roles, scratch);

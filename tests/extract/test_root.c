@@ -127,6 +127,24 @@ TEST(a_somersault_is_no_turn) {
 
 /* The armature somersaults about the hips, which go 2 m straight ahead. The body also swings out by
  * 100 degrees and back, as it does over one shoulder. */
+TEST(a_joint_that_topples_unkeyed_hips_is_not_torn_from_them) {
+    gait_scene *scene = stick_figure();
+    const int joints[] = {STICK_ARMATURE, STICK_HIPS, STICK_HEAD, STICK_LEFT_FOOT,
+                          STICK_RIGHT_FOOT};
+    assert_ok(gait_scene_add_skin(scene, joints, NULL, STICK_NODES, NULL, &failure));
+    int fall = add_clip(scene);
+    set_keys(scene, fall, STICK_ARMATURE, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0, 1}, (const float[]){0, 0, 0, 1, 0.6F, 0, 0, 0.8F}, 2);
+    next_options()->source = GAIT_SOURCE_ROOT;
+    int in_place;
+    assert_ok(gait_extract(scene, analyse(scene, fall), NULL, &in_place, &failure));
+    assert_near(analysed.cycle_distance, 0.96, 1e-3);
+    assert_near(world_gap(world_place(scene, in_place, STICK_ARMATURE, 1),
+                          world_place(scene, in_place, STICK_HIPS, 1)),
+                1, 1e-4);
+    gait_scene_destroy(scene);
+}
+
 TEST(a_shoulder_roll_on_a_bone_above_the_hips_goes_straight) {
     enum { KEYS = 61 };
     gait_scene *scene = stick_figure();
@@ -239,7 +257,8 @@ TEST(standing_is_no_motion_and_no_error) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(pose_and_motion_add_up_to_an_arc), CASE(bob_sway_and_twist_stay_in_the_pose),
+RUN(CASE(a_joint_that_topples_unkeyed_hips_is_not_torn_from_them),
+    CASE(pose_and_motion_add_up_to_an_arc), CASE(bob_sway_and_twist_stay_in_the_pose),
     CASE(centimetres_under_a_scaled_and_turned_armature),
     CASE(uneven_and_mirrored_scales_above_the_root), CASE(armature_and_hips_both_carry_travel),
     CASE(heading_counts_whole_turns_whatever_the_signs), CASE(a_somersault_is_no_turn),
