@@ -141,8 +141,7 @@ static bool is_perched(const gt_locking *l, int index, const gt_limb *limb, gt_f
 }
 
 /* Moves the place where a foot is held towards its toes: onto the step ahead, or off the one
- * behind.
- */
+ * behind. */
 static void seek_foothold(const gt_locking *l, int index, const gt_limb *limb) {
     gt_lock *lock = &l->locks->feet[index];
     float distance = FOOTHOLD_SPEED * (float)l->legs->skeleton->height * l->smoothing_dt;

@@ -294,8 +294,10 @@ static gt_root_evidence root_evidence_of(const gt_analysis_draft *draft) {
  * roll swing about the actor as they were animated to, so the clip stays in place as it is. */
 static gait_status choose_surge(gt_analysis_draft *draft, gait_error *error) {
     gt_root_path *root_path = &draft->root_path;
-    if (goes_somewhere(draft) || root_path->turns || draft->movement.rise != 0 ||
-        !gt_feet_tumble(draft->feet)) {
+    const gait_extract_options *options = &draft->input.options;
+    bool needs_root = goes_somewhere(draft) || root_path->turns || draft->movement.rise != 0 ||
+                      gt_is_on(options->vertical) || gt_is_on(options->lateral);
+    if (needs_root || !gt_feet_tumble(draft->feet)) {
         bool surges = draft->taken.count == 0 && !draft->input.loops &&
                       root_path->deviation > SURGE_DISTANCE * draft->input.body.size;
         return surges ? take_root_surge(draft, error) : GAIT_OK;

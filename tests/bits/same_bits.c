@@ -12,7 +12,7 @@
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
 static const uint64_t STORED_PACK = 0xa6913e598440a5e2;
-static const uint64_t STORED_PLAYBACK = 0x041469777729a12c;
+static const uint64_t STORED_PLAYBACK = 0xf9191f4fd730b7c8;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 

@@ -502,6 +502,7 @@ static void steer_six_legs(double width) {
     how.legs = 6;
     how.width = width;
     scene = walker_scene(&how);
+    assert_ok(gait_scene_rename_animation(scene, 0, "A", &failure));
     assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
     assert_ok(gait_pack_add_clip(pack, scene, 0, NULL, NULL, &failure));
     gait_scene_destroy(scene);

@@ -392,8 +392,12 @@ TEST(a_knee_under_a_limit_rounds_a_corner_at_that_acceleration_at_any_frame_rate
         double flexions[3] = {0, 0, 0};
         double sharpest = 0;
         for (int frame = 0; frame < rate; frame++) {
-            double half = gt_min(0.2 + 2.0 * frame / rate, 0.7);
+            double half = gt_min(0.3 + 2.0 * frame / rate, 0.7);
             assert_ok(gait_pose_sample(pose, gait_pack_clip(pack, 0), 0, &failure));
+            /* Nearer the floor, the lock would also lift the foot to keep it from scuffing. */
+            gait_transform hips = gait_pose_joint(pose, HERO_HIPS);
+            hips.translation.y += 0.3F;
+            assert_ok(gait_pose_set_joint(pose, HERO_HIPS, &hips, &failure));
             gait_transform shin = gait_pose_joint(pose, HERO_RIGHT_SHIN);
             shin.rotation = (gait_quat){(float)sin(half), 0, 0, (float)cos(half)};
             assert_ok(gait_pose_set_joint(pose, HERO_RIGHT_SHIN, &shin, &failure));

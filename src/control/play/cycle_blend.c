@@ -350,7 +350,7 @@ static double airborne_strides(double phase, double strides) {
 
 /* The playback rate for cycles of a natural speed. Sprawled feet have far to go in a turn, so they
  * scuttle round it. */
-static double stepping_rate(const gt_stepping *stepping, double natural) {
+static double cycle_playback_rate(const gt_stepping *stepping, double natural) {
     const gait_controller *controller = stepping->controller;
     double speed = gt_vec_length(stepping->shown);
     double rate = gt_rate_for_gain(speed / natural);
@@ -388,7 +388,7 @@ void gt_cycle_blend_play(gt_tick *tick, const gt_node *node, const gt_inheritanc
     cadence /= moving;
     /* While opposite cycles crossfade their strides cancel, which is no reason to hurry. */
     double length = gt_max(gt_vec_length(stride), 0.7 * speeds);
-    cadence *= stepping_rate(stepping, length * cadence);
+    cadence *= cycle_playback_rate(stepping, length * cadence);
     /* On a slope or a stair, a full stride would be a lunge. */
     cadence *=
         1 + SLOPE_CADENCE_GAIN * gt_clamp(stepping->state->slope - LEVEL_SLOPE, 0, STEEPEST_SLOPE);
