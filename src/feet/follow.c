@@ -375,16 +375,37 @@ gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec
     return GAIT_OK;
 }
 
+/* Smoothing leaves a cycle's planted joint creeping wherever its speed wavers. A creep of less than
+ * about this fraction of the pace is taken out again. A greater one would be a lurch, and stays. */
+static const double SLIGHT_CREEP = 0.15;
+
+static void remove_slight_creep(const gt_candidate_set *c, gt_vec *velocities) {
+    for (int step = 0; step < c->feet->step_count; step++) {
+        gt_vec creep = {0, 0, 0};
+        double least = INFINITY;
+        for (int i = c->starts[step]; i < c->starts[step + 1]; i++) {
+            gt_vec implied = gt_vec_from(c->candidates[i].implied);
+            double residual = gt_vec_distance(implied, velocities[step]);
+            if (!c->candidates[i].is_certain || residual >= least) continue;
+            least = residual;
+            creep = gt_vec_sub(gt_candidates_project(c, implied), velocities[step]);
+        }
+        double size = gt_vec_length(creep) / (SLIGHT_CREEP * c->feet->body_steps[step].pace);
+        velocities[step] =
+            gt_vec_add(velocities[step], gt_vec_scale(creep, gt_cauchy_weight(size * size)));
+    }
+}
+
 /* A cycle with less than this mean support is a run. Its velocity may differ from the mean by the
  * second fraction. */
 static const double RUNNING_SUPPORT = 0.3;
 static const double MAX_RUNNING_SURGE = 0.5;
 
-bool gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities) {
-    if (feet->input->options.smoothing != GAIT_AUTO || !feet->input->loops || feet->climbs ||
-        gt_feet_mean_support(feet) >= RUNNING_SUPPORT || !gt_feet_are_steady(feet) ||
-        gt_feet_move_together(feet))
-        return false;
+/* Momentum carries a runner through its brief contacts, however an animator eased the feet. */
+static void keep_momentum(const gt_feet *feet, gt_vec *velocities) {
+    if (feet->climbs || gt_feet_mean_support(feet) >= RUNNING_SUPPORT ||
+        !gt_feet_are_steady(feet) || gt_feet_move_together(feet))
+        return;
     gt_vec mean = mean_velocity(velocities, feet->step_count);
     double surge = 0;
     for (int i = 0; i < feet->step_count; i++)
@@ -392,5 +413,13 @@ bool gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities) {
             surge = gt_max(surge, gt_vec_distance(velocities[i], mean));
     double limit = MAX_RUNNING_SURGE * gt_vec_length(mean);
     if (surge > limit) blend_to_mean(velocities, feet->step_count, 1 - limit / surge);
-    return surge > limit;
+}
+
+gait_status gt_feet_finish_cycle(const gt_feet *feet, gt_vec line, gt_arena *scratch,
+                                 gt_vec *velocities, gait_error *error) {
+    gt_candidate_set candidates;
+    GT_TRY(gather_candidates(feet, line, scratch, &candidates, error));
+    remove_slight_creep(&candidates, velocities);
+    keep_momentum(feet, velocities);
+    return GAIT_OK;
 }

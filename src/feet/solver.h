@@ -186,10 +186,10 @@ double gt_feet_gravity(gt_feet *feet);
 gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec *velocities,
                            gait_error *error);
 
-/* Evens out the velocities of a straight running cycle that would lunge at each step. Momentum
- * carries a runner through its brief contacts, however an animator eased the feet. Returns
- * whether it changed them. */
-bool gt_feet_keep_momentum(const gt_feet *feet, gt_vec *velocities);
+/* Refines the velocities of a cycle that goes along `line`: takes out the slight creep of planted
+ * joints, and evens out a run that would lunge at each step. The distance hardly changes. */
+gait_status gt_feet_finish_cycle(const gt_feet *feet, gt_vec line, gt_arena *scratch,
+                                 gt_vec *velocities, gait_error *error);
 
 /* Whether the fit keeps going from start to end, as a gait does and a lunge or a stop does not. */
 bool gt_feet_are_steady(const gt_feet *feet);

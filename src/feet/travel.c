@@ -427,8 +427,11 @@ gait_status gt_feet_solve(gt_feet *feet, const gt_root_evidence *known, gt_arena
     integrate_steps(feet, velocities, &motion);
     travel->motion = motion;
     assess_travel(feet, known, velocities, travel);
-    /* This keeps the distance, so the feet are no worse evidence for the slide that it adds. */
-    if (gt_vec_length(line) > 0 && gt_feet_keep_momentum(feet, velocities))
-        integrate_steps(feet, velocities, &motion);
+    if (travel->motion.count == 0 || gt_vec_length(line) == 0 || !input->loops ||
+        input->options.smoothing != GAIT_AUTO)
+        return GAIT_OK;
+    /* This comes last: the slide that it adds or removes is no evidence of travel. */
+    GT_TRY(gt_feet_finish_cycle(feet, line, arena, velocities, error));
+    integrate_steps(feet, velocities, &motion);
     return GAIT_OK;
 }

@@ -145,8 +145,8 @@ TEST(an_eased_walk_loses_its_slide_without_a_jolt) {
         int plain;
         int locked;
         bake_both(scene, &plain, &locked);
-        assert_true(slid(scene, plain) > 0.05);
-        assert_true(slid(scene, locked) < 0.055 * slid(scene, plain));
+        assert_true(slid(scene, plain) > 0.15 * 2 * HALF_STRIDE);
+        assert_true(slid(scene, locked) < 0.013 * 2 * HALF_STRIDE);
         assert_true(sharpest(scene, locked) < 1.45 * sharpest(scene, plain));
         gait_scene_destroy(scene);
     }

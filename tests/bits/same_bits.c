@@ -11,8 +11,8 @@
 /* A change to the pack's format or to the compiler changes the first hash, and a change to what a
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
-static const uint64_t STORED_PACK = 0xa6913e598440a5e2;
-static const uint64_t STORED_PLAYBACK = 0xf9191f4fd730b7c8;
+static const uint64_t STORED_PACK = 0xc9e16832c9090ff2;
+static const uint64_t STORED_PLAYBACK = 0xab0c364c1c6694f9;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 

@@ -168,7 +168,30 @@ TEST(six_legs_walk_on_the_lowest_three_however_uneven_those_are) {
     assert_near(analysed.cycle_offset.z, 2, 0.3);
 }
 
-RUN(CASE(four_legs_that_swing_like_scissors_walk_ahead),
+/* A planted foot goes back at 1 m/s, give or take a ripple of 8% that a body's mass would hide. */
+static double rippling_distance(double time) {
+    return time + 0.08 * sin(2 * PI * 12 * time) / (2 * PI * 12);
+}
+
+static gait_vec3 rippling_walk(int side, double phase) {
+    double own = fmod(phase + side / 2.0, 1);
+    double swing = fmax(own - 0.6, 0) / 0.4;
+    return (gait_vec3){0, (float)(0.15 * sin(PI * swing)),
+                       (float)(0.3 - rippling_distance(own) + swing * swing * (3 - 2 * swing))};
+}
+
+TEST(a_slight_waver_in_a_planted_foot_is_followed_so_that_it_does_not_creep) {
+    const gait_analysis *analysis = analyse_cycle(rippling_walk, 1);
+    for (int i = 10; i < 28; i++) {
+        double moved = gait_analysis_offset(analysis, (i + 1) / 60.0).z -
+                       gait_analysis_offset(analysis, i / 60.0).z;
+        assert_near(60 * moved,
+                    60 * (rippling_distance((i + 1) / 60.0) - rippling_distance(i / 60.0)), 0.015);
+    }
+}
+
+RUN(CASE(a_slight_waver_in_a_planted_foot_is_followed_so_that_it_does_not_creep),
+    CASE(four_legs_that_swing_like_scissors_walk_ahead),
     CASE(six_legs_walk_on_the_lowest_three_however_uneven_those_are),
     CASE(a_cycle_that_skids_far_ahead_and_back_goes_nowhere),
     CASE(feet_that_are_dragged_and_never_lift_carry_nobody),
