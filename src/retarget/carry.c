@@ -20,6 +20,11 @@ static gait_status key_source_rest(const gt_pairing *pairing, const gt_animation
         differs = gt_quat_angle(theirs.rotation, ours.rotation) > rounding;
         memcpy(value, &theirs.rotation, sizeof value);
     }
+    if (property == GAIT_PROPERTY_SCALE) {
+        differs =
+            gt_vec_distance(theirs.scale, ours.scale) > 100 * rounding * gt_vec_length(ours.scale);
+        memcpy(value, &theirs.scale, sizeof theirs.scale);
+    }
     if (!differs || source->track_count == 0) return GAIT_OK;
     return gt_animation_add_constant_track(&scene->allocator, made, joint, property, value,
                                            range[0], range[1], error);
@@ -32,13 +37,17 @@ gait_status gt_transfer_keys(const gt_pairing *pairing, const gt_animation *sour
     GT_TRY(gt_poser_init(&poser, arena, scene, source, NULL, error));
     double range[2];
     gt_animation_range(source, &range[0], &range[1]);
+    bool *is_compensated = GT_ARENA_NEW(arena, bool, scene->node_count);
+    if (!is_compensated) return GT_NO_MEMORY(error);
+    for (int node = 0; node < scene->node_count; node++)
+        if (gt_undoes_parent_scale(pairing, node)) is_compensated[scene->nodes[node].parent] = true;
     for (int i = 0; i < scene->node_count; i++) {
         int node = scene->order[i];
         if (pairing->namesakes[node] == GAIT_NONE) continue;
         for (gait_property property = 0; (int)property < GT_PROPERTIES; property++) {
+            if (property == GAIT_PROPERTY_SCALE && is_compensated[node]) continue;
             if (!poser.nodes[node].tracks[property]) {
-                if (property != GAIT_PROPERTY_SCALE)
-                    GT_TRY(key_source_rest(pairing, source, node, property, range, made, error));
+                GT_TRY(key_source_rest(pairing, source, node, property, range, made, error));
                 continue;
             }
             gt_track track;

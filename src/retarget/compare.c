@@ -1,8 +1,6 @@
 /* Decides how alike two rigs are, and refuses those that do not fit. */
 #include "retarget/pairing.h"
 
-/* Bones of one skeleton agree to within this many character heights, as exporters round them. */
-static const double SAME_BONE_TOLERANCE = 2e-4;
 /* Joints of one body agree to within this many leg lengths. */
 static const double SAME_BODY_TOLERANCE = 0.01;
 /* A joint within this many character heights of a paired one above it is a detail that a character
@@ -10,74 +8,6 @@ static const double SAME_BODY_TOLERANCE = 0.01;
 static const double DETAIL_JOINT_FRACTION = 0.15;
 
 enum { MAX_LISTED_JOINTS = 8, JOINT_LIST_SIZE = 400 };
-
-static bool same_rest_frame(const gt_trs *a, const gt_trs *b, double tolerance) {
-    return gt_vec_distance(a->translation, b->translation) <= tolerance &&
-           gt_quat_angle(a->rotation, b->rotation) <= SAME_BONE_TOLERANCE &&
-           gt_vec_distance(a->scale, b->scale) <= SAME_BONE_TOLERANCE * gt_vec_length(a->scale);
-}
-
-/* The rest transform in the world of a node's parent. */
-static gt_trs rest_above(const gait_scene *scene, int node) {
-    gt_trs world = GT_WORLD_IDENTITY;
-    for (node = scene->nodes[node].parent; node != GAIT_NONE; node = scene->nodes[node].parent) {
-        gt_trs local = gt_trs_from(&scene->nodes[node].rest);
-        world = gt_world_of(&local, &world);
-    }
-    return world;
-}
-
-static bool is_keyed_in_first_clip(const gait_scene *scene, int node, int property) {
-    return scene->animation_count > 0 && gt_animation_track(&scene->animations[0], node, property);
-}
-
-/* Whether a joint's keys mean the same on its namesake. */
-static bool is_same_joint(const gt_pairing *pairing, int node) {
-    const gt_rig *from = &pairing->performer;
-    const gait_scene *to = pairing->character.scene;
-    const gt_scene_node *theirs = &from->scene->nodes[node];
-    const gt_scene_node *ours = &to->nodes[pairing->namesakes[node]];
-    double tolerance = SAME_BONE_TOLERANCE * from->body.height;
-    if (gt_rig_is_rehung(from, node) !=
-        gt_rig_is_rehung(&pairing->character, pairing->namesakes[node]))
-        return false;
-    if (theirs->parent == GAIT_NONE || pairing->namesakes[theirs->parent] == GAIT_NONE) {
-        gt_trs a = rest_above(from->scene, node);
-        gt_trs b = rest_above(to, pairing->namesakes[node]);
-        if (!same_rest_frame(&a, &b, tolerance)) return false;
-    } else if (pairing->namesakes[theirs->parent] != ours->parent) {
-        return false;
-    }
-    gt_vec scale = gt_vec_from(theirs->rest.scale);
-    if (gt_vec_distance(scale, gt_vec_from(ours->rest.scale)) >
-        SAME_BONE_TOLERANCE * gt_vec_length(scale))
-        return false;
-    /* The hips and what is not under them are placed by the clips, and may rest anywhere. */
-    if (node == from->hips || !gt_scene_is_in_subtree(from->scene, node, from->hips))
-        return node == from->hips || from->anatomy.leg_count > 0 ||
-               gt_vec_distance(gt_vec_from(theirs->rest.translation),
-                               gt_vec_from(ours->rest.translation)) <= tolerance;
-    gt_vec gap =
-        gt_vec_sub(gt_vec_from(theirs->rest.translation), gt_vec_from(ours->rest.translation));
-    return gt_vec_length(gt_world_vector(&from->worlds[theirs->parent], gap)) <= tolerance;
-}
-
-static bool is_same_skeleton(const gt_pairing *pairing) {
-    const gt_rig *from = &pairing->performer;
-    if (pairing->namesakes[from->hips] == GAIT_NONE) return false;
-    for (int node = 0; node < from->scene->node_count; node++) {
-        if (pairing->namesakes[node] != GAIT_NONE) {
-            if (from->body.is_joint[node] && !is_same_joint(pairing, node)) return false;
-        } else if (gt_scene_is_in_subtree(from->scene, from->hips, node)
-                       ? is_keyed_in_first_clip(from->file, node, GAIT_PROPERTY_TRANSLATION) ||
-                             is_keyed_in_first_clip(from->file, node, GAIT_PROPERTY_ROTATION)
-                       : from->body.is_joint[node] &&
-                             (from->anatomy.leg_count == 0 || from->anatomy.parts[node])) {
-            return false;
-        }
-    }
-    return true;
-}
 
 /* Compares the rigs in their current stances, which face alike. */
 static bool is_same_body(const gt_pairing *pairing) {
@@ -204,7 +134,7 @@ gait_status gt_compare_rigs(gt_pairing *pairing, const gait_joint_pair *given, i
                             gait_error *error) {
     const gt_rig *from = &pairing->performer;
     const gt_rig *to = &pairing->character;
-    if (agrees_with_names(pairing, given, given_count) && is_same_skeleton(pairing)) {
+    if (agrees_with_names(pairing, given, given_count) && gt_pair_same_skeleton(pairing)) {
         pairing->likeness = GT_LIKE_EXACTLY;
         return GAIT_OK;
     }

@@ -67,6 +67,13 @@ typedef struct gt_pairing {
 /* Sets `namesakes`. */
 gait_status gt_pair_names(gt_pairing *pairing, gt_arena *arena, gait_error *error);
 
+/* Whether the performer has the character's own skeleton. If so, its root gets a namesake too. */
+bool gt_pair_same_skeleton(gt_pairing *pairing);
+
+/* Whether a node of the performer only undoes its parent's animated scale, as Maya's segment scale
+ * compensation does, and the character has no such node. Both scales can then be left out. */
+bool gt_undoes_parent_scale(const gt_pairing *pairing, int node);
+
 /* Sets `likeness`, and puts both rigs in the stances that are compared. */
 gait_status gt_compare_rigs(gt_pairing *pairing, const gait_joint_pair *given, int given_count,
                             gait_error *error);
