@@ -37,6 +37,10 @@ static const float LONGEST_LANDING_SKID = 0.2F;
  * that steps down. */
 static const float MAX_BLENDED_DEPTH = 0.05F;
 
+/* A foot is lifted by at most this fraction of the way to its hip, or a cartoon's stub of a leg
+ * would fold up and flip over. */
+static const float MAX_LIFT_FRACTION = 0.3F;
+
 /* Stylised clips often sweep a foot along the floor. One that is faster than a skid, by up to this
  * fraction of the actor's speed, is raised towards a clearance in character heights. */
 static const float SCUFF_SPEED_RANGE = 0.1F;
@@ -154,6 +158,9 @@ gt_foot_contact gt_watch_foot(const gt_locking *l, int index, const gt_limb *lim
     if (!automatic) return contact;
     float blended = MAX_BLENDED_DEPTH * height;
     contact.depth += depth * gt_fclamp(2 * blended / gt_fmax(mean_depth, blended) - 1, 0, 1);
+    if (leg->bone_count > 1 && l->legs->sprawl == 0)
+        contact.depth = gt_fclamp(MAX_LIFT_FRACTION * (GT_Y(limb->hip) - GT_Y(limb->points[0])), 0,
+                                  contact.depth);
     bool hovers = l->warp.is_level && clearance > HOVERING_HEIGHT * height;
     l->locks->hovering &= ~(1U << index);
     l->locks->hovering |= (uint32_t)hovers << index;

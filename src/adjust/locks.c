@@ -72,6 +72,8 @@ static inline gt_float4 twist_rotation(float twist) {
 static bool correct_foot(const gt_locking *l, int index, gt_stance *stance, gt_float4 correction) {
     gt_limb *limb = &stance->limbs[index];
     limb->shift = gt_float4_flat(gt_float4_add(l->warped[index], correction));
+    if (!(l->held >> index & 1))
+        limb->shift = gt_float4_scale(limb->shift, gt_reach_swing_fraction(stance, index));
     return gt_reach_limit(stance, index);
 }
 

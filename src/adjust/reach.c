@@ -39,6 +39,9 @@ static const float KNEE_CLOSING_RATE = 30;
 static const float KNEE_BRAKING_FRACTION = 0.75F;
 static const float MAX_KNEE_VELOCITY = 1e3F;
 static const float SETTLED_FLEXION = 1e-4F;
+/* Near a full fold, a small lag in flexion is a great one in length. So a leg keeps this fraction
+ * of the span that its foot asks for. */
+static const float SHORTEST_LAGGING_SPAN = 0.75F;
 
 /* How far a lagging knee may push a planted foot into the ground, and how far it raises the foot
  * before it draws it towards the hip, in character heights. */
@@ -56,6 +59,9 @@ static const float MAX_STIFF_LEG_RISE = 0.01F;
 /* A foot's height can stand in for its leg's length only while the leg points down. This is the
  * cosine of its angle to the vertical where that ends. It holds fully from twice this. */
 static const float SPRAWLED_LEG_COSINE = 0.3F;
+
+/* A foot makes its whole shift until it has risen by this fraction of its hip's height. */
+static const float LOW_SWING_HEIGHT = 0.25F;
 
 static inline float reach_height(const gt_stance *stance) {
     return (float)stance->legs->skeleton->height;
@@ -118,11 +124,32 @@ static heel_lever find_heel_lever(const gt_leg *leg, const gt_limb *limb, gt_flo
     return lever;
 }
 
+float gt_reach_swing_fraction(const gt_stance *stance, int index) {
+    const gt_limb *limb = &stance->limbs[index];
+    float floor = stance->legs->legs[index].points[0].floor;
+    float ankle = GT_Y(limb->points[0]) - floor;
+    float hip = GT_Y(limb->hip) - floor;
+    /* A sprawled foot is never near its hip, and one with no leg has none. */
+    if (ankle <= LOW_SWING_HEIGHT * hip || stance->legs->sprawl > 0 || !(limb->length * hip > 0))
+        return 1;
+    float depth = gt_fraction_between(ankle, hip, LOW_SWING_HEIGHT * hip);
+    return depth * depth * (3 - 2 * depth);
+}
+
 /* A leg of one bone swings on an arc, so it can follow only a shift that keeps its height. */
 static bool limit_stiff_leg(const gt_stance *stance, gt_limb *limb) {
     gt_float4 leg = shifted_leg(limb);
     gt_float4 animated = gt_float4_sub(limb->points[0], limb->hip);
-    float lengthening = fabsf(gt_float4_length(leg) - gt_float4_length(animated));
+    float length = gt_float4_length(animated);
+    float lengthening = fabsf(gt_float4_length(leg) - length);
+    /* A shift that passes under the hip may end at the same length. It is judged by its nearest
+     * point too, or the leg would flip across. */
+    float squared = gt_float4_dot(limb->shift, limb->shift);
+    float along = -gt_float4_dot(animated, limb->shift);
+    if (along > 0 && along < squared) {
+        gt_float4 nearest = gt_float4_add_scaled(animated, limb->shift, along / squared);
+        lengthening = gt_fmax(lengthening, length - gt_float4_length(nearest));
+    }
     float most = MAX_STIFF_LEG_RISE * reach_height(stance);
     if (!(lengthening > most)) return false;
     limb->shift = gt_float4_scale(limb->shift, most / lengthening);
@@ -281,7 +308,8 @@ static float choose_span(const leg_lengths *lengths, float soft, gt_knee *knee,
         lifted = span - lengths->full * gt_leg_flexion(flexion, 1);
     }
     flexion = limit_flexion(knee, flexion, straightest, bending);
-    *stepping_span = lengths->full * gt_leg_flexion(flexion, 1);
+    *stepping_span =
+        gt_fmax(lengths->full * gt_leg_flexion(flexion, 1), SHORTEST_LAGGING_SPAN * soft);
     return *stepping_span + lifted;
 }
 

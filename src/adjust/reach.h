@@ -52,6 +52,11 @@ typedef struct gt_bending {
     bool is_pinned; /* Whether it must follow its shift along the ground even so. */
 } gt_bending;
 
+/* The fraction of a shift along the ground that a foot in the air should make. It falls to 0 as the
+ * foot rises to its hip, as in a runner's heel kick. There a shift would carry the foot through
+ * the hip, and flip the leg over. */
+float gt_reach_swing_fraction(const gt_stance *stance, int index);
+
 /* Shortens a limb's shift to what its leg can reach. Returns true if the foot had to give way. */
 bool gt_reach_limit(gt_stance *stance, int index);
 

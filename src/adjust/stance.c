@@ -120,7 +120,9 @@ static gt_float4 bend_knee(const gt_leg *leg, const gt_limb *limb, int knee, gt_
     float on = (span * span - bone * bone - lower_length * lower_length) * (0.5F / bone);
     on = gt_fclamp(on, -lower_length, lower_length);
     float wanted = sqrtf((lower_length - on) * (lower_length + on));
-    gt_float4 out = gt_float4_add_scaled(lower, along, -gt_float4_dot(lower, along));
+    /* The plane is the animated one. Bending the knees below may have carried the end across it. */
+    gt_float4 out = gt_float4_sub(limb->positions[leg->bone_count], limb->positions[knee]);
+    out = gt_float4_add_scaled(out, along, -gt_float4_dot(out, along));
     float now = gt_float4_length(out);
     float nearly_straight = NEARLY_STRAIGHT_SINE * lower_length;
     if (now < nearly_straight && wanted > now) {
@@ -134,19 +136,21 @@ static gt_float4 bend_knee(const gt_leg *leg, const gt_limb *limb, int knee, gt_
     return now > 0 ? gt_float4_add_scaled(gt_float4_scale(along, on), out, wanted / now) : lower;
 }
 
-/* A part of a leg is clearly bent if it spans this fraction less than its length: about 32 degrees.
- */
-static const float CLEARLY_BENT = 0.04F;
+/* How quickly straight joints join in as a leg folds. See span_of_part. */
+static const float FOLDING_GAIN = 3;
+static const float LEAST_FOLDING = 1e-4F;
 
-/* The lower part of a leg shortens or straightens in proportion to the whole, which is to have
- * `span`. But a part that is nearly straight stays so, as it could buckle to either side. */
+/* The span of the lower part of a leg, when the whole is to have `span`. Joints share a change by
+ * how bent they are, since a straight one would bend far for little gain, and to either side. In a
+ * deep fold they come to share it by their bones' lengths, or one of them would close up. */
 static float span_of_part(const gt_limb *limb, float span, float animated, float straight) {
-    if (span > limb->span)
-        return animated + (straight - animated) * (span - limb->span) / (limb->length - limb->span);
-    float slack = straight - animated;
-    float bent =
-        slack < CLEARLY_BENT * straight ? gt_fmax(slack, 0) / (CLEARLY_BENT * straight) : 1;
-    return animated * (1 - bent * bent * (1 - span / limb->span));
+    float change = span - limb->span;
+    float fold = gt_fmin(change, 0) / limb->length;
+    float folding = change > 0 ? 0 : FOLDING_GAIN * fold * fold + LEAST_FOLDING;
+    float fraction = (straight - animated + folding * straight) /
+                     (limb->length - limb->span + folding * limb->length);
+    float ratio = gt_fmin(span / limb->span, 1);
+    return gt_fmax(animated + change * fraction, animated * ratio * ratio);
 }
 
 /* Bends a limb's knees so that it spans the distance to its target, or its reach if that is

@@ -10,6 +10,9 @@ static const float STEP_TWIST = 0.158F;
 /* A foot stands once its animation has been nearly still for this many seconds. */
 static const float STANDING_SECONDS = 0.08F;
 
+/* Feet that are dragged as far as they may go are equally urgent, so rounding must not choose. */
+static const float URGENCY_TIE = 1.001F;
+
 /* A step's height is this fraction of its length, within limits in character heights. */
 static const float STEP_HEIGHT_FRACTION = 0.2F;
 static const float MIN_STEP_HEIGHT = 0.016F;
@@ -62,7 +65,8 @@ int gt_choose_step(const gt_locking *l, float *height) {
         bool standing = lock->still_seconds >= STANDING_SECONDS;
         if (!((standing ? l->held : l->dragged) >> i & 1) || lock->hold != GAIT_HOLD_AUTO) continue;
         float urgency = step_urgency(l, lock);
-        if (!(urgency > most) || !is_free_to_step(l, i, standing)) continue;
+        float margin = chosen == GAIT_NONE ? 1 : URGENCY_TIE;
+        if (!(urgency > most * margin) || !is_free_to_step(l, i, standing)) continue;
         most = urgency;
         chosen = i;
     }

@@ -32,6 +32,7 @@ static void shift_strides(gt_stance *stance, gt_vec along, double ratio) {
          * heel rises. */
         double ahead =
             gt_vec_dot(gt_vec_sub(gt_float4_vec(limb->points[leg->ball]), leg->middle), along);
+        ahead *= gt_reach_swing_fraction(stance, i);
         limb->shift = gt_float4_from(gt_vec_scale(along, (ratio - 1) * ahead));
         gt_reach_limit(stance, i);
     }

@@ -1,5 +1,5 @@
 /* Finding legs and bending them, on figures built here. */
-#include "adjust/stance.h"
+#include "adjust/reach.h"
 #include "pose/clip.h"
 #include "rig/legs.h"
 #include "support/heap.h"
@@ -138,7 +138,7 @@ TEST(a_shorter_stride_does_not_draw_sprawled_feet_under_their_hips) {
     assert_near(world_gap(position_of(beast.feet[0]), foot), 0, 1e-3);
 }
 
-TEST(a_straight_lower_leg_does_not_buckle_as_the_leg_folds) {
+TEST(a_straight_lower_leg_does_not_buckle_as_the_leg_shortens) {
     make_beast((build){.bones = 3, .zigzag = 0.12F});
     gait_pose_reset(beast.pose);
     /* The shin and the bone below it are put in line, with the knee above them still bent. */
@@ -147,10 +147,41 @@ TEST(a_straight_lower_leg_does_not_buckle_as_the_leg_folds) {
     foot.translation = gait_pose_joint(beast.pose, hock).translation;
     assert_ok(gait_pose_set_joint(beast.pose, beast.feet[0], &foot, &failure));
     double length = world_gap(position_of(hock - 1), position_of(beast.feet[0]));
-    gait_dvec3 target = plus(position_of(beast.feet[0]), 0, 0.25, 0.1);
+    gait_dvec3 target = plus(position_of(beast.feet[0]), 0, 0.03, 0.01);
     assert_ok(gait_legs_reach(beast.legs, 0, target, beast.pose, &failure));
     assert_near(world_gap(position_of(beast.feet[0]), target), 0, 1e-3);
     assert_near(world_gap(position_of(hock - 1), position_of(beast.feet[0])), length, 1e-3);
+}
+
+TEST(a_straight_lower_leg_joins_in_a_deep_fold) {
+    make_beast((build){.bones = 3, .zigzag = 0.12F});
+    int hock = beast.hips[0] + 2;
+    gait_transform foot = gait_pose_joint(beast.pose, beast.feet[0]);
+    foot.translation = gait_pose_joint(beast.pose, hock).translation;
+    assert_ok(gait_pose_set_joint(beast.pose, beast.feet[0], &foot, &failure));
+    /* With the two lower bones in line, the foot could come no nearer to the hip than 0.44. */
+    gait_dvec3 target = plus(position_of(beast.hips[0]), 0, -0.4, -0.1);
+    assert_ok(gait_legs_reach(beast.legs, 0, target, beast.pose, &failure));
+    assert_near(world_gap(position_of(beast.feet[0]), target), 0, 1e-3);
+}
+
+TEST(a_shorter_stride_does_not_carry_a_kicked_up_heel_through_its_hip) {
+    make_beast((build){.bones = 2, .zigzag = 0.15F});
+    reach_from_rest(0, (gait_dvec3){0.15, 0.97, -0.4});
+    assert_ok(gait_legs_warp_stride(beast.legs, 0, 0.1, beast.pose, &failure));
+    assert_true(world_gap(position_of(beast.feet[0]), position_of(beast.hips[0])) > 0.35);
+}
+
+/* The mirror image of its foot's position is as far from the hip, but the way there is not. */
+TEST(a_stiff_leg_does_not_flip_across_its_hip) {
+    make_beast((build){.bones = 1});
+    reach_from_rest(0, (gait_dvec3){0.15, 0.1, 0.6});
+    gt_stance stance;
+    assert_true(gt_stance_begin(&stance, beast.legs, beast.pose));
+    gt_limb *limb = gt_stance_read(&stance, 0);
+    limb->shift = GT_FLOAT4(0, 0, -1.2F, 0);
+    assert_true(gt_reach_limit(&stance, 0));
+    assert_true(GT_Z(limb->shift) > -0.3);
 }
 
 TEST(every_build_has_its_legs_found_and_reaches_with_a_level_foot) {
@@ -689,7 +720,10 @@ TEST(a_foot_in_one_piece_swivels_under_its_ankle_until_its_heel_lifts) {
     assert_near(swivel_distance(DEGREES(45), 1), 0, 0.002);
 }
 
-RUN(CASE(a_straight_lower_leg_does_not_buckle_as_the_leg_folds),
+RUN(CASE(a_straight_lower_leg_joins_in_a_deep_fold),
+    CASE(a_shorter_stride_does_not_carry_a_kicked_up_heel_through_its_hip),
+    CASE(a_stiff_leg_does_not_flip_across_its_hip),
+    CASE(a_straight_lower_leg_does_not_buckle_as_the_leg_shortens),
     CASE(a_shorter_stride_does_not_draw_sprawled_feet_under_their_hips),
     CASE(a_foot_ends_at_its_first_end_marker),
     CASE(a_foot_of_a_flattened_rig_is_not_torn_from_its_shin),

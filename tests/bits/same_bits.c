@@ -12,7 +12,7 @@
  * character does changes the second. Store a new one once `.ci/run bits` shows that all platforms
  * agree on it. */
 static const uint64_t STORED_PACK = 0xc9e16832c9090ff2;
-static const uint64_t STORED_PLAYBACK = 0xab0c364c1c6694f9;
+static const uint64_t STORED_PLAYBACK = 0x766e296925049822;
 
 static const uint64_t EMPTY_HASH = 0xcbf29ce484222325;
 

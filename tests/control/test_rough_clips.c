@@ -553,6 +553,26 @@ TEST(a_slow_strafe_keeps_sprawled_feet_on_their_own_side) {
     assert_near(mean, 0, 0.15);
 }
 
+/* An unlocked foot points the way that the legs are turned. */
+TEST(a_broad_body_swings_into_a_strafe_without_a_jerk) {
+    steer_six_legs(0.6);
+    assert_ok(gait_character_lock_feet(hero, false, &failure));
+    const gait_dvec3 facing = {0, 0, 1};
+    hold(along(60, 2), &facing, 2);
+    double yaws[3] = {0, 0, 0};
+    for (int frame = 0; frame < 120; frame++) {
+        hold(along(frame < 3 ? 60 : 150, 2), &facing, DT);
+        gait_matrix model[HERO_NODES];
+        assert_ok(gait_pose_matrices(pose, NULL, model, sizeof *model, &failure));
+        memmove(yaws, yaws + 1, 2 * sizeof *yaws);
+        yaws[2] = atan2(model[WALKER_FEET].m[8], model[WALKER_FEET].m[10]);
+        /* A critically damped spring of frequency f, held to a rate v, accelerates by 2 f v. */
+        if (frame >= 2)
+            assert_near(yaws[0] - 2 * yaws[1] + yaws[2], 0, 2 * 14 * DEGREES(270) * DT * DT);
+    }
+    assert_near(yaws[2], DEGREES(-30), DEGREES(5));
+}
+
 TEST(with_no_names_a_stooping_walk_is_left_out) {
     const int pushing = HERO_IN_PLACE + HERO_WALK;
     begin_scene();
@@ -593,7 +613,8 @@ TEST(a_strafe_is_cast_beside_named_cycles_whatever_it_is_called) {
     assert_cast("irwl");
 }
 
-RUN(CASE(a_bend_is_cast_as_travel_and_a_spin_is_not),
+RUN(CASE(a_broad_body_swings_into_a_strafe_without_a_jerk),
+    CASE(a_bend_is_cast_as_travel_and_a_spin_is_not),
     CASE(a_slow_strafe_keeps_sprawled_feet_on_their_own_side),
     CASE(with_no_names_a_stooping_walk_is_left_out),
     CASE(a_strafe_is_cast_beside_named_cycles_whatever_it_is_called),

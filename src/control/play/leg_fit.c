@@ -15,9 +15,17 @@ static const double PIVOTING_BALANCE = 0.85;
 static const double PIVOTING_SECONDS = 1.5;
 /* The most that the legs turn away from the chest. */
 static const double MOST_LEG_YAW = 90 * GT_DEGREE;
-/* The fastest that they swing under it, in radians a second, as they must where a made-up strafe
- * changes from walking forwards to backwards. */
-static const double FASTEST_LEG_SWING = 450 * GT_DEGREE;
+/* How they swing under it, as they must where a made-up strafe changes from walking forwards to
+ * backwards. An animal's whole body swings with them, so it is slower. */
+typedef struct leg_swing {
+    double frequency; /* Of its spring, per second. */
+    double fastest;   /* In radians a second. */
+} leg_swing;
+static const leg_swing NARROW_SWING = {40, 450 * GT_DEGREE};
+static const leg_swing BROAD_SWING = {14, 270 * GT_DEGREE};
+/* A foot's path is bent for at most this yaw in a stride of the walk. Under a sharper bend the foot
+ * would leap from one end of it to the other. */
+static const double SHARPEST_STRIDE_YAW = 2;
 /* A smaller warp is skipped: the foot lock hides it, at no cost. */
 static const double NEGLIGIBLE_LEG_WARP = 0.005;
 
@@ -48,6 +56,32 @@ void gt_legs_fit_part(gt_stepping *stepping, const gait_part *part, double weigh
     stepping->ground += weight * gt_part_legwork(controller, part)->ground;
 }
 
+/* Advances the orientation warp. Far from `yaw` its spring aims at a nearer goal, where its steady
+ * rate is the limit. */
+static void swing_legs(const gt_stepping *stepping, double yaw) {
+    gt_locomotion_state *state = stepping->state;
+    if (fabs(state->leg_yaw - yaw) + fabs(state->leg_yaw_rate) < 1e-9) {
+        state->leg_yaw = yaw;
+        state->leg_yaw_rate = 0;
+        return;
+    }
+    const leg_swing *swing = stepping->controller->is_broad ? &BROAD_SWING : &NARROW_SWING;
+    double frequency = swing->frequency;
+    double reach = 2 * swing->fastest / frequency;
+    double halfway = state->leg_yaw + state->leg_yaw_rate * stepping->dt / 2;
+    gt_spring_step(&state->leg_yaw, &state->leg_yaw_rate,
+                   gt_clamp(yaw, halfway - reach, halfway + reach), frequency, stepping->dt,
+                   gt_exp(-frequency * stepping->dt));
+}
+
+/* The yaw that the clips lack, for each unit of their travel at a speed. */
+static double missing_curvature(const gt_stepping *stepping, double speed) {
+    const gait_controller *controller = stepping->controller;
+    double most = SHARPEST_STRIDE_YAW / gt_vec_length(controller->cycles[0].stride);
+    double yaw_rate = stepping->state->steering.yaw_rate - stepping->played_yaw_rate;
+    return gt_clamp(yaw_rate / speed, -most, most);
+}
+
 void gt_legs_fit(const gt_stepping *stepping) {
     const gait_controller *controller = stepping->controller;
     gt_locomotion_state *state = stepping->state;
@@ -67,8 +101,7 @@ void gt_legs_fit(const gt_stepping *stepping) {
         stride = gt_lerp(1, gt_clamp(shown / played, GT_SHORTEST_STRIDE, GT_LONGEST_STRIDE), sure);
         /* Two legs pivot on one foot, but a broad body must step round. */
         if (controller->is_broad)
-            curvature = sure * (state->steering.yaw_rate - stepping->played_yaw_rate) /
-                        gt_max(played, sure_speed);
+            curvature = sure * missing_curvature(stepping, gt_max(played, sure_speed));
         /* When forward cycles give way to reversed ones, the feet's paths must stay bent as they
          * are. */
         if (gt_vec_dot(state->stride_direction, stepping->played_velocity) < 0)
@@ -77,9 +110,7 @@ void gt_legs_fit(const gt_stepping *stepping) {
     }
     double fraction = gt_lag_fraction(stepping->dt, LEG_WARP_LAG);
     state->stride = ease_warp(state->stride, stride, fraction, 1e-9);
-    double swing = FASTEST_LEG_SWING * stepping->dt;
-    state->leg_yaw = gt_clamp(ease_warp(state->leg_yaw, yaw, fraction, 1e-9),
-                              state->leg_yaw - swing, state->leg_yaw + swing);
+    swing_legs(stepping, yaw);
     state->pivoting = gt_max(gt_min(fabs(state->steering.yaw_rate) / PIVOTING_YAW_RATE, 1),
                              state->pivoting - stepping->dt / PIVOTING_SECONDS);
     state->knee_acceleration =

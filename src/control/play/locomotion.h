@@ -66,7 +66,8 @@ typedef struct gt_locomotion_state {
     gt_vec wanted_velocity, wanted_facing; /* In the world. */
     gt_steering_state steering;
     gt_cycle_blend blend;
-    double stride, leg_yaw;   /* The stride and orientation warps. */
+    double stride, leg_yaw; /* The stride and orientation warps. */
+    double leg_yaw_rate;
     double pivoting;          /* From 1 in a sharp turn, back to 0 soon after it. */
     double curvature;         /* The yaw that the clips lack, for each unit of their travel. */
     double knee_acceleration; /* The limit that suits the clips that are playing. */

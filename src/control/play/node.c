@@ -283,6 +283,7 @@ static void locomotion_enter(gait_character *character, const gt_node *node) {
     state->obstruction = (gt_vec){0, 0, 0};
     state->stride = 1;
     state->leg_yaw = 0;
+    state->leg_yaw_rate = 0;
     state->curvature = 0;
     state->pivoting = 0;
     state->air = GT_AIR_NONE;
