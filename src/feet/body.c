@@ -1,6 +1,8 @@
 /* Decides which of a scene's nodes are the character, and in which pose it stands. */
 #include "feet/body.h"
 
+#include "feet/bind_pose.h"
+
 #include <string.h>
 
 /* A rig without a skin consists of the nodes that its clips animate. This many clips show all of
@@ -258,6 +260,7 @@ static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser 
                                         const gt_affine *ground, gt_arena *arena, gt_body *body,
                                         gait_error *error) {
     GT_TRY(gt_poser_init(&body->standing, arena, scene, NULL, ground, error));
+    if (body->skinned) GT_TRY(gt_stand_as_bound(&body->standing, body->is_joint, arena, error));
     body->stands_at_rest = true;
     gt_vec rest = pose_body_figure(body, &body->standing);
     if (moving && gt_extent_is_upright(rest)) {

@@ -51,6 +51,30 @@ static void mark_twins(gt_foot_survey *s) {
     }
 }
 
+/* Whether a bone's sole is far below its joint, as that of a shin with no foot is. Its joint is a
+ * knee, however low a crouch brings it. */
+static bool is_peg(const gt_foot_survey *s, int node) {
+    return gt_poser_position(s->rest, node).y - s->parts[node].rest_height >
+           LOWEST_KNEE * s->input->height;
+}
+
+/* Blocks that serve as legs are often set at uneven heights. One that hangs beside a foot, and
+ * nearly as low, is a foot too. */
+static void mark_uneven_pegs(gt_foot_survey *s) {
+    const gt_analysis_input *input = s->input;
+    int body = GAIT_NONE;
+    for (int i = 0; i < input->joint_count; i++)
+        if (is_foot_part(gt_survey_joint(s, i)) && is_peg(s, input->joints[i]))
+            body = input->scene->nodes[input->joints[i]].parent;
+    for (int i = 0; body != GAIT_NONE && i < input->joint_count; i++) {
+        gt_surveyed_joint *part = gt_survey_joint(s, i);
+        if (part->is_limb && input->scene->nodes[input->joints[i]].parent == body &&
+            is_peg(s, input->joints[i]) &&
+            part->rest_height < s->rest_ground + GT_FOOT_SIZE * input->height)
+            part->ankle = input->joints[i];
+    }
+}
+
 /* Many rigs have both legs and separate foot nodes beside the hips; this keeps only one of the
  * two. If those nodes have meshes, they are the feet, and shins that reach as low are not. If
  * not, they are IK controls when the legs reach the ground themselves, or when they are static
@@ -233,13 +257,6 @@ static double survey_floor(const gt_foot_survey *s) {
     return sunk ? s->rest_ground : s->ground;
 }
 
-/* Whether a bone's sole is far below its joint, as that of a shin with no foot is. Its joint is a
- * knee, however low a crouch brings it. */
-static bool is_peg(const gt_foot_survey *s, int node) {
-    return gt_poser_position(s->rest, node).y - s->parts[node].rest_height >
-           LOWEST_KNEE * s->input->height;
-}
-
 static void mark_pivots(gt_foot_survey *s) {
     double band = GT_JOINT_BAND * s->input->height;
     double lowest = INFINITY;
@@ -318,6 +335,7 @@ static void choose_feet(gt_foot_survey *s) {
     }
     prefer_pulling_arms(s);
     mark_twins(s);
+    mark_uneven_pegs(s);
     drop_doubles(s);
     drop_shins(s);
     for (int i = 0; i < s->input->joint_count; i++)

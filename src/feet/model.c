@@ -72,6 +72,23 @@ bool gt_feet_move_together(const gt_feet *feet) {
     return true;
 }
 
+bool gt_feet_alternate(const gt_feet *feet) {
+    const gt_point_sample *first = gt_feet_samples(feet, 0);
+    const gt_point_sample *last = gt_feet_samples(feet, feet->point_count - 1);
+    gt_vec sums[2] = {{0, 0, 0}, {0, 0, 0}};
+    double products = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        gt_vec hips = feet->body_steps[i].hips;
+        gt_vec a = gt_vec_horizontal(gt_vec_sub(gt_vec_from(first[i].position), hips));
+        gt_vec b = gt_vec_horizontal(gt_vec_sub(gt_vec_from(last[i].position), hips));
+        sums[0] = gt_vec_add(sums[0], a);
+        sums[1] = gt_vec_add(sums[1], b);
+        products += gt_vec_dot(a, b);
+    }
+    /* The covariance of their positions under the hips is negative. */
+    return products * feet->step_count < gt_vec_dot(sums[0], sums[1]);
+}
+
 /* The turn of a four-legged body, from the bend of its spine.
  *
  * Animators make such a turn in place by bending the spine and stepping towards the inside of

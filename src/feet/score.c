@@ -8,8 +8,8 @@
 static const double LONGEST_SWING = 1.2;
 /* The ends of a clip must show a stair for this many seconds. */
 static const double SHORTEST_STANCE = 0.1;
-/* A loop shorter than this many seconds has one ground level. */
-static const double LONGEST_CYCLE = 5;
+/* A loop shorter than this many seconds has one ground level. A giant's stride takes over five. */
+static const double LONGEST_CYCLE = 8;
 /* Ground that rises by less than this, in character heights, is level. */
 static const double LEAST_STAIR = 0.08;
 /* The clearance at which a point's score is halved, in character heights. */
@@ -30,6 +30,9 @@ static const double DEEP_CUT = 0.06;
  * by less than this many radians a second. */
 static const double LYING_ROTATION = 2;
 static const double LEAST_LYING_FRACTION = 0.1;
+/* A sole that lies there for this fraction leaves no doubt of its floor, so a shallow cut counts.
+ */
+static const double LONG_LYING_FRACTION = 0.4;
 /* The acceleration at which the score is halved on stairs, in paces per second. */
 static const double HALF_SCORE_ACCELERATION = 3;
 /* The same for a foot's rate of rotation, in radians per second. */
@@ -148,9 +151,8 @@ static double find_clearance(ground_finder *s, int point) {
     return ground / s->feet->step_count;
 }
 
-/* Whether a sole steps on the scene's floor: it lies on it for a good part of a cycle, and lifts.
- */
-static bool steps_on_floor(const gt_feet *feet, int point) {
+/* Whether a sole steps on the scene's floor: it lies on it for a fraction of a cycle, and lifts. */
+static bool steps_on_floor(const gt_feet *feet, int point, double fraction) {
     const gt_point_sample *samples = gt_feet_samples(feet, point);
     double height = feet->input->height;
     double lift = 0;
@@ -161,14 +163,16 @@ static bool steps_on_floor(const gt_feet *feet, int point) {
         lying += fabs(above) < UNEVEN_SOLE * height &&
                  gt_vec_length(gt_vec_from(samples[i].angular_velocity)) < LYING_ROTATION;
     }
-    return lift > CLEARANCE_BAND * height && lying > LEAST_LYING_FRACTION * feet->step_count;
+    return lift > CLEARANCE_BAND * height && lying > fraction * feet->step_count;
 }
 
 /* A long sole that an animator tilts about the ankle cuts through the floor. If it also lies on the
  * floor, that is its ground, and not the bottom of the cut. Returns the ground. */
 static double ignore_floor_cut(gt_feet *feet, int point, double ground) {
-    bool cuts = ground < feet->floor - DEEP_CUT * feet->input->height;
-    if (!cuts || feet->climbs || !feet->input->loops || !steps_on_floor(feet, point)) return ground;
+    double depth = (feet->floor - ground) / feet->input->height;
+    if (!(depth > CLEARANCE_BAND) || feet->climbs || !feet->input->loops ||
+        !steps_on_floor(feet, point, depth > DEEP_CUT ? LEAST_LYING_FRACTION : LONG_LYING_FRACTION))
+        return ground;
     gt_point_sample *samples = gt_feet_samples(feet, point);
     for (int i = 0; i < feet->step_count; i++)
         samples[i].clearance = (float)fabs(samples[i].position.y - feet->floor);
@@ -327,17 +331,37 @@ static bool legs_scissor(const gt_feet *feet, int other, gt_vec ahead) {
     return level && swing > least_swing * height && takes_turns && together < SCISSOR_DRIFT * apart;
 }
 
+/* Whether every foot is higher while it moves in a direction than on its way back. */
+static bool all_feet_lift_towards(const gt_feet *feet, gt_vec direction) {
+    for (int foot = 0; foot < feet->foot_count; foot++) {
+        double lifted = 0;
+        double swept = 0;
+        for (int i = 0; i < feet->step_count; i++) {
+            const gt_point_sample *sample = lowest_sample(feet, foot, i);
+            double speed = gt_vec_dot(gt_vec_from(sample->velocity), direction);
+            lifted += speed * sample->clearance;
+            swept += fabs(speed);
+        }
+        if (!(lifted > LEVEL_FEET * feet->input->height * swept)) return false;
+    }
+    return true;
+}
+
 /* Heights cannot tell which of two such legs is planted. A character is taken to walk the way it
  * faces, so the foot that moves forward is the one that swings. */
 static void lift_forward_scissor_leg(gt_feet *feet) {
     double facing = 0; /* With no toes to go by, a glTF character faces +Z. */
     gt_figure_facing(&feet->input->body.figure, &facing);
     gt_vec ahead = gt_vec_rotate_yaw((gt_vec){0, 0, 1}, gt_sin_cos(facing));
-    bool scissors = false;
+    feet->scissors = false;
     for (int other = 1; feet->input->loops && feet->foot_count <= 4 && other < feet->foot_count;
          other++)
-        scissors |= legs_scissor(feet, other, ahead);
-    if (!scissors) return;
+        feet->scissors |= legs_scissor(feet, other, ahead);
+    /* Two of four legs may keep level with each other in a true gait. */
+    if (feet->scissors && feet->foot_count > 2)
+        feet->scissors = !all_feet_lift_towards(feet, ahead) &&
+                         !all_feet_lift_towards(feet, gt_vec_scale(ahead, -1));
+    if (!feet->scissors) return;
     for (gt_point_sample *at = feet->samples; at < gt_feet_samples(feet, feet->point_count); at++) {
         if (gt_vec_dot(gt_vec_from(at->velocity), ahead) <= 0) continue;
         at->contact_score = 0;

@@ -83,6 +83,7 @@ struct gt_feet {
     bool lacks_turn_evidence; /* The last fit of a turn had almost no evidence to go by. */
     /* Whether the fit may add a turn or a climb to the travel along the ground. */
     bool turns, climbs;
+    bool scissors; /* Its legs swing to and fro at one height, as a blocky character's do. */
 };
 
 static inline gt_point_sample *gt_feet_samples(const gt_feet *feet, int point) {
@@ -163,6 +164,9 @@ bool gt_feet_all_step(const gt_feet *feet);
 
 /* Whether all feet move in unison, as in a hop or a flap, and not alternately. */
 bool gt_feet_move_together(const gt_feet *feet);
+
+/* Whether two feet move against each other along the ground more than with each other. */
+bool gt_feet_alternate(const gt_feet *feet);
 
 /* Whether planted feet twist at an even rate, as hand-animated ones do and captured ones never
  * do. */

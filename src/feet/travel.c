@@ -173,10 +173,25 @@ static bool pedals_in_the_air(const gt_feet *feet) {
     return lowest - feet->floor > FLOOR_CONTACT * feet->input->height;
 }
 
+/* Whether the feet take alternate steps in a cycle that goes one way. */
+static bool strides(const gt_feet *feet, const travel_totals *t) {
+    return feet->input->loops && t->net > ONE_WAY_TRAVEL * t->path && gt_feet_all_step(feet) &&
+           !gt_feet_move_together(feet);
+}
+
+/* Stiff legs that swing so touch the ground only as they pass. With no floor under them they may as
+ * well dangle from a ledge. */
+static bool scissors_on_floor(const gt_feet *feet) {
+    return feet->scissors && isfinite(feet->floor);
+}
+
 /* A body in flight rises and falls. One that keeps its height through a long flight hovers, as in a
- * fall loop or in water, though its feet may dip to the floor. */
+ * fall loop or in water, though its feet may dip to the floor. But many a walk is keyed in the legs
+ * alone. */
 static bool hovers(const gt_feet *feet, const travel_totals *t) {
     if (!feet->input->loops || feet->climbs || t->flown_long == 0) return false;
+    if (strides(feet, t) && (scissors_on_floor(feet) || gt_feet_mean_support(feet) >= HOP_SUPPORT))
+        return false;
     double lowest = INFINITY;
     double highest = -INFINITY;
     for (int i = 0; i < feet->step_count; i++) {
@@ -222,10 +237,11 @@ static bool scrapes_one_foot(const gt_feet *feet) {
                FLOOR_CONTACT * feet->input->height;
 }
 
-/* Whether the feet take alternate steps in a cycle that goes one way. */
-static bool strides(const gt_feet *feet, const travel_totals *t) {
-    return feet->input->loops && t->net > ONE_WAY_TRAVEL * t->path && gt_feet_all_step(feet) &&
-           !gt_feet_move_together(feet);
+/* In a peck or a pounce, two legs swing out and back together, and only brush the floor. In a roll
+ * they do too, but the body turns over. */
+static bool swings_both_legs(const gt_feet *feet) {
+    return feet->input->loops && feet->foot_count == 2 && !gt_feet_alternate(feet) &&
+           gt_feet_mean_support(feet) < HOP_SUPPORT && !gt_feet_tumble(feet);
 }
 
 /* A cartoon walk is a walk, however its planted feet skid. A run is a run, however briefly and
@@ -235,7 +251,7 @@ static bool is_plainly_a_gait(const gt_feet *feet, const travel_totals *t) {
     if (!(t->net > SURE_STRIDE * height) || !gt_feet_are_steady(feet) || !strides(feet, t) ||
         stands_on_one_leg(feet))
         return false;
-    bool walks = t->stepped > t->path / 2;
+    bool walks = t->stepped > t->path / 2 || scissors_on_floor(feet);
     bool runs =
         t->net > GT_RUNNING_SPEED * height * feet->step * feet->step_count && t->flown_long == 0;
     return walks || (runs && !scrapes_one_foot(feet));
@@ -295,6 +311,7 @@ static const char *reason_to_reject(const gt_feet *feet, const gt_root_evidence 
     bool distant = is_distant(feet, t, confidence);
     if ((!distant || feet->foot_count == 1) && known->changes_posture)
         return "the feet take no steps";
+    if (swings_both_legs(feet)) return "the feet swing and never stand";
     if (!known->root_turns && is_plainly_a_gait(feet, t)) return NULL;
     if (!feet->turns && !distant && (is_shuffle(feet, t) || !gt_is_travel(input, t->net)))
         return "the feet only shuffle";

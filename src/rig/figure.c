@@ -170,20 +170,29 @@ static bool forks_into_legs(const gt_figure *figure, const figure_branch *own, i
            drop > MIN_LEG_DROP * figure->height;
 }
 
+/* Whether two siblings are alike, and side by side. */
+static bool are_twin_limbs(const gt_figure *figure, const figure_branch *branches, int a, int b) {
+    return branches[a].joints == branches[b].joints &&
+           fabs(figure->nodes[a].position.y - figure->nodes[b].position.y) <
+               TWIN_HEIGHT_GAP * figure->height;
+}
+
 /* Whether a joint is translated like hips that have no legs under them: either the feet are
- * animated beside it as its siblings, or it has no siblings. */
+ * animated beside it as its siblings, or it has no siblings. One with a twin is a leg. */
 static bool moves_like_hips(const gt_figure *figure, const figure_branch *branches, int node) {
     if (!figure->nodes[node].translates) return false;
     if (branches[node].joints < MIN_TRUNK_FRACTION * branches[figure->node_count].joints)
         return false;
     int siblings = 0;
+    bool has_moving_sibling = false;
     for (int i = 0; i < figure->node_count; i++) {
         const gt_figure_node *other = &figure->nodes[i];
         if (i == node || !other->is_joint || other->parent != figure->nodes[node].parent) continue;
-        if (other->translates) return true;
+        if (are_twin_limbs(figure, branches, i, node)) return false;
+        has_moving_sibling |= other->translates;
         siblings++;
     }
-    return siblings == 0;
+    return has_moving_sibling || siblings == 0;
 }
 
 /* A control rig such as Rigify's exports its spine, arms and legs side by side, and an arm with its
@@ -197,8 +206,7 @@ static int spine_beside_limb(const gt_figure *figure, const figure_branch *branc
     for (int i = 0; i < figure->node_count; i++) {
         const gt_figure_node *other = &figure->nodes[i];
         if (i == node || !other->is_joint || other->parent != limb->parent) continue;
-        if (branches[i].joints == branches[node].joints &&
-            fabs(other->position.y - limb->position.y) < TWIN_HEIGHT_GAP * figure->height) {
+        if (are_twin_limbs(figure, branches, i, node)) {
             has_twin = true;
             continue;
         }

@@ -190,7 +190,34 @@ TEST(a_slight_waver_in_a_planted_foot_is_followed_so_that_it_does_not_creep) {
     }
 }
 
-RUN(CASE(a_slight_waver_in_a_planted_foot_is_followed_so_that_it_does_not_creep),
+/* Diagonal legs step together. The hind feet go 1.2 m back, and the front ones lift by less. */
+static gait_vec3 plod(int leg, double phase) {
+    double own = fmod(phase + (leg == 0 || leg == 3 ? 0 : 0.5), 1);
+    double lift = own < 0.5 ? 0 : -(leg < 2 ? 0.15 : 0.3) * sin(2 * PI * own);
+    double ahead = own < 0.5 ? 0.6 - 2.4 * own : 0.6 * cos(2 * PI * own);
+    return (gait_vec3){0, (float)lift, (float)(ahead + (leg < 2 ? 1 : -1))};
+}
+
+TEST(a_giant_whose_feet_swing_for_seconds_walks_on_one_ground) {
+    analyse_legs(4, plod, 6);
+    assert_near(analysed.cycle_offset.z, 2.4, 0.05);
+    assert_true(analysed.confidence > 0.9);
+}
+
+/* Both feet go round nearly together, and brush the floor at the bottom. */
+static gait_vec3 peck(int side, double phase) {
+    double angle = 2 * PI * (phase + side / 6.0);
+    return (gait_vec3){0, (float)(0.9 * fabs(sin(angle / 2))), (float)(-0.5 * sin(angle))};
+}
+
+TEST(legs_that_swing_out_and_back_together_are_no_run) {
+    analyse_cycle(peck, 0.4);
+    assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
+}
+
+RUN(CASE(a_giant_whose_feet_swing_for_seconds_walks_on_one_ground),
+    CASE(legs_that_swing_out_and_back_together_are_no_run),
+    CASE(a_slight_waver_in_a_planted_foot_is_followed_so_that_it_does_not_creep),
     CASE(four_legs_that_swing_like_scissors_walk_ahead),
     CASE(six_legs_walk_on_the_lowest_three_however_uneven_those_are),
     CASE(a_cycle_that_skids_far_ahead_and_back_goes_nowhere),

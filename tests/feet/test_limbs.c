@@ -111,12 +111,12 @@ TEST(sockets_that_hang_to_the_floor_are_no_feet) {
 }
 
 /* Keys a foot that moves to and fro by `swing`, and up by `lift` at both ends. */
-static void key_pendulum(gait_scene *scene, int side, double swing, double lift) {
+static void key_pendulum(gait_scene *scene, int side, double swing, double lift, double seconds) {
     float times[KEYS];
     gait_vec3 positions[KEYS];
     for (int i = 0; i < KEYS; i++) {
         double phase = sin(2 * PI * i / 60);
-        times[i] = (float)(i / 60.0);
+        times[i] = (float)(seconds * i / 60);
         positions[i] = (gait_vec3){side ? -0.15f : 0.15f, (float)(lift * phase * phase - 1),
                                    (float)(swing * phase)};
     }
@@ -129,7 +129,7 @@ TEST(legs_that_swing_like_scissors_walk_the_way_the_toes_point) {
         gait_scene *scene = figure(TARGETS);
         for (int side = 0; side < 2; side++) {
             scene->nodes[TOES + side].rest = at(0, 0, 0.12f * (float)sign);
-            key_pendulum(scene, side, side ? -0.4 : 0.4, 0.1);
+            key_pendulum(scene, side, side ? -0.4 : 0.4, 0.1, 1);
         }
         analyse(scene, 0);
         /* Between the two strides' 1.6 m, and the 2.5 m of the speed at which the feet pass. */
@@ -141,7 +141,7 @@ TEST(legs_that_swing_like_scissors_walk_the_way_the_toes_point) {
 TEST(feet_that_change_places_on_the_floor_do_not_walk) {
     gait_scene *scene = figure(TARGETS);
     for (int side = 0; side < 2; side++)
-        key_pendulum(scene, side, side ? -0.12 : 0.12, 0);
+        key_pendulum(scene, side, side ? -0.12 : 0.12, 0, 1);
     analyse(scene, 0);
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
     gait_scene_destroy(scene);
@@ -200,7 +200,7 @@ TEST(a_kick_on_a_sliding_foot_stays_on_the_spot) {
         {0.15f, -1, 0}, {0.15f, -1, 0.5f}, {0.15f, -0.93f, 0.25f}, {0.15f, -1, 0}};
     set_keys(scene, 0, FEET, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, times,
              &standing->x, 4);
-    key_pendulum(scene, 1, 0.7, 0.8);
+    key_pendulum(scene, 1, 0.7, 0.8, 1);
     analyse(scene, 0);
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
     assert_contains(analysed.reason, "take no steps");
@@ -361,7 +361,81 @@ TEST(a_run_keeps_its_speed_in_flight_though_its_feet_skid_on_and_off) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_knee_that_a_crouch_brings_low_does_not_set_the_speed),
+/* The legs are straight, and the hips never bob, so a sole is down only as it passes the other. */
+TEST(slow_scissor_steps_on_a_floor_are_a_walk) {
+    gait_scene *scene = figure(TARGETS);
+    for (int side = 0; side < 2; side++) {
+        add_sole(scene, FEET + side, 0);
+        key_pendulum(scene, side, side ? -0.6 : 0.6, 0.5, 1.6);
+    }
+    analyse(scene, 0);
+    /* Between the two strides' 2.4 m, and the 3.8 m of the speed at which the feet pass. */
+    assert_near(analysed.cycle_offset.z, 3.1, 0.7);
+    gait_scene_destroy(scene);
+}
+
+/* A root bone with two legs, which slide about as they step, and nothing else. */
+TEST(one_of_two_legs_is_not_taken_for_the_hips) {
+    gait_scene *scene;
+    assert_ok(gait_scene_create(NULL, &scene, &failure));
+    const gait_transform rests[] = {at(0, 0, 0), at(0.15f, 0.4f, 0), at(-0.15f, 0.4f, 0)};
+    assert_ok(gait_scene_add_nodes(scene, NULL, (int[]){GAIT_NONE, 0, 0}, rests, 3, &failure));
+    assert_ok(gait_scene_add_skin(scene, (int[]){0, 1, 2}, NULL, 3, NULL, &failure));
+    assert_ok(gait_scene_add_animation(scene, "clip", NULL, &failure));
+    for (int side = 0; side < 2; side++) {
+        add_sole(scene, 1 + side, 0.4f);
+        key_limb(scene, 1 + side, (gait_vec3){0.15f, 0.4f, 0}, SPEED, side);
+    }
+    assert_feet(scene, 1);
+    assert_near(analysed.cycle_offset.z, SPEED, 0.02);
+    gait_scene_destroy(scene);
+}
+
+TEST(a_peg_leg_that_rests_higher_than_the_other_is_a_foot_too) {
+    gait_scene *scene = figure(TOES);
+    for (int side = 0; side < 2; side++) {
+        float knee = side ? -0.45f : -0.6f;
+        scene->nodes[FEET + side].rest.translation.y = knee;
+        add_sole(scene, FEET + side, 0.4f);
+        key_limb(scene, FEET + side, (gait_vec3){0.15f, knee, 0}, SPEED, side);
+    }
+    assert_feet(scene, FEET);
+    gait_scene_destroy(scene);
+}
+
+/* The skin is bound standing. The file's rest has the hips up and tilted, a foot kicked up, and a
+ * pole swung far under the floor. */
+TEST(a_rest_pose_in_mid_stride_gives_way_to_the_bind_pose) {
+    gait_scene *scene = figure(NODES);
+    for (int node = 0; node < NODES; node++) {
+        gait_dvec3 bound = world_place(scene, 0, node, 0);
+        scene->skins[0].inverse_binds[node].m[12] = (float)-bound.x;
+        scene->skins[0].inverse_binds[node].m[13] = (float)-bound.y;
+        scene->skins[0].inverse_binds[node].m[14] = (float)-bound.z;
+    }
+    key_limb(scene, HIPS, (gait_vec3){0, 1, 0}, 0, 0);
+    for (int side = 0; side < 2; side++) {
+        key_limb(scene, FEET + side, (gait_vec3){0.15f, -1, 0}, SPEED, side);
+        key_limb(scene, TARGETS + side, (gait_vec3){0.15f, 0, 0}, SPEED, side);
+    }
+    key_limb(scene, POLE, (gait_vec3){0, -0.2f, 0.5f}, 0, 0);
+    analyse(scene, 0);
+    double height = analysed.character_height;
+    assert_near(height, 2, 1e-5); /* From the pole to the head. */
+    scene->nodes[HIPS].rest.translation.y = 1.2f;
+    scene->nodes[FEET].rest.translation = (gait_vec3){0.15f, -0.4f, -0.5f};
+    scene->nodes[TARGETS].rest.translation = (gait_vec3){0.15f, 0.8f, -0.5f};
+    scene->nodes[POLE].rest.translation.y = -1.5f;
+    assert_feet(scene, FEET);
+    assert_near(analysed.character_height, height, 1e-5);
+    assert_near(analysed.cycle_offset.z, SPEED, 0.02);
+    gait_scene_destroy(scene);
+}
+
+RUN(CASE(slow_scissor_steps_on_a_floor_are_a_walk), CASE(one_of_two_legs_is_not_taken_for_the_hips),
+    CASE(a_peg_leg_that_rests_higher_than_the_other_is_a_foot_too),
+    CASE(a_rest_pose_in_mid_stride_gives_way_to_the_bind_pose),
+    CASE(a_knee_that_a_crouch_brings_low_does_not_set_the_speed),
     CASE(wings_that_hang_below_the_feet_at_rest_are_not_the_only_feet),
     CASE(feet_that_change_places_on_the_floor_do_not_walk),
     CASE(a_low_swing_is_no_footfall_in_a_cycle_that_travels_a_little_too_far),
