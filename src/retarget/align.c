@@ -253,9 +253,12 @@ static void measure_travel(gt_pairing *pairing) {
     gt_vec source = gt_vec_scale(gt_rig_anchor(from, from->worlds), pairing->scale);
     gt_vec target = gt_rig_anchor(to, to->worlds);
     pairing->origin = gt_vec_sub(target, source);
+    pairing->holds_captures = !from->body.skinned;
     if (pairing->likeness == GT_LIKE_IN_BODY) return;
     /* A zero pose that is far from the origin marks where one capture began. */
-    if (gt_vec_length(gt_vec_horizontal(source)) > pairing->leg_length && !from->body.skinned)
+    bool is_far = gt_vec_length(gt_vec_horizontal(source)) > pairing->leg_length;
+    if (is_far && from->file->mesh_count == 0) pairing->holds_captures = true;
+    if (is_far && pairing->holds_captures)
         pairing->origin = (gt_vec){target.x, pairing->origin.y, target.z};
     if (pairing->likeness == GT_LIKE_BY_NAME) {
         if (!(source.y > pairing->leg_length / 2)) pairing->origin.y = 0;

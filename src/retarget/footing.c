@@ -323,7 +323,7 @@ static void plan_corrections(const footing_planner *planner) {
 static void center_capture(gt_retarget_frame *frame, const gt_animation *source, double time) {
     const gt_pairing *pairing = frame->pairing;
     const gt_rig *rig = &pairing->character;
-    if (pairing->performer.body.skinned || source->stored) return;
+    if (!pairing->holds_captures || source->stored) return;
     gt_frame_follow(frame, time, (gt_body_offset){0});
     gt_vec home = gt_vec_horizontal(
         gt_vec_sub(gt_rig_anchor(rig, rig->worlds), gt_rig_anchor(rig, frame->worlds)));

@@ -57,10 +57,11 @@ typedef struct gt_pairing {
     /* The character's anchor is at origin + scale * the performer's. */
     double scale;
     gt_vec origin;
-    double leg_length; /* The character's, or half its height if it has no legs. */
-    gt_vec elbows[2];  /* The axes that the character's elbows bend about, in their upper arms'
-                          frames. */
-    gt_hull *hulls;    /* The character's. There are none unless only the limbs are alike. */
+    bool holds_captures; /* The clips may start anywhere, as a model's own do not. */
+    double leg_length;   /* The character's, or half its height if it has no legs. */
+    gt_vec elbows[2];    /* The axes that the character's elbows bend about, in their upper arms'
+                            frames. */
+    gt_hull *hulls;      /* The character's. There are none unless only the limbs are alike. */
     int hull_count;
 } gt_pairing;
 

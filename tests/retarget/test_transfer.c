@@ -200,6 +200,27 @@ TEST(a_capture_that_comes_home_faces_as_the_rig_does_on_a_root_bone) {
     gait_scene_destroy(capture);
 }
 
+/* An FBX file of a capture has a skin but no mesh, and rests where its take begins. */
+TEST(a_captured_stand_that_rests_far_away_faces_as_the_rig_does) {
+    gait_scene *capture = hero_copy();
+    add_skin(capture);
+    capture->nodes[HERO_HIPS].rest.translation.x = 4;
+    gait_vec3 hips = capture->nodes[HERO_HIPS].rest.translation;
+    set_keys(capture, HERO_IDLE, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0}, &hips.x, 1);
+    set_keys(capture, HERO_IDLE, HERO_HIPS, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0}, (const float[]){0, 0.8F, 0, 0.6F}, 1);
+    gait_scene *scene = built(STOCKY);
+    assert_ok(gait_scene_merge(scene, capture, &failure));
+    int root;
+    assert_ok(gait_bake_root_bone(scene, NULL, 0, NULL, &root, &failure));
+    gait_dvec3 left = world_place(scene, HERO_IDLE, HERO_LEFT_THIGH, 0);
+    gait_dvec3 right = world_place(scene, HERO_IDLE, HERO_RIGHT_THIGH, 0);
+    assert_near(atan2(left.z - right.z, left.x - right.x), 0, DEGREES(5));
+    gait_scene_destroy(scene);
+    gait_scene_destroy(capture);
+}
+
 /* A runner with no rest pose to speak of, whose feet are flat for a moment, and otherwise point
  * steeply down as they are lifted. */
 static gait_scene *tiptoeing_capture(void) {
@@ -358,6 +379,7 @@ RUN(CASE(a_head_that_looks_aside_throughout_a_capture_still_does),
     CASE(wide_hips_follow_the_hip_joints_and_not_a_pelvis_that_is_askew),
     CASE(feet_that_hang_from_the_root_stay_on_their_shins),
     CASE(a_capture_far_away_on_a_raised_floor_comes_home),
+    CASE(a_captured_stand_that_rests_far_away_faces_as_the_rig_does),
     CASE(soles_are_level_where_a_capture_lands_however_it_points_its_toes),
     CASE(the_same_skeleton_gets_the_same_keys), CASE(given_pairs_overrule_what_is_found),
     CASE(a_biped_on_four_legs_is_refused_with_the_reason),
