@@ -26,6 +26,7 @@ typedef struct gt_cycle {
     double start; /* The clip time of phase 0, when the first leg is in the middle of its stance. */
     double period;         /* The clip seconds of one stride, negative in reverse. */
     gt_vec stride;         /* The travel of one stride. */
+    double rise;           /* How far a stride climbs. */
     double speed, cadence; /* Its speed, and its strides a second. */
 } gt_cycle;
 

@@ -138,6 +138,7 @@ static gait_status prepare_cycle(gait_controller *controller, const gait_part *p
                                                    part->from + seconds * (i + 1) / PIECES));
         cycle->stride.x += piece.x / cycle->strides;
         cycle->stride.z += piece.z / cycle->strides;
+        cycle->rise += piece.y / cycle->strides;
     }
     cycle->speed = gt_vec_length(cycle->stride) * cycle->cadence;
     if (cycle->speed > 0) return GAIT_OK;
@@ -177,6 +178,7 @@ static void add_reversed_lane(gait_controller *controller) {
         *cycle = controller->cycles[ahead->first + i];
         cycle->period = -cycle->period;
         cycle->stride = gt_vec_scale(cycle->stride, -1);
+        cycle->rise = -cycle->rise;
     }
 }
 

@@ -1,34 +1,12 @@
-/* Clips as animators really make them: loops with a corner at the seam, and split jumps. */
+/* Clips as animators really make them: loops with a corner at the seam, and odd builds. */
 #include "control/controller.h"
-#include "control/steered.h"
+#include "control/edited_clips.h"
 #include "support/walker.h"
 
 #include <stddef.h>
 #include <string.h>
 
 enum { MOST_KEYS = 256 };
-
-static gait_scene *scene;
-
-static void begin_scene(void) {
-    steered_end();
-    assert_ok(hero_create(NULL, &scene, &failure));
-}
-
-/* Makes a character of the scene's idle and one or two other animations. */
-static void finish_scene(int first, int second) {
-    int animations[] = {HERO_IDLE, first, second};
-    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
-    for (int i = 0; i < 3 && animations[i] != GAIT_NONE; i++) {
-        char name[] = {(char)('A' + i), '\0'};
-        if (i < 2) assert_ok(gait_scene_rename_animation(scene, animations[i], name, &failure));
-        assert_ok(gait_pack_add_clip(pack, scene, animations[i], NULL, NULL, &failure));
-    }
-    gait_scene_destroy(scene);
-    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
-    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
-    steered_character(GAIT_STYLE_BLEND);
-}
 
 /* Bends a joint in the walk, by a peak at its seam. */
 static void add_corner(int joint) {
@@ -108,51 +86,6 @@ TEST(a_walk_from_another_floor_still_has_its_feet_held) {
         still += hypot(after.x - before.x, after.z - before.z) < 0.02 * DT;
     }
     assert_true(still > 240 / 3);
-    steered_end();
-}
-
-/* Adds the jump on the spot from its apex on, and returns the new animation. */
-static int add_landing(const char *name) {
-    enum { APEX_KEY = 69 };
-    int landing;
-    assert_ok(gait_scene_add_animation(scene, name, &landing, &failure));
-    for (int node = 0; node < HERO_NODES; node++)
-        for (int rotates = 0; rotates < 2; rotates++) {
-            gait_track track;
-            gait_track_init(&track, sizeof track);
-            if (!gait_scene_track(scene, HERO_IN_PLACE + HERO_JUMP, node, (gait_property)rotates,
-                                  &track))
-                continue;
-            track.count -= APEX_KEY;
-            track.values += (ptrdiff_t)APEX_KEY * (3 + rotates);
-            assert_ok(gait_scene_set_track(scene, landing, &track, &failure));
-        }
-    return landing;
-}
-
-TEST(the_landing_of_a_split_jump_gives_the_flight_and_the_landing) {
-    begin_scene();
-    finish_scene(HERO_WALK, add_landing("C_Land"));
-    play(1, NULL);
-    double standing = joint_position(HERO_HIPS).y;
-    assert_ok(gait_character_jump(hero, 0.45, &failure));
-    play(0.4, NULL);
-    assert_true(doing().airborne);
-    assert_int_equal(doing().role, GAIT_ROLE_JUMP);
-    play(0.22, NULL);
-    assert_true(doing().airborne);
-    assert_near(joint_position(HERO_HIPS).y, standing + position().y, 0.12);
-    play(0.2, NULL);
-    assert_false(doing().airborne);
-    assert_true(joint_position(HERO_HIPS).y < standing - 0.05);
-    play(1, NULL);
-    assert_int_equal(doing().role, GAIT_ROLE_IDLE);
-
-    begin_scene();
-    finish_scene(HERO_WALK, add_landing("C_Knocked"));
-    assert_ok(gait_character_jump(hero, 0.45, &failure));
-    play(0.4, NULL);
-    assert_int_not_equal(doing().role, GAIT_ROLE_JUMP);
     steered_end();
 }
 
@@ -317,16 +250,6 @@ static void hasten(int animation, float haste, float depth) {
         }
 }
 
-/* Makes a controller of the scene's idle, walk and run, and perhaps one more animation. */
-static void finish_named_scene(int fourth) {
-    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
-    const int animations[] = {HERO_IDLE, HERO_WALK, HERO_RUN, fourth};
-    for (int i = 0; i < 4 && animations[i] != GAIT_NONE; i++)
-        assert_ok(gait_pack_add_clip(pack, scene, animations[i], NULL, NULL, &failure));
-    gait_scene_destroy(scene);
-    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
-}
-
 TEST(a_reversal_may_crouch_at_a_run_but_not_at_a_walk) {
     for (int runs = 0; runs < 2; runs++) {
         begin_scene();
@@ -366,17 +289,6 @@ static void finish_nameless_scene(const int *animations, int count) {
     assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
 }
 
-/* Checks the first letters of the cast's clips: the idle's, and then the cycles'. */
-static void assert_cast(const char *letters) {
-    char cast[8] = "";
-    gait_part part;
-    gait_part_init(&part, sizeof part);
-    for (int i = 0; i < 7 && gait_controller_part(controller, i, &part); i++)
-        cast[i] = gait_clip_name(part.clip)[0];
-    assert_string_equal(cast, letters);
-    steered_end();
-}
-
 TEST(with_no_names_the_cycles_are_those_nearest_to_the_stand) {
     const int tall_walk = HERO_IN_PLACE + HERO_WALK;
     begin_scene();
@@ -414,16 +326,6 @@ TEST(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast) {
     hasten(HERO_WALK, 0.11F, 0);
     finish_named_scene(GAIT_NONE);
     assert_near(gait_controller_walk_speed(controller), 0.11 * WALK_SPEED, 0.01);
-    steered_end();
-}
-
-TEST(among_clips_with_telling_names_a_flying_kick_is_no_jump) {
-    for (int kicks = 0; kicks < 2; kicks++) {
-        begin_scene();
-        assert_ok(gait_scene_rename_animation(scene, HERO_JUMP, kicks ? "kick" : "leap", &failure));
-        finish_named_scene(HERO_JUMP);
-        assert_int_equal(gait_controller_part_count(controller), kicks ? 3 : 4);
-    }
     steered_end();
 }
 
@@ -613,7 +515,34 @@ TEST(a_strafe_is_cast_beside_named_cycles_whatever_it_is_called) {
     assert_cast("irwl");
 }
 
-RUN(CASE(a_broad_body_swings_into_a_strafe_without_a_jerk),
+static gait_delta path_ramp(double time) {
+    return (gait_delta){0, 0.5 * time, 1.5 * time, 0};
+}
+
+TEST(a_cycle_that_climbs_does_not_lift_the_actor) {
+    steered_end();
+    walker how = walker_on(path_ramp);
+    how.travels = true;
+    scene = walker_scene(&how);
+    assert_ok(gait_scene_rename_animation(scene, 0, "A", &failure));
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_ok(gait_pack_add_clip(pack, scene, 0, NULL, NULL, &failure));
+    gait_scene_destroy(scene);
+    const gait_clip *ramp = gait_pack_clip(pack, 0);
+    assert_near(gait_motion_at(gait_clip_motion(ramp), 1).y, 0.5, 0.01);
+    assert_ok(gait_pack_set_role(pack, ramp, GAIT_ROLE_CYCLE, &failure));
+    assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
+    assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
+    steered_character(GAIT_STYLE_BLEND);
+    hold(along(0, 1.5), NULL, 5);
+    assert_near(position().y, 0, 0.05);
+    hold(along(180, 1.5), &(gait_dvec3){0, 0, 1}, 5);
+    assert_near(position().y, 0, 0.05);
+    steered_end();
+}
+
+RUN(CASE(a_cycle_that_climbs_does_not_lift_the_actor),
+    CASE(a_broad_body_swings_into_a_strafe_without_a_jerk),
     CASE(a_bend_is_cast_as_travel_and_a_spin_is_not),
     CASE(a_slow_strafe_keeps_sprawled_feet_on_their_own_side),
     CASE(with_no_names_a_stooping_walk_is_left_out),
@@ -626,7 +555,6 @@ RUN(CASE(a_broad_body_swings_into_a_strafe_without_a_jerk),
     CASE(a_character_that_carries_something_in_one_hand_is_never_mirrored),
     CASE(a_pivot_at_half_the_pace_of_the_walk_is_slowed_into),
     CASE(a_giant_that_walks_under_a_tenth_of_its_height_a_second_is_cast),
-    CASE(among_clips_with_telling_names_a_flying_kick_is_no_jump),
     CASE(a_reversal_may_crouch_at_a_run_but_not_at_a_walk),
     CASE(a_slower_variant_of_the_run_in_another_posture_is_left_out),
     CASE(a_walk_that_is_nearly_as_fast_as_the_run_is_still_cast),
@@ -636,5 +564,4 @@ RUN(CASE(a_broad_body_swings_into_a_strafe_without_a_jerk),
     CASE(a_lone_clip_that_turns_or_stops_gives_a_stride_to_steer_with),
     CASE(a_crouch_with_a_shorter_name_is_not_the_idle),
     CASE(a_walk_from_another_floor_still_has_its_feet_held),
-    CASE(a_corner_at_the_seam_of_a_loop_is_rounded),
-    CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing))
+    CASE(a_corner_at_the_seam_of_a_loop_is_rounded))

@@ -4,10 +4,9 @@
 
 #include "match/database.h"
 
-/* Posture distances from the nearest cycle, in character heights: the most for the mean of a clip
- * that travels or jumps. Beyond these it crouches, fights or falls. */
+/* The most that the mean posture of a clip that travels is from the nearest cycle's, in character
+ * heights. Beyond this it crouches, fights or falls. */
 static const double TRAVEL_POSTURE = 0.07;
-static const double JUMP_POSTURE = 0.12;
 /* A runner leans and crouches to set off, to brake or to reverse. Such a clip's limits on posture
  * and rise are this multiple of the usual ones. It passes this speed, in character heights a
  * second. */
@@ -17,12 +16,6 @@ static const double EXERTION_SPEED = 1.5;
 static const double MOST_SKIDDING_YAW = 50 * GT_DEGREE;
 /* The fraction of a capture's frames that may be glitches, whatever their posture. */
 static const double GLITCH_FRACTION = 0.04;
-/* The most between the idle and the end of a clip that stands there. */
-static const double STANDING_POSTURE = 0.05;
-
-/* The most that the posture at the top of a jump differs from a cycle's, apart from its height.
- * Beyond it is a roll, a flip or a horse that rears. */
-static const double APEX_POSTURE = 0.24;
 
 /* Twin joints whose mean places differ by more than this, in character heights, hold something. */
 static const double HANDED_POSTURE = 0.08;
@@ -67,47 +60,6 @@ static bool stays_upright(const gt_casting *casting, const gt_survey *survey,
     return odd <= GLITCH_FRACTION * survey->count;
 }
 
-/* Whether a clip that leaves the ground rises upright, and lands as it took off. */
-static bool is_plain_jump(const gt_casting *casting, const gt_survey *survey) {
-    gt_frame_range flight = gt_survey_flight(survey);
-    gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
-    if (flight.first == 0 || flight.last == survey->count - 1 ||
-        fabs(travel.rise) > GT_MOST_LEVEL_RISE || fabs(travel.yaw) > GT_MOST_STRAIGHT_YAW)
-        return false;
-    const gt_survey_frame *apex = &survey->frames[flight.first];
-    for (int i = flight.first; i <= flight.last; i++)
-        if (survey->frames[i].level > apex->level) apex = &survey->frames[i];
-    gt_posture lowered = apex->posture;
-    double lift = gt_posture_level(&lowered) - gt_posture_level(&casting->postures[0]);
-    for (int rank = 0; rank < lowered.count; rank++)
-        lowered.heights[rank] -= (float)lift;
-    gt_posture grounded = gt_survey_posture(survey, (gt_frame_range){0, flight.first});
-    return apex->level - survey->frames[0].level > GT_JUMP_RISE &&
-           gt_cast_oddness(casting, &grounded) < JUMP_POSTURE &&
-           gt_cast_oddness(casting, &lowered) < APEX_POSTURE;
-}
-
-/* A flying kick or a pounce moves as a jump does. Where the cycles' names say what they are, so
- * would a jump's. */
-static bool is_named_as_no_jump(const gt_casting *casting, const gt_survey *survey) {
-    static const char *const words[] = {"jump", "leap", "hop"};
-    return casting->names_tell &&
-           gt_name_rank(survey->clip, words, GT_COUNT(words)) == GT_UNNAMED_RANK;
-}
-
-/* Whether a clip is the last piece of a jump that is split into take-off, flight and landing. It
- * begins in the pose of the flight, so it can stand for the whole. Its motion is also that of
- * getting up or of being hit, so only its name can tell. */
-static bool is_landing(const gt_casting *casting, const gt_survey *survey, const gt_posture *idle) {
-    static const char *const word = "land";
-    gt_travel travel = gt_survey_travel(survey, casting->front, gt_survey_whole(survey));
-    return !survey->clip->loops && !survey->frames[0].planted &&
-           survey->frames[survey->count - 1].planted && fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW &&
-           gt_posture_distance(idle, &survey->frames[survey->count - 1].posture) <
-               GT_UPRIGHT_POSTURE &&
-           gt_name_rank(survey->clip, &word, 1) != GT_UNNAMED_RANK;
-}
-
 /* The role of a clip that is upright and takes steps, by how it begins and ends. */
 static gait_role stepping_role(const gt_casting *casting, const gt_survey *survey,
                                const gt_posture *idle) {
@@ -121,8 +73,8 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
         return GAIT_ROLE_NONE;
     if (travel.speed < GT_STANDING_SPEED && travel.most < casting->walk_speed &&
         fabs(travel.yaw) > LEAST_TURN_YAW &&
-        gt_posture_distance(idle, &first->posture) < STANDING_POSTURE &&
-        gt_posture_distance(idle, &last->posture) < STANDING_POSTURE &&
+        gt_posture_distance(idle, &first->posture) < GT_STANDING_POSTURE &&
+        gt_posture_distance(idle, &last->posture) < GT_STANDING_POSTURE &&
         gt_max(first->speed, last->speed) < GT_TRAVELLING_FRACTION * casting->walk_speed)
         return GAIT_ROLE_TURN;
     double oddness = gt_min(gt_cast_oddness(casting, &survey->posture),
@@ -155,11 +107,9 @@ static gait_role stepping_role(const gt_casting *casting, const gt_survey *surve
 static gait_role measured_role(const gt_casting *casting, const gt_survey *survey,
                                const gt_posture *idle) {
     gt_frame_range whole = gt_survey_whole(survey);
-    if (is_landing(casting, survey, idle)) return GAIT_ROLE_JUMP;
-    if (gt_survey_jumps(survey))
-        return is_plain_jump(casting, survey) && !is_named_as_no_jump(casting, survey)
-                   ? GAIT_ROLE_JUMP
-                   : GAIT_ROLE_NONE;
+    if (gt_is_named_as_attack(survey->clip)) return GAIT_ROLE_NONE;
+    if (gt_cast_is_jump(casting, survey, idle)) return GAIT_ROLE_JUMP;
+    if (gt_survey_jumps(survey)) return GAIT_ROLE_NONE;
     bool exerts = is_exertion(survey);
     /* A start may end before its second foot comes down. */
     bool sets_off =
@@ -170,16 +120,6 @@ static gait_role measured_role(const gt_casting *casting, const gt_survey *surve
         !stays_upright(casting, survey, idle, exerts ? EXERTION_ALLOWANCE : 1))
         return GAIT_ROLE_NONE;
     return stepping_role(casting, survey, idle);
-}
-
-/* A jump's range is its flight. One with no measured flight flies in its middle third. */
-static gt_frame_range range_of_role(const gt_survey *survey, gait_role role) {
-    if (role != GAIT_ROLE_JUMP) return gt_survey_whole(survey);
-    gt_frame_range flight = gt_survey_flight(survey);
-    if (flight.last < flight.first || (flight.last == flight.first && flight.first > 0))
-        return (gt_frame_range){survey->count / 3, 2 * survey->count / 3};
-    return (gt_frame_range){gt_imax(flight.first - 1, 0),
-                            gt_imin(flight.last + 1, survey->count - 1)};
 }
 
 static bool has_whole_part(const gt_cast *cast, const gait_clip *clip) {
@@ -225,11 +165,14 @@ static void cast_other_roles(const gt_casting *casting, const gt_posture *idle) 
         if (survey->role == GAIT_ROLE_AUTO && !has_whole_part(casting->cast, survey->clip))
             survey->role = measured_role(casting, survey, idle);
     }
+    gt_cast_spare_jump(casting);
     for (int role = GAIT_ROLE_START; role <= GAIT_ROLE_TRAVEL; role++)
-        for (const gt_survey *survey = casting->surveys; survey < end; survey++)
-            if (survey->role == (gait_role)role)
-                add_distinct_part(casting->cast, gt_cast_part(casting, survey, survey->role,
-                                                              range_of_role(survey, survey->role)));
+        for (const gt_survey *survey = casting->surveys; survey < end; survey++) {
+            if (survey->role != (gait_role)role) continue;
+            gt_frame_range range =
+                role == GAIT_ROLE_JUMP ? gt_cast_flight(survey, idle) : gt_survey_whole(survey);
+            add_distinct_part(casting->cast, gt_cast_part(casting, survey, survey->role, range));
+        }
 }
 
 static bool database_has_clip(const gait_database *database, const gait_clip *clip) {
@@ -249,9 +192,13 @@ static double widest_reach(const gt_posture *posture) {
     return reach;
 }
 
-/* A character's own file often has a take that only holds its bind pose. */
+/* A character's own file often has a take that only holds its bind pose. A pose for the air may
+ * spread its arms as wide. */
 static bool holds_t_pose(const gt_casting *casting, const gt_survey *survey) {
-    if (gait_legs_count(casting->legs) != 2) return false;
+    static const char *const in_air[] = {"jump", "fall"};
+    if (gait_legs_count(casting->legs) != 2 ||
+        gt_name_rank(survey->clip, in_air, GT_COUNT(in_air)) < GT_UNNAMED_RANK)
+        return false;
     for (int i = 0; i < survey->count; i++)
         if (survey->frames[i].activity > HELD_POSE_ACTIVITY || survey->frames[i].speed > 0)
             return false;
@@ -322,7 +269,7 @@ static gait_status explain_no_cycle(const gt_casting *casting, gait_error *error
             continue;
         cause = "the clips that travel end in another posture, as a fall does";
         if (gt_posture_distance(&survey->frames[0].posture,
-                                &survey->frames[survey->count - 1].posture) < APEX_POSTURE)
+                                &survey->frames[survey->count - 1].posture) < GT_TUMBLING_POSTURE)
             return GT_FAIL(error, GAIT_ERROR_NOT_FOUND,
                            "no clip walks or runs: \"%s\" travels, but has no whole stride on "
                            "level ground. To use such a clip, give it the role \"cycle\"",

@@ -1,6 +1,6 @@
 /* Casting decides what each clip of a pack is used for. cycles.c chooses the walks and runs first,
- * idle.c the idle, and cast.c then measures every other clip against them. All describe what they
- * choose with parts.c. roles.c keeps a user's overrules. */
+ * idle.c the idle, and jumps.c and cast.c then measure every other clip against them. All describe
+ * what they choose with parts.c. roles.c keeps a user's overrules. */
 #ifndef GT_CONTROL_CAST_CAST_H
 #define GT_CONTROL_CAST_CAST_H
 
@@ -19,6 +19,13 @@ enum { GT_MAX_CAST_CYCLES = 20 };
 /* A frame that is farther than this from the posture of every cycle, in character heights, is not
  * upright. */
 #define GT_UPRIGHT_POSTURE 0.12
+
+/* The most between the idle and the end of a clip that stands there. */
+#define GT_STANDING_POSTURE 0.05
+
+/* A posture that is farther than this from another, apart from its height, is in a roll, a flip or
+ * a fall. */
+#define GT_TUMBLING_POSTURE 0.24
 
 /* A clip travels if it reaches this fraction of the walk's speed. */
 #define GT_TRAVELLING_FRACTION 0.5
@@ -72,6 +79,15 @@ gt_posture gt_cast_idle(const gt_casting *casting);
 
 /* Appends the cycles to the cast. */
 gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *error);
+
+/* Whether a clip is a plain jump, or the landing of one. */
+bool gt_cast_is_jump(const gt_casting *casting, const gt_survey *survey, const gt_posture *idle);
+
+/* If no survey has the role of a jump, gives it to the best clip that is named as one. */
+void gt_cast_spare_jump(const gt_casting *casting);
+
+/* The frames of a jump that are in the air. */
+gt_frame_range gt_cast_flight(const gt_survey *survey, const gt_posture *idle);
 
 /* Describes a range of a clip as a part. */
 gait_part gt_cast_part(const gt_casting *casting, const gt_survey *survey, gait_role role,

@@ -365,6 +365,7 @@ static bool is_other_work(const gt_casting *casting, const cycle_candidate *cand
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
     if (!candidate->named && is_other_work(casting, candidate)) return false;
+    if (gt_is_named_as_attack(candidate->survey->clip)) return false;
     const gt_travel *travel = &candidate->travel;
     bool new_gait = fabs(travel->direction) < GT_SAME_DIRECTION;
     bool new_direction = true;

@@ -19,6 +19,8 @@ static const double CROUCHING_HIPS_FRACTION = 0.9;
 static const double SHORTEST_IDLE = 0.4;
 /* The activity below which a frame of a capture stands, in heights a second. */
 static const double STILL_ACTIVITY = 0.05;
+/* Beside named gaits, a stand with no such name and more activity than this is a gesture. */
+static const double GESTURE_ACTIVITY = 0.1;
 /* A clip that ends farther than this from a stand, in character heights, has no link to it. */
 static const double UNRELATED_POSTURE = 0.1;
 /* The cost of a stand that never has all its feet down. */
@@ -26,12 +28,17 @@ static const double UNPLANTED_COST = 0.03;
 /* That of one that lasts a second. Gestures and held poses are brief, and idles are not. */
 static const double BREVITY_COST = 0.015;
 
-static double idle_cost(const gt_casting *casting, const gt_survey *survey, gt_frame_range range) {
-    gt_posture posture = gt_survey_posture(survey, range);
+static double mean_activity(const gt_survey *survey, gt_frame_range range) {
     double activity = 0;
     for (int i = range.first; i <= range.last; i++)
         activity += survey->frames[i].activity / (range.last - range.first + 1);
-    return gt_cast_oddness(casting, &posture) + activity * IDLE_ACTIVITY_SECONDS;
+    return activity;
+}
+
+static double idle_cost(const gt_casting *casting, const gt_survey *survey, gt_frame_range range) {
+    gt_posture posture = gt_survey_posture(survey, range);
+    return gt_cast_oddness(casting, &posture) +
+           mean_activity(survey, range) * IDLE_ACTIVITY_SECONDS;
 }
 
 static bool all_feet_are_down(const gt_casting *casting, const gt_survey_frame *frame) {
@@ -97,6 +104,9 @@ static const gt_survey *choose_idle_clip(const gt_casting *casting) {
     for (const gt_survey *survey = casting->surveys; least < INFINITY && survey < end; survey++) {
         double cost = idle_clip_cost(casting, survey);
         int rank = gt_name_rank(survey->clip, words, GT_COUNT(words));
+        if (rank == GT_UNNAMED_RANK && casting->names_tell &&
+            mean_activity(survey, gt_survey_whole(survey)) > GESTURE_ACTIVITY)
+            continue;
         /* An unnamed clip that is far from the cycles is a sit or a sleep. */
         bool plain = rank <= (int)strlen("stand");
         bool is_nameless_home = survey == casting->home && rank == GT_UNNAMED_RANK;

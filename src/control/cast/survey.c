@@ -233,3 +233,8 @@ int gt_name_rank(const gait_clip *clip, const char *const *words, int count) {
                 return gt_imin((int)strlen(name), GT_UNNAMED_RANK - 1);
     return GT_UNNAMED_RANK;
 }
+
+bool gt_is_named_as_attack(const gait_clip *clip) {
+    static const char *const words[] = {"attack", "combo", "kick", "punch", "slash"};
+    return gt_name_rank(clip, words, GT_COUNT(words)) < GT_UNNAMED_RANK;
+}

@@ -112,4 +112,8 @@ int gt_name_rank(const gait_clip *clip, const char *const *words, int count);
 /* The lowest rank of a name that holds none of the words. */
 enum { GT_UNNAMED_RANK = 1000 };
 
+/* A lunge that ends in a stand moves as a stop does, and a run with a drawn bow as any run. So only
+ * a name can tell some attacks. */
+bool gt_is_named_as_attack(const gait_clip *clip);
+
 #endif

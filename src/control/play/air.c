@@ -75,7 +75,8 @@ static void land(const gt_stepping *stepping) {
     state->recovery = 1;
     if (flight.transition == GAIT_NONE) return;
     const gt_transition *jump = &stepping->controller->transitions[flight.transition];
-    if (stepping->wish.speed > 0 ||
+    bool has_landing = jump->part->to < jump->part->clip->to;
+    if (stepping->wish.speed > 0 || !has_landing ||
         jump->part->speed > gt_controller_walk_speed(stepping->controller) * 2) {
         gt_tracks_return_to_cycles(stepping, RECOVERY_FADE);
         return;

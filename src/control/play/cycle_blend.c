@@ -328,8 +328,10 @@ static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritanc
     if (cycle->period != 0) {
         gt_twist whole = gt_step_twist(step, step->time_before, step->time);
         gt_vec mean = gt_vec_scale(cycle->stride, seconds / cycle->period);
+        /* A cycle that climbs or descends plays on level ground. */
+        mean.y = cycle->rise * seconds / cycle->period;
         stepping->played =
-            gt_twist_add(stepping->played, (gt_twist){mean.x, 0, mean.z, whole.yaw}, weight);
+            gt_twist_add(stepping->played, (gt_twist){mean.x, mean.y, mean.z, whole.yaw}, weight);
         stepping->sway.x += weight * (whole.x - mean.x);
         stepping->sway.z += weight * (whole.z - mean.z);
     }

@@ -143,7 +143,7 @@ void gt_legs_fit_pose(gait_character *character, const gt_node *node, const gt_p
     /* A flight plays without its own height, so a leg that reaches for the ground would pass it. */
     bool flies = false;
     for (int i = 0; i < state->track_count; i++)
-        flies |= state->tracks[i].in_flight;
+        flies |= gt_fading_track_role(own->controller, &state->tracks[i]) == GAIT_ROLE_JUMP;
     if (flies && state->weight > 0) gt_lift_feet_to_floor(legs, pose);
     double standing = made_up_idle_weight(own->controller, state);
     if (standing > NEGLIGIBLE_LEG_WARP)
