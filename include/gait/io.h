@@ -11,8 +11,8 @@
 extern "C" {
 #endif
 
-/* BVH files state neither their unit nor their up axis, so all options but `asset_root` are for
- * them. A BVH skeleton is always rotated so that up is +Y. */
+/* BVH files state neither their unit nor their up axis, so `scale`, `height` and `up` are for
+ * them, as is `keep_first_frame`. A BVH skeleton is always rotated so that up is +Y. */
 typedef struct gait_load_options {
     size_t size; /* Set by gait_load_options_init. */
     /* An input may refer to files in and below its own folder, and in and below this one.
@@ -24,7 +24,7 @@ typedef struct gait_load_options {
     double height;
     gait_dvec3 up;        /* The file's up axis. Default: zero, which detects it. */
     int keep_first_frame; /* Nonzero keeps a T-pose in the first frame. Default: 0. */
-    int unused;           /* Keeps the struct free of padding. Default: 0. */
+    int skip_textures;    /* Nonzero leaves out the textures of an FBX file. Default: 0. */
 } gait_load_options;
 
 /* Which glTF extra stores the root motion of a clip that gait_extract made. */

@@ -110,6 +110,11 @@ static void set_bvh_options(const gt_settings *given, gait_load_options *options
     options->keep_first_frame = gt_setting_on(given, "keepFirstFrame");
 }
 
+static bool shows_meshes(gait_job_kind kind) {
+    return kind != GAIT_JOB_INSPECT && kind != GAIT_JOB_TRACE && kind != GAIT_JOB_CURVE &&
+           kind != GAIT_JOB_PACK;
+}
+
 /* The takes of an FBX file are always tidied. Those of a glTF are tidied only when it is merged
  * with others, because otherwise it keeps every name and index. */
 static bool load_scene(gait_job *job, const gt_job_file *file, file_role role, gait_scene **scene) {
@@ -121,6 +126,7 @@ static bool load_scene(gait_job *job, const gt_job_file *file, file_role role, g
     gait_load_options options;
     gait_load_options_init(&options, sizeof options);
     options.asset_root = gt_setting_text(&given, "assetRoot");
+    options.skip_textures = role == FILE_CLIPS || !shows_meshes(job->kind);
     if (gt_is_rotated_on_loading(path)) set_bvh_options(&given, &options);
 
     gait_error error;

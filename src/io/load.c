@@ -8,7 +8,7 @@
 #include "io/gltf/gltf.h"
 #include "io/platform/encoding.h"
 
-GT_NO_TAIL_PADDING(gait_load_options, unused);
+GT_NO_TAIL_PADDING(gait_load_options, skip_textures);
 
 void gait_load_options_init(gait_load_options *options, size_t size) {
     gt_sized_init(options, size, &(gait_load_options){.scale = 1, .height = GAIT_AUTO},

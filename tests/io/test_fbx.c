@@ -73,6 +73,13 @@ TEST(embeds_a_texture_or_says_why_not) {
     assert_string_equal(tree_text(round_trip("out.gltf", NULL),
                                   "/materials/0/pbrMetallicRoughness/baseColorFactor"),
                         "[0.5,0.25,1,1]");
+    gait_load_options options;
+    gait_load_options_init(&options, sizeof options);
+    options.skip_textures = 1;
+    gait_scene *plain;
+    assert_ok(gait_scene_load("in.fbx", &options, NULL, &plain, &failure));
+    assert_null(gait_scene_notice(plain, 0));
+    gait_scene_destroy(plain);
     assert_int_equal(mkdir("in.fbm", 0777), 0);
     put_file("in.fbm/weave.png", "BM");
     assert_ok(load("in.fbx"));

@@ -143,6 +143,8 @@ static gait_status add_texture(gt_fbx_importer *importer, const gt_fbx_object *t
 gait_status gt_fbx_write_texture(gt_fbx_importer *importer, const gt_fbx_object *texture,
                                  int *index) {
     gt_tree *tree = &importer->writer.tree;
+    *index = GAIT_NONE;
+    if (importer->input->options.skip_textures) return GAIT_OK;
     if (!importer->textures) {
         importer->textures = gt_tree_object(tree);
         list_videos(importer);
