@@ -401,18 +401,25 @@ static void remove_slight_creep(const gt_candidate_set *c, gt_vec *velocities) {
 static const double RUNNING_SUPPORT = 0.3;
 static const double MAX_RUNNING_SURGE = 0.5;
 
-/* Momentum carries a runner through its brief contacts, however an animator eased the feet. */
+/* Momentum carries a runner through its brief contacts, however an animator eased the feet. The
+ * still frames that pad a clip are no part of the run. */
 static void keep_momentum(const gt_feet *feet, gt_vec *velocities) {
-    if (feet->climbs || gt_feet_mean_support(feet) >= RUNNING_SUPPORT ||
+    double moving = 0;
+    for (int i = 0; i < feet->step_count; i++)
+        moving += !feet->body_steps[i].frozen;
+    moving /= feet->step_count;
+    if (feet->climbs || gt_feet_mean_support(feet) >= RUNNING_SUPPORT * moving ||
         !gt_feet_are_steady(feet) || gt_feet_move_together(feet))
         return;
-    gt_vec mean = mean_velocity(velocities, feet->step_count);
+    gt_vec mean = gt_vec_scale(mean_velocity(velocities, feet->step_count), 1 / moving);
     double surge = 0;
     for (int i = 0; i < feet->step_count; i++)
         if (!feet->body_steps[i].frozen)
             surge = gt_max(surge, gt_vec_distance(velocities[i], mean));
     double limit = MAX_RUNNING_SURGE * gt_vec_length(mean);
-    if (surge > limit) blend_to_mean(velocities, feet->step_count, 1 - limit / surge);
+    for (int i = 0; surge > limit && i < feet->step_count; i++)
+        if (!feet->body_steps[i].frozen)
+            velocities[i] = gt_vec_lerp(velocities[i], mean, 1 - limit / surge);
 }
 
 gait_status gt_feet_finish_cycle(const gt_feet *feet, gt_vec line, gt_arena *scratch,

@@ -55,6 +55,18 @@ TEST(a_run_whose_feet_ease_in_does_not_lunge) {
     }
 }
 
+/* An exporter has made the clip twice as long, by holding its last pose. */
+static gait_vec3 padded_run(int side, double phase) {
+    return eased_run(side, fmin(2 * phase, 1));
+}
+
+TEST(a_run_stands_still_in_the_frames_that_pad_it) {
+    const gait_analysis *analysis = analyse_cycle(padded_run, 1.5);
+    assert_near(gait_analysis_offset(analysis, 0.75).z, 0.75 * 0.6 / (0.75 / 4), 0.3);
+    assert_near(gait_analysis_offset(analysis, 1.5).z, gait_analysis_offset(analysis, 0.77).z,
+                1e-6);
+}
+
 static double lift_of_second_foot;
 
 /* One foot goes round, and brushes the floor on its way back. The other swings to and fro. */
@@ -215,7 +227,8 @@ TEST(legs_that_swing_out_and_back_together_are_no_run) {
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
 }
 
-RUN(CASE(a_giant_whose_feet_swing_for_seconds_walks_on_one_ground),
+RUN(CASE(a_run_stands_still_in_the_frames_that_pad_it),
+    CASE(a_giant_whose_feet_swing_for_seconds_walks_on_one_ground),
     CASE(legs_that_swing_out_and_back_together_are_no_run),
     CASE(a_slight_waver_in_a_planted_foot_is_followed_so_that_it_does_not_creep),
     CASE(four_legs_that_swing_like_scissors_walk_ahead),
