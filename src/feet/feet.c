@@ -203,6 +203,7 @@ static gait_status read_and_fit_feet(gt_feet *feet, gt_arena *arena, gt_arena *s
     if (!feet->point_count || input->sample_count < 2) return GAIT_OK;
     GT_TRY(sample_feet(feet, &poser, arena, scratch, error));
     GT_TRY(gt_feet_score(feet, scratch, error));
+    gt_feet_thaw_flights(feet);
     gt_feet_fit(feet);
     return GAIT_OK;
 }

@@ -83,6 +83,25 @@ static void add_surge(gt_feet *feet, int takeoff, int landing, gt_vec *velocitie
     }
 }
 
+/* A cycle often holds its last pose for a frame or two. Longer than this many seconds in all, it is
+ * padding, or stepped keys. */
+static const double LONGEST_HITCH = 0.12;
+
+void gt_feet_thaw_flights(gt_feet *feet) {
+    int frozen = 0;
+    for (int i = 0; i < feet->step_count; i++)
+        frozen += feet->body_steps[i].frozen;
+    if (!feet->input->loops || frozen == feet->step_count || frozen * feet->step > LONGEST_HITCH)
+        return;
+    for (int i = 0; i < feet->step_count; i++) {
+        bool is_down = false;
+        for (int point = 0; point < feet->point_count; point++)
+            is_down |= gt_feet_samples(feet, point)[i].clearance <
+                       GT_CANDIDATE_CLEARANCE * feet->input->height;
+        feet->body_steps[i].frozen &= is_down;
+    }
+}
+
 void gt_feet_fill_flights(gt_feet *feet, gt_vec *velocities) {
     if (feet->input->loops) correct_each_flight(feet, bridge_flight, velocities);
     if (gt_feet_hips_were_held(feet) && gt_feet_are_captured(feet))

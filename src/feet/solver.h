@@ -162,6 +162,9 @@ bool gt_feet_any_step(const gt_feet *feet);
 /* Whether most of the feet leave the ground, and at least two. */
 bool gt_feet_all_step(const gt_feet *feet);
 
+/* Clears `frozen` where a cycle briefly holds a pose in the air, as no body halts there. */
+void gt_feet_thaw_flights(gt_feet *feet);
+
 /* Whether all feet move in unison, as in a hop or a flap, and not alternately. */
 bool gt_feet_move_together(const gt_feet *feet);
 

@@ -67,6 +67,17 @@ TEST(a_run_stands_still_in_the_frames_that_pad_it) {
                 1e-6);
 }
 
+/* The cycle begins in flight, and holds that pose again for its last three keys. */
+static gait_vec3 hitching_run(int side, double phase) {
+    return eased_run(side, 0.375 + fmin(phase / 0.95, 1));
+}
+
+TEST(a_run_does_not_halt_in_the_air_for_a_repeated_frame) {
+    const gait_analysis *analysis = analyse_cycle(hitching_run, 0.75);
+    double moved = gait_analysis_offset(analysis, 0.75).z - gait_analysis_offset(analysis, 0.725).z;
+    assert_true(moved / 0.025 > 0.49 * analysed.cycle_distance / 0.75);
+}
+
 static double lift_of_second_foot;
 
 /* One foot goes round, and brushes the floor on its way back. The other swings to and fro. */
@@ -227,7 +238,8 @@ TEST(legs_that_swing_out_and_back_together_are_no_run) {
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
 }
 
-RUN(CASE(a_run_stands_still_in_the_frames_that_pad_it),
+RUN(CASE(a_run_does_not_halt_in_the_air_for_a_repeated_frame),
+    CASE(a_run_stands_still_in_the_frames_that_pad_it),
     CASE(a_giant_whose_feet_swing_for_seconds_walks_on_one_ground),
     CASE(legs_that_swing_out_and_back_together_are_no_run),
     CASE(a_slight_waver_in_a_planted_foot_is_followed_so_that_it_does_not_creep),
