@@ -7,6 +7,7 @@
 
 #include "control/cast/cast.h"
 #include "control/legwork.h"
+#include "control/seam.h"
 #include "graph/cues.h"
 #include "match/database.h"
 
@@ -26,6 +27,7 @@ typedef struct gt_cycle {
     double start; /* The clip time of phase 0, when the first leg is in the middle of its stance. */
     double period;         /* The clip seconds of one stride, negative in reverse. */
     gt_vec stride;         /* The travel of one stride. */
+    gt_seam_halt halt;     /* Its stride includes the travel that this makes up. */
     double rise;           /* How far a stride climbs. */
     double speed, cadence; /* Its speed, and its strides a second. */
 } gt_cycle;

@@ -140,6 +140,9 @@ static gait_status prepare_cycle(gait_controller *controller, const gait_part *p
         cycle->stride.z += piece.z / cycle->strides;
         cycle->rise += piece.y / cycle->strides;
     }
+    if (!cycle->on_path) cycle->halt = gt_seam_find_halt(part->clip, part->from, part->to);
+    double halted = (cycle->halt.leading + cycle->halt.trailing) / cycle->strides;
+    cycle->stride = gt_vec_add(cycle->stride, gt_vec_scale(cycle->halt.velocity, halted));
     cycle->speed = gt_vec_length(cycle->stride) * cycle->cadence;
     if (cycle->speed > 0) return GAIT_OK;
     return GT_FAIL(error, GAIT_ERROR_DATA, "clip \"%s\" is a cycle, but has no root motion",

@@ -1,4 +1,4 @@
-/* Finds corners and gaps at the seams of loops. See seam.h. */
+/* Finds corners, gaps and halts at the seams of loops. See seam.h. */
 #include "control/seam.h"
 
 #include "adjust/frame.h"
@@ -84,4 +84,46 @@ gait_status gt_seam_bridging(const gait_legs *legs, const gait_clip *clip,
                    ? gt_min(BRIDGING_FRACTION * (clip->to - clip->from), LONGEST_BRIDGING)
                    : 0;
     return status;
+}
+
+/* A halt lasts at most these seconds, at under the first fraction of the loop's mean speed, and the
+ * root then moves at over the second. It is measured in steps of the last. */
+static const double LONGEST_SEAM_HALT = 0.09;
+static const double HALTED_FRACTION = 0.15;
+static const double RESUMED_FRACTION = 0.6;
+static const double HALT_STEP = 1.0 / 240;
+
+static gt_vec root_velocity(const gait_motion *motion, double from, double to) {
+    gt_vec moved = gt_delta_offset(gait_motion_delta(motion, gt_min(from, to), gt_max(from, to)));
+    return gt_vec_scale(gt_vec_horizontal(moved), 1 / fabs(to - from));
+}
+
+/* The seconds for which the root stands at one end of a loop. `inwards` is 1 or -1. */
+static double halt_at_end(const gait_motion *motion, double end, double inwards, double mean) {
+    double step = inwards * HALT_STEP;
+    for (int i = 0; i * HALT_STEP <= LONGEST_SEAM_HALT; i++) {
+        double time = end + i * step;
+        if (gt_vec_length(root_velocity(motion, time, time + step)) < HALTED_FRACTION * mean)
+            continue;
+        double speed = gt_vec_length(root_velocity(motion, time + step, time + 5 * step));
+        return speed > RESUMED_FRACTION * mean ? i * HALT_STEP : 0;
+    }
+    return 0;
+}
+
+gt_seam_halt gt_seam_find_halt(const gait_clip *clip, double from, double to) {
+    const gait_motion *motion = gt_clip_motion(clip);
+    if (!motion || to - from < 3 * LONGEST_SEAM_HALT) return (gt_seam_halt){0};
+    gt_vec mean = root_velocity(motion, from, to);
+    gt_seam_halt halt = {.leading = halt_at_end(motion, from, 1, gt_vec_length(mean)),
+                         .trailing = halt_at_end(motion, to, -1, gt_vec_length(mean))};
+    halt.velocity = root_velocity(motion, from + halt.leading, to - halt.trailing);
+    return halt;
+}
+
+double gt_seam_halted_seconds(const gt_seam_halt *halt, double length, double time) {
+    double laps = floor(time / length);
+    double within = time - laps * length;
+    return laps * (halt->leading + halt->trailing) + gt_min(within, halt->leading) +
+           gt_max(within - (length - halt->trailing), 0);
 }

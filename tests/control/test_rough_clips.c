@@ -515,6 +515,30 @@ TEST(a_strafe_is_cast_beside_named_cycles_whatever_it_is_called) {
     assert_cast("irwl");
 }
 
+TEST(a_root_that_stands_for_its_last_frames_does_not_halt_the_actor) {
+    begin_scene();
+    static float times[MOST_KEYS], values[MOST_KEYS][3];
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, HERO_WALK, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
+    memcpy(times, track.times, (size_t)track.count * sizeof *times);
+    memcpy(values, track.values, (size_t)track.count * sizeof *values);
+    for (int key = track.count - 2; key < track.count; key++)
+        values[key][2] = values[key - 1][2];
+    set_keys(scene, HERO_WALK, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR,
+             times, values[0], track.count);
+    finish_scene(HERO_WALK, GAIT_NONE);
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        hold(along(0, sign * WALK_SPEED), &(gait_dvec3){0, 0, 1}, 3);
+        for (int frame = 0; frame < 120; frame++) {
+            double before = position().z;
+            play(DT, NULL);
+            assert_near((position().z - before) / DT, sign * WALK_SPEED, 0.25 * WALK_SPEED);
+        }
+    }
+    steered_end();
+}
+
 static gait_delta path_ramp(double time) {
     return (gait_delta){0, 0.5 * time, 1.5 * time, 0};
 }
@@ -541,7 +565,8 @@ TEST(a_cycle_that_climbs_does_not_lift_the_actor) {
     steered_end();
 }
 
-RUN(CASE(a_cycle_that_climbs_does_not_lift_the_actor),
+RUN(CASE(a_root_that_stands_for_its_last_frames_does_not_halt_the_actor),
+    CASE(a_cycle_that_climbs_does_not_lift_the_actor),
     CASE(a_broad_body_swings_into_a_strafe_without_a_jerk),
     CASE(a_bend_is_cast_as_travel_and_a_spin_is_not),
     CASE(a_slow_strafe_keeps_sprawled_feet_on_their_own_side),

@@ -317,6 +317,17 @@ static void balance_idle(gt_tick *tick, const gait_controller *controller,
     put_on_path(opposite);
 }
 
+/* The travel that a step lacks, where the root halts at the seam. */
+static gt_vec travel_in_halt(const gt_cycle *cycle, const gt_step *step) {
+    const gt_seam_halt *halt = &cycle->halt;
+    if (halt->leading + halt->trailing == 0) return (gt_vec){0, 0, 0};
+    const gt_timeline *line = &cycle->cues.timeline;
+    double length = line->to - line->from;
+    return gt_vec_scale(halt->velocity,
+                        gt_seam_halted_seconds(halt, length, step->time - line->from) -
+                            gt_seam_halted_seconds(halt, length, step->time_before - line->from));
+}
+
 /* Plays a cycle or the idle from a time, and returns the time that it reaches. */
 static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritance *own,
                          const gt_cycle *cycle, double time, double seconds, gt_stepping *stepping,
@@ -328,6 +339,7 @@ static double play_cycle(gt_tick *tick, const gt_node *node, const gt_inheritanc
     if (cycle->period != 0) {
         gt_twist whole = gt_step_twist(step, step->time_before, step->time);
         gt_vec mean = gt_vec_scale(cycle->stride, seconds / cycle->period);
+        mean = gt_vec_sub(mean, travel_in_halt(cycle, step));
         /* A cycle that climbs or descends plays on level ground. */
         mean.y = cycle->rise * seconds / cycle->period;
         stepping->played =
