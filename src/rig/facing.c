@@ -5,6 +5,8 @@
 
 /* Joints within this many character heights above a planted one are in the same foot. */
 static const double SAME_FOOT_HEIGHT = 0.12;
+/* One that is farther from it than this is a knee, which a kicked-up heel may be level with. */
+static const double SAME_FOOT_REACH = 0.16;
 /* A foot must be this long, in character heights, to point in any direction. */
 static const double FOOT_LENGTH = 0.02;
 /* A joint that is this many character heights above its sole is a knee. */
@@ -15,6 +17,10 @@ static const double FRONT_TOLERANCE = 30 * GT_DEGREE;
 
 /* A foot that is tilted by more than this between two poses does not stand in both. */
 static const double MAX_FOOT_TILT = 45 * GT_DEGREE;
+
+/* Two feet stride if one is this many character heights higher, or this far from the other. */
+static const double LIFTED_FOOT = 0.05;
+static const double STRIDING_FEET = 0.35;
 
 /* Travel slower than this, in character heights per second, has no direction. */
 static const double CREEPING_SPEED = 0.1;
@@ -65,12 +71,16 @@ static bool carries_body(const gait_clip *clip, int joint) {
 /* The vector along the ground from the ankle to the farthest joint of a planted foot. */
 static gt_vec toe_direction(const gait_clip *clip, const gait_matrix *matrices, int planted) {
     const gait_skeleton *skeleton = clip->skeleton;
-    double top = joint_position_in(matrices, planted).y + SAME_FOOT_HEIGHT * skeleton->height;
+    gt_vec foot = joint_position_in(matrices, planted);
+    double top = foot.y + SAME_FOOT_HEIGHT * skeleton->height;
     int ankle = planted;
-    for (int up = skeleton->joints[ankle].parent;
-         up != GAIT_NONE && !carries_body(clip, up) && joint_position_in(matrices, up).y < top;
-         up = skeleton->joints[up].parent)
+    for (int up = skeleton->joints[ankle].parent; up != GAIT_NONE && !carries_body(clip, up);
+         up = skeleton->joints[up].parent) {
+        gt_vec above = joint_position_in(matrices, up);
+        if (above.y >= top || gt_vec_distance(above, foot) > SAME_FOOT_REACH * skeleton->height)
+            break;
         ankle = up;
+    }
     gt_vec longest = {0, 0, 0};
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         gt_vec position = joint_position_in(matrices, joint);
@@ -104,6 +114,16 @@ static bool rest_stands_on(const gait_skeleton *skeleton, const gait_matrix *res
     return high - low > skeleton->height / 2;
 }
 
+/* Whether the rest pose has two feet in mid-stride: one above the other, or far from it. */
+static bool rest_strides(const gait_clip *clip, const gait_matrix *rest) {
+    const gt_footfalls *feet = &clip->footfalls;
+    if (feet->contact_count != 2) return false;
+    gt_vec gap = gt_vec_sub(joint_position_in(rest, feet->contacts[0].node),
+                            joint_position_in(rest, feet->contacts[1].node));
+    return fabs(gap.y) > LIFTED_FOOT * clip->skeleton->height ||
+           gt_vec_length(gap) > STRIDING_FEET * clip->skeleton->height;
+}
+
 /* What some clips show of their facing. */
 typedef struct facing_evidence {
     direction_votes rest_toes, toes, travel;
@@ -135,7 +155,7 @@ static void look_at_toes(gt_facing_probe *probe, const gait_clip *clip, facing_e
         gait_pose_sample(&probe->pose, clip, (fall->plant + fall->lift) / 2, NULL);
         gait_pose_matrices(&probe->pose, NULL, posed, sizeof *posed, NULL);
         /* A rest pose may also be a crouch or a jump, in which the foot does not lie flat. */
-        bool stands = rest_stands_on(clip->skeleton, rest, foot) &&
+        bool stands = rest_stands_on(clip->skeleton, rest, foot) && !rest_strides(clip, rest) &&
                       carry_direction(&rest[foot], &posed[foot], (gt_vec){0, 1, 0}).y >
                           gt_sin_cos(MAX_FOOT_TILT).cos;
         gt_vec toe = toe_direction(clip, stands ? rest : posed, foot);
@@ -195,7 +215,8 @@ static int choose_front(const facing_evidence *all, gt_vec side_normal) {
     int at_rest = winning_front(&all->rest_toes);
     int travel = winning_front(&all->travel);
     /* This is the usual case, whatever odd feet may show. */
-    if (travel == GT_FRONT_PLUS_Z) return travel;
+    if (travel == GT_FRONT_PLUS_Z || (travel == GAIT_NONE && fastest_front(all) == GT_FRONT_PLUS_Z))
+        return GT_FRONT_PLUS_Z;
     if (at_rest != GAIT_NONE) {
         bool kept = gt_front_from_model(at_rest, all->toes.sum).z > all->toes.sum.z;
         return kept ? at_rest : GT_FRONT_PLUS_Z;

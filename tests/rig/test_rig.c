@@ -1,4 +1,6 @@
 /* The description of a skeleton, on figures whose parts are known by construction. */
+#include "hero.h"
+#include "scene/scene.h"
 #include "support/analysis.h"
 #include "support/heap.h"
 #include "support/rig_legs.h"
@@ -96,6 +98,25 @@ TEST(a_figure_with_no_toes_that_walks_every_way_faces_the_way_that_it_runs) {
     }
 }
 
+/* The left shin lies level, so that it points backwards as a long foot would. */
+TEST(a_heel_that_is_kicked_up_at_rest_does_not_turn_the_figure_round) {
+    gait_scene *scene;
+    assert_ok(hero_create(NULL, &scene, &failure));
+    float half = sqrtf(0.5F);
+    scene->nodes[HERO_LEFT_SHIN].rest.rotation = (gait_quat){half, 0, 0, half};
+    scene->nodes[HERO_LEFT_FOOT].rest.rotation = (gait_quat){-half, 0, 0, half};
+    gait_pack *pack;
+    gait_rig *found;
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_ok(gait_pack_add_clip(pack, scene, HERO_WALK_BACK, NULL, NULL, &failure));
+    const gait_clip *clip = gait_pack_clip(pack, 0);
+    assert_ok(gait_rig_create(gait_pack_skeleton(pack), &clip, 1, NULL, &found, &failure));
+    assert_near(cos(gait_rig_facing(found)), 1, 1e-9);
+    gait_rig_destroy(found);
+    gait_pack_destroy(pack);
+    gait_scene_destroy(scene);
+}
+
 TEST(twins_are_found_in_a_rest_pose_that_is_twisted_off_every_axis) {
     gait_pack *pack = biped_pack(PI / 4, 0);
     gait_rig *found;
@@ -160,7 +181,8 @@ TEST(a_missing_skeleton_or_clip_is_refused) {
     assert_int_equal(gait_rig_hips(NULL), GAIT_NONE);
 }
 
-RUN(CASE(leaf_bones_that_pile_up_on_the_head_add_no_height),
+RUN(CASE(a_heel_that_is_kicked_up_at_rest_does_not_turn_the_figure_round),
+    CASE(leaf_bones_that_pile_up_on_the_head_add_no_height),
     CASE(a_nameless_figure_is_described_whichever_way_it_faces),
     CASE(a_figure_with_no_toes_that_walks_every_way_faces_the_way_that_it_runs),
     CASE(twins_are_found_in_a_rest_pose_that_is_twisted_off_every_axis),
