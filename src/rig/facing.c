@@ -19,7 +19,7 @@ static const double FRONT_TOLERANCE = 30 * GT_DEGREE;
 static const double MAX_FOOT_TILT = 45 * GT_DEGREE;
 
 /* Two feet stride if one is this many character heights higher, or this far from the other. */
-static const double LIFTED_FOOT = 0.05;
+static const double STRIDING_LIFT = 0.05;
 static const double STRIDING_FEET = 0.35;
 
 /* Travel slower than this, in character heights per second, has no direction. */
@@ -120,7 +120,7 @@ static bool rest_strides(const gait_clip *clip, const gait_matrix *rest) {
     if (feet->contact_count != 2) return false;
     gt_vec gap = gt_vec_sub(joint_position_in(rest, feet->contacts[0].node),
                             joint_position_in(rest, feet->contacts[1].node));
-    return fabs(gap.y) > LIFTED_FOOT * clip->skeleton->height ||
+    return fabs(gap.y) > STRIDING_LIFT * clip->skeleton->height ||
            gt_vec_length(gap) > STRIDING_FEET * clip->skeleton->height;
 }
 

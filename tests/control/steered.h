@@ -94,7 +94,7 @@ static inline unsigned play(double seconds, const gait_physics *physics) {
     for (long i = lround(seconds / DT); i > 0; i--) {
         assert_ok(gait_character_tick(hero, DT, physics, &failure));
         assert_ok(gait_character_pose(hero, pose, &failure));
-        played |= 1U << clip_of(doing().clip);
+        played |= 1U << (unsigned)clip_of(doing().clip) % 32;
     }
     return played;
 }

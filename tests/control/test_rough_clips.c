@@ -467,7 +467,7 @@ TEST(a_broad_body_swings_into_a_strafe_without_a_jerk) {
         gait_matrix model[HERO_NODES];
         assert_ok(gait_pose_matrices(pose, NULL, model, sizeof *model, &failure));
         memmove(yaws, yaws + 1, 2 * sizeof *yaws);
-        yaws[2] = atan2(model[WALKER_FEET].m[8], model[WALKER_FEET].m[10]);
+        yaws[2] = atan2f(model[WALKER_FEET].m[8], model[WALKER_FEET].m[10]);
         /* A critically damped spring of frequency f, held to a rate v, accelerates by 2 f v. */
         if (frame >= 2)
             assert_near(yaws[0] - 2 * yaws[1] + yaws[2], 0, 2 * 14 * DEGREES(270) * DT * DT);

@@ -9,7 +9,7 @@ static const double JUMP_POSTURE = 0.12;
 /* A clip that is named as a jump may end this many character heights higher or lower. */
 static const double NAMED_JUMP_RISE = 0.25;
 /* Feet that leave the ground for fewer seconds only shift. */
-static const double SHORTEST_FLIGHT = 0.1;
+static const double BRIEFEST_HOP = 0.1;
 
 /* How far a frame's posture is from the cycles', apart from its height. */
 static double oddness_in_the_air(const gt_casting *casting, const gt_survey_frame *frame) {
@@ -112,7 +112,7 @@ gt_frame_range gt_cast_flight(const gt_survey *survey, const gt_posture *idle) {
     if (holds_air_pose(survey)) return gt_survey_whole(survey);
     gt_frame_range flight = gt_survey_flight(survey);
     if (flight.last >= flight.first &&
-        (flight.first == 0 || gt_survey_seconds(survey, flight) + survey->step >= SHORTEST_FLIGHT))
+        (flight.first == 0 || gt_survey_seconds(survey, flight) + survey->step >= BRIEFEST_HOP))
         return (gt_frame_range){gt_imax(flight.first - 1, 0), gt_imin(flight.last + 1, last)};
     /* With no flight to measure, a whole jump flies in its middle third, and a take-off after it.
      */
