@@ -2,6 +2,7 @@
 #include "feet/body.h"
 
 #include "feet/bind_pose.h"
+#include "feet/odd_skins.h"
 
 #include <string.h>
 
@@ -90,17 +91,21 @@ static int mark_main_skins(const gait_scene *scene, const gt_poser *moving, cons
     return count;
 }
 
-/* Whether most animated nodes are in no skin, as in a robot of rigid parts whose hands alone are
- * skinned. */
+/* Whether most animated nodes are in no skin, and carry meshes of their own, as in a robot of rigid
+ * parts whose hands alone are skinned. An animator's controls carry none. */
 static bool skin_is_a_detail(const gait_scene *scene, const bool *keyed, int skinned_joints,
                              bool *in_skin) {
     memset(in_skin, 0, (size_t)scene->node_count);
     for (int i = 0; i < scene->skin_count; i++)
         mark_skin(&scene->skins[i], in_skin);
     int unskinned = 0;
-    for (int node = 0; node < scene->node_count; node++)
+    int rigid_parts = 0;
+    for (int node = 0; node < scene->node_count; node++) {
         unskinned += keyed[node] && !in_skin[node];
-    return unskinned > 2 * skinned_joints;
+        rigid_parts += scene->nodes[node].holds;
+    }
+    return unskinned > 2 * skinned_joints &&
+           (rigid_parts >= SMALLEST_SKELETON || skinned_joints < 2 * SMALLEST_SKELETON);
 }
 
 typedef struct joint_tree {
@@ -169,6 +174,12 @@ static gait_status leave_out_scenery(const gait_scene *scene, const gt_poser *mo
     return GAIT_OK;
 }
 
+static void list_body_joints(const gait_scene *scene, gt_body *body) {
+    body->joint_count = 0;
+    for (int i = 0; i < scene->node_count; i++)
+        if (body->is_joint[scene->order[i]]) body->joints[body->joint_count++] = scene->order[i];
+}
+
 static gait_status find_body_joints(const gait_scene *scene, const gt_poser *moving, int within,
                                     gt_arena *arena, gt_body *body, gait_error *error) {
     size_t count = (size_t)scene->node_count;
@@ -197,8 +208,7 @@ static gait_status find_body_joints(const gait_scene *scene, const gt_poser *mov
         narrow_to_scope(scene, scope, body->is_joint);
         GT_TRY(leave_out_scenery(scene, moving, arena, body->is_joint, error));
     }
-    for (size_t i = 0; i < count; i++)
-        if (body->is_joint[scene->order[i]]) body->joints[body->joint_count++] = scene->order[i];
+    list_body_joints(scene, body);
     return GAIT_OK;
 }
 
@@ -259,7 +269,6 @@ static bool rest_is_a_heap(const gt_body *body, gt_vec rest, const gt_poser *pos
 static gait_status choose_standing_pose(const gait_scene *scene, const gt_poser *moving,
                                         const gt_affine *ground, gt_arena *arena, gt_body *body,
                                         gait_error *error) {
-    GT_TRY(gt_poser_init(&body->standing, arena, scene, NULL, ground, error));
     if (body->skinned) GT_TRY(gt_stand_as_bound(&body->standing, body->is_joint, arena, error));
     body->stands_at_rest = true;
     gt_vec rest = pose_body_figure(body, &body->standing);
@@ -322,6 +331,11 @@ gait_status gt_body_find(const gait_scene *scene, const gt_poser *moving, int wi
                          gait_error *error) {
     *body = (gt_body){0};
     GT_TRY(find_body_joints(scene, moving, within, arena, body, error));
+    GT_TRY(gt_poser_init(&body->standing, arena, scene, NULL, ground, error));
+    if (gt_add_unskinned_limbs(scene, body)) {
+        body->skinned = false;
+        list_body_joints(scene, body);
+    }
     gt_figure_node *nodes = GT_ARENA_NEW(arena, gt_figure_node, scene->node_count);
     if (!nodes) return GT_NO_MEMORY(error);
     for (int i = 0; i < scene->node_count; i++)
@@ -337,6 +351,7 @@ gait_status gt_body_find(const gait_scene *scene, const gt_poser *moving, int wi
     bool is_point = !(gt_vec_length(pose_body_figure(body, &body->standing)) > 0);
     double point_height = is_point ? rigid_mesh_height(scene, body) : 0;
     GT_TRY(gt_figure_describe(&body->figure, point_height, arena, error));
+    gt_prefer_animated_hips(scene, body);
     prefer_what_moves(moving, body);
     body->top = body->figure.top;
     body->hips = body->figure.hips;

@@ -226,6 +226,13 @@ static void drop_bellies(gt_foot_survey *s) {
     }
 }
 
+/* One foot of a pair may stand on its toe, and the other on the joint above that. */
+static bool are_twins_but_for_a_toe(const gt_foot_survey *s, int a, int b) {
+    const gt_scene_node *nodes = s->input->scene->nodes;
+    return (nodes[b].parent != GAIT_NONE && s->twins[a] == nodes[b].parent) ||
+           (nodes[a].parent != GAIT_NONE && s->twins[b] == nodes[a].parent);
+}
+
 /* Legs come in pairs, so a limb with no partner among paired ones is a tail. */
 static void drop_tails(gt_foot_survey *s) {
     const int *joints = s->input->joints;
@@ -236,7 +243,7 @@ static void drop_tails(gt_foot_survey *s) {
             int other = gt_survey_joint(s, j)->ankle;
             if (other == GAIT_NONE || other == ankle) continue;
             if (s->parts[ankle].depth == s->parts[other].depth ||
-                s->twins[joints[i]] == joints[j]) {
+                s->twins[joints[i]] == joints[j] || are_twins_but_for_a_toe(s, ankle, other)) {
                 s->parts[ankle].paired = true;
                 any_pair = true;
             }

@@ -11,6 +11,9 @@ static const double CANDIDATE_SLIP = 1;
 /* The penalty of a point that is half planted, as a fraction of the pace. */
 static const double LIFTED_PENALTY = 0.1;
 
+/* A runner's foot that goes forward faster than this fraction of the pace is not planted. */
+static const double SKIMMING_SPEED = 0.1;
+
 /* Where feet lurch, the smooth fit is a poor judge of which are planted, so this much slip is
  * allowed. */
 static const double CANDIDATE_SLIP_RELAXED = 3;
@@ -56,6 +59,9 @@ static void gather_step(gt_candidate_set *c, int step, bool has_pivots, double s
         const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
         double score = candidate_score(feet, point, step, slip_scale);
         if (score == 0) continue;
+        /* A foot that skims the floor on its way forward would send a runner backwards. */
+        double ahead = gt_vec_dot(gt_implied_velocity(feet, point, step), c->line);
+        if (c->drops_skims && ahead < -SKIMMING_SPEED * body->pace) continue;
         bool yields = feet->points[point].kind == GT_POINT_SOLE && has_pivots;
         c->candidates[count++] = (gt_velocity_candidate){
             gt_vec_floats(in_candidate_frame(c, step, gt_implied_velocity(feet, point, step))),
@@ -80,8 +86,12 @@ static gait_status gather_candidates(const gt_feet *feet, gt_vec line, gt_arena 
                                      gt_candidate_set *candidates, gait_error *error) {
     size_t steps = (size_t)feet->step_count;
     *candidates = (gt_candidate_set){
-        feet, line, GT_ARENA_NEW(arena, gt_velocity_candidate, steps * (size_t)feet->point_count),
-        GT_ARENA_NEW(arena, int, steps + 1), GT_ARENA_NEW(arena, gt_vec, steps)};
+        feet,
+        line,
+        GT_ARENA_NEW(arena, gt_velocity_candidate, steps * (size_t)feet->point_count),
+        GT_ARENA_NEW(arena, int, steps + 1),
+        GT_ARENA_NEW(arena, gt_vec, steps),
+        false};
     if (!candidates->candidates || !candidates->starts || !candidates->fitted)
         return GT_NO_MEMORY(error);
     gather_all(candidates, CANDIDATE_SLIP);
@@ -354,13 +364,32 @@ static void blend_to_mean(gt_vec *velocities, int count, double fraction) {
         velocities[i] = gt_vec_lerp(velocities[i], mean, fraction);
 }
 
+/* Whether a cycle goes along a line at a run's speed, and yet backwards for a moment. */
+static bool run_reverses(const gt_feet *feet, gt_vec line, const gt_vec *velocities) {
+    double mean = gt_vec_dot(mean_velocity(velocities, feet->step_count), line);
+    double least = INFINITY;
+    for (int i = 0; i < feet->step_count; i++)
+        least = gt_min(least, gt_vec_dot(velocities[i], line));
+    return feet->input->loops && mean > GT_RUNNING_SPEED * feet->input->height &&
+           least < -SKIMMING_SPEED * mean;
+}
+
+static gait_status follow_forwards(gt_candidate_set *c, gt_arena *scratch, gt_smoother *smoother,
+                                   gait_error *error) {
+    GT_TRY(follow_without_lurch(c, scratch, smoother, error));
+    if (!run_reverses(c->feet, c->line, smoother->values)) return GAIT_OK;
+    c->drops_skims = true;
+    gather_all(c, CANDIDATE_SLIP);
+    return follow_without_lurch(c, scratch, smoother, error);
+}
+
 gait_status gt_feet_follow(gt_feet *feet, gt_vec line, gt_arena *scratch, gt_vec *velocities,
                            gait_error *error) {
     double smoothing = feet->input->options.smoothing;
     gt_candidate_set candidates;
     GT_TRY(gather_candidates(feet, line, scratch, &candidates, error));
     if (smoothing == GAIT_AUTO)
-        GT_TRY(follow_without_lurch(&candidates, scratch, &feet->smoother, error));
+        GT_TRY(follow_forwards(&candidates, scratch, &feet->smoother, error));
     else
         minimize_residual(&candidates, NULL, &feet->smoother,
                           FULL_SMOOTHNESS * gt_max(smoothing, 1e-3));

@@ -10,6 +10,8 @@ static const double MIN_STANDING_HEIGHT = 0.5;
 static const double STANDING_FRACTION = 0.25;
 /* Joints this close, in character heights, are at the same position. */
 static const double SAME_JOINT = 0.002;
+/* A mesh that ends this many character heights above the ankles has no feet. */
+static const double BARE_LEG = 0.25;
 /* An IK target is looked for among this many joints, which keeps the time linear. */
 enum { MAX_CONTROLS_TRIED = 128 };
 
@@ -76,13 +78,26 @@ static bool outer_joints_are_controls(const gt_foot_survey *s) {
     return false;
 }
 
+/* Whether the mesh covers the feet. One that ends far above both the floor and the lowest joint
+ * under the hips does not. */
+static bool mesh_has_soles(const gt_foot_survey *s) {
+    int meshed = 0;
+    double bottom = INFINITY;
+    double ankle = INFINITY;
+    for (int i = 0; i < s->input->joint_count; i++) {
+        const gt_surveyed_joint *part = gt_survey_joint(s, i);
+        meshed += part->is_free && part->has_mesh;
+        if (part->has_mesh) bottom = gt_min(bottom, part->rest_height);
+        if (part->under_hips)
+            ankle = gt_min(ankle, gt_poser_position(s->rest, s->input->joints[i]).y);
+    }
+    return meshed > 1 && !(bottom - gt_max(ankle, 0) > BARE_LEG * s->input->height);
+}
+
 /* Marks the joints that could be feet. The hips and their ancestors cannot. Nor can IK targets,
  * poles and other controls. Those move no vertices or, with no mesh, hang beside whole legs. */
 static void mark_limbs(gt_foot_survey *s) {
-    int meshed = 0;
-    for (int i = 0; i < s->input->joint_count; i++)
-        meshed += gt_survey_joint(s, i)->is_free && gt_survey_joint(s, i)->has_mesh;
-    s->has_soles = meshed > 1;
+    s->has_soles = mesh_has_soles(s);
     s->band = (s->has_soles ? GT_SOLE_BAND : GT_JOINT_BAND) * s->input->height;
     bool has_outer_feet = s->has_soles || !outer_joints_are_controls(s);
     for (int i = 0; i < s->input->joint_count; i++) {

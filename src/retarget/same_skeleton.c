@@ -150,7 +150,10 @@ static bool is_same_skeleton(const gt_pairing *pairing) {
     }
     int moved = counts[BONE_SLIDING] + counts[BONE_DISPLACED];
     bool is_posed = counts[BONE_SLIDING] > 0 || !from->is_designed;
-    return counts[BONE_OTHER] == 0 && (moved == 0 || (is_posed && counts[BONE_SAME] > moved));
+    /* In a stretchy rig, many bones slide. */
+    bool most_agree =
+        counts[BONE_SAME] > counts[BONE_DISPLACED] && 2 * counts[BONE_SAME] > counts[BONE_SLIDING];
+    return counts[BONE_OTHER] == 0 && (moved == 0 || (is_posed && most_agree));
 }
 
 /* The character's node that a root above the clips' joints stands for, or GAIT_NONE. Names pair

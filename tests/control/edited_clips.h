@@ -4,6 +4,10 @@
 
 #include "control/steered.h"
 
+#include <string.h>
+
+enum { MOST_KEYS = 256 };
+
 static gait_scene *scene;
 
 static inline void begin_scene(void) {
@@ -45,6 +49,18 @@ static inline void assert_cast(const char *letters) {
         cast[i] = gait_clip_name(part.clip)[0];
     assert_string_equal(cast, letters);
     steered_end();
+}
+
+static inline void raise_hips(int animation, float lift) {
+    static float values[MOST_KEYS][3];
+    gait_track track;
+    gait_track_init(&track, sizeof track);
+    assert_true(gait_scene_track(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
+    memcpy(values, track.values, (size_t)track.count * sizeof *values);
+    for (int key = 0; key < track.count; key++)
+        values[key][1] += lift;
+    track.values = values[0];
+    assert_ok(gait_scene_set_track(scene, animation, &track, &failure));
 }
 
 #endif

@@ -117,7 +117,42 @@ TEST(beside_named_gaits_a_lively_gesture_is_not_played_as_the_idle) {
     steered_end();
 }
 
-RUN(CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing),
+TEST(an_upright_walk_beats_a_crouch_with_a_shorter_name) {
+    const int crouch = HERO_IN_PLACE + HERO_WALK;
+    begin_scene();
+    raise_hips(crouch, -0.12F);
+    assert_ok(gait_scene_rename_animation(scene, crouch, "low walk", &failure));
+    assert_ok(gait_scene_rename_animation(scene, HERO_WALK, "upright walk", &failure));
+    finish_named_scene(crouch);
+    assert_cast("iru");
+}
+
+/* Keys a joint of the idle to a rotation and back, slowly enough to be calm. */
+static void interrupt_idle(const char *name, int joint, gait_quat turned) {
+    assert_ok(gait_scene_rename_animation(scene, HERO_IDLE, name, &failure));
+    const gait_quat keys[] = {{0, 0, 0, 1}, turned, {0, 0, 0, 1}};
+    set_keys(scene, HERO_IDLE, joint, GAIT_PROPERTY_ROTATION, GAIT_INTERPOLATION_LINEAR,
+             (const float[]){0, 8, 16}, &keys->x, 3);
+}
+
+TEST(a_take_that_bows_or_turns_round_and_back_is_not_played_whole_as_the_idle) {
+    for (int turns = 0; turns < 2; turns++) {
+        begin_scene();
+        interrupt_idle("take", turns ? HERO_HIPS : HERO_SPINE,
+                       turns ? (gait_quat){0, 0.8F, 0, 0.6F} : (gait_quat){0.6F, 0, 0, 0.8F});
+        if (turns) assert_ok(gait_scene_set_looping(scene, HERO_IDLE, GAIT_LOOPING_NO, &failure));
+        finish_named_scene(GAIT_NONE);
+        gait_part idle;
+        gait_part_init(&idle, sizeof idle);
+        assert_true(gait_controller_part(controller, 0, &idle));
+        assert_true(idle.to - idle.from < 8);
+        steered_end();
+    }
+}
+
+RUN(CASE(an_upright_walk_beats_a_crouch_with_a_shorter_name),
+    CASE(a_take_that_bows_or_turns_round_and_back_is_not_played_whole_as_the_idle),
+    CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing),
     CASE(among_clips_with_telling_names_a_flying_kick_is_no_jump),
     CASE(a_pose_that_is_named_as_a_jump_is_held_in_the_air_and_left_on_landing),
     CASE(an_attack_that_moves_as_a_stop_does_is_told_by_its_name),

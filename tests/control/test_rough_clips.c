@@ -6,8 +6,6 @@
 #include <stddef.h>
 #include <string.h>
 
-enum { MOST_KEYS = 256 };
-
 /* Bends a joint in the walk, by a peak at its seam. */
 static void add_corner(int joint) {
     static float values[MOST_KEYS][4];
@@ -57,18 +55,6 @@ TEST(a_corner_at_the_seam_of_a_loop_is_rounded) {
     hold(along(0, WALK_SPEED), NULL, 3);
     assert_near(sharpest_knee(true), 0, 0.6 * sharpest_knee(false));
     steered_end();
-}
-
-static void raise_hips(int animation, float lift) {
-    static float values[MOST_KEYS][3];
-    gait_track track;
-    gait_track_init(&track, sizeof track);
-    assert_true(gait_scene_track(scene, animation, HERO_HIPS, GAIT_PROPERTY_TRANSLATION, &track));
-    memcpy(values, track.values, (size_t)track.count * sizeof *values);
-    for (int key = 0; key < track.count; key++)
-        values[key][1] += lift;
-    track.values = values[0];
-    assert_ok(gait_scene_set_track(scene, animation, &track, &failure));
 }
 
 /* The walk is down for over half of each stride, so in a circle a toe stands still for much of it.

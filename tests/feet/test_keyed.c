@@ -78,6 +78,23 @@ TEST(a_run_does_not_halt_in_the_air_for_a_repeated_frame) {
     assert_true(moved / 0.025 > 0.49 * analysed.cycle_distance / 0.75);
 }
 
+/* Each foot is down for half of the cycle. It lands while it still goes forward, and only then goes
+ * back. */
+static gait_vec3 skimming_run(int side, double phase) {
+    double own = fmod(phase + side / 2.0, 1);
+    if (own < 0.12) return (gait_vec3){0, 0, (float)(0.6 + 1.25 * own)};
+    if (own < 0.5) return (gait_vec3){0, 0, (float)(0.75 - 3.5 * (own - 0.12))};
+    double swing = (own - 0.5) / 0.5;
+    return (gait_vec3){0, (float)(0.4 * sin(PI * swing)), (float)(-0.58 + 1.18 * swing)};
+}
+
+TEST(a_foot_that_skims_forward_does_not_send_a_runner_backwards) {
+    const gait_analysis *analysis = analyse_cycle(skimming_run, 0.7);
+    for (int i = 0; i < 42; i++)
+        assert_true(gait_analysis_offset(analysis, (i + 1) / 60.0).z >
+                    gait_analysis_offset(analysis, i / 60.0).z);
+}
+
 static double lift_of_second_foot;
 
 /* One foot goes round, and brushes the floor on its way back. The other swings to and fro. */
@@ -238,7 +255,8 @@ TEST(legs_that_swing_out_and_back_together_are_no_run) {
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
 }
 
-RUN(CASE(a_run_does_not_halt_in_the_air_for_a_repeated_frame),
+RUN(CASE(a_foot_that_skims_forward_does_not_send_a_runner_backwards),
+    CASE(a_run_does_not_halt_in_the_air_for_a_repeated_frame),
     CASE(a_run_stands_still_in_the_frames_that_pad_it),
     CASE(a_giant_whose_feet_swing_for_seconds_walks_on_one_ground),
     CASE(legs_that_swing_out_and_back_together_are_no_run),

@@ -46,6 +46,20 @@ TEST(a_stretchy_spine_that_was_saved_squashed_is_still_the_same_skeleton) {
     assert_copied(with_sliding_joint((build){.rests_mid_stride = true}, HERO_CHEST));
 }
 
+TEST(a_rig_whose_every_limb_stretches_is_still_the_same_skeleton) {
+    gait_scene *clips = with_sliding_joint((build){0}, HERO_CHEST);
+    for (int node = HERO_LEFT_SHOULDER; node < HERO_NODES; node++) {
+        if (node % 3 == 0) continue;
+        gait_vec3 keys[] = {clips->nodes[node].rest.translation,
+                            clips->nodes[node].rest.translation};
+        clips->nodes[node].rest.translation.y -= 0.01F;
+        keys[1].y -= 0.02F;
+        set_keys(clips, 0, node, GAIT_PROPERTY_TRANSLATION, GAIT_INTERPOLATION_LINEAR, TIMES,
+                 &keys->x, 2);
+    }
+    assert_copied(clips);
+}
+
 TEST(other_legs_are_retargeted_although_most_bones_agree) {
     gait_scene *character = built((build){0});
     gait_scene *clips = with_sliding_joint((build){.shin = 0.1F}, HERO_CHEST);
@@ -75,7 +89,8 @@ TEST(a_scale_that_a_helper_undoes_is_left_out_and_the_joints_stay_in_place) {
     assert_copied(clips);
 }
 
-RUN(CASE(a_stretchy_spine_that_was_saved_squashed_is_still_the_same_skeleton),
+RUN(CASE(a_rig_whose_every_limb_stretches_is_still_the_same_skeleton),
+    CASE(a_stretchy_spine_that_was_saved_squashed_is_still_the_same_skeleton),
     CASE(other_legs_are_retargeted_although_most_bones_agree),
     CASE(a_root_that_only_the_clip_moves_is_moved_on_the_character),
     CASE(a_scale_that_a_helper_undoes_is_left_out_and_the_joints_stay_in_place))

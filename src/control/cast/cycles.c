@@ -73,6 +73,10 @@ static const double FASTEST_WALK = 1.5;
 
 /* A name that belies the motion counts as this many letters longer. */
 static const double MISNAMED_RANK = 4;
+/* A walk is a crouch if its hips are below this fraction of another's. It counts as this many
+ * letters longer. */
+static const double CROUCHING_WALK_HIPS = 0.92;
+static const double CROUCHING_RANK = 12;
 
 typedef struct cycle_candidate {
     const gt_survey *survey;
@@ -403,6 +407,24 @@ static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *cand
            (second_walk || (outnamed && !new_direction) ? SAME_GAIT_POSTURE : OTHER_GAIT_POSTURE);
 }
 
+/* A crouch may have a shorter name than the upright walk that goes the same way. */
+static void demote_crouches(const cycle_candidate *all, gt_keyed *order, int count) {
+    static const char *const walk = "walk";
+    for (int i = 0; i < count; i++) {
+        if (!all[i].survey->clip->loops || !is_walk_cycle(&all[i])) continue;
+        double hips = gt_survey_hips(all[i].survey, all[i].range);
+        for (const cycle_candidate *other = all; other < all + count; other++) {
+            if (!go_the_same_way(&all[i].travel, &other->travel) ||
+                names_a_variant(other, &all[i]) ||
+                gt_name_rank(other->survey->clip, &walk, 1) == GT_UNNAMED_RANK ||
+                !(hips < CROUCHING_WALK_HIPS * gt_survey_hips(other->survey, other->range)))
+                continue;
+            order[i].key += CROUCHING_RANK;
+            break;
+        }
+    }
+}
+
 /* Lists the candidates of all clips, and their order of preference. */
 static gait_status list_candidates(const gt_casting *casting, bool rough, cycle_candidate *all,
                                    gt_keyed *order, int *count, gait_error *error) {
@@ -456,6 +478,7 @@ gait_status gt_cast_cycles(gt_arena *scratch, gt_casting *casting, gait_error *e
     int count = 0;
     GT_TRY(list_candidates(casting, false, all, order, &count, error));
     if (count == 0) GT_TRY(list_candidates(casting, true, all, order, &count, error));
+    demote_crouches(all, order, count);
     if (!gt_sort(&scratch->allocator, order, count)) return GT_NO_MEMORY(error);
     casting->walk_speed = INFINITY;
     /* A second pass takes those that resemble a cycle which came after them. */

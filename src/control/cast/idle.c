@@ -19,8 +19,10 @@ static const double CROUCHING_HIPS_FRACTION = 0.9;
 static const double SHORTEST_IDLE = 0.4;
 /* The activity below which a frame of a capture stands, in heights a second. */
 static const double STILL_ACTIVITY = 0.05;
-/* Beside named gaits, a stand with no such name and more activity than this is a gesture. */
+/* Beside named gaits, a stand with no such name is a gesture if it has more activity than this, or
+ * if its posture changes by the second, in character heights. */
 static const double GESTURE_ACTIVITY = 0.1;
+static const double GESTURE_POSTURE = 0.08;
 /* A clip that ends farther than this from a stand, in character heights, has no link to it. */
 static const double UNRELATED_POSTURE = 0.1;
 /* The cost of a stand that never has all its feet down. */
@@ -45,11 +47,29 @@ static bool all_feet_are_down(const gt_casting *casting, const gt_survey_frame *
     return frame->planted == (1U << gait_legs_count(casting->legs)) - 1;
 }
 
+/* A take of turns on the spot may end as it began. */
+static bool turns_meanwhile(const gt_survey *survey) {
+    for (int i = 0; i < survey->count; i++)
+        if (fabs(survey->frames[i].root.yaw - survey->frames[0].root.yaw) >
+            2 * GT_MOST_STRAIGHT_YAW)
+            return true;
+    return false;
+}
+
+/* Whether a stand is lively, or leaves its first posture far behind, as in a bow. */
+static bool is_gesture(const gt_survey *survey) {
+    for (int i = 0; i < survey->count; i++)
+        if (gt_posture_distance(&survey->frames[i].posture, &survey->frames[0].posture) >
+            GESTURE_POSTURE)
+            return true;
+    return mean_activity(survey, gt_survey_whole(survey)) > GESTURE_ACTIVITY;
+}
+
 static bool clip_stands(const gt_casting *casting, const gt_survey *survey) {
     gt_frame_range whole = gt_survey_whole(survey);
     gt_travel travel = gt_survey_travel(survey, casting->front, whole);
     return survey->wanted == GAIT_ROLE_AUTO && !gt_survey_jumps(survey) &&
-           gt_survey_seconds(survey, whole) >= SHORTEST_IDLE &&
+           !turns_meanwhile(survey) && gt_survey_seconds(survey, whole) >= SHORTEST_IDLE &&
            travel.speed < GT_STANDING_SPEED / 4 && fabs(travel.yaw) < GT_MOST_STRAIGHT_YAW / 2 &&
            (survey->clip->loops || gt_survey_bounce(survey, whole) < GT_MOST_LEVEL_RISE);
 }
@@ -104,9 +124,7 @@ static const gt_survey *choose_idle_clip(const gt_casting *casting) {
     for (const gt_survey *survey = casting->surveys; least < INFINITY && survey < end; survey++) {
         double cost = idle_clip_cost(casting, survey);
         int rank = gt_name_rank(survey->clip, words, GT_COUNT(words));
-        if (rank == GT_UNNAMED_RANK && casting->names_tell &&
-            mean_activity(survey, gt_survey_whole(survey)) > GESTURE_ACTIVITY)
-            continue;
+        if (rank == GT_UNNAMED_RANK && casting->names_tell && is_gesture(survey)) continue;
         /* An unnamed clip that is far from the cycles is a sit or a sleep. */
         bool plain = rank <= (int)strlen("stand");
         bool is_nameless_home = survey == casting->home && rank == GT_UNNAMED_RANK;
@@ -124,8 +142,11 @@ static const gt_survey *choose_idle_clip(const gt_casting *casting) {
     return best;
 }
 
-static bool frame_is_still(const gt_survey_frame *frame) {
-    return frame->speed < GT_STANDING_SPEED / 2 && frame->activity < STILL_ACTIVITY;
+/* Whether a frame stands still, in about the posture and the facing of the stillest. */
+static bool frame_is_still(const gt_survey_frame *frame, const gt_survey_frame *stillest) {
+    return frame->speed < GT_STANDING_SPEED / 2 && frame->activity < STILL_ACTIVITY &&
+           fabs(frame->root.yaw - stillest->root.yaw) < GT_MOST_STRAIGHT_YAW / 2 &&
+           gt_posture_distance(&frame->posture, &stillest->posture) < GT_STANDING_POSTURE;
 }
 
 /* With no idle clip, the stillest upright frame of any clip stands in, with the still frames around
@@ -153,9 +174,10 @@ static const gt_survey *cut_idle(const gt_casting *casting, gt_frame_range *rang
         }
     }
     gt_frame_range still = *range;
-    while (still.first > 0 && frame_is_still(&best->frames[still.first - 1]))
+    const gt_survey_frame *stillest = &best->frames[range->first];
+    while (still.first > 0 && frame_is_still(&best->frames[still.first - 1], stillest))
         still.first--;
-    while (still.last < best->count - 1 && frame_is_still(&best->frames[still.last + 1]))
+    while (still.last < best->count - 1 && frame_is_still(&best->frames[still.last + 1], stillest))
         still.last++;
     if (gt_survey_seconds(best, still) >= 2 * SHORTEST_IDLE) *range = still;
     return best;
