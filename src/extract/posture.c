@@ -139,20 +139,25 @@ static bool poses_meet(const gt_analysis_input *input, const gt_poser *a, const 
     return true;
 }
 
-/* Whether another clip of the scene starts exactly where this one ends. If so, the animator
- * meant the actor to stay where it is. `poser` is at the last frame. */
-static gait_status find_sequel(const gt_analysis_input *input, const gt_poser *poser,
-                               const gait_allocator *allocator, bool *found, gait_error *error) {
+typedef enum clip_end { AT_FIRST_FRAME, AT_LAST_FRAME } clip_end;
+
+/* Whether another clip of the scene joins this one exactly, at one of its ends. If so, the animator
+ * meant the actor to stay where it is. */
+static gait_status find_joining_clip(const gt_analysis_input *input, gt_poser *poser, clip_end end,
+                                     const gait_allocator *allocator, bool *found,
+                                     gait_error *error) {
     const gait_scene *scene = input->scene;
     int own = (int)(input->animation - scene->animations);
     int last = gt_imin(own + NEIGHBOURING_CLIPS, scene->animation_count - 1);
     gait_status status = GAIT_OK;
     *found = false;
+    gt_poser_seek(poser, end == AT_FIRST_FRAME ? input->from : input->to);
     for (int i = gt_imax(own - NEIGHBOURING_CLIPS, 0); i <= last && !*found && !status; i++) {
         if (i == own || scene->animations[i].track_count == 0) continue;
         gt_arena arena = gt_arena_make(allocator);
         gt_poser other;
         status = gt_poser_init(&other, &arena, scene, &scene->animations[i], &input->ground, error);
+        if (status == GAIT_OK && end == AT_FIRST_FRAME) gt_poser_seek(&other, INFINITY);
         *found = status == GAIT_OK && poses_meet(input, poser, &other);
         gt_arena_free(&arena);
     }
@@ -299,8 +304,17 @@ gait_status gt_judge_movement(const gt_analysis_input *input, gt_poser *poser,
     bool moves = judged.travels || judged.turns || judged.rise != 0;
     if (moves && !is_far && !climbs_far && !steps_away && !input->loops) {
         bool has_sequel;
-        GT_TRY(find_sequel(input, poser, &arena->allocator, &has_sequel, error));
+        GT_TRY(
+            find_joining_clip(input, poser, AT_LAST_FRAME, &arena->allocator, &has_sequel, error));
         if (has_sequel) judged = (gt_actor_movement){.changes_posture = true};
+    }
+    /* The landing of a split jump starts in the air, where the flight before it was left. */
+    if (judged.rise != 0 && !climbs_far && !input->loops &&
+        starting_elevation(&j, judged.rise) != 0) {
+        bool has_prequel;
+        GT_TRY(find_joining_clip(input, poser, AT_FIRST_FRAME, &arena->allocator, &has_prequel,
+                                 error));
+        if (has_prequel) judged.rise = 0;
     }
 
     *movement = judged;

@@ -265,6 +265,25 @@ TEST(a_jump_that_lands_level_does_not_rise) {
     gait_scene_destroy(scene);
 }
 
+static gait_delta held_flight(double time) {
+    (void)time;
+    return (gait_delta){0, 0.8, 0, 0};
+}
+
+static gait_delta late_landing(double time) {
+    return (gait_delta){0, 0.8 * fmin(fmax(2 - 4 * time, 0), 1), 0, 0};
+}
+
+TEST(a_drop_descends_unless_it_is_the_landing_of_another_clip) {
+    gait_scene *scene = stick_figure();
+    int landing = add_path(scene, "b", late_landing, 1);
+    analyse(scene, landing);
+    assert_near(analysed.cycle_offset.y, -0.8, 1e-3);
+    add_path(scene, "a", held_flight, 1);
+    assert_null(gait_analysis_motion(analyse(scene, landing)));
+    gait_scene_destroy(scene);
+}
+
 static gait_delta out_and_back(double time) {
     double out = 12 * time * (1 - time);
     return (gait_delta){out, 0, out / 3, 0};
@@ -346,7 +365,8 @@ TEST(a_range_outside_the_clip_is_an_error) {
     gait_scene_destroy(scene);
 }
 
-RUN(CASE(a_capture_gets_its_root_under_the_body),
+RUN(CASE(a_drop_descends_unless_it_is_the_landing_of_another_clip),
+    CASE(a_capture_gets_its_root_under_the_body),
     CASE(a_capture_faces_as_its_rig_does_unless_told_to_stay),
     CASE(a_capture_that_stands_is_put_over_its_root_bone_too),
     CASE(a_clip_made_at_the_origin_keeps_its_axes),
