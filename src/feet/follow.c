@@ -11,9 +11,6 @@ static const double CANDIDATE_SLIP = 1;
 /* The penalty of a point that is half planted, as a fraction of the pace. */
 static const double LIFTED_PENALTY = 0.1;
 
-/* A runner's foot that goes forward faster than this fraction of the pace is not planted. */
-static const double SKIMMING_SPEED = 0.1;
-
 /* Where feet lurch, the smooth fit is a poor judge of which are planted, so this much slip is
  * allowed. */
 static const double CANDIDATE_SLIP_RELAXED = 3;
@@ -59,9 +56,8 @@ static void gather_step(gt_candidate_set *c, int step, bool has_pivots, double s
         const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
         double score = candidate_score(feet, point, step, slip_scale);
         if (score == 0) continue;
-        /* A foot that skims the floor on its way forward would send a runner backwards. */
         double ahead = gt_vec_dot(gt_implied_velocity(feet, point, step), c->line);
-        if (c->drops_skims && ahead < -SKIMMING_SPEED * body->pace) continue;
+        if (c->least_speed > 0 && ahead < c->least_speed) continue;
         bool yields = feet->points[point].kind == GT_POINT_SOLE && has_pivots;
         c->candidates[count++] = (gt_velocity_candidate){
             gt_vec_floats(in_candidate_frame(c, step, gt_implied_velocity(feet, point, step))),
@@ -364,21 +360,36 @@ static void blend_to_mean(gt_vec *velocities, int count, double fraction) {
         velocities[i] = gt_vec_lerp(velocities[i], mean, fraction);
 }
 
-/* Whether a cycle goes along a line at a run's speed, and yet backwards for a moment. */
-static bool run_reverses(const gt_feet *feet, gt_vec line, const gt_vec *velocities) {
-    double mean = gt_vec_dot(mean_velocity(velocities, feet->step_count), line);
-    double least = INFINITY;
+/* A heel that touches the floor while it still swings would send the body backwards. A cycle has
+ * that fault if it ever goes backwards, although it keeps to the first fraction of its forward
+ * speed for the second fraction of the time. Points that imply less are then not planted. */
+static const double LEAST_PLANTED_SPEED = 0.7;
+static const double STEADY_TIME = 0.65;
+
+/* The least speed that a planted point may imply in a cycle that has that fault, or 0. */
+static double least_planted_speed(const gt_feet *feet, gt_vec line, const gt_vec *velocities) {
+    double sum = 0;
+    double slowest = 0;
+    int steps = 0;
+    for (int i = 0; i < feet->step_count; i++) {
+        double speed = gt_vec_dot(velocities[i], line);
+        sum += gt_max(speed, 0);
+        steps += speed > 0;
+        slowest = gt_min(slowest, speed);
+    }
+    double forward = sum / gt_imax(steps, 1);
+    if (!feet->input->loops || !(slowest < 0)) return 0;
+    int steady = 0;
     for (int i = 0; i < feet->step_count; i++)
-        least = gt_min(least, gt_vec_dot(velocities[i], line));
-    return feet->input->loops && mean > GT_RUNNING_SPEED * feet->input->height &&
-           least < -SKIMMING_SPEED * mean;
+        steady += gt_vec_dot(velocities[i], line) > LEAST_PLANTED_SPEED * forward;
+    return steady > STEADY_TIME * feet->step_count ? LEAST_PLANTED_SPEED * forward : 0;
 }
 
 static gait_status follow_forwards(gt_candidate_set *c, gt_arena *scratch, gt_smoother *smoother,
                                    gait_error *error) {
     GT_TRY(follow_without_lurch(c, scratch, smoother, error));
-    if (!run_reverses(c->feet, c->line, smoother->values)) return GAIT_OK;
-    c->drops_skims = true;
+    c->least_speed = least_planted_speed(c->feet, c->line, smoother->values);
+    if (c->least_speed == 0) return GAIT_OK;
     gather_all(c, CANDIDATE_SLIP);
     return follow_without_lurch(c, scratch, smoother, error);
 }

@@ -23,9 +23,9 @@ typedef struct gt_candidate_set {
     const gt_feet *feet;
     gt_vec line; /* The unit direction that the body must travel along, or zero. */
     gt_velocity_candidate *candidates;
-    int *starts;      /* The index of each step's first candidate, followed by the total count. */
-    gt_vec *fitted;   /* Each step's velocity in the smooth fit. */
-    bool drops_skims; /* Feet that go forwards are no candidates. */
+    int *starts;        /* The index of each step's first candidate, followed by the total count. */
+    gt_vec *fitted;     /* Each step's velocity in the smooth fit. */
+    double least_speed; /* If above 0, no candidate implies a lower speed along the line. */
 } gt_candidate_set;
 
 static inline bool gt_candidates_are_straight(const gt_candidate_set *candidates) {

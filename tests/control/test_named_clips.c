@@ -150,7 +150,22 @@ TEST(a_take_that_bows_or_turns_round_and_back_is_not_played_whole_as_the_idle) {
     }
 }
 
-RUN(CASE(an_upright_walk_beats_a_crouch_with_a_shorter_name),
+TEST(a_stumble_backwards_is_no_cycle) {
+    for (int stumbles = 0; stumbles < 2; stumbles++) {
+        begin_scene();
+        assert_ok(gait_scene_rename_animation(scene, HERO_WALK_BACK, "back", &failure));
+        if (stumbles)
+            assert_ok(gait_scene_set_looping(scene, HERO_WALK_BACK, GAIT_LOOPING_NO, &failure));
+        finish_named_scene(HERO_WALK_BACK);
+        gait_part part;
+        gait_part_init(&part, sizeof part);
+        bool is_cycle = gait_controller_part(controller, 3, &part) && part.role == GAIT_ROLE_CYCLE;
+        assert_int_equal(is_cycle, !stumbles);
+        steered_end();
+    }
+}
+
+RUN(CASE(a_stumble_backwards_is_no_cycle), CASE(an_upright_walk_beats_a_crouch_with_a_shorter_name),
     CASE(a_take_that_bows_or_turns_round_and_back_is_not_played_whole_as_the_idle),
     CASE(the_landing_of_a_split_jump_gives_the_flight_and_the_landing),
     CASE(among_clips_with_telling_names_a_flying_kick_is_no_jump),

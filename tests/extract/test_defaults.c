@@ -275,8 +275,11 @@ static gait_delta late_landing(double time) {
 }
 
 TEST(a_drop_descends_unless_it_is_the_landing_of_another_clip) {
-    gait_scene *scene = stick_figure();
+    walker how = walker_on(path_idle);
+    gait_scene *scene = walker_scene(&how);
+    assert_ok(gait_scene_remove_animation(scene, 0, &failure));
     int landing = add_path(scene, "b", late_landing, 1);
+    assert_ok(gait_scene_set_looping(scene, landing, GAIT_LOOPING_NO, &failure));
     analyse(scene, landing);
     assert_near(analysed.cycle_offset.y, -0.8, 1e-3);
     add_path(scene, "a", held_flight, 1);

@@ -88,11 +88,16 @@ static gait_vec3 skimming_run(int side, double phase) {
     return (gait_vec3){0, (float)(0.4 * sin(PI * swing)), (float)(-0.58 + 1.18 * swing)};
 }
 
-TEST(a_foot_that_skims_forward_does_not_send_a_runner_backwards) {
-    const gait_analysis *analysis = analyse_cycle(skimming_run, 0.7);
-    for (int i = 0; i < 42; i++)
-        assert_true(gait_analysis_offset(analysis, (i + 1) / 60.0).z >
-                    gait_analysis_offset(analysis, i / 60.0).z);
+TEST(a_foot_that_skims_forward_does_not_send_the_body_backwards) {
+    for (int walks = 0; walks < 2; walks++) {
+        double seconds = walks ? 2 : 0.7;
+        const gait_analysis *analysis = analyse_cycle(skimming_run, seconds);
+        for (int i = 0; i < 60; i++) {
+            double moved = gait_analysis_offset(analysis, seconds * (i + 1) / 60).z -
+                           gait_analysis_offset(analysis, seconds * i / 60).z;
+            assert_true(moved > 0);
+        }
+    }
 }
 
 static double lift_of_second_foot;
@@ -255,7 +260,7 @@ TEST(legs_that_swing_out_and_back_together_are_no_run) {
     assert_int_equal(analysed.source, GAIT_SOURCE_NONE);
 }
 
-RUN(CASE(a_foot_that_skims_forward_does_not_send_a_runner_backwards),
+RUN(CASE(a_foot_that_skims_forward_does_not_send_the_body_backwards),
     CASE(a_run_does_not_halt_in_the_air_for_a_repeated_frame),
     CASE(a_run_stands_still_in_the_frames_that_pad_it),
     CASE(a_giant_whose_feet_swing_for_seconds_walks_on_one_ground),

@@ -133,7 +133,7 @@ TEST(viterbi_takes_the_even_point_however_far_the_fit_is) {
     }
     gt_feet feet = {
         .input = &input, .step_count = KEYS, .step = 1.0 / 60, .body_steps = body_steps};
-    gt_candidate_set candidates = {&feet, {0, 0, 1}, points, starts, fitted, false};
+    gt_candidate_set candidates = {&feet, {0, 0, 1}, points, starts, fitted, 0};
     gt_arena arena = gt_arena_make(NULL);
     gt_speed_lattice lattice;
     assert_ok(gt_speed_lattice_init(&lattice, &candidates, &arena, &failure));

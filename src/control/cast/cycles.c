@@ -369,6 +369,12 @@ static bool is_other_work(const gt_casting *casting, const cycle_candidate *cand
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
     if (!candidate->named && is_other_work(casting, candidate)) return false;
+    /* Beside authored loops, a brief clip that neither loops nor is named as a gait is a stumble or
+     * a dodge. */
+    if (casting->names_tell && casting->cast->parts[1].clip->loops && !candidate->named &&
+        !candidate->survey->clip->loops &&
+        gt_survey_seconds(candidate->survey, gt_survey_whole(candidate->survey)) < LONGEST_STRIDE)
+        return false;
     if (gt_is_named_as_attack(candidate->survey->clip)) return false;
     const gt_travel *travel = &candidate->travel;
     bool new_gait = fabs(travel->direction) < GT_SAME_DIRECTION;
