@@ -64,6 +64,13 @@ static inline gt_vec gt_vec_rotate_yaw(gt_vec v, gt_sincos yaw) {
     return (gt_vec){v.x * yaw.cos + v.z * yaw.sin, v.y, v.z * yaw.cos - v.x * yaw.sin};
 }
 
+/* The unit vector along X, Y or Z, either way, that is nearest to a direction. */
+static inline gt_vec gt_vec_nearest_axis(gt_vec v) {
+    if (fabs(v.x) >= fabs(v.y) && fabs(v.x) >= fabs(v.z)) return (gt_vec){v.x < 0 ? -1 : 1, 0, 0};
+    return fabs(v.y) >= fabs(v.z) ? (gt_vec){0, v.y < 0 ? -1 : 1, 0}
+                                  : (gt_vec){0, 0, v.z < 0 ? -1 : 1};
+}
+
 static inline bool gt_vec_finite(gt_vec v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }

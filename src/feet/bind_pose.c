@@ -13,7 +13,7 @@ static const double ON_AXIS = 0.005;
  * floor was not made to stand on it. */
 static const double MOST_BOB = 0.25;
 
-static const gt_skin *largest_skin(const gait_scene *scene, const bool *is_joint) {
+const gt_skin *gt_largest_skin(const gait_scene *scene, const bool *is_joint) {
     const gt_skin *largest = NULL;
     for (int i = 0; i < scene->skin_count; i++) {
         const gt_skin *skin = &scene->skins[i];
@@ -25,11 +25,7 @@ static const gt_skin *largest_skin(const gait_scene *scene, const bool *is_joint
 
 /* The vector of the same length along the nearest axis. */
 static gt_vec along_nearest_axis(gt_vec v) {
-    double length = gt_vec_length(v);
-    if (fabs(v.x) >= fabs(v.y) && fabs(v.x) >= fabs(v.z))
-        return (gt_vec){copysign(length, v.x), 0, 0};
-    return fabs(v.y) >= fabs(v.z) ? (gt_vec){0, copysign(length, v.y), 0}
-                                  : (gt_vec){0, 0, copysign(length, v.z)};
+    return gt_vec_scale(gt_vec_nearest_axis(v), gt_vec_length(v));
 }
 
 /* The joint of a skin that the most of its joints hang from. */
@@ -130,7 +126,7 @@ static double lowest_bound_vertex(const gait_scene *scene, const gt_skin *skin,
 gait_status gt_stand_as_bound(gt_poser *rest, const bool *is_joint, gt_arena *arena,
                               gait_error *error) {
     const gait_scene *scene = rest->scene;
-    const gt_skin *skin = largest_skin(scene, is_joint);
+    const gt_skin *skin = gt_largest_skin(scene, is_joint);
     if (!skin) return GAIT_OK;
     int *slots = GT_ARENA_NEW(arena, int, 2 * (size_t)scene->node_count);
     gt_affine *worlds = GT_ARENA_NEW(arena, gt_affine, scene->node_count);

@@ -5,6 +5,9 @@
 
 #include "scene/poser.h"
 
+/* The skin with the most joints, among those of the marked nodes, or NULL. */
+const gt_skin *gt_largest_skin(const gait_scene *scene, const bool *is_joint);
+
 /* Changes the worlds of a rest pose to the bind pose, if the rest pose has a foot in the air.
  * `is_joint` marks the character's nodes. */
 gait_status gt_stand_as_bound(gt_poser *rest, const bool *is_joint, gt_arena *arena,

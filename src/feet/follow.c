@@ -56,11 +56,11 @@ static void gather_step(gt_candidate_set *c, int step, bool has_pivots, double s
         const gt_point_sample *sample = &gt_feet_samples(feet, point)[step];
         double score = candidate_score(feet, point, step, slip_scale);
         if (score == 0) continue;
-        double ahead = gt_vec_dot(gt_implied_velocity(feet, point, step), c->line);
-        if (c->least_speed > 0 && ahead < c->least_speed) continue;
+        gt_vec implied = gt_implied_velocity(feet, point, step);
+        if (c->least_speed > 0 && gt_vec_dot(implied, c->line) < c->least_speed) continue;
         bool yields = feet->points[point].kind == GT_POINT_SOLE && has_pivots;
         c->candidates[count++] = (gt_velocity_candidate){
-            gt_vec_floats(in_candidate_frame(c, step, gt_implied_velocity(feet, point, step))),
+            gt_vec_floats(in_candidate_frame(c, step, implied)),
             (float)(score * weight_of_kind(feet->points[point].kind, has_pivots)),
             (float)(body->pace * (LIFTED_PENALTY * (1 / score - 1) + yields)),
             sample->clearance < GT_CANDIDATE_CLEARANCE * feet->input->height &&
@@ -87,7 +87,7 @@ static gait_status gather_candidates(const gt_feet *feet, gt_vec line, gt_arena 
         GT_ARENA_NEW(arena, gt_velocity_candidate, steps * (size_t)feet->point_count),
         GT_ARENA_NEW(arena, int, steps + 1),
         GT_ARENA_NEW(arena, gt_vec, steps),
-        false};
+        .least_speed = 0};
     if (!candidates->candidates || !candidates->starts || !candidates->fitted)
         return GT_NO_MEMORY(error);
     gather_all(candidates, CANDIDATE_SLIP);
@@ -368,6 +368,7 @@ static const double STEADY_TIME = 0.65;
 
 /* The least speed that a planted point may imply in a cycle that has that fault, or 0. */
 static double least_planted_speed(const gt_feet *feet, gt_vec line, const gt_vec *velocities) {
+    if (!feet->input->loops) return 0;
     double sum = 0;
     double slowest = 0;
     int steps = 0;
@@ -377,8 +378,8 @@ static double least_planted_speed(const gt_feet *feet, gt_vec line, const gt_vec
         steps += speed > 0;
         slowest = gt_min(slowest, speed);
     }
+    if (!(slowest < 0)) return 0;
     double forward = sum / gt_imax(steps, 1);
-    if (!feet->input->loops || !(slowest < 0)) return 0;
     int steady = 0;
     for (int i = 0; i < feet->step_count; i++)
         steady += gt_vec_dot(velocities[i], line) > LEAST_PLANTED_SPEED * forward;

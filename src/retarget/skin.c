@@ -1,6 +1,8 @@
 /* What a skin tells about its rig: the pose that it was bound in, and where the last bones end. */
 #include "retarget/stance.h"
 
+#include "feet/bind_pose.h"
+
 enum { FEWEST_BODY_MESHES = 6 }; /* A trunk, a head and four limbs. */
 
 /* The joint that moves a skinned vertex most, as an index into its skin. */
@@ -99,11 +101,7 @@ static bool is_bound_limb(const gt_rig *rig, const gt_trs *binds, int node) {
 bool gt_rig_read_binds(const gt_rig *rig, gt_trs *binds) {
     const gait_scene *scene = rig->scene;
     /* Each skin has a space of its own, so only the largest is read. */
-    const gt_skin *largest = NULL;
-    for (const gt_skin *skin = scene->skins; skin && skin < scene->skins + scene->skin_count;
-         skin++)
-        if (skin->count > (largest ? largest->count : 0) && rig->body.is_joint[skin->joints[0]])
-            largest = skin;
+    const gt_skin *largest = gt_largest_skin(scene, rig->body.is_joint);
     for (int i = 0; largest && i < largest->count; i++) {
         gt_affine inverse = gt_affine_from(&largest->inverse_binds[i]);
         gt_affine bind;

@@ -142,12 +142,6 @@ static gait_status try_bind_pose(gt_rig *rig, gt_arena *arena, gait_error *error
     return examine_stance(rig, arena, error);
 }
 
-static gt_vec closest_cardinal(gt_vec v) {
-    if (fabs(v.x) >= fabs(v.y) && fabs(v.x) >= fabs(v.z)) return (gt_vec){v.x < 0 ? -1 : 1, 0, 0};
-    return fabs(v.y) >= fabs(v.z) ? (gt_vec){0, v.y < 0 ? -1 : 1, 0}
-                                  : (gt_vec){0, 0, v.z < 0 ? -1 : 1};
-}
-
 static void set_world_rotation(gt_rig *rig, int node, gt_quat rotation) {
     rig->locals[node].rotation =
         gt_local_rotation(gt_parent_world(rig->scene, rig->worlds, &rig->base, node), rotation);
@@ -158,9 +152,9 @@ static void set_world_rotation(gt_rig *rig, int node, gt_quat rotation) {
  * straight body, so squaring those up recovers it. */
 static bool square_up(gt_rig *rig, int node) {
     gt_quat rotation = rig->worlds[node].rotation;
-    gt_vec up = closest_cardinal(gt_quat_unapply(rotation, GT_UP));
+    gt_vec up = gt_vec_nearest_axis(gt_quat_unapply(rotation, GT_UP));
     gt_quat upright = gt_quat_mul(gt_swing(gt_quat_apply(rotation, up), GT_UP), rotation);
-    gt_vec ahead = closest_cardinal(gt_quat_unapply(upright, (gt_vec){0, 0, 1}));
+    gt_vec ahead = gt_vec_nearest_axis(gt_quat_unapply(upright, (gt_vec){0, 0, 1}));
     double yaw = gt_heading(gt_quat_apply(upright, ahead));
     gt_quat square = gt_quat_mul(gt_quat_yaw(-yaw), upright);
     if (!(gt_quat_angle(square, rotation) < AXES_SNAP)) return false;

@@ -384,16 +384,21 @@ TEST(a_character_that_carries_something_in_one_hand_is_never_mirrored) {
     steered_end();
 }
 
+/* Makes `pack` of a walker's one clip, under a name that says nothing. */
+static void pack_walker(const walker *how) {
+    scene = walker_scene(how);
+    assert_ok(gait_scene_rename_animation(scene, 0, "A", &failure));
+    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
+    assert_ok(gait_pack_add_clip(pack, scene, 0, NULL, NULL, &failure));
+    gait_scene_destroy(scene);
+}
+
 static void steer_six_legs(double width) {
     steered_end();
     walker how = walker_on(path_walk);
     how.legs = 6;
     how.width = width;
-    scene = walker_scene(&how);
-    assert_ok(gait_scene_rename_animation(scene, 0, "A", &failure));
-    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
-    assert_ok(gait_pack_add_clip(pack, scene, 0, NULL, NULL, &failure));
-    gait_scene_destroy(scene);
+    pack_walker(&how);
     assert_ok(gait_controller_create(pack, NULL, NULL, &controller, &failure));
     steered_character(GAIT_STYLE_BLEND);
     assert_ok(gait_pose_create(gait_pack_skeleton(pack), NULL, &pose, &failure));
@@ -533,11 +538,7 @@ TEST(a_cycle_that_climbs_does_not_lift_the_actor) {
     steered_end();
     walker how = walker_on(path_ramp);
     how.travels = true;
-    scene = walker_scene(&how);
-    assert_ok(gait_scene_rename_animation(scene, 0, "A", &failure));
-    assert_ok(gait_pack_create(scene, NULL, NULL, &pack, &failure));
-    assert_ok(gait_pack_add_clip(pack, scene, 0, NULL, NULL, &failure));
-    gait_scene_destroy(scene);
+    pack_walker(&how);
     const gait_clip *ramp = gait_pack_clip(pack, 0);
     assert_near(gait_motion_at(gait_clip_motion(ramp), 1).y, 0.5, 0.01);
     assert_ok(gait_pack_set_role(pack, ramp, GAIT_ROLE_CYCLE, &failure));

@@ -37,8 +37,7 @@ static const double SAME_PERFORMANCE_FRACTION = 0.02;
 static const double ALIKE_JUMP_VELOCITY = 0.3;
 
 /* A held pose has less activity than this. In a T-pose or an A-pose, an arm reaches this many
- * character heights from the middle of the body, and this many times as far as in some other clip.
- */
+ * character heights from the middle of the body, and this many times as far as in another clip. */
 static const double HELD_POSE_ACTIVITY = 1e-4;
 static const double T_POSE_REACH = 0.25;
 static const double T_POSE_SPREAD = 1.2;

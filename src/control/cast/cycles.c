@@ -366,16 +366,21 @@ static bool is_other_work(const gt_casting *casting, const cycle_candidate *cand
     return survey->clip->loops && (stoops || pedals);
 }
 
+/* Beside authored loops, a brief clip that does not loop is a stumble or a dodge. */
+static bool is_stumble(const gt_casting *casting, const gt_survey *survey) {
+    return casting->names_tell && casting->cast->parts[1].clip->loops && !survey->clip->loops &&
+           gt_survey_seconds(survey, gt_survey_whole(survey)) < LONGEST_STRIDE;
+}
+
+static bool is_no_gait(const gt_casting *casting, const cycle_candidate *candidate) {
+    if (gt_is_named_as_attack(candidate->survey->clip)) return true;
+    return !candidate->named &&
+           (is_other_work(casting, candidate) || is_stumble(casting, candidate->survey));
+}
+
 static bool cycle_adds_to(const gt_casting *casting, const cycle_candidate *candidate,
                           const cycle_candidate *all, int count) {
-    if (!candidate->named && is_other_work(casting, candidate)) return false;
-    /* Beside authored loops, a brief clip that neither loops nor is named as a gait is a stumble or
-     * a dodge. */
-    if (casting->names_tell && casting->cast->parts[1].clip->loops && !candidate->named &&
-        !candidate->survey->clip->loops &&
-        gt_survey_seconds(candidate->survey, gt_survey_whole(candidate->survey)) < LONGEST_STRIDE)
-        return false;
-    if (gt_is_named_as_attack(candidate->survey->clip)) return false;
+    if (is_no_gait(casting, candidate)) return false;
     const gt_travel *travel = &candidate->travel;
     bool new_gait = fabs(travel->direction) < GT_SAME_DIRECTION;
     bool new_direction = true;
